@@ -1,0 +1,37 @@
+#pragma once
+
+#include <cstddef>
+#include <optional>
+#include <string>
+#include <string_view>
+#include <utility>
+
+#include "tumble/protocol/message/basics.hpp"
+
+namespace tumble {
+
+/// A refusal on its way out of nested input. Each level puts its own key in front of the path.
+struct Fault {
+    std::string problem;
+    std::string path;  ///< "bodies[3].shape.radius"
+
+    Fault inside(std::string_view key) && {
+        if (!key.empty()) path.insert(0, std::string(key) + (path.empty() || path.front() == '[' ? "" : "."));
+        return std::move(*this);
+    }
+
+    Fault inside(std::size_t index) && { return std::move(*this).inside('[' + std::to_string(index) + ']'); }
+
+    [[nodiscard]] std::string message() const { return path.empty() ? problem : path + ": " + problem; }
+};
+
+/// Empty when all is well.
+using Check = std::optional<Fault>;
+
+template <class Key>
+Check inside(const Key& key, Check check) {
+    if (check) return std::move(*check).inside(key);
+    return {};
+}
+
+}  // namespace tumble

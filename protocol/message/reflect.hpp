@@ -1,0 +1,107 @@
+#pragma once
+
+#include <array>
+#include <cstddef>
+#include <optional>
+#include <string_view>
+#include <tuple>
+#include <type_traits>
+#include <variant>
+#include <vector>
+
+/// The means to describe a type once, for all the formats that read and write it.
+namespace tumble::reflect {
+
+template <class Owner, class T>
+struct Field {
+    using Type = T;
+    std::string_view name;
+    T Owner::* member;
+    bool required;  ///< Otherwise the member's initial value is the default.
+};
+
+template <class Owner, class T>
+constexpr Field<Owner, T> field(std::string_view name, T Owner::* member) {
+    return {name, member, false};
+}
+
+template <class Owner, class T>
+constexpr Field<Owner, T> required(std::string_view name, T Owner::* member) {
+    return {name, member, true};
+}
+
+template <class... Fields>
+struct RecordDescription {
+    std::string_view name;
+    std::tuple<Fields...> fields;
+};
+
+/// Describes a struct. The fields are in the order of its FlatBuffers table.
+template <class... Fields>
+constexpr RecordDescription<Fields...> record(std::string_view name, Fields... fields) {
+    return {name, {fields...}};
+}
+
+/// Describes an enum whose values count up from 0.
+template <class... Names>
+constexpr std::array<std::string_view, sizeof...(Names)> choices(Names... names) {
+    return {names...};
+}
+
+/// Specialised as a `record` or as `choices`.
+template <class T>
+inline constexpr auto description = nullptr;
+
+template <class T>
+concept Record = requires { description<T>.fields; };
+
+template <class T>
+concept Choice = std::is_enum_v<T> && requires { description<T>.size(); };
+
+template <class T, template <class...> class Template>
+inline constexpr bool is_instance = false;
+template <template <class...> class Template, class... Arguments>
+inline constexpr bool is_instance<Template<Arguments...>, Template> = true;
+
+template <class T>
+concept Optional = is_instance<T, std::optional>;
+
+template <class T>
+concept List = is_instance<T, std::vector>;
+
+/// A variant of records, in the order of its FlatBuffers union.
+template <class T>
+concept Union = is_instance<T, std::variant> && Record<std::variant_alternative_t<0, T>>;
+
+template <Record T>
+inline constexpr std::size_t field_count = std::tuple_size_v<decltype(description<T>.fields)>;
+
+template <Record T>
+const T& defaults() {
+    static const T value{};
+    return value;
+}
+
+template <Record T, class Visit>
+constexpr void for_each_field(Visit&& visit) {
+    std::apply([&](const auto&... fields) { (visit(fields), ...); }, description<T>.fields);
+}
+
+template <Record T>
+inline constexpr auto field_names =
+    std::apply([](const auto&... fields) { return choices(fields.name...); }, description<T>.fields);
+
+/// The names of a union's members.
+template <class T>
+inline constexpr auto member_names = nullptr;
+template <class... Members>
+inline constexpr auto member_names<std::variant<Members...>> = choices(description<Members>.name...);
+
+/// Makes `value` hold a fresh member number `index`, which must exist.
+template <class... Members>
+void select_member(std::variant<Members...>& value, std::size_t index) {
+    std::size_t next = 0;
+    ((next++ == index ? void(value.template emplace<Members>()) : void()), ...);
+}
+
+}  // namespace tumble::reflect
