@@ -1,0 +1,94 @@
+#pragma once
+
+#include <cstdint>
+#include <optional>
+#include <string_view>
+#include <unordered_map>
+#include <vector>
+
+#include "tumble/protocol/session/messages.hpp"
+
+namespace tumble {
+
+/// One body as a client knows it.
+class ReplicaBody {
+public:
+    BodyInfo info;
+
+    /// The newest state received.
+    [[nodiscard]] BodyState state() const { return from_plain(newest_.state); }
+
+    /// The state at a fractional tick, usually Client::draw_tick(). Outside the history it is the nearest one known.
+    [[nodiscard]] BodyState state_at(double tick) const;
+
+private:
+    friend class Replica;
+
+    struct Sample {
+        Tick tick = 0;
+        PlainState state;
+    };
+
+    Sample newest_;
+    std::vector<Sample> history_;  ///< Before newest_, oldest first.
+    std::uint32_t checksum_ = 0;
+    std::uint64_t order_ = 0;
+};
+
+/// A client's copy of the world that it has joined. A pointer to a body lasts until that body is despawned.
+class Replica {
+public:
+    Replica() = default;
+
+    /// `history` is how many earlier states of each body to keep for interpolation.
+    Replica(WorldInfo world, std::size_t history);
+
+    /// The world as it was described on joining.
+    [[nodiscard]] const WorldInfo& world() const { return world_; }
+
+    /// The newest tick heard of.
+    [[nodiscard]] Tick tick() const { return tick_; }
+
+    [[nodiscard]] std::size_t size() const { return bodies_.size(); }
+
+    /// Oldest first.
+    [[nodiscard]] std::vector<const ReplicaBody*> bodies() const;
+
+    /// Null if there is no such body.
+    [[nodiscard]] const ReplicaBody* find(BodyId id) const;
+    [[nodiscard]] const ReplicaBody* find(std::string_view name) const;
+
+    // The rest is how a Client keeps it current.
+
+    const ReplicaBody& spawn(BodyInfo info, const PlainState& state, Tick tick);
+    void despawn(BodyId id);
+
+    /// Follows the spawns and despawns of one Changes message.
+    void finish_changes(Tick tick, bool altered_roster);
+
+    /// A state older than the one held is ignored. One that overtook its body's spawn waits for it.
+    void apply(const Snapshot& part);
+
+    /// Whether every part of the newest snapshot has arrived.
+    [[nodiscard]] bool snapshot_complete() const { return parts_missing_ == 0; }
+
+    /// Compares with the server's checksum, once, as soon as all that it covers has arrived. Empty otherwise.
+    std::optional<bool> verify();
+
+private:
+    void update(ReplicaBody& body, const ReplicaBody::Sample& sample);
+
+    WorldInfo world_;
+    std::size_t history_ = 0;
+    std::unordered_map<BodyId, ReplicaBody> bodies_;
+    std::unordered_map<BodyId, ReplicaBody::Sample> early_;
+    std::uint64_t spawned_ = 0;
+    Tick tick_ = 0;
+    Tick changes_tick_ = 0;
+    Tick snapshot_tick_ = 0;
+    std::uint32_t parts_missing_ = 0;
+    Checksum checksum_;
+    std::optional<Checksum> expected_;
+};
+
+}  // namespace tumble

@@ -1,0 +1,84 @@
+#include "tumble/protocol/session/codec.hpp"
+
+#include <tumble/wire/session_generated.h>
+
+#include "tumble/protocol/codec/table.hpp"
+#include "tumble/protocol/session/descriptions.hpp"
+
+namespace tumble {
+namespace {
+
+static_assert(sizeof(wire::PlainState) == sizeof(PlainState));
+static_assert(std::variant_size_v<Payload> == static_cast<std::size_t>(wire::Payload::MAX));
+
+bool may_send(Sender sender, wire::Payload type) {
+    switch (type) {
+        case wire::Payload::NONE:  // Left for the reader to refuse.
+        case wire::Payload::Goodbye: return true;
+        case wire::Payload::Hello:
+        case wire::Payload::Ping:
+        case wire::Payload::CreateWorld:
+        case wire::Payload::ListWorlds:
+        case wire::Payload::JoinWorld:
+        case wire::Payload::LeaveWorld:
+        case wire::Payload::Command:
+        case wire::Payload::GetStatistics: return sender == Sender::Client;
+        default: return sender == Sender::Server;
+    }
+}
+
+/// FlatBuffers reads scalars in place.
+Bytes aligned(Bytes bytes) {
+    if (reinterpret_cast<std::uintptr_t>(bytes.data()) % alignof(std::uint64_t) == 0) return bytes;
+    thread_local std::vector<std::uint8_t> copy;
+    copy.assign(bytes.begin(), bytes.end());
+    return copy;
+}
+
+/// Names a field as scene files do, without the envelope around it.
+std::string without_envelope(std::string error) {
+    for (const std::string_view wrapper : {"payload.", "action."}) {
+        if (error.starts_with(wrapper)) error.erase(0, wrapper.size());
+    }
+    return error;
+}
+
+}  // namespace
+
+Bytes encode(const Message& message) {
+    thread_local flatbuffers::FlatBufferBuilder builder;
+    builder.Clear();
+    builder.Finish(codec::write_table(builder, message), wire::MessageIdentifier());
+    return {builder.GetBufferPointer(), builder.GetSize()};
+}
+
+tl::expected<Message, BadMessage> decode(Bytes bytes, Sender sender) {
+    bytes = aligned(bytes);
+    flatbuffers::Verifier verifier(bytes.data(), bytes.size());
+    if (!wire::VerifyMessageBuffer(verifier)) {
+        return tl::unexpected(BadMessage{.error = "message: not a valid FlatBuffer with the identifier TMBL"});
+    }
+    const wire::Message& table = *wire::GetMessage(bytes.data());
+    const wire::Payload type = table.payload_type();
+    const auto refuse = [&](std::string error) {
+        return tl::unexpected(BadMessage{table.request(), std::move(error), type > wire::Payload::MAX});
+    };
+    // Checked before reading, since a list whose items all point at one large table would grow hugely.
+    if (type <= wire::Payload::MAX && !may_send(sender, type)) {
+        return refuse(std::string("payload: ") + wire::EnumNamePayload(type) + " only travels the other way");
+    }
+    Result<Message> message = codec::read_record<Message>(table);
+    if (!message) return refuse(without_envelope(std::move(message.error().message)));
+    return std::move(*message);
+}
+
+std::string describe(const Goodbye& goodbye) {
+    constexpr std::array phrases{"left",     "server stopping", "server full",         "timed out",
+                                 "too slow", "protocol error",  "unsupported version", "connection lost"};
+    static_assert(phrases.size() == static_cast<std::size_t>(wire::CloseReason::MAX) + 1);
+    const auto index = static_cast<std::size_t>(goodbye.reason);
+    const std::string phrase = index < phrases.size() ? phrases[index] : "closed";
+    return goodbye.detail.empty() ? phrase : phrase + ": " + goodbye.detail;
+}
+
+}  // namespace tumble

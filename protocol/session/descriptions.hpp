@@ -1,0 +1,93 @@
+#pragma once
+
+#include "tumble/protocol/message/descriptions.hpp"
+#include "tumble/protocol/session/messages.hpp"
+
+// clang-format off
+namespace tumble::reflect {
+
+template <> inline constexpr auto description<Hello> = record("hello",
+    field("version", &Hello::version),
+    field("name", &Hello::name));
+
+template <> inline constexpr auto description<Welcome> = record("welcome",
+    field("version", &Welcome::version),
+    field("player", &Welcome::player),
+    field("timeout", &Welcome::timeout));
+
+// CloseReason has no description, so that a reason from a later version is read and not refused.
+template <> inline constexpr auto description<Goodbye> = record("goodbye",
+    field("reason", &Goodbye::reason),
+    field("detail", &Goodbye::detail));
+
+template <> inline constexpr auto description<Ping> = record("ping",
+    field("stamp", &Ping::stamp));
+
+template <> inline constexpr auto description<Pong> = record("pong",
+    field("stamp", &Pong::stamp));
+
+template <> inline constexpr auto description<CreateWorld> = record("create_world",
+    field("name", &CreateWorld::name),
+    field("settings", &CreateWorld::settings));
+
+template <> inline constexpr auto description<ListWorlds> = record("list_worlds");
+
+template <> inline constexpr auto description<WorldInfo> = record("world_info",
+    field("name", &WorldInfo::name),
+    field("settings", &WorldInfo::settings),
+    field("tick", &WorldInfo::tick),
+    field("bodies", &WorldInfo::bodies),
+    field("players", &WorldInfo::players),
+    field("snapshot_rate", &WorldInfo::snapshot_rate));
+
+template <> inline constexpr auto description<WorldList> = record("world_list",
+    field("worlds", &WorldList::worlds));
+
+template <> inline constexpr auto description<JoinWorld> = record("join_world",
+    field("name", &JoinWorld::name),
+    field("events", &JoinWorld::events));
+
+template <> inline constexpr auto description<Joined> = record("joined",
+    field("world", &Joined::world));
+
+template <> inline constexpr auto description<LeaveWorld> = record("leave_world");
+
+template <> inline constexpr auto description<RunCommand> = record("command",
+    required("action", &RunCommand::action));
+
+template <> inline constexpr auto description<Changes> = record("changes",
+    field("tick", &Changes::tick),
+    field("spawned", &Changes::spawned),
+    field("states", &Changes::states),
+    field("events", &Changes::events),
+    field("despawned", &Changes::despawned));
+
+template <> inline constexpr auto description<Checksum> = record("checksum",
+    field("roster", &Checksum::roster),
+    field("sum", &Checksum::sum));
+
+template <> inline constexpr auto description<Snapshot> = record("snapshot",
+    field("tick", &Snapshot::tick),
+    field("join", &Snapshot::join),
+    field("parts", &Snapshot::parts),
+    field("states", &Snapshot::states),
+    field("checksum", &Snapshot::checksum));
+
+template <> inline constexpr auto description<GetStatistics> = record("get_statistics");
+
+template <> inline constexpr auto description<Statistics> = record("statistics",
+    field("uptime", &Statistics::uptime),
+    field("clients", &Statistics::clients),
+    field("worlds", &Statistics::worlds),
+    field("bodies", &Statistics::bodies),
+    field("ticks", &Statistics::ticks),
+    field("late_ticks", &Statistics::late_ticks),
+    field("tick_times", &Statistics::tick_times),
+    field("events_sent", &Statistics::events_sent));
+
+template <> inline constexpr auto description<Message> = record("message",
+    field("request", &Message::request),
+    required("payload", &Message::payload));
+
+}  // namespace tumble::reflect
+// clang-format on

@@ -1,0 +1,143 @@
+#pragma once
+
+#include <cstdint>
+#include <optional>
+#include <string>
+#include <string_view>
+#include <variant>
+#include <vector>
+
+#include "tumble/protocol/message/command.hpp"
+#include "tumble/protocol/message/event.hpp"
+#include "tumble/protocol/message/world_settings.hpp"
+#include "tumble/protocol/snapshot/plain_state.hpp"
+
+// The tables of schema/session.fbs and schema/snapshot.fbs, where each field is explained.
+namespace tumble {
+
+inline constexpr std::uint32_t protocol_version = 1;
+inline constexpr std::uint16_t default_port = 7777;
+inline constexpr std::string_view default_world = "main";
+
+/// Pairs an answer with its request.
+using RequestId = std::uint32_t;
+
+struct Hello {
+    std::uint32_t version = 0;
+    std::string name;
+};
+
+struct Welcome {
+    std::uint32_t version = 0;
+    PlayerId player = PlayerId::Server;
+    double timeout = 0;
+};
+
+enum class CloseReason : std::uint8_t {
+    Left,
+    ServerStopping,
+    ServerFull,
+    TimedOut,
+    TooSlow,
+    ProtocolError,
+    UnsupportedVersion,
+    ConnectionLost,
+};
+
+struct Goodbye {
+    CloseReason reason = CloseReason::Left;
+    std::string detail;
+};
+
+/// The reason and its detail as a phrase for people.
+std::string describe(const Goodbye& goodbye);
+
+struct Ping {
+    std::uint64_t stamp = 0;
+};
+
+struct Pong {
+    std::uint64_t stamp = 0;
+};
+
+struct CreateWorld {
+    std::string name;
+    WorldSettings settings;
+};
+
+struct ListWorlds {};
+
+struct WorldInfo {
+    std::string name;
+    WorldSettings settings;
+    Tick tick = 0;
+    std::uint32_t bodies = 0;
+    std::uint32_t players = 0;
+    double snapshot_rate = 0;
+};
+
+struct WorldList {
+    std::vector<WorldInfo> worlds;
+};
+
+struct JoinWorld {
+    std::string name{default_world};
+    bool events = true;
+};
+
+struct Joined {
+    WorldInfo world;
+};
+
+struct LeaveWorld {};
+
+/// The table Command.
+struct RunCommand {
+    Command action;
+};
+
+struct Changes {
+    Tick tick = 0;
+    std::vector<BodyInfo> spawned;
+    std::vector<PlainState> states;
+    std::vector<Event> events;
+    std::vector<BodyId> despawned;
+
+    [[nodiscard]] bool alters_roster() const { return !spawned.empty() || !despawned.empty(); }
+};
+
+struct Checksum {
+    std::uint32_t roster = 0;
+    std::uint32_t sum = 0;
+};
+
+struct Snapshot {
+    Tick tick = 0;
+    RequestId join = 0;
+    std::uint32_t parts = 1;
+    std::vector<PlainState> states;
+    std::optional<Checksum> checksum;
+};
+
+struct GetStatistics {};
+
+struct Statistics {
+    double uptime = 0;
+    std::uint32_t clients = 0;
+    std::uint32_t worlds = 0;
+    std::uint64_t bodies = 0;
+    std::uint64_t ticks = 0;
+    std::uint64_t late_ticks = 0;
+    std::vector<std::uint64_t> tick_times;  ///< The counts of a Histogram.
+    std::uint64_t events_sent = 0;
+};
+
+using Payload = std::variant<Hello, Welcome, Goodbye, Ping, Pong, CreateWorld, ListWorlds, WorldList, JoinWorld, Joined,
+                             LeaveWorld, RunCommand, CommandResult, Changes, Snapshot, GetStatistics, Statistics>;
+
+struct Message {
+    RequestId request = 0;
+    Payload payload;
+};
+
+}  // namespace tumble
