@@ -1,0 +1,46 @@
+#pragma once
+
+#include <cstdint>
+#include <span>
+#include <string>
+#include <string_view>
+
+#include "tumble/protocol/message/command.hpp"
+#include "tumble/protocol/message/event.hpp"
+#include "tumble/protocol/message/fault.hpp"
+
+/// The JSON Lines that `tumble simulate` and the console client share. Each writer appends one whole line.
+namespace tumble::json {
+
+class Value;
+
+/// A command's "id", a string or a number, which its result repeats.
+struct Label {
+    std::string json;  ///< Empty if the command has none.
+    bool operator==(const Label&) const = default;
+};
+
+/// Reads a command and its "id". `envelope` must list "id" and any key that the caller reads.
+/// The label is set even if the command is then refused.
+Check read_command(const Value& value, std::span<const std::string_view> envelope, Label& label, Command& command);
+
+/// A state line is written as `begin_state`, `add_body` for each body, and `end_state`.
+void begin_state(std::string& out, Tick tick, std::uint64_t hash);
+void add_body(std::string& out, std::string_view name, const BodyState& state);
+void end_state(std::string& out);
+
+void write_event(std::string& out, const Event& event, std::string_view name_a, std::string_view name_b);
+
+/// `body_name` is that of the result's body, if it has one.
+void write_result(std::string& out, const CommandResult& result, const Label& label, std::string_view body_name);
+
+struct Summary {
+    Tick ticks = 0;
+    std::uint64_t hash = 0;
+    double step_ms = 0;   ///< The mean.
+    double query_ms = 0;  ///< The total.
+};
+
+void write_summary(std::string& out, const Summary& summary);
+
+}  // namespace tumble::json

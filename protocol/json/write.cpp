@@ -1,0 +1,50 @@
+#include "tumble/protocol/json/write.hpp"
+
+#include <array>
+#include <charconv>
+#include <cmath>
+
+namespace tumble::json {
+namespace {
+
+template <class Number>
+void write_digits(std::string& out, Number value) {
+    std::array<char, 32> digits;
+    out.append(digits.data(), std::to_chars(digits.data(), digits.data() + digits.size(), value).ptr);
+}
+
+void write_numbers(std::string& out, std::initializer_list<double> numbers) {
+    out += '[';
+    for (const double number : numbers) {
+        separate(out);
+        write(out, number);
+    }
+    out += ']';
+}
+
+}  // namespace
+
+void write(std::string& out, bool value) { out += value ? "true" : "false"; }
+void write(std::string& out, std::uint64_t value) { write_digits(out, value); }
+void write(std::string& out, double value) { std::isfinite(value) ? write_digits(out, value) : void(out += "null"); }
+void write(std::string& out, const Vec3& vector) { write_numbers(out, {vector.x, vector.y, vector.z}); }
+
+void write(std::string& out, const Quat& rotation) {
+    write_numbers(out, {rotation.x, rotation.y, rotation.z, rotation.w});
+}
+
+void write(std::string& out, std::string_view text) {
+    out += '"';
+    for (const char next : text) {
+        const auto byte = static_cast<unsigned char>(next);
+        if (byte < 0x20) {
+            out += {'\\', 'u', '0', '0', "01"[byte / 16], "0123456789abcdef"[byte % 16]};
+            continue;
+        }
+        if (next == '"' || next == '\\') out += '\\';
+        out += next;
+    }
+    out += '"';
+}
+
+}  // namespace tumble::json

@@ -1,0 +1,34 @@
+#pragma once
+
+#include <cstddef>
+#include <filesystem>
+#include <span>
+#include <string>
+#include <string_view>
+
+#include "tumble/protocol/message/basics.hpp"
+
+namespace tumble {
+
+/// Whether `text` is valid UTF-8 with no control character.
+bool is_printable(std::string_view text);
+
+/// Someone else's text, made safe for a log or a terminal: what is not printable becomes \xNN.
+std::string escape(std::string_view text);
+
+/// The same in double quotes, and cut short after about 128 bytes.
+std::string quote(std::string_view text);
+
+/// The one of `known`, which must not be empty, that takes the fewest edits to reach.
+std::string_view nearest(std::string_view word, std::span<const std::string_view> known);
+
+/// `unknown WHAT "word"; the nearest is "ward"`
+std::string describe_unknown(std::string_view what, std::string_view word, std::span<const std::string_view> known);
+
+/// Text as an editor saved it (UTF-8, UTF-16 or UTF-32, with or without a byte-order mark) as plain UTF-8.
+Result<std::string> to_utf8(std::string bytes);
+
+/// A file's text as UTF-8. The error does not repeat the file's name.
+Result<std::string> read_text_file(const std::filesystem::path& file, std::size_t max_bytes);
+
+}  // namespace tumble

@@ -1,0 +1,29 @@
+#pragma once
+
+#include <functional>
+#include <string_view>
+
+// NOLINTNEXTLINE(readability-identifier-naming): the library's name
+namespace CLI {
+class App;
+}
+
+namespace tumble::server {
+
+inline constexpr int exit_done = 0;
+inline constexpr int exit_failed = 1;     ///< While running.
+inline constexpr int exit_bad_input = 2;  ///< Arguments or files.
+
+struct Subcommand {
+    CLI::App* parser = nullptr;
+    std::function<int()> run;  ///< Called once the flags are parsed. Returns the exit status.
+};
+
+// Each has a file of its own.
+Subcommand add_simulate(CLI::App& app);
+Subcommand add_check(CLI::App& app);
+
+/// Prints one line to standard error, and returns `status`.
+int complain(int status, std::string_view problem);
+
+}  // namespace tumble::server

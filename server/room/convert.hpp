@@ -1,0 +1,40 @@
+#pragma once
+
+#include "tumble/physics/event.hpp"
+#include "tumble/physics/world_settings.hpp"
+#include "tumble/protocol/message/command.hpp"
+#include "tumble/protocol/message/event.hpp"
+#include "tumble/protocol/message/fault.hpp"
+#include "tumble/protocol/message/world_settings.hpp"
+
+// Between the messages and the engine's types, which know nothing of each other. The engine checks the ranges.
+namespace tumble::server {
+
+inline physics::DVec3 to_place(Vec3 v) { return {v.x, v.y, v.z}; }
+inline physics::Vec3 to_physics(Vec3 v) { return physics::narrow(to_place(v)); }
+inline float to_physics(double value) { return static_cast<float>(value); }
+
+inline physics::BodyId to_physics(BodyId id) {
+    return {slot_of(id), static_cast<std::uint32_t>(static_cast<std::uint64_t>(id) >> 32)};
+}
+
+inline BodyId from_physics(physics::BodyId id) { return BodyId{(std::uint64_t{id.generation} << 32) | id.slot}; }
+
+std::optional<physics::DVec3> to_place(const std::optional<Vec3>& v);
+physics::WorldSettings to_physics(const WorldSettings& settings);
+physics::ShapeDef to_physics(const Shape& shape);
+physics::BodyDef to_physics(const BodyDef& def, physics::ShapeRef shape);
+physics::BodyEdit to_physics(const Set& set);
+
+Motion from_physics(physics::Motion motion);
+BodyState from_physics(const physics::BodyState& state);
+Event from_physics(const physics::Event& event, Tick tick);
+
+/// The engine's refusal, if any.
+template <class T>
+Check fault_of(const physics::Result<T>& result) {
+    if (result) return {};
+    return Fault{result.error().problem, result.error().field};
+}
+
+}  // namespace tumble::server

@@ -1,0 +1,119 @@
+#include "tumble/room/room.hpp"
+
+#include <algorithm>
+
+#include "tumble/protocol/message/text.hpp"
+#include "tumble/room/convert.hpp"
+
+namespace tumble::server {
+
+Room::Room(physics::World world, const WorldSettings& settings, const RoomLimits& limits)
+    : world_(std::move(world)), settings_(settings), limits_(limits) {}
+
+Result<std::unique_ptr<Room>> Room::create(Scene scene, const RoomLimits& limits) {
+    auto world = physics::World::create(to_physics(scene.world));
+    if (const Check fault = inside("world", fault_of(world))) return fail(fault->message());
+
+    std::unique_ptr<Room> room(new Room(std::move(*world), scene.world, limits));
+    for (std::size_t index = 0; index < scene.bodies.size(); ++index) {
+        auto body = room->add_body(scene.bodies[index], PlayerId::Server);
+        if (!body) return fail(std::move(body.error()).inside(index).inside("bodies").message());
+    }
+    room->schedule_ = std::move(scene.commands);
+    if (!std::ranges::is_sorted(room->schedule_, {}, &ScheduledCommand::tick)) {
+        std::ranges::stable_sort(room->schedule_, {}, &ScheduledCommand::tick);
+    }
+    return room;
+}
+
+Result<std::unique_ptr<Room>> Room::load(const std::filesystem::path& file, const RoomLimits& limits) {
+    Result<Scene> scene = load_scene(file);
+    if (!scene) return tl::unexpected(scene.error());
+    auto room = create(std::move(*scene), limits);
+    if (!room) return fail(escape(file.string()) + ": " + room.error().message);
+    return room;
+}
+
+void Room::remove_player(PlayerId player) {
+    for (const BodyId body : roster_.owned_by(player)) {
+        if (settings_.keep_bodies) {
+            roster_.give_to_server(body);
+            pending_.released.push_back(body);
+        } else {
+            remove_body(body);
+        }
+    }
+}
+
+std::span<const ScheduledCommand> Room::take_due_commands() {
+    const std::size_t first = next_scheduled_;
+    while (next_scheduled_ < schedule_.size() && schedule_[next_scheduled_].tick <= tick()) ++next_scheduled_;
+    return std::span(schedule_).subspan(first, next_scheduled_ - first);
+}
+
+StepReport Room::step(physics::Workers& workers) {
+    for (const ScheduledCommand& due : take_due_commands()) {
+        CommandResult result = apply(due.command, PlayerId::Server);
+        if (!result.ok()) pending_.refused.push_back(std::move(result));
+    }
+    world_.step(workers);
+
+    reported_ = std::exchange(pending_, {});
+    events_.clear();
+    const Tick now = tick();
+    for (const physics::Event& event : world_.events()) events_.push_back(from_physics(event, now));
+    changed_.clear();
+    for (const physics::BodyId body : world_.changed_bodies()) changed_.push_back(from_physics(body));
+    if (!reported_.departed.empty()) {
+        std::erase_if(changed_, [&](BodyId body) { return reported_.departed.contains(body); });
+    }
+    return {reported_.spawned, reported_.released, events_, reported_.despawned, changed_, reported_.refused};
+}
+
+std::vector<BodyId> Room::bodies() const {
+    std::vector<BodyId> ids;
+    ids.reserve(roster_.size());
+    for (const physics::BodyId body : world_.bodies()) ids.push_back(from_physics(body));
+    return ids;
+}
+
+const BodyInfo& Room::info(BodyId body) const {
+    if (const BodyInfo* living = roster_.find(body)) return *living;
+    return (pending_.departed.contains(body) ? pending_ : reported_).departed.at(body);
+}
+
+BodyState Room::state(BodyId body) const { return from_physics(world_.state(to_physics(body))); }
+
+tl::expected<BodyId, Fault> Room::add_body(const BodyDef& def, PlayerId owner) {
+    if (roster_.size() >= limits_.max_bodies) {
+        return tl::unexpected(Fault{"the world is at its limit of " + std::to_string(limits_.max_bodies) + " bodies"});
+    }
+    if (Check fault = inside("name", roster_.check_name(def.name))) return tl::unexpected(std::move(*fault));
+    auto shape = shapes_.acquire(def.shape);
+    if (!shape) return tl::unexpected(*inside("shape", fault_of(shape)));
+
+    const auto body = world_.add_body(to_physics(def, std::move(*shape)));
+    if (!body) {
+        shapes_.release(def.shape);
+        return tl::unexpected(*fault_of(body));
+    }
+    const BodyId id = from_physics(*body);
+    roster_.add({.id = id,
+                 .name = def.name,
+                 .shape = def.shape,
+                 .motion = from_physics(world_.motion(*body)),
+                 .owner = owner,
+                 .mass = world_.mass(*body),
+                 .trigger = def.trigger});
+    return id;
+}
+
+void Room::remove_body(BodyId body) {
+    world_.remove_body(to_physics(body));
+    BodyInfo gone = roster_.remove(body);
+    shapes_.release(gone.shape);
+    pending_.despawned.push_back(body);
+    pending_.departed.emplace(body, std::move(gone));
+}
+
+}  // namespace tumble::server

@@ -1,0 +1,62 @@
+#include "tumble/room/scene.hpp"
+
+#include "tumble/protocol/json/read.hpp"
+#include "tumble/protocol/message/descriptions.hpp"
+#include "tumble/protocol/message/text.hpp"
+
+namespace tumble::server {
+namespace {
+
+Check read_scheduled(const json::Value& value, ScheduledCommand& out) {
+    static constexpr auto envelope = reflect::choices("tick", "id");
+    if (Check fault = json::read_command(value, envelope, out.id, out.command)) return fault;
+    return json::read_key(value, "tick", out.tick);
+}
+
+Check check_version(const json::Value& root) {
+    std::uint32_t version = 1;
+    if (Check fault = json::read_key(root, "version", version)) return fault;
+    if (version >= 1 && version <= scene_version) return {};
+    return Fault{
+        "is " + std::to_string(version) + ", but this program reads scenes of version " + std::to_string(scene_version),
+        "version"};
+}
+
+Check read_scene(const json::Value& root, Scene& out) {
+    if (root.kind() != json::Kind::Object) return json::mismatch("an object", root).inside("a scene");
+    // The version comes first, since it explains a newer file's unknown keys.
+    if (Check fault = check_version(root)) return fault;
+    static constexpr auto keys = reflect::choices("version", "world", "bodies", "commands", "$schema");
+    if (Check fault = json::check_keys(root, keys)) return fault;
+    if (Check fault = json::read_key(root, "world", out.world)) return fault;
+    if (Check fault = json::read_key(root, "bodies", out.bodies)) return fault;
+    const json::Value* commands = root.find("commands");
+    return commands ? inside("commands", json::read_list(*commands, out.commands, read_scheduled)) : Check{};
+}
+
+Result<Scene> scene_from_utf8(std::string text) {
+    const auto document = json::Document::parse(std::move(text));
+    if (!document) return tl::unexpected(document.error());
+    Scene scene;
+    if (const Check fault = read_scene(document->root(), scene)) return fail(fault->message());
+    return scene;
+}
+
+}  // namespace
+
+Result<Scene> parse_scene(std::string_view text) { return to_utf8(std::string(text)).and_then(scene_from_utf8); }
+
+Result<Scene> load_scene(const std::filesystem::path& file) {
+    Result<Scene> scene = read_text_file(file, json::max_bytes).and_then(scene_from_utf8);
+    if (!scene) return fail(escape(file.string()) + ": " + scene.error().message);
+    return scene;
+}
+
+Scene demo_scene() {
+    constexpr std::string_view text =
+#include "demo_scene.inc"
+        ;
+    return parse_scene(text).value();
+}
+
+}  // namespace tumble::server

@@ -1,0 +1,47 @@
+#include "tumble/room/shape_cache.hpp"
+
+#include "tumble/protocol/message/descriptions.hpp"
+#include "tumble/room/convert.hpp"
+
+namespace tumble::server {
+namespace {
+
+template <class T>
+void mix_into(std::size_t& hash, const T& value) {
+    if constexpr (reflect::Record<T>) {
+        reflect::for_each_field<T>([&](const auto& field) { mix_into(hash, value.*field.member); });
+    } else if constexpr (reflect::Union<T>) {
+        mix_into(hash, value.index());
+        std::visit([&](const auto& member) { mix_into(hash, member); }, value);
+    } else if constexpr (std::is_same_v<T, Vec3>) {
+        for (const double part : {value.x, value.y, value.z}) mix_into(hash, part);
+    } else {
+        hash = hash * 31 + std::hash<T>{}(value);
+    }
+}
+
+}  // namespace
+
+std::size_t ShapeCache::Hash::operator()(const Shape& shape) const {
+    std::size_t hash = 0;
+    mix_into(hash, shape);
+    return hash;
+}
+
+physics::Result<physics::ShapeRef> ShapeCache::acquire(const Shape& shape) {
+    auto entry = entries_.find(shape);
+    if (entry == entries_.end()) {
+        auto prepared = physics::make_shape(to_physics(shape));
+        if (!prepared) return prepared;
+        entry = entries_.emplace(shape, Entry{std::move(*prepared)}).first;
+    }
+    ++entry->second.users;
+    return entry->second.prepared;
+}
+
+void ShapeCache::release(const Shape& shape) {
+    const auto entry = entries_.find(shape);
+    if (--entry->second.users == 0) entries_.erase(entry);
+}
+
+}  // namespace tumble::server

@@ -1,0 +1,33 @@
+#pragma once
+
+#include <cstddef>
+#include <unordered_map>
+
+#include "tumble/physics/shape_def.hpp"
+#include "tumble/protocol/message/body.hpp"
+
+namespace tumble::server {
+
+/// Prepares each distinct shape once, and keeps it while a body uses it.
+class ShapeCache {
+public:
+    /// Each success needs one `release`.
+    physics::Result<physics::ShapeRef> acquire(const Shape& shape);
+    void release(const Shape& shape);
+
+    [[nodiscard]] std::size_t size() const { return entries_.size(); }
+
+private:
+    struct Entry {
+        physics::ShapeRef prepared;
+        std::size_t users = 0;
+    };
+
+    struct Hash {
+        std::size_t operator()(const Shape& shape) const;
+    };
+
+    std::unordered_map<Shape, Entry, Hash> entries_;
+};
+
+}  // namespace tumble::server
