@@ -43,10 +43,10 @@ Check read_command(const Value& value, Words envelope, Label& label, Command& co
     return read(value, command, envelope);
 }
 
-void begin_state(std::string& out, Tick tick, std::uint64_t hash) {
+void begin_state(std::string& out, Tick tick, std::optional<std::uint64_t> hash) {
     begin_line(out, "state");
     write_key(out, "tick", tick);
-    write_hash(out, hash);
+    if (hash) write_hash(out, *hash);
     out += ",\"bodies\":[";
 }
 

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <cstdint>
+#include <optional>
 #include <span>
 #include <string>
 #include <string_view>
@@ -24,8 +25,8 @@ struct Label {
 /// The label is set even if the command is then refused.
 Check read_command(const Value& value, std::span<const std::string_view> envelope, Label& label, Command& command);
 
-/// A state line is written as `begin_state`, `add_body` for each body, and `end_state`.
-void begin_state(std::string& out, Tick tick, std::uint64_t hash);
+/// A state line is written as `begin_state`, `add_body` for each body, and `end_state`. A client has no hash.
+void begin_state(std::string& out, Tick tick, std::optional<std::uint64_t> hash);
 void add_body(std::string& out, std::string_view name, const BodyState& state);
 void end_state(std::string& out);
 
