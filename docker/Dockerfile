@@ -1,0 +1,27 @@
+# From the project's root: docker build -f docker/Dockerfile -t tumble .
+# BASE must be Debian 12.
+ARG BASE=docker.io/library/debian:12-slim
+
+FROM ${BASE} AS build
+WORKDIR /src
+COPY dev ./
+RUN ./dev install
+COPY . .
+RUN cmake --preset release -D TUMBLE_BUILD_TESTS=OFF \
+    && ./dev build \
+    && cmake --install build --prefix /out --strip
+
+FROM ${BASE}
+RUN apt-get update \
+    && apt-get install -y --no-install-recommends \
+        curl libedit2 libfmt9 libhwy1 libsodium23 libspdlog1.10 libtbb12 libtomlplusplus3 libxxhash0 \
+    && rm -rf /var/lib/apt/lists/* \
+    && useradd --uid 10001 --no-create-home --shell /usr/sbin/nologin tumble
+COPY --from=build /out /usr/local
+USER 10001
+EXPOSE 7777/udp 7777/tcp 7780/tcp
+HEALTHCHECK --interval=5s --timeout=3s --start-period=5s \
+    CMD ["curl", "--fail", "--silent", "--noproxy", "*", "http://127.0.0.1:7780/healthz"]
+
+# A container's loopback is its own, so the server listens on every address. Anyone who can reach it can play.
+CMD ["tumble", "serve", "--bind", "0.0.0.0", "--open"]

@@ -1,0 +1,27 @@
+# A server, and bots that play on it for a minute: docker compose -f docker/compose.yaml up --build
+name: tumble
+
+x-tumble: &tumble
+  build:
+    context: ..
+    dockerfile: docker/Dockerfile
+  read_only: true
+  cap_drop: [ALL]
+
+services:
+  server:
+    <<: *tumble
+    # The server is open to anyone who can reach it, so its ports are published to this machine alone.
+    ports:
+      - 127.0.0.1:7777:7777/udp
+      - 127.0.0.1:7777:7777/tcp
+      - 127.0.0.1:7780:7780/tcp
+
+  bots:
+    <<: *tumble
+    command: [tumble-bots, "server:7777", --bots, "${BOTS:-20}", --behaviour, push, --seconds, "60"]
+    healthcheck:
+      disable: true
+    depends_on:
+      server:
+        condition: service_healthy
