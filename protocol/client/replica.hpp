@@ -69,6 +69,8 @@ public:
     /// A state older than the one held is ignored. One that overtook its body's spawn waits for it.
     void apply(const Snapshot& part);
 
+    [[nodiscard]] Tick snapshot_tick() const { return snapshot_tick_; }
+
     /// Whether every part of the newest snapshot has arrived.
     [[nodiscard]] bool snapshot_complete() const { return parts_missing_ == 0; }
 
@@ -77,6 +79,7 @@ public:
 
 private:
     void update(ReplicaBody& body, const ReplicaBody::Sample& sample);
+    void set_newest(ReplicaBody& body, const ReplicaBody::Sample& sample);
 
     WorldInfo world_;
     std::size_t history_ = 0;

@@ -1,0 +1,79 @@
+#pragma once
+
+#include <array>
+#include <map>
+#include <vector>
+
+#include "tumble/protocol/channel/connection.hpp"
+#include "tumble/protocol/channel/pacing.hpp"
+#include "tumble/protocol/channel/packet.hpp"
+
+namespace tumble::channel {
+
+/// Both channels over datagrams that may be lost, doubled or reordered.
+///
+/// The reliable stream is cut into segments, which are resent unchanged until a packet that held one is acknowledged.
+/// Counters are 64 bits here and never wrap; only their low bits travel.
+class DatagramConnection final : public Connection {
+public:
+    DatagramConnection(Outlet& outlet, const Settings& settings);
+
+    std::size_t begin_edition(Time now) override;
+    [[nodiscard]] std::size_t max_latest_size() const override { return Packet::max_latest_size; }
+    Receipt send_latest(Bytes message, Time now) override;
+    [[nodiscard]] Fate fate(Receipt receipt, Time now) const override;
+    Result<void> receive(Bytes bytes, Time now, const Handler& handler) override;
+    void flush(Time now) override;
+
+private:
+    /// How far a sender may run ahead of its oldest unacknowledged segment, which bounds what a receiver holds.
+    static constexpr std::size_t window_segments = 512;
+    static constexpr std::size_t remembered_packets = 512;
+    static constexpr std::uint64_t no_segment = 0;
+
+    struct Segment {
+        std::uint64_t offset = 0;  ///< From the stream's start.
+        Time due;                  ///< When to send it, or send it again.
+        std::uint16_t size = 0;
+        bool acked = false;
+    };
+
+    struct SentPacket {
+        Time time;
+        std::uint64_t segment = no_segment;  ///< Its number.
+        bool awaited = false;
+        bool acked = false;
+    };
+
+    Segment* due_segment(Time now);
+    Receipt transmit(Segment* segment, Bytes latest, Time now);
+    [[nodiscard]] bool remembers(std::uint64_t sequence) const;
+    void take_acks(const Packet& packet, Time now);
+    void settle_segment(std::uint64_t number);
+    [[nodiscard]] bool has_received(std::uint64_t sequence) const;
+    void mark_received(std::uint64_t sequence);
+    Result<void> take_segment(std::uint64_t offset, Bytes segment, const Handler& handler);
+
+    Outlet& outlet_;
+    const std::uint64_t origin_;  ///< Every counter's first value, high enough that widen() cannot go below zero.
+    Pacer pacer_;
+    RoundTrip round_trip_;
+
+    std::uint64_t next_sequence_ = origin_;
+    std::uint64_t edition_ = origin_ - 1;
+    bool edition_used_ = false;  ///< Editions that send nothing take no number.
+    std::array<SentPacket, remembered_packets> sent_{};
+    Fifo<Segment> segments_;
+    std::uint64_t first_segment_ = no_segment + 1;  ///< The number of segments_.front().
+    std::uint64_t cut_ = 0;                         ///< How far the stream has been cut into segments.
+
+    std::uint64_t newest_sequence_ = origin_ - 1;
+    std::uint32_t received_bits_ = 0;
+    int acks_owed_ = 0;
+    Time ack_due_;
+    std::uint64_t newest_edition_ = origin_;
+    std::uint64_t next_offset_ = origin_;
+    std::map<std::uint64_t, std::vector<std::uint8_t>> ahead_;  ///< Segments beyond a gap, by offset.
+};
+
+}  // namespace tumble::channel

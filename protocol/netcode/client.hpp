@@ -1,0 +1,45 @@
+#pragma once
+
+#include "tumble/protocol/channel/stall.hpp"
+#include "tumble/protocol/netcode/packet.hpp"
+
+namespace tumble::netcode {
+
+/// The client's side of the handshake and of the encrypted connection, to one of its token's servers.
+/// As an Outlet it takes payloads, and drops them unless it is connected.
+class Client final : public Outlet {
+public:
+    enum class State : std::uint8_t { Requesting, Responding, Connected, Denied, TimedOut, Disconnected };
+
+    /// `socket` leads to the server.
+    Client(ConnectToken token, Outlet& socket, Time now);
+
+    [[nodiscard]] State state() const { return state_; }
+
+    /// Returns the datagram's payload, in `buffer`, or nothing if it had none.
+    Bytes receive(PacketBuffer& buffer, Bytes datagram, Time now);
+
+    std::size_t write(Bytes payload) override;
+
+    /// Sends handshake packets and keep-alives, and times out. Call it every few milliseconds.
+    void update(Time now, Duration stall);
+
+    void disconnect();
+
+private:
+    [[nodiscard]] bool ended() const { return state_ > State::Connected; }
+    void send(PacketType type, Bytes data = {});
+    void send_handshake(Time now);
+
+    ConnectToken token_;
+    Outlet& socket_;
+    PacketSender sender_;
+    ReplayWindow window_;
+    channel::Silence silence_;
+    State state_ = State::Requesting;
+    Time next_handshake_;
+    ChallengeData challenge_{};
+    std::array<std::uint8_t, 8> keep_alive_{};  ///< Our slot and the number of slots, as the server gave them.
+};
+
+}  // namespace tumble::netcode

@@ -1,0 +1,84 @@
+#pragma once
+
+#include <array>
+#include <bitset>
+#include <optional>
+
+#include "tumble/protocol/netcode/token.hpp"
+
+namespace tumble::netcode {
+
+enum class PacketType : std::uint8_t { Request, Denied, Challenge, Response, KeepAlive, Payload, Disconnect };
+
+inline constexpr std::size_t max_payload_size = 1200;
+inline constexpr std::size_t max_packet_size = 1 + 8 + max_payload_size + mac_size;
+inline constexpr std::size_t request_size = 1078;
+
+/// Between keep-alives, and between tries of a handshake packet.
+inline constexpr Duration send_interval = std::chrono::milliseconds(100);
+
+/// How many times a disconnect is sent, as nothing acknowledges it.
+inline constexpr int disconnect_copies = 10;
+
+using PacketBuffer = std::array<std::uint8_t, max_packet_size>;
+
+/// The data of a challenge and of its response: a sequence and a sealed challenge token.
+using ChallengeData = std::array<std::uint8_t, 308>;
+
+/// Remembers which recent sequences have been seen.
+class ReplayWindow {
+public:
+    /// Also true of one that is too old to tell.
+    [[nodiscard]] bool has_seen(std::uint64_t sequence) const;
+    void mark(std::uint64_t sequence);
+
+private:
+    std::uint64_t newest_ = 0;
+    std::bitset<1024> seen_;  ///< Bit i: newest_ - i.
+};
+
+Bytes write_request(PacketBuffer& buffer, const SealedToken& token);
+
+/// Empty unless the size, version and protocol are right.
+std::optional<SealedToken> read_request(Bytes packet);
+
+/// The sequence is the nonce: it must never repeat under one key.
+Bytes write_packet(PacketBuffer& buffer, PacketType type, std::uint64_t sequence, Bytes data, const Key& key);
+
+struct OpenedPacket {
+    PacketType type = PacketType::Payload;
+    Bytes data;  ///< In the buffer given to read_packet().
+};
+
+/// Reads any packet but a request. Empty if it is malformed, forged or replayed.
+std::optional<OpenedPacket> read_packet(PacketBuffer& buffer, Bytes packet, const Key& key, ReplayWindow& window);
+
+/// What a server learns from a challenge that comes back.
+struct ChallengeToken {
+    std::uint64_t client_id = 0;
+    UserData user_data{};
+};
+
+ChallengeData seal_challenge(const ChallengeToken& token, std::uint64_t sequence, const Key& key);
+std::optional<ChallengeToken> open_challenge(Bytes data, const Key& key);
+
+/// Numbers and encrypts one direction of a connection, and knows when it has been quiet.
+class PacketSender {
+public:
+    explicit PacketSender(const Key& key) : key_(key) {}
+
+    Bytes write(PacketBuffer& buffer, PacketType type, Bytes data = {}) {
+        return write_packet(buffer, type, sequence_++, data, key_);
+    }
+
+    /// Whether nothing has been written for a send_interval. Call it every few milliseconds.
+    bool quiet(Time now);
+
+private:
+    Key key_;
+    std::uint64_t sequence_ = 0;
+    std::uint64_t noticed_ = 0;
+    Time quiet_from_ = Time::min();
+};
+
+}  // namespace tumble::netcode

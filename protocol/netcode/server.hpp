@@ -1,0 +1,92 @@
+#pragma once
+
+#include <memory>
+#include <unordered_map>
+#include <unordered_set>
+
+#include "tumble/protocol/channel/stall.hpp"
+#include "tumble/protocol/netcode/packet.hpp"
+#include "tumble/protocol/netcode/token_history.hpp"
+
+namespace tumble::netcode {
+
+/// The server's side of the handshake and of every encrypted connection.
+class Server {
+public:
+    struct Settings {
+        Key key = open_key;
+        std::optional<Address> public_address;  ///< If set, a token must name it.
+        std::uint32_t max_clients = 256;
+        Duration max_timeout = std::chrono::seconds(10);  ///< Caps the one in a token.
+    };
+
+    /// A connected client, from 0 to max_clients - 1. It is reused once that client has gone.
+    using Slot = std::uint32_t;
+
+    /// Its functions may call send(), but nothing else of the server.
+    class Owner {
+    public:
+        virtual ~Owner() = default;
+        virtual void transmit(const Address& to, Bytes datagram) = 0;
+        [[nodiscard]] virtual UnixTime unix_time() const = 0;
+        /// Other transports may have used up the room.
+        [[nodiscard]] virtual bool has_room() const = 0;
+        virtual void connected(Slot slot, const Address& address, const ChallengeToken& identity) = 0;
+        virtual void received(Slot slot, Bytes payload) = 0;
+        /// Not called for the owner's own disconnect().
+        virtual void disconnected(Slot slot, bool timed_out) = 0;
+    };
+
+    Server(const Settings& settings, Owner& owner);
+
+    void receive(const Address& from, Bytes datagram, Time now);
+    void send(Slot slot, Bytes payload);
+    void disconnect(Slot slot);
+
+    /// Sends keep-alives and times out. Call it every few milliseconds.
+    void update(Time now, Duration stall);
+
+private:
+    struct Handshake {
+        Key client_to_server;
+        Key server_to_client;
+        Duration timeout;
+        Time expires;
+        TokenHistory::Mac token;
+    };
+
+    struct Link {
+        Address address;
+        std::uint64_t client_id;
+        Key client_to_server;
+        PacketSender sender;
+        Duration timeout;
+        channel::Silence silence;
+        ReplayWindow window;
+        bool confirmed = false;  ///< It has shown that it knows that it is connected.
+    };
+
+    void take_request(const Address& from, Bytes datagram, Time now);
+    void take_response(const Address& from, Bytes datagram, Time now);
+    void take_packet(Slot slot, Bytes datagram, Time now);
+    [[nodiscard]] bool full() const;
+    void reply(const Address& to, PacketType type, Bytes data, const Key& key);
+    void send_packet(Link& link, PacketType type, Bytes data = {});
+    void send_keep_alive(Slot slot);
+    void release(Slot slot);
+
+    Settings settings_;
+    Owner& owner_;
+    TokenHistory history_;
+    Key challenge_key_ = random<Key>();
+    std::uint64_t challenge_sequence_ = 0;
+    /// For replies before a connection. They share the token's key with the connection's packets, which count from 0,
+    /// and with the replies of other servers that are shown the same token, so this starts high and at random.
+    std::uint64_t reply_sequence_ = std::uint64_t{1} << 63 | random<std::uint64_t>() >> 2;
+    std::unordered_map<Address, Handshake, AddressHash> handshakes_;
+    std::vector<std::unique_ptr<Link>> links_;  ///< By slot; null where free.
+    std::unordered_map<Address, Slot, AddressHash> slots_;
+    std::unordered_set<std::uint64_t> client_ids_;
+};
+
+}  // namespace tumble::netcode
