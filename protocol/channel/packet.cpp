@@ -12,7 +12,8 @@ constexpr std::uint8_t has_latest = 2;
 
 Bytes Packet::write(Buffer& buffer) const {
     ByteWriter writer(buffer);
-    const auto flags = static_cast<std::uint8_t>((segment.empty() ? 0 : has_segment) | (latest.empty() ? 0 : has_latest));
+    const auto flags =
+        static_cast<std::uint8_t>((segment.empty() ? 0 : has_segment) | (latest.empty() ? 0 : has_latest));
     writer.put(flags, sequence, ack, ack_bits);
     if (!segment.empty()) {
         writer.put(offset, static_cast<std::uint16_t>(segment.size()));

@@ -175,6 +175,7 @@ private:
             if (const ReplicaBody* body = replica_.find(id)) notify(on_.despawned, *body);
             replica_.despawn(id);
         }
+        for (const BodyId id : changes.released) replica_.release(id);
         replica_.finish_changes(changes.tick, changes.alters_roster());
         check_joined();
         verify();

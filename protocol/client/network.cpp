@@ -9,8 +9,8 @@
 #include <boost/asio/ip/udp.hpp>
 
 #include "tumble/protocol/channel/fifo.hpp"
+#include "tumble/protocol/io/endpoint.hpp"
 #include "tumble/protocol/message/text.hpp"
-#include "tumble/protocol/netcode/endpoint.hpp"
 #include "tumble/protocol/netcode/packet.hpp"
 
 namespace tumble {
@@ -45,7 +45,8 @@ Result<netcode::Address> resolve(asio::io_context& io, std::string_view text) {
     error_code error;
     const auto found = tcp::resolver(io).resolve(host, std::to_string(port), tcp::resolver::numeric_service, error);
     if (error) return fail("cannot find the host " + quote(host) + ": " + error.message());
-    const auto v4 = std::find_if(found.begin(), found.end(), [](const auto& entry) { return entry.endpoint().address().is_v4(); });
+    const auto v4 =
+        std::find_if(found.begin(), found.end(), [](const auto& entry) { return entry.endpoint().address().is_v4(); });
     return netcode::to_address((v4 == found.end() ? found.begin() : v4)->endpoint());
 }
 
@@ -99,7 +100,8 @@ protected:
     }
 
     void failed(const error_code& error) {
-        failure_ = error == asio::error::eof ? "the server closed the connection" : server_.text() + ": " + error.message();
+        failure_ =
+            error == asio::error::eof ? "the server closed the connection" : server_.text() + ": " + error.message();
     }
 
 private:
@@ -162,18 +164,19 @@ private:
     }
 
     void read() {
-        socket_.async_receive(asio::buffer(buffer_), [this, alive = shared_from_this()](const error_code& error, std::size_t size) {
-            if (!socket_.is_open()) return;
-            if (!error) {
-                received({buffer_.data(), size});
-            } else if (stream) {
-                failed(error);
-                return;
-            } else {
-                refused(error);
-            }
-            read();
-        });
+        socket_.async_receive(asio::buffer(buffer_),
+                              [this, alive = shared_from_this()](const error_code& error, std::size_t size) {
+                                  if (!socket_.is_open()) return;
+                                  if (!error) {
+                                      received({buffer_.data(), size});
+                                  } else if (stream) {
+                                      failed(error);
+                                      return;
+                                  } else {
+                                      refused(error);
+                                  }
+                                  read();
+                              });
     }
 
     /// Anyone can forge the ICMP message behind a datagram error, so it only ends a connection that is not yet up.

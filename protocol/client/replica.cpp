@@ -10,7 +10,9 @@ namespace {
 /// Bounds the states held for bodies that have not been announced.
 constexpr std::size_t max_early_states = std::size_t{1} << 20;
 
-Vec3 blend(Vec3 a, Vec3 b, double t) { return {std::lerp(a.x, b.x, t), std::lerp(a.y, b.y, t), std::lerp(a.z, b.z, t)}; }
+Vec3 blend(Vec3 a, Vec3 b, double t) {
+    return {std::lerp(a.x, b.x, t), std::lerp(a.y, b.y, t), std::lerp(a.z, b.z, t)};
+}
 
 /// Along the shorter arc, at a steady rate.
 Quat blend(Quat a, Quat b, double t) {
@@ -78,6 +80,10 @@ const ReplicaBody& Replica::spawn(BodyInfo info, const PlainState& state, Tick t
 
 void Replica::despawn(BodyId id) {
     if (const auto gone = bodies_.extract(id)) checksum_.sum -= gone.mapped().checksum_;
+}
+
+void Replica::release(BodyId id) {
+    if (const auto found = bodies_.find(id); found != bodies_.end()) found->second.info.owner = PlayerId::Server;
 }
 
 void Replica::finish_changes(Tick tick, bool altered_roster) {

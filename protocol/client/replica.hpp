@@ -62,6 +62,7 @@ public:
 
     const ReplicaBody& spawn(BodyInfo info, const PlainState& state, Tick tick);
     void despawn(BodyId id);
+    void release(BodyId id);
 
     /// Follows the spawns and despawns of one Changes message.
     void finish_changes(Tick tick, bool altered_roster);

@@ -11,7 +11,8 @@ namespace tumble {
 class WorldClock {
 public:
     WorldClock() = default;
-    WorldClock(double tick_rate, Tick tick, Time now) : rate_(tick_rate), tick_(static_cast<double>(tick)), time_(now) {}
+    WorldClock(double tick_rate, Tick tick, Time now)
+        : rate_(tick_rate), tick_(static_cast<double>(tick)), time_(now) {}
 
     void observe(Tick tick, Time now) {
         const double expected = arriving(now);

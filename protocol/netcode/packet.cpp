@@ -55,7 +55,8 @@ bool ReplayWindow::has_seen(std::uint64_t sequence) const {
 }
 
 void ReplayWindow::mark(std::uint64_t sequence) {
-    if (sequence > newest_) seen_ <<= std::min<std::uint64_t>(sequence - std::exchange(newest_, sequence), seen_.size());
+    if (sequence > newest_)
+        seen_ <<= std::min<std::uint64_t>(sequence - std::exchange(newest_, sequence), seen_.size());
     seen_.set(newest_ - sequence);
 }
 

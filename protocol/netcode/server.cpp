@@ -61,7 +61,8 @@ void Server::take_response(const Address& from, Bytes datagram, Time now) {
         return;
     }
 
-    const auto slot = static_cast<Slot>(std::ranges::find(links_, nullptr, &std::unique_ptr<Link>::get) - links_.begin());
+    const auto slot =
+        static_cast<Slot>(std::ranges::find(links_, nullptr, &std::unique_ptr<Link>::get) - links_.begin());
     if (slot == links_.size()) links_.emplace_back();
     links_[slot] = std::make_unique<Link>(Link{from, identity->client_id, handshake.client_to_server,
                                                PacketSender(handshake.server_to_client), handshake.timeout,

@@ -60,7 +60,8 @@ template <> inline constexpr auto description<Changes> = record("changes",
     field("spawned", &Changes::spawned),
     field("states", &Changes::states),
     field("events", &Changes::events),
-    field("despawned", &Changes::despawned));
+    field("despawned", &Changes::despawned),
+    field("released", &Changes::released));
 
 template <> inline constexpr auto description<Checksum> = record("checksum",
     field("roster", &Checksum::roster),

@@ -102,6 +102,7 @@ struct Changes {
     std::vector<PlainState> states;
     std::vector<Event> events;
     std::vector<BodyId> despawned;
+    std::vector<BodyId> released;
 
     [[nodiscard]] bool alters_roster() const { return !spawned.empty() || !despawned.empty(); }
 };
