@@ -95,14 +95,14 @@ public:
 
     bool number_float(double value, const std::string& /*text*/) {
         add(Kind::Number);
-        document.values_.back().number_ = value;
+        document.values_.back().as_.number = value;
         return true;
     }
 
     bool string(const std::string& text) {
         add(Kind::String);
         std::vector<char>& strings = document.strings_;
-        document.values_.back().text_ = strings.data() + strings.size();
+        document.values_.back().as_.text = strings.data() + strings.size();
         document.values_.back().size_ = static_cast<std::uint32_t>(text.size());
         strings.insert(strings.end(), text.begin(), text.end());
         return true;
@@ -128,7 +128,7 @@ private:
         if (!open_.empty()) ++document.values_[open_.back()].size_;
         Value& value = document.values_.emplace_back();
         value.kind_ = kind;
-        value.whole_ = whole;
+        value.as_.whole = whole;
         return true;
     }
 
@@ -139,7 +139,7 @@ private:
     }
 
     bool close() {
-        document.values_[open_.back()].whole_ = document.values_.size() - open_.back() - 1;
+        document.values_[open_.back()].as_.whole = document.values_.size() - open_.back() - 1;
         open_.pop_back();
         return true;
     }

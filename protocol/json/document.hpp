@@ -33,14 +33,14 @@ public:
     [[nodiscard]] bool is_number() const { return kind_ == Kind::Unsigned || kind_ == Kind::Number; }
 
     // Each of these needs a value of its kind.
-    [[nodiscard]] bool boolean() const { return whole_ != 0; }
-    [[nodiscard]] std::uint64_t whole() const { return whole_; }
-    [[nodiscard]] double number() const { return kind_ == Kind::Number ? number_ : static_cast<double>(whole_); }
-    [[nodiscard]] std::string_view string() const { return {text_, size_}; }
+    [[nodiscard]] bool boolean() const { return as_.whole != 0; }
+    [[nodiscard]] std::uint64_t whole() const { return as_.whole; }
+    [[nodiscard]] double number() const { return kind_ == Kind::Number ? as_.number : static_cast<double>(as_.whole); }
+    [[nodiscard]] std::string_view string() const { return {as_.text, size_}; }
 
     /// An array's items, or an object's keys and values in turn.
     [[nodiscard]] Iterator begin() const { return Iterator(this + 1); }
-    [[nodiscard]] Iterator end() const { return Iterator(this + 1 + (kind_ >= Kind::Array ? whole_ : 0)); }
+    [[nodiscard]] Iterator end() const { return Iterator(this + 1 + (kind_ >= Kind::Array ? as_.whole : 0)); }
     [[nodiscard]] std::size_t size() const { return size_; }
 
     /// Null if this object lacks the key, or has it as null.
@@ -52,10 +52,10 @@ private:
     Kind kind_ = Kind::Null;
     std::uint32_t size_ = 0;
     union {
-        std::uint64_t whole_ = 0;  ///< For a container, how many values lie within it at any depth.
-        double number_;
-        const char* text_;
-    };
+        std::uint64_t whole = 0;  ///< For a container, how many values lie within it at any depth.
+        double number;
+        const char* text;
+    } as_;
 };
 
 /// Parsed JSON at 16 bytes a value, since scenes hold meshes and hundreds of thousands of commands.
