@@ -55,8 +55,10 @@ bool ReplayWindow::has_seen(std::uint64_t sequence) const {
 }
 
 void ReplayWindow::mark(std::uint64_t sequence) {
-    if (sequence > newest_)
-        seen_ <<= std::min<std::uint64_t>(sequence - std::exchange(newest_, sequence), seen_.size());
+    if (sequence > newest_) {
+        seen_ <<= std::min<std::uint64_t>(sequence - newest_, seen_.size());
+        newest_ = sequence;
+    }
     seen_.set(newest_ - sequence);
 }
 

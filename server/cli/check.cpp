@@ -4,6 +4,7 @@
 
 #include <CLI/CLI.hpp>
 
+#include "serve.hpp"
 #include "subcommand.hpp"
 #include "tumble/protocol/message/text.hpp"
 #include "tumble/room/room.hpp"
@@ -19,13 +20,20 @@ int check_scene(const std::filesystem::path& file) {
     return exit_done;
 }
 
+int check_config(const std::filesystem::path& file) {
+    const auto room = load_config(file).and_then(prepare_main_world);
+    if (!room) return complain(exit_bad_input, room.error().message);
+    std::cout << escape(file.string()) << ": a valid config\n";
+    return exit_done;
+}
+
 }  // namespace
 
 Subcommand add_check(CLI::App& app) {
     auto file = std::make_shared<std::string>();
     CLI::App* parser = app.add_subcommand("check", "Validate a scene or a config");
     parser->add_option("file", *file, "A scene (.json) or a config (.toml)")->required()->type_name("FILE");
-    return {parser, [file] { return check_scene(*file); }};
+    return {parser, [file] { return file->ends_with(".toml") ? check_config(*file) : check_scene(*file); }};
 }
 
 }  // namespace tumble::server

@@ -20,7 +20,7 @@ int run_program(int argc, char** argv) {
     CLI::App app("Tumble, an authoritative physics server.", "tumble");
     app.set_version_flag("--version", "tumble " TUMBLE_VERSION);
     app.require_subcommand(0, 1);
-    const std::array subcommands{add_simulate(app), add_check(app)};
+    const std::array subcommands{add_serve(app), add_simulate(app), add_check(app)};
     try {
         app.parse(argc, argv);
     } catch (const CLI::Success& request) {

@@ -20,6 +20,7 @@ struct Subcommand {
 };
 
 // Each has a file of its own.
+Subcommand add_serve(CLI::App& app);
 Subcommand add_simulate(CLI::App& app);
 Subcommand add_check(CLI::App& app);
 

@@ -1,0 +1,89 @@
+#include "serve.hpp"
+
+#include <csignal>
+#include <iostream>
+#include <memory>
+
+#include <CLI/CLI.hpp>
+
+#include "subcommand.hpp"
+#include "tumble/net/server.hpp"
+#include "tumble/ops/config.hpp"
+#include "tumble/ops/log.hpp"
+#include "tumble/protocol/io/descriptors.hpp"
+#include "tumble/protocol/session/messages.hpp"
+
+namespace tumble::server {
+namespace {
+
+/// A flag that sets a config key, so that both are checked by the same rules.
+struct KeyFlag {
+    const char* flag;
+    const char* key;
+    const char* value;
+    const char* help;
+};
+
+constexpr std::array serve_flags{
+    KeyFlag{"--scene", "scene", "FILE.json", "The world \"main\" (default: a built-in demo)"},
+    KeyFlag{"--bind", "bind", "ADDR", "The IP address to listen on (default: 127.0.0.1)"},
+    KeyFlag{"--port", "port", "N", "For UDP and TCP; 0 picks a free one (default: 7777)"},
+    KeyFlag{"--http-port", "http_port", "N", "For HTTP; 0 picks a free one (default: 7780)"},
+    KeyFlag{"--threads", "threads", "N", "Threads that step worlds (default: one for each core but one)"},
+    KeyFlag{"--snapshot-rate", "snapshot_rate", "HZ", "Snapshots a second to each client (default: 30)"},
+    KeyFlag{"--log-level", "log.level", "LEVEL", "debug, info, warning or error (default: info)"},
+};
+
+Result<Config> config_of(const CLI::App& parser) {
+    const CLI::Option& file = *parser.get_option("--config");
+    Result<Config> config = file ? load_config(file.as<std::string>()) : Config{};
+    if (!config) return config;
+    for (const KeyFlag& flag : serve_flags) {
+        const CLI::Option& option = *parser.get_option(flag.flag);
+        if (!option) continue;
+        const Result<void> set = set_config_key(*config, flag.key, option.as<std::string>());
+        if (!set) return fail(std::string(flag.flag) + ": " + set.error().message);
+    }
+    if (parser.count("--open") > 0) config->server.open = true;
+    return config;
+}
+
+int serve(const CLI::App& parser) {
+    const Result<Config> config = config_of(parser);
+    auto room = config.and_then(prepare_main_world);
+    if (!room) return complain(exit_bad_input, room.error().message);
+
+    raise_descriptor_limit();
+    // A closed pipe for the log must not end the server.
+    std::signal(SIGPIPE, SIG_IGN);
+    Server server(config->host, config->server, make_log(config->log_level));
+    const Result<Server::Ports> ports = server.listen();
+    if (!ports) return complain(exit_failed, ports.error().message);
+    const Result<void> added = server.add_world(std::string(default_world), std::move(*room));
+    if (!added) return complain(exit_failed, added.error().message);
+
+    std::cout << R"({"type":"ready","port":)" << ports->game << R"(,"http_port":)" << ports->http << "}\n"
+              << std::flush;
+    server.run();
+    return exit_done;
+}
+
+}  // namespace
+
+Result<std::unique_ptr<Room>> prepare_main_world(const Config& config) {
+    const RoomLimits limits{.max_bodies = config.host.limits.bodies_per_world};
+    return check_bind_address(config.server).and_then([&] {
+        return config.scene.empty() ? Room::create(demo_scene(), limits) : Room::load(config.scene, limits);
+    });
+}
+
+Subcommand add_serve(CLI::App& app) {
+    CLI::App* parser = app.add_subcommand("serve", "Run the server");
+    parser->add_option("--config")->description("Settings, which the other flags override")->type_name("FILE.toml");
+    for (const KeyFlag& flag : serve_flags)
+        parser->add_option(flag.flag)->description(flag.help)->type_name(flag.value);
+    parser->add_flag("--open", "Allow an address other than loopback: anyone who can reach it may play");
+    return {parser, [parser] { return serve(*parser); }};
+}
+
+}  // namespace tumble::server

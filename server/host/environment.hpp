@@ -1,0 +1,40 @@
+#pragma once
+
+#include <functional>
+#include <string_view>
+
+#include "tumble/physics/workers.hpp"
+#include "tumble/protocol/netcode/token.hpp"
+
+namespace tumble::server {
+
+enum class LogLevel : std::uint8_t { Debug, Info, Warning, Error };
+
+/// All that a Host needs of the world outside. None of these may block, or call back into the host.
+class Environment {
+public:
+    virtual ~Environment() = default;
+
+    /// The only one that is also called from `work`.
+    [[nodiscard]] virtual Time now() const = 0;
+
+    /// Only for tokens' expiry.
+    [[nodiscard]] virtual netcode::UnixTime unix_time() const = 0;
+
+    virtual void send_datagram(const netcode::Address& to, Bytes datagram) = 0;
+
+    /// Calls `work` on any thread, and later `done` on the host's.
+    virtual void start(std::function<void(physics::Workers&)> work, std::function<void()> done) = 0;
+
+    virtual void log(LogLevel level, std::string_view line) = 0;
+};
+
+/// The way to one client: a stream of size-prefixed messages, whatever carries it, or the host's own netcode
+/// connection.
+class Link : public Outlet {
+public:
+    /// Closes it once what was written has gone. The host does not touch it again.
+    virtual void close() = 0;
+};
+
+}  // namespace tumble::server

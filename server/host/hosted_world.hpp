@@ -1,0 +1,59 @@
+#pragma once
+
+#include <string>
+#include <vector>
+
+#include "tumble/host/player.hpp"
+#include "tumble/host/schedule.hpp"
+#include "tumble/host/simulation.hpp"
+
+namespace tumble::server {
+
+/// A room with its players and its schedule. A tick is begin_tick(), Simulation::tick() on any thread, publish() and
+/// send_snapshots(). Players may come, go and give commands all the while.
+class HostedWorld {
+public:
+    HostedWorld(std::string name, std::unique_ptr<Room> room, double snapshot_rate, Time now);
+
+    /// Whether it stays when nobody is in it.
+    bool lasting = true;
+
+    [[nodiscard]] const std::string& name() const { return name_; }
+    [[nodiscard]] WorldInfo info() const;
+    [[nodiscard]] Duration time_empty(Time now) const {
+        return players_.empty() && inbox_.empty() ? now - occupied_ : Duration{};
+    }
+
+    void join(Player& player, RequestId request);
+    void leave(Player& player);
+    void queue(Order order) { inbox_.push_back(std::move(order)); }
+
+    [[nodiscard]] Time due() const { return schedule_.due(); }
+
+    /// Hands the queued orders to the simulation. Returns how many ticks had to be skipped.
+    std::uint64_t begin_tick(Time now);
+    [[nodiscard]] Simulation& simulation() { return simulation_; }
+
+    /// Takes in the step and queues its spawns, events and despawns for the players.
+    void publish();
+
+    /// Sends snapshots to the players whose turn it is, and whatever is queued to all.
+    void send_snapshots(Time now);
+
+private:
+    [[nodiscard]] bool snapshot_due(const Player& player) const;
+
+    std::string name_;
+    WorldSettings settings_;
+    double snapshot_rate_;
+    TickSchedule schedule_;
+    Frame frame_;
+    Simulation simulation_;
+    std::vector<Order> inbox_;
+    std::vector<Player*> players_;
+    Time occupied_;
+    Bulletin with_events_;
+    Bulletin without_events_;
+};
+
+}  // namespace tumble::server

@@ -1,0 +1,28 @@
+#pragma once
+
+#include <optional>
+
+#include "tumble/protocol/session/codec.hpp"
+#include "tumble/replication/feed.hpp"
+
+namespace tumble::server {
+
+class HostedWorld;
+
+/// Someone who was welcomed. It knows of messages, and nothing of the transport beneath them.
+struct Player {
+    PlayerId id;
+    channel::Connection& connection;
+
+    HostedWorld* world = nullptr;
+    std::optional<Feed> feed;  ///< Present with `world`.
+    bool wants_events = true;
+
+    std::uint32_t pending_commands = 0;
+    std::uint64_t events_sent = 0;
+    std::size_t join_bytes = 0;  ///< The size of its world on joining, which may be queued on top of the usual limit.
+
+    void answer(RequestId request, Payload payload) const { connection.send(encode({request, std::move(payload)})); }
+};
+
+}  // namespace tumble::server

@@ -1,0 +1,81 @@
+#include "tumble/host/worlds.hpp"
+#include "tumble/protocol/message/text.hpp"
+
+namespace tumble::server {
+
+void Worlds::handle(Player& player, Message request) {
+    const Result<void> served = std::visit(
+        [&](auto& payload) -> Result<void> {
+            if constexpr (requires { this->serve(player, request.request, payload); }) {
+                return serve(player, request.request, payload);
+            } else {
+                return fail("payload: not a request");
+            }
+        },
+        request.payload);
+    if (!served) player.answer(request.request, CommandResult{.error = served.error().message});
+}
+
+Result<void> Worlds::serve(Player& player, RequestId request, Ping& ping) {
+    player.answer(request, Pong{ping.stamp});
+    return {};
+}
+
+Result<void> Worlds::serve(Player& player, RequestId request, CreateWorld& create) {
+    auto room = Room::create({.world = create.settings}, {.max_bodies = settings_.limits.bodies_per_world});
+    if (!room) return tl::unexpected(room.error());
+    Result<void> added = add(std::move(create.name), std::move(*room), create.settings.keep_bodies);
+    if (added) player.answer(request, CommandResult{});
+    return added;
+}
+
+Result<void> Worlds::serve(Player& player, RequestId request, ListWorlds& /*list*/) {
+    WorldList list;
+    for (const auto& [name, world] : worlds_) list.worlds.push_back(world.info());
+    player.answer(request, std::move(list));
+    return {};
+}
+
+Result<void> Worlds::serve(Player& player, RequestId request, JoinWorld& join) {
+    const auto found = worlds_.find(join.name);
+    if (found == worlds_.end()) return fail("name: no world named " + quote(join.name));
+    if (player.world != nullptr) player.world->leave(player);
+    player.wants_events = join.events;
+    found->second.join(player, request);
+    return {};
+}
+
+Result<void> Worlds::serve(Player& player, RequestId request, LeaveWorld& /*leave*/) {
+    if (player.world == nullptr) return fail("not in a world");
+    player.world->leave(player);
+    player.answer(request, CommandResult{});
+    return {};
+}
+
+Result<void> Worlds::serve(Player& player, RequestId request, RunCommand& run) {
+    if (player.world == nullptr) return fail("not in a world: join one first");
+    if (player.pending_commands >= settings_.limits.pending_commands) {
+        return fail("over the limit of " + std::to_string(settings_.limits.pending_commands) +
+                    " commands waiting to run");
+    }
+    ++player.pending_commands;
+    player.world->queue({player.id, request, std::move(run.action)});
+    return {};
+}
+
+Result<void> Worlds::serve(Player& player, RequestId request, GetStatistics& /*get*/) {
+    Statistics statistics{
+        .uptime = to_seconds(environment_.now() - started_),
+        .clients = static_cast<std::uint32_t>(players_.size()),
+        .worlds = static_cast<std::uint32_t>(worlds_.size()),
+        .ticks = ticks_,
+        .late_ticks = late_ticks_,
+        .tick_times = tick_times_.counts,
+        .events_sent = player.events_sent,
+    };
+    for (const auto& [name, world] : worlds_) statistics.bodies += world.info().bodies;
+    player.answer(request, std::move(statistics));
+    return {};
+}
+
+}  // namespace tumble::server

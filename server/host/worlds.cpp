@@ -1,0 +1,96 @@
+#include "tumble/host/worlds.hpp"
+
+#include "tumble/protocol/message/text.hpp"
+
+namespace tumble::server {
+namespace {
+
+constexpr std::size_t max_world_name_size = 64;
+
+/// Such a name is safe in logs, URLs and file names alike.
+bool is_world_name(std::string_view name) {
+    constexpr std::string_view allowed = "abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ0123456789-_.";
+    return !name.empty() && name.size() <= max_world_name_size && name.front() != '.' &&
+           name.find_first_not_of(allowed) == name.npos;
+}
+
+}  // namespace
+
+Worlds::Worlds(const HostSettings& settings, Environment& environment)
+    : settings_(settings), environment_(environment), started_(environment.now()) {}
+
+Result<void> Worlds::add(std::string name, std::unique_ptr<Room> room, bool lasting) {
+    if (!is_world_name(name)) {
+        return fail("name: must be 1 to 64 of the ASCII letters, the digits and \"-_.\", and not start with a dot");
+    }
+    if (worlds_.contains(name)) return fail("name: there is already a world named " + quote(name));
+    if (worlds_.size() >= settings_.limits.worlds) {
+        return fail("the server has its limit of " + std::to_string(settings_.limits.worlds) + " worlds");
+    }
+    HostedWorld& world =
+        worlds_.try_emplace(name, name, std::move(room), settings_.snapshot_rate, environment_.now()).first->second;
+    world.lasting = lasting;
+    waiting_.emplace(world.due(), &world);
+    environment_.log(LogLevel::Info,
+                     "world " + quote(name) + " started with " + std::to_string(world.info().bodies) + " bodies");
+    return {};
+}
+
+Player& Worlds::admit(channel::Connection& connection) {
+    const PlayerId id{++admitted_};
+    return players_.emplace(id, Player{id, connection}).first->second;
+}
+
+void Worlds::dismiss(Player& player) {
+    if (player.world != nullptr) player.world->leave(player);
+    players_.erase(PlayerId{player.id});
+}
+
+void Worlds::update(Time now) {
+    while (next_deadline() <= now) {
+        HostedWorld& world = *waiting_.top().second;
+        waiting_.pop();
+        if (!world.lasting && world.time_empty(now) > from_seconds(settings_.limits.empty_world_seconds)) {
+            environment_.log(LogLevel::Info, "world " + quote(world.name()) + " was empty, and is deleted");
+            worlds_.erase(worlds_.find(world.name()));
+        } else {
+            start_tick(world, now);
+        }
+    }
+}
+
+void Worlds::start_tick(HostedWorld& world, Time now) {
+    late_ticks_ += world.begin_tick(now);
+    const auto work = [this, &simulation = world.simulation()](physics::Workers& workers) {
+        const Time start = environment_.now();
+        simulation.tick(workers);
+        simulation.time = environment_.now() - start;
+    };
+    environment_.start(work, [this, &world] { finish_tick(world); });
+}
+
+void Worlds::finish_tick(HostedWorld& world) {
+    const Time start = environment_.now();
+    // Results follow the changes, so that a client has its new body by the time that it learns the id.
+    world.publish();
+    for (Outcome& outcome : world.simulation().outcomes) deliver(world, outcome);
+    world.send_snapshots(start);
+
+    const Time end = environment_.now();
+    ++ticks_;
+    if (end > world.due()) ++late_ticks_;
+    tick_times_.add(world.simulation().time + (end - start));
+    waiting_.emplace(world.due(), &world);
+}
+
+void Worlds::deliver(const HostedWorld& world, Outcome& outcome) {
+    if (outcome.player == PlayerId::Server) {
+        environment_.log(LogLevel::Warning, "world " + quote(world.name()) + " refused its scene's command at tick " +
+                                                std::to_string(outcome.result.tick) + ": " + outcome.result.error);
+    } else if (const auto found = players_.find(outcome.player); found != players_.end()) {
+        --found->second.pending_commands;
+        found->second.answer(outcome.request, std::move(outcome.result));
+    }
+}
+
+}  // namespace tumble::server

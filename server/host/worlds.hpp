@@ -1,0 +1,71 @@
+#pragma once
+
+#include <map>
+#include <queue>
+#include <unordered_map>
+
+#include "tumble/host/environment.hpp"
+#include "tumble/host/hosted_world.hpp"
+#include "tumble/host/settings.hpp"
+#include "tumble/protocol/session/histogram.hpp"
+
+namespace tumble::server {
+
+/// Every world and player of a server: it runs the ticks and answers the players' requests.
+class Worlds {
+public:
+    Worlds(const HostSettings& settings, Environment& environment);
+
+    /// A world that is not `lasting` is deleted once it has been empty for a while.
+    Result<void> add(std::string name, std::unique_ptr<Room> room, bool lasting);
+
+    /// The player lives until it is dismissed, and `connection` must too.
+    Player& admit(channel::Connection& connection);
+    void dismiss(Player& player);
+
+    /// Answers now, or for a command after its tick.
+    void handle(Player& player, Message request);
+
+    /// Starts the ticks that are due.
+    void update(Time now);
+    [[nodiscard]] Time next_deadline() const { return waiting_.empty() ? Time::max() : waiting_.top().first; }
+
+    /// Whether some world is in the middle of a tick.
+    [[nodiscard]] bool busy() const { return waiting_.size() < worlds_.size(); }
+
+private:
+    using Deadline = std::pair<Time, HostedWorld*>;
+
+    /// Ties go by name, so that a run in virtual time does not depend on addresses in memory.
+    struct Later {
+        bool operator()(const Deadline& a, const Deadline& b) const {
+            return std::tie(a.first, a.second->name()) > std::tie(b.first, b.second->name());
+        }
+    };
+
+    void start_tick(HostedWorld& world, Time now);
+    void finish_tick(HostedWorld& world);
+    void deliver(const HostedWorld& world, Outcome& outcome);
+
+    // One for each request, in requests.cpp. An error becomes a refusal.
+    Result<void> serve(Player& player, RequestId request, Ping& ping);
+    Result<void> serve(Player& player, RequestId request, CreateWorld& create);
+    Result<void> serve(Player& player, RequestId request, ListWorlds& list);
+    Result<void> serve(Player& player, RequestId request, JoinWorld& join);
+    Result<void> serve(Player& player, RequestId request, LeaveWorld& leave);
+    Result<void> serve(Player& player, RequestId request, RunCommand& run);
+    Result<void> serve(Player& player, RequestId request, GetStatistics& get);
+
+    HostSettings settings_;
+    Environment& environment_;
+    Time started_;
+    std::map<std::string, HostedWorld> worlds_;
+    std::priority_queue<Deadline, std::vector<Deadline>, Later> waiting_;  ///< The worlds that are between ticks.
+    std::unordered_map<PlayerId, Player> players_;
+    std::uint64_t admitted_ = 0;
+    std::uint64_t ticks_ = 0;
+    std::uint64_t late_ticks_ = 0;
+    Histogram tick_times_;
+};
+
+}  // namespace tumble::server

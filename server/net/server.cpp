@@ -1,0 +1,154 @@
+#include "tumble/net/server.hpp"
+
+#include <csignal>
+#include <thread>
+
+#include <boost/asio/post.hpp>
+#include <boost/asio/signal_set.hpp>
+#include <boost/asio/thread_pool.hpp>
+
+#include "http.hpp"
+#include "tcp_link.hpp"
+#include "tumble/protocol/io/endpoint.hpp"
+#include "tumble/protocol/message/text.hpp"
+#include "udp_port.hpp"
+
+namespace tumble::server {
+namespace {
+
+/// How long a stopping server waits for its clients to take their goodbyes.
+constexpr Duration stop_grace = std::chrono::seconds(2);
+
+/// A free TCP port may be taken for UDP.
+constexpr int free_port_tries = 32;
+
+int step_threads(const ServerSettings& settings) {
+    return static_cast<int>(settings.threads > 0 ? settings.threads
+                                                 : std::max(2U, std::thread::hardware_concurrency()) - 1);
+}
+
+tl::unexpected<Error> cannot_listen(std::string_view kind, const tcp::endpoint& endpoint, const error_code& error) {
+    return fail("cannot listen for " + std::string(kind) + " on " + netcode::to_address(endpoint).text() + ": " +
+                error.message());
+}
+
+}  // namespace
+
+/// The calling thread runs the host and every socket. Worlds step on the pool.
+class Server::Shell final : Environment {
+public:
+    Shell(const HostSettings& settings, const ServerSettings& sockets, Log log)
+        : settings_(sockets),
+          log_(std::move(log)),
+          host_(settings, *this),
+          workers_(step_threads(sockets)),
+          pool_(static_cast<std::size_t>(step_threads(sockets))) {}
+
+    Host& host() { return host_; }
+
+    Result<Ports> listen() {
+        if (const Result<void> allowed = check_bind_address(settings_); !allowed)
+            return tl::unexpected(allowed.error());
+        const asio::ip::address ip = asio::ip::make_address(settings_.bind);
+        const tcp::endpoint game(ip, settings_.port);
+        for (int tries = 1;; ++tries) {
+            if (const error_code error = tcp_.listen(game)) return cannot_listen("TCP", game, error);
+            const error_code error = udp_.listen({ip, tcp_.port()});
+            if (!error) break;
+            if (settings_.port != 0 || tries == free_port_tries) return cannot_listen("UDP", game, error);
+        }
+        const tcp::endpoint web(ip, settings_.http_port);
+        if (const error_code error = http_.listen(web)) return cannot_listen("HTTP", web, error);
+        log(LogLevel::Info, "listening on " + netcode::to_address(tcp::endpoint(ip, tcp_.port())).text() +
+                                " (UDP and TCP), with HTTP on port " + std::to_string(http_.port()));
+        if (!ip.is_loopback()) log(LogLevel::Warning, "the server is open: anyone who can reach it may play");
+        return Ports{tcp_.port(), http_.port()};
+    }
+
+    void run() {
+        tcp_.start();
+        udp_.start(host_);
+        http_.start();
+        await_signal();
+        update();
+        io_.run();
+        pool_.join();
+    }
+
+private:
+    [[nodiscard]] Time now() const override { return std::chrono::steady_clock::now(); }
+    [[nodiscard]] netcode::UnixTime unix_time() const override {
+        return static_cast<netcode::UnixTime>(std::time(nullptr));
+    }
+    void send_datagram(const netcode::Address& to, Bytes datagram) override { udp_.send(to, datagram); }
+    void log(LogLevel level, std::string_view line) override { log_(level, line); }
+
+    void start(std::function<void(physics::Workers&)> work, std::function<void()> done) override {
+        asio::post(pool_, [this, work = std::move(work), done = std::move(done)]() mutable {
+            work(workers_);
+            asio::post(io_, [this, done = std::move(done)] {
+                done();
+                if (host_.next_deadline() < timer_.expiry()) await_deadline();
+            });
+        });
+    }
+
+    void update() {
+        host_.update();
+        host_.stopped() || now() > give_up_ ? io_.stop() : await_deadline();
+    }
+
+    void await_deadline() {
+        timer_.expires_at(host_.next_deadline());
+        timer_.async_wait([this](const error_code& cancelled) {
+            if (!cancelled) update();
+        });
+    }
+
+    void await_signal() {
+        signals_.async_wait([this](const error_code& /*error*/, int signal) {
+            const std::string why = signal == SIGINT ? "it was interrupted (SIGINT)" : "it was told to end (SIGTERM)";
+            log(LogLevel::Info, "stopping: " + why);
+            host_.stop(why);
+            give_up_ = now() + stop_grace;
+        });
+    }
+
+    ServerSettings settings_;
+    Log log_;
+    asio::io_context io_{1};
+    asio::signal_set signals_{io_, SIGINT, SIGTERM};
+    asio::steady_timer timer_{io_};
+    Time give_up_ = Time::max();
+    Host host_;
+    UdpPort udp_{io_};
+    Acceptor tcp_{io_, [this](tcp::socket socket) { serve_tcp(std::move(socket), host_); }};
+    Acceptor http_{io_, serve_http};
+    physics::Workers workers_;
+    asio::thread_pool pool_;  ///< Last, so that its work ends before anything that it uses.
+};
+
+Server::Server(const HostSettings& settings, const ServerSettings& sockets, Log log)
+    : shell_(std::make_unique<Shell>(settings, sockets, std::move(log))) {}
+
+Server::~Server() = default;
+
+Result<Server::Ports> Server::listen() { return shell_->listen(); }
+
+Result<void> Server::add_world(std::string name, std::unique_ptr<Room> room) {
+    return shell_->host().add_world(std::move(name), std::move(room));
+}
+
+void Server::run() { shell_->run(); }
+
+Result<void> check_bind_address(const ServerSettings& settings) {
+    error_code error;
+    const asio::ip::address ip = asio::ip::make_address(settings.bind, error);
+    if (error) return fail("bind: " + quote(settings.bind) + " is not an IP address");
+    if (!ip.is_loopback() && !settings.open) {
+        return fail("bind: anyone who can reach " + settings.bind + " could play; add --open if that is what you want");
+    }
+    return {};
+}
+
+}  // namespace tumble::server

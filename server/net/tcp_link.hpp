@@ -1,0 +1,11 @@
+#pragma once
+
+#include "acceptor.hpp"
+#include "tumble/host/host.hpp"
+
+namespace tumble::server {
+
+/// Joins an accepted socket to the host, for as long as either wants it.
+void serve_tcp(tcp::socket socket, Host& host);
+
+}  // namespace tumble::server

@@ -1,0 +1,155 @@
+#include "tumble/ops/config.hpp"
+
+#include <algorithm>
+#include <charconv>
+#include <cmath>
+#include <variant>
+#include <vector>
+
+#include <toml++/toml.h>
+
+#include "tumble/protocol/message/text.hpp"
+
+namespace tumble::server {
+namespace {
+
+constexpr std::size_t max_config_bytes = 1 << 20;
+constexpr std::array<std::string_view, 4> log_level_names{"debug", "info", "warning", "error"};
+
+/// A value from a file or a flag. Empty: of a type that no key has.
+using ConfigValue = std::variant<std::monostate, bool, double, std::string>;
+
+struct ConfigKey {
+    std::string_view name;
+    std::variant<bool*, double*, std::uint16_t*, std::uint32_t*, std::string*, std::filesystem::path*, LogLevel*> place;
+    double least = 0;  ///< Of a number.
+    double most = 0;
+};
+
+std::vector<ConfigKey> keys_of(Config& config) {
+    Limits& limits = config.host.limits;
+    return {
+        {"bind", &config.server.bind},
+        {"port", &config.server.port, 0, 65'535},
+        {"http_port", &config.server.http_port, 0, 65'535},
+        {"threads", &config.server.threads, 0, 256},
+        {"open", &config.server.open},
+        {"scene", &config.scene},
+        {"snapshot_rate", &config.host.snapshot_rate, 1, 1000},
+        {"log.level", &config.log_level},
+        {"limits.clients", &limits.clients, 1, 1e6},
+        {"limits.worlds", &limits.worlds, 1, 1e6},
+        {"limits.bodies_per_world", &limits.bodies_per_world, 1, 1e7},
+        {"limits.message_bytes", &limits.message_bytes, 1024, 1e9},
+        {"limits.pending_commands", &limits.pending_commands, 1, 1e7},
+        {"limits.queued_bytes", &limits.queued_bytes, 65'536, 1e9},
+        {"limits.bytes_per_second", &limits.bytes_per_second, 10'000, 1e9},
+        {"limits.timeout_seconds", &limits.timeout_seconds, 1, 3600},
+        {"limits.empty_world_seconds", &limits.empty_world_seconds, 1, 1e9},
+    };
+}
+
+template <class Number>
+Result<void> assign_number(const ConfigKey& key, const ConfigValue& value, Number& place) {
+    const double* number = std::get_if<double>(&value);
+    constexpr bool whole = std::is_integral_v<Number>;
+    if (number == nullptr || !(*number >= key.least && *number <= key.most) ||
+        (whole && *number != std::floor(*number))) {
+        return fail(std::string(whole ? "must be a whole number from " : "must be a number from ") +
+                    std::to_string(std::llround(key.least)) + " to " + std::to_string(std::llround(key.most)));
+    }
+    place = static_cast<Number>(*number);
+    return {};
+}
+
+template <class T>
+Result<void> assign_value(const ConfigKey& key, const ConfigValue& value, T& place) {
+    const std::string* text = std::get_if<std::string>(&value);
+    if constexpr (std::is_same_v<T, bool>) {
+        if (!std::holds_alternative<bool>(value)) return fail("must be true or false");
+        place = std::get<bool>(value);
+    } else if constexpr (std::is_arithmetic_v<T>) {
+        return assign_number(key, value, place);
+    } else if constexpr (std::is_same_v<T, LogLevel>) {
+        const auto found = std::ranges::find(log_level_names, text ? *text : "");
+        if (found == log_level_names.end()) return fail(R"(must be "debug", "info", "warning" or "error")");
+        place = static_cast<LogLevel>(found - log_level_names.begin());
+    } else {
+        if (text == nullptr) return fail("must be text in quotes");
+        place = *text;
+    }
+    return {};
+}
+
+Result<void> assign_key(const ConfigKey& key, const ConfigValue& value) {
+    return std::visit([&](auto* place) { return assign_value(key, value, *place); }, key.place);
+}
+
+Result<ConfigKey> find_key(Config& config, std::string_view name) {
+    std::vector<std::string_view> names;
+    for (const ConfigKey& key : keys_of(config)) {
+        if (key.name == name) return key;
+        names.push_back(key.name);
+    }
+    return fail(describe_unknown("key", name, names));
+}
+
+ConfigValue value_of(const toml::node& node) {
+    if (const auto* flag = node.as_boolean()) return flag->get();
+    if (const auto* text = node.as_string()) return text->get();
+    if (const auto number = node.value<double>()) return *number;
+    return {};
+}
+
+std::string line_of(const toml::source_region& region) { return "line " + std::to_string(region.begin.line) + ": "; }
+
+Result<void> read_config_table(const toml::table& table, const std::string& prefix, Config& config) {
+    for (const auto& [word, node] : table) {
+        const std::string name = prefix + std::string(word.str());
+        if (const toml::table* inner = node.as_table()) {
+            if (Result<void> read = read_config_table(*inner, name + '.', config); !read) return read;
+            continue;
+        }
+        const Result<ConfigKey> key = find_key(config, name);
+        if (!key) return fail(line_of(node.source()) + key.error().message);
+        const Result<void> assigned = assign_key(*key, value_of(node));
+        if (!assigned) return fail(line_of(node.source()) + name + ": " + assigned.error().message);
+    }
+    return {};
+}
+
+}  // namespace
+
+Result<Config> parse_config(std::string_view text, const std::filesystem::path& folder) {
+    Config config;
+    try {
+        const Result<void> read = read_config_table(toml::parse(text), "", config);
+        if (!read) return tl::unexpected(read.error());
+    } catch (const toml::parse_error& error) {
+        return fail(line_of(error.source()) + std::string(error.description()));
+    }
+    if (!config.scene.empty()) config.scene = folder / config.scene;
+    return config;
+}
+
+Result<Config> load_config(const std::filesystem::path& file) {
+    return read_text_file(file, max_config_bytes)
+        .and_then([&](const std::string& text) { return parse_config(text, file.parent_path()); })
+        .map_error([&](const Error& error) { return Error{file.string() + ": " + error.message}; });
+}
+
+Result<void> set_config_key(Config& config, std::string_view key, std::string_view text) {
+    const Result<ConfigKey> found = find_key(config, key);
+    if (!found) return tl::unexpected(found.error());
+    ConfigValue value = std::string(text);
+    if (std::holds_alternative<bool*>(found->place)) {
+        if (text == "true" || text == "false") value = text == "true";
+    } else if (found->most > 0) {
+        double number = 0;
+        const auto [end, error] = std::from_chars(text.data(), text.data() + text.size(), number);
+        if (error == std::errc{} && end == text.data() + text.size()) value = number;
+    }
+    return assign_key(*found, value);
+}
+
+}  // namespace tumble::server

@@ -1,0 +1,34 @@
+#include "tumble/ops/log.hpp"
+
+#include <spdlog/async.h>
+#include <spdlog/sinks/stdout_color_sinks.h>
+
+#include "tumble/protocol/message/text.hpp"
+
+namespace tumble::server {
+namespace {
+
+constexpr std::size_t max_waiting_lines = 4096;
+
+spdlog::level::level_enum spdlog_level(LogLevel level) {
+    constexpr std::array levels{spdlog::level::debug, spdlog::level::info, spdlog::level::warn, spdlog::level::err};
+    return levels[static_cast<std::size_t>(level)];
+}
+
+}  // namespace
+
+std::function<void(LogLevel, std::string_view)> make_log(LogLevel least) {
+    // The logger refers to its thread weakly, and the thread writes what is waiting before it ends.
+    auto writer = std::make_shared<spdlog::details::thread_pool>(max_waiting_lines, 1);
+    auto logger =
+        std::make_shared<spdlog::async_logger>("tumble", std::make_shared<spdlog::sinks::stderr_color_sink_mt>(),
+                                               writer, spdlog::async_overflow_policy::overrun_oldest);
+    logger->set_pattern("%Y-%m-%dT%H:%M:%S.%eZ %^%l%$ %v", spdlog::pattern_time_type::utc);
+    logger->set_level(spdlog_level(least));
+    return [writer, logger](LogLevel level, std::string_view line) {
+        if (logger->should_log(spdlog_level(level)))
+            logger->log(spdlog_level(level), spdlog::string_view_t(escape(line)));
+    };
+}
+
+}  // namespace tumble::server
