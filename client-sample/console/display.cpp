@@ -1,0 +1,131 @@
+#include "tumble/console/display.hpp"
+
+#include <fmt/core.h>
+
+#include "tumble/console/front.hpp"
+#include "tumble/console/words.hpp"
+#include "tumble/protocol/json/write.hpp"
+#include "tumble/protocol/message/descriptions.hpp"
+#include "tumble/protocol/message/text.hpp"
+
+namespace tumble::console {
+namespace {
+
+constexpr std::size_t help_width = 79;
+
+constexpr std::string_view overview = R"(Try:
+  spawn sphere 0.5 name ball at 0 5 0 mass 2 restitution 0.8
+  impulse ball 0 20 0
+
+Looking around:
+  list                 the bodies that can move
+  show BODY            all about one body
+  events all|mine|off  what the feed shows
+  stats                the server and the connection
+  worlds               the server's worlds
+  create NAME ...      make an empty world
+  join NAME            go to another world
+  help COMMAND         a command's options
+  quit
+
+Changing the world (in metres, kilograms and seconds, with Y up; a line of JSON works too):
+)";
+
+/// Folds before an option that would pass the width.
+std::string usage_text(std::string_view name, std::string_view arguments) {
+    std::string text = "  " + std::string(name);
+    while (!arguments.empty()) {
+        const std::string_view part = arguments.substr(0, arguments.find(" ["));
+        const std::size_t column = text.size() - (text.rfind('\n') + 1);
+        text += (column + 1 + part.size() > help_width ? "\n      " : " ") + std::string(part);
+        arguments.remove_prefix(std::min(part.size() + 1, arguments.size()));
+    }
+    return text + '\n';
+}
+
+std::string shapes_text() {
+    std::string text = "SHAPE is one of:\n";
+    for (const Usage& shape : shape_usages()) text += usage_text(shape.name, shape.arguments);
+    return text;
+}
+
+std::string vector_text(Vec3 v) { return fmt::format("{:7.2f} {:7.2f} {:7.2f}", v.x, v.y, v.z); }
+
+std::string owner_text(const Client& client, PlayerId owner) {
+    if (owner == PlayerId::Server) return "server";
+    return owner == client.player() ? "you" : fmt::format("player {}", static_cast<std::uint64_t>(owner));
+}
+
+}  // namespace
+
+std::string help_text(std::string_view topic) {
+    if (topic == "create") return usage_text("create NAME", settings_usage());
+    std::string text(overview);
+    for (const Usage& command : command_usages()) {
+        const bool has_shape = command.arguments.find("SHAPE") != std::string::npos;
+        if (command.name == topic)
+            return usage_text(command.name, command.arguments) + (has_shape ? shapes_text() : "");
+        const std::string_view required = std::string_view(command.arguments).substr(0, command.arguments.find(" ["));
+        const bool fits = command.arguments.size() < help_width;
+        text += usage_text(command.name, fits ? command.arguments : std::string(required) + " ...");
+    }
+    return text + shapes_text();
+}
+
+std::string body_table(const Client& client) {
+    constexpr std::string_view row = "{:<14} {:<8} {:<10} {:>23}  {:>23}\n";
+    std::string text = fmt::format(row, "name", "shape", "owner", "position", "velocity");
+    for (const ReplicaBody* body : client.replica().bodies()) {
+        if (body->info.motion == Motion::Static) continue;
+        const BodyState state = body->state();
+        text += fmt::format(row, escape(body->info.name), reflect::member_names<Shape>[body->info.shape.index()],
+                            owner_text(client, body->info.owner), vector_text(state.position),
+                            state.asleep ? "asleep" : vector_text(state.velocity));
+    }
+    return text;
+}
+
+std::string body_details(const Client& client, const ReplicaBody& body) {
+    const BodyInfo& info = body.info;
+    const BodyState state = body.state();
+    const Quat& turn = state.rotation;
+    return fmt::format(
+        "{} ({}): {}{}{}, {:.4g} kg, owner: {}\n"
+        "  shape            {}\n  position         {}\n  rotation         {} {:7.2f}\n"
+        "  velocity         {}\n  angular_velocity {}\n",
+        escape(info.name), default_name(info.id), reflect::description<Motion>[static_cast<std::size_t>(info.motion)],
+        info.trigger ? " trigger" : "", state.asleep ? ", asleep" : "", info.mass, owner_text(client, info.owner),
+        json::to_text(info.shape), vector_text(state.position), vector_text({turn.x, turn.y, turn.z}), turn.w,
+        vector_text(state.velocity), vector_text(state.angular_velocity));
+}
+
+std::string event_text(const Replica& replica, const Event& event) {
+    const std::string a = escape(name_of(replica, event.a));
+    const std::string b = escape(name_of(replica, event.b));
+    switch (event.kind) {
+        case EventKind::ContactBegin:
+            return fmt::format("[{}] {} hit {} at {:.1f} m/s ({:.1f} N s)\n", event.tick, b, a, event.speed,
+                               event.impulse);
+        case EventKind::ContactEnd: return fmt::format("[{}] {} came off {}\n", event.tick, b, a);
+        case EventKind::TriggerEnter: return fmt::format("[{}] {} entered {}\n", event.tick, b, a);
+        case EventKind::TriggerExit: break;
+    }
+    return fmt::format("[{}] {} left {}\n", event.tick, b, a);
+}
+
+std::string world_text(const WorldInfo& world) {
+    return fmt::format("{}: {} ticks a second, tick {}, bodies {}, players {}\n", escape(world.name),
+                       world.settings.tick_rate, world.tick, world.bodies, world.players);
+}
+
+std::string statistics_text(const Client& client, const Statistics& statistics) {
+    const ClientCounters& counters = client.counters();
+    return fmt::format(
+        "server: up {:.0f} s, clients {}, worlds {}, bodies {}, ticks {} ({} late)\n"
+        "you:    round trip {:.1f} ms, {} bytes in, {} out, snapshots {}, events {}\n",
+        statistics.uptime, statistics.clients, statistics.worlds, statistics.bodies, statistics.ticks,
+        statistics.late_ticks, 1000 * to_seconds(client.round_trip()), counters.bytes_received, counters.bytes_sent,
+        counters.snapshots, counters.events);
+}
+
+}  // namespace tumble::console

@@ -1,0 +1,20 @@
+#pragma once
+
+#include <string>
+#include <string_view>
+
+#include "tumble/protocol/client/client.hpp"
+
+/// What the console shows to people. Each result is whole lines, with the server's text escaped.
+namespace tumble::console {
+
+/// The overview, or with a topic that one command in full.
+std::string help_text(std::string_view topic);
+
+std::string body_table(const Client& client);
+std::string body_details(const Client& client, const ReplicaBody& body);
+std::string event_text(const Replica& replica, const Event& event);
+std::string world_text(const WorldInfo& world);
+std::string statistics_text(const Client& client, const Statistics& statistics);
+
+}  // namespace tumble::console

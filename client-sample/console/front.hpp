@@ -1,0 +1,37 @@
+#pragma once
+
+#include <memory>
+#include <string>
+#include <string_view>
+
+#include "tumble/console/terminal.hpp"
+#include "tumble/protocol/client/client.hpp"
+#include "tumble/protocol/json/lines.hpp"
+
+namespace tumble::console {
+
+/// Stands between a client and whoever types: it takes lines, and prints what the client's handlers are told.
+class Front {
+public:
+    virtual ~Front() = default;
+
+    virtual void take_line(const Result<std::string>& line) = 0;
+    virtual void show_joined(const WorldInfo& world) = 0;
+    virtual void show_result(RequestId request, const CommandResult& result) = 0;
+};
+
+/// JSON Lines both ways, for programs.
+std::unique_ptr<Front> make_json_front(Client& client, Terminal& terminal);
+
+/// Words and sentences, for people.
+std::unique_ptr<Front> make_text_front(Client& client, Terminal& terminal);
+
+/// One command as a scene file has it, less the tick. The label is set even if the command is refused.
+Result<Command> parse_json_command(std::string_view line, json::Label& label);
+
+inline std::string name_of(const Replica& replica, BodyId id) {
+    const ReplicaBody* body = replica.find(id);
+    return body ? body->info.name : default_name(id);
+}
+
+}  // namespace tumble::console

@@ -1,0 +1,91 @@
+#include <unordered_map>
+
+#include "tumble/console/front.hpp"
+#include "tumble/protocol/json/document.hpp"
+#include "tumble/protocol/message/text.hpp"
+
+namespace tumble::console {
+namespace {
+
+class JsonFront final : public Front {
+public:
+    JsonFront(Client& client, Terminal& terminal) : client_(client), terminal_(terminal) {
+        client.on.snapshot = [this](Tick tick) { show_state(tick); };
+        client.on.event = [this](const Event& event) { show_event(event); };
+    }
+
+    void take_line(const Result<std::string>& line) override {
+        if (line && line->find_first_not_of(" \t\r") == std::string::npos) return;
+        Asked asked;
+        auto command = line.and_then([&](const std::string& text) { return parse_json_command(text, asked.label); });
+        if (!command) {
+            answer(asked, {.tick = client_.replica().tick(), .error = command.error().message});
+            return;
+        }
+        if (const auto* spawn = std::get_if<Spawn>(&*command)) asked.name = spawn->body.name;
+        asked_.emplace(client_.send(std::move(*command)), std::move(asked));
+    }
+
+    void show_joined(const WorldInfo& /*world*/) override { show_state(client_.replica().tick()); }
+
+    void show_result(RequestId request, const CommandResult& result) override {
+        if (const auto asked = asked_.extract(request)) answer(asked.mapped(), result);
+    }
+
+private:
+    struct Asked {
+        json::Label label;
+        std::string name;  ///< Of the body to spawn, which may be gone again by the time of the result.
+    };
+
+    void answer(const Asked& asked, const CommandResult& result) {
+        if (result.ok() && asked.label.json.empty()) return;
+        json::write_result(line_, result, asked.label, asked.name.empty() ? default_name(result.body) : asked.name);
+        print();
+    }
+
+    void show_state(Tick tick) {
+        if (!client_.joined() || std::exchange(shown_, tick) == tick) return;
+        json::begin_state(line_, tick, std::nullopt);
+        for (const ReplicaBody* body : client_.replica().bodies()) {
+            if (body->info.motion != Motion::Static) json::add_body(line_, body->info.name, body->state());
+        }
+        json::end_state(line_);
+        print();
+    }
+
+    void show_event(const Event& event) {
+        json::write_event(line_, event, name_of(client_.replica(), event.a), name_of(client_.replica(), event.b));
+        print();
+    }
+
+    void print() {
+        terminal_.print(line_);
+        line_.clear();
+    }
+
+    Client& client_;
+    Terminal& terminal_;
+    std::unordered_map<RequestId, Asked> asked_;
+    std::optional<Tick> shown_;
+    std::string line_;
+};
+
+}  // namespace
+
+Result<Command> parse_json_command(std::string_view line, json::Label& label) {
+    const auto document = to_utf8(std::string(line)).and_then(json::Document::parse);
+    if (!document) return tl::unexpected(document.error());
+    Command command;
+    constexpr std::string_view envelope = "id";
+    if (const Check fault = json::read_command(document->root(), {&envelope, 1}, label, command)) {
+        return fail(fault->message());
+    }
+    return command;
+}
+
+std::unique_ptr<Front> make_json_front(Client& client, Terminal& terminal) {
+    return std::make_unique<JsonFront>(client, terminal);
+}
+
+}  // namespace tumble::console

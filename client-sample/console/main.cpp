@@ -1,0 +1,135 @@
+#include <csignal>
+#include <iostream>
+
+#include <CLI/CLI.hpp>
+
+#include "tumble/console/front.hpp"
+#include "tumble/protocol/client/network.hpp"
+#include "tumble/protocol/message/text.hpp"
+
+namespace tumble::console {
+namespace {
+
+using namespace std::chrono_literals;
+
+/// Input waits while this many requests are unanswered, so that a long script cannot overrun the server's queue.
+constexpr std::size_t max_unanswered = 64;
+
+volatile std::sig_atomic_t interrupted = 0;
+
+struct Options {
+    std::string address = "localhost:" + std::to_string(default_port);
+    std::string transport = "udp";
+    std::string world{default_world};
+    bool json = false;
+    std::optional<double> seconds;
+};
+
+int complain(int status, std::string_view problem) {
+    std::cerr << "tumble-client: " << escape(problem) << '\n';
+    return status;
+}
+
+/// One visit to a server, from joining to the goodbye.
+class Visit {
+public:
+    Visit(const Options& options, Client& client)
+        : options_(options),
+          client_(client),
+          terminal_(!options.json),
+          front_(options.json ? make_json_front(client, terminal_) : make_text_front(client, terminal_)) {
+        client.on.joined = [this](const WorldInfo& world) {
+            if (!since_) since_ = std::chrono::steady_clock::now();
+            front_->show_joined(world);
+        };
+        client.on.result = [this](RequestId request, const CommandResult& result) {
+            if (since_) return front_->show_result(request, result);
+            failure_ = result.error;  // Only the first join can be answered this early.
+        };
+        client.join({options.world});
+    }
+
+    ~Visit() { client_.on = {}; }
+
+    Result<void> run(Network& network) {
+        while (client_.state() != Client::State::Closed && !over()) {
+            network.run_for(5ms);
+            take_input();
+        }
+        if (client_.state() == Client::State::Closed)
+            return fail(options_.address + ": " + describe(client_.goodbye()));
+        client_.close();
+        while (client_.state() != Client::State::Closed) network.run_for(5ms);
+        if (!std::cout) return fail("cannot write the output");
+        return failure_.empty() ? Result<void>() : fail(failure_);
+    }
+
+private:
+    void take_input() {
+        for (std::size_t lines = 0; lines < max_unanswered; ++lines) {
+            if (!client_.joined() || client_.unanswered() >= max_unanswered) return;
+            const auto line = terminal_.read_line();
+            if (!line) return;
+            front_->take_line(*line);
+        }
+    }
+
+    [[nodiscard]] bool over() const {
+        if (interrupted != 0 || !failure_.empty() || !std::cout) return true;
+        if (!since_) return false;
+        if (options_.seconds && !terminal_.quit_asked()) {
+            return to_seconds(std::chrono::steady_clock::now() - *since_) >= *options_.seconds;
+        }
+        return terminal_.ended() && client_.unanswered() == 0;
+    }
+
+    const Options& options_;
+    Client& client_;
+    Terminal terminal_;
+    std::unique_ptr<Front> front_;
+    std::optional<Time> since_;  ///< Of the first join.
+    std::string failure_;
+};
+
+int run_console(const Options& options) {
+    for (const int signal : {SIGINT, SIGTERM}) std::signal(signal, [](int) { interrupted = 1; });
+    std::signal(SIGPIPE, SIG_IGN);
+
+    Network network;
+    const Transport transport = options.transport == "tcp" ? Transport::Tcp : Transport::Udp;
+    const auto client = network.connect(options.address, {.transport = transport, .name = "console"});
+    if (!client) return complain(2, client.error().message);
+    const Result<void> outcome = Visit(options, **client).run(network);
+    return outcome ? 0 : complain(1, outcome.error().message);
+}
+
+int parse_and_run(int argc, char** argv) {
+    Options options;
+    CLI::App app("A console for a Tumble server. Type \"help\" in it for its commands.", "tumble-client");
+    app.set_version_flag("--version", "tumble-client " TUMBLE_VERSION);
+    app.add_option("address", options.address, "The server")->type_name("HOST:PORT")->capture_default_str();
+    app.add_option("--transport", options.transport, "How to connect")
+        ->check(CLI::IsMember({"udp", "tcp"}))
+        ->capture_default_str();
+    app.add_option("--world", options.world, "The world to join")->capture_default_str();
+    app.add_flag("--json", options.json, "Read one JSON command a line, and print JSON Lines");
+    app.add_option("--seconds", options.seconds, "Stay this long, instead of until the input ends")
+        ->check(CLI::Range(0.0, 1e9).description(""));
+    try {
+        app.parse(argc, argv);
+    } catch (const CLI::ParseError& error) {
+        return error.get_exit_code() == 0 ? app.exit(error) : complain(2, error.what() + std::string(" (see --help)"));
+    }
+    return run_console(options);
+}
+
+}  // namespace
+}  // namespace tumble::console
+
+int main(int argc, char** argv) {
+    try {
+        return tumble::console::parse_and_run(argc, argv);
+    } catch (const std::exception& error) {
+        return tumble::console::complain(1, error.what());
+    }
+}

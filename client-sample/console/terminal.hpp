@@ -1,0 +1,50 @@
+#pragma once
+
+#include <cstddef>
+#include <optional>
+#include <string>
+#include <string_view>
+
+#include "tumble/protocol/message/basics.hpp"
+
+namespace tumble::console {
+
+inline constexpr std::size_t max_line_bytes = std::size_t{16} << 20;
+
+/// Standard input and output, by lines and without waiting for input. There can be only one.
+class Terminal {
+public:
+    /// With `prompting`, and a terminal at both ends, lines can be edited and output appears above the prompt.
+    explicit Terminal(bool prompting);
+    ~Terminal();
+    Terminal(const Terminal&) = delete;
+    Terminal& operator=(const Terminal&) = delete;
+
+    /// The next line, if a whole one is there. One over the limit is skipped, and gives an error.
+    std::optional<Result<std::string>> read_line();
+
+    /// Whether input has ended and every line has been read.
+    [[nodiscard]] bool ended() const { return closed_ && unread_.empty(); }
+
+    /// Ends the input here, at the user's word.
+    void quit() {
+        quit_asked_ = closed_ = true;
+        unread_.clear();
+    }
+
+    [[nodiscard]] bool quit_asked() const { return quit_asked_; }
+
+    /// `text` must be whole lines.
+    void print(std::string_view text);
+
+private:
+    void read_available();
+
+    bool editing_;
+    bool closed_ = false;
+    bool quit_asked_ = false;
+    bool skipping_ = false;  ///< The present line is over the limit.
+    std::string unread_;
+};
+
+}  // namespace tumble::console

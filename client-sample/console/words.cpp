@@ -1,0 +1,186 @@
+#include "tumble/console/words.hpp"
+
+#include <algorithm>
+#include <cctype>
+#include <charconv>
+#include <cmath>
+
+#include "tumble/protocol/message/descriptions.hpp"
+#include "tumble/protocol/message/fault.hpp"
+#include "tumble/protocol/message/text.hpp"
+
+namespace tumble::console {
+namespace {
+
+class WordReader {
+public:
+    explicit WordReader(const Words& words) : words_(words) {}
+
+    template <class T>
+    Result<T> read_all() {
+        T value;
+        if (const Check fault = read(value)) return fail(fault->message());
+        if (!done()) return fail(describe_unknown("key", words_[next_], keys_));
+        return value;
+    }
+
+private:
+    [[nodiscard]] bool done() const { return next_ == words_.size(); }
+
+    template <class T>
+    Check read(T& out) {
+        if constexpr (reflect::Record<T>) {
+            return read_record(out);
+        } else if constexpr (reflect::Optional<T>) {
+            return read(out.emplace());
+        } else if constexpr (std::is_same_v<T, BodyRef>) {
+            return read(out.template emplace<std::string>());
+        } else if constexpr (std::is_same_v<T, Vec3>) {
+            return read_each("X Y Z", {&out.x, &out.y, &out.z});
+        } else if constexpr (std::is_same_v<T, Quat>) {
+            return read_each("X Y Z W", {&out.x, &out.y, &out.z, &out.w});
+        } else {
+            return done() ? Fault{"is missing"} : read_word(words_[next_++], out);
+        }
+    }
+
+    template <class T>
+    Check read_word(const std::string& word, T& out) {
+        std::size_t index = 0;
+        if constexpr (reflect::Union<T>) {
+            if (Check fault = choose("type", word, reflect::member_names<T>, index)) return fault;
+            reflect::select_member(out, index);
+            return std::visit([&](auto& member) { return read_record(member); }, out);
+        } else if constexpr (reflect::Choice<T> || std::is_same_v<T, bool>) {
+            Check check = choose("value", word, words_for<T>(), index);
+            out = static_cast<T>(index);
+            return check;
+        } else if constexpr (std::is_same_v<T, std::string>) {
+            out = word;
+            return {};
+        } else {
+            const auto [end, error] = std::from_chars(word.data(), word.data() + word.size(), out);
+            if (error == std::errc{} && end == word.data() + word.size() && std::isfinite(out)) return {};
+            return Fault{(std::is_integral_v<T> ? "must be a count, not " : "must be a number, not ") + quote(word)};
+        }
+    }
+
+    template <reflect::Record T>
+    Check read_record(T& out) {
+        Check check;
+        reflect::for_each_field<T>([&](const auto& field) {
+            if (!field.required) keys_.push_back(field.name);
+            if (field.required && !check) check = inside(field.name, read(out.*field.member));
+        });
+        // A key that is not ours may be that of the record around us.
+        for (bool found = true; found && !check;) {
+            found = false;
+            reflect::for_each_field<T>([&](const auto& field) {
+                if (found || field.required || !take_key(field.name)) return;
+                found = true;
+                check = inside(field.name, read(out.*field.member));
+            });
+        }
+        return check;
+    }
+
+    bool take_key(std::string_view key) {
+        if (done() || (words_[next_] != key && (words_[next_] != "at" || key != "position"))) return false;
+        ++next_;
+        return true;
+    }
+
+    Check read_each(std::string_view form, std::initializer_list<double*> numbers) {
+        for (double* number : numbers) {
+            if (read(*number)) return Fault{"needs the numbers " + std::string(form)};
+        }
+        return {};
+    }
+
+    template <class T>
+    static constexpr auto words_for() {
+        if constexpr (std::is_same_v<T, bool>) {
+            return reflect::choices("false", "true");
+        } else {
+            return reflect::description<T>;
+        }
+    }
+
+    static Check choose(std::string_view what, std::string_view word, std::span<const std::string_view> known,
+                        std::size_t& index) {
+        index = static_cast<std::size_t>(std::ranges::find(known, word) - known.begin());
+        return index < known.size() ? Check{} : Fault{describe_unknown(what, word, known)};
+    }
+
+    const Words& words_;
+    std::size_t next_ = 0;
+    std::vector<std::string_view> keys_;  ///< Of every record so far, to suggest from.
+};
+
+template <class T>
+std::string placeholder(std::string_view name);
+
+template <reflect::Record T>
+std::string arguments_of() {
+    std::string required;
+    std::string optional;
+    reflect::for_each_field<T>([&]<class Value>(const reflect::Field<T, Value>& field) {
+        if (field.required) {
+            required += ' ' + placeholder<Value>(field.name);
+        } else {
+            const std::string value = placeholder<Value>(std::is_same_v<Value, std::string> ? field.name : "n");
+            optional += " [" + std::string(field.name) + ' ' + value + ']';
+        }
+    });
+    return (required + optional).erase(0, 1);
+}
+
+template <class T>
+std::string placeholder(std::string_view name) {
+    if constexpr (reflect::Record<T>) {
+        return arguments_of<T>();
+    } else if constexpr (reflect::Optional<T>) {
+        return placeholder<typename T::value_type>(name);
+    } else if constexpr (reflect::Choice<T>) {
+        std::string words;
+        for (const std::string_view word : reflect::description<T>) words += '|' + std::string(word);
+        return words.erase(0, 1);
+    } else if constexpr (std::is_same_v<T, bool>) {
+        return "true|false";
+    } else if constexpr (std::is_same_v<T, Vec3> || std::is_same_v<T, Quat>) {
+        return std::is_same_v<T, Vec3> ? "X Y Z" : "X Y Z W";
+    } else {
+        std::string capitals(name);
+        for (char& letter : capitals) letter = static_cast<char>(std::toupper(letter));
+        return capitals;
+    }
+}
+
+template <class... Members>
+std::vector<Usage> usages_of(std::type_identity<std::variant<Members...>> /*union*/) {
+    return {{reflect::description<Members>.name, arguments_of<Members>()}...};
+}
+
+}  // namespace
+
+Words split_words(std::string_view line) {
+    constexpr std::string_view separators = " \t\r,=[]()";
+    Words words;
+    for (std::size_t at = line.find_first_not_of(separators); at < line.size();) {
+        const bool quoted = line[at] == '"';
+        if (quoted) ++at;
+        const std::size_t end = std::min(line.find_first_of(quoted ? "\"" : separators, at), line.size());
+        words.emplace_back(line.substr(at, end - at));
+        at = line.find_first_not_of(separators, end + 1);
+    }
+    return words;
+}
+
+Result<Command> parse_command(const Words& words) { return WordReader(words).read_all<Command>(); }
+Result<WorldSettings> parse_settings(const Words& words) { return WordReader(words).read_all<WorldSettings>(); }
+
+std::vector<Usage> command_usages() { return usages_of(std::type_identity<Command>{}); }
+std::vector<Usage> shape_usages() { return usages_of(std::type_identity<Shape>{}); }
+std::string settings_usage() { return arguments_of<WorldSettings>(); }
+
+}  // namespace tumble::console

@@ -1,0 +1,30 @@
+#pragma once
+
+#include <string>
+#include <string_view>
+#include <vector>
+
+#include "tumble/protocol/message/command.hpp"
+#include "tumble/protocol/message/world_settings.hpp"
+
+/// Commands as people type them: the type, its required values in order, then any others as `key value`.
+namespace tumble::console {
+
+using Words = std::vector<std::string>;
+
+/// Splits at spaces, commas, brackets and "=". Double quotes keep a word whole.
+Words split_words(std::string_view line);
+
+Result<Command> parse_command(const Words& words);
+Result<WorldSettings> parse_settings(const Words& words);
+
+struct Usage {
+    std::string_view name;
+    std::string arguments;
+};
+
+std::vector<Usage> command_usages();
+std::vector<Usage> shape_usages();
+std::string settings_usage();
+
+}  // namespace tumble::console

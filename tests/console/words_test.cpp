@@ -1,0 +1,42 @@
+#include "tumble/console/words.hpp"
+
+#include <gmock/gmock.h>
+
+#include "tumble/console/display.hpp"
+
+namespace tumble::console {
+namespace {
+
+using testing::HasSubstr;
+
+Result<Command> typed(std::string_view line) { return parse_command(split_words(line)); }
+
+TEST(ConsoleWords, RequiredValuesComeInOrderAndOthersByKey) {
+    EXPECT_EQ(typed("impulse ball 0 20 -1.5"), Command(Impulse{"ball", {0, 20, -1.5}}));
+    EXPECT_EQ(typed(R"(force "red ball" [1, 2, 3] ticks=30 point (4,5,6))"),
+              Command(Force{"red ball", {1, 2, 3}, Vec3{4, 5, 6}, 30}));
+    EXPECT_EQ(typed("spawn sphere 0.5 name ball at 0 5 0 bullet true"),
+              Command(Spawn{{.name = "ball", .shape = Sphere{0.5}, .position = {0, 5, 0}, .bullet = true}}));
+    EXPECT_EQ(typed("spawn plane d 2 motion static"),
+              Command(Spawn{{.shape = Plane{.d = 2}, .motion = Motion::Static}}));
+    EXPECT_EQ(parse_settings(split_words("sleep false tick_rate 30")),
+              (WorldSettings{.tick_rate = 30, .sleep = false}));
+}
+
+TEST(ConsoleWords, MistakesAreExplained) {
+    EXPECT_EQ(typed("despawn").error().message, "body: is missing");
+    EXPECT_EQ(typed("impulse ball 1 2").error().message, "impulse: needs the numbers X Y Z");
+    EXPECT_EQ(typed("spawn sphere nan").error().message, R"(body.shape.radius: must be a number, not "nan")");
+    EXPECT_EQ(typed("torque b 1 2 3 ticks -1").error().message, R"(ticks: must be a count, not "-1")");
+    EXPECT_EQ(typed("spawn spere 1").error().message, R"(body.shape: unknown type "spere"; the nearest is "sphere")");
+    EXPECT_EQ(typed("spawn sphere 1 mas 2").error().message, R"(unknown key "mas"; the nearest is "mass")");
+}
+
+TEST(ConsoleWords, HelpShowsTheGrammar) {
+    EXPECT_THAT(help_text(""), HasSubstr("  force BODY X Y Z [point X Y Z] [ticks N]\n"));
+    EXPECT_THAT(help_text("spawn"), HasSubstr("[motion dynamic|static|kinematic]"));
+    EXPECT_THAT(help_text("spawn"), HasSubstr("  sphere RADIUS\n"));
+}
+
+}  // namespace
+}  // namespace tumble::console
