@@ -1,0 +1,111 @@
+#include "bot.hpp"
+
+#include <utility>
+
+namespace tumble::bots {
+
+using Clock = std::chrono::steady_clock;
+
+void operator+=(ClientCounters& total, const ClientCounters& more) {
+    total.bytes_received += more.bytes_received;
+    total.bytes_sent += more.bytes_sent;
+    total.snapshots += more.snapshots;
+    total.events += more.events;
+    total.checksums += more.checksums;
+    total.mismatches += more.mismatches;
+}
+
+Bot::Bot(const Options& options, Network& network, Tally& tally, std::uint32_t number)
+    : options_(options), network_(network), tally_(tally), number_(number) {
+    std::seed_seq seed{number};
+    random_.seed(seed);
+}
+
+Result<void> Bot::start() {
+    const ClientOptions settings{
+        .transport = options_.transport, .name = "bot " + std::to_string(number_), .history = 0};
+    auto client = network_.connect(options_.address, settings, options_.link);
+    if (!client) return tl::unexpected(client.error());
+    client_ = std::move(*client);
+    client_->on = {
+        .joined = [this](const WorldInfo& /*world*/) { take_joined(); },
+        .result = [this](RequestId request, const CommandResult& result) { take_result(request, result); },
+        .statistics = [this](const Statistics& statistics) { take_statistics(statistics); },
+        .closed = [this](const Goodbye& goodbye) { take_closed(goodbye); },
+    };
+    join_ = client_->join(options_.world);
+    stage_ = Stage::Joining;
+    returns_ = options_.behaviour == Behaviour::Churn;
+    return {};
+}
+
+void Bot::act(Time now) {
+    if (stage_ == Stage::Done && returns_) {
+        if (const Result<void> started = start(); !started)
+            take_closed({CloseReason::ConnectionLost, started.error().message});
+    } else if (stage_ == Stage::Playing && now >= leaves_) {
+        drain();
+    } else if (stage_ == Stage::Playing && now >= next_command_) {
+        next_command_ = now + pause();
+        if (std::optional<Command> command = next_command(options_.behaviour, *client_, random_)) {
+            awaited_.emplace(client_->send(std::move(*command)), now);
+            ++tally_.commands;
+        }
+    }
+}
+
+void Bot::finish() {
+    returns_ = false;
+    if (stage_ == Stage::Joining || stage_ == Stage::Playing) drain();
+}
+
+void Bot::drain() {
+    stage_ = Stage::Draining;
+    if (awaited_.empty()) client_->request_statistics();
+}
+
+Duration Bot::pause() { return from_seconds(between(random_, 0, 2) / options_.rate); }
+
+void Bot::take_joined() {
+    if (!std::exchange(has_joined_, true)) ++tally_.connected;
+    if (stage_ != Stage::Joining) return;
+    stage_ = Stage::Playing;
+    next_command_ = Clock::now() + pause();
+    if (returns_) leaves_ = Clock::now() + from_seconds(between(random_, 1, 5));
+}
+
+void Bot::take_result(RequestId request, const CommandResult& result) {
+    if (const auto sent = awaited_.extract(request)) {
+        tally_.command_times.add(Clock::now() - sent.mapped());
+        ++tally_.results;
+        if (!result.ok()) ++tally_.refused;
+        if (stage_ == Stage::Draining) drain();
+    } else {
+        ++tally_.problems[request == join_ ? "could not join: " + result.error : "got a result that it was not owed"];
+        returns_ = false;
+        stage_ = Stage::Closing;
+        client_->close();
+    }
+}
+
+void Bot::take_statistics(const Statistics& statistics) {
+    if (!tally_.statistics) tally_.statistics = statistics;
+    if (stage_ != Stage::Draining || client_->unanswered() > 0) return;
+    const std::uint64_t received = client_->counters().events;
+    tally_.events_lost += std::max(received, statistics.events_sent) - std::min(received, statistics.events_sent);
+    stage_ = Stage::Closing;
+    client_->close();
+}
+
+void Bot::take_closed(const Goodbye& goodbye) {
+    if (stage_ != Stage::Closing) {
+        ++tally_.problems[describe(goodbye)];
+        if (has_joined_) ++tally_.dropped;
+        returns_ = false;
+    }
+    stage_ = Stage::Done;
+    // The network holds the client too, so it outlives this handler.
+    if (client_) tally_.past += std::exchange(client_, nullptr)->counters();
+}
+
+}  // namespace tumble::bots

@@ -1,0 +1,122 @@
+#include <iomanip>
+#include <iostream>
+#include <sstream>
+
+#include <CLI/CLI.hpp>
+
+#include "swarm.hpp"
+#include "tumble/protocol/io/descriptors.hpp"
+#include "tumble/protocol/message/text.hpp"
+
+namespace tumble::bots {
+namespace {
+
+constexpr int exit_lost = 1;
+constexpr int exit_bad_input = 2;
+
+/// Besides the bots' sockets.
+constexpr std::uint64_t spare_descriptors = 16;
+
+volatile std::sig_atomic_t interrupted = 0;
+
+/// A second signal ends the program at once.
+void interrupt(int signal) {
+    interrupted = 1;
+    std::signal(signal, SIG_DFL);
+}
+
+int complain(int status, std::string_view problem) {
+    std::cerr << "tumble-bots: " << escape(problem) << '\n';
+    return status;
+}
+
+/// Unlike CLI::Range, it refuses NaN.
+CLI::Validator from_to(double least, double most) {
+    return {[=](const std::string& text) {
+                const double value = std::strtod(text.c_str(), nullptr);
+                std::ostringstream problem;
+                if (!(value >= least && value <= most))
+                    problem << std::setprecision(10) << "must be from " << least << " to " << most;
+                return problem.str();
+            },
+            ""};
+}
+
+/// `names` are in the order of the enumerators.
+template <class Enum>
+void add_choice(CLI::App& app, const char* flag, Enum& value, const std::vector<std::string>& names, const char* help) {
+    const auto choose = [&value, names](const std::string& name) {
+        value = static_cast<Enum>(std::ranges::find(names, name) - names.begin());
+    };
+    app.add_option_function<std::string>(flag, choose, help)
+        ->check(CLI::IsMember(names))
+        ->type_name("")
+        ->default_str(names[static_cast<std::size_t>(value)]);
+}
+
+void add_milliseconds(CLI::App& app, const char* flag, Duration& value, const char* help) {
+    app.add_option_function<double>(
+           flag, [&value](double ms) { value = from_seconds(ms / 1000); }, help)
+        ->check(from_to(0, 10'000))
+        ->type_name("MS");
+}
+
+void add_flags(CLI::App& app, Options& options) {
+    const auto add_number = [&](const char* flag, auto& value, double least, double most, const char* help) {
+        app.add_option(flag, value, help)->check(from_to(least, most))->type_name("N")->capture_default_str();
+    };
+    app.add_option("address", options.address, "The server")->required()->type_name("HOST:PORT");
+    add_number("--bots", options.bots, 1, 1e6, "How many bots");
+    add_number("--seconds", options.seconds, 0, 1e9, "How long to measure, after the ramp-up");
+    add_choice(app, "--transport", options.transport, {"udp", "tcp"}, "How the bots connect");
+    add_choice(app, "--behaviour", options.behaviour, {"watch", "push", "spawn", "churn"},
+               "Only watch; push the world's bodies; spawn, push and despawn their own; or that, and reconnect often");
+    app.add_option("--world", options.world.name, "The world to join")->type_name("NAME")->capture_default_str();
+    add_number("--rate", options.rate, 0.001, 100, "Commands a second from each bot");
+    add_number("--ramp", options.ramp, 0.001, 1e6, "Bots started a second");
+    app.add_flag_callback("--no-events", [&options] { options.world.events = false; }, "Ask for no events");
+    add_milliseconds(app, "--latency", options.link.round_trip, "Simulated round trip");
+    add_milliseconds(app, "--jitter", options.link.jitter, "Up to this much more delay, each way");
+    add_number("--loss", options.link.loss, 0, 1, "The fraction of datagrams lost, each way");
+}
+
+int run_program(int argc, char** argv) {
+    CLI::App app("Loads a Tumble server with bots, and reports what they got. Exits with 1 if anything was lost.",
+                 "tumble-bots");
+    app.set_version_flag("--version", "tumble-bots " TUMBLE_VERSION);
+    Options options;
+    add_flags(app, options);
+    const CLI::Option* json = app.add_flag("--json")->description("Report as one JSON object");
+    try {
+        app.parse(argc, argv);
+    } catch (const CLI::Success& request) {
+        return app.exit(request);
+    } catch (const CLI::ParseError& error) {
+        return complain(exit_bad_input, std::string(error.what()) + " (see --help)");
+    }
+    if (const std::uint64_t limit = raise_descriptor_limit(); limit < options.bots + spare_descriptors) {
+        return complain(exit_bad_input, "--bots: each needs a socket, and this process may open only " +
+                                            std::to_string(limit) + " files (see ulimit -Hn)");
+    }
+
+    std::signal(SIGINT, interrupt);
+    std::signal(SIGTERM, interrupt);
+    const Result<Report> report = run_swarm(options, interrupted);
+    if (!report) return complain(exit_bad_input, report.error().message);
+    for (const auto& [problem, count] : report->problems) {
+        complain(exit_lost, std::to_string(count) + (count == 1 ? " bot: " : " bots: ") + problem);
+    }
+    std::cout << (*json ? report->json() : report->table());
+    return report->clean() ? 0 : exit_lost;
+}
+
+}  // namespace
+}  // namespace tumble::bots
+
+int main(int argc, char** argv) {
+    try {
+        return tumble::bots::run_program(argc, argv);
+    } catch (const std::exception& error) {
+        return tumble::bots::complain(tumble::bots::exit_lost, error.what());
+    }
+}

@@ -1,0 +1,57 @@
+#include "report.hpp"
+
+#include <cmath>
+#include <iomanip>
+#include <sstream>
+
+#include "tumble/protocol/json/write.hpp"
+
+namespace tumble::bots {
+namespace {
+
+/// Calls `show(key, label, value)` for each figure.
+template <class Show>
+void for_each_figure(const Report& report, Show show) {
+    show("bots", "bots", report.bots);
+    show("connected", "  connected", report.connected);
+    show("dropped", "  dropped", report.dropped);
+    show("seconds", "seconds measured", report.seconds);
+    show("snapshots_per_second", "snapshots/s a bot", report.snapshots_per_second);
+    show("events_per_second", "events/s a bot", report.events_per_second);
+    show("events_lost", "  lost in all", report.events_lost);
+    show("down_bytes_per_second", "bytes/s down a bot", report.down_bytes_per_second);
+    show("up_bytes_per_second", "bytes/s up a bot", report.up_bytes_per_second);
+    show("commands", "commands", report.commands);
+    show("commands_refused", "  refused", report.commands_refused);
+    show("commands_lost", "  lost", report.commands_lost);
+    show("command_ms_p50", "  median ms to result", report.command_ms_p50);
+    show("command_ms_p99", "  p99 ms to result", report.command_ms_p99);
+    show("checksums", "checksums compared", report.checksums);
+    show("mismatches", "  mismatches", report.mismatches);
+    show("ticks", "server ticks", report.ticks);
+    show("late_ticks", "  late", report.late_ticks);
+    show("tick_ms_p50", "  median ms", report.tick_ms_p50);
+    show("tick_ms_p99", "  p99 ms", report.tick_ms_p99);
+}
+
+}  // namespace
+
+std::string Report::json() const {
+    std::string out = "{";
+    for_each_figure(*this, [&]<class Number>(std::string_view key, std::string_view /*label*/, Number value) {
+        if constexpr (std::is_floating_point_v<Number>) value = std::round(value * 1000) / 1000;
+        json::write_key(out, key, value);
+    });
+    return out + "}\n";
+}
+
+std::string Report::table() const {
+    std::ostringstream out;
+    out << std::fixed << std::setprecision(2);
+    for_each_figure(*this, [&](std::string_view /*key*/, std::string_view label, auto value) {
+        out << std::left << std::setw(24) << label << std::right << std::setw(12) << value << '\n';
+    });
+    return out.str();
+}
+
+}  // namespace tumble::bots

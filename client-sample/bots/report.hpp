@@ -1,0 +1,41 @@
+#pragma once
+
+#include <cstdint>
+#include <map>
+#include <string>
+
+namespace tumble::bots {
+
+/// The figures of a run. docs/server.md says what each means.
+struct Report {
+    std::uint64_t bots = 0;
+    std::uint64_t connected = 0;
+    std::uint64_t dropped = 0;
+    double seconds = 0;
+    double snapshots_per_second = 0;
+    double events_per_second = 0;
+    double down_bytes_per_second = 0;
+    double up_bytes_per_second = 0;
+    std::uint64_t commands = 0;
+    std::uint64_t commands_refused = 0;
+    double command_ms_p50 = 0;
+    double command_ms_p99 = 0;
+    std::uint64_t commands_lost = 0;
+    std::uint64_t events_lost = 0;
+    std::uint64_t checksums = 0;
+    std::uint64_t mismatches = 0;
+    std::uint64_t ticks = 0;
+    double tick_ms_p50 = 0;
+    double tick_ms_p99 = 0;
+    std::uint64_t late_ticks = 0;
+    std::map<std::string, std::uint32_t> problems;  ///< How many bots each one stopped.
+
+    [[nodiscard]] bool clean() const {
+        return connected == bots && problems.empty() && commands_lost + events_lost + mismatches == 0;
+    }
+
+    [[nodiscard]] std::string json() const;
+    [[nodiscard]] std::string table() const;
+};
+
+}  // namespace tumble::bots

@@ -1,0 +1,73 @@
+#include <gmock/gmock.h>
+#include <nlohmann/json.hpp>
+
+#include "process.hpp"
+
+namespace tumble::test {
+namespace {
+
+/// Runs five bots with these flags, and expects them to lose nothing.
+nlohmann::json play_cleanly(const std::vector<std::string>& flags) {
+    const ServerProcess server;
+    std::vector<std::string> command{"tumble-bots", server.address(), "--bots", "5", "--rate", "20", "--json"};
+    command.insert(command.end(), flags.begin(), flags.end());
+    const Process::Ended ended = run(command);
+    EXPECT_EQ(ended.status, 0) << ended.err;
+    auto report = nlohmann::json::parse(ended.out);
+    EXPECT_EQ(report.at("connected"), 5);
+    for (const char* key : {"dropped", "commands_lost", "events_lost", "mismatches"}) {
+        EXPECT_EQ(report.at(key), 0) << key;
+    }
+    for (const char* key : {"snapshots_per_second", "down_bytes_per_second", "checksums", "tick_ms_p99"}) {
+        EXPECT_GT(report.at(key), 0) << key;
+    }
+    return report;
+}
+
+TEST(Bots, PushOverEachTransport) {
+    for (const char* transport : {"udp", "tcp"}) {
+        const auto report = play_cleanly({"--seconds", "2", "--transport", transport, "--behaviour", "push"});
+        EXPECT_GT(report.at("commands"), 0);
+        EXPECT_EQ(report.at("commands_refused"), 0);
+        EXPECT_GT(report.at("events_per_second"), 0);
+    }
+}
+
+TEST(Bots, LoseNothingOnABadLink) {
+    const auto report =
+        play_cleanly({"--seconds", "3", "--behaviour", "spawn", "--latency", "150", "--jitter", "20", "--loss", "0.1"});
+    EXPECT_GT(report.at("command_ms_p50"), 140);
+}
+
+TEST(Bots, ChurnWithoutBeingCountedAsDropped) {
+    EXPECT_GT(play_cleanly({"--seconds", "6", "--behaviour", "churn"}).at("commands"), 0);
+}
+
+TEST(Bots, WatchWithoutEvents) {
+    const auto report = play_cleanly({"--seconds", "2", "--behaviour", "watch", "--no-events"});
+    EXPECT_EQ(report.at("commands"), 0);
+    EXPECT_EQ(report.at("events_per_second"), 0);
+}
+
+TEST(Bots, FailAndSayWhyWhenNotAllCanPlay) {
+    const TemporaryFolder folder;
+    const ServerProcess server({"--config", folder.write("small.toml", "limits.clients = 2")});
+    const Process::Ended full = run({"tumble-bots", server.address(), "--bots", "3", "--seconds", "0.2"});
+    EXPECT_EQ(full.status, 1);
+    EXPECT_THAT(full.err, testing::HasSubstr("1 bot: server full"));
+
+    const Process::Ended lost = run({"tumble-bots", ServerProcess().address(), "--bots", "1", "--world", "moon"});
+    EXPECT_EQ(lost.status, 1);
+    EXPECT_THAT(lost.err, testing::HasSubstr(R"(no world named "moon")"));
+}
+
+TEST(Bots, RefuseBadFlags) {
+    for (const auto& [flag, value] : {std::pair{"--loss", "nan"}, {"--bots", "0"}, {"--transport", "pigeon"}}) {
+        const Process::Ended ended = run({"tumble-bots", "localhost:", flag, value});
+        EXPECT_EQ(ended.status, 2);
+        EXPECT_THAT(ended.err, testing::HasSubstr(flag));
+    }
+}
+
+}  // namespace
+}  // namespace tumble::test
