@@ -2,6 +2,7 @@
 
 #include <tumble/wire/session_generated.h>
 
+#include "tumble/protocol/channel/bytes.hpp"
 #include "tumble/protocol/codec/table.hpp"
 #include "tumble/protocol/session/descriptions.hpp"
 
@@ -27,12 +28,25 @@ bool may_send(Sender sender, wire::Payload type) {
     }
 }
 
-/// FlatBuffers reads scalars in place.
-Bytes aligned(Bytes bytes) {
-    if (reinterpret_cast<std::uintptr_t>(bytes.data()) % alignof(std::uint64_t) == 0) return bytes;
+/// Null unless the bytes pass the verifier. FlatBuffers reads scalars in place, so they may have to be copied.
+const wire::Message* verified(Bytes bytes) {
     thread_local std::vector<std::uint8_t> copy;
-    copy.assign(bytes.begin(), bytes.end());
-    return copy;
+    Bytes aligned = bytes;
+    if (reinterpret_cast<std::uintptr_t>(bytes.data()) % alignof(std::uint64_t) != 0) {
+        copy.assign(bytes.begin(), bytes.end());
+        aligned = copy;
+    }
+    flatbuffers::Verifier plain(aligned.data(), aligned.size());
+    if (wire::VerifyMessageBuffer(plain)) return wire::GetMessage(aligned.data());
+
+    // A builder's FinishSizePrefixed() counts the prefix when it aligns fields, so that is put back.
+    const auto size = static_cast<flatbuffers::uoffset_t>(bytes.size());
+    copy.resize(sizeof size + size);
+    ByteWriter writer(copy);
+    writer.put(size);
+    writer.append(bytes);
+    flatbuffers::Verifier prefixed(copy.data(), copy.size());
+    return wire::VerifySizePrefixedMessageBuffer(prefixed) ? wire::GetSizePrefixedMessage(copy.data()) : nullptr;
 }
 
 /// Names a field as scene files do, without the envelope around it.
@@ -53,12 +67,11 @@ Bytes encode(const Message& message) {
 }
 
 tl::expected<Message, BadMessage> decode(Bytes bytes, Sender sender) {
-    bytes = aligned(bytes);
-    flatbuffers::Verifier verifier(bytes.data(), bytes.size());
-    if (!wire::VerifyMessageBuffer(verifier)) {
+    const wire::Message* root = verified(bytes);
+    if (root == nullptr) {
         return tl::unexpected(BadMessage{.error = "message: not a valid FlatBuffer with the identifier TMBL"});
     }
-    const wire::Message& table = *wire::GetMessage(bytes.data());
+    const wire::Message& table = *root;
     const wire::Payload type = table.payload_type();
     const auto refuse = [&](std::string error) {
         return tl::unexpected(BadMessage{table.request(), std::move(error), type > wire::Payload::MAX});

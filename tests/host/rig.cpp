@@ -1,0 +1,171 @@
+#include "rig.hpp"
+
+#include <stdexcept>
+
+namespace tumble::test {
+namespace {
+
+constexpr Duration rig_step = 1ms;
+
+/// What a stream holds, as the kernels at both ends would, before a write is cut short.
+constexpr std::size_t stream_capacity = 256 << 10;
+
+netcode::Address rig_address(std::uint16_t port) { return {netcode::Address::Family::V4, {192, 0, 2, 1}, port}; }
+
+}  // namespace
+
+Seat::Seat(Rig& rig, const ClientOptions& options, const LinkConditions& link, std::uint16_t number, std::uint64_t seed)
+    : rig_(rig),
+      stream_(options.transport != Transport::Udp),
+      address_(rig_address(number)),
+      started_(rig.now()),
+      up(options.transport, link, 2 * seed),
+      down(options.transport, link, 2 * seed + 1),
+      client(options, rig_address(default_port), uplink_, started_) {
+    client.on = {
+        .result = [this](RequestId request, const CommandResult& result) { results.emplace_back(request, result); },
+        .event = [this](const Event& event) { events.push_back(event); },
+        .statistics = [this](const Statistics& answer) { statistics = answer; },
+    };
+    if (stream_) rig.host.stream_opened(*this, address_);
+}
+
+CommandResult Seat::run(Command command) { return await(client.send(std::move(command))); }
+
+CommandResult Seat::await(RequestId request) {
+    const auto find = [&] { return std::ranges::find(results, request, &decltype(results)::value_type::first); };
+    if (!rig_.run_until([&] { return find() != results.end(); })) throw std::runtime_error("no result came");
+    return find()->second;
+}
+
+const ReplicaBody& Seat::body(std::string_view name) const {
+    if (!sees(name)) throw std::runtime_error("the replica has no " + std::string(name));
+    return *client.replica().find(name);
+}
+
+std::vector<std::pair<BodyInfo, BodyState>> Seat::world() const {
+    std::vector<std::pair<BodyInfo, BodyState>> bodies;
+    for (const ReplicaBody* body : client.replica().bodies()) bodies.emplace_back(body->info, body->state());
+    return bodies;
+}
+
+void Seat::inject(Bytes message) {
+    uplink_.write(std::bit_cast<std::array<std::uint8_t, 4>>(static_cast<std::uint32_t>(message.size())));
+    uplink_.write(message);
+}
+
+std::size_t Seat::Uplink::write(Bytes bytes) {
+    seat.up.push(bytes, seat.rig_.now());
+    return bytes.size();
+}
+
+std::size_t Seat::write(Bytes bytes) {
+    bytes = bytes.first(std::min(bytes.size(), stream_capacity - down.size()));
+    if (!bytes.empty()) down.push(bytes, rig_.now());
+    return bytes.size();
+}
+
+void Seat::run_server_side() {
+    up.deliver(rig_.now(), [&](Bytes bytes) {
+        if (!stream_) {
+            rig_.host.receive_datagram(address_, bytes);
+        } else if (open_at_server_) {
+            rig_.host.stream_received(*this, bytes);
+        }
+    });
+    if (!stream_ || !open_at_server_) return;
+    open_at_server_ = !closed() || up.size() > 0;
+    open_at_server_ ? rig_.host.stream_writable(*this) : rig_.host.stream_closed(*this);
+}
+
+void Seat::run_client_side() {
+    if (!running) return;
+    if (reading) {
+        down.deliver(rig_.now(), [&](Bytes bytes) { client.receive(bytes, local_time()); });
+        if (!open_at_server_ && down.size() == 0) client.transport_closed("the server closed the connection");
+    }
+    client.update(local_time());
+}
+
+Time Seat::local_time() const { return rig_.now() + from_seconds(to_seconds(rig_.now() - started_) * clock_error); }
+
+Rig::Rig(server::Scene scene, const server::HostSettings& settings, std::uint64_t seed)
+    : seed_(seed), random_(seed), host(settings, *this) {
+    EXPECT_TRUE(host.add_world("main", server::Room::create(std::move(scene)).value()));
+}
+
+Seat& Rig::connect(const ClientOptions& options, const LinkConditions& link) {
+    const auto number = static_cast<std::uint16_t>(seats_.size());
+    return seats_.emplace_back(*this, options, link, number, seed_ << 16 | number);
+}
+
+Seat& Rig::join(Transport transport, const LinkConditions& link) {
+    Seat& seat = connect({.transport = transport}, link);
+    seat.client.join();
+    if (!run_until([&] { return seat.client.joined(); })) throw std::runtime_error("the client did not join");
+    return seat;
+}
+
+void Rig::run(Duration duration) {
+    for (const Time end = now_ + duration; now_ < end;) step();
+}
+
+bool Rig::run_until(const std::function<bool()>& condition, Duration limit) {
+    for (const Time end = now_ + limit; now_ < end && !condition();) step();
+    return condition();
+}
+
+Statistics Rig::statistics(Seat& seat) {
+    seat.statistics.reset();
+    seat.client.request_statistics();
+    run_until([&] { return seat.statistics.has_value(); });
+    return seat.statistics.value();
+}
+
+void Rig::send_datagram(const netcode::Address& to, Bytes datagram) {
+    largest_datagram = std::max(largest_datagram, datagram.size());
+    seats_.at(to.port).down.push(datagram, now_);
+}
+
+void Rig::start(std::function<void(physics::Workers&)> work, std::function<void()> done) {
+    ++ticks_started;
+    work(workers_);
+    finishing_.emplace_back(now_ + tick_work, std::move(done));
+}
+
+void Rig::step() {
+    now_ += rig_step;
+    if (server_running) {
+        // Timers come before input, which is the harder order after a stall.
+        if (now_ >= host.next_deadline() + oversleep_) {
+            host.update();
+            oversleep_ = late_wake_up * static_cast<int>(random_() % 101) / 100;
+        }
+        for (; !finishing_.empty() && finishing_.front().first <= now_; finishing_.pop_front()) {
+            finishing_.front().second();
+        }
+        for (Seat& seat : seats_) seat.run_server_side();
+    }
+    for (Seat& seat : seats_) seat.run_client_side();
+}
+
+server::Scene scene_with_floor(std::vector<BodyDef> bodies) {
+    bodies.insert(bodies.begin(), {.name = "floor", .shape = Plane{}});
+    return {.bodies = std::move(bodies)};
+}
+
+BodyDef ball(std::string name, Vec3 position) {
+    return {.name = std::move(name), .shape = Sphere{0.5}, .position = position, .mass = 80};
+}
+
+server::Scene bouncing_balls(int count) {
+    std::vector<BodyDef> balls;
+    for (int i = 0; i < count; ++i) {
+        const auto [row, column] = std::div(i, 25);
+        balls.push_back(ball("ball" + std::to_string(i), {2.0 * column, 1 + 0.1 * (i % 7), 2.0 * row}));
+        balls.back().restitution = 1;
+    }
+    return scene_with_floor(std::move(balls));
+}
+
+}  // namespace tumble::test

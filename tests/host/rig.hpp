@@ -1,0 +1,132 @@
+#pragma once
+
+#include <deque>
+#include <random>
+
+#include <gmock/gmock.h>
+
+#include "tumble/host/host.hpp"
+#include "tumble/protocol/client/client.hpp"
+#include "tumble/protocol/client/delay_line.hpp"
+
+namespace tumble::test {
+
+using namespace std::chrono_literals;
+
+inline constexpr LinkConditions usual_link{.round_trip = 100ms};
+
+class Rig;
+
+/// A real client, its link to the rig's server, and a record of what it was told.
+class Seat final : server::Link {
+public:
+    Seat(Rig& rig, const ClientOptions& options, const LinkConditions& link, std::uint16_t number, std::uint64_t seed);
+
+    /// Sends a command, and runs the rig until it is answered.
+    CommandResult run(Command command);
+    CommandResult await(RequestId request);
+
+    /// The body of that name, which must be in the replica.
+    [[nodiscard]] const ReplicaBody& body(std::string_view name) const;
+    [[nodiscard]] bool sees(std::string_view name) const { return client.replica().find(name) != nullptr; }
+    [[nodiscard]] bool closed() const { return client.state() == Client::State::Closed; }
+
+    /// The names and states of the replica's bodies, oldest first.
+    [[nodiscard]] std::vector<std::pair<BodyInfo, BodyState>> world() const;
+
+    /// Adds a message of the test's own making to a TCP client's stream.
+    void inject(Bytes message);
+
+private:
+    friend class Rig;
+
+    struct Uplink final : Outlet {
+        explicit Uplink(Seat& owner) : seat(owner) {}
+        std::size_t write(Bytes bytes) override;
+        Seat& seat;
+    };
+
+    std::size_t write(Bytes bytes) override;
+    void close() override { open_at_server_ = false; }
+    void run_server_side();
+    void run_client_side();
+    [[nodiscard]] Time local_time() const;
+
+    Rig& rig_;
+    bool stream_;
+    netcode::Address address_;
+    Uplink uplink_{*this};
+    Time started_;
+    bool open_at_server_ = true;
+
+public:
+    DelayLine up;
+    DelayLine down;
+    Client client;
+    bool running = true;     ///< False: its process is stalled, or gone.
+    bool reading = true;     ///< False: it runs, but leaves its socket unread.
+    double clock_error = 0;  ///< The fraction by which its clock is fast.
+    std::vector<std::pair<RequestId, CommandResult>> results;
+    std::vector<Event> events;
+    std::optional<Statistics> statistics;
+};
+
+/// A real host and real clients, joined by simulated links, in virtual time. The same seed gives the same run.
+class Rig final : server::Environment {
+public:
+    /// `scene` becomes the world "main".
+    explicit Rig(server::Scene scene = {}, const server::HostSettings& settings = {}, std::uint64_t seed = 1);
+
+    Seat& connect(const ClientOptions& options, const LinkConditions& link = usual_link);
+
+    /// Connects, and runs until the client has joined "main".
+    Seat& join(Transport transport, const LinkConditions& link = usual_link);
+
+    void run(Duration duration);
+
+    /// Returns whether the condition came true within the limit.
+    bool run_until(const std::function<bool()>& condition, Duration limit = 20s);
+
+    /// Asks through that seat, and runs until the answer comes.
+    Statistics statistics(Seat& seat);
+
+    [[nodiscard]] Time now() const override { return now_; }
+
+private:
+    friend class Seat;
+
+    [[nodiscard]] netcode::UnixTime unix_time() const override { return wall_clock; }
+    void send_datagram(const netcode::Address& to, Bytes datagram) override;
+    void start(std::function<void(physics::Workers&)> work, std::function<void()> done) override;
+    void log(server::LogLevel /*level*/, std::string_view line) override { (logged += line) += '\n'; }
+    void step();
+
+    Time now_ = Time{} + 49 * 24h;  ///< 32-bit milliseconds would wrap about here.
+    Duration oversleep_{};
+    std::uint64_t seed_;
+    std::minstd_rand random_;
+    physics::Workers workers_;
+    std::deque<std::pair<Time, std::function<void()>>> finishing_;
+    std::deque<Seat> seats_;
+
+public:
+    bool server_running = true;
+    Duration tick_work{};     ///< How long each step takes.
+    Duration late_wake_up{};  ///< The most that the server oversleeps.
+    netcode::UnixTime wall_clock = 1'800'000'000;
+    std::uint64_t ticks_started = 0;
+    std::size_t largest_datagram = 0;
+    std::string logged;
+    server::Host host;
+};
+
+/// A floor at y = 0 under these bodies.
+server::Scene scene_with_floor(std::vector<BodyDef> bodies = {});
+
+/// 80 kg, with a radius of half a metre.
+BodyDef ball(std::string name, Vec3 position);
+
+/// Balls in a grid that bounce on the floor for ever.
+server::Scene bouncing_balls(int count);
+
+}  // namespace tumble::test

@@ -1,0 +1,24 @@
+#pragma once
+
+#include <vector>
+
+#include "tumble/protocol/channel/basics.hpp"
+
+namespace tumble::test {
+
+using namespace std::chrono_literals;
+using Blob = std::vector<std::uint8_t>;
+
+inline Blob blob(Bytes bytes) { return {bytes.begin(), bytes.end()}; }
+
+/// Keeps what is written to it.
+struct Recorder final : Outlet {
+    std::vector<Blob> written;
+
+    std::size_t write(Bytes bytes) override {
+        written.push_back(blob(bytes));
+        return bytes.size();
+    }
+};
+
+}  // namespace tumble::test
