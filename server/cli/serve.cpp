@@ -82,7 +82,7 @@ Subcommand add_serve(CLI::App& app) {
     parser->add_option("--config")->description("Settings, which the other flags override")->type_name("FILE.toml");
     for (const KeyFlag& flag : serve_flags)
         parser->add_option(flag.flag)->description(flag.help)->type_name(flag.value);
-    parser->add_flag("--open", "Allow an address other than loopback: anyone who can reach it may play");
+    parser->add_flag("--open")->description("Allow an address other than loopback: anyone who can reach it may play");
     return {parser, [parser] { return serve(*parser); }};
 }
 
