@@ -1,0 +1,195 @@
+#include "tumble/physics/broadphase/bvh.hpp"
+
+#include <algorithm>
+#include <limits>
+#include <utility>
+
+namespace tumble::physics {
+namespace {
+
+/// Puts the lower half along the widest axis first and returns its size, in whole nodes so that they fill.
+template <class Entry>
+std::size_t split_entries(std::span<Entry> entries) {
+    if (entries.size() <= 4) return entries.size();
+    Bounds centers;
+    for (const Entry& entry : entries) centers = merged(centers, entry.box.center());
+    const int axis = largest_axis(centers.half_size());
+    const std::size_t half = (entries.size() + 7) / 8 * 4;
+    std::ranges::nth_element(entries, entries.begin() + static_cast<std::ptrdiff_t>(half), {},
+                             [axis](const Entry& entry) { return entry.box.low[axis] + entry.box.high[axis]; });
+    return half;
+}
+
+}  // namespace
+
+Bvh::Bvh(std::span<const Bounds> boxes) : places_(boxes.size()), count_(boxes.size()) {
+    std::vector<Entry> entries;
+    entries.reserve(boxes.size());
+    for (Index item = 0; item < boxes.size(); ++item) entries.push_back({boxes[item], item});
+    build(nodes_.add({}), entries);
+}
+
+void Bvh::insert(Index item, const Bounds& box) {
+    if (nodes_.extent() == 0) nodes_.add({});
+    if (places_.size() <= item) places_.resize(item + 1);
+    ++count_;
+
+    Index node = root;
+    for (int depth = 1;; ++depth) {
+        const int lane = lane_for(nodes_[node], box);
+        const Place place = node * 4 + lane;
+        const Index occupant = child_at(place);
+        if (occupant == no_index) {
+            attach(place, item | item_flag, box);
+            break;
+        }
+        const Bounds occupied = nodes_[node].boxes[lane];
+        if (is_item(occupant)) {
+            const Index pair = nodes_.add({});
+            attach(pair * 4, occupant, occupied);
+            attach(pair * 4 + 1, item | item_flag, box);
+            attach(place, pair, merged(occupied, box));
+            if (depth + 1 >= max_depth) flatten_above(pair);
+            break;
+        }
+        nodes_[node].boxes.set(lane, merged(occupied, box));
+        node = occupant;
+    }
+    count_change();
+}
+
+void Bvh::remove(Index item) {
+    --count_;
+    Index index = places_[item] / 4;
+    attach(places_[item], no_index, {});
+
+    const Node& node = nodes_[index];
+    if (index != root && std::ranges::count(node.children, no_index) == 3) {
+        const Index emptied = std::exchange(index, node.parent / 4);
+        attach(node.parent, std::ranges::min(node.children), node.boxes.all());
+        nodes_.remove(emptied);
+    }
+    refit(index);
+}
+
+void Bvh::move(Index item, const Bounds& box) {
+    const Place place = places_[item];
+    FourBoxes& boxes = nodes_[place / 4].boxes;
+    const float area_before = half_area(boxes.all());
+    boxes.set(static_cast<int>(place % 4), {});
+    const Bounds siblings = boxes.all();
+    const float area = half_area(merged(siblings, box));
+
+    // An item that leaves its siblings behind would stretch every node above it.
+    if (area > area_before && area > 1.5F * (half_area(siblings) + half_area(box))) {
+        remove(item);
+        insert(item, box);
+        return;
+    }
+    boxes.set(static_cast<int>(place % 4), box);
+    refit(place / 4);
+    count_change();
+}
+
+void Bvh::attach(Place place, Index child, const Bounds& box) {
+    child_at(place) = child;
+    nodes_[place / 4].boxes.set(static_cast<int>(place % 4), box);
+    if (child == no_index) return;
+    (is_item(child) ? places_[child & ~item_flag] : nodes_[child].parent) = place;
+}
+
+void Bvh::refit(Index node) {
+    while (node != root) {
+        const Place place = nodes_[node].parent;
+        const Bounds box = nodes_[node].boxes.all();
+        node = place / 4;
+        const int lane = static_cast<int>(place % 4);
+        if (nodes_[node].boxes[lane] == box) return;
+        nodes_[node].boxes.set(lane, box);
+    }
+}
+
+/// The lane where `box` adds the least area.
+int Bvh::lane_for(const Node& node, const Bounds& box) const {
+    int best = 0;
+    float least = std::numeric_limits<float>::max();
+    for (int lane = 0; lane < 4; ++lane) {
+        const Index child = node.children[lane];
+        float cost = 0;
+        if (child != no_index) {
+            const float area = half_area(merged(node.boxes[lane], box));
+            // Among nodes that enclose it already, the small term picks the tightest.
+            cost = is_item(child) ? area : area - 0.999F * half_area(node.boxes[lane]);
+        } else {
+            cost = half_area(box);
+        }
+        if (cost < least) least = cost, best = lane;
+    }
+    return best;
+}
+
+/// Rebuilds the smallest subtree above `node` that is much deeper than its size calls for, as a scapegoat tree does.
+void Bvh::flatten_above(Index node) {
+    for (unsigned height = 1; node != root; ++height) {
+        if (height > 8 + std::bit_width(count_below(node))) break;
+        node = nodes_[node].parent / 4;
+    }
+    rebuild(node);
+}
+
+std::size_t Bvh::count_below(Index node) const {
+    std::size_t count = 0;
+    for (const Index child : nodes_[node].children) {
+        if (child != no_index) count += is_item(child) ? 1 : count_below(child);
+    }
+    return count;
+}
+
+/// Changes wear the tree down. A rebuild after a number in proportion to its size keeps the cost of each constant.
+void Bvh::count_change() {
+    if (++changes_ < 4 * count_ + 64) return;
+    changes_ = 0;
+    rebuild(root);
+}
+
+void Bvh::rebuild(Index node) {
+    thread_local std::vector<Entry> entries;
+    entries.clear();
+    take_entries(node, entries);
+    build(node, entries);
+}
+
+void Bvh::take_entries(Index node, std::vector<Entry>& entries) {
+    for (int lane = 3; lane >= 0; --lane) {
+        const Index child = nodes_[node].children[lane];
+        if (child == no_index) continue;
+        if (is_item(child)) {
+            entries.push_back({nodes_[node].boxes[lane], child & ~item_flag});
+        } else {
+            take_entries(child, entries);
+            nodes_.remove(child);
+        }
+        attach(node * 4 + lane, no_index, {});
+    }
+}
+
+void Bvh::build(Index node, std::span<Entry> entries) {
+    Place place = node * 4;
+    if (entries.size() <= 4) {
+        for (const Entry& entry : entries) attach(place++, entry.item | item_flag, entry.box);
+        return;
+    }
+    const std::size_t middle = split_entries(entries);
+    for (const std::span<Entry> half : {entries.first(middle), entries.subspan(middle)}) {
+        const std::size_t quarter = split_entries(half);
+        for (const std::span<Entry> group : {half.first(quarter), half.subspan(quarter)}) {
+            if (group.size() == 1) attach(place++, group[0].item | item_flag, group[0].box);
+            if (group.size() <= 1) continue;
+            const Index child = nodes_.add({});
+            build(child, group);
+            attach(place++, child, nodes_[child].boxes.all());
+        }
+    }
+}
+
+}  // namespace tumble::physics

@@ -1,0 +1,73 @@
+#include "tumble/physics/collide/feature.hpp"
+
+namespace tumble::physics {
+namespace {
+
+void add_edge(Feature& feature, Vec3 middle, Vec3 half) {
+    feature.corners.push_back(middle - half);
+    feature.corners.push_back(middle + half);
+}
+
+void box_face(Feature& face, const Convex& box, Vec3 local) {
+    const int axis = largest_axis(abs(local)), next = (axis + 1) % 3, last = (axis + 2) % 3;
+    const float side = local[axis] < 0 ? -1 : 1;
+    face.normal = box.axes[axis] * side;
+    const Vec3 middle = box.center + face.normal * box.half_size[axis];
+    const Vec3 u = box.axes[next] * box.half_size[next], v = box.axes[last] * (box.half_size[last] * side);
+    add_edge(face, middle - v, u);
+    add_edge(face, middle + v, -u);
+}
+
+/// A line along the side, or sixteen points on the rim of a cap with the first where the rim leads.
+void cylinder_feature(Feature& feature, const Convex& cylinder, Vec3 local) {
+    const Vec3 sideways{local.x, 0, local.z};
+    Vec3 spoke = cylinder.axes * (length_squared(sideways) > 1e-9F ? normalized(sideways) : Vec3{1, 0, 0});
+    spoke *= cylinder.half_size.x;
+    if (std::abs(local.y) < 0.7071F) {
+        add_edge(feature, cylinder.center + spoke, cylinder.half_segment());
+        return;
+    }
+    constexpr float cosine = 0.92387953F, sine = 0.38268343F;  // Of a sixteenth of a turn.
+    feature.normal = local.y < 0 ? -cylinder.axes.y : cylinder.axes.y;
+    for (int i = 0; i < 16; ++i) {
+        feature.corners.push_back(cylinder.center + feature.normal * cylinder.half_size.y + spoke);
+        spoke = spoke * cosine + cross(feature.normal, spoke) * sine;
+    }
+}
+
+void hull_face(Feature& feature, const Convex& piece, Vec3 local) {
+    const Polyhedron::Face& face = piece.hull->face_toward(local);
+    feature.normal = piece.axes * face.normal;
+    const std::size_t stride = (face.corners.size() - 1) / Feature::max_corners + 1;
+    for (std::size_t i = 0; i < face.corners.size(); i += stride) {
+        feature.corners.push_back(piece.center + piece.axes * piece.hull->vertices[face.corners[i]]);
+    }
+}
+
+void triangle_face(Feature& face, const Convex& triangle, Vec3 direction) {
+    const Vec3 normal = triangle.triangle_normal();
+    const bool front = dot(normal, direction) >= 0;
+    face.normal = front ? normal : -normal;
+    for (const int corner : {0, front ? 1 : 2, front ? 2 : 1}) {
+        face.corners.push_back(triangle.center + triangle.axes[corner]);
+    }
+}
+
+}  // namespace
+
+Feature feature_toward(const Convex& piece, Vec3 direction) {
+    Feature feature;
+    const Vec3 local = transpose_times(piece.axes, direction);
+    switch (piece.core) {
+        case Convex::Core::HalfSpace: feature.normal = piece.axes.y; [[fallthrough]];
+        case Convex::Core::Point: feature.corners.push_back(piece.center); break;
+        case Convex::Core::Segment: add_edge(feature, piece.center, piece.half_segment()); break;
+        case Convex::Core::Box: box_face(feature, piece, local); break;
+        case Convex::Core::Cylinder: cylinder_feature(feature, piece, local); break;
+        case Convex::Core::Hull: hull_face(feature, piece, local); break;
+        case Convex::Core::Triangle: triangle_face(feature, piece, direction); break;
+    }
+    return feature;
+}
+
+}  // namespace tumble::physics

@@ -1,0 +1,19 @@
+#pragma once
+
+#include "tumble/physics/shapes/convex.hpp"
+#include "tumble/physics/support/fixed_vector.hpp"
+
+namespace tumble::physics {
+
+/// The part of a core that faces some way: a point, an edge or a face.
+struct Feature {
+    static constexpr std::size_t max_corners = 32;
+
+    FixedVector<Vec3, max_corners> corners;  ///< For a face, counter-clockwise about the normal.
+    Vec3 normal;                             ///< Zero unless it is a face.
+};
+
+/// A half space gives a face with a single corner.
+Feature feature_toward(const Convex& piece, Vec3 direction);
+
+}  // namespace tumble::physics

@@ -1,0 +1,88 @@
+#include "tumble/physics/collide/time_of_impact.hpp"
+
+#include "tumble/physics/math/functions.hpp"
+
+namespace tumble::physics {
+namespace {
+
+struct Sample {
+    float time;
+    float distance;
+};
+
+/// The most that a piece's spin moves any of it along `normal`, m/s.
+float spin_speed(MovingPiece moving, Vec3 normal) {
+    const Trajectory& path = moving.trajectory;
+    if (path.spin == Vec3{}) return 0;
+    return length(cross(path.spin, normal)) * (length(moving.piece.center - path.center) + moving.piece.core_reach());
+}
+
+/// The time between two samples at which the distance is `target`. Secants and halvings take turns.
+template <class Distance>
+float find_crossing(Sample before, Sample after, float target, float tolerance, const Distance& distance_at) {
+    constexpr int max_steps = 30;
+    for (int step = 0; step < max_steps; ++step) {
+        const float fraction = step % 2 == 0 ? (before.distance - target) / (before.distance - after.distance) : 0.5F;
+        const float time = before.time + (after.time - before.time) * fraction;
+        const float distance = distance_at(time);
+        if (std::abs(distance - target) <= tolerance) return time;
+        (distance > target ? before : after) = {time, distance};
+    }
+    return before.time;
+}
+
+}  // namespace
+
+Convex Trajectory::carry(const Convex& piece, float time) const {
+    Convex moved = piece;
+    if (spin == Vec3{}) {
+        moved.center += move_by(time);
+        return moved;
+    }
+    moved.center -= center;
+    return moved.transformed(to_matrix(rotation_by(spin * time)), center + move_by(time));
+}
+
+// Conservative advancement (Mirtich, 1996): the gap along the current normal cannot close faster than a known speed, so
+// time can jump ahead safely. Each jump aims a little into the other piece, which tells a hit from a graze and keeps
+// the steps from shrinking to nothing.
+std::optional<float> time_of_impact(MovingPiece a, MovingPiece b, const Gap& start, const SweepLimits& limits) {
+    constexpr int max_steps = 128;
+    const float floor = std::min(start.distance, 0.0F);
+    // Just under the floor, so that pieces that start in touch must move before they hit.
+    const float tolerance = std::min(0.05F * limits.graze, 5e-5F), target = floor - 2 * tolerance;
+    const auto gap_at = [&](float time) {
+        return find_gap(a.trajectory.carry(a.piece, time), b.trajectory.carry(b.piece, time));
+    };
+
+    Gap gap = start;
+    Sample now{0, start.distance}, last_clear = now, first_inside = now;
+    for (int step = 0; step < max_steps; ++step) {
+        const float gain = dot(a.trajectory.acceleration - b.trajectory.acceleration, gap.normal);
+        const float closing = dot(a.trajectory.velocity - b.trajectory.velocity, gap.normal) +
+                              gain * (gain > 0 ? limits.duration : now.time);
+        const float fastest = closing + spin_speed(a, gap.normal) + spin_speed(b, gap.normal);
+        const float room = now.distance - floor + limits.graze;
+        if (fastest * (limits.duration - now.time) <= room) return std::nullopt;
+
+        float jump = (room + limits.graze + limits.blur) / fastest;
+        if (closing > 0) jump = std::min(jump, (room + limits.graze) / closing);
+        const bool was_clear = now.distance > target;
+        now.time = std::min(now.time + jump, limits.duration);
+        gap = gap_at(now.time);
+        now.distance = gap.distance;
+
+        if (now.distance > target) {
+            last_clear = now;
+        } else if (was_clear) {
+            first_inside = now;
+        }
+        if (now.distance < floor - limits.graze) {
+            const auto distance_at = [&](float time) { return gap_at(time).distance; };
+            return find_crossing(last_clear, first_inside, target, tolerance, distance_at);
+        }
+    }
+    return now.time;  // As far as is known to be safe.
+}
+
+}  // namespace tumble::physics

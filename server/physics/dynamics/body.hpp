@@ -1,0 +1,87 @@
+#pragma once
+
+#include <array>
+#include <cstdint>
+
+#include "tumble/physics/body_def.hpp"
+#include "tumble/physics/math/bounds.hpp"
+#include "tumble/physics/support/pool.hpp"
+
+namespace tumble::physics {
+
+/// Something immovable that bore a body's load in the last step.
+struct Support {
+    Index body = no_index;
+    Vec3 normal;  ///< Toward the supported body.
+    float gap = 0;
+    float load = 0;
+};
+
+/// Each kind of body has its own tree, so that a search skips the kinds it has no use for.
+enum class Tree : std::uint8_t { Static, Kinematic, Dynamic, Trigger };
+
+struct Body {
+    DVec3 center;  ///< Of mass.
+    DVec3 velocity;
+    Quat rotation;
+    Vec3 spin;
+
+    float mass = 0;  ///< 0 unless dynamic.
+    Vec3 agility;    ///< 1 / sqrt(moment) about each principal axis; 0 about an axis that it cannot turn on.
+    Vec3 force;      ///< Summed for the current step.
+    Vec3 torque;
+
+    float friction = 0;
+    float restitution = 0;
+    float linear_damping = 0;
+    float angular_damping = 0;
+    float gravity_scale = 1;
+    std::uint32_t layer = 0;
+    std::uint32_t mask = 0;
+
+    Motion motion = Motion::Static;
+    bool alive = false;
+    bool trigger = false;
+    bool bullet = false;
+    bool wobbles = false;  ///< Its inertia depends on how it is turned. If not, `agility` has the world's axes.
+    bool flying = false;   ///< No constraint acted on it in the last step.
+    bool changed = false;  ///< It is in the world's list of changed bodies.
+    std::uint8_t effort = 0;  ///< Its island's substeps were doubled this many times in the last step.
+
+    std::uint32_t generation = 0;
+    float still_time = 0;  ///< s
+    std::uint64_t birth = 0;
+    Index first_edge = no_index;  ///< Of its list of contacts.
+    std::array<Support, 2> supports;
+
+    Bounds box;         ///< In its tree, with room to move.
+    Bounds paired_box;  ///< `box` as it was when pairs were last found.
+
+    [[nodiscard]] bool is_dynamic() const { return motion == Motion::Dynamic; }
+
+    [[nodiscard]] Tree tree() const {
+        if (trigger) return Tree::Trigger;
+        if (motion == Motion::Static) return Tree::Static;
+        return is_dynamic() ? Tree::Dynamic : Tree::Kinematic;
+    }
+};
+
+constexpr bool layers_meet(const Body& a, const Body& b) { return (a.layer & b.mask) != 0 && (b.layer & a.mask) != 0; }
+
+/// The little that is read of a body for each of its contacts in each step, packed apart so that it stays in cache.
+struct Activity {
+    Vec3 moved;         ///< In the last step.
+    float turned = 0;   ///< How far turning moved its outline in the last step, m.
+    Vec3 ahead;         ///< The expected move in the next step.
+    float turning = 0;  ///< Likewise.
+
+    Index awake_index = no_index;
+    bool dynamic = false;
+    bool jumped = false;   ///< It did not move as the solver had it, so its manifolds' gaps are wrong.
+    bool reboxed = false;  ///< Its box changed since pairs were last found.
+
+    [[nodiscard]] bool awake() const { return awake_index != no_index; }
+    [[nodiscard]] bool asleep() const { return dynamic && !awake(); }
+};
+
+}  // namespace tumble::physics

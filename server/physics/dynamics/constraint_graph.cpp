@@ -1,0 +1,118 @@
+#include "tumble/physics/dynamics/constraint_graph.hpp"
+
+#include <algorithm>
+
+#include "tumble/physics/dynamics/contacts.hpp"
+#include "tumble/physics/dynamics/manifolds.hpp"
+
+namespace tumble::physics {
+namespace {
+
+constexpr float standard_gravity = 9.81F;
+
+/// A body that carries up to this many times its own weight sags by a few millimetres at most.
+constexpr float easy_strain = 32;
+
+/// Equal bodies stack well however many there are, so load counts only up to this many times an island's mass ratio.
+constexpr float stack_ratio = 4;
+
+/// Springs are four times as stiff with each doubling of the substeps.
+std::uint8_t effort_for(float strain) {
+    std::uint8_t effort = 0;
+    for (; strain > easy_strain && effort < Demand::max_effort; ++effort) strain /= 4;
+    return effort;
+}
+
+}  // namespace
+
+void ConstraintGraph::build(WorldState& world, Islands& islands, std::vector<Path>& paths) {
+    islands.clear();
+    islands.grow_to(world.awake.size());
+    nodes_.clear();
+    for (const Index slot : world.awake) {
+        const Body& body = world.bodies[slot];
+        const float frailty = std::max(0.25F / world.shape(slot).inner_radius, 1.0F);
+        nodes_.push_back({.mass = body.mass, .frailty = frailty, .last_effort = body.effort});
+    }
+    add_contacts(world, islands, paths);
+    find_demands(islands);
+}
+
+void ConstraintGraph::add_contacts(WorldState& world, Islands& islands, std::vector<Path>& paths) {
+    thread_local std::vector<Index> with_manifolds;
+    with_manifolds.clear();
+    for (const Index index : world.active_contacts) {
+        const Contact& contact = world.contacts[index];
+        if (contact.first_manifold != no_index) with_manifolds.push_back(index);
+        if (!contact.left_to_sweep) continue;
+        for (const Index slot : {contact.a, contact.b}) {
+            const Activity& activity = world.activity[slot];
+            if (activity.dynamic && activity.awake()) paths[activity.awake_index].must_sweep = true;
+        }
+    }
+
+    contacts_.clear();
+    const auto swept = [&](const Activity& body) { return body.awake() && paths[body.awake_index].must_sweep; };
+    for (const Index index : with_manifolds) {
+        Contact& contact = world.contacts[index];
+        const Activity &a = world.activity[contact.a], &b = world.activity[contact.b];
+        for_manifolds_of(world, contact, [&](Manifold& manifold) {
+            // A body that is about to bounce off one thing may never reach another.
+            if (a.asleep() || b.asleep() || (manifold.ahead && (swept(a) || swept(b)))) {
+                manifold.impulse = 0;
+                contact.valid_for = 0;
+                return;
+            }
+            add_edge(world, islands, {contact.a, contact.b}, manifold, contacts_);
+            if (bounces(world, manifold)) nodes_[contacts_.back().mover].demand.bounces = true;
+        });
+    }
+}
+
+template <class Constraint>
+void ConstraintGraph::add_edge(const WorldState& world, Islands& islands, BodyPair slots, Constraint& constraint,
+                               std::vector<Edge<Constraint>>& edges) {
+    const Activity &a = world.activity[slots.a], &b = world.activity[slots.b];
+    edges.push_back({a.awake_index, b.awake_index, a.dynamic ? a.awake_index : b.awake_index, slots, &constraint});
+    if (a.dynamic) nodes_[a.awake_index].bound = true;
+    if (b.dynamic) nodes_[b.awake_index].bound = true;
+    if (a.dynamic && b.dynamic) islands.join(a.awake_index, b.awake_index);
+}
+
+void ConstraintGraph::find_demands(Islands& islands) {
+    float heaviest = 0, weakest = far_away * far_away;
+    for (Index body = 0; body < nodes_.size(); ++body) {
+        const Node& node = nodes_[body];
+        if (!node.bound) continue;
+        Node& root = nodes_[islands.root(body)];
+        root.heaviest = std::max(root.heaviest, node.mass);
+        root.demand.bounces |= node.demand.bounces;
+        heaviest = std::max(heaviest, node.mass);
+        weakest = std::min(weakest, node.mass / node.frailty);
+    }
+
+    if (stack_ratio * heaviest > easy_strain * weakest) {
+        for (const Edge<Manifold>& edge : contacts_) {
+            for (const Index body : {edge.a, edge.b}) demand_effort(islands, body, edge.constraint->load, stack_ratio);
+        }
+    }
+
+    demands_.clear();
+    for (Index body = 0; body < nodes_.size(); ++body) {
+        if (!nodes_[body].bound) continue;
+        const Demand demand = nodes_[body].demand = nodes_[islands.root(body)].demand;
+        if (std::ranges::find(demands_, demand) == demands_.end()) demands_.push_back(demand);
+    }
+}
+
+void ConstraintGraph::demand_effort(Islands& islands, Index body, float load, float least_ratio) {
+    if (body == no_index || !nodes_[body].bound) return;
+    const Node& node = nodes_[body];
+    Node& root = nodes_[islands.root(body)];
+    const float strain = std::min(load / standard_gravity, least_ratio * root.heaviest) / node.mass * node.frailty;
+    // An island keeps its effort until the strain has halved, or one at the threshold would never settle.
+    const std::uint8_t kept = std::min(node.last_effort, effort_for(2 * strain));
+    root.demand.effort = std::max({root.demand.effort, effort_for(strain), kept});
+}
+
+}  // namespace tumble::physics

@@ -1,0 +1,66 @@
+#pragma once
+
+#include <cstdint>
+#include <vector>
+
+#include "tumble/physics/dynamics/islands.hpp"
+#include "tumble/physics/dynamics/path.hpp"
+#include "tumble/physics/dynamics/world_state.hpp"
+
+namespace tumble::physics {
+
+/// What an island needs of the solver. Islands that need the same are solved together, and only they pay for it.
+struct Demand {
+    static constexpr int max_effort = 4;
+
+    std::uint8_t effort = 0;  ///< How many times to double the substeps.
+    bool bounces = false;
+
+    bool operator==(const Demand&) const = default;
+};
+
+/// This step's constraints between awake bodies, which it knows by their place in the awake list.
+class ConstraintGraph {
+public:
+    template <class Constraint>
+    struct Edge {
+        Index a, b;  ///< None for a body that is not awake.
+        Index mover;  ///< One of them that is dynamic.
+        BodyPair slots;
+        Constraint* constraint;
+    };
+
+    /// Also finds the islands, and marks the paths that contacts have left to sweeps.
+    void build(WorldState& world, Islands& islands, std::vector<Path>& paths);
+
+    [[nodiscard]] const std::vector<Edge<Manifold>>& contacts() const { return contacts_; }
+    /// Each that some island has, once.
+    [[nodiscard]] const std::vector<Demand>& demands() const { return demands_; }
+    /// Nothing for a body with no constraint, or one that is not dynamic.
+    [[nodiscard]] std::optional<Demand> demand_of(Index body) const {
+        return nodes_[body].bound ? std::optional(nodes_[body].demand) : std::nullopt;
+    }
+
+private:
+    struct Node {
+        float mass = 0;
+        float heaviest = 0;  ///< For an island's root: its largest mass.
+        float frailty = 1;   ///< How much more a given sag shows on it than on a body half a metre thick.
+        Demand demand;
+        std::uint8_t last_effort = 0;
+        bool bound = false;
+    };
+
+    void add_contacts(WorldState& world, Islands& islands, std::vector<Path>& paths);
+    template <class Constraint>
+    void add_edge(const WorldState& world, Islands& islands, BodyPair slots, Constraint& constraint,
+                  std::vector<Edge<Constraint>>& edges);
+    void find_demands(Islands& islands);
+    void demand_effort(Islands& islands, Index body, float load, float least_ratio);
+
+    std::vector<Node> nodes_;
+    std::vector<Edge<Manifold>> contacts_;
+    std::vector<Demand> demands_;
+};
+
+}  // namespace tumble::physics

@@ -1,0 +1,117 @@
+#include "tumble/physics/dynamics/edits.hpp"
+
+#include <limits>
+
+#include "tumble/physics/dynamics/flight.hpp"
+#include "tumble/physics/dynamics/inertia.hpp"
+#include "tumble/physics/dynamics/pairs.hpp"
+#include "tumble/physics/dynamics/sleep.hpp"
+#include "tumble/physics/dynamics/touch_events.hpp"
+#include "tumble/physics/limits.hpp"
+
+namespace tumble::physics {
+namespace {
+
+constexpr double default_density = 1000;  // kg/m^3
+
+Index take_slot(WorldState& world) {
+    if (world.free_slots.empty()) {
+        world.bodies.emplace_back();
+        world.activity.emplace_back();
+        world.shapes.emplace_back();
+        return static_cast<Index>(world.bodies.size() - 1);
+    }
+    const Index slot = world.free_slots.back();
+    world.free_slots.pop_back();
+    return slot;
+}
+
+void set_state(WorldState& world, Index slot, const BodyEdit& edit) {
+    Body& body = world.bodies[slot];
+    const Shape& shape = world.shape(slot);
+    if (edit.position || edit.rotation) {
+        const DVec3 origin = edit.position.value_or(origin_of(body, shape));
+        if (edit.rotation && !shape.never_turns) body.rotation = normalized(*edit.rotation);
+        body.center = origin + rotate(body.rotation, widen(shape.center));
+        if (world.flat() && body.motion != Motion::Static) body.center.z = 0;
+        body.supports = {};
+        body.flying = body.is_dynamic();
+        set_inertia(body, shape, world.flat());
+    }
+    if (edit.velocity) body.velocity = *edit.velocity;
+    if (edit.angular_velocity && !shape.never_turns) body.spin = *edit.angular_velocity;
+    limit_motion(world, body);
+    world.mark_changed(slot);
+}
+
+}  // namespace
+
+Motion motion_of(const BodyDef& def) { return def.motion.value_or(def.shape->has_mass() ? Motion::Dynamic : Motion::Static); }
+
+double mass_of(const BodyDef& def) {
+    if (motion_of(def) != Motion::Dynamic) return 0;
+    return def.mass ? *def.mass : (def.density ? *def.density : default_density) * def.shape->volume;
+}
+
+DVec3 origin_of(const Body& body, const Shape& shape) { return body.center - rotate(body.rotation, widen(shape.center)); }
+
+Index add_body(WorldState& world, const BodyDef& def) {
+    const Index slot = take_slot(world);
+    Body& body = world.bodies[slot];
+    body = {.mass = static_cast<float>(mass_of(def)),
+            .friction = def.friction,
+            .restitution = def.restitution,
+            .linear_damping = def.linear_damping,
+            .angular_damping = def.angular_damping,
+            .gravity_scale = def.gravity_scale,
+            .layer = def.layer,
+            .mask = def.mask,
+            .motion = motion_of(def),
+            .alive = true,
+            .trigger = def.trigger,
+            .bullet = def.bullet && motion_of(def) == Motion::Dynamic,
+            .generation = body.generation + 1,
+            .birth = world.births++};
+    world.activity[slot] = {.dynamic = body.is_dynamic()};
+    world.shapes[slot] = def.shape;
+    set_state(world, slot, {def.position, def.rotation, def.velocity, def.angular_velocity});
+    wake(world, slot);
+    add_to_tree(world, slot);
+    return slot;
+}
+
+void remove_body(WorldState& world, Index slot) {
+    Body& body = world.bodies[slot];
+    disturb_neighbours(world, slot);
+    end_touches_of(world, slot);
+    leave_awake_list(world, slot);
+    world.tree(body.tree()).remove(slot);
+    std::erase_if(world.pushes, [&](const Push& push) { return push.body == slot; });
+    std::erase_if(world.springs, [&](const Spring& spring) { return spring.body.slot == slot; });
+
+    body.alive = false;
+    world.activity[slot] = {};
+    world.shapes[slot] = nullptr;
+    if (body.generation < std::numeric_limits<std::uint32_t>::max()) world.free_slots.push_back(slot);
+}
+
+void edit_body(WorldState& world, Index slot, const BodyEdit& edit) {
+    set_state(world, slot, edit);
+    wake(world, slot);
+    disturb_neighbours(world, slot);
+    if (plan_motion(world, slot)) move_in_tree(world, slot);
+}
+
+void apply_impulse(WorldState& world, Index slot, Vec3 impulse, DVec3 point) {
+    Body& body = world.bodies[slot];
+    body.velocity += widen(impulse) / body.mass;
+    // Any more would only be cut down to the largest spin, and could overflow on the way.
+    const double agility = std::max<double>(max_component(body.agility), 1e-15);
+    const DVec3 moment = limit_length(cross(point - body.center, widen(impulse)), 1e6 * limits::max_spin / (agility * agility));
+    body.spin += spin_from(body, world.shape(slot), narrow(moment));
+    limit_motion(world, body);
+    wake(world, slot);
+    if (plan_motion(world, slot)) move_in_tree(world, slot);
+}
+
+}  // namespace tumble::physics

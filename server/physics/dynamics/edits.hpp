@@ -1,0 +1,18 @@
+#pragma once
+
+#include "tumble/physics/dynamics/world_state.hpp"
+
+// Changes to bodies between steps. The arguments have been checked.
+namespace tumble::physics {
+
+Motion motion_of(const BodyDef& def);
+/// kg; 0 unless dynamic.
+double mass_of(const BodyDef& def);
+DVec3 origin_of(const Body& body, const Shape& shape);
+
+Index add_body(WorldState& world, const BodyDef& def);
+void remove_body(WorldState& world, Index slot);
+void edit_body(WorldState& world, Index slot, const BodyEdit& edit);
+void apply_impulse(WorldState& world, Index slot, Vec3 impulse, DVec3 point);
+
+}  // namespace tumble::physics

@@ -1,0 +1,28 @@
+#pragma once
+
+#include "tumble/physics/dynamics/world_state.hpp"
+
+// How a body moves when no constraint acts on it.
+namespace tumble::physics {
+
+/// Sums this step's forces and torques on each body, and retires those that have run their course.
+void apply_pushes(WorldState& world);
+
+/// From gravity, fields and this step's forces, were the body at `center` with `velocity`.
+DVec3 acceleration_at(const WorldState& world, Index slot, DVec3 center, DVec3 velocity);
+
+/// The same, half way through a step at its present velocity.
+Vec3 mean_acceleration(const WorldState& world, Index slot);
+
+/// Moves a dynamic body by the world's integrator.
+void fly(WorldState& world, Index slot, double duration);
+
+/// Moves a body at its present velocity and spin.
+void glide(Body& body, double duration);
+
+void damp(Body& body, double duration);
+
+/// Keeps a body's velocity and spin within the world's limits and, in a flat world, its plane.
+void limit_motion(const WorldState& world, Body& body);
+
+}  // namespace tumble::physics

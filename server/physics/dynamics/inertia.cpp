@@ -1,0 +1,101 @@
+#include "tumble/physics/dynamics/inertia.hpp"
+
+#include "tumble/physics/math/functions.hpp"
+
+namespace tumble::physics {
+namespace {
+
+Quat principal_frame(const Body& body, const Shape& shape) {
+    return body.wobbles ? body.rotation * shape.principal_axes : Quat{};
+}
+
+Vec3 reciprocal(Vec3 v) { return {v.x > 0 ? 1 / v.x : 0, v.y > 0 ? 1 / v.y : 0, v.z > 0 ? 1 / v.z : 0}; }
+
+struct FreeTurn {
+    Quat turn;  ///< Of the principal frame, in its own axes.
+    Vec3 spin;  ///< Afterward, in the principal frame.
+};
+
+/// Euler's equations by splitting the energy into parts that are each a plain rotation (Touma and Wisdom, 1994). Momentum is
+/// kept exactly, the energy does not drift, and a body with two equal moments has no error at all.
+FreeTurn turn_without_torque(Vec3 moments, Vec3 spin, float duration) {
+    const Vec3 inverse = reciprocal(moments);
+    const int lightest = largest_axis(inverse), heaviest = largest_axis(moments);
+    const float middle = inverse[lightest == heaviest ? 0 : 3 - lightest - heaviest];
+    const Vec3 excess = inverse - splat(middle);
+    Vec3 momentum = scale(spin, moments);
+    Quat turn;
+    const auto turn_about = [&](int axis, float time) {
+        Vec3 angle;
+        angle[axis] = excess[axis] * momentum[axis] * time;
+        if (angle[axis] == 0) return;
+        const Quat part = rotation_by(angle);
+        turn = turn * part;
+        momentum = unrotate(part, momentum);
+    };
+
+    constexpr float angle_per_part = 0.1F, max_parts = 32;
+    const float coupling = std::sqrt(std::abs(excess[lightest] * excess[heaviest])) * length(momentum) * duration;
+    const int parts = 1 + static_cast<int>(std::min(coupling / angle_per_part, max_parts));
+    const float time = duration / static_cast<float>(parts);
+    for (int part = 0; part < parts; ++part) {
+        turn_about(heaviest, time / 2);
+        turn_about(lightest, time);
+        turn_about(heaviest, time / 2);
+    }
+    return {turn * rotation_by(momentum * (middle * duration)), scale(momentum, inverse)};
+}
+
+}  // namespace
+
+void set_inertia(Body& body, const Shape& shape, bool flat) {
+    body.agility = {};
+    body.wobbles = false;
+    if (!body.is_dynamic() || shape.never_turns) return;
+    const auto agility = [&](float moment) { return 1 / std::sqrt(moment * body.mass); };
+    if (flat) {
+        const Vec3 z = unrotate(body.rotation * shape.principal_axes, Vec3{0, 0, 1});
+        body.agility.z = agility(dot(scale(z, z), shape.moments));
+    } else if (max_component(shape.moments) < 1.00001F * min_component(shape.moments)) {
+        body.agility = splat(agility(shape.moments.x));
+    } else {
+        body.agility = {agility(shape.moments.x), agility(shape.moments.y), agility(shape.moments.z)};
+        body.wobbles = true;
+    }
+}
+
+Vec3 spin_from(const Body& body, const Shape& shape, Vec3 angular_impulse) {
+    const Quat frame = principal_frame(body, shape);
+    return rotate(frame, scale(scale(unrotate(frame, angular_impulse), body.agility), body.agility));
+}
+
+void turn_freely(Body& body, const Shape& shape, float duration) {
+    if (!body.wobbles || body.spin == Vec3{}) {
+        body.rotation = turned(body.rotation, body.spin * duration);
+        return;
+    }
+    const Quat frame = principal_frame(body, shape);
+    const FreeTurn free = turn_without_torque(shape.moments, unrotate(frame, body.spin), duration);
+    body.rotation = normalized(frame * free.turn * inverse(shape.principal_axes));
+    body.spin = rotate(principal_frame(body, shape), free.spin);
+}
+
+void turn_to(Body& body, const Shape& shape, Quat rotation, float duration) {
+    if (body.wobbles) {
+        const Vec3 own_spin = unrotate(principal_frame(body, shape), body.spin);
+        body.spin = rotate(rotation * shape.principal_axes, turn_without_torque(shape.moments, own_spin, duration).spin);
+    }
+    body.rotation = rotation;
+}
+
+SolverBody to_solver(const Body& body, const Shape& shape, std::optional<Vec3> acceleration) {
+    if (!body.is_dynamic()) return {.velocity = {.linear = narrow(body.velocity), .angular = body.spin}};
+    const Mat3 to_principal = to_matrix(inverse(principal_frame(body, shape)));
+    const Mat3 s{scale(to_principal.x, body.agility), scale(to_principal.y, body.agility),
+                 scale(to_principal.z, body.agility)};
+    return {{.x = s.x, .inverse_mass = 1 / body.mass, .y = s.y, .yields = 1, .z = s.z},
+            {.linear = narrow(body.velocity), .angular = scale(to_principal * body.spin, reciprocal(body.agility))},
+            acceleration ? Twist{.linear = *acceleration, .angular = s * body.torque} : Twist{}};
+}
+
+}  // namespace tumble::physics

@@ -1,0 +1,62 @@
+#include "tumble/physics/dynamics/manifolds.hpp"
+
+namespace tumble::physics {
+
+void add_guards(const WorldState& world, BodyPair bodies, ShapePair& pair) {
+    const Body &a = world.bodies[bodies.a], &b = world.bodies[bodies.b];
+    if (a.is_dynamic() == b.is_dynamic()) return;
+    const Index fixed = a.is_dynamic() ? bodies.b : bodies.a;
+    for (const Support& support : (a.is_dynamic() ? a : b).supports) {
+        if (support.body == no_index || support.body == fixed) continue;
+        pair.guards.push_back({a.is_dynamic() ? -support.normal : support.normal, support.gap});
+    }
+}
+
+std::optional<Manifold> make_manifold(const WorldState& world, BodyPair bodies, const Touch& touch) {
+    const Body &a = world.bodies[bodies.a], &b = world.bodies[bodies.b];
+    Manifold manifold{.normal = touch.patch.normal,
+                      .friction = std::sqrt(a.friction * b.friction),
+                      .center_a = touch.center_a,
+                      .restitution = std::max(a.restitution, b.restitution),
+                      .center_b = touch.center_b,
+                      .point_count = static_cast<float>(touch.patch.points.size()),
+                      .approach = touch.approach,
+                      .ahead = touch.ahead};
+    float in_plane = 1;
+    if (world.flat()) {
+        manifold.normal.z = 0;
+        in_plane = length(manifold.normal);
+        if (in_plane < 0.2F) return std::nullopt;
+        manifold.normal = manifold.normal / in_plane;
+    }
+    for (std::size_t i = 0; i < manifold.size(); ++i) {
+        manifold.points[i] = touch.patch.points[i].position;
+        manifold.gaps[i] = touch.patch.points[i].gap / in_plane;
+    }
+    manifold.least_gap = touch.patch.least_gap() / in_plane;
+    return manifold;
+}
+
+void inherit_forces(const Manifold& old, Manifold& fresh) {
+    if (old.load <= 0) return;
+    for (std::size_t from = 0; from < old.size(); ++from) {
+        const auto remoteness = [&](std::size_t to) { return length_squared(fresh.points[to] - old.points[from]); };
+        std::size_t nearest = 0;
+        for (std::size_t to = 1; to < fresh.size(); ++to) nearest = remoteness(to) < remoteness(nearest) ? to : nearest;
+        fresh.forces[nearest] += old.forces[from];
+    }
+    fresh.load += old.load;
+    fresh.friction_force += old.friction_force;
+    if (fresh.size() > 1) fresh.twist_torque += old.twist_torque;
+}
+
+Vec3 touch_point(const Manifold& manifold) {
+    Vec3 sum;
+    float count = 0;
+    for (std::size_t i = 0; i < manifold.size(); ++i) {
+        if (manifold.gaps[i] <= manifold.least_gap + touch_gap) sum += manifold.points[i], ++count;
+    }
+    return sum / std::max(count, 1.0F);
+}
+
+}  // namespace tumble::physics

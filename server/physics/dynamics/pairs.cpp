@@ -1,0 +1,95 @@
+#include "tumble/physics/dynamics/pairs.hpp"
+
+#include <algorithm>
+#include <mutex>
+
+#include "tumble/physics/collide/tolerances.hpp"
+#include "tumble/physics/dynamics/contacts.hpp"
+
+namespace tumble::physics {
+namespace {
+
+void note_new_box(WorldState& world, Index slot) {
+    if (world.activity[slot].reboxed || world.bodies[slot].trigger) return;
+    world.activity[slot].reboxed = true;
+    world.reboxed.push_back(slot);
+}
+
+/// A pair is new if its boxes overlap now and did not when pairs were last found, so no table of pairs is needed.
+void add_new_pairs_of(const WorldState& world, Index slot, std::vector<BodyPair>& found) {
+    const Body& body = world.bodies[slot];
+    const auto consider = [&](Index other) {
+        if (other <= slot && world.activity[other].reboxed) return;
+        const Body& second = world.bodies[other];
+        if (overlaps(body.paired_box, second.paired_box) || !layers_meet(body, second)) return;
+        found.push_back(world.by_age(slot, other));
+    };
+    world.tree(Tree::Dynamic).query(body.box, consider);
+    if (!body.is_dynamic()) return;
+    world.tree(Tree::Static).query(body.box, consider);
+    world.tree(Tree::Kinematic).query(body.box, consider);
+}
+
+}  // namespace
+
+Bounds bounds_of(const WorldState& world, Index slot) {
+    const DVec3 center = world.bodies[slot].center;
+    return moved(world.placed(slot, center).bounds(), center);
+}
+
+bool plan_motion(WorldState& world, Index slot) {
+    Body& body = world.bodies[slot];
+    Activity& activity = world.activity[slot];
+    const Shape& shape = world.shape(slot);
+    const double tick = world.tick_length();
+    const DVec3 fall = world.settings.gravity * (body.flying ? body.gravity_scale * tick / 2 : 0);
+    activity.ahead = narrow((body.velocity + fall) * tick);
+    activity.turning = std::min(length(body.spin) * static_cast<float>(tick), 2.0F) * shape.turn_radius;
+
+    // Sweeps look after a dynamic body that goes further than this. Nothing else does for a kinematic one.
+    const Vec3 ahead = body.is_dynamic() ? limit_length(activity.ahead, 2 * shape.outer_radius) : activity.ahead;
+    const float margin = Tolerances(shape.inner_radius).margin + std::min(activity.turning, shape.turn_radius);
+    const Bounds near = grown(bounds_of(world, slot), margin);
+
+    const float room = body.motion == Motion::Static ? 0 : std::min(0.1F * shape.outer_radius, 0.05F);
+    const Bounds roomy = swept(grown(near, room), ahead * 4);
+    if (encloses(body.box, swept(near, ahead)) && half_area(body.box) < 2 * half_area(roomy)) return false;
+    body.box = roomy;
+    return true;
+}
+
+void move_in_tree(WorldState& world, Index slot) {
+    world.tree(world.bodies[slot].tree()).move(slot, world.bodies[slot].box);
+    note_new_box(world, slot);
+}
+
+void add_to_tree(WorldState& world, Index slot) {
+    plan_motion(world, slot);
+    world.tree(world.bodies[slot].tree()).insert(slot, world.bodies[slot].box);
+    note_new_box(world, slot);
+}
+
+void find_new_pairs(WorldState& world, Workers& workers) {
+    // A slot that was freed and used again may be listed twice.
+    std::erase_if(world.reboxed, [&](Index slot) { return !world.activity[slot].reboxed; });
+    std::ranges::sort(world.reboxed);
+    world.reboxed.erase(std::unique(world.reboxed.begin(), world.reboxed.end()), world.reboxed.end());
+
+    thread_local std::vector<BodyPair> kept_pairs;
+    std::vector<BodyPair>& pairs = kept_pairs;
+    pairs.clear();
+    std::mutex mutex;
+    workers.for_ranges(world.reboxed.size(), 128, [&](std::size_t begin, std::size_t end) {
+        thread_local std::vector<BodyPair> found;
+        found.clear();
+        for (std::size_t i = begin; i < end; ++i) add_new_pairs_of(world, world.reboxed[i], found);
+        const std::scoped_lock lock(mutex);
+        pairs.insert(pairs.end(), found.begin(), found.end());
+    });
+
+    std::ranges::sort(pairs);
+    for (const BodyPair pair : pairs) add_contact(world, pair);
+    for (const Index slot : world.reboxed) world.bodies[slot].paired_box = world.bodies[slot].box;
+}
+
+}  // namespace tumble::physics

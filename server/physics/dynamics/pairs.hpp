@@ -1,0 +1,23 @@
+#pragma once
+
+#include "tumble/physics/dynamics/world_state.hpp"
+#include "tumble/physics/workers.hpp"
+
+// The broad phase. Which pairs exist depends only on the bodies' boxes, and their order only on slots, so the kind of
+// tree never shows in a result.
+namespace tumble::physics {
+
+Bounds bounds_of(const WorldState& world, Index slot);
+
+/// Works out a body's expected motion, and gives it a new box if its own no longer fits. True if it did.
+/// It changes nothing but that body, so threads can share the work.
+bool plan_motion(WorldState& world, Index slot);
+
+/// Passes a body's new box on to its tree.
+void move_in_tree(WorldState& world, Index slot);
+void add_to_tree(WorldState& world, Index slot);
+
+/// Makes a contact for each pair whose boxes have come to overlap.
+void find_new_pairs(WorldState& world, Workers& workers);
+
+}  // namespace tumble::physics

@@ -1,0 +1,72 @@
+#include "tumble/physics/dynamics/step.hpp"
+
+#include "tumble/physics/dynamics/flight.hpp"
+#include "tumble/physics/dynamics/motion.hpp"
+#include "tumble/physics/dynamics/narrow_phase.hpp"
+#include "tumble/physics/dynamics/pairs.hpp"
+#include "tumble/physics/dynamics/sleep.hpp"
+#include "tumble/physics/dynamics/sweeps.hpp"
+#include "tumble/physics/dynamics/touch_events.hpp"
+
+namespace tumble::physics {
+namespace {
+
+struct StepMemory {
+    Islands islands;
+    std::vector<Path> paths;
+    SweepResults sweeps;
+    std::vector<std::uint8_t> outgrown;
+};
+
+/// Records how each awake body moved, and fits the trees to where they are now.
+void settle_bodies(WorldState& world, Workers& workers, StepMemory& memory) {
+    memory.outgrown.resize(world.awake.size());
+    workers.for_ranges(world.awake.size(), 256, [&](std::size_t begin, std::size_t end) {
+        for (std::size_t i = begin; i < end; ++i) {
+            const Index slot = world.awake[i];
+            const Path& path = memory.paths[i];
+            Body& body = world.bodies[slot];
+            Activity& activity = world.activity[slot];
+            const float angle = path.turned + length(path.course.spin) * (static_cast<float>(world.tick_length()) - path.since);
+            activity.moved = narrow(body.center - path.origin);
+            activity.turned = angle * world.shape(slot).turn_radius;
+            activity.jumped = path.jumped;
+            body.force = body.torque = {};
+            memory.outgrown[i] = plan_motion(world, slot) ? 1 : 0;
+        }
+    });
+    for (std::size_t i = 0; i < world.awake.size(); ++i) {
+        if (memory.outgrown[i] != 0) move_in_tree(world, world.awake[i]);
+        world.mark_changed(world.awake[i]);
+    }
+}
+
+void publish(WorldState& world) {
+    for (const BodyId body : world.coming_changed) world.bodies[body.slot].changed = false;
+    std::swap(world.changed, world.coming_changed);
+    std::swap(world.events, world.coming_events);
+    world.coming_changed.clear();
+    world.coming_events.clear();
+    ++world.tick;
+}
+
+}  // namespace
+
+void step_world(WorldState& world, Workers& workers) {
+    thread_local StepMemory memory;
+    std::erase_if(world.coming_changed, [&](BodyId body) { return !world.contains(body); });
+
+    apply_pushes(world);
+    find_new_pairs(world, workers);
+    update_contacts(world, workers);
+    move_bodies(world, workers, memory.islands, memory.paths);
+    sweep(world, workers, memory.paths, memory.sweeps);
+    settle_bodies(world, workers, memory);
+    report_touches(world, memory.sweeps.strikes);
+    report_triggers(world, memory.sweeps.crossed_triggers);
+    memory.islands.grow_to(world.awake.size());
+    fall_asleep(world, memory.islands);
+    publish(world);
+}
+
+}  // namespace tumble::physics

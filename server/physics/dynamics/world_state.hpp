@@ -1,0 +1,110 @@
+#pragma once
+
+#include <array>
+#include <optional>
+#include <vector>
+
+#include "tumble/physics/broadphase/spatial_index.hpp"
+#include "tumble/physics/dynamics/body.hpp"
+#include "tumble/physics/event.hpp"
+#include "tumble/physics/field.hpp"
+#include "tumble/physics/shapes/placed_shape.hpp"
+#include "tumble/physics/solver/manifold.hpp"
+#include "tumble/physics/world_settings.hpp"
+
+namespace tumble::physics {
+
+/// Two bodies that may collide. One exists exactly while their boxes overlap, their layers meet and one is dynamic.
+struct Contact {
+    /// A place in a body's list of contacts. An edge's number is twice its contact's index, plus one for b's side.
+    struct Edge {
+        Index previous = no_index, next = no_index;
+    };
+
+    Index a = no_index;  ///< The older body. None once the contact is gone.
+    Index b = no_index;
+    Index first_manifold = no_index;
+    float valid_for = 0;  ///< The manifolds need no second look until the pair has moved this far, m.
+    bool stale = true;    ///< Look at it in the next step, whatever has or has not moved.
+    bool listed = false;  ///< It is in the world's list of active contacts.
+    bool touching = false;
+    bool left_to_sweep = false;  ///< In this step an impact is coming that the solver is not told of.
+    std::array<Edge, 2> edges;
+};
+
+struct BodyPair {
+    Index a, b;
+    auto operator<=>(const BodyPair&) const = default;
+};
+
+/// A force or a torque that has steps left to act.
+struct Push {
+    Index body;
+    Vec3 force;
+    Vec3 torque;
+    Vec3 point;  ///< From the centre of mass, in the body's axes.
+    std::uint32_t ticks;
+};
+
+/// All of a world. It is arrays and indices, so a copy of it is a world that goes on bit for bit as this one will.
+/// Shapes alone are shared, and they never change.
+struct WorldState {
+    WorldSettings settings;
+    std::uint64_t tick = 0;
+    std::uint64_t births = 0;
+
+    // These three are indexed by a body's slot.
+    std::vector<Body> bodies;
+    std::vector<Activity> activity;
+    std::vector<ShapeRef> shapes;
+    std::vector<Index> free_slots;
+    std::vector<Index> awake;  ///< Dynamic bodies that do not sleep, and kinematic ones that move.
+
+    std::array<SpatialIndex, 4> trees;
+    std::vector<Index> reboxed;
+
+    Pool<Contact> contacts;
+    Pool<Manifold> manifolds;
+    std::vector<Index> active_contacts;   ///< At least those that have an awake body or are stale.
+    std::vector<BodyPair> brief_touches;  ///< Sorted. Made by the last step's sweeps between bodies with no contact.
+    std::vector<BodyPair> in_triggers;    ///< Sorted, the trigger first.
+
+    std::vector<Push> pushes;
+    std::vector<Attractor> attractors;
+    std::vector<Spring> springs;  ///< Sorted by slot.
+    double drag = 0;
+
+    std::vector<Event> events, coming_events;
+    std::vector<BodyId> changed, coming_changed;
+
+    [[nodiscard]] double tick_length() const { return 1 / settings.tick_rate; }
+    [[nodiscard]] bool flat() const { return settings.dimensions == 2; }
+    [[nodiscard]] const Shape& shape(Index slot) const { return *shapes[slot]; }
+    [[nodiscard]] BodyId id(Index slot) const { return {slot, bodies[slot].generation}; }
+    SpatialIndex& tree(Tree kind) { return trees[static_cast<std::size_t>(kind)]; }
+    [[nodiscard]] const SpatialIndex& tree(Tree kind) const { return trees[static_cast<std::size_t>(kind)]; }
+
+    [[nodiscard]] bool contains(BodyId body) const {
+        return body.slot < bodies.size() && bodies[body.slot].alive && bodies[body.slot].generation == body.generation;
+    }
+
+    [[nodiscard]] BodyPair by_age(Index a, Index b) const {
+        return bodies[a].birth < bodies[b].birth ? BodyPair{a, b} : BodyPair{b, a};
+    }
+
+    [[nodiscard]] PlacedShape placed(Index slot, DVec3 origin) const {
+        return {shape(slot), bodies[slot].center - origin, bodies[slot].rotation, flat()};
+    }
+
+    /// The body whose centre is the origin for work on a pair.
+    [[nodiscard]] Index smaller(Index a, Index b) const { return shape(a).outer_radius <= shape(b).outer_radius ? a : b; }
+
+    void report(EventKind kind, BodyPair pair) { coming_events.push_back({kind, id(pair.a), id(pair.b)}); }
+
+    void mark_changed(Index slot) {
+        if (!bodies[slot].changed) coming_changed.push_back(id(slot));
+        bodies[slot].changed = true;
+    }
+};
+
+}  // namespace tumble::physics

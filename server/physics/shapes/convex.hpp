@@ -1,0 +1,65 @@
+#pragma once
+
+#include <cstdint>
+
+#include "tumble/physics/math/bounds.hpp"
+#include "tumble/physics/shapes/polyhedron.hpp"
+
+namespace tumble::physics {
+
+/// One convex piece of a shape, placed in some frame: a core, and all that is within `radius` of it.
+/// Collision code sees nothing but these.
+struct Convex {
+    enum class Core : std::uint8_t {
+        Point,
+        Segment,   ///< Along `axes.y`, `half_size.y` each way.
+        Box,       ///< `half_size` along `axes`.
+        Cylinder,  ///< As a segment, with radius `half_size.x`.
+        Hull,
+        Triangle,  ///< `axes` holds the corners, relative to `center`.
+        HalfSpace  ///< Behind `center`, with normal `axes.y`.
+    };
+
+    Core core = Core::Point;
+    float radius = 0;
+    Vec3 center;
+    Mat3 axes = diagonal({1, 1, 1});
+    Vec3 half_size;  ///< Of a box along `axes` that encloses the core. Unset for triangles and half spaces.
+    const Polyhedron* hull = nullptr;
+
+    [[nodiscard]] bool is_round() const { return core <= Core::Segment; }
+    [[nodiscard]] Vec3 half_segment() const { return axes.y * half_size.y; }
+    [[nodiscard]] Vec3 triangle_normal() const { return normalized(cross(axes.y - axes.x, axes.z - axes.x)); }
+
+    /// The point of the core that is farthest along `direction`. A half space gives a point on its plane.
+    [[nodiscard]] Vec3 support(Vec3 direction) const {
+        const auto toward = [](float along, float half) { return along < 0 ? -half : half; };
+        const Vec3 local = transpose_times(axes, direction);
+        switch (core) {
+            case Core::Segment: return center + axes.y * toward(local.y, half_size.y);
+            case Core::Box:
+                return center + axes * Vec3{toward(local.x, half_size.x), toward(local.y, half_size.y),
+                                            toward(local.z, half_size.z)};
+            case Core::Cylinder: {
+                const Vec3 rim = normalized(Vec3{local.x, 0, local.z}, {1, 0, 0}) * half_size.x;
+                return center + axes * Vec3{rim.x, toward(local.y, half_size.y), rim.z};
+            }
+            case Core::Hull: return center + axes * hull->vertices[hull->farthest_vertex(local)];
+            case Core::Triangle: return center + axes[largest_axis(local)];
+            default: return center;
+        }
+    }
+
+    /// The same piece after a rotation about the origin and then a move.
+    [[nodiscard]] Convex transformed(const Mat3& rotation, Vec3 move) const {
+        return {core, radius, rotation * center + move, rotation * axes, half_size, hull};
+    }
+
+    [[nodiscard]] Bounds bounds() const;
+    /// How far the core reaches from its centre.
+    [[nodiscard]] float core_reach() const;
+};
+
+Convex make_triangle(Vec3 a, Vec3 b, Vec3 c);
+
+}  // namespace tumble::physics

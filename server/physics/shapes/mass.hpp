@@ -1,0 +1,10 @@
+#pragma once
+
+#include "tumble/physics/shapes/shape.hpp"
+
+namespace tumble::physics {
+
+/// Works out a shape's volume, centre of mass and inertia, and moves its parts to be relative to that centre.
+void weigh(Shape& shape);
+
+}  // namespace tumble::physics

@@ -1,0 +1,53 @@
+#pragma once
+
+#include <cstdint>
+#include <span>
+#include <vector>
+
+#include "tumble/physics/error.hpp"
+#include "tumble/physics/math/vector.hpp"
+
+namespace tumble::physics {
+
+/// A convex solid with flat faces, around its centre of mass.
+struct Polyhedron {
+    struct Face {
+        Vec3 normal;
+        float distance = 0;                  ///< Of its plane from the centre.
+        std::vector<std::uint16_t> corners;  ///< Counter-clockwise from outside.
+    };
+
+    std::vector<Vec3> vertices;
+    std::vector<Face> faces;
+    std::vector<std::vector<std::uint16_t>> faces_at;  ///< By vertex.
+    Vec3 center;                                       ///< In the frame of the points it was made from.
+
+    [[nodiscard]] std::size_t farthest_vertex(Vec3 direction) const {
+        std::size_t best = 0;
+        float reach = dot(vertices[0], direction);
+        for (std::size_t i = 1; i < vertices.size(); ++i) {
+            const float along = dot(vertices[i], direction);
+            best = along > reach ? i : best;
+            reach = std::max(reach, along);
+        }
+        return best;
+    }
+
+    /// Of the faces at the farthest vertex, the one that looks most along `direction`.
+    [[nodiscard]] const Face& face_toward(Vec3 direction) const;
+
+    /// Calls `visit(a, b, c)` for triangles that cover the surface.
+    template <class Visit>
+    void for_each_triangle(Visit&& visit) const {
+        for (const Face& face : faces) {
+            for (std::size_t i = 2; i < face.corners.size(); ++i) {
+                visit(vertices[face.corners[0]], vertices[face.corners[i - 1]], vertices[face.corners[i]]);
+            }
+        }
+    }
+};
+
+/// Refuses points that enclose no volume.
+Result<Polyhedron> convex_hull(std::span<const Vec3> points);
+
+}  // namespace tumble::physics

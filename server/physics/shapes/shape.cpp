@@ -1,0 +1,184 @@
+#include "tumble/physics/shapes/shape.hpp"
+
+#include <algorithm>
+
+#include "tumble/physics/limits.hpp"
+#include "tumble/physics/math/functions.hpp"
+#include "tumble/physics/shapes/mass.hpp"
+#include "tumble/physics/support/checks.hpp"
+
+namespace tumble::physics {
+namespace {
+
+using Core = Convex::Core;
+
+/// Checks a definition and adds its parts to a shape, in the definition's own frame.
+class ShapeBuilder {
+public:
+    explicit ShapeBuilder(Shape& shape, std::size_t depth = 0) : shape_(shape), depth_(depth) {}
+
+    Result<void> operator()(const Plane& plane) {
+        checks_.that(depth_ == 0, "type", "must be a solid: a compound cannot hold a plane")
+            .direction("normal", plane.normal);
+        if (checks_.failed()) return checks_.error();
+        const float scale = length(plane.normal);
+        checks_.range("d", plane.d / scale, -limits::max_position, limits::max_position);
+        const Vec3 normal = plane.normal / scale, across = perpendicular(normal);
+        shape_.only_static = true;
+        return add({Core::HalfSpace, 0, normal * (-plane.d / scale), {across, normal, cross(across, normal)}});
+    }
+
+    Result<void> operator()(const Sphere& sphere) {
+        check_size("radius", sphere.radius);
+        return add({.core = Core::Point, .radius = sphere.radius});
+    }
+
+    Result<void> operator()(const Aabb& box) {
+        shape_.never_turns = depth_ == 0;
+        return (*this)(Box{box.half_extents});
+    }
+
+    Result<void> operator()(const Box& box) {
+        for (int axis = 0; axis < 3; ++axis) check_size("half_extents", box.half_extents[axis]);
+        return add({.core = Core::Box, .half_size = box.half_extents});
+    }
+
+    Result<void> operator()(const Capsule& capsule) {
+        check_size("radius", capsule.radius);
+        checks_.vector("start", capsule.start, limits::max_size).vector("end", capsule.end, limits::max_size);
+        if (checks_.failed()) return checks_.error();
+        const Vec3 half = (capsule.end - capsule.start) / 2;
+        const Vec3 along = normalized(half), across = perpendicular(along);
+        return add({.core = length(half) > 0 ? Core::Segment : Core::Point,
+                    .radius = capsule.radius,
+                    .center = capsule.start + half,
+                    .axes = {across, along, cross(across, along)},
+                    .half_size = {0, length(half), 0}});
+    }
+
+    Result<void> operator()(const Cylinder& cylinder) {
+        check_size("radius", cylinder.radius);
+        check_size("half_height", cylinder.half_height);
+        return add({.core = Core::Cylinder, .half_size = {cylinder.radius, cylinder.half_height, cylinder.radius}});
+    }
+
+    Result<void> operator()(const Hull& hull) {
+        checks_.that(hull.points.size() <= limits::max_hull_points, "points",
+                     "must be at most " + std::to_string(limits::max_hull_points));
+        for (const Vec3 point : hull.points) checks_.vector("points", point, limits::max_size);
+        if (checks_.failed()) return checks_.error();
+
+        const bool flat = std::ranges::all_of(hull.points, [&](Vec3 point) { return point.z == hull.points[0].z; });
+        shape_.needs_2d |= flat;
+        Result<Polyhedron> solid = convex_hull(flat ? prism(hull.points) : hull.points);
+        if (!solid) return tl::unexpected(solid.error());
+
+        const Polyhedron& kept = *shape_.hulls.emplace_back(std::make_unique<Polyhedron>(std::move(*solid)));
+        Vec3 half_size;
+        for (const Vec3 vertex : kept.vertices) half_size = max(half_size, abs(vertex));
+        return add({.core = Core::Hull, .center = kept.center, .half_size = half_size, .hull = &kept});
+    }
+
+    Result<void> operator()(const Compound& compound) {
+        checks_.that(!compound.children.empty(), "children", "must not be empty")
+            .that(depth_ < limits::max_compound_depth, "children",
+                  "must be nested at most " + std::to_string(limits::max_compound_depth) + " deep");
+        if (checks_.failed()) return checks_.error();
+        for (std::size_t i = 0; i < compound.children.size(); ++i) {
+            if (const Result<void> added = add_child(compound.children[i]); !added) {
+                return refuse(element_path("children", i) + "." + added.error().field, added.error().problem);
+            }
+            if (shape_.parts.size() > limits::max_compound_parts) {
+                return refuse("children", "must be at most " + std::to_string(limits::max_compound_parts) + " in all");
+            }
+        }
+        return {};
+    }
+
+    Result<void> operator()(const Mesh& mesh) { return add_surface(mesh); }
+
+    Result<void> operator()(const HeightField& field) {
+        shape_.only_static = true;
+        return add_surface(field);
+    }
+
+private:
+    static std::vector<Vec3> prism(const std::vector<Vec3>& outline) {
+        std::vector<Vec3> points;
+        for (const Vec3 point : outline) points.insert(points.end(), {{point.x, point.y, -0.5F}, {point.x, point.y, 0.5F}});
+        return points;
+    }
+
+    void check_size(std::string_view field, float size) { checks_.range(field, size, limits::min_size, limits::max_size); }
+
+    Result<void> add(const Convex& part) {
+        if (checks_.failed()) return checks_.error();
+        shape_.parts.push_back(part);
+        return {};
+    }
+
+    Result<void> add_child(const CompoundChild& child) {
+        checks_.vector("position", child.position, limits::max_size).rotation("rotation", child.rotation);
+        if (checks_.failed()) return checks_.error();
+        const std::size_t first = shape_.parts.size();
+        if (const Result<void> added = std::visit(ShapeBuilder(shape_, depth_ + 1), child.shape); !added) {
+            return refuse("shape." + added.error().field, added.error().problem);
+        }
+        for (Convex& part : std::span(shape_.parts).subspan(first)) {
+            part = part.transformed(to_matrix(normalized(child.rotation)), child.position);
+        }
+        return {};
+    }
+
+    template <class Def>
+    Result<void> add_surface(const Def& def) {
+        if (depth_ > 0) return refuse("type", "must be a solid: a compound cannot hold a mesh or a height field");
+        return Surface::from(def).map([&](Surface&& surface) { shape_.surface = std::move(surface); });
+    }
+
+    Shape& shape_;
+    std::size_t depth_;
+    Checks checks_;
+};
+
+float half_thickness(const Convex& part) {
+    if (part.core != Core::Hull) return min_component(part.half_size) + part.radius;
+    return std::ranges::min(part.hull->faces, {}, &Polyhedron::Face::distance).distance;
+}
+
+float reach_from_origin(const Convex& part) {
+    if (part.core == Core::Cylinder) return length(part.center) + length(Vec3{part.half_size.x, part.half_size.y, 0});
+    if (part.core != Core::Hull) return length(part.center) + part.core_reach();
+    float reach = 0;
+    for (const Vec3 vertex : part.hull->vertices) reach = std::max(reach, length(part.center + part.axes * vertex));
+    return reach;
+}
+
+void measure(Shape& shape) {
+    shape.inner_radius = far_away;
+    if (shape.surface) {
+        shape.bounds = shape.surface->bounds();
+        shape.outer_radius = shape.turn_radius = length(max(abs(shape.bounds.low), abs(shape.bounds.high)));
+    }
+    std::vector<Bounds> boxes;
+    for (const Convex& part : shape.parts) {
+        boxes.push_back(part.bounds());
+        shape.bounds = merged(shape.bounds, boxes.back());
+        shape.turn_radius = std::max(shape.turn_radius, reach_from_origin(part));
+        shape.outer_radius = std::max(shape.outer_radius, reach_from_origin(part) + part.radius);
+        if (!shape.is_plane()) shape.inner_radius = std::min(shape.inner_radius, half_thickness(part));
+    }
+    if (boxes.size() > 1) shape.part_tree = Bvh(boxes);
+}
+
+}  // namespace
+
+Result<ShapeRef> make_shape(const ShapeDef& def) {
+    auto shape = std::make_shared<Shape>();
+    if (const Result<void> built = std::visit(ShapeBuilder(*shape), def); !built) return tl::unexpected(built.error());
+    if (!shape->surface && !shape->is_plane()) weigh(*shape);
+    measure(*shape);
+    return shape;
+}
+
+}  // namespace tumble::physics

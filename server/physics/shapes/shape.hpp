@@ -1,0 +1,38 @@
+#pragma once
+
+#include <memory>
+#include <optional>
+#include <vector>
+
+#include "tumble/physics/shapes/convex.hpp"
+#include "tumble/physics/shapes/surface.hpp"
+
+namespace tumble::physics {
+
+/// Either convex parts or a surface of triangles. Everything is relative to the centre of mass.
+struct Shape {
+    std::vector<Convex> parts;
+    Bvh part_tree;  ///< Only if there are several.
+    std::vector<std::unique_ptr<Polyhedron>> hulls;
+    std::optional<Surface> surface;
+
+    Vec3 center;  ///< The centre of mass, from the body's origin.
+    double volume = 0;
+    Vec3 moments;  ///< Principal moments of inertia, per kilogram.
+    Quat principal_axes;
+
+    Bounds bounds;
+    float outer_radius = 0;
+    float turn_radius = 0;   ///< Turning by one radian moves the outline at most this far. 0 for a sphere.
+    float inner_radius = 0;  ///< Half the thickness of the thinnest part. Surfaces and planes do not limit it.
+
+    bool never_turns = false;
+    bool needs_2d = false;     ///< It holds a polygon.
+    bool only_static = false;  ///< A plane or a height field.
+
+    [[nodiscard]] bool is_convex() const { return parts.size() == 1; }
+    [[nodiscard]] bool is_plane() const { return is_convex() && parts[0].core == Convex::Core::HalfSpace; }
+    [[nodiscard]] bool has_mass() const { return volume > 0; }
+};
+
+}  // namespace tumble::physics

@@ -1,0 +1,88 @@
+#include "tumble/physics/shapes/surface.hpp"
+
+#include "tumble/physics/limits.hpp"
+#include "tumble/physics/support/checks.hpp"
+
+namespace tumble::physics {
+
+Result<Surface> Surface::from(const Mesh& mesh) {
+    if (mesh.triangles.size() > limits::max_triangles) {
+        return refuse("triangles", "must be at most " + std::to_string(limits::max_triangles));
+    }
+    for (std::size_t i = 0; i < mesh.vertices.size(); ++i) {
+        Checks checks;
+        if (checks.vector("", mesh.vertices[i], limits::max_position).failed()) {
+            return refuse(element_path("vertices", i), checks.error().value().problem);
+        }
+    }
+
+    Surface surface;
+    surface.mesh_.vertices = mesh.vertices;
+    for (std::size_t i = 0; i < mesh.triangles.size(); ++i) {
+        const auto [a, b, c] = mesh.triangles[i];
+        if (const std::size_t highest = std::max({a, b, c}); highest >= mesh.vertices.size()) {
+            return refuse(element_path("triangles", i), "has the index " + std::to_string(highest) + ", but there are " +
+                                                            std::to_string(mesh.vertices.size()) + " vertices");
+        }
+        // Modelling tools leave triangles without area, which have no normal and stop nothing.
+        const DVec3 ab = widen(mesh.vertices[b] - mesh.vertices[a]), ac = widen(mesh.vertices[c] - mesh.vertices[a]);
+        const double area = length(cross(ab, ac));
+        if (area > 1e-12 && area > 1e-6 * length(ab) * length(ac)) surface.mesh_.triangles.push_back(mesh.triangles[i]);
+    }
+    if (surface.mesh_.triangles.empty()) return refuse("triangles", "must hold a triangle that has an area");
+    surface.build_tree(surface.mesh_.triangles.size());
+    return surface;
+}
+
+Result<Surface> Surface::from(const HeightField& field) {
+    const std::size_t rows = field.heights.size(), columns = rows == 0 ? 0 : field.heights[0].size();
+    Checks checks;
+    checks.that(rows >= 2 && columns >= 2, "heights", "must have at least 2 rows of at least 2 values")
+        .that(2 * rows * columns <= limits::max_triangles, "heights",
+              "must have at most " + std::to_string(limits::max_triangles / 2) + " values")
+        .range("cell_size", field.cell_size, limits::min_size,
+               limits::max_position / static_cast<double>(std::max(rows, columns)));
+    for (std::size_t row = 0; row < rows && !checks.failed(); ++row) {
+        const std::string path = element_path("heights", row);
+        checks.that(field.heights[row].size() == columns, path, "must be as long as the first row");
+        for (const float height : field.heights[row]) checks.range(path, height, -limits::max_size, limits::max_size);
+    }
+    if (checks.failed()) return checks.error();
+
+    Surface surface;
+    surface.field_ = field;
+    surface.build_tree(surface.tiles_across() * ((rows - 2) / tile_cells + 1));
+    return surface;
+}
+
+auto Surface::triangles_of(Index leaf) const -> FixedVector<Triangle, 2 * tile_cells * tile_cells> {
+    FixedVector<Triangle, 2 * tile_cells * tile_cells> triangles;
+    if (field_.heights.empty()) {
+        const auto [a, b, c] = mesh_.triangles[leaf];
+        triangles.push_back({mesh_.vertices[a], mesh_.vertices[b], mesh_.vertices[c]});
+        return triangles;
+    }
+    const auto sample = [&](std::size_t x, std::size_t z) {
+        const float cell = field_.cell_size;
+        return Vec3{static_cast<float>(x) * cell, field_.heights[z][x], static_cast<float>(z) * cell};
+    };
+    const std::size_t first_x = leaf % tiles_across() * tile_cells, first_z = leaf / tiles_across() * tile_cells;
+    for (std::size_t z = first_z; z < first_z + tile_cells && z + 1 < field_.heights.size(); ++z) {
+        for (std::size_t x = first_x; x < first_x + tile_cells && x + 1 < field_.heights[0].size(); ++x) {
+            triangles.push_back({sample(x, z), sample(x, z + 1), sample(x + 1, z)});
+            triangles.push_back({sample(x + 1, z), sample(x, z + 1), sample(x + 1, z + 1)});
+        }
+    }
+    return triangles;
+}
+
+void Surface::build_tree(std::size_t leaves) {
+    std::vector<Bounds> boxes(leaves);
+    for (Index leaf = 0; leaf < leaves; ++leaf) {
+        for (const Triangle& triangle : triangles_of(leaf)) boxes[leaf] = merged(boxes[leaf], bounds_of(triangle));
+        bounds_ = merged(bounds_, boxes[leaf]);
+    }
+    tree_ = Bvh(boxes);
+}
+
+}  // namespace tumble::physics

@@ -1,0 +1,322 @@
+// The contact constraints of one batch: a row for each point, and friction once for each manifold.
+#if defined(TUMBLE_CONTACTS_INL) == defined(HWY_TARGET_TOGGLE)
+#ifdef TUMBLE_CONTACTS_INL
+#undef TUMBLE_CONTACTS_INL
+#else
+#define TUMBLE_CONTACTS_INL
+#endif
+
+#include "tumble/physics/solver/lanes-inl.hpp"
+
+HWY_BEFORE_NAMESPACE();
+namespace tumble::physics::HWY_NAMESPACE {
+
+/// What a unit impulse does to the spins of a and b, in balanced coordinates.
+struct Levers {
+    Lanes3 a, b;
+};
+
+struct ContactRow {
+    Levers levers;
+    Lanes mass;  ///< 0 in a lane whose manifold lacks this point.
+    Lanes start_gap;
+    Lanes gap;
+    Lanes impulse;  ///< In this substep.
+    Lanes total;    ///< Over the step. While bouncing, the most that the bounce may add.
+    Lanes arm;      ///< From the centre of friction.
+    Lanes rebound;  ///< The speed to part at after an impact, or 0.
+};
+
+struct ContactHead {
+    LaneBodies a, b;
+    Lanes3 normal, u, v;
+    Levers along_u, along_v, twist;
+    Lanes mass_uu, mass_uv, mass_vv;  ///< The inverse of the 2 x 2 response along u and v.
+    Lanes sliding_mass, twist_mass;
+    Lanes friction, restitution;
+    Lanes impulse_u, impulse_v, impulse_twist;
+};
+
+/// The velocities of both sides while a batch works on them.
+class ContactVelocities {
+public:
+    HWY_INLINE ContactVelocities(const ContactHead& head, const Twist* twists)
+        : head_(head), a_(head.a.read(twists)), b_(head.b.read(twists)) {}
+
+    HWY_INLINE void write(Twist* twists) const {
+        head_.a.write(twists, a_);
+        head_.b.write(twists, b_);
+    }
+
+    [[nodiscard]] HWY_INLINE Lanes linear(const Lanes3& axis) const { return dot(b_.linear - a_.linear, axis); }
+    [[nodiscard]] HWY_INLINE Lanes angular(const Levers& levers) const {
+        return dot(b_.angular, levers.b) - dot(a_.angular, levers.a);
+    }
+
+    HWY_INLINE void push(const Lanes3& impulse) {
+        a_.linear = a_.linear - impulse * head_.a.inverse_mass;
+        b_.linear = b_.linear + impulse * head_.b.inverse_mass;
+    }
+
+    HWY_INLINE void turn(const Levers& levers, Lanes impulse) {
+        a_.angular = a_.angular - levers.a * (impulse * head_.a.yields);
+        b_.angular = b_.angular + levers.b * (impulse * head_.b.yields);
+    }
+
+    HWY_INLINE void rub(Lanes along_u, Lanes along_v) {
+        push(head_.u * along_u + head_.v * along_v);
+        turn(head_.along_u, along_u);
+        turn(head_.along_v, along_v);
+    }
+
+private:
+    const ContactHead& head_;
+    LaneTwist a_, b_;
+};
+
+enum class Pass { Push, Relax, Settle, Bounce };
+
+class ContactBatch {
+public:
+    HWY_INLINE ContactBatch(const Problem& problem, std::size_t index)
+        : problem_(problem),
+          index_(index),
+          batch_(problem.batches[index]),
+          head_(reinterpret_cast<ContactHead*>(problem.heads)[index]),
+          rows_(reinterpret_cast<ContactRow*>(problem.rows) + batch_.first_row, batch_.row_count) {}
+
+    HWY_INLINE void prepare() {
+        for (std::size_t lane = 0; lane < lane_count; ++lane) {
+            const Link<Manifold> link = lane < batch_.link_count ? problem_.links[batch_.first_link + lane] : Link<Manifold>{};
+            head_.a.choose_body(problem_, lane, link.a, index_);
+            head_.b.choose_body(problem_, lane, link.b, index_);
+        }
+        const Manifolds manifolds(problem_.links, batch_);
+        const Quad normal = manifolds.read(offsetof(Manifold, normal));
+        const Quad center_a = manifolds.read(offsetof(Manifold, center_a));
+        const Quad center_b = manifolds.read(offsetof(Manifold, center_b));
+        const Frame frame{head_.a.load_mobility(problem_), head_.b.load_mobility(problem_), center_a.xyz, center_b.xyz};
+        head_.normal = normal.xyz, head_.friction = normal.w, head_.restitution = center_a.w;
+        prepare_friction(manifolds, frame, prepare_rows(manifolds, frame, center_b.w));
+    }
+
+    HWY_INLINE void warm_start() {
+        ContactVelocities velocities(head_, problem_.velocity);
+        Lanes sum = zero();
+        for (ContactRow& row : rows_) {
+            velocities.turn(row.levers, row.impulse);
+            sum += row.impulse;
+        }
+        velocities.push(head_.normal * sum);
+        velocities.rub(head_.impulse_u, head_.impulse_v);
+        velocities.turn(head_.twist, head_.impulse_twist);
+        velocities.write(problem_.velocity);
+    }
+
+    template <Pass pass>
+    HWY_INLINE void solve() {
+        if constexpr (pass == Pass::Relax) measure_gaps();
+        ContactVelocities velocities(head_, problem_.velocity);
+        const Lanes inverse_mass = head_.a.inverse_mass + head_.b.inverse_mass;
+        const Lanes per_substep = all(1 / problem_.substep);
+        const Lanes linear = velocities.linear(head_.normal);
+        Lanes added = zero(), pressure = zero(), twist_grip = zero();
+        for (ContactRow& row : rows_) {
+            const Lanes speed = linear + added * inverse_mass + velocities.angular(row.levers);
+            const Lanes impulse = hn::Max(wanted_impulse<pass>(row, speed, per_substep), zero());
+            velocities.turn(row.levers, impulse - row.impulse);
+            added += impulse - row.impulse;
+            row.impulse = impulse;
+            if constexpr (pass == Pass::Relax) row.total += impulse;
+            if constexpr (pass == Pass::Settle) row.total = impulse;
+            pressure += impulse;
+            twist_grip += impulse * row.arm;
+        }
+        velocities.push(head_.normal * added);
+        solve_friction(velocities, head_.friction * pressure, head_.friction * twist_grip);
+        velocities.write(problem_.velocity);
+    }
+
+    HWY_INLINE void store() {
+        const Lanes per_substep = all(1 / problem_.substep);
+        Lanes gaps[4], forces[4];
+        Lanes total = zero(), load = zero(), least_gap = all(far_gap);
+        for (std::size_t i = 0; i < 4; ++i) {
+            gaps[i] = i < rows_.size() ? rows_[i].gap : all(far_gap);
+            forces[i] = i < rows_.size() ? rows_[i].impulse * per_substep : zero();
+            total += i < rows_.size() ? rows_[i].total : zero();
+            load += forces[i];
+            least_gap = hn::Min(least_gap, gaps[i]);
+        }
+        const Manifolds manifolds(problem_.links, batch_);
+        const Lanes3 friction = (head_.u * head_.impulse_u + head_.v * head_.impulse_v) * per_substep;
+        manifolds.write(offsetof(Manifold, gaps), {{gaps[0], gaps[1], gaps[2]}, gaps[3]});
+        manifolds.write(offsetof(Manifold, forces), {{forces[0], forces[1], forces[2]}, forces[3]});
+        manifolds.write(offsetof(Manifold, friction_force), {friction, head_.impulse_twist * per_substep});
+        manifolds.write(offsetof(Manifold, impulse), {{total, least_gap, load}, manifolds.read(offsetof(Manifold, impulse)).w});
+    }
+
+    /// A bounce aims for Newton's parting speed, and is capped by Poisson's impulse, which keeps it from adding energy.
+    HWY_INLINE void begin_bounce() {
+        for (ContactRow& row : rows_) {
+            const LaneMask bounces = hn::And(row.rebound > zero(), row.total > zero());
+            row.rebound = choose(bounces, row.rebound, hn::Neg(hn::Max(row.gap, zero())) * all(1 / problem_.substep));
+            row.total = choose(bounces, row.total * head_.restitution, all(1e30F));
+            row.impulse = zero();
+        }
+        head_.impulse_u = head_.impulse_v = head_.impulse_twist = zero();
+    }
+
+    HWY_INLINE void store_bounce() {
+        const Manifolds manifolds(problem_.links, batch_);
+        Quad results = manifolds.read(offsetof(Manifold, impulse));
+        for (const ContactRow& row : rows_) results.xyz.x += row.impulse;
+        manifolds.write(offsetof(Manifold, impulse), results);
+    }
+
+private:
+    using Manifolds = LaneConstraints<Manifold>;
+
+    static constexpr float far_gap = 1e6F;
+
+    struct Frame {
+        Lanes3x3 turn_a, turn_b;
+        Lanes3 center_a, center_b;
+
+        [[nodiscard]] HWY_INLINE Levers levers(const Lanes3& point, const Lanes3& axis) const {
+            return {turn_a * cross(point - center_a, axis), turn_b * cross(point - center_b, axis)};
+        }
+    };
+
+    /// The speed along one row that a unit impulse along another gives, from turning alone.
+    [[nodiscard]] HWY_INLINE Lanes response(const Levers& first, const Levers& second) const {
+        return dot(first.a, second.a) * head_.a.yields + dot(first.b, second.b) * head_.b.yields;
+    }
+
+    /// Returns the centre of friction: that of the last step's pressure, or else of the nearest points.
+    HWY_INLINE Lanes3 prepare_rows(const Manifolds& manifolds, const Frame& frame, Lanes point_count) {
+        const Quad gap_quad = manifolds.read(offsetof(Manifold, gaps));
+        const Quad force_quad = manifolds.read(offsetof(Manifold, forces));
+        const Lanes gaps[4] = {gap_quad.xyz.x, gap_quad.xyz.y, gap_quad.xyz.z, gap_quad.w};
+        const Lanes forces[4] = {force_quad.xyz.x, force_quad.xyz.y, force_quad.xyz.z, force_quad.w};
+        const Lanes3 totals = manifolds.read(offsetof(Manifold, impulse)).xyz;
+        const Lanes least_gap = totals.y, load = totals.z;
+        const Lanes inverse_mass = head_.a.inverse_mass + head_.b.inverse_mass;
+
+        Lanes3 points[4], center{zero(), zero(), zero()};
+        Lanes weights = zero();
+        for (std::size_t i = 0; i < rows_.size(); ++i) {
+            const LaneMask present = point_count > all(static_cast<float>(i));
+            ContactRow& row = rows_[i];
+            points[i] = manifolds.read(offsetof(Manifold, points) + i * sizeof(Vec3)).xyz;
+            row.levers = frame.levers(points[i], head_.normal);
+            row.mass = choose(present, inverse_or_zero(inverse_mass + response(row.levers, row.levers)), zero());
+            row.start_gap = row.gap = choose(present, gaps[i], all(far_gap));
+            row.impulse = forces[i] * all(problem_.substep);
+            row.total = row.rebound = zero();
+
+            const Lanes nearness = all(1e-3F) / (all(1e-3F) + (gaps[i] - least_gap));
+            const Lanes weight = choose(present, choose(load > all(1e-20F), forces[i], nearness * nearness), zero());
+            center = center + points[i] * weight;
+            weights += weight;
+        }
+        center = center * inverse_or_zero(weights);
+        for (std::size_t i = 0; i < rows_.size(); ++i) {
+            const Lanes3 arm = points[i] - center;
+            rows_[i].arm = choose(point_count > all(1), hn::Sqrt(dot(arm, arm)), zero());
+        }
+        if (!hn::AllFalse(LaneTag(), head_.restitution > zero())) prepare_rebounds();
+        return center;
+    }
+
+    HWY_INLINE void prepare_rebounds() {
+        const ContactVelocities velocities(head_, problem_.velocity);
+        for (ContactRow& row : rows_) {
+            const Lanes approach = hn::Neg(velocities.linear(head_.normal) + velocities.angular(row.levers));
+            row.rebound = choose(approach >= all(problem_.bounce_threshold), approach * head_.restitution, zero());
+        }
+    }
+
+    HWY_INLINE void prepare_friction(const Manifolds& manifolds, const Frame& frame, const Lanes3& center) {
+        // A basis around the normal, after Duff and others (2017).
+        const Lanes3& n = head_.normal;
+        const Lanes sign = choose(n.z < zero(), all(-1), all(1));
+        const Lanes scale = all(-1) / (sign + n.z), mixed = n.x * n.y * scale;
+        head_.u = {all(1) + sign * n.x * n.x * scale, sign * mixed, hn::Neg(sign * n.x)};
+        head_.v = {mixed, sign + n.y * n.y * scale, hn::Neg(n.y)};
+        head_.along_u = frame.levers(center, head_.u);
+        head_.along_v = frame.levers(center, head_.v);
+        head_.twist = {frame.turn_a * n, frame.turn_b * n};
+
+        // Scaled by the trace, so that the products stay in a float's range for any mass.
+        const Lanes inverse_mass = head_.a.inverse_mass + head_.b.inverse_mass;
+        Lanes uu = inverse_mass + response(head_.along_u, head_.along_u);
+        Lanes vv = inverse_mass + response(head_.along_v, head_.along_v);
+        const Lanes unit = inverse_or_zero(uu + vv), uv = response(head_.along_u, head_.along_v) * unit;
+        uu *= unit, vv *= unit;
+        const Lanes inverse = inverse_or_zero(uu * vv - uv * uv) * unit;
+        head_.mass_uu = vv * inverse, head_.mass_vv = uu * inverse, head_.mass_uv = hn::Neg(uv * inverse);
+        head_.sliding_mass = unit * inverse_or_zero(hn::Max(uu, vv) + hn::Abs(uv));
+        head_.twist_mass = inverse_or_zero(response(head_.twist, head_.twist));
+
+        const Quad last = manifolds.read(offsetof(Manifold, friction_force));
+        const Lanes substep = all(problem_.substep);
+        head_.impulse_u = dot(last.xyz, head_.u) * substep;
+        head_.impulse_v = dot(last.xyz, head_.v) * substep;
+        head_.impulse_twist = last.w * substep;
+    }
+
+    HWY_INLINE void measure_gaps() {
+        const ContactVelocities moves(head_, problem_.displacement);
+        const Lanes linear = moves.linear(head_.normal);
+        for (ContactRow& row : rows_) row.gap = row.start_gap + (linear + moves.angular(row.levers));
+    }
+
+    /// A point that is still apart may close its gap in one substep, and no more.
+    template <Pass pass>
+    [[nodiscard]] HWY_INLINE Lanes wanted_impulse(const ContactRow& row, Lanes speed, Lanes per_substep) const {
+        if constexpr (pass == Pass::Bounce) return hn::Min(row.impulse + row.mass * (row.rebound - speed), row.total);
+        const Lanes rigid = row.impulse - row.mass * (speed + hn::Max(row.gap, zero()) * per_substep);
+        if constexpr (pass != Pass::Push) return rigid;
+
+        const Softness& soft = problem_.softness;
+        const Lanes bias = hn::Max(row.gap * all(soft.bias_rate), all(-max_push_speed));
+        const Lanes springy = row.impulse * all(1 - soft.impulse_scale) - row.mass * all(soft.mass_scale) * (speed + bias);
+        return choose(row.gap > zero(), rigid, springy);
+    }
+
+    HWY_INLINE void solve_friction(ContactVelocities& velocities, Lanes grip, Lanes twist_grip) {
+        if (rows_.size() > 1) {
+            const Lanes wanted = head_.impulse_twist - head_.twist_mass * velocities.angular(head_.twist);
+            const Lanes twist = hn::Min(hn::Max(wanted, hn::Neg(twist_grip)), twist_grip);
+            velocities.turn(head_.twist, twist - head_.impulse_twist);
+            head_.impulse_twist = twist;
+        }
+
+        const Lanes slip_u = velocities.linear(head_.u) + velocities.angular(head_.along_u);
+        const Lanes slip_v = velocities.linear(head_.v) + velocities.angular(head_.along_v);
+        const Lanes stick_u = head_.impulse_u - (head_.mass_uu * slip_u + head_.mass_uv * slip_v);
+        const Lanes stick_v = head_.impulse_v - (head_.mass_uv * slip_u + head_.mass_vv * slip_v);
+        // With one mass for all directions, sliding friction settles exactly against the slip.
+        const Lanes slide_u = head_.impulse_u - head_.sliding_mass * slip_u;
+        const Lanes slide_v = head_.impulse_v - head_.sliding_mass * slip_v;
+        const Lanes size = hn::Sqrt(slide_u * slide_u + slide_v * slide_v);
+        const Lanes shrink = choose(size > grip, grip / size, all(1));
+
+        const LaneMask sticks = stick_u * stick_u + stick_v * stick_v < grip * grip;
+        const Lanes u = choose(sticks, stick_u, slide_u * shrink), v = choose(sticks, stick_v, slide_v * shrink);
+        velocities.rub(u - head_.impulse_u, v - head_.impulse_v);
+        head_.impulse_u = u, head_.impulse_v = v;
+    }
+
+    const Problem& problem_;
+    std::size_t index_;
+    const Batch& batch_;
+    ContactHead& head_;
+    std::span<ContactRow> rows_;
+};
+
+}  // namespace tumble::physics::HWY_NAMESPACE
+HWY_AFTER_NAMESPACE();
+
+#endif

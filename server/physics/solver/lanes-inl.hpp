@@ -1,0 +1,198 @@
+// Vectors of SIMD lanes, and moving them to and from arrays of structs.
+// Highway includes this file once for each target, which is what the toggled guard is for.
+#if defined(TUMBLE_LANES_INL) == defined(HWY_TARGET_TOGGLE)
+#ifdef TUMBLE_LANES_INL
+#undef TUMBLE_LANES_INL
+#else
+#define TUMBLE_LANES_INL
+#endif
+
+#include <array>
+
+#include <hwy/highway.h>
+
+#include "tumble/physics/solver/problem.hpp"
+
+HWY_BEFORE_NAMESPACE();
+namespace tumble::physics::HWY_NAMESPACE {
+
+namespace hn = hwy::HWY_NAMESPACE;
+
+using LaneTag = hn::CappedTag<float, 16>;
+using Lanes = hn::Vec<LaneTag>;
+using LaneMask = hn::Mask<LaneTag>;
+constexpr std::size_t lane_count = hn::MaxLanes(LaneTag());
+
+HWY_INLINE Lanes all(float value) { return hn::Set(LaneTag(), value); }
+HWY_INLINE Lanes zero() { return hn::Zero(LaneTag()); }
+HWY_INLINE Lanes choose(LaneMask mask, Lanes yes, Lanes no) { return hn::IfThenElse(mask, yes, no); }
+/// 0 where `value` is not positive.
+HWY_INLINE Lanes inverse_or_zero(Lanes value) { return choose(value > all(1e-30F), all(1) / value, zero()); }
+
+struct Lanes3 {
+    Lanes x, y, z;
+};
+
+HWY_INLINE Lanes3 operator+(const Lanes3& a, const Lanes3& b) { return {a.x + b.x, a.y + b.y, a.z + b.z}; }
+HWY_INLINE Lanes3 operator-(const Lanes3& a, const Lanes3& b) { return {a.x - b.x, a.y - b.y, a.z - b.z}; }
+HWY_INLINE Lanes3 operator*(const Lanes3& a, Lanes s) { return {a.x * s, a.y * s, a.z * s}; }
+HWY_INLINE Lanes dot(const Lanes3& a, const Lanes3& b) { return a.x * b.x + a.y * b.y + a.z * b.z; }
+HWY_INLINE Lanes3 cross(const Lanes3& a, const Lanes3& b) {
+    return {a.y * b.z - a.z * b.y, a.z * b.x - a.x * b.z, a.x * b.y - a.y * b.x};
+}
+
+/// By columns.
+struct Lanes3x3 {
+    Lanes3 x, y, z;
+};
+
+HWY_INLINE Lanes3 operator*(const Lanes3x3& m, const Lanes3& v) { return m.x * v.x + m.y * v.y + m.z * v.z; }
+HWY_INLINE Lanes3 transpose_times(const Lanes3x3& m, const Lanes3& v) { return {dot(m.x, v), dot(m.y, v), dot(m.z, v)}; }
+
+/// Four floats that lie together in each lane's struct.
+struct Quad {
+    Lanes3 xyz;
+    Lanes w;
+};
+
+/// Turns each block of four lanes by four vectors about its diagonal.
+HWY_INLINE Quad transpose_blocks(Lanes a, Lanes b, Lanes c, Lanes d) {
+#if HWY_TARGET == HWY_SCALAR
+    return {{a, b, c}, d};
+#else
+    const LaneTag tag;
+    const Lanes ac_low = hn::InterleaveLower(tag, a, c), ac_high = hn::InterleaveUpper(tag, a, c);
+    const Lanes bd_low = hn::InterleaveLower(tag, b, d), bd_high = hn::InterleaveUpper(tag, b, d);
+    return {{hn::InterleaveLower(tag, ac_low, bd_low), hn::InterleaveUpper(tag, ac_low, bd_low),
+             hn::InterleaveLower(tag, ac_high, bd_high)},
+            hn::InterleaveUpper(tag, ac_high, bd_high)};
+#endif
+}
+
+/// Block k gets the four floats of lane `first + 4 k`. With a single lane it gets that lane's float `first`.
+template <class Tag, class Address>
+HWY_INLINE hn::Vec<Tag> load_blocks(Tag tag, const Address& address, std::size_t first) {
+    if constexpr (hn::MaxLanes(Tag()) == 1) {
+        return hn::LoadU(tag, address(0) + first);
+    } else if constexpr (hn::MaxLanes(Tag()) == 4) {
+        return hn::LoadU(tag, address(first));
+    } else {
+        const hn::Half<Tag> half;
+        return Combine(tag, load_blocks(half, address, first + hn::MaxLanes(half)), load_blocks(half, address, first));
+    }
+}
+
+template <class Tag, class Address>
+HWY_INLINE void store_blocks(Tag tag, hn::Vec<Tag> blocks, const Address& address, std::size_t first) {
+    if constexpr (hn::MaxLanes(Tag()) == 1) {
+        hn::StoreU(blocks, tag, address(0) + first);
+    } else if constexpr (hn::MaxLanes(Tag()) == 4) {
+        hn::StoreU(blocks, tag, address(first));
+    } else {
+        const hn::Half<Tag> half;
+        store_blocks(half, LowerHalf(half, blocks), address, first);
+        store_blocks(half, UpperHalf(half, blocks), address, first + hn::MaxLanes(half));
+    }
+}
+
+/// `address(lane)` points to the lane's four floats.
+template <class Address>
+HWY_INLINE Quad gather(const Address& address) {
+    const LaneTag tag;
+    return transpose_blocks(load_blocks(tag, address, 0), load_blocks(tag, address, 1), load_blocks(tag, address, 2),
+                            load_blocks(tag, address, 3));
+}
+
+template <class Address>
+HWY_INLINE void scatter(const Quad& quad, const Address& address) {
+    const LaneTag tag;
+    const Quad blocks = transpose_blocks(quad.xyz.x, quad.xyz.y, quad.xyz.z, quad.w);
+    store_blocks(tag, blocks.xyz.x, address, 0);
+    store_blocks(tag, blocks.xyz.y, address, 1);
+    store_blocks(tag, blocks.xyz.z, address, 2);
+    store_blocks(tag, blocks.w, address, 3);
+}
+
+using LaneIndices = std::array<Index, lane_count>;
+
+/// A group of four floats in the items that the lanes pick from an array.
+template <class Item>
+struct Picked {
+    Item* items;
+    const LaneIndices& indices;
+    std::size_t offset;
+
+    HWY_INLINE auto* operator()(std::size_t lane) const {
+        using Float = std::conditional_t<std::is_const_v<Item>, const float, float>;
+        return reinterpret_cast<Float*>(items + indices[lane]) + offset / sizeof(float);
+    }
+};
+
+template <class Item>
+HWY_INLINE Picked<Item> picked(Item* items, const LaneIndices& indices, std::size_t offset) {
+    return {items, indices, offset};
+}
+
+struct LaneTwist {
+    Lanes3 linear, angular;
+};
+
+/// One side of a batch: which bodies it reads, and where it writes them back.
+struct LaneBodies {
+    LaneIndices sources, targets;
+    Lanes inverse_mass, yields;
+
+    [[nodiscard]] HWY_INLINE LaneTwist read(const Twist* twists) const {
+        return {gather(picked(twists, sources, offsetof(Twist, linear))).xyz,
+                gather(picked(twists, sources, offsetof(Twist, angular))).xyz};
+    }
+
+    HWY_INLINE void write(Twist* twists, const LaneTwist& twist) const {
+        scatter({twist.linear, zero()}, picked(twists, targets, offsetof(Twist, linear)));
+        scatter({twist.angular, zero()}, picked(twists, targets, offsetof(Twist, angular)));
+    }
+
+    HWY_INLINE void choose_body(const Problem& problem, std::size_t lane, Index body, std::size_t batch) {
+        sources[lane] = body;
+        targets[lane] = problem.mobility[body].yields != 0 ? body : problem.body_count + static_cast<Index>(batch);
+    }
+
+    /// Call once the bodies are chosen. Returns their matrices S.
+    HWY_INLINE Lanes3x3 load_mobility(const Problem& problem) {
+        const Quad x = gather(picked(problem.mobility, sources, offsetof(Mobility, x)));
+        const Quad y = gather(picked(problem.mobility, sources, offsetof(Mobility, y)));
+        inverse_mass = x.w, yields = y.w;
+        return {x.xyz, y.xyz, gather(picked(problem.mobility, sources, offsetof(Mobility, z))).xyz};
+    }
+};
+
+/// A group of four floats in each lane's own constraint. Idle lanes use `spare`.
+template <class Constraint>
+class LaneConstraints {
+public:
+    HWY_INLINE LaneConstraints(const Link<Constraint>* links, const Batch& batch) {
+        for (std::size_t lane = 0; lane < lane_count; ++lane) {
+            constraints_[lane] = lane < batch.link_count ? links[batch.first_link + lane].constraint : &spare_;
+        }
+    }
+
+    [[nodiscard]] HWY_INLINE Quad read(std::size_t offset) const { return gather(Address{this, offset}); }
+    HWY_INLINE void write(std::size_t offset, const Quad& quad) const { scatter(quad, Address{this, offset}); }
+
+private:
+    struct Address {
+        const LaneConstraints* owner;
+        std::size_t offset;
+        HWY_INLINE float* operator()(std::size_t lane) const {
+            return reinterpret_cast<float*>(owner->constraints_[lane]) + offset / sizeof(float);
+        }
+    };
+
+    std::array<Constraint*, lane_count> constraints_;
+    Constraint spare_;
+};
+
+}  // namespace tumble::physics::HWY_NAMESPACE
+HWY_AFTER_NAMESPACE();
+
+#endif

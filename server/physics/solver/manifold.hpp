@@ -1,0 +1,42 @@
+#pragma once
+
+#include <array>
+
+#include "tumble/physics/math/vector.hpp"
+#include "tumble/physics/support/pool.hpp"
+
+namespace tumble::physics {
+
+/// Up to four contact points that share a normal, with the forces they bore in the last step.
+/// It has the world's axes. The solver reads and writes it four floats at a time, in the groups shown.
+struct Manifold {
+    Vec3 normal;  ///< From a to b.
+    float friction = 0;
+
+    Vec3 center_a;  ///< The centre of mass, in the frame of the points.
+    float restitution = 0;
+
+    Vec3 center_b;
+    float point_count = 0;
+
+    std::array<Vec3, 4> points;
+
+    std::array<float, 4> gaps{};  ///< m. The solver leaves them as they are at the end of its step.
+
+    std::array<float, 4> forces{};  ///< Along the normal, N.
+
+    Vec3 friction_force;
+    float twist_torque = 0;
+
+    float impulse = 0;    ///< Along the normal in the last step, N s.
+    float least_gap = 0;  ///< Kept with `gaps`.
+    float load = 0;       ///< The sum of `forces`.
+    float approach = 0;   ///< The speed of an impact in this step, m/s.
+
+    Index next = no_index;  ///< Of the same pair.
+    bool ahead = false;     ///< It is for an impact that is yet to happen.
+
+    [[nodiscard]] std::size_t size() const { return static_cast<std::size_t>(point_count); }
+};
+
+}  // namespace tumble::physics

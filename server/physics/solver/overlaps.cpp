@@ -1,0 +1,70 @@
+#include "tumble/physics/solver/overlaps.hpp"
+
+#include <algorithm>
+
+namespace tumble::physics {
+namespace {
+
+constexpr float harmless_overlap = 5e-4F;  // m
+constexpr int passes = 8;
+
+/// A generous bound on how far a manifold's load compresses its springs, m.
+float allowed_overlap(const Link<Manifold>& link, std::span<const Mobility> bodies, float frequency) {
+    constexpr float corner_factor = 8;  // A corner gives way more easily than a centre of mass.
+    const float inverse_mass = bodies[link.a].inverse_mass + bodies[link.b].inverse_mass;
+    return harmless_overlap +
+           corner_factor * inverse_mass * std::ranges::max(link.constraint->forces) / (frequency * frequency);
+}
+
+}  // namespace
+
+void Overlaps::resolve(std::span<const Link<Manifold>> links, std::span<const Mobility> bodies, float frequency,
+                       float duration) {
+    rows_.clear();
+    shoves_.assign(bodies.size(), {});
+    shoved_.assign(bodies.size(), false);
+    const float most = max_push_speed * duration;
+    for (const Link<Manifold>& link : links) {
+        if (link.constraint->least_gap >= -harmless_overlap) continue;
+        const float allowed = allowed_overlap(link, bodies, frequency);
+        if (link.constraint->least_gap >= -allowed - harmless_overlap) continue;
+        add_rows(link, bodies, allowed, most);
+        shoved_[link.a] = bodies[link.a].yields != 0, shoved_[link.b] = bodies[link.b].yields != 0;
+    }
+    if (rows_.empty()) return;
+
+    // Nothing is shoved into what cannot move. These rows come last, so they have the last word.
+    for (const Link<Manifold>& link : links) {
+        if ((shoved_[link.a] && bodies[link.b].yields == 0) || (shoved_[link.b] && bodies[link.a].yields == 0)) {
+            add_rows(link, bodies, allowed_overlap(link, bodies, frequency), 0);
+        }
+    }
+
+    for (int pass = 0; pass < passes; ++pass) {
+        for (Row& row : rows_) {
+            Twist &a = shoves_[row.a], &b = shoves_[row.b];
+            const float grown = dot(b.linear - a.linear, row.normal) + dot(b.angular, row.lever_b) - dot(a.angular, row.lever_a);
+            const float added = std::max(row.mass * (row.wanted - grown), -row.total);
+            row.total += added;
+            a.linear -= row.normal * (added * bodies[row.a].inverse_mass);
+            b.linear += row.normal * (added * bodies[row.b].inverse_mass);
+            a.angular -= row.lever_a * added;
+            b.angular += row.lever_b * added;
+        }
+    }
+}
+
+void Overlaps::add_rows(const Link<Manifold>& link, std::span<const Mobility> bodies, float allowed, float most) {
+    Manifold& manifold = *link.constraint;
+    const Mobility &a = bodies[link.a], &b = bodies[link.b];
+    for (std::size_t i = 0; i < manifold.size(); ++i) {
+        const Vec3 lever_a = a.matrix() * cross(manifold.points[i] - manifold.center_a, manifold.normal) * a.yields;
+        const Vec3 lever_b = b.matrix() * cross(manifold.points[i] - manifold.center_b, manifold.normal) * b.yields;
+        const float mass = 1 / (a.inverse_mass + b.inverse_mass + length_squared(lever_a) + length_squared(lever_b));
+        rows_.push_back({link.a, link.b, manifold.normal, lever_a, lever_b, mass, std::min(-manifold.gaps[i] - allowed, most)});
+        manifold.gaps[i] = std::max(manifold.gaps[i], -allowed);
+    }
+    manifold.least_gap = std::max(manifold.least_gap, -allowed);
+}
+
+}  // namespace tumble::physics

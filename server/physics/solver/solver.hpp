@@ -1,0 +1,68 @@
+#pragma once
+
+#include <vector>
+
+#include "tumble/physics/solver/coloring.hpp"
+#include "tumble/physics/solver/overlaps.hpp"
+#include "tumble/physics/workers.hpp"
+
+namespace tumble::physics {
+
+/// A body as the solver sees it. Angular parts are in balanced coordinates.
+struct SolverBody {
+    Mobility mobility;
+    Twist velocity;
+    Twist acceleration;
+};
+
+struct SolveSettings {
+    float duration;
+    int substeps = 1;
+    float bounce_threshold;
+    bool bounces;  ///< False if no manifold has an impact with restitution.
+};
+
+/// Moves bodies under constraints. It knows nothing of worlds, and keeps only memory from one use to the next.
+class Solver {
+public:
+    /// Stands for every body that does not move.
+    static constexpr Index fixed_body = 0;
+
+    void clear();
+    /// Returns the first of `count` new bodies, each to be set once.
+    Index add_bodies(std::size_t count);
+    void set_body(Index index, const SolverBody& body);
+    void add_contact(Index a, Index b, Manifold& manifold);
+
+    /// Soft constraints in substeps, each with a pass that pushes and a pass that relaxes.
+    void step(const SolveSettings& settings, Workers& workers);
+    /// Changes velocities in an instant, so that no gap closes in the duration that follows.
+    void impact(const SolveSettings& settings);
+
+    [[nodiscard]] const Mobility& mobility(Index body) const { return mobility_[body]; }
+    [[nodiscard]] const Twist& velocity(Index body) const { return velocity_[body]; }
+    [[nodiscard]] const Twist& displacement(Index body) const { return displacement_[body]; }
+    /// A further move out of deep overlap, which leaves no velocity behind.
+    [[nodiscard]] const Twist& shove(Index body) const { return overlaps_.shove(body); }
+
+private:
+    struct alignas(64) Line {
+        std::array<std::byte, 64> bytes;
+    };
+
+    void set_up(const SolveSettings& settings);
+    void bounce(Workers& workers);
+    void run_on_bodies(Kernel kernel, Workers& workers) const;
+    void run_on_batches(Kernel kernel, Workers& workers) const;
+    void run_by_color(Kernel kernel, Workers& workers) const;
+
+    const Kernels* kernels_ = nullptr;
+    Problem problem_{};
+    std::vector<Mobility> mobility_;
+    std::vector<Twist> velocity_, displacement_, gain_, unbound_;
+    Coloring<Manifold> contacts_;
+    Overlaps overlaps_;
+    std::vector<Line> heads_, rows_;
+};
+
+}  // namespace tumble::physics

@@ -1,0 +1,39 @@
+#pragma once
+
+#include <cstddef>
+#include <cstdint>
+#include <vector>
+
+namespace tumble::physics {
+
+using Index = std::uint32_t;
+constexpr Index no_index = 0xFFFF'FFFF;
+
+/// An array whose items keep their index for life. Freed indices are given out again, the last freed first.
+template <class T>
+class Pool {
+public:
+    Index add(const T& item) {
+        if (free_.empty()) {
+            items_.push_back(item);
+            return static_cast<Index>(items_.size() - 1);
+        }
+        const Index index = free_.back();
+        free_.pop_back();
+        items_[index] = item;
+        return index;
+    }
+    void remove(Index index) { free_.push_back(index); }
+
+    T& operator[](Index index) { return items_[index]; }
+    const T& operator[](Index index) const { return items_[index]; }
+    [[nodiscard]] std::size_t size() const { return items_.size() - free_.size(); }
+    /// One more than the highest index ever given out.
+    [[nodiscard]] Index extent() const { return static_cast<Index>(items_.size()); }
+
+private:
+    std::vector<T> items_;
+    std::vector<Index> free_;
+};
+
+}  // namespace tumble::physics

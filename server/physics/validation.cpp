@@ -1,0 +1,92 @@
+#include "tumble/physics/validation.hpp"
+
+#include "tumble/physics/dynamics/edits.hpp"
+#include "tumble/physics/limits.hpp"
+
+namespace tumble::physics {
+namespace {
+
+void check_state(Checks& checks, Motion motion, const BodyEdit& state) {
+    const DVec3 velocity = state.velocity.value_or(DVec3{});
+    const Vec3 spin = state.angular_velocity.value_or(Vec3{});
+    checks.vector("position", state.position.value_or(DVec3{}), limits::max_position)
+        .rotation("rotation", state.rotation.value_or(Quat{}))
+        .vector("velocity", velocity, limits::max_speed)
+        .vector("angular_velocity", spin, limits::max_spin);
+    if (motion != Motion::Static) return;
+    constexpr std::string_view problem = "must be zero for a static body; a kinematic one can move";
+    checks.that(velocity == DVec3{}, "velocity", problem).that(spin == Vec3{}, "angular_velocity", problem);
+}
+
+Checks check_dynamic(const WorldState& world, BodyId body) {
+    Checks checks = check_exists(world, body);
+    if (!checks.failed()) checks.that(world.bodies[body.slot].is_dynamic(), "body", "must be dynamic to be pushed");
+    return checks;
+}
+
+}  // namespace
+
+Checks check_settings(const WorldSettings& settings) {
+    return Checks()
+        .range("tick_rate", settings.tick_rate, limits::min_tick_rate, limits::max_tick_rate)
+        .vector("gravity", settings.gravity, limits::max_acceleration)
+        .range("bounce_threshold", settings.bounce_threshold, 0, limits::max_speed)
+        .range("max_speed", settings.max_speed, 0.001, limits::max_speed)
+        .that(settings.dimensions == 2 || settings.dimensions == 3, "dimensions", "must be 2 or 3");
+}
+
+Checks check_body(const WorldState& world, const BodyDef& def) {
+    Checks checks;
+    if (checks.that(def.shape != nullptr, "shape", "is missing").failed()) return checks;
+    const Shape& shape = *def.shape;
+    const Motion motion = motion_of(def);
+    checks.that(!shape.only_static || motion == Motion::Static, "motion", "must be static for a plane or a height field")
+        .that(shape.has_mass() || motion != Motion::Dynamic, "motion", "must be static or kinematic for a mesh")
+        .that(!shape.needs_2d || world.flat(), "shape.points", "must enclose a volume, unless the world's dimensions are 2")
+        .that(!def.mass || !def.density, "mass", "cannot be given together with density")
+        .range("mass", def.mass.value_or(1), limits::min_mass, limits::max_mass)
+        .range("density", def.density.value_or(1), 1e-6, 1e9)
+        .range("friction", def.friction, 0, limits::max_friction)
+        .range("restitution", def.restitution, 0, limits::max_restitution)
+        .range("linear_damping", def.linear_damping, 0, limits::max_damping)
+        .range("angular_damping", def.angular_damping, 0, limits::max_damping)
+        .range("gravity_scale", def.gravity_scale, -limits::max_gravity_scale, limits::max_gravity_scale);
+    if (motion == Motion::Dynamic) checks.range("mass", mass_of(def), limits::min_mass, limits::max_mass);
+    check_state(checks, motion, {def.position, def.rotation, def.velocity, def.angular_velocity});
+    return checks;
+}
+
+Checks check_edit(const WorldState& world, BodyId body, const BodyEdit& edit) {
+    Checks checks = check_exists(world, body);
+    if (!checks.failed()) check_state(checks, world.bodies[body.slot].motion, edit);
+    return checks;
+}
+
+Checks check_exists(const WorldState& world, BodyId body, std::string_view field) {
+    return Checks().that(world.contains(body), field, "is not in the world");
+}
+
+Checks check_push(const WorldState& world, BodyId body, std::string_view field, Vec3 amount, std::optional<DVec3> point,
+                  std::uint32_t ticks) {
+    return check_dynamic(world, body)
+        .vector(field, amount, limits::max_force)
+        .vector("point", point.value_or(DVec3{}), limits::max_position)
+        .that(ticks > 0, "ticks", "must be at least 1");
+}
+
+Checks check_field(const WorldState& world, const Field& field) {
+    if (const auto* attractor = std::get_if<Attractor>(&field)) {
+        return Checks()
+            .vector("position", attractor->position, limits::max_position)
+            .range("strength", attractor->strength, -limits::max_force, limits::max_force);
+    }
+    if (const auto* spring = std::get_if<Spring>(&field)) {
+        return check_dynamic(world, spring->body)
+            .vector("anchor", spring->anchor, limits::max_position)
+            .range("stiffness", spring->stiffness, 0, limits::max_force)
+            .range("damping", spring->damping, 0, limits::max_force);
+    }
+    return Checks().range("coefficient", std::get<Drag>(field).coefficient, 0, limits::max_force);
+}
+
+}  // namespace tumble::physics

@@ -1,0 +1,18 @@
+#pragma once
+
+#include "tumble/physics/dynamics/world_state.hpp"
+#include "tumble/physics/support/checks.hpp"
+
+// What the world's calls accept. Nothing below them checks again.
+namespace tumble::physics {
+
+Checks check_settings(const WorldSettings& settings);
+Checks check_body(const WorldState& world, const BodyDef& def);
+Checks check_edit(const WorldState& world, BodyId body, const BodyEdit& edit);
+Checks check_exists(const WorldState& world, BodyId body, std::string_view field = "body");
+/// For a force, a torque or an impulse, whose name is `field`.
+Checks check_push(const WorldState& world, BodyId body, std::string_view field, Vec3 amount, std::optional<DVec3> point,
+                  std::uint32_t ticks);
+Checks check_field(const WorldState& world, const Field& field);
+
+}  // namespace tumble::physics

@@ -1,0 +1,113 @@
+#include "tumble/physics/world.hpp"
+
+#include <algorithm>
+#include <cassert>
+
+#include "tumble/physics/dynamics/edits.hpp"
+#include "tumble/physics/dynamics/hash.hpp"
+#include "tumble/physics/dynamics/sleep.hpp"
+#include "tumble/physics/dynamics/step.hpp"
+#include "tumble/physics/validation.hpp"
+
+namespace tumble::physics {
+
+Result<World> World::create(const WorldSettings& settings) {
+    if (const Checks checks = check_settings(settings); checks.failed()) return checks.error();
+    auto state = std::make_unique<WorldState>(WorldState{.settings = settings});
+    if (settings.broad_phase == BroadPhase::Quadtree) state->trees.fill(SpatialIndex(Quadtree(state->flat() ? 1 : 2)));
+    return World(std::move(state));
+}
+
+World::World(std::unique_ptr<WorldState> state) : state_(std::move(state)) {}
+World::World(World&&) noexcept = default;
+World& World::operator=(World&&) noexcept = default;
+World::~World() = default;
+
+Result<BodyId> World::add_body(const BodyDef& def) {
+    if (const Checks checks = check_body(*state_, def); checks.failed()) return checks.error();
+    return state_->id(physics::add_body(*state_, def));
+}
+
+Result<void> World::remove_body(BodyId body) {
+    if (const Checks checks = check_exists(*state_, body); checks.failed()) return checks.error();
+    physics::remove_body(*state_, body.slot);
+    return {};
+}
+
+Result<void> World::edit_body(BodyId body, const BodyEdit& edit) {
+    if (const Checks checks = check_edit(*state_, body, edit); checks.failed()) return checks.error();
+    physics::edit_body(*state_, body.slot, edit);
+    return {};
+}
+
+Result<void> World::apply_force(BodyId body, Vec3 force, std::optional<DVec3> point, std::uint32_t ticks) {
+    if (const Checks checks = check_push(*state_, body, "force", force, point, ticks); checks.failed()) return checks.error();
+    const Body& pushed = state_->bodies[body.slot];
+    const Vec3 own_point = point ? narrow(unrotate(pushed.rotation, *point - pushed.center)) : Vec3{};
+    state_->pushes.push_back({.body = body.slot, .force = force, .point = own_point, .ticks = ticks});
+    return {};
+}
+
+Result<void> World::apply_torque(BodyId body, Vec3 torque, std::uint32_t ticks) {
+    if (const Checks checks = check_push(*state_, body, "torque", torque, {}, ticks); checks.failed()) return checks.error();
+    state_->pushes.push_back({.body = body.slot, .torque = torque, .ticks = ticks});
+    return {};
+}
+
+Result<void> World::apply_impulse(BodyId body, Vec3 impulse, std::optional<DVec3> point) {
+    if (const Checks checks = check_push(*state_, body, "impulse", impulse, point, 1); checks.failed()) return checks.error();
+    physics::apply_impulse(*state_, body.slot, impulse, point.value_or(state_->bodies[body.slot].center));
+    return {};
+}
+
+Result<void> World::add_field(const Field& field) {
+    if (const Checks checks = check_field(*state_, field); checks.failed()) return checks.error();
+    if (const auto* spring = std::get_if<Spring>(&field)) {
+        const auto slot_of = [](const Spring& other) { return other.body.slot; };
+        state_->springs.insert(std::ranges::upper_bound(state_->springs, spring->body.slot, {}, slot_of), *spring);
+        wake(*state_, spring->body.slot);
+    } else if (const auto* attractor = std::get_if<Attractor>(&field)) {
+        state_->attractors.push_back(*attractor);
+        for (Index slot = 0; slot < state_->bodies.size(); ++slot) {
+            if (state_->activity[slot].asleep()) wake(*state_, slot);
+        }
+    } else {
+        state_->drag += std::get<Drag>(field).coefficient;
+    }
+    return {};
+}
+
+void World::step() {
+    Workers alone;
+    step(alone);
+}
+
+void World::step(Workers& workers) { step_world(*state_, workers); }
+
+std::span<const Event> World::events() const { return state_->events; }
+std::span<const BodyId> World::changed_bodies() const { return state_->changed; }
+bool World::contains(BodyId body) const { return state_->contains(body); }
+
+std::vector<BodyId> World::bodies() const {
+    std::vector<BodyId> all;
+    for (Index slot = 0; slot < state_->bodies.size(); ++slot) {
+        if (state_->bodies[slot].alive) all.push_back(state_->id(slot));
+    }
+    std::ranges::sort(all, {}, [&](BodyId body) { return state_->bodies[body.slot].birth; });
+    return all;
+}
+
+BodyState World::state(BodyId id) const {
+    assert(contains(id));
+    const Body& body = state_->bodies[id.slot];
+    const bool asleep = state_->settings.sleep && body.motion != Motion::Static && !state_->activity[id.slot].awake();
+    return {origin_of(body, state_->shape(id.slot)), body.rotation, body.velocity, body.spin, asleep};
+}
+
+Motion World::motion(BodyId body) const { return state_->bodies[body.slot].motion; }
+float World::mass(BodyId body) const { return state_->bodies[body.slot].mass; }
+std::uint64_t World::tick() const { return state_->tick; }
+const WorldSettings& World::settings() const { return state_->settings; }
+std::uint64_t World::hash() const { return hash_of(*state_); }
+
+}  // namespace tumble::physics
