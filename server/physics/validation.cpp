@@ -40,9 +40,11 @@ Checks check_body(const WorldState& world, const BodyDef& def) {
     if (checks.that(def.shape != nullptr, "shape", "is missing").failed()) return checks;
     const Shape& shape = *def.shape;
     const Motion motion = motion_of(def);
-    checks.that(!shape.only_static || motion == Motion::Static, "motion", "must be static for a plane or a height field")
+    checks
+        .that(!shape.only_static || motion == Motion::Static, "motion", "must be static for a plane or a height field")
         .that(shape.has_mass() || motion != Motion::Dynamic, "motion", "must be static or kinematic for a mesh")
-        .that(!shape.needs_2d || world.flat(), "shape.points", "must enclose a volume, unless the world's dimensions are 2")
+        .that(!shape.needs_2d || world.flat(), "shape.points",
+              "must enclose a volume, unless the world's dimensions are 2")
         .that(!def.mass || !def.density, "mass", "cannot be given together with density")
         .range("mass", def.mass.value_or(1), limits::min_mass, limits::max_mass)
         .range("density", def.density.value_or(1), 1e-6, 1e9)

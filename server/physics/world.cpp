@@ -41,7 +41,8 @@ Result<void> World::edit_body(BodyId body, const BodyEdit& edit) {
 }
 
 Result<void> World::apply_force(BodyId body, Vec3 force, std::optional<DVec3> point, std::uint32_t ticks) {
-    if (const Checks checks = check_push(*state_, body, "force", force, point, ticks); checks.failed()) return checks.error();
+    if (const Checks checks = check_push(*state_, body, "force", force, point, ticks); checks.failed())
+        return checks.error();
     const Body& pushed = state_->bodies[body.slot];
     const Vec3 own_point = point ? narrow(unrotate(pushed.rotation, *point - pushed.center)) : Vec3{};
     state_->pushes.push_back({.body = body.slot, .force = force, .point = own_point, .ticks = ticks});
@@ -49,13 +50,15 @@ Result<void> World::apply_force(BodyId body, Vec3 force, std::optional<DVec3> po
 }
 
 Result<void> World::apply_torque(BodyId body, Vec3 torque, std::uint32_t ticks) {
-    if (const Checks checks = check_push(*state_, body, "torque", torque, {}, ticks); checks.failed()) return checks.error();
+    if (const Checks checks = check_push(*state_, body, "torque", torque, {}, ticks); checks.failed())
+        return checks.error();
     state_->pushes.push_back({.body = body.slot, .torque = torque, .ticks = ticks});
     return {};
 }
 
 Result<void> World::apply_impulse(BodyId body, Vec3 impulse, std::optional<DVec3> point) {
-    if (const Checks checks = check_push(*state_, body, "impulse", impulse, point, 1); checks.failed()) return checks.error();
+    if (const Checks checks = check_push(*state_, body, "impulse", impulse, point, 1); checks.failed())
+        return checks.error();
     physics::apply_impulse(*state_, body.slot, impulse, point.value_or(state_->bodies[body.slot].center));
     return {};
 }

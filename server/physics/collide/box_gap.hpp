@@ -7,7 +7,8 @@ namespace tumble::physics {
 /// The best of the fifteen separating axes of two boxes, with a slight preference for faces.
 Gap box_gap(const Convex& a, const Convex& b, float enough);
 
-/// Whether two boxes share no more than a sliver along an edge: they overlap by less than `graze` across two of a's faces.
+/// Whether two boxes share no more than a sliver along an edge: they overlap by less than `graze` across two of a's
+/// faces.
 bool boxes_only_graze(const Convex& a, const Convex& b, float graze);
 
 }  // namespace tumble::physics

@@ -105,7 +105,8 @@ void keep_widest(Patch& patch, std::span<const PatchPoint> candidates) {
         return dot(cross(to.position - from.position, p.position - from.position), patch.normal);
     };
     const float least_area = 1e-3F * span_squared;
-    const PatchPoint& third = highest(candidates, [&](const PatchPoint& p) { return std::abs(area(first, second, p)); });
+    const PatchPoint& third =
+        highest(candidates, [&](const PatchPoint& p) { return std::abs(area(first, second, p)); });
     if (std::abs(area(first, second, third)) < least_area) return;
     patch.points.push_back(third);
 

@@ -162,7 +162,8 @@ private:
     /// A patch stands for an endless plane, which is only true of a pair that meets head on.
     [[nodiscard]] bool may_miss(const Convex& a, const Convex& b, const Patch& patch) const {
         if (a.core == Core::HalfSpace || b.core == Core::HalfSpace) return false;
-        if (const std::optional<Vec3> face = face_normal(a, b); face && dot(*face, patch.normal) < same_normal) return true;
+        if (const std::optional<Vec3> face = face_normal(a, b); face && dot(*face, patch.normal) < same_normal)
+            return true;
         const float sideways = length(cross(pair_.path_a.velocity - pair_.path_b.velocity, patch.normal));
         return sideways * pair_.duration > pair_.tolerances.graze;
     }
@@ -181,8 +182,8 @@ private:
 
         touch.patch = patch_for(later_a, later_b, find_gap(later_a, later_b));
         for (PatchPoint& point : touch.patch.points) {
-            const Vec3 turning = cross(path_a.spin, point.position - path_a.center) -
-                                 cross(path_b.spin, point.position - path_b.center);
+            const Vec3 turning =
+                cross(path_a.spin, point.position - path_a.center) - cross(path_b.spin, point.position - path_b.center);
             point.gap = std::max(point.gap + dot(move_a - move_b + turning * *time, touch.patch.normal), 0.0F);
             point.position -= drift;
         }

@@ -43,9 +43,9 @@ struct Body {
     bool alive = false;
     bool trigger = false;
     bool bullet = false;
-    bool wobbles = false;  ///< Its inertia depends on how it is turned. If not, `agility` has the world's axes.
-    bool flying = false;   ///< No constraint acted on it in the last step.
-    bool changed = false;  ///< It is in the world's list of changed bodies.
+    bool wobbles = false;     ///< Its inertia depends on how it is turned. If not, `agility` has the world's axes.
+    bool flying = false;      ///< No constraint acted on it in the last step.
+    bool changed = false;     ///< It is in the world's list of changed bodies.
     std::uint8_t effort = 0;  ///< Its island's substeps were doubled this many times in the last step.
 
     std::uint32_t generation = 0;

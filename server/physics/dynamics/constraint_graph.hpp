@@ -24,7 +24,7 @@ class ConstraintGraph {
 public:
     template <class Constraint>
     struct Edge {
-        Index a, b;  ///< None for a body that is not awake.
+        Index a, b;   ///< None for a body that is not awake.
         Index mover;  ///< One of them that is dynamic.
         BodyPair slots;
         Constraint* constraint;

@@ -46,14 +46,18 @@ void set_state(WorldState& world, Index slot, const BodyEdit& edit) {
 
 }  // namespace
 
-Motion motion_of(const BodyDef& def) { return def.motion.value_or(def.shape->has_mass() ? Motion::Dynamic : Motion::Static); }
+Motion motion_of(const BodyDef& def) {
+    return def.motion.value_or(def.shape->has_mass() ? Motion::Dynamic : Motion::Static);
+}
 
 double mass_of(const BodyDef& def) {
     if (motion_of(def) != Motion::Dynamic) return 0;
     return def.mass ? *def.mass : (def.density ? *def.density : default_density) * def.shape->volume;
 }
 
-DVec3 origin_of(const Body& body, const Shape& shape) { return body.center - rotate(body.rotation, widen(shape.center)); }
+DVec3 origin_of(const Body& body, const Shape& shape) {
+    return body.center - rotate(body.rotation, widen(shape.center));
+}
 
 Index add_body(WorldState& world, const BodyDef& def) {
     const Index slot = take_slot(world);
@@ -107,7 +111,8 @@ void apply_impulse(WorldState& world, Index slot, Vec3 impulse, DVec3 point) {
     body.velocity += widen(impulse) / body.mass;
     // Any more would only be cut down to the largest spin, and could overflow on the way.
     const double agility = std::max<double>(max_component(body.agility), 1e-15);
-    const DVec3 moment = limit_length(cross(point - body.center, widen(impulse)), 1e6 * limits::max_spin / (agility * agility));
+    const DVec3 moment =
+        limit_length(cross(point - body.center, widen(impulse)), 1e6 * limits::max_spin / (agility * agility));
     body.spin += spin_from(body, world.shape(slot), narrow(moment));
     limit_motion(world, body);
     wake(world, slot);

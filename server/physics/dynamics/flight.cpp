@@ -72,7 +72,8 @@ DVec3 acceleration_at(const WorldState& world, Index slot, DVec3 center, DVec3 v
         acceleration += toward * (attractor.strength / (squared * std::sqrt(squared)));
     }
     DVec3 force = widen(body.force) - velocity * world.drag;
-    for (const Spring& spring : std::ranges::equal_range(world.springs, slot, {}, [](auto& s) { return s.body.slot; })) {
+    for (const Spring& spring :
+         std::ranges::equal_range(world.springs, slot, {}, [](auto& s) { return s.body.slot; })) {
         force -= (center - spring.anchor) * spring.stiffness + velocity * spring.damping;
     }
     if (force != DVec3{}) acceleration += force / body.mass;
@@ -90,11 +91,13 @@ void fly(WorldState& world, Index slot, double duration) {
     const Shape& shape = world.shape(slot);
     damp(body, duration / 2);
 
-    const Phase end = integrate(world.settings.integrator, {body.center, body.velocity}, duration,
-                                [&](DVec3 center, DVec3 velocity) { return acceleration_at(world, slot, center, velocity); });
+    const Phase end =
+        integrate(world.settings.integrator, {body.center, body.velocity}, duration,
+                  [&](DVec3 center, DVec3 velocity) { return acceleration_at(world, slot, center, velocity); });
     const DVec3 move = end.position - body.center;
     const double farthest = world.settings.max_speed * duration;
-    body.center = length_squared(move) > farthest * farthest ? body.center + limit_length(move, farthest) : end.position;
+    body.center =
+        length_squared(move) > farthest * farthest ? body.center + limit_length(move, farthest) : end.position;
     body.velocity = end.velocity;
 
     apply_torque(body, shape, duration / 2);

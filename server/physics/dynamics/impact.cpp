@@ -22,7 +22,8 @@ public:
         }
         add_touches(slot, other);
         add_surroundings(slot, other);
-        bounces_ = std::ranges::any_of(touches_, [&](const Touching& touch) { return bounces(world_, touch.manifold); });
+        bounces_ =
+            std::ranges::any_of(touches_, [&](const Touching& touch) { return bounces(world_, touch.manifold); });
 
         thread_local Solver solver;
         solve(solver);
@@ -57,7 +58,8 @@ private:
         const DVec3 origin = swept_.center_at(world_.smaller(bodies.a, bodies.b), time_);
         for (const Touch& touch : found.list) {
             const std::optional<Manifold> manifold = make_manifold(world_, bodies, touch);
-            if (manifold && manifold->least_gap < touch_gap && !touches_.full()) touches_.push_back({bodies, origin, *manifold});
+            if (manifold && manifold->least_gap < touch_gap && !touches_.full())
+                touches_.push_back({bodies, origin, *manifold});
         }
     }
 
@@ -81,7 +83,8 @@ private:
 
     Index add_to_solver(Solver& solver, Index slot) const {
         if (world_.bodies[slot].motion == Motion::Static) return Solver::fixed_body;
-        const std::optional<Vec3> acceleration = lands(slot) ? std::optional(mean_acceleration(world_, slot)) : std::nullopt;
+        const std::optional<Vec3> acceleration =
+            lands(slot) ? std::optional(mean_acceleration(world_, slot)) : std::nullopt;
         const Index index = solver.add_bodies(1);
         solver.set_body(index, to_solver(world_.bodies[slot], world_.shape(slot), acceleration));
         return index;
@@ -92,13 +95,15 @@ private:
         for (const Index slot : movers_) add_to_solver(solver, slot);
         const auto index_of = [&](Index slot) {
             const auto* mover = std::ranges::find(movers_, slot);
-            return mover != movers_.end() ? static_cast<Index>(mover - movers_.begin() + 1) : add_to_solver(solver, slot);
+            return mover != movers_.end() ? static_cast<Index>(mover - movers_.begin() + 1)
+                                          : add_to_solver(solver, slot);
         };
         for (Touching& touch : touches_) {
             const Index a = index_of(touch.bodies.a), b = index_of(touch.bodies.b);
             solver.add_contact(a, b, touch.manifold);
         }
-        solver.impact({.duration = time_left(), .bounce_threshold = world_.settings.bounce_threshold, .bounces = bounces_});
+        solver.impact(
+            {.duration = time_left(), .bounce_threshold = world_.settings.bounce_threshold, .bounces = bounces_});
     }
 
     void finish_step(const Solver& solver, Index slot, Index index) {

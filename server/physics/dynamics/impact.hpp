@@ -16,8 +16,8 @@ struct Strike {
     Index order = 0;  ///< Among the strikes of a step.
 };
 
-/// Rolls `slot` and `other` back to `time`, responds to their impact and to all that `slot` touches just then, and moves
-/// them through the rest of the step.
+/// Rolls `slot` and `other` back to `time`, responds to their impact and to all that `slot` touches just then, and
+/// moves them through the rest of the step.
 void resolve_impact(SweptWorld& swept, Index slot, Index other, float time, std::vector<Strike>& strikes);
 
 }  // namespace tumble::physics

@@ -16,8 +16,8 @@ struct FreeTurn {
     Vec3 spin;  ///< Afterward, in the principal frame.
 };
 
-/// Euler's equations by splitting the energy into parts that are each a plain rotation (Touma and Wisdom, 1994). Momentum is
-/// kept exactly, the energy does not drift, and a body with two equal moments has no error at all.
+/// Euler's equations by splitting the energy into parts that are each a plain rotation (Touma and Wisdom, 1994).
+/// Momentum is kept exactly, the energy does not drift, and a body with two equal moments has no error at all.
 FreeTurn turn_without_torque(Vec3 moments, Vec3 spin, float duration) {
     const Vec3 inverse = reciprocal(moments);
     const int lightest = largest_axis(inverse), heaviest = largest_axis(moments);
@@ -83,7 +83,8 @@ void turn_freely(Body& body, const Shape& shape, float duration) {
 void turn_to(Body& body, const Shape& shape, Quat rotation, float duration) {
     if (body.wobbles) {
         const Vec3 own_spin = unrotate(principal_frame(body, shape), body.spin);
-        body.spin = rotate(rotation * shape.principal_axes, turn_without_torque(shape.moments, own_spin, duration).spin);
+        body.spin =
+            rotate(rotation * shape.principal_axes, turn_without_torque(shape.moments, own_spin, duration).spin);
     }
     body.rotation = rotation;
 }

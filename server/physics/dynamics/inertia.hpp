@@ -14,8 +14,8 @@ Vec3 spin_from(const Body& body, const Shape& shape, Vec3 angular_impulse);
 /// Turns a body as it would with no torque on it, keeping its angular momentum.
 void turn_freely(Body& body, const Shape& shape, float duration);
 
-/// Gives a body the rotation that the solver found. The solver holds inertia fixed, so this also changes the spin as the
-/// turn would have, keeping its energy.
+/// Gives a body the rotation that the solver found. The solver holds inertia fixed, so this also changes the spin as
+/// the turn would have, keeping its energy.
 void turn_to(Body& body, const Shape& shape, Quat rotation, float duration);
 
 /// With the body's own torque acting as well as `acceleration`, unless that is left out.

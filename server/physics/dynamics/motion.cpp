@@ -82,7 +82,8 @@ private:
 
         const double tick = world_->tick_length();
         const int substeps = static_cast<int>(std::ceil(tick * substep_rate - 1e-6)) << demand.effort;
-        solver_.step({static_cast<float>(tick), substeps, world_->settings.bounce_threshold, demand.bounces}, *workers_);
+        solver_.step({static_cast<float>(tick), substeps, world_->settings.bounce_threshold, demand.bounces},
+                     *workers_);
 
         acted_on_.assign(members_.size() + 1, 0);
         for (const auto& edge : graph_.contacts()) {
@@ -166,8 +167,8 @@ private:
 
     ConstraintGraph graph_;
     Solver solver_;
-    std::vector<Index> members_;         ///< The solver's bodies after the fixed one: dynamic, then kinematic.
-    std::vector<Index> solver_indices_;  ///< By place in the awake list.
+    std::vector<Index> members_;          ///< The solver's bodies after the fixed one: dynamic, then kinematic.
+    std::vector<Index> solver_indices_;   ///< By place in the awake list.
     std::vector<std::uint8_t> acted_on_;  ///< By solver index.
 };
 

@@ -120,7 +120,8 @@ bool needs_look(Contact& contact, const Activity& a, const Activity& b) {
 }
 
 /// Goes through the active list from `first`, taking off it what is gone or asleep.
-void select_contacts(WorldState& world, std::size_t first, std::vector<Index>& to_collide, std::vector<Index>& on_sleepers) {
+void select_contacts(WorldState& world, std::size_t first, std::vector<Index>& to_collide,
+                     std::vector<Index>& on_sleepers) {
     std::size_t kept = first;
     for (const Index index : std::span(world.active_contacts).subspan(first)) {
         Contact& contact = world.contacts[index];

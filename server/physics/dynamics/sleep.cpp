@@ -40,7 +40,8 @@ void disturb_neighbours(WorldState& world, Index slot) {
     for_contacts_of(world, slot, [&](Index index, Index other) {
         mark_stale(world, index);
         const Contact& contact = world.contacts[index];
-        if (world.activity[other].dynamic && (contact.touching || contact.first_manifold != no_index)) wake(world, other);
+        if (world.activity[other].dynamic && (contact.touching || contact.first_manifold != no_index))
+            wake(world, other);
     });
 }
 

@@ -27,7 +27,8 @@ void settle_bodies(WorldState& world, Workers& workers, StepMemory& memory) {
             const Path& path = memory.paths[i];
             Body& body = world.bodies[slot];
             Activity& activity = world.activity[slot];
-            const float angle = path.turned + length(path.course.spin) * (static_cast<float>(world.tick_length()) - path.since);
+            const float angle =
+                path.turned + length(path.course.spin) * (static_cast<float>(world.tick_length()) - path.since);
             activity.moved = narrow(body.center - path.origin);
             activity.turned = angle * world.shape(slot).turn_radius;
             activity.jumped = path.jumped;

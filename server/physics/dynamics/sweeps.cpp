@@ -63,8 +63,8 @@ private:
             if (!body.is_dynamic() || body.trigger) continue;
             const Path& path = *swept_.path_of(slot);
             const Shape& shape = world_.shape(slot);
-            const float travel = length(narrow(body.center - path.center)) +
-                                 length(path.course.spin) * swept_.tick * shape.turn_radius;
+            const float travel =
+                length(narrow(body.center - path.center)) + length(path.course.spin) * swept_.tick * shape.turn_radius;
             if (path.must_sweep || body.bullet || is_fast(shape, travel)) lists_.bodies.push_back(slot);
             has_bullets_ |= body.bullet;
         }
@@ -124,8 +124,8 @@ private:
         const float lenient = 0.25F * std::min(world_.shape(slot).inner_radius, world_.shape(other).inner_radius);
         const bool unsolved = body.flying || path.must_sweep;
         const bool exact = unsolved || body.bullet || path.impacts > 0;
-        return first_impact(swept_.pair_at(world_.by_age(slot, other), time), unsolved && path.impacts == 0 ? 0 : lenient,
-                            exact ? 0 : lenient);
+        return first_impact(swept_.pair_at(world_.by_age(slot, other), time),
+                            unsolved && path.impacts == 0 ? 0 : lenient, exact ? 0 : lenient);
     }
 
     void schedule(Index slot, float time) {
@@ -173,7 +173,8 @@ private:
             if (!layers_meet(world_.bodies[trigger], world_.bodies[slot])) return;
             ShapePair pair = swept_.pair_at({trigger, slot}, path->since);
             pair.duration = until - path->since;
-            if (shapes_overlap(pair.a, pair.b) || first_impact(pair, 0, 0)) results_.crossed_triggers.push_back({trigger, slot});
+            if (shapes_overlap(pair.a, pair.b) || first_impact(pair, 0, 0))
+                results_.crossed_triggers.push_back({trigger, slot});
         });
     }
 

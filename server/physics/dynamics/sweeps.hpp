@@ -12,7 +12,8 @@ struct SweepResults {
     std::vector<BodyPair> crossed_triggers;  ///< By bullets, at any time in the step. The trigger first.
 };
 
-/// Continuous collision: finds the impacts along the paths of fast bodies and bullets, and resolves them in order of time.
+/// Continuous collision: finds the impacts along the paths of fast bodies and bullets, and resolves them in order of
+/// time.
 void sweep(WorldState& world, Workers& workers, std::vector<Path>& paths, SweepResults& results);
 
 }  // namespace tumble::physics

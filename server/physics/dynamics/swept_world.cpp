@@ -13,7 +13,8 @@ DVec3 SweptWorld::center_at(Index slot, float time) const {
 
 Quat SweptWorld::rotation_at(Index slot, float time) const {
     const Path* path = path_of(slot);
-    return path != nullptr ? turned(path->rotation, path->course.spin * (time - path->since)) : world.bodies[slot].rotation;
+    return path != nullptr ? turned(path->rotation, path->course.spin * (time - path->since))
+                           : world.bodies[slot].rotation;
 }
 
 ShapePair SweptWorld::pair_at(BodyPair bodies, float time) const {

@@ -28,7 +28,8 @@ public:
     /// From `time` to the end of the step.
     [[nodiscard]] Vec3 move_after(Index slot, float time) const;
 
-    /// Puts a dynamic body back in its state at `time`, waking it if need be. Its path must then be given a new stretch.
+    /// Puts a dynamic body back in its state at `time`, waking it if need be. Its path must then be given a new
+    /// stretch.
     void roll_back(Index slot, float time);
 
     WorldState& world;

@@ -32,7 +32,9 @@ bool is_struck(const std::vector<Strike>& strikes, BodyPair bodies) {
     return std::ranges::binary_search(strikes, bodies, {}, &Strike::bodies);
 }
 
-bool touches(const Manifold& manifold) { return manifold.impulse > 0 || (manifold.least_gap < touch_gap && !manifold.ahead); }
+bool touches(const Manifold& manifold) {
+    return manifold.impulse > 0 || (manifold.least_gap < touch_gap && !manifold.ahead);
+}
 
 Strike strike_of(const WorldState& world, const Contact& contact) {
     const Manifold* hardest = nullptr;

@@ -97,7 +97,9 @@ struct WorldState {
     }
 
     /// The body whose centre is the origin for work on a pair.
-    [[nodiscard]] Index smaller(Index a, Index b) const { return shape(a).outer_radius <= shape(b).outer_radius ? a : b; }
+    [[nodiscard]] Index smaller(Index a, Index b) const {
+        return shape(a).outer_radius <= shape(b).outer_radius ? a : b;
+    }
 
     void report(EventKind kind, BodyPair pair) { coming_events.push_back({kind, id(pair.a), id(pair.b)}); }
 

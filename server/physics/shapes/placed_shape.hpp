@@ -7,8 +7,8 @@ namespace tumble::physics {
 /// A shape in a frame that has the world's axes and its origin near the action, where floats are exact enough.
 class PlacedShape {
 public:
-    /// `center` is that of mass, from the frame's origin. In a `flat` world boxes are made deep, so that the shortest way
-    /// out of one is never along Z.
+    /// `center` is that of mass, from the frame's origin. In a `flat` world boxes are made deep, so that the shortest
+    /// way out of one is never along Z.
     PlacedShape(const Shape& shape, DVec3 center, Quat rotation, bool flat = false)
         : shape_(&shape), center_(center), axes_(to_matrix(rotation)), flat_(flat) {}
 

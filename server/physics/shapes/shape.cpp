@@ -105,11 +105,14 @@ public:
 private:
     static std::vector<Vec3> prism(const std::vector<Vec3>& outline) {
         std::vector<Vec3> points;
-        for (const Vec3 point : outline) points.insert(points.end(), {{point.x, point.y, -0.5F}, {point.x, point.y, 0.5F}});
+        for (const Vec3 point : outline)
+            points.insert(points.end(), {{point.x, point.y, -0.5F}, {point.x, point.y, 0.5F}});
         return points;
     }
 
-    void check_size(std::string_view field, float size) { checks_.range(field, size, limits::min_size, limits::max_size); }
+    void check_size(std::string_view field, float size) {
+        checks_.range(field, size, limits::min_size, limits::max_size);
+    }
 
     Result<void> add(const Convex& part) {
         if (checks_.failed()) return checks_.error();

@@ -21,8 +21,9 @@ Result<Surface> Surface::from(const Mesh& mesh) {
     for (std::size_t i = 0; i < mesh.triangles.size(); ++i) {
         const auto [a, b, c] = mesh.triangles[i];
         if (const std::size_t highest = std::max({a, b, c}); highest >= mesh.vertices.size()) {
-            return refuse(element_path("triangles", i), "has the index " + std::to_string(highest) + ", but there are " +
-                                                            std::to_string(mesh.vertices.size()) + " vertices");
+            return refuse(element_path("triangles", i), "has the index " + std::to_string(highest) +
+                                                            ", but there are " + std::to_string(mesh.vertices.size()) +
+                                                            " vertices");
         }
         // Modelling tools leave triangles without area, which have no normal and stop nothing.
         const DVec3 ab = widen(mesh.vertices[b] - mesh.vertices[a]), ac = widen(mesh.vertices[c] - mesh.vertices[a]);

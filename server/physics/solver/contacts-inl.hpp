@@ -87,7 +87,8 @@ public:
 
     HWY_INLINE void prepare() {
         for (std::size_t lane = 0; lane < lane_count; ++lane) {
-            const Link<Manifold> link = lane < batch_.link_count ? problem_.links[batch_.first_link + lane] : Link<Manifold>{};
+            const Link<Manifold> link =
+                lane < batch_.link_count ? problem_.links[batch_.first_link + lane] : Link<Manifold>{};
             head_.a.choose_body(problem_, lane, link.a, index_);
             head_.b.choose_body(problem_, lane, link.b, index_);
         }
@@ -153,7 +154,8 @@ public:
         manifolds.write(offsetof(Manifold, gaps), {{gaps[0], gaps[1], gaps[2]}, gaps[3]});
         manifolds.write(offsetof(Manifold, forces), {{forces[0], forces[1], forces[2]}, forces[3]});
         manifolds.write(offsetof(Manifold, friction_force), {friction, head_.impulse_twist * per_substep});
-        manifolds.write(offsetof(Manifold, impulse), {{total, least_gap, load}, manifolds.read(offsetof(Manifold, impulse)).w});
+        manifolds.write(offsetof(Manifold, impulse),
+                        {{total, least_gap, load}, manifolds.read(offsetof(Manifold, impulse)).w});
     }
 
     /// A bounce aims for Newton's parting speed, and is capped by Poisson's impulse, which keeps it from adding energy.
@@ -281,7 +283,8 @@ private:
 
         const Softness& soft = problem_.softness;
         const Lanes bias = hn::Max(row.gap * all(soft.bias_rate), all(-max_push_speed));
-        const Lanes springy = row.impulse * all(1 - soft.impulse_scale) - row.mass * all(soft.mass_scale) * (speed + bias);
+        const Lanes springy =
+            row.impulse * all(1 - soft.impulse_scale) - row.mass * all(soft.mass_scale) * (speed + bias);
         return choose(row.gap > zero(), rigid, springy);
     }
 

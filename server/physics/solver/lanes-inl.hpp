@@ -47,7 +47,9 @@ struct Lanes3x3 {
 };
 
 HWY_INLINE Lanes3 operator*(const Lanes3x3& m, const Lanes3& v) { return m.x * v.x + m.y * v.y + m.z * v.z; }
-HWY_INLINE Lanes3 transpose_times(const Lanes3x3& m, const Lanes3& v) { return {dot(m.x, v), dot(m.y, v), dot(m.z, v)}; }
+HWY_INLINE Lanes3 transpose_times(const Lanes3x3& m, const Lanes3& v) {
+    return {dot(m.x, v), dot(m.y, v), dot(m.z, v)};
+}
 
 /// Four floats that lie together in each lane's struct.
 struct Quad {

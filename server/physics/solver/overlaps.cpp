@@ -43,7 +43,8 @@ void Overlaps::resolve(std::span<const Link<Manifold>> links, std::span<const Mo
     for (int pass = 0; pass < passes; ++pass) {
         for (Row& row : rows_) {
             Twist &a = shoves_[row.a], &b = shoves_[row.b];
-            const float grown = dot(b.linear - a.linear, row.normal) + dot(b.angular, row.lever_b) - dot(a.angular, row.lever_a);
+            const float grown =
+                dot(b.linear - a.linear, row.normal) + dot(b.angular, row.lever_b) - dot(a.angular, row.lever_a);
             const float added = std::max(row.mass * (row.wanted - grown), -row.total);
             row.total += added;
             a.linear -= row.normal * (added * bodies[row.a].inverse_mass);
@@ -61,7 +62,8 @@ void Overlaps::add_rows(const Link<Manifold>& link, std::span<const Mobility> bo
         const Vec3 lever_a = a.matrix() * cross(manifold.points[i] - manifold.center_a, manifold.normal) * a.yields;
         const Vec3 lever_b = b.matrix() * cross(manifold.points[i] - manifold.center_b, manifold.normal) * b.yields;
         const float mass = 1 / (a.inverse_mass + b.inverse_mass + length_squared(lever_a) + length_squared(lever_b));
-        rows_.push_back({link.a, link.b, manifold.normal, lever_a, lever_b, mass, std::min(-manifold.gaps[i] - allowed, most)});
+        rows_.push_back(
+            {link.a, link.b, manifold.normal, lever_a, lever_b, mass, std::min(-manifold.gaps[i] - allowed, most)});
         manifold.gaps[i] = std::max(manifold.gaps[i], -allowed);
     }
     manifold.least_gap = std::max(manifold.least_gap, -allowed);

@@ -11,7 +11,8 @@ namespace tumble::physics {
 class Overlaps {
 public:
     /// `frequency` is that of the springs, rad/s.
-    void resolve(std::span<const Link<Manifold>> links, std::span<const Mobility> bodies, float frequency, float duration);
+    void resolve(std::span<const Link<Manifold>> links, std::span<const Mobility> bodies, float frequency,
+                 float duration);
 
     [[nodiscard]] const Twist& shove(Index body) const { return shoves_[body]; }
 
