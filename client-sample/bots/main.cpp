@@ -1,3 +1,4 @@
+#include <cmath>
 #include <iomanip>
 #include <iostream>
 #include <sstream>
@@ -35,8 +36,9 @@ CLI::Validator from_to(double least, double most) {
     return {[=](const std::string& text) {
                 const double value = std::strtod(text.c_str(), nullptr);
                 std::ostringstream problem;
-                if (!(value >= least && value <= most))
+                if (std::isnan(value) || value < least || value > most) {
                     problem << std::setprecision(10) << "must be from " << least << " to " << most;
+                }
                 return problem.str();
             },
             ""};

@@ -53,7 +53,7 @@ template <class Number>
 Result<void> assign_number(const ConfigKey& key, const ConfigValue& value, Number& place) {
     const double* number = std::get_if<double>(&value);
     constexpr bool whole = std::is_integral_v<Number>;
-    if (number == nullptr || !(*number >= key.least && *number <= key.most) ||
+    if (number == nullptr || std::isnan(*number) || *number < key.least || *number > key.most ||
         (whole && *number != std::floor(*number))) {
         return fail(std::string(whole ? "must be a whole number from " : "must be a number from ") +
                     std::to_string(std::llround(key.least)) + " to " + std::to_string(std::llround(key.most)));
