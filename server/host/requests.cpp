@@ -4,15 +4,8 @@
 namespace tumble::server {
 
 void Worlds::handle(Player& player, Message request) {
-    const Result<void> served = std::visit(
-        [&](auto& payload) -> Result<void> {
-            if constexpr (requires { this->serve(player, request.request, payload); }) {
-                return serve(player, request.request, payload);
-            } else {
-                return fail("payload: not a request");
-            }
-        },
-        request.payload);
+    const Result<void> served =
+        std::visit([&](auto& payload) { return serve(player, request.request, payload); }, request.payload);
     if (!served) player.answer(request.request, CommandResult{.error = served.error().message});
 }
 

@@ -56,6 +56,11 @@ private:
     Result<void> serve(Player& player, RequestId request, RunCommand& run);
     Result<void> serve(Player& player, RequestId request, GetStatistics& get);
 
+    template <class Other>
+    Result<void> serve(Player& /*player*/, RequestId /*request*/, Other& /*other*/) {
+        return fail("payload: not a request");
+    }
+
     HostSettings settings_;
     Environment& environment_;
     Time started_;
