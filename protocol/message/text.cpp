@@ -54,18 +54,20 @@ std::string_view append_escaped(std::string& out, std::string_view text, std::si
     return text;
 }
 
-/// Levenshtein's distance, a row at a time.
+/// Counts insertions, deletions, replacements, and swaps of neighbours.
 std::size_t edit_distance(std::string_view from, std::string_view to) {
-    std::vector<std::size_t> row(to.size() + 1);
-    std::iota(row.begin(), row.end(), 0);
-    for (const char letter : from) {
-        std::size_t diagonal = row[0]++;
-        for (std::size_t i = 1; i < row.size(); ++i) {
-            const std::size_t replaced = diagonal + (letter == to[i - 1] ? 0 : 1);
-            diagonal = std::exchange(row[i], std::min({replaced, row[i] + 1, row[i - 1] + 1}));
+    std::vector edits(from.size() + 1, std::vector<std::size_t>(to.size() + 1));
+    std::iota(edits[0].begin(), edits[0].end(), 0);
+    for (std::size_t i = 1; i <= from.size(); ++i) {
+        edits[i][0] = i;
+        for (std::size_t k = 1; k <= to.size(); ++k) {
+            const std::size_t replaced = edits[i - 1][k - 1] + (from[i - 1] == to[k - 1] ? 0 : 1);
+            edits[i][k] = std::min({replaced, edits[i - 1][k] + 1, edits[i][k - 1] + 1});
+            const bool swapped = i > 1 && k > 1 && from[i - 1] == to[k - 2] && from[i - 2] == to[k - 1];
+            if (swapped) edits[i][k] = std::min(edits[i][k], edits[i - 2][k - 2] + 1);
         }
     }
-    return row.back();
+    return edits.back().back();
 }
 
 /// Null for UTF-8. Without a mark, the zero bytes of the first character tell, since our formats start in ASCII.
