@@ -56,7 +56,8 @@ public:
             network.run_for(5ms);
             take_input();
         }
-        if (client_.state() == Client::State::Closed)
+        // Ctrl-C may have stopped a server in the same terminal as well.
+        if (interrupted == 0 && client_.state() == Client::State::Closed)
             return fail(options_.address + ": " + describe(client_.goodbye()));
         client_.close();
         while (client_.state() != Client::State::Closed) network.run_for(5ms);

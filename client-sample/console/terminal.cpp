@@ -5,6 +5,7 @@
 #include <cstdio>
 #include <cstdlib>
 #include <iostream>
+#include <utility>
 
 #include <editline/readline.h>
 #include <poll.h>
@@ -30,6 +31,12 @@ void on_entered(char* line) {
     std::free(line);
 }
 
+/// After each line libedit leaves the terminal cooked and the old text in its buffer, until this is called again.
+void start_line() {
+    rl_callback_handler_install(prompt, on_entered);
+    rl_point = rl_end = 0;
+}
+
 bool input_is_waiting() {
     pollfd input{.fd = STDIN_FILENO, .events = POLLIN};
     return poll(&input, 1, 0) > 0;
@@ -47,7 +54,7 @@ Terminal::Terminal(bool prompting) : editing_(prompting && isatty(STDIN_FILENO) 
     if (!editing_) return;
     std::setlocale(LC_CTYPE, "");
     rl_catch_signals = 0;
-    rl_callback_handler_install(prompt, on_entered);
+    start_line();
     rl_bind_key('\t', rl_insert);
 }
 
@@ -60,8 +67,9 @@ Terminal::~Terminal() {
 void Terminal::read_available() {
     if (editing_) {
         rl_callback_read_char();
-        unread_ += std::exchange(entered, {});
         closed_ = editor_closed;
+        if (!entered.empty()) start_line();
+        unread_ += std::exchange(entered, {});
         return;
     }
     std::array<char, 65536> block;

@@ -12,6 +12,7 @@ namespace {
 
 /// A busy world would scroll everything else away, so others' events are thinned to this many a second.
 constexpr int feed_rate = 4;
+constexpr double least_feed_speed = 0.5;  ///< m/s
 
 class TextFront final : public Front {
 public:
@@ -106,7 +107,8 @@ private:
 
     /// Whether another's event fits into the feed. It says how many did not, once a second.
     bool has_room_for(const Event& event) {
-        if (event.kind == EventKind::ContactEnd) return false;
+        const bool gentle = event.kind == EventKind::ContactBegin && event.speed < least_feed_speed;
+        if (gentle || event.kind == EventKind::ContactEnd) return false;
         const auto second =
             static_cast<Tick>(static_cast<double>(event.tick) / client_.replica().world().settings.tick_rate);
         if (std::exchange(second_, second) != second) {
