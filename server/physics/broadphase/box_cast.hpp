@@ -22,6 +22,9 @@ struct BoxCast {
         return std::max(max_component(min(a, b)), 0.0F) <= std::min(min_component(max(a, b)), end);
     }
 
+    /// Rounded up, so that what is hit at exactly `t` is still visited.
+    void shorten_to(double t) { end = static_cast<float>(t) * 1.000001F; }
+
     Bounds box;
     Vec3 inverse_move;
     float end = 1;
