@@ -25,6 +25,7 @@ TEST_P(Session, CommandsRunOnceAndInOrderOnABadLink) {
     rig.run(10s);
 
     std::vector<RequestId> answered;
+    answered.reserve(seat.results.size());
     for (const auto& [request, result] : seat.results) answered.push_back(result.ok() ? request : 0);
     EXPECT_EQ(answered, sent);
     EXPECT_EQ(seat.client.unanswered(), 0U);
