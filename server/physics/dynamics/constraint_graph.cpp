@@ -13,8 +13,10 @@ constexpr float standard_gravity = 9.81F;
 /// A body that carries up to this many times its own weight sags by a few millimetres at most.
 constexpr float easy_strain = 32;
 
-/// Equal bodies stack well however many there are, so load counts only up to this many times an island's mass ratio.
-constexpr float stack_ratio = 4;
+/// In a heap, a load counts only up to this many times the weight of its heaviest body.
+constexpr float heap_ratio = 4;
+/// In a column or a chain, a load counts this many times over.
+constexpr float column_factor = 2.5F;
 
 /// Springs are four times as stiff with each doubling of the substeps.
 std::uint8_t effort_for(float strain) {
@@ -35,7 +37,7 @@ void ConstraintGraph::build(WorldState& world, Islands& islands, std::vector<Pat
         nodes_.push_back({.mass = body.mass, .frailty = frailty, .last_effort = body.effort});
     }
     add_contacts(world, islands, paths);
-    find_demands(islands);
+    find_demands(world, islands);
 }
 
 void ConstraintGraph::add_contacts(WorldState& world, Islands& islands, std::vector<Path>& paths) {
@@ -79,37 +81,49 @@ void ConstraintGraph::add_edge(const WorldState& world, Islands& islands, BodyPa
     if (a.dynamic && b.dynamic) islands.join(a.awake_index, b.awake_index);
 }
 
-void ConstraintGraph::find_demands(Islands& islands) {
-    float heaviest = 0, weakest = far_away * far_away;
+void ConstraintGraph::find_demands(const WorldState& world, Islands& islands) {
     for (Index body = 0; body < nodes_.size(); ++body) {
-        const Node& node = nodes_[body];
+        Node& node = nodes_[body];
         if (!node.bound) continue;
-        Node& root = nodes_[islands.root(body)];
+        node.root = islands.root(body);
+        Node& root = nodes_[node.root];
         root.heaviest = std::max(root.heaviest, node.mass);
+        root.total_mass += node.mass;
         root.demand.bounces |= node.demand.bounces;
-        heaviest = std::max(heaviest, node.mass);
-        weakest = std::min(weakest, node.mass / node.frailty);
     }
 
-    if (stack_ratio * heaviest > easy_strain * weakest) {
-        for (const Edge<Manifold>& edge : contacts_) {
-            for (const Index body : {edge.a, edge.b}) demand_effort(islands, body, edge.constraint->load, stack_ratio);
+    const Vec3 gravity = narrow(world.settings.gravity);
+    for (const Edge<Manifold>& edge : contacts_) {
+        const Manifold& manifold = *edge.constraint;
+        float load = manifold.load;
+        if (edge.a != no_index && edge.b != no_index && (manifold.least_gap < touch_gap || manifold.approach > 0)) {
+            // A load takes a few steps to build up, by when a heavy body would have sunk in. So expect its weight.
+            const float pressing = dot(gravity, manifold.normal);
+            load = std::max({load, pressing * nodes_[edge.a].mass, -pressing * nodes_[edge.b].mass});
         }
+        for (const Index body : {edge.a, edge.b}) demand_effort(body, load / standard_gravity);
     }
 
     demands_.clear();
-    for (Index body = 0; body < nodes_.size(); ++body) {
-        if (!nodes_[body].bound) continue;
-        const Demand demand = nodes_[body].demand = nodes_[islands.root(body)].demand;
-        if (std::ranges::find(demands_, demand) == demands_.end()) demands_.push_back(demand);
+    for (Node& node : nodes_) {
+        if (!node.bound) continue;
+        node.demand = nodes_[node.root].demand;
+        if (std::ranges::find(demands_, node.demand) == demands_.end()) demands_.push_back(node.demand);
     }
 }
 
-void ConstraintGraph::demand_effort(Islands& islands, Index body, float load, float least_ratio) {
-    if (body == no_index || !nodes_[body].bound) return;
+void ConstraintGraph::demand_effort(Index body, float borne_mass) {
+    if (body == no_index) return;
     const Node& node = nodes_[body];
-    Node& root = nodes_[islands.root(body)];
-    const float strain = std::min(load / standard_gravity, least_ratio * root.heaviest) / node.mass * node.frailty;
+    if (!node.bound || 2 * column_factor * borne_mass * node.frailty <= easy_strain * node.mass) return;
+
+    // A heap of like bodies stands well however deep it is. A column or a chain, where one link bears most of the
+    // island, does not.
+    Node& root = nodes_[node.root];
+    const bool bears_island = borne_mass > root.total_mass / 2;
+    const float counted = bears_island ? column_factor * std::min(borne_mass, root.total_mass)
+                                       : std::min(borne_mass, heap_ratio * root.heaviest);
+    const float strain = counted / node.mass * node.frailty;
     // An island keeps its effort until the strain has halved, or one at the threshold would never settle.
     const std::uint8_t kept = std::min(node.last_effort, effort_for(2 * strain));
     root.demand.effort = std::max({root.demand.effort, effort_for(strain), kept});

@@ -44,7 +44,9 @@ public:
 private:
     struct Node {
         float mass = 0;
-        float heaviest = 0;  ///< For an island's root: its largest mass.
+        Index root = no_index;
+        float heaviest = 0;  ///< Of the island, in its root. Likewise the next.
+        float total_mass = 0;
         float frailty = 1;   ///< How much more a given sag shows on it than on a body half a metre thick.
         Demand demand;
         std::uint8_t last_effort = 0;
@@ -55,8 +57,8 @@ private:
     template <class Constraint>
     void add_edge(const WorldState& world, Islands& islands, BodyPair slots, Constraint& constraint,
                   std::vector<Edge<Constraint>>& edges);
-    void find_demands(Islands& islands);
-    void demand_effort(Islands& islands, Index body, float load, float least_ratio);
+    void find_demands(const WorldState& world, Islands& islands);
+    void demand_effort(Index body, float borne_mass);
 
     std::vector<Node> nodes_;
     std::vector<Edge<Manifold>> contacts_;
