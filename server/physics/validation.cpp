@@ -1,19 +1,25 @@
 #include "tumble/physics/validation.hpp"
 
+#include <numbers>
+
 #include "tumble/physics/dynamics/edits.hpp"
 #include "tumble/physics/limits.hpp"
 
 namespace tumble::physics {
 namespace {
 
-void check_state(Checks& checks, Motion motion, const BodyEdit& state) {
+void check_state(Checks& checks, const WorldState& world, Motion motion, const BodyEdit& state) {
     const DVec3 velocity = state.velocity.value_or(DVec3{});
     const Vec3 spin = state.angular_velocity.value_or(Vec3{});
     checks.vector("position", state.position.value_or(DVec3{}), limits::max_position)
         .rotation("rotation", state.rotation.value_or(Quat{}))
         .vector("velocity", velocity, limits::max_speed)
         .vector("angular_velocity", spin, limits::max_spin);
-    if (motion != Motion::Static) return;
+    if (motion != Motion::Static) {
+        checks.that(!state.position || in_bounds(world, *state.position), "position",
+                    "must be inside the world's bounds");
+        return;
+    }
     constexpr std::string_view problem = "must be zero for a static body; a kinematic one can move";
     checks.that(velocity == DVec3{}, "velocity", problem).that(spin == Vec3{}, "angular_velocity", problem);
 }
@@ -24,6 +30,53 @@ Checks check_dynamic(const WorldState& world, BodyId body) {
     return checks;
 }
 
+struct JointChecker {
+    Checks& checks;
+
+    void operator()(const FixedJoint& joint) const { check_anchor("anchor", joint.anchor); }
+
+    void operator()(const BallJoint& joint) const {
+        check_anchor("anchor", joint.anchor);
+        checks.direction("axis", joint.axis.value_or(Vec3{1, 0, 0}))
+            .range("cone", joint.cone.value_or(0), 0, std::numbers::pi);
+        check_limits("twist", joint.twist, -std::numbers::pi, std::numbers::pi);
+    }
+
+    void operator()(const DistanceJoint& joint) const {
+        check_anchor("anchor_a", joint.anchor_a);
+        check_anchor("anchor_b", joint.anchor_b);
+        check_limits("limits", joint.limits, 0, limits::max_position);
+        const JointSpring spring = joint.spring.value_or(JointSpring{});
+        checks.range("spring.stiffness", spring.stiffness, 0, limits::max_force)
+            .range("spring.damping", spring.damping, 0, limits::max_force)
+            .range("spring.rest_length", spring.rest_length.value_or(0), 0, limits::max_position);
+    }
+
+    /// A hinge or a slider.
+    void operator()(const auto& joint) const {
+        check_anchor("anchor", joint.anchor);
+        checks.direction("axis", joint.axis);
+        check_limits("limits", joint.limits, -limits::max_position, limits::max_position);
+        check_drive(joint.motor.value_or(Motor{}));
+    }
+
+    void check_anchor(std::string_view field, DVec3 anchor) const {
+        checks.vector(field, anchor, limits::max_position);
+    }
+
+    void check_limits(std::string_view field, std::optional<Limits> limits, double lowest, double highest) const {
+        if (!limits) return;
+        checks.range(field, limits->low, lowest, highest)
+            .range(field, limits->high, lowest, highest)
+            .that(limits->low <= limits->high, field, "must be [low, high], in that order");
+    }
+
+    void check_drive(Motor motor) const {
+        checks.range("motor.speed", motor.speed, -limits::max_spin, limits::max_spin)
+            .range("motor.max_force", motor.max_force, 0, limits::max_force);
+    }
+};
+
 }  // namespace
 
 Checks check_settings(const WorldSettings& settings) {
@@ -32,7 +85,11 @@ Checks check_settings(const WorldSettings& settings) {
         .vector("gravity", settings.gravity, limits::max_acceleration)
         .range("bounce_threshold", settings.bounce_threshold, 0, limits::max_speed)
         .range("max_speed", settings.max_speed, 0.001, limits::max_speed)
-        .that(settings.dimensions == 2 || settings.dimensions == 3, "dimensions", "must be 2 or 3");
+        .that(settings.dimensions == 2 || settings.dimensions == 3, "dimensions", "must be 2 or 3")
+        .vector("bounds.min", settings.bounds_min, limits::max_position)
+        .vector("bounds.max", settings.bounds_max, limits::max_position)
+        .that(min_component(settings.bounds_max - settings.bounds_min) > 0, "bounds.max",
+              "must be above bounds.min on every axis");
 }
 
 Checks check_body(const WorldState& world, const BodyDef& def) {
@@ -54,13 +111,13 @@ Checks check_body(const WorldState& world, const BodyDef& def) {
         .range("angular_damping", def.angular_damping, 0, limits::max_damping)
         .range("gravity_scale", def.gravity_scale, -limits::max_gravity_scale, limits::max_gravity_scale);
     if (motion == Motion::Dynamic) checks.range("mass", mass_of(def), limits::min_mass, limits::max_mass);
-    check_state(checks, motion, {def.position, def.rotation, def.velocity, def.angular_velocity});
+    check_state(checks, world, motion, {def.position, def.rotation, def.velocity, def.angular_velocity});
     return checks;
 }
 
 Checks check_edit(const WorldState& world, BodyId body, const BodyEdit& edit) {
     Checks checks = check_exists(world, body);
-    if (!checks.failed()) check_state(checks, world.bodies[body.slot].motion, edit);
+    if (!checks.failed()) check_state(checks, world, world.bodies[body.slot].motion, edit);
     return checks;
 }
 
@@ -74,6 +131,31 @@ Checks check_push(const WorldState& world, BodyId body, std::string_view field, 
         .vector(field, amount, limits::max_force)
         .vector("point", point.value_or(DVec3{}), limits::max_position)
         .that(ticks > 0, "ticks", "must be at least 1");
+}
+
+Checks check_joint(const WorldState& world, const JointDef& def) {
+    Checks checks = check_exists(world, def.a, "a");
+    if (!checks.failed() && def.b) checks = check_exists(world, *def.b, "b");
+    if (checks.failed()) return checks;
+    const bool moves = world.bodies[def.a.slot].is_dynamic() || (def.b && world.bodies[def.b->slot].is_dynamic());
+    checks.that(def.b != def.a, "b", "must be another body than a")
+        .that(moves, "a", "must be dynamic, unless b is")
+        .range("break_force", def.break_force.value_or(0), 0, limits::max_force);
+    std::visit(JointChecker{checks}, def.type);
+    return checks;
+}
+
+Checks check_exists(const WorldState& world, JointId joint) {
+    return Checks().that(world.contains(joint), "joint", "is not in the world");
+}
+
+Checks check_motor(const WorldState& world, JointId joint, Motor motor) {
+    Checks checks = check_exists(world, joint);
+    if (checks.failed()) return checks;
+    const JointForm form = world.joints[joint.slot].linkage.form;
+    checks.that(form == JointForm::Hinge || form == JointForm::Slider, "joint", "must be a hinge or a slider");
+    JointChecker{checks}.check_drive(motor);
+    return checks;
 }
 
 Checks check_field(const WorldState& world, const Field& field) {

@@ -13,6 +13,9 @@ Checks check_exists(const WorldState& world, BodyId body, std::string_view field
 /// For a force, a torque or an impulse, whose name is `field`.
 Checks check_push(const WorldState& world, BodyId body, std::string_view field, Vec3 amount, std::optional<DVec3> point,
                   std::uint32_t ticks);
+Checks check_joint(const WorldState& world, const JointDef& def);
+Checks check_exists(const WorldState& world, JointId joint);
+Checks check_motor(const WorldState& world, JointId joint, Motor motor);
 Checks check_field(const WorldState& world, const Field& field);
 
 }  // namespace tumble::physics

@@ -7,6 +7,7 @@
 #include "tumble/physics/dynamics/hash.hpp"
 #include "tumble/physics/dynamics/sleep.hpp"
 #include "tumble/physics/dynamics/step.hpp"
+#include "tumble/physics/joints/joints.hpp"
 #include "tumble/physics/validation.hpp"
 
 namespace tumble::physics {
@@ -19,6 +20,14 @@ Result<World> World::create(const WorldSettings& settings) {
 }
 
 World::World(std::unique_ptr<WorldState> state) : state_(std::move(state)) {}
+World::World(const World& other) : state_(std::make_unique<WorldState>(*other.state_)) {}
+
+World& World::operator=(const World& other) {
+    if (!state_) state_ = std::make_unique<WorldState>();
+    if (this != &other) *state_ = *other.state_;
+    return *this;
+}
+
 World::World(World&&) noexcept = default;
 World& World::operator=(World&&) noexcept = default;
 World::~World() = default;
@@ -63,6 +72,24 @@ Result<void> World::apply_impulse(BodyId body, Vec3 impulse, std::optional<DVec3
     return {};
 }
 
+Result<JointId> World::add_joint(const JointDef& def) {
+    if (const Checks checks = check_joint(*state_, def); checks.failed()) return checks.error();
+    const Index index = physics::add_joint(*state_, def);
+    return JointId{index, state_->joints[index].generation};
+}
+
+Result<void> World::remove_joint(JointId joint) {
+    if (const Checks checks = check_exists(*state_, joint); checks.failed()) return checks.error();
+    physics::remove_joint(*state_, joint.slot);
+    return {};
+}
+
+Result<void> World::set_motor(JointId joint, Motor motor) {
+    if (const Checks checks = check_motor(*state_, joint, motor); checks.failed()) return checks.error();
+    physics::set_motor(*state_, joint.slot, motor);
+    return {};
+}
+
 Result<void> World::add_field(const Field& field) {
     if (const Checks checks = check_field(*state_, field); checks.failed()) return checks.error();
     if (const auto* spring = std::get_if<Spring>(&field)) {
@@ -90,6 +117,7 @@ void World::step(Workers& workers) { step_world(*state_, workers); }
 std::span<const Event> World::events() const { return state_->events; }
 std::span<const BodyId> World::changed_bodies() const { return state_->changed; }
 bool World::contains(BodyId body) const { return state_->contains(body); }
+bool World::contains(JointId joint) const { return state_->contains(joint); }
 
 std::vector<BodyId> World::bodies() const {
     std::vector<BodyId> all;

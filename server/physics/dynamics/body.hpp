@@ -52,6 +52,7 @@ struct Body {
     float still_time = 0;  ///< s
     std::uint64_t birth = 0;
     Index first_edge = no_index;  ///< Of its list of contacts.
+    Index first_joint = no_index;
     std::array<Support, 2> supports;
 
     Bounds box;         ///< In its tree, with room to move.

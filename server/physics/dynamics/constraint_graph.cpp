@@ -4,6 +4,7 @@
 
 #include "tumble/physics/dynamics/contacts.hpp"
 #include "tumble/physics/dynamics/manifolds.hpp"
+#include "tumble/physics/joints/joints.hpp"
 
 namespace tumble::physics {
 namespace {
@@ -37,6 +38,7 @@ void ConstraintGraph::build(WorldState& world, Islands& islands, std::vector<Pat
         nodes_.push_back({.mass = body.mass, .frailty = frailty, .last_effort = body.effort});
     }
     add_contacts(world, islands, paths);
+    add_joints(world, islands);
     find_demands(world, islands);
 }
 
@@ -71,10 +73,27 @@ void ConstraintGraph::add_contacts(WorldState& world, Islands& islands, std::vec
     }
 }
 
+void ConstraintGraph::add_joints(WorldState& world, Islands& islands) {
+    joints_.clear();
+    joint_indices_.clear();
+    if (world.joints.empty()) return;
+    for (const Index slot : world.awake) {
+        for_joints_of(world, slot, [&](Index index, Index) {
+            Joint& joint = world.joints[index];
+            if (slot != (world.activity[joint.a.body].dynamic ? joint.a.body : joint.b.body)) return;
+            measure_joint(world, joint);
+            add_edge(world, islands, {joint.a.body, joint.b.body}, joint.linkage, joints_);
+            joint_indices_.push_back(index);
+            nodes_[joints_.back().mover].demand.jointed = true;
+        });
+    }
+}
+
 template <class Constraint>
 void ConstraintGraph::add_edge(const WorldState& world, Islands& islands, BodyPair slots, Constraint& constraint,
                                std::vector<Edge<Constraint>>& edges) {
-    const Activity &a = world.activity[slots.a], &b = world.activity[slots.b];
+    static constexpr Activity ground;
+    const Activity &a = world.activity[slots.a], &b = slots.b != no_index ? world.activity[slots.b] : ground;
     edges.push_back({a.awake_index, b.awake_index, a.dynamic ? a.awake_index : b.awake_index, slots, &constraint});
     if (a.dynamic) nodes_[a.awake_index].bound = true;
     if (b.dynamic) nodes_[b.awake_index].bound = true;
@@ -90,6 +109,7 @@ void ConstraintGraph::find_demands(const WorldState& world, Islands& islands) {
         root.heaviest = std::max(root.heaviest, node.mass);
         root.total_mass += node.mass;
         root.demand.bounces |= node.demand.bounces;
+        root.demand.jointed |= node.demand.jointed;
     }
 
     const Vec3 gravity = narrow(world.settings.gravity);
@@ -102,6 +122,13 @@ void ConstraintGraph::find_demands(const WorldState& world, Islands& islands) {
             load = std::max({load, pressing * nodes_[edge.a].mass, -pressing * nodes_[edge.b].mass});
         }
         for (const Index body : {edge.a, edge.b}) demand_effort(body, load / standard_gravity);
+    }
+
+    for (const Edge<Linkage>& edge : joints_) {
+        // Likewise a joint may have to bear its island's heaviest body at any moment.
+        const float expected = nodes_[nodes_[edge.mover].root].heaviest * length(gravity);
+        for (const Index body : {edge.a, edge.b})
+            demand_effort(body, std::max(edge.constraint->load, expected) / standard_gravity);
     }
 
     demands_.clear();

@@ -15,6 +15,7 @@ struct Demand {
 
     std::uint8_t effort = 0;  ///< How many times to double the substeps.
     bool bounces = false;
+    bool jointed = false;
 
     bool operator==(const Demand&) const = default;
 };
@@ -34,6 +35,9 @@ public:
     void build(WorldState& world, Islands& islands, std::vector<Path>& paths);
 
     [[nodiscard]] const std::vector<Edge<Manifold>>& contacts() const { return contacts_; }
+    [[nodiscard]] const std::vector<Edge<Linkage>>& joints() const { return joints_; }
+    /// Which of the world's joints those are.
+    [[nodiscard]] const std::vector<Index>& joint_indices() const { return joint_indices_; }
     /// Each that some island has, once.
     [[nodiscard]] const std::vector<Demand>& demands() const { return demands_; }
     /// Nothing for a body with no constraint, or one that is not dynamic.
@@ -47,13 +51,14 @@ private:
         Index root = no_index;
         float heaviest = 0;  ///< Of the island, in its root. Likewise the next.
         float total_mass = 0;
-        float frailty = 1;   ///< How much more a given sag shows on it than on a body half a metre thick.
+        float frailty = 1;  ///< How much more a given sag shows on it than on a body half a metre thick.
         Demand demand;
         std::uint8_t last_effort = 0;
         bool bound = false;
     };
 
     void add_contacts(WorldState& world, Islands& islands, std::vector<Path>& paths);
+    void add_joints(WorldState& world, Islands& islands);
     template <class Constraint>
     void add_edge(const WorldState& world, Islands& islands, BodyPair slots, Constraint& constraint,
                   std::vector<Edge<Constraint>>& edges);
@@ -62,6 +67,8 @@ private:
 
     std::vector<Node> nodes_;
     std::vector<Edge<Manifold>> contacts_;
+    std::vector<Edge<Linkage>> joints_;
+    std::vector<Index> joint_indices_;
     std::vector<Demand> demands_;
 };
 

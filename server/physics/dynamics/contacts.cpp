@@ -1,5 +1,7 @@
 #include "tumble/physics/dynamics/contacts.hpp"
 
+#include "tumble/physics/joints/joints.hpp"
+
 namespace tumble::physics {
 namespace {
 
@@ -21,7 +23,7 @@ void unlink_edge(WorldState& world, Index slot, Index edge) {
 }  // namespace
 
 void add_contact(WorldState& world, BodyPair pair) {
-    const Index index = world.contacts.add({.a = pair.a, .b = pair.b});
+    const Index index = world.contacts.add({.a = pair.a, .b = pair.b, .joined = are_joined(world, pair.a, pair.b)});
     link_edge(world, pair.a, 2 * index);
     link_edge(world, pair.b, 2 * index + 1);
     mark_stale(world, index);

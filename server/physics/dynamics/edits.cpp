@@ -7,6 +7,7 @@
 #include "tumble/physics/dynamics/pairs.hpp"
 #include "tumble/physics/dynamics/sleep.hpp"
 #include "tumble/physics/dynamics/touch_events.hpp"
+#include "tumble/physics/joints/joints.hpp"
 #include "tumble/physics/limits.hpp"
 
 namespace tumble::physics {
@@ -87,6 +88,7 @@ Index add_body(WorldState& world, const BodyDef& def) {
 void remove_body(WorldState& world, Index slot) {
     Body& body = world.bodies[slot];
     disturb_neighbours(world, slot);
+    for_joints_of(world, slot, [&](Index joint, Index) { remove_joint(world, joint); });
     end_touches_of(world, slot);
     leave_awake_list(world, slot);
     world.tree(body.tree()).remove(slot);

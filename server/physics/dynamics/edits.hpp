@@ -10,6 +10,10 @@ Motion motion_of(const BodyDef& def);
 double mass_of(const BodyDef& def);
 DVec3 origin_of(const Body& body, const Shape& shape);
 
+inline bool in_bounds(const WorldState& world, DVec3 point) {
+    return max(world.settings.bounds_min, min(point, world.settings.bounds_max)) == point;
+}
+
 Index add_body(WorldState& world, const BodyDef& def);
 void remove_body(WorldState& world, Index slot);
 void edit_body(WorldState& world, Index slot, const BodyEdit& edit);

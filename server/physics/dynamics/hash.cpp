@@ -30,6 +30,10 @@ std::uint64_t hash_of(const WorldState& world) {
         mix(hash, p.body, p.ticks, p.force.x, p.force.y, p.force.z, p.torque.x, p.torque.y, p.torque.z, p.point.x,
             p.point.y, p.point.z);
     }
+    for (const Joint& joint : world.joints) {
+        const Linkage::Freedom& freedom = joint.linkage.freedoms[0];
+        if (joint.alive) mix(hash, joint.generation, joint.a.body, joint.b.body, freedom.speed, freedom.max_force);
+    }
     return hash;
 }
 

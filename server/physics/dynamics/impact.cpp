@@ -6,6 +6,7 @@
 #include "tumble/physics/dynamics/inertia.hpp"
 #include "tumble/physics/dynamics/manifolds.hpp"
 #include "tumble/physics/dynamics/pairs.hpp"
+#include "tumble/physics/joints/joints.hpp"
 
 namespace tumble::physics {
 namespace {
@@ -69,7 +70,7 @@ private:
         const Bounds box = grown(bounds_of(world_, slot), touch_gap);
         for (const Tree tree : {Tree::Static, Tree::Kinematic}) {
             world_.tree(tree).query(box, [&](Index other) {
-                if (other != hit && layers_meet(world_.bodies[slot], world_.bodies[other])) near.push_back(other);
+                if (other != hit && may_collide(world_, slot, other)) near.push_back(other);
             });
         }
         std::ranges::sort(near);
@@ -100,7 +101,7 @@ private:
         };
         for (Touching& touch : touches_) {
             const Index a = index_of(touch.bodies.a), b = index_of(touch.bodies.b);
-            solver.add_contact(a, b, touch.manifold);
+            solver.add(a, b, touch.manifold);
         }
         solver.impact(
             {.duration = time_left(), .bounce_threshold = world_.settings.bounce_threshold, .bounces = bounces_});

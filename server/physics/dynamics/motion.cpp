@@ -5,12 +5,13 @@
 #include "tumble/physics/dynamics/constraint_graph.hpp"
 #include "tumble/physics/dynamics/flight.hpp"
 #include "tumble/physics/dynamics/inertia.hpp"
+#include "tumble/physics/joints/joints.hpp"
 #include "tumble/physics/math/functions.hpp"
 
 namespace tumble::physics {
 namespace {
 
-constexpr double substep_rate = 240;  // Hz, at the least.
+constexpr double substep_rate = 360;  // Hz, at the least.
 constexpr std::size_t bodies_per_job = 256;
 
 class Mover {
@@ -27,6 +28,8 @@ public:
             if (!graph_.demand_of(body)) move_freely(body);
         });
     }
+
+    [[nodiscard]] std::span<const Index> solved_joints() const { return graph_.joint_indices(); }
 
 private:
     template <class Job>
@@ -61,24 +64,31 @@ private:
         }
     }
 
-    void solve(Demand demand) {
+    template <class Visit>
+    void for_edges(Demand demand, const Visit& visit) const {
         const bool only_demand = graph_.demands().size() == 1;
-        const auto wanted = [&](Index body) { return only_demand || graph_.demand_of(body) == demand; };
+        const auto visit_all = [&](const auto& edges) {
+            for (const auto& edge : edges) {
+                if (only_demand || graph_.demand_of(edge.mover) == demand) visit(edge);
+            }
+        };
+        visit_all(graph_.joints());
+        visit_all(graph_.contacts());
+    }
+
+    void solve(Demand demand) {
         members_.clear();
         for (Index body = 0; body < solver_indices_.size(); ++body) {
             if (graph_.demand_of(body) == demand) enrol(body);
         }
         const std::size_t dynamic_count = members_.size();
-        for (const auto& edge : graph_.contacts()) {
-            if (wanted(edge.mover)) enrol(edge.a), enrol(edge.b);
-        }
+        for_edges(demand, [&](const auto& edge) { enrol(edge.a), enrol(edge.b); });
 
         solver_.clear();
         solver_.add_bodies(members_.size());
         for_each(members_.size(), [&](Index member) { load_body(members_[member]); });
-        for (const auto& edge : graph_.contacts()) {
-            if (wanted(edge.mover)) solver_.add_contact(solver_index(edge.a), solver_index(edge.b), *edge.constraint);
-        }
+        for_edges(demand,
+                  [&](const auto& edge) { solver_.add(solver_index(edge.a), solver_index(edge.b), *edge.constraint); });
 
         const double tick = world_->tick_length();
         const int substeps = static_cast<int>(std::ceil(tick * substep_rate - 1e-6)) << demand.effort;
@@ -86,9 +96,7 @@ private:
                      *workers_);
 
         acted_on_.assign(members_.size() + 1, 0);
-        for (const auto& edge : graph_.contacts()) {
-            if (wanted(edge.mover)) note_contact(edge);
-        }
+        for_edges(demand, [&](const auto& edge) { note_result(edge); });
         for_each(dynamic_count, [&](Index member) { store_body(members_[member], demand); });
         for (const Index body : members_) solver_indices_[body] = no_index;
     }
@@ -114,7 +122,14 @@ private:
         solver_.set_body(solver_index(index), to_solver(body, world_->shape(slot), acceleration));
     }
 
-    void note_contact(const ConstraintGraph::Edge<Manifold>& edge) {
+    void note_result(const ConstraintGraph::Edge<Linkage>& edge) {
+        acted_on_[solver_index(edge.a)] = acted_on_[solver_index(edge.b)] = 1;
+        const Index other = edge.mover == edge.a ? edge.b : edge.a;
+        const bool towed = other != no_index && solver_.mobility(solver_index(other)).yields == 0;
+        if (towed || is_driven(*edge.constraint)) body_at(edge.mover).still_time = 0;
+    }
+
+    void note_result(const ConstraintGraph::Edge<Manifold>& edge) {
         const Manifold& manifold = *edge.constraint;
         if (manifold.impulse <= 0) return;
         const Index a = solver_index(edge.a), b = solver_index(edge.b);
@@ -154,7 +169,10 @@ private:
         body.velocity = widen(solver_.velocity(member).linear);
         body.spin = from_solver(mobility, solver_.velocity(member).angular);
         limit_motion(*world_, body);
-        turn_to(body, world_->shape(slot), turned(body.rotation, turn), static_cast<float>(tick));
+        const std::optional<Quat> exact = solver_.turn(member);
+        const Quat rotation = exact ? turned(normalized(*exact * body.rotation), from_solver(mobility, shove.angular))
+                                    : turned(body.rotation, turn);
+        turn_to(body, world_->shape(slot), rotation, static_cast<float>(tick));
         damp(body, tick / 2);
         body.flying = false;
         path.end_straight(body, turn, tick);
@@ -174,9 +192,10 @@ private:
 
 }  // namespace
 
-void move_bodies(WorldState& world, Workers& workers, Islands& islands, std::vector<Path>& paths) {
+std::span<const Index> move_bodies(WorldState& world, Workers& workers, Islands& islands, std::vector<Path>& paths) {
     thread_local Mover mover;
     mover.run(world, workers, islands, paths);
+    return mover.solved_joints();
 }
 
 }  // namespace tumble::physics

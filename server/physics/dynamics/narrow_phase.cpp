@@ -50,14 +50,15 @@ bool needs_sweep(const WorldState& world, const Contact& contact, const Manifold
     if (a.bullet || b.bullet) return manifold.ahead || bounces(world, manifold);
     if (a.is_dynamic() && b.is_dynamic()) return false;
     const Index mover = a.is_dynamic() ? contact.a : contact.b;
+    if (world.bodies[mover].first_joint != no_index) return false;  // A sweep would leave the joints out.
     const bool fast = is_fast(world.shape(mover), length(world.activity[mover].ahead));
     return bounces(world, manifold) || (manifold.ahead && fast && world.bodies[mover].flying);
 }
 
 ManifoldList fresh_manifolds(const WorldState& world, Contact& contact) {
     Touches touches;
-    find_touches(pair_for(world, contact), touches);
-    contact.valid_for = touches.valid_for;
+    if (!contact.joined) find_touches(pair_for(world, contact), touches);
+    contact.valid_for = contact.joined ? far_away : touches.valid_for;
 
     ManifoldList fresh;
     for (const Touch& touch : touches.list) {

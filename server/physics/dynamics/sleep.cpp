@@ -1,6 +1,7 @@
 #include "tumble/physics/dynamics/sleep.hpp"
 
 #include "tumble/physics/dynamics/contacts.hpp"
+#include "tumble/physics/joints/joints.hpp"
 
 namespace tumble::physics {
 namespace {
@@ -33,10 +34,16 @@ void wake(WorldState& world, Index slot) {
             mark_stale(world, contact);
             if (world.contacts[contact].touching && world.activity[other].asleep()) join_awake_list(world, other);
         });
+        for_joints_of(world, world.awake[next], [&](Index, Index other) {
+            if (other != no_index && world.activity[other].asleep()) join_awake_list(world, other);
+        });
     }
 }
 
 void disturb_neighbours(WorldState& world, Index slot) {
+    for_joints_of(world, slot, [&](Index, Index other) {
+        if (other != no_index) wake(world, other);
+    });
     for_contacts_of(world, slot, [&](Index index, Index other) {
         mark_stale(world, index);
         const Contact& contact = world.contacts[index];

@@ -1,5 +1,6 @@
 #include "tumble/physics/dynamics/step.hpp"
 
+#include "tumble/physics/dynamics/edits.hpp"
 #include "tumble/physics/dynamics/flight.hpp"
 #include "tumble/physics/dynamics/motion.hpp"
 #include "tumble/physics/dynamics/narrow_phase.hpp"
@@ -7,6 +8,7 @@
 #include "tumble/physics/dynamics/sleep.hpp"
 #include "tumble/physics/dynamics/sweeps.hpp"
 #include "tumble/physics/dynamics/touch_events.hpp"
+#include "tumble/physics/joints/joints.hpp"
 
 namespace tumble::physics {
 namespace {
@@ -42,6 +44,24 @@ void settle_bodies(WorldState& world, Workers& workers, StepMemory& memory) {
     }
 }
 
+void forget_removed(WorldState& world) {
+    std::erase_if(world.coming_changed, [&](BodyId body) { return !world.contains(body); });
+}
+
+void remove_strays(WorldState& world) {
+    bool removed = false;
+    // Removing a body wakes others, which makes the list longer.
+    for (std::size_t i = 0; i < world.coming_changed.size(); ++i) {  // NOLINT(modernize-loop-convert)
+        const BodyId id = world.coming_changed[i];
+        const Body& body = world.bodies[id.slot];
+        if (body.motion == Motion::Static || in_bounds(world, origin_of(body, world.shape(id.slot)))) continue;
+        remove_body(world, id.slot);
+        world.coming_events.push_back({.kind = EventKind::OutOfBounds, .a = id});
+        removed = true;
+    }
+    if (removed) forget_removed(world);
+}
+
 void publish(WorldState& world) {
     for (const BodyId body : world.coming_changed) world.bodies[body.slot].changed = false;
     std::swap(world.changed, world.coming_changed);
@@ -55,18 +75,19 @@ void publish(WorldState& world) {
 
 void step_world(WorldState& world, Workers& workers) {
     thread_local StepMemory memory;
-    std::erase_if(world.coming_changed, [&](BodyId body) { return !world.contains(body); });
-
+    forget_removed(world);
     apply_pushes(world);
     find_new_pairs(world, workers);
     update_contacts(world, workers);
-    move_bodies(world, workers, memory.islands, memory.paths);
+    const std::span<const Index> joints = move_bodies(world, workers, memory.islands, memory.paths);
     sweep(world, workers, memory.paths, memory.sweeps);
     settle_bodies(world, workers, memory);
     report_touches(world, memory.sweeps.strikes);
     report_triggers(world, memory.sweeps.crossed_triggers);
+    break_joints(world, joints);
     memory.islands.grow_to(world.awake.size());
     fall_asleep(world, memory.islands);
+    remove_strays(world);
     publish(world);
 }
 

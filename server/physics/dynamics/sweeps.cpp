@@ -4,6 +4,7 @@
 #include <functional>
 
 #include "tumble/physics/dynamics/narrow_phase.hpp"
+#include "tumble/physics/joints/joints.hpp"
 
 namespace tumble::physics {
 namespace {
@@ -95,7 +96,7 @@ private:
         const Body& body = world_.bodies[slot];
         Prediction first{.time = far_away, .slot = slot, .version = version_of(slot)};
         const auto consider = [&](Index other) {
-            if (other == slot || !layers_meet(body, world_.bodies[other])) return;
+            if (other == slot || !may_collide(world_, slot, other)) return;
             const std::optional<float> after = time_to_impact(slot, other, time);
             if (!after || std::pair(time + *after, other) >= std::pair(first.time, first.other)) return;
             first.time = time + *after, first.other = other, first.other_version = version_of(other);

@@ -8,6 +8,7 @@
 #include "tumble/physics/dynamics/body.hpp"
 #include "tumble/physics/event.hpp"
 #include "tumble/physics/field.hpp"
+#include "tumble/physics/joints/joint.hpp"
 #include "tumble/physics/shapes/placed_shape.hpp"
 #include "tumble/physics/solver/manifold.hpp"
 #include "tumble/physics/world_settings.hpp"
@@ -28,6 +29,7 @@ struct Contact {
     bool stale = true;    ///< Look at it in the next step, whatever has or has not moved.
     bool listed = false;  ///< It is in the world's list of active contacts.
     bool touching = false;
+    bool joined = false;         ///< A joint keeps the two from colliding.
     bool left_to_sweep = false;  ///< In this step an impact is coming that the solver is not told of.
     std::array<Edge, 2> edges;
 };
@@ -69,6 +71,9 @@ struct WorldState {
     std::vector<BodyPair> brief_touches;  ///< Sorted. Made by the last step's sweeps between bodies with no contact.
     std::vector<BodyPair> in_triggers;    ///< Sorted, the trigger first.
 
+    std::vector<Joint> joints;
+    std::vector<Index> free_joints;
+
     std::vector<Push> pushes;
     std::vector<Attractor> attractors;
     std::vector<Spring> springs;  ///< Sorted by slot.
@@ -86,6 +91,11 @@ struct WorldState {
 
     [[nodiscard]] bool contains(BodyId body) const {
         return body.slot < bodies.size() && bodies[body.slot].alive && bodies[body.slot].generation == body.generation;
+    }
+
+    [[nodiscard]] bool contains(JointId joint) const {
+        return joint.slot < joints.size() && joints[joint.slot].alive &&
+               joints[joint.slot].generation == joint.generation;
     }
 
     [[nodiscard]] BodyPair by_age(Index a, Index b) const {

@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <bit>
 #include <cstdint>
+#include <span>
 #include <utility>
 #include <vector>
 
@@ -15,7 +16,8 @@ namespace tumble::physics {
 template <class Constraint>
 class Coloring {
 public:
-    static constexpr Index max_rows = 4;
+    /// Constraints come in `kinds`, and a batch is of one. If they `nest`, a batch can also take those of later kinds.
+    Coloring(Index kinds, bool nest) : kinds_(kinds), nest_(nest) {}
 
     void clear() {
         added_.clear();
@@ -23,8 +25,7 @@ public:
         counts_.clear();
     }
 
-    /// `rows` is from 1 to `max_rows`. Links of one size are batched together.
-    void add(Link<Constraint> link, Index rows, std::span<const Mobility> bodies) {
+    void add(Link<Constraint> link, Index kind, std::span<const Mobility> bodies) {
         if (taken_.size() < bodies.size()) taken_.resize(bodies.size());
         Taken none_a, none_b;
         Taken& a = bodies[link.a].yields != 0 ? taken_[link.a] : none_a;
@@ -37,36 +38,37 @@ public:
             color = std::max(a.next_color, b.next_color);
             a.next_color = b.next_color = color + 1;
         }
-        const Index bin = color * max_rows + (max_rows - rows);
-        if (counts_.size() <= bin) counts_.resize(std::size_t{color + 1} * max_rows);
+        const Index bin = color * kinds_ + kind;
+        if (counts_.size() <= bin) counts_.resize(std::size_t{color + 1} * kinds_);
         ++counts_[bin];
         added_.push_back({link, bin});
     }
 
-    void make_batches(Index lanes) {
+    /// Sorts the links and sets aside the kernels' memory.
+    Batches<Constraint> make_batches(Index lanes, const Layout& layout) {
         batches_.clear();
-        color_ends_.clear();
+        color_starts_.clear();
         row_count_ = 0;
         Index start = 0;
         for (Index bin = 0; bin < counts_.size(); ++bin) {
-            const bool new_color = bin % max_rows == 0;
-            if (new_color) color_ends_.push_back(batches_.size());
-            fill_batches(start, counts_[bin], max_rows - bin % max_rows, lanes);
+            if (bin % kinds_ == 0) color_starts_.push_back(batches_.size());
+            fill_batches(start, counts_[bin], bin % kinds_, lanes, layout);
             start += std::exchange(counts_[bin], start);
         }
-        if (!color_ends_.empty()) color_ends_.push_back(batches_.size());
+        color_starts_.push_back(batches_.size());
         links_.resize(added_.size());
         for (const Added& added : added_) links_[counts_[added.bin]++] = added.link;
+        return {links_.data(), batches_.data(), at_least(heads_, batches_.size() * layout.head_size),
+                at_least(rows_, row_count_ * layout.row_size)};
     }
 
     [[nodiscard]] std::span<const Link<Constraint>> links() const { return links_; }
-    [[nodiscard]] std::span<const Batch> batches() const { return batches_; }
-    [[nodiscard]] std::size_t row_count() const { return row_count_; }
+    [[nodiscard]] std::size_t batch_count() const { return batches_.size(); }
 
     /// Calls `visit(begin, end)` with each colour's range of batches.
     template <class Visit>
     void for_each_color(Visit&& visit) const {
-        for (std::size_t i = 1; i < color_ends_.size(); ++i) visit(color_ends_[i - 1], color_ends_[i]);
+        for (std::size_t i = 1; i < color_starts_.size(); ++i) visit(color_starts_[i - 1], color_starts_[i]);
     }
 
 private:
@@ -80,26 +82,41 @@ private:
         Index bin;
     };
 
-    /// Smaller links first top up the colour's last batch.
-    void fill_batches(Index first, Index count, Index rows, Index lanes) {
+    struct alignas(64) Line {
+        std::array<std::byte, 64> bytes;
+    };
+
+    static std::byte* at_least(std::vector<Line>& lines, std::size_t bytes) {
+        const std::size_t count = bytes / sizeof(Line) + 1;
+        if (lines.size() < count) {
+            lines = std::vector<Line>();  // First, so that the old and the new block are never both held.
+            lines.resize(count + count / 8);
+        }
+        return reinterpret_cast<std::byte*>(lines.data());
+    }
+
+    void fill_batches(Index first, Index count, Index kind, Index lanes, const Layout& layout) {
         Index done = 0;
-        if (batches_.size() > color_ends_.back()) {
+        if (nest_ && batches_.size() > color_starts_.back()) {
             done = std::min(count, lanes - batches_.back().link_count);
             batches_.back().link_count += done;
         }
         for (; done < count; done += lanes) {
-            batches_.push_back({first + done, std::min(lanes, count - done), row_count_, rows});
-            row_count_ += rows;
+            batches_.push_back({first + done, std::min(lanes, count - done), row_count_, kind});
+            row_count_ += layout.rows[kind];
         }
     }
 
+    Index kinds_;
+    bool nest_;
     std::vector<Added> added_;
     std::vector<Taken> taken_;
-    std::vector<Index> counts_;  ///< By bin: a colour and a size.
+    std::vector<Index> counts_;  ///< By bin: a colour and a kind.
     std::vector<Link<Constraint>> links_;
     std::vector<Batch> batches_;
-    std::vector<std::size_t> color_ends_;
+    std::vector<std::size_t> color_starts_;
     Index row_count_ = 0;
+    std::vector<Line> heads_, rows_;
 };
 
 }  // namespace tumble::physics

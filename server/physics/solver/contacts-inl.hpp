@@ -74,25 +74,19 @@ private:
     LaneTwist a_, b_;
 };
 
-enum class Pass { Push, Relax, Settle, Bounce };
-
 class ContactBatch {
 public:
     HWY_INLINE ContactBatch(const Problem& problem, std::size_t index)
         : problem_(problem),
           index_(index),
-          batch_(problem.batches[index]),
-          head_(reinterpret_cast<ContactHead*>(problem.heads)[index]),
-          rows_(reinterpret_cast<ContactRow*>(problem.rows) + batch_.first_row, batch_.row_count) {}
+          batch_(problem.contacts.batches[index]),
+          head_(reinterpret_cast<ContactHead*>(problem.contacts.heads)[index]),
+          rows_(reinterpret_cast<ContactRow*>(problem.contacts.rows) + batch_.first_row,
+                Manifold::max_points - batch_.kind) {}
 
     HWY_INLINE void prepare() {
-        for (std::size_t lane = 0; lane < lane_count; ++lane) {
-            const Link<Manifold> link =
-                lane < batch_.link_count ? problem_.links[batch_.first_link + lane] : Link<Manifold>{};
-            head_.a.choose_body(problem_, lane, link.a, index_);
-            head_.b.choose_body(problem_, lane, link.b, index_);
-        }
-        const Manifolds manifolds(problem_.links, batch_);
+        choose_bodies(problem_, problem_.contacts, index_, head_.a, head_.b);
+        const Manifolds manifolds(problem_.contacts.links, batch_);
         const Quad normal = manifolds.read(offsetof(Manifold, normal));
         const Quad center_a = manifolds.read(offsetof(Manifold, center_a));
         const Quad center_b = manifolds.read(offsetof(Manifold, center_b));
@@ -118,23 +112,24 @@ public:
     HWY_INLINE void solve() {
         if constexpr (pass == Pass::Relax) measure_gaps();
         ContactVelocities velocities(head_, problem_.velocity);
-        const Lanes inverse_mass = head_.a.inverse_mass + head_.b.inverse_mass;
-        const Lanes per_substep = all(1 / problem_.substep);
         const Lanes linear = velocities.linear(head_.normal);
-        Lanes added = zero(), pressure = zero(), twist_grip = zero();
-        for (ContactRow& row : rows_) {
-            const Lanes speed = linear + added * inverse_mass + velocities.angular(row.levers);
-            const Lanes impulse = hn::Max(wanted_impulse<pass>(row, speed, per_substep), zero());
-            velocities.turn(row.levers, impulse - row.impulse);
-            added += impulse - row.impulse;
-            row.impulse = impulse;
-            if constexpr (pass == Pass::Relax) row.total += impulse;
-            if constexpr (pass == Pass::Settle) row.total = impulse;
-            pressure += impulse;
-            twist_grip += impulse * row.arm;
-        }
+        Lanes added = solve_rows<pass>(velocities, linear, zero(), all(1) > zero());
+        // One sweep leaves a face tilted toward its last point, which is enough to make a tall stack lean.
+        if (pass == Pass::Push && rows_.size() > 1)
+            added = solve_rows<pass>(velocities, linear, added, rows_[1].mass > zero());
         velocities.push(head_.normal * added);
-        solve_friction(velocities, head_.friction * pressure, head_.friction * twist_grip);
+
+        // Friction stays out of the pushing pass, or it would lock in the motion that springs make.
+        if constexpr (pass != Pass::Push) {
+            Lanes pressure = zero(), twist_grip = zero();
+            for (ContactRow& row : rows_) {
+                if constexpr (pass == Pass::Relax) row.total += row.impulse;
+                if constexpr (pass == Pass::Settle) row.total = row.impulse;
+                pressure += row.impulse;
+                twist_grip += row.impulse * row.arm;
+            }
+            solve_friction(velocities, head_.friction * pressure, head_.friction * twist_grip);
+        }
         velocities.write(problem_.velocity);
     }
 
@@ -149,7 +144,7 @@ public:
             load += forces[i];
             least_gap = hn::Min(least_gap, gaps[i]);
         }
-        const Manifolds manifolds(problem_.links, batch_);
+        const Manifolds manifolds(problem_.contacts.links, batch_);
         const Lanes3 friction = (head_.u * head_.impulse_u + head_.v * head_.impulse_v) * per_substep;
         manifolds.write(offsetof(Manifold, gaps), {{gaps[0], gaps[1], gaps[2]}, gaps[3]});
         manifolds.write(offsetof(Manifold, forces), {{forces[0], forces[1], forces[2]}, forces[3]});
@@ -170,7 +165,7 @@ public:
     }
 
     HWY_INLINE void store_bounce() {
-        const Manifolds manifolds(problem_.links, batch_);
+        const Manifolds manifolds(problem_.contacts.links, batch_);
         Quad results = manifolds.read(offsetof(Manifold, impulse));
         for (const ContactRow& row : rows_) results.xyz.x += row.impulse;
         manifolds.write(offsetof(Manifold, impulse), results);
@@ -272,6 +267,22 @@ private:
         const ContactVelocities moves(head_, problem_.displacement);
         const Lanes linear = moves.linear(head_.normal);
         for (ContactRow& row : rows_) row.gap = row.start_gap + (linear + moves.angular(row.levers));
+    }
+
+    /// `linear` is the speed along the normal before the impulse `added`. Returns that with this sweep's impulses.
+    template <Pass pass>
+    HWY_INLINE Lanes solve_rows(ContactVelocities& velocities, Lanes linear, Lanes added, LaneMask lanes) {
+        const Lanes inverse_mass = head_.a.inverse_mass + head_.b.inverse_mass;
+        const Lanes per_substep = all(1 / problem_.substep);
+        for (ContactRow& row : rows_) {
+            const Lanes speed = linear + added * inverse_mass + velocities.angular(row.levers);
+            const Lanes impulse =
+                choose(lanes, hn::Max(wanted_impulse<pass>(row, speed, per_substep), zero()), row.impulse);
+            velocities.turn(row.levers, impulse - row.impulse);
+            added += impulse - row.impulse;
+            row.impulse = impulse;
+        }
+        return added;
     }
 
     /// A point that is still apart may close its gap in one substep, and no more.

@@ -57,6 +57,18 @@ struct Quad {
     Lanes w;
 };
 
+// A Quad also serves as a quaternion.
+HWY_INLINE Lanes3 rotate(const Quad& q, const Lanes3& v) {
+    const Lanes3 twice = cross(q.xyz, v) * all(2);
+    return v + twice * q.w + cross(q.xyz, twice);
+}
+
+/// `second` first, then `first`.
+HWY_INLINE Quad compose(const Quad& first, const Quad& second) {
+    return {second.xyz * first.w + first.xyz * second.w + cross(first.xyz, second.xyz),
+            first.w * second.w - dot(first.xyz, second.xyz)};
+}
+
 /// Turns each block of four lanes by four vectors about its diagonal.
 HWY_INLINE Quad transpose_blocks(Lanes a, Lanes b, Lanes c, Lanes d) {
 #if HWY_TARGET == HWY_SCALAR
@@ -154,11 +166,6 @@ struct LaneBodies {
         scatter({twist.angular, zero()}, picked(twists, targets, offsetof(Twist, angular)));
     }
 
-    HWY_INLINE void choose_body(const Problem& problem, std::size_t lane, Index body, std::size_t batch) {
-        sources[lane] = body;
-        targets[lane] = problem.mobility[body].yields != 0 ? body : problem.body_count + static_cast<Index>(batch);
-    }
-
     /// Call once the bodies are chosen. Returns their matrices S.
     HWY_INLINE Lanes3x3 load_mobility(const Problem& problem) {
         const Quad x = gather(picked(problem.mobility, sources, offsetof(Mobility, x)));
@@ -167,6 +174,21 @@ struct LaneBodies {
         return {x.xyz, y.xyz, gather(picked(problem.mobility, sources, offsetof(Mobility, z))).xyz};
     }
 };
+
+/// Idle lanes get the fixed body on both sides.
+template <class Constraint>
+HWY_INLINE void choose_bodies(const Problem& problem, const Batches<Constraint>& set, std::size_t index, LaneBodies& a,
+                              LaneBodies& b) {
+    const Batch& batch = set.batches[index];
+    const Index spare = problem.body_count + static_cast<Index>(index);
+    for (std::size_t lane = 0; lane < lane_count; ++lane) {
+        const Link<Constraint> link = lane < batch.link_count ? set.links[batch.first_link + lane] : Link<Constraint>{};
+        a.sources[lane] = link.a, a.targets[lane] = problem.mobility[link.a].yields != 0 ? link.a : spare;
+        b.sources[lane] = link.b, b.targets[lane] = problem.mobility[link.b].yields != 0 ? link.b : spare;
+    }
+}
+
+enum class Pass { Push, Relax, Settle, Bounce };
 
 /// A group of four floats in each lane's own constraint. Idle lanes use `spare`.
 template <class Constraint>

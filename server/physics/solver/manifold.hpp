@@ -10,6 +10,8 @@ namespace tumble::physics {
 /// Up to four contact points that share a normal, with the forces they bore in the last step.
 /// It has the world's axes. The solver reads and writes it four floats at a time, in the groups shown.
 struct Manifold {
+    static constexpr std::size_t max_points = 4;
+
     Vec3 normal;  ///< From a to b.
     float friction = 0;
 

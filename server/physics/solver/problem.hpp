@@ -4,6 +4,7 @@
 #include <span>
 
 #include "tumble/physics/math/rotation.hpp"
+#include "tumble/physics/solver/linkage.hpp"
 #include "tumble/physics/solver/manifold.hpp"
 
 // What the solver hands its SIMD kernels.
@@ -61,22 +62,30 @@ struct Batch {
     Index first_link;
     Index link_count;
     Index first_row;
-    Index row_count;  ///< The most that any of its links has.
+    Index kind;  ///< A joint's form, or how many points the largest manifold lacks.
+};
+
+template <class Constraint>
+struct Batches {
+    const Link<Constraint>* links;
+    const Batch* batches;
+    std::byte* heads;  ///< In the kernels' own layout: one for each batch.
+    std::byte* rows;   ///< Likewise, as many as its kind has.
 };
 
 struct Problem {
     const Mobility* mobility;
     Twist* velocity;  ///< After the bodies come spare ones, which take what is written to immovable bodies.
     Twist* displacement;
+    Quat* turn;      ///< Only if there are joints.
     Twist* gain;     ///< What outside forces add in a substep.
     Twist* unbound;  ///< The velocity in this substep before any constraint acted.
     Index body_count;
 
-    const Link<Manifold>* links;
-    const Batch* batches;
-    std::byte* heads;  ///< In the kernels' own layout: one for each batch.
-    std::byte* rows;   ///< Likewise for each row of each batch.
+    Batches<Manifold> contacts;
+    Batches<Linkage> joints;
 
+    float duration;
     float substep;
     Softness softness;
     float bounce_threshold;
@@ -85,23 +94,35 @@ struct Problem {
 /// Each takes a range of batches, or of bodies.
 using Kernel = void (*)(const Problem&, std::size_t begin, std::size_t end);
 
+/// What is done to both contacts and joints.
+struct Stages {
+    Kernel prepare;
+    Kernel warm_start;
+    Kernel push;   ///< Solves with springs that push errors out.
+    Kernel relax;  ///< Measures the errors anew and takes out the speed that the springs added.
+    Kernel store;
+    Kernel bounce;
+};
+
+/// The memory that kernels need, in bytes.
+struct Layout {
+    std::size_t head_size, row_size;
+    std::array<Index, joint_form_count> rows;  ///< By kind.
+};
+
 /// Every lane width gives the same bits: lanes never mix, and only exactly rounded operations are used.
 struct Kernels {
     std::size_t lanes;
-    std::size_t head_size, row_size;  ///< Bytes.
+    Layout contact_layout, joint_layout;
+    Stages contacts, joints;
 
-    Kernel prepare;
-    Kernel warm_start;
-    Kernel push;    ///< Solves with springs that push overlap out.
-    Kernel relax;   ///< Measures the gaps anew and takes out the speed that the springs added.
-    Kernel settle;  ///< Solves rigidly, for an impact.
-    Kernel store;
+    Kernel settle;  ///< Solves contacts rigidly, for an impact.
     Kernel begin_bounce;
-    Kernel bounce;
     Kernel store_bounce;
 
     Kernel accelerate;
     Kernel advance;
+    Kernel advance_turns;
 };
 
 /// For the widest lanes that this processor has.

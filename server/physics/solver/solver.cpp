@@ -3,27 +3,16 @@
 namespace tumble::physics {
 namespace {
 
-/// The angular frequency of the springs in contacts, rad/s.
-constexpr float contact_frequency(float substep) { return 1.2F / substep; }
+/// The angular frequency of the springs in constraints, rad/s. Past 1 / substep, light bodies under heavy ones shake.
+constexpr float spring_frequency(float substep) { return 0.7F / substep; }
 
-constexpr float contact_damping_ratio = 8;
+constexpr float damping_ratio = 6;
 constexpr int impact_passes = 12;
 constexpr int bounce_passes = 6;
 
-// Work smaller than these is not worth handing to another thread.
+// Less work than this is not worth handing to another thread.
 constexpr std::size_t bodies_per_job = 4096;
 constexpr std::size_t links_per_job = 256;
-
-template <class Line>
-std::byte* at_least(std::vector<Line>& lines, std::size_t bytes) {
-    const std::size_t count = bytes / sizeof(Line) + 1;
-    if (lines.size() < count) {
-        lines = {};  // Nothing in it is needed, and the old and new blocks need not both be held.
-        lines.shrink_to_fit();
-        lines.resize(count + count / 8);
-    }
-    return reinterpret_cast<std::byte*>(lines.data());
-}
 
 }  // namespace
 
@@ -32,6 +21,7 @@ void Solver::clear() {
     velocity_.assign(1, {});
     gain_.assign(1, {});
     contacts_.clear();
+    joints_.clear();
 }
 
 Index Solver::add_bodies(std::size_t count) {
@@ -48,80 +38,98 @@ void Solver::set_body(Index index, const SolverBody& body) {
     gain_[index] = body.acceleration;
 }
 
-void Solver::add_contact(Index a, Index b, Manifold& manifold) {
-    contacts_.add({a, b, &manifold}, static_cast<Index>(manifold.size()), mobility_);
+void Solver::add(Index a, Index b, Manifold& manifold) {
+    contacts_.add({a, b, &manifold}, static_cast<Index>(Manifold::max_points - manifold.size()), mobility_);
+}
+
+void Solver::add(Index a, Index b, Linkage& linkage) {
+    joints_.add({a, b, &linkage}, static_cast<Index>(linkage.form), mobility_);
 }
 
 void Solver::step(const SolveSettings& settings, Workers& workers) {
-    set_up(settings);
-    overlaps_.resolve(contacts_.links(), mobility_, contact_frequency(problem_.substep), settings.duration);
-    run_on_batches(kernels_->prepare, workers);
+    set_up(settings, workers);
+    overlaps_.resolve(contacts_.links(), mobility_, spring_frequency(problem_.substep), settings.duration);
+    run_unordered(&Stages::prepare);
     for (int substep = 0; substep < settings.substeps; ++substep) {
-        run_on_bodies(kernels_->accelerate, workers);
-        if (substep == 0) run_by_color(kernels_->warm_start, workers);
-        run_by_color(kernels_->push, workers);
-        run_on_bodies(kernels_->advance, workers);
-        run_by_color(kernels_->relax, workers);
+        run_on_bodies(kernels_->accelerate);
+        if (substep == 0) run_by_color(&Stages::warm_start);
+        run_by_color(&Stages::push);
+        run_on_bodies(kernels_->advance);
+        if (!turn_.empty()) run_on_bodies(kernels_->advance_turns);
+        run_by_color(&Stages::relax);
     }
-    run_on_batches(kernels_->store, workers);
-    if (settings.bounces) bounce(workers);
+    run_unordered(&Stages::store);
+    if (settings.bounces) bounce();
 }
 
 void Solver::impact(const SolveSettings& settings) {
     Workers alone;
-    set_up(settings);
-    run_on_batches(kernels_->prepare, alone);
-    run_on_bodies(kernels_->accelerate, alone);
-    for (int pass = 0; pass < impact_passes; ++pass) run_by_color(kernels_->settle, alone);
-    run_on_batches(kernels_->store, alone);
-    if (settings.bounces) bounce(alone);
+    set_up(settings, alone);
+    run_unordered(&Stages::prepare);
+    run_on_bodies(kernels_->accelerate);
+    for (int pass = 0; pass < impact_passes; ++pass) run_by_color(contacts_, kernels_->settle);
+    run_unordered(&Stages::store);
+    if (settings.bounces) bounce();
 }
 
-void Solver::set_up(const SolveSettings& settings) {
+void Solver::set_up(const SolveSettings& settings, Workers& workers) {
     kernels_ = &best_kernels();
-    contacts_.make_batches(static_cast<Index>(kernels_->lanes));
+    workers_ = &workers;
+    const auto lanes = static_cast<Index>(kernels_->lanes);
+    const Batches<Manifold> contacts = contacts_.make_batches(lanes, kernels_->contact_layout);
+    const Batches<Linkage> joints = joints_.make_batches(lanes, kernels_->joint_layout);
 
     const float substep = settings.duration / static_cast<float>(settings.substeps);
     for (Twist& gain : gain_) gain.linear *= substep, gain.angular *= substep;
     unbound_ = velocity_;
     displacement_.assign(mobility_.size(), {});
-    velocity_.resize(mobility_.size() + contacts_.batches().size());
+    turn_.assign(joints_.batch_count() > 0 ? mobility_.size() : 0, {});
+    velocity_.resize(mobility_.size() + std::max(contacts_.batch_count(), joints_.batch_count()));
 
     problem_ = {.mobility = mobility_.data(),
                 .velocity = velocity_.data(),
                 .displacement = displacement_.data(),
+                .turn = turn_.data(),
                 .gain = gain_.data(),
                 .unbound = unbound_.data(),
                 .body_count = static_cast<Index>(mobility_.size()),
-                .links = contacts_.links().data(),
-                .batches = contacts_.batches().data(),
-                .heads = at_least(heads_, contacts_.batches().size() * kernels_->head_size),
-                .rows = at_least(rows_, contacts_.row_count() * kernels_->row_size),
+                .contacts = contacts,
+                .joints = joints,
+                .duration = settings.duration,
                 .substep = substep,
-                .softness = soften(contact_frequency(substep), contact_damping_ratio, substep),
+                .softness = soften(spring_frequency(substep), damping_ratio, substep),
                 .bounce_threshold = settings.bounce_threshold};
 }
 
-void Solver::bounce(Workers& workers) {
-    run_on_batches(kernels_->begin_bounce, workers);
-    for (int pass = 0; pass < bounce_passes; ++pass) run_by_color(kernels_->bounce, workers);
-    run_on_batches(kernels_->store_bounce, workers);
+void Solver::bounce() {
+    run_on_batches(kernels_->begin_bounce, 0, contacts_.batch_count());
+    for (int pass = 0; pass < bounce_passes; ++pass) run_by_color(&Stages::bounce);
+    run_on_batches(kernels_->store_bounce, 0, contacts_.batch_count());
 }
 
-void Solver::run_on_bodies(Kernel kernel, Workers& workers) const {
-    workers.for_ranges(mobility_.size(), bodies_per_job, [&](auto begin, auto end) { kernel(problem_, begin, end); });
+void Solver::run_on_bodies(Kernel kernel) const {
+    workers_->for_ranges(mobility_.size(), bodies_per_job, [&](auto begin, auto end) { kernel(problem_, begin, end); });
 }
 
-void Solver::run_on_batches(Kernel kernel, Workers& workers) const {
-    workers.for_ranges(contacts_.batches().size(), links_per_job / kernels_->lanes,
-                       [&](auto begin, auto end) { kernel(problem_, begin, end); });
+void Solver::run_on_batches(Kernel kernel, std::size_t first, std::size_t last) const {
+    workers_->for_ranges(last - first, links_per_job / kernels_->lanes,
+                         [&](auto begin, auto end) { kernel(problem_, first + begin, first + end); });
 }
 
-void Solver::run_by_color(Kernel kernel, Workers& workers) const {
-    contacts_.for_each_color([&](std::size_t first, std::size_t last) {
-        workers.for_ranges(last - first, links_per_job / kernels_->lanes,
-                           [&](auto begin, auto end) { kernel(problem_, first + begin, first + end); });
-    });
+void Solver::run_unordered(Kernel Stages::* stage) const {
+    run_on_batches(kernels_->joints.*stage, 0, joints_.batch_count());
+    run_on_batches(kernels_->contacts.*stage, 0, contacts_.batch_count());
+}
+
+/// Contacts come last, since a stretched joint shows less than a body in the floor.
+void Solver::run_by_color(Kernel Stages::* stage) const {
+    run_by_color(joints_, kernels_->joints.*stage);
+    run_by_color(contacts_, kernels_->contacts.*stage);
+}
+
+template <class Constraint>
+void Solver::run_by_color(const Coloring<Constraint>& coloring, Kernel kernel) const {
+    coloring.for_each_color([&](std::size_t first, std::size_t last) { run_on_batches(kernel, first, last); });
 }
 
 }  // namespace tumble::physics

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <optional>
 #include <vector>
 
 #include "tumble/physics/solver/coloring.hpp"
@@ -32,7 +33,8 @@ public:
     /// Returns the first of `count` new bodies, each to be set once.
     Index add_bodies(std::size_t count);
     void set_body(Index index, const SolverBody& body);
-    void add_contact(Index a, Index b, Manifold& manifold);
+    void add(Index a, Index b, Manifold& manifold);
+    void add(Index a, Index b, Linkage& linkage);
 
     /// Soft constraints in substeps, each with a pass that pushes and a pass that relaxes.
     void step(const SolveSettings& settings, Workers& workers);
@@ -42,27 +44,32 @@ public:
     [[nodiscard]] const Mobility& mobility(Index body) const { return mobility_[body]; }
     [[nodiscard]] const Twist& velocity(Index body) const { return velocity_[body]; }
     [[nodiscard]] const Twist& displacement(Index body) const { return displacement_[body]; }
+    /// With joints, how a body turned, which the sum of small turns in its displacement only comes near.
+    [[nodiscard]] std::optional<Quat> turn(Index body) const {
+        return turn_.empty() ? std::nullopt : std::optional(turn_[body]);
+    }
     /// A further move out of deep overlap, which leaves no velocity behind.
     [[nodiscard]] const Twist& shove(Index body) const { return overlaps_.shove(body); }
 
 private:
-    struct alignas(64) Line {
-        std::array<std::byte, 64> bytes;
-    };
-
-    void set_up(const SolveSettings& settings);
-    void bounce(Workers& workers);
-    void run_on_bodies(Kernel kernel, Workers& workers) const;
-    void run_on_batches(Kernel kernel, Workers& workers) const;
-    void run_by_color(Kernel kernel, Workers& workers) const;
+    void set_up(const SolveSettings& settings, Workers& workers);
+    void bounce();
+    void run_on_bodies(Kernel kernel) const;
+    void run_on_batches(Kernel kernel, std::size_t first, std::size_t last) const;
+    void run_unordered(Kernel Stages::* stage) const;
+    void run_by_color(Kernel Stages::* stage) const;
+    template <class Constraint>
+    void run_by_color(const Coloring<Constraint>& coloring, Kernel kernel) const;
 
     const Kernels* kernels_ = nullptr;
+    Workers* workers_ = nullptr;
     Problem problem_{};
     std::vector<Mobility> mobility_;
     std::vector<Twist> velocity_, displacement_, gain_, unbound_;
-    Coloring<Manifold> contacts_;
+    std::vector<Quat> turn_;
+    Coloring<Manifold> contacts_{Manifold::max_points, true};
+    Coloring<Linkage> joints_{joint_form_count, false};
     Overlaps overlaps_;
-    std::vector<Line> heads_, rows_;
 };
 
 }  // namespace tumble::physics

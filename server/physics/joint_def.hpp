@@ -1,0 +1,74 @@
+#pragma once
+
+#include <cstdint>
+#include <optional>
+#include <variant>
+
+#include "tumble/physics/body_def.hpp"
+
+// Anchors and axes are in world space, as the bodies stand when the joint is made. Angles and travel are zero then, and
+// measure a's motion relative to b.
+namespace tumble::physics {
+
+struct JointId {
+    std::uint32_t slot = 0;
+    std::uint32_t generation = 0;
+    bool operator==(const JointId&) const = default;
+};
+
+struct Limits {
+    float low = 0, high = 0;
+};
+
+struct Motor {
+    float speed = 0;      ///< rad/s or m/s
+    float max_force = 0;  ///< N m or N
+};
+
+struct FixedJoint {
+    DVec3 anchor;
+};
+
+struct BallJoint {
+    DVec3 anchor;
+    std::optional<Vec3> axis;     ///< For the limits. By default from the anchor toward a's centre of mass.
+    std::optional<float> cone;    ///< The most that the axis may swing, radians.
+    std::optional<Limits> twist;  ///< About the axis, within half a turn.
+};
+
+struct HingeJoint {
+    DVec3 anchor;
+    Vec3 axis;
+    std::optional<Limits> limits;  ///< May exceed half a turn.
+    std::optional<Motor> motor;
+};
+
+struct SliderJoint {
+    DVec3 anchor;
+    Vec3 axis;
+    std::optional<Limits> limits;
+    std::optional<Motor> motor;
+};
+
+struct JointSpring {
+    float stiffness = 0;               ///< N/m
+    float damping = 0;                 ///< N s/m
+    std::optional<float> rest_length;  ///< By default the length at the start.
+};
+
+/// With neither limits nor a spring it is a rod. Limits from 0 make a rope.
+struct DistanceJoint {
+    DVec3 anchor_a, anchor_b;
+    std::optional<Limits> limits;  ///< Of the length itself.
+    std::optional<JointSpring> spring;
+};
+
+/// Joined bodies do not collide with each other. A joint goes when either body does.
+struct JointDef {
+    std::variant<FixedJoint, BallJoint, HingeJoint, SliderJoint, DistanceJoint> type;
+    BodyId a;
+    std::optional<BodyId> b;           ///< By default the world.
+    std::optional<float> break_force;  ///< N, as a mean over one step.
+};
+
+}  // namespace tumble::physics

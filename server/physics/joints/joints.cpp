@@ -1,0 +1,191 @@
+#include "tumble/physics/joints/joints.hpp"
+
+#include <limits>
+#include <numbers>
+#include <utility>
+
+#include "tumble/physics/dynamics/contacts.hpp"
+#include "tumble/physics/dynamics/sleep.hpp"
+#include "tumble/physics/limits.hpp"
+#include "tumble/physics/math/functions.hpp"
+
+namespace tumble::physics {
+namespace {
+
+/// A joint's definition, reduced to what all forms share.
+struct Placement {
+    DVec3 anchor_a, anchor_b;
+    Vec3 axis{1, 0, 0};
+    Linkage linkage;
+};
+
+Linkage::Freedom make_freedom(std::optional<Limits> limits, std::optional<Motor> motor = {}) {
+    Linkage::Freedom freedom;
+    if (limits) freedom.low = limits->low, freedom.high = limits->high;
+    if (motor) freedom.speed = motor->speed, freedom.max_force = motor->max_force;
+    return freedom;
+}
+
+struct Placer {
+    DVec3 center_a;
+
+    Placement operator()(const FixedJoint& def) const {
+        return {def.anchor, def.anchor, {1, 0, 0}, {.form = JointForm::Fixed}};
+    }
+
+    Placement operator()(const BallJoint& def) const {
+        const auto cone = def.cone ? std::optional(Limits{-Linkage::unlimited, *def.cone}) : std::nullopt;
+        return {def.anchor,
+                def.anchor,
+                def.axis.value_or(narrow(center_a - def.anchor)),
+                {.freedoms = {make_freedom(cone), make_freedom(def.twist)},
+                 .form = def.cone || def.twist ? JointForm::Socket : JointForm::Ball}};
+    }
+
+    Placement operator()(const HingeJoint& def) const { return on_axis(def, JointForm::Hinge); }
+    Placement operator()(const SliderJoint& def) const { return on_axis(def, JointForm::Slider); }
+
+    Placement operator()(const DistanceJoint& def) const {
+        const Vec3 span = narrow(def.anchor_a - def.anchor_b);
+        const Limits rod{length(span), length(span)};
+        Linkage::Freedom freedom = make_freedom(def.spring ? def.limits : def.limits.value_or(rod));
+        if (freedom.low <= 0 && freedom.high > 0)
+            freedom.low = -Linkage::unlimited;  // A rope's ends may pass each other.
+        if (def.spring && def.spring->stiffness + def.spring->damping > 0) {
+            freedom.stiffness = def.spring->stiffness, freedom.damping = def.spring->damping;
+            freedom.rest = def.spring->rest_length.value_or(length(span));
+            freedom.max_force = limits::max_force;
+        }
+        return {def.anchor_a, def.anchor_b, span, {.freedoms = {freedom}, .form = JointForm::Distance}};
+    }
+
+    template <class Def>
+    static Placement on_axis(const Def& def, JointForm form) {
+        return {def.anchor, def.anchor, def.axis, {.freedoms = {make_freedom(def.limits, def.motor)}, .form = form}};
+    }
+};
+
+Joint::End attach(WorldState& world, Index joint, Index slot, DVec3 anchor, Quat frame) {
+    if (slot == no_index) return {.anchor = anchor, .frame = frame};
+    Body& body = world.bodies[slot];
+    return {slot, std::exchange(body.first_joint, joint), unrotate(body.rotation, anchor - body.center),
+            inverse(body.rotation) * frame};
+}
+
+void detach(WorldState& world, Index joint, const Joint::End& end) {
+    if (end.body == no_index) return;
+    Index* link = &world.bodies[end.body].first_joint;
+    while (*link != joint) link = &world.joints[*link].end_on(end.body).next;
+    *link = end.next;
+}
+
+/// Wakes both bodies, and has their contact looked at again, as joined bodies do not collide.
+void disturb_ends(WorldState& world, const Joint& joint) {
+    wake(world, joint.a.body);
+    if (joint.b.body == no_index) return;
+    wake(world, joint.b.body);
+    if (const Index contact = find_contact(world, {joint.a.body, joint.b.body}); contact != no_index) {
+        world.contacts[contact].joined = are_joined(world, joint.a.body, joint.b.body);
+        mark_stale(world, contact);
+    }
+}
+
+/// The angle about X of a rotation, as near to `recent` as whole turns can bring it.
+float twist_angle(Quat rotation, float recent) {
+    constexpr double turn = 2 * std::numbers::pi;
+    const double angle = 2 * arc_tangent(rotation.x, rotation.w);
+    return static_cast<float>(angle + turn * std::floor((recent - angle) / turn + 0.5));
+}
+
+}  // namespace
+
+Index add_joint(WorldState& world, const JointDef& def) {
+    if (world.free_joints.empty()) {
+        world.free_joints.push_back(static_cast<Index>(world.joints.size()));
+        world.joints.emplace_back();
+    }
+    const Index index = world.free_joints.back();
+    world.free_joints.pop_back();
+
+    const Placement placed = std::visit(Placer{world.bodies[def.a.slot].center}, def.type);
+    const Quat frame = rotation_between({1, 0, 0}, normalized(placed.axis));
+    Joint& joint = world.joints[index];
+    joint = {.a = attach(world, index, def.a.slot, placed.anchor_a, frame),
+             .b = attach(world, index, def.b ? def.b->slot : no_index, placed.anchor_b, frame),
+             .break_force = def.break_force.value_or(std::numeric_limits<float>::infinity()),
+             .generation = joint.generation + 1,
+             .alive = true,
+             .linkage = placed.linkage};
+    disturb_ends(world, joint);
+    return index;
+}
+
+void remove_joint(WorldState& world, Index index) {
+    Joint& joint = world.joints[index];
+    detach(world, index, joint.a);
+    detach(world, index, joint.b);
+    joint.alive = false;
+    if (joint.generation < std::numeric_limits<std::uint32_t>::max()) world.free_joints.push_back(index);
+    disturb_ends(world, joint);
+}
+
+void set_motor(WorldState& world, Index index, Motor motor) {
+    Joint& joint = world.joints[index];
+    joint.linkage.freedoms[0].speed = motor.speed;
+    joint.linkage.freedoms[0].max_force = motor.max_force;
+    disturb_ends(world, joint);
+}
+
+bool are_joined(const WorldState& world, Index a, Index b) {
+    if (world.bodies[a].first_joint == no_index || world.bodies[b].first_joint == no_index) return false;
+    if (!world.bodies[a].is_dynamic()) std::swap(a, b);  // A wall may hold thousands.
+    bool joined = false;
+    for_joints_of(world, a, [&](Index, Index other) { joined = joined || other == b; });
+    return joined;
+}
+
+void measure_joint(const WorldState& world, Joint& joint) {
+    const auto place = [&](const Joint::End& end, Vec3& arm, Quat& frame) {
+        if (end.body == no_index) {
+            frame = end.frame;
+            return end.anchor;
+        }
+        const Body& body = world.bodies[end.body];
+        const DVec3 exact_arm = rotate(body.rotation, end.anchor);
+        arm = narrow(exact_arm), frame = body.rotation * end.frame;
+        return body.center + exact_arm;
+    };
+    Linkage& linkage = joint.linkage;
+    linkage.offset =
+        narrow(place(joint.a, linkage.arm_a, linkage.frame_a) - place(joint.b, linkage.arm_b, linkage.frame_b));
+
+    const Quat relative = inverse(linkage.frame_b) * linkage.frame_a;
+    auto& [first, second] = linkage.freedoms;
+    if (linkage.form == JointForm::Hinge) {
+        first.value = twist_angle(relative, first.high < Linkage::unlimited ? first.value : 0);
+    } else if (linkage.form == JointForm::Socket) {
+        const float swing_sine = std::sqrt(relative.y * relative.y + relative.z * relative.z);
+        const float swing_cosine = std::sqrt(relative.x * relative.x + relative.w * relative.w);
+        first.value = static_cast<float>(2 * arc_tangent(swing_sine, swing_cosine));
+        second.value = twist_angle(relative, 0);
+    }
+}
+
+bool is_driven(const Linkage& linkage) {
+    const Linkage::Freedom& freedom = linkage.freedoms[0];
+    return freedom.speed != 0 && std::abs(freedom.drive_force) < 0.99F * freedom.max_force && freedom.limit_force == 0;
+}
+
+void break_joints(WorldState& world, std::span<const Index> joints) {
+    for (const Index index : joints) {
+        const Joint& joint = world.joints[index];
+        if (joint.linkage.load <= joint.break_force) continue;
+        world.coming_events.push_back({.kind = EventKind::JointBreak,
+                                       .a = world.id(joint.a.body),
+                                       .b = joint.b.body != no_index ? world.id(joint.b.body) : BodyId{},
+                                       .joint = {index, joint.generation}});
+        remove_joint(world, index);
+    }
+}
+
+}  // namespace tumble::physics

@@ -1,0 +1,38 @@
+#pragma once
+
+#include "tumble/physics/dynamics/world_state.hpp"
+
+namespace tumble::physics {
+
+/// The definition has been checked.
+Index add_joint(WorldState& world, const JointDef& def);
+void remove_joint(WorldState& world, Index joint);
+void set_motor(WorldState& world, Index joint, Motor motor);
+
+/// Calls `visit(joint, other_body)` for each of a body's joints, with none for the world. It may remove the one it is
+/// given.
+template <class Visit>
+void for_joints_of(const WorldState& world, Index slot, Visit&& visit) {
+    for (Index next = world.bodies[slot].first_joint; next != no_index;) {
+        const Index index = next;
+        next = world.joints[index].end_on(slot).next;
+        visit(index, world.joints[index].other(slot));
+    }
+}
+
+bool are_joined(const WorldState& world, Index a, Index b);
+
+inline bool may_collide(const WorldState& world, Index a, Index b) {
+    return layers_meet(world.bodies[a], world.bodies[b]) && !are_joined(world, a, b);
+}
+
+/// Brings a joint's linkage up to date with where its bodies are.
+void measure_joint(const WorldState& world, Joint& joint);
+
+/// Whether a motor is turning its joint, however slowly.
+bool is_driven(const Linkage& linkage);
+
+/// Removes and reports each of these joints that bore more than it can.
+void break_joints(WorldState& world, std::span<const Index> joints);
+
+}  // namespace tumble::physics
