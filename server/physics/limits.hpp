@@ -21,6 +21,11 @@ constexpr double max_gravity_scale = 1000;
 constexpr double min_tick_rate = 1;
 constexpr double max_tick_rate = 10'000;
 
+constexpr double max_character_speed = 100;  ///< m/s, on each axis and for a jump.
+constexpr double max_step_height = 10;       ///< m
+constexpr double max_slope = 1.5;            ///< Radians.
+constexpr double max_push_force = 1e9;       ///< N
+
 constexpr std::size_t max_hull_points = 65'536;  ///< Given.
 constexpr std::size_t max_hull_vertices = 256;   ///< Left on the hull.
 constexpr std::size_t max_compound_parts = 1024;

@@ -2,6 +2,7 @@
 
 #include <numbers>
 
+#include "tumble/physics/character/characters.hpp"
 #include "tumble/physics/dynamics/edits.hpp"
 #include "tumble/physics/limits.hpp"
 
@@ -22,6 +23,17 @@ void check_state(Checks& checks, const WorldState& world, Motion motion, const B
     }
     constexpr std::string_view problem = "must be zero for a static body; a kinematic one can move";
     checks.that(velocity == DVec3{}, "velocity", problem).that(spin == Vec3{}, "angular_velocity", problem);
+}
+
+void check_character(Checks& checks, const BodyDef& def) {
+    const CharacterSettings& settings = *def.character;
+    checks.that(def.shape->is_convex() && def.shape->parts[0].is_round(), "shape", "must be a capsule for a character")
+        .that(motion_of(def) == Motion::Kinematic, "motion", "must be kinematic for a character")
+        .that(!def.trigger, "trigger", "must be false for a character")
+        .range("character.step_height", settings.step_height, 0, limits::max_step_height)
+        .range("character.max_slope", settings.max_slope, 0, limits::max_slope)
+        .range("character.push_force", settings.push_force, 0, limits::max_push_force)
+        .range("character.mass", settings.mass, 0, limits::max_mass);
 }
 
 Checks check_dynamic(const WorldState& world, BodyId body) {
@@ -111,6 +123,7 @@ Checks check_body(const WorldState& world, const BodyDef& def) {
         .range("angular_damping", def.angular_damping, 0, limits::max_damping)
         .range("gravity_scale", def.gravity_scale, -limits::max_gravity_scale, limits::max_gravity_scale);
     if (motion == Motion::Dynamic) checks.range("mass", mass_of(def), limits::min_mass, limits::max_mass);
+    if (def.character) check_character(checks, def);
     check_state(checks, world, motion, {def.position, def.rotation, def.velocity, def.angular_velocity});
     return checks;
 }
@@ -156,6 +169,13 @@ Checks check_motor(const WorldState& world, JointId joint, Motor motor) {
     checks.that(form == JointForm::Hinge || form == JointForm::Slider, "joint", "must be a hinge or a slider");
     JointChecker{checks}.check_drive(motor);
     return checks;
+}
+
+Checks check_move(const WorldState& world, BodyId body, Vec3 velocity, float jump_speed) {
+    return check_exists(world, body)
+        .that(find_character(world, body.slot) != nullptr, "body", "must be a character to be given a move")
+        .vector("velocity", velocity, limits::max_character_speed)
+        .range("jump", jump_speed, 0, limits::max_character_speed);
 }
 
 Checks check_field(const WorldState& world, const Field& field) {

@@ -16,6 +16,7 @@ Checks check_push(const WorldState& world, BodyId body, std::string_view field, 
 Checks check_joint(const WorldState& world, const JointDef& def);
 Checks check_exists(const WorldState& world, JointId joint);
 Checks check_motor(const WorldState& world, JointId joint, Motor motor);
+Checks check_move(const WorldState& world, BodyId body, Vec3 velocity, float jump_speed);
 Checks check_field(const WorldState& world, const Field& field);
 
 }  // namespace tumble::physics

@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <cassert>
 
+#include "tumble/physics/character/characters.hpp"
 #include "tumble/physics/dynamics/edits.hpp"
 #include "tumble/physics/dynamics/hash.hpp"
 #include "tumble/physics/dynamics/sleep.hpp"
@@ -107,6 +108,15 @@ Result<void> World::add_field(const Field& field) {
     return {};
 }
 
+Result<void> World::move_character(BodyId body, Vec3 velocity, float jump_speed) {
+    if (const Checks checks = check_move(*state_, body, velocity, jump_speed); checks.failed()) return checks.error();
+    Character& character = *find_character(*state_, body.slot);
+    character.resting = character.resting && velocity == character.wanted;
+    character.wanted = velocity;
+    character.jump_speed = std::max(character.jump_speed, jump_speed);
+    return {};
+}
+
 void World::step() {
     Workers alone;
     step(alone);
@@ -132,7 +142,9 @@ BodyState World::state(BodyId id) const {
     assert(contains(id));
     const Body& body = state_->bodies[id.slot];
     const bool asleep = state_->settings.sleep && body.motion != Motion::Static && !state_->activity[id.slot].awake();
-    return {origin_of(body, state_->shape(id.slot)), body.rotation, body.velocity, body.spin, asleep};
+    const Character* character = body.motion == Motion::Kinematic ? find_character(*state_, id.slot) : nullptr;
+    const bool grounded = character != nullptr && character->grounded;
+    return {origin_of(body, state_->shape(id.slot)), body.rotation, body.velocity, body.spin, asleep, grounded};
 }
 
 Motion World::motion(BodyId body) const { return state_->bodies[body.slot].motion; }

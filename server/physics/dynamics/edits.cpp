@@ -2,6 +2,7 @@
 
 #include <limits>
 
+#include "tumble/physics/character/characters.hpp"
 #include "tumble/physics/dynamics/flight.hpp"
 #include "tumble/physics/dynamics/inertia.hpp"
 #include "tumble/physics/dynamics/pairs.hpp"
@@ -48,6 +49,7 @@ void set_state(WorldState& world, Index slot, const BodyEdit& edit) {
 }  // namespace
 
 Motion motion_of(const BodyDef& def) {
+    if (def.character) return def.motion.value_or(Motion::Kinematic);
     return def.motion.value_or(def.shape->has_mass() ? Motion::Dynamic : Motion::Static);
 }
 
@@ -82,6 +84,7 @@ Index add_body(WorldState& world, const BodyDef& def) {
     set_state(world, slot, {def.position, def.rotation, def.velocity, def.angular_velocity});
     wake(world, slot);
     add_to_tree(world, slot);
+    if (def.character) add_character(world, slot, *def.character);
     return slot;
 }
 
@@ -92,6 +95,7 @@ void remove_body(WorldState& world, Index slot) {
     end_touches_of(world, slot);
     leave_awake_list(world, slot);
     world.tree(body.tree()).remove(slot);
+    std::erase_if(world.characters, [&](const Character& character) { return character.body == slot; });
     std::erase_if(world.pushes, [&](const Push& push) { return push.body == slot; });
     std::erase_if(world.springs, [&](const Spring& spring) { return spring.body.slot == slot; });
 
@@ -103,6 +107,7 @@ void remove_body(WorldState& world, Index slot) {
 
 void edit_body(WorldState& world, Index slot, const BodyEdit& edit) {
     set_state(world, slot, edit);
+    edit_character(world, slot, edit);
     wake(world, slot);
     disturb_neighbours(world, slot);
     if (plan_motion(world, slot)) move_in_tree(world, slot);

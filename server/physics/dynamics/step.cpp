@@ -1,5 +1,9 @@
 #include "tumble/physics/dynamics/step.hpp"
 
+#include <algorithm>
+#include <iterator>
+
+#include "tumble/physics/character/characters.hpp"
 #include "tumble/physics/dynamics/edits.hpp"
 #include "tumble/physics/dynamics/flight.hpp"
 #include "tumble/physics/dynamics/motion.hpp"
@@ -17,6 +21,7 @@ struct StepMemory {
     Islands islands;
     std::vector<Path> paths;
     SweepResults sweeps;
+    std::vector<Strike> character_strikes;
     std::vector<std::uint8_t> outgrown;
 };
 
@@ -76,12 +81,14 @@ void publish(WorldState& world) {
 void step_world(WorldState& world, Workers& workers) {
     thread_local StepMemory memory;
     forget_removed(world);
+    steer_characters(world, memory.character_strikes);
     apply_pushes(world);
     find_new_pairs(world, workers);
     update_contacts(world, workers);
     const std::span<const Index> joints = move_bodies(world, workers, memory.islands, memory.paths);
     sweep(world, workers, memory.paths, memory.sweeps);
     settle_bodies(world, workers, memory);
+    std::ranges::copy(memory.character_strikes, std::back_inserter(memory.sweeps.strikes));
     report_touches(world, memory.sweeps.strikes);
     report_triggers(world, memory.sweeps.crossed_triggers);
     break_joints(world, joints);

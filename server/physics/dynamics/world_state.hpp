@@ -5,6 +5,7 @@
 #include <vector>
 
 #include "tumble/physics/broadphase/spatial_index.hpp"
+#include "tumble/physics/character/state.hpp"
 #include "tumble/physics/dynamics/body.hpp"
 #include "tumble/physics/event.hpp"
 #include "tumble/physics/field.hpp"
@@ -74,6 +75,7 @@ struct WorldState {
     std::vector<Joint> joints;
     std::vector<Index> free_joints;
 
+    std::vector<Character> characters;  ///< Sorted by slot.
     std::vector<Push> pushes;
     std::vector<Attractor> attractors;
     std::vector<Spring> springs;  ///< Sorted by slot.

@@ -1,0 +1,156 @@
+#include "tumble/physics/character/surroundings.hpp"
+
+#include "tumble/physics/collide/gap.hpp"
+#include "tumble/physics/math/functions.hpp"
+#include "tumble/physics/query/shape_cast.hpp"
+
+namespace tumble::physics {
+namespace {
+
+/// A move may use up this much of the skin, m, so that seams and rounding stop nothing.
+constexpr float skin_play = Surroundings::skin / 3;
+/// A surface is looked at this far behind the point that touches it, m.
+constexpr float least_inset = 0.005F;
+/// A step of exactly the set height is climbed.
+constexpr float step_allowance = 0.002F;
+/// Normals with less of an upward part than this are those of walls.
+constexpr float wall_upness = 0.01F;
+
+}  // namespace
+
+Surroundings::Surroundings(const Convex& capsule, const CharacterSettings& settings, Vec3 up, bool flat,
+                           std::span<const Obstacle> obstacles)
+    : capsule_(capsule),
+      up_(up),
+      step_height_(settings.step_height + step_allowance),
+      least_upness_(static_cast<float>(sine_cosine(settings.max_slope).cosine) - 1e-4F),
+      flat_(flat),
+      obstacles_(obstacles) {
+    capsule_.radius += skin;
+}
+
+Convex Surroundings::capsule_at(Vec3 at) const {
+    Convex capsule = capsule_;
+    capsule.center += at;
+    return capsule;
+}
+
+Vec3 Surroundings::in_plane(Vec3 normal) const { return flat_ ? normalized(Vec3{normal.x, normal.y, 0}, up_) : normal; }
+
+std::optional<Meeting> Surroundings::cast(Vec3 at, Vec3 move, Index ignored) const {
+    const Convex capsule = capsule_at(at);
+    const Bounds path = swept(capsule.bounds(), move);
+    const float glancing = -1e-5F * length(move);
+    std::optional<Meeting> first;
+    for (const Obstacle& obstacle : obstacles_) {
+        if (obstacle.body == ignored || !overlaps(path, obstacle.bounds)) continue;
+        const auto hit = cast_piece(capsule, move, obstacle.piece, skin_play, first ? first->amount : 1);
+        if (!hit || dot(hit->normal, move) >= glancing || (first && hit->t >= first->amount)) continue;
+        first = {&obstacle, hit->point, in_plane(hit->normal), hit->t};
+    }
+    return first;
+}
+
+template <class Visit>
+void Surroundings::for_touches(Vec3 at, Visit&& visit) const {
+    const Convex capsule = capsule_at(at);
+    const Bounds box = grown(capsule.bounds(), skin_play);
+    for (const Obstacle& obstacle : obstacles_) {
+        if (!overlaps(box, obstacle.bounds)) continue;
+        const Gap gap = exact_gap(obstacle.piece, capsule, {}, skin_play);
+        if (gap.distance <= skin_play) visit(Meeting{&obstacle, *gap.point, in_plane(gap.normal), gap.distance});
+    }
+}
+
+std::optional<Meeting> Surroundings::deepest_overlap(Vec3 at) const {
+    std::optional<Meeting> deepest;
+    for_touches(at, [&](const Meeting& touch) {
+        if (!touch.obstacle->dynamic && touch.amount < (deepest ? deepest->amount : -1.5F * skin_play)) deepest = touch;
+    });
+    return deepest;
+}
+
+std::optional<Footing> Surroundings::footing(Vec3 at, const std::optional<Footing>& base) const {
+    std::optional<Footing> best;
+    float best_upness = -1;
+    FixedVector<Meeting, 16> steep;
+    for_touches(at, [&](const Meeting& touch) {
+        if (dot(touch.normal, up_) <= best_upness) return;
+        if (const std::optional<Footing> found = footing_on(touch, at, base)) {
+            best = found, best_upness = dot(touch.normal, up_);
+        } else if (!steep.full() && dot(touch.normal, up_) > -wall_upness) {
+            steep.push_back(touch);
+        }
+    });
+    return best ? best : wedge_between(steep);
+}
+
+// The normal of a touch tells little at an edge: that of a stair is steep, and that of a seam in a steep slope is not.
+// So the surface just behind the touch decides.
+std::optional<Footing> Surroundings::footing_on(const Meeting& touch, Vec3 at,
+                                                const std::optional<Footing>& base) const {
+    const float upness = dot(touch.normal, up_);
+    if (upness < wall_upness) return std::nullopt;
+    if (!is_walkable(touch.normal)) return ledge_at(touch, at, base);
+
+    const std::optional<Footing> surface = upness < 0.99999F ? surface_behind(touch, least_inset) : std::nullopt;
+    const Vec3 normal = surface ? surface->normal : touch.normal;
+    if (!is_walkable(normal)) return ledge_at(touch, at, base);
+    const bool on_edge = dot(normal, touch.normal) < 0.9995F;
+    if (on_edge && is_too_high(touch.point, base)) return std::nullopt;
+    return Footing{touch.obstacle->body, touch.point, normal};
+}
+
+/// The further looks are for ledges with round or bevelled edges.
+std::optional<Footing> Surroundings::ledge_at(const Meeting& touch, Vec3 at, const std::optional<Footing>& base) const {
+    const float over_sole = dot(touch.point - capsule_at(at).support(-up_), up_) + radius();
+    if (touch.obstacle->loose || over_sole > step_height_) return std::nullopt;
+    for (const float inset : {least_inset, 0.25F * radius(), 0.6F * radius()}) {
+        const std::optional<Footing> top = surface_behind(touch, inset);
+        if (!top || !is_walkable(top->normal)) continue;
+        if (is_too_high(touch.point, base) || (inset > least_inset && is_too_high(top->point, base))) break;
+        return Footing{touch.obstacle->body, touch.point, top->normal};
+    }
+    return std::nullopt;
+}
+
+/// What a short ray finds that comes straight down, `inset` further from the capsule than the touch.
+std::optional<Footing> Surroundings::surface_behind(const Meeting& touch, float inset) const {
+    // A little to one side, or a walk along a seam between triangles would look down the crack.
+    const Vec3 inward = -normalized(level(touch.normal));
+    const Vec3 from = touch.point + (inward + cross(up_, inward) * 0.01F + up_ * 2) * inset;
+    const Vec3 move = up_ * -(2 * inset + 2 * least_inset);
+    const Bounds path = grown(swept({from, from}, move), skin);
+    Ray ray{widen(from), widen(move)};
+    std::optional<Footing> found;
+    for (const Obstacle& obstacle : obstacles_) {
+        const std::optional<RayHit> hit =
+            overlaps(path, obstacle.bounds) ? cast_ray(ray, obstacle.piece) : std::nullopt;
+        if (!hit) continue;
+        ray.end = hit->t;
+        found = {obstacle.body, narrow(ray.at(hit->t)), hit->t > 0 ? narrow(normalized(hit->normal)) : -inward};
+    }
+    return found;
+}
+
+/// Height counts from the base or from the slope that it is on, whichever gives less.
+bool Surroundings::is_too_high(Vec3 point, const std::optional<Footing>& base) const {
+    if (!base) return false;
+    const Vec3 offset = point - base->point;
+    return dot(offset, up_) > step_height_ && dot(offset, base->normal) > step_height_ * dot(base->normal, up_);
+}
+
+/// Two steep surfaces that face each other can bear a character between them.
+std::optional<Footing> Surroundings::wedge_between(std::span<const Meeting> touches) const {
+    for (const Meeting& a : touches) {
+        for (const Meeting& b : touches) {
+            const Vec3 out_of_a = level(a.normal), out_of_b = level(b.normal);
+            if (dot(out_of_a, out_of_b) >= 0 || dot(a.normal, up_) < wall_upness) continue;
+            const Vec3 normal = normalized(a.normal * length(out_of_b) + b.normal * length(out_of_a));
+            if (is_walkable(normal)) return Footing{a.obstacle->body, a.point, normal};
+        }
+    }
+    return std::nullopt;
+}
+
+}  // namespace tumble::physics

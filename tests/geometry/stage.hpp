@@ -1,0 +1,59 @@
+#pragma once
+
+#include "geometry/samples.hpp"
+
+namespace tumble::physics {
+
+/// A world with a character 1.8 m tall, whose origin is at its soles.
+struct Stage {
+    explicit Stage(DVec3 start = {}, const CharacterSettings& settings = {}, const WorldSettings& world_settings = {},
+                   float radius = 0.3F)
+        : world(World::create(world_settings).value()), hero(add_character(start, settings, radius)) {}
+
+    BodyId add_character(DVec3 start, const CharacterSettings& settings = {}, float radius = 0.3F) {
+        const ShapeRef capsule = shape_of(Capsule{{0, radius, 0}, {0, 1.8F - radius, 0}, radius});
+        return world.add_body({.shape = capsule, .position = start, .character = settings}).value();
+    }
+
+    BodyId add_floor() { return add_static(world, Box{{50, 1, 50}}, {0, -1, 0}); }
+
+    BodyId add_mover(const ShapeDef& def, DVec3 position, DVec3 velocity, Vec3 spin = {}) {
+        return world.add_body({shape_of(def), Motion::Kinematic, position, {}, velocity, spin}).value();
+    }
+
+    BodyId add_crate(DVec3 position, float mass) {
+        return world.add_body({.shape = shape_of(Box{splat(0.5F)}), .position = position, .mass = mass}).value();
+    }
+
+    void run(int ticks) {
+        for (int i = 0; i < ticks; ++i) {
+            world.step();
+            airborne_ticks += state().grounded ? 0 : 1;
+            highest = std::max(highest, at().y);
+            events.insert(events.end(), world.events().begin(), world.events().end());
+        }
+    }
+
+    void walk(Vec3 velocity, int ticks, float jump = 0) {
+        ASSERT_TRUE(world.move_character(hero, velocity, jump));
+        airborne_ticks = 0;
+        run(ticks);
+    }
+
+    [[nodiscard]] BodyState state() const { return world.state(hero); }
+    [[nodiscard]] DVec3 at() const { return state().position; }
+
+    /// How many such events the hero has had.
+    [[nodiscard]] auto count(EventKind kind) const {
+        return std::ranges::count_if(events,
+                                     [&](const Event& e) { return e.kind == kind && (e.a == hero || e.b == hero); });
+    }
+
+    World world;
+    BodyId hero;
+    int airborne_ticks = 0;  ///< Since the last walk began.
+    double highest = -1e9;
+    std::vector<Event> events;
+};
+
+}  // namespace tumble::physics
