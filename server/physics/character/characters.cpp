@@ -141,7 +141,7 @@ private:
         if (walker.ground) {
             walker.walk(walk_ * tick_);
         } else {
-            const Vec3 move = (intent_ + gravity_ * (tick_ / 2)) * tick_;
+            const Vec3 move = (intent_ + gravity_ * (tick_ / 2)) * tick_ - carry_;  // The ride has been made.
             walker.drift = limit_length(walker.drift + gravity_ * tick_, world_.settings.max_speed);
             walker.fly(move);
         }
@@ -166,12 +166,12 @@ private:
             const float half = capsule_.half_size.y, center = dot(narrow(other.center - body_.center), capsule_.axes.y);
             point += capsule_.axes.y * (std::clamp(center, -half, half) - dot(point, capsule_.axes.y));
         }
-        const Vec3 lever = cross(arm_of(bump.body, point), bump.direction);
+        const Vec3 lever = cross(arm_of(bump.body, point), -bump.normal);
         const float give = 1 / other.mass + dot(lever, spin_from(other, world_.shape(bump.body), lever));
-        const float speed = closing_speed(bump.body, point, bump.direction);
+        const float speed = closing_speed(bump.body, point, -bump.normal);
         const float force = std::min(speed / (give * tick_), character_.settings.push_force);
         wake(world_, bump.body);
-        press(bump.body, point, bump.normal, bump.direction * force);
+        press(bump.body, point, bump.normal, -bump.normal * force);
     }
 
     /// Its weight does not wake the ground, so that both can rest.

@@ -50,7 +50,7 @@ void Walker::slide_level(Vec3 move) {
         }
         // The level direction in which following the floor leads away from what was met.
         const Vec3 wall = normalized(around_->level(met->normal - slope * upness), {});
-        bump(*met, -wall);
+        bump(*met);
         drift = deflected(drift, wall);
         move = deflected(move, wall);
         if (dot(move, wanted) <= 0 || (dot(move, last_wall) < 0 && dot(wall, last_wall) < 0.9999F)) return;
@@ -124,7 +124,7 @@ void Walker::fly(Vec3 move) {
     bool hit_head = false;
     slide(up * rise, no_index, [&](const Meeting& met) {
         if (rise <= 0 && around_->footing(at, {})) return true;
-        bump(met, -met.normal);
+        bump(met);
         hit_head |= rise > 0 && !met.obstacle->loose;
         // Only what is this near has been gathered.
         return length(around_->level(at - start)) > around_->radius();
@@ -133,10 +133,10 @@ void Walker::fly(Vec3 move) {
     if (rise <= 0) ground = around_->footing(at, {});
 }
 
-void Walker::bump(const Meeting& meeting, Vec3 direction) {
+void Walker::bump(const Meeting& meeting) {
     const Index body = meeting.obstacle->body;
     if (!meeting.obstacle->dynamic || bumps.full() || std::ranges::count(bumps, body, &Bump::body) > 0) return;
-    bumps.push_back({body, meeting.point, meeting.normal, direction});
+    bumps.push_back({body, meeting.point, meeting.normal});
 }
 
 }  // namespace tumble::physics

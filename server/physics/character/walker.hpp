@@ -9,8 +9,7 @@ namespace tumble::physics {
 struct Bump {
     Index body;
     Vec3 point;
-    Vec3 normal;     ///< Toward the character.
-    Vec3 direction;  ///< To push it in.
+    Vec3 normal;  ///< Toward the character.
 };
 
 /// A character part way through its step. It is a value, so a move can be tried on a copy.
@@ -39,7 +38,7 @@ private:
     void stride(Vec3 move);
     void step_over(Vec3 move);
     void come_down(float most);
-    void bump(const Meeting& meeting, Vec3 direction);
+    void bump(const Meeting& meeting);
 
     const Surroundings* around_;
 };

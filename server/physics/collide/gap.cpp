@@ -1,6 +1,7 @@
 #include "tumble/physics/collide/gap.hpp"
 
 #include "tumble/physics/collide/box_gap.hpp"
+#include "tumble/physics/collide/epa.hpp"
 #include "tumble/physics/collide/gjk.hpp"
 
 namespace tumble::physics {
@@ -125,7 +126,9 @@ Gap general_gap(const Convex& a, const Convex& b, Vec3 hint, float enough) {
     const std::optional<CoreDistance> cores = core_distance(a, b, {}, guess, enough + radii);
     // Any nearer, and rounding decides the direction.
     if (cores && cores->distance > 0.02F * lift) return gap_from_cores(a, b, *cores);
-    return refine(a, b, best_way_out(a, b), lift);
+    Gap gap = best_way_out(a, b);
+    if (const auto better = shallower_way_out(a, b, gap.normal, 0.1F * lift)) gap = {gap_along(a, b, *better), *better};
+    return refine(a, b, gap, lift);
 }
 
 }  // namespace
