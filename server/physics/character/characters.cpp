@@ -8,6 +8,7 @@
 #include "tumble/physics/dynamics/inertia.hpp"
 #include "tumble/physics/dynamics/pairs.hpp"
 #include "tumble/physics/dynamics/sleep.hpp"
+#include "tumble/physics/joints/joints.hpp"
 
 namespace tumble::physics {
 namespace {
@@ -16,6 +17,9 @@ namespace {
 constexpr float most_load = 10;
 /// A character that has no reason to move ignores a correction under this, m.
 constexpr float least_correction = 1e-4F;
+
+/// A dynamic ground that is slower than this carries nobody, or the two would keep each other awake, m/s.
+constexpr float least_ride_speed = 1e-3F;
 
 /// One character's part of a step.
 class Steering {
@@ -71,7 +75,9 @@ private:
         const Body &ground = world_.bodies[slot], later = after_step(slot);
         const DVec3 arm = body_.center + widen(capsule_.support(-up_)) - ground.center;
         const DVec3 turned_arm = ground.spin == Vec3{} ? arm : rotate(later.rotation, unrotate(ground.rotation, arm));
-        carry_ = in_plane(narrow(later.center - ground.center + turned_arm - arm));
+        const Vec3 carry = in_plane(narrow(later.center - ground.center + turned_arm - arm));
+        if (ground.is_dynamic() && length(carry) < least_ride_speed * tick_ && length(ground.spin) < 0.01F) return;
+        carry_ = carry;
         spin_ = up_ * dot(ground.spin, up_);
         // A ground that may stop is followed down a step late, so as not to be crushed.
         const Vec3 normal = character_.ground_normal;
@@ -108,7 +114,7 @@ private:
         const Bounds box = reach();
         for (const Tree tree : {Tree::Static, Tree::Kinematic, Tree::Dynamic}) {
             world_.tree(tree).query(moved(box, body_.center), [&](Index slot) {
-                if (slot != character_.body && layers_meet(body_, world_.bodies[slot])) near.push_back(slot);
+                if (slot != character_.body && may_collide(world_, character_.body, slot)) near.push_back(slot);
             });
         }
         std::ranges::sort(near);
@@ -257,6 +263,18 @@ void edit_character(WorldState& world, Index slot, const BodyEdit& edit) {
     character->resting = false;
     if (edit.position || edit.velocity) character->grounded = false;
     if (edit.velocity) character->drift = narrow(world.bodies[slot].velocity);
+}
+
+void allow_for_stopping(const WorldState& world, BodyPair bodies, std::span<Manifold> manifolds) {
+    const Index slot = world.bodies[bodies.a].is_dynamic() ? bodies.b : bodies.a;
+    const Character* character = world.bodies[slot].motion == Motion::Kinematic ? find_character(world, slot) : nullptr;
+    if (character == nullptr) return;
+    const Vec3 own = narrow(world.bodies[slot].velocity) - (character->grounded ? character->drift : Vec3{});
+    const Vec3 ahead = own * static_cast<float>(world.tick_length() / world.least_substeps());
+    for (Manifold& manifold : manifolds) {
+        const float leeway = std::max(dot(ahead, slot == bodies.a ? manifold.normal : -manifold.normal), 0.0F);
+        for (std::size_t i = 0; i < manifold.size(); ++i) manifold.gaps[i] += leeway;
+    }
 }
 
 void steer_characters(WorldState& world, std::vector<Strike>& strikes) {

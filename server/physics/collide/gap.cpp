@@ -100,12 +100,13 @@ Gap best_way_out(const Convex& a, const Convex& b) {
 /// Improves an axis along which the cores overlap or nearly do. It lifts b clear along the axis, and the closest points
 /// there give an axis that is never worse. This ends on the face or edge pair that is shallowest nearby.
 Gap refine(const Convex& a, const Convex& b, Gap gap, float lift) {
-    constexpr int max_rounds = 8;
+    constexpr int max_rounds = 16;
     for (int round = 0; round < max_rounds; ++round) {
         const Vec3 shift = gap.normal * std::max(lift - (gap.distance + a.radius + b.radius), 0.0F);
         const std::optional<CoreDistance> cores = core_distance(a, b, shift, gap.normal, far_away);
         if (!cores) break;
-        const bool settled = dot(cores->normal, gap.normal) > 0.999999F || shift == Vec3{};
+        const bool in_line = length_squared(cross(cores->normal, shift)) < 0.01F * lift * lift;
+        const bool settled = (in_line && dot(cores->normal, gap.normal) > 0.999999F) || shift == Vec3{};
         gap = gap_from_cores(a, b, {cores->distance - dot(shift, cores->normal), cores->normal, cores->on_a});
         if (settled) break;
     }

@@ -11,7 +11,6 @@
 namespace tumble::physics {
 namespace {
 
-constexpr double substep_rate = 360;  // Hz, at the least.
 constexpr std::size_t bodies_per_job = 256;
 
 class Mover {
@@ -91,7 +90,7 @@ private:
                   [&](const auto& edge) { solver_.add(solver_index(edge.a), solver_index(edge.b), *edge.constraint); });
 
         const double tick = world_->tick_length();
-        const int substeps = static_cast<int>(std::ceil(tick * substep_rate - 1e-6)) << demand.effort;
+        const int substeps = world_->least_substeps() << demand.effort;
         solver_.step({static_cast<float>(tick), substeps, world_->settings.bounce_threshold, demand.bounces},
                      *workers_);
 

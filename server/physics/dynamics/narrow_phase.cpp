@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <mutex>
 
+#include "tumble/physics/character/characters.hpp"
 #include "tumble/physics/dynamics/contacts.hpp"
 #include "tumble/physics/dynamics/flight.hpp"
 #include "tumble/physics/dynamics/manifolds.hpp"
@@ -65,6 +66,7 @@ ManifoldList fresh_manifolds(const WorldState& world, Contact& contact) {
         if (const auto manifold = make_manifold(world, {contact.a, contact.b}, touch)) fresh.push_back(*manifold);
     }
     if (fresh.empty()) return fresh;
+    if (!world.characters.empty()) allow_for_stopping(world, {contact.a, contact.b}, fresh);
     for_manifolds_of(world, contact, [&](const Manifold& old) {
         const auto alike = [&](const Manifold& manifold) { return dot(manifold.normal, old.normal); };
         Manifold& heir = *std::ranges::max_element(fresh, {}, alike);

@@ -35,6 +35,8 @@ struct Contact {
     std::array<Edge, 2> edges;
 };
 
+constexpr double substep_rate = 360;  // Hz, at the least.
+
 struct BodyPair {
     Index a, b;
     auto operator<=>(const BodyPair&) const = default;
@@ -85,6 +87,9 @@ struct WorldState {
     std::vector<BodyId> changed, coming_changed;
 
     [[nodiscard]] double tick_length() const { return 1 / settings.tick_rate; }
+    [[nodiscard]] int least_substeps() const {
+        return static_cast<int>(std::ceil(tick_length() * substep_rate - 1e-6));
+    }
     [[nodiscard]] bool flat() const { return settings.dimensions == 2; }
     [[nodiscard]] const Shape& shape(Index slot) const { return *shapes[slot]; }
     [[nodiscard]] BodyId id(Index slot) const { return {slot, bodies[slot].generation}; }
