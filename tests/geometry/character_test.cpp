@@ -154,6 +154,21 @@ TEST(Character, WalksUpAndDownStairsWithoutLeavingThem) {
     }
 }
 
+TEST(Character, CrossesHillsAtItsOwnSpeedAtAnyTickRate) {
+    HeightField hills{std::vector(60, std::vector<float>(60)), 0.5F};
+    for (int z = 0; z < 60; ++z) {
+        for (int x = 0; x < 60; ++x) hills.heights[z][x] = static_cast<float>(std::sin(0.35 * x) * std::sin(0.3 * z));
+    }
+    for (const int rate : {10, 60, 500}) {
+        Stage stage({2, 1.1, 2}, {}, {.tick_rate = static_cast<double>(rate)});
+        add_static(stage.world, hills);
+        stage.run(rate);
+        stage.walk({5, 0, 3}, 5 * rate);
+        EXPECT_THAT(stage.at(), IsAt(27, stage.at().y, 17, 0.01)) << rate;
+        EXPECT_EQ(stage.airborne_ticks, 0) << rate;
+    }
+}
+
 TEST(Character, StepsOverALogAndFallsOffACliff) {
     Stage stage;
     add_static(stage.world, Box{{3, 1, 3}}, {0, -1, 0});

@@ -186,6 +186,19 @@ TEST(CharacterInWorld, ACrowdIsTheSameWithEitherBroadPhase) {
     EXPECT_EQ(hash_with(BroadPhase::Bvh), hash_with(BroadPhase::Quadtree));
 }
 
+TEST(CharacterInWorld, ACopyGoesOnBitForBit) {
+    Stage stage;
+    stage.add_floor();
+    stage.add_crate({3, 0.5, 0.2}, 10);
+    stage.walk({2, 0, 0}, 0, 4);
+    for (const int ticks : {10, 70, 60}) {
+        Stage copy = stage;
+        stage.run(ticks);
+        copy.run(ticks);
+        EXPECT_EQ(copy.world.hash(), stage.world.hash());
+    }
+}
+
 TEST(CharacterInWorld, AMoveIsInTheHash) {
     Stage stage;
     const std::uint64_t before = stage.world.hash();

@@ -170,15 +170,20 @@ TEST(Manifold, LiesOnBothShapesAndHoldsTheDeepestPoint) {
         EXPECT_NEAR(separation(a, b, widen(patch.normal)), distance, tolerance);
         for (const PatchPoint& point : patch.points) {
             const DVec3 half = widen(patch.normal) * (point.gap / 2);
-            EXPECT_NEAR(a.height_of(widen(point.position) - half), 0, tolerance);
-            EXPECT_NEAR(b.height_of(widen(point.position) + half), 0, tolerance);
+            for (const auto& [side, way] : {std::pair(&a, -half), std::pair(&b, half)}) {
+                // The further point of a tilted capsule is a radius from its axis along the normal, so within it.
+                const double height = side->height_of(widen(point.position) + way);
+                const bool further = side->piece.core == Core::Segment && point.gap > patch.least_gap();
+                EXPECT_NEAR(further ? std::max(height, 0.0) : height, 0, tolerance);
+            }
         }
 
         Touches touches;
-        find_touches({pair.placed_a(), pair.placed_b()}, touches);
+        const ShapePair shapes(pair.placed_a(), pair.placed_b());
+        find_touches(shapes, touches);
         if (distance > -1e-3 * size) return;
         ASSERT_EQ(touches.list.size(), 1U);
-        EXPECT_NEAR(touches.list[0].patch.least_gap(), distance, tolerance);
+        EXPECT_NEAR(touches.list[0].patch.least_gap(), distance, tolerance + shapes.tolerances.graze);
     });
 }
 

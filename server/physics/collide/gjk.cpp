@@ -102,8 +102,10 @@ private:
 
 std::optional<CoreDistance> core_distance(const Convex& a, const Convex& b, Vec3 shift, Vec3 guess, float enough) {
     constexpr int max_iterations = 48;
-    constexpr double meeting = 1e-7;  // m
     constexpr double converged = 1e-6;
+    // A float's rounding at the size of the pieces, m.
+    const float size = a.core == Convex::Core::Triangle ? 1 : max_component(a.half_size + b.half_size);
+    const double meeting = 1e-7 * std::min(size, 1.0F);
 
     const auto nearest_along = [&](Vec3 direction) {
         const Vec3 on_a = a.support(direction);

@@ -71,7 +71,10 @@ void clip_edges(Side a, Side b, Vec3 normal, float margin, Candidates& found) {
     for (const Vec3 corner : whole) {
         const Vec3 on_a = start + edge_a * (dot(corner - start, edge_a) / length_squared(edge_a));
         const float gap = dot(corner - on_a, normal) - a.radius - b.radius;
-        if (gap <= margin) found.push_back({corner - normal * (b.radius + gap / 2), gap});
+        if (gap > margin) continue;
+        // From the thinner one, since a radius along a slanted normal leads off to the side.
+        const bool from_a = a.radius < b.radius;
+        found.push_back({from_a ? on_a + normal * (a.radius + gap / 2) : corner - normal * (b.radius + gap / 2), gap});
     }
 }
 

@@ -136,7 +136,7 @@ private:
             const float to_match = gap.distance > touch_gap ? gap.distance : std::min(gap.distance, 0.0F);
             if (gap_along(a, b, *face) >= to_match - graze_for(pair_)) {
                 const Patch flat = clip_patch(a, b, *face, reach_);
-                if (!flat.points.empty()) return flat;
+                if (flat.least_gap() <= gap.distance + graze_for(pair_)) return flat;
                 gap.normal = *face;
             }
         }
