@@ -95,6 +95,20 @@ private:
         for (const Near& pieces : near) order.emplace_back(pieces.gap.distance, order.size());
         std::ranges::sort(order);
         for (const auto& [distance, index] : order) consider(near[index].a, near[index].b, near[index].gap);
+        if (!pair_.a.shape().surface && !pair_.b.shape().surface) untangle();
+    }
+
+    /// Compounds that were put inside each other have parts that push both ways. Only those that push the centres apart
+    /// are kept, or the two would stay locked.
+    void untangle() {
+        const auto deep = [&](const Touch& touch) { return touch.patch.least_gap() < -pair_.tolerances.margin; };
+        for (std::size_t i = touches_.list.size(); i-- > 0;) {
+            Touch& touch = touches_.list[i];
+            const Vec3 normal = touch.patch.normal;
+            if (!deep(touch) || dot(normal, touch.center_b - touch.center_a) > 0) continue;
+            const auto opposes = [&](const Touch& other) { return dot(other.patch.normal, normal) < -0.5F; };
+            if (std::ranges::any_of(touches_.list, opposes)) touch = touches_.list.pop_back();
+        }
     }
 
     void consider(const Convex& a, const Convex& b, const Gap& gap) {

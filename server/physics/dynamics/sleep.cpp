@@ -18,7 +18,7 @@ void join_awake_list(WorldState& world, Index slot) {
 bool is_still(const Body& body, const Shape& shape) {
     if (!body.is_dynamic()) return body.velocity == DVec3{} && body.spin == Vec3{};
     // Nothing would stop a body that touches nothing, so sleep must not either.
-    const float limit = body.flying ? 1e-5F : std::min(0.02F, 0.2F * shape.outer_radius);
+    const float limit = body.flying ? 1e-5F : std::min(0.03F, 0.3F * shape.outer_radius);
     return length(body.velocity) + length(body.spin) * shape.outer_radius < limit;
 }
 

@@ -173,7 +173,8 @@ void measure_joint(const WorldState& world, Joint& joint) {
 
 bool is_driven(const Linkage& linkage) {
     const Linkage::Freedom& freedom = linkage.freedoms[0];
-    return freedom.speed != 0 && std::abs(freedom.drive_force) < 0.99F * freedom.max_force && freedom.limit_force == 0;
+    const float room = freedom.speed > 0 ? freedom.high - freedom.value : freedom.value - freedom.low;
+    return freedom.speed != 0 && std::abs(freedom.drive_force) < 0.99F * freedom.max_force && room > 1e-4F;
 }
 
 void break_joints(WorldState& world, std::span<const Index> joints) {

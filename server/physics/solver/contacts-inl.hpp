@@ -112,12 +112,7 @@ public:
     HWY_INLINE void solve() {
         if constexpr (pass == Pass::Relax) measure_gaps();
         ContactVelocities velocities(head_, problem_.velocity);
-        const Lanes linear = velocities.linear(head_.normal);
-        Lanes added = solve_rows<pass>(velocities, linear, zero(), all(1) > zero());
-        // One sweep leaves a face tilted toward its last point, which is enough to make a tall stack lean.
-        if (pass == Pass::Push && rows_.size() > 1)
-            added = solve_rows<pass>(velocities, linear, added, rows_[1].mass > zero());
-        velocities.push(head_.normal * added);
+        solve_normals<pass>(velocities);
 
         // Friction stays out of the pushing pass, or it would lock in the motion that springs make.
         if constexpr (pass != Pass::Push) {
@@ -269,20 +264,33 @@ private:
         for (ContactRow& row : rows_) row.gap = row.start_gap + (linear + moves.angular(row.levers));
     }
 
-    /// `linear` is the speed along the normal before the impulse `added`. Returns that with this sweep's impulses.
+    /// One sweep over the points leaves a face tilted toward the last, which makes a tall stack lean and a flat landing
+    /// spin. So pushing always takes two, and a lane that is still changing quickly gets more.
     template <Pass pass>
-    HWY_INLINE Lanes solve_rows(ContactVelocities& velocities, Lanes linear, Lanes added, LaneMask lanes) {
+    HWY_INLINE void solve_normals(ContactVelocities& velocities) {
+        constexpr int max_sweeps = 5;
+        constexpr float settled_speed = 0.02F;  // m/s
         const Lanes inverse_mass = head_.a.inverse_mass + head_.b.inverse_mass;
-        const Lanes per_substep = all(1 / problem_.substep);
-        for (ContactRow& row : rows_) {
-            const Lanes speed = linear + added * inverse_mass + velocities.angular(row.levers);
-            const Lanes impulse =
-                choose(lanes, hn::Max(wanted_impulse<pass>(row, speed, per_substep), zero()), row.impulse);
-            velocities.turn(row.levers, impulse - row.impulse);
-            added += impulse - row.impulse;
-            row.impulse = impulse;
+        const Lanes per_substep = all(1 / problem_.substep), linear = velocities.linear(head_.normal);
+        Lanes added = zero();
+        LaneMask lanes = all(1) > zero();
+        for (int sweep = 0; sweep < max_sweeps; ++sweep) {
+            Lanes change = zero();
+            for (ContactRow& row : rows_) {
+                const Lanes speed = linear + added * inverse_mass + velocities.angular(row.levers);
+                const Lanes impulse =
+                    choose(lanes, hn::Max(wanted_impulse<pass>(row, speed, per_substep), zero()), row.impulse);
+                velocities.turn(row.levers, impulse - row.impulse);
+                added += impulse - row.impulse;
+                change += hn::Abs(impulse - row.impulse);
+                row.impulse = impulse;
+            }
+            if (rows_.size() == 1) break;
+            lanes = rows_[1].mass > zero();
+            if (pass != Pass::Push || sweep > 0) lanes = hn::And(lanes, change * inverse_mass > all(settled_speed));
+            if (hn::AllFalse(LaneTag(), lanes)) break;
         }
-        return added;
+        velocities.push(head_.normal * added);
     }
 
     /// A point that is still apart may close its gap in one substep, and no more.
@@ -290,7 +298,10 @@ private:
     [[nodiscard]] HWY_INLINE Lanes wanted_impulse(const ContactRow& row, Lanes speed, Lanes per_substep) const {
         if constexpr (pass == Pass::Bounce) return hn::Min(row.impulse + row.mass * (row.rebound - speed), row.total);
         const Lanes rigid = row.impulse - row.mass * (speed + hn::Max(row.gap, zero()) * per_substep);
-        if constexpr (pass != Pass::Push) return rigid;
+        if constexpr (pass == Pass::Settle) return rigid;
+        // Relaxing must not brake a point that has yet to arrive: the step may end first, and the point miss.
+        if constexpr (pass == Pass::Relax)
+            return choose(hn::And(row.gap > zero(), row.impulse <= zero()), zero(), rigid);
 
         const Softness& soft = problem_.softness;
         const Lanes bias = hn::Max(row.gap * all(soft.bias_rate), all(-max_push_speed));

@@ -269,7 +269,11 @@ private:
 
     template <Pass pass>
     HWY_INLINE void solve_free(Velocities& velocities, FreeRow& row) {
-        const Lanes slip = velocities.along(row.row) - row.speed + (row.value - row.rest) * row.pull;
+        // A motor eases up to a limit, since a strong one would press far into it.
+        const Lanes ease = all(0.5F / problem_.substep);
+        const Lanes target = hn::Min(hn::Max(row.speed, hn::Min(row.low - row.value, zero()) * ease),
+                                     hn::Max(row.high - row.value, zero()) * ease);
+        const Lanes slip = velocities.along(row.row) - target + (row.value - row.rest) * row.pull;
         const Lanes drive =
             row.drive_impulse - (slip + row.give * row.drive_impulse) * inverse_or_zero(row.response + row.give);
         const Lanes bounded = hn::Min(hn::Max(drive, hn::Neg(row.max_impulse)), row.max_impulse);

@@ -46,6 +46,13 @@ struct Linkage {
 
     std::array<Freedom, 2> freedoms;
     JointForm form = JointForm::Ball;
+
+    void forget_forces() {
+        lock_forces = {};
+        across = {0, 1, 0};
+        load = 0;
+        for (Freedom& freedom : freedoms) freedom.value = freedom.limit_force = freedom.drive_force = 0;
+    }
 };
 
 }  // namespace tumble::physics

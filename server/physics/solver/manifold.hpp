@@ -39,6 +39,12 @@ struct Manifold {
     bool ahead = false;     ///< It is for an impact that is yet to happen.
 
     [[nodiscard]] std::size_t size() const { return static_cast<std::size_t>(point_count); }
+
+    void forget_forces() {
+        gaps = forces = {};
+        friction_force = {};
+        twist_torque = impulse = least_gap = load = 0;
+    }
 };
 
 }  // namespace tumble::physics

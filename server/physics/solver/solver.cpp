@@ -60,6 +60,7 @@ void Solver::step(const SolveSettings& settings, Workers& workers) {
     }
     run_unordered(&Stages::store);
     if (settings.bounces) bounce();
+    drop_overflow();
 }
 
 void Solver::impact(const SolveSettings& settings) {
@@ -70,6 +71,7 @@ void Solver::impact(const SolveSettings& settings) {
     for (int pass = 0; pass < impact_passes; ++pass) run_by_color(contacts_, kernels_->settle);
     run_unordered(&Stages::store);
     if (settings.bounces) bounce();
+    drop_overflow();
 }
 
 void Solver::set_up(const SolveSettings& settings, Workers& workers) {
@@ -105,6 +107,34 @@ void Solver::bounce() {
     run_on_batches(kernels_->begin_bounce, 0, contacts_.batch_count());
     for (int pass = 0; pass < bounce_passes; ++pass) run_by_color(&Stages::bounce);
     run_on_batches(kernels_->store_bounce, 0, contacts_.batch_count());
+}
+
+/// Constraints that contradict each other, between masses many orders apart, can drive an iteration to infinity. The
+/// bodies that this happens to are stopped where they were, and their constraints start again from no force.
+void Solver::drop_overflow() {
+    const auto overflowed = [&](Index body) {
+        const Mat3 turn = transpose(mobility_[body].matrix());
+        const auto size = [&](const Twist& twist) {
+            return length_squared(twist.linear) + length_squared(turn * twist.angular);
+        };
+        return !(size(velocity_[body]) + size(displacement_[body]) < 1e16F);
+    };
+    Index first = 0;
+    while (first < mobility_.size() && !overflowed(first)) ++first;
+    if (first == mobility_.size()) return;
+
+    const auto forget = [&](auto links) {
+        for (const auto& link : links) {
+            if (overflowed(link.a) || overflowed(link.b)) link.constraint->forget_forces();
+        }
+    };
+    forget(contacts_.links());
+    forget(joints_.links());
+    for (Index body = first; body < mobility_.size(); ++body) {
+        if (!overflowed(body)) continue;
+        velocity_[body] = displacement_[body] = {};
+        if (!turn_.empty()) turn_[body] = {};
+    }
 }
 
 void Solver::run_on_bodies(Kernel kernel) const {

@@ -54,6 +54,7 @@ public:
 private:
     void set_up(const SolveSettings& settings, Workers& workers);
     void bounce();
+    void drop_overflow();
     void run_on_bodies(Kernel kernel) const;
     void run_on_batches(Kernel kernel, std::size_t first, std::size_t last) const;
     void run_unordered(Kernel Stages::* stage) const;

@@ -1,0 +1,66 @@
+#include <hwy/targets.h>
+
+#include "physics/random_scene.hpp"
+
+namespace tumble::physics {
+namespace {
+
+/// Runs with edits along the way, and returns every hash and event.
+std::vector<std::uint64_t> history(World& world, int ticks, int threads = 1) {
+    Workers workers(threads);
+    Dice dice(3);
+    std::vector<std::uint64_t> seen;
+    for (int tick = 0; tick < ticks; ++tick) {
+        meddle(world, dice);
+        world.step(workers);
+        for (const Event& event : world.events()) {
+            seen.insert(seen.end(),
+                        {static_cast<std::uint64_t>(event.kind), event.a.slot, event.b.slot, event.b.generation,
+                         std::bit_cast<std::uint32_t>(event.impulse), std::bit_cast<std::uint64_t>(event.point.x)});
+        }
+        seen.push_back(world.hash());
+    }
+    return seen;
+}
+
+std::vector<std::uint64_t> jumble_history(int count, int threads = 1, BroadPhase broad_phase = BroadPhase::Bvh) {
+    Stage stage({.broad_phase = broad_phase});
+    add_jumble(stage, count);
+    return history(stage.world, 100, threads);
+}
+
+TEST(Determinism, ThreadsDoNotChangeTheResult) { EXPECT_TRUE(jumble_history(1500, 2) == jumble_history(1500)); }
+
+TEST(Determinism, TheBroadPhaseDoesNotChangeTheResult) {
+    EXPECT_TRUE(jumble_history(300, 1, BroadPhase::Quadtree) == jumble_history(300));
+}
+
+TEST(Determinism, TheSimdWidthDoesNotChangeTheResult) {
+    const std::vector<std::uint64_t> widest = jumble_history(300);
+    for (const std::int64_t target : hwy::SupportedAndGeneratedTargets()) {
+        hwy::SetSupportedTargetsForTest(target);
+        EXPECT_TRUE(jumble_history(300) == widest) << hwy::TargetName(target);
+    }
+    hwy::SetSupportedTargetsForTest(0);
+}
+
+TEST(Determinism, AnotherSceneHasAnotherHash) { EXPECT_NE(jumble_history(20).back(), jumble_history(21).back()); }
+
+TEST(Determinism, ARestoredWorldGoesOnAsAnUnbrokenOne) {
+    Stage stage, used;
+    add_jumble(stage, 200);
+    add_jumble(used, 50);
+    history(used.world, 30);
+    for (int round = 0; round < 4; ++round) {
+        history(stage.world, 17);
+        must(stage.world.remove_body(stage.world.bodies().back()));  // Its events are still to come.
+        World fresh = stage.world;
+        used.world = stage.world;
+        const std::vector<std::uint64_t> unbroken = history(stage.world, 25);
+        EXPECT_TRUE(history(fresh, 25) == unbroken);
+        EXPECT_TRUE(history(used.world, 25) == unbroken);
+    }
+}
+
+}  // namespace
+}  // namespace tumble::physics

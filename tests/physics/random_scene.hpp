@@ -1,0 +1,84 @@
+#pragma once
+
+#include <cstdint>
+#include <random>
+
+#include "physics/stage.hpp"
+
+namespace tumble::physics {
+
+/// The standard fixes the engine's output but not the distributions', so they are not used.
+class Dice {
+public:
+    explicit Dice(std::uint32_t seed) : engine_(seed) {}
+
+    float between(float low, float high) { return low + (high - low) * static_cast<float>(engine_() >> 8) / (1 << 24); }
+    float magnitude(float low, float high) {
+        return static_cast<float>(exponential(between(low, high) * std::numbers::ln10));
+    }
+    bool one_in(std::uint32_t count) { return engine_() % count == 0; }
+    Vec3 vector(float size) { return {between(-size, size), between(-size, size), between(-size, size)}; }
+    Quat rotation() { return rotation_by(vector(3)); }
+
+    template <class List>
+    auto pick(const List& list) {
+        return list[engine_() % list.size()];
+    }
+
+private:
+    std::mt19937 engine_;
+};
+
+/// Every kind of body and joint, dropped onto hills inside walls.
+inline void add_jumble(Stage& stage, int count) {
+    Dice dice(7);
+    stage.fix(grid(16, 1, [](float x, float z) { return 0.02F * x * z; }));
+    for (const Vec3 inward : {Vec3{1, 0, 0}, {-1, 0, 0}, {0, 0, 1}, {0, 0, -1}}) stage.fix(shape(Plane{inward, 7.5F}));
+    stage.add({.shape = block(3, 0.3F, 0.2F),
+               .motion = Motion::Kinematic,
+               .position = {0, 0.6, 0},
+               .angular_velocity = {0, 1, 0}});
+    stage.add({.shape = cube(2), .motion = Motion::Static, .position = {3, 1, 3}, .trigger = true});
+
+    const std::vector<NamedShape> kinds = solids(0.35F);
+    BodyId last;
+    for (int i = 0; i < count; ++i) {
+        const int column = i % 11, row = i / 11 % 11, layer = i / 121;
+        const DVec3 position{1.25 * column - 6.25, 2 + 1.25 * layer, 1.25 * row - 6.25};
+        const BodyId body = stage.add({.shape = dice.pick(kinds).shape,
+                                       .position = position,
+                                       .rotation = dice.rotation(),
+                                       .velocity = widen(dice.vector(i % 37 == 0 ? 40 : 2)),
+                                       .restitution = i % 9 == 0 ? 0.6F : 0,
+                                       .bullet = i % 37 == 0});
+        const DVec3 anchor = position - DVec3{0.6, 0, 0};
+        const std::vector<decltype(JointDef::type)> joints{FixedJoint{anchor},
+                                                           BallJoint{anchor},
+                                                           BallJoint{.anchor = anchor, .cone = 0.5F},
+                                                           HingeJoint{anchor, {0, 0, 1}, Limits{-1, 1}, Motor{1, 50}},
+                                                           SliderJoint{anchor, {1, 0, 0}, Limits{0, 0.5F}},
+                                                           DistanceJoint{position, anchor}};
+        if (column % 4 == 1) stage.join({dice.pick(joints), body, last, i % 5 == 0 ? 2e4F : 1e9F});
+        last = body;
+    }
+}
+
+/// One edit of any kind, valid or not.
+inline void meddle(World& world, Dice& dice) {
+    const std::vector<BodyId> bodies = world.bodies();
+    const BodyId body = dice.pick(bodies);
+    const DVec3 place = widen(dice.vector(5)) + DVec3{0, 7, 0};
+    if (dice.one_in(4)) {
+        must(world.add_body({.shape = dice.pick(solids(0.3F)).shape, .position = place}));
+    } else if (world.motion(body) != Motion::Dynamic) {
+        return;
+    } else if (dice.one_in(3)) {
+        must(world.remove_body(body));
+    } else if (dice.one_in(2)) {
+        must(world.apply_force(body, dice.vector(5000), {}, 10));
+    } else {
+        must(world.edit_body(body, {.position = place}));
+    }
+}
+
+}  // namespace tumble::physics

@@ -1,0 +1,83 @@
+#include <limits>
+
+#include "physics/stage.hpp"
+
+namespace tumble::physics {
+namespace {
+
+constexpr float not_a_number = std::numeric_limits<float>::quiet_NaN();
+
+template <class T>
+std::string refused_field(const Result<T>& result) {
+    return result ? "(accepted)" : result.error().field;
+}
+
+TEST(Refusals, NameTheFieldOfAShape) {
+    EXPECT_EQ(refused_field(make_shape(Sphere{-1})), "radius");
+    EXPECT_EQ(refused_field(make_shape(Box{{1, not_a_number, 1}})), "half_extents");
+    EXPECT_EQ(refused_field(make_shape(Plane{{}, 0})), "normal");
+    EXPECT_EQ(refused_field(make_shape(Hull{{{0, 0, 0}, {1, 0, 0}, {2, 0, 0}, {3, 0, 0}}})), "points");
+    EXPECT_EQ(refused_field(make_shape(Hull{{{0, 0, 0}, {1, 0, 0}, {0, 0, 1}, {1, 0, 1}}})), "points");
+    EXPECT_EQ(refused_field(make_shape(Hull{})), "points");
+    EXPECT_EQ(refused_field(make_shape(Mesh{{{0, 0, 0}, {1, 0, 0}, {0, 0, 1}}, {{0, 1, 3}}})), "triangles[0]");
+    EXPECT_EQ(refused_field(make_shape(HeightField{{{0, 0}, {0}}})), "heights[1]");
+    EXPECT_EQ(refused_field(make_shape(Compound{{{Sphere{1}}, {Cylinder{1, 0}}}})), "children[1].shape.half_height");
+    EXPECT_EQ(refused_field(make_shape(Compound{{{Plane{}}}})), "children[0].shape.type");
+}
+
+TEST(Refusals, NameTheFieldOfABodyOrAJointAndChangeNothing) {
+    Stage stage;
+    World& world = stage.world;
+    const BodyId floor = stage.add_floor(), body = stage.add({.shape = ball(1), .position = {0, 1, 0}});
+    const std::uint64_t before = world.hash();
+
+    EXPECT_EQ(refused_field(world.add_body({})), "shape");
+    EXPECT_EQ(refused_field(world.add_body({.shape = ball(1), .position = {1e300, 0, 0}})), "position");
+    EXPECT_EQ(refused_field(world.add_body({.shape = ball(1), .mass = 0})), "mass");
+    EXPECT_EQ(refused_field(world.add_body({.shape = ball(1), .mass = 1, .density = 1})), "mass");
+    EXPECT_EQ(refused_field(world.add_body({.shape = flat_grid(1, 1), .motion = Motion::Dynamic})), "motion");
+    EXPECT_EQ(refused_field(world.add_body({.shape = shape(Hull{{{0, 0, 0}, {1, 0, 0}, {0, 1, 0}}})})), "shape.points");
+    EXPECT_EQ(refused_field(world.edit_body(body, {.position = DVec3{}, .rotation = Quat{0, 0, 0, 1.02F}})),
+              "rotation");
+    EXPECT_EQ(refused_field(world.edit_body(floor, {.velocity = DVec3{1, 0, 0}})), "velocity");
+    EXPECT_EQ(refused_field(world.apply_force(body, {not_a_number, 0, 0})), "force");
+    EXPECT_EQ(refused_field(world.apply_torque(body, {1, 0, 0}, 0)), "ticks");
+    EXPECT_EQ(refused_field(world.apply_impulse(floor, {1, 0, 0})), "body");
+    EXPECT_EQ(refused_field(world.add_joint({BallJoint{}, body, body})), "b");
+    EXPECT_EQ(refused_field(world.add_joint({BallJoint{}, floor})), "a");
+    EXPECT_EQ(refused_field(world.add_joint({HingeJoint{}, body})), "axis");
+    EXPECT_EQ(refused_field(world.add_joint({SliderJoint{{}, {1, 0, 0}, Limits{1, 0}}, body})), "limits");
+    EXPECT_EQ(refused_field(World::create({.tick_rate = 0})), "tick_rate");
+    EXPECT_EQ(world.hash(), before);
+}
+
+TEST(Ids, AStaleOneNeverReachesTheSlotsNextOwner) {
+    Stage stage(weightless);
+    const BodyId first = stage.add({.shape = ball(1)});
+    must(stage.world.apply_force(first, {1e4F, 0, 0}, {}, 100));
+    must(stage.world.remove_body(first));
+    const BodyId second = stage.add({.shape = ball(1)});
+    ASSERT_EQ(second.slot, first.slot);
+    EXPECT_FALSE(stage.world.apply_impulse(first, {1e4F, 0, 0}));
+    EXPECT_FALSE(stage.world.remove_body(first));
+    stage.run(1);
+    EXPECT_EQ(stage[second].velocity, DVec3{});
+    EXPECT_THAT(stage.world.changed_bodies(), testing::ElementsAre(second));
+}
+
+TEST(Bodies, AreListedOldestFirst) {
+    Stage stage;
+    const BodyId gone = stage.add({.shape = ball(1)}), older = stage.add({.shape = ball(1)});
+    must(stage.world.remove_body(gone));
+    const BodyId younger = stage.add({.shape = ball(1)});
+    EXPECT_THAT(stage.world.bodies(), testing::ElementsAre(older, younger));
+}
+
+TEST(Bodies, ARotationNearUnitLengthIsNormalised) {
+    Stage stage;
+    const Quat rotation = stage[stage.add({.shape = ball(1), .rotation = {0, 0.71F, 0, 0.71F}})].rotation;
+    EXPECT_NEAR(rotation.y, std::sqrt(0.5), 1e-6);
+}
+
+}  // namespace
+}  // namespace tumble::physics
