@@ -26,7 +26,7 @@ Totals totals_of(const Stage& stage, const std::vector<std::pair<BodyId, ShapeRe
 TEST(Properties, CollisionsKeepMomentumAndGainNoEnergy) {
     const std::vector<NamedShape> kinds = solids();
     int collisions = 0;
-    for (std::uint32_t seed = 0; seed < 400; ++seed) {
+    for (std::uint32_t seed = 0; seed < 1500; ++seed) {
         Dice dice(seed);
         Stage stage({.gravity = {}, .sleep = false});
         std::vector<std::pair<BodyId, ShapeRef>> bodies;
@@ -51,7 +51,7 @@ TEST(Properties, CollisionsKeepMomentumAndGainNoEnergy) {
         EXPECT_LE(after.energy, before.energy * 1.001) << seed;
         collisions += static_cast<int>(stage.all(EventKind::ContactBegin).size());
     }
-    EXPECT_GT(collisions, 400);
+    EXPECT_GT(collisions, 1500);
 }
 
 TEST(Properties, ABouncingBodyNeverRisesAboveItsEnergy) {

@@ -230,10 +230,12 @@ void find_touches(const ShapePair& pair, Touches& touches) { TouchFinder(pair, t
 
 std::optional<float> first_impact(const ShapePair& pair, float resting_graze, float flying_graze) {
     const float travel = pair.travel(), least_graze = graze_for(pair);
+    const float thinnest = std::min(pair.a.shape().inner_radius, pair.b.shape().inner_radius);
     std::optional<float> first;
     for_piece_pairs(pair.a, pair.b, move_of_a(pair), stray(pair) + touch_gap, [&](const Convex& a, const Convex& b) {
         const Gap gap = find_gap(a, b, face_normal(a, b).value_or(Vec3{}), travel);
-        if (gap.distance > travel) return;
+        // A body that starts half inside another has no side left to be kept on.
+        if (gap.distance > travel || gap.distance < -thinnest) return;
         const float graze = std::max(gap.distance < touch_gap ? resting_graze : flying_graze, least_graze);
         const SweepLimits limits{pair.duration, graze, pair.tolerances.margin};
         const std::optional<float> time = time_of_impact({a, pair.path_a}, {b, pair.path_b}, gap, limits);

@@ -47,7 +47,7 @@ Convex Trajectory::carry(const Convex& piece, float time) const {
 // time can jump ahead safely. Each jump aims a little into the other piece, which tells a hit from a graze and keeps
 // the steps from shrinking to nothing.
 std::optional<float> time_of_impact(MovingPiece a, MovingPiece b, const Gap& start, const SweepLimits& limits) {
-    constexpr int max_steps = 128;
+    constexpr int max_steps = 64;
     const float floor = std::min(start.distance, 0.0F);
     // Just under the floor, so that pieces that start in touch must move before they hit.
     const float tolerance = std::min(0.05F * limits.graze, 5e-5F), target = floor - 2 * tolerance;

@@ -114,17 +114,12 @@ public:
         ContactVelocities velocities(head_, problem_.velocity);
         solve_normals<pass>(velocities);
 
-        // Friction stays out of the pushing pass, or it would lock in the motion that springs make.
-        if constexpr (pass != Pass::Push) {
-            Lanes pressure = zero(), twist_grip = zero();
-            for (ContactRow& row : rows_) {
-                if constexpr (pass == Pass::Relax) row.total += row.impulse;
-                if constexpr (pass == Pass::Settle) row.total = row.impulse;
-                pressure += row.impulse;
-                twist_grip += row.impulse * row.arm;
-            }
-            solve_friction(velocities, head_.friction * pressure, head_.friction * twist_grip);
+        for (ContactRow& row : rows_) {
+            if constexpr (pass == Pass::Relax) row.total += row.impulse;
+            if constexpr (pass == Pass::Settle) row.total = row.impulse;
         }
+        // Friction stays out of the pushing pass, or it would lock in the motion that springs make.
+        if constexpr (pass == Pass::Relax || pass == Pass::Settle) solve_friction(velocities);
         velocities.write(problem_.velocity);
     }
 
@@ -148,7 +143,7 @@ public:
                         {{total, least_gap, load}, manifolds.read(offsetof(Manifold, impulse)).w});
     }
 
-    /// A bounce aims for Newton's parting speed, and is capped by Poisson's impulse, which keeps it from adding energy.
+    /// A bounce aims for Newton's parting speed. Where several points share it, Poisson's impulse caps each.
     HWY_INLINE void begin_bounce() {
         for (ContactRow& row : rows_) {
             const LaneMask bounces = hn::And(row.rebound > zero(), row.total > zero());
@@ -159,7 +154,12 @@ public:
         head_.impulse_u = head_.impulse_v = head_.impulse_twist = zero();
     }
 
-    HWY_INLINE void store_bounce() {
+    /// Friction has its turn after the bounce, where it can only take energy. Solved together, the two can add some.
+    HWY_INLINE void end_bounce() {
+        ContactVelocities velocities(head_, problem_.velocity);
+        solve_friction(velocities);
+        velocities.write(problem_.velocity);
+
         const Manifolds manifolds(problem_.contacts.links, batch_);
         Quad results = manifolds.read(offsetof(Manifold, impulse));
         for (const ContactRow& row : rows_) results.xyz.x += row.impulse;
@@ -310,7 +310,11 @@ private:
         return choose(row.gap > zero(), rigid, springy);
     }
 
-    HWY_INLINE void solve_friction(ContactVelocities& velocities, Lanes grip, Lanes twist_grip) {
+    HWY_INLINE void solve_friction(ContactVelocities& velocities) {
+        Lanes grip = zero(), twist_grip = zero();
+        for (const ContactRow& row : rows_) grip += row.impulse, twist_grip += row.impulse * row.arm;
+        grip *= head_.friction, twist_grip *= head_.friction;
+
         if (rows_.size() > 1) {
             const Lanes wanted = head_.impulse_twist - head_.twist_mass * velocities.angular(head_.twist);
             const Lanes twist = hn::Min(hn::Max(wanted, hn::Neg(twist_grip)), twist_grip);

@@ -114,7 +114,7 @@ const Kernels* kernels() {
         .joints = stages<OnJoints>,
         .settle = on_contacts<&ContactBatch::solve<Pass::Settle>>,
         .begin_bounce = on_contacts<&ContactBatch::begin_bounce>,
-        .store_bounce = on_contacts<&ContactBatch::store_bounce>,
+        .end_bounce = on_contacts<&ContactBatch::end_bounce>,
         .accelerate = accelerate,
         .advance = advance,
         .advance_turns = advance_turns,

@@ -118,7 +118,7 @@ struct Kernels {
 
     Kernel settle;  ///< Solves contacts rigidly, for an impact.
     Kernel begin_bounce;
-    Kernel store_bounce;
+    Kernel end_bounce;
 
     Kernel accelerate;
     Kernel advance;

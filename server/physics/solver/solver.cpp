@@ -106,7 +106,7 @@ void Solver::set_up(const SolveSettings& settings, Workers& workers) {
 void Solver::bounce() {
     run_on_batches(kernels_->begin_bounce, 0, contacts_.batch_count());
     for (int pass = 0; pass < bounce_passes; ++pass) run_by_color(&Stages::bounce);
-    run_on_batches(kernels_->store_bounce, 0, contacts_.batch_count());
+    run_by_color(contacts_, kernels_->end_bounce);
 }
 
 /// Constraints that contradict each other, between masses many orders apart, can drive an iteration to infinity. The
