@@ -19,6 +19,7 @@ constexpr std::string_view overview = R"(Try:
 
 Looking around:
   list                 the bodies that can move
+  joints               the joints
   show BODY            all about one body
   events all|mine|off  what the feed shows
   stats                the server and the connection
@@ -43,10 +44,23 @@ std::string usage_text(std::string_view name, std::string_view arguments) {
     return text + '\n';
 }
 
-std::string shapes_text() {
-    std::string text = "SHAPE is one of:\n";
-    for (const Usage& shape : shape_usages()) text += usage_text(shape.name, shape.arguments);
+/// Spells out the SHAPE, TYPE or FIELD among a command's arguments.
+std::string choices_text(std::string_view arguments) {
+    std::string text;
+    for (const auto& [word, usages] :
+         {std::pair("SHAPE", shape_usages()), {"TYPE", joint_usages()}, {"FIELD", field_usages()}}) {
+        if (arguments.find(word) == std::string_view::npos) continue;
+        text += std::string(word) + " is one of:\n";
+        for (const Usage& usage : usages) text += usage_text(usage.name, usage.arguments);
+    }
     return text;
+}
+
+/// A mesh would fill the screen.
+std::string shape_text(const Shape& shape) {
+    constexpr std::size_t most = 400;
+    const std::string text = json::to_text(shape);
+    return escape(text.size() > most ? text.substr(0, most) + "..." : text);
 }
 
 std::string vector_text(Vec3 v) { return fmt::format("{:7.2f} {:7.2f} {:7.2f}", v.x, v.y, v.z); }
@@ -62,18 +76,16 @@ std::string help_text(std::string_view topic) {
     if (topic == "create") return usage_text("create NAME", settings_usage());
     std::string text(overview);
     for (const Usage& command : command_usages()) {
-        const bool has_shape = command.arguments.find("SHAPE") != std::string::npos;
-        if (command.name == topic)
-            return usage_text(command.name, command.arguments) + (has_shape ? shapes_text() : "");
+        if (command.name == topic) return usage_text(command.name, command.arguments) + choices_text(command.arguments);
         const std::string_view required = std::string_view(command.arguments).substr(0, command.arguments.find(" ["));
         const bool fits = command.arguments.size() < help_width;
         text += usage_text(command.name, fits ? command.arguments : std::string(required) + " ...");
     }
-    return text + shapes_text();
+    return text + choices_text("SHAPE");
 }
 
 std::string body_table(const Client& client) {
-    constexpr std::string_view row = "{:<14} {:<8} {:<10} {:>23}  {:>23}\n";
+    constexpr std::string_view row = "{:<14} {:<12} {:<10} {:>23}  {:>23}\n";
     std::string text = fmt::format(row, "name", "shape", "owner", "position", "velocity");
     for (const ReplicaBody* body : client.replica().bodies()) {
         if (body->info.motion == Motion::Static) continue;
@@ -85,6 +97,29 @@ std::string body_table(const Client& client) {
     return text;
 }
 
+std::string joint_table(const Client& client) {
+    constexpr std::string_view row = "{:<14} {:<12} {:<10} {:<14} {}\n";
+    const Replica& replica = client.replica();
+    std::string text = fmt::format(row, "name", "type", "owner", "a", "b");
+    for (const auto& [id, joint] : replica.joints().all()) {
+        text +=
+            fmt::format(row, escape(joint.name), reflect::description<JointKind>[static_cast<std::size_t>(joint.kind)],
+                        owner_text(client, joint.owner), escape(name_of(replica, joint.a)),
+                        joint.b == BodyId::None ? "the world" : escape(name_of(replica, joint.b)));
+    }
+    return text;
+}
+
+std::string answer_text(const Replica& replica, const CommandResult& result) {
+    std::string text;
+    for (const Hit& hit : result.hit&& result.hits.empty() ? std::vector{*result.hit} : result.hits) {
+        text += fmt::format("hit {} at t = {:.4f}, point {}, normal {}\n", escape(name_of(replica, hit.body)), hit.t,
+                            vector_text(hit.point), vector_text(hit.normal));
+    }
+    for (const BodyId body : result.bodies) text += "overlaps " + escape(name_of(replica, body)) + '\n';
+    return text.empty() ? "nothing there\n" : text;
+}
+
 std::string body_details(const Client& client, const ReplicaBody& body) {
     const BodyInfo& info = body.info;
     const BodyState state = body.state();
@@ -94,9 +129,11 @@ std::string body_details(const Client& client, const ReplicaBody& body) {
         "  shape            {}\n  position         {}\n  rotation         {} {:7.2f}\n"
         "  velocity         {}\n  angular_velocity {}\n",
         escape(info.name), default_name(info.id), reflect::description<Motion>[static_cast<std::size_t>(info.motion)],
-        info.trigger ? " trigger" : "", state.asleep ? ", asleep" : "", info.mass, owner_text(client, info.owner),
-        json::to_text(info.shape), vector_text(state.position), vector_text({turn.x, turn.y, turn.z}), turn.w,
-        vector_text(state.velocity), vector_text(state.angular_velocity));
+        info.trigger ? " trigger" : "",
+        std::string(state.grounded ? ", grounded" : "") + (state.asleep ? ", asleep" : ""), info.mass,
+        owner_text(client, info.owner), shape_text(info.shape), vector_text(state.position),
+        vector_text({turn.x, turn.y, turn.z}), turn.w, vector_text(state.velocity),
+        vector_text(state.angular_velocity));
 }
 
 std::string event_text(const Replica& replica, const Event& event) {
@@ -108,6 +145,9 @@ std::string event_text(const Replica& replica, const Event& event) {
                                event.impulse);
         case EventKind::ContactEnd: return fmt::format("[{}] {} came off {}\n", event.tick, b, a);
         case EventKind::TriggerEnter: return fmt::format("[{}] {} entered {}\n", event.tick, b, a);
+        case EventKind::JointBreak:
+            return fmt::format("[{}] {} broke\n", event.tick, escape(name_of(replica, event.joint)));
+        case EventKind::OutOfBounds: return fmt::format("[{}] {} fell out of the world\n", event.tick, a);
         case EventKind::TriggerExit: break;
     }
     return fmt::format("[{}] {} left {}\n", event.tick, b, a);

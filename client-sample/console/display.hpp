@@ -12,6 +12,9 @@ namespace tumble::console {
 std::string help_text(std::string_view topic);
 
 std::string body_table(const Client& client);
+std::string joint_table(const Client& client);
+/// What a query found.
+std::string answer_text(const Replica& replica, const CommandResult& result);
 std::string body_details(const Client& client, const ReplicaBody& body);
 std::string event_text(const Replica& replica, const Event& event);
 std::string world_text(const WorldInfo& world);

@@ -34,4 +34,9 @@ inline std::string name_of(const Replica& replica, BodyId id) {
     return body ? body->info.name : default_name(id);
 }
 
+inline std::string name_of(const Replica& replica, JointId id) {
+    const JointInfo* joint = replica.joints().find(id);
+    return joint ? joint->name : default_name(id);
+}
+
 }  // namespace tumble::console

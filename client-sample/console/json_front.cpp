@@ -23,6 +23,8 @@ public:
             return;
         }
         if (const auto* spawn = std::get_if<Spawn>(&*command)) asked.name = spawn->body.name;
+        if (const auto* add = std::get_if<AddJoint>(&*command)) asked.name = add->joint.name;
+        asked.answer = answer_to(*command);
         asked_.emplace(client_.send(std::move(*command)), std::move(asked));
     }
 
@@ -35,12 +37,20 @@ public:
 private:
     struct Asked {
         json::Label label;
-        std::string name;  ///< Of the body to spawn, which may be gone again by the time of the result.
+        std::string name;  ///< Of the body or joint to make, which may be gone again by the time of the result.
+        Answer answer = Answer::None;
     };
+
+    [[nodiscard]] json::Names names() const {
+        const auto in_replica = [this](auto id) { return name_of(client_.replica(), id); };
+        return {in_replica, in_replica};
+    }
 
     void answer(const Asked& asked, const CommandResult& result) {
         if (result.ok() && asked.label.json.empty()) return;
-        json::write_result(line_, result, asked.label, asked.name.empty() ? default_name(result.body) : asked.name);
+        const auto as_asked = [&](auto /*id*/) { return asked.name; };
+        json::write_result(line_, result, asked.label, asked.answer,
+                           asked.name.empty() ? names() : json::Names{as_asked, as_asked});
         print();
     }
 
@@ -48,14 +58,14 @@ private:
         if (!client_.joined() || std::exchange(shown_, tick) == tick) return;
         json::begin_state(line_, tick, std::nullopt);
         for (const ReplicaBody* body : client_.replica().bodies()) {
-            if (body->info.motion != Motion::Static) json::add_body(line_, body->info.name, body->state());
+            if (body->info.motion != Motion::Static) json::add_body(line_, body->info, body->state());
         }
         json::end_state(line_);
         print();
     }
 
     void show_event(const Event& event) {
-        json::write_event(line_, event, name_of(client_.replica(), event.a), name_of(client_.replica(), event.b));
+        json::write_event(line_, event, names());
         print();
     }
 

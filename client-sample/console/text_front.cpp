@@ -1,5 +1,6 @@
 #include <algorithm>
 #include <array>
+#include <unordered_set>
 
 #include "tumble/console/display.hpp"
 #include "tumble/console/front.hpp"
@@ -33,8 +34,11 @@ public:
         terminal_.print("Joined " + world_text(world) + "Type \"help\" for the commands.\n");
     }
 
-    void show_result(RequestId /*request*/, const CommandResult& result) override {
+    void show_result(RequestId request, const CommandResult& result) override {
+        const bool query = queries_.erase(request) > 0;
         if (!result.ok()) return say("refused: " + result.error);
+        if (query) return terminal_.print(answer_text(client_.replica(), result));
+        if (result.joint != JointId::None) return say("added " + name_of(client_.replica(), result.joint));
         say(result.body == BodyId::None ? "ok" : "spawned " + name_of(client_.replica(), result.body));
     }
 
@@ -48,7 +52,7 @@ private:
         Result<void> (*run)(TextFront& front, const Words& words);
     };
 
-    static const std::array<Verb, 10> verbs;
+    static const std::array<Verb, 11> verbs;
 
     void say(std::string_view text) { terminal_.print(escape(text) + '\n'); }
 
@@ -59,7 +63,9 @@ private:
 
     Result<void> send(Result<Command> command) {
         if (!command) return tl::unexpected(command.error());
-        client_.send(std::move(*command));
+        const bool query = answer_to(*command) != Answer::None;
+        const RequestId request = client_.send(std::move(*command));
+        if (query) queries_.insert(request);
         return {};
     }
 
@@ -127,6 +133,7 @@ private:
 
     Client& client_;
     Terminal& terminal_;
+    std::unordered_set<RequestId> queries_;  ///< Those not yet answered.
     Feed feed_ = Feed::All;
     Tick second_ = 0;
     int offered_ = 0;  ///< Others' events in that second.
@@ -140,9 +147,10 @@ Result<void> quit(Terminal& terminal) {
     return {};
 }
 
-const std::array<TextFront::Verb, 10> TextFront::verbs{{
+const std::array<TextFront::Verb, 11> TextFront::verbs{{
     {"help", "", [](TextFront& front, const Words& words) { return front.print(help_text(words.back())); }},
     {"list", "", [](TextFront& front, const Words&) { return front.print(body_table(front.client_)); }},
+    {"joints", "", [](TextFront& front, const Words&) { return front.print(joint_table(front.client_)); }},
     {"show", "a body's name", [](TextFront& front, const Words& words) { return front.show(words[1]); }},
     {"events", "all, mine or off", [](TextFront& front, const Words& words) { return front.choose_feed(words[1]); }},
     {"stats", "", [](TextFront& front, const Words&) { return asked(front.client_.request_statistics()); }},

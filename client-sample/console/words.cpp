@@ -33,12 +33,17 @@ private:
             return read_record(out);
         } else if constexpr (reflect::Optional<T>) {
             return read(out.emplace());
-        } else if constexpr (std::is_same_v<T, BodyRef>) {
+        } else if constexpr (reflect::Reference<T>) {
             return read(out.template emplace<std::string>());
         } else if constexpr (std::is_same_v<T, Vec3>) {
             return read_each("X Y Z", {&out.x, &out.y, &out.z});
         } else if constexpr (std::is_same_v<T, Quat>) {
             return read_each("X Y Z W", {&out.x, &out.y, &out.z, &out.w});
+        } else if constexpr (reflect::Tuple<T>) {
+            const bool read_all = std::ranges::none_of(out, [&](auto& number) { return read(number).has_value(); });
+            return read_all ? Check{} : Fault{"needs " + std::to_string(out.size()) + " numbers"};
+        } else if constexpr (reflect::List<T>) {
+            return read_list(out);
         } else {
             return done() ? Fault{"is missing"} : read_word(words_[next_++], out);
         }
@@ -82,6 +87,20 @@ private:
             });
         }
         return check;
+    }
+
+    /// Takes items for as long as numbers follow. A nested list would have no clear end.
+    template <class Item>
+    Check read_list(SharedList<Item>& out) {
+        if constexpr (reflect::Tuple<Item>) {
+            std::vector<Item> items;
+            while (!done() && words_[next_].find_first_of("-.0123456789") == 0) {
+                if (Check fault = read(items.emplace_back())) return inside(items.size() - 1, std::move(fault));
+            }
+            out = std::move(items);
+            return {};
+        }
+        return Fault{"can be given only in a line of JSON"};
     }
 
     bool take_key(std::string_view key) {
@@ -149,6 +168,13 @@ std::string placeholder(std::string_view name) {
         return "true|false";
     } else if constexpr (std::is_same_v<T, Vec3> || std::is_same_v<T, Quat>) {
         return std::is_same_v<T, Vec3> ? "X Y Z" : "X Y Z W";
+    } else if constexpr (std::is_same_v<T, Range>) {
+        return "LOW HIGH";
+    } else if constexpr (reflect::List<T>) {
+        if (std::is_same_v<T, SharedList<Point>>) return "X Y Z...";
+        return std::is_same_v<T, SharedList<Triangle>> ? "I J K..." : "(JSON only)";
+    } else if constexpr (reflect::Reference<T>) {
+        return std::is_same_v<T, BodyRef> ? "BODY" : "JOINT";
     } else {
         std::string capitals(name);
         for (char& letter : capitals) letter = static_cast<char>(std::toupper(letter));
@@ -181,6 +207,8 @@ Result<WorldSettings> parse_settings(const Words& words) { return WordReader(wor
 
 std::vector<Usage> command_usages() { return usages_of(std::type_identity<Command>{}); }
 std::vector<Usage> shape_usages() { return usages_of(std::type_identity<Shape>{}); }
+std::vector<Usage> joint_usages() { return usages_of(std::type_identity<JointType>{}); }
+std::vector<Usage> field_usages() { return usages_of(std::type_identity<Field>{}); }
 std::string settings_usage() { return arguments_of<WorldSettings>(); }
 
 }  // namespace tumble::console

@@ -25,6 +25,8 @@ struct Usage {
 
 std::vector<Usage> command_usages();
 std::vector<Usage> shape_usages();
+std::vector<Usage> joint_usages();
+std::vector<Usage> field_usages();
 std::string settings_usage();
 
 }  // namespace tumble::console

@@ -169,6 +169,7 @@ private:
         for (std::size_t i = 0; i < changes.spawned.size(); ++i) {
             notify(on_.spawned, replica_.spawn(std::move(changes.spawned[i]), changes.states[i], changes.tick));
         }
+        for (const JointInfo& joint : changes.joints_added) replica_.edit_joints().add(joint);
         counters_.events += changes.events.size();
         for (const Event& event : changes.events) notify(on_.event, event);
         for (const BodyId id : changes.despawned) {
@@ -176,6 +177,7 @@ private:
             replica_.despawn(id);
         }
         for (const BodyId id : changes.released) replica_.release(id);
+        replica_.edit_joints().retire(changes.joints_removed, changes.released);
         replica_.finish_changes(changes.tick, changes.alters_roster());
         check_joined();
         verify();

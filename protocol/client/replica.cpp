@@ -25,8 +25,12 @@ Quat blend(Quat a, Quat b, double t) {
 }
 
 BodyState blend(const BodyState& a, const BodyState& b, double t) {
-    return {blend(a.position, b.position, t), blend(a.rotation, b.rotation, t), blend(a.velocity, b.velocity, t),
-            blend(a.angular_velocity, b.angular_velocity, t), a.asleep && b.asleep};
+    return {blend(a.position, b.position, t),
+            blend(a.rotation, b.rotation, t),
+            blend(a.velocity, b.velocity, t),
+            blend(a.angular_velocity, b.angular_velocity, t),
+            a.asleep && b.asleep,
+            a.grounded && b.grounded};
 }
 
 bool at_rest(const PlainState& state) {

@@ -6,6 +6,7 @@
 #include <unordered_map>
 #include <vector>
 
+#include "tumble/protocol/session/joint_table.hpp"
 #include "tumble/protocol/session/messages.hpp"
 
 namespace tumble {
@@ -58,8 +59,11 @@ public:
     [[nodiscard]] const ReplicaBody* find(BodyId id) const;
     [[nodiscard]] const ReplicaBody* find(std::string_view name) const;
 
+    [[nodiscard]] const JointTable& joints() const { return joints_; }
+
     // The rest is how a Client keeps it current.
 
+    JointTable& edit_joints() { return joints_; }
     const ReplicaBody& spawn(BodyInfo info, const PlainState& state, Tick tick);
     void despawn(BodyId id);
     void release(BodyId id);
@@ -86,6 +90,7 @@ private:
     std::size_t history_ = 0;
     std::unordered_map<BodyId, ReplicaBody> bodies_;
     std::unordered_map<BodyId, ReplicaBody::Sample> early_;
+    JointTable joints_;
     std::uint64_t spawned_ = 0;
     Tick tick_ = 0;
     Tick changes_tick_ = 0;

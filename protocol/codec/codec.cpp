@@ -32,7 +32,8 @@ Result<WorldSettings> read(const wire::WorldSettings& table) { return read_recor
 
 Result<Command> read(const wire::Command& table) {
     Command command;
-    Check fault = read_union(as_table(table), first_slot, command);
+    Allowance unlimited;
+    Check fault = read_union(as_table(table), first_slot, command, unlimited);
     if (!fault) return command;
     // A command's own fields are named as in JSON, where there is no "action" around them.
     if (fault->path.empty()) fault->path = "action";

@@ -3,6 +3,7 @@
 #include <bit>
 #include <cmath>
 #include <cstring>
+#include <limits>
 
 #include <flatbuffers/flatbuffers.h>
 
@@ -27,9 +28,9 @@ template <class T>
 concept Scalar = std::is_arithmetic_v<T> || std::is_enum_v<T>;
 
 template <class T>
-concept Struct = std::is_same_v<T, Vec3> || std::is_same_v<T, Quat>;
+concept Struct = std::is_same_v<T, Vec3> || std::is_same_v<T, Quat> || reflect::Tuple<T>;
 
-/// A union is a type and a value, and a BodyRef an id and a name.
+/// A union is a type and a value, and a reference an id and a name.
 template <class T>
 inline constexpr Slot slots_size = reflect::is_instance<T, std::variant> ? 2 * slot_size : slot_size;
 template <class T>
@@ -49,6 +50,15 @@ constexpr auto stored(T value) {
 template <reflect::Record T>
 Child write_table(Builder& builder, const T& record);
 
+/// A vector cannot hold vectors, so each row lies in a table of its own, as its only field.
+template <reflect::List T>
+Child write_table(Builder& builder, const T& row) {
+    const Child values = builder.CreateVector(row).Union();
+    const flatbuffers::uoffset_t start = builder.StartTable();
+    builder.AddOffset(first_slot, values);
+    return builder.EndTable(start);
+}
+
 /// Writes the part of a value that lies outside its table, if any.
 template <class T>
 Child write_child(Builder& builder, const T& value) {
@@ -62,7 +72,8 @@ Child write_child(Builder& builder, const T& value) {
         return value.empty() ? Child{} : builder.CreateString(value).Union();
     } else if constexpr (reflect::List<T>) {
         using Item = typename T::value_type;
-        if constexpr (reflect::Record<Item>) {
+        if (value.size() == 0) return {};
+        if constexpr (reflect::Record<Item> || reflect::List<Item>) {
             std::vector<Child> items;
             items.reserve(value.size());
             for (const Item& item : value) items.push_back(write_table(builder, item));
@@ -85,8 +96,8 @@ void add_field(Builder& builder, Slot slot, const T& value, const T* fallback, C
     } else if constexpr (Struct<T>) {
         // A schema cannot state a struct's default, so only the obvious one is left out.
         if (!fallback || value != *fallback || value != T{}) builder.AddStruct(slot, &value);
-    } else if constexpr (std::is_same_v<T, BodyRef>) {
-        if (const auto* id = std::get_if<BodyId>(&value)) builder.AddElement(slot, stored(*id));
+    } else if constexpr (reflect::Reference<T>) {
+        if (const auto* id = std::get_if<0>(&value)) builder.AddElement(slot, stored(*id));
         builder.AddOffset(slot + slot_size, child);
     } else if constexpr (reflect::Union<T>) {
         builder.AddElement(slot, static_cast<std::uint8_t>(value.index() + 1));
@@ -113,6 +124,15 @@ Child write_table(Builder& builder, const T& record) {
     return builder.EndTable(start);
 }
 
+template <Struct T>
+auto first_number(const T& numbers) {
+    if constexpr (reflect::Tuple<T>) {
+        return numbers[0];
+    } else {
+        return numbers.x;
+    }
+}
+
 /// Reads a scalar or a struct, which need not be aligned.
 template <class T>
 Check read_inline(const std::uint8_t* bytes, T& out) {
@@ -123,44 +143,69 @@ Check read_inline(const std::uint8_t* bytes, T& out) {
     }
     if constexpr (reflect::Choice<T>) {
         if (stored(out) >= reflect::description<T>.size()) return Fault{"unknown value " + std::to_string(stored(out))};
-    } else if constexpr (Struct<T> || std::is_same_v<T, double>) {
-        constexpr std::size_t count = Struct<T> ? sizeof(T) / alignof(T) : 1;
-        for (const double number : std::bit_cast<std::array<double, count>>(out)) {
-            if (!std::isfinite(number)) return Fault{std::isnan(number) ? "must not be NaN" : "must not be infinite"};
+    } else if constexpr (std::is_floating_point_v<T>) {
+        if (!std::isfinite(out)) return Fault{std::isnan(out) ? "must not be NaN" : "must not be infinite"};
+    } else if constexpr (Struct<T>) {
+        using Number = decltype(first_number(out));
+        for (std::size_t offset = 0; offset < sizeof(T); offset += sizeof(Number)) {
+            Number number{};
+            if (Check fault = read_inline(bytes + offset, number)) return fault;
         }
     }
     return {};
 }
 
-template <reflect::Record T>
-Check read_table(const Table& table, T& out);
+/// How many more bytes of lists and strings may be read. Many offsets can point at the same one, so without this a
+/// small message could grow without bound.
+struct Allowance {
+    std::size_t bytes = std::numeric_limits<std::size_t>::max();
 
-template <class Item>
-Check read_list(const flatbuffers::Vector<flatbuffers::Offset<Table>>& list, std::vector<Item>& out) {
-    out.resize(list.size());
+    Check spend(std::size_t amount) {
+        if (amount > bytes) return Fault{"is used more often than the size of the message allows"};
+        bytes -= amount;
+        return {};
+    }
+};
+
+template <reflect::Record T>
+Check read_table(const Table& table, T& out, Allowance& allowance);
+
+template <class T>
+Check read_field(const Table& table, Slot slot, bool required, T& out, Allowance& allowance);
+
+template <reflect::List T>
+Check read_list(const flatbuffers::Vector<flatbuffers::Offset<Table>>& list, T& out, Allowance& allowance) {
+    using Item = typename T::value_type;
+    constexpr bool flat = !reflect::Record<Item> && !reflect::List<Item>;
+    if (Check fault = allowance.spend(list.size() * (flat ? sizeof(Item) : sizeof(Child)))) return fault;
+    std::vector<Item> items(list.size());
     for (flatbuffers::uoffset_t i = 0; i < list.size(); ++i) {
         Check check;
-        if constexpr (reflect::Record<Item>) {
-            check = read_table(*list.Get(i), out[i]);
+        if constexpr (flat) {
+            check = read_inline(list.Data() + i * sizeof(Item), items[i]);
+        } else if constexpr (reflect::List<Item>) {
+            check = read_field(*list.Get(i), first_slot, false, items[i], allowance);
         } else {
-            check = read_inline(list.Data() + i * sizeof(Item), out[i]);
+            check = read_table(*list.Get(i), items[i], allowance);
         }
         if (check) return inside(std::size_t{i}, std::move(check));
     }
+    out = std::move(items);
     return {};
 }
 
-inline Check read_body_ref(const Table& table, Slot slot, BodyRef& out) {
-    const auto id = BodyId{table.GetField<std::uint64_t>(slot, 0)};
+template <class Id>
+Check read_reference(const Table& table, Slot slot, std::variant<Id, std::string>& out) {
+    const auto id = Id{table.GetField<std::uint64_t>(slot, 0)};
     const auto* name = table.GetPointer<const flatbuffers::String*>(slot + slot_size);
     const bool named = name != nullptr && name->size() > 0;
-    if (named == (id != BodyId::None)) return Fault{"needs either an id or a name"};
-    out = named ? BodyRef{name->str()} : BodyRef{id};
+    if (named == (id != Id::None)) return Fault{"needs either an id or a name"};
+    named ? out = name->str() : out = id;
     return {};
 }
 
 template <reflect::Union T>
-Check read_union(const Table& table, Slot slot, T& out) {
+Check read_union(const Table& table, Slot slot, T& out, Allowance& allowance) {
     const std::size_t type = table.GetField<std::uint8_t>(slot, 0);
     if (type == 0) return Fault{"is required"};
     // The verifier skips the value of a type that it does not know, so that value must not be touched.
@@ -168,40 +213,41 @@ Check read_union(const Table& table, Slot slot, T& out) {
     const auto* value = table.GetPointer<const Table*>(slot + slot_size);
     if (value == nullptr) return Fault{"has a type but no value"};
     reflect::select_member(out, type - 1);
-    return std::visit([&](auto& member) { return read_table(*value, member); }, out);
+    return std::visit([&](auto& member) { return read_table(*value, member, allowance); }, out);
 }
 
 template <class T>
-Check read_field(const Table& table, Slot slot, bool required, T& out) {
+Check read_field(const Table& table, Slot slot, bool required, T& out, Allowance& allowance) {
     if (!table.CheckField(slot) && !table.CheckField(slot + slots_size<T> - slot_size)) {
         // Builders leave out a scalar that has its default value, so a missing one proves nothing.
         return required && !Scalar<T> ? Check{Fault{"is required"}} : Check{};
     }
     if constexpr (reflect::Optional<T>) {
-        return read_field(table, slot, required, out.emplace());
+        return read_field(table, slot, required, out.emplace(), allowance);
     } else if constexpr (Scalar<T> || Struct<T>) {
         return read_inline(table.GetAddressOf(slot), out);
     } else if constexpr (std::is_same_v<T, std::string>) {
         out = table.GetPointer<const flatbuffers::String*>(slot)->str();
-        return {};
-    } else if constexpr (std::is_same_v<T, BodyRef>) {
-        return read_body_ref(table, slot, out);
+        return allowance.spend(out.size());
+    } else if constexpr (reflect::Reference<T>) {
+        return read_reference(table, slot, out);
     } else if constexpr (reflect::Union<T>) {
-        return read_union(table, slot, out);
+        return read_union(table, slot, out, allowance);
     } else if constexpr (reflect::List<T>) {
-        return read_list(*table.GetPointer<const flatbuffers::Vector<flatbuffers::Offset<Table>>*>(slot), out);
+        return read_list(*table.GetPointer<const flatbuffers::Vector<flatbuffers::Offset<Table>>*>(slot), out,
+                         allowance);
     } else {
-        return read_table(*table.GetPointer<const Table*>(slot), out);
+        return read_table(*table.GetPointer<const Table*>(slot), out, allowance);
     }
 }
 
 /// `table` must have been verified, and `out` must hold its defaults.
 template <reflect::Record T>
-Check read_table(const Table& table, T& out) {
+Check read_table(const Table& table, T& out, Allowance& allowance) {
     Check check;
     Slot slot = first_slot;
     reflect::for_each_field<T>([&]<class Value>(const reflect::Field<T, Value>& field) {
-        if (!check) check = inside(field.name, read_field(table, slot, field.required, out.*field.member));
+        if (!check) check = inside(field.name, read_field(table, slot, field.required, out.*field.member, allowance));
         slot += slots_size<Value>;
     });
     return check;
@@ -215,9 +261,9 @@ const Table& as_table(const Generated& table) {
 
 /// Reads a verified table of the generated type that matches T.
 template <reflect::Record T, class Generated>
-Result<T> read_record(const Generated& table) {
+Result<T> read_record(const Generated& table, Allowance allowance = {}) {
     T record;
-    if (const Check fault = read_table(as_table(table), record)) return fail(fault->message());
+    if (const Check fault = read_table(as_table(table), record, allowance)) return fail(fault->message());
     return record;
 }
 

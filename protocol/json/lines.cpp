@@ -34,6 +34,33 @@ Check read_label(const Value& value, Label& out) {
     }
 }
 
+void write_hit(std::string& out, const Hit& hit, const Names& names) {
+    write_key(out, "body", names.body(hit.body));
+    write_key(out, "t", hit.t);
+    write_key(out, "point", hit.point);
+    write_key(out, "normal", hit.normal);
+}
+
+void write_answer(std::string& out, const CommandResult& result, Answer answer, const Names& names) {
+    if (answer == Answer::Bodies) {
+        std::vector<std::string> bodies(result.bodies.size());
+        std::ranges::transform(result.bodies, bodies.begin(), names.body);
+        write_key(out, "bodies", bodies);
+        return;
+    }
+    write_key(out, "hit", result.hit.has_value());
+    if (result.hit) write_hit(out, *result.hit, names);
+    if (answer != Answer::AllHits) return;
+    out += ",\"hits\":[";
+    for (const Hit& hit : result.hits) {
+        separate(out);
+        out += '{';
+        write_hit(out, hit, names);
+        out += '}';
+    }
+    out += ']';
+}
+
 }  // namespace
 
 Check read_command(const Value& value, Words envelope, Label& label, Command& command) {
@@ -50,15 +77,16 @@ void begin_state(std::string& out, Tick tick, std::optional<std::uint64_t> hash)
     out += ",\"bodies\":[";
 }
 
-void add_body(std::string& out, std::string_view name, const BodyState& state) {
+void add_body(std::string& out, const BodyInfo& info, const BodyState& state) {
     separate(out);
     out += '{';
-    write_key(out, "name", name);
+    write_key(out, "name", info.name);
     write_key(out, "position", state.position);
     write_key(out, "rotation", state.rotation);
     write_key(out, "velocity", state.velocity);
     write_key(out, "angular_velocity", state.angular_velocity);
     write_key(out, "asleep", state.asleep);
+    if (info.character) write_key(out, "grounded", state.grounded);
     out += '}';
 }
 
@@ -67,12 +95,13 @@ void end_state(std::string& out) {
     end_line(out);
 }
 
-void write_event(std::string& out, const Event& event, std::string_view name_a, std::string_view name_b) {
+void write_event(std::string& out, const Event& event, const Names& names) {
     begin_line(out, "event");
     write_key(out, "tick", event.tick);
     write_key(out, "event", event.kind);
-    write_key(out, "a", name_a);
-    write_key(out, "b", name_b);
+    const bool broke = event.kind == EventKind::JointBreak;
+    write_key(out, "a", broke ? names.joint(event.joint) : names.body(event.a));
+    if (!broke && event.kind != EventKind::OutOfBounds) write_key(out, "b", names.body(event.b));
     if (event.kind == EventKind::ContactBegin) {
         write_key(out, "point", event.point);
         write_key(out, "normal", event.normal);
@@ -82,13 +111,16 @@ void write_event(std::string& out, const Event& event, std::string_view name_a, 
     end_line(out);
 }
 
-void write_result(std::string& out, const CommandResult& result, const Label& label, std::string_view body_name) {
+void write_result(std::string& out, const CommandResult& result, const Label& label, Answer answer,
+                  const Names& names) {
     begin_line(out, "result");
     write_key(out, "tick", result.tick);
     if (!label.json.empty()) out += ",\"id\":" + label.json;
     write_key(out, "ok", result.ok());
     if (!result.ok()) write_key(out, "error", result.error);
-    if (result.body != BodyId::None) write_key(out, "body", body_name);
+    if (result.body != BodyId::None) write_key(out, "body", names.body(result.body));
+    if (result.joint != JointId::None) write_key(out, "joint", names.joint(result.joint));
+    if (result.ok() && answer != Answer::None) write_answer(out, result, answer, names);
     end_line(out);
 }
 

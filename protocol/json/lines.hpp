@@ -1,6 +1,7 @@
 #pragma once
 
 #include <cstdint>
+#include <functional>
 #include <optional>
 #include <span>
 #include <string>
@@ -27,13 +28,17 @@ Check read_command(const Value& value, std::span<const std::string_view> envelop
 
 /// A state line is written as `begin_state`, `add_body` for each body, and `end_state`. A client has no hash.
 void begin_state(std::string& out, Tick tick, std::optional<std::uint64_t> hash);
-void add_body(std::string& out, std::string_view name, const BodyState& state);
+void add_body(std::string& out, const BodyInfo& info, const BodyState& state);
 void end_state(std::string& out);
 
-void write_event(std::string& out, const Event& event, std::string_view name_a, std::string_view name_b);
+/// The lines call things by name.
+struct Names {
+    std::function<std::string(BodyId)> body;
+    std::function<std::string(JointId)> joint;
+};
 
-/// `body_name` is that of the result's body, if it has one.
-void write_result(std::string& out, const CommandResult& result, const Label& label, std::string_view body_name);
+void write_event(std::string& out, const Event& event, const Names& names);
+void write_result(std::string& out, const CommandResult& result, const Label& label, Answer answer, const Names& names);
 
 struct Summary {
     Tick ticks = 0;

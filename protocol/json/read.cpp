@@ -32,6 +32,14 @@ Check read_numbers(const Value& value, std::string_view form, std::initializer_l
     return {};
 }
 
+template <class Id>
+Check read_reference(const Value& value, std::string_view wanted, std::variant<Id, std::string>& out) {
+    if (value.is_number()) return read(value, out.template emplace<Id>());
+    if (value.kind() != Kind::String) return mismatch(wanted, value);
+    out = std::string(value.string());
+    return {};
+}
+
 bool is_among(Words words, std::string_view word) { return std::ranges::find(words, word) != words.end(); }
 
 }  // namespace
@@ -90,6 +98,13 @@ Check read(const Value& value, double& out) {
     return {};
 }
 
+Check read(const Value& value, float& out) {
+    if (!value.is_number()) return mismatch("a number", value);
+    if (std::abs(value.number()) > std::numeric_limits<float>::max()) return Fault{"is too large"};
+    out = static_cast<float>(value.number());
+    return {};
+}
+
 Check read(const Value& value, std::string& out) {
     if (value.kind() != Kind::String) return mismatch("a string", value);
     out = value.string();
@@ -102,11 +117,7 @@ Check read(const Value& value, Quat& out) {
     return read_numbers(value, "[x, y, z, w]", {&out.x, &out.y, &out.z, &out.w});
 }
 
-Check read(const Value& value, BodyRef& out) {
-    if (value.is_number()) return read(value, out.emplace<BodyId>());
-    if (value.kind() != Kind::String) return mismatch("a body's name or id", value);
-    out = std::string(value.string());
-    return {};
-}
+Check read(const Value& value, BodyRef& out) { return read_reference(value, "a body's name or id", out); }
+Check read(const Value& value, JointRef& out) { return read_reference(value, "a joint's name or id", out); }
 
 }  // namespace tumble::json

@@ -31,10 +31,12 @@ Check read_whole(const Value& value, std::uint64_t most, std::uint64_t& out);
 
 Check read(const Value& value, bool& out);
 Check read(const Value& value, double& out);
+Check read(const Value& value, float& out);
 Check read(const Value& value, std::string& out);
 Check read(const Value& value, Vec3& out);
 Check read(const Value& value, Quat& out);
 Check read(const Value& value, BodyRef& out);
+Check read(const Value& value, JointRef& out);
 
 /// `out` must hold its defaults. `envelope` lists keys of an object that the caller reads.
 template <class T>
@@ -47,11 +49,21 @@ Check read_key(const Value& object, std::string_view key, T& out) {
     return value ? inside(key, read(*value, out)) : Check{};
 }
 
+template <reflect::Union T>
+Check read_union(const Value& value, T& out, Words envelope);
+
 template <reflect::Record T>
 Check read_record(const Value& value, T& out, Words envelope) {
-    Check check = check_keys(value, reflect::field_names<T>, envelope);
+    Check check;
+    if constexpr (reflect::has_type<T>) {
+        std::vector<std::string_view> outer(envelope.begin(), envelope.end());
+        outer.insert(outer.end(), reflect::field_names<T>.begin(), reflect::field_names<T>.end());
+        check = read_union(value, out.type, outer);
+    } else {
+        check = check_keys(value, reflect::field_names<T>, envelope);
+    }
     reflect::for_each_field<T>([&](const auto& field) {
-        if (check) return;
+        if (check || field.name == "type") return;
         if (field.required && !value.find(field.name)) {
             check = Fault{"is required", std::string(field.name)};
         } else {
@@ -78,8 +90,22 @@ Check read_union(const Value& value, T& out, Words envelope) {
 template <class Item, class ReadItem>
 Check read_list(const Value& value, std::vector<Item>& out, const ReadItem& read_item) {
     if (value.kind() != Kind::Array) return mismatch("an array", value);
+    out.reserve(value.size());
     for (const Value& item : value) {
         if (Check fault = read_item(item, out.emplace_back())) return inside(out.size() - 1, std::move(fault));
+    }
+    return {};
+}
+
+template <reflect::Tuple T>
+Check read_tuple(const Value& value, T& out) {
+    if (value.kind() != Kind::Array || value.size() != out.size()) {
+        return mismatch("an array of " + std::to_string(out.size()) + " numbers", value);
+    }
+    std::size_t index = 0;
+    for (const Value& item : value) {
+        if (Check fault = read(item, out[index])) return inside(index, std::move(fault));
+        ++index;
     }
     return {};
 }
@@ -93,7 +119,12 @@ Check read(const Value& value, T& out, Words envelope) {
     } else if constexpr (reflect::Optional<T>) {
         return read(value, out.emplace());
     } else if constexpr (reflect::List<T>) {
-        return read_list(value, out, [](const Value& item, auto& into) { return read(item, into); });
+        std::vector<typename T::value_type> items;
+        Check check = read_list(value, items, [](const Value& item, auto& into) { return read(item, into); });
+        out = std::move(items);
+        return check;
+    } else if constexpr (reflect::Tuple<T>) {
+        return read_tuple(value, out);
     } else if constexpr (reflect::Choice<T>) {
         std::size_t index = 0;
         Check check = read_word(value, reflect::description<T>, index);

@@ -14,6 +14,7 @@ void write(std::string& out, bool value);
 void write(std::string& out, std::uint64_t value);
 /// The shortest text that reads back exactly. JSON has no NaN or infinity, so they become null.
 void write(std::string& out, double value);
+inline void write(std::string& out, float value) { write(out, double{value}); }
 void write(std::string& out, std::string_view text);
 void write(std::string& out, const Vec3& vector);
 void write(std::string& out, const Quat& rotation);
@@ -36,13 +37,25 @@ void write_key(std::string& out, std::string_view key, const T& value) {
     write(out, value);
 }
 
+template <reflect::Union T>
+void write_member(std::string& out, const T& value);
+
 /// Adds the fields that are required or differ from their defaults to the open object.
 template <reflect::Record T>
 void write_fields(std::string& out, const T& record) {
     reflect::for_each_field<T>([&](const auto& field) {
         const auto& value = record.*field.member;
+        if (field.name == "type") return;
         if (field.required || value != reflect::defaults<T>().*field.member) write_key(out, field.name, value);
     });
+    if constexpr (reflect::has_type<T>) write_member(out, record.type);
+}
+
+/// Adds a union's "type" and fields to the open object.
+template <reflect::Union T>
+void write_member(std::string& out, const T& value) {
+    write_key(out, "type", reflect::member_names<T>[value.index()]);
+    std::visit([&](const auto& member) { write_fields(out, member); }, value);
 }
 
 template <class T>
@@ -53,14 +66,13 @@ void write(std::string& out, const T& value) {
         out += '}';
     } else if constexpr (reflect::Union<T>) {
         out += '{';
-        write_key(out, "type", reflect::member_names<T>[value.index()]);
-        std::visit([&](const auto& member) { write_fields(out, member); }, value);
+        write_member(out, value);
         out += '}';
     } else if constexpr (reflect::is_instance<T, std::variant>) {
         std::visit([&](const auto& member) { write(out, member); }, value);
     } else if constexpr (reflect::Optional<T>) {
         value ? write(out, *value) : void(out += "null");
-    } else if constexpr (reflect::List<T>) {
+    } else if constexpr (reflect::List<T> || reflect::Tuple<T>) {
         out += '[';
         for (const auto& item : value) {
             separate(out);

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <algorithm>
 #include <array>
 #include <cstddef>
 #include <optional>
@@ -8,6 +9,9 @@
 #include <type_traits>
 #include <variant>
 #include <vector>
+
+#include "tumble/protocol/message/basics.hpp"
+#include "tumble/protocol/message/shared_list.hpp"
 
 /// The means to describe a type once, for all the formats that read and write it.
 namespace tumble::reflect {
@@ -67,7 +71,14 @@ template <class T>
 concept Optional = is_instance<T, std::optional>;
 
 template <class T>
-concept List = is_instance<T, std::vector>;
+concept List = is_instance<T, std::vector> || is_instance<T, SharedList>;
+
+/// A fixed count of numbers: an array in JSON, and a struct on the wire.
+template <class T>
+concept Tuple = std::is_same_v<T, std::array<typename T::value_type, std::tuple_size<T>::value>>;
+
+template <class T>
+concept Reference = std::is_same_v<T, BodyRef> || std::is_same_v<T, JointRef>;
 
 /// A variant of records, in the order of its FlatBuffers union.
 template <class T>
@@ -90,6 +101,10 @@ constexpr void for_each_field(Visit&& visit) {
 template <Record T>
 inline constexpr auto field_names =
     std::apply([](const auto&... fields) { return choices(fields.name...); }, description<T>.fields);
+
+/// Whether it has a union called `type`. In JSON that union's keys lie among the record's own.
+template <Record T>
+inline constexpr bool has_type = std::ranges::count(field_names<T>, "type") > 0;
 
 /// The names of a union's members.
 template <class T>

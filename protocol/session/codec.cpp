@@ -12,6 +12,9 @@ namespace {
 static_assert(sizeof(wire::PlainState) == sizeof(PlainState));
 static_assert(std::variant_size_v<Payload> == static_cast<std::size_t>(wire::Payload::MAX));
 
+/// How many times its own size a message may read as, by pointing at the same list more than once.
+constexpr std::size_t max_growth = 8;
+
 bool may_send(Sender sender, wire::Payload type) {
     switch (type) {
         case wire::Payload::NONE:  // Left for the reader to refuse.
@@ -36,7 +39,10 @@ const wire::Message* verified(Bytes bytes) {
         copy.assign(bytes.begin(), bytes.end());
         aligned = copy;
     }
-    flatbuffers::Verifier plain(aligned.data(), aligned.size());
+    // A table that is pointed at many times is verified as often, so the count is held to what the bytes could hold.
+    constexpr flatbuffers::uoffset_t max_depth = 64;
+    const auto max_tables = static_cast<flatbuffers::uoffset_t>(bytes.size() / sizeof(flatbuffers::uoffset_t));
+    flatbuffers::Verifier plain(aligned.data(), aligned.size(), max_depth, max_tables);
     if (wire::VerifyMessageBuffer(plain)) return wire::GetMessage(aligned.data());
 
     // A builder's FinishSizePrefixed() counts the prefix when it aligns fields, so that is put back.
@@ -45,7 +51,7 @@ const wire::Message* verified(Bytes bytes) {
     ByteWriter writer(copy);
     writer.put(size);
     writer.append(bytes);
-    flatbuffers::Verifier prefixed(copy.data(), copy.size());
+    flatbuffers::Verifier prefixed(copy.data(), copy.size(), max_depth, max_tables);
     return wire::VerifySizePrefixedMessageBuffer(prefixed) ? wire::GetSizePrefixedMessage(copy.data()) : nullptr;
 }
 
@@ -80,7 +86,7 @@ tl::expected<Message, BadMessage> decode(Bytes bytes, Sender sender) {
     if (type <= wire::Payload::MAX && !may_send(sender, type)) {
         return refuse(std::string("payload: ") + wire::EnumNamePayload(type) + " only travels the other way");
     }
-    Result<Message> message = codec::read_record<Message>(table);
+    Result<Message> message = codec::read_record<Message>(table, {max_growth * bytes.size()});
     if (!message) return refuse(without_envelope(std::move(message.error().message)));
     return std::move(*message);
 }

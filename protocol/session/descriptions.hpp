@@ -61,7 +61,9 @@ template <> inline constexpr auto description<Changes> = record("changes",
     field("states", &Changes::states),
     field("events", &Changes::events),
     field("despawned", &Changes::despawned),
-    field("released", &Changes::released));
+    field("released", &Changes::released),
+    field("joints_added", &Changes::joints_added),
+    field("joints_removed", &Changes::joints_removed));
 
 template <> inline constexpr auto description<Checksum> = record("checksum",
     field("roster", &Checksum::roster),

@@ -103,6 +103,8 @@ struct Changes {
     std::vector<Event> events;
     std::vector<BodyId> despawned;
     std::vector<BodyId> released;
+    std::vector<JointInfo> joints_added;
+    std::vector<JointId> joints_removed;
 
     [[nodiscard]] bool alters_roster() const { return !spawned.empty() || !despawned.empty(); }
 };

@@ -26,6 +26,7 @@ PlainState to_plain(BodyId id, const BodyState& state) {
         .velocity = narrowed(state.velocity),
         .angular_velocity = narrowed(state.angular_velocity),
         .asleep = static_cast<std::uint8_t>(state.asleep),
+        .grounded = static_cast<std::uint8_t>(state.grounded),
     };
 }
 
@@ -36,6 +37,7 @@ BodyState from_plain(const PlainState& plain) {
         .velocity = widened(plain.velocity),
         .angular_velocity = widened(plain.angular_velocity),
         .asleep = plain.asleep != 0,
+        .grounded = plain.grounded != 0,
     };
 }
 

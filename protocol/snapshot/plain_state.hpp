@@ -16,7 +16,8 @@ struct PlainState {
     std::array<float, 3> angular_velocity{};
     std::uint32_t reserved = 0;
     std::uint8_t asleep = 0;
-    std::array<std::uint8_t, 3> padding{};
+    std::uint8_t grounded = 0;
+    std::array<std::uint8_t, 2> padding{};
     bool operator==(const PlainState&) const = default;
 };
 static_assert(sizeof(PlainState) == 80);

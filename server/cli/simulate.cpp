@@ -22,6 +22,9 @@ struct SimulateOptions {
     bool no_events = false;
 };
 
+/// Queries in a row change nothing, so up to this many are timed together and shared among the threads.
+constexpr std::size_t query_batch = 4096;
+
 /// Steps a room as fast as it can, and prints what happens.
 class Simulation {
 public:
@@ -39,7 +42,8 @@ public:
             if (!flush()) return false;
         }
         const double step_ms = last > 0 ? stepping_.count() / static_cast<double>(last) : 0;
-        json::write_summary(lines_, {.ticks = last, .hash = room_.hash(), .step_ms = step_ms});
+        json::write_summary(lines_,
+                            {.ticks = last, .hash = room_.hash(), .step_ms = step_ms, .query_ms = querying_.count()});
         return flush() && std::fflush(stdout) == 0;
     }
 
@@ -48,16 +52,36 @@ private:
         json::begin_state(lines_, room_.tick(), room_.hash());
         for (const BodyId body : room_.bodies()) {
             const BodyInfo& info = room_.info(body);
-            if (info.motion != Motion::Static) json::add_body(lines_, info.name, room_.state(body));
+            if (info.motion != Motion::Static) json::add_body(lines_, info, room_.state(body));
         }
         json::end_state(lines_);
     }
 
     void run_commands() {
-        for (const ScheduledCommand& due : room_.take_due_commands()) {
-            const CommandResult result = room_.apply(due.command, PlayerId::Server);
-            if (!result.ok() || !due.id.json.empty()) json::write_result(lines_, result, due.id, name(result.body));
+        for (auto due = room_.take_due_commands(); !due.empty(); due = due.subspan(results_.size())) {
+            const auto batch = due.first(std::min(due.size(), query_batch));
+            const auto edit = std::ranges::find(batch, Answer::None,
+                                                [](const ScheduledCommand& next) { return answer_to(next.command); });
+            if (edit == batch.begin()) {
+                results_.assign(1, room_.apply(edit->command, PlayerId::Server));
+            } else {
+                run_queries({batch.begin(), edit});
+            }
+            for (std::size_t i = 0; i < results_.size(); ++i) {
+                if (results_[i].ok() && due[i].id.json.empty()) continue;
+                json::write_result(lines_, results_[i], due[i].id, answer_to(due[i].command), names_);
+            }
         }
+    }
+
+    void run_queries(std::span<const ScheduledCommand> queries) {
+        constexpr std::size_t grain = 64;
+        results_.resize(queries.size());
+        const auto start = std::chrono::steady_clock::now();
+        workers_.for_ranges(queries.size(), grain, [&](std::size_t begin, std::size_t end) {
+            for (std::size_t i = begin; i < end; ++i) results_[i] = room_.query(queries[i].command);
+        });
+        querying_ += std::chrono::steady_clock::now() - start;
     }
 
     void step() {
@@ -65,11 +89,7 @@ private:
         const StepReport report = room_.step(workers_);
         stepping_ += std::chrono::steady_clock::now() - start;
         if (options_.no_events) return;
-        for (const Event& event : report.events) json::write_event(lines_, event, name(event.a), name(event.b));
-    }
-
-    [[nodiscard]] std::string_view name(BodyId body) const {
-        return body == BodyId::None ? std::string_view() : room_.info(body).name;
+        for (const Event& event : report.events) json::write_event(lines_, event, names_);
     }
 
     bool flush() {
@@ -82,7 +102,11 @@ private:
     const SimulateOptions& options_;
     physics::Workers workers_;
     std::string lines_;
+    std::vector<CommandResult> results_;
+    json::Names names_{[this](BodyId body) { return room_.info(body).name; },
+                       [this](JointId joint) { return room_.info(joint).name; }};
     std::chrono::duration<double, std::milli> stepping_{0};
+    std::chrono::duration<double, std::milli> querying_{0};
 };
 
 int simulate(const SimulateOptions& options) {

@@ -15,7 +15,8 @@ Result<void> Worlds::serve(Player& player, RequestId request, Ping& ping) {
 }
 
 Result<void> Worlds::serve(Player& player, RequestId request, CreateWorld& create) {
-    auto room = Room::create({.world = create.settings}, {.max_bodies = settings_.limits.bodies_per_world});
+    auto room = Room::create({.world = create.settings},
+                             {.max_bodies = settings_.limits.bodies_per_world, .creator = player.id});
     if (!room) return tl::unexpected(room.error());
     Result<void> added = add(std::move(create.name), std::move(*room), create.settings.keep_bodies);
     if (added) player.answer(request, CommandResult{});

@@ -26,6 +26,8 @@ void Bulletin::assign(const Changes& changes, bool with_events) {
     std::span events = with_events ? std::span(changes.events) : std::span<const Event>();
     std::span despawned(changes.despawned);
     std::span released(changes.released);
+    std::span joints_added(changes.joints_added);
+    std::span joints_removed(changes.joints_removed);
     bytes_.clear();
     sizes_.clear();
     events_ = events.size();
@@ -38,7 +40,9 @@ void Bulletin::assign(const Changes& changes, bool with_events) {
         std::size_t room = items_per_message;
         take_items(states, room, part.states);
         room -= take_items(spawned, room, part.spawned);
+        room -= take_items(joints_added, room, part.joints_added);
         room -= take_items(events, room, part.events);
+        room -= take_items(joints_removed, room, part.joints_removed);
         room -= take_items(despawned, room, part.despawned);
         room -= take_items(released, room, part.released);
         if (room == items_per_message) return;

@@ -12,6 +12,8 @@ void StepCopy::assign(const Room& room, const StepReport& report) {
     changes.events.assign(report.events.begin(), report.events.end());
     changes.despawned.assign(report.despawned.begin(), report.despawned.end());
     changes.released.assign(report.released.begin(), report.released.end());
+    changes.joints_added.assign(report.joints_added.begin(), report.joints_added.end());
+    changes.joints_removed.assign(report.joints_removed.begin(), report.joints_removed.end());
 
     changes.states.clear();
     if (!report.spawned.empty()) {
@@ -26,6 +28,7 @@ void StepCopy::assign(const Room& room, const StepReport& report) {
 
 Frame::Frame(const Room& room) : tick_(room.tick()) {
     for (const BodyId body : room.bodies()) add(room.info(body), to_plain(body, room.state(body)));
+    for (const JointId joint : room.joints()) joints_.add(room.info(joint));
 }
 
 void Frame::apply(const StepCopy& step) {
@@ -36,6 +39,8 @@ void Frame::apply(const StepCopy& step) {
     for (const BodyId body : changes.released) {
         if (BodyInfo& info = descriptions_[slot_of(body)].info; info.id == body) info.owner = PlayerId::Server;
     }
+    for (const JointInfo& joint : changes.joints_added) joints_.add(joint);
+    joints_.retire(changes.joints_removed, changes.released);
     for (const PlainState& state : step.moved) set(state);
 }
 
@@ -50,6 +55,7 @@ Changes Frame::everything() const {
         changes.spawned.push_back(descriptions_[slot].info);
         changes.states.push_back(entries_[slot].state);
     }
+    for (const auto& [id, joint] : joints_.all()) changes.joints_added.push_back(joint);
     return changes;
 }
 

@@ -3,6 +3,7 @@
 #include <cstdint>
 #include <vector>
 
+#include "tumble/protocol/session/joint_table.hpp"
 #include "tumble/protocol/session/messages.hpp"
 #include "tumble/room/room.hpp"
 
@@ -53,6 +54,7 @@ private:
 
     std::vector<Entry> entries_;
     std::vector<Description> descriptions_;
+    JointTable joints_;
     Tick tick_;
     std::uint64_t added_ = 0;
     std::uint32_t body_count_ = 0;

@@ -3,25 +3,24 @@
 #include "tumble/room/room.hpp"
 
 namespace tumble::server {
-namespace {
-
-Fault no_such_body(const BodyRef& body) {
-    if (const auto* name = std::get_if<std::string>(&body)) return {"no body named " + quote(*name)};
-    return {"no body with id " + std::to_string(static_cast<std::uint64_t>(std::get<BodyId>(body)))};
-}
-
-}  // namespace
 
 CommandResult Room::apply(const Command& command, PlayerId issuer) {
+    if (answer_to(command) != Answer::None) return query(command);
     CommandResult result{.tick = tick()};
-    const Check fault = std::visit([&](const auto& action) { return run(action, issuer, result); }, command);
+    const Check fault = std::visit(
+        [&]<class Action>(const Action& action) -> Check {
+            if constexpr (!Query<Action>) return run(action, issuer, result);
+            return {};
+        },
+        command);
     if (fault) result.error = fault->message();
     return result;
 }
 
 tl::expected<BodyId, Fault> Room::reach(const BodyRef& body, PlayerId issuer, Access access) const {
-    const BodyInfo* found = std::visit([&](const auto& key) { return roster_.find(key); }, body);
-    if (!found) return tl::unexpected(no_such_body(body));
+    const auto known = roster_.look_up(body);
+    if (!known) return tl::unexpected(known.error());
+    const BodyInfo* found = *known;
 
     const auto refuse = [&](const char* why) { return tl::unexpected(Fault{quote(found->name) + why, "body"}); };
     if (access == Access::Push && found->motion != Motion::Dynamic) return refuse(" is not dynamic");
@@ -68,6 +67,34 @@ Check Room::run(const Set& set, PlayerId issuer, CommandResult& /*result*/) {
     const auto body = reach(set.body, issuer, Access::Edit);
     if (!body) return body.error();
     return fault_of(world_.edit_body(to_physics(*body), to_physics(set)));
+}
+
+Check Room::run(const Move& move, PlayerId issuer, CommandResult& /*result*/) {
+    const auto body = reach(move.body, issuer, Access::Edit);
+    if (!body) return body.error();
+    return fault_of(world_.move_character(to_physics(*body), to_physics(move.velocity), to_physics(move.jump)));
+}
+
+Check Room::run(const AddField& add, PlayerId issuer, CommandResult& /*result*/) {
+    return inside("field", add_field(add.field, issuer));
+}
+
+Check Room::add_field(const Field& field, PlayerId issuer) {
+    const bool by_player = issuer != PlayerId::Server;
+    BodyId target = BodyId::None;
+    if (const auto* spring = std::get_if<Spring>(&field)) {
+        const auto body = reach(spring->body, issuer, Access::Edit);
+        if (!body) return Fault{body.error().problem, "body"};
+        target = *body;
+    } else if (by_player && issuer != limits_.creator) {
+        return Fault{"acts on every body, so only the world's creator may add it"};
+    }
+    if (by_player && player_fields_[target] >= max_player_fields) {
+        return Fault{"is over the limit of " + std::to_string(max_player_fields) + " on a body or a world"};
+    }
+    Check check = fault_of(world_.add_field(to_physics(field, target)));
+    if (by_player && !check) ++player_fields_[target];
+    return check;
 }
 
 }  // namespace tumble::server

@@ -1,6 +1,8 @@
 #pragma once
 
 #include "tumble/physics/event.hpp"
+#include "tumble/physics/field.hpp"
+#include "tumble/physics/query.hpp"
 #include "tumble/physics/world_settings.hpp"
 #include "tumble/protocol/message/command.hpp"
 #include "tumble/protocol/message/event.hpp"
@@ -14,17 +16,35 @@ inline physics::DVec3 to_place(Vec3 v) { return {v.x, v.y, v.z}; }
 inline physics::Vec3 to_physics(Vec3 v) { return physics::narrow(to_place(v)); }
 inline float to_physics(double value) { return static_cast<float>(value); }
 
-inline physics::BodyId to_physics(BodyId id) {
-    return {slot_of(id), static_cast<std::uint32_t>(static_cast<std::uint64_t>(id) >> 32)};
+inline physics::Quat to_physics(Quat q) { return {to_physics(q.x), to_physics(q.y), to_physics(q.z), to_physics(q.w)}; }
+
+template <class T>
+Vec3 to_vector(physics::Vector3<T> v) {
+    return {v.x, v.y, v.z};
 }
 
+template <class Id>
+std::uint32_t generation_of(Id id) {
+    return static_cast<std::uint32_t>(static_cast<std::uint64_t>(id) >> 32);
+}
+
+inline physics::BodyId to_physics(BodyId id) { return {slot_of(id), generation_of(id)}; }
+inline physics::JointId to_physics(JointId id) { return {slot_of(id), generation_of(id)}; }
 inline BodyId from_physics(physics::BodyId id) { return BodyId{(std::uint64_t{id.generation} << 32) | id.slot}; }
+inline JointId from_physics(physics::JointId id) { return JointId{(std::uint64_t{id.generation} << 32) | id.slot}; }
+
+inline Hit from_physics(const physics::BodyHit& hit) {
+    return {from_physics(hit.body), hit.t, to_vector(hit.point), to_vector(hit.normal)};
+}
 
 std::optional<physics::DVec3> to_place(const std::optional<Vec3>& v);
 physics::WorldSettings to_physics(const WorldSettings& settings);
 physics::ShapeDef to_physics(const Shape& shape);
 physics::BodyDef to_physics(const BodyDef& def, physics::ShapeRef shape);
 physics::BodyEdit to_physics(const Set& set);
+// These two take the bodies that the message refers to, or None.
+physics::JointDef to_physics(const JointDef& def, BodyId a, BodyId b);
+physics::Field to_physics(const Field& field, BodyId body);
 
 Motion from_physics(physics::Motion motion);
 BodyState from_physics(const physics::BodyState& state);
@@ -35,6 +55,11 @@ template <class T>
 Check fault_of(const physics::Result<T>& result) {
     if (result) return {};
     return Fault{result.error().problem, result.error().field};
+}
+
+template <class T>
+Check fault_of(const tl::expected<T, Fault>& result) {
+    return result ? Check{} : result.error();
 }
 
 }  // namespace tumble::server

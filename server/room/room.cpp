@@ -15,15 +15,27 @@ Result<std::unique_ptr<Room>> Room::create(Scene scene, const RoomLimits& limits
     if (const Check fault = inside("world", fault_of(world))) return fail(fault->message());
 
     std::unique_ptr<Room> room(new Room(std::move(*world), scene.world, limits));
-    for (std::size_t index = 0; index < scene.bodies.size(); ++index) {
-        auto body = room->add_body(scene.bodies[index], PlayerId::Server);
-        if (!body) return fail(std::move(body.error()).inside(index).inside("bodies").message());
-    }
+    if (const Check fault = room->populate(scene)) return fail(fault->message());
     room->schedule_ = std::move(scene.commands);
     if (!std::ranges::is_sorted(room->schedule_, {}, &ScheduledCommand::tick)) {
         std::ranges::stable_sort(room->schedule_, {}, &ScheduledCommand::tick);
     }
     return room;
+}
+
+Check Room::populate(const Scene& scene) {
+    const auto add_each = [](std::string_view key, const auto& list, const auto& add) -> Check {
+        for (std::size_t index = 0; index < list.size(); ++index) {
+            if (Check fault = add(list[index])) return inside(key, inside(index, std::move(fault)));
+        }
+        return {};
+    };
+    constexpr PlayerId owner = PlayerId::Server;
+    Check check = add_each("bodies", scene.bodies, [&](const BodyDef& def) { return fault_of(add_body(def, owner)); });
+    if (!check)
+        check = add_each("joints", scene.joints, [&](const JointDef& def) { return fault_of(add_joint(def, owner)); });
+    if (!check) check = add_each("fields", scene.fields, [&](const Field& field) { return add_field(field, owner); });
+    return check;
 }
 
 Result<std::unique_ptr<Room>> Room::load(const std::filesystem::path& file, const RoomLimits& limits) {
@@ -43,6 +55,7 @@ void Room::remove_player(PlayerId player) {
             remove_body(body);
         }
     }
+    for (const JointId joint : joints_.owned_by(player)) joints_.give_to_server(joint);
 }
 
 std::span<const ScheduledCommand> Room::take_due_commands() {
@@ -58,16 +71,21 @@ StepReport Room::step(physics::Workers& workers) {
     }
     world_.step(workers);
 
-    reported_ = std::exchange(pending_, {});
     events_.clear();
     const Tick now = tick();
-    for (const physics::Event& event : world_.events()) events_.push_back(from_physics(event, now));
+    for (const physics::Event& happened : world_.events()) {
+        const Event& event = events_.emplace_back(from_physics(happened, now));
+        if (event.kind == EventKind::JointBreak) forget(event.joint);
+        if (event.kind == EventKind::OutOfBounds) forget(event.a);
+    }
+    reported_ = std::exchange(pending_, {});
     changed_.clear();
     for (const physics::BodyId body : world_.changed_bodies()) changed_.push_back(from_physics(body));
     if (!reported_.departed.empty()) {
         std::erase_if(changed_, [&](BodyId body) { return reported_.departed.contains(body); });
     }
-    return {reported_.spawned, reported_.released, events_, reported_.despawned, changed_, reported_.refused};
+    return {reported_.spawned,      reported_.released,      events_, reported_.despawned, changed_, reported_.refused,
+            reported_.joints_added, reported_.joints_removed};
 }
 
 std::vector<BodyId> Room::bodies() const {
@@ -89,10 +107,10 @@ tl::expected<BodyId, Fault> Room::add_body(const BodyDef& def, PlayerId owner) {
         return tl::unexpected(Fault{"the world is at its limit of " + std::to_string(limits_.max_bodies) + " bodies"});
     }
     if (Check fault = inside("name", roster_.check_name(def.name))) return tl::unexpected(std::move(*fault));
-    auto shape = shapes_.acquire(def.shape);
+    const auto shape = shapes_.acquire(def.shape);
     if (!shape) return tl::unexpected(*inside("shape", fault_of(shape)));
 
-    const auto body = world_.add_body(to_physics(def, std::move(*shape)));
+    const auto body = world_.add_body(to_physics(def, shape->prepared));
     if (!body) {
         shapes_.release(def.shape);
         return tl::unexpected(*fault_of(body));
@@ -100,16 +118,24 @@ tl::expected<BodyId, Fault> Room::add_body(const BodyDef& def, PlayerId owner) {
     const BodyId id = from_physics(*body);
     roster_.add({.id = id,
                  .name = def.name,
-                 .shape = def.shape,
+                 .shape = shape->shape,
                  .motion = from_physics(world_.motion(*body)),
                  .owner = owner,
                  .mass = world_.mass(*body),
-                 .trigger = def.trigger});
+                 .trigger = def.trigger,
+                 .character = def.character.has_value()});
     return id;
 }
 
 void Room::remove_body(BodyId body) {
     world_.remove_body(to_physics(body));
+    forget(body);
+}
+
+void Room::forget(BodyId body) {
+    const auto first_joint = [&] { return attached_.lower_bound({body, JointId::None}); };
+    for (auto at = first_joint(); at != attached_.end() && at->first == body; at = first_joint()) forget(at->second);
+    player_fields_.erase(body);
     BodyInfo gone = roster_.remove(body);
     shapes_.release(gone.shape);
     pending_.despawned.push_back(body);

@@ -6,18 +6,20 @@
 
 namespace tumble::server {
 
-Check Roster::check_name(const std::string& name) const {
+template <class Info>
+Check Roster<Info>::check_name(const std::string& name) const {
     if (name.size() > max_name_bytes) {
         return Fault{"must be at most " + std::to_string(max_name_bytes) + " bytes, not " +
                      std::to_string(name.size())};
     }
     if (!is_printable(name)) return Fault{"must be UTF-8 with no control characters, not " + quote(name)};
     if (name.starts_with('#')) return Fault{"must not start with \"#\", which marks an id"};
-    if (named_.contains(name)) return Fault{"there is already a body named " + quote(name)};
+    if (named_.contains(name)) return Fault{"there is already a " + std::string(noun) + " named " + quote(name)};
     return {};
 }
 
-void Roster::add(BodyInfo info) {
+template <class Info>
+const Info& Roster<Info>::add(Info info) {
     if (info.name.empty()) {
         info.name = default_name(info.id);
     } else {
@@ -27,42 +29,68 @@ void Roster::add(BodyInfo info) {
     ++size_;
     const std::size_t slot = slot_of(info.id);
     if (slot >= slots_.size()) slots_.resize(slot + 1);
-    slots_[slot] = std::move(info);
+    return slots_[slot] = std::move(info);
 }
 
-BodyInfo Roster::remove(BodyId body) {
-    BodyInfo info = std::exchange(slots_[slot_of(body)], {});
+template <class Info>
+Info Roster<Info>::remove(Id id) {
+    Info info = std::exchange(slots_[slot_of(id)], {});
     named_.erase(info.name);
-    owned_.erase({info.owner, body});
+    owned_.erase({info.owner, id});
     --size_;
     return info;
 }
 
-void Roster::give_to_server(BodyId body) {
-    owned_.erase({std::exchange(slots_[slot_of(body)].owner, PlayerId::Server), body});
+template <class Info>
+void Roster<Info>::give_to_server(Id id) {
+    owned_.erase({std::exchange(slots_[slot_of(id)].owner, PlayerId::Server), id});
 }
 
-const BodyInfo* Roster::find(BodyId body) const {
-    const std::size_t slot = slot_of(body);
-    return body != BodyId::None && slot < slots_.size() && slots_[slot].id == body ? &slots_[slot] : nullptr;
+template <class Info>
+const Info* Roster<Info>::find(Id id) const {
+    const std::size_t slot = slot_of(id);
+    return id != Id::None && slot < slots_.size() && slots_[slot].id == id ? &slots_[slot] : nullptr;
 }
 
-const BodyInfo* Roster::find(const std::string& name) const {
+template <class Info>
+const Info* Roster<Info>::find(const std::string& name) const {
     if (name.starts_with('#')) {
         std::uint64_t id = 0;
         const char* end = name.data() + name.size();
-        return std::from_chars(name.data() + 1, end, id).ptr == end ? find(BodyId{id}) : nullptr;
+        return std::from_chars(name.data() + 1, end, id).ptr == end ? find(Id{id}) : nullptr;
     }
     const auto entry = named_.find(name);
     return entry == named_.end() ? nullptr : find(entry->second);
 }
 
-std::vector<BodyId> Roster::owned_by(PlayerId player) const {
-    std::vector<BodyId> bodies;
-    for (auto at = owned_.lower_bound({player, BodyId::None}); at != owned_.end() && at->first == player; ++at) {
-        bodies.push_back(at->second);
+template <class Info>
+auto Roster<Info>::owned_by(PlayerId player) const -> std::vector<Id> {
+    std::vector<Id> ids;
+    for (auto at = owned_.lower_bound({player, Id::None}); at != owned_.end() && at->first == player; ++at) {
+        ids.push_back(at->second);
     }
-    return bodies;
+    return ids;
 }
+
+template <class Info>
+tl::expected<const Info*, Fault> Roster<Info>::look_up(const std::variant<Id, std::string>& reference) const {
+    if (const Info* found = std::visit([&](const auto& key) { return find(key); }, reference)) return found;
+    const auto* name = std::get_if<std::string>(&reference);
+    const std::string which = name ? " named " + quote(*name)
+                                   : " with id " + std::to_string(static_cast<std::uint64_t>(std::get<Id>(reference)));
+    return tl::unexpected(Fault{"no " + std::string(noun) + which});
+}
+
+template <class Info>
+auto Roster<Info>::all() const -> std::vector<Id> {
+    std::vector<Id> ids;
+    for (const Info& info : slots_) {
+        if (info.id != Id::None) ids.push_back(info.id);
+    }
+    return ids;
+}
+
+template class Roster<BodyInfo>;
+template class Roster<JointInfo>;
 
 }  // namespace tumble::server

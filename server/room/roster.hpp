@@ -14,29 +14,38 @@ namespace tumble::server {
 
 inline constexpr std::size_t max_name_bytes = 128;
 
-/// The living bodies of a room, by id, by name and by owner.
+/// The living bodies or joints of a room, by id, by name and by owner.
+template <class Info>
 class Roster {
 public:
-    /// Whether a new body may be called this. No name at all is fine.
+    using Id = decltype(Info::id);
+
+    /// Whether a new one may be called this. No name at all is fine.
     [[nodiscard]] Check check_name(const std::string& name) const;
 
-    /// Gives a body without a name its default one.
-    void add(BodyInfo info);
-    BodyInfo remove(BodyId body);
-    void give_to_server(BodyId body);
+    /// Gives one without a name its default one.
+    const Info& add(Info info);
+    Info remove(Id id);
+    void give_to_server(Id id);
 
-    /// Null if there is no such body.
-    [[nodiscard]] const BodyInfo* find(BodyId body) const;
-    [[nodiscard]] const BodyInfo* find(const std::string& name) const;
+    /// Null if there is none.
+    [[nodiscard]] const Info* find(Id id) const;
+    [[nodiscard]] const Info* find(const std::string& name) const;
+    /// The same, with the reason.
+    [[nodiscard]] tl::expected<const Info*, Fault> look_up(const std::variant<Id, std::string>& reference) const;
 
-    /// In order of id. The server's own bodies are not listed.
-    [[nodiscard]] std::vector<BodyId> owned_by(PlayerId player) const;
+    /// In order of slot.
+    [[nodiscard]] std::vector<Id> all() const;
+    /// In order of id. The server's own are not listed.
+    [[nodiscard]] std::vector<Id> owned_by(PlayerId player) const;
     [[nodiscard]] std::size_t size() const { return size_; }
 
 private:
-    std::vector<BodyInfo> slots_;  ///< A free slot has the id None.
-    std::unordered_map<std::string, BodyId> named_;
-    std::set<std::pair<PlayerId, BodyId>> owned_;
+    static constexpr std::string_view noun = std::is_same_v<Id, BodyId> ? "body" : "joint";
+
+    std::vector<Info> slots_;  ///< A free slot has the id None.
+    std::unordered_map<std::string, Id> named_;
+    std::set<std::pair<PlayerId, Id>> owned_;
     std::size_t size_ = 0;
 };
 

@@ -26,10 +26,13 @@ Check read_scene(const json::Value& root, Scene& out) {
     if (root.kind() != json::Kind::Object) return json::mismatch("an object", root).inside("a scene");
     // The version comes first, since it explains a newer file's unknown keys.
     if (Check fault = check_version(root)) return fault;
-    static constexpr auto keys = reflect::choices("version", "world", "bodies", "commands", "$schema");
+    static constexpr auto keys =
+        reflect::choices("version", "world", "bodies", "joints", "fields", "commands", "$schema");
     if (Check fault = json::check_keys(root, keys)) return fault;
     if (Check fault = json::read_key(root, "world", out.world)) return fault;
     if (Check fault = json::read_key(root, "bodies", out.bodies)) return fault;
+    if (Check fault = json::read_key(root, "joints", out.joints)) return fault;
+    if (Check fault = json::read_key(root, "fields", out.fields)) return fault;
     const json::Value* commands = root.find("commands");
     return commands ? inside("commands", json::read_list(*commands, out.commands, read_scheduled)) : Check{};
 }

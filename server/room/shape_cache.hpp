@@ -11,8 +11,16 @@ namespace tumble::server {
 /// Prepares each distinct shape once, and keeps it while a body uses it.
 class ShapeCache {
 public:
+    struct Shared {
+        Shape shape;  ///< The first of its equals, whose lists the others can share.
+        physics::ShapeRef prepared;
+    };
+
+    /// For use in passing: nothing is kept.
+    [[nodiscard]] physics::Result<physics::ShapeRef> prepare(const Shape& shape) const;
+
     /// Each success needs one `release`.
-    physics::Result<physics::ShapeRef> acquire(const Shape& shape);
+    physics::Result<Shared> acquire(const Shape& shape);
     void release(const Shape& shape);
 
     [[nodiscard]] std::size_t size() const { return entries_.size(); }

@@ -94,12 +94,14 @@ TEST(Json, CountsAreWholeAndInRange) {
 TEST(JsonLines, HaveTheDocumentedForm) {
     std::string out;
     json::begin_state(out, 60, 0x9F2C);
-    json::add_body(out, "ball", {{1, 2, 3}, {}, {0, -0.5, 0}, {}, true});
+    json::add_body(out, {.name = "ball"}, {{1, 2, 3}, {}, {0, -0.5, 0}, {}, true});
     json::end_state(out);
-    json::write_event(out, {58, EventKind::ContactBegin, {}, {}, {1, 0, 0}, {0, 1, 0}, 9.4, 8860}, "floor", "ball");
-    json::write_event(out, {59, EventKind::TriggerExit}, "zone", "ball");
-    json::write_result(out, {60, "", BodyId{1}}, {"\"r1\""}, "ball");
-    json::write_result(out, {61, "no body named \"bal\""}, {}, "");
+    const std::array<std::string, 4> bodies{"", "ball", "floor", "zone"};
+    const json::Names names{[&](BodyId body) { return bodies.at(slot_of(body)); }, {}};
+    json::write_event(out, {58, EventKind::ContactBegin, BodyId{2}, BodyId{1}, {1, 0, 0}, {0, 1, 0}, 9.4, 8860}, names);
+    json::write_event(out, {59, EventKind::TriggerExit, BodyId{3}, BodyId{1}}, names);
+    json::write_result(out, {60, "", BodyId{1}}, {"\"r1\""}, Answer::None, names);
+    json::write_result(out, {61, "no body named \"bal\""}, {}, Answer::None, names);
     json::write_summary(out, {120, 1, 0.25, 0});
     EXPECT_EQ(out, R"({"type":"state","tick":60,"hash":"0000000000009f2c","bodies":[{"name":"ball","position":[1,2,3],)"
                    R"("rotation":[0,0,0,1],"velocity":[0,-0.5,0],"angular_velocity":[0,0,0],"asleep":true}]}

@@ -1,5 +1,7 @@
 // The codec finds a field by its place in the description, so the descriptions must equal the schemas.
 
+#include <set>
+
 #include <flatbuffers/idl.h>
 #include <flatbuffers/util.h>
 #include <gtest/gtest.h>
@@ -21,6 +23,7 @@ constexpr BaseType scalar_type() {
     using Stored = decltype(codec::stored(T{}));
     if (std::is_same_v<T, bool>) return flatbuffers::BASE_TYPE_BOOL;
     if (std::is_same_v<T, double>) return flatbuffers::BASE_TYPE_DOUBLE;
+    if (std::is_same_v<T, float>) return flatbuffers::BASE_TYPE_FLOAT;
     if (std::is_same_v<Stored, std::uint8_t>) return flatbuffers::BASE_TYPE_UCHAR;
     if (std::is_same_v<Stored, std::uint32_t>) return flatbuffers::BASE_TYPE_UINT;
     return std::is_same_v<Stored, std::uint64_t> ? flatbuffers::BASE_TYPE_ULONG : flatbuffers::BASE_TYPE_NONE;
@@ -42,11 +45,14 @@ void expect_default(const flatbuffers::FieldDef& field, const T& value) {
 template <reflect::Record T>
 void expect_table(const flatbuffers::StructDef& table) {
     EXPECT_EQ(table.name, pascal_case(reflect::description<T>.name));
+    // A compound holds shapes, so a table can be met again within itself.
+    static std::set<const flatbuffers::StructDef*> open;
+    if (!open.insert(&table).second) return;
     std::size_t index = 0;
     reflect::for_each_field<T>([&]<class Value>(const reflect::Field<T, Value>& described) {
         const std::string name(described.name);
         SCOPED_TRACE(table.name + '.' + name);
-        if constexpr (std::is_same_v<Value, BodyRef>) {
+        if constexpr (reflect::Reference<Value> || std::is_same_v<Value, std::optional<BodyRef>>) {
             expect_type<BodyId>(table.fields.vec.at(index)->value.type);
             EXPECT_EQ(table.fields.vec.at(index++)->name, name);
             expect_type<std::string>(table.fields.vec.at(index)->value.type);
@@ -60,6 +66,7 @@ void expect_table(const flatbuffers::StructDef& table) {
         }
     });
     EXPECT_EQ(index, table.fields.vec.size()) << table.name;
+    open.erase(&table);
 }
 
 template <class... Members>
@@ -86,6 +93,14 @@ void expect_type(const flatbuffers::Type& type) {
     } else if constexpr (reflect::Union<T>) {
         ASSERT_EQ(type.base_type, flatbuffers::BASE_TYPE_UNION);
         expect_union(*type.enum_def, std::type_identity<T>{});
+    } else if constexpr (reflect::List<T>) {
+        ASSERT_EQ(type.base_type, flatbuffers::BASE_TYPE_VECTOR);
+        const bool rows = reflect::List<typename T::value_type>;
+        expect_type<typename T::value_type>(rows ? type.struct_def->fields.vec.at(0)->value.type : type.VectorType());
+    } else if constexpr (reflect::Tuple<T>) {
+        ASSERT_TRUE(flatbuffers::IsStruct(type));
+        EXPECT_EQ(type.struct_def->bytesize, sizeof(T));
+        for (const auto* number : type.struct_def->fields.vec) expect_type<typename T::value_type>(number->value.type);
     } else if constexpr (codec::Struct<T>) {
         ASSERT_TRUE(flatbuffers::IsStruct(type));
         EXPECT_EQ(type.struct_def->name, (std::is_same_v<T, Vec3> ? "Vec3" : "Quat"));
@@ -119,6 +134,7 @@ TEST_F(Schema, CommandsEqualTheirDescriptions) { expect_type<Command>(table("Com
 
 TEST_F(Schema, OtherTablesEqualTheirDescriptions) {
     expect_table<BodyInfo>(table("BodyInfo"));
+    expect_table<JointInfo>(table("JointInfo"));
     expect_table<CommandResult>(table("CommandResult"));
     expect_table<Event>(table("Event"));
     expect_table<WorldSettings>(table("WorldSettings"));
