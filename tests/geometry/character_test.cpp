@@ -40,7 +40,7 @@ TEST(Character, FallsOnAParabolaAndLands) {
     EXPECT_NEAR(stage.at().y, 5 - 9.81 / 8, 1e-4);
     EXPECT_FALSE(stage.state().grounded);
     stage.run(60);
-    EXPECT_THAT(stage.at(), IsAt(0, 0, 0, 1e-3));
+    EXPECT_THAT(stage.at(), is_at(0, 0, 0, 1e-3));
     EXPECT_TRUE(stage.state().grounded);
 }
 
@@ -48,7 +48,7 @@ TEST(Character, KeepsItsVelocityOverSeamsFarFromTheOrigin) {
     Stage stage({1e5, 0, 0});
     for (int i = 0; i < 12; ++i) add_static(stage.world, Box{{0.5F, 0.5F, 5}}, {1e5 + i, -0.5, 0});
     stage.walk({3, 7, 1}, 180);
-    EXPECT_THAT(stage.at(), IsAt(1e5 + 9, 0, 3, 1e-3));
+    EXPECT_THAT(stage.at(), is_at(1e5 + 9, 0, 3, 1e-3));
     EXPECT_EQ(stage.airborne_ticks, 0);
 }
 
@@ -83,7 +83,7 @@ TEST(Character, ClimbsAt44DegreesAndNotAt46) {
             EXPECT_NEAR(gentle.at().y, 3 * std::tan(44 * degree) + 0.3 / std::cos(44 * degree) - 0.3, 0.02);
             EXPECT_EQ(gentle.airborne_ticks, 0);
             gentle.walk(-velocity, ticks);
-            EXPECT_THAT(gentle.at(), IsAt(0, 0, 0, 0.02));
+            EXPECT_THAT(gentle.at(), is_at(0, 0, 0, 0.02));
             EXPECT_EQ(gentle.airborne_ticks, 0);
 
             add_slope(steep, made, 46 * degree);
@@ -125,7 +125,7 @@ TEST(Character, ClimbsAStep1CmUnderItsLimitAndNot3CmOver) {
                     Stage low({}, {limit}, {}, radius), high({}, {limit}, {}, radius);
                     add_stairs(low, made, limit - 0.01F);
                     low.walk(velocity, ticks);
-                    EXPECT_THAT(low.at(), IsAt(2, limit - 0.01, velocity.z, 0.02));
+                    EXPECT_THAT(low.at(), is_at(2, limit - 0.01, velocity.z, 0.02));
                     EXPECT_EQ(low.airborne_ticks, 0);
 
                     add_stairs(high, made, limit + 0.03F);
@@ -145,10 +145,10 @@ TEST(Character, WalksUpAndDownStairsWithoutLeavingThem) {
             Stage stage;
             add_stairs(stage, made, 0.25F, 10, 0.22F);
             stage.walk({speed, 0, 0}, static_cast<int>(300 / speed));
-            EXPECT_THAT(stage.at(), IsAt(5, 2.5, 0, 0.05));
+            EXPECT_THAT(stage.at(), is_at(5, 2.5, 0, 0.05));
             EXPECT_EQ(stage.airborne_ticks, 0);
             stage.walk({-speed, 0, 0}, static_cast<int>(300 / speed));
-            EXPECT_THAT(stage.at(), IsAt(0, 0, 0, 0.05));
+            EXPECT_THAT(stage.at(), is_at(0, 0, 0, 0.05));
             EXPECT_EQ(stage.airborne_ticks, 0);
         }
     }
@@ -164,7 +164,7 @@ TEST(Character, CrossesHillsAtItsOwnSpeedAtAnyTickRate) {
         add_static(stage.world, hills);
         stage.run(rate);
         stage.walk({5, 0, 3}, 5 * rate);
-        EXPECT_THAT(stage.at(), IsAt(27, stage.at().y, 17, 0.01)) << rate;
+        EXPECT_THAT(stage.at(), is_at(27, stage.at().y, 17, 0.01)) << rate;
         EXPECT_EQ(stage.airborne_ticks, 0) << rate;
     }
 }
@@ -174,7 +174,7 @@ TEST(Character, StepsOverALogAndFallsOffACliff) {
     add_static(stage.world, Box{{3, 1, 3}}, {0, -1, 0});
     add_static(stage.world, Capsule{{0, 0, -2}, {0, 0, 2}, 0.12F}, {1, 0.12, 0});
     stage.walk({1, 0, 0}, 150);
-    EXPECT_THAT(stage.at(), IsAt(2.5, 0, 0, 0.02));
+    EXPECT_THAT(stage.at(), is_at(2.5, 0, 0, 0.02));
     stage.run(120);
     EXPECT_LT(stage.at().y, -3);
     EXPECT_FALSE(stage.state().grounded);
@@ -195,19 +195,19 @@ TEST(Character, SlidesAlongAWallAndStopsInACorner) {
     for (int i = 0; i < 8; ++i) add_static(stage.world, Box{{0.5F, 2, 0.5F}}, {1.5, 2, i - 1.0});
     add_static(stage.world, plane_through({1, 0, 5}, {0.5F, 0, -1}));
     stage.walk({2, 0, 2}, 90);
-    EXPECT_THAT(stage.at(), IsAt(0.7, 0, 3, 2e-3));
+    EXPECT_THAT(stage.at(), is_at(0.7, 0, 3, 2e-3));
     stage.run(90);
     const DVec3 corner = stage.at();
-    EXPECT_THAT(corner, IsAt(0.7, 0, 5 - 0.15 - 0.3 * std::sqrt(1.25), 3e-3));
+    EXPECT_THAT(corner, is_at(0.7, 0, 5 - 0.15 - 0.3 * std::sqrt(1.25), 3e-3));
     stage.run(60);
-    EXPECT_THAT(stage.at() - corner, IsAt(0, 0, 0, 1e-5));
+    EXPECT_THAT(stage.at() - corner, is_at(0, 0, 0, 1e-5));
 }
 
 TEST(Character, StandsWedgedBetweenSteepSlopesAndJumpsOut) {
     Stage stage({0.3, 2, 0});
     for (const float side : {-1.0F, 1.0F}) add_static(stage.world, Plane{{side * 2, 1, 0}, 0});
     stage.run(120);
-    EXPECT_THAT(stage.at(), IsAt(0, 0.3 * std::sqrt(5.0) - 0.3, 0, 3e-3));
+    EXPECT_THAT(stage.at(), is_at(0, 0.3 * std::sqrt(5.0) - 0.3, 0, 3e-3));
     stage.walk({0, 0, 1}, 60);
     EXPECT_EQ(stage.airborne_ticks, 0);
     stage.walk({}, 15, 5);
@@ -239,7 +239,7 @@ TEST(Character, WalksClimbsAndJumpsIn2d) {
     add_static(stage.world, Box{{20, 0.5F, 0.01F}}, {0, -0.5, 0});
     add_static(stage.world, Hull{{{1, 0, 0}, {1, 0.29F, 0}, {2, 0.29F, 0}, {3, 1, 0}, {6, 1, 0}, {6, 0, 0}}});
     stage.walk({2, 0, 5}, 120);
-    EXPECT_THAT(stage.at(), IsAt(4, 1, 0, 0.02));
+    EXPECT_THAT(stage.at(), is_at(4, 1, 0, 0.02));
     stage.walk({}, 60, 4);
     EXPECT_NEAR(stage.highest, 1 + 16 / (2 * 9.81), 3e-3);
 }
@@ -248,7 +248,7 @@ TEST(Character, UpIsAgainstGravity) {
     Stage stage({}, {}, {.gravity = {0, 9.81, 0}});
     add_static(stage.world, Plane{{0, -1, 0}, 3});
     stage.walk({1, 0, 0}, 60);
-    EXPECT_THAT(stage.at(), IsAt(1, 1.2, 0, 2e-3));
+    EXPECT_THAT(stage.at(), is_at(1, 1.2, 0, 2e-3));
     EXPECT_TRUE(stage.state().grounded);
 }
 

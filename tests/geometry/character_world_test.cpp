@@ -11,7 +11,7 @@ TEST(CharacterInWorld, RidesALiftWithoutDrifting) {
         for (const double sign : {1, -1, 0}) {
             ASSERT_TRUE(stage.world.edit_body(lift, {.velocity = velocity * sign}));
             stage.walk({}, 300);
-            EXPECT_THAT(stage.at() - stage.world.state(lift).position, IsAt(0, 0.1, 0, 1e-3));
+            EXPECT_THAT(stage.at() - stage.world.state(lift).position, is_at(0, 0.1, 0, 1e-3));
             EXPECT_EQ(stage.airborne_ticks, 0);
         }
     }
@@ -24,7 +24,7 @@ TEST(CharacterInWorld, RidesATurntableForAMinuteAndTurnsWithIt) {
     ASSERT_TRUE(stage.world.edit_body(table, {.angular_velocity = Vec3{0, 2, 0}}));
     stage.run(3600);
     const Quat turn = stage.world.state(table).rotation;
-    EXPECT_THAT(unrotate(turn, stage.at()), IsAt(3, 0, 0, 2e-3));
+    EXPECT_THAT(unrotate(turn, stage.at()), is_at(3, 0, 0, 2e-3));
     EXPECT_NEAR(std::abs(dot(turn, stage.state().rotation)), 1, 1e-5);
 }
 
@@ -35,7 +35,7 @@ TEST(CharacterInWorld, AJumpKeepsThePlatformsVelocity) {
     const double offset = stage.at().x - stage.world.state(cart).position.x;
     stage.walk({}, 90, 5);
     EXPECT_GT(stage.highest, 1);
-    EXPECT_THAT(stage.at() - stage.world.state(cart).position, IsAt(offset, 0.1, 0, 2e-3));
+    EXPECT_THAT(stage.at() - stage.world.state(cart).position, is_at(offset, 0.1, 0, 2e-3));
 }
 
 TEST(CharacterInWorld, APistonMovesItButNotThroughAWall) {
@@ -44,7 +44,7 @@ TEST(CharacterInWorld, APistonMovesItButNotThroughAWall) {
     add_static(stage.world, extruded({{2, 0, 0}, {2, 4, 0}}));
     stage.add_mover(Box{{0.5F, 2, 3}}, {-1.5, 2, 0}, {1, 0, 0});
     stage.run(120);
-    EXPECT_THAT(stage.at(), IsAt(1.3, 0, 0, 2e-3));
+    EXPECT_THAT(stage.at(), is_at(1.3, 0, 0, 2e-3));
     for (int tick = 0; tick < 240; ++tick) {
         stage.run(1);
         ASSERT_LT(stage.at().x, 1.701);
@@ -58,7 +58,7 @@ TEST(CharacterInWorld, PushesALightCrateWithOneTouch) {
     const BodyId crate = stage.add_crate({1.5, 0.5, 0}, 20);
     stage.walk({2, 0, 0}, 180);
     EXPECT_GT(stage.at().x, 5);
-    EXPECT_THAT(stage.world.state(crate).position - stage.at(), IsAt(0.8, 0.5, 0, 0.05));
+    EXPECT_THAT(stage.world.state(crate).position - stage.at(), is_at(0.8, 0.5, 0, 0.05));
     EXPECT_EQ(stage.count(EventKind::ContactBegin), 1);
     stage.walk({-2, 0, 0}, 30);
     EXPECT_EQ(stage.count(EventKind::ContactEnd), 1);
@@ -71,8 +71,8 @@ TEST(CharacterInWorld, IsStoppedByACrateThatFrictionOrAWallHolds) {
         if (mass < 100) add_static(stage.world, Plane{{-1, 0, 0}, 2});
         const BodyId crate = stage.add_crate({1.5, 0.5, 0}, mass);
         stage.walk({4, 0, 0}, 300);
-        EXPECT_THAT(stage.world.state(crate).position, IsAt(1.5, 0.5, 0, 0.01)) << mass;
-        EXPECT_THAT(stage.at(), IsAt(0.7, 0, 0, 0.01)) << mass;
+        EXPECT_THAT(stage.world.state(crate).position, is_at(1.5, 0.5, 0, 0.01)) << mass;
+        EXPECT_THAT(stage.at(), is_at(0.7, 0, 0, 0.01)) << mass;
         EXPECT_EQ(stage.count(EventKind::ContactBegin), 1);
     }
 }
@@ -95,7 +95,7 @@ TEST(CharacterInWorld, AThrownBallBouncesOff) {
         {.shape = shape_of(Sphere{0.2F}), .position = {2, 1.2, 0}, .velocity = {-20, 0, 0}, .restitution = 0.5F});
     stage.run(12);
     EXPECT_NEAR(stage.world.state(ball).velocity.x, 10, 0.5);
-    EXPECT_THAT(stage.at(), IsAt(0, 0, 0, 1e-3));
+    EXPECT_THAT(stage.at(), is_at(0, 0, 0, 1e-3));
     EXPECT_EQ(stage.count(EventKind::ContactBegin), 1);
 }
 
@@ -104,8 +104,8 @@ TEST(CharacterInWorld, FallsWithACrateAndRestsOnIt) {
     stage.add_floor();
     const BodyId crate = stage.add_crate({0, 2.5, 0}, 30);
     stage.run(240);
-    EXPECT_THAT(stage.world.state(crate).position, IsAt(0, 0.5, 0, 0.01));
-    EXPECT_THAT(stage.at(), IsAt(0, 1, 0, 0.01));
+    EXPECT_THAT(stage.world.state(crate).position, is_at(0, 0.5, 0, 0.01));
+    EXPECT_THAT(stage.at(), is_at(0, 1, 0, 0.01));
     EXPECT_THAT(stage.world.changed_bodies(), testing::IsEmpty());
 }
 
@@ -125,7 +125,7 @@ TEST(CharacterInWorld, CharactersStopEachOther) {
     const BodyId other = stage.add_character({3, 0, 0});
     ASSERT_TRUE(stage.world.move_character(other, {-4, 0, 0}));
     stage.walk({4, 0, 0}, 120);
-    EXPECT_THAT(stage.world.state(other).position - stage.at(), IsAt(0.6, 0, 0, 2e-3));
+    EXPECT_THAT(stage.world.state(other).position - stage.at(), is_at(0.6, 0, 0, 2e-3));
     EXPECT_NEAR(stage.at().x, 1.2, 0.07);
 }
 
@@ -140,7 +140,7 @@ TEST(CharacterInWorld, FiresTriggersAndIsHitByRays) {
     EXPECT_EQ(stage.count(EventKind::TriggerExit), 1);
     const BodyHit hit = stage.world.ray_cast({10, 1, 0}, {0, 1, 0})->value();
     EXPECT_EQ(hit.body, stage.hero);
-    EXPECT_THAT(hit.point, IsAt(4.3, 1, 0, 1e-3));
+    EXPECT_THAT(hit.point, is_at(4.3, 1, 0, 1e-3));
 }
 
 TEST(CharacterInWorld, RestsUnreportedUntilItsGroundGoes) {
@@ -163,7 +163,7 @@ TEST(CharacterInWorld, AVelocityThrowsIt) {
     stage.run(5);
     ASSERT_TRUE(stage.world.edit_body(stage.hero, {.velocity = DVec3{3, 4.905, 0}}));
     stage.run(120);
-    EXPECT_THAT(stage.at(), IsAt(3, 0, 0, 0.06));
+    EXPECT_THAT(stage.at(), is_at(3, 0, 0, 0.06));
 }
 
 TEST(CharacterInWorld, ACrowdIsTheSameWithEitherBroadPhase) {

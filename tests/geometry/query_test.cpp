@@ -40,11 +40,11 @@ TEST(Query, ARayHitsEverySolidFromOutsideAndInside) {
         World world = empty_world();
         add_static(world, def, {1e5, 0, 0});
         const BodyHit outside = world.ray_cast({1e5, 1e5, 0}, {1e5, 0, 0})->value();
-        EXPECT_THAT(outside.point, IsAt(1e5, 0.5, 0, 1e-6));
-        EXPECT_THAT(outside.normal, IsAt(0, 1, 0, 1e-6));
+        EXPECT_THAT(outside.point, is_at(1e5, 0.5, 0, 1e-6));
+        EXPECT_THAT(outside.normal, is_at(0, 1, 0, 1e-6));
         const BodyHit inside = world.ray_cast({1e5 + 0.1, 0, 0}, {1e5 + 0.1, 3, 4})->value();
         EXPECT_EQ(inside.t, 0);
-        EXPECT_THAT(inside.normal, IsAt(0, -0.6, -0.8, 1e-6));
+        EXPECT_THAT(inside.normal, is_at(0, -0.6, -0.8, 1e-6));
         EXPECT_TRUE(*world.ray_cast({1e5, 0, 0}, {1e5, 0, 0}));
         EXPECT_FALSE(*world.ray_cast({1e5, 9, 0}, {1e5, 0.5001, 0}));
         EXPECT_FALSE(*world.ray_cast({1e5, 0.5001, 0}, {1e5, 9, 0}));
@@ -69,7 +69,7 @@ TEST(Query, EverySolidLandsOnEveryFloor) {
                 const BodyHit hit = world.shape_cast(shape_of(def), from, to)->value();
                 EXPECT_NEAR(height * (1 - hit.t), 0.5, 1e-4);
                 EXPECT_NEAR(hit.point.y, origin.y, 1e-4);
-                EXPECT_THAT(hit.normal, IsAt(0, 1, 0, 1e-2));
+                EXPECT_THAT(hit.normal, is_at(0, 1, 0, 1e-2));
             }
         }
     }

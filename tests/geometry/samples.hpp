@@ -18,7 +18,7 @@ std::ostream& operator<<(std::ostream& out, Vector3<T> v) {
     return out << '(' << v.x << ", " << v.y << ", " << v.z << ')';
 }
 
-MATCHER_P4(IsAt, x, y, z, tolerance, "") { return length(DVec3{arg.x - x, arg.y - y, arg.z - z}) <= tolerance; }
+MATCHER_P4(is_at, x, y, z, tolerance, "") { return length(DVec3{arg.x - x, arg.y - y, arg.z - z}) <= tolerance; }
 
 constexpr float degree = std::numbers::pi_v<float> / 180;
 

@@ -58,12 +58,12 @@ TEST(Toolbox, ClosestPointsOfShapesApartAndOverlapping) {
     const ShapeRef cube = shape_of(Box{splat(1)}), ball = shape_of(Sphere{1});
     const ClosestPoints apart = closest_points(*cube, {{1e5, 0, 0}}, *ball, {{1e5 + 4, 5, 0}}).value();
     EXPECT_NEAR(apart.distance, 4, 1e-6);
-    EXPECT_THAT(apart.on_a, IsAt(1e5 + 1, 1, 0, 1e-5));
-    EXPECT_THAT(apart.on_b, IsAt(1e5 + 3.4, 4.2, 0, 1e-5));
+    EXPECT_THAT(apart.on_a, is_at(1e5 + 1, 1, 0, 1e-5));
+    EXPECT_THAT(apart.on_b, is_at(1e5 + 3.4, 4.2, 0, 1e-5));
 
     const ClosestPoints deep = closest_points(*cube, {}, *cube, {{2, 0, 0}, rotation_by({0, 0, 45 * degree})}).value();
     EXPECT_NEAR(deep.distance, 1 - std::sqrt(2.0), 1e-5);
-    EXPECT_THAT(deep.normal, IsAt(1, 0, 0, 1e-4));
+    EXPECT_THAT(deep.normal, is_at(1, 0, 0, 1e-4));
     EXPECT_FALSE(closest_points(*ball, {}, *shape_of(HeightField{{{0, 0}, {0, 0}}}), {}));
 }
 

@@ -68,7 +68,7 @@ TEST_P(Trees, MatchBruteForceAsItemsCreep) {
 TEST_P(Trees, TakeSortedAndNestedItems) {
     for (Index item = 0; item < 20'000; ++item) put(item, bounds_around({static_cast<float>(item), 0, 0}, splat(0.5F)));
     for (Index item = 0; item < 2000; ++item)
-        put(20'000 + item, bounds_around({}, splat(std::pow(1.01F, item) / 1e3F)));
+        put(20'000 + item, bounds_around({}, splat(std::pow(1.01F, static_cast<float>(item)) / 1e3F)));
     compare(bounds_around({}, splat(1e6F)), {});
     for (Index item = 0; item < 20'000; item += 2) drop(item);
     compare(bounds_around({777, 0, 0}, {}), {5000, 0, 0});
