@@ -7,7 +7,7 @@
 
 #include "swarm.hpp"
 #include "tumble/protocol/io/descriptors.hpp"
-#include "tumble/protocol/message/text.hpp"
+#include "tumble/protocol/io/program.hpp"
 
 namespace tumble::bots {
 namespace {
@@ -26,10 +26,7 @@ void interrupt(int signal) {
     std::signal(signal, SIG_DFL);
 }
 
-int complain(int status, std::string_view problem) {
-    std::cerr << "tumble-bots: " << escape(problem) << '\n';
-    return status;
-}
+int complain(int status, std::string_view problem) { return complain_as("tumble-bots", status, problem); }
 
 /// Unlike CLI::Range, it refuses NaN.
 CLI::Validator from_to(double least, double most) {
@@ -85,17 +82,10 @@ void add_flags(CLI::App& app, Options& options) {
 int run_program(int argc, char** argv) {
     CLI::App app("Loads a Tumble server with bots, and reports what they got. Exits with 1 if anything was lost.",
                  "tumble-bots");
-    app.set_version_flag("--version", "tumble-bots " TUMBLE_VERSION);
     Options options;
     add_flags(app, options);
     const CLI::Option* json = app.add_flag("--json")->description("Report as one JSON object");
-    try {
-        app.parse(argc, argv);
-    } catch (const CLI::Success& request) {
-        return app.exit(request);
-    } catch (const CLI::ParseError& error) {
-        return complain(exit_bad_input, std::string(error.what()) + " (see --help)");
-    }
+    if (const auto status = parse_arguments(app, argc, argv)) return *status;
     if (const std::uint64_t limit = raise_descriptor_limit(); limit < options.bots + spare_descriptors) {
         return complain(exit_bad_input, "--bots: each needs a socket, and this process may open only " +
                                             std::to_string(limit) + " files (see ulimit -Hn)");
@@ -115,10 +105,4 @@ int run_program(int argc, char** argv) {
 }  // namespace
 }  // namespace tumble::bots
 
-int main(int argc, char** argv) {
-    try {
-        return tumble::bots::run_program(argc, argv);
-    } catch (const std::exception& error) {
-        return tumble::bots::complain(tumble::bots::exit_lost, error.what());
-    }
-}
+int main(int argc, char** argv) { return tumble::guarded_main("tumble-bots", tumble::bots::run_program, argc, argv); }

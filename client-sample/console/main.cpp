@@ -5,7 +5,7 @@
 
 #include "tumble/console/front.hpp"
 #include "tumble/protocol/client/network.hpp"
-#include "tumble/protocol/message/text.hpp"
+#include "tumble/protocol/io/program.hpp"
 
 namespace tumble::console {
 namespace {
@@ -25,10 +25,7 @@ struct Options {
     std::optional<double> seconds;
 };
 
-int complain(int status, std::string_view problem) {
-    std::cerr << "tumble-client: " << escape(problem) << '\n';
-    return status;
-}
+int complain(int status, std::string_view problem) { return complain_as("tumble-client", status, problem); }
 
 /// One visit to a server, from joining to the goodbye.
 class Visit {
@@ -107,7 +104,6 @@ int run_console(const Options& options) {
 int parse_and_run(int argc, char** argv) {
     Options options;
     CLI::App app("A console for a Tumble server. Type \"help\" in it for its commands.", "tumble-client");
-    app.set_version_flag("--version", "tumble-client " TUMBLE_VERSION);
     app.add_option("address", options.address, "The server")->type_name("HOST:PORT")->capture_default_str();
     app.add_option("--transport", options.transport, "How to connect")
         ->check(CLI::IsMember({"udp", "tcp"}))
@@ -116,11 +112,7 @@ int parse_and_run(int argc, char** argv) {
     app.add_flag("--json", options.json, "Read one JSON command a line, and print JSON Lines");
     app.add_option("--seconds", options.seconds, "Stay this long, instead of until the input ends")
         ->check(CLI::Range(0.0, 1e9).description(""));
-    try {
-        app.parse(argc, argv);
-    } catch (const CLI::ParseError& error) {
-        return error.get_exit_code() == 0 ? app.exit(error) : complain(2, error.what() + std::string(" (see --help)"));
-    }
+    if (const auto status = parse_arguments(app, argc, argv)) return *status;
     return run_console(options);
 }
 
@@ -128,9 +120,5 @@ int parse_and_run(int argc, char** argv) {
 }  // namespace tumble::console
 
 int main(int argc, char** argv) {
-    try {
-        return tumble::console::parse_and_run(argc, argv);
-    } catch (const std::exception& error) {
-        return tumble::console::complain(1, error.what());
-    }
+    return tumble::guarded_main("tumble-client", tumble::console::parse_and_run, argc, argv);
 }
