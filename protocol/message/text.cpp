@@ -143,7 +143,7 @@ Result<std::string> to_utf8(std::string bytes) {
     return text;
 }
 
-Result<std::string> read_text_file(const std::filesystem::path& file, std::size_t max_bytes) {
+Result<std::string> read_file(const std::filesystem::path& file, std::size_t max_bytes) {
     const auto close = [](std::FILE* open) { std::fclose(open); };
     const std::unique_ptr<std::FILE, decltype(close)> stream(std::fopen(file.c_str(), "rb"));
     if (!stream) return read_failure();
@@ -160,7 +160,11 @@ Result<std::string> read_text_file(const std::filesystem::path& file, std::size_
         too_large = bytes.size() > max_bytes;
     }
     if (too_large) return fail("is larger than the limit of " + std::to_string(max_bytes) + " bytes");
-    return to_utf8(std::move(bytes));
+    return bytes;
+}
+
+Result<std::string> read_text_file(const std::filesystem::path& file, std::size_t max_bytes) {
+    return read_file(file, max_bytes).and_then(to_utf8);
 }
 
 }  // namespace tumble

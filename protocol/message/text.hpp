@@ -28,7 +28,9 @@ std::string describe_unknown(std::string_view what, std::string_view word, std::
 /// Text as an editor saved it (UTF-8, UTF-16 or UTF-32, with or without a byte-order mark) as plain UTF-8.
 Result<std::string> to_utf8(std::string bytes);
 
-/// A file's text as UTF-8. The error does not repeat the file's name.
+/// A file's bytes. The error does not repeat the file's name.
+Result<std::string> read_file(const std::filesystem::path& file, std::size_t max_bytes);
+/// The same as UTF-8.
 Result<std::string> read_text_file(const std::filesystem::path& file, std::size_t max_bytes);
 
 }  // namespace tumble

@@ -3,6 +3,7 @@
 #include "tumble/protocol/json/read.hpp"
 #include "tumble/protocol/message/descriptions.hpp"
 #include "tumble/protocol/message/text.hpp"
+#include "tumble/room/mesh_file.hpp"
 
 namespace tumble::server {
 namespace {
@@ -45,12 +46,28 @@ Result<Scene> scene_from_utf8(std::string text) {
     return scene;
 }
 
+Check read_mesh_files(Scene& scene, const std::filesystem::path& folder) {
+    MeshFiles files(folder);
+    for (std::size_t i = 0; i < scene.bodies.size(); ++i) {
+        if (Check fault = files.resolve(scene.bodies[i].shape))
+            return std::move(*fault).inside("shape").inside(i).inside("bodies");
+    }
+    for (std::size_t i = 0; i < scene.commands.size(); ++i) {
+        auto* spawn = std::get_if<Spawn>(&scene.commands[i].command);
+        if (Check fault = spawn ? files.resolve(spawn->body.shape) : Check{})
+            return std::move(*fault).inside("body.shape").inside(i).inside("commands");
+    }
+    return {};
+}
+
 }  // namespace
 
 Result<Scene> parse_scene(std::string_view text) { return to_utf8(std::string(text)).and_then(scene_from_utf8); }
 
 Result<Scene> load_scene(const std::filesystem::path& file) {
     Result<Scene> scene = read_text_file(file, json::max_bytes).and_then(scene_from_utf8);
+    if (const Check fault = scene ? read_mesh_files(*scene, file.parent_path()) : Check{})
+        scene = fail(fault->message());
     if (!scene) return fail(escape(file.string()) + ": " + scene.error().message);
     return scene;
 }
