@@ -72,7 +72,6 @@ Child write_child(Builder& builder, const T& value) {
         return value.empty() ? Child{} : builder.CreateString(value).Union();
     } else if constexpr (reflect::List<T>) {
         using Item = typename T::value_type;
-        if (value.size() == 0) return {};
         if constexpr (reflect::Record<Item> || reflect::List<Item>) {
             std::vector<Child> items;
             items.reserve(value.size());
@@ -111,7 +110,12 @@ template <reflect::Record T>
 Child write_table(Builder& builder, const T& record) {
     std::array<Child, reflect::field_count<T>> children;
     auto child = children.begin();
-    reflect::for_each_field<T>([&](const auto& field) { *child++ = write_child(builder, record.*field.member); });
+    reflect::for_each_field<T>([&](const auto& field) {
+        const auto& value = record.*field.member;
+        bool left_out = false;
+        if constexpr (reflect::List<std::decay_t<decltype(value)>>) left_out = !field.required && value.size() == 0;
+        *child++ = left_out ? Child{} : write_child(builder, value);
+    });
 
     const flatbuffers::uoffset_t start = builder.StartTable();
     Slot slot = first_slot;
