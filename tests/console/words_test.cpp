@@ -23,6 +23,16 @@ TEST(ConsoleWords, RequiredValuesComeInOrderAndOthersByKey) {
               (WorldSettings{.tick_rate = 30, .sleep = false}));
 }
 
+TEST(ConsoleWords, ListsJointsAndQueriesCanBeTyped) {
+    EXPECT_EQ(typed("spawn hull (0 0 0) (1 0 0) (0 -1 .5) at 0 5 0").value(),
+              Command(Spawn{{.shape = Hull{{{0, 0, 0}, {1, 0, 0}, {0, -1, 0.5}}}, .position = {0, 5, 0}}}));
+    EXPECT_EQ(typed("add_joint door hinge 1 0 0 0 1 0 limits -1 2 motor 3 4 b frame name j").value(),
+              Command(AddJoint{{"j", "door", "frame", HingeJoint{{1, 0, 0}, {0, 1, 0}, Range{-1, 2}, Motor{3, 4}}}}));
+    EXPECT_EQ(typed("ray_cast 0 9 0 0 0 0 ignore me").value(), Command(RayCast{.from = {0, 9, 0}, .ignore = "me"}));
+    EXPECT_EQ(typed("spawn hull 0 0").error().message, "body.shape.points[0]: needs 3 numbers");
+    EXPECT_EQ(typed("spawn compound").error().message, "body.shape.children: can be given only in a line of JSON");
+}
+
 TEST(ConsoleWords, MistakesAreExplained) {
     EXPECT_EQ(typed("despawn").error().message, "body: is missing");
     EXPECT_EQ(typed("impulse ball 1 2").error().message, "impulse: needs the numbers X Y Z");

@@ -4,40 +4,14 @@
 
 #include <gmock/gmock.h>
 
+#include "fixture.hpp"
+
 namespace tumble::server {
 namespace {
 
 using testing::ElementsAre;
 using testing::IsEmpty;
 using testing::StartsWith;
-
-constexpr PlayerId ann{1};
-constexpr PlayerId bob{2};
-
-BodyDef ball(std::string name, Vec3 position = {}) {
-    return {.name = std::move(name), .shape = Sphere{0.5}, .position = position, .mass = 2};
-}
-
-class RoomTest : public testing::Test {
-protected:
-    /// A floor 10 m down, a ball that is the server's, and no gravity.
-    static Scene plain_scene() {
-        return {{.gravity = {}}, {{.name = "floor", .shape = Plane{{0, 1, 0}, 10}}, ball("common", {20, 0, 0})}};
-    }
-
-    void open(Scene scene, RoomLimits limits = {}) { room = Room::create(std::move(scene), limits).value(); }
-    StepReport step() { return room->step(workers); }
-    std::string run(const Command& command, PlayerId issuer = ann) { return room->apply(command, issuer).error; }
-
-    BodyId spawn(BodyDef def, PlayerId owner = ann) {
-        const CommandResult result = room->apply(Spawn{std::move(def)}, owner);
-        EXPECT_EQ(result.error, "");
-        return result.body;
-    }
-
-    physics::Workers workers;
-    std::unique_ptr<Room> room = Room::create(plain_scene()).value();
-};
 
 TEST_F(RoomTest, EachCommandMovesTheBodyAsMechanicsSays) {
     const BodyId id = spawn(ball("b"));
@@ -166,9 +140,9 @@ TEST_F(RoomTest, ScheduledCommandsRunAtTheirTickInFileOrder) {
 
 TEST(ShapeCacheTest, EqualShapesShareUntilTheLastIsReleased) {
     ShapeCache cache;
-    const auto first = cache.acquire(Box{{1, 2, 3}}).value();
-    EXPECT_EQ(cache.acquire(Box{{1, 2, 3}}).value(), first);
-    EXPECT_NE(cache.acquire(Box{{3, 2, 1}}).value(), first);
+    const auto first = cache.acquire(Box{{1, 2, 3}})->prepared;
+    EXPECT_EQ(cache.acquire(Box{{1, 2, 3}})->prepared, first);
+    EXPECT_NE(cache.acquire(Box{{3, 2, 1}})->prepared, first);
     EXPECT_FALSE(cache.acquire(Sphere{NAN}));
     cache.release(Box{{1, 2, 3}});
     EXPECT_EQ(cache.size(), 2);

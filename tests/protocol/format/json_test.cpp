@@ -114,5 +114,23 @@ TEST(JsonLines, HaveTheDocumentedForm) {
 )");
 }
 
+TEST(JsonLines, QueriesAndJointsAreNamed) {
+    const json::Names names{[](BodyId) { return "ball"; }, [](JointId) { return "rope"; }};
+    const Hit hit{BodyId{1}, 0.25, {1, 2, 3}, {0, 1, 0}};
+    std::string out;
+    json::write_result(out, {}, {}, Answer::NearestHit, names);
+    json::write_result(out, {.hit = hit, .hits = {hit}}, {}, Answer::AllHits, names);
+    json::write_result(out, {.bodies = {hit.body}}, {}, Answer::Bodies, names);
+    json::write_event(out, {.kind = EventKind::JointBreak}, names);
+    json::write_event(out, {.kind = EventKind::OutOfBounds}, names);
+    EXPECT_EQ(out, R"({"type":"result","tick":0,"ok":true,"hit":false}
+{"type":"result","tick":0,"ok":true,"hit":true,"body":"ball","t":0.25,"point":[1,2,3],"normal":[0,1,0],)"
+                   R"("hits":[{"body":"ball","t":0.25,"point":[1,2,3],"normal":[0,1,0]}]}
+{"type":"result","tick":0,"ok":true,"bodies":["ball"]}
+{"type":"event","tick":0,"event":"joint_break","a":"rope"}
+{"type":"event","tick":0,"event":"out_of_bounds","a":"ball"}
+)");
+}
+
 }  // namespace
 }  // namespace tumble

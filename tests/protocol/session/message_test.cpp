@@ -40,6 +40,22 @@ TEST(SessionMessage, SmallMessagesMatchTheSchema) {
     EXPECT_EQ(statistics.events_sent(), 3U);
 }
 
+TEST(SessionMessage, OneListUsedManyTimesCannotMakeAMessageHuge) {
+    const auto refusal = [](std::size_t uses) {
+        flatbuffers::FlatBufferBuilder b;
+        const auto hull = wire::CreateHull(b, b.CreateVectorOfStructs(std::vector<wire::Point>(1000)));
+        const std::vector children(uses, wire::CreateCompoundChild(b, wire::Shape::Hull, hull.Union()));
+        const auto compound = wire::CreateCompoundDirect(b, &children);
+        const auto overlap = wire::CreateOverlap(b, wire::Shape::Compound, compound.Union());
+        const auto command = wire::CreateCommand(b, wire::Action::Overlap, overlap.Union());
+        wire::FinishMessageBuffer(b, wire::CreateMessage(b, 1, wire::Payload::Command, command.Union()));
+        const auto message = decode({b.GetBufferPointer(), b.GetSize()}, Sender::Client);
+        return message ? "" : message.error().error;
+    };
+    EXPECT_EQ(refusal(2), "");
+    EXPECT_TRUE(refusal(100).ends_with("points: is used more often than the size of the message allows"));
+}
+
 TEST(SessionMessage, ASnapshotMatchesTheSchema) {
     const PlainState state = to_plain(BodyId{5}, {{1e5 + 1e-4, 2, 3}, {0, 0.6, 0, 0.8}, {4, 5, 6}, {7, 8, 9}, true});
     const auto& snapshot = generated<wire::Snapshot>(Snapshot{10, 11, 12, {state}, Checksum{13, 14}});
