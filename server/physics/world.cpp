@@ -122,7 +122,7 @@ void World::step() {
     step(alone);
 }
 
-void World::step(Workers& workers) { step_world(*state_, workers); }
+void World::step(Workers& workers, const StageHook& after_stage) { step_world(*state_, workers, after_stage); }
 
 std::span<const Event> World::events() const { return state_->events; }
 std::span<const BodyId> World::changed_bodies() const { return state_->changed; }

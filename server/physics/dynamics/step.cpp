@@ -78,16 +78,25 @@ void publish(WorldState& world) {
 
 }  // namespace
 
-void step_world(WorldState& world, Workers& workers) {
+void step_world(WorldState& world, Workers& workers, const StageHook& after_stage) {
     thread_local StepMemory memory;
+    const auto end_stage = [&](std::string_view stage) {
+        if (after_stage) after_stage(stage);
+    };
+
     forget_removed(world);
     steer_characters(world, memory.character_strikes);
     apply_pushes(world);
     find_new_pairs(world, workers);
+    end_stage("pairs");
     update_contacts(world, workers);
+    end_stage("collide");
     const std::span<const Index> joints = move_bodies(world, workers, memory.islands, memory.paths);
+    end_stage("solve");
     sweep(world, workers, memory.paths, memory.sweeps);
+    end_stage("sweep");
     settle_bodies(world, workers, memory);
+    end_stage("trees");
     std::ranges::copy(memory.character_strikes, std::back_inserter(memory.sweeps.strikes));
     report_touches(world, memory.sweeps.strikes);
     report_triggers(world, memory.sweeps.crossed_triggers);
@@ -96,6 +105,7 @@ void step_world(WorldState& world, Workers& workers) {
     fall_asleep(world, memory.islands);
     remove_strays(world);
     publish(world);
+    end_stage("events");
 }
 
 }  // namespace tumble::physics

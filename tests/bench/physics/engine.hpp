@@ -1,0 +1,55 @@
+#pragma once
+
+#include <map>
+#include <memory>
+#include <span>
+#include <string>
+
+#include "scenes.hpp"
+#include "tumble/physics/body_def.hpp"
+#include "tumble/physics/world_settings.hpp"
+
+namespace tumble::physics::bench {
+
+using Figures = std::map<std::string, double>;
+
+struct EngineOptions {
+    int threads = 1;
+    BroadPhase broad_phase = BroadPhase::Bvh;
+};
+
+/// One world of Tumble's or of a peer's, on its default settings at 60 Hz. Bodies are numbered as in the scene.
+class Engine {
+public:
+    virtual ~Engine() = default;
+
+    virtual void add(std::span<const SceneBody> bodies) = 0;
+    virtual void add(const Pin& pin) = 0;
+    virtual void step() = 0;
+    [[nodiscard]] virtual BodyState state(std::size_t body) const = 0;
+    /// How far along the nearest hit is, from 0 to 1.
+    [[nodiscard]] virtual std::optional<double> ray_cast(DVec3 from, DVec3 to) const = 0;
+    /// Saves all that it takes to go on from here. False if the engine cannot.
+    virtual bool save() { return false; }
+    /// Adds the seconds spent so far in each stage of the step.
+    virtual void add_stage_times(Figures& /*seconds*/) const {}
+};
+
+/// Makes a world with room for the scene and its shapes, but no bodies yet.
+using MakeEngine = std::unique_ptr<Engine> (*)(const Scene& scene, const EngineOptions& options);
+
+inline std::map<std::string, MakeEngine>& engines() {
+    static std::map<std::string, MakeEngine> by_name;
+    return by_name;
+}
+
+/// Each engine's file calls this at start-up.
+template <class Kind>
+bool enter_engine(const std::string& name) {
+    engines()[name] = [](const Scene& scene, const EngineOptions& options) -> std::unique_ptr<Engine> {
+        return std::make_unique<Kind>(scene, options);
+    };
+    return true;
+}
+
+}  // namespace tumble::physics::bench

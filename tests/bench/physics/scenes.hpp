@@ -1,0 +1,54 @@
+#pragma once
+
+#include <cstddef>
+#include <optional>
+#include <vector>
+
+#include "tumble/physics/shape_def.hpp"
+
+// Scenes in a form that any engine can load. Friction is 0.6 and density 1,000 throughout.
+namespace tumble::physics::bench {
+
+enum ShapeKind : std::size_t { Ball, Cube, Pill, Icosahedron, FirstOwnShape };
+
+struct SceneBody {
+    std::size_t shape;
+    DVec3 position;
+    bool fixed = false;
+    Quat rotation;
+    float restitution = 0;
+};
+
+/// A ball joint.
+struct Pin {
+    std::size_t a;
+    std::optional<std::size_t> b;
+    DVec3 anchor;
+};
+
+struct Scene {
+    /// It starts with the shapes that ShapeKind names.
+    Scene();
+    std::size_t add_shape(ShapeDef def);
+
+    std::vector<ShapeDef> shapes;
+    std::vector<SceneBody> bodies;
+    std::vector<Pin> pins;
+    bool sleep = false;
+    std::size_t late_bodies = 0;  ///< The last ones, added once the others sleep.
+};
+
+Scene pyramid();
+Scene wall();
+Scene pile();
+Scene terrain();
+Scene chains();
+Scene sleepers();
+Scene room(int index);
+Scene column();
+/// Five layers of mixed bodies that fall on open ground, as wide as the count needs.
+Scene heaps(int count);
+
+double terrain_height(double x, double z);
+
+}  // namespace tumble::physics::bench
