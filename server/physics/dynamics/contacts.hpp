@@ -7,8 +7,8 @@ namespace tumble::physics {
 
 void add_contact(WorldState& world, BodyPair pair);
 /// Reports the end of its touch, if it has one.
-void remove_contact(WorldState& world, Index contact);
-void mark_stale(WorldState& world, Index contact);
+void remove_contact(WorldState& world, Index index);
+void mark_stale(WorldState& world, Index index);
 void clear_manifolds(WorldState& world, Contact& contact);
 
 /// Calls `visit(contact, other_body)` for each of a body's contacts. It may remove the one it is given.

@@ -6,8 +6,8 @@ namespace tumble::physics {
 
 /// The definition has been checked.
 Index add_joint(WorldState& world, const JointDef& def);
-void remove_joint(WorldState& world, Index joint);
-void set_motor(WorldState& world, Index joint, Motor motor);
+void remove_joint(WorldState& world, Index index);
+void set_motor(WorldState& world, Index index, Motor motor);
 
 /// Calls `visit(joint, other_body)` for each of a body's joints, with none for the world. It may remove the one it is
 /// given.

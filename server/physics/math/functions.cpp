@@ -107,7 +107,8 @@ Eigensystem diagonalize(const Mat3& symmetric) {
         const int i = (axis + 1) % 3, j = (axis + 2) % 3;
         const float spread = m[i][i] - m[j][j];
         Vec3 turn;
-        turn[axis] = static_cast<float>(arc_tangent((spread < 0 ? -2 : 2) * off_diagonal[axis], std::abs(spread)) / 2);
+        turn[axis] =
+            static_cast<float>(arc_tangent((spread < 0 ? -2.0 : 2.0) * off_diagonal[axis], std::abs(spread)) / 2);
         rotation = normalized(rotation * rotation_by(turn));
         const Mat3 axes = to_matrix(rotation);
         m = transpose(axes) * symmetric * axes;

@@ -11,7 +11,7 @@ constexpr int impact_passes = 12;
 constexpr int bounce_passes = 6;
 
 // Less work than this is not worth handing to another thread.
-constexpr std::size_t bodies_per_job = 4096;
+constexpr std::size_t twists_per_job = 4096;
 constexpr std::size_t links_per_job = 256;
 
 }  // namespace
@@ -138,7 +138,7 @@ void Solver::drop_overflow() {
 }
 
 void Solver::run_on_bodies(Kernel kernel) const {
-    workers_->for_ranges(mobility_.size(), bodies_per_job, [&](auto begin, auto end) { kernel(problem_, begin, end); });
+    workers_->for_ranges(mobility_.size(), twists_per_job, [&](auto begin, auto end) { kernel(problem_, begin, end); });
 }
 
 void Solver::run_on_batches(Kernel kernel, std::size_t first, std::size_t last) const {

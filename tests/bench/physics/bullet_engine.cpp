@@ -17,7 +17,8 @@ public:
         world_.setForceUpdateAllAabbs(false);
         for (const ShapeDef& def : scene.shapes) {
             shapes_.push_back(make(def));
-            masses_.push_back(std::holds_alternative<Mesh>(def) ? 0 : static_cast<float>(1000 * make_shape(def).value()->volume));
+            masses_.push_back(
+                std::holds_alternative<Mesh>(def) ? 0 : static_cast<float>(1000 * make_shape(def).value()->volume));
         }
     }
 
@@ -66,13 +67,15 @@ private:
     std::unique_ptr<btCollisionShape> make(const ShapeDef& def) {
         if (const auto* sphere = std::get_if<Sphere>(&def)) return std::make_unique<btSphereShape>(sphere->radius);
         if (const auto* box = std::get_if<Box>(&def)) return std::make_unique<btBoxShape>(to_bullet(box->half_extents));
-        if (const auto* pill = std::get_if<Capsule>(&def)) return std::make_unique<btCapsuleShape>(pill->radius, 2 * pill->end.y);
+        if (const auto* pill = std::get_if<Capsule>(&def))
+            return std::make_unique<btCapsuleShape>(pill->radius, 2 * pill->end.y);
         if (const auto* hull = std::get_if<Hull>(&def)) {
             return std::make_unique<btConvexHullShape>(&hull->points[0].x, hull->points.size(), sizeof(Vec3));
         }
         const Mesh& mesh = std::get<Mesh>(def);
         for (const auto& [a, b, c] : mesh.triangles) {
-            triangles_.addTriangle(to_bullet(mesh.vertices[a]), to_bullet(mesh.vertices[b]), to_bullet(mesh.vertices[c]));
+            triangles_.addTriangle(to_bullet(mesh.vertices[a]), to_bullet(mesh.vertices[b]),
+                                   to_bullet(mesh.vertices[c]));
         }
         return std::make_unique<btBvhTriangleMeshShape>(&triangles_, true);
     }

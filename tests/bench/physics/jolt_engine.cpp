@@ -49,7 +49,9 @@ struct Layers final : JPH::BroadPhaseLayerInterface, JPH::ObjectVsBroadPhaseLaye
     [[nodiscard]] JPH::BroadPhaseLayer GetBroadPhaseLayer(JPH::ObjectLayer layer) const override {
         return JPH::BroadPhaseLayer(static_cast<JPH::uint8>(layer));
     }
-    [[nodiscard]] bool ShouldCollide(JPH::ObjectLayer a, JPH::BroadPhaseLayer b) const override { return a + b.GetValue() > 0; }
+    [[nodiscard]] bool ShouldCollide(JPH::ObjectLayer a, JPH::BroadPhaseLayer b) const override {
+        return a + b.GetValue() > 0;
+    }
     [[nodiscard]] bool ShouldCollide(JPH::ObjectLayer a, JPH::ObjectLayer b) const override { return a + b > 0; }
 };
 
@@ -94,7 +96,8 @@ public:
         // Sized for the scene, as a user who cares for memory would.
         const auto count = static_cast<JPH::uint>(scene.bodies.size());
         const JPH::uint contacts = scene.sleep ? count + 1000 : std::min(10 * count, 4 * count + 10'000);
-        system_.Init(count, 0, 2 * contacts, count < 1000 ? 4 * count : contacts, common_.layers, common_.layers, common_.layers);
+        system_.Init(count, 0, 2 * contacts, count < 1000 ? 4 * count : contacts, common_.layers, common_.layers,
+                     common_.layers);
     }
 
     void add(std::span<const SceneBody> bodies) override {
@@ -118,7 +121,8 @@ public:
         JPH::PointConstraintSettings settings;
         settings.mPoint1 = settings.mPoint2 = to_jolt(pin.anchor);
         system_.AddConstraint(settings.Create(pin.b ? *bodies_[*pin.b] : JPH::Body::sFixedToWorld, *bodies_[pin.a]));
-        bodies_[pin.a]->SetCollisionGroup({filter, static_cast<JPH::uint32>(pin.a), static_cast<JPH::uint32>(pin.b.value_or(pin.a))});
+        bodies_[pin.a]->SetCollisionGroup(
+            {filter, static_cast<JPH::uint32>(pin.a), static_cast<JPH::uint32>(pin.b.value_or(pin.a))});
     }
 
     void step() override {

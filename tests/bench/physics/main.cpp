@@ -47,7 +47,8 @@ std::unique_ptr<Engine> load(MakeEngine make, const Scene& scene, const EngineOp
 }
 
 /// Times the steps alone, from the first. A step here advances each of the worlds once.
-Figures run_steps(std::span<const std::unique_ptr<Engine>> worlds, int steps, const std::function<void()>& after_each = [] {}) {
+Figures run_steps(
+    std::span<const std::unique_ptr<Engine>> worlds, int steps, const std::function<void()>& after_each = [] {}) {
     Figures figures, stages_before, stages;
     for (const auto& world : worlds) world->add_stage_times(stages_before);
     double total = 0;
@@ -61,7 +62,8 @@ Figures run_steps(std::span<const std::unique_ptr<Engine>> worlds, int steps, co
         after_each();
     }
     for (const auto& world : worlds) world->add_stage_times(stages);
-    for (const auto& [stage, seconds] : stages) figures["stage " + stage] = 1000 * (seconds - stages_before[stage]) / steps;
+    for (const auto& [stage, seconds] : stages)
+        figures["stage " + stage] = 1000 * (seconds - stages_before[stage]) / steps;
     figures["ms"] = total / steps;
     figures["peak_mib"] = memory_kib("VmHWM:") / 1024;
     figures["allocating_steps"] = allocating_steps;
@@ -70,7 +72,8 @@ Figures run_steps(std::span<const std::unique_ptr<Engine>> worlds, int steps, co
 
 using Judge = void (*)(const Scene&, const Engine&, Figures&);
 
-Figures run_scene(MakeEngine make, const Scene& scene, int steps, std::initializer_list<Judge> judges, const EngineOptions& options = {}) {
+Figures run_scene(MakeEngine make, const Scene& scene, int steps, std::initializer_list<Judge> judges,
+                  const EngineOptions& options = {}) {
     const std::unique_ptr<Engine> engine = load(make, scene, options);
     Figures figures = run_steps({&engine, 1}, steps);
     for (const Judge judge : judges) judge(scene, *engine, figures);
@@ -86,7 +89,8 @@ void add_ray_figures(const Engine& engine, Figures& figures) {
     const auto spread = [](int n, double prime) { return 24 * (std::fmod(n * std::sqrt(prime), 1) - 0.5); };
     std::vector<std::pair<DVec3, DVec3>> segments;
     segments.reserve(rays);
-    for (int n = 0; n < rays; ++n) segments.emplace_back(DVec3{spread(n, 2), 20, spread(n, 3)}, DVec3{spread(n, 5), -0.5, spread(n, 7)});
+    for (int n = 0; n < rays; ++n)
+        segments.emplace_back(DVec3{spread(n, 2), 20, spread(n, 3)}, DVec3{spread(n, 5), -0.5, spread(n, 7)});
     int hits = 0;
     figures["rays_ms"] = milliseconds_of([&] {
         for (const auto& [from, to] : segments) hits += engine.ray_cast(from, to) ? 1 : 0;
@@ -164,7 +168,8 @@ void register_scenes(const std::string& engine, MakeEngine make) {
     if (engine != "tumble") return;
     for (const int count : {1000, 10'000, 100'000}) {
         add_benchmark("heaps/bvh/" + std::to_string(count), [=] { return run_heaps(make, count, BroadPhase::Bvh); });
-        add_benchmark("heaps/quadtree/" + std::to_string(count), [=] { return run_heaps(make, count, BroadPhase::Quadtree); });
+        add_benchmark("heaps/quadtree/" + std::to_string(count),
+                      [=] { return run_heaps(make, count, BroadPhase::Quadtree); });
     }
 }
 

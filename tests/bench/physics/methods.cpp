@@ -23,7 +23,9 @@ void orbit(benchmark::State& state, Integrator integrator) {
     for (int i = 0; i < moons; ++i) {
         const double angle = 2 * std::numbers::pi * i / moons;
         const DVec3 out{std::cos(angle), 0, std::sin(angle)};
-        if (!world.add_body({.shape = shape, .position = out * 10, .velocity = {-10 * out.z, 0, 10 * out.x}, .layer = 0})) std::abort();
+        if (!world.add_body(
+                {.shape = shape, .position = out * 10, .velocity = {-10 * out.z, 0, 10 * out.x}, .layer = 0}))
+            std::abort();
     }
     for ([[maybe_unused]] auto run : state) {
         for (int tick = 0; tick < seconds * state.range(0); ++tick) world.step();
@@ -64,7 +66,8 @@ void wander(benchmark::State& state, SpatialIndex index, bool layer) {
 
 void register_method_benchmarks() {
     using enum Integrator;
-    for (const auto& [name, integrator] : {std::pair{"euler", Euler}, {"semi_implicit_euler", SemiImplicitEuler}, {"verlet", Verlet}, {"rk4", Rk4}}) {
+    for (const auto& [name, integrator] :
+         {std::pair{"euler", Euler}, {"semi_implicit_euler", SemiImplicitEuler}, {"verlet", Verlet}, {"rk4", Rk4}}) {
         auto* const added = benchmark::RegisterBenchmark((std::string("orbit/") + name).c_str(), orbit, integrator);
         added->Iterations(1)->Arg(15)->Arg(30)->Arg(60)->Arg(120)->Arg(240);
     }

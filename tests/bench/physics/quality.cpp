@@ -22,7 +22,8 @@ void judge_stack(const Scene& scene, const Engine& engine, Figures& figures) {
     const DVec3 moved = engine.state(scene.bodies.size() - 1).position - scene.bodies.back().position;
     figures["drift"] = 1000 * std::hypot(moved.x, moved.z);
     figures["sink"] = -1000 * moved.y;
-    figures["fallen"] = count_dynamic(scene, engine, [](const SceneBody& body, DVec3 at) { return length(at - body.position) > 0.5; });
+    figures["fallen"] =
+        count_dynamic(scene, engine, [](const SceneBody& body, DVec3 at) { return length(at - body.position) > 0.5; });
 }
 
 void judge_pit(const Scene& scene, const Engine& engine, double half_size, Figures& figures) {

@@ -46,9 +46,10 @@ Scene with_lattice(Scene scene, const Lattice& lattice) {
     for (int j = 0; j < lattice.layers; ++j) {
         for (int k = 0; k < lattice.side; ++k) {
             for (int i = 0; i < lattice.side; ++i, ++n) {
-                scene.bodies.push_back({static_cast<std::size_t>(i + j + k) % FirstOwnShape,
-                                        {(i - middle) * lattice.pitch + 0.08 * std::sin(1.7 * n), lattice.base + j * lattice.rise,
-                                         (k - middle) * lattice.pitch + 0.08 * std::cos(2.3 * n)}});
+                scene.bodies.push_back(
+                    {static_cast<std::size_t>(i + j + k) % FirstOwnShape,
+                     {(i - middle) * lattice.pitch + 0.08 * std::sin(1.7 * n), lattice.base + j * lattice.rise,
+                      (k - middle) * lattice.pitch + 0.08 * std::cos(2.3 * n)}});
             }
         }
     }
@@ -71,7 +72,8 @@ Scene stepped(int layers, bool square) {
 
 }  // namespace
 
-Scene::Scene() : shapes{Sphere{0.5F}, Box{splat(0.5F)}, Capsule{{0, -0.25F, 0}, {0, 0.25F, 0}, 0.3F}, icosahedron(0.55)} {}
+Scene::Scene()
+    : shapes{Sphere{0.5F}, Box{splat(0.5F)}, Capsule{{0, -0.25F, 0}, {0, 0.25F, 0}, 0.3F}, icosahedron(0.55)} {}
 
 std::size_t Scene::add_shape(ShapeDef def) {
     shapes.push_back(std::move(def));
@@ -104,7 +106,8 @@ Scene terrain() {
             hills.vertices.push_back(narrow({x, terrain_height(x, z), z}));
             const std::uint32_t at = k * side + i;
             if (i + 1 == side || k + 1 == side) continue;
-            hills.triangles.insert(hills.triangles.end(), {{at, at + side, at + 1}, {at + 1, at + side, at + side + 1}});
+            hills.triangles.insert(hills.triangles.end(),
+                                   {{at, at + side, at + 1}, {at + 1, at + side, at + side + 1}});
         }
     }
     Scene scene;
@@ -135,7 +138,8 @@ Scene sleepers() {
     const std::size_t ball = scene.add_shape(Sphere{0.25F});
     for (int k = 0; k < 20; ++k) {
         for (int i = 0; i < 25; ++i, ++scene.late_bodies) {
-            scene.bodies.push_back({ball, {20.0 * i - 240, 4 + std::sin(1.7 * (i + 25 * k)), 20.0 * k - 190}, false, {}, 0.9F});
+            scene.bodies.push_back(
+                {ball, {20.0 * i - 240, 4 + std::sin(1.7 * (i + 25 * k)), 20.0 * k - 190}, false, {}, 0.9F});
         }
     }
     return scene;

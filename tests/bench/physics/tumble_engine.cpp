@@ -9,11 +9,13 @@ namespace {
 class TumbleEngine final : public Engine {
 public:
     TumbleEngine(const Scene& scene, const EngineOptions& options)
-        : world_(World::create({.sleep = scene.sleep, .broad_phase = options.broad_phase}).value()), workers_(options.threads) {
+        : world_(World::create({.sleep = scene.sleep, .broad_phase = options.broad_phase}).value()),
+          workers_(options.threads) {
         // Worlds share the shapes that every scene has.
         static std::vector<ShapeRef> common;
         shapes_ = common;
-        for (const ShapeDef& def : std::span(scene.shapes).subspan(common.size())) shapes_.push_back(make_shape(def).value());
+        for (const ShapeDef& def : std::span(scene.shapes).subspan(common.size()))
+            shapes_.push_back(make_shape(def).value());
         common.assign(shapes_.begin(), shapes_.begin() + FirstOwnShape);
     }
 
