@@ -60,6 +60,7 @@ public:
 
     Result<Mesh> gather(const tinygltf::Scene& scene) {
         std::vector<std::pair<int, NodeTransform>> waiting;
+        waiting.reserve(model_.nodes.size());
         for (const int root : scene.nodes) waiting.emplace_back(root, NodeTransform{});
         std::vector<bool> seen(model_.nodes.size());
         for (std::size_t next = 0; next < waiting.size(); ++next) {
