@@ -2,6 +2,7 @@
 
 #include <array>
 #include <cstdint>
+#include <optional>
 #include <string>
 
 namespace tumble::netcode {
@@ -18,6 +19,19 @@ struct Address {
 
     /// "127.0.0.1:7777" or "[::1]:7777"
     [[nodiscard]] std::string text() const;
+
+    /// Reads a bare IP address, such as "127.0.0.1" or "::1".
+    static std::optional<Address> parse(const std::string& digits);
+
+    [[nodiscard]] unsigned bits() const { return family == Family::V4 ? 32 : 128; }
+
+    /// Its first `count` bits, with no port.
+    [[nodiscard]] Address prefix(unsigned count) const;
+
+    /// An IPv6 socket shows an IPv4 peer as ::ffff:a.b.c.d. This gives a.b.c.d, and any other address as it is.
+    [[nodiscard]] Address unmapped() const;
+
+    [[nodiscard]] bool is_loopback() const;
 };
 
 /// Keyed at random for each process, so that peers cannot choose addresses that collide.

@@ -6,12 +6,10 @@ namespace tumble::netcode {
 namespace {
 
 constexpr std::size_t handshakes_per_slot = 4;
-constexpr std::size_t remembered_tokens_per_slot = 8;
 
 }  // namespace
 
-Server::Server(const Settings& settings, Owner& owner)
-    : settings_(settings), owner_(owner), history_(settings.max_clients * remembered_tokens_per_slot) {}
+Server::Server(const Settings& settings, Gate& gate, Owner& owner) : settings_(settings), gate_(gate), owner_(owner) {}
 
 void Server::receive(const Address& from, Bytes datagram, Time now) {
     if (const auto known = slots_.find(from); known != slots_.end()) {
@@ -25,14 +23,13 @@ void Server::receive(const Address& from, Bytes datagram, Time now) {
 
 void Server::take_request(const Address& from, Bytes datagram, Time now) {
     const std::optional<SealedToken> sealed = read_request(datagram);
-    if (!sealed || sealed->expires <= owner_.unix_time()) return;
-    const std::optional<PrivateToken> token = sealed->open(settings_.key);
+    if (!sealed) return;
+    const Result<PrivateToken> token = gate_.unseal(*sealed, owner_.unix_time());
     if (!token) return;
     const Terms& terms = token->terms;
-    if (settings_.public_address && std::ranges::count(terms.servers, *settings_.public_address) == 0) return;
-    const TokenHistory::Mac mac = TokenHistory::mac_of(*sealed);
-    if (client_ids_.contains(token->client_id) || !history_.claim(mac, from)) return;
-    if (full()) {
+    const ChallengeToken identity{token->client_id, token->user_data};
+    if (is_connected(identity) || !gate_.history.claim(*sealed, from, owner_.unix_time())) return;
+    if (full(from, identity)) {
         reply(from, PacketType::Denied, {}, terms.server_to_client);
         return;
     }
@@ -40,8 +37,8 @@ void Server::take_request(const Address& from, Bytes datagram, Time now) {
 
     const Duration asked = std::chrono::seconds(terms.timeout_seconds);
     const Duration timeout = asked < Duration{} ? settings_.max_timeout : std::min(asked, settings_.max_timeout);
-    handshakes_[from] = {terms.client_to_server, terms.server_to_client, timeout, now + timeout, mac};
-    const ChallengeToken identity{token->client_id, token->user_data};
+    handshakes_[from] = {terms.client_to_server, terms.server_to_client,        timeout,
+                         now + timeout,          TokenHistory::mac_of(*sealed), identity.client_id};
     reply(from, PacketType::Challenge, seal_challenge(identity, challenge_sequence_++, challenge_key_),
           terms.server_to_client);
 }
@@ -55,8 +52,10 @@ void Server::take_response(const Address& from, Bytes datagram, Time now) {
     const std::optional<OpenedPacket> packet = read_packet(buffer, datagram, handshake.client_to_server, unused);
     if (!packet || packet->type != PacketType::Response) return;
     const std::optional<ChallengeToken> identity = open_challenge(packet->data, challenge_key_);
-    if (!identity || client_ids_.contains(identity->client_id)) return;
-    if (full()) {
+    // A challenge that was made for another token would bring that token's role along.
+    if (!identity || identity->client_id != handshake.client_id || is_connected(*identity)) return;
+    if (!gate_.history.reserved(handshake.token, from)) return;
+    if (full(from, *identity)) {
         reply(from, PacketType::Denied, {}, handshake.server_to_client);
         return;
     }
@@ -69,7 +68,7 @@ void Server::take_response(const Address& from, Bytes datagram, Time now) {
                                                channel::Silence(now)});
     slots_.emplace(from, slot);
     client_ids_.insert(identity->client_id);
-    history_.spend(handshake.token);
+    gate_.history.spend(handshake.token);
     handshakes_.erase(found);
     send_keep_alive(slot);
     owner_.connected(slot, from, *identity);
@@ -81,7 +80,7 @@ void Server::take_packet(Slot slot, Bytes datagram, Time now) {
     const std::optional<OpenedPacket> packet = read_packet(buffer, datagram, link.client_to_server, link.window);
     if (!packet || packet->type < PacketType::KeepAlive) return;
     if (packet->type == PacketType::Disconnect) {
-        release(slot);
+        drop(slot);
         owner_.disconnected(slot, false);
         return;
     }
@@ -97,7 +96,7 @@ void Server::send(Slot slot, Bytes payload) {
 
 void Server::disconnect(Slot slot) {
     for (int i = 0; i < disconnect_copies; ++i) send_packet(*links_[slot], PacketType::Disconnect);
-    release(slot);
+    drop(slot);
 }
 
 void Server::update(Time now, Duration stall) {
@@ -106,7 +105,7 @@ void Server::update(Time now, Duration stall) {
         Link* link = links_[slot].get();
         if (link == nullptr) continue;
         if (link->silence.exceeds(link->timeout, now, stall)) {
-            release(slot);
+            drop(slot);
             owner_.disconnected(slot, true);
         } else if (link->sender.quiet(now)) {
             send_keep_alive(slot);
@@ -114,7 +113,13 @@ void Server::update(Time now, Duration stall) {
     }
 }
 
-bool Server::full() const { return slots_.size() >= settings_.max_clients || !owner_.has_room(); }
+bool Server::is_connected(const ChallengeToken& identity) const {
+    return client_ids_.contains(identity.client_id) || owner_.is_connected(identity);
+}
+
+bool Server::full(const Address& from, const ChallengeToken& identity) const {
+    return slots_.size() >= settings_.max_clients || !owner_.has_room(from, identity);
+}
 
 void Server::reply(const Address& to, PacketType type, Bytes data, const Key& key) {
     PacketBuffer buffer;
@@ -132,7 +137,7 @@ void Server::send_keep_alive(Slot slot) {
     send_packet(*links_[slot], PacketType::KeepAlive, data);
 }
 
-void Server::release(Slot slot) {
+void Server::drop(Slot slot) {
     slots_.erase(links_[slot]->address);
     client_ids_.erase(links_[slot]->client_id);
     links_[slot].reset();

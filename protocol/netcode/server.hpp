@@ -5,8 +5,8 @@
 #include <unordered_set>
 
 #include "tumble/protocol/channel/stall.hpp"
+#include "tumble/protocol/netcode/gate.hpp"
 #include "tumble/protocol/netcode/packet.hpp"
-#include "tumble/protocol/netcode/token_history.hpp"
 
 namespace tumble::netcode {
 
@@ -14,8 +14,6 @@ namespace tumble::netcode {
 class Server {
 public:
     struct Settings {
-        Key key = open_key;
-        std::optional<Address> public_address;  ///< If set, a token must name it.
         std::uint32_t max_clients = 256;
         Duration max_timeout = std::chrono::seconds(10);  ///< Caps the one in a token.
     };
@@ -23,25 +21,30 @@ public:
     /// A connected client, from 0 to max_clients - 1. It is reused once that client has gone.
     using Slot = std::uint32_t;
 
-    /// Its functions may call send(), but nothing else of the server.
+    /// Its functions may call send(), and connected() may drop() another slot, but nothing else of the server.
     class Owner {
     public:
         virtual ~Owner() = default;
         virtual void transmit(const Address& to, Bytes datagram) = 0;
         [[nodiscard]] virtual UnixTime unix_time() const = 0;
-        /// Other transports may have used up the room.
-        [[nodiscard]] virtual bool has_room() const = 0;
+        /// Whether a client with that id is connected over another transport.
+        [[nodiscard]] virtual bool is_connected(const ChallengeToken& identity) const = 0;
+        /// If not, the client is denied.
+        [[nodiscard]] virtual bool has_room(const Address& address, const ChallengeToken& identity) const = 0;
         virtual void connected(Slot slot, const Address& address, const ChallengeToken& identity) = 0;
         virtual void received(Slot slot, Bytes payload) = 0;
         /// Not called for the owner's own disconnect().
         virtual void disconnected(Slot slot, bool timed_out) = 0;
     };
 
-    Server(const Settings& settings, Owner& owner);
+    Server(const Settings& settings, Gate& gate, Owner& owner);
 
     void receive(const Address& from, Bytes datagram, Time now);
     void send(Slot slot, Bytes payload);
     void disconnect(Slot slot);
+
+    /// Frees the slot, and tells the client nothing.
+    void drop(Slot slot);
 
     /// Sends keep-alives and times out. Call it every few milliseconds.
     void update(Time now, Duration stall);
@@ -53,6 +56,7 @@ private:
         Duration timeout;
         Time expires;
         TokenHistory::Mac token;
+        std::uint64_t client_id;
     };
 
     struct Link {
@@ -69,15 +73,15 @@ private:
     void take_request(const Address& from, Bytes datagram, Time now);
     void take_response(const Address& from, Bytes datagram, Time now);
     void take_packet(Slot slot, Bytes datagram, Time now);
-    [[nodiscard]] bool full() const;
+    [[nodiscard]] bool is_connected(const ChallengeToken& identity) const;
+    [[nodiscard]] bool full(const Address& from, const ChallengeToken& identity) const;
     void reply(const Address& to, PacketType type, Bytes data, const Key& key);
     void send_packet(Link& link, PacketType type, Bytes data = {});
     void send_keep_alive(Slot slot);
-    void release(Slot slot);
 
     Settings settings_;
+    Gate& gate_;
     Owner& owner_;
-    TokenHistory history_;
     Key challenge_key_ = random<Key>();
     std::uint64_t challenge_sequence_ = 0;
     /// For replies before a connection. They share the token's key with the connection's packets, which count from 0,

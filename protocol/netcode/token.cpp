@@ -1,7 +1,6 @@
 #include "tumble/protocol/netcode/token.hpp"
 
 #include <cstdlib>
-#include <limits>
 
 #include <sodium.h>
 
@@ -65,6 +64,34 @@ void fill_random(std::span<std::uint8_t> bytes) {
     randombytes_buf(bytes.data(), bytes.size());
 }
 
+bool same_secret(Bytes a, Bytes b) { return a.size() == b.size() && sodium_memcmp(a.data(), b.data(), a.size()) == 0; }
+
+Terms fresh_terms(std::vector<Address> servers, Duration timeout) {
+    const auto seconds = static_cast<std::int32_t>(std::chrono::ceil<std::chrono::seconds>(timeout).count());
+    return {seconds, std::move(servers), random<Key>(), random<Key>()};
+}
+
+std::vector<std::uint8_t> ConnectToken::write() const {
+    std::vector<std::uint8_t> bytes(connect_token_size);
+    ByteWriter writer(bytes);
+    writer.put(version_info, protocol_id, created, sealed.expires, sealed.nonce, sealed.data);
+    write_terms(writer, terms);
+    return bytes;
+}
+
+Result<ConnectToken> ConnectToken::read(Bytes bytes) {
+    ByteReader reader(bytes);
+    if (bytes.size() != connect_token_size || reader.get<std::array<char, 13>>() != version_info) {
+        return fail("not a netcode 1.02 connect token");
+    }
+    if (reader.get<std::uint64_t>() != protocol_id) return fail("has another protocol id than Tumble's");
+    ConnectToken token;
+    reader.read(token.created, token.sealed.expires, token.sealed.nonce, token.sealed.data);
+    if (!read_terms(reader, token.terms)) return fail("its list of servers is malformed");
+    if (token.created > token.sealed.expires) return fail("was made after it expired");
+    return token;
+}
+
 std::optional<PrivateToken> SealedToken::open(const Key& key) const {
     const auto associated = token_associated_data(expires);
     TokenText text;
@@ -97,9 +124,7 @@ ConnectToken mint(const PrivateToken& contents, const Key& key, UnixTime created
 }
 
 ConnectToken mint_open(const Address& server, Duration timeout) {
-    const auto seconds = static_cast<std::int32_t>(std::chrono::ceil<std::chrono::seconds>(timeout).count());
-    const PrivateToken contents{random<std::uint64_t>(), {seconds, {server}, random<Key>(), random<Key>()}};
-    return mint(contents, open_key, 0, std::numeric_limits<std::int64_t>::max());
+    return mint({random<std::uint64_t>(), fresh_terms({server}, timeout)}, open_key, 0, never);
 }
 
 }  // namespace tumble::netcode

@@ -1,10 +1,12 @@
 #pragma once
 
 #include <array>
+#include <limits>
 #include <optional>
 #include <vector>
 
 #include "tumble/protocol/channel/basics.hpp"
+#include "tumble/protocol/message/basics.hpp"
 #include "tumble/protocol/netcode/address.hpp"
 
 /// The netcode 1.02 standard (STANDARD.md in mas-bandwidth/netcode), on libsodium.
@@ -16,6 +18,9 @@ using UserData = std::array<std::uint8_t, 256>;
 /// Seconds since 1970.
 using UnixTime = std::uint64_t;
 
+/// The expiry of a token that does not depend on any clock.
+inline constexpr UnixTime never = std::numeric_limits<std::int64_t>::max();
+
 inline constexpr std::array<char, 13> version_info{"NETCODE 1.02"};
 
 /// "TUMBLE01" in ASCII, first letter in the highest byte.
@@ -26,6 +31,7 @@ inline constexpr Key open_key{};
 
 inline constexpr std::size_t max_servers = 32;
 inline constexpr std::size_t mac_size = 16;
+inline constexpr std::size_t connect_token_size = 2048;
 
 void fill_random(std::span<std::uint8_t> bytes);
 
@@ -37,6 +43,9 @@ T random() {
     return value;
 }
 
+/// Compares in a time that does not tell where they differ.
+bool same_secret(Bytes a, Bytes b);
+
 /// The part of a token that is both sealed inside it and shown to the client.
 struct Terms {
     std::int32_t timeout_seconds = 10;  ///< Negative: none.
@@ -45,6 +54,9 @@ struct Terms {
     Key server_to_client{};
     bool operator==(const Terms&) const = default;
 };
+
+/// With a new pair of keys.
+Terms fresh_terms(std::vector<Address> servers, Duration timeout);
 
 /// What only the minter and the server can read.
 struct PrivateToken {
@@ -69,6 +81,10 @@ struct ConnectToken {
     UnixTime created = 0;
     SealedToken sealed;
     Terms terms;
+
+    /// The standard's connect_token_size bytes.
+    [[nodiscard]] std::vector<std::uint8_t> write() const;
+    static Result<ConnectToken> read(Bytes bytes);
 };
 
 ConnectToken mint(const PrivateToken& contents, const Key& key, UnixTime created, UnixTime expires);

@@ -8,19 +8,37 @@ TokenHistory::Mac TokenHistory::mac_of(const SealedToken& token) {
     return ByteReader(std::span(token.data).last(mac_size)).get<Mac>();
 }
 
-bool TokenHistory::claim(const Mac& token, const Address& from) {
-    const auto [entry, added] = claims_.try_emplace(token, from);
-    if (!added) return entry->second == from;
-    order_.push_back(token);
-    if (order_.size() > capacity_) {
-        claims_.erase(order_.front());
-        order_.pop_front();
+bool TokenHistory::claim(const SealedToken& token, const Address& from, UnixTime now) {
+    const Mac mac = mac_of(token);
+    if (claims_.contains(mac)) return reserved(mac, from);
+    if (token.expires <= forgotten_) return false;
+    claims_.emplace(mac, from);
+    if (token.expires == never) {
+        lasting_.push_back(mac);
+    } else {
+        expiring_.emplace(token.expires, mac);
     }
-    return true;
+    forget_surplus(now);
+    return claims_.contains(mac);
 }
 
 void TokenHistory::spend(const Mac& token) {
     if (const auto entry = claims_.find(token); entry != claims_.end()) entry->second.reset();
+}
+
+bool TokenHistory::reserved(const Mac& token, const Address& from) const {
+    const auto entry = claims_.find(token);
+    return entry != claims_.end() && entry->second == from;
+}
+
+void TokenHistory::forget_surplus(UnixTime now) {
+    for (; lasting_.size() > max_lasting_; lasting_.pop_front()) claims_.erase(lasting_.front());
+    while (!expiring_.empty() && (expiring_.top().first <= now || expiring_.size() > max_expiring_)) {
+        // Kept below `never`, so that no token can shut out those that resume.
+        forgotten_ = std::min(expiring_.top().first, never - 1);
+        claims_.erase(expiring_.top().second);
+        expiring_.pop();
+    }
 }
 
 }  // namespace tumble::netcode

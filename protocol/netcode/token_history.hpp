@@ -2,32 +2,47 @@
 
 #include <deque>
 #include <map>
+#include <queue>
 
 #include "tumble/protocol/netcode/token.hpp"
 
 namespace tumble::netcode {
 
-/// The tokens seen lately, so that each serves one address and one connection. A second connection would start its
-/// sequence again under the same keys, and so repeat nonces.
+/// The tokens that have been seen, so that each serves one address and one connection. A second connection would start
+/// its sequence again under the same keys, and so repeat nonces.
+///
+/// A token is remembered until it expires. If there are too many, the one that expires first is forgotten, and every
+/// token that expires no later is refused. Tokens that never expire are open or resume tokens, whose reuse gains
+/// nothing or is refused elsewhere, so only the latest are remembered.
 class TokenHistory {
 public:
     using Mac = std::array<std::uint8_t, mac_size>;
 
-    /// Past `capacity`, the oldest token is forgotten.
-    explicit TokenHistory(std::size_t capacity) : capacity_(capacity) {}
+    explicit TokenHistory(std::size_t expiring = 1 << 18, std::size_t lasting = 1 << 13)
+        : max_expiring_(expiring), max_lasting_(lasting) {}
 
     static Mac mac_of(const SealedToken& token);
 
     /// Whether `from` may start a handshake with this token, which is then reserved for it.
-    bool claim(const Mac& token, const Address& from);
+    bool claim(const SealedToken& token, const Address& from, UnixTime now);
 
     /// The token has made its connection.
     void spend(const Mac& token);
 
+    /// Whether the token is reserved for that address, and not yet spent.
+    [[nodiscard]] bool reserved(const Mac& token, const Address& from) const;
+
 private:
-    std::size_t capacity_;
+    using Expiry = std::pair<UnixTime, Mac>;
+
+    void forget_surplus(UnixTime now);
+
+    std::size_t max_expiring_;
+    std::size_t max_lasting_;
     std::map<Mac, std::optional<Address>> claims_;  ///< No address: spent.
-    std::deque<Mac> order_;
+    std::priority_queue<Expiry, std::vector<Expiry>, std::greater<>> expiring_;
+    std::deque<Mac> lasting_;
+    UnixTime forgotten_ = 0;  ///< The latest expiry of a token that was forgotten.
 };
 
 }  // namespace tumble::netcode

@@ -18,6 +18,7 @@ constexpr std::size_t max_growth = 8;
 bool may_send(Sender sender, wire::Payload type) {
     switch (type) {
         case wire::Payload::NONE:  // Left for the reader to refuse.
+        case wire::Payload::Received:
         case wire::Payload::Goodbye: return true;
         case wire::Payload::Hello:
         case wire::Payload::Ping:
@@ -92,8 +93,8 @@ tl::expected<Message, BadMessage> decode(Bytes bytes, Sender sender) {
 }
 
 std::string describe(const Goodbye& goodbye) {
-    constexpr std::array phrases{"left",     "server stopping", "server full",         "timed out",
-                                 "too slow", "protocol error",  "unsupported version", "connection lost"};
+    constexpr std::array phrases{"left",           "server stopping",     "server full",     "timed out", "too slow",
+                                 "protocol error", "unsupported version", "connection lost", "refused"};
     static_assert(phrases.size() == static_cast<std::size_t>(wire::CloseReason::MAX) + 1);
     const auto index = static_cast<std::size_t>(goodbye.reason);
     const std::string phrase = index < phrases.size() ? phrases[index] : "closed";

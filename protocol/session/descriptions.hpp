@@ -8,12 +8,24 @@ namespace tumble::reflect {
 
 template <> inline constexpr auto description<Hello> = record("hello",
     field("version", &Hello::version),
-    field("name", &Hello::name));
+    field("name", &Hello::name),
+    field("token", &Hello::token),
+    field("admin_secret", &Hello::admin_secret),
+    field("resumable", &Hello::resumable),
+    field("received", &Hello::received));
 
 template <> inline constexpr auto description<Welcome> = record("welcome",
     field("version", &Welcome::version),
     field("player", &Welcome::player),
-    field("timeout", &Welcome::timeout));
+    field("timeout", &Welcome::timeout),
+    field("role", &Welcome::role),
+    field("grace", &Welcome::grace));
+
+template <> inline constexpr auto description<ResumeToken> = record("resume_token",
+    field("token", &ResumeToken::token));
+
+template <> inline constexpr auto description<Received> = record("received",
+    field("bytes", &Received::bytes));
 
 // CloseReason has no description, so that a reason from a later version is read and not refused.
 template <> inline constexpr auto description<Goodbye> = record("goodbye",

@@ -25,12 +25,28 @@ using RequestId = std::uint32_t;
 struct Hello {
     std::uint32_t version = 0;
     std::string name;
+    std::vector<std::uint8_t> token;
+    std::string admin_secret;
+    bool resumable = false;
+    std::uint64_t received = 0;
 };
+
+enum class Role : std::uint8_t { Spectator, Player, Admin };
 
 struct Welcome {
     std::uint32_t version = 0;
     PlayerId player = PlayerId::Server;
     double timeout = 0;
+    Role role = Role::Player;
+    double grace = 0;
+};
+
+struct ResumeToken {
+    std::vector<std::uint8_t> token;
+};
+
+struct Received {
+    std::uint64_t bytes = 0;
 };
 
 enum class CloseReason : std::uint8_t {
@@ -42,6 +58,7 @@ enum class CloseReason : std::uint8_t {
     ProtocolError,
     UnsupportedVersion,
     ConnectionLost,
+    Refused,
 };
 
 struct Goodbye {
@@ -135,8 +152,9 @@ struct Statistics {
     std::uint64_t events_sent = 0;
 };
 
-using Payload = std::variant<Hello, Welcome, Goodbye, Ping, Pong, CreateWorld, ListWorlds, WorldList, JoinWorld, Joined,
-                             LeaveWorld, RunCommand, CommandResult, Changes, Snapshot, GetStatistics, Statistics>;
+using Payload =
+    std::variant<Hello, Welcome, Goodbye, Ping, Pong, CreateWorld, ListWorlds, WorldList, JoinWorld, Joined, LeaveWorld,
+                 RunCommand, CommandResult, Changes, Snapshot, GetStatistics, Statistics, ResumeToken, Received>;
 
 struct Message {
     RequestId request = 0;

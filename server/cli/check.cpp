@@ -21,8 +21,8 @@ int check_scene(const std::filesystem::path& file) {
 }
 
 int check_config(const std::filesystem::path& file) {
-    const auto room = load_config(file).and_then(prepare_main_world);
-    if (!room) return complain(exit_bad_input, room.error().message);
+    const auto prepared = load_config(file).and_then(prepare_server);
+    if (!prepared) return complain(exit_bad_input, prepared.error().message);
     std::cout << escape(file.string()) << ": a valid config\n";
     return exit_done;
 }

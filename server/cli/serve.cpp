@@ -31,6 +31,11 @@ constexpr std::array serve_flags{
     KeyFlag{"--http-port", "http_port", "N", "For HTTP; 0 picks a free one (default: 7780)"},
     KeyFlag{"--threads", "threads", "N", "Threads that step worlds (default: one for each core but one)"},
     KeyFlag{"--snapshot-rate", "snapshot_rate", "HZ", "Snapshots a second to each client (default: 30)"},
+    KeyFlag{"--key-file", "key_file", "FILE", "One or two private keys; clients then need a token (see keygen, token)"},
+    KeyFlag{"--public-address", "public_address", "HOST:PORT,...", "What tokens name (default: where it listens)"},
+    KeyFlag{"--tls-certificate", "tls.certificate", "FILE.pem", "For TLS on streams, with its chain"},
+    KeyFlag{"--tls-key", "tls.key", "FILE.pem", "The certificate's private key"},
+    KeyFlag{"--proxies", "proxies", "ADDR/BITS,...", "Proxies trusted to end TLS and to forward the client's address"},
     KeyFlag{"--log-level", "log.level", "LEVEL", "debug, info, warning or error (default: info)"},
 };
 
@@ -50,31 +55,37 @@ Result<Config> config_of(const CLI::App& parser) {
 
 int serve(const CLI::App& parser) {
     const Result<Config> config = config_of(parser);
-    auto room = config.and_then(prepare_main_world);
-    if (!room) return complain(exit_bad_input, room.error().message);
+    auto prepared = config.and_then(prepare_server);
+    if (!prepared) return complain(exit_bad_input, prepared.error().message);
 
     raise_descriptor_limit();
     // A closed pipe for the log must not end the server.
     std::signal(SIGPIPE, SIG_IGN);
-    Server server(config->host, config->server, make_log(config->log_level));
+    Server server(config->host, config->server, prepared->security, make_log(config->log_level));
     const Result<Server::Ports> ports = server.listen();
     if (!ports) return complain(exit_failed, ports.error().message);
-    const Result<void> added = server.add_world(std::string(default_world), std::move(*room));
+    const Result<void> added = server.add_world(std::string(default_world), std::move(prepared->main_world));
     if (!added) return complain(exit_failed, added.error().message);
 
-    std::cout << R"({"type":"ready","port":)" << ports->game << R"(,"http_port":)" << ports->http << "}\n"
-              << std::flush;
+    std::cout << R"({"type":"ready","port":)" << ports->game << R"(,"http_port":)" << ports->http;
+    // Standard output is for whoever started the server, and the log is not.
+    if (const std::string secret = server.admin_secret(); !secret.empty()) {
+        std::cout << R"(,"admin_secret":")" << secret << '"';
+    }
+    std::cout << "}\n" << std::flush;
     server.run();
     return exit_done;
 }
 
 }  // namespace
 
-Result<std::unique_ptr<Room>> prepare_main_world(const Config& config) {
+Result<Prepared> prepare_server(const Config& config) {
     const RoomLimits limits{.max_bodies = config.host.limits.bodies_per_world};
-    return check_bind_address(config.server).and_then([&] {
-        return config.scene.empty() ? Room::create(demo_scene(), limits) : Room::load(config.scene, limits);
-    });
+    const Result<Security> security = load_security(config.server);
+    if (!security) return tl::unexpected(security.error());
+    auto room = config.scene.empty() ? Room::create(demo_scene(), limits) : Room::load(config.scene, limits);
+    if (!room) return tl::unexpected(room.error());
+    return Prepared{*security, std::move(*room)};
 }
 
 Subcommand add_serve(CLI::App& app) {
@@ -82,7 +93,7 @@ Subcommand add_serve(CLI::App& app) {
     parser->add_option("--config")->description("Settings, which the other flags override")->type_name("FILE.toml");
     for (const KeyFlag& flag : serve_flags)
         parser->add_option(flag.flag)->description(flag.help)->type_name(flag.value);
-    parser->add_flag("--open")->description("Allow an address other than loopback: anyone who can reach it may play");
+    parser->add_flag("--open")->description("Allow any address with no key: anyone who can reach it may play");
     return {parser, [parser] { return serve(*parser); }};
 }
 

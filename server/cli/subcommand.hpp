@@ -19,10 +19,11 @@ struct Subcommand {
     std::function<int()> run;  ///< Called once the flags are parsed. Returns the exit status.
 };
 
-// Each has a file of its own.
 Subcommand add_serve(CLI::App& app);
 Subcommand add_simulate(CLI::App& app);
 Subcommand add_check(CLI::App& app);
+Subcommand add_keygen(CLI::App& app);
+Subcommand add_token(CLI::App& app);
 
 /// Prints one line to standard error, and returns `status`.
 int complain(int status, std::string_view problem);

@@ -33,6 +33,9 @@ public:
 /// connection.
 class Link : public Outlet {
 public:
+    /// Whether a stream is inside TLS, ours or a declared proxy's. A server with a key takes tokens on no other.
+    [[nodiscard]] virtual bool secure() const { return false; }
+
     /// Closes it once what was written has gone. The host does not touch it again.
     virtual void close() = 0;
 };

@@ -6,6 +6,9 @@ namespace {
 /// How often every connection's timers are looked at: acknowledgements, resends, keep-alives and timeouts.
 constexpr Duration sweep_interval = std::chrono::milliseconds(10);
 
+/// Connections beyond the limit of clients, so that a full server's players can resume.
+constexpr std::uint32_t spare_connections = 64;
+
 }  // namespace
 
 class Host::DatagramLink final : public Link {
@@ -19,6 +22,9 @@ public:
 
     void close() override { server_.disconnect(slot_); }
 
+    /// For a link that another replaces: a disconnect could reach the client before the new link is up.
+    void drop() { server_.drop(slot_); }
+
 private:
     netcode::Server& server_;
     Slot slot_;
@@ -28,7 +34,8 @@ Host::Host(const HostSettings& settings, Environment& environment)
     : limits_(settings.limits),
       environment_(environment),
       worlds_(settings, environment),
-      netcode_({.max_clients = limits_.clients, .max_timeout = from_seconds(limits_.timeout_seconds)}, *this),
+      doorman_(settings, environment),
+      netcode_({limits_.clients + spare_connections, from_seconds(limits_.timeout_seconds)}, doorman_.gate, *this),
       next_sweep_(environment.now()) {}
 
 Result<void> Host::add_world(std::string name, std::unique_ptr<Room> room) {
@@ -39,36 +46,75 @@ void Host::receive_datagram(const netcode::Address& from, Bytes datagram) {
     netcode_.receive(from, datagram, environment_.now());
 }
 
-void Host::connected(Slot slot, const netcode::Address& address, const netcode::ChallengeToken& /*identity*/) {
+bool Host::is_connected(const Identity& identity) const {
+    const Peer* holder = doorman_.holder(identity);
+    return !resumes(identity) && holder != nullptr && holder->link() != nullptr;
+}
+
+bool Host::has_room(const netcode::Address& /*address*/, const Identity& identity) const {
+    const Peer* holder = doorman_.holder(identity);
+    if (resumes(identity)) return holder != nullptr && holder->transport() == Transport::Udp;
+    // A client that connects anew takes the place of its player that was away.
+    return !stopping_ && (holder != nullptr || worlds_.player_count() < limits_.clients);
+}
+
+void Host::connected(Slot slot, const netcode::Address& address, const Identity& identity) {
     if (slot == datagram_links_.size()) datagram_links_.push_back(std::make_unique<DatagramLink>(netcode_, slot));
-    add_client(Transport::Udp, address, *datagram_links_[slot]);
+    if (resumes(identity)) {
+        resume(address, *datagram_links_[slot], {identity});
+    } else {
+        add_peer(address, *datagram_links_[slot], identity);
+    }
 }
 
 void Host::received(Slot slot, Bytes payload) { peer_of(*datagram_links_[slot]).receive(payload, environment_.now()); }
 
 void Host::disconnected(Slot slot, bool timed_out) {
-    remove_client(*datagram_links_[slot], {timed_out ? CloseReason::TimedOut : CloseReason::Left});
+    Peer& peer = peer_of(*datagram_links_[slot]);
+    if (!timed_out) peer.end({CloseReason::Left});
+    unlink(peer, {CloseReason::TimedOut});
 }
 
 void Host::stream_opened(Link& stream, const netcode::Address& from) {
-    const bool room = has_room();
-    Peer& peer = add_client(Transport::Tcp, from, stream);
+    // Only its hello will show whether it is a new player, for whom there may be no room.
+    const bool room = !stopping_ && by_link_.size() < limits_.clients + spare_connections;
+    Peer& peer = add_peer(from, stream, {});
     if (!room) peer.close({stopping_ ? CloseReason::ServerStopping : CloseReason::ServerFull});
 }
 
-void Host::stream_received(Link& stream, Bytes bytes) { peer_of(stream).receive(bytes, environment_.now()); }
-void Host::stream_writable(Link& stream) { peer_of(stream).flush(environment_.now()); }
-void Host::stream_closed(Link& stream) { remove_client(stream, {CloseReason::ConnectionLost}); }
-
-Peer& Host::add_client(Transport transport, const netcode::Address& from, Link& link) {
-    clients_.emplace_back(Peer::Context{limits_, environment_, worlds_}, transport, from, link);
-    by_link_.emplace(&link, std::prev(clients_.end()));
-    return clients_.back().peer;
+void Host::stream_received(Link& stream, Bytes bytes) {
+    Peer& peer = peer_of(stream);
+    peer.receive(bytes, environment_.now());
+    if (!peer.comeback()) return;
+    unlink(peer, {});
+    resume(peer.address(), stream, *peer.comeback());
 }
 
-void Host::remove_client(Link& link, const Goodbye& why) {
-    peer_of(link).end(why);
-    clients_.erase(by_link_.extract(&link).mapped());
+void Host::stream_writable(Link& stream) { peer_of(stream).flush(environment_.now()); }
+
+void Host::stream_closed(Link& stream, const std::string& why) {
+    unlink(peer_of(stream), {CloseReason::ConnectionLost, why});
+}
+
+Peer& Host::add_peer(const netcode::Address& from, Link& link, std::optional<Identity> identity) {
+    Peer& peer = peers_.emplace_back(Peer::Context{limits_, environment_, worlds_, doorman_}, from, link, identity);
+    by_link_.emplace(&link, &peer);
+    return peer;
+}
+
+void Host::resume(const netcode::Address& from, Link& link, const Peer::Comeback& comeback) {
+    Peer& peer = *doorman_.holder(comeback.identity);
+    if (Link* old = unlink(peer, {CloseReason::ConnectionLost, "it has a new link"})) {
+        peer.transport() == Transport::Udp ? static_cast<DatagramLink*>(old)->drop() : old->close();
+    }
+    by_link_.emplace(&link, &peer);
+    peer.resume(from, link, comeback);
+}
+
+Link* Host::unlink(Peer& peer, const Goodbye& why) {
+    Link* link = peer.link();
+    if (by_link_.erase(link) > 0) peer.lose_link(why);
+    return link;
 }
 
 void Host::update() {
@@ -82,19 +128,18 @@ Time Host::next_deadline() const { return stopping_ ? next_sweep_ : std::min(nex
 void Host::sweep(Time now) {
     next_sweep_ = now + sweep_interval;
     const Duration stall = stalls_.check(now);
-    for (auto next = clients_.begin(); next != clients_.end();) {
-        Client& client = *next++;
-        if (client.peer.update(now, stall)) continue;
-        Link& link = client.link;
-        remove_client(link, {});
-        link.close();
-    }
+    peers_.remove_if([&](Peer& peer) {
+        const Peer::Verdict verdict = peer.update(now, stall);
+        if (verdict == Peer::Verdict::Keep) return false;
+        if (Link* link = unlink(peer, {CloseReason::TimedOut})) link->close();
+        return verdict == Peer::Verdict::Remove;
+    });
     netcode_.update(now, stall);
 }
 
 void Host::stop(const std::string& why) {
     stopping_ = true;
-    for (Client& client : clients_) client.peer.close({CloseReason::ServerStopping, why});
+    for (Peer& peer : peers_) peer.close({CloseReason::ServerStopping, why});
 }
 
 }  // namespace tumble::server

@@ -15,14 +15,25 @@ public:
 
     Result<void> add_world(std::string name, std::unique_ptr<Room> room);
 
+    /// For a server that learns its port only once it listens.
+    void set_public_addresses(std::vector<netcode::Address> addresses) {
+        doorman_.gate.set_public_addresses(std::move(addresses));
+    }
+
+    /// Empty if the server has a key. It must never be logged.
+    [[nodiscard]] const std::string& admin_secret() const { return doorman_.admin_secret(); }
+
     void receive_datagram(const netcode::Address& from, Bytes datagram);
 
-    /// The stream must live until it is reported closed, or the host closes it.
+    /// The stream must live until it is reported closed, or the host closes it, which any call about a stream may do to
+    /// another one.
     void stream_opened(Link& stream, const netcode::Address& from);
     void stream_received(Link& stream, Bytes bytes);
     /// It can take more, after a write that it cut short.
     void stream_writable(Link& stream);
-    void stream_closed(Link& stream);
+    void stream_closed(Link& stream, const std::string& why = {});
+    /// Tells the client why it cannot come in, and closes.
+    void refuse_stream(Link& stream, const std::string& why) { peer_of(stream).close({CloseReason::Refused, why}); }
 
     /// Call it at next_deadline(), which can come closer only when some work is done.
     void update();
@@ -32,39 +43,36 @@ public:
     void stop(const std::string& why);
 
     /// Whether every client has gone and every tick has ended since stop().
-    [[nodiscard]] bool stopped() const { return stopping_ && clients_.empty() && !worlds_.busy(); }
+    [[nodiscard]] bool stopped() const { return stopping_ && peers_.empty() && !worlds_.busy(); }
 
 private:
     using Slot = netcode::Server::Slot;
 
     class DatagramLink;
 
-    struct Client {
-        Client(const Peer::Context& context, Transport transport, const netcode::Address& from, Link& to)
-            : link(to), peer(context, transport, from, to) {}
-        Link& link;
-        Peer peer;
-    };
-
     void transmit(const netcode::Address& to, Bytes datagram) override { environment_.send_datagram(to, datagram); }
     [[nodiscard]] netcode::UnixTime unix_time() const override { return environment_.unix_time(); }
-    [[nodiscard]] bool has_room() const override { return !stopping_ && clients_.size() < limits_.clients; }
-    void connected(Slot slot, const netcode::Address& address, const netcode::ChallengeToken& identity) override;
+    [[nodiscard]] bool is_connected(const Identity& identity) const override;
+    [[nodiscard]] bool has_room(const netcode::Address& address, const Identity& identity) const override;
+    void connected(Slot slot, const netcode::Address& address, const Identity& identity) override;
     void received(Slot slot, Bytes payload) override;
     void disconnected(Slot slot, bool timed_out) override;
 
-    Peer& add_client(Transport transport, const netcode::Address& from, Link& link);
-    void remove_client(Link& link, const Goodbye& why);
-    Peer& peer_of(Link& link) { return by_link_.at(&link)->peer; }
+    Peer& add_peer(const netcode::Address& from, Link& link, std::optional<Identity> identity);
+    void resume(const netcode::Address& from, Link& link, const Peer::Comeback& comeback);
+    /// Parts a peer from its link, if it has one, and returns the link.
+    Link* unlink(Peer& peer, const Goodbye& why);
+    Peer& peer_of(Link& link) { return *by_link_.at(&link); }
     void sweep(Time now);
 
     Limits limits_;
     Environment& environment_;
     Worlds worlds_;
+    Doorman doorman_;
     netcode::Server netcode_;
     std::vector<std::unique_ptr<Link>> datagram_links_;  ///< By slot.
-    std::list<Client> clients_;
-    std::unordered_map<Link*, std::list<Client>::iterator> by_link_;
+    std::list<Peer> peers_;
+    std::unordered_map<Link*, Peer*> by_link_;
     channel::StallDetector stalls_;
     Time next_sweep_;
     bool stopping_ = false;

@@ -4,24 +4,31 @@
 
 namespace tumble::server {
 
-Peer::Peer(const Context& context, Transport transport, const netcode::Address& address, Outlet& outlet)
+Peer::Peer(const Context& context, const netcode::Address& address, Link& link, std::optional<Identity> identity)
     : context_(context),
-      transport_(transport),
-      label_((transport == Transport::Udp ? "udp " : "tcp ") + address.text()),
-      connection_(channel::make_connection(transport, outlet,
+      transport_(identity ? Transport::Udp : Transport::Tcp),
+      address_(address.unmapped()),
+      link_(&link),
+      identity_(identity),
+      splice_(transport_),
+      connection_(channel::make_connection(transport_, splice_,
                                            {.max_message_size = context.limits.message_bytes,
                                             .bytes_per_second = static_cast<double>(context.limits.bytes_per_second)})),
       stage_(context.environment.now()),
       unheard_(stage_),
-      unread_(stage_) {}
+      unread_(stage_) {
+    splice_.attach(link_);
+}
 
 Peer::~Peer() {
+    context_.doorman.forget(*this);
     if (player_ != nullptr) context_.worlds.dismiss(*player_);
 }
 
 void Peer::receive(Bytes bytes, Time now) {
     if (broken_) return;
     unheard_.reset(now);
+    splice_.received += bytes.size();
     const Result<void> read = connection_->receive(bytes, now, [this](Bytes message) { take(message); });
     if (!read) {
         broken_ = true;
@@ -30,17 +37,25 @@ void Peer::receive(Bytes bytes, Time now) {
     flush(now);
 }
 
+void Peer::flush(Time now) {
+    if (splice_.catch_up()) connection_->flush(now);
+}
+
 void Peer::take(Bytes bytes) {
     if (closing_) return;
+    if (std::exchange(comeback_, {})) return close({CloseReason::ProtocolError, "a resume must wait for Received"});
     auto message = decode(bytes, Sender::Client);
     if (const auto* goodbye = message ? std::get_if<Goodbye>(&message->payload) : nullptr) {
         end({goodbye->reason, goodbye->detail.empty() ? "" : quote(goodbye->detail)});
     } else if (player_ == nullptr) {
         message ? greet(*message) : close({CloseReason::ProtocolError, message.error().error});
-    } else if (message) {
-        context_.worlds.handle(*player_, std::move(*message));
-    } else {
+    } else if (!message) {
         player_->answer(message.error().request, CommandResult{.error = message.error().error});
+    } else if (const auto* received = std::get_if<Received>(&message->payload)) {
+        splice_.confirm(received->bytes);
+        player_->answer(message->request, Received{splice_.received});
+    } else {
+        context_.worlds.handle(*player_, std::move(*message));
     }
     check_backlog();
 }
@@ -51,13 +66,85 @@ void Peer::greet(const Message& message) {
         close({CloseReason::ProtocolError, "the first message must be Hello"});
     } else if (hello->version < protocol_version) {
         close({CloseReason::UnsupportedVersion, "version: this server speaks " + std::to_string(protocol_version)});
-    } else {
-        player_ = &context_.worlds.admit(*connection_);
-        player_->answer(message.request, Welcome{protocol_version, player_->id, context_.limits.timeout_seconds});
-        label_ = "player " + std::to_string(static_cast<std::uint64_t>(player_->id)) + ' ' + quote(hello->name) +
-                 " on " + label_;
-        context_.environment.log(LogLevel::Debug, label_ + " connected");
+    } else if (const Result<void> admitted = admit(message.request, *hello); !admitted) {
+        close({CloseReason::Refused, admitted.error().message});
     }
+}
+
+Result<void> Peer::admit(RequestId request, const Hello& hello) {
+    Doorman& doorman = context_.doorman;
+    const Result<Identity> identity = identity_ ? *identity_ : doorman.identify(hello, address_, link_->secure());
+    if (!identity) return tl::unexpected(identity.error());
+    if (resumes(*identity)) return ask_to_resume({*identity, hello.received});
+    Result<Grant> grant = doorman.grant(*identity, hello);
+    if (!grant) return tl::unexpected(grant.error());
+    if (Peer* twin = doorman.holder(*identity)) {
+        if (twin->link_ != nullptr) return fail("token: its client id is already connected");
+        twin->end({CloseReason::Left, "its client connected anew"});
+    }
+    if (context_.worlds.player_count() >= context_.limits.clients) {
+        close({CloseReason::ServerFull});
+        return {};
+    }
+
+    doorman.enrol(*this, identity->client_id);
+    player_ = &context_.worlds.admit(*connection_);
+    player_->grant = std::move(*grant);
+    player_->address = address_;
+    resumable_ = hello.resumable && context_.limits.resume_seconds > 0;
+    if (resumable_) splice_.keep(context_.limits.queued_bytes);
+    player_->answer(request, Welcome{.version = protocol_version,
+                                     .player = player_->id,
+                                     .timeout = context_.limits.timeout_seconds,
+                                     .role = player_->grant.role,
+                                     .grace = resumable_ ? context_.limits.resume_seconds : 0});
+    if (resumable_) send_resume_tokens({});
+    context_.environment.log(LogLevel::Debug, label() + " connected");
+    return {};
+}
+
+Result<void> Peer::ask_to_resume(const Comeback& comeback) {
+    const Peer* older = context_.doorman.holder(comeback.identity);
+    if (older == nullptr) return fail("token: has been used, or its player has gone");
+    if (older->transport_ != transport_) return fail("token: its player came over UDP, and must resume there");
+    if (!older->splice_.can_replay(comeback.received)) return fail("received: the stream cannot go on from there");
+    comeback_ = comeback;
+    return {};
+}
+
+void Peer::send_resume_tokens(std::optional<std::uint64_t> used) {
+    for (ResumeToken& token : context_.doorman.restock(*this, used)) {
+        connection_->send(encode({.payload = std::move(token)}));
+    }
+}
+
+void Peer::lose_link(const Goodbye& why) {
+    if (resumable_ && !closing_) {
+        context_.environment.log(LogLevel::Debug, label() + " is away: " + describe(why));
+    } else if (comeback_) {
+        closing_ = true;
+    } else {
+        end(why);
+    }
+    link_ = nullptr;
+    splice_.attach(nullptr);
+}
+
+void Peer::resume(const netcode::Address& address, Link& link, const Comeback& comeback) {
+    const Time now = context_.environment.now();
+    address_ = address.unmapped();
+    link_ = &link;
+    unheard_.reset(now);
+    unread_.reset(now);
+    if (transport_ == Transport::Udp) {
+        splice_.attach(link_);
+    } else {
+        splice_.replay(link, comeback.received, channel::framed(encode({.payload = Received{splice_.received}})));
+    }
+    player_->address = address_;
+    send_resume_tokens(comeback.identity.client_id);
+    context_.environment.log(LogLevel::Debug, label() + " resumed");
+    flush(now);
 }
 
 void Peer::check_backlog() {
@@ -66,24 +153,35 @@ void Peer::check_backlog() {
         {CloseReason::TooSlow, "over " + std::to_string(context_.limits.queued_bytes) + " bytes were waiting for it"});
 }
 
-bool Peer::update(Time now, Duration stall) {
+Peer::Verdict Peer::update(Time now, Duration stall) {
     flush(now);
     const Duration timeout = from_seconds(context_.limits.timeout_seconds);
-    if (closing_) return connection_->backlog() > 0 && !stage_.exceeds(timeout, now, stall);
+    if (closing_) {
+        const bool owed = link_ != nullptr && connection_->backlog() > 0;
+        return owed && !stage_.exceeds(timeout, now, stall) ? Verdict::Keep : Verdict::Remove;
+    }
+    check_backlog();
+    if (link_ == nullptr) {
+        if (unheard_.exceeds(from_seconds(context_.limits.resume_seconds), now, stall)) {
+            end({CloseReason::TimedOut, "it did not resume"});
+        }
+        return Verdict::Keep;
+    }
 
-    if (connection_->delivered() != delivered_ || connection_->backlog() == 0) unread_.reset(now);
-    delivered_ = connection_->delivered();
+    if (std::exchange(progress_, splice_.progress()) != splice_.progress() || connection_->backlog() == 0) {
+        unread_.reset(now);
+    }
     // netcode's keep-alives and timeout do this work for datagrams.
     const bool stream = transport_ != Transport::Udp;
     if (player_ == nullptr && stage_.exceeds(timeout, now, stall)) {
         close({CloseReason::TimedOut, "no Hello came"});
-    } else if (stream && unheard_.exceeds(timeout, now, stall)) {
+    } else if (unheard_.exceeds(timeout, now, stall) && stream) {
+        if (resumable_) return Verdict::DropLink;
         close({CloseReason::TimedOut, "nothing came from the client, not even a Ping"});
     } else if (stream && unread_.exceeds(timeout, now, stall)) {
         close({CloseReason::TooSlow, "the client stopped reading"});
     }
-    check_backlog();
-    return true;
+    return Verdict::Keep;
 }
 
 void Peer::close(const Goodbye& goodbye) {
@@ -94,9 +192,17 @@ void Peer::close(const Goodbye& goodbye) {
 void Peer::end(const Goodbye& goodbye) {
     if (std::exchange(closing_, true)) return;
     stage_.reset(context_.environment.now());
-    if (player_ != nullptr) context_.worlds.dismiss(*std::exchange(player_, nullptr));
     const bool routine = goodbye.reason == CloseReason::Left || goodbye.reason == CloseReason::ServerStopping;
-    context_.environment.log(routine ? LogLevel::Debug : LogLevel::Info, label_ + " closed: " + describe(goodbye));
+    context_.environment.log(routine ? LogLevel::Debug : LogLevel::Info, label() + " closed: " + describe(goodbye));
+    context_.doorman.forget(*this);
+    if (player_ != nullptr) context_.worlds.dismiss(*std::exchange(player_, nullptr));
+}
+
+std::string Peer::label() const {
+    std::string place = (transport_ == Transport::Udp ? "udp " : "tcp ") + address_.text();
+    if (player_ == nullptr) return place;
+    return "player " + std::to_string(static_cast<std::uint64_t>(player_->id)) + ' ' + quote(player_->grant.name) +
+           " on " + place;
 }
 
 }  // namespace tumble::server

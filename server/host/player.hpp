@@ -2,6 +2,7 @@
 
 #include <optional>
 
+#include "tumble/protocol/admission/grant.hpp"
 #include "tumble/protocol/session/codec.hpp"
 #include "tumble/replication/feed.hpp"
 
@@ -13,6 +14,8 @@ class HostedWorld;
 struct Player {
     PlayerId id;
     channel::Connection& connection;
+    Grant grant;
+    netcode::Address address;  ///< Where its client is now. Behind a declared proxy, the forwarded address.
 
     HostedWorld* world = nullptr;
     std::optional<Feed> feed;  ///< Present with `world`.

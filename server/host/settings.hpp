@@ -1,7 +1,11 @@
 #pragma once
 
 #include <cstdint>
+#include <filesystem>
 #include <string>
+#include <vector>
+
+#include "tumble/protocol/netcode/gate.hpp"
 
 namespace tumble::server {
 
@@ -15,12 +19,14 @@ struct Limits {
     std::uint32_t queued_bytes = 8 << 20;
     std::uint32_t bytes_per_second = 2'000'000;
     double timeout_seconds = 10;
+    double resume_seconds = 30;
     double empty_world_seconds = 60;
 };
 
 struct HostSettings {
     double snapshot_rate = 30;
     Limits limits;
+    netcode::Gate::Settings admission;
 };
 
 /// For the shell around a host.
@@ -30,6 +36,11 @@ struct ServerSettings {
     std::uint16_t http_port = 7780;
     std::uint32_t threads = 0;  ///< That step worlds. 0: one for each core but one, and at least one.
     bool open = false;          ///< Anyone who can reach the port may play.
+    std::filesystem::path key_file;
+    std::vector<std::string> public_addresses;  ///< Those that tokens name. Empty: the ones that it listens on.
+    std::filesystem::path tls_certificate;
+    std::filesystem::path tls_key;
+    std::vector<std::string> proxies;
 };
 
 }  // namespace tumble::server

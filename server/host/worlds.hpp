@@ -22,6 +22,7 @@ public:
     /// The player lives until it is dismissed, and `connection` must too.
     Player& admit(channel::Connection& connection);
     void dismiss(Player& player);
+    [[nodiscard]] std::size_t player_count() const { return players_.size(); }
 
     /// Answers now, or for a command after its tick.
     void handle(Player& player, Message request);

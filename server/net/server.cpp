@@ -9,8 +9,8 @@
 
 #include "http.hpp"
 #include "tcp_link.hpp"
+#include "tumble/protocol/admission/tokens.hpp"
 #include "tumble/protocol/io/endpoint.hpp"
-#include "tumble/protocol/message/text.hpp"
 #include "udp_port.hpp"
 
 namespace tumble::server {
@@ -32,23 +32,27 @@ tl::unexpected<Error> cannot_listen(std::string_view kind, const tcp::endpoint& 
                 error.message());
 }
 
+HostSettings with_keys(HostSettings settings, const Security& security) {
+    settings.admission.keys = security.keys;
+    return settings;
+}
+
 }  // namespace
 
 /// The calling thread runs the host and every socket. Worlds step on the pool.
 class Server::Shell final : Environment {
 public:
-    Shell(const HostSettings& settings, const ServerSettings& sockets, Log log)
+    Shell(const HostSettings& settings, const ServerSettings& sockets, const Security& security, Log log)
         : settings_(sockets),
+          security_(security),
           log_(std::move(log)),
-          host_(settings, *this),
+          host_(with_keys(settings, security), *this),
           workers_(step_threads(sockets)),
           pool_(static_cast<std::size_t>(step_threads(sockets))) {}
 
     Host& host() { return host_; }
 
     Result<Ports> listen() {
-        if (const Result<void> allowed = check_bind_address(settings_); !allowed)
-            return tl::unexpected(allowed.error());
         const asio::ip::address ip = asio::ip::make_address(settings_.bind);
         const tcp::endpoint game(ip, settings_.port);
         for (int tries = 1;; ++tries) {
@@ -61,7 +65,7 @@ public:
         if (const error_code error = http_.listen(web)) return cannot_listen("HTTP", web, error);
         log(LogLevel::Info, "listening on " + netcode::to_address(tcp::endpoint(ip, tcp_.port())).text() +
                                 " (UDP and TCP), with HTTP on port " + std::to_string(http_.port()));
-        if (!ip.is_loopback()) log(LogLevel::Warning, "the server is open: anyone who can reach it may play");
+        start_admitting();
         return Ports{tcp_.port(), http_.port()};
     }
 
@@ -77,9 +81,7 @@ public:
 
 private:
     [[nodiscard]] Time now() const override { return std::chrono::steady_clock::now(); }
-    [[nodiscard]] netcode::UnixTime unix_time() const override {
-        return static_cast<netcode::UnixTime>(std::time(nullptr));
-    }
+    [[nodiscard]] netcode::UnixTime unix_time() const override { return unix_time_now(); }
     void send_datagram(const netcode::Address& to, Bytes datagram) override { udp_.send(to, datagram); }
     void log(LogLevel level, std::string_view line) override { log_(level, line); }
 
@@ -91,6 +93,23 @@ private:
                 if (host_.next_deadline() < timer_.expiry()) await_deadline();
             });
         });
+    }
+
+    void start_admitting() {
+        std::string names;
+        for (netcode::Address& address : security_.public_addresses) {
+            if (address.port == 0) address.port = tcp_.port();
+            names += (names.empty() ? "" : " or ") + address.text();
+        }
+        host_.set_public_addresses(security_.public_addresses);
+        if (security_.keys.empty()) {
+            log(LogLevel::Warning, "the server is open: it has no key, so anyone who can reach it may play");
+            return;
+        }
+        log(LogLevel::Info, "clients need a token that names " + names);
+        if (!security_.streams.tls && settings_.proxies.empty()) {
+            log(LogLevel::Warning, "only UDP clients can connect: streams need a TLS certificate or a declared proxy");
+        }
     }
 
     void update() {
@@ -115,6 +134,7 @@ private:
     }
 
     ServerSettings settings_;
+    Security security_;
     Log log_;
     asio::io_context io_{1};
     asio::signal_set signals_{io_, SIGINT, SIGTERM};
@@ -122,14 +142,14 @@ private:
     Time give_up_ = Time::max();
     Host host_;
     UdpPort udp_{io_};
-    Acceptor tcp_{io_, [this](tcp::socket socket) { serve_tcp(std::move(socket), host_); }};
+    Acceptor tcp_{io_, [this](tcp::socket socket) { serve_tcp(std::move(socket), host_, security_.streams); }};
     Acceptor http_{io_, serve_http};
     physics::Workers workers_;
     asio::thread_pool pool_;  ///< Last, so that its work ends before anything that it uses.
 };
 
-Server::Server(const HostSettings& settings, const ServerSettings& sockets, Log log)
-    : shell_(std::make_unique<Shell>(settings, sockets, std::move(log))) {}
+Server::Server(const HostSettings& settings, const ServerSettings& sockets, const Security& security, Log log)
+    : shell_(std::make_unique<Shell>(settings, sockets, security, std::move(log))) {}
 
 Server::~Server() = default;
 
@@ -141,14 +161,6 @@ Result<void> Server::add_world(std::string name, std::unique_ptr<Room> room) {
 
 void Server::run() { shell_->run(); }
 
-Result<void> check_bind_address(const ServerSettings& settings) {
-    error_code error;
-    const asio::ip::address ip = asio::ip::make_address(settings.bind, error);
-    if (error) return fail("bind: " + quote(settings.bind) + " is not an IP address");
-    if (!ip.is_loopback() && !settings.open) {
-        return fail("bind: anyone who can reach " + settings.bind + " could play; add --open if that is what you want");
-    }
-    return {};
-}
+std::string Server::admin_secret() const { return shell_->host().admin_secret(); }
 
 }  // namespace tumble::server

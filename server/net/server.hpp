@@ -7,6 +7,7 @@
 
 #include "tumble/host/environment.hpp"
 #include "tumble/host/settings.hpp"
+#include "tumble/net/security.hpp"
 #include "tumble/room/room.hpp"
 
 namespace tumble::server {
@@ -17,7 +18,7 @@ public:
     using Log = std::function<void(LogLevel, std::string_view)>;
 
     /// From here on SIGINT and SIGTERM ask it to stop.
-    Server(const HostSettings& settings, const ServerSettings& sockets, Log log);
+    Server(const HostSettings& settings, const ServerSettings& sockets, const Security& security, Log log);
     ~Server();
     Server(const Server&) = delete;
     Server& operator=(const Server&) = delete;
@@ -32,6 +33,9 @@ public:
 
     Result<void> add_world(std::string name, std::unique_ptr<Room> room);
 
+    /// Makes an admin of a client that shows it. Empty if the server has a key.
+    [[nodiscard]] std::string admin_secret() const;
+
     /// Serves on the calling thread until a signal comes and the clients have been told.
     void run();
 
@@ -39,8 +43,5 @@ private:
     class Shell;
     std::unique_ptr<Shell> shell_;
 };
-
-/// Refuses what is not an IP address, and any but a loopback address unless the server is declared open.
-Result<void> check_bind_address(const ServerSettings& settings);
 
 }  // namespace tumble::server

@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <charconv>
 #include <cmath>
+#include <sstream>
 #include <variant>
 #include <vector>
 
@@ -16,12 +17,16 @@ namespace {
 constexpr std::size_t max_config_bytes = 1 << 20;
 constexpr std::array<std::string_view, 4> log_level_names{"debug", "info", "warning", "error"};
 
+using ConfigList = std::vector<std::string>;
+
 /// A value from a file or a flag. Empty: of a type that no key has.
-using ConfigValue = std::variant<std::monostate, bool, double, std::string>;
+using ConfigValue = std::variant<std::monostate, bool, double, std::string, ConfigList>;
 
 struct ConfigKey {
     std::string_view name;
-    std::variant<bool*, double*, std::uint16_t*, std::uint32_t*, std::string*, std::filesystem::path*, LogLevel*> place;
+    std::variant<bool*, double*, std::uint16_t*, std::uint32_t*, std::string*, std::filesystem::path*, LogLevel*,
+                 ConfigList*>
+        place;
     double least = 0;  ///< Of a number.
     double most = 0;
 };
@@ -34,6 +39,11 @@ std::vector<ConfigKey> keys_of(Config& config) {
         {"http_port", &config.server.http_port, 0, 65'535},
         {"threads", &config.server.threads, 0, 256},
         {"open", &config.server.open},
+        {"key_file", &config.server.key_file},
+        {"public_address", &config.server.public_addresses},
+        {"tls.certificate", &config.server.tls_certificate},
+        {"tls.key", &config.server.tls_key},
+        {"proxies", &config.server.proxies},
         {"scene", &config.scene},
         {"snapshot_rate", &config.host.snapshot_rate, 1, 1000},
         {"log.level", &config.log_level},
@@ -45,6 +55,7 @@ std::vector<ConfigKey> keys_of(Config& config) {
         {"limits.queued_bytes", &limits.queued_bytes, 65'536, 1e9},
         {"limits.bytes_per_second", &limits.bytes_per_second, 10'000, 1e9},
         {"limits.timeout_seconds", &limits.timeout_seconds, 1, 3600},
+        {"limits.resume_seconds", &limits.resume_seconds, 0, 600},
         {"limits.empty_world_seconds", &limits.empty_world_seconds, 1, 1e9},
     };
 }
@@ -59,6 +70,20 @@ Result<void> assign_number(const ConfigKey& key, const ConfigValue& value, Numbe
                     std::to_string(std::llround(key.least)) + " to " + std::to_string(std::llround(key.most)));
     }
     place = static_cast<Number>(*number);
+    return {};
+}
+
+/// A list may also be one text, with commas between its items.
+Result<void> assign_value(const ConfigKey& /*key*/, const ConfigValue& value, ConfigList& place) {
+    if (const auto* list = std::get_if<ConfigList>(&value)) {
+        place = *list;
+    } else if (const auto* text = std::get_if<std::string>(&value)) {
+        place.clear();
+        std::istringstream items(*text);
+        for (std::string item; std::getline(items >> std::ws, item, ',');) place.push_back(item);
+    } else {
+        return fail("must be text in quotes, or a list of such");
+    }
     return {};
 }
 
@@ -98,7 +123,14 @@ ConfigValue value_of(const toml::node& node) {
     if (const auto* flag = node.as_boolean()) return flag->get();
     if (const auto* text = node.as_string()) return text->get();
     if (const auto number = node.value<double>()) return *number;
-    return {};
+    const toml::array* array = node.as_array();
+    if (array == nullptr) return {};
+    ConfigList list;
+    for (const toml::node& item : *array) {
+        if (!item.is_string()) return {};
+        list.push_back(item.as_string()->get());
+    }
+    return list;
 }
 
 std::string line_of(const toml::source_region& region) { return "line " + std::to_string(region.begin.line) + ": "; }
@@ -128,7 +160,10 @@ Result<Config> parse_config(std::string_view text, const std::filesystem::path& 
     } catch (const toml::parse_error& error) {
         return fail(line_of(error.source()) + std::string(error.description()));
     }
-    if (!config.scene.empty()) config.scene = folder / config.scene;
+    for (const ConfigKey& key : keys_of(config)) {
+        const auto* path = std::get_if<std::filesystem::path*>(&key.place);
+        if (path != nullptr && !(*path)->empty()) **path = folder / **path;
+    }
     return config;
 }
 

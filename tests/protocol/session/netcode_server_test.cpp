@@ -38,7 +38,10 @@ protected:
 
     void transmit(const Address& /*to*/, Bytes datagram) override { replies.push_back(blob(datagram)); }
     [[nodiscard]] UnixTime unix_time() const override { return 1000; }
-    [[nodiscard]] bool has_room() const override { return true; }
+    [[nodiscard]] bool is_connected(const ChallengeToken& /*identity*/) const override { return false; }
+    [[nodiscard]] bool has_room(const Address& /*address*/, const ChallengeToken& /*identity*/) const override {
+        return true;
+    }
     void received(Server::Slot /*slot*/, Bytes payload) override { payloads.push_back(blob(payload)); }
     void disconnected(Server::Slot /*slot*/, bool timed_out) override { timeouts.push_back(timed_out); }
 
@@ -48,7 +51,8 @@ protected:
 
     const Key key = random<Key>();
     Time now;
-    Server server{{.key = key, .public_address = at(1), .max_clients = 2}, *this};
+    Gate gate{{{key}, {at(1)}}};
+    Server server{{.max_clients = 2}, gate, *this};
     Recorder socket;
     std::vector<Blob> replies;
     std::size_t answered = 0;

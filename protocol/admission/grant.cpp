@@ -1,0 +1,55 @@
+#include "tumble/protocol/admission/grant.hpp"
+
+#include "tumble/protocol/channel/bytes.hpp"
+#include "tumble/protocol/message/text.hpp"
+
+namespace tumble {
+namespace {
+
+/// The magic number and the version.
+using GrantHeader = std::array<std::uint8_t, 5>;
+constexpr GrantHeader grant_header{'T', 'M', 'B', 'G', 1};
+
+void put_short_text(ByteWriter& writer, std::string_view text) {
+    writer.put(static_cast<std::uint8_t>(text.size()));
+    writer.append({reinterpret_cast<const std::uint8_t*>(text.data()), text.size()});
+}
+
+std::string get_short_text(ByteReader& reader) {
+    const Bytes bytes = reader.take(reader.get<std::uint8_t>());
+    return {bytes.begin(), bytes.end()};
+}
+
+}  // namespace
+
+bool Grant::allows(std::string_view world) const { return worlds.empty() || std::ranges::count(worlds, world) > 0; }
+
+Result<netcode::UserData> write_grant(const Grant& grant) {
+    // Besides the header there are the role, the name's size and the number of worlds.
+    constexpr std::size_t room = sizeof(netcode::UserData) - sizeof grant_header - 3;
+    std::size_t size = grant.name.size();
+    for (const std::string& world : grant.worlds) size += 1 + world.size();
+    if (!is_printable(grant.name)) return fail("name: must be printable UTF-8");
+    if (size > room) {
+        return fail("the name and the worlds take " + std::to_string(size) + " bytes, and a token has room for " +
+                    std::to_string(room));
+    }
+    netcode::UserData data{};
+    ByteWriter writer(data);
+    writer.put(grant_header, grant.role);
+    put_short_text(writer, grant.name);
+    writer.put(static_cast<std::uint8_t>(grant.worlds.size()));
+    for (const std::string& world : grant.worlds) put_short_text(writer, world);
+    return data;
+}
+
+Grant read_grant(const netcode::UserData& data) {
+    ByteReader reader(data);
+    if (reader.get<GrantHeader>() != grant_header) return {};
+    Grant grant{.role = reader.get<Role>(), .name = get_short_text(reader)};
+    grant.worlds.resize(reader.get<std::uint8_t>());
+    for (std::string& world : grant.worlds) world = get_short_text(reader);
+    return reader.ok() && grant.role <= Role::Admin ? grant : Grant{};
+}
+
+}  // namespace tumble

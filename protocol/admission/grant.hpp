@@ -1,0 +1,32 @@
+#pragma once
+
+#include <string>
+#include <string_view>
+#include <vector>
+
+#include "tumble/protocol/netcode/token.hpp"
+#include "tumble/protocol/session/messages.hpp"
+
+namespace tumble {
+
+/// What a token says of its holder. docs/protocol.md gives its layout in the token's user data.
+struct Grant {
+    Role role = Role::Player;
+    std::string name;
+    std::vector<std::string> worlds;  ///< Those that it may join or create. Empty: any.
+
+    bool operator==(const Grant&) const = default;
+
+    [[nodiscard]] bool allows(std::string_view world) const;
+};
+
+/// Fails if the name is not printable, or it and the worlds do not fit.
+Result<netcode::UserData> write_grant(const Grant& grant);
+
+/// User data of any other form means a plain player.
+Grant read_grant(const netcode::UserData& data);
+
+/// Marks a token that a server made for a player to come back with. Its client id says which player.
+inline constexpr netcode::UserData resume_user_data{'T', 'M', 'B', 'R', 1};
+
+}  // namespace tumble

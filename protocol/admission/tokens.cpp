@@ -1,0 +1,107 @@
+#include "tumble/protocol/admission/tokens.hpp"
+
+#include <algorithm>
+#include <sstream>
+
+#include <sodium.h>
+
+#include "tumble/protocol/message/text.hpp"
+
+namespace tumble {
+namespace {
+
+constexpr std::size_t max_keys = 2;
+constexpr std::size_t max_secret_file_bytes = 64 << 10;
+constexpr std::chrono::seconds max_token_timeout = std::chrono::hours(1);
+constexpr const char* blanks = " \t\r\n";
+
+/// Returns whether the text fills `out` exactly.
+bool from_base64(std::string text, std::span<std::uint8_t> out) {
+    std::ranges::replace(text, '-', '+');
+    std::ranges::replace(text, '_', '/');
+    std::size_t size = 0;
+    return sodium_base642bin(out.data(), out.size(), text.data(), text.size(), "= \t\r\n", &size, nullptr,
+                             sodium_base64_VARIANT_ORIGINAL_NO_PADDING) == 0 &&
+           size == out.size();
+}
+
+bool from_hexadecimal(std::string_view text, std::span<std::uint8_t> out) {
+    std::size_t size = 0;
+    return sodium_hex2bin(out.data(), out.size(), text.data(), text.size(), blanks, &size, nullptr) == 0 &&
+           size == out.size();
+}
+
+template <class Parse>
+auto load_secret_file(const std::filesystem::path& file, Parse parse) {
+    return read_text_file(file, max_secret_file_bytes).and_then(parse).map_error([&](const Error& error) {
+        // A key or a token that was given in place of its file's name must not be printed.
+        const bool secret = parse_keys(file.string()) || parse_token(file.string());
+        return Error{secret ? "expected a file's name, not the key or token itself"
+                            : file.string() + ": " + error.message};
+    });
+}
+
+}  // namespace
+
+netcode::UnixTime unix_time_now() { return static_cast<netcode::UnixTime>(std::time(nullptr)); }
+
+Result<netcode::ConnectToken> mint_token(const TokenOrder& order, const netcode::Key& key, netcode::UnixTime now) {
+    if (order.servers.empty() || order.servers.size() > netcode::max_servers) {
+        return fail("a token names from 1 to 32 server addresses");
+    }
+    if (order.lifetime.count() < 1 || order.lifetime > max_token_lifetime) {
+        return fail("lifetime: must be from 1 to " + std::to_string(max_token_lifetime.count()) + " seconds");
+    }
+    if (order.timeout.count() < 1 || order.timeout > max_token_timeout) {
+        return fail("timeout: must be from 1 to " + std::to_string(max_token_timeout.count()) + " seconds");
+    }
+    return write_grant(order.grant).map([&](const netcode::UserData& user_data) {
+        const netcode::PrivateToken contents{order.client_id.value_or(netcode::random<std::uint64_t>()),
+                                             netcode::fresh_terms(order.servers, order.timeout), user_data};
+        return netcode::mint(contents, key, now, now + static_cast<netcode::UnixTime>(order.lifetime.count()));
+    });
+}
+
+std::string to_base64(Bytes bytes) {
+    std::string text(sodium_base64_encoded_len(bytes.size(), sodium_base64_VARIANT_ORIGINAL), '\0');
+    sodium_bin2base64(text.data(), text.size(), bytes.data(), bytes.size(), sodium_base64_VARIANT_ORIGINAL);
+    text.pop_back();
+    return text;
+}
+
+std::string to_base64(const netcode::ConnectToken& token) { return to_base64(token.write()); }
+
+Result<netcode::ConnectToken> parse_token(std::string_view text) {
+    std::vector<std::uint8_t> bytes(netcode::connect_token_size);
+    if (!from_base64(std::string(text), bytes)) return fail("not a connect token, which is 2,048 bytes in base64");
+    return netcode::ConnectToken::read(bytes);
+}
+
+Result<std::vector<netcode::Key>> parse_keys(std::string_view text) {
+    std::vector<netcode::Key> keys;
+    std::istringstream lines{std::string(text)};
+    std::string line;
+    for (int number = 1; std::getline(lines, line); ++number) {
+        const std::size_t start = line.find_first_not_of(blanks);
+        if (start == line.npos || line[start] == '#') continue;
+        const std::string place = "line " + std::to_string(number) + ": ";
+        netcode::Key& key = keys.emplace_back();
+        if (!from_hexadecimal(line, key) && !from_base64(line, key)) {
+            return fail(place + "not a key, which is 32 bytes in base64 or hexadecimal (see tumble keygen)");
+        }
+        if (key == netcode::open_key) return fail(place + "the all-zero key is public");
+        if (keys.size() > max_keys) return fail(place + "at most two keys are valid at once");
+    }
+    if (keys.empty()) return fail("holds no key (see tumble keygen)");
+    return keys;
+}
+
+Result<netcode::ConnectToken> load_token(const std::filesystem::path& file) {
+    return load_secret_file(file, parse_token);
+}
+
+Result<std::vector<netcode::Key>> load_keys(const std::filesystem::path& file) {
+    return load_secret_file(file, parse_keys);
+}
+
+}  // namespace tumble

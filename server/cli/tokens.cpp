@@ -1,0 +1,76 @@
+#include "tumble/protocol/admission/tokens.hpp"
+
+#include <iostream>
+#include <map>
+#include <memory>
+
+#include <CLI/CLI.hpp>
+
+#include "subcommand.hpp"
+#include "tumble/protocol/io/resolve.hpp"
+
+namespace tumble::server {
+namespace {
+
+struct TokenFlags {
+    std::string key_file;
+    std::vector<std::string> servers{"127.0.0.1:7777"};
+    std::string role = "player";
+    TokenOrder order;
+};
+
+const std::map<std::string, Role> roles_by_name{
+    {"spectator", Role::Spectator}, {"player", Role::Player}, {"admin", Role::Admin}};
+
+int print_secret(const std::string& text) {
+    std::cout << text << '\n' << std::flush;
+    return std::cout ? exit_done : complain(exit_failed, "cannot write the output");
+}
+
+int print_token(TokenFlags flags) {
+    const auto keys = load_keys(flags.key_file);
+    if (!keys) return complain(exit_bad_input, "--key-file: " + keys.error().message);
+    const auto servers = resolve_all(flags.servers, default_port);
+    if (!servers) return complain(exit_bad_input, "--server: " + servers.error().message);
+    flags.order.servers = *servers;
+    flags.order.grant.role = roles_by_name.at(flags.role);
+    const auto token = mint_token(flags.order, keys->front());
+    return token ? print_secret(to_base64(*token)) : complain(exit_bad_input, token.error().message);
+}
+
+}  // namespace
+
+Subcommand add_keygen(CLI::App& app) {
+    return {app.add_subcommand("keygen", "Print a new private key, for --key-file"),
+            [] { return print_secret(to_base64(netcode::random<netcode::Key>())); }};
+}
+
+Subcommand add_token(CLI::App& app) {
+    auto flags = std::make_shared<TokenFlags>();
+    TokenOrder& order = flags->order;
+    CLI::App* parser = app.add_subcommand("token", "Print a connect token, which is good for one connection");
+    parser->add_option("--key-file", flags->key_file, "Its first key is used")->required()->type_name("FILE");
+    parser->add_option("--server", flags->servers, "A server's public address; several are tried in turn")
+        ->type_name("HOST:PORT")
+        ->capture_default_str();
+    parser->add_option("--role", flags->role, "What its holder may do")
+        ->check(CLI::IsMember(roles_by_name))
+        ->type_name("")
+        ->capture_default_str();
+    parser->add_option("--name", order.grant.name, "The player's name");
+    parser->add_option("--world", order.grant.worlds, "A world that it may join or create (default: any)")
+        ->type_name("NAME");
+    parser->add_option("--client-id", order.client_id, "A server takes one connection for each (default: random)")
+        ->type_name("N");
+    const auto add_seconds = [&](const char* flag, std::chrono::seconds& value, const char* help) {
+        const auto set = [&value](std::int64_t seconds) { value = std::chrono::seconds(seconds); };
+        parser->add_option_function<std::int64_t>(flag, set, help)
+            ->type_name("SECONDS")
+            ->default_str(std::to_string(value.count()));
+    };
+    add_seconds("--lifetime", order.lifetime, "How soon it must be used");
+    add_seconds("--timeout", order.timeout, "How much silence ends a UDP connection");
+    return {parser, [flags] { return print_token(*flags); }};
+}
+
+}  // namespace tumble::server

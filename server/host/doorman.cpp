@@ -1,0 +1,95 @@
+#include "tumble/host/doorman.hpp"
+
+#include <algorithm>
+
+#include "tumble/protocol/admission/tokens.hpp"
+
+namespace tumble::server {
+namespace {
+
+/// A try that fails half-way uses a token up, and the next ones travel only once a try has succeeded.
+constexpr std::size_t resume_stock = 4;
+
+/// 144 bits, in characters that a URL or a shell takes as they are.
+std::string make_admin_secret() {
+    std::string secret = to_base64(netcode::random<std::array<std::uint8_t, 18>>());
+    std::ranges::replace(secret, '+', 'p');
+    std::ranges::replace(secret, '/', 's');
+    return secret;
+}
+
+Bytes secret_bytes(const std::string& text) {
+    return {reinterpret_cast<const std::uint8_t*>(text.data()), text.size()};
+}
+
+}  // namespace
+
+Doorman::Doorman(const HostSettings& settings, Environment& environment)
+    : gate(settings.admission),
+      environment_(environment),
+      timeout_(from_seconds(settings.limits.timeout_seconds)),
+      admin_secret_(gate.is_open() ? make_admin_secret() : "") {}
+
+Result<Identity> Doorman::identify(const Hello& hello, const netcode::Address& from, bool secure) {
+    if (hello.token.empty()) {
+        if (gate.is_open()) return Identity{netcode::random<std::uint64_t>()};
+        return fail("token: this server needs a connect token");
+    }
+    const Result<netcode::PrivateToken> token = gate.redeem(hello.token, from, environment_.unix_time());
+    // Checked after the token is spent, since whoever saw it go by could use it.
+    if (!secure && !gate.is_open()) return fail("this server takes a token on a stream only over TLS");
+    if (!token) return fail("token: " + token.error().message);
+    return Identity{token->client_id, token->user_data};
+}
+
+Result<Grant> Doorman::grant(const Identity& identity, const Hello& hello) const {
+    Grant grant = read_grant(identity.user_data);
+    if (gate.is_open()) {
+        grant.role = std::min(grant.role, Role::Player);
+        if (grant.name.empty()) grant.name = hello.name.substr(0, sizeof identity.user_data);
+    }
+    if (!hello.admin_secret.empty()) {
+        if (!gate.is_open()) return fail("admin_secret: this server has a key, so only a token makes an admin");
+        if (!netcode::same_secret(secret_bytes(hello.admin_secret), secret_bytes(admin_secret_))) {
+            return fail("admin_secret: is wrong");
+        }
+        grant.role = Role::Admin;
+    }
+    return grant;
+}
+
+Peer* Doorman::holder(const Identity& identity) const {
+    const auto& peers = resumes(identity) ? by_resume_id_ : by_client_id_;
+    const auto found = peers.find(identity.client_id);
+    return found == peers.end() ? nullptr : found->second;
+}
+
+void Doorman::enrol(Peer& peer, std::uint64_t client_id) {
+    papers_[&peer].client_id = client_id;
+    by_client_id_[client_id] = &peer;
+}
+
+std::vector<ResumeToken> Doorman::restock(Peer& peer, std::optional<std::uint64_t> used) {
+    std::vector<std::uint64_t>& ids = papers_.at(&peer).resume_ids;
+    while (used && by_resume_id_.contains(*used)) {
+        by_resume_id_.erase(ids.front());
+        ids.erase(ids.begin());
+    }
+    std::vector<ResumeToken> tokens;
+    while (ids.size() < resume_stock) {
+        const auto id = netcode::random<std::uint64_t>();
+        if (!by_resume_id_.emplace(id, &peer).second) continue;
+        ids.push_back(id);
+        tokens.push_back({gate.issue(id, resume_user_data, timeout_).write()});
+    }
+    return tokens;
+}
+
+void Doorman::forget(const Peer& peer) {
+    const auto papers = papers_.extract(&peer);
+    if (!papers) return;
+    by_client_id_.erase(papers.mapped().client_id);
+    for (const std::uint64_t id : papers.mapped().resume_ids) by_resume_id_.erase(id);
+}
+
+}  // namespace tumble::server

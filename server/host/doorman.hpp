@@ -1,0 +1,62 @@
+#pragma once
+
+#include <unordered_map>
+
+#include "tumble/host/environment.hpp"
+#include "tumble/host/settings.hpp"
+#include "tumble/protocol/admission/grant.hpp"
+#include "tumble/protocol/netcode/gate.hpp"
+#include "tumble/protocol/netcode/packet.hpp"
+
+namespace tumble::server {
+
+class Peer;
+
+/// What a valid token held.
+using Identity = netcode::ChallengeToken;
+
+/// Says who may come in and as what, and which peer a token leads back to.
+class Doorman {
+public:
+    Doorman(const HostSettings& settings, Environment& environment);
+
+    netcode::Gate gate;
+
+    /// Made at start-up on a server with no key, where tokens prove nothing. Otherwise empty.
+    [[nodiscard]] const std::string& admin_secret() const { return admin_secret_; }
+
+    /// Spends the token in a stream's hello. An open server makes up an identity for a hello that has none.
+    Result<Identity> identify(const Hello& hello, const netcode::Address& from, bool secure);
+
+    /// What that client may do.
+    [[nodiscard]] Result<Grant> grant(const Identity& identity, const Hello& hello) const;
+
+    /// The peer that came in with this client id, or that was handed a resume token with it. Null if there is none.
+    [[nodiscard]] Peer* holder(const Identity& identity) const;
+
+    void enrol(Peer& peer, std::uint64_t client_id);
+
+    /// Voids the resume token with the client id `used` and those before it, and returns enough new ones to make up
+    /// the peer's stock.
+    std::vector<ResumeToken> restock(Peer& peer, std::optional<std::uint64_t> used = {});
+
+    /// Frees the peer's client id, and voids its resume tokens.
+    void forget(const Peer& peer);
+
+private:
+    struct Papers {
+        std::uint64_t client_id = 0;
+        std::vector<std::uint64_t> resume_ids;  ///< Oldest first.
+    };
+
+    Environment& environment_;
+    Duration timeout_;
+    std::string admin_secret_;
+    std::unordered_map<const Peer*, Papers> papers_;
+    std::unordered_map<std::uint64_t, Peer*> by_client_id_;
+    std::unordered_map<std::uint64_t, Peer*> by_resume_id_;
+};
+
+inline bool resumes(const Identity& identity) { return identity.user_data == resume_user_data; }
+
+}  // namespace tumble::server

@@ -1,0 +1,45 @@
+#include "tumble/net/security.hpp"
+
+#include "tumble/protocol/admission/tokens.hpp"
+#include "tumble/protocol/io/resolve.hpp"
+#include "tumble/protocol/message/text.hpp"
+
+namespace tumble::server {
+namespace {
+
+Result<std::vector<netcode::Address>> public_addresses_of(const ServerSettings& settings,
+                                                          const netcode::Address& bind) {
+    if (!settings.public_addresses.empty()) return resolve_all(settings.public_addresses, 0);
+    return bind.ip == netcode::Address{}.ip ? local_addresses(0) : std::vector{bind};
+}
+
+Result<TlsContext> tls_of(const ServerSettings& settings) {
+    if (settings.tls_certificate.empty() != settings.tls_key.empty()) {
+        return fail("needs both a certificate and its key");
+    }
+    return settings.tls_key.empty() ? TlsContext{} : make_server_tls(settings.tls_certificate, settings.tls_key);
+}
+
+}  // namespace
+
+Result<Security> load_security(const ServerSettings& settings) {
+    const std::optional<netcode::Address> bind = netcode::Address::parse(settings.bind);
+    if (!bind) return fail("bind: " + quote(settings.bind) + " is not an IP address");
+    const bool keyed = !settings.key_file.empty();
+    if (keyed && settings.open) return fail("open: a server with a key is not open; leave one of the two out");
+    if (!keyed && !settings.open && !bind->is_loopback()) {
+        return fail("bind: anyone who can reach " + settings.bind +
+                    " could play; give it a --key-file, or add --open if that is what you want");
+    }
+    const auto keys = keyed ? load_keys(settings.key_file) : std::vector<netcode::Key>{};
+    if (!keys) return fail("key_file: " + keys.error().message);
+    const auto addresses = public_addresses_of(settings, *bind);
+    if (!addresses) return fail("public_address: " + addresses.error().message);
+    const Result<TlsContext> tls = tls_of(settings);
+    if (!tls) return fail("tls: " + tls.error().message);
+    return Proxies::parse(settings.proxies).map([&](const Proxies& proxies) {
+        return Security{*keys, *addresses, {*tls, proxies}};
+    });
+}
+
+}  // namespace tumble::server
