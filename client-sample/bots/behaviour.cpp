@@ -7,19 +7,8 @@ namespace {
 
 constexpr std::size_t bodies_per_bot = 3;
 
-using Bodies = std::vector<const ReplicaBody*>;
-
-Bodies dynamic_bodies(const Client& client, PlayerId owner) {
-    Bodies bodies = client.replica().bodies();
-    std::erase_if(bodies, [&](const ReplicaBody* body) {
-        return body->info.motion != Motion::Dynamic || body->info.owner != owner;
-    });
-    return bodies;
-}
-
 /// A random shove that also brakes, so that speeds stay modest however many bots share a body.
-Command push_one(const Bodies& bodies, Random& random) {
-    const ReplicaBody& body = *bodies[random() % bodies.size()];
+Command push_one(const ReplicaBody& body, Random& random) {
     const Vec3 velocity = body.state().velocity;
     const auto shove = [&](double speed) { return body.info.mass * (between(random, -3, 3) - 0.3 * speed); };
     const double hop = std::abs(velocity.y) < 0.1 ? body.info.mass * between(random, 2, 6) : 0;
@@ -43,13 +32,17 @@ Command spawn_one(Random& random) {
 std::optional<Command> next_command(Behaviour behaviour, const Client& client, Random& random) {
     if (behaviour == Behaviour::Watch) return {};
     if (behaviour == Behaviour::Push) {
-        if (const Bodies shared = dynamic_bodies(client, PlayerId::Server); !shared.empty())
-            return push_one(shared, random);
+        const auto shared = [](const BodyInfo& info) { return info.owner == PlayerId::Server; };
+        if (const ReplicaBody* body = any_body(client.replica(), random, shared)) return push_one(*body, random);
     }
-    const Bodies own = dynamic_bodies(client, client.player());
-    if (own.empty()) return spawn_one(random);
-    if (behaviour == Behaviour::Push || random() % 3 != 0) return push_one(own, random);
-    return own.size() < bodies_per_bot ? spawn_one(random) : Despawn{own.front()->info.id};
+    std::size_t owned = 0;
+    const ReplicaBody* own = any_body(client.replica(), random, [&](const BodyInfo& info) {
+        owned += info.owner == client.player() ? 1 : 0;
+        return info.owner == client.player();
+    });
+    if (own == nullptr) return spawn_one(random);
+    if (behaviour == Behaviour::Push || random() % 3 != 0) return push_one(*own, random);
+    return owned < bodies_per_bot ? spawn_one(random) : Despawn{own->info.id};
 }
 
 }  // namespace tumble::bots

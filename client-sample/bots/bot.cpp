@@ -10,20 +10,27 @@ void operator+=(ClientCounters& total, const ClientCounters& more) {
     total.bytes_received += more.bytes_received;
     total.bytes_sent += more.bytes_sent;
     total.snapshots += more.snapshots;
+    total.states += more.states;
+    total.skipped_contacts += more.skipped_contacts;
     total.events += more.events;
     total.checksums += more.checksums;
     total.mismatches += more.mismatches;
 }
 
-Bot::Bot(const Options& options, Network& network, Tally& tally, std::uint32_t number)
-    : options_(options), network_(network), tally_(tally), number_(number) {
+Bot::Bot(const Options& options, Network& network, Tally& tally, std::uint32_t number, bool checks)
+    : options_(options), network_(network), tally_(tally), number_(number), checks_(checks) {
     std::seed_seq seed{number};
     random_.seed(seed);
+    if (options.view > 0) roamer_.emplace(options.view, random_);
+    if (checks) ++tally.checked;
 }
 
 Result<void> Bot::start() {
-    const ClientOptions settings{
-        .transport = options_.transport, .name = "bot " + std::to_string(number_), .history = 0};
+    const ClientOptions settings{.transport = options_.transport,
+                                 .name = "bot " + std::to_string(number_),
+                                 .history = 0,
+                                 .events_when_drawn = false,
+                                 .decode_snapshots = checks_};
     auto client = network_.connect(options_.address, settings, options_.link);
     if (!client) return tl::unexpected(client.error());
     client_ = std::move(*client);
@@ -33,10 +40,20 @@ Result<void> Bot::start() {
         .statistics = [this](const Statistics& statistics) { take_statistics(statistics); },
         .closed = [this](const Goodbye& goodbye) { take_closed(goodbye); },
     };
-    join_ = client_->join(options_.world);
+    enter_world();
     stage_ = Stage::Joining;
     returns_ = options_.behaviour == Behaviour::Churn;
     return {};
+}
+
+void Bot::enter_world() {
+    JoinWorld join = options_.world;
+    join.name = options_.world_name(number_ % options_.worlds);
+    if (roamer_) join.view = roamer_->view();
+    chores_.clear();
+    // Refused if it is there already, which is as good. A world that empties is deleted, so each bot asks.
+    if (join.name != options_.world.name) chores_.insert(client_->create_world(join.name, options_.made_worlds));
+    join_ = client_->join(std::move(join));
 }
 
 void Bot::act(Time now) {
@@ -45,6 +62,9 @@ void Bot::act(Time now) {
             take_closed({CloseReason::ConnectionLost, started.error().message});
     } else if (stage_ == Stage::Playing && now >= leaves_) {
         drain();
+    } else if (stage_ == Stage::Playing && roamer_ && now >= next_step_) {
+        next_step_ = now + std::chrono::seconds(1);
+        chores_.insert(client_->set_view(roamer_->step(client_->replica(), random_)));
     } else if (stage_ == Stage::Playing && now >= next_command_) {
         next_command_ = now + pause();
         if (std::optional<Command> command = next_command(options_.behaviour, *client_, random_)) {
@@ -71,6 +91,7 @@ void Bot::take_joined() {
     if (stage_ != Stage::Joining) return;
     stage_ = Stage::Playing;
     next_command_ = Clock::now() + pause();
+    next_step_ = Clock::now() + from_seconds(between(random_, 0, 1));
     if (returns_) leaves_ = Clock::now() + from_seconds(between(random_, 1, 5));
 }
 
@@ -80,7 +101,7 @@ void Bot::take_result(RequestId request, const CommandResult& result) {
         ++tally_.results;
         if (!result.ok()) ++tally_.refused;
         if (stage_ == Stage::Draining) drain();
-    } else {
+    } else if (chores_.erase(request) == 0) {
         ++tally_.problems[request == join_ ? "could not join: " + result.error : "got a result that it was not owed"];
         returns_ = false;
         stage_ = Stage::Closing;
@@ -89,7 +110,7 @@ void Bot::take_result(RequestId request, const CommandResult& result) {
 }
 
 void Bot::take_statistics(const Statistics& statistics) {
-    if (!tally_.statistics) tally_.statistics = statistics;
+    if (!tally_.statistics || statistics.uptime > tally_.statistics->uptime) tally_.statistics = statistics;
     if (stage_ != Stage::Draining || client_->unanswered() > 0) return;
     const std::uint64_t received = client_->counters().events;
     tally_.events_lost += std::max(received, statistics.events_sent) - std::min(received, statistics.events_sent);

@@ -1,8 +1,9 @@
 #pragma once
 
 #include <map>
+#include <set>
 
-#include "behaviour.hpp"
+#include "roamer.hpp"
 #include "tumble/protocol/client/network.hpp"
 #include "tumble/protocol/session/histogram.hpp"
 
@@ -16,10 +17,11 @@ struct Tally {
     std::uint64_t results = 0;
     std::uint64_t refused = 0;
     std::uint64_t events_lost = 0;
+    std::uint32_t checked = 0;  ///< Bots that decode their snapshots.
     Histogram command_times;
     ClientCounters past;                            ///< Of the connections that have ended.
     std::map<std::string, std::uint32_t> problems;  ///< How many bots each one stopped.
-    std::optional<Statistics> statistics;           ///< The first to arrive since this was last emptied.
+    std::optional<Statistics> statistics;           ///< The latest.
 };
 
 void operator+=(ClientCounters& total, const ClientCounters& more);
@@ -29,7 +31,7 @@ class Bot {
 public:
     enum class Stage : std::uint8_t { Joining, Playing, Draining, Closing, Done };
 
-    Bot(const Options& options, Network& network, Tally& tally, std::uint32_t number);
+    Bot(const Options& options, Network& network, Tally& tally, std::uint32_t number, bool checks);
 
     /// An error here is the same for every bot: a bad address, or no more sockets.
     Result<void> start();
@@ -51,6 +53,7 @@ private:
     void take_result(RequestId request, const CommandResult& result);
     void take_statistics(const Statistics& statistics);
     void take_closed(const Goodbye& goodbye);
+    void enter_world();
     void drain();
     Duration pause();
 
@@ -64,6 +67,10 @@ private:
     bool has_joined_ = false;
     bool returns_ = false;  ///< After this connection ends.
     RequestId join_ = 0;
+    std::optional<Roamer> roamer_;
+    std::set<RequestId> chores_;  ///< Unanswered requests that are not commands.
+    bool checks_;
+    Time next_step_;
     Time next_command_;
     Time leaves_ = Time::max();
     std::map<RequestId, Time> awaited_;  ///< When each unanswered command was sent.

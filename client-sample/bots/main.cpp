@@ -1,4 +1,5 @@
 #include <cmath>
+#include <fstream>
 #include <iomanip>
 #include <iostream>
 #include <sstream>
@@ -17,6 +18,8 @@ constexpr int exit_bad_input = 2;
 
 /// Besides the bots' sockets.
 constexpr std::uint64_t spare_descriptors = 16;
+
+constexpr std::uint32_t most_bots_by_default = 4000;
 
 volatile std::sig_atomic_t interrupted = 0;
 
@@ -71,6 +74,14 @@ void add_flags(CLI::App& app, Options& options) {
     add_choice(app, "--behaviour", options.behaviour, {"watch", "push", "spawn", "churn"},
                "Only watch; push the world's bodies; spawn, push and despawn their own; or that, and reconnect often");
     app.add_option("--world", options.world.name, "The world to join")->type_name("NAME")->capture_default_str();
+    add_number("--worlds", options.worlds, 1, 1e6, "Spread over this many worlds, and make those that are missing");
+    add_number("--view", options.view, 0, 1e9, "Each bot roams with a view of this radius in metres; 0 sees all");
+    add_number("--budget", options.world.budget, 0, 1e9, "Bytes a second for each bot; 0 asks for no cap");
+    add_number("--check", options.checked, 0, 1e6, "At most this many bots decode and check their snapshots");
+    app.add_flag_callback("--plain", [&options] { options.world.packed = false; }, "Ask for plain snapshots");
+    app.add_flag_callback(
+        "--find-limit", [&options] { options.find_limit = true; },
+        "Add bots until ticks run late, up to --bots (then 4000 by default), and report the capacity");
     add_number("--rate", options.rate, 0.001, 100, "Commands a second from each bot");
     add_number("--ramp", options.ramp, 0.001, 1e6, "Bots started a second");
     app.add_flag_callback("--no-events", [&options] { options.world.events = false; }, "Ask for no events");
@@ -84,8 +95,17 @@ int run_program(int argc, char** argv) {
                  "tumble-bots");
     Options options;
     add_flags(app, options);
+    const CLI::Option* page =
+        app.add_option("--report")->description("Write the run as charts")->type_name("FILE.html");
     const CLI::Option* json = app.add_flag("--json")->description("Report as one JSON object");
     if (const auto status = parse_arguments(app, argc, argv)) return *status;
+    if (options.find_limit && app.count("--bots") == 0) options.bots = most_bots_by_default;
+    if (options.world.budget != 0 && options.world.budget < least_budget) {
+        return complain(exit_bad_input, "--budget: must be 0, or at least " + std::to_string(least_budget));
+    }
+    std::ofstream page_file;
+    if (*page) page_file.open(page->as<std::string>());
+    if (!page_file) return complain(exit_bad_input, "--report: cannot write " + quote(page->as<std::string>()));
     if (const std::uint64_t limit = raise_descriptor_limit(); limit < options.bots + spare_descriptors) {
         return complain(exit_bad_input, "--bots: each needs a socket, and this process may open only " +
                                             std::to_string(limit) + " files (see ulimit -Hn)");
@@ -99,6 +119,8 @@ int run_program(int argc, char** argv) {
         complain(exit_lost, std::to_string(count) + (count == 1 ? " bot: " : " bots: ") + problem);
     }
     std::cout << (*json ? report->json() : report->table());
+    if (*page && !(page_file << report->html() << std::flush)) return complain(exit_lost, "--report: the write failed");
+    if (report->capacity == options.bots) complain(0, "no tick ran late: the limit is above --bots");
     return report->clean() ? 0 : exit_lost;
 }
 

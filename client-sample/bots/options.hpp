@@ -18,8 +18,19 @@ struct Options {
     double rate = 2;    ///< Commands a second from each bot, on average.
     Transport transport = Transport::Udp;
     Behaviour behaviour = Behaviour::Push;
-    JoinWorld world;
+    JoinWorld world{.packed = true};  ///< Its view is each bot's own affair.
+    std::uint32_t worlds = 1;
+    /// Those that bots make have no floor, so their bodies float.
+    WorldSettings made_worlds{.gravity = {}};
+    double view = 0;              ///< Its radius. 0 is the whole world.
+    std::uint32_t checked = 200;  ///< How many bots decode their snapshots.
+    bool find_limit = false;
     LinkConditions link;
+
+    /// The first is `world`, and the others have "-1", "-2" and so on after its name.
+    [[nodiscard]] std::string world_name(std::uint32_t number) const {
+        return number == 0 ? world.name : world.name + '-' + std::to_string(number);
+    }
 };
 
 }  // namespace tumble::bots

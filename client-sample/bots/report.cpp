@@ -17,8 +17,10 @@ void for_each_figure(const Report& report, Show show) {
     show("dropped", "  dropped", report.dropped);
     show("seconds", "seconds measured", report.seconds);
     show("snapshots_per_second", "snapshots/s a bot", report.snapshots_per_second);
+    show("states_per_second", "states/s a checked bot", report.states_per_second);
     show("events_per_second", "events/s a bot", report.events_per_second);
     show("events_lost", "  lost in all", report.events_lost);
+    show("skipped_contacts_per_second", "contacts skipped/s a bot", report.skipped_contacts_per_second);
     show("down_bytes_per_second", "bytes/s down a bot", report.down_bytes_per_second);
     show("up_bytes_per_second", "bytes/s up a bot", report.up_bytes_per_second);
     show("commands", "commands", report.commands);
@@ -27,11 +29,15 @@ void for_each_figure(const Report& report, Show show) {
     show("command_ms_p50", "  median ms to result", report.command_ms_p50);
     show("command_ms_p99", "  p99 ms to result", report.command_ms_p99);
     show("checksums", "checksums compared", report.checksums);
+    show("checked_bots", "  by this many bots", report.checked_bots);
     show("mismatches", "  mismatches", report.mismatches);
     show("ticks", "server ticks", report.ticks);
     show("late_ticks", "  late", report.late_ticks);
     show("tick_ms_p50", "  median ms", report.tick_ms_p50);
     show("tick_ms_p99", "  p99 ms", report.tick_ms_p99);
+    show("server_cpu", "server cores busy", report.server_cpu);
+    show("server_step_cpu", "  stepping worlds", report.server_step_cpu);
+    if (report.capacity) show("capacity", "capacity in bots", *report.capacity);
 }
 
 }  // namespace
@@ -39,7 +45,7 @@ void for_each_figure(const Report& report, Show show) {
 std::string Report::json() const {
     std::string out = "{";
     for_each_figure(*this, [&]<class Number>(std::string_view key, std::string_view /*label*/, Number value) {
-        if constexpr (std::is_floating_point_v<Number>) value = std::round(value * 1000) / 1000;
+        if constexpr (std::is_floating_point_v<Number>) value = std::round(value * 10'000) / 10'000;
         json::write_key(out, key, value);
     });
     return out + "}\n";

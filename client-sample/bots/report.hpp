@@ -2,9 +2,22 @@
 
 #include <cstdint>
 #include <map>
+#include <optional>
 #include <string>
+#include <vector>
 
 namespace tumble::bots {
+
+/// About a second of a run, for its charts.
+struct Sample {
+    double seconds = 0;  ///< Since the run began.
+    double bots = 0;
+    double snapshots = 0;
+    double kilobytes = 0;
+    double command_ms_p99 = 0;
+    double tick_ms_p99 = 0;
+    double late_ticks = 0;
+};
 
 /// The figures of a run. docs/server.md says what each means.
 struct Report {
@@ -13,6 +26,7 @@ struct Report {
     std::uint64_t dropped = 0;
     double seconds = 0;
     double snapshots_per_second = 0;
+    double states_per_second = 0;
     double events_per_second = 0;
     double down_bytes_per_second = 0;
     double up_bytes_per_second = 0;
@@ -28,6 +42,12 @@ struct Report {
     double tick_ms_p50 = 0;
     double tick_ms_p99 = 0;
     std::uint64_t late_ticks = 0;
+    std::uint64_t checked_bots = 0;
+    double skipped_contacts_per_second = 0;
+    double server_cpu = 0;
+    double server_step_cpu = 0;
+    std::optional<std::uint64_t> capacity;
+    std::vector<Sample> samples;
     std::map<std::string, std::uint32_t> problems;  ///< How many bots each one stopped.
 
     [[nodiscard]] bool clean() const {
@@ -36,6 +56,8 @@ struct Report {
 
     [[nodiscard]] std::string json() const;
     [[nodiscard]] std::string table() const;
+    /// A page that needs no other file.
+    [[nodiscard]] std::string html() const;
 };
 
 }  // namespace tumble::bots

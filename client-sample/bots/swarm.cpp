@@ -16,6 +16,9 @@ using std::chrono::steady_clock;
 /// How long bots may take to join once started, and to get their last results.
 constexpr Duration patience = std::chrono::seconds(30);
 
+constexpr double limit_stage_seconds = 2;
+constexpr std::uint32_t limit_least_step = 100;
+
 double milliseconds(const Histogram& times, double fraction) { return to_seconds(times.quantile(fraction)) * 1000; }
 
 class Swarm {
@@ -23,83 +26,145 @@ public:
     Swarm(const Options& options, const volatile std::sig_atomic_t& stop) : options_(options), interrupted_(stop) {}
 
     Result<Report> run() {
-        if (const Result<void> started = ramp_up(); !started) return tl::unexpected(started.error());
-        measure();
+        const Result<void> played = options_.find_limit ? find_limit() : ramp_up(options_.bots);
+        if (!played) return tl::unexpected(played.error());
+        if (!options_.find_limit) measure(options_.seconds);
         wind_down();
         if (terminal_) std::cerr << "\r\x1b[K";
         return report_;
     }
 
 private:
-    Result<void> ramp_up() {
-        for (std::uint32_t number = 0; number < options_.bots && interrupted_ == 0; ++number) {
-            const Time due = started_ + from_seconds(number / options_.ramp);
+    /// The counts at one moment.
+    struct Mark {
+        Time time;
+        ClientCounters counters;
+        Histogram command_times;
+        std::optional<Statistics> server;
+    };
+
+    [[nodiscard]] Mark mark() const { return {steady_clock::now(), totals(), tally_.command_times, tally_.statistics}; }
+
+    Result<void> ramp_up(std::uint32_t target) {
+        Time due = steady_clock::now();
+        for (auto number = static_cast<std::uint32_t>(bots_.size()); number < target && interrupted_ == 0; ++number) {
             while (steady_clock::now() < due && interrupted_ == 0) turn("starting");
-            if (Result<void> started = bots_.emplace_back(options_, network_, tally_, number).start(); !started)
-                return started;
+            due += from_seconds(1 / options_.ramp);
+            // Spread evenly over the bots.
+            const bool checks = std::uint64_t{number} * options_.checked % options_.bots < options_.checked;
+            Result<void> started = bots_.emplace_back(options_, network_, tally_, number, checks).start();
+            if (!started) return started;
         }
         const auto joining = [&] { return tally_.connected < bots_.size() && count(Bot::Stage::Joining) > 0; };
         run_while("starting", patience, [&] { return interrupted_ == 0 && joining(); });
         return {};
     }
 
-    void measure() {
-        const ClientCounters before = totals();
-        const Time start = steady_clock::now();
-        tally_.command_times = {};
-        tally_.statistics.reset();
+    /// Adds a quarter more bots at a time. A late spell gets a second chance, since the machine may have caused it.
+    Result<void> find_limit() {
+        const auto keeps_up = [&] {
+            measure(limit_stage_seconds);
+            return report_.ticks > 0 && report_.late_ticks * 100 <= report_.ticks && tally_.problems.empty();
+        };
+        std::uint32_t capacity = 0;
+        while (capacity < options_.bots && interrupted_ == 0) {
+            const std::uint32_t target = std::min(options_.bots, capacity + std::max(capacity / 4, limit_least_step));
+            if (Result<void> started = ramp_up(target); !started) return started;
+            if (!keeps_up() && !keeps_up()) break;
+            capacity = target;
+        }
+        report_.capacity = capacity;
+        return {};
+    }
+
+    void measure(double seconds) {
+        await_statistics();
+        const Mark start = mark();
+        run_while("running", from_seconds(seconds), [&] { return interrupted_ == 0 && any_active(); });
+        Mark end = mark();
+        await_statistics();
+        end.server = tally_.statistics;
+        report_between(start, end, tally_.connected, report_);
+        const auto states = static_cast<double>(end.counters.states - start.counters.states);
+        report_.states_per_second = states / report_.seconds / std::max(tally_.checked, 1U);
+    }
+
+    /// Returns false if no bot could ask.
+    bool ask_for_statistics() {
         const auto playing = std::ranges::find(bots_, Bot::Stage::Playing, &Bot::stage);
         if (playing != bots_.end()) playing->client()->request_statistics();
+        return playing != bots_.end();
+    }
 
-        run_while("running", from_seconds(options_.seconds), [&] { return interrupted_ == 0 && any_active(); });
+    void await_statistics() {
+        const auto uptime = [&] { return tally_.statistics ? tally_.statistics->uptime : 0; };
+        const double before = uptime();
+        if (ask_for_statistics()) run_while("running", patience, [&] { return uptime() == before && any_active(); });
+    }
 
-        report_.seconds = to_seconds(steady_clock::now() - start);
-        const ClientCounters after = totals();
+    static void report_between(const Mark& start, const Mark& end, std::size_t bots, Report& report) {
+        report.seconds = to_seconds(end.time - start.time);
         const auto rate = [&](std::uint64_t ClientCounters::* counter) {
-            return tally_.connected == 0
-                       ? 0
-                       : static_cast<double>(after.*counter - before.*counter) / report_.seconds / tally_.connected;
+            const auto added = static_cast<double>(end.counters.*counter - start.counters.*counter);
+            return bots == 0 ? 0 : added / report.seconds / static_cast<double>(bots);
         };
-        report_.snapshots_per_second = rate(&ClientCounters::snapshots);
-        report_.events_per_second = rate(&ClientCounters::events);
-        report_.down_bytes_per_second = rate(&ClientCounters::bytes_received);
-        report_.up_bytes_per_second = rate(&ClientCounters::bytes_sent);
+        report.snapshots_per_second = rate(&ClientCounters::snapshots);
+        report.events_per_second = rate(&ClientCounters::events);
+        report.skipped_contacts_per_second = rate(&ClientCounters::skipped_contacts);
+        report.down_bytes_per_second = rate(&ClientCounters::bytes_received);
+        report.up_bytes_per_second = rate(&ClientCounters::bytes_sent);
+        const Histogram command_times = end.command_times.since(start.command_times);
+        report.command_ms_p50 = milliseconds(command_times, 0.5);
+        report.command_ms_p99 = milliseconds(command_times, 0.99);
+        if (start.server && end.server) report_server(*start.server, *end.server, report);
+    }
+
+    void take_sample() {
+        const Mark now = mark();
+        const std::size_t playing = count(Bot::Stage::Playing);
+        Report second;
+        report_between(std::exchange(sampled_, now), now, playing, second);
+        report_.samples.push_back({to_seconds(now.time - started_), static_cast<double>(playing),
+                                   second.snapshots_per_second, second.down_bytes_per_second / 1000,
+                                   second.command_ms_p99, second.tick_ms_p99, static_cast<double>(second.late_ticks)});
+        ask_for_statistics();
     }
 
     void wind_down() {
-        const std::optional<Statistics> first = std::exchange(tally_.statistics, {});
+        sampling_ = false;
         for (Bot& bot : bots_) bot.finish();
         run_while("finishing", patience, [&] { return any_active(); });
         if (const std::size_t stuck = count(Bot::Stage::Draining); stuck > 0) {
             tally_.problems["gave up waiting for answers"] = static_cast<std::uint32_t>(stuck);
         }
         report_bots();
-        if (first && tally_.statistics) report_server(*first, *tally_.statistics);
     }
 
     void report_bots() {
         const ClientCounters counters = totals();
-        report_.bots = options_.bots;
+        report_.bots = options_.find_limit ? bots_.size() : options_.bots;
         report_.connected = tally_.connected;
         report_.dropped = tally_.dropped;
         report_.commands = tally_.commands;
         report_.commands_refused = tally_.refused;
         report_.commands_lost = tally_.commands - tally_.results;
-        report_.command_ms_p50 = milliseconds(tally_.command_times, 0.5);
-        report_.command_ms_p99 = milliseconds(tally_.command_times, 0.99);
+        report_.checked_bots = tally_.checked;
         report_.events_lost = tally_.events_lost;
         report_.checksums = counters.checksums;
         report_.mismatches = counters.mismatches;
         report_.problems = tally_.problems;
     }
 
-    void report_server(const Statistics& first, const Statistics& last) {
-        if (last.ticks < first.ticks) return;  // A very short run's answers can cross.
+    static void report_server(const Statistics& first, const Statistics& last, Report& report) {
         const Histogram times = Histogram{last.tick_times}.since({first.tick_times});
-        report_.ticks = last.ticks - first.ticks;
-        report_.late_ticks = last.late_ticks - first.late_ticks;
-        report_.tick_ms_p50 = milliseconds(times, 0.5);
-        report_.tick_ms_p99 = milliseconds(times, 0.99);
+        report.ticks = last.ticks - first.ticks;
+        report.late_ticks = last.late_ticks - first.late_ticks;
+        report.tick_ms_p50 = milliseconds(times, 0.5);
+        report.tick_ms_p99 = milliseconds(times, 0.99);
+        if (const double seconds = last.uptime - first.uptime; seconds > 0) {
+            report.server_cpu = (last.cpu_time - first.cpu_time) / seconds;
+            report.server_step_cpu = (last.step_time - first.step_time) / seconds;
+        }
     }
 
     template <class Condition>
@@ -112,6 +177,7 @@ private:
         const Time now = steady_clock::now();
         for (Bot& bot : bots_) bot.act(now);
         network_.run_for(std::chrono::milliseconds(5));
+        if (sampling_ && now >= sampled_.time + std::chrono::seconds(1)) take_sample();
         if (now >= next_progress_) show_progress(phase, now);
     }
 
@@ -147,6 +213,8 @@ private:
     Tally tally_;
     std::deque<Bot> bots_;
     Report report_;
+    Mark sampled_{started_};
+    bool sampling_ = true;
 };
 
 }  // namespace

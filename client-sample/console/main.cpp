@@ -95,7 +95,8 @@ int run_console(const Options& options) {
 
     Network network;
     const Transport transport = options.transport == "tcp" ? Transport::Tcp : Transport::Udp;
-    const auto client = network.connect(options.address, {.transport = transport, .name = "console"});
+    const auto client =
+        network.connect(options.address, {.transport = transport, .name = "console", .events_when_drawn = false});
     if (!client) return complain(2, client.error().message);
     const Result<void> outcome = Visit(options, **client).run(network);
     return outcome ? 0 : complain(1, outcome.error().message);

@@ -6,13 +6,22 @@
 namespace tumble::channel {
 namespace {
 
+constexpr double no_budget = 1e10;
+constexpr double least_burst_seconds = 0.1;
+
+/// A stream's reliable bytes are not paced, so a large transfer could otherwise slow snapshots long after it.
+constexpr double max_debt_seconds = 0.25;
+constexpr double least_max_debt = 4096;
+
 /// Over a transport that is itself reliable, latest-only means skipping editions while it is backed up.
 class StreamConnection final : public Connection {
 public:
     StreamConnection(Outlet& outlet, const Settings& settings) : Connection(settings), outlet_(outlet) {}
 
-    std::size_t begin_edition(Time /*now*/) override { return blocked_ ? 0 : max_edition_size; }
-    [[nodiscard]] std::size_t max_latest_size() const override { return max_part_size; }
+    EditionRoom begin_edition(Time now) override {
+        const std::size_t total = blocked_ ? 0 : std::min(edition_allowance(backlog(), now), max_edition_size);
+        return {total, max_part_size, max_part_size, sizeof(std::uint32_t)};
+    }
 
     Receipt send_latest(Bytes message, Time /*now*/) override {
         send(message);
@@ -26,7 +35,9 @@ public:
     }
 
     void flush(Time /*now*/) override {
-        if (backlog() > 0) mark_delivered(outlet_.write(outgoing()));
+        const std::size_t written = backlog() > 0 ? outlet_.write(outgoing()) : 0;
+        mark_delivered(written);
+        spend(written);
         blocked_ = backlog() > 0;
     }
 
@@ -39,6 +50,29 @@ private:
 };
 
 }  // namespace
+
+Connection::Connection(const Settings& settings)
+    : max_message_size_(settings.max_message_size),
+      budget_(settings.bytes_per_second > 0 ? settings.bytes_per_second : no_budget),
+      burst_seconds_(least_burst_seconds) {}
+
+void Connection::set_budget(double bytes_per_second, Duration interval) {
+    budget_ = bytes_per_second;
+    edition_seconds_ = to_seconds(interval);
+    burst_seconds_ = std::max(least_burst_seconds, 1.5 * edition_seconds_);
+}
+
+std::size_t Connection::edition_allowance(std::size_t waiting, Time now) {
+    const double balance = allowance(now);
+    const double share = rate() * edition_seconds_ / 2;
+    // The share may overdraw, which holds the stream back in turn. Deep in debt, both wait.
+    return balance < -2 * share ? 0 : static_cast<std::size_t>(std::max(balance - static_cast<double>(waiting), share));
+}
+
+void Connection::spend(std::size_t bytes) {
+    pacer_.spend(bytes);
+    pacer_.forgive_beyond(std::max(rate() * std::max(max_debt_seconds, edition_seconds_), least_max_debt));
+}
 
 void Connection::send(Bytes message) {
     outgoing_.append(std::bit_cast<std::array<std::uint8_t, 4>>(static_cast<std::uint32_t>(message.size())));

@@ -6,13 +6,14 @@
 
 #include "tumble/protocol/channel/basics.hpp"
 #include "tumble/protocol/channel/fifo.hpp"
+#include "tumble/protocol/channel/pacing.hpp"
 #include "tumble/protocol/message/basics.hpp"
 
 namespace tumble::channel {
 
 struct Settings {
     std::size_t max_message_size = std::size_t{1} << 20;  ///< Of those received.
-    double bytes_per_second = 0;                          ///< The pace of datagrams. 0 is no limit.
+    double bytes_per_second = 0;                          ///< The budget. 0 is no limit.
     std::uint32_t first_counter = 0;                      ///< Where the counters on the wire start, at both ends.
 };
 
@@ -20,6 +21,14 @@ struct Settings {
 using Receipt = std::uint64_t;
 
 enum class Fate : std::uint8_t { InFlight, Delivered, Lost };
+
+/// What an edition can take without waiting in a queue, in bytes.
+struct EditionRoom {
+    std::size_t total = 0;
+    std::size_t first_message = 0;  ///< The largest that shares a datagram with the reliable bytes that are waiting.
+    std::size_t message = 0;        ///< The largest of any.
+    std::size_t overhead = 0;       ///< What each costs besides itself.
+};
 
 /// Messages between two peers, over any transport, in two channels.
 ///
@@ -39,9 +48,17 @@ public:
     [[nodiscard]] std::uint64_t delivered() const { return delivered_; }
     [[nodiscard]] std::size_t backlog() const { return outgoing_.size(); }
 
-    /// Starts an edition, and returns how many bytes of it can go out without waiting in a queue.
-    virtual std::size_t begin_edition(Time now) = 0;
-    [[nodiscard]] virtual std::size_t max_latest_size() const = 0;
+    /// How much of the backlog has not been sent even once.
+    [[nodiscard]] virtual std::size_t unsent() const { return backlog(); }
+
+    /// Caps the bytes a second, for editions that come `interval` apart.
+    void set_budget(double bytes_per_second, Duration interval);
+
+    /// Bytes a second: the budget, or less under congestion.
+    [[nodiscard]] virtual double rate() const { return budget_; }
+
+    /// Starts an edition. The reliable stream has first call on the rate, but only on half of it.
+    virtual EditionRoom begin_edition(Time now) = 0;
     virtual Receipt send_latest(Bytes message, Time now) = 0;
 
     /// Delivered means that the peer's handler got it. One that was given up as Lost may have arrived too.
@@ -54,7 +71,14 @@ public:
     virtual void flush(Time now) = 0;
 
 protected:
-    explicit Connection(const Settings& settings) : max_message_size_(settings.max_message_size) {}
+    explicit Connection(const Settings& settings);
+
+    [[nodiscard]] double budget() const { return budget_; }
+
+    /// How many bytes may go now. Negative after an overdraft.
+    double allowance(Time now) { return pacer_.allowance(rate(), burst_seconds_, now); }
+    std::size_t edition_allowance(std::size_t waiting, Time now);
+    void spend(std::size_t bytes);
 
     /// The reliable stream from delivered() on.
     [[nodiscard]] Bytes outgoing() const { return outgoing_.items(); }
@@ -65,6 +89,10 @@ protected:
 
 private:
     std::size_t max_message_size_;
+    double budget_;
+    double edition_seconds_ = 0;
+    double burst_seconds_;
+    Pacer pacer_;
     Fifo<std::uint8_t> outgoing_;
     Fifo<std::uint8_t> incoming_;
     std::uint64_t delivered_ = 0;

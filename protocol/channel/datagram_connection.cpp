@@ -10,25 +10,33 @@ constexpr std::uint64_t ack_bit_count = 32;
 /// Half of what one packet can acknowledge, so that each packet is acknowledged twice.
 constexpr int max_acks_owed = 16;
 
+/// What netcode adds to a packet, with a sequence of three bytes.
+constexpr std::size_t sealing_overhead = 20;
+
+// Repeating segments early.
+constexpr Duration loss_memory = std::chrono::seconds(10);
+constexpr Duration repeat_interval = std::chrono::milliseconds(20);
+constexpr std::uint16_t eager_copies = 3;
+
 }  // namespace
 
 DatagramConnection::DatagramConnection(Outlet& outlet, const Settings& settings)
     : Connection(settings),
       outlet_(outlet),
       origin_((std::uint64_t{1} << 32) + settings.first_counter),
-      pacer_(settings.bytes_per_second) {}
+      control_(budget()) {}
 
-std::size_t DatagramConnection::begin_edition(Time now) {
-    // The reliable stream has first call on the pace.
-    const std::size_t allowance = pacer_.allowance(now);
-    const std::size_t waiting = queued() - cut_;
-    if (allowance <= waiting) return 0;
+EditionRoom DatagramConnection::begin_edition(Time now) {
     edition_used_ = false;
-    return std::min(allowance - waiting, remembered_packets / 2 * Packet::max_size);
+    const std::size_t shared = Packet::max_shared_size - std::min(unsent(), Packet::max_shared_size);
+    return {.total = std::min(edition_allowance(unsent(), now), remembered_packets / 2 * Packet::max_size),
+            .first_message = shared,
+            .message = Packet::max_latest_size,
+            .overhead = Packet::max_size - Packet::max_latest_size + sealing_overhead};
 }
 
 Receipt DatagramConnection::send_latest(Bytes message, Time now) {
-    assert(!message.empty() && message.size() <= max_latest_size());
+    assert(!message.empty() && message.size() <= Packet::max_latest_size);
     if (!std::exchange(edition_used_, true)) ++edition_;
     // What was queued before goes out before, and its last segment shares the datagram if it fits.
     while (Segment* segment = due_segment(now)) {
@@ -53,15 +61,21 @@ void DatagramConnection::flush(Time now) {
 
 /// The oldest segment that is overdue, or else a new one.
 DatagramConnection::Segment* DatagramConnection::due_segment(Time now) {
-    if (backlog() == 0 || pacer_.allowance(now) == 0) return nullptr;
+    if (backlog() == 0 || allowance(now) <= 0) return nullptr;
     for (Segment& segment : segments_.items()) {
-        if (!segment.acked && segment.due <= now) return &segment;
+        if (!segment.acked && (segment.due <= now || worth_repeating(segment, now))) return &segment;
     }
     if (cut_ == queued() || segments_.size() == window_segments) return nullptr;
     const auto size = static_cast<std::uint16_t>(std::min<std::uint64_t>(queued() - cut_, Packet::max_segment_size));
     segments_.push({.offset = cut_, .due = now, .size = size});
     cut_ += size;
     return &segments_.items().back();
+}
+
+bool DatagramConnection::worth_repeating(const Segment& segment, Time now) {
+    if (now >= lossy_until_ || segment.copies >= eager_copies || now < segment.sent + repeat_interval) return false;
+    // Only if all the copies of all that is in flight cost no more than is saved up.
+    return unsent() == 0 && static_cast<double>(backlog() * eager_copies) < allowance(now);
 }
 
 Receipt DatagramConnection::transmit(Segment* segment, Bytes latest, Time now) {
@@ -78,13 +92,17 @@ Receipt DatagramConnection::transmit(Segment* segment, Bytes latest, Time now) {
         packet.offset = static_cast<std::uint32_t>(origin_ + segment->offset);
         packet.segment = outgoing().subspan(segment->offset - delivered(), segment->size);
         segment->due = now + round_trip_.loss_timeout();
+        segment->sent = now;
+        if (segment->copies < eager_copies) ++segment->copies;
         record.segment = first_segment_ + static_cast<std::uint64_t>(segment - segments_.items().data());
     }
     record.awaited = packet.needs_ack();
     acks_owed_ = 0;
 
     Packet::Buffer buffer;
-    pacer_.spend(outlet_.write(packet.write(buffer)));
+    record.size = static_cast<std::uint16_t>(outlet_.write(packet.write(buffer)) + sealing_overhead);
+    spend(record.size);
+    control_.on_sent(record.size);
     return next_sequence_++;
 }
 
@@ -97,6 +115,7 @@ Result<void> DatagramConnection::receive(Bytes bytes, Time now, const Handler& h
     if (!packet) return fail("a datagram is not a channel packet");
     const std::uint64_t sequence = widen(packet->sequence, newest_sequence_);
     if (has_received(sequence)) return {};
+    if (sequence > newest_sequence_ + 1) lossy_until_ = now + loss_memory;
     take_acks(*packet, now);
 
     // An acknowledgement promises that the message was used, so a packet whose message is stale gets none.
@@ -119,13 +138,35 @@ Result<void> DatagramConnection::receive(Bytes bytes, Time now, const Handler& h
 
 void DatagramConnection::take_acks(const Packet& packet, Time now) {
     const std::uint64_t newest = widen(packet.ack, next_sequence_);
-    bool timed = false;
+    std::optional<Time> newest_delivered;
     for (std::uint32_t bits = packet.ack_bits; bits != 0; bits &= bits - 1) {
         const std::uint64_t sequence = newest - static_cast<std::uint64_t>(std::countr_zero(bits));
         SentPacket& record = sent_[sequence % remembered_packets];
         if (!remembers(sequence) || !record.awaited || std::exchange(record.acked, true)) continue;
-        if (!std::exchange(timed, true)) round_trip_.add(now - record.time);
+        newest_delivered = newest_delivered.value_or(record.time);
+        control_.on_acknowledged(record.size);
         settle_segment(record.segment);
+    }
+    if (!newest_delivered) return;
+    round_trip_.add(now - *newest_delivered);
+    control_.on_round_trip(*newest_delivered, now);
+    detect_losses(*newest_delivered, now);
+    control_.set_cap(budget());
+    control_.update(now);
+}
+
+/// A packet that a later one has overtaken is given up sooner, as in RFC 8985.
+void DatagramConnection::detect_losses(Time newest_delivered, Time now) {
+    const Duration patience = round_trip_.reorder_timeout();
+    for (Segment& segment : segments_.items()) {
+        if (segment.sent < newest_delivered) segment.due = std::min(segment.due, segment.sent + patience);
+    }
+    for (judged_ = std::max(judged_, next_sequence_ - remembered_packets); judged_ < next_sequence_; ++judged_) {
+        const SentPacket& packet = sent_[judged_ % remembered_packets];
+        if (!packet.awaited) continue;
+        if (!packet.acked && (packet.time >= newest_delivered || now - packet.time < patience)) return;
+        control_.on_fate(packet.time, !packet.acked);
+        if (!packet.acked) lossy_until_ = now + loss_memory;
     }
 }
 

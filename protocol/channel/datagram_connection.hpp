@@ -5,21 +5,23 @@
 #include <vector>
 
 #include "tumble/protocol/channel/connection.hpp"
-#include "tumble/protocol/channel/pacing.hpp"
 #include "tumble/protocol/channel/packet.hpp"
+#include "tumble/protocol/channel/rate_control.hpp"
 
 namespace tumble::channel {
 
 /// Both channels over datagrams that may be lost, doubled or reordered.
 ///
 /// The reliable stream is cut into segments, which are resent unchanged until a packet that held one is acknowledged.
+/// On a lossy link with room to spare, a trickle of them is also repeated without waiting to hear of a loss.
 /// Counters are 64 bits here and never wrap; only their low bits travel.
 class DatagramConnection final : public Connection {
 public:
     DatagramConnection(Outlet& outlet, const Settings& settings);
 
-    std::size_t begin_edition(Time now) override;
-    [[nodiscard]] std::size_t max_latest_size() const override { return Packet::max_latest_size; }
+    [[nodiscard]] std::size_t unsent() const override { return queued() - cut_; }
+    [[nodiscard]] double rate() const override { return std::min(budget(), control_.rate()); }
+    EditionRoom begin_edition(Time now) override;
     Receipt send_latest(Bytes message, Time now) override;
     [[nodiscard]] Fate fate(Receipt receipt, Time now) const override;
     Result<void> receive(Bytes bytes, Time now, const Handler& handler) override;
@@ -34,21 +36,26 @@ private:
     struct Segment {
         std::uint64_t offset = 0;  ///< From the stream's start.
         Time due;                  ///< When to send it, or send it again.
+        Time sent;                 ///< The last time.
         std::uint16_t size = 0;
+        std::uint16_t copies = 0;
         bool acked = false;
     };
 
     struct SentPacket {
         Time time;
         std::uint64_t segment = no_segment;  ///< Its number.
+        std::uint16_t size = 0;
         bool awaited = false;
         bool acked = false;
     };
 
     Segment* due_segment(Time now);
+    [[nodiscard]] bool worth_repeating(const Segment& segment, Time now);
     Receipt transmit(Segment* segment, Bytes latest, Time now);
     [[nodiscard]] bool remembers(std::uint64_t sequence) const;
     void take_acks(const Packet& packet, Time now);
+    void detect_losses(Time newest_delivered, Time now);
     void settle_segment(std::uint64_t number);
     [[nodiscard]] bool has_received(std::uint64_t sequence) const;
     void mark_received(std::uint64_t sequence);
@@ -56,10 +63,12 @@ private:
 
     Outlet& outlet_;
     const std::uint64_t origin_;  ///< Every counter's first value, high enough that widen() cannot go below zero.
-    Pacer pacer_;
+    RateControl control_;
     RoundTrip round_trip_;
+    Time lossy_until_;  ///< Put off by each packet that goes missing, either way.
 
     std::uint64_t next_sequence_ = origin_;
+    std::uint64_t judged_ = origin_;  ///< The first packet whose fate the rate control has not been told.
     std::uint64_t edition_ = origin_ - 1;
     bool edition_used_ = false;  ///< Editions that send nothing take no number.
     std::array<SentPacket, remembered_packets> sent_{};

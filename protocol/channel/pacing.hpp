@@ -29,34 +29,33 @@ public:
         return std::min<Duration>(smoothed_ + 4 * variation_ + max_ack_delay, std::chrono::seconds(2));
     }
 
+    /// The same, once a later packet has been acknowledged and only reordering could excuse it.
+    [[nodiscard]] Duration reorder_timeout() const { return smoothed_ + std::max(smoothed_ / 8, 2 * variation_); }
+
 private:
     Duration smoothed_ = std::chrono::milliseconds(100);
     Duration variation_ = std::chrono::milliseconds(50);
     bool measured_ = false;
 };
 
-/// A token bucket that saves up for a tenth of a second.
+/// A token bucket.
 class Pacer {
 public:
-    /// 0 is no limit.
-    explicit Pacer(double bytes_per_second) : rate_(bytes_per_second > 0 ? bytes_per_second : unlimited) {}
-
-    /// How many bytes may go now.
-    std::size_t allowance(Time now) {
-        const double elapsed = last_ ? to_seconds(now - *last_) : burst_seconds;
+    /// How many bytes may go now, if they come at `rate` a second and are saved up for at most `burst` seconds.
+    double allowance(double rate, double burst, Time now) {
+        const double elapsed = last_ ? to_seconds(now - *last_) : burst;
         last_ = now;
-        balance_ = std::min(balance_ + rate_ * elapsed, rate_ * burst_seconds);
-        return static_cast<std::size_t>(std::max(balance_, 0.0));
+        balance_ = std::min(balance_ + rate * elapsed, rate * burst);
+        return balance_;
     }
 
     /// May overdraw.
     void spend(std::size_t bytes) { balance_ -= static_cast<double>(bytes); }
 
-private:
-    static constexpr double burst_seconds = 0.1;
-    static constexpr double unlimited = 1e10;
+    /// Bounds the overdraft.
+    void forgive_beyond(double debt) { balance_ = std::max(balance_, -debt); }
 
-    double rate_;
+private:
     double balance_ = 0;
     std::optional<Time> last_;
 };

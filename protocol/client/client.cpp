@@ -1,7 +1,9 @@
 #include "tumble/protocol/client/client.hpp"
 
+#include <limits>
+
 #include "tumble/protocol/channel/connection.hpp"
-#include "tumble/protocol/client/world_clock.hpp"
+#include "tumble/protocol/client/follower.hpp"
 #include "tumble/protocol/netcode/client.hpp"
 #include "tumble/protocol/session/codec.hpp"
 
@@ -10,11 +12,6 @@ namespace {
 
 constexpr Duration ping_interval = std::chrono::seconds(1);
 constexpr channel::Settings client_channel{.max_message_size = std::size_t{64} << 20, .bytes_per_second = 1e6};
-
-template <class Handler, class... Arguments>
-void notify(const Handler& handler, const Arguments&... arguments) {
-    if (handler) handler(arguments...);
-}
 
 }  // namespace
 
@@ -53,8 +50,7 @@ public:
         if (netcode_) bytes = netcode_->receive(buffer, bytes, now);
         if (!bytes.empty()) {
             if (state_ != State::Closing) silence_.reset(now);
-            const Result<void> read = connection_->receive(bytes, now, [this](Bytes message) { take(message); });
-            if (!read) end({CloseReason::ProtocolError, read.error().message});
+            require(connection_->receive(bytes, now, [this](Bytes message) { take(message); }));
         }
         flush();
     }
@@ -65,6 +61,7 @@ public:
         const Duration stall = stalls_.check(now);
         if (netcode_) netcode_->update(now, stall);
         if (silence_.exceeds(options_.timeout, now, stall)) time_out();
+        if (state_ != State::Closed) world_.draw(now);
         if (state_ == State::Connected && now >= next_ping_) {
             next_ping_ = now + ping_interval_;
             post(0, Ping{static_cast<std::uint64_t>(now.time_since_epoch().count())});
@@ -108,11 +105,16 @@ private:
         if (std::exchange(state_, State::Closed) == State::Closed) return;
         if (netcode_) netcode_->disconnect();
         goodbye_ = std::move(goodbye);
+        world_.release_events(std::numeric_limits<double>::infinity());
         notify(on_.closed, goodbye_);
     }
 
     void take(Bytes bytes) {
         if (state_ == State::Closed) return;
+        if (decode_snapshot(bytes, part_)) {
+            require(world_.take(part_, now_));
+            return;
+        }
         auto message = decode(bytes, Sender::Server);
         if (!message) {
             if (!message.error().unknown_type) end({CloseReason::ProtocolError, message.error().error});
@@ -146,73 +148,15 @@ private:
     }
 
     void handle(RequestId request, CommandResult& result) {
-        if (std::erase(leaves_, request) > 0) enter(0, {});
+        if (std::erase(leaves_, request) > 0) world_.leave();
         notify(on_.result, request, result);
     }
 
-    void handle(RequestId request, Joined& joined) {
-        const WorldInfo& world = joined.world;
-        if (world.settings.tick_rate <= 0 || world.snapshot_rate <= 0) {
-            end({CloseReason::ProtocolError, "joined.world: its rates must be positive"});
-            return;
-        }
-        enter(request, Replica(world, options_.history));
-        clock_ = WorldClock(world.settings.tick_rate, world.tick, now_);
-        check_joined();
-    }
+    void handle(RequestId request, Joined& joined) { require(world_.enter(request, joined, now_)); }
+    void handle(RequestId /*request*/, Changes& changes) { require(world_.take(changes)); }
 
-    void handle(RequestId /*request*/, Changes& changes) {
-        if (changes.states.size() != changes.spawned.size()) {
-            end({CloseReason::ProtocolError, "changes.states: needs one for each spawned body"});
-            return;
-        }
-        for (std::size_t i = 0; i < changes.spawned.size(); ++i) {
-            notify(on_.spawned, replica_.spawn(std::move(changes.spawned[i]), changes.states[i], changes.tick));
-        }
-        for (const JointInfo& joint : changes.joints_added) replica_.edit_joints().add(joint);
-        counters_.events += changes.events.size();
-        for (const Event& event : changes.events) notify(on_.event, event);
-        for (const BodyId id : changes.despawned) {
-            if (const ReplicaBody* body = replica_.find(id)) notify(on_.despawned, *body);
-            replica_.despawn(id);
-        }
-        for (const BodyId id : changes.released) replica_.release(id);
-        replica_.edit_joints().retire(changes.joints_removed, changes.released);
-        replica_.finish_changes(changes.tick, changes.alters_roster());
-        check_joined();
-        verify();
-    }
-
-    void handle(RequestId /*request*/, Snapshot& part) {
-        if (join_ == 0 || part.join != join_) return;
-        const bool fresh = part.tick > replica_.snapshot_tick();
-        const bool awaited = fresh || !replica_.snapshot_complete();
-        if (fresh) {
-            ++counters_.snapshots;
-            clock_.observe(part.tick, now_);
-        }
-        replica_.apply(part);
-        verify();
-        if (joined_ && awaited && replica_.snapshot_complete()) notify(on_.snapshot, part.tick);
-    }
-
-    void enter(RequestId join, Replica replica) {
-        join_ = join;
-        joined_ = false;
-        replica_ = std::move(replica);
-    }
-
-    void check_joined() {
-        if (joined_ || join_ == 0 || replica_.size() < replica_.world().bodies) return;
-        joined_ = true;
-        notify(on_.joined, replica_.world());
-    }
-
-    void verify() {
-        if (const std::optional<bool> equal = replica_.verify()) {
-            ++counters_.checksums;
-            if (!*equal) ++counters_.mismatches;
-        }
+    void require(const Result<void>& taken) {
+        if (!taken) end({CloseReason::ProtocolError, taken.error().message});
     }
 
     ClientOptions options_;
@@ -236,10 +180,8 @@ private:
     std::optional<Duration> round_trip_;
     ClientCounters counters_;
 
-    RequestId join_ = 0;  ///< 0 outside any world.
-    bool joined_ = false;
-    Replica replica_;
-    WorldClock clock_;
+    Follower world_{{options_, on_, counters_}};
+    Snapshot part_;  ///< Kept for its memory.
 };
 
 Client::Client(ClientOptions options, const netcode::Address& server, Outlet& outlet, Time now)
@@ -249,6 +191,7 @@ Client::~Client() = default;
 
 RequestId Client::join(JoinWorld world) { return core_->request(std::move(world)); }
 RequestId Client::leave() { return core_->leaves_.emplace_back(core_->request(LeaveWorld{})); }
+RequestId Client::set_view(const View& view) { return core_->request(view); }
 RequestId Client::list_worlds() { return core_->request(ListWorlds{}); }
 RequestId Client::request_statistics() { return core_->request(GetStatistics{}); }
 RequestId Client::send(Command command) { return core_->request(RunCommand{std::move(command)}); }
@@ -262,12 +205,13 @@ void Client::close() { core_->close(); }
 Client::State Client::state() const { return core_->state_; }
 const Goodbye& Client::goodbye() const { return core_->goodbye_; }
 PlayerId Client::player() const { return core_->player_; }
-bool Client::joined() const { return core_->joined_; }
-const Replica& Client::replica() const { return core_->replica_; }
+bool Client::joined() const { return core_->world_.joined(); }
+const Replica& Client::replica() const { return core_->world_.replica(); }
 std::size_t Client::unanswered() const { return core_->unanswered_; }
 Duration Client::round_trip() const { return core_->round_trip_.value_or(Duration{}); }
-double Client::server_tick() const { return core_->clock_.arriving(core_->now_ + round_trip() / 2); }
-double Client::draw_tick() const { return core_->clock_.arriving(core_->now_ - core_->options_.interpolation_delay); }
+double Client::server_tick() const { return core_->world_.clock().arriving(core_->now_ + round_trip() / 2); }
+double Client::draw_tick() const { return core_->world_.draw_tick(); }
+Duration Client::interpolation_delay() const { return core_->world_.delay(); }
 const ClientCounters& Client::counters() const { return core_->counters_; }
 
 void Client::receive(Bytes bytes, Time now) { core_->receive(bytes, now); }

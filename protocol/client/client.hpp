@@ -14,24 +14,32 @@ namespace tumble {
 
 struct ClientOptions {
     Transport transport = Transport::Udp;
-    std::string name;                                               ///< For the server's log.
-    Duration timeout = std::chrono::seconds(10);                    ///< Of silence from the server.
-    Duration interpolation_delay = std::chrono::milliseconds(100);  ///< How far drawing trails the snapshots.
-    std::size_t history = 16;  ///< Earlier states kept of each body. They must span the interpolation delay.
+    std::string name;                             ///< For the server's log.
+    Duration timeout = std::chrono::seconds(10);  ///< Of silence from the server.
+    /// How far drawing trails the snapshots. By default it follows the jitter that is measured.
+    std::optional<Duration> interpolation_delay;
+    std::size_t history = 16;       ///< Earlier states kept of each body. They must span the interpolation delay.
+    bool events_when_drawn = true;  ///< Otherwise each is handed over as soon as it arrives.
+    bool decode_snapshots = true;   ///< A load test can spare itself the work. Bodies then stay where they first were.
 };
 
 /// What a client tells its user. Any may be left empty. They may make requests, but must not destroy the client.
 struct ClientHandlers {
-    /// The replica now holds the whole world.
+    /// The replica now holds all that was in view on joining, with its shapes.
     std::function<void(const WorldInfo&)> joined;
-    /// A command, create_world or leave was carried out, or any request was refused. A spawned body is already there.
+    /// A command, create_world, set_view or leave was carried out, or any request was refused. A spawned body is
+    /// already there.
     std::function<void(RequestId, const CommandResult&)> result;
-    /// Also called for each body that was there on joining.
+    /// A body is new, has come into view, or was there on joining.
     std::function<void(const ReplicaBody&)> spawned;
-    /// Both bodies are still in the replica.
+    /// The large shape of a body that was spawned without it has arrived.
+    std::function<void(const ReplicaBody&)> shaped;
+    /// Called once draw_tick() reaches the event's tick. Replica::find() finds each of its bodies that was in view,
+    /// even one that has gone since.
     std::function<void(const Event&)> event;
-    /// Called just before the body is removed.
+    /// These two are called just before the body is removed.
     std::function<void(const ReplicaBody&)> despawned;
+    std::function<void(const ReplicaBody&)> left_view;
     /// Every part of a snapshot has arrived.
     std::function<void(Tick)> snapshot;
     std::function<void(const WorldList&)> worlds;
@@ -45,9 +53,11 @@ struct ClientCounters {
     std::uint64_t bytes_received = 0;  ///< Every byte above the UDP or TCP header.
     std::uint64_t bytes_sent = 0;
     std::uint64_t snapshots = 0;  ///< Ticks of which any part arrived.
+    std::uint64_t states = 0;     ///< Decoded from them.
     std::uint64_t events = 0;
-    std::uint64_t checksums = 0;   ///< Times that the replica was compared with the server's checksum,
-    std::uint64_t mismatches = 0;  ///< and differed.
+    std::uint64_t skipped_contacts = 0;  ///< Those that the server left out to keep to the budget.
+    std::uint64_t checksums = 0;         ///< Times that what was decoded was compared with a checksum,
+    std::uint64_t mismatches = 0;        ///< and differed.
 };
 
 /// One player's end of a connection. It owns no socket and reads no clock: Network supplies both. Not thread-safe.
@@ -67,6 +77,7 @@ public:
 
     RequestId join(JoinWorld world = {});
     RequestId leave();
+    RequestId set_view(const View& view);
     RequestId create_world(std::string name, const WorldSettings& settings = {});
     RequestId list_worlds();
     RequestId request_statistics();
@@ -85,7 +96,7 @@ public:
     /// The owner of the bodies that this client spawns, once the state is Connected.
     [[nodiscard]] PlayerId player() const;
 
-    /// Whether the replica holds a whole world.
+    /// Whether the replica has come to hold all that was in view on joining.
     [[nodiscard]] bool joined() const;
     [[nodiscard]] const Replica& replica() const;
 
@@ -99,6 +110,7 @@ public:
 
     /// The fractional tick to draw, for ReplicaBody::state_at().
     [[nodiscard]] double draw_tick() const;
+    [[nodiscard]] Duration interpolation_delay() const;
 
     [[nodiscard]] const ClientCounters& counters() const;
 

@@ -12,6 +12,11 @@ DelayLine::DelayLine(Transport transport, const LinkConditions& initial, std::ui
 }
 
 void DelayLine::push(Bytes bytes, Time now) {
+    if (conditions.bytes_per_second > 0) {
+        if (transport_ == Transport::Udp && busy_until_ > now + conditions.queue) return;
+        const Duration passage = from_seconds(static_cast<double>(bytes.size()) / conditions.bytes_per_second);
+        now = busy_until_ = std::max(now, busy_until_) + passage;
+    }
     const bool lost = uniform() < conditions.loss;
     if (transport_ == Transport::Udp) {
         if (lost) return;

@@ -11,13 +11,16 @@ namespace tumble {
 
 /// A simulated bad link.
 struct LinkConditions {
-    Duration round_trip{};  ///< Each direction takes half.
-    Duration jitter{};      ///< Each direction takes up to this much longer, which reorders datagrams.
-    double loss = 0;        ///< The chance for each datagram. A stream is instead held up for a round trip.
-    double duplicates = 0;  ///< The chance that a datagram arrives twice.
+    Duration round_trip{};        ///< Each direction takes half.
+    Duration jitter{};            ///< Each direction takes up to this much longer, which reorders datagrams.
+    double loss = 0;              ///< The chance for each datagram. A stream is instead held up for a round trip.
+    double duplicates = 0;        ///< The chance that a datagram arrives twice.
+    double bytes_per_second = 0;  ///< Of a bottleneck in each direction. 0: there is none.
+    Duration queue = std::chrono::milliseconds(250);  ///< A datagram that would wait longer for it is dropped.
 
     [[nodiscard]] bool perfect() const {
-        return round_trip == Duration{} && jitter == Duration{} && loss == 0 && duplicates == 0;
+        return round_trip == Duration{} && jitter == Duration{} && loss == 0 && duplicates == 0 &&
+               bytes_per_second == 0;
     }
 };
 
@@ -52,6 +55,7 @@ private:
     std::minstd_rand random_;
     std::multimap<Time, std::vector<std::uint8_t>> pieces_;
     std::size_t bytes_ = 0;
+    Time busy_until_;  ///< Of the bottleneck.
 };
 
 }  // namespace tumble

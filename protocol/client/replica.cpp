@@ -10,6 +10,8 @@ namespace {
 /// Bounds the states held for bodies that have not been announced.
 constexpr std::size_t max_early_states = std::size_t{1} << 20;
 
+constexpr double max_coasting_seconds = 0.1;
+
 Vec3 blend(Vec3 a, Vec3 b, double t) {
     return {std::lerp(a.x, b.x, t), std::lerp(a.y, b.y, t), std::lerp(a.z, b.z, t)};
 }
@@ -33,6 +35,33 @@ BodyState blend(const BodyState& a, const BodyState& b, double t) {
             a.grounded && b.grounded};
 }
 
+Quat product(Quat a, Quat b) {
+    return {a.w * b.x + a.x * b.w + a.y * b.z - a.z * b.y, a.w * b.y - a.x * b.z + a.y * b.w + a.z * b.x,
+            a.w * b.z + a.x * b.y - a.y * b.x + a.z * b.w, a.w * b.w - a.x * b.x - a.y * b.y - a.z * b.z};
+}
+
+BodyState coasted(BodyState state, double seconds) {
+    const auto& [v, w] = std::pair(state.velocity, state.angular_velocity);
+    Vec3& at = state.position;
+    at = {at.x + v.x * seconds, at.y + v.y * seconds, at.z + v.z * seconds};
+    if (const double spin = std::hypot(w.x, w.y, w.z); spin > 0) {
+        const double scale = std::sin(spin * seconds / 2) / spin;
+        state.rotation = product({w.x * scale, w.y * scale, w.z * scale, std::cos(spin * seconds / 2)}, state.rotation);
+    }
+    return state;
+}
+
+/// Gives `state` the mean velocities since `before`. The turn is taken to be small.
+void estimate_velocities(PlainState& state, const PlainState& before, double seconds) {
+    const auto& [x, y, z, w] = before.rotation;
+    const Quat turn = product(from_plain(state).rotation, {-x, -y, -z, w});
+    const std::array axis{turn.x, turn.y, turn.z};
+    for (std::size_t i = 0; i < 3; ++i) {
+        state.velocity[i] = static_cast<float>((state.position[i] - before.position[i]) / seconds);
+        state.angular_velocity[i] = static_cast<float>(axis[i] * std::copysign(2 / seconds, turn.w));
+    }
+}
+
 bool at_rest(const PlainState& state) {
     constexpr std::array<float, 3> zero{};
     return state.asleep != 0 || (state.velocity == zero && state.angular_velocity == zero);
@@ -42,7 +71,10 @@ bool at_rest(const PlainState& state) {
 
 BodyState ReplicaBody::state_at(double tick) const {
     const Sample* after = &newest_;
-    if (tick >= static_cast<double>(after->tick)) return state();
+    if (const double ahead = tick - static_cast<double>(after->tick); ahead >= 0) {
+        return at_rest(after->state) ? state()
+                                     : coasted(state(), std::min(ahead * tick_seconds_, max_coasting_seconds));
+    }
     for (auto before = history_.rbegin(); before != history_.rend(); after = &*before++) {
         const auto start = static_cast<double>(before->tick);
         if (tick < start) continue;
@@ -53,7 +85,12 @@ BodyState ReplicaBody::state_at(double tick) const {
 }
 
 Replica::Replica(WorldInfo world, std::size_t history)
-    : world_(std::move(world)), history_(history), tick_(world_.tick), changes_tick_(tick_), snapshot_tick_(tick_) {}
+    : world_(std::move(world)),
+      history_(history),
+      snapshot_ticks_(
+          static_cast<Tick>(std::clamp(std::ceil(world_.settings.tick_rate / world_.snapshot_rate), 1.0, 1e9))),
+      tick_(world_.tick),
+      snapshot_tick_(tick_) {}
 
 std::vector<const ReplicaBody*> Replica::bodies() const {
     std::vector<const ReplicaBody*> list;
@@ -64,8 +101,9 @@ std::vector<const ReplicaBody*> Replica::bodies() const {
 }
 
 const ReplicaBody* Replica::find(BodyId id) const {
-    const auto found = bodies_.find(id);
-    return found == bodies_.end() ? nullptr : &found->second;
+    if (const auto found = bodies_.find(id); found != bodies_.end()) return &found->second;
+    const auto gone = recalling_ ? departed_.find(id) : departed_.end();
+    return gone == departed_.end() ? nullptr : &gone->second.second;
 }
 
 const ReplicaBody* Replica::find(std::string_view name) const {
@@ -73,17 +111,38 @@ const ReplicaBody* Replica::find(std::string_view name) const {
     return found == bodies_.end() ? nullptr : &found->second;
 }
 
-const ReplicaBody& Replica::spawn(BodyInfo info, const PlainState& state, Tick tick) {
+const ReplicaBody& Replica::spawn(BodyInfo info, const std::optional<Shape>& shape, const BodyUpdate& state,
+                                  Tick tick) {
     ReplicaBody& body = bodies_[info.id];
     body.info = std::move(info);
+    body.has_shape = shape.has_value();
+    if (shape) body.info.shape = *shape;
     body.order_ = spawned_++;
-    set_newest(body, {tick, state});
-    if (const auto early = early_.extract(body.info.id)) update(body, early.mapped());
+    body.tick_seconds_ = 1 / world_.settings.tick_rate;
+    set_newest(body, tick, state);
+    if (const auto early = early_.extract(body.info.id)) update(body, early.mapped().tick, early.mapped().update);
     return body;
 }
 
-void Replica::despawn(BodyId id) {
-    if (const auto gone = bodies_.extract(id)) checksum_.sum -= gone.mapped().checksum_;
+const ReplicaBody& Replica::give_shape(BodyId id, const Shape& shape) {
+    ReplicaBody& body = bodies_.at(id);
+    body.info.shape = shape;
+    body.has_shape = true;
+    return body;
+}
+
+void Replica::remove(BodyId id, Tick tick, bool remembered) {
+    auto gone = bodies_.extract(id);
+    if (!gone) return;
+    ReplicaBody& body = gone.mapped();
+    checksum_.sum -= body.checksum_;
+    // It may be about to come back into view, and a state that overtook both messages is not sent again.
+    if (body.newest_.tick > tick) hold(body.newest_.tick, {body.newest_.state, body.checksum_});
+    if (remembered) departed_.insert_or_assign(id, std::pair(tick, std::move(body)));
+}
+
+void Replica::forget_departed(Tick before) {
+    std::erase_if(departed_, [&](const auto& entry) { return entry.second.first < before; });
 }
 
 void Replica::release(BodyId id) {
@@ -91,13 +150,12 @@ void Replica::release(BodyId id) {
 }
 
 void Replica::finish_changes(Tick tick, bool altered_roster) {
-    changes_tick_ = tick;
     tick_ = std::max(tick_, tick);
     if (altered_roster) ++checksum_.roster;
     std::erase_if(early_, [&](const auto& entry) { return entry.second.tick <= tick; });
 }
 
-void Replica::apply(const Snapshot& part) {
+void Replica::apply(const Snapshot& part, std::span<const BodyUpdate> states) {
     if (part.tick > snapshot_tick_) {
         snapshot_tick_ = part.tick;
         tick_ = std::max(tick_, part.tick);
@@ -106,16 +164,22 @@ void Replica::apply(const Snapshot& part) {
     }
     if (part.tick == snapshot_tick_ && parts_missing_ > 0) {
         --parts_missing_;
-        if (part.checksum) expected_ = part.checksum;
+        if (part.checksum) expected_ = {part.roster, *part.checksum};
     }
-    for (const PlainState& state : part.states) {
-        if (const auto found = bodies_.find(state.id); found != bodies_.end()) {
-            update(found->second, {part.tick, state});
-        } else if (part.tick > changes_tick_ && early_.size() < max_early_states) {
-            ReplicaBody::Sample& held = early_[state.id];
-            if (part.tick > held.tick) held = {part.tick, state};
+    // With no spawn on its way, a body that is not here is gone or out of view.
+    const bool overtook = static_cast<std::int32_t>(part.roster - checksum_.roster) > 0;
+    for (const BodyUpdate& state : states) {
+        if (const auto found = bodies_.find(state.state.id); found != bodies_.end()) {
+            update(found->second, part.tick, state);
+        } else if (overtook) {
+            hold(part.tick, state);
         }
     }
+}
+
+void Replica::hold(Tick tick, const BodyUpdate& update) {
+    if (early_.size() >= max_early_states) return;
+    if (Early& held = early_[update.state.id]; tick > held.tick) held = {tick, update};
 }
 
 std::optional<bool> Replica::verify() {
@@ -123,25 +187,26 @@ std::optional<bool> Replica::verify() {
     return std::exchange(expected_, {})->sum == checksum_.sum;
 }
 
-void Replica::update(ReplicaBody& body, const ReplicaBody::Sample& sample) {
-    if (sample.tick <= body.newest_.tick) return;
-    if (history_ > 0) {
-        std::vector<ReplicaBody::Sample>& history = body.history_;
-        history.push_back(body.newest_);
-        // Nothing is sent of a body at rest, so it lay there until about the snapshot before this one.
-        const auto interval = static_cast<Tick>(std::ceil(world_.settings.tick_rate / world_.snapshot_rate));
-        if (at_rest(body.newest_.state) && body.newest_.tick + interval < sample.tick) {
-            history.push_back({sample.tick - interval, body.newest_.state});
-        }
-        while (history.size() > history_) history.erase(history.begin());
+void Replica::update(ReplicaBody& body, Tick tick, const BodyUpdate& update) {
+    if (tick <= body.newest_.tick) return;
+    ReplicaBody::Sample before = body.newest_;
+    if (history_ > 0) body.history_.push_back(before);
+    // Nothing is sent of a body at rest, so it lay there until about the snapshot before this one.
+    if (before.tick + snapshot_ticks_ < tick && at_rest(before.state)) {
+        before.tick = tick - snapshot_ticks_;
+        if (history_ > 0) body.history_.push_back(before);
     }
-    set_newest(body, sample);
+    while (body.history_.size() > history_) body.history_.erase(body.history_.begin());
+    set_newest(body, tick, update);
+    if (update.lacks_velocities) {
+        estimate_velocities(body.newest_.state, before.state,
+                            static_cast<double>(tick - before.tick) * body.tick_seconds_);
+    }
 }
 
-void Replica::set_newest(ReplicaBody& body, const ReplicaBody::Sample& sample) {
-    body.newest_ = sample;
-    checksum_.sum -= std::exchange(body.checksum_, checksum_of(sample.state));
-    checksum_.sum += body.checksum_;
+void Replica::set_newest(ReplicaBody& body, Tick tick, const BodyUpdate& update) {
+    body.newest_ = {tick, update.state};
+    checksum_.sum += update.checksum - std::exchange(body.checksum_, update.checksum);
 }
 
 }  // namespace tumble

@@ -2,6 +2,7 @@
 
 #include <cstdint>
 #include <optional>
+#include <span>
 #include <string_view>
 #include <unordered_map>
 #include <vector>
@@ -11,15 +12,26 @@
 
 namespace tumble {
 
+/// A state as it was decoded.
+struct BodyUpdate {
+    PlainState state;
+    std::uint32_t checksum = 0;
+    bool lacks_velocities = false;  ///< They are then estimated from the state before.
+
+    static BodyUpdate of(const PlainState& plain) { return {plain, checksum_of(plain)}; }
+};
+
 /// One body as a client knows it.
 class ReplicaBody {
 public:
     BodyInfo info;
+    bool has_shape = true;  ///< False while a large one is on its way.
 
     /// The newest state received.
     [[nodiscard]] BodyState state() const { return from_plain(newest_.state); }
 
-    /// The state at a fractional tick, usually Client::draw_tick(). Outside the history it is the nearest one known.
+    /// The state at a fractional tick, usually Client::draw_tick(). Past the newest state the body coasts for up
+    /// to a tenth of a second, and then waits.
     [[nodiscard]] BodyState state_at(double tick) const;
 
 private:
@@ -32,11 +44,12 @@ private:
 
     Sample newest_;
     std::vector<Sample> history_;  ///< Before newest_, oldest first.
+    double tick_seconds_ = 0;
     std::uint32_t checksum_ = 0;
     std::uint64_t order_ = 0;
 };
 
-/// A client's copy of the world that it has joined. A pointer to a body lasts until that body is despawned.
+/// A client's copy of the world that it has joined. A pointer to a body lasts until that body is removed.
 class Replica {
 public:
     Replica() = default;
@@ -59,20 +72,31 @@ public:
     [[nodiscard]] const ReplicaBody* find(BodyId id) const;
     [[nodiscard]] const ReplicaBody* find(std::string_view name) const;
 
+    /// Calls `visit(const ReplicaBody&)` for each body, in no order.
+    template <class Visit>
+    void for_each(Visit&& visit) const {
+        for (const auto& [id, body] : bodies_) visit(body);
+    }
+
     [[nodiscard]] const JointTable& joints() const { return joints_; }
 
     // The rest is how a Client keeps it current.
 
     JointTable& edit_joints() { return joints_; }
-    const ReplicaBody& spawn(BodyInfo info, const PlainState& state, Tick tick);
-    void despawn(BodyId id);
+    const ReplicaBody& spawn(BodyInfo info, const std::optional<Shape>& shape, const BodyUpdate& state, Tick tick);
+    const ReplicaBody& give_shape(BodyId id, const Shape& shape);
+
+    /// A body that is `remembered` can be recalled for the events that are still to be drawn.
+    void remove(BodyId id, Tick tick, bool remembered);
+    void recall_departed(bool findable) { recalling_ = findable; }
+    void forget_departed(Tick before);
     void release(BodyId id);
 
     /// Follows the spawns and despawns of one Changes message.
     void finish_changes(Tick tick, bool altered_roster);
 
     /// A state older than the one held is ignored. One that overtook its body's spawn waits for it.
-    void apply(const Snapshot& part);
+    void apply(const Snapshot& part, std::span<const BodyUpdate> states);
 
     [[nodiscard]] Tick snapshot_tick() const { return snapshot_tick_; }
 
@@ -83,17 +107,30 @@ public:
     std::optional<bool> verify();
 
 private:
-    void update(ReplicaBody& body, const ReplicaBody::Sample& sample);
-    void set_newest(ReplicaBody& body, const ReplicaBody::Sample& sample);
+    struct Early {
+        Tick tick = 0;
+        BodyUpdate update;
+    };
+
+    struct Checksum {
+        std::uint32_t roster = 0;
+        std::uint32_t sum = 0;
+    };
+
+    void hold(Tick tick, const BodyUpdate& update);
+    void update(ReplicaBody& body, Tick tick, const BodyUpdate& update);
+    void set_newest(ReplicaBody& body, Tick tick, const BodyUpdate& update);
 
     WorldInfo world_;
     std::size_t history_ = 0;
+    Tick snapshot_ticks_ = 1;  ///< The most between two snapshots.
     std::unordered_map<BodyId, ReplicaBody> bodies_;
-    std::unordered_map<BodyId, ReplicaBody::Sample> early_;
+    std::unordered_map<BodyId, Early> early_;
+    std::unordered_map<BodyId, std::pair<Tick, ReplicaBody>> departed_;
+    bool recalling_ = false;
     JointTable joints_;
     std::uint64_t spawned_ = 0;
     Tick tick_ = 0;
-    Tick changes_tick_ = 0;
     Tick snapshot_tick_ = 0;
     std::uint32_t parts_missing_ = 0;
     Checksum checksum_;

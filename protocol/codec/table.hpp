@@ -73,10 +73,13 @@ Child write_child(Builder& builder, const T& value) {
     } else if constexpr (reflect::List<T>) {
         using Item = typename T::value_type;
         if constexpr (reflect::Record<Item> || reflect::List<Item>) {
-            std::vector<Child> items;
-            items.reserve(value.size());
+            // A stack, since lists nest. It keeps its memory, so writing allocates nothing.
+            thread_local std::vector<Child> items;
+            const std::size_t first = items.size();
             for (const Item& item : value) items.push_back(write_table(builder, item));
-            return builder.CreateVector(items).Union();
+            const Child list = builder.CreateVector(items.data() + first, value.size()).Union();
+            items.resize(first);
+            return list;
         } else {
             return builder.CreateVectorOfStructs(value.data(), value.size()).Union();
         }
@@ -99,10 +102,22 @@ void add_field(Builder& builder, Slot slot, const T& value, const T* fallback, C
         if (const auto* id = std::get_if<0>(&value)) builder.AddElement(slot, stored(*id));
         builder.AddOffset(slot + slot_size, child);
     } else if constexpr (reflect::Union<T>) {
-        builder.AddElement(slot, static_cast<std::uint8_t>(value.index() + 1));
+        if (!child.IsNull()) builder.AddElement(slot, static_cast<std::uint8_t>(value.index() + 1));
         builder.AddOffset(slot + slot_size, child);
     } else {
         builder.AddOffset(slot, child);
+    }
+}
+
+/// A union or list that need not be there is left out when it has its default.
+template <class T, class Value>
+bool is_absent(const reflect::Field<T, Value>& field, const T& record) {
+    if constexpr (reflect::Union<Value> && std::equality_comparable<T>) {
+        return !field.required && record.*field.member == reflect::defaults<T>().*field.member;
+    } else if constexpr (reflect::List<Value>) {
+        return !field.required && (record.*field.member).size() == 0;
+    } else {
+        return false;
     }
 }
 
@@ -111,10 +126,7 @@ Child write_table(Builder& builder, const T& record) {
     std::array<Child, reflect::field_count<T>> children;
     auto child = children.begin();
     reflect::for_each_field<T>([&](const auto& field) {
-        const auto& value = record.*field.member;
-        bool left_out = false;
-        if constexpr (reflect::List<std::decay_t<decltype(value)>>) left_out = !field.required && value.size() == 0;
-        *child++ = left_out ? Child{} : write_child(builder, value);
+        *child++ = is_absent(field, record) ? Child{} : write_child(builder, record.*field.member);
     });
 
     const flatbuffers::uoffset_t start = builder.StartTable();
@@ -182,6 +194,10 @@ Check read_list(const flatbuffers::Vector<flatbuffers::Offset<Table>>& list, T& 
     using Item = typename T::value_type;
     constexpr bool flat = !reflect::Record<Item> && !reflect::List<Item>;
     if (Check fault = allowance.spend(list.size() * (flat ? sizeof(Item) : sizeof(Child)))) return fault;
+    if constexpr (std::is_same_v<T, std::vector<std::uint8_t>>) {
+        out.assign(list.Data(), list.Data() + list.size());
+        return {};
+    }
     std::vector<Item> items(list.size());
     for (flatbuffers::uoffset_t i = 0; i < list.size(); ++i) {
         Check check;

@@ -78,17 +78,19 @@ template <> inline constexpr auto description<BodyDef> = record("body_def",
     field("layer", &BodyDef::layer),
     field("mask", &BodyDef::mask),
     field("bullet", &BodyDef::bullet),
-    field("character", &BodyDef::character));
+    field("character", &BodyDef::character),
+    field("global", &BodyDef::global));
 
 template <> inline constexpr auto description<BodyInfo> = record("body_info",
     field("id", &BodyInfo::id),
     field("name", &BodyInfo::name),
-    required("shape", &BodyInfo::shape),
+    field("shape", &BodyInfo::shape),
     field("motion", &BodyInfo::motion),
     field("owner", &BodyInfo::owner),
     field("mass", &BodyInfo::mass),
     field("trigger", &BodyInfo::trigger),
-    field("character", &BodyInfo::character));
+    field("character", &BodyInfo::character),
+    field("global", &BodyInfo::global));
 
 template <> inline constexpr auto description<Motor> = record("motor",
     required("speed", &Motor::speed),
@@ -283,7 +285,10 @@ template <> inline constexpr auto description<WorldSettings> = record("world_set
     field("dimensions", &WorldSettings::dimensions),
     field("integrator", &WorldSettings::integrator),
     field("broad_phase", &WorldSettings::broad_phase),
-    field("bounds", &WorldSettings::bounds));
+    field("bounds", &WorldSettings::bounds),
+    field("position_precision", &WorldSettings::position_precision),
+    field("rotation_bits", &WorldSettings::rotation_bits),
+    field("max_view_radius", &WorldSettings::max_view_radius));
 
 }  // namespace tumble::reflect
 // clang-format on

@@ -27,6 +27,7 @@ bool may_send(Sender sender, wire::Payload type) {
         case wire::Payload::JoinWorld:
         case wire::Payload::LeaveWorld:
         case wire::Payload::Command:
+        case wire::Payload::View:
         case wire::Payload::GetStatistics: return sender == Sender::Client;
         default: return sender == Sender::Server;
     }
@@ -54,6 +55,19 @@ const wire::Message* verified(Bytes bytes) {
     writer.append(bytes);
     flatbuffers::Verifier prefixed(copy.data(), copy.size(), max_depth, max_tables);
     return wire::VerifySizePrefixedMessageBuffer(prefixed) ? wire::GetSizePrefixedMessage(copy.data()) : nullptr;
+}
+
+template <class List, class Item>
+void copy_list(const List* list, std::vector<Item>& out) {
+    out.resize(list == nullptr ? 0 : list->size());
+    if (!out.empty()) std::memcpy(static_cast<void*>(out.data()), list->Data(), out.size() * sizeof(Item));
+}
+
+template <class Record, class Visit>
+void for_each_list(Record& record, Visit visit) {
+    reflect::for_each_field<std::remove_const_t<Record>>([&]<class Field>(const Field& field) {
+        if constexpr (reflect::List<typename Field::Type>) visit(record.*field.member);
+    });
 }
 
 /// Names a field as scene files do, without the envelope around it.
@@ -90,6 +104,48 @@ tl::expected<Message, BadMessage> decode(Bytes bytes, Sender sender) {
     Result<Message> message = codec::read_record<Message>(table, {max_growth * bytes.size()});
     if (!message) return refuse(without_envelope(std::move(message.error().message)));
     return std::move(*message);
+}
+
+bool decode_snapshot(Bytes bytes, Snapshot& part) {
+    const wire::Message* root = verified(bytes);
+    const wire::Snapshot* table = root == nullptr ? nullptr : root->payload_as_Snapshot();
+    if (table == nullptr) return false;
+    part.tick = table->tick();
+    part.join = table->join();
+    part.parts = table->parts();
+    part.roster = table->roster();
+    part.checksum = table->checksum() ? std::optional(*table->checksum()) : std::nullopt;
+    part.packed_sum = table->packed_sum();
+    copy_list(table->states(), part.states);
+    copy_list(table->packed(), part.packed);
+    return true;
+}
+
+std::vector<std::uint8_t> encode_shape(const Shape& shape) {
+    flatbuffers::FlatBufferBuilder builder;
+    builder.Finish(codec::write_table(builder, ShapeFile{shape}));
+    return {builder.GetBufferPointer(), builder.GetBufferPointer() + builder.GetSize()};
+}
+
+Result<Shape> decode_shape(const std::vector<std::uint8_t>& file) {
+    if (!flatbuffers::Verifier(file.data(), file.size()).VerifyBuffer<wire::ShapeFile>()) {
+        return fail("shape: not a valid FlatBuffer");
+    }
+    const auto& table = *flatbuffers::GetRoot<wire::ShapeFile>(file.data());
+    return codec::read_record<ShapeFile>(table, {max_growth * file.size()}).map([](const ShapeFile& read) {
+        return read.shape;
+    });
+}
+
+bool Changes::empty() const {
+    bool nothing = skipped_contacts == 0;
+    for_each_list(*this, [&](const auto& list) { nothing = nothing && list.empty(); });
+    return nothing;
+}
+
+void Changes::clear() {
+    skipped_contacts = 0;
+    for_each_list(*this, [](auto& list) { list.clear(); });
 }
 
 std::string describe(const Goodbye& goodbye) {

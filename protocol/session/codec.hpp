@@ -21,4 +21,11 @@ Bytes encode(const Message& message);
 /// Verifies and reads a FlatBuffer, at any alignment, and refuses a type that `sender` may not send.
 tl::expected<Message, BadMessage> decode(Bytes bytes, Sender sender);
 
+/// Reads a message that is a sound Snapshot into the memory that `part` has. Returns false for any other.
+bool decode_snapshot(Bytes bytes, Snapshot& part);
+
+/// To and from a ShapeFile.
+std::vector<std::uint8_t> encode_shape(const Shape& shape);
+Result<Shape> decode_shape(const std::vector<std::uint8_t>& file);
+
 }  // namespace tumble

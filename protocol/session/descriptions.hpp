@@ -55,17 +55,44 @@ template <> inline constexpr auto description<WorldInfo> = record("world_info",
 template <> inline constexpr auto description<WorldList> = record("world_list",
     field("worlds", &WorldList::worlds));
 
+template <> inline constexpr auto description<View> = record("view",
+    field("radius", &View::radius),
+    field("center", &View::center),
+    field("body", &View::body));
+
+template <> inline constexpr auto description<EventFilter> = record("event_filter",
+    field("kinds", &EventFilter::kinds),
+    field("least_impulse", &EventFilter::least_impulse),
+    field("everywhere", &EventFilter::everywhere));
+
 template <> inline constexpr auto description<JoinWorld> = record("join_world",
     field("name", &JoinWorld::name),
-    field("events", &JoinWorld::events));
+    field("events", &JoinWorld::events),
+    field("packed", &JoinWorld::packed),
+    field("velocities", &JoinWorld::velocities),
+    field("budget", &JoinWorld::budget),
+    field("view", &JoinWorld::view),
+    field("filter", &JoinWorld::filter));
 
 template <> inline constexpr auto description<Joined> = record("joined",
-    field("world", &Joined::world));
+    field("world", &Joined::world),
+    field("in_view", &Joined::in_view),
+    field("packed", &Joined::packed),
+    field("velocities", &Joined::velocities),
+    field("fall", &Joined::fall));
 
 template <> inline constexpr auto description<LeaveWorld> = record("leave_world");
 
 template <> inline constexpr auto description<RunCommand> = record("command",
     required("action", &RunCommand::action));
+
+template <> inline constexpr auto description<ShapeFile> = record("shape_file",
+    required("shape", &ShapeFile::shape));
+
+template <> inline constexpr auto description<ShapePiece> = record("shape_piece",
+    field("id", &ShapePiece::id),
+    field("size", &ShapePiece::size),
+    field("bytes", &ShapePiece::bytes));
 
 template <> inline constexpr auto description<Changes> = record("changes",
     field("tick", &Changes::tick),
@@ -75,18 +102,22 @@ template <> inline constexpr auto description<Changes> = record("changes",
     field("despawned", &Changes::despawned),
     field("released", &Changes::released),
     field("joints_added", &Changes::joints_added),
-    field("joints_removed", &Changes::joints_removed));
-
-template <> inline constexpr auto description<Checksum> = record("checksum",
-    field("roster", &Checksum::roster),
-    field("sum", &Checksum::sum));
+    field("joints_removed", &Changes::joints_removed),
+    field("left", &Changes::left),
+    field("shapes", &Changes::shapes),
+    field("shape_ids", &Changes::shape_ids),
+    field("packed", &Changes::packed),
+    field("skipped_contacts", &Changes::skipped_contacts));
 
 template <> inline constexpr auto description<Snapshot> = record("snapshot",
     field("tick", &Snapshot::tick),
     field("join", &Snapshot::join),
     field("parts", &Snapshot::parts),
     field("states", &Snapshot::states),
-    field("checksum", &Snapshot::checksum));
+    field("roster", &Snapshot::roster),
+    field("checksum", &Snapshot::checksum),
+    field("packed", &Snapshot::packed),
+    field("packed_sum", &Snapshot::packed_sum));
 
 template <> inline constexpr auto description<GetStatistics> = record("get_statistics");
 
@@ -98,7 +129,9 @@ template <> inline constexpr auto description<Statistics> = record("statistics",
     field("ticks", &Statistics::ticks),
     field("late_ticks", &Statistics::late_ticks),
     field("tick_times", &Statistics::tick_times),
-    field("events_sent", &Statistics::events_sent));
+    field("events_sent", &Statistics::events_sent),
+    field("cpu_time", &Statistics::cpu_time),
+    field("step_time", &Statistics::step_time));
 
 template <> inline constexpr auto description<Message> = record("message",
     field("request", &Message::request),

@@ -97,13 +97,40 @@ struct WorldList {
     std::vector<WorldInfo> worlds;
 };
 
+struct View {
+    double radius = 0;  ///< 0 is the whole world.
+    Vec3 center;
+    BodyId body = BodyId::None;  ///< To centre on instead.
+    bool operator==(const View&) const = default;
+};
+
+struct EventFilter {
+    std::uint32_t kinds = 0xFFFF'FFFF;  ///< A sum of bit_of().
+    double least_impulse = 0;
+    bool everywhere = false;
+
+    static constexpr std::uint32_t bit_of(EventKind kind) { return 1U << static_cast<int>(kind); }
+};
+
+/// Bytes a second.
+inline constexpr std::uint32_t least_budget = 4000;
+
 struct JoinWorld {
     std::string name{default_world};
     bool events = true;
+    bool packed = false;
+    bool velocities = false;
+    std::uint32_t budget = 0;
+    View view;
+    EventFilter filter;
 };
 
 struct Joined {
     WorldInfo world;
+    std::uint32_t in_view = 0;
+    bool packed = false;
+    bool velocities = false;
+    std::vector<std::int32_t> fall;
 };
 
 struct LeaveWorld {};
@@ -111,6 +138,18 @@ struct LeaveWorld {};
 /// The table Command.
 struct RunCommand {
     Command action;
+};
+
+using ShapeId = std::uint32_t;
+
+struct ShapeFile {
+    Shape shape;
+};
+
+struct ShapePiece {
+    ShapeId id = 0;
+    std::uint32_t size = 0;
+    std::vector<std::uint8_t> bytes;
 };
 
 struct Changes {
@@ -122,13 +161,17 @@ struct Changes {
     std::vector<BodyId> released;
     std::vector<JointInfo> joints_added;
     std::vector<JointId> joints_removed;
+    std::vector<BodyId> left;
+    std::vector<ShapePiece> shapes;
+    std::vector<ShapeId> shape_ids;
+    std::vector<std::uint8_t> packed;
+    std::uint32_t skipped_contacts = 0;
 
-    [[nodiscard]] bool alters_roster() const { return !spawned.empty() || !despawned.empty(); }
-};
+    [[nodiscard]] bool alters_roster() const { return !spawned.empty() || !despawned.empty() || !left.empty(); }
+    [[nodiscard]] bool empty() const;
 
-struct Checksum {
-    std::uint32_t roster = 0;
-    std::uint32_t sum = 0;
+    /// Keeps its memory.
+    void clear();
 };
 
 struct Snapshot {
@@ -136,7 +179,10 @@ struct Snapshot {
     RequestId join = 0;
     std::uint32_t parts = 1;
     std::vector<PlainState> states;
-    std::optional<Checksum> checksum;
+    std::uint32_t roster = 0;
+    std::optional<std::uint32_t> checksum;
+    std::vector<std::uint8_t> packed;
+    std::uint32_t packed_sum = 0;
 };
 
 struct GetStatistics {};
@@ -150,11 +196,13 @@ struct Statistics {
     std::uint64_t late_ticks = 0;
     std::vector<std::uint64_t> tick_times;  ///< The counts of a Histogram.
     std::uint64_t events_sent = 0;
+    double cpu_time = 0;
+    double step_time = 0;
 };
 
 using Payload =
     std::variant<Hello, Welcome, Goodbye, Ping, Pong, CreateWorld, ListWorlds, WorldList, JoinWorld, Joined, LeaveWorld,
-                 RunCommand, CommandResult, Changes, Snapshot, GetStatistics, Statistics, ResumeToken, Received>;
+                 RunCommand, CommandResult, Changes, Snapshot, GetStatistics, Statistics, ResumeToken, Received, View>;
 
 struct Message {
     RequestId request = 0;

@@ -15,16 +15,20 @@ class Environment {
 public:
     virtual ~Environment() = default;
 
-    /// The only one that is also called from `work`.
+    /// These two are also called from `work`.
     [[nodiscard]] virtual Time now() const = 0;
+    /// The processor time that the calling thread has used,
+    [[nodiscard]] virtual Duration thread_time() const { return {}; }
+    /// and the whole server.
+    [[nodiscard]] virtual Duration process_time() const { return {}; }
 
     /// Only for tokens' expiry.
     [[nodiscard]] virtual netcode::UnixTime unix_time() const = 0;
 
     virtual void send_datagram(const netcode::Address& to, Bytes datagram) = 0;
 
-    /// Calls `work` on any thread, and later `done` on the host's.
-    virtual void start(std::function<void(physics::Workers&)> work, std::function<void()> done) = 0;
+    /// Calls `work` on any thread, and later `done` on the host's. `light` work costs less than a change of thread.
+    virtual void start(std::function<void(physics::Workers&)> work, std::function<void()> done, bool light) = 0;
 
     virtual void log(LogLevel level, std::string_view line) = 0;
 };

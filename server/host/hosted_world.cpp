@@ -4,6 +4,12 @@
 #include <cmath>
 
 namespace tumble::server {
+namespace {
+
+/// The longest that a dormant world keeps a newcomer's first command waiting.
+constexpr double longest_nap_seconds = 0.05;
+
+}  // namespace
 
 HostedWorld::HostedWorld(std::string name, std::unique_ptr<Room> room, double snapshot_rate, Time now)
     : name_(std::move(name)),
@@ -19,43 +25,50 @@ WorldInfo HostedWorld::info() const {
             snapshot_rate_};
 }
 
-void HostedWorld::join(Player& player, RequestId request) {
+void HostedWorld::join(Player& player, RequestId request, const JoinWorld& join) {
     players_.push_back(&player);
     player.world = this;
     const std::uint64_t start = player.connection.queued();
-    player.feed.emplace(frame_, player.connection, Message{request, Joined{info()}});
+    player.connection.set_budget(join.budget, from_seconds(1 / snapshot_rate_));
+    player.feed.emplace(frame_, chunks_, Feed::Client{player.id, player.connection, player.events_sent}, request, join,
+                        info());
     player.join_bytes = player.connection.queued() - start;
 }
 
 void HostedWorld::leave(Player& player) {
     std::erase(players_, &player);
     player.world = nullptr;
+    player.feed->send_events();
     player.feed.reset();
     queue({.player = player.id});
 }
 
+Time HostedWorld::wake_time() const {
+    const Time due = schedule_.due();
+    if (!dormant() || due <= woke_) return due;
+    const Duration nap =
+        from_seconds(std::min(longest_nap_seconds, (TickSchedule::max_catch_up - 2) / settings_.tick_rate));
+    return due + nap - due.time_since_epoch() % nap;
+}
+
 std::uint64_t HostedWorld::begin_tick(Time now) {
+    woke_ = now;
     if (!players_.empty()) occupied_ = now;
     std::swap(inbox_, simulation_.orders);
     return schedule_.take(now);
 }
 
-void HostedWorld::publish() {
+void HostedWorld::publish(Time now) {
     const StepCopy& step = simulation_.step;
     frame_.apply(step);
-    const auto listeners = static_cast<std::size_t>(std::ranges::count(players_, true, &Player::wants_events));
-    if (listeners > 0) with_events_.assign(step.changes, true);
-    if (listeners < players_.size()) without_events_.assign(step.changes, false);
-    for (Player* player : players_) {
-        const Bulletin& bulletin = player->wants_events ? with_events_ : without_events_;
-        player->feed->follow(step, bulletin);
-        player->events_sent += bulletin.events();
-    }
+    chunks_.follow();
+    if (step.moved.empty() && step.changes.empty()) return;
+    for (Player* player : players_) player->feed->follow(step.changes, now);
 }
 
 void HostedWorld::send_snapshots(Time now) {
     for (Player* player : players_) {
-        if (snapshot_due(*player)) player->feed->send_snapshot(now);
+        if (snapshot_due(*player)) player->feed->take_turn(now);
         player->connection.flush(now);
     }
 }

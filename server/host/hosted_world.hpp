@@ -20,22 +20,28 @@ public:
 
     [[nodiscard]] const std::string& name() const { return name_; }
     [[nodiscard]] WorldInfo info() const;
+    [[nodiscard]] const Frame& frame() const { return frame_; }
     [[nodiscard]] Duration time_empty(Time now) const {
         return players_.empty() && inbox_.empty() ? now - occupied_ : Duration{};
     }
 
-    void join(Player& player, RequestId request);
+    /// `join` has been checked, and has the budget that is granted.
+    void join(Player& player, RequestId request, const JoinWorld& join);
     void leave(Player& player);
     void queue(Order order) { inbox_.push_back(std::move(order)); }
 
-    [[nodiscard]] Time due() const { return schedule_.due(); }
+    /// Whether nobody is there to notice a late tick, and nothing moves.
+    [[nodiscard]] bool dormant() const { return players_.empty() && inbox_.empty() && simulation_.at_rest(); }
+
+    /// When its next tick is due. Dormant worlds wake together, and run a few ticks at a time.
+    [[nodiscard]] Time wake_time() const;
 
     /// Hands the queued orders to the simulation. Returns how many ticks had to be skipped.
     std::uint64_t begin_tick(Time now);
     [[nodiscard]] Simulation& simulation() { return simulation_; }
 
     /// Takes in the step and queues its spawns, events and despawns for the players.
-    void publish();
+    void publish(Time now);
 
     /// Sends snapshots to the players whose turn it is, and whatever is queued to all.
     void send_snapshots(Time now);
@@ -48,12 +54,12 @@ private:
     double snapshot_rate_;
     TickSchedule schedule_;
     Frame frame_;
+    ChunkStore chunks_{frame_};
     Simulation simulation_;
     std::vector<Order> inbox_;
     std::vector<Player*> players_;
     Time occupied_;
-    Bulletin with_events_;
-    Bulletin without_events_;
+    Time woke_;
 };
 
 }  // namespace tumble::server

@@ -12,6 +12,8 @@ class HostedWorld;
 
 /// Someone who was welcomed. It knows of messages, and nothing of the transport beneath them.
 struct Player {
+    Player(PlayerId number, channel::Connection& link) : id(number), connection(link) {}
+
     PlayerId id;
     channel::Connection& connection;
     Grant grant;
@@ -19,13 +21,16 @@ struct Player {
 
     HostedWorld* world = nullptr;
     std::optional<Feed> feed;  ///< Present with `world`.
-    bool wants_events = true;
 
     std::uint32_t pending_commands = 0;
     std::uint64_t events_sent = 0;
     std::size_t join_bytes = 0;  ///< The size of its world on joining, which may be queued on top of the usual limit.
 
-    void answer(RequestId request, Payload payload) const { connection.send(encode({request, std::move(payload)})); }
+    /// Behind every event so far.
+    void answer(RequestId request, Payload payload) {
+        if (feed) feed->send_events();
+        connection.send(encode({request, std::move(payload)}));
+    }
 };
 
 }  // namespace tumble::server

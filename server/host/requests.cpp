@@ -33,9 +33,23 @@ Result<void> Worlds::serve(Player& player, RequestId request, ListWorlds& /*list
 Result<void> Worlds::serve(Player& player, RequestId request, JoinWorld& join) {
     const auto found = worlds_.find(join.name);
     if (found == worlds_.end()) return fail("name: no world named " + quote(join.name));
+    if (const Check fault = inside("view", check_view(join.view, found->second.frame()))) return fail(fault->message());
+    if (join.filter.least_impulse < 0) return fail("filter.least_impulse: must not be negative");
+    if (join.budget != 0 && join.budget < least_budget) {
+        return fail("budget: must be at least " + std::to_string(least_budget) + " bytes a second, or 0 for the most");
+    }
+    const std::uint32_t cap = settings_.limits.bytes_per_second;
+    join.budget = join.budget == 0 ? cap : std::min(join.budget, cap);
     if (player.world != nullptr) player.world->leave(player);
-    player.wants_events = join.events;
-    found->second.join(player, request);
+    found->second.join(player, request, join);
+    return {};
+}
+
+Result<void> Worlds::serve(Player& player, RequestId request, View& view) {
+    if (player.world == nullptr) return fail("not in a world: join one first");
+    if (const Check fault = check_view(view, player.world->frame())) return fail(fault->message());
+    player.feed->aim(view);
+    player.answer(request, CommandResult{.tick = player.world->frame().tick()});
     return {};
 }
 
@@ -58,6 +72,7 @@ Result<void> Worlds::serve(Player& player, RequestId request, RunCommand& run) {
 }
 
 Result<void> Worlds::serve(Player& player, RequestId request, GetStatistics& /*get*/) {
+    if (player.feed) player.feed->send_events();
     Statistics statistics{
         .uptime = to_seconds(environment_.now() - started_),
         .clients = static_cast<std::uint32_t>(players_.size()),
@@ -66,6 +81,8 @@ Result<void> Worlds::serve(Player& player, RequestId request, GetStatistics& /*g
         .late_ticks = late_ticks_,
         .tick_times = tick_times_.counts,
         .events_sent = player.events_sent,
+        .cpu_time = to_seconds(environment_.process_time()),
+        .step_time = to_seconds(step_time_),
     };
     for (const auto& [name, world] : worlds_) statistics.bodies += world.info().bodies;
     player.answer(request, std::move(statistics));

@@ -17,7 +17,7 @@ struct Limits {
     std::uint32_t message_bytes = 1 << 20;
     std::uint32_t pending_commands = 16'384;
     std::uint32_t queued_bytes = 8 << 20;
-    std::uint32_t bytes_per_second = 2'000'000;
+    std::uint32_t bytes_per_second = 512'000;
     double timeout_seconds = 10;
     double resume_seconds = 30;
     double empty_world_seconds = 60;

@@ -28,7 +28,11 @@ struct Simulation {
     std::vector<Order> orders;
     std::vector<Outcome> outcomes;
     StepCopy step;
-    Duration time{};  ///< That the tick took on that thread.
+    Duration time{};      ///< That the tick took on that thread.
+    Duration cpu_time{};  ///< The same in processor time, unless it was at rest.
+
+    /// Whether the last tick changed nothing and no order waits, so that the next will probably take next to no time.
+    [[nodiscard]] bool at_rest() const { return orders.empty() && step.changes.tick > 0 && step.moved.empty(); }
 
     void tick(physics::Workers& workers);
 };

@@ -30,7 +30,7 @@ Result<void> Worlds::add(std::string name, std::unique_ptr<Room> room, bool last
     HostedWorld& world =
         worlds_.try_emplace(name, name, std::move(room), settings_.snapshot_rate, environment_.now()).first->second;
     world.lasting = lasting;
-    waiting_.emplace(world.due(), &world);
+    waiting_.emplace(world.wake_time(), &world);
     environment_.log(LogLevel::Info,
                      "world " + quote(name) + " started with " + std::to_string(world.info().bodies) + " bodies");
     return {};
@@ -38,7 +38,7 @@ Result<void> Worlds::add(std::string name, std::unique_ptr<Room> room, bool last
 
 Player& Worlds::admit(channel::Connection& connection) {
     const PlayerId id{++admitted_};
-    return players_.emplace(id, Player{id, connection}).first->second;
+    return players_.try_emplace(id, id, connection).first->second;
 }
 
 void Worlds::dismiss(Player& player) {
@@ -61,26 +61,31 @@ void Worlds::update(Time now) {
 
 void Worlds::start_tick(HostedWorld& world, Time now) {
     late_ticks_ += world.begin_tick(now);
-    const auto work = [this, &simulation = world.simulation()](physics::Workers& workers) {
+    const auto work = [this, &world](physics::Workers& workers) {
+        Simulation& simulation = world.simulation();
+        const bool light = simulation.at_rest();
         const Time start = environment_.now();
+        const Duration cpu_before = light ? Duration{} : environment_.thread_time();
         simulation.tick(workers);
+        if (!light) simulation.cpu_time = environment_.thread_time() - cpu_before;
         simulation.time = environment_.now() - start;
     };
-    environment_.start(work, [this, &world] { finish_tick(world); });
+    environment_.start(work, [this, &world] { finish_tick(world); }, world.simulation().at_rest());
 }
 
 void Worlds::finish_tick(HostedWorld& world) {
     const Time start = environment_.now();
     // Results follow the changes, so that a client has its new body by the time that it learns the id.
-    world.publish();
+    world.publish(start);
     for (Outcome& outcome : world.simulation().outcomes) deliver(world, outcome);
     world.send_snapshots(start);
 
     const Time end = environment_.now();
     ++ticks_;
-    if (end > world.due()) ++late_ticks_;
+    if (end > world.wake_time() && !world.dormant()) ++late_ticks_;
+    step_time_ += std::exchange(world.simulation().cpu_time, {});
     tick_times_.add(world.simulation().time + (end - start));
-    waiting_.emplace(world.due(), &world);
+    waiting_.emplace(world.wake_time(), &world);
 }
 
 void Worlds::deliver(const HostedWorld& world, Outcome& outcome) {

@@ -53,6 +53,7 @@ private:
     Result<void> serve(Player& player, RequestId request, CreateWorld& create);
     Result<void> serve(Player& player, RequestId request, ListWorlds& list);
     Result<void> serve(Player& player, RequestId request, JoinWorld& join);
+    Result<void> serve(Player& player, RequestId request, View& view);
     Result<void> serve(Player& player, RequestId request, LeaveWorld& leave);
     Result<void> serve(Player& player, RequestId request, RunCommand& run);
     Result<void> serve(Player& player, RequestId request, GetStatistics& get);
@@ -72,6 +73,7 @@ private:
     std::uint64_t ticks_ = 0;
     std::uint64_t late_ticks_ = 0;
     Histogram tick_times_;
+    Duration step_time_{};
 };
 
 }  // namespace tumble::server

@@ -1,6 +1,7 @@
 #include "tumble/net/server.hpp"
 
 #include <csignal>
+#include <ctime>
 #include <thread>
 
 #include <boost/asio/post.hpp>
@@ -25,6 +26,12 @@ constexpr int free_port_tries = 32;
 int step_threads(const ServerSettings& settings) {
     return static_cast<int>(settings.threads > 0 ? settings.threads
                                                  : std::max(2U, std::thread::hardware_concurrency()) - 1);
+}
+
+Duration read_clock(clockid_t clock) {
+    timespec time{};
+    clock_gettime(clock, &time);
+    return std::chrono::seconds(time.tv_sec) + std::chrono::nanoseconds(time.tv_nsec);
 }
 
 tl::unexpected<Error> cannot_listen(std::string_view kind, const tcp::endpoint& endpoint, const error_code& error) {
@@ -82,17 +89,20 @@ public:
 private:
     [[nodiscard]] Time now() const override { return std::chrono::steady_clock::now(); }
     [[nodiscard]] netcode::UnixTime unix_time() const override { return unix_time_now(); }
+    [[nodiscard]] Duration thread_time() const override { return read_clock(CLOCK_THREAD_CPUTIME_ID); }
+    [[nodiscard]] Duration process_time() const override { return read_clock(CLOCK_PROCESS_CPUTIME_ID); }
     void send_datagram(const netcode::Address& to, Bytes datagram) override { udp_.send(to, datagram); }
     void log(LogLevel level, std::string_view line) override { log_(level, line); }
 
-    void start(std::function<void(physics::Workers&)> work, std::function<void()> done) override {
-        asio::post(pool_, [this, work = std::move(work), done = std::move(done)]() mutable {
+    void start(std::function<void(physics::Workers&)> work, std::function<void()> done, bool light) override {
+        auto job = [this, work = std::move(work), done = std::move(done)]() mutable {
             work(workers_);
             asio::post(io_, [this, done = std::move(done)] {
                 done();
                 if (host_.next_deadline() < timer_.expiry()) await_deadline();
             });
-        });
+        };
+        light ? asio::post(io_, std::move(job)) : asio::post(pool_, std::move(job));
     }
 
     void start_admitting() {

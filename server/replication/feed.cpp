@@ -1,100 +1,196 @@
 #include "tumble/replication/feed.hpp"
 
 #include <algorithm>
-#include <bit>
+#include <limits>
 
 #include "tumble/protocol/session/codec.hpp"
 
 namespace tumble::server {
 namespace {
 
-/// The most that a snapshot part takes besides its states.
-constexpr std::size_t part_overhead = 128;
-constexpr std::size_t word_bits = 64;
+constexpr std::size_t bodies_per_message = 256;
+
+/// About what it takes to introduce a body.
+constexpr double introduction_bytes = 100;
+
+/// A shape up to this size goes with its first body.
+constexpr std::size_t small_shape_bytes = 1024;
+constexpr double max_piece_bytes = 64 << 10;
+
+constexpr double events_share = 0.25;
+
+/// Just under a tenth of a second, so that it falls on every third snapshot of 30.
+constexpr Duration look_interval = std::chrono::milliseconds(90);
+constexpr Duration skip_report_interval = std::chrono::milliseconds(250);
+
+// These two are shared by all feeds, and are empty between calls. They keep their memory.
+
+Message& outgoing() {
+    thread_local Message message{.payload = Changes{}};
+    return message;
+}
+
+Changes& outgoing_changes() { return std::get<Changes>(outgoing().payload); }
+
+Sightings& fresh_sightings() {
+    thread_local Sightings sightings;
+    sightings.clear();
+    return sightings;
+}
 
 }  // namespace
 
-Feed::Feed(const Frame& frame, channel::Connection& connection, const Message& joined)
-    : frame_(frame), connection_(connection), join_(joined.request) {
-    connection.send(encode(joined));
-    joined_mark_ = connection.queued();
-    Bulletin world;
-    world.assign(frame.everything(), false);
-    world.send(connection);
-    roster_ = world.roster_changes();
+Check check_view(const View& view, const Frame& frame) {
+    if (view.radius < 0) return Fault{"must not be negative", "radius"};
+    if (view.body != BodyId::None && !frame.contains(view.body)) {
+        return Fault{"no body with id " + std::to_string(static_cast<std::uint64_t>(view.body)), "body"};
+    }
+    return {};
 }
 
-void Feed::follow(const StepCopy& step, const Bulletin& bulletin) {
-    bulletin.send(connection_);
-    roster_ += bulletin.roster_changes();
-    owed_.resize((frame_.entries().size() + word_bits - 1) / word_bits);
-    for (const PlainState& state : step.moved) {
-        owed_[slot_of(state.id) / word_bits] |= std::uint64_t{1} << slot_of(state.id) % word_bits;
+Feed::Feed(const Frame& frame, ChunkStore& chunks, const Client& client, RequestId request, const JoinWorld& join,
+           WorldInfo world)
+    : frame_(frame),
+      client_(client),
+      packed_(join.packed),
+      format_(frame.quantiser().format(join.velocities)),
+      turn_seconds_(1 / world.snapshot_rate),
+      sight_(frame, client.player, join.view),
+      courier_(frame, chunks, sight_, client.connection, {request, join.packed, join.velocities}) {
+    if (join.events) {
+        EventFilter filter = join.filter;
+        filter.everywhere = filter.everywhere && frame.settings().max_view_radius == 0;
+        events_.emplace(filter, client.player, frame.tick());
+    }
+    Sightings& news = fresh_sightings();
+    sight_.look(news, std::numeric_limits<std::size_t>::max());
+    courier_.follow(news);
+    std::ranges::sort(news.entered, {}, [&](std::uint32_t slot) { return frame.description(slot).order; });
+
+    Joined joined{std::move(world), static_cast<std::uint32_t>(news.entered.size()), packed_, format_.velocities};
+    if (packed_) joined.fall.assign(format_.fall.begin(), format_.fall.end());
+    client_.connection.send(encode({request, std::move(joined)}));
+
+    Changes& changes = outgoing_changes();
+    announce(news.entered, changes);
+    for (const auto& [id, joint] : frame.joints().all()) changes.joints_added.push_back(joint);
+    if (!changes.empty()) send(changes);
+    joined_mark_ = client_.connection.queued();
+}
+
+void Feed::follow(const Changes& step, Time now) {
+    Sightings& news = fresh_sightings();
+    sight_.follow(news);
+    courier_.follow(news);
+    if (!step.released.empty()) sight_.unsettle();
+
+    Changes& changes = outgoing_changes();
+    announce(news.entered, changes);
+    changes.despawned = news.despawned;
+    for (const Frame::Description& body : frame_.fleeting()) {
+        // It was never anywhere that a view could hold.
+        if (!sight_.sees_everywhere() && body.info.owner != client_.player && !body.info.global) continue;
+        introduce(body, changes);
+        changes.despawned.push_back(body.info.id);
+    }
+    for (const ShapeId shape : frame_.shapes().retired()) {
+        if (shapes_.erase(shape)) std::erase_if(parcels_, [&](const Parcel& parcel) { return parcel.shape == shape; });
+    }
+    changes.released = step.released;
+    changes.joints_added = step.joints_added;
+    changes.joints_removed = step.joints_removed;
+    if (events_) events_->follow(frame_.events(), sight_, events_share * client_.connection.rate(), now);
+    if (!changes.empty()) send(changes);
+}
+
+void Feed::send_events() {
+    if (events_ && (events_->has_events() || events_->has_skipped())) send(outgoing_changes());
+}
+
+void Feed::take_turn(Time now) {
+    channel::Connection& connection = client_.connection;
+    Changes& changes = outgoing_changes();
+    if (sight_.unsettled() || now >= next_look_) {
+        next_look_ = now + look_interval;
+        // No more than the stream can carry before the next look, so that results do not queue behind a wide view.
+        const double room = connection.rate() * std::max(turn_seconds_, to_seconds(look_interval)) / 2 -
+                            static_cast<double>(connection.unsent());
+        Sightings& news = fresh_sightings();
+        sight_.look(news, static_cast<std::size_t>(std::ceil(std::max(room, 0.0) / introduction_bytes)));
+        courier_.follow(news);
+        announce(news.entered, changes);
+        changes.left = news.left;
+    }
+    if (!parcels_.empty()) add_parcels(changes);
+    const bool events_due = events_ && (events_->has_events() || (events_->has_skipped() && now >= next_skip_report_));
+    if (events_due || !changes.empty()) {
+        send(changes);
+        next_skip_report_ = now + skip_report_interval;
+    }
+    // A snapshot that overtook Joined would be acknowledged and yet thrown away, and the first bodies are worth more.
+    if (connection.delivered() >= joined_mark_) courier_.send_snapshot(roster_, now);
+}
+
+/// Leaves the last of them in `changes`, for the caller to send.
+void Feed::announce(std::span<const std::uint32_t> slots, Changes& changes) {
+    for (const std::uint32_t slot : slots) {
+        if (changes.spawned.size() == bodies_per_message) send_without_events(changes);
+        introduce(frame_.description(slot), changes);
     }
 }
 
-void Feed::send_snapshot(Time now) {
-    // A snapshot that overtook Joined would be acknowledged and yet thrown away.
-    if (connection_.delivered() < joined_mark_) return;
-    settle(now);
-    const std::size_t room = connection_.begin_edition(now);
-    if (room < part_overhead + sizeof(PlainState)) return;
-    const std::size_t part_size = std::min(room, connection_.max_latest_size());
-    const std::size_t per_part = (part_size - part_overhead) / sizeof(PlainState);
-
-    // Shared by all feeds, so that a snapshot allocates nothing and an idle client holds nothing.
-    thread_local std::vector<std::uint32_t> chosen;
-    thread_local Message message{.payload = Snapshot{}};
-    const bool whole = choose(room / part_size * per_part, chosen);
-
-    auto& part = std::get<Snapshot>(message.payload);
-    part.tick = frame_.tick();
-    part.join = join_;
-    part.parts = static_cast<std::uint32_t>(std::max<std::size_t>(1, (chosen.size() + per_part - 1) / per_part));
-    if (whole) part.checksum = Checksum{roster_, frame_.checksum()};
-    std::span<const std::uint32_t> rest = chosen;
-    do {
-        const auto slots = rest.first(std::min(per_part, rest.size()));
-        rest = rest.subspan(slots.size());
-        part.states.clear();
-        for (const std::uint32_t slot : slots) part.states.push_back(frame_.entries()[slot].state);
-        sent_parts_.push({connection_.send_latest(encode(message), now), part.tick, slots.size()});
-        sent_slots_.append(slots);
-        part.checksum.reset();
-    } while (!rest.empty());
-}
-
-void Feed::settle(Time now) {
-    while (!sent_parts_.empty()) {
-        const SentPart part = sent_parts_.front();
-        const channel::Fate fate = connection_.fate(part.receipt, now);
-        if (fate == channel::Fate::InFlight) return;
-        if (fate == channel::Fate::Delivered) {
-            for (const std::uint32_t slot : sent_slots_.items().first(part.count)) {
-                if (frame_.entries()[slot].changed <= part.tick) forget(slot);
-            }
-        }
-        sent_slots_.pop(part.count);
-        sent_parts_.pop();
+void Feed::introduce(const Frame::Description& body, Changes& changes) {
+    changes.spawned.push_back(body.info);
+    changes.shape_ids.push_back(body.shape);
+    if (!shapes_.insert(body.shape)) return;
+    const std::vector<std::uint8_t>& bytes = frame_.shapes()[body.shape].bytes;
+    ShapePiece& piece = changes.shapes.emplace_back(ShapePiece{body.shape, static_cast<std::uint32_t>(bytes.size())});
+    if (bytes.size() <= small_shape_bytes) {
+        piece.bytes = bytes;
+    } else {
+        parcels_.push_back({body.shape});
     }
 }
 
-/// Lists up to `most` owed slots, going round from where the last list was cut off. Returns whether that is all.
-bool Feed::choose(std::size_t most, std::vector<std::uint32_t>& slots) {
-    slots.clear();
-    for (std::size_t word = 0; word < owed_.size(); ++word) {
-        for (std::uint64_t bits = owed_[word]; bits != 0; bits &= bits - 1) {
-            const auto slot = static_cast<std::uint32_t>(word * word_bits + std::countr_zero(bits));
-            frame_.entries()[slot].state.id == BodyId::None ? forget(slot) : slots.push_back(slot);
-        }
+void Feed::add_states(Changes& changes) const {
+    packed::BitWriter writer(changes.packed);
+    for (const BodyInfo& body : changes.spawned) {
+        const Frame::Entry fleeting{.plain = {.id = body.id}};
+        const Frame::Entry& entry = frame_.contains(body.id) ? frame_.entry(slot_of(body.id)) : fleeting;
+        packed_ ? packed::write_alone(writer, entry.packed, format_) : changes.states.push_back(entry.plain);
     }
-    if (slots.size() <= most) return true;
-    std::ranges::rotate(slots, std::ranges::lower_bound(slots, next_slot_));
-    next_slot_ = slots[most];
-    slots.resize(most);
-    return false;
+    writer.finish();
 }
 
-void Feed::forget(std::uint32_t slot) { owed_[slot / word_bits] &= ~(std::uint64_t{1} << slot % word_bits); }
+/// Large shapes go a turn's worth at a time, so that nothing else waits long behind them.
+void Feed::add_parcels(Changes& changes) {
+    const double share = courier_.idle() ? 0.9 : 0.5;
+    const double worth = std::min(share * client_.connection.rate() * turn_seconds_, max_piece_bytes);
+    auto room = static_cast<std::size_t>(std::max(worth - static_cast<double>(client_.connection.unsent()), 0.0));
+    while (room > 0 && !parcels_.empty()) {
+        Parcel& parcel = parcels_.front();
+        const Bytes rest = Bytes(frame_.shapes()[parcel.shape].bytes).subspan(parcel.sent);
+        const Bytes piece = rest.first(std::min(room, rest.size()));
+        changes.shapes.push_back({.id = parcel.shape, .bytes = {piece.begin(), piece.end()}});
+        room -= piece.size();
+        parcel.sent += piece.size();
+        if (piece.size() == rest.size()) parcels_.erase(parcels_.begin());
+    }
+}
+
+void Feed::send(Changes& changes) {
+    if (events_) events_->drain(changes);
+    send_without_events(changes);
+}
+
+/// Leaves `changes` empty.
+void Feed::send_without_events(Changes& changes) {
+    changes.tick = frame_.tick();
+    if (!changes.spawned.empty()) add_states(changes);
+    if (changes.alters_roster()) ++roster_;
+    client_.connection.send(encode(outgoing()));
+    client_.events_sent += changes.events.size();
+    changes.clear();
+}
 
 }  // namespace tumble::server

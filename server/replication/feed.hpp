@@ -1,48 +1,67 @@
 #pragma once
 
-#include <cstdint>
-#include <vector>
-
-#include "tumble/replication/bulletin.hpp"
-#include "tumble/replication/frame.hpp"
+#include "tumble/replication/courier.hpp"
+#include "tumble/replication/event_tap.hpp"
 
 namespace tumble::server {
 
-/// What one client is told of one world.
-///
-/// A body is owed to the client from when it changes until a snapshot with its present state is acknowledged, and is
-/// in every snapshot meanwhile. So a lost datagram needs no repair, and a body at rest costs nothing.
+/// Refuses a view that makes no sense in that world.
+Check check_view(const View& view, const Frame& frame);
+
+/// What one client is told of one world: its reliable Changes from here, and its snapshots from its Courier.
 class Feed {
 public:
-    /// Sends the whole world. `joined` is the answer to the client's request, and goes first.
-    Feed(const Frame& frame, channel::Connection& connection, const Message& joined);
-
-    /// Follows each Frame::apply().
-    void follow(const StepCopy& step, const Bulletin& bulletin);
-
-    /// Sends as much of what is owed as the connection takes now. The rest is first in line the next time.
-    void send_snapshot(Time now);
-
-private:
-    struct SentPart {
-        channel::Receipt receipt = 0;
-        Tick tick = 0;
-        std::size_t count = 0;  ///< Of sent_slots_.
+    struct Client {
+        PlayerId player;
+        channel::Connection& connection;
+        std::uint64_t& events_sent;
     };
 
-    void settle(Time now);
-    bool choose(std::size_t most, std::vector<std::uint32_t>& slots);
-    void forget(std::uint32_t slot);
+    /// Answers `join` with Joined, and sends all that is in view.
+    Feed(const Frame& frame, ChunkStore& chunks, const Client& client, RequestId request, const JoinWorld& join,
+         WorldInfo world);
+    Feed(const Feed&) = delete;
+    Feed& operator=(const Feed&) = delete;
+
+    void aim(const View& view) { sight_.aim(view); }
+
+    /// Follows each Frame::apply(). Spawns and despawns are queued at once. Events wait for something to go with.
+    void follow(const Changes& step, Time now);
+
+    /// Queues the events that are waiting.
+    void send_events();
+
+    /// The client's turn for a snapshot.
+    void take_turn(Time now);
+
+private:
+    /// A shape that is too large to go with its body.
+    struct Parcel {
+        ShapeId shape = 0;
+        std::size_t sent = 0;
+    };
+
+    void announce(std::span<const std::uint32_t> slots, Changes& changes);
+    void introduce(const Frame::Description& body, Changes& changes);
+    void add_states(Changes& changes) const;
+    void add_parcels(Changes& changes);
+    void send(Changes& changes);
+    void send_without_events(Changes& changes);
 
     const Frame& frame_;
-    channel::Connection& connection_;
-    RequestId join_;
-    std::uint64_t joined_mark_ = 0;  ///< Where Joined ends in the reliable stream.
+    Client client_;
+    bool packed_;
+    packed::Format format_;
+    double turn_seconds_;
+    Sight sight_;
+    std::optional<EventTap> events_;
+    Courier courier_;
+    IndexSet shapes_;  ///< Those that the client has, or is being sent.
+    std::vector<Parcel> parcels_;
+    std::uint64_t joined_mark_ = 0;  ///< Where Joined and the first bodies end in the reliable stream.
     std::uint32_t roster_ = 0;
-    std::vector<std::uint64_t> owed_;  ///< A bit for each slot.
-    std::uint32_t next_slot_ = 0;
-    Fifo<SentPart> sent_parts_;
-    Fifo<std::uint32_t> sent_slots_;
+    Time next_look_;
+    Time next_skip_report_;
 };
 
 }  // namespace tumble::server

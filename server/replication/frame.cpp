@@ -1,6 +1,6 @@
 #include "tumble/replication/frame.hpp"
 
-#include <algorithm>
+#include <limits>
 #include <unordered_set>
 #include <utility>
 
@@ -19,14 +19,15 @@ void StepCopy::assign(const Room& room, const StepReport& report) {
     if (!report.spawned.empty()) {
         const std::unordered_set<BodyId> gone(report.despawned.begin(), report.despawned.end());
         for (const BodyInfo& body : report.spawned) {
-            changes.states.push_back(to_plain(body.id, gone.contains(body.id) ? BodyState{} : room.state(body.id)));
+            changes.states.push_back(gone.contains(body.id) ? PlainState{} : to_plain(body.id, room.state(body.id)));
         }
     }
     moved.clear();
     for (const BodyId body : report.changed) moved.push_back(to_plain(body, room.state(body)));
 }
 
-Frame::Frame(const Room& room) : tick_(room.tick()) {
+Frame::Frame(const Room& room) : settings_(room.settings()), quantiser_(settings_), tick_(room.tick()) {
+    groups_.begin(tick_);
     for (const BodyId body : room.bodies()) add(room.info(body), to_plain(body, room.state(body)));
     for (const JointId joint : room.joints()) joints_.add(room.info(joint));
 }
@@ -34,29 +35,53 @@ Frame::Frame(const Room& room) : tick_(room.tick()) {
 void Frame::apply(const StepCopy& step) {
     const Changes& changes = step.changes;
     tick_ = changes.tick;
-    for (std::size_t i = 0; i < changes.spawned.size(); ++i) add(changes.spawned[i], changes.states[i]);
-    for (const BodyId body : changes.despawned) remove(body);
+    groups_.begin(tick_);
+    shapes_.begin();
+    born_.clear();
+    gone_.clear();
+    fleeting_.clear();
+
+    // The old bodies come first, since a new one may take the slot of one that has gone.
+    for (const BodyId body : changes.despawned) {
+        if (contains(body)) remove(body);
+    }
+    for (const PlainState& state : step.moved) {
+        if (!contains(state.id)) continue;
+        set(state);
+        const auto& [x, y, z] = state.velocity;
+        groups_.move(slot_of(state.id), state.position, std::sqrt(x * x + y * y + z * z));
+    }
+    groups_.regroup();
+    for (const Group::Member& migrant : groups_.migrants()) entries_[migrant.slot].changed = tick_;
+
+    for (std::size_t i = 0; i < changes.spawned.size(); ++i) {
+        if (changes.states[i].id == BodyId::None) {
+            fleeting_.push_back(describe(changes.spawned[i]));
+        } else {
+            add(changes.spawned[i], changes.states[i]);
+            born_.push_back(slot_of(changes.spawned[i].id));
+        }
+    }
+    for (const Description& body : fleeting_) shapes_.release(body.shape);
     for (const BodyId body : changes.released) {
-        if (BodyInfo& info = descriptions_[slot_of(body)].info; info.id == body) info.owner = PlayerId::Server;
+        if (contains(body)) descriptions_[slot_of(body)].info.owner = PlayerId::Server;
     }
     for (const JointInfo& joint : changes.joints_added) joints_.add(joint);
     joints_.retire(changes.joints_removed, changes.released);
-    for (const PlainState& state : step.moved) set(state);
+    events_.assign(changes.events, [this](BodyId body) {
+        return contains(body) ? descriptions_[slot_of(body)].info.owner : PlayerId::Server;
+    });
 }
 
-Changes Frame::everything() const {
-    std::vector<std::uint32_t> slots;
-    for (const Entry& entry : entries_) {
-        if (entry.state.id != BodyId::None) slots.push_back(slot_of(entry.state.id));
-    }
-    std::ranges::sort(slots, {}, [&](std::uint32_t slot) { return descriptions_[slot].order; });
-    Changes changes{.tick = tick_};
-    for (const std::uint32_t slot : slots) {
-        changes.spawned.push_back(descriptions_[slot].info);
-        changes.states.push_back(entries_[slot].state);
-    }
-    for (const auto& [id, joint] : joints_.all()) changes.joints_added.push_back(joint);
-    return changes;
+float Frame::reach(std::uint32_t slot) const {
+    const Description& body = descriptions_[slot];
+    return body.info.global ? std::numeric_limits<float>::infinity() : shapes_[body.shape].reach;
+}
+
+Frame::Description Frame::describe(const BodyInfo& info) {
+    Description description{info, shapes_.acquire(info.shape), added_++};
+    description.info.shape = {};
+    return description;
 }
 
 void Frame::add(const BodyInfo& info, const PlainState& state) {
@@ -65,24 +90,30 @@ void Frame::add(const BodyInfo& info, const PlainState& state) {
         entries_.resize(slot + 1);
         descriptions_.resize(slot + 1);
     }
-    // The slot's last body may have been despawned in this same step.
-    if (entries_[slot].state.id == BodyId::None) ++body_count_;
-    descriptions_[slot] = {info, added_++};
+    ++body_count_;
+    descriptions_[slot] = describe(info);
     set(state);
+    groups_.add({state.position, slot, reach(slot)});
 }
 
 void Frame::remove(BodyId body) {
-    Entry& entry = entries_[slot_of(body)];
-    if (entry.state.id != body) return;
-    checksum_ -= std::exchange(entry, {.changed = tick_}).checksum;
-    descriptions_[slot_of(body)] = {};
+    const std::uint32_t slot = slot_of(body);
     --body_count_;
+    store(entries_[slot], {});
+    shapes_.release(std::exchange(descriptions_[slot], {}).shape);
+    groups_.remove(slot);
+    gone_.push_back(body);
 }
 
 void Frame::set(const PlainState& state) {
-    Entry& entry = entries_[slot_of(state.id)];
-    checksum_ -= std::exchange(entry, {state, tick_, checksum_of(state)}).checksum;
-    checksum_ += entry.checksum;
+    const packed::State packed = quantiser_.quantise(state);
+    store(entries_[slot_of(state.id)], {state, packed, tick_, checksum_of(state), checksum_of(packed)});
+}
+
+void Frame::store(Entry& entry, const Entry& value) {
+    sum_.plain_checksum += value.plain_checksum - entry.plain_checksum;
+    sum_.packed_checksum += value.packed_checksum - entry.packed_checksum;
+    entry = value;
 }
 
 }  // namespace tumble::server

@@ -6,11 +6,26 @@
 #include "tumble/room/convert.hpp"
 
 namespace tumble::server {
+namespace {
+
+/// The settings that the engine knows nothing of.
+Check check_replication(const WorldSettings& settings) {
+    const bool precise = settings.position_precision >= 1e-4 && settings.position_precision <= 1;
+    if (!precise) return Fault{"must be from 0.0001 to 1", "position_precision"};
+    if (settings.rotation_bits < 14 || settings.rotation_bits > 47 || settings.rotation_bits % 3 != 2) {
+        return Fault{"must be 14, 17, 20 or so on to 47", "rotation_bits"};
+    }
+    if (settings.max_view_radius < 0) return Fault{"must not be negative", "max_view_radius"};
+    return {};
+}
+
+}  // namespace
 
 Room::Room(physics::World world, const WorldSettings& settings, const RoomLimits& limits)
     : world_(std::move(world)), settings_(settings), limits_(limits) {}
 
 Result<std::unique_ptr<Room>> Room::create(Scene scene, const RoomLimits& limits) {
+    if (const Check fault = inside("world", check_replication(scene.world))) return fail(fault->message());
     auto world = physics::World::create(to_physics(scene.world));
     if (const Check fault = inside("world", fault_of(world))) return fail(fault->message());
 
@@ -123,7 +138,8 @@ tl::expected<BodyId, Fault> Room::add_body(const BodyDef& def, PlayerId owner) {
                  .owner = owner,
                  .mass = world_.mass(*body),
                  .trigger = def.trigger,
-                 .character = def.character.has_value()});
+                 .character = def.character.has_value(),
+                 .global = def.global});
     return id;
 }
 

@@ -11,6 +11,10 @@ namespace tumble::server {
 /// Prepares each distinct shape once, and keeps it while a body uses it.
 class ShapeCache {
 public:
+    struct Hash {
+        std::size_t operator()(const Shape& shape) const;
+    };
+
     struct Shared {
         Shape shape;  ///< The first of its equals, whose lists the others can share.
         physics::ShapeRef prepared;
@@ -29,10 +33,6 @@ private:
     struct Entry {
         physics::ShapeRef prepared;
         std::size_t users = 0;
-    };
-
-    struct Hash {
-        std::size_t operator()(const Shape& shape) const;
     };
 
     std::unordered_map<Shape, Entry, Hash> entries_;

@@ -2,6 +2,7 @@
 #include <nlohmann/json.hpp>
 
 #include "process.hpp"
+#include "tumble/protocol/message/text.hpp"
 
 namespace tumble::test {
 namespace {
@@ -49,6 +50,19 @@ TEST(Bots, WatchWithoutEvents) {
     EXPECT_EQ(report.at("events_per_second"), 0);
 }
 
+TEST(Bots, RoamOverSeveralWorldsOnABudgetAndChartIt) {
+    const TemporaryFolder folder;
+    const std::string page = folder.write("run.html", "");
+    const auto report =
+        play_cleanly({"--seconds", "3", "--view", "10", "--budget", "8000", "--worlds", "2", "--report", page});
+    EXPECT_EQ(report.at("checked_bots"), 5);
+    EXPECT_THAT(read_text_file(page, 1 << 20).value(), testing::HasSubstr("<polyline"));
+}
+
+TEST(Bots, ReportACapacityNoHigherThanTheyTried) {
+    EXPECT_THAT(play_cleanly({"--find-limit", "--plain"}).at("capacity").get<int>(), testing::AnyOf(0, 5));
+}
+
 TEST(Bots, FailAndSayWhyWhenNotAllCanPlay) {
     const TemporaryFolder folder;
     const ServerProcess server({"--config", folder.write("small.toml", "limits.clients = 2")});
@@ -62,7 +76,8 @@ TEST(Bots, FailAndSayWhyWhenNotAllCanPlay) {
 }
 
 TEST(Bots, RefuseBadFlags) {
-    for (const auto& [flag, value] : {std::pair{"--loss", "nan"}, {"--bots", "0"}, {"--transport", "pigeon"}}) {
+    for (const auto& [flag, value] :
+         {std::pair{"--loss", "nan"}, {"--bots", "0"}, {"--budget", "9"}, {"--transport", "pigeon"}}) {
         const Process::Ended ended = run({"tumble-bots", "localhost:", flag, value});
         EXPECT_EQ(ended.status, 2);
         EXPECT_THAT(ended.err, testing::HasSubstr(flag));

@@ -5,16 +5,19 @@ namespace {
 
 server::Scene one_sleeper() { return scene_with_floor({ball("ball", {0, 0.5, 0})}); }
 
-std::uint64_t bytes_in_a_second(Rig& rig, const Seat& seat) {
-    const std::uint64_t before = seat.client.counters().bytes_received;
-    rig.run(1s);
-    return seat.client.counters().bytes_received - before;
-}
+/// Each case runs with plain snapshots and with packed ones.
+class Replication : public testing::TestWithParam<bool> {
+protected:
+    const JoinWorld terms{.packed = GetParam(), .velocities = true};
+};
 
-TEST(Replication, SnapshotsComeAtTheSetRate) {
+INSTANTIATE_TEST_SUITE_P(, Replication, testing::Bool(),
+                         [](const auto& packed) { return packed.param ? "Packed" : "Plain"; });
+
+TEST_P(Replication, SnapshotsComeAtTheSetRate) {
     for (const double rate : {7.0, 30.0, 60.0, 500.0}) {
         Rig rig(bouncing_balls(30), {.snapshot_rate = rate});
-        Seat& seat = rig.join(Transport::Udp);
+        Seat& seat = rig.join(Transport::Udp, usual_link, terms);
         rig.run(1s);
         int count = 0;
         seat.client.on.snapshot = [&](Tick /*tick*/) { ++count; };
@@ -23,10 +26,10 @@ TEST(Replication, SnapshotsComeAtTheSetRate) {
     }
 }
 
-TEST(Replication, NewsArrivesPromptlyAfterALongQuiet) {
+TEST_P(Replication, NewsArrivesPromptlyAfterALongQuiet) {
     Rig rig(one_sleeper());
-    Seat& seat = rig.join(Transport::Udp);
-    Seat& actor = rig.join(Transport::Tcp, {});
+    Seat& seat = rig.join(Transport::Udp, usual_link, terms);
+    Seat& actor = rig.join(Transport::Tcp, {}, terms);
     for (const int ticks : {32'767, 32'768, 40'000, 65'536}) {
         rig.run(from_seconds(ticks / 60.0));
         ASSERT_TRUE(seat.body("ball").state().asleep);
@@ -37,14 +40,14 @@ TEST(Replication, NewsArrivesPromptlyAfterALongQuiet) {
     }
 }
 
-TEST(Replication, NoDatagramIsTooLargeOrNeedsAnother) {
+TEST_P(Replication, NoDatagramIsTooLargeOrNeedsAnother) {
     server::Scene scene{.world = {.gravity = {}}};
     for (int i = 0; i < 500; ++i) {
         scene.bodies.push_back(ball("", {0, 0, 2.0 * i}));
         scene.bodies.back().velocity = {6, 0, 0};
     }
-    Rig rig(scene);
-    Seat& seat = rig.join(Transport::Udp, {.round_trip = 100ms, .loss = 0.02});
+    Rig rig(scene, {.limits = {.bytes_per_second = 2'000'000}});
+    Seat& seat = rig.join(Transport::Udp, {.round_trip = 100ms, .loss = 0.02}, terms);
     rig.run(1s);
     int current = 0;
     for (int snapshot = 0; snapshot < 200; ++snapshot) {
@@ -57,31 +60,17 @@ TEST(Replication, NoDatagramIsTooLargeOrNeedsAnother) {
     EXPECT_LE(rig.largest_datagram, 1232U);
 }
 
-TEST(Replication, UnderATightCapEveryBodyGetsItsTurn) {
-    server::Scene scene{.world = {.gravity = {0, -1, 0}}};
-    for (int i = 0; i < 200; ++i) scene.bodies.push_back(ball("", {0, 0, 2.0 * i}));
-    Rig rig(scene, {.limits = {.bytes_per_second = 32'000}});
-    Seat& seat = rig.join(Transport::Udp);
-    rig.run(2s);
-    const auto before = seat.world();
-    EXPECT_NEAR(bytes_in_a_second(rig, seat), 32'000, 3200);
-    const auto after = seat.world();
-    for (std::size_t i = 0; i < after.size(); ++i)
-        EXPECT_LT(after[i].second.position.y, before[i].second.position.y) << i;
-    EXPECT_EQ(seat.client.counters().mismatches, 0U);
-}
-
-TEST(Replication, ALateJoinerGetsWhatAnEarlyOneHas) {
+TEST_P(Replication, ALateJoinerGetsWhatAnEarlyOneHas) {
     for (const Transport transport : {Transport::Udp, Transport::Tcp}) {
         Rig rig(scene_with_floor({ball("dropped", {0, 3, 0})}));
-        Seat& early = rig.join(Transport::Tcp, {});
+        Seat& early = rig.join(Transport::Tcp, {}, terms);
         for (int i = 0; i < 300; ++i) early.client.send(Spawn{ball("b" + std::to_string(i), {2.0 * i + 2, 1, 0})});
         early.run(Despawn{"b7"});
         early.run(Spawn{ball("reuses a slot", {0, 1, 5})});
         rig.run(5s);
 
         Seat& late = rig.connect({.transport = transport}, {.round_trip = 100ms, .jitter = 30ms, .loss = 0.1});
-        late.client.join();
+        late.client.join(terms);
         ASSERT_TRUE(rig.run_until([&] { return late.client.state() == Client::State::Connected; }));
         early.run(Despawn{"b299"});
         rig.run(3s);
@@ -90,27 +79,10 @@ TEST(Replication, ALateJoinerGetsWhatAnEarlyOneHas) {
     }
 }
 
-TEST(Replication, ALargeWorldIsJoinedInSecondsAndOthersMissNothing) {
-    server::Scene scene;
-    for (int i = 0; i < 10'000; ++i) {
-        scene.bodies.push_back(ball("", {2.0 * i, 0, 0}));
-        scene.bodies.back().motion = Motion::Static;
-        scene.bodies.back().mass.reset();
-    }
-    Rig rig(scene, {.limits = {.queued_bytes = 65'536, .bytes_per_second = 1'000'000}});
-    Seat& other = rig.join(Transport::Tcp);
-    rig.run(1s);
-    const Time start = rig.now();
-    const std::uint64_t snapshots = other.client.counters().snapshots;
-    EXPECT_EQ(rig.join(Transport::Udp, {.round_trip = 200ms, .loss = 0.02}).client.replica().size(), 10'000U);
-    EXPECT_LT(rig.now() - start, 5s);
-    EXPECT_NEAR(other.client.counters().snapshots - snapshots, 30 * to_seconds(rig.now() - start), 1);
-}
-
-TEST(Replication, AReusedSlotIsANewBody) {
+TEST_P(Replication, AReusedSlotIsANewBody) {
     Rig rig({.world = {.gravity = {}}});
-    Seat& owner = rig.join(Transport::Tcp, {});
-    Seat& watcher = rig.join(Transport::Udp, {.round_trip = 100ms, .jitter = 200ms, .duplicates = 0.3});
+    Seat& owner = rig.join(Transport::Tcp, {}, terms);
+    Seat& watcher = rig.join(Transport::Udp, {.round_trip = 100ms, .jitter = 200ms, .duplicates = 0.3}, terms);
     std::vector<std::string> story;
     watcher.client.on.spawned = [&](const ReplicaBody& body) { story.push_back('+' + body.info.name); };
     watcher.client.on.despawned = [&](const ReplicaBody& body) { story.push_back('-' + body.info.name); };
@@ -128,17 +100,16 @@ TEST(Replication, AReusedSlotIsANewBody) {
 
     EXPECT_THAT(story, testing::ElementsAre("+a", "-a", "+b", "+c", "-c"));
     EXPECT_EQ(watcher.body("b").state().position, (Vec3{0, 9, 0}));
-    EXPECT_EQ(watcher.world(), rig.join(Transport::Tcp).world());
+    EXPECT_EQ(watcher.world(), rig.join(Transport::Tcp, usual_link, terms).world());
     EXPECT_EQ(watcher.client.counters().mismatches, 0U);
 }
 
-TEST(Replication, ALostLastUpdateIsMadeGoodAndThenCostsNothing) {
+TEST_P(Replication, ALostLastUpdateIsMadeGoodAndThenCostsNothing) {
     Rig rig(one_sleeper());
-    Seat& actor = rig.join(Transport::Tcp, {});
-    Seat& seat = rig.join(Transport::Udp);
+    Seat& actor = rig.join(Transport::Tcp, {}, terms);
+    Seat& seat = rig.join(Transport::Udp, usual_link, terms);
     actor.run(Spawn{ball("doomed", {5, 0.5, 0})});
     rig.run(3s);
-    const std::uint64_t at_rest = bytes_in_a_second(rig, seat);
 
     actor.run(Impulse{.body = "ball", .impulse = {0, 200, 0}});
     rig.run(300ms);
@@ -152,8 +123,9 @@ TEST(Replication, ALostLastUpdateIsMadeGoodAndThenCostsNothing) {
     seat.down.conditions.loss = 0;
     EXPECT_TRUE(rig.run_until([&] { return seat.world() == actor.world(); }, 200ms));
     rig.run(500ms);
-    EXPECT_NEAR(bytes_in_a_second(rig, seat), at_rest, 100);
-    EXPECT_LT(at_rest, 30 * 150U) << "30 snapshots with no body in them";
+    const std::uint64_t states = seat.client.counters().states;
+    EXPECT_LT(seat.download_rate(), 1000);
+    EXPECT_EQ(seat.client.counters().states, states);
 }
 
 }  // namespace

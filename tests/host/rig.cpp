@@ -1,5 +1,6 @@
 #include "rig.hpp"
 
+#include <cmath>
 #include <stdexcept>
 
 namespace tumble::test {
@@ -47,6 +48,12 @@ std::vector<std::pair<BodyInfo, BodyState>> Seat::world() const {
     std::vector<std::pair<BodyInfo, BodyState>> bodies;
     for (const ReplicaBody* body : client.replica().bodies()) bodies.emplace_back(body->info, body->state());
     return bodies;
+}
+
+double Seat::download_rate(Duration duration) {
+    const std::uint64_t before = client.counters().bytes_received;
+    rig_.run(duration);
+    return static_cast<double>(client.counters().bytes_received - before) / to_seconds(duration);
 }
 
 void Seat::inject(Bytes message) {
@@ -99,9 +106,9 @@ Seat& Rig::connect(const ClientOptions& options, const LinkConditions& link) {
     return seats_.emplace_back(*this, options, link, number, seed_ << 16 | number);
 }
 
-Seat& Rig::join(Transport transport, const LinkConditions& link) {
-    Seat& seat = connect({.transport = transport}, link);
-    seat.client.join();
+Seat& Rig::join(Transport transport, const LinkConditions& link, const JoinWorld& world) {
+    Seat& seat = connect({.transport = transport, .events_when_drawn = false}, link);
+    seat.client.join(world);
     if (!run_until([&] { return seat.client.joined(); })) throw std::runtime_error("the client did not join");
     return seat;
 }
@@ -124,10 +131,11 @@ Statistics Rig::statistics(Seat& seat) {
 
 void Rig::send_datagram(const netcode::Address& to, Bytes datagram) {
     largest_datagram = std::max(largest_datagram, datagram.size());
+    bytes_sent += datagram.size();
     seats_.at(to.port).down.push(datagram, now_);
 }
 
-void Rig::start(std::function<void(physics::Workers&)> work, std::function<void()> done) {
+void Rig::start(std::function<void(physics::Workers&)> work, std::function<void()> done, bool /*light*/) {
     ++ticks_started;
     work(workers_);
     finishing_.emplace_back(now_ + tick_work, std::move(done));
@@ -166,6 +174,24 @@ server::Scene bouncing_balls(int count) {
         balls.back().restitution = 1;
     }
     return scene_with_floor(std::move(balls));
+}
+
+server::Scene storm(int seconds) {
+    server::Scene scene = scene_with_floor();
+    for (int n = 0; n < 900; ++n) {
+        const auto [row, column] = std::div(n, 30);
+        scene.bodies.push_back({.name = "b" + std::to_string(n),
+                                .shape = Box{{0.25, 0.25, 0.25}},
+                                .position = {row - 14.5, 0.25, column - 14.5}});
+    }
+    for (int tick = 0; tick < 60 * seconds; ++tick) {
+        for (int n = tick % 60; n < 900; n += 60) {
+            const Vec3 spin{3 * std::sin(12.9 * n + tick), 2, 3 * std::cos(n + tick)};
+            const Set kick{.body = "b" + std::to_string(n), .velocity = Vec3{0, 4, 0}, .angular_velocity = spin};
+            scene.commands.push_back({.tick = static_cast<Tick>(tick), .command = kick});
+        }
+    }
+    return scene;
 }
 
 }  // namespace tumble::test

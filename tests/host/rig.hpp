@@ -34,6 +34,9 @@ public:
     /// The names and states of the replica's bodies, oldest first.
     [[nodiscard]] std::vector<std::pair<BodyInfo, BodyState>> world() const;
 
+    /// Runs the rig, and returns the bytes a second that it received.
+    double download_rate(Duration duration = 1s);
+
     /// Adds a message of the test's own making to a TCP client's stream.
     void inject(Bytes message);
 
@@ -80,7 +83,7 @@ public:
     Seat& connect(const ClientOptions& options, const LinkConditions& link = usual_link);
 
     /// Connects, and runs until the client has joined "main".
-    Seat& join(Transport transport, const LinkConditions& link = usual_link);
+    Seat& join(Transport transport, const LinkConditions& link = usual_link, const JoinWorld& world = {});
 
     void run(Duration duration);
 
@@ -97,7 +100,7 @@ private:
 
     [[nodiscard]] netcode::UnixTime unix_time() const override { return wall_clock; }
     void send_datagram(const netcode::Address& to, Bytes datagram) override;
-    void start(std::function<void(physics::Workers&)> work, std::function<void()> done) override;
+    void start(std::function<void(physics::Workers&)> work, std::function<void()> done, bool light) override;
     void log(server::LogLevel /*level*/, std::string_view line) override { (logged += line) += '\n'; }
     void step();
 
@@ -116,6 +119,7 @@ public:
     netcode::UnixTime wall_clock = 1'800'000'000;
     std::uint64_t ticks_started = 0;
     std::size_t largest_datagram = 0;
+    std::uint64_t bytes_sent = 0;  ///< In datagrams, before any is lost.
     std::string logged;
     server::Host host;
 };
@@ -128,5 +132,8 @@ BodyDef ball(std::string name, Vec3 position);
 
 /// Balls in a grid that bounce on the floor for ever.
 server::Scene bouncing_balls(int count);
+
+/// 900 cubes on a grid of 1 m, each thrown up spinning once a second.
+server::Scene storm(int seconds);
 
 }  // namespace tumble::test

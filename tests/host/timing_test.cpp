@@ -122,7 +122,7 @@ protected:
     void pause_reading(Duration pause, const server::Limits& limits = {}) {
         rig.emplace(bouncing_balls(100), server::HostSettings{.limits = limits});
         for (Seat** seat : {&slow, &first, &second}) {
-            *seat = &rig->connect({.transport = Transport::Tcp, .timeout = 100s});
+            *seat = &rig->connect({.transport = Transport::Tcp, .timeout = 100s, .events_when_drawn = false});
             (*seat)->client.join();
         }
         rig->run(1s);
@@ -132,6 +132,10 @@ protected:
         EXPECT_NEAR(first->client.counters().snapshots - snapshots, 30 * to_seconds(pause), 1);
         slow->reading = true;
         rig->run(1s);
+        // Clients take turns, so the last few ticks' events have not reached them all.
+        for (Seat* seat : {slow, first, second}) {
+            std::erase_if(seat->events, [&](const Event& event) { return event.tick + 8 > rig->ticks_started; });
+        }
         EXPECT_EQ(first->events, second->events);
     }
 

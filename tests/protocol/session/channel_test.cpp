@@ -46,7 +46,7 @@ public:
     };
 
     void send_latest(std::uint32_t number) {
-        ASSERT_GT(near.connection->begin_edition(now), 0U);
+        ASSERT_GT(near.connection->begin_edition(now).message, 0U);
         near.connection->send_latest(numbered(number, false), now);
     }
 

@@ -58,9 +58,10 @@ TEST(SessionMessage, OneListUsedManyTimesCannotMakeAMessageHuge) {
 
 TEST(SessionMessage, ASnapshotMatchesTheSchema) {
     const PlainState state = to_plain(BodyId{5}, {{1e5 + 1e-4, 2, 3}, {0, 0.6, 0, 0.8}, {4, 5, 6}, {7, 8, 9}, true});
-    const auto& snapshot = generated<wire::Snapshot>(Snapshot{10, 11, 12, {state}, Checksum{13, 14}});
+    const auto& snapshot = generated<wire::Snapshot>(Snapshot{10, 11, 12, {state}, 13, 14, {15}, 16});
     EXPECT_EQ(std::tuple(snapshot.tick(), snapshot.join(), snapshot.parts()), std::tuple(10, 11, 12));
-    EXPECT_EQ(std::tuple(snapshot.checksum()->roster(), snapshot.checksum()->sum()), std::tuple(13, 14));
+    EXPECT_EQ(std::tuple(snapshot.roster(), *snapshot.checksum()), std::tuple(13, 14));
+    EXPECT_EQ(std::tuple(snapshot.packed()->Get(0), snapshot.packed_sum()), std::tuple(15, 16));
     const wire::PlainState& seen = *snapshot.states()->Get(0);
     EXPECT_EQ(std::tuple(seen.id(), seen.x(), seen.z(), seen.qy(), seen.qw()),
               std::tuple(5, 1e5 + 1e-4, 3, 0.6F, 0.8F));

@@ -1,5 +1,6 @@
 #include "tumble/protocol/client/replica.hpp"
 
+#include <algorithm>
 #include <cmath>
 
 #include <gtest/gtest.h>
@@ -15,8 +16,16 @@ PlainState moving(BodyId id, double x) { return to_plain(id, {.position = {x, 0,
 class ReplicaOfOneBody : public testing::Test {
 protected:
     ReplicaOfOneBody() {
-        replica.spawn({.id = first_body}, moving(first_body, 0), 0);
+        spawn(moving(first_body, 0), 0);
         replica.finish_changes(0, true);
+    }
+
+    void spawn(const PlainState& state, Tick tick) { replica.spawn({.id = state.id}, {}, BodyUpdate::of(state), tick); }
+
+    void apply(const Snapshot& part) {
+        std::vector<BodyUpdate> updates(part.states.size());
+        std::ranges::transform(part.states, updates.begin(), BodyUpdate::of);
+        replica.apply(part, updates);
     }
 
     [[nodiscard]] double x_at(double tick, BodyId id = first_body) const {
@@ -26,50 +35,59 @@ protected:
     Replica replica{{.snapshot_rate = 30}, 16};
 };
 
-TEST_F(ReplicaOfOneBody, InterpolatesAndHoldsAtTheEnds) {
-    replica.apply({.tick = 2, .states = {moving(first_body, 1)}});
-    replica.apply({.tick = 6, .states = {moving(first_body, 5)}});
-    replica.apply({.tick = 4, .states = {moving(first_body, 99)}});
+TEST_F(ReplicaOfOneBody, InterpolatesAndCoastsBriefly) {
+    apply({.tick = 2, .states = {moving(first_body, 1)}});
+    apply({.tick = 6, .states = {moving(first_body, 5)}});
+    apply({.tick = 4, .states = {moving(first_body, 99)}});
     EXPECT_EQ(x_at(-1), 0);
     EXPECT_EQ(x_at(0.5), 0.25);
     EXPECT_EQ(x_at(5), 4);
-    EXPECT_EQ(x_at(50), 5);
+    EXPECT_DOUBLE_EQ(x_at(9), 5.05);
+    EXPECT_DOUBLE_EQ(x_at(50), 5.1);
 }
 
 TEST_F(ReplicaOfOneBody, TurnsSteadilyTheShortWayRound) {
     // 1 radian about Z, written as the negated quaternion.
-    replica.apply({.tick = 4, .states = {to_plain(first_body, {.rotation = {0, 0, -std::sin(0.5), -std::cos(0.5)}})}});
+    apply({.tick = 4, .states = {to_plain(first_body, {.rotation = {0, 0, -std::sin(0.5), -std::cos(0.5)}})}});
     const Quat quarter = replica.find(first_body)->state_at(1).rotation;
     EXPECT_NEAR(quarter.z, std::sin(0.125), 1e-6);
     EXPECT_NEAR(quarter.w, std::cos(0.125), 1e-6);
 }
 
 TEST_F(ReplicaOfOneBody, ASleeperStaysPutUntilJustBeforeItMoves) {
-    replica.apply({.tick = 2, .states = {to_plain(first_body, {.asleep = true})}});
-    replica.apply({.tick = 1000, .states = {moving(first_body, 1)}});
+    apply({.tick = 2, .states = {to_plain(first_body, {.asleep = true})}});
+    apply({.tick = 1000, .states = {moving(first_body, 1)}});
     EXPECT_EQ(x_at(997), 0);
     EXPECT_EQ(x_at(999), 0.5);
 }
 
 TEST_F(ReplicaOfOneBody, AnOldSnapshotNeitherRevivesABodyNorMovesItsSuccessor) {
-    replica.apply({.tick = 6, .states = {moving(same_slot, 7)}});
+    apply({.tick = 6, .states = {moving(same_slot, 7)}, .roster = 2});
     EXPECT_EQ(replica.find(same_slot), nullptr);
-    replica.spawn({.id = same_slot}, moving(same_slot, 3), 4);
-    replica.despawn(first_body);
+    spawn(moving(same_slot, 3), 4);
+    replica.remove(first_body, 4, false);
     replica.finish_changes(4, true);
-    replica.apply({.tick = 2, .states = {moving(first_body, 1)}});
+    apply({.tick = 2, .states = {moving(first_body, 1)}});
     EXPECT_EQ(replica.find(first_body), nullptr);
     EXPECT_EQ(x_at(6, same_slot), 7) << "the state that overtook its spawn";
 }
 
+TEST_F(ReplicaOfOneBody, AStateThatOvertookItsBodysLeavingAndReturnIsKept) {
+    apply({.tick = 10, .states = {moving(first_body, 7)}, .roster = 3});
+    replica.remove(first_body, 4, false);
+    replica.finish_changes(4, true);
+    spawn(moving(first_body, 3), 8);
+    EXPECT_EQ(x_at(10), 7);
+}
+
 TEST_F(ReplicaOfOneBody, ComparesChecksumsOnlyWhenAllHasArrived) {
     const PlainState state = moving(first_body, 1);
-    replica.apply({.tick = 2, .parts = 2, .checksum = Checksum{1, checksum_of(state)}});
+    apply({.tick = 2, .parts = 2, .roster = 1, .checksum = checksum_of(state)});
     EXPECT_EQ(replica.verify(), std::nullopt) << "a part is missing";
-    replica.apply({.tick = 2, .parts = 2, .states = {state}});
+    apply({.tick = 2, .parts = 2, .states = {state}});
     EXPECT_EQ(replica.verify(), true);
 
-    replica.apply({.tick = 4, .states = {moving(first_body, 1 + 1e-12)}, .checksum = Checksum{2, checksum_of(state)}});
+    apply({.tick = 4, .states = {moving(first_body, 1 + 1e-12)}, .roster = 2, .checksum = checksum_of(state)});
     EXPECT_EQ(replica.verify(), std::nullopt) << "a spawn or despawn is missing";
     replica.finish_changes(3, true);
     EXPECT_EQ(replica.verify(), false);

@@ -1,0 +1,23 @@
+#pragma once
+
+#include "behaviour.hpp"
+
+namespace tumble::bots {
+
+/// Walks a bot's view among the bodies that it sees.
+class Roamer {
+public:
+    /// Starts near the origin.
+    Roamer(double radius, Random& random);
+
+    [[nodiscard]] const View& view() const { return view_; }
+
+    /// A second's walk.
+    const View& step(const Replica& replica, Random& random);
+
+private:
+    View view_;
+    Vec3 goal_;
+};
+
+}  // namespace tumble::bots

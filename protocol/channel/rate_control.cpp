@@ -1,0 +1,119 @@
+#include "tumble/protocol/channel/rate_control.hpp"
+
+#include <utility>
+
+namespace tumble::channel {
+namespace {
+
+using namespace std::chrono_literals;
+
+// Bytes a second.
+constexpr double first_rate = 1e6;
+constexpr double least_rate = 8000;
+
+constexpr Duration shortest_period = 200ms;
+constexpr Duration best_lifetime = 30s;
+
+/// A little more than a held-back acknowledgement adds.
+constexpr Duration ack_noise = 30ms;
+constexpr Duration tolerated_queue = 40ms;
+
+/// Loss this far above twice the link's own is suspect. The link's own varies widely, as lost acknowledgements count
+/// too.
+constexpr double suspect_loss = 0.07;
+
+}  // namespace
+
+RateControl::RateControl(double cap) : cap_(cap), rate_(first_rate) {}
+
+void RateControl::set_cap(double cap) { cap_ = cap; }
+
+void RateControl::on_round_trip(Time sent, Time now) {
+    const Duration sample = now - sent;
+    if (last_sample_ > Duration{}) jitter_ += (std::chrono::abs(sample - last_sample_) - jitter_) / 8;
+    last_sample_ = sample;
+    best_[0] = std::min(best_[0], sample);
+    if (sent < cut_) return;
+    period_.quickest = std::min(period_.quickest, sample);
+    ++period_.samples;
+}
+
+void RateControl::on_fate(Time sent, bool lost) {
+    if (sent < cut_) return;
+    ++judged_;
+    if (lost) ++lost_;
+}
+
+void RateControl::update(Time now) {
+    if (period_.start == Time{}) period_ = {.start = best_since_ = now};
+    const Duration length = now - period_.start;
+    if (length < shortest_period || period_.samples < 3) return;
+
+    const double sending = period_.sent / to_seconds(length);
+    // A trickle congests nothing, and no cut would slow it.
+    const bool trickle = sending < least_rate / 2 && !trial_;
+    if (trickle) judged_ = lost_ = 0;
+    if ((queue_stands(now) || loss_is_heavy()) && !trickle) {
+        back_off(sending, period_.delivered / to_seconds(length), now);
+    } else if (!trial_ && rate_ < cap_ && rate_ < std::max(2 * sending, first_rate)) {
+        const bool near_ceiling = rate_ > 0.8 * ceiling_ && rate_ < 1.25 * ceiling_;
+        rate_ *= near_ceiling ? 1.04 : 1.25;
+    }
+    period_ = {.start = now};
+}
+
+bool RateControl::queue_stands(Time now) {
+    const Duration quickest = period_.quickest;
+    if (now - best_since_ > best_lifetime) {
+        best_ = {quickest, best_[0]};
+        best_since_ = now;
+    }
+    if (quickest - std::min(best_[0], best_[1]) <= tolerated_queue + 2 * jitter_) {
+        cuts_in_a_row_ = 0;
+        return false;
+    }
+    ++cuts_in_a_row_;
+    if (std::chrono::abs(quickest - standing_) > ack_noise || cuts_in_a_row_ == 1) {
+        standing_ = quickest;
+        futile_cuts_ = 0;
+    } else if (++futile_cuts_ == 3) {
+        // A delay that cuts do not change is a longer route, and no queue of ours.
+        best_ = {quickest, quickest};
+        cuts_in_a_row_ = 0;
+        ceiling_ = 0;
+        return false;
+    }
+    return true;
+}
+
+bool RateControl::loss_is_heavy() {
+    const bool enough = trial_ ? judged_ >= 60 : judged_ >= 100 || (judged_ >= 40 && lost_ >= 12);
+    if (!enough) return false;
+    const double count = std::exchange(judged_, 0);
+    const double loss = std::exchange(lost_, 0) / count;
+    if (const std::optional<Trial> trial = std::exchange(trial_, {})) {
+        if (loss > trial->loss / 3 || (tolerated_loss_ > 0 && loss > tolerated_loss_ / 2)) {
+            tolerated_loss_ = std::max(tolerated_loss_, loss);
+            rate_ = trial->rate;
+            ceiling_ = 0;
+        }
+        return false;
+    }
+    if (loss > 2 * tolerated_loss_ + suspect_loss) {
+        trial_ = Trial{loss, rate()};
+        return true;
+    }
+    if (loss < tolerated_loss_ / 3) tolerated_loss_ *= 0.75;
+    return false;
+}
+
+void RateControl::back_off(double sending, double delivering, Time now) {
+    if (cuts_in_a_row_ > 0) trial_.reset();
+    if (cuts_in_a_row_ <= 1) ceiling_ = delivering;
+    // The floor is for a period in which the peer stalled, and so acknowledged next to nothing.
+    rate_ = std::max({0.8 * std::min(delivering, rate()), std::min(sending, rate()) / 16, least_rate});
+    cut_ = now;
+    judged_ = lost_ = 0;
+}
+
+}  // namespace tumble::channel

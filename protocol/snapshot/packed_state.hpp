@@ -1,0 +1,96 @@
+#pragma once
+
+#include <array>
+#include <cstdint>
+
+#include "tumble/protocol/message/world_settings.hpp"
+#include "tumble/protocol/snapshot/plain_state.hpp"
+
+/// The packed encoding of snapshots. docs/packed.md specifies it.
+namespace tumble::packed {
+
+using Triple = std::array<std::int32_t, 3>;
+
+/// The largest magnitudes. Anything beyond is clamped.
+inline constexpr std::int32_t max_position = (1 << 30) - 1;
+inline constexpr std::int32_t max_rate = (1 << 24) - 1;  ///< Of velocity and spin.
+
+/// A body's state in whole numbers.
+struct State {
+    BodyId id = BodyId::None;
+    Triple position{};  ///< In steps of the world's precision.
+    Triple velocity{};  ///< In eighths of a step a tick.
+    Triple rotation{};  ///< The quaternion without its largest component, which is positive.
+    Triple spin{};      ///< In 2^-(component bits + 3) radians a tick.
+    std::uint8_t largest = 3;
+    bool still = false;  ///< Velocity and spin are both 0.
+    bool asleep = false;
+    bool grounded = false;
+    bool operator==(const State&) const = default;
+};
+
+/// What the two ends must agree on to code states.
+struct Format {
+    int component_bits = 9;
+    Triple fall{};            ///< What gravity adds to a velocity in 4,096 ticks.
+    bool velocities = false;  ///< Whether they and spins are sent.
+
+    [[nodiscard]] std::int32_t max_component() const { return (1 << (component_bits - 1)) - 1; }
+};
+
+/// Converts between a world's units and whole numbers.
+class Quantiser {
+public:
+    explicit Quantiser(const WorldSettings& settings);
+
+    [[nodiscard]] Format format(bool velocities) const { return {format_.component_bits, format_.fall, velocities}; }
+
+    [[nodiscard]] State quantise(const PlainState& state) const;
+    [[nodiscard]] PlainState restore(const State& state) const;
+
+private:
+    Format format_;
+    double step_;           ///< m
+    double velocity_step_;  ///< m/s
+    double spin_step_;      ///< rad/s
+    double component_step_;
+};
+
+/// How old the two states that a prediction rests on are, in ticks.
+struct Ages {
+    int age = 0;  ///< Of the newer. 0: there is none.
+    int gap = 0;  ///< From the older to the newer. 0: there is none.
+};
+
+/// Where a body will be if it goes on moving and turning as it did between two states. Two states cost no bits, where
+/// velocities would have to be sent after each collision. Integer arithmetic, all within 53 bits.
+class Prediction {
+public:
+    /// Of nothing: every number is 0.
+    Prediction() = default;
+
+    /// Without `older` the body is taken to have been at rest.
+    Prediction(const State& base, const State* older, Ages ages, const Format& format);
+
+    [[nodiscard]] Triple position(bool falling) const;
+    [[nodiscard]] Triple velocity(bool falling) const;
+    [[nodiscard]] const Triple& spin() const { return spin_; }
+
+    /// The component that State::largest probably names.
+    [[nodiscard]] std::uint8_t largest() const;
+    [[nodiscard]] Triple rotation(std::uint8_t largest, const Format& format) const;
+
+private:
+    Triple position_{};
+    Triple velocity_{};
+    Triple spin_{};
+    Triple fall_{};
+    Ages ages_;
+    std::array<std::int64_t, 3> drift_{};                 ///< In 2^-16 of a step.
+    std::array<std::int64_t, 4> quaternion_{0, 0, 0, 1};  ///< In 2^-24 of a component's step.
+};
+
+/// Covers the id, the pose and the flags. Sums of these check what a client decodes.
+std::uint32_t checksum_of(const State& state);
+
+}  // namespace tumble::packed

@@ -1,0 +1,196 @@
+#include "tumble/replication/courier.hpp"
+
+#include <algorithm>
+#include <bit>
+
+#include "tumble/protocol/session/codec.hpp"
+
+namespace tumble::server {
+namespace {
+
+/// The most that a snapshot part takes besides its states.
+constexpr std::size_t part_overhead = 96;
+
+/// Datagrams are what costs the server, so room for less than this is saved for the next snapshot.
+constexpr std::size_t worthwhile_part = 900;
+
+/// Between the empty snapshots of a world at rest, which keep the client's clock.
+constexpr Duration heartbeat_interval = std::chrono::milliseconds(500);
+
+/// Between checksums that take a pass over the bodies in sight.
+constexpr Duration checksum_interval = std::chrono::milliseconds(250);
+
+/// From 1 to 15, so no group waits more than 15 times as long as another.
+float urgency(const Group& group, const std::optional<Place>& center) {
+    constexpr float half_at_squared = 5 * 5;
+    constexpr float fastest = 10;
+    const float nearness =
+        center ? half_at_squared / (half_at_squared + static_cast<float>(group.squared_distance(*center))) : 0;
+    return (1 + 4 * nearness) * (1 + 2 * std::min(group.speed, fastest) / fastest);
+}
+
+}  // namespace
+
+Courier::Courier(const Frame& frame, ChunkStore& chunks, const Sight& sight, channel::Connection& connection,
+                 const Terms& terms)
+    : frame_(frame), chunks_(chunks), sight_(sight), connection_(connection), terms_(terms) {}
+
+void Courier::follow(const Sightings& news) {
+    for (std::uint32_t index = 0; news.hid_groups && index < watches_.size(); ++index) {
+        if (watches_[index].group != no_group && !sight_.sees_group(watches_[index].group)) drop(index);
+    }
+    const Tick tick = frame_.tick();
+    for (const GroupIndex group : news.shown) {
+        if (tick == 0 || frame_.groups()[group].changed < tick || !watched_.insert(group)) continue;
+        if (free_watches_.empty()) {
+            free_watches_.push_back(static_cast<std::uint32_t>(watches_.size()));
+            watches_.emplace_back();
+        }
+        // No part in flight is newer than this, so none that names the watch's last use can move it.
+        watches_[free_watches_.back()] = {group, {.since = tick - 1}, tick - 1};
+        free_watches_.pop_back();
+    }
+}
+
+void Courier::drop(std::uint32_t watch) {
+    watched_.erase(std::exchange(watches_[watch].group, no_group));
+    free_watches_.push_back(watch);
+}
+
+void Courier::send_snapshot(std::uint32_t roster, Time now) {
+    // Shared by all couriers, so that a snapshot allocates nothing and an idle client holds nothing.
+    thread_local std::vector<std::uint64_t> queue;
+    thread_local Plan plan;
+    thread_local Message message{.payload = Snapshot{}};
+
+    settle(now);
+    rank(queue);
+    if (queue.empty() && now < next_heartbeat_) return;
+    const channel::EditionRoom room = connection_.begin_edition(now);
+    if (room.total == 0) return;
+    next_heartbeat_ = now + heartbeat_interval;
+    const bool whole = fill(queue, room, plan);
+
+    auto& part = std::get<Snapshot>(message.payload);
+    part.tick = frame_.tick();
+    part.join = terms_.join;
+    part.roster = roster;
+    part.parts = static_cast<std::uint32_t>(plan.part_ends.size());
+    if (whole && (sight_.sees_everywhere() || now >= next_checksum_)) {
+        part.checksum = sight_.checksum(terms_.packed);
+        next_checksum_ = now + checksum_interval;
+    }
+    transmit(plan, message, now);
+}
+
+void Courier::settle(Time now) {
+    std::span<const std::uint32_t> rest = sent_watches_.items();
+    for (SentPart& part : sent_parts_.items()) {
+        const auto watches = rest.first(part.count);
+        rest = rest.subspan(part.count);
+        if (part.settled) continue;
+        const channel::Fate fate = connection_.fate(part.receipt, now);
+        part.settled = fate != channel::Fate::InFlight;
+        if (fate != channel::Fate::Delivered) continue;
+        for (const std::uint32_t index : watches) watches_[index].known.acknowledge(part.tick);
+    }
+    for (; !sent_parts_.empty() && sent_parts_.front().settled; sent_parts_.pop()) {
+        sent_watches_.pop(sent_parts_.front().count);
+    }
+}
+
+/// Lists the watches that are owed, each under its score, and drops those that have come to rest.
+void Courier::rank(std::vector<std::uint64_t>& queue) {
+    queue.clear();
+    if (idle()) return;
+    const std::optional<Place> center = sight_.center();
+    for (std::uint32_t index = 0; index < watches_.size(); ++index) {
+        const Watch& watch = watches_[index];
+        if (watch.group == no_group) continue;
+        const Group& group = frame_.groups()[watch.group];
+        if (group.changed <= watch.known.since) {
+            drop(index);
+            continue;
+        }
+        // Positive floats sort as their bits do.
+        const float score = urgency(group, center) * static_cast<float>(frame_.tick() - watch.sent);
+        queue.push_back(std::uint64_t{std::bit_cast<std::uint32_t>(score)} << 32 | index);
+    }
+}
+
+/// Returns whether all of the queue found room. Its first always does, so even the least budget makes progress.
+bool Courier::fill(std::vector<std::uint64_t>& queue, const channel::EditionRoom& room, Plan& plan) {
+    plan.watches.clear();
+    plan.chunks.clear();
+    plan.part_ends.clear();
+    std::ranges::sort(queue, std::greater{});
+    const std::size_t overhead = room.overhead + part_overhead;
+    std::size_t total = overhead;
+    std::size_t used = part_overhead;
+    std::size_t limit = room.first_message;
+    for (const std::uint64_t item : queue) {
+        const auto index = static_cast<std::uint32_t>(item);
+        const ChunkStore::Chunk chunk = measure(watches_[index]);
+        if (plan.chunks.empty()) {
+            const bool sharing_is_cramped = used + chunk.size > limit || limit < room.message / 4;
+            if (sharing_is_cramped) limit = room.message;
+        } else if (used + chunk.size > limit) {
+            if (total + overhead + std::max<std::size_t>(chunk.size, worthwhile_part) > room.total) break;
+            plan.part_ends.push_back(plan.chunks.size());
+            total += overhead;
+            used = part_overhead;
+            limit = room.message;
+        } else if (total + chunk.size > room.total) {
+            break;
+        }
+        total += chunk.size;
+        used += chunk.size;
+        plan.watches.push_back(index);
+        plan.chunks.push_back(chunk);
+    }
+    plan.part_ends.push_back(plan.chunks.size());
+    return plan.chunks.size() == queue.size();
+}
+
+template <class Visit>
+void Courier::for_each_owed_state(const Watch& watch, Visit visit) const {
+    for (const Group::Member& member : frame_.groups()[watch.group].members) {
+        const Frame::Entry& entry = frame_.entry(member.slot);
+        if (sight_.sees(member.slot) && entry.changed > watch.known.since) visit(entry.plain);
+    }
+}
+
+ChunkStore::Chunk Courier::measure(const Watch& watch) {
+    if (terms_.packed) return chunks_.chunk(watch.group, watch.known, terms_.velocities);
+    ChunkStore::Chunk chunk;
+    for_each_owed_state(watch, [&](const PlainState& state) { chunk.size += sizeof state; });
+    return chunk;
+}
+
+void Courier::transmit(const Plan& plan, Message& message, Time now) {
+    auto& part = std::get<Snapshot>(message.payload);
+    std::size_t first = 0;
+    for (const std::size_t end : plan.part_ends) {
+        part.states.clear();
+        part.packed.clear();
+        part.packed_sum = 0;
+        for (std::size_t i = first; i < end; ++i) {
+            Watch& watch = watches_[plan.watches[i]];
+            watch.sent = part.tick;
+            if (terms_.packed) {
+                const Bytes bytes = chunks_.bytes(plan.chunks[i]);
+                part.packed.insert(part.packed.end(), bytes.begin(), bytes.end());
+                part.packed_sum += plan.chunks[i].checksum;
+            } else {
+                for_each_owed_state(watch, [&](const PlainState& state) { part.states.push_back(state); });
+            }
+        }
+        const auto count = static_cast<std::uint32_t>(end - first);
+        sent_parts_.push({connection_.send_latest(encode(message), now), part.tick, count});
+        sent_watches_.append(std::span(plan.watches).subspan(first, count));
+        part.checksum.reset();
+        first = end;
+    }
+}
+
+}  // namespace tumble::server

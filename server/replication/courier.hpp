@@ -1,0 +1,80 @@
+#pragma once
+
+#include "tumble/protocol/channel/connection.hpp"
+#include "tumble/replication/chunk_store.hpp"
+#include "tumble/replication/sight.hpp"
+
+namespace tumble::server {
+
+/// Sends one client its snapshots.
+///
+/// A group is owed to the client from when it changes until a snapshot with its present state is acknowledged. So a
+/// lost datagram needs no repair, and a group at rest costs neither bytes, time nor memory.
+class Courier {
+public:
+    struct Terms {
+        RequestId join = 0;
+        bool packed = false;
+        bool velocities = false;
+    };
+
+    Courier(const Frame& frame, ChunkStore& chunks, const Sight& sight, channel::Connection& connection,
+            const Terms& terms);
+
+    void follow(const Sightings& news);
+
+    /// Sends as much of what is owed as the connection takes now, the most pressing first.
+    /// `roster` is how many Changes have altered the client's set of bodies.
+    void send_snapshot(std::uint32_t roster, Time now);
+
+    [[nodiscard]] bool idle() const { return watches_.size() == free_watches_.size(); }
+
+private:
+    static constexpr GroupIndex no_group = ~GroupIndex{0};
+
+    /// A group that is in sight and has changed lately.
+    struct Watch {
+        GroupIndex group = no_group;
+        Knowledge known;
+        Tick sent = 0;
+    };
+
+    struct SentPart {
+        channel::Receipt receipt = 0;
+        Tick tick = 0;
+        std::uint32_t count = 0;  ///< Of sent_watches_.
+        bool settled = false;
+    };
+
+    /// What a snapshot will hold.
+    struct Plan {
+        std::vector<std::uint32_t> watches;
+        std::vector<ChunkStore::Chunk> chunks;  ///< One for each. Of a plain group only the size is set.
+        std::vector<std::size_t> part_ends;
+    };
+
+    void drop(std::uint32_t watch);
+    void settle(Time now);
+    void rank(std::vector<std::uint64_t>& queue);
+    bool fill(std::vector<std::uint64_t>& queue, const channel::EditionRoom& room, Plan& plan);
+    ChunkStore::Chunk measure(const Watch& watch);
+    void transmit(const Plan& plan, Message& message, Time now);
+
+    template <class Visit>
+    void for_each_owed_state(const Watch& watch, Visit visit) const;
+
+    const Frame& frame_;
+    ChunkStore& chunks_;
+    const Sight& sight_;
+    channel::Connection& connection_;
+    Terms terms_;
+    std::vector<Watch> watches_;
+    std::vector<std::uint32_t> free_watches_;
+    IndexSet watched_;  ///< Groups.
+    Fifo<SentPart> sent_parts_;
+    Fifo<std::uint32_t> sent_watches_;
+    Time next_heartbeat_;
+    Time next_checksum_;
+};
+
+}  // namespace tumble::server

@@ -1,0 +1,81 @@
+#include "tumble/replication/event_tap.hpp"
+
+#include <algorithm>
+
+namespace tumble::server {
+namespace {
+
+// About what each takes on the wire.
+constexpr std::size_t begin_bytes = 104;
+constexpr std::size_t end_bytes = 40;
+constexpr std::size_t changes_bytes = 96;
+
+/// A burst may use what this long has saved up.
+constexpr double saving_seconds = 1;
+
+/// What is left of the strongest impulse after each step with events.
+constexpr double fading = 0.98;
+
+}  // namespace
+
+EventTap::EventTap(const EventFilter& filter, PlayerId player, Tick joined)
+    : filter_(filter), player_(player), joined_(joined) {}
+
+void EventTap::follow(const EventLog& log, const Sight& sight, double bytes_per_second, Time now) {
+    if (log.events().empty()) return;
+    full_ = bytes_per_second * saving_seconds;
+    pacer_.forgive_beyond(full_);
+    credit_ = pacer_.allowance(bytes_per_second, saving_seconds, now);
+    strongest_ *= fading;
+
+    thread_local std::vector<std::uint32_t> chosen;
+    chosen.assign(log.singles().begin(), log.singles().end());
+    for (const auto& [event, touch] : log.begins()) {
+        if (!passes(touch, sight) || !affords(touch, begin_bytes + end_bytes)) continue;
+        told_.insert(touch.number);
+        chosen.push_back(event);
+    }
+    for (const auto& [event, touch] : log.ends()) {
+        // Of a touch that is older than the client, the end is all that there is to choose.
+        if (told_.erase(touch.number) ||
+            (touch.began <= joined_ && passes(touch, sight) && affords(touch, end_bytes))) {
+            chosen.push_back(event);
+        }
+    }
+    std::ranges::sort(chosen);
+    for (const std::uint32_t place : chosen) {
+        if (wants(log.events()[place].kind)) held_.push_back(log.events()[place]);
+    }
+}
+
+bool EventTap::passes(const EventLog::Touch& touch, const Sight& sight) const {
+    // Both bodies, since a floor is in every view.
+    const bool in_view = sight.sees_everywhere() || (sight.sees(touch.slot_a) && sight.sees(touch.slot_b));
+    if (!in_view && !filter_.everywhere && !owns(touch)) return false;
+    if (touch.trigger) return wants(EventKind::TriggerEnter) || wants(EventKind::TriggerExit);
+    return touch.impulse >= filter_.least_impulse && (wants(EventKind::ContactBegin) || wants(EventKind::ContactEnd));
+}
+
+bool EventTap::affords(const EventLog::Touch& touch, std::size_t cost) {
+    if (!touch.trigger && !owns(touch)) {
+        // Below half, the bar rises as the credit falls. That keeps it for strong contacts which are yet to come.
+        strongest_ = std::max(strongest_, touch.impulse);
+        if (credit_ < static_cast<double>(cost) || touch.impulse * full_ < strongest_ * (full_ - 2 * credit_)) {
+            ++skipped_;
+            return false;
+        }
+    }
+    credit_ -= static_cast<double>(cost);
+    pacer_.spend(cost);
+    return true;
+}
+
+void EventTap::drain(Changes& changes) {
+    if (has_events()) pacer_.spend(changes_bytes);
+    changes.events.assign(held_.begin(), held_.end());
+    changes.skipped_contacts = std::exchange(skipped_, 0);
+    held_.clear();
+    if (constexpr std::size_t ordinary_count = 128; held_.capacity() > ordinary_count) held_.shrink_to_fit();
+}
+
+}  // namespace tumble::server

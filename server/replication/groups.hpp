@@ -1,0 +1,92 @@
+#pragma once
+
+#include <array>
+#include <cmath>
+#include <span>
+#include <unordered_map>
+#include <vector>
+
+#include "tumble/protocol/snapshot/chunk.hpp"
+#include "tumble/replication/index_set.hpp"
+
+namespace tumble::server {
+
+using Place = std::array<double, 3>;
+using GroupIndex = std::uint32_t;
+
+/// A few bodies that are near each other. They are encoded, ranked and acknowledged as one, which is what makes a
+/// client cheap: its work goes by groups, and the bytes are shared.
+struct Group {
+    struct Member {
+        Place position{};
+        std::uint32_t slot = 0;
+        float reach = 0;  ///< How far its shape extends. Infinite if it is seen from everywhere.
+    };
+
+    std::vector<Member> members;  ///< In order of slot. Empty while the group is free.
+    Place low{};                  ///< Of the members' positions.
+    Place high{};
+    float reach = 0;  ///< The members' largest.
+    float speed = 0;  ///< The fastest of those that last changed, in m/s.
+    Tick changed = 0;
+    std::uint64_t region = 0;
+
+    /// To the box around the members' positions.
+    [[nodiscard]] double squared_distance(const Place& from) const {
+        double sum = 0;
+        for (std::size_t i = 0; i < 3; ++i) {
+            const double gap = from[i] - std::min(std::max(from[i], low[i]), high[i]);
+            sum += gap * gap;
+        }
+        return sum;
+    }
+};
+
+/// Keeps every body of a world in a group. A group moves with its members, so even a fast body keeps its baselines.
+/// A step is begin(), remove() and move() for the bodies that were there, regroup(), and add() for the new ones.
+class Groups {
+public:
+    void begin(Tick tick);
+    void remove(std::uint32_t slot);
+    void move(std::uint32_t slot, const Place& position, float speed);
+    void regroup();
+    void add(const Group::Member& member);
+
+    [[nodiscard]] const Group& operator[](GroupIndex index) const { return groups_[index]; }
+    [[nodiscard]] GroupIndex size() const { return static_cast<GroupIndex>(groups_.size()); }
+    [[nodiscard]] GroupIndex group_of(std::uint32_t slot) const { return group_of_[slot]; }
+
+    /// The last tick at which any group changed.
+    [[nodiscard]] Tick changed() const { return changed_; }
+
+    // What the last step did.
+
+    /// Groups that changed, and had not in the step before.
+    [[nodiscard]] std::span<const GroupIndex> woken() const { return woken_; }
+    [[nodiscard]] std::span<const GroupIndex> dissolved() const { return indices_.retired(); }
+    /// Bodies that went to another group.
+    [[nodiscard]] std::span<const Group::Member> migrants() const { return migrants_; }
+
+    /// Lists at least the groups with a member that reaches within `radius` of `center`.
+    void find_near(const Place& center, double radius, std::vector<GroupIndex>& found) const;
+
+private:
+    Group& touch(GroupIndex index);
+    void refit(GroupIndex index);
+    void shed_strays(GroupIndex index);
+    [[nodiscard]] bool could_merge(GroupIndex index) const;
+    void file(GroupIndex index, std::uint64_t region);
+    void unfile(GroupIndex index);
+
+    std::vector<Group> groups_;
+    std::vector<GroupIndex> group_of_;
+    IndexPool indices_;
+    std::unordered_map<std::uint64_t, std::vector<GroupIndex>> regions_;
+    Tick tick_ = 0;
+    Tick changed_ = 0;
+    std::vector<GroupIndex> touched_;
+    std::vector<GroupIndex> woken_;
+    std::vector<Group::Member> migrants_;
+};
+
+}  // namespace tumble::server

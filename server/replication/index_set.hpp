@@ -1,0 +1,73 @@
+#pragma once
+
+#include <bit>
+#include <cstdint>
+#include <vector>
+
+namespace tumble::server {
+
+/// A set of small numbers, as one bit each.
+class IndexSet {
+public:
+    [[nodiscard]] bool contains(std::uint32_t index) const {
+        return index / word_bits < words_.size() && (words_[index / word_bits] & bit_of(index)) != 0;
+    }
+
+    /// Returns whether it was new.
+    bool insert(std::uint32_t index) {
+        if (contains(index)) return false;
+        if (index / word_bits >= words_.size()) words_.resize(index / word_bits + 1);
+        words_[index / word_bits] |= bit_of(index);
+        return true;
+    }
+
+    /// Returns whether it was there.
+    bool erase(std::uint32_t index) {
+        if (!contains(index)) return false;
+        words_[index / word_bits] &= ~bit_of(index);
+        return true;
+    }
+
+    /// In rising order. `visit` may erase the index that it is given.
+    template <class Visit>
+    void for_each(Visit&& visit) const {
+        for (std::uint32_t word = 0; word < words_.size(); ++word) {
+            for (std::uint64_t bits = words_[word]; bits != 0; bits &= bits - 1) {
+                visit(word * word_bits + static_cast<std::uint32_t>(std::countr_zero(bits)));
+            }
+        }
+    }
+
+private:
+    static constexpr std::uint32_t word_bits = 64;
+    static constexpr std::uint64_t bit_of(std::uint32_t index) { return std::uint64_t{1} << index % word_bits; }
+
+    std::vector<std::uint64_t> words_;
+};
+
+/// Gives out small numbers. One that is given back is not given out again until recycle(), so that every client can
+/// first hear that it is free.
+class IndexPool {
+public:
+    std::uint32_t take() {
+        if (free_.empty()) return count_++;
+        const std::uint32_t index = free_.back();
+        free_.pop_back();
+        return index;
+    }
+
+    void give_back(std::uint32_t index) { retired_.push_back(index); }
+    [[nodiscard]] const std::vector<std::uint32_t>& retired() const { return retired_; }
+
+    void recycle() {
+        free_.insert(free_.end(), retired_.begin(), retired_.end());
+        retired_.clear();
+    }
+
+private:
+    std::uint32_t count_ = 0;
+    std::vector<std::uint32_t> free_;
+    std::vector<std::uint32_t> retired_;
+};
+
+}  // namespace tumble::server

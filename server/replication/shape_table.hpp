@@ -1,0 +1,40 @@
+#pragma once
+
+#include <unordered_map>
+#include <vector>
+
+#include "tumble/protocol/session/messages.hpp"
+#include "tumble/replication/index_set.hpp"
+#include "tumble/room/shape_cache.hpp"
+
+namespace tumble::server {
+
+/// The distinct shapes of a world's bodies, each numbered and encoded once.
+class ShapeTable {
+public:
+    struct Entry {
+        Shape shape;
+        std::vector<std::uint8_t> bytes;  ///< A ShapeFile.
+        float reach = 0;                  ///< From the body's origin to its furthest point, or more.
+        std::size_t users = 0;
+    };
+
+    /// Starts a step.
+    void begin();
+
+    /// Each needs one release().
+    ShapeId acquire(const Shape& shape);
+    void release(ShapeId id);
+
+    [[nodiscard]] const Entry& operator[](ShapeId id) const { return entries_[id]; }
+
+    /// Those that lost their last user in this step. Their entries last until the next.
+    [[nodiscard]] const std::vector<ShapeId>& retired() const { return indices_.retired(); }
+
+private:
+    std::vector<Entry> entries_;
+    IndexPool indices_;
+    std::unordered_map<Shape, ShapeId, ShapeCache::Hash> ids_;
+};
+
+}  // namespace tumble::server
