@@ -12,14 +12,16 @@ BodyId stack(Stage& stage, int count, float half = 0.5F, DVec3 base = {}) {
     return top;
 }
 
-TEST(Contacts, EqualSpheresSwapVelocities) {
-    Stage stage(weightless);
-    const BodyId a =
-        stage.add({.shape = ball(0.5F), .position = {-2.03, 0, 0}, .velocity = {5, 0, 0}, .restitution = 1});
-    const BodyId b = stage.add({.shape = ball(0.5F)});
-    stage.run(60);
-    EXPECT_TRUE(near(stage[a].velocity, {}, 1e-3));
-    EXPECT_TRUE(near(stage[b].velocity, {5, 0, 0}, 1e-3));
+TEST(Contacts, EqualSpheresSwapVelocitiesWheneverInTheTickTheyMeet) {
+    for (int k = 0; k < 120; ++k) {
+        Stage stage(weightless);
+        const DVec3 start{-2 - k / 1440.0, 0, 0};
+        const BodyId a = stage.add({.shape = ball(0.5F), .position = start, .velocity = {5, 0, 0}, .restitution = 1});
+        const BodyId b = stage.add({.shape = ball(0.5F)});
+        stage.run(30);
+        EXPECT_TRUE(near(stage[a].velocity, {}, 1e-3)) << k;
+        EXPECT_TRUE(near(stage[b].velocity, {5, 0, 0}, 1e-3)) << k;
+    }
 }
 
 TEST(Contacts, AGlancingBlowLeavesAlongTheLineOfCentres) {

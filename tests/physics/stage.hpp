@@ -44,6 +44,7 @@ inline ShapeRef cube(float half) { return block(half, half, half); }
 
 inline std::vector<Vec3> corners_of(Vec3 half) {
     std::vector<Vec3> corners;
+    corners.reserve(8);
     for (int i = 0; i < 8; ++i)
         corners.push_back(scale(half, Vec3{i & 1 ? 1.0F : -1, i & 2 ? 1.0F : -1, i & 4 ? 1.0F : -1}));
     return corners;

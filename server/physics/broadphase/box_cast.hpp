@@ -3,6 +3,7 @@
 #include <array>
 
 #include "tumble/physics/math/bounds.hpp"
+#include "tumble/physics/math/float4.hpp"
 
 namespace tumble::physics {
 
@@ -30,19 +31,6 @@ struct BoxCast {
     float end = 1;
 };
 
-/// Four lanes are in the baseline of every target, so tree walks need no run-time dispatch.
-using Float4 = float __attribute__((vector_size(16)));
-using Mask4 = int __attribute__((vector_size(16)));
-
-inline unsigned lane_bits(Mask4 mask) {
-#ifdef __SSE__
-    return static_cast<unsigned>(__builtin_ia32_movmskps(reinterpret_cast<Float4>(mask)));
-#else
-    const Mask4 bits = mask & Mask4{1, 2, 4, 8};
-    return static_cast<unsigned>(bits[0] | bits[1] | bits[2] | bits[3]);
-#endif
-}
-
 /// Tests return one bit a lane. Empty lanes never pass.
 class FourBoxes {
 public:
@@ -59,7 +47,10 @@ public:
         return {{low_[0][lane], low_[1][lane], low_[2][lane]}, {high_[0][lane], high_[1][lane], high_[2][lane]}};
     }
 
-    [[nodiscard]] Bounds all() const { return merged(merged((*this)[0], (*this)[1]), merged((*this)[2], (*this)[3])); }
+    [[nodiscard]] Bounds all() const {
+        return {-Vec3{highest_lane(-low_[0])[0], highest_lane(-low_[1])[0], highest_lane(-low_[2])[0]},
+                {highest_lane(high_[0])[0], highest_lane(high_[1])[0], highest_lane(high_[2])[0]}};
+    }
 
     [[nodiscard]] unsigned overlapping(const Bounds& box) const {
         return lane_bits((low_[0] <= box.high.x) & (low_[1] <= box.high.y) & (low_[2] <= box.high.z) &

@@ -36,6 +36,7 @@ public:
                 if (is_item(child)) {
                     visit(child & ~item_flag);
                 } else {
+                    prefetch(nodes_[child]);
                     stack.push_back(child);
                 }
             }

@@ -3,6 +3,7 @@
 #include "tumble/physics/collide/box_gap.hpp"
 #include "tumble/physics/collide/epa.hpp"
 #include "tumble/physics/collide/gjk.hpp"
+#include "tumble/physics/collide/triangle_gap.hpp"
 
 namespace tumble::physics {
 namespace {
@@ -117,6 +118,9 @@ Gap refine(const Convex& a, const Convex& b, Gap gap, float lift) {
 Gap general_gap(const Convex& a, const Convex& b, Vec3 hint, float enough) {
     const float size = std::min(a.core_reach() + a.radius, b.core_reach() + b.radius);
     const float lift = 0.002F * size, radii = a.radius + b.radius;
+    if (a.core == Core::Triangle) {
+        if (const auto cores = corner_distance(a, b, lift / 2, enough + radii)) return gap_from_cores(a, b, *cores);
+    }
     if (hint != Vec3{}) {
         const Gap hinted{gap_along(a, b, hint), hint};
         if (hinted.distance > enough) return hinted;

@@ -6,6 +6,7 @@
 #include "tumble/physics/dynamics/islands.hpp"
 #include "tumble/physics/dynamics/path.hpp"
 #include "tumble/physics/dynamics/world_state.hpp"
+#include "tumble/physics/support/shares.hpp"
 
 namespace tumble::physics {
 
@@ -23,21 +24,25 @@ struct Demand {
 /// This step's constraints between awake bodies, which it knows by their place in the awake list.
 class ConstraintGraph {
 public:
+    /// It holds all that the serial stages need, so that they never wait for the constraint's own memory.
     template <class Constraint>
     struct Edge {
-        Index a, b;   ///< None for a body that is not awake.
-        Index mover;  ///< One of them that is dynamic.
-        BodyPair slots;
         Constraint* constraint;
+        Index a, b;         ///< None for a body that is not awake.
+        Index mover;        ///< One of them that is dynamic.
+        Index owner;        ///< Its contact or joint.
+        float load;         ///< N
+        std::uint8_t kind;  ///< For the solver.
+        bool ties = false;  ///< Both bodies are dynamic.
+        bool bounces = false;
+        bool ahead = false;
     };
 
     /// Also finds the islands, and marks the paths that contacts have left to sweeps.
-    void build(WorldState& world, Islands& islands, std::vector<Path>& paths);
+    void build(WorldState& world, Workers& workers, Islands& islands, std::vector<Path>& paths);
 
     [[nodiscard]] const std::vector<Edge<Manifold>>& contacts() const { return contacts_; }
     [[nodiscard]] const std::vector<Edge<Linkage>>& joints() const { return joints_; }
-    /// Which of the world's joints those are.
-    [[nodiscard]] const std::vector<Index>& joint_indices() const { return joint_indices_; }
     /// Each that some island has, once.
     [[nodiscard]] const std::vector<Demand>& demands() const { return demands_; }
     /// Nothing for a body with no constraint, or one that is not dynamic.
@@ -57,18 +62,27 @@ private:
         bool bound = false;
     };
 
-    void add_contacts(WorldState& world, Islands& islands, std::vector<Path>& paths);
-    void add_joints(WorldState& world, Islands& islands);
+    struct Found {
+        void clear() { contacts.clear(), left_to_sweep.clear(), unloaded.clear(); }
+
+        std::vector<Edge<Manifold>> contacts;
+        std::vector<Index> left_to_sweep;  ///< Bodies.
+        std::vector<Index> unloaded;       ///< Contacts that need a preload.
+    };
+
+    void add_contacts(WorldState& world, Workers& workers, std::vector<Path>& paths);
+    void find_edges(WorldState& world, Index index, Found& found) const;
+    void add_joints(WorldState& world, Workers& workers);
     template <class Constraint>
-    void add_edge(const WorldState& world, Islands& islands, BodyPair slots, Constraint& constraint,
-                  std::vector<Edge<Constraint>>& edges);
+    void tie_islands(const std::vector<Edge<Constraint>>& edges, Islands& islands);
     void find_demands(const WorldState& world, Islands& islands);
-    void demand_effort(Index body, float borne_mass);
+    void demand_effort(Index body, float borne_mass, float column_factor);
 
     std::vector<Node> nodes_;
     std::vector<Edge<Manifold>> contacts_;
     std::vector<Edge<Linkage>> joints_;
-    std::vector<Index> joint_indices_;
+    Shares<Found> contact_shares_;
+    Shares<std::vector<Edge<Linkage>>> joint_shares_;
     std::vector<Demand> demands_;
 };
 

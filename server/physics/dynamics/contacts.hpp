@@ -29,6 +29,21 @@ void for_manifolds_of(World& world, const Contact& contact, Visit&& visit) {
     }
 }
 
+/// Calls `visit(index)` for a stretch of the active list, with each one's first manifold loaded ahead of time.
+template <class Visit>
+void for_active_contacts(const WorldState& world, std::size_t begin, std::size_t end, Visit&& visit) {
+    constexpr std::size_t lead = 12;
+    const std::vector<Index>& active = world.active_contacts;
+    for (std::size_t i = begin; i < end; ++i) {
+        if (i + 2 * lead < end) prefetch(world.contacts[active[i + 2 * lead]]);
+        if (i + lead < end) {
+            const Index coming = world.contacts[active[i + lead]].first_manifold;
+            if (coming != no_index) prefetch(world.manifolds[coming]);
+        }
+        visit(active[i]);
+    }
+}
+
 Index find_contact(const WorldState& world, BodyPair pair);
 
 }  // namespace tumble::physics

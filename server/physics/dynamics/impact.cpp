@@ -101,7 +101,7 @@ private:
         };
         for (Touching& touch : touches_) {
             const Index a = index_of(touch.bodies.a), b = index_of(touch.bodies.b);
-            solver.add(a, b, touch.manifold);
+            solver.add({a, b, &touch.manifold}, touch.manifold.kind());
         }
         solver.impact(
             {.duration = time_left(), .bounce_threshold = world_.settings.bounce_threshold, .bounces = bounces_});

@@ -1,6 +1,7 @@
 #include "tumble/physics/dynamics/motion.hpp"
 
 #include <algorithm>
+#include <atomic>
 
 #include "tumble/physics/dynamics/constraint_graph.hpp"
 #include "tumble/physics/dynamics/flight.hpp"
@@ -17,10 +18,11 @@ class Mover {
 public:
     void run(WorldState& world, Workers& workers, Islands& islands, std::vector<Path>& paths) {
         world_ = &world, workers_ = &workers, paths_ = &paths;
-        paths.assign(world.awake.size(), {});
+        paths.resize(world.awake.size());
         for_each(world.awake.size(), [&](Index body) { begin_path(body); });
-        graph_.build(world, islands, paths);
+        graph_.build(world, workers, islands, paths);
 
+        overloaded_.clear();
         solver_indices_.assign(world.awake.size(), no_index);
         for (const Demand demand : graph_.demands()) solve(demand);
         for_each(world.awake.size(), [&](Index body) {
@@ -28,7 +30,7 @@ public:
         });
     }
 
-    [[nodiscard]] std::span<const Index> solved_joints() const { return graph_.joint_indices(); }
+    [[nodiscard]] std::span<const Index> overloaded_joints() const { return overloaded_; }
 
 private:
     template <class Job>
@@ -43,7 +45,7 @@ private:
     void begin_path(Index index) {
         Body& body = body_at(index);
         Path& path = (*paths_)[index];
-        path.origin = body.center;
+        path = {.origin = body.center};
         path.begin(body, 0);
         body.flying = body.is_dynamic();
         body.supports = {};
@@ -81,13 +83,16 @@ private:
             if (graph_.demand_of(body) == demand) enrol(body);
         }
         const std::size_t dynamic_count = members_.size();
-        for_edges(demand, [&](const auto& edge) { enrol(edge.a), enrol(edge.b); });
+        for_edges(demand, [&](const auto& edge) {
+            if (!edge.ties) enrol(edge.a), enrol(edge.b);
+        });
 
         solver_.clear();
         solver_.add_bodies(members_.size());
         for_each(members_.size(), [&](Index member) { load_body(members_[member]); });
-        for_edges(demand,
-                  [&](const auto& edge) { solver_.add(solver_index(edge.a), solver_index(edge.b), *edge.constraint); });
+        for_edges(demand, [&](const auto& edge) {
+            solver_.add({solver_index(edge.a), solver_index(edge.b), edge.constraint}, edge.kind);
+        });
 
         const double tick = world_->tick_length();
         const int substeps = world_->least_substeps() << demand.effort;
@@ -95,6 +100,7 @@ private:
                      *workers_);
 
         acted_on_.assign(members_.size() + 1, 0);
+        mark_acted_on(demand);
         for_edges(demand, [&](const auto& edge) { note_result(edge); });
         for_each(dynamic_count, [&](Index member) { store_body(members_[member], demand); });
         for (const Index body : members_) solver_indices_[body] = no_index;
@@ -121,26 +127,38 @@ private:
         solver_.set_body(solver_index(index), to_solver(body, world_->shape(slot), acceleration));
     }
 
+    void mark_acted_on(Demand demand) {
+        const auto& edges = graph_.contacts();
+        workers_->for_ranges(edges.size(), 1024, [&](std::size_t begin, std::size_t end) {
+            for (std::size_t i = begin; i < end; ++i) {
+                constexpr std::size_t lead = 12;
+                if (i + lead < end) prefetch(edges[i + lead].constraint->impulse);
+                if (graph_.demand_of(edges[i].mover) != demand || edges[i].constraint->impulse <= 0) continue;
+                for (const Index body : {edges[i].a, edges[i].b}) {
+                    std::atomic_ref mark(acted_on_[solver_index(body)]);
+                    if (mark.load(std::memory_order_relaxed) == 0) mark.store(1, std::memory_order_relaxed);
+                }
+            }
+        });
+    }
+
     void note_result(const ConstraintGraph::Edge<Linkage>& edge) {
+        if (edge.constraint->load > world_->joints[edge.owner].break_force) overloaded_.push_back(edge.owner);
         acted_on_[solver_index(edge.a)] = acted_on_[solver_index(edge.b)] = 1;
-        const Index other = edge.mover == edge.a ? edge.b : edge.a;
-        const bool towed = other != no_index && solver_.mobility(solver_index(other)).yields == 0;
+        const bool towed = !edge.ties && edge.a != no_index && edge.b != no_index;
         if (towed || is_driven(*edge.constraint)) body_at(edge.mover).still_time = 0;
     }
 
     void note_result(const ConstraintGraph::Edge<Manifold>& edge) {
         const Manifold& manifold = *edge.constraint;
-        if (manifold.impulse <= 0) return;
-        const Index a = solver_index(edge.a), b = solver_index(edge.b);
-        acted_on_[a] = acted_on_[b] = 1;
-        if (solver_.mobility(a).yields != 0 && solver_.mobility(b).yields != 0) return;
-
+        if (edge.ties || manifold.impulse <= 0) return;
+        const Contact& contact = world_->contacts[edge.owner];
         const bool a_moves = edge.mover == edge.a;
         Body& body = body_at(edge.mover);
         if ((a_moves ? edge.b : edge.a) != no_index) body.still_time = 0;  // A kinematic body is carrying it.
         Support& least = *std::ranges::min_element(body.supports, {}, &Support::load);
         if (manifold.load <= least.load) return;
-        least = {a_moves ? edge.slots.b : edge.slots.a, a_moves ? -manifold.normal : manifold.normal,
+        least = {a_moves ? contact.b : contact.a, a_moves ? -manifold.normal : manifold.normal,
                  std::min(manifold.least_gap, 0.0F), manifold.load};
     }
 
@@ -184,6 +202,7 @@ private:
 
     ConstraintGraph graph_;
     Solver solver_;
+    std::vector<Index> overloaded_;
     std::vector<Index> members_;          ///< The solver's bodies after the fixed one: dynamic, then kinematic.
     std::vector<Index> solver_indices_;   ///< By place in the awake list.
     std::vector<std::uint8_t> acted_on_;  ///< By solver index.
@@ -194,7 +213,7 @@ private:
 std::span<const Index> move_bodies(WorldState& world, Workers& workers, Islands& islands, std::vector<Path>& paths) {
     thread_local Mover mover;
     mover.run(world, workers, islands, paths);
-    return mover.solved_joints();
+    return mover.overloaded_joints();
 }
 
 }  // namespace tumble::physics

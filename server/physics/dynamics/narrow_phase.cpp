@@ -1,30 +1,33 @@
 #include "tumble/physics/dynamics/narrow_phase.hpp"
 
 #include <algorithm>
-#include <mutex>
+#include <utility>
 
 #include "tumble/physics/character/characters.hpp"
 #include "tumble/physics/dynamics/contacts.hpp"
 #include "tumble/physics/dynamics/flight.hpp"
 #include "tumble/physics/dynamics/manifolds.hpp"
 #include "tumble/physics/dynamics/sleep.hpp"
+#include "tumble/physics/support/shares.hpp"
 
 namespace tumble::physics {
 namespace {
 
 using ManifoldList = FixedVector<Manifold, 8>;
 
-/// Contacts that need more or fewer manifolds than they have. Threads only list them, since the order in which the pool
-/// gives out indices must not depend on timing.
-struct Resized {
-    struct Entry {
+/// Changes that threads only list, since their order must not depend on timing.
+struct Chores {
+    struct Resized {
         Index contact;
-        std::size_t first, count;
+        std::size_t first, count;  ///< In `manifolds`.
     };
 
-    std::mutex mutex;
-    std::vector<Entry> entries;
+    void clear() { dropped.clear(), resized.clear(), manifolds.clear(), on_sleepers.clear(); }
+
+    std::vector<Index> dropped;    ///< Gone, parted or asleep.
+    std::vector<Resized> resized;  ///< They need more or fewer manifolds than they have.
     std::vector<Manifold> manifolds;
+    std::vector<Index> on_sleepers;
 };
 
 Trajectory expected_path(const WorldState& world, Index slot, Vec3 center) {
@@ -80,7 +83,7 @@ ManifoldList fresh_manifolds(const WorldState& world, Contact& contact) {
     return fresh;
 }
 
-void collide(WorldState& world, Index index, Resized& resized) {
+void collide(WorldState& world, Index index, Chores& chores) {
     Contact& contact = world.contacts[index];
     contact.stale = contact.left_to_sweep = false;
     const ManifoldList fresh = fresh_manifolds(world, contact);
@@ -93,24 +96,16 @@ void collide(WorldState& world, Index index, Resized& resized) {
         ++count;
     });
     if (count == fresh.size()) return;
-    const std::scoped_lock lock(resized.mutex);
-    resized.entries.push_back({index, resized.manifolds.size(), fresh.size()});
-    resized.manifolds.insert(resized.manifolds.end(), fresh.begin(), fresh.end());
+    chores.resized.push_back({index, chores.manifolds.size(), fresh.size()});
+    chores.manifolds.insert(chores.manifolds.end(), fresh.begin(), fresh.end());
 }
 
-void commit(WorldState& world, Resized& resized) {
-    std::ranges::sort(resized.entries, {}, &Resized::Entry::contact);
-    for (const Resized::Entry& entry : resized.entries) {
-        Contact& contact = world.contacts[entry.contact];
-        clear_manifolds(world, contact);
-        for (std::size_t i = entry.count; i-- > 0;) {
-            Manifold& manifold = resized.manifolds[entry.first + i];
-            manifold.next = contact.first_manifold;
-            contact.first_manifold = world.manifolds.add(manifold);
-        }
+void replace_manifolds(WorldState& world, Contact& contact, std::span<Manifold> manifolds) {
+    clear_manifolds(world, contact);
+    for (std::size_t i = manifolds.size(); i-- > 0;) {
+        manifolds[i].next = contact.first_manifold;
+        contact.first_manifold = world.manifolds.add(manifolds[i]);
     }
-    resized.entries.clear();
-    resized.manifolds.clear();
 }
 
 /// Most pairs are either well apart or at rest, and are passed over on a running bound of how far they have moved.
@@ -122,30 +117,47 @@ bool needs_look(Contact& contact, const Activity& a, const Activity& b) {
     return left <= 0 || length_squared(a.ahead - b.ahead) >= left * left;
 }
 
-/// Goes through the active list from `first`, taking off it what is gone or asleep.
-void select_contacts(WorldState& world, std::size_t first, std::vector<Index>& to_collide,
-                     std::vector<Index>& on_sleepers) {
-    std::size_t kept = first;
-    for (const Index index : std::span(world.active_contacts).subspan(first)) {
+bool has_parted(const WorldState& world, const Contact& contact) {
+    return (world.activity[contact.a].reboxed || world.activity[contact.b].reboxed) &&
+           !overlaps(world.bodies[contact.a].box, world.bodies[contact.b].box);
+}
+
+/// Leaves no index in the place of each contact that it drops.
+void review(WorldState& world, std::span<Index> active, Chores& chores) {
+    // Those that need a look wait a little, while their bodies and manifolds load.
+    FixedVector<Index, 16> waiting;
+    const auto collide_waiting = [&] {
+        for (const Index index : waiting) collide(world, index, chores);
+        waiting.clear();
+    };
+    for (Index& index : active) {
+        constexpr std::ptrdiff_t lead = 12;
+        if (&active.back() - &index >= lead) prefetch(world.contacts[(&index)[lead]]);
         Contact& contact = world.contacts[index];
-        if (contact.a != no_index && (world.activity[contact.a].reboxed || world.activity[contact.b].reboxed) &&
-            !overlaps(world.bodies[contact.a].box, world.bodies[contact.b].box)) {
-            remove_contact(world, index);
-        }
-        if (contact.a == no_index) {
-            world.contacts.remove(index);
+        if (contact.a == no_index || has_parted(world, contact) ||
+            (!contact.stale && !world.activity[contact.a].awake() && !world.activity[contact.b].awake())) {
+            chores.dropped.push_back(std::exchange(index, no_index));
             continue;
         }
         const Activity &a = world.activity[contact.a], &b = world.activity[contact.b];
-        if (!a.awake() && !b.awake() && !contact.stale) {
-            contact.listed = false;
-            continue;
-        }
-        world.active_contacts[kept++] = index;
-        if (needs_look(contact, a, b)) to_collide.push_back(index);
-        if (a.asleep() || b.asleep()) on_sleepers.push_back(index);
+        if (a.asleep() || b.asleep()) chores.on_sleepers.push_back(index);
+        if (!needs_look(contact, a, b)) continue;
+        if (contact.first_manifold != no_index) prefetch(world.manifolds[contact.first_manifold]);
+        prefetch(world.bodies[contact.a].center), prefetch(world.bodies[contact.b].center);
+        waiting.push_back(index);
+        if (waiting.full()) collide_waiting();
     }
-    world.active_contacts.resize(kept);
+    collide_waiting();
+}
+
+void drop(WorldState& world, Index index) {
+    Contact& contact = world.contacts[index];
+    contact.listed = false;
+    if (contact.a == no_index) {
+        world.contacts.remove(index);
+    } else if (has_parted(world, contact)) {
+        remove_contact(world, index);
+    }
 }
 
 void wake_if_touched(WorldState& world, const Contact& contact) {
@@ -161,24 +173,28 @@ void wake_if_touched(WorldState& world, const Contact& contact) {
 }  // namespace
 
 void update_contacts(WorldState& world, Workers& workers) {
-    struct Lists {
-        std::vector<Index> to_collide, on_sleepers;
-        Resized resized;
-    };
-    thread_local Lists kept_lists;
-    Lists& lists = kept_lists;
+    thread_local Shares<Chores> shares;
+    std::vector<Index>& active = world.active_contacts;
 
     // Waking adds contacts to the list, and those may wake more.
-    for (std::size_t done = 0; done < world.active_contacts.size();) {
-        lists.to_collide.clear();
-        lists.on_sleepers.clear();
-        select_contacts(world, done, lists.to_collide, lists.on_sleepers);
-        done = world.active_contacts.size();
-        workers.for_ranges(lists.to_collide.size(), 64, [&](std::size_t begin, std::size_t end) {
-            for (std::size_t i = begin; i < end; ++i) collide(world, lists.to_collide[i], lists.resized);
-        });
-        commit(world, lists.resized);
-        for (const Index index : lists.on_sleepers) wake_if_touched(world, world.contacts[index]);
+    for (std::size_t done = 0; done < active.size();) {
+        const std::span<Chores> all =
+            shares.fill(workers, active.size() - done, 256, [&](auto begin, auto end, Chores& chores) {
+                review(world, std::span(active).subspan(done + begin, end - begin), chores);
+            });
+        std::erase(active, no_index);
+        done = active.size();
+        for (const Chores& chores : all) {
+            for (const Index index : chores.dropped) drop(world, index);
+        }
+        for (Chores& chores : all) {
+            for (const auto& [index, first, count] : chores.resized) {
+                replace_manifolds(world, world.contacts[index], std::span(chores.manifolds).subspan(first, count));
+            }
+        }
+        for (const Chores& chores : all) {
+            for (const Index index : chores.on_sleepers) wake_if_touched(world, world.contacts[index]);
+        }
     }
     for (const Index slot : world.reboxed) world.activity[slot].reboxed = false;
     world.reboxed.clear();

@@ -1,10 +1,10 @@
 #include "tumble/physics/dynamics/pairs.hpp"
 
 #include <algorithm>
-#include <mutex>
 
 #include "tumble/physics/collide/tolerances.hpp"
 #include "tumble/physics/dynamics/contacts.hpp"
+#include "tumble/physics/support/shares.hpp"
 
 namespace tumble::physics {
 namespace {
@@ -75,20 +75,17 @@ void find_new_pairs(WorldState& world, Workers& workers) {
     std::ranges::sort(world.reboxed);
     world.reboxed.erase(std::unique(world.reboxed.begin(), world.reboxed.end()), world.reboxed.end());
 
-    thread_local std::vector<BodyPair> kept_pairs;
-    std::vector<BodyPair>& pairs = kept_pairs;
-    pairs.clear();
-    std::mutex mutex;
-    workers.for_ranges(world.reboxed.size(), 128, [&](std::size_t begin, std::size_t end) {
-        thread_local std::vector<BodyPair> found;
-        found.clear();
-        for (std::size_t i = begin; i < end; ++i) add_new_pairs_of(world, world.reboxed[i], found);
-        const std::scoped_lock lock(mutex);
-        pairs.insert(pairs.end(), found.begin(), found.end());
+    thread_local Shares<std::vector<BodyPair>> shares;
+    const auto found = shares.fill(workers, world.reboxed.size(), 64, [&](auto begin, auto end, auto& pairs) {
+        for (std::size_t i = begin; i < end; ++i) {
+            const auto known = static_cast<std::ptrdiff_t>(pairs.size());
+            add_new_pairs_of(world, world.reboxed[i], pairs);
+            std::sort(pairs.begin() + known, pairs.end());
+        }
     });
-
-    std::ranges::sort(pairs);
-    for (const BodyPair pair : pairs) add_contact(world, pair);
+    for (const std::vector<BodyPair>& pairs : found) {
+        for (const BodyPair pair : pairs) add_contact(world, pair);
+    }
     for (const Index slot : world.reboxed) world.bodies[slot].paired_box = world.bodies[slot].box;
 }
 

@@ -98,7 +98,7 @@ void step_world(WorldState& world, Workers& workers, const StageHook& after_stag
     settle_bodies(world, workers, memory);
     end_stage("trees");
     std::ranges::copy(memory.character_strikes, std::back_inserter(memory.sweeps.strikes));
-    report_touches(world, memory.sweeps.strikes);
+    report_touches(world, workers, memory.sweeps.strikes);
     report_triggers(world, memory.sweeps.crossed_triggers);
     break_joints(world, joints);
     memory.islands.grow_to(world.awake.size());

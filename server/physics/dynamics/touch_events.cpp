@@ -5,6 +5,7 @@
 
 #include "tumble/physics/dynamics/contacts.hpp"
 #include "tumble/physics/dynamics/manifolds.hpp"
+#include "tumble/physics/support/shares.hpp"
 
 namespace tumble::physics {
 namespace {
@@ -98,20 +99,30 @@ void find_trigger_pairs(const WorldState& world, Index slot, std::vector<BodyPai
 
 }  // namespace
 
-void report_touches(WorldState& world, std::vector<Strike>& strikes) {
+void report_touches(WorldState& world, Workers& workers, std::vector<Strike>& strikes) {
     merge_strikes(strikes);
     report_strikes(world, strikes);
-    for (const Index index : world.active_contacts) {
-        Contact& contact = world.contacts[index];
-        if (contact.first_manifold == no_index && !contact.touching) continue;
-        bool touching = false;
-        for_manifolds_of(world, contact, [&](const Manifold& manifold) { touching = touching || touches(manifold); });
-        if (touching && !contact.touching) report_begin(world, strike_of(world, contact));
-        if (!touching && contact.touching) {
-            if (is_struck(strikes, {contact.a, contact.b})) continue;
-            world.report(EventKind::ContactEnd, {contact.a, contact.b});
+
+    thread_local Shares<std::vector<Index>> shares;
+    const auto find_changes = [&](std::size_t begin, std::size_t end, std::vector<Index>& changed) {
+        for_active_contacts(world, begin, end, [&](Index index) {
+            const Contact& contact = world.contacts[index];
+            bool touching = false;
+            for_manifolds_of(world, contact, [&](const Manifold& manifold) { touching |= touches(manifold); });
+            if (touching == contact.touching) return;
+            if (touching || !is_struck(strikes, {contact.a, contact.b})) changed.push_back(index);
+        });
+    };
+    for (const std::vector<Index>& changed : shares.fill(workers, world.active_contacts.size(), 1024, find_changes)) {
+        for (const Index index : changed) {
+            Contact& contact = world.contacts[index];
+            contact.touching = !contact.touching;
+            if (contact.touching) {
+                report_begin(world, strike_of(world, contact));
+            } else {
+                world.report(EventKind::ContactEnd, {contact.a, contact.b});
+            }
         }
-        contact.touching = touching;
     }
 }
 

@@ -180,7 +180,6 @@ bool is_driven(const Linkage& linkage) {
 void break_joints(WorldState& world, std::span<const Index> joints) {
     for (const Index index : joints) {
         const Joint& joint = world.joints[index];
-        if (joint.linkage.load <= joint.break_force) continue;
         world.coming_events.push_back({.kind = EventKind::JointBreak,
                                        .a = world.id(joint.a.body),
                                        .b = joint.b.body != no_index ? world.id(joint.b.body) : BodyId{},

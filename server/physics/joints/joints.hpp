@@ -32,7 +32,7 @@ void measure_joint(const WorldState& world, Joint& joint);
 /// Whether a motor is turning its joint, however slowly.
 bool is_driven(const Linkage& linkage);
 
-/// Removes and reports each of these joints that bore more than it can.
+/// Removes and reports these joints.
 void break_joints(WorldState& world, std::span<const Index> joints);
 
 }  // namespace tumble::physics

@@ -68,6 +68,11 @@ double exponential(double x) {
 }
 
 Quat rotation_by(Vec3 turn) {
+    // Most turns in a step are small, and three terms then fill a float.
+    if (const float square = length_squared(turn); square < 0.1F) {
+        const Vec3 axis = turn * (0.5F - square * (1.0F / 48 - square * (1.0F / 3840)));
+        return {axis.x, axis.y, axis.z, 1 - square * (1.0F / 8 - square * (1.0F / 384))};
+    }
     const double half_squared = length_squared(widen(turn)) / 4;
     double scale = 0, cosine = 0;
     if (half_squared < 0.6) {

@@ -33,7 +33,9 @@ struct Convex {
 
     /// The point of the core that is farthest along `direction`. A half space gives a point on its plane.
     [[nodiscard]] Vec3 support(Vec3 direction) const {
-        const auto toward = [](float along, float half) { return along < 0 ? -half : half; };
+        if (core == Core::Point) return center;
+        // Adding zero makes -0 count as 0.
+        const auto toward = [](float along, float half) { return std::copysign(half, along + 0.0F); };
         const Vec3 local = transpose_times(axes, direction);
         switch (core) {
             case Core::Segment: return center + axes.y * toward(local.y, half_size.y);

@@ -38,7 +38,9 @@ public:
         if (shape_->is_convex()) {
             visit(part(0));
         } else if (shape_->surface) {
-            shape_->surface->query(to_local(box), [&](const Surface::Triangle& triangle) { visit(place(triangle)); });
+            const DVec3 origin = local_origin();
+            shape_->surface->query(to_local(box),
+                                   [&](const Surface::Triangle& triangle) { visit(place(triangle, origin)); });
         } else {
             shape_->part_tree.query(to_local(box), [&](Index index) { visit(part(index)); });
         }
@@ -53,7 +55,8 @@ public:
         }
         const BoxCast path(to_local(box), transpose_times(axes_, move));
         if (shape_->surface) {
-            shape_->surface->cast(path, [&](const Surface::Triangle& triangle) { visit(place(triangle)); });
+            const DVec3 origin = local_origin();
+            shape_->surface->cast(path, [&](const Surface::Triangle& triangle) { visit(place(triangle, origin)); });
         } else {
             shape_->part_tree.cast(path, [&](Index index) { visit(part(index)); });
         }
@@ -68,8 +71,7 @@ private:
         return moved(turned(box, transpose(axes_)), local_origin());
     }
 
-    [[nodiscard]] Convex place(const Surface::Triangle& triangle) const {
-        const DVec3 origin = local_origin();
+    [[nodiscard]] Convex place(const Surface::Triangle& triangle, DVec3 origin) const {
         const auto corner = [&](int i) { return axes_ * narrow(widen(triangle[i]) - origin); };
         return make_triangle(corner(0), corner(1), corner(2));
     }

@@ -137,6 +137,11 @@ Result<Polyhedron> convex_hull(std::span<const Vec3> points) {
     }
 
     move_origin(solid, center_of_mass(solid));
+    solid.vertices_by_four.resize((used.size() + 3) / 4);
+    for (std::size_t i = 0; i < 4 * solid.vertices_by_four.size(); ++i) {
+        for (int axis = 0; axis < 3; ++axis)
+            solid.vertices_by_four[i / 4][axis][i % 4] = solid.vertices[i < used.size() ? i : 0][axis];
+    }
     for (Polyhedron::Face& face : solid.faces) {
         face.distance = dot(face.normal, solid.vertices[solid.farthest_vertex(face.normal)]);
         if (face.distance < limits::min_size / 4) return no_volume;

@@ -1,10 +1,14 @@
 #pragma once
 
+#include <array>
+#include <bit>
 #include <cstdint>
+#include <limits>
 #include <span>
 #include <vector>
 
 #include "tumble/physics/error.hpp"
+#include "tumble/physics/math/float4.hpp"
 #include "tumble/physics/math/vector.hpp"
 
 namespace tumble::physics {
@@ -18,19 +22,23 @@ struct Polyhedron {
     };
 
     std::vector<Vec3> vertices;
+    std::vector<std::array<Float4, 3>> vertices_by_four;  ///< X, Y and Z, padded with the first vertex.
     std::vector<Face> faces;
     std::vector<std::vector<std::uint16_t>> faces_at;  ///< By vertex.
     Vec3 center;                                       ///< In the frame of the points it was made from.
 
     [[nodiscard]] std::size_t farthest_vertex(Vec3 direction) const {
-        std::size_t best = 0;
-        float reach = dot(vertices[0], direction);
-        for (std::size_t i = 1; i < vertices.size(); ++i) {
-            const float along = dot(vertices[i], direction);
-            best = along > reach ? i : best;
-            reach = std::max(reach, along);
+        Float4 reach = Float4{} - std::numeric_limits<float>::infinity();
+        Mask4 best{}, index{0, 1, 2, 3};
+        for (const auto& [x, y, z] : vertices_by_four) {
+            const Float4 along = x * direction.x + y * direction.y + z * direction.z;
+            best = along > reach ? index : best;
+            reach = along > reach ? along : reach;
+            index += 4;
         }
-        return best;
+        const unsigned leading = lane_bits(reach == highest_lane(reach)) | 8U;
+        const auto found = static_cast<std::size_t>(best[std::countr_zero(leading)]);
+        return found < vertices.size() ? found : 0;
     }
 
     /// Of the faces at the farthest vertex, the one that looks most along `direction`.

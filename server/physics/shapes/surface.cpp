@@ -17,7 +17,6 @@ Result<Surface> Surface::from(const Mesh& mesh) {
     }
 
     Surface surface;
-    surface.mesh_.vertices = mesh.vertices;
     for (std::size_t i = 0; i < mesh.triangles.size(); ++i) {
         const auto [a, b, c] = mesh.triangles[i];
         if (const std::size_t highest = std::max({a, b, c}); highest >= mesh.vertices.size()) {
@@ -28,10 +27,11 @@ Result<Surface> Surface::from(const Mesh& mesh) {
         // Modelling tools leave triangles without area, which have no normal and stop nothing.
         const DVec3 ab = widen(mesh.vertices[b] - mesh.vertices[a]), ac = widen(mesh.vertices[c] - mesh.vertices[a]);
         const double area = length(cross(ab, ac));
-        if (area > 1e-12 && area > 1e-6 * length(ab) * length(ac)) surface.mesh_.triangles.push_back(mesh.triangles[i]);
+        if (area > 1e-12 && area > 1e-6 * length(ab) * length(ac))
+            surface.triangles_.push_back({mesh.vertices[a], mesh.vertices[b], mesh.vertices[c]});
     }
-    if (surface.mesh_.triangles.empty()) return refuse("triangles", "must hold a triangle that has an area");
-    surface.build_tree(surface.mesh_.triangles.size());
+    if (surface.triangles_.empty()) return refuse("triangles", "must hold a triangle that has an area");
+    surface.build_tree(surface.triangles_.size());
     return surface;
 }
 
@@ -56,13 +56,8 @@ Result<Surface> Surface::from(const HeightField& field) {
     return surface;
 }
 
-auto Surface::triangles_of(Index leaf) const -> FixedVector<Triangle, 2 * tile_cells * tile_cells> {
+auto Surface::tile(Index leaf) const -> FixedVector<Triangle, 2 * tile_cells * tile_cells> {
     FixedVector<Triangle, 2 * tile_cells * tile_cells> triangles;
-    if (field_.heights.empty()) {
-        const auto [a, b, c] = mesh_.triangles[leaf];
-        triangles.push_back({mesh_.vertices[a], mesh_.vertices[b], mesh_.vertices[c]});
-        return triangles;
-    }
     const auto sample = [&](std::size_t x, std::size_t z) {
         const float cell = field_.cell_size;
         return Vec3{static_cast<float>(x) * cell, field_.heights[z][x], static_cast<float>(z) * cell};
@@ -80,7 +75,8 @@ auto Surface::triangles_of(Index leaf) const -> FixedVector<Triangle, 2 * tile_c
 void Surface::build_tree(std::size_t leaves) {
     std::vector<Bounds> boxes(leaves);
     for (Index leaf = 0; leaf < leaves; ++leaf) {
-        for (const Triangle& triangle : triangles_of(leaf)) boxes[leaf] = merged(boxes[leaf], bounds_of(triangle));
+        for_triangles_of(leaf,
+                         [&](const Triangle& triangle) { boxes[leaf] = merged(boxes[leaf], bounds_of(triangle)); });
         bounds_ = merged(bounds_, boxes[leaf]);
     }
     tree_ = Bvh(boxes);

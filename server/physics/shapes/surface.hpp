@@ -21,18 +21,27 @@ public:
     /// Calls `visit(triangle)` for each triangle whose bounds overlap `box`.
     template <class Visit>
     void query(const Bounds& box, Visit&& visit) const {
-        tree_.query(box, [&](Index leaf) {
-            for (const Triangle& triangle : triangles_of(leaf)) {
-                if (overlaps(box, bounds_of(triangle))) visit(triangle);
+        // The leaves are listed first, so that the waits for their memory overlap.
+        FixedVector<Index, 32> leaves;
+        const auto visit_leaves = [&] {
+            for (const Index leaf : leaves) {
+                for_triangles_of(leaf, [&](const Triangle& triangle) {
+                    if (overlaps(box, bounds_of(triangle))) visit(triangle);
+                });
             }
+            leaves.clear();
+        };
+        tree_.query(box, [&](Index leaf) {
+            if (leaf < triangles_.size()) prefetch(triangles_[leaf]);
+            leaves.push_back(leaf);
+            if (leaves.full()) visit_leaves();
         });
+        visit_leaves();
     }
 
     template <class Visit>
     void cast(const BoxCast& path, Visit&& visit) const {
-        tree_.cast(path, [&](Index leaf) {
-            for (const Triangle& triangle : triangles_of(leaf)) visit(triangle);
-        });
+        tree_.cast(path, [&](Index leaf) { for_triangles_of(leaf, visit); });
     }
 
 private:
@@ -40,11 +49,21 @@ private:
     static constexpr std::size_t tile_cells = 2;
 
     static Bounds bounds_of(const Triangle& t) { return {min(min(t[0], t[1]), t[2]), max(max(t[0], t[1]), t[2])}; }
-    [[nodiscard]] FixedVector<Triangle, 2 * tile_cells * tile_cells> triangles_of(Index leaf) const;
+
+    template <class Visit>
+    void for_triangles_of(Index leaf, Visit&& visit) const {
+        if (field_.heights.empty()) {
+            visit(triangles_[leaf]);
+        } else {
+            for (const Triangle& triangle : tile(leaf)) visit(triangle);
+        }
+    }
+
+    [[nodiscard]] FixedVector<Triangle, 2 * tile_cells * tile_cells> tile(Index leaf) const;
     [[nodiscard]] std::size_t tiles_across() const { return (field_.heights[0].size() - 2) / tile_cells + 1; }
     void build_tree(std::size_t leaves);
 
-    Mesh mesh_;
+    std::vector<Triangle> triangles_;
     HeightField field_;
     Bvh tree_;
     Bounds bounds_;

@@ -148,7 +148,8 @@ public:
         for (ContactRow& row : rows_) {
             const LaneMask bounces = hn::And(row.rebound > zero(), row.total > zero());
             row.rebound = choose(bounces, row.rebound, hn::Neg(hn::Max(row.gap, zero())) * all(1 / problem_.substep));
-            row.total = choose(bounces, row.total * head_.restitution, all(1e30F));
+            const LaneMask yet_to_arrive = hn::And(row.gap > zero(), row.total <= zero());
+            row.total = choose(hn::Or(bounces, yet_to_arrive), row.total * head_.restitution, all(1e30F));
             row.impulse = zero();
         }
         head_.impulse_u = head_.impulse_v = head_.impulse_twist = zero();

@@ -47,6 +47,8 @@ struct Linkage {
     std::array<Freedom, 2> freedoms;
     JointForm form = JointForm::Ball;
 
+    [[nodiscard]] std::uint8_t kind() const { return static_cast<std::uint8_t>(form); }
+
     void forget_forces() {
         lock_forces = {};
         across = {0, 1, 0};

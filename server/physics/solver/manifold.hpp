@@ -40,6 +40,9 @@ struct Manifold {
 
     [[nodiscard]] std::size_t size() const { return static_cast<std::size_t>(point_count); }
 
+    /// Manifolds of one kind fill SIMD batches best.
+    [[nodiscard]] std::uint8_t kind() const { return static_cast<std::uint8_t>(max_points - size()); }
+
     void forget_forces() {
         gaps = forces = {};
         friction_force = {};

@@ -18,18 +18,24 @@ float allowed_overlap(const Link<Manifold>& link, std::span<const Mobility> bodi
 
 }  // namespace
 
-void Overlaps::resolve(std::span<const Link<Manifold>> links, std::span<const Mobility> bodies, float frequency,
-                       float duration) {
+void Overlaps::resolve(Workers& workers, std::span<const Link<Manifold>> links, std::span<const Mobility> bodies,
+                       float frequency, float duration) {
     rows_.clear();
     shoves_.assign(bodies.size(), {});
     shoved_.assign(bodies.size(), false);
-    const float most = max_push_speed * duration;
-    for (const Link<Manifold>& link : links) {
-        if (link.constraint->least_gap >= -harmless_overlap) continue;
-        const float allowed = allowed_overlap(link, bodies, frequency);
-        if (link.constraint->least_gap >= -allowed - harmless_overlap) continue;
-        add_rows(link, bodies, allowed, most);
-        shoved_[link.a] = bodies[link.a].yields != 0, shoved_[link.b] = bodies[link.b].yields != 0;
+    const auto find_deep = [&](std::size_t begin, std::size_t end, std::vector<Link<Manifold>>& deep) {
+        for (std::size_t i = begin; i < end; ++i) {
+            constexpr std::size_t lead = 12;
+            if (i + lead < end) prefetch(*links[i + lead].constraint);
+            const float depth = -links[i].constraint->least_gap - harmless_overlap;
+            if (depth > allowed_overlap(links[i], bodies, frequency)) deep.push_back(links[i]);
+        }
+    };
+    for (const std::vector<Link<Manifold>>& deep : deep_.fill(workers, links.size(), 1024, find_deep)) {
+        for (const Link<Manifold>& link : deep) {
+            add_rows(link, bodies, allowed_overlap(link, bodies, frequency), max_push_speed * duration);
+            shoved_[link.a] = bodies[link.a].yields != 0, shoved_[link.b] = bodies[link.b].yields != 0;
+        }
     }
     if (rows_.empty()) return;
 

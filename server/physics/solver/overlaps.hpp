@@ -3,6 +3,7 @@
 #include <vector>
 
 #include "tumble/physics/solver/problem.hpp"
+#include "tumble/physics/support/shares.hpp"
 
 namespace tumble::physics {
 
@@ -11,8 +12,8 @@ namespace tumble::physics {
 class Overlaps {
 public:
     /// `frequency` is that of the springs, rad/s.
-    void resolve(std::span<const Link<Manifold>> links, std::span<const Mobility> bodies, float frequency,
-                 float duration);
+    void resolve(Workers& workers, std::span<const Link<Manifold>> links, std::span<const Mobility> bodies,
+                 float frequency, float duration);
 
     [[nodiscard]] const Twist& shove(Index body) const { return shoves_[body]; }
 
@@ -27,6 +28,7 @@ private:
 
     void add_rows(const Link<Manifold>& link, std::span<const Mobility> bodies, float allowed, float most);
 
+    Shares<std::vector<Link<Manifold>>> deep_;
     std::vector<Row> rows_;
     std::vector<Twist> shoves_;
     std::vector<bool> shoved_;

@@ -38,17 +38,9 @@ void Solver::set_body(Index index, const SolverBody& body) {
     gain_[index] = body.acceleration;
 }
 
-void Solver::add(Index a, Index b, Manifold& manifold) {
-    contacts_.add({a, b, &manifold}, static_cast<Index>(Manifold::max_points - manifold.size()), mobility_);
-}
-
-void Solver::add(Index a, Index b, Linkage& linkage) {
-    joints_.add({a, b, &linkage}, static_cast<Index>(linkage.form), mobility_);
-}
-
 void Solver::step(const SolveSettings& settings, Workers& workers) {
     set_up(settings, workers);
-    overlaps_.resolve(contacts_.links(), mobility_, spring_frequency(problem_.substep), settings.duration);
+    overlaps_.resolve(workers, contacts_.links(), mobility_, spring_frequency(problem_.substep), settings.duration);
     run_unordered(&Stages::prepare);
     for (int substep = 0; substep < settings.substeps; ++substep) {
         run_on_bodies(kernels_->accelerate);

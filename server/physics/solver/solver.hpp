@@ -33,8 +33,9 @@ public:
     /// Returns the first of `count` new bodies, each to be set once.
     Index add_bodies(std::size_t count);
     void set_body(Index index, const SolverBody& body);
-    void add(Index a, Index b, Manifold& manifold);
-    void add(Index a, Index b, Linkage& linkage);
+    /// `kind` is the constraint's own, which the caller may have nearer at hand.
+    void add(Link<Manifold> link, Index kind) { contacts_.add(link, kind, mobility_); }
+    void add(Link<Linkage> link, Index kind) { joints_.add(link, kind, mobility_); }
 
     /// Soft constraints in substeps, each with a pass that pushes and a pass that relaxes.
     void step(const SolveSettings& settings, Workers& workers);

@@ -9,6 +9,15 @@ namespace tumble::physics {
 using Index = std::uint32_t;
 constexpr Index no_index = 0xFFFF'FFFF;
 
+/// Starts loading something that will be needed shortly.
+template <class T>
+void prefetch(const T& item) {
+    constexpr std::size_t cache_line = 64;
+    const char* const bytes = reinterpret_cast<const char*>(&item);
+    for (std::size_t offset = 0; offset < sizeof(T); offset += cache_line) __builtin_prefetch(bytes + offset);
+    __builtin_prefetch(bytes + sizeof(T) - 1);
+}
+
 /// An array whose items keep their index for life. Freed indices are given out again, the last freed first.
 template <class T>
 class Pool {

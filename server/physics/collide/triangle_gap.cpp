@@ -1,0 +1,41 @@
+#include "tumble/physics/collide/triangle_gap.hpp"
+
+namespace tumble::physics {
+namespace {
+
+/// The nearest point of the outline, if `point` is not straight above or below the triangle.
+std::optional<Vec3> nearest_on_outline(const Mat3& corners, Vec3 normal, Vec3 point) {
+    std::optional<Vec3> nearest;
+    const auto try_edge = [&](Vec3 from, Vec3 to) {
+        const Vec3 edge = to - from, offset = point - from;
+        if (dot(cross(edge, offset), normal) >= 0) return;
+        const Vec3 found = from + edge * std::clamp(dot(offset, edge) / length_squared(edge), 0.0F, 1.0F);
+        if (!nearest || length_squared(found - point) < length_squared(*nearest - point)) nearest = found;
+    };
+    try_edge(corners.x, corners.y);
+    try_edge(corners.y, corners.z);
+    try_edge(corners.z, corners.x);
+    return nearest;
+}
+
+}  // namespace
+
+std::optional<CoreDistance> corner_distance(const Convex& triangle, const Convex& b, float depth, float enough) {
+    const Vec3 front = triangle.triangle_normal();
+    const Vec3 normal = dot(front, b.center - triangle.center) < 0 ? -front : front;
+    const Vec3 corner = b.support(-normal), own = corner - triangle.center;
+    const float height = dot(own, normal);
+    const CoreDistance over_face{height, normal, corner - normal * height};
+    if (height > enough) return over_face;
+    const std::optional<Vec3> on_outline = nearest_on_outline(triangle.axes, front, own);
+    if (!on_outline) return height > -depth ? std::optional(over_face) : std::nullopt;
+
+    const float distance = length(own - *on_outline);
+    if (distance < depth) return std::nullopt;
+    const Vec3 direction = (own - *on_outline) / distance, nearest = triangle.center + *on_outline;
+    const float at_least = dot(b.support(-direction) - triangle.support(direction), direction);
+    if (at_least > std::min(distance - 0.01F * depth, enough)) return CoreDistance{at_least, direction, nearest};
+    return std::nullopt;
+}
+
+}  // namespace tumble::physics
