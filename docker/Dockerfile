@@ -14,7 +14,7 @@ RUN cmake --preset release -D TUMBLE_BUILD_TESTS=OFF \
 FROM ${BASE}
 RUN apt-get update \
     && apt-get install -y --no-install-recommends \
-        curl libedit2 libfmt9 libhwy1 libqhull-r8.0 libsodium23 libspdlog1.10 libssl3 \
+        ca-certificates curl libedit2 libfmt9 libhwy1 libqhull-r8.0 libsodium23 libspdlog1.10 libssl3 \
         libtbb12 \
         libtinygltf2d libtinyobjloader2rc10 libtomlplusplus3 libxxhash0 \
     && rm -rf /var/lib/apt/lists/* \

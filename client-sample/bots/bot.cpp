@@ -14,6 +14,7 @@ void operator+=(ClientCounters& total, const ClientCounters& more) {
     total.skipped_contacts += more.skipped_contacts;
     total.events += more.events;
     total.checksums += more.checksums;
+    total.resumes += more.resumes;
     total.mismatches += more.mismatches;
 }
 
@@ -26,11 +27,20 @@ Bot::Bot(const Options& options, Network& network, Tally& tally, std::uint32_t n
 }
 
 Result<void> Bot::start() {
-    const ClientOptions settings{.transport = options_.transport,
-                                 .name = "bot " + std::to_string(number_),
-                                 .history = 0,
-                                 .events_when_drawn = false,
-                                 .decode_snapshots = checks_};
+    ClientOptions settings{.transport = options_.transport,
+                           .name = "bot " + std::to_string(number_),
+                           .history = 0,
+                           .events_when_drawn = false,
+                           .decode_snapshots = checks_};
+    settings.tls = options_.tls;
+    settings.trusted_certificates = options_.ca_file;
+    if (options_.key) {
+        TokenOrder order = options_.token;
+        order.grant.name = settings.name;
+        const Result<netcode::ConnectToken> token = mint_token(order, *options_.key);
+        if (!token) return tl::unexpected(token.error());
+        settings.token = *token;
+    }
     auto client = network_.connect(options_.address, settings, options_.link);
     if (!client) return tl::unexpected(client.error());
     client_ = std::move(*client);

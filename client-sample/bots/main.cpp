@@ -9,6 +9,7 @@
 #include "swarm.hpp"
 #include "tumble/protocol/io/descriptors.hpp"
 #include "tumble/protocol/io/program.hpp"
+#include "tumble/protocol/io/resolve.hpp"
 
 namespace tumble::bots {
 namespace {
@@ -90,6 +91,16 @@ void add_flags(CLI::App& app, Options& options) {
     add_number("--loss", options.link.loss, 0, 1, "The fraction of datagrams lost, each way");
 }
 
+/// Lets the bots mint their own tokens, as a back end would.
+Result<void> take_key(Options& options, const std::string& key_file, const std::string& public_address) {
+    if (key_file.empty()) return {};
+    const auto keys = load_keys(key_file);
+    if (!keys) return fail("--key-file: " + keys.error().message);
+    options.key = keys->front();
+    return resolve(public_address.empty() ? options.address : public_address, default_port)
+        .map([&](const ResolvedHost& host) { options.token.servers = host.addresses; });
+}
+
 int run_program(int argc, char** argv) {
     CLI::App app("Loads a Tumble server with bots, and reports what they got. Exits with 1 if anything was lost.",
                  "tumble-bots");
@@ -97,6 +108,12 @@ int run_program(int argc, char** argv) {
     add_flags(app, options);
     const CLI::Option* page =
         app.add_option("--report")->description("Write the run as charts")->type_name("FILE.html");
+    std::string key_file;
+    std::string public_address;
+    app.add_option("--key-file", key_file, "The server's key, to mint each bot a token")->type_name("FILE");
+    app.add_option("--public-address", public_address, "What the tokens name (default: the address)")
+        ->type_name("HOST:PORT");
+    add_tls_flags(app, options.tls, options.ca_file);
     const CLI::Option* json = app.add_flag("--json")->description("Report as one JSON object");
     if (const auto status = parse_arguments(app, argc, argv)) return *status;
     if (options.find_limit && app.count("--bots") == 0) options.bots = most_bots_by_default;
@@ -106,6 +123,9 @@ int run_program(int argc, char** argv) {
     std::ofstream page_file;
     if (*page) page_file.open(page->as<std::string>());
     if (!page_file) return complain(exit_bad_input, "--report: cannot write " + quote(page->as<std::string>()));
+    if (const Result<void> taken = take_key(options, key_file, public_address); !taken) {
+        return complain(exit_bad_input, taken.error().message);
+    }
     if (const std::uint64_t limit = raise_descriptor_limit(); limit < options.bots + spare_descriptors) {
         return complain(exit_bad_input, "--bots: each needs a socket, and this process may open only " +
                                             std::to_string(limit) + " files (see ulimit -Hn)");

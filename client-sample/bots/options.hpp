@@ -3,6 +3,7 @@
 #include <cstdint>
 #include <string>
 
+#include "tumble/protocol/admission/tokens.hpp"
 #include "tumble/protocol/client/delay_line.hpp"
 #include "tumble/protocol/session/messages.hpp"
 
@@ -26,6 +27,10 @@ struct Options {
     std::uint32_t checked = 200;  ///< How many bots decode their snapshots.
     bool find_limit = false;
     LinkConditions link;
+    std::optional<netcode::Key> key;  ///< With which each connection's token is minted.
+    TokenOrder token;
+    bool tls = false;
+    std::string ca_file;
 
     /// The first is `world`, and the others have "-1", "-2" and so on after its name.
     [[nodiscard]] std::string world_name(std::uint32_t number) const {

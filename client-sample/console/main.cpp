@@ -4,6 +4,7 @@
 #include <CLI/CLI.hpp>
 
 #include "tumble/console/front.hpp"
+#include "tumble/protocol/admission/tokens.hpp"
 #include "tumble/protocol/client/network.hpp"
 #include "tumble/protocol/io/program.hpp"
 
@@ -18,11 +19,16 @@ constexpr std::size_t max_unanswered = 64;
 volatile std::sig_atomic_t interrupted = 0;
 
 struct Options {
-    std::string address = "localhost:" + std::to_string(default_port);
+    std::string address;
     std::string transport = "udp";
     std::string world{default_world};
     bool json = false;
     std::optional<double> seconds;
+    std::string token;
+    std::string token_file;
+    std::string admin_secret;
+    bool tls = false;
+    std::string ca_file;
 };
 
 int complain(int status, std::string_view problem) { return complain_as("tumble-client", status, problem); }
@@ -55,7 +61,7 @@ public:
         }
         // Ctrl-C may have stopped a server in the same terminal as well.
         if (interrupted == 0 && client_.state() == Client::State::Closed)
-            return fail(options_.address + ": " + describe(client_.goodbye()));
+            return fail((options_.address.empty() ? "" : options_.address + ": ") + describe(client_.goodbye()));
         client_.close();
         while (client_.state() != Client::State::Closed) network.run_for(5ms);
         if (!std::cout) return fail("cannot write the output");
@@ -89,14 +95,29 @@ private:
     std::string failure_;
 };
 
-int run_console(const Options& options) {
+Result<ClientOptions> client_options(const Options& options) {
+    ClientOptions client{.transport = options.transport == "tcp" ? Transport::Tcp : Transport::Udp,
+                         .name = "console",
+                         .events_when_drawn = false,
+                         .admin_secret = options.admin_secret,
+                         .tls = options.tls,
+                         .trusted_certificates = options.ca_file};
+    if (options.token.empty() && options.token_file.empty()) return client;
+    const auto token = options.token_file.empty() ? parse_token(options.token) : load_token(options.token_file);
+    if (!token) return fail("token: " + token.error().message);
+    client.token = *token;
+    return client;
+}
+
+int run_console(Options options) {
     for (const int signal : {SIGINT, SIGTERM}) std::signal(signal, [](int) { interrupted = 1; });
     std::signal(SIGPIPE, SIG_IGN);
 
+    const Result<ClientOptions> settings = client_options(options);
+    if (!settings) return complain(2, settings.error().message);
+    if (options.address.empty() && !settings->token) options.address = "localhost:" + std::to_string(default_port);
     Network network;
-    const Transport transport = options.transport == "tcp" ? Transport::Tcp : Transport::Udp;
-    const auto client =
-        network.connect(options.address, {.transport = transport, .name = "console", .events_when_drawn = false});
+    const auto client = network.connect(options.address, *settings);
     if (!client) return complain(2, client.error().message);
     const Result<void> outcome = Visit(options, **client).run(network);
     return outcome ? 0 : complain(1, outcome.error().message);
@@ -105,12 +126,18 @@ int run_console(const Options& options) {
 int parse_and_run(int argc, char** argv) {
     Options options;
     CLI::App app("A console for a Tumble server. Type \"help\" in it for its commands.", "tumble-client");
-    app.add_option("address", options.address, "The server")->type_name("HOST:PORT")->capture_default_str();
+    app.add_option("address", options.address, "The server (default: the token's, or localhost:7777)")
+        ->type_name("HOST:PORT");
     app.add_option("--transport", options.transport, "How to connect")
         ->check(CLI::IsMember({"udp", "tcp"}))
         ->capture_default_str();
     app.add_option("--world", options.world, "The world to join")->capture_default_str();
     app.add_flag("--json", options.json, "Read one JSON command a line, and print JSON Lines");
+    app.add_option("--token", options.token, "A connect token")->type_name("BASE64")->envname("TUMBLE_TOKEN");
+    app.add_option("--token-file", options.token_file, "A file that holds one")->type_name("FILE");
+    app.add_option("--admin-secret", options.admin_secret, "From an open server's ready line")
+        ->envname("TUMBLE_ADMIN_SECRET");
+    add_tls_flags(app, options.tls, options.ca_file);
     app.add_option("--seconds", options.seconds, "Stay this long, instead of until the input ends")
         ->check(CLI::Range(0.0, 1e9).description(""));
     if (const auto status = parse_arguments(app, argc, argv)) return *status;

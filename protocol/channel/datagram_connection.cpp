@@ -18,6 +18,10 @@ constexpr Duration loss_memory = std::chrono::seconds(10);
 constexpr Duration repeat_interval = std::chrono::milliseconds(20);
 constexpr std::uint16_t eager_copies = 3;
 
+// The peer must be able to place a 16-bit sequence after any outage that it can resume from.
+constexpr std::uint64_t max_unacknowledged_packets = 16'384;
+constexpr Duration probe_interval = std::chrono::milliseconds(100);
+
 }  // namespace
 
 DatagramConnection::DatagramConnection(Outlet& outlet, const Settings& settings)
@@ -29,7 +33,8 @@ DatagramConnection::DatagramConnection(Outlet& outlet, const Settings& settings)
 EditionRoom DatagramConnection::begin_edition(Time now) {
     edition_used_ = false;
     const std::size_t shared = Packet::max_shared_size - std::min(unsent(), Packet::max_shared_size);
-    return {.total = std::min(edition_allowance(unsent(), now), remembered_packets / 2 * Packet::max_size),
+    return {.total =
+                far_ahead() ? 0 : std::min(edition_allowance(unsent(), now), remembered_packets / 2 * Packet::max_size),
             .first_message = shared,
             .message = Packet::max_latest_size,
             .overhead = Packet::max_size - Packet::max_latest_size + sealing_overhead};
@@ -62,6 +67,7 @@ void DatagramConnection::flush(Time now) {
 /// The oldest segment that is overdue, or else a new one.
 DatagramConnection::Segment* DatagramConnection::due_segment(Time now) {
     if (backlog() == 0 || allowance(now) <= 0) return nullptr;
+    if (far_ahead() && now < sent_[(next_sequence_ - 1) % remembered_packets].time + probe_interval) return nullptr;
     for (Segment& segment : segments_.items()) {
         if (!segment.acked && (segment.due <= now || worth_repeating(segment, now))) return &segment;
     }
@@ -70,6 +76,10 @@ DatagramConnection::Segment* DatagramConnection::due_segment(Time now) {
     segments_.push({.offset = cut_, .due = now, .size = size});
     cut_ += size;
     return &segments_.items().back();
+}
+
+bool DatagramConnection::far_ahead() const {
+    return next_sequence_ > newest_acknowledged_ + max_unacknowledged_packets;
 }
 
 bool DatagramConnection::worth_repeating(const Segment& segment, Time now) {
@@ -138,6 +148,7 @@ Result<void> DatagramConnection::receive(Bytes bytes, Time now, const Handler& h
 
 void DatagramConnection::take_acks(const Packet& packet, Time now) {
     const std::uint64_t newest = widen(packet.ack, next_sequence_);
+    if (packet.ack_bits != 0) newest_acknowledged_ = std::max(newest_acknowledged_, newest);
     std::optional<Time> newest_delivered;
     for (std::uint32_t bits = packet.ack_bits; bits != 0; bits &= bits - 1) {
         const std::uint64_t sequence = newest - static_cast<std::uint64_t>(std::countr_zero(bits));

@@ -51,6 +51,7 @@ private:
     };
 
     Segment* due_segment(Time now);
+    [[nodiscard]] bool far_ahead() const;
     [[nodiscard]] bool worth_repeating(const Segment& segment, Time now);
     Receipt transmit(Segment* segment, Bytes latest, Time now);
     [[nodiscard]] bool remembers(std::uint64_t sequence) const;
@@ -68,6 +69,7 @@ private:
     Time lossy_until_;  ///< Put off by each packet that goes missing, either way.
 
     std::uint64_t next_sequence_ = origin_;
+    std::uint64_t newest_acknowledged_ = origin_;
     std::uint64_t judged_ = origin_;  ///< The first packet whose fate the rate control has not been told.
     std::uint64_t edition_ = origin_ - 1;
     bool edition_used_ = false;  ///< Editions that send nothing take no number.

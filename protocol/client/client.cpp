@@ -2,31 +2,25 @@
 
 #include <limits>
 
-#include "tumble/protocol/channel/connection.hpp"
 #include "tumble/protocol/client/follower.hpp"
-#include "tumble/protocol/netcode/client.hpp"
+#include "tumble/protocol/client/line.hpp"
 #include "tumble/protocol/session/codec.hpp"
 
 namespace tumble {
 namespace {
 
-constexpr Duration ping_interval = std::chrono::seconds(1);
-constexpr channel::Settings client_channel{.max_message_size = std::size_t{64} << 20, .bytes_per_second = 1e6};
+/// Often enough that a second of silence on a stream means a lost link.
+constexpr Duration ping_interval = std::chrono::milliseconds(500);
 
 }  // namespace
 
-/// As an Outlet it counts the bytes on their way to the socket.
-class Client::Core final : Outlet {
+class Client::Core {
 public:
-    Core(ClientOptions options, const netcode::Address& server, Outlet& socket, ClientHandlers& on, Time now)
-        : options_(std::move(options)), server_(server), socket_(socket), on_(on), now_(now), silence_(now) {
-        Outlet* outlet = this;
-        if (options_.transport == Transport::Udp) {
-            outlet = &netcode_.emplace(netcode::mint_open(server, options_.timeout), *outlet, now);
-        }
-        connection_ = channel::make_connection(options_.transport, *outlet, client_channel);
-        post(0, Hello{protocol_version, options_.name});
-    }
+    Core(ClientOptions options, std::vector<netcode::Address> servers, Sockets& sockets, ClientHandlers& on, Time now)
+        : options_(std::move(options)),
+          on_(on),
+          now_(now),
+          line_(options_, std::move(servers), sockets, counters_, [this](Bytes message) { take(message); }, now) {}
 
     RequestId request(Payload payload) {
         if (++last_request_ == 0) ++last_request_;
@@ -37,76 +31,45 @@ public:
 
     void close() {
         if (state_ >= State::Closing) return;
-        post(0, Goodbye{});
+        line_.close();
         state_ = State::Closing;
-        silence_.reset(now_);
     }
 
-    void receive(Bytes bytes, Time now) {
-        if (state_ == State::Closed) return;
+    void receive(SocketId socket, Bytes bytes, Time now) {
         now_ = now;
-        counters_.bytes_received += bytes.size();
-        netcode::PacketBuffer buffer;
-        if (netcode_) bytes = netcode_->receive(buffer, bytes, now);
-        if (!bytes.empty()) {
-            if (state_ != State::Closing) silence_.reset(now);
-            require(connection_->receive(bytes, now, [this](Bytes message) { take(message); }));
-        }
+        line_.receive(socket, bytes, now);
         flush();
     }
 
     void update(Time now) {
         if (state_ == State::Closed) return;
         now_ = now;
-        const Duration stall = stalls_.check(now);
-        if (netcode_) netcode_->update(now, stall);
-        if (silence_.exceeds(options_.timeout, now, stall)) time_out();
-        if (state_ != State::Closed) world_.draw(now);
-        if (state_ == State::Connected && now >= next_ping_) {
+        line_.update(round_trip_.value_or(Duration{}), now);
+        world_.draw(now);
+        if (state_ == State::Connected && now >= next_ping_ && !line_.resuming()) {
             next_ping_ = now + ping_interval_;
             post(0, Ping{static_cast<std::uint64_t>(now.time_since_epoch().count())});
+            line_.report_received();
         }
         flush();
-    }
-
-    void lose(std::string why) {
-        end(state_ == State::Closing ? Goodbye{} : Goodbye{CloseReason::ConnectionLost, std::move(why)});
     }
 
 private:
     friend class Client;
 
-    std::size_t write(Bytes bytes) override {
-        const std::size_t taken = socket_.write(bytes);
-        counters_.bytes_sent += taken;
-        return taken;
-    }
-
-    void post(RequestId request, Payload payload) {
-        if (state_ < State::Closing) connection_->send(encode({request, std::move(payload)}));
-    }
+    void post(RequestId request, Payload payload) { line_.send({request, std::move(payload)}); }
 
     void flush() {
-        if (state_ == State::Closed) return;
-        using Netcode = netcode::Client::State;
-        switch (netcode_ ? netcode_->state() : Netcode::Connected) {
-            case Netcode::Requesting:
-            case Netcode::Responding: break;
-            case Netcode::Connected: connection_->flush(now_); break;
-            case Netcode::Denied: end({CloseReason::ServerFull}); break;
-            case Netcode::TimedOut: time_out(); break;
-            case Netcode::Disconnected: lose("the server disconnected"); break;
-        }
-    }
-
-    void time_out() { end({CloseReason::TimedOut, "no answer from " + server_.text()}); }
-
-    void end(Goodbye goodbye) {
-        if (std::exchange(state_, State::Closed) == State::Closed) return;
-        if (netcode_) netcode_->disconnect();
-        goodbye_ = std::move(goodbye);
+        line_.flush();
+        if (!line_.ending() || std::exchange(state_, State::Closed) == State::Closed) return;
+        goodbye_ = *line_.ending();
         world_.release_events(std::numeric_limits<double>::infinity());
         notify(on_.closed, goodbye_);
+    }
+
+    void end(Goodbye goodbye) {
+        line_.end(std::move(goodbye));
+        flush();
     }
 
     void take(Bytes bytes) {
@@ -131,8 +94,12 @@ private:
     void handle(RequestId /*request*/, Goodbye& goodbye) { end(std::move(goodbye)); }
     void handle(RequestId /*request*/, WorldList& worlds) { notify(on_.worlds, worlds); }
     void handle(RequestId /*request*/, Statistics& statistics) { notify(on_.statistics, statistics); }
+    void handle(RequestId /*request*/, ResumeToken& token) { line_.take(token); }
+    void handle(RequestId /*request*/, Received& received) { line_.take(received); }
 
     void handle(RequestId /*request*/, Welcome& welcome) {
+        line_.take(welcome);
+        role_ = welcome.role;
         player_ = welcome.player;
         if (welcome.timeout > 0 && welcome.timeout < 4 * to_seconds(ping_interval)) {
             ping_interval_ = from_seconds(welcome.timeout / 4);
@@ -160,18 +127,13 @@ private:
     }
 
     ClientOptions options_;
-    netcode::Address server_;
-    Outlet& socket_;
     ClientHandlers& on_;
     Time now_;
-    channel::StallDetector stalls_;
-    channel::Silence silence_;
-    std::optional<netcode::Client> netcode_;
-    std::unique_ptr<channel::Connection> connection_;
 
     State state_ = State::Connecting;
     Goodbye goodbye_;
     PlayerId player_ = PlayerId::Server;
+    Role role_ = Role::Player;
     RequestId last_request_ = 0;
     std::size_t unanswered_ = 0;
     std::vector<RequestId> leaves_;  ///< Those not yet answered.
@@ -179,13 +141,14 @@ private:
     Time next_ping_ = now_;
     std::optional<Duration> round_trip_;
     ClientCounters counters_;
+    Line line_;
 
     Follower world_{{options_, on_, counters_}};
     Snapshot part_;  ///< Kept for its memory.
 };
 
-Client::Client(ClientOptions options, const netcode::Address& server, Outlet& outlet, Time now)
-    : core_(std::make_unique<Core>(std::move(options), server, outlet, on, now)) {}
+Client::Client(ClientOptions options, std::vector<netcode::Address> servers, Sockets& sockets, Time now)
+    : core_(std::make_unique<Core>(std::move(options), std::move(servers), sockets, on, now)) {}
 
 Client::~Client() = default;
 
@@ -201,8 +164,11 @@ RequestId Client::create_world(std::string name, const WorldSettings& settings) 
 }
 
 void Client::close() { core_->close(); }
+void Client::abort() { core_->end({}); }
 
 Client::State Client::state() const { return core_->state_; }
+bool Client::resuming() const { return core_->line_.resuming(); }
+Role Client::role() const { return core_->role_; }
 const Goodbye& Client::goodbye() const { return core_->goodbye_; }
 PlayerId Client::player() const { return core_->player_; }
 bool Client::joined() const { return core_->world_.joined(); }
@@ -214,8 +180,13 @@ double Client::draw_tick() const { return core_->world_.draw_tick(); }
 Duration Client::interpolation_delay() const { return core_->world_.delay(); }
 const ClientCounters& Client::counters() const { return core_->counters_; }
 
-void Client::receive(Bytes bytes, Time now) { core_->receive(bytes, now); }
-void Client::transport_closed(std::string why) { core_->lose(std::move(why)); }
+void Client::receive(SocketId socket, Bytes bytes, Time now) { core_->receive(socket, bytes, now); }
+
+void Client::socket_closed(SocketId socket, const std::string& why) {
+    core_->line_.socket_closed(socket, why);
+    core_->flush();
+}
+
 void Client::update(Time now) { core_->update(now); }
 
 }  // namespace tumble

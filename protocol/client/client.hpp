@@ -1,5 +1,6 @@
 #pragma once
 
+#include <filesystem>
 #include <functional>
 #include <memory>
 #include <optional>
@@ -7,20 +8,27 @@
 
 #include "tumble/protocol/channel/basics.hpp"
 #include "tumble/protocol/client/replica.hpp"
-#include "tumble/protocol/netcode/address.hpp"
+#include "tumble/protocol/netcode/token.hpp"
 #include "tumble/protocol/session/messages.hpp"
 
 namespace tumble {
 
 struct ClientOptions {
     Transport transport = Transport::Udp;
-    std::string name;                             ///< For the server's log.
+    std::string name;                             ///< On an open server. Otherwise the token names the player.
     Duration timeout = std::chrono::seconds(10);  ///< Of silence from the server.
     /// How far drawing trails the snapshots. By default it follows the jitter that is measured.
     std::optional<Duration> interpolation_delay;
     std::size_t history = 16;       ///< Earlier states kept of each body. They must span the interpolation delay.
     bool events_when_drawn = true;  ///< Otherwise each is handed over as soon as it arrives.
     bool decode_snapshots = true;   ///< A load test can spare itself the work. Bodies then stay where they first were.
+
+    std::optional<netcode::ConnectToken> token;  ///< An open server needs none.
+    std::string admin_secret;                    ///< Makes an admin on an open server.
+    /// Whether to come back as the same player after losing the link. The server's grace then extends the timeout.
+    bool resume = true;
+    bool tls = false;                            ///< On TCP. A token or `trusted_certificates` turns it on too.
+    std::filesystem::path trusted_certificates;  ///< A PEM file, in place of the system's authorities.
 };
 
 /// What a client tells its user. Any may be left empty. They may make requests, but must not destroy the client.
@@ -58,6 +66,23 @@ struct ClientCounters {
     std::uint64_t skipped_contacts = 0;  ///< Those that the server left out to keep to the budget.
     std::uint64_t checksums = 0;         ///< Times that what was decoded was compared with a checksum,
     std::uint64_t mismatches = 0;        ///< and differed.
+    std::uint64_t resumes = 0;
+};
+
+/// Counts a client's sockets from 0.
+using SocketId = std::uint32_t;
+
+/// A client's sockets, which Network supplies. None of these may block, or call back into the client.
+class Sockets {
+public:
+    virtual ~Sockets() = default;
+
+    /// Starts connecting a new socket, from a port of its own.
+    virtual void open(SocketId socket, const netcode::Address& server) = 0;
+
+    /// Returns how many bytes it took.
+    virtual std::size_t write(SocketId socket, Bytes bytes) = 0;
+    virtual void close(SocketId socket) = 0;
 };
 
 /// One player's end of a connection. It owns no socket and reads no clock: Network supplies both. Not thread-safe.
@@ -67,8 +92,8 @@ class Client {
 public:
     enum class State : std::uint8_t { Connecting, Connected, Closing, Closed };
 
-    /// `outlet` leads to `server`, and must outlive the client.
-    Client(ClientOptions options, const netcode::Address& server, Outlet& outlet, Time now);
+    /// Tries `servers`, of which there must be at least one, in turn. `sockets` must last until the state is Closed.
+    Client(ClientOptions options, std::vector<netcode::Address> servers, Sockets& sockets, Time now);
     ~Client();
     Client(const Client&) = delete;
     Client& operator=(const Client&) = delete;
@@ -88,13 +113,20 @@ public:
     /// Delivers what was sent, says goodbye and closes. Keep running until the state is Closed.
     void close();
 
+    /// Closes at once. What has not been delivered is lost.
+    void abort();
+
     [[nodiscard]] State state() const;
+
+    /// Whether it has lost its link and is trying to get it back. Requests wait meanwhile.
+    [[nodiscard]] bool resuming() const;
 
     /// Why it closed, once the state is Closed.
     [[nodiscard]] const Goodbye& goodbye() const;
 
     /// The owner of the bodies that this client spawns, once the state is Connected.
     [[nodiscard]] PlayerId player() const;
+    [[nodiscard]] Role role() const;
 
     /// Whether the replica has come to hold all that was in view on joining.
     [[nodiscard]] bool joined() const;
@@ -117,10 +149,10 @@ public:
     // The rest is for whoever supplies the I/O.
 
     /// One datagram, or the next bytes of the stream.
-    void receive(Bytes bytes, Time now);
+    void receive(SocketId socket, Bytes bytes, Time now);
 
     /// The socket failed, or the server closed it.
-    void transport_closed(std::string why);
+    void socket_closed(SocketId socket, const std::string& why);
 
     /// Sends what is due and checks for silence. Call it every few milliseconds, after receiving what is waiting.
     void update(Time now);

@@ -22,8 +22,9 @@ public:
     Network(const Network&) = delete;
     Network& operator=(const Network&) = delete;
 
-    /// Starts connecting to "HOST", "HOST:PORT" or "[IPv6]:PORT". It blocks only to look up a name, and takes an IPv4
-    /// address if the name has one. A server that cannot be reached is reported through the client's `closed` handler.
+    /// Starts connecting to "HOST", "HOST:PORT" or "[IPv6]:PORT". It blocks only to look up a name, and tries each of
+    /// its addresses in turn, IPv4 first. An empty address stands for the servers that the token names. A server that
+    /// cannot be reached is reported through the client's `closed` handler.
     Result<std::shared_ptr<Client>> connect(std::string_view address, ClientOptions options = {},
                                             const LinkConditions& simulated = {});
 

@@ -32,6 +32,12 @@ inline std::optional<int> parse_arguments(CLI::App& app, int argc, char** argv) 
     return {};
 }
 
+/// For a client program.
+inline void add_tls_flags(CLI::App& app, bool& tls, std::string& trusted) {
+    app.add_flag("--tls", tls, "Use TLS on TCP, as a token or --ca-file also does");
+    app.add_option("--ca-file", trusted, "The certificates to trust (default: the system's)")->type_name("FILE.pem");
+}
+
 /// An exception that reaches this far ends the program with one line and status 1.
 inline int guarded_main(std::string_view program, int (*run)(int, char**), int argc, char** argv) {
     try {

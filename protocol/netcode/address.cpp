@@ -8,10 +8,14 @@
 
 namespace tumble::netcode {
 
-std::string Address::text() const {
+std::string Address::ip_text() const {
     std::array<char, INET6_ADDRSTRLEN> digits{};
     inet_ntop(family == Family::V4 ? AF_INET : AF_INET6, ip.data(), digits.data(), digits.size());
-    const std::string host = digits.data();
+    return digits.data();
+}
+
+std::string Address::text() const {
+    const std::string host = ip_text();
     return (family == Family::V4 ? host : '[' + host + ']') + ':' + std::to_string(port);
 }
 

@@ -19,6 +19,7 @@ struct Address {
 
     /// "127.0.0.1:7777" or "[::1]:7777"
     [[nodiscard]] std::string text() const;
+    [[nodiscard]] std::string ip_text() const;
 
     /// Reads a bare IP address, such as "127.0.0.1" or "::1".
     static std::optional<Address> parse(const std::string& digits);

@@ -2,10 +2,10 @@
 
 namespace tumble::netcode {
 
-Client::Client(ConnectToken token, Outlet& socket, Time now)
+Client::Client(ConnectToken token, Outlet& socket, Time now, std::uint64_t first_sequence)
     : token_(std::move(token)),
       socket_(socket),
-      sender_(token_.terms.client_to_server),
+      sender_(token_.terms.client_to_server, first_sequence),
       silence_(now),
       next_handshake_(now) {}
 
@@ -24,9 +24,11 @@ Bytes Client::receive(PacketBuffer& buffer, Bytes datagram, Time now) {
     } else if (packet->type == PacketType::KeepAlive && state_ != State::Requesting) {
         std::ranges::copy(packet->data, keep_alive_.begin());
         state_ = State::Connected;
+        ++heard_;
         silence_.reset(now);
     } else if (packet->type == PacketType::Payload && state_ == State::Connected) {
         silence_.reset(now);
+        ++heard_;
         return packet->data;
     } else if (packet->type == PacketType::Disconnect && state_ == State::Connected) {
         state_ = State::Disconnected;

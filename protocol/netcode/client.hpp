@@ -11,10 +11,13 @@ class Client final : public Outlet {
 public:
     enum class State : std::uint8_t { Requesting, Responding, Connected, Denied, TimedOut, Disconnected };
 
-    /// `socket` leads to the server.
-    Client(ConnectToken token, Outlet& socket, Time now);
+    /// `socket` leads to the server. A token that was shown to another server must go on from a higher sequence.
+    Client(ConnectToken token, Outlet& socket, Time now, std::uint64_t first_sequence = 0);
 
     [[nodiscard]] State state() const { return state_; }
+
+    /// How many keep-alives and payloads it has taken.
+    [[nodiscard]] std::uint64_t packets_heard() const { return heard_; }
 
     /// Returns the datagram's payload, in `buffer`, or nothing if it had none.
     Bytes receive(PacketBuffer& buffer, Bytes datagram, Time now);
@@ -37,6 +40,7 @@ private:
     ReplayWindow window_;
     channel::Silence silence_;
     State state_ = State::Requesting;
+    std::uint64_t heard_ = 0;
     Time next_handshake_;
     ChallengeData challenge_{};
     std::array<std::uint8_t, 8> keep_alive_{};  ///< Our slot and the number of slots, as the server gave them.

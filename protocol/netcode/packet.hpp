@@ -65,7 +65,7 @@ std::optional<ChallengeToken> open_challenge(Bytes data, const Key& key);
 /// Numbers and encrypts one direction of a connection, and knows when it has been quiet.
 class PacketSender {
 public:
-    explicit PacketSender(const Key& key) : key_(key) {}
+    explicit PacketSender(const Key& key, std::uint64_t first = 0) : key_(key), sequence_(first), noticed_(first) {}
 
     Bytes write(PacketBuffer& buffer, PacketType type, Bytes data = {}) {
         return write_packet(buffer, type, sequence_++, data, key_);
@@ -76,8 +76,8 @@ public:
 
 private:
     Key key_;
-    std::uint64_t sequence_ = 0;
-    std::uint64_t noticed_ = 0;
+    std::uint64_t sequence_;
+    std::uint64_t noticed_;
     Time quiet_from_ = Time::min();
 };
 

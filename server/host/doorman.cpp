@@ -10,6 +10,8 @@ namespace {
 /// A try that fails half-way uses a token up, and the next ones travel only once a try has succeeded.
 constexpr std::size_t resume_stock = 4;
 
+constexpr std::size_t remembered_departures = 256;
+
 /// 144 bits, in characters that a URL or a shell takes as they are.
 std::string make_admin_secret() {
     std::string secret = to_base64(netcode::random<std::array<std::uint8_t, 18>>());
@@ -85,11 +87,21 @@ std::vector<ResumeToken> Doorman::restock(Peer& peer, std::optional<std::uint64_
     return tokens;
 }
 
-void Doorman::forget(const Peer& peer) {
+void Doorman::forget(const Peer& peer, const std::string& why) {
     const auto papers = papers_.extract(&peer);
     if (!papers) return;
     by_client_id_.erase(papers.mapped().client_id);
     for (const std::uint64_t id : papers.mapped().resume_ids) by_resume_id_.erase(id);
+    if (why.empty()) return;
+    departures_.push_back({papers.mapped().resume_ids, why});
+    if (departures_.size() > remembered_departures) departures_.pop_front();
+}
+
+Error Doorman::why_void(const Identity& identity) const {
+    for (const auto& [ids, why] : departures_) {
+        if (std::ranges::count(ids, identity.client_id) > 0) return {"token: its player has gone (" + why + ')'};
+    }
+    return {"token: has been used, or its player has gone"};
 }
 
 }  // namespace tumble::server

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <deque>
 #include <unordered_map>
 
 #include "tumble/host/environment.hpp"
@@ -40,13 +41,21 @@ public:
     /// the peer's stock.
     std::vector<ResumeToken> restock(Peer& peer, std::optional<std::uint64_t> used = {});
 
-    /// Frees the peer's client id, and voids its resume tokens.
-    void forget(const Peer& peer);
+    /// Frees the peer's client id, and voids its resume tokens. A reason is remembered for a while.
+    void forget(const Peer& peer, const std::string& why = {});
+
+    /// Why a resume token has no holder.
+    [[nodiscard]] Error why_void(const Identity& identity) const;
 
 private:
     struct Papers {
         std::uint64_t client_id = 0;
         std::vector<std::uint64_t> resume_ids;  ///< Oldest first.
+    };
+
+    struct Departure {
+        std::vector<std::uint64_t> resume_ids;
+        std::string why;
     };
 
     Environment& environment_;
@@ -55,6 +64,7 @@ private:
     std::unordered_map<const Peer*, Papers> papers_;
     std::unordered_map<std::uint64_t, Peer*> by_client_id_;
     std::unordered_map<std::uint64_t, Peer*> by_resume_id_;
+    std::deque<Departure> departures_;
 };
 
 inline bool resumes(const Identity& identity) { return identity.user_data == resume_user_data; }

@@ -105,7 +105,7 @@ Result<void> Peer::admit(RequestId request, const Hello& hello) {
 
 Result<void> Peer::ask_to_resume(const Comeback& comeback) {
     const Peer* older = context_.doorman.holder(comeback.identity);
-    if (older == nullptr) return fail("token: has been used, or its player has gone");
+    if (older == nullptr) return tl::unexpected(context_.doorman.why_void(comeback.identity));
     if (older->transport_ != transport_) return fail("token: its player came over UDP, and must resume there");
     if (!older->splice_.can_replay(comeback.received)) return fail("received: the stream cannot go on from there");
     comeback_ = comeback;
@@ -194,7 +194,7 @@ void Peer::end(const Goodbye& goodbye) {
     stage_.reset(context_.environment.now());
     const bool routine = goodbye.reason == CloseReason::Left || goodbye.reason == CloseReason::ServerStopping;
     context_.environment.log(routine ? LogLevel::Debug : LogLevel::Info, label() + " closed: " + describe(goodbye));
-    context_.doorman.forget(*this);
+    context_.doorman.forget(*this, routine ? "" : describe(goodbye));
     if (player_ != nullptr) context_.worlds.dismiss(*std::exchange(player_, nullptr));
 }
 

@@ -3,32 +3,34 @@
 #include <cmath>
 #include <stdexcept>
 
+#include "tumble/protocol/channel/splice.hpp"
+
 namespace tumble::test {
 namespace {
 
 constexpr Duration rig_step = 1ms;
 
-/// What a stream holds, as the kernels at both ends would, before a write is cut short.
-constexpr std::size_t stream_capacity = 256 << 10;
-
-netcode::Address rig_address(std::uint16_t port) { return {netcode::Address::Family::V4, {192, 0, 2, 1}, port}; }
+std::vector<netcode::Address> servers_for(const ClientOptions& options) {
+    // A token for another server is shown to this one all the same.
+    const bool names_ours = options.token && std::ranges::count(options.token->terms.servers, rig_server) > 0;
+    return names_ours ? options.token->terms.servers : std::vector{rig_server};
+}
 
 }  // namespace
 
-Seat::Seat(Rig& rig, const ClientOptions& options, const LinkConditions& link, std::uint16_t number, std::uint64_t seed)
+Seat::Seat(Rig& rig, const ClientOptions& options, const LinkConditions& link, std::uint64_t seed)
     : rig_(rig),
       stream_(options.transport != Transport::Udp),
-      address_(rig_address(number)),
+      seed_(seed),
       started_(rig.now()),
-      up(options.transport, link, 2 * seed),
-      down(options.transport, link, 2 * seed + 1),
-      client(options, rig_address(default_port), uplink_, started_) {
+      up{link},
+      down{link},
+      client(options, servers_for(options), *this, started_) {
     client.on = {
         .result = [this](RequestId request, const CommandResult& result) { results.emplace_back(request, result); },
         .event = [this](const Event& event) { events.push_back(event); },
         .statistics = [this](const Statistics& answer) { statistics = answer; },
     };
-    if (stream_) rig.host.stream_opened(*this, address_);
 }
 
 CommandResult Seat::run(Command command) { return await(client.send(std::move(command))); }
@@ -56,40 +58,80 @@ double Seat::download_rate(Duration duration) {
     return static_cast<double>(client.counters().bytes_received - before) / to_seconds(duration);
 }
 
-void Seat::inject(Bytes message) {
-    uplink_.write(std::bit_cast<std::array<std::uint8_t, 4>>(static_cast<std::uint32_t>(message.size())));
-    uplink_.write(message);
+void Seat::inject(Bytes message) { write(wires_.back().id, channel::framed(message)); }
+
+void Seat::change_address() {
+    for (Wire& wire : wires_) {
+        if (!std::exchange(wire.severed, true)) wire.moved = rig_.take_port();
+    }
 }
 
-std::size_t Seat::Uplink::write(Bytes bytes) {
-    seat.up.push(bytes, seat.rig_.now());
-    return bytes.size();
+void Seat::reset_streams() {
+    if (!stream_) return;
+    for (Wire& wire : wires_) {
+        wire.severed = true;
+        if (std::exchange(wire.open_at_server, false) && wire.accepted) rig_.host.stream_closed(wire);
+    }
+    // Told one, the client may open another.
+    for (SocketId id = 0, count = static_cast<SocketId>(wires_.size()); id < count; ++id)
+        client.socket_closed(id, "reset");
 }
 
-std::size_t Seat::write(Bytes bytes) {
-    bytes = bytes.first(std::min(bytes.size(), stream_capacity - down.size()));
-    if (!bytes.empty()) down.push(bytes, rig_.now());
+void Seat::open(SocketId socket, const netcode::Address& server) {
+    const Transport transport = stream_ ? Transport::Tcp : Transport::Udp;
+    Wire& wire =
+        wires_.emplace_back(socket, transport, rig_.take_port(), rig_.now_, seed_ + (std::uint64_t{socket} << 40));
+    rig_.wires_.back() = &wire;
+    wire.down.conditions = down.conditions;
+    wire.tls = rig_.tls;
+    wire.reaches_server = server == rig_server;
+}
+
+std::size_t Seat::write(SocketId socket, Bytes bytes) {
+    Wire& wire = wires_.at(socket);
+    // A datagram's first byte says whether it left after the address changed.
+    std::vector<std::uint8_t> piece(bytes.begin(), bytes.end());
+    if (!stream_) piece.insert(piece.begin(), wire.severed ? 1 : 0);
+    wire.up.conditions = up.conditions;
+    wire.up.push(piece, rig_.now());
     return bytes.size();
 }
 
 void Seat::run_server_side() {
-    up.deliver(rig_.now(), [&](Bytes bytes) {
-        if (!stream_) {
-            rig_.host.receive_datagram(address_, bytes);
-        } else if (open_at_server_) {
-            rig_.host.stream_received(*this, bytes);
+    for (Wire& wire : wires_) {
+        wire.down.conditions = down.conditions;
+        if (!wire.reaches_server) continue;
+        if (stream_) {
+            carry_stream(wire);
+            continue;
         }
+        wire.up.deliver(rig_.now(), [&](Bytes bytes) {
+            if (!offline) rig_.host.receive_datagram(bytes[0] == 0 ? wire.address : wire.moved, bytes.subspan(1));
+        });
+    }
+}
+
+void Seat::carry_stream(Wire& wire) {
+    if (offline || wire.severed || !wire.open_at_server) return;
+    if (!std::exchange(wire.accepted, true)) rig_.host.stream_opened(wire, wire.address);
+    wire.up.deliver(rig_.now(), [&](Bytes bytes) {
+        if (wire.open_at_server) rig_.host.stream_received(wire, bytes);
     });
-    if (!stream_ || !open_at_server_) return;
-    open_at_server_ = !closed() || up.size() > 0;
-    open_at_server_ ? rig_.host.stream_writable(*this) : rig_.host.stream_closed(*this);
+    if (!wire.open_at_server) return;
+    wire.open_at_server = wire.open_at_client || wire.up.size() > 0;
+    wire.open_at_server ? rig_.host.stream_writable(wire) : rig_.host.stream_closed(wire);
 }
 
 void Seat::run_client_side() {
     if (!running) return;
-    if (reading) {
-        down.deliver(rig_.now(), [&](Bytes bytes) { client.receive(bytes, local_time()); });
-        if (!open_at_server_ && down.size() == 0) client.transport_closed("the server closed the connection");
+    // By index, since the client may open another socket.
+    for (SocketId id = 0; reading && id < wires_.size(); ++id) {
+        Wire& wire = wires_[id];
+        if (!wire.open_at_client || wire.severed || (stream_ && offline)) continue;
+        wire.down.deliver(rig_.now(), [&](Bytes bytes) {
+            if (!offline) client.receive(id, bytes, local_time());
+        });
+        if (!wire.open_at_server && wire.down.size() == 0) client.socket_closed(id, "the server closed the connection");
     }
     client.update(local_time());
 }
@@ -103,7 +145,7 @@ Rig::Rig(server::Scene scene, const server::HostSettings& settings, std::uint64_
 
 Seat& Rig::connect(const ClientOptions& options, const LinkConditions& link) {
     const auto number = static_cast<std::uint16_t>(seats_.size());
-    return seats_.emplace_back(*this, options, link, number, seed_ << 16 | number);
+    return seats_.emplace_back(*this, options, link, seed_ << 16 | number);
 }
 
 Seat& Rig::join(Transport transport, const LinkConditions& link, const JoinWorld& world) {
@@ -132,7 +174,12 @@ Statistics Rig::statistics(Seat& seat) {
 void Rig::send_datagram(const netcode::Address& to, Bytes datagram) {
     largest_datagram = std::max(largest_datagram, datagram.size());
     bytes_sent += datagram.size();
-    seats_.at(to.port).down.push(datagram, now_);
+    if (Wire* wire = wires_.at(to.port); wire != nullptr && !wire->severed) wire->down.push(datagram, now_);
+}
+
+netcode::Address Rig::take_port() {
+    wires_.push_back(nullptr);
+    return {netcode::Address::Family::V4, {192, 0, 2, 1}, static_cast<std::uint16_t>(wires_.size() - 1)};
 }
 
 void Rig::start(std::function<void(physics::Workers&)> work, std::function<void()> done, bool /*light*/) {

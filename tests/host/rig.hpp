@@ -5,9 +5,7 @@
 
 #include <gmock/gmock.h>
 
-#include "tumble/host/host.hpp"
-#include "tumble/protocol/client/client.hpp"
-#include "tumble/protocol/client/delay_line.hpp"
+#include "wire.hpp"
 
 namespace tumble::test {
 
@@ -15,12 +13,19 @@ using namespace std::chrono_literals;
 
 inline constexpr LinkConditions usual_link{.round_trip = 100ms};
 
+/// Where the rig's server is.
+inline constexpr netcode::Address rig_server{netcode::Address::Family::V4, {192, 0, 2, 200}, default_port};
+
+inline std::string transport_name(const testing::TestParamInfo<Transport>& test) {
+    return test.param == Transport::Udp ? "Udp" : "Tcp";
+}
+
 class Rig;
 
 /// A real client, its link to the rig's server, and a record of what it was told.
-class Seat final : server::Link {
+class Seat final : Sockets {
 public:
-    Seat(Rig& rig, const ClientOptions& options, const LinkConditions& link, std::uint16_t number, std::uint64_t seed);
+    Seat(Rig& rig, const ClientOptions& options, const LinkConditions& link, std::uint64_t seed);
 
     /// Sends a command, and runs the rig until it is answered.
     CommandResult run(Command command);
@@ -40,31 +45,37 @@ public:
     /// Adds a message of the test's own making to a TCP client's stream.
     void inject(Bytes message);
 
+    /// The sockets that it has open now are severed, and their datagrams come from other ports.
+    void change_address();
+
+    /// Its streams break, with what is in them, and both ends are told.
+    void reset_streams();
+
 private:
     friend class Rig;
 
-    struct Uplink final : Outlet {
-        explicit Uplink(Seat& owner) : seat(owner) {}
-        std::size_t write(Bytes bytes) override;
-        Seat& seat;
-    };
-
-    std::size_t write(Bytes bytes) override;
-    void close() override { open_at_server_ = false; }
+    void open(SocketId socket, const netcode::Address& server) override;
+    std::size_t write(SocketId socket, Bytes bytes) override;
+    void close(SocketId socket) override { wires_.at(socket).open_at_client = false; }
     void run_server_side();
+    void carry_stream(Wire& wire);
     void run_client_side();
     [[nodiscard]] Time local_time() const;
 
     Rig& rig_;
     bool stream_;
-    netcode::Address address_;
-    Uplink uplink_{*this};
+    std::uint64_t seed_;
     Time started_;
-    bool open_at_server_ = true;
+    std::deque<Wire> wires_;  ///< By socket.
 
 public:
-    DelayLine up;
-    DelayLine down;
+    struct Direction {
+        LinkConditions conditions;
+    };
+
+    Direction up;
+    Direction down;
+    bool offline = false;  ///< Its datagrams are lost, and its streams wait.
     Client client;
     bool running = true;     ///< False: its process is stalled, or gone.
     bool reading = true;     ///< False: it runs, but leaves its socket unread.
@@ -103,6 +114,7 @@ private:
     void start(std::function<void(physics::Workers&)> work, std::function<void()> done, bool light) override;
     void log(server::LogLevel /*level*/, std::string_view line) override { (logged += line) += '\n'; }
     void step();
+    netcode::Address take_port();
 
     Time now_ = Time{} + 49 * 24h;  ///< 32-bit milliseconds would wrap about here.
     Duration oversleep_{};
@@ -110,10 +122,12 @@ private:
     std::minstd_rand random_;
     physics::Workers workers_;
     std::deque<std::pair<Time, std::function<void()>>> finishing_;
+    std::vector<Wire*> wires_;  ///< By port. Null where nobody listens.
     std::deque<Seat> seats_;
 
 public:
     bool server_running = true;
+    bool tls = true;          ///< Whether new streams count as secret.
     Duration tick_work{};     ///< How long each step takes.
     Duration late_wake_up{};  ///< The most that the server oversleeps.
     netcode::UnixTime wall_clock = 1'800'000'000;

@@ -9,8 +9,7 @@ using testing::HasSubstr;
 
 class Session : public testing::TestWithParam<Transport> {};
 
-INSTANTIATE_TEST_SUITE_P(, Session, testing::Values(Transport::Udp, Transport::Tcp),
-                         [](const auto& test) { return test.param == Transport::Udp ? "Udp" : "Tcp"; });
+INSTANTIATE_TEST_SUITE_P(, Session, testing::Values(Transport::Udp, Transport::Tcp), transport_name);
 
 TEST_P(Session, CommandsRunOnceAndInOrderOnABadLink) {
     Rig rig({.world = {.gravity = {}}});

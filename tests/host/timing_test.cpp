@@ -87,7 +87,7 @@ TEST(Timing, AJumpThatArrivesManyTimesHappensOnce) {
 }
 
 TEST(Timing, DeadPeersTimeOutAndDelayNobody) {
-    Rig rig(bouncing_balls(20));
+    Rig rig(bouncing_balls(20), {.limits = {.resume_seconds = 0}});
     Seat& live = rig.join(Transport::Udp);
     std::array<Seat*, 3> dead{};
     for (Seat*& seat : dead) seat = &rig.join(Transport::Udp);
@@ -107,7 +107,7 @@ TEST(Timing, DeadPeersTimeOutAndDelayNobody) {
 
 TEST(Timing, AClientGivesUpOnASilentServer) {
     for (const Transport transport : {Transport::Udp, Transport::Tcp}) {
-        Rig rig;
+        Rig rig({}, {.limits = {.resume_seconds = 0}});
         Seat& seat = rig.join(transport);
         rig.server_running = false;
         EXPECT_FALSE(rig.run_until([&] { return seat.closed(); }, 9900ms));
@@ -122,7 +122,8 @@ protected:
     void pause_reading(Duration pause, const server::Limits& limits = {}) {
         rig.emplace(bouncing_balls(100), server::HostSettings{.limits = limits});
         for (Seat** seat : {&slow, &first, &second}) {
-            *seat = &rig->connect({.transport = Transport::Tcp, .timeout = 100s, .events_when_drawn = false});
+            *seat = &rig->connect(
+                {.transport = Transport::Tcp, .timeout = 100s, .events_when_drawn = false, .resume = false});
             (*seat)->client.join();
         }
         rig->run(1s);
