@@ -98,16 +98,15 @@ private:
         if (!pair_.a.shape().surface && !pair_.b.shape().surface) untangle();
     }
 
-    /// Compounds that were put inside each other have parts that push both ways. Only those that push the centres apart
-    /// are kept, or the two would stay locked.
+    /// Compounds that were put inside each other have parts that push both ways, and would stay locked. Those that push
+    /// the centres together are turned round.
     void untangle() {
-        const auto deep = [&](const Touch& touch) { return touch.patch.least_gap() < -pair_.tolerances.margin; };
-        for (std::size_t i = touches_.list.size(); i-- > 0;) {
-            Touch& touch = touches_.list[i];
+        for (Touch& touch : touches_.list) {
             const Vec3 normal = touch.patch.normal;
-            if (!deep(touch) || dot(normal, touch.center_b - touch.center_a) > 0) continue;
+            const bool deep = touch.patch.least_gap() < -pair_.tolerances.margin;
+            if (!deep || dot(normal, touch.center_b - touch.center_a) > 0) continue;
             const auto opposes = [&](const Touch& other) { return dot(other.patch.normal, normal) < -0.5F; };
-            if (std::ranges::any_of(touches_.list, opposes)) touch = touches_.list.pop_back();
+            if (std::ranges::any_of(touches_.list, opposes)) touch.patch.normal = -normal;
         }
     }
 

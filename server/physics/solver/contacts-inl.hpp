@@ -304,7 +304,7 @@ private:
         if constexpr (pass == Pass::Relax)
             return choose(hn::And(row.gap > zero(), row.impulse <= zero()), zero(), rigid);
 
-        const Softness& soft = problem_.softness;
+        const Softness& soft = problem_.contact_softness;
         const Lanes bias = hn::Max(row.gap * all(soft.bias_rate), all(-max_push_speed));
         const Lanes springy =
             row.impulse * all(1 - soft.impulse_scale) - row.mass * all(soft.mass_scale) * (speed + bias);

@@ -243,7 +243,7 @@ private:
 
     template <Pass pass>
     HWY_INLINE void solve_locked(Velocities& velocities) {
-        const Softness soft = pass == Pass::Push ? problem_.softness : Softness{};
+        const Softness soft = pass == Pass::Push ? problem_.joint_softness : Softness{};
         Column speeds;
         for (std::size_t i = 0; i != locked; ++i) {
             speeds[i] = velocities.along(block_.rows[i]) + block_.errors[i] * all(soft.bias_rate);
@@ -284,7 +284,7 @@ private:
         const Lanes mass = inverse_or_zero(row.response), speed = velocities.along(row.row);
         const LaneMask has_room = row.low < row.high;
         const auto impulse_against = [&](Lanes gap, Lanes opening, Lanes impulse) HWY_ATTR {
-            const Softness soft = pass == Pass::Push ? problem_.softness : Softness{};
+            const Softness soft = pass == Pass::Push ? problem_.joint_softness : Softness{};
             const Lanes apart = impulse - mass * (opening + gap * all(1 / problem_.substep));
             const Lanes bias = hn::Max(gap * all(soft.bias_rate), all(-10 * max_push_speed));
             const Lanes at_stop =

@@ -87,7 +87,7 @@ struct Problem {
 
     float duration;
     float substep;
-    Softness softness;
+    Softness contact_softness, joint_softness;
     float bounce_threshold;
 };
 

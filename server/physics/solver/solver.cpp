@@ -6,7 +6,10 @@ namespace {
 /// The angular frequency of the springs in constraints, rad/s. Past 1 / substep, light bodies under heavy ones shake.
 constexpr float spring_frequency(float substep) { return 0.7F / substep; }
 
-constexpr float damping_ratio = 6;
+/// A stack of n bodies is about n times less damped than each of its contacts, and would bounce with much less.
+constexpr float contact_damping_ratio = 30;
+constexpr float joint_damping_ratio = 6;
+
 constexpr int impact_passes = 12;
 constexpr int bounce_passes = 6;
 
@@ -91,7 +94,8 @@ void Solver::set_up(const SolveSettings& settings, Workers& workers) {
                 .joints = joints,
                 .duration = settings.duration,
                 .substep = substep,
-                .softness = soften(spring_frequency(substep), damping_ratio, substep),
+                .contact_softness = soften(spring_frequency(substep), contact_damping_ratio, substep),
+                .joint_softness = soften(spring_frequency(substep), joint_damping_ratio, substep),
                 .bounce_threshold = settings.bounce_threshold};
 }
 
