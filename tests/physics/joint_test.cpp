@@ -99,6 +99,18 @@ TEST(Joints, AFixedJointMakesOneBodyOfTwo) {
     EXPECT_TRUE(near(point_on(stage, a, {2, 0, 0}), stage[b].position, 1e-3));
 }
 
+TEST(Joints, ABeamOfWeldedBarsSagsUnderOnePercent) {
+    Stage stage;
+    std::optional<BodyId> tip;
+    for (int i = 0; i < 5; ++i) {
+        const BodyId bar = stage.add({.shape = block(0.5F, 0.1F, 0.1F), .position = {0.5 + i, 0, 0}});
+        stage.join({FixedJoint{{1.0 * i, 0, 0}}, bar, tip});
+        tip = bar;
+    }
+    stage.run(300);
+    EXPECT_TRUE(near(stage[*tip].position, {4.5, 0, 0}, 0.045));
+}
+
 TEST(Joints, ARopeIsSlackUntilItIsTaut) {
     Stage stage;
     const BodyId bob = stage.add({.shape = ball(0.1F), .position = {0, -1, 0}});

@@ -122,6 +122,15 @@ TEST(Shapes, NothingBumpsBetweenFlushTiles) {
     }
 }
 
+TEST(Shapes, NothingBumpsBetweenFlushCratesThatAreFreeToMove) {
+    for (const NamedShape& slider : {NamedShape{"sphere", ball(0.25F)}, {"box", cube(0.25F)}}) {
+        Stage stage;
+        stage.fix(shape(Plane{}), {0, -1, 0});
+        for (int x = -5; x < 8; ++x) stage.add({.shape = cube(0.5F), .position = {1.0 * x, -0.5, 0}});
+        expect_smooth_slide(stage, slider, {4, 0, 0});
+    }
+}
+
 TEST(Shapes, ABoxSlidesThroughTheFoldOfAShallowValley) {
     // With no friction it climbs the far side until its speed has become height.
     Stage stage;

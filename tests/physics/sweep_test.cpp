@@ -53,13 +53,15 @@ TEST(Sweeps, ABallBouncesManyTimesInOneTick) {
     EXPECT_NEAR(stage[body].position.x, 0.25, 0.002);
 }
 
-TEST(Sweeps, AnElasticBallKeepsItsHeight) {
-    Stage stage;
-    stage.fix(shape(Plane{}));
-    const BodyId body = stage.add({.shape = ball(0.5F), .position = {0, 2.5, 0}, .restitution = 1});
-    stage.run(3600);
-    const BodyState end = stage[body];
-    EXPECT_NEAR(end.position.y + length_squared(end.velocity) / (2 * gravity), 2.5, 0.001);
+TEST(Sweeps, AnElasticBodyThatLandsFlatKeepsItsHeight) {
+    for (const auto& [name, solid] : solids()) {
+        Stage stage;
+        stage.fix(shape(Plane{}));
+        const BodyId body = stage.add({.shape = solid, .position = {0, 2.5, 0}, .restitution = 1});
+        stage.run(3600);
+        const BodyState end = stage[body];
+        EXPECT_NEAR(end.position.y + length_squared(end.velocity) / (2 * gravity), 2.5, 0.001) << name;
+    }
 }
 
 TEST(Sweeps, RestitutionScalesTheFirstApex) {

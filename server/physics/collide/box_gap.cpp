@@ -60,9 +60,18 @@ Gap box_gap(const Convex& a, const Convex& b, float enough) {
     return best;
 }
 
-bool boxes_only_graze(const Convex& a, const Convex& b, float graze) {
-    const Vec3 gaps = RelativeBox(a, b).gaps_across_a;
-    return (gaps.x > -graze ? 1 : 0) + (gaps.y > -graze ? 1 : 0) + (gaps.z > -graze ? 1 : 0) >= 2;
+bool boxes_only_graze(const Convex& a, const Convex& b, Vec3 move, float graze) {
+    const RelativeBox other(a, b);
+    const Vec3 own_move = transpose_times(a.axes, move);
+    int clear = 0;
+    bool stays_clear = false;
+    for (int axis = 0; axis < 3; ++axis) {
+        const float gap = other.gaps_across_a[axis];
+        if (gap <= -graze) continue;
+        ++clear;
+        stays_clear |= gap + (other.center[axis] < 0 ? -own_move[axis] : own_move[axis]) > -graze;
+    }
+    return clear >= 2 && stays_clear;
 }
 
 }  // namespace tumble::physics

@@ -8,7 +8,7 @@ namespace tumble::physics {
 Gap box_gap(const Convex& a, const Convex& b, float enough);
 
 /// Whether two boxes share no more than a sliver along an edge: they overlap by less than `graze` across two of a's
-/// faces.
-bool boxes_only_graze(const Convex& a, const Convex& b, float graze);
+/// faces, and still will across one of them when b has moved by `move`.
+bool boxes_only_graze(const Convex& a, const Convex& b, Vec3 move, float graze);
 
 }  // namespace tumble::physics

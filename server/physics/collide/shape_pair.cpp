@@ -75,8 +75,8 @@ private:
             return;
         }
         const bool boxes = a.core == Core::Box && b.core == Core::Box;
-        const bool creeping = pair_.duration > 0 && travel_ < pair_.tolerances.reuse;
-        if (boxes && creeping && boxes_only_graze(a, b, pair_.tolerances.graze)) return;
+        const bool sliding = boxes && pair_.duration > 0 && stray(pair_) < pair_.tolerances.reuse;
+        if (sliding && boxes_only_graze(a, b, -move_of_a(pair_), pair_.tolerances.graze)) return;
         consider(a, b, gap);
     }
 

@@ -170,7 +170,15 @@ void ConstraintGraph::find_demands(const WorldState& world, Islands& islands) {
     for (const Edge<Linkage>& edge : joints_) {
         // A joint may have to bear its island's heaviest body at any moment.
         const float load = std::max(edge.load, swing_factor * nodes_[nodes_[edge.mover].root].heaviest * gravity);
-        for (const Index body : {edge.a, edge.b}) demand_effort(body, load / standard_gravity, 1);
+        const float bending = bending_of(*edge.constraint);
+        for (const Index body : {edge.a, edge.b}) {
+            demand_effort(body, load / standard_gravity, 1);
+            if (bending == 0 || body == no_index) continue;
+            // A torque makes the joint give by an angle, which counts as the sag that it makes a metre away.
+            const Vec3 agility = world.bodies[world.awake[body]].agility;
+            const float least = world.flat() ? agility.z : min_component(agility);
+            raise_effort(nodes_[body], bending * least * least / standard_gravity);
+        }
     }
 
     demands_.clear();
@@ -188,13 +196,19 @@ void ConstraintGraph::demand_effort(Index body, float borne_mass, float column_f
 
     // A heap of like bodies stands well, and only a very deep one gets a little more. A column or a chain, where one
     // link bears most of the island, needs it all.
-    Node& root = nodes_[node.root];
+    const Node& root = nodes_[node.root];
     const float steady = std::min(borne_mass, root.total_mass + (swing_factor - 1) * root.heaviest),
                 in_weights = node.frailty / node.mass;
     const float strain = steady > root.total_mass / 2
                              ? column_factor * steady * in_weights
                              : std::max(std::min(steady, heap_ratio * root.heaviest) * in_weights,
                                         std::min(steady / node.mass / 2, 1.5F * easy_strain));
+    raise_effort(node, strain);
+}
+
+void ConstraintGraph::raise_effort(const Node& node, float strain) {
+    if (!node.bound) return;
+    Node& root = nodes_[node.root];
     // An island keeps its effort until the strain has halved, or one at the threshold would never settle.
     const std::uint8_t kept = std::min(node.last_effort, effort_for(2 * strain));
     root.demand.effort = std::max({root.demand.effort, effort_for(strain), kept});

@@ -77,6 +77,7 @@ private:
     void tie_islands(const std::vector<Edge<Constraint>>& edges, Islands& islands);
     void find_demands(const WorldState& world, Islands& islands);
     void demand_effort(Index body, float borne_mass, float column_factor);
+    void raise_effort(const Node& node, float strain);
 
     std::vector<Node> nodes_;
     std::vector<Edge<Manifold>> contacts_;

@@ -110,8 +110,13 @@ private:
     void finish_step(const Solver& solver, Index slot, Index index) {
         Body& body = world_.bodies[slot];
         Path& path = *swept_.path_of(slot);
-        body.velocity = widen(solver.velocity(index).linear);
-        body.spin = from_solver(solver.mobility(index), solver.velocity(index).angular);
+        const DVec3 velocity = widen(solver.velocity(index).linear);
+        const Vec3 spin = from_solver(solver.mobility(index), solver.velocity(index).angular);
+        // A flat landing gives no spin, but iterations leave a trace of one, and each bounce would multiply it.
+        constexpr double trace = 1e-3;
+        if (length(spin - body.spin) * world_.shape(slot).outer_radius > trace * length(velocity - body.velocity))
+            body.spin = spin;
+        body.velocity = velocity;
         limit_motion(world_, body);
         if (lands(slot)) {
             damp(body, time_left());

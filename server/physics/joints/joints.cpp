@@ -171,6 +171,16 @@ void measure_joint(const WorldState& world, Joint& joint) {
     }
 }
 
+float bending_of(const Linkage& linkage) {
+    const std::array<float, 8>& f = linkage.lock_forces;
+    switch (linkage.form) {
+        case JointForm::Fixed: return length(Vec3{f[3], f[4], f[5]});
+        case JointForm::Slider: return length(Vec3{f[0], f[1], f[2]});
+        case JointForm::Hinge: return length(Vec3{f[3], f[4], linkage.freedoms[0].limit_force});
+        default: return 0;
+    }
+}
+
 bool is_driven(const Linkage& linkage) {
     const Linkage::Freedom& freedom = linkage.freedoms[0];
     const float room = freedom.speed > 0 ? freedom.high - freedom.value : freedom.value - freedom.low;

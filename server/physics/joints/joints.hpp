@@ -29,6 +29,9 @@ inline bool may_collide(const WorldState& world, Index a, Index b) {
 /// Brings a joint's linkage up to date with where its bodies are.
 void measure_joint(const WorldState& world, Joint& joint);
 
+/// The torque with which a joint kept its bodies from turning in the last step, N m.
+float bending_of(const Linkage& linkage);
+
 /// Whether a motor is turning its joint, however slowly.
 bool is_driven(const Linkage& linkage);
 
