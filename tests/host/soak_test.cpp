@@ -153,6 +153,7 @@ private:
         for (const Visitor& visitor : visitors_) {
             SCOPED_TRACE(visitor.tally);
             std::vector<RequestId> answered;
+            answered.reserve(visitor.seat->results.size());
             for (const auto& [request, result] : visitor.seat->results) answered.push_back(result.ok() ? request : 0);
             EXPECT_EQ(visitor.seat->closed(), visitor.left) << describe(visitor.seat->client.goodbye());
             std::vector<RequestId> owed = visitor.sent;
