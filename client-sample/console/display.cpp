@@ -29,6 +29,11 @@ Looking around:
   help COMMAND         a command's options
   quit
 
+For admins:
+  clients              who is connected
+  kick PLAYER [WHY]    close one of them
+  pause|resume|reset [WORLD], step [TICKS], delete WORLD
+
 Changing the world (in metres, kilograms and seconds, with Y up; a line of JSON works too):
 )";
 
@@ -154,8 +159,28 @@ std::string event_text(const Replica& replica, const Event& event) {
 }
 
 std::string world_text(const WorldInfo& world) {
-    return fmt::format("{}: {} ticks a second, tick {}, bodies {}, players {}\n", escape(world.name),
-                       world.settings.tick_rate, world.tick, world.bodies, world.players);
+    return fmt::format("{}: {} ticks a second, tick {}, bodies {}, players {}{}\n", escape(world.name),
+                       world.settings.tick_rate, world.tick, world.bodies, world.players,
+                       world.paused      ? ", paused"
+                       : world.speed < 1 ? ", overloaded"
+                                         : "");
+}
+
+std::string status_text(const WorldStatus& status) {
+    if (status.deleted) return "The world was deleted. Join another.\n";
+    if (status.paused) return fmt::format("[{}] the world is paused\n", status.tick);
+    return fmt::format("[{}] the world runs at {:.0f}% of real time\n", status.tick, 100 * status.speed);
+}
+
+std::string client_table(const ClientList& list) {
+    constexpr std::string_view row = "{:<7} {:<16} {:<10} {:<22} {}\n";
+    std::string text = fmt::format(row, "player", "name", "role", "address", "world");
+    for (const ClientInfo& client : list.clients) {
+        const char* role = client.role == Role::Admin ? "admin" : client.role == Role::Player ? "player" : "spectator";
+        text += fmt::format(row, static_cast<std::uint64_t>(client.player), escape(client.name), role,
+                            escape(client.address), escape(client.world));
+    }
+    return text;
 }
 
 std::string statistics_text(const Client& client, const Statistics& statistics) {

@@ -18,6 +18,8 @@ std::string answer_text(const Replica& replica, const CommandResult& result);
 std::string body_details(const Client& client, const ReplicaBody& body);
 std::string event_text(const Replica& replica, const Event& event);
 std::string world_text(const WorldInfo& world);
+std::string status_text(const WorldStatus& status);
+std::string client_table(const ClientList& list);
 std::string statistics_text(const Client& client, const Statistics& statistics);
 
 }  // namespace tumble::console

@@ -71,7 +71,9 @@ public:
 private:
     void take_input() {
         for (std::size_t lines = 0; lines < max_unanswered; ++lines) {
-            if (!client_.joined() || client_.unanswered() >= max_unanswered) return;
+            // A world that was deleted leaves an empty replica, and the user free to join another.
+            const bool joining = !client_.joined() && (!since_ || !client_.replica().world().name.empty());
+            if (joining || client_.unanswered() >= max_unanswered) return;
             const auto line = terminal_.read_line();
             if (!line) return;
             front_->take_line(*line);

@@ -1,5 +1,6 @@
 #include <algorithm>
 #include <array>
+#include <charconv>
 #include <unordered_set>
 
 #include "tumble/console/display.hpp"
@@ -15,11 +16,22 @@ namespace {
 constexpr int feed_rate = 4;
 constexpr double least_feed_speed = 0.5;  ///< m/s
 
+template <class Number>
+Result<Number> parse_whole(std::string_view word, std::string_view what) {
+    Number number = 0;
+    const auto [end, error] = std::from_chars(word.data(), word.data() + word.size(), number);
+    if (error != std::errc{} || end != word.data() + word.size())
+        return fail(quote(word) + " is not " + std::string(what));
+    return number;
+}
+
 class TextFront final : public Front {
 public:
     TextFront(Client& client, Terminal& terminal) : client_(client), terminal_(terminal) {
         client.on.event = [this](const Event& event) { show_event(event); };
         client.on.statistics = [this](const Statistics& now) { terminal_.print(statistics_text(client_, now)); };
+        client.on.clients = [this](const ClientList& list) { terminal_.print(client_table(list)); };
+        client.on.status = [this](const WorldStatus& status) { terminal_.print(status_text(status)); };
         client.on.worlds = [this](const WorldList& list) {
             for (const WorldInfo& world : list.worlds) terminal_.print(world_text(world));
         };
@@ -52,7 +64,7 @@ private:
         Result<void> (*run)(TextFront& front, const Words& words);
     };
 
-    static const std::array<Verb, 11> verbs;
+    static const std::array<Verb, 18> verbs;
 
     void say(std::string_view text) { terminal_.print(escape(text) + '\n'); }
 
@@ -106,6 +118,29 @@ private:
         return {};
     }
 
+    Result<void> kick(const Words& words) {
+        std::string reason;
+        for (const std::string& word : std::span(words).subspan(2)) reason += (reason.empty() ? "" : " ") + word;
+        return parse_whole<std::uint64_t>(words[1], "a player's number").map([&](std::uint64_t player) {
+            client_.kick(PlayerId{player}, reason);
+        });
+    }
+
+    /// A step may be given a count, and the others a world's name.
+    template <WorldAction action>
+    static Result<void> control(TextFront& front, const Words& words) {
+        ControlWorld control{front.client_.replica().world().name, action};
+        if (words.size() > 1 && action == WorldAction::Step) {
+            const auto ticks = parse_whole<std::uint32_t>(words[1], "a number of ticks");
+            if (!ticks) return tl::unexpected(ticks.error());
+            control.ticks = *ticks;
+        } else if (words.size() > 1) {
+            control.name = words[1];
+        }
+        front.client_.control(std::move(control));
+        return {};
+    }
+
     [[nodiscard]] bool is_mine(BodyId id) const {
         const ReplicaBody* body = client_.replica().find(id);
         return body && body->info.owner == client_.player();
@@ -147,7 +182,7 @@ Result<void> quit(Terminal& terminal) {
     return {};
 }
 
-const std::array<TextFront::Verb, 11> TextFront::verbs{{
+const std::array<TextFront::Verb, 18> TextFront::verbs{{
     {"help", "", [](TextFront& front, const Words& words) { return front.print(help_text(words.back())); }},
     {"list", "", [](TextFront& front, const Words&) { return front.print(body_table(front.client_)); }},
     {"joints", "", [](TextFront& front, const Words&) { return front.print(joint_table(front.client_)); }},
@@ -157,6 +192,13 @@ const std::array<TextFront::Verb, 11> TextFront::verbs{{
     {"worlds", "", [](TextFront& front, const Words&) { return asked(front.client_.list_worlds()); }},
     {"create", "a name", [](TextFront& front, const Words& words) { return front.create(words); }},
     {"join", "a name", [](TextFront& front, const Words& words) { return asked(front.client_.join({words[1]})); }},
+    {"clients", "", [](TextFront& front, const Words&) { return asked(front.client_.list_clients()); }},
+    {"kick", "a player's number", [](TextFront& front, const Words& words) { return front.kick(words); }},
+    {"pause", "", control<WorldAction::Pause>},
+    {"resume", "", control<WorldAction::Resume>},
+    {"step", "", control<WorldAction::Step>},
+    {"reset", "", control<WorldAction::Reset>},
+    {"delete", "a world's name", control<WorldAction::Delete>},
     {"quit", "", [](TextFront& front, const Words&) { return quit(front.terminal_); }},
     {"exit", "", [](TextFront& front, const Words&) { return quit(front.terminal_); }},
 }};

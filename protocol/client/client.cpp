@@ -96,6 +96,12 @@ private:
     void handle(RequestId /*request*/, Statistics& statistics) { notify(on_.statistics, statistics); }
     void handle(RequestId /*request*/, ResumeToken& token) { line_.take(token); }
     void handle(RequestId /*request*/, Received& received) { line_.take(received); }
+    void handle(RequestId /*request*/, ClientList& clients) { notify(on_.clients, clients); }
+
+    void handle(RequestId /*request*/, WorldStatus& status) {
+        world_.take(status, now_);
+        notify(on_.status, status);
+    }
 
     void handle(RequestId /*request*/, Welcome& welcome) {
         line_.take(welcome);
@@ -157,6 +163,9 @@ RequestId Client::leave() { return core_->leaves_.emplace_back(core_->request(Le
 RequestId Client::set_view(const View& view) { return core_->request(view); }
 RequestId Client::list_worlds() { return core_->request(ListWorlds{}); }
 RequestId Client::request_statistics() { return core_->request(GetStatistics{}); }
+RequestId Client::list_clients() { return core_->request(ListClients{}); }
+RequestId Client::kick(PlayerId player, std::string reason) { return core_->request(Kick{player, std::move(reason)}); }
+RequestId Client::control(ControlWorld control) { return core_->request(std::move(control)); }
 RequestId Client::send(Command command) { return core_->request(RunCommand{std::move(command)}); }
 
 RequestId Client::create_world(std::string name, const WorldSettings& settings) {

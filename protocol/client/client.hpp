@@ -52,6 +52,9 @@ struct ClientHandlers {
     std::function<void(Tick)> snapshot;
     std::function<void(const WorldList&)> worlds;
     std::function<void(const Statistics&)> statistics;
+    std::function<void(const ClientList&)> clients;
+    /// The world was paused or resumed, slowed down or recovered, or was deleted, which has emptied the replica.
+    std::function<void(const WorldStatus&)> status;
     /// The connection has ended, or could not be made. Called once, last.
     std::function<void(const Goodbye&)> closed;
 };
@@ -106,6 +109,11 @@ public:
     RequestId create_world(std::string name, const WorldSettings& settings = {});
     RequestId list_worlds();
     RequestId request_statistics();
+
+    // For admins.
+    RequestId list_clients();
+    RequestId kick(PlayerId player, std::string reason = {});
+    RequestId control(ControlWorld control);
 
     /// Runs at the joined world's next tick.
     RequestId send(Command command);

@@ -46,6 +46,12 @@ void Follower::leave() {
     stay_ = {};
 }
 
+void Follower::take(const WorldStatus& status, Time now) {
+    if (status.deleted) return leave();
+    stay_.replica.set_status(status);
+    stay_.clock.set_status(status, now);
+}
+
 Result<void> Follower::take(Changes& changes) {
     for (const ShapePiece& piece : changes.shapes) {
         if (Result<void> taken = take_piece(piece); !taken) return taken;

@@ -32,6 +32,8 @@ public:
     /// Hands over the events that were waiting to be drawn, and empties the replica.
     void leave();
 
+    void take(const WorldStatus& status, Time now);
+
     // An error is the server's.
     Result<void> take(Changes& changes);
     Result<void> take(const Snapshot& part, Time now);

@@ -162,7 +162,7 @@ void Replica::apply(const Snapshot& part, std::span<const BodyUpdate> states) {
         parts_missing_ = part.parts;
         expected_.reset();
     }
-    if (part.tick == snapshot_tick_ && parts_missing_ > 0) {
+    if (part.tick == snapshot_tick_ && parts_missing_ > 0 && part.parts > 0) {
         --parts_missing_;
         if (part.checksum) expected_ = {part.roster, *part.checksum};
     }

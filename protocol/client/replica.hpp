@@ -92,6 +92,11 @@ public:
     void forget_departed(Tick before);
     void release(BodyId id);
 
+    void set_status(const WorldStatus& status) {
+        world_.paused = status.paused;
+        world_.speed = status.speed;
+    }
+
     /// Follows the spawns and despawns of one Changes message.
     void finish_changes(Tick tick, bool altered_roster);
 

@@ -17,13 +17,14 @@ public:
           interval_(std::ceil(rate_ / world.snapshot_rate) / rate_),
           tick_(static_cast<double>(world.tick)),
           time_(now),
+          speed_(world.paused ? 0 : world.speed),
           delay_(wanted_delay()) {}
 
     void observe(Tick tick, Time now) {
         const double expected = arriving(now);
         const double error = static_cast<double>(tick) - expected;
         // A large error is a stall at either end, which would take too long to smooth away.
-        const bool jump = std::abs(error) > jump_seconds * rate_;
+        const bool jump = speed_ == 0 || std::abs(error) > jump_seconds * rate_;
         if (!jump) jitter_ += (std::abs(error) / rate_ - jitter_) * gain;
         const double most = slew * to_seconds(now - time_);
         delay_ += std::clamp(wanted_delay() - delay_, -most, most);
@@ -31,8 +32,14 @@ public:
         time_ = now;
     }
 
+    void set_status(const WorldStatus& status, Time now) {
+        tick_ = static_cast<double>(status.tick);
+        time_ = now;
+        speed_ = status.paused ? 0 : status.speed;
+    }
+
     /// The fractional tick whose snapshot would typically arrive at that time.
-    [[nodiscard]] double arriving(Time time) const { return tick_ + to_seconds(time - time_) * rate_; }
+    [[nodiscard]] double arriving(Time time) const { return tick_ + to_seconds(time - time_) * rate_ * speed_; }
 
     /// How far behind arriving() to draw, so that the next snapshot is nearly always there in time.
     [[nodiscard]] Duration delay() const { return from_seconds(delay_); }
@@ -50,6 +57,7 @@ private:
     double interval_ = 0;  ///< Seconds, as are the last two.
     double tick_ = 0;
     Time time_;
+    double speed_ = 1;   ///< Of the world's time.
     double jitter_ = 0;  ///< The mean deviation of arrivals.
     double delay_ = 0;
 };

@@ -26,6 +26,9 @@ bool may_send(Sender sender, wire::Payload type) {
         case wire::Payload::ListWorlds:
         case wire::Payload::JoinWorld:
         case wire::Payload::LeaveWorld:
+        case wire::Payload::ListClients:
+        case wire::Payload::Kick:
+        case wire::Payload::ControlWorld:
         case wire::Payload::Command:
         case wire::Payload::View:
         case wire::Payload::GetStatistics: return sender == Sender::Client;
@@ -150,7 +153,7 @@ void Changes::clear() {
 
 std::string describe(const Goodbye& goodbye) {
     constexpr std::array phrases{"left",           "server stopping",     "server full",     "timed out", "too slow",
-                                 "protocol error", "unsupported version", "connection lost", "refused"};
+                                 "protocol error", "unsupported version", "connection lost", "refused",   "kicked"};
     static_assert(phrases.size() == static_cast<std::size_t>(wire::CloseReason::MAX) + 1);
     const auto index = static_cast<std::size_t>(goodbye.reason);
     const std::string phrase = index < phrases.size() ? phrases[index] : "closed";

@@ -50,7 +50,15 @@ template <> inline constexpr auto description<WorldInfo> = record("world_info",
     field("tick", &WorldInfo::tick),
     field("bodies", &WorldInfo::bodies),
     field("players", &WorldInfo::players),
-    field("snapshot_rate", &WorldInfo::snapshot_rate));
+    field("snapshot_rate", &WorldInfo::snapshot_rate),
+    field("paused", &WorldInfo::paused),
+    field("speed", &WorldInfo::speed));
+
+template <> inline constexpr auto description<WorldStatus> = record("world_status",
+    field("tick", &WorldStatus::tick),
+    field("paused", &WorldStatus::paused),
+    field("speed", &WorldStatus::speed),
+    field("deleted", &WorldStatus::deleted));
 
 template <> inline constexpr auto description<WorldList> = record("world_list",
     field("worlds", &WorldList::worlds));
@@ -132,6 +140,29 @@ template <> inline constexpr auto description<Statistics> = record("statistics",
     field("events_sent", &Statistics::events_sent),
     field("cpu_time", &Statistics::cpu_time),
     field("step_time", &Statistics::step_time));
+
+template <> inline constexpr auto description<ListClients> = record("list_clients");
+
+template <> inline constexpr auto description<ClientInfo> = record("client_info",
+    field("player", &ClientInfo::player),
+    field("name", &ClientInfo::name),
+    field("role", &ClientInfo::role),
+    field("address", &ClientInfo::address),
+    field("world", &ClientInfo::world));
+
+template <> inline constexpr auto description<ClientList> = record("client_list",
+    field("clients", &ClientList::clients));
+
+template <> inline constexpr auto description<Kick> = record("kick",
+    field("player", &Kick::player),
+    field("reason", &Kick::reason));
+
+template <> inline constexpr auto description<WorldAction> = choices("pause", "resume", "step", "reset", "delete");
+
+template <> inline constexpr auto description<ControlWorld> = record("control_world",
+    field("name", &ControlWorld::name),
+    field("action", &ControlWorld::action),
+    field("ticks", &ControlWorld::ticks));
 
 template <> inline constexpr auto description<Message> = record("message",
     field("request", &Message::request),

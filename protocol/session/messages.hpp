@@ -12,7 +12,7 @@
 #include "tumble/protocol/message/world_settings.hpp"
 #include "tumble/protocol/snapshot/plain_state.hpp"
 
-// The tables of schema/session.fbs and schema/snapshot.fbs, where each field is explained.
+// The tables of schema/session.fbs, admin.fbs and snapshot.fbs, where each field is explained.
 namespace tumble {
 
 inline constexpr std::uint32_t protocol_version = 1;
@@ -59,6 +59,7 @@ enum class CloseReason : std::uint8_t {
     UnsupportedVersion,
     ConnectionLost,
     Refused,
+    Kicked,
 };
 
 struct Goodbye {
@@ -91,6 +92,15 @@ struct WorldInfo {
     std::uint32_t bodies = 0;
     std::uint32_t players = 0;
     double snapshot_rate = 0;
+    bool paused = false;
+    double speed = 1;
+};
+
+struct WorldStatus {
+    Tick tick = 0;
+    bool paused = false;
+    double speed = 1;
+    bool deleted = false;
 };
 
 struct WorldList {
@@ -200,9 +210,36 @@ struct Statistics {
     double step_time = 0;
 };
 
-using Payload =
-    std::variant<Hello, Welcome, Goodbye, Ping, Pong, CreateWorld, ListWorlds, WorldList, JoinWorld, Joined, LeaveWorld,
-                 RunCommand, CommandResult, Changes, Snapshot, GetStatistics, Statistics, ResumeToken, Received, View>;
+struct ListClients {};
+
+struct ClientInfo {
+    PlayerId player = PlayerId::Server;
+    std::string name;
+    Role role = Role::Player;
+    std::string address;
+    std::string world;
+};
+
+struct ClientList {
+    std::vector<ClientInfo> clients;
+};
+
+struct Kick {
+    PlayerId player = PlayerId::Server;
+    std::string reason;
+};
+
+enum class WorldAction : std::uint8_t { Pause, Resume, Step, Reset, Delete };
+
+struct ControlWorld {
+    std::string name{default_world};
+    WorldAction action = WorldAction::Pause;
+    std::uint32_t ticks = 1;
+};
+
+using Payload = std::variant<Hello, Welcome, Goodbye, Ping, Pong, CreateWorld, ListWorlds, WorldList, JoinWorld, Joined,
+                             LeaveWorld, RunCommand, CommandResult, Changes, Snapshot, GetStatistics, Statistics,
+                             ResumeToken, Received, View, ListClients, ClientList, Kick, ControlWorld, WorldStatus>;
 
 struct Message {
     RequestId request = 0;

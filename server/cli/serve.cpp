@@ -7,6 +7,7 @@
 #include <CLI/CLI.hpp>
 
 #include "subcommand.hpp"
+#include "tumble/host/simulation.hpp"
 #include "tumble/net/server.hpp"
 #include "tumble/ops/config.hpp"
 #include "tumble/ops/log.hpp"
@@ -61,7 +62,8 @@ int serve(const CLI::App& parser) {
     raise_descriptor_limit();
     // A closed pipe for the log must not end the server.
     std::signal(SIGPIPE, SIG_IGN);
-    Server server(config->host, config->server, prepared->security, make_log(config->log_level));
+    Server server(config->host, config->server, prepared->security,
+                  make_log(config->log_level, config->host.limits.log_lines_per_second));
     const Result<Server::Ports> ports = server.listen();
     if (!ports) return complain(exit_failed, ports.error().message);
     const Result<void> added = server.add_world(std::string(default_world), std::move(prepared->main_world));
@@ -80,7 +82,7 @@ int serve(const CLI::App& parser) {
 }  // namespace
 
 Result<Prepared> prepare_server(const Config& config) {
-    const RoomLimits limits{.max_bodies = config.host.limits.bodies_per_world};
+    const RoomLimits limits = room_limits(config.host.limits);
     const Result<Security> security = load_security(config.server);
     if (!security) return tl::unexpected(security.error());
     auto room = config.scene.empty() ? Room::create(demo_scene(), limits) : Room::load(config.scene, limits);

@@ -51,11 +51,12 @@ bool Host::is_connected(const Identity& identity) const {
     return !resumes(identity) && holder != nullptr && holder->link() != nullptr;
 }
 
-bool Host::has_room(const netcode::Address& /*address*/, const Identity& identity) const {
+bool Host::has_room(const netcode::Address& address, const Identity& identity) const {
     const Peer* holder = doorman_.holder(identity);
     if (resumes(identity)) return holder != nullptr && holder->transport() == Transport::Udp;
     // A client that connects anew takes the place of its player that was away.
-    return !stopping_ && (holder != nullptr || worlds_.player_count() < limits_.clients);
+    return !stopping_ &&
+           (holder != nullptr || (worlds_.player_count() < limits_.clients && addresses_.has_room(address)));
 }
 
 void Host::connected(Slot slot, const netcode::Address& address, const Identity& identity) {
@@ -78,8 +79,13 @@ void Host::disconnected(Slot slot, bool timed_out) {
 void Host::stream_opened(Link& stream, const netcode::Address& from) {
     // Only its hello will show whether it is a new player, for whom there may be no room.
     const bool room = !stopping_ && by_link_.size() < limits_.clients + spare_connections;
+    const bool crowded = !addresses_.has_room(from);
     Peer& peer = add_peer(from, stream, {});
     if (!room) peer.close({stopping_ ? CloseReason::ServerStopping : CloseReason::ServerFull});
+    if (crowded) {
+        peer.close({CloseReason::ServerFull,
+                    "this address has its limit of " + std::to_string(limits_.clients_per_address) + " clients"});
+    }
 }
 
 void Host::stream_received(Link& stream, Bytes bytes) {
@@ -99,6 +105,7 @@ void Host::stream_closed(Link& stream, const std::string& why) {
 Peer& Host::add_peer(const netcode::Address& from, Link& link, std::optional<Identity> identity) {
     Peer& peer = peers_.emplace_back(Peer::Context{limits_, environment_, worlds_, doorman_}, from, link, identity);
     by_link_.emplace(&link, &peer);
+    addresses_.add(from);
     return peer;
 }
 
@@ -108,6 +115,8 @@ void Host::resume(const netcode::Address& from, Link& link, const Peer::Comeback
         peer.transport() == Transport::Udp ? static_cast<DatagramLink*>(old)->drop() : old->close();
     }
     by_link_.emplace(&link, &peer);
+    addresses_.remove(peer.address());
+    addresses_.add(from);
     peer.resume(from, link, comeback);
 }
 
@@ -132,6 +141,7 @@ void Host::sweep(Time now) {
         const Peer::Verdict verdict = peer.update(now, stall);
         if (verdict == Peer::Verdict::Keep) return false;
         if (Link* link = unlink(peer, {CloseReason::TimedOut})) link->close();
+        if (verdict == Peer::Verdict::Remove) addresses_.remove(peer.address());
         return verdict == Peer::Verdict::Remove;
     });
     netcode_.update(now, stall);

@@ -2,6 +2,7 @@
 
 #include <list>
 
+#include "tumble/host/address_count.hpp"
 #include "tumble/host/peer.hpp"
 #include "tumble/protocol/netcode/server.hpp"
 
@@ -72,6 +73,7 @@ private:
     netcode::Server netcode_;
     std::vector<std::unique_ptr<Link>> datagram_links_;  ///< By slot.
     std::list<Peer> peers_;
+    AddressCount addresses_{limits_.clients_per_address};  ///< Of the peers, those that are away included.
     std::unordered_map<Link*, Peer*> by_link_;
     channel::StallDetector stalls_;
     Time next_sweep_;

@@ -11,18 +11,20 @@ constexpr double longest_nap_seconds = 0.05;
 
 }  // namespace
 
-HostedWorld::HostedWorld(std::string name, std::unique_ptr<Room> room, double snapshot_rate, Time now)
+HostedWorld::HostedWorld(std::string name, std::unique_ptr<Room> room, const HostSettings& settings, Time now)
     : name_(std::move(name)),
       settings_(room->settings()),
-      snapshot_rate_(std::min(snapshot_rate, settings_.tick_rate)),
+      snapshot_rate_(std::min(settings.snapshot_rate, settings_.tick_rate)),
       schedule_(settings_.tick_rate, now),
       frame_(*room),
-      simulation_{std::move(room)},
-      occupied_(now) {}
+      simulation_{std::move(room), settings.policy_of(name_), settings.limits.query_milliseconds},
+      occupied_(now),
+      pace_(now) {}
 
 WorldInfo HostedWorld::info() const {
-    return {name_,         settings_, frame_.tick(), frame_.body_count(), static_cast<std::uint32_t>(players_.size()),
-            snapshot_rate_};
+    return {
+        name_,          settings_,      frame_.tick(), frame_.body_count(), static_cast<std::uint32_t>(players_.size()),
+        snapshot_rate_, status_.paused, status_.speed};
 }
 
 void HostedWorld::join(Player& player, RequestId request, const JoinWorld& join) {
@@ -40,7 +42,42 @@ void HostedWorld::leave(Player& player) {
     player.world = nullptr;
     player.feed->send_events();
     player.feed.reset();
-    queue({.player = player.id});
+    if (std::exchange(player.may_own, false)) queue({.player = player.id});
+}
+
+void HostedWorld::pause(std::uint32_t steps) {
+    // Commands that were taken in good faith still get their step.
+    steps_owed_ += !paused_ && steps == 0 && !inbox_.empty() ? 1 : steps;
+    paused_ = true;
+}
+
+void HostedWorld::resume() {
+    paused_ = false;
+    steps_owed_ = 0;
+}
+
+void HostedWorld::evict() {
+    evicted_ = true;
+    while (!players_.empty()) {
+        Player& player = *players_.back();
+        leave(player);
+        player.answer(0, WorldStatus{.tick = frame_.tick(), .deleted = true});
+    }
+}
+
+std::optional<double> HostedWorld::report_status() {
+    const bool paused = paused_ && (status_.paused || halted());
+    const bool new_speed = pace_.speed() != status_.speed;
+    if (paused == status_.paused && !new_speed) return {};
+    status_ = {frame_.tick(), paused, pace_.speed()};
+    for (Player* player : players_) player->answer(0, status_);
+    return new_speed ? std::optional(status_.speed) : std::nullopt;
+}
+
+void HostedWorld::rest(Time now) {
+    keep_time(now);
+    ++rests_;
+    send_snapshots(now);
 }
 
 Time HostedWorld::wake_time() const {
@@ -52,10 +89,18 @@ Time HostedWorld::wake_time() const {
 }
 
 std::uint64_t HostedWorld::begin_tick(Time now) {
+    ++ticks_begun_;
+    if (paused_) --steps_owed_;
+    std::swap(inbox_, simulation_.orders);
+    return keep_time(now);
+}
+
+std::uint64_t HostedWorld::keep_time(Time now) {
     woke_ = now;
     if (!players_.empty()) occupied_ = now;
-    std::swap(inbox_, simulation_.orders);
-    return schedule_.take(now);
+    const std::uint64_t skipped = schedule_.take(now);
+    pace_.count(skipped, now);
+    return skipped;
 }
 
 void HostedWorld::publish(Time now) {
@@ -75,7 +120,7 @@ void HostedWorld::send_snapshots(Time now) {
 
 bool HostedWorld::snapshot_due(const Player& player) const {
     // Players take turns by their ids, which spreads the work evenly over the ticks.
-    const auto turn = static_cast<double>(frame_.tick() + static_cast<std::uint64_t>(player.id));
+    const auto turn = static_cast<double>(frame_.tick() + rests_ + static_cast<std::uint64_t>(player.id));
     const auto snapshots_by = [&](double tick) { return std::floor(tick * snapshot_rate_ / settings_.tick_rate); };
     return snapshot_rate_ == settings_.tick_rate || snapshots_by(turn + 1) > snapshots_by(turn);
 }

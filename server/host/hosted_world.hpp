@@ -3,6 +3,7 @@
 #include <string>
 #include <vector>
 
+#include "tumble/host/pace.hpp"
 #include "tumble/host/player.hpp"
 #include "tumble/host/schedule.hpp"
 #include "tumble/host/simulation.hpp"
@@ -13,13 +14,14 @@ namespace tumble::server {
 /// send_snapshots(). Players may come, go and give commands all the while.
 class HostedWorld {
 public:
-    HostedWorld(std::string name, std::unique_ptr<Room> room, double snapshot_rate, Time now);
+    HostedWorld(std::string name, std::unique_ptr<Room> room, const HostSettings& settings, Time now);
 
     /// Whether it stays when nobody is in it.
     bool lasting = true;
 
     [[nodiscard]] const std::string& name() const { return name_; }
     [[nodiscard]] WorldInfo info() const;
+    [[nodiscard]] const RoomLimits& limits() const { return limits_; }
     [[nodiscard]] const Frame& frame() const { return frame_; }
     [[nodiscard]] Duration time_empty(Time now) const {
         return players_.empty() && inbox_.empty() ? now - occupied_ : Duration{};
@@ -29,6 +31,26 @@ public:
     void join(Player& player, RequestId request, const JoinWorld& join);
     void leave(Player& player);
     void queue(Order order) { inbox_.push_back(std::move(order)); }
+
+    /// It stops after that many steps besides those that it owes already.
+    void pause(std::uint32_t steps);
+    void resume();
+    [[nodiscard]] bool paused() const { return paused_; }
+    /// Whether it is paused and owes no step. It then takes rest() in place of a tick.
+    [[nodiscard]] bool halted() const { return paused_ && steps_owed_ == 0; }
+    /// The tick that it reaches with the steps that are running or owed.
+    [[nodiscard]] Tick promised_tick() const { return ticks_begun_ + steps_owed_; }
+
+    /// Tells its players that it is deleted, and puts them out.
+    void evict();
+    [[nodiscard]] bool evicted() const { return evicted_; }
+    std::vector<Order> take_orders() { return std::exchange(inbox_, {}); }
+
+    /// Tells its players if it has halted, gone on, slowed or recovered. Returns the new speed if that has changed.
+    std::optional<double> report_status();
+
+    /// Goes on sending what its players lack.
+    void rest(Time now);
 
     /// Whether nobody is there to notice a late tick, and nothing moves.
     [[nodiscard]] bool dormant() const { return players_.empty() && inbox_.empty() && simulation_.at_rest(); }
@@ -47,6 +69,7 @@ public:
     void send_snapshots(Time now);
 
 private:
+    std::uint64_t keep_time(Time now);
     [[nodiscard]] bool snapshot_due(const Player& player) const;
 
     std::string name_;
@@ -60,6 +83,14 @@ private:
     std::vector<Player*> players_;
     Time occupied_;
     Time woke_;
+    RoomLimits limits_ = simulation_.room->limits();
+    Tick ticks_begun_ = frame_.tick();
+    std::uint64_t rests_ = 0;
+    std::uint64_t steps_owed_ = 0;
+    bool paused_ = false;
+    bool evicted_ = false;
+    Pace pace_;
+    WorldStatus status_;  ///< As its players were last told.
 };
 
 }  // namespace tumble::server

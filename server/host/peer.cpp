@@ -91,6 +91,7 @@ Result<void> Peer::admit(RequestId request, const Hello& hello) {
     player_ = &context_.worlds.admit(*connection_);
     player_->grant = std::move(*grant);
     player_->address = address_;
+    player_->close = [this](const Goodbye& goodbye) { close(goodbye); };
     resumable_ = hello.resumable && context_.limits.resume_seconds > 0;
     if (resumable_) splice_.keep(context_.limits.queued_bytes);
     player_->answer(request, Welcome{.version = protocol_version,
@@ -173,7 +174,8 @@ Peer::Verdict Peer::update(Time now, Duration stall) {
     }
     // netcode's keep-alives and timeout do this work for datagrams.
     const bool stream = transport_ != Transport::Udp;
-    if (player_ == nullptr && stage_.exceeds(timeout, now, stall)) {
+    const Duration handshake = std::min(timeout, from_seconds(context_.limits.handshake_seconds));
+    if (player_ == nullptr && stage_.exceeds(handshake, now, stall)) {
         close({CloseReason::TimedOut, "no Hello came"});
     } else if (unheard_.exceeds(timeout, now, stall) && stream) {
         if (resumable_) return Verdict::DropLink;

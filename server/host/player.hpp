@@ -1,7 +1,9 @@
 #pragma once
 
+#include <functional>
 #include <optional>
 
+#include "tumble/host/allowance.hpp"
 #include "tumble/protocol/admission/grant.hpp"
 #include "tumble/protocol/session/codec.hpp"
 #include "tumble/replication/feed.hpp"
@@ -18,11 +20,14 @@ struct Player {
     channel::Connection& connection;
     Grant grant;
     netcode::Address address;  ///< Where its client is now. Behind a declared proxy, the forwarded address.
+    std::function<void(const Goodbye&)> close;  ///< Closes its connection for good, which dismisses it.
 
     HostedWorld* world = nullptr;
     std::optional<Feed> feed;  ///< Present with `world`.
 
     std::uint32_t pending_commands = 0;
+    bool may_own = false;  ///< It has given a command in this world.
+    Allowance allowance;
     std::uint64_t events_sent = 0;
     std::size_t join_bytes = 0;  ///< The size of its world on joining, which may be queued on top of the usual limit.
 

@@ -1,12 +1,56 @@
+#include "tumble/host/costs.hpp"
 #include "tumble/host/worlds.hpp"
 #include "tumble/protocol/message/text.hpp"
 
 namespace tumble::server {
+namespace {
+
+Rank rank_of(const Player& player, PlayerId creator = PlayerId::Server) {
+    if (player.grant.role != Role::Player) return player.grant.role == Role::Admin ? Rank::Admin : Rank::Spectator;
+    return player.id == creator ? Rank::Creator : Rank::Player;
+}
+
+Result<void> check_grant(const Player& player, const std::string& world) {
+    if (player.grant.allows(world)) return {};
+    return fail("name: the token does not allow the world " + quote(world));
+}
+
+}  // namespace
 
 void Worlds::handle(Player& player, Message request) {
     const Result<void> served =
-        std::visit([&](auto& payload) { return serve(player, request.request, payload); }, request.payload);
+        cost_of(request.payload, settings_.limits)
+            .and_then([&](double cost) { return charge(player, cost); })
+            .and_then([&] {
+                return std::visit([&](auto& payload) { return serve(player, request.request, payload); },
+                                  request.payload);
+            });
     if (!served) player.answer(request.request, CommandResult{.error = served.error().message});
+}
+
+Result<void> Worlds::charge(Player& player, double cost) {
+    const Limits& limits = settings_.limits;
+    const Allowance::Rate rate{static_cast<double>(limits.cost_per_second), static_cast<double>(limits.cost_burst)};
+    if (cost == 0 || player.grant.role == Role::Admin || player.allowance.spend(cost, rate, environment_.now()))
+        return {};
+    return fail("too many requests: over the limit of " + std::to_string(limits.cost_per_second) + " in cost a second");
+}
+
+Result<HostedWorld*> Worlds::reach(const Player& player, const std::string& name) {
+    if (const Result<void> allowed = check_grant(player, name); !allowed) return tl::unexpected(allowed.error());
+    const auto found = worlds_.find(name);
+    if (found == worlds_.end()) return fail("name: no world named " + quote(name));
+    return &found->second;
+}
+
+Result<void> Worlds::enqueue(Player& player, HostedWorld& world, Order order) const {
+    if (player.pending_commands >= settings_.limits.pending_commands) {
+        return fail("over the limit of " + std::to_string(settings_.limits.pending_commands) +
+                    " commands waiting to run");
+    }
+    ++player.pending_commands;
+    world.queue(std::move(order));
+    return {};
 }
 
 Result<void> Worlds::serve(Player& player, RequestId request, Ping& ping) {
@@ -15,8 +59,15 @@ Result<void> Worlds::serve(Player& player, RequestId request, Ping& ping) {
 }
 
 Result<void> Worlds::serve(Player& player, RequestId request, CreateWorld& create) {
-    auto room = Room::create({.world = create.settings},
-                             {.max_bodies = settings_.limits.bodies_per_world, .creator = player.id});
+    if (Result<void> allowed = check_grant(player, create.name); !allowed) return allowed;
+    const Check fault = check_creation(create.settings, rank_of(player), settings_.policy_of(create.name));
+    if (fault) return fail(fault->message());
+    const auto made =
+        std::ranges::count(worlds_, player.id, [](const auto& entry) { return entry.second.limits().creator; });
+    if (made >= settings_.limits.worlds_per_player && rank_of(player) != Rank::Admin) {
+        return fail("a player may have made at most " + std::to_string(settings_.limits.worlds_per_player) + " worlds");
+    }
+    auto room = Room::create({.world = create.settings}, room_limits(settings_.limits, player.id));
     if (!room) return tl::unexpected(room.error());
     Result<void> added = add(std::move(create.name), std::move(*room), create.settings.keep_bodies);
     if (added) player.answer(request, CommandResult{});
@@ -25,15 +76,18 @@ Result<void> Worlds::serve(Player& player, RequestId request, CreateWorld& creat
 
 Result<void> Worlds::serve(Player& player, RequestId request, ListWorlds& /*list*/) {
     WorldList list;
-    for (const auto& [name, world] : worlds_) list.worlds.push_back(world.info());
+    for (const auto& [name, world] : worlds_) {
+        if (player.grant.allows(name)) list.worlds.push_back(world.info());
+    }
     player.answer(request, std::move(list));
     return {};
 }
 
 Result<void> Worlds::serve(Player& player, RequestId request, JoinWorld& join) {
-    const auto found = worlds_.find(join.name);
-    if (found == worlds_.end()) return fail("name: no world named " + quote(join.name));
-    if (const Check fault = inside("view", check_view(join.view, found->second.frame()))) return fail(fault->message());
+    const Result<HostedWorld*> found = reach(player, join.name);
+    if (!found) return tl::unexpected(found.error());
+    HostedWorld& world = **found;
+    if (const Check fault = inside("view", check_view(join.view, world.frame()))) return fail(fault->message());
     if (join.filter.least_impulse < 0) return fail("filter.least_impulse: must not be negative");
     if (join.budget != 0 && join.budget < least_budget) {
         return fail("budget: must be at least " + std::to_string(least_budget) + " bytes a second, or 0 for the most");
@@ -41,7 +95,8 @@ Result<void> Worlds::serve(Player& player, RequestId request, JoinWorld& join) {
     const std::uint32_t cap = settings_.limits.bytes_per_second;
     join.budget = join.budget == 0 ? cap : std::min(join.budget, cap);
     if (player.world != nullptr) player.world->leave(player);
-    found->second.join(player, request, join);
+    world.join(player, request, join);
+    player.allowance.overdraw(std::min(cost_of_bodies(world.frame().body_count()), settings_.limits.cost_burst / 2.0));
     return {};
 }
 
@@ -62,13 +117,11 @@ Result<void> Worlds::serve(Player& player, RequestId request, LeaveWorld& /*leav
 
 Result<void> Worlds::serve(Player& player, RequestId request, RunCommand& run) {
     if (player.world == nullptr) return fail("not in a world: join one first");
-    if (player.pending_commands >= settings_.limits.pending_commands) {
-        return fail("over the limit of " + std::to_string(settings_.limits.pending_commands) +
-                    " commands waiting to run");
-    }
-    ++player.pending_commands;
-    player.world->queue({player.id, request, std::move(run.action)});
-    return {};
+    HostedWorld& world = *player.world;
+    const Rank rank = rank_of(player, world.limits().creator);
+    if (world.paused() && rank != Rank::Admin) return fail("the world is paused");
+    player.may_own = true;
+    return enqueue(player, world, {player.id, request, std::move(run.action), rank});
 }
 
 Result<void> Worlds::serve(Player& player, RequestId request, GetStatistics& /*get*/) {

@@ -2,10 +2,12 @@
 
 #include <cstdint>
 #include <filesystem>
+#include <map>
 #include <string>
 #include <vector>
 
 #include "tumble/protocol/netcode/gate.hpp"
+#include "tumble/room/policy.hpp"
 
 namespace tumble::server {
 
@@ -21,12 +23,31 @@ struct Limits {
     double timeout_seconds = 10;
     double resume_seconds = 30;
     double empty_world_seconds = 60;
+    double handshake_seconds = 10;
+    std::uint32_t clients_per_address = 256;
+    std::uint32_t worlds_per_player = 32;
+    std::uint32_t contacts_per_world = 4'000'000;
+    std::uint32_t cost_per_second = 4000;
+    std::uint32_t cost_burst = 20'000;
+    double query_milliseconds = 50;
+    std::uint32_t hull_points = 4096;
+    std::uint32_t compound_children = 128;
+    std::uint32_t compound_depth = 4;
+    std::uint32_t mesh_triangles = 65'536;
+    std::uint32_t log_lines_per_second = 50;
 };
 
 struct HostSettings {
     double snapshot_rate = 30;
     Limits limits;
     netcode::Gate::Settings admission;
+    Policy policy;
+    std::map<std::string, Policy> world_policies;  ///< By name. Each stands in for all of `policy`.
+
+    [[nodiscard]] const Policy& policy_of(const std::string& world) const {
+        const auto found = world_policies.find(world);
+        return found != world_policies.end() ? found->second : policy;
+    }
 };
 
 /// For the shell around a host.

@@ -1,30 +1,42 @@
 #pragma once
 
 #include <memory>
-#include <optional>
+#include <variant>
 #include <vector>
 
+#include "tumble/host/environment.hpp"
+#include "tumble/host/settings.hpp"
 #include "tumble/replication/frame.hpp"
 
 namespace tumble::server {
 
+/// For a room that a host is to run.
+RoomLimits room_limits(const Limits& limits, PlayerId creator = PlayerId::Server);
+
 /// One thing that a player does to a world.
 struct Order {
+    struct Leave {};
+    struct Reset {};
+
     PlayerId player = PlayerId::Server;
     RequestId request = 0;
-    std::optional<Command> command;  ///< None: the player has left.
+    std::variant<Leave, Reset, Command> deed;
+    Rank rank = Rank::Player;
 };
 
 struct Outcome {
     PlayerId player = PlayerId::Server;  ///< Server for a command of the scene's that was refused.
     RequestId request = 0;
     CommandResult result;
+    Duration query_time{};
 };
 
 /// The half of a world that goes to another thread for each tick. The network thread fills `orders` before, reads the
 /// rest after, and touches nothing in between, so neither needs a lock.
 struct Simulation {
     std::unique_ptr<Room> room;
+    Policy policy;
+    double query_milliseconds = 0;  ///< That each player's queries may take in one tick.
     std::vector<Order> orders;
     std::vector<Outcome> outcomes;
     StepCopy step;
@@ -34,7 +46,7 @@ struct Simulation {
     /// Whether the last tick changed nothing and no order waits, so that the next will probably take next to no time.
     [[nodiscard]] bool at_rest() const { return orders.empty() && step.changes.tick > 0 && step.moved.empty(); }
 
-    void tick(physics::Workers& workers);
+    void tick(physics::Workers& workers, const Environment& environment);
 };
 
 }  // namespace tumble::server

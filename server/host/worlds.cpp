@@ -1,5 +1,6 @@
 #include "tumble/host/worlds.hpp"
 
+#include "tumble/host/costs.hpp"
 #include "tumble/protocol/message/text.hpp"
 
 namespace tumble::server {
@@ -12,6 +13,11 @@ bool is_world_name(std::string_view name) {
     constexpr std::string_view allowed = "abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ0123456789-_.";
     return !name.empty() && name.size() <= max_world_name_size && name.front() != '.' &&
            name.find_first_not_of(allowed) == name.npos;
+}
+
+std::string speed_text(double speed) {
+    if (speed == 1) return " keeps up again";
+    return " cannot keep up, and runs at " + std::to_string(std::lround(100 * speed)) + "% of real time";
 }
 
 }  // namespace
@@ -27,8 +33,7 @@ Result<void> Worlds::add(std::string name, std::unique_ptr<Room> room, bool last
     if (worlds_.size() >= settings_.limits.worlds) {
         return fail("the server has its limit of " + std::to_string(settings_.limits.worlds) + " worlds");
     }
-    HostedWorld& world =
-        worlds_.try_emplace(name, name, std::move(room), settings_.snapshot_rate, environment_.now()).first->second;
+    HostedWorld& world = worlds_.try_emplace(name, name, std::move(room), settings_, environment_.now()).first->second;
     world.lasting = lasting;
     waiting_.emplace(world.wake_time(), &world);
     environment_.log(LogLevel::Info,
@@ -50,13 +55,32 @@ void Worlds::update(Time now) {
     while (next_deadline() <= now) {
         HostedWorld& world = *waiting_.top().second;
         waiting_.pop();
-        if (!world.lasting && world.time_empty(now) > from_seconds(settings_.limits.empty_world_seconds)) {
+        if (world.evicted()) {
+            bury(world);
+        } else if (!world.lasting && world.time_empty(now) > from_seconds(settings_.limits.empty_world_seconds)) {
             environment_.log(LogLevel::Info, "world " + quote(world.name()) + " was empty, and is deleted");
             worlds_.erase(worlds_.find(world.name()));
         } else {
-            start_tick(world, now);
+            wake(world, now);
         }
     }
+}
+
+void Worlds::wake(HostedWorld& world, Time now) {
+    if (const std::optional<double> speed = world.report_status()) {
+        environment_.log(LogLevel::Warning, "world " + quote(world.name()) + speed_text(*speed));
+    }
+    if (!world.halted()) return start_tick(world, now);
+    world.rest(now);
+    waiting_.emplace(world.wake_time(), &world);
+}
+
+void Worlds::bury(HostedWorld& world) {
+    for (const Order& order : world.take_orders()) {
+        Outcome outcome{order.player, order.request, {.tick = world.frame().tick(), .error = "the world was deleted"}};
+        if (!std::holds_alternative<Order::Leave>(order.deed)) deliver(world, outcome);
+    }
+    std::erase_if(deleted_, [&](const auto& node) { return &node.mapped() == &world; });
 }
 
 void Worlds::start_tick(HostedWorld& world, Time now) {
@@ -66,7 +90,7 @@ void Worlds::start_tick(HostedWorld& world, Time now) {
         const bool light = simulation.at_rest();
         const Time start = environment_.now();
         const Duration cpu_before = light ? Duration{} : environment_.thread_time();
-        simulation.tick(workers);
+        simulation.tick(workers, environment_);
         if (!light) simulation.cpu_time = environment_.thread_time() - cpu_before;
         simulation.time = environment_.now() - start;
     };
@@ -94,6 +118,7 @@ void Worlds::deliver(const HostedWorld& world, Outcome& outcome) {
                                                 std::to_string(outcome.result.tick) + ": " + outcome.result.error);
     } else if (const auto found = players_.find(outcome.player); found != players_.end()) {
         --found->second.pending_commands;
+        found->second.allowance.overdraw(to_seconds(outcome.query_time) / to_seconds(time_per_cost));
         found->second.answer(outcome.request, std::move(outcome.result));
     }
 }

@@ -32,7 +32,7 @@ public:
     [[nodiscard]] Time next_deadline() const { return waiting_.empty() ? Time::max() : waiting_.top().first; }
 
     /// Whether some world is in the middle of a tick.
-    [[nodiscard]] bool busy() const { return waiting_.size() < worlds_.size(); }
+    [[nodiscard]] bool busy() const { return waiting_.size() < worlds_.size() + deleted_.size(); }
 
 private:
     using Deadline = std::pair<Time, HostedWorld*>;
@@ -44,11 +44,18 @@ private:
         }
     };
 
+    void wake(HostedWorld& world, Time now);
+    void bury(HostedWorld& world);
     void start_tick(HostedWorld& world, Time now);
     void finish_tick(HostedWorld& world);
     void deliver(const HostedWorld& world, Outcome& outcome);
 
-    // One for each request, in requests.cpp. An error becomes a refusal.
+    Result<void> charge(Player& player, double cost);
+    /// Finds the world, if the player's token allows it.
+    Result<HostedWorld*> reach(const Player& player, const std::string& name);
+    Result<void> enqueue(Player& player, HostedWorld& world, Order order) const;
+
+    // One for each request, in requests.cpp and admin.cpp. An error becomes a refusal.
     Result<void> serve(Player& player, RequestId request, Ping& ping);
     Result<void> serve(Player& player, RequestId request, CreateWorld& create);
     Result<void> serve(Player& player, RequestId request, ListWorlds& list);
@@ -57,6 +64,9 @@ private:
     Result<void> serve(Player& player, RequestId request, LeaveWorld& leave);
     Result<void> serve(Player& player, RequestId request, RunCommand& run);
     Result<void> serve(Player& player, RequestId request, GetStatistics& get);
+    Result<void> serve(Player& player, RequestId request, ListClients& list);
+    Result<void> serve(Player& player, RequestId request, Kick& kick);
+    Result<void> serve(Player& player, RequestId request, ControlWorld& control);
 
     template <class Other>
     Result<void> serve(Player& /*player*/, RequestId /*request*/, Other& /*other*/) {
@@ -67,6 +77,7 @@ private:
     Environment& environment_;
     Time started_;
     std::map<std::string, HostedWorld> worlds_;
+    std::vector<decltype(worlds_)::node_type> deleted_;  ///< Until each next wakes, as a tick may be running.
     std::priority_queue<Deadline, std::vector<Deadline>, Later> waiting_;  ///< The worlds that are between ticks.
     std::unordered_map<PlayerId, Player> players_;
     std::uint64_t admitted_ = 0;

@@ -6,10 +6,10 @@
 
 #include <boost/asio/post.hpp>
 #include <boost/asio/signal_set.hpp>
-#include <boost/asio/thread_pool.hpp>
 
 #include "http.hpp"
 #include "tcp_link.hpp"
+#include "tumble/net/step_pool.hpp"
 #include "tumble/protocol/admission/tokens.hpp"
 #include "tumble/protocol/io/endpoint.hpp"
 #include "udp_port.hpp"
@@ -102,7 +102,7 @@ private:
                 if (host_.next_deadline() < timer_.expiry()) await_deadline();
             });
         };
-        light ? asio::post(io_, std::move(job)) : asio::post(pool_, std::move(job));
+        light ? asio::post(io_, std::move(job)) : pool_.post(std::move(job));
     }
 
     void start_admitting() {
@@ -155,7 +155,7 @@ private:
     Acceptor tcp_{io_, [this](tcp::socket socket) { serve_tcp(std::move(socket), host_, security_.streams); }};
     Acceptor http_{io_, serve_http};
     physics::Workers workers_;
-    asio::thread_pool pool_;  ///< Last, so that its work ends before anything that it uses.
+    StepPool pool_;  ///< Last, so that its work ends before anything that it uses.
 };
 
 Server::Server(const HostSettings& settings, const ServerSettings& sockets, const Security& security, Log log)

@@ -16,6 +16,7 @@ namespace {
 
 constexpr std::size_t max_config_bytes = 1 << 20;
 constexpr std::array<std::string_view, 4> log_level_names{"debug", "info", "warning", "error"};
+constexpr std::array<std::string_view, 4> rank_names{"everyone", "players", "creator", "admins"};
 
 using ConfigList = std::vector<std::string>;
 
@@ -23,13 +24,44 @@ using ConfigList = std::vector<std::string>;
 using ConfigValue = std::variant<std::monostate, bool, double, std::string, ConfigList>;
 
 struct ConfigKey {
-    std::string_view name;
-    std::variant<bool*, double*, std::uint16_t*, std::uint32_t*, std::string*, std::filesystem::path*, LogLevel*,
+    std::string name;
+    std::variant<bool*, double*, std::uint16_t*, std::uint32_t*, std::string*, std::filesystem::path*, LogLevel*, Rank*,
                  ConfigList*>
         place;
     double least = 0;  ///< Of a number.
     double most = 0;
 };
+
+std::vector<ConfigKey> policy_keys(const std::string& prefix, Policy& policy) {
+    return {
+        {prefix + "create", &policy.create},
+        {prefix + "spawn", &policy.spawn},
+        {prefix + "spawn_character", &policy.spawn_character},
+        {prefix + "spawn_fixed", &policy.spawn_fixed},
+        {prefix + "push", &policy.push},
+        {prefix + "set", &policy.set},
+        {prefix + "despawn", &policy.despawn},
+        {prefix + "joint", &policy.joint},
+        {prefix + "joint_to_server", &policy.joint_to_server},
+        {prefix + "query", &policy.query},
+        {prefix + "max_force", &policy.max_force, 0, 1e18},
+        {prefix + "max_impulse", &policy.max_impulse, 0, 1e18},
+        {prefix + "max_lever_arm", &policy.max_lever_arm, 0, 1e18},
+        {prefix + "max_duration", &policy.max_duration, 0, 1e18},
+        {prefix + "max_speed", &policy.max_speed, 0, 1e18},
+        {prefix + "max_spin", &policy.max_spin, 0, 1e18},
+        {prefix + "max_size", &policy.max_size, 0, 1e18},
+        {prefix + "min_mass", &policy.min_mass, 0, 1e18},
+        {prefix + "max_mass", &policy.max_mass, 0, 1e18},
+        {prefix + "max_restitution", &policy.max_restitution, 0, 1e18},
+        {prefix + "max_gravity_scale", &policy.max_gravity_scale, 0, 1e18},
+        {prefix + "max_motor_speed", &policy.max_motor_speed, 0, 1e18},
+        {prefix + "max_motor_force", &policy.max_motor_force, 0, 1e18},
+        {prefix + "max_tick_rate", &policy.max_tick_rate, 0, 1e18},
+        {prefix + "max_crowd", &policy.max_crowd, 0, 1e7},
+        {prefix + "bodies_per_player", &policy.bodies_per_player, 0, 1e7},
+    };
+}
 
 std::vector<ConfigKey> keys_of(Config& config) {
     Limits& limits = config.host.limits;
@@ -57,6 +89,18 @@ std::vector<ConfigKey> keys_of(Config& config) {
         {"limits.timeout_seconds", &limits.timeout_seconds, 1, 3600},
         {"limits.resume_seconds", &limits.resume_seconds, 0, 600},
         {"limits.empty_world_seconds", &limits.empty_world_seconds, 1, 1e9},
+        {"limits.handshake_seconds", &limits.handshake_seconds, 1, 3600},
+        {"limits.clients_per_address", &limits.clients_per_address, 1, 1e6},
+        {"limits.worlds_per_player", &limits.worlds_per_player, 0, 1e6},
+        {"limits.contacts_per_world", &limits.contacts_per_world, 1, 1e9},
+        {"limits.cost_per_second", &limits.cost_per_second, 1, 1e9},
+        {"limits.cost_burst", &limits.cost_burst, 1, 1e9},
+        {"limits.query_milliseconds", &limits.query_milliseconds, 0, 1e6},
+        {"limits.hull_points", &limits.hull_points, 0, 1e7},
+        {"limits.compound_children", &limits.compound_children, 0, 1e6},
+        {"limits.compound_depth", &limits.compound_depth, 0, 8},
+        {"limits.mesh_triangles", &limits.mesh_triangles, 0, 1e7},
+        {"limits.log_lines_per_second", &limits.log_lines_per_second, 1, 1e6},
     };
 }
 
@@ -99,6 +143,10 @@ Result<void> assign_value(const ConfigKey& key, const ConfigValue& value, T& pla
         const auto found = std::ranges::find(log_level_names, text ? *text : "");
         if (found == log_level_names.end()) return fail(R"(must be "debug", "info", "warning" or "error")");
         place = static_cast<LogLevel>(found - log_level_names.begin());
+    } else if constexpr (std::is_same_v<T, Rank>) {
+        const auto found = std::ranges::find(rank_names, text ? *text : "");
+        if (found == rank_names.end()) return fail(R"(must be "everyone", "players", "creator" or "admins")");
+        place = static_cast<Rank>(found - rank_names.begin());
     } else {
         if (text == nullptr) return fail("must be text in quotes");
         place = *text;
@@ -110,9 +158,23 @@ Result<void> assign_key(const ConfigKey& key, const ConfigValue& value) {
     return std::visit([&](auto* place) { return assign_value(key, value, *place); }, key.place);
 }
 
+/// All that `name` could be. A world's own policy starts as a copy of the general one, which must be read first.
+std::vector<ConfigKey> keys_like(Config& config, std::string_view name) {
+    constexpr std::string_view worlds = "worlds.";
+    if (const std::size_t dot = name.rfind('.'); name.starts_with(worlds) && dot > worlds.size()) {
+        const std::string world(name.substr(worlds.size(), dot - worlds.size()));
+        Policy& policy = config.host.world_policies.try_emplace(world, config.host.policy).first->second;
+        return policy_keys(std::string(name.substr(0, dot + 1)), policy);
+    }
+    std::vector<ConfigKey> keys = keys_of(config);
+    std::ranges::move(policy_keys("policy.", config.host.policy), std::back_inserter(keys));
+    return keys;
+}
+
 Result<ConfigKey> find_key(Config& config, std::string_view name) {
+    const std::vector<ConfigKey> keys = keys_like(config, name);
     std::vector<std::string_view> names;
-    for (const ConfigKey& key : keys_of(config)) {
+    for (const ConfigKey& key : keys) {
         if (key.name == name) return key;
         names.push_back(key.name);
     }
@@ -135,6 +197,7 @@ ConfigValue value_of(const toml::node& node) {
 
 std::string line_of(const toml::source_region& region) { return "line " + std::to_string(region.begin.line) + ": "; }
 
+/// A table gives its keys in alphabetical order, so "policy" comes before "worlds".
 Result<void> read_config_table(const toml::table& table, const std::string& prefix, Config& config) {
     for (const auto& [word, node] : table) {
         const std::string name = prefix + std::string(word.str());

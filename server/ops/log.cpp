@@ -3,6 +3,7 @@
 #include <spdlog/async.h>
 #include <spdlog/sinks/stdout_color_sinks.h>
 
+#include "tumble/host/allowance.hpp"
 #include "tumble/protocol/message/text.hpp"
 
 namespace tumble::server {
@@ -17,7 +18,26 @@ spdlog::level::level_enum spdlog_level(LogLevel level) {
 
 }  // namespace
 
-std::function<void(LogLevel, std::string_view)> make_log(LogLevel least) {
+LogSink throttle_log(LogSink sink, double lines_per_second, std::function<Time()> clock) {
+    struct Level {
+        Allowance allowance;
+        std::uint64_t left_out = 0;
+    };
+    const Allowance::Rate rate{lines_per_second, 10 * lines_per_second};
+    return [sink = std::move(sink), clock = std::move(clock), rate, levels = std::array<Level, 4>{}](
+               LogLevel level, std::string_view line) mutable {
+        auto& [allowance, left_out] = levels[static_cast<std::size_t>(level)];
+        if (level != LogLevel::Debug && !allowance.spend(1, rate, clock())) {
+            ++left_out;
+        } else if (left_out > 0) {
+            sink(level, '(' + std::to_string(std::exchange(left_out, 0)) + " lines left out) " + std::string(line));
+        } else {
+            sink(level, line);
+        }
+    };
+}
+
+LogSink make_log(LogLevel least, double lines_per_second) {
     // The logger refers to its thread weakly, and the thread writes what is waiting before it ends.
     auto writer = std::make_shared<spdlog::details::thread_pool>(max_waiting_lines, 1);
     auto logger =
@@ -25,10 +45,11 @@ std::function<void(LogLevel, std::string_view)> make_log(LogLevel least) {
                                                writer, spdlog::async_overflow_policy::overrun_oldest);
     logger->set_pattern("%Y-%m-%dT%H:%M:%S.%eZ %^%l%$ %v", spdlog::pattern_time_type::utc);
     logger->set_level(spdlog_level(least));
-    return [writer, logger](LogLevel level, std::string_view line) {
+    const auto write = [writer, logger](LogLevel level, std::string_view line) {
         if (logger->should_log(spdlog_level(level)))
             logger->log(spdlog_level(level), spdlog::string_view_t(escape(line)));
     };
+    return throttle_log(write, lines_per_second, std::chrono::steady_clock::now);
 }
 
 }  // namespace tumble::server

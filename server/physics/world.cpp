@@ -108,6 +108,15 @@ Result<void> World::add_field(const Field& field) {
     return {};
 }
 
+void World::remove_fields() {
+    for (Index slot = 0; slot < state_->bodies.size(); ++slot) {
+        if (state_->activity[slot].asleep()) wake(*state_, slot);
+    }
+    state_->springs.clear();
+    state_->attractors.clear();
+    state_->drag = 0;
+}
+
 Result<void> World::move_character(BodyId body, Vec3 velocity, float jump_speed) {
     if (const Checks checks = check_move(*state_, body, velocity, jump_speed); checks.failed()) return checks.error();
     Character& character = *find_character(*state_, body.slot);
@@ -150,6 +159,7 @@ BodyState World::state(BodyId id) const {
 Motion World::motion(BodyId body) const { return state_->bodies[body.slot].motion; }
 float World::mass(BodyId body) const { return state_->bodies[body.slot].mass; }
 std::uint64_t World::tick() const { return state_->tick; }
+std::size_t World::contact_count() const { return state_->contacts.size(); }
 const WorldSettings& World::settings() const { return state_->settings; }
 std::uint64_t World::hash() const { return hash_of(*state_); }
 

@@ -75,8 +75,10 @@ void Courier::send_snapshot(std::uint32_t roster, Time now) {
     part.tick = frame_.tick();
     part.join = terms_.join;
     part.roster = roster;
-    part.parts = static_cast<std::uint32_t>(plan.part_ends.size());
-    if (whole && (sight_.sees_everywhere() || now >= next_checksum_)) {
+    // A paused world repeats its tick, and those parts must not be counted with the first ones.
+    const bool repeat = std::exchange(last_tick_, part.tick) == part.tick;
+    part.parts = repeat ? 0 : static_cast<std::uint32_t>(plan.part_ends.size());
+    if (whole && !repeat && (sight_.sees_everywhere() || now >= next_checksum_)) {
         part.checksum = sight_.checksum(terms_.packed);
         next_checksum_ = now + checksum_interval;
     }
@@ -109,7 +111,8 @@ void Courier::rank(std::vector<std::uint64_t>& queue) {
         if (watch.group == no_group) continue;
         const Group& group = frame_.groups()[watch.group];
         if (group.changed <= watch.known.since) {
-            drop(index);
+            // In a paused world it has not come to rest, and nothing will announce that it moves on.
+            if (group.changed < frame_.tick()) drop(index);
             continue;
         }
         // Positive floats sort as their bits do.

@@ -74,6 +74,7 @@ private:
     Fifo<SentPart> sent_parts_;
     Fifo<std::uint32_t> sent_watches_;
     Time next_heartbeat_;
+    std::optional<Tick> last_tick_;
     Time next_checksum_;
 };
 

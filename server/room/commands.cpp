@@ -31,6 +31,9 @@ tl::expected<BodyId, Fault> Room::reach(const BodyRef& body, PlayerId issuer, Ac
 }
 
 Check Room::run(const Spawn& spawn, PlayerId issuer, CommandResult& result) {
+    if (issuer != PlayerId::Server && world_.contact_count() >= limits_.max_contacts) {
+        return Fault{"the world is at its limit of " + std::to_string(limits_.max_contacts) + " contacts"};
+    }
     auto body = add_body(spawn.body, issuer);
     if (!body) return std::move(body.error()).inside("body");
     pending_.spawned.push_back(info(*body));

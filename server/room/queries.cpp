@@ -1,3 +1,4 @@
+#include "tumble/physics/shapes/shape.hpp"
 #include "tumble/room/convert.hpp"
 #include "tumble/room/room.hpp"
 
@@ -62,6 +63,19 @@ Check Room::ask(const Overlap& overlap, CommandResult& result) const {
     if (!bodies) return fault_of(bodies);
     for (const physics::BodyId body : *bodies) result.bodies.push_back(from_physics(body));
     return {};
+}
+
+std::optional<Room::Site> Room::survey(const Shape& shape, Vec3 position, Quat rotation, BodyId ignore) const {
+    const auto prepared = shapes_.prepare(shape);
+    if (!prepared) return {};
+    Site site{.radius = length((*prepared)->center) + (*prepared)->outer_radius, .volume = (*prepared)->volume};
+    physics::QueryFilter filter{.triggers = true};
+    if (ignore != BodyId::None) filter.ignore = to_physics(ignore);
+    if (const auto bodies = world_.overlap(*prepared, to_place(position), to_physics(rotation), filter)) {
+        for (const physics::BodyId body : *bodies)
+            site.crowd += world_.motion(body) == physics::Motion::Dynamic ? 1 : 0;
+    }
+    return site;
 }
 
 }  // namespace tumble::server

@@ -1,6 +1,7 @@
 #include "tumble/room/room.hpp"
 
 #include <algorithm>
+#include <cassert>
 
 #include "tumble/protocol/message/text.hpp"
 #include "tumble/room/convert.hpp"
@@ -35,7 +36,21 @@ Result<std::unique_ptr<Room>> Room::create(Scene scene, const RoomLimits& limits
     if (!std::ranges::is_sorted(room->schedule_, {}, &ScheduledCommand::tick)) {
         std::ranges::stable_sort(room->schedule_, {}, &ScheduledCommand::tick);
     }
+    if (limits.resettable) room->original_ = std::move(scene);
     return room;
+}
+
+void Room::reset() {
+    assert(limits_.resettable);
+    for (const BodyId body : bodies()) remove_body(body);
+    world_.remove_fields();
+    player_fields_.clear();
+    [[maybe_unused]] const Check fault = populate(original_);
+    assert(!fault);
+    for (const BodyId body : bodies()) pending_.spawned.push_back(info(body));
+    for (const JointId joint : joints()) pending_.joints_added.push_back(info(joint));
+    next_scheduled_ = 0;
+    schedule_start_ = tick();
 }
 
 Check Room::populate(const Scene& scene) {
@@ -75,7 +90,8 @@ void Room::remove_player(PlayerId player) {
 
 std::span<const ScheduledCommand> Room::take_due_commands() {
     const std::size_t first = next_scheduled_;
-    while (next_scheduled_ < schedule_.size() && schedule_[next_scheduled_].tick <= tick()) ++next_scheduled_;
+    const Tick due = tick() - schedule_start_;
+    while (next_scheduled_ < schedule_.size() && schedule_[next_scheduled_].tick <= due) ++next_scheduled_;
     return std::span(schedule_).subspan(first, next_scheduled_ - first);
 }
 
@@ -113,6 +129,10 @@ std::vector<BodyId> Room::bodies() const {
 const BodyInfo& Room::info(BodyId body) const {
     if (const BodyInfo* living = roster_.find(body)) return *living;
     return (pending_.departed.contains(body) ? pending_ : reported_).departed.at(body);
+}
+
+const BodyInfo* Room::find(const BodyRef& body) const {
+    return std::visit([&](const auto& key) { return roster_.find(key); }, body);
 }
 
 BodyState Room::state(BodyId body) const { return from_physics(world_.state(to_physics(body))); }

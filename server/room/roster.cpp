@@ -25,7 +25,7 @@ const Info& Roster<Info>::add(Info info) {
     } else {
         named_.emplace(info.name, info.id);
     }
-    if (info.owner != PlayerId::Server) owned_.emplace(info.owner, info.id);
+    if (info.owner != PlayerId::Server) owned_[info.owner].insert(info.id);
     ++size_;
     const std::size_t slot = slot_of(info.id);
     if (slot >= slots_.size()) slots_.resize(slot + 1);
@@ -36,14 +36,22 @@ template <class Info>
 Info Roster<Info>::remove(Id id) {
     Info info = std::exchange(slots_[slot_of(id)], {});
     named_.erase(info.name);
-    owned_.erase({info.owner, id});
+    disown(info.owner, id);
     --size_;
     return info;
 }
 
 template <class Info>
 void Roster<Info>::give_to_server(Id id) {
-    owned_.erase({std::exchange(slots_[slot_of(id)].owner, PlayerId::Server), id});
+    disown(std::exchange(slots_[slot_of(id)].owner, PlayerId::Server), id);
+}
+
+template <class Info>
+void Roster<Info>::disown(PlayerId player, Id id) {
+    const auto found = owned_.find(player);
+    if (found == owned_.end()) return;
+    found->second.erase(id);
+    if (found->second.empty()) owned_.erase(found);
 }
 
 template <class Info>
@@ -65,11 +73,14 @@ const Info* Roster<Info>::find(const std::string& name) const {
 
 template <class Info>
 auto Roster<Info>::owned_by(PlayerId player) const -> std::vector<Id> {
-    std::vector<Id> ids;
-    for (auto at = owned_.lower_bound({player, Id::None}); at != owned_.end() && at->first == player; ++at) {
-        ids.push_back(at->second);
-    }
-    return ids;
+    const auto found = owned_.find(player);
+    return found == owned_.end() ? std::vector<Id>{} : std::vector(found->second.begin(), found->second.end());
+}
+
+template <class Info>
+std::size_t Roster<Info>::count_owned_by(PlayerId player) const {
+    const auto found = owned_.find(player);
+    return found == owned_.end() ? 0 : found->second.size();
 }
 
 template <class Info>

@@ -39,13 +39,17 @@ public:
     /// In order of id. The server's own are not listed.
     [[nodiscard]] std::vector<Id> owned_by(PlayerId player) const;
     [[nodiscard]] std::size_t size() const { return size_; }
+    /// 0 for the server.
+    [[nodiscard]] std::size_t count_owned_by(PlayerId player) const;
 
 private:
     static constexpr std::string_view noun = std::is_same_v<Id, BodyId> ? "body" : "joint";
 
+    void disown(PlayerId player, Id id);
+
     std::vector<Info> slots_;  ///< A free slot has the id None.
     std::unordered_map<std::string, Id> named_;
-    std::set<std::pair<PlayerId, Id>> owned_;
+    std::unordered_map<PlayerId, std::set<Id>> owned_;  ///< No set is empty.
     std::size_t size_ = 0;
 };
 

@@ -30,7 +30,7 @@ TEST(OverTheWire, AJointIsMadeDrivenSeenByALateJoinerAndBroken) {
 }
 
 TEST(OverTheWire, AHeightFieldIsSpawnedSeenAndQueried) {
-    Rig rig;
+    Rig rig({}, {.policy = {.spawn_fixed = server::Rank::Player, .max_size = 200}});
     Seat& seat = rig.join(Transport::Udp);
     const HeightField ground{std::vector(100, std::vector(100, 2.0F))};
     const BodyId id = seat.run(Spawn{{.name = "ground", .shape = ground}}).body;

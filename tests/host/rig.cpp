@@ -140,7 +140,7 @@ Time Seat::local_time() const { return rig_.now() + from_seconds(to_seconds(rig_
 
 Rig::Rig(server::Scene scene, const server::HostSettings& settings, std::uint64_t seed)
     : seed_(seed), random_(seed), host(settings, *this) {
-    EXPECT_TRUE(host.add_world("main", server::Room::create(std::move(scene)).value()));
+    EXPECT_TRUE(host.add_world("main", server::Room::create(std::move(scene), room_limits(settings.limits)).value()));
 }
 
 Seat& Rig::connect(const ClientOptions& options, const LinkConditions& link) {

@@ -110,6 +110,7 @@ private:
     friend class Seat;
 
     [[nodiscard]] netcode::UnixTime unix_time() const override { return wall_clock; }
+    [[nodiscard]] Duration thread_time() const override { return thread_time_ += query_work; }
     void send_datagram(const netcode::Address& to, Bytes datagram) override;
     void start(std::function<void(physics::Workers&)> work, std::function<void()> done, bool light) override;
     void log(server::LogLevel /*level*/, std::string_view line) override { (logged += line) += '\n'; }
@@ -118,6 +119,7 @@ private:
 
     Time now_ = Time{} + 49 * 24h;  ///< 32-bit milliseconds would wrap about here.
     Duration oversleep_{};
+    mutable Duration thread_time_{};
     std::uint64_t seed_;
     std::minstd_rand random_;
     physics::Workers workers_;
@@ -129,6 +131,7 @@ public:
     bool server_running = true;
     bool tls = true;          ///< Whether new streams count as secret.
     Duration tick_work{};     ///< How long each step takes.
+    Duration query_work{};    ///< The processor time that each query takes.
     Duration late_wake_up{};  ///< The most that the server oversleeps.
     netcode::UnixTime wall_clock = 1'800'000'000;
     std::uint64_t ticks_started = 0;

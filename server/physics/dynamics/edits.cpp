@@ -10,11 +10,10 @@
 #include "tumble/physics/dynamics/touch_events.hpp"
 #include "tumble/physics/joints/joints.hpp"
 #include "tumble/physics/limits.hpp"
+#include "tumble/physics/shapes/mass.hpp"
 
 namespace tumble::physics {
 namespace {
-
-constexpr double default_density = 1000;  // kg/m^3
 
 Index take_slot(WorldState& world) {
     if (world.free_slots.empty()) {

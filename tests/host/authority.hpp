@@ -1,0 +1,24 @@
+#pragma once
+
+#include "rig.hpp"
+#include "tumble/protocol/admission/tokens.hpp"
+
+namespace tumble::test {
+
+/// Connects over TCP with the admin secret, and joins "main".
+inline Seat& join_as_admin(Rig& rig) {
+    Seat& seat = rig.connect({.transport = Transport::Tcp, .admin_secret = rig.host.admin_secret()});
+    seat.client.join();
+    EXPECT_TRUE(rig.run_until([&] { return seat.client.joined(); }));
+    return seat;
+}
+
+/// Connects with a token that holds the grant.
+inline Seat& connect_with(Rig& rig, const Grant& grant) {
+    const TokenOrder order{.servers = {rig_server}, .grant = grant};
+    return rig.connect({.token = mint_token(order, netcode::open_key, rig.wall_clock).value()});
+}
+
+inline std::string error_of(Seat& seat, RequestId request) { return seat.await(request).error; }
+
+}  // namespace tumble::test
