@@ -14,18 +14,22 @@ inline double between(Random& random, double low, double high) {
     return std::uniform_real_distribution(low, high)(random);
 }
 
-/// A random one of the dynamic bodies whose BodyInfo is `suitable`, or null.
-template <class Suitable>
-const ReplicaBody* any_body(const Replica& replica, Random& random, Suitable suitable) {
-    thread_local std::vector<const ReplicaBody*> found;
-    found.clear();
-    replica.for_each([&](const ReplicaBody& body) {
-        if (body.info.motion == Motion::Dynamic && suitable(body.info)) found.push_back(&body);
-    });
-    return found.empty() ? nullptr : found[random() % found.size()];
+/// The dynamic bodies in a bot's view that it may push.
+struct Toys {
+    std::vector<BodyId> shared;
+    std::vector<BodyId> own;
+
+    void add(const BodyInfo& body, PlayerId player);
+    void remove(const BodyInfo& body);
+};
+
+/// `ids` must not be empty.
+inline const ReplicaBody& any_of(const std::vector<BodyId>& ids, const Replica& replica, Random& random) {
+    return *replica.find(ids[random() % ids.size()]);
 }
 
-/// What a bot does next, given what it sees.
-std::optional<Command> next_command(Behaviour behaviour, const Client& client, Random& random);
+/// What a bot does next, given what it sees. Unless it is `watchful`, the states in its replica are stale.
+std::optional<Command> next_command(Behaviour behaviour, const Replica& replica, const Toys& toys, bool watchful,
+                                    Random& random);
 
 }  // namespace tumble::bots

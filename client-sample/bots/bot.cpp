@@ -47,6 +47,9 @@ Result<void> Bot::start() {
     client_->on = {
         .joined = [this](const WorldInfo& /*world*/) { take_joined(); },
         .result = [this](RequestId request, const CommandResult& result) { take_result(request, result); },
+        .spawned = [this](const ReplicaBody& body) { toys_.add(body.info, client_->player()); },
+        .despawned = [this](const ReplicaBody& body) { toys_.remove(body.info); },
+        .left_view = [this](const ReplicaBody& body) { toys_.remove(body.info); },
         .statistics = [this](const Statistics& statistics) { take_statistics(statistics); },
         .closed = [this](const Goodbye& goodbye) { take_closed(goodbye); },
     };
@@ -61,6 +64,7 @@ void Bot::enter_world() {
     join.name = options_.world_name(number_ % options_.worlds);
     if (roamer_) join.view = roamer_->view();
     chores_.clear();
+    toys_ = {};
     // Refused if it is there already, which is as good. A world that empties is deleted, so each bot asks.
     if (join.name != options_.world.name) chores_.insert(client_->create_world(join.name, options_.made_worlds));
     join_ = client_->join(std::move(join));
@@ -74,10 +78,11 @@ void Bot::act(Time now) {
         drain();
     } else if (stage_ == Stage::Playing && roamer_ && now >= next_step_) {
         next_step_ = now + std::chrono::seconds(1);
-        chores_.insert(client_->set_view(roamer_->step(client_->replica(), random_)));
+        chores_.insert(client_->set_view(roamer_->step(client_->replica(), toys_, random_)));
     } else if (stage_ == Stage::Playing && now >= next_command_) {
         next_command_ = now + pause();
-        if (std::optional<Command> command = next_command(options_.behaviour, *client_, random_)) {
+        if (std::optional<Command> command =
+                next_command(options_.behaviour, client_->replica(), toys_, checks_, random_)) {
             awaited_.emplace(client_->send(std::move(*command)), now);
             ++tally_.commands;
         }

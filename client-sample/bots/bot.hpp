@@ -67,6 +67,7 @@ private:
     bool has_joined_ = false;
     bool returns_ = false;  ///< After this connection ends.
     RequestId join_ = 0;
+    Toys toys_;
     std::optional<Roamer> roamer_;
     std::set<RequestId> chores_;  ///< Unanswered requests that are not commands.
     bool checks_;

@@ -13,7 +13,7 @@ public:
     [[nodiscard]] const View& view() const { return view_; }
 
     /// A second's walk.
-    const View& step(const Replica& replica, Random& random);
+    const View& step(const Replica& replica, const Toys& toys, Random& random);
 
 private:
     View view_;

@@ -66,10 +66,17 @@ void DatagramConnection::flush(Time now) {
 
 /// The oldest segment that is overdue, or else a new one.
 DatagramConnection::Segment* DatagramConnection::due_segment(Time now) {
-    if (backlog() == 0 || allowance(now) <= 0) return nullptr;
+    const bool resends = !segments_.empty() && (now >= none_due_before_ || now < lossy_until_);
+    if ((!resends && unsent() == 0) || allowance(now) <= 0) return nullptr;
     if (far_ahead() && now < sent_[(next_sequence_ - 1) % remembered_packets].time + probe_interval) return nullptr;
-    for (Segment& segment : segments_.items()) {
-        if (!segment.acked && (segment.due <= now || worth_repeating(segment, now))) return &segment;
+    if (resends) {
+        Time soonest = Time::max();
+        for (Segment& segment : segments_.items()) {
+            if (segment.acked) continue;
+            if (segment.due <= now || worth_repeating(segment, now)) return &segment;
+            soonest = std::min(soonest, segment.due);
+        }
+        none_due_before_ = soonest;
     }
     if (cut_ == queued() || segments_.size() == window_segments) return nullptr;
     const auto size = static_cast<std::uint16_t>(std::min<std::uint64_t>(queued() - cut_, Packet::max_segment_size));
@@ -102,6 +109,7 @@ Receipt DatagramConnection::transmit(Segment* segment, Bytes latest, Time now) {
         packet.offset = static_cast<std::uint32_t>(origin_ + segment->offset);
         packet.segment = outgoing().subspan(segment->offset - delivered(), segment->size);
         segment->due = now + round_trip_.loss_timeout();
+        none_due_before_ = std::min(none_due_before_, segment->due);
         segment->sent = now;
         if (segment->copies < eager_copies) ++segment->copies;
         record.segment = first_segment_ + static_cast<std::uint64_t>(segment - segments_.items().data());
@@ -170,7 +178,9 @@ void DatagramConnection::take_acks(const Packet& packet, Time now) {
 void DatagramConnection::detect_losses(Time newest_delivered, Time now) {
     const Duration patience = round_trip_.reorder_timeout();
     for (Segment& segment : segments_.items()) {
-        if (segment.sent < newest_delivered) segment.due = std::min(segment.due, segment.sent + patience);
+        if (segment.acked || segment.sent >= newest_delivered) continue;
+        segment.due = std::min(segment.due, segment.sent + patience);
+        none_due_before_ = std::min(none_due_before_, segment.due);
     }
     for (judged_ = std::max(judged_, next_sequence_ - remembered_packets); judged_ < next_sequence_; ++judged_) {
         const SentPacket& packet = sent_[judged_ % remembered_packets];

@@ -73,8 +73,8 @@ private:
     std::uint64_t judged_ = origin_;  ///< The first packet whose fate the rate control has not been told.
     std::uint64_t edition_ = origin_ - 1;
     bool edition_used_ = false;  ///< Editions that send nothing take no number.
-    std::array<SentPacket, remembered_packets> sent_{};
     Fifo<Segment> segments_;
+    Time none_due_before_;                          ///< Of those.
     std::uint64_t first_segment_ = no_segment + 1;  ///< The number of segments_.front().
     std::uint64_t cut_ = 0;                         ///< How far the stream has been cut into segments.
 
@@ -85,6 +85,9 @@ private:
     std::uint64_t newest_edition_ = origin_;
     std::uint64_t next_offset_ = origin_;
     std::map<std::uint64_t, std::vector<std::uint8_t>> ahead_;  ///< Segments beyond a gap, by offset.
+
+    /// Last, so that the rest shares a few cache lines.
+    std::array<SentPacket, remembered_packets> sent_{};
 };
 
 }  // namespace tumble::channel

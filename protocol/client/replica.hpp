@@ -72,12 +72,6 @@ public:
     [[nodiscard]] const ReplicaBody* find(BodyId id) const;
     [[nodiscard]] const ReplicaBody* find(std::string_view name) const;
 
-    /// Calls `visit(const ReplicaBody&)` for each body, in no order.
-    template <class Visit>
-    void for_each(Visit&& visit) const {
-        for (const auto& [id, body] : bodies_) visit(body);
-    }
-
     [[nodiscard]] const JointTable& joints() const { return joints_; }
 
     // The rest is how a Client keeps it current.

@@ -59,7 +59,8 @@ std::int64_t squared_length(const Quaternion& q) { return (q[0] * q[0] + q[1] * 
 /// The turn from `older` to `base`, made `ratio` / 2^16 times as large. In 2^-20, by series for the functions.
 Quaternion further_turn(const Quaternion& base, const Quaternion& older, std::int64_t ratio, const Format& format) {
     Quaternion turn = product(base, {-older[0], -older[1], -older[2], older[3]});
-    const std::int64_t scale = (std::int64_t{1} << 40) / format.max_component() / format.max_component();
+    const std::int64_t scale =
+        (std::int64_t{1} << 40) / (std::int64_t{format.max_component()} * format.max_component());
     for (std::size_t i = 0; i < 3; ++i) turn[i] = turn[i] * (turn[3] < 0 ? -scale : scale) >> 29;
     const std::int64_t arcsine = unit + squared_length(turn) / 6;
     for (std::size_t i = 0; i < 3; ++i) turn[i] = within((turn[i] * arcsine >> 20) * ratio >> 16, 3 * unit / 2);

@@ -60,6 +60,7 @@ private:
 struct Ages {
     int age = 0;  ///< Of the newer. 0: there is none.
     int gap = 0;  ///< From the older to the newer. 0: there is none.
+    bool operator==(const Ages&) const = default;
 };
 
 /// Where a body will be if it goes on moving and turning as it did between two states. Two states cost no bits, where

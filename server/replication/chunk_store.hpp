@@ -12,8 +12,11 @@ struct Knowledge {
     /// Takes in that the chunk of that tick has arrived. An older one than the newest is of no use.
     void acknowledge(Tick tick);
 
-    /// The baselines to use at `now`. The older never goes back in time, so the client may forget what is before it.
-    [[nodiscard]] packed::Ages ages(Tick now) const;
+    [[nodiscard]] packed::Ages best_ages(Tick now) const;
+    [[nodiscard]] bool has(packed::Ages ages, Tick now) const;
+
+    /// Takes in that these baselines were used. The client may forget what is before the older.
+    void use(packed::Ages ages, Tick now);
 };
 
 /// Encodes a group once a tick for each baseline that clients have, and lets them share the bytes.
@@ -23,6 +26,7 @@ public:
         std::uint32_t offset = 0;
         std::uint32_t size = 0;
         std::uint32_t checksum = 0;  ///< The sum of its states'.
+        packed::Ages ages;
     };
 
     explicit ChunkStore(const Frame& frame) : frame_(frame) {}
@@ -35,7 +39,8 @@ public:
 
 private:
     struct Cached {
-        std::uint64_t key = 0;
+        Tick since = 0;
+        bool velocities = false;
         Chunk chunk;
     };
 

@@ -20,6 +20,8 @@ constexpr Duration heartbeat_interval = std::chrono::milliseconds(500);
 /// Between checksums that take a pass over the bodies in sight.
 constexpr Duration checksum_interval = std::chrono::milliseconds(250);
 
+constexpr Duration weighing_interval = std::chrono::milliseconds(250);
+
 /// From 1 to 15, so no group waits more than 15 times as long as another.
 float urgency(const Group& group, const std::optional<Place>& center) {
     constexpr float half_at_squared = 5 * 5;
@@ -47,7 +49,8 @@ void Courier::follow(const Sightings& news) {
             watches_.emplace_back();
         }
         // No part in flight is newer than this, so none that names the watch's last use can move it.
-        watches_[free_watches_.back()] = {group, {.since = tick - 1}, tick - 1};
+        watches_[free_watches_.back()] = {
+            group, urgency(frame_.groups()[group], sight_.center()), {.since = tick - 1}, tick - 1};
         free_watches_.pop_back();
     }
 }
@@ -64,6 +67,10 @@ void Courier::send_snapshot(std::uint32_t roster, Time now) {
     thread_local Message message{.payload = Snapshot{}};
 
     settle(now);
+    if (now >= next_weighing_) {
+        next_weighing_ = now + weighing_interval;
+        reweigh();
+    }
     rank(queue);
     if (queue.empty() && now < next_heartbeat_) return;
     const channel::EditionRoom room = connection_.begin_edition(now);
@@ -101,11 +108,17 @@ void Courier::settle(Time now) {
     }
 }
 
+void Courier::reweigh() {
+    const std::optional<Place> center = sight_.center();
+    for (Watch& watch : watches_) {
+        if (watch.group != no_group) watch.urgency = urgency(frame_.groups()[watch.group], center);
+    }
+}
+
 /// Lists the watches that are owed, each under its score, and drops those that have come to rest.
 void Courier::rank(std::vector<std::uint64_t>& queue) {
     queue.clear();
     if (idle()) return;
-    const std::optional<Place> center = sight_.center();
     for (std::uint32_t index = 0; index < watches_.size(); ++index) {
         const Watch& watch = watches_[index];
         if (watch.group == no_group) continue;
@@ -116,7 +129,7 @@ void Courier::rank(std::vector<std::uint64_t>& queue) {
             continue;
         }
         // Positive floats sort as their bits do.
-        const float score = urgency(group, center) * static_cast<float>(frame_.tick() - watch.sent);
+        const float score = watch.urgency * static_cast<float>(static_cast<std::int64_t>(frame_.tick() - watch.sent));
         queue.push_back(std::uint64_t{std::bit_cast<std::uint32_t>(score)} << 32 | index);
     }
 }
@@ -126,13 +139,13 @@ bool Courier::fill(std::vector<std::uint64_t>& queue, const channel::EditionRoom
     plan.watches.clear();
     plan.chunks.clear();
     plan.part_ends.clear();
-    std::ranges::sort(queue, std::greater{});
+    std::ranges::make_heap(queue);
     const std::size_t overhead = room.overhead + part_overhead;
     std::size_t total = overhead;
     std::size_t used = part_overhead;
     std::size_t limit = room.first_message;
-    for (const std::uint64_t item : queue) {
-        const auto index = static_cast<std::uint32_t>(item);
+    for (; !queue.empty(); std::ranges::pop_heap(queue), queue.pop_back()) {
+        const auto index = static_cast<std::uint32_t>(queue.front());
         const ChunkStore::Chunk chunk = measure(watches_[index]);
         if (plan.chunks.empty()) {
             const bool sharing_is_cramped = used + chunk.size > limit || limit < room.message / 4;
@@ -152,7 +165,7 @@ bool Courier::fill(std::vector<std::uint64_t>& queue, const channel::EditionRoom
         plan.chunks.push_back(chunk);
     }
     plan.part_ends.push_back(plan.chunks.size());
-    return plan.chunks.size() == queue.size();
+    return queue.empty();
 }
 
 template <class Visit>
@@ -183,6 +196,7 @@ void Courier::transmit(const Plan& plan, Message& message, Time now) {
             if (terms_.packed) {
                 const Bytes bytes = chunks_.bytes(plan.chunks[i]);
                 part.packed.insert(part.packed.end(), bytes.begin(), bytes.end());
+                watch.known.use(plan.chunks[i].ages, part.tick);
                 part.packed_sum += plan.chunks[i].checksum;
             } else {
                 for_each_owed_state(watch, [&](const PlainState& state) { part.states.push_back(state); });

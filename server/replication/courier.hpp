@@ -35,6 +35,7 @@ private:
     /// A group that is in sight and has changed lately.
     struct Watch {
         GroupIndex group = no_group;
+        float urgency = 0;
         Knowledge known;
         Tick sent = 0;
     };
@@ -55,6 +56,7 @@ private:
 
     void drop(std::uint32_t watch);
     void settle(Time now);
+    void reweigh();
     void rank(std::vector<std::uint64_t>& queue);
     bool fill(std::vector<std::uint64_t>& queue, const channel::EditionRoom& room, Plan& plan);
     ChunkStore::Chunk measure(const Watch& watch);
@@ -76,6 +78,7 @@ private:
     Time next_heartbeat_;
     std::optional<Tick> last_tick_;
     Time next_checksum_;
+    Time next_weighing_;
 };
 
 }  // namespace tumble::server

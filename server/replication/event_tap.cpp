@@ -10,6 +10,11 @@ constexpr std::size_t begin_bytes = 104;
 constexpr std::size_t end_bytes = 40;
 constexpr std::size_t changes_bytes = 96;
 
+constexpr std::uint32_t contact_kinds =
+    EventFilter::bit_of(EventKind::ContactBegin) | EventFilter::bit_of(EventKind::ContactEnd);
+constexpr std::uint32_t trigger_kinds =
+    EventFilter::bit_of(EventKind::TriggerEnter) | EventFilter::bit_of(EventKind::TriggerExit);
+
 /// A burst may use what this long has saved up.
 constexpr double saving_seconds = 1;
 
@@ -30,8 +35,17 @@ void EventTap::follow(const EventLog& log, const Sight& sight, double bytes_per_
 
     thread_local std::vector<std::uint32_t> chosen;
     chosen.assign(log.singles().begin(), log.singles().end());
+    bool spent = false;
     for (const auto& [event, touch] : log.begins()) {
-        if (!passes(touch, sight) || !affords(touch, begin_bytes + end_bytes)) continue;
+        if (spent && !promised(touch)) {
+            skipped_ += passes(touch, sight) ? 1 : 0;
+            continue;
+        }
+        if (!passes(touch, sight)) continue;
+        if (!affords(touch, begin_bytes + end_bytes)) {
+            spent = true;
+            continue;
+        }
         told_.insert(touch.number);
         chosen.push_back(event);
     }
@@ -48,16 +62,17 @@ void EventTap::follow(const EventLog& log, const Sight& sight, double bytes_per_
     }
 }
 
-bool EventTap::passes(const EventLog::Touch& touch, const Sight& sight) const {
+/// Whether a touch is in view is a toss-up, so that is worked out without a branch.
+inline bool EventTap::passes(const EventLog::Touch& touch, const Sight& sight) const {
+    const std::uint32_t kinds = touch.trigger ? trigger_kinds : contact_kinds;
+    if ((filter_.kinds & kinds) == 0 || (!touch.trigger && touch.impulse < filter_.least_impulse)) return false;
+    if (filter_.everywhere || sight.sees_everywhere() || owns(touch)) return true;
     // Both bodies, since a floor is in every view.
-    const bool in_view = sight.sees_everywhere() || (sight.sees(touch.slot_a) && sight.sees(touch.slot_b));
-    if (!in_view && !filter_.everywhere && !owns(touch)) return false;
-    if (touch.trigger) return wants(EventKind::TriggerEnter) || wants(EventKind::TriggerExit);
-    return touch.impulse >= filter_.least_impulse && (wants(EventKind::ContactBegin) || wants(EventKind::ContactEnd));
+    return static_cast<int>(sight.sees(touch.slot_a)) + static_cast<int>(sight.sees(touch.slot_b)) == 2;
 }
 
 bool EventTap::affords(const EventLog::Touch& touch, std::size_t cost) {
-    if (!touch.trigger && !owns(touch)) {
+    if (!promised(touch)) {
         // Below half, the bar rises as the credit falls. That keeps it for strong contacts which are yet to come.
         strongest_ = std::max(strongest_, touch.impulse);
         if (credit_ < static_cast<double>(cost) || touch.impulse * full_ < strongest_ * (full_ - 2 * credit_)) {

@@ -25,6 +25,7 @@ private:
     [[nodiscard]] bool owns(const EventLog::Touch& touch) const {
         return touch.owner_a == player_ || touch.owner_b == player_;
     }
+    [[nodiscard]] bool promised(const EventLog::Touch& touch) const { return touch.trigger || owns(touch); }
     [[nodiscard]] bool passes(const EventLog::Touch& touch, const Sight& sight) const;
     bool affords(const EventLog::Touch& touch, std::size_t cost);
 

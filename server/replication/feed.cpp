@@ -19,8 +19,8 @@ constexpr double max_piece_bytes = 64 << 10;
 
 constexpr double events_share = 0.25;
 
-/// Just under a tenth of a second, so that it falls on every third snapshot of 30.
-constexpr Duration look_interval = std::chrono::milliseconds(90);
+/// Just under a sixth of a second, so that it falls on every fifth snapshot of 30.
+constexpr Duration look_interval = std::chrono::milliseconds(150);
 constexpr Duration skip_report_interval = std::chrono::milliseconds(250);
 
 // These two are shared by all feeds, and are empty between calls. They keep their memory.
@@ -110,7 +110,7 @@ void Feed::send_events() {
 void Feed::take_turn(Time now) {
     channel::Connection& connection = client_.connection;
     Changes& changes = outgoing_changes();
-    if (sight_.unsettled() || now >= next_look_) {
+    if (now >= next_look_) {
         next_look_ = now + look_interval;
         // No more than the stream can carry before the next look, so that results do not queue behind a wide view.
         const double room = connection.rate() * std::max(turn_seconds_, to_seconds(look_interval)) / 2 -

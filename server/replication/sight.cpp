@@ -92,24 +92,33 @@ void Sight::look(Sightings& news, std::size_t most) {
 }
 
 void Sight::review(GroupIndex group, Sightings& news, std::size_t most) {
-    bool any = false;
-    for (const Group::Member& member : frame_.groups()[group].members) {
-        const bool seen = sees(member.slot);
-        const std::array radii{radius_, leaving_radius_};
-        if (within(member, radii[seen ? 1 : 0]) == seen || (seen && owns(member.slot))) {
-            any |= seen;
-        } else if (seen) {
-            bodies_.erase(member.slot);
-            news.left.push_back(frame_.entry(member.slot).plain.id);
+    const std::vector<Group::Member>& members = frame_.groups()[group].members;
+    // A bit for each member, gathered without branches, as few cross the edge and which ones is anyone's guess.
+    std::uint32_t seen = 0;
+    std::uint32_t wanted = 0;
+    const std::array radii{radius_, leaving_radius_};
+    for (std::size_t i = 0; i < members.size(); ++i) {
+        const auto sees_it = static_cast<std::uint32_t>(sees(members[i].slot));
+        seen |= sees_it << i;
+        wanted |= static_cast<std::uint32_t>(within(members[i], radii[sees_it])) << i;
+    }
+    for (std::uint32_t crossing = seen ^ wanted; crossing != 0; crossing &= crossing - 1) {
+        const int i = std::countr_zero(crossing);
+        const std::uint32_t slot = members[static_cast<std::size_t>(i)].slot;
+        if (sees(slot)) {
+            if (owns(slot)) continue;
+            bodies_.erase(slot);
+            news.left.push_back(frame_.entry(slot).plain.id);
         } else if (news.entered.size() < most) {
-            bodies_.insert(member.slot);
-            news.entered.push_back(member.slot);
-            any = true;
+            bodies_.insert(slot);
+            news.entered.push_back(slot);
         } else {
             unsettled_ = true;
+            continue;
         }
+        seen ^= 1U << i;
     }
-    any ? show(group, news) : void(news.hid_groups |= groups_.erase(group));
+    seen != 0 ? show(group, news) : void(news.hid_groups |= groups_.erase(group));
 }
 
 std::uint32_t Sight::checksum(bool of_packed) const {

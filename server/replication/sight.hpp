@@ -31,8 +31,7 @@ public:
     /// Lets in the bodies that have come near, up to about `most`, and lets go of those that are far.
     void look(Sightings& news, std::size_t most);
 
-    /// Whether look() has more to do than follow bodies as they move.
-    [[nodiscard]] bool unsettled() const { return unsettled_; }
+    /// Makes the next look() take in even the bodies that have not moved.
     void unsettle() { unsettled_ = true; }
 
     [[nodiscard]] bool sees(std::uint32_t slot) const { return bodies_.contains(slot); }

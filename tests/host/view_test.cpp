@@ -20,7 +20,7 @@ TEST(Views, ABodyEntersAtTheRadiusAndLeavesFurtherOut) {
     // The ball's own radius is half a metre.
     for (const auto& [x, seen] : {std::pair(10.6, false), {10.4, true}, {11.9, true}, {12.1, false}, {11.0, false}}) {
         actor.run(Set{.body = "ball", .position = Vec3{x, 0, 0}});
-        rig.run(200ms);
+        rig.run(250ms);
         ASSERT_EQ(seat.sees("ball"), seen) << x;
         EXPECT_TRUE(!seen || std::abs(seat.body("ball").state().position.x - x) < 0.001);
     }

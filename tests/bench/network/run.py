@@ -118,7 +118,9 @@ class Bench:
         """The storm at 60 snapshots a second, with a round trip of 100 ms, 5% loss and no events"""
         with self.serve(storm(self.seconds + 10), "--snapshot-rate", "60") as server:
             time.sleep(2)
-            report = server.play(1, self.seconds, "--behaviour", "watch", "--no-events", "--latency", 100, "--loss", 0.05)
+            report = server.play(
+                1, self.seconds, "--behaviour", "watch", "--no-events", "--latency", 100, "--loss", 0.05
+            )
         show("bits a body a snapshot", 8 * report["down_bytes_per_second"] / report["states_per_second"], "at most 42")
         show("% of bodies that arrive", report["states_per_second"] / (9 * 60), "all but the 5% lost")
 
@@ -153,14 +155,20 @@ class Bench:
         show("us of server time a snapshot, steps aside", cost_per_snapshot(report))
         show("us for a bare encrypted sendto", floor)
         show("ratio", cost_per_snapshot(report) / floor, "at most 2.5")
-        show("cost of 1,000 clients against 100", 10 * cost_per_snapshot(report) / cost_per_snapshot(reports[100]), "at most 10")
+        show(
+            "cost of 1,000 clients against 100",
+            10 * cost_per_snapshot(report) / cost_per_snapshot(reports[100]),
+            "at most 10",
+        )
 
     def worlds(self) -> None:
         """Worlds of 4 bots each, which spawn, push and despawn"""
         cpu = {}
         for count in (10, 100):
             with self.serve({"world": {"gravity": (0, 0, 0)}}) as server:
-                cpu[count] = server.play(4 * count, self.seconds, "--worlds", count, "--behaviour", "spawn")["server_cpu"]
+                cpu[count] = server.play(4 * count, self.seconds, "--worlds", count, "--behaviour", "spawn")[
+                    "server_cpu"
+                ]
             show(f"% of a core for {count}", 100 * cpu[count])
         show("cost of 100 worlds against 10", cpu[100] / cpu[10], "at most 10")
 
