@@ -10,6 +10,9 @@ constexpr std::uint64_t ack_bit_count = 32;
 /// Half of what one packet can acknowledge, so that each packet is acknowledged twice.
 constexpr int max_acks_owed = 16;
 
+/// Long enough for the rest of an edition to arrive. Any longer would only make the baselines older.
+constexpr Duration latest_ack_delay = std::chrono::milliseconds(1);
+
 /// What netcode adds to a packet, with a sequence of three bytes.
 constexpr std::size_t sealing_overhead = 20;
 
@@ -142,6 +145,7 @@ Result<void> DatagramConnection::receive(Bytes bytes, Time now, const Handler& h
     if (!stale) {
         mark_received(sequence);
         if (packet->needs_ack() && acks_owed_++ == 0) ack_due_ = now + max_ack_delay;
+        if (!packet->latest.empty()) ack_due_ = std::min(ack_due_, now + latest_ack_delay);
     }
     if (!packet->segment.empty()) {
         Result<void> taken = take_segment(widen(packet->offset, next_offset_), packet->segment, handler);

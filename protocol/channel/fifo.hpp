@@ -1,5 +1,6 @@
 #pragma once
 
+#include <algorithm>
 #include <cassert>
 #include <cstddef>
 #include <span>
@@ -30,19 +31,23 @@ public:
 
 private:
     static constexpr std::size_t kept_bytes = 8192;
-    static constexpr int rounds_before_shrinking = 8;
+    static constexpr int most_patience = 64;
 
     void compact() {
         const bool oversized = items_.capacity() * sizeof(T) > kept_bytes && items_.size() < items_.capacity() / 8;
         oversized_rounds_ = oversized ? oversized_rounds_ + 1 : 0;
         items_.erase(items_.begin(), items_.begin() + static_cast<std::ptrdiff_t>(head_));
         head_ = 0;
-        if (oversized_rounds_ >= rounds_before_shrinking) items_.shrink_to_fit();
+        if (oversized_rounds_ < patience_) return;
+        items_.shrink_to_fit();
+        // The first burst may well be the only one. If they keep coming, the memory is worth keeping.
+        patience_ = std::min(4 * patience_, most_patience);
     }
 
     std::vector<T> items_;
     std::size_t head_ = 0;
     int oversized_rounds_ = 0;
+    int patience_ = 1;  ///< How many of those it takes to shrink.
 };
 
 }  // namespace tumble

@@ -9,6 +9,22 @@ namespace {
 /// The longest that a dormant world keeps a newcomer's first command waiting.
 constexpr double longest_nap_seconds = 0.05;
 
+void prefetch(const void* object, std::size_t size) {
+    constexpr std::size_t cache_line = 64;
+    for (std::size_t at = 0; at < size; at += cache_line) __builtin_prefetch(static_cast<const char*>(object) + at);
+}
+
+/// A crowd does not fit in the cache, so the next players are fetched while one is served.
+template <class Visit>
+void visit_players(const std::vector<Player*>& players, Visit visit) {
+    constexpr std::size_t connection_counters = 640;  // Bytes, at its start.
+    for (std::size_t i = 0; i < players.size(); ++i) {
+        if (i + 2 < players.size()) prefetch(players[i + 2], sizeof(Player));
+        if (i + 1 < players.size()) prefetch(&players[i + 1]->connection, connection_counters);
+        visit(*players[i]);
+    }
+}
+
 }  // namespace
 
 HostedWorld::HostedWorld(std::string name, std::unique_ptr<Room> room, const HostSettings& settings, Time now)
@@ -108,14 +124,14 @@ void HostedWorld::publish(Time now) {
     frame_.apply(step);
     chunks_.follow();
     if (step.moved.empty() && step.changes.empty()) return;
-    for (Player* player : players_) player->feed->follow(step.changes, now);
+    visit_players(players_, [&](Player& player) { player.feed->follow(step.changes, now); });
 }
 
 void HostedWorld::send_snapshots(Time now) {
-    for (Player* player : players_) {
-        if (snapshot_due(*player)) player->feed->take_turn(now);
-        player->connection.flush(now);
-    }
+    visit_players(players_, [&](Player& player) {
+        if (snapshot_due(player)) player.feed->take_turn(now);
+        player.connection.flush(now);
+    });
 }
 
 bool HostedWorld::snapshot_due(const Player& player) const {

@@ -103,7 +103,7 @@ class Bench:
             json.dump(scene, file)
             file.flush()
             command = ["taskset", "-c", SERVER_CORE, str(self.build / "bin/tumble"), "serve", "--scene", file.name]
-            command += ["--port", "0", "--http-port", "0", "--threads", "1", "--log-level", "warning", *flags]
+            command += ["--port", "0", "--http-port", "0", "--threads", "1", "--log-level", "error", *flags]
             with subprocess.Popen(command, stdout=subprocess.PIPE) as process:
                 try:
                     yield Server(self.build / "bin", json.loads(process.stdout.readline())["port"], process.pid)
