@@ -20,7 +20,8 @@ constexpr Duration tolerated_queue = 40ms;
 
 /// Loss this far above twice the link's own is suspect. The link's own varies widely, as lost acknowledgements count
 /// too.
-constexpr double suspect_loss = 0.07;
+constexpr double suspect_loss = 0.12;
+constexpr double most_variation = 0.3;
 
 }  // namespace
 
@@ -91,19 +92,27 @@ bool RateControl::loss_is_heavy() {
     if (!enough) return false;
     const double count = std::exchange(judged_, 0);
     const double loss = std::exchange(lost_, 0) / count;
-    if (const std::optional<Trial> trial = std::exchange(trial_, {})) {
-        if (loss > trial->loss / 3 || (tolerated_loss_ > 0 && loss > tolerated_loss_ / 2)) {
-            tolerated_loss_ = std::max(tolerated_loss_, loss);
-            rate_ = trial->rate;
-            ceiling_ = 0;
-        }
-        return false;
-    }
-    if (loss > 2 * tolerated_loss_ + suspect_loss) {
+    if (trial_) return judge_trial(loss);
+    if (loss > tolerated_loss_ + std::min(tolerated_loss_, most_variation) + suspect_loss) {
         trial_ = Trial{loss, rate()};
         return true;
     }
     if (loss < tolerated_loss_ / 3) tolerated_loss_ *= 0.75;
+    return false;
+}
+
+/// Returns whether to slow down further.
+bool RateControl::judge_trial(double loss) {
+    const bool familiar = loss > tolerated_loss_ / 2 && loss < 1.5 * tolerated_loss_;
+    const bool stayed = familiar || loss > trial_->loss / 3;
+    // The first cut rests on a measure from before the trouble began, and may have been too small.
+    if (stayed && !familiar && loss > 2 * suspect_loss && !std::exchange(trial_->repeated, true)) return true;
+    if (stayed) {
+        tolerated_loss_ = std::max(tolerated_loss_, loss);
+        rate_ = trial_->rate;
+        ceiling_ = 0;
+    }
+    trial_.reset();
     return false;
 }
 

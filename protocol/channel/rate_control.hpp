@@ -44,10 +44,12 @@ private:
     struct Trial {
         double loss = 0;  ///< Before it,
         double rate = 0;  ///< and the rate to go back to.
+        bool repeated = false;
     };
 
     [[nodiscard]] bool queue_stands(Time now);
     [[nodiscard]] bool loss_is_heavy();
+    [[nodiscard]] bool judge_trial(double loss);
     void back_off(double sending, double delivering, Time now);
 
     double cap_;

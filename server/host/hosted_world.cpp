@@ -104,6 +104,14 @@ Time HostedWorld::wake_time() const {
     return due + nap - due.time_since_epoch() % nap;
 }
 
+bool HostedWorld::ends_late(Time now) {
+    const bool overdue = now > schedule_.due();
+    if (dormant()) excused_ticks_ = TickSchedule::max_catch_up + 1;
+    if (excused_ticks_ == 0) return overdue;
+    excused_ticks_ = overdue || dormant() ? excused_ticks_ - 1 : 0;
+    return false;
+}
+
 std::uint64_t HostedWorld::begin_tick(Time now) {
     ++ticks_begun_;
     if (paused_) --steps_owed_;

@@ -58,6 +58,9 @@ public:
     /// When its next tick is due. Dormant worlds wake together, and run a few ticks at a time.
     [[nodiscard]] Time wake_time() const;
 
+    /// Whether the tick that ends now has run into the next. Those that make up for a nap have not.
+    [[nodiscard]] bool ends_late(Time now);
+
     /// Hands the queued orders to the simulation. Returns how many ticks had to be skipped.
     std::uint64_t begin_tick(Time now);
     [[nodiscard]] Simulation& simulation() { return simulation_; }
@@ -91,6 +94,7 @@ private:
     bool evicted_ = false;
     Pace pace_;
     WorldStatus status_;  ///< As its players were last told.
+    std::uint64_t excused_ticks_ = 0;
 };
 
 }  // namespace tumble::server

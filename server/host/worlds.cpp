@@ -106,7 +106,7 @@ void Worlds::finish_tick(HostedWorld& world) {
 
     const Time end = environment_.now();
     ++ticks_;
-    if (end > world.wake_time() && !world.dormant()) ++late_ticks_;
+    if (world.ends_late(end)) ++late_ticks_;
     step_time_ += std::exchange(world.simulation().cpu_time, {});
     tick_times_.add(world.simulation().time + (end - start));
     waiting_.emplace(world.wake_time(), &world);
