@@ -5,6 +5,7 @@ ARG BASE=docker.io/library/debian:12-slim
 FROM ${BASE} AS build
 WORKDIR /src
 COPY dev ./
+COPY client-sample/web/.npmrc client-sample/web/package*.json client-sample/web/
 RUN ./dev install
 COPY . .
 RUN cmake --preset release -D TUMBLE_BUILD_TESTS=OFF \

@@ -80,6 +80,8 @@ Child write_child(Builder& builder, const T& value) {
             const Child list = builder.CreateVector(items.data() + first, value.size()).Union();
             items.resize(first);
             return list;
+        } else if constexpr (std::is_same_v<Item, std::string>) {
+            return builder.CreateVectorOfStrings(value).Union();
         } else {
             return builder.CreateVectorOfStructs(value.data(), value.size()).Union();
         }
@@ -192,7 +194,7 @@ Check read_field(const Table& table, Slot slot, bool required, T& out, Allowance
 template <reflect::List T>
 Check read_list(const flatbuffers::Vector<flatbuffers::Offset<Table>>& list, T& out, Allowance& allowance) {
     using Item = typename T::value_type;
-    constexpr bool flat = !reflect::Record<Item> && !reflect::List<Item>;
+    constexpr bool flat = !reflect::Record<Item> && !reflect::List<Item> && !std::is_same_v<Item, std::string>;
     if (Check fault = allowance.spend(list.size() * (flat ? sizeof(Item) : sizeof(Child)))) return fault;
     if constexpr (std::is_same_v<T, std::vector<std::uint8_t>>) {
         out.assign(list.Data(), list.Data() + list.size());
@@ -201,7 +203,11 @@ Check read_list(const flatbuffers::Vector<flatbuffers::Offset<Table>>& list, T& 
     std::vector<Item> items(list.size());
     for (flatbuffers::uoffset_t i = 0; i < list.size(); ++i) {
         Check check;
-        if constexpr (flat) {
+        if constexpr (std::is_same_v<Item, std::string>) {
+            const auto& text = *reinterpret_cast<const flatbuffers::String*>(list.Get(i));
+            check = allowance.spend(text.size());
+            if (!check) items[i] = text.str();
+        } else if constexpr (flat) {
             check = read_inline(list.Data() + i * sizeof(Item), items[i]);
         } else if constexpr (reflect::List<Item>) {
             check = read_field(*list.Get(i), first_slot, false, items[i], allowance);

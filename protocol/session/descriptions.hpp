@@ -40,7 +40,8 @@ template <> inline constexpr auto description<Pong> = record("pong",
 
 template <> inline constexpr auto description<CreateWorld> = record("create_world",
     field("name", &CreateWorld::name),
-    field("settings", &CreateWorld::settings));
+    field("settings", &CreateWorld::settings),
+    field("scene", &CreateWorld::scene));
 
 template <> inline constexpr auto description<ListWorlds> = record("list_worlds");
 
@@ -61,7 +62,8 @@ template <> inline constexpr auto description<WorldStatus> = record("world_statu
     field("deleted", &WorldStatus::deleted));
 
 template <> inline constexpr auto description<WorldList> = record("world_list",
-    field("worlds", &WorldList::worlds));
+    field("worlds", &WorldList::worlds),
+    field("scenes", &WorldList::scenes));
 
 template <> inline constexpr auto description<View> = record("view",
     field("radius", &View::radius),

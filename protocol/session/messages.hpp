@@ -81,6 +81,7 @@ struct Pong {
 struct CreateWorld {
     std::string name;
     WorldSettings settings;
+    std::string scene;
 };
 
 struct ListWorlds {};
@@ -105,6 +106,7 @@ struct WorldStatus {
 
 struct WorldList {
     std::vector<WorldInfo> worlds;
+    std::vector<std::string> scenes;
 };
 
 struct View {

@@ -60,22 +60,25 @@ Result<void> Worlds::serve(Player& player, RequestId request, Ping& ping) {
 
 Result<void> Worlds::serve(Player& player, RequestId request, CreateWorld& create) {
     if (Result<void> allowed = check_grant(player, create.name); !allowed) return allowed;
-    const Check fault = check_creation(create.settings, rank_of(player), settings_.policy_of(create.name));
+    const Result<Scene> scene = create.scene.empty() ? Scene{.world = create.settings} : gallery_scene(create.scene);
+    if (!scene) return tl::unexpected(scene.error());
+    const Check fault = check_creation(scene->world, rank_of(player), settings_.policy_of(create.name));
     if (fault) return fail(fault->message());
     const auto made =
         std::ranges::count(worlds_, player.id, [](const auto& entry) { return entry.second.limits().creator; });
     if (made >= settings_.limits.worlds_per_player && rank_of(player) != Rank::Admin) {
         return fail("a player may have made at most " + std::to_string(settings_.limits.worlds_per_player) + " worlds");
     }
-    auto room = Room::create({.world = create.settings}, room_limits(settings_.limits, player.id));
+    auto room = Room::create(*scene, room_limits(settings_.limits, player.id));
     if (!room) return tl::unexpected(room.error());
-    Result<void> added = add(std::move(create.name), std::move(*room), create.settings.keep_bodies);
+    Result<void> added =
+        add(std::move(create.name), std::move(*room), create.scene.empty() && create.settings.keep_bodies);
     if (added) player.answer(request, CommandResult{});
     return added;
 }
 
 Result<void> Worlds::serve(Player& player, RequestId request, ListWorlds& /*list*/) {
-    WorldList list;
+    WorldList list{.scenes = gallery_names()};
     for (const auto& [name, world] : worlds_) {
         if (player.grant.allows(name)) list.worlds.push_back(world.info());
     }

@@ -62,6 +62,8 @@ struct ServerSettings {
     std::filesystem::path tls_certificate;
     std::filesystem::path tls_key;
     std::vector<std::string> proxies;
+    std::vector<std::string> origins;  ///< Of web pages elsewhere that may connect.
+    std::vector<std::string> hosts;    ///< The names that browsers may know an open server by.
 };
 
 }  // namespace tumble::server

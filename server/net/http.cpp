@@ -6,14 +6,17 @@
 #include <boost/beast/core/flat_buffer.hpp>
 #include <boost/beast/http/parser.hpp>
 #include <boost/beast/http/read.hpp>
-#include <boost/beast/http/string_body.hpp>
 #include <boost/beast/http/write.hpp>
+#include <boost/beast/websocket/rfc6455.hpp>
+
+#include "static_files.hpp"
+#include "tumble/protocol/io/endpoint.hpp"
+#include "websocket_link.hpp"
 
 namespace tumble::server {
 namespace {
 
 namespace http = boost::beast::http;
-using HttpRequest = http::request<http::string_body>;
 using HttpResponse = http::response<http::string_body>;
 
 constexpr std::uint32_t max_http_header_bytes = 16 << 10;
@@ -22,54 +25,129 @@ constexpr std::uint64_t max_http_body_bytes = 16 << 10;
 /// For one request and its response.
 constexpr std::chrono::seconds http_timeout(10);
 
+/// The viewer loads nothing from elsewhere, and no other page may frame it to borrow its user's clicks.
+constexpr const char* viewer_policy =
+    "default-src 'self'; base-uri 'none'; form-action 'none'; frame-ancestors 'none'; object-src 'none'";
+
 HttpResponse text_response(http::status status, std::string text) {
     HttpResponse response(status, 11, std::move(text));
     response.set(http::field::content_type, "text/plain; charset=utf-8");
-    response.prepare_payload();
     return response;
 }
 
-HttpResponse route(const HttpRequest& request) {
-    const auto path = request.target().substr(0, request.target().find('?'));
-    if (path != "/healthz") return text_response(http::status::not_found, "not found\n");
-    if (request.method() == http::verb::get || request.method() == http::verb::head) {
-        return text_response(http::status::ok, "ok\n");
+HttpResponse forbidden(const Error& error) { return text_response(http::status::forbidden, error.message + '\n'); }
+
+HttpResponse file_response(const StaticFile& file, const HttpRequest& request) {
+    HttpResponse response(http::status::not_modified, 11);
+    response.set(http::field::etag, file.etag);
+    response.set(http::field::cache_control, "no-cache");
+    response.set(http::field::vary, "Accept-Encoding");
+    response.set("Content-Security-Policy", viewer_policy);
+    if (request[http::field::if_none_match] == file.etag) return response;
+
+    const bool gzip = http::ext_list(request[http::field::accept_encoding]).exists("gzip");
+    response.result(http::status::ok);
+    response.set(http::field::content_type, file.type);
+    if (gzip) response.set(http::field::content_encoding, "gzip");
+    response.body() = gzip ? file.gzipped : file.bytes;
+    return response;
+}
+
+HttpResponse route(const HttpRequest& request, const WebAccess& access) {
+    const std::string_view path = request.target().substr(0, request.target().find('?'));
+    const auto file = std::ranges::find(viewer_files(), path, &StaticFile::path);
+    if (path != "/healthz" && file == viewer_files().end()) {
+        return text_response(http::status::not_found,
+                             path == "/" ? "this server was built without the viewer\n" : "not found\n");
     }
-    HttpResponse refusal = text_response(http::status::method_not_allowed, "use GET\n");
-    refusal.set(http::field::allow, "GET, HEAD");
-    return refusal;
+    if (request.method() != http::verb::get && request.method() != http::verb::head) {
+        HttpResponse refusal = text_response(http::status::method_not_allowed, "use GET\n");
+        refusal.set(http::field::allow, "GET, HEAD");
+        return refusal;
+    }
+    if (path == "/healthz") return text_response(http::status::ok, "ok\n");
+    // A page is not told why its WebSocket was refused, so its user hears it here.
+    const Result<void> allowed = access.check_host(request[http::field::host]);
+    return allowed ? file_response(*file, request) : forbidden(allowed.error());
 }
 
 class HttpSession : public std::enable_shared_from_this<HttpSession> {
 public:
-    explicit HttpSession(tcp::socket socket) : socket_(std::move(socket)), deadline_(socket_.get_executor()) {}
+    HttpSession(tcp::socket socket, const netcode::Address& remote, const WebContext& context)
+        : stream_(std::make_unique<WebStream>(std::move(socket))),
+          deadline_(stream_->get_executor()),
+          context_(context),
+          remote_(remote),
+          visitors_(context.visitors) {
+        visitors_->add(remote_);
+    }
 
-    void read() {
-        deadline_.expires_after(http_timeout);
-        deadline_.async_wait([session = weak_from_this()](error_code error) {
-            if (const auto self = session.lock(); self && !error) error = self->socket_.close(error);
-        });
-        parser_.emplace();
-        parser_->header_limit(max_http_header_bytes);
-        parser_->body_limit(max_http_body_bytes);
-        http::async_read(socket_, buffer_, *parser_, [self = shared_from_this()](const error_code& error, std::size_t) {
-            if (error != http::error::end_of_stream) self->respond(error);
+    ~HttpSession() { visitors_->remove(remote_); }
+    HttpSession(const HttpSession&) = delete;
+    HttpSession& operator=(const HttpSession&) = delete;
+
+    void start() {
+        set_deadline();
+        stream_->open(context_.security.tls, [self = shared_from_this()](const error_code& error) {
+            if (!error) self->read();
         });
     }
 
 private:
-    void respond(const error_code& problem) {
-        const HttpRequest& request = parser_->get();
-        response_ = problem ? text_response(http::status::bad_request, problem.message() + '\n') : route(request);
-        response_.keep_alive(!problem && request.keep_alive());
-        if (request.method() == http::verb::head) response_.body().clear();
-        http::async_write(socket_, response_, [self = shared_from_this()](const error_code& error, std::size_t) {
-            if (!error && self->response_.keep_alive()) self->read();
+    void set_deadline() {
+        deadline_.expires_after(http_timeout);
+        deadline_.async_wait([session = weak_from_this()](const error_code& cancelled) {
+            if (const auto self = session.lock(); self && self->stream_ && !cancelled) self->stream_->close();
         });
     }
 
-    tcp::socket socket_;
+    void read() {
+        parser_.emplace();
+        parser_->header_limit(max_http_header_bytes);
+        parser_->body_limit(max_http_body_bytes);
+        http::async_read(*stream_, buffer_, *parser_,
+                         [self = shared_from_this()](const error_code& error, std::size_t) {
+                             if (error != http::error::end_of_stream) self->take(error);
+                         });
+    }
+
+    void take(const error_code& problem) {
+        const HttpRequest& request = parser_->get();
+        if (problem) {
+            respond(text_response(http::status::bad_request, problem.message() + '\n'), false);
+        } else if (boost::beast::websocket::is_upgrade(request)) {
+            upgrade(request);
+        } else {
+            respond(route(request, context_.access), request.keep_alive());
+        }
+    }
+
+    void upgrade(const HttpRequest& request) {
+        const std::string_view host = request[http::field::host];
+        const Result<void> allowed = context_.access.check_host(host).and_then(
+            [&] { return context_.access.check_origin(request[http::field::origin], host, stream_->encrypted()); });
+        allowed ? serve_websocket(std::move(stream_), request, context_) : respond(forbidden(allowed.error()), false);
+    }
+
+    void respond(HttpResponse response, bool keep_alive) {
+        response_ = std::move(response);
+        response_.set("X-Content-Type-Options", "nosniff");
+        response_.keep_alive(keep_alive);
+        if (response_.result() != http::status::not_modified) response_.prepare_payload();
+        if (parser_->get().method() == http::verb::head) response_.body().clear();
+        http::async_write(*stream_, response_, [self = shared_from_this()](const error_code& error, std::size_t) {
+            if (error || !self->response_.keep_alive()) return;
+            self->response_ = {};
+            self->set_deadline();
+            self->read();
+        });
+    }
+
+    std::unique_ptr<WebStream> stream_;  ///< Null once it is a WebSocket.
     asio::steady_timer deadline_;
+    const WebContext& context_;
+    netcode::Address remote_;
+    std::shared_ptr<AddressCount> visitors_;
     boost::beast::flat_buffer buffer_;
     std::optional<http::request_parser<http::string_body>> parser_;
     HttpResponse response_;
@@ -77,6 +155,11 @@ private:
 
 }  // namespace
 
-void serve_http(tcp::socket socket) { std::make_shared<HttpSession>(std::move(socket))->read(); }
+void serve_http(tcp::socket socket, const WebContext& context) {
+    error_code error;
+    const netcode::Address remote = netcode::to_address(socket.remote_endpoint(error));
+    if (error || !(context.visitors->has_room(remote) || context.security.proxies.contains(remote))) return;
+    std::make_shared<HttpSession>(std::move(socket), remote, context)->start();
+}
 
 }  // namespace tumble::server

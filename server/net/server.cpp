@@ -54,6 +54,11 @@ public:
           security_(security),
           log_(std::move(log)),
           host_(with_keys(settings, security), *this),
+          web_{host_,
+               {sockets.origins, sockets.hosts, security.keys.empty()},
+               security_.streams,
+               settings.limits.message_bytes,
+               std::make_shared<AddressCount>(settings.limits.clients_per_address)},
           workers_(step_threads(sockets)),
           pool_(static_cast<std::size_t>(step_threads(sockets))) {}
 
@@ -151,9 +156,10 @@ private:
     asio::steady_timer timer_{io_};
     Time give_up_ = Time::max();
     Host host_;
+    WebContext web_;
     UdpPort udp_{io_};
     Acceptor tcp_{io_, [this](tcp::socket socket) { serve_tcp(std::move(socket), host_, security_.streams); }};
-    Acceptor http_{io_, serve_http};
+    Acceptor http_{io_, [this](tcp::socket socket) { serve_http(std::move(socket), web_); }};
     physics::Workers workers_;
     StepPool pool_;  ///< Last, so that its work ends before anything that it uses.
 };

@@ -7,9 +7,6 @@
 namespace tumble::server {
 namespace {
 
-/// The kernel takes no more once this much is unsent, so a slow reader is skipped instead of fed stale snapshots.
-constexpr int max_unsent_bytes = 64 << 10;
-
 /// Closing with input unread resets the connection, which can destroy the goodbye. So the client gets to close first.
 constexpr Duration tcp_linger = std::chrono::seconds(2);
 
@@ -28,7 +25,7 @@ public:
         error_code error;
         remote_ = netcode::to_address(socket_.remote_endpoint(error));
         if (error || socket_.non_blocking(true, error)) return;
-        setsockopt(socket_.native_handle(), IPPROTO_TCP, TCP_NOTSENT_LOWAT, &max_unsent_bytes, sizeof max_unsent_bytes);
+        limit_unsent_bytes(socket_);
         proxied_ = security_.proxies.contains(remote_);
         proxied_ ? release_after(proxy_header_timeout) : open(remote_);
         read();
@@ -157,6 +154,11 @@ private:
 };
 
 }  // namespace
+
+void limit_unsent_bytes(tcp::socket& socket) {
+    constexpr int most = 64 << 10;
+    setsockopt(socket.native_handle(), IPPROTO_TCP, TCP_NOTSENT_LOWAT, &most, sizeof most);
+}
 
 void serve_tcp(tcp::socket socket, Host& host, const StreamSecurity& security) {
     std::make_shared<TcpLink>(std::move(socket), host, security)->start();

@@ -76,6 +76,8 @@ std::vector<ConfigKey> keys_of(Config& config) {
         {"tls.certificate", &config.server.tls_certificate},
         {"tls.key", &config.server.tls_key},
         {"proxies", &config.server.proxies},
+        {"web.origins", &config.server.origins},
+        {"web.hosts", &config.server.hosts},
         {"scene", &config.scene},
         {"snapshot_rate", &config.host.snapshot_rate, 1, 1000},
         {"log.level", &config.log_level},

@@ -72,11 +72,4 @@ Result<Scene> load_scene(const std::filesystem::path& file) {
     return scene;
 }
 
-Scene demo_scene() {
-    constexpr std::string_view text =
-#include "demo_scene.inc"
-        ;
-    return parse_scene(text).value();
-}
-
 }  // namespace tumble::server

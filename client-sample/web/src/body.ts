@@ -1,0 +1,108 @@
+import type { Received } from "./wire/messages.js";
+
+export type Vec3 = Received.Vec3;
+export type Quat = Received.Quat;
+
+export interface Pose {
+  /** Of the body's origin. */
+  position: Vec3;
+  rotation: Quat;
+}
+
+export interface BodyState extends Pose {
+  tick: number;
+  /** Of its centre of mass. */
+  velocity: Vec3;
+  angular_velocity: Vec3;
+  asleep: boolean;
+  /** It is a character that stands on something. */
+  grounded: boolean;
+}
+
+/** A body in a replica. Its `shape` is undefined while a large one is still on its way. */
+export interface Body extends Readonly<Received.BodyInfo> {
+  /** The newest that has arrived. */
+  readonly state: BodyState;
+  /** As of the last Replica.interpolate(), which overwrites it. */
+  readonly drawn: Pose;
+}
+
+/** Covers the longest delay at 60 snapshots a second. */
+const maxHistory = 32;
+const maxCoastSeconds = 0.1;
+
+function isAtRest({ asleep, velocity: v, angular_velocity: w }: BodyState): boolean {
+  return asleep || !(v[0] || v[1] || v[2] || w[0] || w[1] || w[2]);
+}
+
+/** The rotation takes the shorter arc, at a steady rate. */
+function blend(a: Pose, b: Pose, t: number, out: Pose): void {
+  for (let i = 0; i < 3; i++) out.position[i] = a.position[i] + (b.position[i] - a.position[i]) * t;
+  const p = a.rotation;
+  const q = b.rotation;
+  const cosine = p[0] * q[0] + p[1] * q[1] + p[2] * q[2] + p[3] * q[3];
+  const angle = Math.acos(Math.min(Math.abs(cosine), 1));
+  const sine = Math.sin(angle);
+  const u = sine < 1e-3 ? 1 - t : Math.sin((1 - t) * angle) / sine;
+  const v = (sine < 1e-3 ? t : Math.sin(t * angle) / sine) * (cosine < 0 ? -1 : 1);
+  for (let i = 0; i < 4; i++) out.rotation[i] = u * p[i] + v * q[i];
+}
+
+/** Gives a state the mean velocities since the one before. The turn is taken to be small. */
+export function estimateRates(state: BodyState, before: BodyState, tickRate: number): void {
+  const rate = tickRate / (state.tick - before.tick);
+  const p = before.rotation;
+  const q = state.rotation;
+  const sign = p[0] * q[0] + p[1] * q[1] + p[2] * q[2] + p[3] * q[3] < 0 ? -1 : 1;
+  for (let i = 0; i < 3; i++) {
+    const j = (i + 1) % 3;
+    const k = (i + 2) % 3;
+    state.velocity[i] = (state.position[i] - before.position[i]) * rate;
+    state.angular_velocity[i] = 2 * sign * rate * (p[3] * q[i] - q[3] * p[i] + p[j] * q[k] - p[k] * q[j]);
+  }
+}
+
+/** A body with its recent states. */
+export class Track {
+  readonly body: { -readonly [Key in keyof Body]: Body[Key] };
+  /** What the server's checksum counts for the newest state. */
+  checksum = 0;
+  private readonly history: BodyState[];
+
+  constructor(info: Received.BodyInfo, state: BodyState) {
+    const drawn: Pose = { position: [...state.position], rotation: [...state.rotation] };
+    this.body = { shape: undefined, ...info, state, drawn };
+    this.history = [state];
+  }
+
+  /** `interval` is the ticks from one snapshot to the next. */
+  update(state: BodyState, interval: number): void {
+    const before = this.body.state;
+    // Nothing is sent of a body at rest, so it lay there until about the snapshot before this one.
+    if (before.tick + interval < state.tick && isAtRest(before)) {
+      this.history.push({ ...before, tick: state.tick - interval });
+    }
+    this.history.push(state);
+    while (this.history.length > maxHistory) this.history.shift();
+    this.body.state = state;
+  }
+
+  /** Sets the drawn pose. Returns whether a later tick would change it, with no further state. */
+  draw(tick: number, tickRate: number): boolean {
+    const { history } = this;
+    const { state, drawn } = this.body;
+    if (tick >= state.tick) {
+      // Its turn may have been put off to keep to a budget.
+      const seconds = isAtRest(state) ? Infinity : (tick - state.tick) / tickRate;
+      const coasted = seconds === Infinity ? 0 : Math.min(seconds, maxCoastSeconds);
+      blend(state, state, 0, drawn);
+      for (let i = 0; i < 3; i++) drawn.position[i] += state.velocity[i] * coasted;
+      return seconds < maxCoastSeconds;
+    }
+    while (history.length > 1 && history[1].tick <= tick) history.shift();
+    const from = history[0];
+    const to = tick > from.tick ? history[1] : from;
+    blend(from, to, to === from ? 0 : (tick - from.tick) / (to.tick - from.tick), drawn);
+    return true;
+  }
+}

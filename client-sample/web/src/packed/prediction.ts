@@ -1,0 +1,120 @@
+import type { Quat, Vec3 } from "../body.js";
+import { blankState, complete, maxPosition, maxRate, type Format, type PackedState } from "./state.js";
+
+const unit = 2 ** 20;
+const { floor } = Math;
+
+function clamp(value: number, limit: number): number {
+  return (value < -limit ? -limit : value > limit ? limit : value) | 0;
+}
+
+/** To the nearest, with halves going up. */
+function divided(value: number, divisor: number): number {
+  return floor((value + divisor / 2) / divisor);
+}
+
+function squareOf(v: Quat): number {
+  return floor((v[0] * v[0] + v[1] * v[1] + v[2] * v[2]) / unit);
+}
+
+/** One step of the series for sine or cosine. */
+function term(square: number, inner: number, divisor: number): number {
+  return unit - floor(floor((square * inner) / unit) / divisor);
+}
+
+function multiply(a: Quat, b: Quat, out: Quat): void {
+  out[0] = a[3] * b[0] + a[0] * b[3] + a[1] * b[2] - a[2] * b[1];
+  out[1] = a[3] * b[1] - a[0] * b[2] + a[1] * b[3] + a[2] * b[0];
+  out[2] = a[3] * b[2] + a[0] * b[1] - a[1] * b[0] + a[2] * b[3];
+  out[3] = a[3] * b[3] - a[0] * b[0] - a[1] * b[1] - a[2] * b[2];
+}
+
+/**
+ * Where a body will be if it goes on as it did between two states. Until from() it predicts zeros. One object serves
+ * for body after body, and each triple that it returns lasts until the next.
+ */
+export class Prediction {
+  private base = blankState(0n);
+  private older = this.base;
+  private age = 0;
+  private gap = 0;
+  /** age / gap, in 2^-16. */
+  private ratio = 0;
+  private readonly triple: Vec3 = [0, 0, 0];
+  private readonly turn: Quat = [0, 0, 0, 1];
+  /** In 2^-24 of a component's step. */
+  private readonly quaternion: Quat = [0, 0, 0, 1];
+
+  constructor(private readonly format: Format) {}
+
+  /** `base` is `age` ticks old, and `older` is from `gap` ticks before that. */
+  from(base: PackedState, age: number, older: PackedState, gap: number): void {
+    this.base = base;
+    this.older = older;
+    this.age = age;
+    this.gap = gap;
+    this.ratio = gap > 0 ? floor((age * 65536) / gap) : 0;
+    const whole = this.whole(base);
+    const inverse = this.whole(older);
+    for (let i = 0; i < 3; i++) inverse[i] = -inverse[i];
+    multiply(whole, inverse, this.turn);
+    this.stretchTurn();
+    multiply(this.turn, whole, this.quaternion);
+  }
+
+  /** `falling` is 1 or 0. */
+  position(falling: number): Vec3 {
+    const { base, older, age, triple } = this;
+    for (let i = 0; i < 3; i++) {
+      const drift = (base.position[i] - older.position[i]) * this.ratio;
+      const fall = falling * this.format.fall[i] * age * (age + this.gap);
+      triple[i] = clamp(base.position[i] + divided(drift + fall, 65536), maxPosition);
+    }
+    return triple;
+  }
+
+  velocity(falling: number): Vec3 {
+    for (let i = 0; i < 3; i++) {
+      this.triple[i] = clamp(this.base.velocity[i] + divided(falling * this.format.fall[i] * this.age, 4096), maxRate);
+    }
+    return this.triple;
+  }
+
+  /** The quaternion's largest component: the first, of equals. */
+  get largest(): number {
+    const q = this.quaternion;
+    let largest = 0;
+    for (let i = 1; i < 4; i++) if (Math.abs(q[i]) > Math.abs(q[largest])) largest = i;
+    return largest;
+  }
+
+  /** The components other than `largest`, with that one made positive. */
+  rotation(largest: number): Vec3 {
+    const sign = this.quaternion[largest] < 0 ? -1 : 1;
+    for (let i = 0; i < 3; i++) {
+      const component = sign * this.quaternion[i < largest ? i : i + 1];
+      this.triple[i] = clamp(divided(component, 2 ** 24), this.format.maxComponent);
+    }
+    return this.triple;
+  }
+
+  /** In sixteenths of a component's step. */
+  private whole(state: PackedState): Quat {
+    const quaternion = complete(state, 16, 512 * this.format.maxComponent * this.format.maxComponent);
+    quaternion[state.largest] = floor(quaternion[state.largest]);
+    return quaternion;
+  }
+
+  /** Multiplies the turn's angle by the ratio, and leaves it in 2^-20. */
+  private stretchTurn(): void {
+    const { turn, ratio } = this;
+    const scale = floor(2 ** 40 / (this.format.maxComponent * this.format.maxComponent)) * (turn[3] < 0 ? -1 : 1);
+    for (let i = 0; i < 3; i++) turn[i] = floor((turn[i] * scale) / 2 ** 29);
+    const arcsine = unit + floor(squareOf(turn) / 6);
+    for (let i = 0; i < 3; i++) turn[i] = clamp(floor((floor((turn[i] * arcsine) / unit) * ratio) / 65536), 1.5 * unit);
+    const square = squareOf(turn);
+    const sine = term(square, term(square, term(square, unit, 42), 20), 6);
+    for (let i = 0; i < 3; i++) turn[i] = floor((turn[i] * sine) / unit);
+    turn[3] = term(square, term(square, term(square, unit, 30), 12), 2);
+  }
+}

@@ -1,0 +1,235 @@
+import { estimateRates, Track, type Body, type BodyState } from "./body.js";
+import { Clock } from "./clock.js";
+import { Emitter } from "./emitter.js";
+import { checksumOf, Format } from "./packed/state.js";
+import { Unpacker } from "./packed/unpacker.js";
+import { Shapes } from "./shapes.js";
+import type { Received } from "./wire/messages.js";
+
+/** `bodies` are `a` and `b`, even if they have gone since. One that is out of view is undefined. */
+export type WorldEvent = Received.Event & { bodies: [a?: Body, b?: Body] };
+
+export type ReplicaEvents = {
+  /** A body is new, or has come into view. */
+  added: [body: Body];
+  removed: [body: Body, why: "despawned" | "out_of_view"];
+  /** Told when its tick is drawn, or would be. */
+  event: [event: WorldEvent];
+  /** Every part of a snapshot is in. */
+  snapshot: [tick: number];
+  /** `paused` or `speed` has changed. */
+  status: [];
+};
+
+/** What a client knows of the world that it has joined. */
+export interface Replica extends Pick<Emitter<ReplicaEvents>, "on"> {
+  /** As of joining. */
+  readonly info: Received.WorldInfo;
+  readonly settings: Received.WorldSettings;
+  readonly bodies: ReadonlyMap<bigint, Body>;
+  readonly joints: ReadonlyMap<bigint, Received.JointInfo>;
+  /** The newest that has arrived. */
+  readonly tick: number;
+  readonly paused: boolean;
+  /** How fast its time passes when it is not paused. Below 1, it is overloaded. */
+  readonly speed: number;
+  /** How often packed states were compared with the server's checksums, and how often they differed. */
+  readonly checks: { readonly made: number; readonly failed: number };
+  /** Contacts that the server left out to keep to the budget. */
+  readonly skippedContacts: number;
+  find(name: string): Body | undefined;
+  /**
+   * Sets each body's `drawn` pose for a time of performance.now(), a little behind the snapshots. Returns whether
+   * there is anything new to draw.
+   */
+  interpolate(now?: number): boolean;
+}
+
+function fromPlain(plain: Received.PlainState, tick: number): BodyState {
+  return {
+    tick,
+    position: [plain.x, plain.y, plain.z],
+    rotation: [plain.qx, plain.qy, plain.qz, plain.qw],
+    velocity: [plain.vx, plain.vy, plain.vz],
+    angular_velocity: [plain.wx, plain.wy, plain.wz],
+    asleep: plain.asleep,
+    grounded: plain.grounded,
+  };
+}
+
+/** Keeps a replica from the messages of a stream, which come in order. Throws at a malformed one. */
+export class Follower extends Emitter<ReplicaEvents> implements Replica {
+  readonly info: Received.WorldInfo;
+  readonly settings: Received.WorldSettings;
+  readonly bodies = new Map<bigint, Body>();
+  readonly joints = new Map<bigint, Received.JointInfo>();
+  readonly checks = { made: 0, failed: 0 };
+  tick: number;
+  paused: boolean;
+  speed: number;
+  skippedContacts = 0;
+
+  /** Of those that were in view on joining. */
+  private bodiesToCome: number;
+  private readonly tracks = new Map<bigint, Track>();
+  /** Those whose drawn pose is yet to settle. */
+  private readonly restless = new Set<Track>();
+  private readonly shapes = new Shapes();
+  private readonly events: WorldEvent[] = [];
+  private readonly clock: Clock;
+  private readonly unpacker?: Unpacker;
+  /** Ticks from one snapshot to the next. */
+  private readonly interval: number;
+  private snapshot = { tick: -1, partsToCome: 0, checksum: undefined as number | undefined };
+  private checksum = 0;
+  private drawnTick = NaN;
+  private changed = true;
+
+  constructor(joined: Received.Joined, now: number) {
+    super();
+    this.info = joined.world!;
+    this.settings = this.info.settings!;
+    this.tick = this.info.tick;
+    this.paused = this.info.paused;
+    this.speed = this.info.speed;
+    this.bodiesToCome = joined.in_view;
+    this.clock = new Clock(this.settings.tick_rate, this.info.snapshot_rate, this.tick, now);
+    this.interval = Math.ceil(this.settings.tick_rate / this.info.snapshot_rate);
+    if (joined.packed) this.unpacker = new Unpacker(new Format(joined, this.settings));
+  }
+
+  /** Whether every body has come, with its shape. */
+  get whole(): boolean {
+    return this.bodiesToCome === 0 && [...this.bodies.values()].every((body) => body.shape);
+  }
+
+  find(name: string): Body | undefined {
+    for (const body of this.bodies.values()) if (body.name === name) return body;
+    return undefined;
+  }
+
+  interpolate(now = performance.now()): boolean {
+    const tick = this.clock.tickToDraw(now);
+    const changed = this.changed || (tick !== this.drawnTick && this.restless.size > 0);
+    this.changed = false;
+    this.drawnTick = tick;
+    for (const track of this.restless) if (!track.draw(tick, this.settings.tick_rate)) this.restless.delete(track);
+    this.tellEvents(now);
+    return changed;
+  }
+
+  /** With Infinity it tells all that are waiting. */
+  tellEvents(now: number): void {
+    const tick = this.clock.tickToDraw(now);
+    const early = this.events.findIndex((event) => event.tick > tick);
+    for (const event of this.events.splice(0, early < 0 ? Infinity : early)) this.emit("event", event);
+  }
+
+  takeChanges(changes: Received.Changes, now: number): void {
+    for (const piece of changes.shapes) this.shapes.take(piece);
+    const added = this.spawn(changes);
+    for (const joint of changes.joints_added) this.joints.set(joint.id, joint);
+    for (const body of added) this.emit("added", body);
+    for (const event of changes.events) {
+      const bodies: WorldEvent["bodies"] = [this.bodies.get(event.a), this.bodies.get(event.b)];
+      this.events.push(Object.assign(event, { bodies }));
+    }
+    for (const id of changes.joints_removed) this.joints.delete(id);
+    for (const id of changes.despawned) this.remove(id, "despawned");
+    for (const id of changes.left) this.remove(id, "out_of_view");
+    if (changes.released.length > 0) this.release(new Set(changes.released));
+    this.skippedContacts += changes.skipped_contacts;
+    this.changed = true;
+    this.advance(changes.tick, now);
+  }
+
+  takeSnapshot(part: Received.Snapshot, now: number): void {
+    if (part.tick !== this.snapshot.tick || this.snapshot.partsToCome <= 0) {
+      this.snapshot = { tick: part.tick, partsToCome: part.parts, checksum: part.checksum };
+    }
+    for (const plain of part.states) this.update(this.tracks.get(plain.id), fromPlain(plain, part.tick), 0);
+    if (this.unpacker && part.packed.length > 0) this.unpack(this.unpacker, part);
+    this.advance(part.tick, now);
+    // A paused world's have no parts, and so are never whole.
+    if (--this.snapshot.partsToCome !== 0) return;
+    if (this.unpacker && this.snapshot.checksum !== undefined) this.check(this.checksum, this.snapshot.checksum);
+    this.emit("snapshot", part.tick);
+  }
+
+  takeStatus({ paused, speed }: Received.WorldStatus): void {
+    this.paused = paused;
+    this.speed = speed;
+    this.emit("status");
+  }
+
+  private advance(tick: number, now: number): void {
+    this.tick = Math.max(this.tick, tick);
+    this.clock.observe(tick, now);
+    this.tellEvents(now);
+  }
+
+  private spawn({ spawned, states, packed, shape_ids: shapeIds, tick }: Received.Changes): Body[] {
+    const { unpacker } = this;
+    const unpacked = unpacker?.readSpawned(packed, spawned.map((info) => info.id)) ?? [];
+    this.bodiesToCome = Math.max(this.bodiesToCome - spawned.length, 0);
+    return spawned.map((info, i) => {
+      const track = new Track(info, unpacker?.format.restore(unpacked[i], tick) ?? fromPlain(states[i], tick));
+      if (unpacker) this.setChecksum(track, checksumOf(unpacked[i]));
+      this.shapes.give(shapeIds[i], track);
+      this.tracks.set(info.id, track);
+      this.bodies.set(info.id, track.body);
+      return track.body;
+    });
+  }
+
+  private remove(id: bigint, why: ReplicaEvents["removed"][1]): void {
+    const track = this.tracks.get(id);
+    if (!track) return;
+    this.setChecksum(track, 0);
+    this.tracks.delete(id);
+    this.bodies.delete(id);
+    this.restless.delete(track);
+    this.emit("removed", track.body, why);
+  }
+
+  private release(ids: Set<bigint>): void {
+    for (const id of ids) {
+      const track = this.tracks.get(id);
+      if (track) track.body.owner = 0n;
+    }
+    for (const joint of this.joints.values()) if (ids.has(joint.a)) joint.owner = 0n;
+  }
+
+  private unpack(unpacker: Unpacker, part: Received.Snapshot): void {
+    const { format } = unpacker;
+    let sum = 0;
+    for (const packed of unpacker.readChunks(part.packed, part.tick)) {
+      const track = this.tracks.get(packed.id);
+      const state = format.restore(packed, part.tick);
+      const checksum = checksumOf(packed);
+      sum = (sum + checksum) | 0;
+      if (track && !packed.still && !format.velocities) {
+        estimateRates(state, track.body.state, this.settings.tick_rate);
+      }
+      this.update(track, state, checksum);
+    }
+    this.check(sum, part.packed_sum);
+  }
+
+  private update(track: Track | undefined, state: BodyState, checksum: number): void {
+    if (!track || state.tick <= track.body.state.tick) return;
+    track.update(state, this.interval);
+    this.setChecksum(track, checksum);
+    this.restless.add(track);
+  }
+
+  private setChecksum(track: Track, checksum: number): void {
+    this.checksum = (this.checksum - track.checksum + checksum) | 0;
+    track.checksum = checksum;
+  }
+
+  private check(ours: number, theirs: number): void {
+    this.checks.made++;
+    if (ours >>> 0 !== theirs) this.checks.failed++;
+  }
+}

@@ -1,0 +1,29 @@
+import { once } from "node:events";
+import { connect, createServer } from "node:net";
+
+/** A TCP relay to a server's HTTP port, whose links a test can break. */
+export async function startRelay(t, server) {
+  const links = [];
+  const listener = createServer({ noDelay: true }, (client) => {
+    const upstream = connect({ port: server.httpPort, host: "127.0.0.1", noDelay: true });
+    const link = {
+      /** Which way bytes pass. The others are lost. */
+      up: true,
+      down: true,
+      upstream,
+      cut: () => [client, upstream].forEach((socket) => socket.destroy()),
+    };
+    client.on("data", (bytes) => link.up && upstream.write(bytes));
+    upstream.on("data", (bytes) => link.down && client.write(bytes));
+    client.on("close", () => link.up && upstream.end());
+    upstream.on("close", () => link.down && client.end());
+    for (const socket of [client, upstream]) socket.on("error", () => socket.destroy());
+    links.push(link);
+  });
+  await once(listener.listen(0, "127.0.0.1"), "listening");
+  t.after(() => {
+    links.forEach((link) => link.cut());
+    listener.close();
+  });
+  return { url: `ws://127.0.0.1:${listener.address().port}`, links };
+}

@@ -1,0 +1,26 @@
+#include "web_stream.hpp"
+
+namespace tumble::server {
+
+void WebStream::open(const TlsContext& context, std::function<void(const error_code&)> done) {
+    auto peeked = [this, context, done = std::move(done)](const error_code& error, std::size_t) {
+        SSL* ssl = !error && context && first_byte_ == tls_first_byte ? SSL_new(context.get()) : nullptr;
+        ssl == nullptr ? done(error) : tls_.emplace(socket_, ssl).async_handshake(asio::ssl::stream_base::server, done);
+    };
+    socket_.async_receive(asio::buffer(&first_byte_, 1), tcp::socket::message_peek, std::move(peeked));
+}
+
+void WebStream::close() {
+    error_code ignored;
+    ignored = socket_.close(ignored);
+}
+
+void WebStream::read(const Pieces<asio::mutable_buffer>& pieces, Done done) {
+    tls_ ? tls_->async_read_some(pieces, std::move(done)) : socket_.async_read_some(pieces, std::move(done));
+}
+
+void WebStream::write(const Pieces<asio::const_buffer>& pieces, Done done) {
+    tls_ ? tls_->async_write_some(pieces, std::move(done)) : socket_.async_write_some(pieces, std::move(done));
+}
+
+}  // namespace tumble::server

@@ -1,0 +1,74 @@
+#pragma once
+
+#include <array>
+#include <memory>
+#include <optional>
+
+#include <boost/asio/ssl/stream.hpp>
+
+#include "acceptor.hpp"
+#include "tumble/protocol/io/tls.hpp"
+
+namespace tumble::server {
+
+/// A connection to the HTTP port, with or without TLS. It is one type, so that Beast is compiled once for both.
+class WebStream {
+public:
+    using executor_type = tcp::socket::executor_type;  // NOLINT(readability-identifier-naming): Asio's name
+    using Done = std::function<void(const error_code&, std::size_t)>;
+
+    explicit WebStream(tcp::socket socket) : socket_(std::move(socket)) {}
+    WebStream(const WebStream&) = delete;
+    WebStream& operator=(const WebStream&) = delete;
+
+    /// Waits for the first byte. If that starts TLS, and there is a `context`, it shakes hands.
+    void open(const TlsContext& context, std::function<void(const error_code&)> done);
+
+    [[nodiscard]] bool encrypted() const { return tls_.has_value(); }
+    tcp::socket& socket() { return socket_; }
+    executor_type get_executor() { return socket_.get_executor(); }
+
+    /// Ends every operation that is under way.
+    void close();
+
+    template <class Buffers, class Handler>
+    void async_read_some(const Buffers& buffers, Handler&& handler) {
+        read(gather<asio::mutable_buffer>(buffers), share(std::forward<Handler>(handler)));
+    }
+
+    template <class Buffers, class Handler>
+    void async_write_some(const Buffers& buffers, Handler&& handler) {
+        write(gather<asio::const_buffer>(buffers), share(std::forward<Handler>(handler)));
+    }
+
+private:
+    template <class Buffer>
+    using Pieces = std::array<Buffer, 16>;
+
+    /// The first few, which is all that "some" promises.
+    template <class Buffer, class Buffers>
+    static Pieces<Buffer> gather(const Buffers& buffers) {
+        Pieces<Buffer> pieces;
+        auto next = asio::buffer_sequence_begin(buffers);
+        for (std::size_t i = 0; i < pieces.size() && next != asio::buffer_sequence_end(buffers); ++next) {
+            pieces[i++] = *next;
+        }
+        return pieces;
+    }
+
+    /// Beast's handlers cannot be copied.
+    template <class Handler>
+    static Done share(Handler&& handler) {
+        return [shared = std::make_shared<std::decay_t<Handler>>(std::forward<Handler>(handler))](
+                   const error_code& error, std::size_t size) { (*shared)(error, size); };
+    }
+
+    void read(const Pieces<asio::mutable_buffer>& pieces, Done done);
+    void write(const Pieces<asio::const_buffer>& pieces, Done done);
+
+    tcp::socket socket_;
+    std::optional<asio::ssl::stream<tcp::socket&>> tls_;
+    std::uint8_t first_byte_ = 0;
+};
+
+}  // namespace tumble::server

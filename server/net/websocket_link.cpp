@@ -1,0 +1,183 @@
+#include "websocket_link.hpp"
+
+#include <boost/beast/websocket/stream.hpp>
+
+#include "tcp_link.hpp"
+#include "tumble/protocol/channel/bytes.hpp"
+#include "tumble/protocol/io/endpoint.hpp"
+
+namespace tumble::server {
+
+// Beast finds these two by their names.
+
+void beast_close_socket(WebStream& stream) { stream.close(); }
+
+template <class Handler>
+void async_teardown(boost::beast::role_type role, WebStream& stream, Handler&& handler) {
+    boost::beast::websocket::async_teardown(role, stream.socket(), std::forward<Handler>(handler));
+}
+
+namespace {
+
+namespace websocket = boost::beast::websocket;
+
+/// The most that waits here to be framed. The rest stays with the host, which then knows that the client is behind.
+constexpr std::size_t max_unframed_bytes = 64 << 10;
+
+constexpr std::size_t size_prefix_bytes = sizeof(std::uint32_t);
+constexpr std::size_t websocket_read_bytes = 4096;
+
+/// For the answer to the upgrade, and for the last messages and the closing handshake.
+constexpr Duration websocket_patience = std::chrono::seconds(5);
+
+/// A proxy may add a header of its own instead of adding to the client's.
+std::string forwarded_for(const HttpRequest& request) {
+    std::string list;
+    for (auto [field, end] = request.equal_range("X-Forwarded-For"); field != end; ++field) {
+        list.append(list.empty() ? "" : ",").append(field->value());
+    }
+    return list;
+}
+
+/// Turns the host's stream of size-prefixed messages into binary WebSocket messages, and back. Kept alive by its
+/// pending operations.
+class WebSocketLink final : public Link, public std::enable_shared_from_this<WebSocketLink> {
+public:
+    WebSocketLink(std::unique_ptr<WebStream> stream, const WebContext& context)
+        : stream_(std::move(stream)), socket_(*stream_), deadline_(stream_->get_executor()), context_(context) {
+        socket_.binary(true);
+        socket_.auto_fragment(false);
+        socket_.read_message_max(0);  // The host refuses it instead, and says why.
+    }
+
+    void start(const HttpRequest& request) {
+        error_code error;
+        netcode::Address remote = netcode::to_address(stream_->socket().remote_endpoint(error));
+        if (error) return;
+        secure_ = stream_->encrypted() || context_.security.proxies.contains(remote);
+        remote = context_.security.proxies.client_of(remote, forwarded_for(request));
+        limit_unsent_bytes(stream_->socket());
+        give_up_later();
+        socket_.async_accept(request, [this, alive = shared_from_this(), remote](const error_code& refused) {
+            deadline_.cancel();
+            if (refused) return;
+            host_ = &context_.host;
+            host_->stream_opened(*this, remote);
+            read();
+        });
+    }
+
+    std::size_t write(Bytes bytes) override {
+        const std::size_t taken = std::min(bytes.size(), max_unframed_bytes - unframed_.size());
+        unframed_.append(bytes.first(taken));
+        host_waits_ = taken < bytes.size();
+        send_next();
+        return taken;
+    }
+
+    [[nodiscard]] bool secure() const override { return secure_; }
+    void close() override { finish(websocket::close_code::normal); }
+
+private:
+    void read() {
+        const std::size_t held = incoming_.size();
+        incoming_.resize(held + websocket_read_bytes);
+        socket_.async_read_some(asio::buffer(incoming_) + held,
+                                [this, alive = shared_from_this(), held](const error_code& error, std::size_t size) {
+                                    incoming_.resize(held + size);
+                                    if (error) {
+                                        release();
+                                        return;
+                                    }
+                                    take_piece();
+                                    read();
+                                });
+    }
+
+    void take_piece() {
+        if (socket_.got_text() && host_ != nullptr) {
+            std::exchange(host_, nullptr)->stream_closed(*this);
+            finish({websocket::close_code::unknown_data, "send binary messages, each one a FlatBuffer"});
+        }
+        const auto size = static_cast<std::uint32_t>(incoming_.size() - size_prefix_bytes);
+        const bool whole = socket_.is_message_done() || size > context_.max_message_bytes;
+        ByteWriter(incoming_).put(size);
+        // Even a piece shows that the client is there.
+        if (host_ != nullptr) host_->stream_received(*this, whole ? Bytes(incoming_) : Bytes());
+        if (!whole) return;
+        incoming_.resize(size_prefix_bytes);
+        if (incoming_.capacity() > 2 * websocket_read_bytes) incoming_.shrink_to_fit();
+    }
+
+    /// Sends the next message, or as much of it as has come, as one frame.
+    void send_next() {
+        if (sending_) return;
+        if (unsent_of_message_ == 0 && unframed_.size() >= size_prefix_bytes) {
+            unsent_of_message_ = ByteReader(unframed_.items()).get<std::uint32_t>();
+            unframed_.pop(size_prefix_bytes);
+        }
+        const Bytes piece = unframed_.items().first(std::min<std::size_t>(unsent_of_message_, unframed_.size()));
+        if (piece.empty()) {
+            if (farewell_) send_close();
+            return;
+        }
+        frame_.assign(piece.begin(), piece.end());
+        unframed_.pop(frame_.size());
+        unsent_of_message_ -= static_cast<std::uint32_t>(frame_.size());
+        sending_ = true;
+        socket_.async_write_some(unsent_of_message_ == 0, asio::buffer(frame_),
+                                 [this, alive = shared_from_this()](const error_code& error, std::size_t) {
+                                     if (error) return;  // The read finds the cause.
+                                     sending_ = false;
+                                     if (host_ != nullptr && host_waits_) host_->stream_writable(*this);
+                                     send_next();
+                                 });
+    }
+
+    void finish(const websocket::close_reason& farewell) {
+        host_ = nullptr;
+        farewell_ = farewell;
+        give_up_later();
+        send_next();
+    }
+
+    void send_close() {
+        sending_ = true;
+        socket_.async_close(*farewell_, [self = shared_from_this()](const error_code& /*error*/) { self->release(); });
+    }
+
+    void give_up_later() {
+        deadline_.expires_after(websocket_patience);
+        deadline_.async_wait([self = shared_from_this()](const error_code& cancelled) {
+            if (!cancelled) self->release();
+        });
+    }
+
+    void release() {
+        if (host_ != nullptr) std::exchange(host_, nullptr)->stream_closed(*this);
+        stream_->close();
+        deadline_.cancel();
+    }
+
+    std::unique_ptr<WebStream> stream_;
+    websocket::stream<WebStream&, false> socket_;
+    asio::steady_timer deadline_;
+    const WebContext& context_;
+    Host* host_ = nullptr;  ///< While the host knows of this link.
+    std::vector<std::uint8_t> incoming_ = std::vector<std::uint8_t>(size_prefix_bytes);
+    Fifo<std::uint8_t> unframed_;
+    std::vector<std::uint8_t> frame_;
+    std::uint32_t unsent_of_message_ = 0;
+    bool secure_ = false;
+    bool sending_ = false;
+    bool host_waits_ = false;
+    std::optional<websocket::close_reason> farewell_;
+};
+
+}  // namespace
+
+void serve_websocket(std::unique_ptr<WebStream> stream, const HttpRequest& request, const WebContext& context) {
+    std::make_shared<WebSocketLink>(std::move(stream), context)->start(request);
+}
+
+}  // namespace tumble::server
