@@ -26,6 +26,7 @@ public:
     /// To its standard input. No more than a pipe holds.
     void write(std::string_view text) const;
     void signal(int number) const;
+    [[nodiscard]] pid_t pid() const { return pid_; }
 
     /// The next line of standard output, without its end. Throws if there is none.
     std::string read_line();

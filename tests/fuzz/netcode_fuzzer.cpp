@@ -1,0 +1,92 @@
+// A netcode server and a client with a good token. The fuzzer is the network, and also holds the client's key.
+#include "fuzzing.hpp"
+#include "tumble/host/proxies.hpp"
+#include "tumble/protocol/admission/grant.hpp"
+#include "tumble/protocol/netcode/client.hpp"
+#include "tumble/protocol/netcode/server.hpp"
+
+namespace tumble::fuzz {
+namespace {
+
+using namespace netcode;
+
+constexpr UnixTime today = 1'800'000'000;
+constexpr Key private_key{1};
+
+Address place(std::uint16_t port) { return {Address::Family::V4, {192, 0, 2, 1}, port}; }
+
+struct Lobby final : Server::Owner {
+    void transmit(const Address& /*to*/, Bytes datagram) override { wire.write(datagram); }
+    [[nodiscard]] UnixTime unix_time() const override { return today; }
+    [[nodiscard]] bool is_connected(const ChallengeToken& /*identity*/) const override { return false; }
+    [[nodiscard]] bool has_room(const Address& /*from*/, const ChallengeToken& /*who*/) const override { return true; }
+
+    void connected(Server::Slot /*slot*/, const Address& /*from*/, const ChallengeToken& identity) override {
+        require(identity.client_id == 7 && !std::exchange(occupied, true), "only the token's holder gets in, once");
+    }
+
+    void received(Server::Slot /*slot*/, Bytes payload) override {
+        require(occupied && !payload.empty() && payload.size() <= max_payload_size,
+                "payloads are as the standard says");
+    }
+
+    void disconnected(Server::Slot /*slot*/, bool /*timed_out*/) override { occupied = false; }
+
+    Wire wire;
+    bool occupied = false;
+};
+
+/// A packet of any type, sequence and content that passes decryption.
+Buffer sealed_packet(FuzzedDataProvider& input, const Key& key) {
+    PacketBuffer buffer;
+    const auto type = static_cast<PacketType>(input.ConsumeIntegralInRange(1, 6));
+    Buffer data = some_bytes(input, max_payload_size - 1);
+    const std::array<std::size_t, 7> sizes{0, 0, sizeof(ChallengeData), sizeof(ChallengeData), 8, data.size() + 1, 0};
+    data.resize(sizes[static_cast<std::size_t>(type)]);
+    const auto sequence = input.ConsumeIntegral<std::uint64_t>() >> input.ConsumeIntegralInRange(0, 63);
+    const Bytes packet = write_packet(buffer, type, sequence, data, key);
+    return {packet.begin(), packet.end()};
+}
+
+/// What a stream presents instead of packets.
+void read_credentials(FuzzedDataProvider& input, const ConnectToken& token, Gate& gate) {
+    Buffer whole = token.write();
+    for (int times = input.ConsumeIntegralInRange(0, 3); times > 0; --times) spoil(whole, input);
+    static_cast<void>(gate.redeem(whole, place(3), today));
+
+    const Buffer rest = some_bytes(input, sizeof(UserData));
+    UserData data{};
+    std::ranges::copy(rest, data.begin());
+    static_cast<void>(read_grant(data));
+    static_cast<void>(server::read_proxy_header(rest));
+}
+
+}  // namespace
+
+void run(Bytes bytes) {
+    static const ConnectToken token = mint({7, {10, {place(1)}, Key{2}, Key{3}}}, private_key, today, today + 30);
+    FuzzedDataProvider input(bytes.data(), bytes.size());
+    Time now;
+    Lobby lobby;
+    Gate gate({{private_key}, {place(1)}});
+    Server server({.max_clients = 2}, gate, lobby);
+    Wire up;
+    Client client(token, up, now);
+    while (input.remaining_bytes() > 0) {
+        const bool upward = input.ConsumeBool();
+        const int move = input.ConsumeIntegralInRange(0, 5);
+        Buffer packet = move <= 1 ? (upward ? up : lobby.wire).pick(input) : Buffer{};
+        if (move == 1) spoil(packet, input);
+        if (move == 2) packet = some_bytes(input, 1300);
+        if (move == 3) packet = sealed_packet(input, upward ? Key{2} : Key{3});
+        if (move == 4) read_credentials(input, token, gate);
+        if (move == 5) now += std::chrono::milliseconds(20 * input.ConsumeIntegral<std::uint8_t>());
+        PacketBuffer buffer;
+        if (upward) server.receive(place(input.ConsumeIntegralInRange<std::uint16_t>(2, 3)), packet, now);
+        if (!upward) client.receive(buffer, packet, now);
+        server.update(now, {});
+        client.update(now, {});
+    }
+}
+
+}  // namespace tumble::fuzz
