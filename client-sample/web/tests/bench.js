@@ -16,18 +16,22 @@ async function record(terms) {
   return raw.recording;
 }
 
-for (const terms of [{ events: false }, { events: true, velocities: true }]) {
-  const recording = await record(terms);
+function time(recording) {
   const times = [];
   let last;
   const { checks } = replay(recording, (replica, now) => {
     replica.interpolate(now);
-    const time = performance.now();
-    if (last) times.push(time - last);
-    last = time;
+    const end = performance.now();
+    if (last) times.push(end - last);
+    last = end;
   });
-  const mean = times.reduce((sum, time) => sum + time) / times.length;
-  const percentile = (share) => [...times].sort((a, b) => a - b)[Math.floor(share * times.length)];
-  const figures = { mean_ms: mean, p50_ms: percentile(0.5), p99_ms: percentile(0.99) };
-  console.log(JSON.stringify({ ...terms, snapshots: times.length, mismatches: checks.failed, ...figures }));
+  times.sort((a, b) => a - b);
+  const percentile = (share) => times[Math.floor(share * times.length)];
+  const mean = times.reduce((sum, each) => sum + each) / times.length;
+  return { mismatches: checks.failed, mean_ms: mean, p50_ms: percentile(0.5), p99_ms: percentile(0.99) };
+}
+
+for (const terms of [{ events: false }, { events: true, velocities: true }]) {
+  const recording = await record(terms);
+  for (const pass of [1, 2, 3]) console.log(JSON.stringify({ ...terms, pass, ...time(recording) }));
 }
