@@ -117,7 +117,7 @@ bool decode_snapshot(Bytes bytes, Snapshot& part) {
     part.join = table->join();
     part.parts = table->parts();
     part.roster = table->roster();
-    part.checksum = table->checksum() ? std::optional(*table->checksum()) : std::nullopt;
+    part.checksum = table->checksum();
     part.packed_sum = table->packed_sum();
     copy_list(table->states(), part.states);
     copy_list(table->packed(), part.packed);
