@@ -70,7 +70,9 @@ private:
         while (capacity < options_.bots && interrupted_ == 0) {
             const std::uint32_t target = std::min(options_.bots, capacity + std::max(capacity / 4, limit_least_step));
             if (Result<void> started = ramp_up(target); !started) return started;
-            if (!keeps_up() && !keeps_up()) break;
+            bool kept_up = keeps_up();
+            if (!kept_up) kept_up = keeps_up();  // One bad spell may be the machine's.
+            if (!kept_up) break;
             capacity = target;
         }
         report_.capacity = capacity;

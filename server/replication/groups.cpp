@@ -27,7 +27,8 @@ Cube cube_of(const Place& place, double offset = 0) {
     constexpr double last = (1 << 20) - 1;
     Cube cube;
     for (std::size_t i = 0; i < 3; ++i) {
-        cube[i] = static_cast<std::int64_t>(std::clamp((place[i] + offset) / region_side, -last, last) + last + 0.5);
+        const double from_corner = std::clamp((place[i] + offset) / region_side, -last, last) + last + 0.5;
+        cube[i] = static_cast<std::int64_t>(from_corner);
     }
     return cube;
 }

@@ -15,7 +15,7 @@ namespace tumble::fuzz {
 using Buffer = std::vector<std::uint8_t>;
 
 /// Each fuzzer defines it.
-void run(Bytes input);
+void run(Bytes);
 
 inline void require(bool holds, const char* promise) {
     if (holds) return;

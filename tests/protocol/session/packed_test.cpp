@@ -146,7 +146,10 @@ TEST(Packed, RandomBytesAreReadOrRefused) {
     int refused = 0;
     for (Tick tick = 1; tick < 50'000; ++tick) {
         std::vector<std::uint8_t> bytes(1 + random() % 60);
-        for (std::uint8_t& byte : bytes) byte = static_cast<std::uint8_t>(random() & random());
+        for (std::uint8_t& byte : bytes) {
+            const auto mask = random();  // Mostly zero bits get further into a chunk.
+            byte = static_cast<std::uint8_t>(random() & mask);
+        }
         refused += reader.read(bytes, tick) ? 0 : 1;
     }
     EXPECT_GT(refused, 40'000);
