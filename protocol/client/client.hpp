@@ -25,6 +25,8 @@ struct ClientOptions {
 
     std::optional<netcode::ConnectToken> token;  ///< An open server needs none.
     std::string admin_secret;                    ///< Makes an admin on an open server.
+    /// On an open server: a secret of at most 64 bytes. After a restart, the client that shows it is the same player.
+    std::string identity;
     /// Whether to come back as the same player after losing the link. The server's grace then extends the timeout.
     bool resume = true;
     bool tls = false;                            ///< On TCP. A token or `trusted_certificates` turns it on too.

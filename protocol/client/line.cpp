@@ -30,7 +30,8 @@ Line::Line(const ClientOptions& options, std::vector<netcode::Address> servers, 
     Hello hello{.version = protocol_version,
                 .name = options.name,
                 .admin_secret = options.admin_secret,
-                .resumable = options.resume};
+                .resumable = options.resume,
+                .identity = options.identity};
     if (stream() && options.token) hello.token = options.token->write();
     splice_.keep(max_unconfirmed_bytes);
     send({.payload = std::move(hello)});

@@ -12,7 +12,8 @@ template <> inline constexpr auto description<Hello> = record("hello",
     field("token", &Hello::token),
     field("admin_secret", &Hello::admin_secret),
     field("resumable", &Hello::resumable),
-    field("received", &Hello::received));
+    field("received", &Hello::received),
+    field("identity", &Hello::identity));
 
 template <> inline constexpr auto description<Welcome> = record("welcome",
     field("version", &Welcome::version),
@@ -45,6 +46,10 @@ template <> inline constexpr auto description<CreateWorld> = record("create_worl
 
 template <> inline constexpr auto description<ListWorlds> = record("list_worlds");
 
+template <> inline constexpr auto description<TickSpan> = record("tick_span",
+    field("first", &TickSpan::first),
+    field("last", &TickSpan::last));
+
 template <> inline constexpr auto description<WorldInfo> = record("world_info",
     field("name", &WorldInfo::name),
     field("settings", &WorldInfo::settings),
@@ -53,13 +58,15 @@ template <> inline constexpr auto description<WorldInfo> = record("world_info",
     field("players", &WorldInfo::players),
     field("snapshot_rate", &WorldInfo::snapshot_rate),
     field("paused", &WorldInfo::paused),
-    field("speed", &WorldInfo::speed));
+    field("speed", &WorldInfo::speed),
+    field("recording", &WorldInfo::recording));
 
 template <> inline constexpr auto description<WorldStatus> = record("world_status",
     field("tick", &WorldStatus::tick),
     field("paused", &WorldStatus::paused),
     field("speed", &WorldStatus::speed),
-    field("deleted", &WorldStatus::deleted));
+    field("deleted", &WorldStatus::deleted),
+    field("replaced", &WorldStatus::replaced));
 
 template <> inline constexpr auto description<WorldList> = record("world_list",
     field("worlds", &WorldList::worlds),
@@ -159,12 +166,13 @@ template <> inline constexpr auto description<Kick> = record("kick",
     field("player", &Kick::player),
     field("reason", &Kick::reason));
 
-template <> inline constexpr auto description<WorldAction> = choices("pause", "resume", "step", "reset", "delete");
+template <> inline constexpr auto description<WorldAction> = choices("pause", "resume", "step", "reset", "delete", "seek");
 
 template <> inline constexpr auto description<ControlWorld> = record("control_world",
     field("name", &ControlWorld::name),
     field("action", &ControlWorld::action),
-    field("ticks", &ControlWorld::ticks));
+    field("ticks", &ControlWorld::ticks),
+    field("tick", &ControlWorld::tick));
 
 template <> inline constexpr auto description<Message> = record("message",
     field("request", &Message::request),

@@ -29,6 +29,7 @@ struct Hello {
     std::string admin_secret;
     bool resumable = false;
     std::uint64_t received = 0;
+    std::string identity;
 };
 
 enum class Role : std::uint8_t { Spectator, Player, Admin };
@@ -86,6 +87,11 @@ struct CreateWorld {
 
 struct ListWorlds {};
 
+struct TickSpan {
+    Tick first = 0;
+    Tick last = 0;
+};
+
 struct WorldInfo {
     std::string name;
     WorldSettings settings;
@@ -95,6 +101,7 @@ struct WorldInfo {
     double snapshot_rate = 0;
     bool paused = false;
     double speed = 1;
+    std::optional<TickSpan> recording;
 };
 
 struct WorldStatus {
@@ -102,6 +109,7 @@ struct WorldStatus {
     bool paused = false;
     double speed = 1;
     bool deleted = false;
+    bool replaced = false;
 };
 
 struct WorldList {
@@ -231,12 +239,13 @@ struct Kick {
     std::string reason;
 };
 
-enum class WorldAction : std::uint8_t { Pause, Resume, Step, Reset, Delete };
+enum class WorldAction : std::uint8_t { Pause, Resume, Step, Reset, Delete, Seek };
 
 struct ControlWorld {
     std::string name{default_world};
     WorldAction action = WorldAction::Pause;
     std::uint32_t ticks = 1;
+    Tick tick = 0;
 };
 
 using Payload = std::variant<Hello, Welcome, Goodbye, Ping, Pong, CreateWorld, ListWorlds, WorldList, JoinWorld, Joined,

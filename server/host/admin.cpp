@@ -69,6 +69,7 @@ Result<void> Worlds::serve(Player& player, RequestId request, ControlWorld& cont
                 return queued;
             if (world.paused()) world.pause(1);
             break;
+        case WorldAction::Seek: return fail("action: only a recording can seek");
         case WorldAction::Delete:
             world.evict();
             deleted_.push_back(worlds_.extract(control.name));

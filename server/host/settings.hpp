@@ -37,12 +37,23 @@ struct Limits {
     std::uint32_t log_lines_per_second = 50;
 };
 
+/// docs/storage.md explains each.
+struct StorageSettings {
+    std::filesystem::path folder;  ///< Empty: nothing is stored.
+    double checkpoint_seconds = 10;
+    double return_seconds = 60;
+    bool record = true;
+    double keyframe_seconds = 30;
+    double recording_megabytes = 1000;
+};
+
 struct HostSettings {
     double snapshot_rate = 30;
     Limits limits;
     netcode::Gate::Settings admission;
     Policy policy;
     std::map<std::string, Policy> world_policies;  ///< By name. Each stands in for all of `policy`.
+    StorageSettings storage;
 
     [[nodiscard]] const Policy& policy_of(const std::string& world) const {
         const auto found = world_policies.find(world);
