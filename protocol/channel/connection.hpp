@@ -30,6 +30,14 @@ struct EditionRoom {
     std::size_t overhead = 0;       ///< What each costs besides itself.
 };
 
+/// What a connection over datagrams has learnt of its path.
+struct Path {
+    std::optional<Duration>
+        round_trip;            ///< Smoothed. It includes the time that the peer holds an acknowledgement back.
+    std::uint64_t judged = 0;  ///< Packets whose fate is known,
+    std::uint64_t lost = 0;    ///< and those of them that were not acknowledged.
+};
+
 /// Messages between two peers, over any transport, in two channels.
 ///
 /// Reliable messages arrive once each and in order. They form one stream of bytes, each behind its 32-bit size.
@@ -56,6 +64,9 @@ public:
 
     /// Bytes a second: the budget, or less under congestion.
     [[nodiscard]] virtual double rate() const { return budget_; }
+
+    /// Empty for a stream.
+    [[nodiscard]] virtual Path path() const { return {}; }
 
     /// Starts an edition. The reliable stream has first call on the rate, but only on half of it.
     virtual EditionRoom begin_edition(Time now) = 0;

@@ -191,7 +191,10 @@ void DatagramConnection::detect_losses(Time newest_delivered, Time now) {
         if (!packet.awaited) continue;
         if (!packet.acked && (packet.time >= newest_delivered || now - packet.time < patience)) return;
         control_.on_fate(packet.time, !packet.acked);
-        if (!packet.acked) lossy_until_ = now + loss_memory;
+        ++judged_count_;
+        if (packet.acked) continue;
+        ++lost_count_;
+        lossy_until_ = now + loss_memory;
     }
 }
 

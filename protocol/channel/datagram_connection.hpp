@@ -21,6 +21,7 @@ public:
 
     [[nodiscard]] std::size_t unsent() const override { return queued() - cut_; }
     [[nodiscard]] double rate() const override { return std::min(budget(), control_.rate()); }
+    [[nodiscard]] Path path() const override { return {round_trip_.smoothed(), judged_count_, lost_count_}; }
     EditionRoom begin_edition(Time now) override;
     Receipt send_latest(Bytes message, Time now) override;
     [[nodiscard]] Fate fate(Receipt receipt, Time now) const override;
@@ -66,6 +67,8 @@ private:
     const std::uint64_t origin_;  ///< Every counter's first value, high enough that widen() cannot go below zero.
     RateControl control_;
     RoundTrip round_trip_;
+    std::uint64_t judged_count_ = 0;
+    std::uint64_t lost_count_ = 0;
     Time lossy_until_;  ///< Put off by each packet that goes missing, either way.
 
     std::uint64_t next_sequence_ = origin_;

@@ -24,6 +24,10 @@ public:
         }
     }
 
+    [[nodiscard]] std::optional<Duration> smoothed() const {
+        return measured_ ? std::optional(smoothed_) : std::nullopt;
+    }
+
     /// How long after sending a packet to give it up.
     [[nodiscard]] Duration loss_timeout() const {
         return std::min<Duration>(smoothed_ + 4 * variation_ + max_ack_delay, std::chrono::seconds(2));

@@ -25,7 +25,10 @@ void Server::take_request(const Address& from, Bytes datagram, Time now) {
     const std::optional<SealedToken> sealed = read_request(datagram);
     if (!sealed) return;
     const Result<PrivateToken> token = gate_.unseal(*sealed, owner_.unix_time());
-    if (!token) return;
+    if (!token) {
+        ++refusals_.bad_tokens;
+        return;
+    }
     const Terms& terms = token->terms;
     const ChallengeToken identity{token->client_id, token->user_data};
     if (is_connected(identity) || !gate_.history.claim(*sealed, from, owner_.unix_time())) return;
@@ -122,6 +125,7 @@ bool Server::full(const Address& from, const ChallengeToken& identity) const {
 }
 
 void Server::reply(const Address& to, PacketType type, Bytes data, const Key& key) {
+    if (type == PacketType::Denied) ++refusals_.denials;
     PacketBuffer buffer;
     owner_.transmit(to, write_packet(buffer, type, reply_sequence_++, data, key));
 }

@@ -49,6 +49,14 @@ public:
     /// Sends keep-alives and times out. Call it every few milliseconds.
     void update(Time now, Duration stall);
 
+    /// In packets, of which a client sends ten a second while it tries.
+    struct Refusals {
+        std::uint64_t bad_tokens = 0;
+        std::uint64_t denials = 0;
+    };
+
+    [[nodiscard]] const Refusals& refusals() const { return refusals_; }
+
 private:
     struct Handshake {
         Key client_to_server;
@@ -82,6 +90,7 @@ private:
     Settings settings_;
     Gate& gate_;
     Owner& owner_;
+    Refusals refusals_;
     Key challenge_key_ = random<Key>();
     std::uint64_t challenge_sequence_ = 0;
     /// For replies before a connection. They share the token's key with the connection's packets, which count from 0,

@@ -70,10 +70,7 @@ Result<void> Worlds::serve(Player& player, RequestId request, ControlWorld& cont
             if (world.paused()) world.pause(1);
             break;
         case WorldAction::Seek: return fail("action: only a recording can seek");
-        case WorldAction::Delete:
-            world.evict();
-            deleted_.push_back(worlds_.extract(control.name));
-            break;
+        case WorldAction::Delete: remove(control.name); break;
     }
     const std::string_view action = reflect::description<WorldAction>[static_cast<std::size_t>(control.action)];
     environment_.log(LogLevel::Info,

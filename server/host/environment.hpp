@@ -1,6 +1,8 @@
 #pragma once
 
+#include <array>
 #include <functional>
+#include <optional>
 #include <string_view>
 
 #include "tumble/physics/workers.hpp"
@@ -33,12 +35,21 @@ public:
     virtual void log(LogLevel level, std::string_view line) = 0;
 };
 
+/// What carries a client's bytes, as logs and metrics name it.
+enum class Carrier : std::uint8_t { Udp, Tcp, WebSocket };
+inline constexpr std::array<std::string_view, 3> carrier_names{"udp", "tcp", "websocket"};
+
 /// The way to one client: a stream of size-prefixed messages, whatever carries it, or the host's own netcode
 /// connection.
 class Link : public Outlet {
 public:
     /// Whether a stream is inside TLS, ours or a declared proxy's. A server with a key takes tokens on no other.
     [[nodiscard]] virtual bool secure() const { return false; }
+
+    /// Of a stream.
+    [[nodiscard]] virtual Carrier carrier() const { return Carrier::Tcp; }
+    /// The same, as the system has measured it.
+    [[nodiscard]] virtual std::optional<Duration> round_trip() { return {}; }
 
     /// Closes it once what was written has gone. The host does not touch it again.
     virtual void close() = 0;

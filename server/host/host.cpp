@@ -6,6 +6,8 @@ namespace {
 /// How often every connection's timers are looked at: acknowledgements, resends, keep-alives and timeouts.
 constexpr Duration sweep_interval = std::chrono::milliseconds(10);
 
+constexpr Duration sampling_interval = std::chrono::seconds(1);
+
 /// Connections beyond the limit of clients, so that a full server's players can resume.
 constexpr std::uint32_t spare_connections = 64;
 
@@ -43,7 +45,13 @@ Result<void> Host::add_world(std::string name, std::unique_ptr<Room> room) {
 }
 
 void Host::receive_datagram(const netcode::Address& from, Bytes datagram) {
+    worlds_.tally.on(Carrier::Udp).bytes_received += datagram.size();
     netcode_.receive(from, datagram, environment_.now());
+}
+
+void Host::transmit(const netcode::Address& to, Bytes datagram) {
+    worlds_.tally.on(Carrier::Udp).bytes_sent += datagram.size();
+    environment_.send_datagram(to, datagram);
 }
 
 bool Host::is_connected(const Identity& identity) const {
@@ -55,8 +63,8 @@ bool Host::has_room(const netcode::Address& address, const Identity& identity) c
     const Peer* holder = doorman_.holder(identity);
     if (resumes(identity)) return holder != nullptr && holder->transport() == Transport::Udp;
     // A client that connects anew takes the place of its player that was away.
-    return !stopping_ &&
-           (holder != nullptr || (worlds_.player_count() < limits_.clients && addresses_.has_room(address)));
+    if (holder != nullptr) return !stopping_;
+    return worlds_.admitting && worlds_.player_count() < limits_.clients && addresses_.has_room(address);
 }
 
 void Host::connected(Slot slot, const netcode::Address& address, const Identity& identity) {
@@ -81,6 +89,7 @@ void Host::stream_opened(Link& stream, const netcode::Address& from) {
     const bool room = !stopping_ && by_link_.size() < limits_.clients + spare_connections;
     const bool crowded = !addresses_.has_room(from);
     Peer& peer = add_peer(from, stream, {});
+    if (!room || crowded) ++worlds_.tally.refusals[Refusal::NoRoom];
     if (!room) peer.close({stopping_ ? CloseReason::ServerStopping : CloseReason::ServerFull});
     if (crowded) {
         peer.close({CloseReason::ServerFull,
@@ -90,6 +99,7 @@ void Host::stream_opened(Link& stream, const netcode::Address& from) {
 
 void Host::stream_received(Link& stream, Bytes bytes) {
     Peer& peer = peer_of(stream);
+    worlds_.tally.on(peer.carrier()).bytes_received += bytes.size();
     peer.receive(bytes, environment_.now());
     if (!peer.comeback()) return;
     unlink(peer, {});
@@ -101,6 +111,8 @@ void Host::stream_writable(Link& stream) { peer_of(stream).flush(environment_.no
 void Host::stream_closed(Link& stream, const std::string& why) {
     unlink(peer_of(stream), {CloseReason::ConnectionLost, why});
 }
+
+void Host::refuse_stream(Link& stream, const std::string& why) { peer_of(stream).close({CloseReason::Refused, why}); }
 
 Peer& Host::add_peer(const netcode::Address& from, Link& link, std::optional<Identity> identity) {
     Peer& peer = peers_.emplace_back(Peer::Context{limits_, environment_, worlds_, doorman_}, from, link, identity);
@@ -128,16 +140,19 @@ Link* Host::unlink(Peer& peer, const Goodbye& why) {
 
 void Host::update() {
     const Time now = environment_.now();
-    if (!stopping_) worlds_.update(now);
+    if (!halted_) worlds_.update(now);
     if (now >= next_sweep_) sweep(now);
 }
 
-Time Host::next_deadline() const { return stopping_ ? next_sweep_ : std::min(next_sweep_, worlds_.next_deadline()); }
+Time Host::next_deadline() const { return halted_ ? next_sweep_ : std::min(next_sweep_, worlds_.next_deadline()); }
 
 void Host::sweep(Time now) {
     next_sweep_ = now + sweep_interval;
     const Duration stall = stalls_.check(now);
+    const bool sampling = now >= next_sampling_;
+    if (sampling) next_sampling_ = now + sampling_interval;
     peers_.remove_if([&](Peer& peer) {
+        if (sampling) peer.sample_round_trip();
         const Peer::Verdict verdict = peer.update(now, stall);
         if (verdict == Peer::Verdict::Keep) return false;
         if (Link* link = unlink(peer, {CloseReason::TimedOut})) link->close();
@@ -147,7 +162,13 @@ void Host::sweep(Time now) {
     netcode_.update(now, stall);
 }
 
+void Host::halt() {
+    drain();
+    halted_ = true;
+}
+
 void Host::stop(const std::string& why) {
+    halt();
     stopping_ = true;
     for (Peer& peer : peers_) peer.close({CloseReason::ServerStopping, why});
 }

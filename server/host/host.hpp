@@ -4,13 +4,14 @@
 
 #include "tumble/host/address_count.hpp"
 #include "tumble/host/peer.hpp"
+#include "tumble/host/switchboard.hpp"
 #include "tumble/protocol/netcode/server.hpp"
 
 namespace tumble::server {
 
 /// A whole server but for its sockets, threads and clock, which its Environment supplies. It is used by one thread,
 /// and must outlive any work that it has started.
-class Host final : netcode::Server::Owner {
+class Host final : public Switchboard, netcode::Server::Owner {
 public:
     Host(const HostSettings& settings, Environment& environment);
 
@@ -24,23 +25,27 @@ public:
     /// Empty if the server has a key. It must never be logged.
     [[nodiscard]] const std::string& admin_secret() const { return doorman_.admin_secret(); }
 
-    void receive_datagram(const netcode::Address& from, Bytes datagram);
+    void receive_datagram(const netcode::Address& from, Bytes datagram) override;
+    void stream_opened(Link& stream, const netcode::Address& from) override;
+    void stream_received(Link& stream, Bytes bytes) override;
+    void stream_writable(Link& stream) override;
+    void stream_closed(Link& stream, const std::string& why) override;
+    void refuse_stream(Link& stream, const std::string& why) override;
+    void update() override;
+    [[nodiscard]] Time next_deadline() const override;
 
-    /// The stream must live until it is reported closed, or the host closes it, which any call about a stream may do to
-    /// another one.
-    void stream_opened(Link& stream, const netcode::Address& from);
-    void stream_received(Link& stream, Bytes bytes);
-    /// It can take more, after a write that it cut short.
-    void stream_writable(Link& stream);
-    void stream_closed(Link& stream, const std::string& why = {});
-    /// Tells the client why it cannot come in, and closes.
-    void refuse_stream(Link& stream, const std::string& why) { peer_of(stream).close({CloseReason::Refused, why}); }
+    [[nodiscard]] Worlds& worlds() { return worlds_; }
+    [[nodiscard]] Census census();
+    /// Of every player, as its token gave it.
+    [[nodiscard]] std::vector<std::uint64_t> client_ids() const;
 
-    /// Call it at next_deadline(), which can come closer only when some work is done.
-    void update();
-    [[nodiscard]] Time next_deadline() const;
+    /// Admits no more players. Those that it has play on, and may resume.
+    void drain() { worlds_.admitting = false; }
 
-    /// Starts no more ticks, and tells every client why it is being closed.
+    /// Also starts no more ticks. Once the worlds are not busy they can be saved, with every player still in.
+    void halt();
+
+    /// Also tells every client why it is being closed.
     void stop(const std::string& why);
 
     /// Whether every client has gone and every tick has ended since stop().
@@ -51,7 +56,7 @@ private:
 
     class DatagramLink;
 
-    void transmit(const netcode::Address& to, Bytes datagram) override { environment_.send_datagram(to, datagram); }
+    void transmit(const netcode::Address& to, Bytes datagram) override;
     [[nodiscard]] netcode::UnixTime unix_time() const override { return environment_.unix_time(); }
     [[nodiscard]] bool is_connected(const Identity& identity) const override;
     [[nodiscard]] bool has_room(const netcode::Address& address, const Identity& identity) const override;
@@ -77,6 +82,8 @@ private:
     std::unordered_map<Link*, Peer*> by_link_;
     channel::StallDetector stalls_;
     Time next_sweep_;
+    Time next_sampling_;  ///< Of round trips.
+    bool halted_ = false;
     bool stopping_ = false;
 };
 

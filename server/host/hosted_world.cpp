@@ -129,6 +129,7 @@ std::uint64_t HostedWorld::keep_time(Time now) {
 
 void HostedWorld::publish(Time now) {
     const StepCopy& step = simulation_.step;
+    load_ = {step.moved.size(), simulation_.room->contact_count()};
     frame_.apply(step);
     chunks_.follow();
     if (step.moved.empty() && step.changes.empty()) return;

@@ -27,6 +27,14 @@ public:
         return players_.empty() && inbox_.empty() ? now - occupied_ : Duration{};
     }
 
+    struct Load {
+        std::size_t moving_bodies = 0;
+        std::size_t contacts = 0;
+    };
+
+    /// As of its last tick.
+    [[nodiscard]] const Load& load() const { return load_; }
+
     /// `join` has been checked, and has the budget that is granted.
     void join(Player& player, RequestId request, const JoinWorld& join);
     void leave(Player& player);
@@ -55,7 +63,9 @@ public:
     /// Whether nobody is there to notice a late tick, and nothing moves.
     [[nodiscard]] bool dormant() const { return players_.empty() && inbox_.empty() && simulation_.at_rest(); }
 
-    /// When its next tick is due. Dormant worlds wake together, and run a few ticks at a time.
+    /// When its next tick is due.
+    [[nodiscard]] Time due() const { return schedule_.due(); }
+    /// The same, but dormant worlds wake together, and run a few ticks at a time.
     [[nodiscard]] Time wake_time() const;
 
     /// Whether the tick that ends now has run into the next. Those that make up for a nap have not.
@@ -93,6 +103,7 @@ private:
     bool paused_ = false;
     bool evicted_ = false;
     Pace pace_;
+    Load load_;
     WorldStatus status_;  ///< As its players were last told.
     std::uint64_t excused_ticks_ = 0;
 };

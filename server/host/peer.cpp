@@ -7,6 +7,7 @@ namespace tumble::server {
 Peer::Peer(const Context& context, const netcode::Address& address, Link& link, std::optional<Identity> identity)
     : context_(context),
       transport_(identity ? Transport::Udp : Transport::Tcp),
+      carrier_(identity ? Carrier::Udp : link.carrier()),
       address_(address.unmapped()),
       link_(&link),
       identity_(identity),
@@ -21,6 +22,7 @@ Peer::Peer(const Context& context, const netcode::Address& address, Link& link, 
 }
 
 Peer::~Peer() {
+    account();
     context_.doorman.forget(*this);
     if (player_ != nullptr) context_.worlds.dismiss(*player_);
 }
@@ -50,6 +52,7 @@ void Peer::take(Bytes bytes) {
     } else if (player_ == nullptr) {
         message ? greet(*message) : close({CloseReason::ProtocolError, message.error().error});
     } else if (!message) {
+        ++context_.worlds.tally.refusals[Refusal::Malformed];
         player_->answer(message.error().request, CommandResult{.error = message.error().error});
     } else if (const auto* received = std::get_if<Received>(&message->payload)) {
         splice_.confirm(received->bytes);
@@ -67,6 +70,7 @@ void Peer::greet(const Message& message) {
     } else if (hello->version < protocol_version) {
         close({CloseReason::UnsupportedVersion, "version: this server speaks " + std::to_string(protocol_version)});
     } else if (const Result<void> admitted = admit(message.request, *hello); !admitted) {
+        ++context_.worlds.tally.refusals[Refusal::Token];
         close({CloseReason::Refused, admitted.error().message});
     }
 }
@@ -78,15 +82,21 @@ Result<void> Peer::admit(RequestId request, const Hello& hello) {
     if (resumes(*identity)) return ask_to_resume({*identity, hello.received});
     Result<Grant> grant = doorman.grant(*identity, hello);
     if (!grant) return tl::unexpected(grant.error());
-    if (Peer* twin = doorman.holder(*identity)) {
+    Peer* twin = doorman.holder(*identity);
+    if (twin != nullptr) {
         if (twin->link_ != nullptr) return fail("token: its client id is already connected");
         twin->end({CloseReason::Left, "its client connected anew"});
     }
-    if (context_.worlds.player_count() >= context_.limits.clients) {
-        close({CloseReason::ServerFull});
+    const bool draining = !context_.worlds.admitting && twin == nullptr;
+    if (draining || context_.worlds.player_count() >= context_.limits.clients) {
+        ++context_.worlds.tally.refusals[Refusal::NoRoom];
+        close(draining ? Goodbye{CloseReason::ServerStopping, "it takes no new players"}
+                       : Goodbye{CloseReason::ServerFull});
         return {};
     }
 
+    ++context_.worlds.tally.admissions;
+    client_id_ = identity->client_id;
     doorman.enrol(*this, identity->client_id);
     player_ = &context_.worlds.admit(*connection_);
     player_->grant = std::move(*grant);
@@ -133,6 +143,8 @@ void Peer::lose_link(const Goodbye& why) {
 
 void Peer::resume(const netcode::Address& address, Link& link, const Comeback& comeback) {
     const Time now = context_.environment.now();
+    account();
+    ++context_.worlds.tally.resumes;
     address_ = address.unmapped();
     link_ = &link;
     unheard_.reset(now);
@@ -140,12 +152,30 @@ void Peer::resume(const netcode::Address& address, Link& link, const Comeback& c
     if (transport_ == Transport::Udp) {
         splice_.attach(link_);
     } else {
+        carrier_ = link.carrier();
         splice_.replay(link, comeback.received, channel::framed(encode({.payload = Received{splice_.received}})));
     }
     player_->address = address_;
     send_resume_tokens(comeback.identity.client_id);
     context_.environment.log(LogLevel::Debug, label() + " resumed");
     flush(now);
+}
+
+void Peer::account() {
+    Tally& tally = context_.worlds.tally;
+    if (transport_ == Transport::Udp) {
+        const channel::Path before = std::exchange(accounted_path_, connection_->path());
+        tally.datagrams_judged += accounted_path_.judged - before.judged;
+        tally.datagrams_lost += accounted_path_.lost - before.lost;
+    } else {
+        tally.on(carrier_).bytes_sent += splice_.progress() - std::exchange(accounted_bytes_, splice_.progress());
+    }
+}
+
+void Peer::sample_round_trip() {
+    if (player_ == nullptr || link_ == nullptr) return;
+    const auto time = transport_ == Transport::Udp ? connection_->path().round_trip : link_->round_trip();
+    if (time) context_.worlds.tally.on(carrier_).round_trips.add(*time);
 }
 
 void Peer::check_backlog() {
@@ -194,6 +224,7 @@ void Peer::close(const Goodbye& goodbye) {
 void Peer::end(const Goodbye& goodbye) {
     if (std::exchange(closing_, true)) return;
     stage_.reset(context_.environment.now());
+    ++context_.worlds.tally.closes[goodbye.reason];
     const bool routine = goodbye.reason == CloseReason::Left || goodbye.reason == CloseReason::ServerStopping;
     context_.environment.log(routine ? LogLevel::Debug : LogLevel::Info, label() + " closed: " + describe(goodbye));
     context_.doorman.forget(*this, routine ? "" : describe(goodbye));
@@ -201,7 +232,7 @@ void Peer::end(const Goodbye& goodbye) {
 }
 
 std::string Peer::label() const {
-    std::string place = (transport_ == Transport::Udp ? "udp " : "tcp ") + address_.text();
+    std::string place = std::string(carrier_names[static_cast<std::size_t>(carrier_)]) + ' ' + address_.text();
     if (player_ == nullptr) return place;
     return "player " + std::to_string(static_cast<std::uint64_t>(player_->id)) + ' ' + quote(player_->grant.name) +
            " on " + place;

@@ -35,6 +35,12 @@ public:
     /// Null while the client is away.
     [[nodiscard]] Link* link() const { return link_; }
     [[nodiscard]] Transport transport() const { return transport_; }
+    /// Of its latest link.
+    [[nodiscard]] Carrier carrier() const { return carrier_; }
+
+    /// Null before its hello and once it is closing.
+    [[nodiscard]] const Player* player() const { return player_; }
+    [[nodiscard]] std::uint64_t client_id() const { return client_id_; }
 
     /// Of its latest link. Behind a declared proxy, the forwarded one.
     [[nodiscard]] const netcode::Address& address() const { return address_; }
@@ -47,6 +53,10 @@ public:
 
     /// Sends what is due and checks its time limits.
     Verdict update(Time now, Duration stall);
+
+    /// Adds to the tally what its connection has sent and lost since the last time.
+    void account();
+    void sample_round_trip();
 
     /// Lets go of the link. The player waits for its client to resume, or goes if it cannot.
     void lose_link(const Goodbye& why);
@@ -71,6 +81,7 @@ private:
 
     Context context_;
     Transport transport_;
+    Carrier carrier_;
     netcode::Address address_;
     Link* link_;
     std::optional<Identity> identity_;
@@ -85,6 +96,9 @@ private:
     channel::Silence unheard_;  ///< Since anything arrived.
     channel::Silence unread_;   ///< Since it last took anything that was waiting for it.
     std::uint64_t progress_ = 0;
+    std::uint64_t client_id_ = 0;
+    std::uint64_t accounted_bytes_ = 0;
+    channel::Path accounted_path_;
 };
 
 }  // namespace tumble::server

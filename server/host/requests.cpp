@@ -18,14 +18,16 @@ Result<void> check_grant(const Player& player, const std::string& world) {
 }  // namespace
 
 void Worlds::handle(Player& player, Message request) {
+    const auto refuse = [&](Refusal reason, const Error& error) {
+        ++tally.refusals[reason];
+        player.answer(request.request, CommandResult{.error = error.message});
+    };
+    const Result<double> cost = cost_of(request.payload, settings_.limits);
+    if (!cost) return refuse(Refusal::TooLarge, cost.error());
+    if (const Result<void> paid = charge(player, *cost); !paid) return refuse(Refusal::Rate, paid.error());
     const Result<void> served =
-        cost_of(request.payload, settings_.limits)
-            .and_then([&](double cost) { return charge(player, cost); })
-            .and_then([&] {
-                return std::visit([&](auto& payload) { return serve(player, request.request, payload); },
-                                  request.payload);
-            });
-    if (!served) player.answer(request.request, CommandResult{.error = served.error().message});
+        std::visit([&](auto& payload) { return serve(player, request.request, payload); }, request.payload);
+    if (!served) refuse(Refusal::Request, served.error());
 }
 
 Result<void> Worlds::charge(Player& player, double cost) {
@@ -69,20 +71,16 @@ Result<void> Worlds::serve(Player& player, RequestId request, CreateWorld& creat
     if (made >= settings_.limits.worlds_per_player && rank_of(player) != Rank::Admin) {
         return fail("a player may have made at most " + std::to_string(settings_.limits.worlds_per_player) + " worlds");
     }
-    auto room = Room::create(*scene, room_limits(settings_.limits, player.id));
-    if (!room) return tl::unexpected(room.error());
     Result<void> added =
-        add(std::move(create.name), std::move(*room), create.scene.empty() && create.settings.keep_bodies);
+        this->create(std::move(create.name), *scene, create.scene.empty() && create.settings.keep_bodies, player.id);
     if (added) player.answer(request, CommandResult{});
     return added;
 }
 
 Result<void> Worlds::serve(Player& player, RequestId request, ListWorlds& /*list*/) {
-    WorldList list{.scenes = gallery_names()};
-    for (const auto& [name, world] : worlds_) {
-        if (player.grant.allows(name)) list.worlds.push_back(world.info());
-    }
-    player.answer(request, std::move(list));
+    WorldList allowed{.worlds = list(), .scenes = gallery_names()};
+    std::erase_if(allowed.worlds, [&](const WorldInfo& world) { return !player.grant.allows(world.name); });
+    player.answer(request, std::move(allowed));
     return {};
 }
 
@@ -133,9 +131,9 @@ Result<void> Worlds::serve(Player& player, RequestId request, GetStatistics& /*g
         .uptime = to_seconds(environment_.now() - started_),
         .clients = static_cast<std::uint32_t>(players_.size()),
         .worlds = static_cast<std::uint32_t>(worlds_.size()),
-        .ticks = ticks_,
-        .late_ticks = late_ticks_,
-        .tick_times = tick_times_.counts,
+        .ticks = tally.ticks,
+        .late_ticks = tally.late_ticks,
+        .tick_times = tally.tick_times.bins.counts,
         .events_sent = player.events_sent,
         .cpu_time = to_seconds(environment_.process_time()),
         .step_time = to_seconds(step_time_),

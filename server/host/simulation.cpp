@@ -31,6 +31,13 @@ RoomLimits room_limits(const Limits& limits, PlayerId creator) {
 }
 
 void Simulation::tick(physics::Workers& workers, const Environment& environment) {
+    stage_times.stages.clear();
+    Time stage_start = environment.now();
+    const auto end_stage = [&](std::string_view stage) {
+        const Time before = std::exchange(stage_start, environment.now());
+        stage_times.add(stage, stage_start - before);
+    };
+
     outcomes.clear();
     std::unordered_map<PlayerId, Duration> query_times;
     for (const Order& order : orders) {
@@ -49,10 +56,12 @@ void Simulation::tick(physics::Workers& workers, const Environment& environment)
         }
     }
     orders.clear();
+    end_stage("commands");
 
-    const StepReport report = room->step(workers);
+    const StepReport report = room->step(workers, std::cref(end_stage));
     for (const CommandResult& refusal : report.refused) outcomes.push_back({.result = refusal});
     step.assign(*room, report);
+    end_stage("copy");
 }
 
 }  // namespace tumble::server

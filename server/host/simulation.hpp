@@ -6,6 +6,7 @@
 
 #include "tumble/host/environment.hpp"
 #include "tumble/host/settings.hpp"
+#include "tumble/host/tally.hpp"
 #include "tumble/replication/frame.hpp"
 
 namespace tumble::server {
@@ -42,6 +43,7 @@ struct Simulation {
     StepCopy step;
     Duration time{};      ///< That the tick took on that thread.
     Duration cpu_time{};  ///< The same in processor time, unless it was at rest.
+    StageTimes stage_times;
 
     /// Whether the last tick changed nothing and no order waits, so that the next will probably take next to no time.
     [[nodiscard]] bool at_rest() const { return orders.empty() && step.changes.tick > 0 && step.moved.empty(); }

@@ -41,6 +41,27 @@ Result<void> Worlds::add(std::string name, std::unique_ptr<Room> room, bool last
     return {};
 }
 
+Result<void> Worlds::create(std::string name, const Scene& scene, bool lasting, PlayerId creator) {
+    auto room = Room::create(scene, room_limits(settings_.limits, creator));
+    if (!room) return tl::unexpected(room.error());
+    return add(std::move(name), std::move(*room), lasting);
+}
+
+bool Worlds::remove(const std::string& name) {
+    const auto found = worlds_.find(name);
+    if (found == worlds_.end()) return false;
+    found->second.evict();
+    deleted_.push_back(worlds_.extract(found));
+    return true;
+}
+
+std::vector<WorldInfo> Worlds::list() const {
+    std::vector<WorldInfo> infos;
+    infos.reserve(worlds_.size());
+    for (const auto& [name, world] : worlds_) infos.push_back(world.info());
+    return infos;
+}
+
 Player& Worlds::admit(channel::Connection& connection) {
     const PlayerId id{++admitted_};
     return players_.try_emplace(id, id, connection).first->second;
@@ -84,7 +105,7 @@ void Worlds::bury(HostedWorld& world) {
 }
 
 void Worlds::start_tick(HostedWorld& world, Time now) {
-    late_ticks_ += world.begin_tick(now);
+    tally.late_ticks += world.begin_tick(now);
     const auto work = [this, &world](physics::Workers& workers) {
         Simulation& simulation = world.simulation();
         const bool light = simulation.at_rest();
@@ -105,10 +126,12 @@ void Worlds::finish_tick(HostedWorld& world) {
     world.send_snapshots(start);
 
     const Time end = environment_.now();
-    ++ticks_;
-    if (world.ends_late(end)) ++late_ticks_;
+    ++tally.ticks;
+    if (world.ends_late(end)) ++tally.late_ticks;
     step_time_ += std::exchange(world.simulation().cpu_time, {});
-    tick_times_.add(world.simulation().time + (end - start));
+    tally.tick_times.add(world.simulation().time + (end - start));
+    for (const auto& [stage, time] : world.simulation().stage_times.stages) tally.stage_times.add(stage, time);
+    tally.stage_times.add("send", end - start);
     waiting_.emplace(world.wake_time(), &world);
 }
 
@@ -118,6 +141,7 @@ void Worlds::deliver(const HostedWorld& world, Outcome& outcome) {
                                                 std::to_string(outcome.result.tick) + ": " + outcome.result.error);
     } else if (const auto found = players_.find(outcome.player); found != players_.end()) {
         --found->second.pending_commands;
+        ++(outcome.result.ok() ? tally.commands : tally.refusals[Refusal::Command]);
         found->second.allowance.overdraw(to_seconds(outcome.query_time) / to_seconds(time_per_cost));
         found->second.answer(outcome.request, std::move(outcome.result));
     }

@@ -7,7 +7,7 @@
 #include "tumble/host/environment.hpp"
 #include "tumble/host/hosted_world.hpp"
 #include "tumble/host/settings.hpp"
-#include "tumble/protocol/session/histogram.hpp"
+#include "tumble/host/tally.hpp"
 
 namespace tumble::server {
 
@@ -16,8 +16,17 @@ class Worlds {
 public:
     Worlds(const HostSettings& settings, Environment& environment);
 
+    Tally tally;
+    bool admitting = true;  ///< New players.
+
     /// A world that is not `lasting` is deleted once it has been empty for a while.
     Result<void> add(std::string name, std::unique_ptr<Room> room, bool lasting);
+    /// Makes the room too, within the server's limits.
+    Result<void> create(std::string name, const Scene& scene, bool lasting, PlayerId creator = PlayerId::Server);
+    /// Puts its players out. Returns whether there was such a world.
+    bool remove(const std::string& name);
+    [[nodiscard]] std::vector<WorldInfo> list() const;
+    [[nodiscard]] std::size_t size() const { return worlds_.size(); }
 
     /// The player lives until it is dismissed, and `connection` must too.
     Player& admit(channel::Connection& connection);
@@ -33,6 +42,11 @@ public:
 
     /// Whether some world is in the middle of a tick.
     [[nodiscard]] bool busy() const { return waiting_.size() < worlds_.size() + deleted_.size(); }
+
+    /// The name of a world whose next tick is more than that overdue. One that is paused keeps time without ticks.
+    [[nodiscard]] std::optional<std::string> stalled(Duration patience) const;
+    /// Fills in all but the clients.
+    void count(Census& census) const;
 
 private:
     using Deadline = std::pair<Time, HostedWorld*>;
@@ -81,9 +95,6 @@ private:
     std::priority_queue<Deadline, std::vector<Deadline>, Later> waiting_;  ///< The worlds that are between ticks.
     std::unordered_map<PlayerId, Player> players_;
     std::uint64_t admitted_ = 0;
-    std::uint64_t ticks_ = 0;
-    std::uint64_t late_ticks_ = 0;
-    Histogram tick_times_;
     Duration step_time_{};
 };
 

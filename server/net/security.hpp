@@ -1,8 +1,9 @@
 #pragma once
 
 #include "tumble/host/proxies.hpp"
-#include "tumble/host/settings.hpp"
+#include "tumble/host/server_settings.hpp"
 #include "tumble/protocol/io/tls.hpp"
+#include "tumble/protocol/netcode/token.hpp"
 
 namespace tumble::server {
 

@@ -96,7 +96,7 @@ private:
 
     void take_piece() {
         if (socket_.got_text() && host_ != nullptr) {
-            std::exchange(host_, nullptr)->stream_closed(*this);
+            std::exchange(host_, nullptr)->stream_closed(*this, {});
             finish({websocket::close_code::unknown_data, "send binary messages, each one a FlatBuffer"});
         }
         const auto size = static_cast<std::uint32_t>(incoming_.size() - size_prefix_bytes);
@@ -154,7 +154,7 @@ private:
     }
 
     void release() {
-        if (host_ != nullptr) std::exchange(host_, nullptr)->stream_closed(*this);
+        if (host_ != nullptr) std::exchange(host_, nullptr)->stream_closed(*this, {});
         stream_->close();
         deadline_.cancel();
     }

@@ -4,6 +4,7 @@
 #include <string_view>
 
 #include "tumble/host/environment.hpp"
+#include "tumble/host/server_settings.hpp"
 #include "tumble/host/settings.hpp"
 #include "tumble/protocol/message/basics.hpp"
 

@@ -95,12 +95,12 @@ std::span<const ScheduledCommand> Room::take_due_commands() {
     return std::span(schedule_).subspan(first, next_scheduled_ - first);
 }
 
-StepReport Room::step(physics::Workers& workers) {
+StepReport Room::step(physics::Workers& workers, const std::function<void(std::string_view)>& after_stage) {
     for (const ScheduledCommand& due : take_due_commands()) {
         CommandResult result = apply(due.command, PlayerId::Server);
         if (!result.ok()) pending_.refused.push_back(std::move(result));
     }
-    world_.step(workers);
+    world_.step(workers, after_stage);
 
     events_.clear();
     const Tick now = tick();

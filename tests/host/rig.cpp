@@ -70,7 +70,7 @@ void Seat::reset_streams() {
     if (!stream_) return;
     for (Wire& wire : wires_) {
         wire.severed = true;
-        if (std::exchange(wire.open_at_server, false) && wire.accepted) rig_.host.stream_closed(wire);
+        if (std::exchange(wire.open_at_server, false) && wire.accepted) rig_.host.stream_closed(wire, {});
     }
     // Told one, the client may open another.
     for (SocketId id = 0, count = static_cast<SocketId>(wires_.size()); id < count; ++id)
@@ -119,7 +119,7 @@ void Seat::carry_stream(Wire& wire) {
     });
     if (!wire.open_at_server) return;
     wire.open_at_server = wire.open_at_client || wire.up.size() > 0;
-    wire.open_at_server ? rig_.host.stream_writable(wire) : rig_.host.stream_closed(wire);
+    wire.open_at_server ? rig_.host.stream_writable(wire) : rig_.host.stream_closed(wire, {});
 }
 
 void Seat::run_client_side() {
