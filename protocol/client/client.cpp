@@ -97,6 +97,7 @@ private:
     void handle(RequestId /*request*/, ResumeToken& token) { line_.take(token); }
     void handle(RequestId /*request*/, Received& received) { line_.take(received); }
     void handle(RequestId /*request*/, ClientList& clients) { notify(on_.clients, clients); }
+    void handle(RequestId /*request*/, Custom& message) { notify(on_.message, message); }
 
     void handle(RequestId /*request*/, WorldStatus& status) {
         world_.take(status, now_);
@@ -167,6 +168,7 @@ RequestId Client::list_clients() { return core_->request(ListClients{}); }
 RequestId Client::kick(PlayerId player, std::string reason) { return core_->request(Kick{player, std::move(reason)}); }
 RequestId Client::control(ControlWorld control) { return core_->request(std::move(control)); }
 RequestId Client::send(Command command) { return core_->request(RunCommand{std::move(command)}); }
+RequestId Client::send(Custom message) { return core_->request(std::move(message)); }
 
 RequestId Client::create_world(std::string name, const WorldSettings& settings) {
     return core_->request(CreateWorld{std::move(name), settings});

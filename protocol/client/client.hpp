@@ -50,6 +50,12 @@ struct ClientHandlers {
     /// These two are called just before the body is removed.
     std::function<void(const ReplicaBody&)> despawned;
     std::function<void(const ReplicaBody&)> left_view;
+    /// A body's tag or data has changed.
+    std::function<void(const ReplicaBody&)> labelled;
+    /// A key of the world's state has changed since joining. Replica::values() has them all.
+    std::function<void(const KeyValue&)> value;
+    /// From the world's rules. The replica already holds the spawns, labels and values that came before it.
+    std::function<void(const Custom&)> message;
     /// Every part of a snapshot has arrived.
     std::function<void(Tick)> snapshot;
     std::function<void(const WorldList&)> worlds;
@@ -119,6 +125,8 @@ public:
 
     /// Runs at the joined world's next tick.
     RequestId send(Command command);
+    /// Goes to the world's rules at its next tick. The result has their reason if they refuse it.
+    RequestId send(Custom message);
 
     /// Delivers what was sent, says goodbye and closes. Keep running until the state is Closed.
     void close();

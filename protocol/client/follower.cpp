@@ -29,6 +29,7 @@ Result<void> Follower::enter(RequestId join, const Joined& joined, Time now) {
     stay_.join = join;
     stay_.bodies_to_come = joined.in_view;
     stay_.replica = Replica(world, context_.options.history);
+    for (const KeyValue& entry : joined.values) stay_.replica.set_value(entry);
     stay_.clock = WorldClock(world, now);
     if (joined.packed) {
         const packed::Quantiser quantiser(world.settings);
@@ -59,6 +60,7 @@ Result<void> Follower::take(Changes& changes) {
     if (Result<void> taken = take_spawns(changes); !taken) return taken;
     Replica& replica = stay_.replica;
     for (const JointInfo& joint : changes.joints_added) replica.edit_joints().add(joint);
+    take_texts(changes);
     context_.counters.events += changes.events.size();
     context_.counters.skipped_contacts += changes.skipped_contacts;
     for (const Event& event : changes.events) {
@@ -109,6 +111,15 @@ Result<void> Follower::take_spawns(Changes& changes) {
     }
     stay_.bodies_to_come -= std::min(count, stay_.bodies_to_come);
     return {};
+}
+
+void Follower::take_texts(const Changes& changes) {
+    for (const BodyLabel& label : changes.labels) {
+        if (const ReplicaBody* body = stay_.replica.label(label)) notify(context_.on.labelled, *body);
+    }
+    // A handler sees all of one tick's values together.
+    for (const KeyValue& entry : changes.values) stay_.replica.set_value(entry);
+    for (const KeyValue& entry : changes.values) notify(context_.on.value, entry);
 }
 
 void Follower::remove(BodyId body, Tick tick, bool despawned) {

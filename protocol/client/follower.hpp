@@ -77,6 +77,7 @@ private:
 
     Result<void> take_piece(const ShapePiece& piece);
     Result<void> take_spawns(Changes& changes);
+    void take_texts(const Changes& changes);
     void remove(BodyId body, Tick tick, bool despawned);
     Result<void> unpack(const Snapshot& part);
     void check_joined();

@@ -149,6 +149,14 @@ void Replica::release(BodyId id) {
     if (const auto found = bodies_.find(id); found != bodies_.end()) found->second.info.owner = PlayerId::Server;
 }
 
+const ReplicaBody* Replica::label(const BodyLabel& label) {
+    const auto found = bodies_.find(label.id);
+    if (found == bodies_.end()) return nullptr;
+    found->second.info.tag = label.tag;
+    found->second.info.data = label.data;
+    return &found->second;
+}
+
 void Replica::finish_changes(Tick tick, bool altered_roster) {
     tick_ = std::max(tick_, tick);
     if (altered_roster) ++checksum_.roster;

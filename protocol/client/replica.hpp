@@ -74,6 +74,9 @@ public:
 
     [[nodiscard]] const JointTable& joints() const { return joints_; }
 
+    /// The world's key-value state.
+    [[nodiscard]] const Values& values() const { return values_; }
+
     // The rest is how a Client keeps it current.
 
     JointTable& edit_joints() { return joints_; }
@@ -85,6 +88,9 @@ public:
     void recall_departed(bool findable) { recalling_ = findable; }
     void forget_departed(Tick before);
     void release(BodyId id);
+    /// Null if there is no such body.
+    const ReplicaBody* label(const BodyLabel& label);
+    void set_value(const KeyValue& entry) { store_value(values_, entry.key, entry.value); }
 
     void set_status(const WorldStatus& status) {
         world_.paused = status.paused;
@@ -128,6 +134,7 @@ private:
     std::unordered_map<BodyId, std::pair<Tick, ReplicaBody>> departed_;
     bool recalling_ = false;
     JointTable joints_;
+    Values values_;
     std::uint64_t spawned_ = 0;
     Tick tick_ = 0;
     Tick snapshot_tick_ = 0;

@@ -79,7 +79,9 @@ template <> inline constexpr auto description<BodyDef> = record("body_def",
     field("mask", &BodyDef::mask),
     field("bullet", &BodyDef::bullet),
     field("character", &BodyDef::character),
-    field("global", &BodyDef::global));
+    field("global", &BodyDef::global),
+    field("tag", &BodyDef::tag),
+    field("data", &BodyDef::data));
 
 template <> inline constexpr auto description<BodyInfo> = record("body_info",
     field("id", &BodyInfo::id),
@@ -90,7 +92,22 @@ template <> inline constexpr auto description<BodyInfo> = record("body_info",
     field("mass", &BodyInfo::mass),
     field("trigger", &BodyInfo::trigger),
     field("character", &BodyInfo::character),
-    field("global", &BodyInfo::global));
+    field("global", &BodyInfo::global),
+    field("tag", &BodyInfo::tag),
+    field("data", &BodyInfo::data));
+
+template <> inline constexpr auto description<BodyLabel> = record("body_label",
+    field("id", &BodyLabel::id),
+    field("tag", &BodyLabel::tag),
+    field("data", &BodyLabel::data));
+
+template <> inline constexpr auto description<KeyValue> = record("key_value",
+    field("key", &KeyValue::key),
+    field("value", &KeyValue::value));
+
+template <> inline constexpr auto description<Custom> = record("custom",
+    required("topic", &Custom::topic),
+    field("data", &Custom::data));
 
 template <> inline constexpr auto description<Motor> = record("motor",
     required("speed", &Motor::speed),
@@ -235,6 +252,18 @@ template <> inline constexpr auto description<Move> = record("move",
 
 template <> inline constexpr auto description<AddField> = record("add_field",
     required("field", &AddField::field));
+
+template <> inline constexpr auto description<SetTag> = record("set_tag",
+    required("body", &SetTag::body),
+    field("tag", &SetTag::tag));
+
+template <> inline constexpr auto description<SetData> = record("set_data",
+    required("body", &SetData::body),
+    field("data", &SetData::data));
+
+template <> inline constexpr auto description<SetValue> = record("set_value",
+    required("key", &SetValue::key),
+    field("value", &SetValue::value));
 
 template <> inline constexpr auto description<Hit> = record("hit",
     field("body", &Hit::body),

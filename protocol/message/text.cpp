@@ -110,6 +110,13 @@ bool is_printable(std::string_view text) {
     return true;
 }
 
+bool is_text(std::string_view text) {
+    for (std::size_t end = 0; (end = text.find_first_of("\t\r\n")) != text.npos; text.remove_prefix(end + 1)) {
+        if (!is_printable(text.substr(0, end))) return false;
+    }
+    return is_printable(text);
+}
+
 std::string escape(std::string_view text) {
     std::string out;
     append_escaped(out, text, text.size());

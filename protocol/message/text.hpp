@@ -13,6 +13,9 @@ namespace tumble {
 /// Whether `text` is valid UTF-8 with no control character.
 bool is_printable(std::string_view text);
 
+/// The same, but tabs and line ends are allowed.
+bool is_text(std::string_view text);
+
 /// Someone else's text, made safe for a log or a terminal: what is not printable becomes \xNN.
 std::string escape(std::string_view text);
 

@@ -19,6 +19,7 @@ bool may_send(Sender sender, wire::Payload type) {
     switch (type) {
         case wire::Payload::NONE:  // Left for the reader to refuse.
         case wire::Payload::Received:
+        case wire::Payload::Custom:
         case wire::Payload::Goodbye: return true;
         case wire::Payload::Hello:
         case wire::Payload::Ping:

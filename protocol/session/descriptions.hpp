@@ -96,7 +96,8 @@ template <> inline constexpr auto description<Joined> = record("joined",
     field("in_view", &Joined::in_view),
     field("packed", &Joined::packed),
     field("velocities", &Joined::velocities),
-    field("fall", &Joined::fall));
+    field("fall", &Joined::fall),
+    field("values", &Joined::values));
 
 template <> inline constexpr auto description<LeaveWorld> = record("leave_world");
 
@@ -124,7 +125,9 @@ template <> inline constexpr auto description<Changes> = record("changes",
     field("shapes", &Changes::shapes),
     field("shape_ids", &Changes::shape_ids),
     field("packed", &Changes::packed),
-    field("skipped_contacts", &Changes::skipped_contacts));
+    field("skipped_contacts", &Changes::skipped_contacts),
+    field("labels", &Changes::labels),
+    field("values", &Changes::values));
 
 template <> inline constexpr auto description<Snapshot> = record("snapshot",
     field("tick", &Snapshot::tick),
@@ -166,7 +169,8 @@ template <> inline constexpr auto description<Kick> = record("kick",
     field("player", &Kick::player),
     field("reason", &Kick::reason));
 
-template <> inline constexpr auto description<WorldAction> = choices("pause", "resume", "step", "reset", "delete", "seek");
+template <> inline constexpr auto description<WorldAction> =
+    choices("pause", "resume", "step", "reset", "delete", "seek", "reload");
 
 template <> inline constexpr auto description<ControlWorld> = record("control_world",
     field("name", &ControlWorld::name),

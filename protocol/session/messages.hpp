@@ -151,6 +151,7 @@ struct Joined {
     bool packed = false;
     bool velocities = false;
     std::vector<std::int32_t> fall;
+    std::vector<KeyValue> values;
 };
 
 struct LeaveWorld {};
@@ -186,6 +187,8 @@ struct Changes {
     std::vector<ShapeId> shape_ids;
     std::vector<std::uint8_t> packed;
     std::uint32_t skipped_contacts = 0;
+    std::vector<BodyLabel> labels;
+    std::vector<KeyValue> values;
 
     [[nodiscard]] bool alters_roster() const { return !spawned.empty() || !despawned.empty() || !left.empty(); }
     [[nodiscard]] bool empty() const;
@@ -239,7 +242,7 @@ struct Kick {
     std::string reason;
 };
 
-enum class WorldAction : std::uint8_t { Pause, Resume, Step, Reset, Delete, Seek };
+enum class WorldAction : std::uint8_t { Pause, Resume, Step, Reset, Delete, Seek, Reload };
 
 struct ControlWorld {
     std::string name{default_world};
@@ -248,9 +251,10 @@ struct ControlWorld {
     Tick tick = 0;
 };
 
-using Payload = std::variant<Hello, Welcome, Goodbye, Ping, Pong, CreateWorld, ListWorlds, WorldList, JoinWorld, Joined,
-                             LeaveWorld, RunCommand, CommandResult, Changes, Snapshot, GetStatistics, Statistics,
-                             ResumeToken, Received, View, ListClients, ClientList, Kick, ControlWorld, WorldStatus>;
+using Payload =
+    std::variant<Hello, Welcome, Goodbye, Ping, Pong, CreateWorld, ListWorlds, WorldList, JoinWorld, Joined, LeaveWorld,
+                 RunCommand, CommandResult, Changes, Snapshot, GetStatistics, Statistics, ResumeToken, Received, View,
+                 ListClients, ClientList, Kick, ControlWorld, WorldStatus, Custom>;
 
 struct Message {
     RequestId request = 0;

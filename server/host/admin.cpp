@@ -69,6 +69,7 @@ Result<void> Worlds::serve(Player& player, RequestId request, ControlWorld& cont
                 return queued;
             if (world.paused()) world.pause(1);
             break;
+        case WorldAction::Reload: return fail("name: that world has no script");
         case WorldAction::Seek: return fail("action: only a recording can seek");
         case WorldAction::Delete: remove(control.name); break;
     }

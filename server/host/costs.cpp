@@ -48,14 +48,23 @@ Result<double> cost_with_shape(double base, const Shape& shape, const char* path
 /// A lasting push is work at every tick.
 double cost_of_push(std::uint32_t ticks) { return 1 + std::min(ticks / 30, 1000U); }
 
+/// A text may be sent on to every client.
+double cost_of_text(const std::string& word, const std::string& data) {
+    return static_cast<double>(word.size() + data.size()) / 16;
+}
+
 Result<double> cost_of_command(const Command& command, const Limits& limits) {
     if (const auto* spawn = std::get_if<Spawn>(&command))
-        return cost_with_shape(4, spawn->body.shape, "body.shape", limits);
+        return cost_with_shape(4 + cost_of_text(spawn->body.tag, spawn->body.data), spawn->body.shape, "body.shape",
+                               limits);
     if (const auto* cast = std::get_if<ShapeCast>(&command)) return cost_with_shape(2, cast->shape, "shape", limits);
     if (const auto* overlap = std::get_if<Overlap>(&command))
         return cost_with_shape(2, overlap->shape, "shape", limits);
     if (const auto* force = std::get_if<Force>(&command)) return cost_of_push(force->ticks);
     if (const auto* torque = std::get_if<Torque>(&command)) return cost_of_push(torque->ticks);
+    if (const auto* set = std::get_if<SetTag>(&command)) return 2 + cost_of_text(set->tag, {});
+    if (const auto* set = std::get_if<SetData>(&command)) return 2 + cost_of_text({}, set->data);
+    if (const auto* set = std::get_if<SetValue>(&command)) return 2 + cost_of_text(set->key, set->value);
     return std::holds_alternative<AddJoint>(command) ? 4 : 1;
 }
 
@@ -63,6 +72,7 @@ Result<double> cost_of_command(const Command& command, const Limits& limits) {
 
 Result<double> cost_of(const Payload& request, const Limits& limits) {
     if (const auto* run = std::get_if<RunCommand>(&request)) return cost_of_command(run->action, limits);
+    if (const auto* custom = std::get_if<Custom>(&request)) return 2 + cost_of_text(custom->topic, custom->data);
     if (std::holds_alternative<Ping>(request) || std::holds_alternative<LeaveWorld>(request)) return 0;
     if (std::holds_alternative<CreateWorld>(request) || std::holds_alternative<JoinWorld>(request)) return 100;
     return std::holds_alternative<View>(request) ? 4 : 20;

@@ -8,6 +8,7 @@
 
 #include "tumble/protocol/netcode/gate.hpp"
 #include "tumble/room/policy.hpp"
+#include "tumble/rules/setup.hpp"
 
 namespace tumble::server {
 
@@ -35,6 +36,7 @@ struct Limits {
     std::uint32_t compound_depth = 4;
     std::uint32_t mesh_triangles = 65'536;
     std::uint32_t log_lines_per_second = 50;
+    ScriptLimits script;
 };
 
 /// docs/storage.md explains each.
@@ -54,6 +56,7 @@ struct HostSettings {
     Policy policy;
     std::map<std::string, Policy> world_policies;  ///< By name. Each stands in for all of `policy`.
     StorageSettings storage;
+    RulesFactory rules;  ///< May be empty.
 
     [[nodiscard]] const Policy& policy_of(const std::string& world) const {
         const auto found = world_policies.find(world);

@@ -69,6 +69,7 @@ Feed::Feed(const Frame& frame, ChunkStore& chunks, const Client& client, Request
 
     Joined joined{std::move(world), static_cast<std::uint32_t>(news.entered.size()), packed_, format_.velocities};
     if (packed_) joined.fall.assign(format_.fall.begin(), format_.fall.end());
+    for (const auto& [key, value] : frame.values()) joined.values.push_back({key, value});
     client_.connection.send(encode({request, std::move(joined)}));
 
     Changes& changes = outgoing_changes();
@@ -96,6 +97,10 @@ void Feed::follow(const Changes& step, Time now) {
     for (const ShapeId shape : frame_.shapes().retired()) {
         if (shapes_.erase(shape)) std::erase_if(parcels_, [&](const Parcel& parcel) { return parcel.shape == shape; });
     }
+    for (const BodyLabel& label : step.labels) {
+        if (sight_.sees(slot_of(label.id))) changes.labels.push_back(label);
+    }
+    changes.values = step.values;
     changes.released = step.released;
     changes.joints_added = step.joints_added;
     changes.joints_removed = step.joints_removed;

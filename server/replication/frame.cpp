@@ -14,6 +14,10 @@ void StepCopy::assign(const Room& room, const StepReport& report) {
     changes.released.assign(report.released.begin(), report.released.end());
     changes.joints_added.assign(report.joints_added.begin(), report.joints_added.end());
     changes.joints_removed.assign(report.joints_removed.begin(), report.joints_removed.end());
+    changes.values.assign(report.values.begin(), report.values.end());
+    changes.labels.clear();
+    for (const BodyId body : report.labelled)
+        changes.labels.push_back({body, room.info(body).tag, room.info(body).data});
 
     changes.states.clear();
     if (!report.spawned.empty()) {
@@ -26,7 +30,8 @@ void StepCopy::assign(const Room& room, const StepReport& report) {
     for (const BodyId body : report.changed) moved.push_back(to_plain(body, room.state(body)));
 }
 
-Frame::Frame(const Room& room) : settings_(room.settings()), quantiser_(settings_), tick_(room.tick()) {
+Frame::Frame(const Room& room)
+    : settings_(room.settings()), quantiser_(settings_), tick_(room.tick()), values_(room.values()) {
     groups_.begin(tick_);
     for (const BodyId body : room.bodies()) add(room.info(body), to_plain(body, room.state(body)));
     for (const JointId joint : room.joints()) joints_.add(room.info(joint));
@@ -66,6 +71,12 @@ void Frame::apply(const StepCopy& step) {
     for (const BodyId body : changes.released) {
         if (contains(body)) descriptions_[slot_of(body)].info.owner = PlayerId::Server;
     }
+    for (const BodyLabel& label : changes.labels) {
+        BodyInfo& info = descriptions_[slot_of(label.id)].info;
+        info.tag = label.tag;
+        info.data = label.data;
+    }
+    for (const auto& [key, value] : changes.values) store_value(values_, key, value);
     for (const JointInfo& joint : changes.joints_added) joints_.add(joint);
     joints_.retire(changes.joints_removed, changes.released);
     events_.assign(changes.events, [this](BodyId body) {

@@ -64,6 +64,7 @@ public:
     [[nodiscard]] const Groups& groups() const { return groups_; }
     [[nodiscard]] const ShapeTable& shapes() const { return shapes_; }
     [[nodiscard]] const JointTable& joints() const { return joints_; }
+    [[nodiscard]] const Values& values() const { return values_; }
 
     // What the last step did.
 
@@ -85,6 +86,7 @@ private:
     WorldSettings settings_;
     packed::Quantiser quantiser_;
     Tick tick_;
+    Values values_;
     std::vector<Entry> entries_;
     std::vector<Description> descriptions_;
     Entry sum_;  ///< Of the checksums.

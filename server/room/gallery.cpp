@@ -1,3 +1,4 @@
+#include <algorithm>
 #include <array>
 
 #include "tumble/protocol/message/text.hpp"
@@ -6,7 +7,7 @@
 namespace tumble::server {
 namespace {
 
-struct GalleryScene {
+struct GalleryFile {
     std::string_view name;
     std::string_view text;
 };
@@ -15,22 +16,36 @@ constexpr std::array gallery{
 #include "gallery.inc"
 };
 
+constexpr std::string_view scene_extension = ".json";
+
+const GalleryFile* find_in_gallery(std::string_view name) {
+    const auto* found = std::ranges::find(gallery, name, &GalleryFile::name);
+    return found == gallery.end() ? nullptr : found;
+}
+
 }  // namespace
 
 std::vector<std::string> gallery_names() {
     std::vector<std::string> names;
-    names.reserve(gallery.size());
-    for (const GalleryScene& scene : gallery) names.emplace_back(scene.name);
+    for (const auto& [name, text] : gallery) {
+        if (name.ends_with(scene_extension)) names.emplace_back(name.substr(0, name.size() - scene_extension.size()));
+    }
     return names;
 }
 
 Result<Scene> gallery_scene(std::string_view name) {
-    std::vector<std::string_view> names;
-    for (const GalleryScene& scene : gallery) {
-        if (scene.name == name) return parse_scene(scene.text);
-        names.push_back(scene.name);
+    const GalleryFile* file = find_in_gallery(std::string(name).append(scene_extension));
+    if (file == nullptr) {
+        const std::vector<std::string> names = gallery_names();
+        const std::vector<std::string_view> known(names.begin(), names.end());
+        return fail("scene: " + describe_unknown("scene", name, known));
     }
-    return fail("scene: " + describe_unknown("scene", name, names));
+    Result<Scene> scene = parse_scene(file->text);
+    if (!scene || !scene->script) return scene;
+    const GalleryFile* script = find_in_gallery(scene->script->name);
+    if (script == nullptr) return fail("rules: the gallery has no " + quote(scene->script->name));
+    scene->script->source = script->text;
+    return scene;
 }
 
 Scene demo_scene() { return gallery_scene("demo").value(); }

@@ -66,6 +66,7 @@ public:
         } else if (!dynamic) {
             need(policy_.spawn_fixed, "spawn a body that is not dynamic");
         }
+        if (!body.tag.empty() || !body.data.empty()) need_to_label();
         count(room_.bodies_of(issuer_), "bodies");
         cap("body.velocity", magnitude(body.velocity), policy_.max_speed, "m/s");
         cap("body.angular_velocity", magnitude(body.angular_velocity), policy_.max_spin, "rad/s");
@@ -134,9 +135,15 @@ public:
         check_motor("", {motor.speed, motor.max_force});
     }
 
+    void operator()(const SetTag& /*set*/) { need_to_label(); }
+    void operator()(const SetData& /*set*/) { need_to_label(); }
+    void operator()(const SetValue& /*set*/) { need(policy_.set_value, "set a value"); }
+
     void operator()(const Query auto& /*query*/) { need(policy_.query, "query"); }
 
 private:
+    void need_to_label() { need(policy_.label, "give a body a tag or data"); }
+
     void count(std::size_t owned, const char* things) {
         if (owned < policy_.bodies_per_player) return;
         refuse("", "a player may have at most " + std::to_string(policy_.bodies_per_player) + ' ' + things);
@@ -221,6 +228,12 @@ Check check_command(const Command& command, PlayerId issuer, Rank rank, const Po
     if (rank == Rank::Admin) return {};
     CommandReferee referee(issuer, rank, policy, room);
     std::visit(referee, command);
+    return std::move(referee.fault);
+}
+
+Check check_message(Rank rank, const Policy& policy) {
+    Referee referee(rank, policy);
+    referee.need(policy.message, "send a message");
     return std::move(referee.fault);
 }
 

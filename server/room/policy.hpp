@@ -26,6 +26,9 @@ struct Policy {
     Rank joint = Rank::Player;
     Rank joint_to_server = Rank::Creator;
     Rank query = Rank::Spectator;
+    Rank label = Rank::Player;
+    Rank set_value = Rank::Creator;
+    Rank message = Rank::Player;
 
     // Caps on everyone but admins.
     double max_force = 1e7;
@@ -50,7 +53,10 @@ struct Policy {
 /// left to the room.
 Check check_command(const Command& command, PlayerId issuer, Rank rank, const Policy& policy, const Room& room);
 
-/// The same for making a world with these settings.
+/// The same for a custom message to the world's rules,
+Check check_message(Rank rank, const Policy& policy);
+
+/// and for making a world with these settings.
 Check check_creation(const WorldSettings& settings, Rank rank, const Policy& policy);
 
 }  // namespace tumble::server

@@ -5,6 +5,7 @@
 
 #include "tumble/protocol/message/text.hpp"
 #include "tumble/room/convert.hpp"
+#include "tumble/room/texts.hpp"
 
 namespace tumble::server {
 namespace {
@@ -32,6 +33,7 @@ Result<std::unique_ptr<Room>> Room::create(Scene scene, const RoomLimits& limits
 
     std::unique_ptr<Room> room(new Room(std::move(*world), scene.world, limits));
     if (const Check fault = room->populate(scene)) return fail(fault->message());
+    room->script_ = std::exchange(scene.script, {});
     room->schedule_ = std::move(scene.commands);
     if (!std::ranges::is_sorted(room->schedule_, {}, &ScheduledCommand::tick)) {
         std::ranges::stable_sort(room->schedule_, {}, &ScheduledCommand::tick);
@@ -45,6 +47,7 @@ void Room::reset() {
     for (const BodyId body : bodies()) remove_body(body);
     world_.remove_fields();
     player_fields_.clear();
+    for (const auto& [key, value] : Values(values_)) put_value(key, {});
     [[maybe_unused]] const Check fault = populate(original_);
     assert(!fault);
     for (const BodyId body : bodies()) pending_.spawned.push_back(info(body));
@@ -115,8 +118,13 @@ StepReport Room::step(physics::Workers& workers, const std::function<void(std::s
     if (!reported_.departed.empty()) {
         std::erase_if(changed_, [&](BodyId body) { return reported_.departed.contains(body); });
     }
-    return {reported_.spawned,      reported_.released,      events_, reported_.despawned, changed_, reported_.refused,
-            reported_.joints_added, reported_.joints_removed};
+    std::vector<BodyId>& labelled = reported_.labelled;
+    std::ranges::sort(labelled);
+    labelled.erase(std::ranges::unique(labelled).begin(), labelled.end());
+    std::erase_if(labelled, [&](BodyId body) { return reported_.departed.contains(body); });
+    return {
+        reported_.spawned,      reported_.released,       events_,  reported_.despawned, changed_, reported_.refused,
+        reported_.joints_added, reported_.joints_removed, labelled, reported_.values};
 }
 
 std::vector<BodyId> Room::bodies() const {
@@ -127,8 +135,17 @@ std::vector<BodyId> Room::bodies() const {
 }
 
 const BodyInfo& Room::info(BodyId body) const {
-    if (const BodyInfo* living = roster_.find(body)) return *living;
-    return (pending_.departed.contains(body) ? pending_ : reported_).departed.at(body);
+    const BodyInfo* found = recall(body);
+    assert(found != nullptr);
+    return *found;
+}
+
+const BodyInfo* Room::recall(BodyId body) const {
+    if (const BodyInfo* living = roster_.find(body)) return living;
+    for (const Journal* journal : {&pending_, &reported_}) {
+        if (const auto gone = journal->departed.find(body); gone != journal->departed.end()) return &gone->second;
+    }
+    return nullptr;
 }
 
 const BodyInfo* Room::find(const BodyRef& body) const {
@@ -142,6 +159,7 @@ tl::expected<BodyId, Fault> Room::add_body(const BodyDef& def, PlayerId owner) {
         return tl::unexpected(Fault{"the world is at its limit of " + std::to_string(limits_.max_bodies) + " bodies"});
     }
     if (Check fault = inside("name", roster_.check_name(def.name))) return tl::unexpected(std::move(*fault));
+    if (Check fault = check_label(def.tag, def.data)) return tl::unexpected(std::move(*fault));
     const auto shape = shapes_.acquire(def.shape);
     if (!shape) return tl::unexpected(*inside("shape", fault_of(shape)));
 
@@ -159,7 +177,9 @@ tl::expected<BodyId, Fault> Room::add_body(const BodyDef& def, PlayerId owner) {
                  .mass = world_.mass(*body),
                  .trigger = def.trigger,
                  .character = def.character.has_value(),
-                 .global = def.global});
+                 .global = def.global,
+                 .tag = def.tag,
+                 .data = def.data});
     return id;
 }
 

@@ -27,6 +27,8 @@ public:
     const Info& add(Info info);
     Info remove(Id id);
     void give_to_server(Id id);
+    /// For all but the id, the name and the owner of one that lives.
+    Info& edit(Id id) { return slots_[slot_of(id)]; }
 
     /// Null if there is none.
     [[nodiscard]] const Info* find(Id id) const;

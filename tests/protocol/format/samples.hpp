@@ -26,7 +26,9 @@ inline std::vector<Command> sample_commands() {
                        .layer = 0x8000'0000,
                        .mask = 0,
                        .bullet = true,
-                       .character = Character{0.2, 0.5, 100, 60}};
+                       .character = Character{0.2, 0.5, 100, 60},
+                       .tag = "hero",
+                       .data = R"({"health":3})"};
     const BodyId id{0xFFFF'FFFF'0000'0007};
     return {Spawn{full},
             Spawn{{.shape = Plane{}}},
@@ -55,6 +57,9 @@ inline std::vector<Command> sample_commands() {
             AddField{Attractor{{}, 10}},
             AddField{Spring{"bob", {0, 1, 0}, 4, 1}},
             AddField{Drag{0.5}},
+            SetTag{id, "red"},
+            SetData{"ball"},
+            SetValue{"score", "2"},
             Despawn{id},
             Despawn{"ball"},
             Force{id, {}},

@@ -134,6 +134,7 @@ TEST_F(Schema, CommandsEqualTheirDescriptions) { expect_type<Command>(table("Com
 
 TEST_F(Schema, OtherTablesEqualTheirDescriptions) {
     expect_table<BodyInfo>(table("BodyInfo"));
+    expect_table<BodyLabel>(table("BodyLabel"));
     expect_table<JointInfo>(table("JointInfo"));
     expect_table<CommandResult>(table("CommandResult"));
     expect_table<Event>(table("Event"));

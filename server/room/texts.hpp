@@ -1,0 +1,14 @@
+#pragma once
+
+#include <string_view>
+
+#include "tumble/protocol/message/fault.hpp"
+#include "tumble/protocol/message/values.hpp"
+
+// A game's texts reach every client, so each is bounded and is UTF-8.
+namespace tumble::server {
+
+Check check_label(std::string_view tag, std::string_view data);
+Check check_custom(const Custom& message);
+
+}  // namespace tumble::server

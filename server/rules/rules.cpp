@@ -1,0 +1,1 @@
+#include "tumble/rules/setup.hpp"
