@@ -1,0 +1,234 @@
+#include "tumble/physics/saving/cache.hpp"
+
+#include <cmath>
+#include <cstring>
+
+#include "tumble/physics/dynamics/constraint_graph.hpp"
+#include "tumble/physics/dynamics/contacts.hpp"
+#include "tumble/physics/saving/age_order.hpp"
+
+namespace tumble::physics {
+namespace {
+
+constexpr Index most_manifolds = 8;  // Of a contact.
+
+/// Gives the stream each number of each value, to write or to fill in. So the two directions cannot disagree.
+template <class Stream, class... Values>
+void pass(Stream& stream, Values&... values) {
+    const auto one = [&]<class T>(T& v) {
+        using Plain = std::remove_const_t<T>;
+        if constexpr (std::is_arithmetic_v<Plain>) {
+            stream.number(v);
+        } else if constexpr (std::is_same_v<Plain, Vec3>) {
+            pass(stream, v.x, v.y, v.z);
+        } else if constexpr (std::is_same_v<Plain, Quat>) {
+            pass(stream, v.x, v.y, v.z, v.w);
+        } else if constexpr (std::is_same_v<Plain, Bounds>) {
+            pass(stream, v.low, v.high);
+        } else if constexpr (std::is_same_v<Plain, Support>) {
+            pass(stream, v.body, v.normal, v.gap, v.load);
+        } else if constexpr (std::is_same_v<Plain, Body>) {
+            pass(stream, v.agility, v.force, v.torque, v.flying, v.effort, v.still_time, v.supports, v.box,
+                 v.paired_box);
+        } else if constexpr (std::is_same_v<Plain, Activity>) {
+            pass(stream, v.moved, v.turned, v.ahead, v.turning, v.jumped, v.reboxed);
+        } else if constexpr (std::is_same_v<Plain, Character>) {
+            pass(stream, v.grounded, v.resting, v.ground.slot, v.ground.generation, v.ground_point, v.ground_normal);
+        } else if constexpr (std::is_same_v<Plain, Linkage::Freedom>) {
+            pass(stream, v.limit_force, v.drive_force);
+        } else if constexpr (std::is_same_v<Plain, Linkage>) {
+            pass(stream, v.arm_a, v.arm_b, v.offset, v.frame_a, v.frame_b, v.lock_forces, v.across, v.load, v.freedoms);
+        } else if constexpr (std::is_same_v<Plain, Contact>) {
+            pass(stream, v.valid_for, v.stale, v.left_to_sweep);
+        } else if constexpr (std::is_same_v<Plain, Manifold>) {
+            pass(stream, v.normal, v.friction, v.center_a, v.restitution, v.center_b, v.point_count, v.points, v.gaps,
+                 v.forces, v.friction_force, v.twist_torque, v.impulse, v.least_gap, v.load, v.approach, v.ahead);
+        } else {
+            for (auto& item : v) pass(stream, item);
+        }
+    };
+    (one(values), ...);
+}
+
+/// The part whose size the description fixes.
+template <class Stream, class State>
+void pass_members(Stream& stream, State& world) {
+    for (Index slot = 0; slot < world.bodies.size(); ++slot) {
+        if (world.bodies[slot].alive) pass(stream, world.bodies[slot], world.activity[slot]);
+    }
+    for (auto& joint : world.joints) {
+        if (joint.alive) pass(stream, joint.linkage);
+    }
+    pass(stream, world.characters);
+}
+
+struct CacheWriter {
+    std::vector<std::uint8_t> bytes;
+
+    template <class T>
+    void number(T value) {
+        bytes.resize(bytes.size() + sizeof value);
+        std::memcpy(&bytes[bytes.size() - sizeof value], &value, sizeof value);
+    }
+
+    void list(const std::vector<Index>& items) {
+        number(static_cast<Index>(items.size()));
+        pass(*this, items);
+    }
+};
+
+/// Gives zeros once the bytes have run out.
+struct CacheReader {
+    std::span<const std::uint8_t> bytes;
+    bool sound = true;
+
+    bool require(bool holds) { return sound = sound && holds; }
+
+    void number(bool& value) { value = take<std::uint8_t>() != 0; }
+
+    template <class T>
+    void number(T& value) {
+        value = take<T>();
+        if constexpr (std::is_floating_point_v<T>) require(std::isfinite(value));
+    }
+
+    template <class T>
+    T take() {
+        T value{};
+        if (!require(bytes.size() >= sizeof value)) return value;
+        std::memcpy(&value, bytes.data(), sizeof value);
+        bytes = bytes.subspan(sizeof value);
+        return value;
+    }
+
+    /// Reads a count, and calls `read_item` that often, or until something is wrong.
+    void list(const auto& read_item) {
+        for (auto left = take<Index>(); left > 0 && sound; --left) read_item();
+    }
+};
+
+void write_contacts(CacheWriter& out, const WorldState& world) {
+    std::vector<Index> living;
+    for (Index index = 0; index < world.contacts.extent(); ++index) {
+        if (world.contacts[index].a != no_index) living.push_back(index);
+    }
+    const auto older = [&](Index index) {
+        const auto contact_of = [](Contact::Edge edge) { return edge.next == no_index ? no_index : edge.next / 2; };
+        return std::array{contact_of(world.contacts[index].edges[0]), contact_of(world.contacts[index].edges[1])};
+    };
+    std::vector<Index> numbers(world.contacts.extent(), no_index);
+    Index written = 0;
+    out.number(static_cast<Index>(living.size()));
+    for (const Index index : in_order_of_age(living, numbers.size(), older)) {
+        const Contact& contact = world.contacts[index];
+        numbers[index] = written++;
+        Index manifolds = 0;
+        for_manifolds_of(world, contact, [&](const Manifold&) { ++manifolds; });
+        pass(out, contact.a, contact.b, contact, manifolds);
+        for_manifolds_of(world, contact, [&](const Manifold& manifold) { pass(out, manifold); });
+    }
+    std::vector<Index> active;
+    for (const Index index : world.active_contacts) {
+        if (numbers[index] != no_index) active.push_back(numbers[index]);
+    }
+    out.list(active);
+}
+
+bool is_living(const WorldState& world, Index slot) { return slot < world.bodies.size() && world.bodies[slot].alive; }
+
+bool may_have_contact(const WorldState& world, BodyPair pair) {
+    if (!is_living(world, pair.a) || !is_living(world, pair.b)) return false;
+    const Body &a = world.bodies[pair.a], &b = world.bodies[pair.b];
+    return a.birth < b.birth && (a.is_dynamic() || b.is_dynamic()) && !a.trigger && !b.trigger;
+}
+
+void read_manifolds(CacheReader& in, WorldState& world, Contact& contact) {
+    Index last = no_index, count = 0;
+    in.list([&] {
+        Manifold manifold;
+        pass(in, manifold);
+        in.require(++count <= most_manifolds && manifold.point_count >= 1 &&
+                   manifold.point_count <= Manifold::max_points && length_squared(manifold.normal) < 2);
+        const Index index = world.manifolds.add(manifold);
+        (last == no_index ? contact.first_manifold : world.manifolds[last].next) = index;
+        last = index;
+    });
+}
+
+void read_contacts(CacheReader& in, WorldState& world) {
+    std::vector<BodyPair> pairs;
+    in.list([&] {
+        BodyPair& pair = pairs.emplace_back();
+        pass(in, pair.a, pair.b);
+        if (!in.require(may_have_contact(world, pair))) return;
+        add_contact(world, pair);
+        Contact& contact = world.contacts[world.contacts.extent() - 1];
+        contact.listed = false;
+        pass(in, contact);
+        read_manifolds(in, world, contact);
+    });
+    std::ranges::sort(pairs);
+    in.require(std::ranges::adjacent_find(pairs) == pairs.end());
+
+    world.active_contacts.clear();
+    in.list([&] {
+        const auto index = in.take<Index>();
+        if (!in.require(index < world.contacts.extent() && !world.contacts[index].listed)) return;
+        world.contacts[index].listed = true;
+        world.active_contacts.push_back(index);
+    });
+}
+
+/// Building the world woke every body and listed it as changed.
+void read_body_lists(CacheReader& in, WorldState& world) {
+    world.awake.clear(), world.coming_changed.clear(), world.reboxed.clear();
+    for (Index slot = 0; slot < world.bodies.size(); ++slot) {
+        Body& body = world.bodies[slot];
+        body.changed = false;
+        world.activity[slot].awake_index = no_index;
+        if (world.activity[slot].reboxed) world.reboxed.push_back(slot);
+        in.require(body.effort <= Demand::max_effort);
+    }
+    in.list([&] {
+        const auto slot = in.take<Index>();
+        const bool moves = is_living(world, slot) && world.bodies[slot].motion != Motion::Static;
+        if (!in.require(moves && !world.activity[slot].awake())) return;
+        world.activity[slot].awake_index = static_cast<Index>(world.awake.size());
+        world.awake.push_back(slot);
+    });
+    in.list([&] {
+        if (const auto slot = in.take<Index>(); in.require(is_living(world, slot))) world.mark_changed(slot);
+    });
+}
+
+}  // namespace
+
+std::vector<std::uint8_t> write_cache(const WorldState& world) {
+    CacheWriter out;
+    pass_members(out, world);
+    out.list(world.awake);
+    std::vector<Index> changed;
+    for (const BodyId body : world.coming_changed) {
+        if (world.contains(body)) changed.push_back(body.slot);
+    }
+    out.list(changed);
+    write_contacts(out, world);
+    return std::move(out.bytes);
+}
+
+bool read_cache(WorldState& world, std::span<const std::uint8_t> bytes) {
+    CacheReader in{bytes};
+    pass_members(in, world);
+    read_body_lists(in, world);
+    read_contacts(in, world);
+    for (Index slot = 0; slot < world.bodies.size() && in.sound; ++slot) {
+        const Body& body = world.bodies[slot];
+        if (!body.alive) continue;
+        const bool sized =
+            min_component(body.box.half_size()) >= 0 && encloses(bounds_around({}, splat(4 * far_away)), body.box);
+        if (in.require(sized)) world.tree(body.tree()).move(slot, body.box);
+    }
+    return in.require(in.bytes.empty());
+}
+
+}  // namespace tumble::physics

@@ -1,0 +1,210 @@
+#include <limits>
+
+#include "tumble/physics/character/characters.hpp"
+#include "tumble/physics/dynamics/contacts.hpp"
+#include "tumble/physics/dynamics/edits.hpp"
+#include "tumble/physics/joints/joints.hpp"
+#include "tumble/physics/limits.hpp"
+#include "tumble/physics/saved_world.hpp"
+#include "tumble/physics/saving/cache.hpp"
+#include "tumble/physics/validation.hpp"
+#include "tumble/physics/world.hpp"
+
+namespace tumble::physics {
+namespace {
+
+/// A running world can pass the limits on what it is given, by rounding or by sums, and must still be restored.
+constexpr double leeway = 8;
+
+/// Calls `add` on each item, and names the first that it refuses.
+template <class Item, class Add>
+Result<void> restore_each(std::string_view field, const std::vector<Item>& items, Add add) {
+    for (std::size_t i = 0; i < items.size(); ++i) {
+        if (const Result<void> added = add(items[i]); !added) {
+            return refuse(element_path(field, i) + '.' + added.error().field, added.error().problem);
+        }
+    }
+    return {};
+}
+
+/// Makes every slot empty, and one generation short of the living that are to fill them. Gives the free ones.
+template <class Item, class Saved, class Id>
+Result<std::vector<Index>> lay_out(std::string_view field, std::vector<Item>& slots, const std::vector<Saved>& living,
+                                   const std::vector<Id>& vacant) {
+    slots.resize(living.size() + vacant.size());
+    std::vector<bool> taken(slots.size());
+    bool fits = true;
+    const auto take = [&](Id id, std::uint32_t generation) {
+        fits = fits && id.slot < slots.size() && id.generation > 0 && !taken[id.slot];
+        if (fits) taken[id.slot] = true, slots[id.slot].generation = generation;
+    };
+    std::vector<Index> free;
+    for (const Saved& item : living) take(item.id, item.id.generation - 1);
+    for (const Id id : vacant) {
+        take(id, id.generation);
+        if (id.generation < std::numeric_limits<std::uint32_t>::max()) free.push_back(id.slot);
+    }
+    if (!fits) return refuse(std::string(field), "must, with the vacant ids, have each slot once");
+    return free;
+}
+
+Result<void> restore_body(WorldState& world, const SavedBody& saved) {
+    const BodyDef& exact = saved.def;
+    Checks checks;
+    checks.that(exact.shape != nullptr, "shape", "is missing")
+        .vector("center", exact.position, leeway * limits::max_position)
+        .rotation("rotation", exact.rotation)
+        .vector("velocity", exact.velocity, leeway * limits::max_speed)
+        .vector("angular_velocity", exact.angular_velocity, leeway * limits::max_spin)
+        .range("mass", exact.mass.value_or(1), limits::min_mass / leeway, leeway * limits::max_mass)
+        .vector("walk", saved.walk, limits::max_character_speed)
+        .range("jump", saved.jump_speed, 0, limits::max_character_speed)
+        .vector("drift", saved.drift, leeway * limits::max_speed);
+    if (checks.failed()) return checks.error();
+
+    BodyDef tame = exact;
+    tame.position = world.settings.bounds_min;
+    tame.velocity = exact.velocity / leeway;
+    tame.angular_velocity = exact.angular_velocity / static_cast<float>(leeway);
+    if (exact.mass) tame.mass = 1;
+    if (checks = check_body(world, tame); checks.failed()) return checks.error();
+
+    BodyDef def = exact;
+    def.position = origin_of({.center = exact.position, .rotation = exact.rotation}, *exact.shape);
+    world.free_slots = {saved.id.slot};
+    Body& body = world.bodies[physics::add_body(world, def)];
+    // Adding it has rounded these.
+    body.center = exact.position, body.rotation = exact.rotation;
+    body.velocity = exact.velocity, body.spin = exact.angular_velocity;
+    if (Character* character = find_character(world, saved.id.slot)) {
+        character->wanted = saved.walk, character->jump_speed = saved.jump_speed, character->drift = saved.drift;
+    }
+    return {};
+}
+
+JointForm form_of(const SavedJoint& saved) {
+    switch (saved.kind) {
+        case SavedJoint::Kind::Fixed: return JointForm::Fixed;
+        case SavedJoint::Kind::Hinge: return JointForm::Hinge;
+        case SavedJoint::Kind::Slider: return JointForm::Slider;
+        case SavedJoint::Kind::Distance: return JointForm::Distance;
+        default: return saved.freedoms[0].high || saved.freedoms[1].high ? JointForm::Socket : JointForm::Ball;
+    }
+}
+
+Linkage::Freedom restore_freedom(Checks& checks, const SavedJoint::Freedom& saved) {
+    constexpr float far = Linkage::unlimited;
+    const Linkage::Freedom f{.low = saved.low.value_or(-far),
+                             .high = saved.high.value_or(far),
+                             .speed = saved.motor.speed,
+                             .max_force = saved.motor.max_force,
+                             .stiffness = saved.stiffness,
+                             .damping = saved.damping,
+                             .rest = saved.rest,
+                             .value = saved.value};
+    checks.range("low", f.low, -far, far)
+        .range("high", f.high, f.low, far)
+        .range("speed", f.speed, -limits::max_spin, limits::max_spin)
+        .range("max_force", f.max_force, 0, limits::max_force)
+        .range("stiffness", f.stiffness, 0, limits::max_force)
+        .range("damping", f.damping, 0, limits::max_force)
+        .range("rest", f.rest, 0, far)
+        .range("value", f.value, -far, far);
+    return f;
+}
+
+Result<void> restore_joint(WorldState& world, const SavedJoint& saved) {
+    JointDef def{.a = saved.a.body, .break_force = saved.break_force};
+    if (saved.b.body != BodyId{}) def.b = saved.b.body;
+    Checks checks = check_joint(world, def);
+    for (const SavedJoint::End& end : {saved.a, saved.b}) {
+        checks.vector("anchor", end.anchor, leeway * limits::max_position).rotation("frame", end.frame);
+    }
+    const Linkage linkage{
+        .freedoms = {restore_freedom(checks, saved.freedoms[0]), restore_freedom(checks, saved.freedoms[1])},
+        .form = form_of(saved)};
+    if (checks.failed()) return checks.error();
+
+    world.free_joints = {saved.id.slot};
+    Joint& joint = world.joints[physics::add_joint(world, def)];
+    joint.a.anchor = saved.a.anchor, joint.a.frame = saved.a.frame;
+    joint.b.anchor = saved.b.anchor, joint.b.frame = saved.b.frame;
+    joint.linkage = linkage;
+    return {};
+}
+
+Result<void> restore_push(WorldState& world, const SavedPush& push) {
+    Checks checks = check_push(world, push.body, "force", push.force, {}, push.ticks);
+    checks.vector("torque", push.torque, limits::max_force).vector("point", push.point, leeway * limits::max_position);
+    if (checks.failed()) return checks.error();
+    world.pushes.push_back({push.body.slot, push.force, push.torque, push.point, push.ticks});
+    return {};
+}
+
+Result<void> restore_members(WorldState& world, const SavedWorld& saved) {
+    auto free_slots = lay_out("bodies", world.bodies, saved.bodies, saved.vacant_bodies);
+    if (!free_slots) return tl::unexpected(free_slots.error());
+    auto free_joints = lay_out("joints", world.joints, saved.joints, saved.vacant_joints);
+    if (!free_joints) return tl::unexpected(free_joints.error());
+    world.activity.resize(world.bodies.size());
+    world.shapes.resize(world.bodies.size());
+
+    Result<void> done = restore_each("bodies", saved.bodies, [&](auto& body) { return restore_body(world, body); });
+    if (done) done = restore_each("joints", saved.joints, [&](auto& joint) { return restore_joint(world, joint); });
+    if (done) done = restore_each("pushes", saved.pushes, [&](auto& push) { return restore_push(world, push); });
+    if (!done) return done;
+
+    constexpr double most = 0x1p62;
+    Checks checks;
+    checks.range("tick", static_cast<double>(saved.tick), 0, most)
+        .range("births", static_cast<double>(saved.births), static_cast<double>(world.births), most)
+        .range("drag", saved.drag, 0, limits::max_force * limits::max_force);
+    if (checks.failed()) return checks.error();
+    world.tick = saved.tick, world.births = saved.births, world.drag = saved.drag;
+    world.free_slots = std::move(*free_slots), world.free_joints = std::move(*free_joints);
+    return {};
+}
+
+Result<void> restore_pairs(const WorldState& world, std::string_view field, const std::vector<SavedWorld::Pair>& saved,
+                           std::vector<BodyPair>& pairs) {
+    for (const auto& [a, b] : saved) {
+        if (a == b || !world.contains(a) || !world.contains(b)) {
+            return refuse(element_path(field, pairs.size()), "must be two of the world's bodies");
+        }
+        pairs.push_back({a.slot, b.slot});
+    }
+    std::ranges::sort(pairs);
+    pairs.erase(std::unique(pairs.begin(), pairs.end()), pairs.end());
+    return {};
+}
+
+/// A touch that has no contact waits among the brief ones, as it would after a sweep.
+void hand_touches_to_contacts(WorldState& world) {
+    std::erase_if(world.brief_touches, [&](BodyPair pair) {
+        const Index contact = find_contact(world, pair);
+        if (contact != no_index) world.contacts[contact].touching = true;
+        return contact != no_index;
+    });
+}
+
+}  // namespace
+
+Result<World> World::restore(const SavedWorld& saved, bool* exact) {
+    Result<World> world = create(saved.settings);
+    if (!world) return world;
+    WorldState& state = *world->state_;
+    Result<void> done = restore_members(state, saved);
+    if (done) done = restore_each("fields", saved.fields, [&](const Field& field) { return world->add_field(field); });
+    if (done) done = restore_pairs(state, "touches", saved.touches, state.brief_touches);
+    if (done) done = restore_pairs(state, "in_triggers", saved.in_triggers, state.in_triggers);
+    if (!done) return tl::unexpected(done.error());
+
+    WorldState cached = state;
+    const bool fits = read_cache(cached, saved.cache);
+    if (fits) state = std::move(cached);
+    hand_touches_to_contacts(state);
+    if (exact != nullptr) *exact = fits;
+    return world;
+}
+
+}  // namespace tumble::physics

@@ -1,0 +1,126 @@
+#include <cmath>
+#include <limits>
+
+#include "tumble/physics/character/characters.hpp"
+#include "tumble/physics/saved_world.hpp"
+#include "tumble/physics/saving/age_order.hpp"
+#include "tumble/physics/saving/cache.hpp"
+#include "tumble/physics/world.hpp"
+
+namespace tumble::physics {
+namespace {
+
+SavedBody save_body(const WorldState& world, BodyId id) {
+    const Body& body = world.bodies[id.slot];
+    SavedBody saved{id,
+                    {.shape = world.shapes[id.slot],
+                     .motion = body.motion,
+                     .position = body.center,
+                     .rotation = body.rotation,
+                     .velocity = body.velocity,
+                     .angular_velocity = body.spin,
+                     .friction = body.friction,
+                     .restitution = body.restitution,
+                     .linear_damping = body.linear_damping,
+                     .angular_damping = body.angular_damping,
+                     .gravity_scale = body.gravity_scale,
+                     .trigger = body.trigger,
+                     .layer = body.layer,
+                     .mask = body.mask,
+                     .bullet = body.bullet}};
+    if (body.is_dynamic()) saved.def.mass = body.mass;
+    if (const Character* character = find_character(world, id.slot)) {
+        saved.def.character = character->settings;
+        saved.walk = character->wanted;
+        saved.jump_speed = character->jump_speed;
+        saved.drift = character->drift;
+    }
+    return saved;
+}
+
+SavedJoint::Kind kind_of(JointForm form) {
+    switch (form) {
+        case JointForm::Fixed: return SavedJoint::Kind::Fixed;
+        case JointForm::Hinge: return SavedJoint::Kind::Hinge;
+        case JointForm::Slider: return SavedJoint::Kind::Slider;
+        case JointForm::Distance: return SavedJoint::Kind::Distance;
+        default: return SavedJoint::Kind::Ball;
+    }
+}
+
+SavedJoint::Freedom save_freedom(const Linkage::Freedom& f) {
+    const auto limit = [](float at) { return std::abs(at) < Linkage::unlimited ? std::optional(at) : std::nullopt; };
+    return {limit(f.low), limit(f.high), {f.speed, f.max_force}, f.stiffness, f.damping, f.rest, f.value};
+}
+
+SavedJoint save_joint(const WorldState& world, Index slot) {
+    const Joint& joint = world.joints[slot];
+    const auto save_end = [&](const Joint::End& end) {
+        return SavedJoint::End{end.body == no_index ? BodyId{} : world.id(end.body), end.anchor, end.frame};
+    };
+    return {{slot, joint.generation},
+            kind_of(joint.linkage.form),
+            save_end(joint.a),
+            save_end(joint.b),
+            std::isinf(joint.break_force) ? std::nullopt : std::optional(joint.break_force),
+            {save_freedom(joint.linkage.freedoms[0]), save_freedom(joint.linkage.freedoms[1])}};
+}
+
+void save_joints(const WorldState& world, SavedWorld& saved) {
+    std::vector<Index> living;
+    for (Index slot = 0; slot < world.joints.size(); ++slot) {
+        if (world.joints[slot].alive) living.push_back(slot);
+    }
+    const auto older = [&](Index slot) { return std::array{world.joints[slot].a.next, world.joints[slot].b.next}; };
+    for (const Index slot : in_order_of_age(living, world.joints.size(), older)) {
+        saved.joints.push_back(save_joint(world, slot));
+    }
+}
+
+/// The slots that have retired, and then the free ones.
+template <class Id, class Item>
+std::vector<Id> vacancies(const std::vector<Item>& slots, const std::vector<Index>& free) {
+    constexpr std::uint32_t last_generation = std::numeric_limits<std::uint32_t>::max();
+    std::vector<Id> ids;
+    for (Index slot = 0; slot < slots.size(); ++slot) {
+        if (!slots[slot].alive && slots[slot].generation == last_generation) ids.push_back({slot, last_generation});
+    }
+    for (const Index slot : free) ids.push_back({slot, slots[slot].generation});
+    return ids;
+}
+
+void save_pairs(const WorldState& world, SavedWorld& saved) {
+    const auto ids = [&](BodyPair pair) { return SavedWorld::Pair{world.id(pair.a), world.id(pair.b)}; };
+    std::vector<BodyPair> touches = world.brief_touches;
+    for (Index index = 0; index < world.contacts.extent(); ++index) {
+        const Contact& contact = world.contacts[index];
+        if (contact.a != no_index && contact.touching) touches.push_back({contact.a, contact.b});
+    }
+    std::ranges::sort(touches);
+    for (const BodyPair pair : touches) saved.touches.push_back(ids(pair));
+    for (const BodyPair pair : world.in_triggers) saved.in_triggers.push_back(ids(pair));
+}
+
+}  // namespace
+
+SavedWorld World::save() const {
+    const WorldState& world = *state_;
+    SavedWorld saved{.settings = world.settings,
+                     .tick = world.tick,
+                     .births = world.births,
+                     .vacant_bodies = vacancies<BodyId>(world.bodies, world.free_slots),
+                     .vacant_joints = vacancies<JointId>(world.joints, world.free_joints),
+                     .drag = world.drag,
+                     .cache = write_cache(world)};
+    for (const BodyId body : bodies()) saved.bodies.push_back(save_body(world, body));
+    save_joints(world, saved);
+    for (const Push& push : world.pushes) {
+        saved.pushes.push_back({world.id(push.body), push.force, push.torque, push.point, push.ticks});
+    }
+    saved.fields.insert(saved.fields.end(), world.attractors.begin(), world.attractors.end());
+    saved.fields.insert(saved.fields.end(), world.springs.begin(), world.springs.end());
+    save_pairs(world, saved);
+    return saved;
+}
+
+}  // namespace tumble::physics

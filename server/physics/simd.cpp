@@ -1,0 +1,20 @@
+#include "tumble/physics/simd.hpp"
+
+#include <hwy/targets.h>
+
+#include "tumble/physics/solver/problem.hpp"
+
+namespace tumble::physics {
+
+std::size_t simd_width() { return best_kernels().lanes; }
+
+void limit_simd_width(std::size_t width) {
+    hwy::SetSupportedTargetsForTest(0);
+    // The best comes first.
+    for (const std::int64_t target : hwy::SupportedAndGeneratedTargets()) {
+        hwy::SetSupportedTargetsForTest(target);
+        if (simd_width() <= width) return;
+    }
+}
+
+}  // namespace tumble::physics
