@@ -48,6 +48,7 @@ void write_answer(std::string& out, const CommandResult& result, Answer answer, 
         write_key(out, "bodies", bodies);
         return;
     }
+    if (result.moment) write_key(out, "moment", *result.moment);
     write_key(out, "hit", result.hit.has_value());
     if (result.hit) write_hit(out, *result.hit, names);
     if (answer != Answer::AllHits) return;

@@ -83,6 +83,17 @@ template <> inline constexpr auto description<BodyDef> = record("body_def",
     field("tag", &BodyDef::tag),
     field("data", &BodyDef::data));
 
+template <> inline constexpr auto description<BodyTraits> = record("body_traits",
+    field("friction", &BodyTraits::friction),
+    field("restitution", &BodyTraits::restitution),
+    field("linear_damping", &BodyTraits::linear_damping),
+    field("angular_damping", &BodyTraits::angular_damping),
+    field("gravity_scale", &BodyTraits::gravity_scale),
+    field("layer", &BodyTraits::layer),
+    field("mask", &BodyTraits::mask),
+    field("bullet", &BodyTraits::bullet),
+    field("character", &BodyTraits::character));
+
 template <> inline constexpr auto description<BodyInfo> = record("body_info",
     field("id", &BodyInfo::id),
     field("name", &BodyInfo::name),
@@ -94,7 +105,8 @@ template <> inline constexpr auto description<BodyInfo> = record("body_info",
     field("character", &BodyInfo::character),
     field("global", &BodyInfo::global),
     field("tag", &BodyInfo::tag),
-    field("data", &BodyInfo::data));
+    field("data", &BodyInfo::data),
+    field("traits", &BodyInfo::traits));
 
 template <> inline constexpr auto description<BodyLabel> = record("body_label",
     field("id", &BodyLabel::id),
@@ -215,7 +227,8 @@ template <> inline constexpr auto description<RayCast> = record("ray_cast",
     field("all", &RayCast::all),
     field("mask", &RayCast::mask),
     field("triggers", &RayCast::triggers),
-    field("ignore", &RayCast::ignore));
+    field("ignore", &RayCast::ignore),
+    field("moment", &RayCast::moment));
 
 template <> inline constexpr auto description<ShapeCast> = record("shape_cast",
     required("shape", &ShapeCast::shape),
@@ -224,7 +237,8 @@ template <> inline constexpr auto description<ShapeCast> = record("shape_cast",
     field("rotation", &ShapeCast::rotation),
     field("mask", &ShapeCast::mask),
     field("triggers", &ShapeCast::triggers),
-    field("ignore", &ShapeCast::ignore));
+    field("ignore", &ShapeCast::ignore),
+    field("moment", &ShapeCast::moment));
 
 template <> inline constexpr auto description<Overlap> = record("overlap",
     required("shape", &Overlap::shape),
@@ -278,7 +292,8 @@ template <> inline constexpr auto description<CommandResult> = record("command_r
     field("joint", &CommandResult::joint),
     field("hit", &CommandResult::hit),
     field("hits", &CommandResult::hits),
-    field("bodies", &CommandResult::bodies));
+    field("bodies", &CommandResult::bodies),
+    field("moment", &CommandResult::moment));
 
 template <> inline constexpr auto description<EventKind> =
     choices("contact_begin", "contact_end", "trigger_enter", "trigger_exit", "joint_break", "out_of_bounds");

@@ -14,6 +14,7 @@ struct RayCast {
     std::uint32_t mask = all_layers;
     bool triggers = false;
     std::optional<BodyRef> ignore;
+    std::optional<double> moment;  ///< The fractional tick at which to see the bodies, usually Client::draw_tick().
     bool operator==(const RayCast&) const = default;
 };
 
@@ -24,6 +25,7 @@ struct ShapeCast {
     std::uint32_t mask = all_layers;
     bool triggers = false;
     std::optional<BodyRef> ignore;
+    std::optional<double> moment;
     bool operator==(const ShapeCast&) const = default;
 };
 

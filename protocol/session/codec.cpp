@@ -20,6 +20,7 @@ bool may_send(Sender sender, wire::Payload type) {
         case wire::Payload::NONE:  // Left for the reader to refuse.
         case wire::Payload::Received:
         case wire::Payload::Custom:
+        case wire::Payload::Pong:
         case wire::Payload::Goodbye: return true;
         case wire::Payload::Hello:
         case wire::Payload::Ping:
@@ -32,6 +33,7 @@ bool may_send(Sender sender, wire::Payload type) {
         case wire::Payload::ControlWorld:
         case wire::Payload::Command:
         case wire::Payload::View:
+        case wire::Payload::Inputs:
         case wire::Payload::GetStatistics: return sender == Sender::Client;
         default: return sender == Sender::Server;
     }
@@ -122,6 +124,10 @@ bool decode_snapshot(Bytes bytes, Snapshot& part) {
     part.packed_sum = table->packed_sum();
     copy_list(table->states(), part.states);
     copy_list(table->packed(), part.packed);
+    part.input.reset();
+    if (const wire::InputReport* report = table->input()) {
+        if (Result<InputReport> read = codec::read_record<InputReport>(*report)) part.input = std::move(*read);
+    }
     return true;
 }
 

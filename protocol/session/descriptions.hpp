@@ -37,7 +37,8 @@ template <> inline constexpr auto description<Ping> = record("ping",
     field("stamp", &Ping::stamp));
 
 template <> inline constexpr auto description<Pong> = record("pong",
-    field("stamp", &Pong::stamp));
+    field("stamp", &Pong::stamp),
+    field("echo", &Pong::echo));
 
 template <> inline constexpr auto description<CreateWorld> = record("create_world",
     field("name", &CreateWorld::name),
@@ -89,7 +90,8 @@ template <> inline constexpr auto description<JoinWorld> = record("join_world",
     field("velocities", &JoinWorld::velocities),
     field("budget", &JoinWorld::budget),
     field("view", &JoinWorld::view),
-    field("filter", &JoinWorld::filter));
+    field("filter", &JoinWorld::filter),
+    field("predict", &JoinWorld::predict));
 
 template <> inline constexpr auto description<Joined> = record("joined",
     field("world", &Joined::world),
@@ -129,6 +131,28 @@ template <> inline constexpr auto description<Changes> = record("changes",
     field("labels", &Changes::labels),
     field("values", &Changes::values));
 
+template <> inline constexpr auto description<InputFrame> = record("input_frame",
+    field("tick", &InputFrame::tick),
+    field("move", &InputFrame::move),
+    field("aim", &InputFrame::aim),
+    field("held", &InputFrame::held),
+    field("pressed", &InputFrame::pressed),
+    field("jump", &InputFrame::jump),
+    field("lag", &InputFrame::lag));
+
+template <> inline constexpr auto description<Inputs> = record("inputs",
+    field("join", &Inputs::join),
+    field("body", &Inputs::body),
+    field("frames", &Inputs::frames));
+
+template <> inline constexpr auto description<InputReport> = record("input_report",
+    field("received", &InputReport::received),
+    field("depth", &InputReport::depth),
+    field("applied", &InputReport::applied),
+    field("body", &InputReport::body),
+    field("states", &InputReport::states),
+    field("refusal", &InputReport::refusal));
+
 template <> inline constexpr auto description<Snapshot> = record("snapshot",
     field("tick", &Snapshot::tick),
     field("join", &Snapshot::join),
@@ -137,7 +161,8 @@ template <> inline constexpr auto description<Snapshot> = record("snapshot",
     field("roster", &Snapshot::roster),
     field("checksum", &Snapshot::checksum),
     field("packed", &Snapshot::packed),
-    field("packed_sum", &Snapshot::packed_sum));
+    field("packed_sum", &Snapshot::packed_sum),
+    field("input", &Snapshot::input));
 
 template <> inline constexpr auto description<GetStatistics> = record("get_statistics");
 

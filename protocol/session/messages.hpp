@@ -77,6 +77,7 @@ struct Ping {
 
 struct Pong {
     std::uint64_t stamp = 0;
+    bool echo = false;
 };
 
 struct CreateWorld {
@@ -143,6 +144,7 @@ struct JoinWorld {
     std::uint32_t budget = 0;
     View view;
     EventFilter filter;
+    bool predict = false;
 };
 
 struct Joined {
@@ -197,6 +199,31 @@ struct Changes {
     void clear();
 };
 
+struct InputFrame {
+    Tick tick = 0;
+    Point move{};
+    Point aim{};
+    std::uint32_t held = 0;
+    std::uint32_t pressed = 0;
+    float jump = 0;
+    float lag = 0;
+};
+
+struct Inputs {
+    RequestId join = 0;
+    BodyId body = BodyId::None;
+    std::vector<InputFrame> frames;
+};
+
+struct InputReport {
+    Tick received = 0;
+    std::int32_t depth = 0;
+    Tick applied = 0;
+    BodyId body = BodyId::None;
+    std::vector<PlainState> states;
+    std::string refusal;
+};
+
 struct Snapshot {
     Tick tick = 0;
     RequestId join = 0;
@@ -206,6 +233,7 @@ struct Snapshot {
     std::optional<std::uint32_t> checksum;
     std::vector<std::uint8_t> packed;
     std::uint32_t packed_sum = 0;
+    std::optional<InputReport> input;
 };
 
 struct GetStatistics {};
@@ -254,7 +282,7 @@ struct ControlWorld {
 using Payload =
     std::variant<Hello, Welcome, Goodbye, Ping, Pong, CreateWorld, ListWorlds, WorldList, JoinWorld, Joined, LeaveWorld,
                  RunCommand, CommandResult, Changes, Snapshot, GetStatistics, Statistics, ResumeToken, Received, View,
-                 ListClients, ClientList, Kick, ControlWorld, WorldStatus, Custom>;
+                 ListClients, ClientList, Kick, ControlWorld, WorldStatus, Custom, Inputs>;
 
 struct Message {
     RequestId request = 0;

@@ -31,6 +31,8 @@ struct Limits {
     std::uint32_t cost_per_second = 4000;
     std::uint32_t cost_burst = 20'000;
     double query_milliseconds = 50;
+    double history_seconds = 0.5;
+    double rewind_margin_seconds = 0.1;
     std::uint32_t hull_points = 4096;
     std::uint32_t compound_children = 128;
     std::uint32_t compound_depth = 4;

@@ -27,7 +27,8 @@ RoomLimits room_limits(const Limits& limits, PlayerId creator) {
     return {.max_bodies = limits.bodies_per_world,
             .creator = creator,
             .max_contacts = limits.contacts_per_world,
-            .resettable = true};
+            .resettable = true,
+            .history_seconds = limits.history_seconds};
 }
 
 void Simulation::tick(physics::Workers& workers, const Environment& environment) {

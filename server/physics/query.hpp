@@ -7,11 +7,16 @@
 
 namespace tumble::physics {
 
+class History;
+
 /// Which bodies a query sees.
 struct QueryFilter {
     std::uint32_t mask = 0xFFFF'FFFF;  ///< It must meet a body's layer.
     bool triggers = false;             ///< See triggers as well as colliders.
     std::optional<BodyId> ignore;      ///< Usually the body that asks. It need not exist any more.
+    /// With this, a cast sees the bodies that lived at `moment` and still do, where they were then. Overlaps ignore it.
+    const History* past = nullptr;
+    double moment = 0;  ///< A fractional tick that `past` holds.
 };
 
 /// Where a segment or a moving shape first meets a shape.

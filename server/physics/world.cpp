@@ -158,6 +158,13 @@ BodyState World::state(BodyId id) const {
 
 Motion World::motion(BodyId body) const { return state_->bodies[body.slot].motion; }
 float World::mass(BodyId body) const { return state_->bodies[body.slot].mass; }
+
+std::optional<Gait> World::gait(BodyId body) const {
+    const Character* character = find_character(*state_, body.slot);
+    if (character == nullptr) return {};
+    return Gait{character->wanted, character->drift};
+}
+
 std::uint64_t World::tick() const { return state_->tick; }
 std::size_t World::contact_count() const { return state_->contacts.size(); }
 const WorldSettings& World::settings() const { return state_->settings; }

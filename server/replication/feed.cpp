@@ -53,6 +53,7 @@ Feed::Feed(const Frame& frame, ChunkStore& chunks, const Client& client, Request
     : frame_(frame),
       client_(client),
       packed_(join.packed),
+      predicts_(join.predict),
       format_(frame.quantiser().format(join.velocities)),
       turn_seconds_(1 / world.snapshot_rate),
       sight_(frame, client.player, join.view),
@@ -146,6 +147,7 @@ void Feed::announce(std::span<const std::uint32_t> slots, Changes& changes) {
 
 void Feed::introduce(const Frame::Description& body, Changes& changes) {
     changes.spawned.push_back(body.info);
+    if (!predicts_) changes.spawned.back().traits.reset();
     changes.shape_ids.push_back(body.shape);
     if (!shapes_.insert(body.shape)) return;
     const std::vector<std::uint8_t>& bytes = frame_.shapes()[body.shape].bytes;

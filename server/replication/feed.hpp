@@ -51,6 +51,7 @@ private:
     const Frame& frame_;
     Client client_;
     bool packed_;
+    bool predicts_;
     packed::Format format_;
     double turn_seconds_;
     Sight sight_;

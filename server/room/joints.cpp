@@ -1,5 +1,5 @@
+#include "tumble/convert/convert.hpp"
 #include "tumble/protocol/message/text.hpp"
-#include "tumble/room/convert.hpp"
 #include "tumble/room/room.hpp"
 
 namespace tumble::server {

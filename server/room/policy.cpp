@@ -3,9 +3,9 @@
 #include <cmath>
 #include <sstream>
 
+#include "tumble/convert/convert.hpp"
 #include "tumble/physics/shapes/mass.hpp"
 #include "tumble/protocol/message/text.hpp"
-#include "tumble/room/convert.hpp"
 #include "tumble/room/room.hpp"
 
 namespace tumble::server {

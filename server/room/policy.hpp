@@ -29,6 +29,7 @@ struct Policy {
     Rank label = Rank::Player;
     Rank set_value = Rank::Creator;
     Rank message = Rank::Player;
+    Rank input = Rank::Player;
 
     // Caps on everyone but admins.
     double max_force = 1e7;

@@ -1,5 +1,5 @@
+#include "tumble/convert/convert.hpp"
 #include "tumble/physics/shapes/shape.hpp"
-#include "tumble/room/convert.hpp"
 #include "tumble/room/room.hpp"
 
 namespace tumble::server {
@@ -12,6 +12,16 @@ Check read_filter(const Roster<BodyInfo>& roster, const T& query, physics::Query
     const auto ignored = roster.look_up(*query.ignore);
     if (ignored) out.ignore = to_physics((*ignored)->id);
     return inside("ignore", fault_of(ignored));
+}
+
+/// Turns the filter to the moment asked for, or to the nearest that is known.
+void look_back(const std::optional<physics::History>& history, std::optional<double> moment,
+               physics::QueryFilter& filter, CommandResult& result) {
+    if (!moment) return;
+    result.moment = history ? history->clamp(*moment) : static_cast<double>(result.tick);
+    if (*result.moment >= static_cast<double>(result.tick)) return;
+    filter.past = &*history;
+    filter.moment = *result.moment;
 }
 
 Check take_nearest(const physics::Result<std::optional<physics::BodyHit>>& found, CommandResult& result) {
@@ -36,6 +46,7 @@ CommandResult Room::query(const Command& command) const {
 Check Room::ask(const RayCast& ray, CommandResult& result) const {
     physics::QueryFilter filter;
     if (Check fault = read_filter(roster_, ray, filter)) return fault;
+    look_back(history_, ray.moment, filter, result);
     if (!ray.all) return take_nearest(world_.ray_cast(to_place(ray.from), to_place(ray.to), filter), result);
 
     const auto hits = world_.ray_cast_all(to_place(ray.from), to_place(ray.to), filter);
@@ -48,6 +59,7 @@ Check Room::ask(const RayCast& ray, CommandResult& result) const {
 Check Room::ask(const ShapeCast& cast, CommandResult& result) const {
     physics::QueryFilter filter;
     if (Check fault = read_filter(roster_, cast, filter)) return fault;
+    look_back(history_, cast.moment, filter, result);
     const auto shape = shapes_.prepare(cast.shape);
     if (!shape) return inside("shape", fault_of(shape));
     return take_nearest(

@@ -2,9 +2,10 @@
 
 #include <algorithm>
 #include <cassert>
+#include <cmath>
 
+#include "tumble/convert/convert.hpp"
 #include "tumble/protocol/message/text.hpp"
-#include "tumble/room/convert.hpp"
 #include "tumble/room/texts.hpp"
 
 namespace tumble::server {
@@ -103,7 +104,9 @@ StepReport Room::step(physics::Workers& workers, const std::function<void(std::s
         CommandResult result = apply(due.command, PlayerId::Server);
         if (!result.ok()) pending_.refused.push_back(std::move(result));
     }
+    if (!history_) history_.emplace(world_, std::lround(limits_.history_seconds * settings_.tick_rate));
     world_.step(workers, after_stage);
+    history_->record(world_);
 
     events_.clear();
     const Tick now = tick();
@@ -153,6 +156,7 @@ const BodyInfo* Room::find(const BodyRef& body) const {
 }
 
 BodyState Room::state(BodyId body) const { return from_physics(world_.state(to_physics(body))); }
+std::optional<physics::Gait> Room::gait(BodyId body) const { return world_.gait(to_physics(body)); }
 
 tl::expected<BodyId, Fault> Room::add_body(const BodyDef& def, PlayerId owner) {
     if (roster_.size() >= limits_.max_bodies) {
@@ -179,7 +183,8 @@ tl::expected<BodyId, Fault> Room::add_body(const BodyDef& def, PlayerId owner) {
                  .character = def.character.has_value(),
                  .global = def.global,
                  .tag = def.tag,
-                 .data = def.data});
+                 .data = def.data,
+                 .traits = traits_of(def)});
     return id;
 }
 

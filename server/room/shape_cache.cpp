@@ -1,7 +1,7 @@
 #include "tumble/room/shape_cache.hpp"
 
+#include "tumble/convert/convert.hpp"
 #include "tumble/protocol/message/descriptions.hpp"
-#include "tumble/room/convert.hpp"
 
 namespace tumble::server {
 namespace {

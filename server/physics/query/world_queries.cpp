@@ -2,6 +2,7 @@
 
 #include "tumble/physics/collide/tolerances.hpp"
 #include "tumble/physics/dynamics/world_state.hpp"
+#include "tumble/physics/history.hpp"
 #include "tumble/physics/limits.hpp"
 #include "tumble/physics/query/shape_cast.hpp"
 #include "tumble/physics/support/checks.hpp"
@@ -18,7 +19,17 @@ public:
     /// Calls `visit(slot, shape)` for the bodies that may be on a path, which it may shorten.
     template <class Visit>
     void along(const BoxCast& path, const Visit& visit) const {
-        for_trees([&](const SpatialIndex& tree) { tree.cast(path, [&](Index slot) { offer(slot, visit); }); });
+        const History* past = filter_.past;
+        for_trees([&](const SpatialIndex& tree) {
+            tree.cast(path, [&](Index slot) {
+                if (past == nullptr || past->stayed(world_.id(slot), filter_.moment)) offer(slot, visit);
+            });
+        });
+        if (past == nullptr) return;
+        past->moved_along(path, filter_.moment, [&](BodyId body, const Pose& pose) {
+            if (!world_.contains(body) || !admits(body.slot)) return;
+            visit(body.slot, PosedShape{world_.shape(body.slot), pose.position, pose.rotation});
+        });
     }
 
     template <class Visit>
@@ -51,11 +62,16 @@ private:
         }
     }
 
+    [[nodiscard]] bool admits(Index slot) const {
+        const Body& body = world_.bodies[slot];
+        return (body.layer & filter_.mask) != 0 && (!body.trigger || filter_.triggers) &&
+               filter_.ignore != world_.id(slot);
+    }
+
     template <class Visit>
     void offer(Index slot, const Visit& visit) const {
         const Body& body = world_.bodies[slot];
-        if ((body.layer & filter_.mask) == 0 || (filter_.ignore && *filter_.ignore == world_.id(slot))) return;
-        visit(slot, PosedShape{world_.shape(slot), body.center, body.rotation});
+        if (admits(slot)) visit(slot, PosedShape{world_.shape(slot), body.center, body.rotation});
     }
 
     const WorldState& world_;

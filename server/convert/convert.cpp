@@ -1,6 +1,6 @@
-#include "tumble/room/convert.hpp"
+#include "tumble/convert/convert.hpp"
 
-namespace tumble::server {
+namespace tumble {
 namespace {
 
 template <class A, class B>
@@ -165,6 +165,35 @@ physics::BodyEdit to_physics(const Set& set) {
     return edit;
 }
 
+std::optional<BodyTraits> traits_of(const BodyDef& def) {
+    const BodyTraits traits{def.friction, def.restitution, def.linear_damping, def.angular_damping, def.gravity_scale,
+                            def.layer,    def.mask,        def.bullet,         def.character};
+    return traits == BodyTraits{} ? std::nullopt : std::optional(traits);
+}
+
+BodyDef def_of(const BodyInfo& info, const BodyState& state) {
+    const BodyTraits traits = info.traits.value_or(BodyTraits{});
+    return {.name = info.name,
+            .shape = info.shape,
+            .motion = info.motion,
+            .position = state.position,
+            .rotation = state.rotation,
+            .velocity = state.velocity,
+            .angular_velocity = state.angular_velocity,
+            .mass = info.motion == Motion::Dynamic ? std::optional(info.mass) : std::nullopt,
+            .friction = traits.friction,
+            .restitution = traits.restitution,
+            .linear_damping = traits.linear_damping,
+            .angular_damping = traits.angular_damping,
+            .gravity_scale = traits.gravity_scale,
+            .trigger = info.trigger,
+            .layer = traits.layer,
+            .mask = traits.mask,
+            .bullet = traits.bullet,
+            .character = traits.character,
+            .global = info.global};
+}
+
 Motion from_physics(physics::Motion motion) { return static_cast<Motion>(motion); }
 
 BodyState from_physics(const physics::BodyState& state) {
@@ -188,4 +217,4 @@ Event from_physics(const physics::Event& event, Tick tick) {
             .joint = from_physics(event.joint)};
 }
 
-}  // namespace tumble::server
+}  // namespace tumble

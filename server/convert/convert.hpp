@@ -10,7 +10,7 @@
 #include "tumble/protocol/message/world_settings.hpp"
 
 // Between the messages and the engine's types, which know nothing of each other. The engine checks the ranges.
-namespace tumble::server {
+namespace tumble {
 
 inline physics::DVec3 to_place(Vec3 v) { return {v.x, v.y, v.z}; }
 inline physics::Vec3 to_physics(Vec3 v) { return physics::narrow(to_place(v)); }
@@ -46,6 +46,11 @@ physics::BodyEdit to_physics(const Set& set);
 physics::JointDef to_physics(const JointDef& def, BodyId a, BodyId b);
 physics::Field to_physics(const Field& field, BodyId body);
 
+/// Empty if all are at their defaults.
+std::optional<BodyTraits> traits_of(const BodyDef& def);
+/// What makes that body again, in that state.
+BodyDef def_of(const BodyInfo& info, const BodyState& state);
+
 Motion from_physics(physics::Motion motion);
 BodyState from_physics(const physics::BodyState& state);
 Event from_physics(const physics::Event& event, Tick tick);
@@ -62,4 +67,4 @@ Check fault_of(const tl::expected<T, Fault>& result) {
     return result ? Check{} : result.error();
 }
 
-}  // namespace tumble::server
+}  // namespace tumble
