@@ -14,6 +14,7 @@ CommandResult Room::apply(const Command& command, PlayerId issuer) {
         },
         command);
     if (fault) result.error = fault->message();
+    if (!fault && deeds_) deeds_->push_back({Deed::Kind::Command, issuer, command});
     return result;
 }
 

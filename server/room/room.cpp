@@ -35,22 +35,23 @@ Result<std::unique_ptr<Room>> Room::create(Scene scene, const RoomLimits& limits
     std::unique_ptr<Room> room(new Room(std::move(*world), scene.world, limits));
     if (const Check fault = room->populate(scene)) return fail(fault->message());
     room->script_ = std::exchange(scene.script, {});
-    room->schedule_ = std::move(scene.commands);
-    if (!std::ranges::is_sorted(room->schedule_, {}, &ScheduledCommand::tick)) {
-        std::ranges::stable_sort(room->schedule_, {}, &ScheduledCommand::tick);
+    if (!std::ranges::is_sorted(scene.commands, {}, &ScheduledCommand::tick)) {
+        std::ranges::stable_sort(scene.commands, {}, &ScheduledCommand::tick);
     }
-    if (limits.resettable) room->original_ = std::move(scene);
+    if (!limits.resettable) scene = {.world = scene.world, .commands = std::move(scene.commands)};
+    room->scene_ = std::make_shared<const Scene>(std::move(scene));
     return room;
 }
 
 void Room::reset() {
     assert(limits_.resettable);
+    if (deeds_) deeds_->push_back({Deed::Kind::Reset});
     for (const BodyId body : bodies()) remove_body(body);
     world_.remove_fields();
     player_fields_.clear();
     for (const auto& [key, value] : Values(values_)) put_value(key, {});
-    [[maybe_unused]] const Check fault = populate(original_);
-    assert(!fault);
+    // A restored room may have lower limits than its scene was checked against, and then builds what fits.
+    static_cast<void>(populate(*scene_));
     for (const BodyId body : bodies()) pending_.spawned.push_back(info(body));
     for (const JointId joint : joints()) pending_.joints_added.push_back(info(joint));
     next_scheduled_ = 0;
@@ -81,6 +82,7 @@ Result<std::unique_ptr<Room>> Room::load(const std::filesystem::path& file, cons
 }
 
 void Room::remove_player(PlayerId player) {
+    if (deeds_) deeds_->push_back({Deed::Kind::Leave, player});
     for (const BodyId body : roster_.owned_by(player)) {
         if (settings_.keep_bodies) {
             roster_.give_to_server(body);
@@ -95,8 +97,9 @@ void Room::remove_player(PlayerId player) {
 std::span<const ScheduledCommand> Room::take_due_commands() {
     const std::size_t first = next_scheduled_;
     const Tick due = tick() - schedule_start_;
-    while (next_scheduled_ < schedule_.size() && schedule_[next_scheduled_].tick <= due) ++next_scheduled_;
-    return std::span(schedule_).subspan(first, next_scheduled_ - first);
+    const std::span<const ScheduledCommand> schedule = scene_->commands;
+    while (next_scheduled_ < schedule.size() && schedule[next_scheduled_].tick <= due) ++next_scheduled_;
+    return schedule.subspan(first, next_scheduled_ - first);
 }
 
 StepReport Room::step(physics::Workers& workers, const std::function<void(std::string_view)>& after_stage) {

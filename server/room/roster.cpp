@@ -28,13 +28,29 @@ const Info& Roster<Info>::add(Info info) {
     if (info.owner != PlayerId::Server) owned_[info.owner].insert(info.id);
     ++size_;
     const std::size_t slot = slot_of(info.id);
-    if (slot >= slots_.size()) slots_.resize(slot + 1);
-    return slots_[slot] = std::move(info);
+    if (slot >= slots_.size()) slots_.resize(slot + 1), revisions_.resize(slot + 1);
+    Info& place = edit(info.id);
+    return place = std::move(info);
+}
+
+template <class Info>
+Info& Roster<Info>::edit(Id id) {
+    revisions_[slot_of(id)] = ++revision_;
+    return slots_[slot_of(id)];
+}
+
+template <class Info>
+void Roster<Info>::copy_to(RosterCopy<Info>& copy) const {
+    copy.slots.resize(slots_.size());
+    for (std::size_t slot = 0; slot < slots_.size(); ++slot) {
+        if (revisions_[slot] > copy.revision) copy.slots[slot] = slots_[slot];
+    }
+    copy.revision = revision_;
 }
 
 template <class Info>
 Info Roster<Info>::remove(Id id) {
-    Info info = std::exchange(slots_[slot_of(id)], {});
+    Info info = std::exchange(edit(id), {});
     named_.erase(info.name);
     disown(info.owner, id);
     --size_;
@@ -43,7 +59,7 @@ Info Roster<Info>::remove(Id id) {
 
 template <class Info>
 void Roster<Info>::give_to_server(Id id) {
-    disown(std::exchange(slots_[slot_of(id)].owner, PlayerId::Server), id);
+    disown(std::exchange(edit(id).owner, PlayerId::Server), id);
 }
 
 template <class Info>

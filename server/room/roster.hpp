@@ -14,6 +14,12 @@ namespace tumble::server {
 
 inline constexpr std::size_t max_name_bytes = 128;
 
+template <class Info>
+struct RosterCopy {
+    std::vector<Info> slots;     ///< A free slot has the id None.
+    std::uint64_t revision = 0;  ///< Of the roster, when it was copied.
+};
+
 /// The living bodies or joints of a room, by id, by name and by owner.
 template <class Info>
 class Roster {
@@ -28,7 +34,10 @@ public:
     Info remove(Id id);
     void give_to_server(Id id);
     /// For all but the id, the name and the owner of one that lives.
-    Info& edit(Id id) { return slots_[slot_of(id)]; }
+    Info& edit(Id id);
+
+    /// Copies only the slots that have changed since it last filled that copy.
+    void copy_to(RosterCopy<Info>& copy) const;
 
     /// Null if there is none.
     [[nodiscard]] const Info* find(Id id) const;
@@ -49,7 +58,9 @@ private:
 
     void disown(PlayerId player, Id id);
 
-    std::vector<Info> slots_;  ///< A free slot has the id None.
+    std::vector<Info> slots_;               ///< A free slot has the id None.
+    std::vector<std::uint64_t> revisions_;  ///< By slot: `revision_` as of its last change.
+    std::uint64_t revision_ = 0;
     std::unordered_map<std::string, Id> named_;
     std::unordered_map<PlayerId, std::set<Id>> owned_;  ///< No set is empty.
     std::size_t size_ = 0;
