@@ -18,6 +18,13 @@ void Histogram::add(Duration duration) {
     ++counts[bin];
 }
 
+std::uint64_t Histogram::total() const { return std::reduce(counts.begin(), counts.end()); }
+
+std::uint64_t Histogram::count_under(int power) const {
+    const auto bins = static_cast<std::ptrdiff_t>(power * bins_per_doubling);
+    return std::reduce(counts.begin(), counts.begin() + std::min(bins, std::ssize(counts)));
+}
+
 Histogram Histogram::since(const Histogram& earlier) const {
     Histogram added = *this;
     for (std::size_t bin = 0; bin < std::min(counts.size(), earlier.counts.size()); ++bin) {
@@ -27,7 +34,7 @@ Histogram Histogram::since(const Histogram& earlier) const {
 }
 
 Duration Histogram::quantile(double fraction) const {
-    double rank = fraction * static_cast<double>(std::reduce(counts.begin(), counts.end()));
+    double rank = fraction * static_cast<double>(total());
     for (std::size_t bin = 0; bin < counts.size(); ++bin) {
         const auto count = static_cast<double>(counts[bin]);
         if (count > 0 && rank <= count) {

@@ -13,6 +13,10 @@ struct Histogram {
 
     void add(Duration duration);
 
+    [[nodiscard]] std::uint64_t total() const;
+    /// How many are under 2^power microseconds.
+    [[nodiscard]] std::uint64_t count_under(int power) const;
+
     /// What was added since this histogram was `earlier`.
     [[nodiscard]] Histogram since(const Histogram& earlier) const;
 

@@ -4,7 +4,6 @@
 
 #include <CLI/CLI.hpp>
 
-#include "serve.hpp"
 #include "subcommand.hpp"
 #include "tumble/protocol/message/text.hpp"
 #include "tumble/room/room.hpp"
@@ -20,10 +19,14 @@ int check_scene(const std::filesystem::path& file) {
     return exit_done;
 }
 
-int check_config(const std::filesystem::path& file) {
-    const auto prepared = load_config(file).and_then(prepare_server);
-    if (!prepared) return complain(exit_bad_input, prepared.error().message);
-    std::cout << escape(file.string()) << ": a valid config\n";
+int show_config(const std::filesystem::path& file) {
+    const Result<Config> config = load_config(file);
+    if (const Result<void> valid = config.and_then(check_config); !valid) {
+        return complain(exit_bad_input, valid.error().message);
+    }
+    for (const std::string& warning : config->warnings) complain(exit_done, warning);
+    std::cout << "# " << (file.empty() ? "" : escape(file.string()) + ": ") << "a valid config\n"
+              << config_text(*config);
     return exit_done;
 }
 
@@ -31,9 +34,11 @@ int check_config(const std::filesystem::path& file) {
 
 Subcommand add_check(CLI::App& app) {
     auto file = std::make_shared<std::string>();
-    CLI::App* parser = app.add_subcommand("check", "Validate a scene or a config");
-    parser->add_option("file", *file, "A scene (.json) or a config (.toml)")->required()->type_name("FILE");
-    return {parser, [file] { return file->ends_with(".toml") ? check_config(*file) : check_scene(*file); }};
+    CLI::App* parser = app.add_subcommand("check", "Validate a scene, or a config and print it as it takes effect");
+    parser->add_option("file", *file, "A scene (.json) or a config (.toml); with none, the TUMBLE_ variables alone")
+        ->type_name("FILE");
+    return {parser,
+            [file] { return file->empty() || file->ends_with(".toml") ? show_config(*file) : check_scene(*file); }};
 }
 
 }  // namespace tumble::server

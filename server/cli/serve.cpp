@@ -1,18 +1,8 @@
-#include "serve.hpp"
-
-#include <csignal>
-#include <iostream>
-#include <memory>
+#include <array>
 
 #include <CLI/CLI.hpp>
 
 #include "subcommand.hpp"
-#include "tumble/host/simulation.hpp"
-#include "tumble/net/server.hpp"
-#include "tumble/ops/config.hpp"
-#include "tumble/ops/log.hpp"
-#include "tumble/protocol/io/descriptors.hpp"
-#include "tumble/protocol/session/messages.hpp"
 
 namespace tumble::server {
 namespace {
@@ -38,11 +28,13 @@ constexpr std::array serve_flags{
     KeyFlag{"--tls-key", "tls.key", "FILE.pem", "The certificate's private key"},
     KeyFlag{"--proxies", "proxies", "ADDR/BITS,...", "Proxies trusted to end TLS and to forward the client's address"},
     KeyFlag{"--log-level", "log.level", "LEVEL", "debug, info, warning or error (default: info)"},
+    KeyFlag{"--log-format", "log.format", "FORMAT", "text or json (default: text)"},
+    KeyFlag{"--drain-seconds", "drain_seconds", "S", "How long players may stay after SIGTERM (default: 0)"},
 };
 
 Result<Config> config_of(const CLI::App& parser) {
     const CLI::Option& file = *parser.get_option("--config");
-    Result<Config> config = file ? load_config(file.as<std::string>()) : Config{};
+    Result<Config> config = load_config(file ? file.as<std::string>() : "");
     if (!config) return config;
     for (const KeyFlag& flag : serve_flags) {
         const CLI::Option& option = *parser.get_option(flag.flag);
@@ -54,49 +46,17 @@ Result<Config> config_of(const CLI::App& parser) {
     return config;
 }
 
-int serve(const CLI::App& parser) {
-    const Result<Config> config = config_of(parser);
-    auto prepared = config.and_then(prepare_server);
-    if (!prepared) return complain(exit_bad_input, prepared.error().message);
-
-    raise_descriptor_limit();
-    // A closed pipe for the log must not end the server.
-    std::signal(SIGPIPE, SIG_IGN);
-    Server server(config->host, config->server, prepared->security,
-                  make_log(config->log_level, config->host.limits.log_lines_per_second));
-    const Result<Server::Ports> ports = server.listen();
-    if (!ports) return complain(exit_failed, ports.error().message);
-    const Result<void> added = server.add_world(std::string(default_world), std::move(prepared->main_world));
-    if (!added) return complain(exit_failed, added.error().message);
-
-    std::cout << R"({"type":"ready","port":)" << ports->game << R"(,"http_port":)" << ports->http;
-    // Standard output is for whoever started the server, and the log is not.
-    if (const std::string secret = server.admin_secret(); !secret.empty()) {
-        std::cout << R"(,"admin_secret":")" << secret << '"';
-    }
-    std::cout << "}\n" << std::flush;
-    server.run();
-    return exit_done;
-}
-
 }  // namespace
-
-Result<Prepared> prepare_server(const Config& config) {
-    const RoomLimits limits = room_limits(config.host.limits);
-    const Result<Security> security = load_security(config.server);
-    if (!security) return tl::unexpected(security.error());
-    auto room = config.scene.empty() ? Room::create(demo_scene(), limits) : Room::load(config.scene, limits);
-    if (!room) return tl::unexpected(room.error());
-    return Prepared{*security, std::move(*room)};
-}
 
 Subcommand add_serve(CLI::App& app) {
     CLI::App* parser = app.add_subcommand("serve", "Run the server");
-    parser->add_option("--config")->description("Settings, which the other flags override")->type_name("FILE.toml");
+    parser->add_option("--config")
+        ->description("Settings, which TUMBLE_ variables and the other flags override")
+        ->type_name("FILE.toml");
     for (const KeyFlag& flag : serve_flags)
         parser->add_option(flag.flag)->description(flag.help)->type_name(flag.value);
     parser->add_flag("--open")->description("Allow any address with no key: anyone who can reach it may play");
-    return {parser, [parser] { return serve(*parser); }};
+    return {parser, [parser] { return serve(config_of(*parser)); }};
 }
 
 }  // namespace tumble::server

@@ -3,16 +3,14 @@
 #include <functional>
 #include <string_view>
 
+#include "tumble/app/server.hpp"
+
 // NOLINTNEXTLINE(readability-identifier-naming): the library's name
 namespace CLI {
 class App;
 }
 
 namespace tumble::server {
-
-inline constexpr int exit_done = 0;
-inline constexpr int exit_failed = 1;     ///< While running.
-inline constexpr int exit_bad_input = 2;  ///< Arguments or files.
 
 struct Subcommand {
     CLI::App* parser = nullptr;

@@ -36,12 +36,9 @@ void Worlds::count(Census& census) const {
     }
 }
 
-std::optional<std::string> Worlds::stalled(Duration patience) const {
-    const Time now = environment_.now();
-    for (const auto& [name, world] : worlds_) {
-        if (now - world.due() > patience) return name;
-    }
-    return {};
+bool Worlds::stalled(Duration patience) const {
+    const Time since = environment_.now() - patience;
+    return std::ranges::any_of(worlds_, [&](const auto& entry) { return entry.second.due() < since; });
 }
 
 }  // namespace tumble::server

@@ -62,7 +62,7 @@ Result<ProxyHeader> read_proxy_block(Bytes start) {
 
 }  // namespace
 
-Result<Proxies> Proxies::parse(const std::vector<std::string>& blocks) {
+Result<Proxies> Proxies::parse(const std::vector<std::string>& blocks, const std::string& key) {
     Proxies proxies;
     for (const std::string& text : blocks) {
         const std::size_t slash = text.find('/');
@@ -72,7 +72,7 @@ Result<Proxies> Proxies::parse(const std::vector<std::string>& blocks) {
         const bool whole = slash == text.npos ||
                            std::from_chars(text.data() + slash + 1, end, bits) == std::from_chars_result{end, {}};
         if (!base || !whole || bits > base->bits()) {
-            return fail("proxies: " + quote(text) + " is not an IP address or a block such as 10.0.0.0/8");
+            return fail(key + ": " + quote(text) + " is not an IP address or a block such as 10.0.0.0/8");
         }
         proxies.blocks_.push_back({base->prefix(bits), bits});
     }

@@ -13,8 +13,8 @@ namespace tumble::server {
 /// The machines that are trusted to have ended a client's TLS, and to say where the client is.
 class Proxies {
 public:
-    /// Each is an IP address, or a block such as "10.0.0.0/8".
-    static Result<Proxies> parse(const std::vector<std::string>& blocks);
+    /// Each is an IP address, or a block such as "10.0.0.0/8". An error starts with `key`.
+    static Result<Proxies> parse(const std::vector<std::string>& blocks, const std::string& key = "proxies");
 
     [[nodiscard]] bool contains(const netcode::Address& address) const;
 

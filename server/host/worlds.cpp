@@ -30,7 +30,7 @@ Result<void> Worlds::add(std::string name, std::unique_ptr<Room> room, bool last
         return fail("name: must be 1 to 64 of the ASCII letters, the digits and \"-_.\", and not start with a dot");
     }
     if (worlds_.contains(name)) return fail("name: there is already a world named " + quote(name));
-    if (worlds_.size() >= settings_.limits.worlds) {
+    if (full()) {
         return fail("the server has its limit of " + std::to_string(settings_.limits.worlds) + " worlds");
     }
     HostedWorld& world = worlds_.try_emplace(name, name, std::move(room), settings_, environment_.now()).first->second;

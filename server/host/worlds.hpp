@@ -27,6 +27,7 @@ public:
     bool remove(const std::string& name);
     [[nodiscard]] std::vector<WorldInfo> list() const;
     [[nodiscard]] std::size_t size() const { return worlds_.size(); }
+    [[nodiscard]] bool full() const { return size() >= settings_.limits.worlds; }
 
     /// The player lives until it is dismissed, and `connection` must too.
     Player& admit(channel::Connection& connection);
@@ -43,8 +44,8 @@ public:
     /// Whether some world is in the middle of a tick.
     [[nodiscard]] bool busy() const { return waiting_.size() < worlds_.size() + deleted_.size(); }
 
-    /// The name of a world whose next tick is more than that overdue. One that is paused keeps time without ticks.
-    [[nodiscard]] std::optional<std::string> stalled(Duration patience) const;
+    /// Whether some world's next tick is more than that overdue. One that is paused keeps time without ticks.
+    [[nodiscard]] bool stalled(Duration patience) const;
     /// Fills in all but the clients.
     void count(Census& census) const;
 

@@ -53,10 +53,17 @@ HttpResponse file_response(const StaticFile& file, const HttpRequest& request) {
     return response;
 }
 
-HttpResponse route(const HttpRequest& request, const WebAccess& access) {
-    const std::string_view path = request.target().substr(0, request.target().find('?'));
+HttpResponse to_http(WebResponse answer) {
+    HttpResponse response(static_cast<http::status>(answer.status), 11, std::move(answer.body));
+    response.set(http::field::content_type, answer.type);
+    response.set(http::field::cache_control, "no-store");
+    for (const auto& [name, value] : answer.headers) response.set(name, value);
+    return response;
+}
+
+HttpResponse viewer_response(const HttpRequest& request, std::string_view path, const WebAccess& access) {
     const auto file = std::ranges::find(viewer_files(), path, &StaticFile::path);
-    if (path != "/healthz" && file == viewer_files().end()) {
+    if (file == viewer_files().end()) {
         return text_response(http::status::not_found,
                              path == "/" ? "this server was built without the viewer\n" : "not found\n");
     }
@@ -65,7 +72,6 @@ HttpResponse route(const HttpRequest& request, const WebAccess& access) {
         refusal.set(http::field::allow, "GET, HEAD");
         return refusal;
     }
-    if (path == "/healthz") return text_response(http::status::ok, "ok\n");
     // A page is not told why its WebSocket was refused, so its user hears it here.
     const Result<void> allowed = access.check_host(request[http::field::host]);
     return allowed ? file_response(*file, request) : forbidden(allowed.error());
@@ -113,13 +119,30 @@ private:
 
     void take(const error_code& problem) {
         const HttpRequest& request = parser_->get();
-        if (problem) {
+        if (problem == http::error::body_limit) {
+            const std::string why = "a body may have at most " + std::to_string(max_http_body_bytes) + " bytes\n";
+            respond(text_response(http::status::payload_too_large, why), false);
+        } else if (problem) {
             respond(text_response(http::status::bad_request, problem.message() + '\n'), false);
         } else if (boost::beast::websocket::is_upgrade(request)) {
             upgrade(request);
         } else {
-            respond(route(request, context_.access), request.keep_alive());
+            respond(route(request), request.keep_alive());
         }
+    }
+
+    HttpResponse route(const HttpRequest& request) {
+        const std::string_view path = request.target().substr(0, request.target().find('?'));
+        const Proxies& proxies = context_.security.proxies;
+        std::optional<WebResponse> answer = context_.routes({
+            .method = request.method() == http::verb::head ? "GET" : std::string_view(request.method_string()),
+            .path = path,
+            .authorization = request[http::field::authorization],
+            .body = request.body(),
+            .client = proxies.client_of(remote_, forwarded_for(request)).unmapped(),
+            .secure = stream_->encrypted() || proxies.contains(remote_),
+        });
+        return answer ? to_http(std::move(*answer)) : viewer_response(request, path, context_.access);
     }
 
     void upgrade(const HttpRequest& request) {

@@ -1,7 +1,9 @@
 #pragma once
 
 #include "acceptor.hpp"
-#include "tumble/host/host.hpp"
+#include "tumble/host/address_count.hpp"
+#include "tumble/host/switchboard.hpp"
+#include "tumble/host/web.hpp"
 #include "tumble/net/security.hpp"
 #include "web_access.hpp"
 
@@ -9,7 +11,8 @@ namespace tumble::server {
 
 /// What the connections to the HTTP port share.
 struct WebContext {
-    Host& host;
+    Switchboard& host;
+    WebRoutes routes;
     WebAccess access;
     const StreamSecurity& security;
     std::size_t max_message_bytes = 0;

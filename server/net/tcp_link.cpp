@@ -18,7 +18,7 @@ constexpr Duration proxy_header_timeout = std::chrono::seconds(5);
 /// messages. The host has the link during the TLS handshake, so that its limits and timeouts cover that too.
 class TcpLink final : public Link, public std::enable_shared_from_this<TcpLink> {
 public:
-    TcpLink(tcp::socket socket, Host& host, const StreamSecurity& security)
+    TcpLink(tcp::socket socket, Switchboard& host, const StreamSecurity& security)
         : socket_(std::move(socket)), deadline_(socket_.get_executor()), host_(host), security_(security) {}
 
     void start() {
@@ -37,6 +37,7 @@ public:
     }
 
     [[nodiscard]] bool secure() const override { return proxied_ || tls_; }
+    [[nodiscard]] std::optional<Duration> round_trip() override { return round_trip_of(socket_); }
 
     void close() override {
         stage_ = Stage::Closed;
@@ -140,7 +141,7 @@ private:
 
     tcp::socket socket_;
     asio::steady_timer deadline_;
-    Host& host_;
+    Switchboard& host_;
     const StreamSecurity& security_;
     netcode::Address remote_;
     Stage stage_ = Stage::Header;  ///< The host has the link while it is Open.
@@ -160,7 +161,14 @@ void limit_unsent_bytes(tcp::socket& socket) {
     setsockopt(socket.native_handle(), IPPROTO_TCP, TCP_NOTSENT_LOWAT, &most, sizeof most);
 }
 
-void serve_tcp(tcp::socket socket, Host& host, const StreamSecurity& security) {
+std::optional<Duration> round_trip_of(tcp::socket& socket) {
+    tcp_info info{};
+    socklen_t size = sizeof info;
+    if (getsockopt(socket.native_handle(), IPPROTO_TCP, TCP_INFO, &info, &size) != 0) return {};
+    return std::chrono::microseconds(info.tcpi_rtt);
+}
+
+void serve_tcp(tcp::socket socket, Switchboard& host, const StreamSecurity& security) {
     std::make_shared<TcpLink>(std::move(socket), host, security)->start();
 }
 

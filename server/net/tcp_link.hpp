@@ -1,15 +1,18 @@
 #pragma once
 
 #include "acceptor.hpp"
-#include "tumble/host/host.hpp"
+#include "tumble/host/switchboard.hpp"
 #include "tumble/net/security.hpp"
 
 namespace tumble::server {
 
 /// Joins an accepted socket to the host, for as long as either wants it.
-void serve_tcp(tcp::socket socket, Host& host, const StreamSecurity& security);
+void serve_tcp(tcp::socket socket, Switchboard& host, const StreamSecurity& security);
 
 /// Keeps the kernel's queue short, so that a slow reader is skipped instead of fed stale snapshots.
 void limit_unsent_bytes(tcp::socket& socket);
+
+/// The kernel's smoothed figure. Behind a proxy it is that to the proxy.
+std::optional<Duration> round_trip_of(tcp::socket& socket);
 
 }  // namespace tumble::server

@@ -3,7 +3,8 @@
 #include <boost/asio/ip/udp.hpp>
 
 #include "acceptor.hpp"
-#include "tumble/host/host.hpp"
+#include "tumble/host/switchboard.hpp"
+#include "tumble/protocol/netcode/packet.hpp"
 
 namespace tumble::server {
 
@@ -15,7 +16,7 @@ public:
     explicit UdpPort(asio::io_context& io) : socket_(io) {}
 
     error_code listen(const udp::endpoint& endpoint);
-    void start(Host& host);
+    void start(Switchboard& host);
 
     /// Drops the datagram if the kernel has no room for it.
     void send(const netcode::Address& to, Bytes datagram);

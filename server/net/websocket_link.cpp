@@ -4,6 +4,7 @@
 
 #include "tcp_link.hpp"
 #include "tumble/protocol/channel/bytes.hpp"
+#include "tumble/protocol/channel/fifo.hpp"
 #include "tumble/protocol/io/endpoint.hpp"
 
 namespace tumble::server {
@@ -29,15 +30,6 @@ constexpr std::size_t websocket_read_bytes = 4096;
 
 /// For the answer to the upgrade, and for the last messages and the closing handshake.
 constexpr Duration websocket_patience = std::chrono::seconds(5);
-
-/// A proxy may add a header of its own instead of adding to the client's.
-std::string forwarded_for(const HttpRequest& request) {
-    std::string list;
-    for (auto [field, end] = request.equal_range("X-Forwarded-For"); field != end; ++field) {
-        list.append(list.empty() ? "" : ",").append(field->value());
-    }
-    return list;
-}
 
 /// Turns the host's stream of size-prefixed messages into binary WebSocket messages, and back. Kept alive by its
 /// pending operations.
@@ -76,6 +68,8 @@ public:
     }
 
     [[nodiscard]] bool secure() const override { return secure_; }
+    [[nodiscard]] Carrier carrier() const override { return Carrier::WebSocket; }
+    [[nodiscard]] std::optional<Duration> round_trip() override { return round_trip_of(stream_->socket()); }
     void close() override { finish(websocket::close_code::normal); }
 
 private:
@@ -163,7 +157,7 @@ private:
     websocket::stream<WebStream&, false> socket_;
     asio::steady_timer deadline_;
     const WebContext& context_;
-    Host* host_ = nullptr;  ///< While the host knows of this link.
+    Switchboard* host_ = nullptr;  ///< While the host knows of this link.
     std::vector<std::uint8_t> incoming_ = std::vector<std::uint8_t>(size_prefix_bytes);
     Fifo<std::uint8_t> unframed_;
     std::vector<std::uint8_t> frame_;
@@ -175,6 +169,14 @@ private:
 };
 
 }  // namespace
+
+std::string forwarded_for(const HttpRequest& request) {
+    std::string list;
+    for (auto [field, end] = request.equal_range("X-Forwarded-For"); field != end; ++field) {
+        list.append(list.empty() ? "" : ",").append(field->value());
+    }
+    return list;
+}
 
 void serve_websocket(std::unique_ptr<WebStream> stream, const HttpRequest& request, const WebContext& context) {
     std::make_shared<WebSocketLink>(std::move(stream), context)->start(request);

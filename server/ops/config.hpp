@@ -1,12 +1,12 @@
 #pragma once
 
 #include <filesystem>
+#include <map>
 #include <string_view>
 
-#include "tumble/host/environment.hpp"
 #include "tumble/host/server_settings.hpp"
 #include "tumble/host/settings.hpp"
-#include "tumble/protocol/message/basics.hpp"
+#include "tumble/ops/settings.hpp"
 
 namespace tumble::server {
 
@@ -15,16 +15,29 @@ struct Config {
     ServerSettings server;
     HostSettings host;
     std::filesystem::path scene;  ///< Of the world "main". Empty: the demo.
-    LogLevel log_level = LogLevel::Info;
+    LogSettings log;
+    AccessSettings access;
+    LifecycleSettings lifecycle;
+    AgonesSettings agones;
+    std::vector<std::string> warnings;  ///< Of variables that look like settings and are none.
 };
 
-/// A relative path in the text is taken from `folder`.
-Result<Config> parse_config(std::string_view text, const std::filesystem::path& folder);
+/// Environment variables, by name.
+using Variables = std::map<std::string, std::string>;
 
-/// The error starts with the file's name.
-Result<Config> load_config(const std::filesystem::path& file);
+Variables process_variables();
+
+/// The defaults, then the TOML text, then the TUMBLE_ variables. A relative path in the text is taken from `folder`.
+Result<Config> parse_config(std::string_view text, const std::filesystem::path& folder,
+                            const Variables& variables = {});
+
+/// The same with a file, unless `file` is empty. An error starts with the name of the file or the variable.
+Result<Config> load_config(const std::filesystem::path& file = {}, const Variables& variables = process_variables());
 
 /// Sets one key, such as "limits.clients", from the text of a flag. The error does not repeat the key.
 Result<void> set_config_key(Config& config, std::string_view key, std::string_view text);
+
+/// Every key as TOML that reads back the same, but for secrets.
+std::string config_text(Config config);
 
 }  // namespace tumble::server

@@ -1,9 +1,11 @@
 #include "tumble/ops/log.hpp"
 
 #include <spdlog/async.h>
+#include <spdlog/sinks/rotating_file_sink.h>
 #include <spdlog/sinks/stdout_color_sinks.h>
 
 #include "tumble/host/allowance.hpp"
+#include "tumble/protocol/json/write.hpp"
 #include "tumble/protocol/message/text.hpp"
 
 namespace tumble::server {
@@ -14,6 +16,16 @@ constexpr std::size_t max_waiting_lines = 4096;
 spdlog::level::level_enum spdlog_level(LogLevel level) {
     constexpr std::array levels{spdlog::level::debug, spdlog::level::info, spdlog::level::warn, spdlog::level::err};
     return levels[static_cast<std::size_t>(level)];
+}
+
+Result<spdlog::sink_ptr> open_sink(const LogSettings& settings) {
+    if (settings.file.empty()) return std::make_shared<spdlog::sinks::stderr_color_sink_mt>();
+    try {
+        return std::make_shared<spdlog::sinks::rotating_file_sink_mt>(settings.file.string(), settings.rotate_bytes,
+                                                                      settings.old_files);
+    } catch (const spdlog::spdlog_ex& error) {
+        return fail(std::string("log.file: ") + error.what());
+    }
 }
 
 }  // namespace
@@ -37,17 +49,22 @@ LogSink throttle_log(LogSink sink, double lines_per_second, std::function<Time()
     };
 }
 
-LogSink make_log(LogLevel least, double lines_per_second) {
+Result<LogSink> make_log(const LogSettings& settings, double lines_per_second) {
+    const Result<spdlog::sink_ptr> sink = open_sink(settings);
+    if (!sink) return tl::unexpected(sink.error());
     // The logger refers to its thread weakly, and the thread writes what is waiting before it ends.
     auto writer = std::make_shared<spdlog::details::thread_pool>(max_waiting_lines, 1);
     auto logger =
-        std::make_shared<spdlog::async_logger>("tumble", std::make_shared<spdlog::sinks::stderr_color_sink_mt>(),
-                                               writer, spdlog::async_overflow_policy::overrun_oldest);
-    logger->set_pattern("%Y-%m-%dT%H:%M:%S.%eZ %^%l%$ %v", spdlog::pattern_time_type::utc);
-    logger->set_level(spdlog_level(least));
-    const auto write = [writer, logger](LogLevel level, std::string_view line) {
-        if (logger->should_log(spdlog_level(level)))
-            logger->log(spdlog_level(level), spdlog::string_view_t(escape(line)));
+        std::make_shared<spdlog::async_logger>("tumble", *sink, writer, spdlog::async_overflow_policy::overrun_oldest);
+    const bool as_json = settings.format == LogFormat::Json;
+    logger->set_pattern(
+        as_json ? R"({"time":"%Y-%m-%dT%H:%M:%S.%eZ","level":"%l","message":%v})" : "%Y-%m-%dT%H:%M:%S.%eZ %^%l%$ %v",
+        spdlog::pattern_time_type::utc);
+    logger->set_level(spdlog_level(settings.level));
+    logger->flush_on(spdlog::level::debug);
+    const auto write = [writer, logger, as_json](LogLevel level, std::string_view line) {
+        if (!logger->should_log(spdlog_level(level))) return;
+        logger->log(spdlog_level(level), spdlog::string_view_t(as_json ? json::to_text(escape(line)) : escape(line)));
     };
     return throttle_log(write, lines_per_second, std::chrono::steady_clock::now);
 }

@@ -26,7 +26,7 @@ TEST(Config, ReadsEachKindOfKey) {
     EXPECT_TRUE(config.server.open);
     EXPECT_EQ(config.scene, "/etc/tumble/scenes/pit.json");
     EXPECT_EQ(config.host.snapshot_rate, 20);
-    EXPECT_EQ(config.log_level, LogLevel::Warning);
+    EXPECT_EQ(config.log.level, LogLevel::Warning);
     EXPECT_EQ(config.host.limits.clients, 1000U);
     EXPECT_EQ(config.host.limits.timeout_seconds, 2.5);
 }

@@ -1,0 +1,183 @@
+#include "tumble/app/server.hpp"
+
+#include <csignal>
+#include <iostream>
+
+#include "tumble/net/shell.hpp"
+#include "tumble/ops/agones.hpp"
+#include "tumble/ops/lifecycle.hpp"
+#include "tumble/ops/routes.hpp"
+#include "tumble/protocol/io/descriptors.hpp"
+#include "tumble/protocol/io/resolve.hpp"
+#include "tumble/protocol/message/text.hpp"
+
+namespace tumble::server {
+namespace {
+
+/// What a config names, read and checked.
+struct Prepared {
+    Security security;
+    OperatorAccess access;
+    std::unique_ptr<Room> main_world;
+    Scene scene;  ///< For the worlds that the API makes. Empty if that is off.
+};
+
+Result<Prepared> prepare(const Config& config) {
+    const Result<Security> security = load_security(config.server);
+    if (!security) return tl::unexpected(security.error());
+    const Result<OperatorAccess> access = OperatorAccess::load(config.access);
+    if (!access) return tl::unexpected(access.error());
+    const RoomLimits limits = room_limits(config.host.limits);
+    auto room = config.scene.empty() ? Room::create(demo_scene(), limits) : Room::load(config.scene, limits);
+    if (!room) return tl::unexpected(room.error());
+    Result<Scene> scene;
+    if (access->has_token()) scene = config.scene.empty() ? demo_scene() : load_scene(config.scene);
+    if (!scene) return tl::unexpected(scene.error());
+    return Prepared{*security, *access, std::move(*room), std::move(*scene)};
+}
+
+HostSettings with_keys(HostSettings settings, const Security& security) {
+    settings.admission.keys = security.keys;
+    return settings;
+}
+
+/// Puts a host in a shell, with all that watches over it.
+class WholeServer final : public Server {
+public:
+    WholeServer(Config config, Prepared prepared, LogSink log)
+        : config_(std::move(config)),
+          security_(prepared.security),
+          main_world_(std::move(prepared.main_world)),
+          shell_(Shell::make({config_.server, security_, config_.host.limits.message_bytes,
+                              config_.host.limits.clients_per_address, std::move(log)})),
+          host_(with_keys(config_.host, security_), *shell_),
+          lifecycle_(config_.lifecycle, host_, log_, [this] { saved_ = save_worlds(); }),
+          routes_({host_, lifecycle_, log_, std::move(prepared.access), std::move(prepared.scene)}) {}
+
+    Result<Listening> start() override {
+        const Result<Shell::Ports> ports = shell_->listen();
+        if (!ports) return tl::unexpected(ports.error());
+        if (const Result<void> opened = open_worlds(); !opened) return tl::unexpected(opened.error());
+
+        netcode::Address bound = netcode::Address::parse(config_.server.bind).value_or(netcode::Address{});
+        bound.port = ports->game;
+        log_(LogLevel::Info,
+             "listening on " + bound.text() + " (UDP and TCP), with HTTP on port " + std::to_string(ports->http));
+        for (netcode::Address& address : security_.public_addresses) {
+            if (address.port == 0) address.port = ports->game;
+        }
+        admit_at(security_.public_addresses);
+        give_warnings();
+        config_.agones.port != 0 ? start_agones() : lifecycle_.set_started();
+        return Listening{ports->game, ports->http, host_.admin_secret()};
+    }
+
+    Result<void> run() override {
+        shell_->run(host_, {.routes = [this](const WebRequest& request) { return routes_.answer(request); },
+                            .on_signal = [this](int signal) { take_signal(signal); },
+                            .go_on = [this] { return supervise(); }});
+        return saved_;
+    }
+
+    void stop(std::string why) override {
+        shell_->post([this, why = std::move(why)] { lifecycle_.drain(why, shell_->now()); });
+    }
+
+private:
+    Result<void> open_worlds() { return host_.add_world(std::string(default_world), std::move(main_world_)); }
+
+    /// Called once: ticks have stopped, and nobody has been disconnected yet.
+    Result<void> save_worlds() { return {}; }
+
+    void admit_at(const std::vector<netcode::Address>& addresses) {
+        host_.set_public_addresses(addresses);
+        std::string names;
+        for (const netcode::Address& address : addresses) names += (names.empty() ? "" : " or ") + address.text();
+        if (!security_.keys.empty()) log_(LogLevel::Info, "clients need a token that names " + names);
+    }
+
+    void give_warnings() {
+        for (const std::string& warning : config_.warnings) log_(LogLevel::Warning, warning);
+        if (security_.keys.empty()) {
+            log_(LogLevel::Warning, "the server is open: it has no key, so anyone who can reach it may play");
+        } else if (!security_.streams.tls && config_.server.proxies.empty()) {
+            log_(LogLevel::Warning, "only UDP clients can connect: streams need a TLS certificate or a declared proxy");
+        }
+    }
+
+    void start_agones() {
+        const auto call = [this](LocalCall request) { shell_->call(std::move(request)); };
+        const auto moved = [this](const std::vector<std::string>& places) {
+            // A name is looked up here and now. The server's address changes only before it has players.
+            Result<std::vector<netcode::Address>> addresses = resolve_all(places, 0);
+            if (!addresses) return log_(LogLevel::Error, "Agones: the server's address: " + addresses.error().message);
+            if (!config_.server.public_addresses.empty()) {
+                addresses->insert(addresses->end(), security_.public_addresses.begin(),
+                                  security_.public_addresses.end());
+            }
+            admit_at(*addresses);
+        };
+        agones_.emplace(config_.agones, Agones::Context{host_, lifecycle_, log_, call, moved});
+    }
+
+    void take_signal(int signal) {
+        if (signal == SIGINT) return lifecycle_.stop("it was interrupted (SIGINT)", shell_->now());
+        lifecycle_.drain("it was told to end (SIGTERM)", shell_->now());
+    }
+
+    /// Returns whether there is more to do.
+    bool supervise() {
+        lifecycle_.update(shell_->now());
+        if (agones_) agones_->update(shell_->now());
+        return !lifecycle_.over() || (agones_ && !agones_->over());
+    }
+
+    Config config_;
+    Security security_;
+    std::unique_ptr<Room> main_world_;
+    std::unique_ptr<Shell> shell_;
+    LogSink log_ = [this](LogLevel level, std::string_view line) { shell_->log(level, line); };
+    Host host_;
+    Lifecycle lifecycle_;
+    Routes routes_;
+    std::optional<Agones> agones_;
+    Result<void> saved_;
+};
+
+int fail_with(int status, const Error& error) {
+    std::cerr << "tumble: " << escape(error.message) << '\n';
+    return status;
+}
+
+}  // namespace
+
+Result<void> check_config(const Config& config) {
+    return prepare(config).map([](const Prepared& /*prepared*/) {});
+}
+
+Result<std::unique_ptr<Server>> Server::create(Config config) {
+    Result<Prepared> prepared = prepare(config);
+    if (!prepared) return tl::unexpected(prepared.error());
+    Result<LogSink> log = make_log(config.log, config.host.limits.log_lines_per_second);
+    if (!log) return tl::unexpected(log.error());
+    raise_descriptor_limit();
+    // A closed pipe for the log must not end the server.
+    std::signal(SIGPIPE, SIG_IGN);
+    return std::make_unique<WholeServer>(std::move(config), std::move(*prepared), std::move(*log));
+}
+
+int serve(const Result<Config>& config) {
+    const Result<std::unique_ptr<Server>> server = config.and_then(Server::create);
+    if (!server) return fail_with(exit_bad_input, server.error());
+    const Result<Server::Listening> listening = (*server)->start();
+    if (!listening) return fail_with(exit_failed, listening.error());
+
+    std::cout << R"({"type":"ready","port":)" << listening->port << R"(,"http_port":)" << listening->http_port;
+    // Standard output is for whoever started the server, and the log is not.
+    if (!listening->admin_secret.empty()) std::cout << R"(,"admin_secret":")" << listening->admin_secret << '"';
+    std::cout << "}\n" << std::flush;
+    const Result<void> ran = (*server)->run();
+    return ran ? exit_done : fail_with(exit_failed, ran.error());
+}
+
+}  // namespace tumble::server

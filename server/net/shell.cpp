@@ -1,0 +1,145 @@
+#include "tumble/net/shell.hpp"
+
+#include <csignal>
+#include <ctime>
+#include <thread>
+
+#include <boost/asio/post.hpp>
+#include <boost/asio/signal_set.hpp>
+
+#include "http.hpp"
+#include "local_call.hpp"
+#include "tcp_link.hpp"
+#include "tumble/net/step_pool.hpp"
+#include "tumble/protocol/admission/tokens.hpp"
+#include "tumble/protocol/io/endpoint.hpp"
+#include "udp_port.hpp"
+
+namespace tumble::server {
+namespace {
+
+/// A free TCP port may be taken for UDP.
+constexpr int free_port_tries = 32;
+
+int step_threads(const ServerSettings& settings) {
+    return static_cast<int>(settings.threads > 0 ? settings.threads
+                                                 : std::max(2U, std::thread::hardware_concurrency()) - 1);
+}
+
+Duration read_clock(clockid_t clock) {
+    timespec time{};
+    clock_gettime(clock, &time);
+    return std::chrono::seconds(time.tv_sec) + std::chrono::nanoseconds(time.tv_nsec);
+}
+
+tl::unexpected<Error> cannot_listen(std::string_view kind, const tcp::endpoint& endpoint, const error_code& error) {
+    return fail("cannot listen for " + std::string(kind) + " on " + netcode::to_address(endpoint).text() + ": " +
+                error.message());
+}
+
+class AsioShell final : public Shell {
+public:
+    explicit AsioShell(Settings settings)
+        : settings_(std::move(settings)),
+          workers_(step_threads(settings_.server)),
+          pool_(static_cast<std::size_t>(step_threads(settings_.server))) {}
+
+    Result<Ports> listen() override {
+        const ServerSettings& server = settings_.server;
+        const asio::ip::address ip = asio::ip::make_address(server.bind);
+        const tcp::endpoint game(ip, server.port);
+        for (int tries = 1;; ++tries) {
+            if (const error_code error = tcp_.listen(game)) return cannot_listen("TCP", game, error);
+            const error_code error = udp_.listen({ip, tcp_.port()});
+            if (!error) break;
+            if (server.port != 0 || tries == free_port_tries) return cannot_listen("UDP", game, error);
+        }
+        const tcp::endpoint web(ip, server.http_port);
+        if (const error_code error = http_.listen(web)) return cannot_listen("HTTP", web, error);
+        return Ports{tcp_.port(), http_.port()};
+    }
+
+    void run(Switchboard& host, Handlers handlers) override {
+        host_ = &host;
+        handlers_ = std::move(handlers);
+        web_.emplace(WebContext{host,
+                                handlers_.routes,
+                                {settings_.server.origins, settings_.server.hosts, settings_.security.keys.empty()},
+                                settings_.security.streams,
+                                settings_.max_message_bytes,
+                                std::make_shared<AddressCount>(settings_.visitors_per_address)});
+        tcp_.start();
+        udp_.start(host);
+        http_.start();
+        await_signal();
+        try {
+            update();
+            io_.run();
+        } catch (...) {
+            pool_.join();
+            throw;
+        }
+        pool_.join();
+    }
+
+    void post(std::function<void()> task) override { asio::post(io_, std::move(task)); }
+    void call(LocalCall call) override { start_local_call(io_, std::move(call)); }
+
+    [[nodiscard]] Time now() const override { return std::chrono::steady_clock::now(); }
+    [[nodiscard]] netcode::UnixTime unix_time() const override { return unix_time_now(); }
+    [[nodiscard]] Duration thread_time() const override { return read_clock(CLOCK_THREAD_CPUTIME_ID); }
+    [[nodiscard]] Duration process_time() const override { return read_clock(CLOCK_PROCESS_CPUTIME_ID); }
+    void send_datagram(const netcode::Address& to, Bytes datagram) override { udp_.send(to, datagram); }
+    void log(LogLevel level, std::string_view line) override { settings_.log(level, line); }
+
+    void start(std::function<void(physics::Workers&)> work, std::function<void()> done, bool light) override {
+        auto job = [this, work = std::move(work), done = std::move(done)]() mutable {
+            work(workers_);
+            asio::post(io_, [this, done = std::move(done)] {
+                done();
+                if (host_->next_deadline() < timer_.expiry()) await_deadline();
+            });
+        };
+        light ? asio::post(io_, std::move(job)) : pool_.post(std::move(job));
+    }
+
+private:
+    void update() {
+        host_->update();
+        handlers_.go_on() ? await_deadline() : io_.stop();
+    }
+
+    void await_deadline() {
+        timer_.expires_at(host_->next_deadline());
+        timer_.async_wait([this](const error_code& cancelled) {
+            if (!cancelled) update();
+        });
+    }
+
+    void await_signal() {
+        signals_.async_wait([this](const error_code& /*error*/, int signal) {
+            handlers_.on_signal(signal);
+            await_signal();
+        });
+    }
+
+    Settings settings_;
+    asio::io_context io_{1};
+    asio::signal_set signals_{io_, SIGINT, SIGTERM};
+    asio::steady_timer timer_{io_};
+    Switchboard* host_ = nullptr;
+    Handlers handlers_;
+    std::optional<WebContext> web_;
+    UdpPort udp_{io_};
+    Acceptor tcp_{io_,
+                  [this](tcp::socket socket) { serve_tcp(std::move(socket), *host_, settings_.security.streams); }};
+    Acceptor http_{io_, [this](tcp::socket socket) { serve_http(std::move(socket), web_.value()); }};
+    physics::Workers workers_;
+    StepPool pool_;  ///< Last, so that its work ends before anything that it uses.
+};
+
+}  // namespace
+
+std::unique_ptr<Shell> Shell::make(Settings settings) { return std::make_unique<AsioShell>(std::move(settings)); }
+
+}  // namespace tumble::server

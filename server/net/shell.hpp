@@ -1,0 +1,51 @@
+#pragma once
+
+#include <cstdint>
+#include <functional>
+#include <memory>
+
+#include "tumble/host/server_settings.hpp"
+#include "tumble/host/switchboard.hpp"
+#include "tumble/host/web.hpp"
+#include "tumble/net/security.hpp"
+
+namespace tumble::server {
+
+/// Real sockets, threads, signals and time. One thread runs the host and every socket. Worlds step on a pool.
+class Shell : public Environment {
+public:
+    struct Settings {
+        ServerSettings server;
+        Security security;
+        std::size_t max_message_bytes = 0;
+        std::uint32_t visitors_per_address = 0;  ///< HTTP connections.
+        std::function<void(LogLevel, std::string_view)> log;
+    };
+
+    /// From here on it catches SIGINT and SIGTERM.
+    static std::unique_ptr<Shell> make(Settings settings);
+
+    struct Ports {
+        std::uint16_t game = 0;  ///< UDP and TCP.
+        std::uint16_t http = 0;
+    };
+
+    /// Opens the sockets. Call it once, before run().
+    virtual Result<Ports> listen() = 0;
+
+    struct Handlers {
+        WebRoutes routes;  ///< Tried before the viewer's files.
+        std::function<void(int signal)> on_signal;
+        std::function<bool()> go_on;  ///< Asked after each of the host's updates.
+    };
+
+    /// Serves on the calling thread. By its return all the work that was started has ended.
+    virtual void run(Switchboard& host, Handlers handlers) = 0;
+
+    /// Has run() call that. Any thread may ask.
+    virtual void post(std::function<void()> task) = 0;
+
+    virtual void call(LocalCall call) = 0;
+};
+
+}  // namespace tumble::server

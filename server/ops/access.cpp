@@ -1,0 +1,67 @@
+#include "tumble/ops/access.hpp"
+
+#include <algorithm>
+
+#include <strings.h>
+
+#include "tumble/protocol/message/text.hpp"
+#include "tumble/protocol/netcode/token.hpp"
+
+namespace tumble::server {
+namespace {
+
+constexpr std::size_t least_token_size = 16;
+constexpr std::size_t max_token_size = 1024;
+
+std::string_view without_spaces(std::string_view text) {
+    constexpr std::string_view spaces = " \t\r\n";
+    text.remove_prefix(std::min(text.find_first_not_of(spaces), text.size()));
+    return text.substr(0, text.find_last_not_of(spaces) + 1);
+}
+
+Bytes token_bytes(std::string_view text) { return {reinterpret_cast<const std::uint8_t*>(text.data()), text.size()}; }
+
+Result<std::string> checked_token(std::string_view text) {
+    const std::string_view token = without_spaces(text);
+    const bool visible = std::ranges::all_of(token, [](char letter) { return letter > ' ' && letter <= '~'; });
+    if (visible && token.size() >= least_token_size && token.size() <= max_token_size) return std::string(token);
+    return fail("must be " + std::to_string(least_token_size) + " to " + std::to_string(max_token_size) +
+                " visible ASCII characters; `tumble keygen` prints a good one");
+}
+
+Result<std::string> token_of(const AccessSettings& settings) {
+    const auto under = [](std::string key) {
+        return [key = std::move(key)](const Error& error) { return Error{key + ": " + error.message}; };
+    };
+    if (settings.token_file.empty()) {
+        return settings.token.text.empty() ? "" : checked_token(settings.token.text).map_error(under("api.token"));
+    }
+    if (!settings.token.text.empty())
+        return fail("api.token: there is also an api.token_file; leave one of the two out");
+    return read_text_file(settings.token_file, 4 * max_token_size)
+        .and_then(checked_token)
+        .map_error(under("api.token_file: " + settings.token_file.string()));
+}
+
+}  // namespace
+
+Result<OperatorAccess> OperatorAccess::load(const AccessSettings& settings) {
+    Result<std::string> token = token_of(settings);
+    if (!token) return tl::unexpected(token.error());
+    Result<Proxies> networks = Proxies::parse(settings.private_networks, "private_networks");
+    if (!networks) return tl::unexpected(networks.error());
+    OperatorAccess access;
+    access.token_ = std::move(*token);
+    access.networks_ = std::move(*networks);
+    return access;
+}
+
+bool OperatorAccess::shows_token(const WebRequest& request) const {
+    constexpr std::string_view scheme = "Bearer ";
+    const std::string_view header = request.authorization;
+    return has_token() && header.size() > scheme.size() &&
+           strncasecmp(header.data(), scheme.data(), scheme.size()) == 0 &&
+           netcode::same_secret(token_bytes(without_spaces(header.substr(scheme.size()))), token_bytes(token_));
+}
+
+}  // namespace tumble::server

@@ -1,0 +1,27 @@
+#pragma once
+
+#include "tumble/host/proxies.hpp"
+#include "tumble/host/web.hpp"
+#include "tumble/ops/settings.hpp"
+
+namespace tumble::server {
+
+/// Says who may read the metrics and use the API, which share a port with the players.
+class OperatorAccess {
+public:
+    /// Reads the token's file. No error shows the token.
+    static Result<OperatorAccess> load(const AccessSettings& settings);
+
+    [[nodiscard]] bool has_token() const { return !token_.empty(); }
+    [[nodiscard]] bool is_private(const WebRequest& request) const { return networks_.contains(request.client); }
+
+    /// Whether the request could keep a token secret.
+    [[nodiscard]] bool is_sheltered(const WebRequest& request) const { return request.secure || is_private(request); }
+    [[nodiscard]] bool shows_token(const WebRequest& request) const;
+
+private:
+    std::string token_;
+    Proxies networks_;
+};
+
+}  // namespace tumble::server

@@ -1,0 +1,137 @@
+#include "tumble/ops/routes.hpp"
+#include "tumble/protocol/json/read.hpp"
+#include "tumble/protocol/json/write.hpp"
+#include "tumble/protocol/message/descriptions.hpp"
+#include "tumble/protocol/message/text.hpp"
+
+namespace tumble::server {
+namespace {
+
+constexpr std::string_view worlds_path = "/api/v1/worlds";
+
+WebResponse json_response(unsigned status, std::string body) {
+    return {status, std::move(body) + '\n', "application/json"};
+}
+
+WebResponse api_error(unsigned status, std::string_view message) {
+    return json_response(status, R"({"error":)" + json::to_text(escape(message)) + '}');
+}
+
+WebResponse with_header(WebResponse response, std::string name, std::string value) {
+    response.headers.emplace_back(std::move(name), std::move(value));
+    return response;
+}
+
+WebResponse wrong_method(const std::string& allowed) {
+    return with_header(api_error(405, "this path takes " + allowed), "Allow", allowed);
+}
+
+/// Every key is written, so that a reader need know no defaults.
+std::string world_json(const WorldInfo& world) {
+    std::string out = "{";
+    json::write_key(out, "name", world.name);
+    json::write_key(out, "players", world.players);
+    json::write_key(out, "bodies", world.bodies);
+    json::write_key(out, "tick", world.tick);
+    json::write_key(out, "tick_rate", world.settings.tick_rate);
+    json::write_key(out, "paused", world.paused);
+    json::write_key(out, "speed", world.speed);
+    return out + '}';
+}
+
+std::string worlds_json(const std::vector<WorldInfo>& worlds) {
+    std::string out = R"({"worlds":[)";
+    for (const WorldInfo& world : worlds) {
+        json::separate(out);
+        out += world_json(world);
+    }
+    return out + "]}";
+}
+
+std::optional<WorldInfo> find_world(const Worlds& worlds, const std::string& name) {
+    const std::vector<WorldInfo> all = worlds.list();
+    const auto found = std::ranges::find(all, name, &WorldInfo::name);
+    return found != all.end() ? std::optional(*found) : std::nullopt;
+}
+
+struct WorldOrder {
+    std::string name;
+    std::optional<Scene> scene;  ///< None: the server's own.
+    bool lasting = false;
+};
+
+Result<WorldOrder> read_world_order(std::string_view body) {
+    const Result<json::Document> document = json::Document::parse(std::string(body));
+    if (!document) return tl::unexpected(document.error());
+    const json::Value& root = document->root();
+    constexpr std::array<std::string_view, 4> keys{"name", "scene", "world", "lasting"};
+    WorldOrder order;
+    std::optional<std::string> scene;
+    std::optional<WorldSettings> settings;
+    Check fault = json::check_keys(root, keys);
+    if (!fault && root.find("name") == nullptr) fault = Fault{"is required", "name"};
+    if (!fault) fault = json::read_key(root, "name", order.name);
+    if (!fault) fault = json::read_key(root, "scene", scene);
+    if (!fault) fault = json::read_key(root, "world", settings);
+    if (!fault) fault = json::read_key(root, "lasting", order.lasting);
+    if (!fault && scene && settings) fault = Fault{"a scene has its own settings; leave one of the two out", "world"};
+    if (fault) return fail(fault->message());
+
+    if (settings) order.scene = Scene{.world = *settings};
+    if (!scene) return order;
+    return gallery_scene(*scene).map([&](Scene built_in) {
+        order.scene = std::move(built_in);
+        return std::move(order);
+    });
+}
+
+}  // namespace
+
+WebResponse Routes::answer_api(const WebRequest& request) {
+    const OperatorAccess& access = context_.access;
+    if (!access.has_token()) return api_error(403, "the API is off: the server has no api.token or api.token_file");
+    if (!access.is_sheltered(request)) return api_error(403, "from outside private_networks the API needs TLS");
+    if (!access.shows_token(request)) {
+        context_.log(LogLevel::Info, "the API refused " + request.client.ip_text() + ", which lacks the token");
+        return with_header(api_error(401, "send the API's token as \"Authorization: Bearer TOKEN\""),
+                           "WWW-Authenticate", "Bearer");
+    }
+    if (request.path == worlds_path) {
+        if (request.method == "GET") return json_response(200, worlds_json(context_.host.worlds().list()));
+        return request.method == "POST" ? create_world(request) : wrong_method("GET, POST");
+    }
+    if (request.path.starts_with(worlds_path) && request.path[worlds_path.size()] == '/') {
+        return answer_world(request, std::string(request.path.substr(worlds_path.size() + 1)));
+    }
+    return api_error(404, "no such path; the API has " + std::string(worlds_path));
+}
+
+WebResponse Routes::answer_world(const WebRequest& request, const std::string& name) {
+    if (request.method != "GET" && request.method != "DELETE") return wrong_method("GET, DELETE");
+    const std::optional<WorldInfo> world = find_world(context_.host.worlds(), name);
+    if (!world) return api_error(404, "no world named " + quote(name));
+    if (request.method == "DELETE") {
+        if (context_.lifecycle.closing()) return api_error(503, "the server is stopping");
+        context_.host.worlds().remove(name);
+        context_.log(LogLevel::Info, "the API deletes world " + quote(name) + " for " + request.client.ip_text());
+    }
+    return json_response(200, world_json(*world));
+}
+
+WebResponse Routes::create_world(const WebRequest& request) {
+    Worlds& worlds = context_.host.worlds();
+    const Result<WorldOrder> order = read_world_order(request.body);
+    if (!order) return api_error(400, order.error().message);
+    if (find_world(worlds, order->name)) {
+        return api_error(409, "name: there is already a world named " + quote(order->name));
+    }
+    if (!worlds.admitting) return api_error(503, "the server is draining");
+    const bool full = worlds.full();
+    const Result<void> made = worlds.create(order->name, order->scene ? *order->scene : context_.scene, order->lasting);
+    if (!made) return api_error(full ? 503 : 400, made.error().message);
+    context_.log(LogLevel::Info, "the API made world " + quote(order->name) + " for " + request.client.ip_text());
+    return with_header(json_response(201, world_json(find_world(worlds, order->name).value_or(WorldInfo{}))),
+                       "Location", std::string(worlds_path) + '/' + order->name);
+}
+
+}  // namespace tumble::server
