@@ -68,7 +68,7 @@ public:
     /// Empty for a stream.
     [[nodiscard]] virtual Path path() const { return {}; }
 
-    /// Starts an edition. The reliable stream has first call on the rate, but only on half of it.
+    /// Starts an edition. The reliable stream has first call on half of the rate, and on most of it when far behind.
     virtual EditionRoom begin_edition(Time now) = 0;
     virtual Receipt send_latest(Bytes message, Time now) = 0;
 
@@ -77,6 +77,9 @@ public:
 
     /// Takes a datagram's payload or the stream's next bytes. The handler may send. An error ends the connection.
     virtual Result<void> receive(Bytes bytes, Time now, const Handler& handler) = 0;
+
+    /// The link has been replaced, so what was learnt of the old one's capacity no longer holds (RFC 9000, 9.4).
+    virtual void change_path(Time /*now*/) {}
 
     /// Writes what is due. Call it after sending or receiving, and every few milliseconds.
     virtual void flush(Time now) = 0;

@@ -62,6 +62,12 @@ Fate DatagramConnection::fate(Receipt receipt, Time now) const {
     return now - packet.time > round_trip_.loss_timeout() ? Fate::Lost : Fate::InFlight;
 }
 
+void DatagramConnection::change_path(Time now) {
+    control_.restart(now);
+    for (Segment& segment : segments_.items()) segment.due = now;
+    none_due_before_ = now;
+}
+
 void DatagramConnection::flush(Time now) {
     while (Segment* segment = due_segment(now)) transmit(segment, {}, now);
     if (acks_owed_ >= max_acks_owed || (acks_owed_ > 0 && now >= ack_due_)) transmit(nullptr, {}, now);

@@ -26,6 +26,7 @@ public:
     Receipt send_latest(Bytes message, Time now) override;
     [[nodiscard]] Fate fate(Receipt receipt, Time now) const override;
     Result<void> receive(Bytes bytes, Time now, const Handler& handler) override;
+    void change_path(Time now) override;
     void flush(Time now) override;
 
 private:

@@ -29,6 +29,11 @@ RateControl::RateControl(double cap) : cap_(cap), rate_(first_rate) {}
 
 void RateControl::set_cap(double cap) { cap_ = cap; }
 
+void RateControl::restart(Time now) {
+    *this = RateControl(cap_);
+    cut_ = now;
+}
+
 void RateControl::on_round_trip(Time sent, Time now) {
     const Duration sample = now - sent;
     if (last_sample_ > Duration{}) jitter_ += (std::chrono::abs(sample - last_sample_) - jitter_) / 8;

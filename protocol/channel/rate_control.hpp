@@ -19,6 +19,9 @@ public:
 
     void set_cap(double cap);
 
+    /// Forgets the path, and takes no notice of what becomes of the packets sent so far.
+    void restart(Time now);
+
     /// Bytes a second.
     [[nodiscard]] double rate() const { return std::min(rate_, cap_); }
 

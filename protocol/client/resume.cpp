@@ -56,6 +56,7 @@ void Line::receive_attempt(Bytes bytes) {
     } else if (attempt_->route->state() == Route::State::Open) {
         adopt_attempt();
         splice_.attach(route_.get());
+        connection_->change_path(now_);
     }
 }
 

@@ -151,6 +151,7 @@ void Peer::resume(const netcode::Address& address, Link& link, const Comeback& c
     unread_.reset(now);
     if (transport_ == Transport::Udp) {
         splice_.attach(link_);
+        connection_->change_path(now);
     } else {
         carrier_ = link.carrier();
         splice_.replay(link, comeback.received, channel::framed(encode({.payload = Received{splice_.received}})));

@@ -179,5 +179,21 @@ TEST(ResumeOfAStream, AReaderThatWasLetGoLearnsWhy) {
     EXPECT_THAT(describe(seat.client.goodbye()), testing::HasSubstr("too slow"));
 }
 
+TEST(ResumeOnUdp, CatchesUpAtFullRateAfterALongOutage) {
+    // 50 balls bounce without end, so their events pile up while the client is away.
+    Rig rig(bouncing_balls(50));
+    Seat& seat = rig.join(Transport::Udp);
+    rig.run(2s);
+    for (int outage = 0; outage < 3; ++outage) {
+        seat.offline = true;
+        rig.run(9s);
+        seat.offline = false;
+        const RequestId last = seat.client.send(Spawn{ball({}, {-9, 1, 2.0 * outage})});
+        ASSERT_TRUE(rig.run_until([&] { return !seat.client.resuming(); }));
+        ASSERT_TRUE(rig.run_until([&] { return !seat.results.empty() && seat.results.back().first == last; }, 1s));
+    }
+    EXPECT_EQ(seat.client.counters().resumes, 3U);
+}
+
 }  // namespace
 }  // namespace tumble::test
