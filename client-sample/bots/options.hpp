@@ -23,8 +23,8 @@ struct Options {
     std::uint32_t worlds = 1;
     /// Those that bots make have no floor, so their bodies float.
     WorldSettings made_worlds{.gravity = {}};
-    double view = 0;              ///< Its radius. 0 is the whole world.
-    std::uint32_t checked = 200;  ///< How many bots decode their snapshots.
+    double view = 0;             ///< Its radius. 0 is the whole world.
+    std::uint32_t checked = 50;  ///< How many bots decode their snapshots.
     bool find_limit = false;
     LinkConditions link;
     std::optional<netcode::Key> key;  ///< With which each connection's token is minted.

@@ -9,6 +9,9 @@ namespace {
 constexpr double no_budget = 1e10;
 constexpr double least_burst_seconds = 0.1;
 
+/// Editions are worth little to a peer that lacks this much of the stream: they tell of bodies that it does not know.
+constexpr double tolerated_lag_seconds = 0.5;
+
 /// A stream's reliable bytes are not paced, so a large transfer could otherwise slow snapshots long after it.
 constexpr double max_debt_seconds = 0.25;
 constexpr double least_max_debt = 4096;
@@ -64,7 +67,8 @@ void Connection::set_budget(double bytes_per_second, Duration interval) {
 
 std::size_t Connection::edition_allowance(std::size_t waiting, Time now) {
     const double balance = allowance(now);
-    const double share = rate() * edition_seconds_ / 2;
+    const bool far_behind = static_cast<double>(waiting) > rate() * tolerated_lag_seconds;
+    const double share = rate() * edition_seconds_ / (far_behind ? 8 : 2);
     // The share may overdraw, which holds the stream back in turn. Deep in debt, both wait.
     return balance < -2 * share ? 0 : static_cast<std::size_t>(std::max(balance - static_cast<double>(waiting), share));
 }

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <cmath>
+#include <limits>
 #include <utility>
 
 namespace tumble {
@@ -160,7 +161,10 @@ const ReplicaBody* Replica::label(const BodyLabel& label) {
 void Replica::finish_changes(Tick tick, bool altered_roster) {
     tick_ = std::max(tick_, tick);
     if (altered_roster) ++checksum_.roster;
+    if (tick < none_early_before_) return;
     std::erase_if(early_, [&](const auto& entry) { return entry.second.tick <= tick; });
+    none_early_before_ = std::numeric_limits<Tick>::max();
+    for (const auto& [id, early] : early_) none_early_before_ = std::min(none_early_before_, early.tick);
 }
 
 void Replica::apply(const Snapshot& part, std::span<const BodyUpdate> states) {
@@ -187,6 +191,7 @@ void Replica::apply(const Snapshot& part, std::span<const BodyUpdate> states) {
 
 void Replica::hold(Tick tick, const BodyUpdate& update) {
     if (early_.size() >= max_early_states) return;
+    none_early_before_ = std::min(none_early_before_, tick);
     if (Early& held = early_[update.state.id]; tick > held.tick) held = {tick, update};
 }
 

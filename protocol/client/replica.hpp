@@ -131,6 +131,7 @@ private:
     Tick snapshot_ticks_ = 1;  ///< The most between two snapshots.
     std::unordered_map<BodyId, ReplicaBody> bodies_;
     std::unordered_map<BodyId, Early> early_;
+    Tick none_early_before_ = 0;  ///< Spares a pass over those for each Changes.
     std::unordered_map<BodyId, std::pair<Tick, ReplicaBody>> departed_;
     bool recalling_ = false;
     JointTable joints_;

@@ -130,5 +130,20 @@ TEST(Drawing, TheDelayFollowsJitterAndMotionStaysSmoothThroughLoss) {
     }
 }
 
+TEST(Budgets, AStreamThatFallsBehindTakesMoreThanHalf) {
+    Rig rig(drifting_row(500));
+    Seat& maker = rig.join(Transport::Tcp, {});
+    Seat& seat = rig.join(Transport::Udp, usual_link, {.budget = 20'000});
+    // A Changes with one spawn or despawn takes about 200 bytes, so one in each tick needs over half of that budget.
+    for (int i = 0; i < 600; ++i) {
+        maker.client.send(Spawn{ball("toy", {0, 9, 0})});
+        rig.run(17ms);
+        maker.client.send(Despawn{"toy"});
+        rig.run(17ms);
+    }
+    seat.client.send(Spawn{ball("mine", {0, -9, 0})});
+    EXPECT_TRUE(rig.run_until([&] { return seat.sees("mine"); }, 1500ms));
+}
+
 }  // namespace
 }  // namespace tumble::test
