@@ -15,6 +15,7 @@ struct Settings {
     std::size_t max_message_size = std::size_t{1} << 20;  ///< Of those received.
     double bytes_per_second = 0;                          ///< The budget. 0 is no limit.
     std::uint32_t first_counter = 0;                      ///< Where the counters on the wire start, at both ends.
+    bool prompt_acks = true;  ///< Of latest-only messages, for a peer that uses them as baselines.
 };
 
 /// Names one latest-only message.

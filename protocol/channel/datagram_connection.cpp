@@ -30,6 +30,7 @@ constexpr Duration probe_interval = std::chrono::milliseconds(100);
 DatagramConnection::DatagramConnection(Outlet& outlet, const Settings& settings)
     : Connection(settings),
       outlet_(outlet),
+      prompt_acks_(settings.prompt_acks),
       origin_((std::uint64_t{1} << 32) + settings.first_counter),
       control_(budget()) {}
 
@@ -151,7 +152,7 @@ Result<void> DatagramConnection::receive(Bytes bytes, Time now, const Handler& h
     if (!stale) {
         mark_received(sequence);
         if (packet->needs_ack() && acks_owed_++ == 0) ack_due_ = now + max_ack_delay;
-        if (!packet->latest.empty()) ack_due_ = std::min(ack_due_, now + latest_ack_delay);
+        if (prompt_acks_ && !packet->latest.empty()) ack_due_ = std::min(ack_due_, now + latest_ack_delay);
     }
     if (!packet->segment.empty()) {
         Result<void> taken = take_segment(widen(packet->offset, next_offset_), packet->segment, handler);

@@ -65,6 +65,7 @@ private:
     Result<void> take_segment(std::uint64_t offset, Bytes segment, const Handler& handler);
 
     Outlet& outlet_;
+    bool prompt_acks_;
     const std::uint64_t origin_;  ///< Every counter's first value, high enough that widen() cannot go below zero.
     RateControl control_;
     RoundTrip round_trip_;

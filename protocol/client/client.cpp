@@ -3,6 +3,7 @@
 #include <limits>
 
 #include "tumble/protocol/client/follower.hpp"
+#include "tumble/protocol/client/input_sender.hpp"
 #include "tumble/protocol/client/line.hpp"
 #include "tumble/protocol/session/codec.hpp"
 
@@ -46,6 +47,9 @@ public:
         now_ = now;
         line_.update(round_trip_.value_or(Duration{}), now);
         world_.draw(now);
+        if (std::optional<Inputs> inputs = input_.update(round_trip_.value_or(Duration{}), now)) {
+            if (line_.send_latest({.payload = std::move(*inputs)})) input_.sent();
+        }
         if (state_ == State::Connected && now >= next_ping_ && !line_.resuming()) {
             next_ping_ = now + ping_interval_;
             post(0, Ping{static_cast<std::uint64_t>(now.time_since_epoch().count())});
@@ -75,6 +79,7 @@ private:
     void take(Bytes bytes) {
         if (state_ == State::Closed) return;
         if (decode_snapshot(bytes, part_)) {
+            input_.take(part_);
             require(world_.take(part_, now_));
             return;
         }
@@ -115,6 +120,7 @@ private:
     }
 
     void handle(RequestId /*request*/, Pong& pong) {
+        if (pong.echo) post(0, Pong{});
         const Duration sample(static_cast<std::uint64_t>(now_.time_since_epoch().count()) - pong.stamp);
         if (sample < Duration{} || sample > options_.timeout) return;
         // A ping that was resent or queued says little about the path, so the estimate rises slowly and falls at once.
@@ -151,6 +157,7 @@ private:
     Line line_;
 
     Follower world_{{options_, on_, counters_}};
+    InputSender input_{world_, options_.transport};
     Snapshot part_;  ///< Kept for its memory.
 };
 
@@ -174,6 +181,9 @@ RequestId Client::create_world(std::string name, const WorldSettings& settings) 
     return core_->request(CreateWorld{std::move(name), settings});
 }
 
+void Client::set_input(const Input& input) { core_->input_.set(input); }
+void Client::drive(BodyId body) { core_->input_.drive(body); }
+
 void Client::close() { core_->close(); }
 void Client::abort() { core_->end({}); }
 
@@ -189,6 +199,8 @@ Duration Client::round_trip() const { return core_->round_trip_.value_or(Duratio
 double Client::server_tick() const { return core_->world_.clock().arriving(core_->now_ + round_trip() / 2); }
 double Client::draw_tick() const { return core_->world_.draw_tick(); }
 Duration Client::interpolation_delay() const { return core_->world_.delay(); }
+double Client::input_tick() const { return core_->input_.tick(); }
+const InputLog& Client::input_log() const { return core_->input_.log(); }
 const ClientCounters& Client::counters() const { return core_->counters_; }
 
 void Client::receive(SocketId socket, Bytes bytes, Time now) { core_->receive(socket, bytes, now); }

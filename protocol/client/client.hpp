@@ -7,6 +7,7 @@
 #include <string>
 
 #include "tumble/protocol/channel/basics.hpp"
+#include "tumble/protocol/client/input_log.hpp"
 #include "tumble/protocol/client/replica.hpp"
 #include "tumble/protocol/netcode/token.hpp"
 #include "tumble/protocol/session/messages.hpp"
@@ -128,6 +129,12 @@ public:
     /// Goes to the world's rules at its next tick. The result has their reason if they refuse it.
     RequestId send(Custom message);
 
+    /// The held parts last until the next call. The one-shots act once, in the next tick. See docs/prediction.md.
+    void set_input(const Input& input);
+
+    /// Chooses the body that input drives in the joined world. None, as at first, is the player's own character.
+    void drive(BodyId body);
+
     /// Delivers what was sent, says goodbye and closes. Keep running until the state is Closed.
     void close();
 
@@ -161,6 +168,13 @@ public:
     /// The fractional tick to draw, for ReplicaBody::state_at().
     [[nodiscard]] double draw_tick() const;
     [[nodiscard]] Duration interpolation_delay() const;
+
+    /// The fractional tick that input is being stamped with, a little ahead of server_tick(). 0 until input is set.
+    [[nodiscard]] double input_tick() const;
+
+    /// The server's latest word on the input: which body it drives, or why it was refused.
+    [[nodiscard]] const std::optional<InputReport>& input_report() const { return input_log().report; }
+    [[nodiscard]] const InputLog& input_log() const;
 
     [[nodiscard]] const ClientCounters& counters() const;
 

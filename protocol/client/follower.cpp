@@ -100,11 +100,16 @@ Result<void> Follower::take_spawns(Changes& changes) {
         return fail("changes: each spawned body needs a state and a shape");
     }
     packed::BitReader states(changes.packed);
+    auto exact = changes.states.begin();
     for (std::size_t i = 0; i < count; ++i) {
         BodyInfo& info = changes.spawned[i];
-        const BodyUpdate state = unpacker ? unpacker->update_of(read_alone(states, info.id, unpacker->reader.format()))
-                                          : BodyUpdate::of(changes.states[i]);
+        BodyUpdate state = unpacker ? unpacker->update_of(read_alone(states, info.id, unpacker->reader.format()))
+                                    : BodyUpdate::of(changes.states[i]);
         if (!states.ok()) return fail("changes.packed: a state is malformed");
+        if (unpacker && exact != changes.states.end() && exact->id == info.id) {
+            state.state = *exact++;
+            stay_.exact[info.id] = state;
+        }
         const std::optional<Shape>& shape = stay_.shapes[changes.shape_ids[i]].shape;
         if (!shape) stay_.shapeless[info.id] = changes.shape_ids[i];
         notify(context_.on.spawned, stay_.replica.spawn(std::move(info), shape, state, changes.tick));
@@ -127,6 +132,7 @@ void Follower::remove(BodyId body, Tick tick, bool despawned) {
     if (found == nullptr) return;
     notify(despawned ? context_.on.despawned : context_.on.left_view, *found);
     stay_.shapeless.erase(body);
+    stay_.exact.erase(body);
     stay_.replica.remove(body, tick, !stay_.events.empty());
 }
 
@@ -159,7 +165,11 @@ Result<void> Follower::unpack(const Snapshot& part) {
     if (!records) return fail("snapshot.packed: " + records.error().message);
     std::uint32_t sum = 0;
     for (const packed::Record& record : *records) {
-        sum += updates_.emplace_back(stay_.unpacker->update_of(record.state)).checksum;
+        BodyUpdate& update = updates_.emplace_back(stay_.unpacker->update_of(record.state));
+        sum += update.checksum;
+        if (stay_.exact.empty()) continue;
+        const auto known = stay_.exact.find(update.state.id);
+        if (known != stay_.exact.end() && known->second.checksum == update.checksum) update = known->second;
     }
     count_check(sum == part.packed_sum);
     return {};

@@ -42,6 +42,8 @@ public:
     void draw(Time now);
     void release_events(double tick);
 
+    /// The request that it joined with. 0 outside any world.
+    [[nodiscard]] RequestId join() const { return stay_.join; }
     [[nodiscard]] bool joined() const { return stay_.joined; }
     [[nodiscard]] const Replica& replica() const { return stay_.replica; }
     [[nodiscard]] const WorldClock& clock() const { return stay_.clock; }
@@ -72,7 +74,9 @@ private:
         std::optional<Unpacker> unpacker;
         std::unordered_map<ShapeId, KnownShape> shapes;
         std::unordered_map<BodyId, ShapeId> shapeless;  ///< Bodies whose shape is on its way.
-        std::deque<Event> events;                       ///< Not yet drawn.
+        /// Static bodies whose packed state is known exactly, for prediction.
+        std::unordered_map<BodyId, BodyUpdate> exact;
+        std::deque<Event> events;  ///< Not yet drawn.
     };
 
     Result<void> take_piece(const ShapePiece& piece);

@@ -7,6 +7,9 @@ namespace {
 
 constexpr channel::Settings client_channel{.max_message_size = std::size_t{64} << 20, .bytes_per_second = 1e6};
 
+/// Gives input its share of the budget, so that a large upload cannot hold it up.
+constexpr Duration input_interval = std::chrono::milliseconds(16);
+
 /// More than the sockets of both ends hold.
 constexpr std::size_t max_unconfirmed_bytes = std::size_t{64} << 20;
 
@@ -34,12 +37,19 @@ Line::Line(const ClientOptions& options, std::vector<netcode::Address> servers, 
                 .identity = options.identity};
     if (stream() && options.token) hello.token = options.token->write();
     splice_.keep(max_unconfirmed_bytes);
+    connection_->set_budget(client_channel.bytes_per_second, input_interval);
     send({.payload = std::move(hello)});
     connect();
 }
 
 void Line::send(const Message& message) {
     if (!closing_ && !ending_) connection_->send(encode(message));
+}
+
+bool Line::send_latest(const Message& message) {
+    if (closing_ || ending_ || !route_ || connection_->begin_edition(now_).total == 0) return false;
+    connection_->send_latest(encode(message), now_);
+    return true;
 }
 
 void Line::take(const Welcome& welcome) {

@@ -17,6 +17,8 @@ public:
          ClientCounters& counters, channel::Connection::Handler handler, Time now);
 
     void send(const Message& message);
+    /// Now or never, and on UDP unreliably. Returns whether it went.
+    bool send_latest(const Message& message);
 
     void take(const Welcome& welcome);
     void take(const ResumeToken& token);

@@ -13,27 +13,18 @@ constexpr std::size_t max_early_states = std::size_t{1} << 20;
 
 constexpr double max_coasting_seconds = 0.1;
 
-Vec3 blend(Vec3 a, Vec3 b, double t) {
+Vec3 between(Vec3 a, Vec3 b, double t) {
     return {std::lerp(a.x, b.x, t), std::lerp(a.y, b.y, t), std::lerp(a.z, b.z, t)};
 }
 
 /// Along the shorter arc, at a steady rate.
-Quat blend(Quat a, Quat b, double t) {
+Quat between(Quat a, Quat b, double t) {
     const double cosine = a.x * b.x + a.y * b.y + a.z * b.z + a.w * b.w;
     const double angle = std::acos(std::min(std::abs(cosine), 1.0));
     const bool tiny = angle < 1e-3;
     const double u = tiny ? 1 - t : std::sin((1 - t) * angle) / std::sin(angle);
     const double v = std::copysign(tiny ? t : std::sin(t * angle) / std::sin(angle), cosine);
     return {u * a.x + v * b.x, u * a.y + v * b.y, u * a.z + v * b.z, u * a.w + v * b.w};
-}
-
-BodyState blend(const BodyState& a, const BodyState& b, double t) {
-    return {blend(a.position, b.position, t),
-            blend(a.rotation, b.rotation, t),
-            blend(a.velocity, b.velocity, t),
-            blend(a.angular_velocity, b.angular_velocity, t),
-            a.asleep && b.asleep,
-            a.grounded && b.grounded};
 }
 
 Quat product(Quat a, Quat b) {
@@ -69,6 +60,15 @@ bool at_rest(const PlainState& state) {
 }
 
 }  // namespace
+
+BodyState blend(const BodyState& a, const BodyState& b, double t) {
+    return {between(a.position, b.position, t),
+            between(a.rotation, b.rotation, t),
+            between(a.velocity, b.velocity, t),
+            between(a.angular_velocity, b.angular_velocity, t),
+            a.asleep && b.asleep,
+            a.grounded && b.grounded};
+}
 
 BodyState ReplicaBody::state_at(double tick) const {
     const Sample* after = &newest_;

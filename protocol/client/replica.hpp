@@ -21,6 +21,9 @@ struct BodyUpdate {
     static BodyUpdate of(const PlainState& plain) { return {plain, checksum_of(plain)}; }
 };
 
+/// The state at the fraction `t` of the way from `a` to `b`.
+BodyState blend(const BodyState& a, const BodyState& b, double t);
+
 /// One body as a client knows it.
 class ReplicaBody {
 public:

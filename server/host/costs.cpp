@@ -74,6 +74,7 @@ Result<double> cost_of(const Payload& request, const Limits& limits) {
     if (const auto* run = std::get_if<RunCommand>(&request)) return cost_of_command(run->action, limits);
     if (const auto* custom = std::get_if<Custom>(&request)) return 2 + cost_of_text(custom->topic, custom->data);
     if (std::holds_alternative<Ping>(request) || std::holds_alternative<LeaveWorld>(request)) return 0;
+    if (std::holds_alternative<Pong>(request) || std::holds_alternative<Inputs>(request)) return 0;
     if (std::holds_alternative<CreateWorld>(request) || std::holds_alternative<JoinWorld>(request)) return 100;
     return std::holds_alternative<View>(request) ? 4 : 20;
 }

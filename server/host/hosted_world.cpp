@@ -31,6 +31,7 @@ HostedWorld::HostedWorld(std::string name, std::unique_ptr<Room> room, const Hos
     : name_(std::move(name)),
       settings_(room->settings()),
       snapshot_rate_(std::min(settings.snapshot_rate, settings_.tick_rate)),
+      rewind_margin_(settings.limits.rewind_margin_seconds),
       schedule_(settings_.tick_rate, now),
       frame_(*room),
       simulation_{std::move(room), settings.policy_of(name_), settings.limits.query_milliseconds},
@@ -58,7 +59,24 @@ void HostedWorld::leave(Player& player) {
     player.world = nullptr;
     player.feed->send_events();
     player.feed.reset();
+    inputs_.remove(player.id);
     if (std::exchange(player.may_own, false)) queue({.player = player.id});
+}
+
+Result<void> HostedWorld::take_input(const Player& player, Rank rank, const Inputs& inputs) {
+    return inputs_.add({player.id, rank, player.feed->predicts(), reach_of(player)}, inputs, ticks_begun_);
+}
+
+void HostedWorld::limit_moment(const Player& player, Command& command) const {
+    const auto limit = [&](std::optional<double>& moment) {
+        if (moment) moment = std::max(*moment, static_cast<double>(ticks_begun_) - reach_of(player));
+    };
+    if (auto* ray = std::get_if<RayCast>(&command)) limit(ray->moment);
+    if (auto* cast = std::get_if<ShapeCast>(&command)) limit(cast->moment);
+}
+
+double HostedWorld::reach_of(const Player& player) const {
+    return (to_seconds(player.delay.round_trip()) + 1 / snapshot_rate_ + rewind_margin_) * settings_.tick_rate;
 }
 
 void HostedWorld::pause(std::uint32_t steps) {
@@ -113,7 +131,7 @@ bool HostedWorld::ends_late(Time now) {
 }
 
 std::uint64_t HostedWorld::begin_tick(Time now) {
-    ++ticks_begun_;
+    inputs_.deal(ticks_begun_++, simulation_.drivers.list);
     if (paused_) --steps_owed_;
     std::swap(inbox_, simulation_.orders);
     return keep_time(now);
@@ -130,6 +148,7 @@ std::uint64_t HostedWorld::keep_time(Time now) {
 void HostedWorld::publish(Time now) {
     const StepCopy& step = simulation_.step;
     load_ = {step.moved.size(), simulation_.room->contact_count()};
+    inputs_.collect(simulation_.drivers.list);
     frame_.apply(step);
     chunks_.follow();
     if (step.moved.empty() && step.changes.empty()) return;
@@ -138,7 +157,7 @@ void HostedWorld::publish(Time now) {
 
 void HostedWorld::send_snapshots(Time now) {
     visit_players(players_, [&](Player& player) {
-        if (snapshot_due(player)) player.feed->take_turn(now);
+        if (snapshot_due(player)) player.feed->take_turn(inputs_.report(player.id), now);
         player.connection.flush(now);
     });
 }

@@ -3,6 +3,7 @@
 #include <string>
 #include <vector>
 
+#include "tumble/host/input_desk.hpp"
 #include "tumble/host/pace.hpp"
 #include "tumble/host/player.hpp"
 #include "tumble/host/schedule.hpp"
@@ -39,6 +40,11 @@ public:
     void join(Player& player, RequestId request, const JoinWorld& join);
     void leave(Player& player);
     void queue(Order order) { inbox_.push_back(std::move(order)); }
+
+    Result<void> take_input(const Player& player, Rank rank, const Inputs& inputs);
+
+    /// Holds a cast's moment to what the player can have been drawing when it sent the command.
+    void limit_moment(const Player& player, Command& command) const;
 
     /// It stops after that many steps besides those that it owes already.
     void pause(std::uint32_t steps);
@@ -83,16 +89,20 @@ public:
 
 private:
     std::uint64_t keep_time(Time now);
+    /// How many ticks back the player's delay lets it look.
+    [[nodiscard]] double reach_of(const Player& player) const;
     [[nodiscard]] bool snapshot_due(const Player& player) const;
 
     std::string name_;
     WorldSettings settings_;
     double snapshot_rate_;
+    double rewind_margin_;  ///< Seconds.
     TickSchedule schedule_;
     Frame frame_;
     ChunkStore chunks_{frame_};
     Simulation simulation_;
     std::vector<Order> inbox_;
+    InputDesk inputs_{settings_.tick_rate};
     std::vector<Player*> players_;
     Time occupied_;
     Time woke_;

@@ -4,6 +4,7 @@
 #include <optional>
 
 #include "tumble/host/allowance.hpp"
+#include "tumble/host/delay_meter.hpp"
 #include "tumble/protocol/admission/grant.hpp"
 #include "tumble/protocol/session/codec.hpp"
 #include "tumble/replication/feed.hpp"
@@ -28,6 +29,7 @@ struct Player {
     std::uint32_t pending_commands = 0;
     bool may_own = false;  ///< It has given a command in this world.
     Allowance allowance;
+    DelayMeter delay;
     std::uint64_t events_sent = 0;
     std::size_t join_bytes = 0;  ///< The size of its world on joining, which may be queued on top of the usual limit.
 

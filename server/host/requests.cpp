@@ -56,8 +56,19 @@ Result<void> Worlds::enqueue(Player& player, HostedWorld& world, Order order) co
 }
 
 Result<void> Worlds::serve(Player& player, RequestId request, Ping& ping) {
-    player.answer(request, Pong{ping.stamp});
+    player.answer(request, Pong{ping.stamp, player.delay.ask(environment_.now())});
     return {};
+}
+
+Result<void> Worlds::serve(Player& player, RequestId /*request*/, Pong& /*pong*/) {
+    player.delay.answer(environment_.now());
+    return {};
+}
+
+Result<void> Worlds::serve(Player& player, RequestId /*request*/, Inputs& inputs) {
+    // Input can overtake a join, or trail a leave.
+    if (player.world == nullptr || inputs.join != player.feed->join()) return {};
+    return player.world->take_input(player, rank_of(player, player.world->limits().creator), inputs);
 }
 
 Result<void> Worlds::serve(Player& player, RequestId request, CreateWorld& create) {
@@ -93,6 +104,7 @@ Result<void> Worlds::serve(Player& player, RequestId request, JoinWorld& join) {
     if (join.budget != 0 && join.budget < least_budget) {
         return fail("budget: must be at least " + std::to_string(least_budget) + " bytes a second, or 0 for the most");
     }
+    join.velocities = join.velocities || join.predict;
     const std::uint32_t cap = settings_.limits.bytes_per_second;
     join.budget = join.budget == 0 ? cap : std::min(join.budget, cap);
     if (player.world != nullptr) player.world->leave(player);
@@ -122,6 +134,7 @@ Result<void> Worlds::serve(Player& player, RequestId request, RunCommand& run) {
     const Rank rank = rank_of(player, world.limits().creator);
     if (world.paused() && rank != Rank::Admin) return fail("the world is paused");
     player.may_own = true;
+    world.limit_moment(player, run.action);
     return enqueue(player, world, {player.id, request, std::move(run.action), rank});
 }
 

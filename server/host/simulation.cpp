@@ -57,10 +57,12 @@ void Simulation::tick(physics::Workers& workers, const Environment& environment)
         }
     }
     orders.clear();
+    drivers.drive(*room, policy, {});
     end_stage("commands");
 
     const StepReport report = room->step(workers, std::cref(end_stage));
     for (const CommandResult& refusal : report.refused) outcomes.push_back({.result = refusal});
+    drivers.observe(*room, report);
     step.assign(*room, report);
     end_stage("copy");
 }

@@ -4,6 +4,7 @@
 #include <variant>
 #include <vector>
 
+#include "tumble/host/drivers.hpp"
 #include "tumble/host/environment.hpp"
 #include "tumble/host/settings.hpp"
 #include "tumble/host/tally.hpp"
@@ -40,6 +41,7 @@ struct Simulation {
     double query_milliseconds = 0;  ///< That each player's queries may take in one tick.
     std::vector<Order> orders;
     std::vector<Outcome> outcomes;
+    Drivers drivers;
     StepCopy step;
     Duration time{};      ///< That the tick took on that thread.
     Duration cpu_time{};  ///< The same in processor time, unless it was at rest.

@@ -72,6 +72,8 @@ private:
 
     // One for each request, in requests.cpp and admin.cpp. An error becomes a refusal.
     Result<void> serve(Player& player, RequestId request, Ping& ping);
+    Result<void> serve(Player& player, RequestId request, Pong& pong);
+    Result<void> serve(Player& player, RequestId request, Inputs& inputs);
     Result<void> serve(Player& player, RequestId request, CreateWorld& create);
     Result<void> serve(Player& player, RequestId request, ListWorlds& list);
     Result<void> serve(Player& player, RequestId request, JoinWorld& join);

@@ -22,6 +22,11 @@ constexpr Duration checksum_interval = std::chrono::milliseconds(250);
 
 constexpr Duration weighing_interval = std::chrono::milliseconds(250);
 
+std::size_t most_bytes_of(const InputReport& report) {
+    constexpr std::size_t table = 96;
+    return table + report.states.size() * sizeof(PlainState) + report.refusal.size();
+}
+
 /// From 1 to 15, so no group waits more than 15 times as long as another.
 float urgency(const Group& group, const std::optional<Place>& center) {
     constexpr float half_at_squared = 5 * 5;
@@ -60,7 +65,7 @@ void Courier::drop(std::uint32_t watch) {
     free_watches_.push_back(watch);
 }
 
-void Courier::send_snapshot(std::uint32_t roster, Time now) {
+void Courier::send_snapshot(std::uint32_t roster, const InputReport* input, Time now) {
     // Shared by all couriers, so that a snapshot allocates nothing and an idle client holds nothing.
     thread_local std::vector<std::uint64_t> queue;
     thread_local Plan plan;
@@ -72,16 +77,17 @@ void Courier::send_snapshot(std::uint32_t roster, Time now) {
         reweigh();
     }
     rank(queue);
-    if (queue.empty() && now < next_heartbeat_) return;
+    if (queue.empty() && input == nullptr && now < next_heartbeat_) return;
     const channel::EditionRoom room = connection_.begin_edition(now);
     if (room.total == 0) return;
     next_heartbeat_ = now + heartbeat_interval;
-    const bool whole = fill(queue, room, plan);
+    const bool whole = fill(queue, room, input != nullptr ? most_bytes_of(*input) : 0, plan);
 
     auto& part = std::get<Snapshot>(message.payload);
     part.tick = frame_.tick();
     part.join = terms_.join;
     part.roster = roster;
+    if (input != nullptr) part.input = *input;
     // A paused world repeats its tick, and those parts must not be counted with the first ones.
     const bool repeat = std::exchange(last_tick_, part.tick) == part.tick;
     part.parts = repeat ? 0 : static_cast<std::uint32_t>(plan.part_ends.size());
@@ -135,14 +141,15 @@ void Courier::rank(std::vector<std::uint64_t>& queue) {
 }
 
 /// Returns whether all of the queue found room. Its first always does, so even the least budget makes progress.
-bool Courier::fill(std::vector<std::uint64_t>& queue, const channel::EditionRoom& room, Plan& plan) {
+bool Courier::fill(std::vector<std::uint64_t>& queue, const channel::EditionRoom& room, std::size_t report_size,
+                   Plan& plan) {
     plan.watches.clear();
     plan.chunks.clear();
     plan.part_ends.clear();
     std::ranges::make_heap(queue);
     const std::size_t overhead = room.overhead + part_overhead;
-    std::size_t total = overhead;
-    std::size_t used = part_overhead;
+    std::size_t total = overhead + report_size;
+    std::size_t used = part_overhead + report_size;
     std::size_t limit = room.first_message;
     for (; !queue.empty(); std::ranges::pop_heap(queue), queue.pop_back()) {
         const auto index = static_cast<std::uint32_t>(queue.front());
@@ -150,6 +157,11 @@ bool Courier::fill(std::vector<std::uint64_t>& queue, const channel::EditionRoom
         if (plan.chunks.empty()) {
             const bool sharing_is_cramped = used + chunk.size > limit || limit < room.message / 4;
             if (sharing_is_cramped) limit = room.message;
+            if (report_size > 0 && used + chunk.size > limit) {
+                plan.part_ends.push_back(0);
+                total += overhead;
+                used = part_overhead;
+            }
         } else if (used + chunk.size > limit) {
             if (total + overhead + std::max<std::size_t>(chunk.size, worthwhile_part) > room.total) break;
             plan.part_ends.push_back(plan.chunks.size());
@@ -206,6 +218,7 @@ void Courier::transmit(const Plan& plan, Message& message, Time now) {
         sent_parts_.push({connection_.send_latest(encode(message), now), part.tick, count});
         sent_watches_.append(std::span(plan.watches).subspan(first, count));
         part.checksum.reset();
+        part.input.reset();
         first = end;
     }
 }

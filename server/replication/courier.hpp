@@ -24,8 +24,10 @@ public:
     void follow(const Sightings& news);
 
     /// Sends as much of what is owed as the connection takes now, the most pressing first.
-    /// `roster` is how many Changes have altered the client's set of bodies.
-    void send_snapshot(std::uint32_t roster, Time now);
+    /// `roster` is how many Changes have altered the client's set of bodies. `input` may be null.
+    void send_snapshot(std::uint32_t roster, const InputReport* input, Time now);
+
+    [[nodiscard]] const Terms& terms() const { return terms_; }
 
     [[nodiscard]] bool idle() const { return watches_.size() == free_watches_.size(); }
 
@@ -58,7 +60,7 @@ private:
     void settle(Time now);
     void reweigh();
     void rank(std::vector<std::uint64_t>& queue);
-    bool fill(std::vector<std::uint64_t>& queue, const channel::EditionRoom& room, Plan& plan);
+    bool fill(std::vector<std::uint64_t>& queue, const channel::EditionRoom& room, std::size_t report_size, Plan& plan);
     ChunkStore::Chunk measure(const Watch& watch);
     void transmit(const Plan& plan, Message& message, Time now);
 

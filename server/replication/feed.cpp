@@ -113,7 +113,7 @@ void Feed::send_events() {
     if (events_ && (events_->has_events() || events_->has_skipped())) send(outgoing_changes());
 }
 
-void Feed::take_turn(Time now) {
+void Feed::take_turn(const InputReport* input, Time now) {
     channel::Connection& connection = client_.connection;
     Changes& changes = outgoing_changes();
     if (now >= next_look_) {
@@ -134,7 +134,7 @@ void Feed::take_turn(Time now) {
         next_skip_report_ = now + skip_report_interval;
     }
     // A snapshot that overtook Joined would be acknowledged and yet thrown away, and the first bodies are worth more.
-    if (connection.delivered() >= joined_mark_) courier_.send_snapshot(roster_, now);
+    if (connection.delivered() >= joined_mark_) courier_.send_snapshot(roster_, input, now);
 }
 
 /// Leaves the last of them in `changes`, for the caller to send.
@@ -164,7 +164,9 @@ void Feed::add_states(Changes& changes) const {
     for (const BodyInfo& body : changes.spawned) {
         const Frame::Entry fleeting{.plain = {.id = body.id}};
         const Frame::Entry& entry = frame_.contains(body.id) ? frame_.entry(slot_of(body.id)) : fleeting;
-        packed_ ? packed::write_alone(writer, entry.packed, format_) : changes.states.push_back(entry.plain);
+        if (packed_) packed::write_alone(writer, entry.packed, format_);
+        // The least error in a wide floor's rotation is centimetres at its edge.
+        if (!packed_ || (predicts_ && body.motion == Motion::Static)) changes.states.push_back(entry.plain);
     }
     writer.finish();
 }

@@ -31,8 +31,11 @@ public:
     /// Queues the events that are waiting.
     void send_events();
 
-    /// The client's turn for a snapshot.
-    void take_turn(Time now);
+    /// The client's turn for a snapshot. `input` may be null.
+    void take_turn(const InputReport* input, Time now);
+
+    [[nodiscard]] RequestId join() const { return courier_.terms().join; }
+    [[nodiscard]] bool predicts() const { return predicts_; }
 
 private:
     /// A shape that is too large to go with its body.

@@ -237,6 +237,12 @@ Check check_message(Rank rank, const Policy& policy) {
     return std::move(referee.fault);
 }
 
+Check check_input(Rank rank, const Policy& policy) {
+    Referee referee(rank, policy);
+    referee.need(policy.input, "give input");
+    return std::move(referee.fault);
+}
+
 Check check_creation(const WorldSettings& settings, Rank rank, const Policy& policy) {
     if (rank == Rank::Admin) return {};
     Referee referee(rank, policy);

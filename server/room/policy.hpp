@@ -57,6 +57,9 @@ Check check_command(const Command& command, PlayerId issuer, Rank rank, const Po
 /// The same for a custom message to the world's rules,
 Check check_message(Rank rank, const Policy& policy);
 
+/// for input, which is cut down to the caps instead of being refused,
+Check check_input(Rank rank, const Policy& policy);
+
 /// and for making a world with these settings.
 Check check_creation(const WorldSettings& settings, Rank rank, const Policy& policy);
 

@@ -1,0 +1,111 @@
+#include "tumble/host/drivers.hpp"
+
+#include <algorithm>
+#include <cmath>
+
+#include "tumble/convert/convert.hpp"
+#include "tumble/protocol/message/text.hpp"
+
+namespace tumble::server {
+namespace {
+
+/// A report shares a datagram with states.
+constexpr std::size_t max_refusal_bytes = 200;
+
+Vec3 no_longer_than(Vec3 v, double most) {
+    const double size = std::hypot(v.x, v.y, v.z);
+    return size <= most ? v : to_vector(to_place(v) * (most / size));
+}
+
+std::string cut_short(std::string text) {
+    std::size_t size = std::min(text.size(), max_refusal_bytes);
+    while (size > 0 && (text[size] & 0xC0) == 0x80) --size;  // Not inside a character.
+    text.resize(size);
+    return text;
+}
+
+BodyId character_of(Driver& driver, const Room& room) {
+    if (driver.character && (*driver.character == BodyId::None || room.find(*driver.character) != nullptr)) {
+        return *driver.character;
+    }
+    const std::vector<BodyId> owned = room.owned_by(driver.given.player);
+    const auto found = std::ranges::find_if(owned, [&](BodyId body) { return room.info(body).character; });
+    return driver.character.emplace(found == owned.end() ? BodyId::None : *found);
+}
+
+Result<const BodyInfo*> drivable(BodyId body, PlayerId player, const Room& room) {
+    const BodyInfo* info = room.find(body);
+    if (info == nullptr) return fail("body: no body with id " + std::to_string(static_cast<std::uint64_t>(body)));
+    if (info->owner != player) return fail("body: " + quote(info->name) + " is not the player's own");
+    if (!info->character && info->motion != Motion::Dynamic) {
+        return fail("body: " + quote(info->name) + " is neither a character nor dynamic");
+    }
+    return info;
+}
+
+Result<void> apply_as(PlayerId player, const Command& command, Room& room) {
+    CommandResult result = room.apply(command, player);
+    if (!result.ok()) return fail(std::move(result.error));
+    return {};
+}
+
+}  // namespace
+
+void Drivers::drive(Room& room, const Policy& policy, const Veto& veto) {
+    std::swap(walking_, were_walking_);
+    walking_.clear();
+    for (Driver& driver : list) {
+        const Result<void> driven = drive_one(driver, room, policy, veto);
+        if (!driven) driver.refusal = cut_short(driven.error().message);
+    }
+    std::ranges::sort(walking_);
+    for (const BodyId body : were_walking_) {
+        if (std::ranges::binary_search(walking_, body) || room.find(body) == nullptr) continue;
+        room.apply(Move{body}, PlayerId::Server);
+    }
+}
+
+Result<void> Drivers::drive_one(Driver& driver, Room& room, const Policy& policy, const Veto& veto) {
+    const PlayerId player = driver.given.player;
+    const BodyId chosen = std::exchange(driver.given.body, BodyId::None);
+    if (const Check fault = check_input(driver.rank, policy)) return fail(fault->message());
+    driver.allowed = true;
+    const BodyId body = chosen != BodyId::None ? chosen : character_of(driver, room);
+    if (body == BodyId::None) return {};
+    const Result<const BodyInfo*> info = drivable(body, player, room);
+    if (!info) return tl::unexpected(info.error());
+    driver.given.body = body;
+
+    const bool character = (*info)->character;
+    Input& input = driver.given.input;
+    input.move = no_longer_than(input.move, character ? policy.max_speed : policy.max_force);
+    input.jump = std::clamp(input.jump, 0.0, policy.max_speed);
+    if (input.move == Vec3{} && (!character || input.jump == 0)) return {};
+    const Command command = character ? Command{Move{body, input.move, input.jump}} : Force{body, input.move};
+    if (Result<void> allowed = veto ? veto(player, command) : Result<void>{}; !allowed) return allowed;
+    // The rules may have done anything meanwhile.
+    const std::optional<physics::Gait> gait = room.find(body) != nullptr ? room.gait(body) : std::nullopt;
+    const bool nothing_new = gait && gait->wanted == to_physics(input.move) && input.jump == 0;
+    Result<void> applied = nothing_new ? Result<void>{} : apply_as(player, command, room);
+    if (applied && character) walking_.push_back(body);
+    return applied;
+}
+
+void Drivers::observe(const Room& room, const StepReport& report) {
+    if (list.empty()) return;
+    for (const BodyInfo& born : report.spawned) {
+        if (!born.character) continue;
+        for (Driver& driver : list) {
+            if (driver.given.player == born.owner && driver.character == BodyId::None) driver.character.reset();
+        }
+    }
+    for (Driver& driver : list) {
+        const BodyId body = driver.given.body;
+        if (body == BodyId::None || room.find(body) == nullptr) continue;
+        BodyState state = room.state(body);
+        if (const std::optional<physics::Gait> gait = room.gait(body)) state.velocity = to_vector(gait->drift);
+        driver.state = to_plain(body, state);
+    }
+}
+
+}  // namespace tumble::server

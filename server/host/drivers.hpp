@@ -1,0 +1,49 @@
+#pragma once
+
+#include <functional>
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "tumble/protocol/message/input.hpp"
+#include "tumble/protocol/snapshot/plain_state.hpp"
+#include "tumble/room/policy.hpp"
+#include "tumble/room/room.hpp"
+
+namespace tumble::server {
+
+/// One player's input on its way through a tick.
+struct Driver {
+    PlayerInput given;  ///< Its `body` is what the client chose, until drive() puts the one that is driven.
+    Rank rank = Rank::Player;
+    /// The player's character, or None, if that is known from the tick before.
+    std::optional<BodyId> character;
+
+    // What became of it.
+    bool allowed = false;  ///< The policy lets the player give input, whatever else went wrong.
+    std::string refusal;
+    std::optional<PlainState> state;  ///< As InputReport has it.
+};
+
+/// Turns a tick's input into commands, on the world's thread.
+class Drivers {
+public:
+    /// May be empty.
+    using Veto = std::function<Result<void>(PlayerId, const Command&)>;
+
+    std::vector<Driver> list;
+
+    /// Before the step. A character that input set walking stops when that input ends or is refused.
+    void drive(Room& room, const Policy& policy, const Veto& veto);
+
+    /// After the step.
+    void observe(const Room& room, const StepReport& report);
+
+private:
+    Result<void> drive_one(Driver& driver, Room& room, const Policy& policy, const Veto& veto);
+
+    std::vector<BodyId> walking_;  ///< Sorted.
+    std::vector<BodyId> were_walking_;
+};
+
+}  // namespace tumble::server
