@@ -20,19 +20,21 @@ constexpr std::string_view overview = R"(Try:
 Looking around:
   list                 the bodies that can move
   joints               the joints
+  values               the world's key-value state
   show BODY            all about one body
   events all|mine|off  what the feed shows
   stats                the server and the connection
   worlds               the server's worlds
   create NAME ...      make an empty world
   join NAME            go to another world
+  say TOPIC [TEXT]     send a message to the world's rules
   help COMMAND         a command's options
   quit
 
 For admins:
   clients              who is connected
   kick PLAYER [WHY]    close one of them
-  pause|resume|reset [WORLD], step [TICKS], delete WORLD
+  pause|resume|reset|reload [WORLD], step [TICKS], delete WORLD
 
 Changing the world (in metres, kilograms and seconds, with Y up; a line of JSON works too):
 )";
@@ -69,6 +71,10 @@ std::string shape_text(const Shape& shape) {
 }
 
 std::string vector_text(Vec3 v) { return fmt::format("{:7.2f} {:7.2f} {:7.2f}", v.x, v.y, v.z); }
+
+std::string text_row(std::string_view label, std::string_view text) {
+    return text.empty() ? "" : fmt::format("  {:<16} {}\n", label, escape(text));
+}
 
 std::string owner_text(const Client& client, PlayerId owner) {
     if (owner == PlayerId::Server) return "server";
@@ -132,13 +138,13 @@ std::string body_details(const Client& client, const ReplicaBody& body) {
     return fmt::format(
         "{} ({}): {}{}{}, {:.4g} kg, owner: {}\n"
         "  shape            {}\n  position         {}\n  rotation         {} {:7.2f}\n"
-        "  velocity         {}\n  angular_velocity {}\n",
+        "  velocity         {}\n  angular_velocity {}\n{}{}",
         escape(info.name), default_name(info.id), reflect::description<Motion>[static_cast<std::size_t>(info.motion)],
         info.trigger ? " trigger" : "",
         std::string(state.grounded ? ", grounded" : "") + (state.asleep ? ", asleep" : ""), info.mass,
         owner_text(client, info.owner), shape_text(info.shape), vector_text(state.position),
         vector_text({turn.x, turn.y, turn.z}), turn.w, vector_text(state.velocity),
-        vector_text(state.angular_velocity));
+        vector_text(state.angular_velocity), text_row("tag", info.tag), text_row("data", info.data));
 }
 
 std::string event_text(const Replica& replica, const Event& event) {
@@ -158,6 +164,20 @@ std::string event_text(const Replica& replica, const Event& event) {
     return fmt::format("[{}] {} left {}\n", event.tick, b, a);
 }
 
+std::string value_table(const Replica& replica) {
+    std::string text;
+    for (const auto& [key, value] : replica.values()) text += value_text({key, value});
+    return text;
+}
+
+std::string value_text(const KeyValue& entry) {
+    return escape(entry.key) + (entry.value.empty() ? " is gone" : " = " + escape(entry.value)) + '\n';
+}
+
+std::string message_text(const Custom& message) {
+    return escape(message.topic) + (message.data.empty() ? "" : ": " + escape(message.data)) + '\n';
+}
+
 std::string world_text(const WorldInfo& world) {
     return fmt::format("{}: {} ticks a second, tick {}, bodies {}, players {}{}\n", escape(world.name),
                        world.settings.tick_rate, world.tick, world.bodies, world.players,
@@ -167,6 +187,7 @@ std::string world_text(const WorldInfo& world) {
 }
 
 std::string status_text(const WorldStatus& status) {
+    if (status.replaced) return "The recording has moved to another tick. Join it again.\n";
     if (status.deleted) return "The world was deleted. Join another.\n";
     if (status.paused) return fmt::format("[{}] the world is paused\n", status.tick);
     return fmt::format("[{}] the world runs at {:.0f}% of real time\n", status.tick, 100 * status.speed);

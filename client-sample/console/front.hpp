@@ -3,6 +3,7 @@
 #include <memory>
 #include <string>
 #include <string_view>
+#include <variant>
 
 #include "tumble/console/terminal.hpp"
 #include "tumble/protocol/client/client.hpp"
@@ -26,8 +27,11 @@ std::unique_ptr<Front> make_json_front(Client& client, Terminal& terminal);
 /// Words and sentences, for people.
 std::unique_ptr<Front> make_text_front(Client& client, Terminal& terminal);
 
-/// One command as a scene file has it, less the tick. The label is set even if the command is refused.
-Result<Command> parse_json_command(std::string_view line, json::Label& label);
+using Request = std::variant<Command, Custom>;
+
+/// One command as a scene file has it, less the tick, or a "message" for the rules. The label is set even if the line is
+/// refused.
+Result<Request> parse_json_request(std::string_view line, json::Label& label);
 
 inline std::string name_of(const Replica& replica, BodyId id) {
     const ReplicaBody* body = replica.find(id);

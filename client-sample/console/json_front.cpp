@@ -1,7 +1,9 @@
 #include <unordered_map>
 
 #include "tumble/console/front.hpp"
-#include "tumble/protocol/json/document.hpp"
+#include "tumble/protocol/json/read.hpp"
+#include "tumble/protocol/json/write.hpp"
+#include "tumble/protocol/message/descriptions.hpp"
 #include "tumble/protocol/message/text.hpp"
 
 namespace tumble::console {
@@ -12,23 +14,33 @@ public:
     JsonFront(Client& client, Terminal& terminal) : client_(client), terminal_(terminal) {
         client.on.snapshot = [this](Tick tick) { show_state(tick); };
         client.on.event = [this](const Event& event) { show_event(event); };
+        client.on.value = [this](const KeyValue& entry) { show_value(entry); };
+        client.on.message = [this](const Custom& message) {
+            show_pair("message", {"topic", message.topic}, {"data", message.data});
+        };
     }
 
     void take_line(const Result<std::string>& line) override {
         if (line && line->find_first_not_of(" \t\r") == std::string::npos) return;
         Asked asked;
-        auto command = line.and_then([&](const std::string& text) { return parse_json_command(text, asked.label); });
-        if (!command) {
-            answer(asked, {.tick = client_.replica().tick(), .error = command.error().message});
+        auto request = line.and_then([&](const std::string& text) { return parse_json_request(text, asked.label); });
+        if (!request) {
+            answer(asked, {.tick = client_.replica().tick(), .error = request.error().message});
             return;
         }
-        if (const auto* spawn = std::get_if<Spawn>(&*command)) asked.name = spawn->body.name;
-        if (const auto* add = std::get_if<AddJoint>(&*command)) asked.name = add->joint.name;
-        asked.answer = answer_to(*command);
-        asked_.emplace(client_.send(std::move(*command)), std::move(asked));
+        if (const auto* command = std::get_if<Command>(&*request)) {
+            if (const auto* spawn = std::get_if<Spawn>(command)) asked.name = spawn->body.name;
+            if (const auto* add = std::get_if<AddJoint>(command)) asked.name = add->joint.name;
+            asked.answer = answer_to(*command);
+        }
+        const RequestId sent = std::visit([&](auto& what) { return client_.send(std::move(what)); }, *request);
+        asked_.emplace(sent, std::move(asked));
     }
 
-    void show_joined(const WorldInfo& /*world*/) override { show_state(client_.replica().tick()); }
+    void show_joined(const WorldInfo& /*world*/) override {
+        show_state(client_.replica().tick());
+        for (const auto& [key, value] : client_.replica().values()) show_value({key, value});
+    }
 
     void show_result(RequestId request, const CommandResult& result) override {
         if (const auto asked = asked_.extract(request)) answer(asked.mapped(), result);
@@ -69,6 +81,18 @@ private:
         print();
     }
 
+    void show_value(const KeyValue& entry) { show_pair("value", {"key", entry.key}, {"value", entry.value}); }
+
+    void show_pair(std::string_view type, const KeyValue& first, const KeyValue& second) {
+        line_ += '{';
+        json::write_key(line_, "type", type);
+        json::write_key(line_, "tick", client_.replica().tick());
+        json::write_key(line_, first.key, first.value);
+        json::write_key(line_, second.key, second.value);
+        line_ += "}\n";
+        print();
+    }
+
     void print() {
         terminal_.print(line_);
         line_.clear();
@@ -81,11 +105,25 @@ private:
     std::string line_;
 };
 
+bool is_message(const json::Value& root) {
+    const json::Value* type = root.kind() == json::Kind::Object ? root.find("type") : nullptr;
+    return type != nullptr && type->kind() == json::Kind::String && type->string() == "message";
+}
+
+Result<Request> read_message(const json::Value& root, json::Label& label) {
+    Custom message;
+    Check fault = json::read_label(root, label);
+    if (!fault) fault = json::read(root, message, reflect::choices("type", "id"));
+    if (fault) return fail(fault->message());
+    return message;
+}
+
 }  // namespace
 
-Result<Command> parse_json_command(std::string_view line, json::Label& label) {
+Result<Request> parse_json_request(std::string_view line, json::Label& label) {
     const auto document = to_utf8(std::string(line)).and_then(json::Document::parse);
     if (!document) return tl::unexpected(document.error());
+    if (is_message(document->root())) return read_message(document->root(), label);
     Command command;
     constexpr std::string_view envelope = "id";
     if (const Check fault = json::read_command(document->root(), {&envelope, 1}, label, command)) {

@@ -25,10 +25,19 @@ Result<Number> parse_whole(std::string_view word, std::string_view what) {
     return number;
 }
 
+/// What follows a verb and its first word.
+std::string rest_of(const Words& words) {
+    std::string rest;
+    for (const std::string& word : std::span(words).subspan(2)) rest += (rest.empty() ? "" : " ") + word;
+    return rest;
+}
+
 class TextFront final : public Front {
 public:
     TextFront(Client& client, Terminal& terminal) : client_(client), terminal_(terminal) {
         client.on.event = [this](const Event& event) { show_event(event); };
+        client.on.value = [this](const KeyValue& entry) { show_news(value_text(entry)); };
+        client.on.message = [this](const Custom& message) { show_news(message_text(message)); };
         client.on.statistics = [this](const Statistics& now) { terminal_.print(statistics_text(client_, now)); };
         client.on.clients = [this](const ClientList& list) { terminal_.print(client_table(list)); };
         client.on.status = [this](const WorldStatus& status) { terminal_.print(status_text(status)); };
@@ -43,7 +52,7 @@ public:
     }
 
     void show_joined(const WorldInfo& world) override {
-        terminal_.print("Joined " + world_text(world) + "Type \"help\" for the commands.\n");
+        terminal_.print("Joined " + world_text(world) + value_table(client_.replica()) + "Type \"help\" for the commands.\n");
     }
 
     void show_result(RequestId request, const CommandResult& result) override {
@@ -64,7 +73,7 @@ private:
         Result<void> (*run)(TextFront& front, const Words& words);
     };
 
-    static const std::array<Verb, 18> verbs;
+    static const std::array<Verb, 21> verbs;
 
     void say(std::string_view text) { terminal_.print(escape(text) + '\n'); }
 
@@ -73,11 +82,16 @@ private:
         return {};
     }
 
-    Result<void> send(Result<Command> command) {
-        if (!command) return tl::unexpected(command.error());
-        const bool query = answer_to(*command) != Answer::None;
-        const RequestId request = client_.send(std::move(*command));
-        if (query) queries_.insert(request);
+    void show_news(std::string_view line) {
+        if (feed_ != Feed::Off) terminal_.print('[' + std::to_string(client_.replica().tick()) + "] " + std::string(line));
+    }
+
+    Result<void> send(Result<Request> request) {
+        if (!request) return tl::unexpected(request.error());
+        const auto* command = std::get_if<Command>(&*request);
+        const bool query = command != nullptr && answer_to(*command) != Answer::None;
+        const RequestId sent = std::visit([&](auto& what) { return client_.send(std::move(what)); }, *request);
+        if (query) queries_.insert(sent);
         return {};
     }
 
@@ -85,7 +99,7 @@ private:
         const Words words = split_words(line);
         if (words.empty()) return {};
         json::Label ignored;
-        if (words[0].starts_with('{')) return send(parse_json_command(line, ignored));
+        if (words[0].starts_with('{')) return send(parse_json_request(line, ignored));
 
         std::vector known(reflect::member_names<Command>.begin(), reflect::member_names<Command>.end());
         if (std::ranges::count(known, words[0]) > 0) return send(parse_command(words));
@@ -119,10 +133,8 @@ private:
     }
 
     Result<void> kick(const Words& words) {
-        std::string reason;
-        for (const std::string& word : std::span(words).subspan(2)) reason += (reason.empty() ? "" : " ") + word;
         return parse_whole<std::uint64_t>(words[1], "a player's number").map([&](std::uint64_t player) {
-            client_.kick(PlayerId{player}, reason);
+            client_.kick(PlayerId{player}, rest_of(words));
         });
     }
 
@@ -182,10 +194,12 @@ Result<void> quit(Terminal& terminal) {
     return {};
 }
 
-const std::array<TextFront::Verb, 18> TextFront::verbs{{
+const std::array<TextFront::Verb, 21> TextFront::verbs{{
     {"help", "", [](TextFront& front, const Words& words) { return front.print(help_text(words.back())); }},
     {"list", "", [](TextFront& front, const Words&) { return front.print(body_table(front.client_)); }},
     {"joints", "", [](TextFront& front, const Words&) { return front.print(joint_table(front.client_)); }},
+    {"values", "", [](TextFront& front, const Words&) { return front.print(value_table(front.client_.replica())); }},
+    {"say", "a topic", [](TextFront& front, const Words& words) { return front.send(Custom{words[1], rest_of(words)}); }},
     {"show", "a body's name", [](TextFront& front, const Words& words) { return front.show(words[1]); }},
     {"events", "all, mine or off", [](TextFront& front, const Words& words) { return front.choose_feed(words[1]); }},
     {"stats", "", [](TextFront& front, const Words&) { return asked(front.client_.request_statistics()); }},
@@ -198,6 +212,7 @@ const std::array<TextFront::Verb, 18> TextFront::verbs{{
     {"resume", "", control<WorldAction::Resume>},
     {"step", "", control<WorldAction::Step>},
     {"reset", "", control<WorldAction::Reset>},
+    {"reload", "", control<WorldAction::Reload>},
     {"delete", "a world's name", control<WorldAction::Delete>},
     {"quit", "", [](TextFront& front, const Words&) { return quit(front.terminal_); }},
     {"exit", "", [](TextFront& front, const Words&) { return quit(front.terminal_); }},

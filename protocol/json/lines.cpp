@@ -25,7 +25,7 @@ void write_hash(std::string& out, std::uint64_t hash) {
     write_key(out, "hash", std::string_view(digits.data()));
 }
 
-Check read_label(const Value& value, Label& out) {
+Check read_label_value(const Value& value, Label& out) {
     switch (value.kind()) {
         case Kind::String: out.json = to_text(value.string()); return {};
         case Kind::Unsigned: out.json = to_text(value.whole()); return {};
@@ -64,10 +64,13 @@ void write_answer(std::string& out, const CommandResult& result, Answer answer, 
 
 }  // namespace
 
+Check read_label(const Value& object, Label& label) {
+    const Value* id = object.kind() == Kind::Object ? object.find("id") : nullptr;
+    return id ? inside("id", read_label_value(*id, label)) : Check{};
+}
+
 Check read_command(const Value& value, Words envelope, Label& label, Command& command) {
-    if (const Value* id = value.kind() == Kind::Object ? value.find("id") : nullptr) {
-        if (Check fault = read_label(*id, label)) return inside("id", std::move(fault));
-    }
+    if (Check fault = read_label(value, label)) return fault;
     return read(value, command, envelope);
 }
 

@@ -22,6 +22,9 @@ struct Label {
     bool operator==(const Label&) const = default;
 };
 
+/// Reads the "id" of an object that has one.
+Check read_label(const Value& object, Label& label);
+
 /// Reads a command and its "id". `envelope` must list "id" and any key that the caller reads.
 /// The label is set even if the command is then refused.
 Check read_command(const Value& value, std::span<const std::string_view> envelope, Label& label, Command& command);
