@@ -23,6 +23,7 @@ Bot::Bot(const Options& options, Network& network, Tally& tally, std::uint32_t n
     std::seed_seq seed{number};
     random_.seed(seed);
     if (options.view > 0) roamer_.emplace(options.view, random_);
+    if (options.behaviour == Behaviour::Football) footballer_.emplace(number);
     if (checks) ++tally.checked;
 }
 
@@ -79,6 +80,8 @@ void Bot::act(Time now) {
     } else if (stage_ == Stage::Playing && roamer_ && now >= next_step_) {
         next_step_ = now + std::chrono::seconds(1);
         chores_.insert(client_->set_view(roamer_->step(client_->replica(), toys_, random_)));
+    } else if (stage_ == Stage::Playing && footballer_) {
+        footballer_->play(*client_, now);
     } else if (stage_ == Stage::Playing && now >= next_command_) {
         next_command_ = now + pause();
         if (std::optional<Command> command =

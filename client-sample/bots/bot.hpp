@@ -3,6 +3,7 @@
 #include <map>
 #include <set>
 
+#include "footballer.hpp"
 #include "roamer.hpp"
 #include "tumble/protocol/client/network.hpp"
 #include "tumble/protocol/session/histogram.hpp"
@@ -69,6 +70,7 @@ private:
     RequestId join_ = 0;
     Toys toys_;
     std::optional<Roamer> roamer_;
+    std::optional<Footballer> footballer_;
     std::set<RequestId> chores_;  ///< Unanswered requests that are not commands.
     bool checks_;
     Time next_step_;

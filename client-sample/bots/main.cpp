@@ -72,8 +72,9 @@ void add_flags(CLI::App& app, Options& options) {
     add_number("--bots", options.bots, 1, 1e6, "How many bots");
     add_number("--seconds", options.seconds, 0, 1e9, "How long to measure, after the ramp-up");
     add_choice(app, "--transport", options.transport, {"udp", "tcp"}, "How the bots connect");
-    add_choice(app, "--behaviour", options.behaviour, {"watch", "push", "spawn", "churn"},
-               "Only watch; push the world's bodies; spawn, push and despawn their own; or that, and reconnect often");
+    add_choice(app, "--behaviour", options.behaviour, {"watch", "push", "spawn", "churn", "football"},
+               "Only watch; push the world's bodies; spawn, push and despawn their own; that, and reconnect often; or "
+               "play the football scene");
     app.add_option("--world", options.world.name, "The world to join")->type_name("NAME")->capture_default_str();
     add_number("--worlds", options.worlds, 1, 1e6, "Spread over this many worlds, and make those that are missing");
     add_number("--view", options.view, 0, 1e9, "Each bot roams with a view of this radius in metres; 0 sees all");
@@ -117,6 +118,8 @@ int run_program(int argc, char** argv) {
     const CLI::Option* json = app.add_flag("--json")->description("Report as one JSON object");
     if (const auto status = parse_arguments(app, argc, argv)) return *status;
     if (options.find_limit && app.count("--bots") == 0) options.bots = most_bots_by_default;
+    // Nobody plays football blind.
+    if (options.behaviour == Behaviour::Football) options.checked = options.bots;
     if (options.world.budget != 0 && options.world.budget < least_budget) {
         return complain(exit_bad_input, "--budget: must be 0, or at least " + std::to_string(least_budget));
     }

@@ -9,7 +9,7 @@
 
 namespace tumble::bots {
 
-enum class Behaviour : std::uint8_t { Watch, Push, Spawn, Churn };
+enum class Behaviour : std::uint8_t { Watch, Push, Spawn, Churn, Football };
 
 struct Options {
     std::string address;

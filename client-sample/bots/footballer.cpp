@@ -1,0 +1,93 @@
+#include "footballer.hpp"
+
+#include <algorithm>
+#include <array>
+#include <complex>
+
+namespace tumble::bots {
+namespace {
+
+/// A place or a direction on the pitch, as X and Z. The bot's own goal is at -X, whichever its team.
+using Spot = std::complex<double>;
+
+constexpr Duration thinking_time = std::chrono::milliseconds(80);
+
+// These follow football.lua and its scene.
+constexpr double run_speed = 5.9;
+constexpr double kicking_range = 1.7;
+constexpr double goal_line = 18;
+constexpr double half_width = 11;
+constexpr std::uint32_t kick_button = 1;
+
+/// Where each of a team stands while the ball is on the centre spot, and how far it follows the ball.
+struct Post {
+    Spot spot;
+    double pull = 0;
+};
+constexpr std::array<Post, 8> posts{{{{4, 2}, 0.55},
+                                     {{-2, -6}, 0.55},
+                                     {{-2, 6}, 0.55},
+                                     {{-15.5, 0}, 0.08},
+                                     {{-9, 1}, 0.35},
+                                     {{-9, -4}, 0.35},
+                                     {{6, -7}, 0.4},
+                                     {{6, 7}, 0.4}}};
+
+Spot unit(Spot way) { return std::abs(way) > 0 ? way / std::abs(way) : Spot{}; }
+double dot(Spot a, Spot b) { return (a * std::conj(b)).real(); }
+
+/// A stride behind the ball, or beside it on the way there.
+Spot approach(Spot me, Spot ball, Spot aim) {
+    const Spot around = (me - ball) * std::conj(aim);
+    const Spot spot = around.real() < -0.2 ? ball - 0.5 * aim : ball + aim * Spot(-1, std::copysign(1.2, around.imag()));
+    const bool in_the_wall = std::abs(spot.real()) > goal_line - 0.5 || std::abs(spot.imag()) > half_width - 0.5;
+    return in_the_wall ? ball : spot;
+}
+
+}  // namespace
+
+void Footballer::play(Client& client, Time now) {
+    if (now < next_thought_) return;
+    next_thought_ = now + thinking_time;
+    client.set_input(decide(client));
+}
+
+Input Footballer::decide(const Client& client) {
+    std::vector<const ReplicaBody*> team = client.replica().bodies();
+    std::erase_if(team, [](const ReplicaBody* body) { return !body->info.character; });
+    const auto is_own = [&](const ReplicaBody* body) { return body->info.owner == client.player(); };
+    const auto found = std::ranges::find_if(team, is_own);
+    const ReplicaBody* ball_body = client.replica().find("ball");
+    if (found == team.end() || ball_body == nullptr) return {};
+    const ReplicaBody* own = *found;
+    std::erase_if(team, [&](const ReplicaBody* body) { return body->info.tag != own->info.tag; });
+
+    // It plans for when its input will arrive.
+    const double lead = to_seconds(client.round_trip() + thinking_time / 2);
+    const double side = own->info.tag == "red" ? 1 : -1;
+    const auto spot_of = [&](const ReplicaBody* body) {
+        const BodyState state = body->state();
+        return side * (Spot(state.position.x, state.position.z) + lead * Spot(state.velocity.x, state.velocity.z));
+    };
+    const auto in_world = [&](Spot way) { return Vec3{side * way.real(), 0, side * way.imag()}; };
+    const Spot me = spot_of(own);
+    const Spot ball = spot_of(ball_body);
+    const auto range_of = [&](const ReplicaBody* body) { return std::abs(ball - spot_of(body)); };
+
+    const Spot aim = unit(Spot(goal_line + 1, 0) - ball);
+    const Post& post = posts[static_cast<std::size_t>(std::ranges::find(team, own) - team.begin()) % posts.size()];
+    const bool chasing = std::ranges::min(team, {}, range_of) == own;
+    const Spot way = (chasing ? approach(me, ball, aim) : post.spot + post.pull * ball) - me;
+    Input input{.move = in_world(unit(way) * (chasing ? run_speed : std::min(run_speed, 2 * std::abs(way))))};
+
+    const bool by_a_wall = std::abs(ball.real()) > goal_line - 1.5 || std::abs(ball.imag()) > half_width - 1.5;
+    if (range_of(own) < kicking_range && (dot(ball - me, aim) > 0 || by_a_wall)) {
+        // Far from goal it kicks wider, to get past whoever is in front.
+        const double spread = std::min(0.7, 0.15 + 0.025 * (goal_line - ball.real()));
+        input.aim = in_world(aim * std::polar(1.0, std::uniform_real_distribution(-spread, spread)(random_)));
+        input.pressed = kick_button;
+    }
+    return input;
+}
+
+}  // namespace tumble::bots

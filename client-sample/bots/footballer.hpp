@@ -1,0 +1,24 @@
+#pragma once
+
+#include <random>
+
+#include "tumble/protocol/client/client.hpp"
+
+namespace tumble::bots {
+
+/// Plays the gallery's football through input alone. The nearest of a team goes for the ball, and the rest keep a shape.
+class Footballer {
+public:
+    explicit Footballer(std::uint32_t seed) : random_(seed + 1) {}
+
+    /// Sets the client's input, if it is time to think again. Without a character or a ball it stands still.
+    void play(Client& client, Time now);
+
+private:
+    Input decide(const Client& client);
+
+    std::minstd_rand random_;
+    Time next_thought_;
+};
+
+}  // namespace tumble::bots
