@@ -39,7 +39,8 @@ double dot(Spot a, Spot b) { return (a * std::conj(b)).real(); }
 /// A stride behind the ball, or beside it on the way there.
 Spot approach(Spot me, Spot ball, Spot aim) {
     const Spot around = (me - ball) * std::conj(aim);
-    const Spot spot = around.real() < -0.2 ? ball - 0.5 * aim : ball + aim * Spot(-1, std::copysign(1.2, around.imag()));
+    const Spot spot =
+        around.real() < -0.2 ? ball - 0.5 * aim : ball + aim * Spot(-1, std::copysign(1.2, around.imag()));
     const bool in_the_wall = std::abs(spot.real()) > goal_line - 0.5 || std::abs(spot.imag()) > half_width - 0.5;
     return in_the_wall ? ball : spot;
 }

@@ -6,7 +6,8 @@
 
 namespace tumble::bots {
 
-/// Plays the gallery's football through input alone. The nearest of a team goes for the ball, and the rest keep a shape.
+/// Plays the gallery's football through input alone. The nearest of a team goes for the ball, and the rest keep a
+/// shape.
 class Footballer {
 public:
     explicit Footballer(std::uint32_t seed) : random_(seed + 1) {}

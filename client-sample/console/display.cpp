@@ -143,8 +143,8 @@ std::string body_details(const Client& client, const ReplicaBody& body) {
         info.trigger ? " trigger" : "",
         std::string(state.grounded ? ", grounded" : "") + (state.asleep ? ", asleep" : ""), info.mass,
         owner_text(client, info.owner), shape_text(info.shape), vector_text(state.position),
-        vector_text({turn.x, turn.y, turn.z}), turn.w, vector_text(state.velocity),
-        vector_text(state.angular_velocity), text_row("tag", info.tag), text_row("data", info.data));
+        vector_text({turn.x, turn.y, turn.z}), turn.w, vector_text(state.velocity), vector_text(state.angular_velocity),
+        text_row("tag", info.tag), text_row("data", info.data));
 }
 
 std::string event_text(const Replica& replica, const Event& event) {

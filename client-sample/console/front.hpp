@@ -29,8 +29,8 @@ std::unique_ptr<Front> make_text_front(Client& client, Terminal& terminal);
 
 using Request = std::variant<Command, Custom>;
 
-/// One command as a scene file has it, less the tick, or a "message" for the rules. The label is set even if the line is
-/// refused.
+/// One command as a scene file has it, less the tick, or a "message" for the rules. The label is set even if the line
+/// is refused.
 Result<Request> parse_json_request(std::string_view line, json::Label& label);
 
 inline std::string name_of(const Replica& replica, BodyId id) {

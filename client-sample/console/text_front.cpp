@@ -52,7 +52,8 @@ public:
     }
 
     void show_joined(const WorldInfo& world) override {
-        terminal_.print("Joined " + world_text(world) + value_table(client_.replica()) + "Type \"help\" for the commands.\n");
+        terminal_.print("Joined " + world_text(world) + value_table(client_.replica()) +
+                        "Type \"help\" for the commands.\n");
     }
 
     void show_result(RequestId request, const CommandResult& result) override {
@@ -83,7 +84,8 @@ private:
     }
 
     void show_news(std::string_view line) {
-        if (feed_ != Feed::Off) terminal_.print('[' + std::to_string(client_.replica().tick()) + "] " + std::string(line));
+        if (feed_ != Feed::Off)
+            terminal_.print('[' + std::to_string(client_.replica().tick()) + "] " + std::string(line));
     }
 
     Result<void> send(Result<Request> request) {
@@ -199,7 +201,8 @@ const std::array<TextFront::Verb, 21> TextFront::verbs{{
     {"list", "", [](TextFront& front, const Words&) { return front.print(body_table(front.client_)); }},
     {"joints", "", [](TextFront& front, const Words&) { return front.print(joint_table(front.client_)); }},
     {"values", "", [](TextFront& front, const Words&) { return front.print(value_table(front.client_.replica())); }},
-    {"say", "a topic", [](TextFront& front, const Words& words) { return front.send(Custom{words[1], rest_of(words)}); }},
+    {"say", "a topic",
+     [](TextFront& front, const Words& words) { return front.send(Custom{words[1], rest_of(words)}); }},
     {"show", "a body's name", [](TextFront& front, const Words& words) { return front.show(words[1]); }},
     {"events", "all, mine or off", [](TextFront& front, const Words& words) { return front.choose_feed(words[1]); }},
     {"stats", "", [](TextFront& front, const Words&) { return asked(front.client_.request_statistics()); }},

@@ -7,7 +7,6 @@
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
-
 #include <tumble.h>
 
 static void check(TumbleStatus status) {

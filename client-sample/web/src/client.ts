@@ -1,5 +1,6 @@
 import { Emitter } from "./emitter.js";
 import { RefusedError } from "./errors.js";
+import { InputSender, type Input } from "./input.js";
 import { Line, type LineOptions, type Status } from "./line.js";
 import { Follower, type Replica } from "./replica.js";
 import type { Received, Sent } from "./wire/messages.js";
@@ -12,6 +13,8 @@ export type ClientEvents = {
   status: [status: Status];
   /** A new replica is whole: after join(), and after the client has joined again by itself. */
   joined: [world: Replica];
+  /** From its world's rules. The replica already holds the bodies, labels and values that came before it. */
+  message: [message: Received.Custom];
   /** Its world was deleted, or could not be joined again after reconnecting. */
   stranded: [error: RefusedError];
 };
@@ -31,9 +34,10 @@ export class Client extends Emitter<ClientEvents> {
   private readonly line: Line;
   private readonly waiters = new Map<number, Waiter>();
   private lastRequest = 0;
-  private stay?: { request: number; follower: Follower; arrival?: () => void };
+  private stay?: { request: number; follower: Follower; arrival?: () => void; input?: InputSender };
   /** The join to make again in a new session. */
   private wanted?: [string, JoinOptions];
+  private joinsAgain = 0;
   private welcome?: Received.Welcome;
 
   /** Fails if the first attempt does. `url` is like "ws://localhost:7780". */
@@ -130,6 +134,11 @@ export class Client extends Emitter<ClientEvents> {
     return this.request({ type: "control_world", name, action, ticks }, "command_result");
   }
 
+  /** Takes a world that is a recording to that tick. Its clients join it again by themselves. */
+  seek(name: string, tick: number): Promise<Received.CommandResult> {
+    return this.request({ type: "control_world", name, action: "seek", tick }, "command_result");
+  }
+
   async setView(view: Sent.View): Promise<void> {
     await this.request({ type: "view", ...view }, "command_result");
     if (this.wanted) this.wanted[1] = { ...this.wanted[1], view: { ...view, body: undefined } };
@@ -147,6 +156,35 @@ export class Client extends Emitter<ClientEvents> {
   /** Resolves to the new body's id. */
   async spawn(body: Sent.BodyDef): Promise<bigint> {
     return (await this.command({ type: "spawn", body })).body;
+  }
+
+  /** To the world's rules. If they refuse it, the error has their reason. */
+  async sendMessage(topic: string, data = ""): Promise<void> {
+    await this.request({ type: "custom", topic, data }, "command_result");
+  }
+
+  /**
+   * It holds until it is replaced or the world is left, but for `pressed` and `jump`, which act once. Outside a world
+   * it does nothing.
+   */
+  setInput(input: Input): void {
+    const { stay } = this;
+    if (!stay) return;
+    stay.input ??= new InputSender(stay.follower, {
+      roundTrip: () => this.roundTrip,
+      send: (body, frame) => {
+        if (this.status.state !== "connected") return false;
+        this.line.send({ payload: { type: "inputs", join: stay.request, body, frames: [frame] } });
+        return true;
+      },
+    });
+    stay.input.set(input);
+  }
+
+  /** Sends no more input. What was held lapses within half a second. */
+  stopInput(): void {
+    this.stay?.input?.stop();
+    delete this.stay?.input;
   }
 
   /** Sends any request of the protocol, and resolves to its answer, which must be of that type. */
@@ -171,6 +209,7 @@ export class Client extends Emitter<ClientEvents> {
     if (payload?.type === "joined") this.enter(request, payload, now);
     else if (payload?.type === "changes") this.stay?.follower.takeChanges(payload, now);
     else if (payload?.type === "world_status") this.takeStatus(payload);
+    else if (payload?.type === "custom") this.emit("message", { topic: payload.topic, data: payload.data });
     else if (payload?.type === "snapshot") {
       if (payload.join === this.stay?.request) this.stay.follower.takeSnapshot(payload, now);
     } else if (payload) this.answer(request, payload);
@@ -180,7 +219,8 @@ export class Client extends Emitter<ClientEvents> {
   private takeStatus(status: Received.WorldStatus): void {
     if (!status.deleted) return this.stay?.follower.takeStatus(status);
     this.leaveWorld();
-    this.strand(new RefusedError("the world was deleted"));
+    if (status.replaced) this.joinAgain();
+    else this.strand(new RefusedError("the world was deleted"));
   }
 
   private strand(error: RefusedError): void {
@@ -210,6 +250,7 @@ export class Client extends Emitter<ClientEvents> {
 
   private leaveWorld(): void {
     const { stay } = this;
+    this.stopInput();
     this.stay = undefined;
     stay?.follower.tellEvents(Infinity);
     if (!stay?.arrival) return;
@@ -219,8 +260,9 @@ export class Client extends Emitter<ClientEvents> {
 
   private joinAgain(): void {
     if (!this.wanted || this.line.status.state !== "connected") return;
+    const attempt = ++this.joinsAgain;
     this.join(...this.wanted).catch((error: unknown) => {
-      if (error instanceof RefusedError) this.strand(error);
+      if (error instanceof RefusedError && attempt === this.joinsAgain) this.strand(error);
     });
   }
 

@@ -37,6 +37,12 @@ export class Clock {
     this.jitter += (Math.abs(late) - this.jitter) * 0.03;
   }
 
+  /** The fractional tick that will be arriving that many ms from now. It waits for a world that has stalled. */
+  tickAfter(now: number, ms: number): number {
+    const ahead = 2000 / this.snapshotRate / this.tickMs;
+    return Math.min((now - this.origin) / this.tickMs, this.newest + ahead) + ms / this.tickMs;
+  }
+
   /** It never goes back, nor past what has arrived. */
   tickToDraw(now: number): number {
     this.drawn = Math.max(this.drawn, Math.min((now - this.origin - this.delay) / this.tickMs, this.newest));

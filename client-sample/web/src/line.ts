@@ -12,6 +12,8 @@ export interface LineOptions extends SocketOptions {
   token?: Token | (() => Token | Promise<Token>);
   /** Makes an admin on a server that has no key. */
   adminSecret?: string;
+  /** On a server that has no key: a secret of at most 64 bytes, by which it knows the player after a restart. */
+  identity?: string;
   /** Whether to resume after a lost link, and to start afresh where that fails. True by default. */
   reconnect?: boolean;
 }
@@ -114,10 +116,10 @@ export class Line {
   }
 
   private async hello(): Promise<Sent.Hello> {
-    const { name, token, adminSecret, reconnect = true } = this.options;
+    const { name, token, adminSecret, identity, reconnect = true } = this.options;
     const given = typeof token === "function" ? await token() : token;
     const bytes = given === undefined ? undefined : bytesOf(given);
-    return { version: protocolVersion, name, token: bytes, admin_secret: adminSecret, resumable: reconnect };
+    return { version: protocolVersion, name, token: bytes, admin_secret: adminSecret, identity, resumable: reconnect };
   }
 
   private greet(socket: WebSocket, hello: Sent.Hello): void {
@@ -183,6 +185,7 @@ export class Line {
       case "pong": {
         const sample = now - Number(payload.stamp) / 1000;
         this.roundTrip += (sample - this.roundTrip) * (this.roundTrip === 0 ? 1 : 0.25);
+        if (payload.echo) this.send({ payload: { type: "pong" } });
         return;
       }
       default:

@@ -13,6 +13,10 @@ export type ReplicaEvents = {
   /** A body is new, or has come into view. */
   added: [body: Body];
   removed: [body: Body, why: "despawned" | "out_of_view"];
+  /** A body's tag or data has changed. */
+  labelled: [body: Body];
+  /** A key has changed since joining. One that is gone has no value. */
+  value: [key: string, value: string | undefined];
   /** Told when its tick is drawn, or would be. */
   event: [event: WorldEvent];
   /** Every part of a snapshot is in. */
@@ -28,6 +32,10 @@ export interface Replica extends Pick<Emitter<ReplicaEvents>, "on"> {
   readonly settings: Received.WorldSettings;
   readonly bodies: ReadonlyMap<bigint, Body>;
   readonly joints: ReadonlyMap<bigint, Received.JointInfo>;
+  /** The world's key-value state. */
+  readonly values: ReadonlyMap<string, string>;
+  /** What the server last said of this client's input. */
+  readonly inputReport?: Received.InputReport;
   /** The newest that has arrived. */
   readonly tick: number;
   readonly paused: boolean;
@@ -63,7 +71,10 @@ export class Follower extends Emitter<ReplicaEvents> implements Replica {
   readonly settings: Received.WorldSettings;
   readonly bodies = new Map<bigint, Body>();
   readonly joints = new Map<bigint, Received.JointInfo>();
+  readonly values = new Map<string, string>();
   readonly checks = { made: 0, failed: 0 };
+  readonly clock: Clock;
+  inputReport?: Received.InputReport;
   tick: number;
   paused: boolean;
   speed: number;
@@ -76,7 +87,6 @@ export class Follower extends Emitter<ReplicaEvents> implements Replica {
   private readonly restless = new Set<Track>();
   private readonly shapes = new Shapes();
   private readonly events: WorldEvent[] = [];
-  private readonly clock: Clock;
   private readonly unpacker?: Unpacker;
   /** Ticks from one snapshot to the next. */
   private readonly interval: number;
@@ -95,6 +105,7 @@ export class Follower extends Emitter<ReplicaEvents> implements Replica {
     this.bodiesToCome = joined.in_view;
     this.clock = new Clock(this.settings.tick_rate, this.info.snapshot_rate, this.tick, now);
     this.interval = Math.ceil(this.settings.tick_rate / this.info.snapshot_rate);
+    for (const { key, value } of joined.values) this.values.set(key, value);
     if (joined.packed) this.unpacker = new Unpacker(new Format(joined, this.settings));
   }
 
@@ -130,6 +141,7 @@ export class Follower extends Emitter<ReplicaEvents> implements Replica {
     const added = this.spawn(changes);
     for (const joint of changes.joints_added) this.joints.set(joint.id, joint);
     for (const body of added) this.emit("added", body);
+    this.takeTexts(changes);
     for (const event of changes.events) {
       const bodies: WorldEvent["bodies"] = [this.bodies.get(event.a), this.bodies.get(event.b)];
       this.events.push(Object.assign(event, { bodies }));
@@ -147,6 +159,7 @@ export class Follower extends Emitter<ReplicaEvents> implements Replica {
     if (part.tick !== this.snapshot.tick || this.snapshot.partsToCome <= 0) {
       this.snapshot = { tick: part.tick, partsToCome: part.parts, checksum: part.checksum };
     }
+    this.inputReport = part.input ?? this.inputReport;
     for (const plain of part.states) this.update(this.tracks.get(plain.id), fromPlain(plain, part.tick), 0);
     if (this.unpacker && part.packed.length > 0) this.unpack(this.unpacker, part);
     this.advance(part.tick, now);
@@ -160,6 +173,19 @@ export class Follower extends Emitter<ReplicaEvents> implements Replica {
     this.paused = paused;
     this.speed = speed;
     this.emit("status");
+  }
+
+  private takeTexts({ labels, values }: Received.Changes): void {
+    for (const { id, tag, data } of labels) {
+      const body = this.bodies.get(id);
+      if (body) this.emit("labelled", Object.assign(body, { tag, data }));
+    }
+    for (const { key, value } of values) {
+      if (value) this.values.set(key, value);
+      else this.values.delete(key);
+    }
+    // A listener sees all of one tick's values together.
+    for (const { key, value } of values) this.emit("value", key, value || undefined);
   }
 
   private advance(tick: number, now: number): void {

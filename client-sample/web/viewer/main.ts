@@ -3,12 +3,14 @@ import type { Context } from "./context.js";
 import { Tools } from "./play/tools.js";
 import { Stage } from "./scene/stage.js";
 import { Admin } from "./ui/admin.js";
+import { Board } from "./ui/board.js";
 import { Charts } from "./ui/charts.js";
 import { byId } from "./ui/dom.js";
 import { Feed } from "./ui/feed.js";
 import { showInspector } from "./ui/inspector.js";
 import { complain } from "./ui/notice.js";
 import { onRetry, showState, showStatus } from "./ui/status.js";
+import { Timeline } from "./ui/timeline.js";
 import { Worlds } from "./ui/worlds.js";
 
 /** Settings follow the "#", which a browser never sends. A "+" there is a token's own, and not a space. */
@@ -16,6 +18,9 @@ const settings = new URLSearchParams(location.hash.slice(1).replaceAll("+", "%2B
 
 /** Otherwise the panels lie along the bottom, as style.css has it. */
 const wide = matchMedia("(min-width: 721px)");
+
+/** By this a restarted server gives the page its player back. */
+const identity = crypto.getRandomValues(new BigUint64Array(2)).join("-");
 
 /** Takes a secret out of the address, so that it is not bookmarked, shared or shown. */
 function takeSecret(key: string): string | undefined {
@@ -33,6 +38,8 @@ class Viewer implements Context {
   client: Client;
   private readonly worlds = new Worlds(this);
   private readonly admin = new Admin(this);
+  private readonly timeline = new Timeline(this);
+  private readonly board = new Board();
   private readonly charts = new Charts();
   private readonly feed = new Feed();
   private readonly tools: Tools;
@@ -55,7 +62,7 @@ class Viewer implements Context {
   private connect(token: string | undefined): Client {
     const url = new URL(".", location.href).href.replace(/^http/, "ws");
     const adminSecret = sessionStorage.getItem("admin") ?? undefined;
-    const client = new Client(url, { name: settings.get("name") ?? "viewer", token, adminSecret });
+    const client = new Client(url, { name: settings.get("name") ?? "viewer", token, adminSecret, identity });
     let entered = false;
     showStatus(client.status);
     client.on("status", (status) => {
@@ -71,6 +78,7 @@ class Viewer implements Context {
       this.worlds.enter(settings.get("world")).catch(complain);
     });
     client.on("joined", (world) => this.watch(world));
+    client.on("message", (message) => this.board.announce(message));
     client.on("stranded", (error) => {
       complain(error);
       this.worlds.enter(null).catch(complain);
@@ -127,6 +135,8 @@ class Viewer implements Context {
   private refresh(): void {
     this.tools.update();
     this.admin.show();
+    this.timeline.show();
+    this.board.show(this.client.world);
     this.feed.show();
     showInspector(this.stage.selected, this.client);
     this.keepClearOfPanels();

@@ -60,9 +60,9 @@ typedef struct TumbleQuat {
 /* ---- Connecting ---- */
 
 enum {
-    TUMBLE_CONNECT_TCP = 1,       /* Instead of UDP. */
-    TUMBLE_CONNECT_TLS = 2,       /* On TCP. A token or `ca_file` turns it on too. */
-    TUMBLE_CONNECT_NO_RESUME = 4, /* A lost link closes the client. */
+    TUMBLE_CONNECT_TCP = 1,         /* Instead of UDP. */
+    TUMBLE_CONNECT_TLS = 2,         /* On TCP. A token or `ca_file` turns it on too. */
+    TUMBLE_CONNECT_NO_RESUME = 4,   /* A lost link closes the client. */
     TUMBLE_CONNECT_EARLY_EVENTS = 8 /* Events are told on arrival, and not when their tick is drawn. */
 };
 

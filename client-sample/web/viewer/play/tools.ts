@@ -14,7 +14,6 @@ const hints = {
   shoot: "Click to shoot a ball",
   spawn: "Click to drop a body",
 };
-const walkingHint = "Walk with WASD or the arrows, and jump with Space";
 type Tool = keyof typeof hints;
 
 /** A press that moves further, in CSS pixels, is not a click. */
@@ -57,7 +56,7 @@ export class Tools {
   private show(): void {
     for (const button of this.buttons) setPressed(button, button.dataset.tool === this.tool);
     setPressed(byId("follow"), this.context.stage.followed !== undefined);
-    byId("hint").textContent = this.walker.walking ? walkingHint : hints[this.tool];
+    byId("hint").textContent = this.walker.hint ?? hints[this.tool];
   }
 
   /** Call it several times a second. */

@@ -2,12 +2,13 @@ import { Box3, Color, Matrix4, Quaternion, Vector3 } from "three";
 
 import type { Body, Received, Replica } from "../../src/index.js";
 import { Batches, type Batch } from "./batches.js";
-import { backdrop, colourOf } from "./materials.js";
+import { backdrop, colourOf, paintOf } from "./materials.js";
 import { Planes } from "./planes.js";
-import { along, ball, box, drum, partsOf, up, vector, type Model, type Part } from "./shapes.js";
+import { along, ball, box, drum, pointer, partsOf, up, vector, type Model, type Part } from "./shapes.js";
 
 const jointColour = new Color("#ffb454");
 const visorColour = new Color("#141a2a");
+const pointerColour = new Color("#ffd60a");
 const white = new Color("#ffffff");
 const one = new Vector3(1, 1, 1);
 
@@ -15,6 +16,14 @@ const one = new Vector3(1, 1, 1);
 export interface Tether {
   body: Body;
   end: Vector3;
+}
+
+/** What the user has to do with the world. */
+export interface Marks {
+  selected?: Body;
+  /** The character that the user drives. */
+  own?: Body;
+  tether?: Tether;
 }
 
 /** What is kept of a body between frames. */
@@ -37,14 +46,16 @@ export class Figures {
   private readonly turn = new Quaternion();
   private readonly colour = new Color();
 
-  draw(world: Replica | undefined, selected?: Body, tether?: Tether): void {
+  draw(world: Replica | undefined, { selected, own, tether }: Marks): void {
     const planes: Body[] = [];
     this.batches.begin();
     for (const body of world?.bodies.values() ?? []) {
+      if (paintOf(body)?.cover === "none") continue;
       if (body.shape?.type === "plane") planes.push(body);
       else this.drawBody(body, body === selected);
     }
     for (const joint of world?.joints.values() ?? []) this.drawJoint(joint, world!);
+    if (own && world?.bodies.get(own.id) === own) this.drawPointer(own);
     if (tether) this.drawRod(vector(tether.body.drawn.position), tether.end, 0.025, white);
     this.batches.end();
     this.planes.show(planes, world?.settings.dimensions === 2);
@@ -70,7 +81,8 @@ export class Figures {
   /** What never turns needs no stripe. */
   private batchOf(model: Model, body: Body): Batch {
     const plain = body.motion === "static" && model.finish === "striped";
-    return this.batches.of(model, body.trigger ? "glass" : plain ? "smooth" : model.finish);
+    const glass = body.trigger || paintOf(body)?.cover === "glass";
+    return this.batches.of(model, glass ? "glass" : plain ? "smooth" : model.finish);
   }
 
   private poseOf({ drawn }: Body): Matrix4 {
@@ -81,7 +93,7 @@ export class Figures {
     const figure = this.figureOf(body);
     const pose = this.poseOf(body);
     this.colour.copy(colourOf(body));
-    if (body.state.asleep && body.motion === "dynamic") this.colour.lerp(backdrop, 0.58);
+    if (body.state.asleep && body.motion === "dynamic" && !paintOf(body)) this.colour.lerp(backdrop, 0.58);
     if (selected) this.colour.multiplyScalar(1.4).addScalar(0.08);
     for (const { model, matrix } of figure.parts) {
       this.batchOf(model, body).add(this.matrix.multiplyMatrices(pose, matrix), this.colour, body);
@@ -99,6 +111,14 @@ export class Figures {
     const size = new Vector3(0.6, 0.24, 0.36).multiplyScalar(radius);
     const matrix = this.matrix.compose(centre.add(vector(body.drawn.position)), turn, size);
     this.batches.of(box).add(matrix, visorColour, body);
+  }
+
+  private drawPointer(body: Body): void {
+    const { min, max } = this.figureOf(body).bounds;
+    const size = 0.3 * (max.x - min.x);
+    const centre = vector(body.drawn.position).addScaledVector(up, max.y + 2 * size);
+    const matrix = this.matrix.compose(centre, this.turn.identity(), one.clone().multiplyScalar(size));
+    this.batches.of(pointer).add(matrix, pointerColour);
   }
 
   private drawJoint(joint: Received.JointInfo, world: Replica): void {

@@ -13,8 +13,31 @@ const vivid = ["#ff9f1c", "#12b5f5", "#ff4f79", "#35d07f", "#9b6bff", "#ffd60a",
   (hex) => new Color(hex),
 );
 
+export interface Paint {
+  colour: Color;
+  cover: "solid" | "glass" | "none";
+}
+
+const paints = new WeakMap<Body, { data: string; paint?: Paint }>();
+
+function readPaint(data: string): Paint | undefined {
+  const [, rgb, alpha = "ff"] = /^(#[\da-f]{6})([\da-f]{2})?$/.exec(data.toLowerCase()) ?? [];
+  const cover = alpha === "ff" ? "solid" : alpha === "00" ? "none" : "glass";
+  return rgb ? { colour: new Color(rgb), cover } : undefined;
+}
+
+/** A body whose data is "#rrggbb" or "#rrggbbaa" has chosen its looks. Only the server's may hide. */
+export function paintOf(body: Body): Paint | undefined {
+  if (!body.data) return undefined;
+  if (paints.get(body)?.data !== body.data) paints.set(body, { data: body.data, paint: readPaint(body.data) });
+  const { paint } = paints.get(body)!;
+  return paint?.cover === "none" && body.owner !== 0n ? undefined : paint;
+}
+
 /** The same in every viewer. */
 export function colourOf(body: Body): Color {
+  const paint = paintOf(body);
+  if (paint) return paint.colour;
   if (body.trigger) return sensor;
   if (body.owner !== 0n) return vivid[Number(body.owner % BigInt(vivid.length))];
   if (body.motion === "static") return scenery;

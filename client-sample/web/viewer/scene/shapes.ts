@@ -45,6 +45,7 @@ function boxGeometry(): BufferGeometry {
 export const box: Model = { key: "box", finish: "bevelled", make: boxGeometry };
 export const ball: Model = { key: "ball", finish: "striped", make: () => new SphereGeometry(1, 28, 16) };
 export const drum: Model = { key: "drum", finish: "striped", make: () => new CylinderGeometry(1, 1, 2, 28) };
+export const pointer: Model = { key: "pointer", finish: "smooth", make: () => new CylinderGeometry(1, 0, 2, 16) };
 
 const scaled = (model: Model, [x, y, z]: Vec3): Part => ({ model, matrix: new Matrix4().makeScale(x, y, z) });
 

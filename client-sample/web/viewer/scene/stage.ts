@@ -23,6 +23,7 @@ export class Stage {
   readonly cameras: Cameras;
   readonly flashes = new Flashes();
   selected?: Body;
+  own?: Body;
   followed?: Body;
   tether?: Tether;
 
@@ -119,7 +120,7 @@ export class Stage {
     this.stale = false;
     this.cameras.update();
     this.light();
-    this.figures.draw(this.world, this.selected, this.tether);
+    this.figures.draw(this.world, this);
     this.flashes.update(now, this.cameras.camera);
     this.renderer.render(this.scene, this.cameras.camera);
   }
@@ -153,7 +154,7 @@ export class Stage {
   /** Triggers and walls are seen through, so a trigger is picked only if nothing but scenery is behind it. */
   private cast(caster: Raycaster): { point: Vector3; body: Body } | undefined {
     const { batches, planes } = this.figures;
-    this.figures.draw(this.world, this.selected, this.tether);
+    this.figures.draw(this.world, this);
     planes.group.updateMatrixWorld();
     const hits = caster.intersectObjects([batches.group, planes.group]).flatMap(({ object, instanceId, point }) => {
       const body = (object.userData as (Body | undefined)[])[instanceId ?? 0];

@@ -13,7 +13,7 @@ export class Admin {
 
   show(): void {
     const { role, world } = this.context.client;
-    byId("admin").hidden = role !== "admin" || !world;
+    byId("admin").hidden = role !== "admin" || !world || world.info.recording !== undefined;
     setPressed(byId("pause"), world?.paused ?? false);
     const sign = byId("pace");
     sign.hidden = !world || (!world.paused && world.speed >= 1);

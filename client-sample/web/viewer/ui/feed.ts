@@ -12,9 +12,10 @@ const verbs: Partial<Record<WorldEvent["kind"], string>> = {
   out_of_bounds: "went out of bounds",
 };
 
-/** A body with no name of its own has a long number, so it is called by its shape. */
+/** A body with no name of its own has a long number, so it is called by its tag or its shape. */
 export function labelOf(body: Body): string {
-  return body.name === `#${body.id}` ? `${body.shape?.type ?? "body"} ${body.id & 0xffffffffn}` : body.name;
+  const kind = body.tag || (body.shape?.type ?? "body");
+  return body.name === `#${body.id}` ? `${kind} ${body.id & 0xffffffffn}` : body.name;
 }
 
 function nameOf(body: Body | undefined, id: bigint): HTMLElement {

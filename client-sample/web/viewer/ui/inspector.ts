@@ -12,6 +12,8 @@ function detailsOf(body: Body, client: Client): Record<string, string> {
     Shape: words(body.shape?.type ?? "on its way"),
     Kind: [...traits, state.asleep && "asleep", state.grounded && "grounded"].filter(Boolean).join(", "),
     Owner: owner === 0n ? "the server" : owner === client.player ? "you" : `player ${owner}`,
+    ...(body.tag && { Tag: body.tag }),
+    ...(body.data && { Data: body.data }),
     ...(body.mass > 0 && { Mass: `${figure(body.mass)} kg` }),
     Position: `${triple(state.position)} m`,
     Velocity: `${triple(state.velocity)} m/s`,

@@ -1,0 +1,77 @@
+import type { Vec3 } from "./body.js";
+import type { Follower } from "./replica.js";
+import type { Sent } from "./wire/messages.js";
+
+/** What a player does. Whatever is left out is zero. */
+export interface Input {
+  /** The one to drive. By default, the player's own character. */
+  body?: bigint;
+  /** A character's velocity in m/s, or the force on a dynamic body in N. */
+  move?: Vec3;
+  /** The game gives it and the buttons their meaning. */
+  aim?: Vec3;
+  /** One bit for each button that is down. */
+  held?: number;
+  /** One bit for each button that acts once. */
+  pressed?: number;
+  /** m/s upward, once. */
+  jump?: number;
+}
+
+export interface InputLink {
+  /** In ms. */
+  roundTrip(): number;
+  /** Returns false if the link is down. */
+  send(body: bigint | undefined, frame: Sent.InputFrame): boolean;
+}
+
+const beatMs = 15;
+/** The server lets held input lapse after 500 ms. */
+const repeatMs = 100;
+/** A one-shot that has waited longer for a paused world or a lost link is stale. */
+const oneShotMs = 500;
+
+/** Stamps one stay's input with ticks. A stream loses nothing, so it repeats a frame only to keep it held. */
+export class InputSender {
+  private held: Input = {};
+  private once = { pressed: 0, jump: 0, since: 0 };
+  private changed = false;
+  private last = { tick: -1, time: 0 };
+  private readonly timer = setInterval(() => this.flush(), beatMs);
+
+  constructor(
+    private readonly world: Follower,
+    private readonly link: InputLink,
+  ) {}
+
+  set({ pressed = 0, jump = 0, ...held }: Input): void {
+    const numbers = [...(held.move ?? []), ...(held.aim ?? []), held.held ?? 0, pressed, jump];
+    if (!numbers.every(Number.isFinite)) throw new TypeError("input: its numbers must be finite");
+    const { once } = this;
+    if (pressed || jump) {
+      this.once = { pressed: (once.pressed | pressed) >>> 0, jump: jump || once.jump, since: performance.now() };
+    }
+    this.held = structuredClone(held);
+    this.changed = true;
+    this.flush();
+  }
+
+  stop(): void {
+    clearInterval(this.timer);
+  }
+
+  private flush(): void {
+    const now = performance.now();
+    if (now - this.once.since > oneShotMs) this.once = { pressed: 0, jump: 0, since: now };
+    const { clock } = this.world;
+    const tick = Math.ceil(clock.tickAfter(now, this.link.roundTrip()));
+    if (this.world.paused || tick <= this.last.tick || (!this.changed && now - this.last.time < repeatMs)) return;
+    const { body, move, aim, held } = this.held;
+    const { pressed, jump } = this.once;
+    const lag = Math.max(tick - clock.tickToDraw(now), 0);
+    if (!this.link.send(body, { tick, move, aim, held, pressed, jump, lag })) return;
+    this.last = { tick, time: now };
+    this.once = { pressed: 0, jump: 0, since: now };
+    this.changed = false;
+  }
+}
