@@ -19,7 +19,8 @@ RUN apt-get update \
         libprometheus-cpp-core1.0 libtbb12 \
         libtinygltf2d libtinyobjloader2rc10 libtomlplusplus3 libxxhash0 \
     && rm -rf /var/lib/apt/lists/* \
-    && useradd --uid 10001 --no-create-home --shell /usr/sbin/nologin tumble
+    && useradd --uid 10001 --no-create-home --shell /usr/sbin/nologin tumble \
+    && install -d -o tumble -g tumble /data
 COPY --from=build /out /usr/local
 USER 10001
 EXPOSE 7777/udp 7777/tcp 7780/tcp

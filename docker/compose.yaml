@@ -1,4 +1,5 @@
-# A server, and bots that play on it for a minute: docker compose -f docker/compose.yaml up --build
+# A server, bots that play on it for a minute, and Prometheus at http://127.0.0.1:9090/:
+# docker compose -f docker/compose.yaml up --build
 name: tumble
 
 x-tumble: &tumble
@@ -11,6 +12,10 @@ x-tumble: &tumble
 services:
   server:
     <<: *tumble
+    environment:
+      TUMBLE_DATA_DIR: /data
+    volumes:
+      - worlds:/data
     # The server is open to anyone who can reach it, so its ports are published to this machine alone.
     ports:
       - 127.0.0.1:7777:7777/udp
@@ -25,3 +30,15 @@ services:
     depends_on:
       server:
         condition: service_healthy
+
+  prometheus:
+    image: prom/prometheus:v2.53.0
+    cap_drop: [ALL]
+    volumes:
+      - ./prometheus.yml:/etc/prometheus/prometheus.yml:ro
+      - ./alerts.yml:/etc/prometheus/alerts.yml:ro
+    ports:
+      - 127.0.0.1:9090:9090
+
+volumes:
+  worlds:

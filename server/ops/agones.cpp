@@ -69,7 +69,7 @@ void Agones::update(Time now) {
         if (context_.lifecycle.healthy())
             ask(health_, signal_call("/health"), Refused::GoOn, [](const std::string&) {});
     }
-    if (described_ && watch_.free(now)) watch();
+    if (now < describe_at_ && watch_.free(now)) watch();
     if (now >= next_survey_) survey();
     run_errand();
 }
@@ -79,11 +79,8 @@ void Agones::run_errand() {
     const std::size_t rooms = context_.host.worlds().size();
     if (ending_) {
         ask(errands_, signal_call("/shutdown"), Refused::TryAgain, [this](const std::string&) { shut_down_ = true; });
-    } else if (!described_) {
-        ask(errands_, {.method = "GET", .path = "/gameserver"}, Refused::TryAgain, [this](const std::string& body) {
-            described_ = true;
-            take_description(body, false);
-        });
+    } else if (now_ >= describe_at_) {
+        describe();
     } else if (!ready_ && context_.host.worlds().admitting) {
         ask(errands_, signal_call("/ready"), Refused::TryAgain, [this](const std::string&) {
             ready_ = true;
@@ -101,6 +98,15 @@ void Agones::run_errand() {
         unreported_.pop_front();
         report_player(id);
     }
+}
+
+void Agones::describe() {
+    ask(errands_, {.method = "GET", .path = "/gameserver"}, Refused::TryAgain,
+        [this, lines = watched_lines_](const std::string& body) {
+            describe_at_ = Time::max();
+            // What the watch has said meanwhile may be newer.
+            if (lines == watched_lines_) take_description(body, false);
+        });
 }
 
 void Agones::report_player(std::uint64_t id) {
@@ -139,6 +145,8 @@ void Agones::end_if_unused() {
 void Agones::watch() {
     watch_.busy = true;
     watched_.clear();
+    // A change from before the watch opens may not be in it.
+    describe_at_ = std::min(describe_at_, now_ + retry_interval);
     context_.call({.port = settings_.port,
                    .method = "GET",
                    .path = "/watch/gameserver",
@@ -148,8 +156,6 @@ void Agones::watch() {
                        [this](const Result<unsigned>& /*status*/) {
                            context_.log(LogLevel::Debug, "Agones: the watch ended, and will be opened again");
                            watch_ = {.rests_until = now_ + retry_interval};
-                           described_ = false;  // A change before then would be missed.
-                           errands_.rests_until = watch_.rests_until;
                        }});
 }
 
@@ -157,6 +163,7 @@ void Agones::take_watched(std::string_view piece) {
     for (std::size_t end = piece.find('\n'); end != piece.npos; end = piece.find('\n')) {
         watched_ += piece.substr(0, end);
         piece.remove_prefix(end + 1);
+        ++watched_lines_;
         if (const std::string line = std::exchange(watched_, {}); !line.empty()) take_description(line, true);
     }
     if (watched_.size() < max_description_bytes) watched_ += piece;

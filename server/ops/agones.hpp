@@ -53,6 +53,7 @@ private:
     };
 
     void run_errand();
+    void describe();
     void report_player(std::uint64_t id);
     void survey();
     void end_if_unused();
@@ -72,8 +73,9 @@ private:
     Lane health_;
     Lane watch_;
     std::string watched_;  ///< The start of a line.
+    std::uint64_t watched_lines_ = 0;
+    Time describe_at_;  ///< While this is past, the watch waits.
     bool unreachable_ = false;
-    bool described_ = false;
     bool ready_ = false;
     bool ending_ = false;
     bool shut_down_ = false;

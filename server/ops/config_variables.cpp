@@ -39,7 +39,8 @@ bool is_service_link(std::string_view name, std::string_view value) {
 
 /// Those that the project's clients and tests read.
 bool is_for_another_program(std::string_view name) {
-    return name == "TUMBLE_TOKEN" || name == "TUMBLE_ADMIN_SECRET" || name.starts_with("TUMBLE_SOAK_");
+    return name == "TUMBLE_TOKEN" || name == "TUMBLE_ADMIN_SECRET" || name == "TUMBLE_PROGRAMS" ||
+           name.starts_with("TUMBLE_SOAK_");
 }
 
 bool is_setting(std::string_view name, std::string_view value) {

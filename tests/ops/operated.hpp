@@ -1,0 +1,48 @@
+#pragma once
+
+#include "host/rig.hpp"
+#include "tumble/ops/routes.hpp"
+
+namespace tumble::test {
+
+inline const std::string api_token = "a-token-for-these-tests";
+
+/// A rig with all that watches over a host.
+class Operated : public testing::Test {
+protected:
+    explicit Operated(const server::HostSettings& settings = {}) : rig(bouncing_balls(4), settings) {}
+
+    /// Updates them as the shell would.
+    void run(Duration duration) {
+        for (const Time end = rig.now() + duration; rig.now() < end;) {
+            rig.run(10ms);
+            update();
+        }
+    }
+
+    virtual void update() { lifecycle.update(rig.now()); }
+
+    /// From this machine, with the token.
+    server::WebResponse ask(std::string_view method, std::string_view path, std::string_view body = {}) {
+        return routes.answer({method, path, "Bearer " + api_token, body, netcode::Address::parse("127.0.0.1").value()})
+            .value();
+    }
+
+    /// The value on the line of /metrics that starts with "tumble_" and that.
+    double metric(const std::string& series) {
+        const std::string text = ask("GET", "/metrics").body;
+        const std::string start = "\ntumble_" + series + ' ';
+        const std::size_t at = text.find(start);
+        if (at == text.npos) throw std::runtime_error("no metric " + series);
+        return std::stod(text.substr(at + start.size()));
+    }
+
+    Rig rig;
+    server::LogSink log = [this](server::LogLevel /*level*/, std::string_view line) { (rig.logged += line) += '\n'; };
+    std::function<void()> on_save = [] {};
+    server::Lifecycle lifecycle{{.drain_seconds = 5, .stall_seconds = 3}, rig.host, log, [this] { on_save(); }};
+    server::Routes routes{
+        {rig.host, lifecycle, log, server::OperatorAccess::load({.token = {api_token}}).value(), scene_with_floor()}};
+};
+
+}  // namespace tumble::test

@@ -1,0 +1,98 @@
+"""The API, the logs, the variables and the drain of one real server."""
+
+import json
+import signal
+import socket
+import tomllib
+from datetime import UTC, datetime
+
+from programs import API_TOKEN, Case, fetch, run
+
+UPGRADE = (
+    b"GET / HTTP/1.1\r\nHost: localhost\r\nConnection: Upgrade\r\nUpgrade: websocket\r\n"
+    b"Sec-WebSocket-Key: AAAAAAAAAAAAAAAAAAAAAA==\r\nSec-WebSocket-Version: 13\r\n\r\n"
+)
+
+
+class Serving(Case):
+    def test_the_api_makes_worlds_of_the_servers_scene(self):
+        scene = self.folder / "one.json"
+        scene.write_text('{"bodies": [{"shape": {"type": "sphere", "radius": 1}}], "world": {"tick_rate": 20}}')
+        token = self.folder / "token"
+        token.write_text(API_TOKEN + "\n")
+        server = self.serve(f"--scene={scene}", "--log-level=debug", TUMBLE_API_TOKEN_FILE=token)
+
+        status, world = server.api("POST", body={"name": "match"})
+        self.assertEqual((status, world["bodies"], world["tick_rate"]), (201, 1, 20))
+        self.join(server, "--world=match")
+        listed = server.api("GET")[1]["worlds"]
+        self.assertEqual([(world["name"], world["players"]) for world in listed], [("main", 0), ("match", 1)])
+        self.assertEqual(server.get("/api/v1/worlds")[0], 401)
+        self.assertEqual(fetch(server.http_port, "/api/v1/worlds", "POST", None, {"Content-Length": 20_000})[0], 413)
+        self.assertEqual(server.api("DELETE", "/match")[0], 200)
+        self.assertEqual(server.api("GET", "/match"), (404, {"error": 'no world named "match"'}))
+
+        server.process.terminate()
+        self.assertEqual(server.wait(), 0)
+        self.assertIn('deletes world "match"', server.log())
+        self.assertNotIn(API_TOKEN, server.log())
+
+    def test_a_declared_proxy_does_not_make_its_clients_private(self):
+        server = self.serve("--proxies=127.0.0.1")
+        for client, status in (("10.0.0.1", 200), ("192.0.2.1", 403), ("10.0.0.1, 192.0.2.1", 403)):
+            self.assertEqual(fetch(server.http_port, "/metrics", headers={"X-Forwarded-For": client})[0], status)
+
+    def test_check_prints_the_config_in_effect(self):
+        file = self.folder / "server.toml"
+        file.write_text(f'threads = 3\nsnapshot_rate = 10\napi.token = "{API_TOKEN}"')
+        ended = run("tumble", "check", file, TUMBLE_THREADS=5, TUMBLE_PORT="tcp://10.0.0.1:1", TUMBLE_THREDS=7)
+        config = tomllib.loads(ended.stdout)
+        self.assertEqual((config["threads"], config["snapshot_rate"], config["port"]), (5, 10, 7777))
+        self.assertIn('the nearest is "TUMBLE_THREADS"', ended.stderr)
+        self.assertNotIn(API_TOKEN, ended.stdout + ended.stderr)
+
+        refused = run("tumble", "check", TUMBLE_LOG_FORMAT="xml")
+        self.assertEqual(refused.stderr, 'tumble: TUMBLE_LOG_FORMAT: must be "text" or "json"\n')
+        self.assertEqual(refused.returncode, 2)
+
+    def test_json_logs_rotate(self):
+        file = self.folder / "logs" / "tumble.log"
+        settings = {"TUMBLE_LOG_FILE": file, "TUMBLE_LOG_ROTATE_BYTES": 1024, "TUMBLE_LOG_OLD_FILES": 2}
+        server = self.serve("--log-format=json", TUMBLE_API_TOKEN=API_TOKEN, TZ="XXX-9", **settings)
+        for number in range(30):
+            server.api("POST", body={"name": f"match-{number}", "world": {}})
+        server.process.terminate()
+        self.assertEqual((server.wait(), server.log()), (0, ""))
+
+        files = [file.with_name(name) for name in ("tumble.2.log", "tumble.1.log", "tumble.log")]
+        self.assertCountEqual(file.parent.iterdir(), files)
+        self.assertLessEqual(max(file.stat().st_size for file in files), 1024)
+        lines = [json.loads(line) for file in files for line in file.read_text().splitlines()]
+        self.assertIn('the API made world "match-29" for 127.0.0.1', [line["message"] for line in lines])
+        self.assertEqual((lines[-1]["level"], lines[-1]["message"][:8]), ("info", "stopping"))
+        self.assertLess(abs((datetime.now(UTC) - datetime.fromisoformat(lines[-1]["time"])).total_seconds()), 3600)
+
+    def test_a_log_file_that_cannot_be_opened_gets_one_line(self):
+        ended = run("tumble", "serve", "--port=0", "--http-port=0", TUMBLE_LOG_FILE=self.folder)
+        self.assertRegex(ended.stderr, r"\Atumble: log.file: .*Is a directory\n\Z")
+        self.assertEqual(ended.returncode, 2)
+
+    def test_a_websocket_is_logged_and_counted_as_one(self):
+        server = self.serve()
+        with socket.create_connection(("127.0.0.1", server.http_port)) as stream:
+            stream.sendall(UPGRADE)
+            self.assertIn(b" 101 ", stream.recv(4096))
+            stream.sendall(b"\x82\x84" + bytes(8))  # A masked binary message of four zeros, which is no Hello.
+            self.until(lambda: "websocket 127.0.0.1:" in server.log())
+        self.assertGreater(server.metric('received_bytes_total{transport="websocket"}'), 0)
+        self.assertEqual(server.metric('received_bytes_total{transport="tcp"}'), 0)
+
+    def test_the_drain_ends_when_its_time_is_up_or_on_sigint(self):
+        for seconds, signals in ((1, [signal.SIGTERM]), (600, [signal.SIGTERM, signal.SIGINT])):
+            server = self.serve(f"--drain-seconds={seconds}")
+            player = self.join(server)
+            for number in signals:
+                server.process.send_signal(number)
+                self.until(lambda server=server: "draining" in server.log())
+            self.assertEqual(server.wait(), 0)
+            self.assertIn("server stopping", player.stderr.read())
