@@ -1,5 +1,6 @@
 #pragma once
 
+#include <chrono>
 #include <cstdint>
 #include <functional>
 #include <memory>
@@ -12,6 +13,9 @@ class Rules;
 /// Makes the rules of the world with that name, or null to leave it to its scene's script. It is called when a world
 /// is made and when it is reset, so on several threads at once.
 using RulesFactory = std::function<std::unique_ptr<Rules>(const std::string& world)>;
+
+/// The processor time that the calling thread has used.
+using ThreadClock = std::function<std::chrono::nanoseconds()>;
 
 /// What one world's script may use. docs/rules.md explains each.
 struct ScriptLimits {

@@ -1,0 +1,64 @@
+#include "tumble/rules/game.hpp"
+
+#include <algorithm>
+#include <utility>
+
+#include "tumble/protocol/message/text.hpp"
+#include "tumble/room/texts.hpp"
+
+namespace tumble::server {
+namespace {
+
+constexpr std::size_t max_log_line_bytes = 1000;
+
+/// About what a message takes besides its texts.
+constexpr std::size_t envelope_bytes = 64;
+
+std::string no_member(PlayerId player) {
+    return "no player " + std::to_string(static_cast<std::uint64_t>(player)) + " is in this world";
+}
+
+}  // namespace
+
+CommandResult Game::apply(const Command& command, PlayerId issuer) {
+    // Nobody's leaving would ever remove what a stranger owned.
+    if (issuer != PlayerId::Server && !members_.contains(issuer)) return {room_.tick(), no_member(issuer)};
+    return room_.apply(command, issuer);
+}
+
+Result<void> Game::send(PlayerId member, Custom message) {
+    if (!members_.contains(member)) return fail(no_member(member));
+    return post({member, std::move(message)}, 1);
+}
+
+Result<void> Game::broadcast(Custom message) {
+    return post({.message = std::move(message)}, std::max<std::size_t>(members_.size(), 1));
+}
+
+Result<void> Game::post(Outbox::Letter letter, std::size_t recipients) {
+    if (const Check fault = check_custom(letter.message)) return fail(fault->message());
+    const std::size_t bytes = recipients * (envelope_bytes + letter.message.topic.size() + letter.message.data.size());
+    if (outbox_.mail_bytes + bytes > max_mail_bytes) {
+        return fail("over the limit of " + std::to_string(max_mail_bytes) + " bytes of messages in a tick");
+    }
+    outbox_.mail_bytes += bytes;
+    outbox_.mail.push_back(std::move(letter));
+    return {};
+}
+
+void Game::write(bool error, std::string_view line) {
+    Throttle& throttle = error ? errors_ : notes_;
+    const Tick ticks = room_.tick() - std::exchange(throttle.filled, room_.tick());
+    const double earned = throttle.per_second * static_cast<double>(ticks) / room_.settings().tick_rate;
+    throttle.lines = std::min(throttle.lines + earned, Throttle{throttle.per_second}.lines);
+    if (throttle.lines < 1) {
+        ++throttle.dropped;
+        return;
+    }
+    --throttle.lines;
+    std::string text = escape(line.substr(0, max_log_line_bytes));
+    if (throttle.dropped > 0) text += " (" + std::to_string(std::exchange(throttle.dropped, 0)) + " more left out)";
+    outbox_.log.push_back({error, std::move(text)});
+}
+
+}  // namespace tumble::server

@@ -1,0 +1,65 @@
+#include "tumble/rules/lua/keys.hpp"
+
+#include <algorithm>
+#include <tuple>
+#include <vector>
+
+#include "tumble/rules/lua/sandbox.hpp"
+
+namespace tumble::server::lua {
+namespace {
+
+/// A long double holds every Lua integer and float exactly. The text lasts as long as the key does.
+using Rank = std::tuple<int, long double, std::string_view>;
+
+Rank rank_of(lua_State* state, int key) {
+    switch (lua_type(state, key)) {
+        case LUA_TNIL: return {0, 0, {}};
+        case LUA_TNUMBER:
+            if (lua_isinteger(state, key) != 0) return {1, lua_tointeger(state, key), {}};
+            return {1, lua_tonumber(state, key), {}};
+        case LUA_TSTRING: return {2, 0, text_at(state, key)};
+        case LUA_TBOOLEAN: return {3, lua_toboolean(state, key), {}};
+        default: return {4, reinterpret_cast<std::uintptr_t>(lua_topointer(state, key)), {}};
+    }
+}
+
+}  // namespace
+
+int push_sorted_keys(lua_State* state, int table) {
+    table = lua_absindex(state, table);
+    std::vector<std::pair<Rank, int>> keys;
+    lua_newtable(state);
+    const int found = lua_gettop(state);
+    for (lua_pushnil(state); lua_next(state, table) != 0;) {
+        Sandbox::of(state).spend(20);
+        lua_copy(state, -2, -1);
+        keys.emplace_back(rank_of(state, -1), static_cast<int>(keys.size()) + 1);
+        lua_rawseti(state, found, keys.back().second);
+    }
+    std::ranges::sort(keys);
+    lua_createtable(state, static_cast<int>(keys.size()), 0);
+    int count = 0;
+    for (const auto& [rank, place] : keys) {
+        lua_rawgeti(state, found, place);
+        lua_rawseti(state, -2, ++count);
+    }
+    lua_remove(state, found);
+    return count;
+}
+
+void push_next_key(lua_State* state, int table, int after) {
+    const Rank floor = rank_of(state, after);
+    std::optional<Rank> least;
+    lua_pushnil(state);
+    const int best = lua_gettop(state);
+    for (lua_pushnil(state); lua_next(state, table) != 0; lua_pop(state, 1)) {
+        Sandbox::of(state).spend(4);
+        if (const Rank rank = rank_of(state, -2); rank > floor && (!least || rank < *least)) {
+            least = rank;
+            lua_copy(state, -2, best);
+        }
+    }
+}
+
+}  // namespace tumble::server::lua

@@ -1,0 +1,191 @@
+#include "tumble/rules/lua/script_rules.hpp"
+
+#include <array>
+#include <cmath>
+#include <stdexcept>
+
+#include "tumble/protocol/message/text.hpp"
+#include "tumble/rules/lua/keys.hpp"
+#include "tumble/rules/lua/library.hpp"
+#include "tumble/rules/lua/saving.hpp"
+#include "tumble/rules/lua/values.hpp"
+#include "tumble/rules/lua/world.hpp"
+
+namespace tumble::server::lua {
+namespace {
+
+enum class Hook : std::uint8_t { Start, Resume, Join, Leave, Event, Allow, Message, Input, Tick };
+constexpr std::array<std::string_view, 9> hook_names{"start", "resume",  "join",  "leave", "event",
+                                                     "allow", "message", "input", "tick"};
+
+/// Loading, starting and resuming happen once, and may have a level to build.
+constexpr int setup_shares = 10;
+
+/// Our own chunks must load under any limits.
+constexpr std::int64_t prelude_instructions = 1'000'000;
+
+/// A tick's events share the limits of one call, and each adds this many instructions.
+constexpr std::int64_t event_instructions = 200;
+
+constexpr int longest_rest_seconds = 32;
+
+class ScriptRules final : public Rules {
+public:
+    ScriptRules(const Script& script, const ScriptLimits& limits, const ThreadClock& clock)
+        : name_(script.name), sandbox_(script.name, limits, clock) {
+        sandbox_.refill(setup_shares);
+        sandbox_.grant(prelude_instructions);
+        require(sandbox_.run([&](lua_State* state) {
+            open_library(state);
+            open_world(state, &game_);
+            sandbox_.refill(setup_shares);
+            load_chunk(state, script.source, name_);
+            lua_call(state, 0, 0);
+            check_hooks(state);
+        }));
+    }
+
+    void start(Game& game) override { tell(game, Hook::Start, [](lua_State*) {}); }
+
+    void resume(Game& game, std::string_view saved) override {
+        sandbox_.refill(setup_shares);
+        require(sandbox_.run([&](lua_State* state) { restore_state(state, saved); }));
+        tell(game, Hook::Resume, [](lua_State*) {});
+    }
+
+    std::string save() override {
+        std::string saved;
+        require(sandbox_.run([&](lua_State* state) { saved = save_state(state); }));
+        return saved;
+    }
+
+    void join(Game& game, const Member& member) override {
+        tell(game, Hook::Join, [&](lua_State* state) { push_member(state, member); });
+    }
+
+    void leave(Game& game, const Member& member) override {
+        tell(game, Hook::Leave, [&](lua_State* state) { push_member(state, member); });
+    }
+
+    void event(Game& game, const Event& event) override {
+        tell(game, Hook::Event, [&](lua_State* state) { push_event(state, event, game.room()); });
+    }
+
+    Result<void> allow(Game& game, const Member& member, const Command& command) override {
+        const auto arguments = [&](lua_State* state) {
+            push_member(state, member);
+            push_command(state, command);
+        };
+        return call(game, Hook::Allow, arguments).value_or(Result<void>{});
+    }
+
+    Result<void> message(Game& game, const Member& member, const Custom& message) override {
+        const auto arguments = [&](lua_State* state) {
+            push_member(state, member);
+            push_text(state, message.topic);
+            push_text(state, message.data);
+        };
+        const Answer answer = call(game, Hook::Message, arguments);
+        return answer ? *answer : Rules::message(game, member, message);
+    }
+
+    void input(Game& game, const Member& member, const PlayerInput& input) override {
+        tell(game, Hook::Input, [&](lua_State* state) {
+            push_member(state, member);
+            push_input(state, input);
+        });
+    }
+
+    void tick(Game& game) override {
+        tell(game, Hook::Tick, [&](lua_State* state) { push(state, game.room().tick()); });
+    }
+
+private:
+    using PushArguments = std::function<void(lua_State*)>;
+
+    /// Empty if the script has no such function.
+    using Answer = std::optional<Result<void>>;
+
+    /// A function that met a limit is not called for a while, so that it cannot take that much at every tick.
+    struct Rest {
+        Tick until = 0;
+        int seconds = 0;  ///< It doubles while the function goes on failing.
+    };
+
+    /// Not every error can be traced to a line.
+    void require(const Result<void>& done, const std::string& sequel = {}, int line = 0) const {
+        if (done) return;
+        const std::string& problem = done.error().message;
+        const bool located = problem.starts_with(name_) || problem.starts_with("...");
+        const std::string place = located ? "" : name_ + (line > 0 ? ':' + std::to_string(line) : "") + ": ";
+        throw std::runtime_error(place + problem + sequel);
+    }
+
+    /// A misspelt function would otherwise never be called, and never be missed.
+    static void check_hooks(lua_State* state) {
+        if (lua_getglobal(state, "rules") != LUA_TTABLE) raise(state, "`rules` must be a table");
+        const int count = push_sorted_keys(state, -1);
+        for (int place = 1; place <= count; ++place, lua_pop(state, 2)) {
+            lua_rawgeti(state, -1, place);
+            const std::string key = luaL_tolstring(state, -1, nullptr);
+            if (std::ranges::count(hook_names, key) == 0) raise(state, describe_unknown("rule", key, hook_names));
+        }
+    }
+
+    void refill_for(Hook hook) {
+        const bool goes_on = hook == Hook::Event && last_hook_ == Hook::Event;
+        last_hook_ = hook;
+        goes_on ? sandbox_.grant(event_instructions) : sandbox_.refill(hook <= Hook::Resume ? setup_shares : 1);
+    }
+
+    void tell(Game& game, Hook hook, const PushArguments& push_arguments) { (void)call(game, hook, push_arguments); }
+
+    Answer call(Game& game, Hook hook, const PushArguments& push_arguments) {
+        const std::string_view name = hook_names[static_cast<std::size_t>(hook)];
+        Rest& rest = rests_[static_cast<std::size_t>(hook)];
+        refill_for(hook);
+        if (game.room().tick() < rest.until) return Result<void>(fail("the world's rules are failing"));
+
+        Answer answer;
+        lua_Debug function{};
+        game_ = &game;
+        const Result<void> done = sandbox_.run([&](lua_State* state) {
+            lua_getglobal(state, "rules");
+            if (lua_getfield(state, 1, name.data()) == LUA_TNIL) return;
+            if (!lua_isfunction(state, 2)) raise(state, "rules." + std::string(name) + " must be a function");
+            lua_pushvalue(state, 2);
+            lua_getinfo(state, ">S", &function);
+            push_arguments(state);
+            lua_call(state, lua_gettop(state) - 2, 2);
+            // A tail call of pcall leaves no instruction to raise a limit's error again.
+            if (sandbox_.overran()) sandbox_.spend(0);
+            answer.emplace();
+            if (lua_isboolean(state, 2) && lua_toboolean(state, 2) == 0) {
+                answer = Result<void>(fail(lua_isstring(state, 3) != 0 ? std::string(text_at(state, 3)) : ""));
+            }
+        });
+        game_ = nullptr;
+
+        rest.seconds = sandbox_.overran() ? std::clamp(2 * rest.seconds, 1, longest_rest_seconds) : 0;
+        if (done) return answer;
+        rest.until = game.room().tick() + static_cast<Tick>(std::ceil(rest.seconds * game.room().settings().tick_rate));
+        const bool resting = rest.seconds > 0 && hook > Hook::Resume;
+        const std::string sequel = "; rules." + std::string(name) + " rests for " + std::to_string(rest.seconds) + " s";
+        require(done, resting ? sequel : "", function.linedefined);
+        return {};
+    }
+
+    std::string name_;
+    Sandbox sandbox_;
+    Game* game_ = nullptr;
+    Hook last_hook_ = Hook::Start;
+    std::array<Rest, hook_names.size()> rests_;
+};
+
+}  // namespace
+
+std::unique_ptr<Rules> load_rules(const Script& script, const ScriptLimits& limits, const ThreadClock& clock) {
+    return std::make_unique<ScriptRules>(script, limits, clock);
+}
+
+}  // namespace tumble::server::lua

@@ -1,0 +1,11 @@
+#pragma once
+
+#include "tumble/rules/rules.hpp"
+
+namespace tumble::server::lua {
+
+/// Runs a script's top level in a sandbox of its own, and gives rules that call its functions. Like them, it throws a
+/// std::runtime_error with the file and line if the script fails.
+std::unique_ptr<Rules> load_rules(const Script& script, const ScriptLimits& limits, const ThreadClock& clock);
+
+}  // namespace tumble::server::lua

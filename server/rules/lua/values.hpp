@@ -1,0 +1,95 @@
+#pragma once
+
+#include "tumble/protocol/json/document.hpp"
+#include "tumble/protocol/message/reflect.hpp"
+#include "tumble/rules/lua/sandbox.hpp"
+
+// Between Lua values and ours. A script sees a message as its JSON would be, but with the defaults filled in.
+namespace tumble::server::lua {
+
+/// In the registry.
+inline constexpr const char* vector_metatable = "tumble.vector";
+
+/// An empty table becomes an object. It raises an error, with the path, at what JSON cannot hold.
+std::string to_json(lua_State* state, int index);
+void push_json(lua_State* state, const json::Value& value);
+
+void push_numbers(lua_State* state, std::span<const double> numbers);
+
+template <class T>
+void push(lua_State* state, const T& value);
+
+/// Sets a key of the table at the top of the stack.
+template <class T>
+void set_key(lua_State* state, std::string_view key, const T& value) {
+    push_text(state, key);
+    push(state, value);
+    lua_rawset(state, -3);
+}
+
+template <reflect::Union T>
+void set_member(lua_State* state, const T& value);
+
+template <reflect::Record T>
+void set_fields(lua_State* state, const T& record) {
+    reflect::for_each_field<T>([&](const auto& field) {
+        if (field.name != "type") set_key(state, field.name, record.*field.member);
+    });
+    if constexpr (reflect::has_type<T>) set_member(state, record.type);
+}
+
+template <reflect::Union T>
+void set_member(lua_State* state, const T& value) {
+    set_key(state, "type", reflect::member_names<T>[value.index()]);
+    std::visit([&](const auto& member) { set_fields(state, member); }, value);
+}
+
+template <class T>
+void push_list(lua_State* state, const T& list) {
+    using Item = typename T::value_type;
+    if constexpr (reflect::Tuple<Item> || reflect::List<Item>) {
+        // A shape's points come as their count, or one client's mesh would take all of a script's memory.
+        lua_pushinteger(state, static_cast<lua_Integer>(list.size()));
+    } else {
+        lua_createtable(state, static_cast<int>(list.size()), 0);
+        lua_Integer place = 0;
+        for (const Item& item : list) {
+            push(state, item);
+            lua_rawseti(state, -2, ++place);
+        }
+    }
+}
+
+template <class T>
+void push(lua_State* state, const T& value) {
+    if constexpr (reflect::Record<T> || reflect::Union<T>) {
+        luaL_checkstack(state, 8, nullptr);
+        lua_createtable(state, 0, 8);
+        if constexpr (reflect::Record<T>) set_fields(state, value);
+        if constexpr (reflect::Union<T>) set_member(state, value);
+    } else if constexpr (reflect::Reference<T>) {
+        std::visit([&](const auto& member) { push(state, member); }, value);
+    } else if constexpr (reflect::Optional<T>) {
+        value ? push(state, *value) : lua_pushnil(state);
+    } else if constexpr (reflect::List<T> || reflect::Tuple<T>) {
+        push_list(state, value);
+    } else if constexpr (std::is_same_v<T, Vec3>) {
+        push_numbers(state, std::array{value.x, value.y, value.z});
+        luaL_setmetatable(state, vector_metatable);
+    } else if constexpr (std::is_same_v<T, Quat>) {
+        push_numbers(state, std::array{value.x, value.y, value.z, value.w});
+    } else if constexpr (reflect::Choice<T>) {
+        push_text(state, reflect::description<T>[static_cast<std::size_t>(value)]);
+    } else if constexpr (std::is_convertible_v<T, std::string_view>) {
+        push_text(state, value);
+    } else if constexpr (std::is_same_v<T, bool>) {
+        lua_pushboolean(state, value);
+    } else if constexpr (std::is_floating_point_v<T>) {
+        lua_pushnumber(state, value);
+    } else {
+        // No body, no joint and no player are nil.
+        std::is_enum_v<T> && value == T{} ? lua_pushnil(state) : lua_pushinteger(state, static_cast<lua_Integer>(value));
+    }
+}
+
+}  // namespace tumble::server::lua

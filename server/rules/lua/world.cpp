@@ -1,0 +1,198 @@
+#include "tumble/rules/lua/world.hpp"
+
+#include <array>
+
+#include "tumble/protocol/json/lines.hpp"
+#include "tumble/protocol/message/descriptions.hpp"
+#include "tumble/rules/lua/values.hpp"
+
+namespace tumble::server::lua {
+namespace {
+
+constexpr std::string_view world_source =
+#include "world.lua.inc"
+    ;
+
+/// In instructions, besides its parts.
+constexpr std::size_t command_cost = 200;
+
+constexpr std::array<std::string_view, 3> role_names{"spectator", "player", "admin"};
+
+Game* game_if_any(lua_State* state) { return *static_cast<Game**>(lua_touserdata(state, lua_upvalueindex(1))); }
+
+Game& game_of(lua_State* state) {
+    Game* game = game_if_any(state);
+    if (game == nullptr) raise(state, "the world is not there while a script loads: use it from rules.start on");
+    return *game;
+}
+
+/// A player's id, or a table with one. Nil is the server.
+PlayerId player_at(lua_State* state, int index) {
+    if (lua_istable(state, index)) {
+        lua_getfield(state, index, "id");
+        lua_replace(state, index);
+    }
+    return static_cast<PlayerId>(luaL_optinteger(state, index, 0));
+}
+
+void set_identity(lua_State* state, const BodyInfo& body) {
+    set_key(state, "name", body.name);
+    set_key(state, "tag", body.tag);
+    set_key(state, "owner", body.owner);
+}
+
+int world_apply(lua_State* state) {
+    Game& game = game_of(state);
+    luaL_checktype(state, 1, LUA_TTABLE);
+    const PlayerId issuer = player_at(state, 2);
+    Sandbox::of(state).spend(command_cost);
+    const auto document = json::Document::parse(to_json(state, 1));
+    if (!document) raise(state, "a command's texts must be UTF-8");
+    json::Label label;
+    Command command;
+    if (const Check fault = json::read_command(document->root(), {}, label, command)) raise(state, fault->message());
+    const CommandResult result = game.apply(command, issuer);
+    if (!result.ok()) raise(state, std::string(reflect::member_names<Command>[command.index()]) + ": " + result.error);
+    push(state, result);
+    return 1;
+}
+
+int world_body(lua_State* state) {
+    const Room& room = game_of(state).room();
+    Sandbox::of(state).spend(command_cost / 2);
+    const BodyInfo* body = lua_isinteger(state, 1) != 0 ? room.find(static_cast<BodyId>(lua_tointeger(state, 1)))
+                                                        : room.find(std::string(text_at(state, 1)));
+    if (body == nullptr) {
+        lua_pushnil(state);
+        return 1;
+    }
+    const BodyState now = room.state(body->id);
+    lua_createtable(state, 0, 16);
+    set_key(state, "id", body->id);
+    set_identity(state, *body);
+    set_key(state, "data", body->data);
+    set_key(state, "motion", body->motion);
+    set_key(state, "mass", body->mass);
+    set_key(state, "trigger", body->trigger);
+    set_key(state, "character", body->character);
+    set_key(state, "position", now.position);
+    set_key(state, "rotation", now.rotation);
+    set_key(state, "velocity", now.velocity);
+    set_key(state, "angular_velocity", now.angular_velocity);
+    set_key(state, "asleep", now.asleep);
+    set_key(state, "grounded", now.grounded);
+    return 1;
+}
+
+int world_bodies(lua_State* state) {
+    const Room& room = game_of(state).room();
+    Sandbox::of(state).spend(2 * room.body_count());
+    const auto tag = lua_isnoneornil(state, 1) ? std::nullopt : std::optional(text_at(state, 1));
+    std::vector<BodyId> bodies = room.bodies();
+    if (tag) std::erase_if(bodies, [&](BodyId body) { return room.info(body).tag != *tag; });
+    push(state, bodies);
+    return 1;
+}
+
+int world_players(lua_State* state) {
+    lua_newtable(state);
+    lua_Integer place = 0;
+    for (const auto& [id, member] : game_of(state).members()) {
+        Sandbox::of(state).spend(20);
+        push_member(state, member);
+        lua_rawseti(state, -2, ++place);
+    }
+    return 1;
+}
+
+int world_value(lua_State* state) {
+    const Values& values = game_of(state).room().values();
+    const auto found = values.find(text_at(state, 1));
+    found == values.end() ? lua_pushnil(state) : push_text(state, found->second);
+    return 1;
+}
+
+int world_tick(lua_State* state) {
+    push(state, game_of(state).room().tick());
+    return 1;
+}
+
+int world_tick_rate(lua_State* state) {
+    push(state, game_of(state).room().settings().tick_rate);
+    return 1;
+}
+
+/// Takes a topic, its data, and a player unless it is for all.
+int world_post(lua_State* state) {
+    Game& game = game_of(state);
+    Custom message{std::string(text_at(state, 1)), std::string(text_at(state, 2))};
+    Sandbox::of(state).spend(command_cost / 2 + message.data.size() / 4);
+    const Result<void> sent =
+        lua_isnone(state, 3) ? game.broadcast(std::move(message)) : game.send(player_at(state, 3), std::move(message));
+    if (!sent) raise(state, sent.error().message);
+    return 0;
+}
+
+int world_log(lua_State* state) {
+    Sandbox::of(state).spend(command_cost / 2);
+    if (Game* game = game_if_any(state)) game->log(text_at(state, 1));
+    return 0;
+}
+
+int command_types(lua_State* state) {
+    push(state, reflect::member_names<Command>);
+    return 1;
+}
+
+void set_event_body(lua_State* state, const char* key, BodyId id, const Room& room) {
+    if (id == BodyId::None) return;
+    lua_createtable(state, 0, 4);
+    set_key(state, "id", id);
+    if (const BodyInfo* body = room.recall(id)) set_identity(state, *body);
+    lua_setfield(state, -2, key);
+}
+
+}  // namespace
+
+void open_world(lua_State* state, Game** game) {
+    constexpr std::array<luaL_Reg, 10> natives{{{"apply", world_apply},
+                                                {"body", world_body},
+                                                {"bodies", world_bodies},
+                                                {"players", world_players},
+                                                {"value", world_value},
+                                                {"tick", world_tick},
+                                                {"tick_rate", world_tick_rate},
+                                                {"post", world_post},
+                                                {"log", world_log},
+                                                {"command_types", command_types}}};
+    run_prelude(state, world_source, natives, static_cast<void*>(game));
+    lua_pop(state, 1);
+}
+
+void push_member(lua_State* state, const Member& member) {
+    lua_createtable(state, 0, 3);
+    set_key(state, "id", member.id);
+    set_key(state, "name", member.name);
+    set_key(state, "role", role_names.at(static_cast<std::size_t>(member.role)));
+}
+
+void push_command(lua_State* state, const Command& command) { push(state, command); }
+
+void push_event(lua_State* state, const Event& event, const Room& room) {
+    push(state, event);
+    set_event_body(state, "a", event.a, room);
+    set_event_body(state, "b", event.b, room);
+}
+
+void push_input(lua_State* state, const PlayerInput& input) {
+    lua_createtable(state, 0, 7);
+    set_key(state, "body", input.body);
+    set_key(state, "moment", input.moment);
+    set_key(state, "move", input.input.move);
+    set_key(state, "aim", input.input.aim);
+    set_key(state, "held", input.input.held);
+    set_key(state, "pressed", input.input.pressed);
+    set_key(state, "jump", input.input.jump);
+}
+
+}  // namespace tumble::server::lua

@@ -1,1 +1,0 @@
-#include "tumble/rules/setup.hpp"

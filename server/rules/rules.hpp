@@ -1,0 +1,50 @@
+#pragma once
+
+#include <string>
+#include <string_view>
+
+#include "tumble/protocol/message/input.hpp"
+#include "tumble/rules/game.hpp"
+#include "tumble/rules/setup.hpp"
+
+namespace tumble::server {
+
+/// A game's rules for one world. Override what the game needs. They are called by one thread at a time, between steps.
+/// An exception is logged and the world goes on; one from allow() or message() refuses the request.
+class Rules {
+public:
+    virtual ~Rules() = default;
+
+    /// The first call in a world that is new or was reset.
+    virtual void start(Game& /*game*/) {}
+
+    /// The first call in a world that was restored, with what save() gave. Its members do not join again.
+    virtual void resume(Game& /*game*/, std::string_view /*saved*/) {}
+
+    /// All that the rules know and the world does not.
+    [[nodiscard]] virtual std::string save() { return {}; }
+
+    virtual void join(Game& /*game*/, const Member& /*member*/) {}
+
+    /// The member's bodies are still there.
+    virtual void leave(Game& /*game*/, const Member& /*member*/) {}
+
+    /// Something happened in the last step. Room::recall() finds a body that has gone since.
+    virtual void event(Game& /*game*/, const Event& /*event*/) {}
+
+    /// Asked of each client command that the policy allows. An error refuses it, and goes to the client.
+    virtual Result<void> allow(Game& /*game*/, const Member& /*member*/, const Command& /*command*/) { return {}; }
+
+    /// An error goes to the client.
+    virtual Result<void> message(Game& /*game*/, const Member& /*member*/, const Custom& /*message*/) {
+        return fail("this world's rules take no messages");
+    }
+
+    /// A member's input for this tick, which has already driven its body.
+    virtual void input(Game& /*game*/, const Member& /*member*/, const PlayerInput& /*input*/) {}
+
+    /// The last call before each step.
+    virtual void tick(Game& /*game*/) {}
+};
+
+}  // namespace tumble::server

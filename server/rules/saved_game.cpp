@@ -1,0 +1,50 @@
+#include "tumble/rules/saved_game.hpp"
+
+#include "tumble/protocol/json/read.hpp"
+#include "tumble/protocol/json/write.hpp"
+#include "tumble/protocol/message/descriptions.hpp"
+
+namespace tumble::reflect {
+
+template <>
+inline constexpr auto description<server::Member> =
+    record("member", required("id", &server::Member::id), required("name", &server::Member::name),
+           required("role", &server::Member::role));
+
+}  // namespace tumble::reflect
+
+namespace tumble::server {
+
+std::string write_game(const SavedGame& game) {
+    std::vector<Member> members;
+    members.reserve(game.members.size());
+    for (const auto& [id, member] : game.members) members.push_back(member);
+    std::string out = "{";
+    json::write_key(out, "version", saved_game_version);
+    json::write_key(out, "started", game.started);
+    json::write_key(out, "members", members);
+    json::write_key(out, "events", game.events);
+    return out.append("}\n").append(game.state);
+}
+
+Result<SavedGame> read_game(std::string_view bytes) {
+    const std::size_t end = bytes.find('\n');
+    const auto line = json::Document::parse(std::string(bytes.substr(0, end)));
+    if (end == bytes.npos || !line || line->root().kind() != json::Kind::Object) return fail("is damaged");
+
+    std::uint32_t version = 0;
+    SavedGame game{.state = std::string(bytes.substr(end + 1))};
+    std::vector<Member> members;
+    Check check = json::read_key(line->root(), "version", version);
+    if (!check && version != saved_game_version) {
+        check = {"is " + std::to_string(version) + ", not " + std::to_string(saved_game_version), "version"};
+    }
+    if (!check) check = json::read_key(line->root(), "started", game.started);
+    if (!check) check = json::read_key(line->root(), "members", members);
+    if (!check) check = json::read_key(line->root(), "events", game.events);
+    if (check) return fail(check->message());
+    for (const Member& member : members) game.members.emplace(member.id, member);
+    return game;
+}
+
+}  // namespace tumble::server

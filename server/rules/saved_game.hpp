@@ -1,0 +1,21 @@
+#pragma once
+
+#include "tumble/rules/game.hpp"
+
+namespace tumble::server {
+
+inline constexpr std::uint32_t saved_game_version = 1;
+
+/// All that a world's rules need to go on in another process.
+struct SavedGame {
+    bool started = false;
+    Members members;
+    std::vector<Event> events;  ///< That the rules have yet to hear of.
+    std::string state;          ///< The rules' own bytes.
+};
+
+/// One line of JSON, and then `state` as it is.
+std::string write_game(const SavedGame& game);
+Result<SavedGame> read_game(std::string_view bytes);
+
+}  // namespace tumble::server

@@ -1,0 +1,144 @@
+#include "tumble/rules/umpire.hpp"
+
+#include "tumble/protocol/message/text.hpp"
+#include "tumble/rules/lua/script_rules.hpp"
+#include "tumble/rules/saved_game.hpp"
+
+namespace tumble::server {
+namespace {
+
+constexpr std::size_t max_reason_bytes = 256;
+
+Result<void> attempt(const std::function<void()>& call) {
+    try {
+        call();
+        return {};
+    } catch (const std::exception& error) {
+        return fail(error.what());
+    } catch (...) {
+        return fail("the rules threw something that is not a std::exception");
+    }
+}
+
+}  // namespace
+
+Result<std::unique_ptr<Umpire>> Umpire::create(Room& room, Setup setup) {
+    std::unique_ptr<Umpire> umpire(new Umpire(room, std::move(setup)));
+    if (const Result<void> made = umpire->make_rules(); !made) return fail("rules: " + escape(made.error().message));
+    if (!umpire->rules_) umpire.reset();
+    return umpire;
+}
+
+Result<void> Umpire::make_rules() {
+    return attempt([&] {
+        const std::optional<Script>& script = game_.room().script();
+        std::unique_ptr<Rules> rules = setup_.factory ? setup_.factory(setup_.world) : nullptr;
+        const bool scripted = !rules && script;
+        if (scripted) rules = lua::load_rules(*script, setup_.limits, setup_.clock);
+        if (!rules) return;
+        rules_ = std::move(rules);
+        scripted_ = scripted;
+    });
+}
+
+bool Umpire::guard(const std::function<void()>& call) {
+    const Result<void> done = attempt(call);
+    if (!done) game_.write(true, done.error().message);
+    return done.has_value();
+}
+
+void Umpire::begin_tick() {
+    const Phase phase = std::exchange(phase_, Phase::Running);
+    if (phase == Phase::New) guard([&] { rules_->start(game_); });
+    if (phase == Phase::Restored) guard([&] { rules_->resume(game_, state_); });
+    for (const Event& event : events_) guard([&] { rules_->event(game_, event); });
+    events_.clear();
+}
+
+void Umpire::end_tick() {
+    guard([&] { rules_->tick(game_); });
+}
+
+void Umpire::join(const Member& member) {
+    if (game_.members_.insert_or_assign(member.id, member).second) guard([&] { rules_->join(game_, member); });
+}
+
+void Umpire::leave(PlayerId player) {
+    const auto found = game_.members_.find(player);
+    if (found == game_.members_.end()) return;
+    guard([&] { rules_->leave(game_, found->second); });
+    game_.members_.erase(found);
+}
+
+void Umpire::input(const PlayerInput& input) {
+    const auto found = members().find(input.player);
+    if (found != members().end()) guard([&] { rules_->input(game_, found->second, input); });
+}
+
+Result<void> Umpire::allow(PlayerId player, const Command& command) {
+    return ask(player, [&](const Member& member) { return rules_->allow(game_, member, command); });
+}
+
+Result<void> Umpire::message(PlayerId player, const Custom& message) {
+    return ask(player, [&](const Member& member) { return rules_->message(game_, member, message); });
+}
+
+Result<void> Umpire::ask(PlayerId player, const std::function<Result<void>(const Member&)>& question) {
+    const auto found = members().find(player);
+    if (found == members().end()) return fail("not in this world");
+    Result<void> answer;
+    // What went wrong is for the operator's eyes.
+    if (!guard([&] { answer = question(found->second); })) return fail("the world's rules failed on it");
+    if (answer) return {};
+    const std::string_view reason = answer.error().message;
+    return fail(reason.empty() ? "the world's rules refuse it" : escape(reason.substr(0, max_reason_bytes)));
+}
+
+void Umpire::restart() {
+    if (const Result<void> made = make_rules(); !made) game_.write(true, made.error().message);
+    const Members present = std::exchange(game_.members_, {});
+    phase_ = Phase::New;
+    state_.clear();
+    begin_tick();
+    for (const auto& [id, member] : present) join(member);
+}
+
+Result<void> Umpire::renew_script(const std::function<void(Rules&)>& prepare) {
+    return read_script(*game_.room().script()).and_then([&](const Script& script) {
+        return attempt([&] {
+            std::unique_ptr<Rules> rules = lua::load_rules(script, setup_.limits, setup_.clock);
+            prepare(*rules);
+            rules_ = std::move(rules);
+            game_.room_.set_script(script);
+        });
+    });
+}
+
+Result<void> Umpire::reload() {
+    if (!scripted_) return fail("name: that world has no script");
+    const Result<void> renewed = renew_script([&](Rules& rules) { rules.resume(game_, rules_->save()); });
+    if (renewed) return {};
+    game_.write(true, "the old script goes on, as the new one failed: " + renewed.error().message);
+    return fail(escape(renewed.error().message));
+}
+
+std::string Umpire::save() {
+    if (phase_ == Phase::Running) guard([&] { state_ = rules_->save(); });
+    return write_game({phase_ != Phase::New, members(), events_, state_});
+}
+
+Result<void> Umpire::restore(std::string_view saved) {
+    Result<SavedGame> game = read_game(saved);
+    if (!game) return fail("the rules' saved state: " + game.error().message);
+    phase_ = game->started ? Phase::Restored : Phase::New;
+    game_.members_ = std::move(game->members);
+    events_ = std::move(game->events);
+    state_ = std::move(game->state);
+    // A restart is how a new script is often deployed, and the room has only the one that was stored.
+    if (const Result<void> renewed = scripted_ ? renew_script([](Rules&) {}) : Result<void>{}; !renewed) {
+        game_.write(true, "the stored script goes on, as its file failed: " + renewed.error().message);
+    }
+    return {};
+}
+
+}  // namespace tumble::server
