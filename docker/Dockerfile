@@ -16,7 +16,7 @@ FROM ${BASE}
 RUN apt-get update \
     && apt-get install -y --no-install-recommends \
         ca-certificates curl libedit2 libfmt9 libhwy1 libqhull-r8.0 libsodium23 libspdlog1.10 libssl3 \
-        libprometheus-cpp-core1.0 libtbb12 \
+        libprometheus-cpp-core1.0 liblua5.4-0 libtbb12 \
         libtinygltf2d libtinyobjloader2rc10 libtomlplusplus3 libxxhash0 \
     && rm -rf /var/lib/apt/lists/* \
     && useradd --uid 10001 --no-create-home --shell /usr/sbin/nologin tumble \

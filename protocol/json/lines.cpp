@@ -91,6 +91,8 @@ void add_body(std::string& out, const BodyInfo& info, const BodyState& state) {
     write_key(out, "angular_velocity", state.angular_velocity);
     write_key(out, "asleep", state.asleep);
     if (info.character) write_key(out, "grounded", state.grounded);
+    if (!info.tag.empty()) write_key(out, "tag", info.tag);
+    if (!info.data.empty()) write_key(out, "data", info.data);
     out += '}';
 }
 
@@ -125,6 +127,22 @@ void write_result(std::string& out, const CommandResult& result, const Label& la
     if (result.body != BodyId::None) write_key(out, "body", names.body(result.body));
     if (result.joint != JointId::None) write_key(out, "joint", names.joint(result.joint));
     if (result.ok() && answer != Answer::None) write_answer(out, result, answer, names);
+    end_line(out);
+}
+
+void write_value(std::string& out, Tick tick, const KeyValue& entry) {
+    begin_line(out, "value");
+    write_key(out, "tick", tick);
+    write_key(out, "key", entry.key);
+    write_key(out, "value", entry.value);
+    end_line(out);
+}
+
+void write_message(std::string& out, Tick tick, const Custom& message) {
+    begin_line(out, "message");
+    write_key(out, "tick", tick);
+    write_key(out, "topic", message.topic);
+    write_key(out, "data", message.data);
     end_line(out);
 }
 

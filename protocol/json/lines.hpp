@@ -42,6 +42,8 @@ struct Names {
 
 void write_event(std::string& out, const Event& event, const Names& names);
 void write_result(std::string& out, const CommandResult& result, const Label& label, Answer answer, const Names& names);
+void write_value(std::string& out, Tick tick, const KeyValue& entry);
+void write_message(std::string& out, Tick tick, const Custom& message);
 
 struct Summary {
     Tick ticks = 0;

@@ -6,7 +6,7 @@
 
 #include "subcommand.hpp"
 #include "tumble/protocol/message/text.hpp"
-#include "tumble/room/room.hpp"
+#include "tumble/rules/umpire.hpp"
 
 namespace tumble::server {
 namespace {
@@ -14,6 +14,9 @@ namespace {
 int check_scene(const std::filesystem::path& file) {
     const auto room = Room::load(file);
     if (!room) return complain(exit_bad_input, room.error().message);
+    if (const Result<void> sound = check_script(**room); !sound) {
+        return complain(exit_bad_input, escape(file.string()) + ": " + sound.error().message);
+    }
     const std::size_t count = (*room)->body_count();
     std::cout << escape(file.string()) << ": a valid scene of " << count << (count == 1 ? " body\n" : " bodies\n");
     return exit_done;

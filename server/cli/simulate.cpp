@@ -1,6 +1,8 @@
 #include <cerrno>
 #include <chrono>
 #include <cstdio>
+#include <ctime>
+#include <iostream>
 #include <memory>
 #include <system_error>
 
@@ -8,7 +10,8 @@
 
 #include "subcommand.hpp"
 #include "tumble/protocol/json/lines.hpp"
-#include "tumble/room/room.hpp"
+#include "tumble/protocol/message/text.hpp"
+#include "tumble/rules/umpire.hpp"
 
 namespace tumble::server {
 namespace {
@@ -28,8 +31,8 @@ constexpr std::size_t query_batch = 4096;
 /// Steps a room as fast as it can, and prints what happens.
 class Simulation {
 public:
-    Simulation(Room& room, const SimulateOptions& options)
-        : room_(room), options_(options), workers_(options.threads) {}
+    Simulation(Room& room, Umpire* umpire, const SimulateOptions& options)
+        : room_(room), umpire_(umpire), options_(options), workers_(options.threads) {}
 
     /// False if standard output fails.
     bool run() {
@@ -37,6 +40,7 @@ public:
         const auto every = static_cast<Tick>(options_.every);
         for (Tick tick = 0; tick <= last; ++tick) {
             if (tick == last || (every > 0 && tick % every == 0)) print_state();
+            if (tick < last && umpire_ != nullptr) run_rules();
             run_commands();
             if (tick < last) step();
             if (!flush()) return false;
@@ -55,6 +59,14 @@ private:
             if (info.motion != Motion::Static) json::add_body(lines_, info, room_.state(body));
         }
         json::end_state(lines_);
+    }
+
+    void run_rules() {
+        umpire_->begin_tick();
+        umpire_->end_tick();
+        const Outbox outbox = umpire_->take_outbox();
+        for (const Outbox::Line& line : outbox.log) std::cerr << "tick " << room_.tick() << ": " << line.text << '\n';
+        for (const Outbox::Letter& letter : outbox.mail) json::write_message(lines_, room_.tick(), letter.message);
     }
 
     void run_commands() {
@@ -88,6 +100,8 @@ private:
         const auto start = std::chrono::steady_clock::now();
         const StepReport report = room_.step(workers_);
         stepping_ += std::chrono::steady_clock::now() - start;
+        if (umpire_ != nullptr) umpire_->note(report.events);
+        for (const KeyValue& entry : report.values) json::write_value(lines_, room_.tick(), entry);
         if (options_.no_events) return;
         for (const Event& event : report.events) json::write_event(lines_, event, names_);
     }
@@ -99,6 +113,7 @@ private:
     }
 
     Room& room_;
+    Umpire* umpire_;  ///< Null without rules.
     const SimulateOptions& options_;
     physics::Workers workers_;
     std::string lines_;
@@ -112,7 +127,11 @@ private:
 int simulate(const SimulateOptions& options) {
     const auto room = Room::load(options.scene);
     if (!room) return complain(exit_bad_input, room.error().message);
-    if (Simulation(**room, options).run()) return exit_done;
+    // The other threads sleep while rules run, so the process's time is theirs.
+    const auto clock = [] { return std::chrono::nanoseconds(std::clock() * (1'000'000'000 / CLOCKS_PER_SEC)); };
+    const auto umpire = Umpire::create(**room, {.clock = clock});
+    if (!umpire) return complain(exit_bad_input, escape(options.scene) + ": " + umpire.error().message);
+    if (Simulation(**room, umpire->get(), options).run()) return exit_done;
     return complain(exit_failed, "cannot write the output: " + std::generic_category().message(errno));
 }
 

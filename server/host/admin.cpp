@@ -64,19 +64,22 @@ Result<void> Worlds::serve(Player& player, RequestId request, ControlWorld& cont
             world.pause(control.ticks);
             break;
         case WorldAction::Reset:
+        case WorldAction::Reload: {
             if (!world.limits().resettable) return fail("name: that world did not keep its scene");
-            if (Result<void> queued = enqueue(player, world, {player.id, request, Order::Reset{}}); !queued)
-                return queued;
+            Order order{player.id, request, Order::Reset{}};
+            if (control.action == WorldAction::Reload) order.deed = Order::Reload{};
+            if (Result<void> queued = enqueue(player, world, std::move(order)); !queued) return queued;
             if (world.paused()) world.pause(1);
             break;
-        case WorldAction::Reload: return fail("name: that world has no script");
+        }
         case WorldAction::Seek: return fail("action: only a recording can seek");
         case WorldAction::Delete: remove(control.name); break;
     }
     const std::string_view action = reflect::description<WorldAction>[static_cast<std::size_t>(control.action)];
     environment_.log(LogLevel::Info,
                      player_text(player) + " commands world " + quote(world.name()) + ": " + std::string(action));
-    if (control.action != WorldAction::Reset) player.answer(request, CommandResult{.tick = world.promised_tick()});
+    const bool waits = control.action == WorldAction::Reset || control.action == WorldAction::Reload;
+    if (!waits) player.answer(request, CommandResult{.tick = world.promised_tick()});
     return {};
 }
 

@@ -3,6 +3,8 @@
 #include <algorithm>
 #include <cmath>
 
+#include "tumble/protocol/message/text.hpp"
+
 namespace tumble::server {
 namespace {
 
@@ -52,6 +54,9 @@ void HostedWorld::join(Player& player, RequestId request, const JoinWorld& join)
     player.feed.emplace(frame_, chunks_, Feed::Client{player.id, player.connection, player.events_sent}, request, join,
                         info());
     player.join_bytes = player.connection.queued() - start;
+    if (!simulation_.umpire) return;
+    player.may_own = true;
+    queue({.player = player.id, .deed = Member{player.id, escape(player.grant.name), player.grant.role}});
 }
 
 void HostedWorld::leave(Player& player) {
@@ -60,7 +65,12 @@ void HostedWorld::leave(Player& player) {
     player.feed->send_events();
     player.feed.reset();
     inputs_.remove(player.id);
-    if (std::exchange(player.may_own, false)) queue({.player = player.id});
+    if (!std::exchange(player.may_own, false)) return;
+    // A paused world takes no orders, so coming and going must not pile them up.
+    const auto is_its = [&](const Order& order) { return order.player == player.id; };
+    const auto is_its_request = [&](const Order& order) { return is_its(order) && order.is_request(); };
+    if (paused_ && std::ranges::none_of(inbox_, is_its_request)) std::erase_if(inbox_, is_its);
+    queue({.player = player.id});
 }
 
 Result<void> HostedWorld::take_input(const Player& player, Rank rank, const Inputs& inputs) {

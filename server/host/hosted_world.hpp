@@ -28,6 +28,8 @@ public:
         return players_.empty() && inbox_.empty() ? now - occupied_ : Duration{};
     }
 
+    [[nodiscard]] const std::vector<Player*>& players() const { return players_; }
+
     struct Load {
         std::size_t moving_bodies = 0;
         std::size_t contacts = 0;

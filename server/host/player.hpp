@@ -27,7 +27,7 @@ struct Player {
     std::optional<Feed> feed;  ///< Present with `world`.
 
     std::uint32_t pending_commands = 0;
-    bool may_own = false;  ///< It has given a command in this world.
+    bool may_own = false;  ///< It has given a command in this world, or the world has rules.
     Allowance allowance;
     DelayMeter delay;
     std::uint64_t events_sent = 0;

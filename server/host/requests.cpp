@@ -129,13 +129,21 @@ Result<void> Worlds::serve(Player& player, RequestId request, LeaveWorld& /*leav
 }
 
 Result<void> Worlds::serve(Player& player, RequestId request, RunCommand& run) {
+    return submit(player, request, std::move(run.action));
+}
+
+Result<void> Worlds::serve(Player& player, RequestId request, Custom& message) {
+    return submit(player, request, std::move(message));
+}
+
+Result<void> Worlds::submit(Player& player, RequestId request, decltype(Order::deed) deed) const {
     if (player.world == nullptr) return fail("not in a world: join one first");
     HostedWorld& world = *player.world;
     const Rank rank = rank_of(player, world.limits().creator);
     if (world.paused() && rank != Rank::Admin) return fail("the world is paused");
     player.may_own = true;
-    world.limit_moment(player, run.action);
-    return enqueue(player, world, {player.id, request, std::move(run.action), rank});
+    if (auto* command = std::get_if<Command>(&deed)) world.limit_moment(player, *command);
+    return enqueue(player, world, {player.id, request, std::move(deed), rank});
 }
 
 Result<void> Worlds::serve(Player& player, RequestId request, GetStatistics& /*get*/) {

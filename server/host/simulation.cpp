@@ -2,24 +2,88 @@
 
 #include <unordered_map>
 
+#include "tumble/room/texts.hpp"
+
 namespace tumble::server {
 namespace {
 
-Outcome refused(const Order& order, const Room& room, std::string why) {
-    return {order.player, order.request, {.tick = room.tick(), .error = std::move(why)}};
-}
+/// Carries out one tick's orders.
+class Clerk {
+public:
+    Clerk(Simulation& simulation, const Environment& environment)
+        : simulation_(simulation), environment_(environment) {}
 
-/// What a query costs depends on the world, so it is measured. `used` is the time of that player's so far in this tick.
-Outcome ask_in_time(const Simulation& simulation, const Order& order, const Environment& environment, Duration& used) {
-    if (order.rank != Rank::Admin && 1000 * to_seconds(used) > simulation.query_milliseconds) {
-        return refused(order, *simulation.room, "over the limit of time for one client's queries in a tick");
+    void carry_out(const Order& order) {
+        Outcome outcome{order.player, order.request, {.tick = room_.tick()}};
+        const Result<void> done = std::visit([&](const auto& deed) { return run(deed, order, outcome); }, order.deed);
+        if (!done) outcome.result.error = done.error().message;
+        if (order.is_request()) simulation_.outcomes.push_back(std::move(outcome));
     }
-    const Duration before = environment.thread_time();
-    Outcome outcome{order.player, order.request, simulation.room->query(std::get<Command>(order.deed))};
-    outcome.query_time = environment.thread_time() - before;
-    used += outcome.query_time;
-    return outcome;
-}
+
+private:
+    Result<void> run(const Member& member, const Order& /*order*/, Outcome& /*outcome*/) {
+        if (umpire_ != nullptr) umpire_->join(member);
+        return {};
+    }
+
+    Result<void> run(Order::Leave /*leave*/, const Order& order, Outcome& /*outcome*/) {
+        if (umpire_ != nullptr) umpire_->leave(order.player);
+        room_.remove_player(order.player);
+        return {};
+    }
+
+    Result<void> run(Order::Reset /*reset*/, const Order& /*order*/, Outcome& /*outcome*/) {
+        room_.reset();
+        if (umpire_ != nullptr) umpire_->restart();
+        return {};
+    }
+
+    Result<void> run(Order::Reload /*reload*/, const Order& /*order*/, Outcome& /*outcome*/) {
+        return umpire_ != nullptr ? umpire_->reload() : fail("name: that world has no script");
+    }
+
+    Result<void> run(const Custom& message, const Order& order, Outcome& outcome) {
+        if (umpire_ == nullptr) return fail("this world has no rules to take a message");
+        if (const Check fault = check_message(order.rank, simulation_.policy)) return fail(fault->message());
+        if (const Check fault = check_custom(message)) return fail(fault->message());
+        return in_time(order, outcome, [&] { return umpire_->message(order.player, message); });
+    }
+
+    Result<void> run(const Command& command, const Order& order, Outcome& outcome) {
+        const Check fault = check_command(command, order.player, order.rank, simulation_.policy, room_);
+        if (fault) return fail(fault->message());
+        if (umpire_ != nullptr) {
+            Result<void> allowed = in_time(order, outcome, [&] { return umpire_->allow(order.player, command); });
+            if (!allowed) return allowed;
+        }
+        const auto apply = [&] {
+            outcome.result = room_.apply(command, order.player);
+            return Result<void>{};
+        };
+        return answer_to(command) == Answer::None ? apply() : in_time(order, outcome, apply);
+    }
+
+    /// What a query or the rules cost depends on the world, so it is measured.
+    template <class Work>
+    Result<void> in_time(const Order& order, Outcome& outcome, const Work& work) {
+        Duration& used = times_[order.player];
+        if (order.rank != Rank::Admin && 1000 * to_seconds(used) > simulation_.query_milliseconds) {
+            return fail("over the limit of time for one client's queries in a tick");
+        }
+        const Duration before = environment_.thread_time();
+        Result<void> done = work();
+        const Duration taken = environment_.thread_time() - before;
+        outcome.query_time += taken;
+        used += taken;
+        return done;
+    }
+
+    Simulation& simulation_;
+    const Environment& environment_;
+    Room& room_ = *simulation_.room;
+    Umpire* umpire_ = simulation_.umpire.get();
+    std::unordered_map<PlayerId, Duration> times_;
+};
 
 }  // namespace
 
@@ -40,29 +104,28 @@ void Simulation::tick(physics::Workers& workers, const Environment& environment)
     };
 
     outcomes.clear();
-    std::unordered_map<PlayerId, Duration> query_times;
-    for (const Order& order : orders) {
-        const auto* command = std::get_if<Command>(&order.deed);
-        if (std::holds_alternative<Order::Leave>(order.deed)) {
-            room->remove_player(order.player);
-        } else if (command == nullptr) {
-            room->reset();
-            outcomes.push_back({order.player, order.request, {.tick = room->tick()}});
-        } else if (const Check fault = check_command(*command, order.player, order.rank, policy, *room)) {
-            outcomes.push_back(refused(order, *room, fault->message()));
-        } else if (answer_to(*command) != Answer::None) {
-            outcomes.push_back(ask_in_time(*this, order, environment, query_times[order.player]));
-        } else {
-            outcomes.push_back({order.player, order.request, room->apply(*command, order.player)});
-        }
+    if (umpire) {
+        umpire->begin_tick();
+        end_stage("rules");
     }
+    Clerk clerk(*this, environment);
+    for (const Order& order : orders) clerk.carry_out(order);
     orders.clear();
-    drivers.drive(*room, policy, {});
+    drivers.drive(*room, policy, umpire ? Drivers::Veto(std::bind_front(&Umpire::allow, umpire.get())) : nullptr);
     end_stage("commands");
+    if (umpire) {
+        for (const Driver& driver : drivers.list) {
+            if (driver.allowed) umpire->input(driver.given);
+        }
+        umpire->end_tick();
+        outbox = umpire->take_outbox();
+        end_stage("rules");
+    }
 
     const StepReport report = room->step(workers, std::cref(end_stage));
     for (const CommandResult& refusal : report.refused) outcomes.push_back({.result = refusal});
     drivers.observe(*room, report);
+    if (umpire) umpire->note(report.events);
     step.assign(*room, report);
     end_stage("copy");
 }

@@ -33,7 +33,11 @@ Result<void> Worlds::add(std::string name, std::unique_ptr<Room> room, bool last
     if (full()) {
         return fail("the server has its limit of " + std::to_string(settings_.limits.worlds) + " worlds");
     }
+    const ThreadClock clock = [&environment = environment_] { return environment.thread_time(); };
+    auto umpire = Umpire::create(*room, {name, settings_.rules, settings_.limits.script, clock});
+    if (!umpire) return tl::unexpected(umpire.error());
     HostedWorld& world = worlds_.try_emplace(name, name, std::move(room), settings_, environment_.now()).first->second;
+    world.simulation().umpire = std::move(*umpire);
     world.lasting = lasting;
     waiting_.emplace(world.wake_time(), &world);
     environment_.log(LogLevel::Info,
@@ -99,7 +103,7 @@ void Worlds::wake(HostedWorld& world, Time now) {
 void Worlds::bury(HostedWorld& world) {
     for (const Order& order : world.take_orders()) {
         Outcome outcome{order.player, order.request, {.tick = world.frame().tick(), .error = "the world was deleted"}};
-        if (!std::holds_alternative<Order::Leave>(order.deed)) deliver(world, outcome);
+        if (order.is_request()) deliver(world, outcome);
     }
     std::erase_if(deleted_, [&](const auto& node) { return &node.mapped() == &world; });
 }
@@ -122,6 +126,7 @@ void Worlds::finish_tick(HostedWorld& world) {
     const Time start = environment_.now();
     // Results follow the changes, so that a client has its new body by the time that it learns the id.
     world.publish(start);
+    deliver(world, world.simulation().outbox);
     for (Outcome& outcome : world.simulation().outcomes) deliver(world, outcome);
     world.send_snapshots(start);
 
@@ -133,6 +138,19 @@ void Worlds::finish_tick(HostedWorld& world) {
     for (const auto& [stage, time] : world.simulation().stage_times.stages) tally.stage_times.add(stage, time);
     tally.stage_times.add("send", end - start);
     waiting_.emplace(world.wake_time(), &world);
+}
+
+void Worlds::deliver(const HostedWorld& world, const Outbox& outbox) {
+    for (const auto& [error, text] : outbox.log) {
+        environment_.log(error ? LogLevel::Error : LogLevel::Info, "world " + quote(world.name()) + ": " + text);
+    }
+    for (const auto& [to, message] : outbox.mail) {
+        if (to == PlayerId::Server) {
+            for (Player* player : world.players()) player->answer(0, message);
+        } else if (const auto found = players_.find(to); found != players_.end() && found->second.world == &world) {
+            found->second.answer(0, message);
+        }
+    }
 }
 
 void Worlds::deliver(const HostedWorld& world, Outcome& outcome) {

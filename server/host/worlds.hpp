@@ -63,12 +63,15 @@ private:
     void bury(HostedWorld& world);
     void start_tick(HostedWorld& world, Time now);
     void finish_tick(HostedWorld& world);
+    void deliver(const HostedWorld& world, const Outbox& outbox);
     void deliver(const HostedWorld& world, Outcome& outcome);
 
     Result<void> charge(Player& player, double cost);
     /// Finds the world, if the player's token allows it.
     Result<HostedWorld*> reach(const Player& player, const std::string& name);
     Result<void> enqueue(Player& player, HostedWorld& world, Order order) const;
+    /// Queues what a player does in its own world.
+    Result<void> submit(Player& player, RequestId request, decltype(Order::deed) deed) const;
 
     // One for each request, in requests.cpp and admin.cpp. An error becomes a refusal.
     Result<void> serve(Player& player, RequestId request, Ping& ping);
@@ -80,6 +83,7 @@ private:
     Result<void> serve(Player& player, RequestId request, View& view);
     Result<void> serve(Player& player, RequestId request, LeaveWorld& leave);
     Result<void> serve(Player& player, RequestId request, RunCommand& run);
+    Result<void> serve(Player& player, RequestId request, Custom& message);
     Result<void> serve(Player& player, RequestId request, GetStatistics& get);
     Result<void> serve(Player& player, RequestId request, ListClients& list);
     Result<void> serve(Player& player, RequestId request, Kick& kick);

@@ -22,6 +22,10 @@ Result<void> attempt(const std::function<void()>& call) {
 
 }  // namespace
 
+Result<void> check_script(Room& room, const ScriptLimits& limits) {
+    return Umpire::create(room, {.limits = limits}).map([](const auto& /*umpire*/) {});
+}
+
 Result<std::unique_ptr<Umpire>> Umpire::create(Room& room, Setup setup) {
     std::unique_ptr<Umpire> umpire(new Umpire(room, std::move(setup)));
     if (const Result<void> made = umpire->make_rules(); !made) return fail("rules: " + escape(made.error().message));

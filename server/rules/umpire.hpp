@@ -7,6 +7,9 @@
 
 namespace tumble::server {
 
+/// Loads the room's script, if it has one, and runs none of its functions.
+Result<void> check_script(Room& room, const ScriptLimits& limits = {});
+
 /// Runs one world's rules, and keeps their failures from going any further. A tick is begin_tick(), any of the calls
 /// for members, end_tick(), the room's step, and note().
 class Umpire {

@@ -16,11 +16,11 @@ Rank rank_of(lua_State* state, int key) {
     switch (lua_type(state, key)) {
         case LUA_TNIL: return {0, 0, {}};
         case LUA_TNUMBER:
-            if (lua_isinteger(state, key) != 0) return {1, lua_tointeger(state, key), {}};
+            if (lua_isinteger(state, key) != 0) return {1, static_cast<long double>(lua_tointeger(state, key)), {}};
             return {1, lua_tonumber(state, key), {}};
         case LUA_TSTRING: return {2, 0, text_at(state, key)};
-        case LUA_TBOOLEAN: return {3, lua_toboolean(state, key), {}};
-        default: return {4, reinterpret_cast<std::uintptr_t>(lua_topointer(state, key)), {}};
+        case LUA_TBOOLEAN: return {3, lua_toboolean(state, key) != 0 ? 1.0L : 0.0L, {}};
+        default: return {4, static_cast<long double>(reinterpret_cast<std::uintptr_t>(lua_topointer(state, key))), {}};
     }
 }
 
