@@ -30,7 +30,8 @@ Result<Prepared> prepare(const Config& config) {
     const RoomLimits limits = room_limits(config.host.limits);
     auto room = config.scene.empty() ? Room::create(demo_scene(), limits) : Room::load(config.scene, limits);
     if (!room) return tl::unexpected(room.error());
-    if (const Result<void> sound = check_script(**room, config.host.limits.script); !sound) return tl::unexpected(sound.error());
+    if (const Result<void> sound = check_script(**room, config.host.limits.script); !sound)
+        return tl::unexpected(sound.error());
     Result<Scene> scene;
     if (access->has_token()) scene = config.scene.empty() ? demo_scene() : load_scene(config.scene);
     if (!scene) return tl::unexpected(scene.error());

@@ -44,7 +44,7 @@ struct Outcome {
 struct Simulation {
     std::unique_ptr<Room> room;
     Policy policy;
-    double query_milliseconds = 0;  ///< That each player's queries and the rules' answers may take in one tick.
+    double query_milliseconds = 0;   ///< That each player's queries and the rules' answers may take in one tick.
     std::unique_ptr<Umpire> umpire;  ///< Null without rules.
     std::vector<Order> orders;
     std::vector<Outcome> outcomes;
@@ -57,7 +57,9 @@ struct Simulation {
 
     /// Whether the last tick changed nothing and no order waits, so that the next will probably take next to no time.
     /// There is no telling what rules will take.
-    [[nodiscard]] bool at_rest() const { return !umpire && orders.empty() && step.changes.tick > 0 && step.moved.empty(); }
+    [[nodiscard]] bool at_rest() const {
+        return !umpire && orders.empty() && step.changes.tick > 0 && step.moved.empty();
+    }
 
     void tick(physics::Workers& workers, const Environment& environment);
 };

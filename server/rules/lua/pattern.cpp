@@ -242,7 +242,8 @@ int push_miss(lua_State* state) {
 
 int find_plain(lua_State* state, std::string_view text, std::string_view wanted, std::size_t start) {
     // Unlike string_view::find, memmem takes linear time.
-    const auto* found = static_cast<const char*>(memmem(text.data() + start, text.size() - start, wanted.data(), wanted.size()));
+    const auto* found =
+        static_cast<const char*>(memmem(text.data() + start, text.size() - start, wanted.data(), wanted.size()));
     const std::size_t at = found == nullptr ? text.size() : static_cast<std::size_t>(found - text.data());
     Sandbox::of(state).spend((at - start + wanted.size()) / 8);
     return found == nullptr ? push_miss(state) : push_span(state, at, at + wanted.size());

@@ -95,7 +95,8 @@ public:
         : state_(state), in_({reinterpret_cast<const std::uint8_t*>(saved.data()), saved.size()}) {}
 
     void read() {
-        if (in_.get<std::uint32_t>() != state_version) raise(state_, "the saved state is not a script's of this version");
+        if (in_.get<std::uint32_t>() != state_version)
+            raise(state_, "the saved state is not a script's of this version");
         in_.read(Sandbox::of(state_).random_state);
         push_state_table(state_);
         first_ = lua_gettop(state_);

@@ -45,7 +45,9 @@ public:
         }));
     }
 
-    void start(Game& game) override { tell(game, Hook::Start, [](lua_State*) {}); }
+    void start(Game& game) override {
+        tell(game, Hook::Start, [](lua_State*) {});
+    }
 
     void resume(Game& game, std::string_view saved) override {
         sandbox_.refill(setup_shares);

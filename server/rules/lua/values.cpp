@@ -47,7 +47,8 @@ private:
         const lua_Unsigned length = lua_rawlen(state_, -1);
         lua_Unsigned count = 0;
         for (lua_pushnil(state_); lua_next(state_, -2) != 0; lua_pop(state_, 1), ++count) {
-            if (lua_isinteger(state_, -2) != 0 && static_cast<lua_Unsigned>(lua_tointeger(state_, -2)) - 1 < length) continue;
+            if (lua_isinteger(state_, -2) != 0 && static_cast<lua_Unsigned>(lua_tointeger(state_, -2)) - 1 < length)
+                continue;
             lua_pop(state_, 2);
             return false;
         }

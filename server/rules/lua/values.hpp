@@ -88,7 +88,7 @@ void push(lua_State* state, const T& value) {
         lua_pushnumber(state, value);
     } else {
         // No body, no joint and no player are nil.
-        std::is_enum_v<T> && value == T{} ? lua_pushnil(state) : lua_pushinteger(state, static_cast<lua_Integer>(value));
+        std::is_enum_v<T>&& value == T{} ? lua_pushnil(state) : lua_pushinteger(state, static_cast<lua_Integer>(value));
     }
 }
 

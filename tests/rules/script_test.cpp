@@ -1,0 +1,168 @@
+#include "table.hpp"
+
+namespace tumble::test {
+namespace {
+
+using testing::ElementsAre;
+
+TEST(RulesScript, FunctionsAreCalledInOrderWithTheirPlayers) {
+    Table table(scripted(R"(
+        function rules.start() print("start", world.tick(), world.tick_rate()) end
+        function rules.join(p) print("join", p.id, p.name, p.role, #world.players()) end
+        function rules.input(p, input) print("input", p.name, input.aim.z, input.pressed & 4, input.body) end
+        function rules.leave(p) print("leave", p.name, #world.players()) end
+        function rules.tick(tick) print("tick", tick, #world.players()) end)"));
+    table.run(2, [&] {
+        table.umpire->join(ann);
+        table.umpire->join(bob);
+        table.umpire->input({.player = ann.id, .input = {.aim = {0, 0, -1}, .pressed = 5}});
+        table.umpire->leave(ann.id);
+        table.umpire->leave(PlayerId{9});
+    });
+    EXPECT_THAT(table.printed, ElementsAre("start 0 60.0", "join 1 ann player 1", "join 2 bob admin 2",
+                                           "input ann -1.0 4 nil", "leave ann 2", "tick 0 1", "tick 1 1"));
+}
+
+TEST(RulesScript, CommandsAndQueriesActAtOnce) {
+    // 160 N s on 80 kg, and a ray from 5 m up to the top of a ball whose centre is 1 m up.
+    EXPECT_EQ(outcome_of(R"(world.impulse{body = "ball", impulse = {160, 0, 0}} print(world.body("ball").velocity))"),
+              "(2, 0, 0)");
+    EXPECT_EQ(outcome_of(R"(local hit = world.ray_cast{from = vec(0, 5, 0), to = {0, -5, 0}}.hit
+                            print(world.body(hit.body).name, hit.point, hit.normal))"),
+              "ball (0, 1.5, 0) (0, 1, 0)");
+    EXPECT_EQ(outcome_of(R"(print(world.ray_cast{from = {9, 5, 0}, to = {9, 4, 0}}.hit, world.body("nobody")))"),
+              "nil nil");
+    EXPECT_EQ(
+        outcome_of(R"(local id = world.spawn{shape = {type = "sphere", radius = 1}, position = {9, 2, 0}, tag = "coin"}
+                            world.set_data(id, {worth = 2.5, tags = {"a"}})
+                            local joint = world.add_joint{type = "ball", a = id, anchor = {9, 4, 0}}
+                            local found = world.overlap{shape = {type = "sphere", radius = 1}, position = {9, 3, 0}}
+                            print(found.bodies[1] == id, world.bodies("coin")[1] == id, #world.bodies(), world.body(id).data)
+                            world.remove_joint(joint)
+                            world.despawn(id))"),
+        R"(true true 3 {"tags":["a"],"worth":2.5})");
+}
+
+TEST(RulesScript, ABodyCanBelongToAPlayer) {
+    Table table(scripted(R"(
+        function rules.join(p)
+            world.spawn({name = p.name, shape = {type = "capsule", start = {0, 0.3, 0}, ["end"] = {0, 1.5, 0}, radius = 0.3},
+                         position = {3 * p.id, 0, 0}, character = {}}, p)
+            world.spawn({shape = {type = "sphere", radius = 1}}, 77)
+        end)"));
+    table.run(1, [&] { table.umpire->join(ann); });
+    EXPECT_EQ(table.room->find("ann")->owner, ann.id);
+    EXPECT_TRUE(table.room->find("ann")->character);
+    EXPECT_THAT(table.errors, ElementsAre("game.lua:5: spawn: no player 77 is in this world"));
+}
+
+TEST(RulesScript, EventsNameTheirBodiesEvenWhenGone) {
+    server::Scene scene = scripted(R"(
+        function rules.event(e)
+            print(e.kind, e.a.tag, e.b.name)
+            if e.kind == "trigger_enter" then world.despawn(e.b.id) end
+        end)");
+    scene.bodies.push_back(
+        {.shape = Box{{1, 0.1, 1}}, .motion = Motion::Static, .position = {0, 0.2, 0}, .trigger = true, .tag = "goal"});
+    Table table(scene);
+    table.run(60);
+    EXPECT_THAT(table.printed, ElementsAre("trigger_enter goal ball", "trigger_exit goal ball"));
+}
+
+TEST(RulesScript, ItJudgesCommandsAndMessages) {
+    Table table(scripted(R"(
+        function rules.allow(p, command)
+            if command.type == "spawn" then return false, command.body.shape.type .. command.body.shape.points end
+            if command.type == "despawn" then return false end
+            if command.type == "set" then error("secret") end
+            if command.impulse:length() > 10 then return false, "too hard, " .. p.name end
+        end
+        function rules.message(p, topic, data)
+            if topic ~= "add" then return false, "what?" end
+            local numbers = json.decode(data)
+            world.send(p, "sum", numbers[1] + numbers[2])
+            world.broadcast("asked")
+        end)"));
+    const auto reason = [](const Result<void>& answer) { return answer ? "" : answer.error().message; };
+    table.run(1, [&] {
+        server::Umpire& umpire = *table.umpire;
+        umpire.join(ann);
+        EXPECT_EQ(reason(umpire.allow(ann.id, Impulse{"ball", {6, 8, 0}})), "");
+        EXPECT_EQ(reason(umpire.allow(ann.id, Impulse{"ball", {6, 8, 1}})), "too hard, ann");
+        EXPECT_EQ(reason(umpire.allow(ann.id, Spawn{{.shape = Hull{std::vector<Point>(500'000)}}})), "hull500000");
+        EXPECT_EQ(reason(umpire.allow(ann.id, Despawn{"ball"})), "the world's rules refuse it");
+        EXPECT_EQ(reason(umpire.allow(ann.id, Set{"ball"})), "the world's rules failed on it");
+        EXPECT_EQ(reason(umpire.message(ann.id, {"add", "[2, -5]"})), "");
+        EXPECT_EQ(reason(umpire.message(ann.id, {"sing"})), "what?");
+    });
+    ASSERT_EQ(table.mail.size(), 2);
+    EXPECT_EQ(std::pair(table.mail[0].to, table.mail[0].message), std::pair(ann.id, Custom{"sum", "-3"}));
+    EXPECT_EQ(std::pair(table.mail[1].to, table.mail[1].message), std::pair(PlayerId::Server, Custom{"asked"}));
+    EXPECT_THAT(table.errors, ElementsAre("game.lua:5: secret"));
+}
+
+TEST(RulesScript, AMistakeIsNamedWithItsLine) {
+    for (const auto& [body, error] : std::initializer_list<std::pair<const char*, const char*>>{
+             {"\nlocal x = nil + 1", "game.lua:3: attempt to perform arithmetic on a nil value"},
+             {"error({})", "game.lua:2: raised a table value"},
+             {R"(error("a\nb", 0))", R"(game.lua:2: a\x0ab)"},
+             {R"(world.despawn("bal"))", R"(game.lua:2: despawn: no body named "bal")"},
+             {R"(world.set{body = "ball", postion = {}})",
+              R"(game.lua:2: unknown key "postion"; the nearest is "position")"},
+             {R"(world.set{body = "ball", position = {0, 0/0, 0}})", "game.lua:2: position[2]: must be finite"},
+             {R"(world.set{body = print})", "game.lua:2: body: must not be a function"},
+             {R"(world.set("ball"))", "game.lua:2: world.set needs a table of the command's keys"},
+             {R"(local t = {} t.t = t world.set(t))", "game.lua:2: a table holds itself, or is nested too deep"},
+             {R"(world.set_value("k", "\255"))", "game.lua:2: a command's texts must be UTF-8"},
+             {R"(world.send(nil, "hello"))", "game.lua:2: no player 0 is in this world"},
+             {R"(world.broadcast(""))", "game.lua:2: topic: must not be empty"},
+         }) {
+        EXPECT_EQ(outcome_of(body), error);
+    }
+}
+
+TEST(RulesScript, AScriptThatCannotLoadSaysWhy) {
+    EXPECT_EQ(load_error_of("\nfunction rules.tick( end"), "rules: game.lua:2: <name> or '...' expected near 'end'");
+    EXPECT_EQ(load_error_of("function rules.joined() end"),
+              R"(rules: game.lua: unknown rule "joined"; the nearest is "join")");
+    EXPECT_THAT(load_error_of("world.tick()"), StartsWith("rules: game.lua:1: the world is not there"));
+    EXPECT_THAT(load_error_of("while true do end"), StartsWith("rules: game.lua:1: over the limit"));
+    EXPECT_THAT(load_error_of("\x1bLua"), HasSubstr("attempt to load a binary chunk"));
+}
+
+TEST(RulesScript, LinesAreThrottledAndChatterHidesNoError) {
+    Table table(scripted("function rules.tick() for i = 1, 50 do print(i) end error('bad') end"));
+    table.run(601);
+    // A burst of ten seconds' worth, and ten seconds more.
+    EXPECT_NEAR(static_cast<double>(table.printed.size()), 200, 1);
+    EXPECT_NEAR(static_cast<double>(table.errors.size()), 20, 1);
+    EXPECT_THAT(table.errors.back(), testing::MatchesRegex(R"(game.lua:1: bad \([56][0-9] more left out\))"));
+}
+
+TEST(RulesScene, NamesOnlyAScriptInItsFolder) {
+    const ScriptFolder folder("-- nothing");
+    EXPECT_EQ(folder.scene().script->source, "-- nothing");
+    for (const auto& [name, error] : std::initializer_list<std::pair<std::string, const char*>>{
+             {"../game.lua", "rules: must lie within the scene's folder"},
+             {(folder.path / "game.lua").string(), "rules: must lie within the scene's folder"},
+             {"scene.json", "rules: must be the name of a .lua file"},
+             {"absent.lua", "rules: absent.lua: "},
+         }) {
+        folder.write("scene.json", R"({"rules": ")" + name + "\"}");
+        EXPECT_THAT(server::load_scene(folder.path / "scene.json").error().message, HasSubstr(error));
+    }
+}
+
+TEST(RulesScene, EveryScriptOfTheGalleryLoads) {
+    for (const std::string& name : server::gallery_names()) {
+        const server::Scene scene = server::gallery_scene(name).value();
+        if (!scene.script) continue;
+        EXPECT_TRUE(scene.script->file.empty());
+        Table table(scene);
+        table.run(10, [&] { table.umpire->join(ann); });
+        EXPECT_THAT(table.errors, testing::IsEmpty()) << name;
+    }
+}
+
+}  // namespace
+}  // namespace tumble::test

@@ -1,0 +1,94 @@
+#pragma once
+
+#include <fstream>
+
+#include "host/rig.hpp"
+#include "tumble/rules/umpire.hpp"
+
+namespace tumble::test {
+
+using testing::HasSubstr;
+using testing::StartsWith;
+
+inline const server::Member ann{PlayerId{1}, "ann"};
+inline const server::Member bob{PlayerId{2}, "bob", Role::Admin};
+
+/// A floor, a ball above it, and a script called game.lua.
+inline server::Scene scripted(std::string source) {
+    server::Scene scene = scene_with_floor({ball("ball", {0, 1, 0})});
+    scene.script = server::Script{"game.lua", std::move(source)};
+    return scene;
+}
+
+/// A folder of the test's own, with a scene that names a script.
+class ScriptFolder {
+public:
+    explicit ScriptFolder(const std::string& source) {
+        std::string pattern = testing::TempDir() + "tumble-rules-XXXXXX";
+        path = mkdtemp(pattern.data());
+        write("scene.json", R"({"rules": "game.lua"})");
+        write("game.lua", source);
+    }
+
+    ~ScriptFolder() { std::filesystem::remove_all(path); }
+    ScriptFolder(const ScriptFolder&) = delete;
+    ScriptFolder& operator=(const ScriptFolder&) = delete;
+
+    void write(const std::string& name, const std::string& text) const { std::ofstream(path / name) << text; }
+    [[nodiscard]] server::Scene scene() const { return server::load_scene(path / "scene.json").value(); }
+
+    std::filesystem::path path;
+};
+
+/// A room and its rules, with no network.
+class Table {
+public:
+    explicit Table(server::Scene scene, server::Umpire::Setup setup = {})
+        : room(server::Room::create(std::move(scene), {.resettable = true}).value()) {
+        auto made = server::Umpire::create(*room, std::move(setup));
+        if (!made) throw std::runtime_error(made.error().message);
+        umpire = std::move(*made);
+    }
+
+    /// `deeds` come in the middle of the first tick.
+    void run(int ticks = 1, const std::function<void()>& deeds = {}) {
+        for (int tick = 0; tick < ticks; ++tick) {
+            umpire->begin_tick();
+            if (tick == 0 && deeds) deeds();
+            umpire->end_tick();
+            const server::Outbox outbox = umpire->take_outbox();
+            for (const auto& [error, text] : outbox.log) (error ? errors : printed).push_back(text);
+            mail.insert(mail.end(), outbox.mail.begin(), outbox.mail.end());
+            umpire->note(room->step(workers_).events);
+        }
+    }
+
+    [[nodiscard]] std::string value(std::string_view key) const {
+        const auto found = room->values().find(key);
+        return found == room->values().end() ? "" : found->second;
+    }
+
+    std::unique_ptr<server::Room> room;
+    std::unique_ptr<server::Umpire> umpire;
+    std::vector<std::string> printed;
+    std::vector<std::string> errors;
+    std::vector<server::Outbox::Letter> mail;
+
+private:
+    physics::Workers workers_;
+};
+
+/// The first error of one tick whose function has this body, which starts on line 2. Otherwise what it printed first.
+inline std::string outcome_of(const std::string& body, server::Umpire::Setup setup = {}) {
+    Table table(scripted("function rules.tick()\n" + body + "\nend"), std::move(setup));
+    table.run();
+    if (!table.errors.empty()) return table.errors.front();
+    return table.printed.empty() ? "" : table.printed.front();
+}
+
+inline std::string load_error_of(const std::string& source) {
+    const Result<void> sound = check_script(*server::Room::create(scripted(source)).value());
+    return sound ? "" : sound.error().message;
+}
+
+}  // namespace tumble::test
