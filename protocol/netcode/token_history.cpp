@@ -17,9 +17,15 @@ bool TokenHistory::claim(const SealedToken& token, const Address& from, UnixTime
         lasting_.push_back(mac);
     } else {
         expiring_.emplace(token.expires, mac);
+        if (on_claim) on_claim(mac, token.expires);
     }
     forget_surplus(now);
     return claims_.contains(mac);
+}
+
+void TokenHistory::remember(const Mac& token, UnixTime expires, UnixTime now) {
+    if (claims_.emplace(token, std::nullopt).second) expiring_.emplace(expires, token);
+    forget_surplus(now);
 }
 
 void TokenHistory::spend(const Mac& token) {

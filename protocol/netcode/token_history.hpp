@@ -1,6 +1,7 @@
 #pragma once
 
 #include <deque>
+#include <functional>
 #include <map>
 #include <queue>
 
@@ -25,6 +26,11 @@ public:
 
     /// Whether `from` may start a handshake with this token, which is then reserved for it.
     bool claim(const SealedToken& token, const Address& from, UnixTime now);
+
+    /// Told of each token that expires when it is first claimed, so that a restarted server can remember it.
+    std::function<void(const Mac&, UnixTime expires)> on_claim;
+    /// As spent.
+    void remember(const Mac& token, UnixTime expires, UnixTime now);
 
     /// The token has made its connection.
     void spend(const Mac& token);

@@ -10,6 +10,7 @@
 #include "tumble/protocol/io/descriptors.hpp"
 #include "tumble/protocol/io/resolve.hpp"
 #include "tumble/protocol/message/text.hpp"
+#include "tumble/storage/data_folder.hpp"
 
 namespace tumble::server {
 namespace {
@@ -28,7 +29,10 @@ Result<Prepared> prepare(const Config& config) {
     const Result<OperatorAccess> access = OperatorAccess::load(config.access);
     if (!access) return tl::unexpected(access.error());
     const RoomLimits limits = room_limits(config.host.limits);
-    auto room = config.scene.empty() ? Room::create(demo_scene(), limits) : Room::load(config.scene, limits);
+    physics::Workers alone;
+    auto room = config.recording      ? config.recording->seek(config.recording_start, alone)
+                : config.scene.empty() ? Room::create(demo_scene(), limits)
+                                       : Room::load(config.scene, limits);
     if (!room) return tl::unexpected(room.error());
     if (const Result<void> sound = check_script(**room, config.host.limits.script); !sound)
         return tl::unexpected(sound.error());
@@ -86,10 +90,37 @@ public:
     }
 
 private:
-    Result<void> open_worlds() { return host_.add_world(std::string(default_world), std::move(main_world_)); }
+    Result<void> open_worlds() {
+        const std::string main(default_world);
+        if (config_.recording) return host_.worlds().play(main, std::move(main_world_), config_.recording);
+        if (config_.host.storage.folder.empty()) return host_.add_world(main, std::move(main_world_));
+
+        Result<DataFolder::Opened> opened = DataFolder::open(config_.host.storage, room_limits(config_.host.limits));
+        if (!opened) return tl::unexpected(opened.error());
+        data_ = std::move(opened->folder);
+        const auto is_main = [&](const RestoredWorld& world) { return world.notes.name == main; };
+        if (std::ranges::any_of(opened->legacy.worlds, is_main)) main_world_.reset();
+        Result<void> started = host_.restore(*data_, std::move(opened->legacy));
+        if (started && main_world_) started = host_.add_world(main, std::move(main_world_));
+        // The first checkpoint and the first players' ids are on the disk before anyone comes.
+        data_->flush();
+        return started;
+    }
 
     /// Called once: ticks have stopped, and nobody has been disconnected yet.
-    Result<void> save_worlds() { return {}; }
+    Result<void> save_worlds() {
+        if (!data_) return {};
+        Worlds& worlds = host_.worlds();
+        const auto failures_so_far = [&] {
+            data_->flush();
+            worlds.hear_archive();
+            return worlds.tally.checkpoint_failures;
+        };
+        const std::uint64_t failures = failures_so_far();
+        Result<void> saved = worlds.save();
+        if (failures_so_far() == failures) return saved;
+        return fail("a last checkpoint could not be written, so that world keeps the one before");
+    }
 
     void admit_at(const std::vector<netcode::Address>& addresses) {
         host_.set_public_addresses(addresses);
@@ -137,6 +168,7 @@ private:
     Config config_;
     Security security_;
     std::unique_ptr<Room> main_world_;
+    std::unique_ptr<DataFolder> data_;
     std::unique_ptr<Shell> shell_;
     LogSink log_ = [this](LogLevel level, std::string_view line) { shell_->log(level, line); };
     Host host_;

@@ -53,6 +53,9 @@ Result<void> Worlds::serve(Player& player, RequestId request, Kick& kick) {
 }
 
 Result<void> Worlds::serve(Player& player, RequestId request, ControlWorld& control) {
+    if (const Result<HostedWorld*> played = reach(player, control.name); played && (*played)->recording) {
+        return control_recording(player, request, **played, control);
+    }
     const Result<HostedWorld*> found = need_admin(player).and_then([&] { return reach(player, control.name); });
     if (!found) return tl::unexpected(found.error());
     HostedWorld& world = **found;

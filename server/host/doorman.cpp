@@ -11,6 +11,7 @@ namespace {
 constexpr std::size_t resume_stock = 4;
 
 constexpr std::size_t remembered_departures = 256;
+constexpr std::size_t max_identity_bytes = 64;
 
 /// 144 bits, in characters that a URL or a shell takes as they are.
 std::string make_admin_secret() {
@@ -45,6 +46,9 @@ Result<Identity> Doorman::identify(const Hello& hello, const netcode::Address& f
 }
 
 Result<Grant> Doorman::grant(const Identity& identity, const Hello& hello) const {
+    if (hello.identity.size() > max_identity_bytes) {
+        return fail("identity: must be at most " + std::to_string(max_identity_bytes) + " bytes");
+    }
     Grant grant = read_grant(identity.user_data);
     if (gate.is_open()) {
         grant.role = std::min(grant.role, Role::Player);
@@ -58,6 +62,24 @@ Result<Grant> Doorman::grant(const Identity& identity, const Hello& hello) const
         grant.role = Role::Admin;
     }
     return grant;
+}
+
+std::string Doorman::lasting_name(const Identity& identity, const Hello& hello) const {
+    if (!gate.is_open()) return "token " + std::to_string(identity.client_id);
+    return "open " + (hello.identity.empty() ? std::to_string(identity.client_id) : hello.identity);
+}
+
+void Doorman::keep_tokens_in(Archive& archive, const std::vector<UsedToken>& used) {
+    // On an open server anyone can make a token, so it proves nothing that one is new.
+    if (gate.is_open()) return;
+    for (const auto& [bytes, expires] : used) {
+        netcode::TokenHistory::Mac mac{};
+        std::copy_n(bytes.begin(), std::min(bytes.size(), mac.size()), mac.begin());
+        gate.history.remember(mac, expires, environment_.unix_time());
+    }
+    gate.history.on_claim = [&archive](const netcode::TokenHistory::Mac& mac, netcode::UnixTime expires) {
+        archive.note({.tokens = {{{mac.begin(), mac.end()}, expires}}});
+    };
 }
 
 Peer* Doorman::holder(const Identity& identity) const {

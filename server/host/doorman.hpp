@@ -3,6 +3,7 @@
 #include <deque>
 #include <unordered_map>
 
+#include "tumble/host/archive.hpp"
 #include "tumble/host/environment.hpp"
 #include "tumble/host/settings.hpp"
 #include "tumble/protocol/admission/grant.hpp"
@@ -29,8 +30,14 @@ public:
     /// Spends the token in a stream's hello. An open server makes up an identity for a hello that has none.
     Result<Identity> identify(const Hello& hello, const netcode::Address& from, bool secure);
 
+    /// Refuses the tokens that were used before a restart, and notes those that are used from now on.
+    void keep_tokens_in(Archive& archive, const std::vector<UsedToken>& used);
+
     /// What that client may do.
     [[nodiscard]] Result<Grant> grant(const Identity& identity, const Hello& hello) const;
+
+    /// What a restarted server is to know that client by.
+    [[nodiscard]] std::string lasting_name(const Identity& identity, const Hello& hello) const;
 
     /// The peer that came in with this client id, or that was handed a resume token with it. Null if there is none.
     [[nodiscard]] Peer* holder(const Identity& identity) const;

@@ -40,6 +40,11 @@ Host::Host(const HostSettings& settings, Environment& environment)
       netcode_({limits_.clients + spare_connections, from_seconds(limits_.timeout_seconds)}, doorman_.gate, *this),
       next_sweep_(environment.now()) {}
 
+Result<void> Host::restore(Archive& archive, Legacy legacy) {
+    doorman_.keep_tokens_in(archive, legacy.ledger.tokens);
+    return worlds_.restore(archive, std::move(legacy));
+}
+
 Result<void> Host::add_world(std::string name, std::unique_ptr<Room> room) {
     return worlds_.add(std::move(name), std::move(room), true);
 }

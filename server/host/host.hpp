@@ -15,6 +15,9 @@ class Host final : public Switchboard, netcode::Server::Owner {
 public:
     Host(const HostSettings& settings, Environment& environment);
 
+    /// Takes up what was stored, and goes on storing. Call it first. The archive must outlive the host.
+    Result<void> restore(Archive& archive, Legacy legacy);
+
     Result<void> add_world(std::string name, std::unique_ptr<Room> room);
 
     /// For a server that learns its port only once it listens.

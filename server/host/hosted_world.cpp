@@ -43,12 +43,13 @@ HostedWorld::HostedWorld(std::string name, std::unique_ptr<Room> room, const Hos
 WorldInfo HostedWorld::info() const {
     return {
         name_,          settings_,      frame_.tick(), frame_.body_count(), static_cast<std::uint32_t>(players_.size()),
-        snapshot_rate_, status_.paused, status_.speed};
+        snapshot_rate_, status_.paused, status_.speed, recording};
 }
 
 void HostedWorld::join(Player& player, RequestId request, const JoinWorld& join) {
     players_.push_back(&player);
     player.world = this;
+    if (std::erase_if(awaited, [&](const Regular& one) { return one.player == player.id; }) > 0) player.may_own = true;
     const std::uint64_t start = player.connection.queued();
     player.connection.set_budget(join.budget, from_seconds(1 / snapshot_rate_));
     player.feed.emplace(frame_, chunks_, Feed::Client{player.id, player.connection, player.events_sent}, request, join,
@@ -100,12 +101,12 @@ void HostedWorld::resume() {
     steps_owed_ = 0;
 }
 
-void HostedWorld::evict() {
+void HostedWorld::evict(bool replaced) {
     evicted_ = true;
     while (!players_.empty()) {
         Player& player = *players_.back();
         leave(player);
-        player.answer(0, WorldStatus{.tick = frame_.tick(), .deleted = true});
+        player.answer(0, WorldStatus{.tick = frame_.tick(), .deleted = true, .replaced = replaced});
     }
 }
 

@@ -19,16 +19,22 @@ public:
 
     /// Whether it stays when nobody is in it.
     bool lasting = true;
+    /// Its players from before a restart, who have not joined it again and still may.
+    std::vector<Regular> awaited;
+    /// Present if it plays a recording.
+    std::optional<TickSpan> recording;
+    std::optional<Tick> seek_to;
 
     [[nodiscard]] const std::string& name() const { return name_; }
     [[nodiscard]] WorldInfo info() const;
     [[nodiscard]] const RoomLimits& limits() const { return limits_; }
+    [[nodiscard]] const std::vector<Player*>& players() const { return players_; }
+    [[nodiscard]] const std::vector<Order>& orders() const { return inbox_; }
     [[nodiscard]] const Frame& frame() const { return frame_; }
     [[nodiscard]] Duration time_empty(Time now) const {
-        return players_.empty() && inbox_.empty() ? now - occupied_ : Duration{};
+        return players_.empty() && inbox_.empty() && awaited.empty() ? now - occupied_ : Duration{};
     }
 
-    [[nodiscard]] const std::vector<Player*>& players() const { return players_; }
 
     struct Load {
         std::size_t moving_bodies = 0;
@@ -58,7 +64,7 @@ public:
     [[nodiscard]] Tick promised_tick() const { return ticks_begun_ + steps_owed_; }
 
     /// Tells its players that it is deleted, and puts them out.
-    void evict();
+    void evict(bool replaced = false);
     [[nodiscard]] bool evicted() const { return evicted_; }
     std::vector<Order> take_orders() { return std::exchange(inbox_, {}); }
 

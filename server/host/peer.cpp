@@ -99,7 +99,7 @@ Result<void> Peer::admit(RequestId request, const Hello& hello) {
     ++context_.worlds.tally.admissions;
     client_id_ = identity->client_id;
     doorman.enrol(*this, identity->client_id);
-    player_ = &context_.worlds.admit(*connection_);
+    player_ = &context_.worlds.admit(*connection_, doorman.lasting_name(*identity, hello));
     player_->grant = std::move(*grant);
     player_->address = address_;
     player_->close = [this](const Goodbye& goodbye) { close(goodbye); };

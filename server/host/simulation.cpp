@@ -111,7 +111,11 @@ void Simulation::tick(physics::Workers& workers, const Environment& environment)
     Clerk clerk(*this, environment);
     for (const Order& order : orders) clerk.carry_out(order);
     orders.clear();
-    drivers.drive(*room, policy, umpire ? Drivers::Veto(std::bind_front(&Umpire::allow, umpire.get())) : nullptr);
+    if (tape) {
+        tape->prepare_step(*room);
+    } else {
+        drivers.drive(*room, policy, umpire ? Drivers::Veto(std::bind_front(&Umpire::allow, umpire.get())) : nullptr);
+    }
     end_stage("commands");
     if (umpire) {
         for (const Driver& driver : drivers.list) {
@@ -127,6 +131,7 @@ void Simulation::tick(physics::Workers& workers, const Environment& environment)
     drivers.observe(*room, report);
     if (umpire) umpire->note(report.events);
     step.assign(*room, report);
+    if (log) log->note_step(*room, !report.changed.empty());
     end_stage("copy");
 }
 

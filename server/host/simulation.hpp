@@ -8,6 +8,7 @@
 #include "tumble/host/environment.hpp"
 #include "tumble/host/settings.hpp"
 #include "tumble/host/tally.hpp"
+#include "tumble/host/tick_log.hpp"
 #include "tumble/replication/frame.hpp"
 #include "tumble/rules/umpire.hpp"
 
@@ -51,6 +52,8 @@ struct Simulation {
     Drivers drivers;
     Outbox outbox;
     StepCopy step;
+    std::optional<TickLog> log;  ///< Present if it is recorded.
+    std::shared_ptr<Tape> tape;  ///< Present if it plays a recording.
     Duration time{};      ///< That the tick took on that thread.
     Duration cpu_time{};  ///< The same in processor time, unless it was at rest.
     StageTimes stage_times;

@@ -25,7 +25,7 @@ std::string speed_text(double speed) {
 Worlds::Worlds(const HostSettings& settings, Environment& environment)
     : settings_(settings), environment_(environment), started_(environment.now()) {}
 
-Result<void> Worlds::add(std::string name, std::unique_ptr<Room> room, bool lasting) {
+Result<HostedWorld*> Worlds::place(std::string name, std::unique_ptr<Room> room) {
     if (!is_world_name(name)) {
         return fail("name: must be 1 to 64 of the ASCII letters, the digits and \"-_.\", and not start with a dot");
     }
@@ -38,11 +38,17 @@ Result<void> Worlds::add(std::string name, std::unique_ptr<Room> room, bool last
     if (!umpire) return tl::unexpected(umpire.error());
     HostedWorld& world = worlds_.try_emplace(name, name, std::move(room), settings_, environment_.now()).first->second;
     world.simulation().umpire = std::move(*umpire);
-    world.lasting = lasting;
     waiting_.emplace(world.wake_time(), &world);
-    environment_.log(LogLevel::Info,
-                     "world " + quote(name) + " started with " + std::to_string(world.info().bodies) + " bodies");
-    return {};
+    return &world;
+}
+
+Result<void> Worlds::add(std::string name, std::unique_ptr<Room> room, bool lasting) {
+    return place(std::move(name), std::move(room)).map([&](HostedWorld* world) {
+        world->lasting = lasting;
+        if (keeper_) keeper_->adopt(*world, false, environment_.now());
+        environment_.log(LogLevel::Info, "world " + quote(world->name()) + " started with " +
+                                             std::to_string(world->info().bodies) + " bodies");
+    });
 }
 
 Result<void> Worlds::create(std::string name, const Scene& scene, bool lasting, PlayerId creator) {
@@ -55,6 +61,7 @@ bool Worlds::remove(const std::string& name) {
     const auto found = worlds_.find(name);
     if (found == worlds_.end()) return false;
     found->second.evict();
+    if (keeper_) keeper_->forget(found->second);
     deleted_.push_back(worlds_.extract(found));
     return true;
 }
@@ -66,17 +73,22 @@ std::vector<WorldInfo> Worlds::list() const {
     return infos;
 }
 
-Player& Worlds::admit(channel::Connection& connection) {
-    const PlayerId id{++admitted_};
-    return players_.try_emplace(id, id, connection).first->second;
+Player& Worlds::admit(channel::Connection& connection, std::string identity) {
+    const PlayerId id = id_for(identity);
+    Player& player = players_.try_emplace(id, id, connection).first->second;
+    player.identity = std::move(identity);
+    return player;
 }
 
 void Worlds::dismiss(Player& player) {
     if (player.world != nullptr) player.world->leave(player);
+    // The results that it is owed must not reach another connection.
+    if (keeper_ && player.pending_commands > 0) keeper_->estrange(player.identity);
     players_.erase(PlayerId{player.id});
 }
 
 void Worlds::update(Time now) {
+    look_after_archive(now);
     while (next_deadline() <= now) {
         HostedWorld& world = *waiting_.top().second;
         waiting_.pop();
@@ -84,6 +96,7 @@ void Worlds::update(Time now) {
             bury(world);
         } else if (!world.lasting && world.time_empty(now) > from_seconds(settings_.limits.empty_world_seconds)) {
             environment_.log(LogLevel::Info, "world " + quote(world.name()) + " was empty, and is deleted");
+            if (keeper_) keeper_->forget(world);
             worlds_.erase(worlds_.find(world.name()));
         } else {
             wake(world, now);
@@ -92,12 +105,13 @@ void Worlds::update(Time now) {
 }
 
 void Worlds::wake(HostedWorld& world, Time now) {
+    if (world.recording && follow_tape(world)) return;
     if (const std::optional<double> speed = world.report_status()) {
         environment_.log(LogLevel::Warning, "world " + quote(world.name()) + speed_text(*speed));
     }
     if (!world.halted()) return start_tick(world, now);
     world.rest(now);
-    waiting_.emplace(world.wake_time(), &world);
+    put_back(world);
 }
 
 void Worlds::bury(HostedWorld& world) {
@@ -137,7 +151,9 @@ void Worlds::finish_tick(HostedWorld& world) {
     tally.tick_times.add(world.simulation().time + (end - start));
     for (const auto& [stage, time] : world.simulation().stage_times.stages) tally.stage_times.add(stage, time);
     tally.stage_times.add("send", end - start);
-    waiting_.emplace(world.wake_time(), &world);
+    const Tick tick = world.frame().tick();
+    if (world.recording && !world.seek_to && world.simulation().tape->jumps_at(tick)) world.seek_to = tick;
+    put_back(world);
 }
 
 void Worlds::deliver(const HostedWorld& world, const Outbox& outbox) {

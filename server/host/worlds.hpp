@@ -6,6 +6,7 @@
 
 #include "tumble/host/environment.hpp"
 #include "tumble/host/hosted_world.hpp"
+#include "tumble/host/keeper.hpp"
 #include "tumble/host/settings.hpp"
 #include "tumble/host/tally.hpp"
 
@@ -29,8 +30,18 @@ public:
     [[nodiscard]] std::size_t size() const { return worlds_.size(); }
     [[nodiscard]] bool full() const { return size() >= settings_.limits.worlds; }
 
+    /// Takes up what was stored, and from now on stores every world. Call it before any world is added.
+    Result<void> restore(Archive& archive, Legacy legacy);
+    /// Gives the archive a checkpoint of every world. It fails if one is in the middle of a tick.
+    Result<void> save();
+    /// Logs and counts what the archive has done, as update() also does.
+    void hear_archive();
+
+    /// Adds a paused world that plays a recording, from the room that its last seek made.
+    Result<void> play(std::string name, std::unique_ptr<Room> room, std::shared_ptr<Tape> tape);
+
     /// The player lives until it is dismissed, and `connection` must too.
-    Player& admit(channel::Connection& connection);
+    Player& admit(channel::Connection& connection, std::string identity);
     void dismiss(Player& player);
     [[nodiscard]] std::size_t player_count() const { return players_.size(); }
 
@@ -59,12 +70,26 @@ private:
         }
     };
 
+    Result<HostedWorld*> place(std::string name, std::unique_ptr<Room> room);
     void wake(HostedWorld& world, Time now);
     void bury(HostedWorld& world);
     void start_tick(HostedWorld& world, Time now);
     void finish_tick(HostedWorld& world);
     void deliver(const HostedWorld& world, const Outbox& outbox);
     void deliver(const HostedWorld& world, Outcome& outcome);
+
+    // In keeping.cpp.
+    void look_after_archive(Time now);
+    PlayerId id_for(const std::string& identity);
+    /// Has a world wait for its next tick, once it has been copied if that is due.
+    void put_back(HostedWorld& world);
+
+    // In playing.cpp.
+    static Result<void> control_recording(Player& player, RequestId request, HostedWorld& world,
+                                          const ControlWorld& control);
+    /// Returns whether it has started a seek, which takes the place of a tick.
+    bool follow_tape(HostedWorld& world);
+    void finish_seek(HostedWorld& old, Result<std::unique_ptr<Room>> room);
 
     Result<void> charge(Player& player, double cost);
     /// Finds the world, if the player's token allows it.
@@ -102,6 +127,8 @@ private:
     std::priority_queue<Deadline, std::vector<Deadline>, Later> waiting_;  ///< The worlds that are between ticks.
     std::unordered_map<PlayerId, Player> players_;
     std::uint64_t admitted_ = 0;
+    std::optional<Keeper> keeper_;  ///< Empty if nothing is stored.
+    Time next_news_;
     Duration step_time_{};
 };
 

@@ -2,6 +2,7 @@
 
 #include <filesystem>
 #include <map>
+#include <memory>
 #include <string_view>
 
 #include "tumble/host/server_settings.hpp"
@@ -10,11 +11,15 @@
 
 namespace tumble::server {
 
+class Tape;
+
 /// Everything that `tumble serve` can be told. docs/server.md lists the keys.
 struct Config {
     ServerSettings server;
     HostSettings host;
     std::filesystem::path scene;  ///< Of the world "main". Empty: the demo.
+    std::shared_ptr<Tape> recording;  ///< If there is one, "main" plays it, from this tick.
+    Tick recording_start = 0;
     LogSettings log;
     AccessSettings access;
     LifecycleSettings lifecycle;

@@ -43,6 +43,7 @@ std::vector<ConfigKey> policy_keys(const std::string& prefix, Policy& policy) {
 
 std::vector<ConfigKey> general_keys(Config& config) {
     Limits& limits = config.host.limits;
+    StorageSettings& storage = config.host.storage;
     std::vector<ConfigKey> keys{
         {"bind", &config.server.bind},
         {"port", &config.server.port, 0, 65'535},
@@ -57,6 +58,12 @@ std::vector<ConfigKey> general_keys(Config& config) {
         {"web.origins", &config.server.origins},
         {"web.hosts", &config.server.hosts},
         {"scene", &config.scene},
+        {"data_dir", &storage.folder},
+        {"storage.checkpoint_seconds", &storage.checkpoint_seconds, 0.05, 86'400},
+        {"storage.return_seconds", &storage.return_seconds, 0, 1e9},
+        {"storage.record", &storage.record},
+        {"storage.keyframe_seconds", &storage.keyframe_seconds, 1, 86'400},
+        {"storage.recording_megabytes", &storage.recording_megabytes, 1, 1e9},
         {"snapshot_rate", &config.host.snapshot_rate, 1, 1000},
         {"drain_seconds", &config.lifecycle.drain_seconds, 0, 86'400},
         {"stall_seconds", &config.lifecycle.stall_seconds, 1, 3600},

@@ -23,7 +23,7 @@ Result<void> assign_number(const ConfigKey& key, const ConfigValue& value, Numbe
     if (number == nullptr || std::isnan(*number) || *number < key.least || *number > key.most ||
         (whole && *number != std::floor(*number))) {
         return fail(std::string(whole ? "must be a whole number from " : "must be a number from ") +
-                    std::to_string(std::llround(key.least)) + " to " + std::to_string(std::llround(key.most)));
+                    json::to_text(key.least) + " to " + std::to_string(std::llround(key.most)));
     }
     place = static_cast<Number>(*number);
     return {};

@@ -1,0 +1,66 @@
+#pragma once
+
+#include <filesystem>
+#include <fstream>
+#include <optional>
+#include <vector>
+
+#include "tumble/protocol/channel/basics.hpp"
+#include "tumble/protocol/message/basics.hpp"
+
+// Every stored file is a header and then blocks, each a checksummed FlatBuffer. docs/storage.md gives the layout.
+namespace tumble::server {
+
+/// Of the layout and of schema/storage.fbs. A field can be added to the schema without raising it.
+inline constexpr std::uint32_t storage_version = 1;
+
+using Buffer = std::vector<std::uint8_t>;
+
+enum class FileKind : std::uint8_t { Checkpoint, Recording, Ledger };
+
+/// Named after their tables in the schema.
+enum class BlockKind : std::uint16_t { StoredWorld = 1, TickRecord, Ledger };
+
+Buffer file_header(FileKind kind);
+void append_block(Buffer& file, BlockKind kind, Tick tick, Bytes payload);
+
+struct Block {
+    BlockKind kind = BlockKind::StoredWorld;
+    Tick tick = 0;
+    Buffer payload;
+};
+
+/// Why a file gave no more blocks.
+struct ReadStop {
+    enum class Cause : std::uint8_t { End, CutShort, Damaged, Newer, Unreadable };
+
+    Cause cause = Cause::End;
+    std::string message;  ///< It reads on from the file's name: "is damaged at byte 16".
+};
+
+/// Reads a file that anything may have happened to.
+class BlockReader {
+public:
+    /// A failure shows in the first `next`. The file is taken to end where it ends now.
+    BlockReader(const std::filesystem::path& file, FileKind kind);
+
+    tl::expected<Block, ReadStop> next();
+
+    /// Where the next block starts, to come back to.
+    [[nodiscard]] std::uint64_t offset() const { return offset_; }
+    void go_to(std::uint64_t offset);
+
+private:
+    std::optional<ReadStop> read_header(FileKind kind);
+    bool read(std::span<std::uint8_t> bytes);
+    [[nodiscard]] tl::unexpected<ReadStop> stop(ReadStop::Cause cause, std::string_view what) const;
+    /// A loss of power can leave a file longer than what was written to it.
+    bool only_zeros_follow();
+
+    std::ifstream stream_;
+    std::uint64_t size_ = 0;
+    std::uint64_t offset_ = 0;
+    std::optional<ReadStop> failure_;  ///< Of the whole file.
+};
+
+}  // namespace tumble::server

@@ -1,0 +1,29 @@
+#pragma once
+
+#include <functional>
+
+#include "tumble/storage/stored.hpp"
+
+namespace tumble::server {
+
+using StorageLog = std::function<void(LogLevel, std::string)>;
+
+/// A folder with a folder for each world, which holds that world's last few checkpoints.
+class Checkpoints {
+public:
+    static constexpr std::size_t kept = 3;
+
+    explicit Checkpoints(std::filesystem::path folder) : folder_(std::move(folder)) {}
+
+    /// Each world from its newest whole checkpoint. Damaged ones after that are set aside. It fails, rather than lose a
+    /// world, if one has no checkpoint that this program can use.
+    Result<std::vector<RestoredWorld>> restore(const RoomLimits& limits, const StorageLog& log);
+
+    Result<void> write(const StoredWorld& world);
+    Result<void> erase(const std::string& world);
+
+private:
+    std::filesystem::path folder_;
+};
+
+}  // namespace tumble::server

@@ -1,0 +1,126 @@
+#include <unordered_map>
+
+#include "tumble/convert/convert.hpp"
+#include "tumble/physics/saved_world.hpp"
+#include "tumble/storage/encoding.hpp"
+#include "tumble/storage/stored_worlds.hpp"
+
+namespace tumble::server {
+namespace {
+
+/// Each distinct shape is stored once.
+class ShapeNumbers {
+public:
+    explicit ShapeNumbers(std::vector<ShapeFile>& shapes) : shapes_(shapes) {}
+
+    /// Leaves an empty one in its place.
+    std::uint32_t take(Shape& shape) {
+        const auto [entry, is_new] = numbers_.try_emplace(shape, static_cast<std::uint32_t>(shapes_.size()));
+        if (is_new) shapes_.push_back({shape});
+        shape = {};
+        return entry->second;
+    }
+
+private:
+    std::vector<ShapeFile>& shapes_;
+    std::unordered_map<Shape, std::uint32_t, ShapeCache::Hash> numbers_;
+};
+
+Quat to_rotation(physics::Quat q) { return {q.x, q.y, q.z, q.w}; }
+
+StoredBody describe_body(const physics::SavedBody& body, BodyInfo info, ShapeNumbers& shapes) {
+    const std::uint32_t shape = shapes.take(info.shape);
+    return {std::move(info),
+            shape,
+            to_vector(body.def.position),
+            to_rotation(body.def.rotation),
+            to_vector(body.def.velocity),
+            to_vector(body.def.angular_velocity),
+            to_vector(body.walk),
+            body.jump_speed,
+            to_vector(body.drift)};
+}
+
+StoredJoint describe_joint(const physics::SavedJoint& joint, const JointInfo& info) {
+    const auto end = [](const physics::SavedJoint::End& e) { return JointEnd{to_vector(e.anchor), to_rotation(e.frame)}; };
+    const auto freedom = [](const physics::SavedJoint::Freedom& f) {
+        return Freedom{f.low, f.high, f.motor.speed, f.motor.max_force, f.stiffness, f.damping, f.rest, f.value};
+    };
+    return {info, end(joint.a), end(joint.b), joint.break_force, freedom(joint.freedoms[0]), freedom(joint.freedoms[1])};
+}
+
+Field describe_field(const physics::Field& field) {
+    if (const auto* pull = std::get_if<physics::Attractor>(&field)) {
+        return Attractor{to_vector(pull->position), pull->strength};
+    }
+    const auto& spring = std::get<physics::Spring>(field);
+    return Spring{from_physics(spring.body), to_vector(spring.anchor), spring.stiffness, spring.damping};
+}
+
+void describe_engine(const RoomCopy& room, ShapeNumbers& shapes, StoredWorld& out) {
+    physics::SavedWorld saved = room.world->save();
+    out.tick = saved.tick;
+    out.births = saved.births;
+    out.drag = saved.drag;
+    out.bodies.reserve(saved.bodies.size());
+    for (const auto& body : saved.bodies) out.bodies.push_back(describe_body(body, room.bodies.slots[body.id.slot], shapes));
+    for (const auto& joint : saved.joints) out.joints.push_back(describe_joint(joint, room.joints.slots[joint.id.slot]));
+    for (const physics::BodyId id : saved.vacant_bodies) out.vacant_bodies.push_back(from_physics(id));
+    for (const physics::JointId id : saved.vacant_joints) out.vacant_joints.push_back(from_physics(id));
+    for (const auto& [body, force, torque, point, ticks] : saved.pushes) {
+        out.pushes.push_back({from_physics(body), to_vector(force), to_vector(torque), to_vector(point), ticks});
+    }
+    for (const physics::Field& field : saved.fields) out.fields.push_back({describe_field(field)});
+    for (const auto& [a, b] : saved.touches) out.touches.push_back({from_physics(a), from_physics(b)});
+    for (const auto& [a, b] : saved.in_triggers) out.in_triggers.push_back({from_physics(a), from_physics(b)});
+    out.engine = physics::engine_version;
+    out.hash = room.world->hash();
+    out.cache = std::move(saved.cache);
+}
+
+StoredScene describe_scene(const RoomNotes& notes, ShapeNumbers& shapes) {
+    const Scene& scene = *notes.scene;
+    StoredScene out{.bodies = scene.bodies, .joints = scene.joints, .start = notes.scene_start};
+    for (BodyDef& body : out.bodies) out.shapes.push_back(shapes.take(body.shape));
+    for (const Field& field : scene.fields) out.fields.push_back({field});
+    for (std::size_t i = 0; i < scene.commands.size(); ++i) {
+        TimedCommand command{scene.commands[i].tick, scene.commands[i].command};
+        if (!is_storable(command)) continue;
+        if (auto* spawn = std::get_if<Spawn>(&command.action)) out.shapes.push_back(shapes.take(spawn->body.shape));
+        out.commands.push_back(std::move(command));
+        if (i < notes.commands_run) ++out.commands_run;
+    }
+    return out;
+}
+
+}  // namespace
+
+StoredWorld describe_world(const WorldCopy& copy) {
+    const RoomNotes& room = copy.room.notes;
+    StoredWorld out{.name = copy.notes.name,
+                    .settings = room.scene->world,
+                    .lasting = copy.notes.lasting,
+                    .paused = copy.notes.paused,
+                    .creator = room.creator,
+                    .players = copy.notes.players,
+                    .rules = {copy.notes.rules.begin(), copy.notes.rules.end()}};
+    if (room.script) out.script = {room.script->name, room.script->source, room.script->file.string()};
+    for (const auto& [key, value] : room.values) out.values.push_back({key, value});
+    for (const auto& [body, count] : room.player_fields) {
+        out.player_fields.push_back({body, static_cast<std::uint32_t>(count)});
+    }
+    ShapeNumbers shapes(out.shapes);
+    describe_engine(copy.room, shapes, out);
+    out.scene = describe_scene(room, shapes);
+    return out;
+}
+
+void strip_to_keyframe(StoredWorld& world) {
+    world.players.clear();
+    world.script.reset();
+    world.rules.clear();
+    world.scene.commands.clear();
+    world.scene.shapes.resize(world.scene.bodies.size());
+}
+
+}  // namespace tumble::server

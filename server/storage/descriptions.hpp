@@ -1,0 +1,123 @@
+#pragma once
+
+#include "tumble/protocol/session/descriptions.hpp"
+#include "tumble/storage/stored.hpp"
+
+// clang-format off
+namespace tumble::reflect {
+
+template <> inline constexpr auto description<server::StoredBody> = record("stored_body",
+    required("info", &server::StoredBody::info),
+    field("shape", &server::StoredBody::shape),
+    field("center", &server::StoredBody::center),
+    field("rotation", &server::StoredBody::rotation),
+    field("velocity", &server::StoredBody::velocity),
+    field("angular_velocity", &server::StoredBody::angular_velocity),
+    field("walk", &server::StoredBody::walk),
+    field("jump", &server::StoredBody::jump),
+    field("drift", &server::StoredBody::drift));
+
+template <> inline constexpr auto description<server::JointEnd> = record("joint_end",
+    field("anchor", &server::JointEnd::anchor),
+    field("frame", &server::JointEnd::frame));
+
+template <> inline constexpr auto description<server::Freedom> = record("freedom",
+    field("low", &server::Freedom::low),
+    field("high", &server::Freedom::high),
+    field("speed", &server::Freedom::speed),
+    field("max_force", &server::Freedom::max_force),
+    field("stiffness", &server::Freedom::stiffness),
+    field("damping", &server::Freedom::damping),
+    field("rest", &server::Freedom::rest),
+    field("value", &server::Freedom::value));
+
+template <> inline constexpr auto description<server::StoredJoint> = record("stored_joint",
+    required("info", &server::StoredJoint::info),
+    field("a", &server::StoredJoint::a),
+    field("b", &server::StoredJoint::b),
+    field("break_force", &server::StoredJoint::break_force),
+    field("first", &server::StoredJoint::first),
+    field("second", &server::StoredJoint::second));
+
+template <> inline constexpr auto description<server::StoredPush> = record("stored_push",
+    field("body", &server::StoredPush::body),
+    field("force", &server::StoredPush::force),
+    field("torque", &server::StoredPush::torque),
+    field("point", &server::StoredPush::point),
+    field("ticks", &server::StoredPush::ticks));
+
+template <> inline constexpr auto description<server::FieldCount> = record("field_count",
+    field("body", &server::FieldCount::body),
+    field("count", &server::FieldCount::count));
+
+template <> inline constexpr auto description<server::TimedCommand> = record("timed_command",
+    field("tick", &server::TimedCommand::tick),
+    required("action", &server::TimedCommand::action));
+
+template <> inline constexpr auto description<server::StoredScene> = record("stored_scene",
+    field("bodies", &server::StoredScene::bodies),
+    field("joints", &server::StoredScene::joints),
+    field("fields", &server::StoredScene::fields),
+    field("commands", &server::StoredScene::commands),
+    field("shapes", &server::StoredScene::shapes),
+    field("commands_run", &server::StoredScene::commands_run),
+    field("start", &server::StoredScene::start));
+
+template <> inline constexpr auto description<server::StoredScript> = record("stored_script",
+    field("name", &server::StoredScript::name),
+    field("source", &server::StoredScript::source),
+    field("file", &server::StoredScript::file));
+
+template <> inline constexpr auto description<server::Regular> = record("regular",
+    field("player", &server::Regular::player),
+    field("identity", &server::Regular::identity));
+
+template <> inline constexpr auto description<server::StoredWorld> = record("stored_world",
+    field("name", &server::StoredWorld::name),
+    field("tick", &server::StoredWorld::tick),
+    field("settings", &server::StoredWorld::settings),
+    field("lasting", &server::StoredWorld::lasting),
+    field("paused", &server::StoredWorld::paused),
+    field("creator", &server::StoredWorld::creator),
+    field("players", &server::StoredWorld::players),
+    field("script", &server::StoredWorld::script),
+    field("rules", &server::StoredWorld::rules),
+    field("values", &server::StoredWorld::values),
+    field("shapes", &server::StoredWorld::shapes),
+    field("bodies", &server::StoredWorld::bodies),
+    field("joints", &server::StoredWorld::joints),
+    field("births", &server::StoredWorld::births),
+    field("vacant_bodies", &server::StoredWorld::vacant_bodies),
+    field("vacant_joints", &server::StoredWorld::vacant_joints),
+    field("pushes", &server::StoredWorld::pushes),
+    field("fields", &server::StoredWorld::fields),
+    field("drag", &server::StoredWorld::drag),
+    field("player_fields", &server::StoredWorld::player_fields),
+    field("touches", &server::StoredWorld::touches),
+    field("in_triggers", &server::StoredWorld::in_triggers),
+    field("scene", &server::StoredWorld::scene),
+    field("engine", &server::StoredWorld::engine),
+    field("hash", &server::StoredWorld::hash),
+    field("cache", &server::StoredWorld::cache));
+
+template <> inline constexpr auto description<server::Deed::Kind> = choices("command", "leave", "reset");
+
+template <> inline constexpr auto description<server::Deed> = record("deed",
+    field("kind", &server::Deed::kind),
+    field("player", &server::Deed::player),
+    field("action", &server::Deed::command));
+
+template <> inline constexpr auto description<server::TickRecord> = record("tick_record",
+    field("deeds", &server::TickRecord::deeds),
+    field("hash", &server::TickRecord::hash));
+
+template <> inline constexpr auto description<server::UsedToken> = record("used_token",
+    field("mac", &server::UsedToken::mac),
+    field("expires", &server::UsedToken::expires));
+
+template <> inline constexpr auto description<server::Ledger> = record("ledger",
+    field("last_player", &server::Ledger::last_player),
+    field("tokens", &server::Ledger::tokens));
+
+}  // namespace tumble::reflect
+// clang-format on

@@ -1,0 +1,103 @@
+#include <algorithm>
+
+#include "tumble/convert/convert.hpp"
+#include "tumble/physics/saved_world.hpp"
+#include "tumble/storage/stored_worlds.hpp"
+
+namespace tumble::server {
+namespace {
+
+/// Puts each shape back where it is used.
+Result<void> restore_shapes(StoredWorld& world) {
+    bool known = true;
+    const auto give = [&](Shape& place, std::uint32_t number) {
+        known = known && number < world.shapes.size();
+        if (known) place = world.shapes[number].shape;
+    };
+    for (StoredBody& body : world.bodies) give(body.info.shape, body.shape);
+
+    std::vector<Shape*> places;
+    for (BodyDef& body : world.scene.bodies) places.push_back(&body.shape);
+    for (TimedCommand& command : world.scene.commands) {
+        if (auto* spawn = std::get_if<Spawn>(&command.action)) places.push_back(&spawn->body.shape);
+    }
+    if (places.size() != world.scene.shapes.size()) return fail("scene.shapes: must have one for each body and spawn");
+    for (std::size_t i = 0; i < places.size(); ++i) give(*places[i], world.scene.shapes[i]);
+    if (!known) return fail("shapes: lacks one that a body has");
+    return {};
+}
+
+physics::SavedBody rebuild_body(const StoredBody& body) {
+    const BodyDef def = def_of(body.info, {body.center, body.rotation, body.velocity, body.angular_velocity});
+    return {to_physics(body.info.id), to_physics(def, nullptr), to_physics(body.walk), to_physics(body.jump),
+            to_physics(body.drift)};
+}
+
+physics::SavedJoint rebuild_joint(const StoredJoint& joint) {
+    const auto end = [](BodyId body, const JointEnd& e) {
+        return physics::SavedJoint::End{to_physics(body), to_place(e.anchor), to_physics(e.frame)};
+    };
+    const auto freedom = [](const Freedom& f) {
+        return physics::SavedJoint::Freedom{f.low, f.high, {f.speed, f.max_force}, f.stiffness, f.damping, f.rest, f.value};
+    };
+    return {to_physics(joint.info.id), static_cast<physics::SavedJoint::Kind>(joint.info.kind),
+            end(joint.info.a, joint.a), end(joint.info.b, joint.b),
+            joint.break_force, {freedom(joint.first), freedom(joint.second)}};
+}
+
+physics::Field rebuild_field(const Field& field) {
+    const auto* spring = std::get_if<Spring>(&field);
+    const BodyId* body = spring != nullptr ? std::get_if<BodyId>(&spring->body) : nullptr;
+    return to_physics(field, body != nullptr ? *body : BodyId::None);
+}
+
+physics::SavedWorld rebuild_engine(StoredWorld& stored) {
+    physics::SavedWorld out{.tick = stored.tick, .births = stored.births, .drag = stored.drag};
+    for (const StoredBody& body : stored.bodies) out.bodies.push_back(rebuild_body(body));
+    for (const StoredJoint& joint : stored.joints) out.joints.push_back(rebuild_joint(joint));
+    for (const BodyId id : stored.vacant_bodies) out.vacant_bodies.push_back(to_physics(id));
+    for (const JointId id : stored.vacant_joints) out.vacant_joints.push_back(to_physics(id));
+    for (const auto& [body, force, torque, point, ticks] : stored.pushes) {
+        out.pushes.push_back({to_physics(body), to_physics(force), to_physics(torque), to_physics(point), ticks});
+    }
+    for (const AddField& add : stored.fields) out.fields.push_back(rebuild_field(add.field));
+    for (const auto& [a, b] : stored.touches) out.touches.push_back({to_physics(a), to_physics(b)});
+    for (const auto& [a, b] : stored.in_triggers) out.in_triggers.push_back({to_physics(a), to_physics(b)});
+    if (stored.engine == physics::engine_version) out.cache = std::move(stored.cache);
+    return out;
+}
+
+RoomNotes rebuild_notes(StoredWorld& stored) {
+    StoredScene& from = stored.scene;
+    Scene scene{.world = stored.settings, .bodies = std::move(from.bodies), .joints = std::move(from.joints)};
+    for (AddField& add : from.fields) scene.fields.push_back(std::move(add.field));
+    for (auto& [tick, action] : from.commands) scene.commands.push_back({tick, {}, std::move(action)});
+
+    RoomNotes notes{std::make_shared<const Scene>(std::move(scene)), from.commands_run, from.start, stored.creator};
+    for (const auto& [body, count] : stored.player_fields) notes.player_fields[body] = count;
+    for (const auto& [key, value] : stored.values) notes.values[key] = value;
+    if (stored.script) notes.script = {stored.script->name, stored.script->source, stored.script->file};
+    return notes;
+}
+
+}  // namespace
+
+Result<RebuiltWorld> rebuild_world(StoredWorld stored, const RoomLimits& limits) {
+    if (const Result<void> shaped = restore_shapes(stored); !shaped) return tl::unexpected(shaped.error());
+    physics::SavedWorld engine = rebuild_engine(stored);
+    std::vector<BodyInfo> bodies;
+    std::vector<JointInfo> joints;
+    bodies.reserve(stored.bodies.size());
+    joints.reserve(stored.joints.size());
+    for (StoredBody& body : stored.bodies) bodies.push_back(std::move(body.info));
+    for (StoredJoint& joint : stored.joints) joints.push_back(std::move(joint.info));
+
+    auto restored = Room::restore(std::move(engine), std::move(bodies), std::move(joints), rebuild_notes(stored), limits);
+    if (!restored) return tl::unexpected(restored.error());
+    const bool exact = restored->exact && restored->room->hash() == stored.hash;
+    WorldNotes notes{std::move(stored.name), stored.lasting, stored.paused, std::move(stored.players),
+                     std::string(stored.rules.begin(), stored.rules.end())};
+    return RebuiltWorld{{std::move(notes), std::move(restored->room)}, exact};
+}
+
+}  // namespace tumble::server

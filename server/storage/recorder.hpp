@@ -1,0 +1,49 @@
+#pragma once
+
+#include <deque>
+#include <map>
+
+#include "tumble/storage/blocks.hpp"
+#include "tumble/storage/file.hpp"
+#include "tumble/storage/stored.hpp"
+
+namespace tumble::server {
+
+/// Writes the recordings of all worlds, and deletes the oldest to keep them all under one cap.
+///
+/// After an error, a world is not recorded until its next keyframe, which starts a new file.
+class Recorder {
+public:
+    /// Recordings that are in the folder already count toward the cap.
+    Recorder(std::filesystem::path folder, std::uint64_t cap_bytes);
+
+    Result<void> add_keyframe(const StoredWorld& keyframe, netcode::UnixTime now);
+    Result<void> add_records(const std::string& world, std::span<const TickRecord> records);
+
+    void close(const std::string& world);
+
+private:
+    struct Reel {
+        File file;
+        std::uint64_t size = 0;
+    };
+
+    struct Closed {
+        std::filesystem::path path;
+        std::uint64_t size = 0;
+    };
+
+    [[nodiscard]] Result<File> create_file(const StoredWorld& keyframe, netcode::UnixTime now) const;
+    /// Needs an open reel.
+    Result<void> append(const std::string& world, const Buffer& bytes);
+    /// It may close any reel.
+    void make_room(std::uint64_t bytes);
+
+    std::filesystem::path folder_;
+    std::uint64_t cap_;
+    std::uint64_t total_ = 0;
+    std::map<std::string, Reel> open_;  ///< By world.
+    std::deque<Closed> closed_;         ///< Oldest first.
+};
+
+}  // namespace tumble::server

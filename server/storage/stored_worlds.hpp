@@ -1,0 +1,21 @@
+#pragma once
+
+#include "tumble/storage/stored.hpp"
+
+// Between running worlds and their stored form.
+namespace tumble::server {
+
+StoredWorld describe_world(const WorldCopy& copy);
+
+/// Takes out what a replay has no use for: the scene's commands, the rules, and the players' secrets.
+void strip_to_keyframe(StoredWorld& world);
+
+struct RebuiltWorld {
+    RestoredWorld world;
+    bool exact = false;  ///< It goes on bit for bit as the stored one would have.
+};
+
+/// Checks everything. The error names the field at fault.
+Result<RebuiltWorld> rebuild_world(StoredWorld stored, const RoomLimits& limits);
+
+}  // namespace tumble::server
