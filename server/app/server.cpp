@@ -30,7 +30,7 @@ Result<Prepared> prepare(const Config& config) {
     if (!access) return tl::unexpected(access.error());
     const RoomLimits limits = room_limits(config.host.limits);
     physics::Workers alone;
-    auto room = config.recording      ? config.recording->seek(config.recording_start, alone)
+    auto room = config.recording       ? config.recording->seek(config.recording_start, alone)
                 : config.scene.empty() ? Room::create(demo_scene(), limits)
                                        : Room::load(config.scene, limits);
     if (!room) return tl::unexpected(room.error());

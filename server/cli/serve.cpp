@@ -17,7 +17,8 @@ struct KeyFlag {
 
 constexpr std::array serve_flags{
     KeyFlag{"--scene", "scene", "FILE.json", "The world \"main\" (default: a built-in demo)"},
-    KeyFlag{"--data-dir", "data_dir", "DIR", "Where worlds are checkpointed, recorded and restored from (default: nowhere)"},
+    KeyFlag{"--data-dir", "data_dir", "DIR",
+            "Where worlds are checkpointed, recorded and restored from (default: nowhere)"},
     KeyFlag{"--bind", "bind", "ADDR", "The IP address to listen on (default: 127.0.0.1)"},
     KeyFlag{"--port", "port", "N", "For UDP and TCP; 0 picks a free one (default: 7777)"},
     KeyFlag{"--http-port", "http_port", "N", "For HTTP; 0 picks a free one (default: 7780)"},

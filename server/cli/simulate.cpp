@@ -8,6 +8,7 @@
 
 #include <CLI/CLI.hpp>
 
+#include "room_lines.hpp"
 #include "subcommand.hpp"
 #include "tumble/protocol/json/lines.hpp"
 #include "tumble/protocol/message/text.hpp"
@@ -39,28 +40,19 @@ public:
         const auto last = static_cast<Tick>(options_.ticks);
         const auto every = static_cast<Tick>(options_.every);
         for (Tick tick = 0; tick <= last; ++tick) {
-            if (tick == last || (every > 0 && tick % every == 0)) print_state();
+            if (tick == last || (every > 0 && tick % every == 0)) write_state(lines_, room_);
             if (tick < last && umpire_ != nullptr) run_rules();
             run_commands();
             if (tick < last) step();
-            if (!flush()) return false;
+            if (!print_lines(lines_)) return false;
         }
         const double step_ms = last > 0 ? stepping_.count() / static_cast<double>(last) : 0;
         json::write_summary(lines_,
                             {.ticks = last, .hash = room_.hash(), .step_ms = step_ms, .query_ms = querying_.count()});
-        return flush() && std::fflush(stdout) == 0;
+        return print_lines(lines_) && std::fflush(stdout) == 0;
     }
 
 private:
-    void print_state() {
-        json::begin_state(lines_, room_.tick(), room_.hash());
-        for (const BodyId body : room_.bodies()) {
-            const BodyInfo& info = room_.info(body);
-            if (info.motion != Motion::Static) json::add_body(lines_, info, room_.state(body));
-        }
-        json::end_state(lines_);
-    }
-
     void run_rules() {
         umpire_->begin_tick();
         umpire_->end_tick();
@@ -106,20 +98,13 @@ private:
         for (const Event& event : report.events) json::write_event(lines_, event, names_);
     }
 
-    bool flush() {
-        const bool whole = std::fwrite(lines_.data(), 1, lines_.size(), stdout) == lines_.size();
-        lines_.clear();
-        return whole;
-    }
-
     Room& room_;
     Umpire* umpire_;  ///< Null without rules.
     const SimulateOptions& options_;
     physics::Workers workers_;
     std::string lines_;
     std::vector<CommandResult> results_;
-    json::Names names_{[this](BodyId body) { return room_.info(body).name; },
-                       [this](JointId joint) { return room_.info(joint).name; }};
+    json::Names names_ = names_in(room_);
     std::chrono::duration<double, std::milli> stepping_{0};
     std::chrono::duration<double, std::milli> querying_{0};
 };

@@ -41,9 +41,15 @@ HostedWorld::HostedWorld(std::string name, std::unique_ptr<Room> room, const Hos
       pace_(now) {}
 
 WorldInfo HostedWorld::info() const {
-    return {
-        name_,          settings_,      frame_.tick(), frame_.body_count(), static_cast<std::uint32_t>(players_.size()),
-        snapshot_rate_, status_.paused, status_.speed, recording};
+    return {name_,
+            settings_,
+            frame_.tick(),
+            frame_.body_count(),
+            static_cast<std::uint32_t>(players_.size()),
+            snapshot_rate_,
+            status_.paused,
+            status_.speed,
+            recording};
 }
 
 void HostedWorld::join(Player& player, RequestId request, const JoinWorld& join) {

@@ -35,7 +35,6 @@ public:
         return players_.empty() && inbox_.empty() && awaited.empty() ? now - occupied_ : Duration{};
     }
 
-
     struct Load {
         std::size_t moving_bodies = 0;
         std::size_t contacts = 0;

@@ -20,7 +20,9 @@ Result<void> restore_rules(const std::string& saved, HostedWorld* world) {
 Result<void> Worlds::restore(Archive& archive, Legacy legacy) {
     keeper_.emplace(settings_.storage, archive, players_, environment_.now());
     hear_archive();
-    const auto note_used = [&](PlayerId player) { admitted_ = std::max(admitted_, static_cast<std::uint64_t>(player)); };
+    const auto note_used = [&](PlayerId player) {
+        admitted_ = std::max(admitted_, static_cast<std::uint64_t>(player));
+    };
     note_used(legacy.ledger.last_player);
     for (auto& [notes, room] : legacy.worlds) {
         note_used(room->limits().creator);

@@ -20,7 +20,7 @@ struct Player {
     PlayerId id;
     channel::Connection& connection;
     Grant grant;
-    std::string identity;  ///< What a restarted server knows its client by.
+    std::string identity;      ///< What a restarted server knows its client by.
     netcode::Address address;  ///< Where its client is now. Behind a declared proxy, the forwarded address.
     std::function<void(const Goodbye&)> close;  ///< Closes its connection for good, which dismisses it.
 

@@ -28,7 +28,9 @@ Result<void> Worlds::control_recording(Player& player, RequestId request, Hosted
         case WorldAction::Pause: world.pause(0); break;
         case WorldAction::Resume: world.resume(); break;
         case WorldAction::Step: world.pause(control.ticks); break;
-        case WorldAction::Seek: world.seek_to = std::clamp(control.tick, world.recording->first, world.recording->last); break;
+        case WorldAction::Seek:
+            world.seek_to = std::clamp(control.tick, world.recording->first, world.recording->last);
+            break;
         default: return fail("action: a recording can only pause, resume, step and seek");
     }
     const Tick tick = world.seek_to.value_or(std::min(world.promised_tick(), world.recording->last));
@@ -42,9 +44,9 @@ bool Worlds::follow_tape(HostedWorld& world) {
     if (!world.seek_to) return false;
 
     const auto room = std::make_shared<Result<std::unique_ptr<Room>>>();
-    environment_.start(
-        [tape, room, to = *std::exchange(world.seek_to, {})](physics::Workers& workers) { *room = tape->seek(to, workers); },
-        [this, &world, room] { finish_seek(world, std::move(*room)); }, false);
+    environment_.start([tape, room, to = *std::exchange(world.seek_to, {})](
+                           physics::Workers& workers) { *room = tape->seek(to, workers); },
+                       [this, &world, room] { finish_seek(world, std::move(*room)); }, false);
     return true;
 }
 

@@ -141,9 +141,11 @@ Result<void> Worlds::submit(Player& player, RequestId request, decltype(Order::d
     HostedWorld& world = *player.world;
     const Rank rank = rank_of(player, world.limits().creator);
     if (world.paused() && rank != Rank::Admin) return fail("the world is paused");
-    if (world.recording && answer_to(run.action) == Answer::None) return fail("the world is a recording");
+    auto* command = std::get_if<Command>(&deed);
+    const bool query = command != nullptr && answer_to(*command) != Answer::None;
+    if (world.recording && !query) return fail("the world is a recording");
     player.may_own = true;
-    if (auto* command = std::get_if<Command>(&deed)) world.limit_moment(player, *command);
+    if (command != nullptr) world.limit_moment(player, *command);
     return enqueue(player, world, {player.id, request, std::move(deed), rank});
 }
 

@@ -54,8 +54,8 @@ struct Simulation {
     StepCopy step;
     std::optional<TickLog> log;  ///< Present if it is recorded.
     std::shared_ptr<Tape> tape;  ///< Present if it plays a recording.
-    Duration time{};      ///< That the tick took on that thread.
-    Duration cpu_time{};  ///< The same in processor time, unless it was at rest.
+    Duration time{};             ///< That the tick took on that thread.
+    Duration cpu_time{};         ///< The same in processor time, unless it was at rest.
     StageTimes stage_times;
 
     /// Whether the last tick changed nothing and no order waits, so that the next will probably take next to no time.

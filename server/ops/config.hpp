@@ -17,7 +17,7 @@ class Tape;
 struct Config {
     ServerSettings server;
     HostSettings host;
-    std::filesystem::path scene;  ///< Of the world "main". Empty: the demo.
+    std::filesystem::path scene;      ///< Of the world "main". Empty: the demo.
     std::shared_ptr<Tape> recording;  ///< If there is one, "main" plays it, from this tick.
     Tick recording_start = 0;
     LogSettings log;

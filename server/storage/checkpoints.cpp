@@ -43,9 +43,10 @@ Result<Shelf> read_shelf(const fs::path& folder) {
 tl::expected<RebuiltWorld, ReadStop> read_checkpoint(const fs::path& file, const RoomLimits& limits) {
     const tl::expected<Block, ReadStop> block = BlockReader(file, FileKind::Checkpoint).next();
     if (!block) return tl::unexpected(block.error());
-    Result<RebuiltWorld> world =
-        read_stored_world(*block).and_then([&](StoredWorld&& stored) { return rebuild_world(std::move(stored), limits); });
-    if (!world) return tl::unexpected(ReadStop{ReadStop::Cause::Damaged, "is damaged: " + escape(world.error().message)});
+    Result<RebuiltWorld> world = read_stored_world(*block).and_then(
+        [&](StoredWorld&& stored) { return rebuild_world(std::move(stored), limits); });
+    if (!world)
+        return tl::unexpected(ReadStop{ReadStop::Cause::Damaged, "is damaged: " + escape(world.error().message)});
     return std::move(*world);
 }
 
@@ -53,9 +54,9 @@ void set_aside(const fs::path& file, const std::string& why, const StorageLog& l
     const fs::path aside = file.string() + ".damaged";
     std::error_code error;
     fs::rename(file, aside, error);
-    log(LogLevel::Warning, "checkpoint " + escape(file.string()) + ' ' + why + "; falling back to the one before, and " +
-                               (error ? "it cannot be set aside: " + error.message()
-                                      : "keeping it as " + aside.filename().string()));
+    log(LogLevel::Warning,
+        "checkpoint " + escape(file.string()) + ' ' + why + "; falling back to the one before, and " +
+            (error ? "it cannot be set aside: " + error.message() : "keeping it as " + aside.filename().string()));
 }
 
 /// Needs a checkpoint.
@@ -78,8 +79,8 @@ Result<RestoredWorld> restore_world(const Shelf& shelf, const RoomLimits& limits
                         ", whose folder must be called " + file_name_of(name));
         }
         for (std::size_t i = 0; i < faults.size(); ++i) set_aside(shelf.checkpoints[i], faults[i], log);
-        log(LogLevel::Info, "world " + quote(name) + " is restored at tick " + std::to_string(read->world.room->tick()) +
-                                " from " + escape(file.string()) +
+        log(LogLevel::Info, "world " + quote(name) + " is restored at tick " +
+                                std::to_string(read->world.room->tick()) + " from " + escape(file.string()) +
                                 (read->exact ? "" : ", without its solver's cache, which does not fit this engine"));
         return std::move(read->world);
     }
@@ -111,8 +112,9 @@ Result<std::vector<RestoredWorld>> Checkpoints::restore(const RoomLimits& limits
 Result<void> Checkpoints::write(const StoredWorld& world) {
     Buffer bytes = file_header(FileKind::Checkpoint);
     const fs::path folder = folder_ / file_name_of(world.name);
-    const Result<Shelf> shelf =
-        append_block(bytes, world).and_then([&] { return make_folder(folder); }).and_then([&] { return read_shelf(folder); });
+    const Result<Shelf> shelf = append_block(bytes, world).and_then([&] { return make_folder(folder); }).and_then([&] {
+        return read_shelf(folder);
+    });
     if (!shelf) return tl::unexpected(shelf.error());
 
     std::string serial = std::to_string(shelf->last_serial + 1);

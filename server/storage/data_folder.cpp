@@ -156,7 +156,8 @@ private:
 
     void write(const std::string& world, std::span<const TickRecord> records) {
         if (records.empty()) return;
-        if (const Result<void> added = recorder_.add_records(world, records); !added) report(recording_of(world), added);
+        if (const Result<void> added = recorder_.add_records(world, records); !added)
+            report(recording_of(world), added);
     }
 
     void write(const Chapter& chapter) {

@@ -42,11 +42,14 @@ StoredBody describe_body(const physics::SavedBody& body, BodyInfo info, ShapeNum
 }
 
 StoredJoint describe_joint(const physics::SavedJoint& joint, const JointInfo& info) {
-    const auto end = [](const physics::SavedJoint::End& e) { return JointEnd{to_vector(e.anchor), to_rotation(e.frame)}; };
+    const auto end = [](const physics::SavedJoint::End& e) {
+        return JointEnd{to_vector(e.anchor), to_rotation(e.frame)};
+    };
     const auto freedom = [](const physics::SavedJoint::Freedom& f) {
         return Freedom{f.low, f.high, f.motor.speed, f.motor.max_force, f.stiffness, f.damping, f.rest, f.value};
     };
-    return {info, end(joint.a), end(joint.b), joint.break_force, freedom(joint.freedoms[0]), freedom(joint.freedoms[1])};
+    return {
+        info, end(joint.a), end(joint.b), joint.break_force, freedom(joint.freedoms[0]), freedom(joint.freedoms[1])};
 }
 
 Field describe_field(const physics::Field& field) {
@@ -63,8 +66,10 @@ void describe_engine(const RoomCopy& room, ShapeNumbers& shapes, StoredWorld& ou
     out.births = saved.births;
     out.drag = saved.drag;
     out.bodies.reserve(saved.bodies.size());
-    for (const auto& body : saved.bodies) out.bodies.push_back(describe_body(body, room.bodies.slots[body.id.slot], shapes));
-    for (const auto& joint : saved.joints) out.joints.push_back(describe_joint(joint, room.joints.slots[joint.id.slot]));
+    for (const auto& body : saved.bodies)
+        out.bodies.push_back(describe_body(body, room.bodies.slots[body.id.slot], shapes));
+    for (const auto& joint : saved.joints)
+        out.joints.push_back(describe_joint(joint, room.joints.slots[joint.id.slot]));
     for (const physics::BodyId id : saved.vacant_bodies) out.vacant_bodies.push_back(from_physics(id));
     for (const physics::JointId id : saved.vacant_joints) out.vacant_joints.push_back(from_physics(id));
     for (const auto& [body, force, torque, point, ticks] : saved.pushes) {

@@ -108,7 +108,8 @@ std::string file_name_of(std::string_view text) {
     std::string name;
     for (const char letter : text) {
         const auto byte = static_cast<unsigned char>(letter);
-        name += plain.find(letter) != plain.npos ? std::string{letter} : std::string{'%', digits[byte / 16], digits[byte % 16]};
+        name += plain.find(letter) != plain.npos ? std::string{letter}
+                                                 : std::string{'%', digits[byte / 16], digits[byte % 16]};
     }
     return name;
 }

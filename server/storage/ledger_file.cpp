@@ -26,7 +26,8 @@ Result<Ledger> LedgerFile::read(const StorageLog& log) {
         }
         const auto [cause, message] = block ? ReadStop{Damaged, "is damaged"} : block.error();
         if (cause == Newer || cause == Unreadable) return fail(name + message);
-        if (cause == Damaged) log(LogLevel::Warning, name + message + ", so a token or a player's id may be used again");
+        if (cause == Damaged)
+            log(LogLevel::Warning, name + message + ", so a token or a player's id may be used again");
         return ledger_;
     }
 }

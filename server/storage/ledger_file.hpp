@@ -22,7 +22,7 @@ private:
 
     std::filesystem::path path_;
     Ledger ledger_;
-    std::optional<File> file_;  ///< Empty unless the file is known to be whole.
+    std::optional<File> file_;    ///< Empty unless the file is known to be whole.
     std::size_t rewrite_at_ = 0;  ///< A count of tokens.
 };
 

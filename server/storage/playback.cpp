@@ -46,7 +46,8 @@ Result<void> Playback::scan() {
         const bool keyframe = block->kind == BlockKind::StoredWorld;
         const bool follows = block->tick > last_tick_ || (keyframe && block->tick == last_tick_);
         if (!follows || block->tick - last_tick_ > longest_unrecorded + 1) {
-            ending_ = {ReadStop::Cause::Damaged, "is damaged at byte " + std::to_string(end_offset_) + ", where its ticks jump"};
+            ending_ = {ReadStop::Cause::Damaged,
+                       "is damaged at byte " + std::to_string(end_offset_) + ", where its ticks jump"};
             return {};
         }
         if (keyframe) keyframes_.push_back({block->tick, end_offset_});

@@ -38,11 +38,12 @@ physics::SavedJoint rebuild_joint(const StoredJoint& joint) {
         return physics::SavedJoint::End{to_physics(body), to_place(e.anchor), to_physics(e.frame)};
     };
     const auto freedom = [](const Freedom& f) {
-        return physics::SavedJoint::Freedom{f.low, f.high, {f.speed, f.max_force}, f.stiffness, f.damping, f.rest, f.value};
+        return physics::SavedJoint::Freedom{f.low,  f.high, {f.speed, f.max_force}, f.stiffness, f.damping,
+                                            f.rest, f.value};
     };
-    return {to_physics(joint.info.id), static_cast<physics::SavedJoint::Kind>(joint.info.kind),
+    return {to_physics(joint.info.id),  static_cast<physics::SavedJoint::Kind>(joint.info.kind),
             end(joint.info.a, joint.a), end(joint.info.b, joint.b),
-            joint.break_force, {freedom(joint.first), freedom(joint.second)}};
+            joint.break_force,          {freedom(joint.first), freedom(joint.second)}};
 }
 
 physics::Field rebuild_field(const Field& field) {
@@ -92,7 +93,8 @@ Result<RebuiltWorld> rebuild_world(StoredWorld stored, const RoomLimits& limits)
     for (StoredBody& body : stored.bodies) bodies.push_back(std::move(body.info));
     for (StoredJoint& joint : stored.joints) joints.push_back(std::move(joint.info));
 
-    auto restored = Room::restore(std::move(engine), std::move(bodies), std::move(joints), rebuild_notes(stored), limits);
+    auto restored =
+        Room::restore(std::move(engine), std::move(bodies), std::move(joints), rebuild_notes(stored), limits);
     if (!restored) return tl::unexpected(restored.error());
     const bool exact = restored->exact && restored->room->hash() == stored.hash;
     WorldNotes notes{std::move(stored.name), stored.lasting, stored.paused, std::move(stored.players),

@@ -20,7 +20,8 @@ std::string time_stamp(netcode::UnixTime now) {
 
 }  // namespace
 
-Recorder::Recorder(std::filesystem::path folder, std::uint64_t cap_bytes) : folder_(std::move(folder)), cap_(cap_bytes) {
+Recorder::Recorder(std::filesystem::path folder, std::uint64_t cap_bytes)
+    : folder_(std::move(folder)), cap_(cap_bytes) {
     std::multimap<std::filesystem::file_time_type, Closed> by_age;
     const std::vector<std::filesystem::path> none;
     for (const auto& world : list_folder(folder_).value_or(none)) {
