@@ -22,7 +22,7 @@ public:
     };
 
     void advance(const Reading& now) {
-        const double margin = least_depth + std::min(3 * deviation_, most_jitter_seconds * rate_);
+        const double margin = least_depth + std::min(2 * jitter_, most_jitter_seconds * rate_);
         const double lead = transit_.value_or(now.round_trip) + margin;
         const double coasted = tick_ + now.elapsed * now.speed;
         const double error = now.arriving + lead - coasted;
@@ -35,9 +35,9 @@ public:
     /// `transit` is from `arriving` as a frame was sent, to the server's next tick as it came in. Unlike the buffer's
     /// depth that it is worked out from, it does not depend on this clock, so steering by it cannot oscillate.
     void observe(double transit) {
-        const double error = transit - transit_.value_or(transit);
-        deviation_ += (std::abs(error) - deviation_) * gain;
-        transit_ = transit_.value_or(transit) + error * gain;
+        if (transit_) jitter_ += (std::abs(transit - last_transit_) - jitter_) * gain;
+        transit_ = std::lerp(transit_.value_or(transit), transit, 2 * gain);
+        last_transit_ = transit;
     }
 
     [[nodiscard]] double tick() const { return tick_; }
@@ -54,8 +54,9 @@ private:
 
     double rate_ = 0;
     double tick_ = 0;
-    std::optional<double> transit_;
-    double deviation_ = 0;
+    std::optional<double> transit_;  ///< The mean.
+    double last_transit_ = 0;
+    double jitter_ = 0;  ///< The mean change from one to the next, so that a new route does not pass for jitter.
 };
 
 }  // namespace tumble

@@ -6,7 +6,7 @@
 #include "tumble/physics/shape_def.hpp"
 #include "tumble/protocol/message/body.hpp"
 
-namespace tumble::server {
+namespace tumble {
 
 /// Prepares each distinct shape once, and keeps it while a body uses it.
 class ShapeCache {
@@ -38,4 +38,4 @@ private:
     std::unordered_map<Shape, Entry, Hash> entries_;
 };
 
-}  // namespace tumble::server
+}  // namespace tumble

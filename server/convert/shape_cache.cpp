@@ -1,9 +1,9 @@
-#include "tumble/room/shape_cache.hpp"
+#include "tumble/convert/shape_cache.hpp"
 
 #include "tumble/convert/convert.hpp"
 #include "tumble/protocol/message/descriptions.hpp"
 
-namespace tumble::server {
+namespace tumble {
 namespace {
 
 template <class T>
@@ -59,4 +59,4 @@ void ShapeCache::release(const Shape& shape) {
     if (--entry->second.users == 0) entries_.erase(entry);
 }
 
-}  // namespace tumble::server
+}  // namespace tumble

@@ -1,0 +1,156 @@
+#include "tumble/predict/predictor.hpp"
+
+#include <algorithm>
+#include <cmath>
+#include <map>
+
+#include "tumble/convert/convert.hpp"
+#include "tumble/predict/timeline.hpp"
+
+namespace tumble::predict {
+namespace {
+
+/// A body stays predicted for this long after a touch, since pushing is a string of taps.
+constexpr double hold_seconds = 0.5;
+/// It then takes this long to fall back to the snapshots' time, so that it seems to slow and never to turn back.
+constexpr double fade_seconds = 1;
+
+/// After a longer gap between reports, the input for it is no longer all in the log.
+constexpr double longest_gap_seconds = 1;
+
+Quat turned_by(Quat turn, Quat rotation) {
+    const physics::Quat q = normalized(to_physics(turn) * to_physics(rotation));
+    return {q.x, q.y, q.z, q.w};
+}
+
+}  // namespace
+
+/// A body that is drawn from the prediction.
+struct Figure {
+    BodyState predicted;
+    BodyState offset;  ///< Its position and rotation lead from `predicted` to what is shown.
+    double untouched_seconds = 0;
+    std::optional<double> correction;
+
+    [[nodiscard]] BodyState smoothed() const {
+        BodyState state = predicted;
+        state.position = to_vector(to_place(state.position) + to_place(offset.position));
+        state.rotation = turned_by(offset.rotation, state.rotation);
+        return state;
+    }
+
+    /// Makes smoothed() give that pose.
+    void keep_at(const BodyState& shown) {
+        const Quat& q = predicted.rotation;
+        offset.position = to_vector(to_place(shown.position) - to_place(predicted.position));
+        offset.rotation = turned_by(shown.rotation, {-q.x, -q.y, -q.z, q.w});
+    }
+};
+
+class Predictor::Core {
+public:
+    Core(const Client& client, const Options& options) : client_(client), options_(options) {}
+
+    void update() {
+        const double ticks = client_.input_tick() - std::exchange(tick_, client_.input_tick());
+        const bool fresh = follow_report();
+        if (!timeline_) return;
+        if (!fresh) timeline_->advance();
+        age(std::max(ticks, 0.0) / client_.replica().world().settings.tick_rate);
+        if (fresh || client_.input_log().report_tick > timeline_->reported()) reconcile();
+        for (const BodyId body : timeline_->touched()) touch(body);
+    }
+
+    [[nodiscard]] BodyState state(const ReplicaBody& body) const {
+        const auto found = figures_.find(body.info.id);
+        if (found == figures_.end()) return body.state_at(client_.draw_tick());
+        const Figure& figure = found->second;
+        const double faded = (figure.untouched_seconds - hold_seconds) / fade_seconds;
+        return faded <= 0 ? figure.smoothed() : blend(figure.smoothed(), body.state_at(client_.draw_tick()), faded);
+    }
+
+private:
+    friend class Predictor;
+
+    /// Ends a timeline that the report has outdated, and returns whether it started one.
+    bool follow_report() {
+        const InputLog& log = client_.input_log();
+        const WorldSettings& settings = client_.replica().world().settings;
+        const BodyId own = log.report && !log.report->states.empty() ? log.report->states.front().id : BodyId::None;
+        if (timeline_ && timeline_->join() == log.join && timeline_->own() == own &&
+            static_cast<double>(log.report_tick - timeline_->reported()) < longest_gap_seconds * settings.tick_rate) {
+            return false;
+        }
+        timeline_.reset();
+        figures_.clear();
+        if (client_.replica().find(own) == nullptr) return false;
+        auto world = physics::World::create(to_physics(settings));
+        if (world) timeline_.emplace(client_, std::move(*world), own);
+        return timeline_.has_value();
+    }
+
+    void age(double seconds) {
+        const double decay = options_.smoothing_seconds > 0 ? -std::expm1(-seconds / options_.smoothing_seconds) : 1;
+        for (auto& [body, figure] : figures_) {
+            figure.offset = blend(figure.offset, BodyState{}, decay);
+            figure.untouched_seconds += seconds;
+            figure.correction.reset();
+            figure.predicted = timeline_->state(body).value_or(figure.predicted);
+        }
+        std::erase_if(figures_, [&](const auto& entry) {
+            return entry.second.untouched_seconds >= hold_seconds + fade_seconds || !timeline_->state(entry.first);
+        });
+    }
+
+    void reconcile() {
+        std::vector<BodyId> followed;
+        for (const auto& [body, figure] : figures_) followed.push_back(body);
+        timeline_->rewind(followed, options_.max_bodies);
+        for (auto& [body, figure] : figures_) {
+            const BodyState shown = figure.smoothed(), before = figure.predicted;
+            figure.predicted = timeline_->state(body).value_or(before);
+            const double moved = length(to_place(figure.predicted.position) - to_place(before.position));
+            figure.correction = moved;
+            figure.keep_at(shown);
+            // A blow that was not foreseen has had the whole lead to carry the body off, and is no teleport.
+            const double blow = length(to_place(figure.predicted.velocity) - to_place(before.velocity));
+            const bool teleport = moved > options_.snap_distance + blow * timeline_->lead_seconds();
+            if (teleport || options_.smoothing_seconds <= 0) figure.offset = {};
+        }
+    }
+
+    void touch(BodyId id) {
+        const ReplicaBody* body = client_.replica().find(id);
+        const std::optional<BodyState> predicted = timeline_->state(id);
+        if (body == nullptr || !predicted) return;
+        const BodyState shown = state(*body);
+        Figure& figure = figures_[id];
+        figure.predicted = *predicted;
+        figure.untouched_seconds = 0;
+        if (options_.smoothing_seconds > 0) figure.keep_at(shown);
+    }
+
+    const Client& client_;
+    Options options_;
+    double tick_ = 0;
+    std::optional<Timeline> timeline_;
+    std::map<BodyId, Figure> figures_;
+};
+
+Predictor::Predictor(const Client& client, const Options& options) : core_(std::make_unique<Core>(client, options)) {}
+Predictor::~Predictor() = default;
+
+void Predictor::update() { core_->update(); }
+BodyState Predictor::state(const ReplicaBody& body) const { return core_->state(body); }
+bool Predictor::predicts(BodyId body) const { return core_->figures_.contains(body); }
+
+BodyId Predictor::body() const {
+    return core_->timeline_ && predicts(core_->timeline_->own()) ? core_->timeline_->own() : BodyId::None;
+}
+
+std::optional<double> Predictor::correction(BodyId body) const {
+    const auto found = core_->figures_.find(body);
+    return found == core_->figures_.end() ? std::nullopt : found->second.correction;
+}
+
+}  // namespace tumble::predict
