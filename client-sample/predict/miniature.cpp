@@ -180,7 +180,8 @@ std::vector<BodyId> Miniature::touching(const Member& member, const physics::Wor
     std::vector<BodyId> bodies;
     if (!later.contains(member.id)) return bodies;
     const physics::BodyState state = later.state(member.id);
-    const auto near = later.overlap(member.halo, state.position + widen(rotate(state.rotation, member.center)), {}, {.ignore = member.id});
+    const auto near = later.overlap(member.halo, state.position + widen(rotate(state.rotation, member.center)), {},
+                                    {.ignore = member.id});
     for (const auto& [body, other] : members_) {
         if (near && other.motion != Motion::Static && std::ranges::count(*near, other.id) > 0) bodies.push_back(body);
     }

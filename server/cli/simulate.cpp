@@ -12,6 +12,7 @@
 #include "subcommand.hpp"
 #include "tumble/protocol/json/lines.hpp"
 #include "tumble/protocol/message/text.hpp"
+#include "tumble/room/moment.hpp"
 #include "tumble/rules/umpire.hpp"
 
 namespace tumble::server {
@@ -109,9 +110,20 @@ private:
     std::chrono::duration<double, std::milli> querying_{0};
 };
 
+/// Whether any cast could ask for a moment. If not, the steps are spared the history.
+bool may_look_back(const Scene& scene) {
+    return scene.script || std::ranges::any_of(scene.commands, [](const ScheduledCommand& scheduled) {
+               const std::optional<double>* moment = moment_of(scheduled.command);
+               return moment != nullptr && moment->has_value();
+           });
+}
+
 int simulate(const SimulateOptions& options) {
-    const auto room = Room::load(options.scene);
-    if (!room) return complain(exit_bad_input, room.error().message);
+    Result<Scene> scene = load_scene(options.scene);
+    if (!scene) return complain(exit_bad_input, scene.error().message);
+    const RoomLimits limits{.history_seconds = may_look_back(*scene) ? default_history_seconds : 0};
+    const auto room = Room::create(std::move(*scene), limits);
+    if (!room) return complain(exit_bad_input, escape(options.scene) + ": " + room.error().message);
     // The other threads sleep while rules run, so the process's time is theirs.
     const auto clock = [] { return std::chrono::nanoseconds(std::clock() * (1'000'000'000 / CLOCKS_PER_SEC)); };
     const auto umpire = Umpire::create(**room, {.clock = clock});

@@ -43,6 +43,16 @@ Result<const BodyInfo*> drivable(BodyId body, PlayerId player, const Room& room)
     return info;
 }
 
+/// In a restored world, the input that set these walking is gone.
+std::vector<BodyId> players_walkers(const Room& room) {
+    std::vector<BodyId> bodies = room.bodies();
+    std::erase_if(bodies, [&](BodyId body) {
+        return room.info(body).owner == PlayerId::Server ||
+               room.gait(body).value_or(physics::Gait{}).wanted == physics::Vec3{};
+    });
+    return bodies;
+}
+
 Result<void> apply_as(PlayerId player, const Command& command, Room& room) {
     CommandResult result = room.apply(command, player);
     if (!result.ok()) return fail(std::move(result.error));
@@ -52,6 +62,7 @@ Result<void> apply_as(PlayerId player, const Command& command, Room& room) {
 }  // namespace
 
 void Drivers::drive(Room& room, const Policy& policy, const Veto& veto) {
+    if (!std::exchange(started_, true) && room.tick() > 0) walking_ = players_walkers(room);
     std::swap(walking_, were_walking_);
     walking_.clear();
     for (Driver& driver : list) {

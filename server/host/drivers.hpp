@@ -44,6 +44,7 @@ private:
 
     std::vector<BodyId> walking_;  ///< Sorted.
     std::vector<BodyId> were_walking_;
+    bool started_ = false;
 };
 
 }  // namespace tumble::server

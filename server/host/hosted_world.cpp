@@ -85,11 +85,9 @@ Result<void> HostedWorld::take_input(const Player& player, Rank rank, const Inpu
 }
 
 void HostedWorld::limit_moment(const Player& player, Command& command) const {
-    const auto limit = [&](std::optional<double>& moment) {
-        if (moment) moment = std::max(*moment, static_cast<double>(ticks_begun_) - reach_of(player));
-    };
-    if (auto* ray = std::get_if<RayCast>(&command)) limit(ray->moment);
-    if (auto* cast = std::get_if<ShapeCast>(&command)) limit(cast->moment);
+    std::optional<double>* moment = moment_of(command);
+    if (moment == nullptr || !*moment) return;
+    *moment = std::max(**moment, static_cast<double>(ticks_begun_) - reach_of(player));
 }
 
 double HostedWorld::reach_of(const Player& player) const {

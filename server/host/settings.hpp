@@ -7,6 +7,7 @@
 #include <vector>
 
 #include "tumble/protocol/netcode/gate.hpp"
+#include "tumble/room/moment.hpp"
 #include "tumble/room/policy.hpp"
 #include "tumble/rules/setup.hpp"
 
@@ -31,7 +32,7 @@ struct Limits {
     std::uint32_t cost_per_second = 4000;
     std::uint32_t cost_burst = 20'000;
     double query_milliseconds = 50;
-    double history_seconds = 0.5;
+    double history_seconds = default_history_seconds;
     double rewind_margin_seconds = 0.1;
     std::uint32_t hull_points = 4096;
     std::uint32_t compound_children = 128;

@@ -9,9 +9,9 @@ namespace {
 class LagCompHistory : public testing::Test {
 protected:
     void start(std::vector<BodyDef> bodies, Vec3 gravity = {}) {
-        room = server::Room::create({.world = {.gravity = gravity}, .bodies = std::move(bodies)},
-                                    {.history_seconds = 0.5})
-                   .value();
+        room =
+            server::Room::create({.world = {.gravity = gravity}, .bodies = std::move(bodies)}, {.history_seconds = 0.5})
+                .value();
     }
 
     void step(int ticks) {
@@ -79,7 +79,8 @@ TEST_F(LagCompHistory, FiltersHold) {
 }
 
 TEST_F(LagCompHistory, ItAnswersAsTheWorldDidThroughSleepWakingAndTeleports) {
-    std::vector<BodyDef> bodies{{.name = "wall", .shape = Box{{1, 1, 1}}, .motion = Motion::Static, .position = {-5, 1, 0}}};
+    std::vector<BodyDef> bodies{
+        {.name = "wall", .shape = Box{{1, 1, 1}}, .motion = Motion::Static, .position = {-5, 1, 0}}};
     for (int i = 0; i < 12; ++i) {
         bodies.push_back({.name = std::to_string(i), .shape = Box{{0.4, 0.4, 0.4}}, .position = {2.0 * i, 0.4, 0}});
     }

@@ -58,7 +58,7 @@ TEST_P(PredictInput, ActsForExactlyTheTicksThatItWasStampedWith) {
 TEST_P(PredictInput, TheDepthSteersTheClockWhenThePathOrTheClockChanges) {
     start(usual_link);
     const auto expect_shallow = [&] {
-        rig->run(4s);
+        rig->run(6s);  // An idle player's input is timed only ten times a second.
         EXPECT_THAT(seat->client.input_report().value().depth, testing::AllOf(testing::Ge(1), testing::Le(3)));
     };
     expect_shallow();

@@ -166,16 +166,22 @@ TEST_F(Predict, APushedBallIsPredictedToo) {
 }
 
 TEST_F(Predict, ABallThatIsFoughtOverIsCorrectedAndEndsWhereTheServerHasIt) {
-    start(scene_with_floor({football({2.0007, 0.35, 0.1009})}), walker("hero"));
+    server::Scene pen = scene_with_floor({football({2.0007, 0.35, 0.1009})});
+    for (const double side : {-6.0, 6.0}) {
+        pen.bodies.push_back({.shape = Plane{{-side / 6, 0, 0}, 6}});
+        pen.bodies.push_back({.shape = Plane{{0, 0, -side / 6}, 6}});
+    }
+    start(pen, walker("hero"));
     Seat& rival = rig->join(Transport::Udp, lossy_link, {.packed = true, .predict = true});
     rival.run(Spawn{walker("rival", {4, 0, 1})});
     predict::Predictor rivals(rival.client);
     corrections.clear();
     for (int i = 0; i < 60 * 60; ++i) {
         rivals.update();
-        rival.client.set_input(
-            chase(rivals.state(rival.body("rival")).position, rivals.state(rival.body("ball")).position));
-        play(chase(drawn(), drawn("ball")));
+        // Both run back to the middle now and then, so that the ball does not stay in a corner.
+        const Vec3 goal = rivals.state(rival.body("ball")).position;
+        rival.client.set_input(chase(rivals.state(rival.body("rival")).position, i % 200 < 50 ? Vec3{} : goal));
+        play(chase(drawn(), i % 170 < 50 ? Vec3{} : drawn("ball")));
     }
     // No more than both can cover, at 5 m/s, before either hears of the other's turn.
     EXPECT_LT(summarise("contested, the character", corrections), 2 * 5 * 0.25);

@@ -1,5 +1,6 @@
 #include "methods.hpp"
 
+#include <chrono>
 #include <cmath>
 #include <numbers>
 #include <random>
@@ -8,6 +9,7 @@
 #include <benchmark/benchmark.h>
 
 #include "tumble/physics/broadphase/spatial_index.hpp"
+#include "tumble/physics/history.hpp"
 #include "tumble/physics/world.hpp"
 
 namespace tumble::physics::bench {
@@ -62,6 +64,41 @@ void wander(benchmark::State& state, SpatialIndex index, bool layer) {
     benchmark::DoNotOptimize(found);
 }
 
+template <class Work>
+double microseconds_of(const Work& work) {
+    const auto start = std::chrono::steady_clock::now();
+    work();
+    return std::chrono::duration<double, std::micro>(std::chrono::steady_clock::now() - start).count();
+}
+
+/// 10,000 balls on a floor, of which so many bounce and the rest sleep. Each tick a ray looks 300 ms back.
+void look_back(benchmark::State& state) {
+    constexpr int side = 100, settling = 60, ticks = 300;
+    World world = World::create({}).value();
+    if (!world.add_body({.shape = make_shape(Plane{}).value()})) std::abort();
+    const ShapeRef shape = make_shape(Sphere{0.5F}).value();
+    for (int i = 0; i < side * side; ++i) {
+        const bool bounces = i < state.range(0);
+        const auto [row, column] = std::div(i, side);
+        const DVec3 place{2.0 * column, bounces ? 1 + 0.1 * (i % 7) : 0.5, 2.0 * row};
+        if (!world.add_body({.shape = shape, .position = place, .restitution = bounces ? 1.0F : 0.0F})) std::abort();
+    }
+    History history(world, 30);
+    for (int tick = 0; tick < settling; ++tick) {
+        world.step();
+        history.record(world);
+    }
+    for ([[maybe_unused]] auto run : state) {
+        for (int tick = 0; tick < ticks; ++tick) {
+            state.counters["step_us"] += microseconds_of([&] { world.step(); }) / ticks;
+            state.counters["record_us"] += microseconds_of([&] { history.record(world); }) / ticks;
+            const QueryFilter past{.past = &history, .moment = static_cast<double>(world.tick()) - 17.5};
+            const auto cast = [&] { benchmark::DoNotOptimize(world.ray_cast({-5, 2, -4}, {50, 0, 60}, past)); };
+            state.counters["ray_us"] += microseconds_of(cast) / ticks;
+        }
+    }
+}
+
 }  // namespace
 
 void register_method_benchmarks() {
@@ -71,6 +108,7 @@ void register_method_benchmarks() {
         auto* const added = benchmark::RegisterBenchmark((std::string("orbit/") + name).c_str(), orbit, integrator);
         added->Iterations(1)->Arg(15)->Arg(30)->Arg(60)->Arg(120)->Arg(240);
     }
+    benchmark::RegisterBenchmark("history", look_back)->Iterations(1)->Arg(0)->Arg(100)->Arg(10'000);
     for (const bool layer : {true, false}) {
         for (const auto& [name, index] : {std::pair{"bvh", SpatialIndex()}, {"quadtree", SpatialIndex(Quadtree(2))}}) {
             const std::string full_name = std::string("wander/") + (layer ? "layer/" : "cube/") + name;

@@ -115,6 +115,14 @@ class Bench:
             series = {name: [found[f"orbit/{name}/{rate}"] for rate in RATES] for name in INTEGRATORS}
             charts.draw_errors(RATES, series, self.pictures / "integrators.svg")
 
+    def history(self) -> None:
+        counts = (0, 100, 10_000)
+        found = self.measure(f"history/{count}" for count in counts)
+        print_table(
+            ["of 10,000 bodies, moving", "step, us", "recording it, us", "a ray into the past, us"],
+            ([n, *(found[f"history/{n}"][key] for key in ("step_us", "record_us", "ray_us"))] for n in counts),
+        )
+
     def scaling(self) -> None:
         spreads = [f"{spread}/{tree}" for spread in ("layer", "cube") for tree in TREES]
         found = self.measure(f"wander/{spread}/{count}" for spread in spreads for count in COUNTS)
@@ -134,7 +142,7 @@ class Bench:
 
 
 def main() -> None:
-    parts = [*SCENES, "integrators", "scaling"]
+    parts = [*SCENES, "integrators", "scaling", "history"]
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("program")
     parser.add_argument("parts", nargs="*", metavar="PART", help=", ".join(parts))
@@ -153,6 +161,8 @@ def main() -> None:
         bench.integrators()
     if "scaling" in chosen:
         bench.scaling()
+    if "history" in chosen:
+        bench.history()
 
 
 if __name__ == "__main__":
