@@ -15,8 +15,8 @@ constexpr double hold_seconds = 0.5;
 /// It then takes this long to fall back to the snapshots' time, so that it seems to slow and never to turn back.
 constexpr double fade_seconds = 1;
 
-/// After a longer gap between reports, the input for it is no longer all in the log.
-constexpr double longest_gap_seconds = 1;
+/// The most that is played from one report. The log holds no more input than this.
+constexpr double longest_run_seconds = 2;
 
 Quat turned_by(Quat turn, Quat rotation) {
     const physics::Quat q = normalized(to_physics(turn) * to_physics(rotation));
@@ -77,13 +77,16 @@ private:
         const InputLog& log = client_.input_log();
         const WorldSettings& settings = client_.replica().world().settings;
         const BodyId own = log.report && !log.report->states.empty() ? log.report->states.front().id : BodyId::None;
-        if (timeline_ && timeline_->join() == log.join && timeline_->own() == own &&
-            static_cast<double>(log.report_tick - timeline_->reported()) < longest_gap_seconds * settings.tick_rate) {
+        const auto is_recent = [&](Tick tick) {
+            return static_cast<double>(std::max({log.next, log.report_tick, tick}) - tick) <
+                   longest_run_seconds * settings.tick_rate;
+        };
+        if (timeline_ && timeline_->join() == log.join && timeline_->own() == own && is_recent(timeline_->reported())) {
             return false;
         }
         timeline_.reset();
         figures_.clear();
-        if (client_.replica().find(own) == nullptr) return false;
+        if (client_.replica().find(own) == nullptr || !is_recent(log.report_tick)) return false;
         auto world = physics::World::create(to_physics(settings));
         if (world) timeline_.emplace(client_, std::move(*world), own);
         return timeline_.has_value();

@@ -1,3 +1,5 @@
+#include <cmath>
+
 #include "tumble/convert/convert.hpp"
 #include "tumble/physics/shapes/shape.hpp"
 #include "tumble/room/room.hpp"
@@ -15,13 +17,15 @@ Check read_filter(const Roster<BodyInfo>& roster, const T& query, physics::Query
 }
 
 /// Turns the filter to the moment asked for, or to the nearest that is known.
-void look_back(const std::optional<physics::History>& history, std::optional<double> moment,
-               physics::QueryFilter& filter, CommandResult& result) {
-    if (!moment) return;
+Check look_back(const std::optional<physics::History>& history, std::optional<double> moment,
+                physics::QueryFilter& filter, CommandResult& result) {
+    if (!moment) return {};
+    if (std::isnan(*moment)) return Fault{"must not be NaN", "moment"};
     result.moment = history ? history->clamp(*moment) : static_cast<double>(result.tick);
-    if (*result.moment >= static_cast<double>(result.tick)) return;
+    if (*result.moment >= static_cast<double>(result.tick)) return {};
     filter.past = &*history;
     filter.moment = *result.moment;
+    return {};
 }
 
 Check take_nearest(const physics::Result<std::optional<physics::BodyHit>>& found, CommandResult& result) {
@@ -46,7 +50,7 @@ CommandResult Room::query(const Command& command) const {
 Check Room::ask(const RayCast& ray, CommandResult& result) const {
     physics::QueryFilter filter;
     if (Check fault = read_filter(roster_, ray, filter)) return fault;
-    look_back(history_, ray.moment, filter, result);
+    if (Check fault = look_back(history_, ray.moment, filter, result)) return fault;
     if (!ray.all) return take_nearest(world_.ray_cast(to_place(ray.from), to_place(ray.to), filter), result);
 
     const auto hits = world_.ray_cast_all(to_place(ray.from), to_place(ray.to), filter);
@@ -59,7 +63,7 @@ Check Room::ask(const RayCast& ray, CommandResult& result) const {
 Check Room::ask(const ShapeCast& cast, CommandResult& result) const {
     physics::QueryFilter filter;
     if (Check fault = read_filter(roster_, cast, filter)) return fault;
-    look_back(history_, cast.moment, filter, result);
+    if (Check fault = look_back(history_, cast.moment, filter, result)) return fault;
     const auto shape = shapes_.prepare(cast.shape);
     if (!shape) return inside("shape", fault_of(shape));
     return take_nearest(

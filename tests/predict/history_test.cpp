@@ -51,6 +51,25 @@ TEST_F(LagCompHistory, AMomentOutsideItIsMovedInside) {
     EXPECT_EQ(look(-1e300).moment, 70);
     EXPECT_NEAR(look(0).hit.value().point.x, 6.5, 1e-5);
     EXPECT_EQ(look(1e300).moment, 100);
+    EXPECT_EQ(look(std::nan("")).error, "moment: must not be NaN");
+}
+
+TEST(LagCompBound, WithTooManyMovesItKeepsFewerTicks) {
+    constexpr int movers = 1 << 15, fitting = physics::History::max_moves / movers;
+    physics::World world = physics::World::create({}).value();
+    const physics::ShapeRef shape = physics::make_shape(physics::Sphere{0.1F}).value();
+    for (int i = 0; i < movers; ++i) {
+        ASSERT_TRUE(world.add_body({.shape = shape,
+                                    .motion = physics::Motion::Kinematic,
+                                    .position = {1.0 * i, 0, 0},
+                                    .velocity = {0, 0.1, 0}}));
+    }
+    physics::History history(world, 100);
+    for (int tick = 0; tick < fitting + 3; ++tick) {
+        world.step();
+        history.record(world);
+    }
+    EXPECT_EQ(history.clamp(0), 3);
 }
 
 TEST_F(LagCompHistory, OnlyBodiesThatLivedThenAndLiveNowAreSeen) {

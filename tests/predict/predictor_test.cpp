@@ -269,6 +269,17 @@ TEST_F(Predict, LayersAreKnownToTheClient) {
     EXPECT_FALSE(rig->join(Transport::Udp).body("hero").info.traits);
 }
 
+TEST_F(Predict, ItStartsAfreshAfterTheGameHangs) {
+    start(scene_with_floor(), walker("hero"));
+    play({.move = {2, 0, 0}}, 30);
+    seat->running = false;
+    rig->run(3s);
+    seat->running = true;
+    play({}, 120);
+    EXPECT_EQ(predictor->body(), hero);
+    EXPECT_LT(apart(drawn(), seat->body("hero").state().position), 0.002);
+}
+
 TEST_F(Predict, ItOutlastsAResumeADespawnAndALeave) {
     start(scene_with_floor(), walker("hero"));
     seat->change_address();
