@@ -130,6 +130,19 @@ class Agones(Case):
         player.stdin.close()
         self.assertEqual((server.wait(), player.wait(), self.count("POST /shutdown")), (0, 0, 1))
 
+    def test_a_match_that_outlasts_the_grace_is_saved(self):
+        self.sidecar.start()
+        settings = {"TUMBLE_DRAIN_SECONDS": 0.5, "TUMBLE_DATA_DIR": self.folder / "data"}
+        server = self.serve(**settings)
+        self.await_state(server, "Ready")
+        server.api("POST", body={"name": "match", "world": {}})
+        player = self.join(server, "--world=match", self.token(1))
+        print('{"type": "spawn", "body": {"shape": {"type": "sphere", "radius": 1}}}', file=player.stdin, flush=True)
+        self.until(lambda: server.api("GET", "/match")[1]["bodies"] == 1)
+        server.process.terminate()
+        self.assertEqual((server.wait(), self.count("POST /shutdown")), (0, 1))
+        self.assertEqual(self.serve(**settings).api("GET", "/match")[1]["bodies"], 1)
+
     def test_a_sidecar_that_never_comes_does_not_hold_up_the_exit(self):
         server = self.serve()
         server.process.terminate()

@@ -37,6 +37,28 @@ class Serving(Case):
         self.assertIn('deletes world "match"', server.log())
         self.assertNotIn(API_TOKEN, server.log())
 
+    def test_a_world_from_the_api_runs_the_scenes_rules_and_their_errors_are_counted(self):
+        (self.folder / "faulty.lua").write_text("function rules.tick(tick) if tick < 50 then error('no') end end")
+        scene = self.folder / "faulty.json"
+        scene.write_text('{"rules": "faulty.lua"}')
+        server = self.serve(f"--scene={scene}", TUMBLE_API_TOKEN=API_TOKEN)
+        server.api("POST", body={"name": "match"})
+        self.until(lambda: all(world["tick"] > 50 for world in server.api("GET")[1]["worlds"]))
+        self.assertEqual(server.metric("rule_errors_total"), 2 * 50)
+
+    def test_checkpoints_and_their_failures_are_counted(self):
+        data = self.folder / "data"
+        server = self.serve(f"--data-dir={data}", TUMBLE_STORAGE_CHECKPOINT_SECONDS=0.05)
+        self.join(server)
+        self.until(lambda: server.metric("checkpoints_total") > 1)
+        self.assertEqual(server.metric("checkpoint_failures_total"), 0)
+        data.rename(self.folder / "gone")
+        data.write_text("a file where the folder was")
+        self.until(lambda: server.metric("checkpoint_failures_total") > 0)
+        self.assertEqual(server.get("/healthz")[0], 200)
+        server.process.terminate()
+        self.assertEqual(server.wait(), 1)
+
     def test_a_declared_proxy_does_not_make_its_clients_private(self):
         server = self.serve("--proxies=127.0.0.1")
         for client, status in (("10.0.0.1", 200), ("192.0.2.1", 403), ("10.0.0.1, 192.0.2.1", 403)):
