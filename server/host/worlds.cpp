@@ -157,6 +157,7 @@ void Worlds::finish_tick(HostedWorld& world) {
 }
 
 void Worlds::deliver(const HostedWorld& world, const Outbox& outbox) {
+    tally.rule_errors += outbox.errors;
     for (const auto& [error, text] : outbox.log) {
         environment_.log(error ? LogLevel::Error : LogLevel::Info, "world " + quote(world.name()) + ": " + text);
     }

@@ -158,6 +158,10 @@ const BodyInfo* Room::find(const BodyRef& body) const {
     return std::visit([&](const auto& key) { return roster_.find(key); }, body);
 }
 
+const JointInfo* Room::find_joint(const JointRef& joint) const {
+    return std::visit([&](const auto& key) { return joints_.find(key); }, joint);
+}
+
 BodyState Room::state(BodyId body) const { return from_physics(world_.state(to_physics(body))); }
 std::optional<physics::Gait> Room::gait(BodyId body) const { return world_.gait(to_physics(body)); }
 

@@ -47,6 +47,7 @@ Result<void> Game::post(Outbox::Letter letter, std::size_t recipients) {
 }
 
 void Game::write(bool error, std::string_view line) {
+    if (error) ++outbox_.errors;
     Throttle& throttle = error ? errors_ : notes_;
     const Tick ticks = room_.tick() - std::exchange(throttle.filled, room_.tick());
     const double earned = throttle.per_second * static_cast<double>(ticks) / room_.settings().tick_rate;

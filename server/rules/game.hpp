@@ -38,6 +38,7 @@ struct Outbox {
     std::vector<Letter> mail;
     std::vector<Line> log;
     std::size_t mail_bytes = 0;
+    std::uint64_t errors = 0;  ///< Those left out of `log` too.
 };
 
 /// A world as its rules see it.

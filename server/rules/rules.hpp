@@ -32,7 +32,8 @@ public:
     /// Something happened in the last step. Room::recall() finds a body that has gone since.
     virtual void event(Game& /*game*/, const Event& /*event*/) {}
 
-    /// Asked of each client command that the policy allows. An error refuses it, and goes to the client.
+    /// Asked of each client command that the policy allows. An error refuses it, and goes to the client. Each
+    /// body or joint that exists is given by its id, whatever the client called it.
     virtual Result<void> allow(Game& /*game*/, const Member& /*member*/, const Command& /*command*/) { return {}; }
 
     /// An error goes to the client.

@@ -1,5 +1,6 @@
 #include "tumble/rules/umpire.hpp"
 
+#include "tumble/protocol/message/descriptions.hpp"
 #include "tumble/protocol/message/text.hpp"
 #include "tumble/rules/lua/script_rules.hpp"
 #include "tumble/rules/saved_game.hpp"
@@ -17,6 +18,22 @@ Result<void> attempt(const std::function<void()>& call) {
         return fail(error.what());
     } catch (...) {
         return fail("the rules threw something that is not a std::exception");
+    }
+}
+
+/// A body answers to its id, its name, and "#" and its id. A veto that knew only one of them could be dodged.
+template <class T>
+void refer_by_id(T& value, const Room& room) {
+    if constexpr (std::is_same_v<T, BodyRef>) {
+        if (const BodyInfo* body = room.find(value)) value = body->id;
+    } else if constexpr (std::is_same_v<T, JointRef>) {
+        if (const JointInfo* joint = room.find_joint(value)) value = joint->id;
+    } else if constexpr (reflect::Optional<T>) {
+        if (value) refer_by_id(*value, room);
+    } else if constexpr (reflect::Union<T>) {
+        std::visit([&](auto& member) { refer_by_id(member, room); }, value);
+    } else if constexpr (reflect::Record<T>) {
+        reflect::for_each_field<T>([&](const auto& field) { refer_by_id(value.*field.member, room); });
     }
 }
 
@@ -79,7 +96,8 @@ void Umpire::input(const PlayerInput& input) {
     if (found != members().end()) guard([&] { rules_->input(game_, found->second, input); });
 }
 
-Result<void> Umpire::allow(PlayerId player, const Command& command) {
+Result<void> Umpire::allow(PlayerId player, Command command) {
+    refer_by_id(command, game_.room());
     return ask(player, [&](const Member& member) { return rules_->allow(game_, member, command); });
 }
 

@@ -34,7 +34,7 @@ public:
     /// or of anyone else's leaving.
     void leave(PlayerId player);
     void input(const PlayerInput& input);
-    Result<void> allow(PlayerId player, const Command& command);
+    Result<void> allow(PlayerId player, Command command);
     Result<void> message(PlayerId player, const Custom& message);
 
     /// For a room that was reset: new rules start, and every member joins them.

@@ -118,6 +118,27 @@ TEST(RulesHost, AnAdminReloadsAScriptWhileTheWorldRuns) {
     EXPECT_EQ(say(player, {"which"}), "new to 2");
 }
 
+TEST(RulesHost, InputPassesTheVetoAndReachesTheScript) {
+    Rig rig(scripted(R"(
+        function rules.join(p)
+            local shape = {type = "capsule", start = {0, 0.3, 0}, ["end"] = {0, 1.5, 0}, radius = 0.3}
+            world.spawn({name = "me", shape = shape, position = {5, 0, 0}, character = {}}, p)
+        end
+        function rules.allow(p, command) return command.velocity:length() <= 2, "too fast" end
+        function rules.input(p, input)
+            if input.pressed == 1 then world.set_value("presses", (world.value("presses") or 0) + 1) end
+        end)"));
+    Seat& seat = enter(rig, {});
+    seat.client.set_input({.move = {3, 0, 0}, .pressed = 1});
+    rig.run(1s);
+    EXPECT_EQ(seat.client.input_report()->refusal, "too fast");
+    EXPECT_EQ(seat.body("me").state().position.x, 5);
+    EXPECT_EQ(seat.client.replica().values().at("presses"), "1");
+    seat.client.set_input({.move = {2, 0, 0}});
+    rig.run(1s);
+    EXPECT_NEAR(seat.body("me").state().velocity.x, 2, 1e-3);
+}
+
 TEST(RulesHost, ComingAndGoingDuringAPauseLeavesTheRightMembers) {
     Rig rig(
         scripted("function rules.join(p) print('+' .. p.name) end function rules.leave(p) print('-' .. p.name) end"));

@@ -13,7 +13,7 @@ TEST(RulesSandbox, NothingLeadsOut) {
 
     const ScriptFolder folder("");
     folder.write("a.obj", "v 0 0 0\nv 0 0 1\nv 1 0 0\nf 1 2 3\n");
-    const std::string mesh = "{type = 'mesh', file = '" + (folder.path / "a.obj").string() + "'}";
+    const std::string mesh = "{type = 'mesh', file = '" + (folder.path() / "a.obj").string() + "'}";
     EXPECT_THAT(outcome_of("world.spawn{shape = " + mesh + "}"), StartsWith("game.lua:2: spawn: body.shape"));
 }
 

@@ -89,7 +89,7 @@ TEST(RulesReload, ANewScriptGetsTheStateAndABrokenOneChangesNothing) {
         folder.write("game.lua", broken);
         table.run(1, [&] { EXPECT_THAT(table.umpire->reload().error().message, StartsWith("game.lua:2: ")); });
     }
-    std::filesystem::remove(folder.path / "game.lua");
+    std::filesystem::remove(folder.path() / "game.lua");
     table.run(1, [&] { EXPECT_FALSE(table.umpire->reload()); });
     EXPECT_EQ(table.value("n"), "52");
     EXPECT_EQ(table.room->script()->source, counting_by(10));

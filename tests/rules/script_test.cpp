@@ -101,6 +101,25 @@ TEST(RulesScript, ItJudgesCommandsAndMessages) {
     EXPECT_THAT(table.errors, ElementsAre("game.lua:5: secret"));
 }
 
+TEST(RulesScript, AVetoSeesIdsAndNoClientCanMakeItOverrun) {
+    Table table(scripted(R"(
+        function rules.allow(p, command)
+            local body = command.type == "add_joint" and command.joint.b or command.body
+            return body ~= world.body("ball").id
+        end)"));
+    const BodyId id = table.room->find("ball")->id;
+    table.run(1, [&] {
+        table.umpire->join(ann);
+        for (const BodyRef& ball : std::vector<BodyRef>{id, "ball", default_name(id)}) {
+            EXPECT_FALSE(table.umpire->allow(ann.id, Impulse{ball}));
+            EXPECT_FALSE(table.umpire->allow(ann.id, AddJoint{{.a = "floor", .b = ball}}));
+        }
+        EXPECT_TRUE(table.umpire->allow(ann.id, Impulse{std::string(1 << 20, 'x')}));
+        EXPECT_TRUE(table.umpire->allow(ann.id, Impulse{"floor"}));
+    });
+    EXPECT_THAT(table.errors, testing::IsEmpty());
+}
+
 TEST(RulesScript, AMistakeIsNamedWithItsLine) {
     for (const auto& [body, error] : std::initializer_list<std::pair<const char*, const char*>>{
              {"\nlocal x = nil + 1", "game.lua:3: attempt to perform arithmetic on a nil value"},
@@ -144,12 +163,12 @@ TEST(RulesScene, NamesOnlyAScriptInItsFolder) {
     EXPECT_EQ(folder.scene().script->source, "-- nothing");
     for (const auto& [name, error] : std::initializer_list<std::pair<std::string, const char*>>{
              {"../game.lua", "rules: must lie within the scene's folder"},
-             {(folder.path / "game.lua").string(), "rules: must lie within the scene's folder"},
+             {(folder.path() / "game.lua").string(), "rules: must lie within the scene's folder"},
              {"scene.json", "rules: must be the name of a .lua file"},
              {"absent.lua", "rules: absent.lua: "},
          }) {
         folder.write("scene.json", R"({"rules": ")" + name + "\"}");
-        EXPECT_THAT(server::load_scene(folder.path / "scene.json").error().message, HasSubstr(error));
+        EXPECT_THAT(server::load_scene(folder.path() / "scene.json").error().message, HasSubstr(error));
     }
 }
 

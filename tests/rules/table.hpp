@@ -1,7 +1,6 @@
 #pragma once
 
-#include <fstream>
-
+#include "e2e/process.hpp"
 #include "host/rig.hpp"
 #include "tumble/rules/umpire.hpp"
 
@@ -21,23 +20,12 @@ inline server::Scene scripted(std::string source) {
 }
 
 /// A folder of the test's own, with a scene that names a script.
-class ScriptFolder {
-public:
-    explicit ScriptFolder(const std::string& source) {
-        std::string pattern = testing::TempDir() + "tumble-rules-XXXXXX";
-        path = mkdtemp(pattern.data());
-        write("scene.json", R"({"rules": "game.lua"})");
-        write("game.lua", source);
-    }
+struct ScriptFolder : TemporaryFolder {
+    explicit ScriptFolder(const std::string& source) { write("game.lua", source); }
 
-    ~ScriptFolder() { std::filesystem::remove_all(path); }
-    ScriptFolder(const ScriptFolder&) = delete;
-    ScriptFolder& operator=(const ScriptFolder&) = delete;
+    [[nodiscard]] server::Scene scene() const { return server::load_scene(scene_file).value(); }
 
-    void write(const std::string& name, const std::string& text) const { std::ofstream(path / name) << text; }
-    [[nodiscard]] server::Scene scene() const { return server::load_scene(path / "scene.json").value(); }
-
-    std::filesystem::path path;
+    std::string scene_file = write("scene.json", R"({"rules": "game.lua"})");
 };
 
 /// A room and its rules, with no network.

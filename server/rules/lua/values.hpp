@@ -2,6 +2,7 @@
 
 #include "tumble/protocol/json/document.hpp"
 #include "tumble/protocol/message/reflect.hpp"
+#include "tumble/protocol/message/values.hpp"
 #include "tumble/rules/lua/sandbox.hpp"
 
 // Between Lua values and ours. A script sees a message as its JSON would be, but with the defaults filled in.
@@ -81,7 +82,8 @@ void push(lua_State* state, const T& value) {
     } else if constexpr (reflect::Choice<T>) {
         push_text(state, reflect::description<T>[static_cast<std::size_t>(value)]);
     } else if constexpr (std::is_convertible_v<T, std::string_view>) {
-        push_text(state, value);
+        // No valid text is as long, and a client's must not be what takes a script over a limit.
+        push_text(state, std::string_view(value).substr(0, max_custom_bytes));
     } else if constexpr (std::is_same_v<T, bool>) {
         lua_pushboolean(state, value);
     } else if constexpr (std::is_floating_point_v<T>) {
