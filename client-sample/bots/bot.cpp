@@ -33,11 +33,13 @@ Result<void> Bot::start() {
                            .history = 0,
                            .events_when_drawn = false,
                            .decode_snapshots = checks_};
+    if (options_.reconnect) settings.identity = std::to_string(identity_);
     settings.tls = options_.tls;
     settings.trusted_certificates = options_.ca_file;
     if (options_.key) {
         TokenOrder order = options_.token;
         order.grant.name = settings.name;
+        if (options_.reconnect) order.client_id = identity_;
         const Result<netcode::ConnectToken> token = mint_token(order, *options_.key);
         if (!token) return tl::unexpected(token.error());
         settings.token = *token;
@@ -72,7 +74,7 @@ void Bot::enter_world() {
 }
 
 void Bot::act(Time now) {
-    if (stage_ == Stage::Done && returns_) {
+    if (stage_ == Stage::Done && returns_ && now >= next_start_) {
         if (const Result<void> started = start(); !started)
             take_closed({CloseReason::ConnectionLost, started.error().message});
     } else if (stage_ == Stage::Playing && now >= leaves_) {
@@ -106,6 +108,11 @@ Duration Bot::pause() { return from_seconds(between(random_, 0, 2) / options_.ra
 
 void Bot::take_joined() {
     if (!std::exchange(has_joined_, true)) ++tally_.connected;
+    const PlayerId before = std::exchange(player_, client_->player());
+    if (std::exchange(cut_off_, false)) {
+        ++tally_.reconnects;
+        if (before == player_) ++tally_.recognised;
+    }
     if (stage_ != Stage::Joining) return;
     stage_ = Stage::Playing;
     next_command_ = Clock::now() + pause();
@@ -137,7 +144,12 @@ void Bot::take_statistics(const Statistics& statistics) {
 }
 
 void Bot::take_closed(const Goodbye& goodbye) {
-    if (stage_ != Stage::Closing) {
+    if (options_.reconnect && has_joined_ && stage_ < Stage::Draining) {
+        cut_off_ = returns_ = true;
+        next_start_ = Clock::now() + std::chrono::milliseconds(100);
+        awaited_.clear();
+        tally_.statistics.reset();
+    } else if (stage_ != Stage::Closing) {
         ++tally_.problems[describe(goodbye)];
         if (has_joined_) ++tally_.dropped;
         returns_ = false;

@@ -14,6 +14,8 @@ namespace tumble::bots {
 struct Tally {
     std::uint32_t connected = 0;  ///< Bots that joined at least once.
     std::uint32_t dropped = 0;    ///< Bots whose connection then ended against their will.
+    std::uint64_t reconnects = 0;
+    std::uint64_t recognised = 0;  ///< Reconnects that made the same player again.
     std::uint64_t commands = 0;
     std::uint64_t results = 0;
     std::uint64_t refused = 0;
@@ -67,6 +69,10 @@ private:
     Stage stage_ = Stage::Done;
     bool has_joined_ = false;
     bool returns_ = false;  ///< After this connection ends.
+    std::uint64_t identity_ = netcode::random<std::uint64_t>();  ///< Shown only if it is to reconnect.
+    PlayerId player_ = PlayerId::Server;                         ///< As it last joined.
+    bool cut_off_ = false;                                       ///< And it has not joined since.
+    Time next_start_;
     RequestId join_ = 0;
     Toys toys_;
     std::optional<Roamer> roamer_;

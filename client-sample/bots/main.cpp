@@ -84,6 +84,7 @@ void add_flags(CLI::App& app, Options& options) {
     app.add_flag_callback(
         "--find-limit", [&options] { options.find_limit = true; },
         "Add bots until ticks run late, up to --bots (then 4000 by default), and report the capacity");
+    app.add_flag("--reconnect", options.reconnect, "Come back as the same players when the server restarts");
     add_number("--rate", options.rate, 0.001, 100, "Commands a second from each bot");
     add_number("--ramp", options.ramp, 0.001, 1e6, "Bots started a second");
     app.add_flag_callback("--no-events", [&options] { options.world.events = false; }, "Ask for no events");

@@ -26,6 +26,7 @@ struct Options {
     double view = 0;             ///< Its radius. 0 is the whole world.
     std::uint32_t checked = 50;  ///< How many bots decode their snapshots.
     bool find_limit = false;
+    bool reconnect = false;  ///< After a connection has ended against the bot's will.
     LinkConditions link;
     std::optional<netcode::Key> key;  ///< With which each connection's token is minted.
     TokenOrder token;

@@ -15,6 +15,10 @@ void for_each_figure(const Report& report, Show show) {
     show("bots", "bots", report.bots);
     show("connected", "  connected", report.connected);
     show("dropped", "  dropped", report.dropped);
+    if (report.reconnects > 0) {
+        show("reconnects", "reconnects", report.reconnects);
+        show("recognised", "  as the same player", report.recognised);
+    }
     show("seconds", "seconds measured", report.seconds);
     show("snapshots_per_second", "snapshots/s a bot", report.snapshots_per_second);
     show("states_per_second", "states/s a checked bot", report.states_per_second);

@@ -24,6 +24,8 @@ struct Report {
     std::uint64_t bots = 0;
     std::uint64_t connected = 0;
     std::uint64_t dropped = 0;
+    std::uint64_t reconnects = 0;
+    std::uint64_t recognised = 0;
     double seconds = 0;
     double snapshots_per_second = 0;
     double states_per_second = 0;

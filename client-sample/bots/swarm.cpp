@@ -41,9 +41,10 @@ private:
         ClientCounters counters;
         Histogram command_times;
         std::optional<Statistics> server;
+        std::uint64_t reconnects = 0;  ///< A server that has restarted counts from 0 again.
     };
 
-    [[nodiscard]] Mark mark() const { return {steady_clock::now(), totals(), tally_.command_times, tally_.statistics}; }
+    [[nodiscard]] Mark mark() const { return {steady_clock::now(), totals(), tally_.command_times, tally_.statistics, tally_.reconnects}; }
 
     Result<void> ramp_up(std::uint32_t target) {
         Time due = steady_clock::now();
@@ -118,7 +119,7 @@ private:
         const Histogram command_times = end.command_times.since(start.command_times);
         report.command_ms_p50 = milliseconds(command_times, 0.5);
         report.command_ms_p99 = milliseconds(command_times, 0.99);
-        if (start.server && end.server) report_server(*start.server, *end.server, report);
+        if (start.server && end.server && start.reconnects == end.reconnects) report_server(*start.server, *end.server, report);
     }
 
     void take_sample() {
@@ -147,6 +148,8 @@ private:
         report_.bots = options_.find_limit ? bots_.size() : options_.bots;
         report_.connected = tally_.connected;
         report_.dropped = tally_.dropped;
+        report_.reconnects = tally_.reconnects;
+        report_.recognised = tally_.recognised;
         report_.commands = tally_.commands;
         report_.commands_refused = tally_.refused;
         report_.commands_lost = tally_.commands - tally_.results;

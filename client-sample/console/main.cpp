@@ -27,6 +27,7 @@ struct Options {
     std::string token;
     std::string token_file;
     std::string admin_secret;
+    std::string identity;
     bool tls = false;
     std::string ca_file;
 };
@@ -102,6 +103,7 @@ Result<ClientOptions> client_options(const Options& options) {
                          .name = "console",
                          .events_when_drawn = false,
                          .admin_secret = options.admin_secret,
+                         .identity = options.identity,
                          .tls = options.tls,
                          .trusted_certificates = options.ca_file};
     if (options.token.empty() && options.token_file.empty()) return client;
@@ -139,6 +141,7 @@ int parse_and_run(int argc, char** argv) {
     app.add_option("--token-file", options.token_file, "A file that holds one")->type_name("FILE");
     app.add_option("--admin-secret", options.admin_secret, "From an open server's ready line")
         ->envname("TUMBLE_ADMIN_SECRET");
+    app.add_option("--identity", options.identity, "A secret by which an open server knows you after its restart");
     add_tls_flags(app, options.tls, options.ca_file);
     app.add_option("--seconds", options.seconds, "Stay this long, instead of until the input ends")
         ->check(CLI::Range(0.0, 1e9).description(""));

@@ -195,8 +195,9 @@ Result<std::unique_ptr<Server>> Server::create(Config config) {
     Result<LogSink> log = make_log(config.log, config.host.limits.log_lines_per_second);
     if (!log) return tl::unexpected(log.error());
     raise_descriptor_limit();
-    // A closed pipe for the log must not end the server.
+    // A closed pipe for the log must not end the server, nor a limit on the size of files.
     std::signal(SIGPIPE, SIG_IGN);
+    std::signal(SIGXFSZ, SIG_IGN);
     return std::make_unique<WholeServer>(std::move(config), std::move(*prepared), std::move(*log));
 }
 

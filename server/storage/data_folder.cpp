@@ -174,9 +174,9 @@ private:
     }
 
     void write(WorldCopy& copy) {
+        const auto start = std::chrono::steady_clock::now();
         StoredWorld world = describe_world(copy);
         if (copy.checkpoint) {
-            const auto start = std::chrono::steady_clock::now();
             const Result<void> written = checkpoints_.write(world);
             report(checkpointing_of(world.name), written);
             if (written) {

@@ -143,6 +143,11 @@ Rig::Rig(server::Scene scene, const server::HostSettings& settings, std::uint64_
     EXPECT_TRUE(host.add_world("main", server::Room::create(std::move(scene), room_limits(settings.limits)).value()));
 }
 
+Rig::Rig(const server::HostSettings& settings, const std::function<void(server::Host&)>& open)
+    : seed_(1), random_(seed_), host(settings, *this) {
+    open(host);
+}
+
 Seat& Rig::connect(const ClientOptions& options, const LinkConditions& link) {
     const auto number = static_cast<std::uint16_t>(seats_.size());
     return seats_.emplace_back(*this, options, link, seed_ << 16 | number);

@@ -91,6 +91,9 @@ public:
     /// `scene` becomes the world "main".
     explicit Rig(server::Scene scene = {}, const server::HostSettings& settings = {}, std::uint64_t seed = 1);
 
+    /// `open` gives the host its worlds.
+    Rig(const server::HostSettings& settings, const std::function<void(server::Host&)>& open);
+
     Seat& connect(const ClientOptions& options, const LinkConditions& link = usual_link);
 
     /// Connects, and runs until the client has joined "main".

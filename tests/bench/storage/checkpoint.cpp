@@ -1,0 +1,79 @@
+// What checkpointing 10,000 bodies costs. Its argument is a folder that it may fill.
+
+#include <algorithm>
+#include <chrono>
+#include <cstdio>
+
+#include "tumble/storage/data_folder.hpp"
+#include "tumble/storage/file.hpp"
+
+namespace tumble::server {
+namespace {
+
+constexpr int body_count = 10'000;
+constexpr int checkpoints = 20;
+constexpr int ticks_between = 8;
+constexpr double most_milliseconds = 2;
+
+template <class Work>
+double milliseconds(const Work& work) {
+    const auto start = std::chrono::steady_clock::now();
+    work();
+    return 1000 * to_seconds(std::chrono::steady_clock::now() - start);
+}
+
+/// Named unit cubes in columns on a square grid. None sleeps, though that would not make the copy smaller.
+Scene cubes(int height, double spacing) {
+    Scene scene{.world = {.sleep = false}, .bodies = {{.name = "floor", .shape = Plane{{0, 1, 0}, 0}}}};
+    const auto side = static_cast<int>(std::ceil(std::sqrt(static_cast<double>(body_count) / height)));
+    for (int i = 0; i < body_count; ++i) {
+        const int level = i % height, column = i / height % side, row = i / height / side;
+        scene.bodies.push_back({.name = "cube number " + std::to_string(i),
+                                .shape = Box{{0.5, 0.5, 0.5}},
+                                .position = {spacing * column, 0.5 + level, spacing * row}});
+    }
+    return scene;
+}
+
+/// Returns whether the copy is within bounds.
+bool measure(const char* name, const Scene& scene, const std::filesystem::path& path) {
+    const RoomLimits limits{.resettable = true};
+    const StorageSettings settings{.folder = path / name};
+    const std::unique_ptr<Room> room = Room::create(scene, limits).value();
+    std::unique_ptr<DataFolder> folder = DataFolder::open(settings, limits).value().folder;
+    const auto copy = std::make_shared<WorldCopy>();
+    copy->notes.name = "main";
+    copy->checkpoint = true;
+    room->copy_to(copy->room);  // As a host does before a world's first tick.
+
+    physics::Workers workers;
+    std::vector<double> copying, writing;
+    for (int i = 0; i < checkpoints; ++i) {
+        for (int tick = 0; tick < ticks_between; ++tick) room->step(workers);
+        copying.push_back(milliseconds([&] { room->copy_to(copy->room); }));
+        writing.push_back(milliseconds([&] { folder->keep(copy), folder->flush(); }));
+    }
+    folder.reset();
+    const double restoring = milliseconds([&] { folder = DataFolder::open(settings, limits).value().folder; });
+    const auto bytes = static_cast<double>(file_size(list_folder(settings.folder / "worlds/main")->back()));
+
+    const double first = copying.front();
+    std::sort(copying.begin() + 1, copying.end());
+    std::ranges::sort(writing);
+    std::printf("%-6s %6zu contacts: copy %.2f ms (median), %.2f ms (worst), %.2f ms (first); ", name,
+                room->contact_count(), copying[checkpoints / 2], copying.back(), first);
+    std::printf("write %.0f ms, restore %.0f ms, %.1f MB\n", writing[checkpoints / 2], restoring, bytes / 1e6);
+    return copying[checkpoints / 2] < most_milliseconds;
+}
+
+}  // namespace
+}  // namespace tumble::server
+
+// NOLINTNEXTLINE(bugprone-exception-escape): a failure may as well end a benchmark
+int main(int argc, char** argv) {
+    using namespace tumble::server;
+    if (argc != 2) return 2;
+    const bool stacks = measure("stacks", cubes(5, 2), argv[1]);
+    const bool block = measure("block", cubes(10, 1.01), argv[1]);
+    return stacks && block ? 0 : 1;
+}

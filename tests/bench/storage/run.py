@@ -1,0 +1,216 @@
+"""Kills, stops and records real servers on the loopback address. Run it with ./dev durability."""
+
+import argparse
+import json
+import math
+import random
+import re
+import signal
+import socket
+import subprocess
+import sys
+import tempfile
+import time
+import urllib.request
+from pathlib import Path
+
+TICK_RATE = 60
+INTERVAL = 0.25  # Seconds between checkpoints.
+
+
+def free_port():
+    with socket.socket() as probe:
+        probe.bind(("127.0.0.1", 0))
+        return probe.getsockname()[1]
+
+
+def require(holds, problem):
+    if not holds:
+        sys.exit(f"durability: {problem}")
+
+
+class Site:
+    """A data folder, and the one server at a time that runs on it."""
+
+    def __init__(self, programs, interval):
+        self.programs, self.interval, self.port = programs, interval, free_port()
+        self.temporary = tempfile.TemporaryDirectory()
+        self.folder = Path(self.temporary.name)
+        self.children = []
+
+    def __enter__(self):
+        return self
+
+    def __exit__(self, *_):
+        for child in self.children:
+            child.kill()
+            child.wait()
+        self.temporary.cleanup()
+
+    def spawn(self, program, *flags, **options):
+        self.children.append(subprocess.Popen([self.programs / program, *flags], text=True, **options))
+        return self.children[-1]
+
+    def recordings(self):
+        return set(self.folder.glob("data/recordings/main/*"))
+
+    def start(self, *flags):
+        """Sets `restored`, the tick that it starts from, and `recording`."""
+        before = self.recordings()
+        flags += (f"--port={self.port}", "--http-port=0", f"--data-dir={self.folder}/data", "--log-level=debug")
+        variables = {"TUMBLE_STORAGE_CHECKPOINT_SECONDS": str(self.interval), "TUMBLE_LIMITS_LOG_LINES_PER_SECOND": "9999"}
+        with open(self.folder / "log", "w") as log:
+            self.server = self.spawn("tumble", "serve", *flags, stdout=subprocess.PIPE, stderr=log, env=variables)
+        ready = self.server.stdout.readline()
+        require(ready, f"the server did not start: {self.log()}")
+        self.http_port = json.loads(ready)["http_port"]
+        (self.recording,) = self.recordings() - before
+        self.restored = int(re.search(r"tick(\d+)", self.recording.name)[1])
+
+    def end(self, how):
+        self.server.send_signal(how)
+        status = self.server.wait()
+        require(not re.search("damaged|without its solver|failed", self.log()), self.log())
+        return status
+
+    def log(self):
+        return (self.folder / "log").read_text()
+
+    def tick(self):
+        opener = urllib.request.build_opener(urllib.request.ProxyHandler({}))
+        with opener.open(f"http://127.0.0.1:{self.http_port}/metrics") as page:
+            return self.restored + int(float(re.search(r"^tumble_ticks_total (\S+)", page.read().decode(), re.M)[1]))
+
+    def bots(self, count, *flags):
+        flags += (f"--bots={count}", "--json")
+        return self.spawn(
+            "tumble-bots", f"127.0.0.1:{self.port}", *flags, stdout=subprocess.PIPE, stderr=subprocess.DEVNULL
+        )
+
+    def replay(self, recording, *flags):
+        ended = subprocess.run([self.programs / "tumble", "replay", recording, *flags], capture_output=True, text=True)
+        require(ended.returncode == 0, f"{recording}: {ended.stderr}")
+        return ended.stdout
+
+    def state(self, recording, *flags):
+        """The last state, once the recording has been verified up to there."""
+        return json.loads(self.replay(recording, "--json", "--every=0", "--no-events", *flags).splitlines()[-2])
+
+
+def wait_for(condition):
+    deadline = time.monotonic() + 120
+    while not condition():
+        require(time.monotonic() < deadline, "gave up waiting")
+        time.sleep(0.02)
+
+
+def kills(programs, count, timed):
+    with Site(programs, INTERVAL) as site:
+        site.start()
+        load = ("--behaviour=spawn", "--rate=10", "--seconds=1e6", "--reconnect")
+        swarms = [site.bots(10, *load, f"--transport={transport}") for transport in ("udp", "tcp")]
+        ages, writes = [], [0]
+        wait_for(lambda: site.log().count(" connected") >= 20)
+        joined = site.tick()
+        wait_for(lambda: site.tick() > joined + TICK_RATE)
+        for _ in range(count):
+            wait_for(lambda: site.log().count(" connected") >= 10)
+            time.sleep(random.uniform(0.1, 1.6))
+            asked = time.monotonic()
+            tick = site.tick()
+            site.server.kill()
+            at_most = tick + 1 + math.floor((time.monotonic() - asked) * TICK_RATE)
+            site.end(signal.SIGKILL)
+            writes += map(int, re.findall(r"which took (\d+) ms", site.log()))
+            killed = site.recording
+            site.start()
+            ages.append((at_most - site.restored) / TICK_RATE)
+            then = f"--to={site.restored}"
+            require(site.state(killed, then) == site.state(site.recording, then), "it restored a state that never was")
+
+        wait_for(lambda: site.log().count(" connected") >= 20)
+        time.sleep(1)
+        for swarm in swarms:
+            swarm.send_signal(signal.SIGINT)
+        reports = [json.loads(swarm.communicate()[0]) for swarm in swarms]
+    back, same = (sum(report[key] for report in reports) for key in ("reconnects", "recognised"))
+    print(
+        f"{count} kills: each restored a recorded state, at most {max(ages) * 1000:.0f} ms old "
+        f"(interval {INTERVAL * 1000:.0f} ms, longest write {max(writes)} ms); "
+        f"{same} of {back} bots that came back were the same player"
+    )
+    require(same == back > 0, "a bot came back as a stranger")
+    # The tick at the kill is only known to within one.
+    require(not timed or max(ages) <= INTERVAL + max(writes) / 1000 + 1 / TICK_RATE, "a checkpoint was too old")
+
+
+def stops(programs, count):
+    """A client spawns a body every few milliseconds, until the server has gone."""
+    total = 0
+    with Site(programs, 3600) as site:
+        site.start()
+        site.bots(10, "--behaviour=push", "--rate=10", "--seconds=1e6", "--reconnect", "--transport=tcp")
+        for stop in range(count):
+            with open(site.folder / "results", "w") as results:
+                client = site.spawn(
+                    "tumble-client",
+                    *(f"127.0.0.1:{site.port}", "--json"),
+                    stdin=subprocess.PIPE,
+                    stdout=results,
+                    stderr=subprocess.DEVNULL,
+                )
+            wait_for(lambda: (site.folder / "results").stat().st_size > 0)
+            fatal = random.randrange(20, 50)
+            for number in range(60):
+                body = {"name": f"{stop}-{number}", "shape": {"type": "sphere", "radius": 0.1}, "gravity_scale": 0}
+                body["position"] = [number, 50, stop]
+                try:
+                    print(json.dumps({"type": "spawn", "id": body["name"], "body": body}), file=client.stdin, flush=True)
+                except BrokenPipeError:
+                    break
+                time.sleep(0.005)
+                if number == fatal:
+                    wait_for(lambda: '"result"' in (site.folder / "results").read_text())
+                    site.server.terminate()
+            require(site.server.wait() == 0, f"SIGTERM: {site.log()}")
+            client.wait()
+            lines = map(json.loads, (site.folder / "results").read_text().splitlines())
+            answered = {line["id"] for line in lines if line["type"] == "result" and line["ok"]}
+            last = site.state(site.recording)
+            site.start()
+            restored = site.state(site.recording, f"--to={site.restored}")
+            require(restored == last, "it did not restore its last state")
+            names = {body["name"] for body in restored["bodies"] if body["name"].startswith(f"{stop}-")}
+            require(names == answered and names, f"answered and restored spawns differ: {names ^ answered}")
+            total += len(answered)
+    print(f"{count} SIGTERMs: each restored its last state, with exactly the {total} spawns that had been answered")
+
+
+def replay(programs, seconds):
+    with Site(programs, 10) as site:
+        site.start("--threads=1")
+        link = ("--latency=100", "--jitter=20", "--loss=0.05")
+        report = json.loads(site.bots(50, "--behaviour=spawn", f"--seconds={seconds}", *link).communicate()[0])
+        require(site.end(signal.SIGTERM) == 0 and report["connected"] == 50, site.log())
+        size = site.recording.stat().st_size
+        print(f"{seconds} s of 50 bots at 5% loss: {report['commands']} commands in {size / 1e6:.1f} MB")
+        for flags in (["--threads=1"], ["--threads=3", "--simd-width=4"]):
+            start = time.monotonic()
+            print(f"  {site.replay(site.recording, *flags).strip()}, in {time.monotonic() - start:.1f} s")
+
+
+if __name__ == "__main__":
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("programs", type=Path)
+    parser.add_argument("cases", nargs="*", default=["kills", "stops", "replay"])
+    parser.add_argument("--quick", action="store_true", help="a few rounds, and no limit on time")
+    arguments = parser.parse_args()
+    programs, quick = arguments.programs.resolve(), arguments.quick
+    cases = {
+        "kills": lambda: kills(programs, 3 if quick else 100, timed=not quick),
+        "stops": lambda: stops(programs, 2 if quick else 20),
+        "replay": lambda: replay(programs, 3 if quick else 300),
+    }
+    for case in arguments.cases:
+        require(case in cases, f"the cases are {', '.join(cases)}")
+        cases[case]()

@@ -1,0 +1,176 @@
+#include <csignal>
+
+#include <sys/resource.h>
+
+#include "life.hpp"
+#include "protocol/format/schema_checks.hpp"
+#include "tumble/storage/descriptions.hpp"
+#include "tumble/storage/stored_worlds.hpp"
+
+namespace tumble::test {
+namespace {
+
+using server::FileKind;
+using server::Room;
+
+TEST_F(Schema, StoredTablesEqualTheirDescriptions) {
+    expect_table<server::StoredWorld>(table("StoredWorld"));
+    expect_table<server::Ledger>(table("Ledger"));
+    const auto& record = table("TickRecord").fields.vec;
+    EXPECT_EQ(std::tuple(record.size(), record.at(0)->name, record.at(1)->name), std::tuple(2, "deeds", "hash"));
+    const auto& deed = table("Deed").fields.vec;
+    EXPECT_EQ(std::tuple(deed.at(0)->name, deed.at(1)->name, deed.at(3)->name), std::tuple("kind", "player", "action"));
+}
+
+void expect_same_room(const Room& a, const Room& b) {
+    ASSERT_EQ(a.hash(), b.hash());
+    ASSERT_EQ(a.bodies(), b.bodies());
+    ASSERT_EQ(a.joints(), b.joints());
+    for (const BodyId body : a.bodies()) EXPECT_TRUE(a.info(body) == b.info(body)) << a.info(body).name;
+    for (const JointId joint : a.joints()) EXPECT_TRUE(a.info(joint) == b.info(joint));
+    EXPECT_EQ(a.values(), b.values());
+    EXPECT_TRUE(a.script() == b.script());
+}
+
+TEST(StoredForm, EveryGallerySceneGoesOnBitForBit) {
+    std::vector<server::Scene> scenes{busy_scene()};
+    for (const std::string& name : server::gallery_names()) scenes.push_back(server::gallery_scene(name).value());
+    physics::Workers workers;
+    for (const server::Scene& scene : scenes) {
+        const auto room = Room::create(scene, {.resettable = true}).value();
+        server::WorldCopy copy;
+        const auto store_and_rebuild = [&] {
+            room->copy_to(copy.room);
+            server::Buffer bytes;
+            EXPECT_TRUE(append_block(bytes, describe_world(copy)));
+            constexpr std::size_t header = 24;
+            const server::Block block{server::BlockKind::StoredWorld, room->tick(), {bytes.begin() + header, bytes.end()}};
+            server::RebuiltWorld rebuilt = rebuild_world(read_stored_world(block).value(), room->limits()).value();
+            EXPECT_TRUE(rebuilt.exact);
+            return std::move(rebuilt.world.room);
+        };
+        // Each round changes the roster in another way, since a copy takes only the slots that have changed.
+        const auto meddle = [&](Room& target, int round) {
+            if (round == 0) target.apply(Spawn{ball("mine", {0, 30, 0})}, PlayerId{7});
+            if (round == 1) target.apply(SetData{"mine", "red"}, PlayerId{7});
+            if (round == 2) target.remove_player(PlayerId{7});
+            if (round == 3) target.reset();
+            for (int tick = 0; tick < (scene.bodies.size() < 100 ? 70 : 8); ++tick) target.step(workers);
+        };
+        for (int round = 0; round < 5; ++round) {
+            const std::unique_ptr<Room> restored = store_and_rebuild();
+            meddle(*room, round);
+            meddle(*restored, round);
+            expect_same_room(*room, *restored);
+        }
+    }
+}
+
+using Checkpointing = Stored;
+
+TEST_F(Checkpointing, ACrashLosesNoMoreThanTheInterval) {
+    Tick reached = 0;
+    for (const Duration lived : {300ms, 950ms, 1050ms, 2500ms, 3950ms}) {
+        const auto life = start(busy_scene());
+        EXPECT_LE(reached - life->main().tick, 60U);
+        life->run(lived);
+        reached = life->main().tick;
+    }
+    EXPECT_GT(reached, 300U);
+    EXPECT_EQ(files("worlds/main").size(), 3U);
+}
+
+TEST_F(Checkpointing, AStopLosesNothingAndAPauseLasts) {
+    auto life = start(busy_scene());
+    Seat& admin = join_as_admin(life->rig);
+    life->run(1500ms);
+    admin.await(admin.client.control({.action = WorldAction::Pause}));
+    life->run(500ms);
+    const auto world = admin.world();
+    const Tick tick = life->main().tick;
+    life->stop();
+    life.reset();
+
+    life = start();
+    const Seat& seat = life->enter({});
+    life->run(500ms);
+    EXPECT_TRUE(seat.world() == world);
+    EXPECT_EQ(std::tuple(life->main().tick, life->main().paused), std::tuple(tick, true));
+    EXPECT_EQ(seat.client.replica().values().at("phase"), "one");
+}
+
+TEST_F(Checkpointing, TwoServersCannotShareAFolder) {
+    auto life = start();
+    EXPECT_THAT(refusal(), HasSubstr("is in use by another server"));
+    life.reset();
+    EXPECT_EQ(refusal(), "");
+}
+
+TEST_F(Checkpointing, EveryWorldComesBackButADeletedOne) {
+    settings.limits.empty_world_seconds = 1;
+    auto life = start();
+    server::Worlds& worlds = life->rig.host.worlds();
+    for (const char* name : {"Main", "a..b", "gone", "again"}) ASSERT_TRUE(worlds.create(name, {}, true));
+    ASSERT_TRUE(worlds.create("empty", {}, false));
+    life->run(1500ms);
+    worlds.remove("gone");
+    worlds.remove("again");
+    ASSERT_TRUE(worlds.create("again", scene_with_floor(), true));
+    life->run(100ms);
+    life.reset();
+
+    std::vector<std::string> folders;
+    for (const fs::path& path : files("worlds")) folders.push_back(path.filename());
+    EXPECT_THAT(folders, testing::ElementsAre("%4Dain", "a%2E%2Eb", "again", "main"));
+    std::map<std::string, std::uint32_t> bodies;
+    for (const WorldInfo& world : start()->rig.host.worlds().list()) bodies[world.name] = world.bodies;
+    EXPECT_EQ(bodies, (decltype(bodies){{"Main", 0}, {"a..b", 0}, {"again", 1}, {"main", 1}}));
+}
+
+TEST_F(Checkpointing, OneFromAnotherEngineOpensWithoutItsCache) {
+    auto life = start(busy_scene());
+    life->run(500ms);
+    life->stop();
+    life.reset();
+    const std::uint64_t hash = open()->legacy.worlds.at(0).room->hash();
+    edit_file(files("worlds/main").back(), FileKind::Checkpoint, [](server::StoredWorld& world) {
+        ++world.engine;
+        world.cache = {1, 2, 3};
+    });
+    EXPECT_EQ(open()->legacy.worlds.at(0).room->hash(), hash);
+    life = start();
+    EXPECT_THAT(life->rig.logged, HasSubstr("without its solver's cache"));
+    life->run(3s);
+    EXPECT_TRUE(life->enter({}).sees("late"));
+}
+
+TEST_F(Checkpointing, AFullDiskIsReportedOnceAndTheWorldGoesOn) {
+    const auto life = start(busy_scene());
+    life->run(500ms);
+    const std::vector<fs::path> before = files("worlds/main");
+
+    rlimit usual{};
+    getrlimit(RLIMIT_FSIZE, &usual);
+    const rlimit full{100, usual.rlim_max};
+    std::signal(SIGXFSZ, SIG_IGN);
+    setrlimit(RLIMIT_FSIZE, &full);
+    life->run(3s);
+    setrlimit(RLIMIT_FSIZE, &usual);
+
+    EXPECT_GE(life->main().tick, 209U);
+    EXPECT_EQ(files("worlds/main"), before);
+    EXPECT_EQ(life->rig.host.worlds().tally.checkpoint_failures, 3U);
+    const std::string& log = life->rig.logged;
+    const std::string failed = "checkpointing world \"main\" failed: cannot write ";
+    EXPECT_THAT(log, HasSubstr(failed));
+    EXPECT_EQ(log.find(failed), log.rfind(failed));
+    EXPECT_THAT(log, HasSubstr("recording world \"main\" failed"));
+
+    life->run(2s);
+    EXPECT_THAT(log, HasSubstr("checkpointing world \"main\" works again"));
+    EXPECT_THAT(log, HasSubstr("recording world \"main\" works again"));
+    EXPECT_EQ(files("recordings/main").size(), 2U);
+}
+
+}  // namespace
+}  // namespace tumble::test

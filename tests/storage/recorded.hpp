@@ -1,0 +1,69 @@
+#pragma once
+
+#include "life.hpp"
+#include "tumble/storage/playback.hpp"
+
+namespace tumble::test {
+
+/// Some seconds of a world that its scene, its rules, a player and an admin have all changed.
+class Recorded : public Stored {
+protected:
+    Recorded() {
+        server::Scene scene = busy_scene();
+        scene.script = {"kick.lua", R"(
+            function rules.tick(tick)
+                if tick % 50 == 0 then world.impulse{body = "bob", impulse = {0, 100, 0}} end
+            end)"};
+        const auto life = start(scene);
+        Seat &player = life->enter({.identity = "secret words"}), &admin = join_as_admin(life->rig);
+        const BodyDef walker{.name = "walker",
+                             .shape = Capsule{{0, -0.5, 0}, {0, 0.5, 0}, 0.3},
+                             .position = {-9, 1, -9},
+                             .character = Character{}};
+        EXPECT_TRUE(player.run(Spawn{walker}).ok());
+        player.client.set_input({.move = {-1, 0, 0}});
+        life->run(2s);
+        EXPECT_LT(player.body("walker").state().position.x, -10);
+        player.client.close();
+        life->run(1s);
+        EXPECT_TRUE(admin.await(admin.client.control({.action = WorldAction::Reset})).ok());
+        life->run(2s);
+        life->stop();
+        last = life->main().tick;
+        file = files("recordings/main").at(0);
+    }
+
+    [[nodiscard]] std::unique_ptr<server::Playback> play() const { return server::Playback::open(file).value(); }
+
+    /// Every state's, from the first.
+    std::vector<std::uint64_t> hashes(server::Playback& playback) {
+        std::unique_ptr<server::Room> room = playback.seek(0, workers).value();
+        std::vector<std::uint64_t> seen{room->hash()};
+        while (room->tick() < playback.last_tick()) {
+            playback.prepare_step(*room);
+            room->step(workers);
+            seen.push_back(room->hash());
+        }
+        playback.verify(*room);
+        return seen;
+    }
+
+    /// As if an engine whose kicks are twice as hard had made it.
+    void age() const {
+        edit_file(
+            file, server::FileKind::Recording, [](server::StoredWorld& world) { world.engine += 6; },
+            [](server::TickRecord& record) { soften_kicks(record); });
+    }
+
+    static void soften_kicks(server::TickRecord& record) {
+        for (server::Deed& deed : record.deeds) {
+            if (auto* kick = std::get_if<Impulse>(&deed.command)) kick->impulse.y /= 2;
+        }
+    }
+
+    physics::Workers workers;
+    Tick last = 0;
+    fs::path file;
+};
+
+}  // namespace tumble::test
