@@ -68,7 +68,7 @@ private:
     std::shared_ptr<Client> client_;
     Stage stage_ = Stage::Done;
     bool has_joined_ = false;
-    bool returns_ = false;  ///< After this connection ends.
+    bool returns_ = false;                                       ///< After this connection ends.
     std::uint64_t identity_ = netcode::random<std::uint64_t>();  ///< Shown only if it is to reconnect.
     PlayerId player_ = PlayerId::Server;                         ///< As it last joined.
     bool cut_off_ = false;                                       ///< And it has not joined since.

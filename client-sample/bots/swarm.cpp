@@ -44,7 +44,9 @@ private:
         std::uint64_t reconnects = 0;  ///< A server that has restarted counts from 0 again.
     };
 
-    [[nodiscard]] Mark mark() const { return {steady_clock::now(), totals(), tally_.command_times, tally_.statistics, tally_.reconnects}; }
+    [[nodiscard]] Mark mark() const {
+        return {steady_clock::now(), totals(), tally_.command_times, tally_.statistics, tally_.reconnects};
+    }
 
     Result<void> ramp_up(std::uint32_t target) {
         Time due = steady_clock::now();
@@ -119,7 +121,8 @@ private:
         const Histogram command_times = end.command_times.since(start.command_times);
         report.command_ms_p50 = milliseconds(command_times, 0.5);
         report.command_ms_p99 = milliseconds(command_times, 0.99);
-        if (start.server && end.server && start.reconnects == end.reconnects) report_server(*start.server, *end.server, report);
+        if (start.server && end.server && start.reconnects == end.reconnects)
+            report_server(*start.server, *end.server, report);
     }
 
     void take_sample() {

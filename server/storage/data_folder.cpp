@@ -86,6 +86,8 @@ public:
 
     void flush() override {
         std::unique_lock lock(mutex_);
+        waiting_.awaited = true;
+        wake_.notify_one();
         done_.wait(lock, [&] { return !writing_ && waiting_.empty(); });
     }
 
@@ -104,8 +106,9 @@ private:
         std::vector<Chapter> chapters;
         std::map<std::string, std::vector<TickRecord>> records;  ///< After their world's last chapter.
         std::size_t size = 0;
+        bool awaited = false;
 
-        [[nodiscard]] bool urgent() const { return ledger || !chapters.empty(); }
+        [[nodiscard]] bool urgent() const { return awaited || ledger || !chapters.empty(); }
         [[nodiscard]] bool empty() const { return !urgent() && records.empty(); }
     };
 

@@ -44,7 +44,8 @@ TEST(StoredForm, EveryGallerySceneGoesOnBitForBit) {
             server::Buffer bytes;
             EXPECT_TRUE(append_block(bytes, describe_world(copy)));
             constexpr std::size_t header = 24;
-            const server::Block block{server::BlockKind::StoredWorld, room->tick(), {bytes.begin() + header, bytes.end()}};
+            const server::Block block{
+                server::BlockKind::StoredWorld, room->tick(), {bytes.begin() + header, bytes.end()}};
             server::RebuiltWorld rebuilt = rebuild_world(read_stored_world(block).value(), room->limits()).value();
             EXPECT_TRUE(rebuilt.exact);
             return std::move(rebuilt.world.room);

@@ -18,7 +18,8 @@ TEST_F(Recorded, ItReplaysToTheStateThatWasCheckpointed) {
 TEST_F(Recorded, ASeekGivesTheStateThatPlayingDoes) {
     const auto playback = play();
     const std::vector<std::uint64_t> played = hashes(*playback);
-    for (Tick tick = last; tick > 17; tick -= 17) EXPECT_EQ(playback->seek(tick, workers).value()->hash(), played[tick]);
+    for (Tick tick = last; tick > 17; tick -= 17)
+        EXPECT_EQ(playback->seek(tick, workers).value()->hash(), played[tick]);
     EXPECT_FALSE(playback->difference());
 }
 
@@ -111,8 +112,10 @@ using Recording = Stored;
 TEST_F(Recording, FilesRotateUnderTheCapAndEachPlaysAlone) {
     settings.storage.recording_megabytes = 0.1;
     physics::Workers workers;
+    Tick restart = 0;
     for (int round = 0; round < 2; ++round) {
         const auto life = start(busy_scene());
+        restart = life->main().tick;
         for (int second = 0; second < 15; ++second) {
             life->run(1s);
             std::uintmax_t total = 0;
@@ -127,8 +130,9 @@ TEST_F(Recording, FilesRotateUnderTheCapAndEachPlaysAlone) {
         spans[playback->first_tick()] = playback->last_tick();
     }
     EXPECT_GT(spans.size(), 3U);
-    EXPECT_GT(spans.begin()->first, 900U);
-    for (auto span = std::next(spans.begin()); span != spans.end(); ++span) EXPECT_EQ(span->first, std::prev(span)->second);
+    EXPECT_GE(spans.begin()->first, restart) << "the first run's files go first";
+    for (auto span = std::next(spans.begin()); span != spans.end(); ++span)
+        EXPECT_EQ(span->first, std::prev(span)->second);
 }
 
 TEST_F(Recording, AWorldAtRestAddsOneSmallBlockASecond) {

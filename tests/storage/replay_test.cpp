@@ -34,7 +34,9 @@ TEST_F(Replay, ItNamesTheFirstTickThatDiffers) {
 }
 
 TEST_F(Replay, OneFromAnotherEngineSaysSoAndIsExactAtItsKeyframes) {
-    const Tick keyframe = blocks_in(file, server::FileKind::Recording).at(121).tick;
+    const std::vector<server::Block> blocks = blocks_in(file, server::FileKind::Recording);
+    const Tick keyframe =
+        std::ranges::find(blocks.begin() + 1, blocks.end(), server::BlockKind::StoredWorld, &server::Block::kind)->tick;
     const auto state_at = [&](Tick tick) {
         const std::string out = replay({"--json", "--every", "0", "--no-events", "--to", std::to_string(tick)}).out;
         return out.substr(out.find(R"({"type":"state")"), 1000);

@@ -58,7 +58,10 @@ class Site:
         """Sets `restored`, the tick that it starts from, and `recording`."""
         before = self.recordings()
         flags += (f"--port={self.port}", "--http-port=0", f"--data-dir={self.folder}/data", "--log-level=debug")
-        variables = {"TUMBLE_STORAGE_CHECKPOINT_SECONDS": str(self.interval), "TUMBLE_LIMITS_LOG_LINES_PER_SECOND": "9999"}
+        variables = {
+            "TUMBLE_STORAGE_CHECKPOINT_SECONDS": str(self.interval),
+            "TUMBLE_LIMITS_LOG_LINES_PER_SECOND": "9999",
+        }
         with open(self.folder / "log", "w") as log:
             self.server = self.spawn("tumble", "serve", *flags, stdout=subprocess.PIPE, stderr=log, env=variables)
         ready = self.server.stdout.readline()
@@ -102,6 +105,12 @@ def wait_for(condition):
     while not condition():
         require(time.monotonic() < deadline, "gave up waiting")
         time.sleep(0.02)
+
+
+def copy(programs):
+    with tempfile.TemporaryDirectory() as folder:
+        bench = subprocess.run([programs.parent / "tests/bench/storage/checkpoint_bench", folder])
+    require(bench.returncode == 0, "a copy holds a world up for too long")
 
 
 def kills(programs, count, timed):
@@ -165,7 +174,9 @@ def stops(programs, count):
                 body = {"name": f"{stop}-{number}", "shape": {"type": "sphere", "radius": 0.1}, "gravity_scale": 0}
                 body["position"] = [number, 50, stop]
                 try:
-                    print(json.dumps({"type": "spawn", "id": body["name"], "body": body}), file=client.stdin, flush=True)
+                    print(
+                        json.dumps({"type": "spawn", "id": body["name"], "body": body}), file=client.stdin, flush=True
+                    )
                 except BrokenPipeError:
                     break
                 time.sleep(0.005)
@@ -202,11 +213,12 @@ def replay(programs, seconds):
 if __name__ == "__main__":
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("programs", type=Path)
-    parser.add_argument("cases", nargs="*", default=["kills", "stops", "replay"])
+    parser.add_argument("cases", nargs="*", default=["copy", "kills", "stops", "replay"])
     parser.add_argument("--quick", action="store_true", help="a few rounds, and no limit on time")
     arguments = parser.parse_args()
     programs, quick = arguments.programs.resolve(), arguments.quick
     cases = {
+        "copy": lambda: copy(programs),
         "kills": lambda: kills(programs, 3 if quick else 100, timed=not quick),
         "stops": lambda: stops(programs, 2 if quick else 20),
         "replay": lambda: replay(programs, 3 if quick else 300),
