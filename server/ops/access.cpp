@@ -57,10 +57,11 @@ Result<OperatorAccess> OperatorAccess::load(const AccessSettings& settings) {
 }
 
 bool OperatorAccess::shows_token(const WebRequest& request) const {
-    constexpr std::string_view scheme = "Bearer ";
+    constexpr std::string_view scheme = "bearer ";
+    const auto small = [](unsigned char letter) { return std::tolower(letter); };
     const std::string_view header = request.authorization;
     return has_token() && header.size() > scheme.size() &&
-           strncasecmp(header.data(), scheme.data(), scheme.size()) == 0 &&
+           std::ranges::equal(header.substr(0, scheme.size()), scheme, {}, small) &&
            netcode::same_secret(token_bytes(without_spaces(header.substr(scheme.size()))), token_bytes(token_));
 }
 
