@@ -40,6 +40,7 @@ def start_bots(programs, port, count, behaviour, seconds, transport="udp"):
         f"--behaviour={behaviour}",
         f"--seconds={seconds}",
         f"--transport={transport}",
+        "--check=20",
         "--json",
     ]
     return subprocess.Popen([programs / "tumble-bots", f"127.0.0.1:{port}", *flags], stdout=subprocess.PIPE)
