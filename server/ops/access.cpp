@@ -1,8 +1,7 @@
 #include "tumble/ops/access.hpp"
 
 #include <algorithm>
-
-#include <strings.h>
+#include <cctype>
 
 #include "tumble/protocol/message/text.hpp"
 #include "tumble/protocol/netcode/token.hpp"
