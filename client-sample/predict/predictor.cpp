@@ -107,6 +107,7 @@ private:
 
     void reconcile() {
         std::vector<BodyId> followed;
+        followed.reserve(figures_.size());
         for (const auto& [body, figure] : figures_) followed.push_back(body);
         timeline_->rewind(followed, options_.max_bodies);
         for (auto& [body, figure] : figures_) {
