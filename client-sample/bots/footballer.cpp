@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <array>
+#include <cmath>
 #include <complex>
 
 namespace tumble::bots {
@@ -11,10 +12,12 @@ namespace {
 using Spot = std::complex<double>;
 
 constexpr Duration thinking_time = std::chrono::milliseconds(80);
+constexpr Duration jam_time = std::chrono::seconds(2);
 
 // These follow football.lua and its scene.
 constexpr double run_speed = 5.9;
 constexpr double kicking_range = 1.7;
+constexpr double shooting_range = 17;
 constexpr double goal_line = 18;
 constexpr double half_width = 11;
 constexpr std::uint32_t kick_button = 1;
@@ -50,10 +53,21 @@ Spot approach(Spot me, Spot ball, Spot aim) {
 void Footballer::play(Client& client, Time now) {
     if (now < next_thought_) return;
     next_thought_ = now + thinking_time;
-    client.set_input(decide(client));
+    client.set_input(decide(client, now));
 }
 
-Input Footballer::decide(const Client& client) {
+/// Players can jam each other, or hold the ball up in a corner. Then each tosses a coin for whether to step away.
+bool Footballer::stands_off(Vec3 ball, Time now) {
+    const bool moved = std::hypot(ball.x - ball_was_.x, ball.z - ball_was_.z) > 2;
+    if (moved || now > since_ + jam_time) {
+        if (!moved && std::bernoulli_distribution()(random_)) standing_off_until_ = now + jam_time / 2;
+        ball_was_ = ball;
+        since_ = now;
+    }
+    return now < standing_off_until_;
+}
+
+Input Footballer::decide(const Client& client, Time now) {
     std::vector<const ReplicaBody*> team = client.replica().bodies();
     std::erase_if(team, [](const ReplicaBody* body) { return !body->info.character; });
     const auto is_own = [&](const ReplicaBody* body) { return body->info.owner == client.player(); };
@@ -77,15 +91,16 @@ Input Footballer::decide(const Client& client) {
 
     const Spot aim = unit(Spot(goal_line + 1, 0) - ball);
     const Post& post = posts[static_cast<std::size_t>(std::ranges::find(team, own) - team.begin()) % posts.size()];
-    const bool chasing = std::ranges::min(team, {}, range_of) == own;
+    const bool chasing = !stands_off(ball_body->state().position, now) && std::ranges::min(team, {}, range_of) == own;
     const Spot way = (chasing ? approach(me, ball, aim) : post.spot + post.pull * ball) - me;
     Input input{.move = in_world(unit(way) * (chasing ? run_speed : std::min(run_speed, 2 * std::abs(way))))};
 
     const bool by_a_wall = std::abs(ball.real()) > goal_line - 1.5 || std::abs(ball.imag()) > half_width - 1.5;
     if (range_of(own) < kicking_range && (dot(ball - me, aim) > 0 || by_a_wall)) {
-        // Far from goal it kicks wider, to get past whoever is in front.
-        const double spread = std::min(0.7, 0.15 + 0.025 * (goal_line - ball.real()));
-        input.aim = in_world(aim * std::polar(1.0, std::uniform_real_distribution(-spread, spread)(random_)));
+        // Near the goal it shoots inside a post. Further out it kicks to one side of whoever is in front.
+        const double hand = std::bernoulli_distribution()(random_) ? 1 : -1;
+        const Spot shot = Spot(goal_line, 2.2 * hand) - ball;
+        input.aim = in_world(std::abs(shot) < shooting_range ? unit(shot) : aim * std::polar(1.0, 0.35 * hand));
         input.pressed = kick_button;
     }
     return input;

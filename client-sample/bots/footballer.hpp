@@ -16,10 +16,14 @@ public:
     void play(Client& client, Time now);
 
 private:
-    Input decide(const Client& client);
+    Input decide(const Client& client, Time now);
+    bool stands_off(Vec3 ball, Time now);
 
     std::minstd_rand random_;
     Time next_thought_;
+    Vec3 ball_was_;  ///< At `since_`.
+    Time since_;
+    Time standing_off_until_;
 };
 
 }  // namespace tumble::bots
