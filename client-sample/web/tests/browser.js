@@ -40,3 +40,16 @@ export async function inPage(page, condition, argument) {
 }
 
 export const inWorld = (page, name = "main") => inPage(page, (name) => tumble.client.world?.info.name === name, name);
+
+/** Draws a frame, and gives the red, green and blue of it at a point of the world. */
+export function colourAt(page, point) {
+  return page.evaluate((point) => {
+    const { stage } = tumble;
+    stage.invalidate();
+    stage.frame(performance.now());
+    const { x, y } = stage.project(point);
+    const context = new OffscreenCanvas(1, 1).getContext("2d");
+    context.drawImage(stage.canvas, -x * devicePixelRatio, -y * devicePixelRatio);
+    return [...context.getImageData(0, 0, 1, 1).data];
+  }, point);
+}

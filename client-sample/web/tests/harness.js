@@ -56,12 +56,18 @@ export function launch(t, program, ...flags) {
   return running;
 }
 
-export async function startServer(t, { scene, config = "", flags = [], httpPort = 0 } = {}) {
+/** `files` go beside the scene, by name. */
+export async function startServer(t, { scene, files = {}, config = "", flags = [], httpPort = 0 } = {}) {
   const folder = temporaryFolder(t);
   const file = (name, text) => (writeFileSync(join(folder, name), text), join(folder, name));
-  const files = ["--config", file("server.toml", config)];
-  if (scene) files.push("--scene", file("scene.json", JSON.stringify(scene)));
-  const server = launch(t, "tumble", "serve", "--port", "0", "--http-port", `${httpPort}`, ...files, ...flags);
+  for (const [name, text] of Object.entries(files)) file(name, text);
+  const named = ["--config", file("server.toml", config)];
+  if (scene) named.push("--scene", file("scene.json", JSON.stringify(scene)));
+  return listening(launch(t, "tumble", "serve", "--port", "0", "--http-port", `${httpPort}`, ...named, ...flags));
+}
+
+/** Waits for a server that has been launched, and adds its addresses. */
+export async function listening(server) {
   await until(() => server.lines.length > 0 || server.child.exitCode !== null);
   if (server.lines.length === 0) throw new Error(server.log);
   const { port, http_port, admin_secret } = server.lines[0];

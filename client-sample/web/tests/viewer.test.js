@@ -3,7 +3,7 @@
 import assert from "node:assert/strict";
 import { after, before, test } from "node:test";
 
-import { inPage, inWorld, openViewer, startBrowser } from "./browser.js";
+import { colourAt, inPage, inWorld, openViewer, startBrowser } from "./browser.js";
 import { ball, connect, floor, launch, play, startKeyedServer, startServer, until } from "./harness.js";
 
 let browser;
@@ -17,19 +17,6 @@ const yard = { bodies: [floor, post, ball({ name: "marker", position: [-4, 0.5, 
 const press = (page, name) => page.getByRole("button", { name, exact: true }).click();
 const inState = (page, state) => page.locator(`#status[data-state=${state}]`).waitFor({ state: "attached" });
 const spotOf = (page, point) => page.evaluate((point) => tumble.stage.project(point), point);
-
-/** Draws a frame, and gives the red, green and blue of it at a point of the world. */
-function colourAt(page, point) {
-  return page.evaluate((point) => {
-    const { stage } = tumble;
-    stage.invalidate();
-    stage.frame(performance.now());
-    const { x, y } = stage.project(point);
-    const context = new OffscreenCanvas(1, 1).getContext("2d");
-    context.drawImage(stage.canvas, -x * devicePixelRatio, -y * devicePixelRatio);
-    return [...context.getImageData(0, 0, 1, 1).data];
-  }, point);
-}
 
 async function clickAt(page, point) {
   const { x, y } = await spotOf(page, point);

@@ -97,7 +97,8 @@ export class Walker {
     stage.own = this.body = body;
     if (body) {
       stage.followed = body;
-      stage.cameras.comeWithin(this.given ? 34 : 16);
+      if (this.given) stage.cameras.lookSquarely(44);
+      else stage.cameras.comeWithin(16);
     } else {
       client.stopInput();
     }

@@ -6,6 +6,7 @@ const fieldOfView = 38;
 const halfViewSlope = Math.tan(MathUtils.degToRad(fieldOfView / 2));
 /** From the target toward the camera. */
 const openingView = new Vector3(0.5, 0.48, 0.85).normalize();
+const squareView = new Vector3(0, 0.68, 0.73).normalize();
 const flatDistance = 200;
 
 /** An orbiting camera, and a flat one for 2D worlds. Either can follow a point. */
@@ -72,6 +73,13 @@ export class Cameras {
   comeWithin(metres: number): void {
     if (this.isFlat || this.distance <= metres) return;
     this.solid.position.sub(this.controls.target).setLength(metres).add(this.controls.target);
+    this.controls.update();
+  }
+
+  /** From above and along -Z, so that the walking keys follow the world's axes. */
+  lookSquarely(metres: number): void {
+    if (this.isFlat) return;
+    this.solid.position.copy(this.controls.target).addScaledVector(squareView, metres);
     this.controls.update();
   }
 
