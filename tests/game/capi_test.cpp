@@ -1,0 +1,270 @@
+#include <cmath>
+#include <csignal>
+#include <cstring>
+#include <thread>
+
+#include <gmock/gmock.h>
+#include <tumble.h>
+
+#include "e2e/process.hpp"
+
+namespace tumble::test {
+namespace {
+
+using testing::HasSubstr;
+
+template <class Record>
+Record sized() {
+    return {.size = sizeof(Record)};
+}
+
+constexpr std::string_view echo_scene = R"({"rules": "echo.lua", "bodies": [
+    {"name": "floor", "tag": "ground", "data": "grass", "shape": {"type": "plane", "normal": [0, 1, 0]}}]})";
+constexpr std::string_view echo_rules = R"(
+function rules.start() world.set_value("phase", "warm-up") end
+function rules.message(player, topic, data)
+  if topic ~= "echo" then return false, "only echo" end
+  world.set_value("last", data)
+  world.set_data("floor", data)
+  world.send(player.id, "echo", data .. " from " .. player.name)
+end
+function rules.input(player, input)
+  if input.pressed ~= 0 then world.send(player.id, "pressed", string.format("%d %d %g", input.pressed, input.held, input.aim.z)) end
+end)";
+
+constexpr const char* ball_json = R"({"name": "ball", "shape": {"type": "sphere", "radius": 0.5}, "mass": 2})";
+
+class RulesCApi : public testing::Test {
+protected:
+    struct Kept : TumbleNotice {
+        std::string kept_name, kept_text, kept_json;
+    };
+
+    void SetUp() override {
+        const TumbleOptions options{.size = sizeof options, .timeout = 120, .name = "Ada"};
+        ASSERT_EQ(tumble_connect(server.address().c_str(), &options, &client), TUMBLE_OK) << tumble_last_error();
+        const TumbleJoin terms{.size = sizeof terms, .flags = TUMBLE_JOIN_VELOCITIES};
+        ASSERT_EQ(tumble_join(client, nullptr, &terms, nullptr), TUMBLE_OK);
+        ASSERT_EQ(take(TUMBLE_NOTICE_JOINED).kept_name, "main");
+    }
+
+    void TearDown() override { tumble_destroy(client); }
+
+    template <class Condition>
+    void poll_until(const Condition& condition) {
+        for (const auto end = std::chrono::steady_clock::now() + patience; !condition();) {
+            std::uint32_t count = 0;
+            if (tumble_poll(client, 0.005, &count) != TUMBLE_OK) throw std::runtime_error(tumble_last_error());
+            if (std::chrono::steady_clock::now() > end) throw std::runtime_error("it never came true");
+            for (std::uint32_t i = 0; i < count; ++i) {
+                auto notice = sized<TumbleNotice>();
+                EXPECT_EQ(tumble_get_notice(client, i, &notice), TUMBLE_OK);
+                notices.push_back({notice, notice.name, notice.text, notice.json});
+            }
+        }
+    }
+
+    /// The oldest notice of that kind that has not been taken.
+    Kept take(std::int32_t kind) {
+        const auto find = [&] { return std::ranges::find(notices, kind, &Kept::kind); };
+        poll_until([&] { return find() != notices.end(); });
+        Kept found = *find();
+        notices.erase(find());
+        return found;
+    }
+
+    /// Of a call that was given `&request`.
+    Kept result_of(TumbleStatus status) {
+        if (status != TUMBLE_OK) throw std::runtime_error(tumble_last_error());
+        Kept result = take(TUMBLE_NOTICE_RESULT);
+        EXPECT_EQ(result.request, request);
+        return result;
+    }
+
+    TumbleBody body(const char* name) const {
+        auto found = sized<TumbleBody>();
+        EXPECT_EQ(tumble_find_body(client, name, &found), TUMBLE_OK) << tumble_last_error();
+        return found;
+    }
+
+    [[nodiscard]] TumbleSession session() const {
+        auto now = sized<TumbleSession>();
+        EXPECT_EQ(tumble_get_session(client, &now), TUMBLE_OK);
+        return now;
+    }
+
+    static void expect_error(TumbleStatus status, TumbleStatus wanted, const std::string& words) {
+        EXPECT_EQ(status, wanted) << words;
+        EXPECT_THAT(tumble_last_error(), HasSubstr(words));
+    }
+
+    TemporaryFolder folder;
+    std::string script = folder.write("echo.lua", echo_rules);
+    ServerProcess server{{"--scene", folder.write("echo.json", echo_scene)}};
+    TumbleClient* client = nullptr;
+    TumbleRequest request = 0;
+    std::vector<Kept> notices;
+};
+
+TEST_F(RulesCApi, ABallIsDroppedHitPushedAndTakenAway) {
+    const TumbleVec3 above{0, 1.5, 0};
+    const TumbleId ball = result_of(tumble_spawn(client, ball_json, &above, nullptr, nullptr, &request)).body;
+    EXPECT_EQ(body("ball").owner, session().player);
+    const char* shape = nullptr;
+    ASSERT_EQ(tumble_get_shape(client, ball, &shape), TUMBLE_OK);
+    EXPECT_STREQ(shape, R"({"type":"sphere","radius":0.5})");
+
+    const Kept contact = take(TUMBLE_NOTICE_CONTACT_BEGIN);
+    EXPECT_EQ(contact.other, ball);
+    EXPECT_NEAR(contact.speed, std::sqrt(2 * 9.81), 0.2);
+    EXPECT_THAT(contact.kept_json, HasSubstr(R"("a":"floor","b":"ball")"));
+    poll_until([&] { return (body("ball").flags & TUMBLE_BODY_ASLEEP) != 0; });
+    EXPECT_NEAR(body("ball").position.y, 0.5, 0.01);
+
+    TumbleRay ray{.size = sizeof ray, .flags = TUMBLE_RAY_AS_DRAWN, .start = {0, 4, 0}, .end = {0, -4, 0}};
+    const Kept hit = result_of(tumble_ray_cast(client, &ray, &request));
+    EXPECT_EQ(hit.body, ball);
+    EXPECT_NEAR(hit.t, 3.0 / 8, 0.002);
+    ray.ignore = ball;
+    EXPECT_EQ(result_of(tumble_ray_cast(client, &ray, &request)).body, body("floor").id);
+    const char* overlap = R"({"id": "o", "type": "overlap", "shape": {"type": "sphere", "radius": 0.1},
+                              "position": [0, 0.5, 0]})";
+    EXPECT_THAT(result_of(tumble_command(client, overlap, &request)).kept_json,
+                testing::EndsWith(R"("id":"o","ok":true,"bodies":["ball"]})"));
+
+    const TumbleVec3 aloft{0, 1e4, 0};
+    const TumbleVec3 impulse{6, 0, 0};
+    const TumbleVec3 force{0, 0, 120};
+    EXPECT_EQ(result_of(tumble_set(client, ball, &aloft, nullptr, nullptr, nullptr, &request)).kept_text, "");
+    EXPECT_EQ(result_of(tumble_impulse(client, ball, &impulse, nullptr, &request)).kept_text, "");
+    EXPECT_EQ(result_of(tumble_force(client, ball, &force, nullptr, 2, &request)).kept_text, "");
+    poll_until([&] { return body("ball").position.z > 0.5; });
+    EXPECT_NEAR(body("ball").velocity.x, 6.0 / 2, 0.05);
+    EXPECT_NEAR(body("ball").velocity.z, 120.0 / 2 * 2 / 60, 0.05);
+
+    EXPECT_THAT(result_of(tumble_despawn(client, body("floor").id, &request)).kept_text, HasSubstr("owned"));
+    result_of(tumble_despawn(client, ball, &request));
+    EXPECT_EQ(take(TUMBLE_NOTICE_BODY_DESPAWNED).kept_name, "ball");
+    auto gone = sized<TumbleBody>();
+    expect_error(tumble_get_body(client, ball, &gone), TUMBLE_NOT_FOUND, "no body");
+}
+
+TEST_F(RulesCApi, MessagesValuesLabelsAndInputGoThroughTheRules) {
+    EXPECT_STREQ(body("floor").tag, "ground");
+    EXPECT_EQ(result_of(tumble_send_message(client, "shout", nullptr, &request)).kept_text, "only echo");
+    result_of(tumble_send_message(client, "echo", "hé", &request));
+    EXPECT_EQ(take(TUMBLE_NOTICE_MESSAGE).kept_text, "hé from Ada");
+    EXPECT_EQ(take(TUMBLE_NOTICE_BODY_CHANGED).kept_name, "floor");
+    EXPECT_STREQ(body("floor").data, "hé");
+    EXPECT_THAT(notices,
+                Contains(AllOf(testing::Field(&Kept::kept_name, "last"), testing::Field(&Kept::kept_text, "hé"))));
+
+    std::vector<std::string> entries;
+    const char* key = nullptr;
+    const char* value = nullptr;
+    for (std::uint32_t i = 0; tumble_get_key(client, i, &key) == TUMBLE_OK; ++i) {
+        ASSERT_EQ(tumble_get_value(client, key, &value), TUMBLE_OK);
+        entries.push_back(key + std::string("=") + value);
+    }
+    EXPECT_THAT(entries, testing::ElementsAre("last=hé", "phase=warm-up"));
+    expect_error(tumble_get_value(client, "score", &value), TUMBLE_NOT_FOUND, "\"score\"");
+
+    const char* walker = R"({"name": "me", "character": {},
+        "shape": {"type": "capsule", "start": [0, 0.3, 0], "end": [0, 1.5, 0], "radius": 0.3}})";
+    const TumbleId me = result_of(tumble_spawn(client, walker, nullptr, nullptr, nullptr, &request)).body;
+    const TumbleInput input{.size = sizeof input, .held = 2, .pressed = 4, .move = {3, 0, 0}, .aim = {0, 0, 0.5}};
+    ASSERT_EQ(tumble_set_input(client, &input), TUMBLE_OK);
+    EXPECT_EQ(take(TUMBLE_NOTICE_MESSAGE).kept_text, "4 2 0.5");
+    poll_until([&] { return body("me").position.x > 1; });
+    EXPECT_EQ(session().driven, me);
+    EXPECT_EQ(std::ranges::count(notices, TUMBLE_NOTICE_MESSAGE, &Kept::kind), 0);
+}
+
+TEST_F(RulesCApi, WorldsAreMadeListedAndLeftAndAStoppedServerIsReported) {
+    const TumbleVec3 far{500, 0, 0};
+    result_of(tumble_spawn(client, ball_json, nullptr, nullptr, nullptr, &request));
+    result_of(tumble_set_view(client, 10, &far, 0, &request));
+    result_of(tumble_create_world(client, "slow", R"({"tick_rate": 20})", &request));
+    ASSERT_EQ(tumble_list_worlds(client, nullptr), TUMBLE_OK);
+    EXPECT_THAT(take(TUMBLE_NOTICE_WORLDS).kept_json, HasSubstr(R"({"name":"slow","tick":)"));
+    EXPECT_THAT(result_of(tumble_join(client, "none", nullptr, &request)).kept_text, HasSubstr("\"none\""));
+    ASSERT_EQ(tumble_join(client, "slow", nullptr, nullptr), TUMBLE_OK);
+    take(TUMBLE_NOTICE_JOINED);
+    EXPECT_STREQ(session().world, "slow");
+    EXPECT_EQ(session().tick_rate, 20);
+    result_of(tumble_leave(client, &request));
+    EXPECT_EQ(session().flags, 0);
+
+    server.signal(SIGTERM);
+    EXPECT_EQ(take(TUMBLE_NOTICE_CLOSED).code, TUMBLE_CLOSE_SERVER_STOPPING);
+    EXPECT_EQ(session().state, TUMBLE_STATE_CLOSED);
+    expect_error(tumble_list_worlds(client, &request), TUMBLE_CLOSED, "stopping");
+    EXPECT_EQ(request, 0);
+}
+
+TEST_F(RulesCApi, BadArgumentsGiveACodeAndNameTheCause) {
+    const auto expect_bad = [](TumbleStatus status, const std::string& words) {
+        expect_error(status, TUMBLE_BAD_ARGUMENT, words);
+    };
+    TumbleClient* other = client;
+    const TumbleOptions options{.size = sizeof options, .token = "not a token"};
+    expect_bad(tumble_connect(server.address().c_str(), &options, &other), "options.token");
+    EXPECT_EQ(other, nullptr);
+    expect_bad(tumble_connect("127.0.0.1:port", nullptr, &other), "port");
+    expect_bad(tumble_connect(nullptr, nullptr, &other), "");
+    expect_bad(tumble_poll(nullptr, 0, nullptr), "client: must not be null");
+    expect_bad(tumble_poll(client, NAN, nullptr), "seconds");
+    expect_bad(tumble_command(client, nullptr, nullptr), "json: must not be null");
+    expect_bad(tumble_command(client, "{", nullptr), "line 1");
+    expect_bad(tumble_command(client, R"({"type": "impuls"})", nullptr), "\"impulse\"");
+    expect_bad(tumble_impulse(client, 1, nullptr, nullptr, nullptr), "impulse");
+    TumbleBody unsized{};
+    expect_bad(tumble_find_body(client, "floor", &unsized), "its size is 0");
+    auto notice = sized<TumbleNotice>();
+    expect_error(tumble_get_notice(client, 1000, &notice), TUMBLE_NOT_FOUND, "notices");
+    std::thread([] { EXPECT_STREQ(tumble_last_error(), ""); }).join();
+    tumble_destroy(nullptr);
+
+    const TumbleVec3 nowhere{NAN, 0, 0};
+    const TumbleInput input{.size = sizeof input, .move = nowhere};
+    expect_bad(tumble_set_input(client, &input), "input.move");
+    EXPECT_THAT(result_of(tumble_spawn(client, ball_json, &nowhere, nullptr, nullptr, &request)).kept_text,
+                HasSubstr("position"));
+    EXPECT_EQ(session().state, TUMBLE_STATE_CONNECTED);
+}
+
+TEST_F(RulesCApi, StructsOfAnOlderOrANewerProgramWork) {
+    result_of(tumble_spawn(client, ball_json, nullptr, nullptr, nullptr, &request));
+    struct Older {
+        std::uint32_t size, flags;
+        TumbleId id;
+    };
+    std::array<Older, 3> older{{{.size = sizeof(Older)}, {}, {.id = 77}}};
+    std::uint32_t count = 0;
+    ASSERT_EQ(tumble_get_bodies(client, reinterpret_cast<TumbleBody*>(older.data()), 3, &count), TUMBLE_OK);
+    EXPECT_EQ(count, 2);
+    EXPECT_EQ(older[0].id, body("floor").id);
+    EXPECT_EQ(older[1].id, body("ball").id);
+    EXPECT_EQ(older[2].id, 77);
+
+    struct {
+        TumbleBody body;
+        double added;
+    } newer{{.size = sizeof newer}, 1};
+    ASSERT_EQ(tumble_find_body(client, "ball", &newer.body), TUMBLE_OK);
+    EXPECT_EQ(newer.body.mass, 2);
+    EXPECT_EQ(newer.added, 0);
+
+    struct {
+        TumbleRay ray;
+        double added;
+    } cast{{.size = sizeof cast, .start = {5, 1, 0}, .end = {5, -1, 0}}, 0};
+    EXPECT_EQ(result_of(tumble_ray_cast(client, &cast.ray, &request)).body, body("floor").id);
+    cast.added = 1;
+    expect_error(tumble_ray_cast(client, &cast.ray, nullptr), TUMBLE_UNSUPPORTED, "newer than this library");
+    const TumbleJoin terms{.size = sizeof terms, .flags = 1U << 30};
+    expect_error(tumble_join(client, nullptr, &terms, nullptr), TUMBLE_UNSUPPORTED, "flag");
+}
+
+}  // namespace
+}  // namespace tumble::test

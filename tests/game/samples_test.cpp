@@ -1,0 +1,68 @@
+#include <gmock/gmock.h>
+
+#include "e2e/process.hpp"
+
+namespace tumble::test {
+namespace {
+
+using testing::HasSubstr;
+
+constexpr const char* football_scene = TUMBLE_SOURCE "/server/scenes/football.json";
+
+void expect_a_goal_and_no_cheating(const Process::Ended& played) {
+    EXPECT_EQ(played.status, 0) << played.err;
+    EXPECT_THAT(played.out, HasSubstr("You play for red"));
+    EXPECT_THAT(played.out, HasSubstr("refused: in football you may only run, jump and kick"));
+    EXPECT_THAT(played.out, HasSubstr("Goal for red, kicked by striker\nred 1, blue 0\n"));
+}
+
+TEST(RulesSamples, ACProgramWithATokenScores) {
+    const TemporaryFolder folder;
+    const std::string key = folder.write("key", run({"tumble", "keygen"}).out);
+    const ServerProcess server({"--scene", football_scene, "--key-file", key});
+    const std::string token = run({"tumble", "token", "--key-file", key, "--server", server.address(), "--name",
+                                   "striker", "--lifetime", "3600"})
+                                  .out;
+    expect_a_goal_and_no_cheating(run({"/usr/bin/env", "TUMBLE_TOKEN=" + token, TUMBLE_C_EXAMPLE, server.address()}));
+}
+
+TEST(RulesSamples, PythonScoresThroughCtypes) {
+#ifdef TUMBLE_SANITIZED
+    GTEST_SKIP() << "Python cannot load a library that needs a sanitizer's runtime";
+#endif
+    const ServerProcess server({"--scene", football_scene});
+    const std::string library = "TUMBLE_LIBRARY=" TUMBLE_C_LIBRARY;
+    const std::string script = TUMBLE_SOURCE "/client-sample/python/striker.py";
+    expect_a_goal_and_no_cheating(run({"/usr/bin/env", library, "python3", "-B", script, server.address()}));
+}
+
+TEST(RulesSamples, TheConsoleShowsValuesAndMessagesAndSendsItsOwn) {
+    const TemporaryFolder folder;
+    folder.write("chat.lua", R"(
+        function rules.message(player, topic, data)
+          world.set_value("last", data)
+          world.broadcast(topic, data .. "\n")
+        end)");
+    const ServerProcess server({"--scene", folder.write("chat.json", R"({"rules": "chat.lua"})")});
+    const auto wait_for = [](Process& console, std::string_view text) {
+        for (int lines = 0; lines < 3600; ++lines) {
+            if (console.read_line().find(text) != std::string::npos) return true;
+        }
+        return false;
+    };
+
+    Process words({"tumble-client", server.address()});
+    words.write("say chat good luck\n");
+    EXPECT_TRUE(wait_for(words, "] last = good luck"));
+    EXPECT_TRUE(wait_for(words, R"(] chat: good luck\x0)"));
+
+    Process lines({"tumble-client", server.address(), "--json"});
+    EXPECT_TRUE(wait_for(lines, R"("key":"last","value":"good luck"})"));
+    lines.write(R"({"type": "message", "topic": "chat", "data": "[1, 2]"})"
+                "\n");
+    EXPECT_TRUE(wait_for(lines, R"("topic":"chat","data":"[1, 2]\u000a"})"));
+    EXPECT_TRUE(wait_for(words, "] last = [1, 2]"));
+}
+
+}  // namespace
+}  // namespace tumble::test
