@@ -1,5 +1,6 @@
 #include "tumble/convert/convert.hpp"
 #include "tumble/protocol/message/text.hpp"
+#include "tumble/room/crowding.hpp"
 #include "tumble/room/room.hpp"
 
 namespace tumble::server {
@@ -32,9 +33,7 @@ tl::expected<BodyId, Fault> Room::reach(const BodyRef& body, PlayerId issuer, Ac
 }
 
 Check Room::run(const Spawn& spawn, PlayerId issuer, CommandResult& result) {
-    if (issuer != PlayerId::Server && world_.contact_count() >= limits_.max_contacts) {
-        return Fault{"the world is at its limit of " + std::to_string(limits_.max_contacts) + " contacts"};
-    }
+    if (Check fault = issuer != PlayerId::Server ? check_contacts(*this) : Check{}) return fault;
     auto body = add_body(spawn.body, issuer);
     if (!body) return std::move(body.error()).inside("body");
     pending_.spawned.push_back(info(*body));

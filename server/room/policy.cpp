@@ -6,7 +6,7 @@
 #include "tumble/convert/convert.hpp"
 #include "tumble/physics/shapes/mass.hpp"
 #include "tumble/protocol/message/text.hpp"
-#include "tumble/room/room.hpp"
+#include "tumble/room/crowding.hpp"
 
 namespace tumble::server {
 namespace {
@@ -54,10 +54,7 @@ public:
 
     void operator()(const Spawn& spawn) {
         const BodyDef& body = spawn.body;
-        const bool solid = !std::holds_alternative<Plane>(body.shape) && !std::holds_alternative<Mesh>(body.shape) &&
-                           !std::holds_alternative<HeightField>(body.shape);
-        const bool dynamic =
-            !body.character && body.motion.value_or(solid ? Motion::Dynamic : Motion::Static) == Motion::Dynamic;
+        const bool dynamic = is_dynamic(body);
         need(policy_.spawn, "spawn");
         if (body.character) {
             need(policy_.spawn_character, "spawn a character");

@@ -4,6 +4,7 @@
 #include <utility>
 
 #include "tumble/protocol/message/text.hpp"
+#include "tumble/room/crowding.hpp"
 #include "tumble/room/texts.hpp"
 
 namespace tumble::server {
@@ -23,6 +24,7 @@ std::string no_member(PlayerId player) {
 CommandResult Game::apply(const Command& command, PlayerId issuer) {
     // Nobody's leaving would ever remove what a stranger owned.
     if (issuer != PlayerId::Server && !members_.contains(issuer)) return {room_.tick(), no_member(issuer)};
+    if (const Check fault = check_crowding(command, room_)) return {room_.tick(), fault->message()};
     return room_.apply(command, issuer);
 }
 

@@ -114,6 +114,20 @@ TEST(RulesSandbox, ATicksEventsShareOneLimit) {
     EXPECT_EQ(table.value("heard"), "3");
 }
 
+TEST(RulesSandbox, ALoopCannotHeapBodiesInOnePlace) {
+    Table table(scripted(R"(
+        function rules.start()
+            while true do world.spawn{shape = {type = "sphere", radius = 1}, position = {9, 9, 9}} end
+        end
+        function rules.tick() world.set{body = "ball", position = {9, 9, 9}} end)"));
+    table.umpire->begin_tick();
+    table.umpire->end_tick();
+    const server::Outbox said = table.umpire->take_outbox();
+    EXPECT_EQ(said.log.at(0).text, "game.lua:3: spawn: body.position: it would overlap over 256 moving bodies");
+    EXPECT_EQ(said.log.at(1).text, "game.lua:5: set: position: it would overlap over 256 moving bodies");
+    EXPECT_EQ(table.room->body_count(), 2 + 257);
+}
+
 TEST(RulesSandbox, MailIsBounded) {
     Table table(scripted("function rules.tick() for i = 1, 20 do world.broadcast('x', ('y'):rep(4000)) end end"));
     table.run(1, [&] {

@@ -153,7 +153,8 @@ private:
         game_ = &game;
         const Result<void> done = sandbox_.run([&](lua_State* state) {
             lua_getglobal(state, "rules");
-            if (lua_getfield(state, 1, name.data()) == LUA_TNIL) return;
+            push_text(state, name);
+            if (lua_gettable(state, 1) == LUA_TNIL) return;
             if (!lua_isfunction(state, 2)) raise(state, "rules." + std::string(name) + " must be a function");
             lua_pushvalue(state, 2);
             lua_getinfo(state, ">S", &function);
