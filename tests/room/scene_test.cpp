@@ -46,6 +46,7 @@ TEST(SceneFile, RefusalsGiveTheWholePath) {
 TEST(SceneFile, TheExamplesRunWithNoRefusal) {
     physics::Workers workers;
     for (const auto& file : std::filesystem::directory_iterator(SCENE_FOLDER)) {
+        if (file.path().extension() != ".json") continue;
         const auto room = Room::load(file.path());
         ASSERT_TRUE(room) << room.error().message;
         for (int tick = 0; tick < 120; ++tick) ASSERT_TRUE((*room)->step(workers).refused.empty()) << file;
