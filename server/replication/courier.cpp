@@ -8,8 +8,8 @@
 namespace tumble::server {
 namespace {
 
-/// The most that a snapshot part takes besides its states.
-constexpr std::size_t part_overhead = 96;
+/// The most that a snapshot part takes besides its states: 99 with every field and the worst padding, rounded up.
+constexpr std::size_t part_overhead = 104;
 
 /// Datagrams are what costs the server, so room for less than this is saved for the next snapshot.
 constexpr std::size_t worthwhile_part = 900;
