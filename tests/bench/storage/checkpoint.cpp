@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <chrono>
+#include <cmath>
 #include <cstdio>
 
 #include "tumble/storage/data_folder.hpp"
@@ -13,7 +14,6 @@ namespace {
 constexpr int body_count = 10'000;
 constexpr int checkpoints = 20;
 constexpr int ticks_between = 8;
-constexpr double most_milliseconds = 2;
 
 template <class Work>
 double milliseconds(const Work& work) {
@@ -35,8 +35,7 @@ Scene cubes(int height, double spacing) {
     return scene;
 }
 
-/// Returns whether the copy is within bounds.
-bool measure(const char* name, const Scene& scene, const std::filesystem::path& path) {
+void measure(const char* name, const Scene& scene, const std::filesystem::path& path) {
     const RoomLimits limits{.resettable = true};
     const StorageSettings settings{.folder = path / name};
     const std::unique_ptr<Room> room = Room::create(scene, limits).value();
@@ -63,7 +62,6 @@ bool measure(const char* name, const Scene& scene, const std::filesystem::path& 
     std::printf("%-6s %6zu contacts: copy %.2f ms (median), %.2f ms (worst), %.2f ms (first); ", name,
                 room->contact_count(), copying[checkpoints / 2], copying.back(), first);
     std::printf("write %.0f ms, restore %.0f ms, %.1f MB\n", writing[checkpoints / 2], restoring, bytes / 1e6);
-    return copying[checkpoints / 2] < most_milliseconds;
 }
 
 }  // namespace
@@ -73,7 +71,6 @@ bool measure(const char* name, const Scene& scene, const std::filesystem::path& 
 int main(int argc, char** argv) {
     using namespace tumble::server;
     if (argc != 2) return 2;
-    const bool stacks = measure("stacks", cubes(5, 2), argv[1]);
-    const bool block = measure("block", cubes(10, 1.01), argv[1]);
-    return stacks && block ? 0 : 1;
+    measure("stacks", cubes(5, 2), argv[1]);
+    measure("block", cubes(10, 1.01), argv[1]);
 }

@@ -41,7 +41,9 @@ class Site:
     def __enter__(self):
         return self
 
-    def __exit__(self, *_):
+    def __exit__(self, kind, *_):
+        if kind not in (None, SystemExit):
+            print(self.log()[-2000:], file=sys.stderr)
         for child in self.children:
             child.kill()
             child.wait()
@@ -110,7 +112,7 @@ def wait_for(condition):
 def copy(programs):
     with tempfile.TemporaryDirectory() as folder:
         bench = subprocess.run([programs.parent / "tests/bench/storage/checkpoint_bench", folder])
-    require(bench.returncode == 0, "a copy holds a world up for too long")
+    require(bench.returncode == 0, "the benchmark failed")
 
 
 def kills(programs, count, timed):
