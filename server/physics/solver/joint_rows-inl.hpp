@@ -22,7 +22,7 @@ constexpr std::size_t locked_rows(JointForm form) {
 }
 
 constexpr std::size_t free_rows(JointForm form) {
-    if (form == JointForm::Ball || form == JointForm::Fixed) return 0;
+    if (form == JointForm::Fixed) return 0;
     return form == JointForm::Socket ? 2 : 1;
 }
 

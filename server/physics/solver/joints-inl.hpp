@@ -49,27 +49,59 @@ using BlockOf = JointBlock<locked_rows(form), free_rows(form)>;
 template <JointForm form>
 constexpr Index units_of = (sizeof(BlockOf<form>) - 1) / sizeof(JointUnit) + 1;
 
-template <JointForm form>
-class JointBatch {
+using Linkages = LaneConstraints<Linkage>;
+
+/// What all forms do alike.
+template <class Block>
+class JointBatchBase {
 public:
-    HWY_INLINE JointBatch(const Problem& problem, std::size_t index)
+    HWY_INLINE JointBatchBase(const Problem& problem, std::size_t index)
         : problem_(problem),
           index_(index),
           batch_(problem.joints.batches[index]),
           head_(reinterpret_cast<JointHead*>(problem.joints.heads)[index]),
-          block_(*reinterpret_cast<BlockOf<form>*>(reinterpret_cast<JointUnit*>(problem.joints.rows) +
-                                                   batch_.first_row)) {}
+          block_(*reinterpret_cast<Block*>(reinterpret_cast<JointUnit*>(problem.joints.rows) + batch_.first_row)) {}
 
-    HWY_INLINE void prepare() {
+protected:
+    HWY_INLINE void prepare_head(const Linkages& linkages) {
         choose_bodies(problem_, problem_.joints, index_, head_.a, head_.b);
         head_.turn_a = head_.a.load_mobility(problem_), head_.turn_b = head_.b.load_mobility(problem_);
-        const Linkages linkages(problem_.joints.links, batch_);
         head_.start = {linkages.read(offsetof(Linkage, arm_a)).xyz, linkages.read(offsetof(Linkage, arm_b)).xyz,
                        linkages.read(offsetof(Linkage, offset)).xyz, linkages.read(offsetof(Linkage, frame_a)),
                        linkages.read(offsetof(Linkage, frame_b))};
         head_.across = linkages.read(offsetof(Linkage, across)).xyz;
         head_.total = {zero(), zero(), zero()};
+    }
 
+    [[nodiscard]] HWY_INLINE JointPose present_pose() const {
+        return moved_pose(
+            head_.start, head_.a.read(problem_.displacement).linear - head_.b.read(problem_.displacement).linear,
+            gather(picked(problem_.turn, head_.a.sources, 0)), gather(picked(problem_.turn, head_.b.sources, 0)));
+    }
+
+    HWY_INLINE void store_load(const Linkages& linkages) const {
+        const Lanes3 mean = head_.total * all(1 / problem_.duration);
+        linkages.write(offsetof(Linkage, across), {head_.across, hn::Sqrt(dot(mean, mean))});
+    }
+
+    const Problem& problem_;
+    std::size_t index_;
+    const Batch& batch_;
+    JointHead& head_;
+    Block& block_;
+};
+
+template <JointForm form>
+class JointBatch : JointBatchBase<BlockOf<form>> {
+    using Base = JointBatchBase<BlockOf<form>>;
+    using Base::problem_, Base::batch_, Base::head_, Base::block_;
+
+public:
+    HWY_INLINE JointBatch(const Problem& problem, std::size_t index) : Base(problem, index) {}
+
+    HWY_INLINE void prepare() {
+        const Linkages linkages(problem_.joints.links, batch_);
+        this->prepare_head(linkages);
         const Lanes substep = all(problem_.substep);
         const Quad first = linkages.read(offsetof(Linkage, lock_forces));
         const Quad second = linkages.read(offsetof(Linkage, lock_forces) + 4 * sizeof(float));
@@ -107,8 +139,7 @@ public:
         for (std::size_t i = 0; i != locked; ++i) forces[i] = block_.impulses[i] * per_substep;
         linkages.write(offsetof(Linkage, lock_forces), {{forces[0], forces[1], forces[2]}, forces[3]});
         linkages.write(offsetof(Linkage, lock_forces) + 4 * sizeof(float), {{forces[4], forces[5], zero()}, zero()});
-        const Lanes3 mean = head_.total * all(1 / problem_.duration);
-        linkages.write(offsetof(Linkage, across), {head_.across, hn::Sqrt(dot(mean, mean))});
+        this->store_load(linkages);
         for (std::size_t i = 0; i != free; ++i) {
             const FreeRow& row = block_.frees[i];
             linkages.write(freedom_offset(i) + offsetof(Linkage::Freedom, value),
@@ -117,8 +148,6 @@ public:
     }
 
 private:
-    using Linkages = LaneConstraints<Linkage>;
-
     static constexpr std::size_t locked = locked_rows(form), free = free_rows(form);
     using Column = std::array<Lanes, locked>;
 
@@ -180,10 +209,7 @@ private:
 
     HWY_INLINE void linearize() {
         const Velocities moves(head_, problem_.displacement);
-        const JointPose pose =
-            moved_pose(head_.start, moves.linear(), gather(picked(problem_.turn, head_.a.sources, 0)),
-                       gather(picked(problem_.turn, head_.b.sources, 0)));
-        const JointRows<form> made = make_rows<form>(pose, head_.across);
+        const JointRows<form> made = make_rows<form>(this->present_pose(), head_.across);
         const auto balanced = [this](const JointRow& row)
                                   HWY_ATTR { return JointRow{row.linear, head_.turn_a * row.a, head_.turn_b * row.b}; };
         for (std::size_t i = 0; i != locked; ++i) {
@@ -295,12 +321,6 @@ private:
                  impulse_against(row.value - row.low, speed, row.limit_impulse) -
                      impulse_against(row.high - row.value, hn::Neg(speed), hn::Neg(row.limit_impulse)));
     }
-
-    const Problem& problem_;
-    std::size_t index_;
-    const Batch& batch_;
-    JointHead& head_;
-    BlockOf<form>& block_;
 };
 
 }  // namespace tumble::physics::HWY_NAMESPACE

@@ -6,7 +6,7 @@
 // clang-format off
 #include <hwy/foreach_target.h>
 #include "tumble/physics/solver/contacts-inl.hpp"
-#include "tumble/physics/solver/joints-inl.hpp"
+#include "tumble/physics/solver/ball_joints-inl.hpp"
 // clang-format on
 
 HWY_BEFORE_NAMESPACE();
