@@ -15,6 +15,9 @@ struct BoxCast {
         box = grown(start, rounding + 1e-6F);
         for (int axis = 0; axis < 3; ++axis) {
             inverse_move[axis] = std::abs(move[axis]) > 1e-20F ? 1 / move[axis] : 1e20F;
+            const bool falls = inverse_move[axis] < 0;
+            slabs[axis] = {Float4{} + (falls ? box.low : box.high)[axis], Float4{} + (falls ? box.high : box.low)[axis],
+                           Float4{} + inverse_move[axis], falls ? 1U : 0U};
         }
     }
 
@@ -26,12 +29,19 @@ struct BoxCast {
     /// Rounded up, so that what is hit at exactly `t` is still visited.
     void shorten_to(double t) { end = static_cast<float>(t) * 1.000001F; }
 
+    /// The box along one axis, in every lane.
+    struct Slab {
+        Float4 front, back, inverse_move;
+        std::size_t near_side;  ///< Of other boxes: 0 if it meets the low one first.
+    };
+
+    std::array<Slab, 3> slabs;
     Bounds box;
     Vec3 inverse_move;
     float end = 1;
 };
 
-/// Tests return one bit a lane. Empty lanes never pass.
+/// Empty lanes pass no test.
 class FourBoxes {
 public:
     FourBoxes() {
@@ -39,42 +49,41 @@ public:
     }
 
     void set(int lane, const Bounds& box) {
-        low_[0][lane] = box.low.x, low_[1][lane] = box.low.y, low_[2][lane] = box.low.z;
-        high_[0][lane] = box.high.x, high_[1][lane] = box.high.y, high_[2][lane] = box.high.z;
+        sides_[0][0][lane] = box.low.x, sides_[0][1][lane] = box.low.y, sides_[0][2][lane] = box.low.z;
+        sides_[1][0][lane] = box.high.x, sides_[1][1][lane] = box.high.y, sides_[1][2][lane] = box.high.z;
     }
 
     Bounds operator[](int lane) const {
-        return {{low_[0][lane], low_[1][lane], low_[2][lane]}, {high_[0][lane], high_[1][lane], high_[2][lane]}};
+        return {{sides_[0][0][lane], sides_[0][1][lane], sides_[0][2][lane]},
+                {sides_[1][0][lane], sides_[1][1][lane], sides_[1][2][lane]}};
     }
 
     [[nodiscard]] Bounds all() const {
-        return {-Vec3{highest_lane(-low_[0])[0], highest_lane(-low_[1])[0], highest_lane(-low_[2])[0]},
-                {highest_lane(high_[0])[0], highest_lane(high_[1])[0], highest_lane(high_[2])[0]}};
+        return {-Vec3{highest_lane(-sides_[0][0])[0], highest_lane(-sides_[0][1])[0], highest_lane(-sides_[0][2])[0]},
+                {highest_lane(sides_[1][0])[0], highest_lane(sides_[1][1])[0], highest_lane(sides_[1][2])[0]}};
     }
 
     [[nodiscard]] unsigned overlapping(const Bounds& box) const {
-        return lane_bits((low_[0] <= box.high.x) & (low_[1] <= box.high.y) & (low_[2] <= box.high.z) &
-                         (high_[0] >= box.low.x) & (high_[1] >= box.low.y) & (high_[2] >= box.low.z));
+        return lane_bits((sides_[0][0] <= box.high.x) & (sides_[0][1] <= box.high.y) & (sides_[0][2] <= box.high.z) &
+                         (sides_[1][0] >= box.low.x) & (sides_[1][1] >= box.low.y) & (sides_[1][2] >= box.low.z));
     }
 
-    unsigned crossed_by(const BoxCast& path, Float4& entry) const {
+    Mask4 crossed_by(const BoxCast& path, Float4& entry) const {
         entry = Float4{};
         Float4 exit = entry + path.end;
 #pragma GCC unroll 3
         for (int axis = 0; axis < 3; ++axis) {
-            const float inverse = path.inverse_move[axis];
-            const Float4 to_low = (low_[axis] - path.box.high[axis]) * inverse;
-            const Float4 to_high = (high_[axis] - path.box.low[axis]) * inverse;
-            const Float4 near = inverse < 0 ? to_high : to_low, far = inverse < 0 ? to_low : to_high;
+            const BoxCast::Slab& slab = path.slabs[axis];
+            const Float4 near = (sides_[slab.near_side][axis] - slab.front) * slab.inverse_move;
+            const Float4 far = (sides_[1 - slab.near_side][axis] - slab.back) * slab.inverse_move;
             entry = near > entry ? near : entry;
             exit = far < exit ? far : exit;
         }
-        return lane_bits(entry <= exit);
+        return entry <= exit;
     }
 
 private:
-    Float4 low_[3];
-    Float4 high_[3];
+    Float4 sides_[2][3];  ///< Low and high, by axis.
 };
 
 }  // namespace tumble::physics

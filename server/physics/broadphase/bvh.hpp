@@ -51,25 +51,24 @@ public:
             Index child;
             float entry;
         };
-        FixedVector<Pending, stack_size> stack;
-        stack.push_back({root, 0});
-        while (!stack.empty()) {
-            const Pending next = stack.pop_back();
+        std::array<Pending, stack_size> stack;
+        stack[0] = {root, 0};
+        for (std::size_t size = 1; size > 0;) {
+            const Pending next = stack[--size];
             if (next.entry > path.end) continue;
             if (is_item(next.child)) {
                 visit(next.child & ~item_flag);
                 continue;
             }
+            // Which children are hit, and in what order, cannot be predicted. So all are stored, the misses above the
+            // top.
             const Node& node = nodes_[next.child];
-            const std::size_t first = stack.size();
             Float4 entries;
-            for (unsigned hits = node.boxes.crossed_by(path, entries); hits != 0; hits &= hits - 1) {
-                const int lane = std::countr_zero(hits);
-                stack.push_back({node.children[lane], entries[lane]});
-                for (std::size_t i = stack.size() - 1; i > first && stack[i].entry > stack[i - 1].entry; --i) {
-                    std::swap(stack[i], stack[i - 1]);
-                }
-            }
+            const Mask4 hits = node.boxes.crossed_by(path, entries);
+            const Mask4 places = farthest_first(entries, hits);
+#pragma GCC unroll 4
+            for (int lane = 0; lane < 4; ++lane) stack[size + places[lane]] = {node.children[lane], entries[lane]};
+            size -= hits[0] + hits[1] + hits[2] + hits[3];
         }
     }
 
@@ -94,6 +93,16 @@ private:
     };
 
     static bool is_item(Index child) { return (child & item_flag) != 0; }
+
+    /// Each lane's place in that order, with those that are not hit last.
+    static Mask4 farthest_first(Float4 entries, Mask4 hits) {
+        // Floats that are not negative sort as their bits do. The lane's number breaks ties.
+        const Mask4 keys = (((reinterpret_cast<Mask4>(entries) & ~3) + 4) & hits) | Mask4{0, 1, 2, 3};
+        return -((__builtin_shufflevector(keys, keys, 1, 2, 3, 0) > keys) +
+                 (__builtin_shufflevector(keys, keys, 2, 3, 0, 1) > keys) +
+                 (__builtin_shufflevector(keys, keys, 3, 0, 1, 2) > keys));
+    }
+
     Index& child_at(Place place) { return nodes_[place / 4].children[place % 4]; }
 
     void attach(Place place, Index child, const Bounds& box);

@@ -199,6 +199,11 @@ std::optional<RayHit> hit_many(Ray ray, const Shape& shape) {
     return nearest;
 }
 
+/// Whether the ray's line is clear of a sphere, by more than any rounding.
+bool passes_wide(const Ray& ray, DVec3 center, double radius) {
+    return length_squared(cross(center - ray.from, ray.move)) > 1.001 * radius * radius * length_squared(ray.move);
+}
+
 }  // namespace
 
 std::optional<RayHit> cast_ray(const Ray& ray, const Convex& piece) {
@@ -216,6 +221,7 @@ std::optional<RayHit> cast_ray(const Ray& ray, const Convex& piece) {
 
 std::optional<Hit> cast_ray(const Ray& ray, const PosedShape& target) {
     const Shape& shape = target.shape;
+    if (passes_wide(ray, target.center, shape.outer_radius)) return std::nullopt;
     const Ray own{unrotate(target.rotation, ray.from - target.center), unrotate(target.rotation, ray.move), ray.end};
     const std::optional<RayHit> hit = shape.is_convex() ? cast_ray(own, shape.parts[0]) : hit_many(own, shape);
     if (!hit) return std::nullopt;
