@@ -160,6 +160,17 @@ TEST(Gap, IsTheDepthOfPiecesThatTouchOrOverlap) { for_random_pairs({0, -1e-4F, -
 
 TEST(Gap, IsTheDepthOfPiecesThatOverlapDeeply) { for_random_pairs({-0.3F, -0.6F}, check_gap); }
 
+TEST(Gap, TheQuickOneIsASeparationThatIsExactInOverlap) {
+    for_random_pairs({0.3F, 0.01F, 0, -0.01F, -0.3F}, [](const RandomPair& pair, float size, double rounding, Dice&) {
+        const Outline a(pair.a()), b(pair.b());
+        const Gap quick = find_gap(a.piece, b.piece);
+        const double exact = exact_gap(a.piece, b.piece).distance, tolerance = 2e-3 * size + rounding;
+        EXPECT_NEAR(separation(a, b, widen(quick.normal)), quick.distance, tolerance);
+        EXPECT_LE(quick.distance, exact + tolerance);
+        EXPECT_GE(quick.distance, std::min(exact, 0.0) - tolerance);
+    });
+}
+
 TEST(Manifold, LiesOnBothShapesAndHoldsTheDeepestPoint) {
     for_random_pairs({0, -0.002F, -0.02F}, [](const RandomPair& pair, float size, double rounding, Dice&) {
         const Outline a(pair.a()), b(pair.b());

@@ -3,6 +3,7 @@
 #include "tumble/physics/collide/box_gap.hpp"
 #include "tumble/physics/collide/epa.hpp"
 #include "tumble/physics/collide/gjk.hpp"
+#include "tumble/physics/collide/polytope_gap.hpp"
 #include "tumble/physics/collide/triangle_gap.hpp"
 
 namespace tumble::physics {
@@ -148,7 +149,10 @@ Gap exact_gap(const Convex& a, const Convex& b, Vec3 hint, float enough) {
 }
 
 Gap find_gap(const Convex& a, const Convex& b, Vec3 hint, float enough) {
-    return a.core == Core::Box && b.core == Core::Box ? box_gap(a, b, enough) : exact_gap(a, b, hint, enough);
+    if (a.core == Core::Box && b.core == Core::Box) return box_gap(a, b, enough);
+    if (suits_polytope_gap(a, b)) return polytope_gap(a, b, enough);
+    if (suits_polytope_gap(b, a)) return flipped(polytope_gap(b, a, enough));
+    return exact_gap(a, b, hint, enough);
 }
 
 }  // namespace tumble::physics

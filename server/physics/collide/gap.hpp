@@ -16,7 +16,7 @@ struct Gap {
 /// The exact gap. `hint` is a recent normal of the pair, or zero. A gap wider than `enough` is only a lower bound.
 Gap exact_gap(const Convex& a, const Convex& b, Vec3 hint = {}, float enough = far_away);
 
-/// The same but quicker: between boxes that are apart it may be a lower bound, and it has no point.
+/// The same but quicker: between pieces with flat faces it may have no point, and if they are apart be a lower bound.
 Gap find_gap(const Convex& a, const Convex& b, Vec3 hint = {}, float enough = far_away);
 
 /// The gap along a given unit normal from a to b. For a half space only its own normal has a meaning.

@@ -100,7 +100,8 @@ private:
 
 }  // namespace
 
-std::optional<CoreDistance> core_distance(const Convex& a, const Convex& b, Vec3 shift, Vec3 guess, float enough) {
+[[gnu::flatten]] std::optional<CoreDistance> core_distance(const Convex& a, const Convex& b, Vec3 shift, Vec3 guess,
+                                                           float enough) {
     constexpr int max_iterations = 48;
     constexpr double converged = 1e-6;
     // A float's rounding at the size of the pieces, m.

@@ -124,7 +124,7 @@ void keep_widest(Patch& patch, std::span<const PatchPoint> candidates) {
 
 }  // namespace
 
-Patch clip_patch(const Convex& a, const Convex& b, Vec3 normal, float margin) {
+[[gnu::flatten]] Patch clip_patch(const Convex& a, const Convex& b, Vec3 normal, float margin) {
     Patch patch{.normal = normal};
     if (a.core == Convex::Core::Point || b.core == Convex::Core::Point) {
         const float gap = gap_along(a, b, normal);

@@ -16,9 +16,15 @@ constexpr float same_normal = 0.9995F;
 
 /// If one piece is a triangle, its normal on the other's side, turned to point from a to b.
 std::optional<Vec3> face_normal(const Convex& a, const Convex& b) {
-    if (a.core != Core::Triangle && b.core != Core::Triangle) return std::nullopt;
-    const Vec3 normal = (a.core == Core::Triangle ? a : b).triangle_normal();
-    return dot(normal, b.center - a.center) < 0 ? -normal : normal;
+    if (a.core == Core::Triangle) return a.triangle_normal_toward(b.center);
+    if (b.core == Core::Triangle) return -b.triangle_normal_toward(a.center);
+    return std::nullopt;
+}
+
+/// Only the search for the nearest points has a use for one, and spheres and boxes seldom need that.
+Vec3 hint_for(const Convex& a, const Convex& b) {
+    const Core simpler = std::min(a.core, b.core);
+    return simpler == Core::Point || simpler == Core::Box ? Vec3{} : face_normal(a, b).value_or(Vec3{});
 }
 
 /// How far spin and the bend of the paths can carry the pair off a straight move, m.
@@ -86,7 +92,7 @@ private:
         const float margin = pair_.tolerances.margin + std::min(stray(pair_), travel_);
         const Vec3 move = limit_length(move_of_a(pair_), travel_);
         for_piece_pairs(pair_.a, pair_.b, move, margin, [&](const Convex& a, const Convex& b) {
-            const Gap gap = find_gap(a, b, face_normal(a, b).value_or(Vec3{}), reach_);
+            const Gap gap = find_gap(a, b, hint_for(a, b), reach_);
             if (gap.distance <= reach_) near.push_back({a, b, gap});
         });
 
@@ -150,6 +156,7 @@ private:
             if (gap_along(a, b, *face) >= to_match - graze_for(pair_)) {
                 const Patch flat = clip_patch(a, b, *face, reach_);
                 if (flat.least_gap() <= gap.distance + graze_for(pair_)) return flat;
+                if (!gap.point) gap = exact_gap(a, b, *face);
                 gap.normal = *face;
             }
         }
@@ -232,7 +239,7 @@ std::optional<float> first_impact(const ShapePair& pair, float resting_graze, fl
     const float thinnest = std::min(pair.a.shape().inner_radius, pair.b.shape().inner_radius);
     std::optional<float> first;
     for_piece_pairs(pair.a, pair.b, move_of_a(pair), stray(pair) + touch_gap, [&](const Convex& a, const Convex& b) {
-        const Gap gap = find_gap(a, b, face_normal(a, b).value_or(Vec3{}), travel);
+        const Gap gap = find_gap(a, b, hint_for(a, b), travel);
         // A body that starts half inside another has no side left to be kept on.
         if (gap.distance > travel || gap.distance < -thinnest) return;
         const float graze = std::max(gap.distance < touch_gap ? resting_graze : flying_graze, least_graze);

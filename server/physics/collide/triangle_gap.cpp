@@ -20,7 +20,8 @@ std::optional<Vec3> nearest_on_outline(const Mat3& corners, Vec3 normal, Vec3 po
 
 }  // namespace
 
-std::optional<CoreDistance> corner_distance(const Convex& triangle, const Convex& b, float depth, float enough) {
+[[gnu::flatten]] std::optional<CoreDistance> corner_distance(const Convex& triangle, const Convex& b, float depth,
+                                                             float enough) {
     const Vec3 front = triangle.triangle_normal();
     const Vec3 normal = dot(front, b.center - triangle.center) < 0 ? -front : front;
     const Vec3 corner = b.support(-normal), own = corner - triangle.center;

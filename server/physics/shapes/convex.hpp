@@ -30,9 +30,13 @@ struct Convex {
     [[nodiscard]] bool is_round() const { return core <= Core::Segment; }
     [[nodiscard]] Vec3 half_segment() const { return axes.y * half_size.y; }
     [[nodiscard]] Vec3 triangle_normal() const { return normalized(cross(axes.y - axes.x, axes.z - axes.x)); }
+    [[nodiscard]] Vec3 triangle_normal_toward(Vec3 point) const {
+        const Vec3 front = triangle_normal();
+        return dot(front, point - center) < 0 ? -front : front;
+    }
 
     /// The point of the core that is farthest along `direction`. A half space gives a point on its plane.
-    [[nodiscard]] Vec3 support(Vec3 direction) const {
+    [[nodiscard, gnu::always_inline]] Vec3 support(Vec3 direction) const {
         if (core == Core::Point) return center;
         // Adding zero makes -0 count as 0.
         const auto toward = [](float along, float half) { return std::copysign(half, along + 0.0F); };

@@ -5,6 +5,7 @@
 #include <cstdio>
 #include <memory>
 #include <string>
+#include <utility>
 
 #include <libqhull_r/qhull_ra.h>
 
@@ -76,6 +77,22 @@ Polyhedron::Face make_face(std::vector<std::uint16_t> corners, std::span<const V
     return {.normal = narrow(normalized(area)), .corners = std::move(corners)};
 }
 
+std::vector<Polyhedron::Crease> find_creases(const Polyhedron& solid) {
+    std::vector<Polyhedron::Crease> creases;
+    for (std::size_t index = 0; index < solid.faces.size(); ++index) {
+        const Polyhedron::Face& face = solid.faces[index];
+        std::uint16_t from = face.corners.back();
+        for (const std::uint16_t to : face.corners) {
+            for (const std::uint16_t other : solid.faces_at[std::exchange(from, to)]) {
+                if (other <= index || !std::ranges::binary_search(solid.faces_at[to], other)) continue;
+                creases.push_back(
+                    {static_cast<std::uint16_t>(index), other, dot(face.normal, solid.faces[other].normal)});
+            }
+        }
+    }
+    return creases;
+}
+
 void move_origin(Polyhedron& solid, DVec3 origin) {
     for (Vec3& vertex : solid.vertices) vertex = narrow(widen(vertex) - origin);
     solid.center += narrow(origin);
@@ -135,6 +152,8 @@ Result<Polyhedron> convex_hull(std::span<const Vec3> points) {
         }
         solid.faces.push_back(make_face(std::move(corners), solid.vertices));
     }
+
+    solid.creases = find_creases(solid);
 
     move_origin(solid, center_of_mass(solid));
     solid.vertices_by_four.resize((used.size() + 3) / 4);

@@ -21,9 +21,16 @@ struct Polyhedron {
         std::vector<std::uint16_t> corners;  ///< Counter-clockwise from outside.
     };
 
+    /// An edge, as the two faces that meet there.
+    struct Crease {
+        std::uint16_t first, second;
+        float cosine = 0;  ///< Between their normals.
+    };
+
     std::vector<Vec3> vertices;
     std::vector<std::array<Float4, 3>> vertices_by_four;  ///< X, Y and Z, padded with the first vertex.
     std::vector<Face> faces;
+    std::vector<Crease> creases;
     std::vector<std::vector<std::uint16_t>> faces_at;  ///< By vertex.
     Vec3 center;                                       ///< In the frame of the points it was made from.
 
