@@ -37,9 +37,11 @@ TEST_F(Replay, OneFromAnotherEngineSaysSoAndIsExactAtItsKeyframes) {
     const std::vector<server::Block> blocks = blocks_in(file, server::FileKind::Recording);
     const Tick keyframe =
         std::ranges::find(blocks.begin() + 1, blocks.end(), server::BlockKind::StoredWorld, &server::Block::kind)->tick;
+    // Of the body that is kicked. A hash would also cover what the cache holds, such as a character's footing.
     const auto state_at = [&](Tick tick) {
         const std::string out = replay({"--json", "--every", "0", "--no-events", "--to", std::to_string(tick)}).out;
-        return out.substr(out.find(R"({"type":"state")"), 1000);
+        const std::size_t start = out.find(R"({"name":"bob")");
+        return out.substr(start, out.find('}', start) - start);
     };
     const std::string before = state_at(110), at = state_at(keyframe);
     age();
