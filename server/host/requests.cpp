@@ -56,7 +56,9 @@ Result<void> Worlds::enqueue(Player& player, HostedWorld& world, Order order) co
 }
 
 Result<void> Worlds::serve(Player& player, RequestId request, Ping& ping) {
-    player.answer(request, Pong{ping.stamp, player.delay.ask(environment_.now())});
+    // A client that only watches is timed once, for its first cast, and then left in peace.
+    const bool worth_timing = player.may_own || player.delay.round_trip() == Duration{};
+    player.answer(request, Pong{ping.stamp, worth_timing && player.delay.ask(environment_.now())});
     return {};
 }
 

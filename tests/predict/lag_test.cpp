@@ -80,6 +80,8 @@ TEST_P(LagComp, NoClientRewindsFurtherThanItsDelayAllows) {
 
 TEST_P(LagComp, OneStallDoesNotLengthenTheReach) {
     start({.round_trip = 40ms});
+    longest_rewind_seconds();  // It is timed from its first command on.
+    rig->run(3s);
     seat->reading = false;
     rig->run(800ms);
     seat->reading = true;
