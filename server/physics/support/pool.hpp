@@ -22,6 +22,22 @@ void prefetch(const T& item) {
 template <class T>
 class Pool {
 public:
+    Pool() = default;
+    Pool(const Pool&) = default;
+    Pool(Pool&&) noexcept = default;
+    Pool& operator=(Pool&&) noexcept = default;
+
+    /// Takes on the other's spare room too, so that copies of a growing pool do not each start on fresh pages.
+    Pool& operator=(const Pool& other) {
+        if (items_.capacity() < other.items_.size()) {
+            items_.clear();
+            items_.reserve(other.items_.capacity());
+        }
+        items_ = other.items_;
+        free_ = other.free_;
+        return *this;
+    }
+
     Index add(const T& item) {
         if (free_.empty()) {
             items_.push_back(item);
