@@ -37,6 +37,10 @@ int write_seeds(int argc, char** argv) {
     }
     write_seed(folder / "worlds", {CreateWorld{"w"}, JoinWorld{"w"}, View{.radius = 5}, ListWorlds{}, GetStatistics{},
                                    Ping{}, LeaveWorld{}, ControlWorld{"w", WorldAction::Delete}});
+    const BodyDef walker{
+        .shape = Capsule{{0, 0.5, 0}, {0, 1.5, 0}, 0.5}, .position = {2, 0, 0}, .character = Character{}};
+    write_seed(folder / "input", {RunCommand{Spawn{walker}}, Custom{"topic", "data"},
+                                  Inputs{.join = 1, .frames = {{.tick = 2, .move = {-3, 0, 0}, .jump = 2}}}});
     write_seed(folder / "admin",
                {ControlWorld{.action = WorldAction::Step}, ControlWorld{.action = WorldAction::Reset},
                 ControlWorld{.action = WorldAction::Resume}, ListClients{}, Kick{PlayerId{2}, "out"}});
