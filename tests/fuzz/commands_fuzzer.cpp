@@ -16,7 +16,7 @@ public:
                                     {.name = "crate", .shape = Box{{1, 1, 1}}, .position = {0, 1, 0}}};
         require(worlds_.add("main", *Room::create({.bodies = bodies}, room_limits({})), true).has_value(), "it starts");
         for (Guest& guest : guests_) {
-            guest.player = &worlds_.admit(*guest.connection);
+            guest.player = &worlds_.admit(*guest.connection, {});
             guest.player->close = [&](const Goodbye&) { worlds_.dismiss(*std::exchange(guest.player, nullptr)); };
             worlds_.handle(*guest.player, {1, JoinWorld{.packed = &guest == &guests_[1], .predict = true}});
         }
