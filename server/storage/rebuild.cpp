@@ -17,6 +17,7 @@ Result<void> restore_shapes(StoredWorld& world) {
     for (StoredBody& body : world.bodies) give(body.info.shape, body.shape);
 
     std::vector<Shape*> places;
+    places.reserve(world.scene.shapes.size());
     for (BodyDef& body : world.scene.bodies) places.push_back(&body.shape);
     for (TimedCommand& command : world.scene.commands) {
         if (auto* spawn = std::get_if<Spawn>(&command.action)) places.push_back(&spawn->body.shape);
