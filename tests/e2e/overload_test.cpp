@@ -33,6 +33,11 @@ TEST(StepPool, RunsEveryJobOnceBeforeItEnds) {
 }
 
 TEST(Descriptors, AServerThatHasNoneLeftStillPlaysOverUdpAndAcceptsAgainLater) {
+#ifdef __has_feature
+#if __has_feature(undefined_behavior_sanitizer)
+    GTEST_SKIP() << "UBSan opens a pipe to check a virtual call, and reports the call if it cannot";
+#endif
+#endif
     ServerProcess server;
     const rlimit few{32, 32};
     ASSERT_EQ(prlimit(server.pid(), RLIMIT_NOFILE, &few, nullptr), 0);
