@@ -79,11 +79,12 @@ TEST(RulesLibrary, AMalformedPatternIsRefused) {
 
 TEST(RulesLibrary, KeysComeInOneOrder) {
     const std::string table = "local t, seen = {b = 1, a = 1, [10] = 1, [2.5] = 1, [-1] = 1, [true] = 1, ab = 1}, {} ";
-    for (const std::string loop : {"pairs(t)", "next, t"}) {
-        EXPECT_EQ(outcome_of(table + "for k in " + loop +
-                             " do seen[#seen + 1] = k t[k], t.ab = nil end print(table.unpack(seen))"),
-                  "-1 2.5 10 a b true");
-    }
+    const auto keys_from = [&](const std::string& loop) {
+        return outcome_of(table + "for k in " + loop +
+                          " do seen[#seen + 1] = k t[k], t.ab = nil end print(table.unpack(seen))");
+    };
+    EXPECT_EQ(keys_from("pairs(t)"), "-1 2.5 10 a b true");
+    EXPECT_EQ(keys_from("next, t"), "-1 2.5 10 a b true");
 }
 
 TEST(RulesLibrary, SortingKeepsEqualItemsInOrder) {
