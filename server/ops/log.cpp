@@ -13,6 +13,12 @@ namespace {
 
 constexpr std::size_t max_waiting_lines = 4096;
 
+/// The logger refers to its thread weakly. The thread ends first, once it has written what is waiting.
+struct ThreadedLog {
+    std::shared_ptr<spdlog::async_logger> logger;
+    std::shared_ptr<spdlog::details::thread_pool> writer;
+};
+
 spdlog::level::level_enum spdlog_level(LogLevel level) {
     constexpr std::array levels{spdlog::level::debug, spdlog::level::info, spdlog::level::warn, spdlog::level::err};
     return levels[static_cast<std::size_t>(level)];
@@ -52,7 +58,6 @@ LogSink throttle_log(LogSink sink, double lines_per_second, std::function<Time()
 Result<LogSink> make_log(const LogSettings& settings, double lines_per_second) {
     const Result<spdlog::sink_ptr> sink = open_sink(settings);
     if (!sink) return tl::unexpected(sink.error());
-    // The logger refers to its thread weakly, and the thread writes what is waiting before it ends.
     auto writer = std::make_shared<spdlog::details::thread_pool>(max_waiting_lines, 1);
     auto logger =
         std::make_shared<spdlog::async_logger>("tumble", *sink, writer, spdlog::async_overflow_policy::overrun_oldest);
@@ -62,9 +67,10 @@ Result<LogSink> make_log(const LogSettings& settings, double lines_per_second) {
         spdlog::pattern_time_type::utc);
     logger->set_level(spdlog_level(settings.level));
     logger->flush_on(spdlog::level::debug);
-    const auto write = [writer, logger, as_json](LogLevel level, std::string_view line) {
-        if (!logger->should_log(spdlog_level(level))) return;
-        logger->log(spdlog_level(level), spdlog::string_view_t(as_json ? json::to_text(escape(line)) : escape(line)));
+    const auto write = [log = ThreadedLog{logger, writer}, as_json](LogLevel level, std::string_view line) {
+        if (!log.logger->should_log(spdlog_level(level))) return;
+        log.logger->log(spdlog_level(level),
+                        spdlog::string_view_t(as_json ? json::to_text(escape(line)) : escape(line)));
     };
     return throttle_log(write, lines_per_second, std::chrono::steady_clock::now);
 }
