@@ -10,8 +10,12 @@ set(TUMBLE_WEB ${PROJECT_SOURCE_DIR}/client-sample/web)
 find_program(TUMBLE_NPM npm)
 file(GLOB web_packages CONFIGURE_DEPENDS ${TUMBLE_WEB}/node_modules/.package-lock.json)
 if(NOT TUMBLE_NPM OR NOT web_packages)
-    message(WARNING "The server will have no viewer, since npm or the viewer's packages are missing. Run ./dev install, "
-                    "or `npm ci` in client-sample/web. To do without it, configure with -D TUMBLE_VIEWER=OFF.")
+    set(level STATUS)
+    if(PROJECT_IS_TOP_LEVEL)
+        set(level WARNING)
+    endif()
+    message(${level} "Tumble's server will have no viewer, since npm or the viewer's packages are missing. Run `npm ci` "
+                     "in ${TUMBLE_WEB}, or configure with -D TUMBLE_VIEWER=OFF to do without it.")
     return()
 endif()
 

@@ -6,7 +6,7 @@ FROM ${BASE} AS build
 WORKDIR /src
 COPY dev ./
 COPY client-sample/web/.npmrc client-sample/web/package*.json client-sample/web/
-RUN ./dev install
+RUN ./dev setup
 COPY . .
 RUN cmake --preset release -D TUMBLE_BUILD_TESTS=OFF \
     && ./dev build \

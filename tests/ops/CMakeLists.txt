@@ -1,13 +1,12 @@
 # What an operator sees: in virtual time, and then with the real programs on the loopback address.
 tumble_test(ops
     SOURCES
-        ../host/rig.cpp
         agones_test.cpp
         lifecycle_test.cpp
         routes_test.cpp
         server_test.cpp
         variables_test.cpp
-    LIBRARIES tumble::client tumble::server)
+    LIBRARIES test_rig tumble::client tumble::server)
 
 foreach(suite IN ITEMS Agones Manifests Monitoring Serving)
     string(TOLOWER ${suite} file)

@@ -40,7 +40,7 @@ class Manifests(Case):
             self.assertEqual(selector["matchLabels"], {"agones.dev/fleet": name})
 
     def test_the_unit(self):
-        unit = (DOCKER / "tumble.service").read_text()
+        unit = (DOCKER.parent / "packaging" / "tumble.service").read_text()
         config = self.config_of(dict(re.findall(r"^Environment=(\w+)=(.*)", unit, re.MULTILINE)))
         timeout = int(re.search(r"^TimeoutStopSec=(\d+)", unit, re.MULTILINE)[1])
         self.assertGreater(timeout, config["drain_seconds"] + config["stall_seconds"])

@@ -1,0 +1,68 @@
+# What `cmake --install` installs. `--component runtime` leaves out all that only compiling against Tumble needs.
+
+include(CMakePackageConfigHelpers)
+include(GNUInstallDirs)
+include(${CMAKE_CURRENT_LIST_DIR}/PublicHeaders.cmake)
+
+set(package_folder ${CMAKE_INSTALL_LIBDIR}/cmake/Tumble)
+set(data_folder ${CMAKE_INSTALL_DATADIR}/tumble)
+
+# Builds all that is installed, and no test.
+add_custom_target(tumble_installed)
+
+# tumble_install(COMPONENT INTERNAL...) installs tumble::COMPONENT, its headers, and the libraries that it is made of.
+function(tumble_install component)
+    if(NOT component IN_LIST components)
+        return()
+    endif()
+    foreach(name IN LISTS component ARGN)
+        if(name STREQUAL component)
+            set_target_properties(tumble_${name} PROPERTIES EXPORT_NAME ${name})
+        else()
+            set_target_properties(tumble_${name} PROPERTIES EXPORT_NAME internal_${name})
+        endif()
+        install(TARGETS tumble_${name} EXPORT tumble-${component}
+            ARCHIVE DESTINATION ${CMAKE_INSTALL_LIBDIR}/tumble COMPONENT development
+            LIBRARY COMPONENT runtime NAMELINK_COMPONENT development
+            PUBLIC_HEADER COMPONENT development
+            INCLUDES DESTINATION ${CMAKE_INSTALL_INCLUDEDIR})
+        add_dependencies(tumble_installed tumble_${name})
+    endforeach()
+    install(EXPORT tumble-${component} NAMESPACE tumble:: DESTINATION ${package_folder} COMPONENT development)
+
+    string(TOUPPER TUMBLE_${component}_HEADERS headers)
+    foreach(header IN LISTS ${headers})
+        if(header MATCHES "/include/(.*)")
+            set(included_as ${CMAKE_MATCH_1})
+        else()
+            string(REGEX REPLACE "^(server|client-sample)/(.*)" "\\2" included_as ${header})
+            string(PREPEND included_as tumble/)
+        endif()
+        cmake_path(GET included_as PARENT_PATH folder)
+        install(FILES ${header} DESTINATION ${CMAKE_INSTALL_INCLUDEDIR}/${folder} COMPONENT development)
+    endforeach()
+endfunction()
+
+tumble_install(physics)
+tumble_install(client io protocol session)
+tumble_install(capi)
+tumble_install(predict convert)
+tumble_install(server host net ops replication room rules storage)
+
+write_basic_package_version_file(TumbleConfigVersion.cmake COMPATIBILITY SameMajorVersion)
+install(FILES cmake/Components.cmake cmake/TumbleConfig.cmake ${PROJECT_BINARY_DIR}/TumbleConfigVersion.cmake
+    DESTINATION ${package_folder} COMPONENT development)
+
+if(client IN_LIST components)
+    install(DIRECTORY protocol/schema DESTINATION ${data_folder} COMPONENT runtime)
+endif()
+
+if(programs IN_LIST components)
+    set(program_targets tumble tumble-bots tumble-client)
+    add_dependencies(tumble_installed ${program_targets})
+    install(TARGETS ${program_targets} COMPONENT runtime)
+    install(DIRECTORY server/scenes DESTINATION ${data_folder} COMPONENT runtime)
+    # Not in etc/, where installing again would overwrite a user's changes.
+    install(FILES packaging/server.toml DESTINATION ${data_folder} COMPONENT runtime)
+    install(FILES packaging/tumble.service DESTINATION lib/systemd/system COMPONENT runtime)
+endif()

@@ -1,0 +1,71 @@
+# The headers that are installed.
+set(TUMBLE_PHYSICS_HEADERS
+    server/physics/body_def.hpp
+    server/physics/character.hpp
+    server/physics/error.hpp
+    server/physics/event.hpp
+    server/physics/field.hpp
+    server/physics/geometry.hpp
+    server/physics/history.hpp
+    server/physics/joint_def.hpp
+    server/physics/limits.hpp
+    server/physics/math/rotation.hpp
+    server/physics/math/vector.hpp
+    server/physics/query.hpp
+    server/physics/saved_world.hpp
+    server/physics/shape_def.hpp
+    server/physics/workers.hpp
+    server/physics/world.hpp
+    server/physics/world_settings.hpp
+)
+set(TUMBLE_CLIENT_HEADERS
+    protocol/admission/grant.hpp
+    protocol/admission/tokens.hpp
+    protocol/channel/basics.hpp
+    protocol/client/client.hpp
+    protocol/client/delay_line.hpp
+    protocol/client/input_log.hpp
+    protocol/client/network.hpp
+    protocol/client/replica.hpp
+    protocol/message/basics.hpp
+    protocol/message/body.hpp
+    protocol/message/command.hpp
+    protocol/message/event.hpp
+    protocol/message/field.hpp
+    protocol/message/input.hpp
+    protocol/message/joint.hpp
+    protocol/message/query.hpp
+    protocol/message/shape.hpp
+    protocol/message/shared_list.hpp
+    protocol/message/values.hpp
+    protocol/message/world_settings.hpp
+    protocol/netcode/address.hpp
+    protocol/netcode/token.hpp
+    protocol/session/input_frames.hpp
+    protocol/session/joint_table.hpp
+    protocol/session/messages.hpp
+    protocol/snapshot/plain_state.hpp
+)
+set(TUMBLE_PREDICT_HEADERS client-sample/predict/predictor.hpp)
+set(TUMBLE_SERVER_HEADERS
+    protocol/json/lines.hpp
+    protocol/message/fault.hpp
+    protocol/netcode/gate.hpp
+    protocol/netcode/token_history.hpp
+    server/app/server.hpp
+    server/convert/shape_cache.hpp
+    server/host/environment.hpp
+    server/host/server_settings.hpp
+    server/host/settings.hpp
+    server/ops/config.hpp
+    server/ops/settings.hpp
+    server/room/moment.hpp
+    server/room/policy.hpp
+    server/room/room.hpp
+    server/room/roster.hpp
+    server/room/saving.hpp
+    server/room/scene.hpp
+    server/rules/game.hpp
+    server/rules/rules.hpp
+    server/rules/setup.hpp
+)
