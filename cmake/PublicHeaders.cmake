@@ -1,5 +1,8 @@
-# The headers that are installed.
+# The headers that are installed, for each public library. Programs include only the first of each list, which brings in
+# the rest: see docs/compatibility.md. A list leaves out what an earlier one has.
+
 set(TUMBLE_PHYSICS_HEADERS
+    server/physics/include/tumble/physics.hpp
     server/physics/body_def.hpp
     server/physics/character.hpp
     server/physics/error.hpp
@@ -16,17 +19,14 @@ set(TUMBLE_PHYSICS_HEADERS
     server/physics/shape_def.hpp
     server/physics/workers.hpp
     server/physics/world.hpp
-    server/physics/world_settings.hpp
-)
+    server/physics/world_settings.hpp)
+
 set(TUMBLE_CLIENT_HEADERS
-    protocol/admission/grant.hpp
-    protocol/admission/tokens.hpp
-    protocol/channel/basics.hpp
+    protocol/client/include/tumble/client.hpp
     protocol/client/client.hpp
-    protocol/client/delay_line.hpp
-    protocol/client/input_log.hpp
     protocol/client/network.hpp
     protocol/client/replica.hpp
+    protocol/io/make_token.hpp
     protocol/message/basics.hpp
     protocol/message/body.hpp
     protocol/message/command.hpp
@@ -34,38 +34,21 @@ set(TUMBLE_CLIENT_HEADERS
     protocol/message/field.hpp
     protocol/message/input.hpp
     protocol/message/joint.hpp
+    protocol/message/link.hpp
     protocol/message/query.hpp
+    protocol/message/session.hpp
     protocol/message/shape.hpp
     protocol/message/shared_list.hpp
     protocol/message/values.hpp
     protocol/message/world_settings.hpp
-    protocol/netcode/address.hpp
-    protocol/netcode/token.hpp
-    protocol/session/input_frames.hpp
-    protocol/session/joint_table.hpp
-    protocol/session/messages.hpp
-    protocol/snapshot/plain_state.hpp
-)
-set(TUMBLE_PREDICT_HEADERS client-sample/predict/predictor.hpp)
+    protocol/snapshot/plain_state.hpp)
+
+set(TUMBLE_PREDICT_HEADERS
+    client-sample/predict/include/tumble/predict.hpp
+    client-sample/predict/predictor.hpp)
+
 set(TUMBLE_SERVER_HEADERS
-    protocol/json/lines.hpp
-    protocol/message/fault.hpp
-    protocol/netcode/gate.hpp
-    protocol/netcode/token_history.hpp
+    server/app/include/tumble/server.hpp
     server/app/server.hpp
-    server/convert/shape_cache.hpp
-    server/host/environment.hpp
-    server/host/server_settings.hpp
-    server/host/settings.hpp
-    server/ops/config.hpp
-    server/ops/settings.hpp
-    server/room/moment.hpp
-    server/room/policy.hpp
-    server/room/room.hpp
-    server/room/roster.hpp
-    server/room/saving.hpp
-    server/room/scene.hpp
     server/rules/game.hpp
-    server/rules/rules.hpp
-    server/rules/setup.hpp
-)
+    server/rules/rules.hpp)

@@ -35,14 +35,14 @@ Result<void> Bot::start() {
                            .decode_snapshots = checks_};
     if (options_.reconnect) settings.identity = std::to_string(identity_);
     settings.tls = options_.tls;
-    settings.trusted_certificates = options_.ca_file;
+    settings.ca_file = options_.ca_file;
     if (options_.key) {
         TokenOrder order = options_.token;
         order.grant.name = settings.name;
         if (options_.reconnect) order.client_id = identity_;
         const Result<netcode::ConnectToken> token = mint_token(order, *options_.key);
         if (!token) return tl::unexpected(token.error());
-        settings.token = *token;
+        settings.token = to_base64(*token);
     }
     auto client = network_.connect(options_.address, settings, options_.link);
     if (!client) return tl::unexpected(client.error());
@@ -101,7 +101,7 @@ void Bot::finish() {
 
 void Bot::drain() {
     stage_ = Stage::Draining;
-    if (awaited_.empty()) client_->request_statistics();
+    if (awaited_.empty()) client_->get_statistics();
 }
 
 Duration Bot::pause() { return from_seconds(between(random_, 0, 2) / options_.rate); }

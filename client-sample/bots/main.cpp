@@ -121,8 +121,8 @@ int run_program(int argc, char** argv) {
     if (options.find_limit && app.count("--bots") == 0) options.bots = most_bots_by_default;
     // Nobody plays football blind.
     if (options.behaviour == Behaviour::Football) options.checked = options.bots;
-    if (options.world.budget != 0 && options.world.budget < least_budget) {
-        return complain(exit_bad_input, "--budget: must be 0, or at least " + std::to_string(least_budget));
+    if (options.world.budget != 0 && options.world.budget < min_budget) {
+        return complain(exit_bad_input, "--budget: must be 0, or at least " + std::to_string(min_budget));
     }
     std::ofstream page_file;
     if (*page) page_file.open(page->as<std::string>());

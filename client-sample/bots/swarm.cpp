@@ -97,7 +97,7 @@ private:
     /// Returns false if no bot could ask.
     bool ask_for_statistics() {
         const auto playing = std::ranges::find(bots_, Bot::Stage::Playing, &Bot::stage);
-        if (playing != bots_.end()) playing->client()->request_statistics();
+        if (playing != bots_.end()) playing->client()->get_statistics();
         return playing != bots_.end();
     }
 

@@ -112,7 +112,7 @@ std::string joint_table(const Client& client) {
     constexpr std::string_view row = "{:<14} {:<12} {:<10} {:<14} {}\n";
     const Replica& replica = client.replica();
     std::string text = fmt::format(row, "name", "type", "owner", "a", "b");
-    for (const auto& [id, joint] : replica.joints().all()) {
+    for (const auto& [id, joint] : replica.joints()) {
         text +=
             fmt::format(row, escape(joint.name), reflect::description<JointKind>[static_cast<std::size_t>(joint.kind)],
                         owner_text(client, joint.owner), escape(name_of(replica, joint.a)),

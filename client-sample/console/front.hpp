@@ -39,7 +39,7 @@ inline std::string name_of(const Replica& replica, BodyId id) {
 }
 
 inline std::string name_of(const Replica& replica, JointId id) {
-    const JointInfo* joint = replica.joints().find(id);
+    const JointInfo* joint = replica.find_joint(id);
     return joint ? joint->name : default_name(id);
 }
 

@@ -105,11 +105,11 @@ Result<ClientOptions> client_options(const Options& options) {
                          .admin_secret = options.admin_secret,
                          .identity = options.identity,
                          .tls = options.tls,
-                         .trusted_certificates = options.ca_file};
+                         .ca_file = options.ca_file};
     if (options.token.empty() && options.token_file.empty()) return client;
     const auto token = options.token_file.empty() ? parse_token(options.token) : load_token(options.token_file);
     if (!token) return fail("token: " + token.error().message);
-    client.token = *token;
+    client.token = to_base64(*token);
     return client;
 }
 
@@ -119,7 +119,8 @@ int run_console(Options options) {
 
     const Result<ClientOptions> settings = client_options(options);
     if (!settings) return complain(2, settings.error().message);
-    if (options.address.empty() && !settings->token) options.address = "localhost:" + std::to_string(default_port);
+    if (options.address.empty() && settings->token.empty())
+        options.address = "localhost:" + std::to_string(default_port);
     Network network;
     const auto client = network.connect(options.address, *settings);
     if (!client) return complain(2, client.error().message);

@@ -151,7 +151,7 @@ private:
         } else if (words.size() > 1) {
             control.name = words[1];
         }
-        front.client_.control(std::move(control));
+        front.client_.control_world(std::move(control));
         return {};
     }
 
@@ -205,7 +205,7 @@ const std::array<TextFront::Verb, 21> TextFront::verbs{{
      [](TextFront& front, const Words& words) { return front.send(Custom{words[1], rest_of(words)}); }},
     {"show", "a body's name", [](TextFront& front, const Words& words) { return front.show(words[1]); }},
     {"events", "all, mine or off", [](TextFront& front, const Words& words) { return front.choose_feed(words[1]); }},
-    {"stats", "", [](TextFront& front, const Words&) { return asked(front.client_.request_statistics()); }},
+    {"stats", "", [](TextFront& front, const Words&) { return asked(front.client_.get_statistics()); }},
     {"worlds", "", [](TextFront& front, const Words&) { return asked(front.client_.list_worlds()); }},
     {"create", "a name", [](TextFront& front, const Words& words) { return front.create(words); }},
     {"join", "a name", [](TextFront& front, const Words& words) { return asked(front.client_.join({words[1]})); }},

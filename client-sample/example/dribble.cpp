@@ -7,8 +7,7 @@
 #include <iostream>
 #include <vector>
 
-#include "tumble/predict/predictor.hpp"
-#include "tumble/protocol/client/network.hpp"
+#include <tumble/predict.hpp>
 
 using namespace std::chrono_literals;
 using namespace tumble;

@@ -4,7 +4,7 @@
 #include <chrono>
 #include <iostream>
 
-#include "tumble/protocol/client/network.hpp"
+#include <tumble/client.hpp>
 
 using namespace std::chrono_literals;
 using namespace tumble;

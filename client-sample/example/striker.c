@@ -57,7 +57,7 @@ static int take(TumbleClient* client, const TumbleNotice* notice, TumbleId* char
     check(tumble_get_session(client, &session));
     switch (notice->kind) {
         case TUMBLE_NOTICE_JOINED: cheat(client); break;
-        case TUMBLE_NOTICE_BODY_ADDED:
+        case TUMBLE_NOTICE_BODY_SPAWNED:
             if (tumble_get_body(client, notice->body, &body) != TUMBLE_OK) break;
             if (body.owner == session.player) *character = body.id;
             break;

@@ -24,7 +24,7 @@ double angle_between(Quat a, Quat b) { return 2 * length((to_physics(a) * invers
 
 std::unordered_set<BodyId> jointed_bodies(const Replica& replica) {
     std::unordered_set<BodyId> bodies;
-    for (const auto& [id, joint] : replica.joints().all()) bodies.insert({joint.a, joint.b});
+    for (const auto& [id, joint] : replica.joints()) bodies.insert({joint.a, joint.b});
     return bodies;
 }
 

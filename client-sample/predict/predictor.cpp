@@ -6,6 +6,7 @@
 
 #include "tumble/convert/convert.hpp"
 #include "tumble/predict/timeline.hpp"
+#include "tumble/protocol/client/live_replica.hpp"
 
 namespace tumble::predict {
 namespace {
@@ -57,7 +58,7 @@ public:
         if (!timeline_) return;
         if (!fresh) timeline_->advance();
         age(std::max(ticks, 0.0) / client_.replica().world().settings.tick_rate);
-        if (fresh || client_.input_log().report_tick > timeline_->reported()) reconcile();
+        if (fresh || BareClient::of(client_).input_log().report_tick > timeline_->reported()) reconcile();
         for (const BodyId body : timeline_->touched()) touch(body);
     }
 
@@ -74,7 +75,7 @@ private:
 
     /// Ends a timeline that the report has outdated, and returns whether it started one.
     bool follow_report() {
-        const InputLog& log = client_.input_log();
+        const InputLog& log = BareClient::of(client_).input_log();
         const WorldSettings& settings = client_.replica().world().settings;
         const BodyId own = log.report && !log.report->states.empty() ? log.report->states.front().id : BodyId::None;
         const auto is_recent = [&](Tick tick) {

@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "tumble/convert/convert.hpp"
+#include "tumble/protocol/client/live_replica.hpp"
 
 namespace tumble::predict {
 namespace {
@@ -14,7 +15,7 @@ constexpr double gathering_seconds = 0.1;
 
 Timeline::Timeline(const Client& client, physics::World empty, BodyId own)
     : client_(client),
-      log_(client.input_log()),
+      log_(BareClient::of(client).input_log()),
       join_(log_.join),
       own_(own),
       past_(std::move(empty)),

@@ -1,7 +1,7 @@
 #pragma once
 
 #include "tumble/predict/miniature.hpp"
-#include "tumble/protocol/client/client.hpp"
+#include "tumble/protocol/client/bare_client.hpp"
 
 namespace tumble::predict {
 

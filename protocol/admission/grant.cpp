@@ -43,9 +43,14 @@ Result<netcode::UserData> write_grant(const Grant& grant) {
     return data;
 }
 
-Grant read_grant(const netcode::UserData& data) {
+Result<Grant> read_grant(const netcode::UserData& data) {
     ByteReader reader(data);
-    if (reader.get<GrantHeader>() != grant_header) return {};
+    const auto header = reader.get<GrantHeader>();
+    if (!std::equal(header.begin(), header.end() - 1, grant_header.begin())) return Grant{};
+    if (header.back() > grant_header.back()) {
+        return fail("its user data has version " + std::to_string(header.back()) + ", and this server reads up to " +
+                    std::to_string(grant_header.back()));
+    }
     Grant grant{.role = reader.get<Role>(), .name = get_short_text(reader)};
     grant.worlds.resize(reader.get<std::uint8_t>());
     for (std::string& world : grant.worlds) world = get_short_text(reader);

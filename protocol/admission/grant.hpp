@@ -23,8 +23,8 @@ struct Grant {
 /// Fails if the name is not printable, or it and the worlds do not fit.
 Result<netcode::UserData> write_grant(const Grant& grant);
 
-/// User data of any other form means a plain player.
-Grant read_grant(const netcode::UserData& data);
+/// User data of any other form means a plain player. A newer version of this form is refused, as it may allow less.
+Result<Grant> read_grant(const netcode::UserData& data);
 
 /// Marks a token that a server made for a player to come back with. Its client id says which player.
 inline constexpr netcode::UserData resume_user_data{'T', 'M', 'B', 'R', 1};

@@ -21,10 +21,9 @@ ClientOptions options_from(const TumbleOptions& given) {
         options.interpolation_delay =
             from_seconds(checked_seconds(given.interpolation_delay, "options.interpolation_delay"));
     }
-    if (const std::string token = text_or_empty(given.token); !token.empty()) {
-        options.token = accepted(parse_token(token), "options.token");
-    }
-    options.trusted_certificates = text_or_empty(given.ca_file);
+    options.token = text_or_empty(given.token);
+    if (!options.token.empty()) accepted(parse_token(options.token), "options.token");
+    options.ca_file = text_or_empty(given.ca_file);
     options.name = text_or_empty(given.name);
     options.admin_secret = text_or_empty(given.admin_secret);
     options.identity = text_or_empty(given.identity);

@@ -26,10 +26,10 @@ void Notices::listen_to(Client& client) {
         const ReplicaBody* body = client.replica().find(id);
         return name_or_number(body == nullptr ? nullptr : &body->info, id);
     };
-    names_.joint = [&client](JointId id) { return name_or_number(client.replica().joints().find(id), id); };
+    names_.joint = [&client](JointId id) { return name_or_number(client.replica().find_joint(id), id); };
 
     ClientHandlers& on = client.on;
-    on.spawned = [this](const ReplicaBody& body) { add_body(TUMBLE_NOTICE_BODY_ADDED, body); };
+    on.spawned = [this](const ReplicaBody& body) { add_body(TUMBLE_NOTICE_BODY_SPAWNED, body); };
     on.shaped = on.labelled = [this](const ReplicaBody& body) { add_body(TUMBLE_NOTICE_BODY_CHANGED, body); };
     on.despawned = [this](const ReplicaBody& body) { add_body(TUMBLE_NOTICE_BODY_DESPAWNED, body); };
     on.left_view = [this](const ReplicaBody& body) { add_body(TUMBLE_NOTICE_BODY_LEFT_VIEW, body); };

@@ -70,7 +70,7 @@ JoinWorld join_from(const char* world, const TumbleJoin& terms) {
 
 RayCast ray_from(const TumbleRay& ray, double draw_tick) {
     check_flags(ray.flags, TUMBLE_RAY_TRIGGERS | TUMBLE_RAY_AS_DRAWN, "ray");
-    RayCast cast{.from = from_c(ray.start), .to = from_c(ray.end), .triggers = (ray.flags & TUMBLE_RAY_TRIGGERS) != 0};
+    RayCast cast{.from = from_c(ray.from), .to = from_c(ray.to), .triggers = (ray.flags & TUMBLE_RAY_TRIGGERS) != 0};
     if (ray.mask != 0) cast.mask = narrowed(ray.mask, "ray.mask");
     if (ray.ignore != 0) cast.ignore = BodyId{ray.ignore};
     if ((ray.flags & TUMBLE_RAY_AS_DRAWN) != 0) cast.moment = draw_tick;
@@ -167,9 +167,9 @@ TumbleStatus tumble_ray_cast(TumbleClient* client, const TumbleRay* ray, TumbleR
     });
 }
 
-TumbleStatus tumble_send_message(TumbleClient* client, const char* topic, const char* text, TumbleRequest* request) {
+TumbleStatus tumble_send_message(TumbleClient* client, const char* topic, const char* data, TumbleRequest* request) {
     return make_request(client, request,
-                        [&](Client& to) { return to.send(Custom{&required(topic, "topic"), text_or_empty(text)}); });
+                        [&](Client& to) { return to.send(Custom{&required(topic, "topic"), text_or_empty(data)}); });
 }
 
 TumbleStatus tumble_set_input(TumbleClient* client, const TumbleInput* input) {

@@ -2,6 +2,7 @@
 
 #include <limits>
 
+#include "tumble/protocol/client/bare_client.hpp"
 #include "tumble/protocol/client/follower.hpp"
 #include "tumble/protocol/client/input_sender.hpp"
 #include "tumble/protocol/client/line.hpp"
@@ -59,6 +60,7 @@ public:
     }
 
 private:
+    friend class BareClient;
     friend class Client;
 
     void post(RequestId request, Payload payload) { line_.send({request, std::move(payload)}); }
@@ -161,24 +163,22 @@ private:
     Snapshot part_;  ///< Kept for its memory.
 };
 
-Client::Client(ClientOptions options, std::vector<netcode::Address> servers, Sockets& sockets, Time now)
-    : core_(std::make_unique<Core>(std::move(options), std::move(servers), sockets, on, now)) {}
-
+Client::Client() = default;
 Client::~Client() = default;
 
 RequestId Client::join(JoinWorld world) { return core_->request(std::move(world)); }
 RequestId Client::leave() { return core_->leaves_.emplace_back(core_->request(LeaveWorld{})); }
 RequestId Client::set_view(const View& view) { return core_->request(view); }
 RequestId Client::list_worlds() { return core_->request(ListWorlds{}); }
-RequestId Client::request_statistics() { return core_->request(GetStatistics{}); }
+RequestId Client::get_statistics() { return core_->request(GetStatistics{}); }
 RequestId Client::list_clients() { return core_->request(ListClients{}); }
 RequestId Client::kick(PlayerId player, std::string reason) { return core_->request(Kick{player, std::move(reason)}); }
-RequestId Client::control(ControlWorld control) { return core_->request(std::move(control)); }
+RequestId Client::control_world(ControlWorld control) { return core_->request(std::move(control)); }
 RequestId Client::send(Command command) { return core_->request(RunCommand{std::move(command)}); }
 RequestId Client::send(Custom message) { return core_->request(std::move(message)); }
 
-RequestId Client::create_world(std::string name, const WorldSettings& settings) {
-    return core_->request(CreateWorld{std::move(name), settings});
+RequestId Client::create_world(std::string name, const WorldSettings& settings, std::string scene) {
+    return core_->request(CreateWorld{std::move(name), settings, std::move(scene)});
 }
 
 void Client::set_input(const Input& input) { core_->input_.set(input); }
@@ -200,16 +200,21 @@ double Client::server_tick() const { return core_->world_.clock().arriving(core_
 double Client::draw_tick() const { return core_->world_.draw_tick(); }
 Duration Client::interpolation_delay() const { return core_->world_.delay(); }
 double Client::input_tick() const { return core_->input_.tick(); }
-const InputLog& Client::input_log() const { return core_->input_.log(); }
+const std::optional<InputReport>& Client::input_report() const { return core_->input_.log().report; }
 const ClientCounters& Client::counters() const { return core_->counters_; }
 
-void Client::receive(SocketId socket, Bytes bytes, Time now) { core_->receive(socket, bytes, now); }
+BareClient::BareClient(ClientOptions options, std::vector<netcode::Address> servers, Sockets& sockets, Time now) {
+    core_ = std::make_unique<Core>(std::move(options), std::move(servers), sockets, on, now);
+}
 
-void Client::socket_closed(SocketId socket, const std::string& why) {
+const InputLog& BareClient::input_log() const { return core_->input_.log(); }
+void BareClient::receive(SocketId socket, Bytes bytes, Time now) { core_->receive(socket, bytes, now); }
+
+void BareClient::socket_closed(SocketId socket, const std::string& why) {
     core_->line_.socket_closed(socket, why);
     core_->flush();
 }
 
-void Client::update(Time now) { core_->update(now); }
+void BareClient::update(Time now) { core_->update(now); }
 
 }  // namespace tumble

@@ -6,11 +6,10 @@
 #include <optional>
 #include <string>
 
-#include "tumble/protocol/channel/basics.hpp"
-#include "tumble/protocol/client/input_log.hpp"
 #include "tumble/protocol/client/replica.hpp"
-#include "tumble/protocol/netcode/token.hpp"
-#include "tumble/protocol/session/messages.hpp"
+#include "tumble/protocol/message/command.hpp"
+#include "tumble/protocol/message/input.hpp"
+#include "tumble/protocol/message/link.hpp"
 
 namespace tumble {
 
@@ -24,14 +23,14 @@ struct ClientOptions {
     bool events_when_drawn = true;  ///< Otherwise each is handed over as soon as it arrives.
     bool decode_snapshots = true;   ///< A load test can spare itself the work. Bodies then stay where they first were.
 
-    std::optional<netcode::ConnectToken> token;  ///< An open server needs none.
-    std::string admin_secret;                    ///< Makes an admin on an open server.
+    std::string token;         ///< A connect token in base64. An open server needs none.
+    std::string admin_secret;  ///< Makes an admin on an open server.
     /// On an open server: a secret of at most 64 bytes. After a restart, the client that shows it is the same player.
     std::string identity;
     /// Whether to come back as the same player after losing the link. The server's grace then extends the timeout.
     bool resume = true;
-    bool tls = false;                            ///< On TCP. A token or `trusted_certificates` turns it on too.
-    std::filesystem::path trusted_certificates;  ///< A PEM file, in place of the system's authorities.
+    bool tls = false;               ///< On TCP. A token or `ca_file` turns it on too.
+    std::filesystem::path ca_file;  ///< A PEM file, in place of the system's authorities.
 };
 
 /// What a client tells its user. Any may be left empty. They may make requests, but must not destroy the client.
@@ -81,32 +80,13 @@ struct ClientCounters {
     std::uint64_t resumes = 0;
 };
 
-/// Counts a client's sockets from 0.
-using SocketId = std::uint32_t;
-
-/// A client's sockets, which Network supplies. None of these may block, or call back into the client.
-class Sockets {
-public:
-    virtual ~Sockets() = default;
-
-    /// Starts connecting a new socket, from a port of its own.
-    virtual void open(SocketId socket, const netcode::Address& server) = 0;
-
-    /// Returns how many bytes it took.
-    virtual std::size_t write(SocketId socket, Bytes bytes) = 0;
-    virtual void close(SocketId socket) = 0;
-};
-
-/// One player's end of a connection. It owns no socket and reads no clock: Network supplies both. Not thread-safe.
+/// One player's end of a connection. Network::connect() makes one. Not thread-safe.
 ///
 /// Requests may be made at once, before the connection is up. They reach the server once each and in order.
 class Client {
 public:
     enum class State : std::uint8_t { Connecting, Connected, Closing, Closed };
 
-    /// Tries `servers`, of which there must be at least one, in turn. `sockets` must last until the state is Closed.
-    Client(ClientOptions options, std::vector<netcode::Address> servers, Sockets& sockets, Time now);
-    ~Client();
     Client(const Client&) = delete;
     Client& operator=(const Client&) = delete;
 
@@ -115,14 +95,15 @@ public:
     RequestId join(JoinWorld world = {});
     RequestId leave();
     RequestId set_view(const View& view);
-    RequestId create_world(std::string name, const WorldSettings& settings = {});
+    /// A `scene` is one of WorldList's, and brings its own settings.
+    RequestId create_world(std::string name, const WorldSettings& settings = {}, std::string scene = {});
     RequestId list_worlds();
-    RequestId request_statistics();
+    RequestId get_statistics();
 
     // For admins.
     RequestId list_clients();
     RequestId kick(PlayerId player, std::string reason = {});
-    RequestId control(ControlWorld control);
+    RequestId control_world(ControlWorld control);
 
     /// Runs at the joined world's next tick.
     RequestId send(Command command);
@@ -173,24 +154,17 @@ public:
     [[nodiscard]] double input_tick() const;
 
     /// The server's latest word on the input: which body it drives, or why it was refused.
-    [[nodiscard]] const std::optional<InputReport>& input_report() const { return input_log().report; }
-    [[nodiscard]] const InputLog& input_log() const;
+    [[nodiscard]] const std::optional<InputReport>& input_report() const;
 
     [[nodiscard]] const ClientCounters& counters() const;
 
-    // The rest is for whoever supplies the I/O.
-
-    /// One datagram, or the next bytes of the stream.
-    void receive(SocketId socket, Bytes bytes, Time now);
-
-    /// The socket failed, or the server closed it.
-    void socket_closed(SocketId socket, const std::string& why);
-
-    /// Sends what is due and checks for silence. Call it every few milliseconds, after receiving what is waiting.
-    void update(Time now);
-
 private:
+    friend class BareClient;
     class Core;
+
+    Client();
+    ~Client();
+
     std::unique_ptr<Core> core_;
 };
 

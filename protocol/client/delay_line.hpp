@@ -9,21 +9,6 @@
 
 namespace tumble {
 
-/// A simulated bad link.
-struct LinkConditions {
-    Duration round_trip{};        ///< Each direction takes half.
-    Duration jitter{};            ///< Each direction takes up to this much longer, which reorders datagrams.
-    double loss = 0;              ///< The chance for each datagram. A stream is instead held up for a round trip.
-    double duplicates = 0;        ///< The chance that a datagram arrives twice.
-    double bytes_per_second = 0;  ///< Of a bottleneck in each direction. 0: there is none.
-    Duration queue = std::chrono::milliseconds(250);  ///< A datagram that would wait longer for it is dropped.
-
-    [[nodiscard]] bool perfect() const {
-        return round_trip == Duration{} && jitter == Duration{} && loss == 0 && duplicates == 0 &&
-               bytes_per_second == 0;
-    }
-};
-
 /// One direction of a simulated link. The same seed and traffic give the same faults.
 class DelayLine {
 public:

@@ -28,7 +28,7 @@ Result<void> Follower::enter(RequestId join, const Joined& joined, Time now) {
     leave();
     stay_.join = join;
     stay_.bodies_to_come = joined.in_view;
-    stay_.replica = Replica(world, context_.options.history);
+    stay_.replica = LiveReplica(world, context_.options.history);
     for (const KeyValue& entry : joined.values) stay_.replica.set_value(entry);
     stay_.clock = WorldClock(world, now);
     if (joined.packed) {
@@ -58,7 +58,7 @@ Result<void> Follower::take(Changes& changes) {
         if (Result<void> taken = take_piece(piece); !taken) return taken;
     }
     if (Result<void> taken = take_spawns(changes); !taken) return taken;
-    Replica& replica = stay_.replica;
+    LiveReplica& replica = stay_.replica;
     for (const JointInfo& joint : changes.joints_added) replica.edit_joints().add(joint);
     take_texts(changes);
     context_.counters.events += changes.events.size();
@@ -138,7 +138,7 @@ void Follower::remove(BodyId body, Tick tick, bool despawned) {
 
 Result<void> Follower::take(const Snapshot& part, Time now) {
     if (stay_.join == 0 || part.join != stay_.join) return {};
-    Replica& replica = stay_.replica;
+    LiveReplica& replica = stay_.replica;
     const bool fresh = part.tick > replica.snapshot_tick();
     const bool awaited = fresh || !replica.snapshot_complete();
     if (fresh) {

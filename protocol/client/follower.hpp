@@ -3,6 +3,7 @@
 #include <deque>
 
 #include "tumble/protocol/client/client.hpp"
+#include "tumble/protocol/client/live_replica.hpp"
 #include "tumble/protocol/client/world_clock.hpp"
 #include "tumble/protocol/snapshot/chunk.hpp"
 
@@ -45,7 +46,7 @@ public:
     /// The request that it joined with. 0 outside any world.
     [[nodiscard]] RequestId join() const { return stay_.join; }
     [[nodiscard]] bool joined() const { return stay_.joined; }
-    [[nodiscard]] const Replica& replica() const { return stay_.replica; }
+    [[nodiscard]] const LiveReplica& replica() const { return stay_.replica; }
     [[nodiscard]] const WorldClock& clock() const { return stay_.clock; }
     [[nodiscard]] double draw_tick() const { return stay_.drawn; }
     [[nodiscard]] Duration delay() const { return context_.options.interpolation_delay.value_or(clock().delay()); }
@@ -68,7 +69,7 @@ private:
         RequestId join = 0;  ///< 0 outside any world.
         bool joined = false;
         std::size_t bodies_to_come = 0;  ///< Of those that were in view on joining.
-        Replica replica;
+        LiveReplica replica;
         WorldClock clock;
         double drawn = 0;
         std::optional<Unpacker> unpacker;

@@ -1,5 +1,6 @@
 #include "tumble/protocol/client/line.hpp"
 
+#include "tumble/protocol/admission/tokens.hpp"
 #include "tumble/protocol/session/codec.hpp"
 
 namespace tumble {
@@ -35,7 +36,8 @@ Line::Line(const ClientOptions& options, std::vector<netcode::Address> servers, 
                 .admin_secret = options.admin_secret,
                 .resumable = options.resume,
                 .identity = options.identity};
-    if (stream() && options.token) hello.token = options.token->write();
+    if (!options.token.empty()) token_ = parse_token(options.token).value();
+    if (stream() && token_) hello.token = token_->write();
     splice_.keep(max_unconfirmed_bytes);
     connection_->set_budget(client_channel.bytes_per_second, input_interval);
     send({.payload = std::move(hello)});
@@ -75,8 +77,7 @@ void Line::connect() {
     if (stream()) {
         splice_.replay(*route_, 0);
     } else {
-        route_->start_netcode(options_.token ? *options_.token : netcode::mint_open(server(), options_.timeout),
-                              server_index_, now_);
+        route_->start_netcode(token_ ? *token_ : netcode::mint_open(server(), options_.timeout), server_index_, now_);
         splice_.attach(route_.get());
     }
 }
@@ -131,7 +132,7 @@ void Line::update(Duration round_trip, Time now) {
 
 Duration Line::patience() const {
     if (!resume_tokens_.empty()) return std::max(options_.timeout, grace_);
-    const std::chrono::seconds tokens(options_.token && !stream() ? options_.token->terms.timeout_seconds : -1);
+    const std::chrono::seconds tokens(token_ && !stream() ? token_->terms.timeout_seconds : -1);
     return tokens.count() > 0 ? std::min<Duration>(options_.timeout, tokens) : options_.timeout;
 }
 
@@ -139,8 +140,8 @@ void Line::time_out() {
     if (!route_) return end({CloseReason::ConnectionLost, lost_because_});
     std::string detail = "no answer from " + server().text();
     if (!answered_ && !stream()) {
-        detail += options_.token ? ", which ignores a token that is expired, used, or for another key or address"
-                                 : ", which may need a token";
+        detail += token_ ? ", which ignores a token that is expired, used, or for another key or address"
+                         : ", which may need a token";
     }
     fail({CloseReason::TimedOut, std::move(detail)});
 }
@@ -151,7 +152,7 @@ void Line::fail(Goodbye why) {
         return end(std::move(why));
     }
     const auto waited = static_cast<netcode::UnixTime>(to_seconds(now_ - started_));
-    if (options_.token && waited >= options_.token->sealed.expires - options_.token->created) {
+    if (token_ && waited >= token_->sealed.expires - token_->created) {
         return end({CloseReason::Refused, "token: expired before any server answered"});
     }
     ++server_index_;

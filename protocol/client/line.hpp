@@ -72,6 +72,7 @@ private:
     void adopt_attempt();
 
     const ClientOptions& options_;
+    std::optional<netcode::ConnectToken> token_;
     std::vector<netcode::Address> servers_;
     std::size_t server_index_ = 0;
     Sockets& sockets_;

@@ -8,7 +8,10 @@
 #include <boost/asio/ip/tcp.hpp>
 #include <boost/asio/ip/udp.hpp>
 
+#include "tumble/protocol/admission/tokens.hpp"
 #include "tumble/protocol/channel/fifo.hpp"
+#include "tumble/protocol/client/bare_client.hpp"
+#include "tumble/protocol/client/delay_line.hpp"
 #include "tumble/protocol/io/endpoint.hpp"
 #include "tumble/protocol/io/resolve.hpp"
 #include "tumble/protocol/io/tls.hpp"
@@ -38,9 +41,9 @@ struct SocketSettings {
 
 /// The client, or null once it has gone. One that nobody else holds says goodbye, and calls no more handlers: what they
 /// refer to may be gone.
-Client* reach(const std::weak_ptr<Client>& weak) {
+BareClient* reach(const std::weak_ptr<BareClient>& weak) {
     const bool abandoned = weak.use_count() == 1;
-    Client* client = weak.lock().get();
+    BareClient* client = weak.lock().get();
     if (abandoned) {
         client->on = {};
         client->close();
@@ -60,7 +63,7 @@ public:
         if (settings.tls) tls_.emplace(settings.tls, *this, settings.host.empty() ? server.ip_text() : settings.host);
     }
 
-    std::weak_ptr<Client> client;
+    std::weak_ptr<BareClient> client;
 
     /// Once its client has let go, it lasts until the simulated link has emptied.
     bool wanted = true;
@@ -77,7 +80,7 @@ public:
     void deliver_input(Time now) {
         down_.deliver(now, [&](Bytes bytes) { hand_over(bytes); });
         if (!failure_ || down_.size() > 0 || !wanted) return;
-        if (Client* owner = reach(client)) owner->socket_closed(id_, *failure_);
+        if (BareClient* owner = reach(client)) owner->socket_closed(id_, *failure_);
     }
 
     /// Returns false once there is nothing more to do.
@@ -111,7 +114,7 @@ private:
     std::size_t send(Bytes bytes) { return tls_ ? tls_->write(bytes) : write(bytes); }
 
     void hand_over(Bytes bytes) {
-        if (Client* owner = reach(client)) owner->receive(id_, bytes, Clock::now());
+        if (BareClient* owner = reach(client)) owner->receive(id_, bytes, Clock::now());
     }
 
     SocketId id_;
@@ -186,7 +189,7 @@ private:
 
     /// Anyone can forge the ICMP message behind a datagram error, so it only ends a connection that is not yet up.
     void refused(const error_code& error) {
-        const std::shared_ptr<Client> owner = client.lock();
+        const std::shared_ptr<BareClient> owner = client.lock();
         if (owner && owner->counters().bytes_received == 0) failed(error);
     }
 
@@ -212,8 +215,8 @@ public:
     ClientSockets(const ClientSockets&) = delete;
     ClientSockets& operator=(const ClientSockets&) = delete;
 
-    std::shared_ptr<Client> start(ClientOptions options, std::vector<netcode::Address> servers) {
-        client_ = std::make_shared<Client>(std::move(options), std::move(servers), *this, Clock::now());
+    std::shared_ptr<BareClient> start(ClientOptions options, std::vector<netcode::Address> servers) {
+        client_ = std::make_shared<BareClient>(std::move(options), std::move(servers), *this, Clock::now());
         for (const auto& [id, socket] : sockets_) socket->client = client_;
         return client_;
     }
@@ -250,7 +253,7 @@ private:
     SocketSettings settings_;
     std::uint64_t seed_;
     std::map<SocketId, std::shared_ptr<ClientSocket>> sockets_;
-    std::shared_ptr<Client> client_;
+    std::shared_ptr<BareClient> client_;
 };
 
 }  // namespace
@@ -263,13 +266,11 @@ struct Network::Shell {
     std::uint64_t connections = 0;
 
     Result<TlsContext> tls_for(const ClientOptions& options) {
-        const bool wanted = options.tls || options.token || !options.trusted_certificates.empty();
+        const bool wanted = options.tls || !options.token.empty() || !options.ca_file.empty();
         if (options.transport == Transport::Udp || !wanted) return TlsContext{};
-        TlsContext& context = tls_contexts[options.trusted_certificates];
+        TlsContext& context = tls_contexts[options.ca_file];
         if (context) return context;
-        return make_client_tls(options.trusted_certificates).map([&](const TlsContext& made) {
-            return context = made;
-        });
+        return make_client_tls(options.ca_file).map([&](const TlsContext& made) { return context = made; });
     }
 
     void read_waiting() {
@@ -293,8 +294,10 @@ Network::~Network() = default;
 
 Result<std::shared_ptr<Client>> Network::connect(std::string_view address, ClientOptions options,
                                                  const LinkConditions& simulated) {
-    Result<ResolvedHost> host = address.empty() && options.token ? ResolvedHost{{}, options.token->terms.servers}
-                                                                 : resolve(address, default_port);
+    const Result<netcode::ConnectToken> token = parse_token(options.token);
+    if (!token && !options.token.empty()) return fail("token: " + token.error().message);
+    Result<ResolvedHost> host =
+        address.empty() && token ? ResolvedHost{{}, token->terms.servers} : resolve(address, default_port);
     if (!host) return tl::unexpected(host.error());
     const Result<TlsContext> tls = shell_->tls_for(options);
     if (!tls) return tl::unexpected(tls.error());

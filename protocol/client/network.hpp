@@ -4,7 +4,6 @@
 #include <string_view>
 
 #include "tumble/protocol/client/client.hpp"
-#include "tumble/protocol/client/delay_line.hpp"
 
 namespace tumble {
 

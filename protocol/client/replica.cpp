@@ -1,9 +1,9 @@
-#include "tumble/protocol/client/replica.hpp"
-
 #include <algorithm>
 #include <cmath>
 #include <limits>
 #include <utility>
+
+#include "tumble/protocol/client/live_replica.hpp"
 
 namespace tumble {
 namespace {
@@ -85,7 +85,7 @@ BodyState ReplicaBody::state_at(double tick) const {
     return from_plain(after->state);
 }
 
-Replica::Replica(WorldInfo world, std::size_t history)
+LiveReplica::LiveReplica(WorldInfo world, std::size_t history)
     : world_(std::move(world)),
       history_(history),
       snapshot_ticks_(
@@ -93,7 +93,7 @@ Replica::Replica(WorldInfo world, std::size_t history)
       tick_(world_.tick),
       snapshot_tick_(tick_) {}
 
-std::vector<const ReplicaBody*> Replica::bodies() const {
+std::vector<const ReplicaBody*> LiveReplica::bodies() const {
     std::vector<const ReplicaBody*> list;
     list.reserve(bodies_.size());
     for (const auto& [id, body] : bodies_) list.push_back(&body);
@@ -101,19 +101,19 @@ std::vector<const ReplicaBody*> Replica::bodies() const {
     return list;
 }
 
-const ReplicaBody* Replica::find(BodyId id) const {
+const ReplicaBody* LiveReplica::find(BodyId id) const {
     if (const auto found = bodies_.find(id); found != bodies_.end()) return &found->second;
     const auto gone = recalling_ ? departed_.find(id) : departed_.end();
     return gone == departed_.end() ? nullptr : &gone->second.second;
 }
 
-const ReplicaBody* Replica::find(std::string_view name) const {
+const ReplicaBody* LiveReplica::find(std::string_view name) const {
     const auto found = std::ranges::find_if(bodies_, [&](const auto& entry) { return entry.second.info.name == name; });
     return found == bodies_.end() ? nullptr : &found->second;
 }
 
-const ReplicaBody& Replica::spawn(BodyInfo info, const std::optional<Shape>& shape, const BodyUpdate& state,
-                                  Tick tick) {
+const ReplicaBody& LiveReplica::spawn(BodyInfo info, const std::optional<Shape>& shape, const BodyUpdate& state,
+                                      Tick tick) {
     ReplicaBody& body = bodies_[info.id];
     body.info = std::move(info);
     body.has_shape = shape.has_value();
@@ -125,14 +125,14 @@ const ReplicaBody& Replica::spawn(BodyInfo info, const std::optional<Shape>& sha
     return body;
 }
 
-const ReplicaBody& Replica::give_shape(BodyId id, const Shape& shape) {
+const ReplicaBody& LiveReplica::give_shape(BodyId id, const Shape& shape) {
     ReplicaBody& body = bodies_.at(id);
     body.info.shape = shape;
     body.has_shape = true;
     return body;
 }
 
-void Replica::remove(BodyId id, Tick tick, bool remembered) {
+void LiveReplica::remove(BodyId id, Tick tick, bool remembered) {
     auto gone = bodies_.extract(id);
     if (!gone) return;
     ReplicaBody& body = gone.mapped();
@@ -142,15 +142,15 @@ void Replica::remove(BodyId id, Tick tick, bool remembered) {
     if (remembered) departed_.insert_or_assign(id, std::pair(tick, std::move(body)));
 }
 
-void Replica::forget_departed(Tick before) {
+void LiveReplica::forget_departed(Tick before) {
     std::erase_if(departed_, [&](const auto& entry) { return entry.second.first < before; });
 }
 
-void Replica::release(BodyId id) {
+void LiveReplica::release(BodyId id) {
     if (const auto found = bodies_.find(id); found != bodies_.end()) found->second.info.owner = PlayerId::Server;
 }
 
-const ReplicaBody* Replica::label(const BodyLabel& label) {
+const ReplicaBody* LiveReplica::label(const BodyLabel& label) {
     const auto found = bodies_.find(label.id);
     if (found == bodies_.end()) return nullptr;
     found->second.info.tag = label.tag;
@@ -158,7 +158,7 @@ const ReplicaBody* Replica::label(const BodyLabel& label) {
     return &found->second;
 }
 
-void Replica::finish_changes(Tick tick, bool altered_roster) {
+void LiveReplica::finish_changes(Tick tick, bool altered_roster) {
     tick_ = std::max(tick_, tick);
     if (altered_roster) ++checksum_.roster;
     if (tick < none_early_before_) return;
@@ -167,7 +167,7 @@ void Replica::finish_changes(Tick tick, bool altered_roster) {
     for (const auto& [id, early] : early_) none_early_before_ = std::min(none_early_before_, early.tick);
 }
 
-void Replica::apply(const Snapshot& part, std::span<const BodyUpdate> states) {
+void LiveReplica::apply(const Snapshot& part, std::span<const BodyUpdate> states) {
     if (part.tick > snapshot_tick_) {
         snapshot_tick_ = part.tick;
         tick_ = std::max(tick_, part.tick);
@@ -189,18 +189,18 @@ void Replica::apply(const Snapshot& part, std::span<const BodyUpdate> states) {
     }
 }
 
-void Replica::hold(Tick tick, const BodyUpdate& update) {
+void LiveReplica::hold(Tick tick, const BodyUpdate& update) {
     if (early_.size() >= max_early_states) return;
     none_early_before_ = std::min(none_early_before_, tick);
     if (Early& held = early_[update.state.id]; tick > held.tick) held = {tick, update};
 }
 
-std::optional<bool> Replica::verify() {
+std::optional<bool> LiveReplica::verify() {
     if (!expected_ || !snapshot_complete() || expected_->roster != checksum_.roster) return {};
     return std::exchange(expected_, {})->sum == checksum_.sum;
 }
 
-void Replica::update(ReplicaBody& body, Tick tick, const BodyUpdate& update) {
+void LiveReplica::update(ReplicaBody& body, Tick tick, const BodyUpdate& update) {
     if (tick <= body.newest_.tick) return;
     ReplicaBody::Sample before = body.newest_;
     if (history_ > 0) body.history_.push_back(before);
@@ -217,7 +217,7 @@ void Replica::update(ReplicaBody& body, Tick tick, const BodyUpdate& update) {
     }
 }
 
-void Replica::set_newest(ReplicaBody& body, Tick tick, const BodyUpdate& update) {
+void LiveReplica::set_newest(ReplicaBody& body, Tick tick, const BodyUpdate& update) {
     body.newest_ = {tick, update.state};
     checksum_.sum += update.checksum - std::exchange(body.checksum_, update.checksum);
 }

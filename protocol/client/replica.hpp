@@ -1,28 +1,15 @@
 #pragma once
 
 #include <cstdint>
-#include <optional>
-#include <span>
+#include <map>
 #include <string_view>
-#include <unordered_map>
 #include <vector>
 
-#include "tumble/protocol/session/joint_table.hpp"
-#include "tumble/protocol/session/messages.hpp"
+#include "tumble/protocol/message/joint.hpp"
+#include "tumble/protocol/message/session.hpp"
+#include "tumble/protocol/message/values.hpp"
 
 namespace tumble {
-
-/// A state as it was decoded.
-struct BodyUpdate {
-    PlainState state;
-    std::uint32_t checksum = 0;
-    bool lacks_velocities = false;  ///< They are then estimated from the state before.
-
-    static BodyUpdate of(const PlainState& plain) { return {plain, checksum_of(plain)}; }
-};
-
-/// The state at the fraction `t` of the way from `a` to `b`.
-BodyState blend(const BodyState& a, const BodyState& b, double t);
 
 /// One body as a client knows it.
 class ReplicaBody {
@@ -38,7 +25,7 @@ public:
     [[nodiscard]] BodyState state_at(double tick) const;
 
 private:
-    friend class Replica;
+    friend class LiveReplica;
 
     struct Sample {
         Tick tick = 0;
@@ -52,99 +39,34 @@ private:
     std::uint64_t order_ = 0;
 };
 
-/// A client's copy of the world that it has joined. A pointer to a body lasts until that body is removed.
+/// A client's copy of the world that it has joined. A pointer to a body or a joint lasts until that is removed.
 class Replica {
 public:
-    Replica() = default;
-
-    /// `history` is how many earlier states of each body to keep for interpolation.
-    Replica(WorldInfo world, std::size_t history);
-
-    /// The world as it was described on joining.
-    [[nodiscard]] const WorldInfo& world() const { return world_; }
+    /// The world as it was described on joining, but for `paused` and `speed`.
+    [[nodiscard]] virtual const WorldInfo& world() const = 0;
 
     /// The newest tick heard of.
-    [[nodiscard]] Tick tick() const { return tick_; }
+    [[nodiscard]] virtual Tick tick() const = 0;
 
-    [[nodiscard]] std::size_t size() const { return bodies_.size(); }
+    /// How many bodies it has.
+    [[nodiscard]] virtual std::size_t size() const = 0;
 
     /// Oldest first.
-    [[nodiscard]] std::vector<const ReplicaBody*> bodies() const;
+    [[nodiscard]] virtual std::vector<const ReplicaBody*> bodies() const = 0;
+    [[nodiscard]] virtual const std::map<JointId, JointInfo>& joints() const = 0;
 
-    /// Null if there is no such body.
-    [[nodiscard]] const ReplicaBody* find(BodyId id) const;
-    [[nodiscard]] const ReplicaBody* find(std::string_view name) const;
-
-    [[nodiscard]] const JointTable& joints() const { return joints_; }
+    // Null if there is none.
+    [[nodiscard]] virtual const ReplicaBody* find(BodyId id) const = 0;
+    [[nodiscard]] virtual const ReplicaBody* find(std::string_view name) const = 0;
+    [[nodiscard]] virtual const JointInfo* find_joint(JointId id) const = 0;
 
     /// The world's key-value state.
-    [[nodiscard]] const Values& values() const { return values_; }
-
-    // The rest is how a Client keeps it current.
-
-    JointTable& edit_joints() { return joints_; }
-    const ReplicaBody& spawn(BodyInfo info, const std::optional<Shape>& shape, const BodyUpdate& state, Tick tick);
-    const ReplicaBody& give_shape(BodyId id, const Shape& shape);
-
-    /// A body that is `remembered` can be recalled for the events that are still to be drawn.
-    void remove(BodyId id, Tick tick, bool remembered);
-    void recall_departed(bool findable) { recalling_ = findable; }
-    void forget_departed(Tick before);
-    void release(BodyId id);
-    /// Null if there is no such body.
-    const ReplicaBody* label(const BodyLabel& label);
-    void set_value(const KeyValue& entry) { store_value(values_, entry.key, entry.value); }
-
-    void set_status(const WorldStatus& status) {
-        world_.paused = status.paused;
-        world_.speed = status.speed;
-    }
-
-    /// Follows the spawns and despawns of one Changes message.
-    void finish_changes(Tick tick, bool altered_roster);
-
-    /// A state older than the one held is ignored. One that overtook its body's spawn waits for it.
-    void apply(const Snapshot& part, std::span<const BodyUpdate> states);
-
-    [[nodiscard]] Tick snapshot_tick() const { return snapshot_tick_; }
-
-    /// Whether every part of the newest snapshot has arrived.
-    [[nodiscard]] bool snapshot_complete() const { return parts_missing_ == 0; }
-
-    /// Compares with the server's checksum, once, as soon as all that it covers has arrived. Empty otherwise.
-    std::optional<bool> verify();
+    [[nodiscard]] virtual const Values& values() const = 0;
 
 private:
-    struct Early {
-        Tick tick = 0;
-        BodyUpdate update;
-    };
-
-    struct Checksum {
-        std::uint32_t roster = 0;
-        std::uint32_t sum = 0;
-    };
-
-    void hold(Tick tick, const BodyUpdate& update);
-    void update(ReplicaBody& body, Tick tick, const BodyUpdate& update);
-    void set_newest(ReplicaBody& body, Tick tick, const BodyUpdate& update);
-
-    WorldInfo world_;
-    std::size_t history_ = 0;
-    Tick snapshot_ticks_ = 1;  ///< The most between two snapshots.
-    std::unordered_map<BodyId, ReplicaBody> bodies_;
-    std::unordered_map<BodyId, Early> early_;
-    Tick none_early_before_ = 0;  ///< Spares a pass over those for each Changes.
-    std::unordered_map<BodyId, std::pair<Tick, ReplicaBody>> departed_;
-    bool recalling_ = false;
-    JointTable joints_;
-    Values values_;
-    std::uint64_t spawned_ = 0;
-    Tick tick_ = 0;
-    Tick snapshot_tick_ = 0;
-    std::uint32_t parts_missing_ = 0;
-    Checksum checksum_;
-    std::optional<Checksum> expected_;
+    friend class LiveReplica;
+    Replica() = default;
+    ~Replica() = default;
 };
 
 }  // namespace tumble

@@ -2,7 +2,7 @@
 
 #include <optional>
 
-#include "tumble/protocol/client/client.hpp"
+#include "tumble/protocol/client/bare_client.hpp"
 #include "tumble/protocol/netcode/client.hpp"
 
 namespace tumble {

@@ -80,7 +80,7 @@ template <> inline constexpr auto description<View> = record("view",
 
 template <> inline constexpr auto description<EventFilter> = record("event_filter",
     field("kinds", &EventFilter::kinds),
-    field("least_impulse", &EventFilter::least_impulse),
+    field("min_impulse", &EventFilter::min_impulse),
     field("everywhere", &EventFilter::everywhere));
 
 template <> inline constexpr auto description<JoinWorld> = record("join_world",

@@ -3,6 +3,7 @@
 #include <csignal>
 #include <iostream>
 
+#include "tumble/app/configured.hpp"
 #include "tumble/net/shell.hpp"
 #include "tumble/ops/agones.hpp"
 #include "tumble/ops/lifecycle.hpp"
@@ -178,18 +179,7 @@ private:
     Result<void> saved_;
 };
 
-int fail_with(int status, const Error& error) {
-    std::cerr << "tumble: " << escape(error.message) << '\n';
-    return status;
-}
-
-}  // namespace
-
-Result<void> check_config(const Config& config) {
-    return prepare(config).map([](const Prepared& /*prepared*/) {});
-}
-
-Result<std::unique_ptr<Server>> Server::create(Config config) {
+Result<std::unique_ptr<Server>> make_server(Config config) {
     Result<Prepared> prepared = prepare(config);
     if (!prepared) return tl::unexpected(prepared.error());
     Result<LogSink> log = make_log(config.log, config.host.limits.log_lines_per_second);
@@ -201,8 +191,37 @@ Result<std::unique_ptr<Server>> Server::create(Config config) {
     return std::make_unique<WholeServer>(std::move(config), std::move(*prepared), std::move(*log));
 }
 
+Result<Config> config_of(const Options& options) {
+    Result<Config> config = load_config(options.config);
+    if (!config) return config;
+    for (const auto& [key, text] : options.keys) {
+        if (const Result<void> set = set_config_key(*config, key, text); !set) {
+            return fail(key + ": " + set.error().message);
+        }
+    }
+    config->host.rules = options.rules;
+    return config;
+}
+
+int fail_with(int status, const Error& error) {
+    std::cerr << "tumble: " << escape(error.message) << '\n';
+    return status;
+}
+
+}  // namespace
+
+Result<void> check_config(const Config& config) {
+    return prepare(config).map([](const Prepared& /*prepared*/) {});
+}
+
+Result<std::unique_ptr<Server>> Server::create(const Options& options) {
+    return config_of(options).and_then(make_server);
+}
+
+int serve(const Options& options) { return serve(config_of(options)); }
+
 int serve(const Result<Config>& config) {
-    const Result<std::unique_ptr<Server>> server = config.and_then(Server::create);
+    const Result<std::unique_ptr<Server>> server = config.and_then(make_server);
     if (!server) return fail_with(exit_bad_input, server.error());
     const Result<Server::Listening> listening = (*server)->start();
     if (!listening) return fail_with(exit_failed, listening.error());

@@ -1,29 +1,31 @@
 #pragma once
 
 #include <cstdint>
+#include <filesystem>
+#include <map>
 #include <memory>
 #include <string>
 
-#include "tumble/ops/config.hpp"
+#include "tumble/rules/rules.hpp"
 
 namespace tumble::server {
 
-inline constexpr int exit_done = 0;
-inline constexpr int exit_failed = 1;     ///< While running.
-inline constexpr int exit_bad_input = 2;  ///< Arguments or files.
+struct Options {
+    std::filesystem::path config;  ///< A TOML file, or none. The TUMBLE_ variables override it,
+    /// and these override both, as flags do: {"limits.clients", "64"}. docs/server.md lists the keys.
+    std::map<std::string, std::string> keys;
+    RulesFactory rules;  ///< May be empty.
+};
 
-/// All that `tumble serve` does with its config, for a game's main(): it prints the ready line, serves until it is
-/// stopped, and returns the exit status. An error, that of a config too, is one line on standard error.
-int serve(const Result<Config>& config);
-
-/// Checks all that can be checked of a config without listening or writing.
-Result<void> check_config(const Config& config);
+/// All that `tumble serve` does, for a game's main(): it prints the ready line, serves until it is stopped, and returns
+/// the exit status. An error is one line on standard error.
+int serve(const Options& options);
 
 /// The same server in steps, for a program that does other things too. It catches SIGINT and SIGTERM while it exists.
 class Server {
 public:
-    /// Reads the files that the config names.
-    static Result<std::unique_ptr<Server>> create(Config config);
+    /// Reads the config, and the files that it names.
+    static Result<std::unique_ptr<Server>> create(const Options& options);
     virtual ~Server() = default;
 
     struct Listening {

@@ -3,7 +3,7 @@
 #include <functional>
 #include <string_view>
 
-#include "tumble/app/server.hpp"
+#include "tumble/app/configured.hpp"
 
 // NOLINTNEXTLINE(readability-identifier-naming): the library's name
 namespace CLI {

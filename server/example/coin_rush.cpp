@@ -3,14 +3,13 @@
 
 #include <cmath>
 
-#include "tumble/app/server.hpp"
-#include "tumble/rules/rules.hpp"
+#include <tumble/server.hpp>
 
 namespace {
 
 using namespace tumble;
 using server::Game;
-using server::Member;
+using server::PlayerInfo;
 
 class CoinRush final : public server::Rules {
     void start(Game& game) override { place_coin(game); }
@@ -19,16 +18,16 @@ class CoinRush final : public server::Rules {
     std::string save() override { return std::to_string(round_); }
     void resume(Game& /*game*/, std::string_view saved) override { round_ = std::stoi(std::string(saved)); }
 
-    void join(Game& game, const Member& member) override {
-        if (member.role == Role::Spectator) return;
+    void join(Game& game, const PlayerInfo& player) override {
+        if (player.role == Role::Spectator) return;
         const Capsule figure{{0, 0.4, 0}, {0, 1.4, 0}, 0.4};
-        const Vec3 place{static_cast<double>(game.members().size() % 8), 0, 0};
-        game.apply(Spawn{{.shape = figure, .position = place, .character = Character{}, .tag = "runner"}}, member.id);
+        const Vec3 place{static_cast<double>(game.players().size() % 8), 0, 0};
+        game.apply(Spawn{{.shape = figure, .position = place, .character = Character{}, .tag = "runner"}}, player.id);
     }
 
-    void leave(Game& game, const Member& member) override { game.apply(SetValue{score_key(member.id)}); }
+    void leave(Game& game, const PlayerInfo& player) override { game.apply(SetValue{score_key(player.id)}); }
 
-    Result<void> allow(Game& /*game*/, const Member& /*member*/, const Command& command) override {
+    Result<void> allow(Game& /*game*/, const PlayerInfo& /*player*/, const Command& command) override {
         const auto* move = std::get_if<Move>(&command);
         if (move == nullptr) return fail("you may only run");
         if (std::hypot(move->velocity.x, move->velocity.z) > 6 || move->jump > 6) return fail("nobody is that fast");
@@ -36,12 +35,12 @@ class CoinRush final : public server::Rules {
     }
 
     void event(Game& game, const Event& event) override {
-        const BodyInfo* coin = game.room().find(event.a);
-        const BodyInfo* runner = game.room().find(event.b);
+        const BodyInfo* coin = game.find(event.a);
+        const BodyInfo* runner = game.find(event.b);
         if (event.kind != EventKind::TriggerEnter || coin == nullptr || runner == nullptr) return;
         if (coin->tag != "coin" || runner->tag != "runner") return;
 
-        const Values& scores = game.room().values();
+        const Values& scores = game.values();
         const std::string key = score_key(runner->owner);
         game.apply(SetValue{key, std::to_string(scores.contains(key) ? std::stoi(scores.at(key)) + 1 : 1)});
         (void)game.send(runner->owner, {"coin", "The coin is yours"});
@@ -69,7 +68,6 @@ class CoinRush final : public server::Rules {
 }  // namespace
 
 int main(int argc, char** argv) {
-    auto config = server::load_config(argc > 1 ? argv[1] : "");
-    if (config) config->host.rules = [](const std::string& /*world*/) { return std::make_unique<CoinRush>(); };
-    return server::serve(config);
+    return server::serve({.config = argc > 1 ? argv[1] : "",
+                          .rules = [](const std::string& /*world*/) { return std::make_unique<CoinRush>(); }});
 }

@@ -49,7 +49,9 @@ Result<Grant> Doorman::grant(const Identity& identity, const Hello& hello) const
     if (hello.identity.size() > max_identity_bytes) {
         return fail("identity: must be at most " + std::to_string(max_identity_bytes) + " bytes");
     }
-    Grant grant = read_grant(identity.user_data);
+    const Result<Grant> stated = read_grant(identity.user_data);
+    if (!stated) return fail("token: " + stated.error().message);
+    Grant grant = *stated;
     if (gate.is_open()) {
         grant.role = std::min(grant.role, Role::Player);
         if (grant.name.empty()) grant.name = hello.name.substr(0, sizeof identity.user_data);

@@ -63,7 +63,7 @@ void HostedWorld::join(Player& player, RequestId request, const JoinWorld& join)
     player.join_bytes = player.connection.queued() - start;
     if (!simulation_.umpire) return;
     player.may_own = true;
-    queue({.player = player.id, .deed = Member{player.id, escape(player.grant.name), player.grant.role}});
+    queue({.player = player.id, .deed = PlayerInfo{player.id, escape(player.grant.name), player.grant.role}});
 }
 
 void HostedWorld::leave(Player& player) {

@@ -102,9 +102,9 @@ Result<void> Worlds::serve(Player& player, RequestId request, JoinWorld& join) {
     if (!found) return tl::unexpected(found.error());
     HostedWorld& world = **found;
     if (const Check fault = inside("view", check_view(join.view, world.frame()))) return fail(fault->message());
-    if (join.filter.least_impulse < 0) return fail("filter.least_impulse: must not be negative");
-    if (join.budget != 0 && join.budget < least_budget) {
-        return fail("budget: must be at least " + std::to_string(least_budget) + " bytes a second, or 0 for the most");
+    if (join.filter.min_impulse < 0) return fail("filter.min_impulse: must not be negative");
+    if (join.budget != 0 && join.budget < min_budget) {
+        return fail("budget: must be at least " + std::to_string(min_budget) + " bytes a second, or 0 for the most");
     }
     join.velocities = join.velocities || join.predict;
     const std::uint32_t cap = settings_.limits.bytes_per_second;

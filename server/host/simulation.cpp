@@ -21,7 +21,7 @@ public:
     }
 
 private:
-    Result<void> run(const Member& member, const Order& /*order*/, Outcome& /*outcome*/) {
+    Result<void> run(const PlayerInfo& member, const Order& /*order*/, Outcome& /*outcome*/) {
         if (umpire_ != nullptr) umpire_->join(member);
         return {};
     }

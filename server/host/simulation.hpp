@@ -25,11 +25,11 @@ struct Order {
 
     PlayerId player = PlayerId::Server;
     RequestId request = 0;
-    std::variant<Leave, Reset, Command, Member, Custom, Reload> deed;  ///< A Member joins the world's rules.
+    std::variant<Leave, Reset, Command, PlayerInfo, Custom, Reload> deed;  ///< A PlayerInfo joins the world's rules.
     Rank rank = Rank::Player;
 
     [[nodiscard]] bool is_request() const {
-        return !std::holds_alternative<Leave>(deed) && !std::holds_alternative<Member>(deed);
+        return !std::holds_alternative<Leave>(deed) && !std::holds_alternative<PlayerInfo>(deed);
     }
 };
 

@@ -25,7 +25,7 @@ std::vector<ConfigKey> policy_keys(const std::string& prefix, Policy& policy) {
         {prefix + "max_force", &policy.max_force, 0, 1e18},
         {prefix + "max_impulse", &policy.max_impulse, 0, 1e18},
         {prefix + "max_lever_arm", &policy.max_lever_arm, 0, 1e18},
-        {prefix + "max_duration", &policy.max_duration, 0, 1e18},
+        {prefix + "max_push_seconds", &policy.max_push_seconds, 0, 1e18},
         {prefix + "max_speed", &policy.max_speed, 0, 1e18},
         {prefix + "max_spin", &policy.max_spin, 0, 1e18},
         {prefix + "max_size", &policy.max_size, 0, 1e18},

@@ -65,7 +65,7 @@ void EventTap::follow(const EventLog& log, const Sight& sight, double bytes_per_
 /// Whether a touch is in view is a toss-up, so that is worked out without a branch.
 inline bool EventTap::passes(const EventLog::Touch& touch, const Sight& sight) const {
     const std::uint32_t kinds = touch.trigger ? trigger_kinds : contact_kinds;
-    if ((filter_.kinds & kinds) == 0 || (!touch.trigger && touch.impulse < filter_.least_impulse)) return false;
+    if ((filter_.kinds & kinds) == 0 || (!touch.trigger && touch.impulse < filter_.min_impulse)) return false;
     if (filter_.everywhere || sight.sees_everywhere() || owns(touch)) return true;
     // Both bodies, since a floor is in every view.
     return static_cast<int>(sight.sees(touch.slot_a)) + static_cast<int>(sight.sees(touch.slot_b)) == 2;

@@ -171,7 +171,7 @@ private:
     void check_push(std::string_view path, Vec3 push, std::uint32_t ticks) {
         need(policy_.push, "push");
         cap(path, magnitude(push), policy_.max_force, path == "force" ? "N" : "N m");
-        if (ticks > 1) cap("ticks", ticks / room_.settings().tick_rate, policy_.max_duration, "s");
+        if (ticks > 1) cap("ticks", ticks / room_.settings().tick_rate, policy_.max_push_seconds, "s");
     }
 
     void check_lever(std::string_view path, const BodyRef& body, const std::optional<Vec3>& point) {

@@ -35,7 +35,7 @@ struct Policy {
     double max_force = 1e7;
     double max_impulse = 1e6;
     double max_lever_arm = 50;
-    double max_duration = 30;
+    double max_push_seconds = 30;
     double max_speed = 500;
     double max_spin = 200;
     double max_size = 50;

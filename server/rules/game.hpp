@@ -1,85 +1,61 @@
 #pragma once
 
 #include <map>
+#include <optional>
 #include <string>
 #include <string_view>
 #include <vector>
 
-#include "tumble/protocol/session/messages.hpp"
-#include "tumble/room/room.hpp"
+#include "tumble/protocol/message/command.hpp"
+#include "tumble/protocol/message/session.hpp"
 
 namespace tumble::server {
 
-/// What rules may send in one tick, counted for each recipient.
-inline constexpr std::size_t max_mail_bytes = 4 << 20;
-
 /// A client in a world.
-struct Member {
+struct PlayerInfo {
     PlayerId id = PlayerId::Server;
     std::string name;  ///< From its token or its hello. It is printable, and need not be unique.
     Role role = Role::Player;
-    bool operator==(const Member&) const = default;
+    bool operator==(const PlayerInfo&) const = default;
 };
 
-using Members = std::map<PlayerId, Member>;
+using Players = std::map<PlayerId, PlayerInfo>;
 
-/// What rules have said, for their host to pass on.
-struct Outbox {
-    struct Letter {
-        PlayerId to = PlayerId::Server;  ///< Server: everyone.
-        Custom message;
-    };
-
-    struct Line {
-        bool error = false;
-        std::string text;  ///< Safe for a log.
-    };
-
-    std::vector<Letter> mail;
-    std::vector<Line> log;
-    std::size_t mail_bytes = 0;
-    std::uint64_t errors = 0;  ///< Those left out of `log` too.
-};
-
-/// A world as its rules see it.
+/// A world as its rules see it. A pointer that it gives lasts until the next command, or the end of the rules' call.
 class Game {
 public:
-    explicit Game(Room& room) : room_(room) {}
+    [[nodiscard]] virtual Tick tick() const = 0;
+    [[nodiscard]] virtual const WorldSettings& settings() const = 0;
+    [[nodiscard]] virtual const Players& players() const = 0;
+    [[nodiscard]] virtual const Values& values() const = 0;
 
-    /// For bodies, their states, the values and the tick.
-    [[nodiscard]] const Room& room() const { return room_; }
-    [[nodiscard]] const Members& members() const { return members_; }
+    /// Oldest first.
+    [[nodiscard]] virtual std::vector<BodyId> bodies() const = 0;
+    [[nodiscard]] virtual std::size_t body_count() const = 0;
 
-    /// Runs a command or a query at once. No policy applies. With a member as `issuer`, that member owns what is made
-    /// and must own what is edited.
-    CommandResult apply(const Command& command, PlayerId issuer = PlayerId::Server);
+    // Null or empty if there is none.
+    [[nodiscard]] virtual const BodyInfo* find(const BodyRef& body) const = 0;
+    [[nodiscard]] virtual const JointInfo* find_joint(const JointRef& joint) const = 0;
+    [[nodiscard]] virtual std::optional<BodyState> state(const BodyRef& body) const = 0;
+    /// Also finds a body of the last step's events that has gone since.
+    [[nodiscard]] virtual const BodyInfo* recall(BodyId body) const = 0;
+
+    /// Runs a command or a query at once. No policy applies.
+    CommandResult apply(const Command& command) { return apply(command, PlayerId::Server); }
+    /// The same for a player, who owns what is made and must own what is edited.
+    virtual CommandResult apply(const Command& command, PlayerId issuer) = 0;
 
     /// Reliable and in order. It arrives behind the spawns, labels and values of this tick.
-    Result<void> send(PlayerId member, Custom message);
-    Result<void> broadcast(Custom message);
+    virtual Result<void> send(PlayerId player, Custom message) = 0;
+    virtual Result<void> broadcast(Custom message) = 0;
 
     /// Too many lines are dropped, and counted.
-    void log(std::string_view line) { write(false, line); }
+    virtual void log(std::string_view line) = 0;
 
 private:
-    friend class Umpire;
-
-    /// Lets through a burst of lines, and then so many a second of the world's time.
-    struct Throttle {
-        double per_second = 0;
-        double lines = 10 * per_second;
-        Tick filled = 0;
-        std::uint64_t dropped = 0;
-    };
-
-    Result<void> post(Outbox::Letter letter, std::size_t recipients);
-    void write(bool error, std::string_view line);
-
-    Room& room_;
-    Members members_;
-    Outbox outbox_;
-    Throttle notes_{10};
-    Throttle errors_{1};  ///< Apart, so that chatter cannot hide them.
+    friend class RoomGame;
+    Game() = default;
+    ~Game() = default;
 };
 
 }  // namespace tumble::server

@@ -1,11 +1,12 @@
 #pragma once
 
+#include <functional>
+#include <memory>
 #include <string>
 #include <string_view>
 
 #include "tumble/protocol/message/input.hpp"
 #include "tumble/rules/game.hpp"
-#include "tumble/rules/setup.hpp"
 
 namespace tumble::server {
 
@@ -18,34 +19,38 @@ public:
     /// The first call in a world that is new or was reset.
     virtual void start(Game& /*game*/) {}
 
-    /// The first call in a world that was restored, with what save() gave. Its members do not join again.
+    /// The first call in a world that was restored, with what save() gave. Its players do not join again.
     virtual void resume(Game& /*game*/, std::string_view /*saved*/) {}
 
     /// All that the rules know and the world does not.
     [[nodiscard]] virtual std::string save() { return {}; }
 
-    virtual void join(Game& /*game*/, const Member& /*member*/) {}
+    virtual void join(Game& /*game*/, const PlayerInfo& /*player*/) {}
 
-    /// The member's bodies are still there.
-    virtual void leave(Game& /*game*/, const Member& /*member*/) {}
+    /// The player's bodies are still there.
+    virtual void leave(Game& /*game*/, const PlayerInfo& /*player*/) {}
 
-    /// Something happened in the last step. Room::recall() finds a body that has gone since.
+    /// Something happened in the last step. Game::recall() finds a body that has gone since.
     virtual void event(Game& /*game*/, const Event& /*event*/) {}
 
     /// Asked of each client command that the policy allows. An error refuses it, and goes to the client. Each
     /// body or joint that exists is given by its id, whatever the client called it.
-    virtual Result<void> allow(Game& /*game*/, const Member& /*member*/, const Command& /*command*/) { return {}; }
+    virtual Result<void> allow(Game& /*game*/, const PlayerInfo& /*player*/, const Command& /*command*/) { return {}; }
 
     /// An error goes to the client.
-    virtual Result<void> message(Game& /*game*/, const Member& /*member*/, const Custom& /*message*/) {
+    virtual Result<void> message(Game& /*game*/, const PlayerInfo& /*player*/, const Custom& /*message*/) {
         return fail("this world's rules take no messages");
     }
 
-    /// A member's input for this tick, which has already driven its body.
-    virtual void input(Game& /*game*/, const Member& /*member*/, const PlayerInput& /*input*/) {}
+    /// A player's input for this tick, which has already driven its body.
+    virtual void input(Game& /*game*/, const PlayerInfo& /*player*/, const PlayerInput& /*input*/) {}
 
     /// The last call before each step.
     virtual void tick(Game& /*game*/) {}
 };
+
+/// Makes the rules of the world with that name, or null to leave it to its scene's script. It is called when a world
+/// is made and when it is reset, so on several threads at once.
+using RulesFactory = std::function<std::unique_ptr<Rules>(const std::string& world)>;
 
 }  // namespace tumble::server

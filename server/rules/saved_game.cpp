@@ -7,22 +7,22 @@
 namespace tumble::reflect {
 
 template <>
-inline constexpr auto description<server::Member> =
-    record("member", required("id", &server::Member::id), required("name", &server::Member::name),
-           required("role", &server::Member::role));
+inline constexpr auto description<server::PlayerInfo> =
+    record("player", required("id", &server::PlayerInfo::id), required("name", &server::PlayerInfo::name),
+           required("role", &server::PlayerInfo::role));
 
 }  // namespace tumble::reflect
 
 namespace tumble::server {
 
 std::string write_game(const SavedGame& game) {
-    std::vector<Member> members;
-    members.reserve(game.members.size());
-    for (const auto& [id, member] : game.members) members.push_back(member);
+    std::vector<PlayerInfo> players;
+    players.reserve(game.players.size());
+    for (const auto& [id, player] : game.players) players.push_back(player);
     std::string out = "{";
     json::write_key(out, "version", saved_game_version);
     json::write_key(out, "started", game.started);
-    json::write_key(out, "members", members);
+    json::write_key(out, "players", players);
     json::write_key(out, "events", game.events);
     return out.append("}\n").append(game.state);
 }
@@ -34,16 +34,16 @@ Result<SavedGame> read_game(std::string_view bytes) {
 
     std::uint32_t version = 0;
     SavedGame game{.state = std::string(bytes.substr(end + 1))};
-    std::vector<Member> members;
+    std::vector<PlayerInfo> players;
     Check check = json::read_key(line->root(), "version", version);
     if (!check && version != saved_game_version) {
         check = {"is " + std::to_string(version) + ", not " + std::to_string(saved_game_version), "version"};
     }
     if (!check) check = json::read_key(line->root(), "started", game.started);
-    if (!check) check = json::read_key(line->root(), "members", members);
+    if (!check) check = json::read_key(line->root(), "players", players);
     if (!check) check = json::read_key(line->root(), "events", game.events);
     if (check) return fail(check->message());
-    for (const Member& member : members) game.members.emplace(member.id, member);
+    for (const PlayerInfo& player : players) game.players.emplace(player.id, player);
     return game;
 }
 

@@ -9,7 +9,7 @@ inline constexpr std::uint32_t saved_game_version = 1;
 /// All that a world's rules need to go on in another process.
 struct SavedGame {
     bool started = false;
-    Members members;
+    Players players;
     std::vector<Event> events;  ///< That the rules have yet to hear of.
     std::string state;          ///< The rules' own bytes.
 };

@@ -3,16 +3,10 @@
 #include <chrono>
 #include <cstdint>
 #include <functional>
-#include <memory>
-#include <string>
+
+#include "tumble/rules/rules.hpp"
 
 namespace tumble::server {
-
-class Rules;
-
-/// Makes the rules of the world with that name, or null to leave it to its scene's script. It is called when a world
-/// is made and when it is reset, so on several threads at once.
-using RulesFactory = std::function<std::unique_ptr<Rules>(const std::string& world)>;
 
 /// The processor time that the calling thread has used.
 using ThreadClock = std::function<std::chrono::nanoseconds()>;

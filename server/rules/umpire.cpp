@@ -52,7 +52,7 @@ Result<std::unique_ptr<Umpire>> Umpire::create(Room& room, Setup setup) {
 
 Result<void> Umpire::make_rules() {
     return attempt([&] {
-        const std::optional<Script>& script = game_.room().script();
+        const std::optional<Script>& script = game_.room_.script();
         std::unique_ptr<Rules> rules = setup_.factory ? setup_.factory(setup_.world) : nullptr;
         const bool scripted = !rules && script;
         if (scripted) rules = lua::load_rules(*script, setup_.limits, setup_.clock);
@@ -80,34 +80,34 @@ void Umpire::end_tick() {
     guard([&] { rules_->tick(game_); });
 }
 
-void Umpire::join(const Member& member) {
-    if (game_.members_.insert_or_assign(member.id, member).second) guard([&] { rules_->join(game_, member); });
+void Umpire::join(const PlayerInfo& member) {
+    if (game_.players_.insert_or_assign(member.id, member).second) guard([&] { rules_->join(game_, member); });
 }
 
 void Umpire::leave(PlayerId player) {
-    const auto found = game_.members_.find(player);
-    if (found == game_.members_.end()) return;
+    const auto found = game_.players_.find(player);
+    if (found == game_.players_.end()) return;
     guard([&] { rules_->leave(game_, found->second); });
-    game_.members_.erase(found);
+    game_.players_.erase(found);
 }
 
 void Umpire::input(const PlayerInput& input) {
-    const auto found = members().find(input.player);
-    if (found != members().end()) guard([&] { rules_->input(game_, found->second, input); });
+    const auto found = players().find(input.player);
+    if (found != players().end()) guard([&] { rules_->input(game_, found->second, input); });
 }
 
 Result<void> Umpire::allow(PlayerId player, Command command) {
-    refer_by_id(command, game_.room());
-    return ask(player, [&](const Member& member) { return rules_->allow(game_, member, command); });
+    refer_by_id(command, game_.room_);
+    return ask(player, [&](const PlayerInfo& member) { return rules_->allow(game_, member, command); });
 }
 
 Result<void> Umpire::message(PlayerId player, const Custom& message) {
-    return ask(player, [&](const Member& member) { return rules_->message(game_, member, message); });
+    return ask(player, [&](const PlayerInfo& member) { return rules_->message(game_, member, message); });
 }
 
-Result<void> Umpire::ask(PlayerId player, const std::function<Result<void>(const Member&)>& question) {
-    const auto found = members().find(player);
-    if (found == members().end()) return fail("not in this world");
+Result<void> Umpire::ask(PlayerId player, const std::function<Result<void>(const PlayerInfo&)>& question) {
+    const auto found = players().find(player);
+    if (found == players().end()) return fail("not in this world");
     Result<void> answer;
     // What went wrong is for the operator's eyes.
     if (!guard([&] { answer = question(found->second); })) return fail("the world's rules failed on it");
@@ -118,7 +118,7 @@ Result<void> Umpire::ask(PlayerId player, const std::function<Result<void>(const
 
 void Umpire::restart() {
     if (const Result<void> made = make_rules(); !made) game_.write(true, made.error().message);
-    const Members present = std::exchange(game_.members_, {});
+    const Players present = std::exchange(game_.players_, {});
     phase_ = Phase::New;
     state_.clear();
     begin_tick();
@@ -126,7 +126,7 @@ void Umpire::restart() {
 }
 
 Result<void> Umpire::renew_script(const std::function<void(Rules&)>& prepare) {
-    return read_script(*game_.room().script()).and_then([&](const Script& script) {
+    return read_script(*game_.room_.script()).and_then([&](const Script& script) {
         return attempt([&] {
             std::unique_ptr<Rules> rules = lua::load_rules(script, setup_.limits, setup_.clock);
             prepare(*rules);
@@ -146,14 +146,14 @@ Result<void> Umpire::reload() {
 
 std::string Umpire::save() {
     if (phase_ == Phase::Running) guard([&] { state_ = rules_->save(); });
-    return write_game({phase_ != Phase::New, members(), events_, state_});
+    return write_game({phase_ != Phase::New, players(), events_, state_});
 }
 
 Result<void> Umpire::restore(std::string_view saved) {
     Result<SavedGame> game = read_game(saved);
     if (!game) return fail("the rules' saved state: " + game.error().message);
     phase_ = game->started ? Phase::Restored : Phase::New;
-    game_.members_ = std::move(game->members);
+    game_.players_ = std::move(game->players);
     events_ = std::move(game->events);
     state_ = std::move(game->state);
     // A restart is how a new script is often deployed, and the room has only the one that was stored.

@@ -3,7 +3,8 @@
 #include <memory>
 #include <span>
 
-#include "tumble/rules/rules.hpp"
+#include "tumble/rules/room_game.hpp"
+#include "tumble/rules/setup.hpp"
 
 namespace tumble::server {
 
@@ -30,7 +31,7 @@ public:
     void note(std::span<const Event> events) { events_.assign(events.begin(), events.end()); }
 
     /// The rules hear nothing of a member who is one already, as after a restart,
-    void join(const Member& member);
+    void join(const PlayerInfo& member);
     /// or of anyone else's leaving.
     void leave(PlayerId player);
     void input(const PlayerInput& input);
@@ -48,7 +49,7 @@ public:
     /// Before the first tick.
     Result<void> restore(std::string_view saved);
 
-    [[nodiscard]] const Members& members() const { return game_.members(); }
+    [[nodiscard]] const Players& players() const { return game_.players(); }
 
     /// What the rules have said since the last call.
     Outbox take_outbox() { return std::exchange(game_.outbox_, {}); }
@@ -63,10 +64,10 @@ private:
     Result<void> renew_script(const std::function<void(Rules&)>& prepare);
     /// Logs what `call` throws, and then returns false.
     bool guard(const std::function<void()>& call);
-    Result<void> ask(PlayerId player, const std::function<Result<void>(const Member&)>& question);
+    Result<void> ask(PlayerId player, const std::function<Result<void>(const PlayerInfo&)>& question);
 
     Setup setup_;
-    Game game_;
+    RoomGame game_;
     std::unique_ptr<Rules> rules_;
     bool scripted_ = false;
     Phase phase_ = Phase::New;

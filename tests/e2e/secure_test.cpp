@@ -99,13 +99,13 @@ TEST_F(Secure, AClientResumesThroughADeclaredProxyThatCutsItOff) {
 
     Relay relay(server->port, "PROXY TCP4 192.0.2.44 192.0.2.1 5555 443\r\n");
     Network network;
-    const auto client = network
-                            .connect("localhost:" + std::to_string(relay.port()),
-                                     {.transport = Transport::Tcp,
-                                      .timeout = patience,
-                                      .token = parse_token(token_for(server->address())).value(),
-                                      .trusted_certificates = certificate})
-                            .value();
+    const auto client =
+        network
+            .connect("localhost:" + std::to_string(relay.port()), {.transport = Transport::Tcp,
+                                                                   .timeout = patience,
+                                                                   .token = token_for(server->address()),
+                                                                   .ca_file = certificate})
+            .value();
     const auto await_answers = [&] {
         while (client->unanswered() > 0 && client->state() != Client::State::Closed) {
             network.run_for(2ms);

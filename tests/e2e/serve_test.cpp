@@ -117,7 +117,7 @@ TEST_F(Serve, ClientsThatVanishDoNotHoldUpTheOthers) {
     std::uint32_t clients = 0;
     survivor->on.statistics = [&](const Statistics& statistics) { clients = statistics.clients; };
     ASSERT_TRUE(run_until([&] {
-        if (survivor->unanswered() == 0) survivor->request_statistics();
+        if (survivor->unanswered() == 0) survivor->get_statistics();
         return clients == 4;
     }));
 

@@ -121,7 +121,7 @@ TEST_F(RulesCApi, ABallIsDroppedHitPushedAndTakenAway) {
     poll_until([&] { return (body("ball").flags & TUMBLE_BODY_ASLEEP) != 0; });
     EXPECT_NEAR(body("ball").position.y, 0.5, 0.01);
 
-    TumbleRay ray{.size = sizeof ray, .flags = TUMBLE_RAY_AS_DRAWN, .start = {0, 4, 0}, .end = {0, -4, 0}};
+    TumbleRay ray{.size = sizeof ray, .flags = TUMBLE_RAY_AS_DRAWN, .from = {0, 4, 0}, .to = {0, -4, 0}};
     const Kept hit = result_of(tumble_ray_cast(client, &ray, &request));
     EXPECT_EQ(hit.body, ball);
     EXPECT_NEAR(hit.t, 3.0 / 8, 0.002);
@@ -258,7 +258,7 @@ TEST_F(RulesCApi, StructsOfAnOlderOrANewerProgramWork) {
     struct {
         TumbleRay ray;
         double added;
-    } cast{{.size = sizeof cast, .start = {5, 1, 0}, .end = {5, -1, 0}}, 0};
+    } cast{{.size = sizeof cast, .from = {5, 1, 0}, .to = {5, -1, 0}}, 0};
     EXPECT_EQ(result_of(tumble_ray_cast(client, &cast.ray, &request)).body, body("floor").id);
     cast.added = 1;
     expect_error(tumble_ray_cast(client, &cast.ray, nullptr), TUMBLE_UNSUPPORTED, "newer than this library");

@@ -175,7 +175,7 @@ TEST_F(RulesFootball, AfterAResetEveryoneIsBackOnThePitch) {
     Seat& player = enter("Ada");
     const BodyId old = character_of(player)->info.id;
     Seat& admin = join_as_admin(rig);
-    ASSERT_EQ(error_of(admin, admin.client.control({.action = WorldAction::Reset})), "");
+    ASSERT_EQ(error_of(admin, admin.client.control_world({.action = WorldAction::Reset})), "");
     rig.run(1s);
     ASSERT_NE(character_of(player), nullptr);
     EXPECT_NE(character_of(player)->info.id, old);

@@ -43,7 +43,7 @@ TEST(RulesCLayout, EveryFieldStaysWhereItIs) {
     }
     {
         using Record = TumbleRay;
-        EXPECT_EQ(offsets(AT(flags), AT(start), AT(end), AT(ignore), AT(mask)), offsets(4U, 8U, 32U, 56U, 64U));
+        EXPECT_EQ(offsets(AT(flags), AT(from), AT(to), AT(ignore), AT(mask)), offsets(4U, 8U, 32U, 56U, 64U));
     }
     {
         using Record = TumbleInput;

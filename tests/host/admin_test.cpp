@@ -6,14 +6,14 @@ namespace {
 using testing::HasSubstr;
 
 CommandResult control_main(Seat& admin, WorldAction action, std::uint32_t ticks = 1) {
-    return admin.await(admin.client.control({.action = action, .ticks = ticks}));
+    return admin.await(admin.client.control_world({.action = action, .ticks = ticks}));
 }
 
 TEST(Admin, APlayerMayDoNoneOfIt) {
     Rig rig;
     Seat& seat = rig.join(Transport::Udp);
     Client& client = seat.client;
-    for (const RequestId request : {client.list_clients(), client.kick(client.player()), client.control({})}) {
+    for (const RequestId request : {client.list_clients(), client.kick(client.player()), client.control_world({})}) {
         EXPECT_EQ(error_of(seat, request), "only admins may do that");
     }
 }
@@ -87,7 +87,7 @@ TEST(Admin, AResetBringsBackTheSceneWithNewIdsAndRunsItsCommandsAgain) {
     EXPECT_NEAR(seat.body("prop").state().position.y, 0.5, 0.01);
     EXPECT_NE(seat.body("bob").info.id, old);
     EXPECT_EQ(seat.client.replica().size(), 3);
-    EXPECT_EQ(seat.client.replica().joints().all().size(), 1);
+    EXPECT_EQ(seat.client.replica().joints().size(), 1);
     EXPECT_FALSE(seat.run(Impulse{old}).ok());
     rig.run(1s);
     EXPECT_FALSE(seat.sees("prop"));
@@ -102,7 +102,7 @@ TEST(Admin, DeletingAWorldInMidTickAnswersEveryCommandAndFreesTheName) {
     bool told = false;
     seat.client.on.status = [&](const WorldStatus& status) { told = status.deleted; };
     const RequestId push = admin.client.send(Impulse{"ball0"});
-    admin.client.control({.action = WorldAction::Delete});
+    admin.client.control_world({.action = WorldAction::Delete});
     EXPECT_EQ(error_of(admin, admin.client.create_world("main")), "");
     EXPECT_EQ(error_of(admin, push), "the world was deleted");
     EXPECT_THAT(seat.run(Impulse{"ball0"}).error, HasSubstr("not in a world"));

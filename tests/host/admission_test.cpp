@@ -16,7 +16,7 @@ protected:
     }
 
     Seat& present(const std::optional<netcode::ConnectToken>& shown, Transport transport = GetParam()) {
-        Seat& seat = rig.connect({.transport = transport, .token = shown});
+        Seat& seat = rig.connect({.transport = transport, .token = shown ? to_base64(*shown) : ""});
         rig.run_until([&] { return seat.client.state() != Client::State::Connecting; });
         return seat;
     }
@@ -130,7 +130,7 @@ TEST(OpenServer, OnlyItsSecretMakesAnAdmin) {
         const std::string secret = rig.host.admin_secret();
         const TokenOrder order{{rig_server}, {Role::Admin}};
         const Seat& self_made = rig.connect(
-            {.transport = transport, .token = mint_token(order, netcode::open_key, rig.wall_clock).value()});
+            {.transport = transport, .token = to_base64(mint_token(order, netcode::open_key, rig.wall_clock).value())});
         const Seat& guesser = rig.connect({.transport = transport, .admin_secret = secret.substr(1)});
         const Seat& admin = rig.connect({.transport = transport, .admin_secret = secret});
         rig.run(1s);

@@ -33,7 +33,7 @@ TEST(Budgets, AreKeptOnEveryTransportAndTheServersCapWins) {
     for (const Transport transport : {Transport::Udp, Transport::Tcp}) {
         Rig rig(drifting_row(500));
         for (const auto& [asked, granted] : {std::pair(4000U, 4e3), {32'000, 32e3}, {0, 512e3}, {9'000'000, 512e3}}) {
-            Seat& seat = rig.join(transport, usual_link, {.packed = asked == least_budget, .budget = asked});
+            Seat& seat = rig.join(transport, usual_link, {.packed = asked == min_budget, .budget = asked});
             rig.run(2s);
             const double rate = seat.download_rate(5s);
             EXPECT_LE(rate, 1.03 * granted + 300) << "keep-alives are besides";

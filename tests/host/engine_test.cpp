@@ -17,15 +17,15 @@ TEST(OverTheWire, AJointIsMadeDrivenSeenByALateJoinerAndBroken) {
 
     Seat& late = rig.join(Transport::Tcp);
     rig.run(1s);
-    const JointInfo* seen = late.client.replica().joints().find(joint);
+    const JointInfo* seen = late.client.replica().find_joint(joint);
     ASSERT_TRUE(seen);
-    EXPECT_EQ(owner.client.replica().joints().all(), late.client.replica().joints().all());
+    EXPECT_EQ(owner.client.replica().joints(), late.client.replica().joints());
     EXPECT_EQ(std::tuple(seen->name, seen->kind, seen->a, seen->owner),
               std::tuple("rail", JointKind::Slider, wheel, owner.client.player()));
     EXPECT_NEAR(late.body("wheel").state().velocity.x, 2, 0.02);
 
     owner.run(Force{wheel, {0, -10'000, 0}});
-    EXPECT_TRUE(rig.run_until([&] { return late.client.replica().joints().all().empty(); }));
+    EXPECT_TRUE(rig.run_until([&] { return late.client.replica().joints().empty(); }));
     EXPECT_THAT(late.events, testing::Contains(testing::Field(&Event::joint, joint)));
 }
 

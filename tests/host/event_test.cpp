@@ -67,7 +67,7 @@ TEST_F(EventStorm, OverBudgetTheWeakestContactsAreSkippedInPairsAndCounted) {
 }
 
 TEST_F(EventStorm, AClientFiltersByKindViewAndImpulse) {
-    const EventFilter strong{.kinds = EventFilter::bit_of(EventKind::ContactBegin), .least_impulse = 300};
+    const EventFilter strong{.kinds = EventFilter::bit_of(EventKind::ContactBegin), .min_impulse = 300};
     Seat& picky = rig.join(Transport::Tcp, {}, {.packed = true, .filter = strong});
     Seat& near = rig.join(Transport::Tcp, {}, {.packed = true, .view = {.radius = 3, .center = {10, 0, 10}}});
     Seat& nosy = rig.join(Transport::Tcp, {}, {.view = {.radius = 3}, .filter = {.everywhere = true}});

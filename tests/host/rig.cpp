@@ -12,8 +12,9 @@ constexpr Duration rig_step = 1ms;
 
 std::vector<netcode::Address> servers_for(const ClientOptions& options) {
     // A token for another server is shown to this one all the same.
-    const bool names_ours = options.token && std::ranges::count(options.token->terms.servers, rig_server) > 0;
-    return names_ours ? options.token->terms.servers : std::vector{rig_server};
+    const Result<netcode::ConnectToken> token = parse_token(options.token);
+    const bool names_ours = token && std::ranges::count(token->terms.servers, rig_server) > 0;
+    return names_ours ? token->terms.servers : std::vector{rig_server};
 }
 
 }  // namespace
@@ -171,7 +172,7 @@ bool Rig::run_until(const std::function<bool()>& condition, Duration limit) {
 
 Statistics Rig::statistics(Seat& seat) {
     seat.statistics.reset();
-    seat.client.request_statistics();
+    seat.client.get_statistics();
     run_until([&] { return seat.statistics.has_value(); });
     return seat.statistics.value();
 }

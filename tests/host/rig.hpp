@@ -5,6 +5,7 @@
 
 #include <gmock/gmock.h>
 
+#include "tumble/protocol/admission/tokens.hpp"
 #include "wire.hpp"
 
 namespace tumble::test {
@@ -76,7 +77,7 @@ public:
     Direction up;
     Direction down;
     bool offline = false;  ///< Its datagrams are lost, and its streams wait.
-    Client client;
+    BareClient client;
     bool running = true;     ///< False: its process is stalled, or gone.
     bool reading = true;     ///< False: it runs, but leaves its socket unread.
     double clock_error = 0;  ///< The fraction by which its clock is fast.

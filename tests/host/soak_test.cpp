@@ -70,7 +70,7 @@ private:
 
     Seat& connect(Transport transport, const LinkConditions& link) {
         const auto token = mint_token({{rig_server}}, key_, rig_.wall_clock).value();
-        return rig_.connect({.transport = transport, .events_when_drawn = false, .token = token}, link);
+        return rig_.connect({.transport = transport, .events_when_drawn = false, .token = to_base64(token)}, link);
     }
 
     void arrive() {

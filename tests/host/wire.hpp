@@ -1,7 +1,7 @@
 #pragma once
 
 #include "tumble/host/host.hpp"
-#include "tumble/protocol/client/client.hpp"
+#include "tumble/protocol/client/bare_client.hpp"
 #include "tumble/protocol/client/delay_line.hpp"
 
 namespace tumble::test {

@@ -30,7 +30,7 @@ TEST_F(Lifecycle, HealthFailsWhileAWorldIsStuckAndOnlyThen) {
 
 TEST_F(Lifecycle, APausedServerIsHealthyAndSoIsOneWithNoWorld) {
     Seat& admin = rig.connect({.admin_secret = rig.host.admin_secret()});
-    admin.await(admin.client.control({.action = WorldAction::Pause}));
+    admin.await(admin.client.control_world({.action = WorldAction::Pause}));
     const double ticks = metric("ticks_total");
     run(10s);
     EXPECT_EQ(metric("ticks_total"), ticks);

@@ -11,7 +11,7 @@ namespace {
 
 TEST(ServerLibrary, AProgramStartsItAndStopsItFromAnotherThread) {
     const auto server =
-        server::Server::create({.server = {.port = 0, .http_port = 0}, .log = {server::LogLevel::Error}}).value();
+        server::Server::create({.keys = {{"port", "0"}, {"http_port", "0"}, {"log.level", "error"}}}).value();
     const std::uint16_t port = server->start().value().port;
     std::future<Result<void>> ran = std::async(std::launch::async, [&] { return server->run(); });
 

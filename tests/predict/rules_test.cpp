@@ -19,16 +19,17 @@ class ShooterRules : public server::Rules {
 public:
     explicit ShooterRules(Match& match) : match_(match) {}
 
-    void join(server::Game& game, const server::Member& member) override {
-        game.apply(Spawn{walker("hero", {0, 0, -5})}, member.id);
+    void join(server::Game& game, const server::PlayerInfo& player) override {
+        game.apply(Spawn{walker("hero", {0, 0, -5})}, player.id);
     }
 
-    Result<void> allow(server::Game& /*game*/, const server::Member& /*member*/, const Command& /*command*/) override {
+    Result<void> allow(server::Game& /*game*/, const server::PlayerInfo& /*player*/,
+                       const Command& /*command*/) override {
         if (match_.frozen) return fail("wait for the whistle");
         return {};
     }
 
-    void input(server::Game& game, const server::Member& /*member*/, const PlayerInput& given) override {
+    void input(server::Game& game, const server::PlayerInfo& /*player*/, const PlayerInput& given) override {
         if (given.input.pressed == 0) return;
         const RayCast ray{.from = {0, 1, 0}, .to = given.input.aim, .moment = given.moment};
         ++match_.shots;

@@ -4,7 +4,7 @@ namespace tumble::test {
 namespace {
 
 using server::Game;
-using server::Member;
+using server::PlayerInfo;
 
 /// Gives each player a ball, counts their points, and throws when it is asked to.
 class Points final : public server::Rules {
@@ -12,22 +12,22 @@ class Points final : public server::Rules {
     void resume(Game& /*game*/, std::string_view saved) override { points_ = std::stoi(std::string(saved)); }
     std::string save() override { return std::to_string(points_); }
 
-    void join(Game& game, const Member& member) override {
-        game.apply(Spawn{ball(member.name, {2.0 * static_cast<double>(game.members().size()), 1, 0})}, member.id);
+    void join(Game& game, const PlayerInfo& player) override {
+        game.apply(Spawn{ball(player.name, {2.0 * static_cast<double>(game.players().size()), 1, 0})}, player.id);
     }
 
-    void leave(Game& game, const Member& member) override {
-        if (game.room().find(member.name) != nullptr) (void)game.broadcast({"left", member.name});
+    void leave(Game& game, const PlayerInfo& player) override {
+        if (game.find(player.name) != nullptr) (void)game.broadcast({"left", player.name});
     }
 
-    Result<void> allow(Game& /*game*/, const Member& /*member*/, const Command& command) override {
+    Result<void> allow(Game& /*game*/, const PlayerInfo& /*player*/, const Command& command) override {
         return std::holds_alternative<Set>(command) ? fail("no teleporting") : Result<void>{};
     }
 
-    Result<void> message(Game& game, const Member& member, const Custom& message) override {
+    Result<void> message(Game& game, const PlayerInfo& player, const Custom& message) override {
         if (message.topic == "throw") throw std::logic_error("as asked");
         game.apply(SetValue{"points", std::to_string(++points_)});
-        return game.send(member.id, {"scored"});
+        return game.send(player.id, {"scored"});
     }
 
     int points_ = 0;
@@ -48,7 +48,7 @@ Seat& enter(Rig& rig, const ClientOptions& options, const std::string& world = "
 std::string say(Seat& seat, Custom message) { return seat.await(seat.client.send(std::move(message))).error; }
 
 std::string command_world(Seat& seat, WorldAction action) {
-    return seat.await(seat.client.control({.action = action})).error;
+    return seat.await(seat.client.control_world({.action = action})).error;
 }
 
 class RulesHosted : public testing::TestWithParam<Transport> {};

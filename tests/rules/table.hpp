@@ -9,8 +9,8 @@ namespace tumble::test {
 using testing::HasSubstr;
 using testing::StartsWith;
 
-inline const server::Member ann{PlayerId{1}, "ann"};
-inline const server::Member bob{PlayerId{2}, "bob", Role::Admin};
+inline const server::PlayerInfo ann{PlayerId{1}, "ann"};
+inline const server::PlayerInfo bob{PlayerId{2}, "bob", Role::Admin};
 
 /// A floor, a ball above it, and a script called game.lua.
 inline server::Scene scripted(std::string source) {

@@ -85,7 +85,7 @@ TEST_F(Checkpointing, AStopLosesNothingAndAPauseLasts) {
     auto life = start(busy_scene());
     Seat& admin = join_as_admin(life->rig);
     life->run(1500ms);
-    admin.await(admin.client.control({.action = WorldAction::Pause}));
+    admin.await(admin.client.control_world({.action = WorldAction::Pause}));
     life->run(500ms);
     const auto world = admin.world();
     const Tick tick = life->main().tick;

@@ -26,7 +26,7 @@ protected:
         EXPECT_LT(player.body("walker").state().position.x, -10);
         player.client.close();
         life->run(1s);
-        EXPECT_TRUE(admin.await(admin.client.control({.action = WorldAction::Reset})).ok());
+        EXPECT_TRUE(admin.await(admin.client.control_world({.action = WorldAction::Reset})).ok());
         life->run(2s);
         life->stop();
         last = life->main().tick;

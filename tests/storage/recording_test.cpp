@@ -84,24 +84,25 @@ TEST_F(Served, AnyViewerMaySeekStepAndPlayButNotMeddle) {
     Seat& seat = watch(*rig);
     EXPECT_EQ(seat.client.replica().world().recording.value().last, last);
     expect_at(*rig, seat, 0);
-    for (const Tick tick : {250, 300, 130}) seat.client.control({.action = WorldAction::Seek, .tick = tick});
+    for (const Tick tick : {250, 300, 130}) seat.client.control_world({.action = WorldAction::Seek, .tick = tick});
     expect_at(*rig, seat, 130);
-    seat.client.control({.action = WorldAction::Step, .ticks = 3});
+    seat.client.control_world({.action = WorldAction::Step, .ticks = 3});
     expect_at(*rig, seat, 133);
 
-    seat.client.control({.action = WorldAction::Resume});
+    seat.client.control_world({.action = WorldAction::Resume});
     EXPECT_EQ(seat.run(Impulse{"bob", {0, 1, 0}}).error, "the world is a recording");
-    EXPECT_THAT(seat.await(seat.client.control({.action = WorldAction::Delete})).error, HasSubstr("can only pause"));
+    EXPECT_THAT(seat.await(seat.client.control_world({.action = WorldAction::Delete})).error,
+                HasSubstr("can only pause"));
     rig->run(5s);
     expect_at(*rig, seat, last);
-    EXPECT_EQ(seat.await(seat.client.control({.action = WorldAction::Seek, .tick = 1'000'000})).tick, last);
+    EXPECT_EQ(seat.await(seat.client.control_world({.action = WorldAction::Seek, .tick = 1'000'000})).tick, last);
 }
 
 TEST_F(Served, OneFromAnotherEngineIsSetRightAtEachKeyframe) {
     age();
     const auto rig = serve();
     Seat& seat = watch(*rig);
-    seat.client.control({.action = WorldAction::Resume});
+    seat.client.control_world({.action = WorldAction::Resume});
     rig->run(7s);
     expect_at(*rig, seat, last);
     EXPECT_EQ(replacements, 2);

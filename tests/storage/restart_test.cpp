@@ -9,7 +9,7 @@ protected:
 
     ClientOptions with_token(std::uint64_t client_id) {
         const TokenOrder order{.servers = {rig_server}, .client_id = client_id};
-        return {.transport = GetParam(), .token = mint_token(order, key, 1'800'000'000).value()};
+        return {.transport = GetParam(), .token = to_base64(mint_token(order, key, 1'800'000'000).value())};
     }
 
     netcode::Key key = netcode::random<netcode::Key>();

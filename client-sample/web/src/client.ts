@@ -144,7 +144,7 @@ export class Client extends Emitter<ClientEvents> {
     if (this.wanted) this.wanted[1] = { ...this.wanted[1], view: { ...view, body: undefined } };
   }
 
-  statistics(): Promise<Received.Statistics> {
+  getStatistics(): Promise<Received.Statistics> {
     return this.request({ type: "get_statistics" }, "statistics");
   }
 

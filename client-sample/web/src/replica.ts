@@ -11,8 +11,9 @@ export type WorldEvent = Received.Event & { bodies: [a?: Body, b?: Body] };
 
 export type ReplicaEvents = {
   /** A body is new, or has come into view. */
-  added: [body: Body];
-  removed: [body: Body, why: "despawned" | "out_of_view"];
+  spawned: [body: Body];
+  despawned: [body: Body];
+  left_view: [body: Body];
   /** A body's tag or data has changed. */
   labelled: [body: Body];
   /** A key has changed since joining. One that is gone has no value. */
@@ -140,7 +141,7 @@ export class Follower extends Emitter<ReplicaEvents> implements Replica {
     for (const piece of changes.shapes) this.shapes.take(piece);
     const added = this.spawn(changes);
     for (const joint of changes.joints_added) this.joints.set(joint.id, joint);
-    for (const body of added) this.emit("added", body);
+    for (const body of added) this.emit("spawned", body);
     this.takeTexts(changes);
     for (const event of changes.events) {
       const bodies: WorldEvent["bodies"] = [this.bodies.get(event.a), this.bodies.get(event.b)];
@@ -148,7 +149,7 @@ export class Follower extends Emitter<ReplicaEvents> implements Replica {
     }
     for (const id of changes.joints_removed) this.joints.delete(id);
     for (const id of changes.despawned) this.remove(id, "despawned");
-    for (const id of changes.left) this.remove(id, "out_of_view");
+    for (const id of changes.left) this.remove(id, "left_view");
     if (changes.released.length > 0) this.release(new Set(changes.released));
     this.skippedContacts += changes.skipped_contacts;
     this.changed = true;
@@ -208,14 +209,14 @@ export class Follower extends Emitter<ReplicaEvents> implements Replica {
     });
   }
 
-  private remove(id: bigint, why: ReplicaEvents["removed"][1]): void {
+  private remove(id: bigint, why: "despawned" | "left_view"): void {
     const track = this.tracks.get(id);
     if (!track) return;
     this.setChecksum(track, 0);
     this.tracks.delete(id);
     this.bodies.delete(id);
     this.restless.delete(track);
-    this.emit("removed", track.body, why);
+    this.emit(why, track.body);
   }
 
   private release(ids: Set<bigint>): void {

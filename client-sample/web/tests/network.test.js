@@ -57,7 +57,7 @@ test("it resumes while the server still holds its old socket, again and again", 
   const relay = await startRelay(t, server);
   const [client, watcher] = [await play(t, relay), await play(t, server)];
   const [heard, watched] = [client, watcher].map(({ world }) => collect(world, "event"));
-  const removed = collect(watcher.world, "removed");
+  const removed = collect(watcher.world, "despawned");
   const bouncer = await client.spawn(ball({ position: [0, 0.8, 0], restitution: 1 }));
 
   const old = Object.assign(relay.links.at(-1), { up: false, down: false });
@@ -72,7 +72,7 @@ test("it resumes while the server still holds its old socket, again and again", 
   await until(() => heard.length >= count && watched.length >= count);
   const summary = (events) => events.slice(0, count).map(({ tick, kind }) => [tick, kind]);
   assert.deepEqual(summary(heard), summary(watched));
-  assert.equal((await watcher.statistics()).clients, 2);
+  assert.equal((await watcher.getStatistics()).clients, 2);
   assert.deepEqual(removed, []);
 });
 
@@ -143,7 +143,7 @@ test("10,000 bodies and a mesh of a megabyte arrive whole", async (t) => {
 
 test("a late command cannot reach the body that took a slot over", async (t) => {
   const client = await play(t, await startServer(t, { scene: weightless }));
-  const [added, removed] = ["added", "removed"].map((name) => collect(client.world, name));
+  const [added, removed] = ["spawned", "despawned"].map((name) => collect(client.world, name));
   const old = await client.spawn(ball());
   await client.command({ type: "despawn", body: old });
   await client.spawn(ball({ name: "heir" }));

@@ -97,10 +97,12 @@ class Viewer implements Context {
       this.feed.add(event);
       if (event.point && event.impulse > 0) stage.flashes.add(event.point, event.impulse, performance.now());
     });
-    world.on("removed", (body) => {
-      if (stage.selected === body) stage.selected = undefined;
-      if (stage.followed === body) stage.followed = undefined;
-    });
+    for (const going of ["despawned", "left_view"] as const) {
+      world.on(going, (body) => {
+        if (stage.selected === body) stage.selected = undefined;
+        if (stage.followed === body) stage.followed = undefined;
+      });
+    }
   }
 
   private bindPanels(): void {

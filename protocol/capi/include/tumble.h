@@ -127,14 +127,14 @@ enum {
     /* request, tick, text (why it was refused, or ""), json. Also `body` for a spawn, `joint` for a new joint, and
        body, t, point and normal for a cast that hit. */
     TUMBLE_NOTICE_RESULT = 3,
-    TUMBLE_NOTICE_MESSAGE = 4,        /* name (the topic), text. From the world's rules. */
+    TUMBLE_NOTICE_MESSAGE = 4,        /* name (the topic), text (the data). From the world's rules. */
     TUMBLE_NOTICE_VALUE = 5,          /* name (the key), text ("" if the key is gone). */
     TUMBLE_NOTICE_WORLDS = 6,         /* json. It answers tumble_list_worlds(). */
     TUMBLE_NOTICE_WORLD_DELETED = 7,  /* The client is in no world. */
     TUMBLE_NOTICE_WORLD_REPLACED = 8, /* Likewise, but there is another of that name to join. */
 
     /* These set body and name. Joining, leaving and the two above remove every body, with no notice for each. */
-    TUMBLE_NOTICE_BODY_ADDED = 20,   /* It is new, has come into view, or was there on joining. */
+    TUMBLE_NOTICE_BODY_SPAWNED = 20, /* It is new, has come into view, or was there on joining. */
     TUMBLE_NOTICE_BODY_CHANGED = 21, /* Its tag or data has changed, or its large shape has come. */
     TUMBLE_NOTICE_BODY_DESPAWNED = 22,
     TUMBLE_NOTICE_BODY_LEFT_VIEW = 23,
@@ -245,16 +245,16 @@ enum {
 typedef struct TumbleRay {
     uint32_t size;
     uint32_t flags; /* TUMBLE_RAY_... */
-    TumbleVec3 start;
-    TumbleVec3 end;
+    TumbleVec3 from;
+    TumbleVec3 to;
     TumbleId ignore;
     uint64_t mask; /* The layers that it meets, of which there are 32. 0 is all. */
 } TumbleRay;
 
 TumbleStatus tumble_ray_cast(TumbleClient* client, const TumbleRay* ray, TumbleRequest* request);
 
-/* To the world's rules. The result has their reason if they refuse it. `text` may be null. */
-TumbleStatus tumble_send_message(TumbleClient* client, const char* topic, const char* text, TumbleRequest* request);
+/* To the world's rules. The result has their reason if they refuse it. `data` may be null. */
+TumbleStatus tumble_send_message(TumbleClient* client, const char* topic, const char* data, TumbleRequest* request);
 
 /* ---- Input ---- */
 

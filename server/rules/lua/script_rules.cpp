@@ -61,45 +61,45 @@ public:
         return saved;
     }
 
-    void join(Game& game, const Member& member) override {
-        tell(game, Hook::Join, [&](lua_State* state) { push_member(state, member); });
+    void join(Game& game, const PlayerInfo& player) override {
+        tell(game, Hook::Join, [&](lua_State* state) { push_player(state, player); });
     }
 
-    void leave(Game& game, const Member& member) override {
-        tell(game, Hook::Leave, [&](lua_State* state) { push_member(state, member); });
+    void leave(Game& game, const PlayerInfo& player) override {
+        tell(game, Hook::Leave, [&](lua_State* state) { push_player(state, player); });
     }
 
     void event(Game& game, const Event& event) override {
-        tell(game, Hook::Event, [&](lua_State* state) { push_event(state, event, game.room()); });
+        tell(game, Hook::Event, [&](lua_State* state) { push_event(state, event, game); });
     }
 
-    Result<void> allow(Game& game, const Member& member, const Command& command) override {
+    Result<void> allow(Game& game, const PlayerInfo& player, const Command& command) override {
         const auto arguments = [&](lua_State* state) {
-            push_member(state, member);
+            push_player(state, player);
             push_command(state, command);
         };
         return call(game, Hook::Allow, arguments).value_or(Result<void>{});
     }
 
-    Result<void> message(Game& game, const Member& member, const Custom& message) override {
+    Result<void> message(Game& game, const PlayerInfo& player, const Custom& message) override {
         const auto arguments = [&](lua_State* state) {
-            push_member(state, member);
+            push_player(state, player);
             push_text(state, message.topic);
             push_text(state, message.data);
         };
         const Answer answer = call(game, Hook::Message, arguments);
-        return answer ? *answer : Rules::message(game, member, message);
+        return answer ? *answer : Rules::message(game, player, message);
     }
 
-    void input(Game& game, const Member& member, const PlayerInput& input) override {
+    void input(Game& game, const PlayerInfo& player, const PlayerInput& input) override {
         tell(game, Hook::Input, [&](lua_State* state) {
-            push_member(state, member);
+            push_player(state, player);
             push_input(state, input);
         });
     }
 
     void tick(Game& game) override {
-        tell(game, Hook::Tick, [&](lua_State* state) { push(state, game.room().tick()); });
+        tell(game, Hook::Tick, [&](lua_State* state) { push(state, game.tick()); });
     }
 
 private:
@@ -146,7 +146,7 @@ private:
         const std::string_view name = hook_names[static_cast<std::size_t>(hook)];
         Rest& rest = rests_[static_cast<std::size_t>(hook)];
         refill_for(hook);
-        if (game.room().tick() < rest.until) return Result<void>(fail("the world's rules are failing"));
+        if (game.tick() < rest.until) return Result<void>(fail("the world's rules are failing"));
 
         Answer answer;
         lua_Debug function{};
@@ -171,7 +171,7 @@ private:
 
         rest.seconds = sandbox_.overran() ? std::clamp(2 * rest.seconds, 1, longest_rest_seconds) : 0;
         if (done) return answer;
-        rest.until = game.room().tick() + static_cast<Tick>(std::ceil(rest.seconds * game.room().settings().tick_rate));
+        rest.until = game.tick() + static_cast<Tick>(std::ceil(rest.seconds * game.settings().tick_rate));
         const bool resting = rest.seconds > 0 && hook > Hook::Resume;
         const std::string sequel = "; rules." + std::string(name) + " rests for " + std::to_string(rest.seconds) + " s";
         require(done, resting ? sequel : "", function.linedefined);

@@ -1,6 +1,7 @@
 #pragma once
 
-#include "tumble/rules/rules.hpp"
+#include "tumble/room/scene.hpp"
+#include "tumble/rules/setup.hpp"
 
 namespace tumble::server::lua {
 

@@ -58,15 +58,15 @@ int world_apply(lua_State* state) {
 }
 
 int world_body(lua_State* state) {
-    const Room& room = game_of(state).room();
+    const Game& game = game_of(state);
     Sandbox::of(state).spend(command_cost / 2);
-    const BodyInfo* body = lua_isinteger(state, 1) != 0 ? room.find(static_cast<BodyId>(lua_tointeger(state, 1)))
-                                                        : room.find(std::string(text_at(state, 1)));
+    const BodyInfo* body = lua_isinteger(state, 1) != 0 ? game.find(static_cast<BodyId>(lua_tointeger(state, 1)))
+                                                        : game.find(std::string(text_at(state, 1)));
     if (body == nullptr) {
         lua_pushnil(state);
         return 1;
     }
-    const BodyState now = room.state(body->id);
+    const BodyState now = game.state(body->id).value();
     lua_createtable(state, 0, 16);
     set_key(state, "id", body->id);
     set_identity(state, *body);
@@ -85,11 +85,11 @@ int world_body(lua_State* state) {
 }
 
 int world_bodies(lua_State* state) {
-    const Room& room = game_of(state).room();
-    Sandbox::of(state).spend(2 * room.body_count());
+    const Game& game = game_of(state);
+    Sandbox::of(state).spend(2 * game.body_count());
     const auto tag = lua_isnoneornil(state, 1) ? std::nullopt : std::optional(text_at(state, 1));
-    std::vector<BodyId> bodies = room.bodies();
-    if (tag) std::erase_if(bodies, [&](BodyId body) { return room.info(body).tag != *tag; });
+    std::vector<BodyId> bodies = game.bodies();
+    if (tag) std::erase_if(bodies, [&](BodyId body) { return game.find(body)->tag != *tag; });
     push(state, bodies);
     return 1;
 }
@@ -97,28 +97,28 @@ int world_bodies(lua_State* state) {
 int world_players(lua_State* state) {
     lua_newtable(state);
     lua_Integer place = 0;
-    for (const auto& [id, member] : game_of(state).members()) {
+    for (const auto& [id, player] : game_of(state).players()) {
         Sandbox::of(state).spend(20);
-        push_member(state, member);
+        push_player(state, player);
         lua_rawseti(state, -2, ++place);
     }
     return 1;
 }
 
 int world_value(lua_State* state) {
-    const Values& values = game_of(state).room().values();
+    const Values& values = game_of(state).values();
     const auto found = values.find(text_at(state, 1));
     found == values.end() ? lua_pushnil(state) : push_text(state, found->second);
     return 1;
 }
 
 int world_tick(lua_State* state) {
-    push(state, game_of(state).room().tick());
+    push(state, game_of(state).tick());
     return 1;
 }
 
 int world_tick_rate(lua_State* state) {
-    push(state, game_of(state).room().settings().tick_rate);
+    push(state, game_of(state).settings().tick_rate);
     return 1;
 }
 
@@ -144,11 +144,11 @@ int command_types(lua_State* state) {
     return 1;
 }
 
-void set_event_body(lua_State* state, const char* key, BodyId id, const Room& room) {
+void set_event_body(lua_State* state, const char* key, BodyId id, const Game& game) {
     if (id == BodyId::None) return;
     lua_createtable(state, 0, 4);
     set_key(state, "id", id);
-    if (const BodyInfo* body = room.recall(id)) set_identity(state, *body);
+    if (const BodyInfo* body = game.recall(id)) set_identity(state, *body);
     lua_setfield(state, -2, key);
 }
 
@@ -169,19 +169,19 @@ void open_world(lua_State* state, Game** game) {
     lua_pop(state, 1);
 }
 
-void push_member(lua_State* state, const Member& member) {
+void push_player(lua_State* state, const PlayerInfo& player) {
     lua_createtable(state, 0, 3);
-    set_key(state, "id", member.id);
-    set_key(state, "name", member.name);
-    set_key(state, "role", role_names.at(static_cast<std::size_t>(member.role)));
+    set_key(state, "id", player.id);
+    set_key(state, "name", player.name);
+    set_key(state, "role", role_names.at(static_cast<std::size_t>(player.role)));
 }
 
 void push_command(lua_State* state, const Command& command) { push(state, command); }
 
-void push_event(lua_State* state, const Event& event, const Room& room) {
+void push_event(lua_State* state, const Event& event, const Game& game) {
     push(state, event);
-    set_event_body(state, "a", event.a, room);
-    set_event_body(state, "b", event.b, room);
+    set_event_body(state, "a", event.a, game);
+    set_event_body(state, "b", event.b, game);
 }
 
 void push_input(lua_State* state, const PlayerInput& input) {

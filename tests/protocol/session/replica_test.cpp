@@ -1,9 +1,9 @@
-#include "tumble/protocol/client/replica.hpp"
-
 #include <algorithm>
 #include <cmath>
 
 #include <gtest/gtest.h>
+
+#include "tumble/protocol/client/live_replica.hpp"
 
 namespace tumble::test {
 namespace {
@@ -32,7 +32,7 @@ protected:
         return replica.find(id)->state_at(tick).position.x;
     }
 
-    Replica replica{{.snapshot_rate = 30}, 16};
+    LiveReplica replica{{.snapshot_rate = 30}, 16};
 };
 
 TEST_F(ReplicaOfOneBody, InterpolatesAndCoastsBriefly) {

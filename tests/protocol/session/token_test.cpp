@@ -39,16 +39,21 @@ TEST(Tokens, AGrantHasAFixedLayoutAndAnythingElseIsAPlainPlayer) {
     const netcode::UserData data{'T', 'M', 'B', 'G', 1, 2, 2, 'A', 'l', 1, 3, 'p', 'i', 't'};
     const Grant grant{Role::Admin, "Al", {"pit"}};
     EXPECT_EQ(write_grant(grant).value(), data);
-    EXPECT_EQ(read_grant(data), grant);
+    EXPECT_EQ(read_grant(data).value(), grant);
     EXPECT_TRUE(grant.allows("pit") && !grant.allows("main") && Grant{}.allows("main"));
-    for (const std::size_t offset : {0, 4, 5, 6, 9, 10}) {
+    for (const std::size_t offset : {0, 5, 6, 9, 10}) {
         netcode::UserData other = data;
         other[offset] = 255;
-        EXPECT_EQ(read_grant(other), Grant{}) << offset;
+        EXPECT_EQ(read_grant(other).value(), Grant{}) << offset;
     }
     EXPECT_TRUE(write_grant({.name = std::string(248, 'x')}));
     EXPECT_THAT(write_grant({.name = std::string(249, 'x')}).error().message, testing::HasSubstr("room for 248"));
     EXPECT_FALSE(write_grant({.name = "a\nb"}));
+}
+
+TEST(Tokens, AGrantOfANewerVersionIsRefused) {
+    EXPECT_EQ(read_grant({'T', 'M', 'B', 'G', 2}).error().message,
+              "its user data has version 2, and this server reads up to 1");
 }
 
 TEST(Tokens, AKeyFileHoldsOneOrTwoKeys) {

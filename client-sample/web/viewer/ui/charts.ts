@@ -55,7 +55,7 @@ export class Charts {
   private last?: { time: number; bytes: number; statistics: Received.Statistics };
 
   async sample(client: Client): Promise<void> {
-    const statistics = await client.statistics();
+    const statistics = await client.getStatistics();
     const { last } = this;
     const now = (this.last = { time: performance.now(), bytes: client.bytesReceived, statistics });
     if (!last) return;

@@ -1,4 +1,4 @@
-#include "tumble/rules/game.hpp"
+#include "tumble/rules/room_game.hpp"
 
 #include <algorithm>
 #include <utility>
@@ -15,29 +15,34 @@ constexpr std::size_t max_log_line_bytes = 1000;
 /// About what a message takes besides its texts.
 constexpr std::size_t envelope_bytes = 64;
 
-std::string no_member(PlayerId player) {
+std::string no_player(PlayerId player) {
     return "no player " + std::to_string(static_cast<std::uint64_t>(player)) + " is in this world";
 }
 
 }  // namespace
 
-CommandResult Game::apply(const Command& command, PlayerId issuer) {
+std::optional<BodyState> RoomGame::state(const BodyRef& body) const {
+    const BodyInfo* info = room_.find(body);
+    return info != nullptr ? std::optional(room_.state(info->id)) : std::nullopt;
+}
+
+CommandResult RoomGame::apply(const Command& command, PlayerId issuer) {
     // Nobody's leaving would ever remove what a stranger owned.
-    if (issuer != PlayerId::Server && !members_.contains(issuer)) return {room_.tick(), no_member(issuer)};
+    if (issuer != PlayerId::Server && !players_.contains(issuer)) return {room_.tick(), no_player(issuer)};
     if (const Check fault = check_crowding(command, room_)) return {room_.tick(), fault->message()};
     return room_.apply(command, issuer);
 }
 
-Result<void> Game::send(PlayerId member, Custom message) {
-    if (!members_.contains(member)) return fail(no_member(member));
-    return post({member, std::move(message)}, 1);
+Result<void> RoomGame::send(PlayerId player, Custom message) {
+    if (!players_.contains(player)) return fail(no_player(player));
+    return post({player, std::move(message)}, 1);
 }
 
-Result<void> Game::broadcast(Custom message) {
-    return post({.message = std::move(message)}, std::max<std::size_t>(members_.size(), 1));
+Result<void> RoomGame::broadcast(Custom message) {
+    return post({.message = std::move(message)}, std::max<std::size_t>(players_.size(), 1));
 }
 
-Result<void> Game::post(Outbox::Letter letter, std::size_t recipients) {
+Result<void> RoomGame::post(Outbox::Letter letter, std::size_t recipients) {
     if (const Check fault = check_custom(letter.message)) return fail(fault->message());
     const std::size_t bytes = recipients * (envelope_bytes + letter.message.topic.size() + letter.message.data.size());
     if (outbox_.mail_bytes + bytes > max_mail_bytes) {
@@ -48,7 +53,7 @@ Result<void> Game::post(Outbox::Letter letter, std::size_t recipients) {
     return {};
 }
 
-void Game::write(bool error, std::string_view line) {
+void RoomGame::write(bool error, std::string_view line) {
     if (error) ++outbox_.errors;
     Throttle& throttle = error ? errors_ : notes_;
     const Tick ticks = room_.tick() - std::exchange(throttle.filled, room_.tick());
