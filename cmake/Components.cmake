@@ -61,7 +61,6 @@ function(tumble_find_component purpose component)
         tumble_need_package(libspdlog-dev spdlog)
         tumble_need_package(libtomlplusplus-dev tomlplusplus)
         tumble_need_module(libtinygltf-dev gltf tinygltf)
-        tumble_need_module(libtinyobjloader-dev obj tinyobjloader)
         # The C++ build of Lua, whose errors are exceptions. The C build would jump over destructors.
         tumble_need_module(liblua5.4-dev lua lua5.4-c++)
         # Its CMake package would also demand the HTTP server and client that the core does without.

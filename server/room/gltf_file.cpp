@@ -154,7 +154,9 @@ private:
 }  // namespace
 
 Result<Mesh> read_gltf(const std::filesystem::path& file) {
-    const Result<std::string> bytes = read_file(file, max_mesh_file_bytes);
+    Result<std::string> bytes = read_file(file, max_mesh_file_bytes);
+    const bool is_binary = bytes && bytes->starts_with("glTF");
+    if (!is_binary) bytes = std::move(bytes).and_then(to_utf8);
     if (!bytes) return tl::unexpected(bytes.error());
     tinygltf::TinyGLTF loader;
     loader.SetImageLoader([](auto... /*image*/) { return true; }, nullptr);
@@ -164,9 +166,8 @@ Result<Mesh> read_gltf(const std::filesystem::path& file) {
     const auto size = static_cast<unsigned>(bytes->size());
     const auto* binary = reinterpret_cast<const unsigned char*>(bytes->data());
     const std::string folder = file.parent_path().string();
-    const bool loaded = bytes->starts_with("glTF")
-                            ? loader.LoadBinaryFromMemory(&model, &error, &warning, binary, size, folder)
-                            : loader.LoadASCIIFromString(&model, &error, &warning, bytes->data(), size, folder);
+    const bool loaded = is_binary ? loader.LoadBinaryFromMemory(&model, &error, &warning, binary, size, folder)
+                                  : loader.LoadASCIIFromString(&model, &error, &warning, bytes->data(), size, folder);
     if (!loaded) return fail("is not valid glTF: " + quote(error.substr(0, error.find('\n'))));
     const tinygltf::Scene* scene = item_at(model.scenes, std::max(model.defaultScene, 0));
     return scene ? GltfGatherer(model).gather(*scene) : fail("has no scene");

@@ -66,6 +66,58 @@ TEST_F(MeshFile, ObjMayHaveQuadsNegativeIndicesAndNoMaterials) {
     for (const double x : {0.1, 1.9}) EXPECT_TRUE(room->query(RayCast{{x, 1, 1}, {x, -1, 1}}).hit);
 }
 
+TEST_F(MeshFile, ObjMayHaveWhatExportersAdd) {
+    write("a.obj", "v 0 0 0\nv 0 0 2\nv 2.5 0 2\nv 2 0 0\nf 1 2 3\nf 1 3 4");
+    write("b.obj",
+          "# a floor\no floor\n\tv +0 0 1e-60 1 0.5 0\nv 0 0 2. # here\nvt 0 0\nvn 0 1 0\nv 25E-1 0 2\nv 2 -0 .0\n"
+          "l 1 2\ns off\nf 1/1/1 2//1 \\\n 3/0/0 -1/1 # the end");
+    EXPECT_EQ(mesh("b.obj"), mesh("a.obj"));
+}
+
+/// Triangles that cover a polygon and all face its way have its area between them. Any other cut has more.
+TEST_F(MeshFile, AConcaveFaceKeepsItsHollow) {
+    using Corners = std::vector<std::array<int, 2>>;
+    const Corners dart{{-9, 1}, {3, 2}, {1, 1}, {3, 0}};
+    const Corners ell{{0, 0}, {0, 2}, {0, 4}, {2, 4}, {2, 2}, {4, 2}, {4, 0}};
+    const Corners frame{{0, 0}, {0, 3}, {3, 3}, {3, 0}, {0, 0}, {1, 1}, {2, 1}, {2, 2}, {1, 2}, {1, 1}};
+    for (auto [corners, area] : {std::pair(dart, 10), std::pair(ell, 12), std::pair(frame, 8)}) {
+        for (std::size_t first = 0; first < corners.size(); ++first) {
+            std::ranges::rotate(corners, corners.begin() + 1);
+            std::string text;
+            for (const auto [x, z] : corners) text += "v " + std::to_string(x + 10) + " 0 " + std::to_string(z) + '\n';
+            text += 'f';
+            for (std::size_t i = 1; i <= corners.size(); ++i) text += ' ' + std::to_string(i);
+            write("a.obj", text);
+
+            const Mesh cut = mesh("a.obj");
+            double sum = 0;
+            for (const Triangle& triangle : cut.triangles) {
+                const auto at = [&](int i) { return cut.vertices.items().at(triangle.at(i)); };
+                const double up =
+                    (at(1)[2] - at(0)[2]) * (at(2)[0] - at(0)[0]) - (at(1)[0] - at(0)[0]) * (at(2)[2] - at(0)[2]);
+                EXPECT_GE(up, 0) << text;
+                sum += up / 2;
+            }
+            EXPECT_EQ(sum, area) << text;
+        }
+    }
+}
+
+TEST_F(MeshFile, AnObjLineThatCannotBeReadIsRefusedByNumber) {
+    const auto fourth = [&](const std::string& line) {
+        return refusal("a.obj", "v 0 0 0\r\nv 0 0 1\rv 1 0 0\n" + line);
+    };
+    using testing::HasSubstr;
+    for (const std::string number : {"2,5", "nan", "1e39", "1.#INF", "1.0f"}) {
+        EXPECT_THAT(fourth("v 0 0 " + number), HasSubstr("line 4: \"" + number + "\" is not a finite number"));
+    }
+    EXPECT_THAT(fourth("v 0 0"), HasSubstr("line 4: a vertex needs three numbers"));
+    EXPECT_THAT(fourth("f 1 2"), HasSubstr("line 4: a face needs from 3 to 4096 corners"));
+    for (const std::string index : {"4", "-4", "0", "x", "/1"}) {
+        EXPECT_THAT(fourth("f 1 2 " + index), HasSubstr("line 4: \"" + index + "\" is not the index of one of the 3"));
+    }
+}
+
 TEST_F(MeshFile, GltfAndGlbApplyTheirNodesTransforms) {
     write("a.bin", triangle_bytes());
     write("a.gltf", triangle_gltf(R"("uri": "a.bin",)"));
@@ -77,6 +129,10 @@ TEST_F(MeshFile, GltfAndGlbApplyTheirNodesTransforms) {
 
     const Mesh found = mesh("a.gltf");
     EXPECT_EQ(mesh("a.glb"), found);
+    std::string wide = "\xFF\xFE";
+    for (const char letter : triangle_gltf(R"("uri": "a.bin",)")) wide += {letter, '\0'};
+    write("wide.gltf", wide);
+    EXPECT_EQ(mesh("wide.gltf"), found);
     EXPECT_THAT(found.triangles.items(), testing::ElementsAre(Triangle{0, 1, 2}));
     const std::array<Vec3, 3> expected{{{10, 0, 5}, {10, 0, 7}, {10, 2, 5}}};
     for (std::size_t i = 0; i < expected.size(); ++i) {
@@ -90,10 +146,6 @@ TEST_F(MeshFile, AMissingOrBrokenFileIsRefusedByName) {
     EXPECT_THAT(load("none.obj").error().message, HasSubstr(R"(bodies[0].shape.file: "none.obj": cannot be read)"));
     EXPECT_THAT(refusal("a.stl", ""), HasSubstr("must end in"));
     EXPECT_THAT(refusal("a.obj", "hello"), HasSubstr(R"("a.obj": has no faces)"));
-    for (const std::string face : {"1 2 9", "1 2 -9", "1 2 3 9", "1 2 3 -9", "0 1 2"}) {
-        EXPECT_THAT(refusal("a.obj", "v 0 0 0\nv 0 0 1\nv 1 0 0\nf 1 2 3\nf " + face), HasSubstr("\"a.obj\": "))
-            << face;
-    }
     EXPECT_THAT(refusal("a.glb", "glTF"), HasSubstr("is not valid glTF"));
     const std::string uri = R"("uri": "a.bin",)";
     EXPECT_THAT(refusal("a.gltf", triangle_gltf(uri)), HasSubstr("a.bin"));
