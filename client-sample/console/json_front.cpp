@@ -4,7 +4,6 @@
 #include "tumble/protocol/json/read.hpp"
 #include "tumble/protocol/json/write.hpp"
 #include "tumble/protocol/message/descriptions.hpp"
-#include "tumble/protocol/message/text.hpp"
 
 namespace tumble::console {
 namespace {
@@ -21,7 +20,6 @@ public:
     }
 
     void take_line(const Result<std::string>& line) override {
-        if (line && line->find_first_not_of(" \t\r") == std::string::npos) return;
         Asked asked;
         auto request = line.and_then([&](const std::string& text) { return parse_json_request(text, asked.label); });
         if (!request) {
@@ -121,7 +119,7 @@ Result<Request> read_message(const json::Value& root, json::Label& label) {
 }  // namespace
 
 Result<Request> parse_json_request(std::string_view line, json::Label& label) {
-    const auto document = to_utf8(std::string(line)).and_then(json::Document::parse);
+    const auto document = json::Document::parse(std::string(line));
     if (!document) return tl::unexpected(document.error());
     if (is_message(document->root())) return read_message(document->root(), label);
     Command command;

@@ -1,3 +1,4 @@
+#include <algorithm>
 #include <csignal>
 #include <iostream>
 
@@ -33,6 +34,11 @@ struct Options {
 };
 
 int complain(int status, std::string_view problem) { return complain_as("tumble-client", status, problem); }
+
+bool is_blank_or_comment(std::string_view line) {
+    line.remove_prefix(std::min(line.find_first_not_of(" \t\r"), line.size()));
+    return line.empty() || line.starts_with('#') || line.starts_with("//");
+}
 
 /// One visit to a server, from joining to the goodbye.
 class Visit {
@@ -77,7 +83,7 @@ private:
             if (joining || client_.unanswered() >= max_unanswered) return;
             const auto line = terminal_.read_line();
             if (!line) return;
-            front_->take_line(*line);
+            if (!*line || !is_blank_or_comment(**line)) front_->take_line(*line);
         }
     }
 

@@ -20,11 +20,11 @@ public:
     Terminal(const Terminal&) = delete;
     Terminal& operator=(const Terminal&) = delete;
 
-    /// The next line, if a whole one is there. One over the limit is skipped, and gives an error.
+    /// The next line as UTF-8, if a whole one is there. One over the limit is skipped, and gives an error.
     std::optional<Result<std::string>> read_line();
 
     /// Whether input has ended and every line has been read.
-    [[nodiscard]] bool ended() const { return closed_ && unread_.empty(); }
+    [[nodiscard]] bool ended() const { return closed_ && unread_.empty() && problem_.empty(); }
 
     /// Ends the input here, at the user's word.
     void quit() {
@@ -39,11 +39,15 @@ public:
 
 private:
     void read_available();
+    void take_wide(std::string_view bytes);
 
     bool editing_;
     bool closed_ = false;
     bool quit_asked_ = false;
     bool skipping_ = false;  ///< The present line is over the limit.
+    bool started_ = false;
+    std::optional<std::string> wide_;  ///< Input in UTF-16 or UTF-32, which is a saved file, until it has all come.
+    std::string problem_;              ///< With that input. It is given in place of a line.
     std::string unread_;
 };
 

@@ -77,6 +77,10 @@ std::string reason_for(const nlohmann::json::exception& error) {
     if (const std::size_t dash = reason.find(" - "); dash != nowhere) reason.remove_prefix(dash + 3);
     reason = reason.substr(0, reason.find("; last read"));
     if (reason.find("UTF-8") != nowhere) return "this text is not UTF-8; save the file as UTF-8";
+    if (reason == "invalid literal") {
+        return "expected a key or text in straight double quotes, a number such as -0.5, true, false or null";
+    }
+    if (reason.ends_with("after backslash")) return "a backslash starts an escape here; write a path with /";
     return escape(reason);
 }
 

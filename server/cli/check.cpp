@@ -3,6 +3,7 @@
 #include <memory>
 
 #include <CLI/CLI.hpp>
+#include <strings.h>
 
 #include "subcommand.hpp"
 #include "tumble/protocol/message/text.hpp"
@@ -33,6 +34,10 @@ int show_config(const std::filesystem::path& file) {
     return exit_done;
 }
 
+int check_file(const std::filesystem::path& file) {
+    return file.empty() || strcasecmp(file.extension().c_str(), ".toml") == 0 ? show_config(file) : check_scene(file);
+}
+
 }  // namespace
 
 Subcommand add_check(CLI::App& app) {
@@ -40,8 +45,7 @@ Subcommand add_check(CLI::App& app) {
     CLI::App* parser = app.add_subcommand("check", "Validate a scene, or a config and print it as it takes effect");
     parser->add_option("file", *file, "A scene (.json) or a config (.toml); with none, the TUMBLE_ variables alone")
         ->type_name("FILE");
-    return {parser,
-            [file] { return file->empty() || file->ends_with(".toml") ? show_config(*file) : check_scene(*file); }};
+    return {parser, [file] { return check_file(*file); }};
 }
 
 }  // namespace tumble::server

@@ -1,8 +1,13 @@
 #include "tumble/ops/config.hpp"
 
+#include <algorithm>
+#include <cmath>
+#include <set>
+
 #include <toml++/toml.h>
 
 #include "config_keys.hpp"
+#include "tumble/protocol/json/write.hpp"
 #include "tumble/protocol/message/text.hpp"
 
 namespace tumble::server {
@@ -24,23 +29,70 @@ ConfigValue value_of(const toml::node& node) {
     return list;
 }
 
-std::string line_of(const toml::source_region& region) { return "line " + std::to_string(region.begin.line) + ": "; }
+tl::unexpected<Error> fail_at(const toml::source_region& region, std::string_view problem) {
+    return fail("line " + std::to_string(region.begin.line) + ", column " + std::to_string(region.begin.column) + ": " +
+                std::string(problem));
+}
 
-/// Reads the keys of single worlds, or all the others.
-Result<void> read_config_table(const toml::table& table, const std::string& prefix, bool of_worlds, Config& config) {
+/// It comes first, since it explains a newer file's unknown keys.
+Result<void> take_version(toml::table& table) {
+    const toml::node* node = table.get("version");
+    if (node == nullptr) return {};
+    const std::optional<double> version = node->value<double>();
+    if (!version || *version < 1 || *version > config_version || *version != std::floor(*version)) {
+        return fail_at(node->source(), "version: " + (version ? "is " + json::to_text(*version) : "is not a number") +
+                                           ", but this program reads configs of version " +
+                                           std::to_string(config_version));
+    }
+    table.erase("version");
+    return {};
+}
+
+/// A table with no keys can be misspelt too.
+Result<void> check_table_name(const std::string& name, Config& config) {
+    if ((name + '.').starts_with(worlds_prefix)) return {};
+    const std::vector<ConfigKey> keys = general_keys(config);
+    std::vector<std::string_view> known{"worlds"};
+    for (const ConfigKey& key : keys) {
+        if (const std::size_t dot = key.name.find('.'); dot != name.npos) known.emplace_back(key.name.data(), dot);
+    }
+    if (std::ranges::count(known, name) > 0) return {};
+    return fail(describe_unknown("table", name, known));
+}
+
+/// Reads the keys of single worlds, or all the others. TOML takes "a.b" and a.b for two keys, so `seen` has the names.
+Result<void> read_config_table(const toml::table& table, const std::string& prefix, bool of_worlds,
+                               std::set<std::string>& seen, Config& config) {
     for (const auto& [word, node] : table) {
         const std::string name = prefix + std::string(word.str());
         if (const toml::table* inner = node.as_table()) {
-            if (Result<void> read = read_config_table(*inner, name + '.', of_worlds, config); !read) return read;
+            const Result<void> known = inner->empty() ? check_table_name(name, config) : Result<void>();
+            if (!known) return fail_at(inner->source(), known.error().message);
+            if (auto read = read_config_table(*inner, name + '.', of_worlds, seen, config); !read) return read;
             continue;
         }
         if (name.starts_with(worlds_prefix) != of_worlds) continue;
         const Result<ConfigKey> key = find_key(config, name);
-        if (!key) return fail(line_of(node.source()) + key.error().message);
+        if (!key) return fail_at(word.source(), key.error().message);
+        if (!seen.insert(name).second) return fail_at(word.source(), name + ": is given twice");
         const Result<void> assigned = assign_key(*key, value_of(node));
-        if (!assigned) return fail(line_of(node.source()) + name + ": " + assigned.error().message);
+        if (!assigned) return fail_at(node.source(), name + ": " + assigned.error().message);
     }
     return {};
+}
+
+Result<toml::table> parse_toml(std::string_view text) {
+    try {
+        toml::table table = toml::parse(text);
+        return take_version(table).map([&] { return std::move(table); });
+    } catch (const toml::parse_error& error) {
+        // Windows paths and bare words are the usual slips, and the library's words for them name no remedy.
+        std::string problem(error.description());
+        const auto says = [&](std::string_view words) { return problem.find(words) != problem.npos; };
+        if (says("escape sequence") || says("unicode scalar")) problem += "; write a path with /";
+        if (says("value type")) problem += "; text goes in straight quotes";
+        return fail_at(error.source(), problem);
+    }
 }
 
 void anchor_paths(Config& config, const std::filesystem::path& folder) {
@@ -53,17 +105,13 @@ void anchor_paths(Config& config, const std::filesystem::path& folder) {
 /// `origin` leads the errors that are the text's.
 Result<Config> read_config(std::string_view text, const std::string& origin, const std::filesystem::path& folder,
                            const Variables& variables) {
-    toml::table table;
-    try {
-        table = toml::parse(text);
-    } catch (const toml::parse_error& error) {
-        return fail(origin + line_of(error.source()) + std::string(error.description()));
-    }
+    const auto with_origin = [&](const Error& error) { return Error{origin + error.message}; };
+    const Result<toml::table> table = parse_toml(text);
+    if (!table) return tl::unexpected(with_origin(table.error()));
     Config config;
+    std::set<std::string> seen;
     const auto read_table = [&](bool of_worlds) {
-        return read_config_table(table, "", of_worlds, config).map_error([&](const Error& error) {
-            return Error{origin + error.message};
-        });
+        return read_config_table(*table, "", of_worlds, seen, config).map_error(with_origin);
     };
     return read_agones_variable(variables, config)
         .and_then([&] { return read_table(false); })

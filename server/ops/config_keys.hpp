@@ -7,6 +7,9 @@
 // The one list of keys that files, variables, flags and `tumble check` all go by.
 namespace tumble::server {
 
+/// The newest version of the file's format. It is no key, so no variable or flag sets it.
+inline constexpr std::uint32_t config_version = 1;
+
 using ConfigList = std::vector<std::string>;
 
 struct ConfigKey {

@@ -36,7 +36,9 @@ Result<void> assign_value(const ConfigKey& /*key*/, const ConfigValue& value, Co
     } else if (const auto* text = std::get_if<std::string>(&value)) {
         place.clear();
         std::istringstream items(*text);
-        for (std::string item; std::getline(items >> std::ws, item, ',');) place.push_back(item);
+        for (std::string item; std::getline(items >> std::ws, item, ',');) {
+            place.push_back(item.substr(0, item.find_last_not_of(" \t") + 1));
+        }
     } else {
         return fail("must be text in quotes, or a list of such");
     }
@@ -120,7 +122,7 @@ Result<void> set_config_key(Config& config, std::string_view key, std::string_vi
 }
 
 std::string config_text(Config config) {
-    std::string text = setting_lines(general_keys(config));
+    std::string text = setting_line("version", config_version) + setting_lines(general_keys(config));
     for (auto& [name, policy] : config.host.world_policies) {
         text +=
             "\n[" + std::string(worlds_prefix) + json::to_text(name) + "]\n" + setting_lines(policy_keys("", policy));

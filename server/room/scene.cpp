@@ -1,5 +1,7 @@
 #include "tumble/room/scene.hpp"
 
+#include <strings.h>
+
 #include "tumble/protocol/json/read.hpp"
 #include "tumble/protocol/message/descriptions.hpp"
 #include "tumble/protocol/message/text.hpp"
@@ -26,7 +28,8 @@ Check check_version(const json::Value& root) {
 Check read_script_name(const json::Value& value, Script& out) {
     if (Check fault = json::read(value, out.name)) return fault;
     const std::filesystem::path path = out.name;
-    if (!is_printable(out.name) || path.extension() != ".lua") return Fault{"must be the name of a .lua file"};
+    if (!is_printable(out.name) || strcasecmp(path.extension().c_str(), ".lua") != 0)
+        return Fault{"must be the name of a .lua file"};
     if (path.has_root_path() || std::ranges::count(path, "..") > 0) return Fault{"must lie within the scene's folder"};
     return {};
 }
@@ -38,6 +41,8 @@ Check read_scene(const json::Value& root, Scene& out) {
     static constexpr auto keys =
         reflect::choices("version", "world", "bodies", "joints", "fields", "commands", "rules", "$schema");
     if (Check fault = json::check_keys(root, keys)) return fault;
+    std::string for_editors;
+    if (Check fault = json::read_key(root, "$schema", for_editors)) return fault;
     if (Check fault = json::read_key(root, "world", out.world)) return fault;
     if (Check fault = json::read_key(root, "bodies", out.bodies)) return fault;
     if (Check fault = json::read_key(root, "joints", out.joints)) return fault;

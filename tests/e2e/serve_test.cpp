@@ -170,7 +170,8 @@ TEST_F(Serve, APortInUseGetsOneLine) {
 TEST_F(Serve, BadInputGetsOneLine) {
     const TemporaryFolder folder;
     const std::string config = folder.write("bad.toml", "\nprot = 7777\n");
-    expect_one_line(run({"tumble", "serve", "--config", config}), 2, R"(bad.toml: line 2: unknown key "prot")");
+    expect_one_line(run({"tumble", "serve", "--config", config}), 2,
+                    R"(bad.toml: line 2, column 1: unknown key "prot")");
     expect_one_line(run({"tumble", "check", config}), 2, R"("port")");
     expect_one_line(run({"tumble", "serve", "--scene", folder.path() / "none.json"}), 2, "none.json");
     expect_one_line(run({"tumble", "serve", "--port", "70000"}), 2, "--port: must be a whole number from 0 to 65535");

@@ -31,17 +31,17 @@ TEST(Config, ReadsEachKindOfKey) {
     EXPECT_EQ(config.host.limits.timeout_seconds, 2.5);
 }
 
-TEST(Config, ARefusalNamesTheLineTheKeyAndTheCause) {
+TEST(Config, ARefusalNamesThePlaceTheKeyAndTheCause) {
     const auto refusal = [](std::string_view text) { return parse_config(text, "").error().message; };
     EXPECT_EQ(refusal("[limits]\nclient = 3"),
-              R"(line 2: unknown key "limits.client"; the nearest is "limits.clients")");
-    EXPECT_EQ(refusal("port = 1.5"), "line 1: port: must be a whole number from 0 to 65535");
-    EXPECT_EQ(refusal("port = \"80\""), "line 1: port: must be a whole number from 0 to 65535");
-    EXPECT_EQ(refusal("snapshot_rate = nan"), "line 1: snapshot_rate: must be a number from 1 to 1000");
-    EXPECT_EQ(refusal("open = 1"), "line 1: open: must be true or false");
-    EXPECT_EQ(refusal("bind = [1]"), "line 1: bind: must be text in quotes");
+              R"(line 2, column 1: unknown key "limits.client"; the nearest is "limits.clients")");
+    EXPECT_EQ(refusal("port = 1.5"), "line 1, column 8: port: must be a whole number from 0 to 65535");
+    EXPECT_EQ(refusal("port = \"80\""), "line 1, column 8: port: must be a whole number from 0 to 65535");
+    EXPECT_EQ(refusal("snapshot_rate = nan"), "line 1, column 17: snapshot_rate: must be a number from 1 to 1000");
+    EXPECT_EQ(refusal("open = 1"), "line 1, column 8: open: must be true or false");
+    EXPECT_EQ(refusal("bind = [1]"), "line 1, column 8: bind: must be text in quotes");
     EXPECT_THAT(refusal("log.level = \"loud\""), testing::HasSubstr(R"(log.level: must be "debug")"));
-    EXPECT_THAT(refusal("\n\nport = = 1"), testing::StartsWith("line 3: "));
+    EXPECT_THAT(refusal("\n\nport = = 1"), testing::StartsWith("line 3, column 8: "));
 }
 
 TEST(Config, AKeyIsSetFromTextByTheSameRules) {
