@@ -57,8 +57,12 @@ std::shared_ptr<WorldCopy> Keeper::begin_copy(HostedWorld& world, Time now) {
     const auto found = entries_.find(&world);
     if (found == entries_.end()) return nullptr;
     Entry& entry = found->second;
+    if (entry.copy->lent) return nullptr;
     // It is made now if the next chance would be too late.
-    if (std::max(now, world.wake_time()) < entry.due || entry.copy->lent) return nullptr;
+    if (std::max(now, world.wake_time()) < entry.due) {
+        world.simulation().room->prepare(entry.copy->room);
+        return nullptr;
+    }
     entry.due = now + period_;
     ++entry.copies;
     WorldCopy& copy = *entry.copy;

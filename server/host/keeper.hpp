@@ -26,7 +26,7 @@ public:
     /// Hands over what the last tick has recorded.
     void take_record(HostedWorld& world);
 
-    /// Null unless one is due.
+    /// Call it after every tick. Null unless one is due.
     std::shared_ptr<WorldCopy> begin_copy(HostedWorld& world, Time now);
     static void fill_copy(Simulation& simulation, WorldCopy& copy);
     void end_copy(std::shared_ptr<WorldCopy> copy) { archive_.keep(std::move(copy)); }

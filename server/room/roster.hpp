@@ -38,6 +38,7 @@ public:
 
     /// Copies only the slots that have changed since it last filled that copy.
     void copy_to(RosterCopy<Info>& copy) const;
+    [[nodiscard]] std::uint64_t changes_since(const RosterCopy<Info>& copy) const { return revision_ - copy.revision; }
 
     /// Null if there is none.
     [[nodiscard]] const Info* find(Id id) const;

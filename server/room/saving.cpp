@@ -18,8 +18,17 @@ Check enrol(Roster<Info>& roster, Info info) {
 
 }  // namespace
 
+void Room::prepare(RoomCopy& copy) const {
+    // Each about a quarter of a millisecond's work.
+    constexpr std::size_t fresh_bytes = std::size_t{512} * 1024;
+    constexpr std::uint64_t roster_changes = 1000;
+    copy.image.make_room_for(world_, fresh_bytes);
+    if (roster_.changes_since(copy.bodies) >= roster_changes) roster_.copy_to(copy.bodies);
+    if (joints_.changes_since(copy.joints) >= roster_changes) joints_.copy_to(copy.joints);
+}
+
 void Room::copy_to(RoomCopy& copy) const {
-    copy.world = world_;
+    copy.image.take(world_);
     roster_.copy_to(copy.bodies);
     joints_.copy_to(copy.joints);
     copy.notes = {scene_, next_scheduled_, schedule_start_, limits_.creator, player_fields_, values_, script_};

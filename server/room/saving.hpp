@@ -4,7 +4,7 @@
 #include <optional>
 #include <unordered_map>
 
-#include "tumble/physics/world.hpp"
+#include "tumble/physics/saving/image.hpp"
 #include "tumble/protocol/message/values.hpp"
 #include "tumble/room/roster.hpp"
 #include "tumble/room/scene.hpp"
@@ -35,7 +35,7 @@ struct RoomNotes {
 
 /// A room between two steps, for another thread to store.
 struct RoomCopy {
-    std::optional<physics::World> world;
+    physics::WorldImage image;
     RosterCopy<BodyInfo> bodies;
     RosterCopy<JointInfo> joints;
     RoomNotes notes;

@@ -61,7 +61,7 @@ Field describe_field(const physics::Field& field) {
 }
 
 void describe_engine(const RoomCopy& room, ShapeNumbers& shapes, StoredWorld& out) {
-    physics::SavedWorld saved = room.world->save();
+    physics::SavedWorld saved = room.image.world().save();
     out.tick = saved.tick;
     out.births = saved.births;
     out.drag = saved.drag;
@@ -79,7 +79,7 @@ void describe_engine(const RoomCopy& room, ShapeNumbers& shapes, StoredWorld& ou
     for (const auto& [a, b] : saved.touches) out.touches.push_back({from_physics(a), from_physics(b)});
     for (const auto& [a, b] : saved.in_triggers) out.in_triggers.push_back({from_physics(a), from_physics(b)});
     out.engine = physics::engine_version;
-    out.hash = room.world->hash();
+    out.hash = room.image.world().hash();
     out.cache = std::move(saved.cache);
 }
 

@@ -40,6 +40,7 @@ TEST(StoredForm, EveryGallerySceneGoesOnBitForBit) {
         const auto room = Room::create(scene, {.resettable = true}).value();
         server::WorldCopy copy;
         const auto store_and_rebuild = [&] {
+            room->prepare(copy.room);
             room->copy_to(copy.room);
             server::Buffer bytes;
             EXPECT_TRUE(append_block(bytes, describe_world(copy)));

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <algorithm>
 #include <cstddef>
 #include <cstdint>
 #include <vector>
@@ -18,6 +19,25 @@ void prefetch(const T& item) {
     __builtin_prefetch(bytes + sizeof(T) - 1);
 }
 
+/// Gives up a list's items, if it must, to take on another's capacity. So the copies of a growing list do not each
+/// start on fresh pages.
+template <class T>
+void reserve_like(std::vector<T>& list, const std::vector<T>& other) {
+    if (list.capacity() >= other.size()) return;
+    list.clear();
+    list.reserve(other.capacity());
+}
+
+/// Fills a list with blanks toward another's size, and takes what it adds from `bytes`.
+template <class T>
+void grow_toward(std::vector<T>& list, const std::vector<T>& other, std::size_t& bytes) {
+    if (list.size() >= other.size()) return;
+    reserve_like(list, other);
+    const std::size_t added = std::min(other.size() - list.size(), bytes / sizeof(T));
+    list.resize(list.size() + added);
+    bytes -= added * sizeof(T);
+}
+
 /// An array whose items keep their index for life. Freed indices are given out again, the last freed first.
 template <class T>
 class Pool {
@@ -27,16 +47,15 @@ public:
     Pool(Pool&&) noexcept = default;
     Pool& operator=(Pool&&) noexcept = default;
 
-    /// Takes on the other's spare room too, so that copies of a growing pool do not each start on fresh pages.
     Pool& operator=(const Pool& other) {
-        if (items_.capacity() < other.items_.size()) {
-            items_.clear();
-            items_.reserve(other.items_.capacity());
-        }
+        reserve_like(items_, other.items_);
         items_ = other.items_;
         free_ = other.free_;
         return *this;
     }
+
+    /// Leaves it fit only to be assigned to.
+    void grow_toward(const Pool& other, std::size_t& bytes) { physics::grow_toward(items_, other.items_, bytes); }
 
     Index add(const T& item) {
         if (free_.empty()) {

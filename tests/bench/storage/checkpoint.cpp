@@ -13,7 +13,8 @@ namespace {
 
 constexpr int body_count = 10'000;
 constexpr int checkpoints = 20;
-constexpr int ticks_between = 8;
+constexpr int ticks_between = 60;
+constexpr int spawns_per_tick = 250;
 
 template <class Work>
 double milliseconds(const Work& work) {
@@ -35,7 +36,10 @@ Scene cubes(int height, double spacing) {
     return scene;
 }
 
-void measure(const char* name, const Scene& scene, const std::filesystem::path& path) {
+/// With `spawned`, the room starts with the floor alone, and the cubes come before the first checkpoint.
+void measure(const char* name, Scene scene, bool spawned, const std::filesystem::path& path) {
+    std::vector<BodyDef> late;
+    if (spawned) late.assign(scene.bodies.rbegin(), scene.bodies.rend() - 1), scene.bodies.resize(1);
     const RoomLimits limits{.resettable = true};
     const StorageSettings settings{.folder = path / name};
     const std::unique_ptr<Room> room = Room::create(scene, limits).value();
@@ -47,8 +51,15 @@ void measure(const char* name, const Scene& scene, const std::filesystem::path& 
 
     physics::Workers workers;
     std::vector<double> copying, writing;
+    double preparing = 0;
     for (int i = 0; i < checkpoints; ++i) {
-        for (int tick = 0; tick < ticks_between; ++tick) room->step(workers);
+        for (int tick = 0; tick < ticks_between; ++tick) {
+            preparing = std::max(preparing, milliseconds([&] { room->prepare(copy->room); }));
+            for (int n = 0; n < spawns_per_tick && !late.empty(); ++n, late.pop_back()) {
+                if (!room->apply(Spawn{late.back()}, PlayerId::Server).ok()) std::abort();
+            }
+            room->step(workers);
+        }
         copying.push_back(milliseconds([&] { room->copy_to(copy->room); }));
         writing.push_back(milliseconds([&] { folder->keep(copy), folder->flush(); }));
     }
@@ -56,11 +67,10 @@ void measure(const char* name, const Scene& scene, const std::filesystem::path& 
     const double restoring = milliseconds([&] { folder = DataFolder::open(settings, limits).value().folder; });
     const auto bytes = static_cast<double>(file_size(list_folder(settings.folder / "worlds/main")->back()));
 
-    const double first = copying.front();
-    std::sort(copying.begin() + 1, copying.end());
+    std::ranges::sort(copying);
     std::ranges::sort(writing);
-    std::printf("%-6s %6zu contacts: copy %.2f ms (median), %.2f ms (worst), %.2f ms (first); ", name,
-                room->contact_count(), copying[checkpoints / 2], copying.back(), first);
+    std::printf("%-7s %6zu contacts: copy %.2f ms (median), %.2f ms (worst); preparing %.2f ms (worst); ", name,
+                room->contact_count(), copying[checkpoints / 2], copying.back(), preparing);
     std::printf("write %.0f ms, restore %.0f ms, %.1f MB\n", writing[checkpoints / 2], restoring, bytes / 1e6);
 }
 
@@ -71,6 +81,7 @@ void measure(const char* name, const Scene& scene, const std::filesystem::path& 
 int main(int argc, char** argv) {
     using namespace tumble::server;
     if (argc != 2) return 2;
-    measure("stacks", cubes(5, 2), argv[1]);
-    measure("block", cubes(10, 1.01), argv[1]);
+    measure("stacks", cubes(5, 2), false, argv[1]);
+    measure("spawned", cubes(5, 2), true, argv[1]);
+    measure("block", cubes(10, 1.01), false, argv[1]);
 }
