@@ -7,17 +7,28 @@
 namespace tumble::physics {
 namespace {
 
-/// Puts the lower half along the widest axis first and returns its size, in whole nodes so that they fill.
-template <class Entry>
-std::size_t split_entries(std::span<Entry> entries) {
-    if (entries.size() <= 4) return entries.size();
+/// The fewest children that leave a node no deeper than it must be. So it is the top nodes that have lanes to spare,
+/// and not the many near the items.
+std::size_t children_for(std::size_t items) {
+    std::size_t each = 4;
+    while (4 * each < items) each *= 4;
+    return (items + each - 1) / each;
+}
+
+/// Calls `visit(group)` for that many groups of about one size, cut across the widest axis. They are in fours, so that
+/// the lowest nodes fill.
+template <class Entry, class Visit>
+void split_entries(std::span<Entry> entries, std::size_t groups, const Visit& visit) {
+    if (groups == 1) return visit(entries);
     Bounds centers;
     for (const Entry& entry : entries) centers = merged(centers, entry.box.center());
     const int axis = largest_axis(centers.half_size());
-    const std::size_t half = (entries.size() + 7) / 8 * 4;
-    std::ranges::nth_element(entries, entries.begin() + static_cast<std::ptrdiff_t>(half), {},
+    const std::size_t fours = (entries.size() + 3) / 4, lower_groups = groups / 2;
+    const std::size_t lower = (fours * lower_groups + groups - 1) / groups * 4;
+    std::ranges::nth_element(entries, entries.begin() + static_cast<std::ptrdiff_t>(lower), {},
                              [axis](const Entry& entry) { return entry.box.low[axis] + entry.box.high[axis]; });
-    return half;
+    split_entries(entries.first(lower), lower_groups, visit);
+    split_entries(entries.subspan(lower), groups - lower_groups, visit);
 }
 
 }  // namespace
@@ -179,17 +190,12 @@ void Bvh::build(Index node, std::span<Entry> entries) {
         for (const Entry& entry : entries) attach(place++, entry.item | item_flag, entry.box);
         return;
     }
-    const std::size_t middle = split_entries(entries);
-    for (const std::span<Entry> half : {entries.first(middle), entries.subspan(middle)}) {
-        const std::size_t quarter = split_entries(half);
-        for (const std::span<Entry> group : {half.first(quarter), half.subspan(quarter)}) {
-            if (group.size() == 1) attach(place++, group[0].item | item_flag, group[0].box);
-            if (group.size() <= 1) continue;
-            const Index child = nodes_.add({});
-            build(child, group);
-            attach(place++, child, nodes_[child].boxes.all());
-        }
-    }
+    split_entries(entries, children_for(entries.size()), [&](std::span<Entry> group) {
+        if (group.size() == 1) return attach(place++, group[0].item | item_flag, group[0].box);
+        const Index child = nodes_.add({});
+        build(child, group);
+        attach(place++, child, nodes_[child].boxes.all());
+    });
 }
 
 }  // namespace tumble::physics

@@ -81,7 +81,7 @@ private:
     /// A node's index times four, plus a lane.
     using Place = Index;
 
-    struct Node {
+    struct alignas(64) Node {
         FourBoxes boxes;
         std::array<Index, 4> children{no_index, no_index, no_index, no_index};
         Place parent = no_index;

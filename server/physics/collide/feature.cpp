@@ -45,9 +45,8 @@ void hull_face(Feature& feature, const Convex& piece, Vec3 local) {
 }
 
 void triangle_face(Feature& face, const Convex& triangle, Vec3 direction) {
-    const Vec3 normal = triangle.triangle_normal();
-    const bool front = dot(normal, direction) >= 0;
-    face.normal = front ? normal : -normal;
+    const bool front = dot(triangle.front, direction) >= 0;
+    face.normal = front ? triangle.front : -triangle.front;
     for (const int corner : {0, front ? 1 : 2, front ? 2 : 1}) {
         face.corners.push_back(triangle.center + triangle.axes[corner]);
     }

@@ -74,7 +74,7 @@ void for_each_way_out(const Convex& piece, const Convex& other, Visit&& visit) {
         case Core::Hull:
             for (const Polyhedron::Face& face : piece.hull->faces) visit(piece.axes * face.normal);
             break;
-        case Core::Triangle: both_ways(piece.triangle_normal()); break;
+        case Core::Triangle: both_ways(piece.front); break;
         case Core::Cylinder: both_ways(piece.axes.y); [[fallthrough]];
         case Core::Segment: {
             const Vec3 offset = other.center - piece.center;

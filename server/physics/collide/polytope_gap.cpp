@@ -84,7 +84,7 @@ private:
         if (distance > best.distance) best = {distance, normal};
     };
     if (other.core == Convex::Core::Triangle) {
-        consider(other.triangle_normal(), 0);
+        consider(other.front, 0);
     } else {
         for (int axis = 0; axis < 3; ++axis) consider(other.axes[axis], other.half_size[axis]);
     }

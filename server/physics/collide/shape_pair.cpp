@@ -81,7 +81,7 @@ private:
             return;
         }
         const bool boxes = a.core == Core::Box && b.core == Core::Box;
-        const bool sliding = boxes && pair_.duration > 0 && stray(pair_) < pair_.tolerances.reuse;
+        const bool sliding = boxes && pair_.duration > 0 && stray(pair_) < pair_.tolerances.reuse / 2;
         if (sliding && boxes_only_graze(a, b, -move_of_a(pair_), pair_.tolerances.graze)) return;
         consider(a, b, gap);
     }

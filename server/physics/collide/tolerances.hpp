@@ -12,7 +12,7 @@ struct Tolerances {
     explicit Tolerances(float inner_radius)
         : margin(std::clamp(0.1F * inner_radius, 2 * touch_gap, 0.02F)),
           graze(std::min(0.02F * inner_radius, 0.001F)),
-          reuse(std::min(0.005F * inner_radius, 0.002F)) {}
+          reuse(std::min(0.01F * inner_radius, 0.004F)) {}
 
     float margin;  ///< Points this near get a contact, in case something pushes them together.
     float graze;   ///< Passing this far through an edge is no hit.

@@ -22,13 +22,12 @@ std::optional<Vec3> nearest_on_outline(const Mat3& corners, Vec3 normal, Vec3 po
 
 [[gnu::flatten]] std::optional<CoreDistance> corner_distance(const Convex& triangle, const Convex& b, float depth,
                                                              float enough) {
-    const Vec3 front = triangle.triangle_normal();
-    const Vec3 normal = dot(front, b.center - triangle.center) < 0 ? -front : front;
+    const Vec3 normal = triangle.triangle_normal_toward(b.center);
     const Vec3 corner = b.support(-normal), own = corner - triangle.center;
     const float height = dot(own, normal);
     const CoreDistance over_face{height, normal, corner - normal * height};
     if (height > enough) return over_face;
-    const std::optional<Vec3> on_outline = nearest_on_outline(triangle.axes, front, own);
+    const std::optional<Vec3> on_outline = nearest_on_outline(triangle.axes, triangle.front, own);
     if (!on_outline) return height > -depth ? std::optional(over_face) : std::nullopt;
 
     const float distance = length(own - *on_outline);

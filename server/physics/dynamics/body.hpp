@@ -21,9 +21,18 @@ struct Support {
 enum class Tree : std::uint8_t { Static, Kinematic, Dynamic, Trigger };
 
 struct Body {
+    // What a query reads comes first, to share a cache line.
     DVec3 center;  ///< Of mass.
-    DVec3 velocity;
     Quat rotation;
+    std::uint32_t generation = 0;
+    std::uint32_t layer = 0;
+    std::uint32_t mask = 0;
+    Motion motion = Motion::Static;
+    bool alive = false;
+    bool trigger = false;
+    bool bullet = false;
+
+    DVec3 velocity;
     Vec3 spin;
 
     float mass = 0;  ///< 0 unless dynamic.
@@ -36,19 +45,12 @@ struct Body {
     float linear_damping = 0;
     float angular_damping = 0;
     float gravity_scale = 1;
-    std::uint32_t layer = 0;
-    std::uint32_t mask = 0;
 
-    Motion motion = Motion::Static;
-    bool alive = false;
-    bool trigger = false;
-    bool bullet = false;
     bool wobbles = false;     ///< Its inertia depends on how it is turned. If not, `agility` has the world's axes.
     bool flying = false;      ///< No constraint acted on it in the last step.
     bool changed = false;     ///< It is in the world's list of changed bodies.
     std::uint8_t effort = 0;  ///< Its island's substeps were doubled this many times in the last step.
 
-    std::uint32_t generation = 0;
     float still_time = 0;  ///< s
     std::uint64_t birth = 0;
     Index first_edge = no_index;  ///< Of its list of contacts.

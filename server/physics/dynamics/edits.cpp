@@ -64,19 +64,19 @@ DVec3 origin_of(const Body& body, const Shape& shape) {
 Index add_body(WorldState& world, const BodyDef& def) {
     const Index slot = take_slot(world);
     Body& body = world.bodies[slot];
-    body = {.mass = static_cast<float>(mass_of(def)),
-            .friction = def.friction,
-            .restitution = def.restitution,
-            .linear_damping = def.linear_damping,
-            .angular_damping = def.angular_damping,
-            .gravity_scale = def.gravity_scale,
+    body = {.generation = body.generation + 1,
             .layer = def.layer,
             .mask = def.mask,
             .motion = motion_of(def),
             .alive = true,
             .trigger = def.trigger,
             .bullet = def.bullet && motion_of(def) == Motion::Dynamic,
-            .generation = body.generation + 1,
+            .mass = static_cast<float>(mass_of(def)),
+            .friction = def.friction,
+            .restitution = def.restitution,
+            .linear_damping = def.linear_damping,
+            .angular_damping = def.angular_damping,
+            .gravity_scale = def.gravity_scale,
             .birth = world.births++};
     world.activity[slot] = {.dynamic = body.is_dynamic()};
     world.shapes[slot] = def.shape;

@@ -12,8 +12,9 @@ Quat principal_frame(const Body& body, const Shape& shape) {
 Vec3 reciprocal(Vec3 v) { return {v.x > 0 ? 1 / v.x : 0, v.y > 0 ? 1 / v.y : 0, v.z > 0 ? 1 / v.z : 0}; }
 
 struct FreeTurn {
-    Quat turn;  ///< Of the principal frame, in its own axes.
-    Vec3 spin;  ///< Afterward, in the principal frame.
+    Quat wobble;  ///< Of the principal frame, in its own axes.
+    Vec3 steady;  ///< The turn about the momentum that follows it.
+    Vec3 spin;    ///< Afterward, in the principal frame.
 };
 
 /// Euler's equations by splitting the energy into parts that are each a plain rotation (Touma and Wisdom, 1994).
@@ -43,7 +44,7 @@ FreeTurn turn_without_torque(Vec3 moments, Vec3 spin, float duration) {
         turn_about(lightest, time);
         turn_about(heaviest, time / 2);
     }
-    return {turn * rotation_by(momentum * (middle * duration)), scale(momentum, inverse)};
+    return {turn, momentum * (middle * duration), scale(momentum, inverse)};
 }
 
 }  // namespace
@@ -76,7 +77,7 @@ void turn_freely(Body& body, const Shape& shape, float duration) {
     }
     const Quat frame = principal_frame(body, shape);
     const FreeTurn free = turn_without_torque(shape.moments, unrotate(frame, body.spin), duration);
-    body.rotation = normalized(frame * free.turn * inverse(shape.principal_axes));
+    body.rotation = normalized(frame * (free.wobble * rotation_by(free.steady)) * inverse(shape.principal_axes));
     body.spin = rotate(principal_frame(body, shape), free.spin);
 }
 

@@ -13,6 +13,22 @@ Bounds half_space_bounds(Vec3 point, Vec3 normal) {
     return box;
 }
 
+Bounds hull_bounds(const Polyhedron& hull, Vec3 center, const Mat3& rows) {
+    Bounds box;
+#pragma GCC unroll 3
+    for (int axis = 0; axis < 3; ++axis) {
+        Float4 low = Float4{} + far_away, high = -low;
+        for (const auto& [x, y, z] : hull.vertices_by_four) {
+            const Float4 along = x * rows[axis].x + y * rows[axis].y + z * rows[axis].z;
+            low = along < low ? along : low;
+            high = along > high ? along : high;
+        }
+        box.low[axis] = center[axis] - highest_lane(-low)[0];
+        box.high[axis] = center[axis] + highest_lane(high)[0];
+    }
+    return box;
+}
+
 }  // namespace
 
 Bounds Convex::bounds() const {
@@ -21,11 +37,7 @@ Bounds Convex::bounds() const {
         case Core::Triangle:
             return {center + min(min(axes.x, axes.y), axes.z), center + max(max(axes.x, axes.y), axes.z)};
         case Core::HalfSpace: return half_space_bounds(center, axes.y);
-        case Core::Hull: {
-            Bounds box;
-            for (const Vec3 vertex : hull->vertices) box = merged(box, axes * vertex);
-            return {center + box.low, center + box.high};
-        }
+        case Core::Hull: return hull_bounds(*hull, center, transpose(axes));
         default: return bounds_around(center, turned_half_size(axes, half_size) + splat(radius));
     }
 }
@@ -41,7 +53,10 @@ float Convex::core_reach() const {
 
 Convex make_triangle(Vec3 a, Vec3 b, Vec3 c) {
     const Vec3 center = (a + b + c) * (1.0F / 3);
-    return {.core = Convex::Core::Triangle, .center = center, .axes = {a - center, b - center, c - center}};
+    return {.core = Convex::Core::Triangle,
+            .center = center,
+            .axes = {a - center, b - center, c - center},
+            .front = normalized(cross(b - a, c - a))};
 }
 
 }  // namespace tumble::physics

@@ -26,12 +26,11 @@ struct Convex {
     Mat3 axes = diagonal({1, 1, 1});
     Vec3 half_size;  ///< Of a box along `axes` that encloses the core. Unset for triangles and half spaces.
     const Polyhedron* hull = nullptr;
+    Vec3 front;  ///< A triangle's unit normal, from which its corners run counter-clockwise.
 
     [[nodiscard]] bool is_round() const { return core <= Core::Segment; }
     [[nodiscard]] Vec3 half_segment() const { return axes.y * half_size.y; }
-    [[nodiscard]] Vec3 triangle_normal() const { return normalized(cross(axes.y - axes.x, axes.z - axes.x)); }
     [[nodiscard]] Vec3 triangle_normal_toward(Vec3 point) const {
-        const Vec3 front = triangle_normal();
         return dot(front, point - center) < 0 ? -front : front;
     }
 
@@ -58,7 +57,13 @@ struct Convex {
 
     /// The same piece after a rotation about the origin and then a move.
     [[nodiscard]] Convex transformed(const Mat3& rotation, Vec3 move) const {
-        return {core, radius, rotation * center + move, rotation * axes, half_size, hull};
+        return {core,
+                radius,
+                rotation * center + move,
+                rotation * axes,
+                half_size,
+                hull,
+                core == Core::Triangle ? rotation * front : Vec3{}};
     }
 
     [[nodiscard]] Bounds bounds() const;

@@ -38,7 +38,7 @@ struct Manifold {
     Index next = no_index;  ///< Of the same pair.
     bool ahead = false;     ///< It is for an impact that is yet to happen.
 
-    [[nodiscard]] std::size_t size() const { return static_cast<std::size_t>(point_count); }
+    [[nodiscard]] std::size_t size() const { return static_cast<unsigned>(point_count); }
 
     /// Manifolds of one kind fill SIMD batches best.
     [[nodiscard]] std::uint8_t kind() const { return static_cast<std::uint8_t>(max_points - size()); }

@@ -1,4 +1,6 @@
 // Each benchmark is one scene in one engine. Run one to a process, as run.py does, or the memory figures mix.
+#include <algorithm>
+#include <array>
 #include <atomic>
 #include <chrono>
 #include <cstdlib>
@@ -92,9 +94,15 @@ void add_ray_figures(const Engine& engine, Figures& figures) {
     for (int n = 0; n < rays; ++n)
         segments.emplace_back(DVec3{spread(n, 2), 20, spread(n, 3)}, DVec3{spread(n, 5), -0.5, spread(n, 7)});
     int hits = 0;
-    figures["rays_ms"] = milliseconds_of([&] {
-        for (const auto& [from, to] : segments) hits += engine.ray_cast(from, to) ? 1 : 0;
-    });
+    std::array<double, 5> passes{};
+    for (double& pass : passes) {
+        hits = 0;
+        pass = milliseconds_of([&] {
+            for (const auto& [from, to] : segments) hits += engine.ray_cast(from, to) ? 1 : 0;
+        });
+    }
+    std::ranges::sort(passes);
+    figures["rays_ms"] = passes[passes.size() / 2];
     figures["missed"] = rays - hits;
 }
 
