@@ -56,9 +56,9 @@ std::optional<float> if_given(std::optional<double> value) {
     return to_physics(*value);
 }
 
-std::optional<physics::Limits> if_given(const std::optional<Range>& range) {
+std::optional<physics::Range> if_given(const std::optional<Range>& range) {
     if (!range) return {};
-    return physics::Limits{to_physics(range->front()), to_physics(range->back())};
+    return physics::Range{to_physics(range->front()), to_physics(range->back())};
 }
 
 std::optional<physics::Motor> if_given(const std::optional<Motor>& motor) {

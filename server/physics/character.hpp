@@ -4,7 +4,7 @@ namespace tumble::physics {
 
 /// Makes a capsule a character: a kinematic body that falls, walks as World::move_character asks, and stops at what is
 /// in its way. Up is against gravity, or +Y without any.
-struct CharacterSettings {
+struct Character {
     float step_height = 0.3F;       ///< The highest ledge that it walks onto, m.
     float max_slope = 0.78539816F;  ///< The steepest ground that it stands on, radians.
     float push_force = 500;         ///< The most that it pushes a dynamic body with, N.

@@ -29,10 +29,10 @@ bool overlaps(const Ball& a, const Ball& b) {
 }
 
 bool overlaps(const Aabb2& a, const Aabb2& b) {
-    return a.low.x <= b.high.x && b.low.x <= a.high.x && a.low.y <= b.high.y && b.low.y <= a.high.y;
+    return a.min.x <= b.max.x && b.min.x <= a.max.x && a.min.y <= b.max.y && b.min.y <= a.max.y;
 }
 
-bool overlaps(const Aabb3& a, const Aabb3& b) { return min_component(min(b.high - a.low, a.high - b.low)) >= 0; }
+bool overlaps(const Aabb3& a, const Aabb3& b) { return min_component(min(b.max - a.min, a.max - b.min)) >= 0; }
 
 bool overlaps(const Ball& ball, const Plane& plane) { return signed_distance(plane, ball.center) <= ball.radius; }
 

@@ -29,7 +29,7 @@ struct SweptBall {
 
 /// An axis-aligned box at a place.
 struct Aabb3 {
-    DVec3 low, high;
+    DVec3 min, max;
 };
 
 struct Point2 {
@@ -37,7 +37,7 @@ struct Point2 {
 };
 
 struct Aabb2 {
-    Point2 low, high;
+    Point2 min, max;
 };
 
 /// The plane through a point. Its normal comes out of unit length.

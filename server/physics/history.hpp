@@ -29,6 +29,9 @@ public:
     /// The nearest fractional tick that it holds.
     [[nodiscard]] double clamp(double moment) const;
 
+private:
+    friend class QueryTargets;
+
     // For the world's queries. `moment` is one that it holds.
 
     /// Whether a living body was there at that moment, and has not moved since.
@@ -37,7 +40,6 @@ public:
     /// Visits the bodies that have moved since, and may then have been on the path. The position is their centre's.
     void moved_along(const BoxCast& path, double moment, const std::function<void(BodyId, const Pose&)>& visit) const;
 
-private:
     /// Of one body in one step.
     struct Move {
         BodyId body;

@@ -16,7 +16,7 @@ struct JointId {
     bool operator==(const JointId&) const = default;
 };
 
-struct Limits {
+struct Range {
     float low = 0, high = 0;
 };
 
@@ -33,20 +33,20 @@ struct BallJoint {
     DVec3 anchor;
     std::optional<Vec3> axis;     ///< For the limits. By default from the anchor toward a's centre of mass.
     std::optional<float> cone;    ///< The most that the axis may swing, radians.
-    std::optional<Limits> twist;  ///< About the axis, within half a turn.
+    std::optional<Range> twist;  ///< About the axis, within half a turn.
 };
 
 struct HingeJoint {
     DVec3 anchor;
     Vec3 axis;
-    std::optional<Limits> limits;  ///< May exceed half a turn.
+    std::optional<Range> limits;  ///< May exceed half a turn.
     std::optional<Motor> motor;
 };
 
 struct SliderJoint {
     DVec3 anchor;
     Vec3 axis;
-    std::optional<Limits> limits;
+    std::optional<Range> limits;
     std::optional<Motor> motor;
 };
 
@@ -59,7 +59,7 @@ struct JointSpring {
 /// With neither limits nor a spring it is a rod. Limits from 0 make a rope.
 struct DistanceJoint {
     DVec3 anchor_a, anchor_b;
-    std::optional<Limits> limits;  ///< Of the length itself.
+    std::optional<Range> limits;  ///< Of the length itself.
     std::optional<JointSpring> spring;
 };
 

@@ -26,7 +26,7 @@ void check_state(Checks& checks, const WorldState& world, Motion motion, const B
 }
 
 void check_character(Checks& checks, const BodyDef& def) {
-    const CharacterSettings& settings = *def.character;
+    const Character& settings = *def.character;
     checks.that(def.shape->is_convex() && def.shape->parts[0].is_round(), "shape", "must be a capsule for a character")
         .that(motion_of(def) == Motion::Kinematic, "motion", "must be kinematic for a character")
         .that(!def.trigger, "trigger", "must be false for a character")
@@ -76,7 +76,7 @@ struct JointChecker {
         checks.vector(field, anchor, limits::max_position);
     }
 
-    void check_limits(std::string_view field, std::optional<Limits> limits, double lowest, double highest) const {
+    void check_limits(std::string_view field, std::optional<Range> limits, double lowest, double highest) const {
         if (!limits) return;
         checks.range(field, limits->low, lowest, highest)
             .range(field, limits->high, lowest, highest)

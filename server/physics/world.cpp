@@ -119,7 +119,7 @@ void World::remove_fields() {
 
 Result<void> World::move_character(BodyId body, Vec3 velocity, float jump_speed) {
     if (const Checks checks = check_move(*state_, body, velocity, jump_speed); checks.failed()) return checks.error();
-    Character& character = *find_character(*state_, body.slot);
+    CharacterState& character = *find_character(*state_, body.slot);
     character.resting = character.resting && velocity == character.wanted;
     character.wanted = velocity;
     character.jump_speed = std::max(character.jump_speed, jump_speed);
@@ -151,7 +151,7 @@ BodyState World::state(BodyId id) const {
     assert(contains(id));
     const Body& body = state_->bodies[id.slot];
     const bool asleep = state_->settings.sleep && body.motion != Motion::Static && !state_->activity[id.slot].awake();
-    const Character* character = body.motion == Motion::Kinematic ? find_character(*state_, id.slot) : nullptr;
+    const CharacterState* character = body.motion == Motion::Kinematic ? find_character(*state_, id.slot) : nullptr;
     const bool grounded = character != nullptr && character->grounded;
     return {origin_of(body, state_->shape(id.slot)), body.rotation, body.velocity, body.spin, asleep, grounded};
 }
@@ -160,7 +160,7 @@ Motion World::motion(BodyId body) const { return state_->bodies[body.slot].motio
 float World::mass(BodyId body) const { return state_->bodies[body.slot].mass; }
 
 std::optional<Gait> World::gait(BodyId body) const {
-    const Character* character = find_character(*state_, body.slot);
+    const CharacterState* character = find_character(*state_, body.slot);
     if (character == nullptr) return {};
     return Gait{character->wanted, character->drift};
 }

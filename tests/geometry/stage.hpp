@@ -6,11 +6,11 @@ namespace tumble::physics {
 
 /// A world with a character 1.8 m tall, whose origin is at its soles.
 struct Stage {
-    explicit Stage(DVec3 start = {}, const CharacterSettings& settings = {}, const WorldSettings& world_settings = {},
+    explicit Stage(DVec3 start = {}, const Character& settings = {}, const WorldSettings& world_settings = {},
                    float radius = 0.3F)
         : world(World::create(world_settings).value()), hero(add_character(start, settings, radius)) {}
 
-    BodyId add_character(DVec3 start, const CharacterSettings& settings = {}, float radius = 0.3F) {
+    BodyId add_character(DVec3 start, const Character& settings = {}, float radius = 0.3F) {
         const ShapeRef capsule = shape_of(Capsule{{0, radius, 0}, {0, 1.8F - radius, 0}, radius});
         return world.add_body({.shape = capsule, .position = start, .character = settings}).value();
     }

@@ -31,7 +31,7 @@ TEST(Joints, APendulumsPeriodIgnoresItsMass) {
 TEST(Joints, AMotorDrivesAHingeToALimitBeyondAFullTurn) {
     Stage stage(weightless);
     const BodyId door = stage.add({.shape = block(0.5F, 1, 0.025F), .position = {0.5, 0, 0}, .mass = 10});
-    const JointId hinge = stage.join({HingeJoint{{}, {0, 1, 0}, Limits{-0.2F, 7}, Motor{2, 1e4F}}, door});
+    const JointId hinge = stage.join({HingeJoint{{}, {0, 1, 0}, Range{-0.2F, 7}, Motor{2, 1e4F}}, door});
     const auto at_angle = [&](double angle) {
         return near(stage[door].position, {std::cos(angle) / 2, 0, -std::sin(angle) / 2}, 0.005);
     };
@@ -69,7 +69,7 @@ TEST(Joints, ASliderRunsDownItsRailToTheStop) {
     Stage stage;
     const DVec3 down = normalized(DVec3{1, -1, 0});
     const BodyId cart = stage.add({.shape = block(0.5F, 0.1F, 0.2F)});
-    stage.join({SliderJoint{{0.3, 1, 0}, narrow(down), Limits{-1, 5}}, cart});
+    stage.join({SliderJoint{{0.3, 1, 0}, narrow(down), Range{-1, 5}}, cart});
     stage.run(60);
     EXPECT_TRUE(near(stage[cart].position, down * (gravity * std::sqrt(0.5) / 2), 0.015));
     stage.run(120);
@@ -114,7 +114,7 @@ TEST(Joints, ABeamOfWeldedBarsSagsUnderOnePercent) {
 TEST(Joints, ARopeIsSlackUntilItIsTaut) {
     Stage stage;
     const BodyId bob = stage.add({.shape = ball(0.1F), .position = {0, -1, 0}});
-    stage.join({DistanceJoint{.anchor_a = {0, -1, 0}, .limits = Limits{0, 3}}, bob});
+    stage.join({DistanceJoint{.anchor_a = {0, -1, 0}, .limits = Range{0, 3}}, bob});
     stage.run(30);
     EXPECT_NEAR(stage[bob].velocity.y, -gravity / 2, 1e-3);
     stage.run(90);
@@ -133,7 +133,7 @@ TEST(Joints, AConeAndATwistLimitHold) {
     Stage stage;
     const BodyId limb =
         stage.add({.shape = block(0.5F, 0.1F, 0.1F), .position = {0.5, 0, 0}, .mass = 5, .angular_damping = 2});
-    stage.join({BallJoint{.cone = 0.5F, .twist = Limits{-0.1F, 0.3F}}, limb});
+    stage.join({BallJoint{.cone = 0.5F, .twist = Range{-0.1F, 0.3F}}, limb});
     must(stage.world.apply_torque(limb, {0.5F, 0, 0}, 600));
     stage.run(600);
     const Quat rotation = stage[limb].rotation;
@@ -216,7 +216,7 @@ TEST(Joints, ARagdollComesToRest) {
             return parts.back();
         };
         const auto socket = [&](BodyId a, BodyId b, DVec3 anchor, float cone) {
-            stage.join({BallJoint{.anchor = anchor, .cone = cone, .twist = Limits{-0.4F, 0.4F}}, a, b});
+            stage.join({BallJoint{.anchor = anchor, .cone = cone, .twist = Range{-0.4F, 0.4F}}, a, b});
         };
         const BodyId hips = bone({-0.08F, 1.5F, 0}, {0.08F, 1.5F, 0}, 0.12F),
                      chest = bone({0, 1.72F, 0}, {0, 1.9F, 0}, 0.14F);
@@ -229,8 +229,8 @@ TEST(Joints, ARagdollComesToRest) {
             const BodyId forearm = bone({0.53F * side, 1.95F, 0}, {0.75F * side, 1.95F, 0}, 0.045F);
             socket(thigh, hips, {0.1 * side, 1.42, 0}, 1);
             socket(arm, chest, {0.17 * side, 1.95, 0}, 1.4F);
-            stage.join({HingeJoint{{0.1 * side, 1, 0}, {1, 0, 0}, Limits{0, 2.3F}}, shin, thigh});
-            stage.join({HingeJoint{{0.49 * side, 1.95, 0}, {0, -side, 0}, Limits{0, 2.4F}}, forearm, arm});
+            stage.join({HingeJoint{{0.1 * side, 1, 0}, {1, 0, 0}, Range{0, 2.3F}}, shin, thigh});
+            stage.join({HingeJoint{{0.49 * side, 1.95, 0}, {0, -side, 0}, Range{0, 2.4F}}, forearm, arm});
         }
         stage.run(900);
         for (const BodyId part : parts) EXPECT_TRUE(stage[part].asleep) << kick;

@@ -108,7 +108,7 @@ TEST(Properties, NoValidSceneGivesNaN) {
             const Motor motor{dice.between(-1000, 1000), dice.magnitude(0, 17.9F)};
             const std::vector<decltype(JointDef::type)> joints{
                 FixedJoint{point}, BallJoint{.anchor = point, .cone = 0.0F},
-                HingeJoint{point, {1, 2, 3}, Limits{1, 2}, motor}, SliderJoint{point, {0, 0, 1}, {}, motor},
+                HingeJoint{point, {1, 2, 3}, Range{1, 2}, motor}, SliderJoint{point, {0, 0, 1}, {}, motor},
                 DistanceJoint{point, point, {}, JointSpring{motor.max_force}}};
             if (i > 0 && dice.one_in(2)) stage.join({dice.pick(joints), body, bodies[0]});
             if (dice.one_in(3)) must(stage.world.apply_force(body, dice.vector(dice.magnitude(0, 17.9F)), point, 5));

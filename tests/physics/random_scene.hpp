@@ -55,8 +55,8 @@ inline void add_jumble(Stage& stage, int count) {
         const std::vector<decltype(JointDef::type)> joints{FixedJoint{anchor},
                                                            BallJoint{anchor},
                                                            BallJoint{.anchor = anchor, .cone = 0.5F},
-                                                           HingeJoint{anchor, {0, 0, 1}, Limits{-1, 1}, Motor{1, 50}},
-                                                           SliderJoint{anchor, {1, 0, 0}, Limits{0, 0.5F}},
+                                                           HingeJoint{anchor, {0, 0, 1}, Range{-1, 1}, Motor{1, 50}},
+                                                           SliderJoint{anchor, {1, 0, 0}, Range{0, 0.5F}},
                                                            DistanceJoint{position, anchor}};
         if (column % 4 == 1) stage.join({dice.pick(joints), body, last, i % 5 == 0 ? 2e4F : 1e9F});
         last = body;

@@ -29,7 +29,7 @@ void add_everything(Stage& stage, int count) {
     add_jumble(stage, count);
     const BodyId walker = stage.add({.shape = shape(Capsule{{0, -0.5F, 0}, {0, 0.5F, 0}, 0.3F}),
                                      .position = {-5, 2.5, 5},
-                                     .character = CharacterSettings{}});
+                                     .character = Character{}});
     must(stage.world.move_character(walker, {1, 0, -1}));
     const BodyId bob = stage.add({.shape = ball(0.3F), .position = {0, 9, 0}});
     must(stage.world.add_field(Spring{bob, {0, 10, 0}, 2000, 5}));

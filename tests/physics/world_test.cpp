@@ -46,7 +46,7 @@ TEST(Refusals, NameTheFieldOfABodyOrAJointAndChangeNothing) {
     EXPECT_EQ(refused_field(world.add_joint({BallJoint{}, body, body})), "b");
     EXPECT_EQ(refused_field(world.add_joint({BallJoint{}, floor})), "a");
     EXPECT_EQ(refused_field(world.add_joint({HingeJoint{}, body})), "axis");
-    EXPECT_EQ(refused_field(world.add_joint({SliderJoint{{}, {1, 0, 0}, Limits{1, 0}}, body})), "limits");
+    EXPECT_EQ(refused_field(world.add_joint({SliderJoint{{}, {1, 0, 0}, Range{1, 0}}, body})), "limits");
     EXPECT_EQ(refused_field(World::create({.tick_rate = 0})), "tick_rate");
     EXPECT_EQ(world.hash(), before);
 }

@@ -24,7 +24,7 @@ constexpr float least_ride_speed = 1e-3F;
 /// One character's part of a step.
 class Steering {
 public:
-    Steering(WorldState& world, Character& character, std::vector<Strike>& strikes)
+    Steering(WorldState& world, CharacterState& character, std::vector<Strike>& strikes)
         : world_(world),
           character_(character),
           body_(world.bodies[character.body]),
@@ -219,7 +219,7 @@ private:
     }
 
     WorldState& world_;
-    Character& character_;
+    CharacterState& character_;
     Body& body_;
     std::vector<Strike>& strikes_;
     float tick_;
@@ -233,7 +233,7 @@ private:
 };
 
 /// Whether a step would leave a character as it is, given that no static body was added or edited.
-bool can_rest(const WorldState& world, const Character& character) {
+bool can_rest(const WorldState& world, const CharacterState& character) {
     if (!character.resting || character.jump_speed > 0 || !world.contains(character.ground)) return false;
     const auto stirs = [&](Index slot) { return world.activity[slot].awake() || world.bodies[slot].changed; };
     bool disturbed = stirs(character.ground.slot);
@@ -243,22 +243,22 @@ bool can_rest(const WorldState& world, const Character& character) {
 
 }  // namespace
 
-const Character* find_character(const WorldState& world, Index slot) {
-    const auto found = std::ranges::lower_bound(world.characters, slot, {}, &Character::body);
+const CharacterState* find_character(const WorldState& world, Index slot) {
+    const auto found = std::ranges::lower_bound(world.characters, slot, {}, &CharacterState::body);
     return found != world.characters.end() && found->body == slot ? &*found : nullptr;
 }
 
-Character* find_character(WorldState& world, Index slot) {
-    return const_cast<Character*>(find_character(std::as_const(world), slot));
+CharacterState* find_character(WorldState& world, Index slot) {
+    return const_cast<CharacterState*>(find_character(std::as_const(world), slot));
 }
 
-void add_character(WorldState& world, Index slot, const CharacterSettings& settings) {
-    world.characters.insert(std::ranges::lower_bound(world.characters, slot, {}, &Character::body),
+void add_character(WorldState& world, Index slot, const Character& settings) {
+    world.characters.insert(std::ranges::lower_bound(world.characters, slot, {}, &CharacterState::body),
                             {.body = slot, .settings = settings, .drift = narrow(world.bodies[slot].velocity)});
 }
 
 void edit_character(WorldState& world, Index slot, const BodyEdit& edit) {
-    Character* character = find_character(world, slot);
+    CharacterState* character = find_character(world, slot);
     if (character == nullptr) return;
     character->resting = false;
     if (edit.position || edit.velocity) character->grounded = false;
@@ -267,7 +267,7 @@ void edit_character(WorldState& world, Index slot, const BodyEdit& edit) {
 
 void allow_for_stopping(const WorldState& world, BodyPair bodies, std::span<Manifold> manifolds) {
     const Index slot = world.bodies[bodies.a].is_dynamic() ? bodies.b : bodies.a;
-    const Character* character = world.bodies[slot].motion == Motion::Kinematic ? find_character(world, slot) : nullptr;
+    const CharacterState* character = world.bodies[slot].motion == Motion::Kinematic ? find_character(world, slot) : nullptr;
     if (character == nullptr) return;
     const Vec3 own = narrow(world.bodies[slot].velocity) - (character->grounded ? character->drift : Vec3{});
     const Vec3 ahead = own * static_cast<float>(world.tick_length() / world.least_substeps());
@@ -282,7 +282,7 @@ void steer_characters(WorldState& world, std::vector<Strike>& strikes) {
     if (world.characters.empty()) return;
     const bool scenery_changed = std::ranges::any_of(
         world.coming_changed, [&](BodyId body) { return world.bodies[body.slot].motion == Motion::Static; });
-    for (Character& character : world.characters) {
+    for (CharacterState& character : world.characters) {
         if (scenery_changed || !can_rest(world, character)) Steering(world, character, strikes).run();
     }
 }

@@ -10,10 +10,10 @@
 namespace tumble::physics {
 
 /// Null if the body is not a character.
-const Character* find_character(const WorldState& world, Index slot);
-Character* find_character(WorldState& world, Index slot);
+const CharacterState* find_character(const WorldState& world, Index slot);
+CharacterState* find_character(WorldState& world, Index slot);
 
-void add_character(WorldState& world, Index slot, const CharacterSettings& settings);
+void add_character(WorldState& world, Index slot, const Character& settings);
 /// A character that is moved loses its ground, and one that is given a velocity is thrown.
 void edit_character(WorldState& world, Index slot, const BodyEdit& edit);
 

@@ -6,9 +6,9 @@
 namespace tumble::physics {
 
 /// What a character has beside its body.
-struct Character {
+struct CharacterState {
     Index body = no_index;
-    CharacterSettings settings;
+    Character settings;
     Vec3 wanted;           ///< Velocity.
     float jump_speed = 0;  ///< For the next step alone.
     Vec3 drift;            ///< The velocity that is not from walking: its ground's, or that of a jump or a fall.

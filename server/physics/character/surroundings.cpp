@@ -18,7 +18,7 @@ constexpr float wall_upness = 0.01F;
 
 }  // namespace
 
-Surroundings::Surroundings(const Convex& capsule, const CharacterSettings& settings, Vec3 up, bool flat,
+Surroundings::Surroundings(const Convex& capsule, const Character& settings, Vec3 up, bool flat,
                            std::span<const Obstacle> obstacles)
     : capsule_(capsule),
       up_(up),

@@ -39,7 +39,7 @@ public:
     /// A character keeps this far from everything, m. It is near enough to count as a touch.
     static constexpr float skin = 0.0006F;
 
-    Surroundings(const Convex& capsule, const CharacterSettings& settings, Vec3 up, bool flat,
+    Surroundings(const Convex& capsule, const Character& settings, Vec3 up, bool flat,
                  std::span<const Obstacle> obstacles);
 
     [[nodiscard]] Vec3 up() const { return up_; }

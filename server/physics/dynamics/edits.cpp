@@ -94,7 +94,7 @@ void remove_body(WorldState& world, Index slot) {
     end_touches_of(world, slot);
     leave_awake_list(world, slot);
     world.tree(body.tree()).remove(slot);
-    std::erase_if(world.characters, [&](const Character& character) { return character.body == slot; });
+    std::erase_if(world.characters, [&](const CharacterState& character) { return character.body == slot; });
     std::erase_if(world.pushes, [&](const Push& push) { return push.body == slot; });
     std::erase_if(world.springs, [&](const Spring& spring) { return spring.body.slot == slot; });
 

@@ -26,7 +26,7 @@ std::uint64_t hash_of(const WorldState& world) {
             b.rotation.x, b.rotation.y, b.rotation.z, b.rotation.w, b.velocity.x, b.velocity.y, b.velocity.z, b.spin.x,
             b.spin.y, b.spin.z);
     }
-    for (const Character& c : world.characters) {
+    for (const CharacterState& c : world.characters) {
         mix(hash, c.body, c.wanted.x, c.wanted.y, c.wanted.z, c.jump_speed, c.drift.x, c.drift.y, c.drift.z, c.grounded,
             c.resting, c.ground.slot, c.ground.generation, c.ground_point.x, c.ground_point.y, c.ground_point.z,
             c.ground_normal.x, c.ground_normal.y, c.ground_normal.z);

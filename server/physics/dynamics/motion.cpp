@@ -23,6 +23,8 @@ public:
         graph_.build(world, workers, islands, paths);
 
         overloaded_.clear();
+        reserve_amply(solver_indices_, world.awake.size());
+        reserve_amply(acted_on_, world.awake.size() + 1);
         solver_indices_.assign(world.awake.size(), no_index);
         for (const Demand demand : graph_.demands()) solve(demand);
         for_each(world.awake.size(), [&](Index body) {

@@ -77,7 +77,7 @@ struct WorldState {
     std::vector<Joint> joints;
     std::vector<Index> free_joints;
 
-    std::vector<Character> characters;  ///< Sorted by slot.
+    std::vector<CharacterState> characters;  ///< Sorted by slot.
     std::vector<Push> pushes;
     std::vector<Attractor> attractors;
     std::vector<Spring> springs;  ///< Sorted by slot.

@@ -19,7 +19,7 @@ struct Placement {
     Linkage linkage;
 };
 
-Linkage::Freedom make_freedom(std::optional<Limits> limits, std::optional<Motor> motor = {}) {
+Linkage::Freedom make_freedom(std::optional<Range> limits, std::optional<Motor> motor = {}) {
     Linkage::Freedom freedom;
     if (limits) freedom.low = limits->low, freedom.high = limits->high;
     if (motor) freedom.speed = motor->speed, freedom.max_force = motor->max_force;
@@ -34,7 +34,7 @@ struct Placer {
     }
 
     Placement operator()(const BallJoint& def) const {
-        const auto cone = def.cone ? std::optional(Limits{-Linkage::unlimited, *def.cone}) : std::nullopt;
+        const auto cone = def.cone ? std::optional(Range{-Linkage::unlimited, *def.cone}) : std::nullopt;
         return {def.anchor,
                 def.anchor,
                 def.axis.value_or(narrow(center_a - def.anchor)),
@@ -47,7 +47,7 @@ struct Placer {
 
     Placement operator()(const DistanceJoint& def) const {
         const Vec3 span = narrow(def.anchor_a - def.anchor_b);
-        const Limits rod{length(span), length(span)};
+        const Range rod{length(span), length(span)};
         Linkage::Freedom freedom = make_freedom(def.spring ? def.limits : def.limits.value_or(rod));
         if (freedom.low <= 0 && freedom.high > 0)
             freedom.low = -Linkage::unlimited;  // A rope's ends may pass each other.

@@ -9,7 +9,6 @@
 #include "tumble/physics/world.hpp"
 
 namespace tumble::physics {
-namespace {
 
 /// The bodies that a filter lets through. The trees only rule bodies out, so their kind never shows in a result.
 class QueryTargets {
@@ -77,6 +76,8 @@ private:
     const WorldState& world_;
     const QueryFilter& filter_;
 };
+
+namespace {
 
 Checks check_path(DVec3 from, DVec3 to) {
     return Checks().vector("from", from, limits::max_position).vector("to", to, limits::max_position);

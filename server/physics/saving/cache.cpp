@@ -32,7 +32,7 @@ void pass(Stream& stream, Values&... values) {
                  v.paired_box);
         } else if constexpr (std::is_same_v<Plain, Activity>) {
             pass(stream, v.moved, v.turned, v.ahead, v.turning, v.jumped, v.reboxed);
-        } else if constexpr (std::is_same_v<Plain, Character>) {
+        } else if constexpr (std::is_same_v<Plain, CharacterState>) {
             pass(stream, v.grounded, v.resting, v.ground.slot, v.ground.generation, v.ground_point, v.ground_normal);
         } else if constexpr (std::is_same_v<Plain, Linkage::Freedom>) {
             pass(stream, v.limit_force, v.drive_force);

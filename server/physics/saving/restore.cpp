@@ -76,7 +76,7 @@ Result<void> restore_body(WorldState& world, const SavedBody& saved) {
     // Adding it has rounded these.
     body.center = exact.position, body.rotation = exact.rotation;
     body.velocity = exact.velocity, body.spin = exact.angular_velocity;
-    if (Character* character = find_character(world, saved.id.slot)) {
+    if (CharacterState* character = find_character(world, saved.id.slot)) {
         character->wanted = saved.walk, character->jump_speed = saved.jump_speed, character->drift = saved.drift;
     }
     return {};

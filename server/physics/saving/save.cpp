@@ -29,7 +29,7 @@ SavedBody save_body(const WorldState& world, BodyId id) {
                      .mask = body.mask,
                      .bullet = body.bullet}};
     if (body.is_dynamic()) saved.def.mass = body.mass;
-    if (const Character* character = find_character(world, id.slot)) {
+    if (const CharacterState* character = find_character(world, id.slot)) {
         saved.def.character = character->settings;
         saved.walk = character->wanted;
         saved.jump_speed = character->jump_speed;

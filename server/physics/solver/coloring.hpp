@@ -26,7 +26,7 @@ public:
     }
 
     void add(Link<Constraint> link, Index kind, std::span<const Mobility> bodies) {
-        if (taken_.size() < bodies.size()) taken_.resize(bodies.size());
+        if (taken_.size() < bodies.size()) reserve_amply(taken_, bodies.size()), taken_.resize(bodies.size());
         Taken none_a, none_b;
         Taken& a = bodies[link.a].yields != 0 ? taken_[link.a] : none_a;
         Taken& b = bodies[link.b].yields != 0 ? taken_[link.b] : none_b;

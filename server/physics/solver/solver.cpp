@@ -29,6 +29,8 @@ void Solver::clear() {
 
 Index Solver::add_bodies(std::size_t count) {
     const std::size_t first = mobility_.size();
+    reserve_amply(mobility_, first + count);
+    for (std::vector<Twist>* twists : {&velocity_, &gain_, &unbound_, &displacement_}) reserve_amply(*twists, first + count);
     mobility_.resize(first + count);
     velocity_.resize(first + count);
     gain_.resize(first + count);
@@ -80,7 +82,8 @@ void Solver::set_up(const SolveSettings& settings, Workers& workers) {
     for (Twist& gain : gain_) gain.linear *= substep, gain.angular *= substep;
     unbound_ = velocity_;
     displacement_.assign(mobility_.size(), {});
-    turn_.assign(joints_.batch_count() > 0 ? mobility_.size() : 0, {});
+    turn_.clear();
+    if (joints_.batch_count() > 0) reserve_amply(turn_, mobility_.size()), turn_.resize(mobility_.size());
     velocity_.resize(mobility_.size() + std::max(contacts_.batch_count(), joints_.batch_count()));
 
     problem_ = {.mobility = mobility_.data(),
