@@ -31,8 +31,8 @@ struct FixedJoint {
 
 struct BallJoint {
     DVec3 anchor;
-    std::optional<Vec3> axis;     ///< For the limits. By default from the anchor toward a's centre of mass.
-    std::optional<float> cone;    ///< The most that the axis may swing, radians.
+    std::optional<Vec3> axis;    ///< For the limits. By default from the anchor toward a's centre of mass.
+    std::optional<float> cone;   ///< The most that the axis may swing, radians.
     std::optional<Range> twist;  ///< About the axis, within half a turn.
 };
 

@@ -47,28 +47,18 @@ public:
     template <class Visit>
     void cast(const BoxCast& path, Visit&& visit) const {
         if (empty()) return;
-        struct Pending {
-            Index child;
-            float entry;
-        };
         std::array<Pending, stack_size> stack;
-        stack[0] = {root, 0};
-        for (std::size_t size = 1; size > 0;) {
-            const Pending next = stack[--size];
-            if (next.entry > path.end) continue;
-            if (is_item(next.child)) {
-                visit(next.child & ~item_flag);
+        Pending* top = stack.data();
+        for (Index next = root;;) {
+            if (is_item(next)) {
+                visit(next & ~item_flag);
+            } else if (enter(nodes_[next], path, next, top)) {
                 continue;
             }
-            // Which children are hit, and in what order, cannot be predicted. So all are stored, the misses above the
-            // top.
-            const Node& node = nodes_[next.child];
-            Float4 entries;
-            const Mask4 hits = node.boxes.crossed_by(path, entries);
-            const Mask4 places = farthest_first(entries, hits);
-#pragma GCC unroll 4
-            for (int lane = 0; lane < 4; ++lane) stack[size + places[lane]] = {node.children[lane], entries[lane]};
-            size -= hits[0] + hits[1] + hits[2] + hits[3];
+            do {
+                if (top == stack.data()) return;
+            } while ((--top)->entry > path.end);
+            next = top->child;
         }
     }
 
@@ -92,15 +82,34 @@ private:
         Index item;
     };
 
+    struct Pending {
+        Index child;
+        float entry;
+    };
+
     static bool is_item(Index child) { return (child & item_flag) != 0; }
 
-    /// Each lane's place in that order, with those that are not hit last.
-    static Mask4 farthest_first(Float4 entries, Mask4 hits) {
-        // Floats that are not negative sort as their bits do. The lane's number breaks ties.
-        const Mask4 keys = (((reinterpret_cast<Mask4>(entries) & ~3) + 4) & hits) | Mask4{0, 1, 2, 3};
-        return -((__builtin_shufflevector(keys, keys, 1, 2, 3, 0) > keys) +
-                 (__builtin_shufflevector(keys, keys, 2, 3, 0, 1) > keys) +
-                 (__builtin_shufflevector(keys, keys, 3, 0, 1, 2) > keys));
+    /// Finds the first child on the path, and pushes the others on it, the farthest first. False if there is none.
+    [[gnu::always_inline]] static bool enter(const Node& node, const BoxCast& path, Index& first, Pending*& top) {
+        Float4 entries;
+        const Mask4 hits = node.boxes.crossed_by(path, entries);
+        if (lane_bits(hits) == 0) return false;
+
+        // The order cannot be predicted, so nothing branches on it. Floats that are not negative sort as their bits do:
+        // a nearer hit gets a higher key, a miss the lowest, and the last two bits are the lane's number.
+        const Mask4 keys = ((0x7F00'0000 - reinterpret_cast<Mask4>(entries)) & ~3 & hits) | Mask4{0, 1, 2, 3};
+        first = node.children[reinterpret_cast<Mask4>(highest_lane(reinterpret_cast<Float4>(keys)))[0] & 3];
+
+        // All four are stored, the first child and the misses above the new top.
+        const int count = -(hits[0] + hits[1] + hits[2] + hits[3]);
+        const Mask4 lower_keys = -((__builtin_shufflevector(keys, keys, 1, 2, 3, 0) < keys) +
+                                   (__builtin_shufflevector(keys, keys, 2, 3, 0, 1) < keys) +
+                                   (__builtin_shufflevector(keys, keys, 3, 0, 1, 2) < keys));
+        const Mask4 places = (lower_keys + count) & 3;
+#pragma GCC unroll 4
+        for (int lane = 0; lane < 4; ++lane) top[places[lane]] = {node.children[lane], entries[lane]};
+        top += count - 1;
+        return true;
     }
 
     Index& child_at(Place place) { return nodes_[place / 4].children[place % 4]; }

@@ -267,7 +267,8 @@ void edit_character(WorldState& world, Index slot, const BodyEdit& edit) {
 
 void allow_for_stopping(const WorldState& world, BodyPair bodies, std::span<Manifold> manifolds) {
     const Index slot = world.bodies[bodies.a].is_dynamic() ? bodies.b : bodies.a;
-    const CharacterState* character = world.bodies[slot].motion == Motion::Kinematic ? find_character(world, slot) : nullptr;
+    const CharacterState* character =
+        world.bodies[slot].motion == Motion::Kinematic ? find_character(world, slot) : nullptr;
     if (character == nullptr) return;
     const Vec3 own = narrow(world.bodies[slot].velocity) - (character->grounded ? character->drift : Vec3{});
     const Vec3 ahead = own * static_cast<float>(world.tick_length() / world.least_substeps());

@@ -27,7 +27,7 @@ public:
     void fly(Vec3 move);
 
     Vec3 at;
-    Vec3 drift;  ///< As CharacterState's. What it runs into takes from it.
+    Vec3 drift;  ///< As the character's. What it runs into takes from it.
     std::optional<Footing> ground;
     FixedVector<Bump, 8> bumps;
 

@@ -179,7 +179,7 @@ std::optional<RayHit> hit_solid(const Ray& ray, const Convex& piece) {
 }
 
 /// The nearest hit on the parts of a compound or the triangles of a surface.
-std::optional<RayHit> hit_many(Ray ray, const Shape& shape) {
+[[gnu::noinline]] std::optional<RayHit> hit_many(Ray ray, const Shape& shape) {
     const Vec3 from = narrow(ray.from);
     BoxCast path({from, from}, narrow(ray.move));
     path.shorten_to(ray.end);
@@ -197,6 +197,13 @@ std::optional<RayHit> hit_many(Ray ray, const Shape& shape) {
         shape.part_tree.cast(path, [&](Index part) { keep(cast_ray(ray, shape.parts[part])); });
     }
     return nearest;
+}
+
+std::optional<RayHit> hit_turned(const Ray& ray, const Shape& shape, Quat rotation) {
+    const Ray own{unrotate(rotation, ray.from), unrotate(rotation, ray.move), ray.end};
+    std::optional<RayHit> hit = shape.is_convex() ? cast_ray(own, shape.parts[0]) : hit_many(own, shape);
+    if (hit) hit->normal = rotate(rotation, hit->normal);
+    return hit;
 }
 
 /// Whether the ray's line is clear of a sphere, by more than any rounding.
@@ -219,15 +226,15 @@ std::optional<RayHit> cast_ray(const Ray& ray, const Convex& piece) {
     return hit;
 }
 
-std::optional<Hit> cast_ray(const Ray& ray, const PosedShape& target) {
+[[gnu::flatten]] std::optional<Hit> cast_ray(const Ray& ray, const PosedShape& target) {
     const Shape& shape = target.shape;
     if (passes_wide(ray, target.center, shape.outer_radius)) return std::nullopt;
-    const Ray own{unrotate(target.rotation, ray.from - target.center), unrotate(target.rotation, ray.move), ray.end};
-    const std::optional<RayHit> hit = shape.is_convex() ? cast_ray(own, shape.parts[0]) : hit_many(own, shape);
+    const Ray centered{ray.from - target.center, ray.move, ray.end};
+    const std::optional<RayHit> hit =
+        shape.is_sphere() ? hit_sphere(centered, shape.parts[0].radius) : hit_turned(centered, shape, target.rotation);
     if (!hit) return std::nullopt;
     if (hit->t == 0) return Hit{0, ray.from, against(ray.move)};
-    const DVec3 normal = rotate(target.rotation, hit->normal);
-    return Hit{hit->t, ray.at(hit->t), narrow(normalized(normal)) + Vec3{}};
+    return Hit{hit->t, ray.at(hit->t), narrow(normalized(hit->normal)) + Vec3{}};
 }
 
 std::optional<double> enter_sphere(const Ray& ray, double radius) {

@@ -31,6 +31,7 @@ struct Shape {
     bool only_static = false;  ///< A plane or a height field.
 
     [[nodiscard]] bool is_convex() const { return parts.size() == 1; }
+    [[nodiscard]] bool is_sphere() const { return is_convex() && turn_radius == 0; }
     [[nodiscard]] bool is_plane() const { return is_convex() && parts[0].core == Convex::Core::HalfSpace; }
     [[nodiscard]] bool has_mass() const { return volume > 0; }
 };

@@ -30,7 +30,8 @@ void Solver::clear() {
 Index Solver::add_bodies(std::size_t count) {
     const std::size_t first = mobility_.size();
     reserve_amply(mobility_, first + count);
-    for (std::vector<Twist>* twists : {&velocity_, &gain_, &unbound_, &displacement_}) reserve_amply(*twists, first + count);
+    for (std::vector<Twist>* twists : {&velocity_, &gain_, &unbound_, &displacement_})
+        reserve_amply(*twists, first + count);
     mobility_.resize(first + count);
     velocity_.resize(first + count);
     gain_.resize(first + count);

@@ -19,7 +19,8 @@ void prefetch(const T& item) {
     __builtin_prefetch(bytes + sizeof(T) - 1);
 }
 
-/// For a list that is filled anew in each step. Left to itself, it would be allocated again for each item that it gained.
+/// For a list that is filled anew in each step. Left to itself, it would be allocated again for each item that it
+/// gained.
 template <class T>
 void reserve_amply(std::vector<T>& list, std::size_t size) {
     if (list.capacity() < size) list.reserve(size + size / 2);
