@@ -8,20 +8,21 @@ COPY dev ./
 COPY client-sample/web/.npmrc client-sample/web/package*.json client-sample/web/
 RUN ./dev setup
 COPY . .
+# The package is made for its list of the libraries that the programs need.
 RUN cmake --preset release -D TUMBLE_BUILD_TESTS=OFF \
-    && ./dev build \
-    && cmake --install build --prefix /out --strip
+    && ./dev package \
+    && dpkg-deb --field build/tumble_*.deb Depends >/depends \
+    && cmake --install build --component runtime --prefix /out --strip
 
 FROM ${BASE}
+COPY --from=build /depends /tmp/
 RUN apt-get update \
-    && apt-get install -y --no-install-recommends \
-        ca-certificates curl libedit2 libfmt9 libhwy1 libqhull-r8.0 libsodium23 libspdlog1.10 libssl3 \
-        libprometheus-cpp-core1.0 liblua5.4-0 libtbb12 \
-        libtinygltf2d libtinyobjloader2rc10 libtomlplusplus3 libxxhash0 \
-    && rm -rf /var/lib/apt/lists/* \
+    && apt-get satisfy -y --no-install-recommends "ca-certificates, curl, $(cat /tmp/depends)" \
+    && rm -rf /tmp/depends /var/lib/apt/lists/* \
     && useradd --uid 10001 --no-create-home --shell /usr/sbin/nologin tumble \
     && install -d -o tumble -g tumble /data
 COPY --from=build /out /usr/local
+RUN ldconfig
 USER 10001
 EXPOSE 7777/udp 7777/tcp 7780/tcp
 HEALTHCHECK --interval=5s --timeout=3s --start-period=5s \

@@ -1,0 +1,1 @@
+../../../client-sample/example/drop_ball.cpp

@@ -1,0 +1,1 @@
+../../../server/example/coin_rush.cpp
