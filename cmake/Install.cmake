@@ -61,7 +61,7 @@ if(programs IN_LIST components)
     set(program_targets tumble tumble-bots tumble-client)
     add_dependencies(tumble_installed ${program_targets})
     install(TARGETS ${program_targets} COMPONENT runtime)
-    install(DIRECTORY server/scenes DESTINATION ${data_folder} COMPONENT runtime)
+    install(DIRECTORY server/scenes server/schema DESTINATION ${data_folder} COMPONENT runtime)
     # Not in etc/, where installing again would overwrite a user's changes.
     install(FILES packaging/server.toml DESTINATION ${data_folder} COMPONENT runtime)
     install(FILES packaging/tumble.service DESTINATION lib/systemd/system COMPONENT runtime)

@@ -10,7 +10,8 @@ function(tumble_import_components)
         set(wanted ${tumble_libraries})
     endif()
 
-    set(folder ${CMAKE_CURRENT_FUNCTION_LIST_DIR})
+    # Reached through the link /lib, the targets would look for their headers in /include.
+    file(REAL_PATH ${CMAKE_CURRENT_FUNCTION_LIST_DIR} folder)
     foreach(component IN LISTS wanted)
         set(found "")
         set(problem "This installation of Tumble has no component \"${component}\".\n")

@@ -1,5 +1,6 @@
 """What `cmake --install` gives is whole, works when moved, and serves another project through find_package."""
 
+import json
 import re
 import tempfile
 import tomllib
@@ -33,6 +34,8 @@ class Installed(Consuming):
         self.assertEqual(names, sorted(file.name for file in (CHECKOUT / "server/scenes").iterdir()))
         for scene in self.share.glob("scenes/*.json"):
             must(self.tumble, "check", scene)
+            schema = scene.parent / re.search(r'"\$schema": "(.*?)"', scene.read_text())[1]
+            self.assertIn("bodies", json.loads(schema.read_text())["properties"])
 
     def test_the_schemas_compile(self):
         must("flatc", "--cpp", "-o", self.folder, self.share / "schema/session.fbs", self.share / "schema/storage.fbs")

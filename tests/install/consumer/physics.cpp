@@ -1,8 +1,8 @@
 // Drops spinning solids on one another, and prints the hash of where they got to.
 
-#include <iostream>
+#include "tumble/physics.hpp"
 
-#include "tumble/physics/world.hpp"
+#include <iostream>
 
 using namespace tumble::physics;
 
