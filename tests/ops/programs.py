@@ -50,6 +50,8 @@ class Server:
         assert ready, self.log()
         self.address = f"127.0.0.1:{ready['port']}"
         self.http_port = ready["http_port"]
+        self.admin_secret = ready.get("admin_secret")
+        self.ready = ready
 
     def log(self):
         return self._log.read_text()

@@ -85,6 +85,15 @@ private:
     }
 };
 
+TEST(Channel, APacketIsLaidOutAsTheProtocolSays) {
+    const std::vector<std::uint8_t> segment{'s', 't'}, latest{'l'};
+    const std::vector<std::uint8_t> bytes{3, 1, 2, 3, 4, 5, 6, 7, 8, 9, 10, 11, 12, 2, 0, 's', 't', 13, 14, 'l'};
+    const channel::Packet packet{0x0201, 0x0403, 0x0807'0605, 0x0C0B'0A09, segment, 0x0E0D, latest};
+    channel::Packet::Buffer buffer;
+    EXPECT_THAT(packet.write(buffer), testing::ElementsAreArray(bytes));
+    EXPECT_THAT(channel::Packet::read(bytes).value().write(buffer), testing::ElementsAreArray(bytes));
+}
+
 TEST(Channel, CountersWrap) {
     for (const std::uint32_t first : {0U, ~0U - 10}) {
         ChannelPair pair({.round_trip = 100ms, .jitter = 100ms, .loss = 0.05, .duplicates = 0.02},

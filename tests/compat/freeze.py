@@ -1,0 +1,90 @@
+"""Writes RELEASE/frozen from the programs as they are built now. Run it with `./dev build freeze_release`."""
+
+import contextlib
+import json
+import shutil
+import signal
+import sys
+
+import conversation
+import files
+import names
+from programs import PROGRAMS
+from releases import C_HEADER, SCHEMAS, CompatCase, Release, output_of
+from wire import Connection
+
+
+def write_json(file, document):
+    """A line for each item of a list, to keep the file short and its differences readable."""
+
+    def entry(key, value):
+        items = isinstance(value, list) and ",\n    ".join(json.dumps(item, ensure_ascii=False) for item in value)
+        return f'  "{key}": ' + (f"[\n    {items}\n  ]" if items else json.dumps(value, ensure_ascii=False))
+
+    file.write_text("{\n" + ",\n".join(entry(*item) for item in document.items()) + "\n}\n")
+
+
+def freeze_declarations(case, release):
+    shutil.copytree(SCHEMAS, release.schemas, ignore=lambda _, all: [name for name in all if not name.endswith(".fbs")])
+    shutil.copy(C_HEADER, release.frozen)
+    (release.frozen / "names.txt").write_text("".join(line + "\n" for line in sorted(names.offered(case, release))))
+    (release.frozen / "defaults.toml").write_text(output_of(PROGRAMS / "tumble", "check"))
+    write_json(release.frozen / "scene.json", files.scene_summary(release.scene))
+
+
+def freeze_conversation(case, release):
+    server = case.serve_scene(release.scene)
+    conversation.write(release.frozen / "conversation.txt", conversation.record(case, release, server))
+
+
+def freeze_storage(case, release):
+    data = case.folder / "data"
+    # A checkpoint holds its script's path, which should not be one of this machine.
+    with contextlib.chdir(release.samples):
+        server = case.serve_scene("scene.json", "--data-dir", data, TUMBLE_STORAGE_KEYFRAME_SECONDS=1)
+
+    def spawn(name):
+        body = {"name": name, "shape_type": "Sphere", "shape": {"radius": 0.5}, "position": {"x": 0, "y": 9, "z": 0}}
+        connection.ask("Command", action_type="Spawn", action={"body": body})
+
+    with Connection(server.address, release.schemas) as connection:
+        welcome = connection.ask("Hello", version=2**32 - 1, identity="regular", admin_secret=server.admin_secret)
+        connection.ask("JoinWorld")
+        connection.ask("Custom", topic="remember", data="before the restart")
+        spawn("early")
+        case.until(lambda: any(len(files.keyframe_ticks(file)) > 1 for file in data.glob("recordings/main/*")))
+        spawn("late")
+        connection.ask("ControlWorld", action="Pause")
+        write_json(release.frozen / "world.json", {"player": welcome["player"]} | connection.look())
+        server.process.send_signal(signal.SIGINT)
+        list(connection)
+    case.assertEqual(server.wait(), 0)
+
+    world = release.frozen / "data" / "worlds" / "main"
+    world.mkdir(parents=True)
+    checkpoint = shutil.copy(max(data.glob("worlds/main/*.checkpoint")), world)
+    shutil.copy(data / "ledger", release.frozen / "data")
+    recording = shutil.copy(max(data.glob("recordings/main/*")), release.frozen / "main.recording")
+    write_json(release.frozen / "recording.json", files.recording_summary(recording))
+    with open(checkpoint, "rb") as file:
+        storage = files.FILE_HEADER.unpack(file.read(files.FILE_HEADER.size))[1]
+    write_json(release.frozen / "versions.json", {"protocol": welcome["version"], "storage": storage})
+
+
+def main(name):
+    release = Release(name)
+    if not release.samples.is_dir():
+        sys.exit(f"{release.samples} is missing: start it as a copy of the last release's")
+    if release.frozen.exists():
+        sys.exit(f"{release.frozen} exists. Delete it only if {name} has not been released")
+    case = CompatCase()
+    case.setUp()
+    try:
+        for part in freeze_declarations, freeze_conversation, freeze_storage:
+            part(case, release)
+    finally:
+        case.doCleanups()
+
+
+if __name__ == "__main__":
+    main(sys.argv[1])
