@@ -17,6 +17,9 @@ keep_only(table, "pack")
 keep_only(_G, "_G _VERSION assert error getmetatable ipairs math pcall rawequal rawget rawlen rawset select string "
   .. "table tonumber tostring type utf8")
 getmetatable("").__metatable = false
+-- Some builds of Lua have more, left from older versions.
+keep_only(math, "abs acos asin atan ceil cos deg exp floor fmod huge log max maxinteger min mininteger modf pi rad sin "
+  .. "sqrt tan tointeger type ult")
 
 local function need_table(value, name)
   if type(value) ~= "table" then error("'" .. name .. "' needs a table, not a " .. type(value) .. " value") end
