@@ -66,7 +66,7 @@ class Schemas(CompatCase):
 
     @each_release
     def test_a_new_value_that_servers_send_comes_with_a_new_protocol_version(self, release):
-        with Connection(self.serve().address, SCHEMAS) as connection:
+        with Connection(self.serve().address, release.schemas) as connection:
             newest = connection.ask("Hello", version=2**32 - 1)["version"]
         if newest == release.read("versions.json")["protocol"]:
             prefixes = tuple(f"value {name}." for name in SENT_BY_SERVERS)

@@ -103,7 +103,7 @@ class Connection(Stream):
         for body, shape in zip(world["spawned"], world.pop("shape_ids"), strict=True):
             body |= decode(self._schemas, shapes[shape], "ShapeFile")
         for state in world["states"]:
-            del state["asleep"]  # Another engine wakes every body.
+            del state["asleep"], state["grounded"]  # Another engine works these out anew.
         for items in world.values():
             items.sort(key=lambda item: item["id"])
         about = {key: joined["world"][key] for key in ("settings", "tick", "paused")}
