@@ -99,8 +99,8 @@ def metrics(server):
             yield f"metric {name} {label}" + ("" if label in ("le", "stage", "version") else f"={value}")
 
 
-def served(case):
-    server = case.serve("--log-format=json", TUMBLE_API_TOKEN=API_TOKEN)
+def served(case, scene):
+    server = case.serve_scene(scene, "--log-format=json", TUMBLE_API_TOKEN=API_TOKEN)
     yield from keys_of("line ready", [server.ready])
     yield from routes(server)
     yield from metrics(server)
@@ -112,4 +112,4 @@ def served(case):
 
 def offered(case, release):
     parts = flags(), config_keys(), c_declarations(), lua_globals(case.folder), simulated_lines(release.scene)
-    return set().union(*parts, served(case))
+    return set().union(*parts, served(case, release.scene))
