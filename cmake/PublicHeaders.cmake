@@ -35,13 +35,13 @@ set(TUMBLE_CLIENT_HEADERS
     protocol/message/input.hpp
     protocol/message/joint.hpp
     protocol/message/link.hpp
+    protocol/message/plain_state.hpp
     protocol/message/query.hpp
     protocol/message/session.hpp
     protocol/message/shape.hpp
     protocol/message/shared_list.hpp
     protocol/message/values.hpp
-    protocol/message/world_settings.hpp
-    protocol/snapshot/plain_state.hpp)
+    protocol/message/world_settings.hpp)
 
 set(TUMBLE_PREDICT_HEADERS
     client-sample/predict/include/tumble/predict.hpp

@@ -7,8 +7,8 @@
 #include <vector>
 
 #include "tumble/protocol/message/event.hpp"
+#include "tumble/protocol/message/plain_state.hpp"
 #include "tumble/protocol/message/world_settings.hpp"
-#include "tumble/protocol/snapshot/plain_state.hpp"
 
 // What a client asks of a server and is told, besides commands. schema/session.fbs, admin.fbs and snapshot.fbs explain
 // each field.

@@ -3,8 +3,8 @@
 #include <array>
 #include <cstdint>
 
+#include "tumble/protocol/message/plain_state.hpp"
 #include "tumble/protocol/message/world_settings.hpp"
-#include "tumble/protocol/snapshot/plain_state.hpp"
 
 /// The packed encoding of snapshots. docs/packed.md specifies it.
 namespace tumble::packed {

@@ -6,7 +6,7 @@
 #include <vector>
 
 #include "tumble/protocol/message/input.hpp"
-#include "tumble/protocol/snapshot/plain_state.hpp"
+#include "tumble/protocol/message/plain_state.hpp"
 #include "tumble/room/policy.hpp"
 #include "tumble/room/room.hpp"
 

@@ -1,4 +1,4 @@
-#include "tumble/protocol/codec/codec.hpp"
+#include "tumble/protocol/session/codec.hpp"
 
 #include <cmath>
 #include <random>
@@ -6,61 +6,68 @@
 #include <gtest/gtest.h>
 
 #include "samples.hpp"
-#include "tumble/wire/command_generated.h"
-#include "tumble/wire/event_generated.h"
-#include "tumble/wire/world_settings_generated.h"
+#include "tumble/wire/session_generated.h"
 
 namespace tumble {
 namespace {
 
 using flatbuffers::FlatBufferBuilder;
 
-template <class Table>
-auto finish_and_read(FlatBufferBuilder& builder, flatbuffers::Offset<Table> root) {
-    builder.Finish(root);
-    EXPECT_TRUE(flatbuffers::Verifier(builder.GetBufferPointer(), builder.GetSize()).VerifyBuffer<Table>());
-    return codec::read(*flatbuffers::GetRoot<Table>(builder.GetBufferPointer()));
+Result<Command> command_in(Bytes bytes) {
+    const auto message = decode(bytes, Sender::Client);
+    if (!message) return fail(message.error().error);
+    const auto* run = std::get_if<RunCommand>(&message->payload);
+    return run != nullptr ? Result<Command>(run->action) : fail("another payload");
 }
 
-template <class T>
-Result<T> over_the_wire(const T& value) {
-    FlatBufferBuilder builder;
-    return finish_and_read(builder, codec::write(builder, value));
+Result<Command> over_the_wire(const Command& command) { return command_in(encode({.payload = RunCommand{command}})); }
+
+template <class Answer>
+Answer from_the_server(const Answer& answer) {
+    return std::get<Answer>(decode(encode({.payload = answer}), Sender::Server).value().payload);
+}
+
+/// Reads an action that generated code has written.
+template <class Table>
+Result<Command> generated_command(FlatBufferBuilder& builder, wire::Action type, flatbuffers::Offset<Table> action) {
+    const auto command = wire::CreateCommand(builder, type, action.Union());
+    wire::FinishMessageBuffer(builder, wire::CreateMessage(builder, 1, wire::Payload::Command, command.Union()));
+    return command_in({builder.GetBufferPointer(), builder.GetSize()});
 }
 
 std::string wire_refusal(const Command& command) { return over_the_wire(command).error().message; }
 
 template <class Table>
 std::string wire_refusal(FlatBufferBuilder& builder, wire::Action type, flatbuffers::Offset<Table> action) {
-    const auto command = finish_and_read(builder, wire::CreateCommand(builder, type, action.Union()));
+    const Result<Command> command = generated_command(builder, type, action);
     return command ? "accepted" : command.error().message;
 }
 
 TEST(Codec, MessagesSurviveTheWire) {
     for (const Command& command : sample_commands()) EXPECT_EQ(over_the_wire(command), command);
-    const BodyInfo info{BodyId{7}, "a", Sphere{1}, Motion::Static, PlayerId{3}, 2, true};
-    EXPECT_EQ(over_the_wire(info), info);
-    const Event event{1ULL << 40, EventKind::TriggerExit, BodyId{1}, BodyId{2}, {1, 2, 3}, {0, 1, 0}, 4, 5};
-    EXPECT_EQ(over_the_wire(event), event);
+    const Changes changes{
+        .spawned = {{BodyId{7}, "a", Sphere{1}, Motion::Static, PlayerId{3}, 2, true}},
+        .events = {{1ULL << 40, EventKind::TriggerExit, BodyId{1}, BodyId{2}, {1, 2, 3}, {0, 1, 0}, 4, 5}}};
+    EXPECT_EQ(from_the_server(changes).spawned, changes.spawned);
+    EXPECT_EQ(from_the_server(changes).events, changes.events);
     const CommandResult result{9, "no", BodyId{4}};
-    EXPECT_EQ(over_the_wire(result), result);
+    EXPECT_EQ(from_the_server(result), result);
     for (const WorldSettings& settings : {WorldSettings{}, WorldSettings{30, {}, false, 0, 5, true}}) {
-        EXPECT_EQ(over_the_wire(settings), settings);
+        EXPECT_EQ(from_the_server(Joined{{.settings = settings}}).world.settings, settings);
     }
 }
 
 TEST(Codec, ReadsWhatGeneratedCodeWrites) {
     FlatBufferBuilder builder;
     const wire::Vec3 force(1, 2, 3);
-    const auto action = wire::CreateForceDirect(builder, 0, "ball", &force);
-    EXPECT_EQ(finish_and_read(builder, wire::CreateCommand(builder, wire::Action::Force, action.Union())),
+    EXPECT_EQ(generated_command(builder, wire::Action::Force, wire::CreateForceDirect(builder, 0, "ball", &force)),
               Command(Force{"ball", {1, 2, 3}}));
 }
 
 TEST(Codec, WritesWhatGeneratedCodeReads) {
-    FlatBufferBuilder builder;
-    builder.Finish(codec::write(builder, Spawn{{.shape = Box{{1, 2, 3}}, .motion = Motion::Dynamic, .friction = 0}}));
-    const auto* body = flatbuffers::GetRoot<wire::Command>(builder.GetBufferPointer())->action_as_Spawn()->body();
+    const Spawn spawn{{.shape = Box{{1, 2, 3}}, .motion = Motion::Dynamic, .friction = 0}};
+    const Bytes bytes = encode({.payload = RunCommand{spawn}});
+    const auto* body = wire::GetMessage(bytes.data())->payload_as_Command()->action_as_Spawn()->body();
     EXPECT_EQ(body->shape_as_Box()->half_extents()->z(), 3);
     EXPECT_EQ(body->motion(), wire::Motion::Dynamic);
     EXPECT_FALSE(body->mass());
@@ -95,13 +102,12 @@ TEST(Codec, ADamagedCommandThatVerifiesIsRefusedOrWhole) {
     std::mt19937 random(1);
     int accepted = 0;
     for (const Command& command : sample_commands()) {
-        FlatBufferBuilder builder;
-        builder.Finish(codec::write(builder, command));
+        const Bytes encoded = encode({.payload = RunCommand{command}});
+        const std::vector whole(encoded.begin(), encoded.end());
         for (int round = 0; round < 2000; ++round) {
-            std::vector<std::uint8_t> bytes(builder.GetBufferPointer(), builder.GetBufferPointer() + builder.GetSize());
+            std::vector<std::uint8_t> bytes = whole;
             bytes[random() % bytes.size()] = static_cast<std::uint8_t>(random());
-            if (!flatbuffers::Verifier(bytes.data(), bytes.size()).VerifyBuffer<wire::Command>()) continue;
-            if (const auto read = codec::read(*flatbuffers::GetRoot<wire::Command>(bytes.data()))) {
+            if (const Result<Command> read = command_in(bytes)) {
                 ASSERT_EQ(over_the_wire(*read), *read);
                 ++accepted;
             }

@@ -1,4 +1,4 @@
-#include "tumble/protocol/snapshot/plain_state.hpp"
+#include "tumble/protocol/message/plain_state.hpp"
 
 #include <xxhash.h>
 
