@@ -52,6 +52,11 @@ WorldInfo HostedWorld::info() const {
             recording};
 }
 
+Duration HostedWorld::time_empty(Time now) const {
+    const bool empty = players_.empty() && awaited.empty() && std::ranges::none_of(inbox_, &Order::is_request);
+    return empty ? now - occupied_ : Duration{};
+}
+
 void HostedWorld::join(Player& player, RequestId request, const JoinWorld& join) {
     players_.push_back(&player);
     player.world = this;

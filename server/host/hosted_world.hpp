@@ -31,9 +31,8 @@ public:
     [[nodiscard]] const std::vector<Player*>& players() const { return players_; }
     [[nodiscard]] const std::vector<Order>& orders() const { return inbox_; }
     [[nodiscard]] const Frame& frame() const { return frame_; }
-    [[nodiscard]] Duration time_empty(Time now) const {
-        return players_.empty() && inbox_.empty() && awaited.empty() ? now - occupied_ : Duration{};
-    }
+    /// Zero while it has a player, awaits one or owes one an answer.
+    [[nodiscard]] Duration time_empty(Time now) const;
 
     struct Load {
         std::size_t moving_bodies = 0;

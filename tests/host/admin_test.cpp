@@ -70,6 +70,18 @@ TEST(Admin, APausedWorldTakesOnlyTheStepsAskedForAndReplicasCatchUpOverALossyLin
     EXPECT_NEAR(admin.client.server_tick(), static_cast<double>(paused) + 30 + 63, 3);
 }
 
+TEST(Admin, APausedWorldThatAClientMadeIsDeletedOnceItIsEmpty) {
+    Rig rig({}, {.limits = {.empty_world_seconds = 2}});
+    Seat& admin = join_as_admin(rig);
+    ASSERT_EQ(error_of(admin, admin.client.create_world("side")), "");
+    admin.client.join({"side"});
+    ASSERT_TRUE(admin.run(Spawn{ball("toy", {})}).ok());
+    ASSERT_EQ(error_of(admin, admin.client.control_world({.name = "side", .action = WorldAction::Pause})), "");
+    admin.client.leave();
+    rig.run(3s);
+    EXPECT_THAT(rig.logged, HasSubstr(R"(world "side" was empty, and is deleted)"));
+}
+
 TEST(Admin, AResetBringsBackTheSceneWithNewIdsAndRunsItsCommandsAgain) {
     server::Scene scene = scene_with_floor({ball("prop", {0, 0.5, 0}), ball("bob", {5, 5, 0})});
     scene.joints.push_back({.name = "pin", .a = "bob", .type = BallJoint{{5, 6, 0}}});
