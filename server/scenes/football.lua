@@ -110,7 +110,16 @@ function rules.event(event)
   world.broadcast("goal", "Goal for " .. team .. (state.kicker and ", kicked by " .. state.kicker or ""))
 end
 
+local function throw_in(tick)
+  local at = world.body("ball").position
+  local by_a_wall = math.abs(at.x) > 16.5 or math.abs(at.z) > 9.5
+  state.throw_in = by_a_wall and (state.throw_in or after(5)) or nil
+  if not state.throw_in or tick < state.throw_in then return end
+  world.set{body = "ball", position = level(at) * 0.7 + vec(0, 3, 0), velocity = {0, 0, 0}}
+end
+
 function rules.tick(tick)
-  if not state.restart or tick < state.restart then return end
+  if not state.restart then return throw_in(tick) end
+  if tick < state.restart then return end
   if state.won then new_match() else kick_off() end
 end

@@ -157,6 +157,19 @@ TEST_F(RulesFootball, AGoalIsCountedOnceAndPlayRestartsFromTheCentre) {
     EXPECT_LT(level_gap(place_of(player), home), 0.01);
 }
 
+TEST(RulesFootballPitch, ABallThatStaysInACornerIsThrownIn) {
+    server::Scene scene = server::gallery_scene("football").value();
+    scene.commands.push_back({.tick = 1, .command = Set{"ball", Vec3{17.5, 0.4, -10.5}}});
+    Rig rig(scene);
+    const Seat& seat = rig.join(Transport::Udp);
+    const auto ball = [&] { return seat.body("ball").state().position; };
+    rig.run(4s);
+    EXPECT_LT(level_gap(ball(), {17.5, 0, -10.5}), 0.01);
+    rig.run(10s);
+    EXPECT_LT(level_gap(ball(), {0.7 * 17.5, 0, 0.7 * -10.5}), 0.01);
+    EXPECT_EQ(seat.client.replica().values().at("phase"), "play");
+}
+
 TEST_F(RulesFootball, ALeaversShirtGoesToTheNextPlayerAndASpectatorGetsNone) {
     Seat& leaver = enter("Ada");
     Seat& stayer = enter("Bo");
