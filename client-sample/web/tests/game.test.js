@@ -53,6 +53,8 @@ test("messages, values and labels go through the rules, and a late joiner has th
   assert.deepEqual(late.values, new Map([["phase", "warm-up"], ["last", "hé"]]));
   assert.deepEqual(world.values, late.values);
   assert.equal(late.find("floor").data, "hé");
+  await client.sendMessage("echo", "\uFEFFa byte order mark is part of a text");
+  await until(() => late.values.get("last") === "\uFEFFa byte order mark is part of a text");
   await client.sendMessage("echo", "");
   await until(() => !late.values.has("last"));
 });

@@ -1,6 +1,7 @@
 import { footprint, scalars, type Field, type Layout, type Type } from "./layout.js";
 
-const utf8 = new TextDecoder();
+/** A text that starts with U+FEFF keeps it. */
+const utf8 = new TextDecoder("utf-8", { ignoreBOM: true });
 
 class Reader {
   private readonly view: DataView;
