@@ -1,6 +1,5 @@
 #include <algorithm>
 #include <array>
-#include <charconv>
 #include <unordered_set>
 
 #include "tumble/console/display.hpp"
@@ -18,18 +17,8 @@ constexpr double least_feed_speed = 0.5;  ///< m/s
 
 template <class Number>
 Result<Number> parse_whole(std::string_view word, std::string_view what) {
-    Number number = 0;
-    const auto [end, error] = std::from_chars(word.data(), word.data() + word.size(), number);
-    if (error != std::errc{} || end != word.data() + word.size())
-        return fail(quote(word) + " is not " + std::string(what));
-    return number;
-}
-
-/// What follows a verb and its first word.
-std::string rest_of(const Words& words) {
-    std::string rest;
-    for (const std::string& word : std::span(words).subspan(2)) rest += (rest.empty() ? "" : " ") + word;
-    return rest;
+    if (const std::optional<Number> number = parse_number<Number>(word)) return *number;
+    return fail(quote(word) + " is not " + std::string(what));
 }
 
 class TextFront final : public Front {
@@ -72,6 +61,7 @@ private:
         std::string_view name;
         std::string_view needs;  ///< What must follow it, if anything.
         Result<void> (*run)(TextFront& front, const Words& words);
+        bool takes_text = false;  ///< Its third word is all the rest of the line.
     };
 
     static const std::array<Verb, 21> verbs;
@@ -109,7 +99,7 @@ private:
             known.push_back(verb.name);
             if (verb.name != words[0]) continue;
             if (!verb.needs.empty() && words.size() < 2) return fail(words[0] + " needs " + std::string(verb.needs));
-            return verb.run(*this, words);
+            return verb.run(*this, verb.takes_text ? split_words(line, 3) : words);
         }
         return fail(describe_unknown("command", words[0], known));
     }
@@ -136,7 +126,7 @@ private:
 
     Result<void> kick(const Words& words) {
         return parse_whole<std::uint64_t>(words[1], "a player's number").map([&](std::uint64_t player) {
-            client_.kick(PlayerId{player}, rest_of(words));
+            client_.kick(PlayerId{player}, words[2]);
         });
     }
 
@@ -201,8 +191,8 @@ const std::array<TextFront::Verb, 21> TextFront::verbs{{
     {"list", "", [](TextFront& front, const Words&) { return front.print(body_table(front.client_)); }},
     {"joints", "", [](TextFront& front, const Words&) { return front.print(joint_table(front.client_)); }},
     {"values", "", [](TextFront& front, const Words&) { return front.print(value_table(front.client_.replica())); }},
-    {"say", "a topic",
-     [](TextFront& front, const Words& words) { return front.send(Custom{words[1], rest_of(words)}); }},
+    {"say", "a topic", [](TextFront& front, const Words& words) { return front.send(Custom{words[1], words[2]}); },
+     true},
     {"show", "a body's name", [](TextFront& front, const Words& words) { return front.show(words[1]); }},
     {"events", "all, mine or off", [](TextFront& front, const Words& words) { return front.choose_feed(words[1]); }},
     {"stats", "", [](TextFront& front, const Words&) { return asked(front.client_.get_statistics()); }},
@@ -210,7 +200,7 @@ const std::array<TextFront::Verb, 21> TextFront::verbs{{
     {"create", "a name", [](TextFront& front, const Words& words) { return front.create(words); }},
     {"join", "a name", [](TextFront& front, const Words& words) { return asked(front.client_.join({words[1]})); }},
     {"clients", "", [](TextFront& front, const Words&) { return asked(front.client_.list_clients()); }},
-    {"kick", "a player's number", [](TextFront& front, const Words& words) { return front.kick(words); }},
+    {"kick", "a player's number", [](TextFront& front, const Words& words) { return front.kick(words); }, true},
     {"pause", "", control<WorldAction::Pause>},
     {"resume", "", control<WorldAction::Resume>},
     {"step", "", control<WorldAction::Step>},

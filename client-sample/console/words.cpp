@@ -2,7 +2,6 @@
 
 #include <algorithm>
 #include <cctype>
-#include <charconv>
 #include <cmath>
 
 #include "tumble/protocol/message/descriptions.hpp"
@@ -64,8 +63,9 @@ private:
             out = word;
             return {};
         } else {
-            const auto [end, error] = std::from_chars(word.data(), word.data() + word.size(), out);
-            if (error == std::errc{} && end == word.data() + word.size() && std::isfinite(out)) return {};
+            const std::optional<T> number = parse_number<T>(word);
+            out = number.value_or(0);
+            if (number && std::isfinite(out)) return {};
             return Fault{(std::is_integral_v<T> ? "must be a count, not " : "must be a number, not ") + quote(word)};
         }
     }
@@ -182,6 +182,14 @@ std::string placeholder(std::string_view name) {
     }
 }
 
+/// Without the blanks at its ends, or the quotes around it if it has no others.
+std::string_view bare_text(std::string_view text) {
+    constexpr std::string_view blanks = " \t\r";
+    text.remove_prefix(std::min(text.find_first_not_of(blanks), text.size()));
+    text = text.substr(0, text.find_last_not_of(blanks) + 1);
+    return text.starts_with('"') && text.find('"', 1) == text.size() - 1 ? text.substr(1, text.size() - 2) : text;
+}
+
 template <class... Members>
 std::vector<Usage> usages_of(std::type_identity<std::variant<Members...>> /*union*/) {
     return {{reflect::description<Members>.name, arguments_of<Members>()}...};
@@ -189,16 +197,18 @@ std::vector<Usage> usages_of(std::type_identity<std::variant<Members...>> /*unio
 
 }  // namespace
 
-Words split_words(std::string_view line) {
+Words split_words(std::string_view line, std::size_t most) {
     constexpr std::string_view separators = " \t\r,=[]()";
     Words words;
-    for (std::size_t at = line.find_first_not_of(separators); at < line.size();) {
-        const bool quoted = line[at] == '"';
-        if (quoted) ++at;
-        const std::size_t end = std::min(line.find_first_of(quoted ? "\"" : separators, at), line.size());
-        words.emplace_back(line.substr(at, end - at));
-        at = line.find_first_not_of(separators, end + 1);
+    while (words.size() + 1 < most) {
+        const std::size_t start = line.find_first_not_of(separators);
+        if (start == line.npos) return words;
+        const std::size_t quotes = line[start] == '"' ? 1 : 0;
+        line.remove_prefix(start + quotes);
+        words.emplace_back(line.substr(0, line.find_first_of(quotes > 0 ? "\"" : separators)));
+        line.remove_prefix(std::min(words.back().size() + quotes, line.size()));
     }
+    words.emplace_back(bare_text(line));
     return words;
 }
 

@@ -23,6 +23,14 @@ TEST(ConsoleWords, RequiredValuesComeInOrderAndOthersByKey) {
               (WorldSettings{.tick_rate = 30, .sleep = false}));
 }
 
+TEST(ConsoleWords, ATextStaysAsItWasTyped) {
+    EXPECT_EQ(split_words("say chat  Hello,  world (a=b) \r", 3), (Words{"say", "chat", "Hello,  world (a=b)"}));
+    EXPECT_EQ(split_words(R"(say "my topic" ["a", 2])", 3), (Words{"say", "my topic", R"(["a", 2])"}));
+    EXPECT_EQ(split_words(R"(say chat " so ")", 3).back(), " so ");
+    EXPECT_EQ(split_words(R"(say chat "a" or "b")", 3).back(), R"("a" or "b")");
+    EXPECT_EQ(split_words("kick 7", 3), (Words{"kick", "7", ""}));
+}
+
 TEST(ConsoleWords, ListsJointsAndQueriesCanBeTyped) {
     EXPECT_EQ(typed("spawn hull (0 0 0) (1 0 0) (0 -1 .5) at 0 5 0").value(),
               Command(Spawn{{.shape = Hull{{{0, 0, 0}, {1, 0, 0}, {0, -1, 0.5}}}, .position = {0, 5, 0}}}));
