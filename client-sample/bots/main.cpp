@@ -14,9 +14,6 @@
 namespace tumble::bots {
 namespace {
 
-constexpr int exit_lost = 1;
-constexpr int exit_bad_input = 2;
-
 /// Besides the bots' sockets.
 constexpr std::uint64_t spare_descriptors = 16;
 
@@ -140,12 +137,13 @@ int run_program(int argc, char** argv) {
     const Result<Report> report = run_swarm(options, interrupted);
     if (!report) return complain(exit_bad_input, report.error().message);
     for (const auto& [problem, count] : report->problems) {
-        complain(exit_lost, std::to_string(count) + (count == 1 ? " bot: " : " bots: ") + problem);
+        complain(exit_failed, std::to_string(count) + (count == 1 ? " bot: " : " bots: ") + problem);
     }
     std::cout << (*json ? report->json() : report->table());
-    if (*page && !(page_file << report->html() << std::flush)) return complain(exit_lost, "--report: the write failed");
-    if (report->capacity == options.bots) complain(0, "no tick ran late: the limit is above --bots");
-    return report->clean() ? 0 : exit_lost;
+    if (*page && !(page_file << report->html() << std::flush))
+        return complain(exit_failed, "--report: the write failed");
+    if (report->capacity == options.bots) complain(exit_done, "no tick ran late: the limit is above --bots");
+    return report->clean() ? exit_done : exit_failed;
 }
 
 }  // namespace

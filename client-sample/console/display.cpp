@@ -7,6 +7,7 @@
 #include "tumble/protocol/json/write.hpp"
 #include "tumble/protocol/message/descriptions.hpp"
 #include "tumble/protocol/message/text.hpp"
+#include "tumble/protocol/session/roles.hpp"
 
 namespace tumble::console {
 namespace {
@@ -67,7 +68,7 @@ std::string choices_text(std::string_view arguments) {
 std::string shape_text(const Shape& shape) {
     constexpr std::size_t most = 400;
     const std::string text = json::to_text(shape);
-    return escape(text.size() > most ? text.substr(0, most) + "..." : text);
+    return escape(text.size() > most ? std::string(first_bytes(text, most)) + "..." : text);
 }
 
 std::string vector_text(Vec3 v) { return fmt::format("{:7.2f} {:7.2f} {:7.2f}", v.x, v.y, v.z); }
@@ -197,8 +198,7 @@ std::string client_table(const ClientList& list) {
     constexpr std::string_view row = "{:<7} {:<16} {:<10} {:<22} {}\n";
     std::string text = fmt::format(row, "player", "name", "role", "address", "world");
     for (const ClientInfo& client : list.clients) {
-        const char* role = client.role == Role::Admin ? "admin" : client.role == Role::Player ? "player" : "spectator";
-        text += fmt::format(row, static_cast<std::uint64_t>(client.player), escape(client.name), role,
+        text += fmt::format(row, static_cast<std::uint64_t>(client.player), escape(client.name), role_name(client.role),
                             escape(client.address), escape(client.world));
     }
     return text;

@@ -6,8 +6,7 @@
 #include <variant>
 
 #include "tumble/console/terminal.hpp"
-#include "tumble/protocol/client/client.hpp"
-#include "tumble/protocol/json/lines.hpp"
+#include "tumble/protocol/client/names.hpp"
 
 namespace tumble::console {
 
@@ -32,15 +31,5 @@ using Request = std::variant<Command, Custom>;
 /// One command as a scene file has it, less the tick, or a "message" for the rules. The label is set even if the line
 /// is refused.
 Result<Request> parse_json_request(std::string_view line, json::Label& label);
-
-inline std::string name_of(const Replica& replica, BodyId id) {
-    const ReplicaBody* body = replica.find(id);
-    return body ? body->info.name : default_name(id);
-}
-
-inline std::string name_of(const Replica& replica, JointId id) {
-    const JointInfo* joint = replica.find_joint(id);
-    return joint ? joint->name : default_name(id);
-}
 
 }  // namespace tumble::console

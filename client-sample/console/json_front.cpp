@@ -2,7 +2,6 @@
 
 #include "tumble/console/front.hpp"
 #include "tumble/protocol/json/read.hpp"
-#include "tumble/protocol/json/write.hpp"
 #include "tumble/protocol/message/descriptions.hpp"
 
 namespace tumble::console {
@@ -14,9 +13,7 @@ public:
         client.on.snapshot = [this](Tick tick) { show_state(tick); };
         client.on.event = [this](const Event& event) { show_event(event); };
         client.on.value = [this](const KeyValue& entry) { show_value(entry); };
-        client.on.message = [this](const Custom& message) {
-            show_pair("message", {"topic", message.topic}, {"data", message.data});
-        };
+        client.on.message = [this](const Custom& message) { show_message(message); };
     }
 
     void take_line(const Result<std::string>& line) override {
@@ -51,16 +48,11 @@ private:
         Answer answer = Answer::None;
     };
 
-    [[nodiscard]] json::Names names() const {
-        const auto in_replica = [this](auto id) { return name_of(client_.replica(), id); };
-        return {in_replica, in_replica};
-    }
-
     void answer(const Asked& asked, const CommandResult& result) {
         if (result.ok() && asked.label.json.empty()) return;
         const auto as_asked = [&](auto /*id*/) { return asked.name; };
         json::write_result(line_, result, asked.label, asked.answer,
-                           asked.name.empty() ? names() : json::Names{as_asked, as_asked});
+                           asked.name.empty() ? names_in(client_) : json::Names{as_asked, as_asked});
         print();
     }
 
@@ -75,19 +67,17 @@ private:
     }
 
     void show_event(const Event& event) {
-        json::write_event(line_, event, names());
+        json::write_event(line_, event, names_in(client_));
         print();
     }
 
-    void show_value(const KeyValue& entry) { show_pair("value", {"key", entry.key}, {"value", entry.value}); }
+    void show_value(const KeyValue& entry) {
+        json::write_value(line_, client_.replica().tick(), entry);
+        print();
+    }
 
-    void show_pair(std::string_view type, const KeyValue& first, const KeyValue& second) {
-        line_ += '{';
-        json::write_key(line_, "type", type);
-        json::write_key(line_, "tick", client_.replica().tick());
-        json::write_key(line_, first.key, first.value);
-        json::write_key(line_, second.key, second.value);
-        line_ += "}\n";
+    void show_message(const Custom& message) {
+        json::write_message(line_, client_.replica().tick(), message);
         print();
     }
 

@@ -124,14 +124,14 @@ int run_console(Options options) {
     std::signal(SIGPIPE, SIG_IGN);
 
     const Result<ClientOptions> settings = client_options(options);
-    if (!settings) return complain(2, settings.error().message);
+    if (!settings) return complain(exit_bad_input, settings.error().message);
     if (options.address.empty() && settings->token.empty())
         options.address = "localhost:" + std::to_string(default_port);
     Network network;
     const auto client = network.connect(options.address, *settings);
-    if (!client) return complain(2, client.error().message);
+    if (!client) return complain(exit_bad_input, client.error().message);
     const Result<void> outcome = Visit(options, **client).run(network);
-    return outcome ? 0 : complain(1, outcome.error().message);
+    return outcome ? exit_done : complain(exit_failed, outcome.error().message);
 }
 
 int parse_and_run(int argc, char** argv) {

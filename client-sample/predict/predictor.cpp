@@ -19,10 +19,7 @@ constexpr double fade_seconds = 1;
 /// The most that is played from one report. The log holds no more input than this.
 constexpr double longest_run_seconds = 2;
 
-Quat turned_by(Quat turn, Quat rotation) {
-    const physics::Quat q = normalized(to_physics(turn) * to_physics(rotation));
-    return {q.x, q.y, q.z, q.w};
-}
+Quat turned_by(Quat turn, Quat rotation) { return from_physics(normalized(to_physics(turn) * to_physics(rotation))); }
 
 }  // namespace
 

@@ -12,7 +12,7 @@ constexpr GrantHeader grant_header{'T', 'M', 'B', 'G', 1};
 
 void put_short_text(ByteWriter& writer, std::string_view text) {
     writer.put(static_cast<std::uint8_t>(text.size()));
-    writer.append({reinterpret_cast<const std::uint8_t*>(text.data()), text.size()});
+    writer.append(bytes_of(text));
 }
 
 std::string get_short_text(ByteReader& reader) {

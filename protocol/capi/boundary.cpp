@@ -2,6 +2,8 @@
 
 #include <array>
 
+#include "tumble/protocol/message/text.hpp"
+
 namespace tumble::capi {
 namespace {
 
@@ -14,10 +16,7 @@ thread_local std::array<char, 1024> last_error{};
 }  // namespace
 
 TumbleStatus report(TumbleStatus status, std::string_view message) noexcept {
-    std::size_t size = std::min(message.size(), last_error.size() - 1);
-    const auto inside_a_character = [&] { return (static_cast<unsigned char>(message[size]) & 0xC0U) == 0x80U; };
-    while (size > 0 && size < message.size() && inside_a_character()) --size;
-    *std::copy_n(message.begin(), size, last_error.begin()) = '\0';
+    *std::ranges::copy(first_bytes(message, last_error.size() - 1), last_error.begin()).out = '\0';
     return status;
 }
 

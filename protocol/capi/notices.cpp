@@ -1,6 +1,7 @@
 #include "notices.hpp"
 
 #include "boundary.hpp"
+#include "tumble/protocol/client/names.hpp"
 #include "tumble/protocol/json/write.hpp"
 
 namespace tumble::capi {
@@ -14,20 +15,10 @@ constexpr std::int32_t notice_kind(EventKind kind) {
 static_assert(notice_kind(EventKind::OutOfBounds) == TUMBLE_NOTICE_OUT_OF_BOUNDS);
 static_assert(static_cast<int>(CloseReason::Kicked) == TUMBLE_CLOSE_KICKED);
 
-template <class Thing, class Id>
-std::string name_or_number(const Thing* thing, Id id) {
-    return thing == nullptr ? default_name(id) : thing->name;
-}
-
 }  // namespace
 
 void Notices::listen_to(Client& client) {
-    names_.body = [&client](BodyId id) {
-        const ReplicaBody* body = client.replica().find(id);
-        return name_or_number(body == nullptr ? nullptr : &body->info, id);
-    };
-    names_.joint = [&client](JointId id) { return name_or_number(client.replica().find_joint(id), id); };
-
+    names_ = names_in(client);
     ClientHandlers& on = client.on;
     on.spawned = [this](const ReplicaBody& body) { add_body(TUMBLE_NOTICE_BODY_SPAWNED, body); };
     on.shaped = on.labelled = [this](const ReplicaBody& body) { add_body(TUMBLE_NOTICE_BODY_CHANGED, body); };

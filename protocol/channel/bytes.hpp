@@ -4,6 +4,7 @@
 #include <bit>
 #include <cassert>
 #include <cstring>
+#include <string_view>
 #include <type_traits>
 
 #include "tumble/protocol/channel/basics.hpp"
@@ -11,6 +12,11 @@
 namespace tumble {
 
 static_assert(std::endian::native == std::endian::little, "numbers are copied as they lie in memory");
+
+inline Bytes bytes_of(std::string_view text) {
+    return {reinterpret_cast<const std::uint8_t*>(text.data()), text.size()};
+}
+inline std::string_view text_of(Bytes bytes) { return {reinterpret_cast<const char*>(bytes.data()), bytes.size()}; }
 
 /// Writes little-endian numbers and arrays into a buffer that is known to be large enough.
 class ByteWriter {

@@ -1,23 +1,16 @@
 #pragma once
 
 #include <exception>
-#include <iostream>
 #include <optional>
 #include <string>
 #include <string_view>
 
 #include <CLI/CLI.hpp>
 
-#include "tumble/protocol/message/text.hpp"
+#include "tumble/protocol/io/exit.hpp"
 
-// How every program starts and ends. It brings in CLI11, so only a main.cpp includes it.
+// How every program starts. It brings in CLI11, so only a main.cpp includes it.
 namespace tumble {
-
-/// Prints one line to standard error, and returns `status`.
-inline int complain_as(std::string_view program, int status, std::string_view problem) {
-    std::cerr << program << ": " << escape(problem) << '\n';
-    return status;
-}
 
 /// Adds --version. Returns the exit status if the program is over: it gave help, or refused the arguments.
 inline std::optional<int> parse_arguments(CLI::App& app, int argc, char** argv) {
@@ -27,7 +20,7 @@ inline std::optional<int> parse_arguments(CLI::App& app, int argc, char** argv) 
     } catch (const CLI::Success& request) {
         return app.exit(request);
     } catch (const CLI::ParseError& error) {
-        return complain_as(app.get_name(), 2, std::string(error.what()) + " (see --help)");
+        return complain_as(app.get_name(), exit_bad_input, std::string(error.what()) + " (see --help)");
     }
     return {};
 }
@@ -43,7 +36,7 @@ inline int guarded_main(std::string_view program, int (*run)(int, char**), int a
     try {
         return run(argc, argv);
     } catch (const std::exception& error) {
-        return complain_as(program, 1, error.what());
+        return complain_as(program, exit_failed, error.what());
     }
 }
 

@@ -1,7 +1,6 @@
 #include "tumble/protocol/io/resolve.hpp"
 
 #include <algorithm>
-#include <charconv>
 #include <cstring>
 
 #include <ifaddrs.h>
@@ -36,8 +35,8 @@ Result<ResolvedHost> resolve(std::string_view text, std::uint16_t usual_port) {
     const std::size_t colon = text.rfind(':');
     if (colon != text.npos && (colon == text.find(':') || text[colon - 1] == ']')) {
         host = text.substr(0, colon);
-        const auto [end, error] = std::from_chars(text.data() + colon + 1, text.data() + text.size(), port);
-        if (error != std::errc{} || end != text.data() + text.size() || port == 0) {
+        port = parse_number<std::uint16_t>(text.substr(colon + 1)).value_or(0);
+        if (port == 0) {
             return fail(quote(text) + ": the port must be a number from 1 to 65535");
         }
     }

@@ -7,6 +7,8 @@
 #include <openssl/ssl.h>
 #include <openssl/x509v3.h>
 
+#include "tumble/protocol/channel/bytes.hpp"
+
 namespace tumble {
 namespace {
 
@@ -112,7 +114,7 @@ bool TlsStream::flush() {
     char* data = nullptr;
     const auto size = static_cast<std::size_t>(BIO_get_mem_data(waiting, &data));
     if (size == 0) return true;
-    const std::size_t sent = socket_.write({reinterpret_cast<const std::uint8_t*>(data), size});
+    const std::size_t sent = socket_.write(bytes_of({data, size}));
     // Reading is the only way to drop the front of a memory BIO.
     std::array<char, tls_record_size> dropped;
     for (std::size_t left = sent; left > 0;) {

@@ -129,6 +129,19 @@ std::string quote(std::string_view text) {
     return out + (rest.empty() ? "\"" : "...\"");
 }
 
+std::string_view first_bytes(std::string_view text, std::size_t most) {
+    while (most > 0 && most < text.size() && (text[most] & 0xC0) == 0x80) --most;
+    return text.substr(0, most);
+}
+
+std::string lower_case(std::string_view text) {
+    std::string lower(text);
+    for (char& letter : lower) {
+        if (letter >= 'A' && letter <= 'Z') letter = static_cast<char>(letter - 'A' + 'a');
+    }
+    return lower;
+}
+
 std::string_view nearest(std::string_view word, std::span<const std::string_view> known) {
     word = word.substr(0, max_quoted_bytes);
     // An abbreviation such as "pos" is many edits from what it means.

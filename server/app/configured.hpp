@@ -2,13 +2,12 @@
 
 #include "tumble/app/server.hpp"
 #include "tumble/ops/config.hpp"
+#include "tumble/protocol/io/exit.hpp"
 
 // The server for our own programs, which fill in a Config themselves.
 namespace tumble::server {
 
-inline constexpr int exit_done = 0;
-inline constexpr int exit_failed = 1;     ///< While running.
-inline constexpr int exit_bad_input = 2;  ///< Arguments or files.
+inline int complain(int status, std::string_view problem) { return complain_as("tumble", status, problem); }
 
 /// Reports a config's error as it does any other.
 int serve(const Result<Config>& config);

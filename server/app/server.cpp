@@ -10,7 +10,6 @@
 #include "tumble/ops/routes.hpp"
 #include "tumble/protocol/io/descriptors.hpp"
 #include "tumble/protocol/io/resolve.hpp"
-#include "tumble/protocol/message/text.hpp"
 #include "tumble/storage/data_folder.hpp"
 
 namespace tumble::server {
@@ -203,11 +202,6 @@ Result<Config> config_of(const Options& options) {
     return config;
 }
 
-int fail_with(int status, const Error& error) {
-    std::cerr << "tumble: " << escape(error.message) << '\n';
-    return status;
-}
-
 }  // namespace
 
 Result<void> check_config(const Config& config) {
@@ -222,16 +216,16 @@ int serve(const Options& options) { return serve(config_of(options)); }
 
 int serve(const Result<Config>& config) {
     const Result<std::unique_ptr<Server>> server = config.and_then(make_server);
-    if (!server) return fail_with(exit_bad_input, server.error());
+    if (!server) return complain(exit_bad_input, server.error().message);
     const Result<Server::Listening> listening = (*server)->start();
-    if (!listening) return fail_with(exit_failed, listening.error());
+    if (!listening) return complain(exit_failed, listening.error().message);
 
     std::cout << R"({"type":"ready","port":)" << listening->port << R"(,"http_port":)" << listening->http_port;
     // Standard output is for whoever started the server, and the log is not.
     if (!listening->admin_secret.empty()) std::cout << R"(,"admin_secret":")" << listening->admin_secret << '"';
     std::cout << "}\n" << std::flush;
     const Result<void> ran = (*server)->run();
-    return ran ? exit_done : fail_with(exit_failed, ran.error());
+    return ran ? exit_done : complain(exit_failed, ran.error().message);
 }
 
 }  // namespace tumble::server

@@ -7,9 +7,6 @@
 #include "tumble/protocol/io/program.hpp"
 
 namespace tumble::server {
-
-int complain(int status, std::string_view problem) { return complain_as("tumble", status, problem); }
-
 namespace {
 
 int run_program(int argc, char** argv) {

@@ -1,13 +1,10 @@
-#include <cerrno>
-#include <chrono>
 #include <iostream>
-#include <system_error>
 
 #include <CLI/CLI.hpp>
 
 #include "progress.hpp"
-#include "room_lines.hpp"
 #include "subcommand.hpp"
+#include "transcript.hpp"
 #include "tumble/physics/saved_world.hpp"
 #include "tumble/physics/simd.hpp"
 #include "tumble/protocol/message/text.hpp"
@@ -69,8 +66,8 @@ private:
             playback_.verify(*room_);
             const Tick tick = room_->tick(), every = static_cast<Tick>(options_.every);
             const bool last = tick >= to || playback_.difference();
-            if (options_.json && (last || (every > 0 && (tick - from) % every == 0))) write_state(lines_, *room_);
-            if (last) return finish(tick - from);
+            if (options_.json && (last || (every > 0 && (tick - from) % every == 0))) transcript_.add_state(*room_);
+            if (last) return finish();
             going = step().and_then([&] { return print(); });
             progress.show(tick);
         }
@@ -86,29 +83,20 @@ private:
 
     Result<void> step() {
         playback_.prepare_step(*room_);
-        const auto start = std::chrono::steady_clock::now();
-        const StepReport report = room_->step(workers_);
-        stepping_ += std::chrono::steady_clock::now() - start;
-        if (options_.json) {
-            for (const KeyValue& entry : report.values) json::write_value(lines_, room_->tick(), entry);
-        }
-        if (options_.json && !options_.no_events) {
-            const json::Names names = names_in(*room_);
-            for (const Event& event : report.events) json::write_event(lines_, event, names);
-        }
+        const StepReport report = transcript_.step(*room_, workers_);
+        if (options_.json) transcript_.add_report(*room_, report);
         return playback_.jumps_at(room_->tick()) ? seek(room_->tick()) : Result<void>{};
     }
 
-    Result<void> finish(Tick steps) {
-        const double step_ms = steps > 0 ? stepping_.count() / static_cast<double>(steps) : 0;
-        if (options_.json) json::write_summary(lines_, {.ticks = steps, .hash = room_->hash(), .step_ms = step_ms});
+    Result<void> finish() {
+        if (options_.json) transcript_.add_summary(*room_);
         return print(true);
     }
 
     Result<void> print(bool flush = false) {
-        if (print_lines(lines_) && (!flush || std::fflush(stdout) == 0)) return {};
-        status_ = exit_failed;
-        return fail("cannot write the output: " + std::generic_category().message(errno));
+        Result<void> printed = transcript_.print(flush);
+        if (!printed) status_ = exit_failed;
+        return printed;
     }
 
     [[nodiscard]] std::string verdict(Tick from, Tick to) const {
@@ -123,8 +111,7 @@ private:
     std::string name_;
     physics::Workers workers_;
     std::unique_ptr<Room> room_;
-    std::string lines_;
-    std::chrono::duration<double, std::milli> stepping_{0};
+    Transcript transcript_{!options_.no_events};
     int status_ = exit_bad_input;  ///< If play() fails.
 };
 

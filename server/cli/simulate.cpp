@@ -1,15 +1,12 @@
-#include <cerrno>
 #include <chrono>
-#include <cstdio>
 #include <ctime>
 #include <iostream>
 #include <memory>
-#include <system_error>
 
 #include <CLI/CLI.hpp>
 
-#include "room_lines.hpp"
 #include "subcommand.hpp"
+#include "transcript.hpp"
 #include "tumble/protocol/json/lines.hpp"
 #include "tumble/protocol/message/text.hpp"
 #include "tumble/room/moment.hpp"
@@ -31,26 +28,24 @@ struct SimulateOptions {
 constexpr std::size_t query_batch = 4096;
 
 /// Steps a room as fast as it can, and prints what happens.
-class Simulation {
+class OfflineRun {
 public:
-    Simulation(Room& room, Umpire* umpire, const SimulateOptions& options)
+    OfflineRun(Room& room, Umpire* umpire, const SimulateOptions& options)
         : room_(room), umpire_(umpire), options_(options), workers_(options.threads) {}
 
-    /// False if standard output fails.
-    bool run() {
+    /// Fails if standard output does.
+    Result<void> run() {
         const auto last = static_cast<Tick>(options_.ticks);
         const auto every = static_cast<Tick>(options_.every);
         for (Tick tick = 0; tick <= last; ++tick) {
-            if (tick == last || (every > 0 && tick % every == 0)) write_state(lines_, room_);
+            if (tick == last || (every > 0 && tick % every == 0)) transcript_.add_state(room_);
             if (tick < last && umpire_ != nullptr) run_rules();
             run_commands();
             if (tick < last) step();
-            if (!print_lines(lines_)) return false;
+            if (Result<void> printed = transcript_.print(); !printed) return printed;
         }
-        const double step_ms = last > 0 ? stepping_.count() / static_cast<double>(last) : 0;
-        json::write_summary(lines_,
-                            {.ticks = last, .hash = room_.hash(), .step_ms = step_ms, .query_ms = querying_.count()});
-        return print_lines(lines_) && std::fflush(stdout) == 0;
+        transcript_.add_summary(room_, querying_);
+        return transcript_.print(true);
     }
 
 private:
@@ -59,7 +54,8 @@ private:
         umpire_->end_tick();
         const Outbox outbox = umpire_->take_outbox();
         for (const Outbox::Line& line : outbox.log) std::cerr << "tick " << room_.tick() << ": " << line.text << '\n';
-        for (const Outbox::Letter& letter : outbox.mail) json::write_message(lines_, room_.tick(), letter.message);
+        for (const Outbox::Letter& letter : outbox.mail)
+            json::write_message(transcript_.lines, room_.tick(), letter.message);
     }
 
     void run_commands() {
@@ -74,7 +70,7 @@ private:
             }
             for (std::size_t i = 0; i < results_.size(); ++i) {
                 if (results_[i].ok() && due[i].id.json.empty()) continue;
-                json::write_result(lines_, results_[i], due[i].id, answer_to(due[i].command), names_);
+                json::write_result(transcript_.lines, results_[i], due[i].id, answer_to(due[i].command), names_);
             }
         }
     }
@@ -90,24 +86,19 @@ private:
     }
 
     void step() {
-        const auto start = std::chrono::steady_clock::now();
-        const StepReport report = room_.step(workers_);
-        stepping_ += std::chrono::steady_clock::now() - start;
+        const StepReport report = transcript_.step(room_, workers_);
         if (umpire_ != nullptr) umpire_->note(report.events);
-        for (const KeyValue& entry : report.values) json::write_value(lines_, room_.tick(), entry);
-        if (options_.no_events) return;
-        for (const Event& event : report.events) json::write_event(lines_, event, names_);
+        transcript_.add_report(room_, report);
     }
 
     Room& room_;
     Umpire* umpire_;  ///< Null without rules.
     const SimulateOptions& options_;
     physics::Workers workers_;
-    std::string lines_;
+    Transcript transcript_{!options_.no_events};
     std::vector<CommandResult> results_;
     json::Names names_ = names_in(room_);
-    std::chrono::duration<double, std::milli> stepping_{0};
-    std::chrono::duration<double, std::milli> querying_{0};
+    Milliseconds querying_{0};
 };
 
 /// Whether any cast could ask for a moment. If not, the steps are spared the history.
@@ -128,8 +119,8 @@ int simulate(const SimulateOptions& options) {
     const auto clock = [] { return std::chrono::nanoseconds(std::clock() * (1'000'000'000 / CLOCKS_PER_SEC)); };
     const auto umpire = Umpire::create(**room, {.clock = clock});
     if (!umpire) return complain(exit_bad_input, escape(options.scene) + ": " + umpire.error().message);
-    if (Simulation(**room, umpire->get(), options).run()) return exit_done;
-    return complain(exit_failed, "cannot write the output: " + std::generic_category().message(errno));
+    const Result<void> ran = OfflineRun(**room, umpire->get(), options).run();
+    return ran ? exit_done : complain(exit_failed, ran.error().message);
 }
 
 }  // namespace

@@ -1,7 +1,6 @@
 #pragma once
 
 #include <functional>
-#include <string_view>
 
 #include "tumble/app/configured.hpp"
 
@@ -23,8 +22,5 @@ Subcommand add_replay(CLI::App& app);
 Subcommand add_check(CLI::App& app);
 Subcommand add_keygen(CLI::App& app);
 Subcommand add_token(CLI::App& app);
-
-/// Prints one line to standard error, and returns `status`.
-int complain(int status, std::string_view problem);
 
 }  // namespace tumble::server

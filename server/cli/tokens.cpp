@@ -1,13 +1,14 @@
 #include "tumble/protocol/admission/tokens.hpp"
 
+#include <algorithm>
 #include <iostream>
-#include <map>
 #include <memory>
 
 #include <CLI/CLI.hpp>
 
 #include "subcommand.hpp"
 #include "tumble/protocol/io/resolve.hpp"
+#include "tumble/protocol/session/roles.hpp"
 
 namespace tumble::server {
 namespace {
@@ -18,9 +19,6 @@ struct TokenFlags {
     std::string role = "player";
     TokenOrder order;
 };
-
-const std::map<std::string, Role> roles_by_name{
-    {"spectator", Role::Spectator}, {"player", Role::Player}, {"admin", Role::Admin}};
 
 int print_secret(const std::string& text) {
     std::cout << text << '\n' << std::flush;
@@ -33,7 +31,7 @@ int print_token(TokenFlags flags) {
     const auto servers = resolve_all(flags.servers, default_port);
     if (!servers) return complain(exit_bad_input, "--server: " + servers.error().message);
     flags.order.servers = *servers;
-    flags.order.grant.role = roles_by_name.at(flags.role);
+    flags.order.grant.role = static_cast<Role>(std::ranges::find(role_names, flags.role) - role_names.begin());
     const auto token = mint_token(flags.order, keys->front());
     return token ? print_secret(to_base64(*token)) : complain(exit_bad_input, token.error().message);
 }
@@ -54,7 +52,7 @@ Subcommand add_token(CLI::App& app) {
         ->type_name("HOST:PORT")
         ->capture_default_str();
     parser->add_option("--role", flags->role, "What its holder may do")
-        ->check(CLI::IsMember(roles_by_name))
+        ->check(CLI::IsMember(std::vector<std::string>(role_names.begin(), role_names.end())))
         ->type_name("")
         ->capture_default_str();
     parser->add_option("--name", order.grant.name, "The player's name");

@@ -198,7 +198,7 @@ Motion from_physics(physics::Motion motion) { return static_cast<Motion>(motion)
 
 BodyState from_physics(const physics::BodyState& state) {
     return {.position = to_vector(state.position),
-            .rotation = {state.rotation.x, state.rotation.y, state.rotation.z, state.rotation.w},
+            .rotation = from_physics(state.rotation),
             .velocity = to_vector(state.velocity),
             .angular_velocity = to_vector(state.angular_velocity),
             .asleep = state.asleep,

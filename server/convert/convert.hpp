@@ -17,6 +17,7 @@ inline physics::Vec3 to_physics(Vec3 v) { return physics::narrow(to_place(v)); }
 inline float to_physics(double value) { return static_cast<float>(value); }
 
 inline physics::Quat to_physics(Quat q) { return {to_physics(q.x), to_physics(q.y), to_physics(q.z), to_physics(q.w)}; }
+inline Quat from_physics(physics::Quat q) { return {q.x, q.y, q.z, q.w}; }
 
 template <class T>
 Vec3 to_vector(physics::Vector3<T> v) {

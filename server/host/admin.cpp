@@ -12,10 +12,6 @@ Result<void> need_admin(const Player& player) {
     return fail("only admins may do that");
 }
 
-std::string player_text(const Player& player) {
-    return "player " + std::to_string(static_cast<std::uint64_t>(player.id)) + ' ' + quote(player.grant.name);
-}
-
 /// An admin of some worlds has no say over those who are elsewhere.
 bool oversees(const Player& admin, const Player& player) {
     return admin.grant.worlds.empty() || (player.world != nullptr && admin.grant.allows(player.world->name()));
@@ -40,12 +36,12 @@ Result<void> Worlds::serve(Player& player, RequestId request, Kick& kick) {
     if (Result<void> allowed = need_admin(player); !allowed) return allowed;
     const auto found = players_.find(kick.player);
     if (found == players_.end() || !oversees(player, found->second)) {
-        return fail("player: no player " + std::to_string(static_cast<std::uint64_t>(kick.player)));
+        return fail("player: no player " + id_text(kick.player));
     }
     if (kick.reason.size() > max_kick_reason_bytes || !is_printable(kick.reason)) {
         return fail("reason: must be at most " + std::to_string(max_kick_reason_bytes) + " bytes of printable UTF-8");
     }
-    environment_.log(LogLevel::Info, player_text(player) + " kicks " + player_text(found->second));
+    environment_.log(LogLevel::Info, player.label() + " kicks " + found->second.label());
     player.answer(request, CommandResult{});
     // Closing destroys the player, which may be the admin itself.
     std::exchange(found->second.close, {})({CloseReason::Kicked, std::move(kick.reason)});
@@ -80,7 +76,7 @@ Result<void> Worlds::serve(Player& player, RequestId request, ControlWorld& cont
     }
     const std::string_view action = reflect::description<WorldAction>[static_cast<std::size_t>(control.action)];
     environment_.log(LogLevel::Info,
-                     player_text(player) + " commands world " + quote(world.name()) + ": " + std::string(action));
+                     player.label() + " commands world " + quote(world.name()) + ": " + std::string(action));
     const bool waits = control.action == WorldAction::Reset || control.action == WorldAction::Reload;
     if (!waits) player.answer(request, CommandResult{.tick = world.promised_tick()});
     return {};

@@ -3,6 +3,8 @@
 #include <algorithm>
 
 #include "tumble/protocol/admission/tokens.hpp"
+#include "tumble/protocol/channel/bytes.hpp"
+#include "tumble/protocol/message/text.hpp"
 
 namespace tumble::server {
 namespace {
@@ -19,10 +21,6 @@ std::string make_admin_secret() {
     std::ranges::replace(secret, '+', 'p');
     std::ranges::replace(secret, '/', 's');
     return secret;
-}
-
-Bytes secret_bytes(const std::string& text) {
-    return {reinterpret_cast<const std::uint8_t*>(text.data()), text.size()};
 }
 
 }  // namespace
@@ -54,11 +52,11 @@ Result<Grant> Doorman::grant(const Identity& identity, const Hello& hello) const
     Grant grant = *stated;
     if (gate.is_open()) {
         grant.role = std::min(grant.role, Role::Player);
-        if (grant.name.empty()) grant.name = hello.name.substr(0, sizeof identity.user_data);
+        if (grant.name.empty()) grant.name = first_bytes(hello.name, sizeof identity.user_data);
     }
     if (!hello.admin_secret.empty()) {
         if (!gate.is_open()) return fail("admin_secret: this server has a key, so only a token makes an admin");
-        if (!netcode::same_secret(secret_bytes(hello.admin_secret), secret_bytes(admin_secret_))) {
+        if (!netcode::same_secret(bytes_of(hello.admin_secret), bytes_of(admin_secret_))) {
             return fail("admin_secret: is wrong");
         }
         grant.role = Role::Admin;

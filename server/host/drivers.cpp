@@ -17,13 +17,6 @@ Vec3 no_longer_than(Vec3 v, double most) {
     return size <= most ? v : to_vector(to_place(v) * (most / size));
 }
 
-std::string cut_short(std::string text) {
-    std::size_t size = std::min(text.size(), max_refusal_bytes);
-    while (size > 0 && (text[size] & 0xC0) == 0x80) --size;  // Not inside a character.
-    text.resize(size);
-    return text;
-}
-
 BodyId character_of(Driver& driver, const Room& room) {
     if (driver.character && (*driver.character == BodyId::None || room.find(*driver.character) != nullptr)) {
         return *driver.character;
@@ -35,7 +28,7 @@ BodyId character_of(Driver& driver, const Room& room) {
 
 Result<const BodyInfo*> drivable(BodyId body, PlayerId player, const Room& room) {
     const BodyInfo* info = room.find(body);
-    if (info == nullptr) return fail("body: no body with id " + std::to_string(static_cast<std::uint64_t>(body)));
+    if (info == nullptr) return fail("body: no body with id " + id_text(body));
     if (info->owner != player) return fail("body: " + quote(info->name) + " is not the player's own");
     if (!info->character && info->motion != Motion::Dynamic) {
         return fail("body: " + quote(info->name) + " is neither a character nor dynamic");
@@ -67,7 +60,7 @@ void Drivers::drive(Room& room, const Policy& policy, const Veto& veto) {
     walking_.clear();
     for (Driver& driver : list) {
         const Result<void> driven = drive_one(driver, room, policy, veto);
-        if (!driven) driver.refusal = cut_short(driven.error().message);
+        if (!driven) driver.refusal = first_bytes(driven.error().message, max_refusal_bytes);
     }
     std::ranges::sort(walking_);
     for (const BodyId body : were_walking_) {

@@ -235,9 +235,7 @@ void Peer::end(const Goodbye& goodbye) {
 
 std::string Peer::label() const {
     std::string place = std::string(carrier_names[static_cast<std::size_t>(carrier_)]) + ' ' + address_.text();
-    if (player_ == nullptr) return place;
-    return "player " + std::to_string(static_cast<std::uint64_t>(player_->id)) + ' ' + quote(player_->grant.name) +
-           " on " + place;
+    return player_ == nullptr ? place : player_->label() + " on " + place;
 }
 
 }  // namespace tumble::server

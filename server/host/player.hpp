@@ -6,6 +6,7 @@
 #include "tumble/host/allowance.hpp"
 #include "tumble/host/delay_meter.hpp"
 #include "tumble/protocol/admission/grant.hpp"
+#include "tumble/protocol/message/text.hpp"
 #include "tumble/protocol/session/codec.hpp"
 #include "tumble/replication/feed.hpp"
 
@@ -33,6 +34,9 @@ struct Player {
     DelayMeter delay;
     std::uint64_t events_sent = 0;
     std::size_t join_bytes = 0;  ///< The size of its world on joining, which may be queued on top of the usual limit.
+
+    /// For the log.
+    [[nodiscard]] std::string label() const { return "player " + id_text(id) + ' ' + quote(grant.name); }
 
     /// Behind every event so far.
     void answer(RequestId request, Payload payload) {

@@ -1,6 +1,5 @@
 #include "tumble/host/proxies.hpp"
 
-#include <charconv>
 #include <sstream>
 
 #include "tumble/protocol/channel/bytes.hpp"
@@ -67,14 +66,12 @@ Result<Proxies> Proxies::parse(const std::vector<std::string>& blocks, const std
     for (const std::string& text : blocks) {
         const std::size_t slash = text.find('/');
         const std::optional<Address> base = Address::parse(text.substr(0, slash));
-        unsigned bits = base ? base->bits() : 0;
-        const char* end = text.data() + text.size();
-        const bool whole = slash == text.npos ||
-                           std::from_chars(text.data() + slash + 1, end, bits) == std::from_chars_result{end, {}};
-        if (!base || !whole || bits > base->bits()) {
+        const std::optional<unsigned> bits =
+            slash == text.npos ? base.value_or(Address{}).bits() : parse_number<unsigned>(text.substr(slash + 1));
+        if (!base || !bits || *bits > base->bits()) {
             return fail(key + ": " + quote(text) + " is not an IP address or a block such as 10.0.0.0/8");
         }
-        proxies.blocks_.push_back({base->prefix(bits), bits});
+        proxies.blocks_.push_back({base->prefix(*bits), *bits});
     }
     return proxies;
 }
@@ -99,7 +96,7 @@ Address Proxies::client_of(const Address& peer, std::string_view forwarded_for) 
 }
 
 Result<ProxyHeader> read_proxy_header(Bytes start) {
-    const std::string_view text(reinterpret_cast<const char*>(start.data()), start.size());
+    const std::string_view text = text_of(start);
     if (text.starts_with(proxy_text_signature)) return read_proxy_line(text);
     if (text.starts_with(proxy_binary_signature)) return read_proxy_block(start);
     if (proxy_text_signature.starts_with(text) || proxy_binary_signature.starts_with(text)) return ProxyHeader{};

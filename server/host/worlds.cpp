@@ -57,13 +57,12 @@ Result<void> Worlds::create(std::string name, const Scene& scene, bool lasting, 
     return add(std::move(name), std::move(*room), lasting);
 }
 
-bool Worlds::remove(const std::string& name) {
+void Worlds::remove(const std::string& name) {
     const auto found = worlds_.find(name);
-    if (found == worlds_.end()) return false;
+    if (found == worlds_.end()) return;
     found->second.evict();
     if (keeper_) keeper_->forget(found->second);
     deleted_.push_back(worlds_.extract(found));
-    return true;
 }
 
 std::vector<WorldInfo> Worlds::list() const {

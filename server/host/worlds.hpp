@@ -24,8 +24,8 @@ public:
     Result<void> add(std::string name, std::unique_ptr<Room> room, bool lasting);
     /// Makes the room too, within the server's limits.
     Result<void> create(std::string name, const Scene& scene, bool lasting, PlayerId creator = PlayerId::Server);
-    /// Puts its players out. Returns whether there was such a world.
-    bool remove(const std::string& name);
+    /// Puts its players out.
+    void remove(const std::string& name);
     [[nodiscard]] std::vector<WorldInfo> list() const;
     [[nodiscard]] std::size_t size() const { return worlds_.size(); }
     [[nodiscard]] bool full() const { return size() >= settings_.limits.worlds; }

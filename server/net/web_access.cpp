@@ -9,12 +9,6 @@
 namespace tumble::server {
 namespace {
 
-std::string lower_case(std::string_view text) {
-    std::string lower(text);
-    for (char& letter : lower) letter = letter >= 'A' && letter <= 'Z' ? static_cast<char>(letter + 32) : letter;
-    return lower;
-}
-
 bool is_listed(const std::vector<std::string>& list, const std::string& wanted) {
     return std::ranges::any_of(list,
                                [&](const std::string& item) { return item == "*" || lower_case(item) == wanted; });

@@ -1,8 +1,8 @@
 #include "tumble/ops/access.hpp"
 
 #include <algorithm>
-#include <cctype>
 
+#include "tumble/protocol/channel/bytes.hpp"
 #include "tumble/protocol/message/text.hpp"
 #include "tumble/protocol/netcode/token.hpp"
 
@@ -17,8 +17,6 @@ std::string_view without_spaces(std::string_view text) {
     text.remove_prefix(std::min(text.find_first_not_of(spaces), text.size()));
     return text.substr(0, text.find_last_not_of(spaces) + 1);
 }
-
-Bytes token_bytes(std::string_view text) { return {reinterpret_cast<const std::uint8_t*>(text.data()), text.size()}; }
 
 Result<std::string> checked_token(std::string_view text) {
     const std::string_view token = without_spaces(text);
@@ -57,11 +55,9 @@ Result<OperatorAccess> OperatorAccess::load(const AccessSettings& settings) {
 
 bool OperatorAccess::shows_token(const WebRequest& request) const {
     constexpr std::string_view scheme = "bearer ";
-    const auto small = [](unsigned char letter) { return std::tolower(letter); };
     const std::string_view header = request.authorization;
-    return has_token() && header.size() > scheme.size() &&
-           std::ranges::equal(header.substr(0, scheme.size()), scheme, {}, small) &&
-           netcode::same_secret(token_bytes(without_spaces(header.substr(scheme.size()))), token_bytes(token_));
+    return has_token() && lower_case(header.substr(0, scheme.size())) == scheme &&
+           netcode::same_secret(bytes_of(without_spaces(header.substr(scheme.size()))), bytes_of(token_));
 }
 
 }  // namespace tumble::server

@@ -1,10 +1,10 @@
 #include <algorithm>
-#include <charconv>
 #include <cmath>
 #include <sstream>
 
 #include "config_keys.hpp"
 #include "tumble/protocol/json/write.hpp"
+#include "tumble/protocol/message/text.hpp"
 
 // Each kind of key's value, from text and back.
 namespace tumble::server {
@@ -110,9 +110,7 @@ Result<void> assign_text(const ConfigKey& key, std::string_view text) {
     if (std::holds_alternative<bool*>(key.place)) {
         if (text == "true" || text == "false") value = text == "true";
     } else if (key.most > 0) {
-        double number = 0;
-        const auto [end, error] = std::from_chars(text.data(), text.data() + text.size(), number);
-        if (error == std::errc{} && end == text.data() + text.size()) value = number;
+        if (const std::optional<double> number = parse_number<double>(text)) value = *number;
     }
     return assign_key(key, value);
 }

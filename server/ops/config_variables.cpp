@@ -24,13 +24,6 @@ std::string in_capitals(std::string_view key) {
     return name;
 }
 
-std::string in_small_letters(std::string name) {
-    for (char& letter : name) {
-        if (letter >= 'A' && letter <= 'Z') letter = static_cast<char>(letter - 'A' + 'a');
-    }
-    return name;
-}
-
 /// Kubernetes gives every pod variables such as TUMBLE_PORT=tcp://10.0.0.1:7777 for a Service named tumble.
 bool is_service_link(std::string_view name, std::string_view value) {
     const bool url = value.starts_with("tcp://") || value.starts_with("udp://") || value.starts_with("sctp://");
@@ -63,7 +56,7 @@ std::optional<std::string> world_key_of(std::string_view variable, const Config&
     }
     if (key.empty()) return {};
     const std::string name(rest.substr(0, rest.size() - key.size()));
-    std::string world = in_small_letters(name);
+    std::string world = lower_case(name);
     for (const auto& [known, policy] : config.host.world_policies) {
         if (in_capitals(known) == name) world = known;
     }

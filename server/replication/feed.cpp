@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <limits>
 
+#include "tumble/protocol/message/text.hpp"
 #include "tumble/protocol/session/codec.hpp"
 
 namespace tumble::server {
@@ -43,7 +44,7 @@ Sightings& fresh_sightings() {
 Check check_view(const View& view, const Frame& frame) {
     if (view.radius < 0) return Fault{"must not be negative", "radius"};
     if (view.body != BodyId::None && !frame.contains(view.body)) {
-        return Fault{"no body with id " + std::to_string(static_cast<std::uint64_t>(view.body)), "body"};
+        return Fault{"no body with id " + id_text(view.body), "body"};
     }
     return {};
 }

@@ -1,15 +1,12 @@
 #include "tumble/room/mesh_file.hpp"
 
-#include <cctype>
-
 #include "tumble/protocol/message/text.hpp"
 
 namespace tumble::server {
 namespace {
 
 Result<Mesh> read_by_extension(const std::filesystem::path& file) {
-    std::string extension = file.extension().string();
-    for (char& letter : extension) letter = static_cast<char>(std::tolower(static_cast<unsigned char>(letter)));
+    const std::string extension = lower_case(file.extension().string());
     if (extension != ".obj" && extension != ".gltf" && extension != ".glb") {
         return fail("must end in .obj, .gltf or .glb");
     }

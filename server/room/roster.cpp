@@ -1,18 +1,13 @@
 #include "tumble/room/roster.hpp"
 
-#include <charconv>
-
 #include "tumble/protocol/message/text.hpp"
+#include "tumble/room/texts.hpp"
 
 namespace tumble::server {
 
 template <class Info>
 Check Roster<Info>::check_name(const std::string& name) const {
-    if (name.size() > max_name_bytes) {
-        return Fault{"must be at most " + std::to_string(max_name_bytes) + " bytes, not " +
-                     std::to_string(name.size())};
-    }
-    if (!is_printable(name)) return Fault{"must be UTF-8 with no control characters, not " + quote(name)};
+    if (Check fault = check_word(name, max_name_bytes)) return fault;
     if (name.starts_with('#')) return Fault{"must not start with \"#\", which marks an id"};
     if (named_.contains(name)) return Fault{"there is already a " + std::string(noun) + " named " + quote(name)};
     return {};
@@ -78,11 +73,7 @@ const Info* Roster<Info>::find(Id id) const {
 
 template <class Info>
 const Info* Roster<Info>::find(const std::string& name) const {
-    if (name.starts_with('#')) {
-        std::uint64_t id = 0;
-        const char* end = name.data() + name.size();
-        return std::from_chars(name.data() + 1, end, id).ptr == end ? find(Id{id}) : nullptr;
-    }
+    if (name.starts_with('#')) return find(Id{parse_number<std::uint64_t>(name.substr(1)).value_or(0)});
     const auto entry = named_.find(name);
     return entry == named_.end() ? nullptr : find(entry->second);
 }
@@ -103,8 +94,7 @@ template <class Info>
 tl::expected<const Info*, Fault> Roster<Info>::look_up(const std::variant<Id, std::string>& reference) const {
     if (const Info* found = std::visit([&](const auto& key) { return find(key); }, reference)) return found;
     const auto* name = std::get_if<std::string>(&reference);
-    const std::string which = name ? " named " + quote(*name)
-                                   : " with id " + std::to_string(static_cast<std::uint64_t>(std::get<Id>(reference)));
+    const std::string which = name ? " named " + quote(*name) : " with id " + id_text(std::get<Id>(reference));
     return tl::unexpected(Fault{"no " + std::string(noun) + which});
 }
 

@@ -13,11 +13,6 @@ Check check_length(std::string_view text, std::size_t most) {
     return Fault{"must be at most " + std::to_string(most) + " bytes, not " + std::to_string(text.size())};
 }
 
-Check check_word(std::string_view word) {
-    if (Check fault = check_length(word, max_word_bytes)) return fault;
-    return is_printable(word) ? Check{} : Fault{"must be UTF-8 with no control characters, not " + quote(word)};
-}
-
 Check check_key(std::string_view key) { return key.empty() ? Fault{"must not be empty"} : check_word(key); }
 
 Check check_data(std::string_view data, std::size_t most) {
@@ -26,6 +21,11 @@ Check check_data(std::string_view data, std::size_t most) {
 }
 
 }  // namespace
+
+Check check_word(std::string_view word, std::size_t most) {
+    if (Check fault = check_length(word, most)) return fault;
+    return is_printable(word) ? Check{} : Fault{"must be UTF-8 with no control characters, not " + quote(word)};
+}
 
 Check check_label(std::string_view tag, std::string_view data) {
     if (Check fault = inside("tag", check_word(tag))) return fault;

@@ -15,9 +15,7 @@ constexpr std::size_t max_log_line_bytes = 1000;
 /// About what a message takes besides its texts.
 constexpr std::size_t envelope_bytes = 64;
 
-std::string no_player(PlayerId player) {
-    return "no player " + std::to_string(static_cast<std::uint64_t>(player)) + " is in this world";
-}
+std::string no_player(PlayerId player) { return "no player " + id_text(player) + " is in this world"; }
 
 }  // namespace
 
@@ -64,7 +62,7 @@ void RoomGame::write(bool error, std::string_view line) {
         return;
     }
     --throttle.lines;
-    std::string text = escape(line.substr(0, max_log_line_bytes));
+    std::string text = escape(first_bytes(line, max_log_line_bytes));
     if (throttle.dropped > 0) text += " (" + std::to_string(std::exchange(throttle.dropped, 0)) + " more left out)";
     outbox_.log.push_back({error, std::move(text)});
 }

@@ -113,7 +113,7 @@ Result<void> Umpire::ask(PlayerId player, const std::function<Result<void>(const
     if (!guard([&] { answer = question(found->second); })) return fail("the world's rules failed on it");
     if (answer) return {};
     const std::string_view reason = answer.error().message;
-    return fail(reason.empty() ? "the world's rules refuse it" : escape(reason.substr(0, max_reason_bytes)));
+    return fail(reason.empty() ? "the world's rules refuse it" : escape(first_bytes(reason, max_reason_bytes)));
 }
 
 void Umpire::restart() {

@@ -26,14 +26,12 @@ private:
     std::unordered_map<Shape, std::uint32_t, ShapeCache::Hash> numbers_;
 };
 
-Quat to_rotation(physics::Quat q) { return {q.x, q.y, q.z, q.w}; }
-
 StoredBody describe_body(const physics::SavedBody& body, BodyInfo info, ShapeNumbers& shapes) {
     const std::uint32_t shape = shapes.take(info.shape);
     return {std::move(info),
             shape,
             to_vector(body.def.position),
-            to_rotation(body.def.rotation),
+            from_physics(body.def.rotation),
             to_vector(body.def.velocity),
             to_vector(body.def.angular_velocity),
             to_vector(body.walk),
@@ -43,7 +41,7 @@ StoredBody describe_body(const physics::SavedBody& body, BodyInfo info, ShapeNum
 
 StoredJoint describe_joint(const physics::SavedJoint& joint, const JointInfo& info) {
     const auto end = [](const physics::SavedJoint::End& e) {
-        return JointEnd{to_vector(e.anchor), to_rotation(e.frame)};
+        return JointEnd{to_vector(e.anchor), from_physics(e.frame)};
     };
     const auto freedom = [](const physics::SavedJoint::Freedom& f) {
         return Freedom{f.low, f.high, f.motor.speed, f.motor.max_force, f.stiffness, f.damping, f.rest, f.value};

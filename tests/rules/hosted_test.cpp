@@ -79,6 +79,17 @@ TEST_P(RulesHosted, AGameInCppIsPlayed) {
     EXPECT_EQ(enter(rig, {.name = "three"}, "plain").client.replica().size(), 0);
 }
 
+TEST(RulesHost, ALongReasonOrLineIsCutAtAWholeCharacter) {
+    Table table(scripted("function rules.message() print(('\u7403'):rep(400)) return false, ('\u7403'):rep(100) end"));
+    std::string reason;
+    table.run(1, [&] {
+        table.umpire->join(ann);
+        reason = table.umpire->message(ann.id, {"hello"}).error().message;
+    });
+    EXPECT_EQ(reason.size(), 255);
+    EXPECT_THAT(table.printed, testing::ElementsAre(testing::SizeIs(999)));
+}
+
 TEST(RulesHost, RulesInCppSaveAndResume) {
     Table first(scene_with_floor(), {"main", points_in_main});
     first.run(1, [&] {

@@ -91,8 +91,7 @@ private:
 
 class StateReader {
 public:
-    StateReader(lua_State* state, std::string_view saved)
-        : state_(state), in_({reinterpret_cast<const std::uint8_t*>(saved.data()), saved.size()}) {}
+    StateReader(lua_State* state, std::string_view saved) : state_(state), in_(bytes_of(saved)) {}
 
     void read() {
         if (in_.get<std::uint32_t>() != state_version)
@@ -131,11 +130,7 @@ private:
             case Mark::True: push(state_, true); break;
             case Mark::Integer: lua_pushinteger(state_, in_.get<lua_Integer>()); break;
             case Mark::Float: lua_pushnumber(state_, in_.get<lua_Number>()); break;
-            case Mark::String: {
-                const Bytes text = in_.take(in_.get<std::uint32_t>());
-                push_text(state_, {reinterpret_cast<const char*>(text.data()), text.size()});
-                break;
-            }
+            case Mark::String: push_text(state_, text_of(in_.take(in_.get<std::uint32_t>()))); break;
             case Mark::Table: push_table(in_.get<std::int32_t>()); break;
             default: require(false);
         }

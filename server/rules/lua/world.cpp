@@ -4,6 +4,7 @@
 
 #include "tumble/protocol/json/lines.hpp"
 #include "tumble/protocol/message/descriptions.hpp"
+#include "tumble/protocol/session/roles.hpp"
 #include "tumble/rules/lua/values.hpp"
 
 namespace tumble::server::lua {
@@ -15,8 +16,6 @@ constexpr std::string_view world_source =
 
 /// In instructions, besides its parts.
 constexpr std::size_t command_cost = 200;
-
-constexpr std::array<std::string_view, 3> role_names{"spectator", "player", "admin"};
 
 Game* game_if_any(lua_State* state) { return *static_cast<Game**>(lua_touserdata(state, lua_upvalueindex(1))); }
 
@@ -173,7 +172,7 @@ void push_player(lua_State* state, const PlayerInfo& player) {
     lua_createtable(state, 0, 3);
     set_key(state, "id", player.id);
     set_key(state, "name", player.name);
-    set_key(state, "role", role_names.at(static_cast<std::size_t>(player.role)));
+    set_key(state, "role", role_name(player.role));
 }
 
 void push_command(lua_State* state, const Command& command) { push(state, command); }

@@ -16,6 +16,19 @@ TEST(Text, OnlyWellFormedUtf8WithoutControlsIsPrintable) {
     }
 }
 
+TEST(Text, ACutLeavesNoPartOfACharacter) {
+    const std::string text = "a\u7403b";
+    EXPECT_EQ(first_bytes(text, 3), "a");
+    EXPECT_EQ(first_bytes(text, 4), "a\u7403");
+    EXPECT_EQ(first_bytes(text, 9), text);
+}
+
+TEST(Text, ANumberMustBeTheWholeTextAndFit) {
+    EXPECT_EQ(parse_number<std::uint16_t>("65535"), 65535);
+    EXPECT_EQ(parse_number<double>("-1.5e2"), -150);
+    for (const char* bad : {"", "65536", "-1", "7 ", "7x"}) EXPECT_FALSE(parse_number<std::uint16_t>(bad)) << bad;
+}
+
 TEST(Text, QuotingEscapesAndCutsAtAWholeCharacter) {
     EXPECT_EQ(quote("\u00E9\x1B[2J\xFF"), "\"\u00E9\\x1b[2J\\xff\"");
     const std::string start = std::string(127, 'a') + "\u7403";

@@ -1,0 +1,71 @@
+#pragma once
+
+#include <cerrno>
+#include <chrono>
+#include <cstdio>
+#include <system_error>
+
+#include "tumble/protocol/json/lines.hpp"
+#include "tumble/room/room.hpp"
+
+namespace tumble::server {
+
+using Milliseconds = std::chrono::duration<double, std::milli>;
+
+inline json::Names names_in(const Room& room) {
+    return {[&room](BodyId body) { return room.info(body).name; },
+            [&room](JointId joint) { return room.info(joint).name; }};
+}
+
+/// The JSON Lines that `simulate` and `replay` both print of a room's steps.
+class Transcript {
+public:
+    explicit Transcript(bool with_events) : with_events_(with_events) {}
+
+    std::string lines;  ///< Yet to be printed.
+
+    /// Steps the room, and times that.
+    StepReport step(Room& room, physics::Workers& workers) {
+        const auto start = std::chrono::steady_clock::now();
+        const StepReport report = room.step(workers);
+        stepping_ += std::chrono::steady_clock::now() - start;
+        ++steps_;
+        return report;
+    }
+
+    void add_state(const Room& room) {
+        json::begin_state(lines, room.tick(), room.hash());
+        for (const BodyId body : room.bodies()) {
+            const BodyInfo& info = room.info(body);
+            if (info.motion != Motion::Static) json::add_body(lines, info, room.state(body));
+        }
+        json::end_state(lines);
+    }
+
+    void add_report(const Room& room, const StepReport& report) {
+        for (const KeyValue& entry : report.values) json::write_value(lines, room.tick(), entry);
+        if (!with_events_) return;
+        const json::Names names = names_in(room);
+        for (const Event& event : report.events) json::write_event(lines, event, names);
+    }
+
+    void add_summary(const Room& room, Milliseconds querying = {}) {
+        const double step_ms = steps_ > 0 ? stepping_.count() / static_cast<double>(steps_) : 0;
+        json::write_summary(lines, {steps_, room.hash(), step_ms, querying.count()});
+    }
+
+    /// Empties `lines` into standard output. The last call must flush.
+    Result<void> print(bool flush = false) {
+        const bool whole = std::fwrite(lines.data(), 1, lines.size(), stdout) == lines.size();
+        lines.clear();
+        if (whole && (!flush || std::fflush(stdout) == 0)) return {};
+        return fail("cannot write the output: " + std::generic_category().message(errno));
+    }
+
+private:
+    bool with_events_;
+    Tick steps_ = 0;
+    Milliseconds stepping_{0};
+};
+
+}  // namespace tumble::server
