@@ -54,6 +54,7 @@ Result<void> Bot::start() {
         .despawned = [this](const ReplicaBody& body) { toys_.remove(body.info); },
         .left_view = [this](const ReplicaBody& body) { toys_.remove(body.info); },
         .statistics = [this](const Statistics& statistics) { take_statistics(statistics); },
+        .status = [this](const WorldStatus& status) { take_status(status); },
         .closed = [this](const Goodbye& goodbye) { take_closed(goodbye); },
     };
     enter_world();
@@ -127,11 +128,19 @@ void Bot::take_result(RequestId request, const CommandResult& result) {
         if (!result.ok()) ++tally_.refused;
         if (stage_ == Stage::Draining) drain();
     } else if (chores_.erase(request) == 0) {
-        ++tally_.problems[request == join_ ? "could not join: " + result.error : "got a result that it was not owed"];
-        returns_ = false;
-        stage_ = Stage::Closing;
-        client_->close();
+        give_up(request == join_ ? "could not join: " + result.error : "got a result that it was not owed");
     }
+}
+
+void Bot::take_status(const WorldStatus& status) {
+    if (status.deleted && stage_ < Stage::Draining) give_up("its world was deleted");
+}
+
+void Bot::give_up(const std::string& problem) {
+    ++tally_.problems[problem];
+    returns_ = false;
+    stage_ = Stage::Closing;
+    client_->close();
 }
 
 void Bot::take_statistics(const Statistics& statistics) {

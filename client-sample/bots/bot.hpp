@@ -55,7 +55,9 @@ private:
     void take_joined();
     void take_result(RequestId request, const CommandResult& result);
     void take_statistics(const Statistics& statistics);
+    void take_status(const WorldStatus& status);
     void take_closed(const Goodbye& goodbye);
+    void give_up(const std::string& problem);
     void enter_world();
     void drain();
     Duration pause();

@@ -75,6 +75,20 @@ TEST(Bots, FailAndSayWhyWhenNotAllCanPlay) {
     EXPECT_THAT(lost.err, testing::HasSubstr(R"(no world named "moon")"));
 }
 
+TEST(Bots, StopAndSaySoWhenTheirWorldIsDeleted) {
+    const ServerProcess server;
+    Process admin({"tumble-client", server.address(), "--admin-secret", server.admin_secret});
+    Process bots({"tumble-bots", server.address(), "--bots", "2", "--rate", "50", "--seconds", "600"});
+    admin.write("events off\n");
+    for (std::string line; !line.ends_with("players 3"); line = admin.read_line()) {
+        if (line.empty() || line.starts_with("main:")) admin.write("worlds\n");
+    }
+    admin.write("delete main\n");
+    const Process::Ended ended = bots.wait();
+    EXPECT_EQ(ended.status, 1);
+    EXPECT_THAT(ended.err, testing::HasSubstr("2 bots: its world was deleted"));
+}
+
 TEST(Bots, RefuseBadFlags) {
     for (const auto& [flag, value] :
          {std::pair{"--loss", "nan"}, {"--bots", "0"}, {"--budget", "9"}, {"--transport", "pigeon"}}) {

@@ -110,6 +110,7 @@ ServerProcess::ServerProcess(const std::vector<std::string>& flags) : Process(se
     const auto ready = nlohmann::json::parse(read_line());
     port = ready.at("port");
     http_port = ready.at("http_port");
+    admin_secret = ready.value("admin_secret", "");
 }
 
 TemporaryFolder::TemporaryFolder() {

@@ -58,6 +58,7 @@ public:
 
     int port = 0;
     int http_port = 0;
+    std::string admin_secret;  ///< Empty if it has a key.
 
     [[nodiscard]] std::string address() const { return "127.0.0.1:" + std::to_string(port); }
 };
