@@ -6,7 +6,6 @@
 #include <vector>
 
 #include "tumble/physics/broadphase/box_cast.hpp"
-#include "tumble/physics/support/fixed_vector.hpp"
 #include "tumble/physics/support/pool.hpp"
 
 namespace tumble::physics {
@@ -27,17 +26,19 @@ public:
     template <class Visit>
     void query(const Bounds& box, Visit&& visit) const {
         if (empty()) return;
-        FixedVector<Index, stack_size> stack;
-        stack.push_back(root);
-        while (!stack.empty()) {
-            const Node& node = nodes_[stack.pop_back()];
+        // The oldest waiting node has had the longest to load. The newest is taken when many wait, which bounds them.
+        constexpr std::size_t many = 32;
+        std::array<Index, std::bit_ceil(stack_size + many)> ring;
+        ring[0] = root;
+        for (std::size_t oldest = 0, end = 1; oldest != end;) {
+            const Node& node = nodes_[ring[(end - oldest < many ? oldest++ : --end) % ring.size()]];
             for (unsigned hits = node.boxes.overlapping(box); hits != 0; hits &= hits - 1) {
                 const Index child = node.children[std::countr_zero(hits)];
                 if (is_item(child)) {
                     visit(child & ~item_flag);
                 } else {
                     prefetch(nodes_[child]);
-                    stack.push_back(child);
+                    ring[end++ % ring.size()] = child;
                 }
             }
         }

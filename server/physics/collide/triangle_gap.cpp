@@ -5,17 +5,18 @@ namespace {
 
 /// The nearest point of the outline, if `point` is not straight above or below the triangle.
 std::optional<Vec3> nearest_on_outline(const Mat3& corners, Vec3 normal, Vec3 point) {
-    std::optional<Vec3> nearest;
+    Vec3 nearest;
+    float least = far_away * far_away;
     const auto try_edge = [&](Vec3 from, Vec3 to) {
         const Vec3 edge = to - from, offset = point - from;
         if (dot(cross(edge, offset), normal) >= 0) return;
         const Vec3 found = from + edge * std::clamp(dot(offset, edge) / length_squared(edge), 0.0F, 1.0F);
-        if (!nearest || length_squared(found - point) < length_squared(*nearest - point)) nearest = found;
+        if (const float squared = length_squared(found - point); squared < least) nearest = found, least = squared;
     };
     try_edge(corners.x, corners.y);
     try_edge(corners.y, corners.z);
     try_edge(corners.z, corners.x);
-    return nearest;
+    return least < far_away * far_away ? std::optional(nearest) : std::nullopt;
 }
 
 }  // namespace

@@ -29,17 +29,26 @@ void for_manifolds_of(World& world, const Contact& contact, Visit&& visit) {
     }
 }
 
-/// Calls `visit(index)` for a stretch of the active list, with each one's first manifold loaded ahead of time.
+inline void prefetch_first_manifold(const WorldState& world, const Contact& contact) {
+    if (contact.first_manifold != no_index) prefetch(world.manifolds[contact.first_manifold]);
+}
+
+/// It reads the first, which should have been loaded by now.
+inline void prefetch_second_manifold(const WorldState& world, const Contact& contact) {
+    if (contact.first_manifold == no_index) return;
+    if (const Index second = world.manifolds[contact.first_manifold].next; second != no_index)
+        prefetch(world.manifolds[second]);
+}
+
+/// Calls `visit(index)` for a stretch of the active list, with each one's manifolds loaded ahead of time.
 template <class Visit>
 void for_active_contacts(const WorldState& world, std::size_t begin, std::size_t end, Visit&& visit) {
     constexpr std::size_t lead = 12;
     const std::vector<Index>& active = world.active_contacts;
     for (std::size_t i = begin; i < end; ++i) {
         if (i + 2 * lead < end) prefetch(world.contacts[active[i + 2 * lead]]);
-        if (i + lead < end) {
-            const Index coming = world.contacts[active[i + lead]].first_manifold;
-            if (coming != no_index) prefetch(world.manifolds[coming]);
-        }
+        if (i + lead < end) prefetch_first_manifold(world, world.contacts[active[i + lead]]);
+        if (i + lead / 3 < end) prefetch_second_manifold(world, world.contacts[active[i + lead / 3]]);
         visit(active[i]);
     }
 }

@@ -46,9 +46,7 @@ private:
 
     void begin_path(Index index) {
         Body& body = body_at(index);
-        Path& path = (*paths_)[index];
-        path = {.origin = body.center};
-        path.begin(body, 0);
+        (*paths_)[index].begin_step(body);
         body.flying = body.is_dynamic();
         body.supports = {};
     }

@@ -127,6 +127,7 @@ void review(WorldState& world, std::span<Index> active, Chores& chores) {
     // Those that need a look wait a little, while their bodies and manifolds load.
     FixedVector<Index, 16> waiting;
     const auto collide_waiting = [&] {
+        for (const Index index : waiting) prefetch_second_manifold(world, world.contacts[index]);
         for (const Index index : waiting) collide(world, index, chores);
         waiting.clear();
     };
@@ -142,8 +143,8 @@ void review(WorldState& world, std::span<Index> active, Chores& chores) {
         const Activity &a = world.activity[contact.a], &b = world.activity[contact.b];
         if (a.asleep() || b.asleep()) chores.on_sleepers.push_back(index);
         if (!needs_look(contact, a, b)) continue;
-        if (contact.first_manifold != no_index) prefetch(world.manifolds[contact.first_manifold]);
-        prefetch(world.bodies[contact.a].center), prefetch(world.bodies[contact.b].center);
+        prefetch_first_manifold(world, contact);
+        for (const Index slot : {contact.a, contact.b}) prefetch(world.bodies[slot]), prefetch(world.shapes[slot]);
         waiting.push_back(index);
         if (waiting.full()) collide_waiting();
     }

@@ -7,6 +7,13 @@ namespace tumble::physics {
 
 /// How an awake body moves in the current step, from `since` to the end. The body itself holds the end.
 struct Path {
+    void begin_step(const Body& body) {
+        origin = body.center;
+        turned = 0, version = 0, impacts = 0;
+        must_sweep = jumped = false;
+        begin(body, 0);
+    }
+
     /// Begins a stretch at the body's present state.
     void begin(const Body& body, float time) {
         since = time;

@@ -71,7 +71,7 @@ private:
         return moved(turned(box, transpose(axes_)), local_origin());
     }
 
-    [[nodiscard]] Convex place(const Surface::Triangle& triangle, DVec3 origin) const {
+    [[nodiscard, gnu::always_inline]] Convex place(const Surface::Triangle& triangle, DVec3 origin) const {
         const auto corner = [&](int i) { return axes_ * narrow(widen(triangle[i]) - origin); };
         return make_triangle(corner(0), corner(1), corner(2));
     }

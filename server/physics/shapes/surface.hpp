@@ -5,6 +5,7 @@
 
 #include "tumble/physics/broadphase/bvh.hpp"
 #include "tumble/physics/shape_def.hpp"
+#include "tumble/physics/support/fixed_vector.hpp"
 
 namespace tumble::physics {
 
