@@ -75,6 +75,28 @@ TEST(Contacts, ASlidingCylinderRollsAtTwoThirdsWithoutABump) {
     EXPECT_TRUE(near(stage[body].velocity, {4, 0, 0}, 0.02));
 }
 
+TEST(Contacts, APlankRocksOnABarrelAtItsOwnPeriodAndNeverHigher) {
+    constexpr double radius = 1, half_length = 1, half_height = 0.2;
+    const double inertia = (half_length * half_length + half_height * half_height) / 3 + half_height * half_height;
+    const double period = 2 * pi * std::sqrt(inertia / (gravity * (radius - half_height)));
+    for (const float spin : {0.02F, 0.3F}) {
+        Stage stage(sleepless);
+        stage.fix(shape(Capsule{{0, 0, -2}, {0, 0, 2}, radius}));
+        const BodyId plank = stage.add({.shape = block(half_length, half_height, 0.5F),
+                                        .position = {0, radius + half_height, 0},
+                                        .velocity = {-half_height * spin, 0, 0},
+                                        .angular_velocity = {0, 0, spin}});
+        int turns = 0;
+        float last = spin;
+        stage.run(1800, [&] {
+            const float now = stage[plank].angular_velocity.z;
+            ASSERT_LT(std::abs(now), 1.02 * spin);
+            turns += now * std::exchange(last, now) < 0 ? 1 : 0;
+        });
+        EXPECT_NEAR(turns, 2 * 30 / period, 1);
+    }
+}
+
 TEST(Contacts, TwentyCubesStandForAMinute) {
     Stage stage(sleepless);
     stage.add_floor();

@@ -65,6 +65,7 @@ public:
         } else {
             run_pieces();
         }
+        if (stands_on_corners()) touches_.valid_for *= 5;
     }
 
 private:
@@ -72,6 +73,13 @@ private:
         Convex a, b;
         Gap gap;
     };
+
+    /// Then it neither rolls nor tips, so its motion does not hang on just where the points are.
+    [[nodiscard]] bool stands_on_corners() const {
+        std::size_t points = 0;
+        for (const Touch& touch : touches_.list) points += touch.patch.points.size();
+        return points >= 3 && !pair_.a.shape().rolls && !pair_.b.shape().rolls;
+    }
 
     void run_convex() {
         const Convex a = pair_.a.part(0), b = pair_.b.part(0);
@@ -81,7 +89,7 @@ private:
             return;
         }
         const bool boxes = a.core == Core::Box && b.core == Core::Box;
-        const bool sliding = boxes && pair_.duration > 0 && stray(pair_) < pair_.tolerances.reuse / 2;
+        const bool sliding = boxes && pair_.duration > 0 && stray(pair_) < pair_.tolerances.reuse;
         if (sliding && boxes_only_graze(a, b, -move_of_a(pair_), pair_.tolerances.graze)) return;
         consider(a, b, gap);
     }
@@ -128,6 +136,10 @@ private:
             if (!touch.ahead && gap.distance > pair_.tolerances.margin) return;
             if (touch.ahead) touches_.valid_for = 0;
             if (touch.ahead && !cover && may_miss(a, b, touch.patch) && !look_ahead(a, b, gap, touch)) return;
+        } else if (!cover && may_rock(a, b, touch.patch)) {
+            // The point of support moves as it rolls. If that lagged behind, each swing would be wider than the last.
+            touches_.valid_for = std::min(touches_.valid_for, pair_.tolerances.reuse / 10);
+            move_on(a, b, pair_.duration / 2, -far_away, touch);
         }
         keep(touch);
     }
@@ -188,15 +200,31 @@ private:
         return sideways * pair_.duration > pair_.tolerances.graze;
     }
 
-    /// Replaces a touch with the one at the time of impact, its gaps wound back to now. False if there is no impact.
+    /// A body can rock on a round surface, its own or another's, if its centre of mass is nearer than the radius.
+    [[nodiscard]] bool may_rock(const Convex& a, const Convex& b, const Patch& patch) const {
+        const float radius = 0.99F * std::max(a.rolling_radius(), b.rolling_radius());
+        const auto is_low = [&](const PlacedShape& placed, const Trajectory& path) {
+            const float height = std::abs(dot(patch.points[0].position - path.center, patch.normal));
+            return height + std::abs(patch.points[0].gap) < radius && path.spin != Vec3{} &&
+                   !placed.shape().is_sphere();
+        };
+        return radius > 0 && (is_low(pair_.a, pair_.path_a) || is_low(pair_.b, pair_.path_b)) &&
+               pair_.travel() < 0.1F * radius;
+    }
+
+    /// Replaces a touch with the one at the time of impact. False if there is no impact.
     bool look_ahead(const Convex& a, const Convex& b, const Gap& gap, Touch& touch) const {
         const SweepLimits limits{pair_.duration, graze_for(pair_), pair_.tolerances.margin};
         const std::optional<float> time = time_of_impact({a, pair_.path_a}, {b, pair_.path_b}, gap, limits);
-        if (!time) return false;
+        if (time) move_on(a, b, *time, 0, touch), touch.approach = approach_of(touch.patch);
+        return time.has_value();
+    }
 
+    /// Replaces a touch with the one at a later time, its gaps wound back to now, but to no less than `least_gap`.
+    void move_on(const Convex& a, const Convex& b, float time, float least_gap, Touch& touch) const {
         Trajectory path_a = pair_.path_a, path_b = pair_.path_b;
-        const Convex later_a = path_a.carry(a, *time), later_b = path_b.carry(b, *time);
-        const Vec3 move_a = path_a.move_by(*time), move_b = path_b.move_by(*time);
+        const Convex later_a = path_a.carry(a, time), later_b = path_b.carry(b, time);
+        const Vec3 move_a = path_a.move_by(time), move_b = path_b.move_by(time);
         path_a.center += move_a, path_b.center += move_b;
         const Vec3 drift = pair_.a_is_smaller() ? move_a : move_b;
 
@@ -204,12 +232,10 @@ private:
         for (PatchPoint& point : touch.patch.points) {
             const Vec3 turning =
                 cross(path_a.spin, point.position - path_a.center) - cross(path_b.spin, point.position - path_b.center);
-            point.gap = std::max(point.gap + dot(move_a - move_b + turning * *time, touch.patch.normal), 0.0F);
+            point.gap = std::max(point.gap + dot(move_a - move_b + turning * time, touch.patch.normal), least_gap);
             point.position -= drift;
         }
         touch.center_a = path_a.center - drift, touch.center_b = path_b.center - drift;
-        touch.approach = approach_of(touch.patch);
-        return true;
     }
 
     void keep(const Touch& touch) {

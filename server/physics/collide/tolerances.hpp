@@ -12,11 +12,11 @@ struct Tolerances {
     explicit Tolerances(float inner_radius)
         : margin(std::clamp(0.1F * inner_radius, 2 * touch_gap, 0.02F)),
           graze(std::min(0.02F * inner_radius, 0.001F)),
-          reuse(std::min(0.01F * inner_radius, 0.004F)) {}
+          reuse(std::min(0.005F * inner_radius, 0.002F)) {}
 
     float margin;  ///< Points this near get a contact, in case something pushes them together.
     float graze;   ///< Passing this far through an edge is no hit.
-    float reuse;   ///< A manifold serves until the pair has moved this far.
+    float reuse;   ///< A manifold usually serves until the pair has moved this far.
 };
 
 }  // namespace tumble::physics

@@ -29,6 +29,8 @@ struct Convex {
     Vec3 front;  ///< A triangle's unit normal, from which its corners run counter-clockwise.
 
     [[nodiscard]] bool is_round() const { return core <= Core::Segment; }
+    /// 0 if it has only flat sides.
+    [[nodiscard]] float rolling_radius() const { return core == Core::Cylinder ? half_size.x : radius; }
     [[nodiscard]] Vec3 half_segment() const { return axes.y * half_size.y; }
     [[nodiscard]] Vec3 triangle_normal_toward(Vec3 point) const {
         return dot(front, point - center) < 0 ? -front : front;

@@ -167,6 +167,7 @@ void measure(Shape& shape) {
     for (const Convex& part : shape.parts) {
         boxes.push_back(part.bounds());
         shape.bounds = merged(shape.bounds, boxes.back());
+        shape.rolls |= part.rolling_radius() > 0;
         shape.turn_radius = std::max(shape.turn_radius, reach_from_origin(part));
         shape.outer_radius = std::max(shape.outer_radius, reach_from_origin(part) + part.radius);
         if (!shape.is_plane()) shape.inner_radius = std::min(shape.inner_radius, half_thickness(part));

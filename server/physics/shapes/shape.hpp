@@ -26,6 +26,7 @@ struct Shape {
     float turn_radius = 0;   ///< Turning by one radian moves the outline at most this far. 0 for a sphere.
     float inner_radius = 0;  ///< Half the thickness of the thinnest part. Surfaces and planes do not limit it.
 
+    bool rolls = false;  ///< A part of it is round.
     bool never_turns = false;
     bool needs_2d = false;     ///< It holds a polygon.
     bool only_static = false;  ///< A plane or a height field.
