@@ -97,6 +97,18 @@ TEST(Contacts, APlankRocksOnABarrelAtItsOwnPeriodAndNeverHigher) {
     }
 }
 
+TEST(Contacts, AYokeThatHangsOnAnEdgeNeverSwingsHigher) {
+    Stage stage(sleepless);
+    stage.add({.shape = block(0.1F, 0.1F, 2),
+               .motion = Motion::Static,
+               .position = {0, -0.1 * std::numbers::sqrt2, 0},
+               .rotation = rotation_by({0, 0, pi / 4})});
+    const Box bar{{0.5F, 0.05F, 0.1F}}, leg{{0.05F, 0.5F, 0.1F}};
+    const Compound parts{{{bar, {0, 0.05F, 0}}, {leg, {-0.45F, -0.5F, 0}}, {leg, {0.45F, -0.5F, 0}}}};
+    const BodyId yoke = stage.add({.shape = shape(parts), .rotation = rotation_by({0, 0, 0.05F})});
+    stage.run(1800, [&] { ASSERT_LT(length(turn_of(stage[yoke].rotation)), 0.051); });
+}
+
 TEST(Contacts, TwentyCubesStandForAMinute) {
     Stage stage(sleepless);
     stage.add_floor();

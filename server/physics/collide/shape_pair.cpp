@@ -137,7 +137,7 @@ private:
             if (touch.ahead) touches_.valid_for = 0;
             if (touch.ahead && !cover && may_miss(a, b, touch.patch) && !look_ahead(a, b, gap, touch)) return;
         } else if (!cover && may_rock(a, b, touch.patch)) {
-            // The point of support moves as it rolls. If that lagged behind, each swing would be wider than the last.
+            // If the point of support lagged behind the motion, each swing would be wider than the last.
             touches_.valid_for = std::min(touches_.valid_for, pair_.tolerances.reuse / 10);
             move_on(a, b, pair_.duration / 2, -far_away, touch);
         }
@@ -200,16 +200,18 @@ private:
         return sideways * pair_.duration > pair_.tolerances.graze;
     }
 
-    /// A body can rock on a round surface, its own or another's, if its centre of mass is nearer than the radius.
+    /// A body can rock if its centre of mass is less high above its support than the radius that it rolls on. On a
+    /// sharp edge, it must hang below it.
     [[nodiscard]] bool may_rock(const Convex& a, const Convex& b, const Patch& patch) const {
-        const float radius = 0.99F * std::max(a.rolling_radius(), b.rolling_radius());
-        const auto is_low = [&](const PlacedShape& placed, const Trajectory& path) {
-            const float height = std::abs(dot(patch.points[0].position - path.center, patch.normal));
-            return height + std::abs(patch.points[0].gap) < radius && path.spin != Vec3{} &&
-                   !placed.shape().is_sphere();
+        const float radius = std::max(a.rolling_radius(), b.rolling_radius());
+        const PatchPoint& point = patch.points[0];
+        const auto rocks = [&](const Shape& shape, const Trajectory& path, Vec3 up) {
+            const float height = dot(path.center - point.position, up) + std::abs(point.gap);
+            return height < 0.99F * radius && path.spin != Vec3{} && shape.has_mass() && !shape.is_sphere() &&
+                   pair_.travel() < 0.1F * shape.outer_radius;
         };
-        return radius > 0 && (is_low(pair_.a, pair_.path_a) || is_low(pair_.b, pair_.path_b)) &&
-               pair_.travel() < 0.1F * radius;
+        return rocks(pair_.a.shape(), pair_.path_a, -patch.normal) ||
+               rocks(pair_.b.shape(), pair_.path_b, patch.normal);
     }
 
     /// Replaces a touch with the one at the time of impact. False if there is no impact.
