@@ -3,7 +3,6 @@
 #include <memory>
 
 #include <CLI/CLI.hpp>
-#include <strings.h>
 
 #include "subcommand.hpp"
 #include "tumble/protocol/message/text.hpp"
@@ -35,7 +34,7 @@ int show_config(const std::filesystem::path& file) {
 }
 
 int check_file(const std::filesystem::path& file) {
-    return file.empty() || strcasecmp(file.extension().c_str(), ".toml") == 0 ? show_config(file) : check_scene(file);
+    return file.empty() || lower_case(file.extension().string()) == ".toml" ? show_config(file) : check_scene(file);
 }
 
 }  // namespace

@@ -2,7 +2,6 @@
 // as 0, and fills the hollows of concave faces.
 
 #include <algorithm>
-#include <charconv>
 #include <cmath>
 
 #include "tumble/protocol/message/text.hpp"
@@ -16,10 +15,8 @@ namespace {
 constexpr std::size_t max_face_corners = 4096;
 
 template <class Number>
-bool read_obj_number(std::string_view word, Number& out) {
-    if (word.starts_with('+')) word.remove_prefix(1);
-    const auto [end, error] = std::from_chars(word.data(), word.data() + word.size(), out);
-    return error == std::errc{} && end == word.data() + word.size();
+std::optional<Number> obj_number(std::string_view word) {
+    return parse_number<Number>(word.substr(word.starts_with('+') ? 1 : 0));
 }
 
 class ObjReader {
@@ -62,10 +59,8 @@ private:
         if (words_.size() < 4) return fail("a vertex needs three numbers");
         Point& vertex = vertices_.emplace_back();
         for (std::size_t axis = 0; axis < vertex.size(); ++axis) {
-            double number = 0;
-            const bool read = read_obj_number(words_[axis + 1], number);
-            vertex[axis] = static_cast<float>(number);
-            if (!read || !std::isfinite(vertex[axis])) {
+            vertex[axis] = static_cast<float>(obj_number<double>(words_[axis + 1]).value_or(NAN));
+            if (!std::isfinite(vertex[axis])) {
                 return fail(quote(words_[axis + 1]) + " is not a finite number such as -2.5");
             }
         }
@@ -80,9 +75,8 @@ private:
         const std::int64_t count = std::ssize(vertices_);
         std::vector<std::uint32_t> corners;
         for (const std::string_view word : std::span(words_).subspan(1)) {
-            std::int64_t index = 0;
-            const bool read = read_obj_number(word.substr(0, word.find('/')), index);
-            if (!read || index == 0 || index > count || index < -count) {
+            const std::int64_t index = obj_number<std::int64_t>(word.substr(0, word.find('/'))).value_or(0);
+            if (index == 0 || index > count || index < -count) {
                 return fail(quote(word) + " is not the index of one of the " + std::to_string(count) +
                             " vertices before it, which count from 1");
             }

@@ -1,7 +1,5 @@
 #include "tumble/room/scene.hpp"
 
-#include <strings.h>
-
 #include "tumble/protocol/json/read.hpp"
 #include "tumble/protocol/message/descriptions.hpp"
 #include "tumble/protocol/message/text.hpp"
@@ -28,7 +26,7 @@ Check check_version(const json::Value& root) {
 Check read_script_name(const json::Value& value, Script& out) {
     if (Check fault = json::read(value, out.name)) return fault;
     const std::filesystem::path path = out.name;
-    if (!is_printable(out.name) || strcasecmp(path.extension().c_str(), ".lua") != 0)
+    if (!is_printable(out.name) || lower_case(path.extension().string()) != ".lua")
         return Fault{"must be the name of a .lua file"};
     if (path.has_root_path() || std::ranges::count(path, "..") > 0) return Fault{"must lie within the scene's folder"};
     return {};
