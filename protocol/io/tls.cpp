@@ -8,11 +8,13 @@
 #include <openssl/x509v3.h>
 
 #include "tumble/protocol/channel/bytes.hpp"
+#include "tumble/protocol/message/text.hpp"
 
 namespace tumble {
 namespace {
 
 constexpr std::size_t tls_record_size = 16 << 10;
+constexpr std::size_t max_pem_bytes = 1 << 20;  ///< Of one that is looked into for a cause.
 
 /// Takes the first cause from OpenSSL's queue of errors, and empties it.
 std::string take_tls_error() {
@@ -23,7 +25,12 @@ std::string take_tls_error() {
 }
 
 tl::unexpected<Error> bad_tls_file(const std::filesystem::path& file, const std::string& use) {
-    return fail(file.string() + ": cannot be used as " + use + ": " + take_tls_error());
+    // OpenSSL's words for UTF-16 or DER, such as "no start line", name no remedy.
+    std::error_code ignored;
+    const bool binary = std::filesystem::is_regular_file(file, ignored) &&
+                        read_file(file, max_pem_bytes).value_or("").find('\0') != std::string::npos;
+    const char* remedy = binary ? "; it must be text, saved as UTF-8" : "";
+    return fail(file.string() + ": cannot be used as " + use + ": " + take_tls_error() + remedy);
 }
 
 TlsContext make_tls_context(const SSL_METHOD* method) {

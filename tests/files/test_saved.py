@@ -96,6 +96,12 @@ class Saved(Case):
         ended = subprocess.run(command, input="list".encode("utf-16")[:-1], capture_output=True, timeout=PATIENCE)
         self.assertIn(b"error: byte 8 is not valid UTF-16LE\n", ended.stdout)
 
+    def test_a_certificate_that_is_not_utf8_says_so(self):
+        pem = self.folder / "tls.pem"
+        pem.write_text("-----BEGIN CERTIFICATE-----\n", encoding="utf-16")
+        ended = run("tumble", "check", TUMBLE_TLS_CERTIFICATE=pem, TUMBLE_TLS_KEY=pem)
+        self.assertRegex(ended.stderr, "tls.pem: cannot be used .+; it must be text, saved as UTF-8")
+
     def test_a_slip_in_a_scene_gets_its_place_and_cause(self):
         for text, message in [
             ('{"rules": "é.lua"}'.encode("cp1252"), "line 1, column 13: this text is not UTF-8"),
