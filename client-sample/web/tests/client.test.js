@@ -51,7 +51,9 @@ test("every scene of the gallery starts, and plain and packed replicas agree on 
   const client = await connect(t, await startServer(t));
   const { scenes } = await client.listWorlds();
   assert.ok(scenes.includes("bridge"));
-  const roster = (world) => [...world.bodies.values()].map(({ name, shape }) => [name, shape.type]);
+  // A game's rules give a player its figure some time after it has joined.
+  const roster = (world) =>
+    [...world.bodies.values()].filter(({ owner }) => owner === 0n).map(({ name, shape }) => [name, shape.type]);
   for (const scene of scenes) {
     await client.createWorld(scene, { scene });
     const plain = roster(await client.join(scene, { packed: false }));
