@@ -1,5 +1,4 @@
-// Highway compiles this file once for each SIMD target. Vectors of no fixed size cannot be members of structs.
-#define HWY_DISABLED_TARGETS (HWY_SVE | HWY_SVE2 | HWY_SVE_256 | HWY_SVE2_128 | HWY_RVV | HWY_SSSE3)
+// Highway compiles this file once for each SIMD target.
 #undef HWY_TARGET_INCLUDE
 #define HWY_TARGET_INCLUDE "tumble/physics/solver/kernels.cpp"
 #include "tumble/physics/solver/problem.hpp"
