@@ -58,9 +58,13 @@ public:
                 {sides_[1][0][lane], sides_[1][1][lane], sides_[1][2][lane]}};
     }
 
-    [[nodiscard]] Bounds all() const {
-        return {-Vec3{highest_lane(-sides_[0][0])[0], highest_lane(-sides_[0][1])[0], highest_lane(-sides_[0][2])[0]},
-                {highest_lane(sides_[1][0])[0], highest_lane(sides_[1][1])[0], highest_lane(sides_[1][2])[0]}};
+    [[nodiscard]] Bounds all() const { return all_but(-1); }
+
+    [[nodiscard, gnu::always_inline]] Bounds all_but(int lane) const {
+        const Mask4 counts = Mask4{0, 1, 2, 3} != lane;
+        const auto most = [&](Float4 side) { return highest_lane(counts ? side : Float4{} + Bounds().high.x)[0]; };
+        return {-Vec3{most(-sides_[0][0]), most(-sides_[0][1]), most(-sides_[0][2])},
+                {most(sides_[1][0]), most(sides_[1][1]), most(sides_[1][2])}};
     }
 
     [[nodiscard]] unsigned overlapping(const Bounds& box) const {

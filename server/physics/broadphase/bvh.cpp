@@ -80,15 +80,14 @@ void Bvh::remove(Index item) {
         attach(node.parent, std::ranges::min(node.children), node.boxes.all());
         nodes_.remove(emptied);
     }
-    refit(index);
+    refit(index, nodes_[index].boxes.all());
 }
 
 void Bvh::move(Index item, const Bounds& box) {
     const Place place = places_[item];
     FourBoxes& boxes = nodes_[place / 4].boxes;
     const float area_before = half_area(boxes.all());
-    boxes.set(static_cast<int>(place % 4), {});
-    const Bounds siblings = boxes.all();
+    const Bounds siblings = boxes.all_but(static_cast<int>(place % 4));
     const float area = half_area(merged(siblings, box));
 
     // An item that leaves its siblings behind would stretch every node above it.
@@ -98,7 +97,7 @@ void Bvh::move(Index item, const Bounds& box) {
         return;
     }
     boxes.set(static_cast<int>(place % 4), box);
-    refit(place / 4);
+    refit(place / 4, merged(siblings, box));
     count_change();
 }
 
@@ -109,14 +108,17 @@ void Bvh::attach(Place place, Index child, const Bounds& box) {
     (is_item(child) ? places_[child & ~item_flag] : nodes_[child].parent) = place;
 }
 
-void Bvh::refit(Index node) {
+void Bvh::refit(Index node, Bounds box) {
     while (node != root) {
         const Place place = nodes_[node].parent;
-        const Bounds box = nodes_[node].boxes.all();
         node = place / 4;
+        FourBoxes& boxes = nodes_[node].boxes;
         const int lane = static_cast<int>(place % 4);
-        if (nodes_[node].boxes[lane] == box) return;
-        nodes_[node].boxes.set(lane, box);
+        if (boxes[lane] == box) return;
+        // Read first, since reading four lanes just after writing one would stall.
+        const Bounds whole = merged(boxes.all_but(lane), box);
+        boxes.set(lane, box);
+        box = whole;
     }
 }
 

@@ -116,7 +116,8 @@ private:
     Index& child_at(Place place) { return nodes_[place / 4].children[place % 4]; }
 
     void attach(Place place, Index child, const Bounds& box);
-    void refit(Index node);
+    /// `box` is now that of all in the node.
+    void refit(Index node, Bounds box);
     [[nodiscard]] int lane_for(const Node& node, const Bounds& box) const;
     void flatten_above(Index node);
     [[nodiscard]] std::size_t count_below(Index node) const;

@@ -116,19 +116,22 @@ private:
     Simplex simplex(nearest_along(guess));
     for (int iteration = 0;; ++iteration) {
         const DVec3 nearest = simplex.nearest();
-        const double distance = length(nearest);
-        if (distance < meeting) return std::nullopt;
-        const DVec3 direction = nearest * (1 / distance);
-        const Simplex::Vertex next = nearest_along(narrow(direction));
-        const double at_least = dot(next.point, direction);
+        const double squared = length_squared(nearest);
+        if (squared < meeting * meeting) return std::nullopt;
+        // Nothing that the next round needs waits for the root.
+        const Simplex::Vertex next = nearest_along(narrow(nearest));
+        const double distance = std::sqrt(squared), reach = dot(next.point, nearest);
+        const auto result = [&](double found, Vec3 on_a) {
+            return CoreDistance{static_cast<float>(found), narrow(nearest * (1 / distance)), on_a};
+        };
 
         const Vec3 on_a = simplex.nearest_on_a();
-        if (at_least > enough) return CoreDistance{static_cast<float>(at_least), narrow(direction), on_a};
-        if (distance - at_least > converged * distance + meeting && iteration < max_iterations) {
+        if (reach > enough * distance) return result(reach / distance, on_a);
+        if (squared - reach > converged * squared + meeting * distance && iteration < max_iterations) {
             if (!simplex.add(next)) return std::nullopt;
-            if (length_squared(simplex.nearest()) < length_squared(nearest)) continue;
+            if (length_squared(simplex.nearest()) < squared) continue;
         }
-        return CoreDistance{static_cast<float>(distance), narrow(direction), on_a};
+        return result(distance, on_a);
     }
 }
 

@@ -30,14 +30,13 @@ void for_manifolds_of(World& world, const Contact& contact, Visit&& visit) {
 }
 
 inline void prefetch_first_manifold(const WorldState& world, const Contact& contact) {
-    if (contact.first_manifold != no_index) prefetch(world.manifolds[contact.first_manifold]);
+    if (world.manifolds.extent() > 0) prefetch(world.manifolds.or_first(contact.first_manifold));
 }
 
 /// It reads the first, which should have been loaded by now.
 inline void prefetch_second_manifold(const WorldState& world, const Contact& contact) {
-    if (contact.first_manifold == no_index) return;
-    if (const Index second = world.manifolds[contact.first_manifold].next; second != no_index)
-        prefetch(world.manifolds[second]);
+    const Pool<Manifold>& manifolds = world.manifolds;
+    if (manifolds.extent() > 0) prefetch(manifolds.or_first(manifolds.or_first(contact.first_manifold).next));
 }
 
 /// Calls `visit(index)` for a stretch of the active list, with each one's manifolds loaded ahead of time.

@@ -58,7 +58,7 @@ double mass_of(const BodyDef& def) {
 }
 
 DVec3 origin_of(const Body& body, const Shape& shape) {
-    return body.center - rotate(body.rotation, widen(shape.center));
+    return shape.center == Vec3{} ? body.center : body.center - rotate(body.rotation, widen(shape.center));
 }
 
 Index add_body(WorldState& world, const BodyDef& def) {

@@ -58,9 +58,9 @@ private:
         find_touches(pair, found);
         const DVec3 origin = swept_.center_at(world_.smaller(bodies.a, bodies.b), time_);
         for (const Touch& touch : found.list) {
-            const std::optional<Manifold> manifold = make_manifold(world_, bodies, touch);
-            if (manifold && manifold->least_gap < touch_gap && !touches_.full())
-                touches_.push_back({bodies, origin, *manifold});
+            Manifold manifold;
+            if (fill_manifold(world_, bodies, touch, manifold) && manifold.least_gap < touch_gap && !touches_.full())
+                touches_.push_back({bodies, origin, manifold});
         }
     }
 

@@ -19,32 +19,30 @@ struct FreeTurn {
 
 /// Euler's equations by splitting the energy into parts that are each a plain rotation (Touma and Wisdom, 1994).
 /// Momentum is kept exactly, the energy does not drift, and a body with two equal moments has no error at all.
-FreeTurn turn_without_torque(Vec3 moments, Vec3 spin, float duration) {
-    const Vec3 inverse = reciprocal(moments);
-    const int lightest = largest_axis(inverse), heaviest = largest_axis(moments);
-    const float middle = inverse[lightest == heaviest ? 0 : 3 - lightest - heaviest];
-    const Vec3 excess = inverse - splat(middle);
-    Vec3 momentum = scale(spin, moments);
+FreeTurn turn_without_torque(const Shape& shape, Vec3 spin, float duration) {
+    const Tumbling& rates = shape.tumbling;
+    Vec3 momentum = scale(spin, shape.moments);
     Quat turn;
-    const auto turn_about = [&](int axis, float time) {
-        Vec3 angle;
-        angle[axis] = excess[axis] * momentum[axis] * time;
-        if (angle[axis] == 0) return;
-        const Quat part = rotation_by(angle);
+    const auto turn_at = [&](Vec3 rate, float time) {
+        const Quat part = rotation_by(scale(rate, momentum) * time);
         turn = turn * part;
         momentum = unrotate(part, momentum);
     };
 
-    constexpr float angle_per_part = 0.1F, max_parts = 32;
-    const float coupling = std::sqrt(std::abs(excess[lightest] * excess[heaviest])) * length(momentum) * duration;
-    const int parts = 1 + static_cast<int>(std::min(coupling / angle_per_part, max_parts));
-    const float time = duration / static_cast<float>(parts);
-    for (int part = 0; part < parts; ++part) {
-        turn_about(heaviest, time / 2);
-        turn_about(lightest, time);
-        turn_about(heaviest, time / 2);
+    if (rates.coupling == 0) {
+        turn_at(rates.lightest + rates.heaviest, duration);
+    } else {
+        constexpr float angle_per_part = 0.1F, max_parts = 32;
+        const float angle = rates.coupling * length(momentum) * duration;
+        const int parts = 1 + static_cast<int>(std::min(angle / angle_per_part, max_parts));
+        const float time = duration / static_cast<float>(parts);
+        for (int part = 0; part < parts; ++part) {
+            turn_at(rates.heaviest, time / 2);
+            turn_at(rates.lightest, time);
+            turn_at(rates.heaviest, time / 2);
+        }
     }
-    return {turn, momentum * (middle * duration), scale(momentum, inverse)};
+    return {turn, momentum * (rates.steady * duration), scale(momentum, rates.inverse_moments)};
 }
 
 }  // namespace
@@ -76,7 +74,7 @@ void turn_freely(Body& body, const Shape& shape, float duration) {
         return;
     }
     const Quat frame = principal_frame(body, shape);
-    const FreeTurn free = turn_without_torque(shape.moments, unrotate(frame, body.spin), duration);
+    const FreeTurn free = turn_without_torque(shape, unrotate(frame, body.spin), duration);
     body.rotation = normalized(frame * (free.wobble * rotation_by(free.steady)) * inverse(shape.principal_axes));
     body.spin = rotate(principal_frame(body, shape), free.spin);
 }
@@ -84,8 +82,7 @@ void turn_freely(Body& body, const Shape& shape, float duration) {
 void turn_to(Body& body, const Shape& shape, Quat rotation, float duration) {
     if (body.wobbles) {
         const Vec3 own_spin = unrotate(principal_frame(body, shape), body.spin);
-        body.spin =
-            rotate(rotation * shape.principal_axes, turn_without_torque(shape.moments, own_spin, duration).spin);
+        body.spin = rotate(rotation * shape.principal_axes, turn_without_torque(shape, own_spin, duration).spin);
     }
     body.rotation = rotation;
 }

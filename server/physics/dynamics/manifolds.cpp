@@ -12,29 +12,27 @@ void add_guards(const WorldState& world, BodyPair bodies, ShapePair& pair) {
     }
 }
 
-std::optional<Manifold> make_manifold(const WorldState& world, BodyPair bodies, const Touch& touch) {
+bool fill_manifold(const WorldState& world, BodyPair bodies, const Touch& touch, Manifold& manifold) {
     const Body &a = world.bodies[bodies.a], &b = world.bodies[bodies.b];
-    Manifold manifold{.normal = touch.patch.normal,
-                      .friction = std::sqrt(a.friction * b.friction),
-                      .center_a = touch.center_a,
-                      .restitution = std::max(a.restitution, b.restitution),
-                      .center_b = touch.center_b,
-                      .point_count = static_cast<float>(touch.patch.points.size()),
-                      .approach = touch.approach,
-                      .ahead = touch.ahead};
+    manifold.normal = touch.patch.normal;
+    manifold.friction = std::sqrt(a.friction * b.friction);
+    manifold.restitution = std::max(a.restitution, b.restitution);
+    manifold.center_a = touch.center_a, manifold.center_b = touch.center_b;
+    manifold.point_count = static_cast<float>(touch.patch.points.size());
+    manifold.approach = touch.approach, manifold.ahead = touch.ahead;
     float in_plane = 1;
     if (world.flat()) {
         manifold.normal.z = 0;
         in_plane = length(manifold.normal);
-        if (in_plane < 0.2F) return std::nullopt;
+        if (in_plane < 0.2F) return false;
         manifold.normal = manifold.normal / in_plane;
     }
-    for (std::size_t i = 0; i < manifold.size(); ++i) {
+    for (std::size_t i = 0; i < touch.patch.points.size(); ++i) {
         manifold.points[i] = touch.patch.points[i].position;
         manifold.gaps[i] = touch.patch.points[i].gap / in_plane;
     }
     manifold.least_gap = touch.patch.least_gap() / in_plane;
-    return manifold;
+    return true;
 }
 
 void inherit_forces(const Manifold& old, Manifold& fresh) {

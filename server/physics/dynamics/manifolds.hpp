@@ -9,8 +9,8 @@ namespace tumble::physics {
 /// Adds what supports either body as guards, if the other cannot move.
 void add_guards(const WorldState& world, BodyPair bodies, ShapePair& pair);
 
-/// Nothing if, in a flat world, the touch could only push out of the plane.
-std::optional<Manifold> make_manifold(const WorldState& world, BodyPair bodies, const Touch& touch);
+/// Fills in a blank manifold. False if, in a flat world, the touch could only push out of the plane.
+bool fill_manifold(const WorldState& world, BodyPair bodies, const Touch& touch, Manifold& manifold);
 
 /// Hands an old manifold's forces on to the nearest points of a new one, as the solver's first guess.
 void inherit_forces(const Manifold& old, Manifold& fresh);

@@ -66,7 +66,9 @@ ManifoldList fresh_manifolds(const WorldState& world, Contact& contact) {
 
     ManifoldList fresh;
     for (const Touch& touch : touches.list) {
-        if (const auto manifold = make_manifold(world, {contact.a, contact.b}, touch)) fresh.push_back(*manifold);
+        static constexpr Manifold blank;
+        fresh.push_back(blank);
+        if (!fill_manifold(world, {contact.a, contact.b}, touch, fresh[fresh.size() - 1])) fresh.pop_back();
     }
     if (fresh.empty()) return fresh;
     if (!world.characters.empty()) allow_for_stopping(world, {contact.a, contact.b}, fresh);

@@ -145,20 +145,21 @@ bool are_joined(const WorldState& world, Index a, Index b) {
 }
 
 void measure_joint(const WorldState& world, Joint& joint) {
-    const auto place = [&](const Joint::End& end, Vec3& arm, Quat& frame) {
-        if (end.body == no_index) {
-            frame = end.frame;
-            return end.anchor;
-        }
+    const auto place = [&](const Joint::End& end, Vec3& arm) {
+        if (end.body == no_index) return end.anchor;
         const Body& body = world.bodies[end.body];
         const DVec3 exact_arm = rotate(body.rotation, end.anchor);
-        arm = narrow(exact_arm), frame = body.rotation * end.frame;
+        arm = narrow(exact_arm);
         return body.center + exact_arm;
     };
     Linkage& linkage = joint.linkage;
-    linkage.offset =
-        narrow(place(joint.a, linkage.arm_a, linkage.frame_a) - place(joint.b, linkage.arm_b, linkage.frame_b));
+    linkage.offset = narrow(place(joint.a, linkage.arm_a) - place(joint.b, linkage.arm_b));
+    if (linkage.form == JointForm::Ball) return;
 
+    const auto frame_of = [&](const Joint::End& end) {
+        return end.body == no_index ? end.frame : world.bodies[end.body].rotation * end.frame;
+    };
+    linkage.frame_a = frame_of(joint.a), linkage.frame_b = frame_of(joint.b);
     const Quat relative = inverse(linkage.frame_b) * linkage.frame_a;
     auto& [first, second] = linkage.freedoms;
     if (linkage.form == JointForm::Hinge) {

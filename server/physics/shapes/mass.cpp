@@ -50,6 +50,16 @@ Solid solid_of(const Convex& part) {
     }
 }
 
+Tumbling tumbling_of(Vec3 moments) {
+    Tumbling made{.inverse_moments = {1 / moments.x, 1 / moments.y, 1 / moments.z}};
+    const int lightest = largest_axis(made.inverse_moments), heaviest = largest_axis(moments);
+    made.steady = made.inverse_moments[lightest == heaviest ? 0 : 3 - lightest - heaviest];
+    made.lightest[lightest] = made.inverse_moments[lightest] - made.steady;
+    made.heaviest[heaviest] = made.inverse_moments[heaviest] - made.steady;
+    made.coupling = std::sqrt(std::abs(made.lightest[lightest] * made.heaviest[heaviest]));
+    return made;
+}
+
 }  // namespace
 
 void weigh(Shape& shape) {
@@ -75,6 +85,7 @@ void weigh(Shape& shape) {
     const Vec3 s = max(principal.values, splat(1e-7F * max_component(principal.values)));
     shape.moments = {s.y + s.z, s.z + s.x, s.x + s.y};
     shape.principal_axes = principal.rotation;
+    shape.tumbling = tumbling_of(shape.moments);
 }
 
 }  // namespace tumble::physics

@@ -9,6 +9,14 @@
 
 namespace tumble::physics {
 
+/// A free body's motion about its principal axes, as three turns whose rates are these times its angular momentum.
+struct Tumbling {
+    Vec3 inverse_moments;
+    float steady = 0;         ///< About the momentum itself: the middle one of those.
+    Vec3 lightest, heaviest;  ///< About one axis each: what its own exceeds that by.
+    float coupling = 0;       ///< How fast those two disturb each other.
+};
+
 /// Either convex parts or a surface of triangles. Everything is relative to the centre of mass.
 struct Shape {
     std::vector<Convex> parts;
@@ -20,6 +28,7 @@ struct Shape {
     double volume = 0;
     Vec3 moments;  ///< Principal moments of inertia, per kilogram.
     Quat principal_axes;
+    Tumbling tumbling;
 
     Bounds bounds;
     float outer_radius = 0;

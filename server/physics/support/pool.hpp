@@ -78,6 +78,8 @@ public:
 
     T& operator[](Index index) { return items_[index]; }
     const T& operator[](Index index) const { return items_[index]; }
+    /// For prefetching with no branch to mispredict: no index gives the first item, which must exist.
+    [[nodiscard]] const T& or_first(Index index) const { return items_[index + (index == no_index ? 1U : 0U)]; }
     [[nodiscard]] std::size_t size() const { return items_.size() - free_.size(); }
     /// One more than the highest index ever given out.
     [[nodiscard]] Index extent() const { return static_cast<Index>(items_.size()); }
