@@ -3,7 +3,10 @@
 install(FILES packaging/server.toml DESTINATION /etc/tumble COMPONENT debian EXCLUDE_FROM_ALL)
 
 set(CPACK_GENERATOR DEB)
-set(CPACK_INSTALL_CMAKE_PROJECTS ${PROJECT_BINARY_DIR} Tumble ALL / ${PROJECT_BINARY_DIR} Tumble debian /)
+# By component, since `sudo cmake --install` leaves the manifest of the whole to root.
+foreach(component IN ITEMS runtime development debian)
+    list(APPEND CPACK_INSTALL_CMAKE_PROJECTS ${PROJECT_BINARY_DIR} Tumble ${component} /)
+endforeach()
 set(CPACK_PACKAGE_NAME tumble)
 set(CPACK_PACKAGE_CONTACT "The Tumble project")
 set(CPACK_PACKAGE_DESCRIPTION

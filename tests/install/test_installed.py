@@ -14,7 +14,9 @@ class Installed(Consuming):
     @classmethod
     def setUpClass(cls):
         folder = Path(cls.enterClassContext(tempfile.TemporaryDirectory()))
-        must("cmake", "--install", BUILD, "--prefix", folder / "first", "--strip")
+        # By component, which leaves alone the install_manifest.txt of a real installation.
+        for component in "runtime", "development":
+            must("cmake", "--install", BUILD, "--prefix", folder / "first", "--strip", "--component", component)
         cls.prefix = (folder / "first").rename(folder / "déplacé ici")
         cls.tumble = cls.prefix / "bin/tumble"
         cls.share = cls.prefix / "share/tumble"
