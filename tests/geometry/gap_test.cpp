@@ -112,7 +112,7 @@ struct RandomPair {
     [[nodiscard]] Convex a() const { return placed_a().part(0); }
     [[nodiscard]] Convex b() const {
         Convex only;
-        placed_b().for_pieces_in(bounds_around({}, splat(1e6F)), [&](const Convex& piece) { only = piece; });
+        placed_b().for_pieces_in({bounds_around({}, splat(1e6F))}, [&](const Convex& piece) { only = piece; });
         return only;
     }
 

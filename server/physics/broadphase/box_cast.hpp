@@ -41,6 +41,13 @@ struct BoxCast {
     float end = 1;
 };
 
+/// What is both in a box and in a ball. The box of a body that lies on a mesh has corners full of triangles.
+struct Vicinity {
+    Bounds box;
+    Vec3 center;
+    float radius = 4 * far_away;
+};
+
 /// Empty lanes pass no test.
 class FourBoxes {
 public:
@@ -70,6 +77,17 @@ public:
     [[nodiscard]] unsigned overlapping(const Bounds& box) const {
         return lane_bits((sides_[0][0] <= box.high.x) & (sides_[0][1] <= box.high.y) & (sides_[0][2] <= box.high.z) &
                          (sides_[1][0] >= box.low.x) & (sides_[1][1] >= box.low.y) & (sides_[1][2] >= box.low.z));
+    }
+
+    [[nodiscard]] unsigned overlapping(const Vicinity& near) const {
+        Float4 squared{};
+#pragma GCC unroll 3
+        for (int axis = 0; axis < 3; ++axis) {
+            const Float4 below = sides_[0][axis] - near.center[axis], above = near.center[axis] - sides_[1][axis];
+            const Float4 beyond = below > above ? below : above, outside = beyond > 0 ? beyond : Float4{};
+            squared += outside * outside;
+        }
+        return overlapping(near.box) & lane_bits(squared <= near.radius * near.radius);
     }
 
     Mask4 crossed_by(const BoxCast& path, Float4& entry) const {

@@ -22,9 +22,9 @@ public:
     void move(Index item, const Bounds& box);
     [[nodiscard]] bool empty() const { return count_ == 0; }
 
-    /// Calls `visit(item)` for each item whose box overlaps `box`.
-    template <class Visit>
-    void query(const Bounds& box, Visit&& visit) const {
+    /// Calls `visit(item)` for each item whose box overlaps `region`, which is a Bounds or a Vicinity.
+    template <class Region = Bounds, class Visit>
+    void query(const Region& region, Visit&& visit) const {
         if (empty()) return;
         // The oldest waiting node has had the longest to load. The newest is taken when many wait, which bounds them.
         constexpr std::size_t many = 32;
@@ -32,7 +32,7 @@ public:
         ring[0] = root;
         for (std::size_t oldest = 0, end = 1; oldest != end;) {
             const Node& node = nodes_[ring[(end - oldest < many ? oldest++ : --end) % ring.size()]];
-            for (unsigned hits = node.boxes.overlapping(box); hits != 0; hits &= hits - 1) {
+            for (unsigned hits = node.boxes.overlapping(region); hits != 0; hits &= hits - 1) {
                 const Index child = node.children[std::countr_zero(hits)];
                 if (is_item(child)) {
                     visit(child & ~item_flag);

@@ -122,7 +122,7 @@ private:
         for (const Index slot : near) {
             const Body& other = world_.bodies[slot];
             const bool loose = other.is_dynamic() && other.mass < character_.settings.mass;
-            place_obstacle(slot).for_pieces_in(box, [&](const Convex& piece) {
+            place_obstacle(slot).for_pieces_in({box}, [&](const Convex& piece) {
                 obstacles.push_back({piece, grown(piece.bounds(), touch_gap), slot, other.is_dynamic(), loose});
             });
         }

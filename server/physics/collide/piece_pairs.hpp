@@ -16,13 +16,14 @@ void for_piece_pairs(const PlacedShape& a, const PlacedShape& b, Vec3 move, floa
             if (length_squared(path) > length_squared(box.half_size())) {
                 many.for_pieces_along(box, path, with);
             } else {
-                many.for_pieces_in(swept(box, path), with);
+                const float reach = few.reach_of(piece) + margin + length(path) / 2;
+                many.for_pieces_in({swept(box, path), piece.center + path / 2, reach}, with);
             }
         };
         if (few.shape().is_convex()) {
             around(few.part(0));
         } else {
-            few.for_pieces_in(swept(grown(many.bounds(), margin), -path), around);
+            few.for_pieces_in({swept(grown(many.bounds(), margin), -path)}, around);
         }
     };
 

@@ -28,21 +28,27 @@ public:
         return piece;
     }
 
+    /// How far one of its pieces reaches from its own centre, at the most.
+    [[nodiscard]] float reach_of(const Convex& piece) const {
+        const bool whole_hull = piece.core == Convex::Core::Hull && shape_->is_convex();
+        return whole_hull ? shape_->outer_radius : piece.core_reach() + piece.radius;
+    }
+
     [[nodiscard]] Bounds bounds() const {
         return shape_->is_convex() ? part(0).bounds() : moved(turned(shape_->bounds, axes_), center_);
     }
 
-    /// Calls `visit(piece)` for the convex pieces that may overlap `box`.
+    /// Calls `visit(piece)` for the convex pieces that may be in a vicinity.
     template <class Visit>
-    void for_pieces_in(const Bounds& box, Visit&& visit) const {
+    void for_pieces_in(const Vicinity& near, Visit&& visit) const {
         if (shape_->is_convex()) {
             visit(part(0));
         } else if (shape_->surface) {
             const DVec3 origin = local_origin();
-            shape_->surface->query(to_local(box),
+            shape_->surface->query(to_local(near),
                                    [&](const Surface::Triangle& triangle) { visit(place(triangle, origin)); });
         } else {
-            shape_->part_tree.query(to_local(box), [&](Index index) { visit(part(index)); });
+            shape_->part_tree.query(to_local(near), [&](Index index) { visit(part(index)); });
         }
     }
 
@@ -69,6 +75,12 @@ private:
 
     [[nodiscard]] Bounds to_local(const Bounds& box) const {
         return moved(turned(box, transpose(axes_)), local_origin());
+    }
+
+    [[nodiscard]] Vicinity to_local(const Vicinity& near) const {
+        const Vec3 center = narrow(local_origin() + widen(transpose_times(axes_, near.center)));
+        const float rounding = 4e-6F * (max_component(abs(center) + abs(near.center)) + near.radius);
+        return {to_local(near.box), center, near.radius + rounding};
     }
 
     [[nodiscard, gnu::always_inline]] Convex place(const Surface::Triangle& triangle, DVec3 origin) const {

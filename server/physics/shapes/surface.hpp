@@ -19,20 +19,20 @@ public:
 
     [[nodiscard]] const Bounds& bounds() const { return bounds_; }
 
-    /// Calls `visit(triangle)` for each triangle whose bounds overlap `box`.
+    /// Calls `visit(triangle)` for the triangles that may be in a vicinity.
     template <class Visit>
-    void query(const Bounds& box, Visit&& visit) const {
+    void query(const Vicinity& near, Visit&& visit) const {
         // The leaves are listed first, so that the waits for their memory overlap.
         FixedVector<Index, 32> leaves;
         const auto visit_leaves = [&] {
             for (const Index leaf : leaves) {
                 for_triangles_of(leaf, [&](const Triangle& triangle) {
-                    if (overlaps(box, bounds_of(triangle))) visit(triangle);
+                    if (overlaps(near.box, bounds_of(triangle))) visit(triangle);
                 });
             }
             leaves.clear();
         };
-        tree_.query(box, [&](Index leaf) {
+        tree_.query(near, [&](Index leaf) {
             if (leaf < triangles_.size()) prefetch(triangles_[leaf]);
             leaves.push_back(leaf);
             if (leaves.full()) visit_leaves();

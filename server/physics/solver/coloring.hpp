@@ -56,6 +56,7 @@ public:
             start += std::exchange(counts_[bin], start);
         }
         color_starts_.push_back(batches_.size());
+        reserve_amply(links_, added_.size());
         links_.resize(added_.size());
         for (const Added& added : added_) links_[counts_[added.bin]++] = added.link;
         return {links_.data(), batches_.data(), at_least(heads_, batches_.size() * layout.head_size),

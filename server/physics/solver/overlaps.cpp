@@ -21,6 +21,7 @@ float allowed_overlap(const Link<Manifold>& link, std::span<const Mobility> bodi
 void Overlaps::resolve(Workers& workers, std::span<const Link<Manifold>> links, std::span<const Mobility> bodies,
                        float frequency, float duration) {
     rows_.clear();
+    reserve_amply(shoves_, bodies.size()), reserve_amply(shoved_, bodies.size());
     shoves_.assign(bodies.size(), {});
     shoved_.assign(bodies.size(), false);
     const auto find_deep = [&](std::size_t begin, std::size_t end, std::vector<Link<Manifold>>& deep) {
