@@ -33,7 +33,7 @@ inline void prefetch_first_manifold(const WorldState& world, const Contact& cont
     if (world.manifolds.extent() > 0) prefetch(world.manifolds.or_first(contact.first_manifold));
 }
 
-/// It reads the first, which should have been loaded by now.
+/// It reads the first, which should have been loaded by now, or some other contact's if there is none.
 inline void prefetch_second_manifold(const WorldState& world, const Contact& contact) {
     const Pool<Manifold>& manifolds = world.manifolds;
     if (manifolds.extent() > 0) prefetch(manifolds.or_first(manifolds.or_first(contact.first_manifold).next));

@@ -129,7 +129,11 @@ void review(WorldState& world, std::span<Index> active, Chores& chores) {
     // Those that need a look wait a little, while their bodies and manifolds load.
     FixedVector<Index, 16> waiting;
     const auto collide_waiting = [&] {
-        for (const Index index : waiting) prefetch_second_manifold(world, world.contacts[index]);
+        for (const Index index : waiting) {
+            // Only its own may be read, since other threads are writing theirs.
+            const Contact& contact = world.contacts[index];
+            if (contact.first_manifold != no_index) prefetch_second_manifold(world, contact);
+        }
         for (const Index index : waiting) collide(world, index, chores);
         waiting.clear();
     };
