@@ -10,6 +10,7 @@
 namespace tumble {
 namespace {
 
+constexpr int key_file_version = 1;
 constexpr std::size_t max_keys = 2;
 constexpr std::size_t max_secret_file_bytes = 64 << 10;
 constexpr std::chrono::seconds max_token_timeout = std::chrono::hours(1);
@@ -29,6 +30,15 @@ bool from_hexadecimal(std::string_view text, std::span<std::uint8_t> out) {
     std::size_t size = 0;
     return sodium_hex2bin(out.data(), out.size(), text.data(), text.size(), blanks, &size, nullptr) == 0 &&
            size == out.size();
+}
+
+/// The number in a line such as "version 1".
+std::optional<int> stated_version(const std::string& line) {
+    std::istringstream words(line);
+    std::string name, more;
+    int version = 0;
+    if (words >> name >> version && name == "version" && version >= 1 && !(words >> more)) return version;
+    return std::nullopt;
 }
 
 template <class Parse>
@@ -85,6 +95,11 @@ Result<std::vector<netcode::Key>> parse_keys(std::string_view text) {
         const std::size_t start = line.find_first_not_of(blanks);
         if (start == line.npos || line[start] == '#') continue;
         const std::string place = "line " + std::to_string(number) + ": ";
+        if (const std::optional<int> version = stated_version(line)) {
+            if (*version <= key_file_version) continue;
+            return fail("has format version " + std::to_string(*version) + ", and this program reads up to " +
+                        std::to_string(key_file_version));
+        }
         netcode::Key& key = keys.emplace_back();
         if (!from_hexadecimal(line, key) && !from_base64(line, key)) {
             return fail(place + "not a key, which is 32 bytes in base64 or hexadecimal (see tumble keygen)");

@@ -31,7 +31,7 @@ std::string to_base64(const netcode::ConnectToken& token);
 /// Both base64 alphabets are read, with or without padding and white space.
 Result<netcode::ConnectToken> parse_token(std::string_view text);
 
-/// One or two keys, one a line, in base64 or hexadecimal. Lines that start with '#' are skipped.
+/// One or two keys, one a line, in base64 or hexadecimal. A line may say "version 1" or be a comment after '#'.
 Result<std::vector<netcode::Key>> parse_keys(std::string_view text);
 
 /// The errors start with the file's name.

@@ -67,6 +67,17 @@ TEST(Tokens, AKeyFileHoldsOneOrTwoKeys) {
     EXPECT_THAT(parse_keys("").error().message, testing::HasSubstr("no key"));
 }
 
+TEST(Tokens, AKeyFileMayStateItsVersion) {
+    const auto key = netcode::random<netcode::Key>();
+    EXPECT_EQ(parse_keys("# rotated\r\nversion 1\r\n" + to_base64(key)).value(), std::vector{key});
+    EXPECT_EQ(parse_keys("version 2\nsomething new").error().message,
+              "has format version 2, and this program reads up to 1");
+    EXPECT_THAT(parse_keys("version 1\n").error().message, testing::HasSubstr("no key"));
+    for (const std::string line : {"version", "version 0", "version 1.5", "version 1 2"}) {
+        EXPECT_THAT(parse_keys(line + "\n" + to_base64(key)).error().message, testing::HasSubstr("line 1: not a key"));
+    }
+}
+
 TEST(Tokens, AnOverfullHistoryNeverTakesOneTwice) {
     netcode::TokenHistory history(2, 2);
     const auto expiring = [](netcode::UnixTime when) {
