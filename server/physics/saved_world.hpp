@@ -13,7 +13,7 @@
 namespace tumble::physics {
 
 /// Raised by every change that alters the result of a step, or the layout of SavedWorld::cache.
-constexpr std::uint32_t engine_version = 1;
+constexpr std::uint32_t engine_version = 2;
 
 struct SavedBody {
     BodyId id;
