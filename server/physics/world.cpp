@@ -9,6 +9,7 @@
 #include "tumble/physics/dynamics/sleep.hpp"
 #include "tumble/physics/dynamics/step.hpp"
 #include "tumble/physics/joints/joints.hpp"
+#include "tumble/physics/teleport.hpp"
 #include "tumble/physics/validation.hpp"
 
 namespace tumble::physics {
@@ -46,7 +47,9 @@ Result<void> World::remove_body(BodyId body) {
 
 Result<void> World::edit_body(BodyId body, const BodyEdit& edit) {
     if (const Checks checks = check_edit(*state_, body, edit); checks.failed()) return checks.error();
+    const DVec3 before = state(body).position;
     physics::edit_body(*state_, body.slot, edit);
+    if (is_teleport(before, state(body).position)) state_->bodies[body.slot].teleported = state_->tick + 1;
     return {};
 }
 

@@ -47,9 +47,11 @@ void History::record(const World& world) {
             if (latest.since < newest_) {
                 step.starts.push_back({static_cast<std::uint32_t>(step.moves.size()), latest.since});
             }
-            const Vec3 shift = narrow(body.center - latest.pose.position);
+            // A teleported body stays as it was until the next state.
+            const Pose end = body.teleported == state.tick ? latest.pose : Pose{body.center, body.rotation};
+            const Vec3 shift = narrow(end.position - latest.pose.position);
             const float reach = state.shape(id.slot).outer_radius + max_component(abs(shift));
-            step.moves.push_back({id, latest.pose, shift, body.rotation, reach});
+            step.moves.push_back({id, latest.pose, shift, end.rotation, reach});
         }
         latest = {{body.center, body.rotation}, state.tick, id.generation};
     }
