@@ -29,6 +29,7 @@ struct Figure {
     BodyState offset;  ///< Its position and rotation lead from `predicted` to what is shown.
     double untouched_seconds = 0;
     std::optional<double> correction;
+    Tick teleported = 0;  ///< The first tick after the last teleport that `predicted` has behind it.
 
     [[nodiscard]] BodyState smoothed() const {
         BodyState state = predicted;
@@ -64,11 +65,36 @@ public:
         if (found == figures_.end()) return body.state_at(client_.draw_tick());
         const Figure& figure = found->second;
         const double faded = (figure.untouched_seconds - hold_seconds) / fade_seconds;
-        return faded <= 0 ? figure.smoothed() : blend(figure.smoothed(), body.state_at(client_.draw_tick()), faded);
+        const Tick teleported = last_teleport(body);
+        // The two poses are not blended while a teleport may lie between them.
+        if (faded <= 0 || !is_drawn(teleported)) return figure.smoothed();
+        const BodyState interpolated = body.state_at(client_.draw_tick());
+        return teleported > figure.teleported ? interpolated : blend(figure.smoothed(), interpolated, faded);
     }
 
 private:
     friend class Predictor;
+
+    /// The first tick after it, or 0. The driven body's comes with the report, which may be ahead of the replica.
+    [[nodiscard]] Tick last_teleport(const ReplicaBody& body) const {
+        const bool own = timeline_ && timeline_->own() == body.info.id;
+        return std::max(LiveReplica::teleported(body), own ? BareClient::of(client_).input_log().teleported : 0);
+    }
+
+    [[nodiscard]] bool is_drawn(Tick teleported) const {
+        return teleported == 0 || static_cast<double>(teleported) <= client_.draw_tick();
+    }
+
+    /// Returns whether the timeline has taken in a teleport of the body since the last call.
+    bool take_teleport(BodyId id, Figure& figure) const {
+        const ReplicaBody* body = client_.replica().find(id);
+        const Tick teleported = body != nullptr ? last_teleport(*body) : 0;
+        if (teleported <= figure.teleported || teleported > timeline_->reported()) return false;
+        figure.teleported = teleported;
+        // The fade starts again, or it could end while the snapshots' time still has the body at the old place.
+        figure.untouched_seconds = std::min(figure.untouched_seconds, hold_seconds);
+        return true;
+    }
 
     /// Ends a timeline that the report has outdated, and returns whether it started one.
     bool follow_report() {
@@ -116,8 +142,8 @@ private:
             figure.keep_at(shown);
             // A blow that was not foreseen has had the whole lead to carry the body off, and is no teleport.
             const double blow = length(to_place(figure.predicted.velocity) - to_place(before.velocity));
-            const bool teleport = moved > options_.snap_distance + blow * timeline_->lead_seconds();
-            if (teleport || options_.smoothing_seconds <= 0) figure.offset = {};
+            const bool far = moved > options_.snap_distance + blow * timeline_->lead_seconds();
+            if (take_teleport(body, figure) || far || options_.smoothing_seconds <= 0) figure.offset = {};
         }
     }
 
@@ -126,9 +152,16 @@ private:
         const std::optional<BodyState> predicted = timeline_->state(id);
         if (body == nullptr || !predicted) return;
         const BodyState shown = state(*body);
-        Figure& figure = figures_[id];
+        const auto [entry, fresh] = figures_.try_emplace(id);
+        Figure& figure = entry->second;
         figure.predicted = *predicted;
         figure.untouched_seconds = 0;
+        if (fresh) {
+            const Tick teleported = last_teleport(*body);
+            // It is still shown at the place that it has left, and must not glide from there.
+            if (!is_drawn(teleported)) return;
+            figure.teleported = teleported;
+        }
         if (options_.smoothing_seconds > 0) figure.keep_at(shown);
     }
 

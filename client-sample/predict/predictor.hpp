@@ -10,7 +10,7 @@ namespace tumble::predict {
 
 struct Options {
     double smoothing_seconds = 0.1;  ///< In which what is left of a correction falls to 1/e.
-    double snap_distance = 2;        ///< A correction of more metres than this is shown at once, as a teleport.
+    double snap_distance = 2;        ///< A correction of more metres than this is shown at once, like a teleport.
     std::size_t max_bodies = 64;     ///< The most that are simulated, the nearest first. Static ones do not count.
 };
 

@@ -71,6 +71,8 @@ void Timeline::advance() {
 void Timeline::rewind(std::span<const BodyId> followed, std::size_t max_moving) {
     if (!log_.report || log_.report->states.empty()) return;
     const InputReport& report = *log_.report;
+    // A teleported body has new surroundings.
+    if (log_.teleported > reported_) next_gathering_ = 0;
     // Running the old state on, and not just setting the new one, keeps what no snapshot holds: contacts and footing.
     for (; reported_ < log_.report_tick; ++reported_) step(past_.world, input_at(reported_));
     const bool was_refused = std::exchange(refused_, !report.refusal.empty());

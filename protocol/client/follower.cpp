@@ -13,6 +13,17 @@ bool can_unpack(const Joined& joined) {
            settings.rotation_bits <= 47;
 }
 
+/// `updates` are the part's states, in order.
+Result<void> mark_teleports(const Snapshot& part, std::span<BodyUpdate> updates) {
+    if (part.teleports.size() > updates.size()) return fail("snapshot.teleports: there are more than states");
+    for (std::size_t i = 0; i < part.teleports.size(); ++i) {
+        const Tick age = part.teleports[i];
+        if (age > part.tick) return fail("snapshot.teleports: one is from before the world began");
+        if (age > 0) updates[i].teleported = part.tick - age + 1;
+    }
+    return {};
+}
+
 }  // namespace
 
 BodyUpdate Follower::Unpacker::update_of(const packed::State& state) const {
@@ -148,6 +159,7 @@ Result<void> Follower::take(const Snapshot& part, Time now) {
     updates_.clear();
     if (context_.options.decode_snapshots) {
         if (Result<void> unpacked = unpack(part); !unpacked) return unpacked;
+        if (Result<void> marked = mark_teleports(part, updates_); !marked) return marked;
         replica.apply(part, updates_);
     } else {
         replica.apply({.tick = part.tick, .parts = part.parts}, {});

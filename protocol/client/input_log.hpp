@@ -16,6 +16,7 @@ struct InputLog {
 
     std::optional<InputReport> report;
     Tick report_tick = 0;  ///< The state that it came with.
+    Tick teleported = 0;   ///< The first tick after the driven body's last teleport, or 0 if that was not recent.
 };
 
 }  // namespace tumble

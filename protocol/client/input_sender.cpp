@@ -64,6 +64,7 @@ void InputSender::take(const Snapshot& part) {
     stay_.delivered = std::max(stay_.delivered, report.received);
     log.report = report;
     log.report_tick = part.tick;
+    log.teleported = part.input_teleported;
 }
 
 std::optional<Inputs> InputSender::update(Duration round_trip, Time now) {

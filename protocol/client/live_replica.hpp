@@ -15,6 +15,7 @@ struct BodyUpdate {
     PlainState state;
     std::uint32_t checksum = 0;
     bool lacks_velocities = false;  ///< They are then estimated from the state before.
+    Tick teleported = 0;            ///< The first tick after the body's last teleport, if the snapshot told of one.
 
     static BodyUpdate of(const PlainState& plain) { return {plain, checksum_of(plain)}; }
 };
@@ -39,6 +40,9 @@ public:
     [[nodiscard]] const ReplicaBody* find(std::string_view name) const override;
     [[nodiscard]] const JointInfo* find_joint(JointId id) const override { return joints_.find(id); }
     [[nodiscard]] const Values& values() const override { return values_; }
+
+    /// The first tick after the body's last teleport, or 0 if none is known.
+    [[nodiscard]] static Tick teleported(const ReplicaBody& body) { return body.newest_.teleported; }
 
     JointTable& edit_joints() { return joints_; }
     const ReplicaBody& spawn(BodyInfo info, const std::optional<Shape>& shape, const BodyUpdate& state, Tick tick);

@@ -59,6 +59,12 @@ bool at_rest(const PlainState& state) {
     return state.asleep != 0 || (state.velocity == zero && state.angular_velocity == zero);
 }
 
+/// Where a body's own velocities take it in that time, which may be negative.
+BodyState extrapolated(const PlainState& state, double seconds) {
+    if (at_rest(state)) return from_plain(state);
+    return coasted(from_plain(state), std::clamp(seconds, -max_coasting_seconds, max_coasting_seconds));
+}
+
 }  // namespace
 
 BodyState blend(const BodyState& a, const BodyState& b, double t) {
@@ -72,13 +78,18 @@ BodyState blend(const BodyState& a, const BodyState& b, double t) {
 
 BodyState ReplicaBody::state_at(double tick) const {
     const Sample* after = &newest_;
-    if (const double ahead = tick - static_cast<double>(after->tick); ahead >= 0) {
-        return at_rest(after->state) ? state()
-                                     : coasted(state(), std::min(ahead * tick_seconds_, max_coasting_seconds));
-    }
+    const auto coast = [&](const Sample& from, double to) {
+        return extrapolated(from.state, (to - static_cast<double>(from.tick)) * tick_seconds_);
+    };
+    if (tick >= static_cast<double>(after->tick)) return coast(*after, tick);
     for (auto before = history_.rbegin(); before != history_.rend(); after = &*before++) {
         const auto start = static_cast<double>(before->tick);
         if (tick < start) continue;
+        if (after->teleported > before->tick) {
+            // As in lag compensation, the body waits at the old place during the step of its teleport.
+            const auto arrival = static_cast<double>(after->teleported);
+            return tick >= arrival ? coast(*after, tick) : coast(*before, std::min(tick, arrival - 1));
+        }
         const double fraction = (tick - start) / (static_cast<double>(after->tick) - start);
         return blend(from_plain(before->state), from_plain(after->state), fraction);
     }
@@ -138,7 +149,9 @@ void LiveReplica::remove(BodyId id, Tick tick, bool remembered) {
     ReplicaBody& body = gone.mapped();
     checksum_.sum -= body.checksum_;
     // It may be about to come back into view, and a state that overtook both messages is not sent again.
-    if (body.newest_.tick > tick) hold(body.newest_.tick, {body.newest_.state, body.checksum_});
+    if (const ReplicaBody::Sample& newest = body.newest_; newest.tick > tick) {
+        hold(newest.tick, {.state = newest.state, .checksum = body.checksum_, .teleported = newest.teleported});
+    }
     if (remembered) departed_.insert_or_assign(id, std::pair(tick, std::move(body)));
 }
 
@@ -192,7 +205,10 @@ void LiveReplica::apply(const Snapshot& part, std::span<const BodyUpdate> states
 void LiveReplica::hold(Tick tick, const BodyUpdate& update) {
     if (early_.size() >= max_early_states) return;
     none_early_before_ = std::min(none_early_before_, tick);
-    if (Early& held = early_[update.state.id]; tick > held.tick) held = {tick, update};
+    Early& held = early_[update.state.id];
+    const Tick teleported = std::max(held.update.teleported, update.teleported);
+    if (tick > held.tick) held = {tick, update};
+    held.update.teleported = teleported;
 }
 
 std::optional<bool> LiveReplica::verify() {
@@ -204,14 +220,18 @@ void LiveReplica::update(ReplicaBody& body, Tick tick, const BodyUpdate& update)
     if (tick <= body.newest_.tick) return;
     ReplicaBody::Sample before = body.newest_;
     if (history_ > 0) body.history_.push_back(before);
+    // The server repeats a teleport until it is acknowledged, so it may be one that `before` has behind it.
+    const bool teleported = update.teleported > before.tick;
     // Nothing is sent of a body at rest, so it lay there until about the snapshot before this one.
-    if (before.tick + snapshot_ticks_ < tick && at_rest(before.state)) {
+    if (!teleported && before.tick + snapshot_ticks_ < tick && at_rest(before.state) && !before.lacks_velocities) {
         before.tick = tick - snapshot_ticks_;
         if (history_ > 0) body.history_.push_back(before);
     }
     while (body.history_.size() > history_) body.history_.erase(body.history_.begin());
     set_newest(body, tick, update);
-    if (update.lacks_velocities) {
+    body.newest_.teleported = teleported ? update.teleported : before.teleported;
+    body.newest_.lacks_velocities = update.lacks_velocities && teleported;
+    if (update.lacks_velocities && !teleported) {
         estimate_velocities(body.newest_.state, before.state,
                             static_cast<double>(tick - before.tick) * body.tick_seconds_);
     }

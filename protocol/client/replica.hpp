@@ -21,7 +21,7 @@ public:
     [[nodiscard]] BodyState state() const { return from_plain(newest_.state); }
 
     /// The state at a fractional tick, usually Client::draw_tick(). Past the newest state the body coasts for up
-    /// to a tenth of a second, and then waits.
+    /// to a tenth of a second, and then waits. A teleport is not interpolated.
     [[nodiscard]] BodyState state_at(double tick) const;
 
 private:
@@ -30,6 +30,8 @@ private:
     struct Sample {
         Tick tick = 0;
         PlainState state;
+        Tick teleported = 0;  ///< The first tick after the last teleport up to this state, or 0 if none is known.
+        bool lacks_velocities = false;  ///< The body moves, but its velocities could not be estimated and are zero.
     };
 
     Sample newest_;

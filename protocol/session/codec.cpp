@@ -124,6 +124,8 @@ bool decode_snapshot(Bytes bytes, Snapshot& part) {
     part.packed_sum = table->packed_sum();
     copy_list(table->states(), part.states);
     copy_list(table->packed(), part.packed);
+    copy_list(table->teleports(), part.teleports);
+    part.input_teleported = table->input_teleported();
     part.input.reset();
     if (const wire::InputReport* report = table->input()) {
         if (Result<InputReport> read = codec::read_record<InputReport>(*report)) part.input = std::move(*read);

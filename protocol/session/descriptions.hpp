@@ -162,7 +162,9 @@ template <> inline constexpr auto description<Snapshot> = record("snapshot",
     field("checksum", &Snapshot::checksum),
     field("packed", &Snapshot::packed),
     field("packed_sum", &Snapshot::packed_sum),
-    field("input", &Snapshot::input));
+    field("input", &Snapshot::input),
+    field("teleports", &Snapshot::teleports),
+    field("input_teleported", &Snapshot::input_teleported));
 
 template <> inline constexpr auto description<GetStatistics> = record("get_statistics");
 

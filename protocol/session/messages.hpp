@@ -135,6 +135,8 @@ struct Snapshot {
     std::vector<std::uint8_t> packed;
     std::uint32_t packed_sum = 0;
     std::optional<InputReport> input;
+    std::vector<std::uint8_t> teleports;
+    Tick input_teleported = 0;
 };
 
 struct GetStatistics {};

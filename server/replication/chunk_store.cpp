@@ -57,7 +57,7 @@ ChunkStore::Chunk ChunkStore::chunk(GroupIndex group, Knowledge knowledge, bool 
     const Chunk* usable = nullptr;
     for (const Cached& cached : shelf.chunks) {
         if (cached.velocities != velocities) continue;
-        if (cached.since == knowledge.since && cached.chunk.ages == ages) return cached.chunk;
+        if (cached.chunk.since == knowledge.since && cached.chunk.ages == ages) return cached.chunk;
         const bool newer = usable == nullptr || cached.chunk.ages.age < usable->ages.age;
         if (newer && knowledge.has(cached.chunk.ages, now)) usable = &cached.chunk;
     }
@@ -67,13 +67,13 @@ ChunkStore::Chunk ChunkStore::chunk(GroupIndex group, Knowledge knowledge, bool 
         if (shelf.chunks.size() >= 2 * tailored_chunks) ages.gap = 0;
     }
     stocked_.insert(group);
-    shelf.chunks.push_back({knowledge.since, velocities, encode(group, knowledge.since, ages, velocities)});
+    shelf.chunks.push_back({velocities, encode(group, knowledge.since, ages, velocities)});
     return shelf.chunks.back().chunk;
 }
 
 ChunkStore::Chunk ChunkStore::encode(GroupIndex group, Tick since, packed::Ages ages, bool velocities) {
     const Tick now = frame_.tick();
-    Chunk chunk{.offset = static_cast<std::uint32_t>(bytes_.size()), .ages = ages};
+    Chunk chunk{.offset = static_cast<std::uint32_t>(bytes_.size()), .since = since, .ages = ages};
     records_.clear();
     for (const Group::Member& member : frame_.groups()[group].members) {
         const Frame::Entry& entry = frame_.entry(member.slot);
@@ -85,6 +85,7 @@ ChunkStore::Chunk ChunkStore::encode(GroupIndex group, Tick since, packed::Ages 
     packed::Baselines& baselines = shelves_[group].baselines;
     baselines.add(now, records_);
     packed::write_chunk(bytes_, group, records_, now, baselines, ages, frame_.quantiser().format(velocities));
+    chunk.states = static_cast<std::uint32_t>(records_.size());
     chunk.size = static_cast<std::uint32_t>(bytes_.size()) - chunk.offset;
     return chunk;
 }

@@ -26,6 +26,8 @@ public:
         std::uint32_t offset = 0;
         std::uint32_t size = 0;
         std::uint32_t checksum = 0;  ///< The sum of its states'.
+        std::uint32_t states = 0;
+        Tick since = 0;  ///< It holds the members that changed after this tick.
         packed::Ages ages;
     };
 
@@ -39,7 +41,6 @@ public:
 
 private:
     struct Cached {
-        Tick since = 0;
         bool velocities = false;
         Chunk chunk;
     };

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <bit>
+#include <limits>
 
 #include "tumble/protocol/session/codec.hpp"
 
@@ -10,6 +11,15 @@ namespace {
 
 /// The most that a snapshot part takes besides its states: 99 with every field and the worst padding, rounded up.
 constexpr std::size_t part_overhead = 104;
+
+/// What `Snapshot.teleports` takes besides one byte for each state, with the worst padding.
+constexpr std::size_t teleports_overhead = 16;
+
+/// Likewise `Snapshot.input_teleported`.
+constexpr std::size_t input_teleported_bytes = 16;
+
+/// A predictor that has had no report for this long starts afresh, and so need not hear of an earlier teleport.
+constexpr double input_teleport_seconds = 2;
 
 /// Datagrams are what costs the server, so room for less than this is saved for the next snapshot.
 constexpr std::size_t worthwhile_part = 900;
@@ -25,6 +35,13 @@ constexpr Duration weighing_interval = std::chrono::milliseconds(250);
 std::size_t most_bytes_of(const InputReport& report) {
     constexpr std::size_t table = 96;
     return table + report.states.size() * sizeof(PlainState) + report.refusal.size();
+}
+
+/// For `Snapshot.input_teleported`. The report has the driven body's state even when the budget holds back its group.
+Tick recent_teleport(const InputReport& report, const Frame& frame) {
+    if (report.states.empty() || !frame.contains(report.states.front().id)) return 0;
+    const Tick tick = frame.teleport(slot_of(report.states.front().id)).tick;
+    return static_cast<double>(frame.tick() - tick) < input_teleport_seconds * frame.settings().tick_rate ? tick : 0;
 }
 
 /// From 1 to 15, so no group waits more than 15 times as long as another.
@@ -81,13 +98,17 @@ void Courier::send_snapshot(std::uint32_t roster, const InputReport* input, Time
     const channel::EditionRoom room = connection_.begin_edition(now);
     if (room.total == 0) return;
     next_heartbeat_ = now + heartbeat_interval;
-    const bool whole = fill(queue, room, input != nullptr ? most_bytes_of(*input) : 0, plan);
+    const Tick input_teleported = input != nullptr ? recent_teleport(*input, frame_) : 0;
+    const std::size_t report_size =
+        (input != nullptr ? most_bytes_of(*input) : 0) + (input_teleported != 0 ? input_teleported_bytes : 0);
+    const bool whole = fill(queue, room, report_size, plan);
 
     auto& part = std::get<Snapshot>(message.payload);
     part.tick = frame_.tick();
     part.join = terms_.join;
     part.roster = roster;
     if (input != nullptr) part.input = *input;
+    part.input_teleported = input_teleported;
     // A paused world repeats its tick, and those parts must not be counted with the first ones.
     const bool repeat = std::exchange(last_tick_, part.tick) == part.tick;
     part.parts = repeat ? 0 : static_cast<std::uint32_t>(plan.part_ends.size());
@@ -147,32 +168,37 @@ bool Courier::fill(std::vector<std::uint64_t>& queue, const channel::EditionRoom
     plan.chunks.clear();
     plan.part_ends.clear();
     std::ranges::make_heap(queue);
-    const std::size_t overhead = room.overhead + part_overhead;
+    // Any part may come to hold a group with a teleport, so then each keeps room for the list.
+    const bool teleports = std::ranges::any_of(
+        queue, [&](std::uint64_t entry) { return owes_teleports(watches_[static_cast<std::uint32_t>(entry)]); });
+    const std::size_t fixed = part_overhead + (teleports ? teleports_overhead : 0);
+    const std::size_t overhead = room.overhead + fixed;
     std::size_t total = overhead + report_size;
-    std::size_t used = part_overhead + report_size;
+    std::size_t used = fixed + report_size;
     std::size_t limit = room.first_message;
     for (; !queue.empty(); std::ranges::pop_heap(queue), queue.pop_back()) {
         const auto index = static_cast<std::uint32_t>(queue.front());
         const ChunkStore::Chunk chunk = measure(watches_[index]);
+        const std::size_t size = chunk.size + (teleports ? chunk.states : 0);
         if (plan.chunks.empty()) {
-            const bool sharing_is_cramped = used + chunk.size > limit || limit < room.message / 4;
+            const bool sharing_is_cramped = used + size > limit || limit < room.message / 4;
             if (sharing_is_cramped) limit = room.message;
-            if (report_size > 0 && used + chunk.size > limit) {
+            if (report_size > 0 && used + size > limit) {
                 plan.part_ends.push_back(0);
                 total += overhead;
-                used = part_overhead;
+                used = fixed;
             }
-        } else if (used + chunk.size > limit) {
-            if (total + overhead + std::max<std::size_t>(chunk.size, worthwhile_part) > room.total) break;
+        } else if (used + size > limit) {
+            if (total + overhead + std::max(size, worthwhile_part) > room.total) break;
             plan.part_ends.push_back(plan.chunks.size());
             total += overhead;
-            used = part_overhead;
+            used = fixed;
             limit = room.message;
-        } else if (total + chunk.size > room.total) {
+        } else if (total + size > room.total) {
             break;
         }
-        total += chunk.size;
-        used += chunk.size;
+        total += size;
+        used += size;
         plan.watches.push_back(index);
         plan.chunks.push_back(chunk);
     }
@@ -181,18 +207,34 @@ bool Courier::fill(std::vector<std::uint64_t>& queue, const channel::EditionRoom
 }
 
 template <class Visit>
-void Courier::for_each_owed_state(const Watch& watch, Visit visit) const {
-    for (const Group::Member& member : frame_.groups()[watch.group].members) {
-        const Frame::Entry& entry = frame_.entry(member.slot);
-        if (sight_.sees(member.slot) && entry.changed > watch.known.since) visit(entry.plain);
+void Courier::for_each_sent_body(GroupIndex group, Tick since, Visit visit) const {
+    for (const Group::Member& member : frame_.groups()[group].members) {
+        // Clients share a packed chunk, so it also holds the members that this one does not see.
+        if ((terms_.packed || sight_.sees(member.slot)) && frame_.entry(member.slot).changed > since)
+            visit(member.slot);
     }
 }
 
 ChunkStore::Chunk Courier::measure(const Watch& watch) {
     if (terms_.packed) return chunks_.chunk(watch.group, watch.known, terms_.velocities);
-    ChunkStore::Chunk chunk;
-    for_each_owed_state(watch, [&](const PlainState& state) { chunk.size += sizeof state; });
+    ChunkStore::Chunk chunk{.since = watch.known.since};
+    for_each_sent_body(watch.group, chunk.since, [&](std::uint32_t /*slot*/) { ++chunk.states; });
+    chunk.size = chunk.states * std::uint32_t{sizeof(PlainState)};
     return chunk;
+}
+
+/// `first_state` is how many states the part has before the chunk's.
+void Courier::add_teleports(const Watch& watch, const ChunkStore::Chunk& chunk, std::size_t first_state,
+                            Snapshot& part) const {
+    constexpr Tick oldest = std::numeric_limits<std::uint8_t>::max();
+    std::size_t state = first_state;
+    for_each_sent_body(watch.group, chunk.since, [&](std::uint32_t slot) {
+        ++state;
+        const Frame::Teleport& teleport = frame_.teleport(slot);
+        if (teleport.announced <= watch.known.since) return;
+        part.teleports.resize(state);
+        part.teleports.back() = static_cast<std::uint8_t>(std::min(part.tick + 1 - teleport.tick, oldest));
+    });
 }
 
 void Courier::transmit(const Plan& plan, Message& message, Time now) {
@@ -202,16 +244,22 @@ void Courier::transmit(const Plan& plan, Message& message, Time now) {
         part.states.clear();
         part.packed.clear();
         part.packed_sum = 0;
+        part.teleports.clear();
+        std::size_t states = 0;
         for (std::size_t i = first; i < end; ++i) {
             Watch& watch = watches_[plan.watches[i]];
+            const ChunkStore::Chunk& chunk = plan.chunks[i];
             watch.sent = part.tick;
+            if (owes_teleports(watch)) add_teleports(watch, chunk, states, part);
+            states += chunk.states;
             if (terms_.packed) {
-                const Bytes bytes = chunks_.bytes(plan.chunks[i]);
+                const Bytes bytes = chunks_.bytes(chunk);
                 part.packed.insert(part.packed.end(), bytes.begin(), bytes.end());
-                watch.known.use(plan.chunks[i].ages, part.tick);
-                part.packed_sum += plan.chunks[i].checksum;
+                watch.known.use(chunk.ages, part.tick);
+                part.packed_sum += chunk.checksum;
             } else {
-                for_each_owed_state(watch, [&](const PlainState& state) { part.states.push_back(state); });
+                for_each_sent_body(watch.group, chunk.since,
+                                   [&](std::uint32_t slot) { part.states.push_back(frame_.entry(slot).plain); });
             }
         }
         const auto count = static_cast<std::uint32_t>(end - first);
@@ -219,6 +267,7 @@ void Courier::transmit(const Plan& plan, Message& message, Time now) {
         sent_watches_.append(std::span(plan.watches).subspan(first, count));
         part.checksum.reset();
         part.input.reset();
+        part.input_teleported = 0;
         first = end;
     }
 }

@@ -9,7 +9,8 @@ namespace tumble::server {
 /// Sends one client its snapshots.
 ///
 /// A group is owed to the client from when it changes until a snapshot with its present state is acknowledged. So a
-/// lost datagram needs no repair, and a group at rest costs neither bytes, time nor memory.
+/// lost datagram needs no repair, and a group at rest costs neither bytes, time nor memory. A teleport goes
+/// with every state of its body until one of those is acknowledged.
 class Courier {
 public:
     struct Terms {
@@ -52,7 +53,7 @@ private:
     /// What a snapshot will hold.
     struct Plan {
         std::vector<std::uint32_t> watches;
-        std::vector<ChunkStore::Chunk> chunks;  ///< One for each. Of a plain group only the size is set.
+        std::vector<ChunkStore::Chunk> chunks;  ///< One for each. A plain group's has no bytes or checksum.
         std::vector<std::size_t> part_ends;
     };
 
@@ -62,10 +63,17 @@ private:
     void rank(std::vector<std::uint64_t>& queue);
     bool fill(std::vector<std::uint64_t>& queue, const channel::EditionRoom& room, std::size_t report_size, Plan& plan);
     ChunkStore::Chunk measure(const Watch& watch);
+    void add_teleports(const Watch& watch, const ChunkStore::Chunk& chunk, std::size_t first_state,
+                       Snapshot& part) const;
     void transmit(const Plan& plan, Message& message, Time now);
 
+    [[nodiscard]] bool owes_teleports(const Watch& watch) const {
+        return frame_.has_teleports(watch.group, watch.known.since);
+    }
+
+    /// Visits the slots of the bodies that the group's states after that tick are sent for, in rising order.
     template <class Visit>
-    void for_each_owed_state(const Watch& watch, Visit visit) const;
+    void for_each_sent_body(GroupIndex group, Tick since, Visit visit) const;
 
     const Frame& frame_;
     ChunkStore& chunks_;

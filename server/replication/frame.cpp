@@ -5,6 +5,12 @@
 #include <utility>
 
 namespace tumble::server {
+namespace {
+
+/// For this long after a teleport, a body that goes to another group has it announced there too.
+constexpr double teleport_memory_seconds = 60;
+
+}  // namespace
 
 void StepCopy::assign(const Room& room, const StepReport& report) {
     changes.tick = room.tick();
@@ -28,6 +34,7 @@ void StepCopy::assign(const Room& room, const StepReport& report) {
     }
     moved.clear();
     for (const BodyId body : report.changed) moved.push_back(to_plain(body, room.state(body)));
+    teleported.assign(report.teleported.begin(), report.teleported.end());
 }
 
 Frame::Frame(const Room& room)
@@ -58,6 +65,7 @@ void Frame::apply(const StepCopy& step) {
     }
     groups_.regroup();
     for (const Group::Member& migrant : groups_.migrants()) entries_[migrant.slot].changed = tick_;
+    note_teleports(step.teleported);
 
     for (std::size_t i = 0; i < changes.spawned.size(); ++i) {
         if (changes.states[i].id == BodyId::None) {
@@ -100,9 +108,11 @@ void Frame::add(const BodyInfo& info, const PlainState& state) {
     if (slot >= entries_.size()) {
         entries_.resize(slot + 1);
         descriptions_.resize(slot + 1);
+        teleports_.resize(slot + 1);
     }
     ++body_count_;
     descriptions_[slot] = describe(info);
+    teleports_[slot] = {};
     set(state);
     groups_.add({state.position, slot, reach(slot)});
 }
@@ -119,6 +129,25 @@ void Frame::remove(BodyId body) {
 void Frame::set(const PlainState& state) {
     const packed::State packed = quantiser_.quantise(state);
     store(entries_[slot_of(state.id)], {state, packed, tick_, checksum_of(state), checksum_of(packed)});
+}
+
+/// Needs the bodies to be in this tick's groups.
+void Frame::note_teleports(std::span<const BodyId> teleported) {
+    const auto announce = [&](std::uint32_t slot) {
+        group_teleports_.resize(groups_.size());
+        teleports_[slot].announced = group_teleports_[groups_.group_of(slot)] = tick_;
+    };
+    for (const BodyId body : teleported) {
+        if (!contains(body)) continue;
+        teleports_[slot_of(body)].tick = tick_;
+        announce(slot_of(body));
+    }
+    // What a client has acknowledged of the new group says nothing of what it heard in the old one.
+    const double memory = teleport_memory_seconds * settings_.tick_rate;
+    for (const Group::Member& migrant : groups_.migrants()) {
+        const Tick tick = teleports_[migrant.slot].tick;
+        if (tick != 0 && static_cast<double>(tick_ - tick) < memory) announce(migrant.slot);
+    }
 }
 
 void Frame::store(Entry& entry, const Entry& value) {

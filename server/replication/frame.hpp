@@ -16,6 +16,7 @@ struct StepCopy {
     /// Its `spawned` have their shapes and plain `states`. One that is gone again has a state without an id.
     Changes changes;
     std::vector<PlainState> moved;
+    std::vector<BodyId> teleported;
 
     /// Reuses its memory.
     void assign(const Room& room, const StepReport& report);
@@ -43,6 +44,14 @@ public:
         std::uint64_t order = 0;
     };
 
+    /// A body's last teleport. Both ticks are 0 if it has had none.
+    struct Teleport {
+        Tick tick = 0;  ///< Of the first state at the new place.
+        /// A client that has the body's group as of this tick has heard of it. It is later than `tick` if the body has
+        /// gone to another group since.
+        Tick announced = 0;
+    };
+
     explicit Frame(const Room& room);
 
     /// `step` must last until the next call.
@@ -60,6 +69,11 @@ public:
 
     [[nodiscard]] const Entry& entry(std::uint32_t slot) const { return entries_[slot]; }
     [[nodiscard]] const Description& description(std::uint32_t slot) const { return descriptions_[slot]; }
+    [[nodiscard]] const Teleport& teleport(std::uint32_t slot) const { return teleports_[slot]; }
+    /// Whether a group may have a member whose teleport was announced after that tick.
+    [[nodiscard]] bool has_teleports(GroupIndex group, Tick since) const {
+        return group < group_teleports_.size() && group_teleports_[group] > since;
+    }
     [[nodiscard]] float reach(std::uint32_t slot) const;
     [[nodiscard]] const Groups& groups() const { return groups_; }
     [[nodiscard]] const ShapeTable& shapes() const { return shapes_; }
@@ -81,6 +95,7 @@ private:
     void add(const BodyInfo& info, const PlainState& state);
     void remove(BodyId body);
     void set(const PlainState& state);
+    void note_teleports(std::span<const BodyId> teleported);
     void store(Entry& entry, const Entry& value);
 
     WorldSettings settings_;
@@ -89,7 +104,9 @@ private:
     Values values_;
     std::vector<Entry> entries_;
     std::vector<Description> descriptions_;
-    Entry sum_;  ///< Of the checksums.
+    std::vector<Teleport> teleports_;
+    std::vector<Tick> group_teleports_;  ///< By group: when a member's teleport was last announced.
+    Entry sum_;                          ///< Of the checksums.
     std::uint64_t added_ = 0;
     std::uint32_t body_count_ = 0;
     Groups groups_;

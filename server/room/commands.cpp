@@ -1,4 +1,5 @@
 #include "tumble/convert/convert.hpp"
+#include "tumble/physics/teleport.hpp"
 #include "tumble/protocol/message/text.hpp"
 #include "tumble/room/crowding.hpp"
 #include "tumble/room/room.hpp"
@@ -69,7 +70,11 @@ Check Room::run(const Impulse& impulse, PlayerId issuer, CommandResult& /*result
 Check Room::run(const Set& set, PlayerId issuer, CommandResult& /*result*/) {
     const auto body = reach(set.body, issuer, Access::Edit);
     if (!body) return body.error();
-    return fault_of(world_.edit_body(to_physics(*body), to_physics(set)));
+    const physics::BodyId id = to_physics(*body);
+    const physics::DVec3 before = world_.state(id).position;
+    if (Check fault = fault_of(world_.edit_body(id, to_physics(set)))) return fault;
+    if (physics::is_teleport(before, world_.state(id).position)) pending_.teleported.push_back(*body);
+    return {};
 }
 
 Check Room::run(const Move& move, PlayerId issuer, CommandResult& /*result*/) {

@@ -128,9 +128,17 @@ StepReport Room::step(physics::Workers& workers, const std::function<void(std::s
     std::ranges::sort(labelled);
     labelled.erase(std::ranges::unique(labelled).begin(), labelled.end());
     std::erase_if(labelled, [&](BodyId body) { return reported_.departed.contains(body); });
-    return {
-        reported_.spawned,      reported_.released,       events_,  reported_.despawned, changed_, reported_.refused,
-        reported_.joints_added, reported_.joints_removed, labelled, reported_.values};
+    return {reported_.spawned,
+            reported_.released,
+            events_,
+            reported_.despawned,
+            changed_,
+            reported_.refused,
+            reported_.joints_added,
+            reported_.joints_removed,
+            labelled,
+            reported_.values,
+            reported_.teleported};
 }
 
 std::vector<BodyId> Room::bodies() const {

@@ -106,6 +106,20 @@ protected:
     std::vector<Kept> notices;
 };
 
+TEST_F(RulesCApi, ATeleportedBallIsNeverGivenOnTheWay) {
+    TumbleVec3 place{0, 0.5, 0};
+    const TumbleId ball = result_of(tumble_spawn(client, ball_json, &place, nullptr, nullptr, &request)).body;
+    for (int i = 1; i <= 8; ++i) {
+        place.x = 1.5 * i;
+        ASSERT_EQ(tumble_set(client, ball, &place, nullptr, nullptr, nullptr, nullptr), TUMBLE_OK);
+        poll_until([&] {
+            const double x = body("ball").position.x;
+            EXPECT_NEAR(std::remainder(x, 1.5), 0, 0.002);
+            return x > place.x - 0.01;
+        });
+    }
+}
+
 TEST_F(RulesCApi, ABallIsDroppedHitPushedAndTakenAway) {
     const TumbleVec3 above{0, 1.5, 0};
     const TumbleId ball = result_of(tumble_spawn(client, ball_json, &above, nullptr, nullptr, &request)).body;

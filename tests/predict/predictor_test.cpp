@@ -221,6 +221,28 @@ TEST_F(Predict, ASmallSurpriseIsSmoothedAndATeleportIsNot) {
     };
     EXPECT_NEAR(largest_move_after({1, 0, 0}), 1 - std::exp(-0.017 / 0.1), 0.015);
     EXPECT_NEAR(largest_move_after({21, 0, 0}), 20, 0.01);
+    EXPECT_NEAR(largest_move_after({22.05, 0, 0}), 1.05, 0.01);
+}
+
+TEST_F(Predict, ATeleportedBallNeverGlidesWhetherItIsPredictedOrFallingBack) {
+    start(scene_with_floor(), walker("hero"));
+    // A touch holds it for 30 frames, and it falls back over the next 60.
+    for (int wait = 0; wait <= 100; wait += 5) {
+        const BodyId ball = seat->run(Spawn{football({drawn().x + 1.5, 0.35, 0})}).body;
+        play({}, 20);
+        while (!predictor->predicts(ball)) play({.move = {1, 0, 0}});
+        play({.move = {-3, 0, 0}}, 10);
+        play({}, wait);
+        seat->client.send(Set{.body = ball, .position = Vec3{drawn("ball").x, 0.35, 1.5}});
+        bool arrived = false;
+        for (int i = 0; i < 120; ++i) {
+            play({});
+            arrived = arrived || drawn("ball").z > 0.75;
+            ASSERT_NEAR(drawn("ball").z, arrived ? 1.5 : 0, 0.01) << wait << ", " << i;
+        }
+        EXPECT_TRUE(arrived);
+        seat->run(Despawn{ball});
+    }
 }
 
 TEST_F(Predict, ADynamicBodyIsPredictedFromItsForce) {

@@ -49,7 +49,7 @@ function blend(a: Pose, b: Pose, t: number, out: Pose): void {
 }
 
 /** Gives a state the mean velocities since the one before. The turn is taken to be small. */
-export function estimateRates(state: BodyState, before: BodyState, tickRate: number): void {
+function estimateRates(state: BodyState, before: BodyState, tickRate: number): void {
   const rate = tickRate / (state.tick - before.tick);
   const p = before.rotation;
   const q = state.rotation;
@@ -62,12 +62,26 @@ export function estimateRates(state: BodyState, before: BodyState, tickRate: num
   }
 }
 
+/** Poses a body where its own velocity takes it in that time, which may be negative. */
+function coast(state: BodyState, seconds: number, out: Pose): void {
+  const coasted = isAtRest(state) ? 0 : Math.max(-maxCoastSeconds, Math.min(seconds, maxCoastSeconds));
+  blend(state, state, 0, out);
+  for (let i = 0; i < 3; i++) out.position[i] += state.velocity[i] * coasted;
+}
+
+interface Sample extends BodyState {
+  /** The first tick after a teleport, if there was one since the sample before. */
+  teleported?: number;
+}
+
 /** A body with its recent states. */
 export class Track {
   readonly body: { -readonly [Key in keyof Body]: Body[Key] };
   /** What the server's checksum counts for the newest state. */
   checksum = 0;
-  private readonly history: BodyState[];
+  private readonly history: Sample[];
+  /** The newest state is of a moving body, but its velocities could not be estimated and are zero. */
+  private lacksRates = false;
 
   constructor(info: Received.BodyInfo, state: BodyState) {
     const drawn: Pose = { position: [...state.position], rotation: [...state.rotation] };
@@ -75,14 +89,21 @@ export class Track {
     this.history = [state];
   }
 
-  /** `interval` is the ticks from one snapshot to the next. */
-  update(state: BodyState, interval: number): void {
+  /**
+   * `interval` is the ticks from one snapshot to the next, and `teleported` the first tick after the body's last
+   * teleport, or 0. With `tickRate`, the state came without its velocities, and they are estimated.
+   */
+  update(state: BodyState, interval: number, teleported = 0, tickRate?: number): void {
     const before = this.body.state;
+    // The server repeats a teleport until it is acknowledged, so it may be one that `before` has behind it.
+    const jumped = teleported > before.tick;
+    if (tickRate && !jumped) estimateRates(state, before, tickRate);
     // Nothing is sent of a body at rest, so it lay there until about the snapshot before this one.
-    if (before.tick + interval < state.tick && isAtRest(before)) {
+    if (!jumped && before.tick + interval < state.tick && isAtRest(before) && !this.lacksRates) {
       this.history.push({ ...before, tick: state.tick - interval });
     }
-    this.history.push(state);
+    this.history.push(jumped ? { ...state, teleported } : state);
+    this.lacksRates = jumped && tickRate !== undefined;
     while (this.history.length > maxHistory) this.history.shift();
     this.body.state = state;
   }
@@ -93,16 +114,21 @@ export class Track {
     const { state, drawn } = this.body;
     if (tick >= state.tick) {
       // Its turn may have been put off to keep to a budget.
-      const seconds = isAtRest(state) ? Infinity : (tick - state.tick) / tickRate;
-      const coasted = seconds === Infinity ? 0 : Math.min(seconds, maxCoastSeconds);
-      blend(state, state, 0, drawn);
-      for (let i = 0; i < 3; i++) drawn.position[i] += state.velocity[i] * coasted;
-      return seconds < maxCoastSeconds;
+      const seconds = (tick - state.tick) / tickRate;
+      coast(state, seconds, drawn);
+      return !isAtRest(state) && seconds < maxCoastSeconds;
     }
     while (history.length > 1 && history[1].tick <= tick) history.shift();
     const from = history[0];
     const to = tick > from.tick ? history[1] : from;
-    blend(from, to, to === from ? 0 : (tick - from.tick) / (to.tick - from.tick), drawn);
+    if (to === from || to.teleported === undefined) {
+      blend(from, to, to === from ? 0 : (tick - from.tick) / (to.tick - from.tick), drawn);
+    } else if (tick >= to.teleported) {
+      coast(to, (tick - to.tick) / tickRate, drawn);
+    } else {
+      // As in lag compensation, the body waits at the old place during the step of its teleport.
+      coast(from, (Math.min(tick, to.teleported - 1) - from.tick) / tickRate, drawn);
+    }
     return true;
   }
 }

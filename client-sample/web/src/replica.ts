@@ -1,4 +1,4 @@
-import { estimateRates, Track, type Body, type BodyState } from "./body.js";
+import { Track, type Body, type BodyState } from "./body.js";
 import { Clock } from "./clock.js";
 import { Emitter } from "./emitter.js";
 import { checksumOf, Format } from "./packed/state.js";
@@ -64,6 +64,11 @@ function fromPlain(plain: Received.PlainState, tick: number): BodyState {
     asleep: plain.asleep,
     grounded: plain.grounded,
   };
+}
+
+/** The first tick after the teleport that a part tells of with its state of that index, or 0. */
+function teleportedAt({ tick, teleports }: Received.Snapshot, index: number): number {
+  return index < teleports.length && teleports[index] > 0 ? tick - teleports[index] + 1 : 0;
 }
 
 /** Keeps a replica from the messages of a stream, which come in order. Throws at a malformed one. */
@@ -161,7 +166,7 @@ export class Follower extends Emitter<ReplicaEvents> implements Replica {
       this.snapshot = { tick: part.tick, partsToCome: part.parts, checksum: part.checksum };
     }
     this.inputReport = part.input ?? this.inputReport;
-    for (const plain of part.states) this.update(this.tracks.get(plain.id), fromPlain(plain, part.tick), 0);
+    part.states.forEach((plain, i) => this.update(plain.id, fromPlain(plain, part.tick), 0, teleportedAt(part, i)));
     if (this.unpacker && part.packed.length > 0) this.unpack(this.unpacker, part);
     this.advance(part.tick, now);
     // A paused world's have no parts, and so are never whole.
@@ -230,22 +235,20 @@ export class Follower extends Emitter<ReplicaEvents> implements Replica {
   private unpack(unpacker: Unpacker, part: Received.Snapshot): void {
     const { format } = unpacker;
     let sum = 0;
+    let index = 0;
     for (const packed of unpacker.readChunks(part.packed, part.tick)) {
-      const track = this.tracks.get(packed.id);
       const state = format.restore(packed, part.tick);
       const checksum = checksumOf(packed);
       sum = (sum + checksum) | 0;
-      if (track && !packed.still && !format.velocities) {
-        estimateRates(state, track.body.state, this.settings.tick_rate);
-      }
-      this.update(track, state, checksum);
+      this.update(packed.id, state, checksum, teleportedAt(part, index++), !packed.still && !format.velocities);
     }
     this.check(sum, part.packed_sum);
   }
 
-  private update(track: Track | undefined, state: BodyState, checksum: number): void {
+  private update(id: bigint, state: BodyState, checksum: number, teleported: number, lacksRates = false): void {
+    const track = this.tracks.get(id);
     if (!track || state.tick <= track.body.state.tick) return;
-    track.update(state, this.interval);
+    track.update(state, this.interval, teleported, lacksRates ? this.settings.tick_rate : undefined);
     this.setChecksum(track, checksum);
     this.restless.add(track);
   }

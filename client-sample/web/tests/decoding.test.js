@@ -7,7 +7,7 @@ import { Track } from "../dist/src/body.js";
 import { Clock } from "../dist/src/clock.js";
 import { decode } from "../dist/src/wire/messages.js";
 import { ball, launch, play, range, startServer, storm, until, weightless } from "./harness.js";
-import { rawSocket, replay } from "./raw.js";
+import { hello, rawSocket, replay } from "./raw.js";
 
 /** Lets the C++ console, which speaks TCP, hear a WebSocket that joins on other terms. */
 async function startBridge(t, raw, terms) {
@@ -99,6 +99,47 @@ test("a body is drawn between its states, by the shorter arc, and lies still unt
   assert.deepEqual(track.body.drawn.position, [1, 0, 0]);
   assert.ok(Math.abs(2 * Math.asin(track.body.drawn.rotation[1]) - 0.25) < 1e-12);
 });
+
+for (const [name, terms, tolerance] of [
+  ["plain", { packed: false }, 1e-3],
+  ["packed", { packed: true, velocities: true }, 5e-3],
+  ["packed without velocities", { packed: true, velocities: false }, 0.6],
+]) {
+  test(`a teleport is drawn at its tick and a fast body is interpolated: ${name}`, async (t) => {
+    // One runs along X at 6 m/s, and changes between lanes 1.02 m apart every 31 ticks. The other is merely fast.
+    const lane = (tick) => (Math.floor((tick - 1) / 31) % 2) * 1.02;
+    const bodies = [
+      ball({ name: "fast", position: [0, 3, 0], velocity: [90, 0, 0] }),
+      ball({ name: "runner", velocity: [6, 0, 0] }),
+    ];
+    const commands = range(300, (i) => 31 * (i + 1)).map((tick) => {
+      return { tick, type: "set", body: "runner", position: [tick / 10, 0, lane(tick + 1)] };
+    });
+    const raw = await rawSocket(t, await startServer(t, { scene: { ...weightless, bodies, commands } }));
+    raw.send(hello);
+    raw.send({ type: "join_world", name: "main", ...terms }, 2);
+    await until(() => raw.payloads.filter((payload) => payload.teleports?.length > 0).length > 4);
+
+    let last;
+    let drawn = 0;
+    replay(raw.recording, (replica) => {
+      // Over a stall of the machine, a body is not run on to its teleport.
+      const steady = replica.tick - last <= 6;
+      for (let tick = last; steady && tick < replica.tick; tick += 0.25, drawn++) {
+        replica.clock.tickToDraw = () => tick;
+        replica.interpolate();
+        const [x, , z] = replica.find("runner").drawn.position;
+        const waits = Math.floor(tick) % 31 === 0 && tick >= 31;
+        assert.ok(Math.abs(z - lane(Math.max(tick, 1))) < 0.002, `${z} at ${tick}`);
+        assert.ok(Math.abs(x - (waits ? Math.floor(tick) : tick) / 10) < tolerance, `${x} at ${tick}`);
+        assert.ok(Math.abs(replica.find("fast").drawn.position[0] - 1.5 * tick) < 0.01, `${tick}`);
+      }
+      assert.ok(Math.abs(replica.find("runner").state.velocity[2]) < 0.01);
+      last = replica.tick;
+    });
+    assert.ok(drawn > 100, `${drawn}`);
+  });
+}
 
 test("over an hour the clock keeps within two ticks of a drifting server, and catches up at once", () => {
   const start = 49 * 86_400_000;

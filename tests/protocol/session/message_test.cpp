@@ -58,7 +58,8 @@ TEST(SessionMessage, OneListUsedManyTimesCannotMakeAMessageHuge) {
 
 TEST(SessionMessage, ASnapshotMatchesTheSchema) {
     const PlainState state = to_plain(BodyId{5}, {{1e5 + 1e-4, 2, 3}, {0, 0.6, 0, 0.8}, {4, 5, 6}, {7, 8, 9}, true});
-    const auto& snapshot = generated<wire::Snapshot>(Snapshot{10, 11, 12, {state}, 13, 14, {15}, 16});
+    const auto& snapshot = generated<wire::Snapshot>(Snapshot{10, 11, 12, {state}, 13, 14, {15}, 16, {}, {17}, 18});
+    EXPECT_EQ(std::tuple(snapshot.teleports()->Get(0), snapshot.input_teleported()), std::tuple(17, 18));
     EXPECT_EQ(std::tuple(snapshot.tick(), snapshot.join(), snapshot.parts()), std::tuple(10, 11, 12));
     EXPECT_EQ(std::tuple(snapshot.roster(), *snapshot.checksum()), std::tuple(13, 14));
     EXPECT_EQ(std::tuple(snapshot.packed()->Get(0), snapshot.packed_sum()), std::tuple(15, 16));

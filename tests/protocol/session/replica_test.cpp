@@ -80,6 +80,35 @@ TEST_F(ReplicaOfOneBody, AStateThatOvertookItsBodysLeavingAndReturnIsKept) {
     EXPECT_EQ(x_at(10), 7);
 }
 
+BodyUpdate after_teleport(Tick teleported, const PlainState& state, bool lacks_velocities = false) {
+    return {.state = state, .lacks_velocities = lacks_velocities, .teleported = teleported};
+}
+
+TEST_F(ReplicaOfOneBody, CoastsUpToATeleportAndBackToItAndTakesARepeatForNone) {
+    replica.apply({.tick = 6}, std::array{after_teleport(4, moving(first_body, 50))});
+    replica.apply({.tick = 8}, std::array{after_teleport(4, moving(first_body, 52))});
+    EXPECT_DOUBLE_EQ(x_at(1.5), 1.5 / 60);
+    EXPECT_DOUBLE_EQ(x_at(3.9), 3.0 / 60);
+    EXPECT_DOUBLE_EQ(x_at(4), 50 - 2.0 / 60);
+    EXPECT_EQ(x_at(7), 51);
+}
+
+TEST_F(ReplicaOfOneBody, EstimatesNoVelocityAcrossATeleport) {
+    const auto at = [](double x) { return to_plain(first_body, {.position = {x, 0, 0}}); };
+    replica.apply({.tick = 2}, std::array{after_teleport(2, at(50), true)});
+    EXPECT_EQ(x_at(5), 50);
+    replica.apply({.tick = 32}, std::array{after_teleport(0, at(53), true)});
+    EXPECT_NEAR(replica.find(first_body)->state().velocity.x, 6, 1e-5);
+}
+
+TEST_F(ReplicaOfOneBody, ATeleportThatOvertookItsBodysSpawnIsKept) {
+    replica.apply({.tick = 6, .roster = 2}, std::array{after_teleport(6, moving(same_slot, 50))});
+    apply({.tick = 8, .states = {moving(same_slot, 50)}, .roster = 2});
+    spawn(to_plain(same_slot, {}), 4);
+    EXPECT_EQ(x_at(5.5, same_slot), 0);
+    EXPECT_NEAR(x_at(6, same_slot), 50, 0.04);
+}
+
 TEST_F(ReplicaOfOneBody, ComparesChecksumsOnlyWhenAllHasArrived) {
     const PlainState state = moving(first_body, 1);
     apply({.tick = 2, .parts = 2, .roster = 1, .checksum = checksum_of(state)});
