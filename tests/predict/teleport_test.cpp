@@ -41,7 +41,7 @@ struct TeleportTerms {
     JoinWorld join;
 };
 
-void PrintTo(const TeleportTerms& terms, std::ostream* out) { *out << terms.name; }
+std::ostream& operator<<(std::ostream& out, const TeleportTerms& terms) { return out << terms.name; }
 
 class TeleportDrawing : public testing::TestWithParam<TeleportTerms> {
 protected:
