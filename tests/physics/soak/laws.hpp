@@ -1,0 +1,95 @@
+#pragma once
+
+#include <array>
+#include <cstdint>
+#include <optional>
+#include <string>
+#include <string_view>
+
+#include "physics/soak/trace.hpp"
+
+namespace tumble::physics::soak {
+
+enum class Law : std::uint8_t {
+    Finite,
+    EnergyGain,
+    EnergyLoss,
+    Momentum,
+    AngularMomentum,
+    JointGap,
+    JointAngle,
+    Containment,
+    Crossing,
+    Penetration,
+    Sleep,
+    SleepingOverlap,
+    Convergence
+};
+
+struct LawLabel {
+    std::string_view name, unit;
+};
+
+/// In the order of Law.
+constexpr std::array<LawLabel, 13> law_labels{{{"finite", "runs"},
+                                               {"energy_gain", "J"},
+                                               {"energy_loss", "J"},
+                                               {"momentum", "kg m/s"},
+                                               {"angular_momentum", "kg m^2/s"},
+                                               {"joint_gap", "m"},
+                                               {"joint_angle", "rad"},
+                                               {"containment", "m"},
+                                               {"crossing", "m"},
+                                               {"penetration", "m"},
+                                               {"sleep", "m/s"},
+                                               {"sleeping_overlap", "m"},
+                                               {"convergence", "m"}}};
+
+/// How far a run was from a law at one tick, and how far it may be.
+struct Deviation {
+    double amount = 0;
+    double tolerance = 0;
+    int tick = 0;
+    std::optional<std::size_t> body;  ///< The one most at fault, if the law names one.
+};
+
+struct Violation {
+    int first_tick = 0;
+    Deviation worst;  ///< In proportion to its tolerance.
+};
+
+/// Which laws applied to a run, and which of those it broke.
+class Verdict {
+public:
+    /// `leniency` multiplies every tolerance.
+    explicit Verdict(double leniency = 1) : leniency_(leniency) {}
+
+    /// Notes that the law applies, and that it is broken if the deviation exceeds its tolerance.
+    void check(Law law, Deviation deviation);
+
+    [[nodiscard]] bool applies(Law law) const { return applies_[static_cast<std::size_t>(law)]; }
+    [[nodiscard]] const std::optional<Violation>& violation(Law law) const {
+        return violations_[static_cast<std::size_t>(law)];
+    }
+    /// One line on a law that is broken.
+    [[nodiscard]] std::string describe(Law law) const;
+
+private:
+    double leniency_;
+    std::array<bool, law_labels.size()> applies_{};
+    std::array<std::optional<Violation>, law_labels.size()> violations_;
+};
+
+/// Runs a scene, and holds it to each law that mechanics makes true of it.
+Verdict judge(const Scene& scene, double leniency);
+
+// Each of these tells from the scene itself whether its laws apply, so they stay true of a scene that is shrunk.
+void check_energy(const Scene& scene, const Trace& trace, Verdict& verdict);
+void check_momentum(const Scene& scene, const Trace& trace, Verdict& verdict);
+void check_sleep(const Scene& scene, const Trace& trace, Verdict& verdict);
+void check_joints(const Scene& scene, const Trace& trace, Verdict& verdict);
+void check_containment(const Scene& scene, const Trace& trace, Verdict& verdict);
+void check_solidity(const Scene& scene, const Trace& trace, Verdict& verdict);
+void check_convergence(const Scene& scene, const Trace& trace, Verdict& verdict);
+
+}  // namespace tumble::physics::soak

@@ -1,0 +1,51 @@
+#include "physics/soak/scene.hpp"
+
+#include <algorithm>
+#include <limits>
+
+#include "tumble/physics/geometry.hpp"
+#include "tumble/physics/shapes/shape.hpp"
+
+namespace tumble::physics::soak {
+
+Geometry::Geometry(ShapeDef definition, float core)
+    : def(std::move(definition)),
+      shape(accepted(make_shape(def))),
+      core_radius(core),
+      bounding_radius(shape->is_plane() ? std::numeric_limits<float>::infinity()
+                                        : shape->outer_radius + length(shape->center)) {}
+
+bool Scene::are_joined(std::size_t a, std::size_t b) const {
+    return std::ranges::any_of(
+        joints, [&](const Joint& joint) { return (joint.a == a && joint.b == b) || (joint.a == b && joint.b == a); });
+}
+
+bool Scene::has_joint(std::size_t body) const {
+    return std::ranges::any_of(joints, [&](const Joint& joint) { return joint.a == body || joint.b == body; });
+}
+
+bool Scene::starts_clear(std::size_t body) const {
+    const Body& a = bodies[body];
+    for (std::size_t other = 0; other < body; ++other) {
+        const Body& b = bodies[other];
+        if ((!a.is_dynamic() && !b.is_dynamic()) || are_joined(body, other)) continue;
+        if (overlaps(*a.geometry.shape, {a.def.position, a.def.rotation}, *b.geometry.shape,
+                     {b.def.position, b.def.rotation}))
+            return false;
+    }
+    return true;
+}
+
+Scene refined(Scene scene, int factor) {
+    scene.settings.tick_rate *= factor;
+    scene.launch_tick *= factor, scene.last_tick *= factor;
+    return scene;
+}
+
+std::optional<Motor> motor_of(const Joint& joint) {
+    if (const auto* hinge = std::get_if<HingeJoint>(&joint.type)) return hinge->motor;
+    if (const auto* slider = std::get_if<SliderJoint>(&joint.type)) return slider->motor;
+    return {};
+}
+
+}  // namespace tumble::physics::soak

@@ -1,0 +1,108 @@
+#include "physics/soak/trace.hpp"
+
+#include <algorithm>
+#include <cmath>
+
+#include "tumble/physics/limits.hpp"
+#include "tumble/physics/shapes/shape.hpp"
+
+namespace tumble::physics::soak {
+namespace {
+
+std::vector<BodyId> populate(World& world, const Scene& scene) {
+    std::vector<BodyId> ids;
+    for (const Body& body : scene.bodies) {
+        BodyDef def = body.def;
+        def.shape = body.geometry.shape;
+        if (body.delayed) def.velocity = {}, def.angular_velocity = {};
+        ids.push_back(accepted(world.add_body(def)));
+    }
+    for (const Joint& joint : scene.joints) {
+        JointDef def{joint.type, ids[joint.a]};
+        if (joint.b) def.b = ids[*joint.b];
+        accepted(world.add_joint(def));
+    }
+    return ids;
+}
+
+/// Nothing if a body is gone or not finite.
+std::optional<Frame> frame_of(const World& world, const std::vector<BodyId>& ids) {
+    Frame frame;
+    for (const BodyId id : ids) {
+        if (!world.contains(id)) return {};
+        const BodyState& state = frame.emplace_back(world.state(id));
+        if (!std::isfinite(length(state.position) + length(state.velocity) + length(state.angular_velocity) +
+                           state.rotation.w))
+            return {};
+    }
+    return frame;
+}
+
+bool is_all_asleep(const Scene& scene, const Frame& frame) {
+    for (std::size_t i = 0; i < frame.size(); ++i)
+        if (scene.bodies[i].is_dynamic() && !frame[i].asleep) return false;
+    return true;
+}
+
+}  // namespace
+
+Trace simulate(const Scene& scene) {
+    World world = accepted(World::create(scene.settings));
+    const std::vector<BodyId> ids = populate(world, scene);
+    for (int tick = 0; tick < scene.launch_tick; ++tick) world.step();
+    for (std::size_t i = 0; i < ids.size(); ++i) {
+        const Body& body = scene.bodies[i];
+        if (body.delayed && world.contains(ids[i]))
+            accepted(world.edit_body(ids[i],
+                                     {.velocity = body.def.velocity, .angular_velocity = body.def.angular_velocity}));
+    }
+
+    Trace trace{.first_tick = scene.launch_tick};
+    for (int tick = scene.launch_tick;; ++tick) {
+        std::optional<Frame> frame = frame_of(world, ids);
+        trace.blew_up = !frame;
+        if (trace.blew_up) break;
+        trace.frames.push_back(std::move(*frame));
+        if (tick == scene.last_tick || (scene.settles && is_all_asleep(scene, trace.frames.back()))) break;
+        world.step();
+    }
+    trace.hash = world.hash();
+    return trace;
+}
+
+DVec3 center_of_mass(const Body& body, const BodyState& state) {
+    return state.position + widen(rotate(state.rotation, body.geometry.shape->center));
+}
+
+DVec3 spin_momentum(const Body& body, const BodyState& state) {
+    const Shape& shape = *body.geometry.shape;
+    const Quat axes = state.rotation * shape.principal_axes;
+    return widen(rotate(axes, scale(unrotate(axes, state.angular_velocity), shape.moments))) * *body.def.mass;
+}
+
+double fastest_point(const Body& body, const BodyState& state) {
+    return length(state.velocity) + length(state.angular_velocity) * body.geometry.bounding_radius;
+}
+
+Quat turn_since_start(const Scene& scene, const Frame& frame, std::optional<std::size_t> body) {
+    return body ? frame[*body].rotation * inverse(scene.bodies[*body].def.rotation) : Quat{};
+}
+
+DVec3 carried_point(const Scene& scene, const Frame& frame, std::optional<std::size_t> body, DVec3 point) {
+    if (!body) return point;
+    return frame[*body].position +
+           rotate(turn_since_start(scene, frame, body), point - scene.bodies[*body].def.position);
+}
+
+bool has_everyday_speed(const BodyState& state) {
+    return length(state.velocity) <= 100 && length(state.angular_velocity) <= 60;
+}
+
+bool nears_speed_caps(const Scene& scene, const Frame& frame) {
+    return std::ranges::any_of(frame, [&](const BodyState& state) {
+        return length(state.velocity) > scene.settings.max_speed / 2 ||
+               length(state.angular_velocity) > limits::max_spin / 2;
+    });
+}
+
+}  // namespace tumble::physics::soak
