@@ -88,7 +88,27 @@ Geometry Builder::compound() {
     return Geometry(whole, first.core_radius);
 }
 
-Geometry Builder::solid(bool may_be_aabb) { return dice.one_in(6) ? compound() : convex_solid(may_be_aabb); }
+/// A long compound of four six-sided prisms, each a little thinner than the last.
+Geometry Builder::log() {
+    const float thickest = std::max(0.03F, scale * dice.between(0.1F, 0.3F)), piece = 1.3F * scale;
+    Compound whole;
+    float radius = thickest;
+    for (const float start : {-1.9F, -0.9F, 0.1F, 1.1F}) {
+        Hull prism;
+        for (const Vec3 corner : {Vec3{0, 1, 0}, {0, 0.5F, 0.866F}, {0, -0.5F, 0.866F}}) {
+            for (const Vec3 end : {Vec3{}, {piece, 0, 0}})
+                prism.points.insert(prism.points.end(), {end + corner * radius, end - corner * radius});
+        }
+        whole.children.push_back({prism, {start * piece, 0, 0}});
+        radius *= 0.95F;
+    }
+    return Geometry(whole, 0.75F * thickest);
+}
+
+Geometry Builder::solid(bool may_be_aabb) {
+    if (!dice.one_in(5)) return convex_solid(may_be_aabb);
+    return dice.one_in(3) ? log() : compound();
+}
 
 Body Builder::dynamic_body(Geometry geometry) {
     const bool turns = !geometry.shape->never_turns;

@@ -26,7 +26,7 @@ public:
     float up_to(float most);
     float mass();
 
-    /// Any shape that a dynamic body can have. Its bounding radius is under 3 x `scale`.
+    /// Any shape that a dynamic body can have. All of it is within 3 x `scale` of its origin.
     Geometry solid(bool may_be_aabb = true);
     Geometry convex_solid(bool may_be_aabb = true);
     /// A dynamic body at rest at the origin, with a random rotation, mass and material.
@@ -53,6 +53,7 @@ private:
     float half_extent(float size);
     Geometry hull(float size);
     Geometry compound();
+    Geometry log();
     Geometry floor(float half_width, bool hilly);
 
     float least_mass_ = 1;
