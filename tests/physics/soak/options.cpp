@@ -13,8 +13,9 @@ namespace {
 template <class T>
 T parse_number(std::string_view text, T least, T most) {
     T value{};
-    const char* const end = text.data() + text.size();
-    const auto [stop, error] = std::from_chars(text.data(), end, value);
+    const std::string digits(text);
+    const char* const end = digits.data() + digits.size();
+    const auto [stop, error] = std::from_chars(digits.data(), end, value);
     if (error == std::errc{} && stop == end && value >= least && value <= most) return value;
     throw std::invalid_argument(std::string(text) + " is not a number from " + std::to_string(least) + " to " +
                                 std::to_string(most));
