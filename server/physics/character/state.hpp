@@ -12,12 +12,21 @@ struct CharacterState {
     Vec3 wanted;           ///< Velocity.
     float jump_speed = 0;  ///< For the next step alone.
     Vec3 drift;            ///< The velocity that is not from walking: its ground's, or that of a jump or a fall.
+    /// Its momentum over its mass, less `drift`. It differs from the walking velocity until the ground has taken the
+    /// reaction to a start or a stop.
+    Vec3 own_velocity;
 
     bool grounded = false;
     bool resting = false;  ///< Its last step did not move it.
     BodyId ground;         ///< It and the next two have a meaning only while grounded.
     Vec3 ground_point;     ///< From the body's centre.
     Vec3 ground_normal;
+
+    /// The body that it moves with and weighs on: its ground, or what that lies on if it is debris. In the air, this is
+    /// the last one that it had.
+    BodyId carrier;
+    float grip = 0;       ///< The coefficient of friction between its feet and a dynamic carrier.
+    bool pinned = false;  ///< A ceiling keeps a dynamic carrier from lifting it.
 };
 
 }  // namespace tumble::physics

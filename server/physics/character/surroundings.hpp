@@ -1,5 +1,6 @@
 #pragma once
 
+#include <algorithm>
 #include <optional>
 #include <span>
 
@@ -14,9 +15,22 @@ namespace tumble::physics {
 struct Obstacle {
     Convex piece;
     Bounds bounds;
-    Index body;
-    bool dynamic;
-    bool loose;  ///< Lighter than the character, which pushes it aside and does not climb it.
+    Index body = no_index;
+    Vec3 shift;            ///< How far it moves in the step, where the character is.
+    bool moving = false;   ///< It is not where it was when the step began.
+    bool dynamic = false;
+    bool firm = true;      ///< The character gives way to it, from whichever side it comes.
+    bool loose = false;    ///< The character pushes it aside and does not climb it.
+    bool debris = false;   ///< It is too small and light to carry or lift the character.
+    bool bears = true;     ///< It can be stood on, which debris in the air cannot.
+};
+
+/// What a cast passes through.
+struct Ignored {
+    Index body = no_index;
+    Index all_but = no_index;
+    bool moving = false;
+    bool embedding = false;  ///< All that the capsule starts in, but for ceilings.
 };
 
 struct Meeting {
@@ -50,8 +64,13 @@ public:
     [[nodiscard]] Vec3 level(Vec3 v) const { return v - up_ * dot(v, up_); }
 
     /// The first thing in the way of a move. What the capsule already overlaps only stops it from going deeper.
-    [[nodiscard]] std::optional<Meeting> cast(Vec3 at, Vec3 move, Index ignored = no_index) const;
-    /// Leaves out dynamic bodies, which the solver pushes off the character.
+    [[nodiscard]] std::optional<Meeting> cast(Vec3 at, Vec3 move, Ignored ignored = {}) const;
+    /// The first moving obstacle that the capsule meets if it goes straight to `at` while they make their moves.
+    [[nodiscard]] std::optional<Meeting> first_mover(Vec3 at, Index ignored) const;
+    [[nodiscard]] bool has_movers() const { return std::ranges::any_of(obstacles_, &Obstacle::moving); }
+    /// How far the capsule must rise to be out of a floor that its axis passes through, or 0.
+    [[nodiscard]] float depth_in_floor(Vec3 at) const;
+    /// Leaves out the dynamic bodies that do not carry the character, since the solver pushes those off it.
     [[nodiscard]] std::optional<Meeting> deepest_overlap(Vec3 at) const;
 
     /// The best footing that the capsule touches. Coming from `base`, it must be no more than a step higher.
@@ -67,6 +86,8 @@ private:
     [[nodiscard]] std::optional<Footing> surface_behind(const Meeting& touch, float inset) const;
     [[nodiscard]] std::optional<Footing> ledge_at(const Meeting& touch, Vec3 at,
                                                   const std::optional<Footing>& base) const;
+    [[nodiscard]] bool ends_within_a_step(const Meeting& touch, const std::optional<Footing>& base) const;
+    [[nodiscard]] std::optional<Footing> first_surface(Vec3 from, Vec3 move) const;
     [[nodiscard]] std::optional<Footing> wedge_between(std::span<const Meeting> touches) const;
     template <class Visit>
     void for_touches(Vec3 at, Visit&& visit) const;

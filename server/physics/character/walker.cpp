@@ -7,6 +7,8 @@ namespace {
 
 constexpr int max_slides = 6;
 constexpr int max_strides = 8;
+/// A stride that ends this near its aim was not blocked, m.
+constexpr float least_miss = 2e-6F;
 
 bool is_negligible(Vec3 move) { return length_squared(move) < 1e-14F; }
 
@@ -17,7 +19,8 @@ Vec3 deflected(Vec3 v, Vec3 normal) { return v - normal * std::min(dot(v, normal
 
 /// Moves along what it meets, and along the crease of two things, until `stop_at(meeting)`.
 template <class Stop>
-void Walker::slide(Vec3 move, Index ignored, const Stop& stop_at) {
+void Walker::slide(Vec3 move, Ignored ignored, const Stop& stop_at) {
+    const Vec3 wanted = move;
     Vec3 last_normal;
     for (int i = 0; i < max_slides && !is_negligible(move); ++i) {
         const std::optional<Meeting> met = around_->cast(at, move, ignored);
@@ -29,17 +32,27 @@ void Walker::slide(Vec3 move, Index ignored, const Stop& stop_at) {
             const Vec3 crease = normalized(cross(met->normal, last_normal), {});
             move = crease * dot(left, crease);
         }
+        if (dot(move, wanted) <= 0) return;  // In a corner, a crease can lead back out.
         last_normal = met->normal;
     }
 }
 
+void Walker::slide(Vec3 move, Ignored ignored) {
+    slide(move, ignored, [](const Meeting&) { return false; });
+}
+
+/// Takes from the drift its part into an obstacle, as seen from that obstacle.
+void Walker::deflect_drift(const Obstacle& obstacle, Vec3 normal) {
+    drift -= normal * std::min(dot(drift - obstacle.shift / tick_, normal), 0.0F);
+}
+
 /// Keeps its level speed over ground, and takes all else for an upright wall, so that nothing steep lifts it.
-void Walker::slide_level(Vec3 move) {
+void Walker::slide_level(Vec3 move, Ignored ignored) {
     const Vec3 up = around_->up(), wanted = move;
     Vec3 floor = up, last_wall;
     for (int i = 0; i < max_slides && !is_negligible(move); ++i) {
         const Vec3 slope = floor / dot(floor, up), path = move - up * dot(move, slope);
-        const std::optional<Meeting> met = around_->cast(at, path);
+        const std::optional<Meeting> met = around_->cast(at, path, ignored);
         at += path * (met ? met->amount : 1);
         if (!met) return;
         move *= 1 - met->amount;
@@ -51,7 +64,8 @@ void Walker::slide_level(Vec3 move) {
         // The level direction in which following the floor leads away from what was met.
         const Vec3 wall = normalized(around_->level(met->normal - slope * upness), {});
         bump(*met);
-        drift = deflected(drift, wall);
+        met_climbable_ |= !met->obstacle->loose;
+        deflect_drift(*met->obstacle, wall);
         move = deflected(move, wall);
         if (dot(move, wanted) <= 0 || (dot(move, last_wall) < 0 && dot(wall, last_wall) < 0.9999F)) return;
         last_wall = wall;
@@ -59,8 +73,32 @@ void Walker::slide_level(Vec3 move) {
 }
 
 void Walker::ride(Vec3 move) {
-    slide(move, ground->body, [](const Meeting&) { return false; });
-    ground->point += move;
+    slide(move, {.moving = true});
+    if (ground) ground->point += move;
+}
+
+bool Walker::yield_to_movers(Index ignored) {
+    bool borne = false;
+    for (int i = 0; i < max_slides; ++i) {
+        const std::optional<Meeting> met = around_->first_mover(at, ignored);
+        if (!met) break;
+        const Vec3 start = at;
+        const float depth = dot(met->obstacle->shift - at, met->normal) * (1 - met->amount);
+        slide(met->normal * depth, {.body = met->obstacle->body});
+        borne |= dot(met->normal, around_->up()) > 0;
+        if (!ground) {
+            bump(*met);
+            deflect_drift(*met->obstacle, met->normal);
+        }
+        if (dot(at - start, met->normal) < 0.1F * depth) break;
+    }
+    return borne;
+}
+
+void Walker::advance(Vec3 move) {
+    slide(move, {}, [&](const Meeting& met) {
+        return met.obstacle->dynamic || dot(met.normal, around_->up()) < around_->least_upness();
+    });
 }
 
 void Walker::get_clear() {
@@ -69,7 +107,14 @@ void Walker::get_clear() {
         const std::optional<Meeting> overlap = around_->deepest_overlap(at);
         const float room = around_->radius() - length(at - start);
         if (!overlap || room <= 0) return;
-        slide(overlap->normal * std::min(-overlap->amount, room), no_index, [](const Meeting&) { return false; });
+        // Each piece of a floor alone may be nearest to leave sideways, which leads into the next piece.
+        const float sunk = -overlap->amount > 0.9F * around_->radius() ? around_->depth_in_floor(at) : 0;
+        if (sunk > 0) {
+            slide(around_->up() * std::min(sunk, room), {.embedding = true});
+            drift = deflected(drift, around_->up());
+        } else {
+            slide(overlap->normal * std::min(-overlap->amount, room), {});
+        }
     }
 }
 
@@ -88,15 +133,17 @@ void Walker::walk(Vec3 move) {
 void Walker::stride(Vec3 move) {
     Walker stepping = *this;
     const Vec3 start = at;
-    const auto progress = [&](const Walker& walker) { return dot(walker.at - start, move); };
-    const float whole = length_squared(move), cosine = around_->least_upness();
+    // Progress along the move would hide a step that is met at a glancing angle.
+    const auto miss = [&](const Walker& walker) { return length(around_->level(start + move - walker.at)); };
+    const float cosine = around_->least_upness();
     const float steepest_drop = length(move) * std::min(std::sqrt(1 - cosine * cosine) / cosine, 2.0F);
 
+    met_climbable_ = false;
     slide_level(move);
     come_down(around_->step_height() + steepest_drop);
-    if (is_negligible(move) || progress(*this) > 0.99F * whole) return;
+    if (!met_climbable_ || miss(*this) < least_miss) return;
     stepping.step_over(move);
-    if (stepping.ground && progress(stepping) > progress(*this) + 0.01F * whole) *this = stepping;
+    if (stepping.ground && miss(stepping) < 0.98F * miss(*this)) *this = stepping;
 }
 
 void Walker::step_over(Vec3 move) {
@@ -116,21 +163,33 @@ void Walker::come_down(float most) {
     if (ground) at = landing;
 }
 
-void Walker::fly(Vec3 move) {
+void Walker::fly(Vec3 move, Ignored ignored) {
     const Vec3 up = around_->up();
     const float rise = dot(move, up);
-    slide_level(around_->level(move));
+    slide_level(around_->level(move), ignored);
     const Vec3 start = at;
-    bool hit_head = false;
-    slide(up * rise, no_index, [&](const Meeting& met) {
+    const Obstacle* ceiling = nullptr;
+    slide(up * rise, ignored, [&](const Meeting& met) {
         if (rise <= 0 && around_->footing(at, {})) return true;
         bump(met);
-        hit_head |= rise > 0 && !met.obstacle->loose;
+        if (rise > 0 && !met.obstacle->loose) ceiling = met.obstacle;
         // Only what is this near has been gathered.
         return length(around_->level(at - start)) > around_->radius();
     });
-    if (hit_head) drift -= up * (std::max(dot(drift, up), 0.0F) * (1 - dot(at - start, up) / rise));
+    if (ceiling != nullptr) {
+        const float closing = std::max(dot(drift - ceiling->shift / tick_, up), 0.0F);
+        drift -= up * (closing * (1 - dot(at - start, up) / rise));
+    }
     if (rise <= 0) ground = around_->footing(at, {});
+}
+
+void Walker::fly_among_movers(Vec3 passive, Vec3 walk) {
+    fly(passive, {.moving = true});
+    ground.reset();
+    const bool borne = yield_to_movers(no_index);
+    get_clear();
+    slide_level(walk);
+    if (borne || dot(passive, around_->up()) <= 0) ground = around_->footing(at, {});
 }
 
 void Walker::bump(const Meeting& meeting) {

@@ -30,6 +30,8 @@ std::uint64_t hash_of(const WorldState& world) {
         mix(hash, c.body, c.wanted.x, c.wanted.y, c.wanted.z, c.jump_speed, c.drift.x, c.drift.y, c.drift.z, c.grounded,
             c.resting, c.ground.slot, c.ground.generation, c.ground_point.x, c.ground_point.y, c.ground_point.z,
             c.ground_normal.x, c.ground_normal.y, c.ground_normal.z);
+        mix(hash, c.own_velocity.x, c.own_velocity.y, c.own_velocity.z, c.carrier.slot, c.carrier.generation, c.grip,
+            c.pinned);
     }
     for (const Push& p : world.pushes) {
         mix(hash, p.body, p.ticks, p.force.x, p.force.y, p.force.z, p.torque.x, p.torque.y, p.torque.z, p.point.x,

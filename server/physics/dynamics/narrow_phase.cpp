@@ -3,7 +3,7 @@
 #include <algorithm>
 #include <utility>
 
-#include "tumble/physics/character/characters.hpp"
+#include "tumble/physics/character/manifolds.hpp"
 #include "tumble/physics/dynamics/contacts.hpp"
 #include "tumble/physics/dynamics/flight.hpp"
 #include "tumble/physics/dynamics/manifolds.hpp"
@@ -70,8 +70,8 @@ ManifoldList fresh_manifolds(const WorldState& world, Contact& contact) {
         fresh.push_back(blank);
         if (!fill_manifold(world, {contact.a, contact.b}, touch, fresh[fresh.size() - 1])) fresh.pop_back();
     }
+    if (!world.characters.empty()) adapt_to_characters(world, contact, fresh);
     if (fresh.empty()) return fresh;
-    if (!world.characters.empty()) allow_for_stopping(world, {contact.a, contact.b}, fresh);
     for_manifolds_of(world, contact, [&](const Manifold& old) {
         const auto alike = [&](const Manifold& manifold) { return dot(manifold.normal, old.normal); };
         Manifold& heir = *std::ranges::max_element(fresh, {}, alike);

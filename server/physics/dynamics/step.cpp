@@ -4,6 +4,7 @@
 #include <iterator>
 
 #include "tumble/physics/character/characters.hpp"
+#include "tumble/physics/character/riding.hpp"
 #include "tumble/physics/dynamics/edits.hpp"
 #include "tumble/physics/dynamics/flight.hpp"
 #include "tumble/physics/dynamics/motion.hpp"
@@ -21,7 +22,7 @@ struct StepMemory {
     Islands islands;
     std::vector<Path> paths;
     SweepResults sweeps;
-    std::vector<Strike> character_strikes;
+    CharacterStep characters;
     std::vector<std::uint8_t> outgrown;
 };
 
@@ -85,19 +86,21 @@ void step_world(WorldState& world, Workers& workers, const StageHook& after_stag
     };
 
     forget_removed(world);
-    steer_characters(world, memory.character_strikes);
+    steer_characters(world, memory.characters);
     apply_pushes(world);
     find_new_pairs(world, workers);
+    begin_rides(world, memory.characters);
     end_stage("pairs");
     update_contacts(world, workers);
     end_stage("collide");
     const std::span<const Index> joints = move_bodies(world, workers, memory.islands, memory.paths);
+    finish_characters(world, memory.characters, memory.paths);
     end_stage("solve");
     sweep(world, workers, memory.paths, memory.sweeps);
     end_stage("sweep");
     settle_bodies(world, workers, memory);
     end_stage("trees");
-    std::ranges::copy(memory.character_strikes, std::back_inserter(memory.sweeps.strikes));
+    std::ranges::copy(memory.characters.strikes, std::back_inserter(memory.sweeps.strikes));
     report_touches(world, workers, memory.sweeps.strikes);
     report_triggers(world, memory.sweeps.crossed_triggers);
     break_joints(world, joints);

@@ -34,6 +34,7 @@ void pass(Stream& stream, Values&... values) {
             pass(stream, v.moved, v.turned, v.ahead, v.turning, v.jumped, v.reboxed);
         } else if constexpr (std::is_same_v<Plain, CharacterState>) {
             pass(stream, v.grounded, v.resting, v.ground.slot, v.ground.generation, v.ground_point, v.ground_normal);
+            pass(stream, v.own_velocity, v.carrier.slot, v.carrier.generation, v.grip, v.pinned);
         } else if constexpr (std::is_same_v<Plain, Linkage::Freedom>) {
             pass(stream, v.limit_force, v.drive_force);
         } else if constexpr (std::is_same_v<Plain, Linkage>) {

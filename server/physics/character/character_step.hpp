@@ -1,0 +1,56 @@
+#pragma once
+
+#include <vector>
+
+#include "tumble/physics/dynamics/impact.hpp"
+
+namespace tumble::physics {
+
+struct BodyPose {
+    DVec3 center;
+    Quat rotation;
+};
+
+/// A character's step on a dynamic carrier, whose move is only known after the solve.
+struct Ride {
+    Index rider = no_index;
+    Index carrier = no_index;
+    BodyPose rider_start;
+    BodyPose carrier_start;
+    Vec3 move;       ///< The rider's, if the carrier moves as expected.
+    Vec3 foot;       ///< The point that bears it, from the carrier's centre and in the carrier's axes.
+    Vec3 to_center;  ///< From that point to the rider's centre, in the world's axes.
+    Vec3 velocity;   ///< The rider's momentum over its mass when the step began.
+    Vec3 walk;       ///< Its level velocity over the carrier.
+    float jump_speed = 0;
+    bool rammed = false;  ///< A heavy body is about to hit its side or head, or presses on it.
+
+    Vec3 cushioned;            ///< The part of a landing's velocity that is left for later steps.
+    bool coupled = false;      ///< The solver has the rider as a mass.
+    float linear_damping = 0;  ///< The rider's own, which is put aside during the solve.
+};
+
+/// The part of a character's walk that a dynamic body was in the way of.
+struct Shortfall {
+    Index body;
+    Vec3 move;
+};
+
+/// What is kept about characters from the start of a step to its end.
+struct CharacterStep {
+    std::vector<Strike> strikes;  ///< Their touches of dynamic bodies.
+    std::vector<Ride> rides;
+    std::vector<Shortfall> shortfalls;
+
+    void clear() { strikes.clear(), rides.clear(), shortfalls.clear(); }
+
+    /// `normal` is toward the character. These strikes sort after those of the sweeps, in the order of their making.
+    void add_strike(const WorldState& world, Index character, Index other, DVec3 point, Vec3 normal, float speed,
+                    float impulse) {
+        const BodyPair pair = world.by_age(other, character);
+        const Index order = no_index / 2 + static_cast<Index>(strikes.size());
+        strikes.push_back({pair, point, pair.a == other ? normal : -normal, speed, impulse, order});
+    }
+};
+
+}  // namespace tumble::physics

@@ -1,0 +1,232 @@
+#include "tumble/physics/character/riding.hpp"
+
+#include <algorithm>
+#include <utility>
+
+#include "tumble/physics/character/characters.hpp"
+#include "tumble/physics/character/obstacles.hpp"
+#include "tumble/physics/character/walker.hpp"
+#include "tumble/physics/dynamics/contacts.hpp"
+#include "tumble/physics/dynamics/flight.hpp"
+#include "tumble/physics/dynamics/sleep.hpp"
+
+namespace tumble::physics {
+namespace {
+
+/// A rider counts as at most this many times its carrier's mass, which is the most that the solver bears well.
+constexpr float most_mass_ratio = 1000;
+/// A rider with a smaller share of its carrier's mass than this is only a force.
+constexpr float least_mass_ratio = 1e-6F;
+/// The largest mass ratio for a rider that is only a force, which would shoot a light carrier away.
+constexpr float most_load_ratio = 10;
+
+/// The coefficient of friction of feet, unless the carrier would slide first.
+constexpr float full_grip = 4;
+/// A carrier that lies on something with less friction than this is meant to slide.
+constexpr float slippery = 0.2F;
+
+/// On a carrier that lies on something, a landing faster than this is cushioned, m/s.
+constexpr float least_cushioned_speed = 0.3F;
+constexpr float landing_deceleration = 50;  // m/s^2
+
+/// A rider stays on a carrier that falls away from it more slowly than this, m/s.
+constexpr float parting_speed = 1.5F;
+/// A rider reports no velocity once its carrier has been still for this long, so that both can sleep, s.
+constexpr float settling_time = 0.25F;
+
+/// The most friction that a carrier has with what it lies on, if it lies on anything.
+std::optional<float> friction_under(const WorldState& world, Index carrier, Vec3 up) {
+    std::optional<float> friction;
+    for_contacts_of(world, carrier, [&](Index index, Index other) {
+        const Contact& contact = world.contacts[index];
+        if (find_character(world, other) != nullptr) return;
+        for_manifolds_of(world, contact, [&](const Manifold& manifold) {
+            if (dot(manifold.normal, contact.a == other ? up : -up) > 0.5F)
+                friction = std::max(friction.value_or(0), manifold.friction);
+        });
+    });
+    return friction;
+}
+
+/// Spreads a landing over several steps, as knees do. All at once, it would bounce a light carrier off what it lies on.
+void cushion_landing(WorldState& world, Ride& ride, Vec3 up) {
+    Body& body = world.bodies[ride.rider];
+    const Body& carrier = world.bodies[ride.carrier];
+    const Vec3 ground_velocity = narrow(carrier.velocity) + cross(carrier.spin, rotate(carrier.rotation, ride.foot));
+    const float closing = dot(ground_velocity - ride.velocity, up), tick = static_cast<float>(world.tick_length());
+    if (closing < least_cushioned_speed) return;
+    const float braked = std::min(closing, landing_deceleration * tick);
+    body.velocity += widen(up * closing);
+    body.force -= up * (body.mass * braked / tick);
+    ride.cushioned = up * (braked - closing);
+}
+
+void set_dynamic(WorldState& world, Index slot, float mass) {
+    Body& body = world.bodies[slot];
+    body.motion = mass > 0 ? Motion::Dynamic : Motion::Kinematic;
+    body.mass = mass;
+    body.flying = false;
+    world.activity[slot].dynamic = mass > 0;
+}
+
+void begin_ride(WorldState& world, Ride& ride) {
+    CharacterState& character = *find_character(world, ride.rider);
+    Body &body = world.bodies[ride.rider], &carrier = world.bodies[ride.carrier];
+    const Vec3 gravity = gravity_of(world, character), up = up_of(world, character);
+    const Vec3 arm = rotate(carrier.rotation, ride.foot);
+    const float mass = std::min(character.settings.mass, most_mass_ratio * carrier.mass);
+    wake(world, ride.rider);
+    for_contacts_of(world, ride.rider, [&](Index contact, Index) { mark_stale(world, contact); });
+
+    ride.coupled = mass > least_mass_ratio * carrier.mass && !character.pinned && !ride.rammed &&
+                   find_contact(world, world.by_age(ride.rider, ride.carrier)) != no_index;
+    if (!ride.coupled) {
+        const Vec3 weight = gravity * std::min(mass, most_load_ratio * carrier.mass);
+        carrier.force += weight;
+        carrier.torque += cross(arm, weight);
+        return;
+    }
+    // Feet grip less than the carrier does on what it lies on, or an instant start would kick a plank away.
+    const std::optional<float> friction = friction_under(world, ride.carrier, up);
+    character.grip = friction.value_or(0) < slippery ? full_grip : std::min(0.8F * friction.value_or(0), full_grip);
+    character.ground_point = -ride.to_center;
+    set_dynamic(world, ride.rider, mass);
+    body.center = carrier.center + widen(arm + ride.to_center);
+    body.velocity = widen(ride.velocity - ride.walk - up * ride.jump_speed);
+    body.spin = {};
+    ride.linear_damping = std::exchange(body.linear_damping, 0);
+    // Fields do not act on a character, and the flight of a jump has had its gravity.
+    body.force = {};
+    body.force = ((ride.jump_speed > 0 ? Vec3{} : gravity) - mean_acceleration(world, ride.rider)) * mass;
+    if (friction) cushion_landing(world, ride, up);
+}
+
+/// Moves a character by what `try_move` makes of a move of about `move`, with every body where the solve left it.
+template <class Move>
+void move_after_solve(WorldState& world, const CharacterState& character, Vec3 move, float margin,
+                      const Move& try_move) {
+    Body& body = world.bodies[character.body];
+    const Convex capsule = world.placed(character.body, body.center).part(0);
+    thread_local std::vector<Obstacle> obstacles;
+    gather_solved_obstacles(world, character, grown(capsule.bounds(), length(move) + margin), obstacles);
+    const Surroundings around(capsule, character.settings, up_of(world, character), world.flat(), obstacles);
+    Walker walker(around, static_cast<float>(world.tick_length()));
+    try_move(walker);
+    body.center += widen(walker.at);
+}
+
+/// Makes a character's velocity and path those of a straight move from `start` to where it is.
+void retrace(WorldState& world, Index slot, const BodyPose& start, std::vector<Path>& paths) {
+    Body& body = world.bodies[slot];
+    const double tick = world.tick_length();
+    body.velocity = (body.center - start.center) / tick;
+    limit_motion(world, body);
+    Path& path = paths[world.activity[slot].awake_index];
+    path.origin = path.center = start.center;
+    path.rotation = start.rotation;
+    path.end_straight(body, body.spin * static_cast<float>(tick), tick);
+    path.jumped = true;
+}
+
+/// Shares the velocity that the solver left the rider with between its drift and its own.
+void keep_momentum(const WorldState& world, const Ride& ride, CharacterState& character) {
+    const Body& carrier = world.bodies[ride.carrier];
+    const Vec3 up = up_of(world, character);
+    const auto foot_velocity = [&](Quat rotation) {
+        return narrow(carrier.velocity) + cross(carrier.spin, rotate(rotation, ride.foot));
+    };
+    if (!ride.coupled) {
+        character.own_velocity = ride.walk;
+        if (character.grounded && !character.pinned) character.drift = foot_velocity(carrier.rotation);
+        return;
+    }
+    // The solver keeps its levers as they were when the step began.
+    const float ground_rise = dot(foot_velocity(ride.carrier_start.rotation), up);
+    const Vec3 fall = gravity_of(world, character) * static_cast<float>(world.tick_length());
+    const float free_rise = dot(ride.velocity + fall, up) - ride.jump_speed;
+    // Feet do not bounce: they part from the carrier only if it falls away.
+    Vec3 velocity = narrow(world.bodies[ride.rider].velocity);
+    velocity -= up * std::max(dot(velocity, up) - std::max(ground_rise, free_rise), 0.0F);
+    character.drift = foot_velocity(carrier.rotation);
+    character.own_velocity = velocity + ride.walk - character.drift;
+    if (character.grounded && dot(velocity, up) - ground_rise < parting_speed) {
+        character.own_velocity += ride.cushioned;
+        return;
+    }
+
+    const Vec3 rise = up * dot(character.own_velocity, up);
+    character.drift += rise;
+    character.own_velocity -= rise;
+    if (ride.jump_speed > 0) character.drift += up * ride.jump_speed + fall;
+    character.grounded = character.resting = false;
+}
+
+/// Adds the solver's impulse to the touch that steering reported.
+void report_load(const WorldState& world, const Ride& ride, Vec3 up, CharacterStep& step) {
+    const Index contact = find_contact(world, world.by_age(ride.rider, ride.carrier));
+    if (contact == no_index) return;
+    const Body& carrier = world.bodies[ride.carrier];
+    for_manifolds_of(world, world.contacts[contact], [&](const Manifold& manifold) {
+        step.add_strike(world, ride.rider, ride.carrier, carrier.center + widen(rotate(carrier.rotation, ride.foot)), up,
+                        0, manifold.impulse);
+    });
+}
+
+void finish_ride(WorldState& world, const Ride& ride, CharacterStep& step, std::vector<Path>& paths) {
+    CharacterState& character = *find_character(world, ride.rider);
+    Body& body = world.bodies[ride.rider];
+    const Body& carrier = world.bodies[ride.carrier];
+    const Vec3 up = up_of(world, character);
+    const bool was_grounded = character.grounded;
+    const DVec3 solved = body.center;
+    keep_momentum(world, ride, character);
+    if (ride.coupled) report_load(world, ride, up, step);
+
+    const Quat turn = carrier.rotation * inverse(ride.carrier_start.rotation);
+    const Vec3 about_up = up * dot(Vec3{turn.x, turn.y, turn.z}, up);
+    const Quat yaw = turn.w * turn.w > 0.01F ? normalized(Quat{about_up.x, about_up.y, about_up.z, turn.w}) : Quat{};
+    body.rotation = normalized(yaw * ride.rider_start.rotation);
+    body.spin = up * dot(carrier.spin, up);
+
+    character.ground_point = -rotate(yaw, ride.to_center);
+    DVec3 aim = carrier.center + widen(rotate(carrier.rotation, ride.foot) - character.ground_point);
+    if (was_grounded && !character.grounded) aim += widen(up) * std::max(dot(solved - aim, widen(up)), 0.0);
+    body.center = ride.rider_start.center + widen(ride.move);
+    Vec3 correction = narrow(aim - body.center);
+    if (world.flat()) correction.z = 0;
+    move_after_solve(world, character, correction, world.shape(ride.rider).parts[0].radius, [&](Walker& walker) {
+        walker.ride(correction);
+        walker.get_clear();
+    });
+    retrace(world, ride.rider, ride.rider_start, paths);
+    if (character.grounded && carrier.still_time > settling_time && length(ride.walk) < 1e-3F)
+        body.velocity = {}, body.spin = {};
+}
+
+/// The body that was pushed has moved by now, and the character goes as much further as that lets it.
+void close_up(WorldState& world, const Shortfall& shortfall, std::vector<Path>& paths) {
+    const Path& path = paths[world.activity[shortfall.body].awake_index];
+    const BodyPose start{path.origin, path.rotation};
+    move_after_solve(world, *find_character(world, shortfall.body), shortfall.move, 2 * touch_gap,
+                     [&](Walker& walker) { walker.advance(shortfall.move); });
+    retrace(world, shortfall.body, start, paths);
+}
+
+}  // namespace
+
+void begin_rides(WorldState& world, CharacterStep& step) {
+    for (Ride& ride : step.rides) begin_ride(world, ride);
+}
+
+void finish_characters(WorldState& world, CharacterStep& step, std::vector<Path>& paths) {
+    for (const Ride& ride : step.rides) {
+        if (!ride.coupled) continue;
+        set_dynamic(world, ride.rider, 0);
+        world.bodies[ride.rider].linear_damping = ride.linear_damping;
+        world.bodies[ride.rider].supports = {};
+    }
+    for (const Ride& ride : step.rides) finish_ride(world, ride, step, paths);
+    for (const Shortfall& shortfall : step.shortfalls) close_up(world, shortfall, paths);
+}
+
+}  // namespace tumble::physics

@@ -1,0 +1,20 @@
+#pragma once
+
+#include <vector>
+
+#include "tumble/physics/character/character_step.hpp"
+#include "tumble/physics/dynamics/path.hpp"
+
+// For the solve alone, a character on a dynamic body is a dynamic mass that cannot turn. It has the character's
+// velocity less that of its walk and its jump, and one contact point makes it keep pace with the carrier. So the solver
+// finds the weight, the landing, and the reaction to walking and jumping, whatever holds the carrier.
+namespace tumble::physics {
+
+/// Makes the riders dynamic. Until `finish_characters`, their bodies must not be moved in the trees.
+void begin_rides(WorldState& world, CharacterStep& step);
+
+/// After the solve, makes the riders kinematic again and takes them to where their carriers went. Characters that
+/// pushed something close up to it.
+void finish_characters(WorldState& world, CharacterStep& step, std::vector<Path>& paths);
+
+}  // namespace tumble::physics
