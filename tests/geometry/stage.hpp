@@ -56,4 +56,17 @@ struct Stage {
     std::vector<Event> events;
 };
 
+/// For tests whose parameter is the tick rate, Hz.
+class AtTickRates : public testing::TestWithParam<int> {
+protected:
+    static WorldSettings settings(int dimensions = 3) {
+        WorldSettings world;
+        world.tick_rate = GetParam();
+        world.dimensions = dimensions;
+        return world;
+    }
+
+    static int ticks(double seconds) { return static_cast<int>(std::lround(seconds * GetParam())); }
+};
+
 }  // namespace tumble::physics

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <optional>
 #include <vector>
 
 #include "tumble/physics/dynamics/impact.hpp"
@@ -17,17 +18,19 @@ struct Ride {
     Index carrier = no_index;
     BodyPose rider_start;
     BodyPose carrier_start;
-    Vec3 move;       ///< The rider's, if the carrier moves as expected.
-    Vec3 foot;       ///< The point that bears it, from the carrier's centre and in the carrier's axes.
-    Vec3 to_center;  ///< From that point to the rider's centre, in the world's axes.
-    Vec3 velocity;   ///< The rider's momentum over its mass when the step began.
-    Vec3 walk;       ///< Its level velocity over the carrier.
+    BodyPose followed;  ///< The carrier's, when the rider last followed it.
+    Vec3 move;          ///< The rider's, if the carrier moves as expected.
+    Vec3 foot;          ///< The point that bears it, from the carrier's centre and in the carrier's axes.
+    Vec3 to_center;     ///< From that point to the rider's centre, in the world's axes.
+    Vec3 velocity;      ///< The rider's momentum over its mass when the step began.
+    Vec3 walk;          ///< Its level velocity over the carrier.
     float jump_speed = 0;
     bool rammed = false;  ///< A heavy body is about to hit its side or head, or presses on it.
 
-    Vec3 cushioned;            ///< The part of a landing's velocity that is left for later steps.
-    bool coupled = false;      ///< The solver has the rider as a mass.
-    float linear_damping = 0;  ///< The rider's own, which is put aside during the solve.
+    std::optional<float> firm_rise;  ///< The upward speed of a carrier that lies on fixed ground, before a jump.
+    Vec3 cushioned;                  ///< The part of a landing's velocity that is left for later steps.
+    bool coupled = false;            ///< The solver has the rider as a mass.
+    float linear_damping = 0;        ///< The rider's own, which is put aside during the solve.
 };
 
 /// The part of a character's walk that a dynamic body was in the way of.

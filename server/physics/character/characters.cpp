@@ -12,7 +12,8 @@ namespace {
 bool can_rest(const WorldState& world, const CharacterState& character) {
     if (!character.resting || character.jump_speed > 0 || !world.contains(character.ground)) return false;
     const auto stirs = [&](Index slot) { return world.activity[slot].awake() || world.bodies[slot].changed; };
-    bool disturbed = stirs(character.ground.slot) || !world.contains(character.carrier) || stirs(character.carrier.slot);
+    bool disturbed =
+        stirs(character.ground.slot) || !world.contains(character.carrier) || stirs(character.carrier.slot);
     world.tree(Tree::Kinematic).query(world.bodies[character.body].box, [&](Index slot) { disturbed |= stirs(slot); });
     return !disturbed;
 }

@@ -138,8 +138,8 @@ BodyPose expected_pose(const WorldState& world, const CharacterState& character,
     const Body& body = world.bodies[slot];
     if (!world.activity[slot].awake()) return {body.center, body.rotation};
     // Characters take their turns by slot, so the velocity of an earlier one is final.
-    const bool certain = body.is_dynamic() ? is_vehicle(world, character, slot)
-                                           : slot < character.body || !is_character(world, slot);
+    const bool certain =
+        body.is_dynamic() ? is_vehicle(world, character, slot) : slot < character.body || !is_character(world, slot);
     if (!certain && (!character.grounded || world.id(slot) != character.carrier))
         return {body.center + widen(cautious_move(world, character, passive, slot)), body.rotation};
     const double tick = world.tick_length();

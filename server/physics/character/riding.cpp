@@ -34,31 +34,41 @@ constexpr float parting_speed = 1.5F;
 /// A rider reports no velocity once its carrier has been still for this long, so that both can sleep, s.
 constexpr float settling_time = 0.25F;
 
-/// The most friction that a carrier has with what it lies on, if it lies on anything.
-std::optional<float> friction_under(const WorldState& world, Index carrier, Vec3 up) {
-    std::optional<float> friction;
+/// What a carrier lies on.
+struct Bedding {
+    bool any = false;
+    bool fixed = false;  ///< Some of it is static or kinematic.
+    float friction = 0;  ///< The most.
+};
+
+Bedding bedding_of(const WorldState& world, Index carrier, Vec3 up) {
+    Bedding bedding;
     for_contacts_of(world, carrier, [&](Index index, Index other) {
         const Contact& contact = world.contacts[index];
         if (find_character(world, other) != nullptr) return;
         for_manifolds_of(world, contact, [&](const Manifold& manifold) {
-            if (dot(manifold.normal, contact.a == other ? up : -up) > 0.5F)
-                friction = std::max(friction.value_or(0), manifold.friction);
+            if (dot(manifold.normal, contact.a == other ? up : -up) < 0.5F) return;
+            bedding.any = true;
+            bedding.fixed |= !world.bodies[other].is_dynamic();
+            bedding.friction = std::max(bedding.friction, manifold.friction);
         });
     });
-    return friction;
+    return bedding;
 }
 
-/// Spreads a landing over several steps, as knees do. All at once, it would bounce a light carrier off what it lies on.
-void cushion_landing(WorldState& world, Ride& ride, Vec3 up) {
+/// Turns the blow of a landing or a jump into a force, as knees do, since a blow would bounce a light carrier off what
+/// it lies on. A landing is spread over several steps.
+void cushion(WorldState& world, Ride& ride, Vec3 up, const Bedding& bedding) {
     Body& body = world.bodies[ride.rider];
     const Body& carrier = world.bodies[ride.carrier];
     const Vec3 ground_velocity = narrow(carrier.velocity) + cross(carrier.spin, rotate(carrier.rotation, ride.foot));
+    if (bedding.fixed && ride.jump_speed > 0) ride.firm_rise = dot(ground_velocity, up);
     const float closing = dot(ground_velocity - ride.velocity, up), tick = static_cast<float>(world.tick_length());
-    if (closing < least_cushioned_speed) return;
-    const float braked = std::min(closing, landing_deceleration * tick);
-    body.velocity += widen(up * closing);
-    body.force -= up * (body.mass * braked / tick);
-    ride.cushioned = up * (braked - closing);
+    const float landing = closing < least_cushioned_speed ? 0 : closing;
+    const float braked = std::min(landing, landing_deceleration * tick);
+    body.velocity += widen(up * (landing + ride.jump_speed));
+    body.force -= up * (body.mass * (braked + ride.jump_speed) / tick);
+    ride.cushioned = up * (braked - landing);
 }
 
 void set_dynamic(WorldState& world, Index slot, float mass) {
@@ -87,10 +97,11 @@ void begin_ride(WorldState& world, Ride& ride) {
         return;
     }
     // Feet grip less than the carrier does on what it lies on, or an instant start would kick a plank away.
-    const std::optional<float> friction = friction_under(world, ride.carrier, up);
-    character.grip = friction.value_or(0) < slippery ? full_grip : std::min(0.8F * friction.value_or(0), full_grip);
+    const Bedding bedding = bedding_of(world, ride.carrier, up);
+    character.grip = bedding.friction < slippery ? full_grip : std::min(0.8F * bedding.friction, full_grip);
     character.ground_point = -ride.to_center;
     set_dynamic(world, ride.rider, mass);
+    carrier.flying = false;  // Its landing would be left to a sweep, which knows nothing of the rider's mass.
     body.center = carrier.center + widen(arm + ride.to_center);
     body.velocity = widen(ride.velocity - ride.walk - up * ride.jump_speed);
     body.spin = {};
@@ -98,7 +109,7 @@ void begin_ride(WorldState& world, Ride& ride) {
     // Fields do not act on a character, and the flight of a jump has had its gravity.
     body.force = {};
     body.force = ((ride.jump_speed > 0 ? Vec3{} : gravity) - mean_acceleration(world, ride.rider)) * mass;
-    if (friction) cushion_landing(world, ride, up);
+    if (bedding.any) cushion(world, ride, up, bedding);
 }
 
 /// Moves a character by what `try_move` makes of a move of about `move`, with every body where the solve left it.
@@ -146,7 +157,8 @@ void keep_momentum(const WorldState& world, const Ride& ride, CharacterState& ch
     const float free_rise = dot(ride.velocity + fall, up) - ride.jump_speed;
     // Feet do not bounce: they part from the carrier only if it falls away.
     Vec3 velocity = narrow(world.bodies[ride.rider].velocity);
-    velocity -= up * std::max(dot(velocity, up) - std::max(ground_rise, free_rise), 0.0F);
+    const float withheld_fall = ride.jump_speed > 0 ? dot(fall, up) : 0;
+    velocity -= up * std::max(dot(velocity, up) + withheld_fall - std::max(ground_rise, free_rise), 0.0F);
     character.drift = foot_velocity(carrier.rotation);
     character.own_velocity = velocity + ride.walk - character.drift;
     if (character.grounded && dot(velocity, up) - ground_rise < parting_speed) {
@@ -157,30 +169,30 @@ void keep_momentum(const WorldState& world, const Ride& ride, CharacterState& ch
     const Vec3 rise = up * dot(character.own_velocity, up);
     character.drift += rise;
     character.own_velocity -= rise;
+    // Fixed ground takes all the reaction, however the carrier shakes under the jump.
+    if (ride.firm_rise) character.drift += up * (*ride.firm_rise - dot(character.drift, up));
     if (ride.jump_speed > 0) character.drift += up * ride.jump_speed + fall;
     character.grounded = character.resting = false;
 }
 
-/// Adds the solver's impulse to the touch that steering reported.
-void report_load(const WorldState& world, const Ride& ride, Vec3 up, CharacterStep& step) {
+/// Adds the solver's impulse, and what is still to come of a landing, to the touch that steering reported.
+void report_load(const WorldState& world, const Ride& ride, Vec3 up, float mass, CharacterStep& step) {
     const Index contact = find_contact(world, world.by_age(ride.rider, ride.carrier));
     if (contact == no_index) return;
     const Body& carrier = world.bodies[ride.carrier];
     for_manifolds_of(world, world.contacts[contact], [&](const Manifold& manifold) {
-        step.add_strike(world, ride.rider, ride.carrier, carrier.center + widen(rotate(carrier.rotation, ride.foot)), up,
-                        0, manifold.impulse);
+        step.add_strike(world, ride.rider, ride.carrier, carrier.center + widen(rotate(carrier.rotation, ride.foot)),
+                        up, 0, manifold.impulse + mass * length(ride.cushioned));
     });
 }
 
-void finish_ride(WorldState& world, const Ride& ride, CharacterStep& step, std::vector<Path>& paths) {
+/// Takes the rider to where its carrier is, and at least as high as `lowest`.
+void follow_carrier(WorldState& world, Ride& ride, std::optional<DVec3> lowest, std::vector<Path>& paths) {
     CharacterState& character = *find_character(world, ride.rider);
     Body& body = world.bodies[ride.rider];
     const Body& carrier = world.bodies[ride.carrier];
     const Vec3 up = up_of(world, character);
-    const bool was_grounded = character.grounded;
-    const DVec3 solved = body.center;
-    keep_momentum(world, ride, character);
-    if (ride.coupled) report_load(world, ride, up, step);
+    ride.followed = {carrier.center, carrier.rotation};
 
     const Quat turn = carrier.rotation * inverse(ride.carrier_start.rotation);
     const Vec3 about_up = up * dot(Vec3{turn.x, turn.y, turn.z}, up);
@@ -190,7 +202,7 @@ void finish_ride(WorldState& world, const Ride& ride, CharacterStep& step, std::
 
     character.ground_point = -rotate(yaw, ride.to_center);
     DVec3 aim = carrier.center + widen(rotate(carrier.rotation, ride.foot) - character.ground_point);
-    if (was_grounded && !character.grounded) aim += widen(up) * std::max(dot(solved - aim, widen(up)), 0.0);
+    if (lowest) aim += widen(up) * std::max(dot(*lowest - aim, widen(up)), 0.0);
     body.center = ride.rider_start.center + widen(ride.move);
     Vec3 correction = narrow(aim - body.center);
     if (world.flat()) correction.z = 0;
@@ -201,6 +213,15 @@ void finish_ride(WorldState& world, const Ride& ride, CharacterStep& step, std::
     retrace(world, ride.rider, ride.rider_start, paths);
     if (character.grounded && carrier.still_time > settling_time && length(ride.walk) < 1e-3F)
         body.velocity = {}, body.spin = {};
+}
+
+void finish_ride(WorldState& world, Ride& ride, CharacterStep& step, std::vector<Path>& paths) {
+    CharacterState& character = *find_character(world, ride.rider);
+    const bool was_grounded = character.grounded;
+    keep_momentum(world, ride, character);
+    if (ride.coupled) report_load(world, ride, up_of(world, character), character.settings.mass, step);
+    const bool thrown = was_grounded && !character.grounded;
+    follow_carrier(world, ride, thrown ? std::optional(world.bodies[ride.rider].center) : std::nullopt, paths);
 }
 
 /// The body that was pushed has moved by now, and the character goes as much further as that lets it.
@@ -225,8 +246,16 @@ void finish_characters(WorldState& world, CharacterStep& step, std::vector<Path>
         world.bodies[ride.rider].linear_damping = ride.linear_damping;
         world.bodies[ride.rider].supports = {};
     }
-    for (const Ride& ride : step.rides) finish_ride(world, ride, step, paths);
+    for (Ride& ride : step.rides) finish_ride(world, ride, step, paths);
     for (const Shortfall& shortfall : step.shortfalls) close_up(world, shortfall, paths);
+}
+
+void follow_swept_carriers(WorldState& world, CharacterStep& step, std::vector<Path>& paths) {
+    for (Ride& ride : step.rides) {
+        const Body& carrier = world.bodies[ride.carrier];
+        const bool moved = carrier.center != ride.followed.center || carrier.rotation != ride.followed.rotation;
+        if (moved && find_character(world, ride.rider)->grounded) follow_carrier(world, ride, std::nullopt, paths);
+    }
 }
 
 }  // namespace tumble::physics

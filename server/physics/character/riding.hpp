@@ -17,4 +17,7 @@ void begin_rides(WorldState& world, CharacterStep& step);
 /// pushed something close up to it.
 void finish_characters(WorldState& world, CharacterStep& step, std::vector<Path>& paths);
 
+/// Takes riders along with the carriers that a sweep has since stopped or turned aside.
+void follow_swept_carriers(WorldState& world, CharacterStep& step, std::vector<Path>& paths);
+
 }  // namespace tumble::physics

@@ -18,6 +18,15 @@ constexpr float wall_upness = 0.01F;
 /// A character that is sunk in a surface comes out upward if the normal has at least this much of an upward part.
 constexpr float least_floor_upness = 0.3F;
 
+/// Whether a capsule keeps more than `gap` from the plane of a triangle all through a move. It spares the exact tests
+/// of the floor that a character walks on.
+bool stays_off_plane(const Convex& capsule, Vec3 move, const Convex& piece, float gap) {
+    if (piece.core != Convex::Core::Triangle) return false;
+    const Vec3 normal = piece.triangle_normal_toward(capsule.center);
+    const float height = dot(capsule.support(-normal) - piece.center - piece.axes.x, normal) - capsule.radius;
+    return height + std::min(dot(move, normal), 0.0F) > gap;
+}
+
 /// Whether `v` is a sum of three vectors with no negative weight.
 bool is_in_cone(Vec3 v, Vec3 a, Vec3 b, Vec3 c) {
     const float volume = dot(a, cross(b, c));
@@ -50,14 +59,17 @@ std::optional<Meeting> Surroundings::cast(Vec3 at, Vec3 move, Ignored ignored) c
     const Convex capsule = capsule_at(at);
     const Bounds path = swept(capsule.bounds(), move);
     const float glancing = -1e-5F * length(move);
+    const Vec3 farthest = move + normalized(move, {}) * (4 * skin_play);  // A cast looks this far past its end.
     std::optional<Meeting> first;
     for (const Obstacle& obstacle : obstacles_) {
         if (!overlaps(path, obstacle.bounds)) continue;
         if (obstacle.body == ignored.body || (ignored.moving && obstacle.moving)) continue;
         if (ignored.all_but != no_index && obstacle.body != ignored.all_but) continue;
+        if (stays_off_plane(capsule, farthest, obstacle.piece, -0.9F * skin_play)) continue;
         const auto hit = cast_piece(capsule, move, obstacle.piece, skin_play, first ? first->amount : 1);
         if (!hit || dot(hit->normal, move) >= glancing || (first && hit->t >= first->amount)) continue;
-        if (ignored.embedding && hit->t == 0 && dot(hit->point - capsule.support(up_), up_) < 0.75F * radius()) continue;
+        if (ignored.embedding && hit->t == 0 && dot(hit->point - capsule.support(up_), up_) < 0.75F * radius())
+            continue;
         first = {&obstacle, hit->point, in_plane(hit->normal), hit->t};
     }
     return first;
@@ -92,22 +104,22 @@ float Surroundings::depth_in_floor(Vec3 at) const {
 }
 
 template <class Visit>
-void Surroundings::for_touches(Vec3 at, Visit&& visit) const {
+void Surroundings::for_touches(Vec3 at, float gap_limit, Visit&& visit) const {
     const Convex capsule = capsule_at(at);
     const Bounds box = grown(capsule.bounds(), skin_play);
     for (const Obstacle& obstacle : obstacles_) {
-        if (!overlaps(box, obstacle.bounds)) continue;
+        if (!overlaps(box, obstacle.bounds) || stays_off_plane(capsule, {}, obstacle.piece, gap_limit)) continue;
         const Gap gap = exact_gap(obstacle.piece, capsule, {}, skin_play);
-        if (gap.distance <= skin_play) visit(Meeting{&obstacle, *gap.point, in_plane(gap.normal), gap.distance});
+        if (gap.distance <= gap_limit) visit(Meeting{&obstacle, *gap.point, in_plane(gap.normal), gap.distance});
     }
 }
 
 std::optional<Meeting> Surroundings::deepest_overlap(Vec3 at) const {
     std::optional<Meeting> deepest;
-    for_touches(at, [&](const Meeting& touch) {
+    for_touches(at, -1.5F * skin_play, [&](const Meeting& touch) {
         const Obstacle& obstacle = *touch.obstacle;
         const bool gives_way = obstacle.firm || (obstacle.dynamic && !obstacle.debris && is_walkable(touch.normal));
-        if (gives_way && touch.amount < (deepest ? deepest->amount : -1.5F * skin_play)) deepest = touch;
+        if (gives_way && (!deepest || touch.amount < deepest->amount)) deepest = touch;
     });
     return deepest;
 }
@@ -116,7 +128,7 @@ std::optional<Footing> Surroundings::footing(Vec3 at, const std::optional<Footin
     std::optional<Footing> best;
     float best_upness = -1;
     FixedVector<Meeting, 16> steep;
-    for_touches(at, [&](const Meeting& touch) {
+    for_touches(at, skin_play, [&](const Meeting& touch) {
         if (dot(touch.normal, up_) <= best_upness) return;
         if (const std::optional<Footing> found = footing_on(touch, at, base)) {
             best = found, best_upness = dot(touch.normal, up_);

@@ -16,13 +16,13 @@ struct Obstacle {
     Convex piece;
     Bounds bounds;
     Index body = no_index;
-    Vec3 shift;            ///< How far it moves in the step, where the character is.
-    bool moving = false;   ///< It is not where it was when the step began.
+    Vec3 shift;           ///< How far it moves in the step, where the character is.
+    bool moving = false;  ///< It is not where it was when the step began.
     bool dynamic = false;
-    bool firm = true;      ///< The character gives way to it, from whichever side it comes.
-    bool loose = false;    ///< The character pushes it aside and does not climb it.
-    bool debris = false;   ///< It is too small and light to carry or lift the character.
-    bool bears = true;     ///< It can be stood on, which debris in the air cannot.
+    bool firm = true;     ///< The character gives way to it, from whichever side it comes.
+    bool loose = false;   ///< The character pushes it aside and does not climb it.
+    bool debris = false;  ///< It is too small and light to carry or lift the character.
+    bool bears = true;    ///< It can be stood on, which debris in the air cannot.
 };
 
 /// What a cast passes through.
@@ -90,7 +90,7 @@ private:
     [[nodiscard]] std::optional<Footing> first_surface(Vec3 from, Vec3 move) const;
     [[nodiscard]] std::optional<Footing> wedge_between(std::span<const Meeting> touches) const;
     template <class Visit>
-    void for_touches(Vec3 at, Visit&& visit) const;
+    void for_touches(Vec3 at, float gap_limit, Visit&& visit) const;
 
     Convex capsule_;  ///< With its skin.
     Vec3 up_;

@@ -97,6 +97,7 @@ void step_world(WorldState& world, Workers& workers, const StageHook& after_stag
     finish_characters(world, memory.characters, memory.paths);
     end_stage("solve");
     sweep(world, workers, memory.paths, memory.sweeps);
+    follow_swept_carriers(world, memory.characters, memory.paths);
     end_stage("sweep");
     settle_bodies(world, workers, memory);
     end_stage("trees");
