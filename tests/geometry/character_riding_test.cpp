@@ -63,11 +63,14 @@ TEST_P(CharacterRiding, FallsWithASlabAndAJumpPartsThemWithMomentumKept) {
 }
 
 TEST_P(CharacterRiding, StaysOnASlabThatHitsTheGround) {
-    for (const float mass : {5.0F, 500.0F}) {
+    for (const auto& [mass, restitution] : {std::pair{5.0F, 0.0F}, {500.0F, 0.0F}, {50.0F, 0.6F}}) {
         Stage stage({}, {}, settings());
-        add_static(stage.world, Box{{50, 1, 50}}, {0, -11.2, 0});
+        const ShapeRef floor = shape_of(Box{{50, 1, 50}});
+        stage.world
+            .add_body({.shape = floor, .motion = Motion::Static, .position = {0, -11.2, 0}, .restitution = restitution})
+            .value();
         const BodyId slab = add_deck(stage, mass);
-        for (int tick = 0; tick < ticks(3); ++tick) {
+        for (int tick = 0; tick < ticks(8); ++tick) {
             stage.run(1);
             ASSERT_GT(stage.at().y - stage.world.state(slab).position.y, 0.095) << mass;
         }

@@ -101,7 +101,6 @@ void begin_ride(WorldState& world, Ride& ride) {
     character.grip = bedding.friction < slippery ? full_grip : std::min(0.8F * bedding.friction, full_grip);
     character.ground_point = -ride.to_center;
     set_dynamic(world, ride.rider, mass);
-    carrier.flying = false;  // Its landing would be left to a sweep, which knows nothing of the rider's mass.
     body.center = carrier.center + widen(arm + ride.to_center);
     body.velocity = widen(ride.velocity - ride.walk - up * ride.jump_speed);
     body.spin = {};
@@ -234,6 +233,20 @@ void close_up(WorldState& world, const Shortfall& shortfall, std::vector<Path>& 
 }
 
 }  // namespace
+
+bool is_ridden(const WorldState& world, Index slot) {
+    bool ridden = false;
+    if (world.characters.empty()) return ridden;
+    for_contacts_of(world, slot, [&](Index, Index other) {
+        ridden |= world.bodies[other].is_dynamic() && rides_on(world, other, slot);
+    });
+    return ridden;
+}
+
+bool rides_on(const WorldState& world, Index rider, Index carrier) {
+    const CharacterState* character = find_character(world, rider);
+    return character != nullptr && character->grounded && character->carrier == world.id(carrier);
+}
 
 void begin_rides(WorldState& world, CharacterStep& step) {
     for (Ride& ride : step.rides) begin_ride(world, ride);

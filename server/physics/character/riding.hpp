@@ -10,6 +10,11 @@
 // finds the weight, the landing, and the reaction to walking and jumping, whatever holds the carrier.
 namespace tumble::physics {
 
+/// Whether `rider` is a character that stands on `carrier`, and so follows wherever that goes.
+bool rides_on(const WorldState& world, Index rider, Index carrier);
+/// Whether the solver is to have a rider on a body. A sweep of that body would leave the rider's mass out.
+bool is_ridden(const WorldState& world, Index slot);
+
 /// Makes the riders dynamic. Until `finish_characters`, their bodies must not be moved in the trees.
 void begin_rides(WorldState& world, CharacterStep& step);
 

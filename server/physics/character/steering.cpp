@@ -43,15 +43,18 @@ public:
         const Surroundings around(capsule_, character_.settings, up_, world_.flat(), obstacles);
         Walker walker(around, tick_);
         move(walker, around);
+        const Vec3 free_move = walker.at;
+        if (fall_blocked_ && !takeoff_) stay_aboard(walker);
 
         const std::optional<Footing> footing = walker.ground ? walker.ground : takeoff_;
         carrier_ = footing ? carrier_under(world_, character_, footing->body) : no_index;
         if (footing && carrier_ == no_index) carrier_ = footing->body;
         character_.pinned = false;
-        if (footing) stand_on(*footing, walker, around);
+        if (footing) stand_on(*footing, free_move, walker, around);
         if (!footing && !character_.grounded) owe_carrier(walker, around);
         for (const Bump& bump : walker.bumps) push(bump);
-        if (walker.ground && !rides() && pushes_) note_shortfall();
+        if (walks_ && walker.ground && pushes_ && !rides())
+            step_.shortfalls.push_back({character_.body, (walk_ - walked_) * tick_});
         keep(walker);
         if (character_.grounded != was_grounded) world_.mark_changed(character_.body);
     }
@@ -87,6 +90,8 @@ private:
             walker.ground = {character_.ground.slot, character_.ground_point, character_.ground_normal};
             walker.drift = carry_ / tick_;
             walker.ride(carry_);
+            fall_blocked_ = world_.bodies[character_.carrier.slot].is_dynamic() && dot(walker.at, up_) < -touch_gap &&
+                            dot(walker.at - carry_, up_) > touch_gap;
         } else if (walker.drift != Vec3{} && around.has_movers()) {
             intent_ = walk_ + walker.drift;
             fall(walker);
@@ -106,22 +111,29 @@ private:
 
         intent_ = walk_ + walker.drift;
         const Vec3 start = walker.at;
-        if (walker.ground) {
+        walks_ = walker.ground.has_value();
+        if (walks_) {
             walker.walk(walk_ * tick_);
         } else {
             const Vec3 move = (intent_ + gravity_ * (tick_ / 2)) * tick_ - carry_;  // The ride has been made.
             fall(walker);
             walker.fly(move);
         }
-        walked_ = character_.grounded ? around.level(walker.at - start) / tick_ : walk_;
+        walked_ = walks_ || character_.grounded ? around.level(walker.at - start) / tick_ : walk_;
     }
 
     void fall(Walker& walker) const {
         walker.drift = limit_length(walker.drift + gravity_ * tick_, world_.settings.max_speed);
     }
 
+    /// A floor that is in the way of a falling carrier will stop the carrier first, so the character must not step off.
+    void stay_aboard(Walker& walker) const {
+        walker.at = carry_ + walked_ * tick_;
+        walker.ground = {character_.ground.slot, walker.at + character_.ground_point, character_.ground_normal};
+    }
+
     /// Reports the touch of dynamic ground, and plans the ride on a dynamic carrier.
-    void stand_on(const Footing& footing, const Walker& walker, const Surroundings& around) {
+    void stand_on(const Footing& footing, Vec3 free_move, const Walker& walker, const Surroundings& around) {
         const bool arrives = !character_.grounded || world_.id(carrier_) != character_.carrier;
         const bool active = arrives || takeoff_ || length(walker.at) >= least_correction;
         if (rides() && active && !world_.activity[carrier_].awake()) wake(world_, carrier_);
@@ -145,7 +157,7 @@ private:
              .carrier = carrier_,
              .rider_start = {body_.center, body_.rotation},
              .carrier_start = {carrier.center, carrier.rotation},
-             .move = walker.at,
+             .move = free_move,
              .foot = unrotate(expected.rotation, narrow(body_.center - expected.center) + footing.point),
              .to_center = walker.at - footing.point,
              .velocity = character_.drift + character_.own_velocity,
@@ -225,10 +237,6 @@ private:
         other.torque += cross(arm_of(slot, point), force);
     }
 
-    void note_shortfall() {
-        if (character_.grounded) step_.shortfalls.push_back({character_.body, (walk_ - walked_) * tick_});
-    }
-
     void keep(const Walker& walker) {
         const bool idle = walker.ground && walk_ == Vec3{} && carry_ == Vec3{} && spin_ == Vec3{};
         const bool stuck = length(walker.at) < (idle ? least_correction : 1e-7F);
@@ -268,7 +276,9 @@ private:
     std::optional<Footing> takeoff_;  ///< What it jumps from in this step.
     float jump_speed_ = 0;
     Index carrier_ = no_index;  ///< Of the footing that it ends on or jumps from.
+    bool walks_ = false;        ///< It makes its move on the ground.
     bool pushes_ = false;
+    bool fall_blocked_ = false;  ///< Something ends its descent on a dynamic carrier part way through the step.
 };
 
 }  // namespace

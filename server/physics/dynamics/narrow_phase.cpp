@@ -4,6 +4,7 @@
 #include <utility>
 
 #include "tumble/physics/character/manifolds.hpp"
+#include "tumble/physics/character/riding.hpp"
 #include "tumble/physics/dynamics/contacts.hpp"
 #include "tumble/physics/dynamics/flight.hpp"
 #include "tumble/physics/dynamics/manifolds.hpp"
@@ -55,6 +56,7 @@ bool needs_sweep(const WorldState& world, const Contact& contact, const Manifold
     if (a.is_dynamic() && b.is_dynamic()) return false;
     const Index mover = a.is_dynamic() ? contact.a : contact.b;
     if (world.bodies[mover].first_joint != no_index) return false;  // A sweep would leave the joints out.
+    if (is_ridden(world, mover)) return false;
     const bool fast = is_fast(world.shape(mover), length(world.activity[mover].ahead));
     return bounces(world, manifold) || (manifold.ahead && fast && world.bodies[mover].flying);
 }

@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <functional>
 
+#include "tumble/physics/character/riding.hpp"
 #include "tumble/physics/dynamics/narrow_phase.hpp"
 #include "tumble/physics/joints/joints.hpp"
 
@@ -96,7 +97,7 @@ private:
         const Body& body = world_.bodies[slot];
         Prediction first{.time = far_away, .slot = slot, .version = version_of(slot)};
         const auto consider = [&](Index other) {
-            if (other == slot || !may_collide(world_, slot, other)) return;
+            if (other == slot || !may_collide(world_, slot, other) || rides_on(world_, other, slot)) return;
             const std::optional<float> after = time_to_impact(slot, other, time);
             if (!after || std::pair(time + *after, other) >= std::pair(first.time, first.other)) return;
             first.time = time + *after, first.other = other, first.other_version = version_of(other);
