@@ -193,6 +193,7 @@ TEST_P(CharacterRiding, LandsOnACrateWithoutABounceAndWithOneEvent) {
     EXPECT_THAT(stage.at(), is_at(0.2, 1, 0, 5e-3));
     ASSERT_EQ(stage.count(EventKind::ContactBegin), 1);
     const auto landing = std::ranges::find(stage.events, stage.hero, &Event::a);
+    EXPECT_NEAR(landing->speed, std::sqrt(2 * 9.81 * 3), 9.81 / GetParam());
     EXPECT_NEAR(landing->impulse, 80 * std::sqrt(2 * 9.81 * 3), 80 * 9.81 / GetParam() + 15);
 }
 

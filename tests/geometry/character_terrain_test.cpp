@@ -139,6 +139,17 @@ TEST_P(CharacterOnTerrain, KeepsTouchingWhatItPushes) {
     EXPECT_NEAR(stage.world.state(crate).position.x - stage.at().x, 0.8, 2e-3);
 }
 
+TEST_P(CharacterOnTerrain, DoesNotFollowABouncyBallIntoTheWallThatItHits) {
+    Stage stage({}, {}, settings());
+    stage.add_floor();
+    add_static(stage.world, Plane{{-1, 0, 0}, 3});
+    const BodyId ball = *stage.world.add_body(
+        {.shape = shape_of(Sphere{0.35F}), .position = {1, 0.35, 0}, .mass = 2, .restitution = 0.5F});
+    stage.walk({5, 0, 0}, ticks(2));
+    EXPECT_THAT(stage.world.state(ball).position, is_at(2.65, 0.35, 0, 0.01));
+    EXPECT_THAT(stage.at(), is_at(2, 0, 0, 0.01));
+}
+
 INSTANTIATE_TEST_SUITE_P(Hz, CharacterOnTerrain, testing::Values(20, 60, 240), testing::PrintToStringParamName());
 
 }  // namespace

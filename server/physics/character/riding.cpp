@@ -252,7 +252,7 @@ void begin_rides(WorldState& world, CharacterStep& step) {
     for (Ride& ride : step.rides) begin_ride(world, ride);
 }
 
-void finish_characters(WorldState& world, CharacterStep& step, std::vector<Path>& paths) {
+void end_rides(WorldState& world, CharacterStep& step, std::vector<Path>& paths) {
     for (const Ride& ride : step.rides) {
         if (!ride.coupled) continue;
         set_dynamic(world, ride.rider, 0);
@@ -260,15 +260,15 @@ void finish_characters(WorldState& world, CharacterStep& step, std::vector<Path>
         world.bodies[ride.rider].supports = {};
     }
     for (Ride& ride : step.rides) finish_ride(world, ride, step, paths);
-    for (const Shortfall& shortfall : step.shortfalls) close_up(world, shortfall, paths);
 }
 
-void follow_swept_carriers(WorldState& world, CharacterStep& step, std::vector<Path>& paths) {
+void finish_characters(WorldState& world, CharacterStep& step, std::vector<Path>& paths) {
     for (Ride& ride : step.rides) {
         const Body& carrier = world.bodies[ride.carrier];
         const bool moved = carrier.center != ride.followed.center || carrier.rotation != ride.followed.rotation;
         if (moved && find_character(world, ride.rider)->grounded) follow_carrier(world, ride, std::nullopt, paths);
     }
+    for (const Shortfall& shortfall : step.shortfalls) close_up(world, shortfall, paths);
 }
 
 }  // namespace tumble::physics

@@ -15,14 +15,14 @@ bool rides_on(const WorldState& world, Index rider, Index carrier);
 /// Whether the solver is to have a rider on a body. A sweep of that body would leave the rider's mass out.
 bool is_ridden(const WorldState& world, Index slot);
 
-/// Makes the riders dynamic. Until `finish_characters`, their bodies must not be moved in the trees.
+/// Makes the riders dynamic. Until `end_rides`, their bodies must not be moved in the trees.
 void begin_rides(WorldState& world, CharacterStep& step);
 
-/// After the solve, makes the riders kinematic again and takes them to where their carriers went. Characters that
-/// pushed something close up to it.
-void finish_characters(WorldState& world, CharacterStep& step, std::vector<Path>& paths);
+/// After the solve, makes the riders kinematic again and takes them to where their carriers went.
+void end_rides(WorldState& world, CharacterStep& step, std::vector<Path>& paths);
 
-/// Takes riders along with the carriers that a sweep has since stopped or turned aside.
-void follow_swept_carriers(WorldState& world, CharacterStep& step, std::vector<Path>& paths);
+/// After the sweeps, takes riders along with the carriers that those stopped or turned aside, and has the characters
+/// that pushed something close up to it.
+void finish_characters(WorldState& world, CharacterStep& step, std::vector<Path>& paths);
 
 }  // namespace tumble::physics

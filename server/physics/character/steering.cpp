@@ -80,7 +80,10 @@ private:
         const Vec3 vertical = (up_ * character_.jump_speed + gravity_ * (tick_ / 2)) * tick_;
         const float sideways = length(walk_) * tick_ + length(passive_ - up_ * dot(passive_, up_));
         const Bounds box = swept(swept(capsule_.bounds(), passive_), vertical);
-        return grown(box, 3 * sideways + character_.settings.step_height + capsule_.radius + 2 * touch_gap);
+        const float step_height = character_.settings.step_height;
+        const float aside = Surroundings::look_distance(capsule_.radius, step_height);
+        const Vec3 further = up_ * std::max(step_height + capsule_.radius - aside, 0.0F);
+        return grown(swept(swept(box, further), -further), 3 * sideways + aside + 2 * touch_gap);
     }
 
     void move(Walker& walker, const Surroundings& around) {

@@ -106,7 +106,7 @@ float Surroundings::depth_in_floor(Vec3 at) const {
 template <class Visit>
 void Surroundings::for_touches(Vec3 at, float gap_limit, Visit&& visit) const {
     const Convex capsule = capsule_at(at);
-    const Bounds box = grown(capsule.bounds(), skin_play);
+    const Bounds box = grown(capsule.bounds(), gap_limit);
     for (const Obstacle& obstacle : obstacles_) {
         if (!overlaps(box, obstacle.bounds) || stays_off_plane(capsule, {}, obstacle.piece, gap_limit)) continue;
         const Gap gap = exact_gap(obstacle.piece, capsule, {}, skin_play);
@@ -180,7 +180,7 @@ bool Surroundings::ends_within_a_step(const Meeting& touch, const std::optional<
     }
     if (headroom < 0) return false;
     const float sine = std::sqrt(1 - least_upness_ * least_upness_);
-    headroom = std::min(headroom, 0.75F * (step_height_ + radius()) * sine / least_upness_);  // No more is gathered.
+    headroom = std::min(headroom, 0.77F * look_distance(radius(), step_height_) * sine / least_upness_);
     const Vec3 inward = -normalized(level(touch.normal)), aside = cross(up_, inward) * (0.01F * least_inset);
     const float reach = 1.25F * headroom * least_upness_ / sine + least_inset;
     return !first_surface(touch.point + up_ * headroom + aside - inward * least_inset, inward * (reach + least_inset));

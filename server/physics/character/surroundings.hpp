@@ -53,6 +53,9 @@ public:
     /// A character keeps this far from everything, m. It is near enough to count as a touch.
     static constexpr float skin = 0.0006F;
 
+    /// How far to the side of the capsule its questions look, m.
+    static float look_distance(float radius, float step_height) { return std::max(radius, 1.3F * step_height) + 0.01F; }
+
     Surroundings(const Convex& capsule, const Character& settings, Vec3 up, bool flat,
                  std::span<const Obstacle> obstacles);
 

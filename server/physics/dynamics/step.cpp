@@ -94,10 +94,10 @@ void step_world(WorldState& world, Workers& workers, const StageHook& after_stag
     update_contacts(world, workers);
     end_stage("collide");
     const std::span<const Index> joints = move_bodies(world, workers, memory.islands, memory.paths);
-    finish_characters(world, memory.characters, memory.paths);
+    end_rides(world, memory.characters, memory.paths);
     end_stage("solve");
     sweep(world, workers, memory.paths, memory.sweeps);
-    follow_swept_carriers(world, memory.characters, memory.paths);
+    finish_characters(world, memory.characters, memory.paths);
     end_stage("sweep");
     settle_bodies(world, workers, memory);
     end_stage("trees");
