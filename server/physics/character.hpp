@@ -8,7 +8,7 @@ struct Character {
     float step_height = 0.3F;       ///< The highest ledge that it walks onto, m.
     float max_slope = 0.78539816F;  ///< The steepest ground that it stands on, radians.
     float push_force = 500;         ///< The most that it pushes a dynamic body with, N.
-    float mass = 80;                ///< What it weighs on a dynamic body, kg. It does not step onto lighter ones.
+    float mass = 80;                ///< Its mass on a dynamic body that it stands on, kg.
 };
 
 }  // namespace tumble::physics

@@ -225,6 +225,13 @@ void finish_ride(WorldState& world, Ride& ride, CharacterStep& step, std::vector
 
 /// The body that was pushed has moved by now, and the character goes as much further as that lets it.
 void close_up(WorldState& world, const Shortfall& shortfall, std::vector<Path>& paths) {
+    // A body in an impact may have sunk into what it hit, and needs the room to come out again.
+    bool in_impact = false;
+    for_contacts_of(world, shortfall.body, [&](Index, Index other) {
+        const Index place = world.activity[other].awake_index;
+        in_impact |= place < paths.size() && (paths[place].must_sweep || paths[place].impacts > 0);
+    });
+    if (in_impact) return;
     const Path& path = paths[world.activity[shortfall.body].awake_index];
     const BodyPose start{path.origin, path.rotation};
     move_after_solve(world, *find_character(world, shortfall.body), shortfall.move, 2 * touch_gap,
