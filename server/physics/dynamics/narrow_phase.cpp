@@ -3,7 +3,8 @@
 #include <algorithm>
 #include <utility>
 
-#include "tumble/physics/character/characters.hpp"
+#include "tumble/physics/character/manifolds.hpp"
+#include "tumble/physics/character/riding.hpp"
 #include "tumble/physics/dynamics/contacts.hpp"
 #include "tumble/physics/dynamics/flight.hpp"
 #include "tumble/physics/dynamics/manifolds.hpp"
@@ -55,6 +56,7 @@ bool needs_sweep(const WorldState& world, const Contact& contact, const Manifold
     if (a.is_dynamic() && b.is_dynamic()) return false;
     const Index mover = a.is_dynamic() ? contact.a : contact.b;
     if (world.bodies[mover].first_joint != no_index) return false;  // A sweep would leave the joints out.
+    if (is_ridden(world, mover)) return false;
     const bool fast = is_fast(world.shape(mover), length(world.activity[mover].ahead));
     return bounces(world, manifold) || (manifold.ahead && fast && world.bodies[mover].flying);
 }
@@ -70,8 +72,8 @@ ManifoldList fresh_manifolds(const WorldState& world, Contact& contact) {
         fresh.push_back(blank);
         if (!fill_manifold(world, {contact.a, contact.b}, touch, fresh[fresh.size() - 1])) fresh.pop_back();
     }
+    if (!world.characters.empty()) adapt_to_characters(world, contact, fresh);
     if (fresh.empty()) return fresh;
-    if (!world.characters.empty()) allow_for_stopping(world, {contact.a, contact.b}, fresh);
     for_manifolds_of(world, contact, [&](const Manifold& old) {
         const auto alike = [&](const Manifold& manifold) { return dot(manifold.normal, old.normal); };
         Manifold& heir = *std::ranges::max_element(fresh, {}, alike);
