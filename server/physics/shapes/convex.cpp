@@ -51,6 +51,19 @@ float Convex::core_reach() const {
     }
 }
 
+float Convex::outline_speed(Vec3 spin) const {
+    const auto squared_at = [&](Vec3 offset) { return length_squared(cross(spin, offset)); };
+    switch (core) {
+        case Core::Point: return 0;
+        case Core::Segment:
+        case Core::Cylinder:
+            return std::sqrt(squared_at(axes.y) * (half_size.x * half_size.x + half_size.y * half_size.y));
+        case Core::Triangle: return std::sqrt(std::max({squared_at(axes.x), squared_at(axes.y), squared_at(axes.z)}));
+        case Core::HalfSpace: return std::sqrt(squared_at(axes.y)) * far_away;
+        default: return corner_speed(half_size, transpose_times(axes, spin));
+    }
+}
+
 Convex make_triangle(Vec3 a, Vec3 b, Vec3 c) {
     const Vec3 center = (a + b + c) * (1.0F / 3);
     return {.core = Convex::Core::Triangle,

@@ -71,7 +71,16 @@ struct Convex {
     [[nodiscard]] Bounds bounds() const;
     /// How far the core reaches from its centre.
     [[nodiscard]] float core_reach() const;
+    /// The most that a spin about its centre moves its outline, m/s. A spin about an axis of symmetry does not.
+    [[nodiscard]] float outline_speed(Vec3 spin) const;
 };
+
+/// A bound on the speed of any point of a box that spins about its centre, m/s. `spin` has the box's axes.
+inline float corner_speed(Vec3 half_size, Vec3 spin) {
+    const Vec3 w = abs(spin), h = half_size;
+    const Vec3 fastest{w.y * h.z + w.z * h.y, w.z * h.x + w.x * h.z, w.x * h.y + w.y * h.x};
+    return std::sqrt(std::min(length_squared(fastest), length_squared(w) * length_squared(h)));
+}
 
 Convex make_triangle(Vec3 a, Vec3 b, Vec3 c);
 

@@ -14,6 +14,17 @@ public:
 
     [[nodiscard]] const Shape& shape() const { return *shape_; }
     [[nodiscard]] Vec3 center() const { return narrow(center_); }
+    [[nodiscard]] const Mat3& axes() const { return axes_; }
+    [[nodiscard]] bool flat() const { return flat_; }
+
+    [[nodiscard]] PlacedShape shifted(Vec3 move) const {
+        PlacedShape copy = *this;
+        copy.center_ += widen(move);
+        return copy;
+    }
+
+    /// A point of the frame, in the shape's own.
+    [[nodiscard]] DVec3 to_local(Vec3 point) const { return local_origin() + widen(transpose_times(axes_, point)); }
 
     [[nodiscard]] Convex part(Index index) const {
         const Convex& own = shape_->parts[index];
@@ -78,7 +89,7 @@ private:
     }
 
     [[nodiscard]] Vicinity to_local(const Vicinity& near) const {
-        const Vec3 center = narrow(local_origin() + widen(transpose_times(axes_, near.center)));
+        const Vec3 center = narrow(to_local(near.center));
         const float rounding = 4e-6F * (max_component(abs(center) + abs(near.center)) + near.radius);
         return {to_local(near.box), center, near.radius + rounding};
     }

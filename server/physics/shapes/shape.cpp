@@ -162,6 +162,7 @@ void measure(Shape& shape) {
     if (shape.surface) {
         shape.bounds = shape.surface->bounds();
         shape.outer_radius = shape.turn_radius = length(max(abs(shape.bounds.low), abs(shape.bounds.high)));
+        if (shape.surface->is_height_field()) shape.bounds.low.y -= Surface::crust;
     }
     std::vector<Bounds> boxes;
     for (const Convex& part : shape.parts) {
@@ -176,6 +177,23 @@ void measure(Shape& shape) {
 }
 
 }  // namespace
+
+float Shape::outline_speed(Vec3 spin) const {
+    constexpr std::size_t few_parts = 8;
+    const float any_way = length(spin) * turn_radius;
+    if (any_way < 0.1F) return any_way;  // Too slow for a closer bound to save any work.
+    if (is_convex()) return std::min(any_way, parts[0].outline_speed(spin));
+    if (surface || parts.size() > few_parts) return std::min(any_way, point_speed(spin));
+    float fastest = 0;
+    for (const Convex& part : parts) {
+        fastest = std::max(fastest, length(cross(spin, part.center)) + part.outline_speed(spin));
+    }
+    return std::min(any_way, fastest);
+}
+
+float Shape::point_speed(Vec3 spin) const {
+    return std::min(length(spin) * outer_radius, corner_speed(max(abs(bounds.low), abs(bounds.high)), spin));
+}
 
 Result<ShapeRef> make_shape(const ShapeDef& def) {
     auto shape = std::make_shared<Shape>();

@@ -44,6 +44,11 @@ struct Shape {
     [[nodiscard]] bool is_sphere() const { return is_convex() && turn_radius == 0; }
     [[nodiscard]] bool is_plane() const { return is_convex() && parts[0].core == Convex::Core::HalfSpace; }
     [[nodiscard]] bool has_mass() const { return volume > 0; }
+
+    /// The most that a spin, in the shape's own axes, moves its outline, m/s. It is 0 for a wheel on its axle.
+    [[nodiscard]] float outline_speed(Vec3 spin) const;
+    /// The most that a spin, in the shape's own axes, moves any point of it, m/s.
+    [[nodiscard]] float point_speed(Vec3 spin) const;
 };
 
 }  // namespace tumble::physics

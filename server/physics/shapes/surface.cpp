@@ -56,6 +56,20 @@ Result<Surface> Surface::from(const HeightField& field) {
     return surface;
 }
 
+std::optional<double> Surface::height_at(double x, double z) const {
+    const auto& heights = field_.heights;
+    const std::size_t cells_x = heights[0].size() - 1, cells_z = heights.size() - 1;
+    x /= field_.cell_size, z /= field_.cell_size;
+    const bool within = x >= 0 && z >= 0 && x <= static_cast<double>(cells_x) && z <= static_cast<double>(cells_z);
+    if (!within) return std::nullopt;
+    const std::size_t column = std::min(static_cast<std::size_t>(x), cells_x - 1);
+    const std::size_t row = std::min(static_cast<std::size_t>(z), cells_z - 1);
+    const double u = x - static_cast<double>(column), v = z - static_cast<double>(row);
+    const double next_x = heights[row][column + 1], next_z = heights[row + 1][column];
+    if (u + v <= 1) return heights[row][column] * (1 - u - v) + next_x * u + next_z * v;
+    return heights[row + 1][column + 1] * (u + v - 1) + next_x * (1 - v) + next_z * (1 - u);
+}
+
 auto Surface::tile(Index leaf) const -> FixedVector<Triangle, 2 * tile_cells * tile_cells> {
     FixedVector<Triangle, 2 * tile_cells * tile_cells> triangles;
     const auto sample = [&](std::size_t x, std::size_t z) {

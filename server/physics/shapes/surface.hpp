@@ -1,6 +1,7 @@
 #pragma once
 
 #include <array>
+#include <optional>
 #include <vector>
 
 #include "tumble/physics/broadphase/bvh.hpp"
@@ -14,10 +15,16 @@ class Surface {
 public:
     using Triangle = std::array<Vec3, 3>;
 
+    /// A height field is solid to this depth, m. A body that is wholly below that is left there, as in a cave.
+    static constexpr float crust = 1;
+
     static Result<Surface> from(const Mesh& mesh);
     static Result<Surface> from(const HeightField& field);
 
     [[nodiscard]] const Bounds& bounds() const { return bounds_; }
+    [[nodiscard]] bool is_height_field() const { return !field_.heights.empty(); }
+    /// The height of a height field. Nothing beyond its border.
+    [[nodiscard]] std::optional<double> height_at(double x, double z) const;
 
     /// Calls `visit(triangle)` for the triangles that may be in a vicinity.
     template <class Visit>
