@@ -4,37 +4,101 @@
 
 namespace tumble::physics {
 
-/// Calls `visit(piece_of_a, piece_of_b)` for pieces that may come within `margin` of each other while a moves by `move`
-/// relative to b.
-template <class Visit>
-void for_piece_pairs(const PlacedShape& a, const PlacedShape& b, Vec3 move, float margin, Visit&& visit) {
-    const auto search = [margin](const PlacedShape& few, const PlacedShape& many, Vec3 path, const auto& found) {
+/// A convex piece of each of two shapes, which are near each other.
+struct PiecePair {
+    Convex a, b;
+    Gap gap;
+    float reach = 0;          ///< Points further apart than this cannot meet in time, m.
+    bool redirected = false;  ///< `gap` is along the way out for the whole shapes, not the shortest for these pieces.
+};
+
+/// If one piece is a triangle, its normal on the other's side, turned to point from a to b.
+inline std::optional<Vec3> face_normal(const Convex& a, const Convex& b) {
+    if (a.core == Convex::Core::Triangle) return a.triangle_normal_toward(b.center);
+    if (b.core == Convex::Core::Triangle) return -b.triangle_normal_toward(a.center);
+    return std::nullopt;
+}
+
+/// Only the search for the nearest points has a use for a hint, and spheres and boxes seldom need that.
+inline Vec3 hint_for(const Convex& a, const Convex& b) {
+    const Convex::Core simpler = std::min(a.core, b.core);
+    return simpler == Convex::Core::Point || simpler == Convex::Core::Box ? Vec3{} : face_normal(a, b).value_or(Vec3{});
+}
+
+/// Calls `visit(piece_of_a, piece_of_b, travel)` for pieces that may come within `margin` of each other while a sweeps
+/// relative to b. `narrow(piece, is_of_a, sweep)` may replace the sweep of the piece's shape with the piece's own.
+template <class Narrow, class Visit>
+void search_piece_pairs(const PlacedShape& a, const PlacedShape& b, const Sweep& sweep, float margin,
+                        const Narrow& narrow, Visit&& visit) {
+    const auto search = [&](const PlacedShape& few, const PlacedShape& many, bool is_a, const auto& found) {
+        const Sweep whole{is_a ? sweep.move : -sweep.move, sweep.stray};
         const auto around = [&](const Convex& piece) {
-            const auto with = [&](const Convex& other) { found(piece, other); };
-            const Bounds box = grown(piece.bounds(), margin);
+            const Sweep own = narrow(piece, is_a, whole);
+            const float travel = own.travel();
+            const auto with = [&](const Convex& other) { found(piece, other, travel); };
+            const Bounds box = grown(piece.bounds(), margin + own.stray);
             // A long diagonal move has far more in its bounds than on its path.
-            if (length_squared(path) > length_squared(box.half_size())) {
-                many.for_pieces_along(box, path, with);
+            if (length_squared(own.move) > length_squared(box.half_size())) {
+                many.for_pieces_along(box, own.move, with);
             } else {
-                const float reach = few.reach_of(piece) + margin + length(path) / 2;
-                many.for_pieces_in({swept(box, path), piece.center + path / 2, reach}, with);
+                const float reach = few.reach_of(piece) + margin + own.stray + length(own.move) / 2;
+                many.for_pieces_in({swept(box, own.move), piece.center + own.move / 2, reach}, with);
             }
         };
         if (few.shape().is_convex()) {
             around(few.part(0));
         } else {
-            few.for_pieces_in({swept(grown(many.bounds(), margin), -path)}, around);
+            few.for_pieces_in({swept(grown(many.bounds(), margin + whole.stray), -whole.move)}, around);
         }
     };
 
     const Shape &first = a.shape(), &second = b.shape();
     if (first.is_convex() && second.is_convex()) {
-        visit(a.part(0), b.part(0));
+        visit(a.part(0), b.part(0), sweep.travel());
     } else if (second.surface || (!first.surface && first.outer_radius <= second.outer_radius)) {
-        search(a, b, move, visit);
+        search(a, b, true, visit);
     } else {
-        search(b, a, -move, [&](const Convex& of_b, const Convex& of_a) { visit(of_a, of_b); });
+        search(b, a, false, [&](const Convex& of_b, const Convex& of_a, float travel) { visit(of_a, of_b, travel); });
     }
+}
+
+/// Calls `visit(piece_of_a, piece_of_b)` for pieces that may come within `margin` of each other while a moves by `move`
+/// relative to b.
+template <class Visit>
+void for_piece_pairs(const PlacedShape& a, const PlacedShape& b, Vec3 move, float margin, Visit&& visit) {
+    search_piece_pairs(
+        a, b, {move}, margin, [](const Convex&, bool, const Sweep& whole) { return whole; },
+        [&](const Convex& of_a, const Convex& of_b, float) { visit(of_a, of_b); });
+}
+
+/// How one piece of the body on `path` moves as seen from the body on `frame`, which may be turning too.
+inline Sweep sweep_of_piece(const Convex& piece, const Trajectory& path, const Trajectory& frame, float duration) {
+    const Vec3 orbit = cross(path.spin, piece.center - path.center), drift = path.velocity - frame.velocity;
+    const Vec3 gain = path.acceleration - frame.acceleration;
+    // The centre leaves its tangent by the centripetal acceleration, and in a turning frame by Coriolis's as well.
+    float swerve = std::sqrt(length_squared(path.spin) * length_squared(orbit)) + length(gain) / 4;
+    float turning = piece.outline_speed(path.spin);
+    if (frame.spin != Vec3{}) {
+        const float rate = length(frame.spin), speed = length(drift) + length(orbit) + length(gain) * duration;
+        const float from_frame = length(piece.center - frame.center) + speed * duration;
+        swerve += rate * (2 * speed + rate * from_frame + length(gain) * duration);
+        turning += rate * piece.core_reach();
+    }
+    const Vec3 velocity = drift + orbit - cross(frame.spin, piece.center - frame.center);
+    return {(velocity + gain * (duration / 2)) * duration, (turning + swerve * duration / 2) * duration};
+}
+
+/// Calls `visit(piece_of_a, piece_of_b, travel)` for pieces that may come within `margin` of each other in the pair's
+/// duration. Their gap can close by no more than `travel`, m. `sweep` is the pair's.
+template <class Visit>
+void for_moving_piece_pairs(const ShapePair& pair, const Sweep& sweep, float margin, Visit&& visit) {
+    const auto narrow = [&](const Convex& piece, bool is_of_a, const Sweep& whole) {
+        if (whole.stray < margin / 4) return whole;
+        const Sweep own = is_of_a ? sweep_of_piece(piece, pair.path_a, pair.path_b, pair.duration)
+                                  : sweep_of_piece(piece, pair.path_b, pair.path_a, pair.duration);
+        return own.stray < whole.stray ? own : whole;
+    };
+    search_piece_pairs(pair.a, pair.b, sweep, margin, narrow, visit);
 }
 
 }  // namespace tumble::physics

@@ -16,6 +16,14 @@ struct Guard {
     float gap;
 };
 
+/// A bound on a motion: a straight move, and how far spin and the bend of the paths can carry any point off it.
+struct Sweep {
+    Vec3 move;
+    float stray = 0;  ///< m
+
+    [[nodiscard]] float travel() const { return length(move) + stray; }
+};
+
 /// Two shapes in the frame of the smaller one's centre, and how they are about to move.
 struct ShapePair {
     ShapePair(const PlacedShape& first, const PlacedShape& second)
@@ -27,7 +35,12 @@ struct ShapePair {
 
     [[nodiscard]] bool a_is_smaller() const { return a.shape().outer_radius <= b.shape().outer_radius; }
     /// The most that any point of one moves relative to the other in the whole duration.
-    [[nodiscard]] float travel() const;
+    [[nodiscard]] float travel() const { return sweep().travel(); }
+    /// How a moves relative to b in the whole duration.
+    [[nodiscard]] Sweep sweep() const;
+    /// Passing this far through an edge is no hit, m. A body that has sunk into its support meets the next one that
+    /// much lower, so that counts too.
+    [[nodiscard]] float graze() const;
 
     PlacedShape a, b;
     Trajectory path_a, path_b;
@@ -45,8 +58,10 @@ struct Touch {
 };
 
 struct Touches {
-    FixedVector<Touch, 8> list;  ///< One for each normal, the nearest first.
-    float valid_for = 0;         ///< The list needs no second look until the pair has moved this far, m.
+    static constexpr std::size_t max_count = 8;
+
+    FixedVector<Touch, max_count> list;  ///< The nearest first.
+    float valid_for = 0;                 ///< The list needs no second look until the pair has moved this far, m.
 };
 
 /// What the solver must know of a pair for the coming duration.

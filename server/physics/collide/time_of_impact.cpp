@@ -10,12 +10,27 @@ struct Sample {
     float distance;
 };
 
-/// The most that a piece's spin moves any of it along `normal`, m/s.
-float spin_speed(MovingPiece moving, Vec3 normal) {
-    const Trajectory& path = moving.trajectory;
-    if (path.spin == Vec3{}) return 0;
-    return length(cross(path.spin, normal)) * (length(moving.piece.center - path.center) + moving.piece.core_reach());
-}
+/// Bounds the speed at which a steady spin moves a piece's outline along a direction. Each point keeps its distance
+/// from the axis of the spin, and moves at right angles to that axis, so the bound holds at all times.
+class Swing {
+public:
+    Swing(const Convex& piece, const Trajectory& path) : spin_(path.spin), still_(path.spin == Vec3{}) {
+        if (still_) return;
+        if (piece.center != path.center) from_axis_ = length(cross(normalized(spin_), piece.center - path.center));
+        outline_speed_ = piece.outline_speed(spin_), reach_ = piece.core_reach();
+    }
+
+    [[nodiscard]] float speed_along(Vec3 direction) const {
+        if (still_) return 0;
+        const float across = length(cross(spin_, direction));
+        return across * from_axis_ + std::min(outline_speed_, across * reach_);
+    }
+
+private:
+    Vec3 spin_;
+    bool still_;
+    float from_axis_ = 0, outline_speed_ = 0, reach_ = 0;
+};
 
 /// The time between two samples at which the distance is `target`. Secants and halvings take turns.
 template <class Distance>
@@ -43,25 +58,30 @@ Convex Trajectory::carry(const Convex& piece, float time) const {
     return moved.transformed(to_matrix(rotation_by(spin * time)), center + move_by(time));
 }
 
+float Trajectory::swing_speed(const Convex& piece, Vec3 direction) const {
+    return Swing(piece, *this).speed_along(direction);
+}
+
 // Conservative advancement (Mirtich, 1996): the gap along the current normal cannot close faster than a known speed, so
 // time can jump ahead safely. Each jump aims a little into the other piece, which tells a hit from a graze and keeps
 // the steps from shrinking to nothing.
 std::optional<float> time_of_impact(MovingPiece a, MovingPiece b, const Gap& start, const SweepLimits& limits) {
-    constexpr int max_steps = 64;
+    constexpr int max_steps = 256;
     const float floor = std::min(start.distance, 0.0F);
     // Just under the floor, so that pieces that start in touch must move before they hit.
     const float tolerance = std::min(0.05F * limits.graze, 5e-5F), target = floor - 2 * tolerance;
-    const auto gap_at = [&](float time) {
-        return find_gap(a.trajectory.carry(a.piece, time), b.trajectory.carry(b.piece, time));
+    const auto gap_at = [&](float time, Vec3 hint) {
+        return find_gap(a.trajectory.carry(a.piece, time), b.trajectory.carry(b.piece, time), hint);
     };
 
+    const Swing swing_a(a.piece, a.trajectory), swing_b(b.piece, b.trajectory);
     Gap gap = start;
     Sample now{0, start.distance}, last_clear = now, first_inside = now;
     for (int step = 0; step < max_steps; ++step) {
         const float gain = dot(a.trajectory.acceleration - b.trajectory.acceleration, gap.normal);
         const float closing = dot(a.trajectory.velocity - b.trajectory.velocity, gap.normal) +
                               gain * (gain > 0 ? limits.duration : now.time);
-        const float fastest = closing + spin_speed(a, gap.normal) + spin_speed(b, gap.normal);
+        const float fastest = closing + swing_a.speed_along(gap.normal) + swing_b.speed_along(gap.normal);
         const float room = now.distance - floor + limits.graze;
         if (fastest * (limits.duration - now.time) <= room) return std::nullopt;
 
@@ -69,7 +89,7 @@ std::optional<float> time_of_impact(MovingPiece a, MovingPiece b, const Gap& sta
         if (closing > 0) jump = std::min(jump, (room + limits.graze) / closing);
         const bool was_clear = now.distance > target;
         now.time = std::min(now.time + jump, limits.duration);
-        gap = gap_at(now.time);
+        gap = gap_at(now.time, gap.normal);
         now.distance = gap.distance;
 
         if (now.distance > target) {
@@ -78,7 +98,7 @@ std::optional<float> time_of_impact(MovingPiece a, MovingPiece b, const Gap& sta
             first_inside = now;
         }
         if (now.distance < floor - limits.graze) {
-            const auto distance_at = [&](float time) { return gap_at(time).distance; };
+            const auto distance_at = [&](float time) { return gap_at(time, gap.normal).distance; };
             return find_crossing(last_clear, first_inside, target, tolerance, distance_at);
         }
     }

@@ -17,6 +17,8 @@ struct Trajectory {
     [[nodiscard]] Vec3 velocity_at(Vec3 point) const { return velocity + cross(spin, point - center); }
     /// Where a piece of the body is at `time`.
     [[nodiscard]] Convex carry(const Convex& piece, float time) const;
+    /// The most that the spin moves a piece's outline along a unit direction, m/s.
+    [[nodiscard]] float swing_speed(const Convex& piece, Vec3 direction) const;
 };
 
 struct MovingPiece {

@@ -19,7 +19,74 @@ std::optional<Vec3> nearest_on_outline(const Mat3& corners, Vec3 normal, Vec3 po
     return least < far_away * far_away ? std::optional(nearest) : std::nullopt;
 }
 
+/// A place on an edge, as a fraction of its length, and the way to there from the nearest point of a cylinder.
+struct EdgePlace {
+    double fraction;
+    DVec3 offset;
+};
+
+/// The place on an edge that is nearest a cylinder along Y at the origin. A segment is a cylinder with no radius.
+/// Beside the cylinder it is the place nearest the axis. Past an end the squared distance is convex along the edge, and
+/// Newton's method finds its least within a bracket.
+EdgePlace nearest_to_cylinder(DVec3 start, DVec3 edge, double radius, double half_height) {
+    constexpr int max_steps = 12;
+    const double across_squared = edge.x * edge.x + edge.z * edge.z, whole_squared = length_squared(edge);
+    const double first = across_squared > 1e-12 * whole_squared
+                             ? -(start.x * edge.x + start.z * edge.z) / across_squared
+                             : -start.y / edge.y;
+    double low = -1, high = 2, t = std::clamp(first, 0.0, 1.0);
+    for (int step = 0;; ++step) {
+        const DVec3 point = start + edge * t;
+        const double from_axis = std::sqrt(point.x * point.x + point.z * point.z);
+        const double outside = from_axis > radius ? 1 - radius / from_axis : 0;
+        const DVec3 offset{point.x * outside, point.y - std::clamp(point.y, -half_height, half_height),
+                           point.z * outside};
+        const double slope = dot(offset, edge);
+        const bool level = slope * slope <= 1e-10 * length_squared(offset) * whole_squared;
+        if (level || (t == 0 && slope > 0) || (t == 1 && slope < 0) || step == max_steps) return {t, offset};
+
+        double curvature = offset.y != 0 ? edge.y * edge.y : 0;
+        if (outside > 0) {
+            const double outward = (point.x * edge.x + point.z * edge.z) / from_axis;
+            curvature += outside * across_squared + (1 - outside) * outward * outward;
+        }
+        (slope > 0 ? high : low) = t;
+        const double next = std::clamp(t - slope / curvature, 0.0, 1.0);
+        t = next > low && next < high ? next : (std::max(low, 0.0) + std::min(high, 1.0)) / 2;
+    }
+}
+
+/// The distance of a segment or a cylinder from the edges that `beside` is beyond. It stands only if a plane parts the
+/// two by as much, to within a tenth of `least`. Nothing if it is under `least`.
+std::optional<CoreDistance> edge_distance(const Convex& triangle, const Convex& b, Vec3 beside, float least,
+                                          float enough) {
+    for (int i = 0; i < 3; ++i) {
+        const Vec3 from = triangle.axes[i], edge = triangle.axes[(i + 1) % 3] - from;
+        if (dot(cross(edge, beside - from), triangle.front) >= 0) continue;
+        const DVec3 own_edge = widen(transpose_times(b.axes, edge));
+        auto [fraction, offset] = nearest_to_cylinder(widen(transpose_times(b.axes, triangle.center - b.center + from)),
+                                                      own_edge, b.half_size.x, b.half_size.y);
+        const auto distance = static_cast<float>(length(offset));
+        if (distance < least) return std::nullopt;
+        if (fraction > 0 && fraction < 1) offset -= own_edge * (dot(offset, own_edge) / length_squared(own_edge));
+        const Vec3 direction = -normalized(b.axes * narrow(offset));
+        const float at_least = dot(b.support(-direction) - triangle.support(direction), direction);
+        if (at_least > std::min(distance - 0.1F * least, enough)) {
+            return CoreDistance{at_least, direction, triangle.center + from + edge * static_cast<float>(fraction)};
+        }
+    }
+    return std::nullopt;
+}
+
 }  // namespace
+
+bool is_over_triangle(const Convex& triangle, Vec3 point, float room) {
+    for (int i = 0; i < 3; ++i) {
+        const Vec3 from = triangle.axes[i], edge = triangle.axes[(i + 1) % 3] - from;
+        if (dot(cross(edge, point - triangle.center - from), triangle.front) < room * length(edge)) return false;
+    }
+    return true;
+}
 
 [[gnu::flatten]] std::optional<CoreDistance> corner_distance(const Convex& triangle, const Convex& b, float depth,
                                                              float enough) {
@@ -29,7 +96,15 @@ std::optional<Vec3> nearest_on_outline(const Mat3& corners, Vec3 normal, Vec3 po
     const CoreDistance over_face{height, normal, corner - normal * height};
     if (height > enough) return over_face;
     const std::optional<Vec3> on_outline = nearest_on_outline(triangle.axes, triangle.front, own);
-    if (!on_outline) return height > -depth ? std::optional(over_face) : std::nullopt;
+    if (!on_outline) {
+        // A rim that has sunk less than its distance from the edges has no shorter way out than the way that it came.
+        const bool dented = b.core == Convex::Core::Cylinder && height > -0.25F * min_component(b.half_size);
+        return height > -depth || (dented && is_over_triangle(triangle, corner, -height)) ? std::optional(over_face)
+                                                                                          : std::nullopt;
+    }
+    if (b.core == Convex::Core::Segment || b.core == Convex::Core::Cylinder) {
+        return edge_distance(triangle, b, own, 0.2F * depth, enough);
+    }
 
     const float distance = length(own - *on_outline);
     if (distance < depth) return std::nullopt;

@@ -1,0 +1,203 @@
+#include "tumble/physics/collide/contact_reduction.hpp"
+
+#include <algorithm>
+#include <vector>
+
+namespace tumble::physics {
+namespace {
+
+/// Two touches that both bear load share a normal only from this cosine up, about a quarter of a degree. A load along
+/// the wrong normal would push the body sideways.
+constexpr float same_loaded_normal = 0.99999F;
+
+struct Candidate {
+    PatchPoint point;
+    std::size_t group;
+    Vec3 place;          ///< In the plane of the group.
+    float softness = 0;  ///< The square of its height over the group's lowest point, plus a little, m^2.
+    float outside = 0;   ///< The square of its distance from the outline of the chosen points, m^2.
+};
+
+/// Memory that is kept from one call to the next.
+struct Lists {
+    std::vector<Touch> groups;
+    std::vector<Candidate> candidates, members;
+    std::vector<float> novelty;
+};
+
+float squared_distance_to_segment(Vec3 point, Vec3 from, Vec3 to) {
+    const Vec3 edge = to - from, offset = point - from;
+    return length_squared(offset - edge * std::clamp(dot(offset, edge) / length_squared(edge), 0.0F, 1.0F));
+}
+
+bool is_in_triangle(Vec3 point, Vec3 a, Vec3 b, Vec3 c) {
+    const Vec3 ab = cross(a - point, b - point), bc = cross(b - point, c - point), ca = cross(c - point, a - point);
+    return dot(ab, bc) > 0 && dot(bc, ca) > 0;
+}
+
+class Reducer {
+public:
+    Reducer(const ShapePair& pair, Lists& lists)
+        : pair_(pair), lists_(lists), groups_(lists.groups), level_(pair.tolerances.graze / 5) {}
+
+    float run(std::span<const Touch> found, Touches& touches) {
+        group(found, same_loaded_normal);
+        const auto loaded = [](const Touch& touch) { return touch.patch.least_gap() < touch_gap; };
+        if (groups_.size() > Touches::max_count && loaded(groups_[Touches::max_count - 2])) group(found, same_normal);
+        for (std::size_t i = 0, count = groups_.size(); i < count && count < found.size(); ++i) choose_points(i);
+        if (groups_.size() > Touches::max_count) choose_groups();
+        for (const Touch& touch : groups_) touches.list.push_back(touch);
+        return safe_move_;
+    }
+
+private:
+    void group(std::span<const Touch> found, float same_if_loaded) {
+        groups_.clear();
+        lists_.candidates.clear();
+        for (const Touch& touch : found) {
+            const float same = touch.patch.least_gap() < touch_gap ? same_if_loaded : same_normal;
+            std::size_t i = 0;
+            while (i < groups_.size() && dot(groups_[i].patch.normal, touch.patch.normal) < same) ++i;
+            if (i == groups_.size()) groups_.push_back(touch);
+            groups_[i].approach = std::max(groups_[i].approach, touch.approach);
+            for (const PatchPoint& point : touch.patch.points) lists_.candidates.push_back({point, i});
+        }
+    }
+
+    /// The least that a point's gap is expected to be in the pair's duration, m.
+    [[nodiscard]] float coming_gap(const PatchPoint& point, Vec3 normal) const {
+        const Vec3 closing = pair_.path_a.velocity_at(point.position) - pair_.path_b.velocity_at(point.position);
+        return point.gap - std::max(dot(closing, normal), 0.0F) * pair_.duration;
+    }
+
+    /// Gives a group its four best points. If the pair may soon tip onto others, they make a second touch.
+    void choose_points(std::size_t group) {
+        std::vector<Candidate>& members = lists_.members;
+        members.clear();
+        for (const Candidate& candidate : lists_.candidates) {
+            if (candidate.group == group) members.push_back(candidate);
+        }
+        Patch& patch = groups_[group].patch;
+        if (members.size() == patch.points.size()) return;
+        take_points(patch);
+        if (members.empty()) return;
+
+        const float floor = std::max(patch.least_gap(), 0.0F) + level_;
+        const bool stands = std::ranges::all_of(patch.points, [&](const PatchPoint& p) { return p.gap < floor; });
+        std::erase_if(members, [&](const Candidate& left) {
+            const float gap = coming_gap(left.point, patch.normal);
+            const bool closing = gap < left.point.gap - level_;
+            if ((closing || !stands) && gap < pair_.tolerances.margin / 4) return false;
+            if (left.point.gap > floor) safe_move_ = std::min(safe_move_, gap);
+            return true;
+        });
+        if (members.empty()) return;
+        Touch second = groups_[group];
+        take_points(second.patch);
+        groups_.push_back(second);
+        for (const Candidate& left : members) safe_move_ = std::min(safe_move_, left.point.gap);
+    }
+
+    /// Moves up to four members into the patch, and drops those within their outline. After the deepest, each is the
+    /// one that the pair would tip onto first: the farthest outside the outline so far, in proportion to its height.
+    void take_points(Patch& patch) {
+        std::vector<Candidate>& members = lists_.members;
+        float least = far_away;
+        Vec3 middle;
+        for (Candidate& member : members) {
+            member.place = member.point.position - patch.normal * dot(member.point.position, patch.normal);
+            least = std::min(least, member.point.gap), middle += member.place;
+        }
+        middle = middle / static_cast<float>(members.size());
+        std::size_t next = 0;
+        float span_squared = 0, farthest = -1;
+        for (std::size_t i = 0; i < members.size(); ++i) {
+            Candidate& member = members[i];
+            const float height = std::max(member.point.gap, 0.0F) - std::max(least, 0.0F) + level_;
+            member.softness = height * height, member.outside = far_away;
+            const float off_middle = length_squared(member.place - middle);
+            span_squared = std::max(span_squared, off_middle);
+            if (member.point.gap <= least + level_ / 4 && off_middle > farthest) next = i, farthest = off_middle;
+        }
+
+        const float negligible = std::max(1e-5F * span_squared, level_ * level_);
+        FixedVector<Vec3, Patch::max_points> chosen;
+        patch.points.clear();
+        while (!members.empty() && !chosen.full()) {
+            const Vec3 added = members[next].place;
+            patch.points.push_back(members[next].point);
+            std::size_t kept = 0;
+            float best = -1;
+            for (Candidate& member : members) {
+                if (!stays_outside(member, chosen, added, negligible)) continue;
+                if (const float score = member.outside / member.softness; score > best) best = score, next = kept;
+                members[kept++] = member;
+            }
+            members.resize(kept);
+            chosen.push_back(added);
+        }
+    }
+
+    /// Updates a member's distance from the outline of the chosen points when one is added to them.
+    static bool stays_outside(Candidate& member, std::span<const Vec3> chosen, Vec3 added, float negligible) {
+        if (chosen.empty()) member.outside = length_squared(member.place - added);
+        for (std::size_t i = 0; i < chosen.size() && member.outside > negligible; ++i) {
+            member.outside = std::min(member.outside, squared_distance_to_segment(member.place, chosen[i], added));
+            for (std::size_t j = 0; j < i; ++j) {
+                if (is_in_triangle(member.place, chosen[i], chosen[j], added)) return false;
+            }
+        }
+        return member.outside > negligible;
+    }
+
+    /// Cuts the groups down to those that fit. After the deepest, each is the one least like those so far in its normal
+    /// and place, in proportion to its gap.
+    void choose_groups() {
+        const float size = std::min(pair_.a.shape().outer_radius, pair_.b.shape().outer_radius);
+        const auto clearance = [&](const Touch& touch) {
+            float least = far_away;
+            for (const PatchPoint& point : touch.patch.points)
+                least = std::min(least, coming_gap(point, touch.patch.normal));
+            // A point that is still apart must not crowd out one that touches.
+            return std::max({least, touch.patch.least_gap() / 16, 0.0F});
+        };
+        std::vector<float>& novelty = lists_.novelty;
+        novelty.assign(groups_.size(), far_away);
+        for (std::size_t count = 1; count < Touches::max_count; ++count) {
+            const Patch& last = groups_[count - 1].patch;
+            std::size_t next = count;
+            float best = -1;
+            for (std::size_t i = count; i < groups_.size(); ++i) {
+                const Patch& patch = groups_[i].patch;
+                const float apart = length(patch.points[0].position - last.points[0].position) / size;
+                novelty[i] = std::min(novelty[i], length(patch.normal - last.normal) + apart);
+                const float score = novelty[i] / (clearance(groups_[i]) + level_);
+                if (score > best) best = score, next = i;
+            }
+            std::swap(groups_[count], groups_[next]);
+            std::swap(novelty[count], novelty[next]);
+        }
+        for (; groups_.size() > Touches::max_count; groups_.pop_back()) {
+            safe_move_ = std::min(safe_move_, clearance(groups_.back()));
+        }
+    }
+
+    const ShapePair& pair_;
+    Lists& lists_;
+    std::vector<Touch>& groups_;
+    float level_;  ///< Points whose gaps differ by less than this share a load, m.
+    float safe_move_ = far_away;
+};
+
+}  // namespace
+
+float reduce_contacts(const ShapePair& pair, std::span<const Touch> found, Touches& touches) {
+    if (found.size() <= 1) {
+        for (const Touch& touch : found) touches.list.push_back(touch);
+        return far_away;
+    }
+    thread_local Lists lists;
+    return Reducer(pair, lists).run(found, touches);
+}
+
+}  // namespace tumble::physics
