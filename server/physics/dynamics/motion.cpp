@@ -194,6 +194,9 @@ private:
         body.flying = false;
         path.end_straight(body, turn, tick);
         path.jumped = shoved;
+        if (shoved && is_working_free(shove.linear, from_solver(mobility, shove.angular),
+                                      world_->shape(slot).outer_radius, static_cast<float>(tick)))
+            body.still_time = 0;
     }
 
     WorldState* world_ = nullptr;

@@ -9,6 +9,9 @@
 namespace tumble::physics {
 namespace {
 
+/// Up to this speed a body has a contact with all that it can reach in a step, m/s.
+constexpr float everyday_speed = 60;
+
 void note_new_box(WorldState& world, Index slot) {
     if (world.activity[slot].reboxed || world.bodies[slot].trigger) return;
     world.activity[slot].reboxed = true;
@@ -44,10 +47,14 @@ bool plan_motion(WorldState& world, Index slot) {
     const double tick = world.tick_length();
     const DVec3 fall = world.settings.gravity * (body.flying ? body.gravity_scale * tick / 2 : 0);
     activity.ahead = narrow((body.velocity + fall) * tick);
-    activity.turning = std::min(length(body.spin) * static_cast<float>(tick), 2.0F) * shape.turn_radius;
+    const float outline_speed =
+        shape.rolls ? shape.outline_speed(unrotate(body.rotation, body.spin)) : length(body.spin) * shape.turn_radius;
+    activity.turning = std::min(outline_speed * static_cast<float>(tick), 2 * shape.turn_radius);
 
     // Sweeps look after a dynamic body that goes further than this. Nothing else does for a kinematic one.
-    const Vec3 ahead = body.is_dynamic() ? limit_length(activity.ahead, 2 * shape.outer_radius) : activity.ahead;
+    const float farthest =
+        std::max(2 * shape.outer_radius, body.bullet ? 0 : everyday_speed * static_cast<float>(tick));
+    const Vec3 ahead = body.is_dynamic() ? limit_length(activity.ahead, farthest) : activity.ahead;
     const float margin = Tolerances(shape.inner_radius).margin + std::min(activity.turning, shape.turn_radius);
     const Bounds near = grown(bounds_of(world, slot), margin);
 

@@ -19,7 +19,9 @@ bool is_still(const Body& body, const Shape& shape) {
     if (!body.is_dynamic()) return body.velocity == DVec3{} && body.spin == Vec3{};
     // Nothing would stop a body that touches nothing, so sleep must not either.
     const float limit = body.flying ? 1e-5F : std::min(0.03F, 0.3F * shape.outer_radius);
-    return length(body.velocity) + length(body.spin) * shape.outer_radius < limit;
+    const double spare = limit - length(body.velocity);
+    if (spare <= 0 || length(body.spin) * shape.outer_radius < spare) return spare > 0;
+    return shape.point_speed(unrotate(body.rotation, body.spin)) < spare;
 }
 
 }  // namespace

@@ -64,8 +64,9 @@ private:
             if (!body.is_dynamic() || body.trigger) continue;
             const Path& path = *swept_.path_of(slot);
             const Shape& shape = world_.shape(slot);
-            const float travel =
-                length(narrow(body.center - path.center)) + length(path.course.spin) * swept_.tick * shape.turn_radius;
+            const float outline_speed = shape.rolls ? shape.outline_speed(unrotate(path.rotation, path.course.spin))
+                                                    : length(path.course.spin) * shape.turn_radius;
+            const float travel = length(narrow(body.center - path.center)) + outline_speed * swept_.tick;
             if (path.must_sweep || body.bullet || is_fast(shape, travel)) lists_.bodies.push_back(slot);
             has_bullets_ |= body.bullet;
         }

@@ -34,4 +34,10 @@ private:
     std::vector<bool> shoved_;
 };
 
+/// Whether a shove moves a body of this bounding radius enough to keep it awake. One that is wedged gets next to none.
+inline bool is_working_free(Vec3 move, Vec3 turn, float radius, float duration) {
+    constexpr float least_speed = 0.03F;  // m/s
+    return length(move) + length(turn) * radius > least_speed * duration;
+}
+
 }  // namespace tumble::physics
