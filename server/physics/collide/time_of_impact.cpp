@@ -32,12 +32,12 @@ private:
     float from_axis_ = 0, outline_speed_ = 0, reach_ = 0;
 };
 
-/// The time between two samples at which the distance is `target`. Secants and halvings take turns.
+/// The time between two samples at which the distance is `target`. A halving follows every two secants.
 template <class Distance>
 float find_crossing(Sample before, Sample after, float target, float tolerance, const Distance& distance_at) {
     constexpr int max_steps = 30;
     for (int step = 0; step < max_steps; ++step) {
-        const float fraction = step % 2 == 0 ? (before.distance - target) / (before.distance - after.distance) : 0.5F;
+        const float fraction = step % 3 != 2 ? (before.distance - target) / (before.distance - after.distance) : 0.5F;
         const float time = before.time + (after.time - before.time) * fraction;
         const float distance = distance_at(time);
         if (std::abs(distance - target) <= tolerance) return time;

@@ -294,7 +294,7 @@ private:
         const Vec3 move_a = path_a.move_by(time), move_b = path_b.move_by(time);
         const Vec3 drift = pair_.a_is_smaller() ? move_a : move_b;
 
-        touch.patch = patch_for(later_a, later_b, find_gap(later_a, later_b), pieces.reach);
+        touch.patch = patch_for(later_a, later_b, find_gap(later_a, later_b, pieces.gap.normal), pieces.reach);
         touch.center_a = path_a.center + (move_a - drift), touch.center_b = path_b.center + (move_b - drift);
         for (PatchPoint& point : touch.patch.points) {
             point.position -= drift;
