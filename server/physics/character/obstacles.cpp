@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "tumble/physics/character/characters.hpp"
+#include "tumble/physics/collide/tolerances.hpp"
 #include "tumble/physics/dynamics/contacts.hpp"
 #include "tumble/physics/joints/joints.hpp"
 #include "tumble/physics/math/functions.hpp"

@@ -6,6 +6,7 @@
 #include "tumble/physics/character/characters.hpp"
 #include "tumble/physics/character/obstacles.hpp"
 #include "tumble/physics/character/walker.hpp"
+#include "tumble/physics/collide/tolerances.hpp"
 #include "tumble/physics/dynamics/contacts.hpp"
 #include "tumble/physics/dynamics/flight.hpp"
 #include "tumble/physics/dynamics/sleep.hpp"
@@ -107,7 +108,8 @@ void begin_ride(WorldState& world, Ride& ride) {
     ride.linear_damping = std::exchange(body.linear_damping, 0);
     // Fields do not act on a character, and the flight of a jump has had its gravity.
     body.force = {};
-    body.force = ((ride.jump_speed > 0 ? Vec3{} : gravity) - mean_acceleration(world, ride.rider)) * mass;
+    body.force =
+        ((ride.jump_speed > 0 ? Vec3{} : gravity) - mean_acceleration(world, ride.rider, world.tick_length())) * mass;
     if (bedding.any) cushion(world, ride, up, bedding);
 }
 
@@ -126,12 +128,14 @@ void move_after_solve(WorldState& world, const CharacterState& character, Vec3 m
 }
 
 /// Makes a character's velocity and path those of a straight move from `start` to where it is.
-void retrace(WorldState& world, Index slot, const BodyPose& start, std::vector<Path>& paths) {
+void retrace(WorldState& world, Index slot, const BodyPose& start, Paths& paths) {
     Body& body = world.bodies[slot];
     const double tick = world.tick_length();
     body.velocity = (body.center - start.center) / tick;
     limit_motion(world, body);
     Path& path = paths[world.activity[slot].awake_index];
+    path.begin(body, 0);
+    path.turned = path.struck_at = 0;
     path.origin = path.center = start.center;
     path.rotation = start.rotation;
     path.end_straight(body, body.spin * static_cast<float>(tick), tick);
@@ -186,7 +190,7 @@ void report_load(const WorldState& world, const Ride& ride, Vec3 up, float mass,
 }
 
 /// Takes the rider to where its carrier is, and at least as high as `lowest`.
-void follow_carrier(WorldState& world, Ride& ride, std::optional<DVec3> lowest, std::vector<Path>& paths) {
+void follow_carrier(WorldState& world, Ride& ride, std::optional<DVec3> lowest, Paths& paths) {
     CharacterState& character = *find_character(world, ride.rider);
     Body& body = world.bodies[ride.rider];
     const Body& carrier = world.bodies[ride.carrier];
@@ -214,7 +218,7 @@ void follow_carrier(WorldState& world, Ride& ride, std::optional<DVec3> lowest, 
         body.velocity = {}, body.spin = {};
 }
 
-void finish_ride(WorldState& world, Ride& ride, CharacterStep& step, std::vector<Path>& paths) {
+void finish_ride(WorldState& world, Ride& ride, CharacterStep& step, Paths& paths) {
     CharacterState& character = *find_character(world, ride.rider);
     const bool was_grounded = character.grounded;
     keep_momentum(world, ride, character);
@@ -224,16 +228,16 @@ void finish_ride(WorldState& world, Ride& ride, CharacterStep& step, std::vector
 }
 
 /// The body that was pushed has moved by now, and the character goes as much further as that lets it.
-void close_up(WorldState& world, const Shortfall& shortfall, std::vector<Path>& paths) {
+void close_up(WorldState& world, const Shortfall& shortfall, Paths& paths) {
     // A body in an impact may have sunk into what it hit, and needs the room to come out again.
     bool in_impact = false;
     for_contacts_of(world, shortfall.body, [&](Index, Index other) {
         const Index place = world.activity[other].awake_index;
-        in_impact |= place < paths.size() && (paths[place].must_sweep || paths[place].impacts > 0);
+        in_impact |= place < paths.latest.size() && (paths[place].must_sweep || paths[place].impacts > 0);
     });
     if (in_impact) return;
     const Path& path = paths[world.activity[shortfall.body].awake_index];
-    const BodyPose start{path.origin, path.rotation};
+    const BodyPose start{path.origin, paths.at(path, 0).rotation};
     move_after_solve(world, *find_character(world, shortfall.body), shortfall.move, 2 * touch_gap,
                      [&](Walker& walker) { walker.advance(shortfall.move); });
     retrace(world, shortfall.body, start, paths);
@@ -259,7 +263,7 @@ void begin_rides(WorldState& world, CharacterStep& step) {
     for (Ride& ride : step.rides) begin_ride(world, ride);
 }
 
-void end_rides(WorldState& world, CharacterStep& step, std::vector<Path>& paths) {
+void end_rides(WorldState& world, CharacterStep& step, Paths& paths) {
     for (const Ride& ride : step.rides) {
         if (!ride.coupled) continue;
         set_dynamic(world, ride.rider, 0);
@@ -269,7 +273,7 @@ void end_rides(WorldState& world, CharacterStep& step, std::vector<Path>& paths)
     for (Ride& ride : step.rides) finish_ride(world, ride, step, paths);
 }
 
-void finish_characters(WorldState& world, CharacterStep& step, std::vector<Path>& paths) {
+void finish_characters(WorldState& world, CharacterStep& step, Paths& paths) {
     for (Ride& ride : step.rides) {
         const Body& carrier = world.bodies[ride.carrier];
         const bool moved = carrier.center != ride.followed.center || carrier.rotation != ride.followed.rotation;

@@ -19,10 +19,10 @@ bool is_ridden(const WorldState& world, Index slot);
 void begin_rides(WorldState& world, CharacterStep& step);
 
 /// After the solve, makes the riders kinematic again and takes them to where their carriers went.
-void end_rides(WorldState& world, CharacterStep& step, std::vector<Path>& paths);
+void end_rides(WorldState& world, CharacterStep& step, Paths& paths);
 
 /// After the sweeps, takes riders along with the carriers that those stopped or turned aside, and has the characters
 /// that pushed something close up to it.
-void finish_characters(WorldState& world, CharacterStep& step, std::vector<Path>& paths);
+void finish_characters(WorldState& world, CharacterStep& step, Paths& paths);
 
 }  // namespace tumble::physics

@@ -5,6 +5,7 @@
 
 #include "tumble/physics/character/obstacles.hpp"
 #include "tumble/physics/character/walker.hpp"
+#include "tumble/physics/collide/tolerances.hpp"
 #include "tumble/physics/dynamics/contacts.hpp"
 #include "tumble/physics/dynamics/flight.hpp"
 #include "tumble/physics/dynamics/inertia.hpp"

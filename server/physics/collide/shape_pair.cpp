@@ -60,9 +60,11 @@ std::optional<float> first_impact(const ShapePair& pair, float resting_graze, fl
         if (gap.distance > travel || gap.distance < -thinnest) return;
         if (is_under_field(pair.a, b.center) || is_under_field(pair.b, a.center)) return;
         const float asked = std::max(gap.distance < touch_gap ? resting_graze : flying_graze, least_graze);
-        // A thin piece never overlaps a triangle by more than its inner radius, even as it goes right through.
-        const float depth_left = std::max(thinnest + std::min(gap.distance, 0.0F), 4 * pair.tolerances.graze);
-        const SweepLimits limits{pair.duration, std::min(asked, depth_left / 4),
+        // Even as it goes right through, a thin piece overlaps a triangle by only its inner radius, and a solid by
+        // twice.
+        const float deepest = face_normal(a, b) ? thinnest : 2 * thinnest;
+        const float depth_left = std::max(deepest + std::min(gap.distance, 0.0F), 4 * pair.tolerances.graze);
+        const SweepLimits limits{pair.duration, std::min(asked, 0.45F * depth_left),
                                  std::min(pair.tolerances.deep, depth_left / 4)};
         const std::optional<float> time = time_of_impact({a, pair.path_a}, {b, pair.path_b}, gap, limits);
         if (!time) return;

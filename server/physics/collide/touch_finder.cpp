@@ -16,6 +16,9 @@ using Core = Convex::Core;
 /// A pair that closes faster than this is left to sweeps until it is about to touch, m/s.
 constexpr float fastest_look_ahead = 125;
 
+/// A round body whose axis swings more slowly than this gains no energy that would show, rad/s.
+constexpr float least_whirl = 3;
+
 /// The plane of a touch, which hides the pieces that do not stick out of it.
 struct Cover {
     Vec3 normal;
@@ -250,6 +253,13 @@ private:
     [[nodiscard]] bool may_rock(const Convex& a, const Convex& b, const Patch& patch) const {
         const float radius = std::max(a.rolling_radius(), b.rolling_radius());
         const PatchPoint& point = patch.points[0];
+        // A round body that whirls on still ground is a gyroscope, and rocks at any height.
+        const auto whirls = [&](const Convex& piece, const Trajectory& path, const Trajectory& ground) {
+            return (piece.core == Core::Cylinder || piece.core == Core::Segment) && ground.velocity == Vec3{} &&
+                   length_squared(cross(path.spin, piece.axes.y)) > least_whirl * least_whirl &&
+                   length_squared(sweep_.move) < radius * radius;
+        };
+        if (whirls(a, pair_.path_a, pair_.path_b) || whirls(b, pair_.path_b, pair_.path_a)) return true;
         const auto rocks = [&](const Shape& shape, const Trajectory& path, Vec3 up) {
             const float height = dot(path.center - point.position, up) + std::abs(point.gap);
             return height < 0.99F * radius && path.spin != Vec3{} && shape.has_mass() && !shape.is_sphere() &&

@@ -48,6 +48,7 @@ struct Body {
 
     bool wobbles = false;     ///< Its inertia depends on how it is turned. If not, `agility` has the world's axes.
     bool flying = false;      ///< No constraint acted on it in the last step.
+    bool leans = false;       ///< It pressed on another dynamic body in the last step.
     bool changed = false;     ///< It is in the world's list of changed bodies.
     std::uint8_t effort = 0;  ///< Its island's substeps were doubled this many times in the last step.
 

@@ -3,32 +3,14 @@
 #include <algorithm>
 
 #include "tumble/physics/dynamics/contacts.hpp"
+#include "tumble/physics/dynamics/demands.hpp"
+#include "tumble/physics/dynamics/hard_impacts.hpp"
 #include "tumble/physics/dynamics/manifolds.hpp"
 #include "tumble/physics/dynamics/preload.hpp"
 #include "tumble/physics/joints/joints.hpp"
 
 namespace tumble::physics {
 namespace {
-
-constexpr float standard_gravity = 9.81F;
-
-/// A body that carries up to this many times its own weight sags by a few millimetres at most.
-constexpr float easy_strain = 32;
-
-/// In a heap, a load counts in full only up to this many times the weight of its heaviest body.
-constexpr float heap_ratio = 4;
-/// A column can buckle, so there a load counts this many times over.
-constexpr float buckling_factor = 2.5F;
-
-/// A body let go from the horizontal pulls on its rope with up to this many times its weight.
-constexpr float swing_factor = 3;
-
-/// Springs are four times as stiff with each doubling of the substeps.
-std::uint8_t effort_for(float strain) {
-    std::uint8_t effort = 0;
-    for (; strain > easy_strain && effort < Demand::max_effort; ++effort) strain /= 4;
-    return effort;
-}
 
 template <class Constraint>
 ConstraintGraph::Edge<Constraint> make_edge(const WorldState& world, BodyPair slots, Index owner,
@@ -40,8 +22,6 @@ ConstraintGraph::Edge<Constraint> make_edge(const WorldState& world, BodyPair sl
             .b = b.awake_index,
             .mover = a.dynamic ? a.awake_index : b.awake_index,
             .owner = owner,
-            .load = constraint.load,
-            .kind = constraint.kind(),
             .ties = a.dynamic && b.dynamic};
 }
 
@@ -52,29 +32,45 @@ void leave_out(Contact& contact, Manifold& manifold) {
 
 }  // namespace
 
-void ConstraintGraph::build(WorldState& world, Workers& workers, Islands& islands, std::vector<Path>& paths) {
-    nodes_.resize(world.awake.size());
-    workers.for_ranges(nodes_.size(), 512, [&](std::size_t begin, std::size_t end) {
-        for (std::size_t i = begin; i < end; ++i) {
-            const Body& body = world.bodies[world.awake[i]];
-            const float frailty = std::max(0.25F / world.shape(world.awake[i]).inner_radius, 1.0F);
-            nodes_[i] = {.mass = body.mass, .frailty = frailty, .last_effort = body.effort};
-        }
-    });
-    add_contacts(world, workers, paths);
-    add_joints(world, workers);
+void ConstraintGraph::build(WorldState& world, Workers& workers, const Scope& scope) {
+    add_nodes(world, workers, scope);
+    add_contacts(world, workers, scope);
+    add_joints(world, workers, scope);
+    tie_islands(contacts_);
+    tie_islands(joints_);
+    measure_islands(scope);
 
-    islands.clear();
-    islands.grow_to(nodes_.size());
-    tie_islands(contacts_, islands);
-    tie_islands(joints_, islands);
-    find_demands(world, islands);
+    if (scope.whole) demand_slices(world, *this, nodes_);
+    find_hard_impacts(world, *this, nodes_, exact_);
+    demand_substeps(world, *this, scope, nodes_);
+    make_groups(scope);
 }
 
-void ConstraintGraph::add_contacts(WorldState& world, Workers& workers, std::vector<Path>& paths) {
+/// A part of a step costs time only for the bodies in it.
+void ConstraintGraph::add_nodes(const WorldState& world, Workers& workers, const Scope& scope) {
+    for (const Index body : members_) nodes_[body] = {};
+    if (!scope.whole) members_.assign(scope.bodies.begin(), scope.bodies.end());
+    nodes_.resize(std::max(nodes_.size(), world.awake.size()));
+    workers.for_ranges(scope.bodies.size(), 512, [&](std::size_t begin, std::size_t end) {
+        for (const Index index : scope.bodies.subspan(begin, end - begin)) {
+            const Body& body = world.bodies[world.awake[index]];
+            nodes_[index] = {.mass = body.mass,
+                             .frailty = std::max(0.25F / world.shape(world.awake[index]).inner_radius, 1.0F),
+                             .last_effort = body.effort,
+                             .in_scope = true,
+                             .jointed = body.first_joint != no_index};
+        }
+    });
+    if (scope.whole) islands_.clear();
+    islands_.grow_to(world.awake.size());
+    for (const Index body : members_) islands_.isolate(body);
+}
+
+void ConstraintGraph::add_contacts(WorldState& world, Workers& workers, const Scope& scope) {
     const std::span<Found> all =
-        contact_shares_.fill(workers, world.active_contacts.size(), 1024, [&](auto begin, auto end, Found& found) {
-            for_active_contacts(world, begin, end, [&](Index contact) { find_edges(world, contact, found); });
+        contact_shares_.fill(workers, scope.contacts.size(), 1024, [&](auto begin, auto end, Found& found) {
+            for_listed_contacts(world, scope.contacts.subspan(begin, end - begin),
+                                [&](Index contact) { find_edges(world, contact, found); });
         });
     std::swap(contacts_, all[0].contacts);
     std::vector<Index>& unloaded = all[0].unloaded;
@@ -82,17 +78,18 @@ void ConstraintGraph::add_contacts(WorldState& world, Workers& workers, std::vec
         contacts_.insert(contacts_.end(), found.contacts.begin(), found.contacts.end());
         unloaded.insert(unloaded.end(), found.unloaded.begin(), found.unloaded.end());
     }
+    if (!scope.whole) return;
     if (preload(world, unloaded)) {
         for (Edge<Manifold>& edge : contacts_) edge.load = std::max(edge.load, edge.constraint->load);
     }
 
     bool any_swept = false;
     for (const Found& found : all) {
-        for (const Index body : found.left_to_sweep) paths[body].must_sweep = any_swept = true;
+        for (const Index body : found.left_to_sweep) nodes_[body].must_sweep = any_swept = true;
     }
     if (!any_swept) return;
     // A body that is about to bounce off one thing may never reach another.
-    const auto swept = [&](Index body) { return body != no_index && paths[body].must_sweep; };
+    const auto swept = [&](Index body) { return body != no_index && nodes_[body].must_sweep; };
     std::erase_if(contacts_, [&](const Edge<Manifold>& edge) {
         if (!edge.ahead || !(swept(edge.a) || swept(edge.b))) return false;
         leave_out(world.contacts[edge.owner], *edge.constraint);
@@ -111,7 +108,8 @@ void ConstraintGraph::find_edges(WorldState& world, Index index, Found& found) c
         if (a.asleep() || b.asleep()) return leave_out(contact, manifold);
         Edge<Manifold>& edge = found.contacts.emplace_back(make_edge(world, {contact.a, contact.b}, index, manifold));
         if (manifold.next == no_index && needs_preload(world, contact, manifold)) found.unloaded.push_back(index);
-        edge.bounces = bounces(world, manifold), edge.ahead = manifold.ahead;
+        edge.load = manifold.load, edge.approach = manifold.approach, edge.kind = manifold.kind();
+        edge.bounces = bounces(world, manifold), edge.ahead = manifold.ahead, edge.shaken = manifold.shaken;
         if (edge.ties && (manifold.least_gap < touch_gap || manifold.approach > 0)) {
             // A load takes a few steps to build up, by when a heavy body would have sunk in. So expect its weight.
             const float pressing = dot(narrow(world.settings.gravity), manifold.normal);
@@ -120,98 +118,85 @@ void ConstraintGraph::find_edges(WorldState& world, Index index, Found& found) c
     });
 }
 
-void ConstraintGraph::add_joints(WorldState& world, Workers& workers) {
+void ConstraintGraph::add_joints(WorldState& world, Workers& workers, const Scope& scope) {
     joints_.clear();
     if (world.joints.empty()) return;
+    const auto is_outside = [&](Index slot) {
+        if (slot == no_index || !world.activity[slot].dynamic) return false;
+        return !world.activity[slot].awake() || !nodes_[world.activity[slot].awake_index].in_scope;
+    };
     const auto find = [&](std::size_t begin, std::size_t end, std::vector<Edge<Linkage>>& found) {
-        for (const Index slot : std::span(world.awake).subspan(begin, end - begin)) {
-            for_joints_of(world, slot, [&](Index index, Index) {
+        for (const Index body : scope.bodies.subspan(begin, end - begin)) {
+            const Index slot = world.awake[body];
+            for_joints_of(world, slot, [&](Index index, Index other) {
                 Joint& joint = world.joints[index];
                 if (slot != (world.activity[joint.a.body].dynamic ? joint.a.body : joint.b.body)) return;
+                if (!scope.whole && is_outside(other)) return;
                 measure_joint(world, joint);
                 found.push_back(make_edge(world, {joint.a.body, joint.b.body}, index, joint.linkage));
             });
         }
     };
-    for (const auto& found : joint_shares_.fill(workers, world.awake.size(), 256, find)) {
+    for (const auto& found : joint_shares_.fill(workers, scope.bodies.size(), 256, find)) {
         joints_.insert(joints_.end(), found.begin(), found.end());
     }
+    // The awake list is shuffled by sleep. In the order of their slots, joints that were made alike share a plan.
+    if (!std::ranges::is_sorted(joints_, {}, &Edge<Linkage>::owner))
+        std::ranges::sort(joints_, {}, &Edge<Linkage>::owner);
 }
 
 template <class Constraint>
-void ConstraintGraph::tie_islands(const std::vector<Edge<Constraint>>& edges, Islands& islands) {
+void ConstraintGraph::tie_islands(const std::vector<Edge<Constraint>>& edges) {
     for (const Edge<Constraint>& edge : edges) {
         Node& mover = nodes_[edge.mover];
         mover.bound = true;
         mover.demand.bounces |= edge.bounces;
-        mover.demand.jointed |= std::is_same_v<Constraint, Linkage>;
+        if (!edge.ties) mover.demand.carried |= edge.a != no_index && edge.b != no_index;
         if (!edge.ties) continue;
         nodes_[edge.b].bound = true;
-        islands.join(edge.a, edge.b);
+        islands_.join(edge.a, edge.b);
     }
 }
 
-void ConstraintGraph::find_demands(const WorldState& world, Islands& islands) {
-    for (Index body = 0; body < nodes_.size(); ++body) {
+void ConstraintGraph::measure_islands(const Scope& scope) {
+    for (const Index body : scope.bodies) {
         Node& node = nodes_[body];
         if (!node.bound) continue;
-        node.root = islands.root(body);
+        node.root = islands_.root(body);
         Node& root = nodes_[node.root];
         root.heaviest = std::max(root.heaviest, node.mass);
         root.total_mass += node.mass;
+        ++root.size;
         root.demand.bounces |= node.demand.bounces;
-        root.demand.jointed |= node.demand.jointed;
+        root.demand.turning |= node.jointed || !scope.whole;
+        root.demand.carried |= node.demand.carried || node.jointed;
     }
+}
 
-    for (const Edge<Manifold>& edge : contacts_) {
-        for (const Index body : {edge.a, edge.b}) demand_effort(body, edge.load / standard_gravity, buckling_factor);
-    }
-    const auto gravity = static_cast<float>(length(world.settings.gravity));
-    for (const Edge<Linkage>& edge : joints_) {
-        // A joint may have to bear its island's heaviest body at any moment.
-        const float load = std::max(edge.load, swing_factor * nodes_[nodes_[edge.mover].root].heaviest * gravity);
-        const float bending = bending_of(*edge.constraint);
-        for (const Index body : {edge.a, edge.b}) {
-            demand_effort(body, load / standard_gravity, 1);
-            if (bending == 0 || body == no_index) continue;
-            // A torque makes the joint give by an angle, which counts as the sag that it makes a metre away.
-            const Vec3 agility = world.bodies[world.awake[body]].agility;
-            const float least = world.flat() ? agility.z : min_component(agility);
-            raise_effort(nodes_[body], bending * least * least / standard_gravity);
-        }
-    }
-
-    demands_.clear();
-    for (Node& node : nodes_) {
+void ConstraintGraph::make_groups(const Scope& scope) {
+    group_count_ = 0;
+    for (const Index body : scope.bodies) {
+        Node& node = nodes_[body];
         if (!node.bound) continue;
-        node.demand = nodes_[node.root].demand;
-        if (std::ranges::find(demands_, node.demand) == demands_.end()) demands_.push_back(node.demand);
+        Node& root = nodes_[node.root];
+        if (root.group == no_index) {
+            // In a loose heap nothing turns steadily enough to carry the rest.
+            root.demand.carried |= !is_heap(root);
+            // Each slice works out the rest of the demand for itself.
+            const Demand demand = root.demand.slices > 1 ? Demand{.slices = root.demand.slices} : root.demand;
+            root.group = static_cast<Index>(std::ranges::find(groups(), demand, &Group::demand) - groups().begin());
+            if (root.group == group_count_) {
+                groups_.resize(std::max(groups_.size(), ++group_count_));
+                Group& group = groups_[root.group];
+                group.demand = demand;
+                group.bodies.clear(), group.contacts.clear(), group.joints.clear();
+            }
+        }
+        node.group = root.group;
+        groups_[node.group].bodies.push_back(body);
     }
-}
-
-void ConstraintGraph::demand_effort(Index body, float borne_mass, float column_factor) {
-    if (body == no_index) return;
-    const Node& node = nodes_[body];
-    if (!node.bound || 2 * column_factor * borne_mass * node.frailty <= easy_strain * node.mass) return;
-
-    // A heap of like bodies stands well, and only a very deep one gets a little more. A column or a chain, where one
-    // link bears most of the island, needs it all.
-    const Node& root = nodes_[node.root];
-    const float steady = std::min(borne_mass, root.total_mass + (swing_factor - 1) * root.heaviest),
-                in_weights = node.frailty / node.mass;
-    const float strain = steady > root.total_mass / 2
-                             ? column_factor * steady * in_weights
-                             : std::max(std::min(steady, heap_ratio * root.heaviest) * in_weights,
-                                        std::min(steady / node.mass / 2, 1.5F * easy_strain));
-    raise_effort(node, strain);
-}
-
-void ConstraintGraph::raise_effort(const Node& node, float strain) {
-    if (!node.bound) return;
-    Node& root = nodes_[node.root];
-    // An island keeps its effort until the strain has halved, or one at the threshold would never settle.
-    const std::uint8_t kept = std::min(node.last_effort, effort_for(2 * strain));
-    root.demand.effort = std::max({root.demand.effort, effort_for(strain), kept});
+    for (Index i = 0; i < contacts_.size(); ++i) groups_[nodes_[contacts_[i].mover].group].contacts.push_back(i);
+    for (Index i = 0; i < joints_.size(); ++i) groups_[nodes_[joints_[i].mover].group].joints.push_back(i);
 }
 
 }  // namespace tumble::physics

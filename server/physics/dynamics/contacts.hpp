@@ -1,5 +1,7 @@
 #pragma once
 
+#include <span>
+
 #include "tumble/physics/dynamics/world_state.hpp"
 
 // The graph of contacts between bodies.
@@ -39,16 +41,15 @@ inline void prefetch_second_manifold(const WorldState& world, const Contact& con
     if (manifolds.extent() > 0) prefetch(manifolds.or_first(manifolds.or_first(contact.first_manifold).next));
 }
 
-/// Calls `visit(index)` for a stretch of the active list, with each one's manifolds loaded ahead of time.
+/// Calls `visit(index)` for each of some contacts, with its manifolds loaded ahead of time.
 template <class Visit>
-void for_active_contacts(const WorldState& world, std::size_t begin, std::size_t end, Visit&& visit) {
+void for_listed_contacts(const WorldState& world, std::span<const Index> listed, Visit&& visit) {
     constexpr std::size_t lead = 12;
-    const std::vector<Index>& active = world.active_contacts;
-    for (std::size_t i = begin; i < end; ++i) {
-        if (i + 2 * lead < end) prefetch(world.contacts[active[i + 2 * lead]]);
-        if (i + lead < end) prefetch_first_manifold(world, world.contacts[active[i + lead]]);
-        if (i + lead / 3 < end) prefetch_second_manifold(world, world.contacts[active[i + lead / 3]]);
-        visit(active[i]);
+    for (std::size_t i = 0, end = listed.size(); i < end; ++i) {
+        if (i + 2 * lead < end) prefetch(world.contacts[listed[i + 2 * lead]]);
+        if (i + lead < end) prefetch_first_manifold(world, world.contacts[listed[i + lead]]);
+        if (i + lead / 3 < end) prefetch_second_manifold(world, world.contacts[listed[i + lead / 3]]);
+        visit(listed[i]);
     }
 }
 

@@ -70,7 +70,7 @@ Index add_body(WorldState& world, const BodyDef& def) {
             .motion = motion_of(def),
             .alive = true,
             .trigger = def.trigger,
-            .bullet = def.bullet && motion_of(def) == Motion::Dynamic,
+            .bullet = def.bullet && motion_of(def) != Motion::Static,
             .mass = static_cast<float>(mass_of(def)),
             .friction = def.friction,
             .restitution = def.restitution,

@@ -81,9 +81,9 @@ DVec3 acceleration_at(const WorldState& world, Index slot, DVec3 center, DVec3 v
     return limit_length(acceleration, 1e3 * limits::max_acceleration);
 }
 
-Vec3 mean_acceleration(const WorldState& world, Index slot) {
+Vec3 mean_acceleration(const WorldState& world, Index slot, double duration) {
     const Body& body = world.bodies[slot];
-    return narrow(acceleration_at(world, slot, body.center + body.velocity * (world.tick_length() / 2), body.velocity));
+    return narrow(acceleration_at(world, slot, body.center + body.velocity * (duration / 2), body.velocity));
 }
 
 void fly(WorldState& world, Index slot, double duration) {

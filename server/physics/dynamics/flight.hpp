@@ -11,8 +11,8 @@ void apply_pushes(WorldState& world);
 /// From gravity, fields and this step's forces, were the body at `center` with `velocity`.
 DVec3 acceleration_at(const WorldState& world, Index slot, DVec3 center, DVec3 velocity);
 
-/// The same, half way through a step at its present velocity.
-Vec3 mean_acceleration(const WorldState& world, Index slot);
+/// The same, half way through `duration` at its present velocity.
+Vec3 mean_acceleration(const WorldState& world, Index slot, double duration);
 
 /// Moves a dynamic body by the world's integrator.
 void fly(WorldState& world, Index slot, double duration);

@@ -9,6 +9,17 @@ Quat principal_frame(const Body& body, const Shape& shape) {
     return body.wobbles ? body.rotation * shape.principal_axes : Quat{};
 }
 
+/// The principal axes, named in such an order that the middle moment is about Y.
+Rotor rotor_of(const Body& body, const Shape& shape) {
+    const Vec3 a = body.agility;
+    if (!body.wobbles) return {.agility = a};
+    const Quat frame = principal_frame(body, shape);
+    const auto is_between = [](float low, float middle, float high) { return (middle - low) * (high - middle) >= 0; };
+    if (is_between(a.x, a.y, a.z)) return {frame, a};
+    if (is_between(a.y, a.z, a.x)) return {frame * Quat{0.5F, 0.5F, 0.5F, 0.5F}, {a.y, a.z, a.x}};
+    return {frame * Quat{-0.5F, -0.5F, -0.5F, 0.5F}, {a.z, a.x, a.y}};
+}
+
 Vec3 reciprocal(Vec3 v) { return {v.x > 0 ? 1 / v.x : 0, v.y > 0 ? 1 / v.y : 0, v.z > 0 ? 1 / v.z : 0}; }
 
 struct FreeTurn {
@@ -79,6 +90,21 @@ void turn_freely(Body& body, const Shape& shape, float duration) {
     body.spin = rotate(principal_frame(body, shape), free.spin);
 }
 
+float wobble_of(const Body& body, const Shape& shape) {
+    const Vec3 spin = unrotate(principal_frame(body, shape), body.spin);
+    return length(scale(cross(scale(spin, shape.moments), spin), shape.tumbling.inverse_moments));
+}
+
+Vec3 blend_spins(const Shape& shape, Vec3 first, Vec3 last, float fraction) {
+    const auto energy = [&](Vec3 spin) {
+        const Vec3 principal = unrotate(shape.principal_axes, spin);
+        return dot(scale(principal, principal), shape.moments);
+    };
+    const Vec3 blend = first + (last - first) * fraction;
+    const float wanted = energy(first) + (energy(last) - energy(first)) * fraction, own = energy(blend);
+    return own > 0.25F * wanted ? blend * std::sqrt(wanted / own) : blend;
+}
+
 void turn_to(Body& body, const Shape& shape, Quat rotation, float duration) {
     if (body.wobbles) {
         const Vec3 own_spin = unrotate(principal_frame(body, shape), body.spin);
@@ -89,12 +115,21 @@ void turn_to(Body& body, const Shape& shape, Quat rotation, float duration) {
 
 SolverBody to_solver(const Body& body, const Shape& shape, std::optional<Vec3> acceleration) {
     if (!body.is_dynamic()) return {.velocity = {.linear = narrow(body.velocity), .angular = body.spin}};
-    const Mat3 to_principal = to_matrix(inverse(principal_frame(body, shape)));
-    const Mat3 s{scale(to_principal.x, body.agility), scale(to_principal.y, body.agility),
-                 scale(to_principal.z, body.agility)};
+    const Rotor rotor = rotor_of(body, shape);
+    const Mat3 axes = to_matrix(rotor.frame);
+    const Vec3 a = rotor.agility;
+    const Mat3 s = body.wobbles ? Mat3{axes.x * a.x, axes.y * a.y, axes.z * a.z} * transpose(axes) : diagonal(a);
     return {{.x = s.x, .inverse_mass = 1 / body.mass, .y = s.y, .yields = 1, .z = s.z},
-            {.linear = narrow(body.velocity), .angular = scale(to_principal * body.spin, reciprocal(body.agility))},
-            acceleration ? Twist{.linear = *acceleration, .angular = s * body.torque} : Twist{}};
+            {.linear = narrow(body.velocity), .angular = axes * scale(transpose_times(axes, body.spin), reciprocal(a))},
+            acceleration ? Twist{.linear = *acceleration, .angular = s * body.torque} : Twist{},
+            rotor};
+}
+
+void turn_with(Body& body, const Shape& shape, const Rotor& rotor, Vec3 angular) {
+    body.spin = {};
+    if (rotor.frame == Quat{0, 0, 0, 0} || shape.never_turns) return;
+    body.spin = rotate(rotor.frame, scale(unrotate(rotor.frame, angular), rotor.agility));
+    body.rotation = normalized(rotor.frame * inverse(rotor_of(body, shape).frame) * body.rotation);
 }
 
 }  // namespace tumble::physics

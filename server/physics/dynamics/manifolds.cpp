@@ -36,6 +36,11 @@ bool fill_manifold(const WorldState& world, BodyPair bodies, const Touch& touch,
 }
 
 void inherit_forces(const Manifold& old, Manifold& fresh) {
+    constexpr float least_turn = 0.02F;  // Radians. The creases of a smooth mesh are less.
+    if (const Vec3 turn = fresh.normal - old.normal; length_squared(turn) > least_turn * least_turn) {
+        const Vec3 moved = (fresh.center_b - fresh.center_a) - (old.center_b - old.center_a);
+        fresh.curvature = std::sqrt(length_squared(turn) / (length_squared(moved) + 1e-6F));
+    }
     if (old.load <= 0) return;
     for (std::size_t from = 0; from < old.size(); ++from) {
         const auto remoteness = [&](std::size_t to) { return length_squared(fresh.points[to] - old.points[from]); };
@@ -44,6 +49,7 @@ void inherit_forces(const Manifold& old, Manifold& fresh) {
         fresh.forces[nearest] += old.forces[from];
     }
     fresh.load += old.load;
+    fresh.shaken |= old.shaken;
     fresh.friction_force += old.friction_force;
     if (fresh.size() > 1) fresh.twist_torque += old.twist_torque;
 }

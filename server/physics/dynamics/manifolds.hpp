@@ -13,6 +13,7 @@ void add_guards(const WorldState& world, BodyPair bodies, ShapePair& pair);
 bool fill_manifold(const WorldState& world, BodyPair bodies, const Touch& touch, Manifold& manifold);
 
 /// Hands an old manifold's forces on to the nearest points of a new one, as the solver's first guess.
+/// Also tells the curvature from the two.
 void inherit_forces(const Manifold& old, Manifold& fresh);
 
 inline bool bounces(const WorldState& world, const Manifold& manifold) {

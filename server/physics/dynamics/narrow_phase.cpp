@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <utility>
 
+#include "tumble/physics/character/characters.hpp"
 #include "tumble/physics/character/manifolds.hpp"
 #include "tumble/physics/character/riding.hpp"
 #include "tumble/physics/dynamics/contacts.hpp"
@@ -31,18 +32,18 @@ struct Chores {
     std::vector<Index> on_sleepers;
 };
 
-Trajectory expected_path(const WorldState& world, Index slot, Vec3 center) {
+Trajectory expected_path(const WorldState& world, Index slot, Vec3 center, double duration) {
     const Body& body = world.bodies[slot];
     const bool falls = body.flying && world.activity[slot].awake();
-    return {center, narrow(body.velocity), falls ? mean_acceleration(world, slot) : Vec3{}, body.spin};
+    return {center, narrow(body.velocity), falls ? mean_acceleration(world, slot, duration) : Vec3{}, body.spin};
 }
 
-ShapePair pair_for(const WorldState& world, const Contact& contact) {
+ShapePair pair_for(const WorldState& world, const Contact& contact, double duration) {
     const DVec3 origin = world.bodies[world.smaller(contact.a, contact.b)].center;
     ShapePair pair(world.placed(contact.a, origin), world.placed(contact.b, origin));
-    pair.path_a = expected_path(world, contact.a, pair.a.center());
-    pair.path_b = expected_path(world, contact.b, pair.b.center());
-    pair.duration = static_cast<float>(world.tick_length());
+    pair.path_a = expected_path(world, contact.a, pair.a.center(), duration);
+    pair.path_b = expected_path(world, contact.b, pair.b.center(), duration);
+    pair.duration = static_cast<float>(duration);
     if (contact.first_manifold != no_index) pair.hint = world.manifolds[contact.first_manifold].normal;
     add_guards(world, {contact.a, contact.b}, pair);
     return pair;
@@ -52,18 +53,25 @@ ShapePair pair_for(const WorldState& world, const Contact& contact) {
 bool needs_sweep(const WorldState& world, const Contact& contact, const Manifold& manifold) {
     if (manifold.approach <= 0 || manifold.load > 0) return false;
     const Body &a = world.bodies[contact.a], &b = world.bodies[contact.b];
-    if (a.bullet || b.bullet) return manifold.ahead || bounces(world, manifold);
-    if (a.is_dynamic() && b.is_dynamic()) return false;
+    // Sweeps are dear for an articulation or a heap, which would have to be rolled back.
+    const auto is_free = [](const Body& body) {
+        return !body.is_dynamic() || (body.first_joint == no_index && !body.leans);
+    };
+    if ((a.bullet && a.is_dynamic()) || (b.bullet && b.is_dynamic())) return manifold.ahead || bounces(world, manifold);
+    if (!is_free(a) || !is_free(b)) return false;
+    for (const Index slot : {contact.a, contact.b}) {
+        if (world.activity[slot].dynamic && (is_ridden(world, slot) || find_character(world, slot) != nullptr))
+            return false;
+    }
+    if (a.is_dynamic() && b.is_dynamic()) return bounces(world, manifold);
     const Index mover = a.is_dynamic() ? contact.a : contact.b;
-    if (world.bodies[mover].first_joint != no_index) return false;  // A sweep would leave the joints out.
-    if (is_ridden(world, mover)) return false;
     const bool fast = is_fast(world.shape(mover), length(world.activity[mover].ahead));
     return bounces(world, manifold) || (manifold.ahead && fast && world.bodies[mover].flying);
 }
 
-ManifoldList fresh_manifolds(const WorldState& world, Contact& contact) {
+ManifoldList fresh_manifolds(const WorldState& world, Contact& contact, double duration) {
     Touches touches;
-    if (!contact.joined) find_touches(pair_for(world, contact), touches);
+    if (!contact.joined) find_touches(pair_for(world, contact, duration), touches);
     contact.valid_for = contact.joined ? far_away : touches.valid_for;
 
     ManifoldList fresh;
@@ -79,19 +87,11 @@ ManifoldList fresh_manifolds(const WorldState& world, Contact& contact) {
         Manifold& heir = *std::ranges::max_element(fresh, {}, alike);
         if (alike(heir) > 0.9F) inherit_forces(old, heir);
     });
-    for (std::size_t i = fresh.size(); i-- > 0;) {
-        if (!needs_sweep(world, contact, fresh[i])) continue;
-        contact.left_to_sweep = contact.stale = true;
-        fresh[i] = fresh.pop_back();
-    }
     return fresh;
 }
 
-void collide(WorldState& world, Index index, Chores& chores) {
-    Contact& contact = world.contacts[index];
-    contact.stale = contact.left_to_sweep = false;
-    const ManifoldList fresh = fresh_manifolds(world, contact);
-
+void store_manifolds(WorldState& world, Index index, const ManifoldList& fresh, Chores& chores) {
+    const Contact& contact = world.contacts[index];
     std::size_t count = 0;
     for_manifolds_of(world, contact, [&](Manifold& manifold) {
         const Index next = manifold.next;
@@ -104,11 +104,31 @@ void collide(WorldState& world, Index index, Chores& chores) {
     chores.manifolds.insert(chores.manifolds.end(), fresh.begin(), fresh.end());
 }
 
+void collide(WorldState& world, Index index, Chores& chores) {
+    Contact& contact = world.contacts[index];
+    contact.stale = contact.left_to_sweep = false;
+    ManifoldList fresh = fresh_manifolds(world, contact, world.tick_length());
+    for (std::size_t i = fresh.size(); i-- > 0;) {
+        if (!needs_sweep(world, contact, fresh[i])) continue;
+        contact.left_to_sweep = contact.stale = true;
+        fresh[i] = fresh.pop_back();
+    }
+    store_manifolds(world, index, fresh, chores);
+}
+
 void replace_manifolds(WorldState& world, Contact& contact, std::span<Manifold> manifolds) {
     clear_manifolds(world, contact);
     for (std::size_t i = manifolds.size(); i-- > 0;) {
         manifolds[i].next = contact.first_manifold;
         contact.first_manifold = world.manifolds.add(manifolds[i]);
+    }
+}
+
+void resize_contacts(WorldState& world, std::span<Chores> all) {
+    for (Chores& chores : all) {
+        for (const auto& [index, first, count] : chores.resized) {
+            replace_manifolds(world, world.contacts[index], std::span(chores.manifolds).subspan(first, count));
+        }
     }
 }
 
@@ -170,7 +190,7 @@ void drop(WorldState& world, Index index) {
 }
 
 void wake_if_touched(WorldState& world, const Contact& contact) {
-    bool touched = false;
+    bool touched = contact.left_to_sweep;
     for_manifolds_of(world, contact, [&](const Manifold& manifold) {
         touched = touched || manifold.least_gap < touch_gap || manifold.approach > 0;
     });
@@ -196,17 +216,30 @@ void update_contacts(WorldState& world, Workers& workers) {
         for (const Chores& chores : all) {
             for (const Index index : chores.dropped) drop(world, index);
         }
-        for (Chores& chores : all) {
-            for (const auto& [index, first, count] : chores.resized) {
-                replace_manifolds(world, world.contacts[index], std::span(chores.manifolds).subspan(first, count));
-            }
-        }
+        resize_contacts(world, all);
         for (const Chores& chores : all) {
             for (const Index index : chores.on_sleepers) wake_if_touched(world, world.contacts[index]);
         }
     }
     for (const Index slot : world.reboxed) world.activity[slot].reboxed = false;
     world.reboxed.clear();
+}
+
+void collide_again(WorldState& world, Workers& workers, std::span<const Index> contacts, double duration,
+                   bool sweep_bounces) {
+    thread_local Shares<Chores> shares;
+    resize_contacts(world, shares.fill(workers, contacts.size(), 64, [&](auto begin, auto end, Chores& chores) {
+        for (const Index index : contacts.subspan(begin, end - begin)) {
+            Contact& contact = world.contacts[index];
+            ManifoldList fresh = fresh_manifolds(world, contact, duration);
+            for (std::size_t i = fresh.size(); sweep_bounces && i-- > 0;) {
+                if (fresh[i].ahead && bounces(world, fresh[i]) && needs_sweep(world, contact, fresh[i]))
+                    fresh[i] = fresh.pop_back();
+            }
+            store_manifolds(world, index, fresh, chores);
+            contact.stale = true;
+        }
+    }));
 }
 
 }  // namespace tumble::physics

@@ -1,5 +1,7 @@
 #pragma once
 
+#include <span>
+
 #include "tumble/physics/dynamics/world_state.hpp"
 #include "tumble/physics/workers.hpp"
 
@@ -7,6 +9,11 @@ namespace tumble::physics {
 
 /// Brings the manifolds of active contacts up to date, drops pairs that have parted, and wakes what is about to be hit.
 void update_contacts(WorldState& world, Workers& workers);
+
+/// Finds the manifolds of some active contacts anew, for a part of a step that begins where their bodies are now.
+/// With `sweep_bounces`, it leaves out the bounces that are yet to come.
+void collide_again(WorldState& world, Workers& workers, std::span<const Index> contacts, double duration,
+                   bool sweep_bounces);
 
 /// Whether a body may pass through something in one step unless it is swept.
 inline bool is_fast(const Shape& shape, float travel) { return travel > 0.5F * shape.inner_radius; }

@@ -47,8 +47,7 @@ bool plan_motion(WorldState& world, Index slot) {
     const double tick = world.tick_length();
     const DVec3 fall = world.settings.gravity * (body.flying ? body.gravity_scale * tick / 2 : 0);
     activity.ahead = narrow((body.velocity + fall) * tick);
-    const float outline_speed =
-        shape.rolls ? shape.outline_speed(unrotate(body.rotation, body.spin)) : length(body.spin) * shape.turn_radius;
+    const float outline_speed = world.outline_speed(slot, body.rotation, body.spin);
     activity.turning = std::min(outline_speed * static_cast<float>(tick), 2 * shape.turn_radius);
 
     // Sweeps look after a dynamic body that goes further than this. Nothing else does for a kinematic one.

@@ -63,7 +63,7 @@ void leave_awake_list(WorldState& world, Index slot) {
     activity = {.dynamic = activity.dynamic, .reboxed = activity.reboxed};
 }
 
-void fall_asleep(WorldState& world, Islands& islands) {
+void fall_asleep(WorldState& world, DisjointSets& islands) {
     thread_local std::vector<bool> restless;
     restless.assign(world.awake.size(), false);
     for (Index i = 0; i < world.awake.size(); ++i) {

@@ -1,7 +1,7 @@
 #pragma once
 
-#include "tumble/physics/dynamics/islands.hpp"
 #include "tumble/physics/dynamics/world_state.hpp"
+#include "tumble/physics/support/disjoint_sets.hpp"
 
 namespace tumble::physics {
 
@@ -14,6 +14,6 @@ void disturb_neighbours(WorldState& world, Index slot);
 void leave_awake_list(WorldState& world, Index slot);
 
 /// Puts to sleep each island whose bodies have all been still for a while, and each kinematic body that has stopped.
-void fall_asleep(WorldState& world, Islands& islands);
+void fall_asleep(WorldState& world, DisjointSets& islands);
 
 }  // namespace tumble::physics

@@ -13,15 +13,14 @@
 #include "tumble/physics/dynamics/sleep.hpp"
 #include "tumble/physics/dynamics/sweeps.hpp"
 #include "tumble/physics/dynamics/touch_events.hpp"
+#include "tumble/physics/dynamics/trigger_sweeps.hpp"
 #include "tumble/physics/joints/joints.hpp"
 
 namespace tumble::physics {
 namespace {
 
 struct StepMemory {
-    Islands islands;
-    std::vector<Path> paths;
-    SweepResults sweeps;
+    Movement movement;
     CharacterStep characters;
     std::vector<std::uint8_t> outgrown;
 };
@@ -32,13 +31,11 @@ void settle_bodies(WorldState& world, Workers& workers, StepMemory& memory) {
     workers.for_ranges(world.awake.size(), 256, [&](std::size_t begin, std::size_t end) {
         for (std::size_t i = begin; i < end; ++i) {
             const Index slot = world.awake[i];
-            const Path& path = memory.paths[i];
+            const Path& path = memory.movement.paths.latest[i];
             Body& body = world.bodies[slot];
             Activity& activity = world.activity[slot];
-            const float angle =
-                path.turned + length(path.course.spin) * (static_cast<float>(world.tick_length()) - path.since);
             activity.moved = narrow(body.center - path.origin);
-            activity.turned = angle * world.shape(slot).turn_radius;
+            activity.turned = path.turned + path.turning_until(world, slot, path.until);
             activity.jumped = path.jumped;
             body.force = body.torque = {};
             memory.outgrown[i] = plan_motion(world, slot) ? 1 : 0;
@@ -93,20 +90,22 @@ void step_world(WorldState& world, Workers& workers, const StageHook& after_stag
     end_stage("pairs");
     update_contacts(world, workers);
     end_stage("collide");
-    const std::span<const Index> joints = move_bodies(world, workers, memory.islands, memory.paths);
-    end_rides(world, memory.characters, memory.paths);
+    Movement& movement = memory.movement;
+    DisjointSets& islands = move_bodies(world, workers, movement);
+    end_rides(world, memory.characters, movement.paths);
     end_stage("solve");
-    sweep(world, workers, memory.paths, memory.sweeps);
-    finish_characters(world, memory.characters, memory.paths);
+    sweep(world, workers, movement);
+    finish_characters(world, memory.characters, movement.paths);
+    sweep_triggers(world, movement);
     end_stage("sweep");
     settle_bodies(world, workers, memory);
     end_stage("trees");
-    std::ranges::copy(memory.characters.strikes, std::back_inserter(memory.sweeps.strikes));
-    report_touches(world, workers, memory.sweeps.strikes);
-    report_triggers(world, memory.sweeps.crossed_triggers);
-    break_joints(world, joints);
-    memory.islands.grow_to(world.awake.size());
-    fall_asleep(world, memory.islands);
+    std::ranges::copy(memory.characters.strikes, std::back_inserter(movement.strikes));
+    report_touches(world, workers, movement.strikes);
+    report_triggers(world, movement.crossed_triggers);
+    break_joints(world, movement.broken_joints);
+    islands.grow_to(world.awake.size());
+    fall_asleep(world, islands);
     remove_strays(world);
     publish(world);
     end_stage("events");

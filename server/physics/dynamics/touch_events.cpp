@@ -99,13 +99,22 @@ void find_trigger_pairs(const WorldState& world, Index slot, std::vector<BodyPai
 
 }  // namespace
 
+void note_strike(const WorldState& world, const Contact& contact, std::vector<Strike>& strikes) {
+    if (contact.touching) return;
+    bool pressed = false;
+    for_manifolds_of(world, contact, [&](const Manifold& manifold) { pressed |= manifold.impulse > 0; });
+    if (!pressed) return;
+    strikes.push_back(strike_of(world, contact));
+    strikes.back().order = static_cast<Index>(strikes.size() - 1);
+}
+
 void report_touches(WorldState& world, Workers& workers, std::vector<Strike>& strikes) {
     merge_strikes(strikes);
     report_strikes(world, strikes);
 
     thread_local Shares<std::vector<Index>> shares;
     const auto find_changes = [&](std::size_t begin, std::size_t end, std::vector<Index>& changed) {
-        for_active_contacts(world, begin, end, [&](Index index) {
+        for_listed_contacts(world, std::span(world.active_contacts).subspan(begin, end - begin), [&](Index index) {
             const Contact& contact = world.contacts[index];
             bool touching = false;
             for_manifolds_of(world, contact, [&](const Manifold& manifold) { touching |= touches(manifold); });

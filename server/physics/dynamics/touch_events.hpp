@@ -2,10 +2,23 @@
 
 #include <vector>
 
-#include "tumble/physics/dynamics/impact.hpp"
+#include "tumble/physics/dynamics/world_state.hpp"
 #include "tumble/physics/workers.hpp"
 
 namespace tumble::physics {
+
+/// A touch as a contact event tells it.
+struct Strike {
+    BodyPair bodies;  ///< The older first.
+    DVec3 point;
+    Vec3 normal;
+    float speed = 0;
+    float impulse = 0;
+    Index order = 0;  ///< Among the strikes of a step.
+};
+
+/// For a contact whose manifolds will be replaced before the step ends: adds a strike if it has just begun to touch.
+void note_strike(const WorldState& world, const Contact& contact, std::vector<Strike>& strikes);
 
 /// Reports the touches that began or ended in this step. It reorders `strikes`.
 void report_touches(WorldState& world, Workers& workers, std::vector<Strike>& strikes);

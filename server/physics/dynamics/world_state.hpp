@@ -37,6 +37,10 @@ struct Contact {
 
 constexpr double substep_rate = 360;  // Hz, at the least.
 
+inline int substeps_in(double duration) {
+    return std::max(static_cast<int>(std::ceil(duration * substep_rate - 1e-6)), 1);
+}
+
 struct BodyPair {
     Index a, b;
     auto operator<=>(const BodyPair&) const = default;
@@ -87,9 +91,7 @@ struct WorldState {
     std::vector<BodyId> changed, coming_changed;
 
     [[nodiscard]] double tick_length() const { return 1 / settings.tick_rate; }
-    [[nodiscard]] int least_substeps() const {
-        return static_cast<int>(std::ceil(tick_length() * substep_rate - 1e-6));
-    }
+    [[nodiscard]] int least_substeps() const { return substeps_in(tick_length()); }
     [[nodiscard]] bool flat() const { return settings.dimensions == 2; }
     [[nodiscard]] const Shape& shape(Index slot) const { return *shapes[slot]; }
     [[nodiscard]] BodyId id(Index slot) const { return {slot, bodies[slot].generation}; }
@@ -111,6 +113,12 @@ struct WorldState {
 
     [[nodiscard]] PlacedShape placed(Index slot, DVec3 origin) const {
         return {shape(slot), bodies[slot].center - origin, bodies[slot].rotation, flat()};
+    }
+
+    /// The most that a spin moves the outline of a body that is turned by `rotation`, m/s.
+    [[nodiscard]] float outline_speed(Index slot, Quat rotation, Vec3 spin) const {
+        const Shape& own = shape(slot);
+        return own.rolls ? own.outline_speed(unrotate(rotation, spin)) : length(spin) * own.turn_radius;
     }
 
     /// The body whose centre is the origin for work on a pair.

@@ -20,6 +20,7 @@ struct Joint {
     End a, b;
     float break_force = 0;
     std::uint32_t generation = 0;
+    std::uint64_t measured_in = ~std::uint64_t{0};  ///< The tick that its linkage's `passed_on` is for.
     bool alive = false;
     Linkage linkage;
 

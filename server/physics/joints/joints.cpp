@@ -1,7 +1,7 @@
 #include "tumble/physics/joints/joints.hpp"
 
+#include <algorithm>
 #include <limits>
-#include <numbers>
 #include <utility>
 
 #include "tumble/physics/dynamics/contacts.hpp"
@@ -90,13 +90,6 @@ void disturb_ends(WorldState& world, const Joint& joint) {
     }
 }
 
-/// The angle about X of a rotation, as near to `recent` as whole turns can bring it.
-float twist_angle(Quat rotation, float recent) {
-    constexpr double turn = 2 * std::numbers::pi;
-    const double angle = 2 * arc_tangent(rotation.x, rotation.w);
-    return static_cast<float>(angle + turn * std::floor((recent - angle) / turn + 0.5));
-}
-
 }  // namespace
 
 Index add_joint(WorldState& world, const JointDef& def) {
@@ -144,42 +137,31 @@ bool are_joined(const WorldState& world, Index a, Index b) {
     return joined;
 }
 
-void measure_joint(const WorldState& world, Joint& joint) {
-    const auto place = [&](const Joint::End& end, Vec3& arm) {
-        if (end.body == no_index) return end.anchor;
-        const Body& body = world.bodies[end.body];
-        const DVec3 exact_arm = rotate(body.rotation, end.anchor);
-        arm = narrow(exact_arm);
-        return body.center + exact_arm;
+void measure_joint(const WorldState& world, Joint& joint, const Pose& a, const Pose& b) {
+    const auto place = [&](const Joint::End& end, const Pose& pose, Vec3& arm) {
+        const DVec3 exact_arm = rotate(pose.rotation, end.anchor);
+        // The arm of something that stands still does not matter, and may be too long for a float.
+        arm = end.body != no_index && world.activity[end.body].awake() ? narrow(exact_arm) : Vec3{};
+        return pose.position + exact_arm;
     };
     Linkage& linkage = joint.linkage;
-    linkage.offset = narrow(place(joint.a, linkage.arm_a) - place(joint.b, linkage.arm_b));
-    if (linkage.form == JointForm::Ball) return;
-
-    const auto frame_of = [&](const Joint::End& end) {
-        return end.body == no_index ? end.frame : world.bodies[end.body].rotation * end.frame;
-    };
-    linkage.frame_a = frame_of(joint.a), linkage.frame_b = frame_of(joint.b);
-    const Quat relative = inverse(linkage.frame_b) * linkage.frame_a;
-    auto& [first, second] = linkage.freedoms;
-    if (linkage.form == JointForm::Hinge) {
-        first.value = twist_angle(relative, first.high < Linkage::unlimited ? first.value : 0);
-    } else if (linkage.form == JointForm::Socket) {
-        const float swing_sine = std::sqrt(relative.y * relative.y + relative.z * relative.z);
-        const float swing_cosine = std::sqrt(relative.x * relative.x + relative.w * relative.w);
-        first.value = static_cast<float>(2 * arc_tangent(swing_sine, swing_cosine));
-        second.value = twist_angle(relative, 0);
+    linkage.offset = narrow(place(joint.a, a, linkage.arm_a) - place(joint.b, b, linkage.arm_b));
+    if (linkage.form != JointForm::Ball) {
+        linkage.frame_a = a.rotation * joint.a.frame, linkage.frame_b = b.rotation * joint.b.frame;
     }
+    // Only a limit needs a hinge's whole turns, which would otherwise use up a float's precision.
+    if (linkage.form == JointForm::Hinge && !linkage.freedoms[0].has_limit()) linkage.freedoms[0].value = 0;
+    if (std::exchange(joint.measured_in, world.tick) == world.tick) return;
+    linkage.passed_on = {};
+    linkage.strength =
+        static_cast<float>(std::min<double>(joint.break_force * world.tick_length(), Linkage::unbreakable));
 }
 
-float bending_of(const Linkage& linkage) {
-    const std::array<float, 8>& f = linkage.lock_forces;
-    switch (linkage.form) {
-        case JointForm::Fixed: return length(Vec3{f[3], f[4], f[5]});
-        case JointForm::Slider: return length(Vec3{f[0], f[1], f[2]});
-        case JointForm::Hinge: return length(Vec3{f[3], f[4], linkage.freedoms[0].limit_force});
-        default: return 0;
-    }
+void measure_joint(const WorldState& world, Joint& joint) {
+    const auto pose_of = [&](Index slot) {
+        return slot == no_index ? Pose{} : Pose{world.bodies[slot].center, world.bodies[slot].rotation};
+    };
+    measure_joint(world, joint, pose_of(joint.a.body), pose_of(joint.b.body));
 }
 
 bool is_driven(const Linkage& linkage) {
@@ -191,6 +173,7 @@ bool is_driven(const Linkage& linkage) {
 void break_joints(WorldState& world, std::span<const Index> joints) {
     for (const Index index : joints) {
         const Joint& joint = world.joints[index];
+        if (!joint.alive) continue;
         world.coming_events.push_back({.kind = EventKind::JointBreak,
                                        .a = world.id(joint.a.body),
                                        .b = joint.b.body != no_index ? world.id(joint.b.body) : BodyId{},

@@ -1,6 +1,7 @@
 #pragma once
 
 #include "tumble/physics/dynamics/world_state.hpp"
+#include "tumble/physics/query.hpp"
 
 namespace tumble::physics {
 
@@ -28,14 +29,13 @@ inline bool may_collide(const WorldState& world, Index a, Index b) {
 
 /// Brings a joint's linkage up to date with where its bodies are.
 void measure_joint(const WorldState& world, Joint& joint);
-
-/// The torque with which a joint kept its bodies from turning in the last step, N m.
-float bending_of(const Linkage& linkage);
+/// The same with the centres and rotations that its bodies had at some other time in the step.
+void measure_joint(const WorldState& world, Joint& joint, const Pose& a, const Pose& b);
 
 /// Whether a motor is turning its joint, however slowly.
 bool is_driven(const Linkage& linkage);
 
-/// Removes and reports these joints.
+/// Removes and reports these joints, each once.
 void break_joints(WorldState& world, std::span<const Index> joints);
 
 }  // namespace tumble::physics

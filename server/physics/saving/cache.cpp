@@ -28,7 +28,7 @@ void pass(Stream& stream, Values&... values) {
         } else if constexpr (std::is_same_v<Plain, Support>) {
             pass(stream, v.body, v.normal, v.gap, v.load);
         } else if constexpr (std::is_same_v<Plain, Body>) {
-            pass(stream, v.agility, v.force, v.torque, v.flying, v.effort, v.still_time, v.supports, v.box,
+            pass(stream, v.agility, v.force, v.torque, v.flying, v.leans, v.effort, v.still_time, v.supports, v.box,
                  v.paired_box);
         } else if constexpr (std::is_same_v<Plain, Activity>) {
             pass(stream, v.moved, v.turned, v.ahead, v.turning, v.jumped, v.reboxed);
@@ -38,12 +38,13 @@ void pass(Stream& stream, Values&... values) {
         } else if constexpr (std::is_same_v<Plain, Linkage::Freedom>) {
             pass(stream, v.limit_force, v.drive_force);
         } else if constexpr (std::is_same_v<Plain, Linkage>) {
-            pass(stream, v.arm_a, v.arm_b, v.offset, v.frame_a, v.frame_b, v.lock_forces, v.across, v.load, v.freedoms);
+            pass(stream, v.lock_forces, v.freedoms);
         } else if constexpr (std::is_same_v<Plain, Contact>) {
             pass(stream, v.valid_for, v.stale, v.left_to_sweep);
         } else if constexpr (std::is_same_v<Plain, Manifold>) {
             pass(stream, v.normal, v.friction, v.center_a, v.restitution, v.center_b, v.point_count, v.points, v.gaps,
-                 v.forces, v.friction_force, v.twist_torque, v.impulse, v.least_gap, v.load, v.approach, v.ahead);
+                 v.forces, v.friction_force, v.twist_torque, v.impulse, v.least_gap, v.load, v.approach, v.curvature,
+                 v.ahead, v.shaken);
         } else {
             for (auto& item : v) pass(stream, item);
         }

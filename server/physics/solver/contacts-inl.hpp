@@ -24,7 +24,7 @@ struct ContactRow {
     Lanes impulse;  ///< In this substep.
     Lanes total;    ///< Over the step. While bouncing, the most that the bounce may add.
     Lanes arm;      ///< From the centre of friction.
-    Lanes rebound;  ///< The speed to part at after an impact, or 0.
+    Lanes rebound;  ///< The speed to part at after an impact, or 0. It is negative for a point that was leaving.
 };
 
 struct ContactHead {
@@ -34,7 +34,11 @@ struct ContactHead {
     Lanes mass_uu, mass_uv, mass_vv;  ///< The inverse of the 2 x 2 response along u and v.
     Lanes sliding_mass, twist_mass;
     Lanes friction, restitution;
+    Lanes iterated;  ///< 1, or 0 in a lane whose normal impulses an articulation solves.
     Lanes impulse_u, impulse_v, impulse_twist;
+    Lanes carrier;  ///< 1 if a is a turning support that b rides on, -1 if b is, and otherwise 0.
+    Lanes half_u,
+        half_v;  ///< Half of the rider's move in the last substep, which the support's levers have yet to follow.
 };
 
 /// The velocities of both sides while a batch works on them.
@@ -85,14 +89,16 @@ public:
                 Manifold::max_points - batch_.kind) {}
 
     HWY_INLINE void prepare() {
-        choose_bodies(problem_, problem_.contacts, index_, head_.a, head_.b);
-        const Manifolds manifolds(problem_.contacts.links, batch_);
+        choose_bodies();
+        const Manifolds manifolds = own_manifolds();
         const Quad normal = manifolds.read(offsetof(Manifold, normal));
         const Quad center_a = manifolds.read(offsetof(Manifold, center_a));
         const Quad center_b = manifolds.read(offsetof(Manifold, center_b));
         const Frame frame{head_.a.load_mobility(problem_), head_.b.load_mobility(problem_), center_a.xyz, center_b.xyz};
-        head_.normal = normal.xyz, head_.friction = normal.w, head_.restitution = center_a.w;
-        prepare_friction(manifolds, frame, prepare_rows(manifolds, frame, center_b.w));
+        head_.normal = normal.xyz, head_.friction = normal.w, head_.restitution = center_a.w, head_.iterated = all(1);
+        const Lanes3 center = prepare_rows(manifolds, frame, center_b.w);
+        prepare_friction(manifolds, frame, center);
+        if (problem_.carried) find_carrier(frame, center);
     }
 
     HWY_INLINE void warm_start() {
@@ -108,10 +114,18 @@ public:
         velocities.write(problem_.velocity);
     }
 
+    HWY_INLINE void measure_gaps() {
+        const ContactVelocities moves(head_, problem_.displacement);
+        const Lanes linear = moves.linear(head_.normal);
+        for (ContactRow& row : rows_) row.gap = row.start_gap + (linear + moves.angular(row.levers));
+    }
+
     template <Pass pass>
     HWY_INLINE void solve() {
         if constexpr (pass == Pass::Relax) measure_gaps();
         ContactVelocities velocities(head_, problem_.velocity);
+        if (pass == Pass::Relax && problem_.carried && any(head_.carrier != zero())) follow_rider(velocities);
+        if (pass == Pass::Relax && problem_.bounces) measure_rebounds(velocities, false);
         solve_normals<pass>(velocities);
 
         for (ContactRow& row : rows_) {
@@ -134,7 +148,7 @@ public:
             load += forces[i];
             least_gap = hn::Min(least_gap, gaps[i]);
         }
-        const Manifolds manifolds(problem_.contacts.links, batch_);
+        const Manifolds manifolds = own_manifolds();
         const Lanes3 friction = (head_.u * head_.impulse_u + head_.v * head_.impulse_v) * per_substep;
         manifolds.write(offsetof(Manifold, gaps), {{gaps[0], gaps[1], gaps[2]}, gaps[3]});
         manifolds.write(offsetof(Manifold, forces), {{forces[0], forces[1], forces[2]}, forces[3]});
@@ -147,7 +161,9 @@ public:
     HWY_INLINE void begin_bounce() {
         for (ContactRow& row : rows_) {
             const LaneMask bounces = hn::And(row.rebound > zero(), row.total > zero());
-            row.rebound = choose(bounces, row.rebound, hn::Neg(hn::Max(row.gap, zero())) * all(1 / problem_.substep));
+            // A point that the impact turns round makes an impact of its own afterward (Moreau, 1988).
+            const Lanes to_close = hn::Neg(hn::Max(row.gap, zero())) * all(1 / problem_.substep);
+            row.rebound = choose(bounces, row.rebound, hn::Min(row.rebound, to_close));
             const LaneMask yet_to_arrive = hn::And(row.gap > zero(), row.total <= zero());
             row.total = choose(hn::Or(bounces, yet_to_arrive), row.total * head_.restitution, all(1e30F));
             row.impulse = zero();
@@ -161,7 +177,7 @@ public:
         solve_friction(velocities);
         velocities.write(problem_.velocity);
 
-        const Manifolds manifolds(problem_.contacts.links, batch_);
+        const Manifolds manifolds = own_manifolds();
         Quad results = manifolds.read(offsetof(Manifold, impulse));
         for (const ContactRow& row : rows_) results.xyz.x += row.impulse;
         manifolds.write(offsetof(Manifold, impulse), results);
@@ -180,6 +196,23 @@ private:
             return {turn_a * cross(point - center_a, axis), turn_b * cross(point - center_b, axis)};
         }
     };
+
+    [[nodiscard]] HWY_INLINE Manifolds own_manifolds() const {
+        const Link<Manifold>* links = problem_.contacts.links + batch_.first_link;
+        return {batch_.link_count, [links](std::size_t lane) { return links[lane].constraint; }};
+    }
+
+    /// Idle lanes get the fixed body on both sides.
+    HWY_INLINE void choose_bodies() {
+        const Index spare = problem_.body_count + static_cast<Index>(index_);
+        const auto target = [&](Index body) { return problem_.mobility[body].yields != 0 ? body : spare; };
+        for (std::size_t lane = 0; lane < lane_count; ++lane) {
+            const Link<Manifold> link =
+                lane < batch_.link_count ? problem_.contacts.links[batch_.first_link + lane] : Link<Manifold>{};
+            head_.a.sources[lane] = link.a, head_.a.targets[lane] = target(link.a);
+            head_.b.sources[lane] = link.b, head_.b.targets[lane] = target(link.b);
+        }
+    }
 
     /// The speed along one row that a unit impulse along another gives, from turning alone.
     [[nodiscard]] HWY_INLINE Lanes response(const Levers& first, const Levers& second) const {
@@ -218,15 +251,19 @@ private:
             const Lanes3 arm = points[i] - center;
             rows_[i].arm = choose(point_count > all(1), hn::Sqrt(dot(arm, arm)), zero());
         }
-        if (!hn::AllFalse(LaneTag(), head_.restitution > zero())) prepare_rebounds();
+        if (any(head_.restitution > zero())) measure_rebounds(ContactVelocities(head_, problem_.velocity), true);
         return center;
     }
 
-    HWY_INLINE void prepare_rebounds() {
-        const ContactVelocities velocities(head_, problem_.velocity);
+    /// From each point's speed as late as it is known before anything has braked it.
+    HWY_INLINE void measure_rebounds(const ContactVelocities& velocities, bool at_start) {
+        Lanes braked = zero();
+        for (const ContactRow& row : rows_) braked += at_start ? zero() : row.total + row.impulse;
         for (ContactRow& row : rows_) {
             const Lanes approach = hn::Neg(velocities.linear(head_.normal) + velocities.angular(row.levers));
-            row.rebound = choose(approach >= all(problem_.bounce_threshold), approach * head_.restitution, zero());
+            const Lanes rebound =
+                choose(hn::Abs(approach) >= all(problem_.bounce_threshold), approach * head_.restitution, zero());
+            row.rebound = at_start ? rebound : choose(braked > zero(), row.rebound, hn::Max(rebound, row.rebound));
         }
     }
 
@@ -259,10 +296,35 @@ private:
         head_.impulse_twist = last.w * substep;
     }
 
-    HWY_INLINE void measure_gaps() {
-        const ContactVelocities moves(head_, problem_.displacement);
-        const Lanes linear = moves.linear(head_.normal);
-        for (ContactRow& row : rows_) row.gap = row.start_gap + (linear + moves.angular(row.levers));
+    /// The support is the body whose centre is well to the side of the contact.
+    HWY_INLINE void find_carrier(const Frame& frame, const Lanes3& center) {
+        constexpr float least_spin = 0.02F;  // rad/s
+        const auto offset = [&](const Lanes3& of_mass) HWY_ATTR {
+            const Lanes3 aside = cross(center - of_mass, head_.normal);
+            return dot(aside, aside);
+        };
+        const auto turns = [&](const LaneBodies& side, const Lanes3& lever) HWY_ATTR {
+            const Lanes3 spin = gather(picked(problem_.velocity, side.sources, offsetof(Twist, angular))).xyz;
+            return hn::Abs(dot(spin, lever)) > all(least_spin);
+        };
+        const Lanes a = offset(frame.center_a), b = offset(frame.center_b);
+        head_.carrier = choose(hn::And(a > b * all(4), turns(head_.a, head_.twist.a)), all(1),
+                               choose(hn::And(b > a * all(4), turns(head_.b, head_.twist.b)), all(-1), zero()));
+        head_.half_u = head_.half_v = zero();
+    }
+
+    /// Moves the support's levers of friction on to where the rider was in the middle of this substep. With fixed
+    /// levers it would leave along the tangent, and so creep off a turntable.
+    HWY_INLINE void follow_rider(ContactVelocities& velocities) {
+        const Lanes half = all(problem_.substep / 2) * head_.carrier;
+        const Lanes half_u = velocities.linear(head_.u) * half, half_v = velocities.linear(head_.v) * half;
+        const Lanes move_u = half_u + head_.half_u, move_v = half_v + head_.half_v;
+        head_.half_u = half_u, head_.half_v = half_v;
+        const Levers twist{head_.twist.a * hn::Max(head_.carrier, zero()),
+                           head_.twist.b * hn::Max(hn::Neg(head_.carrier), zero())};
+        head_.along_u = {head_.along_u.a - twist.a * move_v, head_.along_u.b - twist.b * move_v};
+        head_.along_v = {head_.along_v.a + twist.a * move_u, head_.along_v.b + twist.b * move_u};
+        velocities.turn(twist, head_.impulse_v * move_u - head_.impulse_u * move_v);
     }
 
     /// One sweep over the points leaves a face tilted toward the last, which makes a tall stack lean and a flat landing
@@ -274,7 +336,8 @@ private:
         const Lanes inverse_mass = head_.a.inverse_mass + head_.b.inverse_mass;
         const Lanes per_substep = all(1 / problem_.substep), linear = velocities.linear(head_.normal);
         Lanes added = zero();
-        LaneMask lanes = all(1) > zero();
+        const LaneMask iterated = head_.iterated > zero();
+        LaneMask lanes = iterated;
         for (int sweep = 0; sweep < max_sweeps; ++sweep) {
             Lanes change = zero();
             for (ContactRow& row : rows_) {
@@ -287,7 +350,7 @@ private:
                 row.impulse = impulse;
             }
             if (rows_.size() == 1) break;
-            lanes = rows_[1].mass > zero();
+            lanes = hn::And(iterated, rows_[1].mass > zero());
             if (pass != Pass::Push || sweep > 0) lanes = hn::And(lanes, change * inverse_mass > all(settled_speed));
             if (hn::AllFalse(LaneTag(), lanes)) break;
         }
@@ -304,7 +367,7 @@ private:
         if constexpr (pass == Pass::Relax)
             return choose(hn::And(row.gap > zero(), row.impulse <= zero()), zero(), rigid);
 
-        const Softness& soft = problem_.contact_softness;
+        const Softness& soft = problem_.softness;
         const Lanes bias = hn::Max(row.gap * all(soft.bias_rate), all(-max_push_speed));
         const Lanes springy =
             row.impulse * all(1 - soft.impulse_scale) - row.mass * all(soft.mass_scale) * (speed + bias);

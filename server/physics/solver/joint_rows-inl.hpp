@@ -1,4 +1,4 @@
-// The geometry of each form of joint.
+// What each joint of an articulation asks of its rows, and moving its state in and out of the lanes.
 #if defined(TUMBLE_JOINT_ROWS_INL) == defined(HWY_TARGET_TOGGLE)
 #ifdef TUMBLE_JOINT_ROWS_INL
 #undef TUMBLE_JOINT_ROWS_INL
@@ -6,112 +6,265 @@
 #define TUMBLE_JOINT_ROWS_INL
 #endif
 
-#include "tumble/physics/solver/lanes-inl.hpp"
+#include <bit>
+
+#include "tumble/physics/solver/articulation_state-inl.hpp"
 
 HWY_BEFORE_NAMESPACE();
 namespace tumble::physics::HWY_NAMESPACE {
 
-constexpr std::size_t locked_rows(JointForm form) {
-    switch (form) {
-        case JointForm::Fixed: return 6;
-        case JointForm::Hinge:
-        case JointForm::Slider: return 5;
-        case JointForm::Distance: return 0;
-        default: return 3;
+class JointRowsOf : LinkRows {
+public:
+    HWY_INLINE JointRowsOf(const Problem& problem, const ArticulationBatch& batch, const ArticulationState& state,
+                           std::size_t index)
+        : LinkRows(problem, batch, state, index) {}
+
+    HWY_INLINE void load() const {
+        const Linkages linkages = own_linkages();
+        const Lanes3 arm_a = linkages.read(offsetof(Linkage, arm_a)).xyz;
+        const Lanes3 arm_b = linkages.read(offsetof(Linkage, arm_b)).xyz;
+        const Quad offset = linkages.read(offsetof(Linkage, offset));
+        own_.pose.arm_a = transpose_times(a_.axes, arm_a), own_.pose.arm_b = transpose_times(b_.axes, arm_b);
+        own_.pose.offset = offset.xyz - arm_a + arm_b;
+        if (link_.form != JointForm::Ball) {
+            own_.pose.frame_a = compose(inverse(a_.frame), linkages.read(offsetof(Linkage, frame_a)));
+            own_.pose.frame_b = compose(inverse(b_.frame), linkages.read(offsetof(Linkage, frame_b)));
+        }
+        const auto reach = [](const Lanes3& arm) HWY_ATTR {
+            const auto [x, y, z] = scale(arm, arm);
+            return Lanes3{hn::Sqrt(y + z), hn::Sqrt(x + z), hn::Sqrt(x + y)};
+        };
+        own_.reach_a = reach(own_.pose.arm_a), own_.reach_b = reach(own_.pose.arm_b);
+        const Quad passed_on = link_.breakable ? linkages.read(offsetof(Linkage, passed_on)) : Quad{zero3(), all(1)};
+        own_.passed_on = passed_on.xyz, own_.intact = passed_on.w, own_.strength = offset.w;
+        own_.freedoms[0].value = zero();
+
+        // An impact starts from no impulse, since it comes on top of the forces of the step.
+        const Lanes substep = problem_.instant ? zero() : own_.intact * all(problem_.substep);
+        const Quad first = linkages.read(offsetof(Linkage, lock_forces));
+        const Quad second = link_.locked() > 4 ? linkages.read(offsetof(Linkage, lock_forces) + sizeof(Quat)) : first;
+        const Lanes forces[] = {first.xyz.x, first.xyz.y, first.xyz.z, first.w, second.xyz.x, second.xyz.y};
+        for (Index i = 0; i < link_.locked(); ++i) {
+            RowLanes& row = rows_[i];
+            row.impulse = forces[i] * substep, row.held = own_.intact, row.strongest = all(boundless);
+        }
+        for_free_rows([&](std::size_t i, bool is_drive, RowLanes& row) HWY_ATTR {
+            const Quad bounds = linkages.read(freedom_offset(i) + offsetof(Linkage::Freedom, low));
+            const Lanes3 spring = linkages.read(freedom_offset(i) + offsetof(Linkage::Freedom, stiffness)).xyz;
+            const Lanes3 last = linkages.read(freedom_offset(i) + offsetof(Linkage::Freedom, value)).xyz;
+            own_.freedoms[i] = {bounds.xyz.x, bounds.xyz.y, bounds.xyz.z, bounds.w,
+                                spring.x,     spring.y,     spring.z,     last.x};
+            const Lanes force = is_drive ? last.z : last.y;
+            const LaneMask holds = is_drive ? hn::Abs(force) < bounds.w * all(0.9999F) : force != zero();
+            row.impulse = force * substep;
+            row.held = choose(holds, choose(force < zero(), hn::Neg(own_.intact), own_.intact), zero());
+            row.strongest = is_drive ? bounds.w * all(std::min(problem_.substep, longest_drive)) : all(boundless);
+        });
     }
-}
 
-constexpr std::size_t free_rows(JointForm form) {
-    if (form == JointForm::Fixed) return 0;
-    return form == JointForm::Socket ? 2 : 1;
-}
+    /// Makes the rows anew for where the bodies are.
+    HWY_INLINE void linearize() const {
+        JointPose pose{a_.axes * own_.pose.arm_a, b_.axes * own_.pose.arm_b, zero3(), a_.frame, b_.frame};
+        pose.offset = own_.pose.offset + (a_.moved - b_.moved) + (pose.arm_a - pose.arm_b);
+        if (link_.form != JointForm::Ball) {
+            pose.frame_a = compose(a_.frame, own_.pose.frame_a), pose.frame_b = compose(b_.frame, own_.pose.frame_b);
+        }
+        own_.arm_a = pose.arm_a, own_.arm_b = pose.arm_b, own_.offset = pose.offset;
+        JointRows made;
+        make_rows(link_.form, pose, own_.freedoms[0].value, made);
+        const auto set = [&](RowLanes& row, const JointRow& from, bool is_length) HWY_ATTR {
+            row.sides = {
+                {{from.linear, transpose_times(a_.axes, from.a)}, {-from.linear, -transpose_times(b_.axes, from.b)}}};
+            row.value = from.value;
+            row.compliance = is_length ? state_.head.linear_compliance : state_.head.angular_compliance;
+            if (batch_.is_strand) row.compliance += state_.response_of(link_, row) * all(strand_compliance);
+        };
+        for (Index i = 0; i < link_.locked(); ++i) set(rows_[i], made[i], is_travel(i));
+        for_free_rows([&](std::size_t i, bool is_drive, RowLanes& row) HWY_ATTR {
+            set(row, made[link_.locked() + i], slides());
+            own_.freedoms[i].value = row.value;
+            if (is_drive) soften_spring(own_.freedoms[i], row);
+        });
+    }
 
-/// Angles are measured exactly once a step, outside the solver, and followed from there along their rows.
-constexpr bool measures_angles(JointForm form) { return form == JointForm::Socket || form == JointForm::Hinge; }
+    /// Sets the speeds that the rows aim for. Only pushing corrects errors.
+    template <Pass pass>
+    HWY_INLINE void aim() const {
+        const Lanes rate = all((batch_.is_strand ? strand_correction : correction) / problem_.substep);
+        const auto correcting = [&](Lanes error) HWY_ATTR {
+            return pass == Pass::Push ? clamp(error * rate, all(-fastest_correction), all(fastest_correction)) : zero();
+        };
+        std::array<Lanes, Linkage::max_rows> level;  // The speed that keeps each row's value as it is.
+        for (std::size_t i = 0; i < rows_.size(); ++i) level[i] = held_speed<pass>(rows_[i]);
+        if constexpr (pass == Pass::Push) allow_for_curvature(level.data());
+        for (Index i = 0; i < link_.locked(); ++i)
+            rows_[i].slowest = rows_[i].fastest = level[i] - correcting(rows_[i].value);
+        for_free_rows([&](std::size_t i, bool is_drive, RowLanes& row) HWY_ATTR {
+            const FreedomLanes& freedom = own_.freedoms[i];
+            const Lanes below = row.value - freedom.low, above = freedom.high - row.value;
+            if (is_drive) return aim_drive<pass>(freedom, below, above, row);
+            // It may come up to a stop in one substep, and no further.
+            const LaneMask has_room = freedom.low < freedom.high;
+            const auto toward = [&](Lanes room) HWY_ATTR {
+                return choose(hn::And(has_room, room > zero()), room * all(1 / problem_.substep), correcting(room));
+            };
+            const Lanes still = level[static_cast<std::size_t>(&row - rows_.data())];
+            row.slowest = still - toward(below), row.fastest = still + toward(above);
+        });
+    }
 
-/// Its speed is linear . (v_a - v_b) + a . w_a - b . w_b.
-struct JointRow {
-    Lanes3 linear, a, b;
+    /// The impulse on a in this substep.
+    [[nodiscard]] HWY_INLINE Lanes3 linear_impulse() const {
+        Lanes3 sum = zero3();
+        for (const RowLanes& row : rows_) sum = sum + row.sides[0].linear * row.impulse;
+        return sum;
+    }
+
+    /// Adds to each body's wanted mass and moment. A force that turns with a body pulls it into line like a spring,
+    /// whose stiffness is the force times the arm. A rod or a rope does the same across its length.
+    HWY_INLINE void want_inertia() const {
+        Lanes3 pull = zero3(), bend = zero3();
+        for (Index i = 0; i < rows_.size(); ++i) {
+            const RowLanes& row = rows_[i];
+            if (is_travel(i)) {
+                pull = pull + row.sides[0].linear * row.impulse;
+            } else {
+                bend = bend + row.sides[0].angular * row.impulse;
+            }
+        }
+        const auto stiffness = [&](const Lanes3& impulse) HWY_ATTR {
+            return hn::Sqrt(hn::Min(dot(impulse, impulse), all(boundless))) * all(problem_.substep * inertia_margin);
+        };
+        const Lanes force = stiffness(pull),
+                    torque = link_.form == JointForm::Ball ? zero() : stiffness(bend) * all(torque_share);
+        BodyLanes &a = state_.bodies[link_.bodies[0]], &b = state_.bodies[link_.bodies[1]];
+        a.moments_wanted = a.moments_wanted + own_.reach_a * force + Lanes3{torque, torque, torque};
+        b.moments_wanted = b.moments_wanted + own_.reach_b * force + Lanes3{torque, torque, torque};
+        if (link_.form != JointForm::Distance) return;
+        const Lanes mass = all(2) * force / hn::Max(rows_[0].value, all(0.01F));
+        a.mass_wanted += mass, b.mass_wanted += mass;
+    }
+
+    HWY_INLINE void store_forces() const {
+        const Linkages linkages = own_linkages();
+        const Lanes per_substep = all(1 / problem_.substep);
+        Lanes forces[6] = {zero(), zero(), zero(), zero(), zero(), zero()};
+        for (Index i = 0; i < link_.locked(); ++i) forces[i] = rows_[i].impulse * per_substep;
+        linkages.write(offsetof(Linkage, lock_forces), {{forces[0], forces[1], forces[2]}, forces[3]});
+        if (link_.locked() > 4)
+            linkages.write(offsetof(Linkage, lock_forces) + sizeof(Quat), {{forces[4], forces[5], zero()}, zero()});
+        std::array<Lanes3, 2> results{zero3(), zero3()};
+        for_free_rows([&](std::size_t i, bool is_drive, RowLanes& row) HWY_ATTR {
+            results[i].x = row.value;
+            // A limit that is about to let go must not seem to hold on its other side.
+            const LaneMask counts = is_drive ? row.impulse != zero() : row.held * row.impulse > zero();
+            (is_drive ? results[i].z : results[i].y) = choose(counts, row.impulse * per_substep, zero());
+            linkages.write(freedom_offset(i) + offsetof(Linkage::Freedom, value), {results[i], zero()});
+        });
+    }
+
+    HWY_INLINE void store_wear() const {
+        own_linkages().write(offsetof(Linkage, passed_on), {own_.passed_on + linear_impulse(), own_.intact});
+    }
+
+private:
+    using Linkages = LaneConstraints<Linkage>;
+
+    /// The share of an error that one substep corrects. Strands disturb each other, and would overshoot with as much.
+    static constexpr float correction = 0.4F, strand_correction = 0.08F;
+    /// For the same reason a strand's rows give way, by this share of what their own two bodies would.
+    static constexpr float strand_compliance = 0.04F;
+    /// A little less than all of the curvature is allowed for, so that what is left over takes energy and never adds
+    /// it.
+    static constexpr float curvature_share = 0.92F;
+    /// How much more inertia a body gets than it just needs, and how much a torque counts beside a force on an arm.
+    static constexpr float inertia_margin = 1.4F, torque_share = 0.12F;
+    static constexpr float fastest_correction = 30;  // m/s or rad/s
+    /// In an impact, a motor resists with what it gives in this time, s.
+    static constexpr float longest_drive = 1.0F / 300;
+
+    static constexpr std::size_t freedom_offset(std::size_t i) {
+        return offsetof(Linkage, freedoms) + i * sizeof(Linkage::Freedom);
+    }
+
+    [[nodiscard]] HWY_INLINE bool slides() const {
+        return link_.form == JointForm::Slider || link_.form == JointForm::Distance;
+    }
+
+    /// Whether a row is a length, and not an angle.
+    [[nodiscard]] HWY_INLINE bool is_travel(Index row) const {
+        return row < link_.locked() ? row < (link_.form == JointForm::Slider ? 2 : 3) : slides();
+    }
+
+    [[nodiscard]] HWY_INLINE Linkages own_linkages() const {
+        return {batch_.lane_count, [this](std::size_t lane) HWY_ATTR { return source(lane).joint; }};
+    }
+
+    /// Calls `visit(freedom, is_drive, row)`.
+    template <class Visit>
+    HWY_INLINE void for_free_rows(const Visit& visit) const {
+        Index row = link_.locked();
+        for (unsigned bits = link_.free_rows; bits != 0; bits &= bits - 1) {
+            const auto bit = static_cast<std::size_t>(std::countr_zero(bits));
+            visit(bit / 2, bit % 2 == 1, rows_[row++]);
+        }
+    }
+
+    /// Anchors move on arcs, so a row's value changes even at no speed. This gives the speeds that make up for that
+    /// over a substep. Left to be corrected afterward, the error would store energy.
+    HWY_INLINE void allow_for_curvature(Lanes* speeds) const {
+        const Lanes3 swing_a = cross(a_.spin, own_.arm_a), swing_b = cross(b_.spin, own_.arm_b);
+        const Lanes3 inward = cross(a_.spin, swing_a) - cross(b_.spin, swing_b);
+        const Lanes3 twist =
+            link_.form == JointForm::Ball ? zero3() : transpose_times(a_.axes, cross(a_.spin, b_.spin));
+        for (Index i = 0; i < rows_.size(); ++i) {
+            const auto& [a, b] = rows_[i].sides;
+            Lanes bend = dot(a.angular, a_.wobble) + dot(b.angular, b_.wobble);
+            if (!is_travel(i)) {
+                bend += dot(a.angular, twist);
+            } else if (bend += dot(a.linear, inward); slides()) {
+                const Lanes3 drift = a_.last_velocity.linear - b_.last_velocity.linear + swing_a - swing_b;
+                if (link_.form == JointForm::Distance) {
+                    const Lanes3 across = cross(drift, a.linear);
+                    bend += dot(across, across) /
+                            hn::Max(rows_[i].value, length(across) * all(problem_.substep) + all(1e-6F));
+                } else {
+                    const Lanes3 turn = cross(b_.spin, a.linear);
+                    bend += dot(turn, drift + drift) + dot(cross(b_.spin, turn), own_.offset);
+                }
+            }
+            speeds[i] = bend * all(-problem_.substep / 2 * curvature_share);
+        }
+    }
+
+    static HWY_INLINE LaneMask is_spring(const FreedomLanes& freedom) {
+        return freedom.stiffness + freedom.damping > zero();
+    }
+
+    /// A spring's force is that of its stretch at the start of a substep, which keeps its energy. Only the stiffness
+    /// that is too much for that to be stable acts on the stretch at the end.
+    HWY_INLINE void soften_spring(const FreedomLanes& freedom, RowLanes& row) const {
+        if (!any(is_spring(freedom))) return;
+        const Lanes substep = all(problem_.substep);
+        const Lanes mass = inverse_or_zero(state_.response_of(link_, row));
+        const Lanes excess = hn::Max(freedom.stiffness * substep * substep - mass, mass * all(1e-6F));
+        const Lanes give = inverse_or_zero(freedom.damping * substep + excess);
+        row.compliance = choose(is_spring(freedom), hn::Max(give, row.compliance), row.compliance);
+    }
+
+    template <Pass pass>
+    HWY_INLINE void aim_drive(const FreedomLanes& freedom, Lanes below, Lanes above, RowLanes& row) const {
+        // A motor eases up to a limit, so that the two do not fight.
+        const Lanes ease = all(0.5F / problem_.substep);
+        const Lanes speed = clamp(freedom.speed, hn::Neg(hn::Max(below, zero())) * ease, hn::Max(above, zero()) * ease);
+        // A spring pulls once in a substep. Later passes only let its damping answer what they change.
+        const Lanes pull = pass == Pass::Push
+                               ? (freedom.rest - row.value) * freedom.stiffness * all(problem_.substep) * row.compliance
+                               : state_.speed_of(link_, row) + held_speed<pass>(row);
+        row.slowest = row.fastest = choose(is_spring(freedom), pull, speed + held_speed<pass>(row));
+        if (problem_.instant) row.compliance = choose(is_spring(freedom), all(1e12F), row.compliance);
+    }
 };
-
-struct JointPose {
-    Lanes3 arm_a, arm_b, offset;
-    Quad frame_a, frame_b;
-};
-
-/// The locked rows with their errors, then the free ones with their lengths.
-template <JointForm form>
-struct JointRows {
-    std::array<JointRow, locked_rows(form) + free_rows(form)> rows;
-    std::array<Lanes, locked_rows(form) + free_rows(form)> values;
-    std::size_t count = 0;
-
-    HWY_INLINE void add_travel(const Lanes3& axis, const Lanes3& arm_a, const Lanes3& arm_b, const Lanes3& offset) {
-        values[count] = dot(offset, axis);
-        rows[count++] = {axis, cross(arm_a, axis), cross(arm_b, axis)};
-    }
-
-    HWY_INLINE void add_turn(const Lanes3& axis, Lanes error) {
-        values[count] = error;
-        rows[count++] = {{zero(), zero(), zero()}, axis, axis};
-    }
-};
-
-HWY_INLINE JointPose moved_pose(const JointPose& start, const Lanes3& move, const Quad& turn_a, const Quad& turn_b) {
-    const Lanes3 arm_a = rotate(turn_a, start.arm_a), arm_b = rotate(turn_b, start.arm_b);
-    return {arm_a, arm_b, start.offset + move + (arm_a - start.arm_a) - (arm_b - start.arm_b),
-            compose(turn_a, start.frame_a), compose(turn_b, start.frame_b)};
-}
-
-/// `fallback` stands in for a vector too short to have a direction.
-HWY_INLINE Lanes3 direction_of(const Lanes3& v, const Lanes3& fallback) {
-    const Lanes size = hn::Sqrt(dot(v, v));
-    const LaneMask usable = size > all(1e-6F);
-    const Lanes3 unit = v * inverse_or_zero(size);
-    return {choose(usable, unit.x, fallback.x), choose(usable, unit.y, fallback.y), choose(usable, unit.z, fallback.z)};
-}
-
-template <JointForm form>
-HWY_INLINE JointRows<form> make_rows(const JointPose& pose, Lanes3& across) {
-    const Lanes3 x{all(1), zero(), zero()}, y{zero(), all(1), zero()}, z{zero(), zero(), all(1)};
-    const Lanes3 axis_a = rotate(pose.frame_a, x), axis_b = rotate(pose.frame_b, x);
-    JointRows<form> made;
-
-    if constexpr (form == JointForm::Distance) {
-        made.add_travel(direction_of(pose.offset, axis_b), pose.arm_a, pose.arm_b, pose.offset);
-    } else if constexpr (form != JointForm::Slider) {
-        made.add_travel(x, pose.arm_a, pose.arm_b, pose.offset);
-        made.add_travel(y, pose.arm_a, pose.arm_b, pose.offset);
-        made.add_travel(z, pose.arm_a, pose.arm_b, pose.offset);
-    }
-
-    if constexpr (form == JointForm::Fixed || form == JointForm::Slider) {
-        const Quad twist = compose(pose.frame_a, {pose.frame_b.xyz * all(-1), pose.frame_b.w});
-        const Lanes3 error = twist.xyz * choose(twist.w < zero(), all(-2), all(2));
-        made.add_turn(x, error.x);
-        made.add_turn(y, error.y);
-        made.add_turn(z, error.z);
-    }
-
-    if constexpr (form == JointForm::Slider) {
-        const Lanes3 on_rail = pose.arm_b + pose.offset;
-        made.add_travel(rotate(pose.frame_b, y), pose.arm_a, on_rail, pose.offset);
-        made.add_travel(rotate(pose.frame_b, z), pose.arm_a, on_rail, pose.offset);
-        made.add_travel(axis_b, pose.arm_a, on_rail, pose.offset);
-    } else if constexpr (form == JointForm::Hinge) {
-        const Lanes3 axis = direction_of(axis_a + axis_b, axis_b), tilt = cross(axis_b, axis_a);
-        across = direction_of(across - axis * dot(across, axis), rotate(pose.frame_b, y));
-        const Lanes3 third = cross(axis, across);
-        made.add_turn(across, dot(tilt, across));
-        made.add_turn(third, dot(tilt, third));
-        made.add_turn(axis, zero());
-    } else if constexpr (form == JointForm::Socket) {
-        made.add_turn(direction_of(cross(axis_b, axis_a), rotate(pose.frame_b, y)), zero());
-        // Twist grows along the sum of the axes, over one plus their cosine.
-        made.add_turn((axis_a + axis_b) * (all(1) / hn::Max(all(1) + dot(axis_a, axis_b), all(0.1F))), zero());
-    }
-    return made;
-}
 
 }  // namespace tumble::physics::HWY_NAMESPACE
 HWY_AFTER_NAMESPACE();

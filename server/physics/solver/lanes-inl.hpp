@@ -26,6 +26,8 @@ constexpr std::size_t lane_count = hn::MaxLanes(LaneTag());
 HWY_INLINE Lanes all(float value) { return hn::Set(LaneTag(), value); }
 HWY_INLINE Lanes zero() { return hn::Zero(LaneTag()); }
 HWY_INLINE Lanes choose(LaneMask mask, Lanes yes, Lanes no) { return hn::IfThenElse(mask, yes, no); }
+HWY_INLINE Lanes clamp(Lanes value, Lanes low, Lanes high) { return hn::Min(hn::Max(value, low), high); }
+HWY_INLINE bool any(LaneMask mask) { return !hn::AllFalse(LaneTag(), mask); }
 /// 0 where `value` is not positive.
 HWY_INLINE Lanes inverse_or_zero(Lanes value) { return choose(value > all(1e-30F), all(1) / value, zero()); }
 
@@ -40,6 +42,15 @@ HWY_INLINE Lanes dot(const Lanes3& a, const Lanes3& b) { return a.x * b.x + a.y 
 HWY_INLINE Lanes3 cross(const Lanes3& a, const Lanes3& b) {
     return {a.y * b.z - a.z * b.y, a.z * b.x - a.x * b.z, a.x * b.y - a.y * b.x};
 }
+
+HWY_INLINE Lanes3 operator-(const Lanes3& a) { return {hn::Neg(a.x), hn::Neg(a.y), hn::Neg(a.z)}; }
+/// Component by component.
+HWY_INLINE Lanes3 scale(const Lanes3& a, const Lanes3& b) { return {a.x * b.x, a.y * b.y, a.z * b.z}; }
+HWY_INLINE Lanes3 inverse_or_zero(const Lanes3& v) {
+    return {inverse_or_zero(v.x), inverse_or_zero(v.y), inverse_or_zero(v.z)};
+}
+HWY_INLINE Lanes length(const Lanes3& v) { return hn::Sqrt(dot(v, v)); }
+HWY_INLINE Lanes3 zero3() { return {zero(), zero(), zero()}; }
 
 /// By columns.
 struct Lanes3x3 {
@@ -67,6 +78,18 @@ HWY_INLINE Lanes3 rotate(const Quad& q, const Lanes3& v) {
 HWY_INLINE Quad compose(const Quad& first, const Quad& second) {
     return {second.xyz * first.w + first.xyz * second.w + cross(first.xyz, second.xyz),
             first.w * second.w - dot(first.xyz, second.xyz)};
+}
+
+HWY_INLINE Quad inverse(const Quad& q) { return {{hn::Neg(q.xyz.x), hn::Neg(q.xyz.y), hn::Neg(q.xyz.z)}, q.w}; }
+
+HWY_INLINE Lanes3x3 to_matrix(const Quad& q) {
+    const auto& [x, y, z] = q.xyz;
+    const Lanes3 twice = q.xyz + q.xyz, w = twice * q.w;
+    const Lanes xx = twice.x * x, yy = twice.y * y, zz = twice.z * z;
+    const Lanes xy = twice.x * y, xz = twice.x * z, yz = twice.y * z;
+    return {{all(1) - (yy + zz), xy + w.z, xz - w.y},
+            {xy - w.z, all(1) - (xx + zz), yz + w.x},
+            {xz + w.y, yz - w.x, all(1) - (xx + yy)}};
 }
 
 /// Turns each block of four lanes by four vectors about its diagonal.
@@ -175,29 +198,17 @@ struct LaneBodies {
     }
 };
 
-/// Idle lanes get the fixed body on both sides.
-template <class Constraint>
-HWY_INLINE void choose_bodies(const Problem& problem, const Batches<Constraint>& set, std::size_t index, LaneBodies& a,
-                              LaneBodies& b) {
-    const Batch& batch = set.batches[index];
-    const Index spare = problem.body_count + static_cast<Index>(index);
-    for (std::size_t lane = 0; lane < lane_count; ++lane) {
-        const Link<Constraint> link = lane < batch.link_count ? set.links[batch.first_link + lane] : Link<Constraint>{};
-        a.sources[lane] = link.a, a.targets[lane] = problem.mobility[link.a].yields != 0 ? link.a : spare;
-        b.sources[lane] = link.b, b.targets[lane] = problem.mobility[link.b].yields != 0 ? link.b : spare;
-    }
-}
-
 enum class Pass { Push, Relax, Settle, Bounce };
 
 /// A group of four floats in each lane's own constraint. Idle lanes use `spare`.
 template <class Constraint>
 class LaneConstraints {
 public:
-    HWY_INLINE LaneConstraints(const Link<Constraint>* links, const Batch& batch) {
-        for (std::size_t lane = 0; lane < lane_count; ++lane) {
-            constraints_[lane] = lane < batch.link_count ? links[batch.first_link + lane].constraint : &spare_;
-        }
+    /// `constraint_of(lane)` gives those of the first `count` lanes.
+    template <class ConstraintOf>
+    HWY_INLINE LaneConstraints(std::size_t count, const ConstraintOf& constraint_of) {
+        for (std::size_t lane = 0; lane < lane_count; ++lane)
+            constraints_[lane] = lane < count ? constraint_of(lane) : &spare_;
     }
 
     [[nodiscard]] HWY_INLINE Quad read(std::size_t offset) const { return gather(Address{this, offset}); }

@@ -7,14 +7,32 @@
 
 namespace tumble::physics {
 
-/// Joints of one form run in the same SIMD batches. A socket is a ball joint with limits.
+/// A socket is a ball joint with limits.
 enum class JointForm : std::uint8_t { Ball, Socket, Fixed, Hinge, Slider, Distance };
-constexpr std::size_t joint_form_count = 6;
+
+/// The ways in which a joint cannot move.
+constexpr std::size_t locked_rows(JointForm form) {
+    switch (form) {
+        case JointForm::Fixed: return 6;
+        case JointForm::Hinge:
+        case JointForm::Slider: return 5;
+        case JointForm::Distance: return 0;
+        default: return 3;
+    }
+}
+
+/// The ways in which it can move that may have a limit or a drive.
+constexpr std::size_t freedom_count(JointForm form) {
+    if (form == JointForm::Ball || form == JointForm::Fixed) return 0;
+    return form == JointForm::Socket ? 2 : 1;
+}
 
 /// A joint as the solver sees it, in the world's axes, with the forces it bore in the last step.
 /// The solver reads and writes it four floats at a time, in the groups shown.
 struct Linkage {
     static constexpr float unlimited = 1e9F;
+    static constexpr float unbreakable = 1e30F;
+    static constexpr std::size_t max_rows = 7;  ///< A hinge or a slider with a limit and a motor has this many.
 
     /// A way in which the joint can move: an angle or a length.
     struct Freedom {
@@ -27,32 +45,32 @@ struct Linkage {
         float value = 0;  ///< The solver leaves it as it is at the end of its step.
         float limit_force = 0, drive_force = 0;
         float unused_too = 0;
+
+        [[nodiscard]] bool has_limit() const { return low > -unlimited || high < unlimited; }
+        [[nodiscard]] bool has_drive() const { return max_force > 0; }
     };
 
     Vec3 arm_a;  ///< From the centre of mass to the anchor.
     float unused_a = 0;
     Vec3 arm_b;
     float unused_b = 0;
-    Vec3 offset;  ///< From b's anchor to a's.
-    float unused_c = 0;
+    Vec3 offset;                   ///< From b's anchor to a's.
+    float strength = unbreakable;  ///< The most impulse that it can pass on in one tick, N s.
 
     Quat frame_a;  ///< The two are equal when the joint is made, with X along its axis.
     Quat frame_b;
 
     std::array<float, 8> lock_forces{};  ///< The first six, for each way in which the joint cannot move.
 
-    Vec3 across{0, 1, 0};  ///< A hinge's second axis, which follows the first but does not spin about it.
-    float load = 0;        ///< The mean force between the bodies in the last step, N.
+    Vec3 passed_on;    ///< The impulse on a so far in this tick, N s. It is kept only if the joint can break.
+    float intact = 1;  ///< 0 once it has broken.
 
     std::array<Freedom, 2> freedoms;
     JointForm form = JointForm::Ball;
 
-    [[nodiscard]] std::uint8_t kind() const { return static_cast<std::uint8_t>(form); }
-
     void forget_forces() {
         lock_forces = {};
-        across = {0, 1, 0};
-        load = 0;
+        passed_on = {};
         for (Freedom& freedom : freedoms) freedom.value = freedom.limit_force = freedom.drive_force = 0;
     }
 };

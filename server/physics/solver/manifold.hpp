@@ -35,8 +35,10 @@ struct Manifold {
     float load = 0;       ///< The sum of `forces`.
     float approach = 0;   ///< The speed of an impact in this step, m/s.
 
+    float curvature = 0;    ///< How far the normal has lately turned for the way that the pair moved, rad/m.
     Index next = no_index;  ///< Of the same pair.
     bool ahead = false;     ///< It is for an impact that is yet to happen.
+    bool shaken = false;    ///< Its forces may be those of a hard impact, which must not be repeated.
 
     [[nodiscard]] std::size_t size() const { return static_cast<unsigned>(point_count); }
 

@@ -6,12 +6,14 @@
 #include "tumble/physics/math/rotation.hpp"
 #include "tumble/physics/solver/linkage.hpp"
 #include "tumble/physics/solver/manifold.hpp"
+#include "tumble/physics/solver/plan.hpp"
 
 // What the solver hands its SIMD kernels.
 //
-// Angular quantities are kept in each body's balanced coordinates. With the inverse inertia written as S^T S, a spin w
-// is stored as w' where w = S^T w', and a lever j as S j. Then one vector serves both to read a speed and to apply an
-// impulse, which halves the size of a constraint.
+// Angular quantities are kept in each body's balanced coordinates. With S the symmetric square root of the inverse
+// inertia, a spin w is stored as w' where w = S w', and a lever j as S j. Then one vector serves both to read a speed
+// and to apply an impulse, which halves the size of a contact. It also makes w'.w' twice the energy of the spin,
+// however far the body has turned since its levers were found.
 namespace tumble::physics {
 
 /// A velocity or a displacement, as two groups of four floats.
@@ -34,7 +36,14 @@ struct alignas(16) Mobility {
     [[nodiscard]] Mat3 matrix() const { return {x, y, z}; }
 };
 
-/// A constraint as a stiff, heavily damped spring, stated by its effect in one substep (Catto, "Solver2D", 2024).
+/// A body's principal axes, which turn with it in each substep. Its middle moment of inertia is about Y.
+struct alignas(16) Rotor {
+    Quat frame;
+    Vec3 agility{1, 1, 1};  ///< S along each axis.
+    float unused = 0;
+};
+
+/// A contact as a stiff, heavily damped spring, stated by its effect in one substep (Catto, "Solver2D", 2024).
 struct Softness {
     float bias_rate = 0;
     float mass_scale = 1;
@@ -57,72 +66,104 @@ struct Link {
     Constraint* constraint;
 };
 
-/// Links that share no movable body, one for each SIMD lane at most.
+/// Contacts that share no movable body, one for each SIMD lane at most.
 struct Batch {
     Index first_link;
     Index link_count;
     Index first_row;
-    Index kind;  ///< A joint's form, or how many points the largest manifold lacks.
+    Index kind;  ///< How many points the largest manifold lacks.
 };
 
-template <class Constraint>
-struct Batches {
-    const Link<Constraint>* links;
+struct ContactBatches {
+    const Link<Manifold>* links;
     const Batch* batches;
     std::byte* heads;  ///< In the kernels' own layout: one for each batch.
-    std::byte* rows;   ///< Likewise, as many as its kind has.
+    std::byte* rows;   ///< Likewise, one for each point.
+};
+
+struct ContactPlace {
+    Index batch = 0, lane = 0;
+};
+
+/// A joint, or else a manifold.
+struct ArticulationLink {
+    Index a, b;
+    Linkage* joint = nullptr;
+    Manifold* manifold = nullptr;
+    ContactPlace place;
+};
+
+/// One articulation's links and bodies, in the order of its plan.
+struct ArticulationLane {
+    const ArticulationLink* links;
+    const Index* bodies;
+};
+
+/// Articulations with the same plan, one for each SIMD lane at most.
+struct ArticulationBatch {
+    const Plan* plan;
+    Index first_lane, lane_count;
+    std::size_t first_byte;
+    bool is_strand;  ///< They share their bodies with articulations of other layers.
+    bool needs_doubles;
+};
+
+struct ArticulationBatches {
+    const ArticulationLane* lanes;
+    const ArticulationBatch* batches;
+    std::byte* memory;  ///< In the kernels' own layout.
 };
 
 struct Problem {
     const Mobility* mobility;
     Twist* velocity;  ///< After the bodies come spare ones, which take what is written to immovable bodies.
     Twist* displacement;
-    Quat* turn;      ///< Only if there are joints.
+    Rotor* rotors;   ///< Only if bodies turn in each substep.
     Twist* gain;     ///< What outside forces add in a substep.
     Twist* unbound;  ///< The velocity in this substep before any constraint acted.
     Index body_count;
 
-    Batches<Manifold> contacts;
-    Batches<Linkage> joints;
+    ContactBatches contacts;
+    ArticulationBatches articulations;
 
-    float duration;
     float substep;
-    Softness contact_softness, joint_softness;
+    Softness softness;
     float bounce_threshold;
+    bool bounces;  ///< Some manifold has an impact with restitution.
+    bool flat;     ///< Bodies stay in the XY plane.
+    bool carried;  ///< Friction follows supports that turn.
+    bool instant;  ///< It is an impact, which takes no time.
 };
 
 /// Each takes a range of batches, or of bodies.
 using Kernel = void (*)(const Problem&, std::size_t begin, std::size_t end);
 
-/// What is done to both contacts and joints.
+/// What is done to both contacts and articulations.
 struct Stages {
     Kernel prepare;
     Kernel warm_start;
-    Kernel push;   ///< Solves with springs that push errors out.
-    Kernel relax;  ///< Measures the errors anew and takes out the speed that the springs added.
+    Kernel push;    ///< Solves for velocities that push errors out.
+    Kernel relax;   ///< Measures the errors anew and takes out the speed that pushing added.
+    Kernel settle;  ///< Solves rigidly, for an impact.
     Kernel store;
     Kernel bounce;
-};
-
-/// The memory that kernels need, in bytes.
-struct Layout {
-    std::size_t head_size, row_size;
-    std::array<Index, joint_form_count> rows;  ///< By kind.
 };
 
 /// Every lane width gives the same bits: lanes never mix, and only exactly rounded operations are used.
 struct Kernels {
     std::size_t lanes;
-    Layout contact_layout, joint_layout;
-    Stages contacts, joints;
+    std::size_t contact_head_bytes, contact_row_bytes;
+    std::size_t (*articulation_bytes)(const Plan&);
+    Stages contacts, articulations;
 
-    Kernel settle;  ///< Solves contacts rigidly, for an impact.
+    Kernel measure_gaps;
+    Kernel relax_early;  ///< For articulations with exact contacts.
     Kernel begin_bounce;
     Kernel end_bounce;
 
     Kernel accelerate;
     Kernel advance;
-    Kernel advance_turns;
+    Kernel advance_rotors;
 };
 
 /// For the widest lanes that this processor has.

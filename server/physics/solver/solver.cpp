@@ -3,28 +3,31 @@
 namespace tumble::physics {
 namespace {
 
-/// The angular frequency of the springs in constraints, rad/s. Past 1 / substep, light bodies under heavy ones shake.
+/// The angular frequency of the springs in contacts, rad/s. Past 1 / substep, light bodies under heavy ones shake.
 constexpr float spring_frequency(float substep) { return 0.7F / substep; }
 
 /// A stack of n bodies is about n times less damped than each of its contacts, and would bounce with much less.
 constexpr float contact_damping_ratio = 30;
-constexpr float joint_damping_ratio = 6;
 
-constexpr int impact_passes = 12;
+/// For friction. The normal impulses of an impact are exact.
+constexpr int impact_passes = 4;
 constexpr int bounce_passes = 6;
 
 // Less work than this is not worth handing to another thread.
 constexpr std::size_t twists_per_job = 4096;
 constexpr std::size_t links_per_job = 256;
+constexpr std::size_t joints_per_job = 64;
 
 }  // namespace
 
-void Solver::clear() {
+void Solver::clear(bool turning) {
     mobility_.assign(1, {});
     velocity_.assign(1, {});
     gain_.assign(1, {});
     contacts_.clear();
-    joints_.clear();
+    rotors_.assign(turning ? 1 : 0, {});
+    exact_.clear();
+    articulations_.clear();
 }
 
 Index Solver::add_bodies(std::size_t count) {
@@ -35,6 +38,7 @@ Index Solver::add_bodies(std::size_t count) {
     mobility_.resize(first + count);
     velocity_.resize(first + count);
     gain_.resize(first + count);
+    if (!rotors_.empty()) reserve_amply(rotors_, first + count), rotors_.resize(first + count);
     return static_cast<Index>(first);
 }
 
@@ -42,19 +46,24 @@ void Solver::set_body(Index index, const SolverBody& body) {
     mobility_[index] = body.mobility;
     velocity_[index] = body.velocity;
     gain_[index] = body.acceleration;
+    if (!rotors_.empty()) rotors_[index] = body.rotor;
 }
 
 void Solver::step(const SolveSettings& settings, Workers& workers) {
-    set_up(settings, workers);
+    set_up(settings, workers, false);
     overlaps_.resolve(workers, contacts_.links(), mobility_, spring_frequency(problem_.substep), settings.duration);
     run_unordered(&Stages::prepare);
     for (int substep = 0; substep < settings.substeps; ++substep) {
         run_on_bodies(kernels_->accelerate);
-        if (substep == 0) run_by_color(&Stages::warm_start);
-        run_by_color(&Stages::push);
+        if (substep == 0) run_in_order(&Stages::warm_start);
+        run_in_order(&Stages::push);
         run_on_bodies(kernels_->advance);
-        if (!turn_.empty()) run_on_bodies(kernels_->advance_turns);
-        run_by_color(&Stages::relax);
+        if (!rotors_.empty()) run_on_bodies(kernels_->advance_rotors);
+        if (articulations_.has_contacts()) {
+            run_on_batches(kernels_->measure_gaps, 0, contacts_.batch_count());
+            run_on_articulations(kernels_->relax_early, 0, articulations_.batch_count());
+        }
+        run_in_order(&Stages::relax);
     }
     run_unordered(&Stages::store);
     if (settings.bounces) bounce();
@@ -63,50 +72,62 @@ void Solver::step(const SolveSettings& settings, Workers& workers) {
 
 void Solver::impact(const SolveSettings& settings) {
     Workers alone;
-    set_up(settings, alone);
+    set_up(settings, alone, true);
     run_unordered(&Stages::prepare);
     run_on_bodies(kernels_->accelerate);
-    for (int pass = 0; pass < impact_passes; ++pass) run_by_color(contacts_, kernels_->settle);
+    for (int pass = 0; pass < impact_passes; ++pass) run_in_order(&Stages::settle);
     run_unordered(&Stages::store);
     if (settings.bounces) bounce();
     drop_overflow();
 }
 
-void Solver::set_up(const SolveSettings& settings, Workers& workers) {
+void Solver::set_up(const SolveSettings& settings, Workers& workers, bool instant) {
     kernels_ = &best_kernels();
     workers_ = &workers;
-    const auto lanes = static_cast<Index>(kernels_->lanes);
-    const Batches<Manifold> contacts = contacts_.make_batches(lanes, kernels_->contact_layout);
-    const Batches<Linkage> joints = joints_.make_batches(lanes, kernels_->joint_layout);
+    const ContactBatches contacts = contacts_.make_batches(*kernels_);
+    add_exact_contacts();
+    const ArticulationBatches articulations = articulations_.make_batches(mobility_, *kernels_);
 
     const float substep = settings.duration / static_cast<float>(settings.substeps);
     for (Twist& gain : gain_) gain.linear *= substep, gain.angular *= substep;
     unbound_ = velocity_;
     displacement_.assign(mobility_.size(), {});
-    turn_.clear();
-    if (joints_.batch_count() > 0) reserve_amply(turn_, mobility_.size()), turn_.resize(mobility_.size());
-    velocity_.resize(mobility_.size() + std::max(contacts_.batch_count(), joints_.batch_count()));
+    velocity_.resize(mobility_.size() + std::max(contacts_.batch_count(), articulations_.batch_count()));
 
     problem_ = {.mobility = mobility_.data(),
                 .velocity = velocity_.data(),
                 .displacement = displacement_.data(),
-                .turn = turn_.data(),
+                .rotors = rotors_.data(),
                 .gain = gain_.data(),
                 .unbound = unbound_.data(),
                 .body_count = static_cast<Index>(mobility_.size()),
                 .contacts = contacts,
-                .joints = joints,
-                .duration = settings.duration,
+                .articulations = articulations,
                 .substep = substep,
-                .contact_softness = soften(spring_frequency(substep), contact_damping_ratio, substep),
-                .joint_softness = soften(spring_frequency(substep), joint_damping_ratio, substep),
-                .bounce_threshold = settings.bounce_threshold};
+                .softness = soften(spring_frequency(substep), contact_damping_ratio, substep),
+                .bounce_threshold = settings.bounce_threshold,
+                .bounces = settings.bounces,
+                .flat = settings.flat,
+                .carried = settings.carried,
+                .instant = instant};
+}
+
+void Solver::add_exact_contacts() {
+    if (exact_.empty()) return;
+    std::ranges::sort(exact_);
+    for (Index index = 0; index < contacts_.batch_count(); ++index) {
+        const Batch& batch = contacts_.batches()[index];
+        for (Index lane = 0; lane < batch.link_count; ++lane) {
+            const Link<Manifold>& link = contacts_.links()[batch.first_link + lane];
+            if (std::ranges::binary_search(exact_, link.constraint)) articulations_.add(link, {index, lane});
+        }
+    }
 }
 
 void Solver::bounce() {
     run_on_batches(kernels_->begin_bounce, 0, contacts_.batch_count());
-    for (int pass = 0; pass < bounce_passes; ++pass) run_by_color(&Stages::bounce);
-    run_by_color(contacts_, kernels_->end_bounce);
+    for (int pass = 0; pass < bounce_passes; ++pass) run_in_order(&Stages::bounce);
+    run_by_color(kernels_->end_bounce);
 }
 
 /// Constraints that contradict each other, between masses many orders apart, can drive an iteration to infinity. The
@@ -123,17 +144,16 @@ void Solver::drop_overflow() {
     while (first < mobility_.size() && !overflowed(first)) ++first;
     if (first == mobility_.size()) return;
 
-    const auto forget = [&](auto links) {
-        for (const auto& link : links) {
-            if (overflowed(link.a) || overflowed(link.b)) link.constraint->forget_forces();
-        }
-    };
-    forget(contacts_.links());
-    forget(joints_.links());
+    for (const Link<Manifold>& link : contacts_.links()) {
+        if (overflowed(link.a) || overflowed(link.b)) link.constraint->forget_forces();
+    }
+    for (const ArticulationLink& link : articulations_.links()) {
+        if (link.joint != nullptr && (overflowed(link.a) || overflowed(link.b))) link.joint->forget_forces();
+    }
     for (Index body = first; body < mobility_.size(); ++body) {
         if (!overflowed(body)) continue;
         velocity_[body] = displacement_[body] = {};
-        if (!turn_.empty()) turn_[body] = {};
+        if (!rotors_.empty()) rotors_[body].frame = {0, 0, 0, 0};
     }
 }
 
@@ -146,20 +166,30 @@ void Solver::run_on_batches(Kernel kernel, std::size_t first, std::size_t last) 
                          [&](auto begin, auto end) { kernel(problem_, first + begin, first + end); });
 }
 
+void Solver::run_on_articulations(Kernel kernel, std::size_t first, std::size_t last) const {
+    if (first == last) return;
+    const std::size_t links_per_batch = articulations_.links().size() / articulations_.batch_count();
+    workers_->for_ranges(last - first, 1 + joints_per_job / links_per_batch,
+                         [&](auto begin, auto end) { kernel(problem_, first + begin, first + end); });
+}
+
+/// Contacts come first, since articulations take over the rows of some.
 void Solver::run_unordered(Kernel Stages::* stage) const {
-    run_on_batches(kernels_->joints.*stage, 0, joints_.batch_count());
     run_on_batches(kernels_->contacts.*stage, 0, contacts_.batch_count());
+    run_on_articulations(kernels_->articulations.*stage, 0, articulations_.batch_count());
 }
 
-/// Contacts come last, since a stretched joint shows less than a body in the floor.
-void Solver::run_by_color(Kernel Stages::* stage) const {
-    run_by_color(joints_, kernels_->joints.*stage);
-    run_by_color(contacts_, kernels_->contacts.*stage);
+/// Articulations come last, so that iterating leaves its errors in the contacts. Those are soft, and forgive them. A
+/// joint corrects its error at once, and would drive the contacts around it into growing swings.
+void Solver::run_in_order(Kernel Stages::* stage) const {
+    run_by_color(kernels_->contacts.*stage);
+    articulations_.for_each_layer([&](std::size_t first, std::size_t last) {
+        run_on_articulations(kernels_->articulations.*stage, first, last);
+    });
 }
 
-template <class Constraint>
-void Solver::run_by_color(const Coloring<Constraint>& coloring, Kernel kernel) const {
-    coloring.for_each_color([&](std::size_t first, std::size_t last) { run_on_batches(kernel, first, last); });
+void Solver::run_by_color(Kernel kernel) const {
+    contacts_.for_each_color([&](std::size_t first, std::size_t last) { run_on_batches(kernel, first, last); });
 }
 
 }  // namespace tumble::physics

@@ -1,0 +1,42 @@
+#include "tumble/physics/dynamics/trigger_sweeps.hpp"
+
+#include <algorithm>
+
+namespace tumble::physics {
+namespace {
+
+bool meet(const SweptWorld& swept, BodyPair bodies, float until) {
+    for (float time = swept.known_since(bodies.a, bodies.b); time < until;) {
+        ShapePair pair = swept.pair_at(bodies, time);
+        pair.duration = std::min(pair.duration, until - time);
+        if (shapes_overlap(pair.a, pair.b) || first_impact(pair, 0, 0)) return true;
+        time = swept.stretch_end(bodies.a, bodies.b, time);
+    }
+    return false;
+}
+
+}  // namespace
+
+void sweep_triggers(SweptWorld& swept, Index slot, float until) {
+    const WorldState& world = swept.world;
+    const Body& body = world.bodies[slot];
+    const Path* path = swept.path_of(slot);
+    if (!body.bullet || path == nullptr) return;
+    const auto cross = [&](Index other) {
+        const BodyPair bodies = body.trigger ? BodyPair{slot, other} : BodyPair{other, slot};
+        if (layers_meet(world.bodies[other], body) && meet(swept, bodies, until))
+            swept.movement.crossed_triggers.push_back(bodies);
+    };
+    const BoxCast cast(swept.loose_bounds_at(slot, path->struck_at), swept.move_after(slot, path->struck_at));
+    if (!body.trigger) return world.tree(Tree::Trigger).cast(cast, cross);
+    world.tree(Tree::Kinematic).cast(cast, cross);
+    world.tree(Tree::Dynamic).cast(cast, cross);
+}
+
+void sweep_triggers(WorldState& world, Movement& movement) {
+    if (world.tree(Tree::Trigger).empty()) return;
+    SweptWorld swept(world, movement);
+    for (const Index slot : world.awake) sweep_triggers(swept, slot, swept.tick);
+}
+
+}  // namespace tumble::physics

@@ -1,0 +1,198 @@
+#include "tumble/physics/solver/articulations.hpp"
+
+#include <algorithm>
+#include <numeric>
+#include <tuple>
+#include <utility>
+
+#include <xxhash.h>
+
+namespace tumble::physics {
+namespace {
+
+/// Longer strands would come in too many shapes to fill batches.
+constexpr Index longest_strand = 256;
+/// The plans are forgotten once they hold this many numbers in all.
+constexpr std::size_t most_remembered = 1 << 22;
+
+LinkShape shape_of(const ArticulationLink& link) {
+    if (link.joint == nullptr) return {.points = static_cast<std::uint8_t>(link.manifold->size())};
+    LinkShape shape{.form = link.joint->form, .breakable = link.joint->strength < Linkage::unbreakable};
+    for (std::size_t i = 0; i < freedom_count(shape.form); ++i) {
+        if (link.joint->freedoms[i].has_limit()) shape.free_rows |= LinkShape::limit_bit(i);
+        if (link.joint->freedoms[i].has_drive()) shape.free_rows |= LinkShape::drive_bit(i);
+    }
+    return shape;
+}
+
+}  // namespace
+
+void Articulations::add(Link<Linkage> joint) {
+    const ArticulationLink link{joint.a, joint.b, joint.constraint};
+    if (shape_of(link).rows() > 0) links_.push_back(link);
+}
+
+void Articulations::add(Link<Manifold> contact, ContactPlace place) {
+    links_.push_back({contact.a, contact.b, nullptr, contact.constraint, place});
+}
+
+ArticulationBatches Articulations::make_batches(std::span<const Mobility> bodies, const Kernels& kernels) {
+    mobility_ = bodies;
+    sorted_.clear(), bodies_.clear(), articulations_.clear(), lanes_.clear(), batches_.clear(), layer_starts_.clear();
+    has_contacts_ = false;
+    if (links_.empty()) return {};
+    if (known_size_ > most_remembered) known_.clear(), known_size_ = 0;
+    numbers_.resize(std::max(numbers_.size(), bodies.size()), no_index);
+
+    sets_.clear();
+    sets_.grow_to(bodies.size());
+    for (const ArticulationLink& link : links_) {
+        if (is_movable(link.a) && is_movable(link.b)) sets_.join(link.a, link.b);
+    }
+    pending_.resize(links_.size());
+    std::iota(pending_.begin(), pending_.end(), 0);
+    dense_.clear();
+    for_each_set(pending_, [&](std::span<const Index> links) {
+        if (add_articulation(links, 0, false)) return;
+        const auto is_joint = [&](Index link) { return links_[link].joint != nullptr; };
+        std::ranges::copy_if(links, std::back_inserter(dense_), is_joint);
+    });
+    cut_into_strands(dense_);
+
+    const auto kind = [](const Articulation& one) {
+        return std::tuple(one.layer, one.is_strand, one.needs_doubles, one.known->number);
+    };
+    std::ranges::sort(articulations_, {},
+                      [&](const Articulation& one) { return std::pair(kind(one), one.first_link); });
+    std::size_t bytes = 0;
+    for (const Articulation& next : articulations_) {
+        const Articulation* last = lanes_.empty() ? nullptr : &articulations_[lanes_.size() - 1];
+        if (last == nullptr || last->layer != next.layer) layer_starts_.push_back(batches_.size());
+        if (last == nullptr || kind(*last) != kind(next) || batches_.back().lane_count == kernels.lanes) {
+            batches_.push_back(
+                {&*next.known->plan, static_cast<Index>(lanes_.size()), 0, bytes, next.is_strand, next.needs_doubles});
+            bytes += kernels.articulation_bytes(*next.known->plan);
+        }
+        ++batches_.back().lane_count;
+        lanes_.push_back({&sorted_[next.first_link], &bodies_[next.first_body]});
+    }
+    layer_starts_.push_back(batches_.size());
+    return {lanes_.data(), batches_.data(), memory_.at_least(bytes)};
+}
+
+template <class Visit>
+void Articulations::for_each_set(std::span<const Index> links, const Visit& visit) {
+    const auto root_of = [&](Index link) {
+        return sets_.root(is_movable(links_[link].a) ? links_[link].a : links_[link].b);
+    };
+    starts_.clear();
+    for (const Index link : links) {
+        Index& number = numbers_[root_of(link)];
+        if (number == no_index) number = static_cast<Index>(starts_.size()), starts_.push_back(0);
+        ++starts_[number];
+    }
+    std::exclusive_scan(starts_.begin(), starts_.end(), starts_.begin(), Index{0});
+    grouped_.resize(links.size());
+    for (const Index link : links) grouped_[starts_[numbers_[root_of(link)]]++] = link;
+    for (const Index link : links) numbers_[root_of(link)] = no_index;
+
+    // Each start has moved on to its set's end.
+    Index begin = 0;
+    for (const Index end : starts_) {
+        visit(std::span(grouped_).subspan(begin, end - begin));
+        begin = end;
+    }
+}
+
+bool Articulations::add_articulation(std::span<const Index> links, Index layer, bool is_strand) {
+    const auto first_body = static_cast<Index>(bodies_.size());
+    shapes_.clear();
+    for (const Index index : links) {
+        const ArticulationLink& link = links_[index];
+        LinkShape& shape = shapes_.emplace_back(shape_of(link));
+        for (std::size_t side = 0; side < 2; ++side) {
+            const Index body = side == 0 ? link.a : link.b;
+            shape.movable[side] = is_movable(body);
+            if (numbers_[body] == no_index || !shape.movable[side]) {
+                numbers_[body] = static_cast<Index>(bodies_.size()) - first_body;
+                bodies_.push_back(body);
+            }
+            shape.bodies[side] = numbers_[body];
+        }
+    }
+    for (const Index body : std::span(bodies_).subspan(first_body)) numbers_[body] = no_index;
+
+    const Known& known = plan_for(shapes_);
+    if (!known.plan) return false;
+    articulations_.push_back({layer, is_strand,
+                              !is_strand && needs_doubles(links, std::span(bodies_).subspan(first_body)), &known,
+                              static_cast<Index>(sorted_.size()), first_body});
+    for (const Index link : links) {
+        sorted_.push_back(links_[link]);
+        has_contacts_ |= links_[link].joint == nullptr;
+    }
+    return true;
+}
+
+bool Articulations::needs_doubles(std::span<const Index> links, std::span<const Index> bodies) const {
+    // A float has seven digits, and these ratios leave a pivot two or three.
+    constexpr float most_mass_ratio = 300, most_inertia_ratio = 1e5F;
+    float mass = 0, spread = 0, inverse_mass = 0, inverse_moment = 0;
+    std::size_t movable = 0;
+    for (const Index body : bodies) {
+        if (!is_movable(body)) continue;
+        const Mobility& own = mobility_[body];
+        ++movable;
+        mass += 1 / own.inverse_mass, inverse_mass = std::max(inverse_mass, own.inverse_mass);
+        const float moments = length_squared(own.x) + length_squared(own.y) + length_squared(own.z);
+        inverse_moment = std::max(inverse_moment, moments);
+        spread = std::max(spread, moments > 0 ? own.inverse_mass / moments : 0);
+    }
+    for (const Index link : links) {
+        const Linkage* joint = links_[link].joint;
+        if (joint == nullptr) return true;
+        spread = std::max({spread, length_squared(joint->arm_a), length_squared(joint->arm_b)});
+    }
+    const bool has_loops = links.size() + (movable == bodies.size() ? 1 : 0) > movable;
+    return has_loops || mass * inverse_mass > most_mass_ratio || mass * spread * inverse_moment > most_inertia_ratio;
+}
+
+/// Each layer takes the joints that still fit into unbranched strands. In a woven net those are its threads.
+void Articulations::cut_into_strands(std::vector<Index>& links) {
+    if (!links.empty()) strand_ends_.resize(mobility_.size());
+    for (Index layer = 0; !links.empty(); ++layer) {
+        for (const Index link : links) {
+            for (const Index body : {links_[link].a, links_[link].b}) sets_.isolate(body), strand_ends_[body] = {};
+        }
+        layer_.clear();
+        std::erase_if(links, [&](Index index) {
+            // A link to an immovable body has only one end that counts.
+            const Index a = is_movable(links_[index].a) ? links_[index].a : links_[index].b;
+            const Index b = is_movable(links_[index].b) ? links_[index].b : a;
+            const Index root_a = sets_.root(a), root_b = sets_.root(b);
+            const Index length = strand_ends_[root_a].length + (a != b ? strand_ends_[root_b].length : 0) + 1;
+            const bool branches = std::max(strand_ends_[a].degree, strand_ends_[b].degree) == 2;
+            if (branches || length > longest_strand || (a != b && root_a == root_b)) return false;
+            ++strand_ends_[a].degree;
+            if (a != b) ++strand_ends_[b].degree;
+            sets_.join(a, b);
+            strand_ends_[sets_.root(a)].length = length;
+            layer_.push_back(index);
+            return true;
+        });
+        for_each_set(layer_, [&](std::span<const Index> strand) { add_articulation(strand, layer, true); });
+    }
+}
+
+const Articulations::Known& Articulations::plan_for(std::span<const LinkShape> shapes) {
+    static_assert(std::has_unique_object_representations_v<LinkShape>);
+    const std::uint64_t hash = XXH3_64bits(shapes.data(), shapes.size_bytes());
+    for (auto [found, end] = known_.equal_range(hash); found != end; ++found) {
+        if (std::ranges::equal(found->second.shapes, shapes)) return found->second;
+    }
+    Known known{{shapes.begin(), shapes.end()}, make_plan(shapes), static_cast<Index>(known_.size())};
+    known_size_ += 64 * shapes.size() + (known.plan ? known.plan->updates.size() : 0);
+    return known_.emplace(hash, std::move(known))->second;
+}
+
+}  // namespace tumble::physics

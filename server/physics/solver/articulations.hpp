@@ -1,0 +1,89 @@
+#pragma once
+
+#include <memory>
+#include <span>
+#include <unordered_map>
+#include <vector>
+
+#include "tumble/physics/solver/problem.hpp"
+#include "tumble/physics/support/aligned_bytes.hpp"
+#include "tumble/physics/support/disjoint_sets.hpp"
+
+namespace tumble::physics {
+
+/// Sorts joints into articulations: sets that are connected through movable bodies, each to be solved exactly. Those of
+/// the same shape share a plan and fill the SIMD lanes of a batch.
+///
+/// One with too many loops for that, such as a large net, is cut into strands. The strands of one layer share no body,
+/// and the layers are solved in turn.
+class Articulations {
+public:
+    void clear() { links_.clear(); }
+    void add(Link<Linkage> joint);
+    /// For a manifold whose normal impulses are to be solved with the joints.
+    void add(Link<Manifold> contact, ContactPlace place);
+
+    /// Sorts the links and sets aside the kernels' memory.
+    ArticulationBatches make_batches(std::span<const Mobility> bodies, const Kernels& kernels);
+
+    [[nodiscard]] std::span<const ArticulationLink> links() const { return links_; }
+    [[nodiscard]] std::size_t batch_count() const { return batches_.size(); }
+    [[nodiscard]] bool has_contacts() const { return has_contacts_; }
+
+    /// Calls `visit(begin, end)` with each layer's range of batches.
+    template <class Visit>
+    void for_each_layer(Visit&& visit) const {
+        for (std::size_t i = 1; i < layer_starts_.size(); ++i) visit(layer_starts_[i - 1], layer_starts_[i]);
+    }
+
+private:
+    struct Known {
+        std::vector<LinkShape> shapes;
+        std::optional<Plan> plan;
+        Index number;
+    };
+
+    struct Articulation {
+        Index layer;
+        bool is_strand, needs_doubles;
+        const Known* known;
+        Index first_link, first_body;  ///< In `sorted_` and `bodies_`.
+    };
+
+    [[nodiscard]] bool is_movable(Index body) const { return mobility_[body].yields != 0; }
+    /// Calls `visit(links)` for each of the sets that `sets_` makes of these links.
+    template <class Visit>
+    void for_each_set(std::span<const Index> links, const Visit& visit);
+    /// False if it is too dense.
+    bool add_articulation(std::span<const Index> links, Index layer, bool is_strand);
+    [[nodiscard]] bool needs_doubles(std::span<const Index> links, std::span<const Index> bodies) const;
+    void cut_into_strands(std::vector<Index>& links);
+    const Known& plan_for(std::span<const LinkShape> shapes);
+
+    std::span<const Mobility> mobility_;
+    std::vector<ArticulationLink> links_, sorted_;
+    std::vector<Index> bodies_;
+    std::vector<Articulation> articulations_;
+    std::vector<ArticulationLane> lanes_;
+    std::vector<ArticulationBatch> batches_;
+    std::vector<std::size_t> layer_starts_;
+    bool has_contacts_ = false;
+    AlignedBytes memory_;
+
+    /// Plans depend on shapes alone, so what is remembered here never shows in a result.
+    std::unordered_multimap<std::uint64_t, Known> known_;
+    std::size_t known_size_ = 0;
+
+    // Working memory.
+    DisjointSets sets_;
+    std::vector<Index> numbers_;  ///< By body, and none between uses.
+    std::vector<Index> starts_, pending_, grouped_, dense_, layer_;
+    std::vector<LinkShape> shapes_;
+
+    struct StrandEnd {
+        Index degree = 0, length = 0;
+    };
+    std::vector<StrandEnd> strand_ends_;  ///< By body. The length is kept in the strand's root.
+};
+
+}  // namespace tumble::physics

@@ -1,0 +1,194 @@
+#include "tumble/physics/solver/plan.hpp"
+
+#include <algorithm>
+#include <bit>
+#include <iterator>
+#include <set>
+
+namespace tumble::physics {
+namespace {
+
+constexpr std::size_t most_links_without_hub = 4;
+constexpr Index hub_size = 6;
+
+/// The multiplications that one factorisation may take. A tree takes about 300 for each link.
+constexpr std::size_t work_budget(std::size_t links) { return 200'000 + 700 * links; }
+
+class Planner {
+public:
+    explicit Planner(std::span<const LinkShape> links) {
+        for (const LinkShape& shape : links) add_link(shape);
+        plan_.unknown_count = plan_.row_count;
+        for (Index body = 0; body < ends_.size(); ++body) connect(body);
+        for (Vertex& vertex : vertices_) {
+            std::ranges::sort(vertex.neighbours);
+            vertex.neighbours.erase(std::ranges::unique(vertex.neighbours).begin(), vertex.neighbours.end());
+        }
+    }
+
+    std::optional<Plan> finish() {
+        if (!eliminate()) return std::nullopt;
+        lay_out_panels();
+        for (const Index vertex : order_) list_updates(vertices_[vertex]);
+        for (Index body = 0; body < ends_.size(); ++body) list_blocks(body);
+        return std::move(plan_);
+    }
+
+private:
+    /// A node of the graph whose edges are the matrix's blocks. The links come first, then the hubs.
+    struct Vertex {
+        Index first_unknown, size, hub;
+        std::vector<Index> neighbours;  ///< Once it is eliminated, those that were left then.
+        Index rank = 0;                 ///< Its place in the order of elimination.
+    };
+
+    struct End {
+        Index link, side;
+    };
+
+    void add_link(const LinkShape& shape) {
+        const auto link = static_cast<Index>(plan_.links.size());
+        plan_.links.push_back({shape, plan_.row_count, shape.rows()});
+        vertices_.push_back({plan_.row_count, shape.rows(), no_index});
+        plan_.row_count += shape.rows();
+        plan_.has_bounds |= shape.rows() > shape.locked() || shape.breakable;
+        plan_.has_contacts |= shape.points > 0;
+        for (Index side = 0; side < 2; ++side) {
+            const Index body = shape.bodies[side];
+            if (body >= ends_.size()) ends_.resize(body + 1), hubs_.resize(body + 1, no_index);
+            plan_.movable.resize(ends_.size());
+            plan_.movable[body] = shape.movable[side];
+            if (shape.movable[side]) ends_[body].push_back({link, side});
+        }
+    }
+
+    void connect(Index body) {
+        const std::vector<End>& ends = ends_[body];
+        if (ends.size() <= most_links_without_hub) {
+            for (const End& one : ends) {
+                for (const End& other : ends) {
+                    if (one.link != other.link) vertices_[one.link].neighbours.push_back(other.link);
+                }
+            }
+            return;
+        }
+        hubs_[body] = static_cast<Index>(vertices_.size());
+        vertices_.push_back({plan_.unknown_count, hub_size, body});
+        plan_.unknown_count += hub_size;
+        for (const End& end : ends) {
+            vertices_[end.link].neighbours.push_back(hubs_[body]);
+            vertices_.back().neighbours.push_back(end.link);
+        }
+    }
+
+    [[nodiscard]] std::size_t degree(const Vertex& vertex) const {
+        std::size_t unknowns = 0;
+        for (const Index neighbour : vertex.neighbours) unknowns += vertices_[neighbour].size;
+        return unknowns;
+    }
+
+    /// By minimum degree. False if the work passes the budget.
+    bool eliminate() {
+        std::vector<std::size_t> degrees;
+        std::set<std::pair<std::size_t, Index>> waiting;
+        for (const Vertex& vertex : vertices_) {
+            waiting.emplace(degree(vertex), static_cast<Index>(degrees.size()));
+            degrees.push_back(degree(vertex));
+        }
+        std::size_t work = 0;
+        std::vector<Index> merged;
+        while (!waiting.empty()) {
+            const auto [below, index] = waiting.extract(waiting.begin()).value();
+            Vertex& vertex = vertices_[index];
+            work += vertex.size * (below + vertex.size) * (below + vertex.size) / 2;
+            if (work > work_budget(plan_.links.size())) return false;
+            vertex.rank = static_cast<Index>(order_.size());
+            order_.push_back(index);
+            for (const Index other : vertex.neighbours) {
+                std::vector<Index>& neighbours = vertices_[other].neighbours;
+                merged.clear();
+                std::ranges::set_union(neighbours, vertex.neighbours, std::back_inserter(merged));
+                std::erase_if(merged, [&, gone = index](Index v) { return v == other || v == gone; });
+                std::swap(neighbours, merged);
+                waiting.erase({degrees[other], other});
+                waiting.emplace(degrees[other] = degree(vertices_[other]), other);
+            }
+        }
+        return true;
+    }
+
+    void lay_out_panels() {
+        for (const Index index : order_) {
+            Vertex& vertex = vertices_[index];
+            std::ranges::sort(vertex.neighbours, {}, [&](Index other) { return vertices_[other].rank; });
+            const auto first = static_cast<Index>(plan_.below.size()), count = static_cast<Index>(degree(vertex));
+            for (const Index other : vertex.neighbours) {
+                for (Index i = 0; i < vertices_[other].size; ++i)
+                    plan_.below.push_back(vertices_[other].first_unknown + i);
+            }
+            plan_.nodes.push_back({vertex.first_unknown, vertex.size, first, count, plan_.entry_count, vertex.hub});
+            plan_.entry_count += vertex.size * (vertex.size + count);
+        }
+    }
+
+    /// Where the rows of `later` begin in the panel of `earlier`. They may be the same.
+    [[nodiscard]] Index block_at(Index later, Index earlier) const {
+        const Vertex& owner = vertices_[earlier];
+        Index row = 0;
+        if (later != earlier) {
+            row = owner.size;
+            for (std::size_t i = 0; owner.neighbours[i] != later; ++i) row += vertices_[owner.neighbours[i]].size;
+        }
+        return plan_.nodes[owner.rank].first_entry + row * owner.size;
+    }
+
+    void list_updates(const Vertex& vertex) {
+        std::vector<Index> blocks;
+        for (const Index later : vertex.neighbours) {
+            blocks.push_back(0);
+            for (std::size_t i = 0; i < blocks.size(); ++i) blocks[i] = block_at(later, vertex.neighbours[i]);
+            for (Index row = 0; row < vertices_[later].size; ++row) {
+                for (std::size_t i = 0; i < blocks.size(); ++i) {
+                    const Index size = vertices_[vertex.neighbours[i]].size;
+                    const Index columns = i + 1 < blocks.size() ? size : row + 1;
+                    for (Index column = 0; column < columns; ++column)
+                        plan_.updates.push_back(blocks[i] + row * size + column);
+                }
+            }
+        }
+    }
+
+    void list_blocks(Index body) {
+        const auto side_of = [&](End end) {
+            return Plan::Side{plan_.links[end.link].first_row, plan_.links[end.link].row_count, end.side};
+        };
+        const Index hub = hubs_[body];
+        for (const End& end : ends_[body]) {
+            const Vertex& link = vertices_[end.link];
+            if (hub == no_index) {
+                for (const End& other : ends_[body]) {
+                    if (vertices_[other.link].rank > link.rank) continue;
+                    plan_.couplings.push_back({side_of(end), side_of(other), body, block_at(end.link, other.link)});
+                }
+            } else if (link.rank < vertices_[hub].rank) {
+                plan_.spokes.push_back({side_of(end), block_at(hub, end.link), 1, link.size});
+            } else {
+                plan_.spokes.push_back({side_of(end), block_at(end.link, hub), hub_size, 1});
+            }
+        }
+    }
+
+    Plan plan_;
+    std::vector<Vertex> vertices_;
+    std::vector<Index> order_;
+    std::vector<std::vector<End>> ends_;  ///< By body. None for one that cannot move.
+    std::vector<Index> hubs_;             ///< By body: its vertex, or none.
+};
+
+}  // namespace
+
+Index LinkShape::rows() const { return points + locked() + static_cast<Index>(std::popcount(free_rows)); }
+
+std::optional<Plan> make_plan(std::span<const LinkShape> links) { return Planner(links).finish(); }
+
+}  // namespace tumble::physics
