@@ -117,7 +117,7 @@ TEST_F(Recording, FilesRotateUnderTheCapAndEachPlaysAlone) {
     for (int round = 0; round < 2; ++round) {
         const auto life = start(busy_scene());
         restart = life->main().tick;
-        for (int second = 0; second < 15; ++second) {
+        for (int second = 0; second < 20; ++second) {
             life->run(1s);
             std::uintmax_t total = 0;
             for (const fs::path& file : files("recordings/main")) total += fs::file_size(file);

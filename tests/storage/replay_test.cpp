@@ -47,7 +47,7 @@ TEST_F(Replay, OneFromAnotherEngineSaysSoAndIsExactAtItsKeyframes) {
     age();
     EXPECT_NE(state_at(110), before);
     EXPECT_EQ(state_at(keyframe), at);
-    expect_complaint({}, 0, "is from engine version 7");
+    expect_complaint({}, 0, "is from engine version " + std::to_string(physics::engine_version + 6));
 }
 
 TEST_F(Replay, ItTellsACutFromDamage) {

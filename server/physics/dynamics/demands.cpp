@@ -15,8 +15,9 @@ constexpr float easy_strain = 32;
 constexpr float heap_ratio = 4;
 /// A column can buckle, so there a load counts this many times over.
 constexpr float buckling_factor = 2.5F;
-/// Joints hold a body in line and share its load, so only this share of that counts.
-constexpr float jointed_share = 0.3F;
+/// Joints hold a body in line and share its load. So a load counts in full only from this many times its weight, and
+/// a small one only by this share.
+constexpr float jointed_ratio = 150, jointed_share = 0.3F;
 
 /// The most that a body on a joint turns in a substep, and the most that its arm swings, radians.
 constexpr float substep_turn = 0.5F, substep_swing = 0.14F;
@@ -54,7 +55,10 @@ void raise_effort(const Node& node, Node& root, float strain) {
 
 /// How many times its own weight a body bears, as far as that calls for stiffer contacts.
 float strain_of(const Node& node, const Node& root, float borne_mass) {
-    if (node.jointed) return std::min(borne_mass, heap_ratio * root.heaviest) / node.mass * jointed_share;
+    if (node.jointed) {
+        const float ratio = std::min(borne_mass, heap_ratio * root.heaviest) / node.mass;
+        return ratio * std::clamp(ratio / jointed_ratio, jointed_share, 1.0F);
+    }
     // A heap of like bodies stands well, and only a very deep one gets a little more. A column, where one body bears
     // most of the island, needs it all.
     const float steady = std::min(borne_mass, root.total_mass + 2 * root.heaviest),
