@@ -18,6 +18,8 @@ constexpr float fastest_look_ahead = 125;
 
 /// A round body whose axis swings more slowly than this gains no energy that would show, rad/s.
 constexpr float least_whirl = 3;
+/// If it swings further than this in the duration, no one manifold is near the truth, radians.
+constexpr float most_whirl = 0.4F;
 
 /// The plane of a touch, which hides the pieces that do not stick out of it.
 struct Cover {
@@ -255,8 +257,10 @@ private:
         const PatchPoint& point = patch.points[0];
         // A round body that whirls on still ground is a gyroscope, and rocks at any height.
         const auto whirls = [&](const Convex& piece, const Trajectory& path, const Trajectory& ground) {
+            const float swing = length_squared(cross(path.spin, piece.axes.y));
             return (piece.core == Core::Cylinder || piece.core == Core::Segment) && ground.velocity == Vec3{} &&
-                   length_squared(cross(path.spin, piece.axes.y)) > least_whirl * least_whirl &&
+                   swing > least_whirl * least_whirl &&
+                   swing * pair_.duration * pair_.duration < most_whirl * most_whirl &&
                    length_squared(sweep_.move) < radius * radius;
         };
         if (whirls(a, pair_.path_a, pair_.path_b) || whirls(b, pair_.path_b, pair_.path_a)) return true;

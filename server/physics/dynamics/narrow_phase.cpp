@@ -51,7 +51,8 @@ ShapePair pair_for(const WorldState& world, const Contact& contact, double durat
 
 /// The solver stops a body at a surface and keeps it there until the step ends. A sweep is for where that would show.
 bool needs_sweep(const WorldState& world, const Contact& contact, const Manifold& manifold) {
-    if (manifold.approach <= 0 || manifold.load > 0) return false;
+    // Only the solver pushes an overlap out, so one that was left to sweeps could grow in each step.
+    if (manifold.approach <= 0 || manifold.load > 0 || manifold.least_gap < -2 * touch_gap) return false;
     const Body &a = world.bodies[contact.a], &b = world.bodies[contact.b];
     // Sweeps are dear for an articulation or a heap, which would have to be rolled back.
     const auto is_free = [](const Body& body) {

@@ -189,8 +189,7 @@ private:
 
     /// The solver has repeated the last substep's impulses along the old rows, so this takes them back.
     HWY_NOINLINE void begin_substep() {
-        for (std::size_t i = 0; i < state_.bodies.size(); ++i) {
-            BodyLanes& body = state_.bodies[i];
+        for (BodyLanes& body : state_.bodies) {
             body.velocity = to_own(body, body.index.read(problem_.velocity) - body.applied);
             stiffen(body, own_inverse_mass(body));
         }
@@ -224,11 +223,11 @@ private:
     /// 1994). A lane that is right takes no further part, so it does not matter what shares its batch.
     HWY_NOINLINE void find_impulses(bool pushing) {
         LaneMask lanes = hn::FirstN(LaneTag(), batch_.lane_count);
-        LaneMask reaimed = zero() > zero();
+        LaneMask reaimed = no_lanes();
         for (int round = 0; any(lanes); ++round) {
             solve_held(lanes);
             const bool free = round < free_rounds;
-            LaneMask changed = zero() > zero();
+            LaneMask changed = no_lanes();
             if (plan_.has_bounds) changed = review_holds(state_, lanes, problem_.instant, round);
             // The impulses mean something only in the lanes where every row was right.
             if (plan_.has_bounds)
@@ -281,7 +280,7 @@ private:
     /// For a pull that has grown suddenly. Returns the lanes that changed.
     HWY_NOINLINE LaneMask add_inertia(LaneMask lanes) {
         constexpr float stable_shortfall = 2;
-        LaneMask changed = zero() > zero();
+        LaneMask changed = no_lanes();
         if (!any(lanes)) return changed;
         want_inertia();
         for (const BodyLanes& body : state_.bodies) changed = hn::Or(changed, lacks_inertia(body, stable_shortfall));

@@ -133,6 +133,7 @@ public:
             if constexpr (pass == Pass::Settle) row.total = row.impulse;
         }
         // Friction stays out of the pushing pass, or it would lock in the motion that springs make.
+        if constexpr (pass == Pass::Relax) damp_friction(velocities);
         if constexpr (pass == Pass::Relax || pass == Pass::Settle) solve_friction(velocities);
         velocities.write(problem_.velocity);
     }
@@ -372,6 +373,15 @@ private:
         const Lanes springy =
             row.impulse * all(1 - soft.impulse_scale) - row.mass * all(soft.mass_scale) * (speed + bias);
         return choose(row.gap > zero(), rigid, springy);
+    }
+
+    /// Friction is iterated even where the normal impulses are exact. Undamped, it would store a hard impact.
+    HWY_INLINE void damp_friction(ContactVelocities& velocities) {
+        if (!any(head_.iterated == zero())) return;
+        const Lanes share = (head_.iterated - all(1)) * all(0.03F);
+        const Lanes u = head_.impulse_u * share, v = head_.impulse_v * share;
+        velocities.rub(u, v);
+        head_.impulse_u += u, head_.impulse_v += v;
     }
 
     HWY_INLINE void solve_friction(ContactVelocities& velocities) {

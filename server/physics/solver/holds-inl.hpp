@@ -31,7 +31,7 @@ constexpr float tiny_speed = 1e-3F, small_speed = 0.25F;  // m/s or rad/s
 /// Each change takes new factors. So unless it is `strict`, a joint's small fault waits for the next substep's.
 HWY_NOINLINE inline LaneMask review_holds(const ArticulationState& state, LaneMask lanes, bool strict, int round) {
     const bool may_hold = round < free_rounds, one_only = may_hold && round >= quick_rounds;
-    LaneMask changed = zero() > zero(), clamped = changed;
+    LaneMask changed = no_lanes(), clamped = changed;
     std::fill_n(state.changes, state.rows.size(), zero());
     for (std::size_t i = 0; i < state.plan.links.size(); ++i) {
         const Plan::Link& link = state.plan.links[i];

@@ -27,6 +27,7 @@ HWY_INLINE Lanes all(float value) { return hn::Set(LaneTag(), value); }
 HWY_INLINE Lanes zero() { return hn::Zero(LaneTag()); }
 HWY_INLINE Lanes choose(LaneMask mask, Lanes yes, Lanes no) { return hn::IfThenElse(mask, yes, no); }
 HWY_INLINE Lanes clamp(Lanes value, Lanes low, Lanes high) { return hn::Min(hn::Max(value, low), high); }
+HWY_INLINE LaneMask no_lanes() { return hn::FirstN(LaneTag(), 0); }
 HWY_INLINE bool any(LaneMask mask) { return !hn::AllFalse(LaneTag(), mask); }
 /// 0 where `value` is not positive.
 HWY_INLINE Lanes inverse_or_zero(Lanes value) { return choose(value > all(1e-30F), all(1) / value, zero()); }

@@ -45,7 +45,8 @@ public:
 
 private:
     std::size_t size_ = 0;
-    alignas(T) std::array<std::byte, sizeof(T) * Capacity> storage_;
+    alignas(T)
+        std::array<std::byte, sizeof(T) * Capacity> storage_;  // NOLINT(bugprone-sizeof-expression): T may be a pointer
 };
 
 }  // namespace tumble::physics
