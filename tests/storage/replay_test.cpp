@@ -1,4 +1,5 @@
 #include "recorded.hpp"
+#include "tumble/physics/saved_world.hpp"
 
 namespace tumble::test {
 namespace {
