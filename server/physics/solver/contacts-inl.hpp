@@ -7,6 +7,7 @@
 #endif
 
 #include "tumble/physics/solver/lanes-inl.hpp"
+#include "tumble/physics/support/pool.hpp"
 
 HWY_BEFORE_NAMESPACE();
 namespace tumble::physics::HWY_NAMESPACE {
@@ -87,6 +88,11 @@ public:
           head_(reinterpret_cast<ContactHead*>(problem.contacts.heads)[index]),
           rows_(reinterpret_cast<ContactRow*>(problem.contacts.rows) + batch_.first_row,
                 Manifold::max_points - batch_.kind) {}
+
+    HWY_INLINE void prefetch_manifolds() const {
+        const Link<Manifold>* links = problem_.contacts.links + batch_.first_link;
+        for (std::size_t lane = 0; lane < batch_.link_count; ++lane) prefetch(*links[lane].constraint);
+    }
 
     HWY_INLINE void prepare() {
         choose_bodies();

@@ -27,7 +27,12 @@ HWY_INLINE void run_stage(Worker worker) {
 template <Stage stage>
 struct OnContacts {
     HWY_FLATTEN static void run(const Problem& problem, std::size_t begin, std::size_t end) {
-        for (std::size_t index = begin; index < end; ++index) run_stage<stage>(ContactBatch(problem, index));
+        for (std::size_t index = begin; index < end; ++index) {
+            if constexpr (stage == Stage::Prepare || stage == Stage::Store) {
+                if (index + 1 < end) ContactBatch(problem, index + 1).prefetch_manifolds();
+            }
+            run_stage<stage>(ContactBatch(problem, index));
+        }
     }
 };
 
