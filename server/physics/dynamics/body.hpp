@@ -54,8 +54,8 @@ struct Body {
 
     float still_time = 0;  ///< s
     std::uint64_t birth = 0;
-    std::uint64_t teleported =
-        0;                        ///< The tick of the first state after its last teleport, or 0. Only History reads it.
+    /// The tick of the first state after its last teleport, or 0. Only History reads it.
+    std::uint64_t teleported = 0;
     Index first_edge = no_index;  ///< Of its list of contacts.
     Index first_joint = no_index;
     std::array<Support, 2> supports;

@@ -99,11 +99,7 @@ private:
             // What was hit hides the seams beside it.
             const Touching& hit = touches_[0];
             const bool same_side = hit.bodies.a == bodies.a || hit.bodies.b == bodies.b;
-            const bool shared = same_side || hit.bodies.a == bodies.b || hit.bodies.b == bodies.a;
-            const auto is_scenery = [&](BodyPair two) {
-                return world_.bodies[two.a].is_dynamic() != world_.bodies[two.b].is_dynamic();
-            };
-            if (shared && is_scenery(bodies) && is_scenery(hit.bodies) && !is_mover_apart(bodies, hit.bodies))
+            if (same_body_on_scenery(bodies, hit.bodies))
                 pair.guards.push_back({same_side ? hit.manifold.normal : -hit.manifold.normal, hit.manifold.least_gap});
         }
         Touches found;
@@ -118,10 +114,13 @@ private:
         return touches_.size() > known;
     }
 
-    /// Of two pairs that each have one dynamic body, whether those differ.
-    [[nodiscard]] bool is_mover_apart(BodyPair one, BodyPair other) const {
+    /// Whether each pair has one dynamic body, and it is the same in both.
+    [[nodiscard]] bool same_body_on_scenery(BodyPair one, BodyPair other) const {
+        const auto on_scenery = [&](BodyPair pair) {
+            return world_.bodies[pair.a].is_dynamic() != world_.bodies[pair.b].is_dynamic();
+        };
         const auto mover = [&](BodyPair pair) { return world_.bodies[pair.a].is_dynamic() ? pair.a : pair.b; };
-        return mover(one) != mover(other);
+        return on_scenery(one) && on_scenery(other) && mover(one) == mover(other);
     }
 
     /// Whether the solver has taken a body through later slices, in which it may have traded momentum with the others.
