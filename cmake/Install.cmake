@@ -10,6 +10,19 @@ set(data_folder ${CMAKE_INSTALL_DATADIR}/tumble)
 # Builds all that is installed, and no test.
 add_custom_target(tumble_installed)
 
+# An entry header is installed as <tumble/NAME.hpp>, and any other under include/tumble/ by its path in the project. The
+# installed copies say so in their includes, so that a game needs only include/ on its include path.
+function(tumble_install_header header)
+    string(REGEX REPLACE ".*/include/tumble/" "" path ${header})
+    set(copy ${PROJECT_BINARY_DIR}/installed_headers/${path})
+    set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS ${header})
+    file(READ ${header} text)
+    string(REGEX REPLACE "#include \"(protocol|sdk|server)/" "#include \"tumble/\\1/" text "${text}")
+    file(CONFIGURE OUTPUT ${copy} CONTENT "@text@" @ONLY)
+    cmake_path(GET path PARENT_PATH folder)
+    install(FILES ${copy} DESTINATION ${CMAKE_INSTALL_INCLUDEDIR}/tumble/${folder} COMPONENT development)
+endfunction()
+
 # tumble_install(COMPONENT INTERNAL...) installs tumble::COMPONENT, its headers, and the libraries that it is made of.
 function(tumble_install component)
     if(NOT component IN_LIST components)
@@ -32,22 +45,16 @@ function(tumble_install component)
 
     string(TOUPPER TUMBLE_${component}_HEADERS headers)
     foreach(header IN LISTS ${headers})
-        if(header MATCHES "/include/(.*)")
-            set(included_as ${CMAKE_MATCH_1})
-        else()
-            string(REGEX REPLACE "^(server|client-sample)/(.*)" "\\2" included_as ${header})
-            string(PREPEND included_as tumble/)
-        endif()
-        cmake_path(GET included_as PARENT_PATH folder)
-        install(FILES ${header} DESTINATION ${CMAKE_INSTALL_INCLUDEDIR}/${folder} COMPONENT development)
+        tumble_install_header(${header})
     endforeach()
 endfunction()
 
 tumble_install(physics)
-tumble_install(client io protocol session)
+tumble_install(client client_core io protocol wire)
 tumble_install(capi)
-tumble_install(predict convert)
-tumble_install(server host net ops replication room rules storage)
+tumble_install(sim)
+tumble_install(predict predict_core)
+tumble_install(server assets net ops replication rules session storage world)
 
 write_basic_package_version_file(TumbleConfigVersion.cmake COMPATIBILITY SameMajorVersion)
 install(FILES cmake/Components.cmake cmake/TumbleConfig.cmake ${PROJECT_BINARY_DIR}/TumbleConfigVersion.cmake

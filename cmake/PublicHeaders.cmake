@@ -22,11 +22,11 @@ set(TUMBLE_PHYSICS_HEADERS
     server/physics/world_settings.hpp)
 
 set(TUMBLE_CLIENT_HEADERS
-    protocol/client/include/tumble/client.hpp
-    protocol/client/client.hpp
-    protocol/client/network.hpp
-    protocol/client/replica.hpp
-    protocol/io/make_token.hpp
+    sdk/cpp/include/tumble/client.hpp
+    sdk/core/client.hpp
+    sdk/cpp/network.hpp
+    sdk/core/replica.hpp
+    sdk/io/make_token.hpp
     protocol/message/basics.hpp
     protocol/message/body.hpp
     protocol/message/command.hpp
@@ -44,8 +44,8 @@ set(TUMBLE_CLIENT_HEADERS
     protocol/message/world_settings.hpp)
 
 set(TUMBLE_PREDICT_HEADERS
-    client-sample/predict/include/tumble/predict.hpp
-    client-sample/predict/predictor.hpp)
+    sdk/cpp/include/tumble/predict.hpp
+    sdk/core/predict/predictor.hpp)
 
 set(TUMBLE_SERVER_HEADERS
     server/app/include/tumble/server.hpp

@@ -1,4 +1,4 @@
-#include "behaviour.hpp"
+#include "client-sample/bots/behaviour.hpp"
 
 #include <cmath>
 

@@ -3,8 +3,8 @@
 #include <optional>
 #include <random>
 
-#include "options.hpp"
-#include "tumble/protocol/client/client.hpp"
+#include "client-sample/bots/options.hpp"
+#include "sdk/core/client.hpp"
 
 namespace tumble::bots {
 

@@ -1,4 +1,4 @@
-#include "bot.hpp"
+#include "client-sample/bots/bot.hpp"
 
 #include <utility>
 
@@ -18,13 +18,13 @@ void operator+=(ClientCounters& total, const ClientCounters& more) {
     total.mismatches += more.mismatches;
 }
 
-Bot::Bot(const Options& options, Network& network, Tally& tally, std::uint32_t number, bool checks)
-    : options_(options), network_(network), tally_(tally), number_(number), checks_(checks) {
+Bot::Bot(const Options& options, Network& network, Counters& counters, std::uint32_t number, bool checks)
+    : options_(options), network_(network), counters_(counters), number_(number), checks_(checks) {
     std::seed_seq seed{number};
     random_.seed(seed);
     if (options.view > 0) roamer_.emplace(options.view, random_);
     if (options.behaviour == Behaviour::Football) footballer_.emplace(number);
-    if (checks) ++tally.checked;
+    if (checks) ++counters.checked;
 }
 
 Result<void> Bot::start() {
@@ -90,7 +90,7 @@ void Bot::act(Time now) {
         if (std::optional<Command> command =
                 next_command(options_.behaviour, client_->replica(), toys_, checks_, random_)) {
             awaited_.emplace(client_->send(std::move(*command)), now);
-            ++tally_.commands;
+            ++counters_.commands;
         }
     }
 }
@@ -108,11 +108,11 @@ void Bot::drain() {
 Duration Bot::pause() { return from_seconds(between(random_, 0, 2) / options_.rate); }
 
 void Bot::take_joined() {
-    if (!std::exchange(has_joined_, true)) ++tally_.connected;
+    if (!std::exchange(has_joined_, true)) ++counters_.connected;
     const PlayerId before = std::exchange(player_, client_->player());
     if (std::exchange(cut_off_, false)) {
-        ++tally_.reconnects;
-        if (before == player_) ++tally_.recognised;
+        ++counters_.reconnects;
+        if (before == player_) ++counters_.recognised;
     }
     if (stage_ != Stage::Joining) return;
     stage_ = Stage::Playing;
@@ -123,9 +123,9 @@ void Bot::take_joined() {
 
 void Bot::take_result(RequestId request, const CommandResult& result) {
     if (const auto sent = awaited_.extract(request)) {
-        tally_.command_times.add(Clock::now() - sent.mapped());
-        ++tally_.results;
-        if (!result.ok()) ++tally_.refused;
+        counters_.command_times.add(Clock::now() - sent.mapped());
+        ++counters_.results;
+        if (!result.ok()) ++counters_.refused;
         if (stage_ == Stage::Draining) drain();
     } else if (chores_.erase(request) == 0) {
         give_up(request == join_ ? "could not join: " + result.error : "got a result that it was not owed");
@@ -137,17 +137,17 @@ void Bot::take_status(const WorldStatus& status) {
 }
 
 void Bot::give_up(const std::string& problem) {
-    ++tally_.problems[problem];
+    ++counters_.problems[problem];
     returns_ = false;
     stage_ = Stage::Closing;
     client_->close();
 }
 
 void Bot::take_statistics(const Statistics& statistics) {
-    if (!tally_.statistics || statistics.uptime > tally_.statistics->uptime) tally_.statistics = statistics;
+    if (!counters_.statistics || statistics.uptime > counters_.statistics->uptime) counters_.statistics = statistics;
     if (stage_ != Stage::Draining || client_->unanswered() > 0) return;
     const std::uint64_t received = client_->counters().events;
-    tally_.events_lost += std::max(received, statistics.events_sent) - std::min(received, statistics.events_sent);
+    counters_.events_lost += std::max(received, statistics.events_sent) - std::min(received, statistics.events_sent);
     stage_ = Stage::Closing;
     client_->close();
 }
@@ -157,15 +157,15 @@ void Bot::take_closed(const Goodbye& goodbye) {
         cut_off_ = returns_ = true;
         next_start_ = Clock::now() + std::chrono::milliseconds(100);
         awaited_.clear();
-        tally_.statistics.reset();
+        counters_.statistics.reset();
     } else if (stage_ != Stage::Closing) {
-        ++tally_.problems[describe(goodbye)];
-        if (has_joined_) ++tally_.dropped;
+        ++counters_.problems[describe(goodbye)];
+        if (has_joined_) ++counters_.dropped;
         returns_ = false;
     }
     stage_ = Stage::Done;
     // The network holds the client too, so it outlives this handler.
-    if (client_) tally_.past += std::exchange(client_, nullptr)->counters();
+    if (client_) counters_.past += std::exchange(client_, nullptr)->counters();
 }
 
 }  // namespace tumble::bots

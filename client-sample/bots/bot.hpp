@@ -3,15 +3,15 @@
 #include <map>
 #include <set>
 
-#include "footballer.hpp"
-#include "roamer.hpp"
-#include "tumble/protocol/client/network.hpp"
-#include "tumble/protocol/session/histogram.hpp"
+#include "client-sample/bots/footballer.hpp"
+#include "client-sample/bots/roamer.hpp"
+#include "protocol/session/histogram.hpp"
+#include "sdk/cpp/network.hpp"
 
 namespace tumble::bots {
 
 /// What all the bots of a run write to.
-struct Tally {
+struct Counters {
     std::uint32_t connected = 0;  ///< Bots that joined at least once.
     std::uint32_t dropped = 0;    ///< Bots whose connection then ended against their will.
     std::uint64_t reconnects = 0;
@@ -34,7 +34,7 @@ class Bot {
 public:
     enum class Stage : std::uint8_t { Joining, Playing, Draining, Closing, Done };
 
-    Bot(const Options& options, Network& network, Tally& tally, std::uint32_t number, bool checks);
+    Bot(const Options& options, Network& network, Counters& counters, std::uint32_t number, bool checks);
 
     /// An error here is the same for every bot: a bad address, or no more sockets.
     Result<void> start();
@@ -64,7 +64,7 @@ private:
 
     const Options& options_;
     Network& network_;
-    Tally& tally_;
+    Counters& counters_;
     std::uint32_t number_;
     Random random_;
     std::shared_ptr<Client> client_;

@@ -3,7 +3,7 @@
 #include <cmath>
 #include <sstream>
 
-#include "report.hpp"
+#include "client-sample/bots/report.hpp"
 
 namespace tumble::bots {
 namespace {

@@ -1,4 +1,4 @@
-#include "footballer.hpp"
+#include "client-sample/bots/footballer.hpp"
 
 #include <algorithm>
 #include <array>

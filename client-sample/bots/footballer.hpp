@@ -2,7 +2,7 @@
 
 #include <random>
 
-#include "tumble/protocol/client/client.hpp"
+#include "sdk/core/client.hpp"
 
 namespace tumble::bots {
 

@@ -6,10 +6,10 @@
 
 #include <CLI/CLI.hpp>
 
-#include "swarm.hpp"
-#include "tumble/protocol/io/descriptors.hpp"
-#include "tumble/protocol/io/program.hpp"
-#include "tumble/protocol/io/resolve.hpp"
+#include "client-sample/bots/swarm.hpp"
+#include "sdk/io/descriptors.hpp"
+#include "sdk/io/program.hpp"
+#include "sdk/io/resolve.hpp"
 
 namespace tumble::bots {
 namespace {

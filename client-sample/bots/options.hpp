@@ -3,9 +3,9 @@
 #include <cstdint>
 #include <string>
 
-#include "tumble/protocol/admission/tokens.hpp"
-#include "tumble/protocol/client/delay_line.hpp"
-#include "tumble/protocol/session/messages.hpp"
+#include "protocol/admission/tokens.hpp"
+#include "protocol/session/messages.hpp"
+#include "sdk/core/delay_line.hpp"
 
 namespace tumble::bots {
 

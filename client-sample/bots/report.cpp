@@ -1,10 +1,10 @@
-#include "report.hpp"
+#include "client-sample/bots/report.hpp"
 
 #include <cmath>
 #include <iomanip>
 #include <sstream>
 
-#include "tumble/protocol/json/write.hpp"
+#include "protocol/json/write.hpp"
 
 namespace tumble::bots {
 namespace {

@@ -1,4 +1,4 @@
-#include "roamer.hpp"
+#include "client-sample/bots/roamer.hpp"
 
 #include <cmath>
 

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "behaviour.hpp"
+#include "client-sample/bots/behaviour.hpp"
 
 namespace tumble::bots {
 

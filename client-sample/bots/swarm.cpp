@@ -1,4 +1,4 @@
-#include "swarm.hpp"
+#include "client-sample/bots/swarm.hpp"
 
 #include <algorithm>
 #include <deque>
@@ -6,7 +6,7 @@
 
 #include <unistd.h>
 
-#include "bot.hpp"
+#include "client-sample/bots/bot.hpp"
 
 namespace tumble::bots {
 namespace {
@@ -45,7 +45,7 @@ private:
     };
 
     [[nodiscard]] Mark mark() const {
-        return {steady_clock::now(), totals(), tally_.command_times, tally_.statistics, tally_.reconnects};
+        return {steady_clock::now(), totals(), counters_.command_times, counters_.statistics, counters_.reconnects};
     }
 
     Result<void> ramp_up(std::uint32_t target) {
@@ -55,10 +55,10 @@ private:
             due += from_seconds(1 / options_.ramp);
             // Spread evenly over the bots.
             const bool checks = std::uint64_t{number} * options_.checked % options_.bots < options_.checked;
-            Result<void> started = bots_.emplace_back(options_, network_, tally_, number, checks).start();
+            Result<void> started = bots_.emplace_back(options_, network_, counters_, number, checks).start();
             if (!started) return started;
         }
-        const auto joining = [&] { return tally_.connected < bots_.size() && count(Bot::Stage::Joining) > 0; };
+        const auto joining = [&] { return counters_.connected < bots_.size() && count(Bot::Stage::Joining) > 0; };
         run_while("starting", patience, [&] { return interrupted_ == 0 && joining(); });
         return {};
     }
@@ -67,7 +67,7 @@ private:
     Result<void> find_limit() {
         const auto keeps_up = [&] {
             measure(limit_stage_seconds);
-            return report_.ticks > 0 && report_.late_ticks * 100 <= report_.ticks && tally_.problems.empty();
+            return report_.ticks > 0 && report_.late_ticks * 100 <= report_.ticks && counters_.problems.empty();
         };
         std::uint32_t capacity = 0;
         while (capacity < options_.bots && interrupted_ == 0) {
@@ -88,10 +88,10 @@ private:
         run_while("running", from_seconds(seconds), [&] { return interrupted_ == 0 && any_active(); });
         Mark end = mark();
         await_statistics();
-        end.server = tally_.statistics;
-        report_between(start, end, tally_.connected, report_);
+        end.server = counters_.statistics;
+        report_between(start, end, counters_.connected, report_);
         const auto states = static_cast<double>(end.counters.states - start.counters.states);
-        report_.states_per_second = states / report_.seconds / std::max(tally_.checked, 1U);
+        report_.states_per_second = states / report_.seconds / std::max(counters_.checked, 1U);
     }
 
     /// Returns false if no bot could ask.
@@ -102,7 +102,7 @@ private:
     }
 
     void await_statistics() {
-        const auto uptime = [&] { return tally_.statistics ? tally_.statistics->uptime : 0; };
+        const auto uptime = [&] { return counters_.statistics ? counters_.statistics->uptime : 0; };
         const double before = uptime();
         if (ask_for_statistics()) run_while("running", patience, [&] { return uptime() == before && any_active(); });
     }
@@ -141,7 +141,7 @@ private:
         for (Bot& bot : bots_) bot.finish();
         run_while("finishing", patience, [&] { return any_active(); });
         if (const std::size_t stuck = count(Bot::Stage::Draining); stuck > 0) {
-            tally_.problems["gave up waiting for answers"] = static_cast<std::uint32_t>(stuck);
+            counters_.problems["gave up waiting for answers"] = static_cast<std::uint32_t>(stuck);
         }
         report_bots();
     }
@@ -149,18 +149,18 @@ private:
     void report_bots() {
         const ClientCounters counters = totals();
         report_.bots = options_.find_limit ? bots_.size() : options_.bots;
-        report_.connected = tally_.connected;
-        report_.dropped = tally_.dropped;
-        report_.reconnects = tally_.reconnects;
-        report_.recognised = tally_.recognised;
-        report_.commands = tally_.commands;
-        report_.commands_refused = tally_.refused;
-        report_.commands_lost = tally_.commands - tally_.results;
-        report_.checked_bots = tally_.checked;
-        report_.events_lost = tally_.events_lost;
+        report_.connected = counters_.connected;
+        report_.dropped = counters_.dropped;
+        report_.reconnects = counters_.reconnects;
+        report_.recognised = counters_.recognised;
+        report_.commands = counters_.commands;
+        report_.commands_refused = counters_.refused;
+        report_.commands_lost = counters_.commands - counters_.results;
+        report_.checked_bots = counters_.checked;
+        report_.events_lost = counters_.events_lost;
         report_.checksums = counters.checksums;
         report_.mismatches = counters.mismatches;
-        report_.problems = tally_.problems;
+        report_.problems = counters_.problems;
     }
 
     static void report_server(const Statistics& first, const Statistics& last, Report& report) {
@@ -194,7 +194,7 @@ private:
         const ClientCounters counters = totals();
         std::cerr << (terminal_ ? "\r\x1b[K" : "") << static_cast<int>(to_seconds(now - started_)) << " s, " << phase
                   << ": " << count(Bot::Stage::Playing) << " of " << options_.bots << " bots playing, "
-                  << tally_.results << " results, " << counters.snapshots << " snapshots, " << counters.events
+                  << counters_.results << " results, " << counters.snapshots << " snapshots, " << counters.events
                   << " events" << (terminal_ ? "" : "\n");
     }
 
@@ -205,7 +205,7 @@ private:
     [[nodiscard]] bool any_active() const { return std::ranges::any_of(bots_, &Bot::active); }
 
     [[nodiscard]] ClientCounters totals() const {
-        ClientCounters sum = tally_.past;
+        ClientCounters sum = counters_.past;
         for (const Bot& bot : bots_) {
             if (bot.client() != nullptr) sum += bot.client()->counters();
         }
@@ -218,7 +218,7 @@ private:
     const Time started_ = steady_clock::now();
     Time next_progress_ = started_ + std::chrono::seconds(1);
     Network network_;
-    Tally tally_;
+    Counters counters_;
     std::deque<Bot> bots_;
     Report report_;
     Mark sampled_{started_};

@@ -2,8 +2,8 @@
 
 #include <csignal>
 
-#include "options.hpp"
-#include "report.hpp"
+#include "client-sample/bots/options.hpp"
+#include "client-sample/bots/report.hpp"
 
 namespace tumble::bots {
 

@@ -1,13 +1,13 @@
-#include "tumble/console/display.hpp"
+#include "client-sample/console/display.hpp"
 
 #include <fmt/core.h>
 
-#include "tumble/console/front.hpp"
-#include "tumble/console/words.hpp"
-#include "tumble/protocol/json/write.hpp"
-#include "tumble/protocol/message/descriptions.hpp"
-#include "tumble/protocol/message/text.hpp"
-#include "tumble/protocol/session/roles.hpp"
+#include "client-sample/console/front.hpp"
+#include "client-sample/console/words.hpp"
+#include "protocol/json/write.hpp"
+#include "protocol/message/descriptions.hpp"
+#include "protocol/message/text.hpp"
+#include "protocol/session/roles.hpp"
 
 namespace tumble::console {
 namespace {

@@ -3,7 +3,7 @@
 #include <string>
 #include <string_view>
 
-#include "tumble/protocol/client/client.hpp"
+#include "sdk/core/client.hpp"
 
 /// What the console shows to people. Each result is whole lines, with the server's text escaped.
 namespace tumble::console {

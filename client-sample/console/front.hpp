@@ -5,8 +5,8 @@
 #include <string_view>
 #include <variant>
 
-#include "tumble/console/terminal.hpp"
-#include "tumble/protocol/client/names.hpp"
+#include "client-sample/console/terminal.hpp"
+#include "sdk/core/names.hpp"
 
 namespace tumble::console {
 

@@ -1,8 +1,8 @@
 #include <unordered_map>
 
-#include "tumble/console/front.hpp"
-#include "tumble/protocol/json/read.hpp"
-#include "tumble/protocol/message/descriptions.hpp"
+#include "client-sample/console/front.hpp"
+#include "protocol/json/read.hpp"
+#include "protocol/message/descriptions.hpp"
 
 namespace tumble::console {
 namespace {

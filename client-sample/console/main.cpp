@@ -4,10 +4,10 @@
 
 #include <CLI/CLI.hpp>
 
-#include "tumble/console/front.hpp"
-#include "tumble/protocol/admission/tokens.hpp"
-#include "tumble/protocol/client/network.hpp"
-#include "tumble/protocol/io/program.hpp"
+#include "client-sample/console/front.hpp"
+#include "protocol/admission/tokens.hpp"
+#include "sdk/cpp/network.hpp"
+#include "sdk/io/program.hpp"
 
 namespace tumble::console {
 namespace {

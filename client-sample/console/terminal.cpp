@@ -1,4 +1,4 @@
-#include "tumble/console/terminal.hpp"
+#include "client-sample/console/terminal.hpp"
 
 #include <algorithm>
 #include <array>
@@ -12,7 +12,7 @@
 #include <poll.h>
 #include <unistd.h>
 
-#include "tumble/protocol/message/text.hpp"
+#include "protocol/message/text.hpp"
 
 namespace tumble::console {
 namespace {

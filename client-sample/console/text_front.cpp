@@ -2,11 +2,11 @@
 #include <array>
 #include <unordered_set>
 
-#include "tumble/console/display.hpp"
-#include "tumble/console/front.hpp"
-#include "tumble/console/words.hpp"
-#include "tumble/protocol/message/descriptions.hpp"
-#include "tumble/protocol/message/text.hpp"
+#include "client-sample/console/display.hpp"
+#include "client-sample/console/front.hpp"
+#include "client-sample/console/words.hpp"
+#include "protocol/message/descriptions.hpp"
+#include "protocol/message/text.hpp"
 
 namespace tumble::console {
 namespace {

@@ -1,12 +1,12 @@
-#include "tumble/console/words.hpp"
+#include "client-sample/console/words.hpp"
 
 #include <algorithm>
 #include <cctype>
 #include <cmath>
 
-#include "tumble/protocol/message/descriptions.hpp"
-#include "tumble/protocol/message/fault.hpp"
-#include "tumble/protocol/message/text.hpp"
+#include "protocol/message/descriptions.hpp"
+#include "protocol/message/fault.hpp"
+#include "protocol/message/text.hpp"
 
 namespace tumble::console {
 namespace {

@@ -4,8 +4,8 @@
 #include <string_view>
 #include <vector>
 
-#include "tumble/protocol/message/command.hpp"
-#include "tumble/protocol/message/world_settings.hpp"
+#include "protocol/message/command.hpp"
+#include "protocol/message/world_settings.hpp"
 
 /// Commands as people type them: the type, its required values in order, then any others as `key value`.
 namespace tumble::console {

@@ -1,7 +1,7 @@
-#include "tumble/protocol/admission/grant.hpp"
+#include "protocol/admission/grant.hpp"
 
-#include "tumble/protocol/channel/bytes.hpp"
-#include "tumble/protocol/message/text.hpp"
+#include "protocol/channel/bytes.hpp"
+#include "protocol/message/text.hpp"
 
 namespace tumble {
 namespace {

@@ -4,8 +4,8 @@
 #include <string_view>
 #include <vector>
 
-#include "tumble/protocol/netcode/token.hpp"
-#include "tumble/protocol/session/messages.hpp"
+#include "protocol/netcode/token.hpp"
+#include "protocol/session/messages.hpp"
 
 namespace tumble {
 

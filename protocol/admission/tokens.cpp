@@ -1,11 +1,11 @@
-#include "tumble/protocol/admission/tokens.hpp"
+#include "protocol/admission/tokens.hpp"
 
 #include <algorithm>
 #include <sstream>
 
 #include <sodium.h>
 
-#include "tumble/protocol/message/text.hpp"
+#include "protocol/message/text.hpp"
 
 namespace tumble {
 namespace {

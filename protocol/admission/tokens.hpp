@@ -2,7 +2,7 @@
 
 #include <filesystem>
 
-#include "tumble/protocol/admission/grant.hpp"
+#include "protocol/admission/grant.hpp"
 
 // Keys and connect tokens, for back ends and tools. No error repeats a key or a token.
 namespace tumble {

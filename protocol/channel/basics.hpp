@@ -3,7 +3,7 @@
 #include <cstdint>
 #include <span>
 
-#include "tumble/protocol/message/link.hpp"
+#include "protocol/message/link.hpp"
 
 namespace tumble {
 

@@ -7,7 +7,7 @@
 #include <string_view>
 #include <type_traits>
 
-#include "tumble/protocol/channel/basics.hpp"
+#include "protocol/channel/basics.hpp"
 
 namespace tumble {
 

@@ -1,7 +1,7 @@
-#include "tumble/protocol/channel/connection.hpp"
+#include "protocol/channel/connection.hpp"
 
-#include "tumble/protocol/channel/bytes.hpp"
-#include "tumble/protocol/channel/datagram_connection.hpp"
+#include "protocol/channel/bytes.hpp"
+#include "protocol/channel/datagram_connection.hpp"
 
 namespace tumble::channel {
 namespace {

@@ -4,10 +4,10 @@
 #include <functional>
 #include <memory>
 
-#include "tumble/protocol/channel/basics.hpp"
-#include "tumble/protocol/channel/fifo.hpp"
-#include "tumble/protocol/channel/pacing.hpp"
-#include "tumble/protocol/message/basics.hpp"
+#include "protocol/channel/basics.hpp"
+#include "protocol/channel/fifo.hpp"
+#include "protocol/channel/pacing.hpp"
+#include "protocol/message/basics.hpp"
 
 namespace tumble::channel {
 

@@ -1,4 +1,4 @@
-#include "tumble/protocol/channel/datagram_connection.hpp"
+#include "protocol/channel/datagram_connection.hpp"
 
 #include <bit>
 

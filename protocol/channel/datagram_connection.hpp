@@ -4,9 +4,9 @@
 #include <map>
 #include <vector>
 
-#include "tumble/protocol/channel/connection.hpp"
-#include "tumble/protocol/channel/packet.hpp"
-#include "tumble/protocol/channel/rate_control.hpp"
+#include "protocol/channel/connection.hpp"
+#include "protocol/channel/packet.hpp"
+#include "protocol/channel/rate_control.hpp"
 
 namespace tumble::channel {
 

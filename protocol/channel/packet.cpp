@@ -1,6 +1,6 @@
-#include "tumble/protocol/channel/packet.hpp"
+#include "protocol/channel/packet.hpp"
 
-#include "tumble/protocol/channel/bytes.hpp"
+#include "protocol/channel/bytes.hpp"
 
 namespace tumble::channel {
 namespace {

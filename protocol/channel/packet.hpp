@@ -3,7 +3,7 @@
 #include <array>
 #include <optional>
 
-#include "tumble/protocol/channel/basics.hpp"
+#include "protocol/channel/basics.hpp"
 
 namespace tumble::channel {
 

@@ -1,4 +1,4 @@
-#include "tumble/protocol/channel/rate_control.hpp"
+#include "protocol/channel/rate_control.hpp"
 
 #include <utility>
 

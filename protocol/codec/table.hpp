@@ -7,9 +7,9 @@
 
 #include <flatbuffers/flatbuffers.h>
 
-#include "tumble/protocol/message/command.hpp"
-#include "tumble/protocol/message/fault.hpp"
-#include "tumble/protocol/message/reflect.hpp"
+#include "protocol/message/command.hpp"
+#include "protocol/message/fault.hpp"
+#include "protocol/message/reflect.hpp"
 
 /// Writes and reads any described record as the FlatBuffers table that has the same fields in the same order.
 namespace tumble::codec {
@@ -175,7 +175,7 @@ Check read_inline(const std::uint8_t* bytes, T& out) {
 
 /// How many more bytes of lists and strings may be read. Many offsets can point at the same one, so without this a
 /// small message could grow without bound.
-struct Allowance {
+struct RateLimiter {
     std::size_t bytes = std::numeric_limits<std::size_t>::max();
 
     Check spend(std::size_t amount) {
@@ -186,13 +186,13 @@ struct Allowance {
 };
 
 template <reflect::Record T>
-Check read_table(const Table& table, T& out, Allowance& allowance);
+Check read_table(const Table& table, T& out, RateLimiter& allowance);
 
 template <class T>
-Check read_field(const Table& table, Slot slot, bool required, T& out, Allowance& allowance);
+Check read_field(const Table& table, Slot slot, bool required, T& out, RateLimiter& allowance);
 
 template <reflect::List T>
-Check read_list(const flatbuffers::Vector<flatbuffers::Offset<Table>>& list, T& out, Allowance& allowance) {
+Check read_list(const flatbuffers::Vector<flatbuffers::Offset<Table>>& list, T& out, RateLimiter& allowance) {
     using Item = typename T::value_type;
     constexpr bool flat = !reflect::Record<Item> && !reflect::List<Item> && !std::is_same_v<Item, std::string>;
     if (Check fault = allowance.spend(list.size() * (flat ? sizeof(Item) : sizeof(Child)))) return fault;
@@ -231,7 +231,7 @@ Check read_reference(const Table& table, Slot slot, std::variant<Id, std::string
 }
 
 template <reflect::Union T>
-Check read_union(const Table& table, Slot slot, T& out, Allowance& allowance) {
+Check read_union(const Table& table, Slot slot, T& out, RateLimiter& allowance) {
     const std::size_t type = table.GetField<std::uint8_t>(slot, 0);
     if (type == 0) return Fault{"is required"};
     // The verifier skips the value of a type that it does not know, so that value must not be touched.
@@ -243,7 +243,7 @@ Check read_union(const Table& table, Slot slot, T& out, Allowance& allowance) {
 }
 
 template <class T>
-Check read_field(const Table& table, Slot slot, bool required, T& out, Allowance& allowance) {
+Check read_field(const Table& table, Slot slot, bool required, T& out, RateLimiter& allowance) {
     if (!table.CheckField(slot) && !table.CheckField(slot + slots_size<T> - slot_size)) {
         // Builders leave out a scalar that has its default value, so a missing one proves nothing.
         return required && !Scalar<T> ? Check{Fault{"is required"}} : Check{};
@@ -269,7 +269,7 @@ Check read_field(const Table& table, Slot slot, bool required, T& out, Allowance
 
 /// `table` must have been verified, and `out` must hold its defaults.
 template <reflect::Record T>
-Check read_table(const Table& table, T& out, Allowance& allowance) {
+Check read_table(const Table& table, T& out, RateLimiter& allowance) {
     Check check;
     Slot slot = first_slot;
     reflect::for_each_field<T>([&]<class Value>(const reflect::Field<T, Value>& field) {
@@ -287,7 +287,7 @@ const Table& as_table(const Generated& table) {
 
 /// Reads a verified table of the generated type that matches T.
 template <reflect::Record T, class Generated>
-Result<T> read_record(const Generated& table, Allowance allowance = {}) {
+Result<T> read_record(const Generated& table, RateLimiter allowance = {}) {
     T record;
     if (const Check fault = read_table(as_table(table), record, allowance)) return fail(fault->message());
     return record;

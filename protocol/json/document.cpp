@@ -1,11 +1,11 @@
-#include "tumble/protocol/json/document.hpp"
+#include "protocol/json/document.hpp"
 
 #include <algorithm>
 #include <optional>
 
 #include <nlohmann/json.hpp>
 
-#include "tumble/protocol/message/text.hpp"
+#include "protocol/message/text.hpp"
 
 namespace tumble::json {
 namespace {

@@ -1,12 +1,12 @@
-#include "tumble/protocol/json/lines.hpp"
+#include "protocol/json/lines.hpp"
 
 #include <array>
 #include <cinttypes>
 #include <cstdio>
 
-#include "tumble/protocol/json/read.hpp"
-#include "tumble/protocol/json/write.hpp"
-#include "tumble/protocol/message/descriptions.hpp"
+#include "protocol/json/read.hpp"
+#include "protocol/json/write.hpp"
+#include "protocol/message/descriptions.hpp"
 
 namespace tumble::json {
 namespace {

@@ -7,9 +7,9 @@
 #include <string>
 #include <string_view>
 
-#include "tumble/protocol/message/command.hpp"
-#include "tumble/protocol/message/event.hpp"
-#include "tumble/protocol/message/fault.hpp"
+#include "protocol/message/command.hpp"
+#include "protocol/message/event.hpp"
+#include "protocol/message/fault.hpp"
 
 /// The JSON Lines that `tumble simulate` and the console client share. Each writer appends one whole line.
 namespace tumble::json {

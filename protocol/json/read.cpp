@@ -1,10 +1,10 @@
-#include "tumble/protocol/json/read.hpp"
+#include "protocol/json/read.hpp"
 
 #include <array>
 #include <cmath>
 
-#include "tumble/protocol/json/write.hpp"
-#include "tumble/protocol/message/text.hpp"
+#include "protocol/json/write.hpp"
+#include "protocol/message/text.hpp"
 
 namespace tumble::json {
 namespace {

@@ -7,10 +7,10 @@
 #include <string>
 #include <string_view>
 
-#include "tumble/protocol/json/document.hpp"
-#include "tumble/protocol/message/command.hpp"
-#include "tumble/protocol/message/fault.hpp"
-#include "tumble/protocol/message/reflect.hpp"
+#include "protocol/json/document.hpp"
+#include "protocol/message/command.hpp"
+#include "protocol/message/fault.hpp"
+#include "protocol/message/reflect.hpp"
 
 /// Reads any described type from JSON. A union is an object whose "type" names the member.
 namespace tumble::json {

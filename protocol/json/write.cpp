@@ -1,4 +1,4 @@
-#include "tumble/protocol/json/write.hpp"
+#include "protocol/json/write.hpp"
 
 #include <array>
 #include <charconv>

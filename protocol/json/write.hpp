@@ -4,8 +4,8 @@
 #include <string>
 #include <string_view>
 
-#include "tumble/protocol/message/basics.hpp"
-#include "tumble/protocol/message/reflect.hpp"
+#include "protocol/message/basics.hpp"
+#include "protocol/message/reflect.hpp"
 
 /// Appends any described type to a string as JSON that `read` turns back into an equal value.
 namespace tumble::json {

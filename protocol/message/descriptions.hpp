@@ -1,9 +1,9 @@
 #pragma once
 
-#include "tumble/protocol/message/command.hpp"
-#include "tumble/protocol/message/event.hpp"
-#include "tumble/protocol/message/reflect.hpp"
-#include "tumble/protocol/message/world_settings.hpp"
+#include "protocol/message/command.hpp"
+#include "protocol/message/event.hpp"
+#include "protocol/message/reflect.hpp"
+#include "protocol/message/world_settings.hpp"
 
 // Each message's fields, for JSON and FlatBuffers alike. A test holds them equal to the .fbs files.
 // clang-format off

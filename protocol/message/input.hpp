@@ -2,7 +2,7 @@
 
 #include <cstdint>
 
-#include "tumble/protocol/message/basics.hpp"
+#include "protocol/message/basics.hpp"
 
 namespace tumble {
 

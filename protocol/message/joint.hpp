@@ -6,7 +6,7 @@
 #include <string>
 #include <variant>
 
-#include "tumble/protocol/message/basics.hpp"
+#include "protocol/message/basics.hpp"
 
 // Anchors and axes are in world space, as the bodies stand when the joint is made. Angles and travel are zero then, and
 // measure a's motion relative to b.

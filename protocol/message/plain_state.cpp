@@ -1,4 +1,4 @@
-#include "tumble/protocol/message/plain_state.hpp"
+#include "protocol/message/plain_state.hpp"
 
 #include <xxhash.h>
 

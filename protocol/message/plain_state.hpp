@@ -3,7 +3,7 @@
 #include <array>
 #include <cstdint>
 
-#include "tumble/protocol/message/body.hpp"
+#include "protocol/message/body.hpp"
 
 namespace tumble {
 

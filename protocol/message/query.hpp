@@ -3,7 +3,7 @@
 #include <cstdint>
 #include <optional>
 
-#include "tumble/protocol/message/body.hpp"
+#include "protocol/message/body.hpp"
 
 // A query sees the bodies whose layer meets its `mask`, except for `ignore`, and triggers only with `triggers`.
 namespace tumble {

@@ -10,8 +10,8 @@
 #include <variant>
 #include <vector>
 
-#include "tumble/protocol/message/basics.hpp"
-#include "tumble/protocol/message/shared_list.hpp"
+#include "protocol/message/basics.hpp"
+#include "protocol/message/shared_list.hpp"
 
 /// The means to describe a type once, for all the formats that read and write it.
 namespace tumble::reflect {

@@ -6,9 +6,9 @@
 #include <string_view>
 #include <vector>
 
-#include "tumble/protocol/message/event.hpp"
-#include "tumble/protocol/message/plain_state.hpp"
-#include "tumble/protocol/message/world_settings.hpp"
+#include "protocol/message/event.hpp"
+#include "protocol/message/plain_state.hpp"
+#include "protocol/message/world_settings.hpp"
 
 // What a client asks of a server and is told, besides commands. schema/session.fbs, admin.fbs and snapshot.fbs explain
 // each field.

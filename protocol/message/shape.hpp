@@ -6,8 +6,8 @@
 #include <variant>
 #include <vector>
 
-#include "tumble/protocol/message/basics.hpp"
-#include "tumble/protocol/message/shared_list.hpp"
+#include "protocol/message/basics.hpp"
+#include "protocol/message/shared_list.hpp"
 
 namespace tumble {
 

@@ -9,7 +9,7 @@
 #include <string>
 #include <string_view>
 
-#include "tumble/protocol/message/basics.hpp"
+#include "protocol/message/basics.hpp"
 
 namespace tumble {
 

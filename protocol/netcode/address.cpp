@@ -1,10 +1,10 @@
-#include "tumble/protocol/netcode/address.hpp"
+#include "protocol/netcode/address.hpp"
 
 #include <arpa/inet.h>
 #include <sodium.h>
 
-#include "tumble/protocol/channel/bytes.hpp"
-#include "tumble/protocol/netcode/token.hpp"
+#include "protocol/channel/bytes.hpp"
+#include "protocol/netcode/token.hpp"
 
 namespace tumble::netcode {
 

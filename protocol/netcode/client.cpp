@@ -1,4 +1,4 @@
-#include "tumble/protocol/netcode/client.hpp"
+#include "protocol/netcode/client.hpp"
 
 namespace tumble::netcode {
 

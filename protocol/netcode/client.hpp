@@ -1,7 +1,7 @@
 #pragma once
 
-#include "tumble/protocol/channel/stall.hpp"
-#include "tumble/protocol/netcode/packet.hpp"
+#include "protocol/channel/stall.hpp"
+#include "protocol/netcode/packet.hpp"
 
 namespace tumble::netcode {
 

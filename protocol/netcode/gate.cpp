@@ -1,4 +1,4 @@
-#include "tumble/protocol/netcode/gate.hpp"
+#include "protocol/netcode/gate.hpp"
 
 #include <algorithm>
 

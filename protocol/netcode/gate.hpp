@@ -1,6 +1,6 @@
 #pragma once
 
-#include "tumble/protocol/netcode/token_history.hpp"
+#include "protocol/netcode/token_history.hpp"
 
 namespace tumble::netcode {
 

@@ -1,10 +1,10 @@
-#include "tumble/protocol/netcode/packet.hpp"
+#include "protocol/netcode/packet.hpp"
 
 #include <utility>
 
 #include <sodium.h>
 
-#include "tumble/protocol/channel/bytes.hpp"
+#include "protocol/channel/bytes.hpp"
 
 namespace tumble::netcode {
 namespace {

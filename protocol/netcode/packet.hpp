@@ -4,7 +4,7 @@
 #include <bitset>
 #include <optional>
 
-#include "tumble/protocol/netcode/token.hpp"
+#include "protocol/netcode/token.hpp"
 
 namespace tumble::netcode {
 

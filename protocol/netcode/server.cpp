@@ -1,6 +1,6 @@
-#include "tumble/protocol/netcode/server.hpp"
+#include "protocol/netcode/server.hpp"
 
-#include "tumble/protocol/channel/bytes.hpp"
+#include "protocol/channel/bytes.hpp"
 
 namespace tumble::netcode {
 namespace {

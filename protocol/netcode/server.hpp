@@ -4,9 +4,9 @@
 #include <unordered_map>
 #include <unordered_set>
 
-#include "tumble/protocol/channel/stall.hpp"
-#include "tumble/protocol/netcode/gate.hpp"
-#include "tumble/protocol/netcode/packet.hpp"
+#include "protocol/channel/stall.hpp"
+#include "protocol/netcode/gate.hpp"
+#include "protocol/netcode/packet.hpp"
 
 namespace tumble::netcode {
 

@@ -1,10 +1,10 @@
-#include "tumble/protocol/netcode/token.hpp"
+#include "protocol/netcode/token.hpp"
 
 #include <cstdlib>
 
 #include <sodium.h>
 
-#include "tumble/protocol/channel/bytes.hpp"
+#include "protocol/channel/bytes.hpp"
 
 namespace tumble::netcode {
 namespace {

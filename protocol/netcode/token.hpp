@@ -5,9 +5,9 @@
 #include <optional>
 #include <vector>
 
-#include "tumble/protocol/channel/basics.hpp"
-#include "tumble/protocol/message/basics.hpp"
-#include "tumble/protocol/netcode/address.hpp"
+#include "protocol/channel/basics.hpp"
+#include "protocol/message/basics.hpp"
+#include "protocol/netcode/address.hpp"
 
 /// The netcode 1.02 standard (STANDARD.md in mas-bandwidth/netcode), on libsodium.
 namespace tumble::netcode {

@@ -1,6 +1,6 @@
-#include "tumble/protocol/netcode/token_history.hpp"
+#include "protocol/netcode/token_history.hpp"
 
-#include "tumble/protocol/channel/bytes.hpp"
+#include "protocol/channel/bytes.hpp"
 
 namespace tumble::netcode {
 

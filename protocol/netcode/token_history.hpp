@@ -5,7 +5,7 @@
 #include <map>
 #include <queue>
 
-#include "tumble/protocol/netcode/token.hpp"
+#include "protocol/netcode/token.hpp"
 
 namespace tumble::netcode {
 

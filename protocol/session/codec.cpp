@@ -1,10 +1,10 @@
-#include "tumble/protocol/session/codec.hpp"
+#include "protocol/session/codec.hpp"
 
 #include <tumble/wire/session_generated.h>
 
-#include "tumble/protocol/channel/bytes.hpp"
-#include "tumble/protocol/codec/table.hpp"
-#include "tumble/protocol/session/descriptions.hpp"
+#include "protocol/channel/bytes.hpp"
+#include "protocol/codec/table.hpp"
+#include "protocol/session/descriptions.hpp"
 
 namespace tumble {
 namespace {

@@ -1,7 +1,7 @@
 #pragma once
 
-#include "tumble/protocol/channel/basics.hpp"
-#include "tumble/protocol/session/messages.hpp"
+#include "protocol/channel/basics.hpp"
+#include "protocol/session/messages.hpp"
 
 namespace tumble {
 

@@ -1,7 +1,7 @@
 #pragma once
 
-#include "tumble/protocol/message/descriptions.hpp"
-#include "tumble/protocol/session/messages.hpp"
+#include "protocol/message/descriptions.hpp"
+#include "protocol/session/messages.hpp"
 
 // clang-format off
 namespace tumble::reflect {

@@ -1,4 +1,4 @@
-#include "tumble/protocol/session/histogram.hpp"
+#include "protocol/session/histogram.hpp"
 
 #include <algorithm>
 #include <cmath>

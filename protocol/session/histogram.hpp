@@ -3,7 +3,7 @@
 #include <cstdint>
 #include <vector>
 
-#include "tumble/protocol/channel/basics.hpp"
+#include "protocol/channel/basics.hpp"
 
 namespace tumble {
 

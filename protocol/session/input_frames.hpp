@@ -1,7 +1,7 @@
 #pragma once
 
-#include "tumble/protocol/message/input.hpp"
-#include "tumble/protocol/session/messages.hpp"
+#include "protocol/message/input.hpp"
+#include "protocol/session/messages.hpp"
 
 namespace tumble {
 

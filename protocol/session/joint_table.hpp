@@ -4,7 +4,7 @@
 #include <span>
 #include <unordered_set>
 
-#include "tumble/protocol/message/joint.hpp"
+#include "protocol/message/joint.hpp"
 
 namespace tumble {
 

@@ -6,13 +6,12 @@
 #include <variant>
 #include <vector>
 
-#include "tumble/protocol/message/command.hpp"
-#include "tumble/protocol/message/session.hpp"
+#include "protocol/message/command.hpp"
+#include "protocol/message/session.hpp"
+#include "protocol/session/version.hpp"
 
 // The tables of schema/session.fbs, admin.fbs and snapshot.fbs that only the two ends of the wire see.
 namespace tumble {
-
-inline constexpr std::uint32_t protocol_version = 1;
 
 struct Hello {
     std::uint32_t version = 0;

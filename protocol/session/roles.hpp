@@ -3,7 +3,7 @@
 #include <array>
 #include <string_view>
 
-#include "tumble/protocol/session/messages.hpp"
+#include "protocol/session/messages.hpp"
 
 namespace tumble {
 

@@ -7,7 +7,7 @@
 #include <cstring>
 #include <vector>
 
-#include "tumble/protocol/channel/basics.hpp"
+#include "protocol/channel/basics.hpp"
 
 namespace tumble::packed {
 

@@ -1,4 +1,4 @@
-#include "tumble/protocol/snapshot/chunk.hpp"
+#include "protocol/snapshot/chunk.hpp"
 
 namespace tumble::packed {
 namespace {

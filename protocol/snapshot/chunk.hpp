@@ -4,9 +4,9 @@
 #include <unordered_map>
 #include <vector>
 
-#include "tumble/protocol/channel/fifo.hpp"
-#include "tumble/protocol/snapshot/bits.hpp"
-#include "tumble/protocol/snapshot/packed_state.hpp"
+#include "protocol/channel/fifo.hpp"
+#include "protocol/snapshot/bits.hpp"
+#include "protocol/snapshot/packed_state.hpp"
 
 namespace tumble::packed {
 

@@ -1,4 +1,4 @@
-#include "tumble/protocol/snapshot/packed_state.hpp"
+#include "protocol/snapshot/packed_state.hpp"
 
 #include <algorithm>
 #include <bit>

@@ -3,8 +3,8 @@
 #include <array>
 #include <cstdint>
 
-#include "tumble/protocol/message/plain_state.hpp"
-#include "tumble/protocol/message/world_settings.hpp"
+#include "protocol/message/plain_state.hpp"
+#include "protocol/message/world_settings.hpp"
 
 /// The packed encoding of snapshots. docs/packed.md specifies it.
 namespace tumble::packed {

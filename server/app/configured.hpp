@@ -1,8 +1,8 @@
 #pragma once
 
-#include "tumble/app/server.hpp"
-#include "tumble/ops/config.hpp"
-#include "tumble/protocol/io/exit.hpp"
+#include "sdk/io/exit.hpp"
+#include "server/app/server.hpp"
+#include "server/ops/config.hpp"
 
 // The server for our own programs, which fill in a Config themselves.
 namespace tumble::server {

@@ -1,16 +1,17 @@
-#include "tumble/app/server.hpp"
+#include "server/app/server.hpp"
 
 #include <csignal>
 #include <iostream>
 
-#include "tumble/app/configured.hpp"
-#include "tumble/net/shell.hpp"
-#include "tumble/ops/agones.hpp"
-#include "tumble/ops/lifecycle.hpp"
-#include "tumble/ops/routes.hpp"
-#include "tumble/protocol/io/descriptors.hpp"
-#include "tumble/protocol/io/resolve.hpp"
-#include "tumble/storage/data_folder.hpp"
+#include "sdk/io/descriptors.hpp"
+#include "sdk/io/resolve.hpp"
+#include "server/app/configured.hpp"
+#include "server/assets/scene_file.hpp"
+#include "server/net/shell.hpp"
+#include "server/ops/agones.hpp"
+#include "server/ops/lifecycle.hpp"
+#include "server/ops/routes.hpp"
+#include "server/storage/data_folder.hpp"
 
 namespace tumble::server {
 namespace {
@@ -19,7 +20,7 @@ namespace {
 struct Prepared {
     Security security;
     OperatorAccess access;
-    std::unique_ptr<Room> main_world;
+    std::unique_ptr<Simulation> main_world;
     Scene scene;  ///< For the worlds that the API makes. Empty if that is off.
 };
 
@@ -28,18 +29,18 @@ Result<Prepared> prepare(const Config& config) {
     if (!security) return tl::unexpected(security.error());
     const Result<OperatorAccess> access = OperatorAccess::load(config.access);
     if (!access) return tl::unexpected(access.error());
-    const RoomLimits limits = room_limits(config.host.limits);
+    const SimulationLimits limits = simulation_limits(config.host.limits);
     physics::Workers alone;
-    auto room = config.recording       ? config.recording->seek(config.recording_start, alone)
-                : config.scene.empty() ? Room::create(demo_scene(), limits)
-                                       : Room::load(config.scene, limits);
-    if (!room) return tl::unexpected(room.error());
-    if (const Result<void> sound = check_script(**room, config.host.limits.script); !sound)
+    auto sim = config.recording       ? config.recording->seek(config.recording_start, alone)
+               : config.scene.empty() ? Simulation::create(demo_scene(), limits)
+                                      : load_simulation(config.scene, limits);
+    if (!sim) return tl::unexpected(sim.error());
+    if (const Result<void> sound = check_script(**sim, config.host.limits.script); !sound)
         return tl::unexpected(sound.error());
     Result<Scene> scene;
     if (access->has_token()) scene = config.scene.empty() ? demo_scene() : load_scene(config.scene);
     if (!scene) return tl::unexpected(scene.error());
-    return Prepared{*security, *access, std::move(*room), std::move(*scene)};
+    return Prepared{*security, *access, std::move(*sim), std::move(*scene)};
 }
 
 HostSettings with_keys(HostSettings settings, const Security& security) {
@@ -95,12 +96,13 @@ private:
         if (config_.recording) return host_.worlds().play(main, std::move(main_world_), config_.recording);
         if (config_.host.storage.folder.empty()) return host_.add_world(main, std::move(main_world_));
 
-        Result<DataFolder::Opened> opened = DataFolder::open(config_.host.storage, room_limits(config_.host.limits));
+        Result<DataFolder::Opened> opened =
+            DataFolder::open(config_.host.storage, simulation_limits(config_.host.limits));
         if (!opened) return tl::unexpected(opened.error());
         data_ = std::move(opened->folder);
         const auto is_main = [&](const RestoredWorld& world) { return world.notes.name == main; };
-        if (std::ranges::any_of(opened->legacy.worlds, is_main)) main_world_.reset();
-        Result<void> started = host_.restore(*data_, std::move(opened->legacy));
+        if (std::ranges::any_of(opened->restored.worlds, is_main)) main_world_.reset();
+        Result<void> started = host_.restore(*data_, std::move(opened->restored));
         if (started && main_world_) started = host_.add_world(main, std::move(main_world_));
         // The first checkpoint and the first players' ids are on the disk before anyone comes.
         data_->flush();
@@ -114,7 +116,7 @@ private:
         const auto failures_so_far = [&] {
             data_->flush();
             worlds.hear_archive();
-            return worlds.tally.checkpoint_failures;
+            return worlds.counters.checkpoint_failures;
         };
         const std::uint64_t failures = failures_so_far();
         Result<void> saved = worlds.save();
@@ -167,7 +169,7 @@ private:
 
     Config config_;
     Security security_;
-    std::unique_ptr<Room> main_world_;
+    std::unique_ptr<Simulation> main_world_;
     std::unique_ptr<DataFolder> data_;
     std::unique_ptr<Shell> shell_;
     LogSink log_ = [this](LogLevel level, std::string_view line) { shell_->log(level, line); };

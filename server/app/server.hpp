@@ -6,7 +6,7 @@
 #include <memory>
 #include <string>
 
-#include "tumble/rules/rules.hpp"
+#include "server/rules/rules.hpp"
 
 namespace tumble::server {
 

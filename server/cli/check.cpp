@@ -4,20 +4,21 @@
 
 #include <CLI/CLI.hpp>
 
-#include "subcommand.hpp"
-#include "tumble/protocol/message/text.hpp"
-#include "tumble/rules/umpire.hpp"
+#include "protocol/message/text.hpp"
+#include "server/assets/scene_file.hpp"
+#include "server/cli/subcommand.hpp"
+#include "server/rules/rules_runner.hpp"
 
 namespace tumble::server {
 namespace {
 
 int check_scene(const std::filesystem::path& file) {
-    const auto room = Room::load(file);
-    if (!room) return complain(exit_bad_input, room.error().message);
-    if (const Result<void> sound = check_script(**room); !sound) {
+    const auto sim = load_simulation(file);
+    if (!sim) return complain(exit_bad_input, sim.error().message);
+    if (const Result<void> sound = check_script(**sim); !sound) {
         return complain(exit_bad_input, escape(file.string()) + ": " + sound.error().message);
     }
-    const std::size_t count = (*room)->body_count();
+    const std::size_t count = (*sim)->body_count();
     std::cout << escape(file.string()) << ": a valid scene of " << count << (count == 1 ? " body\n" : " bodies\n");
     return exit_done;
 }

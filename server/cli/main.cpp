@@ -3,8 +3,8 @@
 
 #include <CLI/CLI.hpp>
 
-#include "subcommand.hpp"
-#include "tumble/protocol/io/program.hpp"
+#include "sdk/io/program.hpp"
+#include "server/cli/subcommand.hpp"
 
 namespace tumble::server {
 namespace {

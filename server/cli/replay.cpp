@@ -2,13 +2,13 @@
 
 #include <CLI/CLI.hpp>
 
-#include "progress.hpp"
-#include "subcommand.hpp"
-#include "transcript.hpp"
-#include "tumble/physics/saved_world.hpp"
-#include "tumble/physics/simd.hpp"
-#include "tumble/protocol/message/text.hpp"
-#include "tumble/storage/playback.hpp"
+#include "protocol/message/text.hpp"
+#include "server/cli/progress.hpp"
+#include "server/cli/subcommand.hpp"
+#include "server/cli/transcript.hpp"
+#include "server/physics/saved_world.hpp"
+#include "server/physics/simd.hpp"
+#include "server/storage/recording_playback.hpp"
 
 namespace tumble::server {
 namespace {
@@ -31,7 +31,7 @@ struct ReplayOptions {
 
 std::string span_text(Tick first, Tick last) { return std::to_string(first) + " to " + std::to_string(last); }
 
-std::string difference_text(const Playback::Difference& difference) {
+std::string difference_text(const RecordingPlayback::Difference& difference) {
     std::string text = "tick " + std::to_string(difference.tick) + " is the first that differs: " + difference.what;
     if (difference.tick - difference.last_same > 1) {
         text += " (the last hash before it is of tick " + std::to_string(difference.last_same) + ')';
@@ -42,12 +42,12 @@ std::string difference_text(const Playback::Difference& difference) {
 /// Steps through a recording as fast as it can, and says what came of it.
 class Replay {
 public:
-    Replay(Playback& playback, const ReplayOptions& options)
+    Replay(RecordingPlayback& playback, const ReplayOptions& options)
         : playback_(playback), options_(options), name_(escape(options.file)), workers_(options.threads) {}
 
     int run(Tick from, Tick to) {
         if (const Result<void> played = play(from, to); !played) return complain(status_, played.error().message);
-        const std::optional<Playback::Difference>& difference = playback_.difference();
+        const std::optional<RecordingPlayback::Difference>& difference = playback_.difference();
         if (difference && difference->damage) return complain(exit_bad_input, name_ + ' ' + difference->what);
         if (difference) return complain(exit_failed, difference_text(*difference));
 
@@ -63,10 +63,10 @@ private:
         ProgressBar progress(from, to);
         Result<void> going = seek(from);
         while (going) {
-            playback_.verify(*room_);
-            const Tick tick = room_->tick(), every = static_cast<Tick>(options_.every);
+            playback_.verify(*sim_);
+            const Tick tick = sim_->tick(), every = static_cast<Tick>(options_.every);
             const bool last = tick >= to || playback_.difference();
-            if (options_.json && (last || (every > 0 && (tick - from) % every == 0))) transcript_.add_state(*room_);
+            if (options_.json && (last || (every > 0 && (tick - from) % every == 0))) transcript_.add_state(*sim_);
             if (last) return finish();
             going = step().and_then([&] { return print(); });
             progress.show(tick);
@@ -75,21 +75,21 @@ private:
     }
 
     Result<void> seek(Tick tick) {
-        Result<std::unique_ptr<Room>> room = playback_.seek(tick, workers_);
-        if (!room) return fail(name_ + ' ' + room.error().message);
-        room_ = std::move(*room);
+        Result<std::unique_ptr<Simulation>> sim = playback_.seek(tick, workers_);
+        if (!sim) return fail(name_ + ' ' + sim.error().message);
+        sim_ = std::move(*sim);
         return {};
     }
 
     Result<void> step() {
-        playback_.prepare_step(*room_);
-        const StepReport report = transcript_.step(*room_, workers_);
-        if (options_.json) transcript_.add_report(*room_, report);
-        return playback_.jumps_at(room_->tick()) ? seek(room_->tick()) : Result<void>{};
+        playback_.prepare_step(*sim_);
+        const StepReport report = transcript_.step(*sim_, workers_);
+        if (options_.json) transcript_.add_report(*sim_, report);
+        return playback_.jumps_at(sim_->tick()) ? seek(sim_->tick()) : Result<void>{};
     }
 
     Result<void> finish() {
-        if (options_.json) transcript_.add_summary(*room_);
+        if (options_.json) transcript_.add_summary(*sim_);
         return print(true);
     }
 
@@ -106,16 +106,16 @@ private:
                std::to_string(options_.threads) + ", SIMD width " + std::to_string(physics::simd_width()) + ')';
     }
 
-    Playback& playback_;
+    RecordingPlayback& playback_;
     const ReplayOptions& options_;
     std::string name_;
     physics::Workers workers_;
-    std::unique_ptr<Room> room_;
+    std::unique_ptr<Simulation> sim_;
     Transcript transcript_{!options_.no_events};
     int status_ = exit_bad_input;  ///< If play() fails.
 };
 
-int serve_recording(const std::shared_ptr<Playback>& playback, const ReplayOptions& options, Tick from) {
+int serve_recording(const std::shared_ptr<RecordingPlayback>& playback, const ReplayOptions& options, Tick from) {
     Config config{.recording = playback, .recording_start = from};
     config.server.bind = options.bind;
     config.server.port = options.port;
@@ -127,15 +127,15 @@ int serve_recording(const std::shared_ptr<Playback>& playback, const ReplayOptio
         config.warnings.push_back("the recording " + ending.message);
     }
     const int status = serve(config);
-    const std::optional<Playback::Difference>& difference = playback->difference();
+    const std::optional<RecordingPlayback::Difference>& difference = playback->difference();
     return difference ? complain(exit_failed, difference_text(*difference)) : status;
 }
 
 int replay(const ReplayOptions& options) {
     if (options.simd_width > 0) physics::limit_simd_width(static_cast<std::size_t>(options.simd_width));
-    Result<std::unique_ptr<Playback>> opened = Playback::open(options.file);
+    Result<std::unique_ptr<RecordingPlayback>> opened = RecordingPlayback::open(options.file);
     if (!opened) return complain(exit_bad_input, escape(options.file) + ' ' + opened.error().message);
-    const std::shared_ptr<Playback> playback = std::move(*opened);
+    const std::shared_ptr<RecordingPlayback> playback = std::move(*opened);
 
     const Tick first = playback->first_tick(), last = playback->last_tick();
     const Tick from = options.from ? static_cast<Tick>(*options.from) : first;

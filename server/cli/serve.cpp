@@ -2,7 +2,7 @@
 
 #include <CLI/CLI.hpp>
 
-#include "subcommand.hpp"
+#include "server/cli/subcommand.hpp"
 
 namespace tumble::server {
 namespace {

@@ -5,12 +5,13 @@
 
 #include <CLI/CLI.hpp>
 
-#include "subcommand.hpp"
-#include "transcript.hpp"
-#include "tumble/protocol/json/lines.hpp"
-#include "tumble/protocol/message/text.hpp"
-#include "tumble/room/moment.hpp"
-#include "tumble/rules/umpire.hpp"
+#include "protocol/json/lines.hpp"
+#include "protocol/message/text.hpp"
+#include "server/assets/scene_file.hpp"
+#include "server/cli/subcommand.hpp"
+#include "server/cli/transcript.hpp"
+#include "server/rules/rules_runner.hpp"
+#include "server/sim/moment.hpp"
 
 namespace tumble::server {
 namespace {
@@ -27,44 +28,44 @@ struct SimulateOptions {
 /// Queries in a row change nothing, so up to this many are timed together and shared among the threads.
 constexpr std::size_t query_batch = 4096;
 
-/// Steps a room as fast as it can, and prints what happens.
+/// Steps a simulation as fast as it can, and prints what happens.
 class OfflineRun {
 public:
-    OfflineRun(Room& room, Umpire* umpire, const SimulateOptions& options)
-        : room_(room), umpire_(umpire), options_(options), workers_(options.threads) {}
+    OfflineRun(Simulation& sim, RulesRunner* rules_runner, const SimulateOptions& options)
+        : sim_(sim), rules_(rules_runner), options_(options), workers_(options.threads) {}
 
     /// Fails if standard output does.
     Result<void> run() {
         const auto last = static_cast<Tick>(options_.ticks);
         const auto every = static_cast<Tick>(options_.every);
         for (Tick tick = 0; tick <= last; ++tick) {
-            if (tick == last || (every > 0 && tick % every == 0)) transcript_.add_state(room_);
-            if (tick < last && umpire_ != nullptr) run_rules();
+            if (tick == last || (every > 0 && tick % every == 0)) transcript_.add_state(sim_);
+            if (tick < last && rules_ != nullptr) run_rules();
             run_commands();
             if (tick < last) step();
             if (Result<void> printed = transcript_.print(); !printed) return printed;
         }
-        transcript_.add_summary(room_, querying_);
+        transcript_.add_summary(sim_, querying_);
         return transcript_.print(true);
     }
 
 private:
     void run_rules() {
-        umpire_->begin_tick();
-        umpire_->end_tick();
-        const Outbox outbox = umpire_->take_outbox();
-        for (const Outbox::Line& line : outbox.log) std::cerr << "tick " << room_.tick() << ": " << line.text << '\n';
+        rules_->begin_tick();
+        rules_->end_tick();
+        const Outbox outbox = rules_->take_outbox();
+        for (const Outbox::Line& line : outbox.log) std::cerr << "tick " << sim_.tick() << ": " << line.text << '\n';
         for (const Outbox::Letter& letter : outbox.mail)
-            json::write_message(transcript_.lines, room_.tick(), letter.message);
+            json::write_message(transcript_.lines, sim_.tick(), letter.message);
     }
 
     void run_commands() {
-        for (auto due = room_.take_due_commands(); !due.empty(); due = due.subspan(results_.size())) {
+        for (auto due = sim_.take_due_commands(); !due.empty(); due = due.subspan(results_.size())) {
             const auto batch = due.first(std::min(due.size(), query_batch));
             const auto edit = std::ranges::find(batch, Answer::None,
                                                 [](const ScheduledCommand& next) { return answer_to(next.command); });
             if (edit == batch.begin()) {
-                results_.assign(1, room_.apply(edit->command, PlayerId::Server));
+                results_.assign(1, sim_.apply(edit->command, PlayerId::Server));
             } else {
                 run_queries({batch.begin(), edit});
             }
@@ -80,24 +81,24 @@ private:
         results_.resize(queries.size());
         const auto start = std::chrono::steady_clock::now();
         workers_.for_ranges(queries.size(), grain, [&](std::size_t begin, std::size_t end) {
-            for (std::size_t i = begin; i < end; ++i) results_[i] = room_.query(queries[i].command);
+            for (std::size_t i = begin; i < end; ++i) results_[i] = sim_.query(queries[i].command);
         });
         querying_ += std::chrono::steady_clock::now() - start;
     }
 
     void step() {
-        const StepReport report = transcript_.step(room_, workers_);
-        if (umpire_ != nullptr) umpire_->note(report.events);
-        transcript_.add_report(room_, report);
+        const StepReport report = transcript_.step(sim_, workers_);
+        if (rules_ != nullptr) rules_->note(report.events);
+        transcript_.add_report(sim_, report);
     }
 
-    Room& room_;
-    Umpire* umpire_;  ///< Null without rules.
+    Simulation& sim_;
+    RulesRunner* rules_;  ///< Null without rules.
     const SimulateOptions& options_;
     physics::Workers workers_;
     Transcript transcript_{!options_.no_events};
     std::vector<CommandResult> results_;
-    json::Names names_ = names_in(room_);
+    json::Names names_ = names_in(sim_);
     Milliseconds querying_{0};
 };
 
@@ -112,14 +113,14 @@ bool may_look_back(const Scene& scene) {
 int simulate(const SimulateOptions& options) {
     Result<Scene> scene = load_scene(options.scene);
     if (!scene) return complain(exit_bad_input, scene.error().message);
-    const RoomLimits limits{.history_seconds = may_look_back(*scene) ? default_history_seconds : 0};
-    const auto room = Room::create(std::move(*scene), limits);
-    if (!room) return complain(exit_bad_input, escape(options.scene) + ": " + room.error().message);
+    const SimulationLimits limits{.history_seconds = may_look_back(*scene) ? default_history_seconds : 0};
+    const auto sim = Simulation::create(std::move(*scene), limits);
+    if (!sim) return complain(exit_bad_input, escape(options.scene) + ": " + sim.error().message);
     // The other threads sleep while rules run, so the process's time is theirs.
     const auto clock = [] { return std::chrono::nanoseconds(std::clock() * (1'000'000'000 / CLOCKS_PER_SEC)); };
-    const auto umpire = Umpire::create(**room, {.clock = clock});
-    if (!umpire) return complain(exit_bad_input, escape(options.scene) + ": " + umpire.error().message);
-    const Result<void> ran = OfflineRun(**room, umpire->get(), options).run();
+    const auto rules_runner = RulesRunner::create(**sim, {.clock = clock});
+    if (!rules_runner) return complain(exit_bad_input, escape(options.scene) + ": " + rules_runner.error().message);
+    const Result<void> ran = OfflineRun(**sim, rules_runner->get(), options).run();
     return ran ? exit_done : complain(exit_failed, ran.error().message);
 }
 

@@ -2,7 +2,7 @@
 
 #include <functional>
 
-#include "tumble/app/configured.hpp"
+#include "server/app/configured.hpp"
 
 // NOLINTNEXTLINE(readability-identifier-naming): the library's name
 namespace CLI {

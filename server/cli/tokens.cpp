@@ -1,4 +1,4 @@
-#include "tumble/protocol/admission/tokens.hpp"
+#include "protocol/admission/tokens.hpp"
 
 #include <algorithm>
 #include <iostream>
@@ -6,9 +6,9 @@
 
 #include <CLI/CLI.hpp>
 
-#include "subcommand.hpp"
-#include "tumble/protocol/io/resolve.hpp"
-#include "tumble/protocol/session/roles.hpp"
+#include "protocol/session/roles.hpp"
+#include "sdk/io/resolve.hpp"
+#include "server/cli/subcommand.hpp"
 
 namespace tumble::server {
 namespace {

@@ -5,53 +5,53 @@
 #include <cstdio>
 #include <system_error>
 
-#include "tumble/protocol/json/lines.hpp"
-#include "tumble/room/room.hpp"
+#include "protocol/json/lines.hpp"
+#include "server/sim/simulation.hpp"
 
 namespace tumble::server {
 
 using Milliseconds = std::chrono::duration<double, std::milli>;
 
-inline json::Names names_in(const Room& room) {
-    return {[&room](BodyId body) { return room.info(body).name; },
-            [&room](JointId joint) { return room.info(joint).name; }};
+inline json::Names names_in(const Simulation& sim) {
+    return {[&sim](BodyId body) { return sim.info(body).name; },
+            [&sim](JointId joint) { return sim.info(joint).name; }};
 }
 
-/// The JSON Lines that `simulate` and `replay` both print of a room's steps.
+/// The JSON Lines that `simulate` and `replay` both print of a simulation's steps.
 class Transcript {
 public:
     explicit Transcript(bool with_events) : with_events_(with_events) {}
 
     std::string lines;  ///< Yet to be printed.
 
-    /// Steps the room, and times that.
-    StepReport step(Room& room, physics::Workers& workers) {
+    /// Steps the simulation, and times that.
+    StepReport step(Simulation& sim, physics::Workers& workers) {
         const auto start = std::chrono::steady_clock::now();
-        const StepReport report = room.step(workers);
+        const StepReport report = sim.step(workers);
         stepping_ += std::chrono::steady_clock::now() - start;
         ++steps_;
         return report;
     }
 
-    void add_state(const Room& room) {
-        json::begin_state(lines, room.tick(), room.hash());
-        for (const BodyId body : room.bodies()) {
-            const BodyInfo& info = room.info(body);
-            if (info.motion != Motion::Static) json::add_body(lines, info, room.state(body));
+    void add_state(const Simulation& sim) {
+        json::begin_state(lines, sim.tick(), sim.hash());
+        for (const BodyId body : sim.bodies()) {
+            const BodyInfo& info = sim.info(body);
+            if (info.motion != Motion::Static) json::add_body(lines, info, sim.state(body));
         }
         json::end_state(lines);
     }
 
-    void add_report(const Room& room, const StepReport& report) {
-        for (const KeyValue& entry : report.values) json::write_value(lines, room.tick(), entry);
+    void add_report(const Simulation& sim, const StepReport& report) {
+        for (const KeyValue& entry : report.values) json::write_value(lines, sim.tick(), entry);
         if (!with_events_) return;
-        const json::Names names = names_in(room);
+        const json::Names names = names_in(sim);
         for (const Event& event : report.events) json::write_event(lines, event, names);
     }
 
-    void add_summary(const Room& room, Milliseconds querying = {}) {
+    void add_summary(const Simulation& sim, Milliseconds querying = {}) {
         const double step_ms = steps_ > 0 ? stepping_.count() / static_cast<double>(steps_) : 0;
-        json::write_summary(lines, {steps_, room.hash(), step_ms, querying.count()});
+        json::write_summary(lines, {steps_, sim.hash(), step_ms, querying.count()});
     }
 
     /// Empties `lines` into standard output. The last call must flush.

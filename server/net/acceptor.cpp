@@ -1,4 +1,4 @@
-#include "acceptor.hpp"
+#include "server/net/acceptor.hpp"
 
 namespace tumble::server {
 

@@ -1,4 +1,4 @@
-#include "http.hpp"
+#include "server/net/http.hpp"
 
 #include <memory>
 #include <optional>
@@ -9,9 +9,9 @@
 #include <boost/beast/http/write.hpp>
 #include <boost/beast/websocket/rfc6455.hpp>
 
-#include "static_files.hpp"
-#include "tumble/protocol/io/endpoint.hpp"
-#include "websocket_link.hpp"
+#include "sdk/io/endpoint.hpp"
+#include "server/net/static_files.hpp"
+#include "server/net/websocket_link.hpp"
 
 namespace tumble::server {
 namespace {

@@ -1,17 +1,17 @@
 #pragma once
 
-#include "acceptor.hpp"
-#include "tumble/host/address_count.hpp"
-#include "tumble/host/switchboard.hpp"
-#include "tumble/host/web.hpp"
-#include "tumble/net/security.hpp"
-#include "web_access.hpp"
+#include "server/net/acceptor.hpp"
+#include "server/net/security.hpp"
+#include "server/net/web_access.hpp"
+#include "server/session/address_count.hpp"
+#include "server/session/transport_listener.hpp"
+#include "server/session/web.hpp"
 
 namespace tumble::server {
 
 /// What the connections to the HTTP port share.
 struct WebContext {
-    Switchboard& host;
+    TransportListener& host;
     WebRoutes routes;
     WebAccess access;
     const StreamSecurity& security;

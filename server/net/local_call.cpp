@@ -1,4 +1,4 @@
-#include "local_call.hpp"
+#include "server/net/local_call.hpp"
 
 #include <limits>
 

@@ -1,7 +1,7 @@
 #pragma once
 
-#include "acceptor.hpp"
-#include "tumble/host/web.hpp"
+#include "server/net/acceptor.hpp"
+#include "server/session/web.hpp"
 
 namespace tumble::server {
 

@@ -1,8 +1,8 @@
-#include "tumble/net/security.hpp"
+#include "server/net/security.hpp"
 
-#include "tumble/protocol/admission/tokens.hpp"
-#include "tumble/protocol/io/resolve.hpp"
-#include "tumble/protocol/message/text.hpp"
+#include "protocol/admission/tokens.hpp"
+#include "protocol/message/text.hpp"
+#include "sdk/io/resolve.hpp"
 
 namespace tumble::server {
 namespace {

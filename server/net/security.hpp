@@ -1,9 +1,9 @@
 #pragma once
 
-#include "tumble/host/proxies.hpp"
-#include "tumble/host/server_settings.hpp"
-#include "tumble/protocol/io/tls.hpp"
-#include "tumble/protocol/netcode/token.hpp"
+#include "protocol/netcode/token.hpp"
+#include "sdk/io/tls.hpp"
+#include "server/session/proxies.hpp"
+#include "server/session/server_settings.hpp"
 
 namespace tumble::server {
 

@@ -1,4 +1,4 @@
-#include "tumble/net/shell.hpp"
+#include "server/net/shell.hpp"
 
 #include <csignal>
 #include <ctime>
@@ -7,13 +7,13 @@
 #include <boost/asio/post.hpp>
 #include <boost/asio/signal_set.hpp>
 
-#include "http.hpp"
-#include "local_call.hpp"
-#include "tcp_link.hpp"
-#include "tumble/net/step_pool.hpp"
-#include "tumble/protocol/admission/tokens.hpp"
-#include "tumble/protocol/io/endpoint.hpp"
-#include "udp_port.hpp"
+#include "protocol/admission/tokens.hpp"
+#include "sdk/io/endpoint.hpp"
+#include "server/net/http.hpp"
+#include "server/net/local_call.hpp"
+#include "server/net/step_pool.hpp"
+#include "server/net/tcp_link.hpp"
+#include "server/net/udp_port.hpp"
 
 namespace tumble::server {
 namespace {
@@ -59,7 +59,7 @@ public:
         return Ports{tcp_.port(), http_.port()};
     }
 
-    void run(Switchboard& host, Handlers handlers) override {
+    void run(TransportListener& host, Handlers handlers) override {
         host_ = &host;
         handlers_ = std::move(handlers);
         web_.emplace(WebContext{host,
@@ -127,7 +127,7 @@ private:
     asio::io_context io_{1};
     asio::signal_set signals_{io_, SIGINT, SIGTERM};
     asio::steady_timer timer_{io_};
-    Switchboard* host_ = nullptr;
+    TransportListener* host_ = nullptr;
     Handlers handlers_;
     std::optional<WebContext> web_;
     UdpPort udp_{io_};

@@ -4,10 +4,10 @@
 #include <functional>
 #include <memory>
 
-#include "tumble/host/server_settings.hpp"
-#include "tumble/host/switchboard.hpp"
-#include "tumble/host/web.hpp"
-#include "tumble/net/security.hpp"
+#include "server/net/security.hpp"
+#include "server/session/server_settings.hpp"
+#include "server/session/transport_listener.hpp"
+#include "server/session/web.hpp"
 
 namespace tumble::server {
 
@@ -40,7 +40,7 @@ public:
     };
 
     /// Serves on the calling thread. By its return all the work that was started has ended.
-    virtual void run(Switchboard& host, Handlers handlers) = 0;
+    virtual void run(TransportListener& host, Handlers handlers) = 0;
 
     /// Has run() call that. Any thread may ask.
     virtual void post(std::function<void()> task) = 0;

@@ -1,4 +1,4 @@
-#include "tumble/net/step_pool.hpp"
+#include "server/net/step_pool.hpp"
 
 #include <algorithm>
 #include <utility>

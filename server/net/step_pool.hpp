@@ -8,7 +8,7 @@
 #include <optional>
 #include <thread>
 
-#include "tumble/protocol/channel/basics.hpp"
+#include "protocol/channel/basics.hpp"
 
 namespace tumble::server {
 

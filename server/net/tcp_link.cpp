@@ -1,8 +1,8 @@
-#include "tcp_link.hpp"
+#include "server/net/tcp_link.hpp"
 
 #include <netinet/tcp.h>
 
-#include "tumble/protocol/io/endpoint.hpp"
+#include "sdk/io/endpoint.hpp"
 
 namespace tumble::server {
 namespace {
@@ -18,7 +18,7 @@ constexpr Duration proxy_header_timeout = std::chrono::seconds(5);
 /// messages. The host has the link during the TLS handshake, so that its limits and timeouts cover that too.
 class TcpLink final : public Link, public std::enable_shared_from_this<TcpLink> {
 public:
-    TcpLink(tcp::socket socket, Switchboard& host, const StreamSecurity& security)
+    TcpLink(tcp::socket socket, TransportListener& host, const StreamSecurity& security)
         : socket_(std::move(socket)), deadline_(socket_.get_executor()), host_(host), security_(security) {}
 
     void start() {
@@ -141,7 +141,7 @@ private:
 
     tcp::socket socket_;
     asio::steady_timer deadline_;
-    Switchboard& host_;
+    TransportListener& host_;
     const StreamSecurity& security_;
     netcode::Address remote_;
     Stage stage_ = Stage::Header;  ///< The host has the link while it is Open.
@@ -168,7 +168,7 @@ std::optional<Duration> round_trip_of(tcp::socket& socket) {
     return std::chrono::microseconds(info.tcpi_rtt);
 }
 
-void serve_tcp(tcp::socket socket, Switchboard& host, const StreamSecurity& security) {
+void serve_tcp(tcp::socket socket, TransportListener& host, const StreamSecurity& security) {
     std::make_shared<TcpLink>(std::move(socket), host, security)->start();
 }
 

@@ -1,13 +1,13 @@
 #pragma once
 
-#include "acceptor.hpp"
-#include "tumble/host/switchboard.hpp"
-#include "tumble/net/security.hpp"
+#include "server/net/acceptor.hpp"
+#include "server/net/security.hpp"
+#include "server/session/transport_listener.hpp"
 
 namespace tumble::server {
 
 /// Joins an accepted socket to the host, for as long as either wants it.
-void serve_tcp(tcp::socket socket, Switchboard& host, const StreamSecurity& security);
+void serve_tcp(tcp::socket socket, TransportListener& host, const StreamSecurity& security);
 
 /// Keeps the kernel's queue short, so that a slow reader is skipped instead of fed stale snapshots.
 void limit_unsent_bytes(tcp::socket& socket);

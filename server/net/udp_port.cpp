@@ -1,6 +1,6 @@
-#include "udp_port.hpp"
+#include "server/net/udp_port.hpp"
 
-#include "tumble/protocol/io/endpoint.hpp"
+#include "sdk/io/endpoint.hpp"
 
 namespace tumble::server {
 namespace {
@@ -25,7 +25,7 @@ error_code UdpPort::listen(const udp::endpoint& endpoint) {
     return {};
 }
 
-void UdpPort::start(Switchboard& host) {
+void UdpPort::start(TransportListener& host) {
     socket_.async_receive_from(asio::buffer(buffer_), sender_, [this, &host](error_code error, std::size_t size) {
         // An error belongs to one datagram, often one sent to a peer that has gone. It must not stop the reading.
         for (int count = 1; error != asio::error::would_block; ++count) {

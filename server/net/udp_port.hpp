@@ -2,9 +2,9 @@
 
 #include <boost/asio/ip/udp.hpp>
 
-#include "acceptor.hpp"
-#include "tumble/host/switchboard.hpp"
-#include "tumble/protocol/netcode/packet.hpp"
+#include "protocol/netcode/packet.hpp"
+#include "server/net/acceptor.hpp"
+#include "server/session/transport_listener.hpp"
 
 namespace tumble::server {
 
@@ -16,7 +16,7 @@ public:
     explicit UdpPort(asio::io_context& io) : socket_(io) {}
 
     error_code listen(const udp::endpoint& endpoint);
-    void start(Switchboard& host);
+    void start(TransportListener& host);
 
     /// Drops the datagram if the kernel has no room for it.
     void send(const netcode::Address& to, Bytes datagram);

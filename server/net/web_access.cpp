@@ -1,10 +1,10 @@
-#include "web_access.hpp"
+#include "server/net/web_access.hpp"
 
 #include <algorithm>
 
 #include <boost/asio/ip/address.hpp>
 
-#include "tumble/protocol/message/text.hpp"
+#include "protocol/message/text.hpp"
 
 namespace tumble::server {
 namespace {

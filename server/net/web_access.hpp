@@ -4,7 +4,7 @@
 #include <string_view>
 #include <vector>
 
-#include "tumble/protocol/message/basics.hpp"
+#include "protocol/message/basics.hpp"
 
 namespace tumble::server {
 

@@ -1,4 +1,4 @@
-#include "web_stream.hpp"
+#include "server/net/web_stream.hpp"
 
 namespace tumble::server {
 

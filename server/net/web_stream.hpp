@@ -6,8 +6,8 @@
 
 #include <boost/asio/ssl/stream.hpp>
 
-#include "acceptor.hpp"
-#include "tumble/protocol/io/tls.hpp"
+#include "sdk/io/tls.hpp"
+#include "server/net/acceptor.hpp"
 
 namespace tumble::server {
 

@@ -1,11 +1,11 @@
-#include "websocket_link.hpp"
+#include "server/net/websocket_link.hpp"
 
 #include <boost/beast/websocket/stream.hpp>
 
-#include "tcp_link.hpp"
-#include "tumble/protocol/channel/bytes.hpp"
-#include "tumble/protocol/channel/fifo.hpp"
-#include "tumble/protocol/io/endpoint.hpp"
+#include "protocol/channel/bytes.hpp"
+#include "protocol/channel/fifo.hpp"
+#include "sdk/io/endpoint.hpp"
+#include "server/net/tcp_link.hpp"
 
 namespace tumble::server {
 
@@ -157,7 +157,7 @@ private:
     websocket::stream<WebStream&, false> socket_;
     asio::steady_timer deadline_;
     const WebContext& context_;
-    Switchboard* host_ = nullptr;  ///< While the host knows of this link.
+    TransportListener* host_ = nullptr;  ///< While the host knows of this link.
     std::vector<std::uint8_t> incoming_ = std::vector<std::uint8_t>(size_prefix_bytes);
     Fifo<std::uint8_t> unframed_;
     std::vector<std::uint8_t> frame_;

@@ -3,8 +3,8 @@
 #include <boost/beast/http/message.hpp>
 #include <boost/beast/http/string_body.hpp>
 
-#include "http.hpp"
-#include "web_stream.hpp"
+#include "server/net/http.hpp"
+#include "server/net/web_stream.hpp"
 
 namespace tumble::server {
 

@@ -1,10 +1,10 @@
-#include "tumble/ops/access.hpp"
+#include "server/ops/access.hpp"
 
 #include <algorithm>
 
-#include "tumble/protocol/channel/bytes.hpp"
-#include "tumble/protocol/message/text.hpp"
-#include "tumble/protocol/netcode/token.hpp"
+#include "protocol/channel/bytes.hpp"
+#include "protocol/message/text.hpp"
+#include "protocol/netcode/token.hpp"
 
 namespace tumble::server {
 namespace {

@@ -1,8 +1,8 @@
 #pragma once
 
-#include "tumble/host/proxies.hpp"
-#include "tumble/host/web.hpp"
-#include "tumble/ops/settings.hpp"
+#include "server/ops/settings.hpp"
+#include "server/session/proxies.hpp"
+#include "server/session/web.hpp"
 
 namespace tumble::server {
 

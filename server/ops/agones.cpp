@@ -1,7 +1,7 @@
-#include "tumble/ops/agones.hpp"
+#include "server/ops/agones.hpp"
 
-#include "tumble/protocol/json/document.hpp"
-#include "tumble/protocol/message/text.hpp"
+#include "protocol/json/document.hpp"
+#include "protocol/message/text.hpp"
 
 namespace tumble::server {
 namespace {
@@ -134,7 +134,7 @@ void Agones::end_if_unused() {
     const Worlds& worlds = context_.host.worlds();
     if (worlds.player_count() > 0) occupied_ = now_;
     if (!allocation_ || ending_ || now_ - occupied_ <= from_seconds(settings_.empty_seconds)) return;
-    const bool attended = allocation_->attended || worlds.tally.admissions > allocation_->admissions;
+    const bool attended = allocation_->attended || worlds.counters.admissions > allocation_->admissions;
     if (!attended && now_ - allocation_->time < from_seconds(settings_.wait_seconds)) return;
     context_.log(LogLevel::Info, std::string("Agones: asking to be shut down, as ") +
                                      (attended ? "the players have gone" : "no player came"));
@@ -195,7 +195,7 @@ void Agones::take_allocation(const json::Value& game_server) {
     // Players can outrun the news of a first allocation. At a later one, those present belong to an earlier match.
     const Worlds& worlds = context_.host.worlds();
     const bool attended = !allocation_ && worlds.player_count() > 0;
-    allocation_ = {std::move(stamp), now_, worlds.tally.admissions, attended};
+    allocation_ = {std::move(stamp), now_, worlds.counters.admissions, attended};
 }
 
 void Agones::ask(Lane& lane, LocalCall call, Refused refused, std::function<void(const std::string&)> done) {

@@ -3,8 +3,8 @@
 #include <deque>
 #include <set>
 
-#include "tumble/host/web.hpp"
-#include "tumble/ops/lifecycle.hpp"
+#include "server/ops/lifecycle.hpp"
+#include "server/session/web.hpp"
 
 namespace tumble::json {
 class Value;

@@ -1,4 +1,4 @@
-#include "tumble/ops/config.hpp"
+#include "server/ops/config.hpp"
 
 #include <algorithm>
 #include <cmath>
@@ -6,9 +6,9 @@
 
 #include <toml++/toml.h>
 
-#include "config_keys.hpp"
-#include "tumble/protocol/json/write.hpp"
-#include "tumble/protocol/message/text.hpp"
+#include "protocol/json/write.hpp"
+#include "protocol/message/text.hpp"
+#include "server/ops/config_keys.hpp"
 
 namespace tumble::server {
 namespace {

@@ -5,20 +5,20 @@
 #include <memory>
 #include <string_view>
 
-#include "tumble/host/server_settings.hpp"
-#include "tumble/host/settings.hpp"
-#include "tumble/ops/settings.hpp"
+#include "server/ops/settings.hpp"
+#include "server/session/server_settings.hpp"
+#include "server/world/settings.hpp"
 
 namespace tumble::server {
 
-class Tape;
+class Playback;
 
 /// Everything that `tumble serve` can be told. docs/server.md lists the keys.
 struct Config {
     ServerSettings server;
     HostSettings host;
-    std::filesystem::path scene;      ///< Of the world "main". Empty: the demo.
-    std::shared_ptr<Tape> recording;  ///< If there is one, "main" plays it, from this tick.
+    std::filesystem::path scene;          ///< Of the world "main". Empty: the demo.
+    std::shared_ptr<Playback> recording;  ///< If there is one, "main" plays it, from this tick.
     Tick recording_start = 0;
     LogSettings log;
     AccessSettings access;

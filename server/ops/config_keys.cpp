@@ -1,8 +1,8 @@
-#include "config_keys.hpp"
+#include "server/ops/config_keys.hpp"
 
 #include <algorithm>
 
-#include "tumble/protocol/message/text.hpp"
+#include "protocol/message/text.hpp"
 
 namespace tumble::server {
 

@@ -2,7 +2,7 @@
 
 #include <variant>
 
-#include "tumble/ops/config.hpp"
+#include "server/ops/config.hpp"
 
 // The one list of keys that files, variables, flags and `tumble check` all go by.
 namespace tumble::server {

@@ -2,9 +2,9 @@
 #include <cmath>
 #include <sstream>
 
-#include "config_keys.hpp"
-#include "tumble/protocol/json/write.hpp"
-#include "tumble/protocol/message/text.hpp"
+#include "protocol/json/write.hpp"
+#include "protocol/message/text.hpp"
+#include "server/ops/config_keys.hpp"
 
 // Each kind of key's value, from text and back.
 namespace tumble::server {

@@ -2,8 +2,8 @@
 
 #include <unistd.h>
 
-#include "config_keys.hpp"
-#include "tumble/protocol/message/text.hpp"
+#include "protocol/message/text.hpp"
+#include "server/ops/config_keys.hpp"
 
 namespace tumble::server {
 namespace {

@@ -1,6 +1,6 @@
-#include "tumble/ops/lifecycle.hpp"
+#include "server/ops/lifecycle.hpp"
 
-#include "tumble/protocol/json/write.hpp"
+#include "protocol/json/write.hpp"
 
 namespace tumble::server {
 namespace {

@@ -3,8 +3,8 @@
 #include <functional>
 #include <string>
 
-#include "tumble/host/host.hpp"
-#include "tumble/ops/log.hpp"
+#include "server/ops/log.hpp"
+#include "server/session/host.hpp"
 
 namespace tumble::server {
 

@@ -1,12 +1,12 @@
-#include "tumble/ops/log.hpp"
+#include "server/ops/log.hpp"
 
 #include <spdlog/async.h>
 #include <spdlog/sinks/rotating_file_sink.h>
 #include <spdlog/sinks/stdout_color_sinks.h>
 
-#include "tumble/host/allowance.hpp"
-#include "tumble/protocol/json/write.hpp"
-#include "tumble/protocol/message/text.hpp"
+#include "protocol/json/write.hpp"
+#include "protocol/message/text.hpp"
+#include "server/session/rate_limiter.hpp"
 
 namespace tumble::server {
 namespace {
@@ -38,10 +38,10 @@ Result<spdlog::sink_ptr> open_sink(const LogSettings& settings) {
 
 LogSink throttle_log(LogSink sink, double lines_per_second, std::function<Time()> clock) {
     struct Level {
-        Allowance allowance;
+        RateLimiter allowance;
         std::uint64_t left_out = 0;
     };
-    const Allowance::Rate rate{lines_per_second, 10 * lines_per_second};
+    const RateLimiter::Rate rate{lines_per_second, 10 * lines_per_second};
     return [sink = std::move(sink), clock = std::move(clock), rate, levels = std::array<Level, 4>{}](
                LogLevel level, std::string_view line) mutable {
         auto& [allowance, left_out] = levels[static_cast<std::size_t>(level)];

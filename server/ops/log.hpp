@@ -3,8 +3,8 @@
 #include <functional>
 #include <string_view>
 
-#include "tumble/ops/settings.hpp"
-#include "tumble/protocol/message/basics.hpp"
+#include "protocol/message/basics.hpp"
+#include "server/ops/settings.hpp"
 
 namespace tumble::server {
 

@@ -1,4 +1,4 @@
-#include "tumble/ops/metrics.hpp"
+#include "server/ops/metrics.hpp"
 
 #include <cmath>
 #include <fstream>
@@ -80,46 +80,47 @@ auto counts_in(const std::map<Key, std::uint64_t>& counts) {
     };
 }
 
-void expose_worlds(Exposition& out, const Census& census) {
-    const Tally& tally = census.tally;
-    out.gauge("worlds", "Worlds, paused ones included.").add(census.worlds);
-    out.gauge("slow_worlds", "Worlds that cannot keep up with real time.").add(census.slow_worlds);
-    out.gauge("bodies", "Bodies in all worlds.").add(census.bodies);
-    out.gauge("moving_bodies", "Bodies that the last tick changed.").add(census.moving_bodies);
-    out.gauge("contacts", "Pairs of bodies that touch or nearly do.").add(census.contacts);
-    out.counter("ticks_total", "Ticks run, in all worlds.").add(tally.ticks);
-    out.counter("late_ticks_total", "Ticks skipped, or ended after the next was due.").add(tally.late_ticks);
-    out.histogram("tick_duration_seconds", "The time of a whole tick.").add(tally.tick_times, {5, 20});
+void expose_worlds(Exposition& out, const ServerStatistics& statistics) {
+    const Counters& counters = statistics.counters;
+    out.gauge("worlds", "Worlds, paused ones included.").add(statistics.worlds);
+    out.gauge("slow_worlds", "Worlds that cannot keep up with real time.").add(statistics.slow_worlds);
+    out.gauge("bodies", "Bodies in all worlds.").add(statistics.bodies);
+    out.gauge("moving_bodies", "Bodies that the last tick changed.").add(statistics.moving_bodies);
+    out.gauge("contacts", "Pairs of bodies that touch or nearly do.").add(statistics.contacts);
+    out.counter("ticks_total", "Ticks run, in all worlds.").add(counters.ticks);
+    out.counter("late_ticks_total", "Ticks skipped, or ended after the next was due.").add(counters.late_ticks);
+    out.histogram("tick_duration_seconds", "The time of a whole tick.").add(counters.tick_times, {5, 20});
     out.counter("tick_stage_seconds_total", "Time in ticks, by stage.");
-    for (const auto& [stage, time] : tally.stage_times.stages)
+    for (const auto& [stage, time] : counters.stage_times.stages)
         out.add(to_seconds(time), {{"stage", std::string(stage)}});
-    out.counter("commands_total", "Clients' commands that were carried out.").add(tally.commands);
-    out.counter("rule_errors_total", "Errors in games' rules.").add(tally.rule_errors);
-    out.counter("checkpoints_total", "Checkpoints written.").add(tally.checkpoints);
-    out.counter("checkpoint_failures_total", "Checkpoints that could not be written.").add(tally.checkpoint_failures);
+    out.counter("commands_total", "Clients' commands that were carried out.").add(counters.commands);
+    out.counter("rule_errors_total", "Errors in games' rules.").add(counters.rule_errors);
+    out.counter("checkpoints_total", "Checkpoints written.").add(counters.checkpoints);
+    out.counter("checkpoint_failures_total", "Checkpoints that could not be written.")
+        .add(counters.checkpoint_failures);
 }
 
-void expose_clients(Exposition& out, const Census& census) {
-    const Tally& tally = census.tally;
+void expose_clients(Exposition& out, const ServerStatistics& statistics) {
+    const Counters& counters = statistics.counters;
     out.gauge("clients", "Players with a link.").add_each("transport", carrier_names, [&](std::size_t i) {
-        return census.clients[i];
+        return statistics.clients[i];
     });
-    out.gauge("clients_away", "Players who lost their link and may yet resume.").add(census.clients_away);
-    out.counter("admissions_total", "Players welcomed.").add(tally.admissions);
-    out.counter("resumes_total", "Players who came back on a new link.").add(tally.resumes);
-    out.counter("disconnects_total", "Connections ended.").add_each("reason", close_names, counts_in(tally.closes));
+    out.gauge("clients_away", "Players who lost their link and may yet resume.").add(statistics.clients_away);
+    out.counter("admissions_total", "Players welcomed.").add(counters.admissions);
+    out.counter("resumes_total", "Players who came back on a new link.").add(counters.resumes);
+    out.counter("disconnects_total", "Connections ended.").add_each("reason", close_names, counts_in(counters.closes));
     out.counter("refusals_total", "Connections and requests refused.")
-        .add_each("reason", refusal_names, counts_in(tally.refusals));
+        .add_each("reason", refusal_names, counts_in(counters.refusals));
     out.counter("sent_bytes_total", "Bytes sent to clients.").add_each("transport", carrier_names, [&](std::size_t i) {
-        return tally.traffic[i].bytes_sent;
+        return counters.traffic[i].bytes_sent;
     });
     out.counter("received_bytes_total", "Bytes received from clients.")
-        .add_each("transport", carrier_names, [&](std::size_t i) { return tally.traffic[i].bytes_received; });
-    out.counter("datagrams_judged_total", "Datagrams sent whose fate is known.").add(tally.datagrams_judged);
-    out.counter("datagrams_lost_total", "Datagrams sent and never acknowledged.").add(tally.datagrams_lost);
+        .add_each("transport", carrier_names, [&](std::size_t i) { return counters.traffic[i].bytes_received; });
+    out.counter("datagrams_judged_total", "Datagrams sent whose fate is known.").add(counters.datagrams_judged);
+    out.counter("datagrams_lost_total", "Datagrams sent and never acknowledged.").add(counters.datagrams_lost);
     out.histogram("round_trip_seconds", "Each client's smoothed round trip, taken once a second.");
     for (std::size_t i = 0; i < carrier_names.size(); ++i) {
-        out.add(tally.traffic[i].round_trips, {10, 21}, {{"transport", std::string(carrier_names[i])}});
+        out.add(counters.traffic[i].round_trips, {10, 21}, {{"transport", std::string(carrier_names[i])}});
     }
 }
 
@@ -142,11 +143,11 @@ void expose_process(Exposition& out, const Vitals& vitals) {
 
 }  // namespace
 
-std::string metrics_text(const Census& census, const Vitals& vitals) {
+std::string metrics_text(const ServerStatistics& statistics, const Vitals& vitals) {
     Exposition out;
     expose_process(out, vitals);
-    expose_worlds(out, census);
-    expose_clients(out, census);
+    expose_worlds(out, statistics);
+    expose_clients(out, statistics);
     return out.text();
 }
 

@@ -2,7 +2,7 @@
 
 #include <string>
 
-#include "tumble/host/tally.hpp"
+#include "server/world/counters.hpp"
 
 namespace tumble::server {
 
@@ -12,6 +12,6 @@ struct Vitals {
 };
 
 /// In Prometheus's text format, with the figures of this process. No label takes its value from a client or a world.
-std::string metrics_text(const Census& census, const Vitals& vitals);
+std::string metrics_text(const ServerStatistics& statistics, const Vitals& vitals);
 
 }  // namespace tumble::server

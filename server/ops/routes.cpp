@@ -1,6 +1,6 @@
-#include "tumble/ops/routes.hpp"
+#include "server/ops/routes.hpp"
 
-#include "tumble/ops/metrics.hpp"
+#include "server/ops/metrics.hpp"
 
 namespace tumble::server {
 namespace {
@@ -27,7 +27,7 @@ WebResponse Routes::answer_metrics(const WebRequest& request) {
         return {403, "metrics are for private_networks, or for the API's token over TLS\n"};
     }
     const Vitals vitals{context_.lifecycle.healthy().has_value(), context_.lifecycle.ready().has_value()};
-    return {200, metrics_text(context_.host.census(), vitals), "text/plain; version=0.0.4; charset=utf-8"};
+    return {200, metrics_text(context_.host.statistics(), vitals), "text/plain; version=0.0.4; charset=utf-8"};
 }
 
 }  // namespace tumble::server

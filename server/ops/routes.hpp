@@ -1,7 +1,7 @@
 #pragma once
 
-#include "tumble/ops/access.hpp"
-#include "tumble/ops/lifecycle.hpp"
+#include "server/ops/access.hpp"
+#include "server/ops/lifecycle.hpp"
 
 namespace tumble::server {
 

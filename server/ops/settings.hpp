@@ -5,7 +5,7 @@
 #include <string>
 #include <vector>
 
-#include "tumble/host/environment.hpp"
+#include "server/world/environment.hpp"
 
 // docs/operations.md explains each.
 namespace tumble::server {

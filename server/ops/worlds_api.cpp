@@ -1,8 +1,9 @@
-#include "tumble/ops/routes.hpp"
-#include "tumble/protocol/json/read.hpp"
-#include "tumble/protocol/json/write.hpp"
-#include "tumble/protocol/message/descriptions.hpp"
-#include "tumble/protocol/message/text.hpp"
+#include "protocol/json/read.hpp"
+#include "protocol/json/write.hpp"
+#include "protocol/message/descriptions.hpp"
+#include "protocol/message/text.hpp"
+#include "server/assets/scene_file.hpp"
+#include "server/ops/routes.hpp"
 
 namespace tumble::server {
 namespace {

@@ -2,7 +2,7 @@
 
 #include <variant>
 
-#include "tumble/physics/body_def.hpp"
+#include "server/physics/body_def.hpp"
 
 namespace tumble::physics {
 

@@ -1,7 +1,7 @@
-#include "tumble/physics/geometry.hpp"
+#include "server/physics/geometry.hpp"
 
-#include "tumble/physics/collide/gap.hpp"
-#include "tumble/physics/query/shape_cast.hpp"
+#include "server/physics/collide/gap.hpp"
+#include "server/physics/query/shape_cast.hpp"
 
 namespace tumble::physics {
 

@@ -2,7 +2,7 @@
 
 #include <optional>
 
-#include "tumble/physics/query.hpp"
+#include "server/physics/query.hpp"
 
 // Geometry that needs no world. Solids include their surfaces, so touching counts. Nothing here checks its arguments:
 // numbers must be finite, and rotations of unit length.

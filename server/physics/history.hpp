@@ -5,7 +5,7 @@
 #include <functional>
 #include <vector>
 
-#include "tumble/physics/query.hpp"
+#include "server/physics/query.hpp"
 
 namespace tumble::physics {
 

@@ -4,7 +4,7 @@
 #include <optional>
 #include <variant>
 
-#include "tumble/physics/body_def.hpp"
+#include "server/physics/body_def.hpp"
 
 // Anchors and axes are in world space, as the bodies stand when the joint is made. Angles and travel are zero then, and
 // measure a's motion relative to b.

@@ -3,7 +3,7 @@
 #include <cstdint>
 #include <optional>
 
-#include "tumble/physics/body_def.hpp"
+#include "server/physics/body_def.hpp"
 
 namespace tumble::physics {
 

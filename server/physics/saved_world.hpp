@@ -5,9 +5,9 @@
 #include <optional>
 #include <vector>
 
-#include "tumble/physics/field.hpp"
-#include "tumble/physics/joint_def.hpp"
-#include "tumble/physics/world_settings.hpp"
+#include "server/physics/field.hpp"
+#include "server/physics/joint_def.hpp"
+#include "server/physics/world_settings.hpp"
 
 // A world in terms of mechanics, which any version of the engine can take up.
 namespace tumble::physics {

@@ -1,8 +1,8 @@
-#include "tumble/physics/simd.hpp"
+#include "server/physics/simd.hpp"
 
 #include <hwy/targets.h>
 
-#include "tumble/physics/solver/problem.hpp"
+#include "server/physics/solver/problem.hpp"
 
 namespace tumble::physics {
 

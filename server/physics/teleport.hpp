@@ -1,6 +1,6 @@
 #pragma once
 
-#include "tumble/physics/math/vector.hpp"
+#include "server/physics/math/vector.hpp"
 
 namespace tumble::physics {
 

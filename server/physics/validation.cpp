@@ -1,10 +1,10 @@
-#include "tumble/physics/validation.hpp"
+#include "server/physics/validation.hpp"
 
 #include <numbers>
 
-#include "tumble/physics/character/characters.hpp"
-#include "tumble/physics/dynamics/edits.hpp"
-#include "tumble/physics/limits.hpp"
+#include "server/physics/character/characters.hpp"
+#include "server/physics/dynamics/edits.hpp"
+#include "server/physics/limits.hpp"
 
 namespace tumble::physics {
 namespace {

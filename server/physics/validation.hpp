@@ -1,7 +1,7 @@
 #pragma once
 
-#include "tumble/physics/dynamics/world_state.hpp"
-#include "tumble/physics/support/checks.hpp"
+#include "server/physics/dynamics/world_state.hpp"
+#include "server/physics/support/checks.hpp"
 
 // What the world's calls accept. Nothing below them checks again.
 namespace tumble::physics {

@@ -1,16 +1,16 @@
-#include "tumble/physics/world.hpp"
+#include "server/physics/world.hpp"
 
 #include <algorithm>
 #include <cassert>
 
-#include "tumble/physics/character/characters.hpp"
-#include "tumble/physics/dynamics/edits.hpp"
-#include "tumble/physics/dynamics/hash.hpp"
-#include "tumble/physics/dynamics/sleep.hpp"
-#include "tumble/physics/dynamics/step.hpp"
-#include "tumble/physics/joints/joints.hpp"
-#include "tumble/physics/teleport.hpp"
-#include "tumble/physics/validation.hpp"
+#include "server/physics/character/characters.hpp"
+#include "server/physics/dynamics/edits.hpp"
+#include "server/physics/dynamics/hash.hpp"
+#include "server/physics/dynamics/sleep.hpp"
+#include "server/physics/dynamics/step.hpp"
+#include "server/physics/joints/joints.hpp"
+#include "server/physics/teleport.hpp"
+#include "server/physics/validation.hpp"
 
 namespace tumble::physics {
 

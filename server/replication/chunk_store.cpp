@@ -1,4 +1,4 @@
-#include "tumble/replication/chunk_store.hpp"
+#include "server/replication/chunk_store.hpp"
 
 namespace tumble::server {
 namespace {

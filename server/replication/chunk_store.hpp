@@ -1,6 +1,6 @@
 #pragma once
 
-#include "tumble/replication/frame.hpp"
+#include "server/replication/frame.hpp"
 
 namespace tumble::server {
 

@@ -1,4 +1,4 @@
-#include "tumble/replication/event_log.hpp"
+#include "server/replication/event_log.hpp"
 
 #include <algorithm>
 

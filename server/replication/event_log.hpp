@@ -5,8 +5,8 @@
 #include <unordered_map>
 #include <vector>
 
-#include "tumble/protocol/message/event.hpp"
-#include "tumble/replication/index_set.hpp"
+#include "protocol/message/event.hpp"
+#include "server/replication/index_set.hpp"
 
 namespace tumble::server {
 

@@ -1,4 +1,4 @@
-#include "tumble/replication/frame.hpp"
+#include "server/replication/frame.hpp"
 
 #include <limits>
 #include <unordered_set>
@@ -12,8 +12,8 @@ constexpr double teleport_memory_seconds = 60;
 
 }  // namespace
 
-void StepCopy::assign(const Room& room, const StepReport& report) {
-    changes.tick = room.tick();
+void StepCopy::assign(const Simulation& sim, const StepReport& report) {
+    changes.tick = sim.tick();
     changes.spawned.assign(report.spawned.begin(), report.spawned.end());
     changes.events.assign(report.events.begin(), report.events.end());
     changes.despawned.assign(report.despawned.begin(), report.despawned.end());
@@ -22,26 +22,25 @@ void StepCopy::assign(const Room& room, const StepReport& report) {
     changes.joints_removed.assign(report.joints_removed.begin(), report.joints_removed.end());
     changes.values.assign(report.values.begin(), report.values.end());
     changes.labels.clear();
-    for (const BodyId body : report.labelled)
-        changes.labels.push_back({body, room.info(body).tag, room.info(body).data});
+    for (const BodyId body : report.labelled) changes.labels.push_back({body, sim.info(body).tag, sim.info(body).data});
 
     changes.states.clear();
     if (!report.spawned.empty()) {
         const std::unordered_set<BodyId> gone(report.despawned.begin(), report.despawned.end());
         for (const BodyInfo& body : report.spawned) {
-            changes.states.push_back(gone.contains(body.id) ? PlainState{} : to_plain(body.id, room.state(body.id)));
+            changes.states.push_back(gone.contains(body.id) ? PlainState{} : to_plain(body.id, sim.state(body.id)));
         }
     }
     moved.clear();
-    for (const BodyId body : report.changed) moved.push_back(to_plain(body, room.state(body)));
+    for (const BodyId body : report.changed) moved.push_back(to_plain(body, sim.state(body)));
     teleported.assign(report.teleported.begin(), report.teleported.end());
 }
 
-Frame::Frame(const Room& room)
-    : settings_(room.settings()), quantiser_(settings_), tick_(room.tick()), values_(room.values()) {
+Frame::Frame(const Simulation& sim)
+    : settings_(sim.settings()), quantiser_(settings_), tick_(sim.tick()), values_(sim.values()) {
     groups_.begin(tick_);
-    for (const BodyId body : room.bodies()) add(room.info(body), to_plain(body, room.state(body)));
-    for (const JointId joint : room.joints()) joints_.add(room.info(joint));
+    for (const BodyId body : sim.bodies()) add(sim.info(body), to_plain(body, sim.state(body)));
+    for (const JointId joint : sim.joints()) joints_.add(sim.info(joint));
 }
 
 void Frame::apply(const StepCopy& step) {

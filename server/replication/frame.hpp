@@ -3,15 +3,15 @@
 #include <cstdint>
 #include <vector>
 
-#include "tumble/protocol/session/joint_table.hpp"
-#include "tumble/replication/event_log.hpp"
-#include "tumble/replication/groups.hpp"
-#include "tumble/replication/shape_table.hpp"
-#include "tumble/room/room.hpp"
+#include "protocol/session/joint_table.hpp"
+#include "server/replication/event_log.hpp"
+#include "server/replication/groups.hpp"
+#include "server/replication/shape_table.hpp"
+#include "server/sim/simulation.hpp"
 
 namespace tumble::server {
 
-/// One step as clients will hear of it, copied out of the room so that the room's thread can move on.
+/// One step as clients will hear of it, copied out of the simulation so that the simulation's thread can move on.
 struct StepCopy {
     /// Its `spawned` have their shapes and plain `states`. One that is gone again has a state without an id.
     Changes changes;
@@ -19,7 +19,7 @@ struct StepCopy {
     std::vector<BodyId> teleported;
 
     /// Reuses its memory.
-    void assign(const Room& room, const StepReport& report);
+    void assign(const Simulation& sim, const StepReport& report);
 };
 
 /// A world's replicated state: what every replica must come to hold of it. It belongs to the network thread.
@@ -52,7 +52,7 @@ public:
         Tick announced = 0;
     };
 
-    explicit Frame(const Room& room);
+    explicit Frame(const Simulation& sim);
 
     /// `step` must last until the next call.
     void apply(const StepCopy& step);

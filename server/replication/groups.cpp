@@ -1,4 +1,4 @@
-#include "tumble/replication/groups.hpp"
+#include "server/replication/groups.hpp"
 
 #include <algorithm>
 #include <optional>

@@ -6,8 +6,8 @@
 #include <unordered_map>
 #include <vector>
 
-#include "tumble/protocol/snapshot/chunk.hpp"
-#include "tumble/replication/index_set.hpp"
+#include "protocol/snapshot/chunk.hpp"
+#include "server/replication/index_set.hpp"
 
 namespace tumble::server {
 

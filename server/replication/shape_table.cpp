@@ -1,10 +1,10 @@
-#include "tumble/replication/shape_table.hpp"
+#include "server/replication/shape_table.hpp"
 
 #include <algorithm>
 #include <cmath>
 #include <limits>
 
-#include "tumble/protocol/session/codec.hpp"
+#include "protocol/session/codec.hpp"
 
 namespace tumble::server {
 namespace {

@@ -3,9 +3,9 @@
 #include <unordered_map>
 #include <vector>
 
-#include "tumble/convert/shape_cache.hpp"
-#include "tumble/protocol/session/messages.hpp"
-#include "tumble/replication/index_set.hpp"
+#include "protocol/session/messages.hpp"
+#include "server/replication/index_set.hpp"
+#include "server/sim/shape_cache.hpp"
 
 namespace tumble::server {
 

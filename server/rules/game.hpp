@@ -6,8 +6,8 @@
 #include <string_view>
 #include <vector>
 
-#include "tumble/protocol/message/command.hpp"
-#include "tumble/protocol/message/session.hpp"
+#include "protocol/message/command.hpp"
+#include "protocol/message/session.hpp"
 
 namespace tumble::server {
 
@@ -53,7 +53,7 @@ public:
     virtual void log(std::string_view line) = 0;
 
 private:
-    friend class RoomGame;
+    friend class SimGame;
     Game() = default;
     ~Game() = default;
 };

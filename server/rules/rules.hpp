@@ -5,8 +5,8 @@
 #include <string>
 #include <string_view>
 
-#include "tumble/protocol/message/input.hpp"
-#include "tumble/rules/game.hpp"
+#include "protocol/message/input.hpp"
+#include "server/rules/game.hpp"
 
 namespace tumble::server {
 

@@ -1,8 +1,8 @@
-#include "tumble/rules/saved_game.hpp"
+#include "server/rules/saved_game.hpp"
 
-#include "tumble/protocol/json/read.hpp"
-#include "tumble/protocol/json/write.hpp"
-#include "tumble/protocol/message/descriptions.hpp"
+#include "protocol/json/read.hpp"
+#include "protocol/json/write.hpp"
+#include "protocol/message/descriptions.hpp"
 
 namespace tumble::reflect {
 

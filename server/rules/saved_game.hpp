@@ -1,6 +1,6 @@
 #pragma once
 
-#include "tumble/rules/game.hpp"
+#include "server/rules/game.hpp"
 
 namespace tumble::server {
 

@@ -4,7 +4,7 @@
 #include <cstdint>
 #include <functional>
 
-#include "tumble/rules/rules.hpp"
+#include "server/rules/rules.hpp"
 
 namespace tumble::server {
 

@@ -1,4 +1,4 @@
-#include "tumble/storage/blocks.hpp"
+#include "server/storage/blocks.hpp"
 
 #include <algorithm>
 #include <array>

@@ -5,8 +5,8 @@
 #include <optional>
 #include <vector>
 
-#include "tumble/protocol/channel/basics.hpp"
-#include "tumble/protocol/message/basics.hpp"
+#include "protocol/channel/basics.hpp"
+#include "protocol/message/basics.hpp"
 
 // Every stored file is a header and then blocks, each a checksummed FlatBuffer. docs/storage.md gives the layout.
 namespace tumble::server {

@@ -1,13 +1,13 @@
-#include "tumble/storage/checkpoints.hpp"
+#include "server/storage/checkpoints.hpp"
 
 #include <algorithm>
 #include <charconv>
 
-#include "tumble/physics/saved_world.hpp"
-#include "tumble/protocol/message/text.hpp"
-#include "tumble/storage/encoding.hpp"
-#include "tumble/storage/file.hpp"
-#include "tumble/storage/stored_worlds.hpp"
+#include "protocol/message/text.hpp"
+#include "server/physics/saved_world.hpp"
+#include "server/storage/encoding.hpp"
+#include "server/storage/file.hpp"
+#include "server/storage/stored_worlds.hpp"
 
 namespace tumble::server {
 namespace {
@@ -40,7 +40,7 @@ Result<Shelf> read_shelf(const fs::path& folder) {
     return shelf;
 }
 
-tl::expected<RebuiltWorld, ReadStop> read_checkpoint(const fs::path& file, const RoomLimits& limits) {
+tl::expected<RebuiltWorld, ReadStop> read_checkpoint(const fs::path& file, const SimulationLimits& limits) {
     const tl::expected<Block, ReadStop> block = BlockReader(file, FileKind::Checkpoint).next();
     if (!block) return tl::unexpected(block.error());
     Result<RebuiltWorld> world = read_stored_world(*block).and_then(
@@ -60,7 +60,7 @@ void set_aside(const fs::path& file, const std::string& why, const StorageLog& l
 }
 
 /// Needs a checkpoint.
-Result<RestoredWorld> restore_world(const Shelf& shelf, const RoomLimits& limits, const StorageLog& log) {
+Result<RestoredWorld> restore_world(const Shelf& shelf, const SimulationLimits& limits, const StorageLog& log) {
     const fs::path folder = shelf.checkpoints.front().parent_path();
     std::vector<std::string> faults;
     for (const fs::path& file : shelf.checkpoints) {
@@ -79,8 +79,8 @@ Result<RestoredWorld> restore_world(const Shelf& shelf, const RoomLimits& limits
                         ", whose folder must be called " + file_name_of(name));
         }
         for (std::size_t i = 0; i < faults.size(); ++i) set_aside(shelf.checkpoints[i], faults[i], log);
-        log(LogLevel::Info, "world " + quote(name) + " is restored at tick " +
-                                std::to_string(read->world.room->tick()) + " from " + escape(file.string()) +
+        log(LogLevel::Info, "world " + quote(name) + " is restored at tick " + std::to_string(read->world.sim->tick()) +
+                                " from " + escape(file.string()) +
                                 (read->exact ? "" : ", without its solver's cache, which does not fit this engine"));
         return std::move(read->world);
     }
@@ -90,7 +90,7 @@ Result<RestoredWorld> restore_world(const Shelf& shelf, const RoomLimits& limits
 
 }  // namespace
 
-Result<std::vector<RestoredWorld>> Checkpoints::restore(const RoomLimits& limits, const StorageLog& log) {
+Result<std::vector<RestoredWorld>> Checkpoints::restore(const SimulationLimits& limits, const StorageLog& log) {
     std::vector<RestoredWorld> worlds;
     std::error_code error;
     if (!fs::exists(folder_, error) && !error) return worlds;

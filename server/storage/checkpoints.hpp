@@ -2,7 +2,7 @@
 
 #include <functional>
 
-#include "tumble/storage/stored.hpp"
+#include "server/storage/stored.hpp"
 
 namespace tumble::server {
 
@@ -17,7 +17,7 @@ public:
 
     /// Each world from its newest whole checkpoint. Damaged ones after that are set aside. It fails, rather than lose a
     /// world, if one has no checkpoint that this program can use.
-    Result<std::vector<RestoredWorld>> restore(const RoomLimits& limits, const StorageLog& log);
+    Result<std::vector<RestoredWorld>> restore(const SimulationLimits& limits, const StorageLog& log);
 
     Result<void> write(const StoredWorld& world);
     Result<void> erase(const std::string& world);

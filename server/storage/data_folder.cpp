@@ -1,16 +1,16 @@
-#include "tumble/storage/data_folder.hpp"
+#include "server/storage/data_folder.hpp"
 
 #include <condition_variable>
 #include <mutex>
 #include <set>
 #include <thread>
 
-#include "tumble/protocol/admission/tokens.hpp"
-#include "tumble/protocol/message/text.hpp"
-#include "tumble/storage/checkpoints.hpp"
-#include "tumble/storage/ledger_file.hpp"
-#include "tumble/storage/recorder.hpp"
-#include "tumble/storage/stored_worlds.hpp"
+#include "protocol/admission/tokens.hpp"
+#include "protocol/message/text.hpp"
+#include "server/storage/checkpoints.hpp"
+#include "server/storage/ledger_file.hpp"
+#include "server/storage/recorder.hpp"
+#include "server/storage/stored_worlds.hpp"
 
 namespace tumble::server {
 namespace {
@@ -18,7 +18,7 @@ namespace {
 /// Records are gathered for this long, so that a tick never has to wake the thread.
 constexpr auto record_delay = std::chrono::milliseconds(50);
 
-/// Of records and their deeds. With more waiting, the disk is too slow to record on.
+/// Of records and their requests. With more waiting, the disk is too slow to record on.
 constexpr std::size_t most_waiting = 1 << 18;
 
 class FolderWriter final : public DataFolder {
@@ -35,14 +35,14 @@ public:
         thread_.join();
     }
 
-    Result<Legacy> start(const RoomLimits& limits) {
+    Result<RestoredState> start(const SimulationLimits& limits) {
         const StorageLog log = [this](LogLevel level, std::string line) { say(level, std::move(line)); };
         Result<Ledger> ledger = ledger_.read(log);
         if (!ledger) return tl::unexpected(ledger.error());
         Result<std::vector<RestoredWorld>> worlds = checkpoints_.restore(limits, log);
         if (!worlds) return tl::unexpected(worlds.error());
         thread_ = std::thread([this] { run(); });
-        return Legacy{std::move(*worlds), std::move(*ledger)};
+        return RestoredState{std::move(*worlds), std::move(*ledger)};
     }
 
     void keep(std::shared_ptr<WorldCopy> copy) override {
@@ -60,7 +60,7 @@ public:
             end_chapter(world).outrun = true;
             return;
         }
-        waiting_.size += 1 + record.deeds.size();
+        waiting_.size += 1 + record.requests.size();
         waiting_.records[world].push_back(std::move(record));
     }
 
@@ -216,16 +216,16 @@ private:
 
 }  // namespace
 
-Result<DataFolder::Opened> DataFolder::open(const StorageSettings& settings, const RoomLimits& limits) {
+Result<DataFolder::Opened> DataFolder::open(const StorageSettings& settings, const SimulationLimits& limits) {
     Result<File> lock = make_folder(settings.folder).and_then([&] { return File::open(settings.folder / "lock"); });
     const Result<bool> locked = lock.and_then([](File& file) { return file.try_lock(); });
     if (!locked) return tl::unexpected(locked.error());
     if (!*locked) return fail("the folder " + escape(settings.folder.string()) + " is in use by another server");
 
     auto folder = std::make_unique<FolderWriter>(settings, std::move(*lock));
-    Result<Legacy> legacy = folder->start(limits);
-    if (!legacy) return tl::unexpected(legacy.error());
-    return Opened{std::move(folder), std::move(*legacy)};
+    Result<RestoredState> restored = folder->start(limits);
+    if (!restored) return tl::unexpected(restored.error());
+    return Opened{std::move(folder), std::move(*restored)};
 }
 
 }  // namespace tumble::server

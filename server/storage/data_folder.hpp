@@ -2,8 +2,8 @@
 
 #include <memory>
 
-#include "tumble/host/archive.hpp"
-#include "tumble/host/settings.hpp"
+#include "server/world/archive.hpp"
+#include "server/world/settings.hpp"
 
 namespace tumble::server {
 
@@ -12,11 +12,11 @@ class DataFolder : public Archive {
 public:
     struct Opened {
         std::unique_ptr<DataFolder> folder;
-        Legacy legacy;
+        RestoredState restored;
     };
 
     /// Makes the folder if need be, and restores what is in it. What it has to say of that is in the first news.
-    static Result<Opened> open(const StorageSettings& settings, const RoomLimits& limits);
+    static Result<Opened> open(const StorageSettings& settings, const SimulationLimits& limits);
 
     /// Waits until all that it was given is written, or has failed to be. So does its destructor.
     virtual void flush() = 0;

@@ -1,9 +1,9 @@
 #include <unordered_map>
 
-#include "tumble/convert/convert.hpp"
-#include "tumble/physics/saved_world.hpp"
-#include "tumble/storage/encoding.hpp"
-#include "tumble/storage/stored_worlds.hpp"
+#include "server/physics/saved_world.hpp"
+#include "server/sim/convert.hpp"
+#include "server/storage/encoding.hpp"
+#include "server/storage/stored_worlds.hpp"
 
 namespace tumble::server {
 namespace {
@@ -58,16 +58,15 @@ Field describe_field(const physics::Field& field) {
     return Spring{from_physics(spring.body), to_vector(spring.anchor), spring.stiffness, spring.damping};
 }
 
-void describe_engine(const RoomCopy& room, ShapeNumbers& shapes, StoredWorld& out) {
-    physics::SavedWorld saved = room.image.world().save();
+void describe_engine(const SimulationCopy& sim, ShapeNumbers& shapes, StoredWorld& out) {
+    physics::SavedWorld saved = sim.image.world().save();
     out.tick = saved.tick;
     out.births = saved.births;
     out.drag = saved.drag;
     out.bodies.reserve(saved.bodies.size());
     for (const auto& body : saved.bodies)
-        out.bodies.push_back(describe_body(body, room.bodies.slots[body.id.slot], shapes));
-    for (const auto& joint : saved.joints)
-        out.joints.push_back(describe_joint(joint, room.joints.slots[joint.id.slot]));
+        out.bodies.push_back(describe_body(body, sim.bodies.slots[body.id.slot], shapes));
+    for (const auto& joint : saved.joints) out.joints.push_back(describe_joint(joint, sim.joints.slots[joint.id.slot]));
     for (const physics::BodyId id : saved.vacant_bodies) out.vacant_bodies.push_back(from_physics(id));
     for (const physics::JointId id : saved.vacant_joints) out.vacant_joints.push_back(from_physics(id));
     for (const auto& [body, force, torque, point, ticks] : saved.pushes) {
@@ -77,11 +76,11 @@ void describe_engine(const RoomCopy& room, ShapeNumbers& shapes, StoredWorld& ou
     for (const auto& [a, b] : saved.touches) out.touches.push_back({from_physics(a), from_physics(b)});
     for (const auto& [a, b] : saved.in_triggers) out.in_triggers.push_back({from_physics(a), from_physics(b)});
     out.engine = physics::engine_version;
-    out.hash = room.image.world().hash();
+    out.hash = sim.image.world().hash();
     out.cache = std::move(saved.cache);
 }
 
-StoredScene describe_scene(const RoomNotes& notes, ShapeNumbers& shapes) {
+StoredScene describe_scene(const SimulationNotes& notes, ShapeNumbers& shapes) {
     const Scene& scene = *notes.scene;
     StoredScene out{.bodies = scene.bodies, .joints = scene.joints, .start = notes.scene_start};
     for (BodyDef& body : out.bodies) out.shapes.push_back(shapes.take(body.shape));
@@ -99,22 +98,22 @@ StoredScene describe_scene(const RoomNotes& notes, ShapeNumbers& shapes) {
 }  // namespace
 
 StoredWorld describe_world(const WorldCopy& copy) {
-    const RoomNotes& room = copy.room.notes;
+    const SimulationNotes& sim = copy.sim.notes;
     StoredWorld out{.name = copy.notes.name,
-                    .settings = room.scene->world,
+                    .settings = sim.scene->world,
                     .lasting = copy.notes.lasting,
                     .paused = copy.notes.paused,
-                    .creator = room.creator,
+                    .creator = sim.creator,
                     .players = copy.notes.players,
                     .rules = {copy.notes.rules.begin(), copy.notes.rules.end()}};
-    if (room.script) out.script = {room.script->name, room.script->source, room.script->file.string()};
-    for (const auto& [key, value] : room.values) out.values.push_back({key, value});
-    for (const auto& [body, count] : room.player_fields) {
+    if (sim.script) out.script = {sim.script->name, sim.script->source, sim.script->file.string()};
+    for (const auto& [key, value] : sim.values) out.values.push_back({key, value});
+    for (const auto& [body, count] : sim.player_fields) {
         out.player_fields.push_back({body, static_cast<std::uint32_t>(count)});
     }
     ShapeNumbers shapes(out.shapes);
-    describe_engine(copy.room, shapes, out);
-    out.scene = describe_scene(room, shapes);
+    describe_engine(copy.sim, shapes, out);
+    out.scene = describe_scene(sim, shapes);
     return out;
 }
 

@@ -1,7 +1,7 @@
 #pragma once
 
-#include "tumble/protocol/session/descriptions.hpp"
-#include "tumble/storage/stored.hpp"
+#include "protocol/session/descriptions.hpp"
+#include "server/storage/stored.hpp"
 
 // clang-format off
 namespace tumble::reflect {
@@ -68,9 +68,9 @@ template <> inline constexpr auto description<server::StoredScript> = record("st
     field("source", &server::StoredScript::source),
     field("file", &server::StoredScript::file));
 
-template <> inline constexpr auto description<server::Regular> = record("regular",
-    field("player", &server::Regular::player),
-    field("identity", &server::Regular::identity));
+template <> inline constexpr auto description<server::ReturningPlayer> = record("regular",
+    field("player", &server::ReturningPlayer::player),
+    field("identity", &server::ReturningPlayer::identity));
 
 template <> inline constexpr auto description<server::StoredWorld> = record("stored_world",
     field("name", &server::StoredWorld::name),
@@ -100,15 +100,15 @@ template <> inline constexpr auto description<server::StoredWorld> = record("sto
     field("hash", &server::StoredWorld::hash),
     field("cache", &server::StoredWorld::cache));
 
-template <> inline constexpr auto description<server::Deed::Kind> = choices("command", "leave", "reset");
+template <> inline constexpr auto description<server::RecordedRequest::Kind> = choices("command", "leave", "reset");
 
-template <> inline constexpr auto description<server::Deed> = record("deed",
-    field("kind", &server::Deed::kind),
-    field("player", &server::Deed::player),
-    field("action", &server::Deed::command));
+template <> inline constexpr auto description<server::RecordedRequest> = record("deed",
+    field("kind", &server::RecordedRequest::kind),
+    field("player", &server::RecordedRequest::player),
+    field("action", &server::RecordedRequest::command));
 
 template <> inline constexpr auto description<server::TickRecord> = record("tick_record",
-    field("deeds", &server::TickRecord::deeds),
+    field("deeds", &server::TickRecord::requests),
     field("hash", &server::TickRecord::hash));
 
 template <> inline constexpr auto description<server::UsedToken> = record("used_token",

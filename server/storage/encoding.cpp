@@ -1,11 +1,11 @@
-#include "tumble/storage/encoding.hpp"
+#include "server/storage/encoding.hpp"
 
 #include <stdexcept>
 
 #include <tumble/wire/storage_generated.h>
 
-#include "tumble/protocol/codec/table.hpp"
-#include "tumble/storage/descriptions.hpp"
+#include "protocol/codec/table.hpp"
+#include "server/storage/descriptions.hpp"
 
 namespace tumble::server {
 namespace {

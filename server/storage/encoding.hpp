@@ -1,7 +1,7 @@
 #pragma once
 
-#include "tumble/storage/blocks.hpp"
-#include "tumble/storage/stored.hpp"
+#include "server/storage/blocks.hpp"
+#include "server/storage/stored.hpp"
 
 // Between the stored structs and blocks.
 namespace tumble::server {
@@ -16,7 +16,7 @@ Result<StoredWorld> read_stored_world(const Block& block);
 Result<TickRecord> read_tick_record(const Block& block);
 Result<Ledger> read_ledger(const Block& block);
 
-/// Whether it can be read back. One that cannot, such as one that names no body, would be refused by any room.
+/// Whether it can be read back. One that cannot, such as one that names no body, would be refused by any simulation.
 bool is_storable(const TimedCommand& command);
 
 }  // namespace tumble::server

@@ -1,4 +1,4 @@
-#include "tumble/storage/file.hpp"
+#include "server/storage/file.hpp"
 
 #include <algorithm>
 #include <cerrno>
@@ -7,7 +7,7 @@
 #include <sys/file.h>
 #include <unistd.h>
 
-#include "tumble/protocol/message/text.hpp"
+#include "protocol/message/text.hpp"
 
 namespace tumble::server {
 namespace {

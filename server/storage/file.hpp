@@ -3,8 +3,8 @@
 #include <filesystem>
 #include <utility>
 
-#include "tumble/protocol/channel/basics.hpp"
-#include "tumble/protocol/message/basics.hpp"
+#include "protocol/channel/basics.hpp"
+#include "protocol/message/basics.hpp"
 
 // What std::filesystem lacks: locks, and writes that outlast a loss of power. Each error names its file.
 namespace tumble::server {

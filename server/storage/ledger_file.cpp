@@ -1,9 +1,9 @@
-#include "tumble/storage/ledger_file.hpp"
+#include "server/storage/ledger_file.hpp"
 
 #include <algorithm>
 
-#include "tumble/protocol/message/text.hpp"
-#include "tumble/storage/encoding.hpp"
+#include "protocol/message/text.hpp"
+#include "server/storage/encoding.hpp"
 
 namespace tumble::server {
 namespace {

@@ -1,7 +1,7 @@
 #pragma once
 
-#include "tumble/storage/checkpoints.hpp"
-#include "tumble/storage/file.hpp"
+#include "server/storage/checkpoints.hpp"
+#include "server/storage/file.hpp"
 
 namespace tumble::server {
 

@@ -1,8 +1,8 @@
 #include <algorithm>
 
-#include "tumble/convert/convert.hpp"
-#include "tumble/physics/saved_world.hpp"
-#include "tumble/storage/stored_worlds.hpp"
+#include "server/physics/saved_world.hpp"
+#include "server/sim/convert.hpp"
+#include "server/storage/stored_worlds.hpp"
 
 namespace tumble::server {
 namespace {
@@ -69,13 +69,14 @@ physics::SavedWorld rebuild_engine(StoredWorld& stored) {
     return out;
 }
 
-RoomNotes rebuild_notes(StoredWorld& stored) {
+SimulationNotes rebuild_notes(StoredWorld& stored) {
     StoredScene& from = stored.scene;
     Scene scene{.world = stored.settings, .bodies = std::move(from.bodies), .joints = std::move(from.joints)};
     for (AddField& add : from.fields) scene.fields.push_back(std::move(add.field));
     for (auto& [tick, action] : from.commands) scene.commands.push_back({tick, {}, std::move(action)});
 
-    RoomNotes notes{std::make_shared<const Scene>(std::move(scene)), from.commands_run, from.start, stored.creator};
+    SimulationNotes notes{std::make_shared<const Scene>(std::move(scene)), from.commands_run, from.start,
+                          stored.creator};
     for (const auto& [body, count] : stored.player_fields) notes.player_fields[body] = count;
     for (const auto& [key, value] : stored.values) notes.values[key] = value;
     if (stored.script) notes.script = {stored.script->name, stored.script->source, stored.script->file};
@@ -84,7 +85,7 @@ RoomNotes rebuild_notes(StoredWorld& stored) {
 
 }  // namespace
 
-Result<RebuiltWorld> rebuild_world(StoredWorld stored, const RoomLimits& limits) {
+Result<RebuiltWorld> rebuild_world(StoredWorld stored, const SimulationLimits& limits) {
     if (const Result<void> shaped = restore_shapes(stored); !shaped) return tl::unexpected(shaped.error());
     physics::SavedWorld engine = rebuild_engine(stored);
     std::vector<BodyInfo> bodies;
@@ -95,12 +96,12 @@ Result<RebuiltWorld> rebuild_world(StoredWorld stored, const RoomLimits& limits)
     for (StoredJoint& joint : stored.joints) joints.push_back(std::move(joint.info));
 
     auto restored =
-        Room::restore(std::move(engine), std::move(bodies), std::move(joints), rebuild_notes(stored), limits);
+        Simulation::restore(std::move(engine), std::move(bodies), std::move(joints), rebuild_notes(stored), limits);
     if (!restored) return tl::unexpected(restored.error());
-    const bool exact = restored->exact && restored->room->hash() == stored.hash;
+    const bool exact = restored->exact && restored->sim->hash() == stored.hash;
     WorldNotes notes{std::move(stored.name), stored.lasting, stored.paused, std::move(stored.players),
                      std::string(stored.rules.begin(), stored.rules.end())};
-    return RebuiltWorld{{std::move(notes), std::move(restored->room)}, exact};
+    return RebuiltWorld{{std::move(notes), std::move(restored->sim)}, exact};
 }
 
 }  // namespace tumble::server

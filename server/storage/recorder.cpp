@@ -1,9 +1,9 @@
-#include "tumble/storage/recorder.hpp"
+#include "server/storage/recorder.hpp"
 
 #include <algorithm>
 #include <ctime>
 
-#include "tumble/storage/encoding.hpp"
+#include "server/storage/encoding.hpp"
 
 namespace tumble::server {
 namespace {
@@ -96,7 +96,7 @@ Result<void> Recorder::append(const std::string& world, const Buffer& bytes) {
         total_ += bytes.size();
         return {};
     }
-    // What did not fit is of no use, and the checkpoints need the room.
+    // What did not fit is of no use, and the checkpoints need the simulation.
     std::error_code ignored;
     std::filesystem::resize_file(reel.file.path(), reel.size, ignored);
     if (reel.size == 0) {

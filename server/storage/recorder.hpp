@@ -3,9 +3,9 @@
 #include <deque>
 #include <map>
 
-#include "tumble/storage/blocks.hpp"
-#include "tumble/storage/file.hpp"
-#include "tumble/storage/stored.hpp"
+#include "server/storage/blocks.hpp"
+#include "server/storage/file.hpp"
+#include "server/storage/stored.hpp"
 
 namespace tumble::server {
 

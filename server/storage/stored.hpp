@@ -1,7 +1,7 @@
 #pragma once
 
-#include "tumble/host/archive.hpp"
-#include "tumble/protocol/session/messages.hpp"
+#include "protocol/session/messages.hpp"
+#include "server/world/archive.hpp"
 
 // The tables of schema/storage.fbs, where each field is explained.
 namespace tumble::server {
@@ -76,7 +76,7 @@ struct StoredWorld {
     bool lasting = false;
     bool paused = false;
     PlayerId creator = PlayerId::Server;
-    std::vector<Regular> players;
+    std::vector<ReturningPlayer> players;
     std::optional<StoredScript> script;
     std::vector<std::uint8_t> rules;
     std::vector<KeyValue> values;

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "tumble/storage/stored.hpp"
+#include "server/storage/stored.hpp"
 
 // Between running worlds and their stored form.
 namespace tumble::server {
@@ -16,6 +16,6 @@ struct RebuiltWorld {
 };
 
 /// Checks everything. The error names the field at fault.
-Result<RebuiltWorld> rebuild_world(StoredWorld stored, const RoomLimits& limits);
+Result<RebuiltWorld> rebuild_world(StoredWorld stored, const SimulationLimits& limits);
 
 }  // namespace tumble::server

@@ -11,7 +11,7 @@ from programs import PATIENCE, Case, environment
 HERE = Path(__file__).resolve().parent
 SOURCE = HERE.parents[1]
 SCHEMAS = SOURCE / "protocol" / "schema"
-C_HEADER = SOURCE / "protocol" / "capi" / "include" / "tumble.h"
+C_HEADER = SOURCE / "sdk" / "c" / "include" / "tumble.h"
 FLATC = os.environ["TUMBLE_FLATC"]
 
 

@@ -1,8 +1,8 @@
-#include "tumble/console/words.hpp"
+#include "client-sample/console/words.hpp"
 
 #include <gmock/gmock.h>
 
-#include "tumble/console/display.hpp"
+#include "client-sample/console/display.hpp"
 
 namespace tumble::console {
 namespace {

@@ -1,8 +1,8 @@
 #include <gmock/gmock.h>
 #include <nlohmann/json.hpp>
 
-#include "process.hpp"
-#include "tumble/protocol/message/text.hpp"
+#include "protocol/message/text.hpp"
+#include "tests/e2e/process.hpp"
 
 namespace tumble::test {
 namespace {

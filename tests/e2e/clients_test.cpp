@@ -3,7 +3,7 @@
 #include <gmock/gmock.h>
 #include <nlohmann/json.hpp>
 
-#include "process.hpp"
+#include "tests/e2e/process.hpp"
 
 namespace tumble::test {
 namespace {

@@ -8,8 +8,8 @@
 #include <sys/socket.h>
 #include <unistd.h>
 
-#include "process.hpp"
-#include "tumble/net/step_pool.hpp"
+#include "server/net/step_pool.hpp"
+#include "tests/e2e/process.hpp"
 
 namespace tumble::test {
 namespace {

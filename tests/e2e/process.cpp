@@ -1,4 +1,4 @@
-#include "process.hpp"
+#include "tests/e2e/process.hpp"
 
 #include <csignal>
 #include <fstream>

@@ -3,10 +3,10 @@
 
 #include <gmock/gmock.h>
 
-#include "process.hpp"
-#include "relay.hpp"
-#include "tumble/protocol/admission/tokens.hpp"
-#include "tumble/protocol/client/network.hpp"
+#include "protocol/admission/tokens.hpp"
+#include "sdk/cpp/network.hpp"
+#include "tests/e2e/process.hpp"
+#include "tests/e2e/relay.hpp"
 
 namespace tumble::test {
 namespace {

@@ -5,8 +5,8 @@
 #include <sys/socket.h>
 #include <unistd.h>
 
-#include "process.hpp"
-#include "tumble/protocol/client/network.hpp"
+#include "sdk/cpp/network.hpp"
+#include "tests/e2e/process.hpp"
 
 namespace tumble::test {
 namespace {

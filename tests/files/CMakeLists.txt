@@ -5,7 +5,7 @@ target_link_libraries(write_scene_schema PRIVATE tumble::protocol nlohmann_json:
 target_compile_definitions(write_scene_schema PRIVATE SCHEMA_FOLDER="${PROJECT_SOURCE_DIR}/protocol/schema")
 
 add_executable(judge_scenes judge_scenes.cpp)
-target_link_libraries(judge_scenes PRIVATE tumble::room)
+target_link_libraries(judge_scenes PRIVATE tumble::assets)
 
 foreach(tool IN ITEMS write_scene_schema judge_scenes)
     tumble_compile_options(${tool})

@@ -10,8 +10,8 @@
 #include <flatbuffers/util.h>
 #include <nlohmann/json.hpp>
 
-#include "tumble/protocol/json/write.hpp"
-#include "tumble/protocol/message/descriptions.hpp"
+#include "protocol/json/write.hpp"
+#include "protocol/message/descriptions.hpp"
 
 namespace tumble {
 namespace {

@@ -1,6 +1,6 @@
 // Two ends of a channel, with the fuzzer as the network between them and, if it chooses, as a forger.
-#include "fuzzing.hpp"
-#include "tumble/protocol/channel/connection.hpp"
+#include "protocol/channel/connection.hpp"
+#include "tests/fuzz/fuzzing.hpp"
 
 namespace tumble::fuzz {
 namespace {

@@ -1,8 +1,8 @@
 // Messages go into a live world. A request's number chooses its sender: 0 modulo 4 an admin, else one of two players.
 #include <algorithm>
 
-#include "fuzzing.hpp"
-#include "tumble/host/worlds.hpp"
+#include "server/session/worlds.hpp"
+#include "tests/fuzz/fuzzing.hpp"
 
 namespace tumble::fuzz {
 namespace {
@@ -14,7 +14,8 @@ public:
     Bench() {
         std::vector<BodyDef> bodies{{.name = "floor", .shape = Plane{}},
                                     {.name = "crate", .shape = Box{{1, 1, 1}}, .position = {0, 1, 0}}};
-        require(worlds_.add("main", *Room::create({.bodies = bodies}, room_limits({})), true).has_value(), "it starts");
+        require(worlds_.add("main", *Simulation::create({.bodies = bodies}, simulation_limits({})), true).has_value(),
+                "it starts");
         for (Guest& guest : guests_) {
             guest.player = &worlds_.admit(*guest.connection, {});
             guest.player->close = [&](const Goodbye&) { worlds_.dismiss(*std::exchange(guest.player, nullptr)); };

@@ -7,8 +7,8 @@
 
 #include <fuzzer/FuzzedDataProvider.h>
 
-#include "tumble/protocol/channel/basics.hpp"
-#include "tumble/protocol/message/body.hpp"
+#include "protocol/channel/basics.hpp"
+#include "protocol/message/body.hpp"
 
 namespace tumble::fuzz {
 

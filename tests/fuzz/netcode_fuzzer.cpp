@@ -1,9 +1,9 @@
 // A netcode server and a client with a good token. The fuzzer is the network, and also holds the client's key.
-#include "fuzzing.hpp"
-#include "tumble/host/proxies.hpp"
-#include "tumble/protocol/admission/grant.hpp"
-#include "tumble/protocol/netcode/client.hpp"
-#include "tumble/protocol/netcode/server.hpp"
+#include "protocol/admission/grant.hpp"
+#include "protocol/netcode/client.hpp"
+#include "protocol/netcode/server.hpp"
+#include "server/session/proxies.hpp"
+#include "tests/fuzz/fuzzing.hpp"
 
 namespace tumble::fuzz {
 namespace {

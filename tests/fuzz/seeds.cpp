@@ -2,8 +2,8 @@
 #include <fstream>
 #include <iostream>
 
-#include "tumble/protocol/session/codec.hpp"
-#include "tumble/room/scene.hpp"
+#include "protocol/session/codec.hpp"
+#include "server/assets/scene_file.hpp"
 
 namespace tumble::fuzz {
 namespace {

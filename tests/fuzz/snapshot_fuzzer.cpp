@@ -1,6 +1,6 @@
 // The packed decoder reads a run of snapshots, each of which may be the baseline of the next.
-#include "fuzzing.hpp"
-#include "tumble/protocol/snapshot/chunk.hpp"
+#include "protocol/snapshot/chunk.hpp"
+#include "tests/fuzz/fuzzing.hpp"
 
 namespace tumble::fuzz {
 namespace {

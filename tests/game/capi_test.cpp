@@ -6,7 +6,7 @@
 #include <gmock/gmock.h>
 #include <tumble.h>
 
-#include "e2e/process.hpp"
+#include "tests/e2e/process.hpp"
 
 namespace tumble::test {
 namespace {

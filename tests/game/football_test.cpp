@@ -1,5 +1,6 @@
-#include "host/authority.hpp"
-#include "tumble/bots/footballer.hpp"
+#include "client-sample/bots/footballer.hpp"
+#include "server/assets/scene_file.hpp"
+#include "tests/host/authority.hpp"
 
 namespace tumble::test {
 namespace {

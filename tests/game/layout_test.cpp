@@ -7,8 +7,8 @@
 #include <gmock/gmock.h>
 #include <tumble.h>
 
-#include "e2e/process.hpp"
-#include "tumble/protocol/message/text.hpp"
+#include "protocol/message/text.hpp"
+#include "tests/e2e/process.hpp"
 
 namespace tumble::test {
 namespace {
@@ -62,7 +62,7 @@ TEST(RulesCLayout, EveryFieldStaysWhereItIs) {
 
 TEST(RulesCLayout, TheLibraryExportsTheFunctionsOfItsHeaderAndNothingElse) {
     std::set<std::string> declared{"TUMBLE_1.0"};
-    std::istringstream header(read_file(TUMBLE_SOURCE "/protocol/capi/include/tumble.h", 1 << 20).value());
+    std::istringstream header(read_file(TUMBLE_SOURCE "/sdk/c/include/tumble.h", 1 << 20).value());
     for (std::string line; std::getline(header, line);) {
         const std::size_t start = line.find(" tumble_");
         if (start == std::string::npos || line.starts_with(' ') || line.starts_with("/*")) continue;

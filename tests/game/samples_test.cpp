@@ -1,6 +1,6 @@
 #include <gmock/gmock.h>
 
-#include "e2e/process.hpp"
+#include "tests/e2e/process.hpp"
 
 namespace tumble::test {
 namespace {

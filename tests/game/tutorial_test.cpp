@@ -4,8 +4,8 @@
 
 #include <gmock/gmock.h>
 
-#include "e2e/process.hpp"
-#include "tumble/protocol/message/text.hpp"
+#include "protocol/message/text.hpp"
+#include "tests/e2e/process.hpp"
 
 namespace tumble::test {
 namespace {

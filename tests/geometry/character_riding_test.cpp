@@ -1,5 +1,5 @@
-#include "geometry/stage.hpp"
-#include "tumble/physics/saved_world.hpp"
+#include "server/physics/saved_world.hpp"
+#include "tests/geometry/stage.hpp"
 
 namespace tumble::physics {
 namespace {

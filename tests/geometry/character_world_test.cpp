@@ -1,4 +1,4 @@
-#include "geometry/stage.hpp"
+#include "tests/geometry/stage.hpp"
 
 namespace tumble::physics {
 namespace {

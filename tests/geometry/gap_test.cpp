@@ -1,5 +1,5 @@
-#include "geometry/samples.hpp"
-#include "tumble/physics/collide/shape_pair.hpp"
+#include "server/physics/collide/shape_pair.hpp"
+#include "tests/geometry/samples.hpp"
 
 namespace tumble::physics {
 namespace {

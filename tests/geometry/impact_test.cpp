@@ -1,5 +1,5 @@
-#include "geometry/samples.hpp"
-#include "tumble/physics/collide/piece_pairs.hpp"
+#include "server/physics/collide/piece_pairs.hpp"
+#include "tests/geometry/samples.hpp"
 
 namespace tumble::physics {
 namespace {

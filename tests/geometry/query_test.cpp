@@ -1,6 +1,6 @@
 #include <thread>
 
-#include "geometry/samples.hpp"
+#include "tests/geometry/samples.hpp"
 
 namespace tumble::physics {
 namespace {

@@ -7,9 +7,9 @@
 
 #include <gmock/gmock.h>
 
-#include "tumble/physics/geometry.hpp"
-#include "tumble/physics/math/functions.hpp"
-#include "tumble/physics/world.hpp"
+#include "server/physics/geometry.hpp"
+#include "server/physics/math/functions.hpp"
+#include "server/physics/world.hpp"
 
 namespace tumble::physics {
 

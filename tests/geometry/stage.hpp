@@ -1,6 +1,6 @@
 #pragma once
 
-#include "geometry/samples.hpp"
+#include "tests/geometry/samples.hpp"
 
 namespace tumble::physics {
 

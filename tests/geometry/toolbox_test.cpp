@@ -1,4 +1,4 @@
-#include "geometry/samples.hpp"
+#include "tests/geometry/samples.hpp"
 
 namespace tumble::physics {
 namespace {

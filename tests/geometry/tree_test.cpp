@@ -1,7 +1,7 @@
 #include <map>
 
-#include "geometry/samples.hpp"
-#include "tumble/physics/broadphase/spatial_index.hpp"
+#include "server/physics/broadphase/spatial_index.hpp"
+#include "tests/geometry/samples.hpp"
 
 namespace tumble::physics {
 namespace {

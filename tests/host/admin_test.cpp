@@ -1,4 +1,4 @@
-#include "authority.hpp"
+#include "tests/host/authority.hpp"
 
 namespace tumble::test {
 namespace {

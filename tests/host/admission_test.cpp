@@ -1,5 +1,5 @@
-#include "rig.hpp"
-#include "tumble/protocol/admission/tokens.hpp"
+#include "protocol/admission/tokens.hpp"
+#include "tests/host/rig.hpp"
 
 namespace tumble::test {
 namespace {

@@ -1,7 +1,7 @@
 #pragma once
 
-#include "rig.hpp"
-#include "tumble/protocol/admission/tokens.hpp"
+#include "protocol/admission/tokens.hpp"
+#include "tests/host/rig.hpp"
 
 namespace tumble::test {
 

@@ -1,4 +1,4 @@
-#include "tumble/ops/config.hpp"
+#include "server/ops/config.hpp"
 
 #include <gmock/gmock.h>
 

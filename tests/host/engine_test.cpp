@@ -2,7 +2,7 @@
 
 #include <gmock/gmock.h>
 
-#include "rig.hpp"
+#include "tests/host/rig.hpp"
 
 namespace tumble::test {
 namespace {

@@ -1,7 +1,7 @@
 #include <numeric>
 #include <set>
 
-#include "rig.hpp"
+#include "tests/host/rig.hpp"
 
 namespace tumble::test {
 namespace {

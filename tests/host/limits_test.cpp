@@ -1,5 +1,5 @@
-#include "authority.hpp"
-#include "tumble/ops/log.hpp"
+#include "server/ops/log.hpp"
+#include "tests/host/authority.hpp"
 
 namespace tumble::test {
 namespace {

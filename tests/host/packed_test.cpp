@@ -1,6 +1,6 @@
 #include <cmath>
 
-#include "rig.hpp"
+#include "tests/host/rig.hpp"
 
 namespace tumble::test {
 namespace {

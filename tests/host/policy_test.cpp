@@ -1,5 +1,5 @@
-#include "authority.hpp"
-#include "tumble/ops/config.hpp"
+#include "server/ops/config.hpp"
+#include "tests/host/authority.hpp"
 
 namespace tumble::test {
 namespace {

@@ -1,4 +1,4 @@
-#include "tumble/host/proxies.hpp"
+#include "server/session/proxies.hpp"
 
 #include <gmock/gmock.h>
 

@@ -1,4 +1,4 @@
-#include "rig.hpp"
+#include "tests/host/rig.hpp"
 
 namespace tumble::test {
 namespace {

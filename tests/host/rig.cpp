@@ -1,9 +1,9 @@
-#include "rig.hpp"
+#include "tests/host/rig.hpp"
 
 #include <cmath>
 #include <stdexcept>
 
-#include "tumble/protocol/channel/splice.hpp"
+#include "protocol/channel/resumable_stream.hpp"
 
 namespace tumble::test {
 namespace {
@@ -141,7 +141,8 @@ Time Seat::local_time() const { return rig_.now() + from_seconds(to_seconds(rig_
 
 Rig::Rig(server::Scene scene, const server::HostSettings& settings, std::uint64_t seed)
     : seed_(seed), random_(seed), host(settings, *this) {
-    EXPECT_TRUE(host.add_world("main", server::Room::create(std::move(scene), room_limits(settings.limits)).value()));
+    EXPECT_TRUE(host.add_world(
+        "main", server::Simulation::create(std::move(scene), simulation_limits(settings.limits)).value()));
 }
 
 Rig::Rig(const server::HostSettings& settings, const std::function<void(server::Host&)>& open)

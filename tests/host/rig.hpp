@@ -5,8 +5,8 @@
 
 #include <gmock/gmock.h>
 
-#include "tumble/protocol/admission/tokens.hpp"
-#include "wire.hpp"
+#include "protocol/admission/tokens.hpp"
+#include "tests/host/wire.hpp"
 
 namespace tumble::test {
 

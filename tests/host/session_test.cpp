@@ -1,6 +1,6 @@
 #include <limits>
 
-#include "rig.hpp"
+#include "tests/host/rig.hpp"
 
 namespace tumble::test {
 namespace {

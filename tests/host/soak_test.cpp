@@ -1,7 +1,7 @@
 #include <cstdlib>
 
-#include "rig.hpp"
-#include "tumble/protocol/admission/tokens.hpp"
+#include "protocol/admission/tokens.hpp"
+#include "tests/host/rig.hpp"
 
 // A whole server and many clients on bad links, in virtual time. `./dev soak` runs many more seeds.
 namespace tumble::test {
@@ -19,7 +19,7 @@ constexpr double push_speed = 0.25;
 struct Visitor {
     Seat* seat = nullptr;
     bool packed = false;
-    std::string tally;
+    std::string counters;
     int pushes = 0;
     bool has_toy = false;
     std::vector<RequestId> sent;
@@ -47,7 +47,7 @@ public:
         check_commands();
         settle();
         for (const Visitor& visitor : visitors_) {
-            SCOPED_TRACE(visitor.tally);
+            SCOPED_TRACE(visitor.counters);
             check_events(visitor);
             if (!visitor.left) check_replica(visitor);
         }
@@ -81,13 +81,13 @@ private:
         Visitor& visitor = visitors_.emplace_back();
         visitor.seat = &connect(chance(0.6) ? Transport::Udp : Transport::Tcp, link);
         visitor.packed = chance(0.5);
-        visitor.tally = "tally" + std::to_string(visitors_.size());
+        visitor.counters = "tally" + std::to_string(visitors_.size());
         visitor.well_since = rig_.now();
         visitor.seat->client.on.joined = [&visitor](const WorldInfo& world) { visitor.joined = world.tick; };
         visitor.seat->client.join({.packed = visitor.packed});
-        BodyDef tally = ball(visitor.tally, {0, 10, 3.0 * static_cast<double>(visitors_.size())});
-        tally.gravity_scale = 0;
-        send(visitor, Spawn{tally});
+        BodyDef counters = ball(visitor.counters, {0, 10, 3.0 * static_cast<double>(visitors_.size())});
+        counters.gravity_scale = 0;
+        send(visitor, Spawn{counters});
     }
 
     static void send(Visitor& visitor, Command command) {
@@ -105,12 +105,12 @@ private:
 
     void play(Visitor& visitor) {
         if (chance(0.2)) {
-            send(visitor, Impulse{.body = visitor.tally, .impulse = {80 * push_speed, 0, 0}});
+            send(visitor, Impulse{.body = visitor.counters, .impulse = {80 * push_speed, 0, 0}});
             ++visitor.pushes;
         }
         if (chance(0.03)) {
-            const std::string toy = "toy of " + visitor.tally;
-            const Vec3 place{-20, 2, 3.0 * std::stod(visitor.tally.substr(5))};
+            const std::string toy = "toy of " + visitor.counters;
+            const Vec3 place{-20, 2, 3.0 * std::stod(visitor.counters.substr(5))};
             send(visitor,
                  std::exchange(visitor.has_toy, !visitor.has_toy) ? Command{Despawn{toy}} : Spawn{ball(toy, place)});
         }
@@ -151,7 +151,7 @@ private:
     void check_commands() {
         rig_.run(200ms);
         for (const Visitor& visitor : visitors_) {
-            SCOPED_TRACE(visitor.tally);
+            SCOPED_TRACE(visitor.counters);
             std::vector<RequestId> answered;
             answered.reserve(visitor.seat->results.size());
             for (const auto& [request, result] : visitor.seat->results) answered.push_back(result.ok() ? request : 0);
@@ -160,9 +160,9 @@ private:
             // One that leaves may miss its last answers.
             if (visitor.left) owed.resize(std::min(owed.size(), answered.size()));
             EXPECT_EQ(answered, owed);
-            ASSERT_EQ(witness_->sees(visitor.tally), !visitor.left);
+            ASSERT_EQ(witness_->sees(visitor.counters), !visitor.left);
             if (visitor.left) continue;
-            EXPECT_NEAR(witness_->body(visitor.tally).state().velocity.x, visitor.pushes * push_speed, 1e-2);
+            EXPECT_NEAR(witness_->body(visitor.counters).state().velocity.x, visitor.pushes * push_speed, 1e-2);
         }
     }
 
@@ -170,7 +170,7 @@ private:
     void settle() {
         for (int i = 0; i < soak_bouncers; ++i) witness_->client.send(Despawn{"bouncer" + std::to_string(i)});
         for (Visitor& visitor : visitors_) {
-            if (!visitor.left) send(visitor, Set{.body = visitor.tally, .velocity = Vec3{}});
+            if (!visitor.left) send(visitor, Set{.body = visitor.counters, .velocity = Vec3{}});
         }
         EXPECT_TRUE(rig_.run_until([&] { return drain(); }));
         rig_.run(4s);

@@ -1,8 +1,8 @@
 #pragma once
 
-#include "tumble/host/host.hpp"
-#include "tumble/protocol/client/bare_client.hpp"
-#include "tumble/protocol/client/delay_line.hpp"
+#include "sdk/core/bare_client.hpp"
+#include "sdk/core/delay_line.hpp"
+#include "server/session/host.hpp"
 
 namespace tumble::test {
 

@@ -1,6 +1,6 @@
-#include "tumble/ops/agones.hpp"
+#include "server/ops/agones.hpp"
 
-#include "operated.hpp"
+#include "tests/ops/operated.hpp"
 
 // What depends on timing. test_agones.py has the whole life cycle over HTTP.
 namespace tumble::test {

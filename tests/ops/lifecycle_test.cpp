@@ -1,4 +1,4 @@
-#include "operated.hpp"
+#include "tests/ops/operated.hpp"
 
 namespace tumble::test {
 namespace {

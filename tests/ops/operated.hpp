@@ -1,7 +1,7 @@
 #pragma once
 
-#include "host/rig.hpp"
-#include "tumble/ops/routes.hpp"
+#include "server/ops/routes.hpp"
+#include "tests/host/rig.hpp"
 
 namespace tumble::test {
 

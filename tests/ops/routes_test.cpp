@@ -1,5 +1,5 @@
-#include "operated.hpp"
-#include "tumble/ops/metrics.hpp"
+#include "server/ops/metrics.hpp"
+#include "tests/ops/operated.hpp"
 
 namespace tumble::test {
 namespace {
@@ -80,9 +80,9 @@ TEST_F(Metrics, TheSeriesAreTheSameWhateverClientsDo) {
 }
 
 TEST(MetricsText, ABucketHoldsTheDurationsUnderItsBound) {
-    server::Census census;
-    for (const Duration time : {1000us, 1030us, 16'000us, 5'000'000us}) census.tally.tick_times.add(time);
-    const std::string text = metrics_text(census, {});
+    server::ServerStatistics statistics;
+    for (const Duration time : {1000us, 1030us, 16'000us, 5'000'000us}) statistics.counters.tick_times.add(time);
+    const std::string text = metrics_text(statistics, {});
     for (const char* line : {R"(bucket{le="0.000512"} 0)", R"(bucket{le="0.001024"} 1)", R"(bucket{le="0.002048"} 2)",
                              R"(bucket{le="0.016384"} 3)", R"(bucket{le="1.048576"} 3)", R"(bucket{le="+Inf"} 4)",
                              "count 4", "sum 5.01803"}) {

@@ -1,10 +1,10 @@
-#include "tumble/app/server.hpp"
+#include "server/app/server.hpp"
 
 #include <future>
 
 #include <gmock/gmock.h>
 
-#include "tumble/protocol/client/network.hpp"
+#include "sdk/cpp/network.hpp"
 
 namespace tumble::test {
 namespace {

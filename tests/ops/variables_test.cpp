@@ -1,7 +1,7 @@
 #include <gmock/gmock.h>
 
-#include "tumble/ops/access.hpp"
-#include "tumble/ops/config.hpp"
+#include "server/ops/access.hpp"
+#include "server/ops/config.hpp"
 
 namespace tumble::server {
 namespace {

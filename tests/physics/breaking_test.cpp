@@ -1,5 +1,5 @@
-#include "physics/measures.hpp"
-#include "physics/tick_rates.hpp"
+#include "tests/physics/measures.hpp"
+#include "tests/physics/tick_rates.hpp"
 
 namespace tumble::physics {
 namespace {

@@ -1,6 +1,6 @@
 #include <hwy/targets.h>
 
-#include "physics/random_scene.hpp"
+#include "tests/physics/random_scene.hpp"
 
 namespace tumble::physics {
 namespace {

@@ -4,7 +4,7 @@
 #include <numbers>
 #include <random>
 
-#include "tumble/physics/math/functions.hpp"
+#include "server/physics/math/functions.hpp"
 
 namespace tumble::physics {
 

@@ -1,4 +1,4 @@
-#include "physics/stage.hpp"
+#include "tests/physics/stage.hpp"
 
 namespace tumble::physics {
 namespace {

@@ -3,7 +3,7 @@
 #include <optional>
 #include <vector>
 
-#include "physics/stage.hpp"
+#include "tests/physics/stage.hpp"
 
 namespace tumble::physics {
 

@@ -1,7 +1,7 @@
 #include <set>
 
-#include "physics/random_scene.hpp"
-#include "tumble/physics/shapes/shape.hpp"
+#include "server/physics/shapes/shape.hpp"
+#include "tests/physics/random_scene.hpp"
 
 namespace tumble::physics {
 namespace {

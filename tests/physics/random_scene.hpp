@@ -1,7 +1,7 @@
 #pragma once
 
-#include "physics/dice.hpp"
-#include "physics/stage.hpp"
+#include "tests/physics/dice.hpp"
+#include "tests/physics/stage.hpp"
 
 namespace tumble::physics {
 

@@ -1,8 +1,8 @@
 #include <map>
 
-#include "physics/random_scene.hpp"
-#include "tumble/physics/saved_world.hpp"
-#include "tumble/physics/simd.hpp"
+#include "server/physics/saved_world.hpp"
+#include "server/physics/simd.hpp"
+#include "tests/physics/random_scene.hpp"
 
 namespace tumble::physics {
 namespace {

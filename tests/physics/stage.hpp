@@ -10,8 +10,8 @@
 
 #include <gmock/gmock.h>
 
-#include "tumble/physics/math/functions.hpp"
-#include "tumble/physics/world.hpp"
+#include "server/physics/math/functions.hpp"
+#include "server/physics/world.hpp"
 
 namespace tumble::physics {
 

@@ -2,7 +2,7 @@
 
 #include <limits>
 
-#include "physics/stage.hpp"
+#include "tests/physics/stage.hpp"
 
 namespace tumble::physics {
 

@@ -1,6 +1,6 @@
 #include <limits>
 
-#include "physics/stage.hpp"
+#include "tests/physics/stage.hpp"
 
 namespace tumble::physics {
 namespace {

@@ -2,7 +2,7 @@
 
 #include <cmath>
 
-#include "host/rig.hpp"
+#include "tests/host/rig.hpp"
 
 namespace tumble::test {
 

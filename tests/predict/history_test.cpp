@@ -1,32 +1,32 @@
 #include <random>
 
-#include "fixture.hpp"
+#include "tests/predict/fixture.hpp"
 
 namespace tumble::test {
 namespace {
 
-/// A room with no gravity and half a second of history.
+/// A simulation with no gravity and half a second of history.
 class LagCompHistory : public testing::Test {
 protected:
     void start(std::vector<BodyDef> bodies, Vec3 gravity = {}) {
-        room =
-            server::Room::create({.world = {.gravity = gravity}, .bodies = std::move(bodies)}, {.history_seconds = 0.5})
-                .value();
+        sim = server::Simulation::create({.world = {.gravity = gravity}, .bodies = std::move(bodies)},
+                                         {.history_seconds = 0.5})
+                  .value();
     }
 
     void step(int ticks) {
-        for (int i = 0; i < ticks; ++i) room->step(workers);
+        for (int i = 0; i < ticks; ++i) sim->step(workers);
     }
 
-    void apply(const Command& command) { ASSERT_EQ(room->apply(command, PlayerId::Server).error, ""); }
+    void apply(const Command& command) { ASSERT_EQ(sim->apply(command, PlayerId::Server).error, ""); }
 
     /// Along +X, through the origin.
     CommandResult look(double moment) {
-        return room->query(RayCast{.from = {-100, 0, 0}, .to = {100, 0, 0}, .all = true, .moment = moment});
+        return sim->query(RayCast{.from = {-100, 0, 0}, .to = {100, 0, 0}, .all = true, .moment = moment});
     }
 
     physics::Workers workers;
-    std::unique_ptr<server::Room> room;
+    std::unique_ptr<server::Simulation> sim;
 };
 
 TEST_F(LagCompHistory, AMomentBetweenTicksIsInterpolated) {
@@ -34,7 +34,7 @@ TEST_F(LagCompHistory, AMomentBetweenTicksIsInterpolated) {
     step(40);
     EXPECT_NEAR(look(20.25).hit.value().point.x, 6 * 20.25 / 60 - 0.5, 1e-5);
     const ShapeCast cast{.shape = Sphere{0.25}, .from = {-10, 0, 0}, .to = {10, 0, 0}, .moment = 15.5};
-    EXPECT_NEAR(room->query(cast).hit.value().t, (10 + 6 * 15.5 / 60 - 0.75) / 20, 1e-4);
+    EXPECT_NEAR(sim->query(cast).hit.value().t, (10 + 6 * 15.5 / 60 - 0.75) / 20, 1e-4);
 }
 
 TEST_F(LagCompHistory, RotationIsRewoundToo) {
@@ -89,7 +89,7 @@ TEST_F(LagCompHistory, FiltersHold) {
     step(20);
     const auto count = [&](RayCast ray) {
         ray.from = {-100, 0, 0}, ray.to = {100, 0, 0}, ray.all = true, ray.moment = 10;
-        return room->query(ray).hits.size();
+        return sim->query(ray).hits.size();
     };
     EXPECT_EQ(count({}), 1U);
     EXPECT_EQ(count({.triggers = true}), 2U);
@@ -108,11 +108,11 @@ TEST_F(LagCompHistory, ItAnswersAsTheWorldDidThroughSleepWakingAndTeleports) {
     const RayCast ray{.from = {-10, 0.5, 0.1}, .to = {40, 0.3, -0.1}, .all = true};
     std::vector<std::vector<Hit>> answers;
     for (std::size_t tick = 0; tick < 600; ++tick) {
-        answers.push_back(room->query(ray).hits);
+        answers.push_back(sim->query(ray).hits);
         RayCast past = ray;
         const std::size_t then = tick <= 1 ? tick : tick - 1 - random() % std::min<std::size_t>(tick - 1, 30);
         past.moment = static_cast<double>(then);
-        const std::vector<Hit> hits = room->query(past).hits;
+        const std::vector<Hit> hits = sim->query(past).hits;
         ASSERT_EQ(hits.size(), answers[then].size()) << tick;
         for (std::size_t i = 0; i < hits.size(); ++i) {
             EXPECT_EQ(hits[i].body, answers[then][i].body);

@@ -1,4 +1,4 @@
-#include "tumble/host/input_buffer.hpp"
+#include "server/world/input_buffer.hpp"
 
 #include <gmock/gmock.h>
 

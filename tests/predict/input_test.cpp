@@ -1,4 +1,4 @@
-#include "fixture.hpp"
+#include "tests/predict/fixture.hpp"
 
 namespace tumble::test {
 namespace {

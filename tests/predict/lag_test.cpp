@@ -1,6 +1,6 @@
 #include <iostream>
 
-#include "fixture.hpp"
+#include "tests/predict/fixture.hpp"
 
 namespace tumble::test {
 namespace {

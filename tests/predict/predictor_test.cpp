@@ -1,9 +1,9 @@
-#include "tumble/predict/predictor.hpp"
+#include "sdk/core/predict/predictor.hpp"
 
 #include <iostream>
 #include <numbers>
 
-#include "fixture.hpp"
+#include "tests/predict/fixture.hpp"
 
 namespace tumble::test {
 namespace {

@@ -1,8 +1,8 @@
-#include "tumble/rules/rules.hpp"
+#include "server/rules/rules.hpp"
 
-#include "fixture.hpp"
-#include "tumble/host/drivers.hpp"
-#include "tumble/predict/predictor.hpp"
+#include "sdk/core/predict/predictor.hpp"
+#include "server/world/drivers.hpp"
+#include "tests/predict/fixture.hpp"
 
 namespace tumble::test {
 namespace {
@@ -94,16 +94,16 @@ TEST(PredictRules, AVetoStopsTheCharacterAndItsPrediction) {
 }
 
 TEST(PredictRestore, APlayersCharacterStopsAndTheScenesWalksOn) {
-    const auto room = server::Room::create(scene_with_floor({walker("guard", {0, 0, 5})})).value();
-    const BodyId hero = room->apply(Spawn{walker("hero")}, PlayerId{1}).body, guard = room->find("guard")->id;
-    for (const BodyId body : {hero, guard}) room->apply(Move{body, {2, 0, 0}}, PlayerId::Server);
+    const auto sim = server::Simulation::create(scene_with_floor({walker("guard", {0, 0, 5})})).value();
+    const BodyId hero = sim->apply(Spawn{walker("hero")}, PlayerId{1}).body, guard = sim->find("guard")->id;
+    for (const BodyId body : {hero, guard}) sim->apply(Move{body, {2, 0, 0}}, PlayerId::Server);
     physics::Workers workers;
-    room->step(workers);
+    sim->step(workers);
 
-    server::Drivers().drive(*room, {}, {});
-    room->step(workers);
-    EXPECT_EQ(room->state(hero).velocity.x, 0);
-    EXPECT_NEAR(room->state(guard).velocity.x, 2, 1e-4);
+    server::Drivers().drive(*sim, {}, {});
+    sim->step(workers);
+    EXPECT_EQ(sim->state(hero).velocity.x, 0);
+    EXPECT_NEAR(sim->state(guard).velocity.x, 2, 1e-4);
 }
 
 }  // namespace

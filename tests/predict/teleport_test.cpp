@@ -1,4 +1,4 @@
-#include "fixture.hpp"
+#include "tests/predict/fixture.hpp"
 
 namespace tumble::test {
 namespace {
@@ -12,23 +12,23 @@ TEST(TeleportInHistory, EveryKindOfBodyWaitsAtTheOldPlaceAndThenIsAtTheNew) {
                                                      {walker("body", {0, -1, 0}), 5}};
     physics::Workers workers;
     for (const auto& [def, ticks] : cases) {
-        const auto room =
-            server::Room::create({.world = {.gravity = {}}, .bodies = {def}}, {.history_seconds = 0.5}).value();
-        for (int i = 0; i < ticks; ++i) room->step(workers);
+        const auto sim =
+            server::Simulation::create({.world = {.gravity = {}}, .bodies = {def}}, {.history_seconds = 0.5}).value();
+        for (int i = 0; i < ticks; ++i) sim->step(workers);
         if (def.motion == Motion::Dynamic) {
-            ASSERT_EQ(room->state(room->bodies().front()).asleep, ticks == 120);
+            ASSERT_EQ(sim->state(sim->bodies().front()).asleep, ticks == 120);
         }
-        ASSERT_TRUE(room->apply(Set{.body = "body", .position = Vec3{10, def.position.y, 0}}, PlayerId::Server).ok());
-        for (int i = 0; i < 3; ++i) room->step(workers);
+        ASSERT_TRUE(sim->apply(Set{.body = "body", .position = Vec3{10, def.position.y, 0}}, PlayerId::Server).ok());
+        for (int i = 0; i < 3; ++i) sim->step(workers);
 
         for (const double after : {-1.5, 0.0, 0.5, 0.99, 1.0, 2.5}) {
             for (const double x : {0, 5, 10}) {
                 const bool there = x == (after < 1 ? 0 : 10);
                 const Vec3 from{x, 0, -5}, to{x, 0, 5};
                 const double moment = ticks + after;
-                EXPECT_EQ(room->query(RayCast{.from = from, .to = to, .moment = moment}).hit.has_value(), there);
+                EXPECT_EQ(sim->query(RayCast{.from = from, .to = to, .moment = moment}).hit.has_value(), there);
                 const ShapeCast cast{.shape = Sphere{0.2}, .from = from, .to = to, .moment = moment};
-                EXPECT_EQ(room->query(cast).hit.has_value(), there) << x << " m at " << moment;
+                EXPECT_EQ(sim->query(cast).hit.has_value(), there) << x << " m at " << moment;
             }
         }
     }
@@ -89,7 +89,7 @@ TEST_P(TeleportDrawing, AMovingBodyIsDrawnWhereLagCompensationSeesIt) {
         scene.commands.push_back({.tick = tick, .command = Set{.body = "runner", .position = place}});
     }
     physics::Workers workers;
-    const auto twin = server::Room::create(scene, {.history_seconds = 60}).value();
+    const auto twin = server::Simulation::create(scene, {.history_seconds = 60}).value();
     while (twin->tick() < end + period) twin->step(workers);
 
     start(scene);

@@ -1,4 +1,4 @@
-#include "table.hpp"
+#include "tests/rules/table.hpp"
 
 namespace tumble::test {
 namespace {
@@ -83,8 +83,8 @@ TEST(RulesHost, ALongReasonOrLineIsCutAtAWholeCharacter) {
     Table table(scripted("function rules.message() print(('\u7403'):rep(400)) return false, ('\u7403'):rep(100) end"));
     std::string reason;
     table.run(1, [&] {
-        table.umpire->join(ann);
-        reason = table.umpire->message(ann.id, {"hello"}).error().message;
+        table.rules_runner->join(ann);
+        reason = table.rules_runner->message(ann.id, {"hello"}).error().message;
     });
     EXPECT_EQ(reason.size(), 255);
     EXPECT_THAT(table.printed, testing::ElementsAre(testing::SizeIs(999)));
@@ -93,13 +93,13 @@ TEST(RulesHost, ALongReasonOrLineIsCutAtAWholeCharacter) {
 TEST(RulesHost, RulesInCppSaveAndResume) {
     Table first(scene_with_floor(), {"main", points_in_main});
     first.run(1, [&] {
-        first.umpire->join(ann);
-        EXPECT_TRUE(first.umpire->message(ann.id, {"score"}));
+        first.rules_runner->join(ann);
+        EXPECT_TRUE(first.rules_runner->message(ann.id, {"score"}));
     });
     Table second(scene_with_floor(), {"main", points_in_main});
-    ASSERT_TRUE(second.umpire->restore(first.umpire->save()));
-    second.run(1, [&] { EXPECT_TRUE(second.umpire->message(ann.id, {"score"})); });
-    EXPECT_EQ(second.room->values(), (Values{{"points", "2"}}));
+    ASSERT_TRUE(second.rules_runner->restore(first.rules_runner->save()));
+    second.run(1, [&] { EXPECT_TRUE(second.rules_runner->message(ann.id, {"score"})); });
+    EXPECT_EQ(second.sim->values(), (Values{{"points", "2"}}));
 }
 
 TEST(RulesHost, AResetStartsNewRulesThatEveryoneJoins) {
@@ -174,8 +174,9 @@ TEST(RulesHost, BadScriptsHarmNoOtherWorldNorTheirOwnPlayers) {
         "function rules.tick(tick) state.n = (state.n or 0) + 1 world.set_value('missed', tick + 1 - state.n) end"));
     std::vector<Seat*> seats{&enter(rig, {})};
     for (const auto& [name, body] : faults) {
-        auto room = server::Room::create(scripted("function rules.tick() " + body + " end rules.event = rules.tick"));
-        ASSERT_TRUE(rig.host.add_world(name, std::move(*room)));
+        auto sim =
+            server::Simulation::create(scripted("function rules.tick() " + body + " end rules.event = rules.tick"));
+        ASSERT_TRUE(rig.host.add_world(name, std::move(*sim)));
         seats.push_back(&enter(rig, {}, name));
     }
     rig.run(5s);

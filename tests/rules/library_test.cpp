@@ -2,7 +2,7 @@
 
 #include <lua.hpp>
 
-#include "table.hpp"
+#include "tests/rules/table.hpp"
 
 namespace tumble::test {
 namespace {

@@ -4,9 +4,9 @@
 
 #include <nlohmann/json.hpp>
 
-#include "table.hpp"
-#include "tumble/protocol/client/network.hpp"
-#include "tumble/protocol/message/text.hpp"
+#include "protocol/message/text.hpp"
+#include "sdk/cpp/network.hpp"
+#include "tests/rules/table.hpp"
 
 namespace tumble::test {
 namespace {

@@ -1,4 +1,4 @@
-#include "table.hpp"
+#include "tests/rules/table.hpp"
 
 namespace tumble::test {
 namespace {
@@ -64,7 +64,7 @@ TEST(RulesSandbox, SlowInstructionsMeetTheClock) {
 }
 
 TEST(RulesSandbox, MemoryIsBounded) {
-    const server::Umpire::Setup small{.limits = {.instructions = 100'000'000, .bytes = 1 << 20}};
+    const server::RulesRunner::Setup small{.limits = {.instructions = 100'000'000, .bytes = 1 << 20}};
     for (const char* body : {
              "local t = {} while true do t[#t + 1] = {} end",
              "local t = {} while true do pcall(function() t[#t + 1] = ('x'):rep(999) .. #t end) end",
@@ -89,7 +89,7 @@ TEST(RulesSandbox, AFunctionThatOverrunsRestsEverLonger) {
         end
         function rules.join(p) print(p.name) end)"));
     table.run(500);
-    table.run(1, [&] { table.umpire->join(ann); });
+    table.run(1, [&] { table.rules_runner->join(ann); });
     EXPECT_EQ(table.value("calls"), "0 60 180 420 ");
     EXPECT_EQ(table.errors.back(), "game.lua:4: over the limit of 1000000 instructions; rules.tick rests for 8 s");
     EXPECT_THAT(table.printed, testing::ElementsAre("ann"));
@@ -98,8 +98,8 @@ TEST(RulesSandbox, AFunctionThatOverrunsRestsEverLonger) {
 TEST(RulesSandbox, AVetoThatRestsRefuses) {
     Table table(scripted("function rules.allow() while true do end end"));
     table.run(1, [&] {
-        table.umpire->join(ann);
-        for (int i = 0; i < 3; ++i) EXPECT_FALSE(table.umpire->allow(ann.id, Despawn{"ball"}));
+        table.rules_runner->join(ann);
+        for (int i = 0; i < 3; ++i) EXPECT_FALSE(table.rules_runner->allow(ann.id, Despawn{"ball"}));
     });
     EXPECT_EQ(table.errors.size(), 1);
 }
@@ -120,18 +120,18 @@ TEST(RulesSandbox, ALoopCannotHeapBodiesInOnePlace) {
             while true do world.spawn{shape = {type = "sphere", radius = 1}, position = {9, 9, 9}} end
         end
         function rules.tick() world.set{body = "ball", position = {9, 9, 9}} end)"));
-    table.umpire->begin_tick();
-    table.umpire->end_tick();
-    const server::Outbox said = table.umpire->take_outbox();
+    table.rules_runner->begin_tick();
+    table.rules_runner->end_tick();
+    const server::Outbox said = table.rules_runner->take_outbox();
     EXPECT_EQ(said.log.at(0).text, "game.lua:3: spawn: body.position: it would overlap over 256 moving bodies");
     EXPECT_EQ(said.log.at(1).text, "game.lua:5: set: position: it would overlap over 256 moving bodies");
-    EXPECT_EQ(table.room->body_count(), 2 + 257);
+    EXPECT_EQ(table.sim->body_count(), 2 + 257);
 }
 
 TEST(RulesSandbox, MailIsBounded) {
     Table table(scripted("function rules.tick() for i = 1, 20 do world.broadcast('x', ('y'):rep(4000)) end end"));
     table.run(1, [&] {
-        for (std::uint64_t id = 1; id <= 100; ++id) table.umpire->join({PlayerId{id}});
+        for (std::uint64_t id = 1; id <= 100; ++id) table.rules_runner->join({PlayerId{id}});
     });
     EXPECT_EQ(table.mail.size(), 10);
     EXPECT_THAT(table.errors.at(0), HasSubstr("over the limit of 4194304 bytes of messages"));

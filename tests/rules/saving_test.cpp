@@ -1,4 +1,4 @@
-#include "table.hpp"
+#include "tests/rules/table.hpp"
 
 namespace tumble::test {
 namespace {
@@ -21,25 +21,25 @@ TEST(RulesSaving, ARestoredScriptGoesOnAsTheFirstDoes) {
                   mine.odd[true], mine.odd[1], math.random(1000000), world.players()[1].name)
         end)");
     Table first(scene);
-    first.run(1, [&] { first.umpire->join(ann); });
-    first.umpire->note(std::vector<Event>{{.a = first.room->find("floor")->id, .speed = 0.1}});
+    first.run(1, [&] { first.rules_runner->join(ann); });
+    first.rules_runner->note(std::vector<Event>{{.a = first.sim->find("floor")->id, .speed = 0.1}});
     Table second(scene);
-    ASSERT_TRUE(second.umpire->restore(first.umpire->save()));
+    ASSERT_TRUE(second.rules_runner->restore(first.rules_runner->save()));
     Table third(scene);
-    ASSERT_TRUE(third.umpire->restore(second.umpire->save()));
+    ASSERT_TRUE(third.rules_runner->restore(second.rules_runner->save()));
 
     first.printed.clear();
-    for (Table* table : {&first, &third}) table->run(3, [&] { table->umpire->join(ann); });
+    for (Table* table : {&first, &third}) table->run(3, [&] { table->rules_runner->join(ann); });
     EXPECT_EQ(third.printed, first.printed);
     EXPECT_EQ(third.printed.at(0), "contact_begin floor 0.1");
     EXPECT_THAT(third.printed.at(1), StartsWith("nil true true ann 3 2 -9223372036854775808 2.0 "));
-    EXPECT_EQ(third.room->values(), (Values{{"resumed", "yes"}}));
+    EXPECT_EQ(third.sim->values(), (Values{{"resumed", "yes"}}));
 }
 
 TEST(RulesSaving, AWorldSavedBeforeItsFirstTickStillStarts) {
     const server::Scene scene = scripted("function rules.start() print('start') end");
     Table table(scene);
-    ASSERT_TRUE(table.umpire->restore(Table(scene).umpire->save()));
+    ASSERT_TRUE(table.rules_runner->restore(Table(scene).rules_runner->save()));
     table.run();
     EXPECT_THAT(table.printed, testing::ElementsAre("start"));
 }
@@ -48,14 +48,14 @@ TEST(RulesSaving, DamagedBytesAreRefusedOrReported) {
     const server::Scene scene = scripted("function rules.start() state.a = {1, 'two', {3.5}} end");
     Table first(scene);
     first.run();
-    const std::string saved = first.umpire->save();
+    const std::string saved = first.rules_runner->save();
     for (std::size_t size = 0; size < saved.size(); ++size) {
         Table table(scene);
-        if (!table.umpire->restore(saved.substr(0, size))) continue;
+        if (!table.rules_runner->restore(saved.substr(0, size))) continue;
         table.run();
         EXPECT_THAT(table.errors, testing::ElementsAre(HasSubstr("the saved state is"))) << size;
     }
-    EXPECT_EQ(first.umpire->restore("{\"version\":2}\n").error().message,
+    EXPECT_EQ(first.rules_runner->restore("{\"version\":2}\n").error().message,
               "the rules' saved state: version: is 2, not 1");
 }
 
@@ -65,9 +65,9 @@ TEST(RulesSaving, AStateTooLargeToSaveLeavesTheLastOne) {
                                 for i = 1, 1000 * tick do state[i] = text end
                             end)"));
     table.run();
-    const std::string before = table.umpire->save();
+    const std::string before = table.rules_runner->save();
     table.run();
-    EXPECT_EQ(table.umpire->save(), before);
+    EXPECT_EQ(table.rules_runner->save(), before);
     table.run();
     EXPECT_THAT(table.errors, testing::ElementsAre("game.lua: `state` is too large to save"));
 }
@@ -82,17 +82,17 @@ TEST(RulesReload, ANewScriptGetsTheStateAndABrokenOneChangesNothing) {
     Table table(folder.scene());
     table.run(2);
     folder.write("game.lua", counting_by(10));
-    table.run(1, [&] { EXPECT_TRUE(table.umpire->reload()); });
+    table.run(1, [&] { EXPECT_TRUE(table.rules_runner->reload()); });
     EXPECT_EQ(table.value("n"), "12");
 
     for (const char* broken : {"\nif", "\nerror('no')", "function rules.resume()\nstate.n = 0 error('no') end"}) {
         folder.write("game.lua", broken);
-        table.run(1, [&] { EXPECT_THAT(table.umpire->reload().error().message, StartsWith("game.lua:2: ")); });
+        table.run(1, [&] { EXPECT_THAT(table.rules_runner->reload().error().message, StartsWith("game.lua:2: ")); });
     }
     std::filesystem::remove(folder.path() / "game.lua");
-    table.run(1, [&] { EXPECT_FALSE(table.umpire->reload()); });
+    table.run(1, [&] { EXPECT_FALSE(table.rules_runner->reload()); });
     EXPECT_EQ(table.value("n"), "52");
-    EXPECT_EQ(table.room->script()->source, counting_by(10));
+    EXPECT_EQ(table.sim->script()->source, counting_by(10));
 }
 
 TEST(RulesReload, ARestoreTakesTheFileIfItIsSound) {
@@ -103,7 +103,7 @@ TEST(RulesReload, ARestoreTakesTheFileIfItIsSound) {
     for (const auto& [source, count] : {std::pair(counting_by(10), "12"), std::pair(std::string("if"), "3")}) {
         folder.write("game.lua", source);
         Table table(stored);
-        ASSERT_TRUE(table.umpire->restore(first.umpire->save()));
+        ASSERT_TRUE(table.rules_runner->restore(first.rules_runner->save()));
         table.run();
         EXPECT_EQ(table.value("n"), count);
     }

@@ -1,4 +1,5 @@
-#include "table.hpp"
+#include "server/assets/scene_file.hpp"
+#include "tests/rules/table.hpp"
 
 namespace tumble::test {
 namespace {
@@ -13,11 +14,11 @@ TEST(RulesScript, FunctionsAreCalledInOrderWithTheirPlayers) {
         function rules.leave(p) print("leave", p.name, #world.players()) end
         function rules.tick(tick) print("tick", tick, #world.players()) end)"));
     table.run(2, [&] {
-        table.umpire->join(ann);
-        table.umpire->join(bob);
-        table.umpire->input({.player = ann.id, .input = {.aim = {0, 0, -1}, .pressed = 5}});
-        table.umpire->leave(ann.id);
-        table.umpire->leave(PlayerId{9});
+        table.rules_runner->join(ann);
+        table.rules_runner->join(bob);
+        table.rules_runner->input({.player = ann.id, .input = {.aim = {0, 0, -1}, .pressed = 5}});
+        table.rules_runner->leave(ann.id);
+        table.rules_runner->leave(PlayerId{9});
     });
     EXPECT_THAT(table.printed, ElementsAre("start 0 60.0", "join 1 ann player 1", "join 2 bob admin 2",
                                            "input ann -1.0 4 nil", "leave ann 2", "tick 0 1", "tick 1 1"));
@@ -50,9 +51,9 @@ TEST(RulesScript, ABodyCanBelongToAPlayer) {
                          position = {3 * p.id, 0, 0}, character = {}}, p)
             world.spawn({shape = {type = "sphere", radius = 1}}, 77)
         end)"));
-    table.run(1, [&] { table.umpire->join(ann); });
-    EXPECT_EQ(table.room->find("ann")->owner, ann.id);
-    EXPECT_TRUE(table.room->find("ann")->character);
+    table.run(1, [&] { table.rules_runner->join(ann); });
+    EXPECT_EQ(table.sim->find("ann")->owner, ann.id);
+    EXPECT_TRUE(table.sim->find("ann")->character);
     EXPECT_THAT(table.errors, ElementsAre("game.lua:5: spawn: no player 77 is in this world"));
 }
 
@@ -85,15 +86,16 @@ TEST(RulesScript, ItJudgesCommandsAndMessages) {
         end)"));
     const auto reason = [](const Result<void>& answer) { return answer ? "" : answer.error().message; };
     table.run(1, [&] {
-        server::Umpire& umpire = *table.umpire;
-        umpire.join(ann);
-        EXPECT_EQ(reason(umpire.allow(ann.id, Impulse{"ball", {6, 8, 0}})), "");
-        EXPECT_EQ(reason(umpire.allow(ann.id, Impulse{"ball", {6, 8, 1}})), "too hard, ann");
-        EXPECT_EQ(reason(umpire.allow(ann.id, Spawn{{.shape = Hull{std::vector<Point>(500'000)}}})), "hull500000");
-        EXPECT_EQ(reason(umpire.allow(ann.id, Despawn{"ball"})), "the world's rules refuse it");
-        EXPECT_EQ(reason(umpire.allow(ann.id, Set{"ball"})), "the world's rules failed on it");
-        EXPECT_EQ(reason(umpire.message(ann.id, {"add", "[2, -5]"})), "");
-        EXPECT_EQ(reason(umpire.message(ann.id, {"sing"})), "what?");
+        server::RulesRunner& rules_runner = *table.rules_runner;
+        rules_runner.join(ann);
+        EXPECT_EQ(reason(rules_runner.allow(ann.id, Impulse{"ball", {6, 8, 0}})), "");
+        EXPECT_EQ(reason(rules_runner.allow(ann.id, Impulse{"ball", {6, 8, 1}})), "too hard, ann");
+        EXPECT_EQ(reason(rules_runner.allow(ann.id, Spawn{{.shape = Hull{std::vector<Point>(500'000)}}})),
+                  "hull500000");
+        EXPECT_EQ(reason(rules_runner.allow(ann.id, Despawn{"ball"})), "the world's rules refuse it");
+        EXPECT_EQ(reason(rules_runner.allow(ann.id, Set{"ball"})), "the world's rules failed on it");
+        EXPECT_EQ(reason(rules_runner.message(ann.id, {"add", "[2, -5]"})), "");
+        EXPECT_EQ(reason(rules_runner.message(ann.id, {"sing"})), "what?");
     });
     ASSERT_EQ(table.mail.size(), 2);
     EXPECT_EQ(std::pair(table.mail[0].to, table.mail[0].message), std::pair(ann.id, Custom{"sum", "-3"}));
@@ -107,15 +109,15 @@ TEST(RulesScript, AVetoSeesIdsAndNoClientCanMakeItOverrun) {
             local body = command.type == "add_joint" and command.joint.b or command.body
             return body ~= world.body("ball").id
         end)"));
-    const BodyId id = table.room->find("ball")->id;
+    const BodyId id = table.sim->find("ball")->id;
     table.run(1, [&] {
-        table.umpire->join(ann);
+        table.rules_runner->join(ann);
         for (const BodyRef& ball : std::vector<BodyRef>{id, "ball", default_name(id)}) {
-            EXPECT_FALSE(table.umpire->allow(ann.id, Impulse{ball}));
-            EXPECT_FALSE(table.umpire->allow(ann.id, AddJoint{{.a = "floor", .b = ball}}));
+            EXPECT_FALSE(table.rules_runner->allow(ann.id, Impulse{ball}));
+            EXPECT_FALSE(table.rules_runner->allow(ann.id, AddJoint{{.a = "floor", .b = ball}}));
         }
-        EXPECT_TRUE(table.umpire->allow(ann.id, Impulse{std::string(1 << 20, 'x')}));
-        EXPECT_TRUE(table.umpire->allow(ann.id, Impulse{"floor"}));
+        EXPECT_TRUE(table.rules_runner->allow(ann.id, Impulse{std::string(1 << 20, 'x')}));
+        EXPECT_TRUE(table.rules_runner->allow(ann.id, Impulse{"floor"}));
     });
     EXPECT_THAT(table.errors, testing::IsEmpty());
 }
@@ -178,7 +180,7 @@ TEST(RulesScene, EveryScriptOfTheGalleryLoads) {
         if (!scene.script) continue;
         EXPECT_TRUE(scene.script->file.empty());
         Table table(scene);
-        table.run(10, [&] { table.umpire->join(ann); });
+        table.run(10, [&] { table.rules_runner->join(ann); });
         EXPECT_THAT(table.errors, testing::IsEmpty()) << name;
     }
 }

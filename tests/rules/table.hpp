@@ -1,8 +1,9 @@
 #pragma once
 
-#include "e2e/process.hpp"
-#include "host/rig.hpp"
-#include "tumble/rules/umpire.hpp"
+#include "server/assets/scene_file.hpp"
+#include "server/rules/rules_runner.hpp"
+#include "tests/e2e/process.hpp"
+#include "tests/host/rig.hpp"
 
 namespace tumble::test {
 
@@ -28,36 +29,36 @@ struct ScriptFolder : TemporaryFolder {
     std::string scene_file = write("scene.json", R"({"rules": "game.lua"})");
 };
 
-/// A room and its rules, with no network.
+/// A simulation and its rules, with no network.
 class Table {
 public:
-    explicit Table(server::Scene scene, server::Umpire::Setup setup = {})
-        : room(server::Room::create(std::move(scene), {.resettable = true}).value()) {
-        auto made = server::Umpire::create(*room, std::move(setup));
+    explicit Table(server::Scene scene, server::RulesRunner::Setup setup = {})
+        : sim(server::Simulation::create(std::move(scene), {.resettable = true}).value()) {
+        auto made = server::RulesRunner::create(*sim, std::move(setup));
         if (!made) throw std::runtime_error(made.error().message);
-        umpire = std::move(*made);
+        rules_runner = std::move(*made);
     }
 
-    /// `deeds` come in the middle of the first tick.
-    void run(int ticks = 1, const std::function<void()>& deeds = {}) {
+    /// `requests` come in the middle of the first tick.
+    void run(int ticks = 1, const std::function<void()>& requests = {}) {
         for (int tick = 0; tick < ticks; ++tick) {
-            umpire->begin_tick();
-            if (tick == 0 && deeds) deeds();
-            umpire->end_tick();
-            const server::Outbox outbox = umpire->take_outbox();
+            rules_runner->begin_tick();
+            if (tick == 0 && requests) requests();
+            rules_runner->end_tick();
+            const server::Outbox outbox = rules_runner->take_outbox();
             for (const auto& [error, text] : outbox.log) (error ? errors : printed).push_back(text);
             mail.insert(mail.end(), outbox.mail.begin(), outbox.mail.end());
-            umpire->note(room->step(workers_).events);
+            rules_runner->note(sim->step(workers_).events);
         }
     }
 
     [[nodiscard]] std::string value(std::string_view key) const {
-        const auto found = room->values().find(key);
-        return found == room->values().end() ? "" : found->second;
+        const auto found = sim->values().find(key);
+        return found == sim->values().end() ? "" : found->second;
     }
 
-    std::unique_ptr<server::Room> room;
-    std::unique_ptr<server::Umpire> umpire;
+    std::unique_ptr<server::Simulation> sim;
+    std::unique_ptr<server::RulesRunner> rules_runner;
     std::vector<std::string> printed;
     std::vector<std::string> errors;
     std::vector<server::Outbox::Letter> mail;
@@ -67,7 +68,7 @@ private:
 };
 
 /// The first error of one tick whose function has this body, which starts on line 2. Otherwise what it printed first.
-inline std::string outcome_of(const std::string& body, server::Umpire::Setup setup = {}) {
+inline std::string outcome_of(const std::string& body, server::RulesRunner::Setup setup = {}) {
     Table table(scripted("function rules.tick()\n" + body + "\nend"), std::move(setup));
     table.run();
     if (!table.errors.empty()) return table.errors.front();
@@ -75,7 +76,7 @@ inline std::string outcome_of(const std::string& body, server::Umpire::Setup set
 }
 
 inline std::string load_error_of(const std::string& source) {
-    const Result<void> sound = check_script(*server::Room::create(scripted(source)).value());
+    const Result<void> sound = check_script(*server::Simulation::create(scripted(source)).value());
     return sound ? "" : sound.error().message;
 }
 

@@ -1,4 +1,4 @@
-#include "table.hpp"
+#include "tests/rules/table.hpp"
 
 namespace tumble::test {
 namespace {
@@ -48,8 +48,8 @@ TEST(RulesTexts, ALabelOfABodyThatGoesInTheSameTickIsDropped) {
 }
 
 TEST(RulesTexts, EachIsBounded) {
-    const auto room = server::Room::create(scene_with_floor()).value();
-    const auto error_of = [&](const Command& command) { return room->apply(command, PlayerId::Server).error; };
+    const auto sim = server::Simulation::create(scene_with_floor()).value();
+    const auto error_of = [&](const Command& command) { return sim->apply(command, PlayerId::Server).error; };
     EXPECT_EQ(error_of(SetTag{"floor", std::string(65, 'x')}), "tag: must be at most 64 bytes, not 65");
     EXPECT_EQ(error_of(SetData{"floor", std::string(1024, '\n')}), "");
     EXPECT_EQ(error_of(Spawn{{.shape = Sphere{1}, .data = std::string(1025, 'x')}}),

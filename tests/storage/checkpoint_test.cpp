@@ -2,27 +2,29 @@
 
 #include <sys/resource.h>
 
-#include "life.hpp"
-#include "protocol/format/schema_checks.hpp"
-#include "tumble/storage/descriptions.hpp"
-#include "tumble/storage/stored_worlds.hpp"
+#include "server/assets/scene_file.hpp"
+#include "server/storage/descriptions.hpp"
+#include "server/storage/stored_worlds.hpp"
+#include "tests/protocol/format/schema_checks.hpp"
+#include "tests/storage/life.hpp"
 
 namespace tumble::test {
 namespace {
 
 using server::FileKind;
-using server::Room;
+using server::Simulation;
 
 TEST_F(Schema, StoredTablesEqualTheirDescriptions) {
     expect_table<server::StoredWorld>(table("StoredWorld"));
     expect_table<server::Ledger>(table("Ledger"));
     const auto& record = table("TickRecord").fields.vec;
     EXPECT_EQ(std::tuple(record.size(), record.at(0)->name, record.at(1)->name), std::tuple(2, "deeds", "hash"));
-    const auto& deed = table("Deed").fields.vec;
-    EXPECT_EQ(std::tuple(deed.at(0)->name, deed.at(1)->name, deed.at(3)->name), std::tuple("kind", "player", "action"));
+    const auto& request = table("Deed").fields.vec;
+    EXPECT_EQ(std::tuple(request.at(0)->name, request.at(1)->name, request.at(3)->name),
+              std::tuple("kind", "player", "action"));
 }
 
-void expect_same_room(const Room& a, const Room& b) {
+void expect_same_room(const Simulation& a, const Simulation& b) {
     ASSERT_EQ(a.hash(), b.hash());
     ASSERT_EQ(a.bodies(), b.bodies());
     ASSERT_EQ(a.joints(), b.joints());
@@ -37,22 +39,22 @@ TEST(StoredForm, EveryGallerySceneGoesOnBitForBit) {
     for (const std::string& name : server::gallery_names()) scenes.push_back(server::gallery_scene(name).value());
     physics::Workers workers;
     for (const server::Scene& scene : scenes) {
-        const auto room = Room::create(scene, {.resettable = true}).value();
+        const auto sim = Simulation::create(scene, {.resettable = true}).value();
         server::WorldCopy copy;
         const auto store_and_rebuild = [&] {
-            room->prepare(copy.room);
-            room->copy_to(copy.room);
+            sim->prepare(copy.sim);
+            sim->copy_to(copy.sim);
             server::Buffer bytes;
             EXPECT_TRUE(append_block(bytes, describe_world(copy)));
             constexpr std::size_t header = 24;
             const server::Block block{
-                server::BlockKind::StoredWorld, room->tick(), {bytes.begin() + header, bytes.end()}};
-            server::RebuiltWorld rebuilt = rebuild_world(read_stored_world(block).value(), room->limits()).value();
+                server::BlockKind::StoredWorld, sim->tick(), {bytes.begin() + header, bytes.end()}};
+            server::RebuiltWorld rebuilt = rebuild_world(read_stored_world(block).value(), sim->limits()).value();
             EXPECT_TRUE(rebuilt.exact);
-            return std::move(rebuilt.world.room);
+            return std::move(rebuilt.world.sim);
         };
         // Each round changes the roster in another way, since a copy takes only the slots that have changed.
-        const auto meddle = [&](Room& target, int round) {
+        const auto meddle = [&](Simulation& target, int round) {
             if (round == 0) target.apply(Spawn{ball("mine", {0, 30, 0})}, PlayerId{7});
             if (round == 1) target.apply(SetData{"mine", "red"}, PlayerId{7});
             if (round == 2) target.remove_player(PlayerId{7});
@@ -60,10 +62,10 @@ TEST(StoredForm, EveryGallerySceneGoesOnBitForBit) {
             for (int tick = 0; tick < (scene.bodies.size() < 100 ? 70 : 8); ++tick) target.step(workers);
         };
         for (int round = 0; round < 5; ++round) {
-            const std::unique_ptr<Room> restored = store_and_rebuild();
-            meddle(*room, round);
+            const std::unique_ptr<Simulation> restored = store_and_rebuild();
+            meddle(*sim, round);
             meddle(*restored, round);
-            expect_same_room(*room, *restored);
+            expect_same_room(*sim, *restored);
         }
     }
 }
@@ -134,12 +136,12 @@ TEST_F(Checkpointing, OneFromAnotherEngineOpensWithoutItsCache) {
     life->run(500ms);
     life->stop();
     life.reset();
-    const std::uint64_t hash = open()->legacy.worlds.at(0).room->hash();
+    const std::uint64_t hash = open()->restored.worlds.at(0).sim->hash();
     edit_file(files("worlds/main").back(), FileKind::Checkpoint, [](server::StoredWorld& world) {
         ++world.engine;
         world.cache = {1, 2, 3};
     });
-    EXPECT_EQ(open()->legacy.worlds.at(0).room->hash(), hash);
+    EXPECT_EQ(open()->restored.worlds.at(0).sim->hash(), hash);
     life = start();
     EXPECT_THAT(life->rig.logged, HasSubstr("without its solver's cache"));
     life->run(3s);
@@ -161,7 +163,7 @@ TEST_F(Checkpointing, AFullDiskIsReportedOnceAndTheWorldGoesOn) {
 
     EXPECT_GE(life->main().tick, 209U);
     EXPECT_EQ(files("worlds/main"), before);
-    EXPECT_EQ(life->rig.host.worlds().tally.checkpoint_failures, 3U);
+    EXPECT_EQ(life->rig.host.worlds().counters.checkpoint_failures, 3U);
     const std::string& log = life->rig.logged;
     const std::string failed = "checkpointing world \"main\" failed: cannot write ";
     EXPECT_THAT(log, HasSubstr(failed));

@@ -1,7 +1,7 @@
 #include <xxhash.h>
 
-#include "life.hpp"
-#include "tumble/storage/stored_worlds.hpp"
+#include "server/storage/stored_worlds.hpp"
+#include "tests/storage/life.hpp"
 
 namespace tumble::test {
 namespace {
@@ -87,12 +87,12 @@ TEST_F(Damage, NonsenseWithAGoodChecksumIsRefusedOrHarmless) {
             [](server::StoredWorld&& stored) { return rebuild_world(std::move(stored), {.resettable = true}); });
         ++(rebuilt ? opened : refused);
         if (!rebuilt) continue;
-        server::Room& room = *rebuilt->world.room;
-        server::Frame frame(room);
+        server::Simulation& sim = *rebuilt->world.sim;
+        server::Frame frame(sim);
         server::StepCopy step;
         for (int tick = 0; tick < 3; ++tick) {
-            if (tick == 2) room.reset();
-            step.assign(room, room.step(workers));
+            if (tick == 2) sim.reset();
+            step.assign(sim, sim.step(workers));
             frame.apply(step);
         }
     }

@@ -2,12 +2,12 @@
 
 #include <fstream>
 
-#include "e2e/process.hpp"
-#include "host/authority.hpp"
-#include "tumble/protocol/message/text.hpp"
-#include "tumble/storage/data_folder.hpp"
-#include "tumble/storage/encoding.hpp"
-#include "tumble/storage/file.hpp"
+#include "protocol/message/text.hpp"
+#include "server/storage/data_folder.hpp"
+#include "server/storage/encoding.hpp"
+#include "server/storage/file.hpp"
+#include "tests/e2e/process.hpp"
+#include "tests/host/authority.hpp"
 
 namespace tumble::test {
 
@@ -19,12 +19,13 @@ class Life {
 public:
     Life(const server::HostSettings& settings, const server::Scene& scene)
         : rig(settings, [&](server::Host& host) {
-              const server::RoomLimits limits = room_limits(settings.limits);
+              const server::SimulationLimits limits = simulation_limits(settings.limits);
               auto opened = server::DataFolder::open(settings.storage, limits);
               if (!opened) throw std::runtime_error(opened.error().message);
               folder_ = std::move(opened->folder);
-              EXPECT_TRUE(host.restore(*folder_, std::move(opened->legacy)));
-              if (host.worlds().size() == 0) (void)host.add_world("main", server::Room::create(scene, limits).value());
+              EXPECT_TRUE(host.restore(*folder_, std::move(opened->restored)));
+              if (host.worlds().size() == 0)
+                  (void)host.add_world("main", server::Simulation::create(scene, limits).value());
           }) {}
 
     /// The disk takes no virtual time.
@@ -67,7 +68,7 @@ protected:
     }
 
     [[nodiscard]] Result<server::DataFolder::Opened> open() const {
-        return server::DataFolder::open(settings.storage, room_limits(settings.limits));
+        return server::DataFolder::open(settings.storage, simulation_limits(settings.limits));
     }
 
     [[nodiscard]] std::string refusal() const {

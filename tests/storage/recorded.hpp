@@ -1,7 +1,7 @@
 #pragma once
 
-#include "life.hpp"
-#include "tumble/storage/playback.hpp"
+#include "server/storage/recording_playback.hpp"
+#include "tests/storage/life.hpp"
 
 namespace tumble::test {
 
@@ -33,18 +33,20 @@ protected:
         file = files("recordings/main").at(0);
     }
 
-    [[nodiscard]] std::unique_ptr<server::Playback> play() const { return server::Playback::open(file).value(); }
+    [[nodiscard]] std::unique_ptr<server::RecordingPlayback> play() const {
+        return server::RecordingPlayback::open(file).value();
+    }
 
     /// Every state's, from the first.
-    std::vector<std::uint64_t> hashes(server::Playback& playback) {
-        std::unique_ptr<server::Room> room = playback.seek(0, workers).value();
-        std::vector<std::uint64_t> seen{room->hash()};
-        while (room->tick() < playback.last_tick()) {
-            playback.prepare_step(*room);
-            room->step(workers);
-            seen.push_back(room->hash());
+    std::vector<std::uint64_t> hashes(server::RecordingPlayback& playback) {
+        std::unique_ptr<server::Simulation> sim = playback.seek(0, workers).value();
+        std::vector<std::uint64_t> seen{sim->hash()};
+        while (sim->tick() < playback.last_tick()) {
+            playback.prepare_step(*sim);
+            sim->step(workers);
+            seen.push_back(sim->hash());
         }
-        playback.verify(*room);
+        playback.verify(*sim);
         return seen;
     }
 
@@ -56,8 +58,8 @@ protected:
     }
 
     static void soften_kicks(server::TickRecord& record) {
-        for (server::Deed& deed : record.deeds) {
-            if (auto* kick = std::get_if<Impulse>(&deed.command)) kick->impulse.y /= 2;
+        for (server::RecordedRequest& request : record.requests) {
+            if (auto* kick = std::get_if<Impulse>(&request.command)) kick->impulse.y /= 2;
         }
     }
 

@@ -1,14 +1,14 @@
-#include "recorded.hpp"
+#include "tests/storage/recorded.hpp"
 
 namespace tumble::test {
 namespace {
 
-using server::Playback;
+using server::RecordingPlayback;
 using Cause = server::ReadStop::Cause;
 
 TEST_F(Recorded, ItReplaysToTheStateThatWasCheckpointed) {
     const auto playback = play();
-    EXPECT_EQ(hashes(*playback).back(), open()->legacy.worlds.at(0).room->hash());
+    EXPECT_EQ(hashes(*playback).back(), open()->restored.worlds.at(0).sim->hash());
     EXPECT_FALSE(playback->difference());
     EXPECT_EQ(std::tuple(playback->last_tick(), playback->hashes_compared()), std::tuple(last, last));
     EXPECT_EQ(playback->ending().cause, Cause::End);
@@ -53,7 +53,7 @@ class Served : public Recorded {
 protected:
     std::unique_ptr<Rig> serve() {
         return std::make_unique<Rig>(server::HostSettings{}, [&](server::Host& host) {
-            const std::shared_ptr<Playback> playback = play();
+            const std::shared_ptr<RecordingPlayback> playback = play();
             EXPECT_TRUE(host.worlds().play("main", playback->seek(0, workers).value(), playback));
         });
     }
@@ -71,9 +71,9 @@ protected:
         rig.run(1s);
         const WorldInfo world = rig.host.worlds().list().at(0);
         EXPECT_EQ(std::tuple(world.tick, world.paused), std::tuple(tick, true));
-        const auto room = play()->seek(tick, workers).value();
-        EXPECT_EQ(seat.world().size(), room->body_count());
-        EXPECT_TRUE(seat.body("bob").state().position == room->state(room->find("bob")->id).position);
+        const auto sim = play()->seek(tick, workers).value();
+        EXPECT_EQ(seat.world().size(), sim->body_count());
+        EXPECT_TRUE(seat.body("bob").state().position == sim->state(sim->find("bob")->id).position);
     }
 
     int replacements = 0;
@@ -126,7 +126,7 @@ TEST_F(Recording, FilesRotateUnderTheCapAndEachPlaysAlone) {
     }
     std::map<Tick, Tick> spans;
     for (const fs::path& file : files("recordings/main")) {
-        const auto playback = Playback::open(file).value();
+        const auto playback = RecordingPlayback::open(file).value();
         EXPECT_TRUE(playback->seek(playback->last_tick(), workers) && !playback->difference());
         spans[playback->first_tick()] = playback->last_tick();
     }

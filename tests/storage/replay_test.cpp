@@ -1,5 +1,6 @@
-#include "recorded.hpp"
-#include "tumble/physics/saved_world.hpp"
+#include "server/assets/scene_file.hpp"
+#include "server/physics/saved_world.hpp"
+#include "tests/storage/recorded.hpp"
 
 namespace tumble::test {
 namespace {

@@ -1,4 +1,4 @@
-#include "life.hpp"
+#include "tests/storage/life.hpp"
 
 namespace tumble::test {
 namespace {

@@ -2,8 +2,8 @@
 
 #include <array>
 
-#include "tumble/physics/math/bounds.hpp"
-#include "tumble/physics/math/float4.hpp"
+#include "server/physics/math/bounds.hpp"
+#include "server/physics/math/float4.hpp"
 
 namespace tumble::physics {
 

@@ -1,4 +1,4 @@
-#include "tumble/physics/broadphase/bvh.hpp"
+#include "server/physics/broadphase/bvh.hpp"
 
 #include <algorithm>
 #include <limits>

@@ -5,8 +5,8 @@
 #include <span>
 #include <vector>
 
-#include "tumble/physics/broadphase/box_cast.hpp"
-#include "tumble/physics/support/pool.hpp"
+#include "server/physics/broadphase/box_cast.hpp"
+#include "server/physics/support/pool.hpp"
 
 namespace tumble::physics {
 

@@ -1,4 +1,4 @@
-#include "tumble/physics/broadphase/quadtree.hpp"
+#include "server/physics/broadphase/quadtree.hpp"
 
 #include <utility>
 

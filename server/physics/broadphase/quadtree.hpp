@@ -3,9 +3,9 @@
 #include <array>
 #include <vector>
 
-#include "tumble/physics/broadphase/box_cast.hpp"
-#include "tumble/physics/support/fixed_vector.hpp"
-#include "tumble/physics/support/pool.hpp"
+#include "server/physics/broadphase/box_cast.hpp"
+#include "server/physics/support/fixed_vector.hpp"
+#include "server/physics/support/pool.hpp"
 
 namespace tumble::physics {
 

@@ -2,8 +2,8 @@
 
 #include <variant>
 
-#include "tumble/physics/broadphase/bvh.hpp"
-#include "tumble/physics/broadphase/quadtree.hpp"
+#include "server/physics/broadphase/bvh.hpp"
+#include "server/physics/broadphase/quadtree.hpp"
 
 namespace tumble::physics {
 

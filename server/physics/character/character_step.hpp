@@ -3,7 +3,7 @@
 #include <optional>
 #include <vector>
 
-#include "tumble/physics/dynamics/touch_events.hpp"
+#include "server/physics/dynamics/touch_events.hpp"
 
 namespace tumble::physics {
 

@@ -1,9 +1,9 @@
-#include "tumble/physics/character/characters.hpp"
+#include "server/physics/character/characters.hpp"
 
 #include <algorithm>
 #include <utility>
 
-#include "tumble/physics/character/steering.hpp"
+#include "server/physics/character/steering.hpp"
 
 namespace tumble::physics {
 namespace {

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "tumble/physics/character/character_step.hpp"
+#include "server/physics/character/character_step.hpp"
 
 // A character is a kinematic body whose velocity is chosen before each step so that it ends the step clear of
 // everything.

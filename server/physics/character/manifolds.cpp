@@ -1,10 +1,10 @@
-#include "tumble/physics/character/manifolds.hpp"
+#include "server/physics/character/manifolds.hpp"
 
 #include <algorithm>
 #include <span>
 
-#include "tumble/physics/character/characters.hpp"
-#include "tumble/physics/character/obstacles.hpp"
+#include "server/physics/character/characters.hpp"
+#include "server/physics/character/obstacles.hpp"
 
 namespace tumble::physics {
 namespace {

@@ -1,7 +1,7 @@
 #pragma once
 
-#include "tumble/physics/dynamics/world_state.hpp"
-#include "tumble/physics/support/fixed_vector.hpp"
+#include "server/physics/dynamics/world_state.hpp"
+#include "server/physics/support/fixed_vector.hpp"
 
 namespace tumble::physics {
 

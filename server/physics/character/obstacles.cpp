@@ -1,12 +1,12 @@
-#include "tumble/physics/character/obstacles.hpp"
+#include "server/physics/character/obstacles.hpp"
 
 #include <algorithm>
 
-#include "tumble/physics/character/characters.hpp"
-#include "tumble/physics/collide/tolerances.hpp"
-#include "tumble/physics/dynamics/contacts.hpp"
-#include "tumble/physics/joints/joints.hpp"
-#include "tumble/physics/math/functions.hpp"
+#include "server/physics/character/characters.hpp"
+#include "server/physics/collide/tolerances.hpp"
+#include "server/physics/dynamics/contacts.hpp"
+#include "server/physics/joints/joints.hpp"
+#include "server/physics/math/functions.hpp"
 
 namespace tumble::physics {
 namespace {

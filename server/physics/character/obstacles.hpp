@@ -2,8 +2,8 @@
 
 #include <vector>
 
-#include "tumble/physics/character/character_step.hpp"
-#include "tumble/physics/character/surroundings.hpp"
+#include "server/physics/character/character_step.hpp"
+#include "server/physics/character/surroundings.hpp"
 
 // What the bodies near a character are to it, and where it expects them to be.
 namespace tumble::physics {

@@ -1,15 +1,15 @@
-#include "tumble/physics/character/riding.hpp"
+#include "server/physics/character/riding.hpp"
 
 #include <algorithm>
 #include <utility>
 
-#include "tumble/physics/character/characters.hpp"
-#include "tumble/physics/character/obstacles.hpp"
-#include "tumble/physics/character/walker.hpp"
-#include "tumble/physics/collide/tolerances.hpp"
-#include "tumble/physics/dynamics/contacts.hpp"
-#include "tumble/physics/dynamics/flight.hpp"
-#include "tumble/physics/dynamics/sleep.hpp"
+#include "server/physics/character/characters.hpp"
+#include "server/physics/character/obstacles.hpp"
+#include "server/physics/character/walker.hpp"
+#include "server/physics/collide/tolerances.hpp"
+#include "server/physics/dynamics/contacts.hpp"
+#include "server/physics/dynamics/flight.hpp"
+#include "server/physics/dynamics/sleep.hpp"
 
 namespace tumble::physics {
 namespace {

@@ -2,8 +2,8 @@
 
 #include <vector>
 
-#include "tumble/physics/character/character_step.hpp"
-#include "tumble/physics/dynamics/path.hpp"
+#include "server/physics/character/character_step.hpp"
+#include "server/physics/dynamics/path.hpp"
 
 // For the solve alone, a character on a dynamic body is a dynamic mass that cannot turn. It has the character's
 // velocity less that of its walk and its jump, and one contact point makes it keep pace with the carrier. So the solver

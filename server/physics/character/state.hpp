@@ -1,7 +1,7 @@
 #pragma once
 
-#include "tumble/physics/body_def.hpp"
-#include "tumble/physics/support/pool.hpp"
+#include "server/physics/body_def.hpp"
+#include "server/physics/support/pool.hpp"
 
 namespace tumble::physics {
 

@@ -1,16 +1,16 @@
-#include "tumble/physics/character/steering.hpp"
+#include "server/physics/character/steering.hpp"
 
 #include <algorithm>
 #include <utility>
 
-#include "tumble/physics/character/obstacles.hpp"
-#include "tumble/physics/character/walker.hpp"
-#include "tumble/physics/collide/tolerances.hpp"
-#include "tumble/physics/dynamics/contacts.hpp"
-#include "tumble/physics/dynamics/flight.hpp"
-#include "tumble/physics/dynamics/inertia.hpp"
-#include "tumble/physics/dynamics/pairs.hpp"
-#include "tumble/physics/dynamics/sleep.hpp"
+#include "server/physics/character/obstacles.hpp"
+#include "server/physics/character/walker.hpp"
+#include "server/physics/collide/tolerances.hpp"
+#include "server/physics/dynamics/contacts.hpp"
+#include "server/physics/dynamics/flight.hpp"
+#include "server/physics/dynamics/inertia.hpp"
+#include "server/physics/dynamics/pairs.hpp"
+#include "server/physics/dynamics/sleep.hpp"
 
 namespace tumble::physics {
 namespace {

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "tumble/physics/character/character_step.hpp"
+#include "server/physics/character/character_step.hpp"
 
 namespace tumble::physics {
 

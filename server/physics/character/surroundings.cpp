@@ -1,8 +1,8 @@
-#include "tumble/physics/character/surroundings.hpp"
+#include "server/physics/character/surroundings.hpp"
 
-#include "tumble/physics/collide/gap.hpp"
-#include "tumble/physics/math/functions.hpp"
-#include "tumble/physics/query/shape_cast.hpp"
+#include "server/physics/collide/gap.hpp"
+#include "server/physics/math/functions.hpp"
+#include "server/physics/query/shape_cast.hpp"
 
 namespace tumble::physics {
 namespace {

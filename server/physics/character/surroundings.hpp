@@ -4,9 +4,9 @@
 #include <optional>
 #include <span>
 
-#include "tumble/physics/character.hpp"
-#include "tumble/physics/shapes/convex.hpp"
-#include "tumble/physics/support/pool.hpp"
+#include "server/physics/character.hpp"
+#include "server/physics/shapes/convex.hpp"
+#include "server/physics/support/pool.hpp"
 
 // Places here are relative to where the character's centre was when the step began.
 namespace tumble::physics {

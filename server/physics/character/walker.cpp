@@ -1,4 +1,4 @@
-#include "tumble/physics/character/walker.hpp"
+#include "server/physics/character/walker.hpp"
 
 #include <algorithm>
 

@@ -1,4 +1,4 @@
-#include "tumble/physics/collide/box_gap.hpp"
+#include "server/physics/collide/box_gap.hpp"
 
 namespace tumble::physics {
 namespace {

@@ -1,4 +1,4 @@
-#include "tumble/physics/collide/contact_reduction.hpp"
+#include "server/physics/collide/contact_reduction.hpp"
 
 #include <algorithm>
 #include <vector>

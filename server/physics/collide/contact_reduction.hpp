@@ -2,7 +2,7 @@
 
 #include <span>
 
-#include "tumble/physics/collide/shape_pair.hpp"
+#include "server/physics/collide/shape_pair.hpp"
 
 namespace tumble::physics {
 

@@ -1,8 +1,8 @@
-#include "tumble/physics/collide/epa.hpp"
+#include "server/physics/collide/epa.hpp"
 
 #include <array>
 
-#include "tumble/physics/support/fixed_vector.hpp"
+#include "server/physics/support/fixed_vector.hpp"
 
 namespace tumble::physics {
 namespace {

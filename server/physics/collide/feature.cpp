@@ -1,4 +1,4 @@
-#include "tumble/physics/collide/feature.hpp"
+#include "server/physics/collide/feature.hpp"
 
 namespace tumble::physics {
 namespace {

@@ -1,7 +1,7 @@
 #pragma once
 
-#include "tumble/physics/shapes/convex.hpp"
-#include "tumble/physics/support/fixed_vector.hpp"
+#include "server/physics/shapes/convex.hpp"
+#include "server/physics/support/fixed_vector.hpp"
 
 namespace tumble::physics {
 

@@ -1,10 +1,10 @@
-#include "tumble/physics/collide/gap.hpp"
+#include "server/physics/collide/gap.hpp"
 
-#include "tumble/physics/collide/box_gap.hpp"
-#include "tumble/physics/collide/epa.hpp"
-#include "tumble/physics/collide/gjk.hpp"
-#include "tumble/physics/collide/polytope_gap.hpp"
-#include "tumble/physics/collide/triangle_gap.hpp"
+#include "server/physics/collide/box_gap.hpp"
+#include "server/physics/collide/epa.hpp"
+#include "server/physics/collide/gjk.hpp"
+#include "server/physics/collide/polytope_gap.hpp"
+#include "server/physics/collide/triangle_gap.hpp"
 
 namespace tumble::physics {
 namespace {

@@ -2,7 +2,7 @@
 
 #include <optional>
 
-#include "tumble/physics/shapes/convex.hpp"
+#include "server/physics/shapes/convex.hpp"
 
 namespace tumble::physics {
 

@@ -1,4 +1,4 @@
-#include "tumble/physics/collide/gjk.hpp"
+#include "server/physics/collide/gjk.hpp"
 
 #include <array>
 

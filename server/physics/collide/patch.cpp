@@ -1,8 +1,8 @@
-#include "tumble/physics/collide/patch.hpp"
+#include "server/physics/collide/patch.hpp"
 
 #include <utility>
 
-#include "tumble/physics/collide/feature.hpp"
+#include "server/physics/collide/feature.hpp"
 
 namespace tumble::physics {
 namespace {

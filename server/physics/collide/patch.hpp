@@ -2,8 +2,8 @@
 
 #include <span>
 
-#include "tumble/physics/collide/gap.hpp"
-#include "tumble/physics/support/fixed_vector.hpp"
+#include "server/physics/collide/gap.hpp"
+#include "server/physics/support/fixed_vector.hpp"
 
 namespace tumble::physics {
 

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "tumble/physics/collide/shape_pair.hpp"
+#include "server/physics/collide/shape_pair.hpp"
 
 namespace tumble::physics {
 

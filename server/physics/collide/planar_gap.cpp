@@ -1,9 +1,9 @@
-#include "tumble/physics/collide/planar_gap.hpp"
+#include "server/physics/collide/planar_gap.hpp"
 
 #include <algorithm>
 
-#include "tumble/physics/collide/tolerances.hpp"
-#include "tumble/physics/support/fixed_vector.hpp"
+#include "server/physics/collide/tolerances.hpp"
+#include "server/physics/support/fixed_vector.hpp"
 
 namespace tumble::physics {
 namespace {

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "tumble/physics/collide/gap.hpp"
+#include "server/physics/collide/gap.hpp"
 
 namespace tumble::physics {
 

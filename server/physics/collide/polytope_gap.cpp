@@ -1,8 +1,8 @@
 // The other piece is measured once against each of the solid's faces. An axis between two edges is a blend of the
 // normals of the faces that meet at the solid's edge, and measures are linear in the plane, so they blend likewise.
-#include "tumble/physics/collide/polytope_gap.hpp"
+#include "server/physics/collide/polytope_gap.hpp"
 
-#include "tumble/physics/support/fixed_vector.hpp"
+#include "server/physics/support/fixed_vector.hpp"
 
 namespace tumble::physics {
 namespace {

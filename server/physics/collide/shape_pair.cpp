@@ -1,8 +1,8 @@
-#include "tumble/physics/collide/shape_pair.hpp"
+#include "server/physics/collide/shape_pair.hpp"
 
 #include <algorithm>
 
-#include "tumble/physics/collide/piece_pairs.hpp"
+#include "server/physics/collide/piece_pairs.hpp"
 
 namespace tumble::physics {
 namespace {

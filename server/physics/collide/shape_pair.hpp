@@ -2,10 +2,10 @@
 
 #include <optional>
 
-#include "tumble/physics/collide/patch.hpp"
-#include "tumble/physics/collide/time_of_impact.hpp"
-#include "tumble/physics/collide/tolerances.hpp"
-#include "tumble/physics/shapes/placed_shape.hpp"
+#include "server/physics/collide/patch.hpp"
+#include "server/physics/collide/time_of_impact.hpp"
+#include "server/physics/collide/tolerances.hpp"
+#include "server/physics/shapes/placed_shape.hpp"
 
 namespace tumble::physics {
 

@@ -1,6 +1,6 @@
-#include "tumble/physics/collide/time_of_impact.hpp"
+#include "server/physics/collide/time_of_impact.hpp"
 
-#include "tumble/physics/math/functions.hpp"
+#include "server/physics/math/functions.hpp"
 
 namespace tumble::physics {
 namespace {

@@ -2,7 +2,7 @@
 
 #include <optional>
 
-#include "tumble/physics/collide/gap.hpp"
+#include "server/physics/collide/gap.hpp"
 
 namespace tumble::physics {
 

@@ -1,12 +1,12 @@
 #include <algorithm>
 #include <vector>
 
-#include "tumble/physics/collide/box_gap.hpp"
-#include "tumble/physics/collide/contact_reduction.hpp"
-#include "tumble/physics/collide/piece_pairs.hpp"
-#include "tumble/physics/collide/planar_gap.hpp"
-#include "tumble/physics/collide/shape_pair.hpp"
-#include "tumble/physics/collide/way_out.hpp"
+#include "server/physics/collide/box_gap.hpp"
+#include "server/physics/collide/contact_reduction.hpp"
+#include "server/physics/collide/piece_pairs.hpp"
+#include "server/physics/collide/planar_gap.hpp"
+#include "server/physics/collide/shape_pair.hpp"
+#include "server/physics/collide/way_out.hpp"
 
 namespace tumble::physics {
 namespace {

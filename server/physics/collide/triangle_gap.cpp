@@ -1,4 +1,4 @@
-#include "tumble/physics/collide/triangle_gap.hpp"
+#include "server/physics/collide/triangle_gap.hpp"
 
 namespace tumble::physics {
 namespace {

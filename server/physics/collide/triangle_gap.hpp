@@ -1,6 +1,6 @@
 #pragma once
 
-#include "tumble/physics/collide/gjk.hpp"
+#include "server/physics/collide/gjk.hpp"
 
 namespace tumble::physics {
 

@@ -1,9 +1,9 @@
-#include "tumble/physics/collide/way_out.hpp"
+#include "server/physics/collide/way_out.hpp"
 
 #include <algorithm>
 
-#include "tumble/physics/collide/planar_gap.hpp"
-#include "tumble/physics/collide/triangle_gap.hpp"
+#include "server/physics/collide/planar_gap.hpp"
+#include "server/physics/collide/triangle_gap.hpp"
 
 namespace tumble::physics {
 namespace {

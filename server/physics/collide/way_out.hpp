@@ -2,7 +2,7 @@
 
 #include <vector>
 
-#include "tumble/physics/collide/piece_pairs.hpp"
+#include "server/physics/collide/piece_pairs.hpp"
 
 namespace tumble::physics {
 

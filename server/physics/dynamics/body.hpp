@@ -3,9 +3,9 @@
 #include <array>
 #include <cstdint>
 
-#include "tumble/physics/body_def.hpp"
-#include "tumble/physics/math/bounds.hpp"
-#include "tumble/physics/support/pool.hpp"
+#include "server/physics/body_def.hpp"
+#include "server/physics/math/bounds.hpp"
+#include "server/physics/support/pool.hpp"
 
 namespace tumble::physics {
 

@@ -1,13 +1,13 @@
-#include "tumble/physics/dynamics/constraint_graph.hpp"
+#include "server/physics/dynamics/constraint_graph.hpp"
 
 #include <algorithm>
 
-#include "tumble/physics/dynamics/contacts.hpp"
-#include "tumble/physics/dynamics/demands.hpp"
-#include "tumble/physics/dynamics/hard_impacts.hpp"
-#include "tumble/physics/dynamics/manifolds.hpp"
-#include "tumble/physics/dynamics/preload.hpp"
-#include "tumble/physics/joints/joints.hpp"
+#include "server/physics/dynamics/contacts.hpp"
+#include "server/physics/dynamics/demands.hpp"
+#include "server/physics/dynamics/hard_impacts.hpp"
+#include "server/physics/dynamics/manifolds.hpp"
+#include "server/physics/dynamics/preload.hpp"
+#include "server/physics/joints/joints.hpp"
 
 namespace tumble::physics {
 namespace {

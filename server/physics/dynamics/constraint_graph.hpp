@@ -4,9 +4,9 @@
 #include <span>
 #include <vector>
 
-#include "tumble/physics/dynamics/world_state.hpp"
-#include "tumble/physics/support/disjoint_sets.hpp"
-#include "tumble/physics/support/shares.hpp"
+#include "server/physics/dynamics/world_state.hpp"
+#include "server/physics/support/disjoint_sets.hpp"
+#include "server/physics/support/shares.hpp"
 
 namespace tumble::physics {
 

@@ -1,6 +1,6 @@
-#include "tumble/physics/dynamics/contacts.hpp"
+#include "server/physics/dynamics/contacts.hpp"
 
-#include "tumble/physics/joints/joints.hpp"
+#include "server/physics/joints/joints.hpp"
 
 namespace tumble::physics {
 namespace {

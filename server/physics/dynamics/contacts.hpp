@@ -2,7 +2,7 @@
 
 #include <span>
 
-#include "tumble/physics/dynamics/world_state.hpp"
+#include "server/physics/dynamics/world_state.hpp"
 
 // The graph of contacts between bodies.
 namespace tumble::physics {

@@ -1,4 +1,4 @@
-#include "tumble/physics/dynamics/demands.hpp"
+#include "server/physics/dynamics/demands.hpp"
 
 #include <algorithm>
 

@@ -2,7 +2,7 @@
 
 #include <span>
 
-#include "tumble/physics/dynamics/constraint_graph.hpp"
+#include "server/physics/dynamics/constraint_graph.hpp"
 
 // How finely each island must be stepped. These raise the demands of the islands' roots.
 namespace tumble::physics {

@@ -1,16 +1,16 @@
-#include "tumble/physics/dynamics/edits.hpp"
+#include "server/physics/dynamics/edits.hpp"
 
 #include <limits>
 
-#include "tumble/physics/character/characters.hpp"
-#include "tumble/physics/dynamics/flight.hpp"
-#include "tumble/physics/dynamics/inertia.hpp"
-#include "tumble/physics/dynamics/pairs.hpp"
-#include "tumble/physics/dynamics/sleep.hpp"
-#include "tumble/physics/dynamics/touch_events.hpp"
-#include "tumble/physics/joints/joints.hpp"
-#include "tumble/physics/limits.hpp"
-#include "tumble/physics/shapes/mass.hpp"
+#include "server/physics/character/characters.hpp"
+#include "server/physics/dynamics/flight.hpp"
+#include "server/physics/dynamics/inertia.hpp"
+#include "server/physics/dynamics/pairs.hpp"
+#include "server/physics/dynamics/sleep.hpp"
+#include "server/physics/dynamics/touch_events.hpp"
+#include "server/physics/joints/joints.hpp"
+#include "server/physics/limits.hpp"
+#include "server/physics/shapes/mass.hpp"
 
 namespace tumble::physics {
 namespace {

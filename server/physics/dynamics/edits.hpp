@@ -1,6 +1,6 @@
 #pragma once
 
-#include "tumble/physics/dynamics/world_state.hpp"
+#include "server/physics/dynamics/world_state.hpp"
 
 // Changes to bodies between steps. The arguments have been checked.
 namespace tumble::physics {

@@ -1,11 +1,11 @@
-#include "tumble/physics/dynamics/flight.hpp"
+#include "server/physics/dynamics/flight.hpp"
 
 #include <algorithm>
 
-#include "tumble/physics/dynamics/inertia.hpp"
-#include "tumble/physics/dynamics/sleep.hpp"
-#include "tumble/physics/limits.hpp"
-#include "tumble/physics/math/functions.hpp"
+#include "server/physics/dynamics/inertia.hpp"
+#include "server/physics/dynamics/sleep.hpp"
+#include "server/physics/limits.hpp"
+#include "server/physics/math/functions.hpp"
 
 namespace tumble::physics {
 namespace {

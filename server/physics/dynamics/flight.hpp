@@ -1,6 +1,6 @@
 #pragma once
 
-#include "tumble/physics/dynamics/world_state.hpp"
+#include "server/physics/dynamics/world_state.hpp"
 
 // How a body moves when no constraint acts on it.
 namespace tumble::physics {

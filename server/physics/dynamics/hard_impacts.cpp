@@ -1,9 +1,9 @@
-#include "tumble/physics/dynamics/hard_impacts.hpp"
+#include "server/physics/dynamics/hard_impacts.hpp"
 
 #include <algorithm>
 
-#include "tumble/physics/dynamics/contacts.hpp"
-#include "tumble/physics/joints/joints.hpp"
+#include "server/physics/dynamics/contacts.hpp"
+#include "server/physics/joints/joints.hpp"
 
 namespace tumble::physics {
 namespace {

@@ -3,7 +3,7 @@
 #include <span>
 #include <vector>
 
-#include "tumble/physics/dynamics/constraint_graph.hpp"
+#include "server/physics/dynamics/constraint_graph.hpp"
 
 namespace tumble::physics {
 

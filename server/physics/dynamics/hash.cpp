@@ -1,4 +1,4 @@
-#include "tumble/physics/dynamics/hash.hpp"
+#include "server/physics/dynamics/hash.hpp"
 
 #include <array>
 

@@ -1,15 +1,15 @@
-#include "tumble/physics/dynamics/impact.hpp"
+#include "server/physics/dynamics/impact.hpp"
 
 #include <algorithm>
 
-#include "tumble/physics/character/riding.hpp"
-#include "tumble/physics/dynamics/contacts.hpp"
-#include "tumble/physics/dynamics/demands.hpp"
-#include "tumble/physics/dynamics/flight.hpp"
-#include "tumble/physics/dynamics/inertia.hpp"
-#include "tumble/physics/dynamics/manifolds.hpp"
-#include "tumble/physics/dynamics/pairs.hpp"
-#include "tumble/physics/joints/joints.hpp"
+#include "server/physics/character/riding.hpp"
+#include "server/physics/dynamics/contacts.hpp"
+#include "server/physics/dynamics/demands.hpp"
+#include "server/physics/dynamics/flight.hpp"
+#include "server/physics/dynamics/inertia.hpp"
+#include "server/physics/dynamics/manifolds.hpp"
+#include "server/physics/dynamics/pairs.hpp"
+#include "server/physics/joints/joints.hpp"
 
 namespace tumble::physics {
 namespace {

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "tumble/physics/dynamics/swept_world.hpp"
+#include "server/physics/dynamics/swept_world.hpp"
 
 namespace tumble::physics {
 

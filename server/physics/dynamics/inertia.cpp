@@ -1,6 +1,6 @@
-#include "tumble/physics/dynamics/inertia.hpp"
+#include "server/physics/dynamics/inertia.hpp"
 
-#include "tumble/physics/math/functions.hpp"
+#include "server/physics/math/functions.hpp"
 
 namespace tumble::physics {
 namespace {

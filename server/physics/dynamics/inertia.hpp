@@ -1,7 +1,7 @@
 #pragma once
 
-#include "tumble/physics/dynamics/world_state.hpp"
-#include "tumble/physics/solver/solver.hpp"
+#include "server/physics/dynamics/world_state.hpp"
+#include "server/physics/solver/solver.hpp"
 
 namespace tumble::physics {
 

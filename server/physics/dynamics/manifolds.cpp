@@ -1,4 +1,4 @@
-#include "tumble/physics/dynamics/manifolds.hpp"
+#include "server/physics/dynamics/manifolds.hpp"
 
 namespace tumble::physics {
 

@@ -1,7 +1,7 @@
 #pragma once
 
-#include "tumble/physics/collide/shape_pair.hpp"
-#include "tumble/physics/dynamics/world_state.hpp"
+#include "server/physics/collide/shape_pair.hpp"
+#include "server/physics/dynamics/world_state.hpp"
 
 // Between bodies and the collision code, which knows only shapes.
 namespace tumble::physics {

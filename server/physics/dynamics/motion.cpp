@@ -1,12 +1,12 @@
-#include "tumble/physics/dynamics/motion.hpp"
+#include "server/physics/dynamics/motion.hpp"
 
 #include <algorithm>
 #include <numeric>
 
-#include "tumble/physics/dynamics/contacts.hpp"
-#include "tumble/physics/dynamics/mover.hpp"
-#include "tumble/physics/dynamics/narrow_phase.hpp"
-#include "tumble/physics/joints/joints.hpp"
+#include "server/physics/dynamics/contacts.hpp"
+#include "server/physics/dynamics/mover.hpp"
+#include "server/physics/dynamics/narrow_phase.hpp"
+#include "server/physics/joints/joints.hpp"
 
 namespace tumble::physics {
 namespace {

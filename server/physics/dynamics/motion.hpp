@@ -3,10 +3,10 @@
 #include <span>
 #include <vector>
 
-#include "tumble/physics/dynamics/path.hpp"
-#include "tumble/physics/dynamics/touch_events.hpp"
-#include "tumble/physics/support/disjoint_sets.hpp"
-#include "tumble/physics/workers.hpp"
+#include "server/physics/dynamics/path.hpp"
+#include "server/physics/dynamics/touch_events.hpp"
+#include "server/physics/support/disjoint_sets.hpp"
+#include "server/physics/workers.hpp"
 
 namespace tumble::physics {
 

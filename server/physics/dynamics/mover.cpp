@@ -1,13 +1,13 @@
-#include "tumble/physics/dynamics/mover.hpp"
+#include "server/physics/dynamics/mover.hpp"
 
 #include <algorithm>
 #include <atomic>
 
-#include "tumble/physics/dynamics/demands.hpp"
-#include "tumble/physics/dynamics/flight.hpp"
-#include "tumble/physics/dynamics/inertia.hpp"
-#include "tumble/physics/joints/joints.hpp"
-#include "tumble/physics/math/functions.hpp"
+#include "server/physics/dynamics/demands.hpp"
+#include "server/physics/dynamics/flight.hpp"
+#include "server/physics/dynamics/inertia.hpp"
+#include "server/physics/joints/joints.hpp"
+#include "server/physics/math/functions.hpp"
 
 namespace tumble::physics {
 namespace {

@@ -2,9 +2,9 @@
 
 #include <vector>
 
-#include "tumble/physics/dynamics/constraint_graph.hpp"
-#include "tumble/physics/dynamics/motion.hpp"
-#include "tumble/physics/solver/solver.hpp"
+#include "server/physics/dynamics/constraint_graph.hpp"
+#include "server/physics/dynamics/motion.hpp"
+#include "server/physics/solver/solver.hpp"
 
 namespace tumble::physics {
 

@@ -1,16 +1,16 @@
-#include "tumble/physics/dynamics/narrow_phase.hpp"
+#include "server/physics/dynamics/narrow_phase.hpp"
 
 #include <algorithm>
 #include <utility>
 
-#include "tumble/physics/character/characters.hpp"
-#include "tumble/physics/character/manifolds.hpp"
-#include "tumble/physics/character/riding.hpp"
-#include "tumble/physics/dynamics/contacts.hpp"
-#include "tumble/physics/dynamics/flight.hpp"
-#include "tumble/physics/dynamics/manifolds.hpp"
-#include "tumble/physics/dynamics/sleep.hpp"
-#include "tumble/physics/support/shares.hpp"
+#include "server/physics/character/characters.hpp"
+#include "server/physics/character/manifolds.hpp"
+#include "server/physics/character/riding.hpp"
+#include "server/physics/dynamics/contacts.hpp"
+#include "server/physics/dynamics/flight.hpp"
+#include "server/physics/dynamics/manifolds.hpp"
+#include "server/physics/dynamics/sleep.hpp"
+#include "server/physics/support/shares.hpp"
 
 namespace tumble::physics {
 namespace {

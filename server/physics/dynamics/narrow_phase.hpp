@@ -2,8 +2,8 @@
 
 #include <span>
 
-#include "tumble/physics/dynamics/world_state.hpp"
-#include "tumble/physics/workers.hpp"
+#include "server/physics/dynamics/world_state.hpp"
+#include "server/physics/workers.hpp"
 
 namespace tumble::physics {
 

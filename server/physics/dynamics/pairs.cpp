@@ -1,10 +1,10 @@
-#include "tumble/physics/dynamics/pairs.hpp"
+#include "server/physics/dynamics/pairs.hpp"
 
 #include <algorithm>
 
-#include "tumble/physics/collide/tolerances.hpp"
-#include "tumble/physics/dynamics/contacts.hpp"
-#include "tumble/physics/support/shares.hpp"
+#include "server/physics/collide/tolerances.hpp"
+#include "server/physics/dynamics/contacts.hpp"
+#include "server/physics/support/shares.hpp"
 
 namespace tumble::physics {
 namespace {

@@ -1,7 +1,7 @@
 #pragma once
 
-#include "tumble/physics/dynamics/world_state.hpp"
-#include "tumble/physics/workers.hpp"
+#include "server/physics/dynamics/world_state.hpp"
+#include "server/physics/workers.hpp"
 
 // The broad phase. Which pairs exist depends only on the bodies' boxes, and their order only on slots, so the kind of
 // tree never shows in a result.

@@ -2,9 +2,9 @@
 
 #include <vector>
 
-#include "tumble/physics/collide/time_of_impact.hpp"
-#include "tumble/physics/dynamics/world_state.hpp"
-#include "tumble/physics/math/functions.hpp"
+#include "server/physics/collide/time_of_impact.hpp"
+#include "server/physics/dynamics/world_state.hpp"
+#include "server/physics/math/functions.hpp"
 
 namespace tumble::physics {
 

@@ -1,4 +1,4 @@
-#include "tumble/physics/dynamics/preload.hpp"
+#include "server/physics/dynamics/preload.hpp"
 
 #include <algorithm>
 

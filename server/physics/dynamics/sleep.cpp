@@ -1,7 +1,7 @@
-#include "tumble/physics/dynamics/sleep.hpp"
+#include "server/physics/dynamics/sleep.hpp"
 
-#include "tumble/physics/dynamics/contacts.hpp"
-#include "tumble/physics/joints/joints.hpp"
+#include "server/physics/dynamics/contacts.hpp"
+#include "server/physics/joints/joints.hpp"
 
 namespace tumble::physics {
 namespace {

@@ -1,7 +1,7 @@
 #pragma once
 
-#include "tumble/physics/dynamics/world_state.hpp"
-#include "tumble/physics/support/disjoint_sets.hpp"
+#include "server/physics/dynamics/world_state.hpp"
+#include "server/physics/support/disjoint_sets.hpp"
 
 namespace tumble::physics {
 

@@ -1,20 +1,20 @@
-#include "tumble/physics/dynamics/step.hpp"
+#include "server/physics/dynamics/step.hpp"
 
 #include <algorithm>
 #include <iterator>
 
-#include "tumble/physics/character/characters.hpp"
-#include "tumble/physics/character/riding.hpp"
-#include "tumble/physics/dynamics/edits.hpp"
-#include "tumble/physics/dynamics/flight.hpp"
-#include "tumble/physics/dynamics/motion.hpp"
-#include "tumble/physics/dynamics/narrow_phase.hpp"
-#include "tumble/physics/dynamics/pairs.hpp"
-#include "tumble/physics/dynamics/sleep.hpp"
-#include "tumble/physics/dynamics/sweeps.hpp"
-#include "tumble/physics/dynamics/touch_events.hpp"
-#include "tumble/physics/dynamics/trigger_sweeps.hpp"
-#include "tumble/physics/joints/joints.hpp"
+#include "server/physics/character/characters.hpp"
+#include "server/physics/character/riding.hpp"
+#include "server/physics/dynamics/edits.hpp"
+#include "server/physics/dynamics/flight.hpp"
+#include "server/physics/dynamics/motion.hpp"
+#include "server/physics/dynamics/narrow_phase.hpp"
+#include "server/physics/dynamics/pairs.hpp"
+#include "server/physics/dynamics/sleep.hpp"
+#include "server/physics/dynamics/sweeps.hpp"
+#include "server/physics/dynamics/touch_events.hpp"
+#include "server/physics/dynamics/trigger_sweeps.hpp"
+#include "server/physics/joints/joints.hpp"
 
 namespace tumble::physics {
 namespace {

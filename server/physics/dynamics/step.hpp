@@ -3,8 +3,8 @@
 #include <functional>
 #include <string_view>
 
-#include "tumble/physics/dynamics/world_state.hpp"
-#include "tumble/physics/workers.hpp"
+#include "server/physics/dynamics/world_state.hpp"
+#include "server/physics/workers.hpp"
 
 namespace tumble::physics {
 

@@ -1,14 +1,14 @@
-#include "tumble/physics/dynamics/sweeps.hpp"
+#include "server/physics/dynamics/sweeps.hpp"
 
 #include <algorithm>
 #include <functional>
 
-#include "tumble/physics/character/riding.hpp"
-#include "tumble/physics/dynamics/contacts.hpp"
-#include "tumble/physics/dynamics/impact.hpp"
-#include "tumble/physics/dynamics/narrow_phase.hpp"
-#include "tumble/physics/dynamics/trigger_sweeps.hpp"
-#include "tumble/physics/joints/joints.hpp"
+#include "server/physics/character/riding.hpp"
+#include "server/physics/dynamics/contacts.hpp"
+#include "server/physics/dynamics/impact.hpp"
+#include "server/physics/dynamics/narrow_phase.hpp"
+#include "server/physics/dynamics/trigger_sweeps.hpp"
+#include "server/physics/joints/joints.hpp"
 
 namespace tumble::physics {
 namespace {

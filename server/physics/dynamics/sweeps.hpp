@@ -1,7 +1,7 @@
 #pragma once
 
-#include "tumble/physics/dynamics/motion.hpp"
-#include "tumble/physics/workers.hpp"
+#include "server/physics/dynamics/motion.hpp"
+#include "server/physics/workers.hpp"
 
 namespace tumble::physics {
 

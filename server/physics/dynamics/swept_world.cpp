@@ -1,9 +1,9 @@
-#include "tumble/physics/dynamics/swept_world.hpp"
+#include "server/physics/dynamics/swept_world.hpp"
 
-#include "tumble/physics/dynamics/inertia.hpp"
-#include "tumble/physics/dynamics/manifolds.hpp"
-#include "tumble/physics/dynamics/sleep.hpp"
-#include "tumble/physics/query/shape_cast.hpp"
+#include "server/physics/dynamics/inertia.hpp"
+#include "server/physics/dynamics/manifolds.hpp"
+#include "server/physics/dynamics/sleep.hpp"
+#include "server/physics/query/shape_cast.hpp"
 
 namespace tumble::physics {
 

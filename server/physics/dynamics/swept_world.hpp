@@ -1,8 +1,8 @@
 #pragma once
 
-#include "tumble/physics/collide/shape_pair.hpp"
-#include "tumble/physics/dynamics/motion.hpp"
-#include "tumble/physics/dynamics/world_state.hpp"
+#include "server/physics/collide/shape_pair.hpp"
+#include "server/physics/dynamics/motion.hpp"
+#include "server/physics/dynamics/world_state.hpp"
 
 namespace tumble::physics {
 

@@ -1,11 +1,11 @@
-#include "tumble/physics/dynamics/touch_events.hpp"
+#include "server/physics/dynamics/touch_events.hpp"
 
 #include <algorithm>
 #include <utility>
 
-#include "tumble/physics/dynamics/contacts.hpp"
-#include "tumble/physics/dynamics/manifolds.hpp"
-#include "tumble/physics/support/shares.hpp"
+#include "server/physics/dynamics/contacts.hpp"
+#include "server/physics/dynamics/manifolds.hpp"
+#include "server/physics/support/shares.hpp"
 
 namespace tumble::physics {
 namespace {

@@ -1,4 +1,4 @@
-#include "tumble/physics/dynamics/trigger_sweeps.hpp"
+#include "server/physics/dynamics/trigger_sweeps.hpp"
 
 #include <algorithm>
 

@@ -4,15 +4,15 @@
 #include <optional>
 #include <vector>
 
-#include "tumble/physics/broadphase/spatial_index.hpp"
-#include "tumble/physics/character/state.hpp"
-#include "tumble/physics/dynamics/body.hpp"
-#include "tumble/physics/event.hpp"
-#include "tumble/physics/field.hpp"
-#include "tumble/physics/joints/joint.hpp"
-#include "tumble/physics/shapes/placed_shape.hpp"
-#include "tumble/physics/solver/manifold.hpp"
-#include "tumble/physics/world_settings.hpp"
+#include "server/physics/broadphase/spatial_index.hpp"
+#include "server/physics/character/state.hpp"
+#include "server/physics/dynamics/body.hpp"
+#include "server/physics/event.hpp"
+#include "server/physics/field.hpp"
+#include "server/physics/joints/joint.hpp"
+#include "server/physics/shapes/placed_shape.hpp"
+#include "server/physics/solver/manifold.hpp"
+#include "server/physics/world_settings.hpp"
 
 namespace tumble::physics {
 

@@ -3,8 +3,8 @@
 #include <array>
 #include <cstdint>
 
-#include "tumble/physics/solver/linkage.hpp"
-#include "tumble/physics/support/pool.hpp"
+#include "server/physics/solver/linkage.hpp"
+#include "server/physics/support/pool.hpp"
 
 namespace tumble::physics {
 

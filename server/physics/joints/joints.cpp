@@ -1,13 +1,13 @@
-#include "tumble/physics/joints/joints.hpp"
+#include "server/physics/joints/joints.hpp"
 
 #include <algorithm>
 #include <limits>
 #include <utility>
 
-#include "tumble/physics/dynamics/contacts.hpp"
-#include "tumble/physics/dynamics/sleep.hpp"
-#include "tumble/physics/limits.hpp"
-#include "tumble/physics/math/functions.hpp"
+#include "server/physics/dynamics/contacts.hpp"
+#include "server/physics/dynamics/sleep.hpp"
+#include "server/physics/limits.hpp"
+#include "server/physics/math/functions.hpp"
 
 namespace tumble::physics {
 namespace {

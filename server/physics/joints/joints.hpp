@@ -1,7 +1,7 @@
 #pragma once
 
-#include "tumble/physics/dynamics/world_state.hpp"
-#include "tumble/physics/query.hpp"
+#include "server/physics/dynamics/world_state.hpp"
+#include "server/physics/query.hpp"
 
 namespace tumble::physics {
 

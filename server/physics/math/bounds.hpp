@@ -1,6 +1,6 @@
 #pragma once
 
-#include "tumble/physics/math/rotation.hpp"
+#include "server/physics/math/rotation.hpp"
 
 namespace tumble::physics {
 

@@ -1,4 +1,4 @@
-#include "tumble/physics/math/functions.hpp"
+#include "server/physics/math/functions.hpp"
 
 #include <numbers>
 

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "tumble/physics/math/rotation.hpp"
+#include "server/physics/math/rotation.hpp"
 
 // The C library's versions of these differ between platforms in their last bits. Ours use only the operations that
 // IEEE 754 rounds exactly, and are good to about 1e-12.

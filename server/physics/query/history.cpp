@@ -1,11 +1,11 @@
-#include "tumble/physics/history.hpp"
+#include "server/physics/history.hpp"
 
 #include <algorithm>
 #include <cassert>
 
-#include "tumble/physics/broadphase/box_cast.hpp"
-#include "tumble/physics/dynamics/world_state.hpp"
-#include "tumble/physics/world.hpp"
+#include "server/physics/broadphase/box_cast.hpp"
+#include "server/physics/dynamics/world_state.hpp"
+#include "server/physics/world.hpp"
 
 namespace tumble::physics {
 namespace {

@@ -1,4 +1,4 @@
-#include "tumble/physics/query/ray.hpp"
+#include "server/physics/query/ray.hpp"
 
 #include <array>
 

@@ -2,8 +2,8 @@
 
 #include <optional>
 
-#include "tumble/physics/geometry.hpp"
-#include "tumble/physics/shapes/shape.hpp"
+#include "server/physics/geometry.hpp"
+#include "server/physics/shapes/shape.hpp"
 
 // Rays are cast in doubles in the target's own frame, so neither a long ray nor a far target costs precision.
 namespace tumble::physics {

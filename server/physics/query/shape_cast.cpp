@@ -1,6 +1,6 @@
-#include "tumble/physics/query/shape_cast.hpp"
+#include "server/physics/query/shape_cast.hpp"
 
-#include "tumble/physics/collide/piece_pairs.hpp"
+#include "server/physics/collide/piece_pairs.hpp"
 
 namespace tumble::physics {
 namespace {

@@ -2,8 +2,8 @@
 
 #include <optional>
 
-#include "tumble/physics/query/ray.hpp"
-#include "tumble/physics/shapes/placed_shape.hpp"
+#include "server/physics/query/ray.hpp"
+#include "server/physics/shapes/placed_shape.hpp"
 
 namespace tumble::physics {
 

@@ -1,12 +1,12 @@
 #include <algorithm>
 
-#include "tumble/physics/collide/tolerances.hpp"
-#include "tumble/physics/dynamics/world_state.hpp"
-#include "tumble/physics/history.hpp"
-#include "tumble/physics/limits.hpp"
-#include "tumble/physics/query/shape_cast.hpp"
-#include "tumble/physics/support/checks.hpp"
-#include "tumble/physics/world.hpp"
+#include "server/physics/collide/tolerances.hpp"
+#include "server/physics/dynamics/world_state.hpp"
+#include "server/physics/history.hpp"
+#include "server/physics/limits.hpp"
+#include "server/physics/query/shape_cast.hpp"
+#include "server/physics/support/checks.hpp"
+#include "server/physics/world.hpp"
 
 namespace tumble::physics {
 

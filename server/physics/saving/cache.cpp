@@ -1,11 +1,11 @@
-#include "tumble/physics/saving/cache.hpp"
+#include "server/physics/saving/cache.hpp"
 
 #include <cmath>
 #include <cstring>
 
-#include "tumble/physics/dynamics/constraint_graph.hpp"
-#include "tumble/physics/dynamics/contacts.hpp"
-#include "tumble/physics/saving/age_order.hpp"
+#include "server/physics/dynamics/constraint_graph.hpp"
+#include "server/physics/dynamics/contacts.hpp"
+#include "server/physics/saving/age_order.hpp"
 
 namespace tumble::physics {
 namespace {

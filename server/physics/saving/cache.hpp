@@ -2,7 +2,7 @@
 
 #include <span>
 
-#include "tumble/physics/dynamics/world_state.hpp"
+#include "server/physics/dynamics/world_state.hpp"
 
 // The part of a world that its description leaves out. The trees are not in it, as their shape never shows in a result.
 namespace tumble::physics {

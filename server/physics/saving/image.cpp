@@ -1,6 +1,6 @@
-#include "tumble/physics/saving/image.hpp"
+#include "server/physics/saving/image.hpp"
 
-#include "tumble/physics/dynamics/world_state.hpp"
+#include "server/physics/dynamics/world_state.hpp"
 
 namespace tumble::physics {
 

@@ -2,7 +2,7 @@
 
 #include <cstddef>
 
-#include "tumble/physics/world.hpp"
+#include "server/physics/world.hpp"
 
 namespace tumble::physics {
 

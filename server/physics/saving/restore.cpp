@@ -1,14 +1,14 @@
 #include <limits>
 
-#include "tumble/physics/character/characters.hpp"
-#include "tumble/physics/dynamics/contacts.hpp"
-#include "tumble/physics/dynamics/edits.hpp"
-#include "tumble/physics/joints/joints.hpp"
-#include "tumble/physics/limits.hpp"
-#include "tumble/physics/saved_world.hpp"
-#include "tumble/physics/saving/cache.hpp"
-#include "tumble/physics/validation.hpp"
-#include "tumble/physics/world.hpp"
+#include "server/physics/character/characters.hpp"
+#include "server/physics/dynamics/contacts.hpp"
+#include "server/physics/dynamics/edits.hpp"
+#include "server/physics/joints/joints.hpp"
+#include "server/physics/limits.hpp"
+#include "server/physics/saved_world.hpp"
+#include "server/physics/saving/cache.hpp"
+#include "server/physics/validation.hpp"
+#include "server/physics/world.hpp"
 
 namespace tumble::physics {
 namespace {

@@ -1,11 +1,11 @@
 #include <cmath>
 #include <limits>
 
-#include "tumble/physics/character/characters.hpp"
-#include "tumble/physics/saved_world.hpp"
-#include "tumble/physics/saving/age_order.hpp"
-#include "tumble/physics/saving/cache.hpp"
-#include "tumble/physics/world.hpp"
+#include "server/physics/character/characters.hpp"
+#include "server/physics/saved_world.hpp"
+#include "server/physics/saving/age_order.hpp"
+#include "server/physics/saving/cache.hpp"
+#include "server/physics/world.hpp"
 
 namespace tumble::physics {
 namespace {

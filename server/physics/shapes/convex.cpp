@@ -1,4 +1,4 @@
-#include "tumble/physics/shapes/convex.hpp"
+#include "server/physics/shapes/convex.hpp"
 
 namespace tumble::physics {
 namespace {

@@ -2,8 +2,8 @@
 
 #include <cstdint>
 
-#include "tumble/physics/math/bounds.hpp"
-#include "tumble/physics/shapes/polyhedron.hpp"
+#include "server/physics/math/bounds.hpp"
+#include "server/physics/shapes/polyhedron.hpp"
 
 namespace tumble::physics {
 

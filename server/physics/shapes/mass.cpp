@@ -1,8 +1,8 @@
-#include "tumble/physics/shapes/mass.hpp"
+#include "server/physics/shapes/mass.hpp"
 
 #include <numbers>
 
-#include "tumble/physics/math/functions.hpp"
+#include "server/physics/math/functions.hpp"
 
 namespace tumble::physics {
 namespace {

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "tumble/physics/shapes/shape.hpp"
+#include "server/physics/shapes/shape.hpp"
 
 namespace tumble::physics {
 

@@ -1,4 +1,4 @@
-#include "tumble/physics/shapes/polyhedron.hpp"
+#include "server/physics/shapes/polyhedron.hpp"
 
 #include <algorithm>
 #include <array>
@@ -9,9 +9,9 @@
 
 #include <libqhull_r/qhull_ra.h>
 
-#include "tumble/physics/limits.hpp"
-#include "tumble/physics/math/bounds.hpp"
-#include "tumble/physics/math/functions.hpp"
+#include "server/physics/limits.hpp"
+#include "server/physics/math/bounds.hpp"
+#include "server/physics/math/functions.hpp"
 
 namespace tumble::physics {
 namespace {

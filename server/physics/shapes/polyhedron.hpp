@@ -7,9 +7,9 @@
 #include <span>
 #include <vector>
 
-#include "tumble/physics/error.hpp"
-#include "tumble/physics/math/float4.hpp"
-#include "tumble/physics/math/vector.hpp"
+#include "server/physics/error.hpp"
+#include "server/physics/math/float4.hpp"
+#include "server/physics/math/vector.hpp"
 
 namespace tumble::physics {
 

@@ -1,11 +1,11 @@
-#include "tumble/physics/shapes/shape.hpp"
+#include "server/physics/shapes/shape.hpp"
 
 #include <algorithm>
 
-#include "tumble/physics/limits.hpp"
-#include "tumble/physics/math/functions.hpp"
-#include "tumble/physics/shapes/mass.hpp"
-#include "tumble/physics/support/checks.hpp"
+#include "server/physics/limits.hpp"
+#include "server/physics/math/functions.hpp"
+#include "server/physics/shapes/mass.hpp"
+#include "server/physics/support/checks.hpp"
 
 namespace tumble::physics {
 namespace {

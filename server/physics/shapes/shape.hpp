@@ -4,8 +4,8 @@
 #include <optional>
 #include <vector>
 
-#include "tumble/physics/shapes/convex.hpp"
-#include "tumble/physics/shapes/surface.hpp"
+#include "server/physics/shapes/convex.hpp"
+#include "server/physics/shapes/surface.hpp"
 
 namespace tumble::physics {
 

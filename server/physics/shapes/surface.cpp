@@ -1,7 +1,7 @@
-#include "tumble/physics/shapes/surface.hpp"
+#include "server/physics/shapes/surface.hpp"
 
-#include "tumble/physics/limits.hpp"
-#include "tumble/physics/support/checks.hpp"
+#include "server/physics/limits.hpp"
+#include "server/physics/support/checks.hpp"
 
 namespace tumble::physics {
 

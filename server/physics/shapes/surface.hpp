@@ -4,9 +4,9 @@
 #include <optional>
 #include <vector>
 
-#include "tumble/physics/broadphase/bvh.hpp"
-#include "tumble/physics/shape_def.hpp"
-#include "tumble/physics/support/fixed_vector.hpp"
+#include "server/physics/broadphase/bvh.hpp"
+#include "server/physics/shape_def.hpp"
+#include "server/physics/support/fixed_vector.hpp"
 
 namespace tumble::physics {
 

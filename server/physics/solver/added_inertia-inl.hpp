@@ -6,7 +6,7 @@
 #define TUMBLE_ADDED_INERTIA_INL
 #endif
 
-#include "tumble/physics/solver/articulation_state-inl.hpp"
+#include "server/physics/solver/articulation_state-inl.hpp"
 
 HWY_BEFORE_NAMESPACE();
 namespace tumble::physics::HWY_NAMESPACE {

@@ -7,7 +7,7 @@
 #define TUMBLE_ARTICULATION_STATE_INL
 #endif
 
-#include "tumble/physics/solver/joint_geometry-inl.hpp"
+#include "server/physics/solver/joint_geometry-inl.hpp"
 
 HWY_BEFORE_NAMESPACE();
 namespace tumble::physics::HWY_NAMESPACE {

@@ -8,11 +8,11 @@
 #define TUMBLE_ARTICULATIONS_INL
 #endif
 
-#include "tumble/physics/solver/added_inertia-inl.hpp"
-#include "tumble/physics/solver/contact_rows-inl.hpp"
-#include "tumble/physics/solver/factors-inl.hpp"
-#include "tumble/physics/solver/holds-inl.hpp"
-#include "tumble/physics/solver/joint_rows-inl.hpp"
+#include "server/physics/solver/added_inertia-inl.hpp"
+#include "server/physics/solver/contact_rows-inl.hpp"
+#include "server/physics/solver/factors-inl.hpp"
+#include "server/physics/solver/holds-inl.hpp"
+#include "server/physics/solver/joint_rows-inl.hpp"
 
 HWY_BEFORE_NAMESPACE();
 namespace tumble::physics::HWY_NAMESPACE {

@@ -1,4 +1,4 @@
-#include "tumble/physics/solver/articulations.hpp"
+#include "server/physics/solver/articulations.hpp"
 
 #include <algorithm>
 #include <numeric>

@@ -5,9 +5,9 @@
 #include <unordered_map>
 #include <vector>
 
-#include "tumble/physics/solver/problem.hpp"
-#include "tumble/physics/support/aligned_bytes.hpp"
-#include "tumble/physics/support/disjoint_sets.hpp"
+#include "server/physics/solver/problem.hpp"
+#include "server/physics/support/aligned_bytes.hpp"
+#include "server/physics/support/disjoint_sets.hpp"
 
 namespace tumble::physics {
 

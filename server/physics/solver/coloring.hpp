@@ -7,8 +7,8 @@
 #include <utility>
 #include <vector>
 
-#include "tumble/physics/solver/problem.hpp"
-#include "tumble/physics/support/aligned_bytes.hpp"
+#include "server/physics/solver/problem.hpp"
+#include "server/physics/support/aligned_bytes.hpp"
 
 namespace tumble::physics {
 

@@ -6,8 +6,8 @@
 #define TUMBLE_CONTACT_ROWS_INL
 #endif
 
-#include "tumble/physics/solver/articulation_state-inl.hpp"
-#include "tumble/physics/solver/contacts-inl.hpp"
+#include "server/physics/solver/articulation_state-inl.hpp"
+#include "server/physics/solver/contacts-inl.hpp"
 
 HWY_BEFORE_NAMESPACE();
 namespace tumble::physics::HWY_NAMESPACE {

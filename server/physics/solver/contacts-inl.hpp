@@ -6,8 +6,8 @@
 #define TUMBLE_CONTACTS_INL
 #endif
 
-#include "tumble/physics/solver/lanes-inl.hpp"
-#include "tumble/physics/support/pool.hpp"
+#include "server/physics/solver/lanes-inl.hpp"
+#include "server/physics/support/pool.hpp"
 
 HWY_BEFORE_NAMESPACE();
 namespace tumble::physics::HWY_NAMESPACE {

@@ -9,7 +9,7 @@
 
 #include <limits>
 
-#include "tumble/physics/solver/articulation_state-inl.hpp"
+#include "server/physics/solver/articulation_state-inl.hpp"
 
 HWY_BEFORE_NAMESPACE();
 namespace tumble::physics::HWY_NAMESPACE {

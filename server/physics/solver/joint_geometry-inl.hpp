@@ -8,7 +8,7 @@
 
 #include <numbers>
 
-#include "tumble/physics/solver/lanes-inl.hpp"
+#include "server/physics/solver/lanes-inl.hpp"
 
 HWY_BEFORE_NAMESPACE();
 namespace tumble::physics::HWY_NAMESPACE {

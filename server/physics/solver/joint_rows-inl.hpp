@@ -8,7 +8,7 @@
 
 #include <bit>
 
-#include "tumble/physics/solver/articulation_state-inl.hpp"
+#include "server/physics/solver/articulation_state-inl.hpp"
 
 HWY_BEFORE_NAMESPACE();
 namespace tumble::physics::HWY_NAMESPACE {

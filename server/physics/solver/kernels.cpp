@@ -1,11 +1,11 @@
 // Highway compiles this file once for each SIMD target.
 #undef HWY_TARGET_INCLUDE
-#define HWY_TARGET_INCLUDE "tumble/physics/solver/kernels.cpp"
-#include "tumble/physics/solver/problem.hpp"
+#define HWY_TARGET_INCLUDE "server/physics/solver/kernels.cpp"
+#include "server/physics/solver/problem.hpp"
 // clang-format off
 #include <hwy/foreach_target.h>
-#include "tumble/physics/solver/articulations-inl.hpp"
-#include "tumble/physics/solver/rotors-inl.hpp"
+#include "server/physics/solver/articulations-inl.hpp"
+#include "server/physics/solver/rotors-inl.hpp"
 // clang-format on
 
 HWY_BEFORE_NAMESPACE();

@@ -11,7 +11,7 @@
 
 #include <hwy/highway.h>
 
-#include "tumble/physics/solver/problem.hpp"
+#include "server/physics/solver/problem.hpp"
 
 HWY_BEFORE_NAMESPACE();
 namespace tumble::physics::HWY_NAMESPACE {

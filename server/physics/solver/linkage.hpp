@@ -3,7 +3,7 @@
 #include <array>
 #include <cstdint>
 
-#include "tumble/physics/math/rotation.hpp"
+#include "server/physics/math/rotation.hpp"
 
 namespace tumble::physics {
 

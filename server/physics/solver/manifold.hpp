@@ -2,8 +2,8 @@
 
 #include <array>
 
-#include "tumble/physics/math/vector.hpp"
-#include "tumble/physics/support/pool.hpp"
+#include "server/physics/math/vector.hpp"
+#include "server/physics/support/pool.hpp"
 
 namespace tumble::physics {
 

@@ -1,4 +1,4 @@
-#include "tumble/physics/solver/overlaps.hpp"
+#include "server/physics/solver/overlaps.hpp"
 
 #include <algorithm>
 

@@ -2,8 +2,8 @@
 
 #include <vector>
 
-#include "tumble/physics/solver/problem.hpp"
-#include "tumble/physics/support/shares.hpp"
+#include "server/physics/solver/problem.hpp"
+#include "server/physics/support/shares.hpp"
 
 namespace tumble::physics {
 

@@ -1,4 +1,4 @@
-#include "tumble/physics/solver/plan.hpp"
+#include "server/physics/solver/plan.hpp"
 
 #include <algorithm>
 #include <bit>

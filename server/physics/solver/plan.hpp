@@ -5,8 +5,8 @@
 #include <span>
 #include <vector>
 
-#include "tumble/physics/solver/linkage.hpp"
-#include "tumble/physics/support/pool.hpp"
+#include "server/physics/solver/linkage.hpp"
+#include "server/physics/support/pool.hpp"
 
 namespace tumble::physics {
 

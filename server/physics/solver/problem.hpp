@@ -3,10 +3,10 @@
 #include <cstddef>
 #include <span>
 
-#include "tumble/physics/math/rotation.hpp"
-#include "tumble/physics/solver/linkage.hpp"
-#include "tumble/physics/solver/manifold.hpp"
-#include "tumble/physics/solver/plan.hpp"
+#include "server/physics/math/rotation.hpp"
+#include "server/physics/solver/linkage.hpp"
+#include "server/physics/solver/manifold.hpp"
+#include "server/physics/solver/plan.hpp"
 
 // What the solver hands its SIMD kernels.
 //

@@ -6,7 +6,7 @@
 #define TUMBLE_ROTORS_INL
 #endif
 
-#include "tumble/physics/solver/lanes-inl.hpp"
+#include "server/physics/solver/lanes-inl.hpp"
 
 HWY_BEFORE_NAMESPACE();
 namespace tumble::physics::HWY_NAMESPACE {

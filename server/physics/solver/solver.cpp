@@ -1,4 +1,4 @@
-#include "tumble/physics/solver/solver.hpp"
+#include "server/physics/solver/solver.hpp"
 
 namespace tumble::physics {
 namespace {

@@ -2,10 +2,10 @@
 
 #include <vector>
 
-#include "tumble/physics/solver/articulations.hpp"
-#include "tumble/physics/solver/coloring.hpp"
-#include "tumble/physics/solver/overlaps.hpp"
-#include "tumble/physics/workers.hpp"
+#include "server/physics/solver/articulations.hpp"
+#include "server/physics/solver/coloring.hpp"
+#include "server/physics/solver/overlaps.hpp"
+#include "server/physics/workers.hpp"
 
 namespace tumble::physics {
 

@@ -1,4 +1,4 @@
-#include "tumble/physics/support/checks.hpp"
+#include "server/physics/support/checks.hpp"
 
 #include <array>
 #include <charconv>

@@ -4,8 +4,8 @@
 #include <string>
 #include <string_view>
 
-#include "tumble/physics/error.hpp"
-#include "tumble/physics/math/rotation.hpp"
+#include "server/physics/error.hpp"
+#include "server/physics/math/rotation.hpp"
 
 namespace tumble::physics {
 

@@ -3,7 +3,7 @@
 #include <algorithm>
 #include <vector>
 
-#include "tumble/physics/support/pool.hpp"
+#include "server/physics/support/pool.hpp"
 
 namespace tumble::physics {
 

@@ -4,7 +4,7 @@
 #include <span>
 #include <vector>
 
-#include "tumble/physics/workers.hpp"
+#include "server/physics/workers.hpp"
 
 namespace tumble::physics {
 

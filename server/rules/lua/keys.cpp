@@ -1,10 +1,10 @@
-#include "tumble/rules/lua/keys.hpp"
+#include "server/rules/lua/keys.hpp"
 
 #include <algorithm>
 #include <tuple>
 #include <vector>
 
-#include "tumble/rules/lua/sandbox.hpp"
+#include "server/rules/lua/sandbox.hpp"
 
 namespace tumble::server::lua {
 namespace {

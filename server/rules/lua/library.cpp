@@ -1,10 +1,10 @@
-#include "tumble/rules/lua/library.hpp"
+#include "server/rules/lua/library.hpp"
 
 #include <array>
 
-#include "tumble/rules/lua/keys.hpp"
-#include "tumble/rules/lua/pattern.hpp"
-#include "tumble/rules/lua/values.hpp"
+#include "server/rules/lua/keys.hpp"
+#include "server/rules/lua/pattern.hpp"
+#include "server/rules/lua/values.hpp"
 
 namespace tumble::server::lua {
 namespace {

@@ -1,4 +1,4 @@
-#include "tumble/rules/lua/pattern.hpp"
+#include "server/rules/lua/pattern.hpp"
 
 #include <algorithm>
 #include <array>
@@ -7,7 +7,7 @@
 #include <cstring>
 #include <vector>
 
-#include "tumble/rules/lua/sandbox.hpp"
+#include "server/rules/lua/sandbox.hpp"
 
 namespace tumble::server::lua {
 namespace {

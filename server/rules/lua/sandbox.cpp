@@ -1,4 +1,4 @@
-#include "tumble/rules/lua/sandbox.hpp"
+#include "server/rules/lua/sandbox.hpp"
 
 #include <cmath>
 #include <cstdlib>

@@ -10,8 +10,8 @@
 
 #include <lua.hpp>
 
-#include "tumble/protocol/message/basics.hpp"
-#include "tumble/rules/setup.hpp"
+#include "protocol/message/basics.hpp"
+#include "server/rules/setup.hpp"
 
 namespace tumble::server::lua {
 

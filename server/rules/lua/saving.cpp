@@ -1,9 +1,9 @@
-#include "tumble/rules/lua/saving.hpp"
+#include "server/rules/lua/saving.hpp"
 
 #include <unordered_map>
 
-#include "tumble/protocol/channel/bytes.hpp"
-#include "tumble/rules/lua/values.hpp"
+#include "protocol/channel/bytes.hpp"
+#include "server/rules/lua/values.hpp"
 
 // The format is a version, the random state, and then each table in the order in which it was first met: whether it is
 // a vector, its keys and values, and End. A table that is a key or a value is its number in that order. Both sides keep

@@ -1,15 +1,15 @@
-#include "tumble/rules/lua/script_rules.hpp"
+#include "server/rules/lua/script_rules.hpp"
 
 #include <array>
 #include <cmath>
 #include <stdexcept>
 
-#include "tumble/protocol/message/text.hpp"
-#include "tumble/rules/lua/keys.hpp"
-#include "tumble/rules/lua/library.hpp"
-#include "tumble/rules/lua/saving.hpp"
-#include "tumble/rules/lua/values.hpp"
-#include "tumble/rules/lua/world.hpp"
+#include "protocol/message/text.hpp"
+#include "server/rules/lua/keys.hpp"
+#include "server/rules/lua/library.hpp"
+#include "server/rules/lua/saving.hpp"
+#include "server/rules/lua/values.hpp"
+#include "server/rules/lua/world.hpp"
 
 namespace tumble::server::lua {
 namespace {

@@ -1,7 +1,7 @@
 #pragma once
 
-#include "tumble/room/scene.hpp"
-#include "tumble/rules/setup.hpp"
+#include "server/rules/setup.hpp"
+#include "server/sim/scene.hpp"
 
 namespace tumble::server::lua {
 

@@ -1,10 +1,10 @@
-#include "tumble/rules/lua/values.hpp"
+#include "server/rules/lua/values.hpp"
 
 #include <cmath>
 
-#include "tumble/protocol/json/write.hpp"
-#include "tumble/protocol/message/fault.hpp"
-#include "tumble/rules/lua/keys.hpp"
+#include "protocol/json/write.hpp"
+#include "protocol/message/fault.hpp"
+#include "server/rules/lua/keys.hpp"
 
 namespace tumble::server::lua {
 namespace {

@@ -1,9 +1,9 @@
 #pragma once
 
-#include "tumble/protocol/json/document.hpp"
-#include "tumble/protocol/message/reflect.hpp"
-#include "tumble/protocol/message/values.hpp"
-#include "tumble/rules/lua/sandbox.hpp"
+#include "protocol/json/document.hpp"
+#include "protocol/message/reflect.hpp"
+#include "protocol/message/values.hpp"
+#include "server/rules/lua/sandbox.hpp"
 
 // Between Lua values and ours. A script sees a message as its JSON would be, but with the defaults filled in.
 namespace tumble::server::lua {

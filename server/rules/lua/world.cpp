@@ -1,11 +1,11 @@
-#include "tumble/rules/lua/world.hpp"
+#include "server/rules/lua/world.hpp"
 
 #include <array>
 
-#include "tumble/protocol/json/lines.hpp"
-#include "tumble/protocol/message/descriptions.hpp"
-#include "tumble/protocol/session/roles.hpp"
-#include "tumble/rules/lua/values.hpp"
+#include "protocol/json/lines.hpp"
+#include "protocol/message/descriptions.hpp"
+#include "protocol/session/roles.hpp"
+#include "server/rules/lua/values.hpp"
 
 namespace tumble::server::lua {
 namespace {

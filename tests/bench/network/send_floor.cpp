@@ -12,7 +12,7 @@
 #include <sys/epoll.h>
 #include <sys/socket.h>
 
-#include "tumble/protocol/netcode/packet.hpp"
+#include "protocol/netcode/packet.hpp"
 
 namespace {
 

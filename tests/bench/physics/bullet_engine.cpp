@@ -1,7 +1,7 @@
 #include <btBulletDynamicsCommon.h>
 
-#include "engine.hpp"
-#include "tumble/physics/shapes/shape.hpp"
+#include "server/physics/shapes/shape.hpp"
+#include "tests/bench/physics/engine.hpp"
 
 namespace tumble::physics::bench {
 namespace {

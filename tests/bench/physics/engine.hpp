@@ -5,9 +5,9 @@
 #include <span>
 #include <string>
 
-#include "scenes.hpp"
-#include "tumble/physics/body_def.hpp"
-#include "tumble/physics/world_settings.hpp"
+#include "server/physics/body_def.hpp"
+#include "server/physics/world_settings.hpp"
+#include "tests/bench/physics/scenes.hpp"
 
 namespace tumble::physics::bench {
 

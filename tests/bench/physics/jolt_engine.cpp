@@ -19,7 +19,7 @@
 #include <Jolt/Physics/StateRecorderImpl.h>
 #include <Jolt/RegisterTypes.h>
 
-#include "engine.hpp"
+#include "tests/bench/physics/engine.hpp"
 
 namespace tumble::physics::bench {
 namespace {

@@ -9,9 +9,9 @@
 
 #include <benchmark/benchmark.h>
 
-#include "engine.hpp"
-#include "methods.hpp"
-#include "quality.hpp"
+#include "tests/bench/physics/engine.hpp"
+#include "tests/bench/physics/methods.hpp"
+#include "tests/bench/physics/quality.hpp"
 
 namespace tumble::physics::bench {
 namespace {

@@ -1,4 +1,4 @@
-#include "methods.hpp"
+#include "tests/bench/physics/methods.hpp"
 
 #include <chrono>
 #include <cmath>
@@ -8,9 +8,9 @@
 
 #include <benchmark/benchmark.h>
 
-#include "tumble/physics/broadphase/spatial_index.hpp"
-#include "tumble/physics/history.hpp"
-#include "tumble/physics/world.hpp"
+#include "server/physics/broadphase/spatial_index.hpp"
+#include "server/physics/history.hpp"
+#include "server/physics/world.hpp"
 
 namespace tumble::physics::bench {
 namespace {

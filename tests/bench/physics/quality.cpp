@@ -1,8 +1,8 @@
-#include "quality.hpp"
+#include "tests/bench/physics/quality.hpp"
 
 #include <algorithm>
 
-#include "tumble/physics/geometry.hpp"
+#include "server/physics/geometry.hpp"
 
 namespace tumble::physics::bench {
 namespace {

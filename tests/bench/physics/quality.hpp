@@ -1,6 +1,6 @@
 #pragma once
 
-#include "engine.hpp"
+#include "tests/bench/physics/engine.hpp"
 
 // How right a result is, judged from poses alone. Lengths are in millimetres.
 namespace tumble::physics::bench {

@@ -1,4 +1,4 @@
-#include "scenes.hpp"
+#include "tests/bench/physics/scenes.hpp"
 
 #include <cmath>
 #include <numbers>

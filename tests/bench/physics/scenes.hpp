@@ -4,7 +4,7 @@
 #include <optional>
 #include <vector>
 
-#include "tumble/physics/shape_def.hpp"
+#include "server/physics/shape_def.hpp"
 
 // Scenes in a form that any engine can load. Friction is 0.6 and density 1,000 throughout.
 namespace tumble::physics::bench {

@@ -1,7 +1,7 @@
 #include <chrono>
 
-#include "engine.hpp"
-#include "tumble/physics/world.hpp"
+#include "server/physics/world.hpp"
+#include "tests/bench/physics/engine.hpp"
 
 namespace tumble::physics::bench {
 namespace {

@@ -5,8 +5,8 @@
 #include <cmath>
 #include <cstdio>
 
-#include "tumble/storage/data_folder.hpp"
-#include "tumble/storage/file.hpp"
+#include "server/storage/data_folder.hpp"
+#include "server/storage/file.hpp"
 
 namespace tumble::server {
 namespace {
@@ -36,31 +36,31 @@ Scene cubes(int height, double spacing) {
     return scene;
 }
 
-/// With `spawned`, the room starts with the floor alone, and the cubes come before the first checkpoint.
+/// With `spawned`, the simulation starts with the floor alone, and the cubes come before the first checkpoint.
 void measure(const char* name, Scene scene, bool spawned, const std::filesystem::path& path) {
     std::vector<BodyDef> late;
     if (spawned) late.assign(scene.bodies.rbegin(), scene.bodies.rend() - 1), scene.bodies.resize(1);
-    const RoomLimits limits{.resettable = true};
+    const SimulationLimits limits{.resettable = true};
     const StorageSettings settings{.folder = path / name};
-    const std::unique_ptr<Room> room = Room::create(scene, limits).value();
+    const std::unique_ptr<Simulation> sim = Simulation::create(scene, limits).value();
     std::unique_ptr<DataFolder> folder = DataFolder::open(settings, limits).value().folder;
     const auto copy = std::make_shared<WorldCopy>();
     copy->notes.name = "main";
     copy->checkpoint = true;
-    room->copy_to(copy->room);  // As a host does before a world's first tick.
+    sim->copy_to(copy->sim);  // As a host does before a world's first tick.
 
     physics::Workers workers;
     std::vector<double> copying, writing;
     double preparing = 0;
     for (int i = 0; i < checkpoints; ++i) {
         for (int tick = 0; tick < ticks_between; ++tick) {
-            preparing = std::max(preparing, milliseconds([&] { room->prepare(copy->room); }));
+            preparing = std::max(preparing, milliseconds([&] { sim->prepare(copy->sim); }));
             for (int n = 0; n < spawns_per_tick && !late.empty(); ++n, late.pop_back()) {
-                if (!room->apply(Spawn{late.back()}, PlayerId::Server).ok()) std::abort();
+                if (!sim->apply(Spawn{late.back()}, PlayerId::Server).ok()) std::abort();
             }
-            room->step(workers);
+            sim->step(workers);
         }
-        copying.push_back(milliseconds([&] { room->copy_to(copy->room); }));
+        copying.push_back(milliseconds([&] { sim->copy_to(copy->sim); }));
         writing.push_back(milliseconds([&] { folder->keep(copy), folder->flush(); }));
     }
     folder.reset();
@@ -70,7 +70,7 @@ void measure(const char* name, Scene scene, bool spawned, const std::filesystem:
     std::ranges::sort(copying);
     std::ranges::sort(writing);
     std::printf("%-7s %6zu contacts: copy %.2f ms (median), %.2f ms (worst); preparing %.2f ms (worst); ", name,
-                room->contact_count(), copying[checkpoints / 2], copying.back(), preparing);
+                sim->contact_count(), copying[checkpoints / 2], copying.back(), preparing);
     std::printf("write %.0f ms, restore %.0f ms, %.1f MB\n", writing[checkpoints / 2], restoring, bytes / 1e6);
 }
 

@@ -1,10 +1,10 @@
-#include "physics/soak/builder.hpp"
+#include "tests/physics/soak/builder.hpp"
 
 #include <algorithm>
 #include <array>
 #include <numbers>
 
-#include "tumble/physics/shapes/shape.hpp"
+#include "server/physics/shapes/shape.hpp"
 
 namespace tumble::physics::soak {
 

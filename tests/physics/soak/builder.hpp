@@ -2,8 +2,8 @@
 
 #include <cstdint>
 
-#include "physics/dice.hpp"
-#include "physics/soak/scene.hpp"
+#include "tests/physics/dice.hpp"
+#include "tests/physics/soak/scene.hpp"
 
 namespace tumble::physics::soak {
 

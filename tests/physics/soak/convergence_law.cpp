@@ -1,7 +1,7 @@
 #include <algorithm>
 
-#include "physics/dice.hpp"
-#include "physics/soak/laws.hpp"
+#include "tests/physics/dice.hpp"
+#include "tests/physics/soak/laws.hpp"
 
 namespace tumble::physics::soak {
 namespace {

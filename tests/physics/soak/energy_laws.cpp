@@ -2,7 +2,7 @@
 #include <cmath>
 #include <span>
 
-#include "physics/soak/laws.hpp"
+#include "tests/physics/soak/laws.hpp"
 
 namespace tumble::physics::soak {
 namespace {

@@ -1,11 +1,11 @@
-#include "physics/soak/families.hpp"
+#include "tests/physics/soak/families.hpp"
 
 #include <algorithm>
 #include <array>
 
-#include "physics/soak/builder.hpp"
-#include "physics/soak/linkage.hpp"
-#include "tumble/physics/math/functions.hpp"
+#include "server/physics/math/functions.hpp"
+#include "tests/physics/soak/builder.hpp"
+#include "tests/physics/soak/linkage.hpp"
 
 namespace tumble::physics::soak {
 namespace {

@@ -4,7 +4,7 @@
 #include <span>
 #include <string_view>
 
-#include "physics/soak/scene.hpp"
+#include "tests/physics/soak/scene.hpp"
 
 namespace tumble::physics::soak {
 

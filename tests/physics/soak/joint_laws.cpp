@@ -1,8 +1,8 @@
 #include <algorithm>
 #include <cmath>
 
-#include "physics/soak/laws.hpp"
-#include "tumble/physics/math/functions.hpp"
+#include "server/physics/math/functions.hpp"
+#include "tests/physics/soak/laws.hpp"
 
 namespace tumble::physics::soak {
 namespace {

@@ -1,4 +1,4 @@
-#include "physics/soak/laws.hpp"
+#include "tests/physics/soak/laws.hpp"
 
 #include <sstream>
 

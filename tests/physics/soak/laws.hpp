@@ -6,7 +6,7 @@
 #include <string>
 #include <string_view>
 
-#include "physics/soak/trace.hpp"
+#include "tests/physics/soak/trace.hpp"
 
 namespace tumble::physics::soak {
 

@@ -1,10 +1,10 @@
-#include "physics/soak/linkage.hpp"
+#include "tests/physics/soak/linkage.hpp"
 
 #include <array>
 #include <numbers>
 
-#include "tumble/physics/math/functions.hpp"
-#include "tumble/physics/shapes/shape.hpp"
+#include "server/physics/math/functions.hpp"
+#include "server/physics/shapes/shape.hpp"
 
 namespace tumble::physics::soak {
 namespace {

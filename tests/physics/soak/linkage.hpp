@@ -1,6 +1,6 @@
 #pragma once
 
-#include "physics/soak/builder.hpp"
+#include "tests/physics/soak/builder.hpp"
 
 namespace tumble::physics::soak {
 

@@ -8,10 +8,10 @@
 #include <set>
 #include <thread>
 
-#include "physics/soak/families.hpp"
-#include "physics/soak/options.hpp"
-#include "physics/soak/scene_file.hpp"
-#include "physics/soak/shrink.hpp"
+#include "tests/physics/soak/families.hpp"
+#include "tests/physics/soak/options.hpp"
+#include "tests/physics/soak/scene_file.hpp"
+#include "tests/physics/soak/shrink.hpp"
 
 namespace tumble::physics::soak {
 namespace {

@@ -1,7 +1,7 @@
 #include <algorithm>
 
-#include "physics/soak/laws.hpp"
-#include "tumble/physics/shapes/shape.hpp"
+#include "server/physics/shapes/shape.hpp"
+#include "tests/physics/soak/laws.hpp"
 
 namespace tumble::physics::soak {
 namespace {

@@ -1,11 +1,11 @@
-#include "physics/soak/options.hpp"
+#include "tests/physics/soak/options.hpp"
 
 #include <algorithm>
 #include <charconv>
 #include <stdexcept>
 
-#include "physics/soak/families.hpp"
-#include "physics/soak/laws.hpp"
+#include "tests/physics/soak/families.hpp"
+#include "tests/physics/soak/laws.hpp"
 
 namespace tumble::physics::soak {
 namespace {

@@ -1,10 +1,10 @@
-#include "physics/soak/scene.hpp"
+#include "tests/physics/soak/scene.hpp"
 
 #include <algorithm>
 #include <limits>
 
-#include "tumble/physics/geometry.hpp"
-#include "tumble/physics/shapes/shape.hpp"
+#include "server/physics/geometry.hpp"
+#include "server/physics/shapes/shape.hpp"
 
 namespace tumble::physics::soak {
 

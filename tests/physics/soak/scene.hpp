@@ -6,7 +6,7 @@
 #include <type_traits>
 #include <vector>
 
-#include "tumble/physics/world.hpp"
+#include "server/physics/world.hpp"
 
 namespace tumble::physics::soak {
 

@@ -1,4 +1,4 @@
-#include "physics/soak/scene_file.hpp"
+#include "tests/physics/soak/scene_file.hpp"
 
 #include <array>
 #include <charconv>
@@ -7,7 +7,7 @@
 
 #include <nlohmann/json.hpp>
 
-#include "physics/soak/trace.hpp"
+#include "tests/physics/soak/trace.hpp"
 
 namespace tumble::physics::soak {
 namespace {

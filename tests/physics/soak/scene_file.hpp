@@ -3,7 +3,7 @@
 #include <string>
 #include <string_view>
 
-#include "physics/soak/scene.hpp"
+#include "tests/physics/soak/scene.hpp"
 
 namespace tumble::physics::soak {
 

@@ -1,4 +1,4 @@
-#include "physics/soak/shrink.hpp"
+#include "tests/physics/soak/shrink.hpp"
 
 #include <algorithm>
 #include <array>

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "physics/soak/laws.hpp"
+#include "tests/physics/soak/laws.hpp"
 
 namespace tumble::physics::soak {
 

@@ -1,10 +1,10 @@
 #include <algorithm>
 #include <cmath>
 
-#include "physics/soak/laws.hpp"
-#include "tumble/physics/geometry.hpp"
-#include "tumble/physics/math/functions.hpp"
-#include "tumble/physics/shapes/shape.hpp"
+#include "server/physics/geometry.hpp"
+#include "server/physics/math/functions.hpp"
+#include "server/physics/shapes/shape.hpp"
+#include "tests/physics/soak/laws.hpp"
 
 namespace tumble::physics::soak {
 namespace {

@@ -1,10 +1,10 @@
-#include "physics/soak/trace.hpp"
+#include "tests/physics/soak/trace.hpp"
 
 #include <algorithm>
 #include <cmath>
 
-#include "tumble/physics/limits.hpp"
-#include "tumble/physics/shapes/shape.hpp"
+#include "server/physics/limits.hpp"
+#include "server/physics/shapes/shape.hpp"
 
 namespace tumble::physics::soak {
 namespace {

@@ -3,7 +3,7 @@
 #include <cstdint>
 #include <vector>
 
-#include "physics/soak/scene.hpp"
+#include "tests/physics/soak/scene.hpp"
 
 namespace tumble::physics::soak {
 

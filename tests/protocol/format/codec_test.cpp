@@ -1,11 +1,11 @@
-#include "tumble/protocol/session/codec.hpp"
+#include "protocol/session/codec.hpp"
 
 #include <cmath>
 #include <random>
 
 #include <gtest/gtest.h>
 
-#include "samples.hpp"
+#include "tests/protocol/format/samples.hpp"
 #include "tumble/wire/session_generated.h"
 
 namespace tumble {

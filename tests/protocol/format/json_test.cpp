@@ -4,11 +4,11 @@
 
 #include <gmock/gmock.h>
 
-#include "samples.hpp"
-#include "tumble/protocol/json/lines.hpp"
-#include "tumble/protocol/json/read.hpp"
-#include "tumble/protocol/json/write.hpp"
-#include "tumble/protocol/message/descriptions.hpp"
+#include "protocol/json/lines.hpp"
+#include "protocol/json/read.hpp"
+#include "protocol/json/write.hpp"
+#include "protocol/message/descriptions.hpp"
+#include "tests/protocol/format/samples.hpp"
 
 namespace tumble {
 namespace {

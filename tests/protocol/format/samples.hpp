@@ -2,7 +2,7 @@
 
 #include <vector>
 
-#include "tumble/protocol/message/command.hpp"
+#include "protocol/message/command.hpp"
 
 namespace tumble {
 

@@ -8,8 +8,8 @@
 #include <flatbuffers/util.h>
 #include <gtest/gtest.h>
 
-#include "tumble/protocol/codec/table.hpp"
-#include "tumble/protocol/message/descriptions.hpp"
+#include "protocol/codec/table.hpp"
+#include "protocol/message/descriptions.hpp"
 
 namespace tumble {
 

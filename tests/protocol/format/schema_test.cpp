@@ -1,4 +1,4 @@
-#include "schema_checks.hpp"
+#include "tests/protocol/format/schema_checks.hpp"
 
 namespace tumble {
 namespace {

@@ -1,4 +1,4 @@
-#include "tumble/protocol/message/text.hpp"
+#include "protocol/message/text.hpp"
 
 #include <array>
 

@@ -3,10 +3,10 @@
 
 #include <gmock/gmock.h>
 
-#include "recorder.hpp"
-#include "tumble/protocol/channel/connection.hpp"
-#include "tumble/protocol/channel/packet.hpp"
-#include "tumble/protocol/client/delay_line.hpp"
+#include "protocol/channel/connection.hpp"
+#include "protocol/channel/packet.hpp"
+#include "sdk/core/delay_line.hpp"
+#include "tests/protocol/session/recorder.hpp"
 
 namespace tumble::test {
 namespace {

@@ -4,9 +4,9 @@
 #include <gmock/gmock.h>
 #include <tumble/wire/session_generated.h>
 
-#include "recorder.hpp"
-#include "tumble/protocol/session/codec.hpp"
-#include "tumble/protocol/session/histogram.hpp"
+#include "protocol/session/codec.hpp"
+#include "protocol/session/histogram.hpp"
+#include "tests/protocol/session/recorder.hpp"
 
 namespace tumble::test {
 namespace {

@@ -1,8 +1,8 @@
 #include <gtest/gtest.h>
 #include <sodium.h>
 
-#include "recorder.hpp"
-#include "tumble/protocol/netcode/packet.hpp"
+#include "protocol/netcode/packet.hpp"
+#include "tests/protocol/session/recorder.hpp"
 
 // The expected bytes are laid out here by hand from the netcode 1.02 standard, and decrypted with libsodium itself.
 namespace tumble::test {

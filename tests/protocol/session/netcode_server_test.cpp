@@ -2,9 +2,9 @@
 
 #include <gtest/gtest.h>
 
-#include "recorder.hpp"
-#include "tumble/protocol/netcode/client.hpp"
-#include "tumble/protocol/netcode/server.hpp"
+#include "protocol/netcode/client.hpp"
+#include "protocol/netcode/server.hpp"
+#include "tests/protocol/session/recorder.hpp"
 
 namespace tumble::test {
 namespace {

@@ -4,7 +4,7 @@
 
 #include <gmock/gmock.h>
 
-#include "tumble/protocol/snapshot/chunk.hpp"
+#include "protocol/snapshot/chunk.hpp"
 
 namespace tumble::test {
 namespace {

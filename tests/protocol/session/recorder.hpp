@@ -2,7 +2,7 @@
 
 #include <vector>
 
-#include "tumble/protocol/channel/basics.hpp"
+#include "protocol/channel/basics.hpp"
 
 namespace tumble::test {
 

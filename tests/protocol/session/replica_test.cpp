@@ -3,7 +3,7 @@
 
 #include <gtest/gtest.h>
 
-#include "tumble/protocol/client/live_replica.hpp"
+#include "sdk/core/live_replica.hpp"
 
 namespace tumble::test {
 namespace {

@@ -1,9 +1,9 @@
 #include <gmock/gmock.h>
 
-#include "recorder.hpp"
-#include "tumble/protocol/admission/tokens.hpp"
-#include "tumble/protocol/channel/splice.hpp"
-#include "tumble/protocol/netcode/token_history.hpp"
+#include "protocol/admission/tokens.hpp"
+#include "protocol/channel/resumable_stream.hpp"
+#include "protocol/netcode/token_history.hpp"
+#include "tests/protocol/session/recorder.hpp"
 
 namespace tumble::test {
 namespace {
@@ -94,8 +94,8 @@ TEST(Tokens, AnOverfullHistoryNeverTakesOneTwice) {
     EXPECT_FALSE(history.claim(tokens.back(), token_server, 50)) << "the clock was put back";
 }
 
-TEST(Splice, ReplaysFromAnyByteThatItStillKeeps) {
-    channel::Splice splice(Transport::Tcp);
+TEST(ResumableStream, ReplaysFromAnyByteThatItStillKeeps) {
+    channel::ResumableStream splice(Transport::Tcp);
     Recorder first;
     Recorder second;
     splice.keep(4);

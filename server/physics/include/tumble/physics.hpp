@@ -2,8 +2,8 @@
 
 // All of tumble::physics: the engine. docs/physics.md is its manual.
 
-#include "tumble/physics/geometry.hpp"
-#include "tumble/physics/history.hpp"
-#include "tumble/physics/limits.hpp"
-#include "tumble/physics/saved_world.hpp"
-#include "tumble/physics/world.hpp"
+#include "server/physics/geometry.hpp"
+#include "server/physics/history.hpp"
+#include "server/physics/limits.hpp"
+#include "server/physics/saved_world.hpp"
+#include "server/physics/world.hpp"

@@ -1,0 +1,11 @@
+# The client without I/O: it is handed packets and the time.
+tumble_library(client_core
+    client.cpp
+    client_connection.cpp
+    delay_line.cpp
+    input_sender.cpp
+    replica.cpp
+    replica_updater.cpp
+    resume.cpp
+    route.cpp)
+target_link_libraries(tumble_client_core PUBLIC tumble::wire)

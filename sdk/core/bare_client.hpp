@@ -1,0 +1,48 @@
+#pragma once
+
+#include <vector>
+
+#include "protocol/netcode/token.hpp"
+#include "sdk/core/client.hpp"
+#include "sdk/core/input_log.hpp"
+
+namespace tumble {
+
+/// Counts a client's sockets from 0.
+using SocketId = std::uint32_t;
+
+/// A client's sockets, which Network supplies. None of these may block, or call back into the client.
+class Sockets {
+public:
+    virtual ~Sockets() = default;
+
+    /// Starts connecting a new socket, from a port of its own.
+    virtual void open(SocketId socket, const netcode::Address& server) = 0;
+
+    /// Returns how many bytes it took.
+    virtual std::size_t write(SocketId socket, Bytes bytes) = 0;
+    virtual void close(SocketId socket) = 0;
+};
+
+/// What every Client is inside. It owns no socket and reads no clock: Network supplies both.
+class BareClient final : public Client {
+public:
+    /// Tries `servers`, of which there must be at least one, in turn. `sockets` must last until the state is Closed.
+    /// A token in `options` must be one that parse_token() takes.
+    BareClient(ClientOptions options, std::vector<netcode::Address> servers, Sockets& sockets, Time now);
+
+    static const BareClient& of(const Client& client) { return static_cast<const BareClient&>(client); }
+
+    [[nodiscard]] const InputLog& input_log() const;
+
+    /// One datagram, or the next bytes of the stream.
+    void receive(SocketId socket, Bytes bytes, Time now);
+
+    /// The socket failed, or the server closed it.
+    void socket_closed(SocketId socket, const std::string& why);
+
+    /// Sends what is due and checks for silence. Call it every few milliseconds, after receiving what is waiting.
+    void update(Time now);
+};
+
+}  // namespace tumble

@@ -1,0 +1,171 @@
+#pragma once
+
+#include <filesystem>
+#include <functional>
+#include <memory>
+#include <optional>
+#include <string>
+
+#include "protocol/message/command.hpp"
+#include "protocol/message/input.hpp"
+#include "protocol/message/link.hpp"
+#include "sdk/core/replica.hpp"
+
+namespace tumble {
+
+struct ClientOptions {
+    Transport transport = Transport::Udp;
+    std::string name;                             ///< On an open server. Otherwise the token names the player.
+    Duration timeout = std::chrono::seconds(10);  ///< Of silence from the server.
+    /// How far drawing trails the snapshots. By default it follows the jitter that is measured.
+    std::optional<Duration> interpolation_delay;
+    std::size_t history = 16;       ///< Earlier states kept of each body. They must span the interpolation delay.
+    bool events_when_drawn = true;  ///< Otherwise each is handed over as soon as it arrives.
+    bool decode_snapshots = true;   ///< A load test can spare itself the work. Bodies then stay where they first were.
+
+    std::string token;         ///< A connect token in base64. An open server needs none.
+    std::string admin_secret;  ///< Makes an admin on an open server.
+    /// On an open server: a secret of at most 64 bytes. After a restart, the client that shows it is the same player.
+    std::string identity;
+    /// Whether to come back as the same player after losing the link. The server's grace then extends the timeout.
+    bool resume = true;
+    bool tls = false;               ///< On TCP. A token or `ca_file` turns it on too.
+    std::filesystem::path ca_file;  ///< A PEM file, in place of the system's authorities.
+};
+
+/// What a client tells its user. Any may be left empty. They may make requests, but must not destroy the client.
+struct ClientHandlers {
+    /// The replica now holds all that was in view on joining, with its shapes.
+    std::function<void(const WorldInfo&)> joined;
+    /// A command, create_world, set_view or leave was carried out, or any request was refused. A spawned body is
+    /// already there.
+    std::function<void(RequestId, const CommandResult&)> result;
+    /// A body is new, has come into view, or was there on joining.
+    std::function<void(const ReplicaBody&)> spawned;
+    /// The large shape of a body that was spawned without it has arrived.
+    std::function<void(const ReplicaBody&)> shaped;
+    /// Called once draw_tick() reaches the event's tick. Replica::find() finds each of its bodies that was in view,
+    /// even one that has gone since.
+    std::function<void(const Event&)> event;
+    /// These two are called just before the body is removed.
+    std::function<void(const ReplicaBody&)> despawned;
+    std::function<void(const ReplicaBody&)> left_view;
+    /// A body's tag or data has changed.
+    std::function<void(const ReplicaBody&)> labelled;
+    /// A key of the world's state has changed since joining. Replica::values() has them all.
+    std::function<void(const KeyValue&)> value;
+    /// From the world's rules. The replica already holds the spawns, labels and values that came before it.
+    std::function<void(const Custom&)> message;
+    /// Every part of a snapshot has arrived.
+    std::function<void(Tick)> snapshot;
+    std::function<void(const WorldList&)> worlds;
+    std::function<void(const Statistics&)> statistics;
+    std::function<void(const ClientList&)> clients;
+    /// The world was paused or resumed, slowed down or recovered, or was deleted, which has emptied the replica.
+    std::function<void(const WorldStatus&)> status;
+    /// The connection has ended, or could not be made. Called once, last.
+    std::function<void(const Goodbye&)> closed;
+};
+
+/// Totals since connecting.
+struct ClientCounters {
+    std::uint64_t bytes_received = 0;  ///< Every byte above the UDP or TCP header.
+    std::uint64_t bytes_sent = 0;
+    std::uint64_t snapshots = 0;  ///< Ticks of which any part arrived.
+    std::uint64_t states = 0;     ///< Decoded from them.
+    std::uint64_t events = 0;
+    std::uint64_t skipped_contacts = 0;  ///< Those that the server left out to keep to the budget.
+    std::uint64_t checksums = 0;         ///< Times that what was decoded was compared with a checksum,
+    std::uint64_t mismatches = 0;        ///< and differed.
+    std::uint64_t resumes = 0;
+};
+
+/// One player's end of a connection. Network::connect() makes one. Not thread-safe.
+///
+/// Requests may be made at once, before the connection is up. They reach the server once each and in order.
+class Client {
+public:
+    enum class State : std::uint8_t { Connecting, Connected, Closing, Closed };
+
+    Client(const Client&) = delete;
+    Client& operator=(const Client&) = delete;
+
+    ClientHandlers on;
+
+    RequestId join(JoinWorld world = {});
+    RequestId leave();
+    RequestId set_view(const View& view);
+    /// A `scene` is one of WorldList's, and brings its own settings.
+    RequestId create_world(std::string name, const WorldSettings& settings = {}, std::string scene = {});
+    RequestId list_worlds();
+    RequestId get_statistics();
+
+    // For admins.
+    RequestId list_clients();
+    RequestId kick(PlayerId player, std::string reason = {});
+    RequestId control_world(ControlWorld control);
+
+    /// Runs at the joined world's next tick.
+    RequestId send(Command command);
+    /// Goes to the world's rules at its next tick. The result has their reason if they refuse it.
+    RequestId send(Custom message);
+
+    /// The held parts last until the next call. The one-shots act once, in the next tick. See docs/prediction.md.
+    void set_input(const Input& input);
+
+    /// Chooses the body that input drives in the joined world. None, as at first, is the player's own character.
+    void drive(BodyId body);
+
+    /// Delivers what was sent, says goodbye and closes. Keep running until the state is Closed.
+    void close();
+
+    /// Closes at once. What has not been delivered is lost.
+    void abort();
+
+    [[nodiscard]] State state() const;
+
+    /// Whether it has lost its link and is trying to get it back. Requests wait meanwhile.
+    [[nodiscard]] bool resuming() const;
+
+    /// Why it closed, once the state is Closed.
+    [[nodiscard]] const Goodbye& goodbye() const;
+
+    /// The owner of the bodies that this client spawns, once the state is Connected.
+    [[nodiscard]] PlayerId player() const;
+    [[nodiscard]] Role role() const;
+
+    /// Whether the replica has come to hold all that was in view on joining.
+    [[nodiscard]] bool joined() const;
+    [[nodiscard]] const Replica& replica() const;
+
+    /// How many requests have had no answer yet.
+    [[nodiscard]] std::size_t unanswered() const;
+
+    [[nodiscard]] Duration round_trip() const;
+
+    /// The fractional tick that the server is estimated to be at.
+    [[nodiscard]] double server_tick() const;
+
+    /// The fractional tick to draw, for ReplicaBody::state_at().
+    [[nodiscard]] double draw_tick() const;
+    [[nodiscard]] Duration interpolation_delay() const;
+
+    /// The fractional tick that input is being stamped with, a little ahead of server_tick(). 0 until input is set.
+    [[nodiscard]] double input_tick() const;
+
+    /// The server's latest word on the input: which body it drives, or why it was refused.
+    [[nodiscard]] const std::optional<InputReport>& input_report() const;
+
+    [[nodiscard]] const ClientCounters& counters() const;
+
+private:
+    friend class BareClient;
+    class Core;
+
+    Client();
+    ~Client();
+
+    std::unique_ptr<Core> core_;
+};
+
+}  // namespace tumble

@@ -1,0 +1,195 @@
+#include "sdk/core/client_connection.hpp"
+
+#include "protocol/admission/tokens.hpp"
+#include "protocol/session/codec.hpp"
+
+namespace tumble {
+namespace {
+
+constexpr channel::Settings client_channel{.max_message_size = std::size_t{64} << 20, .bytes_per_second = 1e6};
+
+/// Gives input its share of the budget, so that a large upload cannot hold it up.
+constexpr Duration input_interval = std::chrono::milliseconds(16);
+
+/// More than the sockets of both ends hold.
+constexpr std::size_t max_unconfirmed_bytes = std::size_t{64} << 20;
+
+constexpr std::size_t max_resume_tokens = 16;
+constexpr double max_grace_seconds = 3600;
+
+}  // namespace
+
+ClientConnection::ClientConnection(const ClientOptions& options, std::vector<netcode::Address> servers,
+                                   Sockets& sockets, ClientCounters& counters, channel::Connection::Handler handler,
+                                   Time now)
+    : options_(options),
+      servers_(std::move(servers)),
+      sockets_(sockets),
+      counters_(counters),
+      handler_(std::move(handler)),
+      started_(now),
+      now_(now),
+      silence_(now),
+      stream_(options.transport),
+      connection_(channel::make_connection(options.transport, stream_, client_channel)) {
+    Hello hello{.version = protocol_version,
+                .name = options.name,
+                .admin_secret = options.admin_secret,
+                .resumable = options.resume,
+                .identity = options.identity};
+    if (!options.token.empty()) token_ = parse_token(options.token).value();
+    if (stream() && token_) hello.token = token_->write();
+    stream_.keep(max_unconfirmed_bytes);
+    connection_->set_budget(client_channel.bytes_per_second, input_interval);
+    send({.payload = std::move(hello)});
+    connect();
+}
+
+void ClientConnection::send(const Message& message) {
+    if (!closing_ && !ending_) connection_->send(encode(message));
+}
+
+bool ClientConnection::send_latest(const Message& message) {
+    if (closing_ || ending_ || !route_ || connection_->begin_edition(now_).total == 0) return false;
+    connection_->send_latest(encode(message), now_);
+    return true;
+}
+
+void ClientConnection::take(const Welcome& welcome) {
+    grace_ = from_seconds(std::clamp(welcome.grace, 0.0, max_grace_seconds));
+    if (grace_ == Duration{}) stream_.keep(0);
+}
+
+void ClientConnection::take(const ResumeToken& token) {
+    Result<netcode::ConnectToken> read = netcode::ConnectToken::read(token.token);
+    if (read && resume_tokens_.size() < max_resume_tokens) resume_tokens_.push_back(std::move(*read));
+}
+
+void ClientConnection::report_received() {
+    // The server must keep all that follows the count in an attempt's hello.
+    if (stream() && grace_ > Duration{} && !attempt_) send({.payload = Received{stream_.received}});
+}
+
+std::unique_ptr<Route> ClientConnection::open_route() {
+    return std::make_unique<Route>(sockets_, opened_++, server(), counters_);
+}
+
+void ClientConnection::connect() {
+    route_ = open_route();
+    silence_.reset(now_);
+    if (stream()) {
+        stream_.replay(*route_, 0);
+    } else {
+        route_->start_netcode(token_ ? *token_ : netcode::mint_open(server(), options_.timeout), server_index_, now_);
+        stream_.attach(route_.get());
+    }
+}
+
+void ClientConnection::receive(SocketId socket, Bytes bytes, Time now) {
+    if (ending_) return;
+    now_ = now;
+    counters_.bytes_received += bytes.size();
+    if (attempt_ && socket == attempt_->route->id()) {
+        receive_attempt(bytes);
+    } else if (route_ && socket == route_->id()) {
+        netcode::PacketBuffer buffer;
+        if (const std::optional<Bytes> payload = route_->receive(buffer, bytes, now)) read(*payload);
+    }
+}
+
+void ClientConnection::read(Bytes bytes) {
+    answered_ = true;
+    silence_.reset(now_);
+    const std::size_t skipped = std::min<std::uint64_t>(skip_, bytes.size());
+    skip_ -= skipped;
+    bytes = bytes.subspan(skipped);
+    if (bytes.empty()) return;
+    stream_.received += bytes.size();
+    const Result<void> taken = connection_->receive(bytes, now_, handler_);
+    if (!taken) end({CloseReason::ProtocolError, taken.error().message});
+}
+
+void ClientConnection::socket_closed(SocketId socket, const std::string& why) {
+    if (ending_) return;
+    if (attempt_ && socket == attempt_->route->id()) return abandon_attempt();
+    if (!route_ || socket != route_->id()) return;
+    // A server that takes a resume closes the old socket, and one that takes a goodbye closes the only one.
+    if (closing_ && answered_ && !attempt_) return end({});
+    if (resume_tokens_.empty()) return fail({CloseReason::ConnectionLost, why});
+    lost_because_ = why;
+    stream_.attach(nullptr);
+    route_.reset();
+}
+
+void ClientConnection::update(Duration round_trip, Time now) {
+    if (ending_) return;
+    now_ = now;
+    const Duration stall = stalls_.check(now);
+    if (route_) route_->update(now);
+    if (silence_.exceeds(patience(), now, stall) || (closing_ && closing_->exceeds(options_.timeout, now, stall))) {
+        time_out();
+    } else if (grace_ > Duration{}) {
+        pursue_resume(round_trip);
+    }
+}
+
+Duration ClientConnection::patience() const {
+    if (!resume_tokens_.empty()) return std::max(options_.timeout, grace_);
+    const std::chrono::seconds tokens(token_ && !stream() ? token_->terms.timeout_seconds : -1);
+    return tokens.count() > 0 ? std::min<Duration>(options_.timeout, tokens) : options_.timeout;
+}
+
+void ClientConnection::time_out() {
+    if (!route_) return end({CloseReason::ConnectionLost, lost_because_});
+    std::string detail = "no answer from " + server().text();
+    if (!answered_ && !stream()) {
+        detail += token_ ? ", which ignores a token that is expired, used, or for another key or address"
+                         : ", which may need a token";
+    }
+    fail({CloseReason::TimedOut, std::move(detail)});
+}
+
+/// Goes on to the next server, if none has answered yet.
+void ClientConnection::fail(Goodbye why) {
+    if (answered_ || server_index_ + 1 == servers_.size() || (stream() && !stream_.can_replay(0))) {
+        return end(std::move(why));
+    }
+    const auto waited = static_cast<netcode::UnixTime>(to_seconds(now_ - started_));
+    if (token_ && waited >= token_->sealed.expires - token_->created) {
+        return end({CloseReason::Refused, "token: expired before any server answered"});
+    }
+    ++server_index_;
+    connect();
+}
+
+void ClientConnection::flush() {
+    if (ending_ || !route_) return;
+    switch (route_->state()) {
+        case Route::State::Opening: break;
+        case Route::State::Open:
+            if (stream_.catch_up()) connection_->flush(now_);
+            break;
+        case Route::State::Denied: fail({CloseReason::ServerFull}); break;
+        case Route::State::Disconnected:
+            end(closing_ ? Goodbye{} : Goodbye{CloseReason::ConnectionLost, "the server disconnected"});
+            break;
+    }
+}
+
+void ClientConnection::close() {
+    send({.payload = Goodbye{}});
+    closing_.emplace(now_);
+}
+
+void ClientConnection::end(Goodbye why) {
+    if (ending_) return;
+    ending_ = std::move(why);
+    resuming_ = false;
+    if (route_) route_->disconnect();
+    if (attempt_) attempt_->route->disconnect();
+    stream_.attach(nullptr);
+    route_.reset();
+    attempt_.reset();
+}
+
+}  // namespace tumble

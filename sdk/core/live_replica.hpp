@@ -1,0 +1,112 @@
+#pragma once
+
+#include <optional>
+#include <span>
+#include <unordered_map>
+
+#include "protocol/session/joint_table.hpp"
+#include "protocol/session/messages.hpp"
+#include "sdk/core/replica.hpp"
+
+namespace tumble {
+
+/// A state as it was decoded.
+struct BodyUpdate {
+    PlainState state;
+    std::uint32_t checksum = 0;
+    bool lacks_velocities = false;  ///< They are then estimated from the state before.
+    Tick teleported = 0;            ///< The first tick after the body's last teleport, if the snapshot told of one.
+
+    static BodyUpdate of(const PlainState& plain) { return {plain, checksum_of(plain)}; }
+};
+
+/// The state at the fraction `t` of the way from `a` to `b`.
+BodyState blend(const BodyState& a, const BodyState& b, double t);
+
+/// A replica, with the means by which a client keeps it current.
+class LiveReplica final : public Replica {
+public:
+    LiveReplica() = default;
+
+    /// `history` is how many earlier states of each body to keep for interpolation.
+    LiveReplica(WorldInfo world, std::size_t history);
+
+    [[nodiscard]] const WorldInfo& world() const override { return world_; }
+    [[nodiscard]] Tick tick() const override { return tick_; }
+    [[nodiscard]] std::size_t size() const override { return bodies_.size(); }
+    [[nodiscard]] std::vector<const ReplicaBody*> bodies() const override;
+    [[nodiscard]] const std::map<JointId, JointInfo>& joints() const override { return joints_.all(); }
+    [[nodiscard]] const ReplicaBody* find(BodyId id) const override;
+    [[nodiscard]] const ReplicaBody* find(std::string_view name) const override;
+    [[nodiscard]] const JointInfo* find_joint(JointId id) const override { return joints_.find(id); }
+    [[nodiscard]] const Values& values() const override { return values_; }
+
+    /// The first tick after the body's last teleport, or 0 if none is known.
+    [[nodiscard]] static Tick teleported(const ReplicaBody& body) { return body.newest_.teleported; }
+
+    JointTable& edit_joints() { return joints_; }
+    const ReplicaBody& spawn(BodyInfo info, const std::optional<Shape>& shape, const BodyUpdate& state, Tick tick);
+    const ReplicaBody& give_shape(BodyId id, const Shape& shape);
+
+    /// A body that is `remembered` can be recalled for the events that are still to be drawn.
+    void remove(BodyId id, Tick tick, bool remembered);
+    void recall_departed(bool findable) { recalling_ = findable; }
+    void forget_departed(Tick before);
+    void release(BodyId id);
+    /// Null if there is no such body.
+    const ReplicaBody* label(const BodyLabel& label);
+    void set_value(const KeyValue& entry) { store_value(values_, entry.key, entry.value); }
+
+    void set_status(const WorldStatus& status) {
+        world_.paused = status.paused;
+        world_.speed = status.speed;
+    }
+
+    /// Follows the spawns and despawns of one Changes message.
+    void finish_changes(Tick tick, bool altered_roster);
+
+    /// A state older than the one held is ignored. One that overtook its body's spawn waits for it.
+    void apply(const Snapshot& part, std::span<const BodyUpdate> states);
+
+    [[nodiscard]] Tick snapshot_tick() const { return snapshot_tick_; }
+
+    /// Whether every part of the newest snapshot has arrived.
+    [[nodiscard]] bool snapshot_complete() const { return parts_missing_ == 0; }
+
+    /// Compares with the server's checksum, once, as soon as all that it covers has arrived. Empty otherwise.
+    std::optional<bool> verify();
+
+private:
+    struct Early {
+        Tick tick = 0;
+        BodyUpdate update;
+    };
+
+    struct Checksum {
+        std::uint32_t roster = 0;
+        std::uint32_t sum = 0;
+    };
+
+    void hold(Tick tick, const BodyUpdate& update);
+    void update(ReplicaBody& body, Tick tick, const BodyUpdate& update);
+    void set_newest(ReplicaBody& body, Tick tick, const BodyUpdate& update);
+
+    WorldInfo world_;
+    std::size_t history_ = 0;
+    Tick snapshot_ticks_ = 1;  ///< The most between two snapshots.
+    std::unordered_map<BodyId, ReplicaBody> bodies_;
+    std::unordered_map<BodyId, Early> early_;
+    Tick none_early_before_ = 0;  ///< Spares a pass over those for each Changes.
+    std::unordered_map<BodyId, std::pair<Tick, ReplicaBody>> departed_;
+    bool recalling_ = false;
+    JointTable joints_;
+    Values values_;
+    std::uint64_t spawned_ = 0;
+    Tick tick_ = 0;
+    Tick snapshot_tick_ = 0;
+    std::uint32_t parts_missing_ = 0;
+    Checksum checksum_;
+    std::optional<Checksum> expected_;
+};
+
+}  // namespace tumble

@@ -1,0 +1,74 @@
+#pragma once
+
+#include <cstdint>
+#include <map>
+#include <string_view>
+#include <vector>
+
+#include "protocol/message/joint.hpp"
+#include "protocol/message/session.hpp"
+#include "protocol/message/values.hpp"
+
+namespace tumble {
+
+/// One body as a client knows it.
+class ReplicaBody {
+public:
+    BodyInfo info;
+    bool has_shape = true;  ///< False while a large one is on its way.
+
+    /// The newest state received.
+    [[nodiscard]] BodyState state() const { return from_plain(newest_.state); }
+
+    /// The state at a fractional tick, usually Client::draw_tick(). Past the newest state the body coasts for up
+    /// to a tenth of a second, and then waits. A teleport is not interpolated.
+    [[nodiscard]] BodyState state_at(double tick) const;
+
+private:
+    friend class LiveReplica;
+
+    struct Sample {
+        Tick tick = 0;
+        PlainState state;
+        Tick teleported = 0;  ///< The first tick after the last teleport up to this state, or 0 if none is known.
+        bool lacks_velocities = false;  ///< The body moves, but its velocities could not be estimated and are zero.
+    };
+
+    Sample newest_;
+    std::vector<Sample> history_;  ///< Before newest_, oldest first.
+    double tick_seconds_ = 0;
+    std::uint32_t checksum_ = 0;
+    std::uint64_t order_ = 0;
+};
+
+/// A client's copy of the world that it has joined. A pointer to a body or a joint lasts until that is removed.
+class Replica {
+public:
+    /// The world as it was described on joining, but for `paused` and `speed`.
+    [[nodiscard]] virtual const WorldInfo& world() const = 0;
+
+    /// The newest tick heard of.
+    [[nodiscard]] virtual Tick tick() const = 0;
+
+    /// How many bodies it has.
+    [[nodiscard]] virtual std::size_t size() const = 0;
+
+    /// Oldest first.
+    [[nodiscard]] virtual std::vector<const ReplicaBody*> bodies() const = 0;
+    [[nodiscard]] virtual const std::map<JointId, JointInfo>& joints() const = 0;
+
+    // Null if there is none.
+    [[nodiscard]] virtual const ReplicaBody* find(BodyId id) const = 0;
+    [[nodiscard]] virtual const ReplicaBody* find(std::string_view name) const = 0;
+    [[nodiscard]] virtual const JointInfo* find_joint(JointId id) const = 0;
+
+    /// The world's key-value state.
+    [[nodiscard]] virtual const Values& values() const = 0;
+
+private:
+    friend class LiveReplica;
+    Replica() = default;
+    ~Replica() = default;
+};
+
+}  // namespace tumble

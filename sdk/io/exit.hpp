@@ -1,0 +1,21 @@
+#pragma once
+
+#include <iostream>
+#include <string_view>
+
+#include "protocol/message/text.hpp"
+
+// How every program ends.
+namespace tumble {
+
+inline constexpr int exit_done = 0;
+inline constexpr int exit_failed = 1;     ///< While running.
+inline constexpr int exit_bad_input = 2;  ///< Arguments or files.
+
+/// Prints one line to standard error, and returns `status`.
+inline int complain_as(std::string_view program, int status, std::string_view problem) {
+    std::cerr << program << ": " << escape(problem) << '\n';
+    return status;
+}
+
+}  // namespace tumble

@@ -1,0 +1,18 @@
+#include "sdk/io/make_token.hpp"
+
+#include "protocol/admission/tokens.hpp"
+#include "sdk/io/resolve.hpp"
+
+namespace tumble {
+
+Result<std::string> make_token(std::string_view key, const TokenOptions& options) {
+    const auto keys = parse_keys(key);
+    if (!keys) return fail("key: " + keys.error().message);
+    const auto servers = resolve_all(options.servers, default_port);
+    if (!servers) return fail("servers: " + servers.error().message);
+    const TokenOrder order{
+        *servers, {options.role, options.name, options.worlds}, options.client_id, options.lifetime, options.timeout};
+    return mint_token(order, keys->front()).map([](const netcode::ConnectToken& token) { return to_base64(token); });
+}
+
+}  // namespace tumble

@@ -1,0 +1,29 @@
+#pragma once
+
+#include <chrono>
+#include <cstdint>
+#include <optional>
+#include <string>
+#include <string_view>
+#include <vector>
+
+#include "protocol/message/session.hpp"
+
+namespace tumble {
+
+/// The flags of `tumble token`, which docs/security.md explains.
+struct TokenOptions {
+    std::vector<std::string> servers{"127.0.0.1"};  ///< Each is "HOST", "HOST:PORT" or "[IPv6]:PORT".
+    Role role = Role::Player;
+    std::string name;
+    std::vector<std::string> worlds;         ///< Empty: any.
+    std::optional<std::uint64_t> client_id;  ///< By default it is random.
+    std::chrono::seconds lifetime{60};
+    std::chrono::seconds timeout{10};
+};
+
+/// For a back end: a connect token in base64, which is good for one connection. `key` is the text of a key file, whose
+/// first key is used. It blocks to look up a name.
+Result<std::string> make_token(std::string_view key, const TokenOptions& options);
+
+}  // namespace tumble

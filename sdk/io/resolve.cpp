@@ -1,0 +1,80 @@
+#include "sdk/io/resolve.hpp"
+
+#include <algorithm>
+#include <cstring>
+
+#include <ifaddrs.h>
+#include <netdb.h>
+
+#include "protocol/message/text.hpp"
+
+namespace tumble {
+namespace {
+
+using netcode::Address;
+
+void add_address(const sockaddr* socket_address, std::uint16_t port, std::vector<Address>& list) {
+    Address address{.port = port};
+    if (socket_address != nullptr && socket_address->sa_family == AF_INET) {
+        std::memcpy(address.ip.data(), &reinterpret_cast<const sockaddr_in*>(socket_address)->sin_addr, 4);
+    } else if (socket_address != nullptr && socket_address->sa_family == AF_INET6) {
+        address.family = Address::Family::V6;
+        std::memcpy(address.ip.data(), &reinterpret_cast<const sockaddr_in6*>(socket_address)->sin6_addr, 16);
+    } else {
+        return;
+    }
+    if (std::ranges::count(list, address) == 0) list.push_back(address);
+}
+
+}  // namespace
+
+Result<ResolvedHost> resolve(std::string_view text, std::uint16_t usual_port) {
+    std::string_view host = text;
+    std::uint16_t port = usual_port;
+    // A bare IPv6 address has several colons and no port.
+    const std::size_t colon = text.rfind(':');
+    if (colon != text.npos && (colon == text.find(':') || text[colon - 1] == ']')) {
+        host = text.substr(0, colon);
+        port = parse_number<std::uint16_t>(text.substr(colon + 1)).value_or(0);
+        if (port == 0) {
+            return fail(quote(text) + ": the port must be a number from 1 to 65535");
+        }
+    }
+    if (host.starts_with('[') && host.ends_with(']')) host = host.substr(1, host.size() - 2);
+    if (host.empty()) return fail(quote(text) + ": expected HOST:PORT");
+
+    ResolvedHost resolved{std::string(host)};
+    addrinfo* found = nullptr;
+    if (const int error = getaddrinfo(resolved.name.c_str(), nullptr, nullptr, &found); error != 0) {
+        return fail("cannot find the host " + quote(host) + ": " + gai_strerror(error));
+    }
+    for (const addrinfo* entry = found; entry != nullptr; entry = entry->ai_next) {
+        add_address(entry->ai_addr, port, resolved.addresses);
+    }
+    freeaddrinfo(found);
+    std::ranges::stable_sort(resolved.addresses, {}, &Address::family);
+    return resolved;
+}
+
+Result<std::vector<Address>> resolve_all(const std::vector<std::string>& texts, std::uint16_t usual_port) {
+    std::vector<Address> addresses;
+    for (const std::string& text : texts) {
+        const Result<ResolvedHost> host = resolve(text, usual_port);
+        if (!host) return tl::unexpected(host.error());
+        addresses.insert(addresses.end(), host->addresses.begin(), host->addresses.end());
+    }
+    return addresses;
+}
+
+std::vector<Address> local_addresses(std::uint16_t port) {
+    std::vector<Address> addresses;
+    ifaddrs* interfaces = nullptr;
+    if (getifaddrs(&interfaces) != 0) return addresses;
+    for (const ifaddrs* entry = interfaces; entry != nullptr; entry = entry->ifa_next) {
+        add_address(entry->ifa_addr, port, addresses);
+    }
+    freeifaddrs(interfaces);
+    return addresses;
+}
+
+}  // namespace tumble

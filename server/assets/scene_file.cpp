@@ -1,0 +1,114 @@
+#include "server/assets/scene_file.hpp"
+
+#include "protocol/json/read.hpp"
+#include "protocol/message/descriptions.hpp"
+#include "protocol/message/text.hpp"
+#include "server/assets/mesh_file.hpp"
+
+namespace tumble::server {
+namespace {
+
+Check read_scheduled(const json::Value& value, ScheduledCommand& out) {
+    static constexpr auto envelope = reflect::choices("tick", "id");
+    if (Check fault = json::read_command(value, envelope, out.id, out.command)) return fault;
+    return json::read_key(value, "tick", out.tick);
+}
+
+Check check_version(const json::Value& root) {
+    std::uint32_t version = 1;
+    if (Check fault = json::read_key(root, "version", version)) return fault;
+    if (version >= 1 && version <= scene_version) return {};
+    return Fault{
+        "is " + std::to_string(version) + ", but this program reads scenes of version " + std::to_string(scene_version),
+        "version"};
+}
+
+Check read_script_name(const json::Value& value, Script& out) {
+    if (Check fault = json::read(value, out.name)) return fault;
+    const std::filesystem::path path = out.name;
+    if (!is_printable(out.name) || lower_case(path.extension().string()) != ".lua")
+        return Fault{"must be the name of a .lua file"};
+    if (path.has_root_path() || std::ranges::count(path, "..") > 0) return Fault{"must lie within the scene's folder"};
+    return {};
+}
+
+Check read_scene(const json::Value& root, Scene& out) {
+    if (root.kind() != json::Kind::Object) return json::mismatch("an object", root).inside("a scene");
+    // The version comes first, since it explains a newer file's unknown keys.
+    if (Check fault = check_version(root)) return fault;
+    static constexpr auto keys =
+        reflect::choices("version", "world", "bodies", "joints", "fields", "commands", "rules", "$schema");
+    if (Check fault = json::check_keys(root, keys)) return fault;
+    std::string for_editors;
+    if (Check fault = json::read_key(root, "$schema", for_editors)) return fault;
+    if (Check fault = json::read_key(root, "world", out.world)) return fault;
+    if (Check fault = json::read_key(root, "bodies", out.bodies)) return fault;
+    if (Check fault = json::read_key(root, "joints", out.joints)) return fault;
+    if (Check fault = json::read_key(root, "fields", out.fields)) return fault;
+    if (const json::Value* rules = root.find("rules")) {
+        if (Check fault = read_script_name(*rules, out.script.emplace())) return inside("rules", std::move(fault));
+    }
+    const json::Value* commands = root.find("commands");
+    return commands ? inside("commands", json::read_list(*commands, out.commands, read_scheduled)) : Check{};
+}
+
+Result<Scene> scene_from_utf8(std::string text) {
+    const auto document = json::Document::parse(std::move(text));
+    if (!document) return tl::unexpected(document.error());
+    Scene scene;
+    if (const Check fault = read_scene(document->root(), scene)) return fail(fault->message());
+    return scene;
+}
+
+Check read_mesh_files(Scene& scene, const std::filesystem::path& folder) {
+    MeshFiles files(folder);
+    for (std::size_t i = 0; i < scene.bodies.size(); ++i) {
+        if (Check fault = files.resolve(scene.bodies[i].shape))
+            return std::move(*fault).inside("shape").inside(i).inside("bodies");
+    }
+    for (std::size_t i = 0; i < scene.commands.size(); ++i) {
+        auto* spawn = std::get_if<Spawn>(&scene.commands[i].command);
+        if (Check fault = spawn ? files.resolve(spawn->body.shape) : Check{})
+            return std::move(*fault).inside("body.shape").inside(i).inside("commands");
+    }
+    return {};
+}
+
+Check read_named_files(Scene& scene, const std::filesystem::path& folder) {
+    if (scene.script) {
+        Result<Script> script = read_script({.name = scene.script->name, .file = folder / scene.script->name});
+        if (!script) return Fault{script.error().message, "rules"};
+        scene.script = std::move(*script);
+    }
+    return read_mesh_files(scene, folder);
+}
+
+}  // namespace
+
+Result<Script> read_script(Script script) {
+    if (script.file.empty()) return script;
+    Result<std::string> source = read_text_file(script.file, max_script_bytes);
+    if (!source) return fail(script.name + ": " + source.error().message);
+    script.source = std::move(*source);
+    return script;
+}
+
+Result<Scene> parse_scene(std::string_view text) { return to_utf8(std::string(text)).and_then(scene_from_utf8); }
+
+Result<Scene> load_scene(const std::filesystem::path& file) {
+    Result<Scene> scene = read_text_file(file, json::max_bytes).and_then(scene_from_utf8);
+    if (const Check fault = scene ? read_named_files(*scene, file.parent_path()) : Check{})
+        scene = fail(fault->message());
+    if (!scene) return fail(escape(file.string()) + ": " + scene.error().message);
+    return scene;
+}
+
+Result<std::unique_ptr<Simulation>> load_simulation(const std::filesystem::path& file, const SimulationLimits& limits) {
+    Result<Scene> scene = load_scene(file);
+    if (!scene) return tl::unexpected(scene.error());
+    auto sim = Simulation::create(std::move(*scene), limits);
+    if (!sim) return fail(escape(file.string()) + ": " + sim.error().message);
+    return sim;
+}
+
+}  // namespace tumble::server

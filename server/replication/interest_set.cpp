@@ -1,0 +1,133 @@
+#include "server/replication/interest_set.hpp"
+
+#include <limits>
+
+namespace tumble::server {
+namespace {
+
+/// A body leaves this much further out than it enters: a fraction of the radius, and metres.
+constexpr double hysteresis_fraction = 0.1;
+constexpr double hysteresis_metres = 0.5;
+
+}  // namespace
+
+void InterestChanges::clear() {
+    entered.clear();
+    left.clear();
+    despawned.clear();
+    shown.clear();
+    hid_groups = false;
+}
+
+InterestSet::InterestSet(const Frame& frame, PlayerId player, const View& view) : frame_(frame), player_(player) {
+    aim(view);
+}
+
+void InterestSet::aim(const View& view) {
+    const auto or_unbounded = [](double radius) {
+        return radius > 0 ? radius : std::numeric_limits<double>::infinity();
+    };
+    radius_ = std::min(or_unbounded(view.radius), or_unbounded(frame_.settings().max_view_radius));
+    leaving_radius_ = radius_ * (1 + hysteresis_fraction) + hysteresis_metres;
+    center_ = {view.center.x, view.center.y, view.center.z};
+    followed_ = view.body;
+    focused_ = !sees_everywhere() || view != View{};
+    unsettled_ = true;
+    track_body();
+}
+
+void InterestSet::track_body() {
+    if (!frame_.contains(followed_)) return;
+    const Place& position = frame_.entry(slot_of(followed_)).plain.position;
+    if (std::exchange(center_, position) != position && !sees_everywhere()) looked_ = 0;
+}
+
+bool InterestSet::within(const Group::Member& member, double radius) const {
+    const double x = member.position[0] - center_[0];
+    const double y = member.position[1] - center_[1];
+    const double z = member.position[2] - center_[2];
+    return x * x + y * y + z * z <= (radius + member.reach) * (radius + member.reach);
+}
+
+void InterestSet::show(GroupIndex group, InterestChanges& news) {
+    if (groups_.insert(group)) news.shown.push_back(group);
+}
+
+void InterestSet::follow(InterestChanges& news) {
+    const Groups& groups = frame_.groups();
+    track_body();
+    for (const GroupIndex group : groups.dissolved()) news.hid_groups |= groups_.erase(group);
+    for (const GroupIndex group : groups.woken()) {
+        if (sees_group(group)) news.shown.push_back(group);
+    }
+    for (const BodyId body : frame_.gone()) {
+        if (bodies_.erase(slot_of(body))) news.despawned.push_back(body);
+    }
+    for (const Group::Member& migrant : groups.migrants()) {
+        if (sees(migrant.slot)) show(groups.group_of(migrant.slot), news);
+    }
+    for (const std::uint32_t slot : frame_.born()) {
+        if (!owns(slot) && !within({frame_.entry(slot).plain.position, slot, frame_.reach(slot)}, radius_)) continue;
+        bodies_.insert(slot);
+        news.entered.push_back(slot);
+        show(groups.group_of(slot), news);
+    }
+}
+
+void InterestSet::look(InterestChanges& news, std::size_t most) {
+    const Groups& groups = frame_.groups();
+    if (!unsettled_ && (sees_everywhere() || groups.changed() <= looked_)) return;
+    const bool thorough = std::exchange(unsettled_, false) || looked_ == 0;
+    const auto may_differ = [&](GroupIndex group) { return thorough || groups[group].changed > looked_; };
+
+    groups_.for_each([&](GroupIndex group) {
+        if (may_differ(group)) review(group, news, most);
+    });
+    thread_local std::vector<GroupIndex> near;
+    groups.find_near(center_, radius_, near);
+    for (const GroupIndex group : near) {
+        if (sees_group(group) || !may_differ(group)) continue;
+        const double range = radius_ + groups[group].reach;
+        if (groups[group].squared_distance(center_) <= range * range) review(group, news, most);
+    }
+    looked_ = frame_.tick();
+}
+
+void InterestSet::review(GroupIndex group, InterestChanges& news, std::size_t most) {
+    const std::vector<Group::Member>& members = frame_.groups()[group].members;
+    // A bit for each member, gathered without branches, as few cross the edge and which ones is anyone's guess.
+    std::uint32_t seen = 0;
+    std::uint32_t wanted = 0;
+    const std::array radii{radius_, leaving_radius_};
+    for (std::size_t i = 0; i < members.size(); ++i) {
+        const auto sees_it = static_cast<std::uint32_t>(sees(members[i].slot));
+        seen |= sees_it << i;
+        wanted |= static_cast<std::uint32_t>(within(members[i], radii[sees_it])) << i;
+    }
+    for (std::uint32_t crossing = seen ^ wanted; crossing != 0; crossing &= crossing - 1) {
+        const int i = std::countr_zero(crossing);
+        const std::uint32_t slot = members[static_cast<std::size_t>(i)].slot;
+        if (sees(slot)) {
+            if (owns(slot)) continue;
+            bodies_.erase(slot);
+            news.left.push_back(frame_.entry(slot).plain.id);
+        } else if (news.entered.size() < most) {
+            bodies_.insert(slot);
+            news.entered.push_back(slot);
+        } else {
+            unsettled_ = true;
+            continue;
+        }
+        seen ^= 1U << i;
+    }
+    seen != 0 ? show(group, news) : void(news.hid_groups |= groups_.erase(group));
+}
+
+std::uint32_t InterestSet::checksum(bool of_packed) const {
+    if (sees_everywhere() && !unsettled_) return frame_.checksum(of_packed);
+    std::uint32_t sum = 0;
+    bodies_.for_each([&](std::uint32_t slot) { sum += frame_.entry(slot).checksum(of_packed); });
+    return sum;
+}
+
+}  // namespace tumble::server

@@ -1,0 +1,168 @@
+#include "server/rules/rules_runner.hpp"
+
+#include "protocol/message/descriptions.hpp"
+#include "protocol/message/text.hpp"
+#include "server/assets/scene_file.hpp"
+#include "server/rules/lua/script_rules.hpp"
+#include "server/rules/saved_game.hpp"
+
+namespace tumble::server {
+namespace {
+
+constexpr std::size_t max_reason_bytes = 256;
+
+Result<void> attempt(const std::function<void()>& call) {
+    try {
+        call();
+        return {};
+    } catch (const std::exception& error) {
+        return fail(error.what());
+    } catch (...) {
+        return fail("the rules threw something that is not a std::exception");
+    }
+}
+
+/// A body answers to its id, its name, and "#" and its id. A veto that knew only one of them could be dodged.
+template <class T>
+void refer_by_id(T& value, const Simulation& sim) {
+    if constexpr (std::is_same_v<T, BodyRef>) {
+        if (const BodyInfo* body = sim.find(value)) value = body->id;
+    } else if constexpr (std::is_same_v<T, JointRef>) {
+        if (const JointInfo* joint = sim.find_joint(value)) value = joint->id;
+    } else if constexpr (reflect::Optional<T>) {
+        if (value) refer_by_id(*value, sim);
+    } else if constexpr (reflect::Union<T>) {
+        std::visit([&](auto& member) { refer_by_id(member, sim); }, value);
+    } else if constexpr (reflect::Record<T>) {
+        reflect::for_each_field<T>([&](const auto& field) { refer_by_id(value.*field.member, sim); });
+    }
+}
+
+}  // namespace
+
+Result<void> check_script(Simulation& sim, const ScriptLimits& limits) {
+    return RulesRunner::create(sim, {.limits = limits}).map([](const auto& /*rules_runner*/) {});
+}
+
+Result<std::unique_ptr<RulesRunner>> RulesRunner::create(Simulation& sim, Setup setup) {
+    std::unique_ptr<RulesRunner> rules_runner(new RulesRunner(sim, std::move(setup)));
+    if (const Result<void> made = rules_runner->make_rules(); !made)
+        return fail("rules: " + escape(made.error().message));
+    if (!rules_runner->rules_) rules_runner.reset();
+    return rules_runner;
+}
+
+Result<void> RulesRunner::make_rules() {
+    return attempt([&] {
+        const std::optional<Script>& script = game_.sim_.script();
+        std::unique_ptr<Rules> rules = setup_.factory ? setup_.factory(setup_.world) : nullptr;
+        const bool scripted = !rules && script;
+        if (scripted) rules = lua::load_rules(*script, setup_.limits, setup_.clock);
+        if (!rules) return;
+        rules_ = std::move(rules);
+        scripted_ = scripted;
+    });
+}
+
+bool RulesRunner::guard(const std::function<void()>& call) {
+    const Result<void> done = attempt(call);
+    if (!done) game_.write(true, done.error().message);
+    return done.has_value();
+}
+
+void RulesRunner::begin_tick() {
+    const Phase phase = std::exchange(phase_, Phase::Running);
+    if (phase == Phase::New) guard([&] { rules_->start(game_); });
+    if (phase == Phase::Restored) guard([&] { rules_->resume(game_, state_); });
+    for (const Event& event : events_) guard([&] { rules_->event(game_, event); });
+    events_.clear();
+}
+
+void RulesRunner::end_tick() {
+    guard([&] { rules_->tick(game_); });
+}
+
+void RulesRunner::join(const PlayerInfo& member) {
+    if (game_.players_.insert_or_assign(member.id, member).second) guard([&] { rules_->join(game_, member); });
+}
+
+void RulesRunner::leave(PlayerId player) {
+    const auto found = game_.players_.find(player);
+    if (found == game_.players_.end()) return;
+    guard([&] { rules_->leave(game_, found->second); });
+    game_.players_.erase(found);
+}
+
+void RulesRunner::input(const PlayerInput& input) {
+    const auto found = players().find(input.player);
+    if (found != players().end()) guard([&] { rules_->input(game_, found->second, input); });
+}
+
+Result<void> RulesRunner::allow(PlayerId player, Command command) {
+    refer_by_id(command, game_.sim_);
+    return ask(player, [&](const PlayerInfo& member) { return rules_->allow(game_, member, command); });
+}
+
+Result<void> RulesRunner::message(PlayerId player, const Custom& message) {
+    return ask(player, [&](const PlayerInfo& member) { return rules_->message(game_, member, message); });
+}
+
+Result<void> RulesRunner::ask(PlayerId player, const std::function<Result<void>(const PlayerInfo&)>& question) {
+    const auto found = players().find(player);
+    if (found == players().end()) return fail("not in this world");
+    Result<void> answer;
+    // What went wrong is for the operator's eyes.
+    if (!guard([&] { answer = question(found->second); })) return fail("the world's rules failed on it");
+    if (answer) return {};
+    const std::string_view reason = answer.error().message;
+    return fail(reason.empty() ? "the world's rules refuse it" : escape(first_bytes(reason, max_reason_bytes)));
+}
+
+void RulesRunner::restart() {
+    if (const Result<void> made = make_rules(); !made) game_.write(true, made.error().message);
+    const Players present = std::exchange(game_.players_, {});
+    phase_ = Phase::New;
+    state_.clear();
+    begin_tick();
+    for (const auto& [id, member] : present) join(member);
+}
+
+Result<void> RulesRunner::renew_script(const std::function<void(Rules&)>& prepare) {
+    return read_script(*game_.sim_.script()).and_then([&](const Script& script) {
+        return attempt([&] {
+            std::unique_ptr<Rules> rules = lua::load_rules(script, setup_.limits, setup_.clock);
+            prepare(*rules);
+            rules_ = std::move(rules);
+            game_.sim_.set_script(script);
+        });
+    });
+}
+
+Result<void> RulesRunner::reload() {
+    if (!scripted_) return fail("name: that world has no script");
+    const Result<void> renewed = renew_script([&](Rules& rules) { rules.resume(game_, rules_->save()); });
+    if (renewed) return {};
+    game_.write(true, "the old script goes on, as the new one failed: " + renewed.error().message);
+    return fail(escape(renewed.error().message));
+}
+
+std::string RulesRunner::save() {
+    if (phase_ == Phase::Running) guard([&] { state_ = rules_->save(); });
+    return write_game({phase_ != Phase::New, players(), events_, state_});
+}
+
+Result<void> RulesRunner::restore(std::string_view saved) {
+    Result<SavedGame> game = read_game(saved);
+    if (!game) return fail("the rules' saved state: " + game.error().message);
+    phase_ = game->started ? Phase::Restored : Phase::New;
+    game_.players_ = std::move(game->players);
+    events_ = std::move(game->events);
+    state_ = std::move(game->state);
+    // A restart is how a new script is often deployed, and the simulation has only the one that was stored.
+    if (const Result<void> renewed = scripted_ ? renew_script([](Rules&) {}) : Result<void>{}; !renewed) {
+        game_.write(true, "the stored script goes on, as its file failed: " + renewed.error().message);
+    }
+    return {};
+}
+
+}  // namespace tumble::server

@@ -1,0 +1,129 @@
+#include "server/session/authenticator.hpp"
+
+#include <algorithm>
+
+#include "protocol/admission/tokens.hpp"
+#include "protocol/channel/bytes.hpp"
+#include "protocol/message/text.hpp"
+
+namespace tumble::server {
+namespace {
+
+/// A try that fails half-way uses a token up, and the next ones travel only once a try has succeeded.
+constexpr std::size_t resume_stock = 4;
+
+constexpr std::size_t remembered_departures = 256;
+constexpr std::size_t max_identity_bytes = 64;
+
+/// 144 bits, in characters that a URL or a shell takes as they are.
+std::string make_admin_secret() {
+    std::string secret = to_base64(netcode::random<std::array<std::uint8_t, 18>>());
+    std::ranges::replace(secret, '+', 'p');
+    std::ranges::replace(secret, '/', 's');
+    return secret;
+}
+
+}  // namespace
+
+Authenticator::Authenticator(const HostSettings& settings, Environment& environment)
+    : gate(settings.admission),
+      environment_(environment),
+      timeout_(from_seconds(settings.limits.timeout_seconds)),
+      admin_secret_(gate.is_open() ? make_admin_secret() : "") {}
+
+Result<Identity> Authenticator::identify(const Hello& hello, const netcode::Address& from, bool secure) {
+    if (hello.token.empty()) {
+        if (gate.is_open()) return Identity{netcode::random<std::uint64_t>()};
+        return fail("token: this server needs a connect token");
+    }
+    const Result<netcode::PrivateToken> token = gate.redeem(hello.token, from, environment_.unix_time());
+    // Checked after the token is spent, since whoever saw it go by could use it.
+    if (!secure && !gate.is_open()) return fail("this server takes a token on a stream only over TLS");
+    if (!token) return fail("token: " + token.error().message);
+    return Identity{token->client_id, token->user_data};
+}
+
+Result<Grant> Authenticator::grant(const Identity& identity, const Hello& hello) const {
+    if (hello.identity.size() > max_identity_bytes) {
+        return fail("identity: must be at most " + std::to_string(max_identity_bytes) + " bytes");
+    }
+    const Result<Grant> stated = read_grant(identity.user_data);
+    if (!stated) return fail("token: " + stated.error().message);
+    Grant grant = *stated;
+    if (gate.is_open()) {
+        grant.role = std::min(grant.role, Role::Player);
+        if (grant.name.empty()) grant.name = first_bytes(hello.name, sizeof identity.user_data);
+    }
+    if (!hello.admin_secret.empty()) {
+        if (!gate.is_open()) return fail("admin_secret: this server has a key, so only a token makes an admin");
+        if (!netcode::same_secret(bytes_of(hello.admin_secret), bytes_of(admin_secret_))) {
+            return fail("admin_secret: is wrong");
+        }
+        grant.role = Role::Admin;
+    }
+    return grant;
+}
+
+std::string Authenticator::lasting_name(const Identity& identity, const Hello& hello) const {
+    if (!gate.is_open()) return "token " + std::to_string(identity.client_id);
+    return "open " + (hello.identity.empty() ? std::to_string(identity.client_id) : hello.identity);
+}
+
+void Authenticator::keep_tokens_in(Archive& archive, const std::vector<UsedToken>& used) {
+    // On an open server anyone can make a token, so it proves nothing that one is new.
+    if (gate.is_open()) return;
+    for (const auto& [bytes, expires] : used) {
+        netcode::TokenHistory::Mac mac{};
+        std::copy_n(bytes.begin(), std::min(bytes.size(), mac.size()), mac.begin());
+        gate.history.remember(mac, expires, environment_.unix_time());
+    }
+    gate.history.on_claim = [&archive](const netcode::TokenHistory::Mac& mac, netcode::UnixTime expires) {
+        archive.note({.tokens = {{{mac.begin(), mac.end()}, expires}}});
+    };
+}
+
+Peer* Authenticator::holder(const Identity& identity) const {
+    const auto& peers = resumes(identity) ? by_resume_id_ : by_client_id_;
+    const auto found = peers.find(identity.client_id);
+    return found == peers.end() ? nullptr : found->second;
+}
+
+void Authenticator::enrol(Peer& peer, std::uint64_t client_id) {
+    credentials_[&peer].client_id = client_id;
+    by_client_id_[client_id] = &peer;
+}
+
+std::vector<ResumeToken> Authenticator::restock(Peer& peer, std::optional<std::uint64_t> used) {
+    std::vector<std::uint64_t>& ids = credentials_.at(&peer).resume_ids;
+    while (used && by_resume_id_.contains(*used)) {
+        by_resume_id_.erase(ids.front());
+        ids.erase(ids.begin());
+    }
+    std::vector<ResumeToken> tokens;
+    while (ids.size() < resume_stock) {
+        const auto id = netcode::random<std::uint64_t>();
+        if (!by_resume_id_.emplace(id, &peer).second) continue;
+        ids.push_back(id);
+        tokens.push_back({gate.issue(id, resume_user_data, timeout_).write()});
+    }
+    return tokens;
+}
+
+void Authenticator::forget(const Peer& peer, const std::string& why) {
+    const auto credentials = credentials_.extract(&peer);
+    if (!credentials) return;
+    by_client_id_.erase(credentials.mapped().client_id);
+    for (const std::uint64_t id : credentials.mapped().resume_ids) by_resume_id_.erase(id);
+    if (why.empty()) return;
+    departures_.push_back({credentials.mapped().resume_ids, why});
+    if (departures_.size() > remembered_departures) departures_.pop_front();
+}
+
+Error Authenticator::why_void(const Identity& identity) const {
+    for (const auto& [ids, why] : departures_) {
+        if (std::ranges::count(ids, identity.client_id) > 0) return {"token: its player has gone (" + why + ')'};
+    }
+    return {"token: has been used, or its player has gone"};
+}
+
+}  // namespace tumble::server

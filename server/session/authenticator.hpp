@@ -1,0 +1,79 @@
+#pragma once
+
+#include <deque>
+#include <unordered_map>
+
+#include "protocol/admission/grant.hpp"
+#include "protocol/netcode/gate.hpp"
+#include "protocol/netcode/packet.hpp"
+#include "server/world/archive.hpp"
+#include "server/world/environment.hpp"
+#include "server/world/settings.hpp"
+
+namespace tumble::server {
+
+class Peer;
+
+/// What a valid token held.
+using Identity = netcode::ChallengeToken;
+
+/// Says who may come in and as what, and which peer a token leads back to.
+class Authenticator {
+public:
+    Authenticator(const HostSettings& settings, Environment& environment);
+
+    netcode::Gate gate;
+
+    /// Made at start-up on a server with no key, where tokens prove nothing. Otherwise empty.
+    [[nodiscard]] const std::string& admin_secret() const { return admin_secret_; }
+
+    /// Spends the token in a stream's hello. An open server makes up an identity for a hello that has none.
+    Result<Identity> identify(const Hello& hello, const netcode::Address& from, bool secure);
+
+    /// Refuses the tokens that were used before a restart, and notes those that are used from now on.
+    void keep_tokens_in(Archive& archive, const std::vector<UsedToken>& used);
+
+    /// What that client may do.
+    [[nodiscard]] Result<Grant> grant(const Identity& identity, const Hello& hello) const;
+
+    /// What a restarted server is to know that client by.
+    [[nodiscard]] std::string lasting_name(const Identity& identity, const Hello& hello) const;
+
+    /// The peer that came in with this client id, or that was handed a resume token with it. Null if there is none.
+    [[nodiscard]] Peer* holder(const Identity& identity) const;
+
+    void enrol(Peer& peer, std::uint64_t client_id);
+
+    /// Voids the resume token with the client id `used` and those before it, and returns enough new ones to make up
+    /// the peer's stock.
+    std::vector<ResumeToken> restock(Peer& peer, std::optional<std::uint64_t> used = {});
+
+    /// Frees the peer's client id, and voids its resume tokens. A reason is remembered for a while.
+    void forget(const Peer& peer, const std::string& why = {});
+
+    /// Why a resume token has no holder.
+    [[nodiscard]] Error why_void(const Identity& identity) const;
+
+private:
+    struct Credentials {
+        std::uint64_t client_id = 0;
+        std::vector<std::uint64_t> resume_ids;  ///< Oldest first.
+    };
+
+    struct Departure {
+        std::vector<std::uint64_t> resume_ids;
+        std::string why;
+    };
+
+    Environment& environment_;
+    Duration timeout_;
+    std::string admin_secret_;
+    std::unordered_map<const Peer*, Credentials> credentials_;
+    std::unordered_map<std::uint64_t, Peer*> by_client_id_;
+    std::unordered_map<std::uint64_t, Peer*> by_resume_id_;
+    std::deque<Departure> departures_;
+};
+
+inline bool resumes(const Identity& identity) { return identity.user_data == resume_user_data; }
+
+}  // namespace tumble::server

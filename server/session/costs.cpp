@@ -1,0 +1,82 @@
+#include "server/session/costs.hpp"
+
+#include "protocol/message/fault.hpp"
+
+namespace tumble::server {
+namespace {
+
+/// What a shape is made of, its children included.
+struct Ingredients {
+    std::size_t hull_points = 0;
+    std::size_t children = 0;
+    std::size_t depth = 0;  ///< Of compounds in compounds.
+    std::size_t vertices = 0;
+    std::size_t triangles = 0;
+
+    void add(const Shape& shape, std::size_t level = 0) {
+        if (const auto* hull = std::get_if<Hull>(&shape)) {
+            hull_points += hull->points.size();
+        } else if (const auto* compound = std::get_if<Compound>(&shape)) {
+            children += compound->children.size();
+            depth = std::max(depth, level + 1);
+            for (const CompoundChild& child : compound->children) add(child.shape, level + 1);
+        } else if (const auto* mesh = std::get_if<Mesh>(&shape)) {
+            vertices += mesh->vertices.size();
+            triangles += mesh->triangles.size();
+        } else if (const auto* field = std::get_if<HeightField>(&shape)) {
+            for (const std::vector<float>& row : field->heights) triangles += 2 * row.size();
+        }
+    }
+};
+
+Result<double> cost_with_shape(double base, const Shape& shape, const char* path, const Limits& limits) {
+    Ingredients found;
+    found.add(shape);
+    for (const auto& [count, most, things] : {
+             std::tuple{found.hull_points, limits.hull_points, " hull points"},
+             std::tuple{found.children, limits.compound_children, " compound children"},
+             std::tuple{found.depth, limits.compound_depth, " levels of compounds"},
+             std::tuple{found.triangles, limits.mesh_triangles, " triangles"},
+         }) {
+        if (count <= most) continue;
+        return fail(path + (": has " + std::to_string(count)) + things + ", over the limit of " + std::to_string(most));
+    }
+    return base + static_cast<double>(found.children + found.hull_points) +
+           static_cast<double>(found.vertices + found.triangles) / 16;
+}
+
+/// A lasting push is work at every tick.
+double cost_of_push(std::uint32_t ticks) { return 1 + std::min(ticks / 30, 1000U); }
+
+/// A text may be sent on to every client.
+double cost_of_text(const std::string& word, const std::string& data) {
+    return static_cast<double>(word.size() + data.size()) / 16;
+}
+
+Result<double> cost_of_command(const Command& command, const Limits& limits) {
+    if (const auto* spawn = std::get_if<Spawn>(&command))
+        return cost_with_shape(4 + cost_of_text(spawn->body.tag, spawn->body.data), spawn->body.shape, "body.shape",
+                               limits);
+    if (const auto* cast = std::get_if<ShapeCast>(&command)) return cost_with_shape(2, cast->shape, "shape", limits);
+    if (const auto* overlap = std::get_if<Overlap>(&command))
+        return cost_with_shape(2, overlap->shape, "shape", limits);
+    if (const auto* force = std::get_if<Force>(&command)) return cost_of_push(force->ticks);
+    if (const auto* torque = std::get_if<Torque>(&command)) return cost_of_push(torque->ticks);
+    if (const auto* set = std::get_if<SetTag>(&command)) return 2 + cost_of_text(set->tag, {});
+    if (const auto* set = std::get_if<SetData>(&command)) return 2 + cost_of_text({}, set->data);
+    if (const auto* set = std::get_if<SetValue>(&command)) return 2 + cost_of_text(set->key, set->value);
+    return std::holds_alternative<AddJoint>(command) ? 4 : 1;
+}
+
+}  // namespace
+
+Result<double> cost_of(const Payload& request, const Limits& limits) {
+    if (const auto* run = std::get_if<RunCommand>(&request)) return cost_of_command(run->action, limits);
+    if (const auto* custom = std::get_if<Custom>(&request)) return 2 + cost_of_text(custom->topic, custom->data);
+    if (std::holds_alternative<Ping>(request) || std::holds_alternative<LeaveWorld>(request)) return 0;
+    if (std::holds_alternative<Pong>(request) || std::holds_alternative<Inputs>(request)) return 0;
+    if (std::holds_alternative<CreateWorld>(request) || std::holds_alternative<JoinWorld>(request)) return 100;
+    return std::holds_alternative<View>(request) ? 4 : 20;
+}
+
+}  // namespace tumble::server

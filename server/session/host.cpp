@@ -1,0 +1,183 @@
+#include "server/session/host.hpp"
+
+namespace tumble::server {
+namespace {
+
+/// How often every connection's timers are looked at: acknowledgements, resends, keep-alives and timeouts.
+constexpr Duration sweep_interval = std::chrono::milliseconds(10);
+
+constexpr Duration sampling_interval = std::chrono::seconds(1);
+
+/// Connections beyond the limit of clients, so that a full server's players can resume.
+constexpr std::uint32_t spare_connections = 64;
+
+}  // namespace
+
+class Host::DatagramLink final : public Link {
+public:
+    DatagramLink(netcode::Server& server, Slot slot) : server_(server), slot_(slot) {}
+
+    std::size_t write(Bytes payload) override {
+        server_.send(slot_, payload);
+        return payload.size();
+    }
+
+    void close() override { server_.disconnect(slot_); }
+
+    /// For a link that another replaces: a disconnect could reach the client before the new link is up.
+    void drop() { server_.drop(slot_); }
+
+private:
+    netcode::Server& server_;
+    Slot slot_;
+};
+
+Host::Host(const HostSettings& settings, Environment& environment)
+    : limits_(settings.limits),
+      environment_(environment),
+      worlds_(settings, environment),
+      authenticator_(settings, environment),
+      netcode_({limits_.clients + spare_connections, from_seconds(limits_.timeout_seconds)}, authenticator_.gate,
+               *this),
+      next_sweep_(environment.now()) {}
+
+Result<void> Host::restore(Archive& archive, RestoredState restored) {
+    authenticator_.keep_tokens_in(archive, restored.ledger.tokens);
+    return worlds_.restore(archive, std::move(restored));
+}
+
+Result<void> Host::add_world(std::string name, std::unique_ptr<Simulation> sim) {
+    return worlds_.add(std::move(name), std::move(sim), true);
+}
+
+void Host::receive_datagram(const netcode::Address& from, Bytes datagram) {
+    worlds_.counters.on(Carrier::Udp).bytes_received += datagram.size();
+    netcode_.receive(from, datagram, environment_.now());
+}
+
+void Host::transmit(const netcode::Address& to, Bytes datagram) {
+    worlds_.counters.on(Carrier::Udp).bytes_sent += datagram.size();
+    environment_.send_datagram(to, datagram);
+}
+
+bool Host::is_connected(const Identity& identity) const {
+    const Peer* holder = authenticator_.holder(identity);
+    return !resumes(identity) && holder != nullptr && holder->link() != nullptr;
+}
+
+bool Host::has_room(const netcode::Address& address, const Identity& identity) const {
+    const Peer* holder = authenticator_.holder(identity);
+    if (resumes(identity)) return holder != nullptr && holder->transport() == Transport::Udp;
+    // A client that connects anew takes the place of its player that was away.
+    if (holder != nullptr) return !stopping_;
+    return worlds_.admitting && worlds_.player_count() < limits_.clients && addresses_.has_room(address);
+}
+
+void Host::connected(Slot slot, const netcode::Address& address, const Identity& identity) {
+    if (slot == datagram_links_.size()) datagram_links_.push_back(std::make_unique<DatagramLink>(netcode_, slot));
+    if (resumes(identity)) {
+        resume(address, *datagram_links_[slot], {identity});
+    } else {
+        add_peer(address, *datagram_links_[slot], identity);
+    }
+}
+
+void Host::received(Slot slot, Bytes payload) { peer_of(*datagram_links_[slot]).receive(payload, environment_.now()); }
+
+void Host::disconnected(Slot slot, bool timed_out) {
+    Peer& peer = peer_of(*datagram_links_[slot]);
+    if (!timed_out) peer.end({CloseReason::Left});
+    unlink(peer, {CloseReason::TimedOut});
+}
+
+void Host::stream_opened(Link& stream, const netcode::Address& from) {
+    // Only its hello will show whether it is a new player, for whom there may be no room.
+    const bool room = !stopping_ && by_link_.size() < limits_.clients + spare_connections;
+    const bool crowded = !addresses_.has_room(from);
+    Peer& peer = add_peer(from, stream, {});
+    if (!room || crowded) ++worlds_.counters.refusals[Refusal::NoRoom];
+    if (!room) peer.close({stopping_ ? CloseReason::ServerStopping : CloseReason::ServerFull});
+    if (crowded) {
+        peer.close({CloseReason::ServerFull,
+                    "this address has its limit of " + std::to_string(limits_.clients_per_address) + " clients"});
+    }
+}
+
+void Host::stream_received(Link& stream, Bytes bytes) {
+    Peer& peer = peer_of(stream);
+    worlds_.counters.on(peer.carrier()).bytes_received += bytes.size();
+    peer.receive(bytes, environment_.now());
+    if (!peer.comeback()) return;
+    unlink(peer, {});
+    resume(peer.address(), stream, *peer.comeback());
+}
+
+void Host::stream_writable(Link& stream) { peer_of(stream).flush(environment_.now()); }
+
+void Host::stream_closed(Link& stream, const std::string& why) {
+    unlink(peer_of(stream), {CloseReason::ConnectionLost, why});
+}
+
+void Host::refuse_stream(Link& stream, const std::string& why) { peer_of(stream).close({CloseReason::Refused, why}); }
+
+Peer& Host::add_peer(const netcode::Address& from, Link& link, std::optional<Identity> identity) {
+    Peer& peer =
+        peers_.emplace_back(Peer::Context{limits_, environment_, worlds_, authenticator_}, from, link, identity);
+    by_link_.emplace(&link, &peer);
+    addresses_.add(from);
+    return peer;
+}
+
+void Host::resume(const netcode::Address& from, Link& link, const Peer::Comeback& comeback) {
+    Peer& peer = *authenticator_.holder(comeback.identity);
+    if (Link* old = unlink(peer, {CloseReason::ConnectionLost, "it has a new link"})) {
+        peer.transport() == Transport::Udp ? static_cast<DatagramLink*>(old)->drop() : old->close();
+    }
+    by_link_.emplace(&link, &peer);
+    addresses_.remove(peer.address());
+    addresses_.add(from);
+    peer.resume(from, link, comeback);
+}
+
+Link* Host::unlink(Peer& peer, const Goodbye& why) {
+    Link* link = peer.link();
+    if (by_link_.erase(link) > 0) peer.lose_link(why);
+    return link;
+}
+
+void Host::update() {
+    const Time now = environment_.now();
+    if (!halted_) worlds_.update(now);
+    if (now >= next_sweep_) sweep(now);
+}
+
+Time Host::next_deadline() const { return halted_ ? next_sweep_ : std::min(next_sweep_, worlds_.next_deadline()); }
+
+void Host::sweep(Time now) {
+    next_sweep_ = now + sweep_interval;
+    const Duration stall = stalls_.check(now);
+    const bool sampling = now >= next_sampling_;
+    if (sampling) next_sampling_ = now + sampling_interval;
+    peers_.remove_if([&](Peer& peer) {
+        if (sampling) peer.sample_round_trip();
+        const Peer::Verdict verdict = peer.update(now, stall);
+        if (verdict == Peer::Verdict::Keep) return false;
+        if (Link* link = unlink(peer, {CloseReason::TimedOut})) link->close();
+        if (verdict == Peer::Verdict::Remove) addresses_.remove(peer.address());
+        return verdict == Peer::Verdict::Remove;
+    });
+    netcode_.update(now, stall);
+}
+
+void Host::halt() {
+    drain();
+    halted_ = true;
+}
+
+void Host::stop(const std::string& why) {
+    halt();
+    stopping_ = true;
+    for (Peer& peer : peers_) peer.close({CloseReason::ServerStopping, why});
+}
+
+}  // namespace tumble::server

@@ -1,0 +1,241 @@
+#include "server/session/peer.hpp"
+
+#include "protocol/message/text.hpp"
+
+namespace tumble::server {
+
+Peer::Peer(const Context& context, const netcode::Address& address, Link& link, std::optional<Identity> identity)
+    : context_(context),
+      transport_(identity ? Transport::Udp : Transport::Tcp),
+      carrier_(identity ? Carrier::Udp : link.carrier()),
+      address_(address.unmapped()),
+      link_(&link),
+      identity_(identity),
+      stream_(transport_),
+      connection_(channel::make_connection(transport_, stream_,
+                                           {.max_message_size = context.limits.message_bytes,
+                                            .bytes_per_second = static_cast<double>(context.limits.bytes_per_second),
+                                            .prompt_acks = false})),
+      stage_(context.environment.now()),
+      unheard_(stage_),
+      unread_(stage_) {
+    stream_.attach(link_);
+}
+
+Peer::~Peer() {
+    account();
+    context_.authenticator.forget(*this);
+    if (player_ != nullptr) context_.worlds.dismiss(*player_);
+}
+
+void Peer::receive(Bytes bytes, Time now) {
+    if (broken_) return;
+    unheard_.reset(now);
+    stream_.received += bytes.size();
+    const Result<void> read = connection_->receive(bytes, now, [this](Bytes message) { take(message); });
+    if (!read) {
+        broken_ = true;
+        close({CloseReason::ProtocolError, read.error().message});
+    }
+    flush(now);
+}
+
+void Peer::flush(Time now) {
+    if (stream_.catch_up()) connection_->flush(now);
+}
+
+void Peer::take(Bytes bytes) {
+    if (closing_) return;
+    if (std::exchange(comeback_, {})) return close({CloseReason::ProtocolError, "a resume must wait for Received"});
+    auto message = decode(bytes, Sender::Client);
+    if (const auto* goodbye = message ? std::get_if<Goodbye>(&message->payload) : nullptr) {
+        end({goodbye->reason, goodbye->detail.empty() ? "" : quote(goodbye->detail)});
+    } else if (player_ == nullptr) {
+        message ? greet(*message) : close({CloseReason::ProtocolError, message.error().error});
+    } else if (!message) {
+        ++context_.worlds.counters.refusals[Refusal::Malformed];
+        player_->answer(message.error().request, CommandResult{.error = message.error().error});
+    } else if (const auto* received = std::get_if<Received>(&message->payload)) {
+        stream_.confirm(received->bytes);
+        player_->answer(message->request, Received{stream_.received});
+    } else {
+        context_.worlds.handle(*player_, std::move(*message));
+    }
+    check_backlog();
+}
+
+void Peer::greet(const Message& message) {
+    const auto* hello = std::get_if<Hello>(&message.payload);
+    if (hello == nullptr) {
+        close({CloseReason::ProtocolError, "the first message must be Hello"});
+    } else if (hello->version < protocol_version) {
+        close({CloseReason::UnsupportedVersion, "version: this server speaks " + std::to_string(protocol_version)});
+    } else if (const Result<void> admitted = admit(message.request, *hello); !admitted) {
+        ++context_.worlds.counters.refusals[Refusal::Token];
+        close({CloseReason::Refused, admitted.error().message});
+    }
+}
+
+Result<void> Peer::admit(RequestId request, const Hello& hello) {
+    Authenticator& authenticator = context_.authenticator;
+    const Result<Identity> identity = identity_ ? *identity_ : authenticator.identify(hello, address_, link_->secure());
+    if (!identity) return tl::unexpected(identity.error());
+    if (resumes(*identity)) return ask_to_resume({*identity, hello.received});
+    Result<Grant> grant = authenticator.grant(*identity, hello);
+    if (!grant) return tl::unexpected(grant.error());
+    Peer* twin = authenticator.holder(*identity);
+    if (twin != nullptr) {
+        if (twin->link_ != nullptr) return fail("token: its client id is already connected");
+        twin->end({CloseReason::Left, "its client connected anew"});
+    }
+    const bool draining = !context_.worlds.admitting && twin == nullptr;
+    if (draining || context_.worlds.player_count() >= context_.limits.clients) {
+        ++context_.worlds.counters.refusals[Refusal::NoRoom];
+        close(draining ? Goodbye{CloseReason::ServerStopping, "it takes no new players"}
+                       : Goodbye{CloseReason::ServerFull});
+        return {};
+    }
+
+    ++context_.worlds.counters.admissions;
+    client_id_ = identity->client_id;
+    authenticator.enrol(*this, identity->client_id);
+    player_ = &context_.worlds.admit(*connection_, authenticator.lasting_name(*identity, hello));
+    player_->grant = std::move(*grant);
+    player_->address = address_;
+    player_->close = [this](const Goodbye& goodbye) { close(goodbye); };
+    resumable_ = hello.resumable && context_.limits.resume_seconds > 0;
+    if (resumable_) stream_.keep(context_.limits.queued_bytes);
+    player_->answer(request, Welcome{.version = protocol_version,
+                                     .player = player_->id,
+                                     .timeout = context_.limits.timeout_seconds,
+                                     .role = player_->grant.role,
+                                     .grace = resumable_ ? context_.limits.resume_seconds : 0});
+    if (resumable_) send_resume_tokens({});
+    context_.environment.log(LogLevel::Debug, label() + " connected");
+    return {};
+}
+
+Result<void> Peer::ask_to_resume(const Comeback& comeback) {
+    const Peer* older = context_.authenticator.holder(comeback.identity);
+    if (older == nullptr) return tl::unexpected(context_.authenticator.why_void(comeback.identity));
+    if (older->transport_ != transport_) return fail("token: its player came over UDP, and must resume there");
+    if (!older->stream_.can_replay(comeback.received)) return fail("received: the stream cannot go on from there");
+    comeback_ = comeback;
+    return {};
+}
+
+void Peer::send_resume_tokens(std::optional<std::uint64_t> used) {
+    for (ResumeToken& token : context_.authenticator.restock(*this, used)) {
+        connection_->send(encode({.payload = std::move(token)}));
+    }
+}
+
+void Peer::lose_link(const Goodbye& why) {
+    if (resumable_ && !closing_) {
+        context_.environment.log(LogLevel::Debug, label() + " is away: " + describe(why));
+    } else if (comeback_) {
+        closing_ = true;
+    } else {
+        end(why);
+    }
+    link_ = nullptr;
+    stream_.attach(nullptr);
+}
+
+void Peer::resume(const netcode::Address& address, Link& link, const Comeback& comeback) {
+    const Time now = context_.environment.now();
+    account();
+    ++context_.worlds.counters.resumes;
+    address_ = address.unmapped();
+    link_ = &link;
+    unheard_.reset(now);
+    unread_.reset(now);
+    if (transport_ == Transport::Udp) {
+        stream_.attach(link_);
+        connection_->change_path(now);
+    } else {
+        carrier_ = link.carrier();
+        stream_.replay(link, comeback.received, channel::framed(encode({.payload = Received{stream_.received}})));
+    }
+    player_->address = address_;
+    send_resume_tokens(comeback.identity.client_id);
+    context_.environment.log(LogLevel::Debug, label() + " resumed");
+    flush(now);
+}
+
+void Peer::account() {
+    Counters& counters = context_.worlds.counters;
+    if (transport_ == Transport::Udp) {
+        const channel::Path before = std::exchange(accounted_path_, connection_->path());
+        counters.datagrams_judged += accounted_path_.judged - before.judged;
+        counters.datagrams_lost += accounted_path_.lost - before.lost;
+    } else {
+        counters.on(carrier_).bytes_sent += stream_.progress() - std::exchange(accounted_bytes_, stream_.progress());
+    }
+}
+
+void Peer::sample_round_trip() {
+    if (player_ == nullptr || link_ == nullptr) return;
+    const auto time = transport_ == Transport::Udp ? connection_->path().round_trip : link_->round_trip();
+    if (time) context_.worlds.counters.on(carrier_).round_trips.add(*time);
+}
+
+void Peer::check_backlog() {
+    if (player_ == nullptr || connection_->backlog() <= context_.limits.queued_bytes + player_->join_bytes) return;
+    close(
+        {CloseReason::TooSlow, "over " + std::to_string(context_.limits.queued_bytes) + " bytes were waiting for it"});
+}
+
+Peer::Verdict Peer::update(Time now, Duration stall) {
+    flush(now);
+    const Duration timeout = from_seconds(context_.limits.timeout_seconds);
+    if (closing_) {
+        const bool owed = link_ != nullptr && connection_->backlog() > 0;
+        return owed && !stage_.exceeds(timeout, now, stall) ? Verdict::Keep : Verdict::Remove;
+    }
+    check_backlog();
+    if (link_ == nullptr) {
+        if (unheard_.exceeds(from_seconds(context_.limits.resume_seconds), now, stall)) {
+            end({CloseReason::TimedOut, "it did not resume"});
+        }
+        return Verdict::Keep;
+    }
+
+    if (std::exchange(progress_, stream_.progress()) != stream_.progress() || connection_->backlog() == 0) {
+        unread_.reset(now);
+    }
+    // netcode's keep-alives and timeout do this work for datagrams.
+    const bool stream = transport_ != Transport::Udp;
+    const Duration handshake = std::min(timeout, from_seconds(context_.limits.handshake_seconds));
+    if (player_ == nullptr && stage_.exceeds(handshake, now, stall)) {
+        close({CloseReason::TimedOut, "no Hello came"});
+    } else if (unheard_.exceeds(timeout, now, stall) && stream) {
+        if (resumable_) return Verdict::DropLink;
+        close({CloseReason::TimedOut, "nothing came from the client, not even a Ping"});
+    } else if (stream && unread_.exceeds(timeout, now, stall)) {
+        close({CloseReason::TooSlow, "the client stopped reading"});
+    }
+    return Verdict::Keep;
+}
+
+void Peer::close(const Goodbye& goodbye) {
+    if (!closing_) connection_->send(encode({.payload = goodbye}));
+    end(goodbye);
+}
+
+void Peer::end(const Goodbye& goodbye) {
+    if (std::exchange(closing_, true)) return;
+    stage_.reset(context_.environment.now());
+    ++context_.worlds.counters.closes[goodbye.reason];
+    const bool routine = goodbye.reason == CloseReason::Left || goodbye.reason == CloseReason::ServerStopping;
+    context_.environment.log(routine ? LogLevel::Debug : LogLevel::Info, label() + " closed: " + describe(goodbye));
+    context_.authenticator.forget(*this, routine ? "" : describe(goodbye));
+    if (player_ != nullptr) context_.worlds.dismiss(*std::exchange(player_, nullptr));
+}
+
+std::string Peer::label() const {
+    std::string place = std::string(carrier_names[static_cast<std::size_t>(carrier_)]) + ' ' + address_.text();
+    return player_ == nullptr ? place : player_->label() + " on " + place;
+}
+
+}  // namespace tumble::server

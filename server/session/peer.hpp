@@ -1,0 +1,104 @@
+#pragma once
+
+#include "protocol/channel/resumable_stream.hpp"
+#include "protocol/channel/stall.hpp"
+#include "server/session/authenticator.hpp"
+#include "server/session/worlds.hpp"
+
+namespace tumble::server {
+
+/// One client from its hello to its goodbye, the same on every transport. If it can resume, it outlives its link.
+class Peer {
+public:
+    /// What all of a host's peers share.
+    struct Context {
+        const Limits& limits;
+        Environment& environment;
+        Worlds& worlds;
+        Authenticator& authenticator;
+    };
+
+    /// A new link whose token leads back to an older peer.
+    struct Comeback {
+        Identity identity;
+        std::uint64_t received = 0;  ///< Of a stream: how much of it the client has.
+    };
+
+    enum class Verdict : std::uint8_t { Keep, DropLink, Remove };
+
+    /// A datagram link comes with its identity, and a stream shows its own in the hello.
+    Peer(const Context& context, const netcode::Address& address, Link& link, std::optional<Identity> identity);
+    ~Peer();
+    Peer(const Peer&) = delete;
+    Peer& operator=(const Peer&) = delete;
+
+    /// Null while the client is away.
+    [[nodiscard]] Link* link() const { return link_; }
+    [[nodiscard]] Transport transport() const { return transport_; }
+    /// Of its latest link.
+    [[nodiscard]] Carrier carrier() const { return carrier_; }
+
+    /// Null before its hello and once it is closing.
+    [[nodiscard]] const Player* player() const { return player_; }
+    [[nodiscard]] std::uint64_t client_id() const { return client_id_; }
+
+    /// Of its latest link. Behind a declared proxy, the forwarded one.
+    [[nodiscard]] const netcode::Address& address() const { return address_; }
+
+    /// Set once a stream's hello has asked to resume. The host must then hand the link over to that token's holder.
+    [[nodiscard]] const std::optional<Comeback>& comeback() const { return comeback_; }
+
+    void receive(Bytes bytes, Time now);
+    void flush(Time now);
+
+    /// Sends what is due and checks its time limits.
+    Verdict update(Time now, Duration stall);
+
+    /// Adds to the tally what its connection has sent and lost since the last time.
+    void account();
+    void sample_round_trip();
+
+    /// Lets go of the link. The player waits for its client to resume, or goes if it cannot.
+    void lose_link(const Goodbye& why);
+
+    /// Carries on over another link. The host has closed the old one.
+    void resume(const netcode::Address& address, Link& link, const Comeback& comeback);
+
+    /// The player goes at once. The connection lingers to deliver what is queued, and then the reason.
+    void close(const Goodbye& goodbye);
+
+    /// The player goes, and is told nothing.
+    void end(const Goodbye& goodbye);
+
+private:
+    void take(Bytes bytes);
+    void greet(const Message& message);
+    Result<void> admit(RequestId request, const Hello& hello);
+    Result<void> ask_to_resume(const Comeback& comeback);
+    void send_resume_tokens(std::optional<std::uint64_t> used);
+    void check_backlog();
+    [[nodiscard]] std::string label() const;
+
+    Context context_;
+    Transport transport_;
+    Carrier carrier_;
+    netcode::Address address_;
+    Link* link_;
+    std::optional<Identity> identity_;
+    std::optional<Comeback> comeback_;
+    channel::ResumableStream stream_;
+    std::unique_ptr<channel::Connection> connection_;
+    Player* player_ = nullptr;  ///< From the hello until it closes.
+    bool resumable_ = false;
+    bool closing_ = false;
+    bool broken_ = false;       ///< Its input can no longer be followed.
+    channel::Silence stage_;    ///< Since it connected, or began to close.
+    channel::Silence unheard_;  ///< Since anything arrived.
+    channel::Silence unread_;   ///< Since it last took anything that was waiting for it.
+    std::uint64_t progress_ = 0;
+    std::uint64_t client_id_ = 0;
+    std::uint64_t accounted_bytes_ = 0;
+    channel::Path accounted_path_;
+};
+
+}  // namespace tumble::server

@@ -1,0 +1,71 @@
+#pragma once
+
+#include "protocol/message/command.hpp"
+#include "protocol/message/event.hpp"
+#include "protocol/message/fault.hpp"
+#include "protocol/message/world_settings.hpp"
+#include "server/physics/event.hpp"
+#include "server/physics/field.hpp"
+#include "server/physics/query.hpp"
+#include "server/physics/world_settings.hpp"
+
+// Between the messages and the engine's types, which know nothing of each other. The engine checks the ranges.
+namespace tumble {
+
+inline physics::DVec3 to_place(Vec3 v) { return {v.x, v.y, v.z}; }
+inline physics::Vec3 to_physics(Vec3 v) { return physics::narrow(to_place(v)); }
+inline float to_physics(double value) { return static_cast<float>(value); }
+
+inline physics::Quat to_physics(Quat q) { return {to_physics(q.x), to_physics(q.y), to_physics(q.z), to_physics(q.w)}; }
+inline Quat from_physics(physics::Quat q) { return {q.x, q.y, q.z, q.w}; }
+
+template <class T>
+Vec3 to_vector(physics::Vector3<T> v) {
+    return {v.x, v.y, v.z};
+}
+
+template <class Id>
+std::uint32_t generation_of(Id id) {
+    return static_cast<std::uint32_t>(static_cast<std::uint64_t>(id) >> 32);
+}
+
+inline physics::BodyId to_physics(BodyId id) { return {slot_of(id), generation_of(id)}; }
+inline physics::JointId to_physics(JointId id) { return {slot_of(id), generation_of(id)}; }
+inline BodyId from_physics(physics::BodyId id) { return BodyId{(std::uint64_t{id.generation} << 32) | id.slot}; }
+inline JointId from_physics(physics::JointId id) { return JointId{(std::uint64_t{id.generation} << 32) | id.slot}; }
+
+inline Hit from_physics(const physics::BodyHit& hit) {
+    return {from_physics(hit.body), hit.t, to_vector(hit.point), to_vector(hit.normal)};
+}
+
+std::optional<physics::DVec3> to_place(const std::optional<Vec3>& v);
+physics::WorldSettings to_physics(const WorldSettings& settings);
+physics::ShapeDef to_physics(const Shape& shape);
+physics::BodyDef to_physics(const BodyDef& def, physics::ShapeRef shape);
+physics::BodyEdit to_physics(const Set& set);
+// These two take the bodies that the message refers to, or None.
+physics::JointDef to_physics(const JointDef& def, BodyId a, BodyId b);
+physics::Field to_physics(const Field& field, BodyId body);
+
+/// Empty if all are at their defaults.
+std::optional<BodyTraits> traits_of(const BodyDef& def);
+/// What makes that body again, in that state.
+BodyDef def_of(const BodyInfo& info, const BodyState& state);
+
+Motion from_physics(physics::Motion motion);
+BodyState from_physics(const physics::BodyState& state);
+Event from_physics(const physics::Event& event, Tick tick);
+
+/// The engine's refusal, if any.
+template <class T>
+Check fault_of(const physics::Result<T>& result) {
+    if (result) return {};
+    return Fault{result.error().problem, result.error().field};
+}
+
+template <class T>
+Check fault_of(const tl::expected<T, Fault>& result) {
+    return result ? Check{} : result.error();
+}
+
+}  // namespace tumble

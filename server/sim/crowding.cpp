@@ -1,0 +1,37 @@
+#include "server/sim/crowding.hpp"
+
+namespace tumble::server {
+namespace {
+
+Check check_site(const std::optional<Simulation::Site>& site, const char* path) {
+    if (!site || site->crowd <= max_rules_crowd) return {};
+    return Fault{"it would overlap over " + std::to_string(max_rules_crowd) + " moving bodies", path};
+}
+
+}  // namespace
+
+bool is_dynamic(const BodyDef& body) {
+    const bool solid = !std::holds_alternative<Plane>(body.shape) && !std::holds_alternative<Mesh>(body.shape) &&
+                       !std::holds_alternative<HeightField>(body.shape);
+    return !body.character && body.motion.value_or(solid ? Motion::Dynamic : Motion::Static) == Motion::Dynamic;
+}
+
+Check check_contacts(const Simulation& sim) {
+    if (sim.contact_count() < sim.limits().max_contacts) return {};
+    return Fault{"the world is at its limit of " + std::to_string(sim.limits().max_contacts) + " contacts"};
+}
+
+Check check_crowding(const Command& command, const Simulation& sim) {
+    if (const auto* spawn = std::get_if<Spawn>(&command)) {
+        const BodyDef& body = spawn->body;
+        if (Check fault = check_contacts(sim); fault || !is_dynamic(body)) return fault;
+        return check_site(sim.survey(body.shape, body.position, body.rotation), "body.position");
+    }
+    const auto* set = std::get_if<Set>(&command);
+    const BodyInfo* body = set != nullptr && set->position ? sim.find(set->body) : nullptr;
+    if (body == nullptr || body->motion != Motion::Dynamic) return {};
+    const Quat rotation = set->rotation.value_or(sim.state(body->id).rotation);
+    return check_site(sim.survey(body->shape, *set->position, rotation, body->id), "position");
+}
+
+}  // namespace tumble::server

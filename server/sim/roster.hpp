@@ -1,0 +1,70 @@
+#pragma once
+
+#include <cstddef>
+#include <set>
+#include <string>
+#include <string_view>
+#include <unordered_map>
+#include <vector>
+
+#include "protocol/message/command.hpp"
+#include "protocol/message/fault.hpp"
+
+namespace tumble::server {
+
+inline constexpr std::size_t max_name_bytes = 128;
+
+template <class Info>
+struct RosterCopy {
+    std::vector<Info> slots;     ///< A free slot has the id None.
+    std::uint64_t revision = 0;  ///< Of the roster, when it was copied.
+};
+
+/// The living bodies or joints of a simulation, by id, by name and by owner.
+template <class Info>
+class Roster {
+public:
+    using Id = decltype(Info::id);
+
+    /// Whether a new one may be called this. No name at all is fine.
+    [[nodiscard]] Check check_name(const std::string& name) const;
+
+    /// Gives one without a name its default one.
+    const Info& add(Info info);
+    Info remove(Id id);
+    void give_to_server(Id id);
+    /// For all but the id, the name and the owner of one that lives.
+    Info& edit(Id id);
+
+    /// Copies only the slots that have changed since it last filled that copy.
+    void copy_to(RosterCopy<Info>& copy) const;
+    [[nodiscard]] std::uint64_t changes_since(const RosterCopy<Info>& copy) const { return revision_ - copy.revision; }
+
+    /// Null if there is none.
+    [[nodiscard]] const Info* find(Id id) const;
+    [[nodiscard]] const Info* find(const std::string& name) const;
+    /// The same, with the reason.
+    [[nodiscard]] tl::expected<const Info*, Fault> look_up(const std::variant<Id, std::string>& reference) const;
+
+    /// In order of slot.
+    [[nodiscard]] std::vector<Id> all() const;
+    /// In order of id. The server's own are not listed.
+    [[nodiscard]] std::vector<Id> owned_by(PlayerId player) const;
+    [[nodiscard]] std::size_t size() const { return size_; }
+    /// 0 for the server.
+    [[nodiscard]] std::size_t count_owned_by(PlayerId player) const;
+
+private:
+    static constexpr std::string_view noun = std::is_same_v<Id, BodyId> ? "body" : "joint";
+
+    void disown(PlayerId player, Id id);
+
+    std::vector<Info> slots_;               ///< A free slot has the id None.
+    std::vector<std::uint64_t> revisions_;  ///< By slot: `revision_` as of its last change.
+    std::uint64_t revision_ = 0;
+    std::unordered_map<std::string, Id> named_;
+    std::unordered_map<PlayerId, std::set<Id>> owned_;  ///< No set is empty.
+    std::size_t size_ = 0;
+};
+
+}  // namespace tumble::server

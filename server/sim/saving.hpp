@@ -1,0 +1,44 @@
+#pragma once
+
+#include <memory>
+#include <optional>
+#include <unordered_map>
+
+#include "protocol/message/values.hpp"
+#include "server/physics/saving/image.hpp"
+#include "server/sim/roster.hpp"
+#include "server/sim/scene.hpp"
+
+// What a simulation hands over to be stored, and takes back.
+namespace tumble::server {
+
+/// One change to a simulation between two steps.
+struct RecordedRequest {
+    enum class Kind : std::uint8_t { Command, Leave, Reset };
+
+    Kind kind = Kind::Command;
+    PlayerId player = PlayerId::Server;
+    Command command;
+    bool operator==(const RecordedRequest&) const = default;
+};
+
+/// All that a simulation knows besides its bodies and joints.
+struct SimulationNotes {
+    std::shared_ptr<const Scene> scene;  ///< Its settings, its commands by tick, and what a reset builds.
+    std::size_t commands_run = 0;        ///< Of the scene's.
+    Tick scene_start = 0;
+    PlayerId creator = PlayerId::Server;
+    std::unordered_map<BodyId, std::size_t> player_fields;  ///< None stands for the whole world.
+    Values values;
+    std::optional<Script> script;
+};
+
+/// A simulation between two steps, for another thread to store.
+struct SimulationCopy {
+    physics::WorldImage image;
+    RosterCopy<BodyInfo> bodies;
+    RosterCopy<JointInfo> joints;
+    SimulationNotes notes;
+};
+
+}  // namespace tumble::server

@@ -1,0 +1,213 @@
+#include "server/sim/simulation.hpp"
+
+#include <algorithm>
+#include <cassert>
+#include <cmath>
+
+#include "protocol/message/text.hpp"
+#include "server/sim/convert.hpp"
+#include "server/sim/texts.hpp"
+
+namespace tumble::server {
+namespace {
+
+/// The settings that the engine knows nothing of.
+Check check_replication(const WorldSettings& settings) {
+    const bool precise = settings.position_precision >= 1e-4 && settings.position_precision <= 1;
+    if (!precise) return Fault{"must be from 0.0001 to 1", "position_precision"};
+    if (settings.rotation_bits < 14 || settings.rotation_bits > 47 || settings.rotation_bits % 3 != 2) {
+        return Fault{"must be 14, 17, 20 or so on to 47", "rotation_bits"};
+    }
+    if (settings.max_view_radius < 0) return Fault{"must not be negative", "max_view_radius"};
+    return {};
+}
+
+}  // namespace
+
+Simulation::Simulation(physics::World world, const WorldSettings& settings, const SimulationLimits& limits)
+    : world_(std::move(world)), settings_(settings), limits_(limits) {}
+
+Result<std::unique_ptr<Simulation>> Simulation::create(Scene scene, const SimulationLimits& limits) {
+    if (const Check fault = inside("world", check_replication(scene.world))) return fail(fault->message());
+    auto world = physics::World::create(to_physics(scene.world));
+    if (const Check fault = inside("world", fault_of(world))) return fail(fault->message());
+
+    std::unique_ptr<Simulation> sim(new Simulation(std::move(*world), scene.world, limits));
+    if (const Check fault = sim->populate(scene)) return fail(fault->message());
+    sim->script_ = std::exchange(scene.script, {});
+    if (!std::ranges::is_sorted(scene.commands, {}, &ScheduledCommand::tick)) {
+        std::ranges::stable_sort(scene.commands, {}, &ScheduledCommand::tick);
+    }
+    if (!limits.resettable) scene = {.world = scene.world, .commands = std::move(scene.commands)};
+    sim->scene_ = std::make_shared<const Scene>(std::move(scene));
+    return sim;
+}
+
+void Simulation::reset() {
+    assert(limits_.resettable);
+    if (recorded_) recorded_->push_back({RecordedRequest::Kind::Reset});
+    for (const BodyId body : bodies()) remove_body(body);
+    world_.remove_fields();
+    player_fields_.clear();
+    for (const auto& [key, value] : Values(values_)) put_value(key, {});
+    // A restored simulation may have lower limits than its scene was checked against, and then builds what fits.
+    static_cast<void>(populate(*scene_));
+    for (const BodyId body : bodies()) pending_.spawned.push_back(info(body));
+    for (const JointId joint : joints()) pending_.joints_added.push_back(info(joint));
+    next_scheduled_ = 0;
+    schedule_start_ = tick();
+}
+
+Check Simulation::populate(const Scene& scene) {
+    const auto add_each = [](std::string_view key, const auto& list, const auto& add) -> Check {
+        for (std::size_t index = 0; index < list.size(); ++index) {
+            if (Check fault = add(list[index])) return inside(key, inside(index, std::move(fault)));
+        }
+        return {};
+    };
+    constexpr PlayerId owner = PlayerId::Server;
+    Check check = add_each("bodies", scene.bodies, [&](const BodyDef& def) { return fault_of(add_body(def, owner)); });
+    if (!check)
+        check = add_each("joints", scene.joints, [&](const JointDef& def) { return fault_of(add_joint(def, owner)); });
+    if (!check) check = add_each("fields", scene.fields, [&](const Field& field) { return add_field(field, owner); });
+    return check;
+}
+
+void Simulation::remove_player(PlayerId player) {
+    if (recorded_) recorded_->push_back({RecordedRequest::Kind::Leave, player});
+    for (const BodyId body : roster_.owned_by(player)) {
+        if (settings_.keep_bodies) {
+            roster_.give_to_server(body);
+            pending_.released.push_back(body);
+        } else {
+            remove_body(body);
+        }
+    }
+    for (const JointId joint : joints_.owned_by(player)) joints_.give_to_server(joint);
+}
+
+std::span<const ScheduledCommand> Simulation::take_due_commands() {
+    const std::size_t first = next_scheduled_;
+    const Tick due = tick() - schedule_start_;
+    const std::span<const ScheduledCommand> schedule = scene_->commands;
+    while (next_scheduled_ < schedule.size() && schedule[next_scheduled_].tick <= due) ++next_scheduled_;
+    return schedule.subspan(first, next_scheduled_ - first);
+}
+
+StepReport Simulation::step(physics::Workers& workers, const std::function<void(std::string_view)>& after_stage) {
+    for (const ScheduledCommand& due : take_due_commands()) {
+        CommandResult result = apply(due.command, PlayerId::Server);
+        if (!result.ok()) pending_.refused.push_back(std::move(result));
+    }
+    if (!history_) history_.emplace(world_, std::lround(limits_.history_seconds * settings_.tick_rate));
+    world_.step(workers, after_stage);
+    history_->record(world_);
+
+    events_.clear();
+    const Tick now = tick();
+    for (const physics::Event& happened : world_.events()) {
+        const Event& event = events_.emplace_back(from_physics(happened, now));
+        if (event.kind == EventKind::JointBreak) forget(event.joint);
+        if (event.kind == EventKind::OutOfBounds) forget(event.a);
+    }
+    reported_ = std::exchange(pending_, {});
+    changed_.clear();
+    for (const physics::BodyId body : world_.changed_bodies()) changed_.push_back(from_physics(body));
+    if (!reported_.departed.empty()) {
+        std::erase_if(changed_, [&](BodyId body) { return reported_.departed.contains(body); });
+    }
+    std::vector<BodyId>& labelled = reported_.labelled;
+    std::ranges::sort(labelled);
+    labelled.erase(std::ranges::unique(labelled).begin(), labelled.end());
+    std::erase_if(labelled, [&](BodyId body) { return reported_.departed.contains(body); });
+    return {reported_.spawned,
+            reported_.released,
+            events_,
+            reported_.despawned,
+            changed_,
+            reported_.refused,
+            reported_.joints_added,
+            reported_.joints_removed,
+            labelled,
+            reported_.values,
+            reported_.teleported};
+}
+
+std::vector<BodyId> Simulation::bodies() const {
+    std::vector<BodyId> ids;
+    ids.reserve(roster_.size());
+    for (const physics::BodyId body : world_.bodies()) ids.push_back(from_physics(body));
+    return ids;
+}
+
+const BodyInfo& Simulation::info(BodyId body) const {
+    const BodyInfo* found = recall(body);
+    assert(found != nullptr);
+    return *found;
+}
+
+const BodyInfo* Simulation::recall(BodyId body) const {
+    if (const BodyInfo* living = roster_.find(body)) return living;
+    for (const Journal* journal : {&pending_, &reported_}) {
+        if (const auto gone = journal->departed.find(body); gone != journal->departed.end()) return &gone->second;
+    }
+    return nullptr;
+}
+
+const BodyInfo* Simulation::find(const BodyRef& body) const {
+    return std::visit([&](const auto& key) { return roster_.find(key); }, body);
+}
+
+const JointInfo* Simulation::find_joint(const JointRef& joint) const {
+    return std::visit([&](const auto& key) { return joints_.find(key); }, joint);
+}
+
+BodyState Simulation::state(BodyId body) const { return from_physics(world_.state(to_physics(body))); }
+std::optional<physics::Gait> Simulation::gait(BodyId body) const { return world_.gait(to_physics(body)); }
+
+tl::expected<BodyId, Fault> Simulation::add_body(const BodyDef& def, PlayerId owner) {
+    if (roster_.size() >= limits_.max_bodies) {
+        return tl::unexpected(Fault{"the world is at its limit of " + std::to_string(limits_.max_bodies) + " bodies"});
+    }
+    if (Check fault = inside("name", roster_.check_name(def.name))) return tl::unexpected(std::move(*fault));
+    if (Check fault = check_label(def.tag, def.data)) return tl::unexpected(std::move(*fault));
+    const auto shape = shapes_.acquire(def.shape);
+    if (!shape) return tl::unexpected(*inside("shape", fault_of(shape)));
+
+    const auto body = world_.add_body(to_physics(def, shape->prepared));
+    if (!body) {
+        shapes_.release(def.shape);
+        return tl::unexpected(*fault_of(body));
+    }
+    const BodyId id = from_physics(*body);
+    roster_.add({.id = id,
+                 .name = def.name,
+                 .shape = shape->shape,
+                 .motion = from_physics(world_.motion(*body)),
+                 .owner = owner,
+                 .mass = world_.mass(*body),
+                 .trigger = def.trigger,
+                 .character = def.character.has_value(),
+                 .global = def.global,
+                 .tag = def.tag,
+                 .data = def.data,
+                 .traits = traits_of(def)});
+    return id;
+}
+
+void Simulation::remove_body(BodyId body) {
+    world_.remove_body(to_physics(body));
+    forget(body);
+}
+
+void Simulation::forget(BodyId body) {
+    const auto first_joint = [&] { return attached_.lower_bound({body, JointId::None}); };
+    for (auto at = first_joint(); at != attached_.end() && at->first == body; at = first_joint()) forget(at->second);
+    player_fields_.erase(body);
+    BodyInfo gone = roster_.remove(body);
+    shapes_.release(gone.shape);
+    pending_.despawned.push_back(body);
+    pending_.departed.emplace(body, std::move(gone));
+}
+
+}  // namespace tumble::server

@@ -1,0 +1,68 @@
+#pragma once
+
+#include "server/storage/blocks.hpp"
+#include "server/world/archive.hpp"
+
+namespace tumble::server {
+
+/// Reads a recording, and makes its world do again what it did.
+class RecordingPlayback final : public Playback {
+public:
+    /// Reads it through once. The error reads on from the file's name.
+    static Result<std::unique_ptr<RecordingPlayback>> open(const std::filesystem::path& file);
+
+    [[nodiscard]] const std::string& world() const { return world_; }
+    [[nodiscard]] std::uint32_t engine() const { return engine_; }
+    /// Whether this engine made it. If not, no hash is compared, and the simulation is made anew at each keyframe.
+    [[nodiscard]] bool exact() const;
+    /// Why it ends where it does.
+    [[nodiscard]] const ReadStop& ending() const { return ending_; }
+
+    [[nodiscard]] Tick first_tick() const override { return keyframes_.front().tick; }
+    [[nodiscard]] Tick last_tick() const override { return last_tick_; }
+    Result<std::unique_ptr<Simulation>> seek(Tick tick, physics::Workers& workers) override;
+    void prepare_step(Simulation& sim) override;
+    [[nodiscard]] bool jumps_at(Tick tick) const override;
+
+    /// Compares the simulation's state with the recorded hash, if it has one. prepare_step() does so too.
+    void verify(const Simulation& sim);
+
+    struct Difference {
+        Tick tick = 0;       ///< The first state that is known to differ,
+        Tick last_same = 0;  ///< and the last that is known not to.
+        std::string what;
+        bool damage = false;  ///< The file is at fault, and not the simulation.
+    };
+
+    /// The first since it was opened.
+    [[nodiscard]] const std::optional<Difference>& difference() const { return difference_; }
+    [[nodiscard]] std::uint64_t hashes_compared() const { return hashes_compared_; }
+
+private:
+    struct Keyframe {
+        Tick tick = 0;
+        std::uint64_t offset = 0;
+    };
+
+    explicit RecordingPlayback(const std::filesystem::path& file) : reader_(file, FileKind::Recording) {}
+
+    Result<void> scan();
+    /// Gets the next record that the file has, if any.
+    void read_ahead(Tick now);
+    void differ(Tick tick, std::string what, bool damage = false);
+
+    BlockReader reader_;
+    std::string world_;
+    std::uint32_t engine_ = 0;
+    std::vector<Keyframe> keyframes_;
+    Tick last_tick_ = 0;
+    std::uint64_t end_offset_ = 0;
+    ReadStop ending_;
+
+    std::optional<TickRecord> coming_;
+    Tick last_same_ = 0;
+    std::optional<Difference> difference_;
+    std::uint64_t hashes_compared_ = 0;
+};
+
+}  // namespace tumble::server

@@ -1,0 +1,58 @@
+#pragma once
+
+#include <array>
+#include <functional>
+#include <optional>
+#include <string_view>
+
+#include "protocol/netcode/token.hpp"
+#include "server/physics/workers.hpp"
+
+namespace tumble::server {
+
+enum class LogLevel : std::uint8_t { Debug, Info, Warning, Error };
+
+/// All that a Host needs of the world outside. None of these may block, or call back into the host.
+class Environment {
+public:
+    virtual ~Environment() = default;
+
+    /// These two are also called from `work`.
+    [[nodiscard]] virtual Time now() const = 0;
+    /// The processor time that the calling thread has used,
+    [[nodiscard]] virtual Duration thread_time() const { return {}; }
+    /// and the whole server.
+    [[nodiscard]] virtual Duration process_time() const { return {}; }
+
+    /// Only for tokens' expiry.
+    [[nodiscard]] virtual netcode::UnixTime unix_time() const = 0;
+
+    virtual void send_datagram(const netcode::Address& to, Bytes datagram) = 0;
+
+    /// Calls `work` on any thread, and later `done` on the host's. `light` work costs less than a change of thread.
+    virtual void start(std::function<void(physics::Workers&)> work, std::function<void()> done, bool light) = 0;
+
+    virtual void log(LogLevel level, std::string_view line) = 0;
+};
+
+/// What carries a client's bytes, as logs and metrics name it.
+enum class Carrier : std::uint8_t { Udp, Tcp, WebSocket };
+inline constexpr std::array<std::string_view, 3> carrier_names{"udp", "tcp", "websocket"};
+
+/// The way to one client: a stream of size-prefixed messages, whatever carries it, or the host's own netcode
+/// connection.
+class Link : public Outlet {
+public:
+    /// Whether a stream is inside TLS, ours or a declared proxy's. A server with a key takes tokens on no other.
+    [[nodiscard]] virtual bool secure() const { return false; }
+
+    /// Of a stream.
+    [[nodiscard]] virtual Carrier carrier() const { return Carrier::Tcp; }
+    /// The same, as the system has measured it.
+    [[nodiscard]] virtual std::optional<Duration> round_trip() { return {}; }
+
+    /// Closes it once what was written has gone. The host does not touch it again.
+    virtual void close() = 0;
+};
+
+}  // namespace tumble::server

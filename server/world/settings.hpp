@@ -1,0 +1,70 @@
+#pragma once
+
+#include <cstdint>
+#include <filesystem>
+#include <map>
+#include <string>
+#include <vector>
+
+#include "protocol/netcode/gate.hpp"
+#include "server/rules/setup.hpp"
+#include "server/sim/moment.hpp"
+#include "server/sim/policy.hpp"
+
+namespace tumble::server {
+
+/// docs/server.md explains each.
+struct Limits {
+    std::uint32_t clients = 4096;
+    std::uint32_t worlds = 256;
+    std::uint32_t bodies_per_world = 1'000'000;
+    std::uint32_t message_bytes = 1 << 20;
+    std::uint32_t pending_commands = 16'384;
+    std::uint32_t queued_bytes = 8 << 20;
+    std::uint32_t bytes_per_second = 512'000;
+    double timeout_seconds = 10;
+    double resume_seconds = 30;
+    double empty_world_seconds = 60;
+    double handshake_seconds = 10;
+    std::uint32_t clients_per_address = 256;
+    std::uint32_t worlds_per_player = 32;
+    std::uint32_t contacts_per_world = 4'000'000;
+    std::uint32_t cost_per_second = 4000;
+    std::uint32_t cost_burst = 20'000;
+    double query_milliseconds = 50;
+    double history_seconds = default_history_seconds;
+    double rewind_margin_seconds = 0.1;
+    std::uint32_t hull_points = 4096;
+    std::uint32_t compound_children = 128;
+    std::uint32_t compound_depth = 4;
+    std::uint32_t mesh_triangles = 65'536;
+    std::uint32_t log_lines_per_second = 50;
+    ScriptLimits script;
+};
+
+/// docs/storage.md explains each.
+struct StorageSettings {
+    std::filesystem::path folder;  ///< Empty: nothing is stored.
+    double checkpoint_seconds = 10;
+    double return_seconds = 60;
+    bool record = true;
+    double keyframe_seconds = 30;
+    double recording_megabytes = 1000;
+};
+
+struct HostSettings {
+    double snapshot_rate = 30;
+    Limits limits;
+    netcode::Gate::Settings admission;
+    Policy policy;
+    std::map<std::string, Policy> world_policies;  ///< By name. Each stands in for all of `policy`.
+    StorageSettings storage;
+    RulesFactory rules;  ///< May be empty.
+
+    [[nodiscard]] const Policy& policy_of(const std::string& world) const {
+        const auto found = world_policies.find(world);
+        return found != world_policies.end() ? found->second : policy;
+    }
+};
+
+}  // namespace tumble::server

@@ -1,0 +1,4 @@
+tumble_test(assets
+    SOURCES gallery_test.cpp mesh_file_test.cpp scene_test.cpp
+    LIBRARIES tumble::assets)
+target_compile_definitions(assets_tests PRIVATE SCENE_FOLDER="${PROJECT_SOURCE_DIR}/server/scenes")
