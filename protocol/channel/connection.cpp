@@ -21,9 +21,12 @@ class StreamConnection final : public Connection {
 public:
     StreamConnection(Outlet& outlet, const Settings& settings) : Connection(settings), outlet_(outlet) {}
 
-    EditionRoom begin_edition(Time now) override {
-        const std::size_t total = blocked_ ? 0 : std::min(edition_allowance(backlog(), now), max_edition_size);
-        return {total, max_part_size, max_part_size, sizeof(std::uint32_t)};
+    SendWindow window(Time now) override {
+        SendWindow window = paced_window(now);
+        window.max_edition = blocked_ ? 0 : max_edition_size;
+        window.max_message = max_part_size;
+        window.overhead = sizeof(std::uint32_t);
+        return window;
     }
 
     Receipt send_latest(Bytes message, Time /*now*/) override {
@@ -54,6 +57,18 @@ private:
 
 }  // namespace
 
+EditionRoom SendWindow::edition_room() const {
+    const auto waiting = static_cast<double>(unsent);
+    const bool far_behind = waiting > rate * tolerated_lag_seconds;
+    const double share = rate * edition_seconds / (far_behind ? 8 : 2);
+    // The edition's share may overdraw, which holds the stream back in turn. Deep in debt, both wait.
+    const double total = credit < -2 * share ? 0 : std::max(credit - waiting, share);
+    return {.total = std::min(static_cast<std::size_t>(total), max_edition),
+            .first_message = shared_datagram ? *shared_datagram - std::min(unsent, *shared_datagram) : max_message,
+            .message = max_message,
+            .overhead = overhead};
+}
+
 Connection::Connection(const Settings& settings)
     : max_message_size_(settings.max_message_size),
       budget_(settings.bytes_per_second > 0 ? settings.bytes_per_second : no_budget),
@@ -63,14 +78,6 @@ void Connection::set_budget(double bytes_per_second, Duration interval) {
     budget_ = bytes_per_second;
     edition_seconds_ = to_seconds(interval);
     burst_seconds_ = std::max(least_burst_seconds, 1.5 * edition_seconds_);
-}
-
-std::size_t Connection::edition_allowance(std::size_t waiting, Time now) {
-    const double balance = allowance(now);
-    const bool far_behind = static_cast<double>(waiting) > rate() * tolerated_lag_seconds;
-    const double share = rate() * edition_seconds_ / (far_behind ? 8 : 2);
-    // The share may overdraw, which holds the stream back in turn. Deep in debt, both wait.
-    return balance < -2 * share ? 0 : static_cast<std::size_t>(std::max(balance - static_cast<double>(waiting), share));
 }
 
 void Connection::spend(std::size_t bytes) {

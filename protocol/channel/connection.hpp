@@ -12,10 +12,11 @@
 namespace tumble::channel {
 
 struct Settings {
-    std::size_t max_message_size = std::size_t{1} << 20;  ///< Of those received.
+    std::size_t max_message_size = std::size_t{1} << 20;  ///< The largest that is accepted.
     double bytes_per_second = 0;                          ///< The budget. 0 is no limit.
     std::uint32_t first_counter = 0;                      ///< Where the counters on the wire start, at both ends.
-    bool prompt_acks = true;  ///< Of latest-only messages, for a peer that uses them as baselines.
+    /// Acknowledges latest-only messages at once, for a peer that uses them as baselines.
+    bool prompt_acks = true;
 };
 
 /// Names one latest-only message.
@@ -23,20 +24,36 @@ using Receipt = std::uint64_t;
 
 enum class Fate : std::uint8_t { InFlight, Delivered, Lost };
 
-/// What an edition can take without waiting in a queue, in bytes.
+/// How many bytes an edition can take without waiting in a queue.
 struct EditionRoom {
     std::size_t total = 0;
     std::size_t first_message = 0;  ///< The largest that shares a datagram with the reliable bytes that are waiting.
-    std::size_t message = 0;        ///< The largest of any.
-    std::size_t overhead = 0;       ///< What each costs besides itself.
+    std::size_t message = 0;        ///< The largest message.
+    std::size_t overhead = 0;       ///< What the transport adds to each message.
+};
+
+/// What a connection could send at one moment. It is a plain value, so another thread can plan an edition from it.
+struct SendWindow {
+    double rate = 0;              ///< Bytes a second.
+    double credit = 0;            ///< Bytes that the pacer allows now. Negative after an overdraft.
+    double edition_seconds = 0;   ///< The time between editions.
+    std::size_t unsent = 0;       ///< Reliable bytes that have not been sent even once.
+    std::size_t max_edition = 0;  ///< Bytes. 0 while the link is backed up.
+    std::size_t max_message = 0;
+    std::size_t overhead = 0;  ///< What the transport adds to each message.
+    /// The room that reliable bytes and a message share in one datagram. Empty on a stream.
+    std::optional<std::size_t> shared_datagram;
+
+    /// The reliable stream has first call on half of the rate, and on most of it when far behind.
+    [[nodiscard]] EditionRoom edition_room() const;
 };
 
 /// What a connection over datagrams has learnt of its path.
 struct Path {
-    std::optional<Duration>
-        round_trip;            ///< Smoothed. It includes the time that the peer holds an acknowledgement back.
-    std::uint64_t judged = 0;  ///< Packets whose fate is known,
-    std::uint64_t lost = 0;    ///< and those of them that were not acknowledged.
+    /// Smoothed. It includes the time that the peer holds an acknowledgement back.
+    std::optional<Duration> round_trip;
+    std::uint64_t judged = 0;  ///< Packets that are known to be delivered or lost.
+    std::uint64_t lost = 0;    ///< Packets that were never acknowledged.
 };
 
 /// Messages between two peers, over any transport, in two channels.
@@ -69,8 +86,10 @@ public:
     /// Empty for a stream.
     [[nodiscard]] virtual Path path() const { return {}; }
 
-    /// Starts an edition. The reliable stream has first call on half of the rate, and on most of it when far behind.
-    virtual EditionRoom begin_edition(Time now) = 0;
+    virtual SendWindow window(Time now) = 0;
+
+    /// The latest-only messages that follow belong to a new edition.
+    virtual EditionRoom begin_edition(Time now) { return window(now).edition_room(); }
     virtual Receipt send_latest(Bytes message, Time now) = 0;
 
     /// Delivered means that the peer's handler got it. One that was given up as Lost may have arrived too.
@@ -91,8 +110,9 @@ protected:
     [[nodiscard]] double budget() const { return budget_; }
 
     /// How many bytes may go now. Negative after an overdraft.
-    double allowance(Time now) { return pacer_.allowance(rate(), burst_seconds_, now); }
-    std::size_t edition_allowance(std::size_t waiting, Time now);
+    double credit(Time now) { return pacer_.allowance(rate(), burst_seconds_, now); }
+    /// A window with all but the transport's own sizes filled in.
+    SendWindow paced_window(Time now) { return {rate(), credit(now), edition_seconds_, unsent()}; }
     void spend(std::size_t bytes);
 
     /// The reliable stream from delivered() on.

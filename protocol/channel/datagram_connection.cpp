@@ -34,14 +34,18 @@ DatagramConnection::DatagramConnection(Outlet& outlet, const Settings& settings)
       origin_((std::uint64_t{1} << 32) + settings.first_counter),
       control_(budget()) {}
 
+SendWindow DatagramConnection::window(Time now) {
+    SendWindow window = paced_window(now);
+    window.max_edition = far_ahead() ? 0 : remembered_packets / 2 * Packet::max_size;
+    window.max_message = Packet::max_latest_size;
+    window.overhead = Packet::max_size - Packet::max_latest_size + sealing_overhead;
+    window.shared_datagram = Packet::max_shared_size;
+    return window;
+}
+
 EditionRoom DatagramConnection::begin_edition(Time now) {
     edition_used_ = false;
-    const std::size_t shared = Packet::max_shared_size - std::min(unsent(), Packet::max_shared_size);
-    return {.total =
-                far_ahead() ? 0 : std::min(edition_allowance(unsent(), now), remembered_packets / 2 * Packet::max_size),
-            .first_message = shared,
-            .message = Packet::max_latest_size,
-            .overhead = Packet::max_size - Packet::max_latest_size + sealing_overhead};
+    return Connection::begin_edition(now);
 }
 
 Receipt DatagramConnection::send_latest(Bytes message, Time now) {
@@ -77,7 +81,7 @@ void DatagramConnection::flush(Time now) {
 /// The oldest segment that is overdue, or else a new one.
 DatagramConnection::Segment* DatagramConnection::due_segment(Time now) {
     const bool resends = !segments_.empty() && (now >= none_due_before_ || now < lossy_until_);
-    if ((!resends && unsent() == 0) || allowance(now) <= 0) return nullptr;
+    if ((!resends && unsent() == 0) || credit(now) <= 0) return nullptr;
     if (far_ahead() && now < sent_[(next_sequence_ - 1) % remembered_packets].time + probe_interval) return nullptr;
     if (resends) {
         Time soonest = Time::max();
@@ -102,7 +106,7 @@ bool DatagramConnection::far_ahead() const {
 bool DatagramConnection::worth_repeating(const Segment& segment, Time now) {
     if (now >= lossy_until_ || segment.copies >= eager_copies || now < segment.sent + repeat_interval) return false;
     // Only if all the copies of all that is in flight cost no more than is saved up.
-    return unsent() == 0 && static_cast<double>(backlog() * eager_copies) < allowance(now);
+    return unsent() == 0 && static_cast<double>(backlog() * eager_copies) < credit(now);
 }
 
 Receipt DatagramConnection::transmit(Segment* segment, Bytes latest, Time now) {

@@ -22,6 +22,7 @@ public:
     [[nodiscard]] std::size_t unsent() const override { return queued() - cut_; }
     [[nodiscard]] double rate() const override { return std::min(budget(), control_.rate()); }
     [[nodiscard]] Path path() const override { return {round_trip_.smoothed(), judged_count_, lost_count_}; }
+    SendWindow window(Time now) override;
     EditionRoom begin_edition(Time now) override;
     Receipt send_latest(Bytes message, Time now) override;
     [[nodiscard]] Fate fate(Receipt receipt, Time now) const override;
@@ -38,7 +39,7 @@ private:
     struct Segment {
         std::uint64_t offset = 0;  ///< From the stream's start.
         Time due;                  ///< When to send it, or send it again.
-        Time sent;                 ///< The last time.
+        Time sent;                 ///< When it was last sent.
         std::uint16_t size = 0;
         std::uint16_t copies = 0;
         bool acked = false;
@@ -79,7 +80,7 @@ private:
     std::uint64_t edition_ = origin_ - 1;
     bool edition_used_ = false;  ///< Editions that send nothing take no number.
     Fifo<Segment> segments_;
-    Time none_due_before_;                          ///< Of those.
+    Time none_due_before_;                          ///< No segment is due before this.
     std::uint64_t first_segment_ = no_segment + 1;  ///< The number of segments_.front().
     std::uint64_t cut_ = 0;                         ///< How far the stream has been cut into segments.
 

@@ -48,7 +48,7 @@ HostSettings with_keys(HostSettings settings, const Security& security) {
     return settings;
 }
 
-/// Puts a host in a shell, with all that watches over it.
+/// Connects a Host to real sockets, storage and the operator's routes.
 class WholeServer final : public Server {
 public:
     WholeServer(Config config, Prepared prepared, LogSink log)
@@ -80,7 +80,7 @@ public:
     }
 
     Result<void> run() override {
-        shell_->run(host_, {.routes = [this](const WebRequest& request) { return routes_.answer(request); },
+        shell_->run(host_, {.routes = std::bind_front(&Routes::answer, &routes_),
                             .on_signal = [this](int signal) { take_signal(signal); },
                             .go_on = [this] { return supervise(); }});
         return saved_;
@@ -93,8 +93,8 @@ public:
 private:
     Result<void> open_worlds() {
         const std::string main(default_world);
-        if (config_.recording) return host_.worlds().play(main, std::move(main_world_), config_.recording);
-        if (config_.host.storage.folder.empty()) return host_.add_world(main, std::move(main_world_));
+        if (config_.recording) return host_.play(main, std::move(main_world_), config_.recording);
+        if (config_.host.storage.folder.empty()) return host_.worlds().add(main, std::move(main_world_));
 
         Result<DataFolder::Opened> opened =
             DataFolder::open(config_.host.storage, simulation_limits(config_.host.limits));
@@ -103,7 +103,7 @@ private:
         const auto is_main = [&](const RestoredWorld& world) { return world.notes.name == main; };
         if (std::ranges::any_of(opened->restored.worlds, is_main)) main_world_.reset();
         Result<void> started = host_.restore(*data_, std::move(opened->restored));
-        if (started && main_world_) started = host_.add_world(main, std::move(main_world_));
+        if (started && main_world_) started = host_.worlds().add(main, std::move(main_world_));
         // The first checkpoint and the first players' ids are on the disk before anyone comes.
         data_->flush();
         return started;
@@ -112,14 +112,13 @@ private:
     /// Called once: ticks have stopped, and nobody has been disconnected yet.
     Result<void> save_worlds() {
         if (!data_) return {};
-        Worlds& worlds = host_.worlds();
         const auto failures_so_far = [&] {
             data_->flush();
-            worlds.hear_archive();
-            return worlds.counters.checkpoint_failures;
+            host_.poll_archive();
+            return host_.counters().checkpoint_failures;
         };
         const std::uint64_t failures = failures_so_far();
-        Result<void> saved = worlds.save();
+        Result<void> saved = host_.save();
         if (failures_so_far() == failures) return saved;
         return fail("a last checkpoint could not be written, so that world keeps the one before");
     }
@@ -186,7 +185,7 @@ Result<std::unique_ptr<Server>> make_server(Config config) {
     Result<LogSink> log = make_log(config.log, config.host.limits.log_lines_per_second);
     if (!log) return tl::unexpected(log.error());
     raise_descriptor_limit();
-    // A closed pipe for the log must not end the server, nor a limit on the size of files.
+    // Neither a closed pipe for the log nor a limit on the size of files may end the server.
     std::signal(SIGPIPE, SIG_IGN);
     std::signal(SIGXFSZ, SIG_IGN);
     return std::make_unique<WholeServer>(std::move(config), std::move(*prepared), std::move(*log));
@@ -223,7 +222,7 @@ int serve(const Result<Config>& config) {
     if (!listening) return complain(exit_failed, listening.error().message);
 
     std::cout << R"({"type":"ready","port":)" << listening->port << R"(,"http_port":)" << listening->http_port;
-    // Standard output is for whoever started the server, and the log is not.
+    // The secret goes to standard output, which only whoever started the server reads, and never to the log.
     if (!listening->admin_secret.empty()) std::cout << R"(,"admin_secret":")" << listening->admin_secret << '"';
     std::cout << "}\n" << std::flush;
     const Result<void> ran = (*server)->run();

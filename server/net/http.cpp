@@ -22,7 +22,7 @@ using HttpResponse = http::response<http::string_body>;
 constexpr std::uint32_t max_http_header_bytes = 16 << 10;
 constexpr std::uint64_t max_http_body_bytes = 16 << 10;
 
-/// For one request and its response.
+/// For reading a request, and again for writing its response.
 constexpr std::chrono::seconds http_timeout(10);
 
 /// The viewer loads nothing from elsewhere, and no other page may frame it to borrow its user's clicks.
@@ -127,22 +127,29 @@ private:
         } else if (boost::beast::websocket::is_upgrade(request)) {
             upgrade(request);
         } else {
-            respond(route(request), request.keep_alive());
+            route(request);
         }
     }
 
-    HttpResponse route(const HttpRequest& request) {
+    void route(const HttpRequest& request) {
         const std::string_view path = request.target().substr(0, request.target().find('?'));
         const Proxies& proxies = context_.security.proxies;
-        std::optional<WebResponse> answer = context_.routes({
+        const WebRequest plain{
             .method = request.method() == http::verb::head ? "GET" : std::string_view(request.method_string()),
             .path = path,
             .authorization = request[http::field::authorization],
             .body = request.body(),
             .client = proxies.client_of(remote_, forwarded_for(request)).unmapped(),
             .secure = stream_->encrypted() || proxies.contains(remote_),
-        });
-        return answer ? to_http(std::move(*answer)) : viewer_response(request, path, context_.access);
+        };
+        // The time that the server takes to answer, as when it builds a world, is not held against the client.
+        deadline_.cancel();
+        const auto send = [self = shared_from_this(), keep_alive = request.keep_alive()](HttpResponse response) {
+            self->set_deadline();
+            self->respond(std::move(response), keep_alive);
+        };
+        const bool routed = context_.routes(plain, [send](WebResponse answer) { send(to_http(std::move(answer))); });
+        if (!routed) send(viewer_response(request, path, context_.access));
     }
 
     void upgrade(const HttpRequest& request) {

@@ -18,7 +18,7 @@
 namespace tumble::server {
 namespace {
 
-/// A free TCP port may be taken for UDP.
+/// A port that is free for TCP may be in use for UDP, so several are tried.
 constexpr int free_port_tries = 32;
 
 int step_threads(const ServerSettings& settings) {
@@ -92,15 +92,14 @@ public:
     void send_datagram(const netcode::Address& to, Bytes datagram) override { udp_.send(to, datagram); }
     void log(LogLevel level, std::string_view line) override { settings_.log(level, line); }
 
-    void start(std::function<void(physics::Workers&)> work, std::function<void()> done, bool light) override {
-        auto job = [this, work = std::move(work), done = std::move(done)]() mutable {
+    void start(std::function<void(physics::Workers&)> work, std::function<void()> done) override {
+        pool_.post([this, work = std::move(work), done = std::move(done)]() mutable {
             work(workers_);
             asio::post(io_, [this, done = std::move(done)] {
                 done();
                 if (host_->next_deadline() < timer_.expiry()) await_deadline();
             });
-        };
-        light ? asio::post(io_, std::move(job)) : pool_.post(std::move(job));
+        });
     }
 
 private:

@@ -11,14 +11,15 @@
 
 namespace tumble::server {
 
-/// Real sockets, threads, signals and time. One thread runs the host and every socket. Worlds step on a pool.
+/// Real sockets, threads, signals and time. The network thread runs the host and every socket, and a pool runs the
+/// jobs.
 class Shell : public Environment {
 public:
     struct Settings {
         ServerSettings server;
         Security security;
         std::size_t max_message_bytes = 0;
-        std::uint32_t visitors_per_address = 0;  ///< HTTP connections.
+        std::uint32_t visitors_per_address = 0;  ///< The limit on HTTP connections.
         std::function<void(LogLevel, std::string_view)> log;
     };
 
@@ -42,7 +43,7 @@ public:
     /// Serves on the calling thread. By its return all the work that was started has ended.
     virtual void run(TransportListener& host, Handlers handlers) = 0;
 
-    /// Has run() call that. Any thread may ask.
+    /// Has the network thread run that task. Any thread may call it.
     virtual void post(std::function<void()> task) = 0;
 
     virtual void call(LocalCall call) = 0;

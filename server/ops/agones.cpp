@@ -81,7 +81,7 @@ void Agones::run_errand() {
         ask(errands_, signal_call("/shutdown"), Refused::TryAgain, [this](const std::string&) { shut_down_ = true; });
     } else if (now_ >= describe_at_) {
         describe();
-    } else if (!ready_ && context_.host.worlds().admitting) {
+    } else if (!ready_ && context_.host.players().admitting) {
         ask(errands_, signal_call("/ready"), Refused::TryAgain, [this](const std::string&) {
             ready_ = true;
             context_.lifecycle.set_started();
@@ -131,10 +131,9 @@ void Agones::survey() {
 }
 
 void Agones::end_if_unused() {
-    const Worlds& worlds = context_.host.worlds();
-    if (worlds.player_count() > 0) occupied_ = now_;
+    if (context_.host.players().size() > 0) occupied_ = now_;
     if (!allocation_ || ending_ || now_ - occupied_ <= from_seconds(settings_.empty_seconds)) return;
-    const bool attended = allocation_->attended || worlds.counters.admissions > allocation_->admissions;
+    const bool attended = allocation_->attended || context_.host.counters().admissions > allocation_->admissions;
     if (!attended && now_ - allocation_->time < from_seconds(settings_.wait_seconds)) return;
     context_.log(LogLevel::Info, std::string("Agones: asking to be shut down, as ") +
                                      (attended ? "the players have gone" : "no player came"));
@@ -193,9 +192,8 @@ void Agones::take_allocation(const json::Value& game_server) {
     std::string stamp = dig_text(&game_server, {"object_meta", "annotations", "agones.dev/last-allocated"});
     if (allocation_ && allocation_->stamp == stamp) return;
     // Players can outrun the news of a first allocation. At a later one, those present belong to an earlier match.
-    const Worlds& worlds = context_.host.worlds();
-    const bool attended = !allocation_ && worlds.player_count() > 0;
-    allocation_ = {std::move(stamp), now_, worlds.counters.admissions, attended};
+    const bool attended = !allocation_ && context_.host.players().size() > 0;
+    allocation_ = {std::move(stamp), now_, context_.host.counters().admissions, attended};
 }
 
 void Agones::ask(Lane& lane, LocalCall call, Refused refused, std::function<void(const std::string&)> done) {

@@ -14,7 +14,7 @@ Lifecycle::Lifecycle(const LifecycleSettings& settings, Host& host, LogSink log,
     : settings_(settings), host_(host), log_(std::move(log)), save_(std::move(save)) {}
 
 void Lifecycle::drain(const std::string& why, Time now) {
-    const std::size_t players = host_.worlds().player_count();
+    const std::size_t players = host_.players().size();
     if (phase_ != Phase::Serving || players == 0 || settings_.drain_seconds == 0) return stop(why, now);
     why_ = why;
     log_(LogLevel::Info, "draining for up to " + json::to_text(settings_.drain_seconds) + " s, with " +
@@ -44,10 +44,10 @@ void Lifecycle::update(Time now) {
     const bool due = now >= deadline_;
     switch (phase_) {
         case Phase::Draining:
-            if (due || host_.worlds().player_count() == 0) halt(now);
+            if (due || host_.players().size() == 0) halt(now);
             break;
         case Phase::Halting:
-            if (!due && host_.worlds().busy()) break;
+            if (!due && host_.busy()) break;
             save_();
             host_.stop(why_);
             enter(Phase::Closing, Time::max());
@@ -63,12 +63,12 @@ void Lifecycle::update(Time now) {
 }
 
 Result<void> Lifecycle::healthy() const {
-    if (!host_.worlds().stalled(from_seconds(settings_.stall_seconds))) return {};
+    if (!host_.stalled(from_seconds(settings_.stall_seconds))) return {};
     return fail("a world has not ticked for " + json::to_text(settings_.stall_seconds) + " s");
 }
 
 Result<void> Lifecycle::ready() const {
-    if (!host_.worlds().admitting) return fail("draining");
+    if (!host_.players().admitting) return fail("draining");
     if (!started_) return fail("starting");
     return healthy();
 }

@@ -11,9 +11,17 @@ WebResponse probe_response(const Result<void>& state) {
 
 }  // namespace
 
-std::optional<WebResponse> Routes::answer(const WebRequest& request) {
-    if (request.path.starts_with("/api/")) return answer_api(request);
-    if (request.path != "/healthz" && request.path != "/readyz" && request.path != "/metrics") return {};
+bool Routes::answer(const WebRequest& request, const WebResponder& respond) {
+    if (request.path.starts_with("/api/")) {
+        if (std::optional<WebResponse> response = answer_api(request, respond)) respond(std::move(*response));
+        return true;
+    }
+    if (request.path != "/healthz" && request.path != "/readyz" && request.path != "/metrics") return false;
+    respond(answer_probe(request));
+    return true;
+}
+
+WebResponse Routes::answer_probe(const WebRequest& request) {
     if (request.method != "GET") {
         return WebResponse{.status = 405, .body = "use GET\n", .headers = {{"Allow", "GET, HEAD"}}};
     }

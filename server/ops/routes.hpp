@@ -18,18 +18,21 @@ public:
 
     explicit Routes(Context context) : context_(std::move(context)) {}
 
-    /// Gives nothing for a path that is not the operator's.
-    std::optional<WebResponse> answer(const WebRequest& request);
+    /// Returns false for a path that is not the operator's. Otherwise it responds: at once, or when a new world is
+    /// built.
+    bool answer(const WebRequest& request, const WebResponder& respond);
 
 private:
+    WebResponse answer_probe(const WebRequest& request);
     WebResponse answer_metrics(const WebRequest& request);
 
-    // These are in worlds_api.cpp.
-    WebResponse answer_api(const WebRequest& request);
+    // These are in worlds_api.cpp. They return nothing if they will call `respond` later.
+    std::optional<WebResponse> answer_api(const WebRequest& request, const WebResponder& respond);
     WebResponse answer_world(const WebRequest& request, const std::string& name);
-    WebResponse create_world(const WebRequest& request);
+    std::optional<WebResponse> create_world(const WebRequest& request, const WebResponder& respond);
 
     Context context_;
+    std::shared_ptr<const Scene> scene_ = std::make_shared<const Scene>(std::move(context_.scene));
 };
 
 }  // namespace tumble::server

@@ -49,46 +49,40 @@ std::string worlds_json(const std::vector<WorldInfo>& worlds) {
     return out + "]}";
 }
 
-std::optional<WorldInfo> find_world(const Worlds& worlds, const std::string& name) {
-    const std::vector<WorldInfo> all = worlds.list();
-    const auto found = std::ranges::find(all, name, &WorldInfo::name);
-    return found != all.end() ? std::optional(*found) : std::nullopt;
-}
-
-struct WorldOrder {
+struct NewWorld {
     std::string name;
     std::optional<Scene> scene;  ///< None: the server's own.
     bool lasting = false;
 };
 
-Result<WorldOrder> read_world_order(std::string_view body) {
+Result<NewWorld> read_new_world(std::string_view body) {
     const Result<json::Document> document = json::Document::parse(std::string(body));
     if (!document) return tl::unexpected(document.error());
     const json::Value& root = document->root();
     constexpr std::array<std::string_view, 4> keys{"name", "scene", "world", "lasting"};
-    WorldOrder order;
+    NewWorld wanted;
     std::optional<std::string> scene;
     std::optional<WorldSettings> settings;
     Check fault = json::check_keys(root, keys);
     if (!fault && root.find("name") == nullptr) fault = Fault{"is required", "name"};
-    if (!fault) fault = json::read_key(root, "name", order.name);
+    if (!fault) fault = json::read_key(root, "name", wanted.name);
     if (!fault) fault = json::read_key(root, "scene", scene);
     if (!fault) fault = json::read_key(root, "world", settings);
-    if (!fault) fault = json::read_key(root, "lasting", order.lasting);
+    if (!fault) fault = json::read_key(root, "lasting", wanted.lasting);
     if (!fault && scene && settings) fault = Fault{"a scene has its own settings; leave one of the two out", "world"};
     if (fault) return fail(fault->message());
 
-    if (settings) order.scene = Scene{.world = *settings};
-    if (!scene) return order;
+    if (settings) wanted.scene = Scene{.world = *settings};
+    if (!scene) return wanted;
     return gallery_scene(*scene).map([&](Scene built_in) {
-        order.scene = std::move(built_in);
-        return std::move(order);
+        wanted.scene = std::move(built_in);
+        return std::move(wanted);
     });
 }
 
 }  // namespace
 
-WebResponse Routes::answer_api(const WebRequest& request) {
+std::optional<WebResponse> Routes::answer_api(const WebRequest& request, const WebResponder& respond) {
     const OperatorAccess& access = context_.access;
     if (!access.has_token()) return api_error(403, "the API is off: the server has no api.token or api.token_file");
     if (!access.is_sheltered(request)) return api_error(403, "from outside private_networks the API needs TLS");
@@ -99,7 +93,7 @@ WebResponse Routes::answer_api(const WebRequest& request) {
     }
     if (request.path == worlds_path) {
         if (request.method == "GET") return json_response(200, worlds_json(context_.host.worlds().list()));
-        return request.method == "POST" ? create_world(request) : wrong_method("GET, POST");
+        return request.method == "POST" ? create_world(request, respond) : wrong_method("GET, POST");
     }
     if (request.path.starts_with(worlds_path) && request.path[worlds_path.size()] == '/') {
         return answer_world(request, std::string(request.path.substr(worlds_path.size() + 1)));
@@ -109,30 +103,36 @@ WebResponse Routes::answer_api(const WebRequest& request) {
 
 WebResponse Routes::answer_world(const WebRequest& request, const std::string& name) {
     if (request.method != "GET" && request.method != "DELETE") return wrong_method("GET, DELETE");
-    const std::optional<WorldInfo> world = find_world(context_.host.worlds(), name);
-    if (!world) return api_error(404, "no world named " + quote(name));
+    const World* world = context_.host.worlds().find(name);
+    if (world == nullptr) return api_error(404, "no world named " + quote(name));
+    const WorldInfo info = world->info();
     if (request.method == "DELETE") {
         if (context_.lifecycle.closing()) return api_error(503, "the server is stopping");
         context_.host.worlds().remove(name);
         context_.log(LogLevel::Info, "the API deletes world " + quote(name) + " for " + request.client.ip_text());
     }
-    return json_response(200, world_json(*world));
+    return json_response(200, world_json(info));
 }
 
-WebResponse Routes::create_world(const WebRequest& request) {
-    Worlds& worlds = context_.host.worlds();
-    const Result<WorldOrder> order = read_world_order(request.body);
-    if (!order) return api_error(400, order.error().message);
-    if (find_world(worlds, order->name)) {
-        return api_error(409, "name: there is already a world named " + quote(order->name));
+std::optional<WebResponse> Routes::create_world(const WebRequest& request, const WebResponder& respond) {
+    WorldRegistry& worlds = context_.host.worlds();
+    Result<NewWorld> wanted = read_new_world(request.body);
+    if (!wanted) return api_error(400, wanted.error().message);
+    if (worlds.find(wanted->name) != nullptr || worlds.is_building(wanted->name)) {
+        return api_error(409, "name: there is already a world named " + quote(wanted->name));
     }
-    if (!worlds.admitting) return api_error(503, "the server is draining");
-    const bool full = worlds.full();
-    const Result<void> made = worlds.create(order->name, order->scene ? *order->scene : context_.scene, order->lasting);
-    if (!made) return api_error(full ? 503 : 400, made.error().message);
-    context_.log(LogLevel::Info, "the API made world " + quote(order->name) + " for " + request.client.ip_text());
-    return with_header(json_response(201, world_json(find_world(worlds, order->name).value_or(WorldInfo{}))),
-                       "Location", std::string(worlds_path) + '/' + order->name);
+    if (!context_.host.players().admitting) return api_error(503, "the server is draining");
+
+    const auto finish = [this, respond, client = request.client](const Result<WorldInfo>& world) {
+        if (!world) return respond(api_error(400, world.error().message));
+        context_.log(LogLevel::Info, "the API made world " + quote(world->name) + " for " + client.ip_text());
+        respond(with_header(json_response(201, world_json(*world)), "Location",
+                            std::string(worlds_path) + '/' + world->name));
+    };
+    const auto scene = wanted->scene ? std::make_shared<const Scene>(std::move(*wanted->scene)) : scene_;
+    const Result<void> started = worlds.create({wanted->name, scene, wanted->lasting}, finish);
+    if (!started) return api_error(worlds.full() ? 503 : 400, started.error().message);
+    return {};
 }
 
 }  // namespace tumble::server

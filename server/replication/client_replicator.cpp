@@ -11,7 +11,7 @@ namespace {
 
 constexpr std::size_t bodies_per_message = 256;
 
-/// About what it takes to introduce a body.
+/// Roughly the size of a new body in a Changes.
 constexpr double introduction_bytes = 100;
 
 /// A shape up to this size goes with its first body.
@@ -20,11 +20,11 @@ constexpr double max_piece_bytes = 64 << 10;
 
 constexpr double events_share = 0.25;
 
-/// Just under a sixth of a second, so that it falls on every fifth snapshot of 30.
-constexpr Duration look_interval = std::chrono::milliseconds(150);
+/// The time between updates of the interest set. It is just under 1/6 s, so as to fall on every fifth snapshot of 30.
+constexpr Duration interest_interval = std::chrono::milliseconds(150);
 constexpr Duration skip_report_interval = std::chrono::milliseconds(250);
 
-// These two are shared by all feeds, and are empty between calls. They keep their memory.
+// These buffers are shared by all replicators on a thread. They are empty between calls, and keep their memory.
 
 Message& outgoing() {
     thread_local Message message{.payload = Changes{}};
@@ -49,64 +49,68 @@ Check check_view(const View& view, const Frame& frame) {
     return {};
 }
 
-ClientReplicator::ClientReplicator(const Frame& frame, ChunkStore& chunks, const Client& client, RequestId request,
-                                   const JoinWorld& join, WorldInfo world)
+ClientReplicator::ClientReplicator(const Frame& frame, ChunkStore& chunks, SendQueue& out, PlayerId player,
+                                   RequestId request, const JoinWorld& join, WorldInfo world)
     : frame_(frame),
-      client_(client),
+      out_(out),
+      player_(player),
       packed_(join.packed),
       predicts_(join.predict),
       format_(frame.quantiser().format(join.velocities)),
       turn_seconds_(1 / world.snapshot_rate),
-      interest_(frame, client.player, join.view),
-      snapshots_(frame, chunks, interest_, client.connection, {request, join.packed, join.velocities}) {
+      interest_(frame, player, join.view),
+      snapshots_(frame, chunks, interest_, out, {request, join.packed, join.velocities}) {
     if (join.events) {
         EventFilter filter = join.filter;
         filter.everywhere = filter.everywhere && frame.settings().max_view_radius == 0;
-        events_.emplace(filter, client.player, frame.tick());
+        events_.emplace(filter, player, frame.tick());
     }
-    InterestChanges& news = fresh_interest_changes();
-    interest_.look(news, std::numeric_limits<std::size_t>::max());
-    snapshots_.follow(news);
-    std::ranges::sort(news.entered, {}, [&](std::uint32_t slot) { return frame.description(slot).order; });
+    InterestChanges& interest_changes = fresh_interest_changes();
+    interest_.update(interest_changes, std::numeric_limits<std::size_t>::max());
+    snapshots_.follow(interest_changes);
+    std::ranges::sort(interest_changes.entered, {}, [&](std::uint32_t slot) { return frame.description(slot).order; });
 
-    Joined joined{std::move(world), static_cast<std::uint32_t>(news.entered.size()), packed_, format_.velocities};
+    Joined joined{std::move(world), static_cast<std::uint32_t>(interest_changes.entered.size()), packed_,
+                  format_.velocities};
     if (packed_) joined.fall.assign(format_.fall.begin(), format_.fall.end());
     for (const auto& [key, value] : frame.values()) joined.values.push_back({key, value});
-    client_.connection.send(encode({request, std::move(joined)}));
+    out_.send(encode({request, std::move(joined)}));
 
     Changes& changes = outgoing_changes();
-    announce(news.entered, changes);
+    announce(interest_changes.entered, changes);
     for (const auto& [id, joint] : frame.joints().all()) changes.joints_added.push_back(joint);
     if (!changes.empty()) send(changes);
-    joined_mark_ = client_.connection.queued();
 }
 
-void ClientReplicator::follow(const Changes& step, Time now) {
-    InterestChanges& news = fresh_interest_changes();
-    interest_.follow(news);
-    snapshots_.follow(news);
-    if (!step.released.empty()) interest_.unsettle();
+void ClientReplicator::follow(Time now) {
+    const StepReport& step = frame_.step();
+    InterestChanges& interest_changes = fresh_interest_changes();
+    interest_.follow(interest_changes);
+    snapshots_.follow(interest_changes);
+    if (!step.released.empty()) interest_.invalidate();
 
     Changes& changes = outgoing_changes();
-    announce(news.entered, changes);
-    changes.despawned = news.despawned;
-    for (const Frame::Description& body : frame_.fleeting()) {
-        // It was never anywhere that a view could hold.
-        if (!interest_.sees_everywhere() && body.info.owner != client_.player && !body.info.global) continue;
+    announce(interest_changes.entered, changes);
+    changes.despawned = interest_changes.despawned;
+    for (const Frame::Description& body : frame_.transient()) {
+        // A body that lived for less than a tick has no position to test against a view.
+        if (!interest_.sees_everywhere() && body.info.owner != player_ && !body.info.global) continue;
         introduce(body, changes);
         changes.despawned.push_back(body.info.id);
     }
     for (const ShapeId shape : frame_.shapes().retired()) {
-        if (shapes_.erase(shape)) std::erase_if(parcels_, [&](const Parcel& parcel) { return parcel.shape == shape; });
+        if (shapes_.erase(shape))
+            std::erase_if(transfers_, [&](const ShapeTransfer& transfer) { return transfer.shape == shape; });
     }
-    for (const BodyLabel& label : step.labels) {
-        if (interest_.sees(slot_of(label.id))) changes.labels.push_back(label);
+    for (const BodyId body : step.labelled) {
+        const BodyInfo& info = frame_.description(slot_of(body)).info;
+        if (interest_.sees(slot_of(body))) changes.labels.push_back({body, info.tag, info.data});
     }
-    changes.values = step.values;
-    changes.released = step.released;
-    changes.joints_added = step.joints_added;
-    changes.joints_removed = step.joints_removed;
-    if (events_) events_->follow(frame_.events(), interest_, events_share * client_.connection.rate(), now);
+    changes.values.assign(step.values.begin(), step.values.end());
+    changes.released.assign(step.released.begin(), step.released.end());
+    changes.joints_added.assign(step.joints_added.begin(), step.joints_added.end());
+    changes.joints_removed.assign(step.joints_removed.begin(), step.joints_removed.end());
+    if (events_) events_->follow(frame_.events(), interest_, events_share * out_.window().rate, now);
     if (!changes.empty()) send(changes);
 }
 
@@ -114,31 +118,30 @@ void ClientReplicator::send_events() {
     if (events_ && (events_->has_events() || events_->has_skipped())) send(outgoing_changes());
 }
 
-void ClientReplicator::take_turn(const InputReport* input, Time now) {
-    channel::Connection& connection = client_.connection;
+void ClientReplicator::send_changes(Time now) {
     Changes& changes = outgoing_changes();
-    if (now >= next_look_) {
-        next_look_ = now + look_interval;
-        // No more than the stream can carry before the next look, so that results do not queue behind a wide view.
-        const double room = connection.rate() * std::max(turn_seconds_, to_seconds(look_interval)) / 2 -
-                            static_cast<double>(connection.unsent());
-        InterestChanges& news = fresh_interest_changes();
-        interest_.look(news, static_cast<std::size_t>(std::ceil(std::max(room, 0.0) / introduction_bytes)));
-        snapshots_.follow(news);
-        announce(news.entered, changes);
-        changes.left = news.left;
+    if (now >= next_interest_update_) {
+        next_interest_update_ = now + interest_interval;
+        // Adding no more bodies than the stream can carry before the next update keeps results from queueing behind
+        // them.
+        const double room = out_.window().rate * std::max(turn_seconds_, to_seconds(interest_interval)) / 2 -
+                            static_cast<double>(out_.window().unsent);
+        InterestChanges& interest_changes = fresh_interest_changes();
+        interest_.update(interest_changes,
+                         static_cast<std::size_t>(std::ceil(std::max(room, 0.0) / introduction_bytes)));
+        snapshots_.follow(interest_changes);
+        announce(interest_changes.entered, changes);
+        changes.left = interest_changes.left;
     }
-    if (!parcels_.empty()) add_parcels(changes);
+    if (!transfers_.empty()) add_shape_pieces(changes);
     const bool events_due = events_ && (events_->has_events() || (events_->has_skipped() && now >= next_skip_report_));
     if (events_due || !changes.empty()) {
         send(changes);
         next_skip_report_ = now + skip_report_interval;
     }
-    // A snapshot that overtook Joined would be acknowledged and yet thrown away, and the first bodies are worth more.
-    if (connection.delivered() >= joined_mark_) snapshots_.send_snapshot(roster_, input, now);
 }
 
-/// Leaves the last of them in `changes`, for the caller to send.
+/// Leaves the last batch of bodies in `changes`, for the caller to send.
 void ClientReplicator::announce(std::span<const std::uint32_t> slots, Changes& changes) {
     for (const std::uint32_t slot : slots) {
         if (changes.spawned.size() == bodies_per_message) send_without_events(changes);
@@ -156,35 +159,35 @@ void ClientReplicator::introduce(const Frame::Description& body, Changes& change
     if (bytes.size() <= small_shape_bytes) {
         piece.bytes = bytes;
     } else {
-        parcels_.push_back({body.shape});
+        transfers_.push_back({body.shape});
     }
 }
 
 void ClientReplicator::add_states(Changes& changes) const {
     packed::BitWriter writer(changes.packed);
     for (const BodyInfo& body : changes.spawned) {
-        const Frame::Entry fleeting{.plain = {.id = body.id}};
-        const Frame::Entry& entry = frame_.contains(body.id) ? frame_.entry(slot_of(body.id)) : fleeting;
+        const Frame::Entry transient{.plain = {.id = body.id}};
+        const Frame::Entry& entry = frame_.contains(body.id) ? frame_.entry(slot_of(body.id)) : transient;
         if (packed_) packed::write_alone(writer, entry.packed, format_);
-        // The least error in a wide floor's rotation is centimetres at its edge.
+        // Prediction needs static bodies exact: a tiny error in a wide floor's rotation is centimetres at its edge.
         if (!packed_ || (predicts_ && body.motion == Motion::Static)) changes.states.push_back(entry.plain);
     }
     writer.finish();
 }
 
-/// Large shapes go a turn's worth at a time, so that nothing else waits long behind them.
-void ClientReplicator::add_parcels(Changes& changes) {
+/// A large shape is sent a piece with each snapshot, so that nothing else waits long behind it.
+void ClientReplicator::add_shape_pieces(Changes& changes) {
     const double share = snapshots_.idle() ? 0.9 : 0.5;
-    const double worth = std::min(share * client_.connection.rate() * turn_seconds_, max_piece_bytes);
-    auto room = static_cast<std::size_t>(std::max(worth - static_cast<double>(client_.connection.unsent()), 0.0));
-    while (room > 0 && !parcels_.empty()) {
-        Parcel& parcel = parcels_.front();
-        const Bytes rest = Bytes(frame_.shapes()[parcel.shape].bytes).subspan(parcel.sent);
+    const double worth = std::min(share * out_.window().rate * turn_seconds_, max_piece_bytes);
+    auto room = static_cast<std::size_t>(std::max(worth - static_cast<double>(out_.window().unsent), 0.0));
+    while (room > 0 && !transfers_.empty()) {
+        ShapeTransfer& transfer = transfers_.front();
+        const Bytes rest = Bytes(frame_.shapes()[transfer.shape].bytes).subspan(transfer.sent);
         const Bytes piece = rest.first(std::min(room, rest.size()));
-        changes.shapes.push_back({.id = parcel.shape, .bytes = {piece.begin(), piece.end()}});
+        changes.shapes.push_back({.id = transfer.shape, .bytes = {piece.begin(), piece.end()}});
         room -= piece.size();
-        parcel.sent += piece.size();
-        if (piece.size() == rest.size()) parcels_.erase(parcels_.begin());
+        transfer.sent += piece.size();
+        if (piece.size() == rest.size()) transfers_.erase(transfers_.begin());
     }
 }
 
@@ -198,8 +201,8 @@ void ClientReplicator::send_without_events(Changes& changes) {
     changes.tick = frame_.tick();
     if (!changes.spawned.empty()) add_states(changes);
     if (changes.alters_roster()) ++roster_;
-    client_.connection.send(encode(outgoing()));
-    client_.events_sent += changes.events.size();
+    out_.send(encode(outgoing()));
+    event_count_ += changes.events.size();
     changes.clear();
 }
 

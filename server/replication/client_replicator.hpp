@@ -8,38 +8,37 @@ namespace tumble::server {
 /// Refuses a view that makes no sense in that world.
 Check check_view(const View& view, const Frame& frame);
 
-/// What one client is told of one world: its reliable Changes from here, and its snapshots from its SnapshotSender.
+/// Chooses and encodes what one client is told of one world: its reliable Changes, and through a SnapshotSender its
+/// snapshots. It runs on the world's thread.
 class ClientReplicator {
 public:
-    struct Client {
-        PlayerId player;
-        channel::Connection& connection;
-        std::uint64_t& events_sent;
-    };
-
     /// Answers `join` with Joined, and sends all that is in view.
-    ClientReplicator(const Frame& frame, ChunkStore& chunks, const Client& client, RequestId request,
+    ClientReplicator(const Frame& frame, ChunkStore& chunks, SendQueue& out, PlayerId player, RequestId request,
                      const JoinWorld& join, WorldInfo world);
     ClientReplicator(const ClientReplicator&) = delete;
     ClientReplicator& operator=(const ClientReplicator&) = delete;
 
-    void aim(const View& view) { interest_.aim(view); }
+    void set_view(const View& view) { interest_.set_view(view); }
 
-    /// Follows each Frame::apply(). Spawns and despawns are queued at once. Events wait for something to go with.
-    void follow(const Changes& step, Time now);
+    /// Call it after each Frame::apply(). Spawns and despawns are queued at once, and events wait for the next Changes.
+    void follow(Time now);
 
     /// Queues the events that are waiting.
     void send_events();
 
-    /// The client's turn for a snapshot. `input` may be null.
-    void take_turn(const InputReport* input, Time now);
+    /// Updates which bodies are in view, and queues the events and pieces of shapes that are due. Call it at the
+    /// snapshot rate, before send_snapshot().
+    void send_changes(Time now);
 
-    [[nodiscard]] RequestId join() const { return snapshots_.terms().join; }
-    [[nodiscard]] bool predicts() const { return predicts_; }
+    /// `input` may be null.
+    void send_snapshot(const InputReport* input, Time now) { snapshots_.send_snapshot(roster_, input, now); }
+
+    /// How many events were queued since the last call.
+    std::uint64_t take_event_count() { return std::exchange(event_count_, 0); }
 
 private:
     /// A shape that is too large to go with its body.
-    struct Parcel {
+    struct ShapeTransfer {
         ShapeId shape = 0;
         std::size_t sent = 0;
     };
@@ -47,12 +46,13 @@ private:
     void announce(std::span<const std::uint32_t> slots, Changes& changes);
     void introduce(const Frame::Description& body, Changes& changes);
     void add_states(Changes& changes) const;
-    void add_parcels(Changes& changes);
+    void add_shape_pieces(Changes& changes);
     void send(Changes& changes);
     void send_without_events(Changes& changes);
 
     const Frame& frame_;
-    Client client_;
+    SendQueue& out_;
+    PlayerId player_;
     bool packed_;
     bool predicts_;
     packed::Format format_;
@@ -60,11 +60,11 @@ private:
     InterestSet interest_;
     std::optional<ClientEventFilter> events_;
     SnapshotSender snapshots_;
-    IndexSet shapes_;  ///< Those that the client has, or is being sent.
-    std::vector<Parcel> parcels_;
-    std::uint64_t joined_mark_ = 0;  ///< Where Joined and the first bodies end in the reliable stream.
+    IndexSet shapes_;  ///< The shapes that the client has, or is being sent.
+    std::vector<ShapeTransfer> transfers_;
+    std::uint64_t event_count_ = 0;
     std::uint32_t roster_ = 0;
-    Time next_look_;
+    Time next_interest_update_;
     Time next_skip_report_;
 };
 

@@ -5,7 +5,7 @@
 namespace tumble::server {
 namespace {
 
-// About what each takes on the wire.
+// Rough sizes on the wire.
 constexpr std::size_t begin_bytes = 104;
 constexpr std::size_t end_bytes = 40;
 constexpr std::size_t changes_bytes = 96;
@@ -15,10 +15,10 @@ constexpr std::uint32_t contact_kinds =
 constexpr std::uint32_t trigger_kinds =
     EventFilter::bit_of(EventKind::TriggerEnter) | EventFilter::bit_of(EventKind::TriggerExit);
 
-/// A burst may use what this long has saved up.
+/// The longest that unused bandwidth is saved up for a burst of events.
 constexpr double saving_seconds = 1;
 
-/// What is left of the strongest impulse after each step with events.
+/// The factor by which the remembered strongest impulse fades at each step with events.
 constexpr double fading = 0.98;
 
 }  // namespace
@@ -36,23 +36,23 @@ void ClientEventFilter::follow(const EventLog& log, const InterestSet& interest,
     thread_local std::vector<std::uint32_t> chosen;
     chosen.assign(log.singles().begin(), log.singles().end());
     bool spent = false;
-    for (const auto& [event, touch] : log.begins()) {
-        if (spent && !promised(touch)) {
-            skipped_ += passes(touch, interest) ? 1 : 0;
+    for (const auto& [event, contact] : log.begins()) {
+        if (spent && !never_skipped(contact)) {
+            skipped_ += passes(contact, interest) ? 1 : 0;
             continue;
         }
-        if (!passes(touch, interest)) continue;
-        if (!affords(touch, begin_bytes + end_bytes)) {
+        if (!passes(contact, interest)) continue;
+        if (!affords(contact, begin_bytes + end_bytes)) {
             spent = true;
             continue;
         }
-        told_.insert(touch.number);
+        sent_begins_.insert(contact.number);
         chosen.push_back(event);
     }
-    for (const auto& [event, touch] : log.ends()) {
-        // Of a touch that is older than the client, the end is all that there is to choose.
-        if (told_.erase(touch.number) ||
-            (touch.began <= joined_ && passes(touch, interest) && affords(touch, end_bytes))) {
+    for (const auto& [event, contact] : log.ends()) {
+        // A contact that began before the client joined has only its end left to filter.
+        if (sent_begins_.erase(contact.number) ||
+            (contact.began <= joined_ && passes(contact, interest) && affords(contact, end_bytes))) {
             chosen.push_back(event);
         }
     }
@@ -62,20 +62,20 @@ void ClientEventFilter::follow(const EventLog& log, const InterestSet& interest,
     }
 }
 
-/// Whether a touch is in view is a toss-up, so that is worked out without a branch.
-inline bool ClientEventFilter::passes(const EventLog::Touch& touch, const InterestSet& interest) const {
-    const std::uint32_t kinds = touch.trigger ? trigger_kinds : contact_kinds;
-    if ((filter_.kinds & kinds) == 0 || (!touch.trigger && touch.impulse < filter_.min_impulse)) return false;
-    if (filter_.everywhere || interest.sees_everywhere() || owns(touch)) return true;
-    // Both bodies, since a floor is in every view.
-    return static_cast<int>(interest.sees(touch.slot_a)) + static_cast<int>(interest.sees(touch.slot_b)) == 2;
+/// A branch on whether the bodies are in view would often be mispredicted, so there is none.
+inline bool ClientEventFilter::passes(const EventLog::Contact& contact, const InterestSet& interest) const {
+    const std::uint32_t kinds = contact.trigger ? trigger_kinds : contact_kinds;
+    if ((filter_.kinds & kinds) == 0 || (!contact.trigger && contact.impulse < filter_.min_impulse)) return false;
+    if (filter_.everywhere || interest.sees_everywhere() || owns(contact)) return true;
+    // Both bodies must be in view, since a floor is in every view.
+    return static_cast<int>(interest.sees(contact.slot_a)) + static_cast<int>(interest.sees(contact.slot_b)) == 2;
 }
 
-bool ClientEventFilter::affords(const EventLog::Touch& touch, std::size_t cost) {
-    if (!promised(touch)) {
-        // Below half, the bar rises as the credit falls. That keeps it for strong contacts which are yet to come.
-        strongest_ = std::max(strongest_, touch.impulse);
-        if (credit_ < static_cast<double>(cost) || touch.impulse * full_ < strongest_ * (full_ - 2 * credit_)) {
+bool ClientEventFilter::affords(const EventLog::Contact& contact, std::size_t cost) {
+    if (!never_skipped(contact)) {
+        // Once half of the credit is spent, ever stronger impulses are needed. That saves the rest for strong contacts.
+        strongest_ = std::max(strongest_, contact.impulse);
+        if (credit_ < static_cast<double>(cost) || contact.impulse * full_ < strongest_ * (full_ - 2 * credit_)) {
             ++skipped_;
             return false;
         }

@@ -22,21 +22,23 @@ public:
 
 private:
     [[nodiscard]] bool wants(EventKind kind) const { return (filter_.kinds & EventFilter::bit_of(kind)) != 0; }
-    [[nodiscard]] bool owns(const EventLog::Touch& touch) const {
-        return touch.owner_a == player_ || touch.owner_b == player_;
+    [[nodiscard]] bool owns(const EventLog::Contact& contact) const {
+        return contact.owner_a == player_ || contact.owner_b == player_;
     }
-    [[nodiscard]] bool promised(const EventLog::Touch& touch) const { return touch.trigger || owns(touch); }
-    [[nodiscard]] bool passes(const EventLog::Touch& touch, const InterestSet& interest) const;
-    bool affords(const EventLog::Touch& touch, std::size_t cost);
+    [[nodiscard]] bool never_skipped(const EventLog::Contact& contact) const {
+        return contact.trigger || owns(contact);
+    }
+    [[nodiscard]] bool passes(const EventLog::Contact& contact, const InterestSet& interest) const;
+    bool affords(const EventLog::Contact& contact, std::size_t cost);
 
     EventFilter filter_;
     PlayerId player_;
     Tick joined_;
-    IndexSet told_;  ///< The open touches whose begin was chosen.
+    IndexSet sent_begins_;  ///< The open contacts whose begin the client was sent.
     channel::Pacer pacer_;
     double credit_ = 0;     ///< Bytes.
     double full_ = 0;       ///< The most that the credit can be.
-    double strongest_ = 0;  ///< A recent contact's impulse, fading.
+    double strongest_ = 0;  ///< The strongest recent impulse, which fades with time.
     std::vector<Event> held_;
     std::uint32_t skipped_ = 0;
 };

@@ -13,9 +13,9 @@ namespace tumble::server {
 /// One step's events, sorted once so that each client can choose among them quickly.
 class EventLog {
 public:
-    /// What a begin or enter shares with its end or exit.
-    struct Touch {
-        std::uint32_t number = 0;  ///< Small, and unique among the touches that are open.
+    /// A contact or a trigger overlap, from its begin or enter event to its end or exit.
+    struct Contact {
+        std::uint32_t number = 0;  ///< Small, and unique among the contacts that are open.
         std::uint32_t slot_a = 0;
         std::uint32_t slot_b = 0;
         bool trigger = false;
@@ -26,8 +26,8 @@ public:
     };
 
     struct Item {
-        std::uint32_t event = 0;  ///< Its place in events().
-        Touch touch;
+        std::uint32_t event = 0;  ///< Its index in events().
+        Contact contact;
     };
 
     /// `events` must last until the next call.
@@ -39,7 +39,7 @@ public:
     [[nodiscard]] std::span<const Item> begins() const { return begins_; }
     [[nodiscard]] std::span<const Item> ends() const { return ends_; }
 
-    /// The places of events that have no partner.
+    /// The indices of events that are neither a begin nor an end.
     [[nodiscard]] std::span<const std::uint32_t> singles() const { return singles_; }
 
 private:
@@ -56,7 +56,7 @@ private:
     std::vector<Item> begins_;
     std::vector<Item> ends_;
     std::vector<std::uint32_t> singles_;
-    std::unordered_map<Pair, Touch, PairHash> open_;
+    std::unordered_map<Pair, Contact, PairHash> open_;
     IndexPool numbers_;
 };
 

@@ -1,7 +1,6 @@
 #include "server/replication/frame.hpp"
 
 #include <limits>
-#include <unordered_set>
 #include <utility>
 
 namespace tumble::server {
@@ -12,30 +11,6 @@ constexpr double teleport_memory_seconds = 60;
 
 }  // namespace
 
-void StepCopy::assign(const Simulation& sim, const StepReport& report) {
-    changes.tick = sim.tick();
-    changes.spawned.assign(report.spawned.begin(), report.spawned.end());
-    changes.events.assign(report.events.begin(), report.events.end());
-    changes.despawned.assign(report.despawned.begin(), report.despawned.end());
-    changes.released.assign(report.released.begin(), report.released.end());
-    changes.joints_added.assign(report.joints_added.begin(), report.joints_added.end());
-    changes.joints_removed.assign(report.joints_removed.begin(), report.joints_removed.end());
-    changes.values.assign(report.values.begin(), report.values.end());
-    changes.labels.clear();
-    for (const BodyId body : report.labelled) changes.labels.push_back({body, sim.info(body).tag, sim.info(body).data});
-
-    changes.states.clear();
-    if (!report.spawned.empty()) {
-        const std::unordered_set<BodyId> gone(report.despawned.begin(), report.despawned.end());
-        for (const BodyInfo& body : report.spawned) {
-            changes.states.push_back(gone.contains(body.id) ? PlainState{} : to_plain(body.id, sim.state(body.id)));
-        }
-    }
-    moved.clear();
-    for (const BodyId body : report.changed) moved.push_back(to_plain(body, sim.state(body)));
-    teleported.assign(report.teleported.begin(), report.teleported.end());
-}
-
 Frame::Frame(const Simulation& sim)
     : settings_(sim.settings()), quantiser_(settings_), tick_(sim.tick()), values_(sim.values()) {
     groups_.begin(tick_);
@@ -43,21 +18,22 @@ Frame::Frame(const Simulation& sim)
     for (const JointId joint : sim.joints()) joints_.add(sim.info(joint));
 }
 
-void Frame::apply(const StepCopy& step) {
-    const Changes& changes = step.changes;
-    tick_ = changes.tick;
+void Frame::apply(const Simulation& sim, const StepReport& step) {
+    step_ = step;
+    tick_ = sim.tick();
     groups_.begin(tick_);
     shapes_.begin();
-    born_.clear();
-    gone_.clear();
-    fleeting_.clear();
+    added_slots_.clear();
+    removed_.clear();
+    transient_.clear();
 
-    // The old bodies come first, since a new one may take the slot of one that has gone.
-    for (const BodyId body : changes.despawned) {
+    // The old bodies come first, since a new one may take the slot of one that has removed.
+    for (const BodyId body : step.despawned) {
         if (contains(body)) remove(body);
     }
-    for (const PlainState& state : step.moved) {
-        if (!contains(state.id)) continue;
+    for (const BodyId body : step.changed) {
+        if (!contains(body)) continue;
+        const PlainState state = to_plain(body, sim.state(body));
         set(state);
         const auto& [x, y, z] = state.velocity;
         groups_.move(slot_of(state.id), state.position, std::sqrt(x * x + y * y + z * z));
@@ -66,34 +42,34 @@ void Frame::apply(const StepCopy& step) {
     for (const Group::Member& migrant : groups_.migrants()) entries_[migrant.slot].changed = tick_;
     note_teleports(step.teleported);
 
-    for (std::size_t i = 0; i < changes.spawned.size(); ++i) {
-        if (changes.states[i].id == BodyId::None) {
-            fleeting_.push_back(describe(changes.spawned[i]));
+    for (const BodyInfo& body : step.spawned) {
+        if (sim.find(body.id) == nullptr) {
+            transient_.push_back(describe(body));
         } else {
-            add(changes.spawned[i], changes.states[i]);
-            born_.push_back(slot_of(changes.spawned[i].id));
+            add(body, to_plain(body.id, sim.state(body.id)));
+            added_slots_.push_back(slot_of(body.id));
         }
     }
-    for (const Description& body : fleeting_) shapes_.release(body.shape);
-    for (const BodyId body : changes.released) {
+    for (const Description& body : transient_) shapes_.release(body.shape);
+    for (const BodyId body : step.released) {
         if (contains(body)) descriptions_[slot_of(body)].info.owner = PlayerId::Server;
     }
-    for (const BodyLabel& label : changes.labels) {
-        BodyInfo& info = descriptions_[slot_of(label.id)].info;
-        info.tag = label.tag;
-        info.data = label.data;
+    for (const BodyId body : step.labelled) {
+        BodyInfo& info = descriptions_[slot_of(body)].info;
+        info.tag = sim.info(body).tag;
+        info.data = sim.info(body).data;
     }
-    for (const auto& [key, value] : changes.values) store_value(values_, key, value);
-    for (const JointInfo& joint : changes.joints_added) joints_.add(joint);
-    joints_.retire(changes.joints_removed, changes.released);
-    events_.assign(changes.events, [this](BodyId body) {
+    for (const auto& [key, value] : step.values) store_value(values_, key, value);
+    for (const JointInfo& joint : step.joints_added) joints_.add(joint);
+    joints_.retire(step.joints_removed, step.released);
+    events_.assign(step.events, [this](BodyId body) {
         return contains(body) ? descriptions_[slot_of(body)].info.owner : PlayerId::Server;
     });
 }
 
-float Frame::reach(std::uint32_t slot) const {
+float Frame::bounding_radius(std::uint32_t slot) const {
     const Description& body = descriptions_[slot];
-    return body.info.global ? std::numeric_limits<float>::infinity() : shapes_[body.shape].reach;
+    return body.info.global ? std::numeric_limits<float>::infinity() : shapes_[body.shape].bounding_radius;
 }
 
 Frame::Description Frame::describe(const BodyInfo& info) {
@@ -113,7 +89,7 @@ void Frame::add(const BodyInfo& info, const PlainState& state) {
     descriptions_[slot] = describe(info);
     teleports_[slot] = {};
     set(state);
-    groups_.add({state.position, slot, reach(slot)});
+    groups_.add({state.position, slot, bounding_radius(slot)});
 }
 
 void Frame::remove(BodyId body) {
@@ -122,7 +98,7 @@ void Frame::remove(BodyId body) {
     store(entries_[slot], {});
     shapes_.release(std::exchange(descriptions_[slot], {}).shape);
     groups_.remove(slot);
-    gone_.push_back(body);
+    removed_.push_back(body);
 }
 
 void Frame::set(const PlainState& state) {

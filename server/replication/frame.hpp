@@ -11,18 +11,7 @@
 
 namespace tumble::server {
 
-/// One step as clients will hear of it, copied out of the simulation so that the simulation's thread can move on.
-struct StepCopy {
-    /// Its `spawned` have their shapes and plain `states`. One that is gone again has a state without an id.
-    Changes changes;
-    std::vector<PlainState> moved;
-    std::vector<BodyId> teleported;
-
-    /// Reuses its memory.
-    void assign(const Simulation& sim, const StepReport& report);
-};
-
-/// A world's replicated state: what every replica must come to hold of it. It belongs to the network thread.
+/// A world's replicated state: what every replica must come to hold. All of the world's clients are served from it.
 class Frame {
 public:
     struct Entry {
@@ -37,7 +26,7 @@ public:
         }
     };
 
-    /// Kept apart from the entries, which every snapshot reads.
+    /// Stored apart from the entries, so that the entries, which every snapshot reads, stay compact.
     struct Description {
         BodyInfo info;  ///< Without its shape.
         ShapeId shape = 0;
@@ -46,16 +35,16 @@ public:
 
     /// A body's last teleport. Both ticks are 0 if it has had none.
     struct Teleport {
-        Tick tick = 0;  ///< Of the first state at the new place.
-        /// A client that has the body's group as of this tick has heard of it. It is later than `tick` if the body has
-        /// gone to another group since.
+        Tick tick = 0;  ///< The tick of the first state at the new position.
+        /// A client that has the body's group as of this tick has heard of the teleport. This is later than `tick` if
+        /// the body has removed to another group since.
         Tick announced = 0;
     };
 
     explicit Frame(const Simulation& sim);
 
-    /// `step` must last until the next call.
-    void apply(const StepCopy& step);
+    /// Takes in the step that the simulation has just made.
+    void apply(const Simulation& sim, const StepReport& step);
 
     [[nodiscard]] Tick tick() const { return tick_; }
     [[nodiscard]] const WorldSettings& settings() const { return settings_; }
@@ -74,7 +63,7 @@ public:
     [[nodiscard]] bool has_teleports(GroupIndex group, Tick since) const {
         return group < group_teleports_.size() && group_teleports_[group] > since;
     }
-    [[nodiscard]] float reach(std::uint32_t slot) const;
+    [[nodiscard]] float bounding_radius(std::uint32_t slot) const;
     [[nodiscard]] const Groups& groups() const { return groups_; }
     [[nodiscard]] const ShapeTable& shapes() const { return shapes_; }
     [[nodiscard]] const JointTable& joints() const { return joints_; }
@@ -82,13 +71,15 @@ public:
 
     // What the last step did.
 
+    /// Valid until the simulation steps again.
+    [[nodiscard]] const StepReport& step() const { return step_; }
     [[nodiscard]] const EventLog& events() const { return events_; }
-    /// The slots of its new bodies, oldest first.
-    [[nodiscard]] const std::vector<std::uint32_t>& born() const { return born_; }
-    /// The bodies that it removed, but for the fleeting.
-    [[nodiscard]] const std::vector<BodyId>& gone() const { return gone_; }
-    /// The bodies that it both added and removed.
-    [[nodiscard]] const std::vector<Description>& fleeting() const { return fleeting_; }
+    /// The slots of the new bodies, oldest first.
+    [[nodiscard]] const std::vector<std::uint32_t>& added() const { return added_slots_; }
+    /// The bodies that were removed, apart from the transient ones.
+    [[nodiscard]] const std::vector<BodyId>& removed() const { return removed_; }
+    /// The bodies that were both added and removed.
+    [[nodiscard]] const std::vector<Description>& transient() const { return transient_; }
 
 private:
     Description describe(const BodyInfo& info);
@@ -106,16 +97,17 @@ private:
     std::vector<Description> descriptions_;
     std::vector<Teleport> teleports_;
     std::vector<Tick> group_teleports_;  ///< By group: when a member's teleport was last announced.
-    Entry sum_;                          ///< Of the checksums.
+    Entry sum_;                          ///< Only its checksums are used: each is the sum over all entries.
     std::uint64_t added_ = 0;
     std::uint32_t body_count_ = 0;
     Groups groups_;
     ShapeTable shapes_;
     JointTable joints_;
+    StepReport step_;
     EventLog events_;
-    std::vector<std::uint32_t> born_;
-    std::vector<BodyId> gone_;
-    std::vector<Description> fleeting_;
+    std::vector<std::uint32_t> added_slots_;
+    std::vector<BodyId> removed_;
+    std::vector<Description> transient_;
 };
 
 }  // namespace tumble::server

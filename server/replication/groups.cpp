@@ -7,15 +7,15 @@
 namespace tumble::server {
 namespace {
 
-// The longest side of a group's box, in metres. The gap between the two keeps bodies from going to and fro.
+// The longest side of a group's box, in metres. The two differ so that bodies do not go to and fro.
 constexpr double joining_extent = 5;
 constexpr double leaving_extent = 9;
 
-/// Groups are found by the cube of this side that holds their middle.
+/// The side of the grid's cubes, in metres. A group is filed under the cube that holds its middle.
 constexpr double region_side = 32;
 
-/// A group with a member that reaches further is in no cube, and is looked at by every view.
-constexpr float ordinary_reach = 8;
+/// A group with a member of a larger bounding radius is in no cube, and every view tests it.
+constexpr float ordinary_radius = 8;
 constexpr std::uint64_t everywhere = ~std::uint64_t{0};
 
 /// How often a small group that moves looks for another to join, in ticks.
@@ -23,7 +23,7 @@ constexpr Tick merge_interval = 64;
 
 using Cube = std::array<std::int64_t, 3>;
 
-Cube cube_of(const Place& place, double offset = 0) {
+Cube cube_of(const Position& place, double offset = 0) {
     constexpr double last = (1 << 20) - 1;
     Cube cube;
     for (std::size_t i = 0; i < 3; ++i) {
@@ -35,12 +35,12 @@ Cube cube_of(const Place& place, double offset = 0) {
 
 std::uint64_t key_of(const Cube& cube) { return static_cast<std::uint64_t>(cube[0] << 42 | cube[1] << 21 | cube[2]); }
 
-std::uint64_t region_of(const Place& place, float reach) {
-    return reach > ordinary_reach ? everywhere : key_of(cube_of(place));
+std::uint64_t region_of(const Position& place, float bounding_radius) {
+    return bounding_radius > ordinary_radius ? everywhere : key_of(cube_of(place));
 }
 
 /// The longest side of the box around a group and another box.
-double joint_extent(const Group& group, const Place& low, const Place& high) {
+double joint_extent(const Group& group, const Position& low, const Position& high) {
     double extent = 0;
     for (std::size_t i = 0; i < 3; ++i) {
         extent = std::max(extent, std::max(group.high[i], high[i]) - std::min(group.low[i], low[i]));
@@ -77,7 +77,7 @@ void Groups::remove(std::uint32_t slot) {
     group.members.erase(find_member(group, slot));
 }
 
-void Groups::move(std::uint32_t slot, const Place& position, float speed) {
+void Groups::move(std::uint32_t slot, const Position& position, float speed) {
     Group& group = touch(group_of_[slot]);
     find_member(group, slot)->position = position;
     group.speed = std::max(group.speed, speed);
@@ -85,7 +85,7 @@ void Groups::move(std::uint32_t slot, const Place& position, float speed) {
 
 void Groups::regroup() {
     for (const GroupIndex index : touched_) {
-        shed_strays(index);
+        remove_outliers(index);
         Group& group = groups_[index];
         if ((tick_ + index) % merge_interval == 0 && could_merge(index)) {
             migrants_.insert(migrants_.end(), group.members.begin(), group.members.end());
@@ -101,7 +101,7 @@ void Groups::regroup() {
 }
 
 void Groups::add(const Group::Member& member) {
-    const std::uint64_t region = region_of(member.position, member.reach);
+    const std::uint64_t region = region_of(member.position, member.bounding_radius);
     std::optional<GroupIndex> best;
     double best_extent = joining_extent;
     for (const GroupIndex index : regions_[region]) {
@@ -124,38 +124,38 @@ void Groups::add(const Group::Member& member) {
 void Groups::refit(GroupIndex index) {
     Group& group = groups_[index];
     group.low = group.high = group.members.front().position;
-    group.reach = 0;
+    group.bounding_radius = 0;
     for (const Group::Member& member : group.members) {
-        group.reach = std::max(group.reach, member.reach);
+        group.bounding_radius = std::max(group.bounding_radius, member.bounding_radius);
         for (std::size_t i = 0; i < 3; ++i) {
             group.low[i] = std::min(group.low[i], member.position[i]);
             group.high[i] = std::max(group.high[i], member.position[i]);
         }
     }
-    Place middle;
+    Position middle;
     for (std::size_t i = 0; i < 3; ++i) middle[i] = (group.low[i] + group.high[i]) / 2;
-    if (const std::uint64_t region = region_of(middle, group.reach); region != group.region) {
+    if (const std::uint64_t region = region_of(middle, group.bounding_radius); region != group.region) {
         unfile(index);
         file(index, region);
     }
 }
 
 /// While the group is too spread out, the member furthest from its mean leaves.
-void Groups::shed_strays(GroupIndex index) {
+void Groups::remove_outliers(GroupIndex index) {
     Group& group = groups_[index];
     while (!group.members.empty()) {
         refit(index);
         if (joint_extent(group, group.low, group.high) <= leaving_extent) return;
-        Place mean{};
+        Position mean{};
         for (const Group::Member& member : group.members) {
             for (std::size_t i = 0; i < 3; ++i)
                 mean[i] += member.position[i] / static_cast<double>(group.members.size());
         }
-        const auto stray = std::ranges::max_element(group.members, {}, [&](const Group::Member& member) {
+        const auto outlier = std::ranges::max_element(group.members, {}, [&](const Group::Member& member) {
             return std::hypot(member.position[0] - mean[0], member.position[1] - mean[1], member.position[2] - mean[2]);
         });
-        migrants_.push_back(*stray);
-        group.members.erase(stray);
+        migrants_.push_back(*outlier);
+        group.members.erase(outlier);
     }
 }
 
@@ -180,13 +180,13 @@ void Groups::unfile(GroupIndex index) {
     if (region->second.empty()) regions_.erase(region);
 }
 
-void Groups::find_near(const Place& center, double radius, std::vector<GroupIndex>& found) const {
+void Groups::find_near(const Position& center, double radius, std::vector<GroupIndex>& found) const {
     found.clear();
     const auto take = [&](std::uint64_t key) {
         const auto region = regions_.find(key);
         if (region != regions_.end()) found.insert(found.end(), region->second.begin(), region->second.end());
     };
-    const double range = radius + ordinary_reach + leaving_extent / 2;
+    const double range = radius + ordinary_radius + leaving_extent / 2;
     if (const double across = 2 * range / region_side; across * across * across > size()) {
         for (GroupIndex index = 0; index < size(); ++index) found.push_back(index);
         return;

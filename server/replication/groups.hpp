@@ -11,32 +11,32 @@
 
 namespace tumble::server {
 
-using Place = std::array<double, 3>;
+using Position = std::array<double, 3>;
 using GroupIndex = std::uint32_t;
 
 /// A few bodies that are near each other. They are encoded, ranked and acknowledged as one, which is what makes a
 /// client cheap: its work goes by groups, and the bytes are shared.
 struct Group {
     struct Member {
-        Place position{};
+        Position position{};
         std::uint32_t slot = 0;
-        float reach = 0;  ///< How far its shape extends. Infinite if it is seen from everywhere.
+        float bounding_radius = 0;  ///< Infinite for a body that is seen from everywhere.
     };
 
     std::vector<Member> members;  ///< In order of slot. Empty while the group is free.
-    Place low{};                  ///< Of the members' positions.
-    Place high{};
-    float reach = 0;  ///< The members' largest.
-    float speed = 0;  ///< The fastest of those that last changed, in m/s.
+    Position low{};               ///< A corner of the box around the members' positions.
+    Position high{};
+    float bounding_radius = 0;  ///< The largest of any member.
+    float speed = 0;            ///< The speed of the fastest member that last changed, in m/s.
     Tick changed = 0;
     std::uint64_t region = 0;
 
-    /// To the box around the members' positions.
-    [[nodiscard]] double squared_distance(const Place& from) const {
+    /// From a point to the box around the members' positions.
+    [[nodiscard]] double squared_distance(const Position& from) const {
         double sum = 0;
         for (std::size_t i = 0; i < 3; ++i) {
-            const double gap = from[i] - std::min(std::max(from[i], low[i]), high[i]);
-            sum += gap * gap;
+            const double outside = from[i] - std::min(std::max(from[i], low[i]), high[i]);
+            sum += outside * outside;
         }
         return sum;
     }
@@ -48,7 +48,7 @@ class Groups {
 public:
     void begin(Tick tick);
     void remove(std::uint32_t slot);
-    void move(std::uint32_t slot, const Place& position, float speed);
+    void move(std::uint32_t slot, const Position& position, float speed);
     void regroup();
     void add(const Group::Member& member);
 
@@ -67,13 +67,13 @@ public:
     /// Bodies that went to another group.
     [[nodiscard]] std::span<const Group::Member> migrants() const { return migrants_; }
 
-    /// Lists at least the groups with a member that reaches within `radius` of `center`.
-    void find_near(const Place& center, double radius, std::vector<GroupIndex>& found) const;
+    /// Lists at least the groups with a member whose bounding sphere comes within `radius` of `center`.
+    void find_near(const Position& center, double radius, std::vector<GroupIndex>& found) const;
 
 private:
     Group& touch(GroupIndex index);
     void refit(GroupIndex index);
-    void shed_strays(GroupIndex index);
+    void remove_outliers(GroupIndex index);
     [[nodiscard]] bool could_merge(GroupIndex index) const;
     void file(GroupIndex index, std::uint64_t region);
     void unfile(GroupIndex index);

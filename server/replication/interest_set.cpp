@@ -20,10 +20,10 @@ void InterestChanges::clear() {
 }
 
 InterestSet::InterestSet(const Frame& frame, PlayerId player, const View& view) : frame_(frame), player_(player) {
-    aim(view);
+    set_view(view);
 }
 
-void InterestSet::aim(const View& view) {
+void InterestSet::set_view(const View& view) {
     const auto or_unbounded = [](double radius) {
         return radius > 0 ? radius : std::numeric_limits<double>::infinity();
     };
@@ -32,70 +32,71 @@ void InterestSet::aim(const View& view) {
     center_ = {view.center.x, view.center.y, view.center.z};
     followed_ = view.body;
     focused_ = !sees_everywhere() || view != View{};
-    unsettled_ = true;
+    invalid_ = true;
     track_body();
 }
 
 void InterestSet::track_body() {
     if (!frame_.contains(followed_)) return;
-    const Place& position = frame_.entry(slot_of(followed_)).plain.position;
-    if (std::exchange(center_, position) != position && !sees_everywhere()) looked_ = 0;
+    const Position& position = frame_.entry(slot_of(followed_)).plain.position;
+    if (std::exchange(center_, position) != position && !sees_everywhere()) last_update_ = 0;
 }
 
 bool InterestSet::within(const Group::Member& member, double radius) const {
     const double x = member.position[0] - center_[0];
     const double y = member.position[1] - center_[1];
     const double z = member.position[2] - center_[2];
-    return x * x + y * y + z * z <= (radius + member.reach) * (radius + member.reach);
+    return x * x + y * y + z * z <= (radius + member.bounding_radius) * (radius + member.bounding_radius);
 }
 
-void InterestSet::show(GroupIndex group, InterestChanges& news) {
-    if (groups_.insert(group)) news.shown.push_back(group);
+void InterestSet::show(GroupIndex group, InterestChanges& interest_changes) {
+    if (groups_.insert(group)) interest_changes.shown.push_back(group);
 }
 
-void InterestSet::follow(InterestChanges& news) {
+void InterestSet::follow(InterestChanges& interest_changes) {
     const Groups& groups = frame_.groups();
     track_body();
-    for (const GroupIndex group : groups.dissolved()) news.hid_groups |= groups_.erase(group);
+    for (const GroupIndex group : groups.dissolved()) interest_changes.hid_groups |= groups_.erase(group);
     for (const GroupIndex group : groups.woken()) {
-        if (sees_group(group)) news.shown.push_back(group);
+        if (sees_group(group)) interest_changes.shown.push_back(group);
     }
-    for (const BodyId body : frame_.gone()) {
-        if (bodies_.erase(slot_of(body))) news.despawned.push_back(body);
+    for (const BodyId body : frame_.removed()) {
+        if (bodies_.erase(slot_of(body))) interest_changes.despawned.push_back(body);
     }
     for (const Group::Member& migrant : groups.migrants()) {
-        if (sees(migrant.slot)) show(groups.group_of(migrant.slot), news);
+        if (sees(migrant.slot)) show(groups.group_of(migrant.slot), interest_changes);
     }
-    for (const std::uint32_t slot : frame_.born()) {
-        if (!owns(slot) && !within({frame_.entry(slot).plain.position, slot, frame_.reach(slot)}, radius_)) continue;
+    for (const std::uint32_t slot : frame_.added()) {
+        if (!owns(slot) && !within({frame_.entry(slot).plain.position, slot, frame_.bounding_radius(slot)}, radius_))
+            continue;
         bodies_.insert(slot);
-        news.entered.push_back(slot);
-        show(groups.group_of(slot), news);
+        interest_changes.entered.push_back(slot);
+        show(groups.group_of(slot), interest_changes);
     }
 }
 
-void InterestSet::look(InterestChanges& news, std::size_t most) {
+void InterestSet::update(InterestChanges& interest_changes, std::size_t most) {
     const Groups& groups = frame_.groups();
-    if (!unsettled_ && (sees_everywhere() || groups.changed() <= looked_)) return;
-    const bool thorough = std::exchange(unsettled_, false) || looked_ == 0;
-    const auto may_differ = [&](GroupIndex group) { return thorough || groups[group].changed > looked_; };
+    if (!invalid_ && (sees_everywhere() || groups.changed() <= last_update_)) return;
+    const bool thorough = std::exchange(invalid_, false) || last_update_ == 0;
+    const auto may_differ = [&](GroupIndex group) { return thorough || groups[group].changed > last_update_; };
 
     groups_.for_each([&](GroupIndex group) {
-        if (may_differ(group)) review(group, news, most);
+        if (may_differ(group)) review(group, interest_changes, most);
     });
     thread_local std::vector<GroupIndex> near;
     groups.find_near(center_, radius_, near);
     for (const GroupIndex group : near) {
         if (sees_group(group) || !may_differ(group)) continue;
-        const double range = radius_ + groups[group].reach;
-        if (groups[group].squared_distance(center_) <= range * range) review(group, news, most);
+        const double range = radius_ + groups[group].bounding_radius;
+        if (groups[group].squared_distance(center_) <= range * range) review(group, interest_changes, most);
     }
-    looked_ = frame_.tick();
+    last_update_ = frame_.tick();
 }
 
-void InterestSet::review(GroupIndex group, InterestChanges& news, std::size_t most) {
+void InterestSet::review(GroupIndex group, InterestChanges& interest_changes, std::size_t most) {
     const std::vector<Group::Member>& members = frame_.groups()[group].members;
-    // A bit for each member, gathered without branches, as few cross the edge and which ones is anyone's guess.
+    // One bit for each member, gathered without branches, since which members cross the edge is unpredictable.
     std::uint32_t seen = 0;
     std::uint32_t wanted = 0;
     const std::array radii{radius_, leaving_radius_};
@@ -110,21 +111,21 @@ void InterestSet::review(GroupIndex group, InterestChanges& news, std::size_t mo
         if (sees(slot)) {
             if (owns(slot)) continue;
             bodies_.erase(slot);
-            news.left.push_back(frame_.entry(slot).plain.id);
-        } else if (news.entered.size() < most) {
+            interest_changes.left.push_back(frame_.entry(slot).plain.id);
+        } else if (interest_changes.entered.size() < most) {
             bodies_.insert(slot);
-            news.entered.push_back(slot);
+            interest_changes.entered.push_back(slot);
         } else {
-            unsettled_ = true;
+            invalid_ = true;
             continue;
         }
         seen ^= 1U << i;
     }
-    seen != 0 ? show(group, news) : void(news.hid_groups |= groups_.erase(group));
+    seen != 0 ? show(group, interest_changes) : void(interest_changes.hid_groups |= groups_.erase(group));
 }
 
 std::uint32_t InterestSet::checksum(bool of_packed) const {
-    if (sees_everywhere() && !unsettled_) return frame_.checksum(of_packed);
+    if (sees_everywhere() && !invalid_) return frame_.checksum(of_packed);
     std::uint32_t sum = 0;
     bodies_.for_each([&](std::uint32_t slot) { sum += frame_.entry(slot).checksum(of_packed); });
     return sum;

@@ -10,7 +10,7 @@ namespace tumble::server {
 namespace {
 
 /// How far a shape extends from its body's origin.
-struct Reach {
+struct BoundingRadius {
     static double length(const Vec3& v) { return std::hypot(v.x, v.y, v.z); }
 
     static double furthest(const SharedList<Point>& points) {
@@ -58,7 +58,7 @@ ShapeId ShapeTable::acquire(const Shape& shape) {
     if (fresh) {
         found->second = indices_.take();
         if (found->second == entries_.size()) entries_.emplace_back();
-        entries_[found->second] = {shape, encode_shape(shape), static_cast<float>(std::visit(Reach{}, shape))};
+        entries_[found->second] = {shape, encode_shape(shape), static_cast<float>(std::visit(BoundingRadius{}, shape))};
     }
     ++entries_[found->second].users;
     return found->second;

@@ -15,7 +15,7 @@ public:
     struct Entry {
         Shape shape;
         std::vector<std::uint8_t> bytes;  ///< A ShapeFile.
-        float reach = 0;                  ///< From the body's origin to its furthest point, or more.
+        float bounding_radius = 0;        ///< From the body's origin to its furthest point, or more.
         std::size_t users = 0;
     };
 
@@ -28,7 +28,7 @@ public:
 
     [[nodiscard]] const Entry& operator[](ShapeId id) const { return entries_[id]; }
 
-    /// Those that lost their last user in this step. Their entries last until the next.
+    /// The shapes that lost their last user in this step. Their entries last until the next step.
     [[nodiscard]] const std::vector<ShapeId>& retired() const { return indices_.retired(); }
 
 private:

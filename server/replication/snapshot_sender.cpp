@@ -15,22 +15,22 @@ constexpr std::size_t part_overhead = 104;
 /// What `Snapshot.teleports` takes besides one byte for each state, with the worst padding.
 constexpr std::size_t teleports_overhead = 16;
 
-/// Likewise `Snapshot.input_teleported`.
+/// What `Snapshot.input_teleported` takes, with the worst padding.
 constexpr std::size_t input_teleported_bytes = 16;
 
 /// A predictor that has had no report for this long starts afresh, and so need not hear of an earlier teleport.
 constexpr double input_teleport_seconds = 2;
 
-/// Datagrams are what costs the server, so room for less than this is saved for the next snapshot.
+/// Each datagram costs the server time, so a budget of fewer bytes than this is saved for the next snapshot.
 constexpr std::size_t worthwhile_part = 900;
 
-/// Between the empty snapshots of a world at rest, which keep the client's clock.
+/// The time between the empty snapshots of a world at rest, which keep the client's clock in step.
 constexpr Duration heartbeat_interval = std::chrono::milliseconds(500);
 
-/// Between checksums that take a pass over the bodies in sight.
+/// The time between checksums that need a pass over the bodies in view.
 constexpr Duration checksum_interval = std::chrono::milliseconds(250);
 
-constexpr Duration weighing_interval = std::chrono::milliseconds(250);
+constexpr Duration priority_interval = std::chrono::milliseconds(250);
 
 std::size_t most_bytes_of(const InputReport& report) {
     constexpr std::size_t table = 96;
@@ -45,7 +45,7 @@ Tick recent_teleport(const InputReport& report, const Frame& frame) {
 }
 
 /// From 1 to 15, so no group waits more than 15 times as long as another.
-float urgency(const Group& group, const std::optional<Place>& center) {
+float priority(const Group& group, const std::optional<Position>& center) {
     constexpr float half_at_squared = 5 * 5;
     constexpr float fastest = 10;
     const float nearness =
@@ -55,47 +55,48 @@ float urgency(const Group& group, const std::optional<Place>& center) {
 
 }  // namespace
 
-SnapshotSender::SnapshotSender(const Frame& frame, ChunkStore& chunks, const InterestSet& interest,
-                               channel::Connection& connection, const Terms& terms)
-    : frame_(frame), chunks_(chunks), interest_(interest), connection_(connection), terms_(terms) {}
+SnapshotSender::SnapshotSender(const Frame& frame, ChunkStore& chunks, const InterestSet& interest, SendQueue& out,
+                               const Terms& terms)
+    : frame_(frame), chunks_(chunks), interest_(interest), out_(out), terms_(terms) {}
 
-void SnapshotSender::follow(const InterestChanges& news) {
-    for (std::uint32_t index = 0; news.hid_groups && index < watches_.size(); ++index) {
-        if (watches_[index].group != no_group && !interest_.sees_group(watches_[index].group)) drop(index);
+void SnapshotSender::follow(const InterestChanges& interest_changes) {
+    for (std::uint32_t index = 0; interest_changes.hid_groups && index < tracked_.size(); ++index) {
+        if (tracked_[index].group != no_group && !interest_.sees_group(tracked_[index].group)) drop(index);
     }
     const Tick tick = frame_.tick();
-    for (const GroupIndex group : news.shown) {
-        if (tick == 0 || frame_.groups()[group].changed < tick || !watched_.insert(group)) continue;
-        if (free_watches_.empty()) {
-            free_watches_.push_back(static_cast<std::uint32_t>(watches_.size()));
-            watches_.emplace_back();
+    for (const GroupIndex group : interest_changes.shown) {
+        if (tick == 0 || frame_.groups()[group].changed < tick || !tracked_groups_.insert(group)) continue;
+        if (free_indices_.empty()) {
+            free_indices_.push_back(static_cast<std::uint32_t>(tracked_.size()));
+            tracked_.emplace_back();
         }
-        // No part in flight is newer than this, so none that names the watch's last use can move it.
-        watches_[free_watches_.back()] = {
-            group, urgency(frame_.groups()[group], interest_.center()), {.since = tick - 1}, tick - 1};
-        free_watches_.pop_back();
+        // No part in flight is newer than this tick, so a late acknowledgement for the slot's last group changes
+        // nothing.
+        tracked_[free_indices_.back()] = {
+            group, priority(frame_.groups()[group], interest_.center()), {.since = tick - 1}, tick - 1};
+        free_indices_.pop_back();
     }
 }
 
-void SnapshotSender::drop(std::uint32_t watch) {
-    watched_.erase(std::exchange(watches_[watch].group, no_group));
-    free_watches_.push_back(watch);
+void SnapshotSender::drop(std::uint32_t tracked) {
+    tracked_groups_.erase(std::exchange(tracked_[tracked].group, no_group));
+    free_indices_.push_back(tracked);
 }
 
 void SnapshotSender::send_snapshot(std::uint32_t roster, const InputReport* input, Time now) {
-    // Shared by all couriers, so that a snapshot allocates nothing and an idle client holds nothing.
+    // Shared by all senders on a thread, so that a snapshot allocates nothing and an idle client holds nothing.
     thread_local std::vector<std::uint64_t> queue;
     thread_local Plan plan;
     thread_local Message message{.payload = Snapshot{}};
 
-    settle(now);
-    if (now >= next_weighing_) {
-        next_weighing_ = now + weighing_interval;
-        reweigh();
+    settle();
+    if (now >= next_priority_update_) {
+        next_priority_update_ = now + priority_interval;
+        update_priorities();
     }
     rank(queue);
     if (queue.empty() && input == nullptr && now < next_heartbeat_) return;
-    const channel::EditionRoom room = connection_.begin_edition(now);
+    const channel::EditionRoom room = out_.window().edition_room();
     if (room.total == 0) return;
     next_heartbeat_ = now + heartbeat_interval;
     const Tick input_teleported = input != nullptr ? recent_teleport(*input, frame_) : 0;
@@ -116,61 +117,63 @@ void SnapshotSender::send_snapshot(std::uint32_t roster, const InputReport* inpu
         part.checksum = interest_.checksum(terms_.packed);
         next_checksum_ = now + checksum_interval;
     }
-    transmit(plan, message, now);
+    transmit(plan, message);
 }
 
-void SnapshotSender::settle(Time now) {
-    std::span<const std::uint32_t> rest = sent_watches_.items();
+void SnapshotSender::settle() {
+    std::span<const std::uint32_t> rest = sent_indices_.items();
     for (SentPart& part : sent_parts_.items()) {
-        const auto watches = rest.first(part.count);
+        const auto indices = rest.first(part.count);
         rest = rest.subspan(part.count);
         if (part.settled) continue;
-        const channel::Fate fate = connection_.fate(part.receipt, now);
+        const channel::Fate fate = out_.fate(part.receipt);
         part.settled = fate != channel::Fate::InFlight;
         if (fate != channel::Fate::Delivered) continue;
-        for (const std::uint32_t index : watches) watches_[index].known.acknowledge(part.tick);
+        for (const std::uint32_t index : indices) tracked_[index].known.acknowledge(part.tick);
     }
     for (; !sent_parts_.empty() && sent_parts_.front().settled; sent_parts_.pop()) {
-        sent_watches_.pop(sent_parts_.front().count);
+        sent_indices_.pop(sent_parts_.front().count);
+        out_.forget_oldest();
     }
 }
 
-void SnapshotSender::reweigh() {
-    const std::optional<Place> center = interest_.center();
-    for (Watch& watch : watches_) {
-        if (watch.group != no_group) watch.urgency = urgency(frame_.groups()[watch.group], center);
+void SnapshotSender::update_priorities() {
+    const std::optional<Position> center = interest_.center();
+    for (TrackedGroup& tracked : tracked_) {
+        if (tracked.group != no_group) tracked.priority = priority(frame_.groups()[tracked.group], center);
     }
 }
 
-/// Lists the watches that are owed, each under its score, and drops those that have come to rest.
+/// Lists the groups that the client lacks, each with its priority, and stops tracking those that have come to rest.
 void SnapshotSender::rank(std::vector<std::uint64_t>& queue) {
     queue.clear();
     if (idle()) return;
-    for (std::uint32_t index = 0; index < watches_.size(); ++index) {
-        const Watch& watch = watches_[index];
-        if (watch.group == no_group) continue;
-        const Group& group = frame_.groups()[watch.group];
-        if (group.changed <= watch.known.since) {
-            // In a paused world it has not come to rest, and nothing will announce that it moves on.
+    for (std::uint32_t index = 0; index < tracked_.size(); ++index) {
+        const TrackedGroup& tracked = tracked_[index];
+        if (tracked.group == no_group) continue;
+        const Group& group = frame_.groups()[tracked.group];
+        if (group.changed <= tracked.known.since) {
+            // A group that changed in the last tick stays: in a paused world, nothing would announce that it moves on.
             if (group.changed < frame_.tick()) drop(index);
             continue;
         }
         // Positive floats sort as their bits do.
-        const float score = watch.urgency * static_cast<float>(static_cast<std::int64_t>(frame_.tick() - watch.sent));
+        const float score =
+            tracked.priority * static_cast<float>(static_cast<std::int64_t>(frame_.tick() - tracked.sent));
         queue.push_back(std::uint64_t{std::bit_cast<std::uint32_t>(score)} << 32 | index);
     }
 }
 
-/// Returns whether all of the queue found room. Its first always does, so even the least budget makes progress.
+/// Returns whether all of the queue fits. The first group always does, so even the least budget makes progress.
 bool SnapshotSender::fill(std::vector<std::uint64_t>& queue, const channel::EditionRoom& room, std::size_t report_size,
                           Plan& plan) {
-    plan.watches.clear();
+    plan.indices.clear();
     plan.chunks.clear();
     plan.part_ends.clear();
     std::ranges::make_heap(queue);
     // Any part may come to hold a group with a teleport, so then each keeps room for the list.
     const bool teleports = std::ranges::any_of(
-        queue, [&](std::uint64_t entry) { return owes_teleports(watches_[static_cast<std::uint32_t>(entry)]); });
+        queue, [&](std::uint64_t entry) { return owes_teleports(tracked_[static_cast<std::uint32_t>(entry)]); });
     const std::size_t fixed = part_overhead + (teleports ? teleports_overhead : 0);
     const std::size_t overhead = room.overhead + fixed;
     std::size_t total = overhead + report_size;
@@ -178,7 +181,7 @@ bool SnapshotSender::fill(std::vector<std::uint64_t>& queue, const channel::Edit
     std::size_t limit = room.first_message;
     for (; !queue.empty(); std::ranges::pop_heap(queue), queue.pop_back()) {
         const auto index = static_cast<std::uint32_t>(queue.front());
-        const ChunkStore::Chunk chunk = measure(watches_[index]);
+        const ChunkStore::Chunk chunk = measure(tracked_[index]);
         const std::size_t size = chunk.size + (teleports ? chunk.states : 0);
         if (plan.chunks.empty()) {
             const bool sharing_is_cramped = used + size > limit || limit < room.message / 4;
@@ -199,7 +202,7 @@ bool SnapshotSender::fill(std::vector<std::uint64_t>& queue, const channel::Edit
         }
         total += size;
         used += size;
-        plan.watches.push_back(index);
+        plan.indices.push_back(index);
         plan.chunks.push_back(chunk);
     }
     plan.part_ends.push_back(plan.chunks.size());
@@ -215,29 +218,29 @@ void SnapshotSender::for_each_sent_body(GroupIndex group, Tick since, Visit visi
     }
 }
 
-ChunkStore::Chunk SnapshotSender::measure(const Watch& watch) {
-    if (terms_.packed) return chunks_.chunk(watch.group, watch.known, terms_.velocities);
-    ChunkStore::Chunk chunk{.since = watch.known.since};
-    for_each_sent_body(watch.group, chunk.since, [&](std::uint32_t /*slot*/) { ++chunk.states; });
+ChunkStore::Chunk SnapshotSender::measure(const TrackedGroup& tracked) {
+    if (terms_.packed) return chunks_.chunk(tracked.group, tracked.known, terms_.velocities);
+    ChunkStore::Chunk chunk{.since = tracked.known.since};
+    for_each_sent_body(tracked.group, chunk.since, [&](std::uint32_t /*slot*/) { ++chunk.states; });
     chunk.size = chunk.states * std::uint32_t{sizeof(PlainState)};
     return chunk;
 }
 
 /// `first_state` is how many states the part has before the chunk's.
-void SnapshotSender::add_teleports(const Watch& watch, const ChunkStore::Chunk& chunk, std::size_t first_state,
+void SnapshotSender::add_teleports(const TrackedGroup& tracked, const ChunkStore::Chunk& chunk, std::size_t first_state,
                                    Snapshot& part) const {
     constexpr Tick oldest = std::numeric_limits<std::uint8_t>::max();
     std::size_t state = first_state;
-    for_each_sent_body(watch.group, chunk.since, [&](std::uint32_t slot) {
+    for_each_sent_body(tracked.group, chunk.since, [&](std::uint32_t slot) {
         ++state;
         const Frame::Teleport& teleport = frame_.teleport(slot);
-        if (teleport.announced <= watch.known.since) return;
+        if (teleport.announced <= tracked.known.since) return;
         part.teleports.resize(state);
         part.teleports.back() = static_cast<std::uint8_t>(std::min(part.tick + 1 - teleport.tick, oldest));
     });
 }
 
-void SnapshotSender::transmit(const Plan& plan, Message& message, Time now) {
+void SnapshotSender::transmit(const Plan& plan, Message& message) {
     auto& part = std::get<Snapshot>(message.payload);
     std::size_t first = 0;
     for (const std::size_t end : plan.part_ends) {
@@ -247,24 +250,24 @@ void SnapshotSender::transmit(const Plan& plan, Message& message, Time now) {
         part.teleports.clear();
         std::size_t states = 0;
         for (std::size_t i = first; i < end; ++i) {
-            Watch& watch = watches_[plan.watches[i]];
+            TrackedGroup& tracked = tracked_[plan.indices[i]];
             const ChunkStore::Chunk& chunk = plan.chunks[i];
-            watch.sent = part.tick;
-            if (owes_teleports(watch)) add_teleports(watch, chunk, states, part);
+            tracked.sent = part.tick;
+            if (owes_teleports(tracked)) add_teleports(tracked, chunk, states, part);
             states += chunk.states;
             if (terms_.packed) {
                 const Bytes bytes = chunks_.bytes(chunk);
                 part.packed.insert(part.packed.end(), bytes.begin(), bytes.end());
-                watch.known.use(chunk.ages, part.tick);
+                tracked.known.use(chunk.ages, part.tick);
                 part.packed_sum += chunk.checksum;
             } else {
-                for_each_sent_body(watch.group, chunk.since,
+                for_each_sent_body(tracked.group, chunk.since,
                                    [&](std::uint32_t slot) { part.states.push_back(frame_.entry(slot).plain); });
             }
         }
         const auto count = static_cast<std::uint32_t>(end - first);
-        sent_parts_.push({connection_.send_latest(encode(message), now), part.tick, count});
-        sent_watches_.append(std::span(plan.watches).subspan(first, count));
+        sent_parts_.push({out_.send_latest(encode(message)), part.tick, count});
+        sent_indices_.append(std::span(plan.indices).subspan(first, count));
         part.checksum.reset();
         part.input.reset();
         part.input_teleported = 0;

@@ -1,8 +1,8 @@
 #pragma once
 
-#include "protocol/channel/connection.hpp"
 #include "server/replication/chunk_store.hpp"
 #include "server/replication/interest_set.hpp"
+#include "server/replication/send_queue.hpp"
 
 namespace tumble::server {
 
@@ -19,76 +19,74 @@ public:
         bool velocities = false;
     };
 
-    SnapshotSender(const Frame& frame, ChunkStore& chunks, const InterestSet& interest, channel::Connection& connection,
+    SnapshotSender(const Frame& frame, ChunkStore& chunks, const InterestSet& interest, SendQueue& out,
                    const Terms& terms);
 
-    void follow(const InterestChanges& news);
+    void follow(const InterestChanges& interest_changes);
 
     /// Sends as much of what is owed as the connection takes now, the most pressing first.
     /// `roster` is how many Changes have altered the client's set of bodies. `input` may be null.
     void send_snapshot(std::uint32_t roster, const InputReport* input, Time now);
 
-    [[nodiscard]] const Terms& terms() const { return terms_; }
-
-    [[nodiscard]] bool idle() const { return watches_.size() == free_watches_.size(); }
+    [[nodiscard]] bool idle() const { return tracked_.size() == free_indices_.size(); }
 
 private:
     static constexpr GroupIndex no_group = ~GroupIndex{0};
 
-    /// A group that is in sight and has changed lately.
-    struct Watch {
+    /// A group that is in view and has changed lately.
+    struct TrackedGroup {
         GroupIndex group = no_group;
-        float urgency = 0;
-        Knowledge known;
+        float priority = 0;
+        Acknowledged known;
         Tick sent = 0;
     };
 
     struct SentPart {
         channel::Receipt receipt = 0;
         Tick tick = 0;
-        std::uint32_t count = 0;  ///< Of sent_watches_.
+        std::uint32_t count = 0;  ///< How many entries of `sent_indices_` belong to this part.
         bool settled = false;
     };
 
     /// What a snapshot will hold.
     struct Plan {
-        std::vector<std::uint32_t> watches;
-        std::vector<ChunkStore::Chunk> chunks;  ///< One for each. A plain group's has no bytes or checksum.
+        std::vector<std::uint32_t> indices;
+        std::vector<ChunkStore::Chunk> chunks;  ///< One for each group. A plain one has no bytes or checksum.
         std::vector<std::size_t> part_ends;
     };
 
-    void drop(std::uint32_t watch);
-    void settle(Time now);
-    void reweigh();
+    void drop(std::uint32_t tracked);
+    void settle();
+    void update_priorities();
     void rank(std::vector<std::uint64_t>& queue);
     bool fill(std::vector<std::uint64_t>& queue, const channel::EditionRoom& room, std::size_t report_size, Plan& plan);
-    ChunkStore::Chunk measure(const Watch& watch);
-    void add_teleports(const Watch& watch, const ChunkStore::Chunk& chunk, std::size_t first_state,
+    ChunkStore::Chunk measure(const TrackedGroup& tracked);
+    void add_teleports(const TrackedGroup& tracked, const ChunkStore::Chunk& chunk, std::size_t first_state,
                        Snapshot& part) const;
-    void transmit(const Plan& plan, Message& message, Time now);
+    void transmit(const Plan& plan, Message& message);
 
-    [[nodiscard]] bool owes_teleports(const Watch& watch) const {
-        return frame_.has_teleports(watch.group, watch.known.since);
+    [[nodiscard]] bool owes_teleports(const TrackedGroup& tracked) const {
+        return frame_.has_teleports(tracked.group, tracked.known.since);
     }
 
-    /// Visits the slots of the bodies that the group's states after that tick are sent for, in rising order.
+    /// Visits, in rising order, the slots of the group's bodies that are sent because they changed after that tick.
     template <class Visit>
     void for_each_sent_body(GroupIndex group, Tick since, Visit visit) const;
 
     const Frame& frame_;
     ChunkStore& chunks_;
     const InterestSet& interest_;
-    channel::Connection& connection_;
+    SendQueue& out_;
     Terms terms_;
-    std::vector<Watch> watches_;
-    std::vector<std::uint32_t> free_watches_;
-    IndexSet watched_;  ///< Groups.
+    std::vector<TrackedGroup> tracked_;
+    std::vector<std::uint32_t> free_indices_;
+    IndexSet tracked_groups_;  ///< Groups.
     Fifo<SentPart> sent_parts_;
-    Fifo<std::uint32_t> sent_watches_;
+    Fifo<std::uint32_t> sent_indices_;
     Time next_heartbeat_;
     std::optional<Tick> last_tick_;
     Time next_checksum_;
-    Time next_weighing_;
+    Time next_priority_update_;
 };
 
 }  // namespace tumble::server

@@ -1,14 +1,16 @@
 tumble_library(session
-    admin.cpp
+    admin_requests.cpp
     authenticator.cpp
     checkpointer.cpp
     costs.cpp
     host.cpp
-    keeping.cpp
+    host_statistics.cpp
+    host_storage.cpp
     peer.cpp
-    playing.cpp
+    player_registry.cpp
+    player_requests.cpp
     proxies.cpp
-    requests.cpp
-    statistics.cpp
-    worlds.cpp)
+    request_router.cpp
+    world_registry.cpp
+    world_scheduler.cpp)
 target_link_libraries(tumble_session PUBLIC tumble::world)

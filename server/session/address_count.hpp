@@ -11,7 +11,7 @@ class AddressCount {
 public:
     explicit AddressCount(std::uint32_t limit) : limit_(limit) {}
 
-    /// Loopback always has, for bots.
+    /// Loopback has no limit, so that bots can run on the server's machine.
     [[nodiscard]] bool has_room(const netcode::Address& address) const {
         const auto found = counts_.find(key_of(address));
         return found == counts_.end() || found->second < limit_ || address.unmapped().is_loopback();

@@ -9,8 +9,8 @@
 namespace tumble::server {
 namespace {
 
-/// A try that fails half-way uses a token up, and the next ones travel only once a try has succeeded.
-constexpr std::size_t resume_stock = 4;
+/// How many resume tokens a client holds. A failed attempt can use one up, and new ones come only after a success.
+constexpr std::size_t resume_token_count = 4;
 
 constexpr std::size_t remembered_departures = 256;
 constexpr std::size_t max_identity_bytes = 64;
@@ -64,13 +64,13 @@ Result<Grant> Authenticator::grant(const Identity& identity, const Hello& hello)
     return grant;
 }
 
-std::string Authenticator::lasting_name(const Identity& identity, const Hello& hello) const {
+std::string Authenticator::persistent_identity(const Identity& identity, const Hello& hello) const {
     if (!gate.is_open()) return "token " + std::to_string(identity.client_id);
     return "open " + (hello.identity.empty() ? std::to_string(identity.client_id) : hello.identity);
 }
 
 void Authenticator::keep_tokens_in(Archive& archive, const std::vector<UsedToken>& used) {
-    // On an open server anyone can make a token, so it proves nothing that one is new.
+    // On an open server anyone can make a token, so there is no point in remembering the used ones.
     if (gate.is_open()) return;
     for (const auto& [bytes, expires] : used) {
         netcode::TokenHistory::Mac mac{};
@@ -88,19 +88,19 @@ Peer* Authenticator::holder(const Identity& identity) const {
     return found == peers.end() ? nullptr : found->second;
 }
 
-void Authenticator::enrol(Peer& peer, std::uint64_t client_id) {
+void Authenticator::add(Peer& peer, std::uint64_t client_id) {
     credentials_[&peer].client_id = client_id;
     by_client_id_[client_id] = &peer;
 }
 
-std::vector<ResumeToken> Authenticator::restock(Peer& peer, std::optional<std::uint64_t> used) {
+std::vector<ResumeToken> Authenticator::renew_resume_tokens(Peer& peer, std::optional<std::uint64_t> used) {
     std::vector<std::uint64_t>& ids = credentials_.at(&peer).resume_ids;
     while (used && by_resume_id_.contains(*used)) {
         by_resume_id_.erase(ids.front());
         ids.erase(ids.begin());
     }
     std::vector<ResumeToken> tokens;
-    while (ids.size() < resume_stock) {
+    while (ids.size() < resume_token_count) {
         const auto id = netcode::random<std::uint64_t>();
         if (!by_resume_id_.emplace(id, &peer).second) continue;
         ids.push_back(id);
@@ -119,7 +119,7 @@ void Authenticator::forget(const Peer& peer, const std::string& why) {
     if (departures_.size() > remembered_departures) departures_.pop_front();
 }
 
-Error Authenticator::why_void(const Identity& identity) const {
+Error Authenticator::why_no_holder(const Identity& identity) const {
     for (const auto& [ids, why] : departures_) {
         if (std::ranges::count(ids, identity.client_id) > 0) return {"token: its player has gone (" + why + ')'};
     }

@@ -17,7 +17,7 @@ class Peer;
 /// What a valid token held.
 using Identity = netcode::ChallengeToken;
 
-/// Says who may come in and as what, and which peer a token leads back to.
+/// Decides who may connect and with what permissions, and finds the peer that a resume token belongs to.
 class Authenticator {
 public:
     Authenticator(const HostSettings& settings, Environment& environment);
@@ -36,23 +36,22 @@ public:
     /// What that client may do.
     [[nodiscard]] Result<Grant> grant(const Identity& identity, const Hello& hello) const;
 
-    /// What a restarted server is to know that client by.
-    [[nodiscard]] std::string lasting_name(const Identity& identity, const Hello& hello) const;
+    /// The name by which a restarted server will recognise that client.
+    [[nodiscard]] std::string persistent_identity(const Identity& identity, const Hello& hello) const;
 
     /// The peer that came in with this client id, or that was handed a resume token with it. Null if there is none.
     [[nodiscard]] Peer* holder(const Identity& identity) const;
 
-    void enrol(Peer& peer, std::uint64_t client_id);
+    void add(Peer& peer, std::uint64_t client_id);
 
-    /// Voids the resume token with the client id `used` and those before it, and returns enough new ones to make up
-    /// the peer's stock.
-    std::vector<ResumeToken> restock(Peer& peer, std::optional<std::uint64_t> used = {});
+    /// Voids the resume token with the client id `used` and all older ones, and returns new ones to replace them.
+    std::vector<ResumeToken> renew_resume_tokens(Peer& peer, std::optional<std::uint64_t> used = {});
 
     /// Frees the peer's client id, and voids its resume tokens. A reason is remembered for a while.
     void forget(const Peer& peer, const std::string& why = {});
 
-    /// Why a resume token has no holder.
-    [[nodiscard]] Error why_void(const Identity& identity) const;
+    /// Explains why a resume token belongs to no peer.
+    [[nodiscard]] Error why_no_holder(const Identity& identity) const;
 
 private:
     struct Credentials {

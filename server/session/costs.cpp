@@ -6,10 +6,10 @@ namespace tumble::server {
 namespace {
 
 /// What a shape is made of, its children included.
-struct Ingredients {
+struct ShapeSize {
     std::size_t hull_points = 0;
     std::size_t children = 0;
-    std::size_t depth = 0;  ///< Of compounds in compounds.
+    std::size_t depth = 0;  ///< How deeply compounds are nested.
     std::size_t vertices = 0;
     std::size_t triangles = 0;
 
@@ -30,7 +30,7 @@ struct Ingredients {
 };
 
 Result<double> cost_with_shape(double base, const Shape& shape, const char* path, const Limits& limits) {
-    Ingredients found;
+    ShapeSize found;
     found.add(shape);
     for (const auto& [count, most, things] : {
              std::tuple{found.hull_points, limits.hull_points, " hull points"},

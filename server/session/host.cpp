@@ -7,6 +7,7 @@ namespace {
 constexpr Duration sweep_interval = std::chrono::milliseconds(10);
 
 constexpr Duration sampling_interval = std::chrono::seconds(1);
+constexpr Duration archive_poll_interval = std::chrono::milliseconds(100);
 
 /// Connections beyond the limit of clients, so that a full server's players can resume.
 constexpr std::uint32_t spare_connections = 64;
@@ -32,31 +33,21 @@ private:
     Slot slot_;
 };
 
-Host::Host(const HostSettings& settings, Environment& environment)
-    : limits_(settings.limits),
+Host::Host(HostSettings settings, Environment& environment)
+    : settings_(std::move(settings)),
       environment_(environment),
-      worlds_(settings, environment),
-      authenticator_(settings, environment),
+      authenticator_(settings_, environment),
       netcode_({limits_.clients + spare_connections, from_seconds(limits_.timeout_seconds)}, authenticator_.gate,
                *this),
       next_sweep_(environment.now()) {}
 
-Result<void> Host::restore(Archive& archive, RestoredState restored) {
-    authenticator_.keep_tokens_in(archive, restored.ledger.tokens);
-    return worlds_.restore(archive, std::move(restored));
-}
-
-Result<void> Host::add_world(std::string name, std::unique_ptr<Simulation> sim) {
-    return worlds_.add(std::move(name), std::move(sim), true);
-}
-
 void Host::receive_datagram(const netcode::Address& from, Bytes datagram) {
-    worlds_.counters.on(Carrier::Udp).bytes_received += datagram.size();
+    counters_.on(Carrier::Udp).bytes_received += datagram.size();
     netcode_.receive(from, datagram, environment_.now());
 }
 
 void Host::transmit(const netcode::Address& to, Bytes datagram) {
-    worlds_.counters.on(Carrier::Udp).bytes_sent += datagram.size();
+    counters_.on(Carrier::Udp).bytes_sent += datagram.size();
     environment_.send_datagram(to, datagram);
 }
 
@@ -70,7 +61,7 @@ bool Host::has_room(const netcode::Address& address, const Identity& identity) c
     if (resumes(identity)) return holder != nullptr && holder->transport() == Transport::Udp;
     // A client that connects anew takes the place of its player that was away.
     if (holder != nullptr) return !stopping_;
-    return worlds_.admitting && worlds_.player_count() < limits_.clients && addresses_.has_room(address);
+    return players_.admitting && players_.size() < limits_.clients && addresses_.has_room(address);
 }
 
 void Host::connected(Slot slot, const netcode::Address& address, const Identity& identity) {
@@ -95,7 +86,7 @@ void Host::stream_opened(Link& stream, const netcode::Address& from) {
     const bool room = !stopping_ && by_link_.size() < limits_.clients + spare_connections;
     const bool crowded = !addresses_.has_room(from);
     Peer& peer = add_peer(from, stream, {});
-    if (!room || crowded) ++worlds_.counters.refusals[Refusal::NoRoom];
+    if (!room || crowded) ++counters_.refusals[Refusal::NoRoom];
     if (!room) peer.close({stopping_ ? CloseReason::ServerStopping : CloseReason::ServerFull});
     if (crowded) {
         peer.close({CloseReason::ServerFull,
@@ -105,11 +96,11 @@ void Host::stream_opened(Link& stream, const netcode::Address& from) {
 
 void Host::stream_received(Link& stream, Bytes bytes) {
     Peer& peer = peer_of(stream);
-    worlds_.counters.on(peer.carrier()).bytes_received += bytes.size();
+    counters_.on(peer.carrier()).bytes_received += bytes.size();
     peer.receive(bytes, environment_.now());
-    if (!peer.comeback()) return;
+    if (!peer.resume_request()) return;
     unlink(peer, {});
-    resume(peer.address(), stream, *peer.comeback());
+    resume(peer.address(), stream, *peer.resume_request());
 }
 
 void Host::stream_writable(Link& stream) { peer_of(stream).flush(environment_.now()); }
@@ -121,22 +112,23 @@ void Host::stream_closed(Link& stream, const std::string& why) {
 void Host::refuse_stream(Link& stream, const std::string& why) { peer_of(stream).close({CloseReason::Refused, why}); }
 
 Peer& Host::add_peer(const netcode::Address& from, Link& link, std::optional<Identity> identity) {
-    Peer& peer =
-        peers_.emplace_back(Peer::Context{limits_, environment_, worlds_, authenticator_}, from, link, identity);
+    Peer& peer = peers_.emplace_back(Peer::Context{limits_, settings_.protocol_versions, environment_, authenticator_,
+                                                   players_, requests_, counters_},
+                                     from, link, identity);
     by_link_.emplace(&link, &peer);
     addresses_.add(from);
     return peer;
 }
 
-void Host::resume(const netcode::Address& from, Link& link, const Peer::Comeback& comeback) {
-    Peer& peer = *authenticator_.holder(comeback.identity);
+void Host::resume(const netcode::Address& from, Link& link, const Peer::ResumeRequest& resume_request) {
+    Peer& peer = *authenticator_.holder(resume_request.identity);
     if (Link* old = unlink(peer, {CloseReason::ConnectionLost, "it has a new link"})) {
         peer.transport() == Transport::Udp ? static_cast<DatagramLink*>(old)->drop() : old->close();
     }
     by_link_.emplace(&link, &peer);
     addresses_.remove(peer.address());
     addresses_.add(from);
-    peer.resume(from, link, comeback);
+    peer.resume(from, link, resume_request);
 }
 
 Link* Host::unlink(Peer& peer, const Goodbye& why) {
@@ -147,11 +139,11 @@ Link* Host::unlink(Peer& peer, const Goodbye& why) {
 
 void Host::update() {
     const Time now = environment_.now();
-    if (!halted_) worlds_.update(now);
+    scheduler_.update(now);
     if (now >= next_sweep_) sweep(now);
 }
 
-Time Host::next_deadline() const { return halted_ ? next_sweep_ : std::min(next_sweep_, worlds_.next_deadline()); }
+Time Host::next_deadline() const { return std::min(next_sweep_, scheduler_.next_deadline()); }
 
 void Host::sweep(Time now) {
     next_sweep_ = now + sweep_interval;
@@ -160,18 +152,24 @@ void Host::sweep(Time now) {
     if (sampling) next_sampling_ = now + sampling_interval;
     peers_.remove_if([&](Peer& peer) {
         if (sampling) peer.sample_round_trip();
-        const Peer::Verdict verdict = peer.update(now, stall);
-        if (verdict == Peer::Verdict::Keep) return false;
+        const Peer::Status status = peer.update(now, stall);
+        if (status == Peer::Status::Keep) return false;
         if (Link* link = unlink(peer, {CloseReason::TimedOut})) link->close();
-        if (verdict == Peer::Verdict::Remove) addresses_.remove(peer.address());
-        return verdict == Peer::Verdict::Remove;
+        if (status == Peer::Status::Remove) addresses_.remove(peer.address());
+        return status == Peer::Status::Remove;
     });
     netcode_.update(now, stall);
+    if (now >= returns_end_) end_returns();
+    if (now >= next_archive_poll_) {
+        next_archive_poll_ = now + archive_poll_interval;
+        poll_archive();
+    }
 }
 
 void Host::halt() {
     drain();
-    halted_ = true;
+    scheduler_.halt();
+    returns_end_ = Time::max();
 }
 
 void Host::stop(const std::string& why) {

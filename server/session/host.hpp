@@ -9,16 +9,22 @@
 
 namespace tumble::server {
 
-/// A whole server but for its sockets, threads and clock, which its Environment supplies. It is used by one thread,
-/// and must outlive any work that it has started.
+/// A whole server, apart from the sockets, threads and clock that its Environment supplies. Only the network thread
+/// calls it, and it must outlive any job that it has started.
 class Host final : public TransportListener, netcode::Server::Owner {
 public:
-    Host(const HostSettings& settings, Environment& environment);
+    Host(HostSettings settings, Environment& environment);
 
     /// Takes up what was stored, and goes on storing. Call it first. The archive must outlive the host.
     Result<void> restore(Archive& archive, RestoredState restored);
 
-    Result<void> add_world(std::string name, std::unique_ptr<Simulation> sim);
+    /// Serves a recording as a paused world, from the simulation that the recording's last seek made.
+    Result<void> play(std::string name, std::unique_ptr<Simulation> sim, std::shared_ptr<Playback> playback);
+
+    /// Gives the archive a checkpoint of every world. It fails if one is in the middle of a job.
+    Result<void> save();
+    /// Logs and counts what the archive has done, as update() also does.
+    void poll_archive() { checkpointer_.poll(environment_, counters_); }
 
     /// For a server that learns its port only once it listens.
     void set_public_addresses(std::vector<netcode::Address> addresses) {
@@ -37,22 +43,30 @@ public:
     void update() override;
     [[nodiscard]] Time next_deadline() const override;
 
-    [[nodiscard]] Worlds& worlds() { return worlds_; }
+    [[nodiscard]] WorldRegistry& worlds() { return worlds_; }
+    [[nodiscard]] PlayerRegistry& players() { return players_; }
+    [[nodiscard]] RequestRouter& requests() { return requests_; }
+    [[nodiscard]] const Counters& counters() const { return counters_; }
+
+    /// Whether a worker thread is doing anything for it.
+    [[nodiscard]] bool busy() const { return scheduler_.busy(); }
+    /// Whether some world's next tick is more than that overdue. A paused world keeps time without steps.
+    [[nodiscard]] bool stalled(Duration patience) const;
     [[nodiscard]] ServerStatistics statistics();
-    /// Of every player, as its token gave it.
+    /// The client id in each player's token.
     [[nodiscard]] std::vector<std::uint64_t> client_ids() const;
 
-    /// Admits no more players. Those that it has play on, and may resume.
-    void drain() { worlds_.admitting = false; }
+    /// Admits no more players. Those already in play on, and may resume.
+    void drain() { players_.admitting = false; }
 
-    /// Also starts no more ticks. Once the worlds are not busy they can be saved, with every player still in.
+    /// Drains, and starts no more ticks. Once it is not busy() the worlds can be saved, with every player still in.
     void halt();
 
-    /// Also tells every client why it is being closed.
+    /// Halts, and closes every client with that reason.
     void stop(const std::string& why);
 
-    /// Whether every client has gone and every tick has ended since stop().
-    [[nodiscard]] bool stopped() const { return stopping_ && peers_.empty() && !worlds_.busy(); }
+    /// Whether stop() was called, and since then every client has gone and every job has ended.
+    [[nodiscard]] bool stopped() const { return stopping_ && peers_.empty() && !busy(); }
 
 private:
     using Slot = netcode::Server::Slot;
@@ -68,25 +82,33 @@ private:
     void disconnected(Slot slot, bool timed_out) override;
 
     Peer& add_peer(const netcode::Address& from, Link& link, std::optional<Identity> identity);
-    void resume(const netcode::Address& from, Link& link, const Peer::Comeback& comeback);
+    void resume(const netcode::Address& from, Link& link, const Peer::ResumeRequest& resume_request);
     /// Parts a peer from its link, if it has one, and returns the link.
     Link* unlink(Peer& peer, const Goodbye& why);
     Peer& peer_of(Link& link) { return *by_link_.at(&link); }
     void sweep(Time now);
+    void end_returns();
 
-    Limits limits_;
+    HostSettings settings_;
+    const Limits& limits_ = settings_.limits;
     Environment& environment_;
-    Worlds worlds_;
+    Counters counters_;
+    PlayerRegistry players_{counters_};
+    Checkpointer checkpointer_{settings_.storage, players_};
+    WorldScheduler scheduler_{environment_, players_, checkpointer_, counters_};
+    WorldRegistry worlds_{settings_, environment_, scheduler_, checkpointer_};
+    RequestRouter requests_{{settings_, environment_, players_, worlds_, scheduler_, counters_}};
     Authenticator authenticator_;
     netcode::Server netcode_;
     std::vector<std::unique_ptr<Link>> datagram_links_;  ///< By slot.
     std::list<Peer> peers_;
-    AddressCount addresses_{limits_.clients_per_address};  ///< Of the peers, those that are away included.
+    AddressCount addresses_{limits_.clients_per_address};  ///< Counts the peers, even those that are away.
     std::unordered_map<Link*, Peer*> by_link_;
     channel::StallDetector stalls_;
     Time next_sweep_;
-    Time next_sampling_;  ///< Of round trips.
-    bool halted_ = false;
+    Time next_sampling_;  ///< When round trips are next sampled.
+    Time next_archive_poll_;
+    Time returns_end_ = Time::max();  ///< Until then, players from before a restart may return.
     bool stopping_ = false;
 };
 

@@ -3,6 +3,14 @@
 #include "protocol/message/text.hpp"
 
 namespace tumble::server {
+namespace {
+
+std::string versions_text(const ProtocolVersions& versions) {
+    const std::string oldest = std::to_string(versions.oldest);
+    return versions.oldest == versions.newest ? oldest : oldest + " to " + std::to_string(versions.newest);
+}
+
+}  // namespace
 
 Peer::Peer(const Context& context, const netcode::Address& address, Link& link, std::optional<Identity> identity)
     : context_(context),
@@ -25,7 +33,7 @@ Peer::Peer(const Context& context, const netcode::Address& address, Link& link, 
 Peer::~Peer() {
     account();
     context_.authenticator.forget(*this);
-    if (player_ != nullptr) context_.worlds.dismiss(*player_);
+    dismiss_player();
 }
 
 void Peer::receive(Bytes bytes, Time now) {
@@ -46,86 +54,88 @@ void Peer::flush(Time now) {
 
 void Peer::take(Bytes bytes) {
     if (closing_) return;
-    if (std::exchange(comeback_, {})) return close({CloseReason::ProtocolError, "a resume must wait for Received"});
+    if (std::exchange(resume_request_, {}))
+        return close({CloseReason::ProtocolError, "a resume must wait for Received"});
     auto message = decode(bytes, Sender::Client);
     if (const auto* goodbye = message ? std::get_if<Goodbye>(&message->payload) : nullptr) {
         end({goodbye->reason, goodbye->detail.empty() ? "" : quote(goodbye->detail)});
     } else if (player_ == nullptr) {
         message ? greet(*message) : close({CloseReason::ProtocolError, message.error().error});
     } else if (!message) {
-        ++context_.worlds.counters.refusals[Refusal::Malformed];
+        ++context_.counters.refusals[Refusal::Malformed];
         player_->answer(message.error().request, CommandResult{.error = message.error().error});
     } else if (const auto* received = std::get_if<Received>(&message->payload)) {
         stream_.confirm(received->bytes);
         player_->answer(message->request, Received{stream_.received});
     } else {
-        context_.worlds.handle(*player_, std::move(*message));
+        context_.requests.handle(*player_, std::move(*message));
     }
     check_backlog();
 }
 
 void Peer::greet(const Message& message) {
     const auto* hello = std::get_if<Hello>(&message.payload);
-    if (hello == nullptr) {
-        close({CloseReason::ProtocolError, "the first message must be Hello"});
-    } else if (hello->version < protocol_version) {
-        close({CloseReason::UnsupportedVersion, "version: this server speaks " + std::to_string(protocol_version)});
-    } else if (const Result<void> admitted = admit(message.request, *hello); !admitted) {
-        ++context_.worlds.counters.refusals[Refusal::Token];
+    if (hello == nullptr) return close({CloseReason::ProtocolError, "the first message must be Hello"});
+    const std::optional<std::uint32_t> version = context_.versions.negotiate(hello->version);
+    if (!version) {
+        close({CloseReason::UnsupportedVersion, "version: this server speaks " + versions_text(context_.versions)});
+    } else if (const Result<void> admitted = admit(message.request, *hello, *version); !admitted) {
+        ++context_.counters.refusals[Refusal::Token];
         close({CloseReason::Refused, admitted.error().message});
     }
 }
 
-Result<void> Peer::admit(RequestId request, const Hello& hello) {
+Result<void> Peer::admit(RequestId request, const Hello& hello, std::uint32_t version) {
     Authenticator& authenticator = context_.authenticator;
     const Result<Identity> identity = identity_ ? *identity_ : authenticator.identify(hello, address_, link_->secure());
     if (!identity) return tl::unexpected(identity.error());
     if (resumes(*identity)) return ask_to_resume({*identity, hello.received});
     Result<Grant> grant = authenticator.grant(*identity, hello);
     if (!grant) return tl::unexpected(grant.error());
-    Peer* twin = authenticator.holder(*identity);
-    if (twin != nullptr) {
-        if (twin->link_ != nullptr) return fail("token: its client id is already connected");
-        twin->end({CloseReason::Left, "its client connected anew"});
+    Peer* previous = authenticator.holder(*identity);
+    if (previous != nullptr) {
+        if (previous->link_ != nullptr) return fail("token: its client id is already connected");
+        previous->end({CloseReason::Left, "its client connected anew"});
     }
-    const bool draining = !context_.worlds.admitting && twin == nullptr;
-    if (draining || context_.worlds.player_count() >= context_.limits.clients) {
-        ++context_.worlds.counters.refusals[Refusal::NoRoom];
+    const bool draining = !context_.players.admitting && previous == nullptr;
+    if (draining || context_.players.size() >= context_.limits.clients) {
+        ++context_.counters.refusals[Refusal::NoRoom];
         close(draining ? Goodbye{CloseReason::ServerStopping, "it takes no new players"}
                        : Goodbye{CloseReason::ServerFull});
         return {};
     }
 
-    ++context_.worlds.counters.admissions;
+    ++context_.counters.admissions;
     client_id_ = identity->client_id;
-    authenticator.enrol(*this, identity->client_id);
-    player_ = &context_.worlds.admit(*connection_, authenticator.lasting_name(*identity, hello));
+    authenticator.add(*this, identity->client_id);
+    player_ = &context_.players.admit(*connection_, authenticator.persistent_identity(*identity, hello), version);
     player_->grant = std::move(*grant);
     player_->address = address_;
     player_->close = [this](const Goodbye& goodbye) { close(goodbye); };
     resumable_ = hello.resumable && context_.limits.resume_seconds > 0;
     if (resumable_) stream_.keep(context_.limits.queued_bytes);
-    player_->answer(request, Welcome{.version = protocol_version,
+    player_->answer(request, Welcome{.version = version,
                                      .player = player_->id,
                                      .timeout = context_.limits.timeout_seconds,
                                      .role = player_->grant.role,
                                      .grace = resumable_ ? context_.limits.resume_seconds : 0});
     if (resumable_) send_resume_tokens({});
-    context_.environment.log(LogLevel::Debug, label() + " connected");
+    context_.environment.log(LogLevel::Debug, label() + " connected, with protocol " + std::to_string(version));
     return {};
 }
 
-Result<void> Peer::ask_to_resume(const Comeback& comeback) {
-    const Peer* older = context_.authenticator.holder(comeback.identity);
-    if (older == nullptr) return tl::unexpected(context_.authenticator.why_void(comeback.identity));
+Result<void> Peer::ask_to_resume(const ResumeRequest& resume_request) {
+    const Peer* older = context_.authenticator.holder(resume_request.identity);
+    if (older == nullptr) return tl::unexpected(context_.authenticator.why_no_holder(resume_request.identity));
     if (older->transport_ != transport_) return fail("token: its player came over UDP, and must resume there");
-    if (!older->stream_.can_replay(comeback.received)) return fail("received: the stream cannot go on from there");
-    comeback_ = comeback;
+    if (!older->stream_.can_replay(resume_request.received))
+        return fail("received: the stream cannot go on from there");
+    resume_request_ = resume_request;
     return {};
 }
 
 void Peer::send_resume_tokens(std::optional<std::uint64_t> used) {
-    for (ResumeToken& token : context_.authenticator.restock(*this, used)) {
+    for (ResumeToken& token : context_.authenticator.renew_resume_tokens(*this, used)) {
         connection_->send(encode({.payload = std::move(token)}));
     }
 }
@@ -133,7 +143,7 @@ void Peer::send_resume_tokens(std::optional<std::uint64_t> used) {
 void Peer::lose_link(const Goodbye& why) {
     if (resumable_ && !closing_) {
         context_.environment.log(LogLevel::Debug, label() + " is away: " + describe(why));
-    } else if (comeback_) {
+    } else if (resume_request_) {
         closing_ = true;
     } else {
         end(why);
@@ -142,10 +152,10 @@ void Peer::lose_link(const Goodbye& why) {
     stream_.attach(nullptr);
 }
 
-void Peer::resume(const netcode::Address& address, Link& link, const Comeback& comeback) {
+void Peer::resume(const netcode::Address& address, Link& link, const ResumeRequest& resume_request) {
     const Time now = context_.environment.now();
     account();
-    ++context_.worlds.counters.resumes;
+    ++context_.counters.resumes;
     address_ = address.unmapped();
     link_ = &link;
     unheard_.reset(now);
@@ -155,16 +165,16 @@ void Peer::resume(const netcode::Address& address, Link& link, const Comeback& c
         connection_->change_path(now);
     } else {
         carrier_ = link.carrier();
-        stream_.replay(link, comeback.received, channel::framed(encode({.payload = Received{stream_.received}})));
+        stream_.replay(link, resume_request.received, channel::framed(encode({.payload = Received{stream_.received}})));
     }
     player_->address = address_;
-    send_resume_tokens(comeback.identity.client_id);
+    send_resume_tokens(resume_request.identity.client_id);
     context_.environment.log(LogLevel::Debug, label() + " resumed");
     flush(now);
 }
 
 void Peer::account() {
-    Counters& counters = context_.worlds.counters;
+    Counters& counters = context_.counters;
     if (transport_ == Transport::Udp) {
         const channel::Path before = std::exchange(accounted_path_, connection_->path());
         counters.datagrams_judged += accounted_path_.judged - before.judged;
@@ -177,7 +187,7 @@ void Peer::account() {
 void Peer::sample_round_trip() {
     if (player_ == nullptr || link_ == nullptr) return;
     const auto time = transport_ == Transport::Udp ? connection_->path().round_trip : link_->round_trip();
-    if (time) context_.worlds.counters.on(carrier_).round_trips.add(*time);
+    if (time) context_.counters.on(carrier_).round_trips.add(*time);
 }
 
 void Peer::check_backlog() {
@@ -186,19 +196,20 @@ void Peer::check_backlog() {
         {CloseReason::TooSlow, "over " + std::to_string(context_.limits.queued_bytes) + " bytes were waiting for it"});
 }
 
-Peer::Verdict Peer::update(Time now, Duration stall) {
+Peer::Status Peer::update(Time now, Duration stall) {
     flush(now);
     const Duration timeout = from_seconds(context_.limits.timeout_seconds);
     if (closing_) {
-        const bool owed = link_ != nullptr && connection_->backlog() > 0;
-        return owed && !stage_.exceeds(timeout, now, stall) ? Verdict::Keep : Verdict::Remove;
+        if (!has_deferred_requests()) dismiss_player();
+        const bool owed = player_ != nullptr || (link_ != nullptr && connection_->backlog() > 0);
+        return owed && !stage_.exceeds(timeout, now, stall) ? Status::Keep : Status::Remove;
     }
     check_backlog();
     if (link_ == nullptr) {
         if (unheard_.exceeds(from_seconds(context_.limits.resume_seconds), now, stall)) {
             end({CloseReason::TimedOut, "it did not resume"});
         }
-        return Verdict::Keep;
+        return Status::Keep;
     }
 
     if (std::exchange(progress_, stream_.progress()) != stream_.progress() || connection_->backlog() == 0) {
@@ -210,12 +221,12 @@ Peer::Verdict Peer::update(Time now, Duration stall) {
     if (player_ == nullptr && stage_.exceeds(handshake, now, stall)) {
         close({CloseReason::TimedOut, "no Hello came"});
     } else if (unheard_.exceeds(timeout, now, stall) && stream) {
-        if (resumable_) return Verdict::DropLink;
+        if (resumable_) return Status::DropLink;
         close({CloseReason::TimedOut, "nothing came from the client, not even a Ping"});
     } else if (stream && unread_.exceeds(timeout, now, stall)) {
         close({CloseReason::TooSlow, "the client stopped reading"});
     }
-    return Verdict::Keep;
+    return Status::Keep;
 }
 
 void Peer::close(const Goodbye& goodbye) {
@@ -224,13 +235,20 @@ void Peer::close(const Goodbye& goodbye) {
 }
 
 void Peer::end(const Goodbye& goodbye) {
+    if (goodbye.reason == CloseReason::Kicked && closing_) dismiss_player();
     if (std::exchange(closing_, true)) return;
     stage_.reset(context_.environment.now());
-    ++context_.worlds.counters.closes[goodbye.reason];
+    ++context_.counters.closes[goodbye.reason];
     const bool routine = goodbye.reason == CloseReason::Left || goodbye.reason == CloseReason::ServerStopping;
     context_.environment.log(routine ? LogLevel::Debug : LogLevel::Info, label() + " closed: " + describe(goodbye));
     context_.authenticator.forget(*this, routine ? "" : describe(goodbye));
-    if (player_ != nullptr) context_.worlds.dismiss(*std::exchange(player_, nullptr));
+    // What a client sent before it hung up still runs, even if it had to wait for a join.
+    const bool hung_up = goodbye.reason == CloseReason::Left || goodbye.reason == CloseReason::ConnectionLost;
+    if (!hung_up || !has_deferred_requests()) dismiss_player();
+}
+
+void Peer::dismiss_player() {
+    if (player_ != nullptr) context_.players.dismiss(*std::exchange(player_, nullptr));
 }
 
 std::string Peer::label() const {

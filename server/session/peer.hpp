@@ -3,7 +3,7 @@
 #include "protocol/channel/resumable_stream.hpp"
 #include "protocol/channel/stall.hpp"
 #include "server/session/authenticator.hpp"
-#include "server/session/worlds.hpp"
+#include "server/session/request_router.hpp"
 
 namespace tumble::server {
 
@@ -13,18 +13,21 @@ public:
     /// What all of a host's peers share.
     struct Context {
         const Limits& limits;
+        ProtocolVersions versions;
         Environment& environment;
-        Worlds& worlds;
         Authenticator& authenticator;
+        PlayerRegistry& players;
+        RequestRouter& requests;
+        Counters& counters;
     };
 
-    /// A new link whose token leads back to an older peer.
-    struct Comeback {
+    /// A new link whose token asks to resume an older peer.
+    struct ResumeRequest {
         Identity identity;
-        std::uint64_t received = 0;  ///< Of a stream: how much of it the client has.
+        std::uint64_t received = 0;  ///< How many bytes of a stream the client has received.
     };
 
-    enum class Verdict : std::uint8_t { Keep, DropLink, Remove };
+    enum class Status : std::uint8_t { Keep, DropLink, Remove };
 
     /// A datagram link comes with its identity, and a stream shows its own in the hello.
     Peer(const Context& context, const netcode::Address& address, Link& link, std::optional<Identity> identity);
@@ -35,26 +38,26 @@ public:
     /// Null while the client is away.
     [[nodiscard]] Link* link() const { return link_; }
     [[nodiscard]] Transport transport() const { return transport_; }
-    /// Of its latest link.
+    /// The transport of the latest link.
     [[nodiscard]] Carrier carrier() const { return carrier_; }
 
     /// Null before its hello and once it is closing.
-    [[nodiscard]] const Player* player() const { return player_; }
+    [[nodiscard]] const Player* player() const { return closing_ ? nullptr : player_; }
     [[nodiscard]] std::uint64_t client_id() const { return client_id_; }
 
-    /// Of its latest link. Behind a declared proxy, the forwarded one.
+    /// The address of the latest link. Behind a declared proxy, the forwarded one.
     [[nodiscard]] const netcode::Address& address() const { return address_; }
 
     /// Set once a stream's hello has asked to resume. The host must then hand the link over to that token's holder.
-    [[nodiscard]] const std::optional<Comeback>& comeback() const { return comeback_; }
+    [[nodiscard]] const std::optional<ResumeRequest>& resume_request() const { return resume_request_; }
 
     void receive(Bytes bytes, Time now);
     void flush(Time now);
 
     /// Sends what is due and checks its time limits.
-    Verdict update(Time now, Duration stall);
+    Status update(Time now, Duration stall);
 
-    /// Adds to the tally what its connection has sent and lost since the last time.
+    /// Adds to the counters what the connection has sent and lost since the last call.
     void account();
     void sample_round_trip();
 
@@ -62,21 +65,23 @@ public:
     void lose_link(const Goodbye& why);
 
     /// Carries on over another link. The host has closed the old one.
-    void resume(const netcode::Address& address, Link& link, const Comeback& comeback);
+    void resume(const netcode::Address& address, Link& link, const ResumeRequest& resume_request);
 
-    /// The player goes at once. The connection lingers to deliver what is queued, and then the reason.
+    /// Dismisses the player. The connection lingers to deliver what is queued, and then the reason.
     void close(const Goodbye& goodbye);
 
-    /// The player goes, and is told nothing.
+    /// Dismisses the player without telling the client.
     void end(const Goodbye& goodbye);
 
 private:
     void take(Bytes bytes);
     void greet(const Message& message);
-    Result<void> admit(RequestId request, const Hello& hello);
-    Result<void> ask_to_resume(const Comeback& comeback);
+    Result<void> admit(RequestId request, const Hello& hello, std::uint32_t version);
+    Result<void> ask_to_resume(const ResumeRequest& resume_request);
     void send_resume_tokens(std::optional<std::uint64_t> used);
     void check_backlog();
+    [[nodiscard]] bool has_deferred_requests() const { return player_ != nullptr && !player_->deferred.empty(); }
+    void dismiss_player();
     [[nodiscard]] std::string label() const;
 
     Context context_;
@@ -85,16 +90,17 @@ private:
     netcode::Address address_;
     Link* link_;
     std::optional<Identity> identity_;
-    std::optional<Comeback> comeback_;
+    std::optional<ResumeRequest> resume_request_;
     channel::ResumableStream stream_;
     std::unique_ptr<channel::Connection> connection_;
-    Player* player_ = nullptr;  ///< From the hello until it closes.
+    /// From the hello until it closes, or a little longer if requests that it sent before closing have yet to run.
+    Player* player_ = nullptr;
     bool resumable_ = false;
     bool closing_ = false;
-    bool broken_ = false;       ///< Its input can no longer be followed.
+    bool broken_ = false;       ///< The incoming stream is corrupt, so the rest of it is ignored.
     channel::Silence stage_;    ///< Since it connected, or began to close.
     channel::Silence unheard_;  ///< Since anything arrived.
-    channel::Silence unread_;   ///< Since it last took anything that was waiting for it.
+    channel::Silence unread_;   ///< Since the client last read any of its backlog.
     std::uint64_t progress_ = 0;
     std::uint64_t client_id_ = 0;
     std::uint64_t accounted_bytes_ = 0;

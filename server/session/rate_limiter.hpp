@@ -6,7 +6,7 @@
 
 namespace tumble::server {
 
-/// A token bucket that starts full, and can be overdrawn by what turns out dearer than it looked.
+/// A token bucket that starts full. A request that turns out to cost more than it paid can overdraw it.
 class RateLimiter {
 public:
     struct Rate {

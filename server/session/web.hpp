@@ -29,10 +29,13 @@ struct WebResponse {
     std::vector<std::pair<std::string, std::string>> headers;
 };
 
-/// Gives nothing for a path that it does not know.
-using WebRoutes = std::function<std::optional<WebResponse>(const WebRequest&)>;
+/// Takes the response to a request, on the network thread.
+using WebResponder = std::function<void(WebResponse)>;
 
-/// A request to a port of this machine. Both functions are called later, on the host's thread.
+/// Returns false for a path that it does not know. Otherwise it calls the responder once, now or later.
+using WebRoutes = std::function<bool(const WebRequest&, const WebResponder&)>;
+
+/// A request to a port of this machine. Both functions are called later, on the network thread.
 struct LocalCall {
     std::uint16_t port = 0;
     std::string method;

@@ -3,6 +3,7 @@ tumble_library(sim
     commands.cpp
     convert.cpp
     crowding.cpp
+    input_handler.cpp
     joints.cpp
     policy.cpp
     queries.cpp

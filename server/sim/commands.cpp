@@ -20,7 +20,7 @@ CommandResult Simulation::apply(const Command& command, PlayerId issuer) {
     return result;
 }
 
-tl::expected<BodyId, Fault> Simulation::reach(const BodyRef& body, PlayerId issuer, Access access) const {
+tl::expected<BodyId, Fault> Simulation::find_permitted(const BodyRef& body, PlayerId issuer, Access access) const {
     const auto known = roster_.look_up(body);
     if (!known) return tl::unexpected(known.error());
     const BodyInfo* found = *known;
@@ -43,32 +43,32 @@ Check Simulation::run(const Spawn& spawn, PlayerId issuer, CommandResult& result
 }
 
 Check Simulation::run(const Despawn& despawn, PlayerId issuer, CommandResult& /*result*/) {
-    const auto body = reach(despawn.body, issuer, Access::Edit);
+    const auto body = find_permitted(despawn.body, issuer, Access::Edit);
     if (!body) return body.error();
     remove_body(*body);
     return {};
 }
 
 Check Simulation::run(const Force& force, PlayerId issuer, CommandResult& /*result*/) {
-    const auto body = reach(force.body, issuer, Access::Push);
+    const auto body = find_permitted(force.body, issuer, Access::Push);
     if (!body) return body.error();
     return fault_of(world_.apply_force(to_physics(*body), to_physics(force.force), to_place(force.point), force.ticks));
 }
 
 Check Simulation::run(const Torque& torque, PlayerId issuer, CommandResult& /*result*/) {
-    const auto body = reach(torque.body, issuer, Access::Push);
+    const auto body = find_permitted(torque.body, issuer, Access::Push);
     if (!body) return body.error();
     return fault_of(world_.apply_torque(to_physics(*body), to_physics(torque.torque), torque.ticks));
 }
 
 Check Simulation::run(const Impulse& impulse, PlayerId issuer, CommandResult& /*result*/) {
-    const auto body = reach(impulse.body, issuer, Access::Push);
+    const auto body = find_permitted(impulse.body, issuer, Access::Push);
     if (!body) return body.error();
     return fault_of(world_.apply_impulse(to_physics(*body), to_physics(impulse.impulse), to_place(impulse.point)));
 }
 
 Check Simulation::run(const Set& set, PlayerId issuer, CommandResult& /*result*/) {
-    const auto body = reach(set.body, issuer, Access::Edit);
+    const auto body = find_permitted(set.body, issuer, Access::Edit);
     if (!body) return body.error();
     const physics::BodyId id = to_physics(*body);
     const physics::DVec3 before = world_.state(id).position;
@@ -78,7 +78,7 @@ Check Simulation::run(const Set& set, PlayerId issuer, CommandResult& /*result*/
 }
 
 Check Simulation::run(const Move& move, PlayerId issuer, CommandResult& /*result*/) {
-    const auto body = reach(move.body, issuer, Access::Edit);
+    const auto body = find_permitted(move.body, issuer, Access::Edit);
     if (!body) return body.error();
     return fault_of(world_.move_character(to_physics(*body), to_physics(move.velocity), to_physics(move.jump)));
 }
@@ -91,7 +91,7 @@ Check Simulation::add_field(const Field& field, PlayerId issuer) {
     const bool by_player = issuer != PlayerId::Server;
     BodyId target = BodyId::None;
     if (const auto* spring = std::get_if<Spring>(&field)) {
-        const auto body = reach(spring->body, issuer, Access::Edit);
+        const auto body = find_permitted(spring->body, issuer, Access::Edit);
         if (!body) return Fault{body.error().problem, "body"};
         target = *body;
     } else if (by_player && issuer != limits_.creator) {

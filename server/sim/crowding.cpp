@@ -3,8 +3,8 @@
 namespace tumble::server {
 namespace {
 
-Check check_site(const std::optional<Simulation::Site>& site, const char* path) {
-    if (!site || site->crowd <= max_rules_crowd) return {};
+Check check_placement(const std::optional<Simulation::Placement>& placement, const char* path) {
+    if (!placement || placement->crowd <= max_rules_crowd) return {};
     return Fault{"it would overlap over " + std::to_string(max_rules_crowd) + " moving bodies", path};
 }
 
@@ -25,13 +25,13 @@ Check check_crowding(const Command& command, const Simulation& sim) {
     if (const auto* spawn = std::get_if<Spawn>(&command)) {
         const BodyDef& body = spawn->body;
         if (Check fault = check_contacts(sim); fault || !is_dynamic(body)) return fault;
-        return check_site(sim.survey(body.shape, body.position, body.rotation), "body.position");
+        return check_placement(sim.measure_placement(body.shape, body.position, body.rotation), "body.position");
     }
     const auto* set = std::get_if<Set>(&command);
     const BodyInfo* body = set != nullptr && set->position ? sim.find(set->body) : nullptr;
     if (body == nullptr || body->motion != Motion::Dynamic) return {};
     const Quat rotation = set->rotation.value_or(sim.state(body->id).rotation);
-    return check_site(sim.survey(body->shape, *set->position, rotation, body->id), "position");
+    return check_placement(sim.measure_placement(body->shape, *set->position, rotation, body->id), "position");
 }
 
 }  // namespace tumble::server

@@ -5,7 +5,7 @@
 // n bodies in one place make n^2 contacts, which is the quickest way to take all of a server's memory.
 namespace tumble::server {
 
-/// The most moving bodies that rules may put another one among. The policy has the clients' cap.
+/// The most moving bodies that rules may make another overlap. Clients have the policy's `max_crowd`.
 inline constexpr std::size_t max_rules_crowd = 256;
 
 [[nodiscard]] bool is_dynamic(const BodyDef& body);

@@ -15,7 +15,7 @@ Layout layout_of(const FixedJoint& joint) { return {joint.anchor, joint.anchor};
 Layout layout_of(const DistanceJoint& joint) { return {joint.anchor_a, joint.anchor_b}; }
 Layout layout_of(const auto& joint) { return {joint.anchor, joint.anchor, joint.axis}; }
 
-/// Turns a world anchor and axis into a body's own.
+/// Turns an anchor and an axis from world space into the body's frame.
 void localize(const physics::BodyState& body, Vec3& anchor, Vec3& axis) {
     anchor = to_vector(unrotate(body.rotation, to_place(anchor) - body.position));
     if (axis != Vec3{}) axis = to_vector(unrotate(body.rotation, normalized(to_place(axis))));
@@ -32,7 +32,7 @@ Check Simulation::run(const AddJoint& add, PlayerId issuer, CommandResult& resul
 }
 
 Check Simulation::run(const RemoveJoint& remove, PlayerId issuer, CommandResult& /*result*/) {
-    const auto joint = reach(remove.joint, issuer);
+    const auto joint = find_permitted(remove.joint, issuer);
     if (!joint) return joint.error();
     world_.remove_joint(to_physics(*joint));
     forget(*joint);
@@ -40,17 +40,17 @@ Check Simulation::run(const RemoveJoint& remove, PlayerId issuer, CommandResult&
 }
 
 Check Simulation::run(const SetMotor& motor, PlayerId issuer, CommandResult& /*result*/) {
-    const auto joint = reach(motor.joint, issuer);
+    const auto joint = find_permitted(motor.joint, issuer);
     if (!joint) return joint.error();
     Check check =
         fault_of(world_.set_motor(to_physics(*joint), {to_physics(motor.speed), to_physics(motor.max_force)}));
-    // This command has no "motor" around its two numbers.
+    // This command's keys are not nested under "motor", so the error's path must not be either.
     if (constexpr std::string_view outer = "motor."; check && check->path.starts_with(outer))
         check->path.erase(0, outer.size());
     return check;
 }
 
-tl::expected<JointId, Fault> Simulation::reach(const JointRef& joint, PlayerId issuer) const {
+tl::expected<JointId, Fault> Simulation::find_permitted(const JointRef& joint, PlayerId issuer) const {
     const auto known = joints_.look_up(joint);
     if (!known) return tl::unexpected(known.error());
     const JointInfo& found = **known;
@@ -64,9 +64,9 @@ tl::expected<JointId, Fault> Simulation::add_joint(const JointDef& def, PlayerId
         return tl::unexpected(Fault{"the world is at its limit of " + std::to_string(limits_.max_bodies) + " joints"});
     }
     if (Check fault = inside("name", joints_.check_name(def.name))) return tl::unexpected(std::move(*fault));
-    const auto a = reach(def.a, owner, Access::Edit);
+    const auto a = find_permitted(def.a, owner, Access::Edit);
     if (!a) return tl::unexpected(Fault{a.error().problem, "a"});
-    const auto b = def.b ? reach(*def.b, owner, Access::Use) : BodyId::None;
+    const auto b = def.b ? find_permitted(*def.b, owner, Access::Use) : BodyId::None;
     if (!b) return tl::unexpected(Fault{b.error().problem, "b"});
     const auto joint = world_.add_joint(to_physics(def, *a, *b));
     if (!joint) return tl::unexpected(*fault_of(joint));

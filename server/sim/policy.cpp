@@ -20,7 +20,7 @@ std::string amount_text(double value, std::string_view unit) {
     return text.str();
 }
 
-/// Holds one request against a policy, and keeps the first fault.
+/// Checks one request against a policy, and keeps the first fault.
 class PolicyCheck {
 public:
     PolicyCheck(Rank rank, const Policy& policy) : rank_(rank), policy_(policy) {}
@@ -95,8 +95,8 @@ public:
         const BodyInfo* body = sim_.find(set.body);
         if (fault || !set.position || body == nullptr || body->owner != issuer_) return;
         const Quat rotation = set.rotation.value_or(sim_.state(body->id).rotation);
-        if (const auto site = sim_.survey(body->shape, *set.position, rotation, body->id)) {
-            check_crowd("position", *site);
+        if (const auto placement = sim_.measure_placement(body->shape, *set.position, rotation, body->id)) {
+            check_crowd("position", *placement);
         }
     }
 
@@ -147,10 +147,10 @@ private:
     }
 
     void check_bulk(const BodyDef& body, bool dynamic) {
-        const auto site = sim_.survey(body.shape, body.position, body.rotation);
-        if (!site) return;
-        if (!std::holds_alternative<Plane>(body.shape)) cap("body.shape", site->radius, policy_.max_size, "m");
-        const double mass = body.mass.value_or(site->volume * body.density.value_or(physics::default_density));
+        const auto placement = sim_.measure_placement(body.shape, body.position, body.rotation);
+        if (!placement) return;
+        if (!std::holds_alternative<Plane>(body.shape)) cap("body.shape", placement->radius, policy_.max_size, "m");
+        const double mass = body.mass.value_or(placement->volume * body.density.value_or(physics::default_density));
         if (dynamic && mass > 0) {
             cap("body.mass", mass, policy_.max_mass, "kg");
             if (mass < policy_.min_mass) {
@@ -158,13 +158,13 @@ private:
                        amount_text(mass, "kg") + " is under the least of " + amount_text(policy_.min_mass, "kg"));
             }
         }
-        check_crowd("body.position", *site);
+        check_crowd("body.position", *placement);
     }
 
     /// n bodies in one place make n^2 contacts.
-    void check_crowd(std::string_view path, const Simulation::Site& site) {
-        if (site.crowd <= policy_.max_crowd) return;
-        refuse(path, "it would overlap " + std::to_string(site.crowd) + " moving bodies, over the cap of " +
+    void check_crowd(std::string_view path, const Simulation::Placement& placement) {
+        if (placement.crowd <= policy_.max_crowd) return;
+        refuse(path, "it would overlap " + std::to_string(placement.crowd) + " moving bodies, over the cap of " +
                          std::to_string(policy_.max_crowd));
     }
 

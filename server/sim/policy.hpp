@@ -10,12 +10,12 @@ namespace tumble::server {
 
 class Simulation;
 
-/// Someone's standing in a world. Each rank may do all that those before it may.
+/// A player's standing in a world. Each rank has all the permissions of those before it.
 enum class Rank : std::uint8_t { Spectator, Player, Creator, Admin };
 
 /// What clients may do in one world. docs/server.md explains each.
 struct Policy {
-    // The least rank that may.
+    // The lowest rank that may do each thing.
     Rank create = Rank::Player;
     Rank spawn = Rank::Player;
     Rank spawn_character = Rank::Player;
@@ -54,13 +54,13 @@ struct Policy {
 /// sense, are left to the simulation.
 Check check_command(const Command& command, PlayerId issuer, Rank rank, const Policy& policy, const Simulation& sim);
 
-/// The same for a custom message to the world's rules,
+/// Refuses a custom message to the world's rules from a rank that may not send one.
 Check check_message(Rank rank, const Policy& policy);
 
-/// for input, which is cut down to the caps instead of being refused,
+/// Refuses input from a rank that may not give it. Input over the caps is cut down, and not refused.
 Check check_input(Rank rank, const Policy& policy);
 
-/// and for making a world with these settings.
+/// Refuses to make a world with these settings, if the rank or the caps forbid it.
 Check check_creation(const WorldSettings& settings, Rank rank, const Policy& policy);
 
 }  // namespace tumble::server

@@ -81,18 +81,19 @@ Check Simulation::ask(const Overlap& overlap, CommandResult& result) const {
     return {};
 }
 
-std::optional<Simulation::Site> Simulation::survey(const Shape& shape, Vec3 position, Quat rotation,
-                                                   BodyId ignore) const {
+std::optional<Simulation::Placement> Simulation::measure_placement(const Shape& shape, Vec3 position, Quat rotation,
+                                                                   BodyId ignore) const {
     const auto prepared = shapes_.prepare(shape);
     if (!prepared) return {};
-    Site site{.radius = length((*prepared)->center) + (*prepared)->outer_radius, .volume = (*prepared)->volume};
+    Placement placement{.radius = length((*prepared)->center) + (*prepared)->outer_radius,
+                        .volume = (*prepared)->volume};
     physics::QueryFilter filter{.triggers = true};
     if (ignore != BodyId::None) filter.ignore = to_physics(ignore);
     if (const auto bodies = world_.overlap(*prepared, to_place(position), to_physics(rotation), filter)) {
         for (const physics::BodyId body : *bodies)
-            site.crowd += world_.motion(body) == physics::Motion::Dynamic ? 1 : 0;
+            placement.crowd += world_.motion(body) == physics::Motion::Dynamic ? 1 : 0;
     }
-    return site;
+    return placement;
 }
 
 }  // namespace tumble::server

@@ -17,7 +17,7 @@ inline constexpr std::size_t max_name_bytes = 128;
 template <class Info>
 struct RosterCopy {
     std::vector<Info> slots;     ///< A free slot has the id None.
-    std::uint64_t revision = 0;  ///< Of the roster, when it was copied.
+    std::uint64_t revision = 0;  ///< The roster's revision when it was copied.
 };
 
 /// The living bodies or joints of a simulation, by id, by name and by owner.
@@ -26,14 +26,14 @@ class Roster {
 public:
     using Id = decltype(Info::id);
 
-    /// Whether a new one may be called this. No name at all is fine.
+    /// Checks the name for a new body or joint. An empty name is fine.
     [[nodiscard]] Check check_name(const std::string& name) const;
 
-    /// Gives one without a name its default one.
+    /// An empty name is replaced by the default one, made of the id.
     const Info& add(Info info);
     Info remove(Id id);
     void give_to_server(Id id);
-    /// For all but the id, the name and the owner of one that lives.
+    /// The caller may change anything but the id, the name and the owner.
     Info& edit(Id id);
 
     /// Copies only the slots that have changed since it last filled that copy.
@@ -43,7 +43,7 @@ public:
     /// Null if there is none.
     [[nodiscard]] const Info* find(Id id) const;
     [[nodiscard]] const Info* find(const std::string& name) const;
-    /// The same, with the reason.
+    /// Like find(), with an error that names what was not found.
     [[nodiscard]] tl::expected<const Info*, Fault> look_up(const std::variant<Id, std::string>& reference) const;
 
     /// In order of slot.

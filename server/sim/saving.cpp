@@ -9,7 +9,7 @@ namespace tumble::server {
 namespace {
 
 template <class Info>
-Check enrol(Roster<Info>& roster, Info info) {
+Check add_restored(Roster<Info>& roster, Info info) {
     if (info.name == default_name(info.id)) info.name.clear();
     if (Check fault = inside("name", roster.check_name(info.name))) return fault;
     roster.add(std::move(info));
@@ -19,7 +19,7 @@ Check enrol(Roster<Info>& roster, Info info) {
 }  // namespace
 
 void Simulation::prepare(SimulationCopy& copy) const {
-    // Each about a quarter of a millisecond's work.
+    // Each of these amounts is about a quarter of a millisecond's work.
     constexpr std::size_t fresh_bytes = std::size_t{512} * 1024;
     constexpr std::uint64_t roster_changes = 1000;
     copy.image.make_room_for(world_, fresh_bytes);
@@ -60,12 +60,12 @@ Result<Simulation::Restored> Simulation::restore(physics::SavedWorld world, std:
 
     for (std::size_t i = 0; i < bodies.size(); ++i) {
         Check fault = check_label(bodies[i].tag, bodies[i].data);
-        if (!fault) fault = enrol(sim.roster_, std::move(bodies[i]));
+        if (!fault) fault = add_restored(sim.roster_, std::move(bodies[i]));
         if (fault) return refuse("bodies", i, std::move(fault));
     }
     for (std::size_t i = 0; i < joints.size(); ++i) {
         sim.attached_.insert({{joints[i].a, joints[i].id}, {joints[i].b, joints[i].id}});
-        if (Check fault = enrol(sim.joints_, std::move(joints[i]))) return refuse("joints", i, std::move(fault));
+        if (Check fault = add_restored(sim.joints_, std::move(joints[i]))) return refuse("joints", i, std::move(fault));
     }
     for (const auto& [key, value] : notes.values) {
         const CommandResult result = sim.apply(SetValue{key, value}, PlayerId::Server);

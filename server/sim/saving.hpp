@@ -25,7 +25,7 @@ struct RecordedRequest {
 /// All that a simulation knows besides its bodies and joints.
 struct SimulationNotes {
     std::shared_ptr<const Scene> scene;  ///< Its settings, its commands by tick, and what a reset builds.
-    std::size_t commands_run = 0;        ///< Of the scene's.
+    std::size_t commands_run = 0;        ///< How many of the scene's commands have run.
     Tick scene_start = 0;
     PlayerId creator = PlayerId::Server;
     std::unordered_map<BodyId, std::size_t> player_fields;  ///< None stands for the whole world.

@@ -43,10 +43,10 @@ physics::Result<physics::ShapeRef> ShapeCache::prepare(const Shape& shape) const
     return entry != entries_.end() ? entry->second.prepared : physics::make_shape(to_physics(shape));
 }
 
-physics::Result<ShapeCache::Shared> ShapeCache::acquire(const Shape& shape) {
+physics::Result<ShapeCache::Shared> ShapeCache::acquire(const Shape& shape, physics::ShapeRef ready) {
     auto entry = entries_.find(shape);
     if (entry == entries_.end()) {
-        auto prepared = prepare(shape);
+        auto prepared = ready ? std::move(ready) : prepare(shape);
         if (!prepared) return tl::unexpected(std::move(prepared.error()));
         entry = entries_.emplace(shape, Entry{std::move(*prepared)}).first;
     }

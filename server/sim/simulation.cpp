@@ -75,6 +75,7 @@ Check Simulation::populate(const Scene& scene) {
 
 void Simulation::remove_player(PlayerId player) {
     if (recorded_) recorded_->push_back({RecordedRequest::Kind::Leave, player});
+    input_.remove_player(player);
     for (const BodyId body : roster_.owned_by(player)) {
         if (settings_.keep_bodies) {
             roster_.give_to_server(body);
@@ -165,6 +166,19 @@ const JointInfo* Simulation::find_joint(const JointRef& joint) const {
 BodyState Simulation::state(BodyId body) const { return from_physics(world_.state(to_physics(body))); }
 std::optional<physics::Gait> Simulation::gait(BodyId body) const { return world_.gait(to_physics(body)); }
 
+BodyState Simulation::rollback_state(BodyId body) const {
+    BodyState result = state(body);
+    if (const std::optional<physics::Gait> walk = gait(body)) result.velocity = to_vector(walk->drift);
+    return result;
+}
+
+CommandResult Simulation::spawn_prepared(const BodyDef& def, PlayerId owner, physics::ShapeRef shape) {
+    const bool cached = shapes_.acquire(def.shape, std::move(shape)).has_value();
+    CommandResult result = apply(Spawn{def}, owner);
+    if (cached) shapes_.release(def.shape);
+    return result;
+}
+
 tl::expected<BodyId, Fault> Simulation::add_body(const BodyDef& def, PlayerId owner) {
     if (roster_.size() >= limits_.max_bodies) {
         return tl::unexpected(Fault{"the world is at its limit of " + std::to_string(limits_.max_bodies) + " bodies"});
@@ -192,6 +206,7 @@ tl::expected<BodyId, Fault> Simulation::add_body(const BodyDef& def, PlayerId ow
                  .tag = def.tag,
                  .data = def.data,
                  .traits = traits_of(def)});
+    if (def.character) input_.note_new_character(owner);
     return id;
 }
 

@@ -2,7 +2,6 @@
 
 #include <cstddef>
 #include <cstdint>
-#include <filesystem>
 #include <functional>
 #include <memory>
 #include <set>
@@ -13,6 +12,7 @@
 #include "protocol/message/event.hpp"
 #include "server/physics/history.hpp"
 #include "server/physics/world.hpp"
+#include "server/sim/input_handler.hpp"
 #include "server/sim/roster.hpp"
 #include "server/sim/saving.hpp"
 #include "server/sim/scene.hpp"
@@ -24,57 +24,74 @@ namespace tumble::server {
 inline constexpr std::size_t max_player_fields = 16;
 
 struct SimulationLimits {
-    std::size_t max_bodies = 1'000'000;    ///< And as many joints.
+    std::size_t max_bodies = 1'000'000;    ///< The limit on joints is the same.
     PlayerId creator = PlayerId::Server;   ///< The one player that may add fields which act on every body.
     std::size_t max_contacts = 4'000'000;  ///< With more, players may not spawn.
-    bool resettable = false;               ///< It keeps a copy of its scene.
+    bool resettable = false;               ///< Keeps a copy of the scene, for reset().
     double history_seconds = 0;            ///< How far back a cast's `moment` can reach.
 };
 
 /// What one step did, the commands before it included. Valid until the next step.
-/// To follow a simulation, start from its `bodies`, and then take the parts in this order.
+/// To mirror a simulation, start from its bodies(), and then apply the members of each report in this order.
 struct StepReport {
-    std::span<const BodyInfo> spawned;  ///< Those already despawned again too, but not the scene's own.
+    std::span<const BodyInfo> spawned;  ///< Includes any that are already gone again, but not the scene's first bodies.
     std::span<const BodyId> released;   ///< Their owner left, and now the server owns them.
     std::span<const Event> events;
     std::span<const BodyId> despawned;
     std::span<const BodyId> changed;  ///< Living bodies that were spawned, moved, were edited, woke or fell asleep.
-    std::span<const CommandResult> refused;   ///< Of the scene's commands that the step ran.
-    std::span<const JointInfo> joints_added;  ///< Like `spawned`, and to be taken with it.
-    std::span<const JointId> joints_removed;  ///< Removed, broken or gone with a body. To be taken with `despawned`.
+    std::span<const CommandResult> refused;   ///< The scene's scheduled commands that failed.
+    std::span<const JointInfo> joints_added;  ///< Apply these together with `spawned`.
+    std::span<const JointId> joints_removed;  ///< Removed, broken or gone with a body. Apply with `despawned`.
     std::span<const BodyId> labelled;         ///< Living bodies whose tag or data has changed.
     std::span<const KeyValue> values;         ///< The keys that have changed, each once.
     std::span<const BodyId> teleported;       ///< Moved over 1 m by a `set`, once for each. Some may have gone since.
+
+    /// Whether there is nothing to tell a client.
+    [[nodiscard]] bool empty() const {
+        return spawned.empty() && released.empty() && events.empty() && despawned.empty() && changed.empty() &&
+               joints_added.empty() && joints_removed.empty() && labelled.empty() && values.empty();
+    }
 };
 
-/// One running world, with its names, owners and scheduled commands. It is used by one thread at a time.
+/// One world as a game sees it: the engine, with names, owners, commands and input. The server and a predicting client
+/// step the same class. It does no I/O, and one thread uses it at a time. A copy goes on bit for bit as the original
+/// will.
 class Simulation {
 public:
     static Result<std::unique_ptr<Simulation>> create(Scene scene, const SimulationLimits& limits = {});
 
     struct Restored {
         std::unique_ptr<Simulation> sim;
-        bool exact = false;  ///< It goes on bit for bit as the saved one would have.
+        bool exact = false;  ///< The simulation goes on bit for bit as the saved one would have.
     };
 
-    /// `bodies` and `joints` are those of `world`, in its order, and supply its shapes. Its settings are the scene's.
-    /// No limit keeps out what the simulation had.
+    /// `bodies` and `joints` describe those of `world`, in the same order, and supply the shapes. The settings come
+    /// from the scene in `notes`. `limits` never keep out anything that was saved.
     static Result<Restored> restore(physics::SavedWorld world, std::vector<BodyInfo> bodies,
                                     std::vector<JointInfo> joints, SimulationNotes notes, SimulationLimits limits);
-    /// A copy that was filled before, which must have been by this room, costs much less than a new one.
+    /// Refilling a copy that this simulation filled before costs much less than filling a new one.
     void copy_to(SimulationCopy& copy) const;
-    /// Does a little of the next copy_to() ahead of time, so that a simulation's growth is not paid for all at once. It
-    /// spoils the copy until then.
+    /// Does a little of the next copy_to() ahead of time, so that growth is not paid for all at once. The copy is not
+    /// valid again until that copy_to().
     void prepare(SimulationCopy& copy) const;
 
-    /// From now on it notes every change that is made to it, the scene's commands included.
+    /// Starts to record every change that is made between steps, the scene's commands included.
     void record_requests() { recorded_.emplace(); }
-    /// Those since the last call, in order. Doing them again and stepping makes the same state.
+    /// The changes since the last call, in order. Redoing them and stepping gives the same state.
     std::vector<RecordedRequest> take_recorded() { return std::exchange(recorded_.value(), {}); }
     Result<void> redo(const RecordedRequest& request);
 
     /// Runs a command on the current state, if `issuer` may.
     CommandResult apply(const Command& command, PlayerId issuer);
+
+    /// Spawns a body whose shape the caller has already prepared, which spares a large mesh from being built again.
+    CommandResult spawn_prepared(const BodyDef& def, PlayerId owner, physics::ShapeRef shape);
+
+    /// Turns this tick's input into commands. Call it once before every step, even with no input: a character that
+    /// input set walking stops when that input ends or is refused.
+    void apply_input(std::span<TickInput> inputs, const Policy& policy, const InputVeto& veto = {}) {
+        input_.apply(*this, inputs, policy, veto);
+    }
 
     /// Runs a command that is a query. Any number of threads may do so while none changes the simulation.
     [[nodiscard]] CommandResult query(const Command& command) const;
@@ -89,7 +106,7 @@ public:
     /// Hands over the scene's commands that are due, for a caller that wants to apply them itself.
     std::span<const ScheduledCommand> take_due_commands();
 
-    /// Runs the scene's commands that are due, then makes the next state. `after_stage` is the engine's.
+    /// Runs the scene's commands that are due, and steps the engine, which calls `after_stage` as each stage ends.
     StepReport step(physics::Workers& workers, const std::function<void(std::string_view)>& after_stage = {});
 
     [[nodiscard]] Tick tick() const { return world_.tick(); }
@@ -97,7 +114,7 @@ public:
     [[nodiscard]] const SimulationLimits& limits() const { return limits_; }
     [[nodiscard]] std::uint64_t hash() const { return world_.hash(); }
 
-    /// The rules that its scene named. The simulation only keeps them.
+    /// The script that the scene named. The simulation only stores it.
     [[nodiscard]] const std::optional<Script>& script() const { return script_; }
     void set_script(Script script) { script_ = std::move(script); }
     [[nodiscard]] const Values& values() const { return values_; }
@@ -110,32 +127,34 @@ public:
     [[nodiscard]] const BodyInfo& info(BodyId body) const;
     /// Needs a living body.
     [[nodiscard]] BodyState state(BodyId body) const;
+    /// The state that a `set` must restore to roll a living body back. A character's velocity leaves out its walking.
+    [[nodiscard]] BodyState rollback_state(BodyId body) const;
     /// Needs a living body. Empty unless it is a character.
     [[nodiscard]] std::optional<physics::Gait> gait(BodyId body) const;
 
     /// Null if there is none.
     [[nodiscard]] const BodyInfo* find(const BodyRef& body) const;
     [[nodiscard]] const JointInfo* find_joint(const JointRef& joint) const;
-    /// Also finds a body that has gone as lately as info() allows.
+    /// Like find(), but also finds a body that was removed since the step before the last.
     [[nodiscard]] const BodyInfo* recall(BodyId body) const;
     [[nodiscard]] std::size_t bodies_of(PlayerId player) const { return roster_.count_owned_by(player); }
     /// In order of id.
     [[nodiscard]] std::vector<BodyId> owned_by(PlayerId player) const { return roster_.owned_by(player); }
     [[nodiscard]] std::size_t joints_of(PlayerId player) const { return joints_.count_owned_by(player); }
 
-    /// What a shape would amount to at some place.
-    struct Site {
-        double radius = 0;  ///< Of a sphere about its origin that holds it.
+    /// A shape's size, and how crowded it would be at some position.
+    struct Placement {
+        double radius = 0;  ///< The bounding radius, about the shape's origin.
         double volume = 0;
         std::size_t crowd = 0;  ///< The dynamic bodies that it would overlap.
     };
 
     /// Empty if the shape is not valid.
-    [[nodiscard]] std::optional<Site> survey(const Shape& shape, Vec3 position, Quat rotation,
-                                             BodyId ignore = BodyId::None) const;
+    [[nodiscard]] std::optional<Placement> measure_placement(const Shape& shape, Vec3 position, Quat rotation,
+                                                             BodyId ignore = BodyId::None) const;
 
     [[nodiscard]] std::vector<JointId> joints() const { return joints_.all(); }
-    /// Needs a joint that lives, or lived as lately as a body must have.
+    /// Needs a joint that lives, or lived at some time since the step before the last.
     [[nodiscard]] const JointInfo& info(JointId joint) const;
 
 private:
@@ -154,7 +173,7 @@ private:
         std::vector<BodyId> teleported;
     };
 
-    /// A player may edit its own bodies, and use the server's too. To push is to use a dynamic one.
+    /// A player may edit its own bodies, and use the server's too. Push is Use of a body that must be dynamic.
     enum class Access : std::uint8_t { Use, Push, Edit };
 
     Simulation(physics::World world, const WorldSettings& settings, const SimulationLimits& limits);
@@ -180,18 +199,18 @@ private:
     Check ask(const Overlap& overlap, CommandResult& result) const;
 
     /// Finds the body, if it exists and `issuer` has that access to it.
-    [[nodiscard]] tl::expected<BodyId, Fault> reach(const BodyRef& body, PlayerId issuer, Access access) const;
+    [[nodiscard]] tl::expected<BodyId, Fault> find_permitted(const BodyRef& body, PlayerId issuer, Access access) const;
     tl::expected<BodyId, Fault> add_body(const BodyDef& def, PlayerId owner);
     void remove_body(BodyId body);
     Check add_field(const Field& field, PlayerId issuer);
-    [[nodiscard]] tl::expected<JointId, Fault> reach(const JointRef& joint, PlayerId issuer) const;
+    [[nodiscard]] tl::expected<JointId, Fault> find_permitted(const JointRef& joint, PlayerId issuer) const;
     tl::expected<JointId, Fault> add_joint(const JointDef& def, PlayerId owner);
     /// Fills an empty simulation. Joints and fields need their bodies first.
     Check populate(const Scene& scene);
 
     void put_value(const std::string& key, const std::string& value);
 
-    // These follow the engine's own removal.
+    // These update the records after the engine has removed a body or a joint.
     void forget(BodyId body);
     void forget(JointId joint);
 
@@ -204,16 +223,17 @@ private:
     std::set<std::pair<BodyId, JointId>> attached_;
     std::unordered_map<BodyId, std::size_t> player_fields_;  ///< None stands for the whole world.
     ShapeCache shapes_;
+    InputHandler input_;
     Values values_;
     std::optional<Script> script_;
-    /// Its commands are by tick, and within a tick in the file's order. It has bodies only if the simulation is
-    /// resettable.
+    /// The commands are sorted by tick, and within a tick in the file's order. The bodies are kept only if the
+    /// simulation is resettable.
     std::shared_ptr<const Scene> scene_;
     std::size_t next_scheduled_ = 0;
     Tick schedule_start_ = 0;
     std::optional<std::vector<RecordedRequest>> recorded_;
     Journal pending_;   ///< Since the last step.
-    Journal reported_;  ///< Up to the last step. It and the two below back the StepReport.
+    Journal reported_;  ///< Up to the last step. The StepReport points into this and the two lists below.
     std::vector<Event> events_;
     std::vector<BodyId> changed_;
 };

@@ -38,7 +38,7 @@ Check check_custom(const Custom& message) {
 }
 
 Check Simulation::run(const SetTag& set, PlayerId issuer, CommandResult& /*result*/) {
-    const auto body = reach(set.body, issuer, Access::Edit);
+    const auto body = find_permitted(set.body, issuer, Access::Edit);
     if (!body) return body.error();
     if (Check fault = check_label(set.tag, {})) return fault;
     if (std::exchange(roster_.edit(*body).tag, set.tag) != set.tag) pending_.labelled.push_back(*body);
@@ -46,7 +46,7 @@ Check Simulation::run(const SetTag& set, PlayerId issuer, CommandResult& /*resul
 }
 
 Check Simulation::run(const SetData& set, PlayerId issuer, CommandResult& /*result*/) {
-    const auto body = reach(set.body, issuer, Access::Edit);
+    const auto body = find_permitted(set.body, issuer, Access::Edit);
     if (!body) return body.error();
     if (Check fault = check_label({}, set.data)) return fault;
     if (std::exchange(roster_.edit(*body).data, set.data) != set.data) pending_.labelled.push_back(*body);

@@ -1,7 +1,8 @@
 tumble_library(world
-    drivers.cpp
-    hosted_world.cpp
+    command_queue.cpp
     input_buffer.cpp
     input_queues.cpp
-    tick_state.cpp)
+    tick_clock.cpp
+    world.cpp
+    world_tick.cpp)
 target_link_libraries(tumble_world PUBLIC tumble::replication tumble::rules)

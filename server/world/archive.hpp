@@ -23,13 +23,13 @@ struct WorldNotes {
     bool lasting = true;
     bool paused = false;
     std::vector<ReturningPlayer> players;
-    std::string rules;  ///< What they saved.
+    std::string rules;  ///< The state that the rules saved.
 };
 
 struct WorldCopy {
     WorldNotes notes;
     SimulationCopy sim;
-    bool checkpoint = false;  ///< What it is for: either or both.
+    bool checkpoint = false;  ///< A copy may be for a checkpoint, a keyframe or both.
     bool keyframe = false;
     /// Set by the host as it hands the copy over, and cleared by the archive once it may be filled again.
     std::atomic<bool> lent = false;
@@ -57,7 +57,7 @@ struct UsedToken {
 
 /// What a server knows besides its worlds.
 struct Ledger {
-    PlayerId last_player = PlayerId::Server;  ///< None has had a higher id.
+    PlayerId last_player = PlayerId::Server;  ///< No player has had a higher id.
     std::vector<UsedToken> tokens;
 };
 
@@ -67,10 +67,10 @@ struct RestoredState {
     Ledger ledger;
 };
 
-/// It does its work elsewhere, in the order given, so none of these waits for a disk.
+/// Where worlds are stored. It works on a thread of its own, in the order of the calls, so no call waits for a disk.
 class Archive {
 public:
-    /// What has come of that work.
+    /// What the archive's thread has to report.
     struct News {
         std::vector<std::pair<LogLevel, std::string>> lines;
         std::uint64_t checkpoints = 0;
@@ -80,13 +80,13 @@ public:
     virtual ~Archive() = default;
 
     virtual void keep(std::shared_ptr<WorldCopy> copy) = 0;
-    /// It follows that world's last keyframe or record.
+    /// The record follows that world's last keyframe or record.
     virtual void record(const std::string& world, TickRecord record) = 0;
-    /// Its recordings stay.
+    /// Deletes the world's checkpoints. Its recordings stay.
     virtual void erase(const std::string& world) = 0;
     virtual void note(Ledger addition) = 0;
 
-    /// Since the last call.
+    /// Returns what has happened since the last call.
     virtual News take_news() = 0;
 };
 

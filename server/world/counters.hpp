@@ -34,10 +34,10 @@ struct Durations {
     }
 };
 
-/// docs/operations.md explains each.
+/// Why something was refused. docs/operations.md explains each.
 enum class Refusal : std::uint8_t { Token, NoRoom, Malformed, TooLarge, Rate, Request, Command };
 
-/// What a host has done since it started. Only the host's thread touches it, so counting is one addition.
+/// What a host has done since it started. Only the network thread touches it.
 struct Counters {
     struct Traffic {
         std::uint64_t bytes_sent = 0;
@@ -49,9 +49,10 @@ struct Counters {
     std::uint64_t late_ticks = 0;
     Durations tick_times;
     StageTimes stage_times;
+    Duration step_cpu_time{};  ///< Processor time for commands, rules and steps, without replication.
     std::uint64_t commands = 0;
     std::array<Traffic, carrier_names.size()> traffic;
-    std::uint64_t datagrams_judged = 0;  ///< Of those sent that asked for an acknowledgement.
+    std::uint64_t datagrams_judged = 0;  ///< Sent datagrams that are known to be delivered or lost.
     std::uint64_t datagrams_lost = 0;
     std::uint64_t admissions = 0;
     std::uint64_t resumes = 0;

@@ -17,11 +17,11 @@ class Environment {
 public:
     virtual ~Environment() = default;
 
-    /// These two are also called from `work`.
+    /// Jobs may call now() and thread_time() too.
     [[nodiscard]] virtual Time now() const = 0;
-    /// The processor time that the calling thread has used,
+    /// The processor time that the calling thread has used.
     [[nodiscard]] virtual Duration thread_time() const { return {}; }
-    /// and the whole server.
+    /// The processor time that the whole server has used.
     [[nodiscard]] virtual Duration process_time() const { return {}; }
 
     /// Only for tokens' expiry.
@@ -29,8 +29,8 @@ public:
 
     virtual void send_datagram(const netcode::Address& to, Bytes datagram) = 0;
 
-    /// Calls `work` on any thread, and later `done` on the host's. `light` work costs less than a change of thread.
-    virtual void start(std::function<void(physics::Workers&)> work, std::function<void()> done, bool light) = 0;
+    /// Calls `work` on a worker thread, and later `done` on the network thread.
+    virtual void start(std::function<void(physics::Workers&)> work, std::function<void()> done) = 0;
 
     virtual void log(LogLevel level, std::string_view line) = 0;
 };
@@ -46,9 +46,9 @@ public:
     /// Whether a stream is inside TLS, ours or a declared proxy's. A server with a key takes tokens on no other.
     [[nodiscard]] virtual bool secure() const { return false; }
 
-    /// Of a stream.
+    /// Which kind of stream it is.
     [[nodiscard]] virtual Carrier carrier() const { return Carrier::Tcp; }
-    /// The same, as the system has measured it.
+    /// A stream's round trip, as the operating system has measured it.
     [[nodiscard]] virtual std::optional<Duration> round_trip() { return {}; }
 
     /// Closes it once what was written has gone. The host does not touch it again.

@@ -5,7 +5,7 @@
 namespace tumble::server {
 namespace {
 
-/// The time that a frame waits here adds to how far back it may look, up to this.
+/// The time that a frame waits in the buffer extends its rewind window, up to this limit.
 constexpr double most_excused_wait_seconds = 0.1;
 
 double ticks_between(Tick from, Tick to) { return static_cast<double>(to) - static_cast<double>(from); }
@@ -26,7 +26,7 @@ Result<void> InputBuffer::check(std::span<const InputFrame> frames, Tick next) c
     return {};
 }
 
-Result<void> InputBuffer::add(std::span<const InputFrame> frames, Tick next, double reach) {
+Result<void> InputBuffer::add(std::span<const InputFrame> frames, Tick next, double rewind_window) {
     if (Result<void> checked = check(frames, next); !checked) return checked;
     for (InputFrame frame : frames) {
         if (received_ && frame.tick <= *received_) continue;
@@ -34,7 +34,8 @@ Result<void> InputBuffer::add(std::span<const InputFrame> frames, Tick next, dou
         const double depth = ticks_between(next, frame.tick);
         received_ = frame.tick;
         depth_ = static_cast<std::int32_t>(std::max(depth, -1e9));
-        frame.lag = std::min(frame.lag, static_cast<float>(reach + std::min(depth, most_excused_wait_seconds * rate_)));
+        frame.lag =
+            std::min(frame.lag, static_cast<float>(rewind_window + std::min(depth, most_excused_wait_seconds * rate_)));
         depth < 0 ? absorb(frame, next) : waiting_.push_back(frame);
     }
     return {};

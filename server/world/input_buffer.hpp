@@ -11,15 +11,15 @@ namespace tumble::server {
 /// One player's input frames, from when they arrive until their tick.
 class InputBuffer {
 public:
-    /// That may wait, and that a message may have.
+    /// The most frames that may wait, and the most in one message.
     static constexpr std::size_t max_frames = 32;
     static constexpr double max_lead_seconds = 2;
 
     explicit InputBuffer(double tick_rate) : rate_(tick_rate) {}
 
-    /// Takes the frames that are new, as far as there is room. `next` is the tick to be run next, and `reach` how many
-    /// ticks before it the client may claim to have been drawing. After an error nothing has changed.
-    Result<void> add(std::span<const InputFrame> frames, Tick next, double reach);
+    /// Adds the frames that are new, as far as they fit. `next` is the tick to be run next, and `rewind_window` is how
+    /// many ticks before it the client may claim to have been drawing. After an error nothing has changed.
+    Result<void> add(std::span<const InputFrame> frames, Tick next, double rewind_window);
 
     struct Due {
         Input input;
@@ -45,8 +45,8 @@ private:
     std::int32_t depth_ = 0;
     Tick applied_ = 0;
 
-    InputFrame held_;                  ///< The newest whose tick has come.
-    Tick held_since_ = 0;              ///< When it took effect.
+    InputFrame held_;                  ///< The newest frame whose tick has come.
+    Tick held_since_ = 0;              ///< When `held_` took effect.
     std::optional<InputFrame> shots_;  ///< The one-shots that are due, in the frame of the first press.
     bool live_ = false;
 };

@@ -2,43 +2,28 @@
 
 namespace tumble::server {
 
-Result<void> InputQueues::add(const Sender& sender, const Inputs& inputs, Tick next) {
-    Place& place = places_.try_emplace(sender.player, Place{InputBuffer(rate_)}).first->second;
-    return place.buffer.add(inputs.frames, next, sender.reach).map([&] {
-        place.sender = sender;
-        place.chosen = inputs.body;
+Result<void> InputQueues::add(PlayerId player, Rank rank, const Inputs& inputs, Tick next, double rewind_window) {
+    Queue& queue = queues_.try_emplace(player, Queue{InputBuffer(rate_)}).first->second;
+    return queue.buffer.add(inputs.frames, next, rewind_window).map([&] {
+        queue.rank = rank;
+        queue.chosen = inputs.body;
     });
 }
 
-void InputQueues::deal(Tick tick, std::vector<Driver>& drivers) {
-    drivers.clear();
-    for (auto& [player, place] : places_) {
-        // What is known of a body holds only from one tick to the next.
-        const std::optional<BodyId> character = std::exchange(place.character, {});
-        place.report.states.clear();
-        if (const std::optional<InputBuffer::Due> due = place.buffer.take(tick)) {
-            drivers.push_back({{player, place.chosen, due->input, due->moment}, place.sender.rank, character});
+void InputQueues::take(Tick tick, std::vector<TickInput>& due) {
+    due.clear();
+    for (auto& [player, queue] : queues_) {
+        if (const std::optional<InputBuffer::Due> frame = queue.buffer.take(tick)) {
+            due.push_back({{player, queue.chosen, frame->input, frame->moment}, queue.rank});
         }
     }
 }
 
-void InputQueues::collect(std::span<const Driver> drivers) {
-    for (const Driver& driver : drivers) {
-        const auto found = places_.find(driver.given.player);
-        if (found == places_.end()) continue;
-        Place& place = found->second;
-        place.character = driver.character;
-        place.report.body = driver.state ? driver.state->id : BodyId::None;
-        place.report.refusal = driver.refusal;
-        if (place.sender.predicts && driver.state) place.report.states = {*driver.state};
-    }
-}
-
-const InputReport* InputQueues::report(PlayerId player) {
-    const auto found = places_.find(player);
-    if (found == places_.end() || !found->second.buffer.live()) return nullptr;
-    found->second.buffer.describe(found->second.report);
-    return &found->second.report;
+bool InputQueues::describe(PlayerId player, InputReport& report) const {
+    const auto found = queues_.find(player);
+    if (found == queues_.end() || !found->second.buffer.live()) return false;
+    found->second.buffer.describe(report);
+    return true;
 }
 
 }  // namespace tumble::server

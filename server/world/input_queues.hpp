@@ -2,7 +2,7 @@
 
 #include <map>
 
-#include "server/world/drivers.hpp"
+#include "server/sim/input_handler.hpp"
 #include "server/world/input_buffer.hpp"
 
 namespace tumble::server {
@@ -10,36 +10,27 @@ namespace tumble::server {
 /// The input of one world's players, on the network thread. A player who sends none costs nothing.
 class InputQueues {
 public:
-    struct Sender {
-        PlayerId player = PlayerId::Server;
-        Rank rank = Rank::Player;
-        bool predicts = false;
-        double reach = 0;  ///< As InputBuffer::add() has it.
-    };
-
     explicit InputQueues(double tick_rate) : rate_(tick_rate) {}
 
-    Result<void> add(const Sender& sender, const Inputs& inputs, Tick next);
-    void remove(PlayerId player) { places_.erase(player); }
+    /// `next` and `rewind_window` are as InputBuffer::add() takes them.
+    Result<void> add(PlayerId player, Rank rank, const Inputs& inputs, Tick next, double rewind_window);
+    void remove(PlayerId player) { queues_.erase(player); }
 
-    /// Before and after each tick.
-    void deal(Tick tick, std::vector<Driver>& drivers);
-    void collect(std::span<const Driver> drivers);
+    /// Replaces `due` with the input for that tick, in order of player.
+    void take(Tick tick, std::vector<TickInput>& due);
 
-    /// Null unless the player is sending input.
-    [[nodiscard]] const InputReport* report(PlayerId player);
+    /// Fills in how much of the player's input has arrived. Returns false if the player is sending none.
+    bool describe(PlayerId player, InputReport& report) const;
 
 private:
-    struct Place {
+    struct Queue {
         InputBuffer buffer;
-        Sender sender;
-        BodyId chosen = BodyId::None;
-        std::optional<BodyId> character;
-        InputReport report;
+        Rank rank = Rank::Player;
+        BodyId chosen = BodyId::None;  ///< The body that the client asks to drive.
     };
 
     double rate_;
-    std::map<PlayerId, Place> places_;
+    std::map<PlayerId, Queue> queues_;
 };
 
 }  // namespace tumble::server

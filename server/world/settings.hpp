@@ -7,9 +7,10 @@
 #include <vector>
 
 #include "protocol/netcode/gate.hpp"
+#include "protocol/session/version.hpp"
 #include "server/rules/setup.hpp"
 #include "server/sim/moment.hpp"
-#include "server/sim/policy.hpp"
+#include "server/sim/simulation.hpp"
 
 namespace tumble::server {
 
@@ -52,12 +53,22 @@ struct StorageSettings {
     double recording_megabytes = 1000;
 };
 
+/// For a simulation that a host is to run.
+inline SimulationLimits simulation_limits(const Limits& limits, PlayerId creator = PlayerId::Server) {
+    return {.max_bodies = limits.bodies_per_world,
+            .creator = creator,
+            .max_contacts = limits.contacts_per_world,
+            .resettable = true,
+            .history_seconds = limits.history_seconds};
+}
+
 struct HostSettings {
     double snapshot_rate = 30;
+    ProtocolVersions protocol_versions;
     Limits limits;
     netcode::Gate::Settings admission;
     Policy policy;
-    std::map<std::string, Policy> world_policies;  ///< By name. Each stands in for all of `policy`.
+    std::map<std::string, Policy> world_policies;  ///< By name. Each replaces all of `policy`.
     StorageSettings storage;
     RulesFactory rules;  ///< May be empty.
 

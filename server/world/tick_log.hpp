@@ -13,25 +13,25 @@ public:
     /// Call it after each step.
     void note_step(Simulation& sim, bool moved) {
         std::vector<RecordedRequest> requests = sim.take_recorded();
-        if (moved || !requests.empty()) unhashed_ = stirred_ = true;
+        if (moved || !requests.empty()) unhashed_ = changed_ = true;
         const bool hash = unhashed_ && sim.tick() - hashed_ > sim.body_count() / bodies_hashed_per_tick;
         if (hash || !requests.empty() || sim.tick() - recorded_ > longest_unrecorded)
             write(sim, std::move(requests), hash);
     }
 
-    /// Sees to it that the recording reaches the present state.
+    /// Makes a last record, if one is needed for the recording to end at the present state.
     void finish(const Simulation& sim) {
         if (sim.tick() > recorded_) write(sim, {}, true);
     }
 
-    /// What either of those has made, if anything.
+    /// The record that note_step() or finish() has made, if any.
     std::optional<TickRecord> take() { return std::exchange(record_, {}); }
 
     /// Whether anything has happened since the last call.
-    bool take_stirred() { return std::exchange(stirred_, false); }
+    bool take_changed() { return std::exchange(changed_, false); }
 
 private:
-    /// On average. A larger world is hashed less often, so that recording costs every tick about the same.
+    /// Bodies hashed in a tick, on average. A larger world is hashed less often, to keep the cost of a tick steady.
     static constexpr std::size_t bodies_hashed_per_tick = 2000;
 
     void write(const Simulation& sim, std::vector<RecordedRequest> requests, bool hash) {
@@ -46,7 +46,7 @@ private:
     Tick recorded_;
     Tick hashed_;
     bool unhashed_ = false;
-    bool stirred_ = true;
+    bool changed_ = true;
     std::optional<TickRecord> record_;
 };
 

@@ -1,7 +1,7 @@
 // Messages go into a live world. A request's number chooses its sender: 0 modulo 4 an admin, else one of two players.
 #include <algorithm>
 
-#include "server/session/worlds.hpp"
+#include "server/session/host.hpp"
 #include "tests/fuzz/fuzzing.hpp"
 
 namespace tumble::fuzz {
@@ -14,12 +14,16 @@ public:
     Bench() {
         std::vector<BodyDef> bodies{{.name = "floor", .shape = Plane{}},
                                     {.name = "crate", .shape = Box{{1, 1, 1}}, .position = {0, 1, 0}}};
-        require(worlds_.add("main", *Simulation::create({.bodies = bodies}, simulation_limits({})), true).has_value(),
+        require(host_.worlds()
+                    .add("main", *Simulation::create({.bodies = bodies}, simulation_limits({})), true)
+                    .has_value(),
                 "it starts");
         for (Guest& guest : guests_) {
-            guest.player = &worlds_.admit(*guest.connection, {});
-            guest.player->close = [&](const Goodbye&) { worlds_.dismiss(*std::exchange(guest.player, nullptr)); };
-            worlds_.handle(*guest.player, {1, JoinWorld{.packed = &guest == &guests_[1], .predict = true}});
+            guest.player = &host_.players().admit(*guest.connection, {}, protocol_version);
+            guest.player->close = [&](const Goodbye&) {
+                host_.players().dismiss(*std::exchange(guest.player, nullptr));
+            };
+            host_.requests().handle(*guest.player, {1, JoinWorld{.packed = &guest == &guests_[1], .predict = true}});
         }
         guests_[0].player->grant.role = Role::Admin;
     }
@@ -28,14 +32,16 @@ public:
         auto message = decode(bytes, Sender::Client);
         if (!message) return;
         Player* sender = guests_[std::min(message->request % 4, 2U)].player;
-        if (sender != nullptr) worlds_.handle(*sender, std::move(*message));
+        if (sender != nullptr) host_.requests().handle(*sender, std::move(*message));
         tick();
     }
 
     void tick() {
         now_ += std::chrono::milliseconds(17);
-        worlds_.update(now_);
-        for (const auto& done : std::exchange(finishing_, {})) done();
+        host_.update();
+        while (!finishing_.empty()) {
+            for (const auto& done : std::exchange(finishing_, {})) done();
+        }
         for (Guest& guest : guests_) guest.connection->flush(now_);
     }
 
@@ -62,7 +68,7 @@ private:
     void send_datagram(const netcode::Address& /*to*/, Bytes /*datagram*/) override {}
     void log(LogLevel /*level*/, std::string_view /*line*/) override {}
 
-    void start(std::function<void(physics::Workers&)> work, std::function<void()> done, bool /*light*/) override {
+    void start(std::function<void(physics::Workers&)> work, std::function<void()> done) override {
         work(workers_);
         finishing_.push_back(std::move(done));
     }
@@ -71,7 +77,7 @@ private:
     physics::Workers workers_;
     std::vector<std::function<void()>> finishing_;
     std::array<Guest, 3> guests_;
-    Worlds worlds_{{}, *this};
+    Host host_{{}, *this};
 };
 
 }  // namespace

@@ -15,7 +15,7 @@ server::Scene drifting_row(int count, double speed = 1) {
     return scene;
 }
 
-/// Over the next 5 s.
+/// Measured over the next 5 s.
 int count_updates(Rig& rig, const Seat& seat, std::string_view name) {
     int count = 0;
     double last = seat.body(name).state().position.x;
@@ -77,7 +77,7 @@ TEST(Congestion, TheRateBacksOffToABottleneckAndRecovers) {
         SCOPED_TRACE(to_seconds(queue));
         EXPECT_GT(carried, 65e3);
         EXPECT_LT(static_cast<double>(rig.bytes_sent - offered) / 20, 1.2 * carried) << "little is dropped";
-        EXPECT_LT(rig.ticks_started - seat.client.replica().tick(), 15U) << "no long queue stands";
+        EXPECT_LT(rig.ticks() - seat.client.replica().tick(), 15U) << "no long queue stands";
 
         seat.down.conditions = usual_link;
         rig.run(8s);

@@ -6,7 +6,7 @@ namespace {
 
 using testing::HasSubstr;
 
-TEST(Limits, AFloodIsCutToItsAllowanceAndOthersWaitNoLonger) {
+TEST(Limits, AFloodIsCutToItsRateLimitAndOthersWaitNoLonger) {
     Rig rig(bouncing_balls(1), {.limits = {.cost_per_second = 100, .cost_burst = 200}});
     Seat& flooder = rig.join(Transport::Tcp, {});
     Seat& other = rig.join(Transport::Udp, {});
@@ -26,7 +26,7 @@ TEST(Limits, AFloodIsCutToItsAllowanceAndOthersWaitNoLonger) {
     EXPECT_TRUE(flooder.run(Impulse{"ball0"}).ok());
 }
 
-TEST(Limits, DearRequestsUseTheAllowanceUpSooner) {
+TEST(Limits, CostlyRequestsHitTheRateLimitSooner) {
     const auto taken_of = [](const Command& command) {
         Rig rig({}, {.limits = {.cost_per_second = 1, .cost_burst = 500}});
         Seat& seat = rig.join(Transport::Tcp, {});
@@ -34,7 +34,7 @@ TEST(Limits, DearRequestsUseTheAllowanceUpSooner) {
         rig.run(100ms);
         return std::ranges::count_if(seat.results, [](const auto& result) { return result.second.ok(); });
     };
-    // Joining took 100.
+    // The join cost 100 of the 500.
     EXPECT_EQ(taken_of(RayCast{}), 400);
     EXPECT_EQ(taken_of(Overlap{Compound{std::vector<CompoundChild>(8, {Sphere{1}})}}), 40);
 }
@@ -46,7 +46,7 @@ TEST(Limits, SlowQueriesAreCutShortInTheirTickAndPaidForAfterIt) {
     for (int i = 0; i < 3; ++i) seat.client.send(RayCast{});
     EXPECT_THAT(seat.run(RayCast{}).error, HasSubstr("limit of time"));
     EXPECT_TRUE(seat.results[2].second.ok());
-    // 60 ms cost 6,000.
+    // The 60 ms that the queries took cost 6,000.
     rig.run(4s);
     EXPECT_THAT(seat.run(RayCast{}).error, HasSubstr("too many requests"));
     rig.run(2s);

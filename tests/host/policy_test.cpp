@@ -33,7 +33,7 @@ TEST(Policy, EachCapRefusesWhatIsJustOverItAndNamesTheField) {
         double most;
         std::function<Command(double)> command;
     };
-    // Those that leave "a" in its place come first.
+    // The commands that leave "a" where it is come first.
     const std::vector<Cap> caps{
         {"point", 50, [](double x) { return Impulse{"a", {}, Vec3{x, 5, 0}}; }},
         {"point", 50, [](double x) { return Force{"a", {}, Vec3{x, 5, 0}}; }},
@@ -65,7 +65,7 @@ TEST(Policy, EachCapRefusesWhatIsJustOverItAndNamesTheField) {
 TEST(Policy, MassAndSizeAreThoseThatTheBodyWouldHave) {
     Rig rig;
     Seat& seat = rig.join(Transport::Udp);
-    // 40 m cubed, of water.
+    // A cube of water, 40 m on a side.
     EXPECT_THAT(seat.run(Spawn{{.shape = Box{{20, 20, 20}}}}).error, HasSubstr("body.mass: 6.4e+07 kg"));
     EXPECT_THAT(seat.run(Spawn{{.shape = Sphere{1}, .mass = 1e-6}}).error, HasSubstr("under the least"));
     const Compound wide{std::vector<CompoundChild>{{Sphere{1}, {60, 0, 0}}, {Sphere{1}, {-60, 0, 0}}}};

@@ -17,7 +17,7 @@ protected:
         rig->run(1s);
     }
 
-    /// Each adds 1 m/s.
+    /// Each push adds 1 m/s.
     void push(int times) {
         for (int i = 0; i < times; ++i, ++pushes) seat->client.send(Impulse{.body = body, .impulse = {80, 0, 0}});
     }
@@ -165,7 +165,7 @@ TEST(ResumeOfDatagrams, SequencesCanStillBePlacedAfterAnOutageUnderLoad) {
     seat.offline = false;
     EXPECT_TRUE(seat.run(Spawn{ball("new", {-5, 1, 0})}).ok());
     rig.run(2s);
-    EXPECT_NEAR(seat.client.replica().tick(), rig.ticks_started, 10);
+    EXPECT_NEAR(seat.client.replica().tick(), rig.ticks(), 10);
 }
 
 TEST(ResumeOfAStream, AReaderThatWasLetGoLearnsWhy) {

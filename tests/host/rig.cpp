@@ -73,7 +73,7 @@ void Seat::reset_streams() {
         wire.severed = true;
         if (std::exchange(wire.open_at_server, false) && wire.accepted) rig_.host.stream_closed(wire, {});
     }
-    // Told one, the client may open another.
+    // The client may open a new socket when it hears that one has closed.
     for (SocketId id = 0, count = static_cast<SocketId>(wires_.size()); id < count; ++id)
         client.socket_closed(id, "reset");
 }
@@ -141,7 +141,7 @@ Time Seat::local_time() const { return rig_.now() + from_seconds(to_seconds(rig_
 
 Rig::Rig(server::Scene scene, const server::HostSettings& settings, std::uint64_t seed)
     : seed_(seed), random_(seed), host(settings, *this) {
-    EXPECT_TRUE(host.add_world(
+    EXPECT_TRUE(host.worlds().add(
         "main", server::Simulation::create(std::move(scene), simulation_limits(settings.limits)).value()));
 }
 
@@ -189,10 +189,20 @@ netcode::Address Rig::take_port() {
     return {netcode::Address::Family::V4, {192, 0, 2, 1}, static_cast<std::uint16_t>(wires_.size() - 1)};
 }
 
-void Rig::start(std::function<void(physics::Workers&)> work, std::function<void()> done, bool /*light*/) {
-    ++ticks_started;
+void Rig::start(std::function<void(physics::Workers&)> work, std::function<void()> done) {
+    if (holding_) return held_.push_back([this, work, done] { start(work, done); });
     work(workers_);
     finishing_.emplace_back(now_ + tick_work, std::move(done));
+}
+
+void Rig::hold_jobs(const std::function<void()>& start_jobs) {
+    holding_ = true;
+    start_jobs();
+    holding_ = false;
+}
+
+void Rig::release_jobs() {
+    for (const auto& start_job : std::exchange(held_, {})) start_job();
 }
 
 void Rig::step() {

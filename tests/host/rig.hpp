@@ -108,6 +108,13 @@ public:
     /// Asks through that seat, and runs until the answer comes.
     Statistics statistics(Seat& seat);
 
+    /// How many steps all worlds have finished.
+    [[nodiscard]] std::uint64_t ticks() const { return host.counters().ticks; }
+
+    /// Keeps back the jobs that `start_jobs` starts, as if they took long, until release_jobs(). Others go on.
+    void hold_jobs(const std::function<void()>& start_jobs);
+    void release_jobs();
+
     [[nodiscard]] Time now() const override { return now_; }
 
 private:
@@ -116,7 +123,7 @@ private:
     [[nodiscard]] netcode::UnixTime unix_time() const override { return wall_clock; }
     [[nodiscard]] Duration thread_time() const override { return thread_time_ += query_work; }
     void send_datagram(const netcode::Address& to, Bytes datagram) override;
-    void start(std::function<void(physics::Workers&)> work, std::function<void()> done, bool light) override;
+    void start(std::function<void(physics::Workers&)> work, std::function<void()> done) override;
     void log(server::LogLevel /*level*/, std::string_view line) override { (logged += line) += '\n'; }
     void step();
     netcode::Address take_port();
@@ -128,6 +135,8 @@ private:
     std::minstd_rand random_;
     physics::Workers workers_;
     std::deque<std::pair<Time, std::function<void()>>> finishing_;
+    bool holding_ = false;
+    std::vector<std::function<void()>> held_;
     std::vector<Wire*> wires_;  ///< By port. Null where nobody listens.
     std::deque<Seat> seats_;
 
@@ -138,7 +147,6 @@ public:
     Duration query_work{};    ///< The processor time that each query takes.
     Duration late_wake_up{};  ///< The most that the server oversleeps.
     netcode::UnixTime wall_clock = 1'800'000'000;
-    std::uint64_t ticks_started = 0;
     std::size_t largest_datagram = 0;
     std::uint64_t bytes_sent = 0;  ///< In datagrams, before any is lost.
     std::string logged;

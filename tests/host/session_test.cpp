@@ -174,7 +174,7 @@ TEST_P(Session, DrawsFreeFlightSmoothlyBehindTheServer) {
         const double tick = seat.client.draw_tick();
         EXPECT_NEAR(tick - before, 0.6, 0.1);
         EXPECT_NEAR(seat.body("flier").state_at(tick).position.x, 6 * tick / 60, 1e-4);
-        EXPECT_NEAR(seat.client.server_tick(), static_cast<double>(rig.ticks_started), 2);
+        EXPECT_NEAR(seat.client.server_tick(), static_cast<double>(rig.ticks()), 2);
     }
 }
 

@@ -12,20 +12,20 @@ constexpr Duration soak_length = 20s;
 constexpr Duration soak_turn = 50ms;
 constexpr int soak_bouncers = 3;
 
-/// What one push adds to a player's tally, which is a weightless ball of 80 kg, in m/s.
+/// The speed in m/s that one push adds to a player's counter, which is a weightless ball of 80 kg.
 constexpr double push_speed = 0.25;
 
 /// One client from its connecting to its leaving, and what it is owed.
 struct Visitor {
     Seat* seat = nullptr;
     bool packed = false;
-    std::string counters;
+    std::string counter;
     int pushes = 0;
     bool has_toy = false;
     std::vector<RequestId> sent;
     std::optional<Tick> joined;
     bool left = false;
-    int faults = 0;  ///< Since its link was last well for a while.
+    int faults = 0;  ///< How many there were since the link last worked for a while.
     Time well_since;
     Time back_online;
 };
@@ -47,7 +47,7 @@ public:
         check_commands();
         settle();
         for (const Visitor& visitor : visitors_) {
-            SCOPED_TRACE(visitor.counters);
+            SCOPED_TRACE(visitor.counter);
             check_events(visitor);
             if (!visitor.left) check_replica(visitor);
         }
@@ -81,13 +81,13 @@ private:
         Visitor& visitor = visitors_.emplace_back();
         visitor.seat = &connect(chance(0.6) ? Transport::Udp : Transport::Tcp, link);
         visitor.packed = chance(0.5);
-        visitor.counters = "tally" + std::to_string(visitors_.size());
+        visitor.counter = "counter" + std::to_string(visitors_.size());
         visitor.well_since = rig_.now();
         visitor.seat->client.on.joined = [&visitor](const WorldInfo& world) { visitor.joined = world.tick; };
         visitor.seat->client.join({.packed = visitor.packed});
-        BodyDef counters = ball(visitor.counters, {0, 10, 3.0 * static_cast<double>(visitors_.size())});
-        counters.gravity_scale = 0;
-        send(visitor, Spawn{counters});
+        BodyDef counter = ball(visitor.counter, {0, 10, 3.0 * static_cast<double>(visitors_.size())});
+        counter.gravity_scale = 0;
+        send(visitor, Spawn{counter});
     }
 
     static void send(Visitor& visitor, Command command) {
@@ -105,18 +105,18 @@ private:
 
     void play(Visitor& visitor) {
         if (chance(0.2)) {
-            send(visitor, Impulse{.body = visitor.counters, .impulse = {80 * push_speed, 0, 0}});
+            send(visitor, Impulse{.body = visitor.counter, .impulse = {80 * push_speed, 0, 0}});
             ++visitor.pushes;
         }
         if (chance(0.03)) {
-            const std::string toy = "toy of " + visitor.counters;
-            const Vec3 place{-20, 2, 3.0 * std::stod(visitor.counters.substr(5))};
+            const std::string toy = "toy of " + visitor.counter;
+            const Vec3 place{-20, 2, 3.0 * std::stod(visitor.counter.substr(7))};
             send(visitor,
                  std::exchange(visitor.has_toy, !visitor.has_toy) ? Command{Despawn{toy}} : Spawn{ball(toy, place)});
         }
     }
 
-    /// A second fault may strike while the client is mending the first, but not a third.
+    /// A second fault may come while the client is recovering from the first, but not a third.
     void disturb(Visitor& visitor) {
         Seat& seat = *visitor.seat;
         const Time now = rig_.now();
@@ -151,18 +151,18 @@ private:
     void check_commands() {
         rig_.run(200ms);
         for (const Visitor& visitor : visitors_) {
-            SCOPED_TRACE(visitor.counters);
+            SCOPED_TRACE(visitor.counter);
             std::vector<RequestId> answered;
             answered.reserve(visitor.seat->results.size());
             for (const auto& [request, result] : visitor.seat->results) answered.push_back(result.ok() ? request : 0);
             EXPECT_EQ(visitor.seat->closed(), visitor.left) << describe(visitor.seat->client.goodbye());
             std::vector<RequestId> owed = visitor.sent;
-            // One that leaves may miss its last answers.
+            // A client that leaves may miss its last answers.
             if (visitor.left) owed.resize(std::min(owed.size(), answered.size()));
             EXPECT_EQ(answered, owed);
-            ASSERT_EQ(witness_->sees(visitor.counters), !visitor.left);
+            ASSERT_EQ(witness_->sees(visitor.counter), !visitor.left);
             if (visitor.left) continue;
-            EXPECT_NEAR(witness_->body(visitor.counters).state().velocity.x, visitor.pushes * push_speed, 1e-2);
+            EXPECT_NEAR(witness_->body(visitor.counter).state().velocity.x, visitor.pushes * push_speed, 1e-2);
         }
     }
 
@@ -170,7 +170,7 @@ private:
     void settle() {
         for (int i = 0; i < soak_bouncers; ++i) witness_->client.send(Despawn{"bouncer" + std::to_string(i)});
         for (Visitor& visitor : visitors_) {
-            if (!visitor.left) send(visitor, Set{.body = visitor.counters, .velocity = Vec3{}});
+            if (!visitor.left) send(visitor, Set{.body = visitor.counter, .velocity = Vec3{}});
         }
         EXPECT_TRUE(rig_.run_until([&] { return drain(); }));
         rig_.run(4s);

@@ -13,7 +13,7 @@ TEST(Timing, TicksDoNotDriftInAnHour) {
     Seat& seat = rig.join(Transport::Udp);
     seat.clock_error = 100e-6;
     rig.run(start + 1h - rig.now());
-    EXPECT_NEAR(rig.ticks_started, 216'000, 1);
+    EXPECT_NEAR(rig.ticks(), 216'000, 1);
     EXPECT_NEAR(seat.client.server_tick(), 216'000, 2);
     EXPECT_EQ(rig.statistics(seat).late_ticks, 0U);
 }
@@ -29,7 +29,7 @@ TEST(Timing, AStalledClientPlaysOnAtOnce) {
         EXPECT_TRUE(seat.run(Spawn{ball("new", {-5, 1, 0})}).ok());
         EXPECT_LT(rig.now() - resumed, 1s);
         rig.run(1s);
-        EXPECT_NEAR(seat.client.server_tick(), static_cast<double>(rig.ticks_started), 4);
+        EXPECT_NEAR(seat.client.server_tick(), static_cast<double>(rig.ticks()), 4);
     }
 }
 
@@ -44,9 +44,9 @@ TEST(Timing, AStalledServerSkipsTicksAndDropsNobody) {
     for (Seat* seat : seats) seat->client.send(Impulse{.body = "ball", .impulse = {0, 200, 0}});
     rig.run(12s);
     rig.server_running = true;
-    const std::uint64_t before = rig.ticks_started;
+    const std::uint64_t before = rig.ticks();
     rig.run(10ms);
-    EXPECT_EQ(rig.ticks_started - before, 5U);
+    EXPECT_EQ(rig.ticks() - before, 5U);
 
     rig.run(1s);
     for (Seat* seat : seats) {
@@ -59,12 +59,12 @@ TEST(Timing, AStalledServerSkipsTicksAndDropsNobody) {
 TEST(Timing, TheWallClockHasNoEffect) {
     Rig rig;
     Seat& seat = rig.join(Transport::Udp);
-    const std::uint64_t before = rig.ticks_started;
+    const std::uint64_t before = rig.ticks();
     rig.wall_clock += 3600;
     rig.run(1s);
     rig.wall_clock -= 7200;
     rig.run(1s);
-    EXPECT_NEAR(rig.ticks_started - before, 120, 1);
+    EXPECT_NEAR(rig.ticks() - before, 120, 1);
     EXPECT_FALSE(seat.closed());
     EXPECT_TRUE(rig.join(Transport::Udp).client.joined());
 }
@@ -135,7 +135,7 @@ protected:
         rig->run(1s);
         // Clients take turns, so the last few ticks' events have not reached them all.
         for (Seat* seat : {slow, first, second}) {
-            std::erase_if(seat->events, [&](const Event& event) { return event.tick + 8 > rig->ticks_started; });
+            std::erase_if(seat->events, [&](const Event& event) { return event.tick + 8 > rig->ticks(); });
         }
         EXPECT_EQ(first->events, second->events);
     }

@@ -67,15 +67,13 @@ TEST_F(Lifecycle, ItSavesBetweenTicksWithEveryPlayerStillIn) {
     Seat& stayer = rig.join(Transport::Udp);
     rig.tick_work = 200ms;
     std::vector<std::tuple<bool, std::size_t, std::uint64_t>> saves;
-    on_save = [&] {
-        saves.emplace_back(rig.host.worlds().busy(), rig.host.worlds().player_count(), rig.ticks_started);
-    };
+    on_save = [&] { saves.emplace_back(rig.host.busy(), rig.host.players().size(), rig.ticks()); };
 
     lifecycle.drain("for repairs", rig.now());
     run(4900ms);
     EXPECT_TRUE(saves.empty());
     run(1s);
-    EXPECT_THAT(saves, testing::ElementsAre(std::tuple(false, 1, rig.ticks_started)));
+    EXPECT_THAT(saves, testing::ElementsAre(std::tuple(false, 1, rig.ticks())));
     EXPECT_EQ(describe(stayer.client.goodbye()), "server stopping: for repairs");
     EXPECT_TRUE(lifecycle.over());
 }

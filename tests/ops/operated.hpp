@@ -24,8 +24,15 @@ protected:
 
     /// From this machine, with the token.
     server::WebResponse ask(std::string_view method, std::string_view path, std::string_view body = {}) {
-        return routes.answer({method, path, "Bearer " + api_token, body, netcode::Address::parse("127.0.0.1").value()})
-            .value();
+        return ask({method, path, "Bearer " + api_token, body, netcode::Address::parse("127.0.0.1").value()});
+    }
+
+    /// Runs the rig until the response comes.
+    server::WebResponse ask(const server::WebRequest& request) {
+        std::optional<server::WebResponse> response;
+        EXPECT_TRUE(routes.answer(request, [&](server::WebResponse given) { response = std::move(given); }));
+        rig.run_until([&] { return response.has_value(); });
+        return response.value();
     }
 
     /// The value on the line of /metrics that starts with "tumble_" and that.

@@ -22,7 +22,7 @@ TEST_F(Metrics, TheyCountWhatTheLinksCarried) {
     EXPECT_EQ(metric(R"(clients{transport="tcp"})"), 1);
     EXPECT_EQ(metric("bodies"), 5);
     EXPECT_EQ(metric("moving_bodies"), 4);
-    EXPECT_EQ(metric("ticks_total"), rig.ticks_started);
+    EXPECT_EQ(metric("ticks_total"), rig.host.worlds().list().at(0).tick);
     EXPECT_EQ(metric(R"(sent_bytes_total{transport="udp"})"), rig.bytes_sent);
 
     // Of 1,800 datagrams, so three standard deviations are 0.02.
@@ -100,7 +100,7 @@ protected:
     }
 
     unsigned status(std::string_view path, const std::string& client, bool secure, const std::string& authorization) {
-        return routes.answer({"GET", path, authorization, "", netcode::Address::parse(client).value(), secure})->status;
+        return ask({"GET", path, authorization, "", netcode::Address::parse(client).value(), secure}).status;
     }
 };
 

@@ -62,7 +62,7 @@ TEST_P(PredictInput, TheDepthSteersTheClockWhenThePathOrTheClockChanges) {
         EXPECT_THAT(seat->client.input_report().value().depth, testing::AllOf(testing::Ge(1), testing::Le(3)));
     };
     expect_shallow();
-    // No round trip could tell that it is all on the way up.
+    // A round trip cannot show that all of the new latency is upstream.
     seat->up.conditions.round_trip = 500ms;
     expect_shallow();
     seat->up.conditions.round_trip = 10ms;

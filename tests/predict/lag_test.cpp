@@ -5,7 +5,7 @@
 namespace tumble::test {
 namespace {
 
-/// Half a metre wide, it crosses at 10 m/s, 20 m from the shooter, and turns back every 2 s.
+/// A target half a metre wide that crosses at 10 m/s, 20 m from the shooter, and turns back every 2 s.
 server::Scene shooting_range() {
     server::Scene scene{.bodies = {{.name = "target",
                                     .shape = Sphere{0.25},
@@ -80,7 +80,7 @@ TEST_P(LagComp, NoClientRewindsFurtherThanItsDelayAllows) {
 
 TEST_P(LagComp, OneStallDoesNotLengthenTheReach) {
     start({.round_trip = 40ms});
-    longest_rewind_seconds();  // It is timed from its first command on.
+    longest_rewind_seconds();  // The server times a client's round trip from its first command on.
     rig->run(3s);
     seat->reading = false;
     rig->run(800ms);
@@ -98,7 +98,7 @@ TEST_P(LagComp, TheHistoryBoundsEvenASlowClient) {
     EXPECT_EQ(longest_rewind_seconds(), 0);
 }
 
-/// On a stream a loss costs a whole round trip, which no client is allowed.
+/// On a stream a lost packet delays input by a whole round trip, which is more than the rewind window allows for.
 class LagCompOverUdp : public LagComp {};
 
 INSTANTIATE_TEST_SUITE_P(, LagCompOverUdp, testing::Values(Transport::Udp), transport_name);

@@ -118,7 +118,7 @@ TEST_F(Predict, ACharacterRespondsInTheVeryNextFrame) {
         EXPECT_GT(predictor->state(seat->body("hero")).velocity.x / speed, 0) << round;
         EXPECT_GT((drawn().x - from) / speed, 0) << round;
         play({.move = {speed, 0, 0}}, 5);
-        // A tenth of a second on, the server's word has yet to come.
+        // After a tenth of a second, the server has not yet confirmed the move.
         EXPECT_NEAR((drawn().x - from) / speed, 0.1, 0.02);
         EXPECT_NEAR(seat->body("hero").state().position.x, from, 0.002);
         play({}, 40 + round % 3);
@@ -157,7 +157,7 @@ TEST_F(Predict, APushedBallIsPredictedToo) {
         const Vec3 before = drawn("ball");
         play(chase(drawn(), before));
         travelled += apart(before, drawn("ball"));
-        // Drawn at the snapshots' time, the ball would be run through.
+        // If the ball were interpolated and not predicted, the character would be drawn inside it.
         ASSERT_GT(std::hypot(drawn("ball").x - drawn().x, drawn("ball").z - drawn().z), 0.3 + 0.35 - 0.1) << i;
     }
     EXPECT_GT(travelled, 300);

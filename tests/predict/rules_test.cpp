@@ -1,7 +1,6 @@
 #include "server/rules/rules.hpp"
 
 #include "sdk/core/predict/predictor.hpp"
-#include "server/world/drivers.hpp"
 #include "tests/predict/fixture.hpp"
 
 namespace tumble::test {
@@ -60,7 +59,7 @@ TEST(LagCompRules, EachPressIsOneFairShotOnThePlayersBehalf) {
     rig.run(3s);
     for (int i = 0; i < 200; ++i) {
         seat.client.set_input({.aim = seat.body("target").state_at(seat.client.draw_tick()).position, .pressed = 1});
-        // The hand moves on before the tick is out.
+        // The aim changes again within the same tick.
         seat.client.set_input({.aim = {0, 10, 0}});
         rig.run(93ms);
     }
@@ -100,7 +99,7 @@ TEST(PredictRestore, APlayersCharacterStopsAndTheScenesWalksOn) {
     physics::Workers workers;
     sim->step(workers);
 
-    server::Drivers().drive(*sim, {}, {});
+    sim->apply_input({}, {});
     sim->step(workers);
     EXPECT_EQ(sim->state(hero).velocity.x, 0);
     EXPECT_NEAR(sim->state(guard).velocity.x, 2, 1e-4);

@@ -176,7 +176,7 @@ TEST(RulesHost, BadScriptsHarmNoOtherWorldNorTheirOwnPlayers) {
     for (const auto& [name, body] : faults) {
         auto sim =
             server::Simulation::create(scripted("function rules.tick() " + body + " end rules.event = rules.tick"));
-        ASSERT_TRUE(rig.host.add_world(name, std::move(*sim)));
+        ASSERT_TRUE(rig.host.worlds().add(name, std::move(*sim)));
         seats.push_back(&enter(rig, {}, name));
     }
     rig.run(5s);

@@ -113,13 +113,16 @@ TEST_F(Checkpointing, TwoServersCannotShareAFolder) {
 TEST_F(Checkpointing, EveryWorldComesBackButADeletedOne) {
     settings.limits.empty_world_seconds = 1;
     auto life = start();
-    server::Worlds& worlds = life->rig.host.worlds();
-    for (const char* name : {"Main", "a..b", "gone", "again"}) ASSERT_TRUE(worlds.create(name, {}, true));
-    ASSERT_TRUE(worlds.create("empty", {}, false));
+    server::WorldRegistry& worlds = life->rig.host.worlds();
+    const auto simulation = [&](server::Scene scene) {
+        return server::Simulation::create(std::move(scene), simulation_limits(settings.limits)).value();
+    };
+    for (const char* name : {"Main", "a..b", "gone", "again"}) ASSERT_TRUE(worlds.add(name, simulation({})));
+    ASSERT_TRUE(worlds.add("empty", simulation({}), false));
     life->run(1500ms);
     worlds.remove("gone");
     worlds.remove("again");
-    ASSERT_TRUE(worlds.create("again", scene_with_floor(), true));
+    ASSERT_TRUE(worlds.add("again", simulation(scene_with_floor())));
     life->run(100ms);
     life.reset();
 
@@ -163,7 +166,7 @@ TEST_F(Checkpointing, AFullDiskIsReportedOnceAndTheWorldGoesOn) {
 
     EXPECT_GE(life->main().tick, 209U);
     EXPECT_EQ(files("worlds/main"), before);
-    EXPECT_EQ(life->rig.host.worlds().counters.checkpoint_failures, 3U);
+    EXPECT_EQ(life->rig.host.counters().checkpoint_failures, 3U);
     const std::string& log = life->rig.logged;
     const std::string failed = "checkpointing world \"main\" failed: cannot write ";
     EXPECT_THAT(log, HasSubstr(failed));

@@ -25,19 +25,19 @@ public:
               folder_ = std::move(opened->folder);
               EXPECT_TRUE(host.restore(*folder_, std::move(opened->restored)));
               if (host.worlds().size() == 0)
-                  (void)host.add_world("main", server::Simulation::create(scene, limits).value());
+                  (void)host.worlds().add("main", server::Simulation::create(scene, limits).value());
           }) {}
 
     /// The disk takes no virtual time.
     void run(Duration duration) {
         for (const Time end = rig.now() + duration; rig.now() < end; folder_->flush()) rig.run(50ms);
-        rig.host.worlds().hear_archive();
+        rig.host.poll_archive();
     }
 
     void stop() {
         rig.host.halt();
-        rig.run_until([&] { return !rig.host.worlds().busy(); });
-        EXPECT_TRUE(rig.host.worlds().save());
+        rig.run_until([&] { return !rig.host.busy(); });
+        EXPECT_TRUE(rig.host.save());
         rig.host.stop("it restarts");
         run(200ms);
     }

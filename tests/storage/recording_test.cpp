@@ -54,7 +54,7 @@ protected:
     std::unique_ptr<Rig> serve() {
         return std::make_unique<Rig>(server::HostSettings{}, [&](server::Host& host) {
             const std::shared_ptr<RecordingPlayback> playback = play();
-            EXPECT_TRUE(host.worlds().play("main", playback->seek(0, workers).value(), playback));
+            EXPECT_TRUE(host.play("main", playback->seek(0, workers).value(), playback));
         });
     }
 

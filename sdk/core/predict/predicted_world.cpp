@@ -11,15 +11,15 @@
 namespace tumble::predict {
 namespace {
 
-/// Gathered around a body besides the ground that it can cover, m. It allows for a jump or a sudden start.
-constexpr double spare_reach = 2;
+/// Metres added to the distance that a body can cover, to allow for a jump or a sudden start.
+constexpr double gathering_margin = 2;
 
-/// Bodies count as touching from this gap, so that one is already predicted when the touch comes, m.
-constexpr float halo_width = 0.2F;
+/// Bodies this many metres apart count as touching, so that they are already predicted when they meet.
+constexpr float touch_margin = 0.2F;
 
 double distance(Vec3 a, Vec3 b) { return length(to_place(a) - to_place(b)); }
 
-/// In radians, while it is small.
+/// In radians. Accurate only for small angles.
 double angle_between(Quat a, Quat b) { return 2 * length((to_physics(a) * inverse(to_physics(b))).axis()); }
 
 std::unordered_set<BodyId> jointed_bodies(const Replica& replica) {
@@ -35,8 +35,8 @@ const PredictedWorld::Member* PredictedWorld::find(BodyId body) const {
     return found == members_.end() ? nullptr : &found->second;
 }
 
-const PredictedWorld::Outline& PredictedWorld::outline_of(const ReplicaBody& body) {
-    const auto [entry, fresh] = outlines_.try_emplace(body.info.id);
+const PredictedWorld::PreparedShape& PredictedWorld::shape_of(const ReplicaBody& body) {
+    const auto [entry, fresh] = body_shapes_.try_emplace(body.info.id);
     if (!fresh) return entry->second;
     if (const auto shared = shapes_.acquire(body.info.shape)) {
         const physics::Shape& shape = *shared->prepared;
@@ -46,7 +46,7 @@ const PredictedWorld::Outline& PredictedWorld::outline_of(const ReplicaBody& bod
 }
 
 void PredictedWorld::forget_gone(const Replica& replica) {
-    std::erase_if(outlines_, [&](const auto& entry) {
+    std::erase_if(body_shapes_, [&](const auto& entry) {
         if (replica.find(entry.first) != nullptr) return false;
         if (entry.second.prepared) shapes_.release(entry.second.shape);
         return true;
@@ -60,7 +60,7 @@ std::vector<BodyId> PredictedWorld::choose(const Replica& replica, Tick tick, st
     const auto range_of = [&](const ReplicaBody& body, double least_speed) {
         const BodyState state = body.state_at(static_cast<double>(tick));
         const double speed = std::max(length(to_place(state.velocity)), least_speed);
-        return std::pair(state.position, outline_of(body).radius + speed * seconds);
+        return std::pair(state.position, shape_of(body).radius + speed * seconds);
     };
     std::vector<std::pair<Vec3, double>> ranges;
     for (const Focus& focus : foci) {
@@ -74,18 +74,19 @@ std::vector<BodyId> PredictedWorld::choose(const Replica& replica, Tick tick, st
         const BodyInfo& info = body->info;
         if (!body->has_shape || info.trigger) continue;
         const auto [place, radius] = range_of(*body, 0);
-        double gap = std::numeric_limits<double>::infinity();
-        for (const auto& [center, reach] : ranges) gap = std::min(gap, distance(place, center) - reach - radius);
-        if (gap > spare_reach) continue;
+        double separation = std::numeric_limits<double>::infinity();
+        for (const auto& [center, range] : ranges)
+            separation = std::min(separation, distance(place, center) - range - radius);
+        if (separation > gathering_margin) continue;
         if (info.motion == Motion::Static || std::ranges::count(foci, info.id, &Focus::body) > 0) {
             chosen.push_back(info.id);
         } else {
-            moving.emplace_back(gap, info.id);
+            moving.emplace_back(separation, info.id);
         }
     }
     std::ranges::sort(moving);
     moving.resize(std::min(moving.size(), max_moving - std::min(max_moving, foci.size())));
-    for (const auto& [gap, body] : moving) chosen.push_back(body);
+    for (const auto& [separation, body] : moving) chosen.push_back(body);
     std::ranges::sort(chosen);
     return chosen;
 }
@@ -101,32 +102,32 @@ bool PredictedWorld::gather(const Replica& replica, Tick tick, std::span<const F
     };
     const std::size_t gone = std::erase_if(members_, [&](const auto& entry) {
         const auto& [body, member] = entry;
-        if (!world.contains(member.id)) return true;  // It left the bounds.
+        if (sim.find(member.local_id) == nullptr) return true;  // It left the bounds.
         if (std::ranges::binary_search(chosen, body) && motion_of(body) == member.motion) return false;
-        return world.remove_body(member.id).has_value();
+        return sim.apply(Despawn{member.local_id}, PlayerId::Server).ok();
     });
     bool changed = gone > 0;
     for (const BodyId body : chosen) {
-        if (!members_.contains(body)) changed |= admit(*replica.find(body), tick, motion_of(body));
+        if (!members_.contains(body)) changed |= add(*replica.find(body), tick, motion_of(body));
     }
     return changed;
 }
 
-bool PredictedWorld::admit(const ReplicaBody& body, Tick tick, Motion motion) {
-    const Outline& outline = outline_of(body);
+bool PredictedWorld::add(const ReplicaBody& body, Tick tick, Motion motion) {
+    const physics::ShapeRef shape = shape_of(body).prepared;
+    if (!shape) return false;
     BodyDef def = def_of(body.info, body.state_at(static_cast<double>(tick)));
+    def.name.clear();
     def.motion = motion;
-    const auto id = world.add_body(to_physics(def, outline.prepared));
-    if (!id) return false;
-    Member& member = members_[body.info.id] = {*id, def.character.has_value(), motion};
-    if (motion == Motion::Static) return true;
-    member.halo = physics::make_shape(physics::Sphere{outline.prepared->outer_radius + halo_width}).value_or(nullptr);
-    member.center = outline.prepared->center;
+    const CommandResult spawned =
+        sim.spawn_prepared(def, body.info.id == own_ ? local_player : PlayerId::Server, shape);
+    if (!spawned.ok()) return false;
+    members_[body.info.id] = {spawned.body, def.character.has_value(), motion, shape->center, shape->outer_radius};
     return true;
 }
 
 bool PredictedWorld::correct(const Replica& replica, Tick tick, const PlainState& own) {
-    // One step of each packed field.
+    // The tolerance is one quantisation step of each field.
     const WorldSettings& settings = replica.world().settings;
     const double turn = std::exp2(-(settings.rotation_bits - 2.0) / 3);
     const Tolerance packing{settings.position_precision, 6 * turn, settings.position_precision * settings.tick_rate / 8,
@@ -134,7 +135,7 @@ bool PredictedWorld::correct(const Replica& replica, Tick tick, const PlainState
     bool changed = false;
     for (const auto& [id, member] : members_) {
         const ReplicaBody* body = replica.find(id);
-        if (body == nullptr || !world.contains(member.id)) continue;
+        if (body == nullptr || sim.find(member.local_id) == nullptr) continue;
         changed |= id == own.id ? correct_own(member, own)
                                 : correct_other(member, body->state_at(static_cast<double>(tick)), packing);
     }
@@ -144,46 +145,51 @@ bool PredictedWorld::correct(const Replica& replica, Tick tick, const PlainState
 bool PredictedWorld::correct_own(const Member& member, const PlainState& own) {
     // Well above what floats lose on the wire.
     constexpr Tolerance rounding{1e-5, 1e-5, 1e-4, 1e-4};
-    return impose(member, from_plain(own), rounding);
+    return set_if_different(member, from_plain(own), rounding);
 }
 
 bool PredictedWorld::correct_other(const Member& member, BodyState state, const Tolerance& tolerance) {
-    if (!member.character) return impose(member, state, tolerance);
+    if (!member.character) return set_if_different(member, state, tolerance);
     // Another character is taken to walk on as it does, and to fall if it is in the air.
-    const physics::DVec3 down = normalized(world.settings().gravity, {0, -1, 0}), velocity = to_place(state.velocity);
+    const physics::DVec3 down = normalized(to_place(sim.settings().gravity), {0, -1, 0}),
+                         velocity = to_place(state.velocity);
     const physics::DVec3 fall = down * dot(velocity, down);
     const physics::Vec3 walk = narrow(velocity - fall);
-    const bool turned = length(walk - world.gait(member.id).value_or(physics::Gait{}).wanted) > tolerance.velocity &&
-                        world.move_character(member.id, walk);
+    const physics::Vec3 walking = sim.gait(member.local_id).value_or(physics::Gait{}).wanted;
+    const bool turned = length(walk - walking) > tolerance.velocity &&
+                        sim.apply(Move{member.local_id, to_vector(walk)}, PlayerId::Server).ok();
     state.velocity = state.grounded ? Vec3{} : to_vector(fall);
-    return impose(member, state, tolerance) || turned;
+    return set_if_different(member, state, tolerance) || turned;
 }
 
-/// A character's velocity is its drift. An edit costs the engine its caches, so one is made only if it is needed.
-bool PredictedWorld::impose(const Member& member, const BodyState& state, const Tolerance& tolerance) {
-    BodyState held = from_physics(world.state(member.id));
-    if (const std::optional<physics::Gait> gait = world.gait(member.id)) held.velocity = to_vector(gait->drift);
+/// An edit costs the engine its caches, so one is made only if it is needed.
+bool PredictedWorld::set_if_different(const Member& member, const BodyState& state, const Tolerance& tolerance) {
+    const BodyState held = sim.rollback_state(member.local_id);
     if (distance(held.position, state.position) <= tolerance.position &&
         angle_between(held.rotation, state.rotation) <= tolerance.rotation &&
         distance(held.velocity, state.velocity) <= tolerance.velocity &&
         distance(held.angular_velocity, state.angular_velocity) <= tolerance.spin) {
         return false;
     }
-    const Set set{.position = state.position,
+    const Set set{.body = member.local_id,
+                  .position = state.position,
                   .rotation = state.rotation,
                   .velocity = state.velocity,
                   .angular_velocity = state.angular_velocity};
-    return world.edit_body(member.id, to_physics(set)).has_value();
+    return sim.apply(set, PlayerId::Server).ok();
 }
 
-std::vector<BodyId> PredictedWorld::touching(const Member& member, const physics::World& later) const {
+std::vector<BodyId> PredictedWorld::touching(const Member& member, const server::Simulation& later) const {
     std::vector<BodyId> bodies;
-    if (!later.contains(member.id)) return bodies;
-    const physics::BodyState state = later.state(member.id);
-    const auto near = later.overlap(member.halo, state.position + widen(rotate(state.rotation, member.center)), {},
-                                    {.ignore = member.id});
+    if (later.find(member.local_id) == nullptr) return bodies;
+    const BodyState state = later.state(member.local_id);
+    const physics::DVec3 center = to_place(state.position) + widen(rotate(to_physics(state.rotation), member.center));
+    const CommandResult near = later.query(Overlap{.shape = Sphere{member.bounding_radius + touch_margin},
+                                                   .position = to_vector(center),
+                                                   .ignore = member.local_id});
     for (const auto& [body, other] : members_) {
-        if (near && other.motion != Motion::Static && std::ranges::count(*near, other.id) > 0) bodies.push_back(body);
+        if (other.motion != Motion::Static && std::ranges::count(near.bodies, other.local_id) > 0)
+            bodies.push_back(body);
     }
     return bodies;
 }

@@ -5,70 +5,75 @@
 #include <unordered_map>
 
 #include "sdk/core/replica.hpp"
-#include "server/physics/world.hpp"
-#include "server/sim/shape_cache.hpp"
+#include "server/sim/simulation.hpp"
 
 namespace tumble::predict {
 
-/// The part of a replica that lies around a few bodies, as a world of the engine's.
+/// Owns the driven body in the predicted world, where every other body is the server's.
+inline constexpr PlayerId local_player{1};
+
+/// The part of a replica that lies around a few bodies, as a simulation that the client can step.
 class PredictedWorld {
 public:
+    /// A body of the replica that is being simulated.
     struct Member {
-        physics::BodyId id;
+        BodyId local_id = BodyId::None;  ///< Its id in `sim`, which differs from the server's.
         bool character = false;
-        Motion motion = Motion::Static;  ///< In the predicted world, which has no joints: a body with one is kinematic.
-        physics::ShapeRef halo;          ///< A sphere a little larger than it. Null for a static body.
-        physics::Vec3 center;            ///< Of that, from its origin.
+        Motion motion = Motion::Static;  ///< Joints are not predicted, so a body that has one is kinematic here.
+        physics::Vec3 center;            ///< Of its bounding sphere, from its origin.
+        float bounding_radius = 0;
     };
 
-    /// A body to gather others around.
+    /// A body whose surroundings are simulated.
     struct Focus {
         BodyId body = BodyId::None;
-        double speed = 0;  ///< At least this, m/s.
+        double speed = 0;  ///< It is taken to move at least this fast, in m/s.
     };
 
-    explicit PredictedWorld(physics::World empty) : world(std::move(empty)) {}
+    /// `own` is the body that the client's input drives.
+    PredictedWorld(server::Simulation empty, BodyId own) : sim(std::move(empty)), own_(own) {}
 
-    /// Takes in what could meet a focus within that many seconds of `tick`, and lets go of the rest. Returns whether
-    /// anything came or went.
+    /// Adds the bodies that could meet a focus within that many seconds of `tick`, and removes the rest. Returns
+    /// whether any came or went.
     bool gather(const Replica& replica, Tick tick, std::span<const Focus> foci, double seconds, std::size_t max_moving);
 
-    /// Sets right each member that the replica has elsewhere at `tick`, by more than packing could explain. `own` is
-    /// exact, as InputReport has it. Returns whether any needed it.
+    /// Corrects each body whose predicted state differs from the server's at `tick` by more than quantisation could
+    /// explain (reconciliation). `own` is the driven body's exact state. Returns whether any body was corrected.
     bool correct(const Replica& replica, Tick tick, const PlainState& own);
 
-    /// Null unless it is a member.
+    /// Null unless the body is being simulated.
     [[nodiscard]] const Member* find(BodyId body) const;
 
-    /// The members that can move and are touching this one, or nearly, in `later`: a copy of the world.
-    [[nodiscard]] std::vector<BodyId> touching(const Member& member, const physics::World& later) const;
+    /// The bodies that can move and are touching this one, or nearly, in `later`, which is a copy of `sim`.
+    [[nodiscard]] std::vector<BodyId> touching(const Member& member, const server::Simulation& later) const;
 
-    physics::World world;
+    server::Simulation sim;
 
 private:
-    /// What is worked out once of each body in view.
-    struct Outline {
+    /// The shape of a body in view, prepared once.
+    struct PreparedShape {
         Shape shape;
         physics::ShapeRef prepared;  ///< Null if the engine refuses it.
-        double radius = 0;           ///< From its origin.
+        double radius = 0;           ///< Of a sphere about the body's origin that holds it.
     };
 
-    /// How far a state may be from the server's and stand.
+    /// How far a state may be from the server's without being corrected.
     struct Tolerance {
         double position, rotation, velocity, spin;
     };
 
-    const Outline& outline_of(const ReplicaBody& body);
+    const PreparedShape& shape_of(const ReplicaBody& body);
     void forget_gone(const Replica& replica);
     [[nodiscard]] std::vector<BodyId> choose(const Replica& replica, Tick tick, std::span<const Focus> foci,
                                              double seconds, std::size_t max_moving);
-    bool admit(const ReplicaBody& body, Tick tick, Motion motion);
+    bool add(const ReplicaBody& body, Tick tick, Motion motion);
     bool correct_own(const Member& member, const PlainState& own);
     bool correct_other(const Member& member, BodyState state, const Tolerance& tolerance);
-    bool impose(const Member& member, const BodyState& state, const Tolerance& tolerance);
+    bool set_if_different(const Member& member, const BodyState& state, const Tolerance& tolerance);
 
+    BodyId own_;
     std::map<BodyId, Member> members_;
-    std::unordered_map<BodyId, Outline> outlines_;
+    std::unordered_map<BodyId, PreparedShape> body_shapes_;
     ShapeCache shapes_;
 };
 

@@ -13,10 +13,10 @@ namespace {
 
 /// A body stays predicted for this long after a touch, since pushing is a string of taps.
 constexpr double hold_seconds = 0.5;
-/// It then takes this long to fall back to the snapshots' time, so that it seems to slow and never to turn back.
+/// The time that a body then takes to blend back to interpolation. It is long, so that the body never seems to reverse.
 constexpr double fade_seconds = 1;
 
-/// The most that is played from one report. The log holds no more input than this.
+/// The furthest that prediction runs ahead of a report. The input log holds no more than this.
 constexpr double longest_run_seconds = 2;
 
 Quat turned_by(Quat turn, Quat rotation) { return from_physics(normalized(to_physics(turn) * to_physics(rotation))); }
@@ -24,12 +24,12 @@ Quat turned_by(Quat turn, Quat rotation) { return from_physics(normalized(to_phy
 }  // namespace
 
 /// A body that is drawn from the prediction.
-struct Figure {
+struct DrawnBody {
     BodyState predicted;
-    BodyState offset;  ///< Its position and rotation lead from `predicted` to what is shown.
+    BodyState offset;  ///< The visual error that is being smoothed away, from `predicted` to what is shown.
     double untouched_seconds = 0;
     std::optional<double> correction;
-    Tick teleported = 0;  ///< The first tick after the last teleport that `predicted` has behind it.
+    Tick teleported = 0;  ///< The first tick after the last teleport that `predicted` includes.
 
     [[nodiscard]] BodyState smoothed() const {
         BodyState state = predicted;
@@ -61,21 +61,22 @@ public:
     }
 
     [[nodiscard]] BodyState state(const ReplicaBody& body) const {
-        const auto found = figures_.find(body.info.id);
-        if (found == figures_.end()) return body.state_at(client_.draw_tick());
-        const Figure& figure = found->second;
-        const double faded = (figure.untouched_seconds - hold_seconds) / fade_seconds;
+        const auto found = drawn_.find(body.info.id);
+        if (found == drawn_.end()) return body.state_at(client_.draw_tick());
+        const DrawnBody& drawn = found->second;
+        const double faded = (drawn.untouched_seconds - hold_seconds) / fade_seconds;
         const Tick teleported = last_teleport(body);
         // The two poses are not blended while a teleport may lie between them.
-        if (faded <= 0 || !is_drawn(teleported)) return figure.smoothed();
+        if (faded <= 0 || !is_drawn(teleported)) return drawn.smoothed();
         const BodyState interpolated = body.state_at(client_.draw_tick());
-        return teleported > figure.teleported ? interpolated : blend(figure.smoothed(), interpolated, faded);
+        return teleported > drawn.teleported ? interpolated : blend(drawn.smoothed(), interpolated, faded);
     }
 
 private:
     friend class Predictor;
 
-    /// The first tick after it, or 0. The driven body's comes with the report, which may be ahead of the replica.
+    /// The first tick after the body's last teleport, or 0. The driven body's comes with the input report, which may be
+    /// ahead of the replica.
     [[nodiscard]] Tick last_teleport(const ReplicaBody& body) const {
         const bool own = timeline_ && timeline_->own() == body.info.id;
         return std::max(LiveReplica::teleported(body), own ? BareClient::of(client_).input_log().teleported : 0);
@@ -86,13 +87,13 @@ private:
     }
 
     /// Returns whether the timeline has taken in a teleport of the body since the last call.
-    bool take_teleport(BodyId id, Figure& figure) const {
+    bool take_teleport(BodyId id, DrawnBody& drawn) const {
         const ReplicaBody* body = client_.replica().find(id);
         const Tick teleported = body != nullptr ? last_teleport(*body) : 0;
-        if (teleported <= figure.teleported || teleported > timeline_->reported()) return false;
-        figure.teleported = teleported;
+        if (teleported <= drawn.teleported || teleported > timeline_->reported()) return false;
+        drawn.teleported = teleported;
         // The fade starts again, or it could end while the snapshots' time still has the body at the old place.
-        figure.untouched_seconds = std::min(figure.untouched_seconds, hold_seconds);
+        drawn.untouched_seconds = std::min(drawn.untouched_seconds, hold_seconds);
         return true;
     }
 
@@ -109,41 +110,41 @@ private:
             return false;
         }
         timeline_.reset();
-        figures_.clear();
+        drawn_.clear();
         if (client_.replica().find(own) == nullptr || !is_recent(log.report_tick)) return false;
-        auto world = physics::World::create(to_physics(settings));
-        if (world) timeline_.emplace(client_, std::move(*world), own);
+        const auto sim = server::Simulation::create({.world = settings});
+        if (sim) timeline_.emplace(client_, std::move(**sim), own);
         return timeline_.has_value();
     }
 
     void age(double seconds) {
         const double decay = options_.smoothing_seconds > 0 ? -std::expm1(-seconds / options_.smoothing_seconds) : 1;
-        for (auto& [body, figure] : figures_) {
-            figure.offset = blend(figure.offset, BodyState{}, decay);
-            figure.untouched_seconds += seconds;
-            figure.correction.reset();
-            figure.predicted = timeline_->state(body).value_or(figure.predicted);
+        for (auto& [body, drawn] : drawn_) {
+            drawn.offset = blend(drawn.offset, BodyState{}, decay);
+            drawn.untouched_seconds += seconds;
+            drawn.correction.reset();
+            drawn.predicted = timeline_->state(body).value_or(drawn.predicted);
         }
-        std::erase_if(figures_, [&](const auto& entry) {
+        std::erase_if(drawn_, [&](const auto& entry) {
             return entry.second.untouched_seconds >= hold_seconds + fade_seconds || !timeline_->state(entry.first);
         });
     }
 
     void reconcile() {
         std::vector<BodyId> followed;
-        followed.reserve(figures_.size());
-        for (const auto& [body, figure] : figures_) followed.push_back(body);
+        followed.reserve(drawn_.size());
+        for (const auto& [body, drawn] : drawn_) followed.push_back(body);
         timeline_->rewind(followed, options_.max_bodies);
-        for (auto& [body, figure] : figures_) {
-            const BodyState shown = figure.smoothed(), before = figure.predicted;
-            figure.predicted = timeline_->state(body).value_or(before);
-            const double moved = length(to_place(figure.predicted.position) - to_place(before.position));
-            figure.correction = moved;
-            figure.keep_at(shown);
-            // A blow that was not foreseen has had the whole lead to carry the body off, and is no teleport.
-            const double blow = length(to_place(figure.predicted.velocity) - to_place(before.velocity));
-            const bool far = moved > options_.snap_distance + blow * timeline_->lead_seconds();
-            if (take_teleport(body, figure) || far || options_.smoothing_seconds <= 0) figure.offset = {};
+        for (auto& [body, drawn] : drawn_) {
+            const BodyState shown = drawn.smoothed(), before = drawn.predicted;
+            drawn.predicted = timeline_->state(body).value_or(before);
+            const double moved = length(to_place(drawn.predicted.position) - to_place(before.position));
+            drawn.correction = moved;
+            drawn.keep_at(shown);
+            // An unforeseen impact moves the body for the whole time that the client is ahead, and is not a teleport.
+            const double impact_speed = length(to_place(drawn.predicted.velocity) - to_place(before.velocity));
+            const bool far = moved > options_.snap_distance + impact_speed * timeline_->lead_seconds();
+            if (take_teleport(body, drawn) || far || options_.smoothing_seconds <= 0) drawn.offset = {};
         }
     }
 
@@ -152,24 +153,24 @@ private:
         const std::optional<BodyState> predicted = timeline_->state(id);
         if (body == nullptr || !predicted) return;
         const BodyState shown = state(*body);
-        const auto [entry, fresh] = figures_.try_emplace(id);
-        Figure& figure = entry->second;
-        figure.predicted = *predicted;
-        figure.untouched_seconds = 0;
+        const auto [entry, fresh] = drawn_.try_emplace(id);
+        DrawnBody& drawn = entry->second;
+        drawn.predicted = *predicted;
+        drawn.untouched_seconds = 0;
         if (fresh) {
             const Tick teleported = last_teleport(*body);
-            // It is still shown at the place that it has left, and must not glide from there.
+            // The body is still drawn where it was before its teleport, and must not glide from there.
             if (!is_drawn(teleported)) return;
-            figure.teleported = teleported;
+            drawn.teleported = teleported;
         }
-        if (options_.smoothing_seconds > 0) figure.keep_at(shown);
+        if (options_.smoothing_seconds > 0) drawn.keep_at(shown);
     }
 
     const Client& client_;
     Options options_;
     double tick_ = 0;
     std::optional<Timeline> timeline_;
-    std::map<BodyId, Figure> figures_;
+    std::map<BodyId, DrawnBody> drawn_;
 };
 
 Predictor::Predictor(const Client& client, const Options& options) : core_(std::make_unique<Core>(client, options)) {}
@@ -177,15 +178,15 @@ Predictor::~Predictor() = default;
 
 void Predictor::update() { core_->update(); }
 BodyState Predictor::state(const ReplicaBody& body) const { return core_->state(body); }
-bool Predictor::predicts(BodyId body) const { return core_->figures_.contains(body); }
+bool Predictor::predicts(BodyId body) const { return core_->drawn_.contains(body); }
 
 BodyId Predictor::body() const {
     return core_->timeline_ && predicts(core_->timeline_->own()) ? core_->timeline_->own() : BodyId::None;
 }
 
 std::optional<double> Predictor::correction(BodyId body) const {
-    const auto found = core_->figures_.find(body);
-    return found == core_->figures_.end() ? std::nullopt : found->second.correction;
+    const auto found = core_->drawn_.find(body);
+    return found == core_->drawn_.end() ? std::nullopt : found->second.correction;
 }
 
 }  // namespace tumble::predict

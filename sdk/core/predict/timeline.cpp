@@ -1,6 +1,7 @@
 #include "sdk/core/predict/timeline.hpp"
 
 #include <algorithm>
+#include <limits>
 
 #include "sdk/core/live_replica.hpp"
 #include "server/sim/convert.hpp"
@@ -8,24 +9,28 @@
 namespace tumble::predict {
 namespace {
 
-/// Between looks through the whole replica for what is near.
+/// The time between searches of the whole replica for nearby bodies.
 constexpr double gathering_seconds = 0.1;
+
+/// The client does not know the server's caps on input, so it assumes none.
+constexpr server::Policy uncapped{.max_force = std::numeric_limits<double>::infinity(),
+                                  .max_speed = std::numeric_limits<double>::infinity()};
 
 }  // namespace
 
-Timeline::Timeline(const Client& client, physics::World empty, BodyId own)
+Timeline::Timeline(const Client& client, server::Simulation empty, BodyId own)
     : client_(client),
       log_(BareClient::of(client).input_log()),
       join_(log_.join),
       own_(own),
-      past_(std::move(empty)),
+      past_(std::move(empty), own),
       reported_(log_.report_tick),
-      present_(past_.world),
+      present_(past_.sim),
       present_tick_(reported_),
-      next_(past_.world) {}
+      next_(past_.sim) {}
 
 double Timeline::lead_seconds() const {
-    return static_cast<double>(std::max(log_.next, reported_) - reported_) / past_.world.settings().tick_rate;
+    return static_cast<double>(std::max(log_.next, reported_) - reported_) / past_.sim.settings().tick_rate;
 }
 
 Input Timeline::input_at(Tick tick) const {
@@ -37,9 +42,9 @@ Input Timeline::input_at(Tick tick) const {
     return input;
 }
 
-/// One whose tick the server has passed without it. It acts as soon as it gets there.
+/// A jump that had not reached the server by its tick. The server applies it as soon as it arrives.
 double Timeline::late_jump() const {
-    const double lapse = input_lapse_seconds * past_.world.settings().tick_rate;
+    const double lapse = input_lapse_seconds * past_.sim.settings().tick_rate;
     const Tick applied = log_.report ? log_.report->applied : reported_;
     float jump = 0;
     for (const InputFrame& frame : log_.frames) {
@@ -49,17 +54,12 @@ double Timeline::late_jump() const {
     return jump;
 }
 
-/// What the engine refuses here, the server's refuses too.
-void Timeline::step(physics::World& world, const Input& input) const {
-    if (const PredictedWorld::Member* own = past_.find(own_)) {
-        const physics::Vec3 move = refused_ ? physics::Vec3{} : to_physics(input.move);
-        if (own->character) {
-            std::ignore = world.move_character(own->id, move, refused_ ? 0 : to_physics(input.jump));
-        } else if (move != physics::Vec3{}) {
-            std::ignore = world.apply_force(own->id, move);
-        }
-    }
-    world.step();
+void Timeline::step(server::Simulation& sim, const Input& input) {
+    const PredictedWorld::Member* own = past_.find(own_);
+    const bool drives = own != nullptr && !refused_;
+    server::TickInput due{{local_player, drives ? own->local_id : BodyId::None, input}};
+    sim.apply_input({&due, drives ? 1U : 0U}, uncapped);
+    sim.step(workers_);
 }
 
 void Timeline::advance() {
@@ -73,13 +73,13 @@ void Timeline::rewind(std::span<const BodyId> followed, std::size_t max_moving) 
     const InputReport& report = *log_.report;
     // A teleported body has new surroundings.
     if (log_.teleported > reported_) next_gathering_ = 0;
-    // Running the old state on, and not just setting the new one, keeps what no snapshot holds: contacts and footing.
-    for (; reported_ < log_.report_tick; ++reported_) step(past_.world, input_at(reported_));
+    // Stepping the old state forward, before correcting it, keeps what no snapshot holds: contacts and the ground.
+    for (; reported_ < log_.report_tick; ++reported_) step(past_.sim, input_at(reported_));
     const bool was_refused = std::exchange(refused_, !report.refusal.empty());
     bool changed = refused_ != was_refused || reported_ > present_tick_;
 
     if (reported_ >= next_gathering_) {
-        next_gathering_ = reported_ + static_cast<Tick>(gathering_seconds * past_.world.settings().tick_rate);
+        next_gathering_ = reported_ + static_cast<Tick>(gathering_seconds * past_.sim.settings().tick_rate);
         const PredictedWorld::Member* own = past_.find(own_);
         const bool walks = own != nullptr && own->character;
         std::vector<PredictedWorld::Focus> foci{{own_, walks ? length(to_place(input_of(log_.pending).move)) : 0}};
@@ -91,7 +91,7 @@ void Timeline::rewind(std::span<const BodyId> followed, std::size_t max_moving) 
     changed |= past_.correct(client_.replica(), reported_, report.states.front());
     if (!changed) return;
 
-    present_ = past_.world;
+    present_ = past_.sim;
     present_tick_ = reported_;
     if (present_tick_ < log_.next) {
         Input first = input_at(present_tick_++);
@@ -103,9 +103,10 @@ void Timeline::rewind(std::span<const BodyId> followed, std::size_t max_moving) 
 
 std::optional<BodyState> Timeline::state(BodyId body) const {
     const PredictedWorld::Member* member = past_.find(body);
-    if (member == nullptr || !present_.contains(member->id) || !next_.contains(member->id)) return {};
+    if (member == nullptr || present_.find(member->local_id) == nullptr || next_.find(member->local_id) == nullptr)
+        return {};
     const double fraction = std::clamp(client_.input_tick() + 1 - static_cast<double>(present_tick_), 0.0, 1.0);
-    return blend(from_physics(present_.state(member->id)), from_physics(next_.state(member->id)), fraction);
+    return blend(present_.state(member->local_id), next_.state(member->local_id), fraction);
 }
 
 std::vector<BodyId> Timeline::touched() const {

@@ -25,7 +25,8 @@ public:
         }
     }
 
-    /// The median of the last few, so that one late answer buys nothing. 0 until there is one.
+    /// The median of the last few samples, so that a client gains nothing by one late answer. 0 until there is a
+    /// sample.
     [[nodiscard]] Duration round_trip() const {
         if (count_ == 0) return {};
         auto sorted = samples_;

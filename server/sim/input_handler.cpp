@@ -1,29 +1,21 @@
-#include "server/world/drivers.hpp"
+#include "server/sim/input_handler.hpp"
 
 #include <algorithm>
 #include <cmath>
 
 #include "protocol/message/text.hpp"
 #include "server/sim/convert.hpp"
+#include "server/sim/simulation.hpp"
 
 namespace tumble::server {
 namespace {
 
-/// A report shares a datagram with states.
+/// A refusal travels in an input report, which shares a datagram with states.
 constexpr std::size_t max_refusal_bytes = 200;
 
 Vec3 no_longer_than(Vec3 v, double most) {
     const double size = std::hypot(v.x, v.y, v.z);
     return size <= most ? v : to_vector(to_place(v) * (most / size));
-}
-
-BodyId character_of(Driver& driver, const Simulation& sim) {
-    if (driver.character && (*driver.character == BodyId::None || sim.find(*driver.character) != nullptr)) {
-        return *driver.character;
-    }
-    const std::vector<BodyId> owned = sim.owned_by(driver.given.player);
-    const auto found = std::ranges::find_if(owned, [&](BodyId body) { return sim.info(body).character; });
-    return driver.character.emplace(found == owned.end() ? BodyId::None : *found);
 }
 
 Result<const BodyInfo*> drivable(BodyId body, PlayerId player, const Simulation& sim) {
@@ -36,8 +28,8 @@ Result<const BodyInfo*> drivable(BodyId body, PlayerId player, const Simulation&
     return info;
 }
 
-/// In a restored world, the input that set these walking is gone.
-std::vector<BodyId> players_walkers(const Simulation& sim) {
+/// The players' characters that are walking. In a restored world, the input that started them is gone.
+std::vector<BodyId> walking_characters(const Simulation& sim) {
     std::vector<BodyId> bodies = sim.bodies();
     std::erase_if(bodies, [&](BodyId body) {
         return sim.info(body).owner == PlayerId::Server ||
@@ -54,13 +46,13 @@ Result<void> apply_as(PlayerId player, const Command& command, Simulation& sim) 
 
 }  // namespace
 
-void Drivers::drive(Simulation& sim, const Policy& policy, const Veto& veto) {
-    if (!std::exchange(started_, true) && sim.tick() > 0) walking_ = players_walkers(sim);
+void InputHandler::apply(Simulation& sim, std::span<TickInput> inputs, const Policy& policy, const InputVeto& veto) {
+    if (!std::exchange(started_, true) && sim.tick() > 0) walking_ = walking_characters(sim);
     std::swap(walking_, were_walking_);
     walking_.clear();
-    for (Driver& driver : list) {
-        const Result<void> driven = drive_one(driver, sim, policy, veto);
-        if (!driven) driver.refusal = first_bytes(driven.error().message, max_refusal_bytes);
+    for (TickInput& input : inputs) {
+        const Result<void> applied = apply_one(sim, input, policy, veto);
+        if (!applied) input.refusal = first_bytes(applied.error().message, max_refusal_bytes);
     }
     std::ranges::sort(walking_);
     for (const BodyId body : were_walking_) {
@@ -69,25 +61,25 @@ void Drivers::drive(Simulation& sim, const Policy& policy, const Veto& veto) {
     }
 }
 
-Result<void> Drivers::drive_one(Driver& driver, Simulation& sim, const Policy& policy, const Veto& veto) {
-    const PlayerId player = driver.given.player;
-    const BodyId chosen = std::exchange(driver.given.body, BodyId::None);
-    if (const Check fault = check_input(driver.rank, policy)) return fail(fault->message());
-    driver.allowed = true;
-    const BodyId body = chosen != BodyId::None ? chosen : character_of(driver, sim);
+Result<void> InputHandler::apply_one(Simulation& sim, TickInput& due, const Policy& policy, const InputVeto& veto) {
+    const PlayerId player = due.given.player;
+    const BodyId chosen = std::exchange(due.given.body, BodyId::None);
+    if (const Check fault = check_input(due.rank, policy)) return fail(fault->message());
+    due.allowed = true;
+    const BodyId body = chosen != BodyId::None ? chosen : character_of(sim, player);
     if (body == BodyId::None) return {};
     const Result<const BodyInfo*> info = drivable(body, player, sim);
     if (!info) return tl::unexpected(info.error());
-    driver.given.body = body;
+    due.given.body = body;
 
     const bool character = (*info)->character;
-    Input& input = driver.given.input;
+    Input& input = due.given.input;
     input.move = no_longer_than(input.move, character ? policy.max_speed : policy.max_force);
     input.jump = std::clamp(input.jump, 0.0, policy.max_speed);
     if (input.move == Vec3{} && (!character || input.jump == 0)) return {};
     const Command command = character ? Command{Move{body, input.move, input.jump}} : Force{body, input.move};
     if (Result<void> allowed = veto ? veto(player, command) : Result<void>{}; !allowed) return allowed;
-    // The rules may have done anything meanwhile.
+    // The veto may have despawned the body.
     const std::optional<physics::Gait> gait = sim.find(body) != nullptr ? sim.gait(body) : std::nullopt;
     const bool nothing_new = gait && gait->wanted == to_physics(input.move) && input.jump == 0;
     Result<void> applied = nothing_new ? Result<void>{} : apply_as(player, command, sim);
@@ -95,21 +87,20 @@ Result<void> Drivers::drive_one(Driver& driver, Simulation& sim, const Policy& p
     return applied;
 }
 
-void Drivers::observe(const Simulation& sim, const StepReport& report) {
-    if (list.empty()) return;
-    for (const BodyInfo& born : report.spawned) {
-        if (!born.character) continue;
-        for (Driver& driver : list) {
-            if (driver.given.player == born.owner && driver.character == BodyId::None) driver.character.reset();
-        }
-    }
-    for (Driver& driver : list) {
-        const BodyId body = driver.given.body;
-        if (body == BodyId::None || sim.find(body) == nullptr) continue;
-        BodyState state = sim.state(body);
-        if (const std::optional<physics::Gait> gait = sim.gait(body)) state.velocity = to_vector(gait->drift);
-        driver.state = to_plain(body, state);
-    }
+BodyId InputHandler::character_of(const Simulation& sim, PlayerId player) {
+    const auto [entry, is_new] = characters_.try_emplace(player);
+    CachedCharacter& cached = entry->second;
+    const bool current = std::exchange(cached.valid_at, sim.tick() + 1) == sim.tick() && !is_new;
+    if (current && (cached.body == BodyId::None || sim.find(cached.body) != nullptr)) return cached.body;
+
+    const std::vector<BodyId> owned = sim.owned_by(player);
+    const auto found = std::ranges::find_if(owned, [&](BodyId body) { return sim.info(body).character; });
+    return cached.body = found == owned.end() ? BodyId::None : *found;
+}
+
+void InputHandler::note_new_character(PlayerId owner) {
+    const auto cached = characters_.find(owner);
+    if (cached != characters_.end() && cached->second.body == BodyId::None) characters_.erase(cached);
 }
 
 }  // namespace tumble::server

@@ -8,9 +8,9 @@
 namespace tumble::server {
 
 /// How fast a world's time passes, as a fraction of real time, judged a second at a time.
-class Pace {
+class SpeedMeter {
 public:
-    explicit Pace(Time now) : since_(now) {}
+    explicit SpeedMeter(Time now) : since_(now) {}
 
     /// Counts one tick that ran, and those skipped before it.
     void count(std::uint64_t skipped, Time now) {
@@ -18,7 +18,7 @@ public:
         skipped_ += skipped;
         if (now - since_ < std::chrono::seconds(1)) return;
         const double measured = static_cast<double>(ran_) / static_cast<double>(ran_ + skipped_);
-        // A brief hitch or a small change is not news.
+        // Small changes are ignored, so that clients are not told of every hitch.
         if (skipped_ == 0 || std::abs(measured - speed_) > 0.1) speed_ = measured;
         ran_ = skipped_ = 0;
         since_ = now;

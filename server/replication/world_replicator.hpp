@@ -1,0 +1,95 @@
+#pragma once
+
+#include <memory>
+#include <unordered_map>
+#include <vector>
+
+#include "server/replication/client_replicator.hpp"
+
+namespace tumble::server {
+
+/// Someone that a world is replicated to. Only the network thread touches it.
+struct Recipient {
+    PlayerId id;
+    channel::Connection& connection;
+    std::uint32_t protocol_version = 0;  ///< Agreed in the handshake. Nothing newer may be sent.
+    std::uint64_t events_sent = 0;
+    std::size_t join_bytes = 0;  ///< The size of its world on joining, which may be queued on top of the usual limit.
+};
+
+/// Replicates one world to all of its clients. The choosing and encoding happen in the world's jobs, and the network
+/// thread only samples connections before a job and copies bytes to them after it.
+class WorldReplicator {
+public:
+    /// Fills in how much of a player's input has arrived. Returns false if the player is sending none.
+    using InputReports = std::function<bool(PlayerId, InputReport&)>;
+
+    WorldReplicator(const Simulation& sim, double snapshot_rate);
+    ~WorldReplicator();
+    WorldReplicator(const WorldReplicator&) = delete;
+    WorldReplicator& operator=(const WorldReplicator&) = delete;
+
+    // On the network thread, at any time.
+
+    /// The client is sent the world by a later join job. It must live until it is removed.
+    void add(Recipient& recipient, RequestId request, const JoinWorld& terms);
+    /// Nothing more reaches the client, not even what a running job has queued.
+    void remove(PlayerId player);
+    void set_view(PlayerId player, const View& view);
+    [[nodiscard]] bool has_joins() const { return !waiting_.empty(); }
+
+    // On the network thread, between jobs.
+
+    [[nodiscard]] const Frame& frame() const { return frame_; }
+
+    void begin_joins(Time now);
+    /// Returns the players who have now been sent the world.
+    std::vector<PlayerId> end_joins(Time now);
+
+    /// Samples the connections whose turn it is for a snapshot, and copies their input reports.
+    void begin_tick(const InputReports& reports, Time now);
+    /// Lets a message that the caller sends next come behind what this tick has queued for the player.
+    void deliver_reliable(PlayerId player);
+    void end_tick(Time now);
+
+    // In a job.
+
+    /// Encodes the world for one waiting client. Returns false if none is left.
+    bool serve_join(const WorldInfo& world);
+
+    /// Takes in a step, and queues its spawns, despawns and events.
+    void follow(const Simulation& sim, const StepReport& step, Time now);
+    /// Queues the events that are being held for the player's next Changes.
+    void send_events(PlayerId player);
+    /// Sends a message behind every event so far. The player Server stands for every client.
+    void send(PlayerId player, const Payload& payload);
+    /// `inputs` are those of the last step, in order of player.
+    void send_snapshots(const Simulation& sim, std::span<const TickInput> inputs, Time now);
+
+private:
+    struct Client;
+    using Clients = std::vector<std::unique_ptr<Client>>;
+
+    void forget_departed();
+    [[nodiscard]] Client* find(PlayerId player) const;
+    [[nodiscard]] bool snapshot_due(PlayerId player) const;
+
+    Frame frame_;
+    ChunkStore chunks_{frame_};
+    double snapshot_rate_;
+    std::uint64_t turns_ = frame_.tick();  ///< Counts ticks, and goes on counting while the world is paused.
+
+    // These change only between jobs.
+    Clients clients_;           ///< In order of player.
+    std::vector<Client*> due_;  ///< Those whose turn it is for a snapshot.
+    Clients joining_;           ///< Those that the running job may serve, in order of arrival.
+
+    std::size_t served_ = 0;  ///< How many of `joining_` the job has served.
+
+    // The network thread's alone.
+    Clients waiting_;  ///< For a join job.
+    std::unordered_map<PlayerId, Client*> present_;
+    bool some_left_ = false;
+};
+
+}  // namespace tumble::server

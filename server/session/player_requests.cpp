@@ -1,0 +1,152 @@
+// What any player may ask of a RequestRouter.
+
+#include "protocol/message/text.hpp"
+#include "server/assets/scene_file.hpp"
+#include "server/session/costs.hpp"
+#include "server/session/request_router.hpp"
+
+namespace tumble::server {
+namespace {
+
+Rank rank_of(const Player& player, PlayerId creator = PlayerId::Server) {
+    if (player.grant.role != Role::Player) return player.grant.role == Role::Admin ? Rank::Admin : Rank::Spectator;
+    return player.id == creator ? Rank::Creator : Rank::Player;
+}
+
+Result<void> check_grant(const Player& player, const std::string& world) {
+    if (player.grant.allows(world)) return {};
+    return fail("name: the token does not allow the world " + quote(world));
+}
+
+}  // namespace
+
+Result<World*> RequestRouter::find_allowed(const Player& player, const std::string& name) const {
+    if (const Result<void> allowed = check_grant(player, name); !allowed) return tl::unexpected(allowed.error());
+    World* world = context_.worlds.find(name);
+    if (world == nullptr) return fail("name: no world named " + quote(name));
+    return world;
+}
+
+Result<void> RequestRouter::serve(Player& player, RequestId request, Ping& ping) {
+    // A client that only watches is timed once, for its first cast, and then left in peace.
+    const bool worth_timing = player.may_own || player.delay.round_trip() == Duration{};
+    player.answer(request, Pong{ping.stamp, worth_timing && player.delay.ask(context_.environment.now())});
+    return {};
+}
+
+Result<void> RequestRouter::serve(Player& player, RequestId /*request*/, Pong& /*pong*/) {
+    player.delay.answer(context_.environment.now());
+    return {};
+}
+
+Result<void> RequestRouter::serve(Player& player, RequestId /*request*/, Inputs& inputs) {
+    // Input can overtake a join, or trail a leave.
+    if (player.world == nullptr || inputs.join != player.join) return {};
+    return player.world->add_input(player, rank_of(player, player.world->limits().creator), inputs);
+}
+
+Result<void> RequestRouter::serve(Player& player, RequestId request, CreateWorld& create) {
+    if (Result<void> allowed = check_grant(player, create.name); !allowed) return allowed;
+    Result<Scene> scene = create.scene.empty() ? Scene{.world = create.settings} : gallery_scene(create.scene);
+    if (!scene) return tl::unexpected(scene.error());
+    const Check fault = check_creation(scene->world, rank_of(player), context_.settings.policy_of(create.name));
+    if (fault) return fail(fault->message());
+    const auto is_creator = [&](const auto& entry) { return entry.second->limits().creator == player.id; };
+    const auto made = std::ranges::count_if(context_.worlds.all(), is_creator);
+    if (made >= context_.settings.limits.worlds_per_player && rank_of(player) != Rank::Admin) {
+        return fail("a player may have made at most " + std::to_string(context_.settings.limits.worlds_per_player) +
+                    " worlds");
+    }
+    const auto answer = [this, id = player.id, request](const Result<WorldInfo>& world) {
+        const Player* creator = context_.players.find(id);
+        if (creator == nullptr) return;
+        world ? creator->answer(request, CommandResult{}) : refuse(*creator, request, Refusal::Request, world.error());
+    };
+    const bool lasting = create.scene.empty() && create.settings.keep_bodies;
+    return context_.worlds
+        .create({create.name, std::make_shared<const Scene>(std::move(*scene)), lasting, player.id}, answer)
+        .map([&] { context_.worlds.after_build(create.name, suspend(player)); });
+}
+
+Result<void> RequestRouter::serve(Player& player, RequestId request, ListWorlds& /*list*/) {
+    WorldList allowed{.worlds = context_.worlds.list(), .scenes = gallery_names()};
+    std::erase_if(allowed.worlds, [&](const WorldInfo& world) { return !player.grant.allows(world.name); });
+    player.answer(request, std::move(allowed));
+    return {};
+}
+
+Result<void> RequestRouter::serve(Player& player, RequestId request, JoinWorld& join) {
+    const Result<World*> found = find_allowed(player, join.name);
+    if (!found) return tl::unexpected(found.error());
+    World& world = **found;
+    if (const Check fault = inside("view", check_view(join.view, world.frame()))) return fail(fault->message());
+    if (join.filter.min_impulse < 0) return fail("filter.min_impulse: must not be negative");
+    if (join.budget != 0 && join.budget < min_budget) {
+        return fail("budget: must be at least " + std::to_string(min_budget) + " bytes a second, or 0 for the most");
+    }
+    join.velocities = join.velocities || join.predict;
+    const std::uint32_t cap = context_.settings.limits.bytes_per_second;
+    join.budget = join.budget == 0 ? cap : std::min(join.budget, cap);
+    if (player.world != nullptr) player.world->leave(player);
+    world.join(player, {player.id, escape(player.grant.name), player.grant.role}, request, join);
+    player.rate_limiter.overdraw(
+        std::min(cost_of_bodies(world.summary().bodies), context_.settings.limits.cost_burst / 2.0));
+    context_.scheduler.after_job(world, suspend(player));
+    context_.scheduler.serve_joins(world);
+    return {};
+}
+
+Result<void> RequestRouter::serve(Player& player, RequestId request, View& view) {
+    if (player.world == nullptr) return fail("not in a world: join one first");
+    if (const Check fault = check_view(view, player.world->frame())) return fail(fault->message());
+    player.world->set_view(player, view);
+    player.answer(request, CommandResult{.tick = player.world->summary().tick});
+    return {};
+}
+
+Result<void> RequestRouter::serve(Player& player, RequestId request, LeaveWorld& /*leave*/) {
+    if (player.world == nullptr) return fail("not in a world");
+    player.world->leave(player);
+    player.answer(request, CommandResult{});
+    return {};
+}
+
+Result<void> RequestRouter::serve(Player& player, RequestId request, RunCommand& run) {
+    return submit(player, request, std::move(run.action));
+}
+
+Result<void> RequestRouter::serve(Player& player, RequestId request, Custom& message) {
+    return submit(player, request, std::move(message));
+}
+
+Result<void> RequestRouter::submit(Player& player, RequestId request, Request::Action action) const {
+    if (player.world == nullptr) return fail("not in a world: join one first");
+    World& world = *player.world;
+    const Rank rank = rank_of(player, world.limits().creator);
+    if (world.clock().paused() && rank != Rank::Admin) return fail("the world is paused");
+    auto* command = std::get_if<Command>(&action);
+    const bool query = command != nullptr && answer_to(*command) != Answer::None;
+    if (world.recording() && !query) return fail("the world is a recording");
+    player.may_own = true;
+    if (command != nullptr) world.limit_moment(player, *command);
+    return enqueue(player, world, {player.id, request, std::move(action), rank});
+}
+
+Result<void> RequestRouter::serve(Player& player, RequestId request, GetStatistics& /*get*/) {
+    Statistics statistics{
+        .uptime = to_seconds(context_.environment.now() - started_),
+        .clients = static_cast<std::uint32_t>(context_.players.size()),
+        .worlds = static_cast<std::uint32_t>(context_.worlds.size()),
+        .ticks = context_.counters.ticks,
+        .late_ticks = context_.counters.late_ticks,
+        .tick_times = context_.counters.tick_times.bins.counts,
+        .events_sent = player.events_sent,
+        .cpu_time = to_seconds(context_.environment.process_time()),
+        .step_time = to_seconds(context_.counters.step_cpu_time),
+    };
+    for (const auto& [name, world] : context_.worlds.all()) statistics.bodies += world->summary().bodies;
+    player.answer(request, std::move(statistics));
+    return {};
+}
+
+}  // namespace tumble::server

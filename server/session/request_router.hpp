@@ -1,0 +1,70 @@
+#pragma once
+
+#include "server/session/world_registry.hpp"
+
+namespace tumble::server {
+
+/// Answers players' requests, or queues them in a world.
+///
+/// Each player's requests take effect in the order sent. So while one waits for a worker thread, as creating or joining
+/// a world does, the player is suspended and its later requests are deferred. Pings and input never wait.
+class RequestRouter {
+public:
+    struct Context {
+        const HostSettings& settings;
+        Environment& environment;
+        PlayerRegistry& players;
+        WorldRegistry& worlds;
+        WorldScheduler& scheduler;
+        Counters& counters;
+    };
+
+    explicit RequestRouter(const Context& context) : context_(context), started_(context.environment.now()) {}
+
+    /// It may destroy the player, if that is an admin who kicks itself.
+    void handle(Player& player, Message request);
+
+private:
+    Result<void> charge(Player& player, double cost) const;
+    void refuse(const Player& player, RequestId request, Refusal reason, const Error& error) const;
+    [[nodiscard]] Error too_many_waiting() const;
+    void dispatch(Player& player, Message& request);
+
+    /// Suspends the player if the request needs a world that is being built, or that a job is using.
+    bool must_wait(Player& player, const Payload& request);
+    /// Marks the player as suspended, and returns the function that resumes it.
+    WorldScheduler::Callback suspend(Player& player);
+    void resume(PlayerId id);
+
+    /// Finds the world, if the player's token allows it.
+    [[nodiscard]] Result<World*> find_allowed(const Player& player, const std::string& name) const;
+    Result<void> enqueue(Player& player, World& world, Request request) const;
+    /// Queues what a player does in its own world.
+    Result<void> submit(Player& player, RequestId request, Request::Action action) const;
+
+    // One for each request, in player_requests.cpp and admin_requests.cpp. An error becomes a refusal.
+    Result<void> serve(Player& player, RequestId request, Ping& ping);
+    Result<void> serve(Player& player, RequestId request, Pong& pong);
+    Result<void> serve(Player& player, RequestId request, Inputs& inputs);
+    Result<void> serve(Player& player, RequestId request, CreateWorld& create);
+    Result<void> serve(Player& player, RequestId request, ListWorlds& list);
+    Result<void> serve(Player& player, RequestId request, JoinWorld& join);
+    Result<void> serve(Player& player, RequestId request, View& view);
+    Result<void> serve(Player& player, RequestId request, LeaveWorld& leave);
+    Result<void> serve(Player& player, RequestId request, RunCommand& run);
+    Result<void> serve(Player& player, RequestId request, Custom& message);
+    Result<void> serve(Player& player, RequestId request, GetStatistics& get);
+    Result<void> serve(Player& player, RequestId request, ListClients& list);
+    Result<void> serve(Player& player, RequestId request, Kick& kick);
+    Result<void> serve(Player& player, RequestId request, ControlWorld& control);
+
+    template <class Other>
+    Result<void> serve(Player& /*player*/, RequestId /*request*/, Other& /*other*/) {
+        return fail("payload: not a request");
+    }
+
+    Context context_;
+    Time started_;
+};
+
+}  // namespace tumble::server

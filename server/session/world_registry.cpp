@@ -1,0 +1,178 @@
+#include "server/session/world_registry.hpp"
+
+#include "protocol/message/text.hpp"
+
+namespace tumble::server {
+namespace {
+
+constexpr std::size_t max_world_name_size = 64;
+
+/// Such a name is safe in logs, URLs and file names alike.
+bool is_world_name(std::string_view name) {
+    constexpr std::string_view allowed = "abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ0123456789-_.";
+    return !name.empty() && name.size() <= max_world_name_size && name.front() != '.' &&
+           name.find_first_not_of(allowed) == name.npos;
+}
+
+Result<void> restore_rules(World& world, const std::string& saved) {
+    if (saved.empty()) return {};
+    if (RulesRunner* rules = world.rules()) return rules->restore(saved);
+    // The world's next checkpoint would lose the rules' state.
+    return fail("it had rules in C++, which this program lacks");
+}
+
+}  // namespace
+
+WorldRegistry::WorldRegistry(const HostSettings& settings, Environment& environment, WorldScheduler& scheduler,
+                             Checkpointer& checkpointer)
+    : settings_(settings), environment_(environment), scheduler_(scheduler), checkpointer_(checkpointer) {
+    scheduler_.before_tick = std::bind_front(&WorldRegistry::before_tick, this);
+}
+
+Result<void> WorldRegistry::check_new(const std::string& name) const {
+    if (!is_world_name(name)) {
+        return fail("name: must be 1 to 64 of the ASCII letters, the digits and \"-_.\", and not start with a dot");
+    }
+    if (worlds_.contains(name) || is_building(name)) return fail("name: there is already a world named " + quote(name));
+    if (full()) return fail("the server has its limit of " + std::to_string(settings_.limits.worlds) + " worlds");
+    return {};
+}
+
+World& WorldRegistry::insert(std::unique_ptr<World> world) {
+    World& running = scheduler_.add(std::move(world));
+    worlds_[running.name()] = &running;
+    return running;
+}
+
+World& WorldRegistry::insert_new(std::unique_ptr<World> world, bool lasting,
+                                 const std::shared_ptr<WorldCopy>& first_copy) {
+    World& running = insert(std::move(world));
+    running.lasting = lasting;
+    checkpointer_.add(running, first_copy, environment_.now());
+    environment_.log(LogLevel::Info, "world " + quote(running.name()) + " started with " +
+                                         std::to_string(running.summary().bodies) + " bodies");
+    return running;
+}
+
+Result<void> WorldRegistry::create(Recipe recipe, std::function<void(const Result<WorldInfo>&)> done) {
+    if (Result<void> allowed = check_new(recipe.name); !allowed) return allowed;
+    building_.try_emplace(recipe.name);
+
+    struct Build {
+        Recipe recipe;
+        Built world;
+        std::shared_ptr<WorldCopy> first_copy;
+    };
+    const auto build = std::make_shared<Build>(Build{std::move(recipe)});
+    const auto work = [this, build](physics::Workers& /*workers*/) {
+        const Recipe& wanted = build->recipe;
+        auto sim = Simulation::create(*wanted.scene, simulation_limits(settings_.limits, wanted.creator));
+        build->world =
+            sim ? World::create(wanted.name, std::move(*sim), settings_, environment_) : tl::unexpected(sim.error());
+        if (build->world) build->first_copy = checkpointer_.first_copy(**build->world, false);
+    };
+    scheduler_.run(work, [this, build, done = std::move(done)] {
+        const auto waiters = building_.extract(build->recipe.name);
+        done(build->world.map([&](std::unique_ptr<World>& world) {
+            return insert_new(std::move(world), build->recipe.lasting, build->first_copy).info();
+        }));
+        for (const WorldScheduler::Callback& waiter : waiters.mapped()) waiter();
+    });
+    return {};
+}
+
+void WorldRegistry::after_build(const std::string& name, WorldScheduler::Callback callback) {
+    building_.at(name).push_back(std::move(callback));
+}
+
+Result<void> WorldRegistry::add(std::string name, std::unique_ptr<Simulation> sim, bool lasting) {
+    if (Result<void> allowed = check_new(name); !allowed) return allowed;
+    Built world = World::create(std::move(name), std::move(sim), settings_, environment_);
+    if (!world) return tl::unexpected(world.error());
+    const std::shared_ptr<WorldCopy> first_copy = checkpointer_.first_copy(**world, false);
+    insert_new(std::move(*world), lasting, first_copy);
+    return {};
+}
+
+Result<void> WorldRegistry::restore(RestoredWorld stored) {
+    const WorldNotes& notes = stored.notes;
+    if (Result<void> allowed = check_new(notes.name); !allowed) return allowed;
+    Built built = World::create(notes.name, std::move(stored.sim), settings_, environment_);
+    if (!built) return tl::unexpected(built.error());
+    if (Result<void> ruled = restore_rules(**built, notes.rules); !ruled) return ruled;
+
+    World& world = insert(std::move(*built));
+    world.lasting = notes.lasting;
+    if (notes.paused) world.pause(0);
+    for (const ReturningPlayer& returning : notes.players) {
+        // A player who was leaving may also have come back before the copy was made.
+        returning.identity.empty() ? world.queue({.player = returning.player}) : world.awaited.push_back(returning);
+    }
+    checkpointer_.add(world, checkpointer_.first_copy(world, true), environment_.now());
+    return {};
+}
+
+Result<void> WorldRegistry::play(std::string name, std::unique_ptr<Simulation> sim,
+                                 std::shared_ptr<Playback> playback) {
+    if (Result<void> allowed = check_new(name); !allowed) return allowed;
+    Built world = World::create(std::move(name), std::move(sim), settings_, environment_, std::move(playback));
+    if (!world) return tl::unexpected(world.error());
+    insert(std::move(*world)).pause(0);
+    return {};
+}
+
+void WorldRegistry::remove(const std::string& name) {
+    const auto node = worlds_.extract(name);
+    if (!node) return;
+    node.mapped()->evict();
+    checkpointer_.erase(*node.mapped());
+}
+
+World* WorldRegistry::find(const std::string& name) const {
+    const auto found = worlds_.find(name);
+    return found == worlds_.end() ? nullptr : found->second;
+}
+
+std::vector<WorldInfo> WorldRegistry::list() const {
+    std::vector<WorldInfo> infos;
+    infos.reserve(worlds_.size());
+    for (const auto& [name, world] : worlds_) infos.push_back(world->info());
+    return infos;
+}
+
+void WorldRegistry::before_tick(World& world, Time now) {
+    if (!world.lasting && world.time_empty(now) > from_seconds(settings_.limits.empty_world_seconds)) {
+        environment_.log(LogLevel::Info, "world " + quote(world.name()) + " was empty, and is deleted");
+        remove(world.name());
+    } else if (world.recording()) {
+        if (world.summary().tick >= world.recording()->last && !world.clock().halted()) {
+            world.resume();
+            world.pause(0);
+        }
+        if (world.seek_to) start_seek(world);
+    }
+}
+
+/// A seek builds a new world, which takes the old one's name.
+void WorldRegistry::start_seek(World& world) {
+    const auto built = std::make_shared<Built>();
+    const auto work = [this, &world, built, to = *std::exchange(world.seek_to, {})](physics::Workers& workers) {
+        auto sim = world.playback()->seek(to, workers);
+        *built = sim ? World::create(world.name(), std::move(*sim), settings_, environment_, world.playback())
+                     : fail("the recording " + sim.error().message);
+    };
+    scheduler_.run(world, work, [this, &world, built] { finish_seek(world, std::move(*built)); });
+}
+
+void WorldRegistry::finish_seek(World& old, Built built) {
+    if (old.evicted()) return;
+    // The playback has moved on, so the old world is of no more use either way.
+    old.evict(built.has_value());
+    worlds_.erase(old.name());
+    if (!built) return environment_.log(LogLevel::Error, "world " + quote(old.name()) + ": " + built.error().message);
+    World& world = insert(std::move(*built));
+    world.seek_to = old.seek_to;
+    if (old.clock().paused()) world.pause(0);
+}
+
+}  // namespace tumble::server

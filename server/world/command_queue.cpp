@@ -1,0 +1,113 @@
+#include "server/world/command_queue.hpp"
+
+#include <algorithm>
+#include <unordered_map>
+
+#include "server/sim/texts.hpp"
+
+namespace tumble::server {
+namespace {
+
+/// Runs the requests of one tick.
+class RequestRunner {
+public:
+    explicit RequestRunner(const CommandQueue::Target& target) : target_(target) {}
+
+    Outcome run(const Request& request) {
+        Outcome outcome{request.player, request.id, {.tick = sim_.tick()}};
+        const Result<void> done =
+            std::visit([&](const auto& action) { return run(action, request, outcome); }, request.action);
+        if (!done) outcome.result.error = done.error().message;
+        return outcome;
+    }
+
+private:
+    Result<void> run(const PlayerInfo& member, const Request& /*request*/, Outcome& /*outcome*/) {
+        if (rules_ != nullptr) rules_->join(member);
+        return {};
+    }
+
+    Result<void> run(Request::Leave /*leave*/, const Request& request, Outcome& /*outcome*/) {
+        if (rules_ != nullptr) rules_->leave(request.player);
+        sim_.remove_player(request.player);
+        return {};
+    }
+
+    Result<void> run(Request::Reset /*reset*/, const Request& /*request*/, Outcome& /*outcome*/) {
+        sim_.reset();
+        if (rules_ != nullptr) rules_->restart();
+        return {};
+    }
+
+    Result<void> run(Request::Reload /*reload*/, const Request& /*request*/, Outcome& /*outcome*/) {
+        return rules_ != nullptr ? rules_->reload() : fail("name: that world has no script");
+    }
+
+    Result<void> run(const Custom& message, const Request& request, Outcome& outcome) {
+        if (rules_ == nullptr) return fail("this world has no rules to take a message");
+        if (const Check fault = check_message(request.rank, target_.policy)) return fail(fault->message());
+        if (const Check fault = check_custom(message)) return fail(fault->message());
+        return metered(request, outcome, [&] { return rules_->message(request.player, message); });
+    }
+
+    Result<void> run(const Command& command, const Request& request, Outcome& outcome) {
+        const Check fault = check_command(command, request.player, request.rank, target_.policy, sim_);
+        if (fault) return fail(fault->message());
+        if (rules_ != nullptr) {
+            Result<void> allowed = metered(request, outcome, [&] { return rules_->allow(request.player, command); });
+            if (!allowed) return allowed;
+        }
+        const auto apply = [&] {
+            outcome.result = sim_.apply(command, request.player);
+            return Result<void>{};
+        };
+        return answer_to(command) == Answer::None ? apply() : metered(request, outcome, apply);
+    }
+
+    /// What a query or the rules cost depends on the world, so it is measured and charged to the player.
+    template <class Work>
+    Result<void> metered(const Request& request, Outcome& outcome, const Work& work) {
+        Duration& used = times_[request.player];
+        if (request.rank != Rank::Admin && 1000 * to_seconds(used) > target_.query_milliseconds) {
+            return fail("over the limit of time for one client's queries in a tick");
+        }
+        const Duration before = target_.environment.thread_time();
+        Result<void> done = work();
+        const Duration taken = target_.environment.thread_time() - before;
+        outcome.query_time += taken;
+        used += taken;
+        return done;
+    }
+
+    const CommandQueue::Target& target_;
+    Simulation& sim_ = target_.sim;
+    RulesRunner* rules_ = target_.rules;
+    std::unordered_map<PlayerId, Duration> times_;
+};
+
+}  // namespace
+
+void CommandQueue::drop_visits(PlayerId player) {
+    const auto is_theirs = [&](const Request& request) { return request.player == player; };
+    const auto awaits_answer = [&](const Request& request) { return is_theirs(request) && request.needs_answer(); };
+    if (std::ranges::none_of(waiting_, awaits_answer)) std::erase_if(waiting_, is_theirs);
+}
+
+std::vector<Outcome> CommandQueue::refuse_all(Tick tick, const std::string& error) {
+    std::vector<Outcome> refusals;
+    for (const Request& request : std::exchange(waiting_, {})) {
+        if (request.needs_answer()) refusals.push_back({request.player, request.id, {.tick = tick, .error = error}});
+    }
+    return refusals;
+}
+
+void CommandQueue::run(const Target& target, std::vector<Outcome>& outcomes) {
+    RequestRunner runner(target);
+    for (const Request& request : due_) {
+        Outcome outcome = runner.run(request);
+        if (request.needs_answer()) outcomes.push_back(std::move(outcome));
+    }
+    due_.clear();
+}
+
+}  // namespace tumble::server

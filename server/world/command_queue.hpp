@@ -1,0 +1,69 @@
+#pragma once
+
+#include <span>
+#include <variant>
+#include <vector>
+
+#include "server/rules/rules_runner.hpp"
+#include "server/world/environment.hpp"
+
+namespace tumble::server {
+
+/// One thing that a player does to a world.
+struct Request {
+    struct Leave {};
+    struct Reset {};
+    struct Reload {};
+    /// A PlayerInfo tells the world's rules that the player has joined.
+    using Action = std::variant<Leave, Reset, Command, PlayerInfo, Custom, Reload>;
+
+    PlayerId player = PlayerId::Server;
+    RequestId id = 0;
+    Action action;
+    Rank rank = Rank::Player;
+
+    [[nodiscard]] bool needs_answer() const {
+        return !std::holds_alternative<Leave>(action) && !std::holds_alternative<PlayerInfo>(action);
+    }
+};
+
+/// The answer to a Request.
+struct Outcome {
+    PlayerId player = PlayerId::Server;
+    RequestId request = 0;
+    CommandResult result;
+    Duration query_time{};  ///< Processor time for the query, and for the rules' answer.
+};
+
+/// A world's requests, from their arrival until the tick that runs them.
+class CommandQueue {
+public:
+    /// What the requests of one tick act on.
+    struct Target {
+        Simulation& sim;
+        RulesRunner* rules;  ///< Null without rules.
+        const Policy& policy;
+        double query_milliseconds;  ///< What each player's queries and the rules' answers may take in one tick.
+        const Environment& environment;
+    };
+
+    // On the network thread.
+
+    void push(Request request) { waiting_.push_back(std::move(request)); }
+    [[nodiscard]] const std::vector<Request>& waiting() const { return waiting_; }
+    /// Drops the player's joins and leaves, unless a request of theirs waits for an answer.
+    void drop_visits(PlayerId player);
+    /// Empties the queue, and returns a refusal for each request that needs an answer.
+    std::vector<Outcome> refuse_all(Tick tick, const std::string& error);
+    /// Hands the waiting requests to the tick that is about to start.
+    void begin_tick() { std::swap(waiting_, due_); }
+
+    /// In the tick's job. Runs the requests in order, and appends their answers.
+    void run(const Target& target, std::vector<Outcome>& outcomes);
+
+private:
+    std::vector<Request> waiting_;
+    std::vector<Request> due_;
+};
+
+}  // namespace tumble::server

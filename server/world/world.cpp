@@ -1,0 +1,139 @@
+#include "server/world/world.hpp"
+
+#include <algorithm>
+
+#include "protocol/message/text.hpp"
+
+namespace tumble::server {
+namespace {
+
+/// A join job takes on no further client after this long, so that the world's ticks can come in between.
+constexpr Duration join_job_limit = std::chrono::milliseconds(4);
+
+}  // namespace
+
+Result<std::unique_ptr<World>> World::create(std::string name, std::unique_ptr<Simulation> sim,
+                                             const HostSettings& settings, Environment& environment,
+                                             std::shared_ptr<Playback> playback) {
+    const ThreadClock clock = [&environment] { return environment.thread_time(); };
+    auto rules = RulesRunner::create(*sim, {name, settings.rules, settings.limits.script, clock});
+    if (!rules) return tl::unexpected(rules.error());
+    return std::unique_ptr<World>(
+        new World(std::move(name), std::move(sim), std::move(*rules), std::move(playback), settings, environment));
+}
+
+World::World(std::string name, std::unique_ptr<Simulation> sim, std::unique_ptr<RulesRunner> rules,
+             std::shared_ptr<Playback> playback, const HostSettings& settings, Environment& environment)
+    : name_(std::move(name)),
+      host_settings_(settings),
+      environment_(environment),
+      settings_(sim->settings()),
+      limits_(sim->limits()),
+      snapshot_rate_(std::min(settings.snapshot_rate, settings_.tick_rate)),
+      sim_(std::move(sim)),
+      rules_(std::move(rules)),
+      playback_(std::move(playback)),
+      replicator_(*sim_, snapshot_rate_),
+      clock_(settings_.tick_rate, sim_->tick(), {}),
+      summary_{sim_->tick(), frame().body_count()} {
+    if (playback_) recording_ = {playback_->first_tick(), playback_->last_tick()};
+}
+
+void World::start_clock(Time now) {
+    clock_ = {settings_.tick_rate, summary_.tick, now};
+    last_occupied_ = now;
+}
+
+WorldInfo World::info() const {
+    return {name_,          settings_,      summary_.tick, summary_.bodies, static_cast<std::uint32_t>(members_.size()),
+            snapshot_rate_, status_.paused, status_.speed, recording_};
+}
+
+std::vector<PlayerId> World::players() const {
+    std::vector<PlayerId> ids;
+    ids.reserve(members_.size());
+    for (const auto& [id, member] : members_) ids.push_back(id);
+    return ids;
+}
+
+Duration World::time_empty(Time now) const {
+    const bool empty =
+        members_.empty() && awaited.empty() && std::ranges::none_of(commands_.waiting(), &Request::needs_answer);
+    return empty ? now - last_occupied_ : Duration{};
+}
+
+void World::join(WorldClient& client, PlayerInfo member, RequestId request, const JoinWorld& terms) {
+    members_[client.id] = {&client, std::move(member)};
+    client.world = this;
+    client.join = request;
+    client.joining = true;
+    client.may_own = std::erase_if(awaited, [&](const ReturningPlayer& one) { return one.player == client.id; }) > 0;
+    replicator_.add(client, request, terms);
+}
+
+void World::begin_joins(Time now) {
+    join_info_ = info();
+    replicator_.begin_joins(now);
+}
+
+void World::run_joins() {
+    const Time limit = environment_.now() + join_job_limit;
+    while (replicator_.serve_join(join_info_) && environment_.now() < limit) continue;
+}
+
+void World::end_joins() {
+    for (const PlayerId player : replicator_.end_joins(environment_.now())) {
+        const Member& member = members_.at(player);
+        member.client->joining = false;
+        if (!rules_) continue;
+        member.client->may_own = true;
+        queue({.player = player, .action = member.info});
+    }
+}
+
+void World::leave(WorldClient& client) {
+    members_.erase(client.id);
+    replicator_.remove(client.id);
+    inputs_.remove(client.id);
+    client.world = nullptr;
+    client.joining = false;
+    if (!std::exchange(client.may_own, false)) return;
+    // A paused world runs no requests, so coming and going must not pile them up.
+    if (clock_.paused()) commands_.drop_visits(client.id);
+    queue({.player = client.id});
+}
+
+Result<void> World::add_input(const WorldClient& client, Rank rank, const Inputs& inputs) {
+    return inputs_.add(client.id, rank, inputs, clock_.next_tick(), rewind_window(client));
+}
+
+void World::limit_moment(const WorldClient& client, Command& command) const {
+    std::optional<double>* moment = moment_of(command);
+    if (moment == nullptr || !*moment) return;
+    *moment = std::max(**moment, static_cast<double>(clock_.next_tick()) - rewind_window(client));
+}
+
+double World::rewind_window(const WorldClient& client) const {
+    const double margin = host_settings_.limits.rewind_margin_seconds;
+    return (to_seconds(client.delay.round_trip()) + 1 / snapshot_rate_ + margin) * settings_.tick_rate;
+}
+
+void World::pause(std::uint32_t steps) {
+    const bool owes_commands = !clock_.paused() && !commands_.waiting().empty();
+    clock_.pause(std::max(steps, owes_commands ? 1U : 0U));
+}
+
+void World::evict(bool replaced) {
+    evicted_ = true;
+    while (!members_.empty()) {
+        WorldClient& client = *members_.begin()->second.client;
+        if (client.joining) {
+            client.answer(client.join, CommandResult{.error = "name: the world " + quote(name_) + " was deleted"});
+        } else {
+            client.answer(0, WorldStatus{.tick = summary_.tick, .deleted = true, .replaced = replaced});
+        }
+        leave(client);
+    }
+}
+
+}  // namespace tumble::server

@@ -1,0 +1,180 @@
+#pragma once
+
+#include <functional>
+#include <map>
+#include <memory>
+#include <string>
+#include <vector>
+
+#include "server/world/command_queue.hpp"
+#include "server/world/counters.hpp"
+#include "server/world/input_queues.hpp"
+#include "server/world/settings.hpp"
+#include "server/world/tick_clock.hpp"
+#include "server/world/tick_log.hpp"
+#include "server/world/world_client.hpp"
+
+namespace tumble::server {
+
+/// A running world: its simulation, rules, clock, waiting requests and replication.
+///
+/// All heavy work is done in jobs on a worker thread, one job at a time. Each job has a `begin_`, a `run_` and an
+/// `end_` function, of which only `run_` is called on the worker. While a job runs, the network thread leaves the
+/// simulation, the rules and the replicated frame alone, so nothing needs a lock. Players may come, go and send all the
+/// while.
+class World {
+public:
+    /// Loads the rules and prepares every body for replication, which can take long. Any thread may call it.
+    /// `settings` and `environment` must outlive the world. `playback` drives a world that plays a recording.
+    static Result<std::unique_ptr<World>> create(std::string name, std::unique_ptr<Simulation> sim,
+                                                 const HostSettings& settings, Environment& environment,
+                                                 std::shared_ptr<Playback> playback = nullptr);
+
+    /// Its first tick is due one tick after `now`.
+    void start_clock(Time now);
+
+    // On the network thread, at any time.
+
+    /// Whether it stays when nobody is in it.
+    bool lasting = true;
+    /// Its players from before a restart, who have not joined it again and still may.
+    std::vector<ReturningPlayer> awaited;
+    /// Where a recording has been asked to seek to.
+    std::optional<Tick> seek_to;
+
+    [[nodiscard]] const std::string& name() const { return name_; }
+    [[nodiscard]] WorldInfo info() const;
+    [[nodiscard]] const SimulationLimits& limits() const { return limits_; }
+    [[nodiscard]] const TickClock& clock() const { return clock_; }
+    [[nodiscard]] std::vector<PlayerId> players() const;
+    [[nodiscard]] const std::vector<Request>& waiting_requests() const { return commands_.waiting(); }
+    /// Present if it plays a recording.
+    [[nodiscard]] const std::optional<TickSpan>& recording() const { return recording_; }
+    /// Zero while it has a player, awaits one or owes one an answer.
+    [[nodiscard]] Duration time_empty(Time now) const;
+
+    /// The simulation as of the last tick that ended.
+    struct Summary {
+        Tick tick = 0;
+        std::uint32_t bodies = 0;
+        std::size_t moving_bodies = 0;
+        std::size_t contacts = 0;
+        bool at_rest = false;  ///< Nothing moved, and there are no rules to move anything.
+    };
+
+    [[nodiscard]] const Summary& summary() const { return summary_; }
+
+    /// `terms` have been checked. A join job answers the request. `client` must live until it leaves.
+    void join(WorldClient& client, PlayerInfo member, RequestId request, const JoinWorld& terms);
+    void leave(WorldClient& client);
+    void set_view(const WorldClient& client, const View& view) { replicator_.set_view(client.id, view); }
+    void queue(Request request) { commands_.push(std::move(request)); }
+    Result<void> add_input(const WorldClient& client, Rank rank, const Inputs& inputs);
+    /// Holds a cast's moment to what the player can have been drawing when it sent the command.
+    void limit_moment(const WorldClient& client, Command& command) const;
+
+    /// It stops after that many more steps, and in any case not before the commands that it has accepted have run.
+    void pause(std::uint32_t steps);
+    void resume() { clock_.resume(); }
+
+    /// Tells its players that it is deleted, and puts them out.
+    void evict(bool replaced = false);
+    [[nodiscard]] bool evicted() const { return evicted_; }
+    /// For a deleted world: returns a refusal for each request that is still waiting.
+    std::vector<Outcome> refuse_requests() { return commands_.refuse_all(summary_.tick, "the world was deleted"); }
+
+    [[nodiscard]] Time wake_time() const { return clock_.wake_time(dormant()); }
+    [[nodiscard]] bool has_joins() const { return replicator_.has_joins(); }
+
+    // Between jobs, or inside one.
+
+    [[nodiscard]] const Frame& frame() const { return replicator_.frame(); }
+    [[nodiscard]] Simulation& simulation() { return *sim_; }
+    /// Null without rules.
+    [[nodiscard]] RulesRunner* rules() { return rules_.get(); }
+    /// Null unless it plays a recording.
+    [[nodiscard]] const std::shared_ptr<Playback>& playback() const { return playback_; }
+    /// Present if it is recorded.
+    std::optional<TickLog> tick_log;
+
+    // The job that sends the world to clients who have joined. It leaves the rest for another job if it runs long.
+
+    void begin_joins(Time now);
+    void run_joins();
+    void end_joins();
+
+    // The job of one tick. A halted world takes no step, and only sends what its players lack.
+
+    void begin_tick(Counters& counters, Time now);
+    void run_tick(physics::Workers& workers);
+    /// `answer` is given each request's outcome, after the changes that the request made and before the snapshots.
+    void end_tick(Counters& counters, const std::function<void(Outcome&)>& answer);
+
+private:
+    struct Member {
+        WorldClient* client = nullptr;
+        PlayerInfo info;
+    };
+
+    /// What the network thread and a tick's job hand each other.
+    struct TickJob {
+        bool steps = false;
+        std::optional<WorldStatus> new_status;
+        std::vector<TickInput> inputs;  ///< Of the last step.
+
+        Summary summary;
+        std::vector<Outcome> outcomes;
+        std::vector<CommandResult> refused;  ///< Of the scene's own commands.
+        Outbox outbox;
+        Duration time{};      ///< On both threads.
+        Duration cpu_time{};  ///< For the step, without replication. Not measured at rest.
+        StageTimes stage_times;
+    };
+
+    using StageTimer = std::function<void(std::string_view stage)>;
+
+    World(std::string name, std::unique_ptr<Simulation> sim, std::unique_ptr<RulesRunner> rules,
+          std::shared_ptr<Playback> playback, const HostSettings& settings, Environment& environment);
+
+    [[nodiscard]] bool dormant() const { return members_.empty() && commands_.waiting().empty() && summary_.at_rest; }
+    /// How many ticks back the player's latency lets a cast look.
+    [[nodiscard]] double rewind_window(const WorldClient& client) const;
+
+    // In world_tick.cpp.
+    std::optional<WorldStatus> update_status();
+    StepReport step(physics::Workers& workers, const StageTimer& end_stage);
+    void log_tick(Counters& counters);
+    void log(LogLevel level, const std::string& rest) const;
+
+    // These never change.
+    std::string name_;
+    const HostSettings& host_settings_;
+    const Policy& policy_ = host_settings_.policy_of(name_);
+    Environment& environment_;
+    WorldSettings settings_;
+    SimulationLimits limits_;
+    double snapshot_rate_;
+    std::optional<TickSpan> recording_;
+
+    // A running job owns these.
+    std::unique_ptr<Simulation> sim_;
+    std::unique_ptr<RulesRunner> rules_;
+    std::shared_ptr<Playback> playback_;
+    TickJob tick_;
+    WorldInfo join_info_;
+
+    // Each of these has a side for jobs and a side for the network thread.
+    WorldReplicator replicator_;
+    CommandQueue commands_;
+
+    // The network thread's alone.
+    TickClock clock_;
+    InputQueues inputs_{settings_.tick_rate};
+    std::map<PlayerId, Member> members_;
+    Summary summary_;
+    WorldStatus status_;  ///< As its players were last told.
+    Time last_occupied_;
+    bool evicted_ = false;
+};
+
+}  // namespace tumble::server

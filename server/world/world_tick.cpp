@@ -1,0 +1,139 @@
+// The three parts of a World's tick.
+
+#include <cmath>
+
+#include "protocol/message/text.hpp"
+#include "server/world/world.hpp"
+
+namespace tumble::server {
+namespace {
+
+std::string speed_text(double speed) {
+    if (speed == 1) return " keeps up again";
+    return " cannot keep up, and runs at " + std::to_string(std::lround(100 * speed)) + "% of real time";
+}
+
+}  // namespace
+
+void World::begin_tick(Counters& counters, Time now) {
+    const Time start = environment_.now();
+    tick_.new_status = update_status();
+    tick_.steps = !clock_.halted();
+    tick_.summary = summary_;
+    if (tick_.steps) {
+        inputs_.take(clock_.next_tick(), tick_.inputs);
+        commands_.begin_tick();
+    }
+    const std::uint64_t skipped = clock_.begin_tick(now);
+    if (tick_.steps) counters.late_ticks += skipped;
+    if (!members_.empty()) last_occupied_ = now;
+    replicator_.begin_tick(std::bind_front(&InputQueues::describe, &inputs_), now);
+    tick_.time = environment_.now() - start;
+    tick_.stage_times.stages.clear();
+    tick_.stage_times.add("send", tick_.time);
+}
+
+/// Returns the status to send if the world has halted, gone on, slowed or recovered.
+std::optional<WorldStatus> World::update_status() {
+    const bool paused = clock_.paused() && (status_.paused || clock_.halted());
+    const bool new_speed = clock_.speed() != status_.speed;
+    if (paused == status_.paused && !new_speed) return {};
+    if (new_speed) log(LogLevel::Warning, speed_text(clock_.speed()));
+    return status_ = {summary_.tick, paused, clock_.speed()};
+}
+
+void World::run_tick(physics::Workers& workers) {
+    const Time start = environment_.now();
+    Time stage_start = start;
+    const auto end_stage = [&](std::string_view stage) {
+        const Time before = std::exchange(stage_start, environment_.now());
+        tick_.stage_times.add(stage, stage_start - before);
+    };
+
+    if (tick_.new_status) replicator_.send(PlayerId::Server, *tick_.new_status);
+    if (tick_.steps) {
+        // Reading the thread's clock costs more than a step at rest.
+        const bool timed = !tick_.summary.at_rest || !tick_.inputs.empty();
+        const Duration cpu_before = timed ? environment_.thread_time() : Duration{};
+        const StepReport report = step(workers, std::cref(end_stage));
+        tick_.cpu_time = timed ? environment_.thread_time() - cpu_before : Duration{};
+
+        replicator_.follow(*sim_, report, stage_start);
+        for (const auto& [to, message] : tick_.outbox.mail) replicator_.send(to, message);
+        for (const Outcome& outcome : tick_.outcomes) replicator_.send_events(outcome.player);
+        tick_.summary = {sim_->tick(), frame().body_count(), report.changed.size(), sim_->contact_count(),
+                         !rules_ && report.changed.empty()};
+    }
+    replicator_.send_snapshots(*sim_, tick_.inputs, stage_start);
+    end_stage("replicate");
+    tick_.time += stage_start - start;
+}
+
+StepReport World::step(physics::Workers& workers, const StageTimer& end_stage) {
+    if (rules_) {
+        rules_->begin_tick();
+        end_stage("rules");
+    }
+    commands_.run({*sim_, rules_.get(), policy_, host_settings_.limits.query_milliseconds, environment_},
+                  tick_.outcomes);
+    if (playback_) {
+        playback_->prepare_step(*sim_);
+    } else {
+        sim_->apply_input(tick_.inputs, policy_,
+                          rules_ ? InputVeto(std::bind_front(&RulesRunner::allow, rules_.get())) : nullptr);
+    }
+    end_stage("commands");
+    if (rules_) {
+        for (const TickInput& input : tick_.inputs) {
+            if (input.allowed) rules_->input(input.given);
+        }
+        rules_->end_tick();
+        tick_.outbox = rules_->take_outbox();
+        end_stage("rules");
+    }
+
+    const StepReport report = sim_->step(workers, end_stage);
+    tick_.refused.assign(report.refused.begin(), report.refused.end());
+    if (rules_) rules_->note(report.events);
+    if (tick_log) tick_log->note_step(*sim_, !report.changed.empty());
+    end_stage("copy");
+    return report;
+}
+
+void World::end_tick(Counters& counters, const std::function<void(Outcome&)>& answer) {
+    const Time start = environment_.now();
+    summary_ = tick_.summary;
+    // Results follow the changes, so that a client has its new body by the time that it learns the id.
+    for (Outcome& outcome : tick_.outcomes) {
+        replicator_.deliver_reliable(outcome.player);
+        answer(outcome);
+    }
+    tick_.outcomes.clear();
+    replicator_.end_tick(start);
+    if (!tick_.steps) return;
+
+    log_tick(counters);
+    const Time end = environment_.now();
+    ++counters.ticks;
+    if (clock_.ends_late(dormant(), end)) ++counters.late_ticks;
+    counters.step_cpu_time += tick_.cpu_time;
+    counters.tick_times.add(tick_.time + (end - start));
+    tick_.stage_times.add("send", end - start);
+    for (const auto& [stage, time] : tick_.stage_times.stages) counters.stage_times.add(stage, time);
+    if (playback_ && !seek_to && playback_->jumps_at(summary_.tick)) seek_to = summary_.tick;
+}
+
+void World::log_tick(Counters& counters) {
+    counters.rule_errors += tick_.outbox.errors;
+    for (const auto& [error, text] : tick_.outbox.log) log(error ? LogLevel::Error : LogLevel::Info, ": " + text);
+    for (const CommandResult& refusal : tick_.refused) {
+        log(LogLevel::Warning,
+            " refused its scene's command at tick " + std::to_string(refusal.tick) + ": " + refusal.error);
+    }
+}
+
+void World::log(LogLevel level, const std::string& rest) const {
+    environment_.log(level, "world " + quote(name_) + rest);
+}
+
+}  // namespace tumble::server
