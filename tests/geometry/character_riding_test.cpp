@@ -197,6 +197,23 @@ TEST_P(CharacterRiding, LandsOnACrateWithoutABounceAndWithOneEvent) {
     EXPECT_NEAR(landing->impulse, 80 * std::sqrt(2 * 9.81 * 3), 80 * 9.81 / GetParam() + 15);
 }
 
+/// A landing is recorded twice in its step: first with its speed, and then with the solver's impulse. The event takes
+/// its speed and its point from the first. With this many records, a sort that left their order open would swap some.
+TEST_P(CharacterRiding, EachOfManyLandingsInOneStepReportsItsSpeed) {
+    constexpr int riders = 24;
+    Stage stage({0, 4, 0}, {}, settings());
+    const BodyId floor = stage.add_floor();
+    for (int i = 0; i < riders; ++i) {
+        if (i > 0) stage.add_character({2.0 * i, 4, 0});
+        stage.add_crate({2.0 * i, 0.5, 0}, 30);
+    }
+    stage.run(ticks(1));
+
+    std::erase_if(stage.events, [&](const Event& e) { return e.kind != EventKind::ContactBegin || e.a == floor; });
+    ASSERT_EQ(stage.events.size(), riders);
+    for (const Event& landing : stage.events) EXPECT_NEAR(landing.speed, std::sqrt(2 * 9.81 * 3), 9.81 / GetParam());
+}
+
 TEST_P(CharacterRiding, AHeavyBodyDoesNotMoveARider) {
     Stage stage({}, {}, settings());
     add_ice(stage);

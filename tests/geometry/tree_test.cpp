@@ -83,6 +83,31 @@ TEST_P(Trees, TakeManyItemsAtOnePointBesideAnEndlessOne) {
     compare(bounds_around({9, 9, 9}, {}), {1, 1, 1});
 }
 
+/// The items of a tree over unit cubes at these places along X, in the order in which a query visits them. In a mesh or
+/// a compound, that order breaks ties between contacts, so it must be the same with every standard library.
+std::vector<Index> visiting_order(const std::vector<Index>& places) {
+    std::vector<Bounds> boxes;
+    boxes.reserve(places.size());
+    for (const Index x : places) boxes.push_back(bounds_around({static_cast<float>(x), 0, 0}, splat(0.5F)));
+    std::vector<Index> order;
+    Bvh(boxes).query(bounds_around({}, splat(1000)), [&](Index item) { order.push_back(item); });
+    return order;
+}
+
+TEST(BvhOrder, ItemsWithEqualCentresAreSplitByNumber) {
+    const std::vector<Index> order = visiting_order(std::vector<Index>(64, 0));
+    ASSERT_EQ(order.size(), 64);
+    EXPECT_TRUE(std::ranges::is_sorted(order));
+}
+
+TEST(BvhOrder, TheFourItemsOfANodeAreOrderedByNumber) {
+    std::vector<Index> places(64);
+    for (Index item = 0; item < places.size(); ++item) places[item] = item * 37 % 64;
+    const std::vector<Index> order = visiting_order(places);
+    ASSERT_EQ(order.size(), 64);
+    EXPECT_TRUE(std::ranges::is_sorted(order, {}, [&](Index item) { return std::pair(places[item] / 4, item); }));
+}
+
 INSTANTIATE_TEST_SUITE_P(Bvh, Trees, testing::Values(0));
 INSTANTIATE_TEST_SUITE_P(QuadtreeBySecondAxis, Trees, testing::Values(1, 2));
 

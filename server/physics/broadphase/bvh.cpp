@@ -25,8 +25,11 @@ void split_entries(std::span<Entry> entries, std::size_t groups, const Visit& vi
     const int axis = largest_axis(centers.half_size());
     const std::size_t fours = (entries.size() + 3) / 4, lower_groups = groups / 2;
     const std::size_t lower = (fours * lower_groups + groups - 1) / groups * 4;
-    std::ranges::nth_element(entries, entries.begin() + static_cast<std::ptrdiff_t>(lower), {},
-                             [axis](const Entry& entry) { return entry.box.low[axis] + entry.box.high[axis]; });
+    // The item number breaks ties, so that every standard library makes the same two groups.
+    const auto key = [axis](const Entry& entry) {
+        return std::pair(entry.box.low[axis] + entry.box.high[axis], entry.item);
+    };
+    std::ranges::nth_element(entries, entries.begin() + static_cast<std::ptrdiff_t>(lower), {}, key);
     split_entries(entries.first(lower), lower_groups, visit);
     split_entries(entries.subspan(lower), groups - lower_groups, visit);
 }
@@ -189,6 +192,8 @@ void Bvh::take_entries(Index node, std::vector<Entry>& entries) {
 void Bvh::build(Index node, std::span<Entry> entries) {
     Place place = node * 4;
     if (entries.size() <= 4) {
+        // nth_element leaves a group in an unspecified order. In a mesh or a compound, this order reaches results.
+        std::ranges::sort(entries, {}, &Entry::item);
         for (const Entry& entry : entries) attach(place++, entry.item | item_flag, entry.box);
         return;
     }
