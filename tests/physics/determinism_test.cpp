@@ -1,4 +1,5 @@
 #include <hwy/targets.h>
+#include <tbb/global_control.h>
 
 #include "tests/physics/random_scene.hpp"
 
@@ -6,8 +7,7 @@ namespace tumble::physics {
 namespace {
 
 /// Runs with edits along the way, and returns every hash and event.
-std::vector<std::uint64_t> history(World& world, int ticks, int threads = 1) {
-    Workers workers(threads);
+std::vector<std::uint64_t> history(World& world, int ticks, Workers& workers) {
     Dice dice(3);
     std::vector<std::uint64_t> seen;
     for (int tick = 0; tick < ticks; ++tick) {
@@ -23,16 +23,32 @@ std::vector<std::uint64_t> history(World& world, int ticks, int threads = 1) {
     return seen;
 }
 
-std::vector<std::uint64_t> jumble_history(int count, int threads = 1, BroadPhase broad_phase = BroadPhase::Bvh) {
-    Stage stage({.broad_phase = broad_phase});
-    add_jumble(stage, count);
-    return history(stage.world, 100, threads);
+std::vector<std::uint64_t> history(World& world, int ticks) {
+    Workers single_thread;
+    return history(world, ticks, single_thread);
 }
 
-TEST(Determinism, ThreadsDoNotChangeTheResult) { EXPECT_TRUE(jumble_history(1500, 2) == jumble_history(1500)); }
+std::vector<std::uint64_t> jumble_history(int count, BroadPhase broad_phase = BroadPhase::Bvh) {
+    Stage stage({.broad_phase = broad_phase});
+    add_jumble(stage, count);
+    return history(stage.world, 100);
+}
+
+TEST(Determinism, ThreadsDoNotChangeTheResult) {
+    constexpr int threads = 4, bodies = 1500;
+    // By default oneTBB allows one thread for each core, so on one core this would compare two serial runs.
+    const tbb::global_control limit(tbb::global_control::max_allowed_parallelism, threads);
+    Workers workers(threads);
+    ASSERT_EQ(workers.threads(), threads);
+
+    Stage stage;
+    add_jumble(stage, bodies);
+    EXPECT_TRUE(history(stage.world, 100, workers) == jumble_history(bodies));
+    EXPECT_GT(workers.offloaded_ranges(), 0) << "no other thread took part";
+}
 
 TEST(Determinism, TheBroadPhaseDoesNotChangeTheResult) {
-    EXPECT_TRUE(jumble_history(300, 1, BroadPhase::Quadtree) == jumble_history(300));
+    EXPECT_TRUE(jumble_history(300, BroadPhase::Quadtree) == jumble_history(300));
 }
 
 TEST(Determinism, TheSimdWidthDoesNotChangeTheResult) {
