@@ -7,8 +7,8 @@ namespace tumble::physics {
 struct Character {
     float step_height = 0.3F;       ///< The highest ledge that it walks onto, m.
     float max_slope = 0.78539816F;  ///< The steepest ground that it stands on, radians.
-    float push_force = 500;         ///< The most that it pushes a dynamic body with, N.
-    float mass = 80;                ///< Its mass on a dynamic body that it stands on, kg.
+    float push_force = 500;         ///< The largest force with which it pushes a dynamic body, N.
+    float mass = 80;                ///< The mass that it puts on a dynamic body that it stands on, kg.
 };
 
 }  // namespace tumble::physics

@@ -25,7 +25,7 @@ struct Drag {
     double coefficient = 0;
 };
 
-/// A force that depends on the state.
+/// A force that depends on a body's position or velocity.
 using Field = std::variant<Attractor, Spring, Drag>;
 
 }  // namespace tumble::physics

@@ -1,6 +1,6 @@
 #include "server/physics/geometry.hpp"
 
-#include "server/physics/collide/gap.hpp"
+#include "server/physics/collide/separation.hpp"
 #include "server/physics/query/shape_cast.hpp"
 
 namespace tumble::physics {
@@ -43,7 +43,7 @@ bool overlaps(const Shape& a, const Pose& pose_a, const Shape& b, const Pose& po
 PlaneCrossing intersect(const Segment& segment, const Plane& plane) {
     using Kind = PlaneCrossing::Kind;
     const double start = signed_distance(plane, segment.start), end = signed_distance(plane, segment.end);
-    // A tilted plane is only as exact as its floats.
+    // A tilted plane's normal is rounded to floats, so it needs a larger tolerance.
     const DVec3 tilt = abs(normalized(widen(plane.normal)));
     const auto blur = [&](DVec3 v) { return (max_component(tilt) == 1 ? 1e-15 : 2e-7) * dot(abs(v), tilt); };
     if (std::abs(start) <= blur(segment.start) && std::abs(end) <= blur(segment.end)) return {Kind::InPlane, 0};
@@ -65,11 +65,12 @@ std::optional<ClosestPoints> closest_points(const Shape& a, const Pose& pose_a, 
     const PosedShape posed_a = posed(a, pose_a), posed_b = posed(b, pose_b);
     const DVec3 origin = origin_for(posed_a, posed_b);
     const PlacedShape first = place(posed_a, origin), second = place(posed_b, origin);
-    Gap least;
+    Separation least;
     for (Index i = 0; i < a.parts.size(); ++i) {
         for (Index j = 0; j < b.parts.size(); ++j) {
-            const Gap gap = exact_gap(first.part(i), second.part(j), {}, std::max(least.distance, 0.0F));
-            if (gap.distance < least.distance) least = gap;
+            const Separation separation =
+                exact_separation(first.part(i), second.part(j), {}, std::max(least.distance, 0.0F));
+            if (separation.distance < least.distance) least = separation;
         }
     }
     if (!least.point) return std::nullopt;

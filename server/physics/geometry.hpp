@@ -15,7 +15,7 @@ struct Segment {
     [[nodiscard]] constexpr DVec3 at(double t) const { return start + (end - start) * t; }
 };
 
-/// A sphere at a place.
+/// A sphere with a position.
 struct Ball {
     DVec3 center;
     double radius = 0;
@@ -27,7 +27,7 @@ struct SweptBall {
     double radius = 0;
 };
 
-/// An axis-aligned box at a place.
+/// An axis-aligned box with a position.
 struct Aabb3 {
     DVec3 min, max;
 };
@@ -40,9 +40,9 @@ struct Aabb2 {
     Point2 min, max;
 };
 
-/// The plane through a point. Its normal comes out of unit length.
+/// The plane through a point. The result's normal has unit length.
 Plane plane_through(DVec3 point, Vec3 normal);
-/// Negative behind the plane, whose normal may have any length but zero.
+/// Negative behind the plane. The plane's normal may have any length but zero.
 double signed_distance(const Plane& plane, DVec3 point);
 DVec3 closest_point(const Plane& plane, DVec3 point);
 DVec3 closest_point(const Segment& segment, DVec3 point);
@@ -50,7 +50,7 @@ DVec3 closest_point(const Segment& segment, DVec3 point);
 bool overlaps(const Ball& a, const Ball& b);
 bool overlaps(const Aabb2& a, const Aabb2& b);
 bool overlaps(const Aabb3& a, const Aabb3& b);
-/// A plane is solid behind.
+/// The half space behind the plane counts as solid.
 bool overlaps(const Ball& ball, const Plane& plane);
 /// Any two shapes, of which at least one is convex or a compound.
 bool overlaps(const Shape& a, const Pose& pose_a, const Shape& b, const Pose& pose_b);
@@ -58,10 +58,10 @@ bool overlaps(const Shape& a, const Pose& pose_a, const Shape& b, const Pose& po
 /// How a segment meets the surface of a plane, from either side.
 struct PlaneCrossing {
     enum class Kind : std::uint8_t {
-        Crosses,   ///< At `t`, in [0, 1].
-        Misses,    ///< Its line crosses at `t`, outside [0, 1].
-        Parallel,  ///< And off the plane.
-        InPlane    ///< All of it lies in the plane; `t` is 0.
+        Crosses,   ///< The segment crosses the plane at `t`, in [0, 1].
+        Misses,    ///< The segment's line crosses the plane at `t`, outside [0, 1].
+        Parallel,  ///< The segment is parallel to the plane, and not in it.
+        InPlane    ///< The whole segment lies in the plane, and `t` is 0.
     };
 
     Kind kind = Kind::Parallel;
@@ -79,16 +79,16 @@ std::optional<Hit> shape_cast(const Shape& shape, const Segment& path, Quat rota
                               const Pose& pose = {});
 
 struct ClosestPoints {
-    double distance = 0;  ///< If they overlap, minus how far b must move along the normal to part them.
+    double distance = 0;  ///< Negative if they overlap: then b must move that far along the normal to separate them.
     DVec3 on_a, on_b;
     Vec3 normal;  ///< From a to b.
 };
 
-/// For convex shapes. Of compounds it gives the nearest or deepest pair of parts, and one shape may be a plane.
-/// Nothing for a mesh, a height field or two planes.
+/// The closest points of two convex shapes, of which one may be a plane. For compounds it uses the nearest or deepest
+/// pair of parts. Empty for a mesh, a height field or two planes.
 std::optional<ClosestPoints> closest_points(const Shape& a, const Pose& pose_a, const Shape& b, const Pose& pose_b);
 
-/// The first t at which two moving spheres touch: 0 if they start so.
+/// The first t at which two moving spheres touch, or 0 if they touch at the start.
 std::optional<double> time_of_impact(const SweptBall& a, const SweptBall& b);
 
 }  // namespace tumble::physics

@@ -12,44 +12,45 @@ namespace tumble::physics {
 class World;
 struct BoxCast;
 
-/// Where a world's bodies were in its last ticks, so that a cast can look back (QueryFilter::past).
-/// It holds only what moved: a body at rest costs no time, and no memory beyond its last pose.
+/// The poses of a world's bodies over its last ticks, for casts into the past (QueryFilter::past). Only moves are
+/// stored: a body at rest costs no time, and no memory beyond its last pose.
 class History {
 public:
-    /// With more moves than this in its ticks, it keeps fewer ticks.
+    /// The most moves that are stored. Beyond this, the oldest ticks are dropped.
     static constexpr std::size_t max_moves = std::size_t{1} << 20;
 
     History() = default;
-    /// Starts at the world's present state, and will reach that many ticks back.
+    /// Starts at the world's present state, and keeps up to `ticks` ticks of the past.
     History(const World& world, std::size_t ticks);
 
     /// Call it after every step.
     void record(const World& world);
 
-    /// The nearest fractional tick that it holds.
+    /// The stored fractional tick that is nearest to `moment`.
     [[nodiscard]] double clamp(double moment) const;
 
 private:
     friend class QueryTargets;
 
-    // For the world's queries. `moment` is one that it holds.
+    // `stayed` and `moved_along` serve the world's queries. Their `moment` must be within the stored ticks.
 
-    /// Whether a living body was there at that moment, and has not moved since.
+    /// Whether a living body existed at `moment` and has not moved since.
     [[nodiscard]] bool stayed(BodyId body, double moment) const;
 
-    /// Visits the bodies that have moved since, and may then have been on the path. The position is their centre's.
+    /// Visits the bodies that have moved since `moment` and may have been on the path then. Each pose is that of the
+    /// centre of mass.
     void moved_along(const BoxCast& path, double moment, const std::function<void(BodyId, const Pose&)>& visit) const;
 
-    /// Of one body in one step.
+    /// One body's move in one step.
     struct Move {
         BodyId body;
         Pose from;
         Vec3 shift;
         Quat turned_to;
-        float reach = 0;  ///< From `from`, of all that it covered.
+        float bounding_radius = 0;  ///< Around `from`. It encloses the body throughout the move.
     };
 
-    /// A move that follows a rest.
+    /// The first move of a body after it was at rest.
     struct Start {
         std::uint32_t move = 0;
         std::uint64_t still_since = 0;
@@ -66,12 +67,12 @@ private:
         std::uint32_t generation = 0;
     };
 
-    /// The one from that tick to the next.
+    /// The step from `tick` to the next tick.
     [[nodiscard]] const Step& step_from(std::uint64_t tick) const { return steps_[tick % steps_.size()]; }
     void forget_oldest(bool free_memory);
 
-    std::vector<Latest> latest_;  ///< By slot.
-    std::vector<Step> steps_;     ///< A ring.
+    std::vector<Latest> latest_;  ///< Indexed by body slot.
+    std::vector<Step> steps_;     ///< A ring buffer.
     std::uint64_t oldest_ = 0;
     std::uint64_t newest_ = 0;
     std::size_t move_count_ = 0;

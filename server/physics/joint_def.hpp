@@ -6,8 +6,8 @@
 
 #include "server/physics/body_def.hpp"
 
-// Anchors and axes are in world space, as the bodies stand when the joint is made. Angles and travel are zero then, and
-// measure a's motion relative to b.
+// Identifies a joint. In the definitions below, anchors and axes are in world space, with the bodies posed as they are
+// when the joint is made. Angles and travel start at zero, and measure a's motion relative to b.
 namespace tumble::physics {
 
 struct JointId {
@@ -31,9 +31,10 @@ struct FixedJoint {
 
 struct BallJoint {
     DVec3 anchor;
-    std::optional<Vec3> axis;    ///< For the limits. By default from the anchor toward a's centre of mass.
-    std::optional<float> cone;   ///< The most that the axis may swing, radians.
-    std::optional<Range> twist;  ///< About the axis, within half a turn.
+    /// The axis of `cone` and `twist`. By default it points from the anchor to a's centre of mass.
+    std::optional<Vec3> axis;
+    std::optional<float> cone;   ///< The largest angle by which the axis may swing, radians.
+    std::optional<Range> twist;  ///< Limits on the rotation about the axis, within half a turn either way.
 };
 
 struct HingeJoint {
@@ -59,11 +60,11 @@ struct JointSpring {
 /// With neither limits nor a spring it is a rod. Limits from 0 make a rope.
 struct DistanceJoint {
     DVec3 anchor_a, anchor_b;
-    std::optional<Range> limits;  ///< Of the length itself.
+    std::optional<Range> limits;  ///< Limits on the distance between the anchors, m.
     std::optional<JointSpring> spring;
 };
 
-/// Joined bodies do not collide with each other. A joint goes when either body does.
+/// Joined bodies do not collide with each other. Removing either body removes the joint.
 struct JointDef {
     std::variant<FixedJoint, BallJoint, HingeJoint, SliderJoint, DistanceJoint> type;
     BodyId a;

@@ -5,7 +5,7 @@
 /// What the engine accepts. Inside these limits no sum or product in a step can overflow a float.
 namespace tumble::physics::limits {
 
-constexpr double min_size = 1e-4;  ///< m: a radius or a half extent.
+constexpr double min_size = 1e-4;  ///< For a radius or a half extent, m.
 constexpr double max_size = 1e5;
 constexpr double max_position = 1e6;  ///< m, on each axis.
 constexpr double max_speed = 1e5;     ///< m/s
@@ -26,8 +26,8 @@ constexpr double max_step_height = 10;       ///< m
 constexpr double max_slope = 1.5;            ///< Radians.
 constexpr double max_push_force = 1e9;       ///< N
 
-constexpr std::size_t max_hull_points = 65'536;  ///< Given.
-constexpr std::size_t max_hull_vertices = 256;   ///< Left on the hull.
+constexpr std::size_t max_hull_points = 65'536;  ///< The number of input points.
+constexpr std::size_t max_hull_vertices = 256;   ///< The number of those that remain on the hull.
 constexpr std::size_t max_compound_parts = 1024;
 constexpr std::size_t max_compound_depth = 8;
 constexpr std::size_t max_triangles = 1 << 23;

@@ -11,26 +11,27 @@ class History;
 
 /// Which bodies a query sees.
 struct QueryFilter {
-    std::uint32_t mask = 0xFFFF'FFFF;  ///< It must meet a body's layer.
+    std::uint32_t mask = 0xFFFF'FFFF;  ///< A body is seen if its layer shares a bit with this.
     bool triggers = false;             ///< See triggers as well as colliders.
-    std::optional<BodyId> ignore;      ///< Usually the body that asks. It need not exist any more.
-    /// With this, a cast sees the bodies that lived at `moment` and still do, where they were then. Overlaps ignore it.
+    std::optional<BodyId> ignore;      ///< A body to skip, usually the one that asks. A stale id is allowed.
+    /// If set, a cast sees the bodies that existed at `moment` and still do, at their poses of that time. Overlap
+    /// queries ignore it.
     const History* past = nullptr;
-    double moment = 0;  ///< A fractional tick that `past` holds.
+    double moment = 0;  ///< A fractional tick within those stored in `past`.
 };
 
 /// Where a segment or a moving shape first meets a shape.
 struct Hit {
-    double t = 0;  ///< In [0, 1], from the start to the end.
+    double t = 0;  ///< The fraction of the way from the start to the end, in [0, 1].
     DVec3 point;
-    Vec3 normal;  ///< Out of what was hit. At t = 0 it opposes the cast.
+    Vec3 normal;  ///< Points out of the shape that was hit. At t = 0 it opposes the cast.
 };
 
 struct BodyHit : Hit {
     BodyId body;
 };
 
-/// Where a shape's origin is, and how it is turned.
+/// The position of a shape's origin, and its rotation.
 struct Pose {
     DVec3 position;
     Quat rotation;

@@ -10,7 +10,7 @@ std::size_t simd_width() { return best_kernels().lanes; }
 
 void limit_simd_width(std::size_t width) {
     hwy::SetSupportedTargetsForTest(0);
-    // The best comes first.
+    // Highway lists the widest target first.
     for (const std::int64_t target : hwy::SupportedAndGeneratedTargets()) {
         hwy::SetSupportedTargetsForTest(target);
         if (simd_width() <= width) return;

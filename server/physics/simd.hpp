@@ -7,8 +7,8 @@ namespace tumble::physics {
 /// How many floats the solver works on at once.
 std::size_t simd_width();
 
-/// Has the whole process use the widest instructions of at most `width` floats, or else the narrowest that there are.
-/// No result depends on it, which this is for checking. No step may be running.
+/// Makes the whole process use the widest SIMD instructions of at most `width` floats, or else the narrowest available.
+/// It exists to check that no result depends on the width. Do not call it during a step.
 void limit_simd_width(std::size_t width);
 
 }  // namespace tumble::physics

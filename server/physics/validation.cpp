@@ -165,7 +165,7 @@ Checks check_exists(const WorldState& world, JointId joint) {
 Checks check_motor(const WorldState& world, JointId joint, Motor motor) {
     Checks checks = check_exists(world, joint);
     if (checks.failed()) return checks;
-    const JointForm form = world.joints[joint.slot].linkage.form;
+    const JointForm form = world.joints[joint.slot].constraint.form;
     checks.that(form == JointForm::Hinge || form == JointForm::Slider, "joint", "must be a hinge or a slider");
     JointChecker{checks}.check_drive(motor);
     return checks;

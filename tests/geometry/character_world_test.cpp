@@ -1,224 +1,223 @@
-#include "tests/geometry/stage.hpp"
+#include "tests/geometry/character_scene.hpp"
 
 namespace tumble::physics {
 namespace {
 
 TEST(CharacterInWorld, RidesALiftWithoutDrifting) {
     for (const DVec3 velocity : {DVec3{0, 3, 0}, DVec3{0, -8, 0}, DVec3{5, 1, -2}}) {
-        Stage stage;
-        const BodyId lift = stage.add_mover(Box{{1, 0.1F, 1}}, {0, -0.1, 0}, {});
-        stage.run(5);
+        CharacterScene scene;
+        const BodyId lift = scene.add_kinematic(Box{{1, 0.1F, 1}}, {0, -0.1, 0}, {});
+        scene.run(5);
         for (const double sign : {1, -1, 0}) {
-            ASSERT_TRUE(stage.world.edit_body(lift, {.velocity = velocity * sign}));
-            stage.walk({}, 300);
-            EXPECT_THAT(stage.at() - stage.world.state(lift).position, is_at(0, 0.1, 0, 1e-3));
-            EXPECT_EQ(stage.airborne_ticks, 0);
+            ASSERT_TRUE(scene.world.edit_body(lift, {.velocity = velocity * sign}));
+            scene.walk({}, 300);
+            EXPECT_THAT(scene.at() - scene.world.state(lift).position, is_at(0, 0.1, 0, 1e-3));
+            EXPECT_EQ(scene.airborne_ticks, 0);
         }
     }
 }
 
 TEST(CharacterInWorld, RidesATurntableForAMinuteAndTurnsWithIt) {
-    Stage stage({3, 0, 0});
-    const BodyId table = stage.add_mover(Cylinder{4, 0.1F}, {0, -0.1, 0}, {});
-    stage.run(5);
-    ASSERT_TRUE(stage.world.edit_body(table, {.angular_velocity = Vec3{0, 2, 0}}));
-    stage.run(3600);
-    const Quat turn = stage.world.state(table).rotation;
-    EXPECT_THAT(unrotate(turn, stage.at()), is_at(3, 0, 0, 2e-3));
-    EXPECT_NEAR(std::abs(dot(turn, stage.state().rotation)), 1, 1e-5);
+    CharacterScene scene({3, 0, 0});
+    const BodyId table = scene.add_kinematic(Cylinder{4, 0.1F}, {0, -0.1, 0}, {});
+    scene.run(5);
+    ASSERT_TRUE(scene.world.edit_body(table, {.angular_velocity = Vec3{0, 2, 0}}));
+    scene.run(3600);
+    const Quat turn = scene.world.state(table).rotation;
+    EXPECT_THAT(unrotate(turn, scene.at()), is_at(3, 0, 0, 2e-3));
+    EXPECT_NEAR(std::abs(dot(turn, scene.state().rotation)), 1, 1e-5);
 }
 
 TEST(CharacterInWorld, AJumpKeepsThePlatformsVelocity) {
-    Stage stage;
-    const BodyId cart = stage.add_mover(Box{{1, 0.1F, 1}}, {0, -0.1, 0}, {6, 0, 0});
-    stage.run(5);
-    const double offset = stage.at().x - stage.world.state(cart).position.x;
-    stage.walk({}, 90, 5);
-    EXPECT_GT(stage.highest, 1);
-    EXPECT_THAT(stage.at() - stage.world.state(cart).position, is_at(offset, 0.1, 0, 2e-3));
+    CharacterScene scene;
+    const BodyId cart = scene.add_kinematic(Box{{1, 0.1F, 1}}, {0, -0.1, 0}, {6, 0, 0});
+    scene.run(5);
+    const double offset = scene.at().x - scene.world.state(cart).position.x;
+    scene.walk({}, 90, 5);
+    EXPECT_GT(scene.highest, 1);
+    EXPECT_THAT(scene.at() - scene.world.state(cart).position, is_at(offset, 0.1, 0, 2e-3));
 }
 
 TEST(CharacterInWorld, APistonMovesItButNotThroughAWall) {
-    Stage stage;
-    stage.add_floor();
-    add_static(stage.world, extruded({{2, 0, 0}, {2, 4, 0}}));
-    stage.add_mover(Box{{0.5F, 2, 3}}, {-1.5, 2, 0}, {1, 0, 0});
-    stage.run(120);
-    EXPECT_THAT(stage.at(), is_at(1.3, 0, 0, 2e-3));
+    CharacterScene scene;
+    scene.add_floor();
+    add_static(scene.world, extruded({{2, 0, 0}, {2, 4, 0}}));
+    scene.add_kinematic(Box{{0.5F, 2, 3}}, {-1.5, 2, 0}, {1, 0, 0});
+    scene.run(120);
+    EXPECT_THAT(scene.at(), is_at(1.3, 0, 0, 2e-3));
     for (int tick = 0; tick < 240; ++tick) {
-        stage.run(1);
-        ASSERT_LT(stage.at().x, 1.701);
-        ASSERT_GT(stage.at().y, -0.001);
+        scene.run(1);
+        ASSERT_LT(scene.at().x, 1.701);
+        ASSERT_GT(scene.at().y, -0.001);
     }
 }
 
 TEST(CharacterInWorld, PushesALightCrateWithOneTouch) {
-    Stage stage;
-    stage.add_floor();
-    const BodyId crate = stage.add_crate({1.5, 0.5, 0}, 20);
-    stage.walk({2, 0, 0}, 180);
-    EXPECT_GT(stage.at().x, 5);
-    EXPECT_THAT(stage.world.state(crate).position - stage.at(), is_at(0.8, 0.5, 0, 0.05));
-    EXPECT_EQ(stage.count(EventKind::ContactBegin), 1);
-    stage.walk({-2, 0, 0}, 30);
-    EXPECT_EQ(stage.count(EventKind::ContactEnd), 1);
+    CharacterScene scene;
+    scene.add_floor();
+    const BodyId crate = scene.add_crate({1.5, 0.5, 0}, 20);
+    scene.walk({2, 0, 0}, 180);
+    EXPECT_GT(scene.at().x, 5);
+    EXPECT_THAT(scene.world.state(crate).position - scene.at(), is_at(0.8, 0.5, 0, 0.05));
+    EXPECT_EQ(scene.count(EventKind::ContactBegin), 1);
+    scene.walk({-2, 0, 0}, 30);
+    EXPECT_EQ(scene.count(EventKind::ContactEnd), 1);
 }
 
 TEST(CharacterInWorld, IsStoppedByACrateThatFrictionOrAWallHolds) {
-    for (const float mass : {200.0F, 5.0F}) {  // Friction holds the first with 1,177 N.
-        Stage stage;
-        stage.add_floor();
-        if (mass < 100) add_static(stage.world, Plane{{-1, 0, 0}, 2});
-        const BodyId crate = stage.add_crate({1.5, 0.5, 0}, mass);
-        stage.walk({4, 0, 0}, 300);
-        EXPECT_THAT(stage.world.state(crate).position, is_at(1.5, 0.5, 0, 0.01)) << mass;
-        EXPECT_THAT(stage.at(), is_at(0.7, 0, 0, 0.01)) << mass;
-        EXPECT_EQ(stage.count(EventKind::ContactBegin), 1);
+    for (const float mass : {200.0F, 5.0F}) {  // Friction holds the heavy crate with up to 1,177 N.
+        CharacterScene scene;
+        scene.add_floor();
+        if (mass < 100) add_static(scene.world, Plane{{-1, 0, 0}, 2});
+        const BodyId crate = scene.add_crate({1.5, 0.5, 0}, mass);
+        scene.walk({4, 0, 0}, 300);
+        EXPECT_THAT(scene.world.state(crate).position, is_at(1.5, 0.5, 0, 0.01)) << mass;
+        EXPECT_THAT(scene.at(), is_at(0.7, 0, 0, 0.01)) << mass;
+        EXPECT_EQ(scene.count(EventKind::ContactBegin), 1);
     }
 }
 
 TEST(CharacterInWorld, DribblesABallLowerThanAStep) {
-    Stage stage;
-    stage.add_floor();
+    CharacterScene scene;
+    scene.add_floor();
     const BodyId ball =
-        *stage.world.add_body({.shape = shape_of(Sphere{0.11F}), .position = {1, 0.11, 0}, .mass = 0.4F});
-    stage.walk({3, 0, 0}, 120);
-    EXPECT_GT(stage.world.state(ball).position.x, stage.at().x);
-    EXPECT_GT(stage.at().x, 5.5);
-    EXPECT_LT(stage.highest, 0.005);
+        *scene.world.add_body({.shape = shape_of(Sphere{0.11F}), .position = {1, 0.11, 0}, .mass = 0.4F});
+    scene.walk({3, 0, 0}, 120);
+    EXPECT_GT(scene.world.state(ball).position.x, scene.at().x);
+    EXPECT_GT(scene.at().x, 5.5);
+    EXPECT_LT(scene.highest, 0.005);
 }
 
 TEST(CharacterInWorld, AThrownBallBouncesOff) {
-    Stage stage;
-    stage.add_floor();
-    const BodyId ball = *stage.world.add_body(
+    CharacterScene scene;
+    scene.add_floor();
+    const BodyId ball = *scene.world.add_body(
         {.shape = shape_of(Sphere{0.2F}), .position = {2, 1.2, 0}, .velocity = {-20, 0, 0}, .restitution = 0.5F});
-    stage.run(12);
-    EXPECT_NEAR(stage.world.state(ball).velocity.x, 10, 0.5);
-    EXPECT_THAT(stage.at(), is_at(0, 0, 0, 1e-3));
-    EXPECT_EQ(stage.count(EventKind::ContactBegin), 1);
+    scene.run(12);
+    EXPECT_NEAR(scene.world.state(ball).velocity.x, 10, 0.5);
+    EXPECT_THAT(scene.at(), is_at(0, 0, 0, 1e-3));
+    EXPECT_EQ(scene.count(EventKind::ContactBegin), 1);
 }
 
 TEST(CharacterInWorld, FallsWithACrateAndRestsOnIt) {
-    Stage stage({0, 3, 0});
-    stage.add_floor();
-    const BodyId crate = stage.add_crate({0, 2.5, 0}, 30);
-    stage.run(240);
-    EXPECT_THAT(stage.world.state(crate).position, is_at(0, 0.5, 0, 0.01));
-    EXPECT_THAT(stage.at(), is_at(0, 1, 0, 0.01));
-    EXPECT_THAT(stage.world.changed_bodies(), testing::IsEmpty());
+    CharacterScene scene({0, 3, 0});
+    scene.add_floor();
+    const BodyId crate = scene.add_crate({0, 2.5, 0}, 30);
+    scene.run(240);
+    EXPECT_THAT(scene.world.state(crate).position, is_at(0, 0.5, 0, 0.01));
+    EXPECT_THAT(scene.at(), is_at(0, 1, 0, 0.01));
+    EXPECT_THAT(scene.world.changed_bodies(), testing::IsEmpty());
 }
 
 TEST(CharacterInWorld, ItsWeightTipsAPlank) {
-    Stage stage({1.5, 0.6, 0});
-    stage.add_floor();
-    add_static(stage.world, Box{{0.2F, 0.25F, 1}}, {0, 0.25, 0});
-    stage.world.add_body({.shape = shape_of(Box{{2, 0.05F, 0.5F}}), .position = {0, 0.55, 0}, .mass = 40}).value();
-    stage.run(120);
-    EXPECT_LT(stage.at().y, 0.35);
-    EXPECT_TRUE(stage.state().grounded);
+    CharacterScene scene({1.5, 0.6, 0});
+    scene.add_floor();
+    add_static(scene.world, Box{{0.2F, 0.25F, 1}}, {0, 0.25, 0});
+    scene.world.add_body({.shape = shape_of(Box{{2, 0.05F, 0.5F}}), .position = {0, 0.55, 0}, .mass = 40}).value();
+    scene.run(120);
+    EXPECT_LT(scene.at().y, 0.35);
+    EXPECT_TRUE(scene.state().grounded);
 }
 
 TEST(CharacterInWorld, CharactersStopEachOther) {
-    Stage stage;
-    stage.add_floor();
-    const BodyId other = stage.add_character({3, 0, 0});
-    ASSERT_TRUE(stage.world.move_character(other, {-4, 0, 0}));
-    stage.walk({4, 0, 0}, 120);
-    EXPECT_THAT(stage.world.state(other).position - stage.at(), is_at(0.6, 0, 0, 2e-3));
-    EXPECT_NEAR(stage.at().x, 1.2, 0.07);
+    CharacterScene scene;
+    scene.add_floor();
+    const BodyId other = scene.add_character({3, 0, 0});
+    ASSERT_TRUE(scene.world.move_character(other, {-4, 0, 0}));
+    scene.walk({4, 0, 0}, 120);
+    EXPECT_THAT(scene.world.state(other).position - scene.at(), is_at(0.6, 0, 0, 2e-3));
+    EXPECT_NEAR(scene.at().x, 1.2, 0.07);
 }
 
 TEST(CharacterInWorld, FiresTriggersAndIsHitByRays) {
-    Stage stage;
-    stage.add_floor();
-    stage.world
+    CharacterScene scene;
+    scene.add_floor();
+    scene.world
         .add_body({.shape = shape_of(Sphere{1}), .motion = Motion::Static, .position = {2, 1, 0}, .trigger = true})
         .value();
-    stage.walk({2, 0, 0}, 120);
-    EXPECT_EQ(stage.count(EventKind::TriggerEnter), 1);
-    EXPECT_EQ(stage.count(EventKind::TriggerExit), 1);
-    const BodyHit hit = stage.world.ray_cast({10, 1, 0}, {0, 1, 0})->value();
-    EXPECT_EQ(hit.body, stage.hero);
+    scene.walk({2, 0, 0}, 120);
+    EXPECT_EQ(scene.count(EventKind::TriggerEnter), 1);
+    EXPECT_EQ(scene.count(EventKind::TriggerExit), 1);
+    const BodyHit hit = scene.world.ray_cast({10, 1, 0}, {0, 1, 0})->value();
+    EXPECT_EQ(hit.body, scene.player);
     EXPECT_THAT(hit.point, is_at(4.3, 1, 0, 1e-3));
 }
 
 TEST(CharacterInWorld, RestsUnreportedUntilItsGroundGoes) {
     for (const bool removed : {false, true}) {
-        Stage stage;
-        const BodyId floor = stage.add_floor();
-        stage.run(5);
-        stage.walk({}, 1);
-        EXPECT_THAT(stage.world.changed_bodies(), testing::IsEmpty());
-        ASSERT_TRUE(removed ? stage.world.remove_body(floor)
-                            : stage.world.edit_body(floor, {.position = DVec3{0, -9, 0}}));
-        stage.run(30);
-        EXPECT_LT(stage.at().y, -1);
+        CharacterScene scene;
+        const BodyId floor = scene.add_floor();
+        scene.run(5);
+        scene.walk({}, 1);
+        EXPECT_THAT(scene.world.changed_bodies(), testing::IsEmpty());
+        ASSERT_TRUE(removed ? scene.world.remove_body(floor)
+                            : scene.world.edit_body(floor, {.position = DVec3{0, -9, 0}}));
+        scene.run(30);
+        EXPECT_LT(scene.at().y, -1);
     }
 }
 
 TEST(CharacterInWorld, AVelocityThrowsIt) {
-    Stage stage;
-    stage.add_floor();
-    stage.run(5);
-    ASSERT_TRUE(stage.world.edit_body(stage.hero, {.velocity = DVec3{3, 4.905, 0}}));
-    stage.run(120);
-    EXPECT_THAT(stage.at(), is_at(3, 0, 0, 0.06));
+    CharacterScene scene;
+    scene.add_floor();
+    scene.run(5);
+    ASSERT_TRUE(scene.world.edit_body(scene.player, {.velocity = DVec3{3, 4.905, 0}}));
+    scene.run(120);
+    EXPECT_THAT(scene.at(), is_at(3, 0, 0, 0.06));
 }
 
 TEST(CharacterInWorld, ACrowdIsTheSameWithEitherBroadPhase) {
     const auto hash_with = [](BroadPhase broad_phase) {
-        Dice dice(9);
-        Stage stage({}, {}, {.broad_phase = broad_phase});
-        stage.add_floor();
+        Rng rng(9);
+        CharacterScene scene({}, {}, {.broad_phase = broad_phase});
+        scene.add_floor();
         std::vector<BodyId> crowd;
         for (int i = 1; i < 12; ++i) {
-            crowd.push_back(stage.add_character({0.7 * i, 0, 0}));
-            stage.add_crate({1.1 * i, 0.5, 1}, 10);
+            crowd.push_back(scene.add_character({0.7 * i, 0, 0}));
+            scene.add_crate({1.1 * i, 0.5, 1}, 10);
         }
         for (int tick = 0; tick < 300; ++tick) {
-            EXPECT_TRUE(
-                stage.world.move_character(crowd[dice.below(crowd.size())], dice.within(3), dice.between(0, 4)));
-            stage.run(1);
+            EXPECT_TRUE(scene.world.move_character(crowd[rng.below(crowd.size())], rng.within(3), rng.between(0, 4)));
+            scene.run(1);
         }
-        return stage.world.hash();
+        return scene.world.hash();
     };
     EXPECT_EQ(hash_with(BroadPhase::Bvh), hash_with(BroadPhase::Quadtree));
 }
 
 TEST(CharacterInWorld, ACopyGoesOnBitForBit) {
-    Stage stage;
-    stage.add_floor();
-    stage.add_crate({3, 0.5, 0.2}, 10);
-    stage.walk({2, 0, 0}, 0, 4);
+    CharacterScene scene;
+    scene.add_floor();
+    scene.add_crate({3, 0.5, 0.2}, 10);
+    scene.walk({2, 0, 0}, 0, 4);
     for (const int ticks : {10, 70, 60}) {
-        Stage copy = stage;
-        stage.run(ticks);
+        CharacterScene copy = scene;
+        scene.run(ticks);
         copy.run(ticks);
-        EXPECT_EQ(copy.world.hash(), stage.world.hash());
+        EXPECT_EQ(copy.world.hash(), scene.world.hash());
     }
 }
 
 TEST(CharacterInWorld, AMoveIsInTheHash) {
-    Stage stage;
-    const std::uint64_t before = stage.world.hash();
-    stage.walk({1, 0, 0}, 0);
-    EXPECT_NE(stage.world.hash(), before);
+    CharacterScene scene;
+    const std::uint64_t before = scene.world.hash();
+    scene.walk({1, 0, 0}, 0);
+    EXPECT_NE(scene.world.hash(), before);
 }
 
 TEST(CharacterInWorld, BadArgumentsAreRefusedByName) {
-    Stage stage;
-    World& world = stage.world;
+    CharacterScene scene;
+    World& world = scene.world;
     const ShapeRef ball = shape_of(Sphere{1});
-    EXPECT_EQ(world.move_character(stage.add_floor(), {}).error().field, "body");
-    EXPECT_EQ(world.move_character(stage.hero, {NAN, 0, 0}).error().field, "velocity");
-    EXPECT_EQ(world.move_character(stage.hero, {}, -1).error().field, "jump");
+    EXPECT_EQ(world.move_character(scene.add_floor(), {}).error().field, "body");
+    EXPECT_EQ(world.move_character(scene.player, {NAN, 0, 0}).error().field, "velocity");
+    EXPECT_EQ(world.move_character(scene.player, {}, -1).error().field, "jump");
     EXPECT_EQ(world.add_body({.shape = shape_of(Box{splat(1)}), .character = {{0.3F}}}).error().field, "shape");
     EXPECT_EQ(world.add_body({.shape = ball, .motion = Motion::Dynamic, .character = {{0.3F}}}).error().field,
               "motion");
     EXPECT_EQ(world.add_body({.shape = ball, .character = {{0.3F, 45}}}).error().field, "character.max_slope");
-    ASSERT_TRUE(world.remove_body(stage.hero));
-    EXPECT_EQ(world.move_character(stage.hero, {}).error().field, "body");
+    ASSERT_TRUE(world.remove_body(scene.player));
+    EXPECT_EQ(world.move_character(scene.player, {}).error().field, "body");
 }
 
 }  // namespace

@@ -9,7 +9,7 @@ World empty_world(BroadPhase broad_phase = BroadPhase::Bvh) {
     return World::create({.broad_phase = broad_phase}).value();
 }
 
-/// Each is 1 m tall about its origin.
+/// One of each kind of solid, each 1 m tall and centred on its origin.
 std::vector<ShapeDef> unit_solids() {
     const Box slab{{0.25F, 0.5F, 0.5F}};
     return {Sphere{0.5F},
@@ -21,7 +21,7 @@ std::vector<ShapeDef> unit_solids() {
             Compound{{{slab, {-0.25F, 0, 0}}, {slab, {0.25F, 0, 0}}}}};
 }
 
-/// Worlds with a floor at `origin` that reaches 3 m along X and Z or further: a plane, tiles, a mesh, a height field.
+/// Worlds with a floor at `origin` that extends at least 3 m along X and Z: a plane, tiles, a mesh and a height field.
 std::vector<World> floors_at(DVec3 origin) {
     std::vector<World> worlds;
     std::generate_n(std::back_inserter(worlds), 4, [] { return empty_world(); });
@@ -139,18 +139,18 @@ TEST(Query, TheOlderBodyWinsATie) {
 
 TEST(Query, MatchesBruteForceFromSeveralThreads) {
     for (const BroadPhase broad_phase : {BroadPhase::Bvh, BroadPhase::Quadtree}) {
-        Dice scene(7);
+        Rng placement(7);
         World world = empty_world(broad_phase);
         std::vector<BodyDef> defs;
         for (int i = 0; i < 200; ++i) {
-            defs.push_back({shape_of(scene.solid(i % 6, 1)), static_cast<Motion>(i % 3), widen(scene.within(8)),
-                            scene.rotation()});
+            defs.push_back({shape_of(placement.solid(i % 6, 1)), static_cast<Motion>(i % 3), widen(placement.within(8)),
+                            placement.rotation()});
             ASSERT_TRUE(world.add_body(defs.back()));
         }
-        const auto compare = [&](Dice dice) {
+        const auto compare = [&](Rng rng) {
             for (int round = 0; round < 100; ++round) {
-                const Segment path{widen(dice.within(9)), widen(dice.within(9))};
-                const ShapeRef probe = shape_of(dice.solid(round % 6, 0.5F));
+                const Segment path{widen(rng.within(9)), widen(rng.within(9))};
+                const ShapeRef probe = shape_of(rng.solid(round % 6, 0.5F));
                 const Hit miss{.t = 2};
                 double ray = 2, cast = 2;
                 std::size_t touched = 0;
@@ -165,8 +165,8 @@ TEST(Query, MatchesBruteForceFromSeveralThreads) {
                 EXPECT_EQ(world.overlap(probe, path.start)->size(), touched);
             }
         };
-        const std::jthread other(compare, Dice(1));
-        compare(Dice(2));
+        const std::jthread other(compare, Rng(1));
+        compare(Rng(2));
     }
 }
 

@@ -53,10 +53,10 @@ inline Mesh extruded(const std::vector<Vec3>& outline) {
     return mesh;
 }
 
-/// Seeded, and the same with every standard library.
-class Dice {
+/// A seeded random generator that gives the same numbers with every standard library.
+class Rng {
 public:
-    explicit Dice(std::uint32_t seed) : engine_(seed) {}
+    explicit Rng(std::uint32_t seed) : engine_(seed) {}
 
     float between(float low, float high) { return low + (high - low) * static_cast<float>(engine_() >> 8) / (1 << 24); }
     std::uint32_t below(std::size_t count) { return engine_() % count; }
@@ -73,7 +73,7 @@ public:
 
     static constexpr int convex_kinds = 5;
 
-    /// Of kinds 0 to 4, a convex shape that reaches about `size` from its centre. Kind 5 is a compound.
+    /// Kinds 0 to 4 are convex shapes with a bounding radius of about `size`. Kind 5 is a compound.
     ShapeDef solid(int kind, float size) {
         const Vec3 half = Vec3{between(0.3F, 1), between(0.3F, 1), between(0.3F, 1)} * size;
         switch (kind) {

@@ -69,21 +69,21 @@ TEST(Toolbox, ClosestPointsOfShapesApartAndOverlapping) {
 
 /// Rays and the distance search share no code, so each checks the other.
 TEST(Toolbox, ARayStopsAtTheFirstPointOfEverySolid) {
-    Dice dice(2);
+    Rng rng(2);
     const float radius = 1e-4F;
     const ShapeRef speck = shape_of(Sphere{radius});
     int hits = 0;
     for (int round = 0; round < 1200; ++round) {
         SCOPED_TRACE(round);
-        const ShapeRef solid = shape_of(dice.solid(round % 6, 1));
-        const Pose pose{DVec3{1e5, -1e5, 1e5} * (round / 6 % 2), dice.rotation()};
-        const Segment segment{pose.position + widen(dice.direction() * 3), pose.position + widen(dice.within(1))};
-        const auto gap_at = [&](double t) { return *closest_points(*solid, pose, *speck, {segment.at(t)}); };
+        const ShapeRef solid = shape_of(rng.solid(round % 6, 1));
+        const Pose pose{DVec3{1e5, -1e5, 1e5} * (round / 6 % 2), rng.rotation()};
+        const Segment segment{pose.position + widen(rng.direction() * 3), pose.position + widen(rng.within(1))};
+        const auto separation_at = [&](double t) { return *closest_points(*solid, pose, *speck, {segment.at(t)}); };
         const std::optional<Hit> hit = ray_cast(segment, *solid, pose);
-        for (int i = 0; i < 20; ++i) ASSERT_GT(gap_at((hit ? hit->t : 1) * i / 20).distance, -2 * radius);
+        for (int i = 0; i < 20; ++i) ASSERT_GT(separation_at((hit ? hit->t : 1) * i / 20).distance, -2 * radius);
         if (!hit) continue;
         ++hits;
-        ASSERT_NEAR(gap_at(hit->t).distance, -radius, 2e-5);
+        ASSERT_NEAR(separation_at(hit->t).distance, -radius, 2e-5);
         ASSERT_NEAR(closest_points(*solid, pose, *speck, {hit->point + widen(hit->normal) * 1e-3})->distance, 9e-4,
                     1e-4);
     }
@@ -91,40 +91,42 @@ TEST(Toolbox, ARayStopsAtTheFirstPointOfEverySolid) {
 }
 
 TEST(Toolbox, ACastShapeStopsAtItsFirstTouch) {
-    Dice dice(4);
+    Rng rng(4);
     int hits = 0;
     for (int round = 0; round < 1800; ++round) {
         SCOPED_TRACE(round);
-        const ShapeRef moving = shape_of(dice.solid(round % 6, 0.5F)), still = shape_of(dice.solid(round / 6 % 6, 1));
-        const Pose pose{DVec3{1e5, -1e5, 1e5} * (round / 36 % 2), dice.rotation()};
-        const Quat rotation = dice.rotation();
-        const Segment path{pose.position + widen(dice.direction() * 4), pose.position + widen(dice.within(1.5F))};
-        const auto gap_at = [&](double t) { return *closest_points(*still, pose, *moving, {path.at(t), rotation}); };
+        const ShapeRef moving = shape_of(rng.solid(round % 6, 0.5F)), still = shape_of(rng.solid(round / 6 % 6, 1));
+        const Pose pose{DVec3{1e5, -1e5, 1e5} * (round / 36 % 2), rng.rotation()};
+        const Quat rotation = rng.rotation();
+        const Segment path{pose.position + widen(rng.direction() * 4), pose.position + widen(rng.within(1.5F))};
+        const auto separation_at = [&](double t) {
+            return *closest_points(*still, pose, *moving, {path.at(t), rotation});
+        };
         const std::optional<Hit> hit = shape_cast(*moving, path, rotation, *still, pose);
-        for (int i = 0; i <= 10; ++i) ASSERT_GT(gap_at((hit ? hit->t : 1) * i / 10).distance, -1.2e-3);
+        for (int i = 0; i <= 10; ++i) ASSERT_GT(separation_at((hit ? hit->t : 1) * i / 10).distance, -1.2e-3);
         if (!hit) continue;
         ++hits;
-        ASSERT_NEAR(gap_at(hit->t).distance, 0, 1e-4);
-        ASSERT_GT(dot(gap_at(hit->t - 1e-5).normal, hit->normal), 0.999);
+        ASSERT_NEAR(separation_at(hit->t).distance, 0, 1e-4);
+        ASSERT_GT(dot(separation_at(hit->t - 1e-5).normal, hit->normal), 0.999);
         ASSERT_LT(closest_points(*still, pose, *shape_of(Sphere{1e-4F}), {hit->point})->distance, 1e-4);
     }
     EXPECT_GT(hits, 500);
 }
 
 TEST(Toolbox, NoRayPassesBetweenTriangles) {
-    Dice dice(6);
+    Rng rng(6);
     HeightField field{std::vector(9, std::vector<float>(9)), 0.7F};
-    for (auto& row : field.heights) std::ranges::generate(row, [&] { return dice.between(0, 0.1F); });
+    for (auto& row : field.heights) std::ranges::generate(row, [&] { return rng.between(0, 0.1F); });
     const ShapeRef ground = shape_of(field);
     for (int round = 0; round < 20'000; ++round) {
-        const std::uint32_t x = 1 + dice.below(6), z = 1 + dice.below(6), way = dice.below(3);
+        const std::uint32_t x = 1 + rng.below(6), z = 1 + rng.below(6), way = rng.below(3);
         const auto sample = [&](std::uint32_t i, std::uint32_t k) {
             return widen({static_cast<float>(i) * 0.7F, field.heights[k][i], static_cast<float>(k) * 0.7F});
         };
         const Segment edge{sample(x, z + (way == 2 ? 1 : 0)), way == 1 ? sample(x, z + 1) : sample(x + 1, z)};
-        const Pose pose{{1e5, 0, 0}, round % 4 < 2 ? Quat{} : dice.rotation()};
-        const DVec3 aim = pose.position + rotate(pose.rotation, edge.at(round % 2 == 0 ? 0 : dice.between(0, 1)));
-        const DVec3 back = rotate(pose.rotation, widen(dice.within(round % 3 == 0 ? 0 : 1)) + DVec3{0, 3, 0});
+        const Pose pose{{1e5, 0, 0}, round % 4 < 2 ? Quat{} : rng.rotation()};
+        const DVec3 aim = pose.position + rotate(pose.rotation, edge.at(round % 2 == 0 ? 0 : rng.between(0, 1)));
+        const DVec3 back = rotate(pose.rotation, widen(rng.within(round % 3 == 0 ? 0 : 1)) + DVec3{0, 3, 0});
         const std::optional<Hit> hit = ray_cast({aim + back, aim - back}, *ground, pose);
         ASSERT_TRUE(hit) << round;
         ASSERT_NEAR(hit->t, 0.5, 1e-5);

@@ -34,7 +34,7 @@ protected:
         ASSERT_EQ(tree_.empty(), boxes_.empty());
     }
 
-    Dice dice{3};
+    Rng rng{3};
 
 private:
     SpatialIndex tree_ = GetParam() == 0 ? SpatialIndex() : SpatialIndex(Quadtree(GetParam()));
@@ -44,12 +44,12 @@ private:
 TEST_P(Trees, MatchBruteForceThroughRandomEdits) {
     for (const float span : {1.0F, 100.0F, 1e6F}) {
         const auto random_box = [&] {
-            return bounds_around(dice.within(span), abs(dice.within(span * (dice.below(20) == 0 ? 1 : 0.03F))));
+            return bounds_around(rng.within(span), abs(rng.within(span * (rng.below(20) == 0 ? 1 : 0.03F))));
         };
         for (int round = 0; round < 8000; ++round) {
-            const Index item = dice.below(600);
-            dice.below(4) == 0 ? drop(item) : put(item, random_box());
-            if (round % 20 == 0) compare(random_box(), dice.within(span));
+            const Index item = rng.below(600);
+            rng.below(4) == 0 ? drop(item) : put(item, random_box());
+            if (round % 20 == 0) compare(random_box(), rng.within(span));
         }
     }
     for (Index item = 0; item < 600; ++item) drop(item);
@@ -60,8 +60,8 @@ TEST_P(Trees, MatchBruteForceAsItemsCreep) {
     std::vector<Vec3> places(300);
     for (int round = 0; round < 100; ++round) {
         for (Index item = 0; item < places.size(); ++item)
-            put(item, bounds_around(places[item] += dice.within(0.5F), splat(0.3F)));
-        compare(bounds_around(dice.within(2), splat(1)), {0, dice.between(-5, 5), 0});
+            put(item, bounds_around(places[item] += rng.within(0.5F), splat(0.3F)));
+        compare(bounds_around(rng.within(2), splat(1)), {0, rng.between(-5, 5), 0});
     }
 }
 

@@ -8,10 +8,10 @@ namespace {
 
 /// Runs with edits along the way, and returns every hash and event.
 std::vector<std::uint64_t> history(World& world, int ticks, Workers& workers) {
-    Dice dice(3);
+    Rng rng(3);
     std::vector<std::uint64_t> seen;
     for (int tick = 0; tick < ticks; ++tick) {
-        meddle(world, dice);
+        apply_random_edit(world, rng);
         world.step(workers);
         for (const Event& event : world.events()) {
             seen.insert(seen.end(),
@@ -28,10 +28,10 @@ std::vector<std::uint64_t> history(World& world, int ticks) {
     return history(world, ticks, single_thread);
 }
 
-std::vector<std::uint64_t> jumble_history(int count, BroadPhase broad_phase = BroadPhase::Bvh) {
-    Stage stage({.broad_phase = broad_phase});
-    add_jumble(stage, count);
-    return history(stage.world, 100);
+std::vector<std::uint64_t> mixed_scene_history(int count, BroadPhase broad_phase = BroadPhase::Bvh) {
+    TestScene scene({.broad_phase = broad_phase});
+    add_mixed_scene(scene, count);
+    return history(scene.world, 100);
 }
 
 TEST(Determinism, ThreadsDoNotChangeTheResult) {
@@ -41,38 +41,40 @@ TEST(Determinism, ThreadsDoNotChangeTheResult) {
     Workers workers(threads);
     ASSERT_EQ(workers.threads(), threads);
 
-    Stage stage;
-    add_jumble(stage, bodies);
-    EXPECT_TRUE(history(stage.world, 100, workers) == jumble_history(bodies));
+    TestScene scene;
+    add_mixed_scene(scene, bodies);
+    EXPECT_TRUE(history(scene.world, 100, workers) == mixed_scene_history(bodies));
     EXPECT_GT(workers.offloaded_ranges(), 0) << "no other thread took part";
 }
 
 TEST(Determinism, TheBroadPhaseDoesNotChangeTheResult) {
-    EXPECT_TRUE(jumble_history(300, BroadPhase::Quadtree) == jumble_history(300));
+    EXPECT_TRUE(mixed_scene_history(300, BroadPhase::Quadtree) == mixed_scene_history(300));
 }
 
 TEST(Determinism, TheSimdWidthDoesNotChangeTheResult) {
-    const std::vector<std::uint64_t> widest = jumble_history(300);
+    const std::vector<std::uint64_t> widest = mixed_scene_history(300);
     for (const std::int64_t target : hwy::SupportedAndGeneratedTargets()) {
         hwy::SetSupportedTargetsForTest(target);
-        EXPECT_TRUE(jumble_history(300) == widest) << hwy::TargetName(target);
+        EXPECT_TRUE(mixed_scene_history(300) == widest) << hwy::TargetName(target);
     }
     hwy::SetSupportedTargetsForTest(0);
 }
 
-TEST(Determinism, AnotherSceneHasAnotherHash) { EXPECT_NE(jumble_history(20).back(), jumble_history(21).back()); }
+TEST(Determinism, AnotherSceneHasAnotherHash) {
+    EXPECT_NE(mixed_scene_history(20).back(), mixed_scene_history(21).back());
+}
 
 TEST(Determinism, ARestoredWorldGoesOnAsAnUnbrokenOne) {
-    Stage stage, used;
-    add_jumble(stage, 200);
-    add_jumble(used, 50);
+    TestScene scene, used;
+    add_mixed_scene(scene, 200);
+    add_mixed_scene(used, 50);
     history(used.world, 30);
     for (int round = 0; round < 4; ++round) {
-        history(stage.world, 17);
-        must(stage.world.remove_body(stage.world.bodies().back()));  // Its events are still to come.
-        World fresh = stage.world;
-        used.world = stage.world;
-        const std::vector<std::uint64_t> unbroken = history(stage.world, 25);
+        history(scene.world, 17);
+        must(scene.world.remove_body(scene.world.bodies().back()));  // Its events are still to come.
+        World fresh = scene.world;
+        used.world = scene.world;
+        const std::vector<std::uint64_t> unbroken = history(scene.world, 25);
         EXPECT_TRUE(history(fresh, 25) == unbroken);
         EXPECT_TRUE(history(used.world, 25) == unbroken);
     }

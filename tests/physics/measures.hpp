@@ -3,7 +3,7 @@
 #include <optional>
 #include <vector>
 
-#include "tests/physics/stage.hpp"
+#include "tests/physics/test_scene.hpp"
 
 namespace tumble::physics {
 
@@ -18,7 +18,7 @@ inline double kinetic_energy_per_kg(const BodyState& state, Vec3 moments) {
 /// Measures how far joints have come apart at their anchors.
 class AnchorGauge {
 public:
-    explicit AnchorGauge(const Stage& stage) : stage_(stage) {}
+    explicit AnchorGauge(const TestScene& scene) : scene_(scene) {}
 
     /// `anchor` is in world space, as the bodies stand now. No `b` stands for the world.
     void watch(DVec3 anchor, BodyId a, std::optional<BodyId> b) {
@@ -26,7 +26,7 @@ public:
     }
 
     /// In metres.
-    [[nodiscard]] double widest_gap() const {
+    [[nodiscard]] double widest_separation() const {
         double widest = 0;
         for (const Anchor& anchor : anchors_) {
             const DVec3 on_b = anchor.b ? to_world(*anchor.b, anchor.on_b) : anchor.on_b;
@@ -43,14 +43,14 @@ private:
     };
 
     [[nodiscard]] DVec3 to_local(BodyId body, DVec3 point) const {
-        return unrotate(stage_[body].rotation, point - stage_[body].position);
+        return unrotate(scene_[body].rotation, point - scene_[body].position);
     }
 
     [[nodiscard]] DVec3 to_world(BodyId body, DVec3 point) const {
-        return stage_[body].position + rotate(stage_[body].rotation, point);
+        return scene_[body].position + rotate(scene_[body].rotation, point);
     }
 
-    const Stage& stage_;
+    const TestScene& scene_;
     std::vector<Anchor> anchors_;
 };
 

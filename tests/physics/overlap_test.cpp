@@ -1,4 +1,4 @@
-#include "tests/physics/stage.hpp"
+#include "tests/physics/test_scene.hpp"
 
 namespace tumble::physics {
 namespace {
@@ -16,9 +16,9 @@ std::vector<NamedShape> tall_solids() {
 }
 
 /// A level height field around the origin, at y = 0.
-void add_level_field(Stage& stage, std::size_t cells, float size) {
+void add_level_field(TestScene& scene, std::size_t cells, float size) {
     const double half = static_cast<double>(cells) * size / 2;
-    stage.fix(shape(HeightField{std::vector(cells + 1, std::vector(cells + 1, 0.0F)), size}), {-half, 0, -half});
+    scene.fix(shape(HeightField{std::vector(cells + 1, std::vector(cells + 1, 0.0F)), size}), {-half, 0, -half});
 }
 
 TEST(Overlap, ASunkBodyRisesStraightOutOfFineAndCoarseTerrain) {
@@ -26,17 +26,17 @@ TEST(Overlap, ASunkBodyRisesStraightOutOfFineAndCoarseTerrain) {
         for (const auto& [cells, size] : {std::pair(16U, 0.2F), std::pair(4U, 4.0F)}) {
             for (const double height : {0.7, 0.2}) {
                 for (const bool mesh : {false, true}) {
-                    Stage stage(weightless);
+                    TestScene scene(weightless);
                     if (mesh) {
-                        stage.fix(flat_grid(cells, size));
+                        scene.fix(flat_grid(cells, size));
                     } else {
-                        add_level_field(stage, cells, size);
+                        add_level_field(scene, cells, size);
                     }
-                    const BodyId body = stage.add({.shape = solid, .position = {0.001, height, 0.03}});
-                    stage.run(25);
-                    EXPECT_TRUE(near(stage[body].position, {0.001, 1, 0.03}, 0.02))
+                    const BodyId body = scene.add({.shape = solid, .position = {0.001, height, 0.03}});
+                    scene.run(25);
+                    EXPECT_TRUE(near(scene[body].position, {0.001, 1, 0.03}, 0.02))
                         << name << " from " << height << " in cells of " << size << (mesh ? " of a mesh" : "");
-                    EXPECT_TRUE(near(stage[body].velocity, {}, 0.01)) << name;
+                    EXPECT_TRUE(near(scene[body].velocity, {}, 0.01)) << name;
                 }
             }
         }
@@ -46,39 +46,39 @@ TEST(Overlap, ASunkBodyRisesStraightOutOfFineAndCoarseTerrain) {
 TEST(Overlap, ABodyWhoseCentreIsUnderAHeightFieldComesUp) {
     for (const auto& [name, solid] : tall_solids()) {
         for (const double height : {-0.4, -1.6}) {
-            Stage stage(weightless);
-            add_level_field(stage, 8, 0.5F);
-            const BodyId body = stage.add({.shape = solid, .position = {0.1, height, 0.2}});
-            stage.run(70);
-            EXPECT_TRUE(near(stage[body].position, {0.1, 1, 0.2}, 0.02)) << name << " from " << height;
+            TestScene scene(weightless);
+            add_level_field(scene, 8, 0.5F);
+            const BodyId body = scene.add({.shape = solid, .position = {0.1, height, 0.2}});
+            scene.run(70);
+            EXPECT_TRUE(near(scene[body].position, {0.1, 1, 0.2}, 0.02)) << name << " from " << height;
         }
     }
 }
 
 TEST(Overlap, ABodyInACaveUnderAHeightFieldStaysThere) {
-    Stage stage;
-    add_level_field(stage, 8, 1);
-    stage.fix(block(4, 1, 4), {0, -4, 0});
-    const BodyId body = stage.add({.shape = cube(0.5F), .position = {0, -2, 0}});
-    stage.run(60);
-    EXPECT_TRUE(near(stage[body].position, {0, -2.5, 0}, 0.002));
+    TestScene scene;
+    add_level_field(scene, 8, 1);
+    scene.fix(block(4, 1, 4), {0, -4, 0});
+    const BodyId body = scene.add({.shape = cube(0.5F), .position = {0, -2, 0}});
+    scene.run(60);
+    EXPECT_TRUE(near(scene[body].position, {0, -2.5, 0}, 0.002));
 }
 
 TEST(Overlap, ABodyThatIsMostlyUnderAMeshLeavesDownward) {
-    Stage stage(weightless);
-    stage.fix(flat_grid(8, 0.5F));
-    const BodyId body = stage.add({.shape = block(0.1F, 1, 0.1F), .position = {0.03, -0.6, 0.02}});
-    stage.run(20);
-    EXPECT_TRUE(near(stage[body].position, {0.03, -1, 0.02}, 0.01));
+    TestScene scene(weightless);
+    scene.fix(flat_grid(8, 0.5F));
+    const BodyId body = scene.add({.shape = block(0.1F, 1, 0.1F), .position = {0.03, -0.6, 0.02}});
+    scene.run(20);
+    EXPECT_TRUE(near(scene[body].position, {0.03, -1, 0.02}, 0.01));
 }
 
 TEST(Overlap, APostInTheSeamOfACompoundRises) {
-    Stage stage;
+    TestScene scene;
     const Box tile{{2, 1, 2}};
-    stage.fix(shape(Compound{{{tile, {-2, -1, 0}}, {tile, {2, -1, 0}}}}));
-    const BodyId body = stage.add({.shape = block(0.1F, 1, 0.1F), .position = {0.01, 0.5, 0}});
-    stage.run(20);
-    EXPECT_TRUE(near(stage[body].position, {0.01, 1, 0}, 0.02));
+    scene.fix(shape(Compound{{{tile, {-2, -1, 0}}, {tile, {2, -1, 0}}}}));
+    const BodyId body = scene.add({.shape = block(0.1F, 1, 0.1F), .position = {0.01, 0.5, 0}});
+    scene.run(20);
+    EXPECT_TRUE(near(scene[body].position, {0.01, 1, 0}, 0.02));
 }
 
 TEST(Overlap, InTwoDimensionsEveryPairPartsTowardTheNearSide) {
@@ -93,11 +93,11 @@ TEST(Overlap, InTwoDimensionsEveryPairPartsTowardTheNearSide) {
     };
     for (const auto& [outer_name, outer] : outlines(2)) {
         for (const auto& [inner_name, inner] : outlines(0.3F)) {
-            Stage stage({.gravity = {}, .dimensions = 2});
-            stage.fix(outer, {0, -2, 0});
-            const BodyId body = stage.add({.shape = inner, .position = {0, -0.8, 0}});
-            stage.run(40);
-            EXPECT_TRUE(near(stage[body].position, {0, 0.3, 0}, 0.03)) << inner_name << " in " << outer_name;
+            TestScene scene({.gravity = {}, .dimensions = 2});
+            scene.fix(outer, {0, -2, 0});
+            const BodyId body = scene.add({.shape = inner, .position = {0, -0.8, 0}});
+            scene.run(40);
+            EXPECT_TRUE(near(scene[body].position, {0, 0.3, 0}, 0.03)) << inner_name << " in " << outer_name;
         }
     }
 }
@@ -105,12 +105,12 @@ TEST(Overlap, InTwoDimensionsEveryPairPartsTowardTheNearSide) {
 TEST(Overlap, ABuriedBodySleepsOnlyOnceItIsOut) {
     for (const auto& [name, solid] : solids()) {
         for (const int rate : {20, 240}) {
-            Stage stage({.tick_rate = static_cast<double>(rate)});
-            stage.fix(shape(Plane{}));
-            const BodyId body = stage.add({.shape = solid, .position = {0, -3, 0}});
-            stage.run(3 * rate);
-            EXPECT_NEAR(stage[body].position.y, 0.5, 0.003) << name << " at " << rate;
-            EXPECT_TRUE(stage[body].asleep) << name << " at " << rate;
+            TestScene scene({.tick_rate = static_cast<double>(rate)});
+            scene.fix(shape(Plane{}));
+            const BodyId body = scene.add({.shape = solid, .position = {0, -3, 0}});
+            scene.run(3 * rate);
+            EXPECT_NEAR(scene[body].position.y, 0.5, 0.003) << name << " at " << rate;
+            EXPECT_TRUE(scene[body].asleep) << name << " at " << rate;
         }
     }
 }
@@ -121,13 +121,13 @@ TEST(Overlap, ABodyThatIsWedgedForGoodStaysBetweenItsWallsAndSleeps) {
                       {{0, 1, 2}, {3, 5, 4}}};
     for (const ShapeRef& slot : {shape(sheets), shape(Compound{{{wall, {-0.55F, 0, 0}}, {wall, {0.55F, 0, 0}}}})}) {
         for (const auto& [name, solid] : solids()) {
-            Stage stage;
-            stage.add_floor();
-            stage.fix(slot);
-            const BodyId body = stage.add({.shape = solid, .position = {0.02, 0.5, 0}});
-            stage.run(120);
-            EXPECT_TRUE(near(stage[body].position, {0, 0.5, 0}, 0.1)) << name;
-            EXPECT_TRUE(stage[body].asleep) << name;
+            TestScene scene;
+            scene.add_floor();
+            scene.fix(slot);
+            const BodyId body = scene.add({.shape = solid, .position = {0.02, 0.5, 0}});
+            scene.run(120);
+            EXPECT_TRUE(near(scene[body].position, {0, 0.5, 0}, 0.1)) << name;
+            EXPECT_TRUE(scene[body].asleep) << name;
         }
     }
 }

@@ -9,10 +9,10 @@ namespace {
 
 /// Steps with edits along the way, and returns every hash, event and changed body.
 std::vector<std::uint64_t> future_of(World& world, int ticks) {
-    Dice dice(static_cast<std::uint32_t>(world.tick()));
+    Rng rng(static_cast<std::uint32_t>(world.tick()));
     std::vector<std::uint64_t> seen{world.hash()};
     for (int tick = 0; tick < ticks; ++tick) {
-        if (dice.one_in(3)) meddle(world, dice);
+        if (rng.one_in(3)) apply_random_edit(world, rng);
         world.step();
         for (const Event& event : world.events()) {
             seen.insert(seen.end(), {static_cast<std::uint64_t>(event.kind), event.a.slot, event.b.slot,
@@ -24,17 +24,17 @@ std::vector<std::uint64_t> future_of(World& world, int ticks) {
     return seen;
 }
 
-/// The jumble, with a character and every kind of field.
-void add_everything(Stage& stage, int count) {
-    add_jumble(stage, count);
-    const BodyId walker = stage.add({.shape = shape(Capsule{{0, -0.5F, 0}, {0, 0.5F, 0}, 0.3F}),
+/// Adds the mixed scene, a character and every kind of field.
+void add_everything(TestScene& scene, int count) {
+    add_mixed_scene(scene, count);
+    const BodyId walker = scene.add({.shape = shape(Capsule{{0, -0.5F, 0}, {0, 0.5F, 0}, 0.3F}),
                                      .position = {-5, 2.5, 5},
                                      .character = Character{}});
-    must(stage.world.move_character(walker, {1, 0, -1}));
-    const BodyId bob = stage.add({.shape = ball(0.3F), .position = {0, 9, 0}});
-    must(stage.world.add_field(Spring{bob, {0, 10, 0}, 2000, 5}));
-    must(stage.world.add_field(Attractor{{0, 30, 0}, 100}));
-    must(stage.world.add_field(Drag{0.5}));
+    must(scene.world.move_character(walker, {1, 0, -1}));
+    const BodyId bob = scene.add({.shape = ball(0.3F), .position = {0, 9, 0}});
+    must(scene.world.add_field(Spring{bob, {0, 10, 0}, 2000, 5}));
+    must(scene.world.add_field(Attractor{{0, 30, 0}, 100}));
+    must(scene.world.add_field(Drag{0.5}));
 }
 
 void expect_exact_restores(World& world, int rounds, int ticks) {
@@ -48,59 +48,59 @@ void expect_exact_restores(World& world, int rounds, int ticks) {
 
 TEST(Saving, ARestoredWorldGoesOnBitForBit) {
     for (const BroadPhase broad_phase : {BroadPhase::Bvh, BroadPhase::Quadtree}) {
-        Stage stage({.broad_phase = broad_phase});
-        add_everything(stage, 150);
-        expect_exact_restores(stage.world, 12, 23);
+        TestScene scene({.broad_phase = broad_phase});
+        add_everything(scene, 150);
+        expect_exact_restores(scene.world, 12, 23);
     }
 }
 
 TEST(Saving, SoDoesAFlatWorldThatFallsAsleep) {
-    Stage stage({.dimensions = 2});
-    stage.add_floor();
-    for (int i = 0; i < 30; ++i) stage.add({.shape = cube(0.5F), .position = {i % 10 * 2.0, 0.5 + i / 10 % 3, 0}});
-    stage.run(90);
-    ASSERT_TRUE(stage[stage.world.bodies().back()].asleep);
-    expect_exact_restores(stage.world, 8, 20);
+    TestScene scene({.dimensions = 2});
+    scene.add_floor();
+    for (int i = 0; i < 30; ++i) scene.add({.shape = cube(0.5F), .position = {i % 10 * 2.0, 0.5 + i / 10 % 3, 0}});
+    scene.run(90);
+    ASSERT_TRUE(scene[scene.world.bodies().back()].asleep);
+    expect_exact_restores(scene.world, 8, 20);
 }
 
 // Recordings and caches are trusted to be exact whenever the version is the same.
 TEST(Saving, TheEngineVersionRisesWithAnyChangeOfResults) {
-    Stage stage;
-    add_everything(stage, 150);
-    future_of(stage.world, 120);
-    EXPECT_EQ(std::tuple(engine_version, stage.world.hash(), stage.world.save().cache.size()),
+    TestScene scene;
+    add_everything(scene, 150);
+    future_of(scene.world, 120);
+    EXPECT_EQ(std::tuple(engine_version, scene.world.hash(), scene.world.save().cache.size()),
               std::tuple(2U, 2908993995632697469U, 80994U))
         << "raise engine_version, and put the new numbers here";
 }
 
 TEST(Saving, WithoutItsCacheAStackStandsAndNoTouchBeginsTwice) {
-    Stage stage;
-    stage.add_floor();
-    stage.add({.shape = cube(3), .motion = Motion::Static, .trigger = true});
+    TestScene scene;
+    scene.add_floor();
+    scene.add({.shape = cube(3), .motion = Motion::Static, .trigger = true});
     BodyId top;
-    for (int i = 0; i < 5; ++i) top = stage.add({.shape = cube(0.5F), .position = {0, 0.5 + i, 0}});
-    stage.run(120);
-    SavedWorld saved = stage.world.save();
+    for (int i = 0; i < 5; ++i) top = scene.add({.shape = cube(0.5F), .position = {0, 0.5 + i, 0}});
+    scene.run(120);
+    SavedWorld saved = scene.world.save();
     saved.cache.clear();
 
     bool exact = true;
-    stage.world = must(World::restore(saved, &exact));
+    scene.world = must(World::restore(saved, &exact));
     EXPECT_FALSE(exact);
-    stage.events.clear();
-    stage.run(120);
-    EXPECT_TRUE(near(stage[top].position, {0, 4.5, 0}, 0.01));
-    EXPECT_TRUE(stage[top].asleep);
-    EXPECT_THAT(stage.kinds(), testing::IsEmpty());
-    must(stage.world.remove_body(top));
-    stage.run(1);
-    EXPECT_THAT(stage.kinds(), testing::ElementsAre(EventKind::ContactEnd));
+    scene.events.clear();
+    scene.run(120);
+    EXPECT_TRUE(near(scene[top].position, {0, 4.5, 0}, 0.01));
+    EXPECT_TRUE(scene[top].asleep);
+    EXPECT_THAT(scene.kinds(), testing::IsEmpty());
+    must(scene.world.remove_body(top));
+    scene.run(1);
+    EXPECT_THAT(scene.kinds(), testing::ElementsAre(EventKind::ContactEnd));
 }
 
 TEST(Saving, ADescriptionThatMakesNoSenseIsRefusedByName) {
-    Stage stage;
-    add_everything(stage, 10);
+    TestScene scene;
+    add_everything(scene, 10);
     const auto refusal = [&](const auto& spoil) {
-        SavedWorld saved = stage.world.save();
+        SavedWorld saved = scene.world.save();
         spoil(saved);
         const Result<World> world = World::restore(saved);
         return world ? "" : world.error().field;
@@ -114,10 +114,10 @@ TEST(Saving, ADescriptionThatMakesNoSenseIsRefusedByName) {
 }
 
 TEST(Saving, ADamagedCacheIsIgnoredOrHarmless) {
-    Stage stage;
-    add_everything(stage, 12);
-    stage.run(70);
-    const SavedWorld whole = stage.world.save();
+    TestScene scene;
+    add_everything(scene, 12);
+    scene.run(70);
+    const SavedWorld whole = scene.world.save();
     std::mt19937 random(1);
     std::map<bool, int> outcomes;
     for (int round = 0; round < 1500; ++round) {

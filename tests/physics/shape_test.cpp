@@ -1,15 +1,15 @@
-#include "tests/physics/stage.hpp"
+#include "tests/physics/test_scene.hpp"
 
 namespace tumble::physics {
 namespace {
 
 /// The moment of inertia about an axis through the centre, at a density of 1.
 double moment_of(const ShapeRef& solid, Vec3 axis) {
-    Stage stage(weightless);
-    const BodyId body = stage.add({.shape = solid, .density = 1});
-    must(stage.world.apply_torque(body, axis * 0.06F));
-    stage.run(1);
-    return 0.001 / dot(stage[body].angular_velocity, axis);
+    TestScene scene(weightless);
+    const BodyId body = scene.add({.shape = solid, .density = 1});
+    must(scene.world.apply_torque(body, axis * 0.06F));
+    scene.run(1);
+    return 0.001 / dot(scene[body].angular_velocity, axis);
 }
 
 TEST(Shapes, HaveTheInertiaOfTheirSolid) {
@@ -31,10 +31,10 @@ TEST(Shapes, ACompoundHasTheFullInertiaTensorOfItsParts) {
     EXPECT_NEAR(moment_of(stairs, normalized(Vec3{1, 1, 0})), 0.5, 1e-4);
     EXPECT_NEAR(moment_of(stairs, normalized(Vec3{1, -1, 0})), 4.5, 1e-3);
 
-    Stage stage(weightless);
-    const BodyId body = stage.add({.shape = stairs, .angular_velocity = {0, 0, pi}});
-    stage.run(60);
-    EXPECT_TRUE(near(stage[body].position, {2, 2, 0}, 1e-3)) << "half a turn about the centre of mass";
+    TestScene scene(weightless);
+    const BodyId body = scene.add({.shape = stairs, .angular_velocity = {0, 0, pi}});
+    scene.run(60);
+    EXPECT_TRUE(near(scene[body].position, {2, 2, 0}, 1e-3)) << "half a turn about the centre of mass";
 }
 
 TEST(Shapes, AHullIgnoresRepeatedAndInnerPoints) {
@@ -44,12 +44,12 @@ TEST(Shapes, AHullIgnoresRepeatedAndInnerPoints) {
 }
 
 TEST(Shapes, AnAabbNeverTurns) {
-    Stage stage(weightless);
-    const BodyId body = stage.add({.shape = shape(Aabb{splat(0.5F)}), .angular_velocity = {1, 2, 3}, .mass = 1});
-    must(stage.world.apply_impulse(body, {1, 0, 0}, DVec3{0, 0.5, 0}));
-    stage.run(30);
-    EXPECT_EQ(stage[body].rotation, Quat{});
-    EXPECT_TRUE(near(stage[body].velocity, {1, 0, 0}, 1e-9));
+    TestScene scene(weightless);
+    const BodyId body = scene.add({.shape = shape(Aabb{splat(0.5F)}), .angular_velocity = {1, 2, 3}, .mass = 1});
+    must(scene.world.apply_impulse(body, {1, 0, 0}, DVec3{0, 0.5, 0}));
+    scene.run(30);
+    EXPECT_EQ(scene[body].rotation, Quat{});
+    EXPECT_TRUE(near(scene[body].velocity, {1, 0, 0}, 1e-9));
 }
 
 TEST(Shapes, EverySolidComesToRestOnEveryGround) {
@@ -62,12 +62,12 @@ TEST(Shapes, EverySolidComesToRestOnEveryGround) {
         {shape(HeightField{{41, std::vector<float>(41)}, 1}), {-20, 0, -20}}};
     for (const auto& [ground, position] : grounds) {
         for (const auto& [name, solid] : solids()) {
-            Stage stage;
-            stage.fix(ground, position);
-            const BodyId body = stage.add({.shape = solid, .position = {-4.3, 1.5, 0.2}});
-            stage.run(120);
-            EXPECT_TRUE(near(stage[body].position, {-4.3, 0.5, 0.2}, 0.005)) << name << " on " << position;
-            EXPECT_TRUE(stage[body].asleep) << name << " on " << position;
+            TestScene scene;
+            scene.fix(ground, position);
+            const BodyId body = scene.add({.shape = solid, .position = {-4.3, 1.5, 0.2}});
+            scene.run(120);
+            EXPECT_TRUE(near(scene[body].position, {-4.3, 0.5, 0.2}, 0.005)) << name << " on " << position;
+            EXPECT_TRUE(scene[body].asleep) << name << " on " << position;
         }
     }
 }
@@ -75,24 +75,24 @@ TEST(Shapes, EverySolidComesToRestOnEveryGround) {
 TEST(Shapes, EveryPairCollidesAndKeepsMomentum) {
     for (const auto& [first, first_solid] : solids()) {
         for (const auto& [second, second_solid] : solids()) {
-            Stage stage(weightless);
+            TestScene scene(weightless);
             const BodyId a =
-                stage.add({.shape = first_solid, .position = {-2, 0, 0}, .velocity = {2, 0, 0}, .mass = 1});
-            const BodyId b = stage.add({.shape = second_solid, .mass = 3});
-            stage.run(90);
-            EXPECT_TRUE(near(stage[a].velocity + stage[b].velocity * 3, {2, 0, 0}, 1e-4)) << first << " on " << second;
-            EXPECT_TRUE(near(stage[b].velocity, {0.5, 0, 0}, 0.02)) << first << " on " << second;
+                scene.add({.shape = first_solid, .position = {-2, 0, 0}, .velocity = {2, 0, 0}, .mass = 1});
+            const BodyId b = scene.add({.shape = second_solid, .mass = 3});
+            scene.run(90);
+            EXPECT_TRUE(near(scene[a].velocity + scene[b].velocity * 3, {2, 0, 0}, 1e-4)) << first << " on " << second;
+            EXPECT_TRUE(near(scene[b].velocity, {0.5, 0, 0}, 0.02)) << first << " on " << second;
         }
     }
 }
 
-void expect_smooth_slide(Stage& stage, const NamedShape& slider, DVec3 velocity) {
+void expect_smooth_slide(TestScene& scene, const NamedShape& slider, DVec3 velocity) {
     const DVec3 start{-4, 0.25, 0.1};
-    const BodyId body = stage.add({.shape = slider.shape, .position = start, .velocity = velocity, .friction = 0});
+    const BodyId body = scene.add({.shape = slider.shape, .position = start, .velocity = velocity, .friction = 0});
     double hop = 0;
-    stage.run(120, [&] { hop = std::max(hop, stage[body].velocity.y); });
+    scene.run(120, [&] { hop = std::max(hop, scene[body].velocity.y); });
     EXPECT_LT(hop, 0.01) << slider.name << " at " << velocity;
-    EXPECT_TRUE(near(stage[body].position, start + velocity * 2, 0.005)) << slider.name << " at " << velocity;
+    EXPECT_TRUE(near(scene[body].position, start + velocity * 2, 0.005)) << slider.name << " at " << velocity;
 }
 
 constexpr std::array<DVec3, 4> slide_velocities{{{0.2, 0, 0}, {1.5, 0, 0.3}, {3.75, 0, 0}, {5, 0, 2}}};
@@ -101,9 +101,9 @@ TEST(Shapes, NothingBumpsOnTheInnerEdgesOfAMesh) {
     const ShapeRef ground = flat_grid(40, 0.5F);
     for (const NamedShape& slider : solids(0.25F)) {
         for (const DVec3 velocity : slide_velocities) {
-            Stage stage;
-            stage.fix(ground);
-            expect_smooth_slide(stage, slider, velocity);
+            TestScene scene;
+            scene.fix(ground);
+            expect_smooth_slide(scene, slider, velocity);
         }
     }
 }
@@ -112,11 +112,11 @@ TEST(Shapes, NothingBumpsBetweenFlushTiles) {
     for (const ShapeRef& tile : {cube(0.5F), shape(Hull{corners_of(splat(0.5F))})}) {
         for (const NamedShape& slider : solids(0.25F)) {
             for (const DVec3 velocity : slide_velocities) {
-                Stage stage;
+                TestScene scene;
                 for (int x = -5; x < 8; ++x) {
-                    for (int z = -1; z < 6; ++z) stage.fix(tile, {1.0 * x, -0.5, 1.0 * z});
+                    for (int z = -1; z < 6; ++z) scene.fix(tile, {1.0 * x, -0.5, 1.0 * z});
                 }
-                expect_smooth_slide(stage, slider, velocity);
+                expect_smooth_slide(scene, slider, velocity);
             }
         }
     }
@@ -124,46 +124,46 @@ TEST(Shapes, NothingBumpsBetweenFlushTiles) {
 
 TEST(Shapes, NothingBumpsBetweenFlushCratesThatAreFreeToMove) {
     for (const NamedShape& slider : {NamedShape{"sphere", ball(0.25F)}, {"box", cube(0.25F)}}) {
-        Stage stage;
-        stage.fix(shape(Plane{}), {0, -1, 0});
-        for (int x = -5; x < 8; ++x) stage.add({.shape = cube(0.5F), .position = {1.0 * x, -0.5, 0}});
-        expect_smooth_slide(stage, slider, {4, 0, 0});
+        TestScene scene;
+        scene.fix(shape(Plane{}), {0, -1, 0});
+        for (int x = -5; x < 8; ++x) scene.add({.shape = cube(0.5F), .position = {1.0 * x, -0.5, 0}});
+        expect_smooth_slide(scene, slider, {4, 0, 0});
     }
 }
 
 TEST(Shapes, ABoxSlidesThroughTheFoldOfAShallowValley) {
     // With no friction it climbs the far side until its speed has become height.
-    Stage stage;
-    stage.fix(grid(40, 1, [](float x, float) { return std::max(x, 0.0F) * 0.05F; }));
+    TestScene scene;
+    scene.fix(grid(40, 1, [](float x, float) { return std::max(x, 0.0F) * 0.05F; }));
     const BodyId box =
-        stage.add({.shape = cube(0.25F), .position = {-2, 0.25, 0.3}, .velocity = {3, 0, 0}, .friction = 0});
+        scene.add({.shape = cube(0.25F), .position = {-2, 0.25, 0.3}, .velocity = {3, 0, 0}, .friction = 0});
     double highest = 0;
-    stage.run(480, [&] { highest = std::max(highest, stage[box].position.y); });
+    scene.run(480, [&] { highest = std::max(highest, scene[box].position.y); });
     EXPECT_NEAR(highest, 0.25 + 9 / (2 * gravity), 0.01);
 }
 
 TEST(FlatWorlds, KeepBodiesInTheirPlane) {
-    Stage stage({.dimensions = 2});
-    stage.add_floor();
+    TestScene scene({.dimensions = 2});
+    scene.add_floor();
     const std::vector<ShapeRef> shapes{shape(Hull{{{-0.5F, 0, 0}, {0.5F, 0, 0}, {0, 0.8F, 0}}}), ball(0.4F),
                                        block(0.4F, 0.4F, 0.01F), shape(Capsule{{-0.3F, 0, 0}, {0.3F, 0, 0}, 0.2F})};
     std::vector<BodyId> bodies;
     for (std::size_t i = 0; i < 12; ++i) {
         const auto place = static_cast<double>(i);
-        bodies.push_back(stage.add({.shape = shapes[i % 4], .position = {0.2 * std::sin(place), 1 + 1.2 * place, 0}}));
-        must(stage.world.apply_impulse(bodies.back(), {0, 0, 50}, DVec3{1, 1, 1}));
+        bodies.push_back(scene.add({.shape = shapes[i % 4], .position = {0.2 * std::sin(place), 1 + 1.2 * place, 0}}));
+        must(scene.world.apply_impulse(bodies.back(), {0, 0, 50}, DVec3{1, 1, 1}));
     }
-    stage.run(400);
+    scene.run(400);
     for (const BodyId body : bodies) {
-        EXPECT_EQ(stage[body].position.z, 0);
-        EXPECT_EQ(std::hypot(stage[body].rotation.x, stage[body].rotation.y), 0);
-        EXPECT_GT(stage[body].position.y, -0.01);
+        EXPECT_EQ(scene[body].position.z, 0);
+        EXPECT_EQ(std::hypot(scene[body].rotation.x, scene[body].rotation.y), 0);
+        EXPECT_GT(scene[body].position.y, -0.01);
     }
 }
 
 TEST(FlatWorlds, APolygonWeighsAsAPrismOneMetreDeep) {
-    Stage stage({.dimensions = 2});
-    EXPECT_NEAR(stage.world.mass(stage.add({.shape = shape(Hull{{{0, 0, 0}, {3, 0, 0}, {0, 2, 0}}})})), 3000, 0.01);
+    TestScene scene({.dimensions = 2});
+    EXPECT_NEAR(scene.world.mass(scene.add({.shape = shape(Hull{{{0, 0, 0}, {3, 0, 0}, {0, 2, 0}}})})), 3000, 0.01);
 }
 
 }  // namespace

@@ -1,4 +1,4 @@
-#include "tests/physics/stage.hpp"
+#include "tests/physics/test_scene.hpp"
 
 namespace tumble::physics {
 namespace {
@@ -9,16 +9,16 @@ TEST(Sweeps, NothingTunnelsThroughAThinWall) {
         for (const auto& [name, solid] : solids(0.05F)) {
             for (int k = 0; k < 12; ++k) {
                 const auto f = static_cast<float>(k);
-                Stage stage(weightless);
-                stage.fix(wall, {10, 0, 0});
-                const BodyId shot = stage.add({.shape = solid,
+                TestScene scene(weightless);
+                scene.fix(wall, {10, 0, 0});
+                const BodyId shot = scene.add({.shape = solid,
                                                .position = {-0.37 * k, 0, 0},
                                                .rotation = rotation_by({f, 2 * f, 0}),
                                                .velocity = {300, 3.0 * k, 0},
                                                .angular_velocity = {0, 0, 5 * f},
                                                .restitution = k % 2 == 0 ? 0 : 0.7F});
                 double deepest = 0;
-                stage.run(20, [&] { deepest = std::max(deepest, stage[shot].position.x); });
+                scene.run(20, [&] { deepest = std::max(deepest, scene[shot].position.x); });
                 EXPECT_LT(deepest, 9.97) << name << " " << k;
             }
         }
@@ -30,15 +30,15 @@ TEST(Sweeps, ABounceHappensAtTheTimeOfImpactAndTheRestOfTheTickIsFlown) {
         for (const double speed : {3.0, 60.0}) {
             for (int k = 0; k < 8; ++k) {
                 const double impact_time = 0.05 + 0.0022 * k;
-                Stage stage(weightless);
-                stage.add_floor();
-                const BodyId body = stage.add({.shape = solid,
+                TestScene scene(weightless);
+                scene.add_floor();
+                const BodyId body = scene.add({.shape = solid,
                                                .position = {0, 0.1 + speed * impact_time, 0},
                                                .velocity = {0, -speed, 0},
                                                .restitution = 0.8F});
-                stage.run(12);
-                EXPECT_TRUE(near(stage[body].velocity, {0, 0.8 * speed, 0}, 0.005 * speed)) << name << " " << k;
-                EXPECT_NEAR(stage[body].position.y, 0.1 + 0.8 * speed * (0.2 - impact_time), 0.001 * speed)
+                scene.run(12);
+                EXPECT_TRUE(near(scene[body].velocity, {0, 0.8 * speed, 0}, 0.005 * speed)) << name << " " << k;
+                EXPECT_NEAR(scene[body].position.y, 0.1 + 0.8 * speed * (0.2 - impact_time), 0.001 * speed)
                     << name << " " << k;
             }
         }
@@ -46,59 +46,59 @@ TEST(Sweeps, ABounceHappensAtTheTimeOfImpactAndTheRestOfTheTickIsFlown) {
 }
 
 TEST(Sweeps, ABallBouncesManyTimesInOneTick) {
-    Stage stage(weightless);
-    for (const double x : {-1.1, 1.1}) stage.fix(block(0.5F, 9, 9), {x, 0, 0});
-    const BodyId body = stage.add({.shape = ball(0.1F), .velocity = {60 * 4.25, 0, 0}, .restitution = 1});
-    stage.run(1);
-    EXPECT_NEAR(stage[body].position.x, 0.25, 0.002);
+    TestScene scene(weightless);
+    for (const double x : {-1.1, 1.1}) scene.fix(block(0.5F, 9, 9), {x, 0, 0});
+    const BodyId body = scene.add({.shape = ball(0.1F), .velocity = {60 * 4.25, 0, 0}, .restitution = 1});
+    scene.run(1);
+    EXPECT_NEAR(scene[body].position.x, 0.25, 0.002);
 }
 
 TEST(Sweeps, AnElasticBodyThatLandsFlatKeepsItsHeight) {
     for (const auto& [name, solid] : solids()) {
-        Stage stage;
-        stage.fix(shape(Plane{}));
-        const BodyId body = stage.add({.shape = solid, .position = {0, 2.5, 0}, .restitution = 1});
-        stage.run(3600);
-        const BodyState end = stage[body];
+        TestScene scene;
+        scene.fix(shape(Plane{}));
+        const BodyId body = scene.add({.shape = solid, .position = {0, 2.5, 0}, .restitution = 1});
+        scene.run(3600);
+        const BodyState end = scene[body];
         EXPECT_NEAR(end.position.y + length_squared(end.velocity) / (2 * gravity), 2.5, 0.001) << name;
     }
 }
 
 TEST(Sweeps, RestitutionScalesTheFirstApex) {
     for (const float restitution : {0.0F, 0.5F, 0.8F, 1.5F}) {
-        Stage stage;
-        stage.add_floor();
-        const BodyId body = stage.add({.shape = ball(0.5F), .position = {0, 2.5, 0}, .restitution = restitution});
-        stage.run(42);
-        const BodyState rising = stage[body];
+        TestScene scene;
+        scene.add_floor();
+        const BodyId body = scene.add({.shape = ball(0.5F), .position = {0, 2.5, 0}, .restitution = restitution});
+        scene.run(42);
+        const BodyState rising = scene[body];
         EXPECT_NEAR(rising.position.y + length_squared(rising.velocity) / (2 * gravity),
                     0.5 + 2 * restitution * restitution, 0.002);
     }
 }
 
 TEST(Sweeps, ImpactsUnderTheThresholdDoNotBounce) {
-    Stage stage({.gravity = {}, .bounce_threshold = 2});
-    stage.add_floor();
+    TestScene scene({.gravity = {}, .bounce_threshold = 2});
+    scene.add_floor();
     const BodyId slow =
-        stage.add({.shape = ball(0.5F), .position = {0, 1, 0}, .velocity = {0, -1.9, 0}, .restitution = 1});
+        scene.add({.shape = ball(0.5F), .position = {0, 1, 0}, .velocity = {0, -1.9, 0}, .restitution = 1});
     const BodyId quick =
-        stage.add({.shape = ball(0.5F), .position = {3, 1, 0}, .velocity = {0, -2.1, 0}, .restitution = 1});
-    stage.run(60);
-    EXPECT_NEAR(stage[slow].velocity.y, 0, 1e-3);
-    EXPECT_NEAR(stage[quick].velocity.y, 2.1, 1e-3);
+        scene.add({.shape = ball(0.5F), .position = {3, 1, 0}, .velocity = {0, -2.1, 0}, .restitution = 1});
+    scene.run(60);
+    EXPECT_NEAR(scene[slow].velocity.y, 0, 1e-3);
+    EXPECT_NEAR(scene[quick].velocity.y, 2.1, 1e-3);
 }
 
 TEST(Sweeps, ARollingBallBouncesOffABumper) {
-    Stage stage;
-    stage.add_floor(0);
-    stage.add({.shape = shape(Cylinder{0.5F, 1}),
+    TestScene scene;
+    scene.add_floor(0);
+    scene.add({.shape = shape(Cylinder{0.5F, 1}),
                .motion = Motion::Static,
                .position = {2.75, 0, 0},
                .friction = 0,
                .restitution = 1.5F});
-    const BodyId body = stage.add({.shape = ball(0.25F), .position = {0, 0.25, 0}, .velocity = {4.1, 0, 0}});
-    stage.run(60);
-    EXPECT_TRUE(near(stage[body].position, {2 - 1.5 * (4.1 - 2), 0.25, 0}, 0.01));
+    const BodyId body = scene.add({.shape = ball(0.25F), .position = {0, 0.25, 0}, .velocity = {4.1, 0, 0}});
+    scene.run(60);
+    EXPECT_TRUE(near(scene[body].position, {2 - 1.5 * (4.1 - 2), 0.25, 0}, 0.01));
 }
 
 TEST(Sweeps, ANearMissChangesNothing) {
@@ -106,13 +106,13 @@ TEST(Sweeps, ANearMissChangesNothing) {
         for (const Motion motion : {Motion::Static, Motion::Dynamic}) {
             for (const double speed : {0.5, 6.0, 60.0}) {
                 for (int k = 0; k < 10; ++k) {
-                    Stage stage(weightless);
-                    stage.add({.shape = cube(0.5F), .motion = motion});
-                    const BodyId body = stage.add(
+                    TestScene scene(weightless);
+                    scene.add({.shape = cube(0.5F), .motion = motion});
+                    const BodyId body = scene.add(
                         {.shape = solid, .position = {-0.7 - speed * 0.0017 * k, 0.603, 0}, .velocity = {speed, 0, 0}});
-                    stage.run(40);
-                    EXPECT_EQ(stage[body].velocity, (DVec3{speed, 0, 0})) << k;
-                    EXPECT_TRUE(stage.events.empty()) << speed << " " << k;
+                    scene.run(40);
+                    EXPECT_EQ(scene[body].velocity, (DVec3{speed, 0, 0})) << k;
+                    EXPECT_TRUE(scene.events.empty()) << speed << " " << k;
                 }
             }
         }
@@ -120,9 +120,9 @@ TEST(Sweeps, ANearMissChangesNothing) {
 }
 
 TEST(Bullets, MeetEachOtherBetweenTicks) {
-    Stage stage(weightless);
+    TestScene scene(weightless);
     const auto shoot = [&](DVec3 along) {
-        return stage.add({.shape = ball(0.1F),
+        return scene.add({.shape = ball(0.1F),
                           .position = along * -4,
                           .velocity = along * 100,
                           .friction = 0,
@@ -130,47 +130,47 @@ TEST(Bullets, MeetEachOtherBetweenTicks) {
                           .bullet = true});
     };
     const BodyId a = shoot({1, 0, 0}), b = shoot({0, 0, 1});
-    stage.run(6);
-    EXPECT_TRUE(near(stage[a].velocity, {0, 0, 100}, 0.1));
-    EXPECT_TRUE(near(stage[b].velocity, {100, 0, 0}, 0.1));
+    scene.run(6);
+    EXPECT_TRUE(near(scene[a].velocity, {0, 0, 100}, 0.1));
+    EXPECT_TRUE(near(scene[b].velocity, {100, 0, 0}, 0.1));
 }
 
 TEST(Bullets, WakeAndCarryAlongWhatTheyHit) {
-    Stage stage(weightless);
-    const BodyId plate = stage.add({.shape = block(0.01F, 1, 1), .position = {7, 0, 0}, .mass = 9});
-    stage.run(60);
-    ASSERT_TRUE(stage[plate].asleep);
-    stage.add({.shape = ball(0.02F), .velocity = {500, 0, 0}, .mass = 1, .bullet = true});
-    stage.run(1);
-    EXPECT_TRUE(near(stage[plate].velocity, {50, 0, 0}, 0.01));
-    EXPECT_NEAR(stage[plate].position.x, 7 + 50 * (1 / 60.0 - 6.97 / 500), 0.001);
+    TestScene scene(weightless);
+    const BodyId plate = scene.add({.shape = block(0.01F, 1, 1), .position = {7, 0, 0}, .mass = 9});
+    scene.run(60);
+    ASSERT_TRUE(scene[plate].asleep);
+    scene.add({.shape = ball(0.02F), .velocity = {500, 0, 0}, .mass = 1, .bullet = true});
+    scene.run(1);
+    EXPECT_TRUE(near(scene[plate].velocity, {50, 0, 0}, 0.01));
+    EXPECT_NEAR(scene[plate].position.x, 7 + 50 * (1 / 60.0 - 6.97 / 500), 0.001);
 }
 
 TEST(Bullets, DoNotReachThroughAWall) {
     for (int k = 0; k < 20; ++k) {
-        Stage stage(weightless);
-        stage.fix(block(0.005F, 5, 5), {3, 0, 0});
-        const BodyId hidden = stage.add({.shape = cube(0.5F), .position = {3.51, 0, 0}, .mass = 1});
-        stage.add({.shape = ball(0.1F),
+        TestScene scene(weightless);
+        scene.fix(block(0.005F, 5, 5), {3, 0, 0});
+        const BodyId hidden = scene.add({.shape = cube(0.5F), .position = {3.51, 0, 0}, .mass = 1});
+        scene.add({.shape = ball(0.1F),
                    .position = {0.05 * k, 0, 0},
                    .velocity = {60, 0, 0},
                    .restitution = 0.5F,
                    .bullet = true});
-        stage.run(10);
-        EXPECT_EQ(stage[hidden].velocity, DVec3{}) << k;
+        scene.run(10);
+        EXPECT_EQ(scene[hidden].velocity, DVec3{}) << k;
     }
 }
 
 TEST(Bullets, AreHitByASpinningPaddle) {
-    Stage stage(weightless);
-    stage.add(
+    TestScene scene(weightless);
+    scene.add(
         {.shape = block(1, 0.1F, 0.01F), .motion = Motion::Kinematic, .angular_velocity = {0, 30, 0}, .friction = 0});
-    const BodyId body = stage.add({.shape = ball(0.03F),
+    const BodyId body = scene.add({.shape = ball(0.03F),
                                    .position = {0.9 * std::cos(0.25), 0, -0.9 * std::sin(0.25)},
                                    .restitution = 0.5F,
                                    .bullet = true});
-    stage.run(3);
-    EXPECT_NEAR(length(stage[body].velocity), 1.5 * 30 * 0.9, 0.2);
+    scene.run(3);
+    EXPECT_NEAR(length(scene[body].velocity), 1.5 * 30 * 0.9, 0.2);
 }
 
 }  // namespace

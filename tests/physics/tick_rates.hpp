@@ -2,7 +2,7 @@
 
 #include <limits>
 
-#include "tests/physics/stage.hpp"
+#include "tests/physics/test_scene.hpp"
 
 namespace tumble::physics {
 
@@ -16,11 +16,11 @@ protected:
 
     static int ticks(double seconds) { return static_cast<int>(std::lround(seconds * GetParam())); }
 
-    /// Runs the stage, and returns the largest value that `measure` had after any step.
+    /// Runs the scene, and returns the largest value that `measure` had after any step.
     template <class Measure>
-    static double peak(Stage& stage, double seconds, const Measure& measure) {
+    static double peak(TestScene& scene, double seconds, const Measure& measure) {
         double most = -std::numeric_limits<double>::infinity();
-        stage.run(ticks(seconds), [&] { most = std::max<double>(most, measure()); });
+        scene.run(ticks(seconds), [&] { most = std::max<double>(most, measure()); });
         return most;
     }
 };

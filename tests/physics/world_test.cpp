@@ -1,6 +1,6 @@
 #include <limits>
 
-#include "tests/physics/stage.hpp"
+#include "tests/physics/test_scene.hpp"
 
 namespace tumble::physics {
 namespace {
@@ -26,9 +26,9 @@ TEST(Refusals, NameTheFieldOfAShape) {
 }
 
 TEST(Refusals, NameTheFieldOfABodyOrAJointAndChangeNothing) {
-    Stage stage;
-    World& world = stage.world;
-    const BodyId floor = stage.add_floor(), body = stage.add({.shape = ball(1), .position = {0, 1, 0}});
+    TestScene scene;
+    World& world = scene.world;
+    const BodyId floor = scene.add_floor(), body = scene.add({.shape = ball(1), .position = {0, 1, 0}});
     const std::uint64_t before = world.hash();
 
     EXPECT_EQ(refused_field(world.add_body({})), "shape");
@@ -52,30 +52,30 @@ TEST(Refusals, NameTheFieldOfABodyOrAJointAndChangeNothing) {
 }
 
 TEST(Ids, AStaleOneNeverReachesTheSlotsNextOwner) {
-    Stage stage(weightless);
-    const BodyId first = stage.add({.shape = ball(1)});
-    must(stage.world.apply_force(first, {1e4F, 0, 0}, {}, 100));
-    must(stage.world.remove_body(first));
-    const BodyId second = stage.add({.shape = ball(1)});
+    TestScene scene(weightless);
+    const BodyId first = scene.add({.shape = ball(1)});
+    must(scene.world.apply_force(first, {1e4F, 0, 0}, {}, 100));
+    must(scene.world.remove_body(first));
+    const BodyId second = scene.add({.shape = ball(1)});
     ASSERT_EQ(second.slot, first.slot);
-    EXPECT_FALSE(stage.world.apply_impulse(first, {1e4F, 0, 0}));
-    EXPECT_FALSE(stage.world.remove_body(first));
-    stage.run(1);
-    EXPECT_EQ(stage[second].velocity, DVec3{});
-    EXPECT_THAT(stage.world.changed_bodies(), testing::ElementsAre(second));
+    EXPECT_FALSE(scene.world.apply_impulse(first, {1e4F, 0, 0}));
+    EXPECT_FALSE(scene.world.remove_body(first));
+    scene.run(1);
+    EXPECT_EQ(scene[second].velocity, DVec3{});
+    EXPECT_THAT(scene.world.changed_bodies(), testing::ElementsAre(second));
 }
 
 TEST(Bodies, AreListedOldestFirst) {
-    Stage stage;
-    const BodyId gone = stage.add({.shape = ball(1)}), older = stage.add({.shape = ball(1)});
-    must(stage.world.remove_body(gone));
-    const BodyId younger = stage.add({.shape = ball(1)});
-    EXPECT_THAT(stage.world.bodies(), testing::ElementsAre(older, younger));
+    TestScene scene;
+    const BodyId gone = scene.add({.shape = ball(1)}), older = scene.add({.shape = ball(1)});
+    must(scene.world.remove_body(gone));
+    const BodyId younger = scene.add({.shape = ball(1)});
+    EXPECT_THAT(scene.world.bodies(), testing::ElementsAre(older, younger));
 }
 
 TEST(Bodies, ARotationNearUnitLengthIsNormalised) {
-    Stage stage;
-    const Quat rotation = stage[stage.add({.shape = ball(1), .rotation = {0, 0.71F, 0, 0.71F}})].rotation;
+    TestScene scene;
+    const Quat rotation = scene[scene.add({.shape = ball(1), .rotation = {0, 0.71F, 0, 0.71F}})].rotation;
     EXPECT_NEAR(rotation.y, std::sqrt(0.5), 1e-6);
 }
 

@@ -7,7 +7,7 @@
 
 namespace tumble::physics {
 
-/// A box that moves along a segment, t from 0 to `end`. A ray is a box of no size.
+/// A box that moves along a segment, for t from 0 to `end`. A ray is a box of zero size.
 struct BoxCast {
     BoxCast(const Bounds& start, Vec3 move) {
         // Covers the rounding of the start and of the slab arithmetic, so that no true hit is culled.
@@ -26,13 +26,13 @@ struct BoxCast {
         return std::max(max_component(min(a, b)), 0.0F) <= std::min(min_component(max(a, b)), end);
     }
 
-    /// Rounded up, so that what is hit at exactly `t` is still visited.
+    /// Ends the cast at `t`, rounded up so that an item hit at exactly `t` is still visited.
     void shorten_to(double t) { end = static_cast<float>(t) * 1.000001F; }
 
-    /// The box along one axis, in every lane.
+    /// The cast's data for the slab test along one axis, copied to every lane.
     struct Slab {
         Float4 front, back, inverse_move;
-        std::size_t near_side;  ///< Of other boxes: 0 if it meets the low one first.
+        std::size_t near_side;  ///< Which side of another box the cast meets first: 0 for low, 1 for high.
     };
 
     std::array<Slab, 3> slabs;
@@ -41,14 +41,14 @@ struct BoxCast {
     float end = 1;
 };
 
-/// What is both in a box and in a ball. The box of a body that lies on a mesh has corners full of triangles.
-struct Vicinity {
+/// The intersection of a box and a sphere. The sphere culls the many triangles in the corners of a body's bounding box.
+struct SearchRegion {
     Bounds box;
     Vec3 center;
     float radius = 4 * far_away;
 };
 
-/// Empty lanes pass no test.
+/// Four boxes in SIMD lanes. An empty lane fails every test.
 class FourBoxes {
 public:
     FourBoxes() {
@@ -79,7 +79,7 @@ public:
                          (sides_[1][0] >= box.low.x) & (sides_[1][1] >= box.low.y) & (sides_[1][2] >= box.low.z));
     }
 
-    [[nodiscard]] unsigned overlapping(const Vicinity& near) const {
+    [[nodiscard]] unsigned overlapping(const SearchRegion& near) const {
         Float4 squared{};
 #pragma GCC unroll 3
         for (int axis = 0; axis < 3; ++axis) {
@@ -105,7 +105,7 @@ public:
     }
 
 private:
-    Float4 sides_[2][3];  ///< Low and high, by axis.
+    Float4 sides_[2][3];  ///< Indexed by side (low or high), and then by axis.
 };
 
 }  // namespace tumble::physics

@@ -7,16 +7,16 @@
 namespace tumble::physics {
 namespace {
 
-/// The fewest children that leave a node no deeper than it must be. So it is the top nodes that have lanes to spare,
-/// and not the many near the items.
+/// The fewest children that keep a subtree of this many items at its minimum depth. Unused lanes then end up in the few
+/// top nodes, and not in the many bottom ones.
 std::size_t children_for(std::size_t items) {
     std::size_t each = 4;
     while (4 * each < items) each *= 4;
     return (items + each - 1) / each;
 }
 
-/// Calls `visit(group)` for that many groups of about one size, cut across the widest axis. They are in fours, so that
-/// the lowest nodes fill.
+/// Splits the entries along their widest axis into `groups` groups of similar size, and calls `visit(group)` for each.
+/// Sizes are multiples of four, so that the bottom nodes are full.
 template <class Entry, class Visit>
 void split_entries(std::span<Entry> entries, std::size_t groups, const Visit& visit) {
     if (groups == 1) return visit(entries);
@@ -118,7 +118,7 @@ void Bvh::refit(Index node, Bounds box) {
         FourBoxes& boxes = nodes_[node].boxes;
         const int lane = static_cast<int>(place % 4);
         if (boxes[lane] == box) return;
-        // Read first, since reading four lanes just after writing one would stall.
+        // Read before writing, since a four-lane load just after a one-lane store would stall.
         const Bounds whole = merged(boxes.all_but(lane), box);
         boxes.set(lane, box);
         box = whole;
@@ -134,7 +134,7 @@ int Bvh::lane_for(const Node& node, const Bounds& box) const {
         float cost = 0;
         if (child != no_index) {
             const float area = half_area(merged(node.boxes[lane], box));
-            // Among nodes that enclose it already, the small term picks the tightest.
+            // Among children that already enclose the box, the factor 0.999 picks the smallest.
             cost = is_item(child) ? area : area - 0.999F * half_area(node.boxes[lane]);
         } else {
             cost = half_area(box);
@@ -161,7 +161,8 @@ std::size_t Bvh::count_below(Index node) const {
     return count;
 }
 
-/// Changes wear the tree down. A rebuild after a number in proportion to its size keeps the cost of each constant.
+/// Changes degrade the tree. Rebuilding after a number of them proportional to its size keeps the amortised cost
+/// constant.
 void Bvh::count_change() {
     if (++changes_ < 4 * count_ + 64) return;
     changes_ = 0;
@@ -192,7 +193,7 @@ void Bvh::take_entries(Index node, std::vector<Entry>& entries) {
 void Bvh::build(Index node, std::span<Entry> entries) {
     Place place = node * 4;
     if (entries.size() <= 4) {
-        // nth_element leaves a group in an unspecified order. In a mesh or a compound, this order reaches results.
+        // nth_element leaves a group in an unspecified order. In a mesh or a compound, this order affects results.
         std::ranges::sort(entries, {}, &Entry::item);
         for (const Entry& entry : entries) attach(place++, entry.item | item_flag, entry.box);
         return;

@@ -22,11 +22,12 @@ public:
     void move(Index item, const Bounds& box);
     [[nodiscard]] bool empty() const { return count_ == 0; }
 
-    /// Calls `visit(item)` for each item whose box overlaps `region`, which is a Bounds or a Vicinity.
+    /// Calls `visit(item)` for each item whose box overlaps `region`, which is a Bounds or a SearchRegion.
     template <class Region = Bounds, class Visit>
     void query(const Region& region, Visit&& visit) const {
         if (empty()) return;
-        // The oldest waiting node has had the longest to load. The newest is taken when many wait, which bounds them.
+        // Nodes are taken oldest first, since those have had the longest to prefetch. When many are waiting the newest
+        // is taken instead, which bounds the size of the queue.
         constexpr std::size_t many = 32;
         std::array<Index, std::bit_ceil(stack_size + many)> ring;
         ring[0] = root;
@@ -90,18 +91,19 @@ private:
 
     static bool is_item(Index child) { return (child & item_flag) != 0; }
 
-    /// Finds the first child on the path, and pushes the others on it, the farthest first. False if there is none.
+    /// Sets `first` to the nearest child on the path, and pushes the other hit children, farthest first. False if none
+    /// is hit.
     [[gnu::always_inline]] static bool enter(const Node& node, const BoxCast& path, Index& first, Pending*& top) {
         Float4 entries;
         const Mask4 hits = node.boxes.crossed_by(path, entries);
         if (lane_bits(hits) == 0) return false;
 
-        // The order cannot be predicted, so nothing branches on it. Floats that are not negative sort as their bits do:
-        // a nearer hit gets a higher key, a miss the lowest, and the last two bits are the lane's number.
+        // Sorts without branches, because the order is unpredictable. Non-negative floats sort as their bits do: a
+        // nearer hit gets a higher key, a miss gets the lowest, and the last two bits hold the lane's number.
         const Mask4 keys = ((0x7F00'0000 - reinterpret_cast<Mask4>(entries)) & ~3 & hits) | Mask4{0, 1, 2, 3};
         first = node.children[reinterpret_cast<Mask4>(highest_lane(reinterpret_cast<Float4>(keys)))[0] & 3];
 
-        // All four are stored, the first child and the misses above the new top.
+        // All four children are written. The nearest one and the misses land above the new top of the stack.
         const int count = -(hits[0] + hits[1] + hits[2] + hits[3]);
         const Mask4 lower_keys = -((__builtin_shufflevector(keys, keys, 1, 2, 3, 0) < keys) +
                                    (__builtin_shufflevector(keys, keys, 2, 3, 0, 1) < keys) +
@@ -116,7 +118,7 @@ private:
     Index& child_at(Place place) { return nodes_[place / 4].children[place % 4]; }
 
     void attach(Place place, Index child, const Bounds& box);
-    /// `box` is now that of all in the node.
+    /// Updates the ancestors of `node`, whose contents now have the bounds `box`.
     void refit(Index node, Bounds box);
     [[nodiscard]] int lane_for(const Node& node, const Bounds& box) const;
     void flatten_above(Index node);
@@ -127,7 +129,7 @@ private:
     void build(Index node, std::span<Entry> entries);
 
     Pool<Node> nodes_;
-    std::vector<Place> places_;  ///< By item.
+    std::vector<Place> places_;  ///< Indexed by item.
     std::size_t count_ = 0;
     std::size_t changes_ = 0;  ///< Since the last full rebuild.
 };

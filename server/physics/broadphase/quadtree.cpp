@@ -68,7 +68,7 @@ void Quadtree::split(Index cell) {
     }
 }
 
-/// The quarter that `box` belongs in, made if need be, or none if it stays in the cell.
+/// The child cell that `box` belongs in, created if needed, or `no_index` if the box stays in `cell`.
 Index Quadtree::quarter_for(Index cell, const Bounds& box) {
     const Cell& whole = cells_[cell];
     const double half = whole.half_size / 2;
@@ -87,12 +87,13 @@ Index Quadtree::quarter_for(Index cell, const Bounds& box) {
 }
 
 void Quadtree::refit(Index cell) {
-    // Many items that no split can part would make each removal slow; their cell stays loose instead.
-    constexpr int most_items = 64;
+    // Refitting a cell with many items that no split can separate would make each removal slow, so its bounds stay
+    // loose.
+    constexpr int max_items = 64;
     Bounds content;
     int seen = 0;
     for (Index item = cells_[cell].first_item; item != no_index; item = items_[item].next) {
-        if (++seen > most_items) return;
+        if (++seen > max_items) return;
         content = merged(content, items_[item].box);
     }
     for (const Index quarter : cells_[cell].quarters) {

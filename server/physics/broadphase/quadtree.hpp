@@ -9,11 +9,11 @@
 
 namespace tumble::physics {
 
-/// A loose quadtree. A cell splits in four when it holds too many items, and an item lives in the smallest cell that
-/// holds its centre and is no smaller than it. It has the same calls as Bvh.
+/// A loose quadtree with the same interface as Bvh. A cell splits in four when it holds too many items. Each item is
+/// stored in the smallest cell that contains its centre and is at least as large as the item.
 class Quadtree {
 public:
-    /// It splits along X and `second_axis`.
+    /// Cells are split along X and `second_axis`.
     explicit Quadtree(int second_axis);
 
     void insert(Index item, const Bounds& box);

@@ -7,7 +7,8 @@
 
 namespace tumble::physics {
 
-/// Either tree. Both visit exactly the same items, in different orders, so callers must not depend on the order.
+/// A BVH or a quadtree. Both visit exactly the same items, but in different orders, so callers must not depend on the
+/// order.
 class SpatialIndex {
 public:
     SpatialIndex() = default;

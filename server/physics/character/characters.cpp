@@ -3,7 +3,7 @@
 #include <algorithm>
 #include <utility>
 
-#include "server/physics/character/steering.hpp"
+#include "server/physics/character/controller.hpp"
 
 namespace tumble::physics {
 namespace {
@@ -42,13 +42,13 @@ void edit_character(WorldState& world, Index slot, const BodyEdit& edit) {
     if (edit.velocity) character->drift = narrow(world.bodies[slot].velocity);
 }
 
-void steer_characters(WorldState& world, CharacterStep& step) {
+void update_characters(WorldState& world, CharacterStep& step) {
     step.clear();
     if (world.characters.empty()) return;
     const bool scenery_changed = std::ranges::any_of(
-        world.coming_changed, [&](BodyId body) { return world.bodies[body.slot].motion == Motion::Static; });
+        world.pending_changed, [&](BodyId body) { return world.bodies[body.slot].motion == Motion::Static; });
     for (CharacterState& character : world.characters) {
-        if (scenery_changed || !can_rest(world, character)) steer(world, character, step);
+        if (scenery_changed || !can_rest(world, character)) update_character(world, character, step);
     }
 }
 

@@ -11,10 +11,10 @@ const CharacterState* find_character(const WorldState& world, Index slot);
 CharacterState* find_character(WorldState& world, Index slot);
 
 void add_character(WorldState& world, Index slot, const Character& settings);
-/// A character that is moved loses its ground, and one that is given a velocity is thrown.
+/// Moving a character takes it off its ground, and setting its velocity throws it.
 void edit_character(WorldState& world, Index slot, const BodyEdit& edit);
 
 /// Sets each character's velocity for this step and adds its pushes to the step's forces.
-void steer_characters(WorldState& world, CharacterStep& step);
+void update_characters(WorldState& world, CharacterStep& step);
 
 }  // namespace tumble::physics

@@ -5,8 +5,8 @@
 
 namespace tumble::physics {
 
-/// Turns the fresh manifolds of a contact that has a character into those that the solver is to have. It reads no other
-/// contact, so threads may call it at once.
+/// Adjusts the new manifolds of a contact that involves a character, before the solver gets them. It reads no other
+/// contact, so it can run in parallel.
 void adapt_to_characters(const WorldState& world, Contact& contact, FixedVector<Manifold, 8>& manifolds);
 
 }  // namespace tumble::physics

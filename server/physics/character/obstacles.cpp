@@ -19,7 +19,7 @@ bool is_character(const WorldState& world, Index slot) {
     return world.bodies[slot].motion == Motion::Kinematic && find_character(world, slot) != nullptr;
 }
 
-/// Whether a body is unjointed, has less than `mass`, and reaches less than `size` from its centre.
+/// Whether a body is dynamic and unjointed, with a mass under `mass` and a bounding radius under `size`.
 bool is_free_and_under(const WorldState& world, Index slot, float mass, float size) {
     const Body& body = world.bodies[slot];
     return body.is_dynamic() && body.mass < mass && body.first_joint == no_index &&
@@ -30,8 +30,7 @@ bool is_debris(const WorldState& world, const CharacterState& character, Index s
     return is_free_and_under(world, slot, character.settings.mass / 2, radius_of(world, character));
 }
 
-/// Whether a body has not given way to the character's push. A ball alone never counts, so that it can be dribbled
-/// along a wall.
+/// Whether a body has resisted the character's push. A lone ball never counts, so that it can be dribbled along a wall.
 bool is_jammed(const WorldState& world, const CharacterState& character, Index slot) {
     const Vec3 velocity = narrow(world.bodies[slot].velocity) - character.drift;
     if (dot(velocity, character.wanted) > 0.25F * length_squared(character.wanted)) return false;
@@ -44,7 +43,7 @@ bool is_jammed(const WorldState& world, const CharacterState& character, Index s
     return pushed && climbable;
 }
 
-/// Whether the character moves with a body, whatever that does. A light body that it has left could not knock it about.
+/// Whether a body is the character's carrier and at least as heavy, so that the character always gives way to it.
 bool is_vehicle(const WorldState& world, const CharacterState& character, Index slot) {
     return world.id(slot) == character.carrier && world.bodies[slot].mass >= character.settings.mass;
 }
@@ -66,7 +65,8 @@ Vec3 shared_move(Vec3 move, Vec3 passive) {
     return passive * std::clamp(dot(move, passive) / std::max(length_squared(passive), 1e-20F), 0.0F, 1.0F);
 }
 
-/// A body that may stop at any time is taken to stay where it is, except as far as it shares the character's ride.
+/// The move to assume for a body that may stop at any time: none, except for the part that it shares with the
+/// character's ride.
 Vec3 cautious_move(const WorldState& world, const CharacterState& character, Vec3 passive, Index slot) {
     const Body& body = world.bodies[slot];
     const Vec3 move = narrow(body.velocity * world.tick_length());
@@ -94,7 +94,7 @@ void add_pieces(const PlacedShape& shape, const Bounds& box, const Obstacle& who
     shape.for_pieces_in({box}, [&](const Convex& piece) {
         Obstacle& obstacle = obstacles.emplace_back(whole);
         obstacle.piece = piece;
-        obstacle.bounds = grown(piece.bounds(), touch_gap);
+        obstacle.bounds = grown(piece.bounds(), touch_distance);
     });
 }
 
@@ -114,14 +114,14 @@ Index carrier_under(const WorldState& world, const CharacterState& character, In
     while (ground != no_index && is_debris(world, character, ground)) {
         const Vec3 up = up_of(world, character);
         Index below = no_index;
-        float best_upness = 0.1F;
+        float best_up_cosine = 0.1F;
         for_contacts_of(world, ground, [&](Index index, Index other) {
             const bool lower = dot(world.bodies[ground].center - world.bodies[other].center, widen(up)) > 0;
             if (is_character(world, other) || (!lower && is_debris(world, character, other))) return;
             const Contact& contact = world.contacts[index];
             for_manifolds_of(world, contact, [&](const Manifold& manifold) {
-                const float upness = dot(manifold.normal, contact.a == other ? up : -up);
-                if (upness > best_upness) best_upness = upness, below = other;
+                const float up_cosine = dot(manifold.normal, contact.a == other ? up : -up);
+                if (up_cosine > best_up_cosine) best_up_cosine = up_cosine, below = other;
             });
         });
         ground = below;
@@ -138,7 +138,7 @@ Vec3 shift_at(const Body& body, const BodyPose& later, DVec3 point) {
 BodyPose expected_pose(const WorldState& world, const CharacterState& character, Vec3 passive, Index slot) {
     const Body& body = world.bodies[slot];
     if (!world.activity[slot].awake()) return {body.center, body.rotation};
-    // Characters take their turns by slot, so the velocity of an earlier one is final.
+    // Characters are updated in slot order, so the velocity of an earlier one is final.
     const bool certain =
         body.is_dynamic() ? is_vehicle(world, character, slot) : slot < character.body || !is_character(world, slot);
     if (!certain && (!character.grounded || world.id(slot) != character.carrier))

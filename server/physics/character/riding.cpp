@@ -3,9 +3,9 @@
 #include <algorithm>
 #include <utility>
 
+#include "server/physics/character/character_mover.hpp"
 #include "server/physics/character/characters.hpp"
 #include "server/physics/character/obstacles.hpp"
-#include "server/physics/character/walker.hpp"
 #include "server/physics/collide/tolerances.hpp"
 #include "server/physics/dynamics/contacts.hpp"
 #include "server/physics/dynamics/flight.hpp"
@@ -15,11 +15,11 @@ namespace tumble::physics {
 namespace {
 
 /// A rider counts as at most this many times its carrier's mass, which is the most that the solver bears well.
-constexpr float most_mass_ratio = 1000;
-/// A rider with a smaller share of its carrier's mass than this is only a force.
-constexpr float least_mass_ratio = 1e-6F;
-/// The largest mass ratio for a rider that is only a force, which would shoot a light carrier away.
-constexpr float most_load_ratio = 10;
+constexpr float max_mass_ratio = 1000;
+/// A rider with a smaller share of its carrier's mass than this is applied as a force, not solved as a mass.
+constexpr float min_mass_ratio = 1e-6F;
+/// The cap on the mass ratio for a rider that is applied as a force. More would shoot a light carrier away.
+constexpr float max_load_ratio = 10;
 
 /// The coefficient of friction of feet, unless the carrier would slide first.
 constexpr float full_grip = 4;
@@ -27,7 +27,7 @@ constexpr float full_grip = 4;
 constexpr float slippery = 0.2F;
 
 /// On a carrier that lies on something, a landing faster than this is cushioned, m/s.
-constexpr float least_cushioned_speed = 0.3F;
+constexpr float min_cushioned_speed = 0.3F;
 constexpr float landing_deceleration = 50;  // m/s^2
 
 /// A rider stays on a carrier that falls away from it more slowly than this, m/s.
@@ -36,36 +36,36 @@ constexpr float parting_speed = 1.5F;
 constexpr float settling_time = 0.25F;
 
 /// What a carrier lies on.
-struct Bedding {
+struct CarrierSupport {
     bool any = false;
     bool fixed = false;  ///< Some of it is static or kinematic.
-    float friction = 0;  ///< The most.
+    float friction = 0;  ///< The highest coefficient among the supporting contacts.
 };
 
-Bedding bedding_of(const WorldState& world, Index carrier, Vec3 up) {
-    Bedding bedding;
+CarrierSupport support_of(const WorldState& world, Index carrier, Vec3 up) {
+    CarrierSupport support;
     for_contacts_of(world, carrier, [&](Index index, Index other) {
         const Contact& contact = world.contacts[index];
         if (find_character(world, other) != nullptr) return;
         for_manifolds_of(world, contact, [&](const Manifold& manifold) {
             if (dot(manifold.normal, contact.a == other ? up : -up) < 0.5F) return;
-            bedding.any = true;
-            bedding.fixed |= !world.bodies[other].is_dynamic();
-            bedding.friction = std::max(bedding.friction, manifold.friction);
+            support.any = true;
+            support.fixed |= !world.bodies[other].is_dynamic();
+            support.friction = std::max(support.friction, manifold.friction);
         });
     });
-    return bedding;
+    return support;
 }
 
-/// Turns the blow of a landing or a jump into a force, as knees do, since a blow would bounce a light carrier off what
-/// it lies on. A landing is spread over several steps.
-void cushion(WorldState& world, Ride& ride, Vec3 up, const Bedding& bedding) {
+/// Turns the impulse of a landing or a jump into a force, as knees do, since an impulse would bounce a light carrier
+/// off its support. A landing is spread over several steps.
+void cushion(WorldState& world, Ride& ride, Vec3 up, const CarrierSupport& support) {
     Body& body = world.bodies[ride.rider];
     const Body& carrier = world.bodies[ride.carrier];
     const Vec3 ground_velocity = narrow(carrier.velocity) + cross(carrier.spin, rotate(carrier.rotation, ride.foot));
-    if (bedding.fixed && ride.jump_speed > 0) ride.firm_rise = dot(ground_velocity, up);
+    if (support.fixed && ride.jump_speed > 0) ride.firm_rise = dot(ground_velocity, up);
     const float closing = dot(ground_velocity - ride.velocity, up), tick = static_cast<float>(world.tick_length());
-    const float landing = closing < least_cushioned_speed ? 0 : closing;
+    const float landing = closing < min_cushioned_speed ? 0 : closing;
     const float braked = std::min(landing, landing_deceleration * tick);
     body.velocity += widen(up * (landing + ride.jump_speed));
     body.force -= up * (body.mass * (braked + ride.jump_speed) / tick);
@@ -85,35 +85,37 @@ void begin_ride(WorldState& world, Ride& ride) {
     Body &body = world.bodies[ride.rider], &carrier = world.bodies[ride.carrier];
     const Vec3 gravity = gravity_of(world, character), up = up_of(world, character);
     const Vec3 arm = rotate(carrier.rotation, ride.foot);
-    const float mass = std::min(character.settings.mass, most_mass_ratio * carrier.mass);
+    const float mass = std::min(character.settings.mass, max_mass_ratio * carrier.mass);
     wake(world, ride.rider);
     for_contacts_of(world, ride.rider, [&](Index contact, Index) { mark_stale(world, contact); });
 
-    ride.coupled = mass > least_mass_ratio * carrier.mass && !character.pinned && !ride.rammed &&
+    ride.coupled = mass > min_mass_ratio * carrier.mass && !character.pinned && !ride.rammed &&
                    find_contact(world, world.by_age(ride.rider, ride.carrier)) != no_index;
     if (!ride.coupled) {
-        const Vec3 weight = gravity * std::min(mass, most_load_ratio * carrier.mass);
+        const Vec3 weight = gravity * std::min(mass, max_load_ratio * carrier.mass);
         carrier.force += weight;
         carrier.torque += cross(arm, weight);
         return;
     }
-    // Feet grip less than the carrier does on what it lies on, or an instant start would kick a plank away.
-    const Bedding bedding = bedding_of(world, ride.carrier, up);
-    character.grip = bedding.friction < slippery ? full_grip : std::min(0.8F * bedding.friction, full_grip);
+    // The feet get less friction than the carrier has on its support, or an instant start would kick a plank away.
+    const CarrierSupport support = support_of(world, ride.carrier, up);
+    character.grip = support.friction < slippery ? full_grip : std::min(0.8F * support.friction, full_grip);
     character.ground_point = -ride.to_center;
     set_dynamic(world, ride.rider, mass);
     body.center = carrier.center + widen(arm + ride.to_center);
     body.velocity = widen(ride.velocity - ride.walk - up * ride.jump_speed);
     body.spin = {};
     ride.linear_damping = std::exchange(body.linear_damping, 0);
-    // Fields do not act on a character, and the flight of a jump has had its gravity.
+    // Cancel the fields, which do not act on a character. For a jump cancel gravity too, since the controller has
+    // applied it.
     body.force = {};
     body.force =
         ((ride.jump_speed > 0 ? Vec3{} : gravity) - mean_acceleration(world, ride.rider, world.tick_length())) * mass;
-    if (bedding.any) cushion(world, ride, up, bedding);
+    if (support.any) cushion(world, ride, up, support);
 }
 
-/// Moves a character by what `try_move` makes of a move of about `move`, with every body where the solve left it.
+/// Gathers the obstacles within `move` plus `margin`, at their poses after the solve, and lets `try_move` move the
+/// character among them.
 template <class Move>
 void move_after_solve(WorldState& world, const CharacterState& character, Vec3 move, float margin,
                       const Move& try_move) {
@@ -121,10 +123,10 @@ void move_after_solve(WorldState& world, const CharacterState& character, Vec3 m
     const Convex capsule = world.placed(character.body, body.center).part(0);
     thread_local std::vector<Obstacle> obstacles;
     gather_solved_obstacles(world, character, grown(capsule.bounds(), length(move) + margin), obstacles);
-    const Surroundings around(capsule, character.settings, up_of(world, character), world.flat(), obstacles);
-    Walker walker(around, static_cast<float>(world.tick_length()));
-    try_move(walker);
-    body.center += widen(walker.at);
+    const CharacterQueries queries(capsule, character.settings, up_of(world, character), world.flat(), obstacles);
+    CharacterMover mover(queries, static_cast<float>(world.tick_length()));
+    try_move(mover);
+    body.center += widen(mover.at);
 }
 
 /// Makes a character's velocity and path those of a straight move from `start` to where it is.
@@ -135,14 +137,14 @@ void retrace(WorldState& world, Index slot, const BodyPose& start, Paths& paths)
     limit_motion(world, body);
     Path& path = paths[world.activity[slot].awake_index];
     path.begin(body, 0);
-    path.turned = path.struck_at = 0;
+    path.turned = path.last_impact_time = 0;
     path.origin = path.center = start.center;
     path.rotation = start.rotation;
     path.end_straight(body, body.spin * static_cast<float>(tick), tick);
     path.jumped = true;
 }
 
-/// Shares the velocity that the solver left the rider with between its drift and its own.
+/// Splits the rider's velocity after the solve into the character's `drift` and `own_velocity`.
 void keep_momentum(const WorldState& world, const Ride& ride, CharacterState& character) {
     const Body& carrier = world.bodies[ride.carrier];
     const Vec3 up = up_of(world, character);
@@ -178,13 +180,14 @@ void keep_momentum(const WorldState& world, const Ride& ride, CharacterState& ch
     character.grounded = character.resting = false;
 }
 
-/// Adds the solver's impulse, and what is still to come of a landing, to the touch that steering reported.
+/// Adds the solver's impulse, and the part of a landing that is still to come, to the impact that the controller
+/// reported.
 void report_load(const WorldState& world, const Ride& ride, Vec3 up, float mass, CharacterStep& step) {
     const Index contact = find_contact(world, world.by_age(ride.rider, ride.carrier));
     if (contact == no_index) return;
     const Body& carrier = world.bodies[ride.carrier];
     for_manifolds_of(world, world.contacts[contact], [&](const Manifold& manifold) {
-        step.add_strike(world, ride.rider, ride.carrier, carrier.center + widen(rotate(carrier.rotation, ride.foot)),
+        step.add_impact(world, ride.rider, ride.carrier, carrier.center + widen(rotate(carrier.rotation, ride.foot)),
                         up, 0, manifold.impulse + mass * length(ride.cushioned));
     });
 }
@@ -209,9 +212,9 @@ void follow_carrier(WorldState& world, Ride& ride, std::optional<DVec3> lowest, 
     body.center = ride.rider_start.center + widen(ride.move);
     Vec3 correction = narrow(aim - body.center);
     if (world.flat()) correction.z = 0;
-    move_after_solve(world, character, correction, world.shape(ride.rider).parts[0].radius, [&](Walker& walker) {
-        walker.ride(correction);
-        walker.get_clear();
+    move_after_solve(world, character, correction, world.shape(ride.rider).parts[0].radius, [&](CharacterMover& mover) {
+        mover.ride(correction);
+        mover.depenetrate();
     });
     retrace(world, ride.rider, ride.rider_start, paths);
     if (character.grounded && carrier.still_time > settling_time && length(ride.walk) < 1e-3F)
@@ -227,20 +230,20 @@ void finish_ride(WorldState& world, Ride& ride, CharacterStep& step, Paths& path
     follow_carrier(world, ride, thrown ? std::optional(world.bodies[ride.rider].center) : std::nullopt, paths);
 }
 
-/// The body that was pushed has moved by now, and the character goes as much further as that lets it.
-void close_up(WorldState& world, const Shortfall& shortfall, Paths& paths) {
+/// Moves a character through as much of its blocked move as is free, now that the body that it pushed has moved.
+void finish_blocked_move(WorldState& world, const BlockedMove& blocked, Paths& paths) {
     // A body in an impact may have sunk into what it hit, and needs the room to come out again.
     bool in_impact = false;
-    for_contacts_of(world, shortfall.body, [&](Index, Index other) {
+    for_contacts_of(world, blocked.body, [&](Index, Index other) {
         const Index place = world.activity[other].awake_index;
         in_impact |= place < paths.latest.size() && (paths[place].must_sweep || paths[place].impacts > 0);
     });
     if (in_impact) return;
-    const Path& path = paths[world.activity[shortfall.body].awake_index];
+    const Path& path = paths[world.activity[blocked.body].awake_index];
     const BodyPose start{path.origin, paths.at(path, 0).rotation};
-    move_after_solve(world, *find_character(world, shortfall.body), shortfall.move, 2 * touch_gap,
-                     [&](Walker& walker) { walker.advance(shortfall.move); });
-    retrace(world, shortfall.body, start, paths);
+    move_after_solve(world, *find_character(world, blocked.body), blocked.move, 2 * touch_distance,
+                     [&](CharacterMover& mover) { mover.advance(blocked.move); });
+    retrace(world, blocked.body, start, paths);
 }
 
 }  // namespace
@@ -279,7 +282,7 @@ void finish_characters(WorldState& world, CharacterStep& step, Paths& paths) {
         const bool moved = carrier.center != ride.followed.center || carrier.rotation != ride.followed.rotation;
         if (moved && find_character(world, ride.rider)->grounded) follow_carrier(world, ride, std::nullopt, paths);
     }
-    for (const Shortfall& shortfall : step.shortfalls) close_up(world, shortfall, paths);
+    for (const BlockedMove& blocked : step.blocked_moves) finish_blocked_move(world, blocked, paths);
 }
 
 }  // namespace tumble::physics

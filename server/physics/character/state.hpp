@@ -5,20 +5,20 @@
 
 namespace tumble::physics {
 
-/// What a character has beside its body.
+/// The state that a character has in addition to its Body.
 struct CharacterState {
     Index body = no_index;
     Character settings;
-    Vec3 wanted;           ///< Velocity.
+    Vec3 wanted;           ///< The requested walking velocity.
     float jump_speed = 0;  ///< For the next step alone.
     Vec3 drift;            ///< The velocity that is not from walking: its ground's, or that of a jump or a fall.
-    /// Its momentum over its mass, less `drift`. It differs from the walking velocity until the ground has taken the
-    /// reaction to a start or a stop.
+    /// The velocity that its momentum gives, minus `drift`. It differs from the walking velocity until the ground has
+    /// taken the reaction to a start or a stop.
     Vec3 own_velocity;
 
     bool grounded = false;
     bool resting = false;  ///< Its last step did not move it.
-    BodyId ground;         ///< It and the next two have a meaning only while grounded.
+    BodyId ground;         ///< `ground`, `ground_point` and `ground_normal` are valid only while grounded.
     Vec3 ground_point;     ///< From the body's centre.
     Vec3 ground_normal;
 

@@ -6,21 +6,21 @@
 namespace tumble::physics {
 namespace {
 
-/// Two touches that both bear load share a normal only from this cosine up, about a quarter of a degree. A load along
-/// the wrong normal would push the body sideways.
+/// Two manifolds that both bear load are merged only if their normals are within about a quarter of a degree. A load
+/// along the wrong normal would push the body sideways.
 constexpr float same_loaded_normal = 0.99999F;
 
 struct Candidate {
-    PatchPoint point;
+    ManifoldPoint point;
     std::size_t group;
-    Vec3 place;          ///< In the plane of the group.
+    Vec3 place;          ///< The point projected onto its group's plane.
     float softness = 0;  ///< The square of its height over the group's lowest point, plus a little, m^2.
     float outside = 0;   ///< The square of its distance from the outline of the chosen points, m^2.
 };
 
 /// Memory that is kept from one call to the next.
 struct Lists {
-    std::vector<Touch> groups;
+    std::vector<ShapeContact> groups;
     std::vector<Candidate> candidates, members;
     std::vector<float> novelty;
 };
@@ -40,92 +40,97 @@ public:
     Reducer(const ShapePair& pair, Lists& lists)
         : pair_(pair), lists_(lists), groups_(lists.groups), level_(pair.tolerances.graze / 5) {}
 
-    float run(std::span<const Touch> found, Touches& touches) {
+    float run(std::span<const ShapeContact> found, ShapeContacts& contacts) {
         group(found, same_loaded_normal);
-        const auto loaded = [](const Touch& touch) { return touch.patch.least_gap() < touch_gap; };
-        if (groups_.size() > Touches::max_count && loaded(groups_[Touches::max_count - 2])) group(found, same_normal);
+        const auto loaded = [](const ShapeContact& contact) {
+            return contact.manifold.min_separation() < touch_distance;
+        };
+        if (groups_.size() > ShapeContacts::max_count && loaded(groups_[ShapeContacts::max_count - 2]))
+            group(found, same_normal);
         for (std::size_t i = 0, count = groups_.size(); i < count && count < found.size(); ++i) choose_points(i);
-        if (groups_.size() > Touches::max_count) choose_groups();
-        for (const Touch& touch : groups_) touches.list.push_back(touch);
+        if (groups_.size() > ShapeContacts::max_count) choose_groups();
+        for (const ShapeContact& contact : groups_) contacts.list.push_back(contact);
         return safe_move_;
     }
 
 private:
-    void group(std::span<const Touch> found, float same_if_loaded) {
+    void group(std::span<const ShapeContact> found, float same_if_loaded) {
         groups_.clear();
         lists_.candidates.clear();
-        for (const Touch& touch : found) {
-            const float same = touch.patch.least_gap() < touch_gap ? same_if_loaded : same_normal;
+        for (const ShapeContact& contact : found) {
+            const float same = contact.manifold.min_separation() < touch_distance ? same_if_loaded : same_normal;
             std::size_t i = 0;
-            while (i < groups_.size() && dot(groups_[i].patch.normal, touch.patch.normal) < same) ++i;
-            if (i == groups_.size()) groups_.push_back(touch);
-            groups_[i].approach = std::max(groups_[i].approach, touch.approach);
-            for (const PatchPoint& point : touch.patch.points) lists_.candidates.push_back({point, i});
+            while (i < groups_.size() && dot(groups_[i].manifold.normal, contact.manifold.normal) < same) ++i;
+            if (i == groups_.size()) groups_.push_back(contact);
+            groups_[i].approach = std::max(groups_[i].approach, contact.approach);
+            for (const ManifoldPoint& point : contact.manifold.points) lists_.candidates.push_back({point, i});
         }
     }
 
-    /// The least that a point's gap is expected to be in the pair's duration, m.
-    [[nodiscard]] float coming_gap(const PatchPoint& point, Vec3 normal) const {
+    /// The smallest separation that a point is expected to have during the pair's duration, m.
+    [[nodiscard]] float predicted_separation(const ManifoldPoint& point, Vec3 normal) const {
         const Vec3 closing = pair_.path_a.velocity_at(point.position) - pair_.path_b.velocity_at(point.position);
-        return point.gap - std::max(dot(closing, normal), 0.0F) * pair_.duration;
+        return point.separation - std::max(dot(closing, normal), 0.0F) * pair_.duration;
     }
 
-    /// Gives a group its four best points. If the pair may soon tip onto others, they make a second touch.
+    /// Gives a group its four best points. If the pair may soon tip onto others, those make a second manifold.
     void choose_points(std::size_t group) {
         std::vector<Candidate>& members = lists_.members;
         members.clear();
         for (const Candidate& candidate : lists_.candidates) {
             if (candidate.group == group) members.push_back(candidate);
         }
-        Patch& patch = groups_[group].patch;
-        if (members.size() == patch.points.size()) return;
-        take_points(patch);
+        LocalManifold& manifold = groups_[group].manifold;
+        if (members.size() == manifold.points.size()) return;
+        take_points(manifold);
         if (members.empty()) return;
 
-        const float floor = std::max(patch.least_gap(), 0.0F) + level_;
-        const bool stands = std::ranges::all_of(patch.points, [&](const PatchPoint& p) { return p.gap < floor; });
+        const float floor = std::max(manifold.min_separation(), 0.0F) + level_;
+        const bool stands =
+            std::ranges::all_of(manifold.points, [&](const ManifoldPoint& p) { return p.separation < floor; });
         std::erase_if(members, [&](const Candidate& left) {
-            const float gap = coming_gap(left.point, patch.normal);
-            const bool closing = gap < left.point.gap - level_;
-            if ((closing || !stands) && gap < pair_.tolerances.margin / 4) return false;
-            if (left.point.gap > floor) safe_move_ = std::min(safe_move_, gap);
+            const float separation = predicted_separation(left.point, manifold.normal);
+            const bool closing = separation < left.point.separation - level_;
+            if ((closing || !stands) && separation < pair_.tolerances.margin / 4) return false;
+            if (left.point.separation > floor) safe_move_ = std::min(safe_move_, separation);
             return true;
         });
         if (members.empty()) return;
-        Touch second = groups_[group];
-        take_points(second.patch);
+        ShapeContact second = groups_[group];
+        take_points(second.manifold);
         groups_.push_back(second);
-        for (const Candidate& left : members) safe_move_ = std::min(safe_move_, left.point.gap);
+        for (const Candidate& left : members) safe_move_ = std::min(safe_move_, left.point.separation);
     }
 
-    /// Moves up to four members into the patch, and drops those within their outline. After the deepest, each is the
-    /// one that the pair would tip onto first: the farthest outside the outline so far, in proportion to its height.
-    void take_points(Patch& patch) {
+    /// Moves up to four members into the manifold, and drops the members inside their outline. The deepest is taken
+    /// first. Each further one is the point that the pair would tip onto first: the farthest outside the outline so
+    /// far, relative to its height.
+    void take_points(LocalManifold& manifold) {
         std::vector<Candidate>& members = lists_.members;
         float least = far_away;
         Vec3 middle;
         for (Candidate& member : members) {
-            member.place = member.point.position - patch.normal * dot(member.point.position, patch.normal);
-            least = std::min(least, member.point.gap), middle += member.place;
+            member.place = member.point.position - manifold.normal * dot(member.point.position, manifold.normal);
+            least = std::min(least, member.point.separation), middle += member.place;
         }
         middle = middle / static_cast<float>(members.size());
         std::size_t next = 0;
         float span_squared = 0, farthest = -1;
         for (std::size_t i = 0; i < members.size(); ++i) {
             Candidate& member = members[i];
-            const float height = std::max(member.point.gap, 0.0F) - std::max(least, 0.0F) + level_;
+            const float height = std::max(member.point.separation, 0.0F) - std::max(least, 0.0F) + level_;
             member.softness = height * height, member.outside = far_away;
             const float off_middle = length_squared(member.place - middle);
             span_squared = std::max(span_squared, off_middle);
-            if (member.point.gap <= least + level_ / 4 && off_middle > farthest) next = i, farthest = off_middle;
+            if (member.point.separation <= least + level_ / 4 && off_middle > farthest) next = i, farthest = off_middle;
         }
 
         const float negligible = std::max(1e-5F * span_squared, level_ * level_);
-        FixedVector<Vec3, Patch::max_points> chosen;
-        patch.points.clear();
+        FixedVector<Vec3, LocalManifold::max_points> chosen;
+        manifold.points.clear();
         while (!members.empty() && !chosen.full()) {
             const Vec3 added = members[next].place;
-            patch.points.push_back(members[next].point);
+            manifold.points.push_back(members[next].point);
             std::size_t kept = 0;
             float best = -1;
             for (Candidate& member : members) {
@@ -138,7 +143,8 @@ private:
         }
     }
 
-    /// Updates a member's distance from the outline of the chosen points when one is added to them.
+    /// Updates a member's distance from the outline of the chosen points when `added` joins them. False if it is now
+    /// inside.
     static bool stays_outside(Candidate& member, std::span<const Vec3> chosen, Vec3 added, float negligible) {
         if (chosen.empty()) member.outside = length_squared(member.place - added);
         for (std::size_t i = 0; i < chosen.size() && member.outside > negligible; ++i) {
@@ -150,54 +156,54 @@ private:
         return member.outside > negligible;
     }
 
-    /// Cuts the groups down to those that fit. After the deepest, each is the one least like those so far in its normal
-    /// and place, in proportion to its gap.
+    /// Reduces the groups to the maximum count. The deepest is kept first. Each further one is the group whose normal
+    /// and position differ most from those kept, relative to its separation.
     void choose_groups() {
         const float size = std::min(pair_.a.shape().outer_radius, pair_.b.shape().outer_radius);
-        const auto clearance = [&](const Touch& touch) {
+        const auto clearance = [&](const ShapeContact& contact) {
             float least = far_away;
-            for (const PatchPoint& point : touch.patch.points)
-                least = std::min(least, coming_gap(point, touch.patch.normal));
+            for (const ManifoldPoint& point : contact.manifold.points)
+                least = std::min(least, predicted_separation(point, contact.manifold.normal));
             // A point that is still apart must not crowd out one that touches.
-            return std::max({least, touch.patch.least_gap() / 16, 0.0F});
+            return std::max({least, contact.manifold.min_separation() / 16, 0.0F});
         };
         std::vector<float>& novelty = lists_.novelty;
         novelty.assign(groups_.size(), far_away);
-        for (std::size_t count = 1; count < Touches::max_count; ++count) {
-            const Patch& last = groups_[count - 1].patch;
+        for (std::size_t count = 1; count < ShapeContacts::max_count; ++count) {
+            const LocalManifold& last = groups_[count - 1].manifold;
             std::size_t next = count;
             float best = -1;
             for (std::size_t i = count; i < groups_.size(); ++i) {
-                const Patch& patch = groups_[i].patch;
-                const float apart = length(patch.points[0].position - last.points[0].position) / size;
-                novelty[i] = std::min(novelty[i], length(patch.normal - last.normal) + apart);
+                const LocalManifold& manifold = groups_[i].manifold;
+                const float apart = length(manifold.points[0].position - last.points[0].position) / size;
+                novelty[i] = std::min(novelty[i], length(manifold.normal - last.normal) + apart);
                 const float score = novelty[i] / (clearance(groups_[i]) + level_);
                 if (score > best) best = score, next = i;
             }
             std::swap(groups_[count], groups_[next]);
             std::swap(novelty[count], novelty[next]);
         }
-        for (; groups_.size() > Touches::max_count; groups_.pop_back()) {
+        for (; groups_.size() > ShapeContacts::max_count; groups_.pop_back()) {
             safe_move_ = std::min(safe_move_, clearance(groups_.back()));
         }
     }
 
     const ShapePair& pair_;
     Lists& lists_;
-    std::vector<Touch>& groups_;
-    float level_;  ///< Points whose gaps differ by less than this share a load, m.
+    std::vector<ShapeContact>& groups_;
+    float level_;  ///< Points whose separations differ by less than this share a load, m.
     float safe_move_ = far_away;
 };
 
 }  // namespace
 
-float reduce_contacts(const ShapePair& pair, std::span<const Touch> found, Touches& touches) {
+float reduce_contacts(const ShapePair& pair, std::span<const ShapeContact> found, ShapeContacts& contacts) {
     if (found.size() <= 1) {
-        for (const Touch& touch : found) touches.list.push_back(touch);
+        for (const ShapeContact& contact : found) contacts.list.push_back(contact);
         return far_away;
     }
     thread_local Lists lists;
-    return Reducer(pair, lists).run(found, touches);
+    return Reducer(pair, lists).run(found, contacts);
 }
 
 }  // namespace tumble::physics

@@ -13,7 +13,7 @@ public:
     struct Face {
         std::array<std::uint8_t, 3> corners;
         DVec3 normal;
-        double distance;  ///< Of its plane from the origin; negative if that is outside.
+        double distance;  ///< From the origin to the face's plane. Negative if the origin is outside.
     };
 
     static constexpr std::size_t max_corners = 64;
@@ -56,7 +56,7 @@ private:
 
     void add_face(std::uint8_t a, std::uint8_t b, std::uint8_t c) {
         const DVec3 normal = normalized(cross(corners_[b] - corners_[a], corners_[c] - corners_[a]), {});
-        // One with no area is never the nearest and sees nothing.
+        // A face with no area gets a huge distance, so it is never the nearest and never visible.
         faces_.push_back({{a, b, c}, normal, normal == DVec3{} ? far_away : dot(normal, corners_[a])});
     }
 
@@ -66,8 +66,9 @@ private:
 
 }  // namespace
 
-// The polytope lies within a - b, so its nearest face bounds the depth from below, as each direction does from above.
-std::optional<Vec3> shallower_way_out(const Convex& a, const Convex& b, Vec3 known, float tolerance) {
+// The polytope lies inside the Minkowski difference a - b, so its nearest face gives a lower bound on the depth. Each
+// direction that is tried gives an upper bound.
+std::optional<Vec3> epa_penetration_axis(const Convex& a, const Convex& b, Vec3 known, float tolerance) {
     const auto farthest = [&](Vec3 direction) { return widen(a.support(direction)) - widen(b.support(-direction)); };
     const DVec3 first = farthest(known), second = farthest(-known);
     double to_beat = dot(first, widen(known)) - tolerance;

@@ -6,8 +6,8 @@
 
 namespace tumble::physics {
 
-/// The direction from a to b in which two cores overlap least, by the expanding polytope method (van den Bergen, 2001).
-/// Nothing if none beats the unit vector `known` by `tolerance`, m.
-std::optional<Vec3> shallower_way_out(const Convex& a, const Convex& b, Vec3 known, float tolerance);
+/// The axis of least penetration of two cores, from a to b, by the expanding polytope algorithm (EPA; van den Bergen,
+/// 2001). Empty if no axis is shallower than the unit vector `known` by `tolerance`, m.
+std::optional<Vec3> epa_penetration_axis(const Convex& a, const Convex& b, Vec3 known, float tolerance);
 
 }  // namespace tumble::physics

@@ -18,7 +18,7 @@ void box_face(Feature& face, const Convex& box, Vec3 local) {
     add_edge(face, middle + v, -u);
 }
 
-/// A line along the side, or sixteen points on the rim of a cap with the first where the rim leads.
+/// An edge along the side, or sixteen points on the rim of a cap, starting at the farthest along the direction.
 void cylinder_feature(Feature& feature, const Convex& cylinder, Vec3 local) {
     const Vec3 sideways{local.x, 0, local.z};
     Vec3 spoke = cylinder.axes * (length_squared(sideways) > 1e-9F ? normalized(sideways) : Vec3{1, 0, 0});
@@ -27,7 +27,7 @@ void cylinder_feature(Feature& feature, const Convex& cylinder, Vec3 local) {
         add_edge(feature, cylinder.center + spoke, cylinder.half_segment());
         return;
     }
-    constexpr float cosine = 0.92387953F, sine = 0.38268343F;  // Of a sixteenth of a turn.
+    constexpr float cosine = 0.92387953F, sine = 0.38268343F;  // For a sixteenth of a turn.
     feature.normal = local.y < 0 ? -cylinder.axes.y : cylinder.axes.y;
     for (int i = 0; i < 16; ++i) {
         feature.corners.push_back(cylinder.center + feature.normal * cylinder.half_size.y + spoke);

@@ -5,7 +5,7 @@
 
 namespace tumble::physics {
 
-/// The part of a core that faces some way: a point, an edge or a face.
+/// The supporting feature of a core in some direction: a vertex, an edge or a face.
 struct Feature {
     static constexpr std::size_t max_corners = 32;
 

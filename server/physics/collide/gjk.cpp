@@ -5,8 +5,8 @@
 namespace tumble::physics {
 namespace {
 
-/// Up to three points of b - a, and the point nearest the origin between them. Doubles keep the direction of that point
-/// true when it is tiny beside the shapes.
+/// Up to three points of b - a, and the point of their convex hull that is nearest the origin. It uses doubles to keep
+/// the direction of that point accurate when the distance is tiny compared with the shapes.
 class Simplex {
 public:
     struct Vertex {
@@ -101,12 +101,12 @@ private:
 }  // namespace
 
 [[gnu::flatten]] std::optional<CoreDistance> core_distance(const Convex& a, const Convex& b, Vec3 shift, Vec3 guess,
-                                                           float enough) {
+                                                           float max_distance) {
     constexpr int max_iterations = 48;
     constexpr double converged = 1e-6;
-    // A float's rounding at the size of the pieces, m.
+    // Cores count as intersecting within a float's rounding error at their size.
     const float size = a.core == Convex::Core::Triangle ? 1 : max_component(a.half_size + b.half_size);
-    const double meeting = 1e-7 * std::min(size, 1.0F);
+    const double touch_tolerance = 1e-7 * std::min(size, 1.0F);
 
     const auto nearest_along = [&](Vec3 direction) {
         const Vec3 on_a = a.support(direction);
@@ -117,17 +117,17 @@ private:
     for (int iteration = 0;; ++iteration) {
         const DVec3 nearest = simplex.nearest();
         const double squared = length_squared(nearest);
-        if (squared < meeting * meeting) return std::nullopt;
-        // Nothing that the next round needs waits for the root.
+        if (squared < touch_tolerance * touch_tolerance) return std::nullopt;
+        // The search direction is not normalised, so the next iteration does not wait for the square root.
         const Simplex::Vertex next = nearest_along(narrow(nearest));
-        const double distance = std::sqrt(squared), reach = dot(next.point, nearest);
+        const double distance = std::sqrt(squared), projection = dot(next.point, nearest);
         const auto result = [&](double found, Vec3 on_a) {
             return CoreDistance{static_cast<float>(found), narrow(nearest * (1 / distance)), on_a};
         };
 
         const Vec3 on_a = simplex.nearest_on_a();
-        if (reach > enough * distance) return result(reach / distance, on_a);
-        if (squared - reach > converged * squared + meeting * distance && iteration < max_iterations) {
+        if (projection > max_distance * distance) return result(projection / distance, on_a);
+        if (squared - projection > converged * squared + touch_tolerance * distance && iteration < max_iterations) {
             if (!simplex.add(next)) return std::nullopt;
             if (length_squared(simplex.nearest()) < squared) continue;
         }

@@ -12,9 +12,9 @@ struct CoreDistance {
     Vec3 on_a;
 };
 
-/// The closest points of two cores, with b moved by `shift`, by the method of Gilbert, Johnson and Keerthi (1988).
-/// Nothing if they meet. `guess` is a direction from a to b. Once the distance is known to exceed `enough` it stops,
-/// with a lower bound.
-std::optional<CoreDistance> core_distance(const Convex& a, const Convex& b, Vec3 shift, Vec3 guess, float enough);
+/// The closest points of two cores, with b moved by `shift`, by GJK (Gilbert, Johnson and Keerthi, 1988). Empty if they
+/// intersect. `guess` is a direction from a to b. It stops with a lower bound once the distance is known to exceed
+/// `max_distance`.
+std::optional<CoreDistance> core_distance(const Convex& a, const Convex& b, Vec3 shift, Vec3 guess, float max_distance);
 
 }  // namespace tumble::physics

@@ -7,19 +7,20 @@ namespace tumble::physics {
 /// A convex piece of each of two shapes, which are near each other.
 struct PiecePair {
     Convex a, b;
-    Gap gap;
-    float reach = 0;          ///< Points further apart than this cannot meet in time, m.
-    bool redirected = false;  ///< `gap` is along the way out for the whole shapes, not the shortest for these pieces.
+    Separation separation;
+    float speculative_distance = 0;  ///< Points farther apart than this cannot meet in the pair's duration, m.
+    /// `separation` is along the depenetration direction of the whole shapes, not of these two pieces.
+    bool redirected = false;
 };
 
-/// If one piece is a triangle, its normal on the other's side, turned to point from a to b.
+/// If either piece is a triangle: its face normal on the other piece's side, oriented from a to b.
 inline std::optional<Vec3> face_normal(const Convex& a, const Convex& b) {
     if (a.core == Convex::Core::Triangle) return a.triangle_normal_toward(b.center);
     if (b.core == Convex::Core::Triangle) return -b.triangle_normal_toward(a.center);
     return std::nullopt;
 }
 
-/// Only the search for the nearest points has a use for a hint, and spheres and boxes seldom need that.
+/// A starting direction for GJK. Spheres and boxes seldom go through GJK, so they get none.
 inline Vec3 hint_for(const Convex& a, const Convex& b) {
     const Convex::Core simpler = std::min(a.core, b.core);
     return simpler == Convex::Core::Point || simpler == Convex::Core::Box ? Vec3{} : face_normal(a, b).value_or(Vec3{});
@@ -31,24 +32,25 @@ template <class Narrow, class Visit>
 void search_piece_pairs(const PlacedShape& a, const PlacedShape& b, const Sweep& sweep, float margin,
                         const Narrow& narrow, Visit&& visit) {
     const auto search = [&](const PlacedShape& few, const PlacedShape& many, bool is_a, const auto& found) {
-        const Sweep whole{is_a ? sweep.move : -sweep.move, sweep.stray};
+        const Sweep whole{is_a ? sweep.move : -sweep.move, sweep.deviation};
         const auto around = [&](const Convex& piece) {
             const Sweep own = narrow(piece, is_a, whole);
             const float travel = own.travel();
             const auto with = [&](const Convex& other) { found(piece, other, travel); };
-            const Bounds box = grown(piece.bounds(), margin + own.stray);
-            // A long diagonal move has far more in its bounds than on its path.
+            const Bounds box = grown(piece.bounds(), margin + own.deviation);
+            // For a long move a cast is cheaper, because the swept bounds of a diagonal move contain far more than its
+            // path.
             if (length_squared(own.move) > length_squared(box.half_size())) {
                 many.for_pieces_along(box, own.move, with);
             } else {
-                const float reach = few.reach_of(piece) + margin + own.stray + length(own.move) / 2;
-                many.for_pieces_in({swept(box, own.move), piece.center + own.move / 2, reach}, with);
+                const float radius = few.bounding_radius_of(piece) + margin + own.deviation + length(own.move) / 2;
+                many.for_pieces_in({swept(box, own.move), piece.center + own.move / 2, radius}, with);
             }
         };
         if (few.shape().is_convex()) {
             around(few.part(0));
         } else {
-            few.for_pieces_in({swept(grown(many.bounds(), margin + whole.stray), -whole.move)}, around);
+            few.for_pieces_in({swept(grown(many.bounds(), margin + whole.deviation), -whole.move)}, around);
         }
     };
 
@@ -71,32 +73,33 @@ void for_piece_pairs(const PlacedShape& a, const PlacedShape& b, Vec3 move, floa
         [&](const Convex& of_a, const Convex& of_b, float) { visit(of_a, of_b); });
 }
 
-/// How one piece of the body on `path` moves as seen from the body on `frame`, which may be turning too.
+/// The motion of one piece of the body on `path`, as seen from the body on `frame`, which may be rotating too.
 inline Sweep sweep_of_piece(const Convex& piece, const Trajectory& path, const Trajectory& frame, float duration) {
     const Vec3 orbit = cross(path.spin, piece.center - path.center), drift = path.velocity - frame.velocity;
     const Vec3 gain = path.acceleration - frame.acceleration;
-    // The centre leaves its tangent by the centripetal acceleration, and in a turning frame by Coriolis's as well.
+    // The piece's centre curves away from its tangent by centripetal acceleration, and in a rotating frame by Coriolis
+    // acceleration too.
     float swerve = std::sqrt(length_squared(path.spin) * length_squared(orbit)) + length(gain) / 4;
     float turning = piece.outline_speed(path.spin);
     if (frame.spin != Vec3{}) {
         const float rate = length(frame.spin), speed = length(drift) + length(orbit) + length(gain) * duration;
         const float from_frame = length(piece.center - frame.center) + speed * duration;
         swerve += rate * (2 * speed + rate * from_frame + length(gain) * duration);
-        turning += rate * piece.core_reach();
+        turning += rate * piece.core_bounding_radius();
     }
     const Vec3 velocity = drift + orbit - cross(frame.spin, piece.center - frame.center);
     return {(velocity + gain * (duration / 2)) * duration, (turning + swerve * duration / 2) * duration};
 }
 
 /// Calls `visit(piece_of_a, piece_of_b, travel)` for pieces that may come within `margin` of each other in the pair's
-/// duration. Their gap can close by no more than `travel`, m. `sweep` is the pair's.
+/// duration. Their separation can shrink by at most `travel`, m. `sweep` is the motion of the whole pair.
 template <class Visit>
 void for_moving_piece_pairs(const ShapePair& pair, const Sweep& sweep, float margin, Visit&& visit) {
     const auto narrow = [&](const Convex& piece, bool is_of_a, const Sweep& whole) {
-        if (whole.stray < margin / 4) return whole;
+        if (whole.deviation < margin / 4) return whole;
         const Sweep own = is_of_a ? sweep_of_piece(piece, pair.path_a, pair.path_b, pair.duration)
                                   : sweep_of_piece(piece, pair.path_b, pair.path_a, pair.duration);
-        return own.stray < whole.stray ? own : whole;
+        return own.deviation < whole.deviation ? own : whole;
     };
     search_piece_pairs(pair.a, pair.b, sweep, margin, narrow, visit);
 }

@@ -14,15 +14,15 @@ bool is_under_field(const PlacedShape& field, Vec3 point) {
     return at.y < surface->height_at(at.x, at.z).value_or(at.y);
 }
 
-/// Whether two pieces may have to pass through each other while their shapes are worked out of a deep overlap: they
-/// already rub, or a triangle lies between a child and its compound's centre of mass.
-bool bars_way_out(const ShapePair& pair, const Convex& a, const Convex& b, const Gap& gap) {
+/// Whether two pieces may have to pass through each other while their shapes depenetrate: they are already close, or a
+/// triangle lies between a child and its compound's centre of mass.
+bool blocks_depenetration(const ShapePair& pair, const Convex& a, const Convex& b, const Separation& separation) {
     if (pair.a.shape().is_convex() && pair.b.shape().is_convex()) return false;
-    const bool near = gap.distance < pair.tolerances.margin;
+    const bool near = separation.distance < pair.tolerances.margin;
     const std::optional<Vec3> face = face_normal(a, b);
     if (!face) return near;
     const Vec3 apart = a.core == Convex::Core::Triangle ? pair.b.center() - a.center : b.center - pair.a.center();
-    return dot(*face, apart) < 0 || (near && dot(*face, gap.normal) < 0.99F);
+    return dot(*face, apart) < 0 || (near && dot(*face, separation.normal) < 0.99F);
 }
 
 }  // namespace
@@ -32,7 +32,7 @@ Sweep ShapePair::sweep() const {
         if (path.spin == Vec3{}) return 0.0F;
         const Shape& shape = placed.shape();
         const float any_way = std::min(length(path.spin) * duration, 2.0F) * shape.turn_radius;
-        // The axis of the spin makes little odds to a shape that is neither round nor slender.
+        // For a shape that is neither round nor slender, the bound for the actual spin axis is hardly tighter.
         if (any_way < tolerances.margin / 2 ||
             (!shape.rolls && !shape.surface && shape.turn_radius < 3 * shape.inner_radius))
             return any_way;
@@ -44,31 +44,31 @@ Sweep ShapePair::sweep() const {
 
 float ShapePair::graze() const {
     float sunk = 0;
-    for (const Guard& guard : guards) sunk = std::max(sunk, -guard.gap);
+    for (const SupportPlane& plane : support_planes) sunk = std::max(sunk, -plane.separation);
     return tolerances.graze + sunk;
 }
 
 std::optional<float> first_impact(const ShapePair& pair, float resting_graze, float flying_graze) {
-    const float least_graze = pair.graze();
+    const float min_graze = pair.graze();
     const float thinnest = std::min(pair.a.shape().inner_radius, pair.b.shape().inner_radius);
     std::optional<float> first, first_in_way;
     bool sunk = false;
-    for_moving_piece_pairs(pair, pair.sweep(), touch_gap, [&](const Convex& a, const Convex& b, float travel) {
-        const Gap gap = find_gap(a, b, hint_for(a, b), travel);
-        sunk |= gap.distance < -thinnest / 2;
-        // A body that starts half inside another has no side left to be kept on.
-        if (gap.distance > travel || gap.distance < -thinnest) return;
+    for_moving_piece_pairs(pair, pair.sweep(), touch_distance, [&](const Convex& a, const Convex& b, float travel) {
+        const Separation separation = find_separation(a, b, hint_for(a, b), travel);
+        sunk |= separation.distance < -thinnest / 2;
+        // Skip pieces that cannot meet, and those that start too deep inside each other to have a side to be kept on.
+        if (separation.distance > travel || separation.distance < -thinnest) return;
         if (is_under_field(pair.a, b.center) || is_under_field(pair.b, a.center)) return;
-        const float asked = std::max(gap.distance < touch_gap ? resting_graze : flying_graze, least_graze);
-        // Even as it goes right through, a thin piece overlaps a triangle by only its inner radius, and a solid by
-        // twice.
+        const float asked = std::max(separation.distance < touch_distance ? resting_graze : flying_graze, min_graze);
+        // Even when it passes right through, a thin piece overlaps a triangle by at most its inner radius, and a solid
+        // by twice that.
         const float deepest = face_normal(a, b) ? thinnest : 2 * thinnest;
-        const float depth_left = std::max(deepest + std::min(gap.distance, 0.0F), 4 * pair.tolerances.graze);
+        const float depth_left = std::max(deepest + std::min(separation.distance, 0.0F), 4 * pair.tolerances.graze);
         const SweepLimits limits{pair.duration, std::min(asked, 0.45F * depth_left),
                                  std::min(pair.tolerances.deep, depth_left / 4)};
-        const std::optional<float> time = time_of_impact({a, pair.path_a}, {b, pair.path_b}, gap, limits);
+        const std::optional<float> time = time_of_impact({a, pair.path_a}, {b, pair.path_b}, separation, limits);
         if (!time) return;
-        std::optional<float>& earliest = bars_way_out(pair, a, b, gap) ? first_in_way : first;
+        std::optional<float>& earliest = blocks_depenetration(pair, a, b, separation) ? first_in_way : first;
         earliest = std::min(*time, earliest.value_or(*time));
     });
     if (sunk || !first_in_way) return first;
@@ -78,7 +78,7 @@ std::optional<float> first_impact(const ShapePair& pair, float resting_graze, fl
 bool shapes_overlap(const PlacedShape& a, const PlacedShape& b) {
     bool found = false;
     for_piece_pairs(a, b, {}, 0, [&](const Convex& of_a, const Convex& of_b) {
-        found = found || find_gap(of_a, of_b, {}, 0).distance <= 0;
+        found = found || find_separation(of_a, of_b, {}, 0).distance <= 0;
     });
     return found;
 }

@@ -2,29 +2,30 @@
 
 #include <optional>
 
-#include "server/physics/collide/patch.hpp"
+#include "server/physics/collide/local_manifold.hpp"
 #include "server/physics/collide/time_of_impact.hpp"
 #include "server/physics/collide/tolerances.hpp"
 #include "server/physics/shapes/placed_shape.hpp"
 
 namespace tumble::physics {
 
-/// A surface that is known to hold the pair apart, such as the tile beside this one. A piece that does not stick out of
-/// it cannot be hit from the side, so its edges are ignored. That is what makes seams and inner edges smooth.
-struct Guard {
+/// A plane that already supports the pair, such as the floor tile next to this one. A piece that does not stick out of
+/// the plane cannot be hit from the side, so its edges are ignored. This prevents ghost collisions at seams and
+/// internal edges.
+struct SupportPlane {
     Vec3 normal;  ///< From a to b.
-    float gap;
+    float separation;
 };
 
-/// A bound on a motion: a straight move, and how far spin and the bend of the paths can carry any point off it.
+/// A bound on a motion: a straight move, plus how far rotation and curvature can take any point off that line.
 struct Sweep {
     Vec3 move;
-    float stray = 0;  ///< m
+    float deviation = 0;  ///< m
 
-    [[nodiscard]] float travel() const { return length(move) + stray; }
+    [[nodiscard]] float travel() const { return length(move) + deviation; }
 };
 
-/// Two shapes in the frame of the smaller one's centre, and how they are about to move.
+/// Two shapes and their motion over `duration`, in a frame whose origin is the smaller one's centre.
 struct ShapePair {
     ShapePair(const PlacedShape& first, const PlacedShape& second)
         : a(first),
@@ -34,41 +35,41 @@ struct ShapePair {
           tolerances(std::min(first.shape().inner_radius, second.shape().inner_radius)) {}
 
     [[nodiscard]] bool a_is_smaller() const { return a.shape().outer_radius <= b.shape().outer_radius; }
-    /// The most that any point of one moves relative to the other in the whole duration.
+    /// An upper bound on how far any point of one shape moves relative to the other in the whole duration, m.
     [[nodiscard]] float travel() const { return sweep().travel(); }
     /// How a moves relative to b in the whole duration.
     [[nodiscard]] Sweep sweep() const;
-    /// Passing this far through an edge is no hit, m. A body that has sunk into its support meets the next one that
-    /// much lower, so that counts too.
+    /// The depth to which a shape may cut through an edge without a hit, m. It includes how far the body has sunk into
+    /// its support, since it meets the next surface that much lower.
     [[nodiscard]] float graze() const;
 
     PlacedShape a, b;
     Trajectory path_a, path_b;
     float duration = 0;
     Tolerances tolerances;
-    FixedVector<Guard, 4> guards;
+    FixedVector<SupportPlane, 4> support_planes;
     Vec3 hint;  ///< A recent normal, or zero.
 };
 
-struct Touch {
-    Patch patch;
-    Vec3 center_a, center_b;  ///< The centres of mass, in the frame of the points.
-    float approach = 0;       ///< The speed at which the gap closes, m/s; 0 if it does not close in time.
-    bool ahead = false;       ///< Not a touch yet, but one that the pair's motion will make.
+struct ShapeContact {
+    LocalManifold manifold;
+    Vec3 center_a, center_b;   ///< The centres of mass, in the frame of the points.
+    float approach = 0;        ///< The speed at which the separation closes, m/s; 0 if it does not close in time.
+    bool speculative = false;  ///< The shapes do not touch yet, but their motion will make this contact.
 };
 
-struct Touches {
+struct ShapeContacts {
     static constexpr std::size_t max_count = 8;
 
-    FixedVector<Touch, max_count> list;  ///< The nearest first.
-    float valid_for = 0;                 ///< The list needs no second look until the pair has moved this far, m.
+    FixedVector<ShapeContact, max_count> list;  ///< The nearest first.
+    float valid_for = 0;                        ///< The list can be reused until the pair has moved this far, m.
 };
 
-/// What the solver must know of a pair for the coming duration.
-void find_touches(const ShapePair& pair, Touches& touches);
+/// The narrow phase for one pair of shapes: finds the manifolds that the solver needs for the pair's duration.
+void collide_shapes(const ShapePair& pair, ShapeContacts& contacts);
 
-/// The time of the pair's first impact. To make one, pieces that start in touch must go on to sink `resting_graze` and
-/// others `flying_graze`, m; neither counts as less than the pair's own tolerance.
+/// The time of the pair's first impact. Pieces that start out touching make an impact only if they would sink by
+/// `resting_graze`, and other pieces by `flying_graze`, m. Both are raised to at least the pair's own tolerance.
 std::optional<float> first_impact(const ShapePair& pair, float resting_graze, float flying_graze);
 
 /// Touching counts.

@@ -17,22 +17,23 @@ public:
     Swing(const Convex& piece, const Trajectory& path) : spin_(path.spin), still_(path.spin == Vec3{}) {
         if (still_) return;
         if (piece.center != path.center) from_axis_ = length(cross(normalized(spin_), piece.center - path.center));
-        outline_speed_ = piece.outline_speed(spin_), reach_ = piece.core_reach();
+        outline_speed_ = piece.outline_speed(spin_), core_radius_ = piece.core_bounding_radius();
     }
 
     [[nodiscard]] float speed_along(Vec3 direction) const {
         if (still_) return 0;
         const float across = length(cross(spin_, direction));
-        return across * from_axis_ + std::min(outline_speed_, across * reach_);
+        return across * from_axis_ + std::min(outline_speed_, across * core_radius_);
     }
 
 private:
     Vec3 spin_;
     bool still_;
-    float from_axis_ = 0, outline_speed_ = 0, reach_ = 0;
+    float from_axis_ = 0, outline_speed_ = 0, core_radius_ = 0;
 };
 
-/// The time between two samples at which the distance is `target`. A halving follows every two secants.
+/// Finds the time between two samples at which the distance is `target`. Every third step bisects, and the others use
+/// the secant.
 template <class Distance>
 float find_crossing(Sample before, Sample after, float target, float tolerance, const Distance& distance_at) {
     constexpr int max_steps = 30;
@@ -62,26 +63,26 @@ float Trajectory::swing_speed(const Convex& piece, Vec3 direction) const {
     return Swing(piece, *this).speed_along(direction);
 }
 
-// Conservative advancement (Mirtich, 1996): the gap along the current normal cannot close faster than a known speed, so
-// time can jump ahead safely. Each jump aims a little into the other piece, which tells a hit from a graze and keeps
-// the steps from shrinking to nothing.
-std::optional<float> time_of_impact(MovingPiece a, MovingPiece b, const Gap& start, const SweepLimits& limits) {
+// Conservative advancement (Mirtich, 1996): the separation along the current normal cannot close faster than a known
+// speed, so time can jump ahead safely. Each jump aims a little into the other piece, which tells a hit from a graze
+// and keeps the steps from shrinking to nothing.
+std::optional<float> time_of_impact(MovingPiece a, MovingPiece b, const Separation& start, const SweepLimits& limits) {
     constexpr int max_steps = 256;
     const float floor = std::min(start.distance, 0.0F);
-    // Just under the floor, so that pieces that start in touch must move before they hit.
+    // Aim just below the initial depth, so that pieces that start out touching must move before they hit.
     const float tolerance = std::min(0.05F * limits.graze, 5e-5F), target = floor - 2 * tolerance;
-    const auto gap_at = [&](float time, Vec3 hint) {
-        return find_gap(a.trajectory.carry(a.piece, time), b.trajectory.carry(b.piece, time), hint);
+    const auto separation_at = [&](float time, Vec3 hint) {
+        return find_separation(a.trajectory.carry(a.piece, time), b.trajectory.carry(b.piece, time), hint);
     };
 
     const Swing swing_a(a.piece, a.trajectory), swing_b(b.piece, b.trajectory);
-    Gap gap = start;
+    Separation separation = start;
     Sample now{0, start.distance}, last_clear = now, first_inside = now;
     for (int step = 0; step < max_steps; ++step) {
-        const float gain = dot(a.trajectory.acceleration - b.trajectory.acceleration, gap.normal);
-        const float closing = dot(a.trajectory.velocity - b.trajectory.velocity, gap.normal) +
+        const float gain = dot(a.trajectory.acceleration - b.trajectory.acceleration, separation.normal);
+        const float closing = dot(a.trajectory.velocity - b.trajectory.velocity, separation.normal) +
                               gain * (gain > 0 ? limits.duration : now.time);
-        const float fastest = closing + swing_a.speed_along(gap.normal) + swing_b.speed_along(gap.normal);
+        const float fastest = closing + swing_a.speed_along(separation.normal) + swing_b.speed_along(separation.normal);
         const float room = now.distance - floor + limits.graze;
         if (fastest * (limits.duration - now.time) <= room) return std::nullopt;
 
@@ -89,8 +90,8 @@ std::optional<float> time_of_impact(MovingPiece a, MovingPiece b, const Gap& sta
         if (closing > 0) jump = std::min(jump, (room + limits.graze) / closing);
         const bool was_clear = now.distance > target;
         now.time = std::min(now.time + jump, limits.duration);
-        gap = gap_at(now.time, gap.normal);
-        now.distance = gap.distance;
+        separation = separation_at(now.time, separation.normal);
+        now.distance = separation.distance;
 
         if (now.distance > target) {
             last_clear = now;
@@ -98,11 +99,11 @@ std::optional<float> time_of_impact(MovingPiece a, MovingPiece b, const Gap& sta
             first_inside = now;
         }
         if (now.distance < floor - limits.graze) {
-            const auto distance_at = [&](float time) { return gap_at(time, gap.normal).distance; };
+            const auto distance_at = [&](float time) { return separation_at(time, separation.normal).distance; };
             return find_crossing(last_clear, first_inside, target, tolerance, distance_at);
         }
     }
-    return now.time;  // As far as is known to be safe.
+    return now.time;  // Out of iterations: this is the last time known to be safe.
 }
 
 }  // namespace tumble::physics

@@ -2,11 +2,11 @@
 
 #include <optional>
 
-#include "server/physics/collide/gap.hpp"
+#include "server/physics/collide/separation.hpp"
 
 namespace tumble::physics {
 
-/// How a body moves from time 0: its centre on a parabola, and a steady spin about that.
+/// A body's motion from time 0: its centre follows a parabola, and it spins steadily about that centre.
 struct Trajectory {
     Vec3 center;
     Vec3 velocity;
@@ -17,7 +17,7 @@ struct Trajectory {
     [[nodiscard]] Vec3 velocity_at(Vec3 point) const { return velocity + cross(spin, point - center); }
     /// Where a piece of the body is at `time`.
     [[nodiscard]] Convex carry(const Convex& piece, float time) const;
-    /// The most that the spin moves a piece's outline along a unit direction, m/s.
+    /// An upper bound on how fast the spin moves a piece's surface along a unit direction, m/s.
     [[nodiscard]] float swing_speed(const Convex& piece, Vec3 direction) const;
 };
 
@@ -28,11 +28,12 @@ struct MovingPiece {
 
 struct SweepLimits {
     float duration;
-    float graze;  ///< m. Going no deeper than this, beyond any overlap at the start, is a miss.
-    float blur;   ///< m. A spinning corner may dip this deep and out again unseen. Less costs more steps.
+    float graze;  ///< Sinking no deeper than this, beyond any initial overlap, counts as a miss, m.
+    /// A spinning corner may dip this deep and come out again undetected, m. A smaller value costs more iterations.
+    float blur;
 };
 
-/// When two pieces first touch, if they go on to overlap. `start` is their gap at time 0.
-std::optional<float> time_of_impact(MovingPiece a, MovingPiece b, const Gap& start, const SweepLimits& limits);
+/// The time at which two pieces first touch, if they go on to overlap. `start` is their separation at time 0.
+std::optional<float> time_of_impact(MovingPiece a, MovingPiece b, const Separation& start, const SweepLimits& limits);
 
 }  // namespace tumble::physics

@@ -9,11 +9,11 @@
 
 namespace tumble::physics {
 
-/// Something immovable that bore a body's load in the last step.
+/// A contact with a static or kinematic body that bore this body's load in the last step.
 struct Support {
     Index body = no_index;
     Vec3 normal;  ///< Toward the supported body.
-    float gap = 0;
+    float separation = 0;
     float load = 0;
 };
 
@@ -21,8 +21,8 @@ struct Support {
 enum class Tree : std::uint8_t { Static, Kinematic, Dynamic, Trigger };
 
 struct Body {
-    // What a query reads comes first, to share a cache line.
-    DVec3 center;  ///< Of mass.
+    // The members that queries read come first, to share a cache line.
+    DVec3 center;  ///< The centre of mass.
     Quat rotation;
     std::uint32_t generation = 0;
     std::uint32_t layer = 0;
@@ -35,9 +35,9 @@ struct Body {
     DVec3 velocity;
     Vec3 spin;
 
-    float mass = 0;  ///< 0 unless dynamic.
-    Vec3 agility;    ///< 1 / sqrt(moment) about each principal axis; 0 about an axis that it cannot turn on.
-    Vec3 force;      ///< Summed for the current step.
+    float mass = 0;             ///< 0 unless dynamic.
+    Vec3 sqrt_inverse_inertia;  ///< 1 / sqrt(moment of inertia) about each principal axis, or 0 if that axis is locked.
+    Vec3 force;                 ///< Summed for the current step.
     Vec3 torque;
 
     float friction = 0;
@@ -46,21 +46,22 @@ struct Body {
     float angular_damping = 0;
     float gravity_scale = 1;
 
-    bool wobbles = false;     ///< Its inertia depends on how it is turned. If not, `agility` has the world's axes.
-    bool flying = false;      ///< No constraint acted on it in the last step.
-    bool leans = false;       ///< It pressed on another dynamic body in the last step.
-    bool changed = false;     ///< It is in the world's list of changed bodies.
-    std::uint8_t effort = 0;  ///< Its island's substeps were doubled this many times in the last step.
+    /// Its inertia depends on its rotation. If false, `sqrt_inverse_inertia` is in the world's axes.
+    bool anisotropic = false;
+    bool flying = false;             ///< No constraint acted on it in the last step.
+    bool leans = false;              ///< It pressed on another dynamic body in the last step.
+    bool changed = false;            ///< It is in the world's list of changed bodies.
+    std::uint8_t substep_level = 0;  ///< How many times its island's substeps were doubled in the last step.
 
-    float still_time = 0;  ///< s
+    float still_time = 0;  ///< How long it has been slow enough to sleep, s.
     std::uint64_t birth = 0;
     /// The tick of the first state after its last teleport, or 0. Only History reads it.
     std::uint64_t teleported = 0;
-    Index first_edge = no_index;  ///< Of its list of contacts.
+    Index first_edge = no_index;  ///< The head of its linked list of contacts.
     Index first_joint = no_index;
     std::array<Support, 2> supports;
 
-    Bounds box;         ///< In its tree, with room to move.
+    Bounds box;         ///< Its enlarged bounding box in the broad phase.
     Bounds paired_box;  ///< `box` as it was when pairs were last found.
 
     [[nodiscard]] bool is_dynamic() const { return motion == Motion::Dynamic; }
@@ -74,17 +75,18 @@ struct Body {
 
 constexpr bool layers_meet(const Body& a, const Body& b) { return (a.layer & b.mask) != 0 && (b.layer & a.mask) != 0; }
 
-/// The little that is read of a body for each of its contacts in each step, packed apart so that it stays in cache.
+/// The per-body data that every contact reads in every step. It is kept apart from Body so that it stays in cache.
 struct Activity {
-    Vec3 moved;         ///< In the last step.
-    float turned = 0;   ///< How far turning moved its outline in the last step, m.
-    Vec3 ahead;         ///< The expected move in the next step.
-    float turning = 0;  ///< Likewise.
+    Vec3 moved;          ///< Its translation in the last step.
+    float turned = 0;    ///< How far turning moved its outline in the last step, m.
+    Vec3 expected_move;  ///< The translation expected in the next step.
+    float turning = 0;   ///< How far rotation is expected to move its outline in the next step, m.
 
     Index awake_index = no_index;
     bool dynamic = false;
-    bool jumped = false;   ///< It did not move as the solver had it, so its manifolds' gaps are wrong.
-    bool reboxed = false;  ///< Its box changed since pairs were last found.
+    /// It moved differently from the solver's result, so its manifolds' separations are out of date.
+    bool jumped = false;
+    bool box_changed = false;  ///< Its box changed since pairs were last found.
 
     [[nodiscard]] bool awake() const { return awake_index != no_index; }
     [[nodiscard]] bool asleep() const { return dynamic && !awake(); }

@@ -6,88 +6,91 @@
 
 #include "server/physics/dynamics/world_state.hpp"
 #include "server/physics/support/disjoint_sets.hpp"
-#include "server/physics/support/shares.hpp"
+#include "server/physics/support/job_results.hpp"
 
 namespace tumble::physics {
 
-/// What to move, and through which part of a step.
-struct Scope {
-    std::span<const Index> bodies;  ///< By their places in the awake list.
+/// The bodies and contacts to solve, and the part of the step to solve them for.
+struct SolveScope {
+    std::span<const Index> bodies;  ///< Indices into the awake list.
     std::span<const Index> contacts;
-    float start = 0;  ///< s
+    float start = 0;  ///< Seconds from the start of the step.
     double duration = 0;
-    bool whole = false;  ///< It is every awake body, for all of the step.
+    bool whole = false;  ///< It covers every awake body and the whole step.
 };
 
-/// What an island needs of the solver. Islands that need the same are solved together, and only they pay for it.
-struct Demand {
-    static constexpr int max_effort = 4;
+/// The solver settings that an island needs. Islands with equal settings are solved together, so a costly setting slows
+/// only them.
+struct IslandSettings {
+    static constexpr int max_substep_level = 4;
 
-    std::uint8_t slices = 1;  ///< How many parts to take the step in, each with new manifolds.
-    std::uint8_t effort = 0;  ///< How many times to double the substeps.
+    std::uint8_t collision_steps = 1;  ///< How many parts the step is divided into, each with new manifolds.
+    std::uint8_t substep_level = 0;    ///< How many times to double the substeps.
     bool bounces = false;
-    bool turning = false;  ///< Its bodies turn in each substep.
-    bool carried = false;  ///< Friction follows supports that turn.
+    bool turning = false;  ///< Rotations are integrated in each substep, not only at the end.
+    bool carried = false;  ///< Friction follows supports that rotate, such as a turntable.
 
-    bool operator==(const Demand&) const = default;
+    bool operator==(const IslandSettings&) const = default;
 };
 
-/// The constraints between the bodies of a scope, which it knows by their places in the awake list.
+/// The contacts and joints between the bodies of a scope. Bodies are identified by their indices in the awake list.
 class ConstraintGraph {
 public:
-    /// It holds all that the serial stages need, so that they never wait for the constraint's own memory.
+    /// A constraint between two bodies. It copies what the serial stages read, so that they never load the constraint
+    /// itself.
     template <class Constraint>
     struct Edge {
         Constraint* constraint;
-        Index a, b;             ///< None for a body that is not awake.
-        Index mover;            ///< One of them that is dynamic.
-        Index owner;            ///< Its contact or joint.
-        float load = 0;         ///< N. It and all but `ties` are a manifold's.
-        float approach = 0;     ///< m/s
-        std::uint8_t kind = 0;  ///< For the solver.
-        bool ties = false;      ///< Both bodies are dynamic.
+        Index a, b;          ///< `no_index` for a body that is not awake.
+        Index dynamic_body;  ///< One of `a` and `b` that is dynamic.
+        Index owner;         ///< The index of its contact or joint.
+        /// The normal force, N. For joints, this and the members below are unused, except `both_dynamic`.
+        float load = 0;
+        float approach = 0;         ///< The approach speed, m/s.
+        std::uint8_t kind = 0;      ///< The manifold's kind().
+        bool both_dynamic = false;  ///< The edge joins its two bodies into one island.
         bool bounces = false;
-        bool ahead = false;
-        bool shaken = false;
+        bool speculative = false;
+        bool had_hard_impact = false;
     };
 
     struct Node {
         float mass = 0;
-        float frailty = 1;  ///< How much more a given sag shows on it than on a body half a metre thick.
+        float sag_factor = 1;  ///< How much more visible a given sag is on this body than on one half a metre thick.
         Index root = no_index;
 
         Index group = no_index;
 
-        // These four are the island's, in its root.
+        // `heaviest`, `total_mass`, `size` and `settings` describe the whole island, and are valid in its root.
         float heaviest = 0;
         float total_mass = 0;
         Index size = 0;
-        Demand demand;
+        IslandSettings settings;
 
-        std::uint8_t last_effort = 0;
+        std::uint8_t last_substep_level = 0;
         bool in_scope = false;
-        bool bound = false;  ///< It is dynamic, and has a constraint.
+        bool constrained = false;  ///< It is dynamic, and has a constraint.
         bool jointed = false;
-        bool must_sweep = false;  ///< A contact has left an impact on it to the sweeps.
+        bool must_sweep = false;  ///< One of its contacts left an impact for continuous collision to handle.
     };
 
     struct Group {
-        Demand demand;
+        IslandSettings settings;
         std::vector<Index> bodies;
-        std::vector<Index> contacts, joints;  ///< Places in the lists of edges.
+        std::vector<Index> contacts, joints;  ///< Indices into the graph's lists of edges.
     };
 
-    /// Also finds the islands and what each demands.
-    void build(WorldState& world, Workers& workers, const Scope& scope);
+    /// Builds the edges, finds the islands and chooses each island's settings.
+    void build(WorldState& world, Workers& workers, const SolveScope& scope);
 
     [[nodiscard]] const std::vector<Edge<Manifold>>& contacts() const { return contacts_; }
-    [[nodiscard]] const std::vector<Edge<Linkage>>& joints() const { return joints_; }
+    [[nodiscard]] const std::vector<Edge<JointConstraint>>& joints() const { return joints_; }
     [[nodiscard]] const Node& node(Index body) const { return nodes_[body]; }
     /// The bodies that constraints tie together.
     DisjointSets& islands() { return islands_; }
     /// The manifolds whose normal impulses are to be solved exactly.
     [[nodiscard]] std::span<Manifold* const> exact_contacts() const { return exact_; }
-    /// The islands that demand the same, in one group for each demand.
+    /// The islands, grouped by equal settings.
     [[nodiscard]] std::span<const Group> groups() const { return std::span(groups_).first(group_count_); }
 
 private:
@@ -95,28 +98,28 @@ private:
         void clear() { contacts.clear(), left_to_sweep.clear(), unloaded.clear(); }
 
         std::vector<Edge<Manifold>> contacts;
-        std::vector<Index> left_to_sweep;  ///< Bodies.
+        std::vector<Index> left_to_sweep;  ///< Bodies with an impact that is left to continuous collision.
         std::vector<Index> unloaded;       ///< Contacts that need a preload.
     };
 
-    void add_nodes(const WorldState& world, Workers& workers, const Scope& scope);
-    void add_contacts(WorldState& world, Workers& workers, const Scope& scope);
+    void add_nodes(const WorldState& world, Workers& workers, const SolveScope& scope);
+    void add_contacts(WorldState& world, Workers& workers, const SolveScope& scope);
     void find_edges(WorldState& world, Index index, Found& found) const;
-    void add_joints(WorldState& world, Workers& workers, const Scope& scope);
+    void add_joints(WorldState& world, Workers& workers, const SolveScope& scope);
     template <class Constraint>
     void tie_islands(const std::vector<Edge<Constraint>>& edges);
-    void measure_islands(const Scope& scope);
-    void make_groups(const Scope& scope);
+    void measure_islands(const SolveScope& scope);
+    void make_groups(const SolveScope& scope);
 
     std::vector<Node> nodes_;
-    std::vector<Index> members_;  ///< Of the last scope, if that was not whole.
+    std::vector<Index> members_;  ///< The bodies of the last partial scope.
     DisjointSets islands_;
     std::vector<Edge<Manifold>> contacts_;
-    std::vector<Edge<Linkage>> joints_;
+    std::vector<Edge<JointConstraint>> joints_;
     std::vector<Manifold*> exact_;
-    Shares<Found> contact_shares_;
-    Shares<std::vector<Edge<Linkage>>> joint_shares_;
-    std::vector<Group> groups_;  ///< Those past the count only keep their memory.
+    JobResults<Found> contact_results_;
+    JobResults<std::vector<Edge<JointConstraint>>> joint_results_;
+    std::vector<Group> groups_;  ///< Entries past `group_count_` are kept only for their memory.
     std::size_t group_count_ = 0;
 };
 

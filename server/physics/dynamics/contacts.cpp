@@ -36,7 +36,7 @@ void remove_contact(WorldState& world, Index index) {
     unlink_edge(world, contact.a, 2 * index);
     unlink_edge(world, contact.b, 2 * index + 1);
     contact.a = no_index;
-    // A listed one keeps its index until the next step takes it off the list.
+    // A contact in the active list keeps its index until the next step takes it off that list.
     if (!contact.listed) world.contacts.remove(index);
 }
 

@@ -8,12 +8,12 @@
 namespace tumble::physics {
 
 void add_contact(WorldState& world, BodyPair pair);
-/// Reports the end of its touch, if it has one.
+/// Reports ContactEnd if the bodies were touching.
 void remove_contact(WorldState& world, Index index);
 void mark_stale(WorldState& world, Index index);
 void clear_manifolds(WorldState& world, Contact& contact);
 
-/// Calls `visit(contact, other_body)` for each of a body's contacts. It may remove the one it is given.
+/// Calls `visit(contact, other_body)` for each of a body's contacts. `visit` may remove the contact that it is given.
 template <class Visit>
 void for_contacts_of(const WorldState& world, Index slot, Visit&& visit) {
     for (Index edge = world.bodies[slot].first_edge; edge != no_index;) {
@@ -35,20 +35,22 @@ inline void prefetch_first_manifold(const WorldState& world, const Contact& cont
     if (world.manifolds.extent() > 0) prefetch(world.manifolds.or_first(contact.first_manifold));
 }
 
-/// It reads the first, which should have been loaded by now, or some other contact's if there is none.
+/// Reads the first manifold, which should be prefetched already. If the contact has none, it harmlessly reads another
+/// contact's.
 inline void prefetch_second_manifold(const WorldState& world, const Contact& contact) {
     const Pool<Manifold>& manifolds = world.manifolds;
     if (manifolds.extent() > 0) prefetch(manifolds.or_first(manifolds.or_first(contact.first_manifold).next));
 }
 
-/// Calls `visit(index)` for each of some contacts, with its manifolds loaded ahead of time.
+/// Calls `visit(index)` for each listed contact, and prefetches the manifolds ahead of it.
 template <class Visit>
 void for_listed_contacts(const WorldState& world, std::span<const Index> listed, Visit&& visit) {
-    constexpr std::size_t lead = 12;
+    constexpr std::size_t prefetch_distance = 12;
     for (std::size_t i = 0, end = listed.size(); i < end; ++i) {
-        if (i + 2 * lead < end) prefetch(world.contacts[listed[i + 2 * lead]]);
-        if (i + lead < end) prefetch_first_manifold(world, world.contacts[listed[i + lead]]);
-        if (i + lead / 3 < end) prefetch_second_manifold(world, world.contacts[listed[i + lead / 3]]);
+        if (i + 2 * prefetch_distance < end) prefetch(world.contacts[listed[i + 2 * prefetch_distance]]);
+        if (i + prefetch_distance < end) prefetch_first_manifold(world, world.contacts[listed[i + prefetch_distance]]);
+        if (i + prefetch_distance / 3 < end)
+            prefetch_second_manifold(world, world.contacts[listed[i + prefetch_distance / 3]]);
         visit(listed[i]);
     }
 }

@@ -3,11 +3,11 @@
 #include <limits>
 
 #include "server/physics/character/characters.hpp"
+#include "server/physics/dynamics/contact_events.hpp"
 #include "server/physics/dynamics/flight.hpp"
 #include "server/physics/dynamics/inertia.hpp"
 #include "server/physics/dynamics/pairs.hpp"
 #include "server/physics/dynamics/sleep.hpp"
-#include "server/physics/dynamics/touch_events.hpp"
 #include "server/physics/joints/joints.hpp"
 #include "server/physics/limits.hpp"
 #include "server/physics/shapes/mass.hpp"
@@ -91,7 +91,7 @@ void remove_body(WorldState& world, Index slot) {
     Body& body = world.bodies[slot];
     disturb_neighbours(world, slot);
     for_joints_of(world, slot, [&](Index joint, Index) { remove_joint(world, joint); });
-    end_touches_of(world, slot);
+    end_contacts_of(world, slot);
     leave_awake_list(world, slot);
     world.tree(body.tree()).remove(slot);
     std::erase_if(world.characters, [&](const CharacterState& character) { return character.body == slot; });
@@ -115,10 +115,10 @@ void edit_body(WorldState& world, Index slot, const BodyEdit& edit) {
 void apply_impulse(WorldState& world, Index slot, Vec3 impulse, DVec3 point) {
     Body& body = world.bodies[slot];
     body.velocity += widen(impulse) / body.mass;
-    // Any more would only be cut down to the largest spin, and could overflow on the way.
-    const double agility = std::max<double>(max_component(body.agility), 1e-15);
-    const DVec3 moment =
-        limit_length(cross(point - body.center, widen(impulse)), 1e6 * limits::max_spin / (agility * agility));
+    // A larger impulse would be clamped to the maximum spin anyway, and could overflow before that.
+    const double sqrt_inverse_inertia = std::max<double>(max_component(body.sqrt_inverse_inertia), 1e-15);
+    const DVec3 moment = limit_length(cross(point - body.center, widen(impulse)),
+                                      1e6 * limits::max_spin / (sqrt_inverse_inertia * sqrt_inverse_inertia));
     body.spin += spin_from(body, world.shape(slot), narrow(moment));
     limit_motion(world, body);
     wake(world, slot);

@@ -6,7 +6,7 @@
 namespace tumble::physics {
 
 Motion motion_of(const BodyDef& def);
-/// kg; 0 unless dynamic.
+/// The mass in kg, or 0 unless the body is dynamic.
 double mass_of(const BodyDef& def);
 DVec3 origin_of(const Body& body, const Shape& shape);
 

@@ -55,9 +55,13 @@ void apply_pushes(WorldState& world) {
     for (const Push& push : world.pushes) {
         // However large a push is, it must not overflow the sums of a step.
         Body& body = world.bodies[push.body];
-        const double agility = max_component(body.agility), most = 1e3 * limits::max_acceleration;
+        const double sqrt_inverse_inertia = max_component(body.sqrt_inverse_inertia),
+                     most = 1e3 * limits::max_acceleration;
         body.force = narrow(limit_length(widen(body.force), most * body.mass));
-        body.torque = agility > 0 ? narrow(limit_length(widen(body.torque), most / (agility * agility))) : Vec3{};
+        body.torque =
+            sqrt_inverse_inertia > 0
+                ? narrow(limit_length(widen(body.torque), most / (sqrt_inverse_inertia * sqrt_inverse_inertia)))
+                : Vec3{};
     }
     std::erase_if(world.pushes, [](const Push& push) { return push.ticks == 0; });
 }

@@ -5,13 +5,13 @@
 // How a body moves when no constraint acts on it.
 namespace tumble::physics {
 
-/// Sums this step's forces and torques on each body, and retires those that have run their course.
+/// Sums this step's forces and torques on each body, and removes those that have expired.
 void apply_pushes(WorldState& world);
 
-/// From gravity, fields and this step's forces, were the body at `center` with `velocity`.
+/// The acceleration from gravity, fields and this step's forces, for the body at `center` with `velocity`.
 DVec3 acceleration_at(const WorldState& world, Index slot, DVec3 center, DVec3 velocity);
 
-/// The same, half way through `duration` at its present velocity.
+/// The acceleration half way through `duration`, if the body keeps its present velocity.
 Vec3 mean_acceleration(const WorldState& world, Index slot, double duration);
 
 /// Moves a dynamic body by the world's integrator.

@@ -7,8 +7,9 @@
 
 namespace tumble::physics {
 
-/// Iterating passes an impulse through a light body only a little at a time. Meanwhile the contacts store the impact
-/// like springs, and later give it back. This lists the manifolds around each such impact, to be solved exactly.
+/// Finds the manifolds around each hard impact, which must be solved exactly. An iterative solver passes an impulse
+/// through a light body only slowly, and meanwhile the soft contacts store the impact like springs and later give it
+/// back.
 void find_hard_impacts(WorldState& world, const ConstraintGraph& graph, std::span<ConstraintGraph::Node> nodes,
                        std::vector<Manifold*>& exact);
 

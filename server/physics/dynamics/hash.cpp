@@ -38,7 +38,7 @@ std::uint64_t hash_of(const WorldState& world) {
             p.point.y, p.point.z);
     }
     for (const Joint& joint : world.joints) {
-        const Linkage::Freedom& freedom = joint.linkage.freedoms[0];
+        const JointConstraint::Freedom& freedom = joint.constraint.freedoms[0];
         if (joint.alive) mix(hash, joint.generation, joint.a.body, joint.b.body, freedom.speed, freedom.max_force);
     }
     return hash;

@@ -6,13 +6,13 @@ namespace tumble::physics {
 namespace {
 
 Quat principal_frame(const Body& body, const Shape& shape) {
-    return body.wobbles ? body.rotation * shape.principal_axes : Quat{};
+    return body.anisotropic ? body.rotation * shape.principal_axes : Quat{};
 }
 
-/// The principal axes, named in such an order that the middle moment is about Y.
-Rotor rotor_of(const Body& body, const Shape& shape) {
-    const Vec3 a = body.agility;
-    if (!body.wobbles) return {.agility = a};
+/// The principal axes, ordered so that the middle moment is about Y.
+InertiaFrame inertia_frame_of(const Body& body, const Shape& shape) {
+    const Vec3 a = body.sqrt_inverse_inertia;
+    if (!body.anisotropic) return {.sqrt_inverse_inertia = a};
     const Quat frame = principal_frame(body, shape);
     const auto is_between = [](float low, float middle, float high) { return (middle - low) * (high - middle) >= 0; };
     if (is_between(a.x, a.y, a.z)) return {frame, a};
@@ -23,9 +23,9 @@ Rotor rotor_of(const Body& body, const Shape& shape) {
 Vec3 reciprocal(Vec3 v) { return {v.x > 0 ? 1 / v.x : 0, v.y > 0 ? 1 / v.y : 0, v.z > 0 ? 1 / v.z : 0}; }
 
 struct FreeTurn {
-    Quat wobble;  ///< Of the principal frame, in its own axes.
-    Vec3 steady;  ///< The turn about the momentum that follows it.
-    Vec3 spin;    ///< Afterward, in the principal frame.
+    Quat wobble;  ///< The rotation of the principal frame, in its own axes.
+    Vec3 steady;  ///< The rotation vector about the momentum, applied after `wobble`.
+    Vec3 spin;    ///< The final spin, in the principal frame.
 };
 
 /// Euler's equations by splitting the energy into parts that are each a plain rotation (Touma and Wisdom, 1994).
@@ -59,28 +59,30 @@ FreeTurn turn_without_torque(const Shape& shape, Vec3 spin, float duration) {
 }  // namespace
 
 void set_inertia(Body& body, const Shape& shape, bool flat) {
-    body.agility = {};
-    body.wobbles = false;
+    body.sqrt_inverse_inertia = {};
+    body.anisotropic = false;
     if (!body.is_dynamic() || shape.never_turns) return;
-    const auto agility = [&](float moment) { return 1 / std::sqrt(moment * body.mass); };
+    const auto sqrt_inverse_inertia = [&](float moment) { return 1 / std::sqrt(moment * body.mass); };
     if (flat) {
         const Vec3 z = unrotate(body.rotation * shape.principal_axes, Vec3{0, 0, 1});
-        body.agility.z = agility(dot(scale(z, z), shape.moments));
+        body.sqrt_inverse_inertia.z = sqrt_inverse_inertia(dot(scale(z, z), shape.moments));
     } else if (max_component(shape.moments) < 1.00001F * min_component(shape.moments)) {
-        body.agility = splat(agility(shape.moments.x));
+        body.sqrt_inverse_inertia = splat(sqrt_inverse_inertia(shape.moments.x));
     } else {
-        body.agility = {agility(shape.moments.x), agility(shape.moments.y), agility(shape.moments.z)};
-        body.wobbles = true;
+        body.sqrt_inverse_inertia = {sqrt_inverse_inertia(shape.moments.x), sqrt_inverse_inertia(shape.moments.y),
+                                     sqrt_inverse_inertia(shape.moments.z)};
+        body.anisotropic = true;
     }
 }
 
 Vec3 spin_from(const Body& body, const Shape& shape, Vec3 angular_impulse) {
     const Quat frame = principal_frame(body, shape);
-    return rotate(frame, scale(scale(unrotate(frame, angular_impulse), body.agility), body.agility));
+    return rotate(frame,
+                  scale(scale(unrotate(frame, angular_impulse), body.sqrt_inverse_inertia), body.sqrt_inverse_inertia));
 }
 
 void turn_freely(Body& body, const Shape& shape, float duration) {
-    if (!body.wobbles || body.spin == Vec3{}) {
+    if (!body.anisotropic || body.spin == Vec3{}) {
         body.rotation = turned(body.rotation, body.spin * duration);
         return;
     }
@@ -106,7 +108,7 @@ Vec3 blend_spins(const Shape& shape, Vec3 first, Vec3 last, float fraction) {
 }
 
 void turn_to(Body& body, const Shape& shape, Quat rotation, float duration) {
-    if (body.wobbles) {
+    if (body.anisotropic) {
         const Vec3 own_spin = unrotate(principal_frame(body, shape), body.spin);
         body.spin = rotate(rotation * shape.principal_axes, turn_without_torque(shape, own_spin, duration).spin);
     }
@@ -115,21 +117,22 @@ void turn_to(Body& body, const Shape& shape, Quat rotation, float duration) {
 
 SolverBody to_solver(const Body& body, const Shape& shape, std::optional<Vec3> acceleration) {
     if (!body.is_dynamic()) return {.velocity = {.linear = narrow(body.velocity), .angular = body.spin}};
-    const Rotor rotor = rotor_of(body, shape);
-    const Mat3 axes = to_matrix(rotor.frame);
-    const Vec3 a = rotor.agility;
-    const Mat3 s = body.wobbles ? Mat3{axes.x * a.x, axes.y * a.y, axes.z * a.z} * transpose(axes) : diagonal(a);
-    return {{.x = s.x, .inverse_mass = 1 / body.mass, .y = s.y, .yields = 1, .z = s.z},
+    const InertiaFrame inertia_frame = inertia_frame_of(body, shape);
+    const Mat3 axes = to_matrix(inertia_frame.frame);
+    const Vec3 a = inertia_frame.sqrt_inverse_inertia;
+    const Mat3 s = body.anisotropic ? Mat3{axes.x * a.x, axes.y * a.y, axes.z * a.z} * transpose(axes) : diagonal(a);
+    return {{.x = s.x, .inverse_mass = 1 / body.mass, .y = s.y, .movable = 1, .z = s.z},
             {.linear = narrow(body.velocity), .angular = axes * scale(transpose_times(axes, body.spin), reciprocal(a))},
             acceleration ? Twist{.linear = *acceleration, .angular = s * body.torque} : Twist{},
-            rotor};
+            inertia_frame};
 }
 
-void turn_with(Body& body, const Shape& shape, const Rotor& rotor, Vec3 angular) {
+void turn_with(Body& body, const Shape& shape, const InertiaFrame& inertia_frame, Vec3 angular) {
     body.spin = {};
-    if (rotor.frame == Quat{0, 0, 0, 0} || shape.never_turns) return;
-    body.spin = rotate(rotor.frame, scale(unrotate(rotor.frame, angular), rotor.agility));
-    body.rotation = normalized(rotor.frame * inverse(rotor_of(body, shape).frame) * body.rotation);
+    if (inertia_frame.frame == Quat{0, 0, 0, 0} || shape.never_turns) return;
+    body.spin =
+        rotate(inertia_frame.frame, scale(unrotate(inertia_frame.frame, angular), inertia_frame.sqrt_inverse_inertia));
+    body.rotation = normalized(inertia_frame.frame * inverse(inertia_frame_of(body, shape).frame) * body.rotation);
 }
 
 }  // namespace tumble::physics

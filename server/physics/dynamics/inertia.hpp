@@ -5,7 +5,7 @@
 
 namespace tumble::physics {
 
-/// Works out `agility` and `wobbles` from the mass, the shape and, in a flat world, the rotation.
+/// Sets `sqrt_inverse_inertia` and `anisotropic` from the mass, the shape and, in a 2D world, the rotation.
 void set_inertia(Body& body, const Shape& shape, bool flat);
 
 /// The spin that an angular impulse adds.
@@ -17,20 +17,21 @@ void turn_freely(Body& body, const Shape& shape, float duration);
 /// How fast a body's spin changes with no torque on it, rad/s^2.
 float wobble_of(const Body& body, const Shape& shape);
 
-/// A spin between two others, with an energy that is as far between theirs. All are in the body's own axes.
+/// Interpolates between two spins so that the kinetic energy is interpolated linearly too. All spins are in the body's
+/// axes.
 Vec3 blend_spins(const Shape& shape, Vec3 first, Vec3 last, float fraction);
 
-/// Gives a body the rotation that the solver found. The solver holds inertia fixed, so this also changes the spin as
-/// the turn would have, keeping its energy.
+/// Gives a body the rotation that the solver found. The solver treats inertia as constant, so this also applies the
+/// gyroscopic change of spin, which conserves energy.
 void turn_to(Body& body, const Shape& shape, Quat rotation, float duration);
 
-/// Gives a body the rotation and the spin of its rotor in the solver. `angular` is in balanced coordinates.
-void turn_with(Body& body, const Shape& shape, const Rotor& rotor, Vec3 angular);
+/// Sets a body's rotation and spin from its inertia frame in the solver. `angular` is in inertia-scaled coordinates.
+void turn_with(Body& body, const Shape& shape, const InertiaFrame& inertia_frame, Vec3 angular);
 
-/// With the body's own torque acting as well as `acceleration`, unless that is left out.
+/// Converts a body for the solver. If `acceleration` is given, both it and the body's torque act during the solve.
 SolverBody to_solver(const Body& body, const Shape& shape, std::optional<Vec3> acceleration);
 
-/// Back from balanced coordinates.
+/// Converts an angular velocity or displacement back from inertia-scaled coordinates.
 inline Vec3 from_solver(const Mobility& mobility, Vec3 angular) { return transpose_times(mobility.matrix(), angular); }
 
 }  // namespace tumble::physics

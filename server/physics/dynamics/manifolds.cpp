@@ -2,24 +2,24 @@
 
 namespace tumble::physics {
 
-void add_guards(const WorldState& world, BodyPair bodies, ShapePair& pair) {
+void add_support_planes(const WorldState& world, BodyPair bodies, ShapePair& pair) {
     const Body &a = world.bodies[bodies.a], &b = world.bodies[bodies.b];
     if (a.is_dynamic() == b.is_dynamic()) return;
     const Index fixed = a.is_dynamic() ? bodies.b : bodies.a;
     for (const Support& support : (a.is_dynamic() ? a : b).supports) {
         if (support.body == no_index || support.body == fixed) continue;
-        pair.guards.push_back({a.is_dynamic() ? -support.normal : support.normal, support.gap});
+        pair.support_planes.push_back({a.is_dynamic() ? -support.normal : support.normal, support.separation});
     }
 }
 
-bool fill_manifold(const WorldState& world, BodyPair bodies, const Touch& touch, Manifold& manifold) {
+bool fill_manifold(const WorldState& world, BodyPair bodies, const ShapeContact& contact, Manifold& manifold) {
     const Body &a = world.bodies[bodies.a], &b = world.bodies[bodies.b];
-    manifold.normal = touch.patch.normal;
+    manifold.normal = contact.manifold.normal;
     manifold.friction = std::sqrt(a.friction * b.friction);
     manifold.restitution = std::max(a.restitution, b.restitution);
-    manifold.center_a = touch.center_a, manifold.center_b = touch.center_b;
-    manifold.point_count = static_cast<float>(touch.patch.points.size());
-    manifold.approach = touch.approach, manifold.ahead = touch.ahead;
+    manifold.center_a = contact.center_a, manifold.center_b = contact.center_b;
+    manifold.point_count = static_cast<float>(contact.manifold.points.size());
+    manifold.approach = contact.approach, manifold.speculative = contact.speculative;
     float in_plane = 1;
     if (world.flat()) {
         manifold.normal.z = 0;
@@ -27,17 +27,17 @@ bool fill_manifold(const WorldState& world, BodyPair bodies, const Touch& touch,
         if (in_plane < 0.2F) return false;
         manifold.normal = manifold.normal / in_plane;
     }
-    for (std::size_t i = 0; i < touch.patch.points.size(); ++i) {
-        manifold.points[i] = touch.patch.points[i].position;
-        manifold.gaps[i] = touch.patch.points[i].gap / in_plane;
+    for (std::size_t i = 0; i < contact.manifold.points.size(); ++i) {
+        manifold.points[i] = contact.manifold.points[i].position;
+        manifold.separations[i] = contact.manifold.points[i].separation / in_plane;
     }
-    manifold.least_gap = touch.patch.least_gap() / in_plane;
+    manifold.min_separation = contact.manifold.min_separation() / in_plane;
     return true;
 }
 
 void inherit_forces(const Manifold& old, Manifold& fresh) {
-    constexpr float least_turn = 0.02F;  // Radians. The creases of a smooth mesh are less.
-    if (const Vec3 turn = fresh.normal - old.normal; length_squared(turn) > least_turn * least_turn) {
+    constexpr float min_turn = 0.02F;  // Radians. Adjacent triangles of a smooth mesh differ by less.
+    if (const Vec3 turn = fresh.normal - old.normal; length_squared(turn) > min_turn * min_turn) {
         const Vec3 moved = (fresh.center_b - fresh.center_a) - (old.center_b - old.center_a);
         fresh.curvature = std::sqrt(length_squared(turn) / (length_squared(moved) + 1e-6F));
     }
@@ -49,16 +49,16 @@ void inherit_forces(const Manifold& old, Manifold& fresh) {
         fresh.forces[nearest] += old.forces[from];
     }
     fresh.load += old.load;
-    fresh.shaken |= old.shaken;
+    fresh.had_hard_impact |= old.had_hard_impact;
     fresh.friction_force += old.friction_force;
     if (fresh.size() > 1) fresh.twist_torque += old.twist_torque;
 }
 
-Vec3 touch_point(const Manifold& manifold) {
+Vec3 contact_point(const Manifold& manifold) {
     Vec3 sum;
     float count = 0;
     for (std::size_t i = 0; i < manifold.size(); ++i) {
-        if (manifold.gaps[i] <= manifold.least_gap + touch_gap) sum += manifold.points[i], ++count;
+        if (manifold.separations[i] <= manifold.min_separation + touch_distance) sum += manifold.points[i], ++count;
     }
     return sum / std::max(count, 1.0F);
 }

@@ -4,28 +4,28 @@
 #include <numeric>
 
 #include "server/physics/dynamics/contacts.hpp"
-#include "server/physics/dynamics/mover.hpp"
+#include "server/physics/dynamics/island_solver.hpp"
 #include "server/physics/dynamics/narrow_phase.hpp"
 #include "server/physics/joints/joints.hpp"
 
 namespace tumble::physics {
 namespace {
 
-/// Moves a few bodies through a part of a step, in slices that each begin with new manifolds.
-class Slicer {
+/// Moves a few bodies through part of a step, in several collision steps that each begin with new manifolds.
+class CollisionStepper {
 public:
-    void run(WorldState& world, Workers& workers, std::span<const Index> bodies, float start, int slices,
+    void run(WorldState& world, Workers& workers, std::span<const Index> bodies, float start, int collision_steps,
              bool sweep_bounces, Movement& movement) {
         gather(world, bodies);
-        ++movement.paths.slicings;
+        ++movement.paths.stepper_runs;
         for (const Index body : bodies) {
-            movement.paths[body].slicing = movement.paths.slicings;
-            ++movement.paths[body].slicings;
+            movement.paths[body].stepper_run = movement.paths.stepper_runs;
+            ++movement.paths[body].stepper_runs;
         }
-        const double duration = std::max(world.tick_length() - start, 1e-4 * world.tick_length()) / slices;
-        for (int slice = 0; slice < slices; ++slice) {
+        const double duration = std::max(world.tick_length() - start, 1e-4 * world.tick_length()) / collision_steps;
+        for (int collision_step = 0; collision_step < collision_steps; ++collision_step) {
             for (const Index body : bodies) {
-                if (slice > 0) movement.paths.extend(world, body, world.bodies[world.awake[body]]);
+                if (collision_step > 0) movement.paths.extend(world, body, world.bodies[world.awake[body]]);
             }
             const float time = movement.paths[bodies[0]].since;
             for (const Kinematic& kinematic : kinematics_) {
@@ -34,8 +34,8 @@ public:
                 world.bodies[kinematic.slot].rotation = path.rotation_at(time);
             }
             collide_again(world, workers, contacts_, duration, sweep_bounces);
-            mover_.run(world, workers, {bodies, contacts_, time, duration}, movement);
-            for (const Index contact : contacts_) note_strike(world, world.contacts[contact], movement.strikes);
+            island_solver_.run(world, workers, {bodies, contacts_, time, duration}, movement);
+            for (const Index contact : contacts_) record_impact(world, world.contacts[contact], movement.impacts);
         }
         for (const Kinematic& kinematic : kinematics_) {
             world.bodies[kinematic.slot].center = kinematic.center;
@@ -44,19 +44,19 @@ public:
     }
 
 private:
-    /// As it is at the end of the step.
+    /// A kinematic body's pose at the end of the step, to be restored afterward.
     struct Kinematic {
         Index slot;
         DVec3 center;
         Quat rotation;
     };
 
-    /// Finds the contacts that the bodies have among themselves and with what they cannot move.
+    /// Finds the contacts that the bodies have with each other and with static or kinematic bodies.
     void gather(WorldState& world, std::span<const Index> bodies) {
         contacts_.clear(), kinematics_.clear();
         listed_.resize(std::max(listed_.size(), world.awake.size()));
         for (const Index body : bodies) listed_[body] = true;
-        const auto note_kinematic = [&](Index slot) {
+        const auto add_kinematic = [&](Index slot) {
             if (slot == no_index || world.activity[slot].dynamic || !world.activity[slot].awake()) return;
             if (listed_[world.activity[slot].awake_index]) return;
             listed_[world.activity[slot].awake_index] = true;
@@ -64,61 +64,61 @@ private:
         };
         for (const Index body : bodies) {
             const Index slot = world.awake[body];
-            for_joints_of(world, slot, [&](Index, Index other) { note_kinematic(other); });
+            for_joints_of(world, slot, [&](Index, Index other) { add_kinematic(other); });
             for_contacts_of(world, slot, [&](Index index, Index other) {
                 const Contact& contact = world.contacts[index];
                 const Activity& second = world.activity[other];
                 if (second.dynamic && (other < slot || !second.awake() || !listed_[second.awake_index])) return;
                 if (contact.joined) return;
                 contacts_.push_back(index);
-                note_kinematic(other);
+                add_kinematic(other);
             });
         }
         for (const Index body : bodies) listed_[body] = false;
         for (const Kinematic& kinematic : kinematics_) listed_[world.activity[kinematic.slot].awake_index] = false;
     }
 
-    Mover mover_;
+    IslandSolver island_solver_;
     std::vector<Index> contacts_;
     std::vector<Kinematic> kinematics_;
-    std::vector<bool> listed_;  ///< By place in the awake list, and false between uses.
+    std::vector<bool> listed_;  ///< Indexed like the awake list. All false between uses.
 };
 
-Slicer& own_slicer() {
-    thread_local Slicer slicer;
-    return slicer;
+CollisionStepper& own_stepper() {
+    thread_local CollisionStepper stepper;
+    return stepper;
 }
 
 }  // namespace
 
 DisjointSets& move_bodies(WorldState& world, Workers& workers, Movement& movement) {
-    thread_local Mover mover;
+    thread_local IslandSolver island_solver;
     thread_local std::vector<Index> everyone;
-    reserve_amply(everyone, world.awake.size());
+    reserve_with_slack(everyone, world.awake.size());
     everyone.resize(world.awake.size());
     std::iota(everyone.begin(), everyone.end(), 0);
 
     Paths& paths = movement.paths;
     paths.latest.resize(world.awake.size());
     paths.earlier.clear();
-    paths.slicings = 0;
-    movement.strikes.clear(), movement.broken_joints.clear(), movement.crossed_triggers.clear();
+    paths.stepper_runs = 0;
+    movement.impacts.clear(), movement.broken_joints.clear(), movement.crossed_triggers.clear();
     workers.for_ranges(world.awake.size(), 256, [&](std::size_t begin, std::size_t end) {
         for (std::size_t i = begin; i < end; ++i) paths.latest[i].begin_step(world.bodies[world.awake[i]]);
     });
-    mover.run(world, workers, {everyone, world.active_contacts, 0, world.tick_length(), true}, movement);
+    island_solver.run(world, workers, {everyone, world.active_contacts, 0, world.tick_length(), true}, movement);
 
-    for (const ConstraintGraph::Group& group : mover.graph().groups()) {
-        if (group.demand.slices > 1)
-            own_slicer().run(world, workers, group.bodies, 0, group.demand.slices, false, movement);
+    for (const ConstraintGraph::Group& group : island_solver.graph().groups()) {
+        if (group.settings.collision_steps > 1)
+            own_stepper().run(world, workers, group.bodies, 0, group.settings.collision_steps, false, movement);
     }
-    return mover.graph().islands();
+    return island_solver.graph().islands();
 }
 
-void move_bodies_from(WorldState& world, std::span<const Index> bodies, float time, int slices, bool sweep_bounces,
-                      Movement& movement) {
+void move_bodies_from(WorldState& world, std::span<const Index> bodies, float time, int collision_steps,
+                      bool sweep_bounces, Movement& movement) {
     Workers alone;
-    own_slicer().run(world, alone, bodies, time, slices, sweep_bounces, movement);
+    own_stepper().run(world, alone, bodies, time, collision_steps, sweep_bounces, movement);
 }
 
 }  // namespace tumble::physics

@@ -10,24 +10,24 @@
 #include "server/physics/dynamics/flight.hpp"
 #include "server/physics/dynamics/manifolds.hpp"
 #include "server/physics/dynamics/sleep.hpp"
-#include "server/physics/support/shares.hpp"
+#include "server/physics/support/job_results.hpp"
 
 namespace tumble::physics {
 namespace {
 
 using ManifoldList = FixedVector<Manifold, 8>;
 
-/// Changes that threads only list, since their order must not depend on timing.
-struct Chores {
+/// Changes that worker threads collect and one thread then applies, so that their order does not depend on timing.
+struct DeferredChanges {
     struct Resized {
         Index contact;
-        std::size_t first, count;  ///< In `manifolds`.
+        std::size_t first, count;  ///< A range in `manifolds`.
     };
 
     void clear() { dropped.clear(), resized.clear(), manifolds.clear(), on_sleepers.clear(); }
 
-    std::vector<Index> dropped;    ///< Gone, parted or asleep.
-    std::vector<Resized> resized;  ///< They need more or fewer manifolds than they have.
+    std::vector<Index> dropped;    ///< Contacts that were removed, have separated or are asleep.
+    std::vector<Resized> resized;  ///< Contacts whose number of manifolds changed.
     std::vector<Manifold> manifolds;
     std::vector<Index> on_sleepers;
 };
@@ -45,53 +45,55 @@ ShapePair pair_for(const WorldState& world, const Contact& contact, double durat
     pair.path_b = expected_path(world, contact.b, pair.b.center(), duration);
     pair.duration = static_cast<float>(duration);
     if (contact.first_manifold != no_index) pair.hint = world.manifolds[contact.first_manifold].normal;
-    add_guards(world, {contact.a, contact.b}, pair);
+    add_support_planes(world, {contact.a, contact.b}, pair);
     return pair;
 }
 
-/// The solver stops a body at a surface and keeps it there until the step ends. A sweep is for where that would show.
+/// Whether an impact should be left to continuous collision. The solver stops a body at a surface until the step ends,
+/// so a sweep is needed wherever that pause would be visible.
 bool needs_sweep(const WorldState& world, const Contact& contact, const Manifold& manifold) {
-    // Only the solver pushes an overlap out, so one that was left to sweeps could grow in each step.
-    if (manifold.approach <= 0 || manifold.load > 0 || manifold.least_gap < -2 * touch_gap) return false;
+    // Only the solver pushes overlap out, so an overlap that was left to sweeps could grow in each step.
+    if (manifold.approach <= 0 || manifold.load > 0 || manifold.min_separation < -2 * touch_distance) return false;
     const Body &a = world.bodies[contact.a], &b = world.bodies[contact.b];
-    // Sweeps are dear for an articulation or a heap, which would have to be rolled back.
+    // Sweeping a jointed or piled body is expensive, because its neighbours would have to be rolled back too.
     const auto is_free = [](const Body& body) {
         return !body.is_dynamic() || (body.first_joint == no_index && !body.leans);
     };
-    if ((a.bullet && a.is_dynamic()) || (b.bullet && b.is_dynamic())) return manifold.ahead || bounces(world, manifold);
+    if ((a.bullet && a.is_dynamic()) || (b.bullet && b.is_dynamic()))
+        return manifold.speculative || bounces(world, manifold);
     if (!is_free(a) || !is_free(b)) return false;
     for (const Index slot : {contact.a, contact.b}) {
         if (world.activity[slot].dynamic && (is_ridden(world, slot) || find_character(world, slot) != nullptr))
             return false;
     }
     if (a.is_dynamic() && b.is_dynamic()) return bounces(world, manifold);
-    const Index mover = a.is_dynamic() ? contact.a : contact.b;
-    const bool fast = is_fast(world.shape(mover), length(world.activity[mover].ahead));
-    return bounces(world, manifold) || (manifold.ahead && fast && world.bodies[mover].flying);
+    const Index dynamic_body = a.is_dynamic() ? contact.a : contact.b;
+    const bool fast = is_fast(world.shape(dynamic_body), length(world.activity[dynamic_body].expected_move));
+    return bounces(world, manifold) || (manifold.speculative && fast && world.bodies[dynamic_body].flying);
 }
 
 ManifoldList fresh_manifolds(const WorldState& world, Contact& contact, double duration) {
-    Touches touches;
-    if (!contact.joined) find_touches(pair_for(world, contact, duration), touches);
-    contact.valid_for = contact.joined ? far_away : touches.valid_for;
+    ShapeContacts contacts;
+    if (!contact.joined) collide_shapes(pair_for(world, contact, duration), contacts);
+    contact.valid_for = contact.joined ? far_away : contacts.valid_for;
 
     ManifoldList fresh;
-    for (const Touch& touch : touches.list) {
+    for (const ShapeContact& found : contacts.list) {
         static constexpr Manifold blank;
         fresh.push_back(blank);
-        if (!fill_manifold(world, {contact.a, contact.b}, touch, fresh[fresh.size() - 1])) fresh.pop_back();
+        if (!fill_manifold(world, {contact.a, contact.b}, found, fresh[fresh.size() - 1])) fresh.pop_back();
     }
     if (!world.characters.empty()) adapt_to_characters(world, contact, fresh);
     if (fresh.empty()) return fresh;
     for_manifolds_of(world, contact, [&](const Manifold& old) {
         const auto alike = [&](const Manifold& manifold) { return dot(manifold.normal, old.normal); };
-        Manifold& heir = *std::ranges::max_element(fresh, {}, alike);
-        if (alike(heir) > 0.9F) inherit_forces(old, heir);
+        Manifold& successor = *std::ranges::max_element(fresh, {}, alike);
+        if (alike(successor) > 0.9F) inherit_forces(old, successor);
     });
     return fresh;
 }
 
-void store_manifolds(WorldState& world, Index index, const ManifoldList& fresh, Chores& chores) {
+void store_manifolds(WorldState& world, Index index, const ManifoldList& fresh, DeferredChanges& changes) {
     const Contact& contact = world.contacts[index];
     std::size_t count = 0;
     for_manifolds_of(world, contact, [&](Manifold& manifold) {
@@ -101,11 +103,11 @@ void store_manifolds(WorldState& world, Index index, const ManifoldList& fresh, 
         ++count;
     });
     if (count == fresh.size()) return;
-    chores.resized.push_back({index, chores.manifolds.size(), fresh.size()});
-    chores.manifolds.insert(chores.manifolds.end(), fresh.begin(), fresh.end());
+    changes.resized.push_back({index, changes.manifolds.size(), fresh.size()});
+    changes.manifolds.insert(changes.manifolds.end(), fresh.begin(), fresh.end());
 }
 
-void collide(WorldState& world, Index index, Chores& chores) {
+void collide(WorldState& world, Index index, DeferredChanges& changes) {
     Contact& contact = world.contacts[index];
     contact.stale = contact.left_to_sweep = false;
     ManifoldList fresh = fresh_manifolds(world, contact, world.tick_length());
@@ -114,7 +116,7 @@ void collide(WorldState& world, Index index, Chores& chores) {
         contact.left_to_sweep = contact.stale = true;
         fresh[i] = fresh.pop_back();
     }
-    store_manifolds(world, index, fresh, chores);
+    store_manifolds(world, index, fresh, changes);
 }
 
 void replace_manifolds(WorldState& world, Contact& contact, std::span<Manifold> manifolds) {
@@ -125,53 +127,54 @@ void replace_manifolds(WorldState& world, Contact& contact, std::span<Manifold> 
     }
 }
 
-void resize_contacts(WorldState& world, std::span<Chores> all) {
-    for (Chores& chores : all) {
-        for (const auto& [index, first, count] : chores.resized) {
-            replace_manifolds(world, world.contacts[index], std::span(chores.manifolds).subspan(first, count));
+void resize_contacts(WorldState& world, std::span<DeferredChanges> all) {
+    for (DeferredChanges& changes : all) {
+        for (const auto& [index, first, count] : changes.resized) {
+            replace_manifolds(world, world.contacts[index], std::span(changes.manifolds).subspan(first, count));
         }
     }
 }
 
-/// Most pairs are either well apart or at rest, and are passed over on a running bound of how far they have moved.
-/// The solver keeps the gaps of reused manifolds current. Box3D calls this contact recycling.
-bool needs_look(Contact& contact, const Activity& a, const Activity& b) {
+/// Whether a contact's manifolds must be recomputed. Most pairs are well apart or at rest, and are skipped using a
+/// running bound on how far they have moved. The solver keeps the separations of reused manifolds current. Box3D calls
+/// this contact recycling.
+bool needs_update(Contact& contact, const Activity& a, const Activity& b) {
     if (contact.stale || (contact.first_manifold != no_index && (a.jumped || b.jumped))) return true;
     contact.valid_for -= length(a.moved - b.moved) + a.turned + b.turned;
     const float left = contact.valid_for - a.turning - b.turning;
-    return left <= 0 || length_squared(a.ahead - b.ahead) >= left * left;
+    return left <= 0 || length_squared(a.expected_move - b.expected_move) >= left * left;
 }
 
 bool has_parted(const WorldState& world, const Contact& contact) {
-    return (world.activity[contact.a].reboxed || world.activity[contact.b].reboxed) &&
+    return (world.activity[contact.a].box_changed || world.activity[contact.b].box_changed) &&
            !overlaps(world.bodies[contact.a].box, world.bodies[contact.b].box);
 }
 
-/// Leaves no index in the place of each contact that it drops.
-void review(WorldState& world, std::span<Index> active, Chores& chores) {
-    // Those that need a look wait a little, while their bodies and manifolds load.
+/// Updates a range of the active list, and overwrites the entry of each dropped contact with `no_index`.
+void update_range(WorldState& world, std::span<Index> active, DeferredChanges& changes) {
+    // Contacts that need an update are batched, to give their bodies and manifolds time to prefetch.
     FixedVector<Index, 16> waiting;
     const auto collide_waiting = [&] {
         for (const Index index : waiting) {
-            // Only its own may be read, since other threads are writing theirs.
+            // Read only this contact's own manifolds, since other threads are writing theirs.
             const Contact& contact = world.contacts[index];
             if (contact.first_manifold != no_index) prefetch_second_manifold(world, contact);
         }
-        for (const Index index : waiting) collide(world, index, chores);
+        for (const Index index : waiting) collide(world, index, changes);
         waiting.clear();
     };
     for (Index& index : active) {
-        constexpr std::ptrdiff_t lead = 12;
-        if (&active.back() - &index >= lead) prefetch(world.contacts[(&index)[lead]]);
+        constexpr std::ptrdiff_t prefetch_distance = 12;
+        if (&active.back() - &index >= prefetch_distance) prefetch(world.contacts[(&index)[prefetch_distance]]);
         Contact& contact = world.contacts[index];
         if (contact.a == no_index || has_parted(world, contact) ||
             (!contact.stale && !world.activity[contact.a].awake() && !world.activity[contact.b].awake())) {
-            chores.dropped.push_back(std::exchange(index, no_index));
+            changes.dropped.push_back(std::exchange(index, no_index));
             continue;
         }
         const Activity &a = world.activity[contact.a], &b = world.activity[contact.b];
-        if (a.asleep() || b.asleep()) chores.on_sleepers.push_back(index);
-        if (!needs_look(contact, a, b)) continue;
+        if (a.asleep() || b.asleep()) changes.on_sleepers.push_back(index);
+        if (!needs_update(contact, a, b)) continue;
         prefetch_first_manifold(world, contact);
         for (const Index slot : {contact.a, contact.b}) prefetch(world.bodies[slot]), prefetch(world.shapes[slot]);
         waiting.push_back(index);
@@ -193,7 +196,7 @@ void drop(WorldState& world, Index index) {
 void wake_if_touched(WorldState& world, const Contact& contact) {
     bool touched = contact.left_to_sweep;
     for_manifolds_of(world, contact, [&](const Manifold& manifold) {
-        touched = touched || manifold.least_gap < touch_gap || manifold.approach > 0;
+        touched = touched || manifold.min_separation < touch_distance || manifold.approach > 0;
     });
     for (const Index slot : {contact.a, contact.b}) {
         if ((touched || contact.touching) && world.activity[slot].asleep()) wake(world, slot);
@@ -203,44 +206,45 @@ void wake_if_touched(WorldState& world, const Contact& contact) {
 }  // namespace
 
 void update_contacts(WorldState& world, Workers& workers) {
-    thread_local Shares<Chores> shares;
+    thread_local JobResults<DeferredChanges> results;
     std::vector<Index>& active = world.active_contacts;
 
     // Waking adds contacts to the list, and those may wake more.
     for (std::size_t done = 0; done < active.size();) {
-        const std::span<Chores> all =
-            shares.fill(workers, active.size() - done, 256, [&](auto begin, auto end, Chores& chores) {
-                review(world, std::span(active).subspan(done + begin, end - begin), chores);
+        const std::span<DeferredChanges> all =
+            results.fill(workers, active.size() - done, 256, [&](auto begin, auto end, DeferredChanges& changes) {
+                update_range(world, std::span(active).subspan(done + begin, end - begin), changes);
             });
         std::erase(active, no_index);
         done = active.size();
-        for (const Chores& chores : all) {
-            for (const Index index : chores.dropped) drop(world, index);
+        for (const DeferredChanges& changes : all) {
+            for (const Index index : changes.dropped) drop(world, index);
         }
         resize_contacts(world, all);
-        for (const Chores& chores : all) {
-            for (const Index index : chores.on_sleepers) wake_if_touched(world, world.contacts[index]);
+        for (const DeferredChanges& changes : all) {
+            for (const Index index : changes.on_sleepers) wake_if_touched(world, world.contacts[index]);
         }
     }
-    for (const Index slot : world.reboxed) world.activity[slot].reboxed = false;
-    world.reboxed.clear();
+    for (const Index slot : world.box_changed) world.activity[slot].box_changed = false;
+    world.box_changed.clear();
 }
 
 void collide_again(WorldState& world, Workers& workers, std::span<const Index> contacts, double duration,
                    bool sweep_bounces) {
-    thread_local Shares<Chores> shares;
-    resize_contacts(world, shares.fill(workers, contacts.size(), 64, [&](auto begin, auto end, Chores& chores) {
-        for (const Index index : contacts.subspan(begin, end - begin)) {
-            Contact& contact = world.contacts[index];
-            ManifoldList fresh = fresh_manifolds(world, contact, duration);
-            for (std::size_t i = fresh.size(); sweep_bounces && i-- > 0;) {
-                if (fresh[i].ahead && bounces(world, fresh[i]) && needs_sweep(world, contact, fresh[i]))
-                    fresh[i] = fresh.pop_back();
+    thread_local JobResults<DeferredChanges> results;
+    resize_contacts(
+        world, results.fill(workers, contacts.size(), 64, [&](auto begin, auto end, DeferredChanges& changes) {
+            for (const Index index : contacts.subspan(begin, end - begin)) {
+                Contact& contact = world.contacts[index];
+                ManifoldList fresh = fresh_manifolds(world, contact, duration);
+                for (std::size_t i = fresh.size(); sweep_bounces && i-- > 0;) {
+                    if (fresh[i].speculative && bounces(world, fresh[i]) && needs_sweep(world, contact, fresh[i]))
+                        fresh[i] = fresh.pop_back();
+                }
+                store_manifolds(world, index, fresh, changes);
+                contact.stale = true;
             }
-            store_manifolds(world, index, fresh, chores);
-            contact.stale = true;
-        }
-    }));
+        }));
 }
 
 }  // namespace tumble::physics

@@ -10,8 +10,8 @@ namespace tumble::physics {
 /// Brings the manifolds of active contacts up to date, drops pairs that have parted, and wakes what is about to be hit.
 void update_contacts(WorldState& world, Workers& workers);
 
-/// Finds the manifolds of some active contacts anew, for a part of a step that begins where their bodies are now.
-/// With `sweep_bounces`, it leaves out the bounces that are yet to come.
+/// Recomputes the manifolds of some active contacts, for a collision step that begins at the bodies' present poses.
+/// With `sweep_bounces`, it leaves out the manifolds of future bounces.
 void collide_again(WorldState& world, Workers& workers, std::span<const Index> contacts, double duration,
                    bool sweep_bounces);
 

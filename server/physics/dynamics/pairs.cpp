@@ -4,25 +4,25 @@
 
 #include "server/physics/collide/tolerances.hpp"
 #include "server/physics/dynamics/contacts.hpp"
-#include "server/physics/support/shares.hpp"
+#include "server/physics/support/job_results.hpp"
 
 namespace tumble::physics {
 namespace {
 
-/// Up to this speed a body has a contact with all that it can reach in a step, m/s.
-constexpr float everyday_speed = 60;
+/// Up to this speed, a body's box covers its whole move in a step, so it has a contact with all that it can hit, m/s.
+constexpr float max_speculative_speed = 60;
 
-void note_new_box(WorldState& world, Index slot) {
-    if (world.activity[slot].reboxed || world.bodies[slot].trigger) return;
-    world.activity[slot].reboxed = true;
-    world.reboxed.push_back(slot);
+void record_new_box(WorldState& world, Index slot) {
+    if (world.activity[slot].box_changed || world.bodies[slot].trigger) return;
+    world.activity[slot].box_changed = true;
+    world.box_changed.push_back(slot);
 }
 
 /// A pair is new if its boxes overlap now and did not when pairs were last found, so no table of pairs is needed.
 void add_new_pairs_of(const WorldState& world, Index slot, std::vector<BodyPair>& found) {
     const Body& body = world.bodies[slot];
     const auto consider = [&](Index other) {
-        if (other <= slot && world.activity[other].reboxed) return;
+        if (other <= slot && world.activity[other].box_changed) return;
         const Body& second = world.bodies[other];
         if (overlaps(body.paired_box, second.paired_box) || !layers_meet(body, second)) return;
         found.push_back(world.by_age(slot, other));
@@ -46,14 +46,15 @@ bool plan_motion(WorldState& world, Index slot) {
     const Shape& shape = world.shape(slot);
     const double tick = world.tick_length();
     const DVec3 fall = world.settings.gravity * (body.flying ? body.gravity_scale * tick / 2 : 0);
-    activity.ahead = narrow((body.velocity + fall) * tick);
+    activity.expected_move = narrow((body.velocity + fall) * tick);
     const float outline_speed = world.outline_speed(slot, body.rotation, body.spin);
     activity.turning = std::min(outline_speed * static_cast<float>(tick), 2 * shape.turn_radius);
 
-    // Sweeps look after a dynamic body that goes further than this. Nothing else does for a kinematic one.
+    // A dynamic body that moves farther than this is covered by sweeps. A kinematic one is not, so its box spans its
+    // whole move.
     const float farthest =
-        std::max(2 * shape.outer_radius, body.bullet ? 0 : everyday_speed * static_cast<float>(tick));
-    const Vec3 ahead = body.is_dynamic() ? limit_length(activity.ahead, farthest) : activity.ahead;
+        std::max(2 * shape.outer_radius, body.bullet ? 0 : max_speculative_speed * static_cast<float>(tick));
+    const Vec3 ahead = body.is_dynamic() ? limit_length(activity.expected_move, farthest) : activity.expected_move;
     const float margin = Tolerances(shape.inner_radius).margin + std::min(activity.turning, shape.turn_radius);
     const Bounds near = grown(bounds_of(world, slot), margin);
 
@@ -66,33 +67,33 @@ bool plan_motion(WorldState& world, Index slot) {
 
 void move_in_tree(WorldState& world, Index slot) {
     world.tree(world.bodies[slot].tree()).move(slot, world.bodies[slot].box);
-    note_new_box(world, slot);
+    record_new_box(world, slot);
 }
 
 void add_to_tree(WorldState& world, Index slot) {
     plan_motion(world, slot);
     world.tree(world.bodies[slot].tree()).insert(slot, world.bodies[slot].box);
-    note_new_box(world, slot);
+    record_new_box(world, slot);
 }
 
 void find_new_pairs(WorldState& world, Workers& workers) {
     // A slot that was freed and used again may be listed twice.
-    std::erase_if(world.reboxed, [&](Index slot) { return !world.activity[slot].reboxed; });
-    std::ranges::sort(world.reboxed);
-    world.reboxed.erase(std::unique(world.reboxed.begin(), world.reboxed.end()), world.reboxed.end());
+    std::erase_if(world.box_changed, [&](Index slot) { return !world.activity[slot].box_changed; });
+    std::ranges::sort(world.box_changed);
+    world.box_changed.erase(std::unique(world.box_changed.begin(), world.box_changed.end()), world.box_changed.end());
 
-    thread_local Shares<std::vector<BodyPair>> shares;
-    const auto found = shares.fill(workers, world.reboxed.size(), 64, [&](auto begin, auto end, auto& pairs) {
+    thread_local JobResults<std::vector<BodyPair>> results;
+    const auto found = results.fill(workers, world.box_changed.size(), 64, [&](auto begin, auto end, auto& pairs) {
         for (std::size_t i = begin; i < end; ++i) {
             const auto known = static_cast<std::ptrdiff_t>(pairs.size());
-            add_new_pairs_of(world, world.reboxed[i], pairs);
+            add_new_pairs_of(world, world.box_changed[i], pairs);
             std::sort(pairs.begin() + known, pairs.end());
         }
     });
     for (const std::vector<BodyPair>& pairs : found) {
         for (const BodyPair pair : pairs) add_contact(world, pair);
     }
-    for (const Index slot : world.reboxed) world.bodies[slot].paired_box = world.bodies[slot].box;
+    for (const Index slot : world.box_changed) world.bodies[slot].paired_box = world.bodies[slot].box;
 }
 
 }  // namespace tumble::physics

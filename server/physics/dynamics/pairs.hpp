@@ -9,8 +9,8 @@ namespace tumble::physics {
 
 Bounds bounds_of(const WorldState& world, Index slot);
 
-/// Works out a body's expected motion, and gives it a new box if its own no longer fits. True if it did.
-/// It changes nothing but that body, so threads can share the work.
+/// Computes a body's expected motion, and gives it a new broad-phase box if the old one no longer fits. True if the box
+/// changed. It writes only to that body, so it can run in parallel.
 bool plan_motion(WorldState& world, Index slot);
 
 /// Passes a body's new box on to its tree.

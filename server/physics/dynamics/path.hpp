@@ -8,14 +8,14 @@
 
 namespace tumble::physics {
 
-/// A part of a body's path through a step, on which it moves on a parabola with a steady spin.
-struct Stretch {
-    float since = 0, until = 0;  ///< s, from the start of the step.
-    DVec3 center;                ///< At `since`, as are the next three.
+/// A part of a body's path through a step, on which it follows a parabola with a constant spin.
+struct PathSegment {
+    float since = 0, until = 0;  ///< Seconds from the start of the step.
+    DVec3 center;                ///< `center`, `rotation`, `velocity` and `spin` are the state at `since`.
     Quat rotation;
     DVec3 velocity;
     Vec3 spin;
-    DVec3 last_velocity;  ///< At `until`, as are the next two.
+    DVec3 last_velocity;  ///< `last_velocity`, `last_rotation` and `last_spin` are the state at `until`.
     Quat last_rotation;
     Vec3 last_spin;
     Trajectory course;          ///< Relative to `center` and `since`.
@@ -30,18 +30,18 @@ struct Stretch {
     }
 };
 
-/// How an awake body moves in the current step. It is its own last stretch, and the body itself holds the end.
-struct Path : Stretch {
+/// An awake body's motion in the current step. The base class is its last segment, and the Body holds its final state.
+struct Path : PathSegment {
     void begin_step(const Body& body) {
         origin = body.center;
-        turned = struck_at = last_lean = 0, version = 0, impacts = slicings = 0, slicing = 0;
-        last_met = heap = no_index;
+        turned = last_impact_time = last_lean = 0, version = 0, impacts = stepper_runs = 0, stepper_run = 0;
+        last_met = large_island = no_index;
         must_sweep = swept = jumped = false;
         flew_before = body.flying;
         begin(body, 0);
     }
 
-    /// Begins a stretch at the body's present state, and forgets those before it.
+    /// Begins a segment at the body's present state, and discards the earlier segments.
     void begin(const Body& body, float time) {
         since = until = time;
         center = body.center, rotation = last_rotation = body.rotation;
@@ -51,45 +51,46 @@ struct Path : Stretch {
         ++version;
     }
 
-    /// Ends a stretch of flight: the parabola that leaves at the first velocity and reaches the body's present place.
+    /// Ends a segment of free flight, as the parabola from the initial velocity to the body's present position.
     void end_in_flight(const Body& body, double duration) {
         const DVec3 bend = body.center - center - velocity * duration;
         course = {{}, narrow(velocity), narrow(bend * (2 / (duration * duration))), (spin + body.spin) / 2};
-        if (body.wobbles)
+        if (body.anisotropic)
             course.spin = turn_to(body, course.spin * static_cast<float>(duration)) / static_cast<float>(duration);
         end(body, duration, true);
     }
 
-    /// Ends a stretch that is taken as straight. When its velocity changed is not known, so it has the last one all
-    /// along, but for what it gained by falling at `acceleration`.
+    /// Ends a segment that is approximated as straight. The time of its change in velocity is unknown, so it starts
+    /// with the final velocity, less what it gained by falling at `acceleration`.
     void end_straight(const Body& body, Vec3 turn, double duration, DVec3 acceleration = {}) {
         course = {{},
                   narrow((body.center - center) / duration),
                   {},
-                  (body.wobbles ? turn_to(body, turn) : turn) / static_cast<float>(duration)};
+                  (body.anisotropic ? turn_to(body, turn) : turn) / static_cast<float>(duration)};
         const DVec3 fall = acceleration * duration;
         const double share = dot(body.velocity - velocity, fall) / std::max(length_squared(fall), 1e-20);
         velocity = body.velocity - fall * std::clamp(share, 0.0, 1.0), spin = body.spin;
         end(body, duration, false);
     }
 
-    DVec3 origin;               ///< Where the step began.
-    float turned = 0;           ///< How far turning moved its outline before this stretch, m.
-    float struck_at = 0;        ///< The time of its last impact, before which its path is no longer known.
-    float last_lean = 0;        ///< The end of the last stretch in which it pressed on a dynamic body.
-    Index last_met = no_index;  ///< The dynamic body of its last impact with one.
-    Index heap = no_index;      ///< Its island, if it is on a joint and that is too large for slices.
+    DVec3 origin;                ///< Where the step began.
+    float turned = 0;            ///< How far rotation moved its outline before this segment, m.
+    float last_impact_time = 0;  ///< The path before this time is no longer known.
+    float last_lean = 0;         ///< The end of the last segment in which it pressed on a dynamic body.
+    Index last_met = no_index;   ///< The last dynamic body that it hit.
+    /// Its island's root, if it is jointed and the island is too large for collision steps.
+    Index large_island = no_index;
     Index version = 0;
     int impacts = 0;
-    int slicings = 0;   ///< How often it has gone through slices.
-    Index slicing = 0;  ///< Shared by the bodies that last went through slices together, and 0 if it has not.
+    int stepper_runs = 0;   ///< How many times the CollisionStepper has moved it.
+    Index stepper_run = 0;  ///< Identifies the last run of the CollisionStepper that moved it, or 0.
     bool must_sweep = false;
-    bool swept = false;        ///< It looks for impacts along its own path.
-    bool flew_before = false;  ///< No constraint acted on it in the last step either.
+    bool swept = false;        ///< It searches for impacts along its own path.
+    bool flew_before = false;  ///< No constraint acted on it in the previous step.
     bool jumped = false;
 
 private:
-    /// The sum of a tumbling body's small turns only comes near the one turn that takes it to its present rotation.
+    /// The rotation vector to the body's present rotation. For a tumbling body, `sum` only approximates it.
     [[nodiscard]] Vec3 turn_to(const Body& body, Vec3 sum) const {
         const float squared = length_squared(sum);
         return squared > 0.02F && squared < 6 ? turn_of(body.rotation * inverse(rotation)) : sum;
@@ -102,11 +103,11 @@ private:
     }
 };
 
-/// The paths of the awake bodies, by their places in the awake list.
+/// The paths of the awake bodies, indexed like the awake list.
 struct Paths {
     Path& operator[](Index body) { return latest[body]; }
 
-    /// Keeps a body's last stretch, and begins the next where that ends.
+    /// Archives a body's last segment, and begins the next where that one ends.
     void extend(const WorldState& world, Index index, const Body& body) {
         const Index slot = world.awake[index];
         Path& path = latest[index];
@@ -116,16 +117,16 @@ struct Paths {
         path.previous = static_cast<Index>(earlier.size() - 1);
     }
 
-    /// The stretch that begins at `time`, or else has it inside.
-    [[nodiscard]] const Stretch& at(const Path& path, float time) const {
-        const Stretch* stretch = &path;
-        while (stretch->since > time && stretch->previous != no_index) stretch = &earlier[stretch->previous];
-        return *stretch;
+    /// The segment that begins at `time` or contains it.
+    [[nodiscard]] const PathSegment& at(const Path& path, float time) const {
+        const PathSegment* segment = &path;
+        while (segment->since > time && segment->previous != no_index) segment = &earlier[segment->previous];
+        return *segment;
     }
 
     std::vector<Path> latest;
-    std::vector<Stretch> earlier;
-    Index slicings = 0;
+    std::vector<PathSegment> earlier;
+    Index stepper_runs = 0;
 };
 
 }  // namespace tumble::physics

@@ -6,7 +6,7 @@ namespace tumble::physics {
 namespace {
 
 struct Bearing {
-    double depth;  ///< Of the upper body, along gravity.
+    double depth;  ///< The upper body's position along gravity.
     Index upper, lower;
     Index manifold;
 
@@ -30,7 +30,7 @@ bool preload(WorldState& world, std::span<const Index> contacts) {
     if (bearings.empty()) return false;
     std::ranges::sort(bearings);
 
-    thread_local std::vector<float> carried;  // N, by place in the awake list.
+    thread_local std::vector<float> carried;  // The weight on each body, N, indexed like the awake list.
     carried.assign(world.awake.size(), 0);
     for (auto first = bearings.begin(); first != bearings.end();) {
         const auto last =

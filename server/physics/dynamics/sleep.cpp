@@ -17,7 +17,7 @@ void join_awake_list(WorldState& world, Index slot) {
 
 bool is_still(const Body& body, const Shape& shape) {
     if (!body.is_dynamic()) return body.velocity == DVec3{} && body.spin == Vec3{};
-    // Nothing would stop a body that touches nothing, so sleep must not either.
+    // A body in free flight sleeps only at a standstill, since nothing else would have stopped it.
     const float limit = body.flying ? 1e-5F : std::min(0.03F, 0.3F * shape.outer_radius);
     const double spare = limit - length(body.velocity);
     if (spare <= 0 || length(body.spin) * shape.outer_radius < spare) return spare > 0;
@@ -60,7 +60,7 @@ void leave_awake_list(WorldState& world, Index slot) {
     world.activity[world.awake.back()].awake_index = activity.awake_index;
     world.awake[activity.awake_index] = world.awake.back();
     world.awake.pop_back();
-    activity = {.dynamic = activity.dynamic, .reboxed = activity.reboxed};
+    activity = {.dynamic = activity.dynamic, .box_changed = activity.box_changed};
 }
 
 void fall_asleep(WorldState& world, DisjointSets& islands) {
@@ -77,7 +77,7 @@ void fall_asleep(WorldState& world, DisjointSets& islands) {
         if (!still || (body.is_dynamic() && body.still_time < time_to_sleep)) restless[islands.root(i)] = true;
     }
 
-    // Backward, since leaving the list moves its last body.
+    // Iterate backward, since removal swaps the list's last body into the freed place.
     for (auto i = static_cast<Index>(world.awake.size()); i-- > 0;) {
         if (restless[islands.root(i)]) continue;
         Body& body = world.bodies[world.awake[i]];

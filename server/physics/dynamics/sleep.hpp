@@ -5,10 +5,10 @@
 
 namespace tumble::physics {
 
-/// Wakes a body and, if it is dynamic, all that it touches, and so on. A static body stays as it is.
+/// Wakes a body and, if it is dynamic, its whole island. It has no effect on a static body.
 void wake(WorldState& world, Index slot);
 
-/// For a body that is edited or removed: wakes what is near it, and has all its contacts looked at again.
+/// For a body that is edited or removed: wakes its neighbours and marks all of its contacts stale.
 void disturb_neighbours(WorldState& world, Index slot);
 
 void leave_awake_list(WorldState& world, Index slot);

@@ -5,6 +5,7 @@
 
 #include "server/physics/character/characters.hpp"
 #include "server/physics/character/riding.hpp"
+#include "server/physics/dynamics/contact_events.hpp"
 #include "server/physics/dynamics/edits.hpp"
 #include "server/physics/dynamics/flight.hpp"
 #include "server/physics/dynamics/motion.hpp"
@@ -12,7 +13,6 @@
 #include "server/physics/dynamics/pairs.hpp"
 #include "server/physics/dynamics/sleep.hpp"
 #include "server/physics/dynamics/sweeps.hpp"
-#include "server/physics/dynamics/touch_events.hpp"
 #include "server/physics/dynamics/trigger_sweeps.hpp"
 #include "server/physics/joints/joints.hpp"
 
@@ -25,8 +25,8 @@ struct StepMemory {
     std::vector<std::uint8_t> outgrown;
 };
 
-/// Records how each awake body moved, and fits the trees to where they are now.
-void settle_bodies(WorldState& world, Workers& workers, StepMemory& memory) {
+/// Records how each awake body moved, and updates the broad phase.
+void update_bounds(WorldState& world, Workers& workers, StepMemory& memory) {
     memory.outgrown.resize(world.awake.size());
     workers.for_ranges(world.awake.size(), 256, [&](std::size_t begin, std::size_t end) {
         for (std::size_t i = begin; i < end; ++i) {
@@ -48,29 +48,29 @@ void settle_bodies(WorldState& world, Workers& workers, StepMemory& memory) {
 }
 
 void forget_removed(WorldState& world) {
-    std::erase_if(world.coming_changed, [&](BodyId body) { return !world.contains(body); });
+    std::erase_if(world.pending_changed, [&](BodyId body) { return !world.contains(body); });
 }
 
-void remove_strays(WorldState& world) {
+void remove_out_of_bounds(WorldState& world) {
     bool removed = false;
     // Removing a body wakes others, which makes the list longer.
-    for (std::size_t i = 0; i < world.coming_changed.size(); ++i) {  // NOLINT(modernize-loop-convert)
-        const BodyId id = world.coming_changed[i];
+    for (std::size_t i = 0; i < world.pending_changed.size(); ++i) {  // NOLINT(modernize-loop-convert)
+        const BodyId id = world.pending_changed[i];
         const Body& body = world.bodies[id.slot];
         if (body.motion == Motion::Static || in_bounds(world, origin_of(body, world.shape(id.slot)))) continue;
         remove_body(world, id.slot);
-        world.coming_events.push_back({.kind = EventKind::OutOfBounds, .a = id});
+        world.pending_events.push_back({.kind = EventKind::OutOfBounds, .a = id});
         removed = true;
     }
     if (removed) forget_removed(world);
 }
 
 void publish(WorldState& world) {
-    for (const BodyId body : world.coming_changed) world.bodies[body.slot].changed = false;
-    std::swap(world.changed, world.coming_changed);
-    std::swap(world.events, world.coming_events);
-    world.coming_changed.clear();
-    world.coming_events.clear();
+    for (const BodyId body : world.pending_changed) world.bodies[body.slot].changed = false;
+    std::swap(world.changed, world.pending_changed);
+    std::swap(world.events, world.pending_events);
+    world.pending_changed.clear();
+    world.pending_events.clear();
     ++world.tick;
 }
 
@@ -83,7 +83,7 @@ void step_world(WorldState& world, Workers& workers, const StageHook& after_stag
     };
 
     forget_removed(world);
-    steer_characters(world, memory.characters);
+    update_characters(world, memory.characters);
     apply_pushes(world);
     find_new_pairs(world, workers);
     begin_rides(world, memory.characters);
@@ -98,15 +98,15 @@ void step_world(WorldState& world, Workers& workers, const StageHook& after_stag
     finish_characters(world, memory.characters, movement.paths);
     sweep_triggers(world, movement);
     end_stage("sweep");
-    settle_bodies(world, workers, memory);
+    update_bounds(world, workers, memory);
     end_stage("trees");
-    std::ranges::copy(memory.characters.strikes, std::back_inserter(movement.strikes));
-    report_touches(world, workers, movement.strikes);
+    std::ranges::copy(memory.characters.impacts, std::back_inserter(movement.impacts));
+    report_contacts(world, workers, movement.impacts);
     report_triggers(world, movement.crossed_triggers);
     break_joints(world, movement.broken_joints);
     islands.grow_to(world.awake.size());
     fall_asleep(world, islands);
-    remove_strays(world);
+    remove_out_of_bounds(world);
     publish(world);
     end_stage("events");
 }

@@ -10,7 +10,7 @@ namespace tumble::physics {
 
 using StageHook = std::function<void(std::string_view stage)>;
 
-/// Makes the next state. Working memory belongs to the calling thread, so many small worlds share one set.
+/// Advances the world by one tick. Scratch memory belongs to the calling thread, so many small worlds share it.
 void step_world(WorldState& world, Workers& workers, const StageHook& after_stage);
 
 }  // namespace tumble::physics

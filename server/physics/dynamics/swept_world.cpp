@@ -8,33 +8,33 @@
 namespace tumble::physics {
 
 float SweptWorld::known_since(Index a, Index b) const {
-    const auto since = [&](Index slot) { return path_of(slot) != nullptr ? path_of(slot)->struck_at : 0; };
+    const auto since = [&](Index slot) { return path_of(slot) != nullptr ? path_of(slot)->last_impact_time : 0; };
     return std::max(since(a), since(b));
 }
 
-float SweptWorld::stretch_end(Index a, Index b, float time) const {
+float SweptWorld::segment_end(Index a, Index b, float time) const {
     const auto end = [&](Index slot) {
-        const Stretch* stretch = stretch_at(slot, time);
-        return stretch != path_of(slot) ? stretch->until : tick;
+        const PathSegment* segment = segment_at(slot, time);
+        return segment != path_of(slot) ? segment->until : tick;
     };
     return std::min(end(a), end(b));
 }
 
 DVec3 SweptWorld::center_at(Index slot, float time) const {
-    const Stretch* stretch = stretch_at(slot, time);
-    return stretch != nullptr ? stretch->center_at(time) : world.bodies[slot].center;
+    const PathSegment* segment = segment_at(slot, time);
+    return segment != nullptr ? segment->center_at(time) : world.bodies[slot].center;
 }
 
 Quat SweptWorld::rotation_at(Index slot, float time) const {
-    const Stretch* stretch = stretch_at(slot, time);
-    return stretch != nullptr ? stretch->rotation_at(time) : world.bodies[slot].rotation;
+    const PathSegment* segment = segment_at(slot, time);
+    return segment != nullptr ? segment->rotation_at(time) : world.bodies[slot].rotation;
 }
 
 Trajectory SweptWorld::motion_at(Index slot, float time) const {
-    const Stretch* stretch = stretch_at(slot, time);
-    if (stretch == nullptr) return {};
-    const Trajectory& course = stretch->course;
-    return {{}, course.velocity + course.acceleration * (time - stretch->since), course.acceleration, course.spin};
+    const PathSegment* segment = segment_at(slot, time);
+    if (segment == nullptr) return {};
+    const Trajectory& course = segment->course;
+    return {{}, course.velocity + course.acceleration * (time - segment->since), course.acceleration, course.spin};
 }
 
 ShapePair SweptWorld::pair_at(BodyPair bodies, float time) const {
@@ -45,14 +45,14 @@ ShapePair SweptWorld::pair_at(BodyPair bodies, float time) const {
     ShapePair pair(place(bodies.a), place(bodies.b));
     pair.path_a = motion_at(bodies.a, time), pair.path_a.center = pair.a.center();
     pair.path_b = motion_at(bodies.b, time), pair.path_b.center = pair.b.center();
-    pair.duration = stretch_end(bodies.a, bodies.b, time) - time;
-    add_guards(world, bodies, pair);
+    pair.duration = segment_end(bodies.a, bodies.b, time) - time;
+    add_support_planes(world, bodies, pair);
     return pair;
 }
 
 float SweptWorld::travel_between(Index a, Index b, float time) const {
     const Trajectory of_a = motion_at(a, time), of_b = motion_at(b, time);
-    const float duration = stretch_end(a, b, time) - time;
+    const float duration = segment_end(a, b, time) - time;
     const float speed = length(of_a.velocity - of_b.velocity) +
                         length(of_a.acceleration - of_b.acceleration) * duration / 2 +
                         length(of_a.spin) * world.shape(a).turn_radius + length(of_b.spin) * world.shape(b).turn_radius;
@@ -60,16 +60,16 @@ float SweptWorld::travel_between(Index a, Index b, float time) const {
 }
 
 float SweptWorld::bend_after(Index slot, float time) const {
-    const Stretch* stretch = path_of(slot);
-    if (stretch == nullptr) return 0;
+    const PathSegment* segment = path_of(slot);
+    if (segment == nullptr) return 0;
     const DVec3 start = center_at(slot, time), move = world.bodies[slot].center - start;
     float bend = 0, corner = 0;
-    for (;; stretch = &movement.paths.earlier[stretch->previous]) {
-        const float duration = stretch->until - std::max(stretch->since, time);
-        bend = std::max(bend, length_squared(stretch->course.acceleration * (duration * duration / 8)));
-        if (stretch->since <= time || stretch->previous == no_index) break;
-        const DVec3 on_line = start + move * ((stretch->since - time) / (tick - time));
-        corner = std::max(corner, length_squared(narrow(stretch->center - on_line)));
+    for (;; segment = &movement.paths.earlier[segment->previous]) {
+        const float duration = segment->until - std::max(segment->since, time);
+        bend = std::max(bend, length_squared(segment->course.acceleration * (duration * duration / 8)));
+        if (segment->since <= time || segment->previous == no_index) break;
+        const DVec3 on_line = start + move * ((segment->since - time) / (tick - time));
+        corner = std::max(corner, length_squared(narrow(segment->center - on_line)));
     }
     return std::sqrt(bend) + std::sqrt(corner);
 }
@@ -79,13 +79,14 @@ std::optional<float> SweptWorld::first_near(Index a, Index b, float time) const 
     const Shape& shape = world.shape(large);
     const DVec3 offset = center_at(large, time) - center_at(small, time);
     const Vec3 move = move_after(small, time) - move_after(large, time);
-    const float radius = world.shape(small).outer_radius + bend_after(a, time) + bend_after(b, time) + 2 * touch_gap;
+    const float radius =
+        world.shape(small).outer_radius + bend_after(a, time) + bend_after(b, time) + 2 * touch_distance;
     std::optional<double> share = 0;
     if (!shape.is_plane()) share = enter_sphere({-offset, widen(move)}, radius + shape.outer_radius);
     if (share && shape.is_convex() && !world.activity[large].awake() && path_of(small) != nullptr &&
         path_of(small)->previous != no_index) {
         const PlacedShape placed(shape, offset, world.bodies[large].rotation, world.flat());
-        const std::optional<PieceHit> hit = cast_piece({.radius = radius}, move, placed.part(0), touch_gap);
+        const std::optional<PieceHit> hit = cast_piece({.radius = radius}, move, placed.part(0), touch_distance);
         share = hit ? std::optional<double>(hit->t) : std::nullopt;
     }
     if (!share || *share > 1) return std::nullopt;
@@ -101,7 +102,7 @@ Bounds SweptWorld::loose_bounds_at(Index slot, float time) const {
         const Bounds near = grown(PlacedShape(shape, {}, rotation_at(slot, time)).bounds(), turning);
         box = {max(box.low, near.low), min(box.high, near.high)};
     }
-    return moved(grown(box, bend_after(slot, time) + touch_gap), center_at(slot, time));
+    return moved(grown(box, bend_after(slot, time) + touch_distance), center_at(slot, time));
 }
 
 Vec3 SweptWorld::move_after(Index slot, float time) const {
@@ -109,17 +110,17 @@ Vec3 SweptWorld::move_after(Index slot, float time) const {
 }
 
 void SweptWorld::follow_wobble(Index slot) {
-    constexpr float allowed_error = 0.015F, most_parts = 16;  // The first is in radians.
+    constexpr float allowed_error = 0.015F, max_parts = 16;  // `allowed_error` is in radians.
     const Body& body = world.bodies[slot];
     Path& path = *path_of(slot);
-    if (!body.wobbles || !path.flying) return;
+    if (!body.anisotropic || !path.flying) return;
     const Shape& shape = world.shape(slot);
     const float duration = path.until - path.since;
     const float error = wobble_of(body, shape) * duration * duration / 8;
     if (error <= allowed_error) return;
 
-    const Stretch whole = path;
-    const int parts = 1 + static_cast<int>(std::min(std::sqrt(error / allowed_error), most_parts));
+    const PathSegment whole = path;
+    const int parts = 1 + static_cast<int>(std::min(std::sqrt(error / allowed_error), max_parts));
     Body turning = body;
     turning.rotation = whole.rotation, turning.spin = whole.spin;
     for (int part = 1; part <= parts; ++part) {
@@ -142,24 +143,24 @@ void SweptWorld::roll_back(Index slot, float time) {
     }
 
     Body& body = world.bodies[slot];
-    const Stretch stretch = *stretch_at(slot, time);
-    const float fraction = stretch.since < stretch.until ? (time - stretch.since) / (stretch.until - stretch.since) : 0;
-    body.center = stretch.center_at(time);
-    body.rotation = stretch.rotation_at(time);
-    body.velocity = stretch.velocity + (stretch.last_velocity - stretch.velocity) * fraction;
-    body.flying = stretch.flying;
-    if (body.wobbles) {
-        const Vec3 last = unrotate(stretch.last_rotation, stretch.last_spin);
-        const Vec3 first = stretch.flying ? unrotate(stretch.rotation, stretch.spin) : last;
+    const PathSegment segment = *segment_at(slot, time);
+    const float fraction = segment.since < segment.until ? (time - segment.since) / (segment.until - segment.since) : 0;
+    body.center = segment.center_at(time);
+    body.rotation = segment.rotation_at(time);
+    body.velocity = segment.velocity + (segment.last_velocity - segment.velocity) * fraction;
+    body.flying = segment.flying;
+    if (body.anisotropic) {
+        const Vec3 last = unrotate(segment.last_rotation, segment.last_spin);
+        const Vec3 first = segment.flying ? unrotate(segment.rotation, segment.spin) : last;
         body.spin = rotate(body.rotation, blend_spins(world.shape(slot), first, last, fraction));
     } else {
-        body.spin = stretch.spin + (stretch.last_spin - stretch.spin) * fraction;
+        body.spin = segment.spin + (segment.last_spin - segment.spin) * fraction;
     }
 
     Path& path = *path_of(slot);
-    path.turned += stretch.turning_until(world, slot, time);
+    path.turned += segment.turning_until(world, slot, time);
     path.jumped = true;
-    path.struck_at = time, path.slicing = 0, path.last_lean = 0;
+    path.last_impact_time = time, path.stepper_run = 0, path.last_lean = 0;
     path.begin(body, time);
     path.course = {{}, narrow(body.velocity), {}, body.spin};
 }

@@ -12,7 +12,7 @@ public:
     SweptWorld(WorldState& state, Movement& moves)
         : world(state), movement(moves), tick(static_cast<float>(state.tick_length())) {}
 
-    /// None for a body that is not awake.
+    /// Null for a body that is not awake.
     [[nodiscard]] Path* path_of(Index slot) const {
         const Activity& activity = world.activity[slot];
         return activity.awake() ? &movement.paths[activity.awake_index] : nullptr;
@@ -20,26 +20,26 @@ public:
 
     /// The time of either body's last impact, before which its path is no longer known.
     [[nodiscard]] float known_since(Index a, Index b) const;
-    /// When the first of the stretches ends that two bodies are on at `time`.
-    [[nodiscard]] float stretch_end(Index a, Index b, float time) const;
+    /// The earlier end of the two path segments that the bodies are on at `time`.
+    [[nodiscard]] float segment_end(Index a, Index b, float time) const;
     /// The first time from `time` on at which two bodies come near enough to need a closer look, if they do.
     [[nodiscard]] std::optional<float> first_near(Index a, Index b, float time) const;
-    /// Two bodies as they are at `time`, with their motion from then until either's stretch ends.
+    /// Two bodies as they are at `time`, with their motion from then until either one's segment ends.
     [[nodiscard]] ShapePair pair_at(BodyPair bodies, float time) const;
-    /// The most that any point of one can move relative to the other in that while.
+    /// An upper bound on how far any point of one body moves relative to the other, from `time` until either one's
+    /// segment ends.
     [[nodiscard]] float travel_between(Index a, Index b, float time) const;
     [[nodiscard]] DVec3 center_at(Index slot, float time) const;
     [[nodiscard]] Quat rotation_at(Index slot, float time) const;
-    /// Encloses an awake body from `time` on, if it is carried along by `move_after`.
+    /// A box that encloses an awake body from `time` on, when the box is swept along `move_after`.
     [[nodiscard]] Bounds loose_bounds_at(Index slot, float time) const;
-    /// From `time` to the end of the step.
+    /// A body's translation from `time` to the end of the step.
     [[nodiscard]] Vec3 move_after(Index slot, float time) const;
 
-    /// A stretch has a steady spin. This splits the last one of a body in flight, if that is far from true.
+    /// Splits the last segment of a tumbling body in flight, if one constant spin is a poor approximation of it.
     void follow_wobble(Index slot);
 
-    /// Puts a dynamic body back in its state at `time`, waking it if need be. Its path must then be given a new
-    /// stretch.
+    /// Puts a dynamic body back in its state at `time`, and wakes it. The caller must then give its path a new segment.
     void roll_back(Index slot, float time);
 
     WorldState& world;
@@ -47,15 +47,15 @@ public:
     const float tick;
 
 private:
-    /// None for a body that is not awake.
-    [[nodiscard]] const Stretch* stretch_at(Index slot, float time) const {
+    /// Null for a body that is not awake.
+    [[nodiscard]] const PathSegment* segment_at(Index slot, float time) const {
         const Path* path = path_of(slot);
         return path != nullptr ? &movement.paths.at(*path, time) : nullptr;
     }
 
-    /// How far a body's centre strays from the straight line that it takes from `time` to the end of the step.
+    /// How far a body's centre deviates from the straight line that it takes from `time` to the end of the step.
     [[nodiscard]] float bend_after(Index slot, float time) const;
-    /// With no centre.
+    /// A body's motion from `time` on. The result's `center` is left at zero.
     [[nodiscard]] Trajectory motion_at(Index slot, float time) const;
 };
 

@@ -10,7 +10,7 @@ bool meet(const SweptWorld& swept, BodyPair bodies, float until) {
         ShapePair pair = swept.pair_at(bodies, time);
         pair.duration = std::min(pair.duration, until - time);
         if (shapes_overlap(pair.a, pair.b) || first_impact(pair, 0, 0)) return true;
-        time = swept.stretch_end(bodies.a, bodies.b, time);
+        time = swept.segment_end(bodies.a, bodies.b, time);
     }
     return false;
 }
@@ -27,7 +27,8 @@ void sweep_triggers(SweptWorld& swept, Index slot, float until) {
         if (layers_meet(world.bodies[other], body) && meet(swept, bodies, until))
             swept.movement.crossed_triggers.push_back(bodies);
     };
-    const BoxCast cast(swept.loose_bounds_at(slot, path->struck_at), swept.move_after(slot, path->struck_at));
+    const BoxCast cast(swept.loose_bounds_at(slot, path->last_impact_time),
+                       swept.move_after(slot, path->last_impact_time));
     if (!body.trigger) return world.tree(Tree::Trigger).cast(cast, cross);
     world.tree(Tree::Kinematic).cast(cast, cross);
     world.tree(Tree::Dynamic).cast(cast, cross);

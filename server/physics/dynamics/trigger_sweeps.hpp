@@ -4,11 +4,10 @@
 
 namespace tumble::physics {
 
-/// Notes what a bullet meets, from its last impact up to `until`, where one of the two is a trigger. For other bodies
-/// it does nothing.
+/// Records the trigger pairs that a bullet meets between its last impact and `until`. It does nothing for other bodies.
 void sweep_triggers(SweptWorld& swept, Index slot, float until);
 
-/// The same for every bullet, to the end of the step.
+/// Sweeps every bullet for trigger pairs, to the end of the step.
 void sweep_triggers(WorldState& world, Movement& movement);
 
 }  // namespace tumble::physics

@@ -16,26 +16,28 @@
 
 namespace tumble::physics {
 
-/// Two bodies that may collide. One exists exactly while their boxes overlap, their layers meet and one is dynamic.
+/// Two bodies that may collide. A contact exists exactly while their boxes overlap, their layers match and one is
+/// dynamic.
 struct Contact {
-    /// A place in a body's list of contacts. An edge's number is twice its contact's index, plus one for b's side.
+    /// A link in a body's list of contacts. An edge's number is twice its contact's index, plus one for b's side.
     struct Edge {
         Index previous = no_index, next = no_index;
     };
 
-    Index a = no_index;  ///< The older body. None once the contact is gone.
+    Index a = no_index;  ///< The older body, or `no_index` once the contact is removed.
     Index b = no_index;
     Index first_manifold = no_index;
-    float valid_for = 0;  ///< The manifolds need no second look until the pair has moved this far, m.
-    bool stale = true;    ///< Look at it in the next step, whatever has or has not moved.
+    float valid_for = 0;  ///< The manifolds can be reused until the pair has moved this far, m.
+    bool stale = true;    ///< Recompute the manifolds in the next step, even if nothing has moved.
     bool listed = false;  ///< It is in the world's list of active contacts.
     bool touching = false;
-    bool joined = false;         ///< A joint keeps the two from colliding.
-    bool left_to_sweep = false;  ///< In this step an impact is coming that the solver is not told of.
+    bool joined = false;  ///< A joint keeps the two from colliding.
+    /// An impact in this step is left to continuous collision, and hidden from the solver.
+    bool left_to_sweep = false;
     std::array<Edge, 2> edges;
 };
 
-constexpr double substep_rate = 360;  // Hz, at the least.
+constexpr double substep_rate = 360;  // The minimum number of substeps per second.
 
 inline int substeps_in(double duration) {
     return std::max(static_cast<int>(std::ceil(duration * substep_rate - 1e-6)), 1);
@@ -55,14 +57,14 @@ struct Push {
     std::uint32_t ticks;
 };
 
-/// All of a world. It is arrays and indices, so a copy of it is a world that goes on bit for bit as this one will.
-/// Shapes alone are shared, and they never change.
+/// The whole state of a world. It consists of arrays and indices, so a plain copy continues bit for bit like the
+/// original. Only shapes are shared, and they are immutable.
 struct WorldState {
     WorldSettings settings;
     std::uint64_t tick = 0;
     std::uint64_t births = 0;
 
-    // These three are indexed by a body's slot.
+    // `bodies`, `activity` and `shapes` are indexed by a body's slot.
     std::vector<Body> bodies;
     std::vector<Activity> activity;
     std::vector<ShapeRef> shapes;
@@ -70,13 +72,14 @@ struct WorldState {
     std::vector<Index> awake;  ///< Dynamic bodies that do not sleep, and kinematic ones that move.
 
     std::array<SpatialIndex, 4> trees;
-    std::vector<Index> reboxed;
+    std::vector<Index> box_changed;
 
     Pool<Contact> contacts;
     Pool<Manifold> manifolds;
-    std::vector<Index> active_contacts;   ///< At least those that have an awake body or are stale.
-    std::vector<BodyPair> brief_touches;  ///< Sorted. Made by the last step's sweeps between bodies with no contact.
-    std::vector<BodyPair> in_triggers;    ///< Sorted, the trigger first.
+    std::vector<Index> active_contacts;  ///< Includes every contact that has an awake body or is stale.
+    /// Sorted. Pairs that collided in the last step's sweeps and have no Contact.
+    std::vector<BodyPair> swept_touches;
+    std::vector<BodyPair> in_triggers;  ///< Sorted, the trigger first.
 
     std::vector<Joint> joints;
     std::vector<Index> free_joints;
@@ -87,11 +90,11 @@ struct WorldState {
     std::vector<Spring> springs;  ///< Sorted by slot.
     double drag = 0;
 
-    std::vector<Event> events, coming_events;
-    std::vector<BodyId> changed, coming_changed;
+    std::vector<Event> events, pending_events;
+    std::vector<BodyId> changed, pending_changed;
 
     [[nodiscard]] double tick_length() const { return 1 / settings.tick_rate; }
-    [[nodiscard]] int least_substeps() const { return substeps_in(tick_length()); }
+    [[nodiscard]] int min_substeps() const { return substeps_in(tick_length()); }
     [[nodiscard]] bool flat() const { return settings.dimensions == 2; }
     [[nodiscard]] const Shape& shape(Index slot) const { return *shapes[slot]; }
     [[nodiscard]] BodyId id(Index slot) const { return {slot, bodies[slot].generation}; }
@@ -115,21 +118,21 @@ struct WorldState {
         return {shape(slot), bodies[slot].center - origin, bodies[slot].rotation, flat()};
     }
 
-    /// The most that a spin moves the outline of a body that is turned by `rotation`, m/s.
+    /// An upper bound on how fast a spin moves the outline of a body with this rotation, m/s.
     [[nodiscard]] float outline_speed(Index slot, Quat rotation, Vec3 spin) const {
         const Shape& own = shape(slot);
         return own.rolls ? own.outline_speed(unrotate(rotation, spin)) : length(spin) * own.turn_radius;
     }
 
-    /// The body whose centre is the origin for work on a pair.
+    /// The smaller of two bodies. Its centre is the origin of the pair's local frame.
     [[nodiscard]] Index smaller(Index a, Index b) const {
         return shape(a).outer_radius <= shape(b).outer_radius ? a : b;
     }
 
-    void report(EventKind kind, BodyPair pair) { coming_events.push_back({kind, id(pair.a), id(pair.b)}); }
+    void report(EventKind kind, BodyPair pair) { pending_events.push_back({kind, id(pair.a), id(pair.b)}); }
 
     void mark_changed(Index slot) {
-        if (!bodies[slot].changed) coming_changed.push_back(id(slot));
+        if (!bodies[slot].changed) pending_changed.push_back(id(slot));
         bodies[slot].changed = true;
     }
 };

@@ -3,13 +3,14 @@
 #include <array>
 #include <cstdint>
 
-#include "server/physics/solver/linkage.hpp"
+#include "server/physics/solver/joint_constraint.hpp"
 #include "server/physics/support/pool.hpp"
 
 namespace tumble::physics {
 
 struct Joint {
-    /// Where the joint sits on a body, from its centre of mass and in its axes. For the world, in world space.
+    /// Where the joint attaches to a body, in the body's axes and relative to its centre of mass. For the world it is
+    /// in world space.
     struct End {
         Index body = no_index;
         Index next = no_index;  ///< In the body's list of joints.
@@ -20,13 +21,13 @@ struct Joint {
     End a, b;
     float break_force = 0;
     std::uint32_t generation = 0;
-    std::uint64_t measured_in = ~std::uint64_t{0};  ///< The tick that its linkage's `passed_on` is for.
+    std::uint64_t measured_in = ~std::uint64_t{0};  ///< The tick that `constraint.transmitted_impulse` belongs to.
     bool alive = false;
-    Linkage linkage;
+    JointConstraint constraint;
 
     [[nodiscard]] const End& end_on(Index body) const { return a.body == body ? a : b; }
     End& end_on(Index body) { return a.body == body ? a : b; }
-    /// None for the world.
+    /// The joint's other body, or `no_index` for the world.
     [[nodiscard]] Index other(Index body) const { return a.body == body ? b.body : a.body; }
 };
 

@@ -16,11 +16,11 @@ namespace {
 struct Placement {
     DVec3 anchor_a, anchor_b;
     Vec3 axis{1, 0, 0};
-    Linkage linkage;
+    JointConstraint constraint;
 };
 
-Linkage::Freedom make_freedom(std::optional<Range> limits, std::optional<Motor> motor = {}) {
-    Linkage::Freedom freedom;
+JointConstraint::Freedom make_freedom(std::optional<Range> limits, std::optional<Motor> motor = {}) {
+    JointConstraint::Freedom freedom;
     if (limits) freedom.low = limits->low, freedom.high = limits->high;
     if (motor) freedom.speed = motor->speed, freedom.max_force = motor->max_force;
     return freedom;
@@ -34,7 +34,7 @@ struct Placer {
     }
 
     Placement operator()(const BallJoint& def) const {
-        const auto cone = def.cone ? std::optional(Range{-Linkage::unlimited, *def.cone}) : std::nullopt;
+        const auto cone = def.cone ? std::optional(Range{-JointConstraint::unlimited, *def.cone}) : std::nullopt;
         return {def.anchor,
                 def.anchor,
                 def.axis.value_or(narrow(center_a - def.anchor)),
@@ -48,9 +48,9 @@ struct Placer {
     Placement operator()(const DistanceJoint& def) const {
         const Vec3 span = narrow(def.anchor_a - def.anchor_b);
         const Range rod{length(span), length(span)};
-        Linkage::Freedom freedom = make_freedom(def.spring ? def.limits : def.limits.value_or(rod));
+        JointConstraint::Freedom freedom = make_freedom(def.spring ? def.limits : def.limits.value_or(rod));
         if (freedom.low <= 0 && freedom.high > 0)
-            freedom.low = -Linkage::unlimited;  // A rope's ends may pass each other.
+            freedom.low = -JointConstraint::unlimited;  // A rope's ends may pass each other.
         if (def.spring && def.spring->stiffness + def.spring->damping > 0) {
             freedom.stiffness = def.spring->stiffness, freedom.damping = def.spring->damping;
             freedom.rest = def.spring->rest_length.value_or(length(span));
@@ -79,7 +79,7 @@ void detach(WorldState& world, Index joint, const Joint::End& end) {
     *link = end.next;
 }
 
-/// Wakes both bodies, and has their contact looked at again, as joined bodies do not collide.
+/// Wakes both bodies and marks their contact stale, since joined bodies do not collide.
 void disturb_ends(WorldState& world, const Joint& joint) {
     wake(world, joint.a.body);
     if (joint.b.body == no_index) return;
@@ -108,7 +108,7 @@ Index add_joint(WorldState& world, const JointDef& def) {
              .break_force = def.break_force.value_or(std::numeric_limits<float>::infinity()),
              .generation = joint.generation + 1,
              .alive = true,
-             .linkage = placed.linkage};
+             .constraint = placed.constraint};
     disturb_ends(world, joint);
     return index;
 }
@@ -124,14 +124,15 @@ void remove_joint(WorldState& world, Index index) {
 
 void set_motor(WorldState& world, Index index, Motor motor) {
     Joint& joint = world.joints[index];
-    joint.linkage.freedoms[0].speed = motor.speed;
-    joint.linkage.freedoms[0].max_force = motor.max_force;
+    joint.constraint.freedoms[0].speed = motor.speed;
+    joint.constraint.freedoms[0].max_force = motor.max_force;
     disturb_ends(world, joint);
 }
 
 bool are_joined(const WorldState& world, Index a, Index b) {
     if (world.bodies[a].first_joint == no_index || world.bodies[b].first_joint == no_index) return false;
-    if (!world.bodies[a].is_dynamic()) std::swap(a, b);  // A wall may hold thousands.
+    // Search the dynamic body's list, since a static body may have thousands of joints.
+    if (!world.bodies[a].is_dynamic()) std::swap(a, b);
     bool joined = false;
     for_joints_of(world, a, [&](Index, Index other) { joined = joined || other == b; });
     return joined;
@@ -144,17 +145,18 @@ void measure_joint(const WorldState& world, Joint& joint, const Pose& a, const P
         arm = end.body != no_index && world.activity[end.body].awake() ? narrow(exact_arm) : Vec3{};
         return pose.position + exact_arm;
     };
-    Linkage& linkage = joint.linkage;
-    linkage.offset = narrow(place(joint.a, a, linkage.arm_a) - place(joint.b, b, linkage.arm_b));
-    if (linkage.form != JointForm::Ball) {
-        linkage.frame_a = a.rotation * joint.a.frame, linkage.frame_b = b.rotation * joint.b.frame;
+    JointConstraint& constraint = joint.constraint;
+    constraint.offset = narrow(place(joint.a, a, constraint.arm_a) - place(joint.b, b, constraint.arm_b));
+    if (constraint.form != JointForm::Ball) {
+        constraint.frame_a = a.rotation * joint.a.frame, constraint.frame_b = b.rotation * joint.b.frame;
     }
-    // Only a limit needs a hinge's whole turns, which would otherwise use up a float's precision.
-    if (linkage.form == JointForm::Hinge && !linkage.freedoms[0].has_limit()) linkage.freedoms[0].value = 0;
+    // Only a limit needs a hinge's count of whole turns. Without one, reset it so that it does not use up a float's
+    // precision.
+    if (constraint.form == JointForm::Hinge && !constraint.freedoms[0].has_limit()) constraint.freedoms[0].value = 0;
     if (std::exchange(joint.measured_in, world.tick) == world.tick) return;
-    linkage.passed_on = {};
-    linkage.strength =
-        static_cast<float>(std::min<double>(joint.break_force * world.tick_length(), Linkage::unbreakable));
+    constraint.transmitted_impulse = {};
+    constraint.break_impulse =
+        static_cast<float>(std::min<double>(joint.break_force * world.tick_length(), JointConstraint::unbreakable));
 }
 
 void measure_joint(const WorldState& world, Joint& joint) {
@@ -164,8 +166,8 @@ void measure_joint(const WorldState& world, Joint& joint) {
     measure_joint(world, joint, pose_of(joint.a.body), pose_of(joint.b.body));
 }
 
-bool is_driven(const Linkage& linkage) {
-    const Linkage::Freedom& freedom = linkage.freedoms[0];
+bool is_driven(const JointConstraint& constraint) {
+    const JointConstraint::Freedom& freedom = constraint.freedoms[0];
     const float room = freedom.speed > 0 ? freedom.high - freedom.value : freedom.value - freedom.low;
     return freedom.speed != 0 && std::abs(freedom.drive_force) < 0.99F * freedom.max_force && room > 1e-4F;
 }
@@ -174,10 +176,10 @@ void break_joints(WorldState& world, std::span<const Index> joints) {
     for (const Index index : joints) {
         const Joint& joint = world.joints[index];
         if (!joint.alive) continue;
-        world.coming_events.push_back({.kind = EventKind::JointBreak,
-                                       .a = world.id(joint.a.body),
-                                       .b = joint.b.body != no_index ? world.id(joint.b.body) : BodyId{},
-                                       .joint = {index, joint.generation}});
+        world.pending_events.push_back({.kind = EventKind::JointBreak,
+                                        .a = world.id(joint.a.body),
+                                        .b = joint.b.body != no_index ? world.id(joint.b.body) : BodyId{},
+                                        .joint = {index, joint.generation}});
         remove_joint(world, index);
     }
 }

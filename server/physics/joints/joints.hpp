@@ -5,13 +5,13 @@
 
 namespace tumble::physics {
 
-/// The definition has been checked.
+/// `def` must have been validated.
 Index add_joint(WorldState& world, const JointDef& def);
 void remove_joint(WorldState& world, Index index);
 void set_motor(WorldState& world, Index index, Motor motor);
 
-/// Calls `visit(joint, other_body)` for each of a body's joints, with none for the world. It may remove the one it is
-/// given.
+/// Calls `visit(joint, other_body)` for each of a body's joints, with `no_index` for the world. `visit` may remove the
+/// joint that it is given.
 template <class Visit>
 void for_joints_of(const WorldState& world, Index slot, Visit&& visit) {
     for (Index next = world.bodies[slot].first_joint; next != no_index;) {
@@ -27,13 +27,13 @@ inline bool may_collide(const WorldState& world, Index a, Index b) {
     return layers_meet(world.bodies[a], world.bodies[b]) && !are_joined(world, a, b);
 }
 
-/// Brings a joint's linkage up to date with where its bodies are.
+/// Updates a joint's constraint from its bodies' present poses.
 void measure_joint(const WorldState& world, Joint& joint);
-/// The same with the centres and rotations that its bodies had at some other time in the step.
+/// Updates a joint's constraint from given poses, whose positions are the centres of mass.
 void measure_joint(const WorldState& world, Joint& joint, const Pose& a, const Pose& b);
 
 /// Whether a motor is turning its joint, however slowly.
-bool is_driven(const Linkage& linkage);
+bool is_driven(const JointConstraint& constraint);
 
 /// Removes and reports these joints, each once.
 void break_joints(WorldState& world, std::span<const Index> joints);

@@ -34,7 +34,7 @@ constexpr bool encloses(const Bounds& outer, const Bounds& inner) {
            inner.high.x <= outer.high.x && inner.high.y <= outer.high.y && inner.high.z <= outer.high.z;
 }
 
-/// In proportion to the chance that something meets the box.
+/// Half of the surface area, which is proportional to the chance that a query meets the box.
 constexpr float half_area(const Bounds& b) {
     const Vec3 size = b.high - b.low;
     return size.x * size.y + size.y * size.z + size.z * size.x;
@@ -45,7 +45,7 @@ inline Vec3 turned_half_size(const Mat3& axes, Vec3 half_size) {
     return abs(axes.x) * half_size.x + abs(axes.y) * half_size.y + abs(axes.z) * half_size.z;
 }
 
-/// Rounded outward.
+/// The bounds of a rotated box, rounded outward.
 inline Bounds turned(const Bounds& b, const Mat3& axes) {
     const float rounding = 1e-6F * max_component(max(abs(b.low), abs(b.high)));
     return bounds_around(axes * b.center(), turned_half_size(axes, b.half_size()) + splat(rounding));

@@ -15,7 +15,7 @@ inline unsigned lane_bits(Mask4 mask) {
 #endif
 }
 
-/// In every lane.
+/// The largest of the four values, copied to every lane.
 inline Float4 highest_lane(Float4 v) {
     const Float4 swapped = __builtin_shufflevector(v, v, 1, 0, 3, 2), pairs = v > swapped ? v : swapped;
     const Float4 crossed = __builtin_shufflevector(pairs, pairs, 2, 3, 0, 1);

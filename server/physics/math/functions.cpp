@@ -68,7 +68,7 @@ double exponential(double x) {
 }
 
 Quat rotation_by(Vec3 turn) {
-    // Most turns in a step are small, and three terms then fill a float.
+    // Most rotations in a step are small, and three Taylor terms then give a float's full precision.
     if (const float square = length_squared(turn); square < 0.1F) {
         const Vec3 axis = turn * (0.5F - square * (1.0F / 48 - square * (1.0F / 3840)));
         return {axis.x, axis.y, axis.z, 1 - square * (1.0F / 8 - square * (1.0F / 384))};
@@ -101,7 +101,7 @@ Quat rotation_between(Vec3 from, Vec3 to) {
     return normalized(Quat{axis.x, axis.y, axis.z, dot(from, halfway)});
 }
 
-// Jacobi's method: each turn clears the largest entry off the diagonal.
+// Jacobi's method: each rotation zeroes the largest off-diagonal entry.
 Eigensystem diagonalize(const Mat3& symmetric) {
     Quat rotation;
     Mat3 m = symmetric;

@@ -2,8 +2,8 @@
 
 #include "server/physics/math/rotation.hpp"
 
-// The C library's versions of these differ between platforms in their last bits. Ours use only the operations that
-// IEEE 754 rounds exactly, and are good to about 1e-12.
+// The C library's sine, cosine, arc tangent and exponential differ between platforms in their last bits. The functions
+// here use only operations that IEEE 754 rounds exactly, and are accurate to about 1e-12.
 namespace tumble::physics {
 
 struct SineCosine {
@@ -17,7 +17,7 @@ double exponential(double x);
 
 /// The rotation about `turn` by its length in radians.
 Quat rotation_by(Vec3 turn);
-/// The shortest turn that gives `rotation`.
+/// The shortest rotation vector (axis times angle) that gives `rotation`.
 Vec3 turn_of(Quat rotation);
 /// The shortest rotation that takes one unit vector to another.
 Quat rotation_between(Vec3 from, Vec3 to);

@@ -10,7 +10,7 @@
 namespace tumble::physics {
 namespace {
 
-/// Along the shorter arc.
+/// Interpolates between two rotations along the shorter arc.
 Quat turn_between(Quat a, Quat b, float t) {
     const float u = 1 - t, v = a.x * b.x + a.y * b.y + a.z * b.z + a.w * b.w < 0 ? -t : t;
     return normalized(Quat{u * a.x + v * b.x, u * a.y + v * b.y, u * a.z + v * b.z, u * a.w + v * b.w});
@@ -50,8 +50,8 @@ void History::record(const World& world) {
             // A teleported body stays as it was until the next state.
             const Pose end = body.teleported == state.tick ? latest.pose : Pose{body.center, body.rotation};
             const Vec3 shift = narrow(end.position - latest.pose.position);
-            const float reach = state.shape(id.slot).outer_radius + max_component(abs(shift));
-            step.moves.push_back({id, latest.pose, shift, end.rotation, reach});
+            const float bounding_radius = state.shape(id.slot).outer_radius + max_component(abs(shift));
+            step.moves.push_back({id, latest.pose, shift, end.rotation, bounding_radius});
         }
         latest = {{body.center, body.rotation}, state.tick, id.generation};
     }
@@ -83,13 +83,13 @@ void History::moved_along(const BoxCast& path, double moment,
     const auto first = static_cast<std::uint64_t>(moment);
     if (first >= newest_) return;
     const auto offer = [&](const Move& move, float t) {
-        if (!path.crosses(moved(bounds_around({}, splat(move.reach)), move.from.position))) return;
+        if (!path.crosses(moved(bounds_around({}, splat(move.bounding_radius)), move.from.position))) return;
         visit(move.body,
               {move.from.position + widen(move.shift * t), turn_between(move.from.rotation, move.turned_to, t)});
     };
     const auto fraction = static_cast<float>(moment - static_cast<double>(first));
     for (const Move& move : step_from(first).moves) offer(move, fraction);
-    // A body that was at rest then lay where its next move began.
+    // A body that was at rest at `moment` was where its next move began.
     for (std::uint64_t tick = first + 1; tick < newest_; ++tick) {
         const Step& step = step_from(tick);
         for (const Start& start : step.starts) {

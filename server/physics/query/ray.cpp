@@ -8,10 +8,10 @@ namespace {
 /// A ray that is this near a face, in proportion to its distance from the origin, lies in it.
 constexpr double ray_rounding = 1e-15;
 
-/// The stretch of a ray that is inside a convex solid, cut down by one bounding surface after another.
-class Stretch {
+/// The interval of a ray that is inside a convex solid, clipped by one bounding surface after another.
+class RayInterval {
 public:
-    explicit Stretch(const Ray& ray) : ray_(ray), exit_(ray.end) {}
+    explicit RayInterval(const Ray& ray) : ray_(ray), exit_(ray.end) {}
 
     /// Keeps the points with P . normal <= distance.
     void behind(DVec3 normal, double distance) {
@@ -47,7 +47,8 @@ public:
             if (!inside) exit_ = -1;
             return;
         }
-        // From the nearest point, since the usual discriminant cancels when the ray starts far away.
+        // Solve from the ray's nearest point to the origin, since the usual discriminant loses precision when the ray
+        // starts far away.
         const double nearest = -dot(from, move) / speed_squared;
         const double room = radius * radius - length_squared(from + move * nearest);
         if (room < 0 && !inside) {
@@ -73,13 +74,13 @@ private:
 };
 
 std::optional<RayHit> hit_sphere(const Ray& ray, double radius) {
-    Stretch stretch(ray);
-    stretch.in_round({1, 1, 1}, radius);
-    return stretch.hit();
+    RayInterval interval(ray);
+    interval.in_round({1, 1, 1}, radius);
+    return interval.hit();
 }
 
 std::optional<RayHit> hit_capsule(const Ray& ray, double radius, double half_length) {
-    Stretch tube(ray);
+    RayInterval tube(ray);
     tube.in_round({1, 0, 1}, radius);
     if (tube.empty()) return std::nullopt;
     // A ray that enters the endless tube beyond one end can only come in through that end's cap.
@@ -89,26 +90,26 @@ std::optional<RayHit> hit_capsule(const Ray& ray, double radius, double half_len
 }
 
 std::optional<RayHit> hit_box(const Ray& ray, Vec3 half_size) {
-    Stretch stretch(ray);
+    RayInterval interval(ray);
 #pragma GCC unroll 3
-    for (int axis = 0; axis < 3; ++axis) stretch.in_slab(axis, half_size[axis]);
-    return stretch.hit();
+    for (int axis = 0; axis < 3; ++axis) interval.in_slab(axis, half_size[axis]);
+    return interval.hit();
 }
 
 std::optional<RayHit> hit_cylinder(const Ray& ray, double radius, double half_height) {
-    Stretch stretch(ray);
-    stretch.in_slab(1, half_height);
-    stretch.in_round({1, 0, 1}, radius);
-    return stretch.hit();
+    RayInterval interval(ray);
+    interval.in_slab(1, half_height);
+    interval.in_round({1, 0, 1}, radius);
+    return interval.hit();
 }
 
 std::optional<RayHit> hit_hull(const Ray& ray, const Polyhedron& hull) {
-    Stretch stretch(ray);
+    RayInterval interval(ray);
     for (const Polyhedron::Face& face : hull.faces) {
-        stretch.behind(widen(face.normal), face.distance);
-        if (stretch.empty()) break;
+        interval.behind(widen(face.normal), face.distance);
+        if (interval.empty()) break;
     }
-    return stretch.hit();
+    return interval.hit();
 }
 
 std::optional<RayHit> hit_half_space(const Ray& ray, const Convex& plane) {
@@ -117,9 +118,9 @@ std::optional<RayHit> hit_half_space(const Ray& ray, const Convex& plane) {
     const bool tilted = max_component(abs(normal)) != 1;
     const double blur = (tilted ? 2e-7 : ray_rounding) * dot(abs(ray.from) + abs(point), abs(normal));
     if (dot(ray.from - point, normal) <= blur) return RayHit{0, normal};
-    Stretch stretch(ray);
-    stretch.behind(normal, dot(point, normal));
-    return stretch.hit();
+    RayInterval interval(ray);
+    interval.behind(normal, dot(point, normal));
+    return interval.hit();
 }
 
 /// The watertight test of Woop, Benthin and Wald (2013). Corners are projected along the ray one by one, so triangles
@@ -155,12 +156,12 @@ private:
     [[nodiscard]] std::optional<RayHit> hit_edge_on(const Corners& corners, DVec3 normal) const {
         const DVec3 offset = ray_.from - corners[0];
         if (std::abs(dot(offset, normal)) > ray_rounding * dot(abs(offset), abs(normal))) return std::nullopt;
-        Stretch stretch(ray_);
+        RayInterval interval(ray_);
         for (int i = 0; i < 3; ++i) {
             const DVec3 outward = cross(corners[(i + 1) % 3] - corners[i], normal);
-            stretch.behind(outward, dot(corners[i], outward));
+            interval.behind(outward, dot(corners[i], outward));
         }
-        return stretch.hit();
+        return interval.hit();
     }
 
     const Ray& ray_;

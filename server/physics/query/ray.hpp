@@ -19,7 +19,7 @@ struct Ray {
 
 struct RayHit {
     double t;
-    DVec3 normal;  ///< Of any length. It has no meaning at t = 0.
+    DVec3 normal;  ///< Not normalised, and meaningless at t = 0.
 };
 
 /// A shape with its centre of mass at a place in the world.
@@ -42,7 +42,7 @@ std::optional<RayHit> cast_ray(const Ray& ray, const Convex& piece);
 
 std::optional<Hit> cast_ray(const Ray& ray, const PosedShape& target);
 
-/// When a ray is first within `radius` of the origin.
+/// The first t at which a ray is within `radius` of the origin.
 std::optional<double> enter_sphere(const Ray& ray, double radius);
 
 }  // namespace tumble::physics

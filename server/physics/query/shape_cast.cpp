@@ -5,36 +5,36 @@
 namespace tumble::physics {
 namespace {
 
-/// The gap of a piece on a straight move is a convex function of time, so Newton's steps never pass a root, and a gap
-/// that has stopped closing never closes again.
+/// The separation of a piece on a straight move is a convex function of time, so Newton's steps never pass a root, and
+/// a separation that has stopped closing never closes again.
 class Approach {
 public:
     Approach(const Convex& piece, Vec3 move, const Convex& target)
-        : piece_(piece), target_(target), move_(move), gap_(exact_gap(piece, target)) {}
+        : piece_(piece), target_(target), move_(move), separation_(exact_separation(piece, target)) {}
 
-    /// Moves on until the gap is within `tolerance` of `distance`. False if it is not by `end`.
+    /// Advances until the separation is within `tolerance` of `distance`. False if that does not happen by `end`.
     bool advance_to(float distance, float tolerance, float end, bool keep_side) {
         constexpr int max_steps = 32;
-        for (int step = 0; step < max_steps && gap_.distance > distance + tolerance; ++step) {
-            const float closing = dot(move_, gap_.normal), room = gap_.distance - distance;
+        for (int step = 0; step < max_steps && separation_.distance > distance + tolerance; ++step) {
+            const float closing = dot(move_, separation_.normal), room = separation_.distance - distance;
             if (closing * (end - t_) < room - tolerance) return false;
             const float next = std::min(t_ + room / closing, end);
             if (next == t_) break;
             t_ = next;
             Convex later = piece_;
             later.center += move_ * t_;
-            gap_ = exact_gap(later, target_, keep_side ? gap_.normal : Vec3{});
+            separation_ = exact_separation(later, target_, keep_side ? separation_.normal : Vec3{});
         }
         return true;
     }
 
-    [[nodiscard]] PieceHit hit() const { return {t_, *gap_.point, -gap_.normal}; }
+    [[nodiscard]] PieceHit hit() const { return {t_, *separation_.point, -separation_.normal}; }
 
 private:
     const Convex& piece_;
     const Convex& target_;
     Vec3 move_;
-    Gap gap_;
+    Separation separation_;
     float t_ = 0;
 };
 
@@ -45,7 +45,7 @@ std::optional<Hit> cast_part(const PosedShape& shape, DVec3 move, const PosedSha
     const Vec3 part = narrow(move * (last - first));
     const float graze = Tolerances(std::min(shape.shape.inner_radius, target.shape.inner_radius)).graze;
     std::optional<PieceHit> nearest;
-    for_piece_pairs(place(shape, shape.center, flat), place(target, origin, flat), part, touch_gap,
+    for_piece_pairs(place(shape, shape.center, flat), place(target, origin, flat), part, touch_distance,
                     [&](const Convex& piece, const Convex& other) {
                         const auto hit = cast_piece(piece, part, other, graze, nearest ? nearest->t : 1);
                         if (hit && (!nearest || hit->t < nearest->t)) nearest = hit;
@@ -61,8 +61,9 @@ std::optional<PieceHit> cast_piece(const Convex& piece, Vec3 move, const Convex&
     Approach approach(piece, move, target);
     if (!approach.advance_to(0, 0.01F * graze, end, true)) return std::nullopt;
     const PieceHit touch = approach.hit();
-    // The look goes a little past the end, so that a move that ends on a surface hits it. It may find a shallower way
-    // out than the side it came in by, which is how a piece slides over a seam.
+    // Check that the piece goes on to sink deeper than `graze`. The check runs a little past the end, so that a move
+    // that ends on a surface hits it. It may switch to a shallower axis than the one of entry, which lets a piece slide
+    // over a seam.
     const float beyond = 1 + 4 * graze / std::max(length(move), 1e-9F);
     if (!approach.advance_to(-1.1F * graze, 0.1F * graze, beyond, false)) return std::nullopt;
     return touch;
@@ -70,13 +71,13 @@ std::optional<PieceHit> cast_piece(const Convex& piece, Vec3 move, const Convex&
 
 std::optional<Hit> cast_shape(const PosedShape& shape, DVec3 move, const PosedShape& target, bool flat) {
     // Floats are exact enough only near their origin, so the cast starts where the shapes come near.
-    const double reach = 2.0 * (shape.shape.outer_radius + target.shape.outer_radius) + touch_gap;
-    const std::optional<double> near = enter_sphere({shape.center - target.center, move}, reach);
+    const double near_distance = 2.0 * (shape.shape.outer_radius + target.shape.outer_radius) + touch_distance;
+    const std::optional<double> near = enter_sphere({shape.center - target.center, move}, near_distance);
     if (!near) return std::nullopt;
-    const double distance = std::max(length(move), 1e-9), last = std::min(*near + 2 * reach / distance, 1.0);
+    const double distance = std::max(length(move), 1e-9), last = std::min(*near + 2 * near_distance / distance, 1.0);
     const std::optional<Hit> hit = cast_part(shape, move, target, flat, *near, last);
 
-    // That can still be far from the hit on a large target. Then the last metre is cast again.
+    // On a large target the hit can still be far from that start. The last metre is then cast again, for precision.
     constexpr double far = 32;  // m
     if (!hit || (hit->t - *near) * distance < far) return hit;
     const double metre = 1 / distance;
@@ -90,7 +91,7 @@ bool posed_shapes_overlap(const PosedShape& a, const PosedShape& b, bool flat) {
     bool found = false;
     for_piece_pairs(place(a, origin, flat), place(b, origin, flat), {}, rounding,
                     [&](const Convex& of_a, const Convex& of_b) {
-                        found = found || exact_gap(of_a, of_b, {}, rounding).distance <= rounding;
+                        found = found || exact_separation(of_a, of_b, {}, rounding).distance <= rounding;
                     });
     return found;
 }

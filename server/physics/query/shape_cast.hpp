@@ -17,7 +17,7 @@ struct PieceHit {
 /// `graze`, m. One that starts deeper hits at t = 0.
 std::optional<PieceHit> cast_piece(const Convex& piece, Vec3 move, const Convex& target, float graze, float end = 1);
 
-/// The same for whole shapes. `flat` is for a 2D world.
+/// Casts a whole shape against another. `flat` is for a 2D world.
 std::optional<Hit> cast_shape(const PosedShape& shape, DVec3 move, const PosedShape& target, bool flat = false);
 
 bool posed_shapes_overlap(const PosedShape& a, const PosedShape& b, bool flat = false);

@@ -36,7 +36,7 @@ public:
         for_trees([&](const SpatialIndex& tree) { tree.query(box, [&](Index slot) { offer(slot, visit); }); });
     }
 
-    /// The first of the hits that `cast(shape, end)` gives. It may leave out those after `end`.
+    /// The earliest of the hits that `cast(shape, end)` returns. `cast` may skip hits after `end`.
     template <class Cast>
     std::optional<BodyHit> nearest(BoxCast path, const Cast& cast) const {
         std::optional<BodyHit> first;
@@ -94,7 +94,7 @@ Checks& check_probe(Checks& checks, const WorldState& world, const ShapeRef& sha
 BoxCast path_of_ray(DVec3 from, DVec3 to) { return {{narrow(from), narrow(from)}, narrow(to - from)}; }
 
 Bounds bounds_of_probe(const PosedShape& probe, bool flat) {
-    return moved(grown(place(probe, probe.center, flat).bounds(), touch_gap), probe.center);
+    return moved(grown(place(probe, probe.center, flat).bounds(), touch_distance), probe.center);
 }
 
 }  // namespace

@@ -7,8 +7,8 @@
 
 namespace tumble::physics {
 
-/// Each body lists its contacts and its joints newest first. This puts `items` in an order in which adding them again
-/// makes the same lists. `older(item)` gives what follows the item in each of its two lists, or none.
+/// Each body lists its contacts and its joints newest first. This orders `items` so that adding them again rebuilds the
+/// same lists. `older(item)` gives the next item in each of its two lists, or `no_index`.
 template <class Older>
 std::vector<Index> in_order_of_age(const std::vector<Index>& items, std::size_t extent, Older older) {
     std::vector<Index> order;

@@ -10,9 +10,10 @@
 namespace tumble::physics {
 namespace {
 
-constexpr Index most_manifolds = 8;  // Of a contact.
+constexpr Index max_manifolds = 8;  // For each contact.
 
-/// Gives the stream each number of each value, to write or to fill in. So the two directions cannot disagree.
+/// Passes each number of each value to the stream, which writes it or fills it in. Sharing this code keeps reading and
+/// writing consistent.
 template <class Stream, class... Values>
 void pass(Stream& stream, Values&... values) {
     const auto one = [&]<class T>(T& v) {
@@ -26,25 +27,25 @@ void pass(Stream& stream, Values&... values) {
         } else if constexpr (std::is_same_v<Plain, Bounds>) {
             pass(stream, v.low, v.high);
         } else if constexpr (std::is_same_v<Plain, Support>) {
-            pass(stream, v.body, v.normal, v.gap, v.load);
+            pass(stream, v.body, v.normal, v.separation, v.load);
         } else if constexpr (std::is_same_v<Plain, Body>) {
-            pass(stream, v.agility, v.force, v.torque, v.flying, v.leans, v.effort, v.still_time, v.supports, v.box,
-                 v.paired_box);
+            pass(stream, v.sqrt_inverse_inertia, v.force, v.torque, v.flying, v.leans, v.substep_level, v.still_time,
+                 v.supports, v.box, v.paired_box);
         } else if constexpr (std::is_same_v<Plain, Activity>) {
-            pass(stream, v.moved, v.turned, v.ahead, v.turning, v.jumped, v.reboxed);
+            pass(stream, v.moved, v.turned, v.expected_move, v.turning, v.jumped, v.box_changed);
         } else if constexpr (std::is_same_v<Plain, CharacterState>) {
             pass(stream, v.grounded, v.resting, v.ground.slot, v.ground.generation, v.ground_point, v.ground_normal);
             pass(stream, v.own_velocity, v.carrier.slot, v.carrier.generation, v.grip, v.pinned);
-        } else if constexpr (std::is_same_v<Plain, Linkage::Freedom>) {
+        } else if constexpr (std::is_same_v<Plain, JointConstraint::Freedom>) {
             pass(stream, v.limit_force, v.drive_force);
-        } else if constexpr (std::is_same_v<Plain, Linkage>) {
+        } else if constexpr (std::is_same_v<Plain, JointConstraint>) {
             pass(stream, v.lock_forces, v.freedoms);
         } else if constexpr (std::is_same_v<Plain, Contact>) {
             pass(stream, v.valid_for, v.stale, v.left_to_sweep);
         } else if constexpr (std::is_same_v<Plain, Manifold>) {
-            pass(stream, v.normal, v.friction, v.center_a, v.restitution, v.center_b, v.point_count, v.points, v.gaps,
-                 v.forces, v.friction_force, v.twist_torque, v.impulse, v.least_gap, v.load, v.approach, v.curvature,
-                 v.ahead, v.shaken);
+            pass(stream, v.normal, v.friction, v.center_a, v.restitution, v.center_b, v.point_count, v.points,
+                 v.separations, v.forces, v.friction_force, v.twist_torque, v.impulse, v.min_separation, v.load,
+                 v.approach, v.curvature, v.speculative, v.had_hard_impact);
         } else {
             for (auto& item : v) pass(stream, item);
         }
@@ -52,14 +53,14 @@ void pass(Stream& stream, Values&... values) {
     (one(values), ...);
 }
 
-/// The part whose size the description fixes.
+/// Serialises the part of the cache whose size follows from the world's bodies, joints and characters.
 template <class Stream, class State>
 void pass_members(Stream& stream, State& world) {
     for (Index slot = 0; slot < world.bodies.size(); ++slot) {
         if (world.bodies[slot].alive) pass(stream, world.bodies[slot], world.activity[slot]);
     }
     for (auto& joint : world.joints) {
-        if (joint.alive) pass(stream, joint.linkage);
+        if (joint.alive) pass(stream, joint.constraint);
     }
     pass(stream, world.characters);
 }
@@ -149,7 +150,7 @@ void read_manifolds(CacheReader& in, WorldState& world, Contact& contact) {
     in.list([&] {
         Manifold manifold;
         pass(in, manifold);
-        in.require(++count <= most_manifolds && manifold.point_count >= 1 &&
+        in.require(++count <= max_manifolds && manifold.point_count >= 1 &&
                    manifold.point_count <= Manifold::max_points && length_squared(manifold.normal) < 2);
         const Index index = world.manifolds.add(manifold);
         (last == no_index ? contact.first_manifold : world.manifolds[last].next) = index;
@@ -183,13 +184,13 @@ void read_contacts(CacheReader& in, WorldState& world) {
 
 /// Building the world woke every body and listed it as changed.
 void read_body_lists(CacheReader& in, WorldState& world) {
-    world.awake.clear(), world.coming_changed.clear(), world.reboxed.clear();
+    world.awake.clear(), world.pending_changed.clear(), world.box_changed.clear();
     for (Index slot = 0; slot < world.bodies.size(); ++slot) {
         Body& body = world.bodies[slot];
         body.changed = false;
         world.activity[slot].awake_index = no_index;
-        if (world.activity[slot].reboxed) world.reboxed.push_back(slot);
-        in.require(body.effort <= Demand::max_effort);
+        if (world.activity[slot].box_changed) world.box_changed.push_back(slot);
+        in.require(body.substep_level <= IslandSettings::max_substep_level);
     }
     in.list([&] {
         const auto slot = in.take<Index>();
@@ -210,7 +211,7 @@ std::vector<std::uint8_t> write_cache(const WorldState& world) {
     pass_members(out, world);
     out.list(world.awake);
     std::vector<Index> changed;
-    for (const BodyId body : world.coming_changed) {
+    for (const BodyId body : world.pending_changed) {
         if (world.contains(body)) changed.push_back(body.slot);
     }
     out.list(changed);

@@ -6,13 +6,13 @@
 
 namespace tumble::physics {
 
-/// A copy of a world that is taken again and again, for another thread to save.
+/// A reusable copy of a world, for another thread to save.
 class WorldImage {
 public:
     WorldImage();
 
-    /// Memory costs several times more at its first use than later. This uses up to `bytes` more of what take() would
-    /// need now, which spoils the image until then.
+    /// Touches up to `bytes` more of the memory that take() will need, because the first use of a page costs several
+    /// times more than later ones. The image is invalid until the next take().
     void make_room_for(const World& world, std::size_t bytes);
     void take(const World& world) { world_ = world; }
 

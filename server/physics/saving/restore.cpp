@@ -13,7 +13,8 @@
 namespace tumble::physics {
 namespace {
 
-/// A running world can pass the limits on what it is given, by rounding or by sums, and must still be restored.
+/// A running world can exceed the input limits, by rounding or by sums, and must still restore. So the limits are
+/// widened by this factor.
 constexpr double leeway = 8;
 
 /// Calls `add` on each item, and names the first that it refuses.
@@ -27,7 +28,8 @@ Result<void> restore_each(std::string_view field, const std::vector<Item>& items
     return {};
 }
 
-/// Makes every slot empty, and one generation short of the living that are to fill them. Gives the free ones.
+/// Sizes the slots, and sets each generation so that adding the living items gives them their saved ids. Returns the
+/// free slots.
 template <class Item, class Saved, class Id>
 Result<std::vector<Index>> lay_out(std::string_view field, std::vector<Item>& slots, const std::vector<Saved>& living,
                                    const std::vector<Id>& vacant) {
@@ -73,7 +75,7 @@ Result<void> restore_body(WorldState& world, const SavedBody& saved) {
     def.position = origin_of({.center = exact.position, .rotation = exact.rotation}, *exact.shape);
     world.free_slots = {saved.id.slot};
     Body& body = world.bodies[physics::add_body(world, def)];
-    // Adding it has rounded these.
+    // add_body rounded these values, so set them again exactly.
     body.center = exact.position, body.rotation = exact.rotation;
     body.velocity = exact.velocity, body.spin = exact.angular_velocity;
     if (CharacterState* character = find_character(world, saved.id.slot)) {
@@ -92,16 +94,16 @@ JointForm form_of(const SavedJoint& saved) {
     }
 }
 
-Linkage::Freedom restore_freedom(Checks& checks, const SavedJoint::Freedom& saved) {
-    constexpr float far = Linkage::unlimited;
-    const Linkage::Freedom f{.low = saved.low.value_or(-far),
-                             .high = saved.high.value_or(far),
-                             .speed = saved.motor.speed,
-                             .max_force = saved.motor.max_force,
-                             .stiffness = saved.stiffness,
-                             .damping = saved.damping,
-                             .rest = saved.rest,
-                             .value = saved.value};
+JointConstraint::Freedom restore_freedom(Checks& checks, const SavedJoint::Freedom& saved) {
+    constexpr float far = JointConstraint::unlimited;
+    const JointConstraint::Freedom f{.low = saved.low.value_or(-far),
+                                     .high = saved.high.value_or(far),
+                                     .speed = saved.motor.speed,
+                                     .max_force = saved.motor.max_force,
+                                     .stiffness = saved.stiffness,
+                                     .damping = saved.damping,
+                                     .rest = saved.rest,
+                                     .value = saved.value};
     checks.range("low", f.low, -far, far)
         .range("high", f.high, f.low, far)
         .range("speed", f.speed, -limits::max_spin, limits::max_spin)
@@ -120,7 +122,7 @@ Result<void> restore_joint(WorldState& world, const SavedJoint& saved) {
     for (const SavedJoint::End& end : {saved.a, saved.b}) {
         checks.vector("anchor", end.anchor, leeway * limits::max_position).rotation("frame", end.frame);
     }
-    const Linkage linkage{
+    const JointConstraint constraint{
         .freedoms = {restore_freedom(checks, saved.freedoms[0]), restore_freedom(checks, saved.freedoms[1])},
         .form = form_of(saved)};
     if (checks.failed()) return checks.error();
@@ -129,7 +131,7 @@ Result<void> restore_joint(WorldState& world, const SavedJoint& saved) {
     Joint& joint = world.joints[physics::add_joint(world, def)];
     joint.a.anchor = saved.a.anchor, joint.a.frame = saved.a.frame;
     joint.b.anchor = saved.b.anchor, joint.b.frame = saved.b.frame;
-    joint.linkage = linkage;
+    joint.constraint = constraint;
     return {};
 }
 
@@ -178,9 +180,10 @@ Result<void> restore_pairs(const WorldState& world, std::string_view field, cons
     return {};
 }
 
-/// A touch that has no contact waits among the brief ones, as it would after a sweep.
+/// Marks the saved pairs as touching in their contacts. A pair with no contact stays in `swept_touches`, as it would
+/// after a sweep.
 void hand_touches_to_contacts(WorldState& world) {
-    std::erase_if(world.brief_touches, [&](BodyPair pair) {
+    std::erase_if(world.swept_touches, [&](BodyPair pair) {
         const Index contact = find_contact(world, pair);
         if (contact != no_index) world.contacts[contact].touching = true;
         return contact != no_index;
@@ -195,7 +198,7 @@ Result<World> World::restore(const SavedWorld& saved, bool* exact) {
     WorldState& state = *world->state_;
     Result<void> done = restore_members(state, saved);
     if (done) done = restore_each("fields", saved.fields, [&](const Field& field) { return world->add_field(field); });
-    if (done) done = restore_pairs(state, "touches", saved.touches, state.brief_touches);
+    if (done) done = restore_pairs(state, "touches", saved.touches, state.swept_touches);
     if (done) done = restore_pairs(state, "in_triggers", saved.in_triggers, state.in_triggers);
     if (!done) return tl::unexpected(done.error());
 

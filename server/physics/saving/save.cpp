@@ -48,8 +48,10 @@ SavedJoint::Kind kind_of(JointForm form) {
     }
 }
 
-SavedJoint::Freedom save_freedom(const Linkage::Freedom& f) {
-    const auto limit = [](float at) { return std::abs(at) < Linkage::unlimited ? std::optional(at) : std::nullopt; };
+SavedJoint::Freedom save_freedom(const JointConstraint::Freedom& f) {
+    const auto limit = [](float at) {
+        return std::abs(at) < JointConstraint::unlimited ? std::optional(at) : std::nullopt;
+    };
     return {limit(f.low), limit(f.high), {f.speed, f.max_force}, f.stiffness, f.damping, f.rest, f.value};
 }
 
@@ -59,11 +61,11 @@ SavedJoint save_joint(const WorldState& world, Index slot) {
         return SavedJoint::End{end.body == no_index ? BodyId{} : world.id(end.body), end.anchor, end.frame};
     };
     return {{slot, joint.generation},
-            kind_of(joint.linkage.form),
+            kind_of(joint.constraint.form),
             save_end(joint.a),
             save_end(joint.b),
             std::isinf(joint.break_force) ? std::nullopt : std::optional(joint.break_force),
-            {save_freedom(joint.linkage.freedoms[0]), save_freedom(joint.linkage.freedoms[1])}};
+            {save_freedom(joint.constraint.freedoms[0]), save_freedom(joint.constraint.freedoms[1])}};
 }
 
 void save_joints(const WorldState& world, SavedWorld& saved) {
@@ -77,7 +79,7 @@ void save_joints(const WorldState& world, SavedWorld& saved) {
     }
 }
 
-/// The slots that have retired, and then the free ones.
+/// The last ids of the empty slots: first the retired slots, and then the free ones.
 template <class Id, class Item>
 std::vector<Id> vacancies(const std::vector<Item>& slots, const std::vector<Index>& free) {
     constexpr std::uint32_t last_generation = std::numeric_limits<std::uint32_t>::max();
@@ -91,7 +93,7 @@ std::vector<Id> vacancies(const std::vector<Item>& slots, const std::vector<Inde
 
 void save_pairs(const WorldState& world, SavedWorld& saved) {
     const auto ids = [&](BodyPair pair) { return SavedWorld::Pair{world.id(pair.a), world.id(pair.b)}; };
-    std::vector<BodyPair> touches = world.brief_touches;
+    std::vector<BodyPair> touches = world.swept_touches;
     for (Index index = 0; index < world.contacts.extent(); ++index) {
         const Contact& contact = world.contacts[index];
         if (contact.a != no_index && contact.touching) touches.push_back({contact.a, contact.b});

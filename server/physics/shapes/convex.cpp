@@ -3,7 +3,7 @@
 namespace tumble::physics {
 namespace {
 
-/// All of space, less what is in front of a plane that faces along an axis.
+/// The bounds of a half space: all of space, cut off at the plane only if its normal is along an axis.
 Bounds half_space_bounds(Vec3 point, Vec3 normal) {
     Bounds box = bounds_around({}, splat(far_away));
     const int axis = largest_axis(abs(normal));
@@ -42,7 +42,7 @@ Bounds Convex::bounds() const {
     }
 }
 
-float Convex::core_reach() const {
+float Convex::core_bounding_radius() const {
     switch (core) {
         case Core::Triangle:
             return std::sqrt(std::max({length_squared(axes.x), length_squared(axes.y), length_squared(axes.z)}));

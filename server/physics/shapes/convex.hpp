@@ -7,14 +7,14 @@
 
 namespace tumble::physics {
 
-/// One convex piece of a shape, placed in some frame: a core, and all that is within `radius` of it.
-/// Collision code sees nothing but these.
+/// One convex piece of a shape, placed in some frame: a core shape inflated by `radius`. All collision code works on
+/// these.
 struct Convex {
     enum class Core : std::uint8_t {
         Point,
         Segment,   ///< Along `axes.y`, `half_size.y` each way.
         Box,       ///< `half_size` along `axes`.
-        Cylinder,  ///< As a segment, with radius `half_size.x`.
+        Cylinder,  ///< Its axis is as for a segment, and its radius is `half_size.x`.
         Hull,
         Triangle,  ///< `axes` holds the corners, relative to `center`.
         HalfSpace  ///< Behind `center`, with normal `axes.y`.
@@ -24,12 +24,12 @@ struct Convex {
     float radius = 0;
     Vec3 center;
     Mat3 axes = diagonal({1, 1, 1});
-    Vec3 half_size;  ///< Of a box along `axes` that encloses the core. Unset for triangles and half spaces.
+    Vec3 half_size;  ///< The core's bounding box along `axes`. Unset for triangles and half spaces.
     const Polyhedron* hull = nullptr;
-    Vec3 front;  ///< A triangle's unit normal, from which its corners run counter-clockwise.
+    Vec3 front;  ///< A triangle's unit normal. Its corners run counter-clockwise about it.
 
     [[nodiscard]] bool is_round() const { return core <= Core::Segment; }
-    /// 0 if it has only flat sides.
+    /// The radius that the piece rolls on, or 0 if it has only flat sides.
     [[nodiscard]] float rolling_radius() const { return core == Core::Cylinder ? half_size.x : radius; }
     [[nodiscard]] Vec3 half_segment() const { return axes.y * half_size.y; }
     [[nodiscard]] Vec3 triangle_normal_toward(Vec3 point) const {
@@ -69,13 +69,14 @@ struct Convex {
     }
 
     [[nodiscard]] Bounds bounds() const;
-    /// How far the core reaches from its centre.
-    [[nodiscard]] float core_reach() const;
-    /// The most that a spin about its centre moves its outline, m/s. A spin about an axis of symmetry does not.
+    /// The radius of a sphere about `center` that encloses the core.
+    [[nodiscard]] float core_bounding_radius() const;
+    /// An upper bound on how fast a spin about the centre moves the piece's surface, m/s. A spin about an axis of
+    /// symmetry gives 0.
     [[nodiscard]] float outline_speed(Vec3 spin) const;
 };
 
-/// A bound on the speed of any point of a box that spins about its centre, m/s. `spin` has the box's axes.
+/// An upper bound on the speed of any point of a box that spins about its centre, m/s. `spin` is in the box's axes.
 inline float corner_speed(Vec3 half_size, Vec3 spin) {
     const Vec3 w = abs(spin), h = half_size;
     const Vec3 fastest{w.y * h.z + w.z * h.y, w.z * h.x + w.x * h.z, w.x * h.y + w.y * h.x};

@@ -7,10 +7,11 @@
 namespace tumble::physics {
 namespace {
 
-/// `spread` is the mean of r r^T over a solid, about its centre. Inertia per kilogram is trace(spread) - spread.
+/// `covariance` is the mean of r r^T over a solid, about its centre. The inertia per kilogram is trace(covariance) I -
+/// covariance.
 struct Solid {
     double volume = 0;
-    Mat3 spread;
+    Mat3 covariance;
 };
 
 Solid round_solid(double radius, double half_height) {
@@ -31,12 +32,12 @@ Solid hull_solid(const Polyhedron& hull) {
     hull.for_each_triangle([&](Vec3 a, Vec3 b, Vec3 c) { solid.volume += volume_under(a, b, c); });
     hull.for_each_triangle([&](Vec3 a, Vec3 b, Vec3 c) {
         const Mat3 corners = outer(a, a) + outer(b, b) + outer(c, c) + outer(a + b + c, a + b + c);
-        solid.spread = solid.spread + corners * static_cast<float>(volume_under(a, b, c) / solid.volume / 20);
+        solid.covariance = solid.covariance + corners * static_cast<float>(volume_under(a, b, c) / solid.volume / 20);
     });
     return solid;
 }
 
-/// In the part's own axes.
+/// The volume and covariance of a part, in its own axes.
 Solid solid_of(const Convex& part) {
     const DVec3 half = widen(part.half_size);
     const Vec3 squared = scale(part.half_size, part.half_size);
@@ -72,16 +73,16 @@ void weigh(Shape& shape) {
     }
     shape.center = narrow(moment / shape.volume);
 
-    Mat3 spread;
+    Mat3 covariance;
     for (std::size_t i = 0; i < solids.size(); ++i) {
         Convex& part = shape.parts[i];
         part.center -= shape.center;
-        const Mat3 own = part.axes * solids[i].spread * transpose(part.axes) + outer(part.center, part.center);
-        spread = spread + own * static_cast<float>(solids[i].volume / shape.volume);
+        const Mat3 own = part.axes * solids[i].covariance * transpose(part.axes) + outer(part.center, part.center);
+        covariance = covariance + own * static_cast<float>(solids[i].volume / shape.volume);
     }
 
-    const Eigensystem principal = diagonalize(spread);
-    // A needle's moment about its length is lost in rounding; a floor keeps it positive.
+    const Eigensystem principal = diagonalize(covariance);
+    // A very thin shape's moment about its long axis is lost in rounding, so a lower bound keeps it positive.
     const Vec3 s = max(principal.values, splat(1e-7F * max_component(principal.values)));
     shape.moments = {s.y + s.z, s.z + s.x, s.x + s.y};
     shape.principal_axes = principal.rotation;

@@ -4,11 +4,11 @@
 
 namespace tumble::physics {
 
-/// A shape in a frame that has the world's axes and its origin near the action, where floats are exact enough.
+/// A shape placed in a local frame, which has the world's axes and a nearby origin so that floats are precise enough.
 class PlacedShape {
 public:
-    /// `center` is that of mass, from the frame's origin. In a `flat` world boxes are made deep, so that the shortest
-    /// way out of one is never along Z.
+    /// `center` is the centre of mass, relative to the frame's origin. In a `flat` (2D) world boxes are extended along
+    /// Z, so that the axis of least penetration is never Z.
     PlacedShape(const Shape& shape, DVec3 center, Quat rotation, bool flat = false)
         : shape_(&shape), center_(center), axes_(to_matrix(rotation)), flat_(flat) {}
 
@@ -23,7 +23,7 @@ public:
         return copy;
     }
 
-    /// A point of the frame, in the shape's own.
+    /// Converts a point from the frame to the shape's own coordinates.
     [[nodiscard]] DVec3 to_local(Vec3 point) const { return local_origin() + widen(transpose_times(axes_, point)); }
 
     [[nodiscard]] Convex part(Index index) const {
@@ -39,19 +39,19 @@ public:
         return piece;
     }
 
-    /// How far one of its pieces reaches from its own centre, at the most.
-    [[nodiscard]] float reach_of(const Convex& piece) const {
+    /// The radius of a sphere about a piece's centre that encloses the piece.
+    [[nodiscard]] float bounding_radius_of(const Convex& piece) const {
         const bool whole_hull = piece.core == Convex::Core::Hull && shape_->is_convex();
-        return whole_hull ? shape_->outer_radius : piece.core_reach() + piece.radius;
+        return whole_hull ? shape_->outer_radius : piece.core_bounding_radius() + piece.radius;
     }
 
     [[nodiscard]] Bounds bounds() const {
         return shape_->is_convex() ? part(0).bounds() : moved(turned(shape_->bounds, axes_), center_);
     }
 
-    /// Calls `visit(piece)` for the convex pieces that may be in a vicinity.
+    /// Calls `visit(piece)` for the convex pieces that may overlap a region.
     template <class Visit>
-    void for_pieces_in(const Vicinity& near, Visit&& visit) const {
+    void for_pieces_in(const SearchRegion& near, Visit&& visit) const {
         if (shape_->is_convex()) {
             visit(part(0));
         } else if (shape_->surface) {
@@ -63,7 +63,7 @@ public:
         }
     }
 
-    /// The same for a box that moves by `move`.
+    /// Calls `visit(piece)` for the convex pieces that a box may meet while it moves by `move`.
     template <class Visit>
     void for_pieces_along(const Bounds& box, Vec3 move, Visit&& visit) const {
         if (shape_->is_convex()) {
@@ -88,7 +88,7 @@ private:
         return moved(turned(box, transpose(axes_)), local_origin());
     }
 
-    [[nodiscard]] Vicinity to_local(const Vicinity& near) const {
+    [[nodiscard]] SearchRegion to_local(const SearchRegion& near) const {
         const Vec3 center = narrow(to_local(near.center));
         const float rounding = 4e-6F * (max_component(abs(center) + abs(near.center)) + near.radius);
         return {to_local(near.box), center, near.radius + rounding};

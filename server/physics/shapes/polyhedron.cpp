@@ -29,7 +29,7 @@ std::vector<FacePoints> find_faces(std::span<const Vec3> points) {
         coordinates.insert(coordinates.end(), {scaled.x, scaled.y, scaled.z});
     }
 
-    // Qhull explains a failure at length on a stream, which is dropped.
+    // Qhull writes long error messages to a stream. They go to this buffer and are discarded.
     std::array<char, 64> complaints{};
     FILE* const log = fmemopen(complaints.data(), complaints.size(), "w");
     const auto state = std::make_unique<qhT>();
@@ -53,7 +53,7 @@ std::vector<FacePoints> find_faces(std::span<const Vec3> points) {
     return faces;
 }
 
-/// Orders the corners and finds the normal. The vertices surround the origin.
+/// Orders the corners and finds the normal. The origin must be inside the hull.
 Polyhedron::Face make_face(std::vector<std::uint16_t> corners, std::span<const Vec3> vertices) {
     DVec3 middle;
     for (const auto corner : corners) middle += widen(vertices[corner]) / static_cast<double>(corners.size());
@@ -77,20 +77,20 @@ Polyhedron::Face make_face(std::vector<std::uint16_t> corners, std::span<const V
     return {.normal = narrow(normalized(area)), .corners = std::move(corners)};
 }
 
-std::vector<Polyhedron::Crease> find_creases(const Polyhedron& solid) {
-    std::vector<Polyhedron::Crease> creases;
+std::vector<Polyhedron::Edge> find_edges(const Polyhedron& solid) {
+    std::vector<Polyhedron::Edge> edges;
     for (std::size_t index = 0; index < solid.faces.size(); ++index) {
         const Polyhedron::Face& face = solid.faces[index];
         std::uint16_t from = face.corners.back();
         for (const std::uint16_t to : face.corners) {
             for (const std::uint16_t other : solid.faces_at[std::exchange(from, to)]) {
                 if (other <= index || !std::ranges::binary_search(solid.faces_at[to], other)) continue;
-                creases.push_back(
+                edges.push_back(
                     {static_cast<std::uint16_t>(index), other, dot(face.normal, solid.faces[other].normal)});
             }
         }
     }
-    return creases;
+    return edges;
 }
 
 void move_origin(Polyhedron& solid, DVec3 origin) {
@@ -121,7 +121,7 @@ Result<Polyhedron> convex_hull(std::span<const Vec3> points) {
     std::vector<FacePoints> faces = points.size() < 4 ? std::vector<FacePoints>{} : find_faces(points);
     if (faces.empty()) return no_volume;
 
-    // Everything follows the order of the input, not the order in which Qhull worked.
+    // Sort by input index, so that the result does not depend on the order in which Qhull worked.
     FacePoints used;
     for (FacePoints& face : faces) {
         std::ranges::sort(face);
@@ -153,7 +153,7 @@ Result<Polyhedron> convex_hull(std::span<const Vec3> points) {
         solid.faces.push_back(make_face(std::move(corners), solid.vertices));
     }
 
-    solid.creases = find_creases(solid);
+    solid.edges = find_edges(solid);
 
     move_origin(solid, center_of_mass(solid));
     solid.vertices_by_four.resize((used.size() + 3) / 4);

@@ -13,42 +13,42 @@
 
 namespace tumble::physics {
 
-/// A convex solid with flat faces, around its centre of mass.
+/// A convex solid with flat faces, with its centre of mass at the origin.
 struct Polyhedron {
     struct Face {
         Vec3 normal;
-        float distance = 0;                  ///< Of its plane from the centre.
+        float distance = 0;                  ///< From the origin to the face's plane.
         std::vector<std::uint16_t> corners;  ///< Counter-clockwise from outside.
     };
 
     /// An edge, as the two faces that meet there.
-    struct Crease {
+    struct Edge {
         std::uint16_t first, second;
-        float cosine = 0;  ///< Between their normals.
+        float cosine = 0;  ///< The dot product of the two faces' normals.
     };
 
     std::vector<Vec3> vertices;
     std::vector<std::array<Float4, 3>> vertices_by_four;  ///< X, Y and Z, padded with the first vertex.
     std::vector<Face> faces;
-    std::vector<Crease> creases;
-    std::vector<std::vector<std::uint16_t>> faces_at;  ///< By vertex.
-    Vec3 center;                                       ///< In the frame of the points it was made from.
+    std::vector<Edge> edges;
+    std::vector<std::vector<std::uint16_t>> faces_at;  ///< For each vertex, the faces that meet there.
+    Vec3 center;                                       ///< The centre of mass, in the frame of the input points.
 
     [[nodiscard]] std::size_t farthest_vertex(Vec3 direction) const {
-        Float4 reach = Float4{} - std::numeric_limits<float>::infinity();
+        Float4 max_projection = Float4{} - std::numeric_limits<float>::infinity();
         Mask4 best{}, index{0, 1, 2, 3};
         for (const auto& [x, y, z] : vertices_by_four) {
             const Float4 along = x * direction.x + y * direction.y + z * direction.z;
-            best = along > reach ? index : best;
-            reach = along > reach ? along : reach;
+            best = along > max_projection ? index : best;
+            max_projection = along > max_projection ? along : max_projection;
             index += 4;
         }
-        const unsigned leading = lane_bits(reach == highest_lane(reach)) | 8U;
+        const unsigned leading = lane_bits(max_projection == highest_lane(max_projection)) | 8U;
         const auto found = static_cast<std::size_t>(best[std::countr_zero(leading)]);
         return found < vertices.size() ? found : 0;
     }
 
-    /// Of the faces at the farthest vertex, the one that looks most along `direction`.
+    /// Among the faces at the farthest vertex along `direction`, the one whose normal is closest to `direction`.
     [[nodiscard]] const Face& face_toward(Vec3 direction) const;
 
     /// Calls `visit(a, b, c)` for triangles that cover the surface.

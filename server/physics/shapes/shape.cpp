@@ -149,12 +149,12 @@ float half_thickness(const Convex& part) {
     return std::ranges::min(part.hull->faces, {}, &Polyhedron::Face::distance).distance;
 }
 
-float reach_from_origin(const Convex& part) {
+float core_radius_from_origin(const Convex& part) {
     if (part.core == Core::Cylinder) return length(part.center) + length(Vec3{part.half_size.x, part.half_size.y, 0});
-    if (part.core != Core::Hull) return length(part.center) + part.core_reach();
-    float reach = 0;
-    for (const Vec3 vertex : part.hull->vertices) reach = std::max(reach, length(part.center + part.axes * vertex));
-    return reach;
+    if (part.core != Core::Hull) return length(part.center) + part.core_bounding_radius();
+    float radius = 0;
+    for (const Vec3 vertex : part.hull->vertices) radius = std::max(radius, length(part.center + part.axes * vertex));
+    return radius;
 }
 
 void measure(Shape& shape) {
@@ -162,15 +162,15 @@ void measure(Shape& shape) {
     if (shape.surface) {
         shape.bounds = shape.surface->bounds();
         shape.outer_radius = shape.turn_radius = length(max(abs(shape.bounds.low), abs(shape.bounds.high)));
-        if (shape.surface->is_height_field()) shape.bounds.low.y -= Surface::crust;
+        if (shape.surface->is_height_field()) shape.bounds.low.y -= Surface::solid_depth;
     }
     std::vector<Bounds> boxes;
     for (const Convex& part : shape.parts) {
         boxes.push_back(part.bounds());
         shape.bounds = merged(shape.bounds, boxes.back());
         shape.rolls |= part.rolling_radius() > 0;
-        shape.turn_radius = std::max(shape.turn_radius, reach_from_origin(part));
-        shape.outer_radius = std::max(shape.outer_radius, reach_from_origin(part) + part.radius);
+        shape.turn_radius = std::max(shape.turn_radius, core_radius_from_origin(part));
+        shape.outer_radius = std::max(shape.outer_radius, core_radius_from_origin(part) + part.radius);
         if (!shape.is_plane()) shape.inner_radius = std::min(shape.inner_radius, half_thickness(part));
     }
     if (boxes.size() > 1) shape.part_tree = Bvh(boxes);

@@ -9,18 +9,20 @@
 
 namespace tumble::physics {
 
-/// A free body's motion about its principal axes, as three turns whose rates are these times its angular momentum.
+/// Torque-free rotation, split into three simple rotations. The rate of each is its coefficient here times the angular
+/// momentum.
 struct Tumbling {
     Vec3 inverse_moments;
-    float steady = 0;         ///< About the momentum itself: the middle one of those.
-    Vec3 lightest, heaviest;  ///< About one axis each: what its own exceeds that by.
-    float coupling = 0;       ///< How fast those two disturb each other.
+    float steady = 0;  ///< For the rotation about the momentum vector: the middle inverse moment.
+    /// For the axes of least and greatest inertia: that axis's inverse moment minus `steady`.
+    Vec3 lightest, heaviest;
+    float coupling = 0;  ///< How strongly the rotations about those two axes disturb each other.
 };
 
 /// Either convex parts or a surface of triangles. Everything is relative to the centre of mass.
 struct Shape {
     std::vector<Convex> parts;
-    Bvh part_tree;  ///< Only if there are several.
+    Bvh part_tree;  ///< Built only if there are several parts.
     std::vector<std::unique_ptr<Polyhedron>> hulls;
     std::optional<Surface> surface;
 
@@ -35,9 +37,9 @@ struct Shape {
     float turn_radius = 0;   ///< Turning by one radian moves the outline at most this far. 0 for a sphere.
     float inner_radius = 0;  ///< Half the thickness of the thinnest part. Surfaces and planes do not limit it.
 
-    bool rolls = false;  ///< A part of it is round.
+    bool rolls = false;  ///< It has a sphere, capsule or cylinder part.
     bool never_turns = false;
-    bool needs_2d = false;     ///< It holds a polygon.
+    bool needs_2d = false;     ///< It contains a 2D polygon.
     bool only_static = false;  ///< A plane or a height field.
 
     [[nodiscard]] bool is_convex() const { return parts.size() == 1; }
@@ -45,9 +47,10 @@ struct Shape {
     [[nodiscard]] bool is_plane() const { return is_convex() && parts[0].core == Convex::Core::HalfSpace; }
     [[nodiscard]] bool has_mass() const { return volume > 0; }
 
-    /// The most that a spin, in the shape's own axes, moves its outline, m/s. It is 0 for a wheel on its axle.
+    /// An upper bound on how fast a spin moves the shape's surface, m/s. `spin` is in the shape's axes. A wheel on its
+    /// axle gives 0.
     [[nodiscard]] float outline_speed(Vec3 spin) const;
-    /// The most that a spin, in the shape's own axes, moves any point of it, m/s.
+    /// An upper bound on how fast a spin moves any point of the shape, m/s. `spin` is in the shape's axes.
     [[nodiscard]] float point_speed(Vec3 spin) const;
 };
 

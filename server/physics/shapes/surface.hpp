@@ -15,21 +15,21 @@ class Surface {
 public:
     using Triangle = std::array<Vec3, 3>;
 
-    /// A height field is solid to this depth, m. A body that is wholly below that is left there, as in a cave.
-    static constexpr float crust = 1;
+    /// A height field is solid to this depth, m. A body that is entirely deeper is left alone, which allows caves.
+    static constexpr float solid_depth = 1;
 
     static Result<Surface> from(const Mesh& mesh);
     static Result<Surface> from(const HeightField& field);
 
     [[nodiscard]] const Bounds& bounds() const { return bounds_; }
     [[nodiscard]] bool is_height_field() const { return !field_.heights.empty(); }
-    /// The height of a height field. Nothing beyond its border.
+    /// The height of a height field at a point, or nothing beyond its border.
     [[nodiscard]] std::optional<double> height_at(double x, double z) const;
 
-    /// Calls `visit(triangle)` for the triangles that may be in a vicinity.
+    /// Calls `visit(triangle)` for the triangles that may overlap a region.
     template <class Visit>
-    void query(const Vicinity& near, Visit&& visit) const {
-        // The leaves are listed first, so that the waits for their memory overlap.
+    void query(const SearchRegion& near, Visit&& visit) const {
+        // Leaves are collected and prefetched in batches, so that their cache misses overlap.
         FixedVector<Index, 32> leaves;
         const auto visit_leaves = [&] {
             for (const Index leaf : leaves) {

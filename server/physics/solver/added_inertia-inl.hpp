@@ -1,4 +1,4 @@
-// The inertia that keeps light links stable under a great pull.
+// Extra inertia that keeps light links stable under high tension.
 #if defined(TUMBLE_ADDED_INERTIA_INL) == defined(HWY_TARGET_TOGGLE)
 #ifdef TUMBLE_ADDED_INERTIA_INL
 #undef TUMBLE_ADDED_INERTIA_INL
@@ -25,10 +25,9 @@ HWY_INLINE LaneTwist wanted_inverse_mass(const BodyLanes& body) {
             lowered(body.inverse_mass.angular, body.moments_wanted)};
 }
 
-/// Under a great pull a light link would vibrate faster than substeps can follow. So it gets just the inertia that
-/// makes it stable (after Andrews, Teichmann and Kry, 2017), which is little beside that of what pulls on it. This
-/// takes back the part of its change in velocity that the added inertia would have prevented, and damps it a
-/// little.
+/// Under high tension a light link would vibrate faster than the substeps can follow. So it gets just enough extra
+/// inertia to be stable (after Andrews, Teichmann and Kry, 2017), which is small compared with the load's. This undoes
+/// the part of its change in velocity that the added inertia would have prevented, and damps it slightly.
 HWY_INLINE void stiffen(BodyLanes& body, const LaneTwist& from) {
     const LaneTwist &to = body.inverse_mass, lost = from - to;
     if (!any(dot(lost, lost) > zero())) return;
@@ -38,17 +37,17 @@ HWY_INLINE void stiffen(BodyLanes& body, const LaneTwist& from) {
     body.velocity = body.velocity + scale(steady - body.velocity, share);
 }
 
-/// Gives a body the inertia that it wants, in the middle of a pass. `velocity` is that of its articulation.
+/// Raises a body's inertia to the wanted value in the middle of a pass. `velocity` is that of its articulation.
 HWY_INLINE void raise_inertia(BodyLanes& body, const Lanes3& velocity) {
     const LaneTwist before = body.inverse_mass;
     body.inverse_mass = wanted_inverse_mass(body);
-    // Inertia that comes so suddenly brings no momentum of its own, or it would bring energy too.
+    // The added inertia starts at the articulation's velocity. Starting at the body's own would add energy.
     const LaneTwist fresh =
         scale(before - body.inverse_mass, {inverse_or_zero(before.linear), inverse_or_zero(before.angular)});
     const LaneTwist common{velocity, zero3()};
     body.last_velocity = body.last_velocity + scale(common - body.last_velocity, fresh);
     body.first_velocity = body.first_velocity + scale(common - body.first_velocity, fresh);
-    note_spin(body);
+    record_spin(body);
     stiffen(body, before);
 }
 

@@ -13,7 +13,7 @@ HWY_BEFORE_NAMESPACE();
 namespace tumble::physics::HWY_NAMESPACE {
 
 /// Stands in for infinity in speeds and impulses.
-constexpr float boundless = 1e30F;
+constexpr float huge_value = 1e30F;
 
 HWY_INLINE LaneTwist operator+(const LaneTwist& a, const LaneTwist& b) {
     return {a.linear + b.linear, a.angular + b.angular};
@@ -35,35 +35,36 @@ struct BodyLanes {
     Quad frame;
     Lanes3x3 axes;
     Lanes3 moved;
-    Lanes3 agility, sluggishness;  ///< S along each axis, and its inverse.
+    Lanes3 sqrt_inverse_inertia, sqrt_inertia;  ///< S (see problem.hpp) along each principal axis, and its inverse.
 
     LaneTwist velocity;
-    LaneTwist inverse_mass;  ///< It is lowered while the joints pull very hard. See `stiffen`.
+    LaneTwist inverse_mass;  ///< Lowered while the joints are under high tension. See `stiffen`.
     Lanes mass_wanted;
     Lanes3 moments_wanted;
     LaneTwist first_velocity;  ///< When the step began.
     LaneTwist last_velocity;   ///< When the last substep ended.
-    Lanes3 spin, wobble;       ///< As of then: its spin in the world's axes, and how fast that changes by itself.
+    Lanes3 spin, wobble;       ///< At that time: the spin in the world's axes, and its gyroscopic rate of change.
     LaneTwist applied;         ///< What the links have added in this substep, in the solver's coordinates.
 };
 
 /// Works out `spin` and, by Euler's equations, `wobble`.
-HWY_INLINE void note_spin(BodyLanes& body) {
+HWY_INLINE void record_spin(BodyLanes& body) {
     const Lanes3& spin = body.last_velocity.angular;
-    const Lanes3 momentum = scale(scale(spin, body.sluggishness), body.sluggishness);
+    const Lanes3 momentum = scale(scale(spin, body.sqrt_inertia), body.sqrt_inertia);
     body.spin = body.axes * spin;
-    body.wobble = scale(scale(cross(momentum, spin), body.agility), body.agility);
+    body.wobble = scale(scale(cross(momentum, spin), body.sqrt_inverse_inertia), body.sqrt_inverse_inertia);
 }
 
-/// One equation. With its compliance, its speed must be from `slowest` to `fastest`, as far as an impulse of up to
-/// `strongest` either way can make it so. A lock, a limit, a motor, a spring and a contact point are all of this form.
+/// One constraint row. Its speed, including compliance, is kept between `min_speed` and `max_speed` by an impulse of at
+/// most `max_impulse` either way. Locks, limits, motors, springs and contact points all have this form.
 struct RowLanes {
-    std::array<LaneTwist, 2> sides;  ///< Its speed is the sum of these times the velocities of a and b.
+    /// The Jacobian: the row's speed is the sum of these times the velocities of a and b.
+    std::array<LaneTwist, 2> sides;
     Lanes impulse;
-    Lanes slowest, fastest, strongest;
-    Lanes compliance;  ///< The speed that it gives way by for each unit of impulse.
-    Lanes held;        ///< 1 while it is held at `slowest`, -1 at `fastest`, and 0 while its impulse is fixed.
-    Lanes value;       ///< An error, an angle, a length or a gap.
+    Lanes min_speed, max_speed, max_impulse;
+    Lanes compliance;    ///< The speed that it gives way by for each unit of impulse.
+    Lanes active_bound;  ///< 1 while held at `min_speed`, -1 at `max_speed`, and 0 while the impulse is fixed.
+    Lanes value;         ///< An error, an angle, a length or a separation.
 };
 
 struct FreedomLanes {
@@ -75,22 +76,22 @@ struct FreedomLanes {
 struct LinkLanes {
     /// Arms and frames are along the bodies' principal axes. The offset leaves out the arms and the bodies' moves.
     JointPose pose;
-    Lanes3 arm_a, arm_b, offset;  ///< As they are now, in the world's axes.
-    Lanes3 reach_a, reach_b;      ///< How far the anchors are from each principal axis.
-    Lanes3 passed_on;             ///< Before this substep.
-    Lanes strength, intact;
+    Lanes3 arm_a, arm_b, offset;                ///< As they are now, in the world's axes.
+    Lanes3 axis_distances_a, axis_distances_b;  ///< How far the anchors are from each principal axis.
+    Lanes3 transmitted_impulse;                 ///< In this tick, before this substep.
+    Lanes break_impulse, intact;
     std::array<FreedomLanes, 2> freedoms;
 };
 
 struct alignas(64) ArticulationHead {
     Lanes linear_compliance, angular_compliance;
-    Lanes3 velocity;  ///< Of the centre of mass, when the step began.
-    Lanes outdated;   ///< 1 where the rows, the masses or the holds have changed since the factors were found.
-    bool begun;       ///< The impulses are those of a substep, and no longer a first guess.
+    Lanes3 velocity;  ///< The velocity of the articulation's centre of mass when the step began.
+    Lanes outdated;   ///< 1 in lanes whose rows, masses or active set changed since the last factorisation.
+    bool begun;       ///< The impulses come from a solved substep, and are no longer the initial guess.
 };
 
 struct ArticulationState {
-    /// A float's lanes take twice the room as doubles.
+    /// The storage for one value in every lane, as doubles.
     using Doubles = std::array<double, lane_count>;
 
     static std::size_t bytes_for(const Plan& plan) {
@@ -147,16 +148,17 @@ struct ArticulationState {
     std::span<BodyLanes> bodies;
     LinkLanes* links;
     std::span<RowLanes> rows;
-    Lanes* changes;  ///< By row: the speeds that are lacking, and then the impulses that add them.
+    Lanes* changes;  ///< For each row: first the speed error, and after solving, the impulse that removes it.
 };
 
-/// A rigid row keeps the give that its impulse so far explains, so that a later pass takes out all of its speed.
+/// The speed that a row's compliance allows at its present impulse. Passes after the push add it to their target, so
+/// that they remove all of the row's real speed.
 template <Pass pass>
-HWY_INLINE Lanes held_speed(const RowLanes& row) {
+HWY_INLINE Lanes compliance_speed(const RowLanes& row) {
     return pass == Pass::Push ? zero() : row.compliance * row.impulse;
 }
 
-/// The same link in each lane's articulation.
+/// The rows of one link, across all lanes of a batch.
 class LinkRows {
 protected:
     HWY_INLINE LinkRows(const Problem& problem, const ArticulationBatch& batch, const ArticulationState& state,

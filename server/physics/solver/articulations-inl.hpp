@@ -1,5 +1,5 @@
-// Solves a batch of articulations exactly. Pushing solves for the velocities that keep the joints together through a
-// substep, and relaxing for those that fit where the bodies have got to. That is RATTLE (Andersen, 1983), which keeps
+// Solves a batch of articulations exactly. The push pass finds the velocities that keep the joints together through a
+// substep, and the relax pass finds those that suit the new poses. This is RATTLE (Andersen, 1983), which conserves
 // energy and angular momentum.
 #if defined(TUMBLE_ARTICULATIONS_INL) == defined(HWY_TARGET_TOGGLE)
 #ifdef TUMBLE_ARTICULATIONS_INL
@@ -8,10 +8,10 @@
 #define TUMBLE_ARTICULATIONS_INL
 #endif
 
+#include "server/physics/solver/active_set-inl.hpp"
 #include "server/physics/solver/added_inertia-inl.hpp"
 #include "server/physics/solver/contact_rows-inl.hpp"
 #include "server/physics/solver/factors-inl.hpp"
-#include "server/physics/solver/holds-inl.hpp"
 #include "server/physics/solver/joint_rows-inl.hpp"
 
 HWY_BEFORE_NAMESPACE();
@@ -34,7 +34,7 @@ public:
         state_.head.begun = false;
         linearize();
         read_velocities();
-        note_velocities();
+        record_velocities();
         Lanes3 momentum = zero3();
         for (BodyLanes& body : state_.bodies) {
             body.first_velocity = body.velocity;
@@ -43,8 +43,8 @@ public:
         state_.head.velocity = momentum * (state_.head.linear_compliance * all(1 / compliance));
     }
 
-    /// The contacts come first in each pass, and must find the joints' impulses there. A strand, which is not solved
-    /// alone, starts from those of the last step.
+    /// Contacts are solved first in each pass, so the joints' impulses must already be applied. A whole articulation is
+    /// solved to get them. A strand cannot be solved alone, so it applies those of the last step.
     HWY_NOINLINE void warm_start() {
         if (!batch_.is_strand) {
             solve<Pass::Push>(true);
@@ -56,7 +56,8 @@ public:
         write_velocities();
     }
 
-    /// Friction needs the normal impulses of exact contacts, so those also relax ahead of it.
+    /// Friction needs the normal impulses of exact contacts, so articulations that have such contacts are also relaxed
+    /// before it.
     HWY_NOINLINE void relax_early() {
         if (!plan_.has_contacts) return;
         place_bodies(), linearize();
@@ -71,30 +72,30 @@ public:
         } else {
             read_velocities();
         }
-        aim<pass>();
-        if (pass != Pass::Push && plan_.has_bounds) review_holds(state_, all(1) > zero(), true, 0);
+        set_targets<pass>();
+        if (pass != Pass::Push && plan_.has_bounds) update_active_set(state_, all(1) > zero(), true, 0);
         find_impulses(pass == Pass::Push);
         write_velocities();
-        if constexpr (pass == Pass::Relax) note_velocities();
+        if constexpr (pass == Pass::Relax) record_velocities();
         if constexpr (pass == Pass::Push) state_.head.begun = !early;
         for (std::size_t i = 0; i < plan_.links.size() && plan_.has_bounds; ++i) {
             if (plan_.links[i].points > 0)
                 ContactRowsOf(problem_, batch_, state_, i)
                     .store_impulses(pass == Pass::Settle || (pass == Pass::Relax && !early));
-            if (plan_.links[i].breakable && pass == Pass::Bounce) joint(i).store_wear();
+            if (plan_.links[i].breakable && pass == Pass::Bounce) joint(i).store_break_state();
         }
     }
 
     HWY_NOINLINE void store() {
         for (std::size_t i = 0; i < plan_.links.size(); ++i) {
             if (plan_.links[i].points == 0 && !problem_.instant) joint(i).store_forces();
-            if (plan_.links[i].breakable) joint(i).store_wear();
+            if (plan_.links[i].breakable) joint(i).store_break_state();
         }
     }
 
 private:
-    /// Rigid rows give way by this share of what the whole articulation's mass would. It settles how redundant joints
-    /// share a load, and keeps the pull in a chain finite when it is drawn straight.
+    /// The compliance of rigid rows, as a share of the whole articulation's inverse mass. It decides how redundant
+    /// joints share a load, and keeps the tension finite in a chain that is pulled straight.
     static constexpr float compliance = 3e-3F;
     [[nodiscard]] HWY_INLINE JointRowsOf joint(std::size_t link) const { return {problem_, batch_, state_, link}; }
 
@@ -110,8 +111,8 @@ private:
     }
 
     template <Pass pass>
-    HWY_NOINLINE void aim() const {
-        for_links([](const auto& link) HWY_ATTR { link.template aim<pass>(); });
+    HWY_NOINLINE void set_targets() const {
+        for_links([](const auto& link) HWY_ATTR { link.template set_targets<pass>(); });
     }
 
     /// Idle lanes get the fixed body.
@@ -124,8 +125,10 @@ private:
             body.index.targets[lane] = used ? body.index.sources[lane] : spare;
         }
         body.index.load_mobility(problem_);
-        body.agility = gather(picked(problem_.rotors, body.index.sources, offsetof(Rotor, agility))).xyz;
-        body.sluggishness = inverse_or_zero(body.agility);
+        body.sqrt_inverse_inertia =
+            gather(picked(problem_.inertia_frames, body.index.sources, offsetof(InertiaFrame, sqrt_inverse_inertia)))
+                .xyz;
+        body.sqrt_inertia = inverse_or_zero(body.sqrt_inverse_inertia);
         body.inverse_mass = own_inverse_mass(body);
         body.applied = zero_twist();
     }
@@ -133,17 +136,18 @@ private:
     [[nodiscard]] HWY_INLINE LaneTwist own_inverse_mass(const BodyLanes& body) const {
         const Lanes linear = body.index.inverse_mass;
         return {{linear, linear, problem_.flat ? zero() : linear},
-                scale(body.agility, body.agility) * body.index.yields};
+                scale(body.sqrt_inverse_inertia, body.sqrt_inverse_inertia) * body.index.movable};
     }
 
     HWY_INLINE void set_compliance() {
         Lanes mass = zero(), moment = zero(), spread = zero();
         for (const BodyLanes& body : state_.bodies) {
             mass += inverse_or_zero(body.index.inverse_mass);
-            moment += dot(body.sluggishness, body.sluggishness) * body.index.yields;
+            moment += dot(body.sqrt_inertia, body.sqrt_inertia) * body.index.movable;
         }
         for (const LinkLanes& link : std::span(state_.links, plan_.links.size()))
-            spread += dot(link.reach_a, link.reach_a) + dot(link.reach_b, link.reach_b);
+            spread +=
+                dot(link.axis_distances_a, link.axis_distances_a) + dot(link.axis_distances_b, link.axis_distances_b);
         mass = hn::Max(mass, all(1e-12F));
         state_.head.linear_compliance = all(compliance) / mass;
         state_.head.angular_compliance = all(compliance) / (moment + mass * (spread + all(1e-8F)));
@@ -151,7 +155,7 @@ private:
 
     HWY_NOINLINE void place_bodies() {
         for (BodyLanes& body : state_.bodies) {
-            body.frame = gather(picked(problem_.rotors, body.index.sources, offsetof(Rotor, frame)));
+            body.frame = gather(picked(problem_.inertia_frames, body.index.sources, offsetof(InertiaFrame, frame)));
             body.axes = to_matrix(body.frame);
             body.moved = gather(picked(problem_.displacement, body.index.sources, offsetof(Twist, linear))).xyz;
         }
@@ -175,19 +179,19 @@ private:
     }
 
     [[nodiscard]] HWY_INLINE LaneTwist to_own(const BodyLanes& body, const LaneTwist& twist) const {
-        return {twist.linear, scale(transpose_times(body.axes, twist.angular), body.agility)};
+        return {twist.linear, scale(transpose_times(body.axes, twist.angular), body.sqrt_inverse_inertia)};
     }
 
     HWY_NOINLINE void read_velocities() {
         for (BodyLanes& body : state_.bodies) body.velocity = to_own(body, body.index.read(problem_.velocity));
     }
 
-    /// For the next substep.
-    HWY_NOINLINE void note_velocities() {
-        for (BodyLanes& body : state_.bodies) body.last_velocity = body.velocity, note_spin(body);
+    /// Saves the velocities for the next substep.
+    HWY_NOINLINE void record_velocities() {
+        for (BodyLanes& body : state_.bodies) body.last_velocity = body.velocity, record_spin(body);
     }
 
-    /// The solver has repeated the last substep's impulses along the old rows, so this takes them back.
+    /// `accelerate` has repeated the last substep's impulses along the old rows, so this removes them again.
     HWY_NOINLINE void begin_substep() {
         for (BodyLanes& body : state_.bodies) {
             body.velocity = to_own(body, body.index.read(problem_.velocity) - body.applied);
@@ -197,57 +201,58 @@ private:
         for (std::size_t i = 0; i < plan_.links.size(); ++i) {
             const Plan::Link& link = plan_.links[i];
             if (link.breakable && state_.head.begun)
-                state_.links[i].passed_on = state_.links[i].passed_on + joint(i).linear_impulse();
+                state_.links[i].transmitted_impulse = state_.links[i].transmitted_impulse + joint(i).linear_impulse();
             for (Index r = link.first_row; r < link.first_row + link.row_count; ++r) {
                 RowLanes& row = state_.rows[r];
-                const Lanes kept = clamp(row.impulse, hn::Neg(row.strongest), row.strongest) * state_.links[i].intact;
-                state_.changes[r] = row.impulse = choose(row.held == zero(), kept, zero());
+                const Lanes kept =
+                    clamp(row.impulse, hn::Neg(row.max_impulse), row.max_impulse) * state_.links[i].intact;
+                state_.changes[r] = row.impulse = choose(row.active_bound == zero(), kept, zero());
                 any_fixed = any_fixed || any(row.impulse != zero());
             }
         }
         if (any_fixed) state_.apply_changes();
     }
 
-    /// Also counts what the links have added.
+    /// Writes the velocities back, and adds their change to `applied`.
     HWY_NOINLINE void write_velocities() {
         for (std::size_t i = 0; i < state_.bodies.size(); ++i) {
             BodyLanes& body = state_.bodies[i];
             if (!plan_.movable[i]) continue;
-            const LaneTwist now{body.velocity.linear, body.axes * scale(body.velocity.angular, body.sluggishness)};
+            const LaneTwist now{body.velocity.linear, body.axes * scale(body.velocity.angular, body.sqrt_inertia)};
             body.applied = body.applied + (now - body.index.read(problem_.velocity));
             body.index.write(problem_.velocity, now);
         }
     }
 
-    /// Solves as if the held rows were equations, changes those that prove wrong, and tries again (Júdice and Pires,
-    /// 1994). A lane that is right takes no further part, so it does not matter what shares its batch.
+    /// Block principal pivoting (Júdice and Pires, 1994): solves the active rows as equations, updates the active set,
+    /// and repeats. A lane that has converged is masked out, so its result does not depend on the rest of its batch.
     HWY_NOINLINE void find_impulses(bool pushing) {
         LaneMask lanes = hn::FirstN(LaneTag(), batch_.lane_count);
-        LaneMask reaimed = no_lanes();
+        LaneMask retargeted = no_lanes();
         for (int round = 0; any(lanes); ++round) {
-            solve_held(lanes);
+            solve_active_rows(lanes);
             const bool free = round < free_rounds;
             LaneMask changed = no_lanes();
-            if (plan_.has_bounds) changed = review_holds(state_, lanes, problem_.instant, round);
-            // The impulses mean something only in the lanes where every row was right.
+            if (plan_.has_bounds) changed = update_active_set(state_, lanes, problem_.instant, round);
+            // The impulses are valid only in the lanes whose active set did not change.
             if (plan_.has_bounds)
                 changed = hn::Or(changed, break_joints(free ? hn::AndNot(changed, lanes) : lanes, free));
             if (pushing && free) changed = hn::Or(changed, add_inertia(hn::AndNot(changed, lanes)));
             if (pushing && free) {
-                const LaneMask jolted = follow_jolt(hn::AndNot(hn::Or(changed, reaimed), lanes));
-                changed = hn::Or(changed, jolted), reaimed = hn::Or(reaimed, jolted);
+                const LaneMask jolted = follow_jolt(hn::AndNot(hn::Or(changed, retargeted), lanes));
+                changed = hn::Or(changed, jolted), retargeted = hn::Or(retargeted, jolted);
             }
             lanes = changed;
         }
     }
 
-    HWY_INLINE void solve_held(LaneMask lanes) {
+    HWY_INLINE void solve_active_rows(LaneMask lanes) {
         for (const Plan::Link& link : plan_.links) {
             for (Index r = link.first_row; r < link.first_row + link.row_count; ++r) {
                 const RowLanes& row = state_.rows[r];
-                const Lanes lack = choose(row.held > zero(), row.slowest, row.fastest) - row.compliance * row.impulse -
-                                   state_.speed_of(link, row);
-                state_.changes[r] = choose(hn::And(lanes, row.held != zero()), lack, zero());
+                const Lanes lack = choose(row.active_bound > zero(), row.min_speed, row.max_speed) -
+                                   row.compliance * row.impulse - state_.speed_of(link, row);
+                state_.changes[r] = choose(hn::And(lanes, row.active_bound != zero()), lack, zero());
             }
         }
         if (batch_.needs_doubles) {
@@ -277,7 +282,7 @@ private:
         }
     }
 
-    /// For a pull that has grown suddenly. Returns the lanes that changed.
+    /// Adds inertia where the tension has grown suddenly. Returns the lanes that changed.
     HWY_NOINLINE LaneMask add_inertia(LaneMask lanes) {
         constexpr float stable_shortfall = 2;
         LaneMask changed = no_lanes();
@@ -291,40 +296,41 @@ private:
             body.moments_wanted = body.moments_wanted * choose(changed, all(1), zero());
             raise_inertia(body, state_.head.velocity);
         }
-        aim<Pass::Push>();
+        set_targets<Pass::Push>();
         state_.outdate_factors(changed);
         return changed;
     }
 
-    /// The rows were aimed for the arcs of the last substep. This aims them again where a blow has changed those much.
-    /// Returns the lanes that changed.
+    /// The rows' targets assume the spins of the last substep. This recomputes them where an impact has changed the
+    /// spins much. Returns the lanes that changed.
     HWY_NOINLINE LaneMask follow_jolt(LaneMask lanes) {
-        constexpr float least_turn = 0.05F;  // Radians in a substep.
+        constexpr float min_turn = 0.05F;  // Radians in a substep.
         Lanes most = zero();
         for (const BodyLanes& body : state_.bodies) {
             const Lanes3 change = body.velocity.angular - body.last_velocity.angular;
             most = hn::Max(most, dot(change, change));
         }
         const LaneMask changed =
-            hn::And(lanes, most * all(problem_.substep * problem_.substep) > all(least_turn * least_turn));
+            hn::And(lanes, most * all(problem_.substep * problem_.substep) > all(min_turn * min_turn));
         if (!any(changed)) return changed;
         for (BodyLanes& body : state_.bodies) {
             body.last_velocity =
                 body.last_velocity + (body.velocity - body.last_velocity) * choose(changed, all(1), zero());
-            note_spin(body);
+            record_spin(body);
         }
-        aim<Pass::Push>();
+        set_targets<Pass::Push>();
         return changed;
     }
 
-    /// How many times its strength a joint would pass on in this tick, or 0 if it has broken.
+    /// The impulse that a joint would transmit in this tick, as a multiple of its break impulse. 0 if it has already
+    /// broken.
     [[nodiscard]] HWY_INLINE Lanes strain_of(std::size_t link) const {
         const LinkLanes& own = state_.links[link];
-        return length(own.passed_on + joint(link).linear_impulse()) / own.strength * own.intact;
+        return length(own.transmitted_impulse + joint(link).linear_impulse()) / own.break_impulse * own.intact;
     }
 
-    /// A joint that breaks passes on what is left of its strength. The most strained goes first, which may spare the
-    /// rest. Returns the lanes that changed.
+    /// Breaks overloaded joints, each of which transmits only what is left of its break impulse. The most strained
+    /// breaks first, which may save the others. Returns the lanes that changed.
     HWY_NOINLINE LaneMask break_joints(LaneMask lanes, bool only_worst) {
         Lanes worst = zero();
         for (std::size_t i = 0; i < plan_.links.size(); ++i) {
@@ -338,13 +344,13 @@ private:
             if (!link.breakable) continue;
             LinkLanes& own = state_.links[i];
             const LaneMask breaks = hn::And(changed, only_worst ? strain_of(i) >= worst : strain_of(i) > all(1));
-            const Lanes left = own.strength - length(own.passed_on);
+            const Lanes left = own.break_impulse - length(own.transmitted_impulse);
             const Lanes share = clamp(left * inverse_or_zero(length(joint(i).linear_impulse())), zero(), all(1));
             for (Index r = link.first_row; r < link.first_row + link.row_count; ++r) {
                 RowLanes& row = state_.rows[r];
                 state_.changes[r] = choose(breaks, row.impulse * share - row.impulse, zero());
                 row.impulse += state_.changes[r];
-                row.held = choose(breaks, zero(), row.held);
+                row.active_bound = choose(breaks, zero(), row.active_bound);
             }
             own.intact = choose(breaks, zero(), own.intact);
         }

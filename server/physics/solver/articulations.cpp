@@ -12,12 +12,12 @@ namespace {
 
 /// Longer strands would come in too many shapes to fill batches.
 constexpr Index longest_strand = 256;
-/// The plans are forgotten once they hold this many numbers in all.
-constexpr std::size_t most_remembered = 1 << 22;
+/// The plan cache is cleared once it holds this many numbers in all.
+constexpr std::size_t max_cache_size = 1 << 22;
 
 LinkShape shape_of(const ArticulationLink& link) {
     if (link.joint == nullptr) return {.points = static_cast<std::uint8_t>(link.manifold->size())};
-    LinkShape shape{.form = link.joint->form, .breakable = link.joint->strength < Linkage::unbreakable};
+    LinkShape shape{.form = link.joint->form, .breakable = link.joint->break_impulse < JointConstraint::unbreakable};
     for (std::size_t i = 0; i < freedom_count(shape.form); ++i) {
         if (link.joint->freedoms[i].has_limit()) shape.free_rows |= LinkShape::limit_bit(i);
         if (link.joint->freedoms[i].has_drive()) shape.free_rows |= LinkShape::drive_bit(i);
@@ -27,7 +27,7 @@ LinkShape shape_of(const ArticulationLink& link) {
 
 }  // namespace
 
-void Articulations::add(Link<Linkage> joint) {
+void Articulations::add(Link<JointConstraint> joint) {
     const ArticulationLink link{joint.a, joint.b, joint.constraint};
     if (shape_of(link).rows() > 0) links_.push_back(link);
 }
@@ -41,7 +41,7 @@ ArticulationBatches Articulations::make_batches(std::span<const Mobility> bodies
     sorted_.clear(), bodies_.clear(), articulations_.clear(), lanes_.clear(), batches_.clear(), layer_starts_.clear();
     has_contacts_ = false;
     if (links_.empty()) return {};
-    if (known_size_ > most_remembered) known_.clear(), known_size_ = 0;
+    if (plan_cache_size_ > max_cache_size) plan_cache_.clear(), plan_cache_size_ = 0;
     numbers_.resize(std::max(numbers_.size(), bodies.size()), no_index);
 
     sets_.clear();
@@ -60,7 +60,7 @@ ArticulationBatches Articulations::make_batches(std::span<const Mobility> bodies
     cut_into_strands(dense_);
 
     const auto kind = [](const Articulation& one) {
-        return std::tuple(one.layer, one.is_strand, one.needs_doubles, one.known->number);
+        return std::tuple(one.layer, one.is_strand, one.needs_doubles, one.cached->number);
     };
     std::ranges::sort(articulations_, {},
                       [&](const Articulation& one) { return std::pair(kind(one), one.first_link); });
@@ -70,8 +70,8 @@ ArticulationBatches Articulations::make_batches(std::span<const Mobility> bodies
         if (last == nullptr || last->layer != next.layer) layer_starts_.push_back(batches_.size());
         if (last == nullptr || kind(*last) != kind(next) || batches_.back().lane_count == kernels.lanes) {
             batches_.push_back(
-                {&*next.known->plan, static_cast<Index>(lanes_.size()), 0, bytes, next.is_strand, next.needs_doubles});
-            bytes += kernels.articulation_bytes(*next.known->plan);
+                {&*next.cached->plan, static_cast<Index>(lanes_.size()), 0, bytes, next.is_strand, next.needs_doubles});
+            bytes += kernels.articulation_bytes(*next.cached->plan);
         }
         ++batches_.back().lane_count;
         lanes_.push_back({&sorted_[next.first_link], &bodies_[next.first_body]});
@@ -96,7 +96,7 @@ void Articulations::for_each_set(std::span<const Index> links, const Visit& visi
     for (const Index link : links) grouped_[starts_[numbers_[root_of(link)]]++] = link;
     for (const Index link : links) numbers_[root_of(link)] = no_index;
 
-    // Each start has moved on to its set's end.
+    // The scatter above has advanced each start to the end of its set.
     Index begin = 0;
     for (const Index end : starts_) {
         visit(std::span(grouped_).subspan(begin, end - begin));
@@ -122,10 +122,10 @@ bool Articulations::add_articulation(std::span<const Index> links, Index layer, 
     }
     for (const Index body : std::span(bodies_).subspan(first_body)) numbers_[body] = no_index;
 
-    const Known& known = plan_for(shapes_);
-    if (!known.plan) return false;
+    const CachedPlan& cached = plan_for(shapes_);
+    if (!cached.plan) return false;
     articulations_.push_back({layer, is_strand,
-                              !is_strand && needs_doubles(links, std::span(bodies_).subspan(first_body)), &known,
+                              !is_strand && needs_doubles(links, std::span(bodies_).subspan(first_body)), &cached,
                               static_cast<Index>(sorted_.size()), first_body});
     for (const Index link : links) {
         sorted_.push_back(links_[link]);
@@ -135,8 +135,8 @@ bool Articulations::add_articulation(std::span<const Index> links, Index layer, 
 }
 
 bool Articulations::needs_doubles(std::span<const Index> links, std::span<const Index> bodies) const {
-    // A float has seven digits, and these ratios leave a pivot two or three.
-    constexpr float most_mass_ratio = 300, most_inertia_ratio = 1e5F;
+    // A float has seven digits, and at these ratios a pivot keeps only two or three of them.
+    constexpr float max_mass_ratio = 300, max_inertia_ratio = 1e5F;
     float mass = 0, spread = 0, inverse_mass = 0, inverse_moment = 0;
     std::size_t movable = 0;
     for (const Index body : bodies) {
@@ -149,12 +149,12 @@ bool Articulations::needs_doubles(std::span<const Index> links, std::span<const 
         spread = std::max(spread, moments > 0 ? own.inverse_mass / moments : 0);
     }
     for (const Index link : links) {
-        const Linkage* joint = links_[link].joint;
+        const JointConstraint* joint = links_[link].joint;
         if (joint == nullptr) return true;
         spread = std::max({spread, length_squared(joint->arm_a), length_squared(joint->arm_b)});
     }
     const bool has_loops = links.size() + (movable == bodies.size() ? 1 : 0) > movable;
-    return has_loops || mass * inverse_mass > most_mass_ratio || mass * spread * inverse_moment > most_inertia_ratio;
+    return has_loops || mass * inverse_mass > max_mass_ratio || mass * spread * inverse_moment > max_inertia_ratio;
 }
 
 /// Each layer takes the joints that still fit into unbranched strands. In a woven net those are its threads.
@@ -184,15 +184,15 @@ void Articulations::cut_into_strands(std::vector<Index>& links) {
     }
 }
 
-const Articulations::Known& Articulations::plan_for(std::span<const LinkShape> shapes) {
+const Articulations::CachedPlan& Articulations::plan_for(std::span<const LinkShape> shapes) {
     static_assert(std::has_unique_object_representations_v<LinkShape>);
     const std::uint64_t hash = XXH3_64bits(shapes.data(), shapes.size_bytes());
-    for (auto [found, end] = known_.equal_range(hash); found != end; ++found) {
+    for (auto [found, end] = plan_cache_.equal_range(hash); found != end; ++found) {
         if (std::ranges::equal(found->second.shapes, shapes)) return found->second;
     }
-    Known known{{shapes.begin(), shapes.end()}, make_plan(shapes), static_cast<Index>(known_.size())};
-    known_size_ += 64 * shapes.size() + (known.plan ? known.plan->updates.size() : 0);
-    return known_.emplace(hash, std::move(known))->second;
+    CachedPlan cached{{shapes.begin(), shapes.end()}, make_plan(shapes), static_cast<Index>(plan_cache_.size())};
+    plan_cache_size_ += 64 * shapes.size() + (cached.plan ? cached.plan->updates.size() : 0);
+    return plan_cache_.emplace(hash, std::move(cached))->second;
 }
 
 }  // namespace tumble::physics

@@ -11,19 +11,19 @@
 
 namespace tumble::physics {
 
-/// Sorts joints into articulations: sets that are connected through movable bodies, each to be solved exactly. Those of
-/// the same shape share a plan and fill the SIMD lanes of a batch.
+/// Groups joints into articulations: sets that are connected through movable bodies, each of which is solved exactly.
+/// Articulations with the same topology share a plan and fill the SIMD lanes of a batch.
 ///
-/// One with too many loops for that, such as a large net, is cut into strands. The strands of one layer share no body,
-/// and the layers are solved in turn.
+/// An articulation with too many loops to factorise, such as a large net, is cut into unbranched strands. The strands
+/// of one layer share no body, and the layers are solved in turn.
 class Articulations {
 public:
     void clear() { links_.clear(); }
-    void add(Link<Linkage> joint);
+    void add(Link<JointConstraint> joint);
     /// For a manifold whose normal impulses are to be solved with the joints.
     void add(Link<Manifold> contact, ContactPlace place);
 
-    /// Sorts the links and sets aside the kernels' memory.
+    /// Sorts the links into batches, and allocates the kernels' memory.
     ArticulationBatches make_batches(std::span<const Mobility> bodies, const Kernels& kernels);
 
     [[nodiscard]] std::span<const ArticulationLink> links() const { return links_; }
@@ -37,7 +37,7 @@ public:
     }
 
 private:
-    struct Known {
+    struct CachedPlan {
         std::vector<LinkShape> shapes;
         std::optional<Plan> plan;
         Index number;
@@ -46,19 +46,19 @@ private:
     struct Articulation {
         Index layer;
         bool is_strand, needs_doubles;
-        const Known* known;
+        const CachedPlan* cached;
         Index first_link, first_body;  ///< In `sorted_` and `bodies_`.
     };
 
-    [[nodiscard]] bool is_movable(Index body) const { return mobility_[body].yields != 0; }
-    /// Calls `visit(links)` for each of the sets that `sets_` makes of these links.
+    [[nodiscard]] bool is_movable(Index body) const { return mobility_[body].movable != 0; }
+    /// Groups the links by their set in `sets_`, and calls `visit(links)` for each group.
     template <class Visit>
     void for_each_set(std::span<const Index> links, const Visit& visit);
-    /// False if it is too dense.
+    /// False if the articulation is too dense to factorise.
     bool add_articulation(std::span<const Index> links, Index layer, bool is_strand);
     [[nodiscard]] bool needs_doubles(std::span<const Index> links, std::span<const Index> bodies) const;
     void cut_into_strands(std::vector<Index>& links);
-    const Known& plan_for(std::span<const LinkShape> shapes);
+    const CachedPlan& plan_for(std::span<const LinkShape> shapes);
 
     std::span<const Mobility> mobility_;
     std::vector<ArticulationLink> links_, sorted_;
@@ -70,13 +70,13 @@ private:
     bool has_contacts_ = false;
     AlignedBytes memory_;
 
-    /// Plans depend on shapes alone, so what is remembered here never shows in a result.
-    std::unordered_multimap<std::uint64_t, Known> known_;
-    std::size_t known_size_ = 0;
+    /// A plan depends only on the links' shapes, so this cache never affects a result.
+    std::unordered_multimap<std::uint64_t, CachedPlan> plan_cache_;
+    std::size_t plan_cache_size_ = 0;
 
     // Working memory.
     DisjointSets sets_;
-    std::vector<Index> numbers_;  ///< By body, and none between uses.
+    std::vector<Index> numbers_;  ///< Indexed by body. All `no_index` between uses.
     std::vector<Index> starts_, pending_, grouped_, dense_, layer_;
     std::vector<LinkShape> shapes_;
 

@@ -12,8 +12,8 @@
 
 namespace tumble::physics {
 
-/// Sorts contacts into colours in which no two share a movable body. Within a colour their order cannot matter, so
-/// they can run in any lanes on any threads and give the same bits.
+/// Graph colouring: sorts contacts into colours in which no two share a movable body. The order within a colour cannot
+/// matter, so its contacts give the same bits in any lanes and on any threads.
 class Coloring {
 public:
     void clear() {
@@ -23,10 +23,10 @@ public:
     }
 
     void add(Link<Manifold> link, Index kind, std::span<const Mobility> bodies) {
-        if (taken_.size() < bodies.size()) reserve_amply(taken_, bodies.size()), taken_.resize(bodies.size());
+        if (taken_.size() < bodies.size()) reserve_with_slack(taken_, bodies.size()), taken_.resize(bodies.size());
         Taken none_a, none_b;
-        Taken& a = bodies[link.a].yields != 0 ? taken_[link.a] : none_a;
-        Taken& b = bodies[link.b].yields != 0 ? taken_[link.b] : none_b;
+        Taken& a = bodies[link.a].movable != 0 ? taken_[link.a] : none_a;
+        Taken& b = bodies[link.b].movable != 0 ? taken_[link.b] : none_b;
         Index color = std::countr_one(a.first_colors | b.first_colors);
         if (color < 64) {
             a.first_colors |= std::uint64_t{1} << color;
@@ -41,7 +41,7 @@ public:
         added_.push_back({link, bin});
     }
 
-    /// Sorts the links and sets aside the kernels' memory.
+    /// Sorts the links into batches, and allocates the kernels' memory.
     ContactBatches make_batches(const Kernels& kernels) {
         batches_.clear();
         color_starts_.clear();
@@ -53,7 +53,7 @@ public:
             start += std::exchange(counts_[bin], start);
         }
         color_starts_.push_back(batches_.size());
-        reserve_amply(links_, added_.size());
+        reserve_with_slack(links_, added_.size());
         links_.resize(added_.size());
         for (const Added& added : added_) links_[counts_[added.bin]++] = added.link;
         return {links_.data(), batches_.data(), heads_.at_least(batches_.size() * kernels.contact_head_bytes),
@@ -71,7 +71,7 @@ public:
     }
 
 private:
-    /// A batch is of one kind of manifold, and can also take those of later kinds, which have fewer points.
+    /// One kind for each point count. A batch can also take manifolds of later kinds, which have fewer points.
     static constexpr Index kinds = Manifold::max_points;
 
     struct Taken {

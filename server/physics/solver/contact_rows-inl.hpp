@@ -12,7 +12,7 @@
 HWY_BEFORE_NAMESPACE();
 namespace tumble::physics::HWY_NAMESPACE {
 
-/// The normal impulses of a manifold. Its friction, and all that is stored, stay with its batch of contacts.
+/// The rows for a manifold's normal impulses. Its friction and its stored state stay in its contact batch.
 class ContactRowsOf : LinkRows {
 public:
     HWY_INLINE ContactRowsOf(const Problem& problem, const ArticulationBatch& batch, const ArticulationState& state,
@@ -20,13 +20,13 @@ public:
         : LinkRows(problem, batch, state, index) {}
 
     HWY_INLINE void load() const {
-        own_.intact = all(1), own_.reach_a = own_.reach_b = zero3();
+        own_.intact = all(1), own_.axis_distances_a = own_.axis_distances_b = zero3();
         for (std::size_t lane = 0; lane < batch_.lane_count; ++lane) number(head_at(lane).iterated, lane) = 0;
         for (std::size_t i = 0; i < rows_.size(); ++i) {
-            rows_[i].held =
+            rows_[i].active_bound =
                 choose(read(i, [](ContactRow& row) -> auto& { return row.impulse; }) > zero(), all(1), zero());
             rows_[i].impulse = zero();
-            rows_[i].fastest = rows_[i].strongest = all(boundless);
+            rows_[i].max_speed = rows_[i].max_impulse = all(huge_value);
         }
         store_impulses(false);
     }
@@ -36,35 +36,37 @@ public:
         for (std::size_t i = 0; i < rows_.size(); ++i) {
             const Lanes3 a = collect3([&](std::size_t lane) HWY_ATTR -> auto& { return row_at(lane, i).levers.a; });
             const Lanes3 b = collect3([&](std::size_t lane) HWY_ATTR -> auto& { return row_at(lane, i).levers.b; });
-            rows_[i].sides = {{{-normal, -scale(transpose_times(a_.axes, a), a_.sluggishness)},
-                               {normal, scale(transpose_times(b_.axes, b), b_.sluggishness)}}};
-            rows_[i].value = read(i, [](ContactRow& row) -> auto& { return row.gap; });
+            rows_[i].sides = {{{-normal, -scale(transpose_times(a_.axes, a), a_.sqrt_inertia)},
+                               {normal, scale(transpose_times(b_.axes, b), b_.sqrt_inertia)}}};
+            rows_[i].value = read(i, [](ContactRow& row) -> auto& { return row.separation; });
             rows_[i].compliance = state_.head.linear_compliance;
         }
     }
 
     template <Pass pass>
-    HWY_INLINE void aim() const {
+    HWY_INLINE void set_targets() const {
         for (std::size_t i = 0; i < rows_.size(); ++i) {
             RowLanes& row = rows_[i];
             const LaneMask apart = row.value > zero();
-            row.slowest = choose(apart, row.value * all(-1 / problem_.substep), zero());
+            row.min_speed = choose(apart, row.value * all(-1 / problem_.substep), zero());
             if constexpr (pass == Pass::Push) {
                 const Lanes push = hn::Min(row.value * all(-problem_.softness.bias_rate), all(max_push_speed));
-                row.slowest = choose(apart, row.slowest, push);
+                row.min_speed = choose(apart, row.min_speed, push);
             } else if constexpr (pass == Pass::Relax) {
-                // Relaxing must not brake a point that has yet to arrive: the step may end first, and the point miss.
-                row.slowest = choose(hn::And(apart, row.held == zero()), all(-boundless), row.slowest);
+                // Relaxing must not brake a point that does not touch yet: the step may end first, and the point may
+                // miss.
+                row.min_speed = choose(hn::And(apart, row.active_bound == zero()), all(-huge_value), row.min_speed);
             } else if constexpr (pass == Pass::Bounce) {
                 row.impulse = read(i, [](ContactRow& from) -> auto& { return from.impulse; });
-                row.slowest = read(i, [](ContactRow& from) -> auto& { return from.rebound; });
-                row.strongest = read(i, [](ContactRow& from) -> auto& { return from.total; });
+                row.min_speed = read(i, [](ContactRow& from) -> auto& { return from.rebound; });
+                row.max_impulse = read(i, [](ContactRow& from) -> auto& { return from.total; });
             }
-            row.slowest += held_speed<pass>(row);
+            row.min_speed += compliance_speed<pass>(row);
         }
     }
 
-    /// With `counted`, the batch of contacts has already added the impulses that it knew to its totals.
+    /// Copies the impulses to the contact batch. With `counted`, that batch has already added its old impulses to its
+    /// totals, so those are corrected too.
     HWY_INLINE void store_impulses(bool counted) const {
         for (std::size_t i = 0; i < rows_.size(); ++i) {
             for (std::size_t lane = 0; lane < batch_.lane_count; ++lane) {

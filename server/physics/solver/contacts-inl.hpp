@@ -12,7 +12,7 @@
 HWY_BEFORE_NAMESPACE();
 namespace tumble::physics::HWY_NAMESPACE {
 
-/// What a unit impulse does to the spins of a and b, in balanced coordinates.
+/// The angular Jacobian: what a unit impulse does to the spins of a and b, in inertia-scaled coordinates.
 struct Levers {
     Lanes3 a, b;
 };
@@ -20,12 +20,12 @@ struct Levers {
 struct ContactRow {
     Levers levers;
     Lanes mass;  ///< 0 in a lane whose manifold lacks this point.
-    Lanes start_gap;
-    Lanes gap;
+    Lanes start_separation;
+    Lanes separation;
     Lanes impulse;  ///< In this substep.
-    Lanes total;    ///< Over the step. While bouncing, the most that the bounce may add.
-    Lanes arm;      ///< From the centre of friction.
-    Lanes rebound;  ///< The speed to part at after an impact, or 0. It is negative for a point that was leaving.
+    Lanes total;    ///< The impulse over the whole step. While bouncing, the most that the bounce may add.
+    Lanes arm;      ///< The distance from the centre of friction.
+    Lanes rebound;  ///< The target separation speed after an impact, or 0. Negative for a point that was separating.
 };
 
 struct ContactHead {
@@ -64,8 +64,8 @@ public:
     }
 
     HWY_INLINE void turn(const Levers& levers, Lanes impulse) {
-        a_.angular = a_.angular - levers.a * (impulse * head_.a.yields);
-        b_.angular = b_.angular + levers.b * (impulse * head_.b.yields);
+        a_.angular = a_.angular - levers.a * (impulse * head_.a.movable);
+        b_.angular = b_.angular + levers.b * (impulse * head_.b.movable);
     }
 
     HWY_INLINE void rub(Lanes along_u, Lanes along_v) {
@@ -120,15 +120,15 @@ public:
         velocities.write(problem_.velocity);
     }
 
-    HWY_INLINE void measure_gaps() {
+    HWY_INLINE void measure_separations() {
         const ContactVelocities moves(head_, problem_.displacement);
         const Lanes linear = moves.linear(head_.normal);
-        for (ContactRow& row : rows_) row.gap = row.start_gap + (linear + moves.angular(row.levers));
+        for (ContactRow& row : rows_) row.separation = row.start_separation + (linear + moves.angular(row.levers));
     }
 
     template <Pass pass>
     HWY_INLINE void solve() {
-        if constexpr (pass == Pass::Relax) measure_gaps();
+        if constexpr (pass == Pass::Relax) measure_separations();
         ContactVelocities velocities(head_, problem_.velocity);
         if (pass == Pass::Relax && problem_.carried && any(head_.carrier != zero())) follow_rider(velocities);
         if (pass == Pass::Relax && problem_.bounces) measure_rebounds(velocities, false);
@@ -146,39 +146,41 @@ public:
 
     HWY_INLINE void store() {
         const Lanes per_substep = all(1 / problem_.substep);
-        Lanes gaps[4], forces[4];
-        Lanes total = zero(), load = zero(), least_gap = all(far_gap);
+        Lanes separations[4], forces[4];
+        Lanes total = zero(), load = zero(), min_separation = all(far_separation);
         for (std::size_t i = 0; i < 4; ++i) {
-            gaps[i] = i < rows_.size() ? rows_[i].gap : all(far_gap);
+            separations[i] = i < rows_.size() ? rows_[i].separation : all(far_separation);
             forces[i] = i < rows_.size() ? rows_[i].impulse * per_substep : zero();
             total += i < rows_.size() ? rows_[i].total : zero();
             load += forces[i];
-            least_gap = hn::Min(least_gap, gaps[i]);
+            min_separation = hn::Min(min_separation, separations[i]);
         }
         const Manifolds manifolds = own_manifolds();
         const Lanes3 friction = (head_.u * head_.impulse_u + head_.v * head_.impulse_v) * per_substep;
-        manifolds.write(offsetof(Manifold, gaps), {{gaps[0], gaps[1], gaps[2]}, gaps[3]});
+        manifolds.write(offsetof(Manifold, separations),
+                        {{separations[0], separations[1], separations[2]}, separations[3]});
         manifolds.write(offsetof(Manifold, forces), {{forces[0], forces[1], forces[2]}, forces[3]});
         manifolds.write(offsetof(Manifold, friction_force), {friction, head_.impulse_twist * per_substep});
         manifolds.write(offsetof(Manifold, impulse),
-                        {{total, least_gap, load}, manifolds.read(offsetof(Manifold, impulse)).w});
+                        {{total, min_separation, load}, manifolds.read(offsetof(Manifold, impulse)).w});
     }
 
-    /// A bounce aims for Newton's parting speed. Where several points share it, Poisson's impulse caps each.
+    /// Restitution aims for Newton's separation speed. Where several points share a bounce, Poisson's impulse caps
+    /// each.
     HWY_INLINE void begin_bounce() {
         for (ContactRow& row : rows_) {
             const LaneMask bounces = hn::And(row.rebound > zero(), row.total > zero());
-            // A point that the impact turns round makes an impact of its own afterward (Moreau, 1988).
-            const Lanes to_close = hn::Neg(hn::Max(row.gap, zero())) * all(1 / problem_.substep);
+            // A separating point that the impact reverses makes its own impact afterward (Moreau, 1988).
+            const Lanes to_close = hn::Neg(hn::Max(row.separation, zero())) * all(1 / problem_.substep);
             row.rebound = choose(bounces, row.rebound, hn::Min(row.rebound, to_close));
-            const LaneMask yet_to_arrive = hn::And(row.gap > zero(), row.total <= zero());
+            const LaneMask yet_to_arrive = hn::And(row.separation > zero(), row.total <= zero());
             row.total = choose(hn::Or(bounces, yet_to_arrive), row.total * head_.restitution, all(1e30F));
             row.impulse = zero();
         }
         head_.impulse_u = head_.impulse_v = head_.impulse_twist = zero();
     }
 
-    /// Friction has its turn after the bounce, where it can only take energy. Solved together, the two can add some.
+    /// Friction is solved after the bounce, where it can only remove energy. Solving the two together can add energy.
     HWY_INLINE void end_bounce() {
         ContactVelocities velocities(head_, problem_.velocity);
         solve_friction(velocities);
@@ -193,7 +195,7 @@ public:
 private:
     using Manifolds = LaneConstraints<Manifold>;
 
-    static constexpr float far_gap = 1e6F;
+    static constexpr float far_separation = 1e6F;
 
     struct Frame {
         Lanes3x3 turn_a, turn_b;
@@ -212,7 +214,7 @@ private:
     /// Idle lanes get the fixed body on both sides.
     HWY_INLINE void choose_bodies() {
         const Index spare = problem_.body_count + static_cast<Index>(index_);
-        const auto target = [&](Index body) { return problem_.mobility[body].yields != 0 ? body : spare; };
+        const auto target = [&](Index body) { return problem_.mobility[body].movable != 0 ? body : spare; };
         for (std::size_t lane = 0; lane < lane_count; ++lane) {
             const Link<Manifold> link =
                 lane < batch_.link_count ? problem_.contacts.links[batch_.first_link + lane] : Link<Manifold>{};
@@ -223,17 +225,18 @@ private:
 
     /// The speed along one row that a unit impulse along another gives, from turning alone.
     [[nodiscard]] HWY_INLINE Lanes response(const Levers& first, const Levers& second) const {
-        return dot(first.a, second.a) * head_.a.yields + dot(first.b, second.b) * head_.b.yields;
+        return dot(first.a, second.a) * head_.a.movable + dot(first.b, second.b) * head_.b.movable;
     }
 
     /// Returns the centre of friction: that of the last step's pressure, or else of the nearest points.
     HWY_INLINE Lanes3 prepare_rows(const Manifolds& manifolds, const Frame& frame, Lanes point_count) {
-        const Quad gap_quad = manifolds.read(offsetof(Manifold, gaps));
+        const Quad separation_quad = manifolds.read(offsetof(Manifold, separations));
         const Quad force_quad = manifolds.read(offsetof(Manifold, forces));
-        const Lanes gaps[4] = {gap_quad.xyz.x, gap_quad.xyz.y, gap_quad.xyz.z, gap_quad.w};
+        const Lanes separations[4] = {separation_quad.xyz.x, separation_quad.xyz.y, separation_quad.xyz.z,
+                                      separation_quad.w};
         const Lanes forces[4] = {force_quad.xyz.x, force_quad.xyz.y, force_quad.xyz.z, force_quad.w};
         const Lanes3 totals = manifolds.read(offsetof(Manifold, impulse)).xyz;
-        const Lanes least_gap = totals.y, load = totals.z;
+        const Lanes min_separation = totals.y, load = totals.z;
         const Lanes inverse_mass = head_.a.inverse_mass + head_.b.inverse_mass;
 
         Lanes3 points[4], center{zero(), zero(), zero()};
@@ -244,11 +247,11 @@ private:
             points[i] = manifolds.read(offsetof(Manifold, points) + i * sizeof(Vec3)).xyz;
             row.levers = frame.levers(points[i], head_.normal);
             row.mass = choose(present, inverse_or_zero(inverse_mass + response(row.levers, row.levers)), zero());
-            row.start_gap = row.gap = choose(present, gaps[i], all(far_gap));
+            row.start_separation = row.separation = choose(present, separations[i], all(far_separation));
             row.impulse = forces[i] * all(problem_.substep);
             row.total = row.rebound = zero();
 
-            const Lanes nearness = all(1e-3F) / (all(1e-3F) + (gaps[i] - least_gap));
+            const Lanes nearness = all(1e-3F) / (all(1e-3F) + (separations[i] - min_separation));
             const Lanes weight = choose(present, choose(load > all(1e-20F), forces[i], nearness * nearness), zero());
             center = center + points[i] * weight;
             weights += weight;
@@ -262,7 +265,7 @@ private:
         return center;
     }
 
-    /// From each point's speed as late as it is known before anything has braked it.
+    /// Sets each point's rebound from its latest approach speed before any impulse slowed it.
     HWY_INLINE void measure_rebounds(const ContactVelocities& velocities, bool at_start) {
         Lanes braked = zero();
         for (const ContactRow& row : rows_) braked += at_start ? zero() : row.total + row.impulse;
@@ -303,16 +306,16 @@ private:
         head_.impulse_twist = last.w * substep;
     }
 
-    /// The support is the body whose centre is well to the side of the contact.
+    /// Finds which body, if either, is a rotating support: the one whose centre is well to the side of the contact.
     HWY_INLINE void find_carrier(const Frame& frame, const Lanes3& center) {
-        constexpr float least_spin = 0.02F;  // rad/s
+        constexpr float min_spin = 0.02F;  // rad/s
         const auto offset = [&](const Lanes3& of_mass) HWY_ATTR {
             const Lanes3 aside = cross(center - of_mass, head_.normal);
             return dot(aside, aside);
         };
         const auto turns = [&](const LaneBodies& side, const Lanes3& lever) HWY_ATTR {
             const Lanes3 spin = gather(picked(problem_.velocity, side.sources, offsetof(Twist, angular))).xyz;
-            return hn::Abs(dot(spin, lever)) > all(least_spin);
+            return hn::Abs(dot(spin, lever)) > all(min_spin);
         };
         const Lanes a = offset(frame.center_a), b = offset(frame.center_b);
         head_.carrier = choose(hn::And(a > b * all(4), turns(head_.a, head_.twist.a)), all(1),
@@ -320,8 +323,8 @@ private:
         head_.half_u = head_.half_v = zero();
     }
 
-    /// Moves the support's levers of friction on to where the rider was in the middle of this substep. With fixed
-    /// levers it would leave along the tangent, and so creep off a turntable.
+    /// Moves the support's friction lever arms to where the rider was in the middle of this substep. With fixed arms
+    /// the rider would leave along the tangent, and so creep off a turntable.
     HWY_INLINE void follow_rider(ContactVelocities& velocities) {
         const Lanes half = all(problem_.substep / 2) * head_.carrier;
         const Lanes half_u = velocities.linear(head_.u) * half, half_v = velocities.linear(head_.v) * half;
@@ -334,8 +337,8 @@ private:
         velocities.turn(twist, head_.impulse_v * move_u - head_.impulse_u * move_v);
     }
 
-    /// One sweep over the points leaves a face tilted toward the last, which makes a tall stack lean and a flat landing
-    /// spin. So pushing always takes two, and a lane that is still changing quickly gets more.
+    /// One iteration over the points leaves a face tilted toward the last point, which makes a tall stack lean and a
+    /// flat landing spin. So the push pass always takes two, and a lane that is still changing quickly gets more.
     template <Pass pass>
     HWY_INLINE void solve_normals(ContactVelocities& velocities) {
         constexpr int max_sweeps = 5;
@@ -364,21 +367,21 @@ private:
         velocities.push(head_.normal * added);
     }
 
-    /// A point that is still apart may close its gap in one substep, and no more.
+    /// A point that is still apart may close its separation in one substep, and no more.
     template <Pass pass>
     [[nodiscard]] HWY_INLINE Lanes wanted_impulse(const ContactRow& row, Lanes speed, Lanes per_substep) const {
         if constexpr (pass == Pass::Bounce) return hn::Min(row.impulse + row.mass * (row.rebound - speed), row.total);
-        const Lanes rigid = row.impulse - row.mass * (speed + hn::Max(row.gap, zero()) * per_substep);
+        const Lanes rigid = row.impulse - row.mass * (speed + hn::Max(row.separation, zero()) * per_substep);
         if constexpr (pass == Pass::Settle) return rigid;
-        // Relaxing must not brake a point that has yet to arrive: the step may end first, and the point miss.
+        // Relaxing must not brake a point that does not touch yet: the step may end first, and the point may miss.
         if constexpr (pass == Pass::Relax)
-            return choose(hn::And(row.gap > zero(), row.impulse <= zero()), zero(), rigid);
+            return choose(hn::And(row.separation > zero(), row.impulse <= zero()), zero(), rigid);
 
         const Softness& soft = problem_.softness;
-        const Lanes bias = hn::Max(row.gap * all(soft.bias_rate), all(-max_push_speed));
+        const Lanes bias = hn::Max(row.separation * all(soft.bias_rate), all(-max_push_speed));
         const Lanes springy =
             row.impulse * all(1 - soft.impulse_scale) - row.mass * all(soft.mass_scale) * (speed + bias);
-        return choose(row.gap > zero(), rigid, springy);
+        return choose(row.separation > zero(), rigid, springy);
     }
 
     /// Friction is iterated even where the normal impulses are exact. Undamped, it would store a hard impact.
@@ -406,7 +409,7 @@ private:
         const Lanes slip_v = velocities.linear(head_.v) + velocities.angular(head_.along_v);
         const Lanes stick_u = head_.impulse_u - (head_.mass_uu * slip_u + head_.mass_uv * slip_v);
         const Lanes stick_v = head_.impulse_v - (head_.mass_uv * slip_u + head_.mass_vv * slip_v);
-        // With one mass for all directions, sliding friction settles exactly against the slip.
+        // With the same effective mass in all directions, sliding friction converges to exactly oppose the slip.
         const Lanes slide_u = head_.impulse_u - head_.sliding_mass * slip_u;
         const Lanes slide_v = head_.impulse_v - head_.sliding_mass * slip_v;
         const Lanes size = hn::Sqrt(slide_u * slide_u + slide_v * slide_v);

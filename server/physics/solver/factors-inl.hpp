@@ -28,7 +28,7 @@ public:
           entries_(reinterpret_cast<Wide*>(state.entries + first_lane * plan_.entry_count)),
           unknowns_(reinterpret_cast<Wide*>(state.unknowns + first_lane * plan_.unknown_count)) {}
 
-    /// Rows that are not held are left out.
+    /// Factorises the matrix of the active rows.
     HWY_NOINLINE HWY_FLATTEN void factor() const {
         assemble();
         const Index* update = plan_.updates.data();
@@ -37,7 +37,7 @@ public:
         }
     }
 
-    /// Turns the state's changes from speeds into the impulses that give them.
+    /// Replaces the speed errors in the state's `changes` with the impulses that remove them.
     HWY_NOINLINE HWY_FLATTEN void solve() const {
         for (Index i = 0; i < plan_.row_count; ++i) unknowns_[i] = widen(state_.changes[i]);
         for (Index i = plan_.row_count; i < plan_.unknown_count; ++i) unknowns_[i] = hn::Zero(Tag());
@@ -73,7 +73,7 @@ private:
             case 4: return job.template operator()<4>();
             case 5: return job.template operator()<5>();
             case 6: return job.template operator()<6>();
-            default: return job.template operator()<Linkage::max_rows>();
+            default: return job.template operator()<JointConstraint::max_rows>();
         }
     }
 
@@ -129,8 +129,8 @@ private:
         }
     }
 
-    /// One over a pivot, or 0 to leave its unknown out. A link's pivots are at least its compliance and a hub's at most
-    /// minus its mass, whatever rounding makes of them.
+    /// One over a pivot, or 0 to leave its unknown out. Against rounding, a link's pivots are clamped to at least its
+    /// compliance, and a hub's to at most minus its mass.
     [[nodiscard]] HWY_INLINE Wide inverse_pivot(const Plan::Node& node, Index i, Wide whole, Wide taken) const {
         const Wide none = hn::Zero(Tag()), one = hn::Set(Tag(), 1);
         if (i < 6 && node.hub != no_index) {
@@ -139,7 +139,8 @@ private:
         }
         const RowLanes& row = state_.rows[node.first_unknown + i];
         const Wide pivot = hn::Max(whole - taken, whole * hn::Set(Tag(), 32 * std::numeric_limits<Real>::epsilon()));
-        return hn::IfThenZeroElse(widen(row.held) == none, one / (hn::Max(pivot, none) + widen(row.compliance)));
+        return hn::IfThenZeroElse(widen(row.active_bound) == none,
+                                  one / (hn::Max(pivot, none) + widen(row.compliance)));
     }
 
     /// Leaves L in the node's panel, with the inverse of D on its diagonal, and updates the later panels.

@@ -13,7 +13,7 @@
 HWY_BEFORE_NAMESPACE();
 namespace tumble::physics::HWY_NAMESPACE {
 
-/// In the world's axes. Its speed is linear . (v_a - v_b) + a . w_a - b . w_b.
+/// A joint's Jacobian row in the world's axes. Its speed is linear . (v_a - v_b) + a . w_a - b . w_b.
 struct JointRow {
     Lanes3 linear, a, b;
     Lanes value;  ///< The error of a locked row, or the angle or length of a freedom.
@@ -33,7 +33,7 @@ HWY_INLINE JointRow travel_row(const Lanes3& axis, const Lanes3& arm_a, const La
 
 HWY_INLINE JointRow turn_row(const Lanes3& axis, Lanes value) { return {zero3(), axis, axis, value}; }
 
-/// `fallback` stands in for a vector too short to have a direction.
+/// The unit vector along `v`, or `fallback` if `v` is too short to have a direction.
 HWY_INLINE Lanes3 direction_of(const Lanes3& v, const Lanes3& fallback) {
     const Lanes size = length(v);
     const LaneMask usable = size > all(1e-6F);
@@ -53,16 +53,18 @@ HWY_INLINE Lanes angle_of(Lanes sine, Lanes cosine) {
     return all(8) * tangent * sum;
 }
 
-/// The angle, or one that is whole turns more or less, whichever is nearest to `recent`.
+/// Adds the whole turns to `angle` that bring it nearest to `recent`.
 HWY_INLINE Lanes unwrapped(Lanes angle, Lanes recent) {
     constexpr float turn = 2 * std::numbers::pi_v<float>;
     return angle + all(turn) * hn::Floor((recent - angle) * all(1 / turn) + all(0.5F));
 }
 
-/// Both bodies are pushed at the same point, or a small gap between the anchors would make angular momentum.
+/// The three rows of a point constraint. Both bodies are pushed at the same point, or a small separation between the
+/// anchors would create angular momentum.
 HWY_INLINE void pin_rows(const JointPose& pose, JointRow* rows) {
-    constexpr float small_gap = 0.02F;  // m
-    const Lanes3 half = pose.offset * (all(0.5F * small_gap) / hn::Max(length(pose.offset), all(small_gap)));
+    constexpr float small_separation = 0.02F;  // m
+    const Lanes3 half =
+        pose.offset * (all(0.5F * small_separation) / hn::Max(length(pose.offset), all(small_separation)));
     const Lanes3 a = pose.arm_a - half, b = pose.arm_b + half;
     const Lanes o = zero(), one = all(1);
     rows[0] = {{one, o, o}, {o, a.z, hn::Neg(a.y)}, {o, b.z, hn::Neg(b.y)}, pose.offset.x};
@@ -70,7 +72,7 @@ HWY_INLINE void pin_rows(const JointPose& pose, JointRow* rows) {
     rows[2] = {{o, o, one}, {a.y, hn::Neg(a.x), o}, {b.y, hn::Neg(b.x), o}, pose.offset.z};
 }
 
-/// `recent` is the last value of the first freedom, which tells a hinge's whole turns.
+/// Builds a joint's rows. `recent` is the last value of the first freedom, which gives a hinge's count of whole turns.
 HWY_INLINE void make_rows(JointForm form, const JointPose& pose, Lanes recent, JointRows& rows) {
     if (form != JointForm::Slider && form != JointForm::Distance) pin_rows(pose, rows.data());
     if (form == JointForm::Ball) return;
@@ -96,7 +98,8 @@ HWY_INLINE void make_rows(JointForm form, const JointPose& pose, Lanes recent, J
             break;
         }
         case JointForm::Hinge: {
-            // About axes at right angles to the mean of the two bodies' own, so that neither's spin leaks into them.
+            // The locked axes are perpendicular to the mean of the two bodies' hinge axes, so that neither body's spin
+            // leaks into them.
             const Lanes3 axis = direction_of(axis_a + b.x, b.x), tilt = cross(b.x, axis_a);
             const Lanes3 across = direction_of(b.y - axis * dot(b.y, axis), b.z), third = cross(axis, across);
             rows[3] = turn_row(across, dot(tilt, across));

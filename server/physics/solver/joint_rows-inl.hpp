@@ -1,4 +1,4 @@
-// What each joint of an articulation asks of its rows, and moving its state in and out of the lanes.
+// The constraint rows of each joint in an articulation, and the transfer of its state to and from the SIMD lanes.
 #if defined(TUMBLE_JOINT_ROWS_INL) == defined(HWY_TARGET_TOGGLE)
 #ifdef TUMBLE_JOINT_ROWS_INL
 #undef TUMBLE_JOINT_ROWS_INL
@@ -20,49 +20,53 @@ public:
         : LinkRows(problem, batch, state, index) {}
 
     HWY_INLINE void load() const {
-        const Linkages linkages = own_linkages();
-        const Lanes3 arm_a = linkages.read(offsetof(Linkage, arm_a)).xyz;
-        const Lanes3 arm_b = linkages.read(offsetof(Linkage, arm_b)).xyz;
-        const Quad offset = linkages.read(offsetof(Linkage, offset));
+        const JointLanes joints = own_joints();
+        const Lanes3 arm_a = joints.read(offsetof(JointConstraint, arm_a)).xyz;
+        const Lanes3 arm_b = joints.read(offsetof(JointConstraint, arm_b)).xyz;
+        const Quad offset = joints.read(offsetof(JointConstraint, offset));
         own_.pose.arm_a = transpose_times(a_.axes, arm_a), own_.pose.arm_b = transpose_times(b_.axes, arm_b);
         own_.pose.offset = offset.xyz - arm_a + arm_b;
         if (link_.form != JointForm::Ball) {
-            own_.pose.frame_a = compose(inverse(a_.frame), linkages.read(offsetof(Linkage, frame_a)));
-            own_.pose.frame_b = compose(inverse(b_.frame), linkages.read(offsetof(Linkage, frame_b)));
+            own_.pose.frame_a = compose(inverse(a_.frame), joints.read(offsetof(JointConstraint, frame_a)));
+            own_.pose.frame_b = compose(inverse(b_.frame), joints.read(offsetof(JointConstraint, frame_b)));
         }
-        const auto reach = [](const Lanes3& arm) HWY_ATTR {
+        const auto axis_distances = [](const Lanes3& arm) HWY_ATTR {
             const auto [x, y, z] = scale(arm, arm);
             return Lanes3{hn::Sqrt(y + z), hn::Sqrt(x + z), hn::Sqrt(x + y)};
         };
-        own_.reach_a = reach(own_.pose.arm_a), own_.reach_b = reach(own_.pose.arm_b);
-        const Quad passed_on = link_.breakable ? linkages.read(offsetof(Linkage, passed_on)) : Quad{zero3(), all(1)};
-        own_.passed_on = passed_on.xyz, own_.intact = passed_on.w, own_.strength = offset.w;
+        own_.axis_distances_a = axis_distances(own_.pose.arm_a),
+        own_.axis_distances_b = axis_distances(own_.pose.arm_b);
+        const Quad transmitted_impulse =
+            link_.breakable ? joints.read(offsetof(JointConstraint, transmitted_impulse)) : Quad{zero3(), all(1)};
+        own_.transmitted_impulse = transmitted_impulse.xyz, own_.intact = transmitted_impulse.w,
+        own_.break_impulse = offset.w;
         own_.freedoms[0].value = zero();
 
         // An impact starts from no impulse, since it comes on top of the forces of the step.
         const Lanes substep = problem_.instant ? zero() : own_.intact * all(problem_.substep);
-        const Quad first = linkages.read(offsetof(Linkage, lock_forces));
-        const Quad second = link_.locked() > 4 ? linkages.read(offsetof(Linkage, lock_forces) + sizeof(Quat)) : first;
+        const Quad first = joints.read(offsetof(JointConstraint, lock_forces));
+        const Quad second =
+            link_.locked() > 4 ? joints.read(offsetof(JointConstraint, lock_forces) + sizeof(Quat)) : first;
         const Lanes forces[] = {first.xyz.x, first.xyz.y, first.xyz.z, first.w, second.xyz.x, second.xyz.y};
         for (Index i = 0; i < link_.locked(); ++i) {
             RowLanes& row = rows_[i];
-            row.impulse = forces[i] * substep, row.held = own_.intact, row.strongest = all(boundless);
+            row.impulse = forces[i] * substep, row.active_bound = own_.intact, row.max_impulse = all(huge_value);
         }
         for_free_rows([&](std::size_t i, bool is_drive, RowLanes& row) HWY_ATTR {
-            const Quad bounds = linkages.read(freedom_offset(i) + offsetof(Linkage::Freedom, low));
-            const Lanes3 spring = linkages.read(freedom_offset(i) + offsetof(Linkage::Freedom, stiffness)).xyz;
-            const Lanes3 last = linkages.read(freedom_offset(i) + offsetof(Linkage::Freedom, value)).xyz;
+            const Quad bounds = joints.read(freedom_offset(i) + offsetof(JointConstraint::Freedom, low));
+            const Lanes3 spring = joints.read(freedom_offset(i) + offsetof(JointConstraint::Freedom, stiffness)).xyz;
+            const Lanes3 last = joints.read(freedom_offset(i) + offsetof(JointConstraint::Freedom, value)).xyz;
             own_.freedoms[i] = {bounds.xyz.x, bounds.xyz.y, bounds.xyz.z, bounds.w,
                                 spring.x,     spring.y,     spring.z,     last.x};
             const Lanes force = is_drive ? last.z : last.y;
-            const LaneMask holds = is_drive ? hn::Abs(force) < bounds.w * all(0.9999F) : force != zero();
+            const LaneMask is_active = is_drive ? hn::Abs(force) < bounds.w * all(0.9999F) : force != zero();
             row.impulse = force * substep;
-            row.held = choose(holds, choose(force < zero(), hn::Neg(own_.intact), own_.intact), zero());
-            row.strongest = is_drive ? bounds.w * all(std::min(problem_.substep, longest_drive)) : all(boundless);
+            row.active_bound = choose(is_active, choose(force < zero(), hn::Neg(own_.intact), own_.intact), zero());
+            row.max_impulse = is_drive ? bounds.w * all(std::min(problem_.substep, longest_drive)) : all(huge_value);
         });
     }
 
-    /// Makes the rows anew for where the bodies are.
+    /// Rebuilds the rows for the bodies' present poses.
     HWY_INLINE void linearize() const {
         JointPose pose{a_.axes * own_.pose.arm_a, b_.axes * own_.pose.arm_b, zero3(), a_.frame, b_.frame};
         pose.offset = own_.pose.offset + (a_.moved - b_.moved) + (pose.arm_a - pose.arm_b);
@@ -87,29 +91,29 @@ public:
         });
     }
 
-    /// Sets the speeds that the rows aim for. Only pushing corrects errors.
+    /// Sets the rows' target speeds. Only the push pass corrects position errors.
     template <Pass pass>
-    HWY_INLINE void aim() const {
+    HWY_INLINE void set_targets() const {
         const Lanes rate = all((batch_.is_strand ? strand_correction : correction) / problem_.substep);
         const auto correcting = [&](Lanes error) HWY_ATTR {
             return pass == Pass::Push ? clamp(error * rate, all(-fastest_correction), all(fastest_correction)) : zero();
         };
-        std::array<Lanes, Linkage::max_rows> level;  // The speed that keeps each row's value as it is.
-        for (std::size_t i = 0; i < rows_.size(); ++i) level[i] = held_speed<pass>(rows_[i]);
+        std::array<Lanes, JointConstraint::max_rows> level;  // The speed that keeps each row's value as it is.
+        for (std::size_t i = 0; i < rows_.size(); ++i) level[i] = compliance_speed<pass>(rows_[i]);
         if constexpr (pass == Pass::Push) allow_for_curvature(level.data());
         for (Index i = 0; i < link_.locked(); ++i)
-            rows_[i].slowest = rows_[i].fastest = level[i] - correcting(rows_[i].value);
+            rows_[i].min_speed = rows_[i].max_speed = level[i] - correcting(rows_[i].value);
         for_free_rows([&](std::size_t i, bool is_drive, RowLanes& row) HWY_ATTR {
             const FreedomLanes& freedom = own_.freedoms[i];
             const Lanes below = row.value - freedom.low, above = freedom.high - row.value;
-            if (is_drive) return aim_drive<pass>(freedom, below, above, row);
-            // It may come up to a stop in one substep, and no further.
+            if (is_drive) return set_drive_target<pass>(freedom, below, above, row);
+            // The joint may move up to its limit in one substep, and no farther.
             const LaneMask has_room = freedom.low < freedom.high;
             const auto toward = [&](Lanes room) HWY_ATTR {
                 return choose(hn::And(has_room, room > zero()), room * all(1 / problem_.substep), correcting(room));
             };
             const Lanes still = level[static_cast<std::size_t>(&row - rows_.data())];
-            row.slowest = still - toward(below), row.fastest = still + toward(above);
+            row.min_speed = still - toward(below), row.max_speed = still + toward(above);
         });
     }
 
@@ -133,58 +137,61 @@ public:
             }
         }
         const auto stiffness = [&](const Lanes3& impulse) HWY_ATTR {
-            return hn::Sqrt(hn::Min(dot(impulse, impulse), all(boundless))) * all(problem_.substep * inertia_margin);
+            return hn::Sqrt(hn::Min(dot(impulse, impulse), all(huge_value))) * all(problem_.substep * inertia_margin);
         };
         const Lanes force = stiffness(pull),
                     torque = link_.form == JointForm::Ball ? zero() : stiffness(bend) * all(torque_share);
         BodyLanes &a = state_.bodies[link_.bodies[0]], &b = state_.bodies[link_.bodies[1]];
-        a.moments_wanted = a.moments_wanted + own_.reach_a * force + Lanes3{torque, torque, torque};
-        b.moments_wanted = b.moments_wanted + own_.reach_b * force + Lanes3{torque, torque, torque};
+        a.moments_wanted = a.moments_wanted + own_.axis_distances_a * force + Lanes3{torque, torque, torque};
+        b.moments_wanted = b.moments_wanted + own_.axis_distances_b * force + Lanes3{torque, torque, torque};
         if (link_.form != JointForm::Distance) return;
         const Lanes mass = all(2) * force / hn::Max(rows_[0].value, all(0.01F));
         a.mass_wanted += mass, b.mass_wanted += mass;
     }
 
     HWY_INLINE void store_forces() const {
-        const Linkages linkages = own_linkages();
+        const JointLanes joints = own_joints();
         const Lanes per_substep = all(1 / problem_.substep);
         Lanes forces[6] = {zero(), zero(), zero(), zero(), zero(), zero()};
         for (Index i = 0; i < link_.locked(); ++i) forces[i] = rows_[i].impulse * per_substep;
-        linkages.write(offsetof(Linkage, lock_forces), {{forces[0], forces[1], forces[2]}, forces[3]});
+        joints.write(offsetof(JointConstraint, lock_forces), {{forces[0], forces[1], forces[2]}, forces[3]});
         if (link_.locked() > 4)
-            linkages.write(offsetof(Linkage, lock_forces) + sizeof(Quat), {{forces[4], forces[5], zero()}, zero()});
+            joints.write(offsetof(JointConstraint, lock_forces) + sizeof(Quat),
+                         {{forces[4], forces[5], zero()}, zero()});
         std::array<Lanes3, 2> results{zero3(), zero3()};
         for_free_rows([&](std::size_t i, bool is_drive, RowLanes& row) HWY_ATTR {
             results[i].x = row.value;
-            // A limit that is about to let go must not seem to hold on its other side.
-            const LaneMask counts = is_drive ? row.impulse != zero() : row.held * row.impulse > zero();
+            // Store no force for a limit that is about to release, or its sign would suggest the opposite limit.
+            const LaneMask counts = is_drive ? row.impulse != zero() : row.active_bound * row.impulse > zero();
             (is_drive ? results[i].z : results[i].y) = choose(counts, row.impulse * per_substep, zero());
-            linkages.write(freedom_offset(i) + offsetof(Linkage::Freedom, value), {results[i], zero()});
+            joints.write(freedom_offset(i) + offsetof(JointConstraint::Freedom, value), {results[i], zero()});
         });
     }
 
-    HWY_INLINE void store_wear() const {
-        own_linkages().write(offsetof(Linkage, passed_on), {own_.passed_on + linear_impulse(), own_.intact});
+    HWY_INLINE void store_break_state() const {
+        own_joints().write(offsetof(JointConstraint, transmitted_impulse),
+                           {own_.transmitted_impulse + linear_impulse(), own_.intact});
     }
 
 private:
-    using Linkages = LaneConstraints<Linkage>;
+    using JointLanes = LaneConstraints<JointConstraint>;
 
-    /// The share of an error that one substep corrects. Strands disturb each other, and would overshoot with as much.
+    /// The share of a position error that one substep corrects. Strands disturb each other, so they use less to avoid
+    /// overshoot.
     static constexpr float correction = 0.4F, strand_correction = 0.08F;
-    /// For the same reason a strand's rows give way, by this share of what their own two bodies would.
+    /// Strands also need more compliance, which is this share of the inverse effective mass of a row's own two bodies.
     static constexpr float strand_compliance = 0.04F;
-    /// A little less than all of the curvature is allowed for, so that what is left over takes energy and never adds
-    /// it.
+    /// The share of the curvature that is compensated. It is below 1 so that the remaining error removes energy and
+    /// never adds it.
     static constexpr float curvature_share = 0.92F;
-    /// How much more inertia a body gets than it just needs, and how much a torque counts beside a force on an arm.
+    /// The safety factor on added inertia, and the weight of a torque relative to a force times its arm.
     static constexpr float inertia_margin = 1.4F, torque_share = 0.12F;
     static constexpr float fastest_correction = 30;  // m/s or rad/s
-    /// In an impact, a motor resists with what it gives in this time, s.
+    /// In an impact, a motor's impulse is limited to its force times this time, s.
     static constexpr float longest_drive = 1.0F / 300;
 
     static constexpr std::size_t freedom_offset(std::size_t i) {
-        return offsetof(Linkage, freedoms) + i * sizeof(Linkage::Freedom);
+        return offsetof(JointConstraint, freedoms) + i * sizeof(JointConstraint::Freedom);
     }
 
     [[nodiscard]] HWY_INLINE bool slides() const {
@@ -196,7 +203,7 @@ private:
         return row < link_.locked() ? row < (link_.form == JointForm::Slider ? 2 : 3) : slides();
     }
 
-    [[nodiscard]] HWY_INLINE Linkages own_linkages() const {
+    [[nodiscard]] HWY_INLINE JointLanes own_joints() const {
         return {batch_.lane_count, [this](std::size_t lane) HWY_ATTR { return source(lane).joint; }};
     }
 
@@ -210,8 +217,8 @@ private:
         }
     }
 
-    /// Anchors move on arcs, so a row's value changes even at no speed. This gives the speeds that make up for that
-    /// over a substep. Left to be corrected afterward, the error would store energy.
+    /// Anchors move on arcs, so a row's value changes even at zero speed. This gives the speeds that compensate for
+    /// that over a substep. Correcting the error afterward instead would add energy.
     HWY_INLINE void allow_for_curvature(Lanes* speeds) const {
         const Lanes3 swing_a = cross(a_.spin, own_.arm_a), swing_b = cross(b_.spin, own_.arm_b);
         const Lanes3 inward = cross(a_.spin, swing_a) - cross(b_.spin, swing_b);
@@ -241,8 +248,8 @@ private:
         return freedom.stiffness + freedom.damping > zero();
     }
 
-    /// A spring's force is that of its stretch at the start of a substep, which keeps its energy. Only the stiffness
-    /// that is too much for that to be stable acts on the stretch at the end.
+    /// A spring is integrated explicitly, from its extension at the start of a substep, which conserves energy. Only
+    /// the stiffness beyond the stable limit is integrated implicitly.
     HWY_INLINE void soften_spring(const FreedomLanes& freedom, RowLanes& row) const {
         if (!any(is_spring(freedom))) return;
         const Lanes substep = all(problem_.substep);
@@ -253,15 +260,15 @@ private:
     }
 
     template <Pass pass>
-    HWY_INLINE void aim_drive(const FreedomLanes& freedom, Lanes below, Lanes above, RowLanes& row) const {
+    HWY_INLINE void set_drive_target(const FreedomLanes& freedom, Lanes below, Lanes above, RowLanes& row) const {
         // A motor eases up to a limit, so that the two do not fight.
         const Lanes ease = all(0.5F / problem_.substep);
         const Lanes speed = clamp(freedom.speed, hn::Neg(hn::Max(below, zero())) * ease, hn::Max(above, zero()) * ease);
-        // A spring pulls once in a substep. Later passes only let its damping answer what they change.
+        // A spring's force is applied once per substep, in the push pass. In later passes only its damping responds.
         const Lanes pull = pass == Pass::Push
                                ? (freedom.rest - row.value) * freedom.stiffness * all(problem_.substep) * row.compliance
-                               : state_.speed_of(link_, row) + held_speed<pass>(row);
-        row.slowest = row.fastest = choose(is_spring(freedom), pull, speed + held_speed<pass>(row));
+                               : state_.speed_of(link_, row) + compliance_speed<pass>(row);
+        row.min_speed = row.max_speed = choose(is_spring(freedom), pull, speed + compliance_speed<pass>(row));
         if (problem_.instant) row.compliance = choose(is_spring(freedom), all(1e12F), row.compliance);
     }
 };

@@ -5,7 +5,7 @@
 // clang-format off
 #include <hwy/foreach_target.h>
 #include "server/physics/solver/articulations-inl.hpp"
-#include "server/physics/solver/rotors-inl.hpp"
+#include "server/physics/solver/inertia_frames-inl.hpp"
 // clang-format on
 
 HWY_BEFORE_NAMESPACE();
@@ -62,16 +62,17 @@ constexpr std::size_t twist_floats = 8;
 
 HWY_INLINE float* floats(Twist* twists) { return reinterpret_cast<float*>(twists); }
 
-/// A contact's levers stay the same through a step, so what the contacts did to a body in the last substep is exactly
-/// their warm start for this one. Repeating it here saves a pass over all of them.
+/// Applies external forces and the warm start. A contact's Jacobian is constant through a step, so a body's change in
+/// velocity from contacts in the last substep is exactly their warm start for this one. Repeating it here saves a pass
+/// over all contacts.
 void accelerate(const Problem& problem, std::size_t begin, std::size_t end) {
     const TwistTag tag;
-    float *const velocity = floats(problem.velocity), *const unbound = floats(problem.unbound);
+    float *const velocity = floats(problem.velocity), *const free_velocity = floats(problem.free_velocity);
     const float* const gain = floats(problem.gain);
     for (std::size_t i = begin * twist_floats; i < end * twist_floats; i += hn::Lanes(tag)) {
         const auto now = hn::Load(tag, velocity + i);
-        const auto repeated = now - hn::Load(tag, unbound + i), gained = now + hn::Load(tag, gain + i);
-        hn::Store(gained, tag, unbound + i);
+        const auto repeated = now - hn::Load(tag, free_velocity + i), gained = now + hn::Load(tag, gain + i);
+        hn::Store(gained, tag, free_velocity + i);
         hn::Store(gained + repeated, tag, velocity + i);
     }
 }
@@ -94,13 +95,13 @@ const Kernels* kernels() {
         .articulation_bytes = ArticulationState::bytes_for,
         .contacts = stages<OnContacts>,
         .articulations = stages<OnArticulations>,
-        .measure_gaps = on_contacts<&ContactBatch::measure_gaps>,
+        .measure_separations = on_contacts<&ContactBatch::measure_separations>,
         .relax_early = relax_early,
         .begin_bounce = on_contacts<&ContactBatch::begin_bounce>,
         .end_bounce = on_contacts<&ContactBatch::end_bounce>,
         .accelerate = accelerate,
         .advance = advance,
-        .advance_rotors = advance_rotors,
+        .advance_inertia_frames = advance_inertia_frames,
     };
     return &table;
 }

@@ -53,7 +53,7 @@ HWY_INLINE Lanes3 inverse_or_zero(const Lanes3& v) {
 HWY_INLINE Lanes length(const Lanes3& v) { return hn::Sqrt(dot(v, v)); }
 HWY_INLINE Lanes3 zero3() { return {zero(), zero(), zero()}; }
 
-/// By columns.
+/// A matrix in each lane, by columns.
 struct Lanes3x3 {
     Lanes3 x, y, z;
 };
@@ -69,13 +69,13 @@ struct Quad {
     Lanes w;
 };
 
-// A Quad also serves as a quaternion.
+// Rotates `v` by the quaternion `q`.
 HWY_INLINE Lanes3 rotate(const Quad& q, const Lanes3& v) {
     const Lanes3 twice = cross(q.xyz, v) * all(2);
     return v + twice * q.w + cross(q.xyz, twice);
 }
 
-/// `second` first, then `first`.
+/// The quaternion product, which applies `second` and then `first`.
 HWY_INLINE Quad compose(const Quad& first, const Quad& second) {
     return {second.xyz * first.w + first.xyz * second.w + cross(first.xyz, second.xyz),
             first.w * second.w - dot(first.xyz, second.xyz)};
@@ -93,7 +93,7 @@ HWY_INLINE Lanes3x3 to_matrix(const Quad& q) {
             {xz + w.y, yz - w.x, all(1) - (xx + yy)}};
 }
 
-/// Turns each block of four lanes by four vectors about its diagonal.
+/// Transposes each 4 x 4 block of four lanes by four vectors.
 HWY_INLINE Quad transpose_blocks(Lanes a, Lanes b, Lanes c, Lanes d) {
 #if HWY_TARGET == HWY_SCALAR
     return {{a, b, c}, d};
@@ -178,7 +178,7 @@ struct LaneTwist {
 /// One side of a batch: which bodies it reads, and where it writes them back.
 struct LaneBodies {
     LaneIndices sources, targets;
-    Lanes inverse_mass, yields;
+    Lanes inverse_mass, movable;
 
     [[nodiscard]] HWY_INLINE LaneTwist read(const Twist* twists) const {
         return {gather(picked(twists, sources, offsetof(Twist, linear))).xyz,
@@ -194,7 +194,7 @@ struct LaneBodies {
     HWY_INLINE Lanes3x3 load_mobility(const Problem& problem) {
         const Quad x = gather(picked(problem.mobility, sources, offsetof(Mobility, x)));
         const Quad y = gather(picked(problem.mobility, sources, offsetof(Mobility, y)));
-        inverse_mass = x.w, yields = y.w;
+        inverse_mass = x.w, movable = y.w;
         return {x.xyz, y.xyz, gather(picked(problem.mobility, sources, offsetof(Mobility, z))).xyz};
     }
 };

@@ -23,32 +23,32 @@ struct Manifold {
 
     std::array<Vec3, 4> points;
 
-    std::array<float, 4> gaps{};  ///< m. The solver leaves them as they are at the end of its step.
+    std::array<float, 4> separations{};  ///< In metres. The solver updates them at the end of its step.
 
     std::array<float, 4> forces{};  ///< Along the normal, N.
 
     Vec3 friction_force;
     float twist_torque = 0;
 
-    float impulse = 0;    ///< Along the normal in the last step, N s.
-    float least_gap = 0;  ///< Kept with `gaps`.
-    float load = 0;       ///< The sum of `forces`.
-    float approach = 0;   ///< The speed of an impact in this step, m/s.
+    float impulse = 0;         ///< Along the normal in the last step, N s.
+    float min_separation = 0;  ///< The smallest of `separations`.
+    float load = 0;            ///< The sum of `forces`.
+    float approach = 0;        ///< The speed of an impact in this step, m/s.
 
-    float curvature = 0;    ///< How far the normal has lately turned for the way that the pair moved, rad/m.
-    Index next = no_index;  ///< Of the same pair.
-    bool ahead = false;     ///< It is for an impact that is yet to happen.
-    bool shaken = false;    ///< Its forces may be those of a hard impact, which must not be repeated.
+    float curvature = 0;           ///< How far the normal recently rotated per distance that the pair moved, rad/m.
+    Index next = no_index;         ///< The contact's next manifold.
+    bool speculative = false;      ///< The bodies do not touch yet, but are about to collide.
+    bool had_hard_impact = false;  ///< Its forces may come from a hard impact, and must not be used as a warm start.
 
     [[nodiscard]] std::size_t size() const { return static_cast<unsigned>(point_count); }
 
-    /// Manifolds of one kind fill SIMD batches best.
+    /// How many points it has fewer than the maximum. Manifolds of one kind fill SIMD batches best.
     [[nodiscard]] std::uint8_t kind() const { return static_cast<std::uint8_t>(max_points - size()); }
 
     void forget_forces() {
-        gaps = forces = {};
+        separations = forces = {};
         friction_force = {};
-        twist_torque = impulse = least_gap = load = 0;
+        twist_torque = impulse = min_separation = load = 0;
     }
 };
 

@@ -8,7 +8,7 @@
 namespace tumble::physics {
 namespace {
 
-constexpr std::size_t most_links_without_hub = 4;
+constexpr std::size_t max_links_without_hub = 4;
 constexpr Index hub_size = 6;
 
 /// The multiplications that one factorisation may take. A tree takes about 300 for each link.
@@ -38,7 +38,7 @@ private:
     /// A node of the graph whose edges are the matrix's blocks. The links come first, then the hubs.
     struct Vertex {
         Index first_unknown, size, hub;
-        std::vector<Index> neighbours;  ///< Once it is eliminated, those that were left then.
+        std::vector<Index> neighbours;  ///< After elimination, the neighbours that remained at that time.
         Index rank = 0;                 ///< Its place in the order of elimination.
     };
 
@@ -64,7 +64,7 @@ private:
 
     void connect(Index body) {
         const std::vector<End>& ends = ends_[body];
-        if (ends.size() <= most_links_without_hub) {
+        if (ends.size() <= max_links_without_hub) {
             for (const End& one : ends) {
                 for (const End& other : ends) {
                     if (one.link != other.link) vertices_[one.link].neighbours.push_back(other.link);
@@ -87,7 +87,7 @@ private:
         return unknowns;
     }
 
-    /// By minimum degree. False if the work passes the budget.
+    /// Chooses the elimination order by minimum degree. False if the work exceeds the budget.
     bool eliminate() {
         std::vector<std::size_t> degrees;
         std::set<std::pair<std::size_t, Index>> waiting;
@@ -131,7 +131,7 @@ private:
         }
     }
 
-    /// Where the rows of `later` begin in the panel of `earlier`. They may be the same.
+    /// Where the rows of `later` begin in the panel of `earlier`. The two may be the same vertex.
     [[nodiscard]] Index block_at(Index later, Index earlier) const {
         const Vertex& owner = vertices_[earlier];
         Index row = 0;
@@ -181,8 +181,8 @@ private:
     Plan plan_;
     std::vector<Vertex> vertices_;
     std::vector<Index> order_;
-    std::vector<std::vector<End>> ends_;  ///< By body. None for one that cannot move.
-    std::vector<Index> hubs_;             ///< By body: its vertex, or none.
+    std::vector<std::vector<End>> ends_;  ///< The links at each body. Empty for an immovable body.
+    std::vector<Index> hubs_;             ///< Each body's hub vertex, or `no_index`.
 };
 
 }  // namespace

@@ -5,24 +5,24 @@
 #include <span>
 #include <vector>
 
-#include "server/physics/solver/linkage.hpp"
+#include "server/physics/solver/joint_constraint.hpp"
 #include "server/physics/support/pool.hpp"
 
 namespace tumble::physics {
 
-/// A joint, or the points of a manifold, as far as the layout of an articulation's equations depends on it.
+/// The properties of a joint or a manifold that decide the layout of an articulation's equations.
 struct LinkShape {
     static constexpr std::uint8_t limit_bit(std::size_t freedom) { return 1U << (2 * freedom); }
     static constexpr std::uint8_t drive_bit(std::size_t freedom) { return 2U << (2 * freedom); }
 
-    /// Numbered within the articulation, as they first appear. One that cannot move gets a number each time.
+    /// Numbered within the articulation in order of first appearance. An immovable body gets a new number each time.
     std::array<Index, 2> bodies{};
     std::array<bool, 2> movable{};
     JointForm form = JointForm::Ball;
-    std::uint8_t points = 0;     ///< If it has any it is a manifold, and has no form.
+    std::uint8_t points = 0;     ///< Above 0 for a manifold, in which case `form` is unused.
     std::uint8_t free_rows = 0;  ///< A bit for each limit and drive that it has. Their rows follow the locked ones.
     bool breakable = false;
-    std::uint16_t unused = 0;  ///< Shapes are hashed as bytes, so they have no padding.
+    std::uint16_t unused = 0;  ///< Explicit padding, because the struct is hashed as bytes.
 
     [[nodiscard]] Index locked() const { return points > 0 ? 0 : static_cast<Index>(locked_rows(form)); }
     [[nodiscard]] Index rows() const;
@@ -41,11 +41,12 @@ struct Plan {
     struct Node {
         Index first_unknown, size;
         Index first_below, below_count;  ///< In `below`: the later unknowns that it is coupled with.
-        Index first_entry;               ///< Of its panel: `size` entries for each of its own unknowns and of those.
-        Index hub;                       ///< The body, or none for a link.
+        /// The start of its panel, which has `size` entries for each of its own and its coupled unknowns.
+        Index first_entry;
+        Index hub;  ///< The hub's body, or `no_index` for a link.
     };
 
-    /// Some rows, as they act on one of their bodies.
+    /// A range of rows, and which of their two bodies is meant.
     struct Side {
         Index first_row, row_count, side;
     };
@@ -67,17 +68,17 @@ struct Plan {
     std::vector<bool> movable;  ///< By body.
     std::vector<Node> nodes;    ///< In the order of elimination.
     std::vector<Index> below;
-    std::vector<Index> updates;  ///< For each node in turn, the entry of each pair of its unknowns below.
+    std::vector<Index> updates;  ///< For each node in turn, the matrix entry of each pair of its coupled unknowns.
     std::vector<Coupling> couplings;
     std::vector<Spoke> spokes;
     Index row_count = 0;
     Index unknown_count = 0;  ///< The rows come first.
     Index entry_count = 0;
-    bool has_bounds = false;  ///< Some row can let go.
+    bool has_bounds = false;  ///< Some row can leave the active set.
     bool has_contacts = false;
 };
 
-/// Nothing if its loops would make the factorisation too dear.
+/// Empty if loops would make the factorisation too expensive.
 std::optional<Plan> make_plan(std::span<const LinkShape> links);
 
 }  // namespace tumble::physics

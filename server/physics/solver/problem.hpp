@@ -4,16 +4,16 @@
 #include <span>
 
 #include "server/physics/math/rotation.hpp"
-#include "server/physics/solver/linkage.hpp"
+#include "server/physics/solver/joint_constraint.hpp"
 #include "server/physics/solver/manifold.hpp"
 #include "server/physics/solver/plan.hpp"
 
-// What the solver hands its SIMD kernels.
+// The data that the solver passes to its SIMD kernels.
 //
-// Angular quantities are kept in each body's balanced coordinates. With S the symmetric square root of the inverse
-// inertia, a spin w is stored as w' where w = S w', and a lever j as S j. Then one vector serves both to read a speed
-// and to apply an impulse, which halves the size of a contact. It also makes w'.w' twice the energy of the spin,
-// however far the body has turned since its levers were found.
+// Angular quantities are in each body's inertia-scaled coordinates. With S the symmetric square root of the inverse
+// inertia, a spin w is stored as w' where w = S w', and an angular Jacobian j as S j. One vector then serves both to
+// read a speed and to apply an impulse, which halves the size of a contact. It also makes w'.w' twice the rotational
+// energy, however far the body has rotated since its Jacobians were computed.
 namespace tumble::physics {
 
 /// A velocity or a displacement, as two groups of four floats.
@@ -24,12 +24,13 @@ struct alignas(32) Twist {
     float unused_b = 0;
 };
 
-/// The columns of S. For a body that nothing can push, S is the identity and `yields` is 0.
+/// A body's inverse mass and the columns of S. For a static or kinematic body, S is the identity and `movable` is 0
+/// instead of 1.
 struct alignas(16) Mobility {
     Vec3 x{1, 0, 0};
     float inverse_mass = 0;
     Vec3 y{0, 1, 0};
-    float yields = 0;
+    float movable = 0;
     Vec3 z{0, 0, 1};
     float unused = 0;
 
@@ -37,9 +38,9 @@ struct alignas(16) Mobility {
 };
 
 /// A body's principal axes, which turn with it in each substep. Its middle moment of inertia is about Y.
-struct alignas(16) Rotor {
+struct alignas(16) InertiaFrame {
     Quat frame;
-    Vec3 agility{1, 1, 1};  ///< S along each axis.
+    Vec3 sqrt_inverse_inertia{1, 1, 1};  ///< S along each axis.
     float unused = 0;
 };
 
@@ -57,7 +58,7 @@ constexpr Softness soften(float frequency, float damping_ratio, float substep) {
     return {frequency / damping, stiffness / (1 + stiffness), 1 / (1 + stiffness)};
 }
 
-/// The fastest that overlap is pushed out, m/s.
+/// The highest speed at which overlap is pushed out, m/s.
 constexpr float max_push_speed = 3;
 
 template <class Constraint>
@@ -71,14 +72,14 @@ struct Batch {
     Index first_link;
     Index link_count;
     Index first_row;
-    Index kind;  ///< How many points the largest manifold lacks.
+    Index kind;  ///< The Manifold::kind() of its largest manifold.
 };
 
 struct ContactBatches {
     const Link<Manifold>* links;
     const Batch* batches;
     std::byte* heads;  ///< In the kernels' own layout: one for each batch.
-    std::byte* rows;   ///< Likewise, one for each point.
+    std::byte* rows;   ///< In the kernels' own layout: one for each point.
 };
 
 struct ContactPlace {
@@ -88,7 +89,7 @@ struct ContactPlace {
 /// A joint, or else a manifold.
 struct ArticulationLink {
     Index a, b;
-    Linkage* joint = nullptr;
+    JointConstraint* joint = nullptr;
     Manifold* manifold = nullptr;
     ContactPlace place;
 };
@@ -104,7 +105,7 @@ struct ArticulationBatch {
     const Plan* plan;
     Index first_lane, lane_count;
     std::size_t first_byte;
-    bool is_strand;  ///< They share their bodies with articulations of other layers.
+    bool is_strand;  ///< Its articulations share bodies with those of other layers.
     bool needs_doubles;
 };
 
@@ -116,11 +117,11 @@ struct ArticulationBatches {
 
 struct Problem {
     const Mobility* mobility;
-    Twist* velocity;  ///< After the bodies come spare ones, which take what is written to immovable bodies.
+    Twist* velocity;  ///< Spare entries follow the bodies, and absorb the writes to immovable bodies.
     Twist* displacement;
-    Rotor* rotors;   ///< Only if bodies turn in each substep.
-    Twist* gain;     ///< What outside forces add in a substep.
-    Twist* unbound;  ///< The velocity in this substep before any constraint acted.
+    InertiaFrame* inertia_frames;  ///< Only if bodies turn in each substep.
+    Twist* gain;                   ///< The velocity that external forces add in one substep.
+    Twist* free_velocity;          ///< The velocity in this substep before any constraint acted.
     Index body_count;
 
     ContactBatches contacts;
@@ -132,13 +133,13 @@ struct Problem {
     bool bounces;  ///< Some manifold has an impact with restitution.
     bool flat;     ///< Bodies stay in the XY plane.
     bool carried;  ///< Friction follows supports that turn.
-    bool instant;  ///< It is an impact, which takes no time.
+    bool instant;  ///< The solve is for an impact, which takes no time.
 };
 
-/// Each takes a range of batches, or of bodies.
+/// A kernel processes a range of batches or of bodies.
 using Kernel = void (*)(const Problem&, std::size_t begin, std::size_t end);
 
-/// What is done to both contacts and articulations.
+/// The kernels that exist for both contacts and articulations.
 struct Stages {
     Kernel prepare;
     Kernel warm_start;
@@ -156,14 +157,14 @@ struct Kernels {
     std::size_t (*articulation_bytes)(const Plan&);
     Stages contacts, articulations;
 
-    Kernel measure_gaps;
+    Kernel measure_separations;
     Kernel relax_early;  ///< For articulations with exact contacts.
     Kernel begin_bounce;
     Kernel end_bounce;
 
     Kernel accelerate;
     Kernel advance;
-    Kernel advance_rotors;
+    Kernel advance_inertia_frames;
 };
 
 /// For the widest lanes that this processor has.

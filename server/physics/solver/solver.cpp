@@ -9,7 +9,7 @@ constexpr float spring_frequency(float substep) { return 0.7F / substep; }
 /// A stack of n bodies is about n times less damped than each of its contacts, and would bounce with much less.
 constexpr float contact_damping_ratio = 30;
 
-/// For friction. The normal impulses of an impact are exact.
+/// These passes are for friction, since the normal impulses of an impact are solved exactly.
 constexpr int impact_passes = 4;
 constexpr int bounce_passes = 6;
 
@@ -25,20 +25,21 @@ void Solver::clear(bool turning) {
     velocity_.assign(1, {});
     gain_.assign(1, {});
     contacts_.clear();
-    rotors_.assign(turning ? 1 : 0, {});
+    inertia_frames_.assign(turning ? 1 : 0, {});
     exact_.clear();
     articulations_.clear();
 }
 
 Index Solver::add_bodies(std::size_t count) {
     const std::size_t first = mobility_.size();
-    reserve_amply(mobility_, first + count);
-    for (std::vector<Twist>* twists : {&velocity_, &gain_, &unbound_, &displacement_})
-        reserve_amply(*twists, first + count);
+    reserve_with_slack(mobility_, first + count);
+    for (std::vector<Twist>* twists : {&velocity_, &gain_, &free_velocity_, &displacement_})
+        reserve_with_slack(*twists, first + count);
     mobility_.resize(first + count);
     velocity_.resize(first + count);
     gain_.resize(first + count);
-    if (!rotors_.empty()) reserve_amply(rotors_, first + count), rotors_.resize(first + count);
+    if (!inertia_frames_.empty())
+        reserve_with_slack(inertia_frames_, first + count), inertia_frames_.resize(first + count);
     return static_cast<Index>(first);
 }
 
@@ -46,7 +47,7 @@ void Solver::set_body(Index index, const SolverBody& body) {
     mobility_[index] = body.mobility;
     velocity_[index] = body.velocity;
     gain_[index] = body.acceleration;
-    if (!rotors_.empty()) rotors_[index] = body.rotor;
+    if (!inertia_frames_.empty()) inertia_frames_[index] = body.inertia_frame;
 }
 
 void Solver::step(const SolveSettings& settings, Workers& workers) {
@@ -58,9 +59,9 @@ void Solver::step(const SolveSettings& settings, Workers& workers) {
         if (substep == 0) run_in_order(&Stages::warm_start);
         run_in_order(&Stages::push);
         run_on_bodies(kernels_->advance);
-        if (!rotors_.empty()) run_on_bodies(kernels_->advance_rotors);
+        if (!inertia_frames_.empty()) run_on_bodies(kernels_->advance_inertia_frames);
         if (articulations_.has_contacts()) {
-            run_on_batches(kernels_->measure_gaps, 0, contacts_.batch_count());
+            run_on_batches(kernels_->measure_separations, 0, contacts_.batch_count());
             run_on_articulations(kernels_->relax_early, 0, articulations_.batch_count());
         }
         run_in_order(&Stages::relax);
@@ -90,16 +91,16 @@ void Solver::set_up(const SolveSettings& settings, Workers& workers, bool instan
 
     const float substep = settings.duration / static_cast<float>(settings.substeps);
     for (Twist& gain : gain_) gain.linear *= substep, gain.angular *= substep;
-    unbound_ = velocity_;
+    free_velocity_ = velocity_;
     displacement_.assign(mobility_.size(), {});
     velocity_.resize(mobility_.size() + std::max(contacts_.batch_count(), articulations_.batch_count()));
 
     problem_ = {.mobility = mobility_.data(),
                 .velocity = velocity_.data(),
                 .displacement = displacement_.data(),
-                .rotors = rotors_.data(),
+                .inertia_frames = inertia_frames_.data(),
                 .gain = gain_.data(),
-                .unbound = unbound_.data(),
+                .free_velocity = free_velocity_.data(),
                 .body_count = static_cast<Index>(mobility_.size()),
                 .contacts = contacts,
                 .articulations = articulations,
@@ -153,7 +154,7 @@ void Solver::drop_overflow() {
     for (Index body = first; body < mobility_.size(); ++body) {
         if (!overflowed(body)) continue;
         velocity_[body] = displacement_[body] = {};
-        if (!rotors_.empty()) rotors_[body].frame = {0, 0, 0, 0};
+        if (!inertia_frames_.empty()) inertia_frames_[body].frame = {0, 0, 0, 0};
     }
 }
 
@@ -173,14 +174,16 @@ void Solver::run_on_articulations(Kernel kernel, std::size_t first, std::size_t 
                          [&](auto begin, auto end) { kernel(problem_, first + begin, first + end); });
 }
 
-/// Contacts come first, since articulations take over the rows of some.
+/// Runs a stage without regard to colours or layers. Contacts come first, since articulations take over the rows of
+/// some.
 void Solver::run_unordered(Kernel Stages::* stage) const {
     run_on_batches(kernels_->contacts.*stage, 0, contacts_.batch_count());
     run_on_articulations(kernels_->articulations.*stage, 0, articulations_.batch_count());
 }
 
-/// Articulations come last, so that iterating leaves its errors in the contacts. Those are soft, and forgive them. A
-/// joint corrects its error at once, and would drive the contacts around it into growing swings.
+/// Runs a stage colour by colour and then layer by layer. Articulations come last, so that the remaining error is in
+/// the contacts, which are soft and tolerate it. A joint corrects its error at once, and would make the contacts around
+/// it oscillate.
 void Solver::run_in_order(Kernel Stages::* stage) const {
     run_by_color(kernels_->contacts.*stage);
     articulations_.for_each_layer([&](std::size_t first, std::size_t last) {

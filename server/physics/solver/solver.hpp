@@ -4,17 +4,17 @@
 
 #include "server/physics/solver/articulations.hpp"
 #include "server/physics/solver/coloring.hpp"
-#include "server/physics/solver/overlaps.hpp"
+#include "server/physics/solver/overlap_solver.hpp"
 #include "server/physics/workers.hpp"
 
 namespace tumble::physics {
 
-/// A body as the solver sees it. Angular parts are in balanced coordinates.
+/// A body as the solver sees it. Angular parts are in inertia-scaled coordinates (see problem.hpp).
 struct SolverBody {
     Mobility mobility;
     Twist velocity;
     Twist acceleration;
-    Rotor rotor;
+    InertiaFrame inertia_frame;
 };
 
 struct SolveSettings {
@@ -26,36 +26,37 @@ struct SolveSettings {
     bool carried = false;  ///< Friction follows supports that turn.
 };
 
-/// Moves bodies under constraints. It knows nothing of worlds, and keeps only memory from one use to the next.
+/// Moves bodies under constraints. It knows nothing of worlds, and keeps no state between uses except allocated memory.
 class Solver {
 public:
     /// Stands for every body that does not move.
     static constexpr Index fixed_body = 0;
 
-    /// With `turning`, bodies turn in each substep, and not once at the end. Joints and exact contacts need that.
+    /// With `turning`, rotations are integrated in each substep, not once at the end. Joints and exact contacts need
+    /// that.
     void clear(bool turning);
     /// Returns the first of `count` new bodies, each to be set once.
     Index add_bodies(std::size_t count);
     void set_body(Index index, const SolverBody& body);
-    /// `kind` is the manifold's own, which the caller may have nearer at hand.
+    /// `kind` is the manifold's kind(). The caller passes it to save a cache miss.
     void add(Link<Manifold> link, Index kind) { contacts_.add(link, kind, mobility_); }
-    /// Has the normal impulses of a manifold that was added solved exactly, together with the joints and the other such
-    /// manifolds. That costs far more, and takes an impact rigidly at any ratio of masses.
+    /// Solves the normal impulses of an added manifold exactly, together with the joints and the other exact manifolds.
+    /// This costs far more, but makes an impact rigid at any mass ratio.
     void solve_exactly(const Manifold& manifold) { exact_.push_back(&manifold); }
-    void add(Link<Linkage> link) { articulations_.add(link); }
+    void add(Link<JointConstraint> link) { articulations_.add(link); }
 
-    /// Exact joints and soft contacts in substeps, each with a pass that pushes and a pass that relaxes.
+    /// Solves exact joints and soft contacts in substeps, each with a push pass and a relax pass.
     void step(const SolveSettings& settings, Workers& workers);
-    /// Changes velocities in an instant, so that no gap closes in the duration that follows.
+    /// Solves an instantaneous impact: changes the velocities so that no point penetrates during `settings.duration`.
     void impact(const SolveSettings& settings);
 
     [[nodiscard]] const Mobility& mobility(Index body) const { return mobility_[body]; }
     [[nodiscard]] const Twist& velocity(Index body) const { return velocity_[body]; }
     [[nodiscard]] const Twist& displacement(Index body) const { return displacement_[body]; }
-    /// Only if bodies turn in each substep. Its frame is all zeros if the body was stopped where it was.
-    [[nodiscard]] const Rotor& rotor(Index body) const { return rotors_[body]; }
-    /// A further move out of deep overlap, which leaves no velocity behind.
-    [[nodiscard]] const Twist& shove(Index body) const { return overlaps_.shove(body); }
+    /// Valid only with `turning`. Its `frame` is all zeros if the body was stopped after an overflow.
+    [[nodiscard]] const InertiaFrame& inertia_frame(Index body) const { return inertia_frames_[body]; }
+    /// An extra displacement out of deep overlap, which adds no velocity.
+    [[nodiscard]] const Twist& correction(Index body) const { return overlaps_.correction(body); }
 
 private:
     void set_up(const SolveSettings& settings, Workers& workers, bool instant);
@@ -73,12 +74,12 @@ private:
     Workers* workers_ = nullptr;
     Problem problem_{};
     std::vector<Mobility> mobility_;
-    std::vector<Twist> velocity_, displacement_, gain_, unbound_;
-    std::vector<Rotor> rotors_;  ///< Empty unless bodies turn in each substep.
+    std::vector<Twist> velocity_, displacement_, gain_, free_velocity_;
+    std::vector<InertiaFrame> inertia_frames_;  ///< Empty unless bodies turn in each substep.
     Coloring contacts_;
     std::vector<const Manifold*> exact_;
     Articulations articulations_;
-    Overlaps overlaps_;
+    OverlapSolver overlaps_;
 };
 
 }  // namespace tumble::physics

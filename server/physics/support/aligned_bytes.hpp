@@ -6,25 +6,25 @@
 
 namespace tumble::physics {
 
-/// Working memory that suits vectors of any width.
+/// Scratch memory that is aligned for SIMD vectors of any width.
 class AlignedBytes {
 public:
-    /// What it held before is lost.
+    /// Returns a block of at least `bytes`. Earlier contents may be lost.
     std::byte* at_least(std::size_t bytes) {
-        const std::size_t count = bytes / sizeof(Line) + 1;
+        const std::size_t count = bytes / sizeof(CacheLine) + 1;
         if (lines_.size() < count) {
-            lines_ = std::vector<Line>();  // First, so that the old and the new block are never both held.
+            lines_ = std::vector<CacheLine>();  // Free the old block first, so that both never exist at once.
             lines_.resize(count + count / 8);
         }
         return reinterpret_cast<std::byte*>(lines_.data());
     }
 
 private:
-    struct alignas(64) Line {
+    struct alignas(64) CacheLine {
         std::array<std::byte, 64> bytes;
     };
 
-    std::vector<Line> lines_;
+    std::vector<CacheLine> lines_;
 };
 
 }  // namespace tumble::physics

@@ -19,7 +19,7 @@ Checks& Checks::that(bool holds, std::string_view field, std::string_view proble
 }
 
 Checks& Checks::range(std::string_view field, double value, double low, double high) {
-    // A limit that went through a float on its way here still counts as the limit.
+    // A value at the limit may have been rounded to a float, and must still pass.
     constexpr double rounding = 1e-7;
     if (value >= low - std::abs(low) * rounding && value <= high + std::abs(high) * rounding) return *this;
     return that(false, field, "must be between " + to_text(low) + " and " + to_text(high) + ", not " + to_text(value));

@@ -14,11 +14,11 @@ class Checks {
 public:
     Checks& that(bool holds, std::string_view field, std::string_view problem);
     Checks& range(std::string_view field, double value, double low, double high);
-    /// Each component is at most `limit` in size.
+    /// Checks that each component is within `limit` of zero.
     Checks& vector(std::string_view field, DVec3 value, double limit);
     Checks& vector(std::string_view field, Vec3 value, double limit) { return vector(field, widen(value), limit); }
     Checks& direction(std::string_view field, Vec3 value);
-    /// Within 1% of unit length.
+    /// Checks that the quaternion is within 1% of unit length.
     Checks& rotation(std::string_view field, Quat value);
 
     [[nodiscard]] bool failed() const { return error_.has_value(); }

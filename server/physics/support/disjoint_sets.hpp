@@ -12,12 +12,13 @@ class DisjointSets {
 public:
     void clear() { parents_.clear(); }
 
-    /// Items beyond those known so far start out alone.
+    /// Each new item starts in a set of its own.
     void grow_to(std::size_t count) {
         while (parents_.size() < count) parents_.push_back(static_cast<Index>(parents_.size()));
     }
 
-    /// Makes an item a set of its own. The rest of its old set must get the same before they are used again.
+    /// Puts an item in a set of its own. The other items of its old set must be isolated too before they are used
+    /// again.
     void isolate(Index item) { parents_[item] = item; }
 
     void join(Index a, Index b) {
@@ -25,7 +26,7 @@ public:
         parents_[std::max(a, b)] = std::min(a, b);
     }
 
-    /// The set's lowest item.
+    /// The lowest item in the set that contains `item`.
     Index root(Index item) {
         while (parents_[item] != item) item = parents_[item] = parents_[parents_[item]];
         return item;

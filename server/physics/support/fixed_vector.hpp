@@ -8,7 +8,7 @@
 
 namespace tumble::physics {
 
-/// A short list on the stack whose unused room costs nothing to construct or copy.
+/// A vector with inline storage. Its unused capacity costs nothing to construct or copy.
 template <class T, std::size_t Capacity>
 class FixedVector {
     static_assert(std::is_trivially_destructible_v<T>);

@@ -19,15 +19,15 @@ void prefetch(const T& item) {
     __builtin_prefetch(bytes + sizeof(T) - 1);
 }
 
-/// For a list that is filled anew in each step. Left to itself, it would be allocated again for each item that it
-/// gained.
+/// Reserves half as much again as `size`. For a list that is refilled in each step, which would otherwise be
+/// reallocated whenever it grew by one item.
 template <class T>
-void reserve_amply(std::vector<T>& list, std::size_t size) {
+void reserve_with_slack(std::vector<T>& list, std::size_t size) {
     if (list.capacity() < size) list.reserve(size + size / 2);
 }
 
-/// Gives up a list's items, if it must, to take on another's capacity. So the copies of a growing list do not each
-/// start on fresh pages.
+/// If `list` cannot hold the items of `other`, clears it and gives it the capacity of `other`. Repeated copies of a
+/// growing list then seldom reallocate.
 template <class T>
 void reserve_like(std::vector<T>& list, const std::vector<T>& other) {
     if (list.capacity() >= other.size()) return;
@@ -35,7 +35,8 @@ void reserve_like(std::vector<T>& list, const std::vector<T>& other) {
     list.reserve(other.capacity());
 }
 
-/// Fills a list with blanks toward another's size, and takes what it adds from `bytes`.
+/// Appends default items to `list`, up to the size of `other` and at most `bytes`. Subtracts the bytes added from
+/// `bytes`.
 template <class T>
 void grow_toward(std::vector<T>& list, const std::vector<T>& other, std::size_t& bytes) {
     if (list.size() >= other.size()) return;
@@ -61,7 +62,7 @@ public:
         return *this;
     }
 
-    /// Leaves it fit only to be assigned to.
+    /// Pre-allocates memory for a copy of `other`. Afterward the pool may only be assigned to.
     void grow_toward(const Pool& other, std::size_t& bytes) { physics::grow_toward(items_, other.items_, bytes); }
 
     Index add(const T& item) {
@@ -78,7 +79,8 @@ public:
 
     T& operator[](Index index) { return items_[index]; }
     const T& operator[](Index index) const { return items_[index]; }
-    /// For prefetching with no branch to mispredict: no index gives the first item, which must exist.
+    /// The item at `index`, or the first item for `no_index`, so that prefetching needs no branch. The pool must have a
+    /// first item.
     [[nodiscard]] const T& or_first(Index index) const { return items_[index + (index == no_index ? 1U : 0U)]; }
     [[nodiscard]] std::size_t size() const { return items_.size() - free_.size(); }
     /// One more than the highest index ever given out.

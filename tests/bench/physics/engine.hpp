@@ -18,7 +18,7 @@ struct EngineOptions {
     BroadPhase broad_phase = BroadPhase::Bvh;
 };
 
-/// One world of Tumble's or of a peer's, on its default settings at 60 Hz. Bodies are numbered as in the scene.
+/// A world in Tumble or in another engine, with default settings at 60 Hz. Bodies are numbered as in the scene.
 class Engine {
 public:
     virtual ~Engine() = default;
@@ -29,7 +29,7 @@ public:
     [[nodiscard]] virtual BodyState state(std::size_t body) const = 0;
     /// How far along the nearest hit is, from 0 to 1.
     [[nodiscard]] virtual std::optional<double> ray_cast(DVec3 from, DVec3 to) const = 0;
-    /// Saves all that it takes to go on from here. False if the engine cannot.
+    /// Saves all the state needed to continue from here. False if the engine cannot.
     virtual bool save() { return false; }
     /// Adds the seconds spent so far in each stage of the step.
     virtual void add_stage_times(Figures& /*seconds*/) const {}

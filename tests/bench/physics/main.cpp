@@ -124,9 +124,9 @@ Figures run_pile(MakeEngine make) {
 Figures run_chains(MakeEngine make) {
     const Scene scene = chains();
     const std::unique_ptr<Engine> engine = load(make, scene);
-    Figures gaps;
-    Figures figures = run_steps({&engine, 1}, 300, [&] { judge_pins(scene, *engine, gaps); });
-    figures.merge(gaps);
+    Figures separations;
+    Figures figures = run_steps({&engine, 1}, 300, [&] { judge_pins(scene, *engine, separations); });
+    figures.merge(separations);
     return figures;
 }
 

@@ -15,7 +15,7 @@
 namespace tumble::physics::bench {
 namespace {
 
-/// Circular orbits of radius 10 m at 10 m/s, for a minute. The moons are on no layer, so they only fly.
+/// Circular orbits of radius 10 m at 10 m/s, for a minute. The moons are on no layer, so they never collide.
 void orbit(benchmark::State& state, Integrator integrator) {
     constexpr int moons = 100, seconds = 60;
     const auto rate = static_cast<double>(state.range(0));
@@ -71,7 +71,8 @@ double microseconds_of(const Work& work) {
     return std::chrono::duration<double, std::micro>(std::chrono::steady_clock::now() - start).count();
 }
 
-/// 10,000 balls on a floor, of which so many bounce and the rest sleep. Each tick a ray looks 300 ms back.
+/// 10,000 balls on a floor, of which `state.range(0)` bounce and the rest sleep. Each tick, a ray is cast 300 ms into
+/// the past.
 void look_back(benchmark::State& state) {
     constexpr int side = 100, settling = 60, ticks = 300;
     World world = World::create({}).value();

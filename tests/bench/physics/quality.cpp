@@ -39,7 +39,7 @@ void judge_terrain(const Scene& scene, const Engine& engine, Figures& figures) {
 }
 
 void judge_overlap(const Scene& scene, const Engine& engine, Figures& figures) {
-    constexpr double reach = 1.74;  // No two mixed shapes touch from further apart.
+    constexpr double max_touch_distance = 1.74;  // No two mixed shapes touch from further apart.
     struct Placed {
         ShapeRef shape;
         Pose pose;
@@ -55,8 +55,8 @@ void judge_overlap(const Scene& scene, const Engine& engine, Figures& figures) {
 
     double deepest = 0, sum = 0, count = 0;
     for (auto a = bodies.begin(); a != bodies.end(); ++a) {
-        for (auto b = a + 1; b != bodies.end() && b->pose.position.x < a->pose.position.x + reach; ++b) {
-            if (length(b->pose.position - a->pose.position) > reach) continue;
+        for (auto b = a + 1; b != bodies.end() && b->pose.position.x < a->pose.position.x + max_touch_distance; ++b) {
+            if (length(b->pose.position - a->pose.position) > max_touch_distance) continue;
             const double depth = -closest_points(*a->shape, a->pose, *b->shape, b->pose)->distance;
             if (depth > 0) deepest = std::max(deepest, depth), sum += depth, ++count;
         }
@@ -71,7 +71,7 @@ void judge_pins(const Scene& scene, const Engine& engine, Figures& figures) {
         const BodyState now = engine.state(body);
         return now.position + rotate(now.rotation, unrotate(start.rotation, anchor - start.position));
     };
-    double& largest = figures["joint_gap"];
+    double& largest = figures["joint_separation"];
     for (const Pin& pin : scene.pins) {
         const DVec3 other = pin.b ? anchor_on(*pin.b, pin.anchor) : pin.anchor;
         largest = std::max(largest, 1000 * length(anchor_on(pin.a, pin.anchor) - other));

@@ -2,17 +2,17 @@
 
 #include "tests/bench/physics/engine.hpp"
 
-// How right a result is, judged from poses alone. Lengths are in millimetres.
+// Measures of a result's accuracy, from poses alone. Lengths are in millimetres.
 namespace tumble::physics::bench {
 
 /// The last body's drift and sink, and how many bodies ended over 0.5 m from their start.
 void judge_stack(const Scene& scene, const Engine& engine, Figures& figures);
-/// Adds the bodies that are outside a pit.
+/// Adds the number of bodies that have escaped from a pit.
 void judge_pit(const Scene& scene, const Engine& engine, double half_size, Figures& figures);
 void judge_terrain(const Scene& scene, const Engine& engine, Figures& figures);
 /// The deepest and the mean overlap of dynamic bodies, by their exact shapes.
 void judge_overlap(const Scene& scene, const Engine& engine, Figures& figures);
-/// Raises the largest gap of a joint to that of now.
+/// Updates the largest separation that any joint has had so far.
 void judge_pins(const Scene& scene, const Engine& engine, Figures& figures);
 
 std::size_t count_awake(const Scene& scene, const Engine& engine, std::size_t bodies);

@@ -22,7 +22,7 @@ SCENES = {
     "wall": ("sink", "drift", "fallen"),
     "pile": ("escaped", "deepest", "mean_overlap", "peak_mib", "missed"),
     "terrain": ("through", "deepest"),
-    "chains": ("joint_gap",),
+    "chains": ("joint_separation",),
     "sleepers": ("awake",),
     "rooms": ("escaped", "room_kib"),
     "column": ("sink", "fallen"),

@@ -8,45 +8,45 @@
 
 namespace tumble::physics::soak {
 
-Builder::Builder(std::uint32_t seed) : dice(seed) {
-    scene.settings.tick_rate = dice.pick(std::array{20, 30, 60, 60, 60, 120, 240});
-    scene.settings.dimensions = dice.one_in(4) ? 2 : 3;
-    scale = dice.magnitude(-1.1F, 0);
-    least_mass_ = dice.magnitude(-1, 1);
-    mass_decades_ = dice.pick(std::array{0.0F, 1.0F, 2.0F, 3.0F});
+Builder::Builder(std::uint32_t seed) : rng(seed) {
+    scene.settings.tick_rate = rng.pick(std::array{20, 30, 60, 60, 60, 120, 240});
+    scene.settings.dimensions = rng.one_in(4) ? 2 : 3;
+    scale = rng.magnitude(-1.1F, 0);
+    least_mass_ = rng.magnitude(-1, 1);
+    mass_decades_ = rng.pick(std::array{0.0F, 1.0F, 2.0F, 3.0F});
 }
 
 Vec3 Builder::vector(float size) {
-    const Vec3 drawn = dice.vector(size);
+    const Vec3 drawn = rng.vector(size);
     return {drawn.x, drawn.y, scene.is_flat() ? 0 : drawn.z};
 }
 
 Vec3 Builder::direction() { return normalized(vector(1)); }
 
-Vec3 Builder::axis() { return scene.is_flat() ? Vec3{0, 0, dice.one_in(2) ? 1.0F : -1.0F} : direction(); }
+Vec3 Builder::axis() { return scene.is_flat() ? Vec3{0, 0, rng.one_in(2) ? 1.0F : -1.0F} : direction(); }
 
 Quat Builder::rotation() {
-    if (dice.one_in(5)) return {};
+    if (rng.one_in(5)) return {};
     const Vec3 about = axis();
-    return rotation_by(about * dice.between(0, std::numbers::pi_v<float>));
+    return rotation_by(about * rng.between(0, std::numbers::pi_v<float>));
 }
 
 Vec3 Builder::spin(float most) {
-    if (dice.one_in(4)) return {};
+    if (rng.one_in(4)) return {};
     const Vec3 about = axis();
     return about * up_to(most);
 }
 
-float Builder::up_to(float most) { return most * dice.magnitude(-1, 0); }
+float Builder::up_to(float most) { return most * rng.magnitude(-1, 0); }
 
 float Builder::mass() {
     // Half of the masses are at an end of the range, so that the full ratio is common.
-    if (dice.one_in(2)) return least_mass_ * dice.magnitude(0, mass_decades_);
-    return dice.one_in(2) ? least_mass_ : least_mass_ * dice.magnitude(mass_decades_, mass_decades_);
+    if (rng.one_in(2)) return least_mass_ * rng.magnitude(0, mass_decades_);
+    return rng.one_in(2) ? least_mass_ : least_mass_ * rng.magnitude(mass_decades_, mass_decades_);
 }
 
 float Builder::half_extent(float size) {
-    return std::max(0.02F, size * (dice.one_in(4) ? dice.between(0.08F, 0.3F) : dice.between(0.5F, 1)));
+    return std::max(0.02F, size * (rng.one_in(4) ? rng.between(0.08F, 0.3F) : rng.between(0.5F, 1)));
 }
 
 Geometry Builder::hull(float size) {
@@ -60,14 +60,14 @@ Geometry Builder::hull(float size) {
         hull.points.insert(hull.points.end(), {tip, -tip});
         inverse_squares += 1 / (tips[i] * tips[i]);
     }
-    for (int i = dice.pick(std::array{2, 6, 20}); i > 0; --i) hull.points.push_back(physics::scale(direction(), tips));
+    for (int i = rng.pick(std::array{2, 6, 20}); i > 0; --i) hull.points.push_back(physics::scale(direction(), tips));
     return Geometry(hull, 1 / std::sqrt(inverse_squares));
 }
 
 Geometry Builder::convex_solid(bool may_be_aabb) {
-    const float size = scale * dice.between(0.5F, 1);
+    const float size = scale * rng.between(0.5F, 1);
     const Vec3 half{size, half_extent(size), half_extent(size)};
-    switch (dice.pick(std::array{0, 0, 1, 1, 2, 3, 4, 5})) {
+    switch (rng.pick(std::array{0, 0, 1, 1, 2, 3, 4, 5})) {
         case 0: return Geometry(Sphere{size}, size);
         case 1: return Geometry(Box{half}, min_component(half));
         case 2: return Geometry(may_be_aabb ? ShapeDef(Aabb{half}) : ShapeDef(Box{half}), min_component(half));
@@ -83,14 +83,14 @@ Geometry Builder::convex_solid(bool may_be_aabb) {
 Geometry Builder::compound() {
     const Geometry first = convex_solid(false);
     Compound whole{{{first.def}}};
-    for (int i = dice.pick(std::array{1, 2, 3}); i > 0; --i)
+    for (int i = rng.pick(std::array{1, 2, 3}); i > 0; --i)
         whole.children.push_back({convex_solid(false).def, direction() * (0.7F * scale), rotation()});
     return Geometry(whole, first.core_radius);
 }
 
 /// A long compound of four six-sided prisms, each a little thinner than the last.
 Geometry Builder::log() {
-    const float thickest = std::max(0.03F, scale * dice.between(0.1F, 0.3F)), piece = 1.3F * scale;
+    const float thickest = std::max(0.03F, scale * rng.between(0.1F, 0.3F)), piece = 1.3F * scale;
     Compound whole;
     float radius = thickest;
     for (const float start : {-1.9F, -0.9F, 0.1F, 1.1F}) {
@@ -106,8 +106,8 @@ Geometry Builder::log() {
 }
 
 Geometry Builder::solid(bool may_be_aabb) {
-    if (!dice.one_in(5)) return convex_solid(may_be_aabb);
-    return dice.one_in(3) ? log() : compound();
+    if (!rng.one_in(5)) return convex_solid(may_be_aabb);
+    return rng.one_in(3) ? log() : compound();
 }
 
 Body Builder::dynamic_body(Geometry geometry) {
@@ -116,13 +116,13 @@ Body Builder::dynamic_body(Geometry geometry) {
             {.motion = Motion::Dynamic,
              .rotation = turns ? rotation() : Quat{},
              .mass = mass(),
-             .friction = dice.one_in(4) ? 0 : dice.between(0, 1.2F),
-             .restitution = dice.one_in(2) ? 0 : std::min(1.0F, dice.between(0, 1.2F))}};
+             .friction = rng.one_in(4) ? 0 : rng.between(0, 1.2F),
+             .restitution = rng.one_in(2) ? 0 : std::min(1.0F, rng.between(0, 1.2F))}};
 }
 
 Body Builder::scenery(Geometry geometry, DVec3 position, Motion motion) {
     return {.geometry = std::move(geometry),
-            .def = {.motion = motion, .position = position, .friction = dice.between(0.2F, 1)},
+            .def = {.motion = motion, .position = position, .friction = rng.between(0.2F, 1)},
             .essential = true};
 }
 
@@ -157,26 +157,26 @@ Mesh mesh_of(const HeightField& field) {
 /// A mesh or a height field that starts at its origin and is 2.2 x `half_width` wide. It is flat, bumpy or a bowl.
 Geometry Builder::floor(float half_width, bool hilly) {
     const float top = hilly ? half_width / 8 : 0;
-    const bool bowl = dice.one_in(2);
+    const bool bowl = rng.one_in(2);
     HeightField field{.cell_size = 2.2F * half_width / floor_cells};
     for (std::uint32_t row = 0; row <= floor_cells; ++row) {
         std::vector<float> heights;
         for (std::uint32_t column = 0; column <= floor_cells; ++column) {
             const float x = 2 * static_cast<float>(column) / floor_cells - 1,
                         z = 2 * static_cast<float>(row) / floor_cells - 1;
-            heights.push_back(bowl ? top * (x * x + z * z) / 2 : dice.between(0, top / 2));
+            heights.push_back(bowl ? top * (x * x + z * z) / 2 : rng.between(0, top / 2));
         }
         field.heights.push_back(scene.is_flat() && row > 0 ? field.heights[0] : heights);
     }
-    return Geometry(dice.one_in(2) ? ShapeDef(field) : ShapeDef(mesh_of(field)));
+    return Geometry(rng.one_in(2) ? ShapeDef(field) : ShapeDef(mesh_of(field)));
 }
 
 void Builder::add_ground(float half_width, bool hilly) {
     scene.ground = scene.bodies.size();
     const float edge = 1.1F * half_width;
-    if (hilly || dice.one_in(2)) {
+    if (hilly || rng.one_in(2)) {
         scene.bodies.push_back(scenery(floor(half_width, hilly), {-edge, 0, -edge}));
-    } else if (dice.one_in(2)) {
+    } else if (rng.one_in(2)) {
         scene.bodies.push_back(scenery(Geometry(Plane{})));
     } else {
         scene.bodies.push_back(scenery(Geometry(Box{{edge, 4, edge}}), {0, -4, 0}));

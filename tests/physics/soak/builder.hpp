@@ -2,14 +2,14 @@
 
 #include <cstdint>
 
-#include "tests/physics/dice.hpp"
+#include "tests/physics/rng.hpp"
 #include "tests/physics/soak/scene.hpp"
 
 namespace tumble::physics::soak {
 
-/// Draws the random parts that the families of scenes share. In a 2D scene all of them stay in the XY plane.
-/// C++ leaves the order of a call's arguments and of an operator's operands open, so no call or operator may have two
-/// that draw. Otherwise a seed would give another scene with another compiler.
+/// Makes the random parts that the families of scenes share. In a 2D scene they all stay in the XY plane. C++ does not
+/// fix the order in which arguments and operands are evaluated, so a call or an operator may have only one that draws a
+/// random number. Otherwise a seed would give a different scene with another compiler.
 class Builder {
 public:
     /// Draws the tick rate, the dimensions, the scale of the bodies and the ratio of their masses.
@@ -20,7 +20,7 @@ public:
     /// A unit vector that a body can turn about.
     Vec3 axis();
     Quat rotation();
-    /// Of at most `most` rad/s, and often much less.
+    /// A spin of at most `most` rad/s, and often much less.
     Vec3 spin(float most);
     /// From a tenth of `most` to `most`.
     float up_to(float most);
@@ -45,7 +45,7 @@ public:
     void run_for(double seconds);
     [[nodiscard]] int ticks(double seconds) const;
 
-    Dice dice;
+    Rng rng;
     Scene scene;
     float scale = 1;  ///< The half size of a typical body, m.
 

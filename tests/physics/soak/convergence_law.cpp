@@ -1,29 +1,29 @@
 #include <algorithm>
 
-#include "tests/physics/dice.hpp"
+#include "tests/physics/rng.hpp"
 #include "tests/physics/soak/laws.hpp"
 
 namespace tumble::physics::soak {
 namespace {
 
 constexpr int refinement = 16;
-/// A throw that is tuned at one tick rate must still hit its target at another: it may end this far off, m, and by this
-/// share of the way that the body has come.
+/// A throw that is tuned at one tick rate must still hit its target at another. It may miss by `place_tolerance`, m,
+/// plus `path_share` of the distance travelled.
 constexpr double place_tolerance = 0.05, path_share = 0.05;
 /// A scene counts as chaotic if a nudge of 1 mm and 0.1% uses up this share of the tolerance.
 constexpr double chaos_share = 0.2;
 constexpr std::uint32_t nudged_runs = 4;
 
 Scene nudged(Scene scene, std::uint32_t seed) {
-    Dice dice(seed);
+    Rng rng(seed);
     // An impact near the threshold may bounce or not, and either is right.
     scene.settings.bounce_threshold *= seed % 2 == 0 ? 0.85F : 1.15F;
     for (Body& body : scene.bodies) {
         if (!body.is_dynamic()) continue;
-        const Vec3 shift = dice.vector(0.001F);
+        const Vec3 shift = rng.vector(0.001F);
         body.def.position += DVec3{shift.x, shift.y, scene.is_flat() ? 0 : shift.z};
-        body.def.velocity *= dice.between(0.999F, 1.001F);
-        body.def.angular_velocity *= dice.between(0.999F, 1.001F);
+        body.def.velocity *= rng.between(0.999F, 1.001F);
+        body.def.angular_velocity *= rng.between(0.999F, 1.001F);
     }
     return scene;
 }
@@ -47,7 +47,7 @@ void check_convergence(const Scene& scene, const Trace& trace, Verdict& verdict)
             const DVec3 right = center(fine[0], at * refinement);
             travelled[i] += length(right - center(fine[0], (at - 1) * refinement));
             const double tolerance = place_tolerance + path_share * travelled[i];
-            // Once the fine runs part, nothing that follows can be predicted.
+            // Once the fine runs diverge the scene is chaotic, and nothing later can be predicted.
             for (const Trace& run : fine)
                 if (length(center(run, at * refinement) - right) > chaos_share * tolerance) return;
             deviations.push_back({length(center(trace, at) - right), tolerance, trace.tick_of(at), i});

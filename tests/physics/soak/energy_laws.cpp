@@ -123,7 +123,7 @@ void check_sleep(const Scene& scene, const Trace& trace, Verdict& verdict) {
     if (!scene.settles) return;
     constexpr double watched_time = 3;    // s
     constexpr double still_speed = 0.01;  // m/s, well under the speed at which the engine lets a body sleep
-    constexpr double least_loss = 0.25;   // Of the mean kinetic energy. The damping alone would take 3 times that mean.
+    constexpr double least_loss = 0.25;   // A share of the mean kinetic energy. Damping alone takes 3 times it.
 
     const std::size_t last = trace.frames.size() - 1;
     const auto watched =

@@ -17,7 +17,7 @@ struct Family {
 };
 
 std::span<const Family> families();
-/// Seeds take the families in turn.
+/// Consecutive seeds cycle through the families.
 const Family& family_of(std::uint32_t seed);
 /// A seed gives the same scene on every platform.
 Scene scene_of(std::uint32_t seed);

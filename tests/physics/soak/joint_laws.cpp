@@ -7,15 +7,15 @@
 namespace tumble::physics::soak {
 namespace {
 
-/// A gap of 2 cm hides inside the art around a joint, m.
-constexpr double gap_tolerance = 0.02;
+/// A separation of 2 cm hides inside the art around a joint, m.
+constexpr double separation_tolerance = 0.02;
 /// About 6 degrees, which does not show on a limb or a door, rad.
 constexpr double angle_tolerance = 0.1;
 /// A larger error does not show between frames that are far apart, so this share of a tick's motion is allowed too.
 constexpr double motion_share = 0.05;
 
 struct JointError {
-    double gap = 0, angle = 0;
+    double separation = 0, angle = 0;
 };
 
 double beyond(double value, const std::optional<Range>& range) {
@@ -77,7 +77,7 @@ private:
     const Frame& frame_;
     const Joint& joint_;
     Quat turn_of_b_;
-    Quat turn_;  ///< Of a relative to b.
+    Quat turn_;  ///< The rotation of a relative to b.
 };
 
 }  // namespace
@@ -95,7 +95,8 @@ void check_joints(const Scene& scene, const Trace& trace, Verdict& verdict) {
                 }
             }
             const JointError error = std::visit(JointGauge(scene, trace.frames[i], joint), joint.type);
-            verdict.check(Law::JointGap, {error.gap, gap_tolerance + speed * allowed_time, trace.tick_of(i), joint.a});
+            verdict.check(Law::JointSeparation,
+                          {error.separation, separation_tolerance + speed * allowed_time, trace.tick_of(i), joint.a});
             verdict.check(Law::JointAngle,
                           {error.angle, angle_tolerance + spin * allowed_time, trace.tick_of(i), joint.a});
         }

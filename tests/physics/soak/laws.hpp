@@ -16,7 +16,7 @@ enum class Law : std::uint8_t {
     EnergyLoss,
     Momentum,
     AngularMomentum,
-    JointGap,
+    JointSeparation,
     JointAngle,
     Containment,
     Crossing,
@@ -36,7 +36,7 @@ constexpr std::array<LawLabel, 13> law_labels{{{"finite", "runs"},
                                                {"energy_loss", "J"},
                                                {"momentum", "kg m/s"},
                                                {"angular_momentum", "kg m^2/s"},
-                                               {"joint_gap", "m"},
+                                               {"joint_separation", "m"},
                                                {"joint_angle", "rad"},
                                                {"containment", "m"},
                                                {"crossing", "m"},
@@ -55,7 +55,7 @@ struct Deviation {
 
 struct Violation {
     int first_tick = 0;
-    Deviation worst;  ///< In proportion to its tolerance.
+    Deviation worst;  ///< The largest deviation relative to its tolerance.
 };
 
 /// Which laws applied to a run, and which of those it broke.
@@ -80,10 +80,10 @@ private:
     std::array<std::optional<Violation>, law_labels.size()> violations_;
 };
 
-/// Runs a scene, and holds it to each law that mechanics makes true of it.
+/// Runs a scene, and checks it against each law of mechanics that applies to it.
 Verdict judge(const Scene& scene, double leniency);
 
-// Each of these tells from the scene itself whether its laws apply, so they stay true of a scene that is shrunk.
+// Each check below decides from the scene itself whether its laws apply, so it stays valid for a shrunk scene.
 void check_energy(const Scene& scene, const Trace& trace, Verdict& verdict);
 void check_momentum(const Scene& scene, const Trace& trace, Verdict& verdict);
 void check_sleep(const Scene& scene, const Trace& trace, Verdict& verdict);

@@ -21,8 +21,8 @@ struct RigidMotion {
 class LinkageMaker {
 public:
     LinkageMaker(Builder& builder, const LinkageSpec& spec)
-        : builder_(builder), dice_(builder.dice), scene_(builder.scene), spec_(spec), first_(scene_.bodies.size()) {
-        if (dice_.one_in(2)) only_kind_ = draw_kind();
+        : builder_(builder), rng_(builder.rng), scene_(builder.scene), spec_(spec), first_(scene_.bodies.size()) {
+        if (rng_.one_in(2)) only_kind_ = draw_kind();
     }
 
     void make() {
@@ -40,7 +40,7 @@ private:
     JointKind draw_kind() {
         using enum JointKind;
         const JointKind kind =
-            only_kind_ ? *only_kind_ : dice_.pick(std::array{Fixed, Ball, Ball, Hinge, Hinge, Slider, Distance});
+            only_kind_ ? *only_kind_ : rng_.pick(std::array{Fixed, Ball, Ball, Hinge, Hinge, Slider, Distance});
         return kind == Slider && spec_.lossless ? Hinge : kind;
     }
 
@@ -60,29 +60,29 @@ private:
         if (motions_.empty()) return {};
         if (spec_.topology == Topology::Hub) return first_;
         if (spec_.topology == Topology::Tree)
-            return first_ + static_cast<std::size_t>(dice_.between(0, 0.999F) * static_cast<float>(count()));
+            return first_ + static_cast<std::size_t>(rng_.between(0, 0.999F) * static_cast<float>(count()));
         return scene_.bodies.size() - 1;
     }
 
     std::optional<Range> limits(float most) {
-        if (spec_.lossless || dice_.one_in(2)) return {};
-        return Range{-dice_.between(0, most), dice_.between(0, most)};
+        if (spec_.lossless || rng_.one_in(2)) return {};
+        return Range{-rng_.between(0, most), rng_.between(0, most)};
     }
 
-    /// `load` is the inertia of the link alone, which the motor's force would speed up by 10 to 1,000 a second.
+    /// `load` is the inertia of the link alone. The motor's force would give it an acceleration of 10 to 1,000.
     std::optional<Motor> motor(float most_speed, float load) {
-        if (!spec_.motors || dice_.one_in(2)) return {};
-        return Motor{dice_.between(-most_speed, most_speed), load * dice_.magnitude(1, 3)};
+        if (!spec_.motors || rng_.one_in(2)) return {};
+        return Motor{rng_.between(-most_speed, most_speed), load * rng_.magnitude(1, 3)};
     }
 
     DistanceJoint distance_joint(DVec3 anchor_a, DVec3 anchor_b, float mass) {
         DistanceJoint joint{anchor_a, anchor_b};
-        if (dice_.one_in(3)) {
-            const float frequency = dice_.between(3, 12);  // rad/s
+        if (rng_.one_in(3)) {
+            const float frequency = rng_.between(3, 12);  // rad/s
             joint.spring =
-                JointSpring{mass * frequency * frequency, spec_.lossless ? 0 : mass * dice_.between(0, frequency)};
-        } else if (!spec_.lossless && dice_.one_in(2)) {
-            joint.limits = Range{0, static_cast<float>(length(anchor_a - anchor_b)) * dice_.between(1.001F, 1.3F)};
+                JointSpring{mass * frequency * frequency, spec_.lossless ? 0 : mass * rng_.between(0, frequency)};
+        } else if (!spec_.lossless && rng_.one_in(2)) {
+            joint.limits = Range{0, static_cast<float>(length(anchor_a - anchor_b)) * rng_.between(1.001F, 1.3F)};
         }
         return joint;
     }
@@ -96,19 +96,19 @@ private:
             case JointKind::Fixed: return FixedJoint{anchor};
             case JointKind::Ball: {
                 BallJoint joint{anchor, normalized(narrow(link.def.position - anchor))};
-                if (!spec_.lossless && dice_.one_in(2)) joint.cone = dice_.between(0.2F, 1.2F), joint.twist = limits(1);
+                if (!spec_.lossless && rng_.one_in(2)) joint.cone = rng_.between(0.2F, 1.2F), joint.twist = limits(1);
                 motion.add_turn(anchor, builder_.spin(free_spin));
                 return joint;
             }
             case JointKind::Hinge: {
-                const HingeJoint joint{anchor, dice_.one_in(2) ? Vec3{0, 0, 1} : builder_.axis(), limits(1.5F),
+                const HingeJoint joint{anchor, rng_.one_in(2) ? Vec3{0, 0, 1} : builder_.axis(), limits(1.5F),
                                        motor(10, mass * radius * radius)};
-                motion.add_turn(anchor, joint.axis * dice_.between(-free_spin, free_spin));
+                motion.add_turn(anchor, joint.axis * rng_.between(-free_spin, free_spin));
                 return joint;
             }
             case JointKind::Slider:
                 return SliderJoint{anchor, builder_.direction(),
-                                   Range{-dice_.between(0, radius), dice_.between(0, radius)}, motor(2, mass)};
+                                   Range{-rng_.between(0, radius), rng_.between(0, radius)}, motor(2, mass)};
             default: return distance_joint(link.def.position, anchor, lighter_mass);
         }
     }
@@ -149,19 +149,19 @@ private:
         const DVec3 anchor = loop ? (last.def.position + scene_.bodies[first_].def.position) / 2
                                   : last.def.position + widen(heading() * last.geometry.bounding_radius);
         RigidMotion unused;
-        Joint joint{draw_joint(dice_.one_in(2) ? JointKind::Ball : JointKind::Hinge, last, anchor, 0, unused),
+        Joint joint{draw_joint(rng_.one_in(2) ? JointKind::Ball : JointKind::Hinge, last, anchor, 0, unused),
                     scene_.bodies.size() - 1};
         if (loop) joint.b = first_;
         scene_.joints.push_back(joint);
     }
 
     Builder& builder_;
-    Dice& dice_;
+    Rng& rng_;
     Scene& scene_;
     LinkageSpec spec_;
     std::size_t first_;
     std::optional<JointKind> only_kind_;
-    std::vector<RigidMotion> motions_;  ///< Of each link so far.
+    std::vector<RigidMotion> motions_;  ///< One for each link so far.
 };
 
 }  // namespace

@@ -15,8 +15,8 @@ constexpr double angular_share = 0.02;
 constexpr double sleep_speed = 0.03;
 
 struct Momenta {
-    DVec3 linear, angular;                         ///< The angular is about the common centre of mass.
-    double linear_size = 0, angular_size = 0;      ///< The sums of the sizes of their terms.
+    DVec3 linear, angular;                         ///< `angular` is about the common centre of mass.
+    double linear_size = 0, angular_size = 0;      ///< The sums of the magnitudes of the terms of each.
     double linear_asleep = 0, angular_asleep = 0;  ///< The most that falling asleep can have taken.
 };
 
@@ -43,7 +43,7 @@ Momenta momenta_of(const Scene& scene, const Frame& frame) {
         sum.linear_asleep += mass * sleep_speed;
         sum.angular_asleep += mass * sleep_speed * (length(arm) + radius);
     }
-    // What holds a 2D world in its plane takes the rest.
+    // In 2D only the Z component is conserved, since the constraint to the plane takes the others.
     if (scene.is_flat()) sum.angular = {0, 0, sum.angular.z};
     return sum;
 }

@@ -13,13 +13,14 @@ namespace {
 constexpr double escape_tolerance = 0.01;
 /// An impact may sink a body this deep, or by a quarter of the smaller body's bounding radius, unnoticed, m.
 constexpr double impact_depth = 0.05;
-/// What sleeps is looked at for long, so it may sink only this deep, or by 2% of the smaller bounding radius, m.
+/// A sleeping body is on view for a long time, so it may sink only this deep, or by 2% of the smaller bounding radius,
+/// m.
 constexpr double resting_depth = 0.01;
 
 Pose pose_of(const BodyState& state) { return {state.position, state.rotation}; }
 
-/// How far two bodies overlap, m. Against a surface it is the shortest move that parts them among some that are tried:
-/// `least` and its doubles, in 26 directions. A depth under `least` may be given as 0.
+/// How far two bodies overlap, m. Against a surface it is the shortest move that separates them among those tried:
+/// `least` times powers of two, in 26 directions. A depth under `least` may be returned as 0.
 double depth_of(const Geometry& solid, const Pose& pose, const Geometry& other, const Pose& other_pose, double least) {
     if (!other.shape->surface) {
         const auto closest = closest_points(*solid.shape, pose, *other.shape, other_pose);
@@ -89,7 +90,7 @@ bool crosses(const TickPath& path, const TickPath& other_path, const Shape& othe
     return false;
 }
 
-/// Holds a dynamic body `a` apart from `b` through the tick that ends at frame `at`.
+/// Checks that the dynamic body `a` stays out of `b` through the tick that ends at frame `at`.
 void check_pair(const Scene& scene, const Trace& trace, std::size_t at, std::size_t a, std::size_t b,
                 Verdict& verdict) {
     const Frame &before = trace.frames[at - 1], &after = trace.frames[at];

@@ -48,13 +48,13 @@ class Program(unittest.TestCase):
             self.assert_reproduced(path)
 
     def test_shrinking_leaves_shorter_scenes_with_fewer_bodies(self):
-        arguments = ("4", "--family", "linkage", "--law", "joint_gap")
+        arguments = ("4", "--family", "linkage", "--law", "joint_separation")
         whole, shrunk = self.failures(*arguments, "--no-shrink"), self.failures(*arguments)
         self.assertEqual([path.name for path in shrunk], [path.name for path in whole])
         for measure in (lambda path: len(scene_in(path)["bodies"]), lambda path: ticks_and_hash(path)[0]):
             self.assertLess(sum(map(measure, shrunk)), sum(map(measure, whole)))
         for path in shrunk:
-            self.assertIn("joint_gap is broken", path.read_text())
+            self.assertIn("joint_separation is broken", path.read_text())
             self.assert_reproduced(path)
 
     def test_the_report_is_the_same_on_any_number_of_threads(self):

@@ -25,7 +25,7 @@ std::vector<BodyId> populate(World& world, const Scene& scene) {
     return ids;
 }
 
-/// Nothing if a body is gone or not finite.
+/// Every body's state. Empty if a body is gone or its state is not finite.
 std::optional<Frame> frame_of(const World& world, const std::vector<BodyId>& ids) {
     Frame frame;
     for (const BodyId id : ids) {

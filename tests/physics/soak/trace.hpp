@@ -32,7 +32,7 @@ double fastest_point(const Body& body, const BodyState& state);
 DVec3 carried_point(const Scene& scene, const Frame& frame, std::optional<std::size_t> body, DVec3 point);
 /// How a body has turned since the scene started.
 Quat turn_since_start(const Scene& scene, const Frame& frame, std::optional<std::size_t> body);
-/// Whether a body is within twice the speeds that the engine is meant for, as an elastic impact at those can leave it.
+/// Whether a body is within twice the speeds that the engine is designed for. An elastic impact can double a speed.
 bool has_everyday_speed(const BodyState& state);
 /// Whether a body is near the speed or the spin at which the engine slows it, which takes energy and momentum.
 bool nears_speed_caps(const Scene& scene, const Frame& frame);

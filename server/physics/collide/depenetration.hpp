@@ -1,0 +1,14 @@
+#pragma once
+
+#include <vector>
+
+#include "server/physics/collide/piece_pairs.hpp"
+
+namespace tumble::physics {
+
+/// Each pair of pieces knows only its own axis of least penetration, which may push it into the next triangle or child.
+/// Where deep overlaps disagree, this redirects them along one direction that separates the whole shapes, and drops the
+/// pairs that would block it. It also adds pairs for parts that are buried in a height field.
+void unify_depenetration(const ShapePair& pair, std::vector<PiecePair>& near);
+
+}  // namespace tumble::physics

@@ -1,0 +1,185 @@
+#include "server/physics/dynamics/island_settings.hpp"
+
+#include <algorithm>
+
+namespace tumble::physics {
+namespace {
+
+using Node = ConstraintGraph::Node;
+
+constexpr float standard_gravity = 9.81F;
+
+/// A body that carries up to this many times its own weight sags by a few millimetres at most.
+constexpr float easy_strain = 32;
+/// In a pile, a load counts in full only up to this many times the weight of the island's heaviest body.
+constexpr float pile_ratio = 4;
+/// A column can buckle, so its load is multiplied by this.
+constexpr float buckling_factor = 2.5F;
+/// Joints keep a body in line and share its load. So a load on a jointed body counts in full only from `jointed_ratio`
+/// times its weight, and a small load is scaled by `jointed_share`.
+constexpr float jointed_ratio = 150, jointed_share = 0.3F;
+
+/// The largest angles by which a jointed body may rotate, and its joint arm may swing, in one substep, radians.
+constexpr float substep_turn = 0.5F, substep_swing = 0.14F;
+/// A pull on a light link calls for at most four times the substeps.
+constexpr float max_pull_strain = 16;
+/// In a large island joints need only be stable, not conserve energy, so their strain is scaled by this.
+constexpr float large_island_share = 0.05F;
+/// A body that tumbles by more than this in a step has its rotation integrated in each substep, radians.
+constexpr float tumbling_turn = 0.2F;
+
+/// The counts that an island can get. There are few, because each count in use costs a separate solver pass.
+constexpr std::array<std::uint8_t, 6> collision_step_counts{1, 2, 3, 6, 12, 24};
+/// The largest angle by which a body's outline may rotate in a collision step, in radians: while it hits a dynamic
+/// body, while it touches anything, and while it is on a joint.
+constexpr float impact_turn = 0.13F, touching_turn = 0.35F, jointed_turn = 0.6F;
+/// The largest angle by which a contact's normal may rotate in a collision step, radians.
+constexpr float normal_turn = 0.2F;
+/// The farthest that a rotating support may move off its manifold's plane in a collision step, m.
+constexpr float support_sag = 0.004F;
+/// The farthest that a glancing impact may slide in a collision step, in inner radii of the thinner body.
+constexpr float glancing_travel = 0.25F;
+
+/// Springs are four times as stiff with each doubling of the substeps.
+std::uint8_t substep_level_for(float strain) {
+    std::uint8_t substep_level = 0;
+    for (; strain > easy_strain && substep_level < IslandSettings::max_substep_level; ++substep_level) strain /= 4;
+    return substep_level;
+}
+
+void raise_substep_level(const Node& node, Node& root, float strain) {
+    // Hysteresis: an island keeps its substep level until the strain has halved, or one at the threshold would never
+    // settle.
+    const std::uint8_t kept = std::min(node.last_substep_level, substep_level_for(2 * strain));
+    root.settings.substep_level = std::max({root.settings.substep_level, substep_level_for(strain), kept});
+}
+
+/// The load on a body as a multiple of its own weight, scaled by how much that load needs stiffer contacts.
+float strain_of(const Node& node, const Node& root, float borne_mass) {
+    if (node.jointed) {
+        const float ratio = std::min(borne_mass, pile_ratio * root.heaviest) / node.mass;
+        return ratio * std::clamp(ratio / jointed_ratio, jointed_share, 1.0F);
+    }
+    // A pile of similar bodies is stable, and gets more substeps only if it is very deep. A column, where one body
+    // bears most of the island, counts its full load.
+    const float steady = std::min(borne_mass, root.total_mass + 2 * root.heaviest),
+                in_weights = node.sag_factor / node.mass;
+    if (steady > root.total_mass / 2) return buckling_factor * steady * in_weights;
+    return std::max(std::min(steady, pile_ratio * root.heaviest) * in_weights,
+                    std::min(steady / node.mass / 2, 1.5F * easy_strain));
+}
+
+/// Exceeds 1 if the substep is too long to follow a jointed body's motion. It grows with the square of the substep.
+float joint_strain(const Body& body, const JointConstraint& constraint, Vec3 arm, float substep) {
+    const Vec3 turn = body.spin * substep;
+    const float swing = length_squared(cross(turn, arm)) / (length_squared(arm) + 1e-4F);
+    const float motion =
+        std::max(length_squared(turn) / (substep_turn * substep_turn), swing / (substep_swing * substep_swing));
+    // Tension makes a light link vibrate. Beyond a limit the solver adds inertia instead of substeps, which costs less.
+    const std::array<float, 8>& f = constraint.lock_forces;
+    const float pull = length(Vec3{f[0], f[1], f[2] + constraint.freedoms[0].limit_force}) * length(arm);
+    const auto [x, y, z] = body.sqrt_inverse_inertia;
+    // About the middle axis.
+    const float sqrt_inverse_inertia = x > 0 ? std::clamp(z, std::min(x, y), std::max(x, y)) : z;
+    return std::max(
+        motion, std::min(2 * pull * sqrt_inverse_inertia * sqrt_inverse_inertia * substep * substep, max_pull_strain));
+}
+
+/// The collision steps needed on a large rotating support, which moves off its manifold's plane by its rotation angle
+/// times the distance that the other body slides.
+float collision_steps_for_support(const WorldState& world, const Contact& contact, const Manifold& manifold,
+                                  float slide) {
+    const Index rider = world.smaller(contact.a, contact.b), support = rider == contact.a ? contact.b : contact.a;
+    const Shape& shape = world.shape(support);
+    if (!world.activity[support].awake() || shape.is_sphere()) return 0;
+    if (shape.outer_radius < 3 * world.shape(rider).outer_radius) return 0;
+    const float tilt =
+        length(cross(world.bodies[support].spin, manifold.normal)) * static_cast<float>(world.tick_length());
+    return std::sqrt(tilt * (slide + tilt * length(manifold.center_a - manifold.center_b)) / support_sag);
+}
+
+float collision_steps_for(const WorldState& world, const ConstraintGraph::Edge<Manifold>& edge) {
+    const Contact& contact = world.contacts[edge.owner];
+    const Manifold& manifold = *edge.constraint;
+    const auto tick = static_cast<float>(world.tick_length());
+    const Vec3 move = world.activity[contact.a].expected_move - world.activity[contact.b].expected_move;
+    const float slide = length(cross(move, manifold.normal));
+    const float for_curve = manifold.curvature * slide / normal_turn;
+    if (edge.load == 0 && edge.approach == 0) return for_curve;
+
+    const float turn = std::max(swing_of(world, contact.a), swing_of(world, contact.b)) * tick;
+    const float for_turn = turn / (edge.both_dynamic && edge.approach > 0 ? impact_turn : touching_turn);
+    const float thinnest = std::min(world.shape(contact.a).inner_radius, world.shape(contact.b).inner_radius);
+    const float for_glance = std::min(2 * edge.approach * tick, slide) / (glancing_travel * thinnest);
+    return std::max({for_curve, for_turn, for_glance, collision_steps_for_support(world, contact, manifold, slide)});
+}
+
+void raise_collision_steps(Node& root, float wanted) {
+    for (const std::uint8_t count : collision_step_counts) {
+        if (count * root.size > collision_step_budget) return;
+        root.settings.collision_steps = std::max(root.settings.collision_steps, count);
+        if (static_cast<float>(count) >= wanted) return;
+    }
+}
+
+}  // namespace
+
+float swing_of(const WorldState& world, Index slot) {
+    const Shape& shape = world.shape(slot);
+    const Body& body = world.bodies[slot];
+    return shape.is_sphere() ? 0 : world.outline_speed(slot, body.rotation, body.spin) / shape.turn_radius;
+}
+
+void choose_substeps(const WorldState& world, const ConstraintGraph& graph, const SolveScope& scope,
+                     std::span<Node> nodes) {
+    for (const auto& edge : graph.contacts()) {
+        const float borne_mass = edge.load / standard_gravity;
+        for (const Index body : {edge.a, edge.b}) {
+            if (body == no_index) continue;
+            const Node& node = nodes[body];
+            if (!node.constrained || 2 * buckling_factor * borne_mass * node.sag_factor <= easy_strain * node.mass)
+                continue;
+            raise_substep_level(node, nodes[node.root], strain_of(node, nodes[node.root], borne_mass));
+        }
+    }
+    const auto substep = static_cast<float>(scope.duration / substeps_in(scope.duration));
+    // Turning a tumbling body only when the step ends would jolt it.
+    const auto duration = static_cast<float>(scope.duration);
+    for (const Index index : scope.bodies) {
+        const Node& node = nodes[index];
+        if (!node.constrained || is_large_island(nodes[node.root])) continue;
+        const Body& body = world.bodies[world.awake[index]];
+        nodes[node.root].settings.turning |=
+            body.anisotropic && length_squared(body.spin * duration) > tumbling_turn * tumbling_turn;
+    }
+    for (const auto& edge : graph.joints()) {
+        const JointConstraint& constraint = *edge.constraint;
+        for (const auto& [body, arm] : {std::pair(edge.a, constraint.arm_a), std::pair(edge.b, constraint.arm_b)}) {
+            if (body == no_index) continue;
+            Node& root = nodes[nodes[edge.dynamic_body].root];
+            const float strain = joint_strain(world.bodies[world.awake[body]], constraint, arm, substep) *
+                                 (is_large_island(root) ? large_island_share : 1);
+            if (2 * strain > 1) raise_substep_level(nodes[edge.dynamic_body], root, easy_strain * strain);
+        }
+    }
+}
+
+void choose_collision_steps(const WorldState& world, const ConstraintGraph& graph, std::span<Node> nodes) {
+    for (const auto& edge : graph.contacts()) {
+        Node& root = nodes[nodes[edge.dynamic_body].root];
+        if (is_large_island(root)) continue;
+        // The solver applies restitution at the end of a collision step, which should come soon after the bodies meet.
+        const float for_bounce =
+            edge.bounces && nodes[edge.dynamic_body].jointed ? static_cast<float>(world.min_substeps()) : 0;
+        raise_collision_steps(root, std::max(collision_steps_for(world, edge), for_bounce));
+    }
+    // Sweeps treat the path in each collision step as straight, so a fast swing needs several.
+    const auto tick = static_cast<float>(world.tick_length());
+    for (const auto& edge : graph.joints()) {
+        const Index slot = world.awake[edge.dynamic_body];
+        if (length_squared(world.bodies[slot].spin * tick) <= jointed_turn * jointed_turn) continue;
+        raise_collision_steps(nodes[nodes[edge.dynamic_body].root], swing_of(world, slot) * tick / jointed_turn);
+    }
+}
+
+}  // namespace tumble::physics

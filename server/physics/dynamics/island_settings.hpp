@@ -1,0 +1,29 @@
+#pragma once
+
+#include <span>
+
+#include "server/physics/dynamics/constraint_graph.hpp"
+
+// Chooses how finely each island is stepped. The choices are stored in the settings of the island's root node.
+namespace tumble::physics {
+
+/// The cap on an island's body count times its collision steps.
+constexpr Index collision_step_budget = 192;
+
+/// Whether an island, given by its root, is too large for more than one collision step.
+inline bool is_large_island(const ConstraintGraph::Node& root) { return 2 * root.size > collision_step_budget; }
+
+/// The part of a body's spin that moves its outline, rad/s. Spin about an axis of symmetry does not count.
+float swing_of(const WorldState& world, Index slot);
+
+/// Raises the substep level of islands in which a body bears far more than its own weight, or spins fast on a joint.
+/// More substeps make contacts stiffer.
+void choose_substeps(const WorldState& world, const ConstraintGraph& graph, const SolveScope& scope,
+                     std::span<ConstraintGraph::Node> nodes);
+
+/// A manifold assumes a fixed plane and fixed lever arms. Where those would change much within a step, this gives a
+/// small island several collision steps.
+void choose_collision_steps(const WorldState& world, const ConstraintGraph& graph,
+                            std::span<ConstraintGraph::Node> nodes);
+
+}  // namespace tumble::physics
