@@ -34,7 +34,7 @@ protected:
         ASSERT_EQ(tree_.empty(), boxes_.empty());
     }
 
-    Dice dice{3};
+    Rng rng{3};
 
 private:
     SpatialIndex tree_ = GetParam() == 0 ? SpatialIndex() : SpatialIndex(Quadtree(GetParam()));
@@ -44,12 +44,12 @@ private:
 TEST_P(Trees, MatchBruteForceThroughRandomEdits) {
     for (const float span : {1.0F, 100.0F, 1e6F}) {
         const auto random_box = [&] {
-            return bounds_around(dice.within(span), abs(dice.within(span * (dice.below(20) == 0 ? 1 : 0.03F))));
+            return bounds_around(rng.within(span), abs(rng.within(span * (rng.below(20) == 0 ? 1 : 0.03F))));
         };
         for (int round = 0; round < 8000; ++round) {
-            const Index item = dice.below(600);
-            dice.below(4) == 0 ? drop(item) : put(item, random_box());
-            if (round % 20 == 0) compare(random_box(), dice.within(span));
+            const Index item = rng.below(600);
+            rng.below(4) == 0 ? drop(item) : put(item, random_box());
+            if (round % 20 == 0) compare(random_box(), rng.within(span));
         }
     }
     for (Index item = 0; item < 600; ++item) drop(item);
@@ -60,8 +60,8 @@ TEST_P(Trees, MatchBruteForceAsItemsCreep) {
     std::vector<Vec3> places(300);
     for (int round = 0; round < 100; ++round) {
         for (Index item = 0; item < places.size(); ++item)
-            put(item, bounds_around(places[item] += dice.within(0.5F), splat(0.3F)));
-        compare(bounds_around(dice.within(2), splat(1)), {0, dice.between(-5, 5), 0});
+            put(item, bounds_around(places[item] += rng.within(0.5F), splat(0.3F)));
+        compare(bounds_around(rng.within(2), splat(1)), {0, rng.between(-5, 5), 0});
     }
 }
 
@@ -81,6 +81,31 @@ TEST_P(Trees, TakeManyItemsAtOnePointBesideAnEndlessOne) {
     for (Index item = 1; item < 9990; ++item) drop(item);
     compare(bounds_around({3, 9, 5}, {}), {0, -10, 0});
     compare(bounds_around({9, 9, 9}, {}), {1, 1, 1});
+}
+
+/// The items of a tree over unit cubes at these places along X, in the order in which a query visits them. In a mesh or
+/// a compound, that order breaks ties between contacts, so it must be the same with every standard library.
+std::vector<Index> visiting_order(const std::vector<Index>& places) {
+    std::vector<Bounds> boxes;
+    boxes.reserve(places.size());
+    for (const Index x : places) boxes.push_back(bounds_around({static_cast<float>(x), 0, 0}, splat(0.5F)));
+    std::vector<Index> order;
+    Bvh(boxes).query(bounds_around({}, splat(1000)), [&](Index item) { order.push_back(item); });
+    return order;
+}
+
+TEST(BvhOrder, ItemsWithEqualCentresAreSplitByNumber) {
+    const std::vector<Index> order = visiting_order(std::vector<Index>(64, 0));
+    ASSERT_EQ(order.size(), 64);
+    EXPECT_TRUE(std::ranges::is_sorted(order));
+}
+
+TEST(BvhOrder, TheFourItemsOfANodeAreOrderedByNumber) {
+    std::vector<Index> places(64);
+    for (Index item = 0; item < places.size(); ++item) places[item] = item * 37 % 64;
+    const std::vector<Index> order = visiting_order(places);
+    ASSERT_EQ(order.size(), 64);
+    EXPECT_TRUE(std::ranges::is_sorted(order, {}, [&](Index item) { return std::pair(places[item] / 4, item); }));
 }
 
 INSTANTIATE_TEST_SUITE_P(Bvh, Trees, testing::Values(0));
