@@ -14,6 +14,6 @@ spec:
     - matchLabels:
         agones.dev/fleet: tumble
       gameServerState: Ready
-  # Holds the place until the world is made, when the server reports its own count.
+  # Reserves a room until the world is made. Then the server reports its own count.
   counters:
     rooms: {action: Increment, amount: 1}

@@ -32,7 +32,7 @@ spec:
             prometheus.io/scrape: "true"
             prometheus.io/port: "7780"
         spec:
-          # The drain, and then time to save and to say goodbye.
+          # Covers the drain, and then the time to save and to disconnect clients.
           terminationGracePeriodSeconds: 320
           enableServiceLinks: false
           containers:

@@ -15,8 +15,8 @@ namespace {
 int check_scene(const std::filesystem::path& file) {
     const auto sim = load_simulation(file);
     if (!sim) return complain(exit_bad_input, sim.error().message);
-    if (const Result<void> sound = check_script(**sim); !sound) {
-        return complain(exit_bad_input, escape(file.string()) + ": " + sound.error().message);
+    if (const Result<void> valid = check_script(**sim); !valid) {
+        return complain(exit_bad_input, escape(file.string()) + ": " + valid.error().message);
     }
     const std::size_t count = (*sim)->body_count();
     std::cout << escape(file.string()) << ": a valid scene of " << count << (count == 1 ? " body\n" : " bodies\n");

@@ -9,7 +9,7 @@
 
 namespace tumble::server {
 
-/// A bar on standard error. It is redrawn on a terminal, and elsewhere is a line every few seconds.
+/// A progress bar on standard error. On a terminal it is redrawn in place, and elsewhere it prints a line every 5 s.
 class ProgressBar {
 public:
     ProgressBar(std::uint64_t first, std::uint64_t last) : first_(first), last_(last) {}

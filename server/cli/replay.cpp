@@ -39,7 +39,7 @@ std::string difference_text(const RecordingPlayback::Difference& difference) {
     return text;
 }
 
-/// Steps through a recording as fast as it can, and says what came of it.
+/// Steps through a recording as fast as it can, and reports whether it matched the recorded hashes.
 class Replay {
 public:
     Replay(RecordingPlayback& playback, const ReplayOptions& options)
@@ -51,7 +51,7 @@ public:
         if (difference && difference->damage) return complain(exit_bad_input, name_ + ' ' + difference->what);
         if (difference) return complain(exit_failed, difference_text(*difference));
 
-        (options_.json ? std::cerr : std::cout) << verdict(from, to) << '\n';
+        (options_.json ? std::cerr : std::cout) << summary(from, to) << '\n';
         const auto& [cause, message] = playback_.ending();
         if (cause == ReadStop::Cause::End || to < playback_.last_tick()) return exit_done;
         return complain(cause == ReadStop::Cause::CutShort ? exit_done : exit_bad_input,
@@ -61,17 +61,17 @@ public:
 private:
     Result<void> play(Tick from, Tick to) {
         ProgressBar progress(from, to);
-        Result<void> going = seek(from);
-        while (going) {
+        Result<void> result = seek(from);
+        while (result) {
             playback_.verify(*sim_);
             const Tick tick = sim_->tick(), every = static_cast<Tick>(options_.every);
             const bool last = tick >= to || playback_.difference();
             if (options_.json && (last || (every > 0 && (tick - from) % every == 0))) transcript_.add_state(*sim_);
             if (last) return finish();
-            going = step().and_then([&] { return print(); });
+            result = step().and_then([&] { return print(); });
             progress.show(tick);
         }
-        return going;
+        return result;
     }
 
     Result<void> seek(Tick tick) {
@@ -99,7 +99,7 @@ private:
         return printed;
     }
 
-    [[nodiscard]] std::string verdict(Tick from, Tick to) const {
+    [[nodiscard]] std::string summary(Tick from, Tick to) const {
         const std::string what = "ticks " + span_text(from, to) + " of world " + quote(playback_.world());
         if (!playback_.exact()) return "played " + what + " from its keyframes, unverified";
         return "verified " + what + ": " + std::to_string(playback_.hashes_compared()) + " hashes match (threads " +
@@ -112,7 +112,7 @@ private:
     physics::Workers workers_;
     std::unique_ptr<Simulation> sim_;
     Transcript transcript_{!options_.no_events};
-    int status_ = exit_bad_input;  ///< If play() fails.
+    int status_ = exit_bad_input;  ///< The exit status if play() fails.
 };
 
 int serve_recording(const std::shared_ptr<RecordingPlayback>& playback, const ReplayOptions& options, Tick from) {

@@ -31,10 +31,10 @@ constexpr std::size_t query_batch = 4096;
 /// Steps a simulation as fast as it can, and prints what happens.
 class OfflineRun {
 public:
-    OfflineRun(Simulation& sim, RulesRunner* rules_runner, const SimulateOptions& options)
-        : sim_(sim), rules_(rules_runner), options_(options), workers_(options.threads) {}
+    OfflineRun(Simulation& sim, RulesRunner* rules, const SimulateOptions& options)
+        : sim_(sim), rules_(rules), options_(options), workers_(options.threads) {}
 
-    /// Fails if standard output does.
+    /// Fails if standard output cannot be written.
     Result<void> run() {
         const auto last = static_cast<Tick>(options_.ticks);
         const auto every = static_cast<Tick>(options_.every);
@@ -102,8 +102,8 @@ private:
     Milliseconds querying_{0};
 };
 
-/// Whether any cast could ask for a moment. If not, the steps are spared the history.
-bool may_look_back(const Scene& scene) {
+/// Whether any query could rewind to a past tick (lag compensation). If not, no history needs to be kept.
+bool may_rewind(const Scene& scene) {
     return scene.script || std::ranges::any_of(scene.commands, [](const ScheduledCommand& scheduled) {
                const std::optional<double>* moment = moment_of(scheduled.command);
                return moment != nullptr && moment->has_value();
@@ -113,10 +113,10 @@ bool may_look_back(const Scene& scene) {
 int simulate(const SimulateOptions& options) {
     Result<Scene> scene = load_scene(options.scene);
     if (!scene) return complain(exit_bad_input, scene.error().message);
-    const SimulationLimits limits{.history_seconds = may_look_back(*scene) ? default_history_seconds : 0};
+    const SimulationLimits limits{.history_seconds = may_rewind(*scene) ? default_history_seconds : 0};
     const auto sim = Simulation::create(std::move(*scene), limits);
     if (!sim) return complain(exit_bad_input, escape(options.scene) + ": " + sim.error().message);
-    // The other threads sleep while rules run, so the process's time is theirs.
+    // The other threads sleep while rules run, so the process's CPU time measures the rules alone.
     const auto clock = [] { return std::chrono::nanoseconds(std::clock() * (1'000'000'000 / CLOCKS_PER_SEC)); };
     const auto rules_runner = RulesRunner::create(**sim, {.clock = clock});
     if (!rules_runner) return complain(exit_bad_input, escape(options.scene) + ": " + rules_runner.error().message);

@@ -17,7 +17,7 @@ struct TokenFlags {
     std::string key_file;
     std::vector<std::string> servers{"127.0.0.1:7777"};
     std::string role = "player";
-    TokenOrder order;
+    TokenOrder token;
 };
 
 int print_secret(const std::string& text) {
@@ -30,9 +30,9 @@ int print_token(TokenFlags flags) {
     if (!keys) return complain(exit_bad_input, "--key-file: " + keys.error().message);
     const auto servers = resolve_all(flags.servers, default_port);
     if (!servers) return complain(exit_bad_input, "--server: " + servers.error().message);
-    flags.order.servers = *servers;
-    flags.order.grant.role = static_cast<Role>(std::ranges::find(role_names, flags.role) - role_names.begin());
-    const auto token = mint_token(flags.order, keys->front());
+    flags.token.servers = *servers;
+    flags.token.grant.role = static_cast<Role>(std::ranges::find(role_names, flags.role) - role_names.begin());
+    const auto token = mint_token(flags.token, keys->front());
     return token ? print_secret(to_base64(*token)) : complain(exit_bad_input, token.error().message);
 }
 
@@ -45,7 +45,7 @@ Subcommand add_keygen(CLI::App& app) {
 
 Subcommand add_token(CLI::App& app) {
     auto flags = std::make_shared<TokenFlags>();
-    TokenOrder& order = flags->order;
+    TokenOrder& token = flags->token;
     CLI::App* parser = app.add_subcommand("token", "Print a connect token, which is good for one connection");
     parser->add_option("--key-file", flags->key_file, "Its first key is used")->required()->type_name("FILE");
     parser->add_option("--server", flags->servers, "A server's public address; several are tried in turn")
@@ -55,10 +55,10 @@ Subcommand add_token(CLI::App& app) {
         ->check(CLI::IsMember(std::vector<std::string>(role_names.begin(), role_names.end())))
         ->type_name("")
         ->capture_default_str();
-    parser->add_option("--name", order.grant.name, "The player's name");
-    parser->add_option("--world", order.grant.worlds, "A world that it may join or create (default: any)")
+    parser->add_option("--name", token.grant.name, "The player's name");
+    parser->add_option("--world", token.grant.worlds, "A world that it may join or create (default: any)")
         ->type_name("NAME");
-    parser->add_option("--client-id", order.client_id, "A server takes one connection for each (default: random)")
+    parser->add_option("--client-id", token.client_id, "A server takes one connection for each (default: random)")
         ->type_name("N");
     const auto add_seconds = [&](const char* flag, std::chrono::seconds& value, const char* help) {
         const auto set = [&value](std::int64_t seconds) { value = std::chrono::seconds(seconds); };
@@ -66,8 +66,8 @@ Subcommand add_token(CLI::App& app) {
             ->type_name("SECONDS")
             ->default_str(std::to_string(value.count()));
     };
-    add_seconds("--lifetime", order.lifetime, "How soon it must be used");
-    add_seconds("--timeout", order.timeout, "How much silence ends a UDP connection");
+    add_seconds("--lifetime", token.lifetime, "How soon it must be used");
+    add_seconds("--timeout", token.timeout, "How much silence ends a UDP connection");
     return {parser, [flags] { return print_token(*flags); }};
 }
 

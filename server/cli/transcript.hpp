@@ -24,7 +24,7 @@ public:
 
     std::string lines;  ///< Yet to be printed.
 
-    /// Steps the simulation, and times that.
+    /// Steps the simulation, and adds the step's duration to the summary.
     StepReport step(Simulation& sim, physics::Workers& workers) {
         const auto start = std::chrono::steady_clock::now();
         const StepReport report = sim.step(workers);
@@ -54,7 +54,7 @@ public:
         json::write_summary(lines, {steps_, sim.hash(), step_ms, querying.count()});
     }
 
-    /// Empties `lines` into standard output. The last call must flush.
+    /// Writes `lines` to standard output and clears it. The last call must set `flush`.
     Result<void> print(bool flush = false) {
         const bool whole = std::fwrite(lines.data(), 1, lines.size(), stdout) == lines.size();
         lines.clear();

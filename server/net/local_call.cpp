@@ -14,7 +14,7 @@ constexpr std::chrono::seconds local_call_timeout(5);
 /// The most that the parser may leave unread: a header, or the line before a chunk.
 constexpr std::size_t max_unparsed_bytes = 64 << 10;
 
-/// Kept alive by its pending operation.
+/// Makes one HTTP request. Its pending asynchronous operation keeps it alive.
 class LocalCaller : public std::enable_shared_from_this<LocalCaller> {
 public:
     LocalCaller(asio::io_context& io, LocalCall call) : call_(std::move(call)), socket_(io), deadline_(io) {

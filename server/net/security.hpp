@@ -7,20 +7,20 @@
 
 namespace tumble::server {
 
-/// How streams are kept secret: by our own TLS, or by a proxy's.
+/// How TCP and WebSocket connections are encrypted: by the server's own TLS, or by a trusted proxy's.
 struct StreamSecurity {
     TlsContext tls;  ///< Null without a certificate.
     Proxies proxies;
 };
 
-/// What a server's settings name, read from its files and checked.
+/// The keys, addresses and certificate that a server's settings name, loaded and checked.
 struct Security {
     std::vector<netcode::Key> keys;
-    std::vector<netcode::Address> public_addresses;  ///< Port 0 stands for the one that the server gets.
+    std::vector<netcode::Address> public_addresses;  ///< Port 0 stands for the port that the server listens on.
     StreamSecurity streams;
 };
 
-/// Also refuses any but a loopback address, unless the server has a key or is declared open.
+/// Also fails if `bind` is not a loopback address, unless the server has a key or is declared open.
 Result<Security> load_security(const ServerSettings& settings);
 
 }  // namespace tumble::server

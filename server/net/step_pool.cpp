@@ -6,8 +6,8 @@
 namespace tumble::server {
 namespace {
 
-/// How long a job runs before it gives up its place.
-constexpr Duration step_patience = std::chrono::milliseconds(4);
+/// A job that has run this long no longer counts toward the pool's limit of threads.
+constexpr Duration long_step_time = std::chrono::milliseconds(4);
 constexpr std::size_t max_spare_threads = 64;
 
 }  // namespace
@@ -15,7 +15,7 @@ constexpr std::size_t max_spare_threads = 64;
 void StepPool::post(std::function<void()> job) {
     const std::scoped_lock lock(mutex_);
     jobs_.push_back(std::move(job));
-    rouse();
+    wake_worker();
 }
 
 void StepPool::join() {
@@ -32,12 +32,12 @@ void StepPool::join() {
 void StepPool::work(Worker& self) {
     std::unique_lock lock(mutex_);
     while (!joining_ || !jobs_.empty()) {
-        if (!jobs_.empty() && (joining_ || has_place())) {
+        if (!jobs_.empty() && (joining_ || has_free_slot())) {
             std::function<void()> job = std::move(jobs_.front());
             jobs_.pop_front();
             self.busy_since = std::chrono::steady_clock::now();
             ++busy_;
-            rouse();
+            wake_worker();
             lock.unlock();
             std::exchange(job, {})();
             lock.lock();
@@ -47,20 +47,20 @@ void StepPool::work(Worker& self) {
             wake_.wait(lock);
         } else {
             watched_ = true;
-            wake_.wait_for(lock, step_patience / 2);
+            wake_.wait_for(lock, long_step_time / 2);
             watched_ = false;
         }
     }
 }
 
-bool StepPool::has_place() const {
+bool StepPool::has_free_slot() const {
     if (busy_ < threads_) return true;
-    const Time recently = std::chrono::steady_clock::now() - step_patience;
-    const auto holds_place = [&](const Worker& worker) { return worker.busy_since > recently; };
-    return std::cmp_less(std::ranges::count_if(workers_, holds_place), threads_);
+    const Time recently = std::chrono::steady_clock::now() - long_step_time;
+    const auto holds_slot = [&](const Worker& worker) { return worker.busy_since > recently; };
+    return std::cmp_less(std::ranges::count_if(workers_, holds_slot), threads_);
 }
 
-void StepPool::rouse() {
+void StepPool::wake_worker() {
     if (jobs_.empty() || joining_ || (watched_ && busy_ >= threads_)) return;
     if (busy_ < workers_.size()) {
         wake_.notify_one();

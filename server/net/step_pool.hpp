@@ -12,8 +12,8 @@
 
 namespace tumble::server {
 
-/// The threads that step worlds. A step that runs long gives up its place to a spare thread, so a slow world competes
-/// with the others for the processor but never keeps them in a queue.
+/// The threads that step worlds. A step that runs long stops counting toward `threads`, and a spare thread takes the
+/// next job. So a slow world competes with the others for the processor, but never keeps them in a queue.
 class StepPool {
 public:
     explicit StepPool(std::size_t threads) : threads_(threads) {}
@@ -32,10 +32,10 @@ private:
 
     void work(Worker& self);
 
-    // These need the lock.
-    [[nodiscard]] bool has_place() const;
-    /// Sees to it that some thread will take the first waiting job once it has a place.
-    void rouse();
+    // The caller of these two functions holds mutex_.
+    [[nodiscard]] bool has_free_slot() const;
+    /// Wakes or starts a thread, which takes the first queued job once a slot is free.
+    void wake_worker();
 
     std::size_t threads_;
     std::mutex mutex_;

@@ -12,14 +12,15 @@ constexpr Duration tcp_linger = std::chrono::seconds(2);
 
 constexpr Duration proxy_header_timeout = std::chrono::seconds(5);
 
-/// Kept alive by its read, which is always pending.
+/// One client's TCP connection. A read is always pending, which keeps this object alive.
 ///
-/// A declared proxy starts with its header. Then, if the server has a certificate, the first byte tells TLS from plain
-/// messages. The host has the link during the TLS handshake, so that its limits and timeouts cover that too.
+/// A trusted proxy sends its PROXY header first. Then, if the server has a certificate, the first byte tells TLS from
+/// plain messages. The link is registered with the listener before the TLS handshake, so that the listener's limits and
+/// timeouts cover the handshake too.
 class TcpLink final : public Link, public std::enable_shared_from_this<TcpLink> {
 public:
-    TcpLink(tcp::socket socket, TransportListener& host, const StreamSecurity& security)
-        : socket_(std::move(socket)), deadline_(socket_.get_executor()), host_(host), security_(security) {}
+    TcpLink(tcp::socket socket, TransportListener& listener, const StreamSecurity& security)
+        : socket_(std::move(socket)), deadline_(socket_.get_executor()), listener_(listener), security_(security) {}
 
     void start() {
         error_code error;
@@ -33,7 +34,7 @@ public:
 
     std::size_t write(Bytes bytes) override {
         if (tls_) return tls_->write(bytes);
-        return undecided_ ? 0 : wire_.write(bytes);
+        return may_start_tls_ ? 0 : raw_.write(bytes);
     }
 
     [[nodiscard]] bool secure() const override { return proxied_ || tls_; }
@@ -49,8 +50,8 @@ private:
     enum class Stage : std::uint8_t { Header, Open, Closed };
 
     /// The socket itself, beneath any TLS.
-    struct Wire final : Outlet {
-        explicit Wire(TcpLink& owner) : link(owner) {}
+    struct RawSocket final : Outlet {
+        explicit RawSocket(TcpLink& owner) : link(owner) {}
         std::size_t write(Bytes bytes) override { return link.send(bytes); }
         TcpLink& link;
     };
@@ -58,7 +59,7 @@ private:
     void open(const netcode::Address& client) {
         stage_ = Stage::Open;
         deadline_.cancel();
-        host_.stream_opened(*this, client);
+        listener_.stream_opened(*this, client);
     }
 
     void read() {
@@ -66,33 +67,33 @@ private:
                                 [this, alive = shared_from_this()](const error_code& error, std::size_t size) {
                                     if (error) return release();
                                     const Bytes bytes(buffer_.data(), size);
-                                    stage_ == Stage::Header ? take_header(bytes) : take(bytes);
+                                    stage_ == Stage::Header ? receive_header(bytes) : receive(bytes);
                                     read();
                                 });
     }
 
-    void take_header(Bytes bytes) {
+    void receive_header(Bytes bytes) {
         header_.insert(header_.end(), bytes.begin(), bytes.end());
         const Result<ProxyHeader> header = read_proxy_header(header_);
         if (!header) {
-            undecided_ = false;
+            may_start_tls_ = false;
             open(remote_);
-            host_.refuse_stream(*this, header.error().message);
+            listener_.refuse_stream(*this, header.error().message);
         } else if (header->size > 0) {
             open(header->client.value_or(remote_));
-            take(Bytes(std::exchange(header_, {})).subspan(header->size));
+            receive(Bytes(std::exchange(header_, {})).subspan(header->size));
         }
     }
 
-    void take(Bytes bytes) {
+    void receive(Bytes bytes) {
         if (stage_ != Stage::Open || bytes.empty()) return;
-        if (std::exchange(undecided_, false) && bytes.front() == tls_first_byte) tls_.emplace(security_.tls, wire_);
+        if (std::exchange(may_start_tls_, false) && bytes.front() == tls_first_byte) tls_.emplace(security_.tls, raw_);
         const auto deliver = [this](Bytes text) {
-            if (stage_ == Stage::Open) host_.stream_received(*this, text);
+            if (stage_ == Stage::Open) listener_.stream_received(*this, text);
         };
         if (!tls_) return deliver(bytes);
         if (const Result<void> taken = tls_->receive(bytes, deliver); !taken) {
-            leave_host(taken.error().message);
+            unregister(taken.error().message);
             close();
         }
     }
@@ -102,16 +103,16 @@ private:
         error_code error;
         const std::size_t sent = socket_.send(asio::buffer(bytes.data(), bytes.size()), 0, error);
         blocked_ = sent < bytes.size();
-        // After a real error it stays blocked, and the read finds the cause.
-        if (blocked_ && (!error || error == asio::error::would_block)) await_room();
+        // After a real error the link stays blocked, and the read finds the cause.
+        if (blocked_ && (!error || error == asio::error::would_block)) await_writable();
         return sent;
     }
 
-    void await_room() {
+    void await_writable() {
         socket_.async_wait(tcp::socket::wait_write, [this, alive = shared_from_this()](const error_code& error) {
             blocked_ = error.failed();
             if (blocked_ || (tls_ && !tls_->flush())) return;
-            stage_ == Stage::Open ? host_.stream_writable(*this) : finish_writing();
+            stage_ == Stage::Open ? listener_.stream_writable(*this) : finish_writing();
         });
     }
 
@@ -121,8 +122,8 @@ private:
         ignored = socket_.shutdown(tcp::socket::shutdown_send, ignored);
     }
 
-    void leave_host(const std::string& why) {
-        if (std::exchange(stage_, Stage::Closed) == Stage::Open) host_.stream_closed(*this, why);
+    void unregister(const std::string& why) {
+        if (std::exchange(stage_, Stage::Closed) == Stage::Open) listener_.stream_closed(*this, why);
     }
 
     void release_after(Duration delay) {
@@ -133,7 +134,7 @@ private:
     }
 
     void release() {
-        leave_host({});
+        unregister({});
         error_code ignored;
         ignored = socket_.close(ignored);
         deadline_.cancel();
@@ -141,14 +142,14 @@ private:
 
     tcp::socket socket_;
     asio::steady_timer deadline_;
-    TransportListener& host_;
+    TransportListener& listener_;
     const StreamSecurity& security_;
     netcode::Address remote_;
-    Stage stage_ = Stage::Header;  ///< The host has the link while it is Open.
+    Stage stage_ = Stage::Header;  ///< The listener knows this link only while it is Open.
     bool proxied_ = false;
-    bool undecided_ = security_.tls != nullptr;  ///< Whether TLS may yet start.
+    bool may_start_tls_ = security_.tls != nullptr;  ///< The first byte has yet to come.
     bool blocked_ = false;
-    Wire wire_{*this};
+    RawSocket raw_{*this};
     std::optional<TlsStream> tls_;
     std::vector<std::uint8_t> header_;
     std::array<std::uint8_t, 4096> buffer_;
@@ -157,8 +158,8 @@ private:
 }  // namespace
 
 void limit_unsent_bytes(tcp::socket& socket) {
-    constexpr int most = 64 << 10;
-    setsockopt(socket.native_handle(), IPPROTO_TCP, TCP_NOTSENT_LOWAT, &most, sizeof most);
+    constexpr int max_unsent_bytes = 64 << 10;
+    setsockopt(socket.native_handle(), IPPROTO_TCP, TCP_NOTSENT_LOWAT, &max_unsent_bytes, sizeof max_unsent_bytes);
 }
 
 std::optional<Duration> round_trip_of(tcp::socket& socket) {
@@ -168,8 +169,8 @@ std::optional<Duration> round_trip_of(tcp::socket& socket) {
     return std::chrono::microseconds(info.tcpi_rtt);
 }
 
-void serve_tcp(tcp::socket socket, TransportListener& host, const StreamSecurity& security) {
-    std::make_shared<TcpLink>(std::move(socket), host, security)->start();
+void serve_tcp(tcp::socket socket, TransportListener& listener, const StreamSecurity& security) {
+    std::make_shared<TcpLink>(std::move(socket), listener, security)->start();
 }
 
 }  // namespace tumble::server

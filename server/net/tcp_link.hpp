@@ -6,13 +6,13 @@
 
 namespace tumble::server {
 
-/// Joins an accepted socket to the host, for as long as either wants it.
-void serve_tcp(tcp::socket socket, TransportListener& host, const StreamSecurity& security);
+/// Passes bytes between an accepted socket and the listener, until either closes the connection.
+void serve_tcp(tcp::socket socket, TransportListener& listener, const StreamSecurity& security);
 
 /// Keeps the kernel's queue short, so that a slow reader is skipped instead of fed stale snapshots.
 void limit_unsent_bytes(tcp::socket& socket);
 
-/// The kernel's smoothed figure. Behind a proxy it is that to the proxy.
+/// The kernel's smoothed round-trip time. Behind a proxy, it covers only the hop to the proxy.
 std::optional<Duration> round_trip_of(tcp::socket& socket);
 
 }  // namespace tumble::server

@@ -5,7 +5,7 @@
 namespace tumble::server {
 namespace {
 
-/// Asked of the kernel, which grants up to net.core.rmem_max and wmem_max.
+/// The socket buffer size to request. The kernel grants up to net.core.rmem_max and wmem_max.
 constexpr int udp_buffer_bytes = 8 << 20;
 
 /// How many datagrams are read before timers and streams get their turn.
@@ -25,15 +25,15 @@ error_code UdpPort::listen(const udp::endpoint& endpoint) {
     return {};
 }
 
-void UdpPort::start(TransportListener& host) {
-    socket_.async_receive_from(asio::buffer(buffer_), sender_, [this, &host](error_code error, std::size_t size) {
+void UdpPort::start(TransportListener& listener) {
+    socket_.async_receive_from(asio::buffer(buffer_), sender_, [this, &listener](error_code error, std::size_t size) {
         // An error belongs to one datagram, often one sent to a peer that has gone. It must not stop the reading.
         for (int count = 1; error != asio::error::would_block; ++count) {
-            if (!error) host.receive_datagram(netcode::to_address(sender_), {buffer_.data(), size});
+            if (!error) listener.receive_datagram(netcode::to_address(sender_), {buffer_.data(), size});
             if (count == datagrams_per_turn) break;
             size = socket_.receive_from(asio::buffer(buffer_), sender_, 0, error);
         }
-        start(host);
+        start(listener);
     });
 }
 

@@ -16,7 +16,7 @@ public:
     explicit UdpPort(asio::io_context& io) : socket_(io) {}
 
     error_code listen(const udp::endpoint& endpoint);
-    void start(TransportListener& host);
+    void start(TransportListener& listener);
 
     /// Drops the datagram if the kernel has no room for it.
     void send(const netcode::Address& to, Bytes datagram);

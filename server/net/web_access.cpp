@@ -14,7 +14,7 @@ bool is_listed(const std::vector<std::string>& list, const std::string& wanted) 
                                [&](const std::string& item) { return item == "*" || lower_case(item) == wanted; });
 }
 
-/// Without the port, or the brackets of an IPv6 address.
+/// The name in a Host header, in lower case, without the port or the brackets of an IPv6 address.
 std::string name_in_host(std::string_view host) {
     return lower_case(host.starts_with('[') ? host.substr(1, host.find(']') - 1) : host.substr(0, host.find(':')));
 }
@@ -32,7 +32,7 @@ Result<void> WebAccess::check_host(std::string_view host) const {
 
 Result<void> WebAccess::check_origin(std::string_view origin, std::string_view host, bool encrypted) const {
     const std::string page = lower_case(origin);
-    // A proxy may have taken TLS off, but none puts it on.
+    // An https page may arrive unencrypted through a proxy that ends TLS, but an http page never arrives encrypted.
     const bool same = page == "https://" + lower_case(host) || (!encrypted && page == "http://" + lower_case(host));
     if (page.empty() || same || is_listed(origins, page)) return {};
     return fail("Origin: pages from " + quote(origin) + " may not connect; add it to web.origins to allow them");

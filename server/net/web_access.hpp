@@ -10,12 +10,12 @@ namespace tumble::server {
 
 /// Keeps a stray web page from driving a server that its visitor's browser can reach.
 struct WebAccess {
-    std::vector<std::string> origins;  ///< Of pages elsewhere that may connect. "*" is any.
+    std::vector<std::string> origins;  ///< Other origins whose pages may connect. "*" is any.
     std::vector<std::string> hosts;    ///< The server's own names. "*" is any.
-    bool keyless = true;               ///< No token is asked for, so these checks are all there is.
+    bool keyless = true;               ///< No token is asked for, so these checks are the only protection.
 
-    /// A page can point its own name at this machine, and is then of the same origin. It cannot do that with an IP
-    /// address or with "localhost".
+    /// Guards against DNS rebinding, where a page points its own name at this machine and so becomes same-origin. A
+    /// page cannot do that with an IP address or with "localhost".
     [[nodiscard]] Result<void> check_host(std::string_view host) const;
 
     /// Browsers always send an origin, so a request without one is from a program.

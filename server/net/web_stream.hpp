@@ -21,7 +21,7 @@ public:
     WebStream(const WebStream&) = delete;
     WebStream& operator=(const WebStream&) = delete;
 
-    /// Waits for the first byte. If that starts TLS, and there is a `context`, it shakes hands.
+    /// Waits for the first byte. If that byte starts TLS and `context` is not null, runs the TLS handshake.
     void open(const TlsContext& context, std::function<void(const error_code&)> done);
 
     [[nodiscard]] bool encrypted() const { return tls_.has_value(); }
@@ -45,7 +45,7 @@ private:
     template <class Buffer>
     using Pieces = std::array<Buffer, 16>;
 
-    /// The first few, which is all that "some" promises.
+    /// Takes only the first buffers of a sequence, which read_some and write_some allow.
     template <class Buffer, class Buffers>
     static Pieces<Buffer> gather(const Buffers& buffers) {
         Pieces<Buffer> pieces;
@@ -56,7 +56,7 @@ private:
         return pieces;
     }
 
-    /// Beast's handlers cannot be copied.
+    /// Wraps one of Beast's move-only handlers, so that std::function can hold it.
     template <class Handler>
     static Done share(Handler&& handler) {
         return [shared = std::make_shared<std::decay_t<Handler>>(std::forward<Handler>(handler))](

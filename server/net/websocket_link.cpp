@@ -9,7 +9,7 @@
 
 namespace tumble::server {
 
-// Beast finds these two by their names.
+// Beast finds these two functions by argument-dependent lookup.
 
 void beast_close_socket(WebStream& stream) { stream.close(); }
 
@@ -22,16 +22,17 @@ namespace {
 
 namespace websocket = boost::beast::websocket;
 
-/// The most that waits here to be framed. The rest stays with the host, which then knows that the client is behind.
+/// The most bytes that wait here to be framed. The rest stay with the listener, which so learns that the client is
+/// slow.
 constexpr std::size_t max_unframed_bytes = 64 << 10;
 
 constexpr std::size_t size_prefix_bytes = sizeof(std::uint32_t);
 constexpr std::size_t websocket_read_bytes = 4096;
 
-/// For the answer to the upgrade, and for the last messages and the closing handshake.
-constexpr Duration websocket_patience = std::chrono::seconds(5);
+/// Limits the time to answer the upgrade, and the time for the last messages and the closing handshake.
+constexpr Duration websocket_timeout = std::chrono::seconds(5);
 
-/// Turns the host's stream of size-prefixed messages into binary WebSocket messages, and back. Kept alive by its
+/// Turns the listener's stream of size-prefixed messages into binary WebSocket messages, and back. Kept alive by its
 /// pending operations.
 class WebSocketLink final : public Link, public std::enable_shared_from_this<WebSocketLink> {
 public:
@@ -39,7 +40,7 @@ public:
         : stream_(std::move(stream)), socket_(*stream_), deadline_(stream_->get_executor()), context_(context) {
         socket_.binary(true);
         socket_.auto_fragment(false);
-        socket_.read_message_max(0);  // The host refuses it instead, and says why.
+        socket_.read_message_max(0);  // No limit here: the listener refuses a long message, and says why.
     }
 
     void start(const HttpRequest& request) {
@@ -49,12 +50,12 @@ public:
         secure_ = stream_->encrypted() || context_.security.proxies.contains(remote);
         remote = context_.security.proxies.client_of(remote, forwarded_for(request));
         limit_unsent_bytes(stream_->socket());
-        give_up_later();
+        start_deadline();
         socket_.async_accept(request, [this, alive = shared_from_this(), remote](const error_code& refused) {
             deadline_.cancel();
             if (refused) return;
-            host_ = &context_.host;
-            host_->stream_opened(*this, remote);
+            listener_ = &context_.host;
+            listener_->stream_opened(*this, remote);
             read();
         });
     }
@@ -62,7 +63,7 @@ public:
     std::size_t write(Bytes bytes) override {
         const std::size_t taken = std::min(bytes.size(), max_unframed_bytes - unframed_.size());
         unframed_.append(bytes.first(taken));
-        host_waits_ = taken < bytes.size();
+        listener_waits_ = taken < bytes.size();
         send_next();
         return taken;
     }
@@ -83,21 +84,21 @@ private:
                                         release();
                                         return;
                                     }
-                                    take_piece();
+                                    receive_piece();
                                     read();
                                 });
     }
 
-    void take_piece() {
-        if (socket_.got_text() && host_ != nullptr) {
-            std::exchange(host_, nullptr)->stream_closed(*this, {});
+    void receive_piece() {
+        if (socket_.got_text() && listener_ != nullptr) {
+            std::exchange(listener_, nullptr)->stream_closed(*this, {});
             finish({websocket::close_code::unknown_data, "send binary messages, each one a FlatBuffer"});
         }
         const auto size = static_cast<std::uint32_t>(incoming_.size() - size_prefix_bytes);
         const bool whole = socket_.is_message_done() || size > context_.max_message_bytes;
         ByteWriter(incoming_).put(size);
-        // Even a piece shows that the client is there.
-        if (host_ != nullptr) host_->stream_received(*this, whole ? Bytes(incoming_) : Bytes());
+        // Even part of a message shows that the client is alive.
+        if (listener_ != nullptr) listener_->stream_received(*this, whole ? Bytes(incoming_) : Bytes());
         if (!whole) return;
         incoming_.resize(size_prefix_bytes);
         if (incoming_.capacity() > 2 * websocket_read_bytes) incoming_.shrink_to_fit();
@@ -112,7 +113,7 @@ private:
         }
         const Bytes piece = unframed_.items().first(std::min<std::size_t>(unsent_of_message_, unframed_.size()));
         if (piece.empty()) {
-            if (farewell_) send_close();
+            if (close_reason_) send_close();
             return;
         }
         frame_.assign(piece.begin(), piece.end());
@@ -123,32 +124,33 @@ private:
                                  [this, alive = shared_from_this()](const error_code& error, std::size_t) {
                                      if (error) return;  // The read finds the cause.
                                      sending_ = false;
-                                     if (host_ != nullptr && host_waits_) host_->stream_writable(*this);
+                                     if (listener_ != nullptr && listener_waits_) listener_->stream_writable(*this);
                                      send_next();
                                  });
     }
 
-    void finish(const websocket::close_reason& farewell) {
-        host_ = nullptr;
-        farewell_ = farewell;
-        give_up_later();
+    void finish(const websocket::close_reason& reason) {
+        listener_ = nullptr;
+        close_reason_ = reason;
+        start_deadline();
         send_next();
     }
 
     void send_close() {
         sending_ = true;
-        socket_.async_close(*farewell_, [self = shared_from_this()](const error_code& /*error*/) { self->release(); });
+        socket_.async_close(*close_reason_,
+                            [self = shared_from_this()](const error_code& /*error*/) { self->release(); });
     }
 
-    void give_up_later() {
-        deadline_.expires_after(websocket_patience);
+    void start_deadline() {
+        deadline_.expires_after(websocket_timeout);
         deadline_.async_wait([self = shared_from_this()](const error_code& cancelled) {
             if (!cancelled) self->release();
         });
     }
 
     void release() {
-        if (host_ != nullptr) std::exchange(host_, nullptr)->stream_closed(*this, {});
+        if (listener_ != nullptr) std::exchange(listener_, nullptr)->stream_closed(*this, {});
         stream_->close();
         deadline_.cancel();
     }
@@ -157,15 +159,15 @@ private:
     websocket::stream<WebStream&, false> socket_;
     asio::steady_timer deadline_;
     const WebContext& context_;
-    TransportListener* host_ = nullptr;  ///< While the host knows of this link.
+    TransportListener* listener_ = nullptr;  ///< Null unless the listener knows this link.
     std::vector<std::uint8_t> incoming_ = std::vector<std::uint8_t>(size_prefix_bytes);
     Fifo<std::uint8_t> unframed_;
     std::vector<std::uint8_t> frame_;
     std::uint32_t unsent_of_message_ = 0;
     bool secure_ = false;
     bool sending_ = false;
-    bool host_waits_ = false;
-    std::optional<websocket::close_reason> farewell_;
+    bool listener_waits_ = false;
+    std::optional<websocket::close_reason> close_reason_;
 };
 
 }  // namespace

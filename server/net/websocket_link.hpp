@@ -10,10 +10,10 @@ namespace tumble::server {
 
 using HttpRequest = boost::beast::http::request<boost::beast::http::string_body>;
 
-/// All its X-Forwarded-For headers as one list, since a proxy may add its own instead of adding to the client's.
+/// Joins all of a request's X-Forwarded-For headers, since a proxy may add a header instead of extending the client's.
 std::string forwarded_for(const HttpRequest& request);
 
-/// Answers a request to upgrade, and joins the stream to the host for as long as either wants it.
+/// Answers a request to upgrade, and passes messages between the stream and the listener until either closes.
 void serve_websocket(std::unique_ptr<WebStream> stream, const HttpRequest& request, const WebContext& context);
 
 }  // namespace tumble::server

@@ -12,8 +12,8 @@ class Value;
 
 namespace tumble::server {
 
-/// Keeps Agones's sidecar told of a server, through its REST API, and follows what it says. Nothing here blocks, and
-/// whatever the sidecar does, the worlds go on.
+/// Reports the server's health, rooms and players to the Agones sidecar through its REST API, and follows the state of
+/// the GameServer. Nothing here blocks, and the worlds keep running whatever the sidecar does.
 class Agones {
 public:
     struct Context {
@@ -21,25 +21,25 @@ public:
         Lifecycle& lifecycle;
         LogSink log;
         std::function<void(LocalCall)> call;
-        /// Gives the server's public addresses, each as HOST:PORT.
-        std::function<void(const std::vector<std::string>&)> moved;
+        /// Called when the server's public addresses change, with each as HOST:PORT.
+        std::function<void(const std::vector<std::string>&)> addresses_changed;
     };
 
-    /// It must outlive its calls.
+    /// This object must outlive the HTTP calls that it starts.
     Agones(const AgonesSettings& settings, Context context) : settings_(settings), context_(std::move(context)) {}
 
     void update(Time now);
 
-    /// Whether the sidecar knows that the server is shutting down, or has had its chance to hear it.
-    [[nodiscard]] bool over() const { return shut_down_ || now_ >= give_up_; }
+    /// Whether the sidecar knows that the server is shutting down, or the attempt to tell it has timed out.
+    [[nodiscard]] bool over() const { return shut_down_ || now_ >= shutdown_deadline_; }
 
 private:
-    /// Calls that go one at a time.
-    struct Lane {
+    /// Allows one HTTP call at a time, with an optional delay before the next.
+    struct CallSlot {
         bool busy = false;
-        Time rests_until;
+        Time next_call_at;
 
-        [[nodiscard]] bool free(Time now) const { return !busy && now >= rests_until; }
+        [[nodiscard]] bool idle(Time now) const { return !busy && now >= next_call_at; }
     };
 
     /// What is done about an answer other than 200.
@@ -48,46 +48,46 @@ private:
     struct Allocation {
         std::string stamp;  ///< Changes each time that the server is allocated again.
         Time time;
-        std::uint64_t admissions = 0;  ///< The server's count at that time.
-        bool attended = false;
+        std::uint64_t admissions = 0;  ///< The server's count of admissions when it was allocated.
+        bool had_players = false;      ///< Players were already present when the allocation was seen.
     };
 
-    void run_errand();
-    void describe();
+    void send_next_update();
+    void fetch_game_server();
     void report_player(std::uint64_t id);
-    void survey();
+    void poll_players();
     void end_if_unused();
     void watch();
-    void take_watched(std::string_view piece);
-    void take_description(std::string_view text, bool watched);
-    void take_allocation(const json::Value& game_server);
+    void handle_watch_data(std::string_view piece);
+    void handle_game_server(std::string_view text, bool watched);
+    void handle_allocation(const json::Value& game_server);
 
     /// `done` gets the answer's body, unless the call is to be made again.
-    void ask(Lane& lane, LocalCall call, Refused refused, std::function<void(const std::string&)> done);
-    void note_reach(const Result<unsigned>& status);
+    void start_call(CallSlot& slot, LocalCall call, Refused refused, std::function<void(const std::string&)> done);
+    void log_connectivity(const Result<unsigned>& status);
 
     AgonesSettings settings_;
     Context context_;
     Time now_;
-    Lane errands_;
-    Lane health_;
-    Lane watch_;
-    std::string watched_;  ///< The start of a line.
+    CallSlot updates_;
+    CallSlot health_;
+    CallSlot watch_;
+    std::string partial_line_;  ///< The watch's incomplete last line.
     std::uint64_t watched_lines_ = 0;
-    Time describe_at_;  ///< While this is past, the watch waits.
+    Time fetch_at_;  ///< When to fetch the GameServer. The watch is not opened while a fetch is due.
     bool unreachable_ = false;
     bool ready_ = false;
     bool ending_ = false;
     bool shut_down_ = false;
-    Time give_up_ = Time::max();
+    Time shutdown_deadline_ = Time::max();
     std::string state_;
-    std::vector<std::string> places_;
+    std::vector<std::string> addresses_;
     std::optional<Allocation> allocation_;
-    Time next_survey_;
-    Time occupied_;
+    Time next_player_poll_;
+    Time last_occupied_;
     std::optional<std::size_t> reported_rooms_;
     std::set<std::uint64_t> reported_players_;
-    std::deque<std::uint64_t> unreported_;  ///< Players who have come or gone, the latter first.
+    std::deque<std::uint64_t> unreported_;  ///< Players who have left, and then players who have joined.
 };
 
 }  // namespace tumble::server

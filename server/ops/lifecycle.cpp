@@ -5,8 +5,8 @@
 namespace tumble::server {
 namespace {
 
-/// How long a stopping server waits for its clients to take their goodbyes.
-constexpr Duration goodbye_patience = std::chrono::seconds(2);
+/// How long a stopping server waits for its clients to receive their Goodbye.
+constexpr Duration goodbye_timeout = std::chrono::seconds(2);
 
 }  // namespace
 
@@ -53,8 +53,8 @@ void Lifecycle::update(Time now) {
             enter(Phase::Closing, Time::max());
             break;
         case Phase::Closing:
-            // Saving may have taken long, so the clients' time starts at the update after it.
-            deadline_ = std::min(deadline_, now + goodbye_patience);
+            // Saving may have taken long, so the timeout starts at the first update after it.
+            deadline_ = std::min(deadline_, now + goodbye_timeout);
             if (due || host_.stopped()) phase_ = Phase::Over;
             break;
         case Phase::Serving:

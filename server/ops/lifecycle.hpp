@@ -8,17 +8,17 @@
 
 namespace tumble::server {
 
-/// Whether a server is well and wants players, and the order in which it stops: it admits nobody, waits for its players
-/// to leave, ends its ticks, saves, and only then disconnects whoever is left.
+/// Tracks a server's health and readiness, and shuts it down gracefully: the server stops admitting players, waits for
+/// them to leave, finishes its ticks, saves, and only then disconnects whoever is left.
 class Lifecycle {
 public:
     Lifecycle(const LifecycleSettings& settings, Host& host, LogSink log, std::function<void()> save);
 
     void set_started() { started_ = true; }
 
-    /// Stops once the players have gone or their grace has run out. A second call ends the grace.
+    /// Stops once the players have left or `drain_seconds` have passed. A second call stops at once.
     void drain(const std::string& why, Time now);
-    /// Stops with no grace.
+    /// Stops without waiting for players to leave.
     void stop(const std::string& why, Time now);
 
     void update(Time now);
@@ -27,7 +27,7 @@ public:
     [[nodiscard]] bool closing() const { return phase_ >= Phase::Closing; }
     [[nodiscard]] bool over() const { return phase_ == Phase::Over; }
 
-    /// An error says why not.
+    // The liveness and readiness probes. The error says why a probe fails.
     [[nodiscard]] Result<void> healthy() const;
     [[nodiscard]] Result<void> ready() const;
 
@@ -43,7 +43,7 @@ private:
     std::function<void()> save_;
     bool started_ = false;
     Phase phase_ = Phase::Serving;
-    Time deadline_;  ///< Of the phase.
+    Time deadline_;  ///< When the current phase times out.
     std::string why_;
 };
 

@@ -13,7 +13,8 @@ namespace {
 
 constexpr std::size_t max_waiting_lines = 4096;
 
-/// The logger refers to its thread weakly. The thread ends first, once it has written what is waiting.
+/// Keeps the writer thread alive, since spdlog's logger holds only a weak pointer to it. The thread is destroyed first,
+/// after it has written the queued lines.
 struct ThreadedLog {
     std::shared_ptr<spdlog::async_logger> logger;
     std::shared_ptr<spdlog::details::thread_pool> writer;
@@ -38,17 +39,17 @@ Result<spdlog::sink_ptr> open_sink(const LogSettings& settings) {
 
 LogSink throttle_log(LogSink sink, double lines_per_second, std::function<Time()> clock) {
     struct Level {
-        RateLimiter allowance;
-        std::uint64_t left_out = 0;
+        RateLimiter limiter;
+        std::uint64_t dropped = 0;
     };
     const RateLimiter::Rate rate{lines_per_second, 10 * lines_per_second};
     return [sink = std::move(sink), clock = std::move(clock), rate, levels = std::array<Level, 4>{}](
                LogLevel level, std::string_view line) mutable {
-        auto& [allowance, left_out] = levels[static_cast<std::size_t>(level)];
-        if (level != LogLevel::Debug && !allowance.spend(1, rate, clock())) {
-            ++left_out;
-        } else if (left_out > 0) {
-            sink(level, '(' + std::to_string(std::exchange(left_out, 0)) + " lines left out) " + std::string(line));
+        auto& [limiter, dropped] = levels[static_cast<std::size_t>(level)];
+        if (level != LogLevel::Debug && !limiter.spend(1, rate, clock())) {
+            ++dropped;
+        } else if (dropped > 0) {
+            sink(level, '(' + std::to_string(std::exchange(dropped, 0)) + " lines left out) " + std::string(line));
         } else {
             sink(level, line);
         }

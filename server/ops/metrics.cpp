@@ -21,7 +21,7 @@ constexpr std::array<std::string_view, 10> close_names{
     "left",           "server_stopping",     "server_full",     "timed_out", "too_slow",
     "protocol_error", "unsupported_version", "connection_lost", "refused",   "kicked"};
 
-/// Buckets end at each power of two of microseconds from the one to the other, where a Histogram's bins end too.
+/// Buckets end at each power of two from 2^least to 2^most microseconds. A Histogram's bins end at these bounds too.
 struct BucketRange {
     int least = 0;
     int most = 0;
@@ -36,7 +36,7 @@ ClientMetric::Histogram buckets_of(const Durations& durations, BucketRange range
     return histogram;
 }
 
-/// The host counts in plain integers, so families are made only when they are asked for.
+/// Builds Prometheus's metric families for one scrape. Between scrapes the server counts in plain integers.
 class Exposition {
 public:
     /// Starts a family, which takes the samples that follow.
@@ -54,7 +54,8 @@ public:
         families_.back().metric.push_back({.label = std::move(labels), .histogram = buckets_of(durations, range)});
     }
 
-    /// A sample for each name, from `value` of its index. One that is 0 is there too, so that a rate sees the first 1.
+    /// Adds a sample for each name, which is `value(index)`. Zeros are included, so that rate() sees the first
+    /// increment.
     template <class Names, class Value>
     void add_each(const char* label, const Names& names, Value value) {
         for (std::size_t i = 0; i < names.size(); ++i) add(value(i), {{label, std::string(names[i])}});
@@ -71,7 +72,7 @@ private:
     std::vector<prometheus::MetricFamily> families_;
 };
 
-/// Looks a count up by the number of its key.
+/// Returns a function from an enum value's index to its count.
 template <class Key>
 auto counts_in(const std::map<Key, std::uint64_t>& counts) {
     return [&counts](std::size_t index) {

@@ -11,7 +11,8 @@ struct Vitals {
     bool ready = false;
 };
 
-/// In Prometheus's text format, with the figures of this process. No label takes its value from a client or a world.
+/// The server's and the process's metrics in Prometheus's text format. No label takes its value from a client or a
+/// world, so the number of series is fixed.
 std::string metrics_text(const ServerStatistics& statistics, const Vitals& vitals);
 
 }  // namespace tumble::server

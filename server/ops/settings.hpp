@@ -7,7 +7,7 @@
 
 #include "server/world/environment.hpp"
 
-// docs/operations.md explains each.
+// docs/operations.md explains each setting.
 namespace tumble::server {
 
 inline constexpr std::array<std::string_view, 4> log_level_names{"debug", "info", "warning", "error"};
@@ -40,7 +40,7 @@ struct LifecycleSettings {
 };
 
 struct AgonesSettings {
-    std::uint16_t port = 0;  ///< The sidecar's. 0: there is none.
+    std::uint16_t port = 0;  ///< The sidecar's HTTP port, or 0 if there is no sidecar.
     double wait_seconds = 120;
     double empty_seconds = 2;
 };

@@ -23,9 +23,9 @@ constexpr std::array<KindName, 3> kind_names{{{{'T', 'U', 'M', 'B', 'L', 'C', 'H
                                               {{'T', 'U', 'M', 'B', 'L', 'R', 'E', 'C'}, "recording"},
                                               {{'T', 'U', 'M', 'B', 'L', 'L', 'D', 'G'}, "ledger"}}};
 
-/// Of a header, with its own `check` still 0.
+/// The checksum of a header, computed with its `check` field set to 0.
 template <class Header>
-auto check_of(Header header) {
+auto header_checksum(Header header) {
     header.check = 0;
     return static_cast<decltype(header.check)>(XXH3_64bits(&header, sizeof header));
 }
@@ -36,7 +36,7 @@ struct FileHeader {
     std::uint32_t check = 0;
 };
 
-/// Its `check` tells a damaged size from a file that was cut short.
+/// The header has its own checksum, `check`, so that a damaged `size` is not mistaken for a truncated file.
 struct BlockHeader {
     std::uint32_t size = 0;
     BlockKind kind{};
@@ -45,7 +45,7 @@ struct BlockHeader {
     std::uint64_t checksum = 0;
 };
 
-std::uint64_t checksum_of(BlockHeader header, Bytes payload) {
+std::uint64_t block_checksum(BlockHeader header, Bytes payload) {
     header.check = 0;
     header.checksum = 0;
     return XXH3_64bits_withSeed(payload.data(), payload.size(), XXH3_64bits(&header, sizeof header));
@@ -61,14 +61,14 @@ std::span<std::uint8_t> bytes_of(Header& header) {
 
 Buffer file_header(FileKind kind) {
     FileHeader header{kind_names[static_cast<std::size_t>(kind)].magic, storage_version};
-    header.check = check_of(header);
+    header.check = header_checksum(header);
     return {bytes_of(header).begin(), bytes_of(header).end()};
 }
 
 void append_block(Buffer& file, BlockKind kind, Tick tick, Bytes payload) {
     BlockHeader header{.size = static_cast<std::uint32_t>(payload.size()), .kind = kind, .tick = tick};
-    header.checksum = checksum_of(header, payload);
-    header.check = check_of(header);
+    header.checksum = block_checksum(header, payload);
+    header.check = header_checksum(header);
     file.insert(file.end(), bytes_of(header).begin(), bytes_of(header).end());
     file.insert(file.end(), payload.begin(), payload.end());
 }
@@ -92,7 +92,7 @@ std::optional<ReadStop> BlockReader::read_header(FileKind kind) {
         const std::string what = other == kind_names.end() ? "" : "a " + std::string(other->noun) + ", ";
         return ReadStop{Damaged, "is " + what + "not a " + std::string(wanted.noun)};
     }
-    if (header.check != check_of(header)) return ReadStop{Damaged, "is damaged in its header"};
+    if (header.check != header_checksum(header)) return ReadStop{Damaged, "is damaged in its header"};
     if (header.version > storage_version) {
         return ReadStop{Newer, "has format version " + std::to_string(header.version) +
                                    ", and this program reads up to " + std::to_string(storage_version)};
@@ -109,14 +109,14 @@ tl::expected<Block, ReadStop> BlockReader::next() {
     if (left == 0) return stop(End, "ends");
     if (left < sizeof header) return stop(CutShort, "is cut short");
     if (!read(bytes_of(header))) return stop(Unreadable, "cannot be read");
-    if (header.check != check_of(header)) {
+    if (header.check != header_checksum(header)) {
         return only_zeros_follow() ? stop(CutShort, "is cut short") : stop(Damaged, "is damaged");
     }
     if (left - sizeof header < header.size) return stop(CutShort, "is cut short");
 
     Block block{header.kind, header.tick, Buffer(header.size)};
     if (!read(block.payload)) return stop(Unreadable, "cannot be read");
-    if (header.checksum != checksum_of(header, block.payload)) return stop(Damaged, "is damaged");
+    if (header.checksum != block_checksum(header, block.payload)) return stop(Damaged, "is damaged");
     offset_ += sizeof header + header.size;
     return block;
 }

@@ -11,14 +11,14 @@
 // Every stored file is a header and then blocks, each a checksummed FlatBuffer. docs/storage.md gives the layout.
 namespace tumble::server {
 
-/// Of the layout and of schema/storage.fbs. A field can be added to the schema without raising it.
+/// The version of the file layout and of protocol/schema/storage.fbs. Adding a field to the schema does not raise it.
 inline constexpr std::uint32_t storage_version = 1;
 
 using Buffer = std::vector<std::uint8_t>;
 
 enum class FileKind : std::uint8_t { Checkpoint, Recording, Ledger };
 
-/// Named after their tables in the schema.
+/// Each kind is named after its table in the schema.
 enum class BlockKind : std::uint16_t { StoredWorld = 1, TickRecord, Ledger };
 
 Buffer file_header(FileKind kind);
@@ -35,18 +35,18 @@ struct ReadStop {
     enum class Cause : std::uint8_t { End, CutShort, Damaged, Newer, Unreadable };
 
     Cause cause = Cause::End;
-    std::string message;  ///< It reads on from the file's name: "is damaged at byte 16".
+    std::string message;  ///< Worded to follow the file's name: "is damaged at byte 16".
 };
 
-/// Reads a file that anything may have happened to.
+/// Reads the blocks of a file that may be truncated or corrupt.
 class BlockReader {
 public:
-    /// A failure shows in the first `next`. The file is taken to end where it ends now.
+    /// A failure to open is reported by the first next(). Bytes appended to the file later are not read.
     BlockReader(const std::filesystem::path& file, FileKind kind);
 
     tl::expected<Block, ReadStop> next();
 
-    /// Where the next block starts, to come back to.
+    /// The byte offset of the next block, which go_to() can return to.
     [[nodiscard]] std::uint64_t offset() const { return offset_; }
     void go_to(std::uint64_t offset);
 
@@ -60,7 +60,7 @@ private:
     std::ifstream stream_;
     std::uint64_t size_ = 0;
     std::uint64_t offset_ = 0;
-    std::optional<ReadStop> failure_;  ///< Of the whole file.
+    std::optional<ReadStop> failure_;  ///< Set if the file could not be opened or its header is bad.
 };
 
 }  // namespace tumble::server

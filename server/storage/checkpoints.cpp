@@ -16,28 +16,28 @@ namespace fs = std::filesystem;
 
 constexpr std::size_t serial_digits = 10;
 
-/// A world is deleted by taking this name, which no world's folder can have, in one step.
+/// A world is deleted atomically by renaming its folder to this name, which no world's folder can have.
 constexpr std::string_view deleted_name = ".deleted";
 
-struct Shelf {
+struct CheckpointListing {
     std::vector<fs::path> checkpoints;  ///< Newest first.
-    std::uint64_t last_serial = 0;      ///< Those that were set aside count too.
+    std::uint64_t last_serial = 0;      ///< The highest in use, including by files set aside as damaged.
 };
 
-Result<Shelf> read_shelf(const fs::path& folder) {
+Result<CheckpointListing> list_checkpoints(const fs::path& folder) {
     const Result<std::vector<fs::path>> files = list_folder(folder);
     if (!files) return tl::unexpected(files.error());
-    Shelf shelf;
+    CheckpointListing listing;
     for (const fs::path& file : *files) {
         const std::string name = file.filename();
         std::uint64_t serial = 0;
         const char* end = std::from_chars(name.data(), name.data() + name.size(), serial).ptr;
         if (end != name.data() + serial_digits || file.extension() == ".part") continue;
-        shelf.last_serial = std::max(shelf.last_serial, serial);
-        if (std::string_view(end) == ".checkpoint") shelf.checkpoints.push_back(file);
+        listing.last_serial = std::max(listing.last_serial, serial);
+        if (std::string_view(end) == ".checkpoint") listing.checkpoints.push_back(file);
     }
-    std::ranges::reverse(shelf.checkpoints);
-    return shelf;
+    std::ranges::reverse(listing.checkpoints);
+    return listing;
 }
 
 tl::expected<RebuiltWorld, ReadStop> read_checkpoint(const fs::path& file, const SimulationLimits& limits) {
@@ -59,11 +59,12 @@ void set_aside(const fs::path& file, const std::string& why, const StorageLog& l
             (error ? "it cannot be set aside: " + error.message() : "keeping it as " + aside.filename().string()));
 }
 
-/// Needs a checkpoint.
-Result<RestoredWorld> restore_world(const Shelf& shelf, const SimulationLimits& limits, const StorageLog& log) {
-    const fs::path folder = shelf.checkpoints.front().parent_path();
+/// Restores from the newest intact checkpoint. The listing must not be empty.
+Result<RestoredWorld> restore_world(const CheckpointListing& listing, const SimulationLimits& limits,
+                                    const StorageLog& log) {
+    const fs::path folder = listing.checkpoints.front().parent_path();
     std::vector<std::string> faults;
-    for (const fs::path& file : shelf.checkpoints) {
+    for (const fs::path& file : listing.checkpoints) {
         tl::expected<RebuiltWorld, ReadStop> read = read_checkpoint(file, limits);
         if (!read) {
             const auto& [cause, message] = read.error();
@@ -78,7 +79,7 @@ Result<RestoredWorld> restore_world(const Shelf& shelf, const SimulationLimits& 
             return fail("checkpoint " + escape(file.string()) + " is of the world " + quote(name) +
                         ", whose folder must be called " + file_name_of(name));
         }
-        for (std::size_t i = 0; i < faults.size(); ++i) set_aside(shelf.checkpoints[i], faults[i], log);
+        for (std::size_t i = 0; i < faults.size(); ++i) set_aside(listing.checkpoints[i], faults[i], log);
         log(LogLevel::Info, "world " + quote(name) + " is restored at tick " + std::to_string(read->world.sim->tick()) +
                                 " from " + escape(file.string()) +
                                 (read->exact ? "" : ", without its solver's cache, which does not fit this engine"));
@@ -99,10 +100,10 @@ Result<std::vector<RestoredWorld>> Checkpoints::restore(const SimulationLimits& 
     if (!folders) return tl::unexpected(folders.error());
     for (const fs::path& folder : *folders) {
         if (!fs::is_directory(folder, error) || folder.filename() == deleted_name) continue;
-        const Result<Shelf> shelf = read_shelf(folder);
-        if (!shelf) return tl::unexpected(shelf.error());
-        if (shelf->checkpoints.empty()) continue;
-        Result<RestoredWorld> world = restore_world(*shelf, limits, log);
+        const Result<CheckpointListing> listing = list_checkpoints(folder);
+        if (!listing) return tl::unexpected(listing.error());
+        if (listing->checkpoints.empty()) continue;
+        Result<RestoredWorld> world = restore_world(*listing, limits, log);
         if (!world) return tl::unexpected(world.error());
         worlds.push_back(std::move(*world));
     }
@@ -112,16 +113,18 @@ Result<std::vector<RestoredWorld>> Checkpoints::restore(const SimulationLimits& 
 Result<void> Checkpoints::write(const StoredWorld& world) {
     Buffer bytes = file_header(FileKind::Checkpoint);
     const fs::path folder = folder_ / file_name_of(world.name);
-    const Result<Shelf> shelf = append_block(bytes, world).and_then([&] { return make_folder(folder); }).and_then([&] {
-        return read_shelf(folder);
-    });
-    if (!shelf) return tl::unexpected(shelf.error());
+    const Result<CheckpointListing> listing =
+        append_block(bytes, world).and_then([&] { return make_folder(folder); }).and_then([&] {
+            return list_checkpoints(folder);
+        });
+    if (!listing) return tl::unexpected(listing.error());
 
-    std::string serial = std::to_string(shelf->last_serial + 1);
+    std::string serial = std::to_string(listing->last_serial + 1);
     serial.insert(0, serial_digits - std::min(serial.size(), serial_digits), '0');
     if (Result<void> written = write_atomically(folder / (serial + ".checkpoint"), bytes); !written) return written;
     std::error_code ignored;  // The next write tries again.
-    for (std::size_t i = kept - 1; i < shelf->checkpoints.size(); ++i) fs::remove(shelf->checkpoints[i], ignored);
+    for (std::size_t i = kept_per_world - 1; i < listing->checkpoints.size(); ++i)
+        fs::remove(listing->checkpoints[i], ignored);
     return {};
 }
 

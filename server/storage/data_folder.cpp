@@ -15,11 +15,11 @@
 namespace tumble::server {
 namespace {
 
-/// Records are gathered for this long, so that a tick never has to wake the thread.
+/// The writer thread polls for tick records at this interval, so that a tick never has to wake it.
 constexpr auto record_delay = std::chrono::milliseconds(50);
 
-/// Of records and their requests. With more waiting, the disk is too slow to record on.
-constexpr std::size_t most_waiting = 1 << 18;
+/// The most tick records and requests that may be queued. Beyond this, the disk is too slow to record on.
+constexpr std::size_t max_queued = 1 << 18;
 
 class FolderWriter final : public DataFolder {
 public:
@@ -31,12 +31,12 @@ public:
 
     ~FolderWriter() override {
         if (!thread_.joinable()) return;
-        change([&] { closing_ = true; });
+        edit_and_wake([&] { closing_ = true; });
         thread_.join();
     }
 
     Result<RestoredState> start(const SimulationLimits& limits) {
-        const StorageLog log = [this](LogLevel level, std::string line) { say(level, std::move(line)); };
+        const StorageLog log = [this](LogLevel level, std::string line) { queue_log_line(level, std::move(line)); };
         Result<Ledger> ledger = ledger_.read(log);
         if (!ledger) return tl::unexpected(ledger.error());
         Result<std::vector<RestoredWorld>> worlds = checkpoints_.restore(limits, log);
@@ -46,18 +46,18 @@ public:
     }
 
     void keep(std::shared_ptr<WorldCopy> copy) override {
-        change([&] {
-            if (copy->keyframe) outrun_.erase(copy->notes.name);
-            end_chapter(copy->notes.name).copy = std::move(copy);
+        edit_and_wake([&] {
+            if (copy->keyframe) overflowed_.erase(copy->notes.name);
+            end_batch(copy->notes.name).copy = std::move(copy);
         });
     }
 
     void record(const std::string& world, TickRecord record) override {
         const std::scoped_lock lock(mutex_);
-        if (outrun_.contains(world)) return;
-        if (waiting_.size > most_waiting) {
-            outrun_.insert(world);
-            end_chapter(world).outrun = true;
+        if (overflowed_.contains(world)) return;
+        if (waiting_.size > max_queued) {
+            overflowed_.insert(world);
+            end_batch(world).overflowed = true;
             return;
         }
         waiting_.size += 1 + record.requests.size();
@@ -65,14 +65,14 @@ public:
     }
 
     void erase(const std::string& world) override {
-        change([&] {
-            outrun_.erase(world);
-            end_chapter(world).erase = true;
+        edit_and_wake([&] {
+            overflowed_.erase(world);
+            end_batch(world).erase = true;
         });
     }
 
     void note(Ledger addition) override {
-        change([&] {
+        edit_and_wake([&] {
             Ledger& ledger = waiting_.ledger ? *waiting_.ledger : waiting_.ledger.emplace();
             ledger.last_player = std::max(ledger.last_player, addition.last_player);
             std::ranges::move(addition.tokens, std::back_inserter(ledger.tokens));
@@ -86,54 +86,56 @@ public:
 
     void flush() override {
         std::unique_lock lock(mutex_);
-        waiting_.awaited = true;
+        waiting_.flush_requested = true;
         wake_.notify_one();
         done_.wait(lock, [&] { return !writing_ && waiting_.empty(); });
     }
 
 private:
-    /// A world's records, and then the one thing that had to come after them.
-    struct Chapter {
+    /// A world's tick records, followed by one action that must come after them: store a copy, erase the world, or
+    /// report that the queue overflowed.
+    struct Batch {
         std::string world;
         std::vector<TickRecord> records;
         std::shared_ptr<WorldCopy> copy;
         bool erase = false;
-        bool outrun = false;
+        bool overflowed = false;
     };
 
     struct Work {
         std::optional<Ledger> ledger;
-        std::vector<Chapter> chapters;
-        std::map<std::string, std::vector<TickRecord>> records;  ///< After their world's last chapter.
+        std::vector<Batch> batches;
+        std::map<std::string, std::vector<TickRecord>> records;  ///< By world. Written after the batches.
         std::size_t size = 0;
-        bool awaited = false;
+        bool flush_requested = false;
 
-        [[nodiscard]] bool urgent() const { return awaited || ledger || !chapters.empty(); }
+        [[nodiscard]] bool urgent() const { return flush_requested || ledger || !batches.empty(); }
         [[nodiscard]] bool empty() const { return !urgent() && records.empty(); }
     };
 
-    void change(const auto& edit) {
+    void edit_and_wake(const auto& edit) {
         const std::scoped_lock lock(mutex_);
         edit();
         wake_.notify_one();
     }
 
-    /// Needs the lock.
-    Chapter& end_chapter(const std::string& world) {
-        Chapter& chapter = waiting_.chapters.emplace_back(Chapter{world});
-        if (auto records = waiting_.records.extract(world)) chapter.records = std::move(records.mapped());
-        return chapter;
+    /// Moves the world's queued records into a new batch. The caller holds mutex_.
+    Batch& end_batch(const std::string& world) {
+        Batch& batch = waiting_.batches.emplace_back(Batch{world});
+        if (auto records = waiting_.records.extract(world)) batch.records = std::move(records.mapped());
+        return batch;
     }
 
-    void say(LogLevel level, std::string line) {
+    void queue_log_line(LogLevel level, std::string line) {
         const std::scoped_lock lock(mutex_);
         news_.lines.emplace_back(level, std::move(line));
     }
 
-    /// Tells when something starts to fail and when it works again, and not each time in between.
+    /// Logs when an operation starts to fail and when it works again, but not each failure in between.
     void report(const std::string& what, const Result<void>& result) {
-        if (!result && failing_.insert(what).second) say(LogLevel::Error, what + " failed: " + result.error().message);
-        if (result && failing_.erase(what) > 0) say(LogLevel::Info, what + " works again");
+        if (!result && failing_.insert(what).second)
+            queue_log_line(LogLevel::Error, what + " failed: " + result.error().message);
+        if (result && failing_.erase(what) > 0) queue_log_line(LogLevel::Info, what + " works again");
     }
 
     static std::string recording_of(const std::string& world) { return "recording world " + quote(world); }
@@ -148,7 +150,7 @@ private:
                 const Work work = std::exchange(waiting_, {});
                 lock.unlock();
                 if (work.ledger) report("writing the ledger", ledger_.add(*work.ledger, unix_time_now()));
-                for (const Chapter& chapter : work.chapters) write(chapter);
+                for (const Batch& batch : work.batches) write(batch);
                 for (const auto& [world, records] : work.records) write(world, records);
             }
             lock.lock();
@@ -163,16 +165,17 @@ private:
             report(recording_of(world), added);
     }
 
-    void write(const Chapter& chapter) {
-        const std::string& world = chapter.world;
-        write(world, chapter.records);
-        if (chapter.copy) return write(*chapter.copy);
+    void write(const Batch& batch) {
+        const std::string& world = batch.world;
+        write(world, batch.records);
+        if (batch.copy) return write(*batch.copy);
         recorder_.close(world);
-        if (chapter.outrun) return report(recording_of(world), fail("the disk cannot keep up"));
+        if (batch.overflowed) return report(recording_of(world), fail("the disk cannot keep up"));
         failing_.erase(recording_of(world));
         failing_.erase(checkpointing_of(world));
         if (const Result<void> erased = checkpoints_.erase(world); !erased) {
-            say(LogLevel::Error, "world " + quote(world) + " may come back at a restart: " + erased.error().message);
+            queue_log_line(LogLevel::Error,
+                           "world " + quote(world) + " may come back at a restart: " + erased.error().message);
         }
     }
 
@@ -184,8 +187,9 @@ private:
             report(checkpointing_of(world.name), written);
             if (written) {
                 const auto took = std::lround(1000 * to_seconds(std::chrono::steady_clock::now() - start));
-                say(LogLevel::Debug, "world " + quote(world.name) + " is checkpointed at tick " +
-                                         std::to_string(world.tick) + ", which took " + std::to_string(took) + " ms");
+                queue_log_line(LogLevel::Debug, "world " + quote(world.name) + " is checkpointed at tick " +
+                                                    std::to_string(world.tick) + ", which took " +
+                                                    std::to_string(took) + " ms");
             }
             const std::scoped_lock lock(mutex_);
             ++(written ? news_.checkpoints : news_.checkpoint_failures);
@@ -197,17 +201,17 @@ private:
         copy.lent = false;
     }
 
-    // The thread's own, once it has started.
+    // Only the writer thread uses these, once it has started.
     File lock_;
     Checkpoints checkpoints_;
     LedgerFile ledger_;
     Recorder recorder_;
     std::set<std::string> failing_;
 
-    std::mutex mutex_;  ///< For all below.
+    std::mutex mutex_;  ///< Guards all the members below.
     std::condition_variable wake_, done_;
     Work waiting_;
-    std::set<std::string> outrun_;  ///< The worlds whose records are dropped until their next keyframe.
+    std::set<std::string> overflowed_;  ///< The worlds whose records are dropped until their next keyframe.
     News news_;
     bool writing_ = false;
     bool closing_ = false;

@@ -7,7 +7,7 @@
 
 namespace tumble::server {
 
-/// An Archive on a disk, written by a thread of its own. It holds its folder's lock for as long as it lives.
+/// An Archive on a disk, written by a thread of its own. It holds the folder's lock file until destroyed.
 class DataFolder : public Archive {
 public:
     struct Opened {
@@ -15,10 +15,10 @@ public:
         RestoredState restored;
     };
 
-    /// Makes the folder if need be, and restores what is in it. What it has to say of that is in the first news.
+    /// Creates the folder if needed, and restores its worlds. The first take_news() returns the restore's log lines.
     static Result<Opened> open(const StorageSettings& settings, const SimulationLimits& limits);
 
-    /// Waits until all that it was given is written, or has failed to be. So does its destructor.
+    /// Blocks until every queued write has finished or failed. The destructor does so too.
     virtual void flush() = 0;
 };
 

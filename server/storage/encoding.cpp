@@ -10,7 +10,7 @@
 namespace tumble::server {
 namespace {
 
-/// A builder that outgrows its format only asserts.
+/// Throws when a buffer outgrows FlatBuffers' size limit, where the builder itself would only assert.
 class BoundedAllocator final : public flatbuffers::DefaultAllocator {
     std::uint8_t* allocate(std::size_t size) override {
         if (size >= FLATBUFFERS_MAX_BUFFER_SIZE) throw std::length_error("FlatBuffer");
@@ -35,7 +35,8 @@ template <class Record, class Table>
 Result<Record> read_block(const Block& block, BlockKind kind) {
     const Buffer& bytes = block.payload;
     if (block.kind != kind) return fail("a block is not of the kind " + std::string(reflect::description<Record>.name));
-    // Nothing that is written points at a table or a list twice, so a small block cannot read as a huge one.
+    // The writer never shares a table or a list, so limits based on the block's size refuse only corrupt blocks, which
+    // could otherwise expand to a huge size.
     constexpr flatbuffers::uoffset_t max_depth = 64, least_table_bytes = 8;
     const auto max_tables = static_cast<flatbuffers::uoffset_t>(bytes.size() / least_table_bytes);
     if (bytes.size() >= FLATBUFFERS_MAX_BUFFER_SIZE ||

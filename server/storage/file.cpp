@@ -12,7 +12,7 @@
 namespace tumble::server {
 namespace {
 
-/// Not for everyone, since a checkpoint holds players' secrets.
+/// Not world-readable, since a checkpoint holds players' secrets.
 constexpr mode_t file_mode = 0640;
 
 std::error_code last_error() { return {errno, std::generic_category()}; }

@@ -9,26 +9,26 @@
 // What std::filesystem lacks: locks, and writes that outlast a loss of power. Each error names its file.
 namespace tumble::server {
 
-/// `cannot ACTION FILE: REASON`
+/// Makes the error `cannot ACTION FILE: REASON`.
 tl::unexpected<Error> cannot(std::string_view action, const std::filesystem::path& file, std::error_code reason);
 
-/// An open file that is written at its end.
+/// A file that is open for appending.
 class File {
 public:
-    /// Fails if it exists.
+    /// Fails if the file exists.
     static Result<File> create(const std::filesystem::path& path);
-    /// Makes it if need be.
+    /// Creates the file if it does not exist.
     static Result<File> open(const std::filesystem::path& path);
 
     File(File&& other) noexcept : path_(std::move(other.path_)), descriptor_(std::exchange(other.descriptor_, -1)) {}
     File& operator=(File&& other) noexcept;
     ~File();
 
-    /// After a failure, a part may have been written.
+    /// After a failure, some of the bytes may have been written.
     Result<void> append(Bytes bytes);
     Result<void> sync();
 
-    /// False if it is locked already. The lock lasts as long as this object, however the process ends.
+    /// False if the file is locked already. The lock is released with this object, or however the process ends.
     Result<bool> try_lock();
 
     [[nodiscard]] const std::filesystem::path& path() const { return path_; }
@@ -43,19 +43,20 @@ private:
     int descriptor_;
 };
 
-/// Makes its list of names durable.
+/// Flushes the folder's entries to disk, so that a created or renamed file survives a loss of power.
 Result<void> sync_folder(const std::filesystem::path& folder);
 
-/// With its parents, durably.
+/// Creates the folder and its parents, and flushes them to disk.
 Result<void> make_folder(const std::filesystem::path& folder);
 
 /// Whatever happens, `path` is afterwards either as it was or wholly `bytes`. A crash can leave `path` + ".part".
 Result<void> write_atomically(const std::filesystem::path& path, Bytes bytes);
 
-/// What is in a folder, in order of name.
+/// The folder's entries, sorted by name.
 Result<std::vector<std::filesystem::path>> list_folder(const std::filesystem::path& folder);
 
-/// A name that no other text has, even where case is ignored: all but small letters, digits and "-_" becomes %XX.
+/// Encodes text as a file name that is unique even on a file system that ignores case. Every byte other than a
+/// lower-case letter, a digit, '-' or '_' becomes %XX.
 std::string file_name_of(std::string_view text);
 
 }  // namespace tumble::server

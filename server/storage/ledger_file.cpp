@@ -8,8 +8,9 @@
 namespace tumble::server {
 namespace {
 
-/// More than a TokenHistory holds. It refuses all that expire no later than one that it had no room for.
-constexpr std::size_t most_tokens = 1 << 19;
+/// More than a TokenHistory holds. Dropping the tokens that expire first is safe, because a full history refuses every
+/// token that expires no later than one that it had no room for.
+constexpr std::size_t max_stored_tokens = 1 << 19;
 
 }  // namespace
 
@@ -52,7 +53,7 @@ Result<void> LedgerFile::rewrite(netcode::UnixTime now) {
     std::vector<UsedToken>& tokens = ledger_.tokens;
     std::erase_if(tokens, [&](const UsedToken& token) { return token.expires <= now; });
     std::ranges::sort(tokens, std::greater{}, &UsedToken::expires);
-    tokens.resize(std::min(tokens.size(), most_tokens));
+    tokens.resize(std::min(tokens.size(), max_stored_tokens));
     rewrite_at_ = 2 * tokens.size() + 1024;
 
     file_.reset();

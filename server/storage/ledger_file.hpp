@@ -5,15 +5,15 @@
 
 namespace tumble::server {
 
-/// Keeps a Ledger in a file that is added to, and is written anew whenever it has doubled.
+/// Keeps a Ledger in an append-only file, which is compacted whenever its count of tokens has doubled.
 class LedgerFile {
 public:
     explicit LedgerFile(std::filesystem::path path) : path_(std::move(path)) {}
 
-    /// As much of it as is whole. It fails only for a file that cannot be read, or is of a newer format.
+    /// Reads the ledger up to any damage. Fails only if the file cannot be read, or is of a newer format.
     Result<Ledger> read(const StorageLog& log);
 
-    /// It is durable on success. Otherwise it is written with the next.
+    /// On success the addition is on disk. After a failure, the next call writes it too.
     Result<void> add(const Ledger& addition, netcode::UnixTime now);
 
 private:
@@ -22,8 +22,8 @@ private:
 
     std::filesystem::path path_;
     Ledger ledger_;
-    std::optional<File> file_;    ///< Empty unless the file is known to be whole.
-    std::size_t rewrite_at_ = 0;  ///< A count of tokens.
+    std::optional<File> file_;    ///< Empty unless the file is known to be intact.
+    std::size_t rewrite_at_ = 0;  ///< The count of tokens at which the file is compacted.
 };
 
 }  // namespace tumble::server

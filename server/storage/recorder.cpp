@@ -22,14 +22,14 @@ std::string time_stamp(netcode::UnixTime now) {
 
 Recorder::Recorder(std::filesystem::path folder, std::uint64_t cap_bytes)
     : folder_(std::move(folder)), cap_(cap_bytes) {
-    std::multimap<std::filesystem::file_time_type, Closed> by_age;
+    std::multimap<std::filesystem::file_time_type, ClosedRecording> by_age;
     const std::vector<std::filesystem::path> none;
     for (const auto& world : list_folder(folder_).value_or(none)) {
         for (const auto& file : list_folder(world).value_or(none)) {
             std::error_code error;
             const std::uint64_t size = std::filesystem::file_size(file, error);
             if (error || file.extension() != recording_extension) continue;
-            by_age.emplace(std::filesystem::last_write_time(file, error), Closed{file, size});
+            by_age.emplace(std::filesystem::last_write_time(file, error), ClosedRecording{file, size});
             total_ += size;
         }
     }
@@ -40,7 +40,8 @@ Result<void> Recorder::add_keyframe(const StoredWorld& keyframe, netcode::UnixTi
     // Most of the cap is left for closed files, as only those can be deleted without stopping a recording.
     const std::uint64_t full_size = cap_ / std::max<std::uint64_t>(10, 4 * open_.size());
     const std::string& world = keyframe.name;
-    if (const auto reel = open_.find(world); reel != open_.end() && reel->second.size >= full_size) close(world);
+    if (const auto recording = open_.find(world); recording != open_.end() && recording->second.size >= full_size)
+        close(world);
 
     Buffer bytes = open_.contains(world) ? Buffer{} : file_header(FileKind::Recording);
     Result<void> encoded = append_block(bytes, keyframe);
@@ -53,7 +54,7 @@ Result<void> Recorder::add_keyframe(const StoredWorld& keyframe, netcode::UnixTi
         make_room(bytes.size());
         Result<File> file = create_file(keyframe, now);
         if (!file) return tl::unexpected(file.error());
-        open_.emplace(world, Reel{std::move(*file)});
+        open_.emplace(world, OpenRecording{std::move(*file)});
     }
     return append(world, bytes);
 }
@@ -71,7 +72,8 @@ Result<void> Recorder::add_records(const std::string& world, std::span<const Tic
 }
 
 void Recorder::close(const std::string& world) {
-    if (const auto reel = open_.extract(world)) closed_.push_back({reel.mapped().file.path(), reel.mapped().size});
+    if (const auto recording = open_.extract(world))
+        closed_.push_back({recording.mapped().file.path(), recording.mapped().size});
 }
 
 Result<File> Recorder::create_file(const StoredWorld& keyframe, netcode::UnixTime now) const {
@@ -89,18 +91,18 @@ Result<void> Recorder::append(const std::string& world, const Buffer& bytes) {
     make_room(bytes.size());
     const auto found = open_.find(world);
     if (found == open_.end()) return fail("its file outgrew storage.recording_megabytes between two keyframes");
-    Reel& reel = found->second;
-    Result<void> written = reel.file.append(bytes);
+    OpenRecording& recording = found->second;
+    Result<void> written = recording.file.append(bytes);
     if (written) {
-        reel.size += bytes.size();
+        recording.size += bytes.size();
         total_ += bytes.size();
         return {};
     }
-    // What did not fit is of no use, and the checkpoints need the simulation.
+    // A partly written block is of no use, and checkpoints need the disk space.
     std::error_code ignored;
-    std::filesystem::resize_file(reel.file.path(), reel.size, ignored);
-    if (reel.size == 0) {
-        std::filesystem::remove(reel.file.path(), ignored);
+    std::filesystem::resize_file(recording.file.path(), recording.size, ignored);
+    if (recording.size == 0) {
+        std::filesystem::remove(recording.file.path(), ignored);
         open_.erase(found);
     }
     close(world);

@@ -23,27 +23,27 @@ public:
     void close(const std::string& world);
 
 private:
-    struct Reel {
+    struct OpenRecording {
         File file;
         std::uint64_t size = 0;
     };
 
-    struct Closed {
+    struct ClosedRecording {
         std::filesystem::path path;
         std::uint64_t size = 0;
     };
 
     [[nodiscard]] Result<File> create_file(const StoredWorld& keyframe, netcode::UnixTime now) const;
-    /// Needs an open reel.
+    /// The world must have an open recording.
     Result<void> append(const std::string& world, const Buffer& bytes);
-    /// It may close any reel.
+    /// Deletes the oldest files until `bytes` more fit under the cap. This may close any world's recording.
     void make_room(std::uint64_t bytes);
 
     std::filesystem::path folder_;
     std::uint64_t cap_;
     std::uint64_t total_ = 0;
-    std::map<std::string, Reel> open_;  ///< By world.
-    std::deque<Closed> closed_;         ///< Oldest first.
+    std::map<std::string, OpenRecording> open_;  ///< By world.
+    std::deque<ClosedRecording> closed_;         ///< Oldest first.
 };
 
 }  // namespace tumble::server

@@ -75,7 +75,8 @@ Result<std::unique_ptr<Simulation>> RecordingPlayback::seek(Tick tick, physics::
 
     std::unique_ptr<Simulation> sim = std::move(rebuilt->world.sim);
     last_same_ = keyframe.tick;
-    if (exact() && !rebuilt->exact) differ(keyframe.tick, "its keyframe does not give the state that was stored");
+    if (exact() && !rebuilt->exact)
+        note_difference(keyframe.tick, "its keyframe does not give the state that was stored");
     read_ahead(keyframe.tick);
     while (sim->tick() < tick) {
         prepare_step(*sim);
@@ -86,36 +87,37 @@ Result<std::unique_ptr<Simulation>> RecordingPlayback::seek(Tick tick, physics::
 
 void RecordingPlayback::prepare_step(Simulation& sim) {
     verify(sim);
-    if (!coming_ || coming_->tick != sim.tick() + 1) return;
-    for (const RecordedRequest& request : coming_->requests) {
+    if (!next_record_ || next_record_->tick != sim.tick() + 1) return;
+    for (const RecordedRequest& request : next_record_->requests) {
         const Result<void> done = sim.redo(request);
-        if (!done && exact()) differ(coming_->tick, "a recorded command is refused: " + escape(done.error().message));
+        if (!done && exact())
+            note_difference(next_record_->tick, "a recorded command is refused: " + escape(done.error().message));
     }
 }
 
 void RecordingPlayback::verify(const Simulation& sim) {
-    if (!coming_ || coming_->tick > sim.tick()) return;
-    if (coming_->hash && exact()) {
+    if (!next_record_ || next_record_->tick > sim.tick()) return;
+    if (next_record_->hash && exact()) {
         ++hashes_compared_;
-        if (*coming_->hash != sim.hash()) differ(sim.tick(), "its hash is not the recorded one");
+        if (*next_record_->hash != sim.hash()) note_difference(sim.tick(), "its hash is not the recorded one");
         last_same_ = sim.tick();
     }
     read_ahead(sim.tick());
 }
 
 void RecordingPlayback::read_ahead(Tick now) {
-    coming_.reset();
-    while (!coming_ && reader_.offset() < end_offset_) {
+    next_record_.reset();
+    while (!next_record_ && reader_.offset() < end_offset_) {
         const tl::expected<Block, ReadStop> block = reader_.next();
-        if (!block) return differ(now + 1, block.error().message, true);
+        if (!block) return note_difference(now + 1, block.error().message, true);
         if (block->kind == BlockKind::StoredWorld) continue;
         Result<TickRecord> record = read_tick_record(*block);
-        if (!record) return differ(block->tick, "is damaged: " + escape(record.error().message), true);
-        coming_ = std::move(*record);
+        if (!record) return note_difference(block->tick, "is damaged: " + escape(record.error().message), true);
+        next_record_ = std::move(*record);
     }
 }
 
-void RecordingPlayback::differ(Tick tick, std::string what, bool damage) {
+void RecordingPlayback::note_difference(Tick tick, std::string what, bool damage) {
     if (!difference_) difference_ = {tick, last_same_, std::move(what), damage};
 }
 

@@ -5,17 +5,18 @@
 
 namespace tumble::server {
 
-/// Reads a recording, and makes its world do again what it did.
+/// Reads a recording, and replays its requests in a simulation.
 class RecordingPlayback final : public Playback {
 public:
-    /// Reads it through once. The error reads on from the file's name.
+    /// Scans the whole file once, to index its keyframes. An error is worded to follow the file's name.
     static Result<std::unique_ptr<RecordingPlayback>> open(const std::filesystem::path& file);
 
     [[nodiscard]] const std::string& world() const { return world_; }
     [[nodiscard]] std::uint32_t engine() const { return engine_; }
-    /// Whether this engine made it. If not, no hash is compared, and the simulation is made anew at each keyframe.
+    /// Whether this engine version made the recording. If not, hashes are not compared, and the simulation is rebuilt
+    /// at each keyframe.
     [[nodiscard]] bool exact() const;
-    /// Why it ends where it does.
+    /// Why the recording ends at last_tick(): the end of the file, truncation or damage.
     [[nodiscard]] const ReadStop& ending() const { return ending_; }
 
     [[nodiscard]] Tick first_tick() const override { return keyframes_.front().tick; }
@@ -24,17 +25,17 @@ public:
     void prepare_step(Simulation& sim) override;
     [[nodiscard]] bool jumps_at(Tick tick) const override;
 
-    /// Compares the simulation's state with the recorded hash, if it has one. prepare_step() does so too.
+    /// Compares the simulation's state with the recorded hash, if its tick has one. prepare_step() does so too.
     void verify(const Simulation& sim);
 
     struct Difference {
-        Tick tick = 0;       ///< The first state that is known to differ,
-        Tick last_same = 0;  ///< and the last that is known not to.
+        Tick tick = 0;       ///< The first tick whose state is known to differ.
+        Tick last_same = 0;  ///< The last tick whose state is known to match.
         std::string what;
         bool damage = false;  ///< The file is at fault, and not the simulation.
     };
 
-    /// The first since it was opened.
+    /// The first difference from the recording that was found since open().
     [[nodiscard]] const std::optional<Difference>& difference() const { return difference_; }
     [[nodiscard]] std::uint64_t hashes_compared() const { return hashes_compared_; }
 
@@ -47,9 +48,9 @@ private:
     explicit RecordingPlayback(const std::filesystem::path& file) : reader_(file, FileKind::Recording) {}
 
     Result<void> scan();
-    /// Gets the next record that the file has, if any.
+    /// Reads the file's next tick record, if any, into next_record_.
     void read_ahead(Tick now);
-    void differ(Tick tick, std::string what, bool damage = false);
+    void note_difference(Tick tick, std::string what, bool damage = false);
 
     BlockReader reader_;
     std::string world_;
@@ -59,7 +60,7 @@ private:
     std::uint64_t end_offset_ = 0;
     ReadStop ending_;
 
-    std::optional<TickRecord> coming_;
+    std::optional<TickRecord> next_record_;
     Tick last_same_ = 0;
     std::optional<Difference> difference_;
     std::uint64_t hashes_compared_ = 0;

@@ -2,7 +2,7 @@
 
 #include "server/storage/stored.hpp"
 
-// Between running worlds and their stored form.
+// Converts between running worlds and their stored form.
 namespace tumble::server {
 
 StoredWorld describe_world(const WorldCopy& copy);
@@ -12,10 +12,10 @@ void strip_to_keyframe(StoredWorld& world);
 
 struct RebuiltWorld {
     RestoredWorld world;
-    bool exact = false;  ///< It goes on bit for bit as the stored one would have.
+    bool exact = false;  ///< The world continues bit for bit as the stored one would have.
 };
 
-/// Checks everything. The error names the field at fault.
+/// Validates every field. The error names the field at fault.
 Result<RebuiltWorld> rebuild_world(StoredWorld stored, const SimulationLimits& limits);
 
 }  // namespace tumble::server

@@ -8,7 +8,7 @@ import threading
 from programs import PATIENCE
 from wire import Connection, Stream
 
-# It stands in for the admin secret, which a server makes anew at each start.
+# A placeholder for the admin secret, which a server makes anew at each start.
 SECRET_MARK = b"?"
 
 
@@ -23,7 +23,7 @@ def write(file, conversation):
 
 @contextlib.contextmanager
 def accept_sample(case, release, admin_secret):
-    """Starts the release's client, and gives the stream from it. The client must end well."""
+    """Starts the release's client, and yields its connection. The client must exit with status 0."""
     with socket.create_server(("127.0.0.1", 0)) as listener:
         listener.settimeout(PATIENCE)
         client = case.start([release.programs / "client", f"127.0.0.1:{listener.getsockname()[1]}", admin_secret])

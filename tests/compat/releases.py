@@ -41,7 +41,7 @@ def each_release(test):
 
 
 def output_of(*command, variables=None, **options):
-    """Of a program that must succeed."""
+    """Runs a program that must succeed, and returns its standard output."""
     ended = subprocess.run(
         [*map(str, command)],
         env=environment(variables or {}),
@@ -69,7 +69,7 @@ def differences(old, new, path=""):
 
 
 def key_paths(value, path=""):
-    """Such as "bodies.name number", for every value in a JSON document."""
+    """The path and type of every value in a JSON document, such as "bodies.name number"."""
     if isinstance(value, dict):
         return {line for key, item in value.items() for line in key_paths(item, f"{path}.{key}".lstrip("."))}
     if isinstance(value, list):

@@ -7,8 +7,8 @@ from releases import CompatCase, each_release, key_paths
 from wire import Connection, decode, request_of
 
 
-def gist(schemas, message):
-    """What an answer is and has, whatever the engine's numbers."""
+def outline(schemas, message):
+    """An answer's type and fields, without the numbers that depend on the engine."""
     answer = decode(schemas, message)
     facts = key_paths(answer["payload"]) | {"refused" if "error" in answer["payload"] else "accepted"}
     return {f"answer {answer['request']}, a {answer['payload_type']}: {fact}" for fact in facts}
@@ -28,7 +28,7 @@ class Conversation(CompatCase):
                     answers.append(connection.wait_for(request_of(message)))
             list(connection)  # The last was a Goodbye, so the server closes.
         old = [message for sender, message in recorded if sender == "server" and request_of(message)]
-        self.assert_kept(*({fact for one in both for fact in gist(release.schemas, one)} for both in (old, answers)))
+        self.assert_kept(*({fact for one in both for fact in outline(release.schemas, one)} for both in (old, answers)))
         self.assert_no_error_logged(server)
 
     @each_release

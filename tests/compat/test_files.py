@@ -1,4 +1,4 @@
-"""What users stored opens."""
+"""The files that users stored with each release still open."""
 
 import shutil
 import tomllib

@@ -9,7 +9,7 @@ from wire import Connection
 
 BASE_TYPES = "none tag bool byte ubyte short ushort int uint long ulong float double string vector object union array"
 
-# An old client ends its connection at a value of these that it does not know.
+# An old client ends its connection at an unknown value of these types.
 SENT_BY_SERVERS = ["BroadPhase", "CloseReason", "EventKind", "Integrator", "JointKind", "Motion", "Role", "Shape"]
 
 

@@ -12,11 +12,11 @@ from programs import PATIENCE
 from releases import FLATC, output_of
 
 SIZE = struct.Struct("<I")
-CHANGES = 14  # Of the union Payload.
+CHANGES = 14  # The number of Changes in the union Payload.
 
 
 def envelope(message):
-    """Its request and the number of its payload's type."""
+    """Returns a message's request number and the number of its payload's type."""
     root = Table(message, SIZE.unpack_from(message)[0])
     return root.GetSlot(4, 0, Uint32Flags), root.GetSlot(6, 0, Uint8Flags)
 

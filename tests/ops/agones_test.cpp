@@ -2,7 +2,7 @@
 
 #include "tests/ops/operated.hpp"
 
-// What depends on timing. test_agones.py has the whole life cycle over HTTP.
+// The behaviour that depends on timing, in virtual time. test_agones.py covers the whole life cycle over HTTP.
 namespace tumble::test {
 namespace {
 
@@ -15,7 +15,7 @@ class AgonesTiming : public Operated {
 protected:
     AgonesTiming() { run(1s); }
 
-    /// The sidecar agrees to everything, 10 ms later.
+    /// The mock sidecar answers every call with 200, 10 ms later.
     void update() override {
         for (const server::LocalCall& call : std::exchange(waiting, {})) {
             call.on_body(call.path == "/gameserver" ? game_server("Scheduled") : "{}");
@@ -43,10 +43,10 @@ protected:
     std::map<std::string, int> calls;
     std::vector<server::LocalCall> waiting;
     server::LocalCall watch;
-    std::vector<std::string> places;
+    std::vector<std::string> addresses;
     server::Agones agones{{.port = 1, .wait_seconds = 30, .empty_seconds = 2},
                           {rig.host, lifecycle, log, [this](server::LocalCall call) { take(std::move(call)); },
-                           [this](const std::vector<std::string>& now) { places = now; }}};
+                           [this](const std::vector<std::string>& now) { addresses = now; }}};
 };
 
 TEST_F(AgonesTiming, HealthIsPingedEveryTwoSecondsWhileTicksAdvance) {
@@ -80,7 +80,7 @@ TEST_F(AgonesTiming, OnlyAnAllocatedServerThatHasEmptiedShutsDown) {
     EXPECT_FALSE(lifecycle.ready());
 }
 
-TEST_F(AgonesTiming, PlayersMayOutrunTheNewsOfTheirAllocation) {
+TEST_F(AgonesTiming, PlayersMayJoinBeforeTheAllocationIsSeen) {
     Seat& seat = rig.join(Transport::Udp);
     announce("Allocated", "1");
     seat.client.close();
@@ -102,17 +102,17 @@ TEST_F(AgonesTiming, ASecondAllocationIsWaitedForButNotForEver) {
 }
 
 TEST_F(AgonesTiming, AnyLineOfTheWatchIsSurvived) {
-    EXPECT_THAT(places, testing::ElementsAre("192.0.2.7:7123"));
+    EXPECT_THAT(addresses, testing::ElementsAre("192.0.2.7:7123"));
     watch.on_body(
         "\n[]\nnull\n{\"error\":{\"code\":14}}\n{\"result\":3}\n{\"result\":{\"status\":{\"ports\":[3,{}]}}}\n");
     watch.on_body(std::string(3 << 20, '['));
     watch.on_body("\n");
-    EXPECT_THAT(places, testing::ElementsAre("192.0.2.7:7123"));
+    EXPECT_THAT(addresses, testing::ElementsAre("192.0.2.7:7123"));
 
     watch.on_body(R"({"result":{"status":{"state":"Shutdown","address":"node","ports":[{"port":1},{"port":1}],)"
                   R"("addresses":[{"address":"2001:db8::1"},{"address":"node.internal"}]}}})"
                   "\n");
-    EXPECT_THAT(places, testing::UnorderedElementsAre("node:1", "[2001:db8::1]:1"));
+    EXPECT_THAT(addresses, testing::UnorderedElementsAre("node:1", "[2001:db8::1]:1"));
     EXPECT_FALSE(lifecycle.ready());
 }
 

@@ -7,12 +7,12 @@ namespace tumble::test {
 
 inline const std::string api_token = "a-token-for-these-tests";
 
-/// A rig with all that watches over a host.
+/// A rig whose server has a Lifecycle and the HTTP routes.
 class Operated : public testing::Test {
 protected:
     explicit Operated(const server::HostSettings& settings = {}) : rig(bouncing_balls(4), settings) {}
 
-    /// Updates them as the shell would.
+    /// Advances virtual time, and calls update() every 10 ms as a real server's event loop would.
     void run(Duration duration) {
         for (const Time end = rig.now() + duration; rig.now() < end;) {
             rig.run(10ms);
@@ -22,13 +22,13 @@ protected:
 
     virtual void update() { lifecycle.update(rig.now()); }
 
-    /// From this machine, with the token.
+    /// Makes an HTTP request from the loopback address, with the API token.
     server::WebResponse ask(std::string_view method, std::string_view path, std::string_view body = {}) {
         return routes.answer({method, path, "Bearer " + api_token, body, netcode::Address::parse("127.0.0.1").value()})
             .value();
     }
 
-    /// The value on the line of /metrics that starts with "tumble_" and that.
+    /// The value of a series in /metrics. `series` leaves out the prefix "tumble_".
     double metric(const std::string& series) {
         const std::string text = ask("GET", "/metrics").body;
         const std::string start = "\ntumble_" + series + ' ';

@@ -80,7 +80,7 @@ class Case(unittest.TestCase):
         self.folder = Path(self.enterContext(tempfile.TemporaryDirectory()))
 
     def start(self, command, variables=None, **streams):
-        """It is killed if it outlives the test."""
+        """Starts a program, which is killed if it outlives the test."""
         process = subprocess.Popen([*map(str, command)], env=environment(variables or {}), text=True, **streams)
         self.enterContext(process)
         self.addCleanup(process.kill)
@@ -93,7 +93,7 @@ class Case(unittest.TestCase):
             return Server(self.start(command, variables, stdout=subprocess.PIPE, stderr=errors), log)
 
     def join(self, server, *flags):
-        """A console that stays until its input is closed. Returns once it is in its world."""
+        """Starts a console client that stays until its input is closed. Returns once it has joined its world."""
         command = [PROGRAMS / "tumble-client", server.address, "--json", *flags]
         with tempfile.NamedTemporaryFile(dir=self.folder, delete=False) as output:
             client = self.start(command, stdin=subprocess.PIPE, stdout=output, stderr=subprocess.PIPE)

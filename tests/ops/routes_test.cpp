@@ -25,7 +25,7 @@ TEST_F(Metrics, TheyCountWhatTheLinksCarried) {
     EXPECT_EQ(metric("ticks_total"), rig.ticks_started);
     EXPECT_EQ(metric(R"(sent_bytes_total{transport="udp"})"), rig.bytes_sent);
 
-    // Of 1,800 datagrams, so three standard deviations are 0.02.
+    // The sample is 1,800 datagrams, so three standard deviations are 0.02.
     EXPECT_NEAR(metric("datagrams_lost_total") / metric("datagrams_judged_total"), 0.1, 0.025);
     const double samples = metric(R"(round_trip_seconds_count{transport="udp"})");
     EXPECT_NEAR(samples, 60, 2);
@@ -58,7 +58,7 @@ TEST_F(Metrics, EachRefusalIsCountedUnderItsReason) {
         EXPECT_EQ(refusals(reason), 1) << reason;
     }
 
-    // At 100 each, the burst of 2,000 covers 20 of these, and earnings on the way at most one more.
+    // Each request costs 100, so the burst of 2,000 covers 20, and the refill meanwhile covers at most one more.
     EXPECT_EQ(refusals("rate"), 0);
     for (int i = 0; i < 30; ++i) seat.client.join({.name = "nowhere"});
     run(1s);

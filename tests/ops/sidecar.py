@@ -33,7 +33,7 @@ class Sidecar:
         self.calls = []
         self.faults = []
         self.failures = Counter()  # How many of each call are yet to get 500.
-        self.hangups = Counter()  # The same, for getting no answer.
+        self.hangups = Counter()  # How many of each call are yet to get no answer.
         self._lock = threading.RLock()
         self._watchers = []
         self._server = ThreadingHTTPServer(("127.0.0.1", 0), Handler, bind_and_activate=False)
@@ -86,7 +86,7 @@ class Sidecar:
                 self._watchers.pop().put(None)
 
     def watch(self):
-        """Only later changes are sent."""
+        """Opens a watch, which is sent only the changes that come later."""
         with self._lock:
             self._watchers.append(queue.Queue())
             return self._watchers[-1]
@@ -130,7 +130,7 @@ class Sidecar:
 
 
 def read_body(text, keys):
-    """An object with just those keys, each a string."""
+    """Parses a JSON object that must have exactly the given keys, each with a string."""
     try:
         body = json.loads(text)
     except ValueError:
@@ -168,7 +168,7 @@ class Handler(BaseHTTPRequestHandler):
     do_GET = do_POST = do_PATCH = do_PUT = do_DELETE = handle_call
 
     def stream(self, lines):
-        """Chunks end anywhere in a line. The header waits for the first."""
+        """Chunks may end anywhere in a line. The HTTP header is not sent until the first chunk is."""
         header = b"HTTP/1.1 200 OK\r\nTransfer-Encoding: chunked\r\n\r\n"
         while line := lines.get():
             chunks = b"".join(b"%x\r\n%s\r\n" % (len(piece), piece) for piece in pieces(line, 60))
@@ -176,7 +176,7 @@ class Handler(BaseHTTPRequestHandler):
             header = b""
 
     def dribble(self, data):
-        """Packets end anywhere too."""
+        """Splits the bytes, so that TCP segments also end anywhere in a line."""
         try:
             self.connection.setsockopt(socket.IPPROTO_TCP, socket.TCP_NODELAY, 1)
             for piece in pieces(data, 12):

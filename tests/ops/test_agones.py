@@ -9,7 +9,7 @@ from sidecar import ADD, REMOVE, ROOMS, Sidecar
 class Agones(Case):
     def setUp(self):
         super().setUp()
-        # It stands for the node's port, which the cluster would forward.
+        # This port stands for the node's port, which the cluster would forward.
         public = self.enterContext(socket.socket(type=socket.SOCK_DGRAM))
         public.bind(("127.0.0.1", 0))
         self.public_address = f"127.0.0.1:{public.getsockname()[1]}"
@@ -85,7 +85,7 @@ class Agones(Case):
 
         sidecar.send_line('{"error": {"code": 14, "message": "unavailable"}}')
         self.until(lambda: "unavailable" in server.log())
-        # The allocation falls into a gap in the watch, and no player comes.
+        # The allocation happens while the watch is broken, and no player comes.
         sidecar.break_watches()
         sidecar.move_to("Allocated")
         self.await_state(server, "Shutdown")

@@ -29,7 +29,7 @@ def require(holds, problem):
         sys.exit(f"durability: {problem}")
 
 
-class Site:
+class Deployment:
     """A data folder, and the one server at a time that runs on it."""
 
     def __init__(self, programs, interval):
@@ -57,7 +57,7 @@ class Site:
         return set(self.folder.glob("data/recordings/main/*"))
 
     def start(self, *flags):
-        """Sets `restored`, the tick that it starts from, and `recording`."""
+        """Starts the server. Sets `restored` to the tick that it starts from, and `recording` to its new file."""
         before = self.recordings()
         flags += (f"--port={self.port}", "--http-port=0", f"--data-dir={self.folder}/data", "--log-level=debug")
         variables = {
@@ -116,30 +116,33 @@ def copy(programs):
 
 
 def kills(programs, count, timed):
-    with Site(programs, INTERVAL) as site:
-        site.start()
+    with Deployment(programs, INTERVAL) as deployment:
+        deployment.start()
         load = ("--behaviour=spawn", "--rate=10", "--seconds=1e6", "--reconnect")
-        swarms = [site.bots(10, *load, f"--transport={transport}") for transport in ("udp", "tcp")]
+        swarms = [deployment.bots(10, *load, f"--transport={transport}") for transport in ("udp", "tcp")]
         ages, writes = [], [0]
-        wait_for(lambda: site.log().count(" connected") >= 20)
-        joined = site.tick()
-        wait_for(lambda: site.tick() > joined + TICK_RATE)
+        wait_for(lambda: deployment.log().count(" connected") >= 20)
+        joined = deployment.tick()
+        wait_for(lambda: deployment.tick() > joined + TICK_RATE)
         for _ in range(count):
-            wait_for(lambda: site.log().count(" connected") >= 10)
+            wait_for(lambda: deployment.log().count(" connected") >= 10)
             time.sleep(random.uniform(0.1, 1.6))
             asked = time.monotonic()
-            tick = site.tick()
-            site.server.kill()
+            tick = deployment.tick()
+            deployment.server.kill()
             at_most = tick + 1 + math.floor((time.monotonic() - asked) * TICK_RATE)
-            site.end(signal.SIGKILL)
-            writes += map(int, re.findall(r"which took (\d+) ms", site.log()))
-            killed = site.recording
-            site.start()
-            ages.append((at_most - site.restored) / TICK_RATE)
-            then = f"--to={site.restored}"
-            require(site.state(killed, then) == site.state(site.recording, then), "it restored a state that never was")
+            deployment.end(signal.SIGKILL)
+            writes += map(int, re.findall(r"which took (\d+) ms", deployment.log()))
+            killed = deployment.recording
+            deployment.start()
+            ages.append((at_most - deployment.restored) / TICK_RATE)
+            then = f"--to={deployment.restored}"
+            require(
+                deployment.state(killed, then) == deployment.state(deployment.recording, then),
+                "it restored a state that never was",
+            )
 
-        wait_for(lambda: site.log().count(" connected") >= 20)
+        wait_for(lambda: deployment.log().count(" connected") >= 20)
         time.sleep(1)
         for swarm in swarms:
             swarm.send_signal(signal.SIGINT)
@@ -158,20 +161,20 @@ def kills(programs, count, timed):
 def stops(programs, count):
     """A client spawns a body every few milliseconds, until the server has gone."""
     total = 0
-    with Site(programs, 3600) as site:
-        site.start()
-        site.bots(10, "--behaviour=push", "--rate=10", "--seconds=1e6", "--reconnect", "--transport=tcp")
+    with Deployment(programs, 3600) as deployment:
+        deployment.start()
+        deployment.bots(10, "--behaviour=push", "--rate=10", "--seconds=1e6", "--reconnect", "--transport=tcp")
         for stop in range(count):
-            with open(site.folder / "results", "w") as results:
-                client = site.spawn(
+            with open(deployment.folder / "results", "w") as results:
+                client = deployment.spawn(
                     "tumble-client",
-                    *(f"127.0.0.1:{site.port}", "--json"),
+                    *(f"127.0.0.1:{deployment.port}", "--json"),
                     stdin=subprocess.PIPE,
                     stdout=results,
                     stderr=subprocess.DEVNULL,
                 )
-            wait_for(lambda: (site.folder / "results").stat().st_size > 0)
-            fatal = random.randrange(20, 50)
+            wait_for(lambda: (deployment.folder / "results").stat().st_size > 0)
+            stop_after = random.randrange(20, 50)
             for number in range(60):
                 body = {"name": f"{stop}-{number}", "shape": {"type": "sphere", "radius": 0.1}, "gravity_scale": 0}
                 body["position"] = [number, 50, stop]
@@ -182,16 +185,16 @@ def stops(programs, count):
                 except BrokenPipeError:
                     break
                 time.sleep(0.005)
-                if number == fatal:
-                    wait_for(lambda: '"result"' in (site.folder / "results").read_text())
-                    site.server.terminate()
-            require(site.server.wait() == 0, f"SIGTERM: {site.log()}")
+                if number == stop_after:
+                    wait_for(lambda: '"result"' in (deployment.folder / "results").read_text())
+                    deployment.server.terminate()
+            require(deployment.server.wait() == 0, f"SIGTERM: {deployment.log()}")
             client.wait()
-            lines = map(json.loads, (site.folder / "results").read_text().splitlines())
+            lines = map(json.loads, (deployment.folder / "results").read_text().splitlines())
             answered = {line["id"] for line in lines if line["type"] == "result" and line["ok"]}
-            last = site.state(site.recording)
-            site.start()
-            restored = site.state(site.recording, f"--to={site.restored}")
+            last = deployment.state(deployment.recording)
+            deployment.start()
+            restored = deployment.state(deployment.recording, f"--to={deployment.restored}")
             require(restored == last, "it did not restore its last state")
             names = {body["name"] for body in restored["bodies"] if body["name"].startswith(f"{stop}-")}
             require(names == answered and names, f"answered and restored spawns differ: {names ^ answered}")
@@ -200,16 +203,16 @@ def stops(programs, count):
 
 
 def replay(programs, seconds):
-    with Site(programs, 10) as site:
-        site.start("--threads=1")
+    with Deployment(programs, 10) as deployment:
+        deployment.start("--threads=1")
         link = ("--latency=100", "--jitter=20", "--loss=0.05")
-        report = json.loads(site.bots(50, "--behaviour=spawn", f"--seconds={seconds}", *link).communicate()[0])
-        require(site.end(signal.SIGTERM) == 0 and report["connected"] == 50, site.log())
-        size = site.recording.stat().st_size
+        report = json.loads(deployment.bots(50, "--behaviour=spawn", f"--seconds={seconds}", *link).communicate()[0])
+        require(deployment.end(signal.SIGTERM) == 0 and report["connected"] == 50, deployment.log())
+        size = deployment.recording.stat().st_size
         print(f"{seconds} s of 50 bots at 5% loss: {report['commands']} commands in {size / 1e6:.1f} MB")
         for flags in (["--threads=1"], ["--threads=3", "--simd-width=4"]):
             start = time.monotonic()
-            print(f"  {site.replay(site.recording, *flags).strip()}, in {time.monotonic() - start:.1f} s")
+            print(f"  {deployment.replay(deployment.recording, *flags).strip()}, in {time.monotonic() - start:.1f} s")
 
 
 if __name__ == "__main__":
