@@ -6,7 +6,7 @@
 #include "server/storage/descriptions.hpp"
 #include "server/storage/stored_worlds.hpp"
 #include "tests/protocol/format/schema_checks.hpp"
-#include "tests/storage/life.hpp"
+#include "tests/storage/server_instance.hpp"
 
 namespace tumble::test {
 namespace {
@@ -24,7 +24,7 @@ TEST_F(Schema, StoredTablesEqualTheirDescriptions) {
               std::tuple("kind", "player", "action"));
 }
 
-void expect_same_room(const Simulation& a, const Simulation& b) {
+void expect_same_simulation(const Simulation& a, const Simulation& b) {
     ASSERT_EQ(a.hash(), b.hash());
     ASSERT_EQ(a.bodies(), b.bodies());
     ASSERT_EQ(a.joints(), b.joints());
@@ -53,8 +53,8 @@ TEST(StoredForm, EveryGallerySceneGoesOnBitForBit) {
             EXPECT_TRUE(rebuilt.exact);
             return std::move(rebuilt.world.sim);
         };
-        // Each round changes the roster in another way, since a copy takes only the slots that have changed.
-        const auto meddle = [&](Simulation& target, int round) {
+        // Each round changes the set of bodies in another way, since a copy takes only the slots that have changed.
+        const auto edit_and_step = [&](Simulation& target, int round) {
             if (round == 0) target.apply(Spawn{ball("mine", {0, 30, 0})}, PlayerId{7});
             if (round == 1) target.apply(SetData{"mine", "red"}, PlayerId{7});
             if (round == 2) target.remove_player(PlayerId{7});
@@ -63,9 +63,9 @@ TEST(StoredForm, EveryGallerySceneGoesOnBitForBit) {
         };
         for (int round = 0; round < 5; ++round) {
             const std::unique_ptr<Simulation> restored = store_and_rebuild();
-            meddle(*sim, round);
-            meddle(*restored, round);
-            expect_same_room(*sim, *restored);
+            edit_and_step(*sim, round);
+            edit_and_step(*restored, round);
+            expect_same_simulation(*sim, *restored);
         }
     }
 }
@@ -75,53 +75,53 @@ using Checkpointing = Stored;
 TEST_F(Checkpointing, ACrashLosesNoMoreThanTheInterval) {
     Tick reached = 0;
     for (const Duration lived : {300ms, 950ms, 1050ms, 2500ms, 3950ms}) {
-        const auto life = start(busy_scene());
-        EXPECT_LE(reached - life->main().tick, 60U);
-        life->run(lived);
-        reached = life->main().tick;
+        const auto instance = start(busy_scene());
+        EXPECT_LE(reached - instance->main().tick, 60U);
+        instance->run(lived);
+        reached = instance->main().tick;
     }
     EXPECT_GT(reached, 300U);
     EXPECT_EQ(files("worlds/main").size(), 3U);
 }
 
 TEST_F(Checkpointing, AStopLosesNothingAndAPauseLasts) {
-    auto life = start(busy_scene());
-    Seat& admin = join_as_admin(life->rig);
-    life->run(1500ms);
+    auto instance = start(busy_scene());
+    Seat& admin = join_as_admin(instance->rig);
+    instance->run(1500ms);
     admin.await(admin.client.control_world({.action = WorldAction::Pause}));
-    life->run(500ms);
+    instance->run(500ms);
     const auto world = admin.world();
-    const Tick tick = life->main().tick;
-    life->stop();
-    life.reset();
+    const Tick tick = instance->main().tick;
+    instance->stop();
+    instance.reset();
 
-    life = start();
-    const Seat& seat = life->enter({});
-    life->run(500ms);
+    instance = start();
+    const Seat& seat = instance->enter({});
+    instance->run(500ms);
     EXPECT_TRUE(seat.world() == world);
-    EXPECT_EQ(std::tuple(life->main().tick, life->main().paused), std::tuple(tick, true));
+    EXPECT_EQ(std::tuple(instance->main().tick, instance->main().paused), std::tuple(tick, true));
     EXPECT_EQ(seat.client.replica().values().at("phase"), "one");
 }
 
 TEST_F(Checkpointing, TwoServersCannotShareAFolder) {
-    auto life = start();
+    auto instance = start();
     EXPECT_THAT(refusal(), HasSubstr("is in use by another server"));
-    life.reset();
+    instance.reset();
     EXPECT_EQ(refusal(), "");
 }
 
 TEST_F(Checkpointing, EveryWorldComesBackButADeletedOne) {
     settings.limits.empty_world_seconds = 1;
-    auto life = start();
-    server::Worlds& worlds = life->rig.host.worlds();
+    auto instance = start();
+    server::Worlds& worlds = instance->rig.host.worlds();
     for (const char* name : {"Main", "a..b", "gone", "again"}) ASSERT_TRUE(worlds.create(name, {}, true));
     ASSERT_TRUE(worlds.create("empty", {}, false));
-    life->run(1500ms);
+    instance->run(1500ms);
     worlds.remove("gone");
     worlds.remove("again");
     ASSERT_TRUE(worlds.create("again", scene_with_floor(), true));
-    life->run(100ms);
-    life.reset();
+    instance->run(100ms);
+    instance.reset();
 
     std::vector<std::string> folders;
     for (const fs::path& path : files("worlds")) folders.push_back(path.filename());
@@ -132,25 +132,25 @@ TEST_F(Checkpointing, EveryWorldComesBackButADeletedOne) {
 }
 
 TEST_F(Checkpointing, OneFromAnotherEngineOpensWithoutItsCache) {
-    auto life = start(busy_scene());
-    life->run(500ms);
-    life->stop();
-    life.reset();
+    auto instance = start(busy_scene());
+    instance->run(500ms);
+    instance->stop();
+    instance.reset();
     const std::uint64_t hash = open()->restored.worlds.at(0).sim->hash();
     edit_file(files("worlds/main").back(), FileKind::Checkpoint, [](server::StoredWorld& world) {
         ++world.engine;
         world.cache = {1, 2, 3};
     });
     EXPECT_EQ(open()->restored.worlds.at(0).sim->hash(), hash);
-    life = start();
-    EXPECT_THAT(life->rig.logged, HasSubstr("without its solver's cache"));
-    life->run(3s);
-    EXPECT_TRUE(life->enter({}).sees("late"));
+    instance = start();
+    EXPECT_THAT(instance->rig.logged, HasSubstr("without its solver's cache"));
+    instance->run(3s);
+    EXPECT_TRUE(instance->enter({}).sees("late"));
 }
 
 TEST_F(Checkpointing, AFullDiskIsReportedOnceAndTheWorldGoesOn) {
-    const auto life = start(busy_scene());
-    life->run(500ms);
+    const auto instance = start(busy_scene());
+    instance->run(500ms);
     const std::vector<fs::path> before = files("worlds/main");
 
     rlimit usual{};
@@ -158,19 +158,19 @@ TEST_F(Checkpointing, AFullDiskIsReportedOnceAndTheWorldGoesOn) {
     const rlimit full{100, usual.rlim_max};
     std::signal(SIGXFSZ, SIG_IGN);
     setrlimit(RLIMIT_FSIZE, &full);
-    life->run(3s);
+    instance->run(3s);
     setrlimit(RLIMIT_FSIZE, &usual);
 
-    EXPECT_GE(life->main().tick, 209U);
+    EXPECT_GE(instance->main().tick, 209U);
     EXPECT_EQ(files("worlds/main"), before);
-    EXPECT_EQ(life->rig.host.worlds().counters.checkpoint_failures, 3U);
-    const std::string& log = life->rig.logged;
+    EXPECT_EQ(instance->rig.host.worlds().counters.checkpoint_failures, 3U);
+    const std::string& log = instance->rig.logged;
     const std::string failed = "checkpointing world \"main\" failed: cannot write ";
     EXPECT_THAT(log, HasSubstr(failed));
     EXPECT_EQ(log.find(failed), log.rfind(failed));
     EXPECT_THAT(log, HasSubstr("recording world \"main\" failed"));
 
-    life->run(2s);
+    instance->run(2s);
     EXPECT_THAT(log, HasSubstr("checkpointing world \"main\" works again"));
     EXPECT_THAT(log, HasSubstr("recording world \"main\" works again"));
     EXPECT_EQ(files("recordings/main").size(), 2U);

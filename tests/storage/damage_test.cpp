@@ -1,7 +1,7 @@
 #include <xxhash.h>
 
 #include "server/storage/stored_worlds.hpp"
-#include "tests/storage/life.hpp"
+#include "tests/storage/server_instance.hpp"
 
 namespace tumble::test {
 namespace {
@@ -19,16 +19,16 @@ protected:
         put_bytes(file, bytes);
     }
 
-    std::vector<fs::path> checkpoints;  ///< At 0, 1 and 2 s.
+    std::vector<fs::path> checkpoints;  ///< Written at 0, 1 and 2 s.
 };
 
 TEST_F(Damage, TheNewestFallsBackToTheOneBeforeAndIsKept) {
     flip(checkpoints.at(2), 1000);
     const server::Buffer damaged = bytes_in(checkpoints[2]);
-    const auto life = start();
-    EXPECT_NEAR(static_cast<double>(life->main().tick), 60, 1);
-    EXPECT_THAT(life->rig.logged, HasSubstr("0000000003.checkpoint is damaged at byte 16; falling back"));
-    life->run(5s);
+    const auto instance = start();
+    EXPECT_NEAR(static_cast<double>(instance->main().tick), 60, 1);
+    EXPECT_THAT(instance->rig.logged, HasSubstr("0000000003.checkpoint is damaged at byte 16; falling back"));
+    instance->run(5s);
     EXPECT_EQ(bytes_in(checkpoints[2].string() + ".damaged"), damaged);
 }
 
@@ -64,9 +64,9 @@ TEST_F(Damage, ANewerFormatIsRefusedAndNotTakenForDamage) {
 
 TEST_F(Damage, AHalfWrittenCheckpointIsPassedOverAndReplaced) {
     put_bytes(folder.path() / "worlds/main/0000000004.checkpoint.part", server::Buffer(10));
-    const auto life = start();
-    EXPECT_THAT(life->rig.logged, testing::Not(HasSubstr("damaged")));
-    life->run(1100ms);
+    const auto instance = start();
+    EXPECT_THAT(instance->rig.logged, testing::Not(HasSubstr("damaged")));
+    instance->run(1100ms);
     EXPECT_EQ(files("worlds/main").back().filename(), "0000000004.checkpoint");
 }
 

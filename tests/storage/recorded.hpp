@@ -1,11 +1,11 @@
 #pragma once
 
 #include "server/storage/recording_playback.hpp"
-#include "tests/storage/life.hpp"
+#include "tests/storage/server_instance.hpp"
 
 namespace tumble::test {
 
-/// Some seconds of a world that its scene, its rules, a player and an admin have all changed.
+/// A recording of a few seconds of a world that its scene, its rules, a player and an admin have all changed.
 class Recorded : public Stored {
 protected:
     Recorded() {
@@ -14,22 +14,22 @@ protected:
             function rules.tick(tick)
                 if tick % 50 == 0 then world.impulse{body = "bob", impulse = {0, 100, 0}} end
             end)"};
-        const auto life = start(scene);
-        Seat &player = life->enter({.identity = "secret words"}), &admin = join_as_admin(life->rig);
+        const auto instance = start(scene);
+        Seat &player = instance->enter({.identity = "secret words"}), &admin = join_as_admin(instance->rig);
         const BodyDef walker{.name = "walker",
                              .shape = Capsule{{0, -0.5, 0}, {0, 0.5, 0}, 0.3},
                              .position = {-9, 1, -9},
                              .character = Character{}};
         EXPECT_TRUE(player.run(Spawn{walker}).ok());
         player.client.set_input({.move = {-1, 0, 0}});
-        life->run(2s);
+        instance->run(2s);
         EXPECT_LT(player.body("walker").state().position.x, -10);
         player.client.close();
-        life->run(1s);
+        instance->run(1s);
         EXPECT_TRUE(admin.await(admin.client.control_world({.action = WorldAction::Reset})).ok());
-        life->run(2s);
-        life->stop();
-        last = life->main().tick;
+        instance->run(2s);
+        instance->stop();
+        last = instance->main().tick;
         file = files("recordings/main").at(0);
     }
 
@@ -37,7 +37,7 @@ protected:
         return server::RecordingPlayback::open(file).value();
     }
 
-    /// Every state's, from the first.
+    /// Plays the whole recording, and returns the hash of each tick's state.
     std::vector<std::uint64_t> hashes(server::RecordingPlayback& playback) {
         std::unique_ptr<server::Simulation> sim = playback.seek(0, workers).value();
         std::vector<std::uint64_t> seen{sim->hash()};
@@ -50,8 +50,8 @@ protected:
         return seen;
     }
 
-    /// As if an engine whose kicks are twice as hard had made it.
-    void age() const {
+    /// Edits the recording as if another engine version, whose kicks are twice as hard, had made it.
+    void fake_other_engine() const {
         edit_file(
             file, server::FileKind::Recording, [](server::StoredWorld& world) { world.engine += 6; },
             [](server::TickRecord& record) { soften_kicks(record); });

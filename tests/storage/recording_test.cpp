@@ -58,7 +58,7 @@ protected:
         });
     }
 
-    /// It joins again after each seek, as the viewer does.
+    /// Connects a client that joins again after each seek, as the viewer does.
     Seat& watch(Rig& rig) {
         Seat& seat = rig.join(Transport::Udp);
         seat.client.on.status = [&](const WorldStatus& status) {
@@ -99,7 +99,7 @@ TEST_F(Served, AnyViewerMaySeekStepAndPlayButNotMeddle) {
 }
 
 TEST_F(Served, OneFromAnotherEngineIsSetRightAtEachKeyframe) {
-    age();
+    fake_other_engine();
     const auto rig = serve();
     Seat& seat = watch(*rig);
     seat.client.control_world({.action = WorldAction::Resume});
@@ -115,10 +115,10 @@ TEST_F(Recording, FilesRotateUnderTheCapAndEachPlaysAlone) {
     physics::Workers workers;
     Tick restart = 0;
     for (int round = 0; round < 2; ++round) {
-        const auto life = start(busy_scene());
-        restart = life->main().tick;
+        const auto instance = start(busy_scene());
+        restart = instance->main().tick;
         for (int second = 0; second < 20; ++second) {
-            life->run(1s);
+            instance->run(1s);
             std::uintmax_t total = 0;
             for (const fs::path& file : files("recordings/main")) total += fs::file_size(file);
             EXPECT_LE(total, 100'000U);
@@ -137,10 +137,10 @@ TEST_F(Recording, FilesRotateUnderTheCapAndEachPlaysAlone) {
 }
 
 TEST_F(Recording, AWorldAtRestAddsOneSmallBlockASecond) {
-    const auto life = start();
-    life->run(5s);
+    const auto instance = start();
+    instance->run(5s);
     const std::uintmax_t before = fs::file_size(files("recordings/main").at(0));
-    life->run(20s);
+    instance->run(20s);
     EXPECT_LE(fs::file_size(files("recordings/main").at(0)) - before, 20 * 40U);
 }
 

@@ -12,7 +12,7 @@ protected:
         return run(std::move(flags));
     }
 
-    void expect_complaint(const std::vector<std::string>& flags, int status, const std::string& part) const {
+    void expect_message(const std::vector<std::string>& flags, int status, const std::string& part) const {
         const Process::Ended ended = replay(flags);
         EXPECT_EQ(ended.status, status);
         EXPECT_THAT(ended.err, HasSubstr(part));
@@ -31,7 +31,7 @@ TEST_F(Replay, ItNamesTheFirstTickThatDiffers) {
     edit_file(file, server::FileKind::Recording, {}, [](server::TickRecord& record) {
         if (record.tick > 120) soften_kicks(record);
     });
-    expect_complaint({}, 1, "tick 151 is the first that differs");
+    expect_message({}, 1, "tick 151 is the first that differs");
     EXPECT_EQ(replay({"--to", "150"}).status, 0);
 }
 
@@ -39,37 +39,37 @@ TEST_F(Replay, OneFromAnotherEngineSaysSoAndIsExactAtItsKeyframes) {
     const std::vector<server::Block> blocks = blocks_in(file, server::FileKind::Recording);
     const Tick keyframe =
         std::ranges::find(blocks.begin() + 1, blocks.end(), server::BlockKind::StoredWorld, &server::Block::kind)->tick;
-    // Of the body that is kicked. A hash would also cover what the cache holds, such as a character's footing.
+    // Compares only the kicked body's state. A hash would also cover the solver's cache, such as a character's ground.
     const auto state_at = [&](Tick tick) {
         const std::string out = replay({"--json", "--every", "0", "--no-events", "--to", std::to_string(tick)}).out;
         const std::size_t start = out.find(R"({"name":"bob")");
         return out.substr(start, out.find('}', start) - start);
     };
     const std::string before = state_at(110), at = state_at(keyframe);
-    age();
+    fake_other_engine();
     EXPECT_NE(state_at(110), before);
     EXPECT_EQ(state_at(keyframe), at);
-    expect_complaint({}, 0, "is from engine version " + std::to_string(physics::engine_version + 6));
+    expect_message({}, 0, "is from engine version " + std::to_string(physics::engine_version + 6));
 }
 
 TEST_F(Replay, ItTellsACutFromDamage) {
     server::Buffer bytes = bytes_in(file);
     bytes.pop_back();
     put_bytes(file, bytes);
-    expect_complaint({}, 0, "so tick " + std::to_string(last - 1) + " is its last whole one");
+    expect_message({}, 0, "so tick " + std::to_string(last - 1) + " is its last whole one");
     bytes[bytes.size() / 2] ^= 1;
     put_bytes(file, bytes);
-    expect_complaint({}, 2, "is damaged at byte ");
+    expect_message({}, 2, "is damaged at byte ");
 }
 
 TEST_F(Replay, BadInputGetsAClearError) {
-    expect_complaint({"--from", "9999"}, 2, "--from: must be from 0 to " + std::to_string(last));
+    expect_message({"--from", "9999"}, 2, "--from: must be from 0 to " + std::to_string(last));
     file = files("worlds/main").back();
-    expect_complaint({}, 2, "is a checkpoint, not a recording");
+    expect_message({}, 2, "is a checkpoint, not a recording");
     file = folder.path();
-    expect_complaint({}, 2, "cannot be read: Is a directory");
+    expect_message({}, 2, "cannot be read: Is a directory");
     file = folder.write("empty", "");
-    expect_complaint({}, 2, "is too short to be a recording");
+    expect_message({}, 2, "is too short to be a recording");
 }
 
 TEST(ReplayOfAScene, ItPrintsWhatSimulateDoes) {
@@ -78,9 +78,9 @@ TEST(ReplayOfAScene, ItPrintsWhatSimulateDoes) {
         {"name": "floor", "shape": {"type": "plane", "normal": [0, 1, 0], "d": 0}},
         {"name": "ball", "shape": {"type": "sphere", "radius": 0.5}, "position": [0, 1, 0], "restitution": 0.8}],
         "commands": [{"tick": 5, "type": "impulse", "body": "ball", "impulse": [500, 0, 0]}]})");
-    Life life({.storage = {.folder = folder.path()}}, server::load_scene(scene).value());
-    life.run(1500ms);
-    life.stop();
+    ServerInstance instance({.storage = {.folder = folder.path()}}, server::load_scene(scene).value());
+    instance.run(1500ms);
+    instance.stop();
 
     const std::string file = server::list_folder(folder.path() / "recordings/main")->at(0);
     const auto lines = [](const Process::Ended& ended) { return ended.out.substr(0, ended.out.find("step_ms")); };

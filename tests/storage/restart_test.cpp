@@ -1,4 +1,4 @@
-#include "tests/storage/life.hpp"
+#include "tests/storage/server_instance.hpp"
 
 namespace tumble::test {
 namespace {
@@ -8,8 +8,8 @@ protected:
     static ClientOptions as(std::string identity) { return {.transport = GetParam(), .identity = std::move(identity)}; }
 
     ClientOptions with_token(std::uint64_t client_id) {
-        const TokenOrder order{.servers = {rig_server}, .client_id = client_id};
-        return {.transport = GetParam(), .token = to_base64(mint_token(order, key, 1'800'000'000).value())};
+        const TokenOrder request{.servers = {rig_server}, .client_id = client_id};
+        return {.transport = GetParam(), .token = to_base64(mint_token(request, key, 1'800'000'000).value())};
     }
 
     netcode::Key key = netcode::random<netcode::Key>();
@@ -18,28 +18,28 @@ protected:
 INSTANTIATE_TEST_SUITE_P(, Restart, testing::Values(Transport::Udp, Transport::Tcp), transport_name);
 
 TEST_P(Restart, WhoeverReturnsInTimeHasItsBodiesAndTheOthersLeave) {
-    auto life = start();
-    Seat &ann = life->enter(as("ann")), &bob = life->enter(as("bob"));
+    auto instance = start();
+    Seat &ann = instance->enter(as("ann")), &bob = instance->enter(as("bob"));
     const PlayerId ann_id = ann.client.player(), bob_id = bob.client.player();
     ASSERT_TRUE(ann.run(Spawn{ball("hers", {0, 1, 0})}).ok() && bob.run(Spawn{ball("his", {5, 1, 0})}).ok());
-    life->stop();
-    life.reset();
-    // The wait survives a second restart.
+    instance->stop();
+    instance.reset();
+    // The grace period for returning players survives a second restart.
     start()->stop();
 
-    life = start();
-    Seat &back = life->enter(as("ann")), &twin = life->enter(as("ann"));
+    instance = start();
+    Seat &back = instance->enter(as("ann")), &twin = instance->enter(as("ann"));
     EXPECT_EQ(back.client.player(), ann_id);
     EXPECT_GT(twin.client.player(), bob_id);
     EXPECT_EQ(back.body("his").info.owner, bob_id);
     EXPECT_EQ(twin.run(Despawn{"hers"}).error, "body: \"hers\" is owned by another player");
 
-    life->run(5s);
+    instance->run(5s);
     EXPECT_TRUE(back.sees("hers"));
     EXPECT_FALSE(back.sees("his"));
-    EXPECT_GT(life->enter(as("bob")).client.player(), twin.client.player());
+    EXPECT_GT(instance->enter(as("bob")).client.player(), twin.client.player());
     back.client.close();
-    life->run(1s);
+    instance->run(1s);
     EXPECT_FALSE(twin.sees("hers"));
 }
 
@@ -52,22 +52,22 @@ TEST_P(Restart, AnIdIsNotGivenOutAgainEvenIfNoCheckpointSawIt) {
 TEST_P(Restart, WithAKeyOnlyTheTokensClientIdCountsAndAUsedTokenStaysUsed) {
     settings.admission = {{key}, {rig_server}};
     const ClientOptions first = with_token(42);
-    auto life = start();
-    Seat& ann = life->enter(first);
+    auto instance = start();
+    Seat& ann = instance->enter(first);
     const PlayerId id = ann.client.player();
     ASSERT_TRUE(ann.run(Spawn{ball("hers", {0, 1, 0})}).ok());
-    life->run(1100ms);
-    life.reset();
+    instance->run(1100ms);
+    instance.reset();
 
-    life = start();
-    const Seat& again = life->rig.connect(first);
+    instance = start();
+    const Seat& again = instance->rig.connect(first);
     ClientOptions other = with_token(43);
     other.identity = "42";
-    EXPECT_NE(life->enter(other).client.player(), id);
-    life->run(1s);
+    EXPECT_NE(instance->enter(other).client.player(), id);
+    instance->run(1s);
     EXPECT_NE(again.client.state(), Client::State::Connected);
 
-    Seat& back = life->enter(with_token(42));
+    Seat& back = instance->enter(with_token(42));
     EXPECT_EQ(back.client.player(), id);
     EXPECT_TRUE(back.run(Despawn{"hers"}).ok());
 }
@@ -80,36 +80,36 @@ TEST_P(Restart, RulesGoOnWithNoSecondStartOrJoin) {
         function rules.resume() note("resume") end
         function rules.join(p) note("join") end
         function rules.leave(p) note("leave") end)"};
-    auto life = start(scene);
-    life->enter(as("ann"));
-    life->enter(as("bob"));
-    life->run(100ms);
-    life->stop();
-    life.reset();
+    auto instance = start(scene);
+    instance->enter(as("ann"));
+    instance->enter(as("bob"));
+    instance->run(100ms);
+    instance->stop();
+    instance.reset();
 
-    life = start();
-    const Seat& back = life->enter(as("ann"));
-    life->run(6s);
+    instance = start();
+    const Seat& back = instance->enter(as("ann"));
+    instance->run(6s);
     EXPECT_EQ(back.client.replica().values().at("story"), "start join join resume leave ");
 }
 
 TEST_P(Restart, AWorldThatAPlayerMadeWaitsForIt) {
     settings.limits.empty_world_seconds = 1;
-    auto life = start();
-    Seat& ann = life->enter(as("ann"));
+    auto instance = start();
+    Seat& ann = instance->enter(as("ann"));
     ASSERT_TRUE(ann.await(ann.client.create_world("hers")).ok());
-    life->stop();
-    life.reset();
+    instance->stop();
+    instance.reset();
 
-    life = start();
-    life->run(3s);
-    EXPECT_TRUE(life->enter(as("ann"), "hers").run(AddField{Drag{1}}).ok()) << "only its creator may";
+    instance = start();
+    instance->run(3s);
+    EXPECT_TRUE(instance->enter(as("ann"), "hers").run(AddField{Drag{1}}).ok()) << "only its creator may";
 }
 
 TEST_P(Restart, ALongIdentityIsRefused) {
-    const auto life = start();
-    const Seat& seat = life->rig.connect(as(std::string(65, 'x')));
-    life->run(1s);
+    const auto instance = start();
+    const Seat& seat = instance->rig.connect(as(std::string(65, 'x')));
+    instance->run(1s);
     EXPECT_EQ(seat.client.goodbye().detail, "identity: must be at most 64 bytes");
 }
 

@@ -14,10 +14,10 @@ namespace tumble::test {
 namespace fs = std::filesystem;
 using testing::HasSubstr;
 
-/// One run of a server on a folder, from its start until this object goes, which is a crash unless it was stopped.
-class Life {
+/// One run of a server on a data folder. Destroying it without calling stop() simulates a crash.
+class ServerInstance {
 public:
-    Life(const server::HostSettings& settings, const server::Scene& scene)
+    ServerInstance(const server::HostSettings& settings, const server::Scene& scene)
         : rig(settings, [&](server::Host& host) {
               const server::SimulationLimits limits = simulation_limits(settings.limits);
               auto opened = server::DataFolder::open(settings.storage, limits);
@@ -28,7 +28,7 @@ public:
                   (void)host.add_world("main", server::Simulation::create(scene, limits).value());
           }) {}
 
-    /// The disk takes no virtual time.
+    /// Advances virtual time. Disk writes are flushed along the way, so they take no virtual time.
     void run(Duration duration) {
         for (const Time end = rig.now() + duration; rig.now() < end; folder_->flush()) rig.run(50ms);
         rig.host.worlds().hear_archive();
@@ -63,8 +63,8 @@ public:
 
 class Stored : public testing::Test {
 protected:
-    [[nodiscard]] std::unique_ptr<Life> start(const server::Scene& scene = scene_with_floor()) const {
-        return std::make_unique<Life>(settings, scene);
+    [[nodiscard]] std::unique_ptr<ServerInstance> start(const server::Scene& scene = scene_with_floor()) const {
+        return std::make_unique<ServerInstance>(settings, scene);
     }
 
     [[nodiscard]] Result<server::DataFolder::Opened> open() const {
@@ -76,7 +76,7 @@ protected:
         return opened ? "" : opened.error().message;
     }
 
-    /// Oldest first.
+    /// The files in a subfolder of the data folder, oldest first.
     [[nodiscard]] std::vector<fs::path> files(const fs::path& inside) const {
         return server::list_folder(folder.path() / inside).value_or(std::vector<fs::path>{});
     }
@@ -102,7 +102,7 @@ inline std::vector<server::Block> blocks_in(const fs::path& file, server::FileKi
     return blocks;
 }
 
-/// Writes a file anew, with good checksums, once its worlds and its records have been edited.
+/// Edits a file's worlds and tick records, and writes it back with valid checksums.
 inline void edit_file(const fs::path& file, server::FileKind kind,
                       const std::function<void(server::StoredWorld&)>& edit_world,
                       const std::function<void(server::TickRecord&)>& edit_record = {}) {
