@@ -4,8 +4,9 @@ ARG BASE=docker.io/library/debian:12-slim
 
 FROM ${BASE} AS build
 WORKDIR /src
-COPY dev ./
-COPY client-sample/web/.npmrc client-sample/web/package*.json client-sample/web/
+COPY dev .npmrc package.json package-lock.json ./
+COPY client-sample/viewer/package.json client-sample/viewer/
+COPY sdk/typescript/package.json sdk/typescript/
 RUN ./dev setup
 COPY . .
 # The package is made for its list of the libraries that the programs need.

@@ -21,7 +21,7 @@ foreach(release IN LISTS releases)
     compat_sample(${release} predict predict.cpp tumble::predict)
     compat_sample(${release} server server.cpp tumble::server tumble::client)
     compat_sample(${release} c client.c tumble::capi)
-    # With its own release's header, it is a binary of that release.
+    # Compiled against its own release's header, this program stands for a binary built with that release.
     compat_sample(${release} c_binary client.c tumble::capi)
     target_include_directories(compat_${release}_c_binary BEFORE PRIVATE ${release}/frozen)
 endforeach()
@@ -32,8 +32,8 @@ set(environment
     TUMBLE_SAMPLES=${CMAKE_CURRENT_BINARY_DIR}
     TUMBLE_LIBRARY=$<TARGET_FILE:tumble_capi>
     TUMBLE_FLATC=${TUMBLE_FLATC})
-if(TARGET tumble_web_package)
-    list(APPEND environment TUMBLE_WEB=${TUMBLE_WEB})
+if(TARGET tumble_viewer)
+    list(APPEND environment TUMBLE_NODE_MODULES=${PROJECT_SOURCE_DIR}/node_modules)
 endif()
 
 foreach(suite IN ITEMS Conversation Files Names Samples Schemas)

@@ -45,15 +45,15 @@ class Samples(CompatCase):
         self.assertEqual((ended.returncode, ended.stderr), (0, "tick 0: started\n"))
         self.assertIn('"key":"heard","value":"contact_begin"', ended.stdout)
 
-    @unittest.skipUnless("TUMBLE_WEB" in os.environ, "the TypeScript client was not built")
+    @unittest.skipUnless("TUMBLE_NODE_MODULES" in os.environ, "the TypeScript client was not built")
     @each_release
     def test_typescript(self, release):
-        package, project = Path(os.environ["TUMBLE_WEB"]), self.folder / release.name
+        packages, project = Path(os.environ["TUMBLE_NODE_MODULES"]), self.folder / release.name
         (project / "node_modules").mkdir(parents=True)
-        (project / "node_modules" / "tumble-client").symlink_to(package)
+        (project / "node_modules" / "tumble-client").symlink_to(packages / "tumble-client")
         shutil.copy(release.samples / "client.mts", project)
         flags = ["--strict", "--skipLibCheck", "--module", "nodenext", "--target", "es2022"]
-        output_of(package / "node_modules" / ".bin" / "tsc", *flags, "client.mts", cwd=project)
+        output_of(packages / ".bin" / "tsc", *flags, "client.mts", cwd=project)
         server = self.serve_scene(release.scene)
         self.assertEqual(server.get("/")[0], 200)
         output_of("node", project / "client.mjs", f"ws://127.0.0.1:{server.http_port}", server.admin_secret)

@@ -1,0 +1,172 @@
+import { Client, type Replica } from "tumble-client";
+
+import type { Context } from "./context.js";
+import { Tools } from "./play/tools.js";
+import { Stage } from "./scene/stage.js";
+import { Admin } from "./ui/admin.js";
+import { Board } from "./ui/board.js";
+import { Charts } from "./ui/charts.js";
+import { byId } from "./ui/dom.js";
+import { Feed } from "./ui/feed.js";
+import { showInspector } from "./ui/inspector.js";
+import { complain } from "./ui/notice.js";
+import { onRetry, showState, showStatus } from "./ui/status.js";
+import { Timeline } from "./ui/timeline.js";
+import { Worlds } from "./ui/worlds.js";
+
+/** Settings follow the "#", which a browser never sends. A "+" there is a token's own, and not a space. */
+const settings = new URLSearchParams(location.hash.slice(1).replaceAll("+", "%2B"));
+
+/** Otherwise the panels lie along the bottom, as style.css has it. */
+const wide = matchMedia("(min-width: 721px)");
+
+/** By this a restarted server gives the page its player back. */
+const identity = crypto.getRandomValues(new BigUint64Array(2)).join("-");
+
+/** Takes a secret out of the address, so that it is not bookmarked, shared or shown. */
+function takeSecret(key: string): string | undefined {
+  const secret = settings.get(key) ?? undefined;
+  settings.delete(key);
+  saveSettings();
+  return secret;
+}
+
+function saveSettings(): void {
+  history.replaceState(null, "", String(settings) ? `#${settings}` : location.pathname);
+}
+
+class Viewer implements Context {
+  client: Client;
+  private readonly worlds = new Worlds(this);
+  private readonly admin = new Admin(this);
+  private readonly timeline = new Timeline(this);
+  private readonly board = new Board();
+  private readonly charts = new Charts();
+  private readonly feed = new Feed();
+  private readonly tools: Tools;
+  private polling = false;
+
+  constructor(readonly stage: Stage) {
+    const adminSecret = takeSecret("admin");
+    if (adminSecret) sessionStorage.setItem("admin", adminSecret);
+    this.client = this.connect(takeSecret("token"));
+    this.tools = new Tools(this);
+    onRetry((token) => (this.client = this.connect(token || undefined)));
+    this.bindPanels();
+    setInterval(() => this.refresh(), 125);
+    setInterval(() => void this.poll(), 500);
+    addEventListener("hashchange", () => location.reload());
+    addEventListener("pagehide", () => this.client.close());
+    this.animate(1000 / Number(settings.get("fps") ?? Infinity));
+  }
+
+  private connect(token: string | undefined): Client {
+    const url = new URL(".", location.href).href.replace(/^http/, "ws");
+    const adminSecret = sessionStorage.getItem("admin") ?? undefined;
+    const client = new Client(url, { name: settings.get("name") ?? "viewer", token, adminSecret, identity });
+    let entered = false;
+    showStatus(client.status);
+    client.on("status", (status) => {
+      showStatus(status);
+      // A restarted server has a new secret.
+      if (status.state === "refused" && adminSecret && status.error.detail.startsWith("admin_secret:")) {
+        sessionStorage.removeItem("admin");
+        complain(`You are not an admin: ${status.error.detail}`);
+        this.client = this.connect(undefined);
+      }
+      if (status.state !== "connected" || entered) return;
+      entered = true;
+      this.worlds.enter(settings.get("world")).catch(complain);
+    });
+    client.on("joined", (world) => this.watch(world));
+    client.on("message", (message) => this.board.announce(message));
+    client.on("stranded", (error) => {
+      complain(error);
+      this.worlds.enter(null).catch(complain);
+    });
+    return client;
+  }
+
+  private watch(world: Replica): void {
+    const { stage } = this;
+    settings.set("world", world.info.name);
+    saveSettings();
+    document.title = `${world.info.name} · Tumble`;
+    stage.show(world);
+    this.feed.clear();
+    world.on("event", (event) => {
+      this.feed.add(event);
+      if (event.point && event.impulse > 0) stage.flashes.add(event.point, event.impulse, performance.now());
+    });
+    for (const going of ["despawned", "left_view"] as const) {
+      world.on(going, (body) => {
+        if (stage.selected === body) stage.selected = undefined;
+        if (stage.followed === body) stage.followed = undefined;
+      });
+    }
+  }
+
+  private bindPanels(): void {
+    const showPanel = (shown: boolean): void => {
+      byId("panel").hidden = !shown;
+      byId("toggle-panel").setAttribute("aria-expanded", String(shown));
+      this.keepClearOfPanels();
+    };
+    showPanel(wide.matches);
+    wide.addEventListener("change", () => showPanel(wide.matches));
+    byId("toggle-panel").addEventListener("click", () => showPanel(byId("panel").hidden));
+    byId("deselect").addEventListener("click", () => {
+      this.stage.selected = undefined;
+      this.stage.invalidate();
+    });
+    byId("despawn").addEventListener("click", () => {
+      this.client.command({ type: "despawn", body: this.stage.selected?.id }).catch(complain);
+    });
+  }
+
+  private animate(leastFrameMs: number): void {
+    let last = -Infinity;
+    const frame = (now: number): void => {
+      requestAnimationFrame(frame);
+      if (now - last < leastFrameMs) return;
+      last = now;
+      this.stage.frame(performance.now());
+    };
+    requestAnimationFrame(frame);
+  }
+
+  private refresh(): void {
+    this.tools.update();
+    this.admin.show();
+    this.timeline.show();
+    this.board.show(this.client.world);
+    this.feed.show();
+    showInspector(this.stage.selected, this.client);
+    this.keepClearOfPanels();
+  }
+
+  private keepClearOfPanels(): void {
+    const [panel, inspector] = [byId("panel"), byId("inspector")];
+    if (wide.matches) this.stage.cover(panel.offsetWidth, 0);
+    else this.stage.cover(0, Math.max(panel.offsetHeight, inspector.offsetHeight));
+  }
+
+  private async poll(): Promise<void> {
+    if (this.polling || document.hidden || this.client.status.state !== "connected") return;
+    this.polling = true;
+    await Promise.all([this.charts.sample(this.client), this.worlds.refresh()]).catch(complain);
+    this.polling = false;
+  }
+}
+
+function start(): void {
+  let stage: Stage;
+  try {
+    stage = new Stage(byId("view"), settings.get("quality") !== "low");
+  } catch {
+    return showState("unsupported", "The viewer needs WebGL 2, which this browser lacks or has turned off.");
+  }
+  Object.assign(globalThis, { tumble: new Viewer(stage) });
+}
+
+start();

@@ -1,0 +1,86 @@
+import { DynamicDrawUsage, Group, InstancedBufferAttribute, InstancedMesh } from "three";
+import type { BufferGeometry, Color, Matrix4 } from "three";
+import type { Body } from "tumble-client";
+
+import { materials, type Finish } from "./materials.js";
+import type { Model } from "./shapes.js";
+
+/** All the instances of one model, which are one draw call. */
+export class Batch {
+  mesh: InstancedMesh;
+  /** Whose each instance is. */
+  readonly bodies: (Body | undefined)[] = [];
+
+  constructor(
+    private readonly group: Group,
+    readonly geometry: BufferGeometry,
+    private readonly finish: Finish,
+  ) {
+    geometry.computeBoundingBox();
+    this.mesh = this.allocate(8);
+  }
+
+  add(matrix: Matrix4, colour: Color, body?: Body): void {
+    const index = this.bodies.push(body) - 1;
+    if (index === this.mesh.instanceMatrix.count) this.grow();
+    this.mesh.setMatrixAt(index, matrix);
+    this.mesh.setColorAt(index, colour);
+  }
+
+  upload(): void {
+    this.mesh.count = this.bodies.length;
+    this.mesh.boundingSphere = null;
+    this.mesh.instanceMatrix.needsUpdate = true;
+    this.mesh.instanceColor!.needsUpdate = true;
+  }
+
+  private allocate(capacity: number): InstancedMesh {
+    const mesh = new InstancedMesh(this.geometry, materials[this.finish], capacity);
+    mesh.instanceMatrix.setUsage(DynamicDrawUsage);
+    mesh.instanceColor = new InstancedBufferAttribute(new Float32Array(3 * capacity), 3).setUsage(DynamicDrawUsage);
+    mesh.frustumCulled = false;
+    mesh.castShadow = mesh.receiveShadow = this.finish !== "glass";
+    mesh.userData = this.bodies;
+    this.group.add(mesh);
+    return mesh;
+  }
+
+  private grow(): void {
+    const full = this.mesh;
+    this.mesh = this.allocate(2 * full.instanceMatrix.count);
+    this.mesh.instanceMatrix.array.set(full.instanceMatrix.array);
+    this.mesh.instanceColor!.array.set(full.instanceColor!.array);
+    full.removeFromParent().dispose();
+  }
+}
+
+/** Instanced drawing, filled afresh for each frame. A model that a frame does not use is freed. */
+export class Batches {
+  readonly group = new Group();
+  private readonly byFinish = new Map<Finish, Map<string, Batch>>();
+
+  of(model: Model, finish = model.finish): Batch {
+    if (!this.byFinish.has(finish)) this.byFinish.set(finish, new Map());
+    const batches = this.byFinish.get(finish)!;
+    if (!batches.has(model.key)) batches.set(model.key, new Batch(this.group, model.make(), finish));
+    return batches.get(model.key)!;
+  }
+
+  begin(): void {
+    for (const batches of this.byFinish.values()) for (const batch of batches.values()) batch.bodies.length = 0;
+  }
+
+  end(): void {
+    for (const batches of this.byFinish.values()) {
+      for (const [key, batch] of batches) {
+        if (batch.bodies.length > 0) {
+          batch.upload();
+          continue;
+        }
+        batch.mesh.removeFromParent().dispose();
+        batch.geometry.dispose();
+        batches.delete(key);
+      }
+    }
+  }
+}

@@ -1,0 +1,159 @@
+import { Box3, Color, Matrix4, Quaternion, Vector3 } from "three";
+import type { Body, Received, Replica } from "tumble-client";
+
+import { Batches, type Batch } from "./batches.js";
+import { backdrop, colourOf, paintOf } from "./materials.js";
+import { Planes } from "./planes.js";
+import { along, ball, box, drum, pointer, partsOf, up, vector, type Model, type Part } from "./shapes.js";
+
+const jointColour = new Color("#ffb454");
+const visorColour = new Color("#141a2a");
+const pointerColour = new Color("#ffd60a");
+const white = new Color("#ffffff");
+const one = new Vector3(1, 1, 1);
+
+/** A line from a dragged body to the pointer. */
+export interface Tether {
+  body: Body;
+  end: Vector3;
+}
+
+/** What the user has to do with the world. */
+export interface Marks {
+  selected?: Body;
+  /** The character that the user drives. */
+  own?: Body;
+  tether?: Tether;
+}
+
+/** What is kept of a body between frames. */
+interface Figure {
+  shape: Body["shape"];
+  parts: Part[];
+  /** In its own frame. */
+  bounds: Box3;
+  /** Where a character looks, about Y. */
+  heading: number;
+}
+
+/** Draws a world's bodies and joints. */
+export class Figures {
+  readonly batches = new Batches();
+  readonly planes = new Planes();
+  private readonly figures = new WeakMap<Body, Figure>();
+  private readonly pose = new Matrix4();
+  private readonly matrix = new Matrix4();
+  private readonly turn = new Quaternion();
+  private readonly colour = new Color();
+
+  draw(world: Replica | undefined, { selected, own, tether }: Marks): void {
+    const planes: Body[] = [];
+    this.batches.begin();
+    for (const body of world?.bodies.values() ?? []) {
+      if (paintOf(body)?.cover === "none") continue;
+      if (body.shape?.type === "plane") planes.push(body);
+      else this.drawBody(body, body === selected);
+    }
+    for (const joint of world?.joints.values() ?? []) this.drawJoint(joint, world!);
+    if (own && world?.bodies.get(own.id) === own) this.drawPointer(own);
+    if (tether) this.drawRod(vector(tether.body.drawn.position), tether.end, 0.025, white);
+    this.batches.end();
+    this.planes.show(planes, world?.settings.dimensions === 2);
+  }
+
+  /** Empty for a plane. */
+  boundsOf(body: Body): Box3 {
+    return this.figureOf(body).bounds.clone().applyMatrix4(this.poseOf(body));
+  }
+
+  private figureOf(body: Body): Figure {
+    let figure = this.figures.get(body);
+    if (!figure || figure.shape !== body.shape) {
+      figure = { shape: body.shape, parts: partsOf(body.shape), bounds: new Box3(), heading: 0 };
+      for (const { model, matrix } of figure.parts) {
+        figure.bounds.union(this.batchOf(model, body).geometry.boundingBox!.clone().applyMatrix4(matrix));
+      }
+      this.figures.set(body, figure);
+    }
+    return figure;
+  }
+
+  /** What never turns needs no stripe. */
+  private batchOf(model: Model, body: Body): Batch {
+    const plain = body.motion === "static" && model.finish === "striped";
+    const glass = body.trigger || paintOf(body)?.cover === "glass";
+    return this.batches.of(model, glass ? "glass" : plain ? "smooth" : model.finish);
+  }
+
+  private poseOf({ drawn }: Body): Matrix4 {
+    return this.pose.makeRotationFromQuaternion(this.turn.fromArray(drawn.rotation)).setPosition(...drawn.position);
+  }
+
+  private drawBody(body: Body, selected: boolean): void {
+    const figure = this.figureOf(body);
+    const pose = this.poseOf(body);
+    this.colour.copy(colourOf(body));
+    if (body.state.asleep && body.motion === "dynamic" && !paintOf(body)) this.colour.lerp(backdrop, 0.58);
+    if (selected) this.colour.multiplyScalar(1.4).addScalar(0.08);
+    for (const { model, matrix } of figure.parts) {
+      this.batchOf(model, body).add(this.matrix.multiplyMatrices(pose, matrix), this.colour, body);
+    }
+    if (body.character) this.drawVisor(body, figure);
+  }
+
+  /** A character never turns, so its face shows where it is going. */
+  private drawVisor(body: Body, figure: Figure): void {
+    const [x, , z] = body.state.velocity;
+    if (Math.hypot(x, z) > 0.3) figure.heading = Math.atan2(x, z);
+    const radius = (figure.bounds.max.x - figure.bounds.min.x) / 2;
+    const turn = this.turn.setFromAxisAngle(up, figure.heading);
+    const centre = new Vector3(0, figure.bounds.max.y - 1.1 * radius, 0.72 * radius).applyQuaternion(turn);
+    const size = new Vector3(0.6, 0.24, 0.36).multiplyScalar(radius);
+    const matrix = this.matrix.compose(centre.add(vector(body.drawn.position)), turn, size);
+    this.batches.of(box).add(matrix, visorColour, body);
+  }
+
+  private drawPointer(body: Body): void {
+    const { min, max } = this.figureOf(body).bounds;
+    const size = 0.3 * (max.x - min.x);
+    const centre = vector(body.drawn.position).addScaledVector(up, max.y + 2 * size);
+    const matrix = this.matrix.compose(centre, this.turn.identity(), one.clone().multiplyScalar(size));
+    this.batches.of(pointer).add(matrix, pointerColour);
+  }
+
+  private drawJoint(joint: Received.JointInfo, world: Replica): void {
+    const [a, b] = [world.bodies.get(joint.a), world.bodies.get(joint.b)];
+    if (!a || (!b && joint.b !== 0n)) return;
+    const anchorA = vector(joint.anchor_a).applyMatrix4(this.poseOf(a));
+    const axis = vector(joint.axis_a).applyQuaternion(this.turn);
+    const anchorB = b ? vector(joint.anchor_b).applyMatrix4(this.poseOf(b)) : vector(joint.anchor_b);
+    const size = this.figureOf(a).bounds.getSize(new Vector3());
+    const radius = Math.min(0.06 * size.length(), 0.1);
+    // The flat camera would not see a joint that lies inside its bodies.
+    if (world.settings.dimensions === 2) anchorA.z = anchorB.z = size.z;
+
+    this.drawRod(anchorA, anchorB, 0.35 * radius, jointColour);
+    this.drawKnob(anchorB, radius);
+    if (joint.kind === "distance") {
+      this.drawKnob(anchorA, radius);
+      return;
+    }
+    this.drawRod(vector(a.drawn.position), anchorA, 0.35 * radius, jointColour);
+    if (b && b.motion !== "static") this.drawRod(vector(b.drawn.position), anchorB, 0.35 * radius, jointColour);
+    if (joint.kind === "hinge" || joint.kind === "slider") {
+      axis.multiplyScalar(4 * radius);
+      this.drawRod(anchorA.clone().sub(axis), anchorA.clone().add(axis), 0.7 * radius, jointColour);
+    }
+  }
+
+  private drawKnob(centre: Vector3, radius: number): void {
+    const matrix = this.matrix.compose(centre, this.turn.identity(), one.clone().multiplyScalar(radius));
+    this.batches.of(ball, "smooth").add(matrix, jointColour);
+  }
+
+  private drawRod(from: Vector3, to: Vector3, radius: number, colour: Color): void {
+    const length = from.distanceTo(to);
+    if (length < radius) return;
+    this.batches.of(drum, "smooth").add(along(from, to, new Vector3(radius, length / 2, radius), this.matrix), colour);
+  }
+}

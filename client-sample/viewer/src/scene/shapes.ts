@@ -1,0 +1,126 @@
+/** Turns shapes into parts: instances of geometries that many bodies share. */
+
+import {
+  BufferGeometry,
+  CapsuleGeometry,
+  CylinderGeometry,
+  Float32BufferAttribute,
+  Matrix4,
+  Quaternion,
+  SphereGeometry,
+  Vector3,
+} from "three";
+import { ConvexGeometry } from "three/addons/geometries/ConvexGeometry.js";
+import { RoundedBoxGeometry } from "three/addons/geometries/RoundedBoxGeometry.js";
+import type { Received, Vec3 } from "tumble-client";
+
+import type { Finish } from "./materials.js";
+
+/** A geometry that is made only while something shows it. Those with the same key are the same. */
+export interface Model {
+  key: string;
+  finish: Finish;
+  make(): BufferGeometry;
+}
+
+export interface Part {
+  model: Model;
+  /** From the model to the body. */
+  matrix: Matrix4;
+}
+
+export const up = new Vector3(0, 1, 0);
+export const vector = (value: Vec3 = [0, 0, 0]): Vector3 => new Vector3(...value);
+
+/** Each vertex lies on its corner, and the shader moves it along its normal. */
+function boxGeometry(): BufferGeometry {
+  const geometry = new RoundedBoxGeometry(2, 2, 2, 1, 0.1);
+  return geometry.setAttribute(
+    "position",
+    new Float32BufferAttribute(Array.from(geometry.attributes.position.array, Math.sign), 3),
+  );
+}
+
+/** All reach from -1 to 1. */
+export const box: Model = { key: "box", finish: "bevelled", make: boxGeometry };
+export const ball: Model = { key: "ball", finish: "striped", make: () => new SphereGeometry(1, 28, 16) };
+export const drum: Model = { key: "drum", finish: "striped", make: () => new CylinderGeometry(1, 1, 2, 28) };
+export const pointer: Model = { key: "pointer", finish: "smooth", make: () => new CylinderGeometry(1, 0, 2, 16) };
+
+const scaled = (model: Model, [x, y, z]: Vec3): Part => ({ model, matrix: new Matrix4().makeScale(x, y, z) });
+
+/** Puts a model's Y axis along a segment, about its middle. */
+export function along(start: Vector3, end: Vector3, scale: Vector3, matrix = new Matrix4()): Matrix4 {
+  const axis = end.clone().sub(start);
+  const turn = axis.lengthSq() > 0 ? new Quaternion().setFromUnitVectors(up, axis.normalize()) : new Quaternion();
+  return matrix.compose(start.clone().lerp(end, 0.5), turn, scale);
+}
+
+function capsule({ start, end, radius }: Received.Capsule): Part {
+  const length = (vector(start).distanceTo(vector(end)) / radius).toPrecision(3);
+  const make = (): BufferGeometry => new CapsuleGeometry(1, Number(length), 7, 20);
+  const matrix = along(vector(start), vector(end), new Vector3().setScalar(radius));
+  return { model: { key: `capsule ${length}`, finish: "smooth", make }, matrix };
+}
+
+function hullGeometry(points: Vec3[]): BufferGeometry {
+  // A polygon of a 2D world is a prism 1 m deep.
+  const flat = points.every((point) => Math.abs(point[2] - points[0][2]) < 1e-6);
+  const corners = flat ? points.flatMap(([x, y]): Vec3[] => [[x, y, -0.5], [x, y, 0.5]]) : points;
+  return new ConvexGeometry(corners.map((corner) => vector(corner)));
+}
+
+function meshGeometry(vertices: number[][], triangles: number[][]): BufferGeometry {
+  const geometry = new BufferGeometry().setIndex(triangles.flat());
+  geometry.setAttribute("position", new Float32BufferAttribute(vertices.flat(), 3)).computeVertexNormals();
+  return geometry;
+}
+
+function terrainGeometry({ heights, cell_size: cell }: Received.HeightField): BufferGeometry {
+  const width = heights[0].values.length;
+  const vertices = heights.flatMap((row, z) => row.values.map((height, x) => [x * cell, height, z * cell]));
+  const triangles: number[][] = [];
+  for (let i = 0; i < vertices.length - width; i++) {
+    if (i % width < width - 1) triangles.push([i, i + width, i + 1], [i + 1, i + width, i + width + 1]);
+  }
+  return meshGeometry(vertices, triangles);
+}
+
+const keys = new WeakMap<object, string>();
+let nextKey = 0;
+
+/** The client holds each large shape once, so the object itself says which are the same. */
+function ownModel(shape: object, finish: Finish, make: () => BufferGeometry): Part {
+  if (!keys.has(shape)) keys.set(shape, `shape ${nextKey++}`);
+  return { model: { key: keys.get(shape)!, finish, make }, matrix: new Matrix4() };
+}
+
+function childParts({ shape, position, rotation = [0, 0, 0, 1] }: Received.CompoundChild): Part[] {
+  const placing = new Matrix4().compose(vector(position), new Quaternion(...rotation), new Vector3(1, 1, 1));
+  return partsOf(shape).map(({ model, matrix }) => ({ model, matrix: matrix.premultiply(placing) }));
+}
+
+/** A plane has none: it is drawn as the other planes cut it. */
+export function partsOf(shape: Received.Shape | undefined): Part[] {
+  switch (shape?.type) {
+    case "sphere":
+      return [scaled(ball, [shape.radius, shape.radius, shape.radius])];
+    case "box":
+    case "aabb":
+      return [scaled(box, shape.half_extents)];
+    case "cylinder":
+      return [scaled(drum, [shape.radius, shape.half_height, shape.radius])];
+    case "capsule":
+      return [capsule(shape)];
+    case "hull":
+      return [ownModel(shape, "smooth", () => hullGeometry(shape.points))];
+    case "mesh":
+      return [ownModel(shape, "sheet", () => meshGeometry(shape.vertices, shape.triangles))];
+    case "height_field":
+      return [ownModel(shape, "sheet", () => terrainGeometry(shape))];
+    case "compound":
+      return shape.children.flatMap(childParts);
+    default:
+      return [];
+  }
+}

@@ -1,0 +1,30 @@
+import type { Sent } from "tumble-client";
+
+import type { Context } from "../context.js";
+import { byId, setPressed } from "./dom.js";
+import { complain } from "./notice.js";
+
+/** An admin's buttons, and everyone's sign that the world is not running at full speed. */
+export class Admin {
+  constructor(private readonly context: Context) {
+    byId("pause").addEventListener("click", () => this.control(context.client.world?.paused ? "resume" : "pause"));
+    byId("step").addEventListener("click", () => this.control("step"));
+    byId("reset").addEventListener("click", () => this.control("reset"));
+  }
+
+  show(): void {
+    const { role, world } = this.context.client;
+    byId("admin").hidden = role !== "admin" || !world || world.info.recording !== undefined;
+    setPressed(byId("pause"), world?.paused ?? false);
+    const sign = byId("pace");
+    sign.hidden = !world || (!world.paused && world.speed >= 1);
+    if (!world) return;
+    const { paused, tick, speed } = world;
+    sign.textContent = paused ? `Paused at tick ${tick}` : `Overloaded: ${Math.round(100 * speed)}% speed`;
+  }
+
+  private control(action: Sent.WorldAction): void {
+    const { client } = this.context;
+    if (client.world) client.controlWorld(client.world.info.name, action).catch(complain);
+  }
+}

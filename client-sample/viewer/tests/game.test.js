@@ -1,0 +1,78 @@
+// The viewer in a world that has rules, and in a recording.
+
+import assert from "node:assert/strict";
+import { readdirSync } from "node:fs";
+import { join } from "node:path";
+import { after, before, test } from "node:test";
+
+import {
+  ball, connect, echo, launch, listening, play, projectFolder, startServer, temporaryFolder, until, weightless,
+} from "../../../sdk/typescript/tests/harness.js";
+import { colourAt, inPage, inWorld, openViewer, startBrowser } from "./browser.js";
+
+let browser;
+before(async () => (browser = await startBrowser()));
+after(() => browser.close());
+
+const football = { flags: ["--scene", join(projectFolder, "server/scenes/football.json")] };
+
+/** The banner keeps its text once it has faded. */
+const announced = (page, hasText) => page.locator("#banner", { hasText }).waitFor({ state: "attached" });
+
+test("the viewer plays football: it is given a character, kicks, and shows the score", async (t) => {
+  const server = await startServer(t, football);
+  const page = await openViewer(t, browser, server, { settings: "name=Ada" });
+  await announced(page, "You play for red");
+  await inPage(page, () => tumble.stage.own?.name === "red 1" && tumble.client.world.find("ball").state.asleep);
+  await page.getByRole("button", { name: "Stats" }).click();
+  const [red, green, blue] = await colourAt(page, [-4, 0.7, 0]);
+  assert.ok(red > 1.5 * green && red > 1.5 * blue, `${red} ${green} ${blue}`);
+
+  await page.keyboard.down("KeyD");
+  await until(async () => {
+    await page.keyboard.press("KeyE");
+    return page.evaluate(() => tumble.client.world.values.get("red") !== "0");
+  });
+  await page.keyboard.up("KeyD");
+  await announced(page, "Goal for red, kicked by Ada");
+  await page.locator("#values div", { hasText: /^red1$/ }).waitFor();
+
+  const other = await connect(t, server);
+  assert.equal((await other.join()).values.get("red"), "1");
+  await assert.rejects(other.command({ type: "impulse", body: "ball", impulse: [9, 0, 0] }), /only run, jump and kick/);
+});
+
+test("the viewer shows a value and a message as text", async (t) => {
+  const server = await startServer(t, echo);
+  const page = await openViewer(t, browser, server);
+  await inWorld(page);
+  const text = `<img src=x onerror="alert(1)">`;
+  await (await play(t, server)).sendMessage("echo", text);
+  await announced(page, text);
+  await page.locator("#values", { hasText: text }).waitFor();
+  assert.equal(await page.locator("img").count(), 1);
+});
+
+test("the viewer's slider takes a recording forward and back, and its button plays it to the end", async (t) => {
+  const folder = temporaryFolder(t);
+  const scene = { ...weightless, bodies: [ball({ name: "mover", velocity: [1, 0, 0] })] };
+  const live = await startServer(t, { scene, config: "storage.record = true", flags: ["--data-dir", folder] });
+  const { world } = await play(t, live);
+  await until(() => world.tick > 150);
+  live.child.kill("SIGTERM");
+  await live.ended;
+  const recordings = join(folder, "recordings/main");
+  const file = join(recordings, readdirSync(recordings)[0]);
+  const replay = await listening(launch(t, "tumble", "replay", file, "--serve", "--port", "0", "--http-port", "0"));
+
+  const page = await openViewer(t, browser, replay);
+  const timeline = page.locator("#timeline");
+  for (const tick of [120, 30]) {
+    await page.getByLabel("Time").fill(String(tick));
+    await inPage(page, (x) => Math.abs(tumble.client.world?.find("mover").state.position[0] - x) < 0.005, tick / 60);
+    await timeline.getByText(`0:0${(tick / 60).toFixed(1)} /`).waitFor();
+  }
+  await timeline.getByRole("button", { name: "Play" }).click();
+  await inPage(page, () => tumble.client.world?.paused && tumble.client.world.tick > 150);
+  assert.ok(await page.locator("#notice").isHidden());
+});

@@ -1,0 +1,43 @@
+/** Bundles the viewer, and writes its files as the C++ initialisers that server/net/static_files.cpp includes. */
+
+import { createHash } from "node:crypto";
+import { readFileSync, writeFileSync } from "node:fs";
+import { basename, extname } from "node:path";
+import { gzipSync } from "node:zlib";
+
+import { buildSync } from "esbuild";
+
+const contentTypes: Record<string, string> = {
+  ".css": "text/css; charset=utf-8",
+  ".html": "text/html; charset=utf-8",
+  ".js": "text/javascript; charset=utf-8",
+  ".svg": "image/svg+xml",
+};
+
+function stringView(bytes: Uint8Array): string {
+  const text = Buffer.from(bytes)
+    .toString("latin1")
+    .replace(/[^ -~]|["\\?]/g, (letter) => `\\${letter.charCodeAt(0).toString(8).padStart(3, "0")}`);
+  return `{"${text}", ${bytes.length}}`;
+}
+
+function initialiser({ path, contents }: { path: string; contents: Uint8Array }): string {
+  const name = basename(path);
+  const etag = `W/"${createHash("sha256").update(contents).digest("hex").slice(0, 16)}"`;
+  const labels = [name === "index.html" ? "/" : `/${name}`, contentTypes[extname(name)], etag];
+  const bodies = [contents, gzipSync(contents, { level: 9 })];
+  return `{${[...labels.map((label) => JSON.stringify(label)), ...bodies.map(stringView)].join(",\n")}},\n`;
+}
+
+const bundles = buildSync({
+  entryPoints: { viewer: "src/main.ts", style: "src/style.css" },
+  bundle: true,
+  minify: true,
+  format: "esm",
+  target: "es2022",
+  external: ["ws"],
+  outdir: "generated",
+  write: false,
+}).outputFiles;
+const others = ["src/index.html", "src/icon.svg"].map((path) => ({ path, contents: readFileSync(path) }));
+writeFileSync(process.argv[2], [...bundles, ...others].map(initialiser).join(""));

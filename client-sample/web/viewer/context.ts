@@ -1,9 +1,0 @@
-import type { Client } from "../src/index.js";
-import type { Stage } from "./scene/stage.js";
-
-/** What the parts of the viewer share. It is also `tumble` in the browser's console. */
-export interface Context {
-  /** Replaced when the user tries again after a refusal. */
-  client: Client;
-  readonly stage: Stage;
-}

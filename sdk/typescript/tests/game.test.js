@@ -1,0 +1,45 @@
+// The client in a world that has rules.
+
+import assert from "node:assert/strict";
+import { test } from "node:test";
+
+import { RefusedError } from "tumble-client";
+
+import { collect, echo, play, startServer, until } from "./harness.js";
+
+test("messages, values and labels go through the rules, and a late joiner has them", async (t) => {
+  const server = await startServer(t, echo);
+  const client = await play(t, server);
+  const { world } = client;
+  const [messages, labelled, keys] = [collect(client, "message"), collect(world, "labelled"), collect(world, "value")];
+  await assert.rejects(client.sendMessage("shout"), new RefusedError("only echo"));
+  await client.sendMessage("echo", "hé");
+  await until(() => messages.length > 0);
+  assert.deepEqual(messages, [{ topic: "echo", data: "hé" }]);
+  assert.deepEqual(labelled.map(({ tag, data }) => [tag, data]), [["ground", "hé"]]);
+  assert.ok(keys.includes("last"));
+
+  const late = (await play(t, server)).world;
+  assert.deepEqual(late.values, new Map([["phase", "warm-up"], ["last", "hé"]]));
+  assert.deepEqual(world.values, late.values);
+  assert.equal(late.find("floor").data, "hé");
+  await client.sendMessage("echo", "\uFEFFa byte order mark is part of a text");
+  await until(() => late.values.get("last") === "\uFEFFa byte order mark is part of a text");
+  await client.sendMessage("echo", "");
+  await until(() => !late.values.has("last"));
+});
+
+test("held input lasts until it is stopped, and a one-shot acts once", async (t) => {
+  const client = await play(t, await startServer(t, echo));
+  const shape = { type: "capsule", start: [0, 0.3, 0], end: [0, 1.5, 0], radius: 0.3 };
+  const me = client.world.bodies.get(await client.spawn({ shape, character: {} }));
+  const messages = collect(client, "message");
+  assert.throws(() => client.setInput({ move: [NaN, 0, 0] }), TypeError);
+  client.setInput({ move: [4, 0, 0], held: 2, pressed: 4 });
+  // Further than it could go before a single frame lapsed.
+  await until(() => me.state.position[0] > 5);
+  assert.deepEqual(messages, [{ topic: "pressed", data: "4 2" }]);
+  assert.equal(client.world.inputReport.body, me.id);
+  client.stopInput();
+  await until(() => me.state.velocity[0] === 0);
+});

@@ -1,0 +1,136 @@
+// Real servers and clients on the loopback address, for the tests of this package and of the viewer. Each is ended
+// with the test that made it.
+
+import { execFileSync, spawn } from "node:child_process";
+import { once } from "node:events";
+import { mkdtempSync, rmSync, writeFileSync } from "node:fs";
+import { tmpdir } from "node:os";
+import { join } from "node:path";
+import { createInterface } from "node:readline";
+import { setTimeout as sleep } from "node:timers/promises";
+import { fileURLToPath } from "node:url";
+
+import { Client } from "tumble-client";
+
+export const projectFolder = fileURLToPath(new URL("../../..", import.meta.url));
+const programs = process.env.TUMBLE_PROGRAMS ?? join(projectFolder, "build/bin");
+
+/** Only a hang takes this long, however loaded the machine is. */
+export const patienceMs = 120_000;
+
+export const floor = { name: "floor", shape: { type: "plane", normal: [0, 1, 0] } };
+export const ball = (more = {}) => ({ shape: { type: "sphere", radius: 0.5 }, mass: 2, ...more });
+export const weightless = { world: { gravity: [0, 0, 0] }, bodies: [] };
+export const range = (count, item) => Array.from({ length: count }, (_, i) => item(i));
+
+/** Options for startServer(): a world whose rules echo messages and button presses. */
+export const echo = {
+  scene: { rules: "echo.lua", bodies: [{ ...floor, tag: "ground" }] },
+  files: {
+    "echo.lua": `
+      function rules.start() world.set_value("phase", "warm-up") end
+      function rules.message(player, topic, data)
+        if topic ~= "echo" then return false, "only echo" end
+        world.set_value("last", data)
+        world.set_data("floor", data)
+        world.broadcast("echo", data)
+      end
+      function rules.input(player, input)
+        if input.pressed ~= 0 then world.send(player.id, "pressed", input.pressed .. " " .. input.held) end
+      end`,
+  },
+};
+
+/** Waits for the function to give something truthy, and returns that. */
+export async function until(condition) {
+  for (const deadline = Date.now() + patienceMs; Date.now() < deadline; await sleep(10)) {
+    const result = await condition();
+    if (result) return result;
+  }
+  throw new Error(`never came true: ${condition}`);
+}
+
+/** Gathers an event's first values from here on. */
+export function collect(emitter, name) {
+  const values = [];
+  emitter.on(name, (value) => values.push(value));
+  return values;
+}
+
+export function temporaryFolder(t) {
+  const folder = mkdtempSync(join(tmpdir(), "tumble-web-"));
+  t.after(() => rmSync(folder, { recursive: true }));
+  return folder;
+}
+
+export const run = (program, ...flags) => execFileSync(join(programs, program), flags, { encoding: "utf8" }).trim();
+
+/** `lines` are the JSON Lines that it has printed so far. */
+export function launch(t, program, ...flags) {
+  const child = spawn(join(programs, program), flags);
+  t.after(() => child.kill("SIGKILL"));
+  const running = { child, lines: [], log: "", ended: once(child, "close") };
+  createInterface(child.stdout).on("line", (line) => running.lines.push(JSON.parse(line)));
+  child.stderr.on("data", (text) => (running.log += text));
+  return running;
+}
+
+/** `files` go beside the scene, by name. */
+export async function startServer(t, { scene, files = {}, config = "", flags = [], httpPort = 0 } = {}) {
+  const folder = temporaryFolder(t);
+  const file = (name, text) => (writeFileSync(join(folder, name), text), join(folder, name));
+  for (const [name, text] of Object.entries(files)) file(name, text);
+  const named = ["--config", file("server.toml", config)];
+  if (scene) named.push("--scene", file("scene.json", JSON.stringify(scene)));
+  return listening(launch(t, "tumble", "serve", "--port", "0", "--http-port", `${httpPort}`, ...named, ...flags));
+}
+
+/** Waits for a server that has been launched, and adds its addresses. */
+export async function listening(server) {
+  await until(() => server.lines.length > 0 || server.child.exitCode !== null);
+  if (server.lines.length === 0) throw new Error(server.log);
+  const { port, http_port, admin_secret } = server.lines[0];
+  const addresses = { address: `127.0.0.1:${port}`, httpPort: http_port, url: `ws://127.0.0.1:${http_port}` };
+  return Object.assign(server, addresses, { adminSecret: admin_secret });
+}
+
+export async function connect(t, { url }, options) {
+  const client = await Client.connect(url, options);
+  t.after(() => client.close());
+  return client;
+}
+
+export async function play(t, server, { join, ...options } = {}) {
+  const client = await connect(t, server, options);
+  await client.join("main", { velocities: true, ...join });
+  return client;
+}
+
+/** A server that takes tokens over TLS, its certificate, and a way to mint them. */
+export async function startKeyedServer(t, options) {
+  const folder = temporaryFolder(t);
+  const [keyFile, certificate, key] = ["key", "certificate.pem", "key.pem"].map((name) => join(folder, name));
+  writeFileSync(keyFile, run("tumble", "keygen"), { mode: 0o600 });
+  const request = "req -x509 -newkey ec -pkeyopt ec_paramgen_curve:P-256 -nodes -subj /CN=test".split(" ");
+  const names = ["-addext", "subjectAltName=IP:127.0.0.1"];
+  execFileSync("openssl", [...request, ...names, "-keyout", key, "-out", certificate], { stdio: "ignore" });
+  const config = `key_file = "${keyFile}"\ntls.certificate = "${certificate}"\ntls.key = "${key}"`;
+  const server = await startServer(t, { config, ...options });
+  const mint = (...flags) => run("tumble", "token", "--key-file", keyFile, "--server", server.address, ...flags);
+  return { ...server, url: server.url.replace("ws:", "wss:"), certificate, mint };
+}
+
+/** Cubes of 0.5 m on a square grid, each thrown up spinning once a second. */
+export function storm(side, seconds) {
+  const cube = { type: "box", half_extents: [0.25, 0.25, 0.25] };
+  const place = (i) => [1.5 * (i % side), 0.25, 1.5 * Math.floor(i / side)];
+  const bodies = range(side * side, (i) => ({ name: `cube${i}`, shape: cube, position: place(i) }));
+  const commands = range(seconds * bodies.length, (n) => ({
+    tick: Math.floor((60 * n) / bodies.length),
+    type: "set",
+    body: `cube${(n * 7) % bodies.length}`,
+    velocity: [0.5 * Math.sin(n), 4.5, 0.5 * Math.cos(3 * n)],
+    angular_velocity: [5 * Math.sin(5 * n), 5 * Math.cos(7 * n), 5 * Math.sin(11 * n)],
+  }));
+  return { bodies: [floor, ...bodies], commands };
+}
