@@ -15,5 +15,5 @@ export default defineConfig(
   },
   { files: ["**/tests/**"], languageOptions: { globals: globals.node } },
   // Parts of the viewer's tests run in a page, where the viewer is `tumble`.
-  { files: ["client-sample/viewer/tests/**"], languageOptions: { globals: { ...globals.browser, tumble: "readonly" } } },
+  { files: ["**/viewer/tests/**"], languageOptions: { globals: { ...globals.browser, tumble: "readonly" } } },
 );

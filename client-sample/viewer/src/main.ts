@@ -4,12 +4,12 @@ import type { Context } from "./context.js";
 import { Tools } from "./play/tools.js";
 import { Stage } from "./scene/stage.js";
 import { Admin } from "./ui/admin.js";
-import { Board } from "./ui/board.js";
 import { Charts } from "./ui/charts.js";
 import { byId } from "./ui/dom.js";
-import { Feed } from "./ui/feed.js";
+import { EventLog } from "./ui/event_log.js";
 import { showInspector } from "./ui/inspector.js";
-import { complain } from "./ui/notice.js";
+import { showError } from "./ui/notice.js";
+import { Scoreboard } from "./ui/scoreboard.js";
 import { onRetry, showState, showStatus } from "./ui/status.js";
 import { Timeline } from "./ui/timeline.js";
 import { Worlds } from "./ui/worlds.js";
@@ -17,10 +17,10 @@ import { Worlds } from "./ui/worlds.js";
 /** Settings follow the "#", which a browser never sends. A "+" there is a token's own, and not a space. */
 const settings = new URLSearchParams(location.hash.slice(1).replaceAll("+", "%2B"));
 
-/** Otherwise the panels lie along the bottom, as style.css has it. */
+/** On a narrower screen, style.css puts the panels along the bottom. */
 const wide = matchMedia("(min-width: 721px)");
 
-/** By this a restarted server gives the page its player back. */
+/** A secret by which a restarted server recognises this page, and gives it the same player again. */
 const identity = crypto.getRandomValues(new BigUint64Array(2)).join("-");
 
 /** Takes a secret out of the address, so that it is not bookmarked, shared or shown. */
@@ -40,9 +40,9 @@ class Viewer implements Context {
   private readonly worlds = new Worlds(this);
   private readonly admin = new Admin(this);
   private readonly timeline = new Timeline(this);
-  private readonly board = new Board();
+  private readonly scoreboard = new Scoreboard();
   private readonly charts = new Charts();
-  private readonly feed = new Feed();
+  private readonly eventLog = new EventLog();
   private readonly tools: Tools;
   private polling = false;
 
@@ -71,18 +71,18 @@ class Viewer implements Context {
       // A restarted server has a new secret.
       if (status.state === "refused" && adminSecret && status.error.detail.startsWith("admin_secret:")) {
         sessionStorage.removeItem("admin");
-        complain(`You are not an admin: ${status.error.detail}`);
+        showError(`You are not an admin: ${status.error.detail}`);
         this.client = this.connect(undefined);
       }
       if (status.state !== "connected" || entered) return;
       entered = true;
-      this.worlds.enter(settings.get("world")).catch(complain);
+      this.worlds.enter(settings.get("world")).catch(showError);
     });
     client.on("joined", (world) => this.watch(world));
-    client.on("message", (message) => this.board.announce(message));
+    client.on("message", (message) => this.scoreboard.announce(message));
     client.on("stranded", (error) => {
-      complain(error);
-      this.worlds.enter(null).catch(complain);
+      showError(error);
+      this.worlds.enter(null).catch(showError);
     });
     return client;
   }
@@ -93,13 +93,13 @@ class Viewer implements Context {
     saveSettings();
     document.title = `${world.info.name} · Tumble`;
     stage.show(world);
-    this.feed.clear();
+    this.eventLog.clear();
     world.on("event", (event) => {
-      this.feed.add(event);
+      this.eventLog.add(event);
       if (event.point && event.impulse > 0) stage.flashes.add(event.point, event.impulse, performance.now());
     });
-    for (const going of ["despawned", "left_view"] as const) {
-      world.on(going, (body) => {
+    for (const removal of ["despawned", "left_view"] as const) {
+      world.on(removal, (body) => {
         if (stage.selected === body) stage.selected = undefined;
         if (stage.followed === body) stage.followed = undefined;
       });
@@ -120,15 +120,15 @@ class Viewer implements Context {
       this.stage.invalidate();
     });
     byId("despawn").addEventListener("click", () => {
-      this.client.command({ type: "despawn", body: this.stage.selected?.id }).catch(complain);
+      this.client.command({ type: "despawn", body: this.stage.selected?.id }).catch(showError);
     });
   }
 
-  private animate(leastFrameMs: number): void {
+  private animate(minFrameMs: number): void {
     let last = -Infinity;
     const frame = (now: number): void => {
       requestAnimationFrame(frame);
-      if (now - last < leastFrameMs) return;
+      if (now - last < minFrameMs) return;
       last = now;
       this.stage.frame(performance.now());
     };
@@ -139,8 +139,8 @@ class Viewer implements Context {
     this.tools.update();
     this.admin.show();
     this.timeline.show();
-    this.board.show(this.client.world);
-    this.feed.show();
+    this.scoreboard.show(this.client.world);
+    this.eventLog.show();
     showInspector(this.stage.selected, this.client);
     this.keepClearOfPanels();
   }
@@ -154,7 +154,7 @@ class Viewer implements Context {
   private async poll(): Promise<void> {
     if (this.polling || document.hidden || this.client.status.state !== "connected") return;
     this.polling = true;
-    await Promise.all([this.charts.sample(this.client), this.worlds.refresh()]).catch(complain);
+    await Promise.all([this.charts.sample(this.client), this.worlds.refresh()]).catch(showError);
     this.polling = false;
   }
 }

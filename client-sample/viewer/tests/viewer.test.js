@@ -59,7 +59,7 @@ test("what one page spawns and drags, another and a UDP client see move and coll
     tumble.client.world.interpolate();
     return tumble.client.world.find(name)?.drawn.position[0] > 1.5;
   }, name);
-  await watcher.locator("#feed li", { hasText: "hit post" }).first().waitFor();
+  await watcher.locator("#event-log li", { hasText: "hit post" }).first().waitFor();
   await until(() => udp.lines.some((line) => line.event === "contact_begin" && line.a === "post" && line.b === name));
   await until(() => udp.lines.at(-1).bodies?.some((body) => body.name === name && body.position[0] > 1.5));
   await actor.mouse.up();
@@ -138,7 +138,7 @@ test("on a narrow screen everything fits, and another user's name for a body sta
   await clickAt(page, [0, 0.55, 0]);
   await page.locator("#inspected", { hasText: name }).waitFor();
   await press(page, "Stats");
-  await page.locator("#feed", { hasText: name }).waitFor();
+  await page.locator("#event-log", { hasText: name }).waitFor();
   assert.equal(await page.locator("img").count(), 1);
   for (const control of await page.locator("button:visible, select:visible, figure:visible").all()) {
     const { x, y, width, height } = await control.boundingBox();

@@ -4,38 +4,38 @@ export type Vec3 = Received.Vec3;
 export type Quat = Received.Quat;
 
 export interface Pose {
-  /** Of the body's origin. */
+  /** The position of the body's origin. */
   position: Vec3;
   rotation: Quat;
 }
 
 export interface BodyState extends Pose {
   tick: number;
-  /** Of its centre of mass. */
+  /** The velocity of the body's centre of mass. */
   velocity: Vec3;
   angular_velocity: Vec3;
   asleep: boolean;
-  /** It is a character that stands on something. */
+  /** The body is a character that stands on something. */
   grounded: boolean;
 }
 
 /** A body in a replica. Its `shape` is undefined while a large one is still on its way. */
 export interface Body extends Readonly<Received.BodyInfo> {
-  /** The newest that has arrived. */
+  /** The newest state that has arrived. */
   readonly state: BodyState;
-  /** As of the last Replica.interpolate(), which overwrites it. */
+  /** The interpolated pose. Each Replica.interpolate() overwrites it. */
   readonly drawn: Pose;
 }
 
-/** Covers the longest delay at 60 snapshots a second. */
+/** Enough states to cover the longest interpolation delay at 60 snapshots a second. */
 const maxHistory = 32;
-const maxCoastSeconds = 0.1;
+const maxExtrapolationSeconds = 0.1;
 
 function isAtRest({ asleep, velocity: v, angular_velocity: w }: BodyState): boolean {
   return asleep || !(v[0] || v[1] || v[2] || w[0] || w[1] || w[2]);
 }
 
-/** The rotation takes the shorter arc, at a steady rate. */
+/** Interpolates the position linearly, and the rotation by slerp along the shorter arc. */
 function blend(a: Pose, b: Pose, t: number, out: Pose): void {
   for (let i = 0; i < 3; i++) out.position[i] = a.position[i] + (b.position[i] - a.position[i]) * t;
   const p = a.rotation;
@@ -48,8 +48,8 @@ function blend(a: Pose, b: Pose, t: number, out: Pose): void {
   for (let i = 0; i < 4; i++) out.rotation[i] = u * p[i] + v * q[i];
 }
 
-/** Gives a state the mean velocities since the one before. The turn is taken to be small. */
-function estimateRates(state: BodyState, before: BodyState, tickRate: number): void {
+/** Sets a state's velocities to their mean since the state before. Assumes a small rotation between the two. */
+function estimateVelocities(state: BodyState, before: BodyState, tickRate: number): void {
   const rate = tickRate / (state.tick - before.tick);
   const p = before.rotation;
   const q = state.rotation;
@@ -62,11 +62,11 @@ function estimateRates(state: BodyState, before: BodyState, tickRate: number): v
   }
 }
 
-/** Poses a body where its own velocity takes it in that time, which may be negative. */
-function coast(state: BodyState, seconds: number, out: Pose): void {
-  const coasted = isAtRest(state) ? 0 : Math.max(-maxCoastSeconds, Math.min(seconds, maxCoastSeconds));
+/** Moves a pose along the state's linear velocity for `seconds`, which may be negative. */
+function extrapolate(state: BodyState, seconds: number, out: Pose): void {
+  const clamped = isAtRest(state) ? 0 : Math.max(-maxExtrapolationSeconds, Math.min(seconds, maxExtrapolationSeconds));
   blend(state, state, 0, out);
-  for (let i = 0; i < 3; i++) out.position[i] += state.velocity[i] * coasted;
+  for (let i = 0; i < 3; i++) out.position[i] += state.velocity[i] * clamped;
 }
 
 interface Sample extends BodyState {
@@ -81,7 +81,7 @@ export class Track {
   checksum = 0;
   private readonly history: Sample[];
   /** The newest state is of a moving body, but its velocities could not be estimated and are zero. */
-  private lacksRates = false;
+  private lacksVelocities = false;
 
   constructor(info: Received.BodyInfo, state: BodyState) {
     const drawn: Pose = { position: [...state.position], rotation: [...state.rotation] };
@@ -95,15 +95,15 @@ export class Track {
    */
   update(state: BodyState, interval: number, teleported = 0, tickRate?: number): void {
     const before = this.body.state;
-    // The server repeats a teleport until it is acknowledged, so it may be one that `before` has behind it.
+    // The server repeats a teleport until it is acknowledged, so `before` may already include this teleport.
     const jumped = teleported > before.tick;
-    if (tickRate && !jumped) estimateRates(state, before, tickRate);
+    if (tickRate && !jumped) estimateVelocities(state, before, tickRate);
     // Nothing is sent of a body at rest, so it lay there until about the snapshot before this one.
-    if (!jumped && before.tick + interval < state.tick && isAtRest(before) && !this.lacksRates) {
+    if (!jumped && before.tick + interval < state.tick && isAtRest(before) && !this.lacksVelocities) {
       this.history.push({ ...before, tick: state.tick - interval });
     }
     this.history.push(jumped ? { ...state, teleported } : state);
-    this.lacksRates = jumped && tickRate !== undefined;
+    this.lacksVelocities = jumped && tickRate !== undefined;
     while (this.history.length > maxHistory) this.history.shift();
     this.body.state = state;
   }
@@ -113,10 +113,10 @@ export class Track {
     const { history } = this;
     const { state, drawn } = this.body;
     if (tick >= state.tick) {
-      // Its turn may have been put off to keep to a budget.
+      // The server may have put off this body's next state, to keep to the bandwidth budget.
       const seconds = (tick - state.tick) / tickRate;
-      coast(state, seconds, drawn);
-      return !isAtRest(state) && seconds < maxCoastSeconds;
+      extrapolate(state, seconds, drawn);
+      return !isAtRest(state) && seconds < maxExtrapolationSeconds;
     }
     while (history.length > 1 && history[1].tick <= tick) history.shift();
     const from = history[0];
@@ -124,10 +124,10 @@ export class Track {
     if (to === from || to.teleported === undefined) {
       blend(from, to, to === from ? 0 : (tick - from.tick) / (to.tick - from.tick), drawn);
     } else if (tick >= to.teleported) {
-      coast(to, (tick - to.tick) / tickRate, drawn);
+      extrapolate(to, (tick - to.tick) / tickRate, drawn);
     } else {
       // As in lag compensation, the body waits at the old place during the step of its teleport.
-      coast(from, (Math.min(tick, to.teleported - 1) - from.tick) / tickRate, drawn);
+      extrapolate(from, (Math.min(tick, to.teleported - 1) - from.tick) / tickRate, drawn);
     }
     return true;
   }

@@ -1,27 +1,37 @@
+import { ClientConnection, type ConnectionOptions, type Status } from "./connection.js";
 import { Emitter } from "./emitter.js";
 import { RefusedError } from "./errors.js";
 import { InputSender, type Input } from "./input.js";
-import { Line, type LineOptions, type Status } from "./line.js";
-import { Follower, type Replica } from "./replica.js";
+import { ReplicaUpdater, type Replica } from "./replica.js";
 import type { Received, Sent } from "./wire/messages.js";
 
-export type ClientOptions = LineOptions;
+export type ClientOptions = ConnectionOptions;
 /** States come packed unless `packed` is false. */
 export type JoinOptions = Omit<Sent.JoinWorld, "name">;
 
 export type ClientEvents = {
   status: [status: Status];
-  /** A new replica is whole: after join(), and after the client has joined again by itself. */
+  /** A new replica is complete: after join(), and after the client has rejoined by itself. */
   joined: [world: Replica];
-  /** From its world's rules. The replica already holds the bodies, labels and values that came before it. */
+  /** A message from the world's rules. The replica already holds the bodies, labels and values that came before it. */
   message: [message: Received.Custom];
-  /** Its world was deleted, or could not be joined again after reconnecting. */
+  /** The client's world was deleted, or could not be joined again after reconnecting. */
   stranded: [error: RefusedError];
 };
 
 type Answer<Type> = Extract<Received.Payload, { type: Type }>;
 
-interface Waiter {
+/** The client's membership of a world, from the server's Joined until the client leaves. */
+interface Membership {
+  /** The number of the JoinWorld request, which this world's snapshots and input carry. */
+  request: number;
+  replica: ReplicaUpdater;
+  /** Resolves the join. Set only while the initial bodies are still arriving. */
+  completeJoin?: () => void;
+  input?: InputSender;
+}
+
+interface PendingRequest {
   resolve(answer: Received.Payload): void;
   reject(error: Error): void;
 }
@@ -31,13 +41,16 @@ interface Waiter {
  * refuses it, a ConnectionError if no answer can come, or a TypeError if it cannot be written.
  */
 export class Client extends Emitter<ClientEvents> {
-  private readonly line: Line;
-  private readonly waiters = new Map<number, Waiter>();
+  private readonly connection: ClientConnection;
+  private readonly pendingRequests = new Map<number, PendingRequest>();
   private lastRequest = 0;
-  private stay?: { request: number; follower: Follower; arrival?: () => void; input?: InputSender };
-  /** The join to make again in a new session. */
-  private wanted?: [string, JoinOptions];
-  private joinsAgain = 0;
+  private membership?: Membership;
+  /** The join to repeat in a new session, or when the world is replaced. */
+  private lastJoin?: [string, JoinOptions];
+  private rejoinAttempts = 0;
+  /** How many calls of join() and leave() have yet to settle. An automatic rejoin waits for them. */
+  private pendingSwitches = 0;
+  private rejoinDeferred = false;
   private welcome?: Received.Welcome;
 
   /** Fails if the first attempt does. `url` is like "ws://localhost:7780". */
@@ -52,25 +65,25 @@ export class Client extends Emitter<ClientEvents> {
     });
   }
 
-  /** Starts connecting, and tells how it goes by "status". */
+  /** Starts connecting, and reports progress through the event "status". */
   constructor(url: string, options: ClientOptions = {}) {
     super();
-    this.line = new Line(url, options, {
+    this.connection = new ClientConnection(url, options, {
       statusChanged: (status) => {
-        this.welcome = this.line.session?.welcome ?? this.welcome;
+        this.welcome = this.connection.session?.welcome ?? this.welcome;
         this.emit("status", status);
       },
-      welcomed: () => this.joinAgain(),
+      sessionStarted: () => this.rejoin(),
       sessionEnded: (error) => this.forgetSession(error),
-      take: (message, now) => this.take(message, now),
+      handleMessage: (message, now) => this.handleMessage(message, now),
     });
   }
 
   get status(): Status {
-    return this.line.status;
+    return this.connection.status;
   }
 
-  /** The `owner` of the bodies that it spawns. A resume keeps it, and a fresh start does not. */
+  /** The `owner` of the bodies that this client spawns. A resume keeps the id, and a new session may not. */
   get player(): bigint {
     return this.welcome?.player ?? 0n;
   }
@@ -81,42 +94,25 @@ export class Client extends Emitter<ClientEvents> {
 
   /** Smoothed, in ms. */
   get roundTrip(): number {
-    return this.line.roundTrip;
+    return this.connection.roundTrip;
   }
 
   get bytesReceived(): number {
-    return this.line.bytesReceived;
+    return this.connection.bytesReceived;
   }
 
-  /** Undefined outside a world, and while one is arriving. */
+  /** Undefined outside a world, and while its initial bodies are arriving. */
   get world(): Replica | undefined {
-    return this.stay?.arrival ? undefined : this.stay?.follower;
+    return this.membership?.completeJoin ? undefined : this.membership?.replica;
   }
 
   /** Leaves the present world for another, and resolves once every body in view has come. */
   async join(name = "main", options: JoinOptions = {}): Promise<Replica> {
-    return await new Promise((resolve, reject) => {
-      this.ask({ type: "join_world", name, packed: true, ...options }, {
-        resolve: () => {
-          this.wanted = [name, options];
-          resolve(this.stay!.follower);
-        },
-        reject,
-      });
-    });
+    return await this.trackSwitch(this.sendJoin(name, options));
   }
 
   async leave(): Promise<void> {
-    await new Promise((resolve, reject) => {
-      this.ask({ type: "leave_world" }, {
-        resolve: (answer) => {
-          this.wanted = undefined;
-          this.leaveWorld();
-          resolve(answer);
-        },
-        reject,
-      });
-    });
+    await this.trackSwitch(this.sendLeave());
   }
 
   /** The server's worlds, and the scenes of its gallery. */
@@ -124,7 +120,7 @@ export class Client extends Emitter<ClientEvents> {
     return this.request({ type: "list_worlds" }, "world_list");
   }
 
-  /** Does not join it. */
+  /** Does not join the new world. */
   async createWorld(name: string, options: Omit<Sent.CreateWorld, "name"> = {}): Promise<void> {
     await this.request({ type: "create_world", name, ...options }, "command_result");
   }
@@ -134,14 +130,14 @@ export class Client extends Emitter<ClientEvents> {
     return this.request({ type: "control_world", name, action, ticks }, "command_result");
   }
 
-  /** Takes a world that is a recording to that tick. Its clients join it again by themselves. */
+  /** Moves a world that is a recording to the given tick. The world's clients rejoin by themselves. */
   seek(name: string, tick: number): Promise<Received.CommandResult> {
     return this.request({ type: "control_world", name, action: "seek", tick }, "command_result");
   }
 
   async setView(view: Sent.View): Promise<void> {
     await this.request({ type: "view", ...view }, "command_result");
-    if (this.wanted) this.wanted[1] = { ...this.wanted[1], view: { ...view, body: undefined } };
+    if (this.lastJoin) this.lastJoin[1] = { ...this.lastJoin[1], view: { ...view, body: undefined } };
   }
 
   getStatistics(): Promise<Received.Statistics> {
@@ -158,117 +154,166 @@ export class Client extends Emitter<ClientEvents> {
     return (await this.command({ type: "spawn", body })).body;
   }
 
-  /** To the world's rules. If they refuse it, the error has their reason. */
+  /** Sends a message to the world's rules. If they refuse it, the error has their reason. */
   async sendMessage(topic: string, data = ""): Promise<void> {
     await this.request({ type: "custom", topic, data }, "command_result");
   }
 
   /**
-   * It holds until it is replaced or the world is left, but for `pressed` and `jump`, which act once. Outside a world
-   * it does nothing.
+   * The input is held until it is replaced or the world is left, except `pressed` and `jump`, which act once. Outside
+   * a world this does nothing.
    */
   setInput(input: Input): void {
-    const { stay } = this;
-    if (!stay) return;
-    stay.input ??= new InputSender(stay.follower, {
+    const { membership } = this;
+    if (!membership) return;
+    membership.input ??= new InputSender(membership.replica, {
       roundTrip: () => this.roundTrip,
       send: (body, frame) => {
         if (this.status.state !== "connected") return false;
-        this.line.send({ payload: { type: "inputs", join: stay.request, body, frames: [frame] } });
+        this.connection.send({ payload: { type: "inputs", join: membership.request, body, frames: [frame] } });
         return true;
       },
     });
-    stay.input.set(input);
+    membership.input.set(input);
   }
 
   /** Sends no more input. What was held lapses within half a second. */
   stopInput(): void {
-    this.stay?.input?.stop();
-    delete this.stay?.input;
+    this.membership?.input?.stop();
+    delete this.membership?.input;
   }
 
-  /** Sends any request of the protocol, and resolves to its answer, which must be of that type. */
+  /** Sends any request of the protocol, and resolves to its answer, which must be of the given type. */
   async request<Type extends Received.Payload["type"]>(payload: Sent.Payload, type: Type): Promise<Answer<Type>> {
-    const answer = await new Promise<Received.Payload>((resolve, reject) => this.ask(payload, { resolve, reject }));
+    const answer = await new Promise<Received.Payload>((resolve, reject) => {
+      this.sendRequest(payload, { resolve, reject });
+    });
     if (answer.type !== type) throw new TypeError(`${payload.type} was answered by ${answer.type}`);
     return answer as Answer<Type>;
   }
 
-  /** Says goodbye. Requests that are still waiting fail. */
+  /** Closes the connection for good. Requests that are still waiting fail. */
   close(): void {
-    this.line.close();
+    this.connection.close();
   }
 
-  private ask(payload: Sent.Payload, waiter: Waiter): void {
+  private sendRequest(payload: Sent.Payload, pending: PendingRequest): void {
     const request = (this.lastRequest = (this.lastRequest % 0xffffffff) + 1);
-    this.line.send({ request, payload });
-    this.waiters.set(request, waiter);
+    this.connection.send({ request, payload });
+    this.pendingRequests.set(request, pending);
   }
 
-  private take({ request, payload }: Received.Message, now: number): void {
-    if (payload?.type === "joined") this.enter(request, payload, now);
-    else if (payload?.type === "changes") this.stay?.follower.takeChanges(payload, now);
-    else if (payload?.type === "world_status") this.takeStatus(payload);
+  private sendJoin(name: string, options: JoinOptions): Promise<Replica> {
+    return new Promise((resolve, reject) => {
+      this.sendRequest({ type: "join_world", name, packed: true, ...options }, {
+        resolve: () => {
+          this.lastJoin = [name, options];
+          resolve(this.membership!.replica);
+        },
+        reject,
+      });
+    });
+  }
+
+  private sendLeave(): Promise<void> {
+    return new Promise((resolve, reject) => {
+      this.sendRequest({ type: "leave_world" }, {
+        resolve: () => {
+          this.lastJoin = undefined;
+          this.leaveWorld();
+          resolve();
+        },
+        reject,
+      });
+    });
+  }
+
+  /** Holds back any automatic rejoin until the caller's own join or leave settles, so the rejoin cannot undo it. */
+  private async trackSwitch<Result>(request: Promise<Result>): Promise<Result> {
+    this.pendingSwitches++;
+    try {
+      return await request;
+    } finally {
+      this.pendingSwitches--;
+      if (this.rejoinDeferred) this.rejoin();
+    }
+  }
+
+  private handleMessage({ request, payload }: Received.Message, now: number): void {
+    if (payload?.type === "joined") this.enterWorld(request, payload, now);
+    else if (payload?.type === "changes") this.membership?.replica.applyChanges(payload, now);
+    else if (payload?.type === "world_status") this.handleWorldStatus(payload);
     else if (payload?.type === "custom") this.emit("message", { topic: payload.topic, data: payload.data });
     else if (payload?.type === "snapshot") {
-      if (payload.join === this.stay?.request) this.stay.follower.takeSnapshot(payload, now);
-    } else if (payload) this.answer(request, payload);
-    this.arrive();
+      if (payload.join === this.membership?.request) this.membership.replica.applySnapshot(payload, now);
+    } else if (payload) this.settle(request, payload);
+    this.completeJoinIfReady();
   }
 
-  private takeStatus(status: Received.WorldStatus): void {
-    if (!status.deleted) return this.stay?.follower.takeStatus(status);
+  private handleWorldStatus(status: Received.WorldStatus): void {
+    if (!status.deleted) return this.membership?.replica.applyStatus(status);
     this.leaveWorld();
-    if (status.replaced) this.joinAgain();
+    if (this.closed) return;
+    if (status.replaced) this.rejoin();
     else this.strand(new RefusedError("the world was deleted"));
   }
 
   private strand(error: RefusedError): void {
-    this.wanted = undefined;
+    this.lastJoin = undefined;
     this.emit("stranded", error);
   }
 
-  private answer(request: number, payload: Received.Payload): void {
-    const waiter = this.waiters.get(request);
-    this.waiters.delete(request);
-    if (payload.type === "command_result" && payload.error) waiter?.reject(new RefusedError(payload.error));
-    else waiter?.resolve(payload);
+  private settle(request: number, payload: Received.Payload): void {
+    const pending = this.pendingRequests.get(request);
+    this.pendingRequests.delete(request);
+    if (payload.type === "command_result" && payload.error) pending?.reject(new RefusedError(payload.error));
+    else pending?.resolve(payload);
   }
 
-  private enter(request: number, joined: Answer<"joined">, now: number): void {
+  private enterWorld(request: number, joined: Answer<"joined">, now: number): void {
     this.leaveWorld();
-    this.stay = { request, follower: new Follower(joined, now), arrival: () => this.answer(request, joined) };
+    if (this.closed) return;
+    const replica = new ReplicaUpdater(joined, now);
+    this.membership = { request, replica, completeJoin: () => this.settle(request, joined) };
   }
 
-  private arrive(): void {
-    const { stay } = this;
-    if (!stay?.arrival || !stay.follower.whole) return;
-    stay.arrival();
-    stay.arrival = undefined;
-    this.emit("joined", stay.follower);
+  private completeJoinIfReady(): void {
+    const { membership } = this;
+    if (!membership?.completeJoin || !membership.replica.complete) return;
+    membership.completeJoin();
+    membership.completeJoin = undefined;
+    this.emit("joined", membership.replica);
   }
 
+  private get closed(): boolean {
+    return this.status.state === "closed";
+  }
+
+  /** Emits the world's remaining events, so a listener may have closed the client by the time this returns. */
   private leaveWorld(): void {
-    const { stay } = this;
+    const { membership } = this;
     this.stopInput();
-    this.stay = undefined;
-    stay?.follower.tellEvents(Infinity);
-    if (!stay?.arrival) return;
-    this.waiters.get(stay.request)?.reject(new RefusedError("the world was left before it had all come"));
-    this.waiters.delete(stay.request);
+    this.membership = undefined;
+    membership?.replica.end();
+    if (!membership?.completeJoin) return;
+    const error = new RefusedError("the world was left before all of its bodies had arrived");
+    this.pendingRequests.get(membership.request)?.reject(error);
+    this.pendingRequests.delete(membership.request);
   }
 
-  private joinAgain(): void {
-    if (!this.wanted || this.line.status.state !== "connected") return;
-    const attempt = ++this.joinsAgain;
-    this.join(...this.wanted).catch((error: unknown) => {
-      if (error instanceof RefusedError && attempt === this.joinsAgain) this.strand(error);
+  private rejoin(): void {
+    this.rejoinDeferred = this.pendingSwitches > 0;
+    if (this.rejoinDeferred || !this.lastJoin || this.membership || !this.connection.session?.welcome) return;
+    const attempt = ++this.rejoinAttempts;
+    this.sendJoin(...this.lastJoin).catch((error: unknown) => {
+      const superseded = attempt !== this.rejoinAttempts || this.rejoinDeferred || !this.lastJoin || this.membership;
+      if (error instanceof RefusedError && !superseded) this.strand(error);
     });
   }
 
   private forgetSession(error: Error): void {
-    for (const waiter of this.waiters.values()) waiter.reject(error);
-    this.waiters.clear();
+    for (const pending of this.pendingRequests.values()) pending.reject(error);
+    this.pendingRequests.clear();
     this.leaveWorld();
   }
 }

@@ -1,8 +1,8 @@
 /** An arrival that is further off than this is a stall, and not jitter. */
 const maxErrorMs = 250;
 
-/** Says which moment of a world to draw, from when its snapshots arrive. Times are those of performance.now(). */
-export class Clock {
+/** Chooses the tick to draw, from the arrival times of snapshots. Times are in ms, from performance.now(). */
+export class InterpolationClock {
   /** When a snapshot of tick 0 would have arrived. */
   private origin: number;
   private jitter = 5;
@@ -32,18 +32,18 @@ export class Clock {
       this.origin += late;
       return;
     }
-    // A snapshot can be held up but not hurried, so an early one says more.
+    // The network only adds delay, so an early snapshot is better evidence of the origin than a late one.
     this.origin += late * (late < 0 ? 0.3 : 0.03);
     this.jitter += (Math.abs(late) - this.jitter) * 0.03;
   }
 
-  /** The fractional tick that will be arriving that many ms from now. It waits for a world that has stalled. */
+  /** The fractional tick that will be arriving `ms` from now. The estimate stops advancing if the world stalls. */
   tickAfter(now: number, ms: number): number {
     const ahead = 2000 / this.snapshotRate / this.tickMs;
     return Math.min((now - this.origin) / this.tickMs, this.newest + ahead) + ms / this.tickMs;
   }
 
-  /** It never goes back, nor past what has arrived. */
+  /** The fractional tick to draw. It never decreases, and never passes the newest tick that has arrived. */
   tickToDraw(now: number): number {
     this.drawn = Math.max(this.drawn, Math.min((now - this.origin - this.delay) / this.tickMs, this.newest));
     return this.drawn;

@@ -1,7 +1,7 @@
 export type { Body, BodyState, Pose, Quat, Vec3 } from "./body.js";
 export { Client, type ClientEvents, type ClientOptions, type JoinOptions } from "./client.js";
+export type { Status } from "./connection.js";
 export { ConnectionError, RefusedError } from "./errors.js";
 export type { Input } from "./input.js";
-export type { Status } from "./line.js";
 export type { Replica, ReplicaEvents, WorldEvent } from "./replica.js";
 export type { Received, Sent } from "./wire/messages.js";

@@ -1,14 +1,14 @@
 import type { Vec3 } from "./body.js";
-import type { Follower } from "./replica.js";
+import type { ReplicaUpdater } from "./replica.js";
 import type { Sent } from "./wire/messages.js";
 
 /** What a player does. Whatever is left out is zero. */
 export interface Input {
-  /** The one to drive. By default, the player's own character. */
+  /** The body to drive. By default, the player's own character. */
   body?: bigint;
   /** A character's velocity in m/s, or the force on a dynamic body in N. */
   move?: Vec3;
-  /** The game gives it and the buttons their meaning. */
+  /** The game's rules decide what the aim and the buttons mean. */
   aim?: Vec3;
   /** One bit for each button that is down. */
   held?: number;
@@ -25,22 +25,22 @@ export interface InputLink {
   send(body: bigint | undefined, frame: Sent.InputFrame): boolean;
 }
 
-const beatMs = 15;
+const flushIntervalMs = 15;
 /** The server lets held input lapse after 500 ms. */
 const repeatMs = 100;
 /** A one-shot that has waited longer for a paused world or a lost link is stale. */
 const oneShotMs = 500;
 
-/** Stamps one stay's input with ticks. A stream loses nothing, so it repeats a frame only to keep it held. */
+/** Stamps input with ticks and sends it to one world. A stream loses nothing, so frames repeat only to stay held. */
 export class InputSender {
   private held: Input = {};
   private once = { pressed: 0, jump: 0, since: 0 };
   private changed = false;
   private last = { tick: -1, time: 0 };
-  private readonly timer = setInterval(() => this.flush(), beatMs);
+  private readonly timer = setInterval(() => this.flush(), flushIntervalMs);
 
   constructor(
-    private readonly world: Follower,
+    private readonly world: ReplicaUpdater,
     private readonly link: InputLink,
   ) {}
 

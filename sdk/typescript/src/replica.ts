@@ -1,9 +1,9 @@
 import { Track, type Body, type BodyState } from "./body.js";
-import { Clock } from "./clock.js";
+import { InterpolationClock } from "./clock.js";
 import { Emitter } from "./emitter.js";
 import { checksumOf, Format } from "./packed/state.js";
 import { Unpacker } from "./packed/unpacker.js";
-import { Shapes } from "./shapes.js";
+import { ShapeCache } from "./shapes.js";
 import type { Received } from "./wire/messages.js";
 
 /** `bodies` are `a` and `b`, even if they have gone since. One that is out of view is undefined. */
@@ -18,7 +18,7 @@ export type ReplicaEvents = {
   labelled: [body: Body];
   /** A key has changed since joining. One that is gone has no value. */
   value: [key: string, value: string | undefined];
-  /** Told when its tick is drawn, or would be. */
+  /** Emitted when the event's tick is drawn, or would be drawn if the client is not drawing. */
   event: [event: WorldEvent];
   /** Every part of a snapshot is in. */
   snapshot: [tick: number];
@@ -37,10 +37,10 @@ export interface Replica extends Pick<Emitter<ReplicaEvents>, "on"> {
   readonly values: ReadonlyMap<string, string>;
   /** What the server last said of this client's input. */
   readonly inputReport?: Received.InputReport;
-  /** The newest that has arrived. */
+  /** The newest tick that has arrived. */
   readonly tick: number;
   readonly paused: boolean;
-  /** How fast its time passes when it is not paused. Below 1, it is overloaded. */
+  /** The world's speed relative to real time, when it is not paused. Below 1, the world is overloaded. */
   readonly speed: number;
   /** How often packed states were compared with the server's checksums, and how often they differed. */
   readonly checks: { readonly made: number; readonly failed: number };
@@ -66,32 +66,32 @@ function fromPlain(plain: Received.PlainState, tick: number): BodyState {
   };
 }
 
-/** The first tick after the teleport that a part tells of with its state of that index, or 0. */
+/** The first tick after the last teleport of the body whose state has this index in a snapshot part. 0 if none. */
 function teleportedAt({ tick, teleports }: Received.Snapshot, index: number): number {
   return index < teleports.length && teleports[index] > 0 ? tick - teleports[index] + 1 : 0;
 }
 
-/** Keeps a replica from the messages of a stream, which come in order. Throws at a malformed one. */
-export class Follower extends Emitter<ReplicaEvents> implements Replica {
+/** Updates a replica from the server's messages, which must come in order. Throws at a malformed message. */
+export class ReplicaUpdater extends Emitter<ReplicaEvents> implements Replica {
   readonly info: Received.WorldInfo;
   readonly settings: Received.WorldSettings;
   readonly bodies = new Map<bigint, Body>();
   readonly joints = new Map<bigint, Received.JointInfo>();
   readonly values = new Map<string, string>();
   readonly checks = { made: 0, failed: 0 };
-  readonly clock: Clock;
+  readonly clock: InterpolationClock;
   inputReport?: Received.InputReport;
   tick: number;
   paused: boolean;
   speed: number;
   skippedContacts = 0;
 
-  /** Of those that were in view on joining. */
+  /** How many of the bodies that were in view on joining have yet to arrive. */
   private bodiesToCome: number;
   private readonly tracks = new Map<bigint, Track>();
-  /** Those whose drawn pose is yet to settle. */
-  private readonly restless = new Set<Track>();
-  private readonly shapes = new Shapes();
+  /** The tracks whose drawn pose is still changing. */
+  private readonly moving = new Set<Track>();
+  private readonly shapes = new ShapeCache();
   private readonly events: WorldEvent[] = [];
   private readonly unpacker?: Unpacker;
   /** Ticks from one snapshot to the next. */
@@ -100,6 +100,7 @@ export class Follower extends Emitter<ReplicaEvents> implements Replica {
   private checksum = 0;
   private drawnTick = NaN;
   private changed = true;
+  private ended = false;
 
   constructor(joined: Received.Joined, now: number) {
     super();
@@ -109,14 +110,14 @@ export class Follower extends Emitter<ReplicaEvents> implements Replica {
     this.paused = this.info.paused;
     this.speed = this.info.speed;
     this.bodiesToCome = joined.in_view;
-    this.clock = new Clock(this.settings.tick_rate, this.info.snapshot_rate, this.tick, now);
+    this.clock = new InterpolationClock(this.settings.tick_rate, this.info.snapshot_rate, this.tick, now);
     this.interval = Math.ceil(this.settings.tick_rate / this.info.snapshot_rate);
     for (const { key, value } of joined.values) this.values.set(key, value);
     if (joined.packed) this.unpacker = new Unpacker(new Format(joined, this.settings));
   }
 
   /** Whether every body has come, with its shape. */
-  get whole(): boolean {
+  get complete(): boolean {
     return this.bodiesToCome === 0 && [...this.bodies.values()].every((body) => body.shape);
   }
 
@@ -127,27 +128,26 @@ export class Follower extends Emitter<ReplicaEvents> implements Replica {
 
   interpolate(now = performance.now()): boolean {
     const tick = this.clock.tickToDraw(now);
-    const changed = this.changed || (tick !== this.drawnTick && this.restless.size > 0);
+    const changed = this.changed || (tick !== this.drawnTick && this.moving.size > 0);
     this.changed = false;
     this.drawnTick = tick;
-    for (const track of this.restless) if (!track.draw(tick, this.settings.tick_rate)) this.restless.delete(track);
-    this.tellEvents(now);
+    for (const track of this.moving) if (!track.draw(tick, this.settings.tick_rate)) this.moving.delete(track);
+    this.emitDueEvents(now);
     return changed;
   }
 
-  /** With Infinity it tells all that are waiting. */
-  tellEvents(now: number): void {
-    const tick = this.clock.tickToDraw(now);
-    const early = this.events.findIndex((event) => event.tick > tick);
-    for (const event of this.events.splice(0, early < 0 ? Infinity : early)) this.emit("event", event);
+  /** The client has left the world. Emits the queued events, and those of a message that is still being applied. */
+  end(): void {
+    this.ended = true;
+    this.emitDueEvents(Infinity);
   }
 
-  takeChanges(changes: Received.Changes, now: number): void {
-    for (const piece of changes.shapes) this.shapes.take(piece);
+  applyChanges(changes: Received.Changes, now: number): void {
+    for (const piece of changes.shapes) this.shapes.addPiece(piece);
     const added = this.spawn(changes);
     for (const joint of changes.joints_added) this.joints.set(joint.id, joint);
     for (const body of added) this.emit("spawned", body);
-    this.takeTexts(changes);
+    this.applyLabelsAndValues(changes);
     for (const event of changes.events) {
       const bodies: WorldEvent["bodies"] = [this.bodies.get(event.a), this.bodies.get(event.b)];
       this.events.push(Object.assign(event, { bodies }));
@@ -161,7 +161,7 @@ export class Follower extends Emitter<ReplicaEvents> implements Replica {
     this.advance(changes.tick, now);
   }
 
-  takeSnapshot(part: Received.Snapshot, now: number): void {
+  applySnapshot(part: Received.Snapshot, now: number): void {
     if (part.tick !== this.snapshot.tick || this.snapshot.partsToCome <= 0) {
       this.snapshot = { tick: part.tick, partsToCome: part.parts, checksum: part.checksum };
     }
@@ -169,19 +169,19 @@ export class Follower extends Emitter<ReplicaEvents> implements Replica {
     part.states.forEach((plain, i) => this.update(plain.id, fromPlain(plain, part.tick), 0, teleportedAt(part, i)));
     if (this.unpacker && part.packed.length > 0) this.unpack(this.unpacker, part);
     this.advance(part.tick, now);
-    // A paused world's have no parts, and so are never whole.
+    // A paused world's snapshots have 0 parts, and so never count as complete.
     if (--this.snapshot.partsToCome !== 0) return;
     if (this.unpacker && this.snapshot.checksum !== undefined) this.check(this.checksum, this.snapshot.checksum);
     this.emit("snapshot", part.tick);
   }
 
-  takeStatus({ paused, speed }: Received.WorldStatus): void {
+  applyStatus({ paused, speed }: Received.WorldStatus): void {
     this.paused = paused;
     this.speed = speed;
     this.emit("status");
   }
 
-  private takeTexts({ labels, values }: Received.Changes): void {
+  private applyLabelsAndValues({ labels, values }: Received.Changes): void {
     for (const { id, tag, data } of labels) {
       const body = this.bodies.get(id);
       if (body) this.emit("labelled", Object.assign(body, { tag, data }));
@@ -197,7 +197,13 @@ export class Follower extends Emitter<ReplicaEvents> implements Replica {
   private advance(tick: number, now: number): void {
     this.tick = Math.max(this.tick, tick);
     this.clock.observe(tick, now);
-    this.tellEvents(now);
+    this.emitDueEvents(now);
+  }
+
+  private emitDueEvents(now: number): void {
+    const tick = this.clock.tickToDraw(this.ended ? Infinity : now);
+    // One at a time, since a listener may come back here by closing the client or by drawing.
+    while (this.events.length > 0 && this.events[0].tick <= tick) this.emit("event", this.events.shift()!);
   }
 
   private spawn({ spawned, states, packed, shape_ids: shapeIds, tick }: Received.Changes): Body[] {
@@ -207,7 +213,7 @@ export class Follower extends Emitter<ReplicaEvents> implements Replica {
     return spawned.map((info, i) => {
       const track = new Track(info, unpacker?.format.restore(unpacked[i], tick) ?? fromPlain(states[i], tick));
       if (unpacker) this.setChecksum(track, checksumOf(unpacked[i]));
-      this.shapes.give(shapeIds[i], track);
+      this.shapes.assign(shapeIds[i], track);
       this.tracks.set(info.id, track);
       this.bodies.set(info.id, track.body);
       return track.body;
@@ -220,7 +226,7 @@ export class Follower extends Emitter<ReplicaEvents> implements Replica {
     this.setChecksum(track, 0);
     this.tracks.delete(id);
     this.bodies.delete(id);
-    this.restless.delete(track);
+    this.moving.delete(track);
     this.emit(why, track.body);
   }
 
@@ -245,12 +251,12 @@ export class Follower extends Emitter<ReplicaEvents> implements Replica {
     this.check(sum, part.packed_sum);
   }
 
-  private update(id: bigint, state: BodyState, checksum: number, teleported: number, lacksRates = false): void {
+  private update(id: bigint, state: BodyState, checksum: number, teleported: number, lacksVelocities = false): void {
     const track = this.tracks.get(id);
     if (!track || state.tick <= track.body.state.tick) return;
-    track.update(state, this.interval, teleported, lacksRates ? this.settings.tick_rate : undefined);
+    track.update(state, this.interval, teleported, lacksVelocities ? this.settings.tick_rate : undefined);
     this.setChecksum(track, checksum);
-    this.restless.add(track);
+    this.moving.add(track);
   }
 
   private setChecksum(track: Track, checksum: number): void {

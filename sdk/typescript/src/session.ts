@@ -1,15 +1,16 @@
 import type { Received } from "./wire/messages.js";
 
-/** On a stream each message counts with its size before it, though WebSocket sends none. */
+/** The stream's byte counts include a size prefix for each message, even though WebSocket sends no prefix. */
 const prefixBytes = 4;
 
-/** One stay on a server, which outlives its sockets: what it takes to go on exactly where one broke off. */
+/** One session with a server, which outlives its sockets. It holds what a resume needs to lose no message. */
 export class Session {
+  /** The terms of the session, including the negotiated protocol version. Undefined until the server accepts it. */
   welcome?: Received.Welcome;
   readonly resumeTokens: Uint8Array[] = [];
-  /** Bytes of the server's stream. */
+  /** How many bytes of the server's stream have arrived. */
   received = 0;
-  /** The end of our own stream, which the server is not known to have. */
+  /** The sent messages that the server has not yet confirmed. They are sent again on resuming. */
   readonly unconfirmed: Uint8Array[] = [];
   unconfirmedBytes = 0;
   private confirmed = 0;
@@ -28,13 +29,13 @@ export class Session {
     this.received += prefixBytes + message.length;
   }
 
-  keep(message: Uint8Array): void {
+  keepForResend(message: Uint8Array): void {
     if (this.welcome && !this.resumable) return;
     this.unconfirmed.push(message);
     this.unconfirmedBytes += message.length;
   }
 
-  /** The server has that many bytes of our stream. */
+  /** Drops the messages that lie within the first `bytes` of this client's stream, which the server has received. */
   confirm(bytes: bigint): void {
     let count = 0;
     for (; count < this.unconfirmed.length && this.confirmed < bytes; count++) {

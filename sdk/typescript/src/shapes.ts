@@ -1,19 +1,19 @@
 import type { Track } from "./body.js";
 import { decodeShape, type Received } from "./wire/messages.js";
 
-interface Known {
+interface ShapeEntry {
   size: number;
   pieces: Uint8Array[];
   shape?: Received.Shape;
-  /** The bodies that came before it was whole. */
+  /** The bodies that arrived before the shape was complete. */
   waiting: Track[];
 }
 
 /** Puts shapes together from their pieces. Bodies of the same shape share one object. */
-export class Shapes {
-  private readonly known = new Map<number, Known>();
+export class ShapeCache {
+  private readonly known = new Map<number, ShapeEntry>();
 
-  take({ id, size, bytes }: Received.ShapePiece): void {
+  addPiece({ id, size, bytes }: Received.ShapePiece): void {
     if (size > 0) this.known.set(id, { size, pieces: [], waiting: this.entry(id).waiting });
     const known = this.entry(id);
     known.pieces.push(bytes);
@@ -24,14 +24,14 @@ export class Shapes {
     for (const track of known.waiting.splice(0)) track.body.shape = known.shape;
   }
 
-  /** Gives a body its shape, now or once that is whole. */
-  give(id: number, track: Track): void {
+  /** Gives a body its shape, now or once the shape is complete. */
+  assign(id: number, track: Track): void {
     const known = this.entry(id);
     if (known.shape) track.body.shape = known.shape;
     else known.waiting.push(track);
   }
 
-  private entry(id: number): Known {
+  private entry(id: number): ShapeEntry {
     if (!this.known.has(id)) this.known.set(id, { size: 0, pieces: [], waiting: [] });
     return this.known.get(id)!;
   }

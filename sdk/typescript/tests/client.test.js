@@ -51,14 +51,14 @@ test("every scene of the gallery starts, and plain and packed replicas agree on 
   const client = await connect(t, await startServer(t));
   const { scenes } = await client.listWorlds();
   assert.ok(scenes.includes("bridge"));
-  // A game's rules give a player its figure some time after it has joined.
-  const roster = (world) =>
+  // A game's rules give a player its character some time after it has joined.
+  const serverBodies = (world) =>
     [...world.bodies.values()].filter(({ owner }) => owner === 0n).map(({ name, shape }) => [name, shape.type]);
   for (const scene of scenes) {
     await client.createWorld(scene, { scene });
-    const plain = roster(await client.join(scene, { packed: false }));
+    const plain = serverBodies(await client.join(scene, { packed: false }));
     assert.ok(plain.length > 1);
-    assert.deepEqual(roster(await client.join(scene)), plain);
+    assert.deepEqual(serverBodies(await client.join(scene)), plain);
   }
 });
 
@@ -113,7 +113,7 @@ test("a project elsewhere installs the package, type-checks against it and plays
   const cwd = temporaryFolder(t);
   const inProject = (program, ...flags) => execFileSync(program, flags, { cwd, encoding: "utf8" });
   // Its two dependencies are packed too, so that no registry is needed.
-  const folders = ["sdk/typescript", "node_modules/flatbuffers", "node_modules/ws"].map((at) => join(projectFolder, at));
+  const folders = ["tumble-client", "flatbuffers", "ws"].map((name) => join(projectFolder, "node_modules", name));
   const packed = inProject("npm", "pack", "--silent", "--ignore-scripts", ...folders).trim().split("\n");
   writeFileSync(join(cwd, "package.json"), `{"type": "module"}`);
   inProject("npm", "install", "--offline", "--silent", ...packed.map((file) => `./${file}`));

@@ -4,12 +4,12 @@ import { createServer } from "node:net";
 import { test } from "node:test";
 
 import { Track } from "../dist/src/body.js";
-import { Clock } from "../dist/src/clock.js";
+import { InterpolationClock } from "../dist/src/clock.js";
 import { decode } from "../dist/src/wire/messages.js";
 import { ball, launch, play, range, startServer, storm, until, weightless } from "./harness.js";
 import { hello, rawSocket, replay } from "./raw.js";
 
-/** Lets the C++ console, which speaks TCP, hear a WebSocket that joins on other terms. */
+/** Bridges the C++ console's TCP to a WebSocket, and replaces the options of its join with `terms`. */
 async function startBridge(t, raw, terms) {
   const changes = { hello: { resumable: false }, join_world: terms };
   const listener = createServer((socket) => {
@@ -123,7 +123,7 @@ for (const [name, terms, tolerance] of [
     let last;
     let drawn = 0;
     replay(raw.recording, (replica) => {
-      // Over a stall of the machine, a body is not run on to its teleport.
+      // Extrapolation is limited, so the ticks over a stall of the machine are skipped.
       const steady = replica.tick - last <= 6;
       for (let tick = last; steady && tick < replica.tick; tick += 0.25, drawn++) {
         replica.clock.tickToDraw = () => tick;
@@ -144,7 +144,7 @@ for (const [name, terms, tolerance] of [
 test("over an hour the clock keeps within two ticks of a drifting server, and catches up at once", () => {
   const start = 49 * 86_400_000;
   const arrival = (tick) => start + (tick * 1000 * 1.0001) / 60;
-  const clock = new Clock(60, 30, 0, start);
+  const clock = new InterpolationClock(60, 30, 0, start);
   for (let tick = 2; tick <= 216_000; tick += 2) {
     const now = arrival(tick) + 5 + 5 * Math.sin(tick);
     clock.observe(tick, now);

@@ -50,7 +50,7 @@ export async function until(condition) {
   throw new Error(`never came true: ${condition}`);
 }
 
-/** Gathers an event's first values from here on. */
+/** Collects the first argument of each later event of that name. */
 export function collect(emitter, name) {
   const values = [];
   emitter.on(name, (value) => values.push(value));
@@ -65,7 +65,7 @@ export function temporaryFolder(t) {
 
 export const run = (program, ...flags) => execFileSync(join(programs, program), flags, { encoding: "utf8" }).trim();
 
-/** `lines` are the JSON Lines that it has printed so far. */
+/** Starts a program. The result's `lines` are the JSON Lines that the program has printed so far. */
 export function launch(t, program, ...flags) {
   const child = spawn(join(programs, program), flags);
   t.after(() => child.kill("SIGKILL"));
@@ -75,7 +75,7 @@ export function launch(t, program, ...flags) {
   return running;
 }
 
-/** `files` go beside the scene, by name. */
+/** `files` maps names to the contents of files that are written beside the scene. */
 export async function startServer(t, { scene, files = {}, config = "", flags = [], httpPort = 0 } = {}) {
   const folder = temporaryFolder(t);
   const file = (name, text) => (writeFileSync(join(folder, name), text), join(folder, name));

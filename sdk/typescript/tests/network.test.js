@@ -141,7 +141,7 @@ test("10,000 bodies and a mesh of a megabyte arrive whole", async (t) => {
   assert.deepEqual([shape.vertices, shape.triangles], [vertices, triangles]);
 });
 
-test("a late command cannot reach the body that took a slot over", async (t) => {
+test("a late command cannot affect the body that reuses a slot", async (t) => {
   const client = await play(t, await startServer(t, { scene: weightless }));
   const [added, removed] = ["spawned", "despawned"].map((name) => collect(client.world, name));
   const old = await client.spawn(ball());

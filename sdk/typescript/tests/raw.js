@@ -2,13 +2,13 @@ import { once } from "node:events";
 
 import WebSocket from "ws";
 
-import { Follower } from "../dist/src/replica.js";
+import { ReplicaUpdater } from "../dist/src/replica.js";
 import { decode, encode } from "../dist/src/wire/messages.js";
 import { until } from "./harness.js";
 
 export const hello = { type: "hello", version: 1 };
 
-/** A bare socket from the package ws, with every message that it has had. */
+/** A bare socket from the package ws, with every message that it has received. */
 export async function rawSocket(t, { url }, options) {
   const socket = new WebSocket(url, options);
   t.after(() => socket.terminate());
@@ -31,18 +31,18 @@ export async function rawSocket(t, { url }, options) {
   return raw;
 }
 
-/** Follows a recording as a client would, and calls back after each whole snapshot. */
+/** Applies recorded messages to a replica, and calls back after each complete snapshot. */
 export function replay(recording, afterSnapshot) {
-  let follower;
-  let whole = false;
+  let replica;
+  let complete = false;
   for (const bytes of recording) {
     const { payload } = decode(bytes);
     const now = ((payload.tick ?? payload.world?.tick ?? 0) * 1000) / 60;
-    if (payload.type === "joined") (follower = new Follower(payload, now)).on("snapshot", () => (whole = true));
-    if (payload.type === "changes") follower.takeChanges(payload, now);
-    if (payload.type === "snapshot") follower.takeSnapshot(payload, now);
-    if (whole) afterSnapshot(follower, now);
-    whole = false;
+    if (payload.type === "joined") (replica = new ReplicaUpdater(payload, now)).on("snapshot", () => (complete = true));
+    if (payload.type === "changes") replica.applyChanges(payload, now);
+    if (payload.type === "snapshot") replica.applySnapshot(payload, now);
+    if (complete) afterSnapshot(replica, now);
+    complete = false;
   }
-  return follower;
+  return replica;
 }

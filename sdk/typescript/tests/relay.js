@@ -7,7 +7,7 @@ export async function startRelay(t, server) {
   const listener = createServer({ noDelay: true }, (client) => {
     const upstream = connect({ port: server.httpPort, host: "127.0.0.1", noDelay: true });
     const link = {
-      /** Which way bytes pass. The others are lost. */
+      /** Whether bytes pass in each direction. If not, they are dropped. */
       up: true,
       down: true,
       upstream,

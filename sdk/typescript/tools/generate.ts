@@ -11,7 +11,7 @@ import { baseTypes, compileSchema, type SchemaEnum, type SchemaField, type Schem
 
 const schema = compileSchema("../../protocol/schema/session.fbs");
 const layout: Layout = {};
-/** By "Table" and by "Table.field". */
+/** The schema's doc comments, keyed by "Table" and by "Table.field". */
 const comments = new Map<string, string>();
 
 const shortName = ({ name }: { name: string }): string => name.slice(name.lastIndexOf(".") + 1);

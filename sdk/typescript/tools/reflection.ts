@@ -8,7 +8,7 @@ import { basename, join } from "node:path";
 import type { Definition, Layout, Type } from "../src/wire/layout.js";
 import { readBuffer } from "../src/wire/read.js";
 
-/** By the values of reflection.BaseType. */
+/** The names of the types, indexed by the values of reflection.BaseType. */
 export const baseTypes = (
   "none tag bool byte ubyte short ushort int uint long ulong float double string vector object union array"
 ).split(" ");
@@ -16,7 +16,7 @@ export const baseTypes = (
 export interface SchemaType {
   base: number;
   element: number;
-  /** Into the objects or the enums. -1 for neither. */
+  /** An index into the schema's objects or enums, or -1 for any other type. */
   index: number;
 }
 

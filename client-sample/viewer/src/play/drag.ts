@@ -3,7 +3,7 @@ import type { Body } from "tumble-client";
 
 import type { Context } from "../context.js";
 import { vector } from "../scene/shapes.js";
-import { complain } from "../ui/notice.js";
+import { showError } from "../ui/notice.js";
 
 const pullsPerSecond = 30;
 /** m/s^2 */
@@ -45,7 +45,7 @@ export class Drag {
     stage.tether = { body, end: this.target };
     stage.invalidate();
 
-    // Each force lasts as long as the wait since the last, so that they neither overlap nor leave gaps.
+    // Each force lasts as long as the wait since the last, so that they neither overlap nor leave a pause.
     const { tick_rate: tickRate, gravity } = client.world.settings;
     const now = performance.now();
     const ticks = Math.round(((now - this.lastPull) * tickRate) / 1000);
@@ -53,7 +53,7 @@ export class Drag {
     this.lastPull = Math.max(this.lastPull + (1000 * ticks) / tickRate, now - 1000 / tickRate);
     const lasting = Math.min(ticks, Math.ceil(tickRate / 4));
 
-    // The force acts on an old state, so the spring must be slow beside that lag, or it would swing ever wider.
+    // The force is computed from an old state, so the spring's period must be long beside that lag to stay stable.
     const lag = client.roundTrip / 1000 + 1 / client.world.info.snapshot_rate + lasting / tickRate;
     const frequency = Math.min(6, 0.4 / lag);
     const acceleration = this.target.clone().sub(this.grip).sub(vector(body.state.position));
@@ -62,7 +62,7 @@ export class Drag {
     const force = acceleration.multiplyScalar(body.mass).toArray();
     client.command({ type: "force", body: body.id, force, ticks: lasting }).catch((error: unknown) => {
       this.release();
-      complain(error);
+      showError(error);
     });
   }
 }

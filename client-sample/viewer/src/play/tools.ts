@@ -4,10 +4,10 @@ import type { Context } from "../context.js";
 import { up, vector } from "../scene/shapes.js";
 import type { Pick } from "../scene/stage.js";
 import { byId, setPressed } from "../ui/dom.js";
-import { complain } from "../ui/notice.js";
+import { showError } from "../ui/notice.js";
+import { CharacterController } from "./character_controller.js";
 import { Drag } from "./drag.js";
-import { bodyAt, shapes, shot, type ShapeName } from "./kit.js";
-import { Walker } from "./walker.js";
+import { bodyAt, shapes, shot, type ShapeName } from "./prefabs.js";
 
 const hints = {
   drag: "Drag a body to pull it, or click it to inspect it",
@@ -22,7 +22,7 @@ const clickSlop = 5;
 const shotSpeed = 30;
 /** m */
 const maxShotRange = 14;
-/** Of the user's balls. The oldest go. */
+/** How many of the user's balls stay in the world. The oldest is despawned first. */
 const maxShots = 12;
 
 /** The toolbar, and what the pointer does in the world. */
@@ -30,13 +30,13 @@ export class Tools {
   private tool: Tool = "drag";
   private readonly buttons = [...document.querySelectorAll<HTMLElement>("[data-tool]")];
   private readonly shapeList = byId<HTMLSelectElement>("shapes");
-  private readonly walker: Walker;
+  private readonly character: CharacterController;
   private press?: { event: PointerEvent; pick: Pick; moved: boolean; drag?: Drag };
   private shots: bigint[] = [];
 
   constructor(private readonly context: Context) {
     const { stage } = context;
-    this.walker = new Walker(context, () => this.show());
+    this.character = new CharacterController(context, () => this.show());
     for (const button of this.buttons) button.addEventListener("click", () => this.choose(button.dataset.tool as Tool));
     this.shapeList.append(...Object.keys(shapes).map((name) => new Option(name)));
     this.shapeList.addEventListener("change", () => this.choose("spawn"));
@@ -45,7 +45,7 @@ export class Tools {
       stage.followed = undefined;
       stage.fit();
     });
-    // It captures, to come before the camera's controls.
+    // Listens in the capture phase, to run before the camera's controls.
     stage.canvas.addEventListener("pointerdown", (event) => this.down(event), { capture: true });
     addEventListener("pointermove", (event) => this.move(event));
     addEventListener("pointerup", (event) => this.up(event));
@@ -56,12 +56,12 @@ export class Tools {
   private show(): void {
     for (const button of this.buttons) setPressed(button, button.dataset.tool === this.tool);
     setPressed(byId("follow"), this.context.stage.followed !== undefined);
-    byId("hint").textContent = this.walker.hint ?? hints[this.tool];
+    byId("hint").textContent = this.character.hint ?? hints[this.tool];
   }
 
   /** Call it several times a second. */
   update(): void {
-    this.walker.update();
+    this.character.update();
     this.show();
   }
 
@@ -72,7 +72,7 @@ export class Tools {
 
   private toggleFollowing(): void {
     const { stage } = this.context;
-    if (!stage.followed && !stage.selected) complain("Click a body first, and the camera will follow it.");
+    if (!stage.followed && !stage.selected) showError("Click a body first, and the camera will follow it.");
     stage.followed = stage.followed ? undefined : stage.selected;
     this.show();
   }
@@ -94,7 +94,7 @@ export class Tools {
     press.moved ||= Math.hypot(event.clientX - press.event.clientX, event.clientY - press.event.clientY) > clickSlop;
     if (!press.moved || !this.grips(press.pick)) return;
     press.drag ??= new Drag(this.context, press.pick.body!, press.pick.point);
-    press.drag.aim(this.context.stage.sight(event).ray);
+    press.drag.aim(this.context.stage.pointerRay(event).ray);
   }
 
   private up(event: PointerEvent): void {
@@ -102,7 +102,7 @@ export class Tools {
     if (event.pointerId !== press?.event.pointerId) return;
     this.press = undefined;
     press.drag?.release();
-    if (!press.moved && event.type === "pointerup") this.click(press.pick).catch(complain);
+    if (!press.moved && event.type === "pointerup") this.click(press.pick).catch(showError);
   }
 
   private async click(pick: Pick): Promise<void> {
@@ -116,14 +116,14 @@ export class Tools {
     stage.invalidate();
   }
 
-  /** The ball starts a little way from its mark, and inside any walls, on an arc that ends there. */
+  /** The ball starts a little way from its target, and inside any walls, on an arc that ends there. */
   private async shoot({ ray, point }: Pick): Promise<void> {
     const { client, stage } = this.context;
     const { world } = client;
     if (!world) return;
     const back = stage.cameras.isFlat ? vector([-1, 0, 0]).addScaledVector(up, 0.3) : ray.direction.clone().negate();
-    const room = stage.roomAlong(new Ray(point, back.normalize())) - 0.5;
-    const range = Math.min(room, ray.origin.distanceTo(point), maxShotRange);
+    const clearance = stage.clearanceAlong(new Ray(point, back.normalize())) - 0.5;
+    const range = Math.min(clearance, ray.origin.distanceTo(point), maxShotRange);
     const start = point.clone().addScaledVector(back, range);
     const speed = Math.min(shotSpeed, 0.9 * world.settings.max_speed);
     const velocity = back.multiplyScalar(-speed).addScaledVector(vector(world.settings.gravity), -range / speed / 2);

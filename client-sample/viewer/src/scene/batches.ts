@@ -2,19 +2,19 @@ import { DynamicDrawUsage, Group, InstancedBufferAttribute, InstancedMesh } from
 import type { BufferGeometry, Color, Matrix4 } from "three";
 import type { Body } from "tumble-client";
 
-import { materials, type Finish } from "./materials.js";
+import { materials, type MaterialName } from "./materials.js";
 import type { Model } from "./shapes.js";
 
 /** All the instances of one model, which are one draw call. */
 export class Batch {
   mesh: InstancedMesh;
-  /** Whose each instance is. */
+  /** The body that each instance belongs to, for picking. */
   readonly bodies: (Body | undefined)[] = [];
 
   constructor(
     private readonly group: Group,
     readonly geometry: BufferGeometry,
-    private readonly finish: Finish,
+    private readonly material: MaterialName,
   ) {
     geometry.computeBoundingBox();
     this.mesh = this.allocate(8);
@@ -35,11 +35,11 @@ export class Batch {
   }
 
   private allocate(capacity: number): InstancedMesh {
-    const mesh = new InstancedMesh(this.geometry, materials[this.finish], capacity);
+    const mesh = new InstancedMesh(this.geometry, materials[this.material], capacity);
     mesh.instanceMatrix.setUsage(DynamicDrawUsage);
     mesh.instanceColor = new InstancedBufferAttribute(new Float32Array(3 * capacity), 3).setUsage(DynamicDrawUsage);
     mesh.frustumCulled = false;
-    mesh.castShadow = mesh.receiveShadow = this.finish !== "glass";
+    mesh.castShadow = mesh.receiveShadow = this.material !== "glass";
     mesh.userData = this.bodies;
     this.group.add(mesh);
     return mesh;
@@ -57,21 +57,21 @@ export class Batch {
 /** Instanced drawing, filled afresh for each frame. A model that a frame does not use is freed. */
 export class Batches {
   readonly group = new Group();
-  private readonly byFinish = new Map<Finish, Map<string, Batch>>();
+  private readonly byMaterial = new Map<MaterialName, Map<string, Batch>>();
 
-  of(model: Model, finish = model.finish): Batch {
-    if (!this.byFinish.has(finish)) this.byFinish.set(finish, new Map());
-    const batches = this.byFinish.get(finish)!;
-    if (!batches.has(model.key)) batches.set(model.key, new Batch(this.group, model.make(), finish));
+  of(model: Model, material = model.material): Batch {
+    if (!this.byMaterial.has(material)) this.byMaterial.set(material, new Map());
+    const batches = this.byMaterial.get(material)!;
+    if (!batches.has(model.key)) batches.set(model.key, new Batch(this.group, model.make(), material));
     return batches.get(model.key)!;
   }
 
   begin(): void {
-    for (const batches of this.byFinish.values()) for (const batch of batches.values()) batch.bodies.length = 0;
+    for (const batches of this.byMaterial.values()) for (const batch of batches.values()) batch.bodies.length = 0;
   }
 
   end(): void {
-    for (const batches of this.byFinish.values()) {
+    for (const batches of this.byMaterial.values()) {
       for (const [key, batch] of batches) {
         if (batch.bodies.length > 0) {
           batch.upload();

@@ -12,14 +12,14 @@ const flatDistance = 200;
 /** An orbiting camera, and a flat one for 2D worlds. Either can follow a point. */
 export class Cameras {
   readonly controls: OrbitControls;
-  private readonly solid = new PerspectiveCamera(fieldOfView);
+  private readonly perspective = new PerspectiveCamera(fieldOfView);
   private readonly flat = new OrthographicCamera(-1, 1, 1, -1, 1, 2 * flatDistance);
-  /** Of the part of the picture that no panel covers. */
+  /** The aspect ratio of the part of the picture that no panel covers. */
   private clearAspect = 1;
 
   constructor(canvas: HTMLCanvasElement) {
-    this.solid.position.copy(openingView).multiplyScalar(20);
-    this.controls = new OrbitControls(this.solid, canvas);
+    this.perspective.position.copy(openingView).multiplyScalar(20);
+    this.controls = new OrbitControls(this.perspective, canvas);
     Object.assign(this.controls, { minDistance: 0.2, maxDistance: 5000, minZoom: 1e-4, maxZoom: 50 });
   }
 
@@ -31,7 +31,7 @@ export class Cameras {
     return this.camera === this.flat;
   }
 
-  /** From the target, in metres. For the flat camera, that of a perspective one that shows as much. */
+  /** The distance to the target, in metres. The flat camera gives that of a perspective camera that shows as much. */
   get distance(): number {
     return this.isFlat ? 1 / (this.flat.zoom * halfViewSlope) : this.controls.getDistance();
   }
@@ -39,14 +39,14 @@ export class Cameras {
   resize(width: number, height: number, covered: Vector2): void {
     this.clearAspect = (width - covered.x) / height;
     Object.assign(this.flat, { left: -width / height, right: width / height });
-    for (const camera of [this.solid, this.flat]) {
+    for (const camera of [this.perspective, this.flat]) {
       camera.setViewOffset(width, height, covered.x / 2, covered.y / 2, width, height);
     }
   }
 
   fit(bounds: Box3, flat: boolean): void {
     const { controls } = this;
-    controls.object = flat ? this.flat : this.solid;
+    controls.object = flat ? this.flat : this.perspective;
     controls.enableRotate = !flat;
     controls.mouseButtons.LEFT = flat ? MOUSE.PAN : MOUSE.ROTATE;
     controls.touches.ONE = flat ? TOUCH.PAN : TOUCH.ROTATE;
@@ -56,7 +56,7 @@ export class Cameras {
       this.flat.position.copy(controls.target).setZ(flatDistance);
       this.flat.zoom = 0.72 / Math.max(half.y, half.x / this.clearAspect);
     } else {
-      this.solid.position.copy(controls.target).addScaledVector(openingView, this.distanceToShow(half));
+      this.perspective.position.copy(controls.target).addScaledVector(openingView, this.distanceToShow(half));
     }
     controls.update();
   }
@@ -72,20 +72,20 @@ export class Cameras {
 
   comeWithin(metres: number): void {
     if (this.isFlat || this.distance <= metres) return;
-    this.solid.position.sub(this.controls.target).setLength(metres).add(this.controls.target);
+    this.perspective.position.sub(this.controls.target).setLength(metres).add(this.controls.target);
     this.controls.update();
   }
 
   /** From above and along -Z, so that the walking keys follow the world's axes. */
   lookSquarely(metres: number): void {
     if (this.isFlat) return;
-    this.solid.position.copy(this.controls.target).addScaledVector(squareView, metres);
+    this.perspective.position.copy(this.controls.target).addScaledVector(squareView, metres);
     this.controls.update();
   }
 
-  /** Spends the depth buffer on what is in sight. */
+  /** Scales the near and far planes with the distance, to keep the depth buffer precise. */
   update(): void {
-    Object.assign(this.solid, { near: this.distance / 50, far: this.distance * 30 });
+    Object.assign(this.perspective, { near: this.distance / 50, far: this.distance * 30 });
     this.camera.updateProjectionMatrix();
     this.camera.updateMatrixWorld();
   }
@@ -93,8 +93,8 @@ export class Cameras {
   /** Far enough for a box about the target to be in the opening view, give or take its nearest corner. */
   private distanceToShow(half: Vector3): number {
     const right = new Vector3(0, 1, 0).cross(openingView).normalize();
-    const reach = ({ x, y, z }: Vector3): number => half.dot({ x: Math.abs(x), y: Math.abs(y), z: Math.abs(z) });
-    const extent = Math.max(reach(openingView.clone().cross(right)), reach(right) / this.clearAspect);
-    return extent / halfViewSlope + 0.5 * reach(openingView);
+    const radiusAlong = ({ x, y, z }: Vector3): number => half.dot({ x: Math.abs(x), y: Math.abs(y), z: Math.abs(z) });
+    const extent = Math.max(radiusAlong(openingView.clone().cross(right)), radiusAlong(right) / this.clearAspect);
+    return extent / halfViewSlope + 0.5 * radiusAlong(openingView);
   }
 }

@@ -25,7 +25,7 @@ function readPaint(data: string): Paint | undefined {
   return rgb ? { colour: new Color(rgb), cover } : undefined;
 }
 
-/** A body whose data is "#rrggbb" or "#rrggbbaa" has chosen its looks. Only the server's may hide. */
+/** A body whose data is "#rrggbb" or "#rrggbbaa" is drawn in that colour. Only the server's bodies may be hidden. */
 export function paintOf(body: Body): Paint | undefined {
   if (!body.data) return undefined;
   if (paints.get(body)?.data !== body.data) paints.set(body, { data: body.data, paint: readPaint(body.data) });
@@ -33,7 +33,7 @@ export function paintOf(body: Body): Paint | undefined {
   return paint?.cover === "none" && body.owner !== 0n ? undefined : paint;
 }
 
-/** The same in every viewer. */
+/** A body's colour, which is the same in every viewer. */
 export function colourOf(body: Body): Color {
   const paint = paintOf(body);
   if (paint) return paint.colour;
@@ -45,19 +45,19 @@ export function colourOf(body: Body): Color {
 }
 
 /** Lines of GLSL, by the chunk of three.js's own shader that they follow. */
-type Patches = Record<string, string>;
+type Snippets = Record<string, string>;
 
-function patched(parameters: MeshStandardMaterialParameters, vertex: Patches, fragment: Patches): Material {
-  const patch = (shader: string, patches: Patches): string =>
-    Object.entries(patches).reduce(
+function customised(parameters: MeshStandardMaterialParameters, vertex: Snippets, fragment: Snippets): Material {
+  const insert = (shader: string, snippets: Snippets): string =>
+    Object.entries(snippets).reduce(
       (text, [chunk, lines]) => text.replace(`#include <${chunk}>`, `$&\n${lines}`),
       `varying vec3 vPlace;\n${shader}`,
     );
   const material = new MeshStandardMaterial({ roughness: 0.55, ...parameters });
   material.customProgramCacheKey = () => JSON.stringify([vertex, fragment]);
   material.onBeforeCompile = (shader) => {
-    shader.vertexShader = patch(shader.vertexShader, vertex);
-    shader.fragmentShader = patch(shader.fragmentShader, fragment);
+    shader.vertexShader = insert(shader.vertexShader, vertex);
+    shader.fragmentShader = insert(shader.fragmentShader, fragment);
   };
   return material;
 }
@@ -92,18 +92,18 @@ const grid = `
                     (1.0 - min(min(coarse.x, coarse.y), 1.0)) * (1.0 - smoothstep(0.3, 1.5, crowding)));`;
 
 export const materials = {
-  smooth: patched({}, {}, {}),
-  bevelled: patched({}, bevel, {}),
-  striped: patched({ roughness: 0.35 }, keepPlace, stripe),
-  sheet: patched({ roughness: 0.9, flatShading: true, side: DoubleSide }, {}, {}),
-  glass: patched({ transparent: true, opacity: 0.22, depthWrite: false, side: DoubleSide }, {}, {}),
-  ground: patched({ color: "#38456a", roughness: 1 }, keepPlace, {
+  smooth: customised({}, {}, {}),
+  bevelled: customised({}, bevel, {}),
+  striped: customised({ roughness: 0.35 }, keepPlace, stripe),
+  sheet: customised({ roughness: 0.9, flatShading: true, side: DoubleSide }, {}, {}),
+  glass: customised({ transparent: true, opacity: 0.22, depthWrite: false, side: DoubleSide }, {}, {}),
+  ground: customised({ color: "#38456a", roughness: 1 }, keepPlace, {
     color_fragment: `${grid} diffuseColor.rgb *= 1.0 + 0.9 * lines;`,
   }),
   /** It fades upward from the foot, where its y is 0, so that it hides nothing. */
-  wall: patched({ color: "#7fa6ff", transparent: true, depthWrite: false, side: DoubleSide }, keepPlace, {
+  wall: customised({ color: "#7fa6ff", transparent: true, depthWrite: false, side: DoubleSide }, keepPlace, {
     color_fragment: `${grid} diffuseColor.a = (0.2 + 0.4 * lines) * exp(-0.7 * abs(vPlace.y));`,
   }),
 };
 
-export type Finish = keyof typeof materials;
+export type MaterialName = keyof typeof materials;

@@ -5,9 +5,9 @@ import { materials } from "./materials.js";
 import { up, vector } from "./shapes.js";
 
 /** How far an endless plane is drawn, in metres. The fog hides its edge. */
-const reach = 3000;
-/** A plane that leans more than this from level is a wall. */
-const leastGroundY = 0.3;
+const halfSize = 3000;
+/** A plane whose normal has a smaller Y than this is a wall. */
+const minGroundY = 0.3;
 
 function planeOf({ shape, state }: Body): Plane {
   const { normal = [0, 1, 0], d } = shape as Extract<Body["shape"], { type: "plane" }>;
@@ -24,7 +24,7 @@ function clip(polygon: Vector3[], plane: Plane): Vector3[] {
   });
 }
 
-/** Its Z is the plane's normal, and its Y leads uphill. */
+/** A frame on the plane, whose Z is the plane's normal and whose Y leads uphill. */
 function frameOf(plane: Plane): Matrix4 {
   const across = Math.abs(plane.normal.y) > 0.9999 ? new Vector3(1, 0, 0) : up.clone().cross(plane.normal).normalize();
   const frame = new Matrix4().makeBasis(across, plane.normal.clone().cross(across), plane.normal);
@@ -32,14 +32,15 @@ function frameOf(plane: Plane): Matrix4 {
 }
 
 function square(frame: Matrix4): Vector3[] {
-  return [[-1, -1], [1, -1], [1, 1], [-1, 1]].map(([x, y]) => new Vector3(x * reach, y * reach).applyMatrix4(frame));
+  const corners = [[-1, -1], [1, -1], [1, 1], [-1, 1]];
+  return corners.map(([x, y]) => new Vector3(x * halfSize, y * halfSize).applyMatrix4(frame));
 }
 
 function meshOf(polygon: Vector3[], frame: Matrix4, wall: boolean): Mesh {
   const inverse = frame.clone().invert();
   const corners = polygon.map((point) => new Vector2().copy(point.clone().applyMatrix4(inverse)));
   const lowest = Math.min(...corners.map((corner) => corner.y));
-  const foot = wall && lowest > -reach / 2 ? lowest : 0;
+  const foot = wall && lowest > -halfSize / 2 ? lowest : 0;
   const geometry = new ShapeGeometry(new Shape(corners)).translate(0, -foot, 0);
   const mesh = new Mesh(geometry, wall ? materials.wall : materials.ground);
   mesh.applyMatrix4(frame.clone().multiply(new Matrix4().makeTranslation(0, foot, 0)));
@@ -50,7 +51,7 @@ function meshOf(polygon: Vector3[], frame: Matrix4, wall: boolean): Mesh {
 /** A world's planes, each cut by the others, so that six make a room. */
 export class Planes {
   readonly group = new Group();
-  /** Those that are not triggers. */
+  /** The planes that are not triggers. */
   solid: Plane[] = [];
   private shown = "";
 
@@ -73,10 +74,10 @@ export class Planes {
 
   /** A ceiling is left out. */
   private face(plane: Plane, trigger: boolean): Mesh | undefined {
-    if (plane.normal.y < -leastGroundY && !trigger) return undefined;
+    if (plane.normal.y < -minGroundY && !trigger) return undefined;
     const frame = frameOf(plane);
     const polygon = this.solid.reduce(clip, square(frame));
-    return polygon.length < 3 ? undefined : meshOf(polygon, frame, plane.normal.y < leastGroundY);
+    return polygon.length < 3 ? undefined : meshOf(polygon, frame, plane.normal.y < minGroundY);
   }
 
   /** In 2D a plane is seen from its edge, so what lies behind it is filled in. */

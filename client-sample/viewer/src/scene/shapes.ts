@@ -14,18 +14,18 @@ import { ConvexGeometry } from "three/addons/geometries/ConvexGeometry.js";
 import { RoundedBoxGeometry } from "three/addons/geometries/RoundedBoxGeometry.js";
 import type { Received, Vec3 } from "tumble-client";
 
-import type { Finish } from "./materials.js";
+import type { MaterialName } from "./materials.js";
 
-/** A geometry that is made only while something shows it. Those with the same key are the same. */
+/** A geometry that is made only while something shows it. Models with equal keys are identical. */
 export interface Model {
   key: string;
-  finish: Finish;
+  material: MaterialName;
   make(): BufferGeometry;
 }
 
 export interface Part {
   model: Model;
-  /** From the model to the body. */
+  /** The transform from the model's frame to the body's. */
   matrix: Matrix4;
 }
 
@@ -41,11 +41,11 @@ function boxGeometry(): BufferGeometry {
   );
 }
 
-/** All reach from -1 to 1. */
-export const box: Model = { key: "box", finish: "bevelled", make: boxGeometry };
-export const ball: Model = { key: "ball", finish: "striped", make: () => new SphereGeometry(1, 28, 16) };
-export const drum: Model = { key: "drum", finish: "striped", make: () => new CylinderGeometry(1, 1, 2, 28) };
-export const pointer: Model = { key: "pointer", finish: "smooth", make: () => new CylinderGeometry(1, 0, 2, 16) };
+/** Each of these models spans -1 to 1 on every axis. */
+export const box: Model = { key: "box", material: "bevelled", make: boxGeometry };
+export const ball: Model = { key: "ball", material: "striped", make: () => new SphereGeometry(1, 28, 16) };
+export const cylinder: Model = { key: "cylinder", material: "striped", make: () => new CylinderGeometry(1, 1, 2, 28) };
+export const pointer: Model = { key: "pointer", material: "smooth", make: () => new CylinderGeometry(1, 0, 2, 16) };
 
 const scaled = (model: Model, [x, y, z]: Vec3): Part => ({ model, matrix: new Matrix4().makeScale(x, y, z) });
 
@@ -60,7 +60,7 @@ function capsule({ start, end, radius }: Received.Capsule): Part {
   const length = (vector(start).distanceTo(vector(end)) / radius).toPrecision(3);
   const make = (): BufferGeometry => new CapsuleGeometry(1, Number(length), 7, 20);
   const matrix = along(vector(start), vector(end), new Vector3().setScalar(radius));
-  return { model: { key: `capsule ${length}`, finish: "smooth", make }, matrix };
+  return { model: { key: `capsule ${length}`, material: "smooth", make }, matrix };
 }
 
 function hullGeometry(points: Vec3[]): BufferGeometry {
@@ -89,10 +89,10 @@ function terrainGeometry({ heights, cell_size: cell }: Received.HeightField): Bu
 const keys = new WeakMap<object, string>();
 let nextKey = 0;
 
-/** The client holds each large shape once, so the object itself says which are the same. */
-function ownModel(shape: object, finish: Finish, make: () => BufferGeometry): Part {
+/** The client holds each large shape once, so the shape object's identity serves as the model's key. */
+function ownModel(shape: object, material: MaterialName, make: () => BufferGeometry): Part {
   if (!keys.has(shape)) keys.set(shape, `shape ${nextKey++}`);
-  return { model: { key: keys.get(shape)!, finish, make }, matrix: new Matrix4() };
+  return { model: { key: keys.get(shape)!, material, make }, matrix: new Matrix4() };
 }
 
 function childParts({ shape, position, rotation = [0, 0, 0, 1] }: Received.CompoundChild): Part[] {
@@ -100,7 +100,7 @@ function childParts({ shape, position, rotation = [0, 0, 0, 1] }: Received.Compo
   return partsOf(shape).map(({ model, matrix }) => ({ model, matrix: matrix.premultiply(placing) }));
 }
 
-/** A plane has none: it is drawn as the other planes cut it. */
+/** A plane has no parts, because planes.ts draws it, clipped by the other planes. */
 export function partsOf(shape: Received.Shape | undefined): Part[] {
   switch (shape?.type) {
     case "sphere":
@@ -109,7 +109,7 @@ export function partsOf(shape: Received.Shape | undefined): Part[] {
     case "aabb":
       return [scaled(box, shape.half_extents)];
     case "cylinder":
-      return [scaled(drum, [shape.radius, shape.half_height, shape.radius])];
+      return [scaled(cylinder, [shape.radius, shape.half_height, shape.radius])];
     case "capsule":
       return [capsule(shape)];
     case "hull":

@@ -3,10 +3,10 @@ import { PolarGridHelper, Scene, Vector2, Vector3, WebGLRenderer, type Ray } fro
 import type { Body, Replica, Vec3 } from "tumble-client";
 
 import { Cameras } from "./cameras.js";
-import { Figures, type Tether } from "./figures.js";
 import { Flashes } from "./flashes.js";
 import { backdrop, materials } from "./materials.js";
 import { up, vector } from "./shapes.js";
+import { WorldRenderer, type Tether } from "./world_renderer.js";
 
 const towardSun = new Vector3(-0.4, 0.8, 0.6).normalize();
 const shadowPixels = 2048;
@@ -32,7 +32,7 @@ export class Stage {
   private readonly scene = new Scene();
   private readonly fog = new Fog(backdrop);
   private readonly sun = new DirectionalLight("#fff1dd", 2.7);
-  private readonly figures = new Figures();
+  private readonly worldRenderer = new WorldRenderer();
   /** Gives a sense of depth where there is no ground. */
   private readonly compass = new PolarGridHelper(50, 12, 10, 96, "#27334f", "#27334f");
   private stale = true;
@@ -51,7 +51,7 @@ export class Stage {
     this.sun.shadow.radius = 2.5;
     Object.assign(this.scene, { background: backdrop, fog: this.fog });
     this.scene.add(new HemisphereLight("#dbe6ff", "#8a8098", 1.9), this.sun, this.sun.target);
-    this.scene.add(this.figures.batches.group, this.figures.planes.group, this.flashes.mesh, this.compass);
+    this.scene.add(this.worldRenderer.batches.group, this.worldRenderer.planes.group, this.flashes.mesh, this.compass);
 
     this.cameras = new Cameras(canvas);
     this.cameras.controls.addEventListener("change", () => this.invalidate());
@@ -64,7 +64,7 @@ export class Stage {
     this.stale = true;
   }
 
-  /** That many CSS pixels at the right and the bottom lie under panels, so the picture is centred in the rest. */
+  /** Sets how many CSS pixels at the right and the bottom lie under panels. The picture is centred in the rest. */
   cover(right: number, bottom: number): void {
     if (this.covered.equals(new Vector2(right, bottom))) return;
     this.covered.set(right, bottom);
@@ -84,11 +84,11 @@ export class Stage {
   fit(): void {
     const bodies = [...(this.world?.bodies.values() ?? [])];
     const bounds = new Box3();
-    for (const body of bodies) if (body.motion !== "static") bounds.union(this.figures.boundsOf(body));
+    for (const body of bodies) if (body.motion !== "static") bounds.union(this.worldRenderer.boundsOf(body));
     const span = (box: Box3): number => box.getSize(new Vector3()).length();
     const most = bounds.isEmpty() ? Infinity : Math.max(3 * span(bounds), 30);
     for (const body of bodies) {
-      const wider = this.figures.boundsOf(body).union(bounds);
+      const wider = this.worldRenderer.boundsOf(body).union(bounds);
       if (span(wider) < most) bounds.copy(wider);
     }
     for (const joint of this.world?.joints.values() ?? []) {
@@ -105,9 +105,9 @@ export class Stage {
     return this.cast(new Raycaster(point, up.clone().negate(), 0, within))?.point;
   }
 
-  /** How far it is to the back of a plane. */
-  roomAlong(ray: Ray): number {
-    const ahead = this.figures.planes.solid.filter((plane) => plane.normal.dot(ray.direction) < 0);
+  /** The distance along a ray to the first solid plane that it would pass behind. */
+  clearanceAlong(ray: Ray): number {
+    const ahead = this.worldRenderer.planes.solid.filter((plane) => plane.normal.dot(ray.direction) < 0);
     return Math.min(...ahead.map((plane) => ray.distanceToPlane(plane) ?? 0));
   }
 
@@ -120,13 +120,13 @@ export class Stage {
     this.stale = false;
     this.cameras.update();
     this.light();
-    this.figures.draw(this.world, this);
+    this.worldRenderer.draw(this.world, this);
     this.flashes.update(now, this.cameras.camera);
     this.renderer.render(this.scene, this.cameras.camera);
   }
 
-  /** From the camera through the pointer. */
-  sight({ clientX, clientY }: MouseEvent): Raycaster {
+  /** The ray from the camera through the pointer. */
+  pointerRay({ clientX, clientY }: MouseEvent): Raycaster {
     const caster = new Raycaster();
     const { clientWidth, clientHeight } = this.canvas;
     this.cameras.update();
@@ -137,7 +137,7 @@ export class Stage {
 
   /** Where nothing is hit, the point is as far away as the camera's target. */
   pick(pointer: MouseEvent): Pick {
-    const caster = this.sight(pointer);
+    const caster = this.pointerRay(pointer);
     const { ray } = caster;
     const facing = new Plane().setFromNormalAndCoplanarPoint(ray.direction, this.cameras.controls.target);
     const { point, body } = this.cast(caster) ?? { point: facing.projectPoint(ray.origin, new Vector3()) };
@@ -153,8 +153,8 @@ export class Stage {
 
   /** Triggers and walls are seen through, so a trigger is picked only if nothing but scenery is behind it. */
   private cast(caster: Raycaster): { point: Vector3; body: Body } | undefined {
-    const { batches, planes } = this.figures;
-    this.figures.draw(this.world, this);
+    const { batches, planes } = this.worldRenderer;
+    this.worldRenderer.draw(this.world, this);
     planes.group.updateMatrixWorld();
     const hits = caster.intersectObjects([batches.group, planes.group]).flatMap(({ object, instanceId, point }) => {
       const body = (object.userData as (Body | undefined)[])[instanceId ?? 0];
@@ -175,14 +175,14 @@ export class Stage {
   /** The shadows and the fog keep to the scale of what the camera sees. */
   private light(): void {
     const { distance, isFlat, controls } = this.cameras;
-    const reach = 0.9 * distance;
+    const radius = 0.9 * distance;
     const { camera } = this.sun.shadow;
-    Object.assign(camera, { left: -reach, right: reach, bottom: -reach, top: reach, near: 0, far: 4 * reach });
+    Object.assign(camera, { left: -radius, right: radius, bottom: -radius, top: radius, near: 0, far: 4 * radius });
     camera.updateProjectionMatrix();
-    this.sun.shadow.normalBias = (4 * reach) / shadowPixels;
+    this.sun.shadow.normalBias = (4 * radius) / shadowPixels;
     this.sun.castShadow = !isFlat;
     this.sun.target.position.copy(controls.target);
-    this.sun.position.copy(controls.target).addScaledVector(towardSun, 2 * reach);
+    this.sun.position.copy(controls.target).addScaledVector(towardSun, 2 * radius);
     Object.assign(this.fog, isFlat ? { near: 1e6, far: 2e6 } : { near: 1.1 * distance, far: 3.5 * distance });
   }
 }

@@ -2,9 +2,9 @@ import type { Sent } from "tumble-client";
 
 import type { Context } from "../context.js";
 import { byId, setPressed } from "./dom.js";
-import { complain } from "./notice.js";
+import { showError } from "./notice.js";
 
-/** An admin's buttons, and everyone's sign that the world is not running at full speed. */
+/** An admin's buttons, and the label that tells everyone when the world is paused or overloaded. */
 export class Admin {
   constructor(private readonly context: Context) {
     byId("pause").addEventListener("click", () => this.control(context.client.world?.paused ? "resume" : "pause"));
@@ -25,6 +25,6 @@ export class Admin {
 
   private control(action: Sent.WorldAction): void {
     const { client } = this.context;
-    if (client.world) client.controlWorld(client.world.info.name, action).catch(complain);
+    if (client.world) client.controlWorld(client.world.info.name, action).catch(showError);
   }
 }

@@ -1,6 +1,6 @@
 import type { Client, Received } from "tumble-client";
 
-import { byId, figure, make } from "./dom.js";
+import { byId, formatNumber, make } from "./dom.js";
 
 const points = 40;
 
@@ -8,7 +8,7 @@ function svgElement(tag: string): SVGElement {
   return document.createElementNS("http://www.w3.org/2000/svg", tag);
 }
 
-/** A figure, and a line of its recent values from zero up. */
+/** A statistic's current value, and a line chart of its recent values on an axis that starts at zero. */
 class Chart {
   private readonly values: number[] = [];
   private readonly output = make("output", "–");
@@ -36,11 +36,11 @@ class Chart {
     const line = this.values.map((each, i) => `${x(i)},${30 * (1 - each / top)}`).join(" ");
     this.line.setAttribute("points", line);
     this.area.setAttribute("points", `${x(0)},30 ${line} 104,30`);
-    this.output.textContent = `${figure(value)} ${this.unit}`;
+    this.output.textContent = `${formatNumber(value)} ${this.unit}`;
   }
 }
 
-/** Of the ticks between two readings, in ms. Bin i is centred on 2^((i + 0.5) / 16) microseconds. */
+/** The mean tick time in ms between two histograms. Bin i is centred on 2^((i + 0.5) / 16) microseconds. */
 function meanTickTime(before: bigint[], after: bigint[]): number {
   const counts = after.map((count, i) => Math.max(Number(count - (before[i] ?? 0n)), 0));
   const total = counts.reduce((sum, count, i) => sum + count * 2 ** ((i + 0.5) / 16), 0);

@@ -17,8 +17,8 @@ export function setPressed(button: HTMLElement, pressed: boolean): void {
   button.setAttribute("aria-pressed", String(pressed));
 }
 
-/** Three digits or more, and no exponent. */
-export function figure(value: number): string {
+/** Formats a number with at least three significant digits from 1 up, and no exponent. */
+export function formatNumber(value: number): string {
   const decimals = Number.isInteger(value) || value >= 100 ? 0 : value >= 10 ? 1 : 2;
   return value.toLocaleString("en", { minimumFractionDigits: decimals, maximumFractionDigits: decimals });
 }

@@ -1,7 +1,7 @@
 import type { Body, Client, Vec3 } from "tumble-client";
 
-import { byId, figure, make, words } from "./dom.js";
-import { labelOf } from "./feed.js";
+import { byId, formatNumber, make, words } from "./dom.js";
+import { labelOf } from "./event_log.js";
 
 const triple = (vector: Vec3): string => vector.map((value) => value.toFixed(2).replace("-0.00", "0.00")).join(", ");
 
@@ -15,7 +15,7 @@ function detailsOf(body: Body, client: Client): Record<string, string> {
     Owner: owner === 0n ? "the server" : owner === client.player ? "you" : `player ${owner}`,
     ...(body.tag && { Tag: body.tag }),
     ...(body.data && { Data: body.data }),
-    ...(body.mass > 0 && { Mass: `${figure(body.mass)} kg` }),
+    ...(body.mass > 0 && { Mass: `${formatNumber(body.mass)} kg` }),
     Position: `${triple(state.position)} m`,
     Velocity: `${triple(state.velocity)} m/s`,
     Spin: `${triple(state.angular_velocity)} rad/s`,

@@ -5,7 +5,7 @@ import { byId } from "./dom.js";
 let fading: ReturnType<typeof setTimeout> | undefined;
 
 /** Shows for a few seconds why something failed. A lost connection has a screen of its own. */
-export function complain(error: unknown): void {
+export function showError(error: unknown): void {
   if (error instanceof ConnectionError) return;
   const notice = byId("notice");
   notice.textContent = error instanceof Error ? error.message : String(error);

@@ -2,7 +2,7 @@ import type { Replica } from "tumble-client";
 
 import type { Context } from "../context.js";
 import { byId } from "./dom.js";
-import { complain } from "./notice.js";
+import { showError } from "./notice.js";
 
 function clockText(seconds: number): string {
   const tenths = Math.floor(10 * seconds);
@@ -19,8 +19,8 @@ export class Timeline {
   private wanted?: number;
 
   constructor(private readonly context: Context) {
-    byId("play").addEventListener("click", () => void this.togglePause().catch(complain));
-    this.slider.addEventListener("input", () => void this.seek(this.slider.valueAsNumber).catch(complain));
+    byId("play").addEventListener("click", () => void this.togglePause().catch(showError));
+    this.slider.addEventListener("input", () => void this.seek(this.slider.valueAsNumber).catch(showError));
     this.slider.addEventListener("pointerdown", () => (this.held = true));
     for (const end of ["pointerup", "pointercancel"]) addEventListener(end, () => (this.held = false));
   }
@@ -38,22 +38,22 @@ export class Timeline {
     byId("play").textContent = world.paused ? "Play" : "Pause";
   }
 
-  /** At its end, it plays again from the start. */
+  /** At the end of the recording, playing starts again from the beginning. */
   private async togglePause(): Promise<void> {
     const { info, paused, tick } = this.world!;
     if (paused && tick >= info.recording!.last) await this.seek(Number(info.recording!.first));
     await this.context.client.controlWorld(info.name, paused ? "resume" : "pause");
   }
 
-  /** One at a time: a drag that outruns the server skips to where it has got. */
+  /** Sends one seek at a time. If the slider moves faster than the server answers, only its latest tick is sent. */
   private async seek(tick: number): Promise<void> {
     this.wanted = tick;
     if (this.seeking) return;
     this.seeking = true;
     try {
-      for (let reached; reached !== this.wanted; ) {
-        reached = this.wanted;
-        await this.context.client.seek(this.world!.info.name, reached);
+      for (let sent; sent !== this.wanted; ) {
+        sent = this.wanted;
+        await this.context.client.seek(this.world!.info.name, sent);
       }
     } finally {
       this.seeking = false;

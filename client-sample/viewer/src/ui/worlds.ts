@@ -2,7 +2,7 @@ import type { Client, Received } from "tumble-client";
 
 import type { Context } from "../context.js";
 import { byId, make, words } from "./dom.js";
-import { complain } from "./notice.js";
+import { showError } from "./notice.js";
 
 /** The list of worlds and the gallery. */
 export class Worlds {
@@ -12,17 +12,17 @@ export class Worlds {
 
   constructor(private readonly context: Context) {
     this.select.addEventListener("change", () => {
-      this.join(this.select.value).catch(complain);
+      this.join(this.select.value).catch(showError);
       this.select.blur();
     });
     byId("open-gallery").addEventListener("click", () => this.gallery.showModal());
   }
 
-  /** Joins that world if it can, or else any. */
+  /** Joins the wanted world if it exists, and otherwise the first world. With no world, opens the gallery. */
   async enter(wanted: string | null): Promise<void> {
     const { worlds } = await this.refresh();
     const world = worlds.find(({ name }) => name === (wanted ?? "main")) ?? worlds.at(0);
-    if (wanted !== null && world?.name !== wanted) complain(`There is no world named "${wanted}".`);
+    if (wanted !== null && world?.name !== wanted) showError(`There is no world named "${wanted}".`);
     if (world) await this.join(world.name);
     else this.gallery.showModal();
   }
@@ -54,7 +54,7 @@ export class Worlds {
     const button = make("button", words(scene));
     button.addEventListener("click", () => {
       this.gallery.close();
-      this.start(scene).catch(complain);
+      this.start(scene).catch(showError);
     });
     return button;
   }

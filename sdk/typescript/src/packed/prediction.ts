@@ -8,7 +8,7 @@ function clamp(value: number, limit: number): number {
   return (value < -limit ? -limit : value > limit ? limit : value) | 0;
 }
 
-/** To the nearest, with halves going up. */
+/** Divides and rounds to the nearest integer, with halves going up. */
 function divided(value: number, divisor: number): number {
   return floor((value + divisor / 2) / divisor);
 }
@@ -30,8 +30,8 @@ function multiply(a: Quat, b: Quat, out: Quat): void {
 }
 
 /**
- * Where a body will be if it goes on as it did between two states. Until from() it predicts zeros. One object serves
- * for body after body, and each triple that it returns lasts until the next.
+ * Extrapolates a body from two baseline states, for delta compression. It predicts zeros until from() is called. One
+ * object is reused for every body, and each triple that it returns is overwritten by the next call.
  */
 export class Prediction {
   private base = blankState(0n);
@@ -54,12 +54,12 @@ export class Prediction {
     this.age = age;
     this.gap = gap;
     this.ratio = gap > 0 ? floor((age * 65536) / gap) : 0;
-    const whole = this.whole(base);
-    const inverse = this.whole(older);
+    const rotation = this.fullQuaternion(base);
+    const inverse = this.fullQuaternion(older);
     for (let i = 0; i < 3; i++) inverse[i] = -inverse[i];
-    multiply(whole, inverse, this.turn);
+    multiply(rotation, inverse, this.turn);
     this.stretchTurn();
-    multiply(this.turn, whole, this.quaternion);
+    multiply(this.turn, rotation, this.quaternion);
   }
 
   /** `falling` is 1 or 0. */
@@ -80,7 +80,7 @@ export class Prediction {
     return this.triple;
   }
 
-  /** The quaternion's largest component: the first, of equals. */
+  /** The quaternion's largest component: the first, if several are equal. */
   get largest(): number {
     const q = this.quaternion;
     let largest = 0;
@@ -98,8 +98,8 @@ export class Prediction {
     return this.triple;
   }
 
-  /** In sixteenths of a component's step. */
-  private whole(state: PackedState): Quat {
+  /** The state's full quaternion, in sixteenths of a component's step. */
+  private fullQuaternion(state: PackedState): Quat {
     const quaternion = complete(state, 16, 512 * this.format.maxComponent * this.format.maxComponent);
     quaternion[state.largest] = floor(quaternion[state.largest]);
     return quaternion;

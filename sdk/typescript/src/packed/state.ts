@@ -19,7 +19,7 @@ export interface PackedState {
   still: boolean;
   asleep: boolean;
   grounded: boolean;
-  /** Whether it is part of the baseline that its chunk leaves. */
+  /** Whether this state becomes part of its chunk's baseline, for later snapshots to be predicted from. */
   kept: boolean;
 }
 
@@ -43,7 +43,7 @@ export function blankState(id: bigint): PackedState {
   };
 }
 
-/** The terms of packing that a world was joined on. */
+/** The quantisation settings that the server gave on joining. */
 export class Format {
   readonly maxComponent: number;
   readonly fall: number[];
@@ -64,7 +64,7 @@ export class Format {
     this.componentStep = 1 / (Math.SQRT2 * this.maxComponent);
   }
 
-  /** In the world's units. */
+  /** Converts a quantised state to the world's units. */
   restore(state: PackedState, tick: number): BodyState {
     return {
       tick,

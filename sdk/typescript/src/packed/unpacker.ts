@@ -40,22 +40,22 @@ function statesAt(baselines: Baseline[], tick: number): PackedState[] {
 
 /** Decodes packed states. It must be given every snapshot, in order. Throws a RangeError at a malformed one. */
 export class Unpacker {
-  /** The oldest first. */
+  /** Each group's baselines, oldest first. */
   private readonly groups = new Map<number, Baseline[]>();
   private readonly prediction: Prediction;
-  /** For a state that has no baseline. */
-  private readonly nothing: Prediction;
+  /** The prediction for a state that has no baseline. */
+  private readonly zeroPrediction: Prediction;
   private swept = 0;
 
   constructor(readonly format: Format) {
     this.prediction = new Prediction(format);
-    this.nothing = new Prediction(format);
+    this.zeroPrediction = new Prediction(format);
   }
 
   /** The states of a Changes' spawned bodies. */
   readSpawned(bytes: Uint8Array, ids: bigint[]): PackedState[] {
     const bits = new BitReader(bytes);
-    return ids.map((id) => this.readState(bits, blankState(id), this.nothing));
+    return ids.map((id) => this.readState(bits, blankState(id), this.zeroPrediction));
   }
 
   /** The states in one part of a snapshot. */
@@ -83,7 +83,7 @@ export class Unpacker {
     const fresh = bits.number(0);
     for (let i = 0; i < fresh; i++) {
       const id = BigInt(bits.number(10)) | (BigInt(bits.number(1)) << 32n);
-      states.push(this.readState(bits, blankState(id), this.nothing));
+      states.push(this.readState(bits, blankState(id), this.zeroPrediction));
     }
     if (fresh > 0) states.sort((a, b) => a.slot - b.slot);
     if (baselines.at(-1)?.tick !== tick) baselines.push({ tick, states: states.filter((state) => state.kept) });

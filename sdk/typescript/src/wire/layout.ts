@@ -8,7 +8,7 @@ export interface Field {
   type: Type;
   /** Its id in a table, where a union's tag has the id before. Its offset in a struct. */
   at: number;
-  /** What a scalar is when left out. With none it stays undefined. */
+  /** A scalar's default value. Without one, an absent scalar stays undefined. */
   fallback?: number;
 }
 
@@ -25,7 +25,7 @@ interface Scalar {
   size: number;
   get(view: DataView, at: number): number | bigint | boolean;
   set(view: DataView, at: number, value: number | bigint | boolean): void;
-  /** Of the values that it takes. */
+  /** The JavaScript types of the values that set() accepts. */
   types: string[];
 }
 
@@ -65,7 +65,7 @@ export const scalars: Partial<Record<string, Scalar>> = {
   tick: { ...ulong, get: (view, at) => view.getUint32(at, true) + view.getUint32(at + 4, true) * 2 ** 32 },
 };
 
-/** The size and alignment of a value that lies in place, or undefined for one that lies behind an offset. */
+/** The size and alignment of a value that is stored inline, or undefined for one that is behind an offset. */
 export function footprint(layout: Layout, type: Type): { size: number; align: number } | undefined {
   if (typeof type !== "string" || type === "string") return undefined;
   const size = scalars[type]?.size;

@@ -5,7 +5,7 @@ import { decode, encode, type Received, type Sent } from "./wire/messages.js";
 
 type Token = Uint8Array | string;
 
-export interface LineOptions extends SocketOptions {
+export interface ConnectionOptions extends SocketOptions {
   /** The player's name, unless its token has one. */
   name?: string;
   /** A connect token, as bytes or base64. Each works once, so give a function if the client should reconnect. */
@@ -23,24 +23,32 @@ export type Status =
   /** "refused" and "closed" are final. */
   | { state: "reconnecting" | "refused" | "closed"; error: ConnectionError };
 
-export interface LineOwner {
+export interface ConnectionHandler {
   statusChanged(status: Status): void;
-  /** A session has begun, in no world. */
-  welcomed(): void;
-  /** It is over, and its requests get no answers. */
+  /** A new session has begun, and is in no world yet. Not called after a resume. */
+  sessionStarted(): void;
+  /** The session is over, and its pending requests will get no answers. */
   sessionEnded(error: ConnectionError): void;
   /** Throws if the message is malformed. */
-  take(message: Received.Message, now: number): void;
+  handleMessage(message: Received.Message, now: number): void;
 }
 
-const protocolVersion = 1;
-const beatMs = 250;
-/** The silence after which a link is given up: if it can be resumed, and otherwise. */
-const shortPatienceMs = 1000;
-const longPatienceMs = 10_000;
+/** The versions of the wire protocol that this client speaks. Hello offers the newest, and Welcome picks one. */
+const protocolVersions = { oldest: 1, newest: 1 };
+const heartbeatMs = 250;
+/** How long the server may be silent before a link that can be resumed is dropped. Two round trips are added. */
+const resumableTimeoutMs = 1000;
+/** How long the server may be silent before any other link is dropped. */
+const defaultTimeoutMs = 10_000;
 const maxUnconfirmedBytes = 8 << 20;
-/** Trying again can cure these. */
-const passing: Received.CloseReason[] = ["connection_lost", "server_stopping", "server_full", "timed_out", "too_slow"];
+/** The reasons for closing after which reconnecting may succeed. */
+const retryableReasons: Received.CloseReason[] = [
+  "connection_lost",
+  "server_stopping",
+  "server_full",
+  "timed_out",
+  "too_slow",
+];
 
 function bytesOf(token: Token): Uint8Array {
   if (typeof token !== "string") return token;
@@ -51,39 +59,39 @@ function bytesOf(token: Token): Uint8Array {
   }
 }
 
-/** The way to a server: it greets, keeps alive, resumes and reconnects. */
-export class Line {
+/** The connection to a server: its handshake and heartbeat, and resuming or reconnecting after a lost link. */
+export class ClientConnection {
   status: Status = { state: "connecting" };
   session?: Session;
   /** Smoothed, in ms. */
   roundTrip = 0;
-  /** Of messages, over all sessions. */
+  /** The bytes of all messages, over all sessions. */
   bytesReceived = 0;
 
   private socket?: WebSocket;
-  /** The socket has sent a resume token, and awaits the server's count. */
+  /** The socket has sent a resume token, and awaits the server's count of received bytes. */
   private resuming = false;
   private failures = 0;
-  private silentBeats = 0;
+  private silentHeartbeats = 0;
   private lastPing = 0;
-  private retry?: ReturnType<typeof setTimeout>;
-  private readonly heart = setInterval(() => this.beat(), beatMs);
+  private retryTimer?: ReturnType<typeof setTimeout>;
+  private readonly heartbeatTimer = setInterval(() => this.heartbeat(), heartbeatMs);
 
   constructor(
     private readonly url: string,
-    private readonly options: LineOptions,
-    private readonly owner: LineOwner,
+    private readonly options: ConnectionOptions,
+    private readonly handler: ConnectionHandler,
   ) {
-    void this.dial();
+    void this.open();
   }
 
-  /** While the line is resuming, the message waits. */
+  /** While the connection is resuming, the message is queued. */
   send(message: Sent.Message): void {
     const { session, status } = this;
     if (!session?.welcome) throw "error" in status ? status.error : new ConnectionError("connection_lost");
     if (session.unconfirmedBytes > maxUnconfirmedBytes) throw new ConnectionError("too_slow", "8 MiB wait to be sent");
     const bytes = encode(message);
-    session.keep(bytes);
+    session.keepForResend(bytes);
     if (status.state === "connected") this.socket?.send(bytes);
   }
 
@@ -92,46 +100,48 @@ export class Line {
     this.finish("closed", new ConnectionError("left"));
   }
 
-  private get over(): boolean {
+  private get finished(): boolean {
     return this.status.state === "refused" || this.status.state === "closed";
   }
 
-  private async dial(): Promise<void> {
+  private async open(): Promise<void> {
     try {
-      const hello = this.session ? undefined : await this.hello();
+      const hello = this.session ? undefined : await this.makeHello();
       const socket = await openSocket(this.url, this.options);
       // Node says why a socket failed. A browser does not.
-      socket.onerror = (event) => this.lose(socket, (event as ErrorEvent).message ?? `cannot reach ${this.url}`);
-      if (this.over) return socket.close();
+      socket.onerror = (event) => this.linkLost(socket, (event as ErrorEvent).message ?? `cannot reach ${this.url}`);
+      if (this.finished) return socket.close();
       this.socket = socket;
-      this.silentBeats = 0;
-      socket.onopen = () => (hello ? this.greet(socket, hello) : this.askToResume(socket));
-      socket.onclose = (event) => this.lose(socket, event.reason);
+      this.silentHeartbeats = 0;
+      socket.onopen = () => (hello ? this.sendHello(socket, hello) : this.askToResume(socket));
+      socket.onclose = (event) => this.linkLost(socket, event.reason);
       socket.onmessage = (event: MessageEvent<ArrayBuffer>) => {
         if (socket === this.socket) this.receive(new Uint8Array(event.data));
       };
     } catch (error) {
-      this.end(error instanceof ConnectionError ? error : new ConnectionError("connection_lost", String(error)));
+      this.endSession(error instanceof ConnectionError ? error : new ConnectionError("connection_lost", String(error)));
     }
   }
 
-  private async hello(): Promise<Sent.Hello> {
+  private async makeHello(): Promise<Sent.Hello> {
     const { name, token, adminSecret, identity, reconnect = true } = this.options;
     const given = typeof token === "function" ? await token() : token;
     const bytes = given === undefined ? undefined : bytesOf(given);
-    return { version: protocolVersion, name, token: bytes, admin_secret: adminSecret, identity, resumable: reconnect };
+    const version = protocolVersions.newest;
+    return { version, name, token: bytes, admin_secret: adminSecret, identity, resumable: reconnect };
   }
 
-  private greet(socket: WebSocket, hello: Sent.Hello): void {
+  private sendHello(socket: WebSocket, hello: Sent.Hello): void {
     const bytes = encode({ payload: { type: "hello", ...hello } });
     this.session = new Session();
-    this.session.keep(bytes);
+    this.session.keepForResend(bytes);
     socket.send(bytes);
   }
 
   private askToResume(socket: WebSocket): void {
-    const { resumeTokens, received } = this.session!;
-    const hello = { version: protocolVersion, token: resumeTokens[0], received: BigInt(received) };
+    const { welcome, resumeTokens, received } = this.session!;
+    // A resumed session goes on in the version that it negotiated.
+    const hello = { version: welcome!.version, token: resumeTokens[0], received: BigInt(received) };
     this.resuming = true;
     socket.send(encode({ payload: { type: "hello", ...hello } }));
   }
@@ -139,14 +149,14 @@ export class Line {
   private receive(bytes: Uint8Array): void {
     const now = performance.now();
     this.bytesReceived += bytes.length;
-    this.silentBeats = 0;
+    this.silentHeartbeats = 0;
     try {
       const message = decode(bytes);
       if (this.resuming) return this.finishResuming(message.payload);
       this.session!.countReceived(bytes);
-      this.take(message, now);
+      this.handleMessage(message, now);
     } catch (error) {
-      this.end(new ConnectionError("protocol_error", `the server's message is malformed: ${String(error)}`));
+      this.endSession(new ConnectionError("protocol_error", `the server's message is malformed: ${String(error)}`));
     }
     // A hidden tab's timers may fire only once a minute, but its messages still come.
     this.keepAlive(now);
@@ -159,7 +169,7 @@ export class Line {
         this.session!.resumeTokens.shift();
         this.failures = 0;
       }
-      return this.lose(this.socket!, "the server would not resume");
+      return this.linkLost(this.socket!, "the server would not resume");
     }
     this.resuming = false;
     this.session!.resumeTokens.shift();
@@ -168,16 +178,14 @@ export class Line {
     this.setStatus({ state: "connected" });
   }
 
-  private take(message: Received.Message, now: number): void {
+  private handleMessage(message: Received.Message, now: number): void {
     const { payload } = message;
     const session = this.session!;
     switch (payload?.type) {
       case "welcome":
-        session.welcome = payload;
-        this.setStatus({ state: "connected" });
-        return this.owner.welcomed();
+        return this.handleWelcome(session, payload);
       case "goodbye":
-        return this.end(new ConnectionError(payload.reason, payload.detail));
+        return this.endSession(new ConnectionError(payload.reason, payload.detail));
       case "resume_token":
         return void session.resumeTokens.push(payload.token);
       case "received":
@@ -189,15 +197,30 @@ export class Line {
         return;
       }
       default:
-        return this.owner.take(message, now);
+        return this.handler.handleMessage(message, now);
     }
   }
 
-  private beat(): void {
-    // Silence is counted in beats, so that a stall of our own is not taken for the server's.
+  private handleWelcome(session: Session, welcome: Received.Welcome): void {
+    const { oldest, newest } = protocolVersions;
+    if (welcome.version < oldest || welcome.version > newest) {
+      const spoken = oldest === newest ? `${newest}` : `${oldest} to ${newest}`;
+      const detail = `version: the server chose ${welcome.version}, and this client speaks ${spoken}`;
+      this.socket?.send(encode({ payload: { type: "goodbye", reason: "unsupported_version", detail } }));
+      return this.endSession(new ConnectionError("unsupported_version", detail));
+    }
+    session.welcome = welcome;
+    this.setStatus({ state: "connected" });
+    this.handler.sessionStarted();
+  }
+
+  private heartbeat(): void {
+    // Silence is counted in heartbeats, so that a stall of this process is not mistaken for the server's.
     const resumable = this.status.state === "connected" && this.session?.resumable;
-    const patience = resumable ? shortPatienceMs + 2 * this.roundTrip : longPatienceMs;
-    if (this.socket && this.silentBeats++ * beatMs > patience) this.lose(this.socket, "the server has gone silent");
+    const timeout = resumable ? resumableTimeoutMs + 2 * this.roundTrip : defaultTimeoutMs;
+    if (this.socket && this.silentHeartbeats++ * heartbeatMs > timeout) {
+      this.linkLost(this.socket, "the server has gone silent");
+    }
     this.keepAlive(performance.now());
   }
 
@@ -209,51 +232,52 @@ export class Line {
     const payloads: Sent.Payload[] = [{ type: "ping", stamp: BigInt(Math.floor(now * 1000)) }];
     if (session.resumable) payloads.push({ type: "received", bytes: BigInt(session.received) });
     for (const bytes of payloads.map((payload) => encode({ payload }))) {
-      session.keep(bytes);
+      session.keepForResend(bytes);
       this.socket?.send(bytes);
     }
   }
 
-  /** The link is gone, though the session may not be. */
-  private lose(socket: WebSocket, detail: string): void {
+  /** The socket has failed. Resumes the session if it can, and otherwise ends it. */
+  private linkLost(socket: WebSocket, detail: string): void {
     if (socket !== this.socket) return;
     const error = new ConnectionError("connection_lost", detail);
-    if (this.session?.mayResume()) this.redial(error);
-    else this.end(error);
+    if (this.session?.mayResume()) this.reconnectLater(error);
+    else this.endSession(error);
   }
 
-  /** The session is over. */
-  private end(error: ConnectionError): void {
-    if (this.over) return;
+  /** Ends the session, and then either reconnects with a new one or closes for good. */
+  private endSession(error: ConnectionError): void {
+    if (this.finished) return;
     const first = this.status.state === "connecting";
-    if (first || this.options.reconnect === false || !passing.includes(error.reason)) {
-      const turnedAway = error.reason !== "connection_lost" && (first || !passing.includes(error.reason));
-      return this.finish(turnedAway ? "refused" : "closed", error);
+    const retryable = retryableReasons.includes(error.reason);
+    if (first || this.options.reconnect === false || !retryable) {
+      const refused = error.reason !== "connection_lost" && (first || !retryable);
+      return this.finish(refused ? "refused" : "closed", error);
     }
     this.session = undefined;
-    this.owner.sessionEnded(error);
-    if (!this.over) this.redial(error);
+    this.handler.sessionEnded(error);
+    if (!this.finished) this.reconnectLater(error);
   }
 
-  private redial(error: ConnectionError): void {
-    this.hangUp();
-    // Spread out, so that a restarted server does not get all its clients at once.
+  private reconnectLater(error: ConnectionError): void {
+    this.closeSocket();
+    // Exponential backoff with jitter, so that a restarted server does not get all its clients at once.
     const wait = Math.min(100 * 2 ** this.failures++, 3000) * (0.5 + Math.random() / 2);
-    this.retry = setTimeout(() => void this.dial(), wait);
+    this.retryTimer = setTimeout(() => void this.open(), wait);
     if (this.status.state !== "reconnecting") this.setStatus({ state: "reconnecting", error });
   }
 
   private finish(state: "refused" | "closed", error: ConnectionError): void {
-    if (this.over) return;
-    this.hangUp();
-    clearInterval(this.heart);
-    clearTimeout(this.retry);
+    if (this.finished) return;
+    this.closeSocket();
+    clearInterval(this.heartbeatTimer);
+    clearTimeout(this.retryTimer);
     this.session = undefined;
     this.setStatus({ state, error });
-    this.owner.sessionEnded(error);
+    this.handler.sessionEnded(error);
   }
 
-  private hangUp(): void {
+  private closeSocket(): void {
     const { socket } = this;
     this.socket = undefined;
     this.resuming = false;
@@ -263,6 +287,6 @@ export class Line {
   private setStatus(status: Status): void {
     if (status.state === "connected") this.failures = 0;
     this.status = status;
-    this.owner.statusChanged(status);
+    this.handler.statusChanged(status);
   }
 }

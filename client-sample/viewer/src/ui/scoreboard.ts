@@ -7,8 +7,8 @@ import { byId, make, words } from "./dom.js";
 const maxValues = 8;
 const bannerMs = 4000;
 
-/** What a world's rules have to say: its values, and their latest message. */
-export class Board {
+/** Shows a world's values, and the latest message from its rules. */
+export class Scoreboard {
   private shown = "";
   private fading?: ReturnType<typeof setTimeout>;
 

@@ -1,9 +1,9 @@
 import type { Body, WorldEvent } from "tumble-client";
 
 import { colourOf } from "../scene/materials.js";
-import { byId, figure, make } from "./dom.js";
+import { byId, formatNumber, make } from "./dom.js";
 
-const lines = 10;
+const maxLines = 10;
 
 const verbs: Partial<Record<WorldEvent["kind"], string>> = {
   contact_begin: "hit",
@@ -13,7 +13,7 @@ const verbs: Partial<Record<WorldEvent["kind"], string>> = {
   out_of_bounds: "went out of bounds",
 };
 
-/** A body with no name of its own has a long number, so it is called by its tag or its shape. */
+/** An unnamed body's default name is its long id, so such a body is labelled by its tag or its shape instead. */
 export function labelOf(body: Body): string {
   const kind = body.tag || (body.shape?.type ?? "body");
   return body.name === `#${body.id}` ? `${kind} ${body.id & 0xffffffffn}` : body.name;
@@ -27,22 +27,22 @@ function nameOf(body: Body | undefined, id: bigint): HTMLElement {
 
 function lineOf({ kind, a, b, bodies, impulse }: WorldEvent): HTMLElement {
   const names = [nameOf(bodies[0], a), nameOf(bodies[1], b)];
-  // Of a touch, `a` is the trigger or the older body, so it is `b` that acts.
+  // In a contact or a trigger event, `a` is the trigger or the older body, so it is `b` that acts.
   if (kind === "out_of_bounds") names.pop();
   else if (kind !== "joint_break") names.reverse();
-  const measure = make("span", kind === "contact_begin" ? `${figure(impulse)} N s` : "");
+  const measure = make("span", kind === "contact_begin" ? `${formatNumber(impulse)} N s` : "");
   measure.className = "measure";
   return make("li", make("span", names[0], ` ${verbs[kind]} `, ...names.slice(1)), measure);
 }
 
 /** The latest events. There can be thousands a second, so the page is changed only by show(). */
-export class Feed {
+export class EventLog {
   private events: WorldEvent[] = [];
   private changed = false;
 
   add(event: WorldEvent): void {
     if (!verbs[event.kind]) return;
-    if (this.events.unshift(event) > lines) this.events.pop();
+    if (this.events.unshift(event) > maxLines) this.events.pop();
     this.changed = true;
   }
 
@@ -52,7 +52,7 @@ export class Feed {
   }
 
   show(): void {
-    if (this.changed) byId("feed").replaceChildren(...this.events.map(lineOf));
+    if (this.changed) byId("event-log").replaceChildren(...this.events.map(lineOf));
     this.changed = false;
   }
 }

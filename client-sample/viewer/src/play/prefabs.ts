@@ -41,7 +41,7 @@ export const shapes = {
 
 export type ShapeName = keyof typeof shapes;
 
-/** Scenery lies on the spot, and the rest drops onto it. */
+/** A static shape is placed at the point. A dynamic one is dropped from 2 m above it, except in a 2D world. */
 export function bodyAt(name: ShapeName, [x, y, z]: Vec3, flat: boolean): Sent.BodyDef {
   const shape: Sent.Shape = shapes[name];
   if (shape.type === "height_field") return { shape, position: [x - 2, y, z - 2] };

@@ -4,8 +4,8 @@ import type { Body, Input } from "tumble-client";
 import type { Context } from "../context.js";
 import { up } from "../scene/shapes.js";
 import { byId, setPressed } from "../ui/dom.js";
-import { complain } from "../ui/notice.js";
-import { character } from "./kit.js";
+import { showError } from "../ui/notice.js";
+import { character } from "./prefabs.js";
 
 /** m/s */
 const walkingSpeed = 6;
@@ -27,10 +27,10 @@ const directions: Partial<Record<string, [number, number]>> = {
 const buttons: Partial<Record<string, number>> = { KeyE: 1, KeyF: 2, KeyQ: 4 };
 
 /** Drives the user's character as seen from the camera. The rules may give one, or else the button spawns it. */
-export class Walker {
+export class CharacterController {
   private readonly button = byId<HTMLButtonElement>("walk");
   private readonly held = new Set<string>();
-  /** The way that it last walked. */
+  /** The direction in which the character last walked. */
   private readonly aim = new Vector3();
   private body?: Body;
   private spawned?: bigint;
@@ -45,7 +45,7 @@ export class Walker {
       // Space must jump, and not press the button again.
       this.button.blur();
       this.toggling = this.button.disabled = true;
-      void this.toggle().catch(complain).finally(() => {
+      void this.toggle().catch(showError).finally(() => {
         this.toggling = false;
         this.update();
       });
@@ -61,7 +61,7 @@ export class Walker {
   get hint(): string | undefined {
     if (!this.body) return undefined;
     const walking = "Walk with WASD or the arrows, and jump with Space";
-    return this.given ? `${walking}. E, F and Q are buttons 1, 2 and 3` : walking;
+    return this.givenByRules ? `${walking}. E, F and Q are buttons 1, 2 and 3` : walking;
   }
 
   /** Keeps up with a camera that turns, and with a character that comes or goes. */
@@ -69,15 +69,15 @@ export class Walker {
     if (this.toggling) return;
     const { world, player } = this.context.client;
     const body = [...(world?.bodies.values() ?? [])].find((body) => body.character && body.owner === player);
-    if (body !== this.body) this.become(body);
-    this.button.disabled = this.given;
+    if (body !== this.body) this.possess(body);
+    this.button.disabled = this.givenByRules;
     this.steer();
     const refusal = (body && world?.inputReport?.refusal) ?? "";
-    if (refusal && refusal !== this.refusal) complain(refusal);
+    if (refusal && refusal !== this.refusal) showError(refusal);
     this.refusal = refusal;
   }
 
-  private get given(): boolean {
+  private get givenByRules(): boolean {
     return this.body !== undefined && this.body.id !== this.spawned;
   }
 
@@ -92,12 +92,12 @@ export class Walker {
     this.spawned = await client.spawn(character(ground.toArray()));
   }
 
-  private become(body: Body | undefined): void {
+  private possess(body: Body | undefined): void {
     const { client, stage } = this.context;
     stage.own = this.body = body;
     if (body) {
       stage.followed = body;
-      if (this.given) stage.cameras.lookSquarely(44);
+      if (this.givenByRules) stage.cameras.lookSquarely(44);
       else stage.cameras.comeWithin(16);
     } else {
       client.stopInput();

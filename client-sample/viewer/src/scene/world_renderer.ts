@@ -4,7 +4,7 @@ import type { Body, Received, Replica } from "tumble-client";
 import { Batches, type Batch } from "./batches.js";
 import { backdrop, colourOf, paintOf } from "./materials.js";
 import { Planes } from "./planes.js";
-import { along, ball, box, drum, pointer, partsOf, up, vector, type Model, type Part } from "./shapes.js";
+import { along, ball, box, cylinder, pointer, partsOf, up, vector, type Model, type Part } from "./shapes.js";
 
 const jointColour = new Color("#ffb454");
 const visorColour = new Color("#141a2a");
@@ -18,8 +18,8 @@ export interface Tether {
   end: Vector3;
 }
 
-/** What the user has to do with the world. */
-export interface Marks {
+/** The bodies that are highlighted for the user. */
+export interface Highlights {
   selected?: Body;
   /** The character that the user drives. */
   own?: Body;
@@ -27,26 +27,26 @@ export interface Marks {
 }
 
 /** What is kept of a body between frames. */
-interface Figure {
+interface BodyVisual {
   shape: Body["shape"];
   parts: Part[];
-  /** In its own frame. */
+  /** The bounding box in the body's own frame. */
   bounds: Box3;
-  /** Where a character looks, about Y. */
+  /** The direction that a character faces, in radians about Y. */
   heading: number;
 }
 
 /** Draws a world's bodies and joints. */
-export class Figures {
+export class WorldRenderer {
   readonly batches = new Batches();
   readonly planes = new Planes();
-  private readonly figures = new WeakMap<Body, Figure>();
+  private readonly visuals = new WeakMap<Body, BodyVisual>();
   private readonly pose = new Matrix4();
   private readonly matrix = new Matrix4();
   private readonly turn = new Quaternion();
   private readonly colour = new Color();
 
-  draw(world: Replica | undefined, { selected, own, tether }: Marks): void {
+  draw(world: Replica | undefined, { selected, own, tether }: Highlights): void {
     const planes: Body[] = [];
     this.batches.begin();
     for (const body of world?.bodies.values() ?? []) {
@@ -63,26 +63,26 @@ export class Figures {
 
   /** Empty for a plane. */
   boundsOf(body: Body): Box3 {
-    return this.figureOf(body).bounds.clone().applyMatrix4(this.poseOf(body));
+    return this.visualOf(body).bounds.clone().applyMatrix4(this.poseOf(body));
   }
 
-  private figureOf(body: Body): Figure {
-    let figure = this.figures.get(body);
-    if (!figure || figure.shape !== body.shape) {
-      figure = { shape: body.shape, parts: partsOf(body.shape), bounds: new Box3(), heading: 0 };
-      for (const { model, matrix } of figure.parts) {
-        figure.bounds.union(this.batchOf(model, body).geometry.boundingBox!.clone().applyMatrix4(matrix));
+  private visualOf(body: Body): BodyVisual {
+    let visual = this.visuals.get(body);
+    if (!visual || visual.shape !== body.shape) {
+      visual = { shape: body.shape, parts: partsOf(body.shape), bounds: new Box3(), heading: 0 };
+      for (const { model, matrix } of visual.parts) {
+        visual.bounds.union(this.batchOf(model, body).geometry.boundingBox!.clone().applyMatrix4(matrix));
       }
-      this.figures.set(body, figure);
+      this.visuals.set(body, visual);
     }
-    return figure;
+    return visual;
   }
 
-  /** What never turns needs no stripe. */
+  /** The stripe shows rotation, so a static body is drawn without it. */
   private batchOf(model: Model, body: Body): Batch {
-    const plain = body.motion === "static" && model.finish === "striped";
+    const plain = body.motion === "static" && model.material === "striped";
     const glass = body.trigger || paintOf(body)?.cover === "glass";
-    return this.batches.of(model, glass ? "glass" : plain ? "smooth" : model.finish);
+    return this.batches.of(model, glass ? "glass" : plain ? "smooth" : model.material);
   }
 
   private poseOf({ drawn }: Body): Matrix4 {
@@ -90,31 +90,31 @@ export class Figures {
   }
 
   private drawBody(body: Body, selected: boolean): void {
-    const figure = this.figureOf(body);
+    const visual = this.visualOf(body);
     const pose = this.poseOf(body);
     this.colour.copy(colourOf(body));
     if (body.state.asleep && body.motion === "dynamic" && !paintOf(body)) this.colour.lerp(backdrop, 0.58);
     if (selected) this.colour.multiplyScalar(1.4).addScalar(0.08);
-    for (const { model, matrix } of figure.parts) {
+    for (const { model, matrix } of visual.parts) {
       this.batchOf(model, body).add(this.matrix.multiplyMatrices(pose, matrix), this.colour, body);
     }
-    if (body.character) this.drawVisor(body, figure);
+    if (body.character) this.drawVisor(body, visual);
   }
 
   /** A character never turns, so its face shows where it is going. */
-  private drawVisor(body: Body, figure: Figure): void {
+  private drawVisor(body: Body, visual: BodyVisual): void {
     const [x, , z] = body.state.velocity;
-    if (Math.hypot(x, z) > 0.3) figure.heading = Math.atan2(x, z);
-    const radius = (figure.bounds.max.x - figure.bounds.min.x) / 2;
-    const turn = this.turn.setFromAxisAngle(up, figure.heading);
-    const centre = new Vector3(0, figure.bounds.max.y - 1.1 * radius, 0.72 * radius).applyQuaternion(turn);
+    if (Math.hypot(x, z) > 0.3) visual.heading = Math.atan2(x, z);
+    const radius = (visual.bounds.max.x - visual.bounds.min.x) / 2;
+    const turn = this.turn.setFromAxisAngle(up, visual.heading);
+    const centre = new Vector3(0, visual.bounds.max.y - 1.1 * radius, 0.72 * radius).applyQuaternion(turn);
     const size = new Vector3(0.6, 0.24, 0.36).multiplyScalar(radius);
     const matrix = this.matrix.compose(centre.add(vector(body.drawn.position)), turn, size);
     this.batches.of(box).add(matrix, visorColour, body);
   }
 
   private drawPointer(body: Body): void {
-    const { min, max } = this.figureOf(body).bounds;
+    const { min, max } = this.visualOf(body).bounds;
     const size = 0.3 * (max.x - min.x);
     const centre = vector(body.drawn.position).addScaledVector(up, max.y + 2 * size);
     const matrix = this.matrix.compose(centre, this.turn.identity(), one.clone().multiplyScalar(size));
@@ -127,7 +127,7 @@ export class Figures {
     const anchorA = vector(joint.anchor_a).applyMatrix4(this.poseOf(a));
     const axis = vector(joint.axis_a).applyQuaternion(this.turn);
     const anchorB = b ? vector(joint.anchor_b).applyMatrix4(this.poseOf(b)) : vector(joint.anchor_b);
-    const size = this.figureOf(a).bounds.getSize(new Vector3());
+    const size = this.visualOf(a).bounds.getSize(new Vector3());
     const radius = Math.min(0.06 * size.length(), 0.1);
     // The flat camera would not see a joint that lies inside its bodies.
     if (world.settings.dimensions === 2) anchorA.z = anchorB.z = size.z;
@@ -154,6 +154,7 @@ export class Figures {
   private drawRod(from: Vector3, to: Vector3, radius: number, colour: Color): void {
     const length = from.distanceTo(to);
     if (length < radius) return;
-    this.batches.of(drum, "smooth").add(along(from, to, new Vector3(radius, length / 2, radius), this.matrix), colour);
+    const matrix = along(from, to, new Vector3(radius, length / 2, radius), this.matrix);
+    this.batches.of(cylinder, "smooth").add(matrix, colour);
   }
 }
