@@ -22,8 +22,7 @@ namespace {
 
 namespace websocket = boost::beast::websocket;
 
-/// The most bytes that wait here to be framed. The rest stay with the listener, which so learns that the client is
-/// slow.
+/// The most bytes that wait here to be framed. The listener keeps the rest, and so learns that the client is slow.
 constexpr std::size_t max_unframed_bytes = 64 << 10;
 
 constexpr std::size_t size_prefix_bytes = sizeof(std::uint32_t);

@@ -54,8 +54,7 @@ public:
         families_.back().metric.push_back({.label = std::move(labels), .histogram = buckets_of(durations, range)});
     }
 
-    /// Adds a sample for each name, which is `value(index)`. Zeros are included, so that rate() sees the first
-    /// increment.
+    /// Adds `value(index)` as a sample for each name. Zeros are included, so that rate() sees the first increment.
     template <class Names, class Value>
     void add_each(const char* label, const Names& names, Value value) {
         for (std::size_t i = 0; i < names.size(); ++i) add(value(i), {{label, std::string(names[i])}});
