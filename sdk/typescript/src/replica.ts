@@ -1,0 +1,271 @@
+import { Track, type Body, type BodyState } from "./body.js";
+import { InterpolationClock } from "./clock.js";
+import { Emitter } from "./emitter.js";
+import { checksumOf, Format } from "./packed/state.js";
+import { Unpacker } from "./packed/unpacker.js";
+import { ShapeCache } from "./shapes.js";
+import type { Received } from "./wire/messages.js";
+
+/** `bodies` are `a` and `b`, even if they have gone since. One that is out of view is undefined. */
+export type WorldEvent = Received.Event & { bodies: [a?: Body, b?: Body] };
+
+export type ReplicaEvents = {
+  /** A body is new, or has come into view. */
+  spawned: [body: Body];
+  despawned: [body: Body];
+  left_view: [body: Body];
+  /** A body's tag or data has changed. */
+  labelled: [body: Body];
+  /** A key has changed since joining. One that is gone has no value. */
+  value: [key: string, value: string | undefined];
+  /** Emitted when the event's tick is drawn, or would be drawn if the client is not drawing. */
+  event: [event: WorldEvent];
+  /** Every part of a snapshot is in. */
+  snapshot: [tick: number];
+  /** `paused` or `speed` has changed. */
+  status: [];
+};
+
+/** What a client knows of the world that it has joined. */
+export interface Replica extends Pick<Emitter<ReplicaEvents>, "on"> {
+  /** As of joining. */
+  readonly info: Received.WorldInfo;
+  readonly settings: Received.WorldSettings;
+  readonly bodies: ReadonlyMap<bigint, Body>;
+  readonly joints: ReadonlyMap<bigint, Received.JointInfo>;
+  /** The world's key-value state. */
+  readonly values: ReadonlyMap<string, string>;
+  /** What the server last said of this client's input. */
+  readonly inputReport?: Received.InputReport;
+  /** The newest tick that has arrived. */
+  readonly tick: number;
+  readonly paused: boolean;
+  /** The world's speed relative to real time, when it is not paused. Below 1, the world is overloaded. */
+  readonly speed: number;
+  /** How often packed states were compared with the server's checksums, and how often they differed. */
+  readonly checks: { readonly made: number; readonly failed: number };
+  /** Contacts that the server left out to keep to the budget. */
+  readonly skippedContacts: number;
+  find(name: string): Body | undefined;
+  /**
+   * Sets each body's `drawn` pose for a time of performance.now(), a little behind the snapshots. Returns whether
+   * there is anything new to draw.
+   */
+  interpolate(now?: number): boolean;
+}
+
+function fromPlain(plain: Received.PlainState, tick: number): BodyState {
+  return {
+    tick,
+    position: [plain.x, plain.y, plain.z],
+    rotation: [plain.qx, plain.qy, plain.qz, plain.qw],
+    velocity: [plain.vx, plain.vy, plain.vz],
+    angular_velocity: [plain.wx, plain.wy, plain.wz],
+    asleep: plain.asleep,
+    grounded: plain.grounded,
+  };
+}
+
+/** The first tick after the last teleport of the body whose state has this index in a snapshot part. 0 if none. */
+function teleportedAt({ tick, teleports }: Received.Snapshot, index: number): number {
+  return index < teleports.length && teleports[index] > 0 ? tick - teleports[index] + 1 : 0;
+}
+
+/** Updates a replica from the server's messages, which must come in order. Throws at a malformed message. */
+export class ReplicaUpdater extends Emitter<ReplicaEvents> implements Replica {
+  readonly info: Received.WorldInfo;
+  readonly settings: Received.WorldSettings;
+  readonly bodies = new Map<bigint, Body>();
+  readonly joints = new Map<bigint, Received.JointInfo>();
+  readonly values = new Map<string, string>();
+  readonly checks = { made: 0, failed: 0 };
+  readonly clock: InterpolationClock;
+  inputReport?: Received.InputReport;
+  tick: number;
+  paused: boolean;
+  speed: number;
+  skippedContacts = 0;
+
+  /** How many of the bodies that were in view on joining have yet to arrive. */
+  private bodiesToCome: number;
+  private readonly tracks = new Map<bigint, Track>();
+  /** The tracks whose drawn pose is still changing. */
+  private readonly moving = new Set<Track>();
+  private readonly shapes = new ShapeCache();
+  private readonly events: WorldEvent[] = [];
+  private readonly unpacker?: Unpacker;
+  /** Ticks from one snapshot to the next. */
+  private readonly interval: number;
+  private snapshot = { tick: -1, partsToCome: 0, checksum: undefined as number | undefined };
+  private checksum = 0;
+  private drawnTick = NaN;
+  private changed = true;
+  private ended = false;
+
+  constructor(joined: Received.Joined, now: number) {
+    super();
+    this.info = joined.world!;
+    this.settings = this.info.settings!;
+    this.tick = this.info.tick;
+    this.paused = this.info.paused;
+    this.speed = this.info.speed;
+    this.bodiesToCome = joined.in_view;
+    this.clock = new InterpolationClock(this.settings.tick_rate, this.info.snapshot_rate, this.tick, now);
+    this.interval = Math.ceil(this.settings.tick_rate / this.info.snapshot_rate);
+    for (const { key, value } of joined.values) this.values.set(key, value);
+    if (joined.packed) this.unpacker = new Unpacker(new Format(joined, this.settings));
+  }
+
+  /** Whether every body has come, with its shape. */
+  get complete(): boolean {
+    return this.bodiesToCome === 0 && [...this.bodies.values()].every((body) => body.shape);
+  }
+
+  find(name: string): Body | undefined {
+    for (const body of this.bodies.values()) if (body.name === name) return body;
+    return undefined;
+  }
+
+  interpolate(now = performance.now()): boolean {
+    const tick = this.clock.tickToDraw(now);
+    const changed = this.changed || (tick !== this.drawnTick && this.moving.size > 0);
+    this.changed = false;
+    this.drawnTick = tick;
+    for (const track of this.moving) if (!track.draw(tick, this.settings.tick_rate)) this.moving.delete(track);
+    this.emitDueEvents(now);
+    return changed;
+  }
+
+  /** The client has left the world. Emits the queued events, and those of a message that is still being applied. */
+  end(): void {
+    this.ended = true;
+    this.emitDueEvents(Infinity);
+  }
+
+  applyChanges(changes: Received.Changes, now: number): void {
+    for (const piece of changes.shapes) this.shapes.addPiece(piece);
+    const added = this.spawn(changes);
+    for (const joint of changes.joints_added) this.joints.set(joint.id, joint);
+    for (const body of added) this.emit("spawned", body);
+    this.applyLabelsAndValues(changes);
+    for (const event of changes.events) {
+      const bodies: WorldEvent["bodies"] = [this.bodies.get(event.a), this.bodies.get(event.b)];
+      this.events.push(Object.assign(event, { bodies }));
+    }
+    for (const id of changes.joints_removed) this.joints.delete(id);
+    for (const id of changes.despawned) this.remove(id, "despawned");
+    for (const id of changes.left) this.remove(id, "left_view");
+    if (changes.released.length > 0) this.release(new Set(changes.released));
+    this.skippedContacts += changes.skipped_contacts;
+    this.changed = true;
+    this.advance(changes.tick, now);
+  }
+
+  applySnapshot(part: Received.Snapshot, now: number): void {
+    if (part.tick !== this.snapshot.tick || this.snapshot.partsToCome <= 0) {
+      this.snapshot = { tick: part.tick, partsToCome: part.parts, checksum: part.checksum };
+    }
+    this.inputReport = part.input ?? this.inputReport;
+    part.states.forEach((plain, i) => this.update(plain.id, fromPlain(plain, part.tick), 0, teleportedAt(part, i)));
+    if (this.unpacker && part.packed.length > 0) this.unpack(this.unpacker, part);
+    this.advance(part.tick, now);
+    // A paused world's snapshots have 0 parts, and so never count as complete.
+    if (--this.snapshot.partsToCome !== 0) return;
+    if (this.unpacker && this.snapshot.checksum !== undefined) this.check(this.checksum, this.snapshot.checksum);
+    this.emit("snapshot", part.tick);
+  }
+
+  applyStatus({ paused, speed }: Received.WorldStatus): void {
+    this.paused = paused;
+    this.speed = speed;
+    this.emit("status");
+  }
+
+  private applyLabelsAndValues({ labels, values }: Received.Changes): void {
+    for (const { id, tag, data } of labels) {
+      const body = this.bodies.get(id);
+      if (body) this.emit("labelled", Object.assign(body, { tag, data }));
+    }
+    for (const { key, value } of values) {
+      if (value) this.values.set(key, value);
+      else this.values.delete(key);
+    }
+    // A listener sees all of one tick's values together.
+    for (const { key, value } of values) this.emit("value", key, value || undefined);
+  }
+
+  private advance(tick: number, now: number): void {
+    this.tick = Math.max(this.tick, tick);
+    this.clock.observe(tick, now);
+    this.emitDueEvents(now);
+  }
+
+  private emitDueEvents(now: number): void {
+    const tick = this.clock.tickToDraw(this.ended ? Infinity : now);
+    // One at a time, since a listener may come back here by closing the client or by drawing.
+    while (this.events.length > 0 && this.events[0].tick <= tick) this.emit("event", this.events.shift()!);
+  }
+
+  private spawn({ spawned, states, packed, shape_ids: shapeIds, tick }: Received.Changes): Body[] {
+    const { unpacker } = this;
+    const unpacked = unpacker?.readSpawned(packed, spawned.map((info) => info.id)) ?? [];
+    this.bodiesToCome = Math.max(this.bodiesToCome - spawned.length, 0);
+    return spawned.map((info, i) => {
+      const track = new Track(info, unpacker?.format.restore(unpacked[i], tick) ?? fromPlain(states[i], tick));
+      if (unpacker) this.setChecksum(track, checksumOf(unpacked[i]));
+      this.shapes.assign(shapeIds[i], track);
+      this.tracks.set(info.id, track);
+      this.bodies.set(info.id, track.body);
+      return track.body;
+    });
+  }
+
+  private remove(id: bigint, why: "despawned" | "left_view"): void {
+    const track = this.tracks.get(id);
+    if (!track) return;
+    this.setChecksum(track, 0);
+    this.tracks.delete(id);
+    this.bodies.delete(id);
+    this.moving.delete(track);
+    this.emit(why, track.body);
+  }
+
+  private release(ids: Set<bigint>): void {
+    for (const id of ids) {
+      const track = this.tracks.get(id);
+      if (track) track.body.owner = 0n;
+    }
+    for (const joint of this.joints.values()) if (ids.has(joint.a)) joint.owner = 0n;
+  }
+
+  private unpack(unpacker: Unpacker, part: Received.Snapshot): void {
+    const { format } = unpacker;
+    let sum = 0;
+    let index = 0;
+    for (const packed of unpacker.readChunks(part.packed, part.tick)) {
+      const state = format.restore(packed, part.tick);
+      const checksum = checksumOf(packed);
+      sum = (sum + checksum) | 0;
+      this.update(packed.id, state, checksum, teleportedAt(part, index++), !packed.still && !format.velocities);
+    }
+    this.check(sum, part.packed_sum);
+  }
+
+  private update(id: bigint, state: BodyState, checksum: number, teleported: number, lacksVelocities = false): void {
+    const track = this.tracks.get(id);
+    if (!track || state.tick <= track.body.state.tick) return;
+    track.update(state, this.interval, teleported, lacksVelocities ? this.settings.tick_rate : undefined);
+    this.setChecksum(track, checksum);
+    this.moving.add(track);
+  }
+
+  private setChecksum(track: Track, checksum: number): void {
+    this.checksum = (this.checksum - track.checksum + checksum) | 0;
+    track.checksum = checksum;
+  }
+
+  private check(ours: number, theirs: number): void {
+    this.checks.made++;
+    if (ours >>> 0 !== theirs) this.checks.failed++;
+  }
+}
