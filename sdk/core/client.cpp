@@ -6,7 +6,9 @@
 #include "sdk/core/bare_client.hpp"
 #include "sdk/core/client_connection.hpp"
 #include "sdk/core/input_sender.hpp"
+#include "sdk/core/notify.hpp"
 #include "sdk/core/replica_updater.hpp"
+#include "sdk/core/scoped_flag.hpp"
 
 namespace tumble {
 namespace {
@@ -45,10 +47,10 @@ public:
     }
 
     void update(Time now) {
-        if (state_ == State::Closed) return;
+        if (state_ == State::Closed) return flush();
         now_ = now;
         connection_.update(round_trip_.value_or(Duration{}), now);
-        world_.draw(now);
+        draw();
         if (std::optional<Inputs> inputs = input_.update(round_trip_.value_or(Duration{}), now)) {
             if (connection_.send_latest({.payload = std::move(*inputs)})) input_.sent();
         }
@@ -66,10 +68,18 @@ private:
 
     void post(RequestId request, Payload payload) { connection_.send({request, std::move(payload)}); }
 
+    void draw() {
+        const ScopedFlag dispatching(dispatching_);
+        world_.draw(now_);
+    }
+
+    /// Sends what is due. If the connection has ended, closes the client and calls the last handlers.
     void flush() {
         connection_.flush();
-        if (!connection_.ending() || std::exchange(state_, State::Closed) == State::Closed) return;
-        goodbye_ = *connection_.ending();
+        if (!connection_.ending()) return;
+        if (std::exchange(state_, State::Closed) != State::Closed) goodbye_ = *connection_.ending();
+        // Handlers never nest. After an abort() inside a handler, the enclosing receive() or update() flushes again.
+        if (dispatching_ || std::exchange(close_reported_, true)) return;
         world_.release_events(std::numeric_limits<double>::infinity());
         notify(on_.closed, goodbye_);
     }
@@ -81,6 +91,7 @@ private:
 
     void take(Bytes bytes) {
         if (state_ == State::Closed) return;
+        const ScopedFlag dispatching(dispatching_);
         if (decode_snapshot(bytes, part_)) {
             input_.take(part_);
             require(world_.take(part_, now_));
@@ -147,6 +158,8 @@ private:
     Time now_;
 
     State state_ = State::Connecting;
+    bool dispatching_ = false;     ///< A message or the drawn events are being passed to the user's handlers.
+    bool close_reported_ = false;  ///< The last events and `closed` have been passed to them, or are being passed.
     Goodbye goodbye_;
     PlayerId player_ = PlayerId::Server;
     Role role_ = Role::Player;

@@ -33,7 +33,9 @@ struct ClientOptions {
     std::filesystem::path ca_file;  ///< A PEM file, in place of the system's authorities.
 };
 
-/// What a client tells its user. Any may be left empty. They may make requests, but must not destroy the client.
+/// The callbacks through which a client reports to its user. Any may be left empty. A handler may call any function of
+/// the client and replace any handler, itself included, but must not destroy the client or its Network. One client's
+/// handlers are never called from inside each other.
 struct ClientHandlers {
     /// The replica now holds all that was in view on joining, with its shapes.
     std::function<void(const WorldInfo&)> joined;
@@ -119,7 +121,8 @@ public:
     /// Delivers what was sent, says goodbye and closes. Keep running until the state is Closed.
     void close();
 
-    /// Closes at once. What has not been delivered is lost.
+    /// Closes at once. Requests that have not reached the server are lost. If a handler calls this, the state is Closed
+    /// immediately, and the remaining handlers and `closed` are called after that handler returns.
     void abort();
 
     [[nodiscard]] State state() const;

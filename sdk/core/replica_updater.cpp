@@ -3,6 +3,7 @@
 #include <limits>
 
 #include "protocol/session/codec.hpp"
+#include "sdk/core/notify.hpp"
 
 namespace tumble {
 namespace {

@@ -9,12 +9,6 @@
 
 namespace tumble {
 
-/// Calls a handler unless it is empty.
-template <class Handler, class... Arguments>
-void notify(const Handler& handler, const Arguments&... arguments) {
-    if (handler) handler(arguments...);
-}
-
 /// A client's stay in one world: it turns Changes and snapshots into a replica and calls to the handlers.
 class ReplicaUpdater {
 public:

@@ -13,6 +13,7 @@
 #include "protocol/netcode/packet.hpp"
 #include "sdk/core/bare_client.hpp"
 #include "sdk/core/delay_line.hpp"
+#include "sdk/core/scoped_flag.hpp"
 #include "sdk/io/endpoint.hpp"
 #include "sdk/io/resolve.hpp"
 #include "sdk/io/tls.hpp"
@@ -264,6 +265,7 @@ struct Network::Shell {
     std::map<std::filesystem::path, TlsContext> tls_contexts;  ///< By what they trust.
     std::vector<std::unique_ptr<ClientSockets>> clients;
     std::uint64_t connections = 0;
+    bool running = false;  ///< Inside run_for().
 
     Result<TlsContext> tls_for(const ClientOptions& options) {
         const bool wanted = options.tls || !options.token.empty() || !options.ca_file.empty();
@@ -307,6 +309,9 @@ Result<std::shared_ptr<Client>> Network::connect(std::string_view address, Clien
 }
 
 void Network::run_for(Duration duration) {
+    // A nested call would read into the buffers that hold the message being handled.
+    if (shell_->running) return;
+    const ScopedFlag running(shell_->running);
     const Time end = Clock::now() + duration;
     do {
         shell_->read_waiting();

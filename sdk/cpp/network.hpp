@@ -28,6 +28,7 @@ public:
                                             const LinkConditions& simulated = {});
 
     /// Sends, receives and calls handlers for that long. With zero it does what is ready, as a game's frame would.
+    /// A call from inside a handler that run_for() is running returns at once and does nothing.
     void run_for(Duration duration);
 
 private:

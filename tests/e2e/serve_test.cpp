@@ -129,6 +129,36 @@ TEST_F(Serve, ClientsThatVanishDoNotHoldUpTheOthers) {
     EXPECT_TRUE(join(server.address(), Transport::Udp)->joined());
 }
 
+TEST_F(Serve, AHandlerMayRunTheNetworkConnectAnotherClientAndAbort) {
+    const ServerProcess server;
+    for (const Transport transport : {Transport::Udp, Transport::Tcp}) {
+        const auto client = join(server.address(), transport);
+        std::shared_ptr<Client> second;
+        std::vector<std::string> calls;
+        client->on.worlds = [&](const WorldList& /*worlds*/) {
+            calls.emplace_back("worlds");
+            if (calls.size() > 1) return;
+            network.run_for(200ms);
+            second = network.connect(server.address(), {.transport = transport, .timeout = patience}).value();
+            second->join();
+            client->abort();
+            calls.emplace_back("returning");
+        };
+        client->on.closed = [&](const Goodbye& /*goodbye*/) { calls.emplace_back("closed"); };
+        client->list_worlds();
+        EXPECT_TRUE(run_until([&] { return second && second->joined(); }));
+        EXPECT_THAT(calls, testing::ElementsAre("worlds", "returning", "closed"));
+    }
+}
+
+TEST_F(Serve, AClientNamesTheServerThatDoesNotAnswer) {
+    const ServerProcess server;
+    server.signal(SIGSTOP);
+    const auto client = network.connect(server.address(), {.transport = Transport::Tcp, .timeout = 50ms}).value();
+    ASSERT_TRUE(run_until([&] { return client->state() == Client::State::Closed; }));
+    EXPECT_EQ(client->goodbye().detail, "no answer from " + server.address());
+}
+
 TEST_F(Serve, AnswersHealthChecks) {
     const ServerProcess server;
     const auto ask = [&](const std::string& start) {

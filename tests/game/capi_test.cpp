@@ -216,6 +216,30 @@ TEST_F(RulesCApi, WorldsAreMadeListedAndLeftAndAStoppedServerIsReported) {
     EXPECT_EQ(request, 0);
 }
 
+TEST_F(RulesCApi, CallsMadeWhileReadingNoticesLeaveThoseNoticesIntact) {
+    ASSERT_EQ(tumble_send_message(client, "echo", "one", nullptr), TUMBLE_OK);
+    std::uint32_t count = 0;
+    for (const auto end = std::chrono::steady_clock::now() + patience; count == 0;) {
+        ASSERT_EQ(tumble_poll(client, 0.005, &count), TUMBLE_OK);
+        ASSERT_LT(std::chrono::steady_clock::now(), end);
+    }
+    auto before = sized<TumbleNotice>();
+    ASSERT_EQ(tumble_get_notice(client, count - 1, &before), TUMBLE_OK);
+    const std::string text = before.text;
+
+    EXPECT_EQ(tumble_spawn(client, ball_json, nullptr, nullptr, nullptr, nullptr), TUMBLE_OK);
+    EXPECT_EQ(tumble_leave(client, nullptr), TUMBLE_OK);
+    EXPECT_EQ(tumble_join(client, nullptr, nullptr, nullptr), TUMBLE_OK);
+    EXPECT_EQ(tumble_close(client), TUMBLE_OK);
+
+    auto after = sized<TumbleNotice>();
+    ASSERT_EQ(tumble_get_notice(client, count - 1, &after), TUMBLE_OK);
+    EXPECT_EQ(after.kind, before.kind);
+    EXPECT_EQ(before.text, text);
+    expect_error(tumble_get_notice(client, count, &after), TUMBLE_NOT_FOUND, "notices");
+    EXPECT_EQ(take(TUMBLE_NOTICE_CLOSED).code, TUMBLE_CLOSE_LEFT);
+}
+
 TEST_F(RulesCApi, BadArgumentsGiveACodeAndNameTheCause) {
     const auto expect_bad = [](TumbleStatus status, const std::string& words) {
         expect_error(status, TUMBLE_BAD_ARGUMENT, words);
