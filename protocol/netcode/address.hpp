@@ -17,8 +17,11 @@ struct Address {
 
     bool operator==(const Address&) const = default;
 
+    // text(), ip_text() and parse() are defined in tumble::io, so the client's core must not call them.
+
     /// "127.0.0.1:7777" or "[::1]:7777"
     [[nodiscard]] std::string text() const;
+    /// "127.0.0.1" or "::1"
     [[nodiscard]] std::string ip_text() const;
 
     /// Reads a bare IP address, such as "127.0.0.1" or "::1".

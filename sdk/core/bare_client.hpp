@@ -22,6 +22,9 @@ public:
     /// Returns how many bytes it took.
     virtual std::size_t write(SocketId socket, Bytes bytes) = 0;
     virtual void close(SocketId socket) = 0;
+
+    /// What error messages call a server. The core itself cannot format an address.
+    [[nodiscard]] virtual std::string server_name(const netcode::Address& /*server*/) const { return "the server"; }
 };
 
 /// What every Client is inside. It owns no socket and reads no clock: Network supplies both.

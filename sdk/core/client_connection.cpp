@@ -141,7 +141,7 @@ Duration ClientConnection::patience() const {
 
 void ClientConnection::time_out() {
     if (!route_) return end({CloseReason::ConnectionLost, lost_because_});
-    std::string detail = "no answer from " + server().text();
+    std::string detail = "no answer from " + sockets_.server_name(server());
     if (!answered_ && !stream()) {
         detail += token_ ? ", which ignores a token that is expired, used, or for another key or address"
                          : ", which may need a token";

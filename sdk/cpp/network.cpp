@@ -249,6 +249,7 @@ private:
 
     std::size_t write(SocketId id, Bytes bytes) override { return sockets_.at(id)->offer(bytes); }
     void close(SocketId id) override { sockets_.at(id)->wanted = false; }
+    [[nodiscard]] std::string server_name(const netcode::Address& server) const override { return server.text(); }
 
     asio::io_context& io_;
     SocketSettings settings_;
