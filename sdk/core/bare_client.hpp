@@ -3,6 +3,7 @@
 #include <vector>
 
 #include "protocol/netcode/token.hpp"
+#include "protocol/session/version.hpp"
 #include "sdk/core/client.hpp"
 #include "sdk/core/input_log.hpp"
 
@@ -32,11 +33,15 @@ class BareClient final : public Client {
 public:
     /// Tries `servers`, of which there must be at least one, in turn. `sockets` must last until the state is Closed.
     /// A token in `options` must be one that parse_token() takes.
-    BareClient(ClientOptions options, std::vector<netcode::Address> servers, Sockets& sockets, Time now);
+    BareClient(ClientOptions options, std::vector<netcode::Address> servers, Sockets& sockets, Time now,
+               ProtocolVersions versions = {});
 
     static const BareClient& of(const Client& client) { return static_cast<const BareClient&>(client); }
 
     [[nodiscard]] const InputLog& input_log() const;
+
+    /// The protocol version that the server's Welcome chose. Empty until then, and never changed afterwards.
+    [[nodiscard]] std::optional<std::uint32_t> agreed_version() const;
 
     /// One datagram, or the next bytes of the stream.
     void receive(SocketId socket, Bytes bytes, Time now);

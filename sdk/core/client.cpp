@@ -20,12 +20,14 @@ constexpr Duration ping_interval = std::chrono::milliseconds(500);
 
 class Client::Core {
 public:
-    Core(ClientOptions options, std::vector<netcode::Address> servers, Sockets& sockets, ClientHandlers& on, Time now)
+    Core(ClientOptions options, std::vector<netcode::Address> servers, Sockets& sockets, ClientHandlers& on, Time now,
+         ProtocolVersions versions)
         : options_(std::move(options)),
           on_(on),
           now_(now),
           connection_(
-              options_, std::move(servers), sockets, counters_, [this](Bytes message) { take(message); }, now) {}
+              options_, std::move(servers), sockets, counters_, [this](Bytes message) { take(message); }, now,
+              versions) {}
 
     RequestId request(Payload payload) {
         if (++last_request_ == 0) ++last_request_;
@@ -125,6 +127,7 @@ private:
 
     void handle(RequestId /*request*/, Welcome& welcome) {
         connection_.take(welcome);
+        if (connection_.ending()) return flush();
         role_ = welcome.role;
         player_ = welcome.player;
         if (welcome.timeout > 0 && welcome.timeout < 4 * to_seconds(ping_interval)) {
@@ -217,11 +220,13 @@ double Client::input_tick() const { return core_->input_.tick(); }
 const std::optional<InputReport>& Client::input_report() const { return core_->input_.log().report; }
 const ClientCounters& Client::counters() const { return core_->counters_; }
 
-BareClient::BareClient(ClientOptions options, std::vector<netcode::Address> servers, Sockets& sockets, Time now) {
-    core_ = std::make_unique<Core>(std::move(options), std::move(servers), sockets, on, now);
+BareClient::BareClient(ClientOptions options, std::vector<netcode::Address> servers, Sockets& sockets, Time now,
+                       ProtocolVersions versions) {
+    core_ = std::make_unique<Core>(std::move(options), std::move(servers), sockets, on, now, versions);
 }
 
 const InputLog& BareClient::input_log() const { return core_->input_.log(); }
+std::optional<std::uint32_t> BareClient::agreed_version() const { return core_->connection_.agreed_version(); }
 void BareClient::receive(SocketId socket, Bytes bytes, Time now) { core_->receive(socket, bytes, now); }
 
 void BareClient::socket_closed(SocketId socket, const std::string& why) {

@@ -17,22 +17,28 @@ constexpr std::size_t max_unconfirmed_bytes = std::size_t{64} << 20;
 constexpr std::size_t max_resume_tokens = 16;
 constexpr double max_grace_seconds = 3600;
 
+std::string versions_text(ProtocolVersions versions) {
+    const std::string newest = std::to_string(versions.newest);
+    return versions.oldest == versions.newest ? newest : std::to_string(versions.oldest) + " to " + newest;
+}
+
 }  // namespace
 
 ClientConnection::ClientConnection(const ClientOptions& options, std::vector<netcode::Address> servers,
                                    Sockets& sockets, ClientCounters& counters, channel::Connection::Handler handler,
-                                   Time now)
+                                   Time now, ProtocolVersions versions)
     : options_(options),
       servers_(std::move(servers)),
       sockets_(sockets),
       counters_(counters),
       handler_(std::move(handler)),
+      versions_(versions),
       started_(now),
       now_(now),
       silence_(now),
       stream_(options.transport),
       connection_(channel::make_connection(options.transport, stream_, client_channel)) {
-    Hello hello{.version = protocol_version,
+    Hello hello{.version = versions.newest,
                 .name = options.name,
                 .admin_secret = options.admin_secret,
                 .resumable = options.resume,
@@ -56,8 +62,27 @@ bool ClientConnection::send_latest(const Message& message) {
 }
 
 void ClientConnection::take(const Welcome& welcome) {
+    const std::string chosen = "welcome.version: the server chose " + std::to_string(welcome.version);
+    if (agreed_version_ && welcome.version != *agreed_version_) {
+        return reject_server({CloseReason::ProtocolError, chosen + " after " + std::to_string(*agreed_version_)});
+    }
+    if (!versions_.contains(welcome.version)) {
+        return reject_server(
+            {CloseReason::UnsupportedVersion, chosen + ", and this client speaks " + versions_text(versions_)});
+    }
+    agreed_version_ = welcome.version;
     grace_ = from_seconds(std::clamp(welcome.grace, 0.0, max_grace_seconds));
     if (grace_ == Duration{}) stream_.keep(0);
+}
+
+/// Ends the connection and tells the server, which would otherwise keep the player for a resume.
+void ClientConnection::reject_server(Goodbye why) {
+    // On UDP, end() sends netcode's disconnect packets instead.
+    if (stream()) {
+        send({.payload = why});
+        flush();
+    }
+    end(std::move(why));
 }
 
 void ClientConnection::take(const ResumeToken& token) {

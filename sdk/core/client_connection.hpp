@@ -14,12 +14,14 @@ class ClientConnection {
 public:
     /// `handler` gets the server's messages, and passes Welcome, ResumeToken and Received back to take().
     ClientConnection(const ClientOptions& options, std::vector<netcode::Address> servers, Sockets& sockets,
-                     ClientCounters& counters, channel::Connection::Handler handler, Time now);
+                     ClientCounters& counters, channel::Connection::Handler handler, Time now,
+                     ProtocolVersions versions);
 
     void send(const Message& message);
     /// Now or never, and on UDP unreliably. Returns whether it went.
     bool send_latest(const Message& message);
 
+    /// Ends the connection if the server chose a protocol version that this client does not speak.
     void take(const Welcome& welcome);
     void take(const ResumeToken& token);
     void take(const Received& received) { stream_.confirm(received.bytes); }
@@ -44,6 +46,9 @@ public:
     /// Whether it is trying to get a lost link back.
     [[nodiscard]] bool resuming() const { return resuming_; }
 
+    /// The protocol version that the server chose, which also holds after a resume. Empty until its Welcome.
+    [[nodiscard]] std::optional<std::uint32_t> agreed_version() const { return agreed_version_; }
+
 private:
     /// One try to resume.
     struct Attempt {
@@ -60,6 +65,7 @@ private:
     std::unique_ptr<Route> open_route();
     void connect();
     void fail(Goodbye why);
+    void reject_server(Goodbye why);
     void time_out();
     void read(Bytes bytes);
 
@@ -78,6 +84,8 @@ private:
     Sockets& sockets_;
     ClientCounters& counters_;
     channel::Connection::Handler handler_;
+    const ProtocolVersions versions_;
+    std::optional<std::uint32_t> agreed_version_;
     const Time started_;
     Time now_;
     channel::StallDetector stalls_;

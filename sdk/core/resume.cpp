@@ -35,7 +35,9 @@ void ClientConnection::start_attempt(Duration round_trip) {
                        stream_.received};
     const netcode::ConnectToken& token = resume_tokens_.front();
     if (stream()) {
-        const Hello hello{.version = protocol_version, .token = token.write(), .received = stream_.received};
+        const Hello hello{.version = agreed_version_.value_or(versions_.newest),
+                          .token = token.write(),
+                          .received = stream_.received};
         attempt_->hello.append(channel::framed(encode({.payload = hello})));
     } else {
         // A token is tried again only if no byte of it left, so its nonces are unused.

@@ -2,4 +2,5 @@
 tumble_test(client
     SOURCES
         handler_test.cpp
+        version_test.cpp
     LIBRARIES tumble::client_core)

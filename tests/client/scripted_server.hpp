@@ -17,7 +17,8 @@ class ScriptedServer final : Sockets {
 public:
     static constexpr netcode::Address address{netcode::Address::Family::V4, {127, 0, 0, 1}, default_port};
 
-    explicit ScriptedServer(ClientOptions options = {}) : client(over_tcp(std::move(options)), {address}, *this, now_) {
+    explicit ScriptedServer(ClientOptions options = {}, ProtocolVersions client_versions = {})
+        : client(over_tcp(std::move(options)), {address}, *this, now_, client_versions) {
         client.update(now_);
     }
 
