@@ -43,6 +43,9 @@ public:
     /// The protocol version that the server's Welcome chose. Empty until then, and never changed afterwards.
     [[nodiscard]] std::optional<std::uint32_t> agreed_version() const;
 
+    /// Whether the client has closed and its last handler has returned. Until then its owner must keep it.
+    [[nodiscard]] bool finished() const;
+
     /// One datagram, or the next bytes of the stream.
     void receive(SocketId socket, Bytes bytes, Time now);
 

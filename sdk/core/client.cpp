@@ -82,6 +82,7 @@ private:
         if (std::exchange(state_, State::Closed) != State::Closed) goodbye_ = *connection_.ending();
         // Handlers never nest. After an abort() inside a handler, the enclosing receive() or update() flushes again.
         if (dispatching_ || std::exchange(close_reported_, true)) return;
+        const ScopedFlag dispatching(dispatching_);
         world_.release_events(std::numeric_limits<double>::infinity());
         notify(on_.closed, goodbye_);
     }
@@ -161,8 +162,8 @@ private:
     Time now_;
 
     State state_ = State::Connecting;
-    bool dispatching_ = false;     ///< A message or the drawn events are being passed to the user's handlers.
-    bool close_reported_ = false;  ///< The last events and `closed` have been passed to them, or are being passed.
+    bool dispatching_ = false;     ///< One of the user's handlers may be running.
+    bool close_reported_ = false;  ///< The last events and `closed` have been reported, or are being reported.
     Goodbye goodbye_;
     PlayerId player_ = PlayerId::Server;
     Role role_ = Role::Player;
@@ -227,6 +228,7 @@ BareClient::BareClient(ClientOptions options, std::vector<netcode::Address> serv
 
 const InputLog& BareClient::input_log() const { return core_->input_.log(); }
 std::optional<std::uint32_t> BareClient::agreed_version() const { return core_->connection_.agreed_version(); }
+bool BareClient::finished() const { return core_->close_reported_ && !core_->dispatching_; }
 void BareClient::receive(SocketId socket, Bytes bytes, Time now) { core_->receive(socket, bytes, now); }
 
 void BareClient::socket_closed(SocketId socket, const std::string& why) {

@@ -231,7 +231,7 @@ public:
             entry.second->close();
             return true;
         });
-        return client_->state() != Client::State::Closed || !sockets_.empty();
+        return !client_->finished() || !sockets_.empty();
     }
 
 private:

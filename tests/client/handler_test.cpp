@@ -170,6 +170,17 @@ TEST(ClientHandlers, AbortInsideAnEventReportsEachEventOnce) {
     EXPECT_FALSE(server.is_open(0));
 }
 
+TEST(ClientHandlers, AnAbortedClientIsFinishedOnlyAfterItsLastHandlerReturns) {
+    ScriptedServer server;
+    admit(server);
+    server.send({{.payload = Changes{.tick = 500, .events = events_at({500})}}});
+    std::vector<bool> finished;
+    set_every_handler(server.client, [&](std::string_view /*name*/) { finished.push_back(server.client.finished()); });
+    server.client.abort();
+    EXPECT_THAT(finished, ElementsAre(false, false));
+    EXPECT_TRUE(server.client.finished());
+}
+
 TEST(ClientHandlers, ARequestMadeInAHandlerReachesTheServer) {
     ScriptedServer server;
     admit(server);
