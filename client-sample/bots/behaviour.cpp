@@ -8,10 +8,10 @@ namespace {
 constexpr std::size_t bodies_per_bot = 3;
 
 /// A random shove that also brakes, so that speeds stay modest however many bots share a body.
-Command push_one(const ReplicaBody& body, bool watchful, Random& random) {
-    const Vec3 velocity = watchful ? body.state().velocity : Vec3{};
+Command push_one(const ReplicaBody& body, bool decodes, Random& random) {
+    const Vec3 velocity = decodes ? body.state().velocity : Vec3{};
     const auto shove = [&](double speed) { return body.info.mass * (between(random, -3, 3) - 0.3 * speed); };
-    const double hop = watchful && std::abs(velocity.y) < 0.1 ? body.info.mass * between(random, 2, 6) : 0;
+    const double hop = decodes && std::abs(velocity.y) < 0.1 ? body.info.mass * between(random, 2, 6) : 0;
     return Impulse{.body = body.info.id, .impulse = {shove(velocity.x), hop, shove(velocity.z)}};
 }
 
@@ -29,24 +29,26 @@ Command spawn_one(Random& random) {
 
 }  // namespace
 
-void Toys::add(const BodyInfo& body, PlayerId player) {
+void PushableBodies::add(const BodyInfo& body, PlayerId player) {
     if (body.motion != Motion::Dynamic) return;
     if (body.owner == PlayerId::Server) shared.push_back(body.id);
     if (body.owner == player) own.push_back(body.id);
 }
 
-void Toys::remove(const BodyInfo& body) { std::erase(body.owner == PlayerId::Server ? shared : own, body.id); }
+void PushableBodies::remove(const BodyInfo& body) {
+    std::erase(body.owner == PlayerId::Server ? shared : own, body.id);
+}
 
-std::optional<Command> next_command(Behaviour behaviour, const Replica& replica, const Toys& toys, bool watchful,
-                                    Random& random) {
+std::optional<Command> next_command(Behaviour behaviour, const Replica& replica, const PushableBodies& pushable,
+                                    bool decodes, Random& random) {
     if (behaviour == Behaviour::Watch) return {};
     const auto push = [&](const std::vector<BodyId>& ids) {
-        return push_one(any_of(ids, replica, random), watchful, random);
+        return push_one(any_of(ids, replica, random), decodes, random);
     };
-    if (behaviour == Behaviour::Push && !toys.shared.empty()) return push(toys.shared);
-    if (toys.own.empty()) return spawn_one(random);
-    if (behaviour == Behaviour::Push || random() % 3 != 0) return push(toys.own);
-    return toys.own.size() < bodies_per_bot ? spawn_one(random) : Despawn{toys.own.front()};
+    if (behaviour == Behaviour::Push && !pushable.shared.empty()) return push(pushable.shared);
+    if (pushable.own.empty()) return spawn_one(random);
+    if (behaviour == Behaviour::Push || random() % 3 != 0) return push(pushable.own);
+    return pushable.own.size() < bodies_per_bot ? spawn_one(random) : Despawn{pushable.own.front()};
 }
 
 }  // namespace tumble::bots

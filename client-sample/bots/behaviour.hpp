@@ -15,7 +15,7 @@ inline double between(Random& random, double low, double high) {
 }
 
 /// The dynamic bodies in a bot's view that it may push.
-struct Toys {
+struct PushableBodies {
     std::vector<BodyId> shared;
     std::vector<BodyId> own;
 
@@ -23,13 +23,13 @@ struct Toys {
     void remove(const BodyInfo& body);
 };
 
-/// `ids` must not be empty.
+/// Picks one of the bodies at random. `ids` must not be empty.
 inline const ReplicaBody& any_of(const std::vector<BodyId>& ids, const Replica& replica, Random& random) {
     return *replica.find(ids[random() % ids.size()]);
 }
 
-/// What a bot does next, given what it sees. Unless it is `watchful`, the states in its replica are stale.
-std::optional<Command> next_command(Behaviour behaviour, const Replica& replica, const Toys& toys, bool watchful,
-                                    Random& random);
+/// What a bot does next, given what it sees. Unless it `decodes` snapshots, the states in its replica are stale.
+std::optional<Command> next_command(Behaviour behaviour, const Replica& replica, const PushableBodies& pushable,
+                                    bool decodes, Random& random);
 
 }  // namespace tumble::bots

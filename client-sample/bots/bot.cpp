@@ -18,13 +18,13 @@ void operator+=(ClientCounters& total, const ClientCounters& more) {
     total.mismatches += more.mismatches;
 }
 
-Bot::Bot(const Options& options, Network& network, Counters& counters, std::uint32_t number, bool checks)
-    : options_(options), network_(network), counters_(counters), number_(number), checks_(checks) {
+Bot::Bot(const Options& options, Network& network, Counters& counters, std::uint32_t number, bool decodes)
+    : options_(options), network_(network), counters_(counters), number_(number), decodes_(decodes) {
     std::seed_seq seed{number};
     random_.seed(seed);
     if (options.view > 0) roamer_.emplace(options.view, random_);
     if (options.behaviour == Behaviour::Football) footballer_.emplace(number);
-    if (checks) ++counters.checked;
+    if (decodes) ++counters.checked;
 }
 
 Result<void> Bot::start() {
@@ -32,15 +32,15 @@ Result<void> Bot::start() {
                            .name = "bot " + std::to_string(number_),
                            .history = 0,
                            .events_when_drawn = false,
-                           .decode_snapshots = checks_};
+                           .decode_snapshots = decodes_};
     if (options_.reconnect) settings.identity = std::to_string(identity_);
     settings.tls = options_.tls;
     settings.ca_file = options_.ca_file;
     if (options_.key) {
-        TokenOrder order = options_.token;
-        order.grant.name = settings.name;
-        if (options_.reconnect) order.client_id = identity_;
-        const Result<netcode::ConnectToken> token = mint_token(order, *options_.key);
+        TokenOrder request = options_.token;
+        request.grant.name = settings.name;
+        if (options_.reconnect) request.client_id = identity_;
+        const Result<netcode::ConnectToken> token = mint_token(request, *options_.key);
         if (!token) return tl::unexpected(token.error());
         settings.token = to_base64(*token);
     }
@@ -48,18 +48,18 @@ Result<void> Bot::start() {
     if (!client) return tl::unexpected(client.error());
     client_ = std::move(*client);
     client_->on = {
-        .joined = [this](const WorldInfo& /*world*/) { take_joined(); },
-        .result = [this](RequestId request, const CommandResult& result) { take_result(request, result); },
-        .spawned = [this](const ReplicaBody& body) { toys_.add(body.info, client_->player()); },
-        .despawned = [this](const ReplicaBody& body) { toys_.remove(body.info); },
-        .left_view = [this](const ReplicaBody& body) { toys_.remove(body.info); },
-        .statistics = [this](const Statistics& statistics) { take_statistics(statistics); },
-        .status = [this](const WorldStatus& status) { take_status(status); },
-        .closed = [this](const Goodbye& goodbye) { take_closed(goodbye); },
+        .joined = [this](const WorldInfo& /*world*/) { on_joined(); },
+        .result = [this](RequestId request, const CommandResult& result) { on_result(request, result); },
+        .spawned = [this](const ReplicaBody& body) { pushable_.add(body.info, client_->player()); },
+        .despawned = [this](const ReplicaBody& body) { pushable_.remove(body.info); },
+        .left_view = [this](const ReplicaBody& body) { pushable_.remove(body.info); },
+        .statistics = [this](const Statistics& statistics) { on_statistics(statistics); },
+        .status = [this](const WorldStatus& status) { on_status(status); },
+        .closed = [this](const Goodbye& goodbye) { on_closed(goodbye); },
     };
     enter_world();
     stage_ = Stage::Joining;
-    returns_ = options_.behaviour == Behaviour::Churn;
+    will_reconnect_ = options_.behaviour == Behaviour::Churn;
     return {};
 }
 
@@ -67,47 +67,48 @@ void Bot::enter_world() {
     JoinWorld join = options_.world;
     join.name = options_.world_name(number_ % options_.worlds);
     if (roamer_) join.view = roamer_->view();
-    chores_.clear();
-    toys_ = {};
-    // Refused if it is there already, which is as good. A world that empties is deleted, so each bot asks.
-    if (join.name != options_.world.name) chores_.insert(client_->create_world(join.name, options_.made_worlds));
+    other_requests_.clear();
+    pushable_ = {};
+    // An empty world is deleted, so every bot asks to create its world. A refusal because it exists does no harm.
+    if (join.name != options_.world.name)
+        other_requests_.insert(client_->create_world(join.name, options_.made_worlds));
     join_ = client_->join(std::move(join));
 }
 
 void Bot::act(Time now) {
-    if (stage_ == Stage::Done && returns_ && now >= next_start_) {
+    if (stage_ == Stage::Done && will_reconnect_ && now >= next_start_) {
         if (const Result<void> started = start(); !started)
-            take_closed({CloseReason::ConnectionLost, started.error().message});
+            on_closed({CloseReason::ConnectionLost, started.error().message});
     } else if (stage_ == Stage::Playing && now >= leaves_) {
         drain();
     } else if (stage_ == Stage::Playing && roamer_ && now >= next_step_) {
         next_step_ = now + std::chrono::seconds(1);
-        chores_.insert(client_->set_view(roamer_->step(client_->replica(), toys_, random_)));
+        other_requests_.insert(client_->set_view(roamer_->step(client_->replica(), pushable_, random_)));
     } else if (stage_ == Stage::Playing && footballer_) {
         footballer_->play(*client_, now);
     } else if (stage_ == Stage::Playing && now >= next_command_) {
         next_command_ = now + pause();
         if (std::optional<Command> command =
-                next_command(options_.behaviour, client_->replica(), toys_, checks_, random_)) {
-            awaited_.emplace(client_->send(std::move(*command)), now);
+                next_command(options_.behaviour, client_->replica(), pushable_, decodes_, random_)) {
+            pending_commands_.emplace(client_->send(std::move(*command)), now);
             ++counters_.commands;
         }
     }
 }
 
 void Bot::finish() {
-    returns_ = false;
+    will_reconnect_ = false;
     if (stage_ == Stage::Joining || stage_ == Stage::Playing) drain();
 }
 
 void Bot::drain() {
     stage_ = Stage::Draining;
-    if (awaited_.empty()) client_->get_statistics();
+    if (pending_commands_.empty()) client_->get_statistics();
 }
 
 Duration Bot::pause() { return from_seconds(between(random_, 0, 2) / options_.rate); }
 
-void Bot::take_joined() {
+void Bot::on_joined() {
     if (!std::exchange(has_joined_, true)) ++counters_.connected;
     const PlayerId before = std::exchange(player_, client_->player());
     if (std::exchange(cut_off_, false)) {
@@ -118,32 +119,32 @@ void Bot::take_joined() {
     stage_ = Stage::Playing;
     next_command_ = Clock::now() + pause();
     next_step_ = Clock::now() + from_seconds(between(random_, 0, 1));
-    if (returns_) leaves_ = Clock::now() + from_seconds(between(random_, 1, 5));
+    if (will_reconnect_) leaves_ = Clock::now() + from_seconds(between(random_, 1, 5));
 }
 
-void Bot::take_result(RequestId request, const CommandResult& result) {
-    if (const auto sent = awaited_.extract(request)) {
+void Bot::on_result(RequestId request, const CommandResult& result) {
+    if (const auto sent = pending_commands_.extract(request)) {
         counters_.command_times.add(Clock::now() - sent.mapped());
         ++counters_.results;
         if (!result.ok()) ++counters_.refused;
         if (stage_ == Stage::Draining) drain();
-    } else if (chores_.erase(request) == 0) {
+    } else if (other_requests_.erase(request) == 0) {
         give_up(request == join_ ? "could not join: " + result.error : "got a result that it was not owed");
     }
 }
 
-void Bot::take_status(const WorldStatus& status) {
+void Bot::on_status(const WorldStatus& status) {
     if (status.deleted && stage_ < Stage::Draining) give_up("its world was deleted");
 }
 
 void Bot::give_up(const std::string& problem) {
     ++counters_.problems[problem];
-    returns_ = false;
+    will_reconnect_ = false;
     stage_ = Stage::Closing;
     client_->close();
 }
 
-void Bot::take_statistics(const Statistics& statistics) {
+void Bot::on_statistics(const Statistics& statistics) {
     if (!counters_.statistics || statistics.uptime > counters_.statistics->uptime) counters_.statistics = statistics;
     if (stage_ != Stage::Draining || client_->unanswered() > 0) return;
     const std::uint64_t received = client_->counters().events;
@@ -152,16 +153,16 @@ void Bot::take_statistics(const Statistics& statistics) {
     client_->close();
 }
 
-void Bot::take_closed(const Goodbye& goodbye) {
+void Bot::on_closed(const Goodbye& goodbye) {
     if (options_.reconnect && has_joined_ && stage_ < Stage::Draining) {
-        cut_off_ = returns_ = true;
+        cut_off_ = will_reconnect_ = true;
         next_start_ = Clock::now() + std::chrono::milliseconds(100);
-        awaited_.clear();
+        pending_commands_.clear();
         counters_.statistics.reset();
     } else if (stage_ != Stage::Closing) {
         ++counters_.problems[describe(goodbye)];
         if (has_joined_) ++counters_.dropped;
-        returns_ = false;
+        will_reconnect_ = false;
     }
     stage_ = Stage::Done;
     // The network holds the client too, so it outlives this handler.

@@ -10,53 +10,53 @@
 
 namespace tumble::bots {
 
-/// What all the bots of a run write to.
+/// The counters that all the bots of a run share.
 struct Counters {
     std::uint32_t connected = 0;  ///< Bots that joined at least once.
-    std::uint32_t dropped = 0;    ///< Bots whose connection then ended against their will.
+    std::uint32_t dropped = 0;    ///< Bots whose connection then ended unexpectedly.
     std::uint64_t reconnects = 0;
-    std::uint64_t recognised = 0;  ///< Reconnects that made the same player again.
+    std::uint64_t recognised = 0;  ///< Reconnects that got the same player id back.
     std::uint64_t commands = 0;
     std::uint64_t results = 0;
     std::uint64_t refused = 0;
     std::uint64_t events_lost = 0;
     std::uint32_t checked = 0;  ///< Bots that decode their snapshots.
     Histogram command_times;
-    ClientCounters past;                            ///< Of the connections that have ended.
-    std::map<std::string, std::uint32_t> problems;  ///< How many bots each one stopped.
-    std::optional<Statistics> statistics;           ///< The latest.
+    ClientCounters past;                            ///< Totals of the connections that have ended.
+    std::map<std::string, std::uint32_t> problems;  ///< How many bots each problem stopped.
+    std::optional<Statistics> statistics;           ///< The server's latest.
 };
 
 void operator+=(ClientCounters& total, const ClientCounters& more);
 
-/// One simulated player. It must stay where it is once it has started.
+/// One simulated player. It must not be moved once it has started, since its handlers point to it.
 class Bot {
 public:
     enum class Stage : std::uint8_t { Joining, Playing, Draining, Closing, Done };
 
-    Bot(const Options& options, Network& network, Counters& counters, std::uint32_t number, bool checks);
+    Bot(const Options& options, Network& network, Counters& counters, std::uint32_t number, bool decodes);
 
     /// An error here is the same for every bot: a bad address, or no more sockets.
     Result<void> start();
 
-    /// Gives a command, leaves or comes back, if it is time to.
+    /// Sends a command, leaves or reconnects, if it is time to.
     void act(Time now);
 
     /// Waits for its results, compares its count of events with the server's, and leaves for good.
     void finish();
 
     [[nodiscard]] Stage stage() const { return stage_; }
-    [[nodiscard]] bool active() const { return stage_ != Stage::Done || returns_; }
+    [[nodiscard]] bool active() const { return stage_ != Stage::Done || will_reconnect_; }
 
-    /// Null unless it is between starting and being done.
+    /// Null while the bot has no connection.
     [[nodiscard]] Client* client() const { return client_.get(); }
 
 private:
-    void take_joined();
-    void take_result(RequestId request, const CommandResult& result);
-    void take_statistics(const Statistics& statistics);
-    void take_status(const WorldStatus& status);
-    void take_closed(const Goodbye& goodbye);
+    void on_joined();
+    void on_result(RequestId request, const CommandResult& result);
+    void on_statistics(const Statistics& statistics);
+    void on_status(const WorldStatus& status);
+    void on_closed(const Goodbye& goodbye);
     void give_up(const std::string& problem);
     void enter_world();
     void drain();
@@ -70,21 +70,21 @@ private:
     std::shared_ptr<Client> client_;
     Stage stage_ = Stage::Done;
     bool has_joined_ = false;
-    bool returns_ = false;                                       ///< After this connection ends.
-    std::uint64_t identity_ = netcode::random<std::uint64_t>();  ///< Shown only if it is to reconnect.
-    PlayerId player_ = PlayerId::Server;                         ///< As it last joined.
-    bool cut_off_ = false;                                       ///< And it has not joined since.
+    bool will_reconnect_ = false;                                ///< Whether to connect again after this connection.
+    std::uint64_t identity_ = netcode::random<std::uint64_t>();  ///< Sent only with --reconnect.
+    PlayerId player_ = PlayerId::Server;                         ///< The player id at the last join.
+    bool cut_off_ = false;                                       ///< It lost its connection and has not rejoined.
     Time next_start_;
     RequestId join_ = 0;
-    Toys toys_;
+    PushableBodies pushable_;
     std::optional<Roamer> roamer_;
     std::optional<Footballer> footballer_;
-    std::set<RequestId> chores_;  ///< Unanswered requests that are not commands.
-    bool checks_;
+    std::set<RequestId> other_requests_;  ///< Unanswered requests that are not commands.
+    bool decodes_;
     Time next_step_;
     Time next_command_;
     Time leaves_ = Time::max();
-    std::map<RequestId, Time> awaited_;  ///< When each unanswered command was sent.
+    std::map<RequestId, Time> pending_commands_;  ///< When each unanswered command was sent.
 };
 
 }  // namespace tumble::bots

@@ -6,8 +6,8 @@
 
 namespace tumble::bots {
 
-/// Plays the gallery's football through input alone. The nearest of a team goes for the ball, and the rest keep a
-/// shape.
+/// Plays the gallery's football through input alone. A team's nearest player goes for the ball, and the rest keep
+/// their formation.
 class Footballer {
 public:
     explicit Footballer(std::uint32_t seed) : random_(seed + 1) {}
@@ -17,13 +17,13 @@ public:
 
 private:
     Input decide(const Client& client, Time now);
-    bool stands_off(Vec3 ball, Time now);
+    bool backs_off(Vec3 ball, Time now);
 
     std::minstd_rand random_;
     Time next_thought_;
-    Vec3 ball_was_;  ///< At `since_`.
+    Vec3 ball_was_;  ///< The ball's position at `since_`.
     Time since_;
-    Time standing_off_until_;
+    Time backing_off_until_;
 };
 
 }  // namespace tumble::bots

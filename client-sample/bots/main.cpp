@@ -14,10 +14,10 @@
 namespace tumble::bots {
 namespace {
 
-/// Besides the bots' sockets.
+/// File descriptors needed besides the bots' sockets.
 constexpr std::uint64_t spare_descriptors = 16;
 
-constexpr std::uint32_t most_bots_by_default = 4000;
+constexpr std::uint32_t default_max_bots = 4000;
 
 volatile std::sig_atomic_t interrupted = 0;
 
@@ -115,8 +115,8 @@ int run_program(int argc, char** argv) {
     add_tls_flags(app, options.tls, options.ca_file);
     const CLI::Option* json = app.add_flag("--json")->description("Report as one JSON object");
     if (const auto status = parse_arguments(app, argc, argv)) return *status;
-    if (options.find_limit && app.count("--bots") == 0) options.bots = most_bots_by_default;
-    // Nobody plays football blind.
+    if (options.find_limit && app.count("--bots") == 0) options.bots = default_max_bots;
+    // A football bot steers by the positions in its replica, so every bot must decode snapshots.
     if (options.behaviour == Behaviour::Football) options.checked = options.bots;
     if (options.world.budget != 0 && options.world.budget < min_budget) {
         return complain(exit_bad_input, "--budget: must be 0, or at least " + std::to_string(min_budget));

@@ -19,21 +19,21 @@ struct Options {
     double rate = 2;    ///< Commands a second from each bot, on average.
     Transport transport = Transport::Udp;
     Behaviour behaviour = Behaviour::Push;
-    JoinWorld world{.packed = true};  ///< Its view is each bot's own affair.
+    JoinWorld world{.packed = true};  ///< Each bot sets its own view.
     std::uint32_t worlds = 1;
-    /// Those that bots make have no floor, so their bodies float.
+    /// The worlds that bots create have no floor, so they have no gravity either.
     WorldSettings made_worlds{.gravity = {}};
-    double view = 0;             ///< Its radius. 0 is the whole world.
+    double view = 0;             ///< The view's radius in metres. 0 is the whole world.
     std::uint32_t checked = 50;  ///< How many bots decode their snapshots.
     bool find_limit = false;
-    bool reconnect = false;  ///< After a connection has ended against the bot's will.
+    bool reconnect = false;  ///< Whether to connect again after losing a connection.
     LinkConditions link;
-    std::optional<netcode::Key> key;  ///< With which each connection's token is minted.
+    std::optional<netcode::Key> key;  ///< The server's key, to mint a token for each connection.
     TokenOrder token;
     bool tls = false;
     std::string ca_file;
 
-    /// The first is `world`, and the others have "-1", "-2" and so on after its name.
+    /// World 0 is `world`, and the others have "-1", "-2" and so on after its name.
     [[nodiscard]] std::string world_name(std::uint32_t number) const {
         return number == 0 ? world.name : world.name + '-' + std::to_string(number);
     }

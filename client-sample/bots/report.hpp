@@ -19,7 +19,7 @@ struct Sample {
     double late_ticks = 0;
 };
 
-/// The figures of a run. docs/server.md says what each means.
+/// The figures of a run. docs/bots.md says what each means.
 struct Report {
     std::uint64_t bots = 0;
     std::uint64_t connected = 0;
@@ -50,7 +50,7 @@ struct Report {
     double server_step_cpu = 0;
     std::optional<std::uint64_t> capacity;
     std::vector<Sample> samples;
-    std::map<std::string, std::uint32_t> problems;  ///< How many bots each one stopped.
+    std::map<std::string, std::uint32_t> problems;  ///< How many bots each problem stopped.
 
     [[nodiscard]] bool clean() const {
         return connected == bots && problems.empty() && commands_lost + events_lost + mismatches == 0;
@@ -58,7 +58,7 @@ struct Report {
 
     [[nodiscard]] std::string json() const;
     [[nodiscard]] std::string table() const;
-    /// A page that needs no other file.
+    /// A self-contained HTML page of charts.
     [[nodiscard]] std::string html() const;
 };
 

@@ -12,8 +12,8 @@ public:
 
     [[nodiscard]] const View& view() const { return view_; }
 
-    /// A second's walk.
-    const View& step(const Replica& replica, const Toys& toys, Random& random);
+    /// Moves the view by one second of walking.
+    const View& step(const Replica& replica, const PushableBodies& pushable, Random& random);
 
 private:
     View view_;

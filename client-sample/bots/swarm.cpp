@@ -14,10 +14,10 @@ namespace {
 using std::chrono::steady_clock;
 
 /// How long bots may take to join once started, and to get their last results.
-constexpr Duration patience = std::chrono::seconds(30);
+constexpr Duration bot_timeout = std::chrono::seconds(30);
 
 constexpr double limit_stage_seconds = 2;
-constexpr std::uint32_t limit_least_step = 100;
+constexpr std::uint32_t limit_min_step = 100;
 
 double milliseconds(const Histogram& times, double fraction) { return to_seconds(times.quantile(fraction)) * 1000; }
 
@@ -35,8 +35,8 @@ public:
     }
 
 private:
-    /// The counts at one moment.
-    struct Mark {
+    /// The counters at one moment.
+    struct Reading {
         Time time;
         ClientCounters counters;
         Histogram command_times;
@@ -44,26 +44,26 @@ private:
         std::uint64_t reconnects = 0;  ///< A server that has restarted counts from 0 again.
     };
 
-    [[nodiscard]] Mark mark() const {
+    [[nodiscard]] Reading read_counters() const {
         return {steady_clock::now(), totals(), counters_.command_times, counters_.statistics, counters_.reconnects};
     }
 
     Result<void> ramp_up(std::uint32_t target) {
         Time due = steady_clock::now();
         for (auto number = static_cast<std::uint32_t>(bots_.size()); number < target && interrupted_ == 0; ++number) {
-            while (steady_clock::now() < due && interrupted_ == 0) turn("starting");
+            while (steady_clock::now() < due && interrupted_ == 0) run_once("starting");
             due += from_seconds(1 / options_.ramp);
-            // Spread evenly over the bots.
-            const bool checks = std::uint64_t{number} * options_.checked % options_.bots < options_.checked;
-            Result<void> started = bots_.emplace_back(options_, network_, counters_, number, checks).start();
+            // The bots that decode snapshots are spread evenly among the rest.
+            const bool decodes = std::uint64_t{number} * options_.checked % options_.bots < options_.checked;
+            Result<void> started = bots_.emplace_back(options_, network_, counters_, number, decodes).start();
             if (!started) return started;
         }
         const auto joining = [&] { return counters_.connected < bots_.size() && count(Bot::Stage::Joining) > 0; };
-        run_while("starting", patience, [&] { return interrupted_ == 0 && joining(); });
+        run_while("starting", bot_timeout, [&] { return interrupted_ == 0 && joining(); });
         return {};
     }
 
-    /// Adds a quarter more bots at a time. A late spell gets a second chance, since the machine may have caused it.
+    /// Adds a quarter more bots at a time. A measurement with late ticks is repeated once before giving up.
     Result<void> find_limit() {
         const auto keeps_up = [&] {
             measure(limit_stage_seconds);
@@ -71,10 +71,10 @@ private:
         };
         std::uint32_t capacity = 0;
         while (capacity < options_.bots && interrupted_ == 0) {
-            const std::uint32_t target = std::min(options_.bots, capacity + std::max(capacity / 4, limit_least_step));
+            const std::uint32_t target = std::min(options_.bots, capacity + std::max(capacity / 4, limit_min_step));
             if (Result<void> started = ramp_up(target); !started) return started;
             bool kept_up = keeps_up();
-            if (!kept_up) kept_up = keeps_up();  // One bad spell may be the machine's.
+            if (!kept_up) kept_up = keeps_up();  // Other load on the machine may have caused the late ticks.
             if (!kept_up) break;
             capacity = target;
         }
@@ -84,9 +84,9 @@ private:
 
     void measure(double seconds) {
         await_statistics();
-        const Mark start = mark();
+        const Reading start = read_counters();
         run_while("running", from_seconds(seconds), [&] { return interrupted_ == 0 && any_active(); });
-        Mark end = mark();
+        Reading end = read_counters();
         await_statistics();
         end.server = counters_.statistics;
         report_between(start, end, counters_.connected, report_);
@@ -104,10 +104,10 @@ private:
     void await_statistics() {
         const auto uptime = [&] { return counters_.statistics ? counters_.statistics->uptime : 0; };
         const double before = uptime();
-        if (ask_for_statistics()) run_while("running", patience, [&] { return uptime() == before && any_active(); });
+        if (ask_for_statistics()) run_while("running", bot_timeout, [&] { return uptime() == before && any_active(); });
     }
 
-    static void report_between(const Mark& start, const Mark& end, std::size_t bots, Report& report) {
+    static void report_between(const Reading& start, const Reading& end, std::size_t bots, Report& report) {
         report.seconds = to_seconds(end.time - start.time);
         const auto rate = [&](std::uint64_t ClientCounters::* counter) {
             const auto added = static_cast<double>(end.counters.*counter - start.counters.*counter);
@@ -126,7 +126,7 @@ private:
     }
 
     void take_sample() {
-        const Mark now = mark();
+        const Reading now = read_counters();
         const std::size_t playing = count(Bot::Stage::Playing);
         Report second;
         report_between(std::exchange(sampled_, now), now, playing, second);
@@ -139,7 +139,7 @@ private:
     void wind_down() {
         sampling_ = false;
         for (Bot& bot : bots_) bot.finish();
-        run_while("finishing", patience, [&] { return any_active(); });
+        run_while("finishing", bot_timeout, [&] { return any_active(); });
         if (const std::size_t stuck = count(Bot::Stage::Draining); stuck > 0) {
             counters_.problems["gave up waiting for answers"] = static_cast<std::uint32_t>(stuck);
         }
@@ -178,10 +178,10 @@ private:
     template <class Condition>
     void run_while(std::string_view phase, Duration limit, Condition condition) {
         const Time end = steady_clock::now() + limit;
-        while (steady_clock::now() < end && condition()) turn(phase);
+        while (steady_clock::now() < end && condition()) run_once(phase);
     }
 
-    void turn(std::string_view phase) {
+    void run_once(std::string_view phase) {
         const Time now = steady_clock::now();
         for (Bot& bot : bots_) bot.act(now);
         network_.run_for(std::chrono::milliseconds(5));
@@ -221,7 +221,7 @@ private:
     Counters counters_;
     std::deque<Bot> bots_;
     Report report_;
-    Mark sampled_{started_};
+    Reading sampled_{started_};
     bool sampling_ = true;
 };
 

@@ -14,7 +14,7 @@ class Outlet {
 public:
     virtual ~Outlet() = default;
 
-    /// Returns how many bytes it took. A datagram is taken whole, even if it is then lost.
+    /// Returns how many bytes were accepted. A datagram is accepted whole, even if it is then lost.
     virtual std::size_t write(Bytes bytes) = 0;
 };
 

@@ -31,23 +31,23 @@ public:
 
 private:
     static constexpr std::size_t kept_bytes = 8192;
-    static constexpr int most_patience = 64;
+    static constexpr int max_shrink_after = 64;
 
     void compact() {
         const bool oversized = items_.capacity() * sizeof(T) > kept_bytes && items_.size() < items_.capacity() / 8;
         oversized_rounds_ = oversized ? oversized_rounds_ + 1 : 0;
         items_.erase(items_.begin(), items_.begin() + static_cast<std::ptrdiff_t>(head_));
         head_ = 0;
-        if (oversized_rounds_ < patience_) return;
+        if (oversized_rounds_ < shrink_after_) return;
         items_.shrink_to_fit();
-        // The first burst may well be the only one. If they keep coming, the memory is worth keeping.
-        patience_ = std::min(4 * patience_, most_patience);
+        // The first burst may be the only one. If bursts keep coming, wait longer each time before freeing the memory.
+        shrink_after_ = std::min(4 * shrink_after_, max_shrink_after);
     }
 
     std::vector<T> items_;
     std::size_t head_ = 0;
-    int oversized_rounds_ = 0;
-    int patience_ = 1;  ///< How many of those it takes to shrink.
+    int oversized_rounds_ = 0;  ///< Consecutive compactions that found the block mostly empty.
+    int shrink_after_ = 1;      ///< How many oversized rounds it takes to shrink the block.
 };
 
 }  // namespace tumble

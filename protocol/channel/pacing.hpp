@@ -28,12 +28,12 @@ public:
         return measured_ ? std::optional(smoothed_) : std::nullopt;
     }
 
-    /// How long after sending a packet to give it up.
+    /// How long after sending a packet to count it as lost.
     [[nodiscard]] Duration loss_timeout() const {
         return std::min<Duration>(smoothed_ + 4 * variation_ + max_ack_delay, std::chrono::seconds(2));
     }
 
-    /// The same, once a later packet has been acknowledged and only reordering could excuse it.
+    /// The shorter loss timeout for a packet after which a later one has been acknowledged. It allows for reordering.
     [[nodiscard]] Duration reorder_timeout() const { return smoothed_ + std::max(smoothed_ / 8, 2 * variation_); }
 
 private:
@@ -42,7 +42,7 @@ private:
     bool measured_ = false;
 };
 
-/// A token bucket.
+/// A token bucket that limits the bytes sent each second.
 class Pacer {
 public:
     /// How many bytes may go now, if they come at `rate` a second and are saved up for at most `burst` seconds.
@@ -53,10 +53,10 @@ public:
         return balance_;
     }
 
-    /// May overdraw.
+    /// The balance may go negative.
     void spend(std::size_t bytes) { balance_ -= static_cast<double>(bytes); }
 
-    /// Bounds the overdraft.
+    /// Raises the balance to at least -`debt` bytes.
     void forgive_beyond(double debt) { balance_ = std::max(balance_, -debt); }
 
 private:

@@ -7,24 +7,24 @@
 
 namespace tumble::channel {
 
-/// What rides in one netcode payload. Counters hold only their low bits. docs/protocol.md gives the layout.
+/// The contents of one netcode payload. Counters hold only their low bits. docs/protocol.md gives the layout.
 struct Packet {
     static constexpr std::size_t max_size = 1200;
     static constexpr std::size_t header_size = 9;
     static constexpr std::size_t max_segment_size = max_size - header_size - 6;
     static constexpr std::size_t max_latest_size = max_size - header_size - 2;
-    /// For a segment and a latest-only message together.
+    /// The most bytes of a segment and a latest-only message that share a packet.
     static constexpr std::size_t max_shared_size = max_segment_size - 2;
 
     using Buffer = std::array<std::uint8_t, max_size>;
 
     std::uint16_t sequence = 0;
     std::uint16_t ack = 0;
-    std::uint32_t ack_bits = 0;  ///< Bit i: packet `ack` - i was taken in.
+    std::uint32_t ack_bits = 0;  ///< Bit i: packet `ack` - i was received.
     std::uint32_t offset = 0;
-    Bytes segment;  ///< Of the reliable stream, from `offset`. May be empty.
+    Bytes segment;  ///< Bytes of the reliable stream, from `offset`. May be empty.
     std::uint16_t edition = 0;
-    Bytes latest;  ///< May be empty.
+    Bytes latest;  ///< An unreliable, latest-only message. May be empty.
 
     [[nodiscard]] bool needs_ack() const { return !segment.empty() || !latest.empty(); }
 

@@ -8,24 +8,24 @@ namespace {
 using namespace std::chrono_literals;
 
 // Bytes a second.
-constexpr double first_rate = 1e6;
-constexpr double least_rate = 8000;
+constexpr double initial_rate = 1e6;
+constexpr double min_rate = 8000;
 
 constexpr Duration shortest_period = 200ms;
 constexpr Duration best_lifetime = 30s;
 
-/// A little more than a held-back acknowledgement adds.
+/// A little more than a delayed acknowledgement adds to a round trip.
 constexpr Duration ack_noise = 30ms;
 constexpr Duration tolerated_queue = 40ms;
 
-/// Loss this far above twice the link's own is suspect. The link's own varies widely, as lost acknowledgements count
-/// too.
+/// Congestion is suspected when the loss is this far above twice the tolerated loss. Measured loss varies widely,
+/// because lost acknowledgements count too.
 constexpr double suspect_loss = 0.12;
-constexpr double most_variation = 0.3;
+constexpr double max_loss_variation = 0.3;
 
 }  // namespace
 
-RateControl::RateControl(double cap) : cap_(cap), rate_(first_rate) {}
+RateControl::RateControl(double cap) : cap_(cap), rate_(initial_rate) {}
 
 void RateControl::set_cap(double cap) { cap_ = cap; }
 
@@ -46,7 +46,7 @@ void RateControl::on_round_trip(Time sent, Time now) {
 
 void RateControl::on_fate(Time sent, bool lost) {
     if (sent < cut_) return;
-    ++judged_;
+    ++resolved_;
     if (lost) ++lost_;
 }
 
@@ -56,19 +56,19 @@ void RateControl::update(Time now) {
     if (length < shortest_period || period_.samples < 3) return;
 
     const double sending = period_.sent / to_seconds(length);
-    // A trickle congests nothing, and no cut would slow it.
-    const bool trickle = sending < least_rate / 2 && !trial_;
-    if (trickle) judged_ = lost_ = 0;
-    if ((queue_stands(now) || loss_is_heavy()) && !trickle) {
+    // Traffic far below the minimum rate causes no congestion, and no cut would slow it.
+    const bool trickle = sending < min_rate / 2 && !trial_;
+    if (trickle) resolved_ = lost_ = 0;
+    if ((has_standing_queue(now) || loss_is_heavy()) && !trickle) {
         back_off(sending, period_.delivered / to_seconds(length), now);
-    } else if (!trial_ && rate_ < cap_ && rate_ < std::max(2 * sending, first_rate)) {
+    } else if (!trial_ && rate_ < cap_ && rate_ < std::max(2 * sending, initial_rate)) {
         const bool near_ceiling = rate_ > 0.8 * ceiling_ && rate_ < 1.25 * ceiling_;
         rate_ *= near_ceiling ? 1.04 : 1.25;
     }
     period_ = {.start = now};
 }
 
-bool RateControl::queue_stands(Time now) {
+bool RateControl::has_standing_queue(Time now) {
     const Duration quickest = period_.quickest;
     if (now - best_since_ > best_lifetime) {
         best_ = {quickest, best_[0]};
@@ -83,7 +83,7 @@ bool RateControl::queue_stands(Time now) {
         standing_ = quickest;
         futile_cuts_ = 0;
     } else if (++futile_cuts_ == 3) {
-        // A delay that cuts do not change is a longer route, and no queue of ours.
+        // A delay that cuts do not change comes from a longer route, and not from a queue that we fill.
         best_ = {quickest, quickest};
         cuts_in_a_row_ = 0;
         ceiling_ = 0;
@@ -93,12 +93,12 @@ bool RateControl::queue_stands(Time now) {
 }
 
 bool RateControl::loss_is_heavy() {
-    const bool enough = trial_ ? judged_ >= 60 : judged_ >= 100 || (judged_ >= 40 && lost_ >= 12);
+    const bool enough = trial_ ? resolved_ >= 60 : resolved_ >= 100 || (resolved_ >= 40 && lost_ >= 12);
     if (!enough) return false;
-    const double count = std::exchange(judged_, 0);
+    const double count = std::exchange(resolved_, 0);
     const double loss = std::exchange(lost_, 0) / count;
-    if (trial_) return judge_trial(loss);
-    if (loss > tolerated_loss_ + std::min(tolerated_loss_, most_variation) + suspect_loss) {
+    if (trial_) return evaluate_trial(loss);
+    if (loss > tolerated_loss_ + std::min(tolerated_loss_, max_loss_variation) + suspect_loss) {
         trial_ = Trial{loss, rate()};
         return true;
     }
@@ -107,10 +107,10 @@ bool RateControl::loss_is_heavy() {
 }
 
 /// Returns whether to slow down further.
-bool RateControl::judge_trial(double loss) {
+bool RateControl::evaluate_trial(double loss) {
     const bool familiar = loss > tolerated_loss_ / 2 && loss < 1.5 * tolerated_loss_;
     const bool stayed = familiar || loss > trial_->loss / 3;
-    // The first cut rests on a measure from before the trouble began, and may have been too small.
+    // The first cut was based on a rate measured before the loss began, and may have been too small.
     if (stayed && !familiar && loss > 2 * suspect_loss && !std::exchange(trial_->repeated, true)) return true;
     if (stayed) {
         tolerated_loss_ = std::max(tolerated_loss_, loss);
@@ -125,9 +125,9 @@ void RateControl::back_off(double sending, double delivering, Time now) {
     if (cuts_in_a_row_ > 0) trial_.reset();
     if (cuts_in_a_row_ <= 1) ceiling_ = delivering;
     // The floor is for a period in which the peer stalled, and so acknowledged next to nothing.
-    rate_ = std::max({0.8 * std::min(delivering, rate()), std::min(sending, rate()) / 16, least_rate});
+    rate_ = std::max({0.8 * std::min(delivering, rate()), std::min(sending, rate()) / 16, min_rate});
     cut_ = now;
-    judged_ = lost_ = 0;
+    resolved_ = lost_ = 0;
 }
 
 }  // namespace tumble::channel

@@ -8,18 +8,18 @@
 
 namespace tumble::channel {
 
-/// Finds the byte rate that a path carries, up to a cap.
+/// Congestion control: finds the byte rate that a network path can carry, up to a cap.
 ///
 /// Congestion shows as a standing queue: even the quickest round trip of a period is well above the path's best. On a
-/// path with no queue it shows as loss, so heavy loss is tested by slowing down. Loss that stays is the link's own: the
-/// rate is put back, and that much is tolerated.
+/// path with no queue it shows as loss, so heavy loss is tested by slowing down. Loss that remains is not caused by
+/// congestion, so the rate is restored and that much loss is tolerated from then on.
 class RateControl {
 public:
     explicit RateControl(double cap);
 
     void set_cap(double cap);
 
-    /// Forgets the path, and takes no notice of what becomes of the packets sent so far.
+    /// Starts again for a new path, and ignores acknowledgements and losses of the packets sent so far.
     void restart(Time now);
 
     /// Bytes a second.
@@ -29,10 +29,10 @@ public:
     void on_acknowledged(std::size_t bytes) { period_.delivered += static_cast<double>(bytes); }
     void on_round_trip(Time sent, Time now);
 
-    /// Each packet's fate, in the order of sending.
+    /// Reports whether a packet was delivered or lost. Call it for each packet, in the order of sending.
     void on_fate(Time sent, bool lost);
 
-    /// Follows each batch of the above.
+    /// Adjusts the rate. Call it after each batch of acknowledgements and losses.
     void update(Time now);
 
 private:
@@ -44,24 +44,26 @@ private:
         int samples = 0;
     };
 
+    /// A slowdown that tests whether heavy loss comes from congestion.
     struct Trial {
-        double loss = 0;  ///< Before it,
-        double rate = 0;  ///< and the rate to go back to.
+        double loss = 0;  ///< The fraction of packets lost before the trial.
+        double rate = 0;  ///< The rate to restore if slowing down does not reduce the loss.
         bool repeated = false;
     };
 
-    [[nodiscard]] bool queue_stands(Time now);
+    [[nodiscard]] bool has_standing_queue(Time now);
     [[nodiscard]] bool loss_is_heavy();
-    [[nodiscard]] bool judge_trial(double loss);
+    [[nodiscard]] bool evaluate_trial(double loss);
     void back_off(double sending, double delivering, Time now);
 
     double cap_;
     double rate_;
-    double ceiling_ = 0;  ///< What the path carried when it was last congested.
-    Time cut_;            ///< Packets from before the last cut say nothing of the present rate.
+    double ceiling_ = 0;  ///< Bytes a second that the path carried when it was last congested.
+    Time cut_;            ///< When the rate was last cut. Packets sent earlier say nothing of the present rate.
     Period period_;
 
-    std::array<Duration, 2> best_{Duration::max(), Duration::max()};  ///< Round trips: lately, and before that.
+    std::array<Duration, 2> best_{Duration::max(),
+                                  Duration::max()};  ///< The least round trip of this window and of the last.
     Time best_since_;
     Duration last_sample_{};
     Duration jitter_{};
@@ -69,7 +71,7 @@ private:
     int futile_cuts_ = 0;
     int cuts_in_a_row_ = 0;
 
-    int judged_ = 0;
+    int resolved_ = 0;
     int lost_ = 0;
     double tolerated_loss_ = 0;
     std::optional<Trial> trial_;

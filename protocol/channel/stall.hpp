@@ -8,20 +8,20 @@
 
 namespace tumble::channel {
 
-/// Notices when this process has not been running. A peer is not to blame for silence that nobody listened to.
+/// Notices when this process has not been running. Time spent stalled must not count towards a peer's timeout.
 class StallDetector {
 public:
     /// Call it several times a second. Returns the time since the last call if that was a stall, and otherwise zero.
     Duration check(Time now) {
-        const Duration gap = now - std::exchange(last_, now).value_or(now);
-        return gap > std::chrono::seconds(1) ? gap : Duration{};
+        const Duration elapsed = now - std::exchange(last_, now).value_or(now);
+        return elapsed > std::chrono::seconds(1) ? elapsed : Duration{};
     }
 
 private:
     std::optional<Time> last_;
 };
 
-/// Measures how long something has been awaited, stalls aside.
+/// A timeout timer: measures the time since it was reset, not counting stalls of this process.
 class Silence {
 public:
     explicit Silence(Time now) : since_(now) {}

@@ -29,7 +29,7 @@ struct Address {
 
     [[nodiscard]] unsigned bits() const { return family == Family::V4 ? 32 : 128; }
 
-    /// Its first `count` bits, with no port.
+    /// The first `count` bits of the IP address, with no port.
     [[nodiscard]] Address prefix(unsigned count) const;
 
     /// An IPv6 socket shows an IPv4 peer as ::ffff:a.b.c.d. This gives a.b.c.d, and any other address as it is.
@@ -38,7 +38,7 @@ struct Address {
     [[nodiscard]] bool is_loopback() const;
 };
 
-/// Keyed at random for each process, so that peers cannot choose addresses that collide.
+/// A hash with a random key for each process, so that peers cannot choose addresses that collide.
 struct AddressHash {
     std::size_t operator()(const Address& address) const;
 };

@@ -11,12 +11,12 @@ class Client final : public Outlet {
 public:
     enum class State : std::uint8_t { Requesting, Responding, Connected, Denied, TimedOut, Disconnected };
 
-    /// `socket` leads to the server. A token that was shown to another server must go on from a higher sequence.
+    /// `socket` leads to the server. A token already used with another server needs a higher `first_sequence`.
     Client(ConnectToken token, Outlet& socket, Time now, std::uint64_t first_sequence = 0);
 
     [[nodiscard]] State state() const { return state_; }
 
-    /// How many keep-alives and payloads it has taken.
+    /// How many keep-alives and payloads have been received.
     [[nodiscard]] std::uint64_t packets_heard() const { return heard_; }
 
     /// Returns the datagram's payload, in `buffer`, or nothing if it had none.

@@ -4,11 +4,11 @@
 
 namespace tumble::netcode {
 
-/// Decides which tokens a server takes, for all its transports.
+/// Validates connect tokens for all of a server's transports.
 class Gate {
 public:
     struct Settings {
-        std::vector<Key> keys;                  ///< The first seals resume tokens. None: the server is open.
+        std::vector<Key> keys;                  ///< The first seals resume tokens. With no key the server is open.
         std::vector<Address> public_addresses;  ///< With a key, a token must name one of them.
     };
 
@@ -20,8 +20,8 @@ public:
     /// The standard's checks of the expiry, the seal and the server's address.
     [[nodiscard]] Result<PrivateToken> unseal(const SealedToken& token, UnixTime now) const;
 
-    /// Checks and spends a token that came whole over a stream. The sealed part alone proves nothing, since UDP
-    /// requests show it to anyone on the path, so the keys beside it must be those inside.
+    /// Checks a whole token that came over a stream, and marks it used. UDP requests expose the sealed part to anyone
+    /// on the path, so the client proves that it owns the token by also sending the keys that are sealed inside.
     Result<PrivateToken> redeem(Bytes whole_token, const Address& from, UnixTime now);
 
     /// A token for this server that never expires.

@@ -128,7 +128,7 @@ std::optional<ChallengeToken> open_challenge(Bytes data, const Key& key) {
 }
 
 bool PacketSender::quiet(Time now) {
-    if (std::exchange(noticed_, sequence_) != sequence_) quiet_from_ = now + send_interval;
+    if (std::exchange(checked_sequence_, sequence_) != sequence_) quiet_from_ = now + send_interval;
     return now >= quiet_from_;
 }
 

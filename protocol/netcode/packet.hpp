@@ -14,7 +14,7 @@ inline constexpr std::size_t max_payload_size = 1200;
 inline constexpr std::size_t max_packet_size = 1 + 8 + max_payload_size + mac_size;
 inline constexpr std::size_t request_size = 1078;
 
-/// Between keep-alives, and between tries of a handshake packet.
+/// The time between keep-alives, and between resends of a handshake packet.
 inline constexpr Duration send_interval = std::chrono::milliseconds(100);
 
 /// How many times a disconnect is sent, as nothing acknowledges it.
@@ -28,13 +28,13 @@ using ChallengeData = std::array<std::uint8_t, 308>;
 /// Remembers which recent sequences have been seen.
 class ReplayWindow {
 public:
-    /// Also true of one that is too old to tell.
+    /// Also true for a sequence that is older than the window.
     [[nodiscard]] bool has_seen(std::uint64_t sequence) const;
     void mark(std::uint64_t sequence);
 
 private:
     std::uint64_t newest_ = 0;
-    std::bitset<1024> seen_;  ///< Bit i: newest_ - i.
+    std::bitset<1024> seen_;  ///< Bit i is set if sequence newest_ - i has been seen.
 };
 
 Bytes write_request(PacketBuffer& buffer, const SealedToken& token);
@@ -65,7 +65,8 @@ std::optional<ChallengeToken> open_challenge(Bytes data, const Key& key);
 /// Numbers and encrypts one direction of a connection, and knows when it has been quiet.
 class PacketSender {
 public:
-    explicit PacketSender(const Key& key, std::uint64_t first = 0) : key_(key), sequence_(first), noticed_(first) {}
+    explicit PacketSender(const Key& key, std::uint64_t first = 0)
+        : key_(key), sequence_(first), checked_sequence_(first) {}
 
     Bytes write(PacketBuffer& buffer, PacketType type, Bytes data = {}) {
         return write_packet(buffer, type, sequence_++, data, key_);
@@ -77,7 +78,7 @@ public:
 private:
     Key key_;
     std::uint64_t sequence_;
-    std::uint64_t noticed_;
+    std::uint64_t checked_sequence_;  ///< sequence_ at the last call of quiet().
     Time quiet_from_ = Time::min();
 };
 

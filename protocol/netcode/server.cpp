@@ -55,7 +55,7 @@ void Server::take_response(const Address& from, Bytes datagram, Time now) {
     const std::optional<OpenedPacket> packet = read_packet(buffer, datagram, handshake.client_to_server, unused);
     if (!packet || packet->type != PacketType::Response) return;
     const std::optional<ChallengeToken> identity = open_challenge(packet->data, challenge_key_);
-    // A challenge that was made for another token would bring that token's role along.
+    // A challenge that was made for another token would give this client that token's role.
     if (!identity || identity->client_id != handshake.client_id || is_connected(*identity)) return;
     if (!gate_.history.reserved(handshake.token, from)) return;
     if (full(from, *identity)) {

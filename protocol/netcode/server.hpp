@@ -15,13 +15,13 @@ class Server {
 public:
     struct Settings {
         std::uint32_t max_clients = 256;
-        Duration max_timeout = std::chrono::seconds(10);  ///< Caps the one in a token.
+        Duration max_timeout = std::chrono::seconds(10);  ///< Caps the timeout that a token states.
     };
 
     /// A connected client, from 0 to max_clients - 1. It is reused once that client has gone.
     using Slot = std::uint32_t;
 
-    /// Its functions may call send(), and connected() may drop() another slot, but nothing else of the server.
+    /// The server's callbacks. They may call send(), and connected() may drop() another slot, but nothing else.
     class Owner {
     public:
         virtual ~Owner() = default;
@@ -29,7 +29,7 @@ public:
         [[nodiscard]] virtual UnixTime unix_time() const = 0;
         /// Whether a client with that id is connected over another transport.
         [[nodiscard]] virtual bool is_connected(const ChallengeToken& identity) const = 0;
-        /// If not, the client is denied.
+        /// Whether another client may connect. If not, the client is denied.
         [[nodiscard]] virtual bool has_room(const Address& address, const ChallengeToken& identity) const = 0;
         virtual void connected(Slot slot, const Address& address, const ChallengeToken& identity) = 0;
         virtual void received(Slot slot, Bytes payload) = 0;
@@ -49,7 +49,7 @@ public:
     /// Sends keep-alives and times out. Call it every few milliseconds.
     void update(Time now, Duration stall);
 
-    /// In packets, of which a client sends ten a second while it tries.
+    /// Counts of refused packets. A client sends ten a second while it tries to connect.
     struct Refusals {
         std::uint64_t bad_tokens = 0;
         std::uint64_t denials = 0;
@@ -75,7 +75,8 @@ private:
         Duration timeout;
         channel::Silence silence;
         ReplayWindow window;
-        bool confirmed = false;  ///< It has shown that it knows that it is connected.
+        bool confirmed =
+            false;  ///< The client has sent a packet since the handshake, so it knows that it is connected.
     };
 
     void take_request(const Address& from, Bytes datagram, Time now);
@@ -93,8 +94,8 @@ private:
     Refusals refusals_;
     Key challenge_key_ = random<Key>();
     std::uint64_t challenge_sequence_ = 0;
-    /// For replies before a connection. They share the token's key with the connection's packets, which count from 0,
-    /// and with the replies of other servers that are shown the same token, so this starts high and at random.
+    /// The sequence of handshake replies. They share the token's key with the connection's packets, which count from 0,
+    /// and with other servers' replies to the same token. It starts high and at random so that no nonce repeats.
     std::uint64_t reply_sequence_ = std::uint64_t{1} << 63 | random<std::uint64_t>() >> 2;
     std::unordered_map<Address, Handshake, AddressHash> handshakes_;
     std::vector<std::unique_ptr<Link>> links_;  ///< By slot; null where free.

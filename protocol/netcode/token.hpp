@@ -26,7 +26,7 @@ inline constexpr std::array<char, 13> version_info{"NETCODE 1.02"};
 /// "TUMBLE01" in ASCII, first letter in the highest byte.
 inline constexpr std::uint64_t protocol_id = 0x5455'4D42'4C45'3031;
 
-/// With this key anyone can mint tokens, so there is no secrecy.
+/// The all-zero key of an open server. Anyone can mint tokens with it, so there is no secrecy.
 inline constexpr Key open_key{};
 
 inline constexpr std::size_t max_servers = 32;
@@ -35,7 +35,7 @@ inline constexpr std::size_t connect_token_size = 2048;
 
 void fill_random(std::span<std::uint8_t> bytes);
 
-/// From the system's secure generator.
+/// A random value from the system's secure generator.
 template <class T>
 T random() {
     T value;
@@ -43,19 +43,19 @@ T random() {
     return value;
 }
 
-/// Compares in a time that does not tell where they differ.
+/// Compares two secrets in constant time.
 bool same_secret(Bytes a, Bytes b);
 
 /// The part of a token that is both sealed inside it and shown to the client.
 struct Terms {
-    std::int32_t timeout_seconds = 10;  ///< Negative: none.
+    std::int32_t timeout_seconds = 10;  ///< A negative value means no timeout.
     std::vector<Address> servers;       ///< 1 to max_servers.
     Key client_to_server{};
     Key server_to_client{};
     bool operator==(const Terms&) const = default;
 };
 
-/// With a new pair of keys.
+/// Terms with a new random pair of keys.
 Terms fresh_terms(std::vector<Address> servers, Duration timeout);
 
 /// What only the minter and the server can read.
@@ -82,7 +82,7 @@ struct ConnectToken {
     SealedToken sealed;
     Terms terms;
 
-    /// The standard's connect_token_size bytes.
+    /// Encodes the token in the standard's layout of connect_token_size bytes.
     [[nodiscard]] std::vector<std::uint8_t> write() const;
     static Result<ConnectToken> read(Bytes bytes);
 };

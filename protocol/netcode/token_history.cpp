@@ -40,7 +40,7 @@ bool TokenHistory::reserved(const Mac& token, const Address& from) const {
 void TokenHistory::forget_surplus(UnixTime now) {
     for (; lasting_.size() > max_lasting_; lasting_.pop_front()) claims_.erase(lasting_.front());
     while (!expiring_.empty() && (expiring_.top().first <= now || expiring_.size() > max_expiring_)) {
-        // Kept below `never`, so that no token can shut out those that resume.
+        // Kept below `never`, so that resume tokens, which never expire, are not refused.
         forgotten_ = std::min(expiring_.top().first, never - 1);
         claims_.erase(expiring_.top().second);
         expiring_.pop();

@@ -27,12 +27,12 @@ public:
     /// Whether `from` may start a handshake with this token, which is then reserved for it.
     bool claim(const SealedToken& token, const Address& from, UnixTime now);
 
-    /// Told of each token that expires when it is first claimed, so that a restarted server can remember it.
+    /// Called when a token with an expiry is first claimed, so that it can be stored for a restarted server.
     std::function<void(const Mac&, UnixTime expires)> on_claim;
-    /// As spent.
+    /// Adds a token that was used before a restart, and marks it spent.
     void remember(const Mac& token, UnixTime expires, UnixTime now);
 
-    /// The token has made its connection.
+    /// Marks a token as used for a connection, so that it is refused from now on.
     void spend(const Mac& token);
 
     /// Whether the token is reserved for that address, and not yet spent.
@@ -45,7 +45,7 @@ private:
 
     std::size_t max_expiring_;
     std::size_t max_lasting_;
-    std::map<Mac, std::optional<Address>> claims_;  ///< No address: spent.
+    std::map<Mac, std::optional<Address>> claims_;  ///< The address is empty once the token is spent.
     std::priority_queue<Expiry, std::vector<Expiry>, std::greater<>> expiring_;
     std::deque<Mac> lasting_;
     UnixTime forgotten_ = 0;  ///< The latest expiry of a token that was forgotten.

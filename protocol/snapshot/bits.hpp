@@ -35,7 +35,7 @@ public:
         put(shifted, width);
     }
 
-    /// Pads to a whole byte, and hands over all that is held.
+    /// Pads to a whole byte, and appends all pending bits to the output.
     void finish() {
         held_ = (held_ + 7) / 8 * 8;
         drain();

@@ -11,25 +11,25 @@ constexpr int gap_order = 2;
 
 constexpr int age_bits = 6;
 
-/// The first shift that takes five more bits to state.
+/// A Rice shift of this much or more is written in five extra bits.
 constexpr int long_shift = 8;
 
-/// A position and a rotation, or a velocity and a spin. What upsets the one mostly upsets the other.
+/// A position and a rotation, or a velocity and a spin. Their prediction errors tend to be large together.
 using Sextet = std::array<Triple, 2>;
 
-/// A Rice code, with one shift for all six.
+/// Writes the differences from the prediction in a Rice code, with one shift for all six.
 void write_sextet(BitWriter& writer, const Sextet& actual, const Sextet& predicted) {
-    std::array<std::uint32_t, 6> folded;
+    std::array<std::uint32_t, 6> zigzag;
     std::uint64_t sum = 0;
-    for (std::size_t i = 0; i < folded.size(); ++i) {
+    for (std::size_t i = 0; i < zigzag.size(); ++i) {
         const std::int32_t difference = actual[i / 3][i % 3] - predicted[i / 3][i % 3];
-        sum += folded[i] = static_cast<std::uint32_t>(difference) << 1 ^ static_cast<std::uint32_t>(difference >> 31);
+        sum += zigzag[i] = static_cast<std::uint32_t>(difference) << 1 ^ static_cast<std::uint32_t>(difference >> 31);
     }
     // With the shift of their mean, no run of zeros is longer than 12.
-    const int shift = static_cast<int>(std::bit_width(sum / folded.size() / 2));
+    const int shift = static_cast<int>(std::bit_width(sum / zigzag.size() / 2));
     shift == 0 ? writer.put(0, 1) : writer.put(2 * std::min(shift, long_shift) - 1, 4);
     if (shift >= long_shift) writer.put(shift, 5);
-    for (const std::uint32_t value : folded) {
+    for (const std::uint32_t value : zigzag) {
         const int zeros = static_cast<int>(value >> shift);
         writer.put((std::uint64_t{value} << 1 | 1) << zeros, zeros + 1 + shift);
     }
@@ -41,8 +41,8 @@ Sextet read_sextet(BitReader& reader, const Sextet& predicted, const std::array<
     Sextet actual;
     for (std::size_t i = 0; i < 6; ++i) {
         const std::int64_t zeros = reader.get_unary();
-        const std::int64_t folded = zeros << shift | reader.get(shift);
-        const std::int64_t value = predicted[i / 3][i % 3] + (folded >> 1 ^ -(folded & 1));
+        const std::int64_t zigzag = zeros << shift | reader.get(shift);
+        const std::int64_t value = predicted[i / 3][i % 3] + (zigzag >> 1 ^ -(zigzag & 1));
         actual[i / 3][i % 3] = static_cast<std::int32_t>(std::abs(value) <= limits[i / 3] ? value : reader.refuse());
     }
     return actual;
@@ -96,7 +96,7 @@ Record read_record(BitReader& reader, const State& base, const Prediction& predi
     return record;
 }
 
-/// Predicts the state at `index` of a baseline. The body is usually at the same index of the older one.
+/// Predicts the state at `index` of a baseline. The body is usually at the same index of the older baseline.
 Prediction predict(std::span<const State> baseline, std::size_t index, std::span<const State> older, Ages ages,
                    const Format& format) {
     const State& base = baseline[index];
@@ -138,8 +138,8 @@ void write_chunk(std::vector<std::uint8_t>& out, std::uint32_t group, std::span<
     const std::span<const State> baseline = baseline_before(baselines, tick, ages.age);
     const std::span<const State> older = baseline_before(baselines, tick - static_cast<Tick>(ages.age), ages.gap);
     std::array<const Record*, max_chunk_bodies> successors{};
-    std::uint32_t present = 0;  // A bit for each of the baseline,
-    std::uint32_t matched = 0;  // and for each record.
+    std::uint32_t present = 0;  // Bit i: the baseline's state i has a record in this chunk.
+    std::uint32_t matched = 0;  // Bit i: record i has a state in the baseline.
     for (std::size_t old = 0, next = 0; old < baseline.size(); ++old) {
         while (next < records.size() && slot_of(records[next].state.id) < slot_of(baseline[old].id)) ++next;
         if (next == records.size() || records[next].state.id != baseline[old].id) continue;

@@ -10,50 +10,50 @@
 
 namespace tumble::packed {
 
-/// The most bodies in a chunk. So many fit one datagram even as plain states.
+/// The most bodies in a chunk. That many fit in one datagram even as plain states.
 inline constexpr std::size_t max_chunk_bodies = 13;
 
 /// The oldest that a baseline may be, in ticks.
 inline constexpr Tick max_age = 63;
 
-/// A state in a chunk.
+/// One body's state in a chunk.
 struct Record {
     State state;
-    bool kept = true;  ///< Whether it is part of the baseline that its chunk leaves.
+    bool kept = true;  ///< Whether the state becomes part of the baseline for later chunks.
 };
 
-/// The recent baselines of one group of bodies. The two ends keep the same.
+/// The recent baselines for delta compression of one group of bodies. Server and client keep identical copies.
 class Baselines {
 public:
     /// Ticks must not go back. A tick that is already there is left as it is.
     void add(Tick tick, std::span<const Record> records);
 
-    /// In order of slot. Empty if there is none for that tick.
+    /// The baseline's states, in order of slot. Empty if there is no baseline for that tick.
     [[nodiscard]] std::span<const State> find(Tick tick) const;
 
     void forget_before(Tick tick);
     [[nodiscard]] bool empty() const { return ticks_.empty(); }
 
 private:
-    struct Mark {
+    struct TickEntry {
         Tick tick = 0;
-        std::size_t count = 0;  ///< Of states_.
+        std::size_t count = 0;  ///< How many of states_ belong to this tick.
     };
 
-    Fifo<Mark> ticks_;
+    Fifo<TickEntry> ticks_;
     Fifo<State> states_;
 };
 
-/// Appends the chunk that gives `records`, which are in order of slot, to a client that has those two baselines.
-/// One that is not there is done without.
+/// Appends a chunk that encodes `records`, which are in order of slot, against the two baselines that `ages` names.
+/// The client must have those baselines. One that `baselines` lacks is not used.
 void write_chunk(std::vector<std::uint8_t>& out, std::uint32_t group, std::span<const Record> records, Tick tick,
                  const Baselines& baselines, Ages ages, const Format& format);
 
-/// A state that needs no baseline, without its id.
+/// Writes or reads a state that uses no baseline. The body's id is not part of it.
 void write_alone(BitWriter& writer, const State& state, const Format& format);
 State read_alone(BitReader& reader, BodyId id, const Format& format);
 
-/// A client's decoder. It must be given every part that the client acknowledges.
+/// A client's decoder. It must be given every snapshot part that the client acknowledges.
 class ChunkReader {
 public:
     explicit ChunkReader(const Format& format) : format_(format) {}
@@ -68,7 +68,7 @@ private:
 
     Format format_;
     std::unordered_map<std::uint32_t, Baselines> groups_;
-    Tick swept_ = 0;
+    Tick swept_ = 0;  ///< When expired baselines were last dropped from every group.
     std::vector<Record> records_;
 };
 

@@ -56,7 +56,7 @@ Quaternion product(const Quaternion& a, const Quaternion& b) {
 
 std::int64_t squared_length(const Quaternion& q) { return (q[0] * q[0] + q[1] * q[1] + q[2] * q[2]) >> 20; }
 
-/// The turn from `older` to `base`, made `ratio` / 2^16 times as large. In 2^-20, by series for the functions.
+/// The rotation from `older` to `base`, scaled by `ratio` / 2^16, in units of 2^-20. Trigonometry is by Taylor series.
 Quaternion further_turn(const Quaternion& base, const Quaternion& older, std::int64_t ratio, const Format& format) {
     Quaternion turn = product(base, {-older[0], -older[1], -older[2], older[3]});
     const std::int64_t scale =

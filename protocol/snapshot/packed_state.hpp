@@ -13,9 +13,9 @@ using Triple = std::array<std::int32_t, 3>;
 
 /// The largest magnitudes. Anything beyond is clamped.
 inline constexpr std::int32_t max_position = (1 << 30) - 1;
-inline constexpr std::int32_t max_rate = (1 << 24) - 1;  ///< Of velocity and spin.
+inline constexpr std::int32_t max_rate = (1 << 24) - 1;  ///< For velocity and spin.
 
-/// A body's state in whole numbers.
+/// A body's quantised state.
 struct State {
     BodyId id = BodyId::None;
     Triple position{};  ///< In steps of the world's precision.
@@ -29,11 +29,11 @@ struct State {
     bool operator==(const State&) const = default;
 };
 
-/// What the two ends must agree on to code states.
+/// What server and client must agree on to encode and decode states.
 struct Format {
     int component_bits = 9;
     Triple fall{};            ///< What gravity adds to a velocity in 4,096 ticks.
-    bool velocities = false;  ///< Whether they and spins are sent.
+    bool velocities = false;  ///< Whether velocities and spins are sent.
 
     [[nodiscard]] std::int32_t max_component() const { return (1 << (component_bits - 1)) - 1; }
 };
@@ -56,18 +56,19 @@ private:
     double component_step_;
 };
 
-/// How old the two states that a prediction rests on are, in ticks.
+/// The ages of the two baselines that a prediction uses, in ticks.
 struct Ages {
-    int age = 0;  ///< Of the newer. 0: there is none.
-    int gap = 0;  ///< From the older to the newer. 0: there is none.
+    int age = 0;  ///< From the newer baseline to now. 0 if there is no baseline.
+    int gap = 0;  ///< From the older baseline to the newer. 0 if there is no older one.
     bool operator==(const Ages&) const = default;
 };
 
-/// Where a body will be if it goes on moving and turning as it did between two states. Two states cost no bits, where
-/// velocities would have to be sent after each collision. Integer arithmetic, all within 53 bits.
+/// Where a body will be if it goes on moving and turning as it did between two earlier states. The client already has
+/// those, whereas velocities would have to be sent after each collision. All arithmetic is in integers of up to 53
+/// bits.
 class Prediction {
 public:
-    /// Of nothing: every number is 0.
+    /// The prediction for a body with no baseline: every number is 0.
     Prediction() = default;
 
     /// Without `older` the body is taken to have been at rest.
@@ -91,7 +92,7 @@ private:
     std::array<std::int64_t, 4> quaternion_{0, 0, 0, 1};  ///< In 2^-24 of a component's step.
 };
 
-/// Covers the id, the pose and the flags. Sums of these check what a client decodes.
+/// A hash of the id, the pose and the flags. A client checks its decoding against sums of these hashes.
 std::uint32_t checksum_of(const State& state);
 
 }  // namespace tumble::packed

@@ -7,10 +7,10 @@
 namespace tumble::capi {
 namespace {
 
-constexpr std::size_t most_record_size = 4096;
-constexpr double most_seconds = 3600;
+constexpr std::size_t max_record_size = 4096;
+constexpr double max_seconds = 3600;
 
-/// Of a fixed size, so that reporting cannot fail, and with no destructor, which would keep the library loaded.
+/// A fixed array, so that reporting an error cannot fail. A thread_local destructor would also prevent unloading.
 thread_local std::array<char, 1024> last_error{};
 
 }  // namespace
@@ -28,7 +28,7 @@ std::size_t stated_size(const void* record, std::string_view argument) {
     if (record == nullptr) refuse(argument, "must not be null");
     std::uint32_t size = 0;
     std::memcpy(&size, record, sizeof size);
-    if (size < 2 * sizeof size || size > most_record_size || size % sizeof size != 0) {
+    if (size < 2 * sizeof size || size > max_record_size || size % sizeof size != 0) {
         refuse(argument, "its size is " + std::to_string(size) + ", and must be set to the size of the struct");
     }
     return size;
@@ -56,7 +56,7 @@ void check_flags(std::uint32_t flags, std::uint32_t known, std::string_view argu
 }
 
 double checked_seconds(double seconds, std::string_view argument) {
-    if (seconds >= 0 && seconds <= most_seconds) return seconds;
+    if (seconds >= 0 && seconds <= max_seconds) return seconds;
     refuse(argument, "must be from 0 to 3600 seconds");
 }
 

@@ -23,7 +23,7 @@ struct Failure {
 /// Keeps the message for tumble_last_error(), and returns the status.
 TumbleStatus report(TumbleStatus status, std::string_view message) noexcept;
 
-/// The body of every exported function that can fail.
+/// Runs `call`, and turns any exception into a status. Every exported function that can fail uses it.
 template <class Call>
 TumbleStatus guarded(const Call& call) noexcept {
     try {
@@ -57,10 +57,11 @@ inline std::string text_or_empty(const char* text) { return text == nullptr ? ""
 /// The size that the caller's struct states in its first field.
 std::size_t stated_size(const void* record, std::string_view argument);
 
-/// Reads a struct of any version. What an older caller lacks is zero, and what a newer one adds must be.
+/// Reads a struct of any version. Fields that an older caller lacks stay zero. A newer caller's extra fields must be
+/// zero.
 void read_sized(const void* from, std::span<std::byte> to, std::string_view argument);
 
-/// Fills a struct of any version, but for its `size`. What a newer caller adds becomes zero.
+/// Fills a struct of any version, and keeps its `size`. A newer caller's extra fields become zero.
 void write_sized(std::span<const std::byte> from, void* to, std::size_t size);
 
 /// Null gives the defaults, which are all zero.

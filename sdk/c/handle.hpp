@@ -6,7 +6,7 @@
 #include "sdk/c/notices.hpp"
 #include "sdk/cpp/network.hpp"
 
-/// The members go in reverse, so the network has silenced the client's handlers before the notices go.
+/// Members are destroyed in reverse order, so the network clears the client's handlers before `notices` is destroyed.
 struct TumbleClient {
     tumble::capi::Notices notices;
     std::unordered_map<tumble::BodyId, std::string> shapes;  ///< The JSON given out since the last poll.
@@ -18,6 +18,7 @@ namespace tumble::capi {
 
 inline const Client& reader(const TumbleClient* handle) { return *required(handle, "client").client; }
 
+/// The client, for a call that sends. Fails with TUMBLE_CLOSED once the client is closing.
 inline Client& sender(TumbleClient* handle) {
     Client& client = *required(handle, "client").client;
     if (client.state() == Client::State::Closing) throw Failure{TUMBLE_CLOSED, "the client is closing"};

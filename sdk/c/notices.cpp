@@ -11,7 +11,7 @@ constexpr std::int32_t notice_kind(EventKind kind) {
     return TUMBLE_NOTICE_CONTACT_BEGIN + static_cast<std::int32_t>(kind);
 }
 
-// The wire fixes these numbers too, so they cannot drift apart.
+// The C constants equal the wire protocol's enum values, and neither may change.
 static_assert(notice_kind(EventKind::OutOfBounds) == TUMBLE_NOTICE_OUT_OF_BOUNDS);
 static_assert(static_cast<int>(CloseReason::Kicked) == TUMBLE_CLOSE_KICKED);
 
@@ -47,7 +47,7 @@ void Notices::listen_to(Client& client) {
 }
 
 void Notices::expect(RequestId request, json::Label label, Answer answer) {
-    asked_.emplace(request, Asked{std::move(label), answer});
+    pending_.emplace(request, PendingCommand{std::move(label), answer});
 }
 
 TumbleNotice Notices::at(std::size_t index) const {
@@ -74,9 +74,9 @@ void Notices::add_result(RequestId request, const CommandResult& result) {
                            .normal = to_c(hit.normal),
                            .t = hit.t},
                 .text = result.error};
-    const auto kept = asked_.extract(request);
-    const Asked asked = kept ? std::move(kept.mapped()) : Asked{};
-    json::write_result(entry.json, result, asked.label, asked.answer, names_);
+    const auto kept = pending_.extract(request);
+    const PendingCommand command = kept ? std::move(kept.mapped()) : PendingCommand{};
+    json::write_result(entry.json, result, command.label, command.answer, names_);
     entry.json.pop_back();
     entries_.push_back(std::move(entry));
 }

@@ -11,19 +11,19 @@
 
 namespace tumble::capi {
 
-/// Turns what a client's handlers are told during one poll into a list.
+/// Collects the calls of a client's handlers during one poll into a list of notices.
 class Notices {
 public:
     /// Takes over the client's handlers, which must not be called once this is gone.
     void listen_to(Client& client);
 
-    /// Says how to write that command's result.
+    /// Records what is needed to write the JSON of a command's result when it arrives.
     void expect(RequestId request, json::Label label, Answer answer);
 
     void clear() { entries_.clear(); }
     [[nodiscard]] std::size_t size() const { return entries_.size(); }
 
-    /// Its text lasts until the list changes.
+    /// The notice's strings last until the list changes.
     [[nodiscard]] TumbleNotice at(std::size_t index) const;
 
 private:
@@ -32,7 +32,7 @@ private:
         std::string name, text, json;
     };
 
-    struct Asked {
+    struct PendingCommand {
         json::Label label;
         Answer answer = Answer::None;
     };
@@ -44,7 +44,7 @@ private:
 
     json::Names names_;
     std::vector<Entry> entries_;
-    std::unordered_map<RequestId, Asked> asked_;
+    std::unordered_map<RequestId, PendingCommand> pending_;
 };
 
 }  // namespace tumble::capi

@@ -31,7 +31,7 @@ TumbleStatus send_command(TumbleClient* handle, TumbleRequest* request, const Ma
     });
 }
 
-/// `read` takes the document's root.
+/// Parses `text` as JSON, and calls `read` with the document's root.
 template <class Read>
 void read_json(const char* text, std::string_view argument, const Read& read) {
     const json::Document document = accepted(json::Document::parse(&required(text, argument)), argument);
@@ -48,7 +48,7 @@ std::uint32_t narrowed(std::uint64_t value, std::string_view argument) {
     return static_cast<std::uint32_t>(value);
 }
 
-/// Input has no result to carry a refusal, and travels as floats.
+/// Input travels as floats and gets no result from the server, so its range is checked here.
 double fit_for_input(double value, std::string_view argument) {
     if (std::abs(value) <= std::numeric_limits<float>::max()) return value;
     refuse(argument, "must be finite as a float");

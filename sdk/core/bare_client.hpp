@@ -9,7 +9,7 @@
 
 namespace tumble {
 
-/// Counts a client's sockets from 0.
+/// Identifies one of a client's sockets. They are numbered from 0 in the order of opening.
 using SocketId = std::uint32_t;
 
 /// A client's sockets, which Network supplies. None of these may block, or call back into the client.
@@ -17,10 +17,10 @@ class Sockets {
 public:
     virtual ~Sockets() = default;
 
-    /// Starts connecting a new socket, from a port of its own.
+    /// Starts connecting a new socket, from a new local port.
     virtual void open(SocketId socket, const netcode::Address& server) = 0;
 
-    /// Returns how many bytes it took.
+    /// Returns how many bytes the socket accepted.
     virtual std::size_t write(SocketId socket, Bytes bytes) = 0;
     virtual void close(SocketId socket) = 0;
 
@@ -28,11 +28,11 @@ public:
     [[nodiscard]] virtual std::string server_name(const netcode::Address& /*server*/) const { return "the server"; }
 };
 
-/// What every Client is inside. It owns no socket and reads no clock: Network supplies both.
+/// The concrete class behind every Client. It owns no socket and reads no clock: Network supplies both.
 class BareClient final : public Client {
 public:
     /// Tries `servers`, of which there must be at least one, in turn. `sockets` must last until the state is Closed.
-    /// A token in `options` must be one that parse_token() takes.
+    /// A token in `options` must be one that parse_token() accepts.
     BareClient(ClientOptions options, std::vector<netcode::Address> servers, Sockets& sockets, Time now,
                ProtocolVersions versions = {});
 
@@ -46,13 +46,13 @@ public:
     /// Whether the client has closed and its last handler has returned. Until then its owner must keep it.
     [[nodiscard]] bool finished() const;
 
-    /// One datagram, or the next bytes of the stream.
+    /// Handles one datagram, or the next bytes of a stream.
     void receive(SocketId socket, Bytes bytes, Time now);
 
-    /// The socket failed, or the server closed it.
+    /// Reports that a socket failed, or that the server closed it.
     void socket_closed(SocketId socket, const std::string& why);
 
-    /// Sends what is due and checks for silence. Call it every few milliseconds, after receiving what is waiting.
+    /// Sends what is due and checks for timeouts. Call it every few milliseconds, after receiving what is waiting.
     void update(Time now);
 };
 

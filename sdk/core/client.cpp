@@ -26,7 +26,7 @@ public:
           on_(on),
           now_(now),
           connection_(
-              options_, std::move(servers), sockets, counters_, [this](Bytes message) { take(message); }, now,
+              options_, std::move(servers), sockets, counters_, [this](Bytes message) { handle_message(message); }, now,
               versions) {}
 
     RequestId request(Payload payload) {
@@ -92,12 +92,12 @@ private:
         flush();
     }
 
-    void take(Bytes bytes) {
+    void handle_message(Bytes bytes) {
         if (state_ == State::Closed) return;
         const ScopedFlag dispatching(dispatching_);
         if (decode_snapshot(bytes, part_)) {
             input_.take(part_);
-            require(world_.take(part_, now_));
+            close_on_error(world_.take(part_, now_));
             return;
         }
         auto message = decode(bytes, Sender::Server);
@@ -109,7 +109,7 @@ private:
         std::visit([&](auto& payload) { handle(message->request, payload); }, message->payload);
     }
 
-    /// The decoder refuses what only a client sends.
+    /// Never called: the decoder refuses the message types that only a client sends.
     template <class ClientMessage>
     void handle(RequestId /*request*/, ClientMessage& /*message*/) {}
 
@@ -146,15 +146,16 @@ private:
     }
 
     void handle(RequestId request, CommandResult& result) {
-        if (std::erase(leaves_, request) > 0) world_.leave();
+        if (std::erase(pending_leaves_, request) > 0) world_.leave();
         notify(on_.result, request, result);
     }
 
-    void handle(RequestId request, Joined& joined) { require(world_.enter(request, joined, now_)); }
-    void handle(RequestId /*request*/, Changes& changes) { require(world_.take(changes)); }
+    void handle(RequestId request, Joined& joined) { close_on_error(world_.enter(request, joined, now_)); }
+    void handle(RequestId /*request*/, Changes& changes) { close_on_error(world_.take(changes)); }
 
-    void require(const Result<void>& taken) {
-        if (!taken) end({CloseReason::ProtocolError, taken.error().message});
+    /// Closes with a protocol error if a message of the server could not be applied.
+    void close_on_error(const Result<void>& applied) {
+        if (!applied) end({CloseReason::ProtocolError, applied.error().message});
     }
 
     ClientOptions options_;
@@ -169,7 +170,7 @@ private:
     Role role_ = Role::Player;
     RequestId last_request_ = 0;
     std::size_t unanswered_ = 0;
-    std::vector<RequestId> leaves_;  ///< Those not yet answered.
+    std::vector<RequestId> pending_leaves_;  ///< The leave requests that have not been answered.
     Duration ping_interval_ = ping_interval;
     Time next_ping_ = now_;
     std::optional<Duration> round_trip_;
@@ -178,14 +179,14 @@ private:
 
     ReplicaUpdater world_{{options_, on_, counters_}};
     InputSender input_{world_, options_.transport};
-    Snapshot part_;  ///< Kept for its memory.
+    Snapshot part_;  ///< Reused, so that decoding a snapshot does not allocate.
 };
 
 Client::Client() = default;
 Client::~Client() = default;
 
 RequestId Client::join(JoinWorld world) { return core_->request(std::move(world)); }
-RequestId Client::leave() { return core_->leaves_.emplace_back(core_->request(LeaveWorld{})); }
+RequestId Client::leave() { return core_->pending_leaves_.emplace_back(core_->request(LeaveWorld{})); }
 RequestId Client::set_view(const View& view) { return core_->request(view); }
 RequestId Client::list_worlds() { return core_->request(ListWorlds{}); }
 RequestId Client::get_statistics() { return core_->request(GetStatistics{}); }

@@ -15,22 +15,22 @@ namespace tumble {
 
 struct ClientOptions {
     Transport transport = Transport::Udp;
-    std::string name;                             ///< On an open server. Otherwise the token names the player.
-    Duration timeout = std::chrono::seconds(10);  ///< Of silence from the server.
+    std::string name;                             ///< For an open server. A token overrides it.
+    Duration timeout = std::chrono::seconds(10);  ///< How long the server may be silent.
     /// How far drawing trails the snapshots. By default it follows the jitter that is measured.
     std::optional<Duration> interpolation_delay;
     std::size_t history = 16;       ///< Earlier states kept of each body. They must span the interpolation delay.
-    bool events_when_drawn = true;  ///< Otherwise each is handed over as soon as it arrives.
-    bool decode_snapshots = true;   ///< A load test can spare itself the work. Bodies then stay where they first were.
+    bool events_when_drawn = true;  ///< If false, each event is reported as soon as it arrives.
+    bool decode_snapshots = true;   ///< If false, bodies keep their spawn state. That saves a load test the work.
 
     std::string token;         ///< A connect token in base64. An open server needs none.
-    std::string admin_secret;  ///< Makes an admin on an open server.
+    std::string admin_secret;  ///< On an open server, makes this client an admin.
     /// On an open server: a secret of at most 64 bytes. After a restart, the client that shows it is the same player.
     std::string identity;
     /// Whether to come back as the same player after losing the link. The server's grace then extends the timeout.
     bool resume = true;
-    bool tls = false;               ///< On TCP. A token or `ca_file` turns it on too.
-    std::filesystem::path ca_file;  ///< A PEM file, in place of the system's authorities.
+    bool tls = false;               ///< Whether TCP uses TLS. A token or `ca_file` turns it on too.
+    std::filesystem::path ca_file;  ///< A PEM file of certificates to trust, in place of the system's.
 };
 
 /// The callbacks through which a client reports to its user. Any may be left empty. A handler may call any function of
@@ -49,7 +49,7 @@ struct ClientHandlers {
     /// Called once draw_tick() reaches the event's tick. Replica::find() finds each of its bodies that was in view,
     /// even one that has gone since.
     std::function<void(const Event&)> event;
-    /// These two are called just before the body is removed.
+    /// `despawned` and `left_view` are called just before the body is removed.
     std::function<void(const ReplicaBody&)> despawned;
     std::function<void(const ReplicaBody&)> left_view;
     /// A body's tag or data has changed.
@@ -74,11 +74,11 @@ struct ClientCounters {
     std::uint64_t bytes_received = 0;  ///< Every byte above the UDP or TCP header.
     std::uint64_t bytes_sent = 0;
     std::uint64_t snapshots = 0;  ///< Ticks of which any part arrived.
-    std::uint64_t states = 0;     ///< Decoded from them.
+    std::uint64_t states = 0;     ///< Body states decoded from snapshots.
     std::uint64_t events = 0;
-    std::uint64_t skipped_contacts = 0;  ///< Those that the server left out to keep to the budget.
-    std::uint64_t checksums = 0;         ///< Times that what was decoded was compared with a checksum,
-    std::uint64_t mismatches = 0;        ///< and differed.
+    std::uint64_t skipped_contacts = 0;  ///< Contact events that the server left out to keep to the budget.
+    std::uint64_t checksums = 0;         ///< Comparisons of decoded states with the server's checksum.
+    std::uint64_t mismatches = 0;        ///< Checksum comparisons that failed.
     std::uint64_t resumes = 0;
 };
 
@@ -112,10 +112,10 @@ public:
     /// Goes to the world's rules at its next tick. The result has their reason if they refuse it.
     RequestId send(Custom message);
 
-    /// The held parts last until the next call. The one-shots act once, in the next tick. See docs/prediction.md.
+    /// `move`, `aim` and `held` last until the next call. `pressed` and `jump` act once. See docs/prediction.md.
     void set_input(const Input& input);
 
-    /// Chooses the body that input drives in the joined world. None, as at first, is the player's own character.
+    /// Chooses the body that input drives in the joined world. The default, None, is the player's own character.
     void drive(BodyId body);
 
     /// Delivers what was sent, says goodbye and closes. Keep running until the state is Closed.
@@ -156,7 +156,7 @@ public:
     /// The fractional tick that input is being stamped with, a little ahead of server_tick(). 0 until input is set.
     [[nodiscard]] double input_tick() const;
 
-    /// The server's latest word on the input: which body it drives, or why it was refused.
+    /// The server's latest report on the input: which body it drives, or why it was refused.
     [[nodiscard]] const std::optional<InputReport>& input_report() const;
 
     [[nodiscard]] const ClientCounters& counters() const;

@@ -11,7 +11,7 @@ constexpr channel::Settings client_channel{.max_message_size = std::size_t{64} <
 /// Gives input its share of the budget, so that a large upload cannot hold it up.
 constexpr Duration input_interval = std::chrono::milliseconds(16);
 
-/// More than the sockets of both ends hold.
+/// How much of a stream is kept for replay after a resume. It is more than the socket buffers of both ends hold.
 constexpr std::size_t max_unconfirmed_bytes = std::size_t{64} << 20;
 
 constexpr std::size_t max_resume_tokens = 16;
@@ -91,12 +91,12 @@ void ClientConnection::take(const ResumeToken& token) {
 }
 
 void ClientConnection::report_received() {
-    // The server must keep all that follows the count in an attempt's hello.
+    // Not during a resume attempt: the server must keep every byte after the count in that attempt's Hello.
     if (stream() && grace_ > Duration{} && !attempt_) send({.payload = Received{stream_.received}});
 }
 
 std::unique_ptr<Route> ClientConnection::open_route() {
-    return std::make_unique<Route>(sockets_, opened_++, server(), counters_);
+    return std::make_unique<Route>(sockets_, next_socket_++, server(), counters_);
 }
 
 void ClientConnection::connect() {
@@ -125,8 +125,8 @@ void ClientConnection::receive(SocketId socket, Bytes bytes, Time now) {
 void ClientConnection::read(Bytes bytes) {
     answered_ = true;
     silence_.reset(now_);
-    const std::size_t skipped = std::min<std::uint64_t>(skip_, bytes.size());
-    skip_ -= skipped;
+    const std::size_t skipped = std::min<std::uint64_t>(duplicate_bytes_, bytes.size());
+    duplicate_bytes_ -= skipped;
     bytes = bytes.subspan(skipped);
     if (bytes.empty()) return;
     stream_.received += bytes.size();
@@ -138,10 +138,11 @@ void ClientConnection::socket_closed(SocketId socket, const std::string& why) {
     if (ending_) return;
     if (attempt_ && socket == attempt_->route->id()) return abandon_attempt();
     if (!route_ || socket != route_->id()) return;
-    // A server that takes a resume closes the old socket, and one that takes a goodbye closes the only one.
+    // The server answers a goodbye by closing the socket. During a resume attempt, a close may only mean that it has
+    // switched to the new socket.
     if (closing_ && answered_ && !attempt_) return end({});
     if (resume_tokens_.empty()) return fail({CloseReason::ConnectionLost, why});
-    lost_because_ = why;
+    loss_reason_ = why;
     stream_.attach(nullptr);
     route_.reset();
 }
@@ -151,21 +152,22 @@ void ClientConnection::update(Duration round_trip, Time now) {
     now_ = now;
     const Duration stall = stalls_.check(now);
     if (route_) route_->update(now);
-    if (silence_.exceeds(patience(), now, stall) || (closing_ && closing_->exceeds(options_.timeout, now, stall))) {
+    if (silence_.exceeds(silence_limit(), now, stall) ||
+        (closing_ && closing_->exceeds(options_.timeout, now, stall))) {
         time_out();
     } else if (grace_ > Duration{}) {
-        pursue_resume(round_trip);
+        update_resume(round_trip);
     }
 }
 
-Duration ClientConnection::patience() const {
+Duration ClientConnection::silence_limit() const {
     if (!resume_tokens_.empty()) return std::max(options_.timeout, grace_);
-    const std::chrono::seconds tokens(token_ && !stream() ? token_->terms.timeout_seconds : -1);
-    return tokens.count() > 0 ? std::min<Duration>(options_.timeout, tokens) : options_.timeout;
+    const std::chrono::seconds token_timeout(token_ && !stream() ? token_->terms.timeout_seconds : -1);
+    return token_timeout.count() > 0 ? std::min<Duration>(options_.timeout, token_timeout) : options_.timeout;
 }
 
 void ClientConnection::time_out() {
-    if (!route_) return end({CloseReason::ConnectionLost, lost_because_});
+    if (!route_) return end({CloseReason::ConnectionLost, loss_reason_});
     std::string detail = "no answer from " + sockets_.server_name(server());
     if (!answered_ && !stream()) {
         detail += token_ ? ", which ignores a token that is expired, used, or for another key or address"
@@ -174,7 +176,7 @@ void ClientConnection::time_out() {
     fail({CloseReason::TimedOut, std::move(detail)});
 }
 
-/// Goes on to the next server, if none has answered yet.
+/// Tries the next server if none has answered yet, and otherwise ends the connection.
 void ClientConnection::fail(Goodbye why) {
     if (answered_ || server_index_ + 1 == servers_.size() || (stream() && !stream_.can_replay(0))) {
         return end(std::move(why));

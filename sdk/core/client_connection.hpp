@@ -18,7 +18,7 @@ public:
                      ProtocolVersions versions);
 
     void send(const Message& message);
-    /// Now or never, and on UDP unreliably. Returns whether it went.
+    /// Sends a message now or drops it, and on UDP unreliably. Returns whether it was sent.
     bool send_latest(const Message& message);
 
     /// Ends the connection if the server chose a protocol version that this client does not speak.
@@ -34,13 +34,13 @@ public:
     void update(Duration round_trip, Time now);
     void flush();
 
-    /// Says goodbye. The line ends once the server has closed, or after the timeout.
+    /// Says goodbye. The connection ends once the server has closed, or after the timeout.
     void close();
 
-    /// Ends it at once, unless it has ended. The handler may call this.
+    /// Ends the connection at once, unless it has already ended. The handler may call this.
     void end(Goodbye why);
 
-    /// Why it has ended, if it has.
+    /// Why the connection ended. Empty while it lasts.
     [[nodiscard]] const std::optional<Goodbye>& ending() const { return ending_; }
 
     /// Whether it is trying to get a lost link back.
@@ -50,18 +50,18 @@ public:
     [[nodiscard]] std::optional<std::uint32_t> agreed_version() const { return agreed_version_; }
 
 private:
-    /// One try to resume.
+    /// One attempt to resume on a new socket.
     struct Attempt {
         std::unique_ptr<Route> route;
         Time deadline;
-        std::uint64_t received = 0;        ///< As its hello says.
-        Fifo<std::uint8_t> hello;          ///< What the socket has yet to take of it.
-        std::vector<std::uint8_t> answer;  ///< So far.
+        std::uint64_t received = 0;        ///< The count of stream bytes that its Hello reports.
+        Fifo<std::uint8_t> hello;          ///< The bytes of its Hello that are still to be written.
+        std::vector<std::uint8_t> answer;  ///< The bytes of the server's answer so far.
     };
 
     [[nodiscard]] bool stream() const { return options_.transport != Transport::Udp; }
     [[nodiscard]] const netcode::Address& server() const { return servers_[server_index_]; }
-    [[nodiscard]] Duration patience() const;
+    [[nodiscard]] Duration silence_limit() const;
     std::unique_ptr<Route> open_route();
     void connect();
     void fail(Goodbye why);
@@ -70,7 +70,7 @@ private:
     void read(Bytes bytes);
 
     // In resume.cpp.
-    void pursue_resume(Duration round_trip);
+    void update_resume(Duration round_trip);
     void start_attempt(Duration round_trip);
     void receive_attempt(Bytes bytes);
     void read_answer();
@@ -93,20 +93,20 @@ private:
     std::optional<channel::Silence> closing_;
     std::optional<Goodbye> ending_;
 
-    SocketId opened_ = 0;
+    SocketId next_socket_ = 0;
     std::unique_ptr<Route> route_;  ///< Null while the link is lost.
     channel::ResumableStream stream_;
     std::unique_ptr<channel::Connection> connection_;
-    bool answered_ = false;   ///< A server has taken the connection, so no other will be tried.
-    std::uint64_t skip_ = 0;  ///< Bytes of a resumed stream that came over the old socket too.
+    bool answered_ = false;              ///< A server has answered, so no other will be tried.
+    std::uint64_t duplicate_bytes_ = 0;  ///< Bytes of a resumed stream that came over the old socket too.
 
-    Duration grace_{};
+    Duration grace_{};  ///< How long the server keeps the player after losing the link. Zero: no resuming.
     std::deque<netcode::ConnectToken> resume_tokens_;
     std::optional<Attempt> attempt_;
     bool resuming_ = false;
-    int spent_tokens_ = 0;  ///< Since the link was last well.
+    int spent_tokens_ = 0;  ///< Resume tokens used up since the link last worked.
     Time next_attempt_;
-    std::string lost_because_;
+    std::string loss_reason_;
 };
 
 }  // namespace tumble

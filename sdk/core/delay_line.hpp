@@ -9,7 +9,8 @@
 
 namespace tumble {
 
-/// One direction of a simulated link. The same seed and traffic give the same faults.
+/// Simulates latency, jitter, loss and limited bandwidth in one direction of a link. The same seed and traffic give the
+/// same faults.
 class DelayLine {
 public:
     DelayLine(Transport transport, const LinkConditions& initial, std::uint64_t seed);
@@ -18,7 +19,7 @@ public:
 
     void push(Bytes bytes, Time now);
 
-    /// Calls `arrive(Bytes)` for each piece that is due.
+    /// Calls `arrive(Bytes)` for each datagram or piece of a stream that is due.
     template <class Arrive>
     void deliver(Time now, Arrive&& arrive) {
         while (!pieces_.empty() && pieces_.begin()->first <= now) {
@@ -40,7 +41,7 @@ private:
     std::minstd_rand random_;
     std::multimap<Time, std::vector<std::uint8_t>> pieces_;
     std::size_t bytes_ = 0;
-    Time busy_until_;  ///< Of the bottleneck.
+    Time busy_until_;  ///< When the bandwidth limit has let through all that was pushed.
 };
 
 }  // namespace tumble

@@ -6,7 +6,7 @@
 
 namespace tumble {
 
-/// Stamps a client's input with ticks, and chooses what of it to send when.
+/// Stamps a client's input with ticks, and chooses which frames to send and when.
 class InputSender {
 public:
     InputSender(const ReplicaUpdater& world, Transport transport)
@@ -18,33 +18,33 @@ public:
 
     void take(const Snapshot& part);
 
-    /// Moves the clock on. Returns a message if one is due, and then wants sent() unless that could not go.
+    /// Advances the input clock, and returns a message if one is due. Call sent() once that message has been sent.
     std::optional<Inputs> update(Duration round_trip, Time now);
     void sent();
 
-    [[nodiscard]] double tick() const { return stay_.clock.tick(); }
-    [[nodiscard]] const InputLog& log() const { return stay_.log; }
+    [[nodiscard]] double tick() const { return current_.clock.tick(); }
+    [[nodiscard]] const InputLog& log() const { return current_.log; }
 
 private:
-    struct Note {
-        double arriving = 0;  ///< The world's clock as its frame was stamped.
-        bool news = false;    ///< Its frame differs from the one before.
+    struct FrameInfo {
+        double arriving = 0;   ///< WorldClock::arriving() when the frame was stamped.
+        bool changed = false;  ///< The frame differs from the one before it.
     };
 
-    /// What belongs to one join of one world.
-    struct Stay {
+    /// The state that is reset each time the client joins or leaves a world.
+    struct WorldInput {
         BodyId body = BodyId::None;
         InputClock clock;
         InputLog log;
-        std::deque<Note> notes;  ///< One for each of the log's frames.
-        Tick delivered = 0;      ///< No frame up to this needs sending again.
-        Tick eager_until = 0;
-        double pressed_at = 0;  ///< The tick that was drawn when the pending buttons were pressed.
+        std::deque<FrameInfo> frame_info;  ///< One for each of the log's frames.
+        Tick delivered = 0;                ///< No frame up to this tick needs sending again.
+        Tick repeat_until = 0;             ///< Before this tick, a message is sent every tick even if nothing changed.
+        double pressed_at = 0;             ///< The tick that was drawn when the pending buttons were pressed.
     };
 
-    void follow_world();
-    void stamp(Tick tick, bool news, double arriving);
-    [[nodiscard]] bool has_news() const;
+    void reset_if_world_changed();
+    void stamp(Tick tick, bool changed, double arriving);
+    [[nodiscard]] bool has_changed() const;
     [[nodiscard]] Inputs message() const;
     [[nodiscard]] Tick ticks_in(double seconds) const;
 
@@ -52,7 +52,7 @@ private:
     bool reliable_;
     std::optional<InputFrame> held_;  ///< Empty until input is first set.
     Time updated_;
-    Stay stay_;
+    WorldInput current_;
 };
 
 }  // namespace tumble

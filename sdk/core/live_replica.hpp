@@ -10,11 +10,11 @@
 
 namespace tumble {
 
-/// A state as it was decoded.
+/// One body's state, as decoded from a message.
 struct BodyUpdate {
     PlainState state;
     std::uint32_t checksum = 0;
-    bool lacks_velocities = false;  ///< They are then estimated from the state before.
+    bool lacks_velocities = false;  ///< If so, the velocities are estimated from the previous state.
     Tick teleported = 0;            ///< The first tick after the body's last teleport, if the snapshot told of one.
 
     static BodyUpdate of(const PlainState& plain) { return {plain, checksum_of(plain)}; }
@@ -23,7 +23,7 @@ struct BodyUpdate {
 /// The state at the fraction `t` of the way from `a` to `b`.
 BodyState blend(const BodyState& a, const BodyState& b, double t);
 
-/// A replica, with the means by which a client keeps it current.
+/// The concrete class behind every Replica. It adds the functions that apply the server's messages.
 class LiveReplica final : public Replica {
 public:
     LiveReplica() = default;
@@ -46,14 +46,16 @@ public:
 
     JointTable& edit_joints() { return joints_; }
     const ReplicaBody& spawn(BodyInfo info, const std::optional<Shape>& shape, const BodyUpdate& state, Tick tick);
-    const ReplicaBody& give_shape(BodyId id, const Shape& shape);
+    const ReplicaBody& set_shape(BodyId id, const Shape& shape);
 
-    /// A body that is `remembered` can be recalled for the events that are still to be drawn.
-    void remove(BodyId id, Tick tick, bool remembered);
-    void recall_departed(bool findable) { recalling_ = findable; }
-    void forget_departed(Tick before);
+    /// If `keep_for_events`, the body is set aside for the events that are still to be drawn.
+    void remove(BodyId id, Tick tick, bool keep_for_events);
+    /// Chooses whether find() also finds the removed bodies that were kept for events.
+    void expose_removed(bool findable) { exposing_removed_ = findable; }
+    void forget_removed(Tick before);
+    /// Makes the server the body's owner.
     void release(BodyId id);
-    /// Null if there is no such body.
+    /// Sets a body's tag and data. Returns null if there is no such body.
     const ReplicaBody* label(const BodyLabel& label);
     void set_value(const KeyValue& entry) { store_value(values_, entry.key, entry.value); }
 
@@ -62,10 +64,11 @@ public:
         world_.speed = status.speed;
     }
 
-    /// Follows the spawns and despawns of one Changes message.
+    /// Call it after applying the spawns and despawns of one Changes message.
     void finish_changes(Tick tick, bool altered_roster);
 
-    /// A state older than the one held is ignored. One that overtook its body's spawn waits for it.
+    /// A state older than the body's newest is ignored. A state that arrives before its body's spawn is kept until
+    /// then.
     void apply(const Snapshot& part, std::span<const BodyUpdate> states);
 
     [[nodiscard]] Tick snapshot_tick() const { return snapshot_tick_; }
@@ -77,13 +80,14 @@ public:
     std::optional<bool> verify();
 
 private:
-    struct Early {
+    /// A state that arrived before its body's spawn.
+    struct EarlyState {
         Tick tick = 0;
         BodyUpdate update;
     };
 
     struct Checksum {
-        std::uint32_t roster = 0;
+        std::uint32_t roster = 0;  ///< How many Changes messages have added or removed bodies.
         std::uint32_t sum = 0;
     };
 
@@ -93,12 +97,12 @@ private:
 
     WorldInfo world_;
     std::size_t history_ = 0;
-    Tick snapshot_ticks_ = 1;  ///< The most between two snapshots.
+    Tick snapshot_ticks_ = 1;  ///< The most ticks between two snapshots.
     std::unordered_map<BodyId, ReplicaBody> bodies_;
-    std::unordered_map<BodyId, Early> early_;
-    Tick none_early_before_ = 0;  ///< Spares a pass over those for each Changes.
-    std::unordered_map<BodyId, std::pair<Tick, ReplicaBody>> departed_;
-    bool recalling_ = false;
+    std::unordered_map<BodyId, EarlyState> early_;
+    Tick none_early_before_ = 0;  ///< No state in early_ is older, so most Changes need not scan it.
+    std::unordered_map<BodyId, std::pair<Tick, ReplicaBody>> removed_;
+    bool exposing_removed_ = false;
     JointTable joints_;
     Values values_;
     std::uint64_t spawned_ = 0;

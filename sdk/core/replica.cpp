@@ -13,12 +13,12 @@ constexpr std::size_t max_early_states = std::size_t{1} << 20;
 
 constexpr double max_coasting_seconds = 0.1;
 
-Vec3 between(Vec3 a, Vec3 b, double t) {
+Vec3 interpolate(Vec3 a, Vec3 b, double t) {
     return {std::lerp(a.x, b.x, t), std::lerp(a.y, b.y, t), std::lerp(a.z, b.z, t)};
 }
 
-/// Along the shorter arc, at a steady rate.
-Quat between(Quat a, Quat b, double t) {
+/// Spherical linear interpolation, along the shorter arc.
+Quat interpolate(Quat a, Quat b, double t) {
     const double cosine = a.x * b.x + a.y * b.y + a.z * b.z + a.w * b.w;
     const double angle = std::acos(std::min(std::abs(cosine), 1.0));
     const bool tiny = angle < 1e-3;
@@ -43,7 +43,7 @@ BodyState coasted(BodyState state, double seconds) {
     return state;
 }
 
-/// Gives `state` the mean velocities since `before`. The turn is taken to be small.
+/// Gives `state` the mean velocities since `before`. The rotation between the two is assumed to be small.
 void estimate_velocities(PlainState& state, const PlainState& before, double seconds) {
     const auto& [x, y, z, w] = before.rotation;
     const Quat turn = product(from_plain(state).rotation, {-x, -y, -z, w});
@@ -68,10 +68,10 @@ BodyState extrapolated(const PlainState& state, double seconds) {
 }  // namespace
 
 BodyState blend(const BodyState& a, const BodyState& b, double t) {
-    return {between(a.position, b.position, t),
-            between(a.rotation, b.rotation, t),
-            between(a.velocity, b.velocity, t),
-            between(a.angular_velocity, b.angular_velocity, t),
+    return {interpolate(a.position, b.position, t),
+            interpolate(a.rotation, b.rotation, t),
+            interpolate(a.velocity, b.velocity, t),
+            interpolate(a.angular_velocity, b.angular_velocity, t),
             a.asleep && b.asleep,
             a.grounded && b.grounded};
 }
@@ -114,8 +114,8 @@ std::vector<const ReplicaBody*> LiveReplica::bodies() const {
 
 const ReplicaBody* LiveReplica::find(BodyId id) const {
     if (const auto found = bodies_.find(id); found != bodies_.end()) return &found->second;
-    const auto gone = recalling_ ? departed_.find(id) : departed_.end();
-    return gone == departed_.end() ? nullptr : &gone->second.second;
+    const auto gone = exposing_removed_ ? removed_.find(id) : removed_.end();
+    return gone == removed_.end() ? nullptr : &gone->second.second;
 }
 
 const ReplicaBody* LiveReplica::find(std::string_view name) const {
@@ -136,27 +136,27 @@ const ReplicaBody& LiveReplica::spawn(BodyInfo info, const std::optional<Shape>&
     return body;
 }
 
-const ReplicaBody& LiveReplica::give_shape(BodyId id, const Shape& shape) {
+const ReplicaBody& LiveReplica::set_shape(BodyId id, const Shape& shape) {
     ReplicaBody& body = bodies_.at(id);
     body.info.shape = shape;
     body.has_shape = true;
     return body;
 }
 
-void LiveReplica::remove(BodyId id, Tick tick, bool remembered) {
+void LiveReplica::remove(BodyId id, Tick tick, bool keep_for_events) {
     auto gone = bodies_.extract(id);
     if (!gone) return;
     ReplicaBody& body = gone.mapped();
     checksum_.sum -= body.checksum_;
-    // It may be about to come back into view, and a state that overtook both messages is not sent again.
+    // The body may be about to come back into view, and a state newer than that return will not be sent again.
     if (const ReplicaBody::Sample& newest = body.newest_; newest.tick > tick) {
         hold(newest.tick, {.state = newest.state, .checksum = body.checksum_, .teleported = newest.teleported});
     }
-    if (remembered) departed_.insert_or_assign(id, std::pair(tick, std::move(body)));
+    if (keep_for_events) removed_.insert_or_assign(id, std::pair(tick, std::move(body)));
 }
 
-void LiveReplica::forget_departed(Tick before) {
-    std::erase_if(departed_, [&](const auto& entry) { return entry.second.first < before; });
+void LiveReplica::forget_removed(Tick before) {
+    std::erase_if(removed_, [&](const auto& entry) { return entry.second.first < before; });
 }
 
 void LiveReplica::release(BodyId id) {
@@ -191,12 +191,12 @@ void LiveReplica::apply(const Snapshot& part, std::span<const BodyUpdate> states
         --parts_missing_;
         if (part.checksum) expected_ = {part.roster, *part.checksum};
     }
-    // With no spawn on its way, a body that is not here is gone or out of view.
-    const bool overtook = static_cast<std::int32_t>(part.roster - checksum_.roster) > 0;
+    // An unknown body is gone or out of view, unless this snapshot arrived ahead of a Changes message that spawns it.
+    const bool ahead_of_changes = static_cast<std::int32_t>(part.roster - checksum_.roster) > 0;
     for (const BodyUpdate& state : states) {
         if (const auto found = bodies_.find(state.state.id); found != bodies_.end()) {
             update(found->second, part.tick, state);
-        } else if (overtook) {
+        } else if (ahead_of_changes) {
             hold(part.tick, state);
         }
     }
@@ -205,7 +205,7 @@ void LiveReplica::apply(const Snapshot& part, std::span<const BodyUpdate> states
 void LiveReplica::hold(Tick tick, const BodyUpdate& update) {
     if (early_.size() >= max_early_states) return;
     none_early_before_ = std::min(none_early_before_, tick);
-    Early& held = early_[update.state.id];
+    EarlyState& held = early_[update.state.id];
     const Tick teleported = std::max(held.update.teleported, update.teleported);
     if (tick > held.tick) held = {tick, update};
     held.update.teleported = teleported;
@@ -220,7 +220,7 @@ void LiveReplica::update(ReplicaBody& body, Tick tick, const BodyUpdate& update)
     if (tick <= body.newest_.tick) return;
     ReplicaBody::Sample before = body.newest_;
     if (history_ > 0) body.history_.push_back(before);
-    // The server repeats a teleport until it is acknowledged, so it may be one that `before` has behind it.
+    // The server repeats a teleport until it is acknowledged, so `before` may already include this one.
     const bool teleported = update.teleported > before.tick;
     // Nothing is sent of a body at rest, so it lay there until about the snapshot before this one.
     if (!teleported && before.tick + snapshot_ticks_ < tick && at_rest(before.state) && !before.lacks_velocities) {

@@ -15,7 +15,7 @@ namespace tumble {
 class ReplicaBody {
 public:
     BodyInfo info;
-    bool has_shape = true;  ///< False while a large one is on its way.
+    bool has_shape = true;  ///< False while a large shape is still being received.
 
     /// The newest state received.
     [[nodiscard]] BodyState state() const { return from_plain(newest_.state); }
@@ -44,10 +44,10 @@ private:
 /// A client's copy of the world that it has joined. A pointer to a body or a joint lasts until that is removed.
 class Replica {
 public:
-    /// The world as it was described on joining, but for `paused` and `speed`.
+    /// The world as it was described on joining. Only `paused` and `speed` are kept up to date.
     [[nodiscard]] virtual const WorldInfo& world() const = 0;
 
-    /// The newest tick heard of.
+    /// The newest tick in any message received.
     [[nodiscard]] virtual Tick tick() const = 0;
 
     /// How many bodies it has.

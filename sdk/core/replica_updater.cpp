@@ -38,16 +38,16 @@ Result<void> ReplicaUpdater::enter(RequestId join, const Joined& joined, Time no
         return fail("joined.world: its rates must be positive");
     if (joined.packed && !can_unpack(joined)) return fail("joined: the terms of packing are out of range");
     leave();
-    stay_.join = join;
-    stay_.bodies_to_come = joined.in_view;
-    stay_.replica = LiveReplica(world, context_.options.history);
-    for (const KeyValue& entry : joined.values) stay_.replica.set_value(entry);
-    stay_.clock = WorldClock(world, now);
+    current_.join = join;
+    current_.bodies_to_come = joined.in_view;
+    current_.replica = LiveReplica(world, context_.options.history);
+    for (const KeyValue& entry : joined.values) current_.replica.set_value(entry);
+    current_.clock = WorldClock(world, now);
     if (joined.packed) {
         const packed::Quantiser quantiser(world.settings);
         packed::Format format = quantiser.format(joined.velocities);
         std::ranges::copy(joined.fall, format.fall.begin());
-        stay_.unpacker = Unpacker{quantiser, packed::ChunkReader(format)};
+        current_.unpacker = Unpacker{quantiser, packed::ChunkReader(format)};
     }
     draw(now);
     check_joined();
@@ -56,13 +56,13 @@ Result<void> ReplicaUpdater::enter(RequestId join, const Joined& joined, Time no
 
 void ReplicaUpdater::leave() {
     release_events(std::numeric_limits<double>::infinity());
-    stay_ = {};
+    current_ = {};
 }
 
 void ReplicaUpdater::take(const WorldStatus& status, Time now) {
     if (status.deleted) return leave();
-    stay_.replica.set_status(status);
-    stay_.clock.set_status(status, now);
+    current_.replica.set_status(status);
+    current_.clock.set_status(status, now);
 }
 
 Result<void> ReplicaUpdater::take(Changes& changes) {
@@ -70,13 +70,13 @@ Result<void> ReplicaUpdater::take(Changes& changes) {
         if (Result<void> taken = take_piece(piece); !taken) return taken;
     }
     if (Result<void> taken = take_spawns(changes); !taken) return taken;
-    LiveReplica& replica = stay_.replica;
+    LiveReplica& replica = current_.replica;
     for (const JointInfo& joint : changes.joints_added) replica.edit_joints().add(joint);
-    take_texts(changes);
+    take_labels_and_values(changes);
     context_.counters.events += changes.events.size();
     context_.counters.skipped_contacts += changes.skipped_contacts;
     for (const Event& event : changes.events) {
-        context_.options.events_when_drawn ? stay_.events.push_back(event) : notify(context_.on.event, event);
+        context_.options.events_when_drawn ? current_.events.push_back(event) : notify(context_.on.event, event);
     }
     for (const BodyId body : changes.despawned) remove(body, changes.tick, true);
     for (const BodyId body : changes.left) remove(body, changes.tick, false);
@@ -84,12 +84,12 @@ Result<void> ReplicaUpdater::take(Changes& changes) {
     replica.edit_joints().retire(changes.joints_removed, changes.released);
     replica.finish_changes(changes.tick, changes.alters_roster());
     check_joined();
-    if (const std::optional<bool> equal = replica.verify()) count_check(*equal);
+    if (const std::optional<bool> equal = replica.verify()) count_checksum(*equal);
     return {};
 }
 
 Result<void> ReplicaUpdater::take_piece(const ShapePiece& piece) {
-    KnownShape& known = stay_.shapes[piece.id];
+    KnownShape& known = current_.shapes[piece.id];
     if (piece.size > 0) known = {.size = piece.size};
     known.file.insert(known.file.end(), piece.bytes.begin(), piece.bytes.end());
     if (known.shape || known.file.size() > known.size) return fail("changes.shapes: a piece is past its shape's end");
@@ -97,9 +97,9 @@ Result<void> ReplicaUpdater::take_piece(const ShapePiece& piece) {
     Result<Shape> shape = decode_shape(known.file);
     if (!shape) return fail("changes.shapes: " + shape.error().message);
     known = {std::move(*shape)};
-    std::erase_if(stay_.shapeless, [&](const auto& waiting) {
+    std::erase_if(current_.awaiting_shape, [&](const auto& waiting) {
         if (waiting.second != piece.id) return false;
-        notify(context_.on.shaped, stay_.replica.give_shape(waiting.first, *known.shape));
+        notify(context_.on.shaped, current_.replica.set_shape(waiting.first, *known.shape));
         return true;
     });
     return {};
@@ -107,7 +107,7 @@ Result<void> ReplicaUpdater::take_piece(const ShapePiece& piece) {
 
 Result<void> ReplicaUpdater::take_spawns(Changes& changes) {
     const std::size_t count = changes.spawned.size();
-    const std::optional<Unpacker>& unpacker = stay_.unpacker;
+    const std::optional<Unpacker>& unpacker = current_.unpacker;
     if (changes.shape_ids.size() != count || (!unpacker && changes.states.size() != count)) {
         return fail("changes: each spawned body needs a state and a shape");
     }
@@ -120,42 +120,42 @@ Result<void> ReplicaUpdater::take_spawns(Changes& changes) {
         if (!states.ok()) return fail("changes.packed: a state is malformed");
         if (unpacker && exact != changes.states.end() && exact->id == info.id) {
             state.state = *exact++;
-            stay_.exact[info.id] = state;
+            current_.exact[info.id] = state;
         }
-        const std::optional<Shape>& shape = stay_.shapes[changes.shape_ids[i]].shape;
-        if (!shape) stay_.shapeless[info.id] = changes.shape_ids[i];
-        notify(context_.on.spawned, stay_.replica.spawn(std::move(info), shape, state, changes.tick));
+        const std::optional<Shape>& shape = current_.shapes[changes.shape_ids[i]].shape;
+        if (!shape) current_.awaiting_shape[info.id] = changes.shape_ids[i];
+        notify(context_.on.spawned, current_.replica.spawn(std::move(info), shape, state, changes.tick));
     }
-    stay_.bodies_to_come -= std::min(count, stay_.bodies_to_come);
+    current_.bodies_to_come -= std::min(count, current_.bodies_to_come);
     return {};
 }
 
-void ReplicaUpdater::take_texts(const Changes& changes) {
+void ReplicaUpdater::take_labels_and_values(const Changes& changes) {
     for (const BodyLabel& label : changes.labels) {
-        if (const ReplicaBody* body = stay_.replica.label(label)) notify(context_.on.labelled, *body);
+        if (const ReplicaBody* body = current_.replica.label(label)) notify(context_.on.labelled, *body);
     }
     // A handler sees all of one tick's values together.
-    for (const KeyValue& entry : changes.values) stay_.replica.set_value(entry);
+    for (const KeyValue& entry : changes.values) current_.replica.set_value(entry);
     for (const KeyValue& entry : changes.values) notify(context_.on.value, entry);
 }
 
 void ReplicaUpdater::remove(BodyId body, Tick tick, bool despawned) {
-    const ReplicaBody* found = stay_.replica.find(body);
+    const ReplicaBody* found = current_.replica.find(body);
     if (found == nullptr) return;
     notify(despawned ? context_.on.despawned : context_.on.left_view, *found);
-    stay_.shapeless.erase(body);
-    stay_.exact.erase(body);
-    stay_.replica.remove(body, tick, !stay_.events.empty());
+    current_.awaiting_shape.erase(body);
+    current_.exact.erase(body);
+    current_.replica.remove(body, tick, !current_.events.empty());
 }
 
 Result<void> ReplicaUpdater::take(const Snapshot& part, Time now) {
-    if (stay_.join == 0 || part.join != stay_.join) return {};
-    LiveReplica& replica = stay_.replica;
+    if (current_.join == 0 || part.join != current_.join) return {};
+    LiveReplica& replica = current_.replica;
     const bool fresh = part.tick > replica.snapshot_tick();
     const bool awaited = fresh || !replica.snapshot_complete();
     if (fresh) {
         ++context_.counters.snapshots;
-        stay_.clock.observe(part.tick, now);
+        current_.clock.observe(part.tick, now);
     }
     updates_.clear();
     if (context_.options.decode_snapshots) {
@@ -166,55 +166,56 @@ Result<void> ReplicaUpdater::take(const Snapshot& part, Time now) {
         replica.apply({.tick = part.tick, .parts = part.parts}, {});
     }
     context_.counters.states += updates_.size();
-    if (const std::optional<bool> equal = replica.verify()) count_check(*equal);
-    if (stay_.joined && awaited && replica.snapshot_complete()) notify(context_.on.snapshot, part.tick);
+    if (const std::optional<bool> equal = replica.verify()) count_checksum(*equal);
+    if (current_.joined && awaited && replica.snapshot_complete()) notify(context_.on.snapshot, part.tick);
     return {};
 }
 
 Result<void> ReplicaUpdater::unpack(const Snapshot& part) {
     for (const PlainState& state : part.states) updates_.push_back(BodyUpdate::of(state));
-    if (!stay_.unpacker || part.packed.empty()) return {};
-    const auto records = stay_.unpacker->reader.read(part.packed, part.tick);
+    if (!current_.unpacker || part.packed.empty()) return {};
+    const auto records = current_.unpacker->reader.read(part.packed, part.tick);
     if (!records) return fail("snapshot.packed: " + records.error().message);
     std::uint32_t sum = 0;
     for (const packed::Record& record : *records) {
-        BodyUpdate& update = updates_.emplace_back(stay_.unpacker->update_of(record.state));
+        BodyUpdate& update = updates_.emplace_back(current_.unpacker->update_of(record.state));
         sum += update.checksum;
-        if (stay_.exact.empty()) continue;
-        const auto known = stay_.exact.find(update.state.id);
-        if (known != stay_.exact.end() && known->second.checksum == update.checksum) update = known->second;
+        if (current_.exact.empty()) continue;
+        const auto known = current_.exact.find(update.state.id);
+        if (known != current_.exact.end() && known->second.checksum == update.checksum) update = known->second;
     }
-    count_check(sum == part.packed_sum);
+    count_checksum(sum == part.packed_sum);
     return {};
 }
 
 void ReplicaUpdater::draw(Time now) {
-    if (stay_.join == 0) return;
-    const double tick = stay_.clock.arriving(now - delay());
+    if (current_.join == 0) return;
+    const double tick = current_.clock.arriving(now - delay());
     // A small correction of the clock holds the picture for a moment instead of running it backwards.
-    const double small = 0.1 * stay_.replica.world().settings.tick_rate;
-    if (tick > stay_.drawn || tick < stay_.drawn - small) stay_.drawn = tick;
-    release_events(stay_.drawn);
+    const double small = 0.1 * current_.replica.world().settings.tick_rate;
+    if (tick > current_.drawn || tick < current_.drawn - small) current_.drawn = tick;
+    release_events(current_.drawn);
 }
 
 void ReplicaUpdater::release_events(double tick) {
-    std::deque<Event>& events = stay_.events;
+    std::deque<Event>& events = current_.events;
     if (events.empty()) return;
-    stay_.replica.recall_departed(true);
+    current_.replica.expose_removed(true);
     for (; !events.empty() && static_cast<double>(events.front().tick) <= tick; events.pop_front()) {
         notify(context_.on.event, events.front());
     }
-    stay_.replica.recall_departed(false);
-    stay_.replica.forget_departed(events.empty() ? std::numeric_limits<Tick>::max() : events.front().tick);
+    current_.replica.expose_removed(false);
+    current_.replica.forget_removed(events.empty() ? std::numeric_limits<Tick>::max() : events.front().tick);
 }
 
 void ReplicaUpdater::check_joined() {
-    if (stay_.joined || stay_.join == 0 || stay_.bodies_to_come > 0 || !stay_.shapeless.empty()) return;
-    stay_.joined = true;
-    notify(context_.on.joined, stay_.replica.world());
+    if (current_.joined || current_.join == 0 || current_.bodies_to_come > 0 || !current_.awaiting_shape.empty())
+        return;
+    current_.joined = true;
+    notify(context_.on.joined, current_.replica.world());
 }
 
-void ReplicaUpdater::count_check(bool equal) {
+void ReplicaUpdater::count_checksum(bool equal) {
     ++context_.counters.checksums;
     if (!equal) ++context_.counters.mismatches;
 }

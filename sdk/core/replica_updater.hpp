@@ -9,7 +9,7 @@
 
 namespace tumble {
 
-/// A client's stay in one world: it turns Changes and snapshots into a replica and calls to the handlers.
+/// Applies the joined world's Changes and snapshots to a replica, and calls the client's handlers.
 class ReplicaUpdater {
 public:
     struct Context {
@@ -18,37 +18,38 @@ public:
         ClientCounters& counters;
     };
 
-    /// Outside any world.
+    /// Starts outside any world.
     explicit ReplicaUpdater(const Context& context) : context_(context) {}
 
-    /// Leaves the present world, if any.
+    /// Starts a new replica, after leaving the present world, if any.
     Result<void> enter(RequestId join, const Joined& joined, Time now);
 
-    /// Hands over the events that were waiting to be drawn, and empties the replica.
+    /// Reports the events that were waiting to be drawn, and empties the replica.
     void leave();
 
     void take(const WorldStatus& status, Time now);
 
-    // An error is the server's.
+    // An error means that the server sent something invalid.
     Result<void> take(Changes& changes);
     Result<void> take(const Snapshot& part, Time now);
 
-    /// Moves the drawn tick on, and hands over the events that it passes.
+    /// Advances the draw tick, and reports the events that it passes.
     void draw(Time now);
+    /// Reports the waiting events up to that tick. A handler must not cause a nested call.
     void release_events(double tick);
 
-    /// The request that it joined with. 0 outside any world.
-    [[nodiscard]] RequestId join() const { return stay_.join; }
-    [[nodiscard]] bool joined() const { return stay_.joined; }
-    [[nodiscard]] const LiveReplica& replica() const { return stay_.replica; }
-    [[nodiscard]] const WorldClock& clock() const { return stay_.clock; }
-    [[nodiscard]] double draw_tick() const { return stay_.drawn; }
+    /// The request that joined the present world. 0 outside any world.
+    [[nodiscard]] RequestId join() const { return current_.join; }
+    [[nodiscard]] bool joined() const { return current_.joined; }
+    [[nodiscard]] const LiveReplica& replica() const { return current_.replica; }
+    [[nodiscard]] const WorldClock& clock() const { return current_.clock; }
+    [[nodiscard]] double draw_tick() const { return current_.drawn; }
     [[nodiscard]] Duration delay() const { return context_.options.interpolation_delay.value_or(clock().delay()); }
 
 private:
     struct KnownShape {
-        std::optional<Shape> shape;      ///< Once it is whole.
-        std::vector<std::uint8_t> file;  ///< Until then.
+        std::optional<Shape> shape;      ///< Set once all of its bytes have arrived.
+        std::vector<std::uint8_t> file;  ///< The encoded bytes so far.
         std::size_t size = 0;
     };
 
@@ -59,16 +60,17 @@ private:
         [[nodiscard]] BodyUpdate update_of(const packed::State& state) const;
     };
 
-    struct Stay {
+    /// The state that is reset each time the client joins or leaves a world.
+    struct JoinedWorld {
         RequestId join = 0;  ///< 0 outside any world.
         bool joined = false;
-        std::size_t bodies_to_come = 0;  ///< Of those that were in view on joining.
+        std::size_t bodies_to_come = 0;  ///< How many of the bodies in view on joining have yet to arrive.
         LiveReplica replica;
         WorldClock clock;
         double drawn = 0;
         std::optional<Unpacker> unpacker;
         std::unordered_map<ShapeId, KnownShape> shapes;
-        std::unordered_map<BodyId, ShapeId> shapeless;  ///< Bodies whose shape is on its way.
+        std::unordered_map<BodyId, ShapeId> awaiting_shape;  ///< Bodies whose shape is on its way.
         /// Static bodies whose packed state is known exactly, for prediction.
         std::unordered_map<BodyId, BodyUpdate> exact;
         std::deque<Event> events;  ///< Not yet drawn.
@@ -76,14 +78,14 @@ private:
 
     Result<void> take_piece(const ShapePiece& piece);
     Result<void> take_spawns(Changes& changes);
-    void take_texts(const Changes& changes);
+    void take_labels_and_values(const Changes& changes);
     void remove(BodyId body, Tick tick, bool despawned);
     Result<void> unpack(const Snapshot& part);
     void check_joined();
-    void count_check(bool equal);
+    void count_checksum(bool equal);
 
     Context context_;
-    Stay stay_;
+    JoinedWorld current_;
     std::vector<BodyUpdate> updates_;
 };
 

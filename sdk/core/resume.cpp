@@ -8,7 +8,7 @@ namespace {
 constexpr Duration resume_after = std::chrono::seconds(1);
 constexpr Duration attempt_pause = std::chrono::milliseconds(250);
 
-/// On UDP it doubles with each token that is spent in vain.
+/// How long a resume attempt may take. On UDP it doubles with each token that a failed attempt uses up.
 constexpr Duration attempt_time = std::chrono::seconds(2);
 
 /// With TCP's and TLS's handshakes, a hello's answer takes up to four round trips.
@@ -18,8 +18,8 @@ constexpr std::size_t max_answer_size = 64 << 10;
 
 }  // namespace
 
-void ClientConnection::pursue_resume(Duration round_trip) {
-    // UDP has keep-alives. A quiet stream has only the answers to pings.
+void ClientConnection::update_resume(Duration round_trip) {
+    // UDP has keep-alives. An idle stream carries only the answers to pings, so it gets a round trip longer.
     const bool lost = !route_ || silence_.exceeds(resume_after + (stream() ? round_trip : Duration{}), now_, {});
     if (attempt_ && now_ >= attempt_->deadline) abandon_attempt();
     if (!attempt_ && lost && !resume_tokens_.empty() && now_ >= next_attempt_) start_attempt(round_trip);
@@ -40,7 +40,7 @@ void ClientConnection::start_attempt(Duration round_trip) {
                           .received = stream_.received};
         attempt_->hello.append(channel::framed(encode({.payload = hello})));
     } else {
-        // A token is tried again only if no byte of it left, so its nonces are unused.
+        // A token is reused only if no packet was sent with it, so its nonces can start from 0.
         attempt_->route->start_netcode(token, 0, now_);
         if (resume_tokens_.size() == 1) attempt_->deadline = Time::max();
     }
@@ -79,14 +79,14 @@ void ClientConnection::read_answer() {
         return end({CloseReason::ProtocolError, "received.bytes: the stream cannot go on from there"});
     }
     const std::vector<std::uint8_t> rest(reader.rest().begin(), reader.rest().end());
-    skip_ = stream_.received - attempt_->received;
+    duplicate_bytes_ = stream_.received - attempt_->received;
     adopt_attempt();
     stream_.replay(*route_, received->bytes);
     read(rest);
 }
 
 void ClientConnection::abandon_attempt(const std::optional<Goodbye>& refusal) {
-    // netcode ties a token to the first address that shows it.
+    // netcode binds a token to the first address that presents it, so a new socket needs a new token.
     const bool token_spent = refusal || (!stream() && attempt_->route->used());
     attempt_.reset();
     next_attempt_ = token_spent ? now_ : now_ + attempt_pause;

@@ -3,16 +3,16 @@
 namespace tumble {
 
 Route::Route(Sockets& sockets, SocketId id, const netcode::Address& server, ClientCounters& counters)
-    : wire_(sockets, id, counters) {
+    : socket_(sockets, id, counters) {
     sockets.open(id, server);
 }
 
-Route::~Route() { wire_.sockets.close(id()); }
+Route::~Route() { socket_.sockets.close(id()); }
 
-void Route::start_netcode(netcode::ConnectToken token, std::uint64_t presentations, Time now) {
+void Route::start_netcode(netcode::ConnectToken token, std::uint64_t earlier_uses, Time now) {
     token.terms.timeout_seconds = -1;
     // One token may be shown to several servers, and its nonces must not repeat.
-    netcode_.emplace(std::move(token), wire_, now, presentations << 40);
+    netcode_.emplace(std::move(token), socket_, now, earlier_uses << 40);
 }
 
 Route::State Route::state() const {
@@ -39,7 +39,7 @@ void Route::disconnect() {
     if (netcode_) netcode_->disconnect();
 }
 
-std::size_t Route::Wire::write(Bytes bytes) {
+std::size_t Route::RawSocket::write(Bytes bytes) {
     const std::size_t taken = sockets.write(id, bytes);
     counters.bytes_sent += taken;
     used = used || taken > 0;

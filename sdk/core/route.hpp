@@ -17,28 +17,29 @@ public:
     Route(const Route&) = delete;
     Route& operator=(const Route&) = delete;
 
-    /// Makes it a netcode connection, which leaves all timeouts to the owner. `presentations` is how many routes
-    /// have had this token before.
-    void start_netcode(netcode::ConnectToken token, std::uint64_t presentations, Time now);
+    /// Starts a netcode connection on the socket, leaving all timeouts to the owner. `earlier_uses` is how many routes
+    /// have used this token before.
+    void start_netcode(netcode::ConnectToken token, std::uint64_t earlier_uses, Time now);
 
-    [[nodiscard]] SocketId id() const { return wire_.id; }
+    [[nodiscard]] SocketId id() const { return socket_.id; }
     [[nodiscard]] State state() const;
 
-    /// Whether its socket has taken any bytes.
-    [[nodiscard]] bool used() const { return wire_.used; }
+    /// Whether any bytes have been written to the socket.
+    [[nodiscard]] bool used() const { return socket_.used; }
 
-    /// Returns the channel's bytes, which are none for a keep-alive, or nothing if the server did not send this.
+    /// Returns the bytes for the channel, which are empty for a keep-alive. Returns nullopt for any other packet.
     std::optional<Bytes> receive(netcode::PacketBuffer& buffer, Bytes bytes, Time now);
 
-    std::size_t write(Bytes bytes) override { return netcode_ ? netcode_->write(bytes) : wire_.write(bytes); }
+    std::size_t write(Bytes bytes) override { return netcode_ ? netcode_->write(bytes) : socket_.write(bytes); }
     void update(Time now);
 
     /// Tells a UDP server that the player has gone for good.
     void disconnect();
 
 private:
-    struct Wire final : Outlet {
-        Wire(Sockets& all, SocketId socket, ClientCounters& totals) : sockets(all), id(socket), counters(totals) {}
+    /// The socket below netcode. It counts the bytes sent.
+    struct RawSocket final : Outlet {
+        RawSocket(Sockets& all, SocketId socket, ClientCounters& totals) : sockets(all), id(socket), counters(totals) {}
         std::size_t write(Bytes bytes) override;
 
         Sockets& sockets;
@@ -47,7 +48,7 @@ private:
         bool used = false;
     };
 
-    Wire wire_;
+    RawSocket socket_;
     std::optional<netcode::Client> netcode_;
 };
 

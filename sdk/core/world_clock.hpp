@@ -8,7 +8,7 @@
 
 namespace tumble {
 
-/// Follows a world's ticks from when its snapshots arrive, smoothing out jitter and tracking drift.
+/// Estimates a world's tick from the arrival times of its snapshots, smoothing out jitter and tracking drift.
 class WorldClock {
 public:
     WorldClock() = default;
@@ -41,7 +41,8 @@ public:
     /// The fractional tick whose snapshot would typically arrive at that time.
     [[nodiscard]] double arriving(Time time) const { return tick_ + to_seconds(time - time_) * rate_ * speed_; }
 
-    /// How far behind arriving() to draw, so that the next snapshot is nearly always there in time.
+    /// The interpolation delay: how far behind arriving() to draw, so that the next snapshot is nearly always there in
+    /// time.
     [[nodiscard]] Duration delay() const { return from_seconds(delay_); }
 
 private:
@@ -53,13 +54,13 @@ private:
 
     [[nodiscard]] double wanted_delay() const { return interval_ + margin_seconds + 3 * jitter_; }
 
-    double rate_ = 0;
-    double interval_ = 0;  ///< Seconds, as are the last two.
-    double tick_ = 0;
+    double rate_ = 0;      ///< Ticks a second.
+    double interval_ = 0;  ///< Seconds between snapshots.
+    double tick_ = 0;      ///< The estimate at time_.
     Time time_;
-    double speed_ = 1;   ///< Of the world's time.
-    double jitter_ = 0;  ///< The mean deviation of arrivals.
-    double delay_ = 0;
+    double speed_ = 1;   ///< The world's speed as a fraction of real time. 0 while it is paused.
+    double jitter_ = 0;  ///< The mean deviation of arrival times, in seconds.
+    double delay_ = 0;   ///< Seconds.
 };
 
 }  // namespace tumble

@@ -4,7 +4,7 @@ target_link_libraries(tumble_client
     PUBLIC tumble::client_core tumble::io
     PRIVATE $<BUILD_INTERFACE:Boost::headers> Threads::Threads)
 
-# Its classes have members of file-local types, which g++ warns of in an included file. clang-tidy does not.
+# network.cpp's classes have members of file-local types, which g++ warns of in a unity build. clang-tidy does not.
 if(NOT CMAKE_UNITY_BUILD)
     set_source_files_properties(network.cpp PROPERTIES SKIP_UNITY_BUILD_INCLUSION ON)
 endif()

@@ -36,13 +36,13 @@ constexpr Duration max_reading_time = std::chrono::milliseconds(20);
 struct SocketSettings {
     Transport transport = Transport::Udp;
     LinkConditions link;
-    TlsContext tls;    ///< Null: none.
-    std::string host;  ///< That the certificate must be for. Empty: the server's IP address.
+    TlsContext tls;    ///< Null without TLS.
+    std::string host;  ///< The name that the certificate must have. If empty, the server's IP address.
 };
 
-/// The client, or null once it has gone. One that nobody else holds says goodbye, and calls no more handlers: what they
-/// refer to may be gone.
-BareClient* reach(const std::weak_ptr<BareClient>& weak) {
+/// Returns the client, or null once it is destroyed. A client that its user has dropped is closed and loses its
+/// handlers, because what they refer to may be gone.
+BareClient* lock_client(const std::weak_ptr<BareClient>& weak) {
     const bool abandoned = weak.use_count() == 1;
     BareClient* client = weak.lock().get();
     if (abandoned) {
@@ -66,8 +66,8 @@ public:
 
     std::weak_ptr<BareClient> client;
 
-    /// Once its client has let go, it lasts until the simulated link has emptied.
-    bool wanted = true;
+    /// False once the client has closed the socket, which then lasts until the simulated link has emptied.
+    bool in_use = true;
 
     virtual void open() = 0;
     virtual void close() = 0;
@@ -79,9 +79,9 @@ public:
     }
 
     void deliver_input(Time now) {
-        down_.deliver(now, [&](Bytes bytes) { hand_over(bytes); });
-        if (!failure_ || down_.size() > 0 || !wanted) return;
-        if (BareClient* owner = reach(client)) owner->socket_closed(id_, *failure_);
+        down_.deliver(now, [&](Bytes bytes) { pass_to_client(bytes); });
+        if (!failure_ || down_.size() > 0 || !in_use) return;
+        if (BareClient* owner = lock_client(client)) owner->socket_closed(id_, *failure_);
     }
 
     /// Returns false once there is nothing more to do.
@@ -92,7 +92,7 @@ public:
             if (is_stream()) unsent_.append(bytes.subspan(sent));
         });
         if (!unsent_.empty()) unsent_.pop(send(unsent_.items()));
-        return wanted || up_.size() > 0;
+        return in_use || up_.size() > 0;
     }
 
 protected:
@@ -100,7 +100,7 @@ protected:
     [[nodiscard]] virtual bool is_stream() const = 0;
 
     void received(Bytes bytes) {
-        const auto take = [this](Bytes text) { simulated_ ? down_.push(text, Clock::now()) : hand_over(text); };
+        const auto take = [this](Bytes text) { simulated_ ? down_.push(text, Clock::now()) : pass_to_client(text); };
         if (!tls_) return take(bytes);
         if (const Result<void> read = tls_->receive(bytes, take); !read && !failure_) failure_ = read.error().message;
     }
@@ -114,8 +114,8 @@ protected:
 private:
     std::size_t send(Bytes bytes) { return tls_ ? tls_->write(bytes) : write(bytes); }
 
-    void hand_over(Bytes bytes) {
-        if (BareClient* owner = reach(client)) owner->receive(id_, bytes, Clock::now());
+    void pass_to_client(Bytes bytes) {
+        if (BareClient* owner = lock_client(client)) owner->receive(id_, bytes, Clock::now());
     }
 
     SocketId id_;
@@ -123,7 +123,7 @@ private:
     bool simulated_;
     DelayLine up_;
     DelayLine down_;
-    Fifo<std::uint8_t> unsent_;  ///< Of a stream: through the simulated link, but not yet taken by the socket.
+    Fifo<std::uint8_t> unsent_;  ///< Stream bytes that have left the simulated link and wait for the socket.
     std::optional<TlsStream> tls_;
     std::optional<std::string> failure_;
 };
@@ -206,7 +206,7 @@ public:
     ClientSockets(asio::io_context& io, SocketSettings settings, std::uint64_t seed)
         : io_(io), settings_(std::move(settings)), seed_(seed) {}
 
-    /// A client that its user still holds has no sockets from here on.
+    /// Closes the client, since its user may still hold it and it must not use these sockets again.
     ~ClientSockets() override {
         client_->on = {};
         client_->close();
@@ -225,7 +225,7 @@ public:
     /// Returns false once there is nothing more to do.
     bool update(Time now) {
         for (const auto& [id, socket] : sockets_) socket->deliver_input(now);
-        reach(client_)->update(now);
+        lock_client(client_)->update(now);
         std::erase_if(sockets_, [&](const auto& entry) {
             if (entry.second->deliver_output(now)) return false;
             entry.second->close();
@@ -248,7 +248,7 @@ private:
     }
 
     std::size_t write(SocketId id, Bytes bytes) override { return sockets_.at(id)->offer(bytes); }
-    void close(SocketId id) override { sockets_.at(id)->wanted = false; }
+    void close(SocketId id) override { sockets_.at(id)->in_use = false; }
     [[nodiscard]] std::string server_name(const netcode::Address& server) const override { return server.text(); }
 
     asio::io_context& io_;
@@ -260,10 +260,10 @@ private:
 
 }  // namespace
 
-struct Network::Shell {
+struct Network::Impl {
     asio::io_context io{1};
     asio::executor_work_guard<asio::io_context::executor_type> busy{io.get_executor()};
-    std::map<std::filesystem::path, TlsContext> tls_contexts;  ///< By what they trust.
+    std::map<std::filesystem::path, TlsContext> tls_contexts;  ///< By the file of certificates that each trusts.
     std::vector<std::unique_ptr<ClientSockets>> clients;
     std::uint64_t connections = 0;
     bool running = false;  ///< Inside run_for().
@@ -291,7 +291,7 @@ struct Network::Shell {
     }
 };
 
-Network::Network() : shell_(std::make_unique<Shell>()) {}
+Network::Network() : impl_(std::make_unique<Impl>()) {}
 
 Network::~Network() = default;
 
@@ -302,22 +302,22 @@ Result<std::shared_ptr<Client>> Network::connect(std::string_view address, Clien
     Result<ResolvedHost> host =
         address.empty() && token ? ResolvedHost{{}, token->terms.servers} : resolve(address, default_port);
     if (!host) return tl::unexpected(host.error());
-    const Result<TlsContext> tls = shell_->tls_for(options);
+    const Result<TlsContext> tls = impl_->tls_for(options);
     if (!tls) return tl::unexpected(tls.error());
     const SocketSettings settings{options.transport, simulated, *tls, host->name};
-    shell_->clients.push_back(std::make_unique<ClientSockets>(shell_->io, settings, shell_->connections++));
-    return shell_->clients.back()->start(std::move(options), std::move(host->addresses));
+    impl_->clients.push_back(std::make_unique<ClientSockets>(impl_->io, settings, impl_->connections++));
+    return impl_->clients.back()->start(std::move(options), std::move(host->addresses));
 }
 
 void Network::run_for(Duration duration) {
     // A nested call would read into the buffers that hold the message being handled.
-    if (shell_->running) return;
-    const ScopedFlag running(shell_->running);
+    if (impl_->running) return;
+    const ScopedFlag running(impl_->running);
     const Time end = Clock::now() + duration;
     do {
-        shell_->read_waiting();
-        shell_->update();
-        shell_->io.run_until(std::min(end, Clock::now() + update_interval));
+        impl_->read_waiting();
+        impl_->update();
+        impl_->io.run_until(std::min(end, Clock::now() + update_interval));
     } while (Clock::now() < end);
 }
 

@@ -32,8 +32,8 @@ public:
     void run_for(Duration duration);
 
 private:
-    struct Shell;
-    std::unique_ptr<Shell> shell_;
+    struct Impl;
+    std::unique_ptr<Impl> impl_;
 };
 
 }  // namespace tumble

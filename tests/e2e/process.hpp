@@ -11,7 +11,7 @@
 
 namespace tumble::test {
 
-/// Only a hang takes this long, however loaded the machine is.
+/// The timeout of every wait. Only a hang takes this long, however loaded the machine is.
 inline constexpr std::chrono::seconds patience(120);
 
 /// A running program. A wait that outlasts `patience` throws. It is killed if it outlives this object.
@@ -23,16 +23,16 @@ public:
     Process(const Process&) = delete;
     Process& operator=(const Process&) = delete;
 
-    /// To its standard input. No more than a pipe holds.
+    /// Writes to the program's standard input. The text must fit in a pipe's buffer.
     void write(std::string_view text) const;
     void signal(int number) const;
     [[nodiscard]] pid_t pid() const { return pid_; }
 
-    /// The next line of standard output, without its end. Throws if there is none.
+    /// The next line of standard output, without its newline. Throws if there is none.
     std::string read_line();
 
     struct Ended {
-        int status = 0;   ///< 128 and the number, if a signal ended it.
+        int status = 0;   ///< The exit status, or 128 plus the number of the signal that ended it.
         std::string out;  ///< What read_line() has not taken.
         std::string err;
     };
@@ -51,14 +51,14 @@ private:
 
 inline Process::Ended run(std::vector<std::string> command) { return Process(std::move(command)).wait(); }
 
-/// `tumble serve` on free ports of the loopback address, and ready.
+/// `tumble serve` on free ports of the loopback address. The constructor waits until it is ready.
 class ServerProcess : public Process {
 public:
     explicit ServerProcess(const std::vector<std::string>& flags = {});
 
     int port = 0;
     int http_port = 0;
-    std::string admin_secret;  ///< Empty if it has a key.
+    std::string admin_secret;  ///< Empty if the server has a key.
 
     [[nodiscard]] std::string address() const { return "127.0.0.1:" + std::to_string(port); }
 };

@@ -171,7 +171,7 @@ TEST_F(Serve, AnswersHealthChecks) {
     EXPECT_THAT(exchange_raw(server.http_port, "\x01\x02 nonsense\r\n\r\n"), StartsWith("HTTP/1.1 400"));
 }
 
-TEST_F(Serve, AnotherProtocolOnTheGamePortIsToldOff) {
+TEST_F(Serve, AnotherProtocolOnTheGamePortIsRefused) {
     const ServerProcess server;
     EXPECT_THAT(exchange_raw(server.port, "GET / HTTP/1.1\r\n\r\n"), HasSubstr("over the limit"));
     EXPECT_TRUE(join(server.address(), Transport::Tcp)->joined());

@@ -24,7 +24,7 @@ struct End {
         require(!honest || !broken, "loss, duplicates and reordering break no connection");
     }
 
-    Wire wire;
+    PacketQueue wire;
     std::unique_ptr<channel::Connection> connection;
     unsigned sent = 0;
     unsigned received = 0;
@@ -42,7 +42,7 @@ void run(Bytes bytes) {
     for (Time now; input.remaining_bytes() > 0;) {
         const std::size_t side = input.ConsumeBool() ? 1 : 0;
         End& end = ends[side];
-        Wire& incoming = ends[1 - side].wire;
+        PacketQueue& incoming = ends[1 - side].wire;
         const int move = input.ConsumeIntegralInRange(0, 5);
         if (move == 0) {
             const auto size = input.ConsumeIntegralInRange<std::size_t>(1, largest_message);
@@ -53,7 +53,7 @@ void run(Bytes bytes) {
         } else if (move == 2) {
             now += std::chrono::milliseconds(input.ConsumeIntegral<std::uint8_t>());
         } else if (Buffer packet = move == 3 ? some_bytes(input, 1200) : incoming.pick(input); !packet.empty()) {
-            if (move == 4) spoil(packet, input);
+            if (move == 4) corrupt(packet, input);
             honest = honest && move == 5;
             end.receive(packet, now, honest);
         }

@@ -40,7 +40,7 @@ public:
     }
 
 private:
-    /// Reads all that the server says to it.
+    /// A client that checks that every message from the server decodes.
     struct Guest final : Outlet {
         std::size_t write(Bytes bytes) override {
             const auto check = [](Bytes message) {
@@ -51,7 +51,7 @@ private:
             return bytes.size();
         }
 
-        Wire unused;
+        PacketQueue unused;
         std::unique_ptr<channel::Connection> reader = channel::make_connection(Transport::Tcp, unused, {1 << 26});
         std::unique_ptr<channel::Connection> connection = channel::make_connection(Transport::Tcp, *this, {});
         Player* player = nullptr;

@@ -14,7 +14,7 @@ namespace tumble::fuzz {
 
 using Buffer = std::vector<std::uint8_t>;
 
-/// Each fuzzer defines it.
+/// Runs one input. Each fuzzer defines this function.
 void run(Bytes);
 
 inline void require(bool holds, const char* promise) {
@@ -33,14 +33,14 @@ inline void require_finite(const BodyState& state) {
     require(std::isfinite(sum), "every state is finite");
 }
 
-/// Keeps what is written, for the fuzzer to deliver, spoil or lose.
-struct Wire final : Outlet {
+/// Keeps what is written, for the fuzzer to deliver, corrupt or lose.
+struct PacketQueue final : Outlet {
     std::size_t write(Bytes bytes) override {
         waiting.emplace_back(bytes.begin(), bytes.end());
         return bytes.size();
     }
 
-    /// Any one of those waiting, which may also stay to come again. Empty if none waits.
+    /// Returns any waiting packet, and may leave it to be delivered again. Empty if no packet waits.
     Buffer pick(FuzzedDataProvider& input) {
         if (waiting.empty()) return {};
         const auto at = waiting.begin() + input.ConsumeIntegralInRange<long>(0, std::ssize(waiting) - 1);
@@ -52,7 +52,7 @@ struct Wire final : Outlet {
     std::vector<Buffer> waiting;
 };
 
-inline void spoil(Buffer& bytes, FuzzedDataProvider& input) {
+inline void corrupt(Buffer& bytes, FuzzedDataProvider& input) {
     if (bytes.empty()) return;
     const auto at = input.ConsumeIntegralInRange<std::size_t>(0, bytes.size() - 1);
     bytes[at] ^= input.ConsumeIntegral<std::uint8_t>();

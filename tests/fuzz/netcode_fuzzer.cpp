@@ -13,9 +13,9 @@ using namespace netcode;
 constexpr UnixTime today = 1'800'000'000;
 constexpr Key private_key{1};
 
-Address place(std::uint16_t port) { return {Address::Family::V4, {192, 0, 2, 1}, port}; }
+Address address_at(std::uint16_t port) { return {Address::Family::V4, {192, 0, 2, 1}, port}; }
 
-struct Lobby final : Server::Owner {
+struct ServerOwner final : Server::Owner {
     void transmit(const Address& /*to*/, Bytes datagram) override { wire.write(datagram); }
     [[nodiscard]] UnixTime unix_time() const override { return today; }
     [[nodiscard]] bool is_connected(const ChallengeToken& /*identity*/) const override { return false; }
@@ -32,7 +32,7 @@ struct Lobby final : Server::Owner {
 
     void disconnected(Server::Slot /*slot*/, bool /*timed_out*/) override { occupied = false; }
 
-    Wire wire;
+    PacketQueue wire;
     bool occupied = false;
 };
 
@@ -48,11 +48,11 @@ Buffer sealed_packet(FuzzedDataProvider& input, const Key& key) {
     return {packet.begin(), packet.end()};
 }
 
-/// What a stream presents instead of packets.
+/// Fuzzes what a stream presents in place of a handshake: a whole token, its grant, and a proxy header.
 void read_credentials(FuzzedDataProvider& input, const ConnectToken& token, Gate& gate) {
     Buffer whole = token.write();
-    for (int times = input.ConsumeIntegralInRange(0, 3); times > 0; --times) spoil(whole, input);
-    static_cast<void>(gate.redeem(whole, place(3), today));
+    for (int times = input.ConsumeIntegralInRange(0, 3); times > 0; --times) corrupt(whole, input);
+    static_cast<void>(gate.redeem(whole, address_at(3), today));
 
     const Buffer rest = some_bytes(input, sizeof(UserData));
     UserData data{};
@@ -64,25 +64,25 @@ void read_credentials(FuzzedDataProvider& input, const ConnectToken& token, Gate
 }  // namespace
 
 void run(Bytes bytes) {
-    static const ConnectToken token = mint({7, {10, {place(1)}, Key{2}, Key{3}}}, private_key, today, today + 30);
+    static const ConnectToken token = mint({7, {10, {address_at(1)}, Key{2}, Key{3}}}, private_key, today, today + 30);
     FuzzedDataProvider input(bytes.data(), bytes.size());
     Time now;
-    Lobby lobby;
-    Gate gate({{private_key}, {place(1)}});
-    Server server({.max_clients = 2}, gate, lobby);
-    Wire up;
+    ServerOwner owner;
+    Gate gate({{private_key}, {address_at(1)}});
+    Server server({.max_clients = 2}, gate, owner);
+    PacketQueue up;
     Client client(token, up, now);
     while (input.remaining_bytes() > 0) {
         const bool upward = input.ConsumeBool();
         const int move = input.ConsumeIntegralInRange(0, 5);
-        Buffer packet = move <= 1 ? (upward ? up : lobby.wire).pick(input) : Buffer{};
-        if (move == 1) spoil(packet, input);
+        Buffer packet = move <= 1 ? (upward ? up : owner.wire).pick(input) : Buffer{};
+        if (move == 1) corrupt(packet, input);
         if (move == 2) packet = some_bytes(input, 1300);
         if (move == 3) packet = sealed_packet(input, upward ? Key{2} : Key{3});
         if (move == 4) read_credentials(input, token, gate);
         if (move == 5) now += std::chrono::milliseconds(20 * input.ConsumeIntegral<std::uint8_t>());
         PacketBuffer buffer;
-        if (upward) server.receive(place(input.ConsumeIntegralInRange<std::uint16_t>(2, 3)), packet, now);
+        if (upward) server.receive(address_at(input.ConsumeIntegralInRange<std::uint16_t>(2, 3)), packet, now);
         if (!upward) client.receive(buffer, packet, now);
         server.update(now, {});
         client.update(now, {});

@@ -8,7 +8,7 @@
 namespace tumble::fuzz {
 namespace {
 
-/// Once as the admin, and once as a player.
+/// Writes two inputs: one with the requests sent by the admin, and one with them sent by a player.
 void write_seed(const std::filesystem::path& stem, const std::vector<Payload>& requests) {
     for (const RequestId sender : {4U, 1U}) {
         std::ofstream file(stem.string() + std::to_string(sender), std::ios::binary);

@@ -36,8 +36,9 @@ constexpr const char* ball_json = R"({"name": "ball", "shape": {"type": "sphere"
 
 class RulesCApi : public testing::Test {
 protected:
-    struct Kept : TumbleNotice {
-        std::string kept_name, kept_text, kept_json;
+    /// A notice with copies of its strings, which would not outlast the next poll.
+    struct SavedNotice : TumbleNotice {
+        std::string saved_name, saved_text, saved_json;
     };
 
     void SetUp() override {
@@ -45,7 +46,7 @@ protected:
         ASSERT_EQ(tumble_connect(server.address().c_str(), &options, &client), TUMBLE_OK) << tumble_last_error();
         const TumbleJoin terms{.size = sizeof terms, .flags = TUMBLE_JOIN_VELOCITIES};
         ASSERT_EQ(tumble_join(client, nullptr, &terms, nullptr), TUMBLE_OK);
-        ASSERT_EQ(take(TUMBLE_NOTICE_JOINED).kept_name, "main");
+        ASSERT_EQ(take(TUMBLE_NOTICE_JOINED).saved_name, "main");
     }
 
     void TearDown() override { tumble_destroy(client); }
@@ -65,18 +66,18 @@ protected:
     }
 
     /// The oldest notice of that kind that has not been taken.
-    Kept take(std::int32_t kind) {
-        const auto find = [&] { return std::ranges::find(notices, kind, &Kept::kind); };
+    SavedNotice take(std::int32_t kind) {
+        const auto find = [&] { return std::ranges::find(notices, kind, &SavedNotice::kind); };
         poll_until([&] { return find() != notices.end(); });
-        Kept found = *find();
+        SavedNotice found = *find();
         notices.erase(find());
         return found;
     }
 
-    /// Of a call that was given `&request`.
-    Kept result_of(TumbleStatus status) {
+    /// Waits for the result of a call that was given `&request`.
+    SavedNotice result_of(TumbleStatus status) {
         if (status != TUMBLE_OK) throw std::runtime_error(tumble_last_error());
-        Kept result = take(TUMBLE_NOTICE_RESULT);
+        SavedNotice result = take(TUMBLE_NOTICE_RESULT);
         EXPECT_EQ(result.request, request);
         return result;
     }
@@ -103,7 +104,7 @@ protected:
     ServerProcess server{{"--scene", folder.write("echo.json", echo_scene)}};
     TumbleClient* client = nullptr;
     TumbleRequest request = 0;
-    std::vector<Kept> notices;
+    std::vector<SavedNotice> notices;
 };
 
 TEST_F(RulesCApi, ATeleportedBallIsNeverGivenOnTheWay) {
@@ -128,50 +129,50 @@ TEST_F(RulesCApi, ABallIsDroppedHitPushedAndTakenAway) {
     ASSERT_EQ(tumble_get_shape(client, ball, &shape), TUMBLE_OK);
     EXPECT_STREQ(shape, R"({"type":"sphere","radius":0.5})");
 
-    const Kept contact = take(TUMBLE_NOTICE_CONTACT_BEGIN);
+    const SavedNotice contact = take(TUMBLE_NOTICE_CONTACT_BEGIN);
     EXPECT_EQ(contact.other, ball);
     EXPECT_NEAR(contact.speed, std::sqrt(2 * 9.81), 0.2);
-    EXPECT_THAT(contact.kept_json, HasSubstr(R"("a":"floor","b":"ball")"));
+    EXPECT_THAT(contact.saved_json, HasSubstr(R"("a":"floor","b":"ball")"));
     poll_until([&] { return (body("ball").flags & TUMBLE_BODY_ASLEEP) != 0; });
     EXPECT_NEAR(body("ball").position.y, 0.5, 0.01);
 
     TumbleRay ray{.size = sizeof ray, .flags = TUMBLE_RAY_AS_DRAWN, .from = {0, 4, 0}, .to = {0, -4, 0}};
-    const Kept hit = result_of(tumble_ray_cast(client, &ray, &request));
+    const SavedNotice hit = result_of(tumble_ray_cast(client, &ray, &request));
     EXPECT_EQ(hit.body, ball);
     EXPECT_NEAR(hit.t, 3.0 / 8, 0.002);
     ray.ignore = ball;
     EXPECT_EQ(result_of(tumble_ray_cast(client, &ray, &request)).body, body("floor").id);
     const char* overlap = R"({"id": "o", "type": "overlap", "shape": {"type": "sphere", "radius": 0.1},
                               "position": [0, 0.5, 0]})";
-    EXPECT_THAT(result_of(tumble_command(client, overlap, &request)).kept_json,
+    EXPECT_THAT(result_of(tumble_command(client, overlap, &request)).saved_json,
                 testing::EndsWith(R"("id":"o","ok":true,"bodies":["ball"]})"));
 
     const TumbleVec3 aloft{0, 1e4, 0};
     const TumbleVec3 impulse{6, 0, 0};
     const TumbleVec3 force{0, 0, 120};
-    EXPECT_EQ(result_of(tumble_set(client, ball, &aloft, nullptr, nullptr, nullptr, &request)).kept_text, "");
-    EXPECT_EQ(result_of(tumble_impulse(client, ball, &impulse, nullptr, &request)).kept_text, "");
-    EXPECT_EQ(result_of(tumble_force(client, ball, &force, nullptr, 2, &request)).kept_text, "");
+    EXPECT_EQ(result_of(tumble_set(client, ball, &aloft, nullptr, nullptr, nullptr, &request)).saved_text, "");
+    EXPECT_EQ(result_of(tumble_impulse(client, ball, &impulse, nullptr, &request)).saved_text, "");
+    EXPECT_EQ(result_of(tumble_force(client, ball, &force, nullptr, 2, &request)).saved_text, "");
     poll_until([&] { return body("ball").position.z > 0.5; });
     EXPECT_NEAR(body("ball").velocity.x, 6.0 / 2, 0.05);
     EXPECT_NEAR(body("ball").velocity.z, 120.0 / 2 * 2 / 60, 0.05);
 
-    EXPECT_THAT(result_of(tumble_despawn(client, body("floor").id, &request)).kept_text, HasSubstr("owned"));
+    EXPECT_THAT(result_of(tumble_despawn(client, body("floor").id, &request)).saved_text, HasSubstr("owned"));
     result_of(tumble_despawn(client, ball, &request));
-    EXPECT_EQ(take(TUMBLE_NOTICE_BODY_DESPAWNED).kept_name, "ball");
+    EXPECT_EQ(take(TUMBLE_NOTICE_BODY_DESPAWNED).saved_name, "ball");
     auto gone = sized<TumbleBody>();
     expect_error(tumble_get_body(client, ball, &gone), TUMBLE_NOT_FOUND, "no body");
 }
 
 TEST_F(RulesCApi, MessagesValuesLabelsAndInputGoThroughTheRules) {
     EXPECT_STREQ(body("floor").tag, "ground");
-    EXPECT_EQ(result_of(tumble_send_message(client, "shout", nullptr, &request)).kept_text, "only echo");
+    EXPECT_EQ(result_of(tumble_send_message(client, "shout", nullptr, &request)).saved_text, "only echo");
     result_of(tumble_send_message(client, "echo", "hé", &request));
-    EXPECT_EQ(take(TUMBLE_NOTICE_MESSAGE).kept_text, "hé from Ada");
-    EXPECT_EQ(take(TUMBLE_NOTICE_BODY_CHANGED).kept_name, "floor");
+    EXPECT_EQ(take(TUMBLE_NOTICE_MESSAGE).saved_text, "hé from Ada");
+    EXPECT_EQ(take(TUMBLE_NOTICE_BODY_CHANGED).saved_name, "floor");
     EXPECT_STREQ(body("floor").data, "hé");
-    EXPECT_THAT(notices,
-                Contains(AllOf(testing::Field(&Kept::kept_name, "last"), testing::Field(&Kept::kept_text, "hé"))));
+    EXPECT_THAT(notices, Contains(AllOf(testing::Field(&SavedNotice::saved_name, "last"),
+                                        testing::Field(&SavedNotice::saved_text, "hé"))));
 
     std::vector<std::string> entries;
     const char* key = nullptr;
@@ -188,10 +189,10 @@ TEST_F(RulesCApi, MessagesValuesLabelsAndInputGoThroughTheRules) {
     const TumbleId me = result_of(tumble_spawn(client, walker, nullptr, nullptr, nullptr, &request)).body;
     const TumbleInput input{.size = sizeof input, .held = 2, .pressed = 4, .move = {3, 0, 0}, .aim = {0, 0, 0.5}};
     ASSERT_EQ(tumble_set_input(client, &input), TUMBLE_OK);
-    EXPECT_EQ(take(TUMBLE_NOTICE_MESSAGE).kept_text, "4 2 0.5");
+    EXPECT_EQ(take(TUMBLE_NOTICE_MESSAGE).saved_text, "4 2 0.5");
     poll_until([&] { return body("me").position.x > 1; });
     EXPECT_EQ(session().driven, me);
-    EXPECT_EQ(std::ranges::count(notices, TUMBLE_NOTICE_MESSAGE, &Kept::kind), 0);
+    EXPECT_EQ(std::ranges::count(notices, TUMBLE_NOTICE_MESSAGE, &SavedNotice::kind), 0);
 }
 
 TEST_F(RulesCApi, WorldsAreMadeListedAndLeftAndAStoppedServerIsReported) {
@@ -200,8 +201,8 @@ TEST_F(RulesCApi, WorldsAreMadeListedAndLeftAndAStoppedServerIsReported) {
     result_of(tumble_set_view(client, 10, &far, 0, &request));
     result_of(tumble_create_world(client, "slow", R"({"tick_rate": 20})", &request));
     ASSERT_EQ(tumble_list_worlds(client, nullptr), TUMBLE_OK);
-    EXPECT_THAT(take(TUMBLE_NOTICE_WORLDS).kept_json, HasSubstr(R"({"name":"slow","tick":)"));
-    EXPECT_THAT(result_of(tumble_join(client, "none", nullptr, &request)).kept_text, HasSubstr("\"none\""));
+    EXPECT_THAT(take(TUMBLE_NOTICE_WORLDS).saved_json, HasSubstr(R"({"name":"slow","tick":)"));
+    EXPECT_THAT(result_of(tumble_join(client, "none", nullptr, &request)).saved_text, HasSubstr("\"none\""));
     ASSERT_EQ(tumble_join(client, "slow", nullptr, nullptr), TUMBLE_OK);
     take(TUMBLE_NOTICE_JOINED);
     EXPECT_STREQ(session().world, "slow");
@@ -266,7 +267,7 @@ TEST_F(RulesCApi, BadArgumentsGiveACodeAndNameTheCause) {
     const TumbleVec3 nowhere{NAN, 0, 0};
     const TumbleInput input{.size = sizeof input, .move = nowhere};
     expect_bad(tumble_set_input(client, &input), "input.move");
-    EXPECT_THAT(result_of(tumble_spawn(client, ball_json, &nowhere, nullptr, nullptr, &request)).kept_text,
+    EXPECT_THAT(result_of(tumble_spawn(client, ball_json, &nowhere, nullptr, nullptr, &request)).saved_text,
                 HasSubstr("position"));
     EXPECT_EQ(session().state, TUMBLE_STATE_CONNECTED);
 }

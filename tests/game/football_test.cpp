@@ -7,7 +7,7 @@ namespace {
 
 using testing::HasSubstr;
 
-double level_gap(Vec3 a, Vec3 b) { return std::hypot(a.x - b.x, a.z - b.z); }
+double horizontal_distance(Vec3 a, Vec3 b) { return std::hypot(a.x - b.x, a.z - b.z); }
 
 class RulesFootball : public testing::Test {
 protected:
@@ -27,13 +27,13 @@ protected:
         return found == bodies.end() ? nullptr : *found;
     }
 
-    static Vec3 place_of(const Seat& seat) { return character_of(seat)->state().position; }
+    static Vec3 position_of(const Seat& seat) { return character_of(seat)->state().position; }
     static Vec3 ball_of(const Seat& seat) { return seat.body("ball").state().position; }
     static std::string value(const Seat& seat, const std::string& key) {
         return seat.client.replica().values().at(key);
     }
 
-    /// Alone on the pitch, with the ball at rest on the centre spot, 4 m along +X.
+    /// Joins as the only player, and waits for the ball to rest on the centre spot, 4 m along +X from the player.
     Seat& enter_alone() {
         Seat& seat = enter("Ada");
         EXPECT_TRUE(rig.run_until([&] { return seat.body("ball").state().asleep; }));
@@ -42,7 +42,7 @@ protected:
 
     void walk_to_the_ball(Seat& seat) {
         seat.client.set_input({.move = {1, 0, 0}});
-        ASSERT_TRUE(rig.run_until([&] { return place_of(seat).x > -1.5; }));
+        ASSERT_TRUE(rig.run_until([&] { return position_of(seat).x > -1.5; }));
         seat.client.set_input({});
         rig.run(500ms);
     }
@@ -98,7 +98,7 @@ TEST_F(RulesFootball, TenBotsPlayToAScoreThatEveryClientAgreesOn) {
 TEST_F(RulesFootball, AClientThatMovesTheBallDirectlyIsRefused) {
     Seat& cheat = enter_alone();
     const BodyId own = character_of(cheat)->info.id;
-    const Vec3 home = place_of(cheat);
+    const Vec3 home = position_of(cheat);
     const Values before = cheat.client.replica().values();
     for (const Command& command : std::vector<Command>{
              Impulse{.body = "ball", .impulse = {50, 0, 0}},
@@ -125,16 +125,16 @@ TEST_F(RulesFootball, AClientThatMovesTheBallDirectlyIsRefused) {
     rig.run(1s);
     EXPECT_NE(cheat.client.input_report()->refusal, "");
 
-    EXPECT_LT(level_gap(ball_of(cheat), {}), 0.01);
-    EXPECT_LT(level_gap(place_of(cheat), home), 0.01);
+    EXPECT_LT(horizontal_distance(ball_of(cheat), {}), 0.01);
+    EXPECT_LT(horizontal_distance(position_of(cheat), home), 0.01);
     EXPECT_EQ(cheat.client.replica().values(), before);
 }
 
-TEST_F(RulesFootball, AKickNeedsTheBallInReachAndAhead) {
+TEST_F(RulesFootball, AKickNeedsTheBallInRangeAndAhead) {
     Seat& player = enter_alone();
     player.client.set_input({.aim = {1, 0, 0}, .pressed = 1});
     rig.run(1s);
-    EXPECT_LT(level_gap(ball_of(player), {}), 0.01);
+    EXPECT_LT(horizontal_distance(ball_of(player), {}), 0.01);
 
     walk_to_the_ball(player);
     player.client.set_input({.aim = {-1, 0, 0.5}, .pressed = 1});
@@ -145,7 +145,7 @@ TEST_F(RulesFootball, AKickNeedsTheBallInReachAndAhead) {
 
 TEST_F(RulesFootball, AGoalIsCountedOnceAndPlayRestartsFromTheCentre) {
     Seat& player = enter_alone();
-    const Vec3 home = place_of(player);
+    const Vec3 home = position_of(player);
     walk_to_the_ball(player);
     player.client.set_input({.aim = {1, 0, 0.1}, .pressed = 1});
     ASSERT_TRUE(rig.run_until([&] { return value(player, "phase") == "goal"; }));
@@ -154,8 +154,8 @@ TEST_F(RulesFootball, AGoalIsCountedOnceAndPlayRestartsFromTheCentre) {
     EXPECT_EQ(value(player, "red"), "1");
     EXPECT_EQ(value(player, "blue"), "0");
     EXPECT_THAT(goals[&player], testing::ElementsAre("Goal for red, kicked by Ada"));
-    EXPECT_LT(level_gap(ball_of(player), {}), 0.01);
-    EXPECT_LT(level_gap(place_of(player), home), 0.01);
+    EXPECT_LT(horizontal_distance(ball_of(player), {}), 0.01);
+    EXPECT_LT(horizontal_distance(position_of(player), home), 0.01);
 }
 
 TEST(RulesFootballPitch, ABallThatStaysInACornerIsThrownIn) {
@@ -165,9 +165,9 @@ TEST(RulesFootballPitch, ABallThatStaysInACornerIsThrownIn) {
     const Seat& seat = rig.join(Transport::Udp);
     const auto ball = [&] { return seat.body("ball").state().position; };
     rig.run(4s);
-    EXPECT_LT(level_gap(ball(), {17.5, 0, -10.5}), 0.01);
+    EXPECT_LT(horizontal_distance(ball(), {17.5, 0, -10.5}), 0.01);
     rig.run(10s);
-    EXPECT_LT(level_gap(ball(), {0.7 * 17.5, 0, 0.7 * -10.5}), 0.01);
+    EXPECT_LT(horizontal_distance(ball(), {0.7 * 17.5, 0, 0.7 * -10.5}), 0.01);
     EXPECT_EQ(seat.client.replica().values().at("phase"), "play");
 }
 

@@ -43,7 +43,7 @@ const char* tumble_last_error(void);
 
 typedef struct TumbleClient TumbleClient;
 
-/* Of a body, a joint or a player. 0 is no body, no joint, or the server. */
+/* Identifies a body, a joint or a player. 0 is no body, no joint, or the server. */
 typedef uint64_t TumbleId;
 
 /* Pairs a request with its answer. It is never 0. Wherever a function gives one, null may be passed instead. */
@@ -73,7 +73,7 @@ typedef struct TumbleOptions {
     double interpolation_delay; /* Seconds by which drawing trails the snapshots. 0 follows the measured jitter. */
     const char* token;          /* A connect token in base64, for a server with a key. */
     const char* ca_file;        /* The certificates to trust, as a PEM file, in place of the system's. */
-    const char* name;           /* This and the next two are for an open server. */
+    const char* name;           /* name, admin_secret and identity are for an open server. */
     const char* admin_secret;
     const char* identity; /* A secret of at most 64 bytes, by which a restarted server knows the player. */
 } TumbleOptions;
@@ -131,9 +131,9 @@ enum {
     TUMBLE_NOTICE_VALUE = 5,          /* name (the key), text ("" if the key is gone). */
     TUMBLE_NOTICE_WORLDS = 6,         /* json. It answers tumble_list_worlds(). */
     TUMBLE_NOTICE_WORLD_DELETED = 7,  /* The client is in no world. */
-    TUMBLE_NOTICE_WORLD_REPLACED = 8, /* Likewise, but there is another of that name to join. */
+    TUMBLE_NOTICE_WORLD_REPLACED = 8, /* The client is in no world, but a new one of that name can be joined. */
 
-    /* These set body and name. Joining, leaving and the two above remove every body, with no notice for each. */
+    /* These set body and name. Joining, leaving or losing a world removes every body, with no notice for each. */
     TUMBLE_NOTICE_BODY_SPAWNED = 20, /* It is new, has come into view, or was there on joining. */
     TUMBLE_NOTICE_BODY_CHANGED = 21, /* Its tag or data has changed, or its large shape has come. */
     TUMBLE_NOTICE_BODY_DESPAWNED = 22,
@@ -177,7 +177,7 @@ typedef struct TumbleNotice {
     double impulse;
     const char* name;
     const char* text;
-    const char* json; /* All of it, as one line. */
+    const char* json; /* The whole notice, as one line of JSON. */
 } TumbleNotice;
 
 /*
@@ -186,7 +186,7 @@ typedef struct TumbleNotice {
  */
 TumbleStatus tumble_poll(TumbleClient* client, double seconds, uint32_t* notices);
 
-/* They count from 0, in the order that they happened. */
+/* Notices count from 0, in the order that they happened. Only tumble_poll() and tumble_destroy() change them. */
 TumbleStatus tumble_get_notice(const TumbleClient* client, uint32_t index, TumbleNotice* notice);
 
 /* ---- Worlds ---- */

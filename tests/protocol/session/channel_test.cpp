@@ -11,7 +11,7 @@
 namespace tumble::test {
 namespace {
 
-/// A message of that size that tells its number and its channel.
+/// A message of that size which holds its own number, and whether it is reliable.
 Blob numbered(std::uint32_t number, bool reliable, std::size_t size = 5) {
     Blob message(size);
     for (std::size_t i = 0; i < size; ++i) message[i] = static_cast<std::uint8_t>(i * 31 + number);
@@ -20,7 +20,7 @@ Blob numbered(std::uint32_t number, bool reliable, std::size_t size = 5) {
     return message;
 }
 
-/// Two connections over a simulated link. The second checks that it gets numbered() messages in order.
+/// Two connections over a simulated link. `far` checks that it gets numbered() messages in order.
 class ChannelPair {
 public:
     explicit ChannelPair(const LinkConditions& link, const channel::Settings& settings = {})
@@ -29,18 +29,18 @@ public:
     struct End final : Outlet {
         End(const ChannelPair& pair, const LinkConditions& link, const channel::Settings& settings, int seed)
             : now(pair.now),
-              line(Transport::Udp, link, seed),
+              link_out(Transport::Udp, link, seed),
               connection(channel::make_connection(Transport::Udp, *this, settings)) {}
 
         std::size_t write(Bytes bytes) override {
             EXPECT_LE(bytes.size(), 1200U);
-            line.push(bytes, now);
+            link_out.push(bytes, now);
             sent += bytes.size();
             return bytes.size();
         }
 
         const Time& now;
-        DelayLine line;
+        DelayLine link_out;
         std::unique_ptr<channel::Connection> connection;
         std::size_t sent = 0;
     };
@@ -67,7 +67,7 @@ public:
 private:
     void carry(End& from, End& to) {
         from.connection->flush(now);
-        from.line.deliver(now, [&](Bytes bytes) {
+        from.link_out.deliver(now, [&](Bytes bytes) {
             ASSERT_TRUE(to.connection->receive(bytes, now, [&](Bytes message) { check(message); }));
             to.connection->flush(now);
         });

@@ -18,7 +18,7 @@ State quantised(const BodyState& state, const WorldSettings& settings = {}) {
     return packed::Quantiser(settings).quantise(to_plain(packed_body, state));
 }
 
-/// Through the quantiser, the bits and back.
+/// Quantises, encodes, decodes and restores a state.
 BodyState round_trip(const BodyState& state, const WorldSettings& settings = {}) {
     const packed::Quantiser quantiser(settings);
     std::vector<std::uint8_t> bytes;

@@ -11,7 +11,7 @@ using Blob = std::vector<std::uint8_t>;
 
 inline Blob blob(Bytes bytes) { return {bytes.begin(), bytes.end()}; }
 
-/// Keeps what is written to it.
+/// An Outlet that keeps every write.
 struct Recorder final : Outlet {
     std::vector<Blob> written;
 

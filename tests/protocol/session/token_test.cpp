@@ -95,20 +95,20 @@ TEST(Tokens, AnOverfullHistoryNeverTakesOneTwice) {
 }
 
 TEST(ResumableStream, ReplaysFromAnyByteThatItStillKeeps) {
-    channel::ResumableStream splice(Transport::Tcp);
+    channel::ResumableStream stream(Transport::Tcp);
     Recorder first;
     Recorder second;
-    splice.keep(4);
-    splice.attach(&first);
-    splice.write(Blob{0, 1, 2, 3, 4, 5});
-    EXPECT_TRUE(!splice.can_replay(1) && splice.can_replay(2) && splice.can_replay(6) && !splice.can_replay(7));
-    splice.confirm(3);
-    splice.confirm(99);
-    EXPECT_FALSE(splice.can_replay(2));
-    splice.attach(nullptr);
-    EXPECT_EQ(splice.write(Blob{6}), 0U);
-    splice.replay(second, 4, Blob{42});
-    splice.write(Blob{6});
+    stream.keep(4);
+    stream.attach(&first);
+    stream.write(Blob{0, 1, 2, 3, 4, 5});
+    EXPECT_TRUE(!stream.can_replay(1) && stream.can_replay(2) && stream.can_replay(6) && !stream.can_replay(7));
+    stream.confirm(3);
+    stream.confirm(99);
+    EXPECT_FALSE(stream.can_replay(2));
+    stream.attach(nullptr);
+    EXPECT_EQ(stream.write(Blob{6}), 0U);
+    stream.replay(second, 4, Blob{42});
+    stream.write(Blob{6});
     EXPECT_EQ(second.written, (std::vector<Blob>{{42}, {4, 5}, {6}}));
 }
 
