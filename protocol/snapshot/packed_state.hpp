@@ -64,8 +64,7 @@ struct Ages {
 };
 
 /// Where a body will be if it goes on moving and turning as it did between two earlier states. The client already has
-/// those, whereas velocities would have to be sent after each collision. All arithmetic is in integers of up to 53
-/// bits.
+/// those, whereas velocities would have to be sent after each collision. It uses integers of up to 53 bits.
 class Prediction {
 public:
     /// The prediction for a body with no baseline: every number is 0.

@@ -57,8 +57,7 @@ inline std::string text_or_empty(const char* text) { return text == nullptr ? ""
 /// The size that the caller's struct states in its first field.
 std::size_t stated_size(const void* record, std::string_view argument);
 
-/// Reads a struct of any version. Fields that an older caller lacks stay zero. A newer caller's extra fields must be
-/// zero.
+/// Reads a struct of any version. An older caller's missing fields stay zero. A newer one's extra fields must be zero.
 void read_sized(const void* from, std::span<std::byte> to, std::string_view argument);
 
 /// Fills a struct of any version, and keeps its `size`. A newer caller's extra fields become zero.

@@ -67,8 +67,7 @@ public:
     /// Call it after applying the spawns and despawns of one Changes message.
     void finish_changes(Tick tick, bool altered_roster);
 
-    /// A state older than the body's newest is ignored. A state that arrives before its body's spawn is kept until
-    /// then.
+    /// A state older than the body's newest is ignored. A state that arrives before its body's spawn waits for it.
     void apply(const Snapshot& part, std::span<const BodyUpdate> states);
 
     [[nodiscard]] Tick snapshot_tick() const { return snapshot_tick_; }

@@ -41,8 +41,7 @@ public:
     /// The fractional tick whose snapshot would typically arrive at that time.
     [[nodiscard]] double arriving(Time time) const { return tick_ + to_seconds(time - time_) * rate_ * speed_; }
 
-    /// The interpolation delay: how far behind arriving() to draw, so that the next snapshot is nearly always there in
-    /// time.
+    /// The interpolation delay: how far behind arriving() to draw, so that the next snapshot is nearly always in time.
     [[nodiscard]] Duration delay() const { return from_seconds(delay_); }
 
 private:
