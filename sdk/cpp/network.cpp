@@ -310,7 +310,7 @@ Result<std::shared_ptr<Client>> Network::connect(std::string_view address, Clien
 }
 
 void Network::run_for(Duration duration) {
-    // A nested call would read into the buffers that hold the message being handled.
+    // A nested call would re-enter the connection whose message is being handled, and deliver that message again.
     if (impl_->running) return;
     const ScopedFlag running(impl_->running);
     const Time end = Clock::now() + duration;

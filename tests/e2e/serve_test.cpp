@@ -132,12 +132,16 @@ TEST_F(Serve, ClientsThatVanishDoNotHoldUpTheOthers) {
 TEST_F(Serve, AHandlerMayRunTheNetworkConnectAnotherClientAndAbort) {
     const ServerProcess server;
     for (const Transport transport : {Transport::Udp, Transport::Tcp}) {
-        const auto client = join(server.address(), transport);
+        // A simulated link queues what arrives, so a nested run_for() would have more of it to deliver.
+        const auto client =
+            network.connect(server.address(), {.transport = transport, .timeout = patience}, {.round_trip = 10ms})
+                .value();
         std::shared_ptr<Client> second;
         std::vector<std::string> calls;
         client->on.worlds = [&](const WorldList& /*worlds*/) {
             calls.emplace_back("worlds");
             if (calls.size() > 1) return;
+            client->list_worlds();
             network.run_for(200ms);
             second = network.connect(server.address(), {.transport = transport, .timeout = patience}).value();
             second->join();
