@@ -1,5 +1,6 @@
 # Host names and TLS, for the sockets at both ends.
 tumble_library(io
+    address_text.cpp
     make_token.cpp
     resolve.cpp
     tls.cpp)
