@@ -6,7 +6,9 @@
 #include "sdk/core/bare_client.hpp"
 #include "sdk/core/client_connection.hpp"
 #include "sdk/core/input_sender.hpp"
+#include "sdk/core/notify.hpp"
 #include "sdk/core/replica_updater.hpp"
+#include "sdk/core/scoped_flag.hpp"
 
 namespace tumble {
 namespace {
@@ -18,12 +20,14 @@ constexpr Duration ping_interval = std::chrono::milliseconds(500);
 
 class Client::Core {
 public:
-    Core(ClientOptions options, std::vector<netcode::Address> servers, Sockets& sockets, ClientHandlers& on, Time now)
+    Core(ClientOptions options, std::vector<netcode::Address> servers, Sockets& sockets, ClientHandlers& on, Time now,
+         ProtocolVersions versions)
         : options_(std::move(options)),
           on_(on),
           now_(now),
           connection_(
-              options_, std::move(servers), sockets, counters_, [this](Bytes message) { take(message); }, now) {}
+              options_, std::move(servers), sockets, counters_, [this](Bytes message) { handle_message(message); }, now,
+              versions) {}
 
     RequestId request(Payload payload) {
         if (++last_request_ == 0) ++last_request_;
@@ -45,10 +49,10 @@ public:
     }
 
     void update(Time now) {
-        if (state_ == State::Closed) return;
+        if (state_ == State::Closed) return flush();
         now_ = now;
         connection_.update(round_trip_.value_or(Duration{}), now);
-        world_.draw(now);
+        draw();
         if (std::optional<Inputs> inputs = input_.update(round_trip_.value_or(Duration{}), now)) {
             if (connection_.send_latest({.payload = std::move(*inputs)})) input_.sent();
         }
@@ -66,10 +70,19 @@ private:
 
     void post(RequestId request, Payload payload) { connection_.send({request, std::move(payload)}); }
 
+    void draw() {
+        const ScopedFlag dispatching(dispatching_);
+        world_.draw(now_);
+    }
+
+    /// Sends what is due. If the connection has ended, closes the client and calls the last handlers.
     void flush() {
         connection_.flush();
-        if (!connection_.ending() || std::exchange(state_, State::Closed) == State::Closed) return;
-        goodbye_ = *connection_.ending();
+        if (!connection_.ending()) return;
+        if (std::exchange(state_, State::Closed) != State::Closed) goodbye_ = *connection_.ending();
+        // Handlers never nest. After an abort() inside a handler, the enclosing receive() or update() flushes again.
+        if (dispatching_ || std::exchange(close_reported_, true)) return;
+        const ScopedFlag dispatching(dispatching_);
         world_.release_events(std::numeric_limits<double>::infinity());
         notify(on_.closed, goodbye_);
     }
@@ -79,11 +92,12 @@ private:
         flush();
     }
 
-    void take(Bytes bytes) {
+    void handle_message(Bytes bytes) {
         if (state_ == State::Closed) return;
+        const ScopedFlag dispatching(dispatching_);
         if (decode_snapshot(bytes, part_)) {
             input_.take(part_);
-            require(world_.take(part_, now_));
+            close_on_error(world_.take(part_, now_));
             return;
         }
         auto message = decode(bytes, Sender::Server);
@@ -95,7 +109,7 @@ private:
         std::visit([&](auto& payload) { handle(message->request, payload); }, message->payload);
     }
 
-    /// The decoder refuses what only a client sends.
+    /// Never called: the decoder refuses the message types that only a client sends.
     template <class ClientMessage>
     void handle(RequestId /*request*/, ClientMessage& /*message*/) {}
 
@@ -114,6 +128,7 @@ private:
 
     void handle(RequestId /*request*/, Welcome& welcome) {
         connection_.take(welcome);
+        if (connection_.ending()) return flush();
         role_ = welcome.role;
         player_ = welcome.player;
         if (welcome.timeout > 0 && welcome.timeout < 4 * to_seconds(ping_interval)) {
@@ -131,15 +146,16 @@ private:
     }
 
     void handle(RequestId request, CommandResult& result) {
-        if (std::erase(leaves_, request) > 0) world_.leave();
+        if (std::erase(pending_leaves_, request) > 0) world_.leave();
         notify(on_.result, request, result);
     }
 
-    void handle(RequestId request, Joined& joined) { require(world_.enter(request, joined, now_)); }
-    void handle(RequestId /*request*/, Changes& changes) { require(world_.take(changes)); }
+    void handle(RequestId request, Joined& joined) { close_on_error(world_.enter(request, joined, now_)); }
+    void handle(RequestId /*request*/, Changes& changes) { close_on_error(world_.take(changes)); }
 
-    void require(const Result<void>& taken) {
-        if (!taken) end({CloseReason::ProtocolError, taken.error().message});
+    /// Closes with a protocol error if a message of the server could not be applied.
+    void close_on_error(const Result<void>& applied) {
+        if (!applied) end({CloseReason::ProtocolError, applied.error().message});
     }
 
     ClientOptions options_;
@@ -147,12 +163,14 @@ private:
     Time now_;
 
     State state_ = State::Connecting;
+    bool dispatching_ = false;     ///< One of the user's handlers may be running.
+    bool close_reported_ = false;  ///< The last events and `closed` have been reported, or are being reported.
     Goodbye goodbye_;
     PlayerId player_ = PlayerId::Server;
     Role role_ = Role::Player;
     RequestId last_request_ = 0;
     std::size_t unanswered_ = 0;
-    std::vector<RequestId> leaves_;  ///< Those not yet answered.
+    std::vector<RequestId> pending_leaves_;  ///< The leave requests that have not been answered.
     Duration ping_interval_ = ping_interval;
     Time next_ping_ = now_;
     std::optional<Duration> round_trip_;
@@ -161,14 +179,14 @@ private:
 
     ReplicaUpdater world_{{options_, on_, counters_}};
     InputSender input_{world_, options_.transport};
-    Snapshot part_;  ///< Kept for its memory.
+    Snapshot part_;  ///< Reused, so that decoding a snapshot does not allocate.
 };
 
 Client::Client() = default;
 Client::~Client() = default;
 
 RequestId Client::join(JoinWorld world) { return core_->request(std::move(world)); }
-RequestId Client::leave() { return core_->leaves_.emplace_back(core_->request(LeaveWorld{})); }
+RequestId Client::leave() { return core_->pending_leaves_.emplace_back(core_->request(LeaveWorld{})); }
 RequestId Client::set_view(const View& view) { return core_->request(view); }
 RequestId Client::list_worlds() { return core_->request(ListWorlds{}); }
 RequestId Client::get_statistics() { return core_->request(GetStatistics{}); }
@@ -204,11 +222,14 @@ double Client::input_tick() const { return core_->input_.tick(); }
 const std::optional<InputReport>& Client::input_report() const { return core_->input_.log().report; }
 const ClientCounters& Client::counters() const { return core_->counters_; }
 
-BareClient::BareClient(ClientOptions options, std::vector<netcode::Address> servers, Sockets& sockets, Time now) {
-    core_ = std::make_unique<Core>(std::move(options), std::move(servers), sockets, on, now);
+BareClient::BareClient(ClientOptions options, std::vector<netcode::Address> servers, Sockets& sockets, Time now,
+                       ProtocolVersions versions) {
+    core_ = std::make_unique<Core>(std::move(options), std::move(servers), sockets, on, now, versions);
 }
 
 const InputLog& BareClient::input_log() const { return core_->input_.log(); }
+std::optional<std::uint32_t> BareClient::agreed_version() const { return core_->connection_.agreed_version(); }
+bool BareClient::finished() const { return core_->close_reported_ && !core_->dispatching_; }
 void BareClient::receive(SocketId socket, Bytes bytes, Time now) { core_->receive(socket, bytes, now); }
 
 void BareClient::socket_closed(SocketId socket, const std::string& why) {

@@ -11,28 +11,34 @@ constexpr channel::Settings client_channel{.max_message_size = std::size_t{64} <
 /// Gives input its share of the budget, so that a large upload cannot hold it up.
 constexpr Duration input_interval = std::chrono::milliseconds(16);
 
-/// More than the sockets of both ends hold.
+/// How much of a stream is kept for replay after a resume. It is more than the socket buffers of both ends hold.
 constexpr std::size_t max_unconfirmed_bytes = std::size_t{64} << 20;
 
 constexpr std::size_t max_resume_tokens = 16;
 constexpr double max_grace_seconds = 3600;
 
+std::string versions_text(ProtocolVersions versions) {
+    const std::string newest = std::to_string(versions.newest);
+    return versions.oldest == versions.newest ? newest : std::to_string(versions.oldest) + " to " + newest;
+}
+
 }  // namespace
 
 ClientConnection::ClientConnection(const ClientOptions& options, std::vector<netcode::Address> servers,
                                    Sockets& sockets, ClientCounters& counters, channel::Connection::Handler handler,
-                                   Time now)
+                                   Time now, ProtocolVersions versions)
     : options_(options),
       servers_(std::move(servers)),
       sockets_(sockets),
       counters_(counters),
       handler_(std::move(handler)),
+      versions_(versions),
       started_(now),
       now_(now),
       silence_(now),
       stream_(options.transport),
       connection_(channel::make_connection(options.transport, stream_, client_channel)) {
-    Hello hello{.version = protocol_version,
+    Hello hello{.version = versions.newest,
                 .name = options.name,
                 .admin_secret = options.admin_secret,
                 .resumable = options.resume,
@@ -56,8 +62,27 @@ bool ClientConnection::send_latest(const Message& message) {
 }
 
 void ClientConnection::take(const Welcome& welcome) {
+    const std::string chosen = "welcome.version: the server chose " + std::to_string(welcome.version);
+    if (agreed_version_ && welcome.version != *agreed_version_) {
+        return reject_server({CloseReason::ProtocolError, chosen + " after " + std::to_string(*agreed_version_)});
+    }
+    if (!versions_.contains(welcome.version)) {
+        return reject_server(
+            {CloseReason::UnsupportedVersion, chosen + ", and this client speaks " + versions_text(versions_)});
+    }
+    agreed_version_ = welcome.version;
     grace_ = from_seconds(std::clamp(welcome.grace, 0.0, max_grace_seconds));
     if (grace_ == Duration{}) stream_.keep(0);
+}
+
+/// Ends the connection and tells the server, which would otherwise keep the player for a resume.
+void ClientConnection::reject_server(Goodbye why) {
+    // On UDP, end() sends netcode's disconnect packets instead.
+    if (stream()) {
+        send({.payload = why});
+        flush();
+    }
+    end(std::move(why));
 }
 
 void ClientConnection::take(const ResumeToken& token) {
@@ -66,12 +91,12 @@ void ClientConnection::take(const ResumeToken& token) {
 }
 
 void ClientConnection::report_received() {
-    // The server must keep all that follows the count in an attempt's hello.
+    // Not during a resume attempt: the server must keep every byte after the count in that attempt's Hello.
     if (stream() && grace_ > Duration{} && !attempt_) send({.payload = Received{stream_.received}});
 }
 
 std::unique_ptr<Route> ClientConnection::open_route() {
-    return std::make_unique<Route>(sockets_, opened_++, server(), counters_);
+    return std::make_unique<Route>(sockets_, next_socket_++, server(), counters_);
 }
 
 void ClientConnection::connect() {
@@ -100,8 +125,8 @@ void ClientConnection::receive(SocketId socket, Bytes bytes, Time now) {
 void ClientConnection::read(Bytes bytes) {
     answered_ = true;
     silence_.reset(now_);
-    const std::size_t skipped = std::min<std::uint64_t>(skip_, bytes.size());
-    skip_ -= skipped;
+    const std::size_t skipped = std::min<std::uint64_t>(duplicate_bytes_, bytes.size());
+    duplicate_bytes_ -= skipped;
     bytes = bytes.subspan(skipped);
     if (bytes.empty()) return;
     stream_.received += bytes.size();
@@ -113,10 +138,11 @@ void ClientConnection::socket_closed(SocketId socket, const std::string& why) {
     if (ending_) return;
     if (attempt_ && socket == attempt_->route->id()) return abandon_attempt();
     if (!route_ || socket != route_->id()) return;
-    // A server that takes a resume closes the old socket, and one that takes a goodbye closes the only one.
+    // The server answers a goodbye by closing the socket. During a resume attempt, a close may only mean that it has
+    // switched to the new socket.
     if (closing_ && answered_ && !attempt_) return end({});
     if (resume_tokens_.empty()) return fail({CloseReason::ConnectionLost, why});
-    lost_because_ = why;
+    loss_reason_ = why;
     stream_.attach(nullptr);
     route_.reset();
 }
@@ -126,22 +152,23 @@ void ClientConnection::update(Duration round_trip, Time now) {
     now_ = now;
     const Duration stall = stalls_.check(now);
     if (route_) route_->update(now);
-    if (silence_.exceeds(patience(), now, stall) || (closing_ && closing_->exceeds(options_.timeout, now, stall))) {
+    if (silence_.exceeds(silence_limit(), now, stall) ||
+        (closing_ && closing_->exceeds(options_.timeout, now, stall))) {
         time_out();
     } else if (grace_ > Duration{}) {
-        pursue_resume(round_trip);
+        update_resume(round_trip);
     }
 }
 
-Duration ClientConnection::patience() const {
+Duration ClientConnection::silence_limit() const {
     if (!resume_tokens_.empty()) return std::max(options_.timeout, grace_);
-    const std::chrono::seconds tokens(token_ && !stream() ? token_->terms.timeout_seconds : -1);
-    return tokens.count() > 0 ? std::min<Duration>(options_.timeout, tokens) : options_.timeout;
+    const std::chrono::seconds token_timeout(token_ && !stream() ? token_->terms.timeout_seconds : -1);
+    return token_timeout.count() > 0 ? std::min<Duration>(options_.timeout, token_timeout) : options_.timeout;
 }
 
 void ClientConnection::time_out() {
-    if (!route_) return end({CloseReason::ConnectionLost, lost_because_});
-    std::string detail = "no answer from " + server().text();
+    if (!route_) return end({CloseReason::ConnectionLost, loss_reason_});
+    std::string detail = "no answer from " + sockets_.server_name(server());
     if (!answered_ && !stream()) {
         detail += token_ ? ", which ignores a token that is expired, used, or for another key or address"
                          : ", which may need a token";
@@ -149,7 +176,7 @@ void ClientConnection::time_out() {
     fail({CloseReason::TimedOut, std::move(detail)});
 }
 
-/// Goes on to the next server, if none has answered yet.
+/// Tries the next server if none has answered yet, and otherwise ends the connection.
 void ClientConnection::fail(Goodbye why) {
     if (answered_ || server_index_ + 1 == servers_.size() || (stream() && !stream_.can_replay(0))) {
         return end(std::move(why));

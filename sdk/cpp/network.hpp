@@ -28,11 +28,12 @@ public:
                                             const LinkConditions& simulated = {});
 
     /// Sends, receives and calls handlers for that long. With zero it does what is ready, as a game's frame would.
+    /// A call from inside a handler that run_for() is running returns at once and does nothing.
     void run_for(Duration duration);
 
 private:
-    struct Shell;
-    std::unique_ptr<Shell> shell_;
+    struct Impl;
+    std::unique_ptr<Impl> impl_;
 };
 
 }  // namespace tumble
