@@ -2,7 +2,7 @@
 
 set(tumble_libraries physics client capi predict server)
 
-# Both add to `missing` the Debian package of what they cannot find.
+# Finds a CMake package, or adds its Debian package to `missing`.
 macro(tumble_need_package debian name)
     find_package(${name} ${ARGN} QUIET)
     if(NOT ${name}_FOUND)
@@ -10,7 +10,7 @@ macro(tumble_need_package debian name)
     endif()
 endmacro()
 
-# Declares PkgConfig::tumble_NAME.
+# Finds a pkg-config module and declares PkgConfig::tumble_NAME, or adds its Debian package to `missing`.
 macro(tumble_need_module debian name module)
     tumble_need_package(pkg-config PkgConfig)
     if(PkgConfig_FOUND)
@@ -21,7 +21,7 @@ macro(tumble_need_module debian name module)
     endif()
 endmacro()
 
-# Adds a component to `found`, after those that it rests on, or else adds to `missing`.
+# Adds a component to `found`, after the components that it depends on, or else adds to `missing`.
 function(tumble_find_component purpose component)
     if(component IN_LIST found)
         return()
@@ -42,7 +42,9 @@ function(tumble_find_component purpose component)
         if(purpose STREQUAL "BUILD")
             tumble_need_package(libboost1.81-dev Boost 1.81)
             tumble_need_package(libflatbuffers-dev FlatBuffers)
-            tumble_need_package(nlohmann-json3-dev nlohmann_json)
+            tumble_need_package(libfast-float-dev FastFloat)
+            # Its CMake package declares no target.
+            tumble_need_module(rapidjson-dev rapidjson RapidJSON)
             find_program(TUMBLE_FLATC flatc)
             if(NOT TUMBLE_FLATC)
                 list(APPEND missing flatbuffers-compiler)
@@ -65,7 +67,7 @@ function(tumble_find_component purpose component)
         tumble_need_module(libtinygltf-dev gltf tinygltf)
         # The C++ build of Lua, whose errors are exceptions. The C build would jump over destructors.
         tumble_need_module(liblua5.4-dev lua lua5.4-c++)
-        # Its CMake package would also demand the HTTP server and client that the core does without.
+        # prometheus-cpp's CMake package would also require its HTTP server and client, which are not used.
         tumble_need_module(prometheus-cpp-dev prometheus prometheus-cpp-core)
     elseif(component STREQUAL "programs" AND purpose STREQUAL "BUILD")
         tumble_find_component(${purpose} capi)
@@ -87,7 +89,7 @@ function(tumble_find_component purpose component)
 endfunction()
 
 # Finds what is needed to BUILD the wanted components, or to LINK them. The first result lists those that can be had,
-# each after those it rests on. The second has a line about each that cannot.
+# each after its dependencies. The second has a line about each that cannot.
 function(tumble_find_components purpose wanted found_result problems_result)
     set(found "")
     set(problems "")

@@ -2,7 +2,7 @@
 
 #include <fmt/core.h>
 
-#include "client-sample/console/front.hpp"
+#include "client-sample/console/frontend.hpp"
 #include "client-sample/console/words.hpp"
 #include "protocol/json/write.hpp"
 #include "protocol/message/descriptions.hpp"
@@ -23,7 +23,7 @@ Looking around:
   joints               the joints
   values               the world's key-value state
   show BODY            all about one body
-  events all|mine|off  what the feed shows
+  events all|mine|off  which events to show
   stats                the server and the connection
   worlds               the server's worlds
   create NAME ...      make an empty world
@@ -40,7 +40,7 @@ For admins:
 Changing the world (in metres, kilograms and seconds, with Y up; a line of JSON works too):
 )";
 
-/// Folds before an option that would pass the width.
+/// Wraps the line before any option that would exceed the width.
 std::string usage_text(std::string_view name, std::string_view arguments) {
     std::string text = "  " + std::string(name);
     while (!arguments.empty()) {
@@ -64,11 +64,11 @@ std::string choices_text(std::string_view arguments) {
     return text;
 }
 
-/// A mesh would fill the screen.
+/// A long shape is abbreviated, since a mesh would fill the screen.
 std::string shape_text(const Shape& shape) {
-    constexpr std::size_t most = 400;
+    constexpr std::size_t max_bytes = 400;
     const std::string text = json::to_text(shape);
-    return escape(text.size() > most ? std::string(first_bytes(text, most)) + "..." : text);
+    return escape(text.size() > max_bytes ? std::string(first_bytes(text, max_bytes)) + "..." : text);
 }
 
 std::string vector_text(Vec3 v) { return fmt::format("{:7.2f} {:7.2f} {:7.2f}", v.x, v.y, v.z); }

@@ -8,7 +8,7 @@
 /// What the console shows to people. Each result is whole lines, with the server's text escaped.
 namespace tumble::console {
 
-/// The overview, or with a topic that one command in full.
+/// The full help of the command that `topic` names, or else the overview.
 std::string help_text(std::string_view topic);
 
 std::string body_table(const Client& client);

@@ -4,10 +4,10 @@
 
 #include <CLI/CLI.hpp>
 
-#include "client-sample/console/front.hpp"
-#include "protocol/admission/tokens.hpp"
+#include "client-sample/console/frontend.hpp"
 #include "sdk/cpp/network.hpp"
 #include "sdk/io/program.hpp"
+#include "sdk/io/secret_files.hpp"
 
 namespace tumble::console {
 namespace {
@@ -40,29 +40,29 @@ bool is_blank_or_comment(std::string_view line) {
     return line.empty() || line.starts_with('#') || line.starts_with("//");
 }
 
-/// One visit to a server, from joining to the goodbye.
-class Visit {
+/// One session with a server, from joining until the connection closes.
+class Session {
 public:
-    Visit(const Options& options, Client& client)
+    Session(const Options& options, Client& client)
         : options_(options),
           client_(client),
           terminal_(!options.json),
-          front_(options.json ? make_json_front(client, terminal_) : make_text_front(client, terminal_)) {
+          frontend_(options.json ? make_json_frontend(client, terminal_) : make_text_frontend(client, terminal_)) {
         client.on.joined = [this](const WorldInfo& world) {
-            if (!since_) since_ = std::chrono::steady_clock::now();
-            front_->show_joined(world);
+            if (!joined_at_) joined_at_ = std::chrono::steady_clock::now();
+            frontend_->show_joined(world);
         };
         client.on.result = [this](RequestId request, const CommandResult& result) {
-            if (since_) return front_->show_result(request, result);
+            if (joined_at_) return frontend_->show_result(request, result);
             failure_ = result.error;  // Only the first join can be answered this early.
         };
         client.join({options.world});
     }
 
-    ~Visit() { client_.on = {}; }
+    ~Session() { client_.on = {}; }
 
     Result<void> run(Network& network) {
-        while (client_.state() != Client::State::Closed && !over()) {
+        while (client_.state() != Client::State::Closed && !finished()) {
             network.run_for(5ms);
             take_input();
         }
@@ -79,19 +79,19 @@ private:
     void take_input() {
         for (std::size_t lines = 0; lines < max_unanswered; ++lines) {
             // A world that was deleted leaves an empty replica, and the user free to join another.
-            const bool joining = !client_.joined() && (!since_ || !client_.replica().world().name.empty());
+            const bool joining = !client_.joined() && (!joined_at_ || !client_.replica().world().name.empty());
             if (joining || client_.unanswered() >= max_unanswered) return;
             const auto line = terminal_.read_line();
             if (!line) return;
-            if (!*line || !is_blank_or_comment(**line)) front_->take_line(*line);
+            if (!*line || !is_blank_or_comment(**line)) frontend_->take_line(*line);
         }
     }
 
-    [[nodiscard]] bool over() const {
+    [[nodiscard]] bool finished() const {
         if (interrupted != 0 || !failure_.empty() || !std::cout) return true;
-        if (!since_) return false;
+        if (!joined_at_) return false;
         if (options_.seconds && !terminal_.quit_asked()) {
-            return to_seconds(std::chrono::steady_clock::now() - *since_) >= *options_.seconds;
+            return to_seconds(std::chrono::steady_clock::now() - *joined_at_) >= *options_.seconds;
         }
         return terminal_.ended() && client_.unanswered() == 0;
     }
@@ -99,8 +99,8 @@ private:
     const Options& options_;
     Client& client_;
     Terminal terminal_;
-    std::unique_ptr<Front> front_;
-    std::optional<Time> since_;  ///< Of the first join.
+    std::unique_ptr<Frontend> frontend_;
+    std::optional<Time> joined_at_;  ///< The time of the first join.
     std::string failure_;
 };
 
@@ -130,7 +130,7 @@ int run_console(Options options) {
     Network network;
     const auto client = network.connect(options.address, *settings);
     if (!client) return complain(exit_bad_input, client.error().message);
-    const Result<void> outcome = Visit(options, **client).run(network);
+    const Result<void> outcome = Session(options, **client).run(network);
     return outcome ? exit_done : complain(exit_failed, outcome.error().message);
 }
 

@@ -1,6 +1,5 @@
 #include "client-sample/console/terminal.hpp"
 
-#include <algorithm>
 #include <array>
 #include <clocale>
 #include <cstdio>
@@ -12,15 +11,13 @@
 #include <poll.h>
 #include <unistd.h>
 
-#include "protocol/message/text.hpp"
-
 namespace tumble::console {
 namespace {
 
 constexpr const char* prompt = "> ";
 constexpr std::string_view erase_row = "\r\033[K";
 
-// The editor's callback takes no context.
+// These are global because libedit's callback takes no context.
 std::string entered;
 bool editor_closed = false;
 
@@ -77,34 +74,23 @@ void Terminal::read_available() {
     }
     std::array<char, 65536> block;
     const ssize_t count = read(STDIN_FILENO, block.data(), block.size());
-    const std::string_view bytes(block.data(), static_cast<std::size_t>(std::max<ssize_t>(count, 0)));
-    closed_ = bytes.empty();
-    // A wide encoding has a zero byte in its mark or its first character.
-    if (!std::exchange(started_, true) && bytes.substr(0, 4).find('\0') != bytes.npos) wide_.emplace();
-    if (wide_) {
-        take_wide(bytes);
-    } else {
-        unread_ += bytes;
-    }
-    if (closed_ && (skipping_ || !unread_.empty())) unread_ += '\n';
-}
-
-void Terminal::take_wide(std::string_view bytes) {
-    *wide_ += bytes;
-    if (wide_->size() > max_line_bytes) {
+    closed_ = count <= 0;
+    const auto text = decoder_.decode({block.data(), closed_ ? 0 : static_cast<std::size_t>(count)}, closed_);
+    if (!text) {
         closed_ = true;
-        problem_ = "input that is not UTF-8 must be at most " + std::to_string(max_line_bytes) + " bytes";
-    } else if (closed_) {
-        Result<std::string> text = to_utf8(std::move(*wide_));
-        if (text) unread_ = std::move(*text);
-        if (!text) problem_ = text.error().message;
+        decoding_error_ = text.error().message;
+        // A line that the error cuts short must not run.
+        unread_.clear();
+        return;
     }
+    unread_ += *text;
+    if (closed_ && (skipping_ || !unread_.empty())) unread_ += '\n';
 }
 
 std::optional<Result<std::string>> Terminal::read_line() {
     std::size_t end = unread_.find('\n');
     while (end == std::string::npos) {
-        if (!problem_.empty()) return fail(std::exchange(problem_, {}));
+        if (!decoding_error_.empty()) return fail(std::exchange(decoding_error_, {}));
         if (closed_ || !input_is_waiting()) return {};
         if (unread_.size() > max_line_bytes) {
             skipping_ = true;
@@ -119,6 +105,7 @@ std::optional<Result<std::string>> Terminal::read_line() {
     if (std::exchange(skipping_, false) || line.size() > max_line_bytes) {
         return fail("a line must be at most " + std::to_string(max_line_bytes) + " bytes");
     }
+    // Scripts that were joined by `cat` have a byte-order mark at the start of each.
     return to_utf8(std::move(line));
 }
 

@@ -6,12 +6,13 @@
 #include <string_view>
 
 #include "protocol/message/basics.hpp"
+#include "sdk/io/text_decoder.hpp"
 
 namespace tumble::console {
 
 inline constexpr std::size_t max_line_bytes = std::size_t{16} << 20;
 
-/// Standard input and output, by lines and without waiting for input. There can be only one.
+/// Standard input and output, by lines and without waiting for input. Only one Terminal may exist.
 class Terminal {
 public:
     /// With `prompting`, and a terminal at both ends, lines can be edited and output appears above the prompt.
@@ -20,13 +21,13 @@ public:
     Terminal(const Terminal&) = delete;
     Terminal& operator=(const Terminal&) = delete;
 
-    /// The next line as UTF-8, if a whole one is there. One over the limit is skipped, and gives an error.
+    /// The next line as UTF-8, if a whole one is there. A line over the limit is skipped, and gives an error.
     std::optional<Result<std::string>> read_line();
 
     /// Whether input has ended and every line has been read.
-    [[nodiscard]] bool ended() const { return closed_ && unread_.empty() && problem_.empty(); }
+    [[nodiscard]] bool ended() const { return closed_ && unread_.empty() && decoding_error_.empty(); }
 
-    /// Ends the input here, at the user's word.
+    /// Ends the input at once, because the user asked to quit.
     void quit() {
         quit_asked_ = closed_ = true;
         unread_.clear();
@@ -39,15 +40,13 @@ public:
 
 private:
     void read_available();
-    void take_wide(std::string_view bytes);
 
     bool editing_;
     bool closed_ = false;
     bool quit_asked_ = false;
     bool skipping_ = false;  ///< The present line is over the limit.
-    bool started_ = false;
-    std::optional<std::string> wide_;  ///< Input in UTF-16 or UTF-32, which is a saved file, until it has all come.
-    std::string problem_;              ///< With that input. It is given in place of a line.
+    TextDecoder decoder_;
+    std::string decoding_error_;  ///< Reported in place of the next line, after which the input ends.
     std::string unread_;
 };
 

@@ -77,7 +77,7 @@ private:
             if (!field.required) keys_.push_back(field.name);
             if (field.required && !check) check = inside(field.name, read(out.*field.member));
         });
-        // A key that is not ours may be that of the record around us.
+        // An unknown key ends this record, since it may belong to the enclosing one.
         for (bool found = true; found && !check;) {
             found = false;
             reflect::for_each_field<T>([&](const auto& field) {
@@ -133,7 +133,7 @@ private:
 
     const Words& words_;
     std::size_t next_ = 0;
-    std::vector<std::string_view> keys_;  ///< Of every record so far, to suggest from.
+    std::vector<std::string_view> keys_;  ///< The optional keys of every record so far, for suggesting the nearest.
 };
 
 template <class T>
@@ -182,7 +182,7 @@ std::string placeholder(std::string_view name) {
     }
 }
 
-/// Without the blanks at its ends, or the quotes around it if it has no others.
+/// Trims blanks, and then removes the enclosing quotes if the text has no other quotes.
 std::string_view bare_text(std::string_view text) {
     constexpr std::string_view blanks = " \t\r";
     text.remove_prefix(std::min(text.find_first_not_of(blanks), text.size()));
@@ -197,10 +197,10 @@ std::vector<Usage> usages_of(std::type_identity<std::variant<Members...>> /*unio
 
 }  // namespace
 
-Words split_words(std::string_view line, std::size_t most) {
+Words split_words(std::string_view line, std::size_t max_words) {
     constexpr std::string_view separators = " \t\r,=[]()";
     Words words;
-    while (words.size() + 1 < most) {
+    while (words.size() + 1 < max_words) {
         const std::size_t start = line.find_first_not_of(separators);
         if (start == line.npos) return words;
         const std::size_t quotes = line[start] == '"' ? 1 : 0;

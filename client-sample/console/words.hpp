@@ -12,9 +12,9 @@ namespace tumble::console {
 
 using Words = std::vector<std::string>;
 
-/// Splits at spaces, commas, brackets and "=". Double quotes keep a word whole. With `most` words, the
-/// last is a text: all the rest of the line as it was typed, less any quotes around the whole of it.
-Words split_words(std::string_view line, std::size_t most = std::string_view::npos);
+/// Splits at spaces, commas, brackets and "=". Double quotes keep a word whole. Word number `max_words` is
+/// all the rest of the line as it was typed, without any quotes that enclose the whole of it.
+Words split_words(std::string_view line, std::size_t max_words = std::string_view::npos);
 
 Result<Command> parse_command(const Words& words);
 Result<WorldSettings> parse_settings(const Words& words);

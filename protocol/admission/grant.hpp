@@ -13,20 +13,20 @@ namespace tumble {
 struct Grant {
     Role role = Role::Player;
     std::string name;
-    std::vector<std::string> worlds;  ///< Those that it may join or create. Empty: any.
+    std::vector<std::string> worlds;  ///< The worlds that the holder may join or create. Empty means any.
 
     bool operator==(const Grant&) const = default;
 
     [[nodiscard]] bool allows(std::string_view world) const;
 };
 
-/// Fails if the name is not printable, or it and the worlds do not fit.
+/// Fails if the name is not printable, or if the name and the worlds do not fit in the user data.
 Result<netcode::UserData> write_grant(const Grant& grant);
 
-/// User data of any other form means a plain player. A newer version of this form is refused, as it may allow less.
+/// User data that is not a grant means a plain player. A newer version of a grant is refused, as it may allow less.
 Result<Grant> read_grant(const netcode::UserData& data);
 
-/// Marks a token that a server made for a player to come back with. Its client id says which player.
+/// Marks a token that a server made for a player to reconnect with. The token's client id says which player.
 inline constexpr netcode::UserData resume_user_data{'T', 'M', 'B', 'R', 1};
 
 }  // namespace tumble

@@ -1,6 +1,7 @@
 #include "protocol/admission/tokens.hpp"
 
 #include <algorithm>
+#include <ctime>
 #include <sstream>
 
 #include <sodium.h>
@@ -12,7 +13,6 @@ namespace {
 
 constexpr int key_file_version = 1;
 constexpr std::size_t max_keys = 2;
-constexpr std::size_t max_secret_file_bytes = 64 << 10;
 constexpr std::chrono::seconds max_token_timeout = std::chrono::hours(1);
 constexpr const char* blanks = " \t\r\n";
 
@@ -41,34 +41,24 @@ std::optional<int> stated_version(const std::string& line) {
     return std::nullopt;
 }
 
-template <class Parse>
-auto load_secret_file(const std::filesystem::path& file, Parse parse) {
-    return read_text_file(file, max_secret_file_bytes).and_then(parse).map_error([&](const Error& error) {
-        // A key or a token that was given in place of its file's name must not be printed.
-        const bool secret = parse_keys(file.string()) || parse_token(file.string());
-        return Error{secret ? "expected a file's name, not the key or token itself"
-                            : file.string() + ": " + error.message};
-    });
-}
-
 }  // namespace
 
 netcode::UnixTime unix_time_now() { return static_cast<netcode::UnixTime>(std::time(nullptr)); }
 
-Result<netcode::ConnectToken> mint_token(const TokenOrder& order, const netcode::Key& key, netcode::UnixTime now) {
-    if (order.servers.empty() || order.servers.size() > netcode::max_servers) {
+Result<netcode::ConnectToken> mint_token(const TokenRequest& request, const netcode::Key& key, netcode::UnixTime now) {
+    if (request.servers.empty() || request.servers.size() > netcode::max_servers) {
         return fail("a token names from 1 to 32 server addresses");
     }
-    if (order.lifetime.count() < 1 || order.lifetime > max_token_lifetime) {
+    if (request.lifetime.count() < 1 || request.lifetime > max_token_lifetime) {
         return fail("lifetime: must be from 1 to " + std::to_string(max_token_lifetime.count()) + " seconds");
     }
-    if (order.timeout.count() < 1 || order.timeout > max_token_timeout) {
+    if (request.timeout.count() < 1 || request.timeout > max_token_timeout) {
         return fail("timeout: must be from 1 to " + std::to_string(max_token_timeout.count()) + " seconds");
     }
-    return write_grant(order.grant).map([&](const netcode::UserData& user_data) {
-        const netcode::PrivateToken contents{order.client_id.value_or(netcode::random<std::uint64_t>()),
-                                             netcode::fresh_terms(order.servers, order.timeout), user_data};
-        return netcode::mint(contents, key, now, now + static_cast<netcode::UnixTime>(order.lifetime.count()));
+    return write_grant(request.grant).map([&](const netcode::UserData& user_data) {
+        const netcode::PrivateToken contents{request.client_id.value_or(netcode::random<std::uint64_t>()),
+                                             netcode::fresh_terms(request.servers, request.timeout), user_data};
+        return netcode::mint(contents, key, now, now + static_cast<netcode::UnixTime>(request.lifetime.count()));
     });
 }
 
@@ -109,14 +99,6 @@ Result<std::vector<netcode::Key>> parse_keys(std::string_view text) {
     }
     if (keys.empty()) return fail("holds no key (see tumble keygen)");
     return keys;
-}
-
-Result<netcode::ConnectToken> load_token(const std::filesystem::path& file) {
-    return load_secret_file(file, parse_token);
-}
-
-Result<std::vector<netcode::Key>> load_keys(const std::filesystem::path& file) {
-    return load_secret_file(file, parse_keys);
 }
 
 }  // namespace tumble

@@ -1,6 +1,7 @@
 #pragma once
 
-#include <filesystem>
+#include <chrono>
+#include <optional>
 
 #include "protocol/admission/grant.hpp"
 
@@ -9,19 +10,20 @@ namespace tumble {
 
 inline constexpr std::chrono::seconds max_token_lifetime = std::chrono::days(366);
 
-struct TokenOrder {
+/// What a new connect token is to say.
+struct TokenRequest {
     std::vector<netcode::Address> servers;  ///< 1 to 32 public addresses, which the client tries in turn.
     Grant grant;
-    std::optional<std::uint64_t> client_id;  ///< A server takes one connection for each. By default it is random.
-    std::chrono::seconds lifetime{60};       ///< Within which the client must connect. It may then stay.
-    std::chrono::seconds timeout{10};        ///< Of silence on UDP.
+    std::optional<std::uint64_t> client_id;  ///< A server allows one connection for each id. Random by default.
+    std::chrono::seconds lifetime{60};       ///< The client must connect within this time, and may then stay.
+    std::chrono::seconds timeout{10};        ///< A UDP connection ends after this much silence.
 };
 
 /// Seconds since 1970, by the system's clock.
 netcode::UnixTime unix_time_now();
 
 /// Makes a token that is good for one connection. Send it to the client over a secret channel, such as HTTPS.
-Result<netcode::ConnectToken> mint_token(const TokenOrder& order, const netcode::Key& key,
+Result<netcode::ConnectToken> mint_token(const TokenRequest& request, const netcode::Key& key,
                                          netcode::UnixTime now = unix_time_now());
 
 /// Keys and tokens are written in base64.
@@ -33,9 +35,5 @@ Result<netcode::ConnectToken> parse_token(std::string_view text);
 
 /// One or two keys, one a line, in base64 or hexadecimal. A line may say "version 1" or be a comment after '#'.
 Result<std::vector<netcode::Key>> parse_keys(std::string_view text);
-
-/// The errors start with the file's name.
-Result<netcode::ConnectToken> load_token(const std::filesystem::path& file);
-Result<std::vector<netcode::Key>> load_keys(const std::filesystem::path& file);
 
 }  // namespace tumble

@@ -1,23 +1,22 @@
 #include "protocol/json/document.hpp"
 
 #include <algorithm>
-#include <optional>
+#include <cmath>
 
-#include <nlohmann/json.hpp>
+#include <fast_float/fast_float.h>
+#include <rapidjson/reader.h>
 
 #include "protocol/message/text.hpp"
 
 namespace tumble::json {
 namespace {
 
-constexpr std::size_t nowhere = std::string::npos;
-
 struct SyntaxError {
     std::size_t offset = 0;
     std::string problem;
 };
 
-/// "line 3, column 11: problem", with columns in characters.
+/// "line 3, column 11: problem", with columns counted in characters.
 std::string locate(std::string_view text, const SyntaxError& error) {
     const std::string_view before = text.substr(0, error.offset);
     const std::string_view line = before.substr(before.rfind('\n') + 1);
@@ -26,130 +25,182 @@ std::string locate(std::string_view text, const SyntaxError& error) {
            ": " + error.problem;
 }
 
-/// The offset of the quote that closes the string opened at `start`, or past the end.
-std::size_t closing_quote(std::string_view text, std::size_t start) {
-    std::size_t at = start + 1;
-    while (at < text.size() && text[at] != '"') at += text[at] == '\\' ? 2 : 1;
-    return at;
-}
+constexpr const char* bad_surrogate = "a \\u escape here is only half of a surrogate pair";
 
-/// The offset just past the comment that opens at `start`; `start` if none does; `nowhere` if it never ends.
-std::size_t comment_end(std::string_view text, std::size_t start) {
-    if (text.substr(start, 2) == "//") return std::min(text.find_first_of("\r\n", start), text.size());
-    if (text.substr(start, 2) != "/*") return start;
-    const std::size_t close = text.find("*/", start + 2);
-    return close == nowhere ? nowhere : close + 2;
-}
-
-/// Turns comments and trailing commas into spaces, so that all else keeps its place, and bounds the nesting.
-std::optional<SyntaxError> make_strict(std::string& text) {
-    int depth = 0;
-    char previous = '[';
-    std::size_t open_comma = nowhere;
-    for (std::size_t at = 0; at < text.size(); ++at) {
-        const char next = text[at];
-        if (next == '/') {
-            const std::size_t end = comment_end(text, at);
-            if (end == nowhere) return SyntaxError{at, "this comment never ends"};
-            std::replace_if(&text[at], &text[end], [](char byte) { return byte != '\n'; }, ' ');
-            if (end > at) continue;
-        }
-        if (next == ' ' || next == '\t' || next == '\r' || next == '\n') continue;
-        if (next == '\0') return SyntaxError{at, "unexpected zero byte"};
-        if (next == '"') at = closing_quote(text, at);
-        if ((next == '[' || next == '{') && ++depth > max_depth) {
-            return SyntaxError{at, "nested deeper than the limit of " + std::to_string(max_depth)};
-        }
-        if (next == ']' || next == '}') {
-            --depth;
-            if (open_comma != nowhere) text[open_comma] = ' ';
-        }
-        open_comma = next == ',' && previous != '[' && previous != '{' ? at : nowhere;
-        previous = next;
+/// The error for a place where the grammar needs `wanted`.
+SyntaxError unexpected_token(std::string_view text, std::size_t at, const std::string& wanted) {
+    if (at == text.size()) return {at, "unexpected end of input; expected " + wanted};
+    if (std::string_view(",:[]{}\"").find(text[at]) != text.npos) {
+        return {at, std::string("unexpected '") + text[at] + "'; expected " + wanted};
     }
-    return {};
+    return {at, "expected " + wanted};
 }
 
-/// The library's message without its own prefix and its echo of the input, which has no bound.
-std::string reason_for(const nlohmann::json::exception& error) {
-    if (dynamic_cast<const nlohmann::json::out_of_range*>(&error)) return "this number is too large";
-    std::string_view reason = error.what();
-    if (const std::size_t dash = reason.find(" - "); dash != nowhere) reason.remove_prefix(dash + 3);
-    reason = reason.substr(0, reason.find("; last read"));
-    if (reason.find("UTF-8") != nowhere) return "this text is not UTF-8; save the file as UTF-8";
-    if (reason == "invalid literal") {
-        return "expected a key or text in straight double quotes, a number such as -0.5, true, false or null";
+/// The error for a place where a key or a value must start. Bare words and curly quotes are the usual mistakes.
+SyntaxError missing_value(std::string_view text, std::size_t at, const std::string& wanted) {
+    if (at == text.size() || std::string_view(",:[]{}").find(text[at]) != text.npos) {
+        return unexpected_token(text, at, wanted);
     }
-    if (reason.ends_with("after backslash")) return "a backslash starts an escape here; write a path with /";
-    return escape(reason);
+    return {at, "expected a key or text in straight double quotes, a number such as -0.5, true, false or null"};
+}
+
+/// Words a parser error for the author of the text. `last_string_end` is the offset past the last whole string.
+SyntaxError explain(const rapidjson::ParseResult& error, std::string_view text, std::size_t last_string_end) {
+    const std::size_t at = error.Offset();
+    if (at < text.size() && text[at] == '\0') return {at, "unexpected zero byte"};
+    switch (error.Code()) {
+        case rapidjson::kParseErrorDocumentEmpty:
+        case rapidjson::kParseErrorValueInvalid: return missing_value(text, at, "a value");
+        case rapidjson::kParseErrorObjectMissName: return missing_value(text, at, "a key");
+        case rapidjson::kParseErrorDocumentRootNotSingular: return unexpected_token(text, at, "end of input");
+        case rapidjson::kParseErrorObjectMissColon: return unexpected_token(text, at, "':'");
+        case rapidjson::kParseErrorObjectMissCommaOrCurlyBracket: return unexpected_token(text, at, "',' or '}'");
+        case rapidjson::kParseErrorArrayMissCommaOrSquareBracket: return unexpected_token(text, at, "',' or ']'");
+        case rapidjson::kParseErrorStringMissQuotationMark: return unexpected_token(text, at, "a closing quote");
+        case rapidjson::kParseErrorNumberMissFraction:
+        case rapidjson::kParseErrorNumberMissExponent: return unexpected_token(text, at, "a digit");
+        case rapidjson::kParseErrorNumberTooBig: return {at, "this number is too large"};
+        case rapidjson::kParseErrorStringInvalidEncoding: return {at, "this text is not UTF-8; save the file as UTF-8"};
+        case rapidjson::kParseErrorStringUnicodeSurrogateInvalid: return {at, bad_surrogate};
+        case rapidjson::kParseErrorStringUnicodeEscapeInvalidHex:
+            return {at, "\\u must be followed by 4 hexadecimal digits; write a path with /"};
+        case rapidjson::kParseErrorStringEscapeInvalid:
+            if (text[at] == '\\') return {at + 1, "a backslash starts an escape here; write a path with /"};
+            return {at, "expected a closing quote; within quotes, write a line end as \\n and a tab as \\t"};
+        default: break;
+    }
+    // The parser has no code of its own for a bad comment, and reports an unclosed one at the end of the text.
+    const std::size_t opening = text.find("/*", std::max(last_string_end, text.rfind("*/") + 1));
+    if (at == text.size() && opening != text.npos) return {opening, "this comment never ends"};
+    return {at, "a comment starts with // or /*"};
 }
 
 }  // namespace
 
-/// Receives the parser's events.
-class DocumentBuilder {
+// NOLINTBEGIN(readability-identifier-naming): RapidJSON's Stream and Handler concepts fix these names.
+
+/// The parser's input, and the output for its unescaped strings. The text is left intact for locating an error.
+class ParserStream {
 public:
-    /// No string is longer than it is in the text, so `text_size` bytes hold them all.
-    explicit DocumentBuilder(std::size_t text_size) { document.strings_.reserve(text_size); }
+    using Ch = char;
 
-    bool null() { return add(Kind::Null); }
-    bool boolean(bool value) { return add(Kind::Boolean, value ? 1 : 0); }
-    bool number_unsigned(std::uint64_t value) { return add(Kind::Unsigned, value); }
-    bool number_integer(std::int64_t value) { return number_float(static_cast<double>(value), {}); }
+    ParserStream(std::string_view text, std::vector<char>& strings) : text_(text), strings_(strings) {}
 
-    bool number_float(double value, const std::string& /*text*/) {
+    /// The parser ends a // comment only at a line feed, and takes a zero byte for the end of the text. So a carriage
+    /// return is shown to it as a line feed, and a zero byte as another control character.
+    [[nodiscard]] char Peek() const {
+        if (at_ == text_.size()) return '\0';
+        const char next = text_[at_];
+        if (next == '\r') return '\n';
+        return next == '\0' ? '\1' : next;
+    }
+
+    char Take() {
+        const char next = Peek();
+        if (at_ < text_.size()) ++at_;
+        return next;
+    }
+
+    [[nodiscard]] std::size_t Tell() const { return at_; }
+
+    char* PutBegin() { return strings_.data() + strings_.size(); }
+    void Put(char byte) { strings_.push_back(byte); }
+    std::size_t PutEnd(const char* begin) { return static_cast<std::size_t>(PutBegin() - begin); }
+
+private:
+    std::string_view text_;
+    std::size_t at_ = 0;
+    std::vector<char>& strings_;
+};
+
+/// Builds a Document from the parser's events.
+class DocumentBuilder : public rapidjson::BaseReaderHandler<rapidjson::UTF8<>, DocumentBuilder> {
+public:
+    explicit DocumentBuilder(std::string_view text) : text_(text), stream_(text, document_.strings_) {
+        // Unescaping never makes a string longer, so the size of the text is enough for all strings.
+        document_.strings_.reserve(text.size());
+    }
+
+    Result<Document> build() && {
+        constexpr unsigned flags = rapidjson::kParseCommentsFlag | rapidjson::kParseTrailingCommasFlag |
+                                   rapidjson::kParseValidateEncodingFlag | rapidjson::kParseInsituFlag |
+                                   rapidjson::kParseNumbersAsStringsFlag;
+        const rapidjson::ParseResult parsed = rapidjson::Reader().Parse<flags>(stream_, *this);
+        if (!parsed.IsError()) return std::move(document_);
+        return fail(locate(text_, refusal_ ? *refusal_ : explain(parsed, text_, last_string_end_)));
+    }
+
+    bool Null() { return add(Kind::Null); }
+    bool Bool(bool value) { return add(Kind::Boolean, value ? 1 : 0); }
+
+    /// fast_float converts the digits, because RapidJSON 1.1 does not always give the nearest double.
+    bool RawNumber(const char* /*unused*/, rapidjson::SizeType size, bool /*copy*/) {
+        const std::size_t start = stream_.Tell() - size;
+        const std::string_view digits = text_.substr(start, size);
+        if (const auto whole = parse_number<std::uint64_t>(digits)) return add(Kind::Unsigned, *whole);
+        double number = 0;
+        // "-0" is an integer, and so has no sign.
+        if (digits != "-0") fast_float::from_chars(text_.data() + start, text_.data() + start + size, number);
+        if (std::isinf(number)) return refuse(start, "this number is too large");
         add(Kind::Number);
-        document.values_.back().as_.number = value;
+        document_.values_.back().as_.number = number;
         return true;
     }
 
-    bool string(const std::string& text) {
+    /// Receives keys too.
+    bool String(const char* text, rapidjson::SizeType size, bool /*copy*/) {
+        last_string_end_ = stream_.Tell();
+        // The parser has checked the bytes, but lets the escape of a lone low surrogate through.
+        if (!is_utf8({text, size})) return refuse(last_string_end_ - 1, bad_surrogate);
         add(Kind::String);
-        std::vector<char>& strings = document.strings_;
-        document.values_.back().as_.text = strings.data() + strings.size();
-        document.values_.back().size_ = static_cast<std::uint32_t>(text.size());
-        strings.insert(strings.end(), text.begin(), text.end());
+        document_.values_.back().as_.text = text;
+        document_.values_.back().size_ = size;
         return true;
     }
 
-    bool key(const std::string& text) { return string(text); }
-    bool start_object(std::size_t /*size*/) { return open(Kind::Object); }
-    bool start_array(std::size_t /*size*/) { return open(Kind::Array); }
-    bool end_object() { return close(); }
-    bool end_array() { return close(); }
-    static bool binary(const nlohmann::json::binary_t& /*bytes*/) { return false; }
-
-    bool parse_error(std::size_t consumed, const std::string& /*token*/, const nlohmann::json::exception& exception) {
-        error = {std::max<std::size_t>(consumed, 1) - 1, reason_for(exception)};
-        return false;
-    }
-
-    Document document;
-    SyntaxError error;
+    bool StartObject() { return open(Kind::Object); }
+    bool StartArray() { return open(Kind::Array); }
+    bool EndObject(rapidjson::SizeType size) { return close(size); }
+    bool EndArray(rapidjson::SizeType size) { return close(size); }
 
 private:
     bool add(Kind kind, std::uint64_t whole = 0) {
-        if (!open_.empty()) ++document.values_[open_.back()].size_;
-        Value& value = document.values_.emplace_back();
+        Value& value = document_.values_.emplace_back();
         value.kind_ = kind;
         value.as_.whole = whole;
         return true;
     }
 
     bool open(Kind kind) {
-        add(kind);
-        open_.push_back(document.values_.size() - 1);
-        return true;
+        if (open_.size() == max_depth) {
+            return refuse(stream_.Tell() - 1, "nested deeper than the limit of " + std::to_string(max_depth));
+        }
+        open_.push_back(document_.values_.size());
+        return add(kind);
     }
 
-    bool close() {
-        document.values_[open_.back()].as_.whole = document.values_.size() - open_.back() - 1;
+    bool close(std::uint32_t size) {
+        Value& container = document_.values_[open_.back()];
+        container.size_ = size;
+        container.as_.whole = document_.values_.size() - open_.back() - 1;
         open_.pop_back();
         return true;
     }
 
-    std::vector<std::size_t> open_;
+    bool refuse(std::size_t offset, std::string problem) {
+        refusal_ = {offset, std::move(problem)};
+        return false;
+    }
+
+    std::string_view text_;
+    Document document_;
+    ParserStream stream_;
+    std::vector<std::size_t> open_;  ///< The indices of the containers that are not yet closed.
+    std::size_t last_string_end_ = 0;
+    std::optional<SyntaxError> refusal_;  ///< Set when this handler stops the parser.
 };
+
+// NOLINTEND(readability-identifier-naming)
 
 const Value* Value::find(std::string_view key) const {
     for (Iterator at = begin(); at != end(); ++at) {
@@ -160,12 +211,21 @@ const Value* Value::find(std::string_view key) const {
     return nullptr;
 }
 
+std::optional<std::string> Value::repeated_key() const {
+    for (Iterator at = begin(); at != end(); ++ ++at) {
+        for (Iterator earlier = begin(); earlier != at; ++ ++earlier) {
+            if ((*earlier).string() == (*at).string()) return std::string((*at).string());
+        }
+    }
+    return {};
+}
+
+// NOLINTNEXTLINE(performance-unnecessary-value-param): owning the text frees a large scene's as soon as it is parsed.
 Result<Document> Document::parse(std::string text) {
     if (text.size() > max_bytes) return fail("is larger than the limit of " + std::to_string(max_bytes) + " bytes");
-    if (const auto error = make_strict(text)) return fail(locate(text, *error));
-    DocumentBuilder builder(text.size());
-    if (!nlohmann::json::sax_parse(text, &builder)) return fail(locate(text, builder.error));
-    return std::move(builder.document);
+    // RFC 8259 lets a parser ignore a byte-order mark, which an HTTP body or a C caller's text may start with.
+    constexpr std::string_view mark = "\uFEFF";
+    return DocumentBuilder(std::string_view(text).substr(text.starts_with(mark) ? mark.size() : 0)).build();
 }
 
 }  // namespace tumble::json

@@ -2,10 +2,12 @@
 
 #include <cstddef>
 #include <cstdint>
+#include <optional>
 #include <string>
 #include <string_view>
 #include <vector>
 
+#include "protocol/json/node.hpp"
 #include "protocol/message/basics.hpp"
 
 namespace tumble::json {
@@ -13,10 +15,9 @@ namespace tumble::json {
 inline constexpr std::size_t max_bytes = std::size_t{256} << 20;
 inline constexpr int max_depth = 64;
 
-enum class Kind : std::uint8_t { Null, Boolean, Unsigned, Number, String, Array, Object };
-
-/// A value in a Document. Values lie in the order of the text, so a container is followed by all that it holds.
-class Value {
+/// A value in a Document. Values are stored in the order of the text, so a container is followed by its descendants,
+/// whose number it keeps in `as_.whole`.
+class Value : public Node {
 public:
     class Iterator {
     public:
@@ -29,36 +30,33 @@ public:
         const Value* at_;
     };
 
-    [[nodiscard]] Kind kind() const { return kind_; }
-    [[nodiscard]] bool is_number() const { return kind_ == Kind::Unsigned || kind_ == Kind::Number; }
-
-    // Each of these needs a value of its kind.
-    [[nodiscard]] bool boolean() const { return as_.whole != 0; }
-    [[nodiscard]] std::uint64_t whole() const { return as_.whole; }
-    [[nodiscard]] double number() const { return kind_ == Kind::Number ? as_.number : static_cast<double>(as_.whole); }
-    [[nodiscard]] std::string_view string() const { return {as_.text, size_}; }
-
-    /// An array's items, or an object's keys and values in turn.
+    /// Iterates over an array's items, or over an object's keys and values alternately.
     [[nodiscard]] Iterator begin() const { return Iterator(this + 1); }
     [[nodiscard]] Iterator end() const { return Iterator(this + 1 + (kind_ >= Kind::Array ? as_.whole : 0)); }
-    [[nodiscard]] std::size_t size() const { return size_; }
 
-    /// Null if this object lacks the key, or has it as null.
+    /// Returns null if this object lacks the key, or if the key's value is null.
     [[nodiscard]] const Value* find(std::string_view key) const;
+
+    /// This object's first key that satisfies `matches`.
+    template <class Predicate>
+    [[nodiscard]] std::optional<std::string> find_key_if(const Predicate& matches) const {
+        for (Iterator at = begin(); at != end(); ++ ++at) {
+            if (matches((*at).string())) return std::string((*at).string());
+        }
+        return {};
+    }
+
+    /// This object's first key that repeats an earlier one. The time is quadratic in the number of distinct keys.
+    [[nodiscard]] std::optional<std::string> repeated_key() const;
 
 private:
     friend class DocumentBuilder;
-
-    Kind kind_ = Kind::Null;
-    std::uint32_t size_ = 0;
-    union {
-        std::uint64_t whole = 0;  ///< For a container, how many values lie within it at any depth.
-        double number;
-        const char* text;
-    } as_;
 };
 
-/// Parsed JSON at 16 bytes a value, since scenes hold meshes and hundreds of thousands of commands.
+/// Parsed JSON, in one array of 16 bytes a value, since scenes hold meshes and hundreds of thousands of commands.
+///
+/// RapidJSON does the parsing. Its own tree is not used, because Debian 12's <rapidjson/document.h> does not compile
+/// with Clang 19. The trees of nlohmann/json and Boost.JSON drop a repeated key, which must be reported.
 class Document {
 public:
     /// Takes UTF-8, and allows comments and trailing commas. An error gives the line and the column.

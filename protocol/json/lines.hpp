@@ -34,7 +34,7 @@ void begin_state(std::string& out, Tick tick, std::optional<std::uint64_t> hash)
 void add_body(std::string& out, const BodyInfo& info, const BodyState& state);
 void end_state(std::string& out);
 
-/// The lines call things by name.
+/// Gives the names by which the lines refer to bodies and joints.
 struct Names {
     std::function<std::string(BodyId)> body;
     std::function<std::string(JointId)> joint;
@@ -48,8 +48,8 @@ void write_message(std::string& out, Tick tick, const Custom& message);
 struct Summary {
     Tick ticks = 0;
     std::uint64_t hash = 0;
-    double step_ms = 0;   ///< The mean.
-    double query_ms = 0;  ///< The total.
+    double step_ms = 0;   ///< The mean time of a step.
+    double query_ms = 0;  ///< The total time of all queries.
 };
 
 void write_summary(std::string& out, const Summary& summary);

@@ -6,7 +6,7 @@
 
 #include "protocol/netcode/address.hpp"
 
-// Between our addresses and Asio's endpoints. Only the I/O shells include this.
+// Converts between netcode addresses and Asio's endpoints. Only code that owns sockets includes this.
 namespace tumble::netcode {
 
 template <class Endpoint>

@@ -9,10 +9,10 @@
 
 #include "sdk/io/exit.hpp"
 
-// How every program starts. It brings in CLI11, so only a main.cpp includes it.
+// The start-up code that every program shares. It includes CLI11, so only a main.cpp should include it.
 namespace tumble {
 
-/// Adds --version. Returns the exit status if the program is over: it gave help, or refused the arguments.
+/// Adds --version and parses. Returns an exit status if the program should stop, after help or bad arguments.
 inline std::optional<int> parse_arguments(CLI::App& app, int argc, char** argv) {
     app.set_version_flag("--version", app.get_name() + " " TUMBLE_VERSION);
     try {
@@ -25,13 +25,13 @@ inline std::optional<int> parse_arguments(CLI::App& app, int argc, char** argv) 
     return {};
 }
 
-/// For a client program.
+/// Adds a client program's --tls and --ca-file.
 inline void add_tls_flags(CLI::App& app, bool& tls, std::string& trusted) {
     app.add_flag("--tls", tls, "Use TLS on TCP, as a token or --ca-file also does");
     app.add_option("--ca-file", trusted, "The certificates to trust (default: the system's)")->type_name("FILE.pem");
 }
 
-/// An exception that reaches this far ends the program with one line and status 1.
+/// Calls `run`. An uncaught exception ends the program with one line and status 1.
 inline int guarded_main(std::string_view program, int (*run)(int, char**), int argc, char** argv) {
     try {
         return run(argc, argv);

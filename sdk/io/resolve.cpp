@@ -28,9 +28,9 @@ void add_address(const sockaddr* socket_address, std::uint16_t port, std::vector
 
 }  // namespace
 
-Result<ResolvedHost> resolve(std::string_view text, std::uint16_t usual_port) {
+Result<ResolvedHost> resolve(std::string_view text, std::uint16_t fallback_port) {
     std::string_view host = text;
-    std::uint16_t port = usual_port;
+    std::uint16_t port = fallback_port;
     // A bare IPv6 address has several colons and no port.
     const std::size_t colon = text.rfind(':');
     if (colon != text.npos && (colon == text.find(':') || text[colon - 1] == ']')) {
@@ -56,10 +56,10 @@ Result<ResolvedHost> resolve(std::string_view text, std::uint16_t usual_port) {
     return resolved;
 }
 
-Result<std::vector<Address>> resolve_all(const std::vector<std::string>& texts, std::uint16_t usual_port) {
+Result<std::vector<Address>> resolve_all(const std::vector<std::string>& texts, std::uint16_t fallback_port) {
     std::vector<Address> addresses;
     for (const std::string& text : texts) {
-        const Result<ResolvedHost> host = resolve(text, usual_port);
+        const Result<ResolvedHost> host = resolve(text, fallback_port);
         if (!host) return tl::unexpected(host.error());
         addresses.insert(addresses.end(), host->addresses.begin(), host->addresses.end());
     }

@@ -13,11 +13,11 @@ struct ResolvedHost {
     std::vector<netcode::Address> addresses;  ///< At least one. IPv4 comes first.
 };
 
-/// Reads "HOST", "HOST:PORT" or "[IPv6]:PORT". It blocks to look up a name.
-Result<ResolvedHost> resolve(std::string_view text, std::uint16_t usual_port);
+/// Reads "HOST", "HOST:PORT" or "[IPv6]:PORT". The call blocks while it looks up a host name.
+Result<ResolvedHost> resolve(std::string_view text, std::uint16_t fallback_port);
 
-/// The addresses of all of these, in order.
-Result<std::vector<netcode::Address>> resolve_all(const std::vector<std::string>& texts, std::uint16_t usual_port);
+/// Resolves each text, and returns all the addresses in order.
+Result<std::vector<netcode::Address>> resolve_all(const std::vector<std::string>& texts, std::uint16_t fallback_port);
 
 /// The address of each of this machine's network interfaces.
 std::vector<netcode::Address> local_addresses(std::uint16_t port);

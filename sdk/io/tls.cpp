@@ -9,14 +9,15 @@
 
 #include "protocol/channel/bytes.hpp"
 #include "protocol/message/text.hpp"
+#include "sdk/io/read_file.hpp"
 
 namespace tumble {
 namespace {
 
 constexpr std::size_t tls_record_size = 16 << 10;
-constexpr std::size_t max_pem_bytes = 1 << 20;  ///< Of one that is looked into for a cause.
+constexpr std::size_t max_pem_bytes = 1 << 20;
 
-/// Takes the first cause from OpenSSL's queue of errors, and empties it.
+/// Returns the first error in OpenSSL's queue, and clears the queue.
 std::string take_tls_error() {
     const unsigned long code = ERR_get_error();
     ERR_clear_error();
@@ -25,10 +26,10 @@ std::string take_tls_error() {
 }
 
 tl::unexpected<Error> bad_tls_file(const std::filesystem::path& file, const std::string& use) {
-    // OpenSSL's words for UTF-16 or DER, such as "no start line", name no remedy.
+    // OpenSSL's errors for a file in UTF-16 or DER, such as "no start line", do not say how to fix it.
     std::error_code ignored;
-    const bool binary = std::filesystem::is_regular_file(file, ignored) &&
-                        read_file(file, max_pem_bytes).value_or("").find('\0') != std::string::npos;
+    const bool binary =
+        std::filesystem::is_regular_file(file, ignored) && !is_text(read_file(file, max_pem_bytes).value_or(""));
     const char* remedy = binary ? "; it must be text, saved as UTF-8" : "";
     return fail(file.string() + ": cannot be used as " + use + ": " + take_tls_error() + remedy);
 }
@@ -107,7 +108,7 @@ Result<void> TlsStream::receive(Bytes bytes, const std::function<void(Bytes)>& h
 
 std::size_t TlsStream::write(Bytes bytes) {
     std::size_t taken = 0;
-    // A record at a time, so that no more than one waits here.
+    // Write one record at a time, so that at most one is ever buffered here.
     while (flush() && taken < bytes.size() && SSL_is_init_finished(ssl_.get()) == 1) {
         const std::size_t size = std::min(bytes.size() - taken, tls_record_size);
         if (SSL_write(ssl_.get(), bytes.data() + taken, static_cast<int>(size)) <= 0) break;

@@ -20,7 +20,7 @@ using TlsContext = std::shared_ptr<ssl_ctx_st>;
 /// Both files are PEM. The certificate may be followed by its chain.
 Result<TlsContext> make_server_tls(const std::filesystem::path& certificate, const std::filesystem::path& key);
 
-/// Trusts the certificates in that PEM file, or if it is empty the system's.
+/// Trusts the certificates in the PEM file `trusted`, or the system's if the path is empty.
 Result<TlsContext> make_client_tls(const std::filesystem::path& trusted);
 
 /// Every TLS connection starts with this byte. No plain stream does, as a FlatBuffer's size is a multiple of four.

@@ -5,7 +5,7 @@ tumble_library(assets
     obj_file.cpp
     polygon.cpp
     scene_file.cpp)
-target_link_libraries(tumble_assets PUBLIC tumble::sim PRIVATE PkgConfig::tumble_gltf)
+target_link_libraries(tumble_assets PUBLIC tumble::io tumble::sim PRIVATE PkgConfig::tumble_gltf)
 
 # The gallery's scenes and scripts become string literals, so that the server needs no file.
 set(scenes ${PROJECT_SOURCE_DIR}/server/scenes)

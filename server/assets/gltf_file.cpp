@@ -6,6 +6,8 @@
 #include <tiny_gltf.h>
 
 #include "protocol/message/text.hpp"
+#include "sdk/io/read_file.hpp"
+#include "sdk/io/text_decoder.hpp"
 #include "server/assets/mesh_file.hpp"
 #include "server/physics/limits.hpp"
 #include "server/physics/math/rotation.hpp"
@@ -15,17 +17,19 @@ namespace {
 
 using physics::DVec3;
 
-/// An affine map: where the three axes go, and then the origin.
+/// An affine transform. Its columns are the images of the three axes, and then the translation.
 struct NodeTransform {
     std::array<DVec3, 4> columns{DVec3{1, 0, 0}, DVec3{0, 1, 0}, DVec3{0, 0, 1}, DVec3{}};
 
-    [[nodiscard]] DVec3 turn(DVec3 v) const { return columns[0] * v.x + columns[1] * v.y + columns[2] * v.z; }
-    [[nodiscard]] DVec3 place(DVec3 v) const { return turn(v) + columns[3]; }
+    [[nodiscard]] DVec3 transform_vector(DVec3 v) const {
+        return columns[0] * v.x + columns[1] * v.y + columns[2] * v.z;
+    }
+    [[nodiscard]] DVec3 transform_point(DVec3 v) const { return transform_vector(v) + columns[3]; }
     [[nodiscard]] bool mirrors() const { return dot(cross(columns[0], columns[1]), columns[2]) < 0; }
 
     NodeTransform operator*(const NodeTransform& inner) const {
         const auto& [x, y, z, origin] = inner.columns;
-        return {{turn(x), turn(y), turn(z), place(origin)}};
+        return {{transform_vector(x), transform_vector(y), transform_vector(z), transform_point(origin)}};
     }
 };
 
@@ -47,30 +51,30 @@ NodeTransform transform_of(const tinygltf::Node& node) {
     return out;
 }
 
-/// The library checks few of a file's indices.
+/// Returns null for an index out of range, since tinygltf checks few of a file's indices.
 template <class T>
 const T* item_at(const std::vector<T>& list, int index) {
     return index >= 0 && static_cast<std::size_t>(index) < list.size() ? &list[index] : nullptr;
 }
 
-/// Gathers the triangles of a model's nodes.
-class GltfGatherer {
+/// Collects the triangles of a model's nodes.
+class TriangleCollector {
 public:
-    explicit GltfGatherer(const tinygltf::Model& model) : model_(model) {}
+    explicit TriangleCollector(const tinygltf::Model& model) : model_(model) {}
 
-    Result<Mesh> gather(const tinygltf::Scene& scene) {
-        std::vector<std::pair<int, NodeTransform>> waiting;
-        waiting.reserve(model_.nodes.size());
-        for (const int root : scene.nodes) waiting.emplace_back(root, NodeTransform{});
+    Result<Mesh> collect(const tinygltf::Scene& scene) {
+        std::vector<std::pair<int, NodeTransform>> queue;
+        queue.reserve(model_.nodes.size());
+        for (const int root : scene.nodes) queue.emplace_back(root, NodeTransform{});
         std::vector<bool> seen(model_.nodes.size());
-        for (std::size_t next = 0; next < waiting.size(); ++next) {
-            const int index = waiting[next].first;
+        for (std::size_t next = 0; next < queue.size(); ++next) {
+            const int index = queue[next].first;
             const std::string name = "node " + std::to_string(index);
             const tinygltf::Node* node = item_at(model_.nodes, index);
             if (!node || seen[index]) return fail(name + (node ? " has two parents" : " does not exist"));
             seen[index] = true;
-            const NodeTransform transform = waiting[next].second * transform_of(*node);
-            for (const int child : node->children) waiting.emplace_back(child, transform);
+            const NodeTransform transform = queue[next].second * transform_of(*node);
+            for (const int child : node->children) queue.emplace_back(child, transform);
             if (node->mesh < 0) continue;
             if (const auto added = add(node->mesh, transform); !added) return fail(name + ": " + added.error().message);
         }
@@ -102,13 +106,13 @@ private:
             corner += first;
         }
         for (const auto& [x, y, z] : *points) {
-            const physics::Vec3 placed = narrow(transform.place({x, y, z}));
+            const physics::Vec3 placed = narrow(transform.transform_point({x, y, z}));
             vertices_.push_back({placed.x, placed.y, placed.z});
         }
         add_triangles(*corners, primitive.mode, transform.mirrors());
-        constexpr std::size_t most = physics::limits::max_triangles;
-        if (triangles_.size() <= most && vertices_.size() <= 3 * most) return {};
-        return fail("passes the limit of " + std::to_string(most) + " triangles");
+        constexpr std::size_t max_triangles = physics::limits::max_triangles;
+        if (triangles_.size() <= max_triangles && vertices_.size() <= 3 * max_triangles) return {};
+        return fail("passes the limit of " + std::to_string(max_triangles) + " triangles");
     }
 
     void add_triangles(const std::vector<std::uint32_t>& corners, int mode, bool mirrored) {
@@ -170,7 +174,7 @@ Result<Mesh> read_gltf(const std::filesystem::path& file) {
                                   : loader.LoadASCIIFromString(&model, &error, &warning, bytes->data(), size, folder);
     if (!loaded) return fail("is not valid glTF: " + quote(error.substr(0, error.find('\n'))));
     const tinygltf::Scene* scene = item_at(model.scenes, std::max(model.defaultScene, 0));
-    return scene ? GltfGatherer(model).gather(*scene) : fail("has no scene");
+    return scene ? TriangleCollector(model).collect(*scene) : fail("has no scene");
 }
 
 }  // namespace tumble::server

@@ -11,17 +11,17 @@ namespace tumble::server {
 
 inline constexpr std::size_t max_mesh_file_bytes = std::size_t{1} << 30;
 
-// Each gives all of a file's triangles as one mesh. The error does not repeat the file's name.
+// Each reader returns all of a file's triangles as one mesh. The error does not repeat the file's name.
 Result<Mesh> read_obj(const std::filesystem::path& file);
-/// Text or binary. It takes the default scene, with each node's transform.
+/// Reads .gltf or .glb. It takes the default scene, and applies each node's transform.
 Result<Mesh> read_gltf(const std::filesystem::path& file);
 
-/// The mesh files of one scene. Each is read once, and all who name it share its lists.
+/// The mesh files of one scene. Each file is read once, and the shapes that name it share its vertices and triangles.
 class MeshFiles {
 public:
     explicit MeshFiles(std::filesystem::path folder) : folder_(std::move(folder)) {}
 
-    /// If `shape` is a mesh that names a file, makes it that file's mesh.
+    /// If `shape` is a mesh that names a file, replaces it by that file's mesh.
     Check resolve(Shape& shape);
 
 private:

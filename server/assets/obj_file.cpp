@@ -5,13 +5,14 @@
 #include <cmath>
 
 #include "protocol/message/text.hpp"
+#include "sdk/io/read_file.hpp"
 #include "server/assets/mesh_file.hpp"
 #include "server/assets/polygon.hpp"
 
 namespace tumble::server {
 namespace {
 
-/// Bounds the time of cutting a face into triangles.
+/// Bounds the time that triangulating a face takes.
 constexpr std::size_t max_face_corners = 4096;
 
 template <class Number>
@@ -87,8 +88,8 @@ private:
     }
 
     std::string_view rest_;
-    std::size_t line_ = 0;                 ///< The last that was taken, from 1.
-    std::vector<std::string_view> words_;  ///< Of the present statement.
+    std::size_t line_ = 0;                 ///< The number of the last line read, counted from 1.
+    std::vector<std::string_view> words_;  ///< The words of the current statement.
     std::vector<Point> vertices_;
     std::vector<Triangle> triangles_;
 };

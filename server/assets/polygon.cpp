@@ -7,14 +7,14 @@
 namespace tumble::server {
 namespace {
 
-/// Judges corners as they look from the polygon's front, so it need not be flat.
+/// The tests for ear clipping. They look along the polygon's normal, so the polygon need not be flat.
 class Outline {
 public:
     Outline(std::span<const std::uint32_t> corners, std::span<const Point> vertices) : vertices_(vertices) {
-        for (std::size_t i = 2; i < corners.size(); ++i) front_ += area(corners[0], corners[i - 1], corners[i]);
+        for (std::size_t i = 2; i < corners.size(); ++i) normal_ += area(corners[0], corners[i - 1], corners[i]);
     }
 
-    /// Whether `triangle` is convex and holds no other corner. An outline may visit a point twice, to reach a hole.
+    /// Whether `triangle` is convex and holds no other corner. An outline may visit a point twice, to go around a hole.
     [[nodiscard]] bool is_ear(const Triangle& triangle, std::span<const std::uint32_t> corners) const {
         const auto& [a, b, c] = triangle;
         if (turn(a, b, c) <= 0) return false;
@@ -36,13 +36,13 @@ private:
         return cross(at(b) - at(a), at(c) - at(a));
     }
 
-    /// Positive if it turns the way that the polygon does.
+    /// Positive if the triangle has the polygon's winding.
     [[nodiscard]] double turn(std::uint32_t a, std::uint32_t b, std::uint32_t c) const {
-        return dot(area(a, b, c), front_);
+        return dot(area(a, b, c), normal_);
     }
 
     std::span<const Point> vertices_;
-    physics::DVec3 front_;
+    physics::DVec3 normal_;
 };
 
 }  // namespace
@@ -62,7 +62,7 @@ void triangulate(std::vector<std::uint32_t> corners, std::span<const Point> vert
             ++misses;
         }
     }
-    // More than a triangle is left only if it has no area, or crosses itself.
+    // More than a triangle is left only if the rest of the polygon has no area, or crosses itself.
     for (std::size_t i = 2; i < corners.size(); ++i) out.push_back({corners[0], corners[i - 1], corners[i]});
 }
 

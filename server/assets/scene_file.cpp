@@ -3,6 +3,8 @@
 #include "protocol/json/read.hpp"
 #include "protocol/message/descriptions.hpp"
 #include "protocol/message/text.hpp"
+#include "sdk/io/read_file.hpp"
+#include "sdk/io/text_decoder.hpp"
 #include "server/assets/mesh_file.hpp"
 
 namespace tumble::server {
@@ -39,8 +41,8 @@ Check read_scene(const json::Value& root, Scene& out) {
     static constexpr auto keys =
         reflect::choices("version", "world", "bodies", "joints", "fields", "commands", "rules", "$schema");
     if (Check fault = json::check_keys(root, keys)) return fault;
-    std::string for_editors;
-    if (Check fault = json::read_key(root, "$schema", for_editors)) return fault;
+    std::string ignored_schema;
+    if (Check fault = json::read_key(root, "$schema", ignored_schema)) return fault;
     if (Check fault = json::read_key(root, "world", out.world)) return fault;
     if (Check fault = json::read_key(root, "bodies", out.bodies)) return fault;
     if (Check fault = json::read_key(root, "joints", out.joints)) return fault;

@@ -6,7 +6,7 @@
 
 namespace tumble::server {
 
-/// Says who may read the metrics and use the API, which share a port with the players.
+/// Decides who may read the metrics and use the API, which share a port with the players.
 class OperatorAccess {
 public:
     /// Reads the token's file. No error shows the token.
@@ -15,7 +15,7 @@ public:
     [[nodiscard]] bool has_token() const { return !token_.empty(); }
     [[nodiscard]] bool is_private(const WebRequest& request) const { return networks_.contains(request.client); }
 
-    /// Whether the request could keep a token secret.
+    /// Whether a token in the request is safe from eavesdroppers: it came over TLS or from a private network.
     [[nodiscard]] bool is_sheltered(const WebRequest& request) const { return request.secure || is_private(request); }
     [[nodiscard]] bool shows_token(const WebRequest& request) const;
 

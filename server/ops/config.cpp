@@ -8,6 +8,7 @@
 
 #include "protocol/json/write.hpp"
 #include "protocol/message/text.hpp"
+#include "sdk/io/read_file.hpp"
 #include "server/ops/config_keys.hpp"
 
 namespace tumble::server {
@@ -34,7 +35,7 @@ tl::unexpected<Error> fail_at(const toml::source_region& region, std::string_vie
                 std::string(problem));
 }
 
-/// It comes first, since it explains a newer file's unknown keys.
+/// Checks and removes `version`. This is done first, since a newer version explains a file's unknown keys.
 Result<void> take_version(toml::table& table) {
     const toml::node* node = table.get("version");
     if (node == nullptr) return {};
@@ -48,7 +49,7 @@ Result<void> take_version(toml::table& table) {
     return {};
 }
 
-/// A table with no keys can be misspelt too.
+/// Catches a misspelt table that has no keys, which the check of keys would miss.
 Result<void> check_table_name(const std::string& name, Config& config) {
     if ((name + '.').starts_with(worlds_prefix)) return {};
     const std::vector<ConfigKey> keys = general_keys(config);
@@ -60,18 +61,19 @@ Result<void> check_table_name(const std::string& name, Config& config) {
     return fail(describe_unknown("table", name, known));
 }
 
-/// Reads the keys of single worlds, or all the others. TOML takes "a.b" and a.b for two keys, so `seen` has the names.
-Result<void> read_config_table(const toml::table& table, const std::string& prefix, bool of_worlds,
+/// Reads either the per-world keys or the general ones. TOML takes "a.b" and a.b for two different keys, so `seen`
+/// collects the full names to catch one that is given twice.
+Result<void> read_config_table(const toml::table& table, const std::string& prefix, bool world_keys,
                                std::set<std::string>& seen, Config& config) {
     for (const auto& [word, node] : table) {
         const std::string name = prefix + std::string(word.str());
         if (const toml::table* inner = node.as_table()) {
             const Result<void> known = inner->empty() ? check_table_name(name, config) : Result<void>();
             if (!known) return fail_at(inner->source(), known.error().message);
-            if (auto read = read_config_table(*inner, name + '.', of_worlds, seen, config); !read) return read;
+            if (auto read = read_config_table(*inner, name + '.', world_keys, seen, config); !read) return read;
             continue;
         }
-        if (name.starts_with(worlds_prefix) != of_worlds) continue;
+        if (name.starts_with(worlds_prefix) != world_keys) continue;
         const Result<ConfigKey> key = find_key(config, name);
         if (!key) return fail_at(word.source(), key.error().message);
         if (!seen.insert(name).second) return fail_at(word.source(), name + ": is given twice");
@@ -86,7 +88,7 @@ Result<toml::table> parse_toml(std::string_view text) {
         toml::table table = toml::parse(text);
         return take_version(table).map([&] { return std::move(table); });
     } catch (const toml::parse_error& error) {
-        // Windows paths and bare words are the usual slips, and the library's words for them name no remedy.
+        // Windows paths and bare words are the usual mistakes, and the library's errors do not say how to fix them.
         std::string problem(error.description());
         const auto says = [&](std::string_view words) { return problem.find(words) != problem.npos; };
         if (says("escape sequence") || says("unicode scalar")) problem += "; write a path with /";
@@ -95,14 +97,14 @@ Result<toml::table> parse_toml(std::string_view text) {
     }
 }
 
-void anchor_paths(Config& config, const std::filesystem::path& folder) {
+void resolve_paths(Config& config, const std::filesystem::path& folder) {
     for (const ConfigKey& key : general_keys(config)) {
-        const auto* path = std::get_if<std::filesystem::path*>(&key.place);
+        const auto* path = std::get_if<std::filesystem::path*>(&key.target);
         if (path != nullptr && !(*path)->empty()) **path = folder / **path;
     }
 }
 
-/// `origin` leads the errors that are the text's.
+/// `origin` is put in front of errors in the text, but not of errors in variables.
 Result<Config> read_config(std::string_view text, const std::string& origin, const std::filesystem::path& folder,
                            const Variables& variables) {
     const auto with_origin = [&](const Error& error) { return Error{origin + error.message}; };
@@ -110,12 +112,12 @@ Result<Config> read_config(std::string_view text, const std::string& origin, con
     if (!table) return tl::unexpected(with_origin(table.error()));
     Config config;
     std::set<std::string> seen;
-    const auto read_table = [&](bool of_worlds) {
-        return read_config_table(*table, "", of_worlds, seen, config).map_error(with_origin);
+    const auto read_table = [&](bool world_keys) {
+        return read_config_table(*table, "", world_keys, seen, config).map_error(with_origin);
     };
     return read_agones_variable(variables, config)
         .and_then([&] { return read_table(false); })
-        .map([&] { anchor_paths(config, folder); })
+        .map([&] { resolve_paths(config, folder); })
         .and_then([&] { return read_general_variables(variables, config); })
         .and_then([&] { return read_table(true); })
         .and_then([&] { return read_world_variables(variables, config); })

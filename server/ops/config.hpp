@@ -17,14 +17,14 @@ class Playback;
 struct Config {
     ServerSettings server;
     HostSettings host;
-    std::filesystem::path scene;          ///< Of the world "main". Empty: the demo.
-    std::shared_ptr<Playback> recording;  ///< If there is one, "main" plays it, from this tick.
+    std::filesystem::path scene;          ///< The scene of the world "main". Empty means the demo.
+    std::shared_ptr<Playback> recording;  ///< If set, "main" plays it back from `recording_start`.
     Tick recording_start = 0;
     LogSettings log;
     AccessSettings access;
     LifecycleSettings lifecycle;
     AgonesSettings agones;
-    std::vector<std::string> warnings;  ///< Of variables that look like settings and are none.
+    std::vector<std::string> warnings;  ///< About TUMBLE_ variables that match no setting.
 };
 
 /// Environment variables, by name.
@@ -32,17 +32,17 @@ using Variables = std::map<std::string, std::string>;
 
 Variables process_variables();
 
-/// The defaults, then the TOML text, then the TUMBLE_ variables. A relative path in the text is taken from `folder`.
+/// Applies the TOML text and then the TUMBLE_ variables to the defaults. Paths in the text are relative to `folder`.
 Result<Config> parse_config(std::string_view text, const std::filesystem::path& folder,
                             const Variables& variables = {});
 
-/// The same with a file, unless `file` is empty. An error starts with the name of the file or the variable.
+/// Like parse_config(), with the text of `file`, if one is named. An error starts with the file's or variable's name.
 Result<Config> load_config(const std::filesystem::path& file = {}, const Variables& variables = process_variables());
 
 /// Sets one key, such as "limits.clients", from the text of a flag. The error does not repeat the key.
 Result<void> set_config_key(Config& config, std::string_view key, std::string_view text);
 
-/// Every key as TOML that reads back the same, but for secrets.
+/// Writes every key as TOML that reads back to the same config, except that secrets are left out.
 std::string config_text(Config config);
 
 }  // namespace tumble::server

@@ -6,7 +6,7 @@
 #include "protocol/message/text.hpp"
 #include "server/ops/config_keys.hpp"
 
-// Each kind of key's value, from text and back.
+// Parses and prints the value of each type of key.
 namespace tumble::server {
 namespace {
 
@@ -17,27 +17,27 @@ constexpr auto words_of(Rank /*kind*/) {
 }
 
 template <class Number>
-Result<void> assign_number(const ConfigKey& key, const ConfigValue& value, Number& place) {
+Result<void> assign_number(const ConfigKey& key, const ConfigValue& value, Number& target) {
     const double* number = std::get_if<double>(&value);
     constexpr bool whole = std::is_integral_v<Number>;
-    if (number == nullptr || std::isnan(*number) || *number < key.least || *number > key.most ||
+    if (number == nullptr || std::isnan(*number) || *number < key.min || *number > key.max ||
         (whole && *number != std::floor(*number))) {
         return fail(std::string(whole ? "must be a whole number from " : "must be a number from ") +
-                    json::to_text(key.least) + " to " + std::to_string(std::llround(key.most)));
+                    json::to_text(key.min) + " to " + std::to_string(std::llround(key.max)));
     }
-    place = static_cast<Number>(*number);
+    target = static_cast<Number>(*number);
     return {};
 }
 
 /// A list may also be one text, with commas between its items.
-Result<void> assign_value(const ConfigKey& /*key*/, const ConfigValue& value, ConfigList& place) {
+Result<void> assign_value(const ConfigKey& /*key*/, const ConfigValue& value, ConfigList& target) {
     if (const auto* list = std::get_if<ConfigList>(&value)) {
-        place = *list;
+        target = *list;
     } else if (const auto* text = std::get_if<std::string>(&value)) {
-        place.clear();
+        target.clear();
         std::istringstream items(*text);
         for (std::string item; std::getline(items >> std::ws, item, ',');) {
-            place.push_back(item.substr(0, item.find_last_not_of(" \t") + 1));
+            target.push_back(item.substr(0, item.find_last_not_of(" \t") + 1));
         }
     } else {
         return fail("must be text in quotes, or a list of such");
@@ -46,12 +46,12 @@ Result<void> assign_value(const ConfigKey& /*key*/, const ConfigValue& value, Co
 }
 
 template <class Choice>
-Result<void> assign_word(std::string_view text, Choice& place) {
-    const auto words = words_of(place);
+Result<void> assign_word(std::string_view text, Choice& target) {
+    const auto words = words_of(target);
     std::string all;
     for (std::size_t i = 0; i < words.size(); ++i) {
         if (words[i] == text) {
-            place = static_cast<Choice>(i);
+            target = static_cast<Choice>(i);
             return {};
         }
         if (i > 0) all += i + 1 < words.size() ? ", " : " or ";
@@ -61,40 +61,40 @@ Result<void> assign_word(std::string_view text, Choice& place) {
 }
 
 template <class T>
-Result<void> assign_value(const ConfigKey& key, const ConfigValue& value, T& place) {
+Result<void> assign_value(const ConfigKey& key, const ConfigValue& value, T& target) {
     const std::string* text = std::get_if<std::string>(&value);
     if constexpr (std::is_same_v<T, bool>) {
         if (!std::holds_alternative<bool>(value)) return fail("must be true or false");
-        place = std::get<bool>(value);
+        target = std::get<bool>(value);
     } else if constexpr (std::is_arithmetic_v<T>) {
-        return assign_number(key, value, place);
+        return assign_number(key, value, target);
     } else if constexpr (std::is_enum_v<T>) {
-        return assign_word(text ? *text : "", place);
+        return assign_word(text ? *text : "", target);
     } else {
         if (text == nullptr) return fail("must be text in quotes");
-        place = T{*text};
+        target = T{*text};
     }
     return {};
 }
 
 /// JSON's numbers, strings and lists are TOML's too.
 template <class T>
-std::string setting_line(const std::string& name, const T& value) {
+std::string toml_line(const std::string& name, const T& value) {
     if constexpr (std::is_same_v<T, Secret>) {
-        return value.text.empty() ? setting_line(name, value.text) : "# " + name + " is set, and not shown\n";
+        return value.text.empty() ? toml_line(name, value.text) : "# " + name + " is set, and not shown\n";
     } else if constexpr (std::is_same_v<T, std::filesystem::path>) {
-        return setting_line(name, value.string());
+        return toml_line(name, value.string());
     } else if constexpr (std::is_enum_v<T>) {
-        return setting_line(name, words_of(value)[static_cast<std::size_t>(value)]);
+        return toml_line(name, words_of(value)[static_cast<std::size_t>(value)]);
     } else {
         return name + " = " + json::to_text(value) + '\n';
     }
 }
 
-std::string setting_lines(const std::vector<ConfigKey>& keys) {
+std::string toml_lines(const std::vector<ConfigKey>& keys) {
     std::string lines;
     for (const ConfigKey& key : keys) {
-        lines += std::visit([&](const auto* place) { return setting_line(key.name, *place); }, key.place);
+        lines += std::visit([&](const auto* target) { return toml_line(key.name, *target); }, key.target);
     }
     return lines;
 }
@@ -102,14 +102,14 @@ std::string setting_lines(const std::vector<ConfigKey>& keys) {
 }  // namespace
 
 Result<void> assign_key(const ConfigKey& key, const ConfigValue& value) {
-    return std::visit([&](auto* place) { return assign_value(key, value, *place); }, key.place);
+    return std::visit([&](auto* target) { return assign_value(key, value, *target); }, key.target);
 }
 
 Result<void> assign_text(const ConfigKey& key, std::string_view text) {
     ConfigValue value = std::string(text);
-    if (std::holds_alternative<bool*>(key.place)) {
+    if (std::holds_alternative<bool*>(key.target)) {
         if (text == "true" || text == "false") value = text == "true";
-    } else if (key.most > 0) {
+    } else if (key.max > 0) {
         if (const std::optional<double> number = parse_number<double>(text)) value = *number;
     }
     return assign_key(key, value);
@@ -120,10 +120,9 @@ Result<void> set_config_key(Config& config, std::string_view key, std::string_vi
 }
 
 std::string config_text(Config config) {
-    std::string text = setting_line("version", config_version) + setting_lines(general_keys(config));
+    std::string text = toml_line("version", config_version) + toml_lines(general_keys(config));
     for (auto& [name, policy] : config.host.world_policies) {
-        text +=
-            "\n[" + std::string(worlds_prefix) + json::to_text(name) + "]\n" + setting_lines(policy_keys("", policy));
+        text += "\n[" + std::string(worlds_prefix) + json::to_text(name) + "]\n" + toml_lines(policy_keys("", policy));
     }
     return text;
 }

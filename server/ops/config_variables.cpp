@@ -15,7 +15,7 @@ constexpr std::string_view world_variable_prefix = "TUMBLE_WORLDS_";
 constexpr double agones_drain_seconds = 20;
 
 /// "limits.clients" gives "LIMITS_CLIENTS".
-std::string in_capitals(std::string_view key) {
+std::string to_variable_case(std::string_view key) {
     std::string name(key);
     for (char& letter : name) {
         if (letter >= 'a' && letter <= 'z') letter = static_cast<char>(letter - 'a' + 'A');
@@ -30,7 +30,7 @@ bool is_service_link(std::string_view name, std::string_view value) {
     return (url && name.ends_with("_PORT")) || name.find("_SERVICE_") != name.npos || name.find("_PORT_") != name.npos;
 }
 
-/// Those that the project's clients and tests read.
+/// The variables that the project's clients and tests read.
 bool is_for_another_program(std::string_view name) {
     return name == "TUMBLE_TOKEN" || name == "TUMBLE_ADMIN_SECRET" || name == "TUMBLE_PROGRAMS" ||
            name.starts_with("TUMBLE_SOAK_");
@@ -44,21 +44,21 @@ Result<void> assign_variable(const ConfigKey& key, const std::string& name, std:
     return assign_text(key, value).map_error([&](const Error& error) { return Error{name + ": " + error.message}; });
 }
 
-/// The key that TUMBLE_WORLDS_NAME_KEY sets, if any. NAME stands for a world that the file has, or else for itself in
-/// small letters.
+/// The key that TUMBLE_WORLDS_NAME_KEY sets, if any. NAME is matched against the worlds in the config file, and
+/// otherwise taken in lower case.
 std::optional<std::string> world_key_of(std::string_view variable, const Config& config) {
     const std::string_view rest = variable.substr(world_variable_prefix.size());
     Policy unused;
     std::string key;
     for (const ConfigKey& candidate : policy_keys(".", unused)) {
-        const bool fits = rest.size() > candidate.name.size() && rest.ends_with(in_capitals(candidate.name));
+        const bool fits = rest.size() > candidate.name.size() && rest.ends_with(to_variable_case(candidate.name));
         if (fits && candidate.name.size() > key.size()) key = candidate.name;
     }
     if (key.empty()) return {};
     const std::string name(rest.substr(0, rest.size() - key.size()));
     std::string world = lower_case(name);
     for (const auto& [known, policy] : config.host.world_policies) {
-        if (in_capitals(known) == name) world = known;
+        if (to_variable_case(known) == name) world = known;
     }
     return std::string(worlds_prefix) + world + key;
 }
@@ -86,7 +86,7 @@ Result<void> read_general_variables(const Variables& variables, Config& config) 
     const std::vector<ConfigKey> keys = general_keys(config);
     std::vector<std::string> names;
     names.reserve(keys.size());
-    for (const ConfigKey& key : keys) names.push_back(std::string(variable_prefix) + in_capitals(key.name));
+    for (const ConfigKey& key : keys) names.push_back(std::string(variable_prefix) + to_variable_case(key.name));
 
     for (const auto& [name, value] : variables) {
         if (!is_setting(name, value) || name.starts_with(world_variable_prefix)) continue;

@@ -14,14 +14,14 @@ namespace tumble::server {
 /// A client in a world.
 struct PlayerInfo {
     PlayerId id = PlayerId::Server;
-    std::string name;  ///< From its token or its hello. It is printable, and need not be unique.
+    std::string name;  ///< From the client's token or hello. It is printable, and need not be unique.
     Role role = Role::Player;
     bool operator==(const PlayerInfo&) const = default;
 };
 
 using Players = std::map<PlayerId, PlayerInfo>;
 
-/// A world as its rules see it. A pointer that it gives lasts until the next command, or the end of the rules' call.
+/// A world as its rules see it. A returned pointer is valid until the next command, or the end of the rules' call.
 class Game {
 public:
     [[nodiscard]] virtual Tick tick() const = 0;
@@ -33,23 +33,23 @@ public:
     [[nodiscard]] virtual std::vector<BodyId> bodies() const = 0;
     [[nodiscard]] virtual std::size_t body_count() const = 0;
 
-    // Null or empty if there is none.
+    // These return null or empty if there is no such body or joint.
     [[nodiscard]] virtual const BodyInfo* find(const BodyRef& body) const = 0;
     [[nodiscard]] virtual const JointInfo* find_joint(const JointRef& joint) const = 0;
     [[nodiscard]] virtual std::optional<BodyState> state(const BodyRef& body) const = 0;
-    /// Also finds a body of the last step's events that has gone since.
+    /// Like find(), but also finds a body that is named in the last step's events and has since been removed.
     [[nodiscard]] virtual const BodyInfo* recall(BodyId body) const = 0;
 
     /// Runs a command or a query at once. No policy applies.
     CommandResult apply(const Command& command) { return apply(command, PlayerId::Server); }
-    /// The same for a player, who owns what is made and must own what is edited.
+    /// Runs a command on behalf of a player, who owns what it makes and must own what it edits.
     virtual CommandResult apply(const Command& command, PlayerId issuer) = 0;
 
-    /// Reliable and in order. It arrives behind the spawns, labels and values of this tick.
+    /// A message is reliable and ordered. It arrives after this tick's spawns, labels and values.
     virtual Result<void> send(PlayerId player, Custom message) = 0;
     virtual Result<void> broadcast(Custom message) = 0;
 
-    /// Too many lines are dropped, and counted.
+    /// Writes to the server's log. Lines over the rate limit are dropped and counted.
     virtual void log(std::string_view line) = 0;
 
 private:

@@ -22,22 +22,22 @@ public:
     /// The first call in a world that was restored, with what save() gave. Its players do not join again.
     virtual void resume(Game& /*game*/, std::string_view /*saved*/) {}
 
-    /// All that the rules know and the world does not.
+    /// Returns the rules' own state, which a checkpoint stores alongside the world.
     [[nodiscard]] virtual std::string save() { return {}; }
 
     virtual void join(Game& /*game*/, const PlayerInfo& /*player*/) {}
 
-    /// The player's bodies are still there.
+    /// Called before the player's bodies are removed.
     virtual void leave(Game& /*game*/, const PlayerInfo& /*player*/) {}
 
     /// Something happened in the last step. Game::recall() finds a body that has gone since.
     virtual void event(Game& /*game*/, const Event& /*event*/) {}
 
-    /// Asked of each client command that the policy allows. An error refuses it, and goes to the client. Each
+    /// Called for each client command that the policy allows. An error refuses it, and goes to the client. Each
     /// body or joint that exists is given by its id, whatever the client called it.
     virtual Result<void> allow(Game& /*game*/, const PlayerInfo& /*player*/, const Command& /*command*/) { return {}; }
 
-    /// An error goes to the client.
+    /// Called for each custom message from a client. An error goes to the client.
     virtual Result<void> message(Game& /*game*/, const PlayerInfo& /*player*/, const Custom& /*message*/) {
         return fail("this world's rules take no messages");
     }
@@ -50,7 +50,7 @@ public:
 };
 
 /// Makes the rules of the world with that name, or null to leave it to its scene's script. It is called when a world
-/// is made and when it is reset, so on several threads at once.
+/// is made and when it is reset, possibly on several threads at once.
 using RulesFactory = std::function<std::unique_ptr<Rules>(const std::string& world)>;
 
 }  // namespace tumble::server

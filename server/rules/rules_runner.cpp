@@ -3,15 +3,15 @@
 #include "protocol/message/descriptions.hpp"
 #include "protocol/message/text.hpp"
 #include "server/assets/scene_file.hpp"
-#include "server/rules/lua/script_rules.hpp"
 #include "server/rules/saved_game.hpp"
+#include "server/rules/script_rules.hpp"
 
 namespace tumble::server {
 namespace {
 
 constexpr std::size_t max_reason_bytes = 256;
 
-Result<void> attempt(const std::function<void()>& call) {
+Result<void> catch_errors(const std::function<void()>& call) {
     try {
         call();
         return {};
@@ -22,7 +22,8 @@ Result<void> attempt(const std::function<void()>& call) {
     }
 }
 
-/// A body answers to its id, its name, and "#" and its id. A veto that knew only one of them could be dodged.
+/// Replaces each reference to a body or a joint by its id. A client may also use the name or "#ID", and could otherwise
+/// get past an allow() that checks for only one of the three.
 template <class T>
 void refer_by_id(T& value, const Simulation& sim) {
     if constexpr (std::is_same_v<T, BodyRef>) {
@@ -41,19 +42,18 @@ void refer_by_id(T& value, const Simulation& sim) {
 }  // namespace
 
 Result<void> check_script(Simulation& sim, const ScriptLimits& limits) {
-    return RulesRunner::create(sim, {.limits = limits}).map([](const auto& /*rules_runner*/) {});
+    return RulesRunner::create(sim, {.limits = limits}).map([](const auto& /*runner*/) {});
 }
 
 Result<std::unique_ptr<RulesRunner>> RulesRunner::create(Simulation& sim, Setup setup) {
-    std::unique_ptr<RulesRunner> rules_runner(new RulesRunner(sim, std::move(setup)));
-    if (const Result<void> made = rules_runner->make_rules(); !made)
-        return fail("rules: " + escape(made.error().message));
-    if (!rules_runner->rules_) rules_runner.reset();
-    return rules_runner;
+    std::unique_ptr<RulesRunner> runner(new RulesRunner(sim, std::move(setup)));
+    if (const Result<void> made = runner->make_rules(); !made) return fail("rules: " + escape(made.error().message));
+    if (!runner->rules_) runner.reset();
+    return runner;
 }
 
 Result<void> RulesRunner::make_rules() {
-    return attempt([&] {
+    return catch_errors([&] {
         const std::optional<Script>& script = game_.sim_.script();
         std::unique_ptr<Rules> rules = setup_.factory ? setup_.factory(setup_.world) : nullptr;
         const bool scripted = !rules && script;
@@ -64,72 +64,72 @@ Result<void> RulesRunner::make_rules() {
     });
 }
 
-bool RulesRunner::guard(const std::function<void()>& call) {
-    const Result<void> done = attempt(call);
-    if (!done) game_.write(true, done.error().message);
+bool RulesRunner::call_guarded(const std::function<void()>& call) {
+    const Result<void> done = catch_errors(call);
+    if (!done) game_.log_error(done.error().message);
     return done.has_value();
 }
 
 void RulesRunner::begin_tick() {
     const Phase phase = std::exchange(phase_, Phase::Running);
-    if (phase == Phase::New) guard([&] { rules_->start(game_); });
-    if (phase == Phase::Restored) guard([&] { rules_->resume(game_, state_); });
-    for (const Event& event : events_) guard([&] { rules_->event(game_, event); });
+    if (phase == Phase::New) call_guarded([&] { rules_->start(game_); });
+    if (phase == Phase::Restored) call_guarded([&] { rules_->resume(game_, saved_state_); });
+    for (const Event& event : events_) call_guarded([&] { rules_->event(game_, event); });
     events_.clear();
 }
 
 void RulesRunner::end_tick() {
-    guard([&] { rules_->tick(game_); });
+    call_guarded([&] { rules_->tick(game_); });
 }
 
-void RulesRunner::join(const PlayerInfo& member) {
-    if (game_.players_.insert_or_assign(member.id, member).second) guard([&] { rules_->join(game_, member); });
+void RulesRunner::join(const PlayerInfo& info) {
+    if (game_.players_.insert_or_assign(info.id, info).second) call_guarded([&] { rules_->join(game_, info); });
 }
 
 void RulesRunner::leave(PlayerId player) {
     const auto found = game_.players_.find(player);
     if (found == game_.players_.end()) return;
-    guard([&] { rules_->leave(game_, found->second); });
+    call_guarded([&] { rules_->leave(game_, found->second); });
     game_.players_.erase(found);
 }
 
 void RulesRunner::input(const PlayerInput& input) {
     const auto found = players().find(input.player);
-    if (found != players().end()) guard([&] { rules_->input(game_, found->second, input); });
+    if (found != players().end()) call_guarded([&] { rules_->input(game_, found->second, input); });
 }
 
 Result<void> RulesRunner::allow(PlayerId player, Command command) {
     refer_by_id(command, game_.sim_);
-    return ask(player, [&](const PlayerInfo& member) { return rules_->allow(game_, member, command); });
+    return ask_rules(player, [&](const PlayerInfo& info) { return rules_->allow(game_, info, command); });
 }
 
 Result<void> RulesRunner::message(PlayerId player, const Custom& message) {
-    return ask(player, [&](const PlayerInfo& member) { return rules_->message(game_, member, message); });
+    return ask_rules(player, [&](const PlayerInfo& info) { return rules_->message(game_, info, message); });
 }
 
-Result<void> RulesRunner::ask(PlayerId player, const std::function<Result<void>(const PlayerInfo&)>& question) {
+Result<void> RulesRunner::ask_rules(PlayerId player, const std::function<Result<void>(const PlayerInfo&)>& question) {
     const auto found = players().find(player);
     if (found == players().end()) return fail("not in this world");
     Result<void> answer;
-    // What went wrong is for the operator's eyes.
-    if (!guard([&] { answer = question(found->second); })) return fail("the world's rules failed on it");
+    // The cause goes to the log, and not to the client.
+    if (!call_guarded([&] { answer = question(found->second); })) return fail("the world's rules failed on it");
     if (answer) return {};
     const std::string_view reason = answer.error().message;
     return fail(reason.empty() ? "the world's rules refuse it" : escape(first_bytes(reason, max_reason_bytes)));
 }
 
 void RulesRunner::restart() {
-    if (const Result<void> made = make_rules(); !made) game_.write(true, made.error().message);
-    const Players present = std::exchange(game_.players_, {});
+    if (const Result<void> made = make_rules(); !made) game_.log_error(made.error().message);
+    const Players joined = std::exchange(game_.players_, {});
     phase_ = Phase::New;
-    state_.clear();
+    saved_state_.clear();
     begin_tick();
-    for (const auto& [id, member] : present) join(member);
+    for (const auto& [id, info] : joined) join(info);
 }
 
-Result<void> RulesRunner::renew_script(const std::function<void(Rules&)>& prepare) {
+Result<void> RulesRunner::reload_script(const std::function<void(Rules&)>& prepare) {
     return read_script(*game_.sim_.script()).and_then([&](const Script& script) {
-        return attempt([&] {
+        return catch_errors([&] {
             std::unique_ptr<Rules> rules = lua::load_rules(script, setup_.limits, setup_.clock);
             prepare(*rules);
             rules_ = std::move(rules);
@@ -140,15 +140,15 @@ Result<void> RulesRunner::renew_script(const std::function<void(Rules&)>& prepar
 
 Result<void> RulesRunner::reload() {
     if (!scripted_) return fail("name: that world has no script");
-    const Result<void> renewed = renew_script([&](Rules& rules) { rules.resume(game_, rules_->save()); });
-    if (renewed) return {};
-    game_.write(true, "the old script goes on, as the new one failed: " + renewed.error().message);
-    return fail(escape(renewed.error().message));
+    const Result<void> reloaded = reload_script([&](Rules& rules) { rules.resume(game_, rules_->save()); });
+    if (reloaded) return {};
+    game_.log_error("the old script goes on, as the new one failed: " + reloaded.error().message);
+    return fail(escape(reloaded.error().message));
 }
 
 std::string RulesRunner::save() {
-    if (phase_ == Phase::Running) guard([&] { state_ = rules_->save(); });
-    return write_game({phase_ != Phase::New, players(), events_, state_});
+    if (phase_ == Phase::Running) call_guarded([&] { saved_state_ = rules_->save(); });
+    return write_game({phase_ != Phase::New, players(), events_, saved_state_});
 }
 
 Result<void> RulesRunner::restore(std::string_view saved) {
@@ -157,10 +157,10 @@ Result<void> RulesRunner::restore(std::string_view saved) {
     phase_ = game->started ? Phase::Restored : Phase::New;
     game_.players_ = std::move(game->players);
     events_ = std::move(game->events);
-    state_ = std::move(game->state);
-    // A restart is how a new script is often deployed, and the simulation has only the one that was stored.
-    if (const Result<void> renewed = scripted_ ? renew_script([](Rules&) {}) : Result<void>{}; !renewed) {
-        game_.write(true, "the stored script goes on, as its file failed: " + renewed.error().message);
+    saved_state_ = std::move(game->state);
+    // A new script is often deployed by a restart, so the script's file takes precedence over the stored copy.
+    if (const Result<void> reloaded = scripted_ ? reload_script([](Rules&) {}) : Result<void>{}; !reloaded) {
+        game_.log_error("the stored script goes on, as its file failed: " + reloaded.error().message);
     }
     return {};
 }

@@ -11,47 +11,44 @@ namespace tumble::server {
 /// Loads the simulation's script, if it has one, and runs none of its functions.
 Result<void> check_script(Simulation& sim, const ScriptLimits& limits = {});
 
-/// Runs one world's rules, and keeps their failures from going any further. A tick is begin_tick(), any of the calls
-/// for members, end_tick(), the simulation's step, and note().
+/// Runs one world's rules, and contains their failures. Each tick calls begin_tick(), then any of join(), leave(),
+/// input(), allow() and message(), then end_tick(), the simulation's step, and note().
 class RulesRunner {
 public:
-    struct Setup {
-        std::string world;
-        RulesFactory factory;
-        ScriptLimits limits;
-        ThreadClock clock;  ///< If empty, a script is held to its instructions alone.
-    };
+    using Setup = RulesSetup;
 
-    /// Null for a world without rules. An error is the script's, with its file and line. `simulation` must outlive it.
+    /// Returns null for a world without rules. A script's error has its file and line. `sim` must outlive the runner.
+    /// Any thread may create or use a runner, but only one at a time.
     static Result<std::unique_ptr<RulesRunner>> create(Simulation& sim, Setup setup);
 
-    /// Starts or resumes the rules the first time, and hands them the events that were noted.
+    /// Starts or resumes the rules the first time, and passes them the events of the last step.
     void begin_tick();
     void end_tick();
+    /// Keeps the events of a step for the next begin_tick().
     void note(std::span<const Event> events) { events_.assign(events.begin(), events.end()); }
 
-    /// The rules hear nothing of a member who is one already, as after a restart,
-    void join(const PlayerInfo& member);
-    /// or of anyone else's leaving.
+    /// Does nothing for a player who has already joined, as after a server restart.
+    void join(const PlayerInfo& player);
+    /// Does nothing for a player who has not joined.
     void leave(PlayerId player);
     void input(const PlayerInput& input);
     Result<void> allow(PlayerId player, Command command);
     Result<void> message(PlayerId player, const Custom& message);
 
-    /// For a simulation that was reset: new rules start, and every member joins them.
+    /// Call after the simulation is reset. New rules start, and every player joins them.
     void restart();
 
-    /// Reads the script again and hands it the old one's state. After an error the old one goes on.
+    /// Reads the script's file again, and gives the new script the old one's state. After an error the old one runs on.
     Result<void> reload();
 
-    /// Between ticks. It has a version, and holds the members and the noted events too.
+    /// Call between ticks. The bytes hold a version, the players, the pending events and the rules' own state.
     [[nodiscard]] std::string save();
-    /// Before the first tick.
+    /// Call before the first tick.
     Result<void> restore(std::string_view saved);
 
     [[nodiscard]] const Players& players() const { return game_.players(); }
 
-    /// What the rules have said since the last call.
+    /// The messages and log lines of the rules since the last call.
     Outbox take_outbox() { return std::exchange(game_.outbox_, {}); }
 
 private:
@@ -60,18 +57,18 @@ private:
     RulesRunner(Simulation& sim, Setup setup) : setup_(std::move(setup)), game_(sim) {}
 
     Result<void> make_rules();
-    /// Makes rules of the script as its file is now, and takes them on if `prepare` accepts them.
-    Result<void> renew_script(const std::function<void(Rules&)>& prepare);
+    /// Loads new rules from the script's file, and switches to them unless `prepare` throws.
+    Result<void> reload_script(const std::function<void(Rules&)>& prepare);
     /// Logs what `call` throws, and then returns false.
-    bool guard(const std::function<void()>& call);
-    Result<void> ask(PlayerId player, const std::function<Result<void>(const PlayerInfo&)>& question);
+    bool call_guarded(const std::function<void()>& call);
+    Result<void> ask_rules(PlayerId player, const std::function<Result<void>(const PlayerInfo&)>& question);
 
     Setup setup_;
     SimGame game_;
     std::unique_ptr<Rules> rules_;
     bool scripted_ = false;
     Phase phase_ = Phase::New;
-    std::string state_;  ///< The last that the rules saved.
+    std::string saved_state_;  ///< From the last successful save, or from restore().
     std::vector<Event> events_;
 };
 

@@ -6,11 +6,11 @@ namespace tumble::server {
 
 inline constexpr std::uint32_t saved_game_version = 1;
 
-/// All that a world's rules need to go on in another process.
+/// Everything that a world's rules need to resume in another process.
 struct SavedGame {
     bool started = false;
     Players players;
-    std::vector<Event> events;  ///< That the rules have yet to hear of.
+    std::vector<Event> events;  ///< Not yet passed to the rules.
     std::string state;          ///< The rules' own bytes.
 };
 

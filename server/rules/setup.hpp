@@ -1,21 +1,18 @@
 #pragma once
 
-#include <chrono>
-#include <cstdint>
-#include <functional>
+#include <string>
 
 #include "server/rules/rules.hpp"
+#include "server/script/limits.hpp"
 
 namespace tumble::server {
 
-/// The processor time that the calling thread has used.
-using ThreadClock = std::function<std::chrono::nanoseconds()>;
-
-/// What one world's script may use. docs/rules.md explains each.
-struct ScriptLimits {
-    std::uint32_t instructions = 1'000'000;  ///< In one call.
-    double milliseconds = 50;                ///< Of processor time, likewise.
-    std::uint32_t bytes = 16 << 20;
+/// What is needed, besides the simulation, to make a world's rules.
+struct RulesSetup {
+    std::string world;  ///< The world's name, which is passed to the factory.
+    RulesFactory factory;
+    ScriptLimits limits;
+    ThreadClock clock;  ///< If empty, a script has no limit of time, only of instructions.
 };
 
 }  // namespace tumble::server

@@ -5,13 +5,13 @@
 
 namespace tumble::server {
 
-/// What rules may send in one tick, counted for each recipient.
-inline constexpr std::size_t max_mail_bytes = 4 << 20;
+/// A broadcast counts once for each recipient.
+inline constexpr std::size_t max_message_bytes_per_tick = 4 << 20;
 
-/// What rules have said, for their host to pass on.
+/// The messages and log lines that rules have produced, for the caller to deliver.
 struct Outbox {
     struct Letter {
-        PlayerId to = PlayerId::Server;  ///< Server: everyone.
+        PlayerId to = PlayerId::Server;  ///< PlayerId::Server means every player.
         Custom message;
     };
 
@@ -22,11 +22,11 @@ struct Outbox {
 
     std::vector<Letter> mail;
     std::vector<Line> log;
-    std::size_t mail_bytes = 0;
-    std::uint64_t errors = 0;  ///< Those left out of `log` too.
+    std::size_t message_bytes = 0;
+    std::uint64_t errors = 0;  ///< Includes the errors that the rate limit kept out of `log`.
 };
 
-/// The Game that is played in a simulation.
+/// Implements Game on a Simulation.
 class SimGame final : public Game {
 public:
     explicit SimGame(Simulation& sim) : sim_(sim) {}
@@ -46,27 +46,28 @@ public:
     CommandResult apply(const Command& command, PlayerId issuer) override;
     Result<void> send(PlayerId player, Custom message) override;
     Result<void> broadcast(Custom message) override;
-    void log(std::string_view line) override { write(false, line); }
+    void log(std::string_view line) override { add_log_line(false, line); }
 
 private:
     friend class RulesRunner;
 
-    /// Lets through a burst of lines, and then so many a second of the world's time.
-    struct Throttle {
+    /// A token bucket in simulated time, which holds ten seconds' worth of lines.
+    struct LogRateLimiter {
         double per_second = 0;
         double lines = 10 * per_second;
-        Tick filled = 0;
+        Tick last_refill = 0;
         std::uint64_t dropped = 0;
     };
 
-    Result<void> post(Outbox::Letter letter, std::size_t recipients);
-    void write(bool error, std::string_view line);
+    Result<void> enqueue(Outbox::Letter outgoing, std::size_t recipients);
+    void log_error(std::string_view line) { add_log_line(true, line); }
+    void add_log_line(bool error, std::string_view line);
 
     Simulation& sim_;
     Players players_;
     Outbox outbox_;
-    Throttle notes_{10};
-    Throttle errors_{1};  ///< Apart, so that chatter cannot hide them.
+    LogRateLimiter info_limiter_{10};
+    LogRateLimiter error_limiter_{1};  ///< Separate, so that printing cannot crowd out errors.
 };
 
 }  // namespace tumble::server

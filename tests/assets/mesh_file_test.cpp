@@ -75,7 +75,7 @@ TEST_F(MeshFile, ObjMayHaveWhatExportersAdd) {
     EXPECT_EQ(mesh("b.obj"), mesh("a.obj"));
 }
 
-/// Triangles that cover a polygon and all face its way have its area between them. Any other cut has more.
+/// A correct triangulation has exactly the polygon's area. One that fills a hollow has more.
 TEST_F(MeshFile, AConcaveFaceKeepsItsHollow) {
     using Corners = std::vector<std::array<int, 2>>;
     const Corners dart{{-9, 1}, {3, 2}, {1, 1}, {3, 0}};

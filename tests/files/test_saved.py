@@ -11,7 +11,9 @@ FORMS = {
     "CRLF": lambda text: text.replace("\n", "\r\n").encode(),
     "no last line end": lambda text: text.rstrip().encode(),
     "PowerShell": lambda text: ("\ufeff" + text).replace("\n", "\r\n").encode("utf-16-le"),
+    "UTF-16LE": lambda text: text.encode("utf-16-le"),
     "UTF-16BE": lambda text: text.encode("utf-16-be"),
+    "UTF-32BE": lambda text: text.encode("utf-32-be"),
     "UTF-32": lambda text: text.encode("utf-32"),
 }
 
@@ -23,7 +25,7 @@ GAME = {
 """,
     "pré.obj": "v 0 1 0\nv 0 1 4\nv 4 1 4\nv 4 1 0\n# carré\nf -4 -3 -2 -1\n",
     "RÈGLES.LUA": "-- règles\nfunction rules.start() world.set_value('clé', [[été\n]] .. world.tick_rate() // 1) end\n",
-    "SERVEUR.TOML": """# Réglages
+    "SERVEUR.TOML": """#設定 Réglages
 version = 1.0
 scene = "scène.json"
 key_file = "clé"
@@ -65,6 +67,14 @@ class Saved(Case):
             self.assertEqual(lines["value"]["key"], "clé", form)
             self.assertRegex(lines["value"]["value"], r"^été\n30(\.0)?$", form)
 
+    def test_latin_1_in_comments_does_no_harm(self):
+        for file, text in GAME.items():
+            (self.folder / file).write_text(text)
+        for file, comment in [("scène.json", "// é\n"), ("pré.obj", "# é\n"), ("RÈGLES.LUA", "-- é\n")]:
+            (self.folder / file).write_bytes(comment.encode("latin-1") + GAME[file].encode())
+        ended = run("tumble", "check", self.folder / "scène.json")
+        self.assertEqual((ended.returncode, ended.stderr), (0, ""))
+
     def test_a_config_with_its_secrets(self):
         printed = set()
         for form, folder, _ in self.each_form():
@@ -102,9 +112,9 @@ class Saved(Case):
         ended = run("tumble", "check", TUMBLE_TLS_CERTIFICATE=pem, TUMBLE_TLS_KEY=pem)
         self.assertRegex(ended.stderr, "tls.pem: cannot be used .+; it must be text, saved as UTF-8")
 
-    def test_a_slip_in_a_scene_gets_its_place_and_cause(self):
+    def test_a_mistake_in_a_scene_gets_its_place_and_cause(self):
         for text, message in [
-            ('{"rules": "é.lua"}'.encode("cp1252"), "line 1, column 13: this text is not UTF-8"),
+            ('{"rules": "é.lua"}'.encode("cp1252"), "line 1, column 12: this text is not UTF-8"),
             ("{\n “bodies”: []}", "line 2, column 2: expected a key or text in straight double quotes"),
             ('{"world": {"tick_rate": NaN}}'.encode("utf-16"), "line 1, column 25: expected a key or text"),
             (r'{"rules": "C:\game.lua"}', "line 1, column 15: a backslash starts an escape here; write a path with /"),
@@ -114,7 +124,7 @@ class Saved(Case):
         ]:
             self.assertIn(message, self.refusal("a.json", text))
 
-    def test_a_slip_in_a_config_gets_its_place_and_cause(self):
+    def test_a_mistake_in_a_config_gets_its_place_and_cause(self):
         for text, pattern in [
             ("port = 1\n# é".encode("cp1252"), "^line 2, column .+ utf-8"),
             ("port = 1\nport = 1", "^line 2, column .+ cannot redefine .* 'port'"),

@@ -10,14 +10,14 @@ from programs import PROGRAMS, Case, Server, run
 
 CHECKOUT = Path(__file__).resolve().parents[2]
 BUILD = PROGRAMS.parent
-# Each of these would change the engine's results.
-RECKLESS = "-DCMAKE_CXX_FLAGS=-O2 -march=native -ffast-math -ffp-contract=fast"
+# Each of these flags would change the engine's results.
+UNSAFE_MATH_FLAGS = "-DCMAKE_CXX_FLAGS=-O2 -march=native -ffast-math -ffp-contract=fast"
 
 # A machine that has the dependencies of one component: the pkg-config modules that it has, and the packages it lacks.
-NOT_FOR_LIBRARIES = ["CLI11", "GTest", "fmt", "spdlog", "tomlplusplus"]
+NOT_FOR_LIBRARIES = ["CLI11", "GTest", "fmt", "nlohmann_json", "spdlog", "tomlplusplus"]
 MACHINES = {
-    "physics": (["libxxhash", "qhull_r"], [*NOT_FOR_LIBRARIES, "Boost", "FlatBuffers", "OpenSSL", "nlohmann_json"]),
-    "client": (["libsodium", "libxxhash"], [*NOT_FOR_LIBRARIES, "TBB", "hwy"]),
+    "physics": (["libxxhash", "qhull_r"], [*NOT_FOR_LIBRARIES, "Boost", "FastFloat", "FlatBuffers", "OpenSSL"]),
+    "client": (["RapidJSON", "libsodium", "libxxhash"], [*NOT_FOR_LIBRARIES, "TBB", "hwy"]),
 }
 
 

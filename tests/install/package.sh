@@ -1,5 +1,5 @@
 #!/usr/bin/env bash
-# package.sh DEB: lives a package's life. It runs as root inside a throwaway Debian, which ./dev install-test makes.
+# package.sh DEB: installs, uses, reinstalls and purges the package, as root in ./dev install-test's throwaway Debian.
 set -euxo pipefail
 export DEBIAN_FRONTEND=noninteractive
 deb=$1 config=/etc/tumble/server.toml key=/etc/tumble/tumble.key

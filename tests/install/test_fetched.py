@@ -1,13 +1,13 @@
 """Another project builds the last commit through FetchContent. It takes minutes, so ./dev install-test runs it."""
 
-from consuming import CHECKOUT, RECKLESS, Consuming, must
+from consuming import CHECKOUT, UNSAFE_MATH_FLAGS, Consuming, must
 
 FETCHED = f"-DGIT_URL={CHECKOUT.as_uri()}", "-DGIT_COMMIT=" + must("git", "-C", CHECKOUT, "rev-parse", "HEAD").strip()
 
 
 class Fetched(Consuming):
     def test_the_engine_alone_is_exact_whatever_the_flags(self):
-        self.build("physics", *FETCHED, RECKLESS, machine="physics")
+        self.build("physics", *FETCHED, UNSAFE_MATH_FLAGS, machine="physics")
         self.assert_the_engine_is_exact()
 
     def test_the_client_alone_and_then_a_server_with_bots(self):

@@ -6,7 +6,7 @@ import tempfile
 import tomllib
 from pathlib import Path
 
-from consuming import BUILD, CHECKOUT, RECKLESS, Consuming, must
+from consuming import BUILD, CHECKOUT, UNSAFE_MATH_FLAGS, Consuming, must
 from programs import run
 
 
@@ -64,10 +64,12 @@ class Installed(Consuming):
         headers = list(self.prefix.glob("include/**/*.h*"))
         self.assertGreater(len(headers), 0)
         included = must("c++", "-std=c++20", "-x", "c++", "-M", "-I", self.prefix / "include", *headers)
-        self.assertNotRegex(included, "boost/|flatbuffers/|nlohmann/|openssl/|hwy/|tbb/|lua|sodium|spdlog/")
+        self.assertNotRegex(
+            included, "boost/|fast_float/|flatbuffers/|rapidjson/|openssl/|hwy/|tbb/|lua|sodium|spdlog/"
+        )
 
     def test_the_engine_alone_is_exact_whatever_the_flags(self):
-        self.build("physics", self.found, RECKLESS, machine="physics")
+        self.build("physics", self.found, UNSAFE_MATH_FLAGS, machine="physics")
         self.assert_the_engine_is_exact()
 
     def test_the_client_alone(self):

@@ -1,4 +1,4 @@
-#include "tests/rules/table.hpp"
+#include "tests/rules/offline_game.hpp"
 
 namespace tumble::test {
 namespace {
@@ -80,25 +80,26 @@ TEST_P(RulesHosted, AGameInCppIsPlayed) {
 }
 
 TEST(RulesHost, ALongReasonOrLineIsCutAtAWholeCharacter) {
-    Table table(scripted("function rules.message() print(('\u7403'):rep(400)) return false, ('\u7403'):rep(100) end"));
+    OfflineGame game(
+        scripted("function rules.message() print(('\u7403'):rep(400)) return false, ('\u7403'):rep(100) end"));
     std::string reason;
-    table.run(1, [&] {
-        table.rules_runner->join(ann);
-        reason = table.rules_runner->message(ann.id, {"hello"}).error().message;
+    game.run(1, [&] {
+        game.runner->join(ann);
+        reason = game.runner->message(ann.id, {"hello"}).error().message;
     });
     EXPECT_EQ(reason.size(), 255);
-    EXPECT_THAT(table.printed, testing::ElementsAre(testing::SizeIs(999)));
+    EXPECT_THAT(game.printed, testing::ElementsAre(testing::SizeIs(999)));
 }
 
 TEST(RulesHost, RulesInCppSaveAndResume) {
-    Table first(scene_with_floor(), {"main", points_in_main});
+    OfflineGame first(scene_with_floor(), {"main", points_in_main});
     first.run(1, [&] {
-        first.rules_runner->join(ann);
-        EXPECT_TRUE(first.rules_runner->message(ann.id, {"score"}));
+        first.runner->join(ann);
+        EXPECT_TRUE(first.runner->message(ann.id, {"score"}));
     });
-    Table second(scene_with_floor(), {"main", points_in_main});
-    ASSERT_TRUE(second.rules_runner->restore(first.rules_runner->save()));
-    second.run(1, [&] { EXPECT_TRUE(second.rules_runner->message(ann.id, {"score"})); });
+    OfflineGame second(scene_with_floor(), {"main", points_in_main});
+    ASSERT_TRUE(second.runner->restore(first.runner->save()));
+    second.run(1, [&] { EXPECT_TRUE(second.runner->message(ann.id, {"score"})); });
     EXPECT_EQ(second.sim->values(), (Values{{"points", "2"}}));
 }
 
@@ -150,7 +151,7 @@ TEST(RulesHost, InputPassesTheVetoAndReachesTheScript) {
     EXPECT_NEAR(seat.body("me").state().velocity.x, 2, 1e-3);
 }
 
-TEST(RulesHost, ComingAndGoingDuringAPauseLeavesTheRightMembers) {
+TEST(RulesHost, ComingAndGoingDuringAPauseLeavesTheRightPlayers) {
     Rig rig(
         scripted("function rules.join(p) print('+' .. p.name) end function rules.leave(p) print('-' .. p.name) end"));
     Seat& admin = enter(rig, {.admin_secret = rig.host.admin_secret()});

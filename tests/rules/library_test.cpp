@@ -1,8 +1,8 @@
-// The functions that the sandbox replaces are held equal to Lua's own.
+// The functions that the sandbox replaces are compared with Lua's own.
 
 #include <lua.hpp>
 
-#include "tests/rules/table.hpp"
+#include "tests/rules/offline_game.hpp"
 
 namespace tumble::test {
 namespace {
@@ -23,12 +23,12 @@ constexpr std::string_view dice = R"(
     end
     local function trial(i) seed = i * 7919 )";
 
-/// Compares so many trials in the sandbox and in plain Lua.
+/// Runs each trial in the sandbox and in plain Lua, and expects the same text.
 void expect_as_in_lua(const std::string& body, int trials) {
     const std::string source = std::string(dice) + body + " end\n";
-    Table table(scripted(source + "function rules.tick(tick) world.broadcast('t', trial(tick)) end"));
-    table.run(trials);
-    ASSERT_THAT(table.errors, testing::IsEmpty());
+    OfflineGame game(scripted(source + "function rules.tick(tick) world.broadcast('t', trial(tick)) end"));
+    game.run(trials);
+    ASSERT_THAT(game.errors, testing::IsEmpty());
 
     const std::unique_ptr<lua_State, decltype(&lua_close)> plain(luaL_newstate(), lua_close);
     luaL_openlibs(plain.get());
@@ -37,7 +37,7 @@ void expect_as_in_lua(const std::string& body, int trials) {
         lua_pushvalue(plain.get(), 1);
         lua_pushinteger(plain.get(), trial);
         lua_call(plain.get(), 1, 1);
-        ASSERT_EQ(table.mail.at(static_cast<std::size_t>(trial)).message.data, lua_tostring(plain.get(), -1));
+        ASSERT_EQ(game.messages.at(static_cast<std::size_t>(trial)).message.data, lua_tostring(plain.get(), -1));
         lua_pop(plain.get(), 1);
     }
 }

@@ -6,7 +6,8 @@
 
 #include "protocol/message/text.hpp"
 #include "sdk/cpp/network.hpp"
-#include "tests/rules/table.hpp"
+#include "sdk/io/read_file.hpp"
+#include "tests/rules/offline_game.hpp"
 
 namespace tumble::test {
 namespace {

@@ -1,9 +1,9 @@
-#include "tests/rules/table.hpp"
+#include "tests/rules/offline_game.hpp"
 
 namespace tumble::test {
 namespace {
 
-TEST(RulesSandbox, NothingLeadsOut) {
+TEST(RulesSandbox, TheSystemCannotBeAccessed) {
     EXPECT_EQ(outcome_of(R"(local names = {} for name in pairs(_G) do names[#names + 1] = name end
                             print(table.concat(names, " ")))"),
               "_G _VERSION assert error getmetatable ipairs json math next pairs pcall print rawequal rawget rawlen "
@@ -57,7 +57,8 @@ TEST(RulesSandbox, SlowInstructionsMeetTheClock) {
     EXPECT_THAT(outcome_of("while true do end", {.clock = [&] { return time += 1ms; }}),
                 StartsWith("game.lua:2: over the limit of 50 ms"));
 
-    Table brief(scripted("function rules.tick(tick) state.last = tick end"), {.clock = [&] { return time += 1ms; }});
+    OfflineGame brief(scripted("function rules.tick(tick) state.last = tick end"),
+                      {.clock = [&] { return time += 1ms; }});
     const auto before = time;
     brief.run(100);
     EXPECT_EQ(time, before) << "a short call needs no system call";
@@ -81,27 +82,27 @@ TEST(RulesSandbox, MemoryIsBounded) {
               "garbage is free");
 }
 
-TEST(RulesSandbox, AFunctionThatOverrunsRestsEverLonger) {
-    Table table(scripted(R"(
+TEST(RulesSandbox, AFunctionOverItsLimitIsSuspendedEverLonger) {
+    OfflineGame game(scripted(R"(
         function rules.tick(tick)
             world.set_value("calls", (world.value("calls") or "") .. tick .. " ")
             while true do end
         end
         function rules.join(p) print(p.name) end)"));
-    table.run(500);
-    table.run(1, [&] { table.rules_runner->join(ann); });
-    EXPECT_EQ(table.value("calls"), "0 60 180 420 ");
-    EXPECT_EQ(table.errors.back(), "game.lua:4: over the limit of 1000000 instructions; rules.tick rests for 8 s");
-    EXPECT_THAT(table.printed, testing::ElementsAre("ann"));
+    game.run(500);
+    game.run(1, [&] { game.runner->join(ann); });
+    EXPECT_EQ(game.value("calls"), "0 60 180 420 ");
+    EXPECT_EQ(game.errors.back(), "game.lua:4: over the limit of 1000000 instructions; rules.tick rests for 8 s");
+    EXPECT_THAT(game.printed, testing::ElementsAre("ann"));
 }
 
-TEST(RulesSandbox, AVetoThatRestsRefuses) {
-    Table table(scripted("function rules.allow() while true do end end"));
-    table.run(1, [&] {
-        table.rules_runner->join(ann);
-        for (int i = 0; i < 3; ++i) EXPECT_FALSE(table.rules_runner->allow(ann.id, Despawn{"ball"}));
+TEST(RulesSandbox, ASuspendedAllowRefuses) {
+    OfflineGame game(scripted("function rules.allow() while true do end end"));
+    game.run(1, [&] {
+        game.runner->join(ann);
+        for (int i = 0; i < 3; ++i) EXPECT_FALSE(game.runner->allow(ann.id, Despawn{"ball"}));
     });
-    EXPECT_EQ(table.errors.size(), 1);
+    EXPECT_EQ(game.errors.size(), 1);
 }
 
 TEST(RulesSandbox, ATicksEventsShareOneLimit) {
@@ -109,32 +110,32 @@ TEST(RulesSandbox, ATicksEventsShareOneLimit) {
         "function rules.event() for i = 1, 300000 do end state.n = (state.n or 0) + 1 "
         "world.set_value('heard', state.n) end");
     for (int i = 1; i < 10; ++i) scene.bodies.push_back(ball("", {2.0 * i, 1, 0}));
-    Table table(scene);
-    table.run(30);
-    EXPECT_EQ(table.value("heard"), "3");
+    OfflineGame game(scene);
+    game.run(30);
+    EXPECT_EQ(game.value("heard"), "3");
 }
 
 TEST(RulesSandbox, ALoopCannotHeapBodiesInOnePlace) {
-    Table table(scripted(R"(
+    OfflineGame game(scripted(R"(
         function rules.start()
             while true do world.spawn{shape = {type = "sphere", radius = 1}, position = {9, 9, 9}} end
         end
         function rules.tick() world.set{body = "ball", position = {9, 9, 9}} end)"));
-    table.rules_runner->begin_tick();
-    table.rules_runner->end_tick();
-    const server::Outbox said = table.rules_runner->take_outbox();
+    game.runner->begin_tick();
+    game.runner->end_tick();
+    const server::Outbox said = game.runner->take_outbox();
     EXPECT_EQ(said.log.at(0).text, "game.lua:3: spawn: body.position: it would overlap over 256 moving bodies");
     EXPECT_EQ(said.log.at(1).text, "game.lua:5: set: position: it would overlap over 256 moving bodies");
-    EXPECT_EQ(table.sim->body_count(), 2 + 257);
+    EXPECT_EQ(game.sim->body_count(), 2 + 257);
 }
 
-TEST(RulesSandbox, MailIsBounded) {
-    Table table(scripted("function rules.tick() for i = 1, 20 do world.broadcast('x', ('y'):rep(4000)) end end"));
-    table.run(1, [&] {
-        for (std::uint64_t id = 1; id <= 100; ++id) table.rules_runner->join({PlayerId{id}});
+TEST(RulesSandbox, MessagesAreBounded) {
+    OfflineGame game(scripted("function rules.tick() for i = 1, 20 do world.broadcast('x', ('y'):rep(4000)) end end"));
+    game.run(1, [&] {
+        for (std::uint64_t id = 1; id <= 100; ++id) game.runner->join({PlayerId{id}});
     });
-    EXPECT_EQ(table.mail.size(), 10);
-    EXPECT_THAT(table.errors.at(0), HasSubstr("over the limit of 4194304 bytes of messages"));
+    EXPECT_EQ(game.messages.size(), 10);
+    EXPECT_THAT(game.errors.at(0), HasSubstr("over the limit of 4194304 bytes of messages"));
 }
 
 }  // namespace

@@ -1,4 +1,4 @@
-#include "tests/rules/table.hpp"
+#include "tests/rules/offline_game.hpp"
 
 namespace tumble::test {
 namespace {
@@ -20,16 +20,16 @@ TEST(RulesSaving, ARestoredScriptGoesOnAsTheFirstDoes) {
             print(mine.fresh, mine.self == mine, mine.again == mine.seen, mine.seen[1], mine.where.z, #mine.odd[1.5],
                   mine.odd[true], mine.odd[1], math.random(1000000), world.players()[1].name)
         end)");
-    Table first(scene);
-    first.run(1, [&] { first.rules_runner->join(ann); });
-    first.rules_runner->note(std::vector<Event>{{.a = first.sim->find("floor")->id, .speed = 0.1}});
-    Table second(scene);
-    ASSERT_TRUE(second.rules_runner->restore(first.rules_runner->save()));
-    Table third(scene);
-    ASSERT_TRUE(third.rules_runner->restore(second.rules_runner->save()));
+    OfflineGame first(scene);
+    first.run(1, [&] { first.runner->join(ann); });
+    first.runner->note(std::vector<Event>{{.a = first.sim->find("floor")->id, .speed = 0.1}});
+    OfflineGame second(scene);
+    ASSERT_TRUE(second.runner->restore(first.runner->save()));
+    OfflineGame third(scene);
+    ASSERT_TRUE(third.runner->restore(second.runner->save()));
 
     first.printed.clear();
-    for (Table* table : {&first, &third}) table->run(3, [&] { table->rules_runner->join(ann); });
+    for (OfflineGame* game : {&first, &third}) game->run(3, [&] { game->runner->join(ann); });
     EXPECT_EQ(third.printed, first.printed);
     EXPECT_EQ(third.printed.at(0), "contact_begin floor 0.1");
     EXPECT_THAT(third.printed.at(1), StartsWith("nil true true ann 3 2 -9223372036854775808 2.0 "));
@@ -38,38 +38,38 @@ TEST(RulesSaving, ARestoredScriptGoesOnAsTheFirstDoes) {
 
 TEST(RulesSaving, AWorldSavedBeforeItsFirstTickStillStarts) {
     const server::Scene scene = scripted("function rules.start() print('start') end");
-    Table table(scene);
-    ASSERT_TRUE(table.rules_runner->restore(Table(scene).rules_runner->save()));
-    table.run();
-    EXPECT_THAT(table.printed, testing::ElementsAre("start"));
+    OfflineGame game(scene);
+    ASSERT_TRUE(game.runner->restore(OfflineGame(scene).runner->save()));
+    game.run();
+    EXPECT_THAT(game.printed, testing::ElementsAre("start"));
 }
 
 TEST(RulesSaving, DamagedBytesAreRefusedOrReported) {
     const server::Scene scene = scripted("function rules.start() state.a = {1, 'two', {3.5}} end");
-    Table first(scene);
+    OfflineGame first(scene);
     first.run();
-    const std::string saved = first.rules_runner->save();
+    const std::string saved = first.runner->save();
     for (std::size_t size = 0; size < saved.size(); ++size) {
-        Table table(scene);
-        if (!table.rules_runner->restore(saved.substr(0, size))) continue;
-        table.run();
-        EXPECT_THAT(table.errors, testing::ElementsAre(HasSubstr("the saved state is"))) << size;
+        OfflineGame game(scene);
+        if (!game.runner->restore(saved.substr(0, size))) continue;
+        game.run();
+        EXPECT_THAT(game.errors, testing::ElementsAre(HasSubstr("the saved state is"))) << size;
     }
-    EXPECT_EQ(first.rules_runner->restore("{\"version\":2}\n").error().message,
+    EXPECT_EQ(first.runner->restore("{\"version\":2}\n").error().message,
               "the rules' saved state: version: is 2, not 1");
 }
 
 TEST(RulesSaving, AStateTooLargeToSaveLeavesTheLastOne) {
-    Table table(scripted(R"(function rules.tick(tick)
+    OfflineGame game(scripted(R"(function rules.tick(tick)
                                 local text = ("x"):rep(100000)
                                 for i = 1, 1000 * tick do state[i] = text end
                             end)"));
-    table.run();
-    const std::string before = table.rules_runner->save();
-    table.run();
-    EXPECT_EQ(table.rules_runner->save(), before);
-    table.run();
-    EXPECT_THAT(table.errors, testing::ElementsAre("game.lua: `state` is too large to save"));
+    game.run();
+    const std::string before = game.runner->save();
+    game.run();
+    EXPECT_EQ(game.runner->save(), before);
+    game.run();
+    EXPECT_THAT(game.errors, testing::ElementsAre("game.lua: `state` is too large to save"));
 }
 
 std::string counting_by(int step) {
@@ -79,33 +79,33 @@ std::string counting_by(int step) {
 
 TEST(RulesReload, ANewScriptGetsTheStateAndABrokenOneChangesNothing) {
     const ScriptFolder folder(counting_by(1));
-    Table table(folder.scene());
-    table.run(2);
+    OfflineGame game(folder.scene());
+    game.run(2);
     folder.write("game.lua", counting_by(10));
-    table.run(1, [&] { EXPECT_TRUE(table.rules_runner->reload()); });
-    EXPECT_EQ(table.value("n"), "12");
+    game.run(1, [&] { EXPECT_TRUE(game.runner->reload()); });
+    EXPECT_EQ(game.value("n"), "12");
 
     for (const char* broken : {"\nif", "\nerror('no')", "function rules.resume()\nstate.n = 0 error('no') end"}) {
         folder.write("game.lua", broken);
-        table.run(1, [&] { EXPECT_THAT(table.rules_runner->reload().error().message, StartsWith("game.lua:2: ")); });
+        game.run(1, [&] { EXPECT_THAT(game.runner->reload().error().message, StartsWith("game.lua:2: ")); });
     }
     std::filesystem::remove(folder.path() / "game.lua");
-    table.run(1, [&] { EXPECT_FALSE(table.rules_runner->reload()); });
-    EXPECT_EQ(table.value("n"), "52");
-    EXPECT_EQ(table.sim->script()->source, counting_by(10));
+    game.run(1, [&] { EXPECT_FALSE(game.runner->reload()); });
+    EXPECT_EQ(game.value("n"), "52");
+    EXPECT_EQ(game.sim->script()->source, counting_by(10));
 }
 
 TEST(RulesReload, ARestoreTakesTheFileIfItIsSound) {
     const ScriptFolder folder(counting_by(1));
     const server::Scene stored = folder.scene();
-    Table first(stored);
+    OfflineGame first(stored);
     first.run(2);
     for (const auto& [source, count] : {std::pair(counting_by(10), "12"), std::pair(std::string("if"), "3")}) {
         folder.write("game.lua", source);
-        Table table(stored);
-        ASSERT_TRUE(table.rules_runner->restore(first.rules_runner->save()));
-        table.run();
-        EXPECT_EQ(table.value("n"), count);
+        OfflineGame game(stored);
+        ASSERT_TRUE(game.runner->restore(first.runner->save()));
+        game.run();
+        EXPECT_EQ(game.value("n"), count);
     }
 }
 

@@ -1,5 +1,5 @@
 #include "server/assets/scene_file.hpp"
-#include "tests/rules/table.hpp"
+#include "tests/rules/offline_game.hpp"
 
 namespace tumble::test {
 namespace {
@@ -7,21 +7,21 @@ namespace {
 using testing::ElementsAre;
 
 TEST(RulesScript, FunctionsAreCalledInOrderWithTheirPlayers) {
-    Table table(scripted(R"(
+    OfflineGame game(scripted(R"(
         function rules.start() print("start", world.tick(), world.tick_rate()) end
         function rules.join(p) print("join", p.id, p.name, p.role, #world.players()) end
         function rules.input(p, input) print("input", p.name, input.aim.z, input.pressed & 4, input.body) end
         function rules.leave(p) print("leave", p.name, #world.players()) end
         function rules.tick(tick) print("tick", tick, #world.players()) end)"));
-    table.run(2, [&] {
-        table.rules_runner->join(ann);
-        table.rules_runner->join(bob);
-        table.rules_runner->input({.player = ann.id, .input = {.aim = {0, 0, -1}, .pressed = 5}});
-        table.rules_runner->leave(ann.id);
-        table.rules_runner->leave(PlayerId{9});
+    game.run(2, [&] {
+        game.runner->join(ann);
+        game.runner->join(bob);
+        game.runner->input({.player = ann.id, .input = {.aim = {0, 0, -1}, .pressed = 5}});
+        game.runner->leave(ann.id);
+        game.runner->leave(PlayerId{9});
     });
-    EXPECT_THAT(table.printed, ElementsAre("start 0 60.0", "join 1 ann player 1", "join 2 bob admin 2",
-                                           "input ann -1.0 4 nil", "leave ann 2", "tick 0 1", "tick 1 1"));
+    EXPECT_THAT(game.printed, ElementsAre("start 0 60.0", "join 1 ann player 1", "join 2 bob admin 2",
+                                          "input ann -1.0 4 nil", "leave ann 2", "tick 0 1", "tick 1 1"));
 }
 
 TEST(RulesScript, CommandsAndQueriesActAtOnce) {
@@ -45,16 +45,16 @@ TEST(RulesScript, CommandsAndQueriesActAtOnce) {
 }
 
 TEST(RulesScript, ABodyCanBelongToAPlayer) {
-    Table table(scripted(R"(
+    OfflineGame game(scripted(R"(
         function rules.join(p)
             world.spawn({name = p.name, shape = {type = "capsule", start = {0, 0.3, 0}, ["end"] = {0, 1.5, 0}, radius = 0.3},
                          position = {3 * p.id, 0, 0}, character = {}}, p)
             world.spawn({shape = {type = "sphere", radius = 1}}, 77)
         end)"));
-    table.run(1, [&] { table.rules_runner->join(ann); });
-    EXPECT_EQ(table.sim->find("ann")->owner, ann.id);
-    EXPECT_TRUE(table.sim->find("ann")->character);
-    EXPECT_THAT(table.errors, ElementsAre("game.lua:5: spawn: no player 77 is in this world"));
+    game.run(1, [&] { game.runner->join(ann); });
+    EXPECT_EQ(game.sim->find("ann")->owner, ann.id);
+    EXPECT_TRUE(game.sim->find("ann")->character);
+    EXPECT_THAT(game.errors, ElementsAre("game.lua:5: spawn: no player 77 is in this world"));
 }
 
 TEST(RulesScript, EventsNameTheirBodiesEvenWhenGone) {
@@ -65,13 +65,13 @@ TEST(RulesScript, EventsNameTheirBodiesEvenWhenGone) {
         end)");
     scene.bodies.push_back(
         {.shape = Box{{1, 0.1, 1}}, .motion = Motion::Static, .position = {0, 0.2, 0}, .trigger = true, .tag = "goal"});
-    Table table(scene);
-    table.run(60);
-    EXPECT_THAT(table.printed, ElementsAre("trigger_enter goal ball", "trigger_exit goal ball"));
+    OfflineGame game(scene);
+    game.run(60);
+    EXPECT_THAT(game.printed, ElementsAre("trigger_enter goal ball", "trigger_exit goal ball"));
 }
 
 TEST(RulesScript, ItJudgesCommandsAndMessages) {
-    Table table(scripted(R"(
+    OfflineGame game(scripted(R"(
         function rules.allow(p, command)
             if command.type == "spawn" then return false, command.body.shape.type .. command.body.shape.points end
             if command.type == "despawn" then return false end
@@ -85,41 +85,40 @@ TEST(RulesScript, ItJudgesCommandsAndMessages) {
             world.broadcast("asked")
         end)"));
     const auto reason = [](const Result<void>& answer) { return answer ? "" : answer.error().message; };
-    table.run(1, [&] {
-        server::RulesRunner& rules_runner = *table.rules_runner;
-        rules_runner.join(ann);
-        EXPECT_EQ(reason(rules_runner.allow(ann.id, Impulse{"ball", {6, 8, 0}})), "");
-        EXPECT_EQ(reason(rules_runner.allow(ann.id, Impulse{"ball", {6, 8, 1}})), "too hard, ann");
-        EXPECT_EQ(reason(rules_runner.allow(ann.id, Spawn{{.shape = Hull{std::vector<Point>(500'000)}}})),
-                  "hull500000");
-        EXPECT_EQ(reason(rules_runner.allow(ann.id, Despawn{"ball"})), "the world's rules refuse it");
-        EXPECT_EQ(reason(rules_runner.allow(ann.id, Set{"ball"})), "the world's rules failed on it");
-        EXPECT_EQ(reason(rules_runner.message(ann.id, {"add", "[2, -5]"})), "");
-        EXPECT_EQ(reason(rules_runner.message(ann.id, {"sing"})), "what?");
+    game.run(1, [&] {
+        server::RulesRunner& runner = *game.runner;
+        runner.join(ann);
+        EXPECT_EQ(reason(runner.allow(ann.id, Impulse{"ball", {6, 8, 0}})), "");
+        EXPECT_EQ(reason(runner.allow(ann.id, Impulse{"ball", {6, 8, 1}})), "too hard, ann");
+        EXPECT_EQ(reason(runner.allow(ann.id, Spawn{{.shape = Hull{std::vector<Point>(500'000)}}})), "hull500000");
+        EXPECT_EQ(reason(runner.allow(ann.id, Despawn{"ball"})), "the world's rules refuse it");
+        EXPECT_EQ(reason(runner.allow(ann.id, Set{"ball"})), "the world's rules failed on it");
+        EXPECT_EQ(reason(runner.message(ann.id, {"add", "[2, -5]"})), "");
+        EXPECT_EQ(reason(runner.message(ann.id, {"sing"})), "what?");
     });
-    ASSERT_EQ(table.mail.size(), 2);
-    EXPECT_EQ(std::pair(table.mail[0].to, table.mail[0].message), std::pair(ann.id, Custom{"sum", "-3"}));
-    EXPECT_EQ(std::pair(table.mail[1].to, table.mail[1].message), std::pair(PlayerId::Server, Custom{"asked"}));
-    EXPECT_THAT(table.errors, ElementsAre("game.lua:5: secret"));
+    ASSERT_EQ(game.messages.size(), 2);
+    EXPECT_EQ(std::pair(game.messages[0].to, game.messages[0].message), std::pair(ann.id, Custom{"sum", "-3"}));
+    EXPECT_EQ(std::pair(game.messages[1].to, game.messages[1].message), std::pair(PlayerId::Server, Custom{"asked"}));
+    EXPECT_THAT(game.errors, ElementsAre("game.lua:5: secret"));
 }
 
 TEST(RulesScript, AVetoSeesIdsAndNoClientCanMakeItOverrun) {
-    Table table(scripted(R"(
+    OfflineGame game(scripted(R"(
         function rules.allow(p, command)
             local body = command.type == "add_joint" and command.joint.b or command.body
             return body ~= world.body("ball").id
         end)"));
-    const BodyId id = table.sim->find("ball")->id;
-    table.run(1, [&] {
-        table.rules_runner->join(ann);
+    const BodyId id = game.sim->find("ball")->id;
+    game.run(1, [&] {
+        game.runner->join(ann);
         for (const BodyRef& ball : std::vector<BodyRef>{id, "ball", default_name(id)}) {
-            EXPECT_FALSE(table.rules_runner->allow(ann.id, Impulse{ball}));
-            EXPECT_FALSE(table.rules_runner->allow(ann.id, AddJoint{{.a = "floor", .b = ball}}));
+            EXPECT_FALSE(game.runner->allow(ann.id, Impulse{ball}));
+            EXPECT_FALSE(game.runner->allow(ann.id, AddJoint{{.a = "floor", .b = ball}}));
         }
-        EXPECT_TRUE(table.rules_runner->allow(ann.id, Impulse{std::string(1 << 20, 'x')}));
-        EXPECT_TRUE(table.rules_runner->allow(ann.id, Impulse{"floor"}));
+        EXPECT_TRUE(game.runner->allow(ann.id, Impulse{std::string(1 << 20, 'x')}));
+        EXPECT_TRUE(game.runner->allow(ann.id, Impulse{"floor"}));
     });
-    EXPECT_THAT(table.errors, testing::IsEmpty());
+    EXPECT_THAT(game.errors, testing::IsEmpty());
 }
 
 TEST(RulesScript, AMistakeIsNamedWithItsLine) {
@@ -142,6 +141,35 @@ TEST(RulesScript, AMistakeIsNamedWithItsLine) {
     }
 }
 
+TEST(RulesScript, ATableIsReadByTheRulesOfJson) {
+    for (const auto& [body, error] : std::initializer_list<std::pair<const char*, const char*>>{
+             {R"(world.set{body = "ball", zz = 1, aa = 1, [7] = 1})", R"(unknown key "7"; the nearest is )"},
+             {R"(world.set{body = "ball", zz = 1, aa = 1})", R"(unknown key "aa"; the nearest is )"},
+             {R"(world.set{body = "ball", position = {}})", "position: must be [x, y, z], not an object"},
+             {R"(world.set{body = "ball", position = {1, nil, 3}})", "position: must be [x, y, z], not an object"},
+             {R"(world.set{body = "ball", position = {1, 2}})", "position: must be [x, y, z], not an array of 2"},
+             {R"(world.set{body = "ball", position = {1, "2", 3}})", "position[1]: must be a number, not the string"},
+             {R"(world.set{body = -1})", "body: must be a whole number from 0 to 18446744073709551615, not -1"},
+             {R"(world.set{body = "ball", [true] = 1})", "must have strings or numbers as its keys"},
+             {R"(world.set{body = "ball", ["\255"] = 1})", "a command's texts must be UTF-8"},
+             {R"(world.spawn{shape = {type = "sphere"}})", "body.shape.radius: is required"},
+             {R"(world.apply(setmetatable({}, {__index = {type = "despawn"}})))", "type: is required"},
+         }) {
+        EXPECT_THAT(outcome_of(body), StartsWith(std::string("game.lua:2: ") + error));
+    }
+    EXPECT_EQ(outcome_of(R"(world.force{body = "ball", force = vec(1, 0, 0), ticks = 6.0} print("ok"))"), "ok");
+    EXPECT_EQ(outcome_of(R"(world.set{body = "ball", velocity = -vec(0.0, 1, 0)} print(world.body("ball").velocity))"),
+              "(0, -1, 0)");
+}
+
+TEST(RulesScript, NestedListsOfATableAreRead) {
+    // The ray falls 4 m, and meets the second triangle, which is at a height of 2 m, after 3 m.
+    EXPECT_EQ(outcome_of(R"(world.spawn{motion = "static", shape = {type = "mesh", triangles = {{0, 1, 2}, {0, 2, 3}},
+                                        vertices = {{10, 2, 0}, {10, 2, 4}, {14, 2, 4}, {14, 2, 0}}}}
+                            print(world.ray_cast{from = {13, 5, 1}, to = {13, 1, 1}}.hit.t))"),
+              "0.75");
+}
+
 TEST(RulesScript, AScriptThatCannotLoadSaysWhy) {
     EXPECT_EQ(load_error_of("\nfunction rules.tick( end"), "rules: game.lua:2: <name> or '...' expected near 'end'");
     EXPECT_EQ(load_error_of("function rules.joined() end"),
@@ -152,12 +180,12 @@ TEST(RulesScript, AScriptThatCannotLoadSaysWhy) {
 }
 
 TEST(RulesScript, LinesAreThrottledAndChatterHidesNoError) {
-    Table table(scripted("function rules.tick() for i = 1, 50 do print(i) end error('bad') end"));
-    table.run(601);
+    OfflineGame game(scripted("function rules.tick() for i = 1, 50 do print(i) end error('bad') end"));
+    game.run(601);
     // A burst of ten seconds' worth, and ten seconds more.
-    EXPECT_NEAR(static_cast<double>(table.printed.size()), 200, 1);
-    EXPECT_NEAR(static_cast<double>(table.errors.size()), 20, 1);
-    EXPECT_THAT(table.errors.back(), testing::MatchesRegex(R"(game.lua:1: bad \([56][0-9] more left out\))"));
+    EXPECT_NEAR(static_cast<double>(game.printed.size()), 200, 1);
+    EXPECT_NEAR(static_cast<double>(game.errors.size()), 20, 1);
+    EXPECT_THAT(game.errors.back(), testing::MatchesRegex(R"(game.lua:1: bad \([56][0-9] more left out\))"));
 }
 
 TEST(RulesScene, NamesOnlyAScriptInItsFolder) {
@@ -179,9 +207,9 @@ TEST(RulesScene, EveryScriptOfTheGalleryLoads) {
         const server::Scene scene = server::gallery_scene(name).value();
         if (!scene.script) continue;
         EXPECT_TRUE(scene.script->file.empty());
-        Table table(scene);
-        table.run(10, [&] { table.rules_runner->join(ann); });
-        EXPECT_THAT(table.errors, testing::IsEmpty()) << name;
+        OfflineGame game(scene);
+        game.run(10, [&] { game.runner->join(ann); });
+        EXPECT_THAT(game.errors, testing::IsEmpty()) << name;
     }
 }
 

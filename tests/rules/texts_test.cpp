@@ -1,4 +1,4 @@
-#include "tests/rules/table.hpp"
+#include "tests/rules/offline_game.hpp"
 
 namespace tumble::test {
 namespace {

@@ -55,13 +55,41 @@ TEST(Json, AllowsCommentsTrailingCommasAndNull) {
 TEST(Json, SyntaxErrorsGiveLineAndColumn) {
     EXPECT_THAT(json_refusal("{\n/* a\nb */ \"\u00E9\": }"), StartsWith("line 3, column 11: unexpected '}'"));
     EXPECT_THAT(json_refusal("[,]"), StartsWith("line 1, column 2: "));
-    EXPECT_THAT(json_refusal("[1,,]"), StartsWith("line 1, column 5: "));
+    EXPECT_THAT(json_refusal("[1,,]"), StartsWith("line 1, column 4: "));
     EXPECT_THAT(json_refusal(""), StartsWith("line 1, column 1: unexpected end of input"));
     EXPECT_THAT(json_refusal("\"\\"), StartsWith("line 1, column 3: "));
     EXPECT_EQ(json_refusal("{} /* x"), "line 1, column 4: this comment never ends");
-    EXPECT_EQ(json_refusal("[1e999]"), "line 1, column 6: this number is too large");
+    EXPECT_EQ(json_refusal("[1e999]"), "line 1, column 2: this number is too large");
     EXPECT_EQ(json_refusal(std::string("{}\0x", 4)), "line 1, column 3: unexpected zero byte");
-    EXPECT_EQ(json_refusal("\"caf\xE9\""), "line 1, column 6: this text is not UTF-8; save the file as UTF-8");
+    EXPECT_EQ(json_refusal("\"caf\xE9\""), "line 1, column 5: this text is not UTF-8; save the file as UTF-8");
+}
+
+TEST(Json, SyntaxErrorsSayWhatWasExpected) {
+    EXPECT_EQ(json_refusal(R"({"a": 1 "b": 2})"), "line 1, column 9: unexpected '\"'; expected ',' or '}'");
+    EXPECT_EQ(json_refusal(R"({"a" 1})"), "line 1, column 6: expected ':'");
+    EXPECT_EQ(json_refusal("[1"), "line 1, column 3: unexpected end of input; expected ',' or ']'");
+    EXPECT_EQ(json_refusal("[1.]"), "line 1, column 4: unexpected ']'; expected a digit");
+    EXPECT_EQ(json_refusal("[2e308]"), "line 1, column 2: this number is too large");
+    EXPECT_EQ(json_refusal(R"(["/*", /**/ /* x)"), "line 1, column 13: this comment never ends");
+    EXPECT_EQ(json_refusal("/ x"), "line 1, column 2: a comment starts with // or /*");
+    EXPECT_THAT(json_refusal("\"a\nb\""), StartsWith("line 1, column 3: expected a closing quote"));
+    for (const char* half : {R"("\uD83C")", R"("\uDFB1")"}) {
+        EXPECT_THAT(json_refusal(half), testing::EndsWith("only half of a surrogate pair"));
+    }
+}
+
+TEST(Json, ACommentMayHoldAnyByteAndEndAtAnyLineEnd) {
+    using namespace std::string_literals;
+    EXPECT_EQ(from_json<double>("\uFEFF// caf\xE9\0\r/* ** */ 1.5 // end"s), 1.5);
+}
+
+TEST(Json, ExtremeNumbersAreRoundedToTheNearestDouble) {
+    EXPECT_EQ(from_json<double>("4.9e-324"), std::numeric_limits<double>::denorm_min());
+    EXPECT_EQ(from_json<double>("1e-99999999999"), 0);
+    EXPECT_EQ(from_json<double>("18446744073709551616"), 0x1p64);
+    EXPECT_EQ(from_json<double>("9007199254740993.000000000000000000001"), 0x1p53 + 2);
+    EXPECT_FALSE(std::signbit(from_json<double>("-0").value()));
+    EXPECT_TRUE(std::signbit(from_json<double>("-0.0").value()));
 }
 
 TEST(Json, NestingIsBounded) {

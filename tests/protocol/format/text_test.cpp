@@ -7,12 +7,18 @@
 namespace tumble {
 namespace {
 
-using namespace std::string_literals;
-
 TEST(Text, OnlyWellFormedUtf8WithoutControlsIsPrintable) {
     EXPECT_TRUE(is_printable("a \u00E9 \u7403 \U0001F3B1"));
     for (const char* bad : {"\n", "\x7F", "\xC2\x9B", "\x80", "\xC3", "\xC0\xAF", "\xED\xA0\x80", "\xF4\x90\x80\x80"}) {
         EXPECT_FALSE(is_printable(bad)) << escape(bad);
+    }
+}
+
+TEST(Text, Utf8IsAsRfc3629DefinesIt) {
+    EXPECT_TRUE(is_utf8(std::string("\0\n\x7F", 3) + "\u0080\uD7FF\uE000\U0010FFFF"));
+    for (const char* bad : {"\x80", "a\xE2\x82", "\xC0\xAF", "\xE0\x9F\xBF", "\xF0\x8F\xBF\xBF", "\xED\xA0\x80",
+                            "\xF4\x90\x80\x80", "\xFF"}) {
+        EXPECT_FALSE(is_utf8(bad)) << escape(bad);
     }
 }
 
@@ -35,28 +41,11 @@ TEST(Text, QuotingEscapesAndCutsAtAWholeCharacter) {
     EXPECT_EQ(quote(start + std::string(5000, 'b')), '"' + start + "...\"");
 }
 
-TEST(Text, NearestCoversSlipsAndAbbreviations) {
+TEST(Text, NearestCoversTyposAndAbbreviations) {
     constexpr std::array<std::string_view, 4> keys{"mass", "position", "rotation", "restitution"};
     EXPECT_EQ(nearest("restitutoin", keys), "restitution");
     EXPECT_EQ(nearest("pos", keys), "position");
     EXPECT_EQ(nearest("Mass", keys), "mass");
-}
-
-TEST(Text, EveryUnicodeEncodingGivesTheSameText) {
-    for (const std::string& saved :
-         {"{\xC3\xA9"s, "\xEF\xBB\xBF{\xC3\xA9"s, "\xFF\xFE{\0\xE9\0"s, "\xFE\xFF\0{\0\xE9"s, "{\0\xE9\0"s,
-          "\0{\0\xE9"s, "\xFF\xFE\0\0{\0\0\0\xE9\0\0\0"s, "\0\0\xFE\xFF\0\0\0{\0\0\0\xE9"s}) {
-        EXPECT_EQ(to_utf8(saved), "{\u00E9"s) << escape(saved);
-    }
-    EXPECT_EQ(to_utf8("\xFF\xFE{\0x"s).error().message, "byte 4 is not valid UTF-16LE");
-}
-
-TEST(Text, AFileThatCannotBeUsedSaysWhy) {
-    EXPECT_EQ(read_text_file(SCHEMA_FOLDER "/none", 10).error().message, "cannot be read: No such file or directory");
-    EXPECT_EQ(read_text_file(SCHEMA_FOLDER, 10).error().message, "cannot be read: Is a directory");
-    for (const char* large : {SCHEMA_FOLDER "/body.fbs", "/dev/zero"}) {
-        EXPECT_EQ(read_text_file(large, 10).error().message, "is larger than the limit of 10 bytes");
-    }
 }
 
 }  // namespace

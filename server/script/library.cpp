@@ -1,10 +1,11 @@
-#include "server/rules/lua/library.hpp"
+#include "server/script/library.hpp"
 
 #include <array>
 
-#include "server/rules/lua/keys.hpp"
-#include "server/rules/lua/pattern.hpp"
-#include "server/rules/lua/values.hpp"
+#include "server/script/json.hpp"
+#include "server/script/keys.hpp"
+#include "server/script/pattern.hpp"
+#include "server/script/push.hpp"
 
 namespace tumble::server::lua {
 namespace {
@@ -34,7 +35,7 @@ int native_next(lua_State* state) {
     return 2;
 }
 
-/// Unlike Lua's own, it ignores __metatable.
+/// Unlike Lua's setmetatable, this ignores __metatable.
 int native_set_metatable(lua_State* state) {
     luaL_checktype(state, 1, LUA_TTABLE);
     lua_settop(state, 2);

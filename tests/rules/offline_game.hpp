@@ -30,25 +30,25 @@ struct ScriptFolder : TemporaryFolder {
 };
 
 /// A simulation and its rules, with no network.
-class Table {
+class OfflineGame {
 public:
-    explicit Table(server::Scene scene, server::RulesRunner::Setup setup = {})
+    explicit OfflineGame(server::Scene scene, server::RulesRunner::Setup setup = {})
         : sim(server::Simulation::create(std::move(scene), {.resettable = true}).value()) {
         auto made = server::RulesRunner::create(*sim, std::move(setup));
         if (!made) throw std::runtime_error(made.error().message);
-        rules_runner = std::move(*made);
+        runner = std::move(*made);
     }
 
-    /// `requests` come in the middle of the first tick.
+    /// `requests` is called in the first tick, between begin_tick() and end_tick().
     void run(int ticks = 1, const std::function<void()>& requests = {}) {
         for (int tick = 0; tick < ticks; ++tick) {
-            rules_runner->begin_tick();
+            runner->begin_tick();
             if (tick == 0 && requests) requests();
-            rules_runner->end_tick();
-            const server::Outbox outbox = rules_runner->take_outbox();
+            runner->end_tick();
+            const server::Outbox outbox = runner->take_outbox();
             for (const auto& [error, text] : outbox.log) (error ? errors : printed).push_back(text);
-            mail.insert(mail.end(), outbox.mail.begin(), outbox.mail.end());
-            rules_runner->note(sim->step(workers_).events);
+            messages.insert(messages.end(), outbox.mail.begin(), outbox.mail.end());
+            runner->note(sim->step(workers_).events);
         }
     }
 
@@ -58,26 +58,26 @@ public:
     }
 
     std::unique_ptr<server::Simulation> sim;
-    std::unique_ptr<server::RulesRunner> rules_runner;
+    std::unique_ptr<server::RulesRunner> runner;
     std::vector<std::string> printed;
     std::vector<std::string> errors;
-    std::vector<server::Outbox::Letter> mail;
+    std::vector<server::Outbox::Letter> messages;
 
 private:
     physics::Workers workers_;
 };
 
-/// The first error of one tick whose function has this body, which starts on line 2. Otherwise what it printed first.
+/// Runs `body` once as rules.tick, starting on line 2. Returns the first error, or else the first line printed.
 inline std::string outcome_of(const std::string& body, server::RulesRunner::Setup setup = {}) {
-    Table table(scripted("function rules.tick()\n" + body + "\nend"), std::move(setup));
-    table.run();
-    if (!table.errors.empty()) return table.errors.front();
-    return table.printed.empty() ? "" : table.printed.front();
+    OfflineGame game(scripted("function rules.tick()\n" + body + "\nend"), std::move(setup));
+    game.run();
+    if (!game.errors.empty()) return game.errors.front();
+    return game.printed.empty() ? "" : game.printed.front();
 }
 
 inline std::string load_error_of(const std::string& source) {
-    const Result<void> sound = check_script(*server::Simulation::create(scripted(source)).value());
-    return sound ? "" : sound.error().message;
+    const Result<void> loaded = check_script(*server::Simulation::create(scripted(source)).value());
+    return loaded ? "" : loaded.error().message;
 }
 
 }  // namespace tumble::test

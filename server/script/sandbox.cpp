@@ -1,4 +1,4 @@
-#include "server/rules/lua/sandbox.hpp"
+#include "server/script/sandbox.hpp"
 
 #include <cmath>
 #include <cstdlib>
@@ -8,22 +8,22 @@
 namespace tumble::server::lua {
 namespace {
 
-/// Instructions between two looks at the limits.
-constexpr int look_interval = 500;
+/// The number of instructions between two checks of the limits.
+constexpr int check_interval = 500;
 
-/// What counts as one instruction, of memory that is allocated or collected.
+/// Allocating or collecting this many bytes is charged as one instruction.
 constexpr std::size_t bytes_per_instruction = 32;
 
-/// Covers a string's header.
+/// An upper bound on the bytes of a string's header.
 constexpr std::size_t string_overhead = 64;
 
 constexpr std::string_view prelude_name = "prelude";
 
-// Each limit, as docs/rules.md calls it.
-constexpr std::string_view of_instructions = "instructions";
-constexpr std::string_view of_time = "ms";
-constexpr std::string_view of_memory = "bytes of memory";
-constexpr std::string_view of_strings = "bytes in a string";
+// Each limit is identified by its unit, as an error message shows it.
+constexpr std::string_view instruction_limit = "instructions";
+constexpr std::string_view time_limit = "ms";
+constexpr std::string_view memory_limit = "bytes of memory";
+constexpr std::string_view string_limit = "bytes in a string";
 
 }  // namespace
 
@@ -36,87 +36,89 @@ Sandbox::Sandbox(std::string script, const ScriptLimits& limits, ThreadClock clo
 
 Sandbox::~Sandbox() { lua_close(std::exchange(state_, nullptr)); }
 
-/// It cannot raise an error, and a refusal has no line. So it lets a script go over its limit, by as much again at
-/// most, and has the hook look before the next instruction.
+/// An allocator cannot raise an error, and a failed allocation has no line number. So this lets a script use up to
+/// twice its limit, and has the hook check the limits before the next instruction.
 void* Sandbox::allocate(void* self, void* block, std::size_t old_size, std::size_t size) {
-    Sandbox& box = *static_cast<Sandbox*>(self);
+    Sandbox& sandbox = *static_cast<Sandbox*>(self);
     // For a new block, Lua passes the type in place of a size.
     const bool is_string = block == nullptr && old_size == LUA_TSTRING;
-    const std::size_t others = box.used_ - (block == nullptr ? 0 : old_size);
+    const std::size_t others = sandbox.bytes_used_ - (block == nullptr ? 0 : old_size);
     if (size == 0) {
-        box.used_ = others;
+        sandbox.bytes_used_ = others;
         std::free(block);
         return nullptr;
     }
-    const std::size_t most = 2 * std::size_t{box.limits_.bytes};
-    const bool fits = size <= most - others;
-    if (others + size > box.used_ && box.state_ != nullptr) {
-        box.left_ -= static_cast<std::int64_t>(std::min(size, most) / bytes_per_instruction);
-        if (is_string && size > max_string_bytes + string_overhead) box.breach_ = of_strings;
-        if (!fits) box.breach_ = of_memory;
-        if (box.overran() || box.left_ < 0 || others + size > box.limits_.bytes) box.hook_every(1);
+    const std::size_t hard_limit = 2 * std::size_t{sandbox.limits_.bytes};
+    const bool fits = size <= hard_limit - others;
+    if (others + size > sandbox.bytes_used_ && sandbox.state_ != nullptr) {
+        sandbox.instructions_left_ -= static_cast<std::int64_t>(std::min(size, hard_limit) / bytes_per_instruction);
+        if (is_string && size > max_string_bytes + string_overhead) sandbox.exceeded_ = string_limit;
+        if (!fits) sandbox.exceeded_ = memory_limit;
+        if (sandbox.over_limit() || sandbox.instructions_left_ < 0 || others + size > sandbox.limits_.bytes)
+            sandbox.hook_every(1);
     }
     void* moved = fits ? std::realloc(block, size) : nullptr;
-    if (moved != nullptr) box.used_ = others + size;
+    if (moved != nullptr) sandbox.bytes_used_ = others + size;
     return moved;
 }
 
-void Sandbox::refill(int shares) {
-    shares_ = shares;
-    left_ = std::int64_t{shares} * limits_.instructions;
-    next_look_ = left_ - look_interval;
-    first_look_.reset();
-    breach_ = {};
-    hook_every(look_interval);
+void Sandbox::reset_budget(int scale) {
+    budget_scale_ = scale;
+    instructions_left_ = std::int64_t{scale} * limits_.instructions;
+    next_clock_check_ = instructions_left_ - check_interval;
+    first_clock_reading_.reset();
+    exceeded_ = {};
+    hook_every(check_interval);
 }
 
-void Sandbox::grant(std::int64_t instructions) {
-    left_ += instructions;
-    next_look_ += instructions;
+void Sandbox::add_to_budget(std::int64_t instructions) {
+    instructions_left_ += instructions;
+    next_clock_check_ += instructions;
 }
 
 void Sandbox::on_count(lua_State* state, lua_Debug* /*frame*/) {
     const int count = lua_gethookcount(state);
     of(state).spend(static_cast<std::size_t>(count));
-    if (count != look_interval) of(state).hook_every(look_interval);
+    if (count != check_interval) of(state).hook_every(check_interval);
 }
 
 void Sandbox::spend(std::size_t instructions) {
-    left_ -= static_cast<std::int64_t>(std::min<std::size_t>(instructions, std::size_t{1} << 40));
-    if (!overran()) breach_ = find_breach();
-    if (!overran()) return;
-    // From here on every instruction raises it again, so pcall cannot keep a loop going.
+    instructions_left_ -= static_cast<std::int64_t>(std::min<std::size_t>(instructions, std::size_t{1} << 40));
+    if (!over_limit()) exceeded_ = find_exceeded_limit();
+    if (!over_limit()) return;
+    // From here on every instruction raises the error again, so pcall cannot keep a loop going.
     hook_every(1);
-    raise(state_, describe(breach_));
+    raise(state_, describe(exceeded_));
 }
 
-std::string_view Sandbox::find_breach() {
-    if (used_ > limits_.bytes) {
-        // This is a whole collection, and it is paid for, so that no script can cause many.
-        left_ -= static_cast<std::int64_t>(used_ / (2 * bytes_per_instruction));
+std::string_view Sandbox::find_exceeded_limit() {
+    if (bytes_used_ > limits_.bytes) {
+        // The script is charged for this full collection, so that it cannot cause many.
+        instructions_left_ -= static_cast<std::int64_t>(bytes_used_ / (2 * bytes_per_instruction));
         lua_gc(state_, LUA_GCCOLLECT);
-        if (used_ > limits_.bytes) return of_memory;
+        if (bytes_used_ > limits_.bytes) return memory_limit;
     }
-    if (left_ < 0) return of_instructions;
-    if (left_ > next_look_ || !clock_) return {};
-    next_look_ = left_ - look_interval;
+    if (instructions_left_ < 0) return instruction_limit;
+    if (instructions_left_ > next_clock_check_ || !clock_) return {};
+    next_clock_check_ = instructions_left_ - check_interval;
     const std::chrono::nanoseconds now = clock_();
-    if (!first_look_) first_look_ = now;
-    const std::chrono::duration<double, std::milli> taken = now - *first_look_;
-    return taken.count() > shares_ * limits_.milliseconds ? of_time : std::string_view();
+    if (!first_clock_reading_) first_clock_reading_ = now;
+    const std::chrono::duration<double, std::milli> taken = now - *first_clock_reading_;
+    return taken.count() > budget_scale_ * limits_.milliseconds ? time_limit : std::string_view();
 }
 
-std::string Sandbox::describe(std::string_view breach) const {
+std::string Sandbox::describe(std::string_view exceeded) const {
     std::int64_t limit = max_string_bytes;
-    if (breach == of_instructions) limit = std::int64_t{shares_} * limits_.instructions;
-    if (breach == of_time) limit = std::llround(shares_ * limits_.milliseconds);
-    if (breach == of_memory) limit = limits_.bytes;
-    return "over the limit of " + std::to_string(limit) + ' ' + std::string(breach);
+    if (exceeded == instruction_limit) limit = std::int64_t{budget_scale_} * limits_.instructions;
+    if (exceeded == time_limit) limit = std::llround(budget_scale_ * limits_.milliseconds);
+    if (exceeded == memory_limit) limit = limits_.bytes;
+    return "over the limit of " + std::to_string(limit) + ' ' + std::string(exceeded);
 }
 
-/// Runs where the error was raised. It must run no script, as Lua calls no hook for an error that came from one.
+/// The message handler, which adds the script's file and line. It must run no Lua code, because hooks are off while
+/// an error that a hook raised is handled.
 int Sandbox::locate_error(lua_State* state) {
-    constexpr int deepest = 32;
+    constexpr int max_frames = 32;
     std::string message = lua_isstring(state, 1) != 0 ? std::string(text_at(state, 1))
                                                       : std::string("raised a ") + luaL_typename(state, 1) + " value";
     if (const std::size_t end = message.find(": "); message.starts_with(prelude_name) && end != message.npos) {
@@ -124,7 +126,7 @@ int Sandbox::locate_error(lua_State* state) {
     }
     const std::string& script = of(state).script_;
     lua_Debug frame{};
-    for (int level = 1; level < deepest && lua_getstack(state, level, &frame) != 0; ++level) {
+    for (int level = 1; level < max_frames && lua_getstack(state, level, &frame) != 0; ++level) {
         lua_getinfo(state, "Sl", &frame);
         if (frame.source + 1 != script) continue;
         const std::string file = frame.short_src + std::string(":");
@@ -147,7 +149,7 @@ Result<void> Sandbox::run(const std::function<void(lua_State*)>& body) {
     const int status = lua_pcall(state_, 1, 0, 1);
     Result<void> result;
     if (status == LUA_ERRMEM) {
-        result = fail(describe(breach_ = of_memory));
+        result = fail(describe(exceeded_ = memory_limit));
     } else if (status != LUA_OK) {
         result = fail(lua_type(state_, -1) == LUA_TSTRING ? std::string(text_at(state_, -1)) : "a native call failed");
     }

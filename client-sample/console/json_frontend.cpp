@@ -1,15 +1,15 @@
 #include <unordered_map>
 
-#include "client-sample/console/front.hpp"
+#include "client-sample/console/frontend.hpp"
 #include "protocol/json/read.hpp"
 #include "protocol/message/descriptions.hpp"
 
 namespace tumble::console {
 namespace {
 
-class JsonFront final : public Front {
+class JsonFrontend final : public Frontend {
 public:
-    JsonFront(Client& client, Terminal& terminal) : client_(client), terminal_(terminal) {
+    JsonFrontend(Client& client, Terminal& terminal) : client_(client), terminal_(terminal) {
         client.on.snapshot = [this](Tick tick) { show_state(tick); };
         client.on.event = [this](const Event& event) { show_event(event); };
         client.on.value = [this](const KeyValue& entry) { show_value(entry); };
@@ -17,19 +17,19 @@ public:
     }
 
     void take_line(const Result<std::string>& line) override {
-        Asked asked;
-        auto request = line.and_then([&](const std::string& text) { return parse_json_request(text, asked.label); });
+        PendingRequest pending;
+        auto request = line.and_then([&](const std::string& text) { return parse_json_request(text, pending.label); });
         if (!request) {
-            answer(asked, {.tick = client_.replica().tick(), .error = request.error().message});
+            print_result(pending, {.tick = client_.replica().tick(), .error = request.error().message});
             return;
         }
         if (const auto* command = std::get_if<Command>(&*request)) {
-            if (const auto* spawn = std::get_if<Spawn>(command)) asked.name = spawn->body.name;
-            if (const auto* add = std::get_if<AddJoint>(command)) asked.name = add->joint.name;
-            asked.answer = answer_to(*command);
+            if (const auto* spawn = std::get_if<Spawn>(command)) pending.name = spawn->body.name;
+            if (const auto* add = std::get_if<AddJoint>(command)) pending.name = add->joint.name;
+            pending.answer = answer_to(*command);
         }
         const RequestId sent = std::visit([&](auto& what) { return client_.send(std::move(what)); }, *request);
-        asked_.emplace(sent, std::move(asked));
+        pending_.emplace(sent, std::move(pending));
     }
 
     void show_joined(const WorldInfo& /*world*/) override {
@@ -38,26 +38,26 @@ public:
     }
 
     void show_result(RequestId request, const CommandResult& result) override {
-        if (const auto asked = asked_.extract(request)) answer(asked.mapped(), result);
+        if (const auto pending = pending_.extract(request)) print_result(pending.mapped(), result);
     }
 
 private:
-    struct Asked {
+    struct PendingRequest {
         json::Label label;
         std::string name;  ///< Of the body or joint to make, which may be gone again by the time of the result.
         Answer answer = Answer::None;
     };
 
-    void answer(const Asked& asked, const CommandResult& result) {
-        if (result.ok() && asked.label.json.empty()) return;
-        const auto as_asked = [&](auto /*id*/) { return asked.name; };
-        json::write_result(line_, result, asked.label, asked.answer,
-                           asked.name.empty() ? names_in(client_) : json::Names{as_asked, as_asked});
+    void print_result(const PendingRequest& pending, const CommandResult& result) {
+        if (result.ok() && pending.label.json.empty()) return;
+        const auto requested_name = [&](auto /*id*/) { return pending.name; };
+        json::write_result(line_, result, pending.label, pending.answer,
+                           pending.name.empty() ? names_in(client_) : json::Names{requested_name, requested_name});
         print();
     }
 
     void show_state(Tick tick) {
-        if (!client_.joined() || std::exchange(shown_, tick) == tick) return;
+        if (!client_.joined() || std::exchange(last_shown_tick_, tick) == tick) return;
         json::begin_state(line_, tick, std::nullopt);
         for (const ReplicaBody* body : client_.replica().bodies()) {
             if (body->info.motion != Motion::Static) json::add_body(line_, body->info, body->state());
@@ -88,8 +88,8 @@ private:
 
     Client& client_;
     Terminal& terminal_;
-    std::unordered_map<RequestId, Asked> asked_;
-    std::optional<Tick> shown_;
+    std::unordered_map<RequestId, PendingRequest> pending_;
+    std::optional<Tick> last_shown_tick_;
     std::string line_;
 };
 
@@ -120,8 +120,8 @@ Result<Request> parse_json_request(std::string_view line, json::Label& label) {
     return command;
 }
 
-std::unique_ptr<Front> make_json_front(Client& client, Terminal& terminal) {
-    return std::make_unique<JsonFront>(client, terminal);
+std::unique_ptr<Frontend> make_json_frontend(Client& client, Terminal& terminal) {
+    return std::make_unique<JsonFrontend>(client, terminal);
 }
 
 }  // namespace tumble::console

@@ -1,5 +1,5 @@
--- Makes the standard library safe. A native function calls no hook while it runs, so each whose time has no small bound
--- is removed, paid for in advance or written again here. Returns the metatable of vectors.
+-- Makes the standard library safe. The instruction hook cannot interrupt a native function, so each one that can run
+-- for long is removed, charged for in advance, or rewritten here in Lua. Returns the metatable of vectors.
 local native = ...
 local spend, find, keys_of = native.spend, native.find, native.keys
 local error, getmetatable, pcall, rawget, select, type = error, getmetatable, pcall, rawget, select, type
@@ -29,7 +29,7 @@ local function whole(value, name)
   return tointeger(value) or error("'" .. name .. "' needs a whole number, not " .. tostring(value))
 end
 
--- Lua runs a message handler without hooks if the error came from one, so here it runs after the stack has unwound.
+-- If a hook raised the error, Lua runs the handler with hooks off. So this calls the handler after the stack unwinds.
 function xpcall(body, handler, ...)
   local function finish(ok, ...)
     if ok then return true, ... end
@@ -38,7 +38,7 @@ function xpcall(body, handler, ...)
   return finish(pcall(body, ...))
 end
 
--- A table gets a copy of these, so __gc and __mode, which the collector follows without hooks, can never be added.
+-- setmetatable copies only these, so __gc and __mode, which the collector uses without hooks, cannot be added later.
 local metamethods = {}
 for _, name in ipairs({ "index", "newindex", "call", "close", "concat", "len", "pairs", "tostring", "eq", "lt", "le",
   "unm", "add", "sub", "mul", "div", "idiv", "mod", "pow", "band", "bor", "bxor", "bnot", "shl", "shr" }) do

@@ -5,8 +5,8 @@
 
 namespace tumble::server::lua {
 
-/// Runs a script's top level in a sandbox of its own, and gives rules that call its functions. Like them, it throws a
-/// std::runtime_error with the file and line if the script fails.
+/// Runs a script's top level in a sandbox of its own, and returns rules that call its functions. If the script fails,
+/// both this function and those rules throw a std::runtime_error with the file and line.
 std::unique_ptr<Rules> load_rules(const Script& script, const ScriptLimits& limits, const ThreadClock& clock);
 
 }  // namespace tumble::server::lua

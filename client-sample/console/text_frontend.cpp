@@ -3,7 +3,7 @@
 #include <unordered_set>
 
 #include "client-sample/console/display.hpp"
-#include "client-sample/console/front.hpp"
+#include "client-sample/console/frontend.hpp"
 #include "client-sample/console/words.hpp"
 #include "protocol/message/descriptions.hpp"
 #include "protocol/message/text.hpp"
@@ -11,9 +11,9 @@
 namespace tumble::console {
 namespace {
 
-/// A busy world would scroll everything else away, so others' events are thinned to this many a second.
-constexpr int feed_rate = 4;
-constexpr double least_feed_speed = 0.5;  ///< m/s
+/// A busy world would scroll everything else away, so only this many events a second are shown of others' bodies.
+constexpr int max_events_per_second = 4;
+constexpr double min_contact_speed = 0.5;  ///< In m/s. Slower contacts of others' bodies are not shown.
 
 template <class Number>
 Result<Number> parse_whole(std::string_view word, std::string_view what) {
@@ -21,12 +21,12 @@ Result<Number> parse_whole(std::string_view word, std::string_view what) {
     return fail(quote(word) + " is not " + std::string(what));
 }
 
-class TextFront final : public Front {
+class TextFrontend final : public Frontend {
 public:
-    TextFront(Client& client, Terminal& terminal) : client_(client), terminal_(terminal) {
+    TextFrontend(Client& client, Terminal& terminal) : client_(client), terminal_(terminal) {
         client.on.event = [this](const Event& event) { show_event(event); };
-        client.on.value = [this](const KeyValue& entry) { show_news(value_text(entry)); };
-        client.on.message = [this](const Custom& message) { show_news(message_text(message)); };
+        client.on.value = [this](const KeyValue& entry) { show_update(value_text(entry)); };
+        client.on.message = [this](const Custom& message) { show_update(message_text(message)); };
         client.on.statistics = [this](const Statistics& now) { terminal_.print(statistics_text(client_, now)); };
         client.on.clients = [this](const ClientList& list) { terminal_.print(client_table(list)); };
         client.on.status = [this](const WorldStatus& status) { terminal_.print(status_text(status)); };
@@ -54,17 +54,17 @@ public:
     }
 
 private:
-    enum class Feed : std::uint8_t { All, Mine, Off };
+    enum class EventFilter : std::uint8_t { All, Mine, Off };
 
-    /// A command of the console's own.
-    struct Verb {
+    /// A command that the console handles itself, as opposed to a Command for the world.
+    struct BuiltinCommand {
         std::string_view name;
         std::string_view needs;  ///< What must follow it, if anything.
-        Result<void> (*run)(TextFront& front, const Words& words);
+        Result<void> (*run)(TextFrontend& frontend, const Words& words);
         bool takes_text = false;  ///< Its third word is all the rest of the line.
     };
 
-    static const std::array<Verb, 21> verbs;
+    static const std::array<BuiltinCommand, 21> builtins;
 
     void say(std::string_view text) { terminal_.print(escape(text) + '\n'); }
 
@@ -73,8 +73,8 @@ private:
         return {};
     }
 
-    void show_news(std::string_view line) {
-        if (feed_ != Feed::Off)
+    void show_update(std::string_view line) {
+        if (event_filter_ != EventFilter::Off)
             terminal_.print('[' + std::to_string(client_.replica().tick()) + "] " + std::string(line));
     }
 
@@ -95,11 +95,12 @@ private:
 
         std::vector known(reflect::member_names<Command>.begin(), reflect::member_names<Command>.end());
         if (std::ranges::count(known, words[0]) > 0) return send(parse_command(words));
-        for (const Verb& verb : verbs) {
-            known.push_back(verb.name);
-            if (verb.name != words[0]) continue;
-            if (!verb.needs.empty() && words.size() < 2) return fail(words[0] + " needs " + std::string(verb.needs));
-            return verb.run(*this, verb.takes_text ? split_words(line, 3) : words);
+        for (const BuiltinCommand& builtin : builtins) {
+            known.push_back(builtin.name);
+            if (builtin.name != words[0]) continue;
+            if (!builtin.needs.empty() && words.size() < 2)
+                return fail(words[0] + " needs " + std::string(builtin.needs));
+            return builtin.run(*this, builtin.takes_text ? split_words(line, 3) : words);
         }
         return fail(describe_unknown("command", words[0], known));
     }
@@ -109,11 +110,11 @@ private:
         return body ? print(body_details(client_, *body)) : fail("no body named " + quote(name));
     }
 
-    Result<void> choose_feed(std::string_view word) {
-        constexpr auto feeds = reflect::choices("all", "mine", "off");
-        const auto* found = std::ranges::find(feeds, word);
-        if (found == feeds.end()) return fail(describe_unknown("feed", word, feeds));
-        feed_ = static_cast<Feed>(found - feeds.begin());
+    Result<void> choose_event_filter(std::string_view word) {
+        constexpr auto filters = reflect::choices("all", "mine", "off");
+        const auto* found = std::ranges::find(filters, word);
+        if (found == filters.end()) return fail(describe_unknown("filter", word, filters));
+        event_filter_ = static_cast<EventFilter>(found - filters.begin());
         return print("ok\n");
     }
 
@@ -130,10 +131,10 @@ private:
         });
     }
 
-    /// A step may be given a count, and the others a world's name.
+    /// `step` may be followed by a number of ticks, and any other action by a world's name.
     template <WorldAction action>
-    static Result<void> control(TextFront& front, const Words& words) {
-        ControlWorld control{front.client_.replica().world().name, action};
+    static Result<void> control(TextFrontend& frontend, const Words& words) {
+        ControlWorld control{frontend.client_.replica().world().name, action};
         if (words.size() > 1 && action == WorldAction::Step) {
             const auto ticks = parse_whole<std::uint32_t>(words[1], "a number of ticks");
             if (!ticks) return tl::unexpected(ticks.error());
@@ -141,7 +142,7 @@ private:
         } else if (words.size() > 1) {
             control.name = words[1];
         }
-        front.client_.control_world(std::move(control));
+        frontend.client_.control_world(std::move(control));
         return {};
     }
 
@@ -150,71 +151,76 @@ private:
         return body && body->info.owner == client_.player();
     }
 
-    /// Whether another's event fits into the feed. It says how many did not, once a second.
-    bool has_room_for(const Event& event) {
-        const bool gentle = event.kind == EventKind::ContactBegin && event.speed < least_feed_speed;
+    /// Rate-limits the events of others' bodies. Once a second it prints how many were left out.
+    bool passes_rate_limit(const Event& event) {
+        const bool gentle = event.kind == EventKind::ContactBegin && event.speed < min_contact_speed;
         if (gentle || event.kind == EventKind::ContactEnd) return false;
         const auto second =
             static_cast<Tick>(static_cast<double>(event.tick) / client_.replica().world().settings.tick_rate);
         if (std::exchange(second_, second) != second) {
-            if (offered_ > feed_rate) say("... and " + std::to_string(offered_ - feed_rate) + " more");
-            offered_ = 0;
+            if (events_this_second_ > max_events_per_second)
+                say("... and " + std::to_string(events_this_second_ - max_events_per_second) + " more");
+            events_this_second_ = 0;
         }
-        return ++offered_ <= feed_rate;
+        return ++events_this_second_ <= max_events_per_second;
     }
 
     void show_event(const Event& event) {
-        if (feed_ == Feed::Off) return;
-        if (is_mine(event.a) || is_mine(event.b) || (feed_ == Feed::All && has_room_for(event))) {
+        if (event_filter_ == EventFilter::Off) return;
+        if (is_mine(event.a) || is_mine(event.b) || (event_filter_ == EventFilter::All && passes_rate_limit(event))) {
             terminal_.print(event_text(client_.replica(), event));
         }
     }
 
     Client& client_;
     Terminal& terminal_;
-    std::unordered_set<RequestId> queries_;  ///< Those not yet answered.
-    Feed feed_ = Feed::All;
+    std::unordered_set<RequestId> queries_;  ///< The queries that are not yet answered.
+    EventFilter event_filter_ = EventFilter::All;
     Tick second_ = 0;
-    int offered_ = 0;  ///< Others' events in that second.
+    int events_this_second_ = 0;  ///< The events of others' bodies in `second_`, whether shown or not.
 };
 
-/// For a request, whose answer comes later.
-Result<void> asked(RequestId /*request*/) { return {}; }
+/// Discards a request's id. The answer comes later, through a handler.
+Result<void> await_answer(RequestId /*request*/) { return {}; }
 
 Result<void> quit(Terminal& terminal) {
     terminal.quit();
     return {};
 }
 
-const std::array<TextFront::Verb, 21> TextFront::verbs{{
-    {"help", "", [](TextFront& front, const Words& words) { return front.print(help_text(words.back())); }},
-    {"list", "", [](TextFront& front, const Words&) { return front.print(body_table(front.client_)); }},
-    {"joints", "", [](TextFront& front, const Words&) { return front.print(joint_table(front.client_)); }},
-    {"values", "", [](TextFront& front, const Words&) { return front.print(value_table(front.client_.replica())); }},
-    {"say", "a topic", [](TextFront& front, const Words& words) { return front.send(Custom{words[1], words[2]}); },
+const std::array<TextFrontend::BuiltinCommand, 21> TextFrontend::builtins{{
+    {"help", "", [](TextFrontend& frontend, const Words& words) { return frontend.print(help_text(words.back())); }},
+    {"list", "", [](TextFrontend& frontend, const Words&) { return frontend.print(body_table(frontend.client_)); }},
+    {"joints", "", [](TextFrontend& frontend, const Words&) { return frontend.print(joint_table(frontend.client_)); }},
+    {"values", "",
+     [](TextFrontend& frontend, const Words&) { return frontend.print(value_table(frontend.client_.replica())); }},
+    {"say", "a topic",
+     [](TextFrontend& frontend, const Words& words) { return frontend.send(Custom{words[1], words[2]}); }, true},
+    {"show", "a body's name", [](TextFrontend& frontend, const Words& words) { return frontend.show(words[1]); }},
+    {"events", "all, mine or off",
+     [](TextFrontend& frontend, const Words& words) { return frontend.choose_event_filter(words[1]); }},
+    {"stats", "", [](TextFrontend& frontend, const Words&) { return await_answer(frontend.client_.get_statistics()); }},
+    {"worlds", "", [](TextFrontend& frontend, const Words&) { return await_answer(frontend.client_.list_worlds()); }},
+    {"create", "a name", [](TextFrontend& frontend, const Words& words) { return frontend.create(words); }},
+    {"join", "a name",
+     [](TextFrontend& frontend, const Words& words) { return await_answer(frontend.client_.join({words[1]})); }},
+    {"clients", "", [](TextFrontend& frontend, const Words&) { return await_answer(frontend.client_.list_clients()); }},
+    {"kick", "a player's number", [](TextFrontend& frontend, const Words& words) { return frontend.kick(words); },
      true},
-    {"show", "a body's name", [](TextFront& front, const Words& words) { return front.show(words[1]); }},
-    {"events", "all, mine or off", [](TextFront& front, const Words& words) { return front.choose_feed(words[1]); }},
-    {"stats", "", [](TextFront& front, const Words&) { return asked(front.client_.get_statistics()); }},
-    {"worlds", "", [](TextFront& front, const Words&) { return asked(front.client_.list_worlds()); }},
-    {"create", "a name", [](TextFront& front, const Words& words) { return front.create(words); }},
-    {"join", "a name", [](TextFront& front, const Words& words) { return asked(front.client_.join({words[1]})); }},
-    {"clients", "", [](TextFront& front, const Words&) { return asked(front.client_.list_clients()); }},
-    {"kick", "a player's number", [](TextFront& front, const Words& words) { return front.kick(words); }, true},
     {"pause", "", control<WorldAction::Pause>},
     {"resume", "", control<WorldAction::Resume>},
     {"step", "", control<WorldAction::Step>},
     {"reset", "", control<WorldAction::Reset>},
     {"reload", "", control<WorldAction::Reload>},
     {"delete", "a world's name", control<WorldAction::Delete>},
-    {"quit", "", [](TextFront& front, const Words&) { return quit(front.terminal_); }},
-    {"exit", "", [](TextFront& front, const Words&) { return quit(front.terminal_); }},
+    {"quit", "", [](TextFrontend& frontend, const Words&) { return quit(frontend.terminal_); }},
+    {"exit", "", [](TextFrontend& frontend, const Words&) { return quit(frontend.terminal_); }},
 }};
 
 }  // namespace
 
-std::unique_ptr<Front> make_text_front(Client& client, Terminal& terminal) {
-    return std::make_unique<TextFront>(client, terminal);
+std::unique_ptr<Frontend> make_text_frontend(Client& client, Terminal& terminal) {
+    return std::make_unique<TextFrontend>(client, terminal);
 }
 
 }  // namespace tumble::console

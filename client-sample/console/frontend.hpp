@@ -10,26 +10,26 @@
 
 namespace tumble::console {
 
-/// Stands between a client and whoever types: it takes lines, and prints what the client's handlers are told.
-class Front {
+/// The console's user interface: it turns input lines into requests, and prints what the client receives.
+class Frontend {
 public:
-    virtual ~Front() = default;
+    virtual ~Frontend() = default;
 
     virtual void take_line(const Result<std::string>& line) = 0;
     virtual void show_joined(const WorldInfo& world) = 0;
     virtual void show_result(RequestId request, const CommandResult& result) = 0;
 };
 
-/// JSON Lines both ways, for programs.
-std::unique_ptr<Front> make_json_front(Client& client, Terminal& terminal);
+/// Reads and prints JSON Lines, for programs.
+std::unique_ptr<Frontend> make_json_frontend(Client& client, Terminal& terminal);
 
-/// Words and sentences, for people.
-std::unique_ptr<Front> make_text_front(Client& client, Terminal& terminal);
+/// Reads typed commands and prints sentences, for people.
+std::unique_ptr<Frontend> make_text_frontend(Client& client, Terminal& terminal);
 
 using Request = std::variant<Command, Custom>;
 
-/// One command as a scene file has it, less the tick, or a "message" for the rules. The label is set even if the line
-/// is refused.
+/// Parses one command as a scene file has it, without the tick, or a "message" for the rules. The label is set even
+/// if the line is refused.
 Result<Request> parse_json_request(std::string_view line, json::Label& label);
 
 }  // namespace tumble::console

@@ -1,4 +1,4 @@
-#include "server/rules/lua/pattern.hpp"
+#include "server/script/pattern.hpp"
 
 #include <algorithm>
 #include <array>
@@ -7,12 +7,12 @@
 #include <cstring>
 #include <vector>
 
-#include "server/rules/lua/sandbox.hpp"
+#include "server/script/sandbox.hpp"
 
 namespace tumble::server::lua {
 namespace {
 
-/// It bounds the depth of the search, too.
+/// This also bounds the recursion depth of a search.
 constexpr std::size_t max_pattern_bytes = 256;
 
 constexpr std::size_t no_match = std::string_view::npos;
@@ -29,9 +29,9 @@ const ByteSet& escaped_set(char letter) {
         const std::initializer_list<std::pair<char, int (*)(int)>> classes{
             {'a', isalpha}, {'c', iscntrl}, {'d', isdigit}, {'g', isgraph}, {'l', islower},
             {'p', ispunct}, {'s', isspace}, {'u', isupper}, {'w', isalnum}, {'x', isxdigit}};
-        for (const auto& [name, holds] : classes) {
+        for (const auto& [name, contains] : classes) {
             ByteSet& set = made[code_of(name)];
-            for (int code = 0; code < 128; ++code) set[static_cast<std::size_t>(code)] = holds(code) != 0;
+            for (int code = 0; code < 128; ++code) set[static_cast<std::size_t>(code)] = contains(code) != 0;
             made[code_of(name) - 'a' + 'A'] = ~set;
         }
         return made;
@@ -40,13 +40,13 @@ const ByteSet& escaped_set(char letter) {
 }
 
 struct Item {
-    enum class Kind : std::uint8_t { Run, Open, Close, Again, Balanced, Frontier, End };
+    enum class Kind : std::uint8_t { Run, Open, Close, BackReference, Balanced, Frontier, End };
 
     Kind kind = Kind::Run;
     std::size_t capture = 0;
     ByteSet set;
-    std::size_t least = 1;  ///< How many of `set` a run takes.
-    std::size_t most = 1;
+    std::size_t min_count = 1;  ///< How many bytes of `set` a Run must match.
+    std::size_t max_count = 1;
     bool lazy = false;
     std::array<char, 2> brackets{};
 };
@@ -110,7 +110,7 @@ private:
             take("%");
             const std::size_t capture = code_of(take_byte()) - '1';
             if (capture >= captures.size() || std::ranges::count(open_, capture) > 0) refuse("lacks that capture");
-            return {Kind::Again, capture};
+            return {Kind::BackReference, capture};
         }
         return read_run();
     }
@@ -126,13 +126,13 @@ private:
         }
         if (rest_.find_first_of("*+-?") != 0) return run;
         const char repeat = take_byte();
-        run.least = repeat == '+' ? 1 : 0;
-        run.most = repeat == '?' ? 1 : max_string_bytes;
+        run.min_count = repeat == '+' ? 1 : 0;
+        run.max_count = repeat == '?' ? 1 : max_string_bytes;
         run.lazy = repeat == '-';
         return run;
     }
 
-    /// After its '['. A ']' that comes first is a member.
+    /// Reads a set, whose '[' is already taken. A ']' that comes first is a member.
     ByteSet read_set() {
         const bool inverted = take("^");
         ByteSet set;
@@ -159,20 +159,20 @@ struct Search {
     Pattern& pattern;
     std::string_view text;
 
-    /// Where the items from `index` on end, if they match at `at`.
+    /// Matches the items from `index` on at the offset `at`. Returns the end of the match, or no_match.
     std::size_t match(std::size_t index, std::size_t at) {
         for (; index < pattern.items.size() && at != no_match; ++index) {
             sandbox.spend(2);
             const Item& item = pattern.items[index];
-            if (item.least != item.most) return repeat(item, index + 1, at);
-            at = pass(item, at);
+            if (item.min_count != item.max_count) return repeat(item, index + 1, at);
+            at = match_one(item, at);
         }
         return at;
     }
 
     std::size_t repeat(const Item& run, std::size_t next, std::size_t at) {
         std::size_t count = 0;
-        const auto grows = [&] { return count < run.most && holds(run.set, at + count); };
+        const auto grows = [&] { return count < run.max_count && contains(run.set, at + count); };
         if (run.lazy) {
             for (;; ++count) {
                 if (const std::size_t end = match(next, at + count); end != no_match || !grows()) return end;
@@ -180,26 +180,26 @@ struct Search {
         }
         while (grows()) ++count;
         sandbox.spend(count / 2);
-        for (++count; count-- > run.least;) {
+        for (++count; count-- > run.min_count;) {
             if (const std::size_t end = match(next, at + count); end != no_match) return end;
         }
         return no_match;
     }
 
-    /// For an item that can match in only one way.
-    std::size_t pass(const Item& item, std::size_t at) {
+    /// Matches an item that needs no backtracking.
+    std::size_t match_one(const Item& item, std::size_t at) {
         switch (item.kind) {
-            case Item::Kind::Run: return holds(item.set, at) ? at + 1 : no_match;
+            case Item::Kind::Run: return contains(item.set, at) ? at + 1 : no_match;
             case Item::Kind::Open: return pattern.captures[item.capture].begin = at;
             case Item::Kind::Close: return pattern.captures[item.capture].end = at;
             case Item::Kind::End: return at == text.size() ? at : no_match;
-            case Item::Kind::Balanced: return pass_brackets(item.brackets, at);
+            case Item::Kind::Balanced: return match_balanced(item.brackets, at);
             case Item::Kind::Frontier: {
                 const char before = at == 0 ? '\0' : text[at - 1];
                 const char after = at == text.size() ? '\0' : text[at];
                 return !item.set[code_of(before)] && item.set[code_of(after)] ? at : no_match;
             }
-            case Item::Kind::Again: break;
+            case Item::Kind::BackReference: break;
         }
         const Capture& capture = pattern.captures[item.capture];
         const std::string_view earlier = text_of(capture);
@@ -207,7 +207,7 @@ struct Search {
         return !capture.is_position && text.substr(at).starts_with(earlier) ? at + earlier.size() : no_match;
     }
 
-    std::size_t pass_brackets(std::array<char, 2> brackets, std::size_t at) {
+    std::size_t match_balanced(std::array<char, 2> brackets, std::size_t at) {
         if (!text.substr(at).starts_with(brackets[0])) return no_match;
         for (int depth = 1; ++at < text.size();) {
             sandbox.spend(1);
@@ -220,7 +220,7 @@ struct Search {
         return no_match;
     }
 
-    [[nodiscard]] bool holds(const ByteSet& set, std::size_t at) const {
+    [[nodiscard]] bool contains(const ByteSet& set, std::size_t at) const {
         return at < text.size() && set[code_of(text[at])];
     }
 

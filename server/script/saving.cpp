@@ -1,22 +1,22 @@
-#include "server/rules/lua/saving.hpp"
+#include "server/script/saving.hpp"
 
 #include <unordered_map>
 
 #include "protocol/channel/bytes.hpp"
-#include "server/rules/lua/values.hpp"
+#include "server/script/push.hpp"
 
 // The format is a version, the random state, and then each table in the order in which it was first met: whether it is
-// a vector, its keys and values, and End. A table that is a key or a value is its number in that order. Both sides keep
-// the tables on Lua's stack, so neither recurses.
+// a vector, its keys and values, and End. A table that is a key or a value is its number in that order. The writer and
+// the reader keep the tables on Lua's stack, so neither recurses.
 namespace tumble::server::lua {
 namespace {
 
 constexpr std::uint32_t state_version = 1;
 constexpr const char* state_global = "state";
 
-enum class Mark : std::uint8_t { End, False, True, Integer, Float, String, Table };
+enum class Tag : std::uint8_t { End, False, True, Integer, Float, String, Table };
 
-/// Pushes the global, and makes it a table first if it is none.
+/// Pushes the global `state`, after making it a table if it is not one.
 void push_state_table(lua_State* state) {
     lua_pushglobaltable(state);
     lua_pushstring(state, state_global);
@@ -48,7 +48,7 @@ public:
                 write_value(-2);
                 write_value(-1);
             }
-            put(Mark::End);
+            put(Tag::End);
         }
         return std::move(out_);
     }
@@ -59,25 +59,25 @@ private:
         (out_.append(reinterpret_cast<const char*>(&values), sizeof values), ...);
     }
 
-    /// The key or the value at the top of the stack.
+    /// Writes the key (index -2) or the value (index -1) of a table's entry.
     void write_value(int index) {
-        // One string may be held many times over.
+        // The output can exceed the script's memory, since a string is written once for each reference to it.
         if (out_.size() > Sandbox::of(state_).limits().bytes) raise(state_, "`state` is too large to save");
         switch (lua_type(state_, index)) {
-            case LUA_TBOOLEAN: return put(lua_toboolean(state_, index) != 0 ? Mark::True : Mark::False);
+            case LUA_TBOOLEAN: return put(lua_toboolean(state_, index) != 0 ? Tag::True : Tag::False);
             case LUA_TNUMBER:
-                if (lua_isinteger(state_, index) != 0) return put(Mark::Integer, lua_tointeger(state_, index));
-                return put(Mark::Float, lua_tonumber(state_, index));
+                if (lua_isinteger(state_, index) != 0) return put(Tag::Integer, lua_tointeger(state_, index));
+                return put(Tag::Float, lua_tonumber(state_, index));
             case LUA_TSTRING: {
                 const std::string_view text = text_at(state_, index);
-                put(Mark::String, static_cast<std::uint32_t>(text.size()));
+                put(Tag::String, static_cast<std::uint32_t>(text.size()));
                 out_ += text;
                 return;
             }
             default: break;
         }
         const auto [entry, is_new] = numbers_.try_emplace(lua_topointer(state_, index), numbers_.size());
-        put(Mark::Table, entry->second);
+        put(Tag::Table, entry->second);
         if (!is_new) return;
         luaL_checkstack(state_, 8, "`state` has too many tables");
         lua_pushvalue(state_, index);
@@ -118,20 +118,20 @@ public:
     }
 
 private:
-    void require(bool sound) const {
-        if (!sound) raise(state_, "the saved state is damaged");
+    void require(bool valid) const {
+        if (!valid) raise(state_, "the saved state is damaged");
     }
 
-    /// False at a table's end.
+    /// Returns false at a table's end.
     bool push_value() {
-        switch (in_.get<Mark>()) {
-            case Mark::End: return false;
-            case Mark::False: push(state_, false); break;
-            case Mark::True: push(state_, true); break;
-            case Mark::Integer: lua_pushinteger(state_, in_.get<lua_Integer>()); break;
-            case Mark::Float: lua_pushnumber(state_, in_.get<lua_Number>()); break;
-            case Mark::String: push_text(state_, text_of(in_.take(in_.get<std::uint32_t>()))); break;
-            case Mark::Table: push_table(in_.get<std::int32_t>()); break;
+        switch (in_.get<Tag>()) {
+            case Tag::End: return false;
+            case Tag::False: push(state_, false); break;
+            case Tag::True: push(state_, true); break;
+            case Tag::Integer: lua_pushinteger(state_, in_.get<lua_Integer>()); break;
+            case Tag::Float: lua_pushnumber(state_, in_.get<lua_Number>()); break;
+            case Tag::String: push_text(state_, text_of(in_.take(in_.get<std::uint32_t>()))); break;
+            case Tag::Table: push_table(in_.get<std::int32_t>()); break;
             default: require(false);
         }
         return true;

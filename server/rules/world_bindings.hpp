@@ -10,7 +10,7 @@ namespace tumble::server::lua {
 /// Makes the globals `world`, `print`, `rules` and `state`. They act on `*game`, which is null outside a call.
 void open_world(lua_State* state, Game** game);
 
-// What a script's functions are given.
+// These push the arguments of a script's functions.
 void push_player(lua_State* state, const PlayerInfo& player);
 void push_command(lua_State* state, const Command& command);
 void push_event(lua_State* state, const Event& event, const Game& game);

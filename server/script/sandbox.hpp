@@ -11,18 +11,18 @@
 #include <lua.hpp>
 
 #include "protocol/message/basics.hpp"
-#include "server/rules/setup.hpp"
+#include "server/script/limits.hpp"
 
 namespace tumble::server::lua {
 
 /// Comparing or reading a string is one instruction however long it is, so its length is bounded.
 inline constexpr std::size_t max_string_bytes = 256 << 10;
 
-/// A Lua state with no way out, and with limits on its work and its memory. Work is counted in instructions, and native
-/// functions are charged in the same coin. Lua is built as C++, so its errors run destructors.
+/// A Lua state with no access to the system, and with limits on its work and its memory. Work is counted in
+/// instructions, and so is the work of native functions. Lua is built as C++, so its errors run destructors.
 class Sandbox {
 public:
-    /// `script` is the name that errors are located in.
+    /// `script` is the script's file name, for error messages.
     Sandbox(std::string script, const ScriptLimits& limits, ThreadClock clock);
     ~Sandbox();
     Sandbox(const Sandbox&) = delete;
@@ -30,17 +30,17 @@ public:
 
     static Sandbox& of(lua_State* state) { return **static_cast<Sandbox**>(lua_getextraspace(state)); }
 
-    /// Gives the runs that follow `shares` times the limits of one call.
-    void refill(int shares = 1);
-    void grant(std::int64_t instructions);
+    /// Gives the following runs, together, `scale` times the instructions and the time of one call.
+    void reset_budget(int scale = 1);
+    void add_to_budget(std::int64_t instructions);
 
-    /// Catches whatever `body` raises, and names the script's line in the error if it was running.
+    /// Runs `body` in protected mode. If the script was running, an error names its line.
     Result<void> run(const std::function<void(lua_State*)>& body);
 
-    /// Whether the last run met a limit.
-    [[nodiscard]] bool overran() const { return !breach_.empty(); }
+    /// Whether a limit was exceeded since the budget was last reset.
+    [[nodiscard]] bool over_limit() const { return !exceeded_.empty(); }
 
-    /// Raises an error once a limit is met.
+    /// Charges for native work. Raises an error if any limit is exceeded.
     void spend(std::size_t instructions);
 
     [[nodiscard]] const ScriptLimits& limits() const { return limits_; }
@@ -53,33 +53,35 @@ private:
     static int locate_error(lua_State* state);
 
     void hook_every(int instructions) { lua_sethook(state_, on_count, LUA_MASKCOUNT, instructions); }
-    std::string_view find_breach();
-    [[nodiscard]] std::string describe(std::string_view breach) const;
+    std::string_view find_exceeded_limit();
+    [[nodiscard]] std::string describe(std::string_view exceeded) const;
 
     std::string script_;
     ScriptLimits limits_;
     ThreadClock clock_;
-    std::size_t used_ = 0;  ///< Bytes.
-    int shares_ = 1;
-    std::int64_t left_ = 0;
-    std::int64_t next_look_ = 0;  ///< The clock is read when `left_` falls to this, so a short call never reads it.
-    std::optional<std::chrono::nanoseconds> first_look_;
-    std::string_view breach_;  ///< The limit that was met. It stands until the next refill.
+    std::size_t bytes_used_ = 0;
+    int budget_scale_ = 1;
+    std::int64_t instructions_left_ = 0;
+    /// The clock is read when `instructions_left_` falls to this, so a short call never reads it.
+    std::int64_t next_clock_check_ = 0;
+    std::optional<std::chrono::nanoseconds> first_clock_reading_;
+    std::string_view exceeded_;  ///< The limit that was exceeded, if any. Only reset_budget() clears it.
     lua_State* state_ = nullptr;
 };
 
-/// Lua adds no location. The sandbox does.
+/// Raises a Lua error. Sandbox::run() adds the file and line.
 [[noreturn]] void raise(lua_State* state, std::string_view message);
 
-/// Raises an error unless that argument is a string.
+/// Raises an error unless the value at `index` is a string, or a number, which is converted in place.
 std::string_view text_at(lua_State* state, int index);
 
 inline void push_text(lua_State* state, std::string_view text) { lua_pushlstring(state, text.data(), text.size()); }
 
-/// Pushes a chunk. It must be text, as bytecode is not checked.
+/// Compiles and pushes a chunk. Bytecode is refused, because Lua does not verify it.
 void load_chunk(lua_State* state, std::string_view source, const std::string& name);
 
-/// Runs one of our own chunks, with a table of these functions as its argument. Its result is left on the stack.
+/// Runs a built-in chunk with a table of `natives` as its argument, and leaves its result on the stack. Each native
+/// function gets `context` as its upvalue.
 void run_prelude(lua_State* state, std::string_view source, std::span<const luaL_Reg> natives, void* context = nullptr);
 
 }  // namespace tumble::server::lua

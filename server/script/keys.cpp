@@ -1,18 +1,18 @@
-#include "server/rules/lua/keys.hpp"
+#include "server/script/keys.hpp"
 
 #include <algorithm>
 #include <tuple>
 #include <vector>
 
-#include "server/rules/lua/sandbox.hpp"
+#include "server/script/sandbox.hpp"
 
 namespace tumble::server::lua {
 namespace {
 
-/// A long double holds every Lua integer and float exactly. The text lasts as long as the key does.
-using Rank = std::tuple<int, long double, std::string_view>;
+/// A key's type, number and text. A long double holds every Lua integer and float exactly. The text is Lua's own.
+using SortKey = std::tuple<int, long double, std::string_view>;
 
-Rank rank_of(lua_State* state, int key) {
+SortKey sort_key_of(lua_State* state, int key) {
     switch (lua_type(state, key)) {
         case LUA_TNIL: return {0, 0, {}};
         case LUA_TNUMBER:
@@ -28,20 +28,20 @@ Rank rank_of(lua_State* state, int key) {
 
 int push_sorted_keys(lua_State* state, int table) {
     table = lua_absindex(state, table);
-    std::vector<std::pair<Rank, int>> keys;
+    std::vector<std::pair<SortKey, int>> keys;
     lua_newtable(state);
     const int found = lua_gettop(state);
     for (lua_pushnil(state); lua_next(state, table) != 0;) {
         Sandbox::of(state).spend(20);
         lua_copy(state, -2, -1);
-        keys.emplace_back(rank_of(state, -1), static_cast<int>(keys.size()) + 1);
+        keys.emplace_back(sort_key_of(state, -1), static_cast<int>(keys.size()) + 1);
         lua_rawseti(state, found, keys.back().second);
     }
     std::ranges::sort(keys);
     lua_createtable(state, static_cast<int>(keys.size()), 0);
     int count = 0;
-    for (const auto& [rank, place] : keys) {
-        lua_rawgeti(state, found, place);
+    for (const auto& [sort_key, index] : keys) {
+        lua_rawgeti(state, found, index);
         lua_rawseti(state, -2, ++count);
     }
     lua_remove(state, found);
@@ -49,14 +49,15 @@ int push_sorted_keys(lua_State* state, int table) {
 }
 
 void push_next_key(lua_State* state, int table, int after) {
-    const Rank floor = rank_of(state, after);
-    std::optional<Rank> least;
+    const SortKey previous = sort_key_of(state, after);
+    std::optional<SortKey> smallest;
     lua_pushnil(state);
     const int best = lua_gettop(state);
     for (lua_pushnil(state); lua_next(state, table) != 0; lua_pop(state, 1)) {
         Sandbox::of(state).spend(4);
-        if (const Rank rank = rank_of(state, -2); rank > floor && (!least || rank < *least)) {
-            least = rank;
+        if (const SortKey sort_key = sort_key_of(state, -2);
+            sort_key > previous && (!smallest || sort_key < *smallest)) {
+            smallest = sort_key;
             lua_copy(state, -2, best);
         }
     }

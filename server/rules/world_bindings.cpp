@@ -1,20 +1,21 @@
-#include "server/rules/lua/world.hpp"
+#include "server/rules/world_bindings.hpp"
 
 #include <array>
 
-#include "protocol/json/lines.hpp"
+#include "protocol/json/read.hpp"
 #include "protocol/message/descriptions.hpp"
 #include "protocol/session/roles.hpp"
-#include "server/rules/lua/values.hpp"
+#include "server/script/plain_data.hpp"
+#include "server/script/push.hpp"
 
 namespace tumble::server::lua {
 namespace {
 
 constexpr std::string_view world_source =
-#include "world.lua.inc"
+#include "world_bindings.lua.inc"
     ;
 
-/// In instructions, besides its parts.
+/// The fixed charge for a command, in instructions. Its table is charged for separately.
 constexpr std::size_t command_cost = 200;
 
 Game* game_if_any(lua_State* state) { return *static_cast<Game**>(lua_touserdata(state, lua_upvalueindex(1))); }
@@ -25,7 +26,7 @@ Game& game_of(lua_State* state) {
     return *game;
 }
 
-/// A player's id, or a table with one. Nil is the server.
+/// Reads a player's id, or a table that has an `id`. Nil means the server.
 PlayerId player_at(lua_State* state, int index) {
     if (lua_istable(state, index)) {
         lua_getfield(state, index, "id");
@@ -45,11 +46,11 @@ int world_apply(lua_State* state) {
     luaL_checktype(state, 1, LUA_TTABLE);
     const PlayerId issuer = player_at(state, 2);
     Sandbox::of(state).spend(command_cost);
-    const auto document = json::Document::parse(to_json(state, 1));
-    if (!document) raise(state, "a command's texts must be UTF-8");
-    json::Label label;
+    lua_settop(state, 1);
+    if (!check_plain_data(state, 1)) raise(state, "a command's texts must be UTF-8");
     Command command;
-    if (const Check fault = json::read_command(document->root(), {}, label, command)) raise(state, fault->message());
+    if (const Check fault = json::read(PlainValue(state), command)) raise(state, fault->message());
+    lua_settop(state, 0);
     const CommandResult result = game.apply(command, issuer);
     if (!result.ok()) raise(state, std::string(reflect::member_names<Command>[command.index()]) + ": " + result.error);
     push(state, result);
@@ -95,11 +96,11 @@ int world_bodies(lua_State* state) {
 
 int world_players(lua_State* state) {
     lua_newtable(state);
-    lua_Integer place = 0;
+    lua_Integer index = 0;
     for (const auto& [id, player] : game_of(state).players()) {
         Sandbox::of(state).spend(20);
         push_player(state, player);
-        lua_rawseti(state, -2, ++place);
+        lua_rawseti(state, -2, ++index);
     }
     return 1;
 }
@@ -121,7 +122,7 @@ int world_tick_rate(lua_State* state) {
     return 1;
 }
 
-/// Takes a topic, its data, and a player unless it is for all.
+/// The arguments are a topic, its data, and the recipient. With no recipient the message is broadcast.
 int world_post(lua_State* state) {
     Game& game = game_of(state);
     Custom message{std::string(text_at(state, 1)), std::string(text_at(state, 2))};

@@ -2,8 +2,8 @@
 
 #include <lua.hpp>
 
-// Lua's own order of keys differs from one run to the next. Ours is numbers, then strings by their bytes, then false
-// and true. Tables and functions come last, by their addresses.
+// Lua's own order of keys differs from one run to the next. The sandbox's order is numbers, then strings by their
+// bytes, then false and true. Tables and functions come last, by their addresses.
 namespace tumble::server::lua {
 
 /// Pushes an array of a table's keys, and returns their count.

@@ -1,4 +1,4 @@
--- The globals through which a script reaches its world.
+-- The globals through which a script uses its world.
 local native = ...
 local apply, encode = native.apply, json.encode
 
@@ -27,7 +27,7 @@ local function as_text(value)
   return encode(value)
 end
 
--- These take their few keys in order.
+-- These take positional arguments instead of a table of keys.
 function world.spawn(body, player) return apply({ type = "spawn", body = body }, player).body end
 function world.add_joint(joint, player) return apply({ type = "add_joint", joint = joint }, player).joint end
 function world.add_field(field) apply({ type = "add_field", field = field }) end

@@ -1,21 +1,14 @@
 #pragma once
 
-#include "protocol/json/document.hpp"
 #include "protocol/message/reflect.hpp"
 #include "protocol/message/values.hpp"
-#include "server/rules/lua/sandbox.hpp"
+#include "server/script/sandbox.hpp"
 
-// Between Lua values and ours. A script sees a message as its JSON would be, but with the defaults filled in.
+// Pushes C++ values as Lua values. A script sees a message in the form of its JSON, but with the defaults filled in.
 namespace tumble::server::lua {
 
-/// In the registry.
+/// The key of the vectors' metatable in Lua's registry.
 inline constexpr const char* vector_metatable = "tumble.vector";
-
-/// An empty table becomes an object. It raises an error, with the path, at what JSON cannot hold.
-std::string to_json(lua_State* state, int index);
-void push_json(lua_State* state, const json::Value& value);
-
-void push_numbers(lua_State* state, std::span<const double> numbers);
 
 template <class T>
 void push(lua_State* state, const T& value);
@@ -49,14 +42,14 @@ template <class T>
 void push_list(lua_State* state, const T& list) {
     using Item = typename T::value_type;
     if constexpr (reflect::Tuple<Item> || reflect::List<Item>) {
-        // A shape's points come as their count, or one client's mesh would take all of a script's memory.
+        // A shape's points are given only as a count. Otherwise one client's mesh could take all of a script's memory.
         lua_pushinteger(state, static_cast<lua_Integer>(list.size()));
     } else {
         lua_createtable(state, static_cast<int>(list.size()), 0);
-        lua_Integer place = 0;
+        lua_Integer index = 0;
         for (const Item& item : list) {
             push(state, item);
-            lua_rawseti(state, -2, ++place);
+            lua_rawseti(state, -2, ++index);
         }
     }
 }
@@ -75,22 +68,23 @@ void push(lua_State* state, const T& value) {
     } else if constexpr (reflect::List<T> || reflect::Tuple<T>) {
         push_list(state, value);
     } else if constexpr (std::is_same_v<T, Vec3>) {
-        push_numbers(state, std::array{value.x, value.y, value.z});
+        push_list(state, std::array{value.x, value.y, value.z});
         luaL_setmetatable(state, vector_metatable);
     } else if constexpr (std::is_same_v<T, Quat>) {
-        push_numbers(state, std::array{value.x, value.y, value.z, value.w});
+        push_list(state, std::array{value.x, value.y, value.z, value.w});
     } else if constexpr (reflect::Choice<T>) {
         push_text(state, reflect::description<T>[static_cast<std::size_t>(value)]);
     } else if constexpr (std::is_convertible_v<T, std::string_view>) {
-        // No valid text is as long, and a client's must not be what takes a script over a limit.
+        // No valid text is longer than this. Cutting keeps a client's invalid text from taking a script over a limit.
         push_text(state, std::string_view(value).substr(0, max_custom_bytes));
     } else if constexpr (std::is_same_v<T, bool>) {
         lua_pushboolean(state, value);
     } else if constexpr (std::is_floating_point_v<T>) {
         lua_pushnumber(state, value);
     } else {
-        // No body, no joint and no player are nil.
-        std::is_enum_v<T>&& value == T{} ? lua_pushnil(state) : lua_pushinteger(state, static_cast<lua_Integer>(value));
+        // BodyId::None, JointId::None and PlayerId::Server become nil.
+        const bool is_null_id = std::is_enum_v<T> && value == T{};
+        is_null_id ? lua_pushnil(state) : lua_pushinteger(state, static_cast<lua_Integer>(value));
     }
 }
 

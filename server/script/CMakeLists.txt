@@ -1,0 +1,20 @@
+# The Lua sandbox. It knows no world, simulation or rules.
+tumble_library(script
+    json.cpp
+    keys.cpp
+    library.cpp
+    pattern.cpp
+    plain_data.cpp
+    sandbox.cpp
+    saving.cpp)
+target_link_libraries(tumble_script PUBLIC tumble::protocol PRIVATE PkgConfig::tumble_lua)
+
+# tumble_embed_lua(TARGET FILE) lets the target include FILE.inc, which holds that Lua source as a string literal.
+function(tumble_embed_lua target file)
+    set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS ${file})
+    file(READ ${file} text)
+    file(CONFIGURE OUTPUT ${file}.inc CONTENT "R\"lua(@text@)lua\"" @ONLY)
+    target_include_directories(${target} PRIVATE ${CMAKE_CURRENT_BINARY_DIR})
+endfunction()
+
+tumble_embed_lua(tumble_script library.lua)
