@@ -37,7 +37,7 @@ Result<void> Bot::start() {
     settings.tls = options_.tls;
     settings.ca_file = options_.ca_file;
     if (options_.key) {
-        TokenOrder order = options_.token;
+        TokenRequest order = options_.token;
         order.grant.name = settings.name;
         if (options_.reconnect) order.client_id = identity_;
         const Result<netcode::ConnectToken> token = mint_token(order, *options_.key);

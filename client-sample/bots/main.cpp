@@ -10,6 +10,7 @@
 #include "sdk/io/descriptors.hpp"
 #include "sdk/io/program.hpp"
 #include "sdk/io/resolve.hpp"
+#include "sdk/io/secret_files.hpp"
 
 namespace tumble::bots {
 namespace {

@@ -29,7 +29,7 @@ struct Options {
     bool reconnect = false;  ///< After a connection has ended against the bot's will.
     LinkConditions link;
     std::optional<netcode::Key> key;  ///< With which each connection's token is minted.
-    TokenOrder token;
+    TokenRequest token;
     bool tls = false;
     std::string ca_file;
 

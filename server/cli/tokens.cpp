@@ -8,6 +8,7 @@
 
 #include "protocol/session/roles.hpp"
 #include "sdk/io/resolve.hpp"
+#include "sdk/io/secret_files.hpp"
 #include "server/cli/subcommand.hpp"
 
 namespace tumble::server {
@@ -17,7 +18,7 @@ struct TokenFlags {
     std::string key_file;
     std::vector<std::string> servers{"127.0.0.1:7777"};
     std::string role = "player";
-    TokenOrder order;
+    TokenRequest order;
 };
 
 int print_secret(const std::string& text) {
@@ -45,7 +46,7 @@ Subcommand add_keygen(CLI::App& app) {
 
 Subcommand add_token(CLI::App& app) {
     auto flags = std::make_shared<TokenFlags>();
-    TokenOrder& order = flags->order;
+    TokenRequest& order = flags->order;
     CLI::App* parser = app.add_subcommand("token", "Print a connect token, which is good for one connection");
     parser->add_option("--key-file", flags->key_file, "Its first key is used")->required()->type_name("FILE");
     parser->add_option("--server", flags->servers, "A server's public address; several are tried in turn")

@@ -3,6 +3,7 @@
 #include "protocol/admission/tokens.hpp"
 #include "protocol/message/text.hpp"
 #include "sdk/io/resolve.hpp"
+#include "sdk/io/secret_files.hpp"
 
 namespace tumble::server {
 namespace {

@@ -2,6 +2,7 @@
 #include <nlohmann/json.hpp>
 
 #include "protocol/message/text.hpp"
+#include "sdk/io/read_file.hpp"
 #include "tests/e2e/process.hpp"
 
 namespace tumble::test {

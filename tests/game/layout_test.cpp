@@ -8,6 +8,7 @@
 #include <tumble.h>
 
 #include "protocol/message/text.hpp"
+#include "sdk/io/read_file.hpp"
 #include "tests/e2e/process.hpp"
 
 namespace tumble::test {

@@ -5,6 +5,7 @@
 #include <gmock/gmock.h>
 
 #include "protocol/message/text.hpp"
+#include "sdk/io/read_file.hpp"
 #include "tests/e2e/process.hpp"
 
 namespace tumble::test {

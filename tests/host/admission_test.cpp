@@ -8,9 +8,9 @@ using testing::HasSubstr;
 
 class Admission : public testing::TestWithParam<Transport> {
 protected:
-    netcode::ConnectToken token(TokenOrder order = {}) { return token(std::move(order), new_key); }
+    netcode::ConnectToken token(TokenRequest order = {}) { return token(std::move(order), new_key); }
 
-    netcode::ConnectToken token(TokenOrder order, const netcode::Key& key) {
+    netcode::ConnectToken token(TokenRequest order, const netcode::Key& key) {
         if (order.servers.empty()) order.servers = {rig_server};
         return mint_token(order, key, rig.wall_clock).value();
     }
@@ -77,7 +77,7 @@ TEST_P(Admission, ATokenThatAnyTransportTookIsSpent) {
 
 TEST_P(Admission, AClientIdServesOneConnectionAndReplacesAnAbsentPlayer) {
     for (const Transport first : {Transport::Udp, Transport::Tcp}) {
-        const TokenOrder order{.client_id = 40 + static_cast<int>(first)};
+        const TokenRequest order{.client_id = 40 + static_cast<int>(first)};
         Seat& earlier = present(token(order), first);
         expect_refused(token(order), "its client id is already connected");
         earlier.running = false;
@@ -128,7 +128,7 @@ TEST(OpenServer, OnlyItsSecretMakesAnAdmin) {
     for (const Transport transport : {Transport::Udp, Transport::Tcp}) {
         Rig rig;
         const std::string secret = rig.host.admin_secret();
-        const TokenOrder order{{rig_server}, {Role::Admin}};
+        const TokenRequest order{{rig_server}, {Role::Admin}};
         const Seat& self_made = rig.connect(
             {.transport = transport, .token = to_base64(mint_token(order, netcode::open_key, rig.wall_clock).value())});
         const Seat& guesser = rig.connect({.transport = transport, .admin_secret = secret.substr(1)});

@@ -15,7 +15,7 @@ inline Seat& join_as_admin(Rig& rig) {
 
 /// Connects with a token that holds the grant.
 inline Seat& connect_with(Rig& rig, const Grant& grant) {
-    const TokenOrder order{.servers = {rig_server}, .grant = grant};
+    const TokenRequest order{.servers = {rig_server}, .grant = grant};
     return rig.connect({.token = to_base64(mint_token(order, netcode::open_key, rig.wall_clock).value())});
 }
 

@@ -3,6 +3,7 @@
 #include <fstream>
 
 #include "protocol/message/text.hpp"
+#include "sdk/io/read_file.hpp"
 #include "server/storage/data_folder.hpp"
 #include "server/storage/encoding.hpp"
 #include "server/storage/file.hpp"

@@ -8,7 +8,7 @@ protected:
     static ClientOptions as(std::string identity) { return {.transport = GetParam(), .identity = std::move(identity)}; }
 
     ClientOptions with_token(std::uint64_t client_id) {
-        const TokenOrder order{.servers = {rig_server}, .client_id = client_id};
+        const TokenRequest order{.servers = {rig_server}, .client_id = client_id};
         return {.transport = GetParam(), .token = to_base64(mint_token(order, key, 1'800'000'000).value())};
     }
 
