@@ -37,7 +37,7 @@ Result<void> Bot::start() {
     settings.tls = options_.tls;
     settings.ca_file = options_.ca_file;
     if (options_.key) {
-        TokenOrder request = options_.token;
+        TokenRequest request = options_.token;
         request.grant.name = settings.name;
         if (options_.reconnect) request.client_id = identity_;
         const Result<netcode::ConnectToken> token = mint_token(request, *options_.key);

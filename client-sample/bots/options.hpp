@@ -29,7 +29,7 @@ struct Options {
     bool reconnect = false;  ///< Whether to connect again after losing a connection.
     LinkConditions link;
     std::optional<netcode::Key> key;  ///< The server's key, to mint a token for each connection.
-    TokenOrder token;
+    TokenRequest token;
     bool tls = false;
     std::string ca_file;
 

@@ -8,11 +8,11 @@ using testing::HasSubstr;
 
 class Admission : public testing::TestWithParam<Transport> {
 protected:
-    netcode::ConnectToken token(TokenOrder order = {}) { return token(std::move(order), new_key); }
+    netcode::ConnectToken token(TokenRequest request = {}) { return token(std::move(request), new_key); }
 
-    netcode::ConnectToken token(TokenOrder order, const netcode::Key& key) {
-        if (order.servers.empty()) order.servers = {rig_server};
-        return mint_token(order, key, rig.wall_clock).value();
+    netcode::ConnectToken token(TokenRequest request, const netcode::Key& key) {
+        if (request.servers.empty()) request.servers = {rig_server};
+        return mint_token(request, key, rig.wall_clock).value();
     }
 
     Seat& present(const std::optional<netcode::ConnectToken>& shown, Transport transport = GetParam()) {
@@ -77,12 +77,12 @@ TEST_P(Admission, ATokenThatAnyTransportTookIsSpent) {
 
 TEST_P(Admission, AClientIdServesOneConnectionAndReplacesAnAbsentPlayer) {
     for (const Transport first : {Transport::Udp, Transport::Tcp}) {
-        const TokenOrder order{.client_id = 40 + static_cast<int>(first)};
-        Seat& earlier = present(token(order), first);
-        expect_refused(token(order), "its client id is already connected");
+        const TokenRequest request{.client_id = 40 + static_cast<int>(first)};
+        Seat& earlier = present(token(request), first);
+        expect_refused(token(request), "its client id is already connected");
         earlier.running = false;
         rig.run(11s);
-        Seat& later = present(token(order));
+        Seat& later = present(token(request));
         EXPECT_EQ(rig.statistics(later).clients, 1U);
         later.client.close();
         rig.run(1s);
@@ -128,9 +128,9 @@ TEST(OpenServer, OnlyItsSecretMakesAnAdmin) {
     for (const Transport transport : {Transport::Udp, Transport::Tcp}) {
         Rig rig;
         const std::string secret = rig.host.admin_secret();
-        const TokenOrder order{{rig_server}, {Role::Admin}};
+        const TokenRequest request{{rig_server}, {Role::Admin}};
         const Seat& self_made = rig.connect(
-            {.transport = transport, .token = to_base64(mint_token(order, netcode::open_key, rig.wall_clock).value())});
+            {.transport = transport, .token = to_base64(mint_token(request, netcode::open_key, rig.wall_clock).value())});
         const Seat& guesser = rig.connect({.transport = transport, .admin_secret = secret.substr(1)});
         const Seat& admin = rig.connect({.transport = transport, .admin_secret = secret});
         rig.run(1s);
