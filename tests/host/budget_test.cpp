@@ -104,14 +104,15 @@ TEST(Congestion, CommandsStayQuickUnderLoss) {
     Seat& seat = rig.join(Transport::Udp, {.round_trip = 150ms, .loss = 0.1}, {.packed = true});
     rig.run(2s);
     std::vector<double> times;
-    for (int i = 0; i < 500; ++i) {
+    // The p99 of a few hundred would rest on a handful of commands, and so on the seed.
+    for (int i = 0; i < 4000; ++i) {
         const Time sent = rig.now();
         seat.run(Impulse{.body = "ball0"});
         times.push_back(to_seconds(rig.now() - sent));
     }
     std::ranges::sort(times);
-    EXPECT_LT(times[250], 0.15 + 2.0 / 60);
-    EXPECT_LT(times[495], 2 * 0.15) << "no round trip is spent on a resend";
+    EXPECT_LT(times[2000], 0.15 + 2.0 / 60);
+    EXPECT_LT(times[3960], 2 * 0.15) << "no round trip is spent on a resend";
 }
 
 TEST(Drawing, TheDelayFollowsJitterAndMotionStaysSmoothThroughLoss) {

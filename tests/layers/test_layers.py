@@ -36,7 +36,7 @@ LAYERS = {
 CORE = {"protocol", "sdk/core", "sdk/core/predict", "server/physics", "server/sim"}
 
 # All that a core layer may include besides the C++ standard library. Asio, OpenSSL and POSIX stay off this list.
-PORTABLE_LIBRARIES = ("flatbuffers/", "hwy/", "libqhull_r/", "nlohmann/", "sodium.h", "tl/", "xxhash.h")
+PORTABLE_LIBRARIES = ("fast_float/", "flatbuffers/", "hwy/", "libqhull_r/", "rapidjson/", "sodium.h", "tl/", "xxhash.h")
 EXEMPTIONS = {"server/physics/workers.cpp": ("tbb/", "sanitizer/")}
 
 # The project's headers that are not included by their path from the root, by the start of their names.

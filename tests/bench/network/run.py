@@ -16,6 +16,8 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
 
+import stalls
+
 Json = dict[str, Any]
 
 CORES = sorted(os.sched_getaffinity(0))
@@ -182,9 +184,17 @@ class Bench:
             show(f"% of a core for {count:,}", 100 * cpu[count])
         show("cost of 100,000 bodies against 10,000", cpu[100_000] / cpu[10_000], "about 1, as the same bodies move")
 
+    def stalls(self) -> None:
+        """The longest pause between a small world's snapshots, which are 33 ms apart as a rule"""
+        programs = self.build / "bin"
+        show("ms, while a world of a million triangles comes and goes", stalls.while_building(programs), "under 150")
+        for transport in ("udp", "tcp"):
+            pause = stalls.while_joining(programs, sleepers(100_000), transport)
+            show(f"ms, while 30 clients join 100,000 bodies over {transport.upper()}", pause, "under 150")
+
 
 def main() -> None:
-    cases = ["bits", "idle", "crowd", "worlds", "bodies"]
+    cases = ["bits", "idle", "crowd", "worlds", "bodies", "stalls"]
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("build", type=Path)
     parser.add_argument("cases", nargs="*", metavar="CASE", help=", ".join(cases))

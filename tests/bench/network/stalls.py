@@ -1,4 +1,3 @@
-#!/usr/bin/python3
 """Measures how far apart one world's snapshots come while the server does heavy work for another."""
 
 import http.client
@@ -6,7 +5,6 @@ import json
 import math
 import os
 import subprocess
-import sys
 import tempfile
 import threading
 import time
@@ -15,12 +13,10 @@ from itertools import pairwise
 from pathlib import Path
 
 from client import Connection, make
-from run import show, sleepers
 from tumble.wire.JoinWorld import JoinWorldT
 from tumble.wire.Payload import Payload
 
 API_TOKEN = "a-token-for-this-benchmark"
-TARGET = "under 150"
 
 
 class Server:
@@ -74,35 +70,23 @@ def write_hills(file, cells):
         out.writelines(f"f {n} {n + side} {n + 1}\nf {n + 1} {n + side} {n + side + 1}\n" for n in corners)
 
 
-def build(programs, folder):
-    write_hills(folder / "hills.obj", 708)
-    with serving(programs, folder, {"bodies": [{"shape": {"type": "mesh", "file": "hills.obj"}}]}) as server:
+def while_building(programs):
+    with tempfile.TemporaryDirectory() as name:
+        write_hills(Path(name, "hills.obj"), 708)
+        with serving(programs, Path(name), {"bodies": [{"shape": {"type": "mesh", "file": "hills.obj"}}]}) as server:
 
-        def make_and_delete():
-            server.api("POST", body={"name": "large"})
-            time.sleep(0.5)
-            server.api("DELETE", "/large")
-            time.sleep(0.5)
+            def make_and_delete():
+                server.api("POST", body={"name": "large"})
+                time.sleep(0.5)
+                server.api("DELETE", "/large")
+                time.sleep(0.5)
 
-        show("ms, while a world of a million triangles is made and deleted", server.longest_pause(make_and_delete), TARGET)
+            return server.longest_pause(make_and_delete)
 
 
-def join(programs, folder, transport):
-    with serving(programs, folder, sleepers(100_000)) as server:
+def while_joining(programs, scene, transport):
+    with tempfile.TemporaryDirectory() as name, serving(programs, Path(name), scene) as server:
         bots = [programs / "tumble-bots", f"127.0.0.1:{server.port}", "--bots=30", "--behaviour=watch", "--seconds=5"]
         bots += [f"--transport={transport}", "--check=0"]
-        pause = server.longest_pause(lambda: subprocess.run(bots, capture_output=True, check=False))
-        show(f"ms, while 30 clients join 100,000 bodies over {transport.upper()}", pause, TARGET)
-
-
-def main():
-    programs = Path(sys.argv[1])
-    print("stalls: The longest pause between the snapshots of a small world, 33 ms apart as a rule", flush=True)
-    with tempfile.TemporaryDirectory() as name:
-        build(programs, Path(name))
-        for transport in ("udp", "tcp"):
-            join(programs, Path(name), transport)
-
-
-if __name__ == "__main__":
-    main()
+        # Over UDP the bots do not get all of the world within their time, which they report as a failure.
+        return server.longest_pause(lambda: subprocess.run(bots, capture_output=True, check=False))
