@@ -29,7 +29,9 @@ set(TUMBLE_CLIENT_HEADERS
     sdk/io/make_token.hpp
     protocol/message/basics.hpp
     protocol/message/body.hpp
+    protocol/message/body_state.hpp
     protocol/message/command.hpp
+    protocol/message/command_messages.hpp
     protocol/message/event.hpp
     protocol/message/field.hpp
     protocol/message/input.hpp
@@ -38,8 +40,10 @@ set(TUMBLE_CLIENT_HEADERS
     protocol/message/plain_state.hpp
     protocol/message/query.hpp
     protocol/message/session.hpp
+    protocol/message/session_messages.hpp
     protocol/message/shape.hpp
     protocol/message/shared_list.hpp
+    protocol/message/value_messages.hpp
     protocol/message/values.hpp
     protocol/message/world_settings.hpp)
 

@@ -30,7 +30,8 @@ concept Scalar = std::is_arithmetic_v<T> || std::is_enum_v<T>;
 template <class T>
 concept Struct = std::is_same_v<T, Vec3> || std::is_same_v<T, Quat> || reflect::Tuple<T>;
 
-/// A union is a type and a value, and a reference an id and a name.
+/// The bytes that a field takes in the vtable. A union has two slots, type and value, and so has a reference, id and
+/// name.
 template <class T>
 inline constexpr Slot slots_size = reflect::is_instance<T, std::variant> ? 2 * slot_size : slot_size;
 template <class T>
@@ -73,7 +74,7 @@ Child write_child(Builder& builder, const T& value) {
     } else if constexpr (reflect::List<T>) {
         using Item = typename T::value_type;
         if constexpr (reflect::Record<Item> || reflect::List<Item>) {
-            // A stack, since lists nest. It keeps its memory, so writing allocates nothing.
+            // Used as a stack, since lists nest. It keeps its memory between calls, so writing allocates nothing.
             thread_local std::vector<Child> items;
             const std::size_t first = items.size();
             for (const Item& item : value) items.push_back(write_table(builder, item));
@@ -90,7 +91,7 @@ Child write_child(Builder& builder, const T& value) {
     }
 }
 
-/// Adds a field to the open table, unless it equals `fallback`. A null `fallback` means that it has none.
+/// Adds a field to the open table, unless it equals `fallback`. A null `fallback` means no default.
 template <class T>
 void add_field(Builder& builder, Slot slot, const T& value, const T* fallback, Child child) {
     if constexpr (reflect::Optional<T>) {
@@ -98,7 +99,7 @@ void add_field(Builder& builder, Slot slot, const T& value, const T* fallback, C
     } else if constexpr (Scalar<T>) {
         if (!fallback || value != *fallback) builder.AddElement(slot, stored(value));
     } else if constexpr (Struct<T>) {
-        // A schema cannot state a struct's default, so only the obvious one is left out.
+        // A schema cannot state a struct's default, so a struct is left out only if its default is T{}.
         if (!fallback || value != *fallback || value != T{}) builder.AddStruct(slot, &value);
     } else if constexpr (reflect::Reference<T>) {
         if (const auto* id = std::get_if<0>(&value)) builder.AddElement(slot, stored(*id));
@@ -111,7 +112,7 @@ void add_field(Builder& builder, Slot slot, const T& value, const T* fallback, C
     }
 }
 
-/// A union or list that need not be there is left out when it has its default.
+/// Whether to leave out a union or a list: it is not required, and has its default value.
 template <class T, class Value>
 bool is_absent(const reflect::Field<T, Value>& field, const T& record) {
     if constexpr (reflect::Union<Value> && std::equality_comparable<T>) {
@@ -173,9 +174,9 @@ Check read_inline(const std::uint8_t* bytes, T& out) {
     return {};
 }
 
-/// How many more bytes of lists and strings may be read. Many offsets can point at the same one, so without this a
+/// How many more bytes of lists and strings may be read. Many offsets can point at one list, so without a budget a
 /// small message could grow without bound.
-struct RateLimiter {
+struct ReadBudget {
     std::size_t bytes = std::numeric_limits<std::size_t>::max();
 
     Check spend(std::size_t amount) {
@@ -186,16 +187,16 @@ struct RateLimiter {
 };
 
 template <reflect::Record T>
-Check read_table(const Table& table, T& out, RateLimiter& allowance);
+Check read_table(const Table& table, T& out, ReadBudget& budget);
 
 template <class T>
-Check read_field(const Table& table, Slot slot, bool required, T& out, RateLimiter& allowance);
+Check read_field(const Table& table, Slot slot, bool required, T& out, ReadBudget& budget);
 
 template <reflect::List T>
-Check read_list(const flatbuffers::Vector<flatbuffers::Offset<Table>>& list, T& out, RateLimiter& allowance) {
+Check read_list(const flatbuffers::Vector<flatbuffers::Offset<Table>>& list, T& out, ReadBudget& budget) {
     using Item = typename T::value_type;
     constexpr bool flat = !reflect::Record<Item> && !reflect::List<Item> && !std::is_same_v<Item, std::string>;
-    if (Check fault = allowance.spend(list.size() * (flat ? sizeof(Item) : sizeof(Child)))) return fault;
+    if (Check fault = budget.spend(list.size() * (flat ? sizeof(Item) : sizeof(Child)))) return fault;
     if constexpr (std::is_same_v<T, std::vector<std::uint8_t>>) {
         out.assign(list.Data(), list.Data() + list.size());
         return {};
@@ -205,14 +206,14 @@ Check read_list(const flatbuffers::Vector<flatbuffers::Offset<Table>>& list, T& 
         Check check;
         if constexpr (std::is_same_v<Item, std::string>) {
             const auto& text = *reinterpret_cast<const flatbuffers::String*>(list.Get(i));
-            check = allowance.spend(text.size());
+            check = budget.spend(text.size());
             if (!check) items[i] = text.str();
         } else if constexpr (flat) {
             check = read_inline(list.Data() + i * sizeof(Item), items[i]);
         } else if constexpr (reflect::List<Item>) {
-            check = read_field(*list.Get(i), first_slot, false, items[i], allowance);
+            check = read_field(*list.Get(i), first_slot, false, items[i], budget);
         } else {
-            check = read_table(*list.Get(i), items[i], allowance);
+            check = read_table(*list.Get(i), items[i], budget);
         }
         if (check) return inside(std::size_t{i}, std::move(check));
     }
@@ -231,7 +232,7 @@ Check read_reference(const Table& table, Slot slot, std::variant<Id, std::string
 }
 
 template <reflect::Union T>
-Check read_union(const Table& table, Slot slot, T& out, RateLimiter& allowance) {
+Check read_union(const Table& table, Slot slot, T& out, ReadBudget& budget) {
     const std::size_t type = table.GetField<std::uint8_t>(slot, 0);
     if (type == 0) return Fault{"is required"};
     // The verifier skips the value of a type that it does not know, so that value must not be touched.
@@ -239,41 +240,40 @@ Check read_union(const Table& table, Slot slot, T& out, RateLimiter& allowance) 
     const auto* value = table.GetPointer<const Table*>(slot + slot_size);
     if (value == nullptr) return Fault{"has a type but no value"};
     reflect::select_member(out, type - 1);
-    return std::visit([&](auto& member) { return read_table(*value, member, allowance); }, out);
+    return std::visit([&](auto& member) { return read_table(*value, member, budget); }, out);
 }
 
 template <class T>
-Check read_field(const Table& table, Slot slot, bool required, T& out, RateLimiter& allowance) {
+Check read_field(const Table& table, Slot slot, bool required, T& out, ReadBudget& budget) {
     if (!table.CheckField(slot) && !table.CheckField(slot + slots_size<T> - slot_size)) {
         // Builders leave out a scalar that has its default value, so a missing one proves nothing.
         return required && !Scalar<T> ? Check{Fault{"is required"}} : Check{};
     }
     if constexpr (reflect::Optional<T>) {
-        return read_field(table, slot, required, out.emplace(), allowance);
+        return read_field(table, slot, required, out.emplace(), budget);
     } else if constexpr (Scalar<T> || Struct<T>) {
         return read_inline(table.GetAddressOf(slot), out);
     } else if constexpr (std::is_same_v<T, std::string>) {
         out = table.GetPointer<const flatbuffers::String*>(slot)->str();
-        return allowance.spend(out.size());
+        return budget.spend(out.size());
     } else if constexpr (reflect::Reference<T>) {
         return read_reference(table, slot, out);
     } else if constexpr (reflect::Union<T>) {
-        return read_union(table, slot, out, allowance);
+        return read_union(table, slot, out, budget);
     } else if constexpr (reflect::List<T>) {
-        return read_list(*table.GetPointer<const flatbuffers::Vector<flatbuffers::Offset<Table>>*>(slot), out,
-                         allowance);
+        return read_list(*table.GetPointer<const flatbuffers::Vector<flatbuffers::Offset<Table>>*>(slot), out, budget);
     } else {
-        return read_table(*table.GetPointer<const Table*>(slot), out, allowance);
+        return read_table(*table.GetPointer<const Table*>(slot), out, budget);
     }
 }
 
 /// `table` must have been verified, and `out` must hold its defaults.
 template <reflect::Record T>
-Check read_table(const Table& table, T& out, RateLimiter& allowance) {
+Check read_table(const Table& table, T& out, ReadBudget& budget) {
     Check check;
     Slot slot = first_slot;
     reflect::for_each_field<T>([&]<class Value>(const reflect::Field<T, Value>& field) {
-        if (!check) check = inside(field.name, read_field(table, slot, field.required, out.*field.member, allowance));
+        if (!check) check = inside(field.name, read_field(table, slot, field.required, out.*field.member, budget));
         slot += slots_size<Value>;
     });
     return check;
@@ -287,9 +287,9 @@ const Table& as_table(const Generated& table) {
 
 /// Reads a verified table of the generated type that matches T.
 template <reflect::Record T, class Generated>
-Result<T> read_record(const Generated& table, RateLimiter allowance = {}) {
+Result<T> read_record(const Generated& table, ReadBudget budget = {}) {
     T record;
-    if (const Check fault = read_table(as_table(table), record, allowance)) return fail(fault->message());
+    if (const Check fault = read_table(as_table(table), record, budget)) return fail(fault->message());
     return record;
 }
 

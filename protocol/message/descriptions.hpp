@@ -1,3 +1,4 @@
+// Generated from protocol/schema by ./dev generate. Do not edit.
 #pragma once
 
 #include "protocol/message/command.hpp"
@@ -5,9 +6,10 @@
 #include "protocol/message/reflect.hpp"
 #include "protocol/message/world_settings.hpp"
 
-// Each message's fields, for JSON and FlatBuffers alike. A test holds them equal to the .fbs files.
-// clang-format off
+// The field lists, in the order of the schemas.
 namespace tumble::reflect {
+
+// clang-format off
 
 template <> inline constexpr auto description<Plane> = record("plane",
     field("normal", &Plane::normal),
@@ -37,11 +39,6 @@ template <> inline constexpr auto description<Hull> = record("hull",
 template <> inline constexpr auto description<Compound> = record("compound",
     required("children", &Compound::children));
 
-template <> inline constexpr auto description<CompoundChild> = record("compound_child",
-    required("shape", &CompoundChild::shape),
-    field("position", &CompoundChild::position),
-    field("rotation", &CompoundChild::rotation));
-
 template <> inline constexpr auto description<Mesh> = record("mesh",
     field("vertices", &Mesh::vertices),
     field("triangles", &Mesh::triangles),
@@ -51,13 +48,19 @@ template <> inline constexpr auto description<HeightField> = record("height_fiel
     required("heights", &HeightField::heights),
     field("cell_size", &HeightField::cell_size));
 
+template <> inline constexpr auto description<CompoundChild> = record("compound_child",
+    required("shape", &CompoundChild::shape),
+    field("position", &CompoundChild::position),
+    field("rotation", &CompoundChild::rotation));
+
+template <> inline constexpr auto description<Motion> =
+    choices("dynamic", "static", "kinematic");
+
 template <> inline constexpr auto description<Character> = record("character",
     field("step_height", &Character::step_height),
     field("max_slope", &Character::max_slope),
     field("push_force", &Character::push_force),
     field("mass", &Character::mass));
-
-template <> inline constexpr auto description<Motion> = choices("dynamic", "static", "kinematic");
 
 template <> inline constexpr auto description<BodyDef> = record("body_def",
     field("name", &BodyDef::name),
@@ -112,14 +115,6 @@ template <> inline constexpr auto description<BodyLabel> = record("body_label",
     field("id", &BodyLabel::id),
     field("tag", &BodyLabel::tag),
     field("data", &BodyLabel::data));
-
-template <> inline constexpr auto description<KeyValue> = record("key_value",
-    field("key", &KeyValue::key),
-    field("value", &KeyValue::value));
-
-template <> inline constexpr auto description<Custom> = record("custom",
-    required("topic", &Custom::topic),
-    field("data", &Custom::data));
 
 template <> inline constexpr auto description<Motor> = record("motor",
     required("speed", &Motor::speed),
@@ -192,6 +187,39 @@ template <> inline constexpr auto description<Spring> = record("spring",
 template <> inline constexpr auto description<Drag> = record("drag",
     required("coefficient", &Drag::coefficient));
 
+template <> inline constexpr auto description<RayCast> = record("ray_cast",
+    required("from", &RayCast::from),
+    required("to", &RayCast::to),
+    field("all", &RayCast::all),
+    field("mask", &RayCast::mask),
+    field("triggers", &RayCast::triggers),
+    field("ignore", &RayCast::ignore),
+    field("moment", &RayCast::moment));
+
+template <> inline constexpr auto description<ShapeCast> = record("shape_cast",
+    required("shape", &ShapeCast::shape),
+    required("from", &ShapeCast::from),
+    required("to", &ShapeCast::to),
+    field("rotation", &ShapeCast::rotation),
+    field("mask", &ShapeCast::mask),
+    field("triggers", &ShapeCast::triggers),
+    field("ignore", &ShapeCast::ignore),
+    field("moment", &ShapeCast::moment));
+
+template <> inline constexpr auto description<Overlap> = record("overlap",
+    required("shape", &Overlap::shape),
+    field("position", &Overlap::position),
+    field("rotation", &Overlap::rotation),
+    field("mask", &Overlap::mask),
+    field("triggers", &Overlap::triggers),
+    field("ignore", &Overlap::ignore));
+
+template <> inline constexpr auto description<Hit> = record("hit",
+    field("body", &Hit::body),
+    field("t", &Hit::t),
+    field("point", &Hit::point),
+    field("normal", &Hit::normal));
+
 template <> inline constexpr auto description<Spawn> = record("spawn",
     required("body", &Spawn::body));
 
@@ -220,33 +248,6 @@ template <> inline constexpr auto description<Set> = record("set",
     field("rotation", &Set::rotation),
     field("velocity", &Set::velocity),
     field("angular_velocity", &Set::angular_velocity));
-
-template <> inline constexpr auto description<RayCast> = record("ray_cast",
-    required("from", &RayCast::from),
-    required("to", &RayCast::to),
-    field("all", &RayCast::all),
-    field("mask", &RayCast::mask),
-    field("triggers", &RayCast::triggers),
-    field("ignore", &RayCast::ignore),
-    field("moment", &RayCast::moment));
-
-template <> inline constexpr auto description<ShapeCast> = record("shape_cast",
-    required("shape", &ShapeCast::shape),
-    required("from", &ShapeCast::from),
-    required("to", &ShapeCast::to),
-    field("rotation", &ShapeCast::rotation),
-    field("mask", &ShapeCast::mask),
-    field("triggers", &ShapeCast::triggers),
-    field("ignore", &ShapeCast::ignore),
-    field("moment", &ShapeCast::moment));
-
-template <> inline constexpr auto description<Overlap> = record("overlap",
-    required("shape", &Overlap::shape),
-    field("position", &Overlap::position),
-    field("rotation", &Overlap::rotation),
-    field("mask", &Overlap::mask),
-    field("triggers", &Overlap::triggers),
-    field("ignore", &Overlap::ignore));
 
 template <> inline constexpr auto description<AddJoint> = record("add_joint",
     required("joint", &AddJoint::joint));
@@ -278,12 +279,6 @@ template <> inline constexpr auto description<SetData> = record("set_data",
 template <> inline constexpr auto description<SetValue> = record("set_value",
     required("key", &SetValue::key),
     field("value", &SetValue::value));
-
-template <> inline constexpr auto description<Hit> = record("hit",
-    field("body", &Hit::body),
-    field("t", &Hit::t),
-    field("point", &Hit::point),
-    field("normal", &Hit::normal));
 
 template <> inline constexpr auto description<CommandResult> = record("command_result",
     field("tick", &CommandResult::tick),
@@ -334,5 +329,14 @@ template <> inline constexpr auto description<WorldSettings> = record("world_set
     field("rotation_bits", &WorldSettings::rotation_bits),
     field("max_view_radius", &WorldSettings::max_view_radius));
 
-}  // namespace tumble::reflect
+template <> inline constexpr auto description<KeyValue> = record("key_value",
+    field("key", &KeyValue::key),
+    field("value", &KeyValue::value));
+
+template <> inline constexpr auto description<Custom> = record("custom",
+    required("topic", &Custom::topic),
+    field("data", &Custom::data));
+
 // clang-format on
+
+}  // namespace tumble::reflect

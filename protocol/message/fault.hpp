@@ -10,7 +10,7 @@
 
 namespace tumble {
 
-/// A refusal on its way out of nested input. Each level puts its own key in front of the path.
+/// An error in nested input, with the path to the field at fault. Each enclosing level prepends its own key.
 struct Fault {
     std::string problem;
     std::string path;  ///< "bodies[3].shape.radius"

@@ -8,9 +8,9 @@ namespace tumble {
 
 /// What a player does in one tick. Its numbers travel as floats.
 struct Input {
-    // Held: these repeat until they are replaced, or lapse.
+    // Held: these repeat every tick until they are replaced or time out.
     Vec3 move;               ///< A character's velocity in m/s, or the force on a dynamic body in N.
-    Vec3 aim;                ///< The game gives it and the buttons their meaning.
+    Vec3 aim;                ///< The game decides what the aim and the buttons mean.
     std::uint32_t held = 0;  ///< One bit for each button that is down.
 
     // One-shots: these act in one tick.
@@ -20,12 +20,12 @@ struct Input {
     bool operator==(const Input&) const = default;
 };
 
-/// One player's input, on its tick.
+/// One player's input for one tick, as the rules receive it.
 struct PlayerInput {
     PlayerId player = PlayerId::Server;
-    BodyId body = BodyId::None;  ///< The one that it drives, if any.
+    BodyId body = BodyId::None;  ///< The body that the input drives, if any.
     Input input;
-    double moment = 0;  ///< What the player was drawing, as far back as its delay allows: for a cast on its behalf.
+    double moment = 0;  ///< The tick that the player was drawing, within its rewind window, for lag compensation.
 };
 
 }  // namespace tumble

@@ -1,3 +1,4 @@
+// Generated from protocol/schema by ./dev generate. Do not edit.
 #pragma once
 
 #include <array>
@@ -8,87 +9,99 @@
 
 #include "protocol/message/basics.hpp"
 
-// Anchors and axes are in world space, as the bodies stand when the joint is made. Angles and travel are zero then, and
-// measure a's motion relative to b.
 namespace tumble {
 
-/// Low and high.
+/// A lower and an upper limit.
 using Range = std::array<double, 2>;
 
+/// Drives a joint.
 struct Motor {
     double speed = 0;      ///< rad/s or m/s
     double max_force = 0;  ///< N m or N
     bool operator==(const Motor&) const = default;
 };
 
+/// Welds the bodies.
 struct FixedJoint {
-    Vec3 anchor;
+    Vec3 anchor;  ///< In world space.
     bool operator==(const FixedJoint&) const = default;
 };
 
+/// Lets the bodies turn about a point.
 struct BallJoint {
-    Vec3 anchor;
-    std::optional<Vec3> axis;    ///< For the limits. By default from the anchor toward a's centre of mass.
+    Vec3 anchor;  ///< In world space.
+    /// The axis that the limits refer to. From the anchor toward a's centre of mass if left out.
+    std::optional<Vec3> axis;
     std::optional<double> cone;  ///< The most that the axis may swing, radians.
-    std::optional<Range> twist;  ///< About the axis.
+    std::optional<Range> twist;  ///< The lowest and highest angle about the axis, radians.
     bool operator==(const BallJoint&) const = default;
 };
 
+/// Lets the bodies turn about an axis.
 struct HingeJoint {
-    Vec3 anchor;
-    Vec3 axis;
-    std::optional<Range> limits;
-    std::optional<Motor> motor;
+    Vec3 anchor;                  ///< In world space.
+    Vec3 axis;                    ///< In world space.
+    std::optional<Range> limits;  ///< The lowest and highest angle, radians.
+    std::optional<Motor> motor;   ///< Drives the hinge. Its `max_force` is a torque.
     bool operator==(const HingeJoint&) const = default;
 };
 
+/// Lets the bodies slide along an axis.
 struct SliderJoint {
-    Vec3 anchor;
-    Vec3 axis;
-    std::optional<Range> limits;
-    std::optional<Motor> motor;
+    Vec3 anchor;                  ///< In world space.
+    Vec3 axis;                    ///< In world space.
+    std::optional<Range> limits;  ///< The lowest and highest travel, m.
+    std::optional<Motor> motor;   ///< Drives the slider.
     bool operator==(const SliderJoint&) const = default;
 };
 
+/// Pulls a distance joint toward a length.
 struct JointSpring {
     double stiffness = 0;               ///< N/m
     double damping = 0;                 ///< N s/m
-    std::optional<double> rest_length;  ///< By default the length at the start.
+    std::optional<double> rest_length;  ///< The length at the start if left out.
     bool operator==(const JointSpring&) const = default;
 };
 
-/// With neither limits nor a spring it is a rod. Limits from 0 make a rope.
+/// Holds two points at a distance. With neither limits nor a spring it is a rod. Limits from 0 make a rope.
 struct DistanceJoint {
-    Vec3 anchor_a, anchor_b;
-    std::optional<Range> limits;  ///< Of the length itself.
-    std::optional<JointSpring> spring;
+    Vec3 anchor_a;                      ///< On `a`, in world space.
+    Vec3 anchor_b;                      ///< On `b`, in world space.
+    std::optional<Range> limits;        ///< The least and greatest length, m.
+    std::optional<JointSpring> spring;  ///< Pulls the joint toward a length.
     bool operator==(const DistanceJoint&) const = default;
 };
 
+/// Anchors and axes are in world space, as the bodies stand when the joint is made. Angles and travel are zero then,
+/// and measure a's motion relative to b.
 using JointType = std::variant<FixedJoint, BallJoint, HingeJoint, SliderJoint, DistanceJoint>;
-/// In the order of JointType.
-enum class JointKind : std::uint8_t { Fixed, Ball, Hinge, Slider, Distance };
 
 /// Joined bodies do not collide with each other. A joint goes when either body does.
 struct JointDef {
-    std::string name;  ///< Empty: the joint is called "#" and its id.
-    BodyRef a;
-    std::optional<BodyRef> b;  ///< By default the world.
-    JointType type;
-    std::optional<double> break_force;  ///< N
+    std::string name;          ///< Unique among its world's joints. If left out, the joint is called "#" and its id.
+    BodyRef a;                 ///< The first body, which is required.
+    std::optional<BodyRef> b;  ///< The second body, or the world if left out.
+    JointType type;            ///< Required.
+    std::optional<double> break_force;  ///< The force above which it breaks, N.
     bool operator==(const JointDef&) const = default;
 };
 
+/// In the order of JointType.
+enum class JointKind : std::uint8_t { Fixed, Ball, Hinge, Slider, Distance };
+
 /// What it takes to draw a joint. Anchors and axes are in each body's own frame, about its origin.
 struct JointInfo {
-    JointId id = JointId::None;
+    JointId id = JointId::None;  ///< Laid out like a body's id. Joints are numbered separately from bodies.
     std::string name;
     JointKind kind = JointKind::Fixed;
-    PlayerId owner = PlayerId::Server;  ///< The server, or a's owner.
+    /// The player that added it, or 0 for the server. It becomes 0 when `a` is released.
+    PlayerId owner = PlayerId::Server;
     BodyId a = BodyId::None;
-    BodyId b = BodyId::None;  ///< None for the world.
-    Vec3 anchor_a, anchor_b;
-    Vec3 axis_a, axis_b;  ///< Of unit length, or zero for a joint that was given no axis.
+    BodyId b = BodyId::None;  ///< 0 for the world.
+    Vec3 anchor_a;
+    Vec3 anchor_b;
+    Vec3 axis_a;  ///< Of unit length, or zero for a joint that was given no axis.
+    Vec3 axis_b;  ///< Of unit length, or zero if `axis_a` is.
     bool operator==(const JointInfo&) const = default;
 };
 

@@ -3,10 +3,10 @@
 #include <chrono>
 #include <cstdint>
 
-// The terms of a link: its time, its transport and its faults.
+// A connection's clock, its transport, and simulated network conditions.
 namespace tumble {
 
-/// A moment on a monotonic clock. Only the I/O shells read the real one, so tests can run in virtual time.
+/// A moment on a monotonic clock. Only the I/O layers read the real clock, so tests can run in virtual time.
 using Time = std::chrono::steady_clock::time_point;
 using Duration = std::chrono::steady_clock::duration;
 
@@ -24,8 +24,8 @@ struct LinkConditions {
     Duration jitter{};            ///< Each direction takes up to this much longer, which reorders datagrams.
     double loss = 0;              ///< The chance for each datagram. A stream is instead held up for a round trip.
     double duplicates = 0;        ///< The chance that a datagram arrives twice.
-    double bytes_per_second = 0;  ///< Of a bottleneck in each direction. 0: there is none.
-    Duration queue = std::chrono::milliseconds(250);  ///< A datagram that would wait longer for it is dropped.
+    double bytes_per_second = 0;  ///< The bandwidth limit in each direction. 0 is no limit.
+    Duration queue = std::chrono::milliseconds(250);  ///< A datagram that would queue for longer is dropped.
 
     [[nodiscard]] bool perfect() const {
         return round_trip == Duration{} && jitter == Duration{} && loss == 0 && duplicates == 0 &&

@@ -25,7 +25,7 @@ static_assert(sizeof(PlainState) == 80);
 PlainState to_plain(BodyId id, const BodyState& state);
 BodyState from_plain(const PlainState& plain);
 
-/// A world's checksum is the sum of these, so either end can keep it up to date body by body.
+/// One body's checksum. A world's is the sum over its bodies, so either end can update it body by body.
 std::uint32_t checksum_of(const PlainState& plain);
 
 }  // namespace tumble

@@ -1,3 +1,4 @@
+// Generated from protocol/schema by ./dev generate. Do not edit.
 #pragma once
 
 #include <cstdint>
@@ -5,48 +6,52 @@
 
 #include "protocol/message/body.hpp"
 
-// A query sees the bodies whose layer meets its `mask`, except for `ignore`, and triggers only with `triggers`.
 namespace tumble {
 
+/// Finds the nearest body on a segment.
 struct RayCast {
-    Vec3 from, to;
-    bool all = false;  ///< Asks for the first hit on every body, besides the nearest.
-    std::uint32_t mask = all_layers;
-    bool triggers = false;
-    std::optional<BodyRef> ignore;
-    std::optional<double> moment;  ///< The fractional tick at which to see the bodies, usually Client::draw_tick().
+    Vec3 from;                         ///< Where it starts.
+    Vec3 to;                           ///< Where it ends.
+    bool all = false;                  ///< Asks for the first hit on every body, besides the nearest.
+    std::uint32_t mask = 0xFFFF'FFFF;  ///< The layers that it sees.
+    bool triggers = false;             ///< Whether it sees triggers.
+    std::optional<BodyRef> ignore;     ///< A body that it does not see.
+    /// The fractional tick at which to see the bodies, for lag compensation. The present if left out.
+    std::optional<double> moment;
     bool operator==(const RayCast&) const = default;
 };
 
+/// Finds the first body that a moving shape touches.
 struct ShapeCast {
-    Shape shape;
-    Vec3 from, to;
-    Quat rotation;
-    std::uint32_t mask = all_layers;
-    bool triggers = false;
-    std::optional<BodyRef> ignore;
+    Shape shape;                       ///< Convex, or a compound.
+    Vec3 from;                         ///< Where the shape's origin starts.
+    Vec3 to;                           ///< Where it ends.
+    Quat rotation;                     ///< A unit quaternion: x, y, z, w.
+    std::uint32_t mask = 0xFFFF'FFFF;  ///< The layers that it sees.
+    bool triggers = false;             ///< Whether it sees triggers.
+    std::optional<BodyRef> ignore;     ///< A body that it does not see.
+    /// The fractional tick at which to see the bodies, for lag compensation. The present if left out.
     std::optional<double> moment;
     bool operator==(const ShapeCast&) const = default;
 };
 
+/// Finds the bodies that a shape touches.
 struct Overlap {
-    Shape shape;
-    Vec3 position;
-    Quat rotation;
-    std::uint32_t mask = all_layers;
-    bool triggers = false;
-    std::optional<BodyRef> ignore;
+    Shape shape;                       ///< Convex, or a compound.
+    Vec3 position;                     ///< The position of the shape's origin.
+    Quat rotation;                     ///< A unit quaternion: x, y, z, w.
+    std::uint32_t mask = 0xFFFF'FFFF;  ///< The layers that it sees.
+    bool triggers = false;             ///< Whether it sees triggers.
+    std::optional<BodyRef> ignore;     ///< A body that it does not see.
     bool operator==(const Overlap&) const = default;
 };
 
-template <class T>
-concept Query = std::is_same_v<T, RayCast> || std::is_same_v<T, ShapeCast> || std::is_same_v<T, Overlap>;
-
+/// Where a cast meets a body.
 struct Hit {
     BodyId body = BodyId::None;
-    double t = 0;  ///< In [0, 1], from `from` to `to`.
+    double t = 0;  ///< The fraction of the way from `from` to `to`, in [0, 1].
     Vec3 point;
-    Vec3 normal;  ///< Out of the body. At t = 0 it opposes the cast.
+    Vec3 normal;  ///< Points out of the body. At t = 0 it opposes the cast.
     bool operator==(const Hit&) const = default;
 };
 

@@ -7,13 +7,15 @@
 #include <string_view>
 #include <tuple>
 #include <type_traits>
+#include <utility>
 #include <variant>
 #include <vector>
 
 #include "protocol/message/basics.hpp"
 #include "protocol/message/shared_list.hpp"
 
-/// The means to describe a type once, for all the formats that read and write it.
+/// Compile-time field lists, through which every format reads and writes a message. ./dev generate writes the lists
+/// into the files called descriptions.hpp.
 namespace tumble::reflect {
 
 template <class Owner, class T>
@@ -52,7 +54,7 @@ constexpr std::array<std::string_view, sizeof...(Names)> choices(Names... names)
     return {names...};
 }
 
-/// Specialised as a `record` or as `choices`.
+/// Specialised as a `record` for a struct, and as `choices` for an enum.
 template <class T>
 inline constexpr auto description = nullptr;
 
@@ -102,9 +104,31 @@ template <Record T>
 inline constexpr auto field_names =
     std::apply([](const auto&... fields) { return choices(fields.name...); }, description<T>.fields);
 
-/// Whether it has a union called `type`. In JSON that union's keys lie among the record's own.
+/// Whether the record has a union called `type`. In JSON that union's keys lie among the record's own.
 template <Record T>
 inline constexpr bool has_type = std::ranges::count(field_names<T>, "type") > 0;
+
+template <Record T>
+constexpr std::size_t field_index(std::string_view name) {
+    return static_cast<std::size_t>(std::ranges::find(field_names<T>, name) - field_names<T>.begin());
+}
+
+template <Record T>
+constexpr bool has_field(std::string_view name) {
+    return field_index<T>(name) < field_count<T>;
+}
+
+/// Copies each field that `Part` lists to the field of the same name. Both records must have all of them.
+template <Record Part, Record From, Record To>
+void copy_fields(const From& from, To& to) {
+    static_assert(std::ranges::all_of(field_names<Part>, has_field<From>), "the source lacks a field");
+    static_assert(std::ranges::all_of(field_names<Part>, has_field<To>), "the target lacks a field");
+    [&]<std::size_t... Index>(std::index_sequence<Index...>) {
+        ((to.*std::get<field_index<To>(field_names<Part>[Index])>(description<To>.fields).member =
+              from.*std::get<field_index<From>(field_names<Part>[Index])>(description<From>.fields).member),
+         ...);
+    }(std::make_index_sequence<field_count<Part>>{});
+}
 
 /// The names of a union's members.
 template <class T>

@@ -1,3 +1,4 @@
+// Generated from protocol/schema by ./dev generate. Do not edit.
 #pragma once
 
 #include <array>
@@ -11,81 +12,90 @@
 
 namespace tumble {
 
+/// A position or a direction in single precision.
 using Point = std::array<float, 3>;
+
 /// Indices of vertices, counter-clockwise from outside.
 using Triangle = std::array<std::uint32_t, 3>;
 
-/// The points with P . normal + d = 0, solid behind.
+/// The points with P . normal + d = 0, solid behind. Always static.
 struct Plane {
-    Vec3 normal{0, 1, 0};
-    double d = 0;
+    Vec3 normal{0, 1, 0};  ///< Points out of the solid. (0, 1, 0) if left out.
+    double d = 0;          ///< The origin's height above the plane, m.
     bool operator==(const Plane&) const = default;
 };
 
+/// A sphere centred on the origin.
 struct Sphere {
-    double radius = 0;
+    double radius = 0;  ///< In metres. Required.
     bool operator==(const Sphere&) const = default;
 };
 
+/// An oriented box.
 struct Box {
-    Vec3 half_extents;
+    Vec3 half_extents;  ///< Half its size on each axis, m. Required.
     bool operator==(const Box&) const = default;
 };
 
+/// The points within `radius` of a segment.
 struct Capsule {
-    Vec3 start, end;
-    double radius = 0;
+    Vec3 start;         ///< One end of the segment. Required.
+    Vec3 end;           ///< The other end of the segment. Required.
+    double radius = 0;  ///< In metres. Required.
     bool operator==(const Capsule&) const = default;
 };
 
 /// A box that never rotates.
 struct Aabb {
-    Vec3 half_extents;
+    Vec3 half_extents;  ///< Half its size on each axis, m. Required.
     bool operator==(const Aabb&) const = default;
 };
 
-/// Along Y.
+/// A cylinder along Y, centred on the origin.
 struct Cylinder {
-    double radius = 0;
-    double half_height = 0;
+    double radius = 0;       ///< In metres. Required.
+    double half_height = 0;  ///< In metres. Required.
     bool operator==(const Cylinder&) const = default;
 };
 
 /// The convex hull of the points.
 struct Hull {
-    SharedList<Point> points;
+    SharedList<Point> points;  ///< The points must enclose a volume, or in 2D an area. Required.
     bool operator==(const Hull&) const = default;
 };
 
 struct CompoundChild;
 
+/// Solids that move as one.
 struct Compound {
-    SharedList<CompoundChild> children;
+    SharedList<CompoundChild> children;  ///< The parts of the compound. Required.
     bool operator==(const Compound&) const = default;
 };
 
-/// Static or kinematic.
+/// A surface of triangles. Static or kinematic.
 struct Mesh {
-    SharedList<Point> vertices;
-    SharedList<Triangle> triangles;
-    std::string file;  ///< For scene files alone. Loading one replaces it with the two lists.
+    SharedList<Point> vertices;      ///< In metres.
+    SharedList<Triangle> triangles;  ///< Indices of vertices from 0, counter-clockwise from outside.
+    /// An OBJ or glTF file in place of the two lists, for scene files alone. A command that has it is refused.
+    std::string file;
     bool operator==(const Mesh&) const = default;
 };
 
-/// Rows along Z of heights along X, with the first sample at the origin. Static.
+/// A grid of heights, with the first at the origin. Always static.
 struct HeightField {
-    SharedList<std::vector<float>> heights;
-    double cell_size = 1;
+    SharedList<std::vector<float>> heights;  ///< Rows along Z of heights along X. Required.
+    double cell_size = 1;                    ///< The distance between samples, m.
     bool operator==(const HeightField&) const = default;
 };
 
-/// Cheap to copy, however large.
+/// The geometry of a body or a query.
 using Shape = std::variant<Plane, Sphere, Box, Capsule, Aabb, Cylinder, Hull, Compound, Mesh, HeightField>;
 
+/// A solid or a compound, placed in its parent.
 struct CompoundChild {
-    Shape shape;
-    Vec3 position;
-    Quat rotation;
+    Shape shape;    ///< Not a plane, a mesh or a height field. Required.
+    Vec3 position;  ///< In its parent's frame.
+    Quat rotation;  ///< A unit quaternion, in its parent's frame.
     bool operator==(const CompoundChild&) const = default;
 };
 

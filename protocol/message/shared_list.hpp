@@ -8,7 +8,7 @@
 
 namespace tumble {
 
-/// A list that never changes, so its copies share the items.
+/// An immutable list whose copies share the items, so copying is cheap however long it is.
 template <class T>
 class SharedList {
 public:

@@ -5,32 +5,22 @@
 #include <map>
 #include <string>
 
-// The texts that mean something only to a game.
+#include "protocol/message/value_messages.hpp"
+
+// Tags, data, key-value state and custom messages: strings that only the game interprets.
 namespace tumble {
 
-inline constexpr std::size_t max_word_bytes = 64;      ///< Of a tag, a key or a topic.
-inline constexpr std::size_t max_data_bytes = 1024;    ///< Of a body's data or a world's value.
-inline constexpr std::size_t max_custom_bytes = 4096;  ///< Of a custom message's data.
-inline constexpr std::size_t max_values = 256;         ///< In one world.
+inline constexpr std::size_t max_word_bytes = 64;      ///< The longest tag, key or topic.
+inline constexpr std::size_t max_data_bytes = 1024;    ///< The longest data of a body or value of a world.
+inline constexpr std::size_t max_custom_bytes = 4096;  ///< The longest data of a custom message.
+inline constexpr std::size_t max_values = 256;         ///< The most keys in one world.
 
 /// A world's key-value state. No value is empty.
 using Values = std::map<std::string, std::string, std::less<>>;
 
-struct KeyValue {
-    std::string key;
-    std::string value;  ///< Empty: the key is gone.
-    bool operator==(const KeyValue&) const = default;
-};
-
+/// An empty value removes the key.
 inline void store_value(Values& values, const std::string& key, const std::string& value) {
     value.empty() ? void(values.erase(key)) : void(values.insert_or_assign(key, value));
 }
-
-/// A message between a client and its world's rules, either way.
-struct Custom {
-    std::string topic;
-    std::string data;
-    bool operator==(const Custom&) const = default;
-};
 
 }  // namespace tumble

@@ -12,7 +12,7 @@ namespace {
 static_assert(sizeof(wire::PlainState) == sizeof(PlainState));
 static_assert(std::variant_size_v<Payload> == static_cast<std::size_t>(wire::Payload::MAX));
 
-/// How many times its own size a message may read as, by pointing at the same list more than once.
+/// A decoded message may be at most this many times its encoded size. It can grow by pointing at one list repeatedly.
 constexpr std::size_t max_growth = 8;
 
 bool may_send(Sender sender, wire::Payload type) {
@@ -39,7 +39,7 @@ bool may_send(Sender sender, wire::Payload type) {
     }
 }
 
-/// Null unless the bytes pass the verifier. FlatBuffers reads scalars in place, so they may have to be copied.
+/// Null unless the bytes pass the verifier. FlatBuffers reads scalars in place, so unaligned bytes are copied first.
 const wire::Message* verified(Bytes bytes) {
     thread_local std::vector<std::uint8_t> copy;
     Bytes aligned = bytes;
@@ -47,13 +47,13 @@ const wire::Message* verified(Bytes bytes) {
         copy.assign(bytes.begin(), bytes.end());
         aligned = copy;
     }
-    // A table that is pointed at many times is verified as often, so the count is held to what the bytes could hold.
+    // A table is verified once for each offset to it, so the number of tables is capped by what the bytes could hold.
     constexpr flatbuffers::uoffset_t max_depth = 64;
     const auto max_tables = static_cast<flatbuffers::uoffset_t>(bytes.size() / sizeof(flatbuffers::uoffset_t));
     flatbuffers::Verifier plain(aligned.data(), aligned.size(), max_depth, max_tables);
     if (wire::VerifyMessageBuffer(plain)) return wire::GetMessage(aligned.data());
 
-    // A builder's FinishSizePrefixed() counts the prefix when it aligns fields, so that is put back.
+    // A builder's FinishSizePrefixed() counts the prefix when it aligns fields, so try again with the prefix restored.
     const auto size = static_cast<flatbuffers::uoffset_t>(bytes.size());
     copy.resize(sizeof size + size);
     ByteWriter writer(copy);

@@ -1,51 +1,36 @@
+// Generated from protocol/schema by ./dev generate. Do not edit.
 #pragma once
 
 #include "protocol/message/descriptions.hpp"
 #include "protocol/session/messages.hpp"
 
-// clang-format off
+// The field lists, in the order of the schemas.
 namespace tumble::reflect {
 
-template <> inline constexpr auto description<Hello> = record("hello",
-    field("version", &Hello::version),
-    field("name", &Hello::name),
-    field("token", &Hello::token),
-    field("admin_secret", &Hello::admin_secret),
-    field("resumable", &Hello::resumable),
-    field("received", &Hello::received),
-    field("identity", &Hello::identity));
+// clang-format off
 
-template <> inline constexpr auto description<Welcome> = record("welcome",
-    field("version", &Welcome::version),
-    field("player", &Welcome::player),
-    field("timeout", &Welcome::timeout),
-    field("role", &Welcome::role),
-    field("grace", &Welcome::grace));
+template <> inline constexpr auto description<ClientInfo> = record("client_info",
+    field("player", &ClientInfo::player),
+    field("name", &ClientInfo::name),
+    field("role", &ClientInfo::role),
+    field("address", &ClientInfo::address),
+    field("world", &ClientInfo::world));
 
-template <> inline constexpr auto description<ResumeToken> = record("resume_token",
-    field("token", &ResumeToken::token));
+template <> inline constexpr auto description<ClientList> = record("client_list",
+    field("clients", &ClientList::clients));
 
-template <> inline constexpr auto description<Received> = record("received",
-    field("bytes", &Received::bytes));
+template <> inline constexpr auto description<WorldAction> =
+    choices("pause", "resume", "step", "reset", "delete", "seek", "reload");
 
-// CloseReason has no description, so that a reason from a later version is read and not refused.
+template <> inline constexpr auto description<ControlWorld> = record("control_world",
+    field("name", &ControlWorld::name),
+    field("action", &ControlWorld::action),
+    field("ticks", &ControlWorld::ticks),
+    field("tick", &ControlWorld::tick));
+
 template <> inline constexpr auto description<Goodbye> = record("goodbye",
     field("reason", &Goodbye::reason),
     field("detail", &Goodbye::detail));
-
-template <> inline constexpr auto description<Ping> = record("ping",
-    field("stamp", &Ping::stamp));
-
-template <> inline constexpr auto description<Pong> = record("pong",
-    field("stamp", &Pong::stamp),
-    field("echo", &Pong::echo));
-
-template <> inline constexpr auto description<CreateWorld> = record("create_world",
-    field("name", &CreateWorld::name),
-    field("settings", &CreateWorld::settings),
-    field("scene", &CreateWorld::scene));
-
-template <> inline constexpr auto description<ListWorlds> = record("list_worlds");
 
 template <> inline constexpr auto description<TickSpan> = record("tick_span",
     field("first", &TickSpan::first),
@@ -93,6 +78,71 @@ template <> inline constexpr auto description<JoinWorld> = record("join_world",
     field("filter", &JoinWorld::filter),
     field("predict", &JoinWorld::predict));
 
+template <> inline constexpr auto description<Statistics> = record("statistics",
+    field("uptime", &Statistics::uptime),
+    field("clients", &Statistics::clients),
+    field("worlds", &Statistics::worlds),
+    field("bodies", &Statistics::bodies),
+    field("ticks", &Statistics::ticks),
+    field("late_ticks", &Statistics::late_ticks),
+    field("tick_times", &Statistics::tick_times),
+    field("events_sent", &Statistics::events_sent),
+    field("cpu_time", &Statistics::cpu_time),
+    field("step_time", &Statistics::step_time));
+
+template <> inline constexpr auto description<InputReport> = record("input_report",
+    field("received", &InputReport::received),
+    field("depth", &InputReport::depth),
+    field("applied", &InputReport::applied),
+    field("body", &InputReport::body),
+    field("states", &InputReport::states),
+    field("refusal", &InputReport::refusal));
+
+template <> inline constexpr auto description<ListClients> = record("list_clients");
+
+template <> inline constexpr auto description<Kick> = record("kick",
+    field("player", &Kick::player),
+    field("reason", &Kick::reason));
+
+template <> inline constexpr auto description<RunCommand> = record("command",
+    required("action", &RunCommand::action));
+
+template <> inline constexpr auto description<Hello> = record("hello",
+    field("version", &Hello::version),
+    field("name", &Hello::name),
+    field("token", &Hello::token),
+    field("admin_secret", &Hello::admin_secret),
+    field("resumable", &Hello::resumable),
+    field("received", &Hello::received),
+    field("identity", &Hello::identity));
+
+template <> inline constexpr auto description<Welcome> = record("welcome",
+    field("version", &Welcome::version),
+    field("player", &Welcome::player),
+    field("timeout", &Welcome::timeout),
+    field("role", &Welcome::role),
+    field("grace", &Welcome::grace));
+
+template <> inline constexpr auto description<ResumeToken> = record("resume_token",
+    field("token", &ResumeToken::token));
+
+template <> inline constexpr auto description<Received> = record("received",
+    field("bytes", &Received::bytes));
+
+template <> inline constexpr auto description<Ping> = record("ping",
+    field("stamp", &Ping::stamp));
+
+template <> inline constexpr auto description<Pong> = record("pong",
+    field("stamp", &Pong::stamp),
+    field("echo", &Pong::echo));
+
+template <> inline constexpr auto description<CreateWorld> = record("create_world",
+    field("name", &CreateWorld::name),
+    field("settings", &CreateWorld::settings),
+    field("scene", &CreateWorld::scene));
+
+template <> inline constexpr auto description<ListWorlds> = record("list_worlds");
+
 template <> inline constexpr auto description<Joined> = record("joined",
     field("world", &Joined::world),
     field("in_view", &Joined::in_view),
@@ -102,9 +152,6 @@ template <> inline constexpr auto description<Joined> = record("joined",
     field("values", &Joined::values));
 
 template <> inline constexpr auto description<LeaveWorld> = record("leave_world");
-
-template <> inline constexpr auto description<RunCommand> = record("command",
-    required("action", &RunCommand::action));
 
 template <> inline constexpr auto description<ShapeFile> = record("shape_file",
     required("shape", &ShapeFile::shape));
@@ -145,13 +192,7 @@ template <> inline constexpr auto description<Inputs> = record("inputs",
     field("body", &Inputs::body),
     field("frames", &Inputs::frames));
 
-template <> inline constexpr auto description<InputReport> = record("input_report",
-    field("received", &InputReport::received),
-    field("depth", &InputReport::depth),
-    field("applied", &InputReport::applied),
-    field("body", &InputReport::body),
-    field("states", &InputReport::states),
-    field("refusal", &InputReport::refusal));
+template <> inline constexpr auto description<GetStatistics> = record("get_statistics");
 
 template <> inline constexpr auto description<Snapshot> = record("snapshot",
     field("tick", &Snapshot::tick),
@@ -166,48 +207,10 @@ template <> inline constexpr auto description<Snapshot> = record("snapshot",
     field("teleports", &Snapshot::teleports),
     field("input_teleported", &Snapshot::input_teleported));
 
-template <> inline constexpr auto description<GetStatistics> = record("get_statistics");
-
-template <> inline constexpr auto description<Statistics> = record("statistics",
-    field("uptime", &Statistics::uptime),
-    field("clients", &Statistics::clients),
-    field("worlds", &Statistics::worlds),
-    field("bodies", &Statistics::bodies),
-    field("ticks", &Statistics::ticks),
-    field("late_ticks", &Statistics::late_ticks),
-    field("tick_times", &Statistics::tick_times),
-    field("events_sent", &Statistics::events_sent),
-    field("cpu_time", &Statistics::cpu_time),
-    field("step_time", &Statistics::step_time));
-
-template <> inline constexpr auto description<ListClients> = record("list_clients");
-
-template <> inline constexpr auto description<ClientInfo> = record("client_info",
-    field("player", &ClientInfo::player),
-    field("name", &ClientInfo::name),
-    field("role", &ClientInfo::role),
-    field("address", &ClientInfo::address),
-    field("world", &ClientInfo::world));
-
-template <> inline constexpr auto description<ClientList> = record("client_list",
-    field("clients", &ClientList::clients));
-
-template <> inline constexpr auto description<Kick> = record("kick",
-    field("player", &Kick::player),
-    field("reason", &Kick::reason));
-
-template <> inline constexpr auto description<WorldAction> =
-    choices("pause", "resume", "step", "reset", "delete", "seek", "reload");
-
-template <> inline constexpr auto description<ControlWorld> = record("control_world",
-    field("name", &ControlWorld::name),
-    field("action", &ControlWorld::action),
-    field("ticks", &ControlWorld::ticks),
-    field("tick", &ControlWorld::tick));
-
 template <> inline constexpr auto description<Message> = record("message",
     field("request", &Message::request),
     required("payload", &Message::payload));
 
-}  // namespace tumble::reflect
 // clang-format on
+
+}  // namespace tumble::reflect

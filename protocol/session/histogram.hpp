@@ -14,13 +14,13 @@ struct Histogram {
     void add(Duration duration);
 
     [[nodiscard]] std::uint64_t total() const;
-    /// How many are under 2^power microseconds.
+    /// How many durations are under 2^power microseconds.
     [[nodiscard]] std::uint64_t count_under(int power) const;
 
-    /// What was added since this histogram was `earlier`.
+    /// The counts added since `earlier`, which is an older copy of this histogram.
     [[nodiscard]] Histogram since(const Histogram& earlier) const;
 
-    /// The duration that `fraction` of them are under, or zero if there are none.
+    /// The duration below which `fraction` of the samples lie, or zero if there are no samples.
     [[nodiscard]] Duration quantile(double fraction) const;
 };
 

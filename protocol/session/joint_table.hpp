@@ -21,7 +21,7 @@ public:
 
     void add(const JointInfo& joint) { joints_[joint.id] = joint; }
 
-    /// Drops the `removed`, and gives the server each joint whose body `a` was `released`.
+    /// Erases the `removed` joints, and makes the server the owner of each joint whose body `a` is among `released`.
     void retire(std::span<const JointId> removed, std::span<const BodyId> released) {
         for (const JointId id : removed) joints_.erase(id);
         if (released.empty()) return;

@@ -1,3 +1,4 @@
+// Generated from protocol/schema by ./dev generate. Do not edit.
 #pragma once
 
 #include <cstdint>
@@ -8,143 +9,172 @@
 
 #include "protocol/message/command.hpp"
 #include "protocol/message/session.hpp"
+#include "protocol/session/shape_id.hpp"
 #include "protocol/session/version.hpp"
 
-// The tables of schema/session.fbs, admin.fbs and snapshot.fbs that only the two ends of the wire see.
+// The messages that only the two ends of a connection see. They are not public.
 namespace tumble {
 
+/// Answered by ClientList.
+struct ListClients {};
+
+/// Closes a client, which cannot resume. Answered by CommandResult.
+struct Kick {
+    PlayerId player = PlayerId::Server;
+    std::string reason;  ///< The `detail` of its Goodbye: at most 256 bytes.
+};
+
+/// Asks the server to run an action. Answered by CommandResult.
+struct RunCommand {
+    Command action;  ///< Required.
+};
+
+/// A client's first message. Answered by Welcome or Goodbye.
 struct Hello {
-    std::uint32_t version = 0;
-    std::string name;
+    std::uint32_t version = 0;  ///< The newest protocol version that the client speaks: 1.
+    std::string name;           ///< The player's name on an open server, unless its token has one.
+    /// On a stream: a whole connect token, or a ResumeToken's. An open server needs none.
     std::vector<std::uint8_t> token;
-    std::string admin_secret;
-    bool resumable = false;
-    std::uint64_t received = 0;
+    std::string admin_secret;    ///< Makes an admin on an open server, which printed it when it started.
+    bool resumable = false;      ///< Asks for resume tokens, and for the player to be kept when its link is lost.
+    std::uint64_t received = 0;  ///< With a resume token: how many bytes of the server's stream the client has.
+    /// On an open server: a secret of at most 64 bytes, by which a restarted server knows the player again.
     std::string identity;
 };
 
 struct Welcome {
-    std::uint32_t version = 0;
-    PlayerId player = PlayerId::Server;
-    double timeout = 0;
+    std::uint32_t version = 0;           ///< The protocol version in use from here on.
+    PlayerId player = PlayerId::Server;  ///< The `owner` of the bodies that this client spawns.
+    double timeout = 0;                  ///< Seconds of silence after which the server closes the connection.
     Role role = Role::Player;
-    double grace = 0;
+    double grace = 0;  ///< Seconds of silence within which the client may resume. 0: it may not.
 };
 
+/// Sent unasked to a resumable client, which keeps each and uses them in order.
 struct ResumeToken {
-    std::vector<std::uint8_t> token;
+    std::vector<std::uint8_t> token;  ///< A whole connect token.
 };
 
+/// On a stream: how many bytes of the other side's stream have arrived. The server answers one with its own.
 struct Received {
     std::uint64_t bytes = 0;
 };
 
+/// Answered by Pong.
 struct Ping {
-    std::uint64_t stamp = 0;
+    std::uint64_t stamp = 0;  ///< Any value.
 };
 
 struct Pong {
     std::uint64_t stamp = 0;
-    bool echo = false;
+    bool echo = false;  ///< The server asks for an empty Pong at once, to measure the client's rewind window for casts.
 };
 
+/// Makes a world. Answered by CommandResult.
 struct CreateWorld {
-    std::string name;
+    std::string name;  ///< 1 to 64 of the ASCII letters, the digits and "-_.".
     WorldSettings settings;
+    /// One of WorldList's `scenes`, which brings its own settings. If left out, the world is empty.
     std::string scene;
 };
 
+/// Answered by WorldList.
 struct ListWorlds {};
 
+/// Answers JoinWorld. The client starts an empty replica.
 struct Joined {
     WorldInfo world;
-    std::uint32_t in_view = 0;
-    bool packed = false;
-    bool velocities = false;
-    std::vector<std::int32_t> fall;
-    std::vector<KeyValue> values;
+    std::uint32_t in_view = 0;       ///< How many bodies are in view. The next Changes spawn them.
+    bool packed = false;             ///< As JoinWorld asked.
+    bool velocities = false;         ///< As JoinWorld asked.
+    std::vector<std::int32_t> fall;  ///< With `packed`, three numbers: gravity as the decoder needs it.
+    std::vector<KeyValue> values;    ///< The world's whole key-value state.
 };
 
+/// Answered by CommandResult.
 struct LeaveWorld {};
 
-/// The table Command.
-struct RunCommand {
-    Command action;
-};
-
-using ShapeId = std::uint32_t;
-
+/// The root of a FlatBuffer of its own, with no identifier.
 struct ShapeFile {
-    Shape shape;
+    Shape shape;  ///< Required.
 };
 
+/// The next bytes of a ShapeFile.
 struct ShapePiece {
     ShapeId id = 0;
+    /// The whole file's size in its first piece, which replaces whatever had this id before. 0 in later pieces.
     std::uint32_t size = 0;
     std::vector<std::uint8_t> bytes;
 };
 
+/// What happened up to state `tick`. A tick may have several. docs/protocol.md gives the order to take the fields in.
 struct Changes {
     Tick tick = 0;
-    std::vector<BodyInfo> spawned;
+    std::vector<BodyInfo> spawned;  ///< Bodies that are new, or have come into view.
+    /// One for each of `spawned`, unless states are packed. With `predict` there is then one for each that is static.
     std::vector<PlainState> states;
     std::vector<Event> events;
     std::vector<BodyId> despawned;
-    std::vector<BodyId> released;
-    std::vector<JointInfo> joints_added;
-    std::vector<JointId> joints_removed;
-    std::vector<BodyId> left;
+    std::vector<BodyId> released;  ///< Bodies whose owner has left, and which the world keeps. Their `owner` is now 0.
+    std::vector<JointInfo> joints_added;  ///< To be taken before `events`.
+    std::vector<JointId> joints_removed;  ///< Removed, broken, or gone with a body. To be taken after `events`.
+    std::vector<BodyId> left;             ///< Bodies that still exist but have left the view.
     std::vector<ShapePiece> shapes;
-    std::vector<ShapeId> shape_ids;
-    std::vector<std::uint8_t> packed;
+    std::vector<ShapeId> shape_ids;    ///< The shape of each of `spawned`.
+    std::vector<std::uint8_t> packed;  ///< The packed states of `spawned`.
+    /// How many contacts were left out, begin and end, to keep to the budget since the last Changes.
     std::uint32_t skipped_contacts = 0;
+    /// The labels of bodies in view whose tag or data has changed. To be taken after `spawned`.
     std::vector<BodyLabel> labels;
-    std::vector<KeyValue> values;
+    std::vector<KeyValue> values;  ///< The keys of the world's state that have changed.
 
     [[nodiscard]] bool alters_roster() const { return !spawned.empty() || !despawned.empty() || !left.empty(); }
     [[nodiscard]] bool empty() const;
-
-    /// Keeps its memory.
+    /// Empties every list, and keeps the lists' memory.
     void clear();
 };
 
+/// What a player does from one tick on.
 struct InputFrame {
-    Tick tick = 0;
-    Point move{};
-    Point aim{};
-    std::uint32_t held = 0;
-    std::uint32_t pressed = 0;
-    float jump = 0;
-    float lag = 0;
+    Tick tick = 0;              ///< The tick of the state that the frame acts on.
+    Point move{};               ///< Held. A character's velocity in m/s, or the force on a dynamic body in N.
+    Point aim{};                ///< Held. The game decides what the aim and the buttons mean.
+    std::uint32_t held = 0;     ///< Held. One bit for each button that is down.
+    std::uint32_t pressed = 0;  ///< One-shot buttons.
+    float jump = 0;             ///< One-shot. m/s upward, for a character on the ground.
+    float lag = 0;              ///< `tick` less the fractional tick that the client was drawing.
 };
 
+/// Sent with the request 0, and on UDP as a latest-only message. Answered by each Snapshot's `input`.
 struct Inputs {
-    RequestId join = 0;
-    BodyId body = BodyId::None;
-    std::vector<InputFrame> frames;
+    RequestId join = 0;              ///< The `request` of the JoinWorld that these inputs belong to.
+    BodyId body = BodyId::None;      ///< The body to drive. 0 is the player's own character.
+    std::vector<InputFrame> frames;  ///< 1 to 32, by rising tick. Frames that the server already has are ignored.
 };
 
-struct Snapshot {
-    Tick tick = 0;
-    RequestId join = 0;
-    std::uint32_t parts = 1;
-    std::vector<PlainState> states;
-    std::uint32_t roster = 0;
-    std::optional<std::uint32_t> checksum;
-    std::vector<std::uint8_t> packed;
-    std::uint32_t packed_sum = 0;
-    std::optional<InputReport> input;
-    std::vector<std::uint8_t> teleports;
-    Tick input_teleported = 0;
-};
-
+/// Answered by Statistics.
 struct GetStatistics {};
 
-struct ListClients {};
-
-struct Kick {
-    PlayerId player = PlayerId::Server;
-    std::string reason;
+/// One part of the states at a tick. Each part can be applied alone. A body that is in no part is unchanged, unless the
+/// snapshot has no checksum.
+struct Snapshot {
+    Tick tick = 0;
+    RequestId join = 0;  ///< The `request` of the JoinWorld that this snapshot belongs to.
+    /// How many parts this tick has. 0 when a paused world repeats its tick: such a part is not counted.
+    std::uint32_t parts = 1;
+    std::vector<PlainState> states;
+    std::uint32_t roster = 0;  ///< How many Changes since Joined had any `spawned`, `despawned` or `left`.
+    /// The sum modulo 2^32 of the checksums of all bodies in view. In the first part, if nothing was held back.
+    std::optional<std::uint32_t> checksum;
+    std::vector<std::uint8_t> packed;  ///< Chunks of packed states, instead of `states`. See docs/packed.md.
+    std::uint32_t packed_sum = 0;      ///< The sum modulo 2^32 of the checksums of the states in `packed`.
+    std::optional<InputReport> input;  ///< In the first part, while the client sends Inputs.
+    /// One for each state of this part, plain or packed, in order. Zeros at the end are left out. Unless it is 0, the
+    /// body was teleported in the step from `tick` less this number, and 255 also stands for any earlier step.
+    std::vector<std::uint8_t> teleports;
+    /// With `input.states`: the tick of the driven body's first state after its last teleport, if that is under 2 s
+    /// ago.
+    Tick input_teleported = 0;
 };
 
 using Payload =
@@ -153,6 +183,7 @@ using Payload =
                  ListClients, ClientList, Kick, ControlWorld, WorldStatus, Custom, Inputs>;
 
 struct Message {
+    /// Chosen by the client, and repeated in the answer. Any request can be refused by a CommandResult with an error.
     RequestId request = 0;
     Payload payload;
 };

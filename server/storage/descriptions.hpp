@@ -1,10 +1,19 @@
+// Generated from protocol/schema by ./dev generate. Do not edit.
 #pragma once
+
+#include <cstdint>
+#include <optional>
+#include <string>
+#include <type_traits>
+#include <vector>
 
 #include "protocol/session/descriptions.hpp"
 #include "server/storage/stored.hpp"
 
-// clang-format off
+// The field lists, in the order of the schemas.
 namespace tumble::reflect {
+
+// clang-format off
 
 template <> inline constexpr auto description<server::StoredBody> = record("stored_body",
     required("info", &server::StoredBody::info),
@@ -71,6 +80,8 @@ template <> inline constexpr auto description<server::StoredScript> = record("st
 template <> inline constexpr auto description<server::ReturningPlayer> = record("regular",
     field("player", &server::ReturningPlayer::player),
     field("identity", &server::ReturningPlayer::identity));
+static_assert(std::is_same_v<decltype(server::ReturningPlayer::player), PlayerId>);
+static_assert(std::is_same_v<decltype(server::ReturningPlayer::identity), std::string>);
 
 template <> inline constexpr auto description<server::StoredWorld> = record("stored_world",
     field("name", &server::StoredWorld::name),
@@ -100,24 +111,35 @@ template <> inline constexpr auto description<server::StoredWorld> = record("sto
     field("hash", &server::StoredWorld::hash),
     field("cache", &server::StoredWorld::cache));
 
-template <> inline constexpr auto description<server::RecordedRequest::Kind> = choices("command", "leave", "reset");
+template <> inline constexpr auto description<server::RecordedRequest::Kind> =
+    choices("command", "leave", "reset");
 
 template <> inline constexpr auto description<server::RecordedRequest> = record("deed",
     field("kind", &server::RecordedRequest::kind),
     field("player", &server::RecordedRequest::player),
     field("action", &server::RecordedRequest::command));
+static_assert(std::is_same_v<decltype(server::RecordedRequest::kind), server::RecordedRequest::Kind>);
+static_assert(std::is_same_v<decltype(server::RecordedRequest::player), PlayerId>);
+static_assert(std::is_same_v<decltype(server::RecordedRequest::command), Command>);
 
 template <> inline constexpr auto description<server::TickRecord> = record("tick_record",
     field("deeds", &server::TickRecord::requests),
     field("hash", &server::TickRecord::hash));
+static_assert(std::is_same_v<decltype(server::TickRecord::requests), std::vector<server::RecordedRequest>>);
+static_assert(std::is_same_v<decltype(server::TickRecord::hash), std::optional<std::uint64_t>>);
 
 template <> inline constexpr auto description<server::UsedToken> = record("used_token",
     field("mac", &server::UsedToken::mac),
     field("expires", &server::UsedToken::expires));
+static_assert(std::is_same_v<decltype(server::UsedToken::mac), std::vector<std::uint8_t>>);
+static_assert(std::is_same_v<decltype(server::UsedToken::expires), std::uint64_t>);
 
 template <> inline constexpr auto description<server::Ledger> = record("ledger",
     field("last_player", &server::Ledger::last_player),
     field("tokens", &server::Ledger::tokens));
+static_assert(std::is_same_v<decltype(server::Ledger::last_player), PlayerId>);
+static_assert(std::is_same_v<decltype(server::Ledger::tokens), std::vector<server::UsedToken>>);
+
+// clang-format on
 
 }  // namespace tumble::reflect
-// clang-format on

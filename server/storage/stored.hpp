@@ -1,102 +1,127 @@
+// Generated from protocol/schema by ./dev generate. Do not edit.
 #pragma once
+
+#include <array>
+#include <cstdint>
+#include <optional>
+#include <string>
+#include <vector>
 
 #include "protocol/session/messages.hpp"
 #include "server/world/archive.hpp"
 
-// The tables of schema/storage.fbs, where each field is explained.
+// The contents of checkpoints and recordings.
 namespace tumble::server {
 
 struct StoredBody {
-    BodyInfo info;
-    std::uint32_t shape = 0;
-    Vec3 center;
+    BodyInfo info;            ///< The body's description, without its shape. Required.
+    std::uint32_t shape = 0;  ///< An index into the world's `shapes`.
+    Vec3 center;              ///< The centre of mass.
     Quat rotation;
     Vec3 velocity;
     Vec3 angular_velocity;
-    Vec3 walk;
-    double jump = 0;
-    Vec3 drift;
+    Vec3 walk;        ///< The velocity of a character's last Move.
+    double jump = 0;  ///< The jump speed of a character's last Move.
+    Vec3 drift;       ///< The part of a character's velocity that is not from walking.
 };
 
+/// One end of a joint, relative to its body's centre of mass and axes. An end on the world is in world space.
 struct JointEnd {
     Vec3 anchor;
-    Quat frame;
+    Quat frame;  ///< The X axis of this frame is the joint's axis.
 };
 
+/// A joint's degree of freedom, an angle or a length, with its limits, its motor and its spring.
 struct Freedom {
-    std::optional<float> low, high;
-    float speed = 0, max_force = 0;
-    float stiffness = 0, damping = 0, rest = 0;
-    float value = 0;
+    std::optional<float> low;
+    std::optional<float> high;
+    float speed = 0;
+    float max_force = 0;
+    float stiffness = 0;
+    float damping = 0;
+    float rest = 0;
+    float value = 0;  ///< The present angle or length. It keeps count of a hinge's whole turns.
 };
 
 struct StoredJoint {
-    JointInfo info;
-    JointEnd a, b;
+    JointInfo info;  ///< Required.
+    JointEnd a;
+    JointEnd b;
     std::optional<float> break_force;
-    Freedom first, second;
+    Freedom first;   ///< A ball joint's swing, or another joint's only degree of freedom.
+    Freedom second;  ///< A ball joint's twist.
 };
 
+/// A force or a torque that has steps left to act.
 struct StoredPush {
     BodyId body = BodyId::None;
-    Vec3 force, torque, point;
+    Vec3 force;
+    Vec3 torque;
+    Vec3 point;  ///< From the centre of mass, in the body's axes.
     std::uint32_t ticks = 0;
 };
 
 using BodyPair = std::array<BodyId, 2>;
 
+/// How many fields players have added to a body, or with 0 to the whole world.
 struct FieldCount {
     BodyId body = BodyId::None;
     std::uint32_t count = 0;
 };
 
 struct TimedCommand {
-    Tick tick = 0;
-    Command action;
+    Tick tick = 0;   ///< Counted from the scene's `start`.
+    Command action;  ///< Required.
 };
 
+/// What a reset builds, and the commands that run by themselves.
 struct StoredScene {
     std::vector<BodyDef> bodies;
     std::vector<JointDef> joints;
     std::vector<AddField> fields;
     std::vector<TimedCommand> commands;
+    /// Indices into the world's `shapes`: one for each of `bodies`, then one for each spawn in `commands`.
     std::vector<std::uint32_t> shapes;
     std::uint64_t commands_run = 0;
     Tick start = 0;
 };
 
 struct StoredScript {
-    std::string name, source, file;
+    std::string name;
+    std::string source;
+    std::string file;
 };
 
+/// A checkpoint, or a recording's keyframe. A keyframe has no players, rules, script or scene commands.
 struct StoredWorld {
     std::string name;
     Tick tick = 0;
     WorldSettings settings;
-    bool lasting = false;
+    bool lasting = false;  ///< Whether the world stays when nobody is in it.
     bool paused = false;
     PlayerId creator = PlayerId::Server;
     std::vector<ReturningPlayer> players;
     std::optional<StoredScript> script;
-    std::vector<std::uint8_t> rules;
+    std::vector<std::uint8_t> rules;  ///< What its rules saved.
     std::vector<KeyValue> values;
-
     std::vector<ShapeFile> shapes;
-    std::vector<StoredBody> bodies;
+    std::vector<StoredBody> bodies;  ///< Oldest first.
     std::vector<StoredJoint> joints;
-    std::uint64_t births = 0;
+    std::uint64_t births = 0;  ///< How many bodies the world has ever had.
+    /// The last id that each empty slot had. The last slot in the list is reused first.
     std::vector<BodyId> vacant_bodies;
     std::vector<JointId> vacant_joints;
     std::vector<StoredPush> pushes;
-    std::vector<AddField> fields;
+    std::vector<AddField> fields;  ///< Every force field except drag, whose coefficients are summed in `drag`.
     double drag = 0;
     std::vector<FieldCount> player_fields;
-    std::vector<BodyPair> touches, in_triggers;
+    std::vector<BodyPair> touches;      ///< The contacts that have begun and not ended.
+    std::vector<BodyPair> in_triggers;  ///< The trigger overlaps that have begun and not ended.
     StoredScene scene;
-
+    /// The version of the engine that ran the world. Only that version reads `hash` and `cache`.
     std::uint32_t engine = 0;
     std::uint64_t hash = 0;
-    std::vector<std::uint8_t> cache;
+    std::vector<std::uint8_t> cache;  ///< The engine's cache, which warm-starts the solver.
 };
 
 }  // namespace tumble::server

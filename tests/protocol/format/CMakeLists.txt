@@ -1,4 +1,4 @@
 tumble_test(format
-    SOURCES codec_test.cpp json_test.cpp schema_test.cpp text_test.cpp
+    SOURCES codec_test.cpp json_test.cpp reflect_test.cpp text_test.cpp
     LIBRARIES tumble::wire)
 target_compile_definitions(format_tests PRIVATE SCHEMA_FOLDER="${PROJECT_SOURCE_DIR}/protocol/schema")

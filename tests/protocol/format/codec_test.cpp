@@ -27,7 +27,7 @@ Answer from_the_server(const Answer& answer) {
     return std::get<Answer>(decode(encode({.payload = answer}), Sender::Server).value().payload);
 }
 
-/// Reads an action that generated code has written.
+/// Reads an action that flatc's generated code has written.
 template <class Table>
 Result<Command> generated_command(FlatBufferBuilder& builder, wire::Action type, flatbuffers::Offset<Table> action) {
     const auto command = wire::CreateCommand(builder, type, action.Union());

@@ -1,0 +1,179 @@
+-- The API of a Tumble rules script, for the Lua language server. Add this file to `workspace.library` in .luarc.json.
+-- If a folder has several scripts, also add "duplicate-set-field" to `diagnostics.disable`.
+
+---A vector as a script may write it: {x, y, z}.
+---@alias tumble.Vec3 tumble.Vector|number[]
+
+---An array of three numbers with arithmetic. Every vector that a script receives is one.
+---@class tumble.Vector
+---@field [integer] number
+---@field x number
+---@field y number
+---@field z number
+---@operator add(tumble.Vec3): tumble.Vector
+---@operator sub(tumble.Vec3): tumble.Vector
+---@operator mul(number): tumble.Vector
+---@operator div(number): tumble.Vector
+---@operator unm: tumble.Vector
+local Vector = {}
+
+---@return number
+function Vector:length() end
+
+---The vector scaled to length 1, or zero for zero.
+---@return tumble.Vector
+function Vector:unit() end
+
+---@param other tumble.Vec3
+---@return number
+function Vector:dot(other) end
+
+---@param other tumble.Vec3
+---@return tumble.Vector
+function Vector:cross(other) end
+
+---@param x? number
+---@param y? number
+---@param z? number
+---@return tumble.Vector
+---@overload fun(xyz: tumble.Vec3): tumble.Vector
+function vec(x, y, z) end
+
+json = {}
+
+---@param value any
+---@return string
+function json.encode(value) end
+
+---@param text string
+---@return any value # Nil for bad text.
+---@return string? reason
+function json.decode(text) end
+
+---@class tumble.Player
+---@field id integer
+---@field name string
+---@field role "spectator"|"player"|"admin"
+
+---@alias tumble.PlayerRef tumble.Player|integer
+
+---A body of an event, which may have been removed since.
+---@class tumble.EventBody
+---@field id integer
+---@field name string
+---@field tag string
+---@field owner? integer # Nil for the server.
+
+---@class tumble.Body: tumble.EventBody
+---@field data string
+---@field motion tumble.received.Motion
+---@field mass number
+---@field trigger boolean
+---@field character boolean
+---@field position tumble.Vector
+---@field rotation number[]
+---@field velocity tumble.Vector
+---@field angular_velocity tumble.Vector
+---@field asleep boolean
+---@field grounded boolean
+
+---What a player does in one tick.
+---@class tumble.Input
+---@field body? integer # The body that the input drives.
+---@field move tumble.Vector
+---@field aim tumble.Vector
+---@field held integer
+---@field pressed integer
+---@field jump number
+---@field moment number # The fractional tick that the player was drawing, for a lag-compensated cast.
+
+---The functions that a script may define.
+---@class tumble.Rules
+---@field start? fun() # Called once, in a world that is new or was reset.
+---@field resume? fun() # Called in place of `start` after a restart or a reload.
+---@field event? fun(event: tumble.received.Event)
+---@field join? fun(player: tumble.Player)
+---@field leave? fun(player: tumble.Player)
+---@field allow? fun(player: tumble.Player, command: tumble.received.Action): boolean?, string?
+---@field message? fun(player: tumble.Player, topic: string, data: string): boolean?, string?
+---@field input? fun(player: tumble.Player, input: tumble.Input)
+---@field tick? fun(tick: integer)
+
+---@type tumble.Rules
+rules = {}
+
+---Kept across reloads and restarts.
+---@type table<any, any>
+state = {}
+
+---@class tumble.World
+world = {}
+
+---Runs any command. A refused command raises an error.
+---@param command tumble.Action
+---@param player? tumble.PlayerRef
+---@return tumble.received.CommandResult
+function world.apply(command, player) end
+
+---@param body integer|string
+---@return tumble.Body?
+function world.body(body) end
+
+---The ids of the bodies with this tag, or of all bodies, oldest first.
+---@param tag? string
+---@return integer[]
+function world.bodies(tag) end
+
+---Everyone in the world, in order of id.
+---@return tumble.Player[]
+function world.players() end
+
+---@param key string
+---@return string?
+function world.value(key) end
+
+---@return integer
+function world.tick() end
+
+---@return number
+function world.tick_rate() end
+
+---@param body tumble.BodyDef
+---@param player? tumble.PlayerRef The owner. The server if left out.
+---@return integer id
+function world.spawn(body, player) end
+
+---@param joint tumble.JointDef
+---@param player? tumble.PlayerRef The owner. The server if left out.
+---@return integer id
+function world.add_joint(joint, player) end
+
+---@param field tumble.ForceField
+function world.add_field(field) end
+
+---@param body integer|string
+function world.despawn(body) end
+
+---@param joint integer|string
+function world.remove_joint(joint) end
+
+---@param body integer|string
+---@param tag? string
+function world.set_tag(body, tag) end
+
+---@param body integer|string
+---@param data any Becomes JSON unless it is a string. Nil clears it.
+function world.set_data(body, data) end
+
+---@param key string
+---@param value any Becomes JSON unless it is a string. Nil removes the key.
+function world.set_value(key, value) end
+
+---@param player tumble.PlayerRef
+---@param topic string
+---@param data any Becomes JSON unless it is a string.
+function world.send(player, topic, data) end
+
+---@param topic string
+---@param data any Becomes JSON unless it is a string.
+function world.broadcast(topic, data) end
