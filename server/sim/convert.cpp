@@ -1,5 +1,7 @@
 #include "server/sim/convert.hpp"
 
+#include "protocol/message/descriptions.hpp"
+
 namespace tumble {
 namespace {
 
@@ -20,6 +22,17 @@ static_assert(same_number(Integrator::SemiImplicitEuler, physics::Integrator::Se
               same_number(Integrator::Rk4, physics::Integrator::Rk4));
 static_assert(same_number(BroadPhase::Quadtree, physics::BroadPhase::Quadtree));
 
+/// Whether a key of BodyDef outlives the spawn, so that a checkpoint and a predicting client can recreate the body.
+constexpr bool is_remembered(std::string_view key) {
+    // These are in the body's state or in BodyInfo, where a density becomes a mass.
+    constexpr auto elsewhere = reflect::choices("position", "rotation", "velocity", "angular_velocity", "name", "shape",
+                                                "motion", "mass", "density", "trigger", "global", "tag", "data");
+    return reflect::has_field<BodyTraits>(key) || std::ranges::count(elsewhere, key) > 0;
+}
+
+static_assert(std::ranges::all_of(reflect::field_names<BodyDef>, is_remembered),
+              "add the new key of BodyDef to BodyTraits too, in protocol/schema/body.fbs");
+
 std::vector<physics::Vec3> to_points(const SharedList<Point>& points) {
     std::vector<physics::Vec3> out;
     out.reserve(points.size());
@@ -36,7 +49,9 @@ physics::Capsule shape_def(const Capsule& capsule) {
 }
 
 physics::Aabb shape_def(const Aabb& box) { return {to_physics(box.half_extents)}; }
-physics::Cylinder shape_def(const Cylinder& drum) { return {to_physics(drum.radius), to_physics(drum.half_height)}; }
+physics::Cylinder shape_def(const Cylinder& cylinder) {
+    return {to_physics(cylinder.radius), to_physics(cylinder.half_height)};
+}
 physics::Hull shape_def(const Hull& hull) { return {to_points(hull.points)}; }
 physics::Mesh shape_def(const Mesh& mesh) { return {to_points(mesh.vertices), mesh.triangles.items()}; }
 physics::HeightField shape_def(const HeightField& field) {
@@ -151,9 +166,9 @@ physics::BodyDef to_physics(const BodyDef& def, physics::ShapeRef shape) {
     if (def.motion) out.motion = static_cast<physics::Motion>(*def.motion);
     out.mass = if_given(def.mass);
     out.density = if_given(def.density);
-    if (const auto& walker = def.character) {
-        out.character = {to_physics(walker->step_height), to_physics(walker->max_slope), to_physics(walker->push_force),
-                         to_physics(walker->mass)};
+    if (const auto& character = def.character) {
+        out.character = {to_physics(character->step_height), to_physics(character->max_slope),
+                         to_physics(character->push_force), to_physics(character->mass)};
     }
     return out;
 }
@@ -166,32 +181,24 @@ physics::BodyEdit to_physics(const Set& set) {
 }
 
 std::optional<BodyTraits> traits_of(const BodyDef& def) {
-    const BodyTraits traits{def.friction, def.restitution, def.linear_damping, def.angular_damping, def.gravity_scale,
-                            def.layer,    def.mask,        def.bullet,         def.character};
+    BodyTraits traits;
+    reflect::copy_fields<BodyTraits>(def, traits);
     return traits == BodyTraits{} ? std::nullopt : std::optional(traits);
 }
 
 BodyDef def_of(const BodyInfo& info, const BodyState& state) {
-    const BodyTraits traits = info.traits.value_or(BodyTraits{});
-    return {.name = info.name,
-            .shape = info.shape,
-            .motion = info.motion,
-            .position = state.position,
-            .rotation = state.rotation,
-            .velocity = state.velocity,
-            .angular_velocity = state.angular_velocity,
-            .mass = info.motion == Motion::Dynamic ? std::optional(info.mass) : std::nullopt,
-            .friction = traits.friction,
-            .restitution = traits.restitution,
-            .linear_damping = traits.linear_damping,
-            .angular_damping = traits.angular_damping,
-            .gravity_scale = traits.gravity_scale,
-            .trigger = info.trigger,
-            .layer = traits.layer,
-            .mask = traits.mask,
-            .bullet = traits.bullet,
-            .character = traits.character,
-            .global = info.global};
+    BodyDef def{.name = info.name,
+                .shape = info.shape,
+                .motion = info.motion,
+                .position = state.position,
+                .rotation = state.rotation,
+                .velocity = state.velocity,
+                .angular_velocity = state.angular_velocity,
+                .mass = info.motion == Motion::Dynamic ? std::optional(info.mass) : std::nullopt,
+                .trigger = info.trigger,
+                .global = info.global};
+    if (info.traits) reflect::copy_fields<BodyTraits>(*info.traits, def);
+    return def;
 }
 
 Motion from_physics(physics::Motion motion) { return static_cast<Motion>(motion); }

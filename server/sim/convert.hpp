@@ -9,9 +9,10 @@
 #include "server/physics/query.hpp"
 #include "server/physics/world_settings.hpp"
 
-// Between the messages and the engine's types, which know nothing of each other. The engine checks the ranges.
+// Conversions between the messages and the engine's types, which do not depend on each other. The engine checks ranges.
 namespace tumble {
 
+/// Keeps double precision, which the engine uses for positions and velocities.
 inline physics::DVec3 to_place(Vec3 v) { return {v.x, v.y, v.z}; }
 inline physics::Vec3 to_physics(Vec3 v) { return physics::narrow(to_place(v)); }
 inline float to_physics(double value) { return static_cast<float>(value); }
@@ -43,13 +44,14 @@ physics::WorldSettings to_physics(const WorldSettings& settings);
 physics::ShapeDef to_physics(const Shape& shape);
 physics::BodyDef to_physics(const BodyDef& def, physics::ShapeRef shape);
 physics::BodyEdit to_physics(const Set& set);
-// These two take the bodies that the message refers to, or None.
+/// `a` and `b` are the bodies that `def` refers to. `b` is None for the world.
 physics::JointDef to_physics(const JointDef& def, BodyId a, BodyId b);
+/// `body` is the body that a spring refers to, or None for another field.
 physics::Field to_physics(const Field& field, BodyId body);
 
-/// Empty if all are at their defaults.
+/// Empty if every trait has its default.
 std::optional<BodyTraits> traits_of(const BodyDef& def);
-/// What makes that body again, in that state.
+/// A definition that recreates the body in the given state, without its tag and data.
 BodyDef def_of(const BodyInfo& info, const BodyState& state);
 
 Motion from_physics(physics::Motion motion);

@@ -8,14 +8,14 @@
 namespace tumble::server {
 namespace {
 
-/// Each distinct shape is stored once.
-class ShapeNumbers {
+/// Gives each distinct shape an index, so that it is stored once.
+class ShapeIndices {
 public:
-    explicit ShapeNumbers(std::vector<ShapeFile>& shapes) : shapes_(shapes) {}
+    explicit ShapeIndices(std::vector<ShapeFile>& shapes) : shapes_(shapes) {}
 
-    /// Leaves an empty one in its place.
+    /// Returns the shape's index, and resets `shape` so that it is not stored a second time.
     std::uint32_t take(Shape& shape) {
-        const auto [entry, is_new] = numbers_.try_emplace(shape, static_cast<std::uint32_t>(shapes_.size()));
+        const auto [entry, is_new] = indices_.try_emplace(shape, static_cast<std::uint32_t>(shapes_.size()));
         if (is_new) shapes_.push_back({shape});
         shape = {};
         return entry->second;
@@ -23,10 +23,10 @@ public:
 
 private:
     std::vector<ShapeFile>& shapes_;
-    std::unordered_map<Shape, std::uint32_t, ShapeCache::Hash> numbers_;
+    std::unordered_map<Shape, std::uint32_t, ShapeCache::Hash> indices_;
 };
 
-StoredBody describe_body(const physics::SavedBody& body, BodyInfo info, ShapeNumbers& shapes) {
+StoredBody describe_body(const physics::SavedBody& body, BodyInfo info, ShapeIndices& shapes) {
     const std::uint32_t shape = shapes.take(info.shape);
     return {std::move(info),
             shape,
@@ -58,7 +58,7 @@ Field describe_field(const physics::Field& field) {
     return Spring{from_physics(spring.body), to_vector(spring.anchor), spring.stiffness, spring.damping};
 }
 
-void describe_engine(const SimulationCopy& sim, ShapeNumbers& shapes, StoredWorld& out) {
+void describe_engine(const SimulationCopy& sim, ShapeIndices& shapes, StoredWorld& out) {
     physics::SavedWorld saved = sim.image.world().save();
     out.tick = saved.tick;
     out.births = saved.births;
@@ -80,7 +80,7 @@ void describe_engine(const SimulationCopy& sim, ShapeNumbers& shapes, StoredWorl
     out.cache = std::move(saved.cache);
 }
 
-StoredScene describe_scene(const SimulationNotes& notes, ShapeNumbers& shapes) {
+StoredScene describe_scene(const SimulationNotes& notes, ShapeIndices& shapes) {
     const Scene& scene = *notes.scene;
     StoredScene out{.bodies = scene.bodies, .joints = scene.joints, .start = notes.scene_start};
     for (BodyDef& body : out.bodies) out.shapes.push_back(shapes.take(body.shape));
@@ -111,7 +111,7 @@ StoredWorld describe_world(const WorldCopy& copy) {
     for (const auto& [body, count] : sim.player_fields) {
         out.player_fields.push_back({body, static_cast<std::uint32_t>(count)});
     }
-    ShapeNumbers shapes(out.shapes);
+    ShapeIndices shapes(out.shapes);
     describe_engine(copy.sim, shapes, out);
     out.scene = describe_scene(sim, shapes);
     return out;

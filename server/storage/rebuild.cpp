@@ -7,23 +7,23 @@
 namespace tumble::server {
 namespace {
 
-/// Puts each shape back where it is used.
+/// Retargets each shape index with the shape, in the bodies, the scene's bodies and the scene's spawns.
 Result<void> restore_shapes(StoredWorld& world) {
     bool known = true;
-    const auto give = [&](Shape& place, std::uint32_t number) {
-        known = known && number < world.shapes.size();
-        if (known) place = world.shapes[number].shape;
+    const auto assign = [&](Shape& target, std::uint32_t index) {
+        known = known && index < world.shapes.size();
+        if (known) target = world.shapes[index].shape;
     };
-    for (StoredBody& body : world.bodies) give(body.info.shape, body.shape);
+    for (StoredBody& body : world.bodies) assign(body.info.shape, body.shape);
 
-    std::vector<Shape*> places;
-    places.reserve(world.scene.shapes.size());
-    for (BodyDef& body : world.scene.bodies) places.push_back(&body.shape);
+    std::vector<Shape*> targets;
+    targets.reserve(world.scene.shapes.size());
+    for (BodyDef& body : world.scene.bodies) targets.push_back(&body.shape);
     for (TimedCommand& command : world.scene.commands) {
-        if (auto* spawn = std::get_if<Spawn>(&command.action)) places.push_back(&spawn->body.shape);
+        if (auto* spawn = std::get_if<Spawn>(&command.action)) targets.push_back(&spawn->body.shape);
     }
-    if (places.size() != world.scene.shapes.size()) return fail("scene.shapes: must have one for each body and spawn");
-    for (std::size_t i = 0; i < places.size(); ++i) give(*places[i], world.scene.shapes[i]);
+    if (targets.size() != world.scene.shapes.size()) return fail("scene.shapes: must have one for each body and spawn");
+    for (std::size_t i = 0; i < targets.size(); ++i) assign(*targets[i], world.scene.shapes[i]);
     if (!known) return fail("shapes: lacks one that a body has");
     return {};
 }
