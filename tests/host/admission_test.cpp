@@ -129,8 +129,9 @@ TEST(OpenServer, OnlyItsSecretMakesAnAdmin) {
         Rig rig;
         const std::string secret = rig.host.admin_secret();
         const TokenRequest request{{rig_server}, {Role::Admin}};
-        const Seat& self_made = rig.connect(
-            {.transport = transport, .token = to_base64(mint_token(request, netcode::open_key, rig.wall_clock).value())});
+        const Seat& self_made =
+            rig.connect({.transport = transport,
+                         .token = to_base64(mint_token(request, netcode::open_key, rig.wall_clock).value())});
         const Seat& guesser = rig.connect({.transport = transport, .admin_secret = secret.substr(1)});
         const Seat& admin = rig.connect({.transport = transport, .admin_secret = secret});
         rig.run(1s);

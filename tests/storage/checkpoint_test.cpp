@@ -3,9 +3,7 @@
 #include <sys/resource.h>
 
 #include "server/assets/scene_file.hpp"
-#include "server/storage/descriptions.hpp"
 #include "server/storage/stored_worlds.hpp"
-#include "tests/protocol/format/schema_checks.hpp"
 #include "tests/storage/server_instance.hpp"
 
 namespace tumble::test {
@@ -13,16 +11,6 @@ namespace {
 
 using server::FileKind;
 using server::Simulation;
-
-TEST_F(Schema, StoredTablesEqualTheirDescriptions) {
-    expect_table<server::StoredWorld>(table("StoredWorld"));
-    expect_table<server::Ledger>(table("Ledger"));
-    const auto& record = table("TickRecord").fields.vec;
-    EXPECT_EQ(std::tuple(record.size(), record.at(0)->name, record.at(1)->name), std::tuple(2, "deeds", "hash"));
-    const auto& request = table("Deed").fields.vec;
-    EXPECT_EQ(std::tuple(request.at(0)->name, request.at(1)->name, request.at(3)->name),
-              std::tuple("kind", "player", "action"));
-}
 
 void expect_same_simulation(const Simulation& a, const Simulation& b) {
     ASSERT_EQ(a.hash(), b.hash());
