@@ -168,7 +168,10 @@ TEST_F(Api, ItTakesOnlyItsTokenAndOnlyWhereThatIsSecret) {
     EXPECT_THAT(rig.logged, testing::Not(HasSubstr(api_token.substr(0, 8))));
 
     server::Routes unguarded({rig.host, lifecycle, log, server::OperatorAccess::load({}).value(), {}});
-    EXPECT_EQ(unguarded.answer({"GET", path, "Bearer ", "", {}, true})->status, 403U);
+    unsigned answered = 0;
+    unguarded.answer({"GET", path, "Bearer ", "", {}, true},
+                     [&](const server::WebResponse& response) { answered = response.status; });
+    EXPECT_EQ(answered, 403U);
 }
 
 TEST_F(Api, MetricsAreNotForStrangersButProbesAre) {

@@ -89,11 +89,9 @@ TEST_F(Damage, NonsenseWithAGoodChecksumIsRefusedOrHarmless) {
         if (!rebuilt) continue;
         server::Simulation& sim = *rebuilt->world.sim;
         server::Frame frame(sim);
-        server::StepCopy step;
         for (int tick = 0; tick < 3; ++tick) {
             if (tick == 2) sim.reset();
-            step.assign(sim, sim.step(workers));
-            frame.apply(step);
+            frame.apply(sim, sim.step(workers));
         }
     }
     EXPECT_GT(opened, 100);
