@@ -59,6 +59,7 @@ struct Set {
     std::optional<Quat> rotation;          ///< A unit quaternion: x, y, z, w.
     std::optional<Vec3> velocity;          ///< The velocity of its centre of mass, m/s.
     std::optional<Vec3> angular_velocity;  ///< In rad/s.
+    std::optional<bool> enabled;  ///< False takes the body out of the simulation and of queries, and true puts it back.
     bool operator==(const Set&) const = default;
 };
 

@@ -84,7 +84,8 @@ template <> inline constexpr auto description<BodyDef> = record("body_def",
     field("character", &BodyDef::character),
     field("global", &BodyDef::global),
     field("tag", &BodyDef::tag),
-    field("data", &BodyDef::data));
+    field("data", &BodyDef::data),
+    field("enabled", &BodyDef::enabled));
 
 template <> inline constexpr auto description<BodyTraits> = record("body_traits",
     field("friction", &BodyTraits::friction),
@@ -95,7 +96,8 @@ template <> inline constexpr auto description<BodyTraits> = record("body_traits"
     field("layer", &BodyTraits::layer),
     field("mask", &BodyTraits::mask),
     field("bullet", &BodyTraits::bullet),
-    field("character", &BodyTraits::character));
+    field("character", &BodyTraits::character),
+    field("enabled", &BodyTraits::enabled));
 
 template <> inline constexpr auto description<BodyInfo> = record("body_info",
     field("id", &BodyInfo::id),
@@ -247,7 +249,8 @@ template <> inline constexpr auto description<Set> = record("set",
     field("position", &Set::position),
     field("rotation", &Set::rotation),
     field("velocity", &Set::velocity),
-    field("angular_velocity", &Set::angular_velocity));
+    field("angular_velocity", &Set::angular_velocity),
+    field("enabled", &Set::enabled));
 
 template <> inline constexpr auto description<AddJoint> = record("add_joint",
     required("joint", &AddJoint::joint));

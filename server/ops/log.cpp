@@ -6,7 +6,7 @@
 
 #include "protocol/json/write.hpp"
 #include "protocol/message/text.hpp"
-#include "server/session/rate_limiter.hpp"
+#include "server/world/rate_limiter.hpp"
 
 namespace tumble::server {
 namespace {

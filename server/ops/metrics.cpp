@@ -94,6 +94,8 @@ void expose_worlds(Exposition& out, const ServerStatistics& statistics) {
     for (const auto& [stage, time] : counters.stage_times.stages)
         out.add(to_seconds(time), {{"stage", std::string(stage)}});
     out.counter("commands_total", "Clients' commands that were carried out.").add(counters.commands);
+    out.counter("frozen_bodies_total", "Bodies that were frozen for taking too much step time.")
+        .add(counters.frozen_bodies);
     out.counter("rule_errors_total", "Errors in games' rules.").add(counters.rule_errors);
     out.counter("checkpoints_total", "Checkpoints written.").add(counters.checkpoints);
     out.counter("checkpoint_failures_total", "Checkpoints that could not be written.")

@@ -134,7 +134,11 @@ void World::step() {
     step(alone);
 }
 
-void World::step(Workers& workers, const StageHook& after_stage) { step_world(*state_, workers, after_stage); }
+void World::step(Workers& workers, const StageHook& after_stage, WorkMeter* meter) {
+    state_->meter = meter;
+    step_world(*state_, workers, after_stage);
+    state_->meter = nullptr;
+}
 
 std::span<const Event> World::events() const { return state_->events; }
 std::span<const BodyId> World::changed_bodies() const { return state_->changed; }
@@ -153,7 +157,8 @@ std::vector<BodyId> World::bodies() const {
 BodyState World::state(BodyId id) const {
     assert(contains(id));
     const Body& body = state_->bodies[id.slot];
-    const bool asleep = state_->settings.sleep && body.motion != Motion::Static && !state_->activity[id.slot].awake();
+    const bool may_sleep = state_->settings.sleep || !body.enabled;
+    const bool asleep = may_sleep && body.motion != Motion::Static && !state_->activity[id.slot].awake();
     const CharacterState* character = body.motion == Motion::Kinematic ? find_character(*state_, id.slot) : nullptr;
     const bool grounded = character != nullptr && character->grounded;
     return {origin_of(body, state_->shape(id.slot)), body.rotation, body.velocity, body.spin, asleep, grounded};

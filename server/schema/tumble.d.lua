@@ -334,6 +334,7 @@ function world.move(keys, player) end
 ---@field global? boolean # Puts the body in every client's view, however far away it is.
 ---@field tag? string # What kind of thing it is to the game: at most 64 bytes.
 ---@field data? string # Any other text that the game keeps with it: at most 1,024 bytes.
+---@field enabled? boolean # If false, the body is out of the simulation and of queries. It keeps its id, its state and its joints. Default: true.
 
 ---The geometry of a body or a query.
 ---@alias tumble.Shape
@@ -473,6 +474,7 @@ function world.move(keys, player) end
 ---@field rotation? number[] # A unit quaternion: x, y, z, w.
 ---@field velocity? tumble.Vec3 # The velocity of its centre of mass, m/s.
 ---@field angular_velocity? tumble.Vec3 # In rad/s.
+---@field enabled? boolean # False takes the body out of the simulation and of queries, and true puts it back.
 
 ---Finds the nearest body on a segment.
 ---@class tumble.RayCast
@@ -745,6 +747,7 @@ function world.move(keys, player) end
 ---@field global boolean # Puts the body in every client's view, however far away it is.
 ---@field tag string # What kind of thing it is to the game: at most 64 bytes.
 ---@field data string # Any other text that the game keeps with it: at most 1,024 bytes.
+---@field enabled boolean # If false, the body is out of the simulation and of queries. It keeps its id, its state and its joints.
 
 ---The geometry of a body or a query.
 ---@alias tumble.received.Shape
@@ -884,6 +887,7 @@ function world.move(keys, player) end
 ---@field rotation? number[] # A unit quaternion: x, y, z, w.
 ---@field velocity? tumble.Vector # The velocity of its centre of mass, m/s.
 ---@field angular_velocity? tumble.Vector # In rad/s.
+---@field enabled? boolean # False takes the body out of the simulation and of queries, and true puts it back.
 
 ---Finds the nearest body on a segment.
 ---@class tumble.received.RayCast

@@ -24,12 +24,13 @@ public:
         if (--found->second == 0) counts_.erase(found);
     }
 
-private:
+    /// The address that stands for all of one subscriber's.
     static netcode::Address key_of(const netcode::Address& address) {
         const netcode::Address plain = address.unmapped();
         return plain.prefix(std::min(plain.bits(), 64U));
     }
 
+private:
     std::uint32_t limit_;
     std::unordered_map<netcode::Address, std::uint32_t, netcode::AddressHash> counts_;
 };

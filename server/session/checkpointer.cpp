@@ -74,6 +74,7 @@ void Checkpointer::describe(const World& world, WorldCopy& copy) const {
     copy.lent = true;
     copy.notes.name = world.name();
     copy.notes.lasting = world.lasting;
+    copy.notes.creator = world.creator;
     copy.notes.paused = world.clock().paused();
     std::vector<ReturningPlayer>& returning = copy.notes.players = world.awaited;
     for (const Request& request : world.waiting_requests()) {

@@ -113,7 +113,7 @@ void Host::refuse_stream(Link& stream, const std::string& why) { peer_of(stream)
 
 Peer& Host::add_peer(const netcode::Address& from, Link& link, std::optional<Identity> identity) {
     Peer& peer = peers_.emplace_back(Peer::Context{limits_, settings_.protocol_versions, environment_, authenticator_,
-                                                   players_, requests_, counters_},
+                                                   accounts_, players_, requests_, counters_},
                                      from, link, identity);
     by_link_.emplace(&link, &peer);
     addresses_.add(from);

@@ -50,7 +50,8 @@ public:
 
     /// Whether a worker thread is doing anything for it.
     [[nodiscard]] bool busy() const { return scheduler_.busy(); }
-    /// Whether some world's next tick is more than that overdue. A paused world keeps time without steps.
+    /// Whether some world that has a tick due has got no further for that long. A paused world keeps time without
+    /// steps.
     [[nodiscard]] bool stalled(Duration patience) const;
     [[nodiscard]] ServerStatistics statistics();
     /// The client id in each player's token.
@@ -93,10 +94,11 @@ private:
     const Limits& limits_ = settings_.limits;
     Environment& environment_;
     Counters counters_;
+    AccountRegistry accounts_{limits_};
     PlayerRegistry players_{counters_};
     Checkpointer checkpointer_{settings_.storage, players_};
     WorldScheduler scheduler_{environment_, players_, checkpointer_, counters_};
-    WorldRegistry worlds_{settings_, environment_, scheduler_, checkpointer_};
+    WorldRegistry worlds_{settings_, environment_, scheduler_, checkpointer_, accounts_};
     RequestRouter requests_{{settings_, environment_, players_, worlds_, scheduler_, counters_}};
     Authenticator authenticator_;
     netcode::Server netcode_;

@@ -34,7 +34,7 @@ std::vector<std::uint64_t> Host::client_ids() const {
 
 bool Host::stalled(Duration patience) const {
     const Time since = environment_.now() - patience;
-    return std::ranges::any_of(worlds_.all(), [&](const auto& entry) { return entry.second->clock().due() < since; });
+    return std::ranges::any_of(worlds_.all(), [&](const auto& entry) { return entry.second->last_progress() < since; });
 }
 
 }  // namespace tumble::server

@@ -1,6 +1,7 @@
 #include "server/session/peer.hpp"
 
 #include "protocol/message/text.hpp"
+#include "server/session/address_count.hpp"
 
 namespace tumble::server {
 namespace {
@@ -111,6 +112,7 @@ Result<void> Peer::admit(RequestId request, const Hello& hello, std::uint32_t ve
     player_ = &context_.players.admit(*connection_, authenticator.persistent_identity(*identity, hello), version);
     player_->grant = std::move(*grant);
     player_->address = address_;
+    if (player_->grant.role != Role::Admin) open_accounts();
     player_->close = [this](const Goodbye& goodbye) { close(goodbye); };
     resumable_ = hello.resumable && context_.limits.resume_seconds > 0;
     if (resumable_) stream_.keep(context_.limits.queued_bytes);
@@ -122,6 +124,15 @@ Result<void> Peer::admit(RequestId request, const Hello& hello, std::uint32_t ve
     if (resumable_) send_resume_tokens({});
     context_.environment.log(LogLevel::Debug, label() + " connected, with protocol " + std::to_string(version));
     return {};
+}
+
+/// On an open server anyone can take a new identity, so the address has an account too. Loopback has none, so that bots
+/// can run on the server's machine.
+void Peer::open_accounts() {
+    const Time now = context_.environment.now();
+    player_->account = context_.accounts.open(player_->identity, now);
+    if (!context_.authenticator.gate.is_open() || address_.is_loopback()) return;
+    player_->address_account = context_.accounts.open("address " + AddressCount::key_of(address_).text(), now);
 }
 
 Result<void> Peer::ask_to_resume(const ResumeRequest& resume_request) {

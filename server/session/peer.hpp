@@ -16,6 +16,7 @@ public:
         ProtocolVersions versions;
         Environment& environment;
         Authenticator& authenticator;
+        AccountRegistry& accounts;
         PlayerRegistry& players;
         RequestRouter& requests;
         Counters& counters;
@@ -77,6 +78,7 @@ private:
     void take(Bytes bytes);
     void greet(const Message& message);
     Result<void> admit(RequestId request, const Hello& hello, std::uint32_t version);
+    void open_accounts();
     Result<void> ask_to_resume(const ResumeRequest& resume_request);
     void send_resume_tokens(std::optional<std::uint64_t> used);
     void check_backlog();

@@ -5,7 +5,6 @@
 
 #include "protocol/admission/grant.hpp"
 #include "protocol/message/text.hpp"
-#include "server/session/rate_limiter.hpp"
 #include "server/world/world_client.hpp"
 
 namespace tumble::server {
@@ -17,12 +16,16 @@ struct Player : WorldClient {
     netcode::Address address;  ///< Where its client is now. Behind a declared proxy, the forwarded address.
     std::function<void(const Goodbye&)> close;  ///< Closes its connection for good, which destroys the player.
 
-    RateLimiter rate_limiter;
     std::uint32_t pending_commands = 0;  ///< Queued in a world, and not yet answered.
 
     /// It is waiting for a worker thread, to build a world or send one. Its later requests wait in `deferred`.
     bool suspended = false;
     std::list<Message> deferred;
+
+    /// Adds to the cost of its last request.
+    void overdraw(double cost) const {
+        if (account) account->requests.overdraw(cost);
+    }
 
     /// For the log.
     [[nodiscard]] std::string label() const { return "player " + id_text(id) + ' ' + quote(grant.name); }

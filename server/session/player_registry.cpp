@@ -37,7 +37,7 @@ void PlayerRegistry::answer(Outcome& outcome) {
     if (player == nullptr) return;
     --player->pending_commands;
     ++(outcome.result.ok() ? counters_.commands : counters_.refusals[Refusal::Command]);
-    player->rate_limiter.overdraw(to_seconds(outcome.query_time) / to_seconds(time_per_cost));
+    player->overdraw(to_seconds(outcome.query_time) / to_seconds(time_per_cost));
     player->answer(outcome.request, std::move(outcome.result));
 }
 

@@ -18,6 +18,20 @@ Result<void> check_grant(const Player& player, const std::string& world) {
     return fail("name: the token does not allow the world " + quote(world));
 }
 
+bool adds_work(const Command& command) {
+    if (const auto* set = std::get_if<Set>(&command)) return set->enabled.value_or(false);
+    return std::holds_alternative<Spawn>(command) || std::holds_alternative<AddJoint>(command);
+}
+
+Result<void> check_budget(const Player& player, Time now) {
+    if (player.over_budget_until() <= now) return {};
+    const auto wait = std::chrono::ceil<std::chrono::seconds>(player.over_budget_until() - now);
+    const char* whose = player.account->over_budget_until > now ? "the player's" : "this address's";
+    return fail(std::string("over the budget of step time: ") + whose +
+                " bodies and joints took too much of the server's time, so none can be added for " +
+                std::to_string(wait.count()) + " s");
+}
+
 }  // namespace
 
 Result<World*> RequestRouter::find_allowed(const Player& player, const std::string& name) const {
@@ -51,12 +65,8 @@ Result<void> RequestRouter::serve(Player& player, RequestId request, CreateWorld
     if (!scene) return tl::unexpected(scene.error());
     const Check fault = check_creation(scene->world, rank_of(player), context_.settings.policy_of(create.name));
     if (fault) return fail(fault->message());
-    const auto is_creator = [&](const auto& entry) { return entry.second->limits().creator == player.id; };
-    const auto made = std::ranges::count_if(context_.worlds.all(), is_creator);
-    if (made >= context_.settings.limits.worlds_per_player && rank_of(player) != Rank::Admin) {
-        return fail("a player may have made at most " + std::to_string(context_.settings.limits.worlds_per_player) +
-                    " worlds");
-    }
+    const CreatorKeys keys{player.account ? player.account->key : "",
+                           player.address_account ? player.address_account->key : ""};
     const auto answer = [this, id = player.id, request](const Result<WorldInfo>& world) {
         const Player* creator = context_.players.find(id);
         if (creator == nullptr) return;
@@ -64,7 +74,7 @@ Result<void> RequestRouter::serve(Player& player, RequestId request, CreateWorld
     };
     const bool lasting = create.scene.empty() && create.settings.keep_bodies;
     return context_.worlds
-        .create({create.name, std::make_shared<const Scene>(std::move(*scene)), lasting, player.id}, answer)
+        .create({create.name, std::make_shared<const Scene>(std::move(*scene)), lasting, player.id, keys}, answer)
         .map([&] { context_.worlds.after_build(create.name, suspend(player)); });
 }
 
@@ -89,8 +99,7 @@ Result<void> RequestRouter::serve(Player& player, RequestId request, JoinWorld& 
     join.budget = join.budget == 0 ? cap : std::min(join.budget, cap);
     if (player.world != nullptr) player.world->leave(player);
     world.join(player, {player.id, escape(player.grant.name), player.grant.role}, request, join);
-    player.rate_limiter.overdraw(
-        std::min(cost_of_bodies(world.summary().bodies), context_.settings.limits.cost_burst / 2.0));
+    player.overdraw(std::min(cost_of_bodies(world.summary().bodies), context_.settings.limits.cost_burst / 2.0));
     context_.scheduler.after_job(world, suspend(player));
     context_.scheduler.serve_joins(world);
     return {};
@@ -127,6 +136,9 @@ Result<void> RequestRouter::submit(Player& player, RequestId request, Request::A
     auto* command = std::get_if<Command>(&action);
     const bool query = command != nullptr && answer_to(*command) != Answer::None;
     if (world.recording() && !query) return fail("the world is a recording");
+    if (command != nullptr && adds_work(*command)) {
+        if (Result<void> within = check_budget(player, context_.environment.now()); !within) return within;
+    }
     player.may_own = true;
     if (command != nullptr) world.limit_moment(player, *command);
     return enqueue(player, world, {player.id, request, std::move(action), rank});

@@ -1,5 +1,7 @@
 #include "server/session/request_router.hpp"
 
+#include <cmath>
+
 #include "server/session/costs.hpp"
 
 namespace tumble::server {
@@ -45,11 +47,20 @@ void RequestRouter::handle(Player& player, Message request) {
 }
 
 Result<void> RequestRouter::charge(Player& player, double cost) const {
-    if (cost == 0 || player.grant.role == Role::Admin) return {};
+    if (cost == 0 || !player.account) return {};
     const Limits& limits = context_.settings.limits;
-    const RateLimiter::Rate rate{static_cast<double>(limits.cost_per_second), static_cast<double>(limits.cost_burst)};
-    if (player.rate_limiter.spend(cost, rate, context_.environment.now())) return {};
-    return fail("too many requests: over the limit of " + std::to_string(limits.cost_per_second) + " in cost a second");
+    const Time now = context_.environment.now();
+    const RateLimiter::Rate own = limits.request_rate(), shared = limits.request_rate(limits.allowances_per_address);
+    const auto too_many = [](const RateLimiter::Rate& rate, const char* whose) {
+        return fail("too many requests: over the limit of " + std::to_string(std::llround(rate.per_second)) +
+                    " in cost a second" + whose);
+    };
+    if (!player.account->requests.can_pay(cost, own, now)) return too_many(own, "");
+    if (player.address_account && !player.address_account->requests.spend(cost, shared, now)) {
+        return too_many(shared, " for one address");
+    }
+    player.account->requests.pay(cost, own, now);
+    return {};
 }
 
 void RequestRouter::refuse(const Player& player, RequestId request, Refusal reason, const Error& error) const {

@@ -24,8 +24,12 @@ Result<void> restore_rules(World& world, const std::string& saved) {
 }  // namespace
 
 WorldRegistry::WorldRegistry(const HostSettings& settings, Environment& environment, WorldScheduler& scheduler,
-                             Checkpointer& checkpointer)
-    : settings_(settings), environment_(environment), scheduler_(scheduler), checkpointer_(checkpointer) {
+                             Checkpointer& checkpointer, AccountRegistry& accounts)
+    : settings_(settings),
+      environment_(environment),
+      scheduler_(scheduler),
+      checkpointer_(checkpointer),
+      accounts_(accounts) {
     scheduler_.before_tick = std::bind_front(&WorldRegistry::before_tick, this);
 }
 
@@ -36,6 +40,36 @@ Result<void> WorldRegistry::check_new(const std::string& name) const {
     if (worlds_.contains(name) || is_building(name)) return fail("name: there is already a world named " + quote(name));
     if (full()) return fail("the server has its limit of " + std::to_string(settings_.limits.worlds) + " worlds");
     return {};
+}
+
+Result<void> WorldRegistry::check_quotas(const CreatorKeys& creator) const {
+    if (creator.account.empty()) return {};
+    const Limits& limits = settings_.limits;
+    const auto made_by = [&](std::string CreatorKeys::* key) {
+        const auto same = [&](const CreatorKeys& other) { return other.*key == creator.*key; };
+        return std::ranges::count_if(worlds_, same, [](const auto& entry) -> auto& { return entry.second->creator; }) +
+               std::ranges::count_if(building_, same, [](const auto& entry) -> auto& { return entry.second.creator; });
+    };
+    if (made_by(&CreatorKeys::account) >= limits.worlds_per_player) {
+        return fail("a player may have made at most " + std::to_string(limits.worlds_per_player) + " worlds");
+    }
+    if (!creator.address.empty() && made_by(&CreatorKeys::address) >= limits.worlds_per_address) {
+        return fail("the players at one address may have made at most " + std::to_string(limits.worlds_per_address) +
+                    " worlds");
+    }
+    const auto reserved = static_cast<std::size_t>(limits.reserved_world_share * limits.worlds);
+    if (size() + building_.size() + reserved >= limits.worlds) {
+        return fail("the server keeps the last " + std::to_string(reserved) + " of its " +
+                    std::to_string(limits.worlds) + " worlds for admins and the API");
+    }
+    return {};
+}
+
+/// All the worlds that one player has made share one budget for the bodies that are left behind in them.
+void WorldRegistry::set_creator(World& world, const CreatorKeys& creator) {
+    world.creator = creator;
+    if (creator.account.empty()) return;
+    world.bill_left_behind_to(accounts_.open("worlds of " + creator.account, environment_.now()));
 }
 
 World& WorldRegistry::insert(std::unique_ptr<World> world) {
@@ -56,7 +90,8 @@ World& WorldRegistry::insert_new(std::unique_ptr<World> world, bool lasting,
 
 Result<void> WorldRegistry::create(Recipe recipe, std::function<void(const Result<WorldInfo>&)> done) {
     if (Result<void> allowed = check_new(recipe.name); !allowed) return allowed;
-    building_.try_emplace(recipe.name);
+    if (Result<void> allowed = check_quotas(recipe.creator_keys); !allowed) return allowed;
+    building_[recipe.name].creator = recipe.creator_keys;
 
     struct Build {
         Recipe recipe;
@@ -72,17 +107,18 @@ Result<void> WorldRegistry::create(Recipe recipe, std::function<void(const Resul
         if (build->world) build->first_copy = checkpointer_.first_copy(**build->world, false);
     };
     scheduler_.run(work, [this, build, done = std::move(done)] {
-        const auto waiters = building_.extract(build->recipe.name);
+        const auto built = building_.extract(build->recipe.name);
         done(build->world.map([&](std::unique_ptr<World>& world) {
+            set_creator(*world, build->recipe.creator_keys);
             return insert_new(std::move(world), build->recipe.lasting, build->first_copy).info();
         }));
-        for (const WorldScheduler::Callback& waiter : waiters.mapped()) waiter();
+        for (const WorldScheduler::Callback& waiter : built.mapped().waiters) waiter();
     });
     return {};
 }
 
 void WorldRegistry::after_build(const std::string& name, WorldScheduler::Callback callback) {
-    building_.at(name).push_back(std::move(callback));
+    building_.at(name).waiters.push_back(std::move(callback));
 }
 
 Result<void> WorldRegistry::add(std::string name, std::unique_ptr<Simulation> sim, bool lasting) {
@@ -103,6 +139,7 @@ Result<void> WorldRegistry::restore(RestoredWorld stored) {
 
     World& world = insert(std::move(*built));
     world.lasting = notes.lasting;
+    set_creator(world, notes.creator);
     if (notes.paused) world.pause(0);
     for (const ReturningPlayer& returning : notes.players) {
         // A player who was leaving may also have come back before the copy was made.

@@ -2,6 +2,7 @@
 
 #include <map>
 
+#include "server/session/account_registry.hpp"
 #include "server/session/world_scheduler.hpp"
 
 namespace tumble::server {
@@ -10,7 +11,7 @@ namespace tumble::server {
 class WorldRegistry {
 public:
     WorldRegistry(const HostSettings& settings, Environment& environment, WorldScheduler& scheduler,
-                  Checkpointer& checkpointer);
+                  Checkpointer& checkpointer, AccountRegistry& accounts);
 
     /// What a world is to be built from.
     struct Recipe {
@@ -18,6 +19,7 @@ public:
         std::shared_ptr<const Scene> scene;
         bool lasting = false;  ///< If not, it is deleted once it has been empty for a while.
         PlayerId creator = PlayerId::Server;
+        CreatorKeys creator_keys;  ///< The accounts whose quotas it counts against.
     };
 
     /// Starts to build a world on a worker thread, and calls `done` later. If it returns an error it does neither.
@@ -46,7 +48,14 @@ public:
 private:
     using Built = Result<std::unique_ptr<World>>;
 
+    struct Building {
+        CreatorKeys creator;
+        std::vector<WorldScheduler::Callback> waiters;
+    };
+
     [[nodiscard]] Result<void> check_new(const std::string& name) const;
+    [[nodiscard]] Result<void> check_quotas(const CreatorKeys& creator) const;
+    void set_creator(World& world, const CreatorKeys& creator);
     World& insert(std::unique_ptr<World> world);
     World& insert_new(std::unique_ptr<World> world, bool lasting, const std::shared_ptr<WorldCopy>& first_copy);
     void before_tick(World& world, Time now);
@@ -57,8 +66,9 @@ private:
     Environment& environment_;
     WorldScheduler& scheduler_;
     Checkpointer& checkpointer_;
+    AccountRegistry& accounts_;
     std::map<std::string, World*> worlds_;
-    std::map<std::string, std::vector<WorldScheduler::Callback>> building_;  ///< With those who wait for each.
+    std::map<std::string, Building> building_;
 };
 
 }  // namespace tumble::server

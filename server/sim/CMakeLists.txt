@@ -5,6 +5,7 @@ tumble_library(sim
     crowding.cpp
     input_handler.cpp
     joints.cpp
+    metering.cpp
     policy.cpp
     queries.cpp
     roster.cpp

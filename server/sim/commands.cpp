@@ -74,6 +74,12 @@ Check Simulation::run(const Set& set, PlayerId issuer, CommandResult& /*result*/
     const physics::DVec3 before = world_.state(id).position;
     if (Check fault = fault_of(world_.edit_body(id, to_physics(set)))) return fault;
     if (physics::is_teleport(before, world_.state(id).position)) pending_.teleported.push_back(*body);
+    if (set.enabled) {
+        std::optional<BodyTraits>& traits = roster_.edit(*body).traits;
+        traits = traits.value_or(BodyTraits{});
+        traits->enabled = *set.enabled;
+        if (traits == BodyTraits{}) traits.reset();
+    }
     return {};
 }
 

@@ -162,7 +162,8 @@ physics::BodyDef to_physics(const BodyDef& def, physics::ShapeRef shape) {
                          .trigger = def.trigger,
                          .layer = def.layer,
                          .mask = def.mask,
-                         .bullet = def.bullet};
+                         .bullet = def.bullet,
+                         .enabled = def.enabled};
     if (def.motion) out.motion = static_cast<physics::Motion>(*def.motion);
     out.mass = if_given(def.mass);
     out.density = if_given(def.density);
@@ -174,7 +175,8 @@ physics::BodyDef to_physics(const BodyDef& def, physics::ShapeRef shape) {
 }
 
 physics::BodyEdit to_physics(const Set& set) {
-    physics::BodyEdit edit{.position = to_place(set.position), .velocity = to_place(set.velocity)};
+    physics::BodyEdit edit{
+        .position = to_place(set.position), .velocity = to_place(set.velocity), .enabled = set.enabled};
     if (set.rotation) edit.rotation = to_physics(*set.rotation);
     if (set.angular_velocity) edit.angular_velocity = to_physics(*set.angular_velocity);
     return edit;

@@ -16,6 +16,13 @@ bool is_dynamic(const BodyDef& body) {
     return !body.character && body.motion.value_or(solid ? Motion::Dynamic : Motion::Static) == Motion::Dynamic;
 }
 
+std::optional<Simulation::Placement> placement_after(const Set& set, const BodyInfo& body, const Simulation& sim) {
+    if (!set.position && set.enabled != true) return {};
+    const BodyState now = sim.state(body.id);
+    return sim.measure_placement(body.shape, set.position.value_or(now.position), set.rotation.value_or(now.rotation),
+                                 body.id);
+}
+
 Check check_contacts(const Simulation& sim) {
     if (sim.contact_count() < sim.limits().max_contacts) return {};
     return Fault{"the world is at its limit of " + std::to_string(sim.limits().max_contacts) + " contacts"};
@@ -28,10 +35,9 @@ Check check_crowding(const Command& command, const Simulation& sim) {
         return check_placement(sim.measure_placement(body.shape, body.position, body.rotation), "body.position");
     }
     const auto* set = std::get_if<Set>(&command);
-    const BodyInfo* body = set != nullptr && set->position ? sim.find(set->body) : nullptr;
+    const BodyInfo* body = set != nullptr ? sim.find(set->body) : nullptr;
     if (body == nullptr || body->motion != Motion::Dynamic) return {};
-    const Quat rotation = set->rotation.value_or(sim.state(body->id).rotation);
-    return check_placement(sim.measure_placement(body->shape, *set->position, rotation, body->id), "position");
+    return check_placement(placement_after(*set, *body, sim), "position");
 }
 
 }  // namespace tumble::server

@@ -93,11 +93,8 @@ public:
         cap("velocity", magnitude(set.velocity.value_or(Vec3{})), policy_.max_speed, "m/s");
         cap("angular_velocity", magnitude(set.angular_velocity.value_or(Vec3{})), policy_.max_spin, "rad/s");
         const BodyInfo* body = sim_.find(set.body);
-        if (fault || !set.position || body == nullptr || body->owner != issuer_) return;
-        const Quat rotation = set.rotation.value_or(sim_.state(body->id).rotation);
-        if (const auto placement = sim_.measure_placement(body->shape, *set.position, rotation, body->id)) {
-            check_crowd("position", *placement);
-        }
+        if (fault || body == nullptr || body->owner != issuer_) return;
+        if (const auto placement = placement_after(set, *body, sim_)) check_crowd("position", *placement);
     }
 
     void operator()(const Move& move) {
@@ -223,29 +220,29 @@ private:
 
 Check check_command(const Command& command, PlayerId issuer, Rank rank, const Policy& policy, const Simulation& sim) {
     if (rank == Rank::Admin) return {};
-    CommandPolicyCheck referee(issuer, rank, policy, sim);
-    std::visit(referee, command);
-    return std::move(referee.fault);
+    CommandPolicyCheck check(issuer, rank, policy, sim);
+    std::visit(check, command);
+    return std::move(check.fault);
 }
 
 Check check_message(Rank rank, const Policy& policy) {
-    PolicyCheck referee(rank, policy);
-    referee.need(policy.message, "send a message");
-    return std::move(referee.fault);
+    PolicyCheck check(rank, policy);
+    check.need(policy.message, "send a message");
+    return std::move(check.fault);
 }
 
 Check check_input(Rank rank, const Policy& policy) {
-    PolicyCheck referee(rank, policy);
-    referee.need(policy.input, "give input");
-    return std::move(referee.fault);
+    PolicyCheck check(rank, policy);
+    check.need(policy.input, "give input");
+    return std::move(check.fault);
 }
 
 Check check_creation(const WorldSettings& settings, Rank rank, const Policy& policy) {
     if (rank == Rank::Admin) return {};
-    PolicyCheck referee(rank, policy);
-    referee.need(policy.create == Rank::Creator ? Rank::Admin : policy.create, "create this world");
-    referee.cap("settings.tick_rate", settings.tick_rate, policy.max_tick_rate, "a second");
-    return std::move(referee.fault);
+    PolicyCheck check(rank, policy);
+    check.need(policy.create == Rank::Creator ? Rank::Admin : policy.create, "create this world");
+    check.cap("settings.tick_rate", settings.tick_rate, policy.max_tick_rate, "a second");
+    return std::move(check.fault);
 }
 
 }  // namespace tumble::server

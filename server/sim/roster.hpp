@@ -46,6 +46,9 @@ public:
     /// Like find(), with an error that names what was not found.
     [[nodiscard]] tl::expected<const Info*, Fault> look_up(const std::variant<Id, std::string>& reference) const;
 
+    /// Needs a slot that is in use.
+    [[nodiscard]] Id id_in(std::size_t slot) const { return slots_[slot].id; }
+
     /// In order of slot.
     [[nodiscard]] std::vector<Id> all() const;
     /// In order of id. The server's own are not listed.

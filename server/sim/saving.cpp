@@ -31,7 +31,8 @@ void Simulation::copy_to(SimulationCopy& copy) const {
     copy.image.take(world_);
     roster_.copy_to(copy.bodies);
     joints_.copy_to(copy.joints);
-    copy.notes = {scene_, next_scheduled_, schedule_start_, limits_.creator, player_fields_, values_, script_};
+    copy.notes = {scene_,         next_scheduled_, schedule_start_, limits_.creator,
+                  player_fields_, values_,         script_,         left_behind_};
 }
 
 Result<Simulation::Restored> Simulation::restore(physics::SavedWorld world, std::vector<BodyInfo> bodies,
@@ -60,6 +61,8 @@ Result<Simulation::Restored> Simulation::restore(physics::SavedWorld world, std:
 
     for (std::size_t i = 0; i < bodies.size(); ++i) {
         Check fault = check_label(bodies[i].tag, bodies[i].data);
+        const physics::Index slot = to_physics(bodies[i].id).slot;
+        sim.set_payer(bodies[i].id, bodies[i].owner, slot < notes.left_behind.size() && notes.left_behind[slot]);
         if (!fault) fault = add_restored(sim.roster_, std::move(bodies[i]));
         if (fault) return refuse("bodies", i, std::move(fault));
     }
@@ -84,6 +87,7 @@ Result<void> Simulation::redo(const RecordedRequest& request) {
     switch (request.kind) {
         case RecordedRequest::Kind::Leave: remove_player(request.player); break;
         case RecordedRequest::Kind::Reset: reset(); break;
+        case RecordedRequest::Kind::CutOff: cut_offs_.push_back(request); break;
         case RecordedRequest::Kind::Command:
             if (CommandResult result = apply(request.command, request.player); !result.ok())
                 return fail(std::move(result.error));

@@ -14,11 +14,12 @@ namespace tumble::server {
 
 /// One change to a simulation between two steps.
 struct RecordedRequest {
-    enum class Kind : std::uint8_t { Command, Leave, Reset };
+    enum class Kind : std::uint8_t { Command, Leave, Reset, CutOff };
 
     Kind kind = Kind::Command;
     PlayerId player = PlayerId::Server;
     Command command;
+    std::uint32_t pass = 0;  ///< For CutOff: where in the step the work meter cut the player off.
     bool operator==(const RecordedRequest&) const = default;
 };
 
@@ -31,6 +32,7 @@ struct SimulationNotes {
     std::unordered_map<BodyId, std::size_t> player_fields;  ///< None stands for the whole world.
     Values values;
     std::optional<Script> script;
+    std::vector<bool> left_behind;  ///< By slot: a player made the body, and has left it to the server.
 };
 
 /// A simulation between two steps, for another thread to store.

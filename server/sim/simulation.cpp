@@ -79,6 +79,7 @@ void Simulation::remove_player(PlayerId player) {
     for (const BodyId body : roster_.owned_by(player)) {
         if (settings_.keep_bodies) {
             roster_.give_to_server(body);
+            set_payer(body, PlayerId::Server, true);
             pending_.released.push_back(body);
         } else {
             remove_body(body);
@@ -95,13 +96,14 @@ std::span<const ScheduledCommand> Simulation::take_due_commands() {
     return schedule.subspan(first, next_scheduled_ - first);
 }
 
-StepReport Simulation::step(physics::Workers& workers, const std::function<void(std::string_view)>& after_stage) {
+StepReport Simulation::step(physics::Workers& workers, const std::function<void(std::string_view)>& after_stage,
+                            const WorkLimits& limits) {
     for (const ScheduledCommand& due : take_due_commands()) {
         CommandResult result = apply(due.command, PlayerId::Server);
         if (!result.ok()) pending_.refused.push_back(std::move(result));
     }
     if (!history_) history_.emplace(world_, std::lround(limits_.history_seconds * settings_.tick_rate));
-    world_.step(workers, after_stage);
+    step_engine(workers, after_stage, limits);
     history_->record(world_);
 
     events_.clear();
@@ -206,6 +208,7 @@ tl::expected<BodyId, Fault> Simulation::add_body(const BodyDef& def, PlayerId ow
                  .tag = def.tag,
                  .data = def.data,
                  .traits = traits_of(def)});
+    set_payer(id, owner);
     if (def.character) input_.note_new_character(owner);
     return id;
 }
@@ -219,6 +222,7 @@ void Simulation::forget(BodyId body) {
     const auto first_joint = [&] { return attached_.lower_bound({body, JointId::None}); };
     for (auto at = first_joint(); at != attached_.end() && at->first == body; at = first_joint()) forget(at->second);
     player_fields_.erase(body);
+    set_payer(body, PlayerId::Server);
     BodyInfo gone = roster_.remove(body);
     shapes_.release(gone.shape);
     pending_.despawned.push_back(body);

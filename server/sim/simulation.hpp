@@ -11,6 +11,7 @@
 
 #include "protocol/message/event.hpp"
 #include "server/physics/history.hpp"
+#include "server/physics/work_meter.hpp"
 #include "server/physics/world.hpp"
 #include "server/sim/input_handler.hpp"
 #include "server/sim/roster.hpp"
@@ -30,6 +31,10 @@ struct SimulationLimits {
     bool resettable = false;               ///< Keeps a copy of the scene, for reset().
     double history_seconds = 0;            ///< How far back a cast's `moment` can reach.
 };
+
+/// The most work that a payer's bodies may cause in a step. A body's payer is its owner, and the player Server pays for
+/// the bodies that players have left behind. Nobody pays for the server's own.
+using WorkLimits = std::function<physics::Work(PlayerId payer)>;
 
 /// What one step did, the commands before it included. Valid until the next step.
 /// To mirror a simulation, start from its bodies(), and then apply the members of each report in this order.
@@ -107,7 +112,14 @@ public:
     std::span<const ScheduledCommand> take_due_commands();
 
     /// Runs the scene's commands that are due, and steps the engine, which calls `after_stage` as each stage ends.
-    StepReport step(physics::Workers& workers, const std::function<void(std::string_view)>& after_stage = {});
+    /// With `limits` the step is metered, and any cut-off is recorded.
+    StepReport step(physics::Workers& workers, const std::function<void(std::string_view)>& after_stage = {},
+                    const WorkLimits& limits = {});
+
+    /// Tells what the last step cost each payer, if it was metered.
+    [[nodiscard]] const physics::WorkMeter& meter() const { return meter_; }
+    /// The payer's costliest bodies in the last step: as few as leave no more than `spared` for its others.
+    [[nodiscard]] std::vector<BodyId> costliest_bodies(PlayerId payer, physics::Work spared) const;
 
     [[nodiscard]] Tick tick() const { return world_.tick(); }
     [[nodiscard]] const WorldSettings& settings() const { return settings_; }
@@ -208,6 +220,11 @@ private:
     /// Fills an empty simulation. Joints and fields need their bodies first.
     Check populate(const Scene& scene);
 
+    // In metering.cpp.
+    void set_payer(BodyId body, PlayerId owner, bool left_behind = false);
+    void step_engine(physics::Workers& workers, const std::function<void(std::string_view)>& after_stage,
+                     const WorkLimits& limits);
+
     void put_value(const std::string& key, const std::string& value);
 
     // These update the records after the engine has removed a body or a joint.
@@ -222,6 +239,9 @@ private:
     Roster<JointInfo> joints_;
     std::set<std::pair<BodyId, JointId>> attached_;
     std::unordered_map<BodyId, std::size_t> player_fields_;  ///< None stands for the whole world.
+    physics::WorkMeter meter_;
+    std::vector<bool> left_behind_;          ///< By slot.
+    std::vector<RecordedRequest> cut_offs_;  ///< For the next step to repeat.
     ShapeCache shapes_;
     InputHandler input_;
     Values values_;

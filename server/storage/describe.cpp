@@ -64,8 +64,11 @@ void describe_engine(const SimulationCopy& sim, ShapeIndices& shapes, StoredWorl
     out.births = saved.births;
     out.drag = saved.drag;
     out.bodies.reserve(saved.bodies.size());
-    for (const auto& body : saved.bodies)
+    const std::vector<bool>& left_behind = sim.notes.left_behind;
+    for (const auto& body : saved.bodies) {
         out.bodies.push_back(describe_body(body, sim.bodies.slots[body.id.slot], shapes));
+        out.bodies.back().left_behind = body.id.slot < left_behind.size() && left_behind[body.id.slot];
+    }
     for (const auto& joint : saved.joints) out.joints.push_back(describe_joint(joint, sim.joints.slots[joint.id.slot]));
     for (const physics::BodyId id : saved.vacant_bodies) out.vacant_bodies.push_back(from_physics(id));
     for (const physics::JointId id : saved.vacant_joints) out.vacant_joints.push_back(from_physics(id));
@@ -105,7 +108,9 @@ StoredWorld describe_world(const WorldCopy& copy) {
                     .paused = copy.notes.paused,
                     .creator = sim.creator,
                     .players = copy.notes.players,
-                    .rules = {copy.notes.rules.begin(), copy.notes.rules.end()}};
+                    .rules = {copy.notes.rules.begin(), copy.notes.rules.end()},
+                    .creator_account = copy.notes.creator.account,
+                    .creator_address = copy.notes.creator.address};
     if (sim.script) out.script = {sim.script->name, sim.script->source, sim.script->file.string()};
     for (const auto& [key, value] : sim.values) out.values.push_back({key, value});
     for (const auto& [body, count] : sim.player_fields) {
@@ -119,6 +124,8 @@ StoredWorld describe_world(const WorldCopy& copy) {
 
 void strip_to_keyframe(StoredWorld& world) {
     world.players.clear();
+    world.creator_account.clear();
+    world.creator_address.clear();
     world.script.reset();
     world.rules.clear();
     world.scene.commands.clear();

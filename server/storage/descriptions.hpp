@@ -24,7 +24,8 @@ template <> inline constexpr auto description<server::StoredBody> = record("stor
     field("angular_velocity", &server::StoredBody::angular_velocity),
     field("walk", &server::StoredBody::walk),
     field("jump", &server::StoredBody::jump),
-    field("drift", &server::StoredBody::drift));
+    field("drift", &server::StoredBody::drift),
+    field("left_behind", &server::StoredBody::left_behind));
 
 template <> inline constexpr auto description<server::JointEnd> = record("joint_end",
     field("anchor", &server::JointEnd::anchor),
@@ -109,18 +110,22 @@ template <> inline constexpr auto description<server::StoredWorld> = record("sto
     field("scene", &server::StoredWorld::scene),
     field("engine", &server::StoredWorld::engine),
     field("hash", &server::StoredWorld::hash),
-    field("cache", &server::StoredWorld::cache));
+    field("cache", &server::StoredWorld::cache),
+    field("creator_account", &server::StoredWorld::creator_account),
+    field("creator_address", &server::StoredWorld::creator_address));
 
 template <> inline constexpr auto description<server::RecordedRequest::Kind> =
-    choices("command", "leave", "reset");
+    choices("command", "leave", "reset", "cut_off");
 
 template <> inline constexpr auto description<server::RecordedRequest> = record("deed",
     field("kind", &server::RecordedRequest::kind),
     field("player", &server::RecordedRequest::player),
-    field("action", &server::RecordedRequest::command));
+    field("action", &server::RecordedRequest::command),
+    field("pass", &server::RecordedRequest::pass));
 static_assert(std::is_same_v<decltype(server::RecordedRequest::kind), server::RecordedRequest::Kind>);
 static_assert(std::is_same_v<decltype(server::RecordedRequest::player), PlayerId>);
 static_assert(std::is_same_v<decltype(server::RecordedRequest::command), Command>);
+static_assert(std::is_same_v<decltype(server::RecordedRequest::pass), std::uint32_t>);
 
 template <> inline constexpr auto description<server::TickRecord> = record("tick_record",
     field("deeds", &server::TickRecord::requests),

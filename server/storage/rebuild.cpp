@@ -80,6 +80,11 @@ SimulationNotes rebuild_notes(StoredWorld& stored) {
     for (const auto& [body, count] : stored.player_fields) notes.player_fields[body] = count;
     for (const auto& [key, value] : stored.values) notes.values[key] = value;
     if (stored.script) notes.script = {stored.script->name, stored.script->source, stored.script->file};
+    notes.left_behind.resize(stored.bodies.size() + stored.vacant_bodies.size());
+    for (const StoredBody& body : stored.bodies) {
+        const physics::Index slot = to_physics(body.info.id).slot;
+        if (body.left_behind && slot < notes.left_behind.size()) notes.left_behind[slot] = true;
+    }
     return notes;
 }
 
@@ -99,8 +104,12 @@ Result<RebuiltWorld> rebuild_world(StoredWorld stored, const SimulationLimits& l
         Simulation::restore(std::move(engine), std::move(bodies), std::move(joints), rebuild_notes(stored), limits);
     if (!restored) return tl::unexpected(restored.error());
     const bool exact = restored->exact && restored->sim->hash() == stored.hash;
-    WorldNotes notes{std::move(stored.name), stored.lasting, stored.paused, std::move(stored.players),
-                     std::string(stored.rules.begin(), stored.rules.end())};
+    WorldNotes notes{std::move(stored.name),
+                     stored.lasting,
+                     stored.paused,
+                     std::move(stored.players),
+                     std::string(stored.rules.begin(), stored.rules.end()),
+                     {std::move(stored.creator_account), std::move(stored.creator_address)}};
     return RebuiltWorld{{std::move(notes), std::move(restored->sim)}, exact};
 }
 

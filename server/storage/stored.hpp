@@ -20,9 +20,10 @@ struct StoredBody {
     Quat rotation;
     Vec3 velocity;
     Vec3 angular_velocity;
-    Vec3 walk;        ///< The velocity of a character's last Move.
-    double jump = 0;  ///< The jump speed of a character's last Move.
-    Vec3 drift;       ///< The part of a character's velocity that is not from walking.
+    Vec3 walk;                 ///< The velocity of a character's last Move.
+    double jump = 0;           ///< The jump speed of a character's last Move.
+    Vec3 drift;                ///< The part of a character's velocity that is not from walking.
+    bool left_behind = false;  ///< A player made it, and has left it to the server.
 };
 
 /// One end of a joint, relative to its body's centre of mass and axes. An end on the world is in world space.
@@ -122,6 +123,9 @@ struct StoredWorld {
     std::uint32_t engine = 0;
     std::uint64_t hash = 0;
     std::vector<std::uint8_t> cache;  ///< The engine's cache, which warm-starts the solver.
+    /// If a player made the world: the accounts of its identity and its address, whose quotas the world counts against.
+    std::string creator_account;
+    std::string creator_address;
 };
 
 }  // namespace tumble::server

@@ -6,6 +6,7 @@
 #include <vector>
 
 #include "server/sim/simulation.hpp"
+#include "server/world/account.hpp"
 #include "server/world/environment.hpp"
 
 // What a host gives to be stored, and takes back. server/storage puts it on a disk.
@@ -24,6 +25,7 @@ struct WorldNotes {
     bool paused = false;
     std::vector<ReturningPlayer> players;
     std::string rules;  ///< The state that the rules saved.
+    CreatorKeys creator;
 };
 
 struct WorldCopy {

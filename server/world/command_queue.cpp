@@ -51,8 +51,7 @@ private:
     }
 
     Result<void> run(const Command& command, const Request& request, Outcome& outcome) {
-        const Check fault = check_command(command, request.player, request.rank, target_.policy, sim_);
-        if (fault) return fail(fault->message());
+        if (const Check fault = check_policy(command, request, outcome)) return fail(fault->message());
         if (rules_ != nullptr) {
             Result<void> allowed = metered(request, outcome, [&] { return rules_->allow(request.player, command); });
             if (!allowed) return allowed;
@@ -64,11 +63,26 @@ private:
         return answer_to(command) == Answer::None ? apply() : metered(request, outcome, apply);
     }
 
+    /// Checking a body's new place means colliding it with all that is there, so that work is limited as a step's is.
+    Check check_policy(const Command& command, const Request& request, Outcome& outcome) {
+        constexpr double work_per_millisecond = 1e6;
+        physics::Work& used = check_work_[request.player];
+        const bool places = std::holds_alternative<Spawn>(command) || std::holds_alternative<Set>(command);
+        if (places && target_.limits.step_share > 0 &&
+            static_cast<double>(used) > work_per_millisecond * target_.limits.step_milliseconds) {
+            return Fault{"over the limit of time for placing one client's bodies in a tick"};
+        }
+        const physics::Work before = physics::thread_work;
+        Check fault = check_command(command, request.player, request.rank, target_.policy, sim_);
+        used += outcome.check_work = physics::thread_work - before;
+        return fault;
+    }
+
     /// What a query or the rules cost depends on the world, so it is measured and charged to the player.
     template <class Work>
     Result<void> metered(const Request& request, Outcome& outcome, const Work& work) {
         Duration& used = times_[request.player];
-        if (request.rank != Rank::Admin && 1000 * to_seconds(used) > target_.query_milliseconds) {
+        if (request.rank != Rank::Admin && 1000 * to_seconds(used) > target_.limits.query_milliseconds) {
             return fail("over the limit of time for one client's queries in a tick");
         }
         const Duration before = target_.environment.thread_time();
@@ -83,6 +97,7 @@ private:
     Simulation& sim_ = target_.sim;
     RulesRunner* rules_ = target_.rules;
     std::unordered_map<PlayerId, Duration> times_;
+    std::unordered_map<PlayerId, physics::Work> check_work_;
 };
 
 }  // namespace

@@ -6,6 +6,7 @@
 
 #include "server/rules/rules_runner.hpp"
 #include "server/world/environment.hpp"
+#include "server/world/settings.hpp"
 
 namespace tumble::server {
 
@@ -32,7 +33,8 @@ struct Outcome {
     PlayerId player = PlayerId::Server;
     RequestId request = 0;
     CommandResult result;
-    Duration query_time{};  ///< Processor time for the query, and for the rules' answer.
+    Duration query_time{};         ///< Processor time for the query, and for the rules' answer.
+    physics::Work check_work = 0;  ///< For finding how crowded the place of a spawn or a set is.
 };
 
 /// A world's requests, from their arrival until the tick that runs them.
@@ -43,7 +45,7 @@ public:
         Simulation& sim;
         RulesRunner* rules;  ///< Null without rules.
         const Policy& policy;
-        double query_milliseconds;  ///< What each player's queries and the rules' answers may take in one tick.
+        const Limits& limits;
         const Environment& environment;
     };
 

@@ -58,6 +58,7 @@ struct Counters {
     std::uint64_t resumes = 0;
     std::map<CloseReason, std::uint64_t> closes;
     std::map<Refusal, std::uint64_t> refusals;
+    std::uint64_t frozen_bodies = 0;
     std::uint64_t rule_errors = 0;
     std::uint64_t checkpoints = 0;
     std::uint64_t checkpoint_failures = 0;

@@ -11,6 +11,7 @@
 #include "server/rules/setup.hpp"
 #include "server/sim/moment.hpp"
 #include "server/sim/simulation.hpp"
+#include "server/world/rate_limiter.hpp"
 
 namespace tumble::server {
 
@@ -41,6 +42,19 @@ struct Limits {
     std::uint32_t mesh_triangles = 65'536;
     std::uint32_t log_lines_per_second = 50;
     ScriptLimits script;
+    double step_share = 0.5;
+    double step_burst_seconds = 5;
+    double step_milliseconds = 150;
+    std::uint32_t worlds_per_address = 64;
+    std::uint32_t allowances_per_address = 16;
+    double reserved_world_share = 0.25;
+
+    /// The allowance for requests of that many players.
+    [[nodiscard]] RateLimiter::Rate request_rate(double players = 1) const {
+        return {players * cost_per_second, players * cost_burst};
+    }
+
+    [[nodiscard]] RateLimiter::Rate step_rate() const { return {step_share, step_burst_seconds}; }
 };
 
 /// docs/storage.md explains each.

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <atomic>
 #include <functional>
 #include <map>
 #include <memory>
@@ -10,6 +11,7 @@
 #include "server/world/counters.hpp"
 #include "server/world/input_queues.hpp"
 #include "server/world/settings.hpp"
+#include "server/world/step_budget.hpp"
 #include "server/world/tick_clock.hpp"
 #include "server/world/tick_log.hpp"
 #include "server/world/world_client.hpp"
@@ -37,6 +39,7 @@ public:
 
     /// Whether it stays when nobody is in it.
     bool lasting = true;
+    CreatorKeys creator;
     /// Its players from before a restart, who have not joined it again and still may.
     std::vector<ReturningPlayer> awaited;
     /// Where a recording has been asked to seek to.
@@ -50,6 +53,10 @@ public:
     [[nodiscard]] const std::vector<Request>& waiting_requests() const { return commands_.waiting(); }
     /// Present if it plays a recording.
     [[nodiscard]] const std::optional<TickSpan>& recording() const { return recording_; }
+    /// When a job of its last got any further, or its next tick is due, whichever is later.
+    [[nodiscard]] Time last_progress() const {
+        return std::max(progress_.load(std::memory_order_relaxed), clock_.due());
+    }
     /// Zero while it has a player, awaits one or owes one an answer.
     [[nodiscard]] Duration time_empty(Time now) const;
 
@@ -68,6 +75,8 @@ public:
     void join(WorldClient& client, PlayerInfo member, RequestId request, const JoinWorld& terms);
     void leave(WorldClient& client);
     void set_view(const WorldClient& client, const View& view) { replicator_.set_view(client.id, view); }
+    /// Has that account pay for the bodies that players leave behind. It starts with an account of its own.
+    void bill_left_behind_to(std::shared_ptr<Account> account) { budget_.left_behind = std::move(account); }
     void queue(Request request) { commands_.push(std::move(request)); }
     Result<void> add_input(const WorldClient& client, Rank rank, const Inputs& inputs);
     /// Holds a cast's moment to what the player can have been drawing when it sent the command.
@@ -125,6 +134,7 @@ private:
         Summary summary;
         std::vector<Outcome> outcomes;
         std::vector<CommandResult> refused;  ///< Of the scene's own commands.
+        std::vector<StepBudget::Frozen> frozen;
         Outbox outbox;
         Duration time{};      ///< On both threads.
         Duration cpu_time{};  ///< For the step, without replication. Not measured at rest.
@@ -143,6 +153,7 @@ private:
     // In world_tick.cpp.
     std::optional<WorldStatus> update_status();
     StepReport step(physics::Workers& workers, const StageTimer& end_stage);
+    void note_standings(Time now);
     void log_tick(Counters& counters);
     void log(LogLevel level, const std::string& rest) const;
 
@@ -166,6 +177,8 @@ private:
     // Each of these has a side for jobs and a side for the network thread.
     WorldReplicator replicator_;
     CommandQueue commands_;
+    StepBudget budget_{host_settings_.limits, settings_.tick_rate};
+    std::atomic<Time> progress_;  ///< When the last stage of a tick ended.
 
     // The network thread's alone.
     TickClock clock_;

@@ -1,9 +1,10 @@
 #pragma once
 
-#include <optional>
+#include <memory>
 
 #include "protocol/session/codec.hpp"
 #include "server/replication/world_replicator.hpp"
+#include "server/world/account.hpp"
 #include "server/world/delay_meter.hpp"
 
 namespace tumble::server {
@@ -17,6 +18,14 @@ struct WorldClient : Recipient {
     bool joining = false;  ///< That JoinWorld has not been answered yet.
     bool may_own = false;  ///< The player has given a command in this world, or the world has rules.
     DelayMeter delay;
+    std::shared_ptr<Account> account;          ///< Its identity's. Null for an admin, who has no quotas.
+    std::shared_ptr<Account> address_account;  ///< Only on an open server, where identities cost nothing.
+
+    /// Until then, it is over its budget of step time.
+    [[nodiscard]] Time over_budget_until() const {
+        return std::max(account ? account->over_budget_until : Time{},
+                        address_account ? address_account->over_budget_until : Time{});
+    }
 
     void answer(RequestId request, Payload payload) const { connection.send(encode({request, std::move(payload)})); }
 };

@@ -13,6 +13,15 @@ std::string speed_text(double speed) {
     return " cannot keep up, and runs at " + std::to_string(std::lround(100 * speed)) + "% of real time";
 }
 
+std::string frozen_text(std::size_t bodies) {
+    return "froze " + std::to_string(bodies) + (bodies == 1 ? " body" : " bodies");
+}
+
+Custom frozen_message(std::size_t bodies) {
+    return {"tumble.frozen", "The server " + frozen_text(bodies) +
+                                 " of yours, because your bodies and joints took too much of its time"};
+}
+
 }  // namespace
 
 void World::begin_tick(Counters& counters, Time now) {
@@ -23,6 +32,7 @@ void World::begin_tick(Counters& counters, Time now) {
     if (tick_.steps) {
         inputs_.take(clock_.next_tick(), tick_.inputs);
         commands_.begin_tick();
+        note_standings(now);
     }
     const std::uint64_t skipped = clock_.begin_tick(now);
     if (tick_.steps) counters.late_ticks += skipped;
@@ -31,6 +41,13 @@ void World::begin_tick(Counters& counters, Time now) {
     tick_.time = environment_.now() - start;
     tick_.stage_times.stages.clear();
     tick_.stage_times.add("send", tick_.time);
+}
+
+void World::note_standings(Time now) {
+    budget_.begin_tick();
+    for (const auto& [id, member] : members_) budget_.note_present(*member.client, now);
+    budget_.note_absent(PlayerId::Server, now);
+    for (const ReturningPlayer& returning : awaited) budget_.note_absent(returning.player, now);
 }
 
 /// Returns the status to send if the world has halted, gone on, slowed or recovered.
@@ -48,6 +65,7 @@ void World::run_tick(physics::Workers& workers) {
     const auto end_stage = [&](std::string_view stage) {
         const Time before = std::exchange(stage_start, environment_.now());
         tick_.stage_times.add(stage, stage_start - before);
+        progress_.store(stage_start, std::memory_order_relaxed);
     };
 
     if (tick_.new_status) replicator_.send(PlayerId::Server, *tick_.new_status);
@@ -60,6 +78,9 @@ void World::run_tick(physics::Workers& workers) {
 
         replicator_.follow(*sim_, report, stage_start);
         for (const auto& [to, message] : tick_.outbox.mail) replicator_.send(to, message);
+        for (const auto& [payer, bodies] : tick_.frozen) {
+            if (payer != PlayerId::Server) replicator_.send(payer, frozen_message(bodies));
+        }
         for (const Outcome& outcome : tick_.outcomes) replicator_.send_events(outcome.player);
         tick_.summary = {sim_->tick(), frame().body_count(), report.changed.size(), sim_->contact_count(),
                          !rules_ && report.changed.empty()};
@@ -70,12 +91,12 @@ void World::run_tick(physics::Workers& workers) {
 }
 
 StepReport World::step(physics::Workers& workers, const StageTimer& end_stage) {
+    tick_.frozen = budget_.freeze(*sim_);
     if (rules_) {
         rules_->begin_tick();
         end_stage("rules");
     }
-    commands_.run({*sim_, rules_.get(), policy_, host_settings_.limits.query_milliseconds, environment_},
-                  tick_.outcomes);
+    commands_.run({*sim_, rules_.get(), policy_, host_settings_.limits, environment_}, tick_.outcomes);
     if (playback_) {
         playback_->prepare_step(*sim_);
     } else {
@@ -92,7 +113,14 @@ StepReport World::step(physics::Workers& workers, const StageTimer& end_stage) {
         end_stage("rules");
     }
 
-    const StepReport report = sim_->step(workers, end_stage);
+    const WorkLimits limits = playback_ || !sim_->meter().has_payers() ? WorkLimits{} : budget_.work_limits();
+    const bool timed = limits && (!tick_.summary.at_rest || !tick_.outcomes.empty() || !tick_.inputs.empty());
+    const Duration cpu_before = timed ? environment_.thread_time() : Duration{};
+    const StepReport report = sim_->step(workers, end_stage, limits);
+    budget_.measure(*sim_, timed ? environment_.thread_time() - cpu_before : Duration{});
+    for (const Outcome& outcome : tick_.outcomes) {
+        if (outcome.check_work > 0) budget_.add_work(outcome.player, outcome.check_work);
+    }
     tick_.refused.assign(report.refused.begin(), report.refused.end());
     if (rules_) rules_->note(report.events);
     if (tick_log) tick_log->note_step(*sim_, !report.changed.empty());
@@ -112,6 +140,8 @@ void World::end_tick(Counters& counters, const std::function<void(Outcome&)>& an
     replicator_.end_tick(start);
     if (!tick_.steps) return;
 
+    const auto find_member = [&](PlayerId id) { return members_.contains(id) ? members_.at(id).client : nullptr; };
+    if (!playback_) budget_.charge(find_member, start);
     log_tick(counters);
     const Time end = environment_.now();
     ++counters.ticks;
@@ -126,6 +156,12 @@ void World::end_tick(Counters& counters, const std::function<void(Outcome&)>& an
 void World::log_tick(Counters& counters) {
     counters.rule_errors += tick_.outbox.errors;
     for (const auto& [error, text] : tick_.outbox.log) log(error ? LogLevel::Error : LogLevel::Info, ": " + text);
+    for (const auto& [payer, bodies] : tick_.frozen) {
+        counters.frozen_bodies += bodies;
+        const std::string whose =
+            payer == PlayerId::Server ? "that players left behind" : "of player " + id_text(payer);
+        log(LogLevel::Warning, ' ' + frozen_text(bodies) + ' ' + whose + ", over the budget of step time");
+    }
     for (const CommandResult& refusal : tick_.refused) {
         log(LogLevel::Warning,
             " refused its scene's command at tick " + std::to_string(refusal.tick) + ": " + refusal.error);

@@ -1,5 +1,6 @@
-"""Floods a server from one client, then churns it, on the loopback address. Run it with ./dev stress."""
+"""Floods a server, plays rough in it, and churns it, on the loopback address. Run it with ./dev stress."""
 
+import argparse
 import json
 import socket
 import subprocess
@@ -11,6 +12,7 @@ from pathlib import Path
 
 import flatbuffers
 from client import SIZE, Connection, make
+from rough import rough_play
 from tumble.wire.Action import Action
 from tumble.wire.Command import CommandT
 from tumble.wire.JoinWorld import JoinWorldT
@@ -99,7 +101,23 @@ def churn(programs, seconds):
     return all(bots.returncode == 0 for bots in swarms) and memory < 1.1 * early_memory and files < early_files + 30
 
 
-if __name__ == "__main__":
-    folder = Path(sys.argv[1])
-    results = [flood(folder), churn(folder, float(sys.argv[2]) if len(sys.argv) > 2 else 600)]
+def main():
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("programs", type=Path)
+    parser.add_argument("cases", nargs="*", metavar="CASE", help="flood, rough or churn (all)")
+    parser.add_argument("--mixes", type=int, default=10, help="how many seeded mixes of rough play to try (10)")
+    parser.add_argument("--seconds", type=float, default=600, help="how long to churn (600)")
+    args = parser.parse_intermixed_args()
+    cases = {
+        "flood": lambda: flood(args.programs),
+        "rough": lambda: rough_play(args.programs, args.mixes),
+        "churn": lambda: churn(args.programs, args.seconds),
+    }
+    if unknown := set(args.cases) - set(cases):
+        parser.error(f"no case is called {unknown.pop()}")
+    results = [cases[name]() for name in args.cases or cases]
     sys.exit(0 if all(results) else "stress: a figure is out of bounds")
+
+
+if __name__ == "__main__":
+    main()

@@ -186,13 +186,15 @@ void Rig::send_datagram(const netcode::Address& to, Bytes datagram) {
 
 netcode::Address Rig::take_port() {
     wires_.push_back(nullptr);
-    return {netcode::Address::Family::V4, {192, 0, 2, 1}, static_cast<std::uint16_t>(wires_.size() - 1)};
+    return {netcode::Address::Family::V4, {192, 0, 2, client_host}, static_cast<std::uint16_t>(wires_.size() - 1)};
 }
 
 void Rig::start(std::function<void(physics::Workers&)> work, std::function<void()> done) {
     if (holding_) return held_.push_back([this, work, done] { start(work, done); });
+    in_job_ = true;
     work(workers_);
-    finishing_.emplace_back(now_ + tick_work, std::move(done));
+    in_job_ = false;
+    finishing_.emplace_back(now_ + tick_work + std::exchange(job_time_, {}), std::move(done));
 }
 
 void Rig::hold_jobs(const std::function<void()>& start_jobs) {

@@ -115,7 +115,7 @@ public:
     void hold_jobs(const std::function<void()>& start_jobs);
     void release_jobs();
 
-    [[nodiscard]] Time now() const override { return now_; }
+    [[nodiscard]] Time now() const override { return in_job_ ? now_ + (job_time_ += stage_work) : now_; }
 
 private:
     friend class Seat;
@@ -135,6 +135,8 @@ private:
     std::minstd_rand random_;
     physics::Workers workers_;
     std::deque<std::pair<Time, std::function<void()>>> finishing_;
+    bool in_job_ = false;
+    mutable Duration job_time_{};
     bool holding_ = false;
     std::vector<std::function<void()>> held_;
     std::vector<Wire*> wires_;  ///< By port. Null where nobody listens.
@@ -142,10 +144,12 @@ private:
 
 public:
     bool server_running = true;
-    bool tls = true;          ///< Whether new streams count as secret.
-    Duration tick_work{};     ///< How long each step takes.
-    Duration query_work{};    ///< The processor time that each query takes.
-    Duration late_wake_up{};  ///< The most that the server oversleeps.
+    bool tls = true;               ///< Whether new streams count as secret.
+    Duration tick_work{};          ///< How long each step takes.
+    Duration stage_work{};         ///< How long a job takes between two readings of the clock.
+    Duration query_work{};         ///< The processor time that each query, and each metered step, takes.
+    Duration late_wake_up{};       ///< The most that the server oversleeps.
+    std::uint8_t client_host = 1;  ///< New sockets are at the address 192.0.2 and this.
     netcode::UnixTime wall_clock = 1'800'000'000;
     std::size_t largest_datagram = 0;
     std::uint64_t bytes_sent = 0;  ///< In datagrams, before any is lost.

@@ -28,6 +28,16 @@ TEST_F(Lifecycle, HealthFailsWhileAWorldIsStuckAndOnlyThen) {
     EXPECT_EQ(probe("/healthz"), "200 ok\n");
 }
 
+TEST_F(Lifecycle, AWorldWhoseTicksAreVerySlowIsHealthyWhileTheirStagesEnd) {
+    rig.stage_work = 2s;
+    const double ticks = metric("ticks_total");
+    for (int second = 0; second < 30; ++second) {
+        run(1s);
+        EXPECT_EQ(probe("/healthz"), "200 ok\n");
+    }
+    EXPECT_LE(metric("ticks_total") - ticks, 2);
+}
+
 TEST_F(Lifecycle, APausedServerIsHealthyAndSoIsOneWithNoWorld) {
     Seat& admin = rig.connect({.admin_secret = rig.host.admin_secret()});
     admin.await(admin.client.control_world({.action = WorldAction::Pause}));

@@ -4,16 +4,17 @@
 #include <utility>
 
 #include "server/physics/character/controller.hpp"
+#include "server/physics/dynamics/metering.hpp"
 
 namespace tumble::physics {
 namespace {
 
 /// Whether a step would leave a character as it is, given that no static body was added or edited.
 bool can_rest(const WorldState& world, const CharacterState& character) {
-    if (!character.resting || character.jump_speed > 0 || !world.contains(character.ground)) return false;
+    if (!character.resting || character.jump_speed > 0 || !world.simulates(character.ground)) return false;
     const auto stirs = [&](Index slot) { return world.activity[slot].awake() || world.bodies[slot].changed; };
     bool disturbed =
-        stirs(character.ground.slot) || !world.contains(character.carrier) || stirs(character.carrier.slot);
+        stirs(character.ground.slot) || !world.simulates(character.carrier) || stirs(character.carrier.slot);
     world.tree(Tree::Kinematic).query(world.bodies[character.body].box, [&](Index slot) { disturbed |= stirs(slot); });
     return !disturbed;
 }
@@ -38,7 +39,7 @@ void edit_character(WorldState& world, Index slot, const BodyEdit& edit) {
     CharacterState* character = find_character(world, slot);
     if (character == nullptr) return;
     character->resting = false;
-    if (edit.position || edit.velocity) character->grounded = false;
+    if (edit.position || edit.velocity || edit.enabled) character->grounded = false;
     if (edit.velocity) character->drift = narrow(world.bodies[slot].velocity);
 }
 
@@ -48,7 +49,9 @@ void update_characters(WorldState& world, CharacterStep& step) {
     const bool scenery_changed = std::ranges::any_of(
         world.pending_changed, [&](BodyId body) { return world.bodies[body.slot].motion == Motion::Static; });
     for (CharacterState& character : world.characters) {
-        if (scenery_changed || !can_rest(world, character)) update_character(world, character, step);
+        if (!world.bodies[character.body].enabled || (!scenery_changed && can_rest(world, character))) continue;
+        run_between_passes(world, character.body, no_index, work_of::character,
+                           [&] { update_character(world, character, step); });
     }
 }
 

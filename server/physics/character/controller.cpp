@@ -35,7 +35,8 @@ public:
 
     void run() {
         const bool was_grounded = character_.grounded;
-        character_.grounded = was_grounded && world_.contains(character_.ground) && world_.contains(character_.carrier);
+        character_.grounded =
+            was_grounded && world_.simulates(character_.ground) && world_.simulates(character_.carrier);
         if (character_.grounded) follow_carrier();
         passive_ = character_.grounded ? carry_ : (character_.drift + gravity_ * (tick_ / 2)) * tick_;
 

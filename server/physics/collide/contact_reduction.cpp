@@ -10,6 +10,9 @@ namespace {
 /// along the wrong normal would push the body sideways.
 constexpr float same_loaded_normal = 0.99999F;
 
+/// The contacts come nearest first, and any that would make a further group is dropped.
+constexpr std::size_t max_groups = 256;
+
 struct Candidate {
     ManifoldPoint point;
     std::size_t group;
@@ -61,6 +64,7 @@ private:
             const float same = contact.manifold.min_separation() < touch_distance ? same_if_loaded : same_normal;
             std::size_t i = 0;
             while (i < groups_.size() && dot(groups_[i].manifold.normal, contact.manifold.normal) < same) ++i;
+            if (i == max_groups) continue;
             if (i == groups_.size()) groups_.push_back(contact);
             groups_[i].approach = std::max(groups_[i].approach, contact.approach);
             for (const ManifoldPoint& point : contact.manifold.points) lists_.candidates.push_back({point, i});

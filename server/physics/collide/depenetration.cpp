@@ -53,12 +53,15 @@ public:
           on_surface_(ground_.shape().surface.has_value()),
           on_field_(on_surface_ && ground_.shape().surface->is_height_field()) {}
 
-    void run() {
+    void run(bool complete) {
         if (on_field_ && add_buried_parts()) return redirect(near_.back().separation.normal);
         if (near_.empty()) return;
         const PiecePair& deepest =
             *std::ranges::min_element(near_, {}, [](const PiecePair& p) { return p.separation.distance; });
         if (deepest.separation.distance > -pair_.tolerances.deep || !is_disputed(deepest) || is_wedged()) return;
+
+        // Searching for the way out would take even longer than finding the overlaps did.
+        if (!complete && !on_surface_) return redirect(direction_between_centers(deepest));
 
         std::optional<Vec3> best;
         float shortest = far_away;
@@ -79,6 +82,10 @@ private:
 
     [[nodiscard]] bool overlap(const Separation& separation) const {
         return separation.distance < -pair_.tolerances.graze;
+    }
+
+    [[nodiscard]] Vec3 direction_between_centers(const PiecePair& deepest) const {
+        return normalized(pair_.b.center() - pair_.a.center(), deepest.separation.normal);
     }
 
     /// Makes each buried part collide with a half space instead of the triangles. False if no part is buried.
@@ -114,7 +121,8 @@ private:
     template <class Test>
     [[nodiscard]] bool any_opposed(const Test& test) const {
         for (const PiecePair& one : near_) {
-            if (one.separation.distance > -pair_.tolerances.deep) continue;
+            if (one.separation.distance > -pair_.tolerances.deep || budget_.spent()) continue;
+            count_work(2 * near_.size());
             for (const PiecePair& other : near_) {
                 if (overlap(other.separation) && dot(one.separation.normal, other.separation.normal) < -0.5F &&
                     test(one, other))
@@ -222,8 +230,10 @@ private:
         for (const PiecePair& pieces : near_) measure(pieces.a, pieces.b, pieces.separation);
         for (int round = 0; round < max_rounds && distance + more < limit; ++round) {
             distance += more, more = 0;
-            for_piece_pairs(pair_.a, pair_.b.shifted(direction * distance), {}, 0,
-                            [&](const Convex& a, const Convex& b) { measure(a, b, find_separation(a, b, {}, 0)); });
+            for_piece_pairs(
+                pair_.a, pair_.b.shifted(direction * distance), {}, 0,
+                [&](const Convex& a, const Convex& b) { measure(a, b, find_separation(a, b, {}, 0)); }, budget_);
+            if (budget_.spent()) break;
             if (more == 0) return distance;
         }
         return far_away;
@@ -255,10 +265,13 @@ private:
     const PlacedShape &ground_, &solid_;  ///< If either shape is a surface, that one is `ground_`.
     float sign_;                          ///< Turns a direction out of the ground into one from a to b.
     bool on_surface_, on_field_;
+    WorkBudget budget_{PieceSearch::max_work / 3};  ///< Once it is spent, the best direction so far is taken.
 };
 
 }  // namespace
 
-void unify_depenetration(const ShapePair& pair, std::vector<PiecePair>& near) { DepenetrationFinder(pair, near).run(); }
+void unify_depenetration(const ShapePair& pair, std::vector<PiecePair>& near, bool complete) {
+    DepenetrationFinder(pair, near).run(complete);
+}
 
 }  // namespace tumble::physics

@@ -3,6 +3,7 @@
 #include <array>
 
 #include "server/physics/support/fixed_vector.hpp"
+#include "server/physics/support/work.hpp"
 
 namespace tumble::physics {
 namespace {
@@ -79,6 +80,7 @@ std::optional<Vec3> epa_penetration_axis(const Convex& a, const Convex& b, Vec3 
     Polytope inner(first, second, dot(left + right - first * 2, widen(aside)) > 0 ? left : right);
     std::optional<Vec3> best;
     for (Polytope::Face face = inner.nearest_face(); face.distance < to_beat; face = inner.nearest_face()) {
+        count_work(400 + a.support_work() + b.support_work());
         const DVec3 corner = farthest(narrow(face.normal));
         if (const double depth = dot(corner, face.normal); depth < to_beat) {
             best = narrow(face.normal);

@@ -2,6 +2,8 @@
 
 #include <array>
 
+#include "server/physics/support/work.hpp"
+
 namespace tumble::physics {
 namespace {
 
@@ -113,8 +115,10 @@ private:
         return Simplex::Vertex{widen(b.support(-direction)) + widen(shift) - widen(on_a), on_a};
     };
 
+    const Work iteration_work = 40 + a.support_work() + b.support_work();
     Simplex simplex(nearest_along(guess));
     for (int iteration = 0;; ++iteration) {
+        count_work(iteration_work);
         const DVec3 nearest = simplex.nearest();
         const double squared = length_squared(nearest);
         if (squared < touch_tolerance * touch_tolerance) return std::nullopt;

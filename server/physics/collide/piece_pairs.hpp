@@ -1,6 +1,7 @@
 #pragma once
 
 #include "server/physics/collide/shape_pair.hpp"
+#include "server/physics/support/work.hpp"
 
 namespace tumble::physics {
 
@@ -26,17 +27,51 @@ inline Vec3 hint_for(const Convex& a, const Convex& b) {
     return simpler == Convex::Core::Point || simpler == Convex::Core::Box ? Vec3{} : face_normal(a, b).value_or(Vec3{});
 }
 
+/// Bounds the work of one search of a pair of shapes. Pieces that it has not reached by then do not collide.
+class PieceSearch {
+public:
+    static constexpr Work max_work = 30'000'000;
+
+    explicit PieceSearch(const ShapePair& pair)
+        : deep_(-pair.tolerances.deep),
+          max_deep_work_(pair.a.shape().surface || pair.b.shape().surface ? 3'000'000 : 300'000) {}
+
+    [[nodiscard]] const WorkBudget& budget() const { return budget_; }
+
+    /// Like find_separation(). Deep overlaps are the costliest, and a sample of them is enough to push two shapes
+    /// apart, so they have a much smaller budget.
+    Separation separation(const Convex& a, const Convex& b, float max_distance) {
+        constexpr Work manifold_work = 500;
+        const Work before = thread_work;
+        const Separation found = find_separation(a, b, hint_for(a, b), max_distance);
+        if (found.distance < deep_) deep_work_ += thread_work - before + manifold_work;
+        if (deep_work_ > max_deep_work_) budget_.give_up();
+        return found;
+    }
+
+private:
+    float deep_;
+    Work max_deep_work_;
+    Work deep_work_ = 0;
+    WorkBudget budget_{max_work};
+};
+
 /// Calls `visit(piece_of_a, piece_of_b, travel)` for pieces that may come within `margin` of each other while a sweeps
 /// relative to b. `narrow(piece, is_of_a, sweep)` may replace the sweep of the piece's shape with the piece's own.
+/// The search ends early once `budget` is spent.
 template <class Narrow, class Visit>
 void search_piece_pairs(const PlacedShape& a, const PlacedShape& b, const Sweep& sweep, float margin,
-                        const Narrow& narrow, Visit&& visit) {
+                        const Narrow& narrow, const WorkBudget& budget, Visit&& visit) {
     const auto search = [&](const PlacedShape& few, const PlacedShape& many, bool is_a, const auto& found) {
         const Sweep whole{is_a ? sweep.move : -sweep.move, sweep.deviation};
         const auto around = [&](const Convex& piece) {
+            if (budget.spent()) return;
+            count_work(100);
             const Sweep own = narrow(piece, is_a, whole);
             const float travel = own.travel();
-            const auto with = [&](const Convex& other) { found(piece, other, travel); };
+            const auto with = [&](const Convex& other) {
+                if (!budget.spent()) found(piece, other, travel);
+            };
             const Bounds box = grown(piece.bounds(), margin + own.deviation);
             // For a long move a cast is cheaper, because the swept bounds of a diagonal move contain far more than its
             // path.
@@ -67,9 +102,10 @@ void search_piece_pairs(const PlacedShape& a, const PlacedShape& b, const Sweep&
 /// Calls `visit(piece_of_a, piece_of_b)` for pieces that may come within `margin` of each other while a moves by `move`
 /// relative to b.
 template <class Visit>
-void for_piece_pairs(const PlacedShape& a, const PlacedShape& b, Vec3 move, float margin, Visit&& visit) {
+void for_piece_pairs(const PlacedShape& a, const PlacedShape& b, Vec3 move, float margin, Visit&& visit,
+                     const WorkBudget& budget = WorkBudget::endless()) {
     search_piece_pairs(
-        a, b, {move}, margin, [](const Convex&, bool, const Sweep& whole) { return whole; },
+        a, b, {move}, margin, [](const Convex&, bool, const Sweep& whole) { return whole; }, budget,
         [&](const Convex& of_a, const Convex& of_b, float) { visit(of_a, of_b); });
 }
 
@@ -94,14 +130,15 @@ inline Sweep sweep_of_piece(const Convex& piece, const Trajectory& path, const T
 /// Calls `visit(piece_of_a, piece_of_b, travel)` for pieces that may come within `margin` of each other in the pair's
 /// duration. Their separation can shrink by at most `travel`, m. `sweep` is the motion of the whole pair.
 template <class Visit>
-void for_moving_piece_pairs(const ShapePair& pair, const Sweep& sweep, float margin, Visit&& visit) {
+void for_moving_piece_pairs(const ShapePair& pair, const Sweep& sweep, float margin, const WorkBudget& budget,
+                            Visit&& visit) {
     const auto narrow = [&](const Convex& piece, bool is_of_a, const Sweep& whole) {
         if (whole.deviation < margin / 4) return whole;
         const Sweep own = is_of_a ? sweep_of_piece(piece, pair.path_a, pair.path_b, pair.duration)
                                   : sweep_of_piece(piece, pair.path_b, pair.path_a, pair.duration);
         return own.deviation < whole.deviation ? own : whole;
     };
-    search_piece_pairs(pair.a, pair.b, sweep, margin, narrow, visit);
+    search_piece_pairs(pair.a, pair.b, sweep, margin, narrow, budget, visit);
 }
 
 }  // namespace tumble::physics

@@ -5,6 +5,7 @@
 #include "server/physics/collide/gjk.hpp"
 #include "server/physics/collide/polytope_separation.hpp"
 #include "server/physics/collide/triangle_separation.hpp"
+#include "server/physics/support/work.hpp"
 
 namespace tumble::physics {
 namespace {
@@ -92,6 +93,7 @@ void for_each_candidate_axis(const Convex& piece, const Convex& other, Visit&& v
 Separation best_candidate_axis(const Convex& a, const Convex& b) {
     Separation best{.distance = -far_away};
     const auto consider = [&](Vec3 normal) {
+        count_work(a.support_work() + b.support_work());
         const float distance = separation_along(a, b, normal);
         if (distance > best.distance) best = {distance, normal};
     };
@@ -156,6 +158,7 @@ Separation exact_separation(const Convex& a, const Convex& b, Vec3 hint, float m
 }
 
 Separation find_separation(const Convex& a, const Convex& b, Vec3 hint, float max_distance) {
+    count_work(80);
     if (a.core == Core::Box && b.core == Core::Box) return box_separation(a, b, max_distance);
     if (suits_polytope_separation(a, b)) return polytope_separation(a, b, max_distance);
     if (suits_polytope_separation(b, a)) return flipped(polytope_separation(b, a, max_distance));

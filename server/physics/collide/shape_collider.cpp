@@ -93,17 +93,22 @@ private:
         auto& [near, order, found, hiding_planes] = lists;
         near.clear(), order.clear(), found.clear(), hiding_planes.clear();
         const float margin = pair_.tolerances.margin;
-        for_moving_piece_pairs(pair_, sweep_, margin, [&](const Convex& a, const Convex& b, float travel) {
-            Separation separation = find_separation(a, b, hint_for(a, b), margin + travel);
+        PieceSearch search(pair_);
+        const auto keep_if_near = [&](const Convex& a, const Convex& b, float travel) {
+            Separation separation = search.separation(a, b, margin + travel);
             if (separation.distance > margin + travel || stays_apart(a, b, separation)) return;
             const bool redirected = pair_.a.flat() && keep_in_plane(a, b, separation);
             lists.near.push_back({a, b, separation, margin + travel, redirected});
-        });
-        unify_depenetration(pair_, near);
+            count_work(400);
+        };
+        for_moving_piece_pairs(pair_, sweep_, margin, search.budget(), keep_if_near);
+        unify_depenetration(pair_, near, !search.budget().spent());
 
         for (const PiecePair& pieces : near) order.emplace_back(pieces.separation.distance, order.size());
         std::ranges::sort(order);
+        const WorkBudget budget(PieceSearch::max_work);
         for (const auto& [distance, index] : order) {
+            if (budget.spent()) break;
             const std::optional<Vec3> hiding = hiding_normal(near[index]);
             ShapeContact contact{manifold_of(near[index], hiding), pair_.path_a.center, pair_.path_b.center};
             if (!confirm(near[index], hiding.has_value(), contact)) continue;
@@ -191,6 +196,7 @@ private:
         const Convex &a = pieces.a, &b = pieces.b;
         if (a.core == Core::HalfSpace || b.core == Core::HalfSpace) return std::nullopt;
         const auto hides = [&](Vec3 normal, float separation) {
+            count_work(a.support_work() + b.support_work());
             return separation_along(a, b, normal) >= separation - pair_.tolerances.graze / 2;
         };
         // A contact that stops one child of a compound does not stop another child that swings past it.

@@ -53,8 +53,9 @@ std::optional<float> first_impact(const ShapePair& pair, float resting_graze, fl
     const float thinnest = std::min(pair.a.shape().inner_radius, pair.b.shape().inner_radius);
     std::optional<float> first, first_in_way;
     bool sunk = false;
-    for_moving_piece_pairs(pair, pair.sweep(), touch_distance, [&](const Convex& a, const Convex& b, float travel) {
-        const Separation separation = find_separation(a, b, hint_for(a, b), travel);
+    PieceSearch search(pair);
+    const auto sweep_pieces = [&](const Convex& a, const Convex& b, float travel) {
+        const Separation separation = search.separation(a, b, travel);
         sunk |= separation.distance < -thinnest / 2;
         // Skip pieces that cannot meet, and those that start too deep inside each other to have a side to be kept on.
         if (separation.distance > travel || separation.distance < -thinnest) return;
@@ -70,17 +71,19 @@ std::optional<float> first_impact(const ShapePair& pair, float resting_graze, fl
         if (!time) return;
         std::optional<float>& earliest = blocks_depenetration(pair, a, b, separation) ? first_in_way : first;
         earliest = std::min(*time, earliest.value_or(*time));
-    });
+    };
+    for_moving_piece_pairs(pair, pair.sweep(), touch_distance, search.budget(), sweep_pieces);
     if (sunk || !first_in_way) return first;
     return std::min(*first_in_way, first.value_or(*first_in_way));
 }
 
 bool shapes_overlap(const PlacedShape& a, const PlacedShape& b) {
-    bool found = false;
-    for_piece_pairs(a, b, {}, 0, [&](const Convex& of_a, const Convex& of_b) {
-        found = found || find_separation(of_a, of_b, {}, 0).distance <= 0;
-    });
-    return found;
+    WorkBudget search = WorkBudget::endless();
+    const auto test = [&](const Convex& of_a, const Convex& of_b) {
+        if (find_separation(of_a, of_b, {}, 0).distance <= 0) search.give_up();
+    };
+    for_piece_pairs(a, b, {}, 0, test, search);
+    return search.spent();
 }
 
 }  // namespace tumble::physics

@@ -72,6 +72,7 @@ std::optional<float> time_of_impact(MovingPiece a, MovingPiece b, const Separati
     // Aim just below the initial depth, so that pieces that start out touching must move before they hit.
     const float tolerance = std::min(0.05F * limits.graze, 5e-5F), target = floor - 2 * tolerance;
     const auto separation_at = [&](float time, Vec3 hint) {
+        count_work(100);
         return find_separation(a.trajectory.carry(a.piece, time), b.trajectory.carry(b.piece, time), hint);
     };
 

@@ -50,6 +50,7 @@ struct Body {
     bool anisotropic = false;
     bool flying = false;             ///< No constraint acted on it in the last step.
     bool leans = false;              ///< It pressed on another dynamic body in the last step.
+    bool enabled = true;             ///< A disabled body is in no tree, has no contacts, and is never awake.
     bool changed = false;            ///< It is in the world's list of changed bodies.
     std::uint8_t substep_level = 0;  ///< How many times its island's substeps were doubled in the last step.
 
@@ -65,6 +66,7 @@ struct Body {
     Bounds paired_box;  ///< `box` as it was when pairs were last found.
 
     [[nodiscard]] bool is_dynamic() const { return motion == Motion::Dynamic; }
+    [[nodiscard]] bool can_move() const { return enabled && motion != Motion::Static; }
 
     [[nodiscard]] Tree tree() const {
         if (trigger) return Tree::Trigger;
@@ -83,7 +85,7 @@ struct Activity {
     float turning = 0;   ///< How far rotation is expected to move its outline in the next step, m.
 
     Index awake_index = no_index;
-    bool dynamic = false;
+    bool dynamic = false;  ///< False for a disabled body.
     /// It moved differently from the solver's result, so its manifolds' separations are out of date.
     bool jumped = false;
     bool box_changed = false;  ///< Its box changed since pairs were last found.

@@ -6,6 +6,7 @@
 #include "server/physics/dynamics/hard_impacts.hpp"
 #include "server/physics/dynamics/island_settings.hpp"
 #include "server/physics/dynamics/manifolds.hpp"
+#include "server/physics/dynamics/metering.hpp"
 #include "server/physics/dynamics/preload.hpp"
 #include "server/physics/joints/joints.hpp"
 
@@ -135,6 +136,7 @@ void ConstraintGraph::add_joints(WorldState& world, Workers& workers, const Solv
                 Joint& joint = world.joints[index];
                 if (slot != (world.activity[joint.a.body].dynamic ? joint.a.body : joint.b.body)) return;
                 if (!scope.whole && is_outside(other)) return;
+                if (is_left_out(world, joint.a.body, joint.b.body)) return;
                 measure_joint(world, joint);
                 found.push_back(make_edge(world, {joint.a.body, joint.b.body}, index, joint.constraint));
             });

@@ -5,6 +5,7 @@
 
 #include "server/physics/dynamics/contacts.hpp"
 #include "server/physics/dynamics/manifolds.hpp"
+#include "server/physics/dynamics/metering.hpp"
 #include "server/physics/support/job_results.hpp"
 
 namespace tumble::physics {
@@ -80,12 +81,18 @@ void report_impacts(WorldState& world, const std::vector<Impact>& impacts) {
 
 bool is_inside(const WorldState& world, BodyPair pair) {
     if (!layers_meet(world.bodies[pair.a], world.bodies[pair.b])) return false;
-    const DVec3 origin = world.bodies[world.smaller(pair.a, pair.b)].center;
-    return shapes_overlap(world.placed(pair.a, origin), world.placed(pair.b, origin));
+    std::optional<bool> inside;
+    run_for_pair(world, pair.a, pair.b, work_of::collision, [&] {
+        const DVec3 origin = world.bodies[world.smaller(pair.a, pair.b)].center;
+        inside = shapes_overlap(world.placed(pair.a, origin), world.placed(pair.b, origin));
+    });
+    // A pair that is left out stays as it was.
+    return inside ? *inside : std::ranges::binary_search(world.in_triggers, pair);
 }
 
 void find_trigger_pairs(const WorldState& world, Index slot, std::vector<BodyPair>& inside) {
     const Body& body = world.bodies[slot];
+    if (!body.enabled) return;
     if (body.trigger) {
         for (const Tree tree : {Tree::Dynamic, Tree::Kinematic}) {
             world.tree(tree).query(body.box, [&](Index other) {
@@ -144,7 +151,10 @@ void report_triggers(WorldState& world, std::vector<BodyPair>& crossed) {
     for (const BodyPair pair : world.in_triggers) {
         if (!world.bodies[pair.a].changed && !world.bodies[pair.b].changed) inside.push_back(pair);
     }
-    for (const BodyId body : world.pending_changed) find_trigger_pairs(world, body.slot, inside);
+    run_pass(world, [&, known = inside.size()] {
+        inside.resize(known);
+        for (const BodyId body : world.pending_changed) find_trigger_pairs(world, body.slot, inside);
+    });
     std::ranges::sort(inside);
 
     crossed.insert(crossed.end(), inside.begin(), inside.end());

@@ -45,6 +45,28 @@ void set_state(WorldState& world, Index slot, const BodyEdit& edit) {
     world.mark_changed(slot);
 }
 
+void enable(WorldState& world, Index slot) {
+    Body& body = world.bodies[slot];
+    body.enabled = true;
+    body.box = body.paired_box = {};
+    body.supports = {};
+    world.activity[slot] = {.dynamic = body.is_dynamic()};
+    update_joints_of(world, slot);
+    wake(world, slot);
+    add_to_tree(world, slot);
+}
+
+void disable(WorldState& world, Index slot) {
+    Body& body = world.bodies[slot];
+    disturb_neighbours(world, slot);
+    end_contacts_of(world, slot);
+    leave_awake_list(world, slot);
+    world.tree(body.tree()).remove(slot);
+    body.enabled = false;
+    world.activity[slot] = {};
+    update_joints_of(world, slot);
+}
+
 }  // namespace
 
 Motion motion_of(const BodyDef& def) {
@@ -77,29 +99,24 @@ Index add_body(WorldState& world, const BodyDef& def) {
             .linear_damping = def.linear_damping,
             .angular_damping = def.angular_damping,
             .gravity_scale = def.gravity_scale,
+            .enabled = false,
             .birth = world.births++};
-    world.activity[slot] = {.dynamic = body.is_dynamic()};
     world.shapes[slot] = def.shape;
     set_state(world, slot, {def.position, def.rotation, def.velocity, def.angular_velocity});
-    wake(world, slot);
-    add_to_tree(world, slot);
+    if (def.enabled) enable(world, slot);
     if (def.character) add_character(world, slot, *def.character);
     return slot;
 }
 
 void remove_body(WorldState& world, Index slot) {
     Body& body = world.bodies[slot];
-    disturb_neighbours(world, slot);
-    for_joints_of(world, slot, [&](Index joint, Index) { remove_joint(world, joint); });
-    end_contacts_of(world, slot);
-    leave_awake_list(world, slot);
-    world.tree(body.tree()).remove(slot);
+    if (body.enabled) disable(world, slot);
+    while (body.first_joint != no_index) remove_joint(world, body.first_joint);
     std::erase_if(world.characters, [&](const CharacterState& character) { return character.body == slot; });
     std::erase_if(world.pushes, [&](const Push& push) { return push.body == slot; });
     std::erase_if(world.springs, [&](const Spring& spring) { return spring.body.slot == slot; });
 
     body.alive = false;
-    world.activity[slot] = {};
     world.shapes[slot] = nullptr;
     if (body.generation < std::numeric_limits<std::uint32_t>::max()) world.free_slots.push_back(slot);
 }
@@ -107,6 +124,10 @@ void remove_body(WorldState& world, Index slot) {
 void edit_body(WorldState& world, Index slot, const BodyEdit& edit) {
     set_state(world, slot, edit);
     edit_character(world, slot, edit);
+    const bool was_enabled = world.bodies[slot].enabled;
+    if (edit.enabled.value_or(was_enabled) != was_enabled)
+        return was_enabled ? disable(world, slot) : enable(world, slot);
+    if (!was_enabled) return;
     wake(world, slot);
     disturb_neighbours(world, slot);
     if (plan_motion(world, slot)) move_in_tree(world, slot);
@@ -121,6 +142,7 @@ void apply_impulse(WorldState& world, Index slot, Vec3 impulse, DVec3 point) {
                                       1e6 * limits::max_spin / (sqrt_inverse_inertia * sqrt_inverse_inertia));
     body.spin += spin_from(body, world.shape(slot), narrow(moment));
     limit_motion(world, body);
+    if (!body.enabled) return world.mark_changed(slot);
     wake(world, slot);
     if (plan_motion(world, slot)) move_in_tree(world, slot);
 }

@@ -45,12 +45,13 @@ void apply_torque(Body& body, const Shape& shape, double duration) {
 void apply_pushes(WorldState& world) {
     for (Push& push : world.pushes) {
         Body& body = world.bodies[push.body];
+        --push.ticks;
+        if (!body.enabled) continue;
         wake(world, push.body);
         // The point is taken where it will be half way through the step.
         const Quat midway = turned(body.rotation, body.spin * static_cast<float>(world.tick_length() / 2));
         body.force += push.force;
         body.torque += push.torque + cross(rotate(midway, push.point), push.force);
-        --push.ticks;
     }
     for (const Push& push : world.pushes) {
         // However large a push is, it must not overflow the sums of a step.

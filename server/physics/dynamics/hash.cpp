@@ -25,6 +25,7 @@ std::uint64_t hash_of(const WorldState& world) {
         mix(hash, slot, b.generation, b.mass, world.activity[slot].awake(), b.center.x, b.center.y, b.center.z,
             b.rotation.x, b.rotation.y, b.rotation.z, b.rotation.w, b.velocity.x, b.velocity.y, b.velocity.z, b.spin.x,
             b.spin.y, b.spin.z);
+        if (!b.enabled) mix(hash, slot);
     }
     for (const CharacterState& c : world.characters) {
         mix(hash, c.body, c.wanted.x, c.wanted.y, c.wanted.z, c.jump_speed, c.drift.x, c.drift.y, c.drift.z, c.grounded,

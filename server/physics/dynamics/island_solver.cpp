@@ -6,6 +6,7 @@
 #include "server/physics/dynamics/flight.hpp"
 #include "server/physics/dynamics/inertia.hpp"
 #include "server/physics/dynamics/island_settings.hpp"
+#include "server/physics/dynamics/metering.hpp"
 #include "server/physics/joints/joints.hpp"
 #include "server/physics/math/functions.hpp"
 
@@ -101,6 +102,20 @@ void IslandSolver::solve(const ConstraintGraph::Group& group) {
     for_edges(group, [&](const auto& edge) { record_result(edge); });
     for_each(group.bodies, [&](Index body) { store_body(body, settings); });
     for (const Index body : members_) solver_indices_[body] = no_index;
+    charge_for(group, static_cast<Work>(substeps));
+}
+
+void IslandSolver::charge_for(const ConstraintGraph::Group& group, Work substeps) const {
+    charge_afterward(*world_, [&](const auto& charge) {
+        for (const Index edge : group.contacts) {
+            const Contact& contact = world_->contacts[graph_.contacts()[edge].owner];
+            charge(contact.a, contact.b, substeps * work_of::manifold_substep);
+        }
+        for (const Index edge : group.joints) {
+            const Joint& joint = world_->joints[graph_.joints()[edge].owner];
+            charge(joint.a.body, joint.b.body, substeps * work_of::joint_substep);
+        }
+    });
 }
 
 void IslandSolver::add_member(Index body) {

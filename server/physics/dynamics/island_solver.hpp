@@ -5,6 +5,7 @@
 #include "server/physics/dynamics/constraint_graph.hpp"
 #include "server/physics/dynamics/motion.hpp"
 #include "server/physics/solver/solver.hpp"
+#include "server/physics/support/work.hpp"
 
 namespace tumble::physics {
 
@@ -30,6 +31,7 @@ private:
 
     void move_freely(Index index);
     void solve(const ConstraintGraph::Group& group);
+    void charge_for(const ConstraintGraph::Group& group, Work substeps) const;
     void add_member(Index body);
     void load_body(Index index);
     void add(const ConstraintGraph::Edge<Manifold>& edge);

@@ -9,6 +9,7 @@
 #include "server/physics/dynamics/contacts.hpp"
 #include "server/physics/dynamics/flight.hpp"
 #include "server/physics/dynamics/manifolds.hpp"
+#include "server/physics/dynamics/metering.hpp"
 #include "server/physics/dynamics/sleep.hpp"
 #include "server/physics/support/job_results.hpp"
 
@@ -74,7 +75,10 @@ bool needs_sweep(const WorldState& world, const Contact& contact, const Manifold
 
 ManifoldList fresh_manifolds(const WorldState& world, Contact& contact, double duration) {
     ShapeContacts contacts;
-    if (!contact.joined) collide_shapes(pair_for(world, contact, duration), contacts);
+    if (!contact.joined) {
+        run_for_pair(world, contact.a, contact.b, work_of::collision,
+                     [&] { collide_shapes(pair_for(world, contact, duration), contacts); });
+    }
     contact.valid_for = contact.joined ? far_away : contacts.valid_for;
 
     ManifoldList fresh;
@@ -150,6 +154,27 @@ bool has_parted(const WorldState& world, const Contact& contact) {
            !overlaps(world.bodies[contact.a].box, world.bodies[contact.b].box);
 }
 
+/// Walking the list costs little for each contact, so one in eight is charged for all.
+void charge_for_listing(const WorldState& world, const Contact& contact) {
+    constexpr Index sampled = 8;
+    if (world.meter == nullptr || (contact.a + contact.b) % sampled != 0) return;
+    world.meter->charge(charged_body(world, contact.a, contact.b), sampled * work_of::listed_contact);
+}
+
+/// Runs a pass that updates some contacts, and then discards the manifolds of those whose payers are cut off.
+template <class Update>
+void run_collision_pass(WorldState& world, const auto& contacts, const Update& update) {
+    if (world.meter != nullptr) world.meter->begin_pass();
+    update();
+    if (world.meter == nullptr || world.meter->cut_off_count() == 0) return;
+    for (const Index index : contacts) {
+        Contact& contact = world.contacts[index];
+        if (contact.a == no_index || !is_left_out(world, contact.a, contact.b)) continue;
+        clear_manifolds(world, contact);
+        contact.valid_for = 0, contact.stale = true, contact.left_to_sweep = false;
+    }
+}
+
 /// Updates a range of the active list, and overwrites the entry of each dropped contact with `no_index`.
 void update_range(WorldState& world, std::span<Index> active, DeferredChanges& changes) {
     // Contacts that need an update are batched, to give their bodies and manifolds time to prefetch.
@@ -174,6 +199,7 @@ void update_range(WorldState& world, std::span<Index> active, DeferredChanges& c
         }
         const Activity &a = world.activity[contact.a], &b = world.activity[contact.b];
         if (a.asleep() || b.asleep()) changes.on_sleepers.push_back(index);
+        charge_for_listing(world, contact);
         if (!needs_update(contact, a, b)) continue;
         prefetch_first_manifold(world, contact);
         for (const Index slot : {contact.a, contact.b}) prefetch(world.bodies[slot]), prefetch(world.shapes[slot]);
@@ -211,16 +237,18 @@ void update_contacts(WorldState& world, Workers& workers) {
 
     // Waking adds contacts to the list, and those may wake more.
     for (std::size_t done = 0; done < active.size();) {
-        const std::span<DeferredChanges> all =
-            results.fill(workers, active.size() - done, 256, [&](auto begin, auto end, DeferredChanges& changes) {
+        std::span<DeferredChanges> all;
+        run_collision_pass(world, active, [&] {
+            all = results.fill(workers, active.size() - done, 256, [&](auto begin, auto end, DeferredChanges& changes) {
                 update_range(world, std::span(active).subspan(done + begin, end - begin), changes);
             });
-        std::erase(active, no_index);
-        done = active.size();
-        for (const DeferredChanges& changes : all) {
-            for (const Index index : changes.dropped) drop(world, index);
-        }
-        resize_contacts(world, all);
+            std::erase(active, no_index);
+            done = active.size();
+            for (const DeferredChanges& changes : all) {
+                for (const Index index : changes.dropped) drop(world, index);
+            }
+            resize_contacts(world, all);
+        });
         for (const DeferredChanges& changes : all) {
             for (const Index index : changes.on_sleepers) wake_if_touched(world, world.contacts[index]);
         }
@@ -232,19 +260,20 @@ void update_contacts(WorldState& world, Workers& workers) {
 void collide_again(WorldState& world, Workers& workers, std::span<const Index> contacts, double duration,
                    bool sweep_bounces) {
     thread_local JobResults<DeferredChanges> results;
-    resize_contacts(
-        world, results.fill(workers, contacts.size(), 64, [&](auto begin, auto end, DeferredChanges& changes) {
-            for (const Index index : contacts.subspan(begin, end - begin)) {
-                Contact& contact = world.contacts[index];
-                ManifoldList fresh = fresh_manifolds(world, contact, duration);
-                for (std::size_t i = fresh.size(); sweep_bounces && i-- > 0;) {
-                    if (fresh[i].speculative && bounces(world, fresh[i]) && needs_sweep(world, contact, fresh[i]))
-                        fresh[i] = fresh.pop_back();
-                }
-                store_manifolds(world, index, fresh, changes);
-                contact.stale = true;
+    const auto update = [&](auto begin, auto end, DeferredChanges& changes) {
+        for (const Index index : contacts.subspan(begin, end - begin)) {
+            Contact& contact = world.contacts[index];
+            ManifoldList fresh = fresh_manifolds(world, contact, duration);
+            for (std::size_t i = fresh.size(); sweep_bounces && i-- > 0;) {
+                if (fresh[i].speculative && bounces(world, fresh[i]) && needs_sweep(world, contact, fresh[i]))
+                    fresh[i] = fresh.pop_back();
             }
-        }));
+            store_manifolds(world, index, fresh, changes);
+            contact.stale = true;
+        }
+    };
+    run_collision_pass(world, contacts,
+                       [&] { resize_contacts(world, results.fill(workers, contacts.size(), 64, update)); });
 }
 
 }  // namespace tumble::physics

@@ -4,6 +4,7 @@
 
 #include "server/physics/collide/tolerances.hpp"
 #include "server/physics/dynamics/contacts.hpp"
+#include "server/physics/dynamics/metering.hpp"
 #include "server/physics/support/job_results.hpp"
 
 namespace tumble::physics {
@@ -93,6 +94,11 @@ void find_new_pairs(WorldState& world, Workers& workers) {
     for (const std::vector<BodyPair>& pairs : found) {
         for (const BodyPair pair : pairs) add_contact(world, pair);
     }
+    charge_afterward(world, [&](const auto& charge) {
+        for (const std::vector<BodyPair>& pairs : found) {
+            for (const BodyPair pair : pairs) charge(pair.a, pair.b, work_of::new_contact);
+        }
+    });
     for (const Index slot : world.box_changed) world.bodies[slot].paired_box = world.bodies[slot].box;
 }
 

@@ -28,7 +28,7 @@ bool is_still(const Body& body, const Shape& shape) {
 
 void wake(WorldState& world, Index slot) {
     world.bodies[slot].still_time = 0;
-    if (world.activity[slot].awake() || world.bodies[slot].motion == Motion::Static) return;
+    if (world.activity[slot].awake() || !world.bodies[slot].can_move()) return;
     std::size_t next = world.awake.size();
     join_awake_list(world, slot);
     for (; next < world.awake.size(); ++next) {

@@ -8,6 +8,7 @@
 #include "server/physics/dynamics/contact_events.hpp"
 #include "server/physics/dynamics/edits.hpp"
 #include "server/physics/dynamics/flight.hpp"
+#include "server/physics/dynamics/metering.hpp"
 #include "server/physics/dynamics/motion.hpp"
 #include "server/physics/dynamics/narrow_phase.hpp"
 #include "server/physics/dynamics/pairs.hpp"
@@ -45,6 +46,9 @@ void update_bounds(WorldState& world, Workers& workers, StepMemory& memory) {
         if (memory.outgrown[i] != 0) move_in_tree(world, world.awake[i]);
         world.mark_changed(world.awake[i]);
     }
+    charge_afterward(world, [&](const auto& charge) {
+        for (const Index slot : world.awake) charge(slot, no_index, work_of::awake_body);
+    });
 }
 
 void forget_removed(WorldState& world) {

@@ -6,6 +6,7 @@
 #include "server/physics/character/riding.hpp"
 #include "server/physics/dynamics/contacts.hpp"
 #include "server/physics/dynamics/impact.hpp"
+#include "server/physics/dynamics/metering.hpp"
 #include "server/physics/dynamics/narrow_phase.hpp"
 #include "server/physics/dynamics/trigger_sweeps.hpp"
 #include "server/physics/joints/joints.hpp"
@@ -54,8 +55,10 @@ public:
         choose_bodies();
         std::vector<PredictedImpact>& queue = lists_.queue;
         queue.resize(lists_.bodies.size());
-        workers.for_ranges(queue.size(), 64, [&](std::size_t begin, std::size_t end) {
-            for (std::size_t i = begin; i < end; ++i) queue[i] = predict(lists_.bodies[i], 0);
+        run_pass(world_, [&] {
+            workers.for_ranges(queue.size(), 64, [&](std::size_t begin, std::size_t end) {
+                for (std::size_t i = begin; i < end; ++i) queue[i] = predict(lists_.bodies[i], 0);
+            });
         });
         std::erase_if(queue, [](const PredictedImpact& prediction) { return prediction.other == no_index; });
         std::ranges::make_heap(queue, std::greater{});
@@ -64,7 +67,11 @@ public:
             std::ranges::pop_heap(queue, std::greater{});
             const PredictedImpact next = queue.back();
             queue.pop_back();
-            handle(next);
+            if (is_left_out(world_, next.slot, next.other)) {
+                pass_through(next);
+            } else {
+                run_between_passes(world_, next.slot, next.other, work_of::impact, [&] { handle(next); });
+            }
         }
         for (const Index slot : lists_.escaped) lists_.escaped_tree.remove(slot), lists_.has_escaped[slot] = false;
     }
@@ -108,9 +115,11 @@ private:
     /// A body's first impact from `time` on. The result's `other` is `no_index` if there is no impact.
     [[nodiscard]] PredictedImpact predict(Index slot, float time) const {
         PredictedImpact first{.time = far_away, .slot = slot, .version = version_of(slot)};
+        if (is_left_out(world_, slot, no_index)) return first;
         const auto consider = [&](Index other) {
             if (is_out_of_impacts(slot) && is_out_of_impacts(other)) return;
-            const std::optional<float> found = impact_time(slot, other, time);
+            std::optional<float> found;
+            run_for_pair(world_, slot, other, work_of::sweep, [&] { found = impact_time(slot, other, time); });
             if (!found || std::pair(*found, other) >= std::pair(first.time, first.other)) return;
             if (rides_on(world_, other, slot) || rides_on(world_, slot, other)) return;
             first.time = *found, first.other = other, first.other_version = version_of(other);
@@ -215,7 +224,8 @@ private:
     }
 
     void schedule(Index slot, float time) {
-        const PredictedImpact prediction = predict(slot, time);
+        PredictedImpact prediction;
+        run_pass(world_, [&] { prediction = predict(slot, time); });
         if (prediction.other == no_index) return;
         lists_.queue.push_back(prediction);
         std::ranges::push_heap(lists_.queue, std::greater{});
@@ -225,6 +235,11 @@ private:
         const Path* path = swept_.path_of(slot);
         return !world_.bodies[slot].is_dynamic() ||
                (path != nullptr && (path->impacts >= max_impacts || path->stepper_runs > max_stepper_runs));
+    }
+
+    /// The impact's payer has been cut off since it was predicted, so the body looks for its next one.
+    void pass_through(const PredictedImpact& next) {
+        if (next.version == version_of(next.slot)) schedule(next.slot, swept_.known_since(next.slot, next.other));
     }
 
     void handle(const PredictedImpact& next) {

@@ -2,6 +2,8 @@
 
 #include <algorithm>
 
+#include "server/physics/dynamics/metering.hpp"
+
 namespace tumble::physics {
 namespace {
 
@@ -22,16 +24,21 @@ void sweep_triggers(SweptWorld& swept, Index slot, float until) {
     const Body& body = world.bodies[slot];
     const Path* path = swept.path_of(slot);
     if (!body.bullet || path == nullptr) return;
+    std::vector<BodyPair>& crossed = swept.movement.crossed_triggers;
     const auto cross = [&](Index other) {
         const BodyPair bodies = body.trigger ? BodyPair{slot, other} : BodyPair{other, slot};
-        if (layers_meet(world.bodies[other], body) && meet(swept, bodies, until))
-            swept.movement.crossed_triggers.push_back(bodies);
+        run_for_pair(world, slot, other, work_of::sweep, [&] {
+            if (layers_meet(world.bodies[other], body) && meet(swept, bodies, until)) crossed.push_back(bodies);
+        });
     };
     const BoxCast cast(swept.loose_bounds_at(slot, path->last_impact_time),
                        swept.move_after(slot, path->last_impact_time));
-    if (!body.trigger) return world.tree(Tree::Trigger).cast(cast, cross);
-    world.tree(Tree::Kinematic).cast(cast, cross);
-    world.tree(Tree::Dynamic).cast(cast, cross);
+    run_pass(world, [&, known = crossed.size()] {
+        crossed.resize(known);
+        if (!body.trigger) return world.tree(Tree::Trigger).cast(cast, cross);
+        world.tree(Tree::Kinematic).cast(cast, cross);
+        world.tree(Tree::Dynamic).cast(cast, cross);
+    });
 }
 
 void sweep_triggers(WorldState& world, Movement& movement) {

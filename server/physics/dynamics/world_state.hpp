@@ -16,6 +16,8 @@
 
 namespace tumble::physics {
 
+class WorkMeter;
+
 /// Two bodies that may collide. A contact exists exactly while their boxes overlap, their layers match and one is
 /// dynamic.
 struct Contact {
@@ -93,6 +95,8 @@ struct WorldState {
     std::vector<Event> events, pending_events;
     std::vector<BodyId> changed, pending_changed;
 
+    WorkMeter* meter = nullptr;  ///< Set only during a step that is metered.
+
     [[nodiscard]] double tick_length() const { return 1 / settings.tick_rate; }
     [[nodiscard]] int min_substeps() const { return substeps_in(tick_length()); }
     [[nodiscard]] bool flat() const { return settings.dimensions == 2; }
@@ -104,6 +108,8 @@ struct WorldState {
     [[nodiscard]] bool contains(BodyId body) const {
         return body.slot < bodies.size() && bodies[body.slot].alive && bodies[body.slot].generation == body.generation;
     }
+
+    [[nodiscard]] bool simulates(BodyId body) const { return contains(body) && bodies[body.slot].enabled; }
 
     [[nodiscard]] bool contains(JointId joint) const {
         return joint.slot < joints.size() && joints[joint.slot].alive &&

@@ -23,6 +23,7 @@ struct Joint {
     std::uint32_t generation = 0;
     std::uint64_t measured_in = ~std::uint64_t{0};  ///< The tick that `constraint.transmitted_impulse` belongs to.
     bool alive = false;
+    bool acts = true;  ///< Both its bodies are enabled.
     JointConstraint constraint;
 
     [[nodiscard]] const End& end_on(Index body) const { return a.body == body ? a : b; }

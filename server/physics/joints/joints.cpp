@@ -90,6 +90,10 @@ void disturb_ends(WorldState& world, const Joint& joint) {
     }
 }
 
+bool has_enabled_ends(const WorldState& world, const Joint& joint) {
+    return world.bodies[joint.a.body].enabled && (joint.b.body == no_index || world.bodies[joint.b.body].enabled);
+}
+
 }  // namespace
 
 Index add_joint(WorldState& world, const JointDef& def) {
@@ -109,6 +113,7 @@ Index add_joint(WorldState& world, const JointDef& def) {
              .generation = joint.generation + 1,
              .alive = true,
              .constraint = placed.constraint};
+    joint.acts = has_enabled_ends(world, joint);
     disturb_ends(world, joint);
     return index;
 }
@@ -129,13 +134,24 @@ void set_motor(WorldState& world, Index index, Motor motor) {
     disturb_ends(world, joint);
 }
 
+void update_joints_of(WorldState& world, Index slot) {
+    for (Index index = world.bodies[slot].first_joint; index != no_index;) {
+        Joint& joint = world.joints[index];
+        joint.acts = has_enabled_ends(world, joint);
+        if (joint.acts && joint.other(slot) != no_index) wake(world, joint.other(slot));
+        index = joint.end_on(slot).next;
+    }
+}
+
 bool are_joined(const WorldState& world, Index a, Index b) {
-    if (world.bodies[a].first_joint == no_index || world.bodies[b].first_joint == no_index) return false;
-    // Search the dynamic body's list, since a static body may have thousands of joints.
-    if (!world.bodies[a].is_dynamic()) std::swap(a, b);
-    bool joined = false;
-    for_joints_of(world, a, [&](Index, Index other) { joined = joined || other == b; });
-    return joined;
+    // Either body may have thousands of joints, so walk both lists in step until the shorter ends.
+    Index on_a = world.bodies[a].first_joint, on_b = world.bodies[b].first_joint;
+    while (on_a != no_index && on_b != no_index) {
+        const Joint &of_a = world.joints[on_a], &of_b = world.joints[on_b];
+        if (of_a.other(a) == b || of_b.other(b) == a) return true;
+        on_a = of_a.end_on(a).next, on_b = of_b.end_on(b).next;
+    }
+    return false;
 }
 
 void measure_joint(const WorldState& world, Joint& joint, const Pose& a, const Pose& b) {

@@ -10,14 +10,16 @@ Index add_joint(WorldState& world, const JointDef& def);
 void remove_joint(WorldState& world, Index index);
 void set_motor(WorldState& world, Index index, Motor motor);
 
-/// Calls `visit(joint, other_body)` for each of a body's joints, with `no_index` for the world. `visit` may remove the
-/// joint that it is given.
+/// Call it after a body has been enabled or disabled. A joint acts only while both its bodies are enabled.
+void update_joints_of(WorldState& world, Index slot);
+
+/// Calls `visit(joint, other_body)` for each of a body's joints that acts, with `no_index` for the world.
 template <class Visit>
 void for_joints_of(const WorldState& world, Index slot, Visit&& visit) {
     for (Index next = world.bodies[slot].first_joint; next != no_index;) {
         const Index index = next;
         next = world.joints[index].end_on(slot).next;
-        visit(index, world.joints[index].other(slot));
+        if (world.joints[index].acts) visit(index, world.joints[index].other(slot));
     }
 }
 

@@ -63,7 +63,7 @@ private:
 
     [[nodiscard]] bool admits(Index slot) const {
         const Body& body = world_.bodies[slot];
-        return (body.layer & filter_.mask) != 0 && (!body.trigger || filter_.triggers) &&
+        return body.enabled && (body.layer & filter_.mask) != 0 && (!body.trigger || filter_.triggers) &&
                filter_.ignore != world_.id(slot);
     }
 

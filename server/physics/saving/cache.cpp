@@ -142,7 +142,8 @@ bool is_living(const WorldState& world, Index slot) { return slot < world.bodies
 bool may_have_contact(const WorldState& world, BodyPair pair) {
     if (!is_living(world, pair.a) || !is_living(world, pair.b)) return false;
     const Body &a = world.bodies[pair.a], &b = world.bodies[pair.b];
-    return a.birth < b.birth && (a.is_dynamic() || b.is_dynamic()) && !a.trigger && !b.trigger;
+    return a.birth < b.birth && (a.is_dynamic() || b.is_dynamic()) && !a.trigger && !b.trigger && a.enabled &&
+           b.enabled;
 }
 
 void read_manifolds(CacheReader& in, WorldState& world, Contact& contact) {
@@ -189,12 +190,13 @@ void read_body_lists(CacheReader& in, WorldState& world) {
         Body& body = world.bodies[slot];
         body.changed = false;
         world.activity[slot].awake_index = no_index;
+        in.require(body.enabled || !world.activity[slot].box_changed);
         if (world.activity[slot].box_changed) world.box_changed.push_back(slot);
         in.require(body.substep_level <= IslandSettings::max_substep_level);
     }
     in.list([&] {
         const auto slot = in.take<Index>();
-        const bool moves = is_living(world, slot) && world.bodies[slot].motion != Motion::Static;
+        const bool moves = is_living(world, slot) && world.bodies[slot].can_move();
         if (!in.require(moves && !world.activity[slot].awake())) return;
         world.activity[slot].awake_index = static_cast<Index>(world.awake.size());
         world.awake.push_back(slot);
@@ -226,7 +228,7 @@ bool read_cache(WorldState& world, std::span<const std::uint8_t> bytes) {
     read_contacts(in, world);
     for (Index slot = 0; slot < world.bodies.size() && in.sound; ++slot) {
         const Body& body = world.bodies[slot];
-        if (!body.alive) continue;
+        if (!body.alive || !body.enabled) continue;
         const bool sized =
             min_component(body.box.half_size()) >= 0 && encloses(bounds_around({}, splat(4 * far_away)), body.box);
         if (in.require(sized)) world.tree(body.tree()).move(slot, body.box);

@@ -27,7 +27,8 @@ SavedBody save_body(const WorldState& world, BodyId id) {
                      .trigger = body.trigger,
                      .layer = body.layer,
                      .mask = body.mask,
-                     .bullet = body.bullet}};
+                     .bullet = body.bullet,
+                     .enabled = body.enabled}};
     if (body.is_dynamic()) saved.def.mass = body.mass;
     if (const CharacterState* character = find_character(world, id.slot)) {
         saved.def.character = character->settings;

@@ -4,6 +4,7 @@
 
 #include "server/physics/math/bounds.hpp"
 #include "server/physics/shapes/polyhedron.hpp"
+#include "server/physics/support/work.hpp"
 
 namespace tumble::physics {
 
@@ -56,6 +57,9 @@ struct Convex {
             default: return center;
         }
     }
+
+    /// The work of one call of support().
+    [[nodiscard]] Work support_work() const { return core == Core::Hull ? 10 + hull->vertices.size() / 2 : 10; }
 
     /// The same piece after a rotation about the origin and then a move.
     [[nodiscard]] Convex transformed(const Mat3& rotation, Vec3 move) const {
