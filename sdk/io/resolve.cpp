@@ -28,7 +28,13 @@ void add_address(const sockaddr* socket_address, std::uint16_t port, std::vector
 
 }  // namespace
 
-Result<ResolvedHost> resolve(std::string_view text, std::uint16_t fallback_port) {
+std::optional<Address> HostAndPort::address() const {
+    std::optional<Address> parsed = Address::parse(host);
+    if (parsed) parsed->port = port;
+    return parsed;
+}
+
+Result<HostAndPort> split_host_and_port(std::string_view text, std::uint16_t fallback_port) {
     std::string_view host = text;
     std::uint16_t port = fallback_port;
     // A bare IPv6 address has several colons and no port.
@@ -42,8 +48,15 @@ Result<ResolvedHost> resolve(std::string_view text, std::uint16_t fallback_port)
     }
     if (host.starts_with('[') && host.ends_with(']')) host = host.substr(1, host.size() - 2);
     if (host.empty()) return fail(quote(text) + ": expected HOST:PORT");
+    return HostAndPort{std::string(host), port};
+}
 
-    ResolvedHost resolved{std::string(host)};
+Result<ResolvedHost> resolve(std::string_view text, std::uint16_t fallback_port) {
+    const Result<HostAndPort> split = split_host_and_port(text, fallback_port);
+    if (!split) return tl::unexpected(split.error());
+    const auto& [host, port] = *split;
+
+    ResolvedHost resolved{host};
     addrinfo* found = nullptr;
     if (const int error = getaddrinfo(resolved.name.c_str(), nullptr, nullptr, &found); error != 0) {
         return fail("cannot find the host " + quote(host) + ": " + gai_strerror(error));

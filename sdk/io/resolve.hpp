@@ -8,6 +8,17 @@
 
 namespace tumble {
 
+struct HostAndPort {
+    std::string host;  ///< A name or an IP address, without brackets.
+    std::uint16_t port = 0;
+
+    /// Empty if the host is a name.
+    [[nodiscard]] std::optional<netcode::Address> address() const;
+};
+
+/// Reads "HOST", "HOST:PORT", "[IPv6]" or "[IPv6]:PORT", and looks nothing up.
+Result<HostAndPort> split_host_and_port(std::string_view text, std::uint16_t fallback_port);
+
 struct ResolvedHost {
     std::string name;                         ///< Without the port or brackets, as a certificate would have it.
     std::vector<netcode::Address> addresses;  ///< At least one. IPv4 comes first.

@@ -13,7 +13,9 @@ public:
     static Result<OperatorAccess> load(const AccessSettings& settings);
 
     [[nodiscard]] bool has_token() const { return !token_.empty(); }
-    [[nodiscard]] bool is_private(const WebRequest& request) const { return networks_.contains(request.client); }
+    [[nodiscard]] bool is_private(const WebRequest& request) const {
+        return request.client != unknown_client && networks_.contains(request.client);
+    }
 
     /// Whether a token in the request is safe from eavesdroppers: it came over TLS or from a private network.
     [[nodiscard]] bool is_sheltered(const WebRequest& request) const { return request.secure || is_private(request); }

@@ -4,6 +4,7 @@
 
 #include "protocol/channel/bytes.hpp"
 #include "protocol/message/text.hpp"
+#include "sdk/io/resolve.hpp"
 
 namespace tumble::server {
 namespace {
@@ -59,6 +60,15 @@ Result<ProxyHeader> read_proxy_block(Bytes start) {
     return body.ok() ? Result<ProxyHeader>({size, client}) : bad_proxy_header();
 }
 
+/// Reads one entry of X-Forwarded-For: an IP address, which may have brackets, a port and spaces around it.
+std::optional<Address> read_forwarded_entry(std::string_view entry) {
+    constexpr std::string_view spaces = " \t";
+    entry = entry.substr(0, entry.find_last_not_of(spaces) + 1);
+    entry.remove_prefix(std::min(entry.find_first_not_of(spaces), entry.size()));
+    const Result<HostAndPort> split = split_host_and_port(entry, 0);
+    return split ? split->address() : std::nullopt;
+}
+
 }  // namespace
 
 Result<Proxies> Proxies::parse(const std::vector<std::string>& blocks, const std::string& key) {
@@ -82,15 +92,13 @@ bool Proxies::contains(const Address& address) const {
 }
 
 Address Proxies::client_of(const Address& peer, std::string_view forwarded_for) const {
-    constexpr std::string_view separators = ", \t";
     Address client = peer;
-    while (contains(client)) {
-        forwarded_for = forwarded_for.substr(0, forwarded_for.find_last_not_of(separators) + 1);
-        const std::size_t start = forwarded_for.find_last_of(separators) + 1;
-        const std::optional<Address> named = Address::parse(std::string(forwarded_for.substr(start)));
-        if (!named) break;
+    while (contains(client) && !forwarded_for.empty()) {
+        const std::size_t comma = forwarded_for.rfind(',');
+        const std::optional<Address> named = read_forwarded_entry(forwarded_for.substr(comma + 1));
+        if (!named) return unknown_client;
         client = *named;
-        forwarded_for = forwarded_for.substr(0, start);
+        forwarded_for = forwarded_for.substr(0, comma == forwarded_for.npos ? 0 : comma);
     }
     return client;
 }

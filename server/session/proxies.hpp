@@ -10,6 +10,9 @@
 
 namespace tumble::server {
 
+/// Stands for every client whose proxy gave no readable address. It is 0.0.0.0, which no real peer has.
+inline constexpr netcode::Address unknown_client{};
+
 /// The machines that are trusted to have ended a client's TLS, and to say where the client is.
 class Proxies {
 public:
@@ -18,8 +21,8 @@ public:
 
     [[nodiscard]] bool contains(const netcode::Address& address) const;
 
-    /// The client of an HTTP request from `peer`: the last address in X-Forwarded-For that a declared proxy vouches
-    /// for. What comes before that is the client's own claim.
+    /// The client of an HTTP request from `peer`: the last entry in X-Forwarded-For that a declared proxy vouches
+    /// for. What comes before that is the client's own claim. If that entry cannot be read, it is `unknown_client`.
     [[nodiscard]] netcode::Address client_of(const netcode::Address& peer, std::string_view forwarded_for) const;
 
 private:

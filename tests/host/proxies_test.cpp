@@ -30,8 +30,31 @@ TEST(Proxies, OnlyWhatOneVouchesForIsBelieved) {
     const auto proxies = server::Proxies::parse({"10.0.0.0/8"}).value();
     EXPECT_EQ(proxies.client_of(ip_of("10.0.0.1"), "127.0.0.1, 192.0.2.1 ,10.0.0.2"), ip_of("192.0.2.1"));
     EXPECT_EQ(proxies.client_of(ip_of("192.0.2.9"), "127.0.0.1"), ip_of("192.0.2.9"));
-    EXPECT_EQ(proxies.client_of(ip_of("10.0.0.1"), "unknown"), ip_of("10.0.0.1"));
+    EXPECT_EQ(proxies.client_of(ip_of("10.0.0.1"), "nonsense, 192.0.2.1"), ip_of("192.0.2.1"));
     EXPECT_EQ(proxies.client_of(ip_of("10.0.0.1"), ""), ip_of("10.0.0.1"));
+}
+
+TEST(Proxies, AForwardedAddressMayHaveAPortAndBrackets) {
+    const auto proxies = server::Proxies::parse({"10.0.0.0/8", "fd00::/8"}).value();
+    const std::vector<std::pair<std::string, std::string>> cases{
+        {"203.0.113.9:51234", "203.0.113.9:51234"},
+        {"2001:db8::1", "[2001:db8::1]:0"},
+        {"[2001:db8::1]", "[2001:db8::1]:0"},
+        {"[2001:db8::1]:443", "[2001:db8::1]:443"},
+        {"127.0.0.1:1,\t203.0.113.9:2 , [fd00::1]:3,10.0.0.2:4", "203.0.113.9:2"},
+    };
+    for (const auto& [header, client] : cases) EXPECT_EQ(proxies.client_of(ip_of("10.0.0.1"), header).text(), client);
+}
+
+TEST(Proxies, AnEntryThatCannotBeReadIsNeitherTheProxyNorWhatTheClientClaims) {
+    const auto proxies = server::Proxies::parse({"10.0.0.0/8"}).value();
+    for (const std::string entry :
+         {"unknown", "_hidden", "localhost", "unix:", "", ":", ":80", "[", "[]", "[::1", "[::1]x",
+          "10.0.0.3:", "10.0.0.3:65536", "10.0.0.3:x", "x 10.0.0.3", "fe80::1%eth0"}) {
+        for (const std::string& header : {"127.0.0.1, " + entry, "127.0.0.1," + entry + ", 10.0.0.2"}) {
+            EXPECT_EQ(proxies.client_of(ip_of("10.0.0.1"), header), server::unknown_client) << header;
+        }
+    }
 }
 
 TEST(Proxies, AHeaderOfEitherVersionIsReadOnceItIsWhole) {
