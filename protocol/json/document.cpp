@@ -4,8 +4,8 @@
 #include <cmath>
 
 #include <fast_float/fast_float.h>
-#include <rapidjson/reader.h>
 
+#include "protocol/json/parser_stream.hpp"
 #include "protocol/message/text.hpp"
 
 namespace tumble::json {
@@ -77,41 +77,7 @@ SyntaxError explain(const rapidjson::ParseResult& error, std::string_view text, 
 
 }  // namespace
 
-// NOLINTBEGIN(readability-identifier-naming): RapidJSON's Stream and Handler concepts fix these names.
-
-/// The parser's input, and the output for its unescaped strings. The text is left intact for locating an error.
-class ParserStream {
-public:
-    using Ch = char;
-
-    ParserStream(std::string_view text, std::vector<char>& strings) : text_(text), strings_(strings) {}
-
-    /// The parser ends a // comment only at a line feed, and takes a zero byte for the end of the text. So a carriage
-    /// return is shown to it as a line feed, and a zero byte as another control character.
-    [[nodiscard]] char Peek() const {
-        if (at_ == text_.size()) return '\0';
-        const char next = text_[at_];
-        if (next == '\r') return '\n';
-        return next == '\0' ? '\1' : next;
-    }
-
-    char Take() {
-        const char next = Peek();
-        if (at_ < text_.size()) ++at_;
-        return next;
-    }
-
-    [[nodiscard]] std::size_t Tell() const { return at_; }
-
-    char* PutBegin() { return strings_.data() + strings_.size(); }
-    void Put(char byte) { strings_.push_back(byte); }
-    std::size_t PutEnd(const char* begin) { return static_cast<std::size_t>(PutBegin() - begin); }
-
-private:
-    std::string_view text_;
-    std::size_t at_ = 0;
-    std::vector<char>& strings_;
-};
+// NOLINTBEGIN(readability-identifier-naming): RapidJSON's Handler concept fixes these names.
 
 /// Builds a Document from the parser's events.
 class DocumentBuilder : public rapidjson::BaseReaderHandler<rapidjson::UTF8<>, DocumentBuilder> {
@@ -122,10 +88,7 @@ public:
     }
 
     Result<Document> build() && {
-        constexpr unsigned flags = rapidjson::kParseCommentsFlag | rapidjson::kParseTrailingCommasFlag |
-                                   rapidjson::kParseValidateEncodingFlag | rapidjson::kParseInsituFlag |
-                                   rapidjson::kParseNumbersAsStringsFlag;
-        const rapidjson::ParseResult parsed = rapidjson::Reader().Parse<flags>(stream_, *this);
+        const rapidjson::ParseResult parsed = rapidjson::Reader().Parse<parser_flags>(stream_, *this);
         if (!parsed.IsError()) return std::move(document_);
         return fail(locate(text_, refusal_ ? *refusal_ : explain(parsed, text_, last_string_end_)));
     }
@@ -223,9 +186,7 @@ std::optional<std::string> Value::repeated_key() const {
 // NOLINTNEXTLINE(performance-unnecessary-value-param): owning the text frees a large scene's as soon as it is parsed.
 Result<Document> Document::parse(std::string text) {
     if (text.size() > max_bytes) return fail("is larger than the limit of " + std::to_string(max_bytes) + " bytes");
-    // RFC 8259 lets a parser ignore a byte-order mark, which an HTTP body or a C caller's text may start with.
-    constexpr std::string_view mark = "\uFEFF";
-    return DocumentBuilder(std::string_view(text).substr(text.starts_with(mark) ? mark.size() : 0)).build();
+    return DocumentBuilder(without_byte_order_mark(text)).build();
 }
 
 }  // namespace tumble::json

@@ -25,6 +25,7 @@ Result<std::string> read_file(const std::filesystem::path& file, std::size_t max
     const std::uintmax_t size = std::filesystem::file_size(file, size_error);
     bool too_large = !size_error && size > max_bytes;
     std::string bytes;
+    if (!size_error && !too_large) bytes.reserve(size);
     std::array<char, 65536> block{};
     while (!too_large && !std::feof(stream.get())) {
         bytes.append(block.data(), std::fread(block.data(), 1, block.size(), stream.get()));

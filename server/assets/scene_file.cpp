@@ -1,5 +1,8 @@
 #include "server/assets/scene_file.hpp"
 
+#include <limits>
+
+#include "protocol/json/long_list.hpp"
 #include "protocol/json/read.hpp"
 #include "protocol/message/descriptions.hpp"
 #include "protocol/message/text.hpp"
@@ -62,6 +65,16 @@ Result<Scene> scene_from_utf8(std::string text) {
     return scene;
 }
 
+/// The error is the one that a simulation would give on reaching the first item too many.
+Result<std::string> within_limits(std::string text, const SimulationLimits& limits) {
+    static constexpr auto lists = reflect::choices("bodies", "joints");
+    const std::optional<std::string_view> list = json::find_long_list(text, lists, limits.max_bodies);
+    if (!list) return text;
+    const std::string problem =
+        "the world is at its limit of " + std::to_string(limits.max_bodies) + ' ' + std::string(*list);
+    return fail(Fault{problem}.inside(limits.max_bodies).inside(*list).message());
+}
+
 Check read_mesh_files(Scene& scene, const std::filesystem::path& folder) {
     MeshFiles files(folder);
     for (std::size_t i = 0; i < scene.bodies.size(); ++i) {
@@ -98,7 +111,12 @@ Result<Script> read_script(Script script) {
 Result<Scene> parse_scene(std::string_view text) { return to_utf8(std::string(text)).and_then(scene_from_utf8); }
 
 Result<Scene> load_scene(const std::filesystem::path& file) {
-    Result<Scene> scene = read_text_file(file, json::max_bytes).and_then(scene_from_utf8);
+    return load_scene(file, {.max_bodies = std::numeric_limits<std::size_t>::max()});
+}
+
+Result<Scene> load_scene(const std::filesystem::path& file, const SimulationLimits& limits) {
+    const auto check_size = [&](std::string text) { return within_limits(std::move(text), limits); };
+    Result<Scene> scene = read_text_file(file, json::max_bytes).and_then(check_size).and_then(scene_from_utf8);
     if (const Check fault = scene ? read_named_files(*scene, file.parent_path()) : Check{})
         scene = fail(fault->message());
     if (!scene) return fail(escape(file.string()) + ": " + scene.error().message);
@@ -106,7 +124,7 @@ Result<Scene> load_scene(const std::filesystem::path& file) {
 }
 
 Result<std::unique_ptr<Simulation>> load_simulation(const std::filesystem::path& file, const SimulationLimits& limits) {
-    Result<Scene> scene = load_scene(file);
+    Result<Scene> scene = load_scene(file, limits);
     if (!scene) return tl::unexpected(scene.error());
     auto sim = Simulation::create(std::move(*scene), limits);
     if (!sim) return fail(escape(file.string()) + ": " + sim.error().message);

@@ -21,6 +21,8 @@ Result<Scene> parse_scene(std::string_view text);
 /// Parses a scene file, and also reads the mesh files and the script that it names, which parse_scene() does not.
 /// The error starts with the file's name.
 Result<Scene> load_scene(const std::filesystem::path& file);
+/// The same, but it refuses more bodies or joints than `limits` allow before it spends time and memory on them.
+Result<Scene> load_scene(const std::filesystem::path& file, const SimulationLimits& limits);
 /// Makes a simulation of a scene file. The error starts with the file's name.
 Result<std::unique_ptr<Simulation>> load_simulation(const std::filesystem::path& file,
                                                     const SimulationLimits& limits = {});

@@ -111,7 +111,7 @@ bool may_rewind(const Scene& scene) {
 }
 
 int simulate(const SimulateOptions& options) {
-    Result<Scene> scene = load_scene(options.scene);
+    Result<Scene> scene = load_scene(options.scene, SimulationLimits{});
     if (!scene) return complain(exit_bad_input, scene.error().message);
     const SimulationLimits limits{.history_seconds = may_rewind(*scene) ? default_history_seconds : 0};
     const auto sim = Simulation::create(std::move(*scene), limits);
