@@ -8,7 +8,7 @@ groups:
           summary: "{{ $labels.instance }} does not answer, or one of its worlds has stopped ticking"
 
       - alert: TumbleLateTicks
-        expr: rate(tumble_late_ticks_total[1m]) > 0.01 * rate(tumble_ticks_total[1m])
+        expr: rate(tumble_late_ticks_total[1m]) > 0.01 * (rate(tumble_ticks_total[1m]) + rate(tumble_skipped_ticks_total[1m]))
         for: 5m
         annotations:
           summary: "Over 1% of the ticks of {{ $labels.instance }} are late"

@@ -69,6 +69,8 @@ void add_flags(CLI::App& app, Options& options) {
     app.add_option("address", options.address, "The server")->required()->type_name("HOST:PORT");
     add_number("--bots", options.bots, 1, 1e6, "How many bots");
     add_number("--seconds", options.seconds, 0, 1e9, "How long to measure, after the ramp-up");
+    add_number("--patience", options.patience, 0, 1e6,
+               "The most seconds to wait for the bots to join, and again for their last answers");
     add_choice(app, "--transport", options.transport, {"udp", "tcp"}, "How the bots connect");
     add_choice(app, "--behaviour", options.behaviour, {"watch", "push", "spawn", "churn", "football"},
                "Only watch; push the world's bodies; spawn, push and despawn their own; that, and reconnect often; or "

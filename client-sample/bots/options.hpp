@@ -25,6 +25,7 @@ struct Options {
     WorldSettings made_worlds{.gravity = {}};
     double view = 0;             ///< The view's radius in metres. 0 is the whole world.
     std::uint32_t checked = 50;  ///< How many bots decode their snapshots.
+    double patience = 10;        ///< Seconds of waiting for the server before a measurement, and again after it.
     bool find_limit = false;
     bool reconnect = false;  ///< Whether to connect again after losing a connection.
     LinkConditions link;

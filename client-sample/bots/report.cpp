@@ -37,6 +37,8 @@ void for_each_figure(const Report& report, Show show) {
     show("mismatches", "  mismatches", report.mismatches);
     show("ticks", "server ticks", report.ticks);
     show("late_ticks", "  late", report.late_ticks);
+    show("skipped_ticks", "  skipped", report.skipped_ticks);
+    show("late_percent", "  % late", 100 * report.late_share());
     show("tick_ms_p50", "  median ms", report.tick_ms_p50);
     show("tick_ms_p99", "  p99 ms", report.tick_ms_p99);
     show("server_cpu", "server cores busy", report.server_cpu);

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <algorithm>
 #include <cstdint>
 #include <map>
 #include <optional>
@@ -44,6 +45,7 @@ struct Report {
     double tick_ms_p50 = 0;
     double tick_ms_p99 = 0;
     std::uint64_t late_ticks = 0;
+    std::uint64_t skipped_ticks = 0;
     std::uint64_t checked_bots = 0;
     double skipped_contacts_per_second = 0;
     double server_cpu = 0;
@@ -54,6 +56,13 @@ struct Report {
 
     [[nodiscard]] bool clean() const {
         return connected == bots && problems.empty() && commands_lost + events_lost + mismatches == 0;
+    }
+
+    /// The share of the ticks that fell due which were late, from 0 to 1.
+    [[nodiscard]] double late_share() const {
+        const std::uint64_t due = ticks + skipped_ticks;
+        // A server of release 0.1.0 counts skipped ticks as late, but does not say how many they are.
+        return late_ticks == 0 ? 0 : static_cast<double>(late_ticks) / static_cast<double>(std::max(due, late_ticks));
     }
 
     [[nodiscard]] std::string json() const;

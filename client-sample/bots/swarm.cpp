@@ -13,9 +13,6 @@ namespace {
 
 using std::chrono::steady_clock;
 
-/// How long bots may take to join once started, and to get their last results.
-constexpr Duration bot_timeout = std::chrono::seconds(30);
-
 constexpr double limit_stage_seconds = 2;
 constexpr std::uint32_t limit_min_step = 100;
 
@@ -59,7 +56,8 @@ private:
             if (!started) return started;
         }
         const auto joining = [&] { return counters_.connected < bots_.size() && count(Bot::Stage::Joining) > 0; };
-        run_while("starting", bot_timeout, [&] { return interrupted_ == 0 && joining(); });
+        start_waiting();
+        run_while("starting", wait_until_, [&] { return interrupted_ == 0 && joining(); });
         return {};
     }
 
@@ -67,7 +65,7 @@ private:
     Result<void> find_limit() {
         const auto keeps_up = [&] {
             measure(limit_stage_seconds);
-            return report_.ticks > 0 && report_.late_ticks * 100 <= report_.ticks && counters_.problems.empty();
+            return report_.ticks > 0 && report_.late_share() <= 0.01 && counters_.problems.empty();
         };
         std::uint32_t capacity = 0;
         while (capacity < options_.bots && interrupted_ == 0) {
@@ -85,8 +83,9 @@ private:
     void measure(double seconds) {
         await_statistics();
         const Reading start = read_counters();
-        run_while("running", from_seconds(seconds), [&] { return interrupted_ == 0 && any_active(); });
+        run_while("running", start.time + from_seconds(seconds), [&] { return interrupted_ == 0 && any_active(); });
         Reading end = read_counters();
+        start_waiting();
         await_statistics();
         end.server = counters_.statistics;
         report_between(start, end, counters_.connected, report_);
@@ -101,10 +100,16 @@ private:
         return playing != bots_.end();
     }
 
+    /// All the waits from here to the next measurement, or to the end, share one deadline.
+    void start_waiting() { wait_until_ = steady_clock::now() + from_seconds(options_.patience); }
+
+    /// Takes at most half of the time that is left, so that the bots still have some to finish in.
     void await_statistics() {
         const auto uptime = [&] { return counters_.statistics ? counters_.statistics->uptime : 0; };
         const double before = uptime();
-        if (ask_for_statistics()) run_while("running", bot_timeout, [&] { return uptime() == before && any_active(); });
+        const Time now = steady_clock::now();
+        const Time end = now + (wait_until_ - now) / 2;
+        if (ask_for_statistics()) run_while("running", end, [&] { return uptime() == before && any_active(); });
     }
 
     static void report_between(const Reading& start, const Reading& end, std::size_t bots, Report& report) {
@@ -139,7 +144,7 @@ private:
     void wind_down() {
         sampling_ = false;
         for (Bot& bot : bots_) bot.finish();
-        run_while("finishing", bot_timeout, [&] { return any_active(); });
+        run_while("finishing", wait_until_, [&] { return any_active(); });
         if (const std::size_t stuck = count(Bot::Stage::Draining); stuck > 0) {
             counters_.problems["gave up waiting for answers"] = static_cast<std::uint32_t>(stuck);
         }
@@ -167,6 +172,7 @@ private:
         const Histogram times = Histogram{last.tick_times}.since({first.tick_times});
         report.ticks = last.ticks - first.ticks;
         report.late_ticks = last.late_ticks - first.late_ticks;
+        report.skipped_ticks = last.skipped_ticks - first.skipped_ticks;
         report.tick_ms_p50 = milliseconds(times, 0.5);
         report.tick_ms_p99 = milliseconds(times, 0.99);
         if (const double seconds = last.uptime - first.uptime; seconds > 0) {
@@ -176,8 +182,7 @@ private:
     }
 
     template <class Condition>
-    void run_while(std::string_view phase, Duration limit, Condition condition) {
-        const Time end = steady_clock::now() + limit;
+    void run_while(std::string_view phase, Time end, Condition condition) {
         while (steady_clock::now() < end && condition()) run_once(phase);
     }
 
@@ -217,6 +222,7 @@ private:
     const bool terminal_ = isatty(STDERR_FILENO) != 0;
     const Time started_ = steady_clock::now();
     Time next_progress_ = started_ + std::chrono::seconds(1);
+    Time wait_until_;
     Network network_;
     Counters counters_;
     std::deque<Bot> bots_;

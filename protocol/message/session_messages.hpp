@@ -132,9 +132,10 @@ struct Statistics {
     std::uint64_t late_ticks = 0;  ///< The ticks that ended after the next was due, or were skipped.
     /// Item i counts the ticks whose work took from 2^(i/16) to 2^((i+1)/16) microseconds.
     std::vector<std::uint64_t> tick_times;
-    std::uint64_t events_sent = 0;  ///< How many events this client was sent before this message.
-    double cpu_time = 0;            ///< Seconds of processor time that the whole server has used.
-    double step_time = 0;           ///< Seconds of processor time spent stepping worlds.
+    std::uint64_t events_sent = 0;    ///< How many events this client was sent before this message.
+    double cpu_time = 0;              ///< Seconds of processor time that the whole server has used.
+    double step_time = 0;             ///< Seconds of processor time spent stepping worlds.
+    std::uint64_t skipped_ticks = 0;  ///< The late ticks that were skipped. They are not among `ticks`.
 };
 
 /// What has become of a client's Inputs.

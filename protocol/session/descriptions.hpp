@@ -88,7 +88,8 @@ template <> inline constexpr auto description<Statistics> = record("statistics",
     field("tick_times", &Statistics::tick_times),
     field("events_sent", &Statistics::events_sent),
     field("cpu_time", &Statistics::cpu_time),
-    field("step_time", &Statistics::step_time));
+    field("step_time", &Statistics::step_time),
+    field("skipped_ticks", &Statistics::skipped_ticks));
 
 template <> inline constexpr auto description<InputReport> = record("input_report",
     field("received", &InputReport::received),

@@ -89,6 +89,7 @@ void expose_worlds(Exposition& out, const ServerStatistics& statistics) {
     out.gauge("contacts", "Pairs of bodies that touch or nearly do.").add(statistics.contacts);
     out.counter("ticks_total", "Ticks run, in all worlds.").add(counters.ticks);
     out.counter("late_ticks_total", "Ticks skipped, or ended after the next was due.").add(counters.late_ticks);
+    out.counter("skipped_ticks_total", "Late ticks that were never run.").add(counters.skipped_ticks);
     out.histogram("tick_duration_seconds", "The time of a whole tick.").add(counters.tick_times, {5, 20});
     out.counter("tick_stage_seconds_total", "Time in ticks, by stage.");
     for (const auto& [stage, time] : counters.stage_times.stages)

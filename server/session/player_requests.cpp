@@ -143,6 +143,7 @@ Result<void> RequestRouter::serve(Player& player, RequestId request, GetStatisti
         .events_sent = player.events_sent,
         .cpu_time = to_seconds(context_.environment.process_time()),
         .step_time = to_seconds(context_.counters.step_cpu_time),
+        .skipped_ticks = context_.counters.skipped_ticks,
     };
     for (const auto& [name, world] : context_.worlds.all()) statistics.bodies += world->summary().bodies;
     player.answer(request, std::move(statistics));

@@ -47,6 +47,7 @@ struct Counters {
 
     std::uint64_t ticks = 0;
     std::uint64_t late_ticks = 0;
+    std::uint64_t skipped_ticks = 0;  ///< These are among the late ticks, and not among `ticks`.
     Durations tick_times;
     StageTimes stage_times;
     Duration step_cpu_time{};  ///< Processor time for commands, rules and steps, without replication.

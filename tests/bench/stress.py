@@ -41,6 +41,7 @@ def start_bots(programs, port, count, behaviour, seconds, transport="udp"):
         f"--seconds={seconds}",
         f"--transport={transport}",
         "--check=20",
+        "--patience=30",
         "--json",
     ]
     return subprocess.Popen([programs / "tumble-bots", f"127.0.0.1:{port}", *flags], stdout=subprocess.PIPE)

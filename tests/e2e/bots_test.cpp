@@ -1,6 +1,9 @@
+#include <csignal>
+
 #include <gmock/gmock.h>
 #include <nlohmann/json.hpp>
 
+#include "client-sample/bots/report.hpp"
 #include "protocol/message/text.hpp"
 #include "sdk/io/read_file.hpp"
 #include "tests/e2e/process.hpp"
@@ -76,18 +79,45 @@ TEST(Bots, FailAndSayWhyWhenNotAllCanPlay) {
     EXPECT_THAT(lost.err, testing::HasSubstr(R"(no world named "moon")"));
 }
 
+/// Asks through a console, which is a player too, until "main" has that many players.
+void await_players(Process& console, int count) {
+    console.write("events off\n");
+    for (std::string line; !line.ends_with("players " + std::to_string(count)); line = console.read_line()) {
+        if (line.empty() || line.starts_with("main:")) console.write("worlds\n");
+    }
+}
+
 TEST(Bots, StopAndSaySoWhenTheirWorldIsDeleted) {
     const ServerProcess server;
     Process admin({"tumble-client", server.address(), "--admin-secret", server.admin_secret});
     Process bots({"tumble-bots", server.address(), "--bots", "2", "--rate", "50", "--seconds", "600"});
-    admin.write("events off\n");
-    for (std::string line; !line.ends_with("players 3"); line = admin.read_line()) {
-        if (line.empty() || line.starts_with("main:")) admin.write("worlds\n");
-    }
+    await_players(admin, 3);
     admin.write("delete main\n");
     const Process::Ended ended = bots.wait();
     EXPECT_EQ(ended.status, 1);
     EXPECT_THAT(ended.err, testing::HasSubstr("2 bots: its world was deleted"));
+}
+
+TEST(Bots, WaitForAnswersNoLongerThanTheirPatience) {
+    const ServerProcess server;
+    Process console({"tumble-client", server.address()});
+    Process bots({"tumble-bots", server.address(), "--bots", "2", "--seconds", "600", "--patience", "0.2", "--json"});
+    await_players(console, 3);
+    server.signal(SIGSTOP);
+    bots.signal(SIGINT);
+    const Process::Ended ended = bots.wait();
+    server.signal(SIGCONT);
+    // Bots that waited longer would see their connections time out instead.
+    EXPECT_THAT(ended.err, testing::HasSubstr("2 bots: gave up waiting for answers"));
+    EXPECT_EQ(ended.status, 1);
+    EXPECT_EQ(nlohmann::json::parse(ended.out).at("dropped"), 0);
+}
+
+TEST(Bots, TheShareOfLateTicksIsOfAllThatFellDue) {
+    EXPECT_EQ(bots::Report{}.late_share(), 0);
+    EXPECT_EQ((bots::Report{.ticks = 100, .late_ticks = 115, .skipped_ticks = 100}.late_share()), 0.575);
+    EXPECT_EQ((bots::Report{.ticks = 0, .late_ticks = 60, .skipped_ticks = 60}.late_share()), 1);
+    EXPECT_EQ((bots::Report{.ticks = 100, .late_ticks = 115}.late_share()), 1);
 }
 
 TEST(Bots, RefuseBadFlags) {

@@ -53,6 +53,8 @@ TEST(Timing, AStalledServerSkipsTicksAndDropsNobody) {
         EXPECT_EQ(seat->results.size(), 1U);
         EXPECT_NEAR(seat->body("ball").state().velocity.y, 5, 1e-4);
         EXPECT_NEAR(rig.statistics(*seat).late_ticks, 720, 1);
+        // Of the 720 that fell due in the stall, 5 were run.
+        EXPECT_NEAR(rig.statistics(*seat).skipped_ticks, 715, 1);
     }
 }
 

@@ -152,7 +152,7 @@ class Bench:
         show("bytes a second a bot", report["down_bytes_per_second"])
         show("median tick, ms", report["tick_ms_p50"])
         show("p99 tick, ms", report["tick_ms_p99"], "under 16.7")
-        show("% of ticks that were late", 100 * report["late_ticks"] / report["ticks"])
+        show("% of ticks that were late", report["late_percent"])
         show("lost or mismatched", report["commands_lost"] + report["events_lost"] + report["mismatches"], "0")
         show("us of server time a snapshot, steps aside", cost_per_snapshot(report))
         show("us for a bare encrypted sendto", floor)
