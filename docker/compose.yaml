@@ -16,6 +16,8 @@ services:
       TUMBLE_DATA_DIR: /data
     volumes:
       - worlds:/data
+    # Time to finish the ticks, save and say goodbye. Add any TUMBLE_DRAIN_SECONDS to it.
+    stop_grace_period: 30s
     # The server is open to anyone who can reach it, so its ports are published to this machine alone.
     ports:
       - 127.0.0.1:7777:7777/udp

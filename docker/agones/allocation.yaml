@@ -2,7 +2,7 @@
 apiVersion: allocation.agones.dev/v1
 kind: GameServerAllocation
 spec:
-  # A server that is in use and has room, or else an empty one.
+  # A server that is in use and has room, or else an empty one. One that is draining has no room.
   selectors:
     - matchLabels:
         agones.dev/fleet: tumble
@@ -14,6 +14,8 @@ spec:
     - matchLabels:
         agones.dev/fleet: tumble
       gameServerState: Ready
-  # Reserves a room until the world is made. Then the server reports its own count.
+      counters:
+        rooms: {minAvailable: 1}
+  # Reserves a room. The server gives it up if no world is made within agones.wait_seconds.
   counters:
     rooms: {action: Increment, amount: 1}

@@ -92,7 +92,9 @@ public:
             if (is_stream()) unsent_.append(bytes.subspan(sent));
         });
         if (!unsent_.empty()) unsent_.pop(send(unsent_.items()));
-        return in_use || up_.size() > 0;
+        if (in_use || up_.size() > 0) return true;
+        if (tls_) tls_->close();
+        return false;
     }
 
 protected:

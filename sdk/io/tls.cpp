@@ -2,6 +2,7 @@
 
 #include <array>
 #include <cstring>
+#include <utility>
 
 #include <openssl/err.h>
 #include <openssl/ssl.h>
@@ -97,7 +98,9 @@ Result<void> TlsStream::receive(Bytes bytes, const std::function<void(Bytes)>& h
     };
     int size = read();
     for (; size > 0; size = read()) handler({text.data(), static_cast<std::size_t>(size)});
-    const bool healthy = SSL_get_error(ssl_.get(), size) == SSL_ERROR_WANT_READ;
+    const int outcome = SSL_get_error(ssl_.get(), size);
+    const bool healthy = outcome == SSL_ERROR_WANT_READ;
+    if (!healthy && outcome != SSL_ERROR_ZERO_RETURN) may_notify_ = false;
     const std::string problem = healthy ? "" : take_tls_error();
     flush();
     if (healthy) return {};
@@ -115,6 +118,14 @@ std::size_t TlsStream::write(Bytes bytes) {
         taken += size;
     }
     return taken;
+}
+
+bool TlsStream::close() {
+    if (std::exchange(may_notify_, false) && SSL_is_init_finished(ssl_.get()) == 1) {
+        SSL_shutdown(ssl_.get());
+        ERR_clear_error();
+    }
+    return flush();
 }
 
 bool TlsStream::flush() {

@@ -43,9 +43,13 @@ public:
     /// Writes what the socket would not take before, and returns whether nothing is left.
     bool flush();
 
+    /// Sends close_notify, which tells the peer that nothing was cut off, and flushes. It may be called again.
+    bool close();
+
 private:
     std::unique_ptr<ssl_st, void (*)(ssl_st*)> ssl_;
     Outlet& socket_;
+    bool may_notify_ = true;  ///< False once close_notify is written, or a fatal error forbids it.
 };
 
 }  // namespace tumble

@@ -10,11 +10,15 @@
 #include "server/net/shell.hpp"
 #include "server/ops/agones.hpp"
 #include "server/ops/lifecycle.hpp"
+#include "server/ops/public_addresses.hpp"
 #include "server/ops/routes.hpp"
 #include "server/storage/data_folder.hpp"
 
 namespace tumble::server {
 namespace {
+
+/// How long a starting server waits for the names of its public addresses before it goes on without them.
+constexpr Duration first_lookup_timeout = std::chrono::seconds(5);
 
 /// What a config names, read and checked.
 struct Prepared {
@@ -70,10 +74,10 @@ public:
         bound.port = ports->game;
         log_(LogLevel::Info,
              "listening on " + bound.text() + " (UDP and TCP), with HTTP on port " + std::to_string(ports->http));
-        for (netcode::Address& address : security_.public_addresses) {
-            if (address.port == 0) address.port = ports->game;
-        }
-        admit_at(security_.public_addresses);
+        game_port_ = ports->game;
+        find_public_addresses(security_.public_addresses);
+        public_addresses_.await_lookups(first_lookup_timeout);
+        public_addresses_.update(shell_->now());
         give_warnings();
         config_.agones.port != 0 ? start_agones() : lifecycle_.set_started();
         return Listening{ports->game, ports->http, host_.admin_secret()};
@@ -123,8 +127,15 @@ private:
         return fail("a last checkpoint could not be written, so that world keeps the one before");
     }
 
+    void find_public_addresses(const std::vector<std::string>& places) {
+        public_addresses_.set(places, game_port_);
+        lifecycle_.set_reachable(security_.keys.empty() || !public_addresses_.known().empty());
+    }
+
     void admit_at(const std::vector<netcode::Address>& addresses) {
         host_.set_public_addresses(addresses);
+        if (addresses.empty()) return;
+        lifecycle_.set_reachable(true);
         std::string names;
         for (const netcode::Address& address : addresses) names += (names.empty() ? "" : " or ") + address.text();
         if (!security_.keys.empty()) log_(LogLevel::Info, "clients need a token that names " + names);
@@ -141,15 +152,10 @@ private:
 
     void start_agones() {
         const auto call = [this](LocalCall request) { shell_->call(std::move(request)); };
-        const auto moved = [this](const std::vector<std::string>& places) {
-            // A name is looked up here and now. The server's address changes only before it has players.
-            Result<std::vector<netcode::Address>> addresses = resolve_all(places, 0);
-            if (!addresses) return log_(LogLevel::Error, "Agones: the server's address: " + addresses.error().message);
-            if (!config_.server.public_addresses.empty()) {
-                addresses->insert(addresses->end(), security_.public_addresses.begin(),
-                                  security_.public_addresses.end());
-            }
-            admit_at(*addresses);
+        const auto moved = [this](std::vector<std::string> places) {
+            const std::vector<std::string>& configured = config_.server.public_addresses;
+            places.insert(places.end(), configured.begin(), configured.end());
+            find_public_addresses(places);
         };
         agones_.emplace(config_.agones, Agones::Context{host_, lifecycle_, log_, call, moved});
     }
@@ -162,6 +168,7 @@ private:
     /// Returns whether there is more to do.
     bool supervise() {
         lifecycle_.update(shell_->now());
+        public_addresses_.update(shell_->now());
         if (agones_) agones_->update(shell_->now());
         return !lifecycle_.over() || (agones_ && !agones_->over());
     }
@@ -175,6 +182,8 @@ private:
     Host host_;
     Lifecycle lifecycle_;
     Routes routes_;
+    std::uint16_t game_port_ = 0;
+    PublicAddresses public_addresses_{start_system_lookup, log_, std::bind_front(&WholeServer::admit_at, this)};
     std::optional<Agones> agones_;
     Result<void> saved_;
 };
@@ -206,7 +215,10 @@ Result<Config> config_of(const Options& options) {
 }  // namespace
 
 Result<void> check_config(const Config& config) {
-    return prepare(config).map([](const Prepared& /*prepared*/) {});
+    if (const Result<Prepared> prepared = prepare(config); !prepared) return tl::unexpected(prepared.error());
+    // A server waits for a name that cannot be found, so this is where a misspelt one is caught.
+    const Result<std::vector<netcode::Address>> addresses = resolve_all(config.server.public_addresses, 0);
+    return addresses ? Result<void>() : fail("public_address: " + addresses.error().message);
 }
 
 Result<std::unique_ptr<Server>> Server::create(const Options& options) {

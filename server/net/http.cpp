@@ -3,6 +3,7 @@
 #include <memory>
 #include <optional>
 
+#include <boost/asio/write.hpp>
 #include <boost/beast/core/flat_buffer.hpp>
 #include <boost/beast/http/parser.hpp>
 #include <boost/beast/http/read.hpp>
@@ -25,6 +26,9 @@ constexpr std::uint64_t max_http_body_bytes = 16 << 10;
 /// For reading a request, and again for writing its response.
 constexpr std::chrono::seconds http_timeout(10);
 
+/// For closing in good order.
+constexpr std::chrono::seconds http_close_timeout(2);
+
 /// The viewer loads nothing from elsewhere, and no other page may frame it to borrow its user's clicks.
 constexpr const char* viewer_policy =
     "default-src 'self'; base-uri 'none'; form-action 'none'; frame-ancestors 'none'; object-src 'none'";
@@ -43,9 +47,9 @@ HttpResponse file_response(const StaticFile& file, const HttpRequest& request) {
     response.set(http::field::cache_control, "no-cache");
     response.set(http::field::vary, "Accept-Encoding");
     response.set("Content-Security-Policy", viewer_policy);
-    if (request[http::field::if_none_match] == file.etag) return response;
+    if (has_cached(request, file.etag)) return response;
 
-    const bool gzip = http::ext_list(request[http::field::accept_encoding]).exists("gzip");
+    const bool gzip = prefers_gzip(request);
     response.result(http::status::ok);
     response.set(http::field::content_type, file.type);
     if (gzip) response.set(http::field::content_encoding, "gzip");
@@ -77,10 +81,11 @@ HttpResponse viewer_response(const HttpRequest& request, std::string_view path, 
     return allowed ? file_response(*file, request) : forbidden(allowed.error());
 }
 
-class HttpSession : public std::enable_shared_from_this<HttpSession> {
+class HttpSession final : public StreamConnection, public std::enable_shared_from_this<HttpSession> {
 public:
     HttpSession(tcp::socket socket, const netcode::Address& remote, const WebContext& context)
-        : stream_(std::make_unique<WebStream>(std::move(socket))),
+        : StreamConnection(context.connections),
+          stream_(std::make_unique<WebStream>(std::move(socket))),
           deadline_(stream_->get_executor()),
           context_(context),
           remote_(remote),
@@ -88,36 +93,68 @@ public:
         visitors_->add(remote_);
     }
 
-    ~HttpSession() { visitors_->remove(remote_); }
+    ~HttpSession() override { visitors_->remove(remote_); }
     HttpSession(const HttpSession&) = delete;
     HttpSession& operator=(const HttpSession&) = delete;
 
     void start() {
-        set_deadline();
+        set_deadline(http_timeout);
         stream_->open(context_.security.tls, [self = shared_from_this()](const error_code& error) {
             if (!error) self->read();
         });
     }
 
+    /// A request that has been read is still answered.
+    void shut_down() override {
+        closing_ = true;
+        if (waiting_) stream_->cancel();
+    }
+
 private:
-    void set_deadline() {
-        deadline_.expires_after(http_timeout);
+    void set_deadline(Duration delay) {
+        deadline_.expires_after(delay);
         deadline_.async_wait([session = weak_from_this()](const error_code& cancelled) {
-            if (const auto self = session.lock(); self && self->stream_ && !cancelled) self->stream_->close();
+            if (const auto self = session.lock(); self && self->stream_ && !cancelled) self->time_out();
         });
     }
 
+    void time_out() {
+        if (closing_ || !waiting_) return stream_->close();
+        shut_down();
+        set_deadline(http_close_timeout);
+    }
+
     void read() {
+        if (closing_) return finish(WebStream::Linger::No);
+        waiting_ = true;
         parser_.emplace();
         parser_->header_limit(max_http_header_bytes);
         parser_->body_limit(max_http_body_bytes);
+        http::async_read_header(*stream_, buffer_, *parser_,
+                                [self = shared_from_this()](const error_code& error, std::size_t) {
+                                    error || self->parser_->is_done() ? self->take(error) : self->invite_body();
+                                });
+    }
+
+    void invite_body() {
+        if (!expects_continue(parser_->get())) return read_body();
+        static constexpr std::string_view interim = "HTTP/1.1 100 Continue\r\n\r\n";
+        asio::async_write(*stream_, asio::buffer(interim),
+                          [self = shared_from_this()](const error_code& error, std::size_t) {
+                              if (!error) self->read_body();
+                          });
+    }
+
+    void read_body() {
         http::async_read(*stream_, buffer_, *parser_,
-                         [self = shared_from_this()](const error_code& error, std::size_t) {
-                             if (error != http::error::end_of_stream) self->take(error);
-                         });
+                         [self = shared_from_this()](const error_code& error, std::size_t) { self->take(error); });
     }
 
     void take(const error_code& problem) {
+        waiting_ = false;
+        if (problem == http::error::end_of_stream || problem == asio::error::operation_aborted) {
+            return finish(WebStream::Linger::No);
+        }
         const HttpRequest& request = parser_->get();
         if (problem == http::error::body_limit) {
             const std::string why = "a body may have at most " + std::to_string(max_http_body_bytes) + " bytes\n";
@@ -145,7 +182,7 @@ private:
         // The time that the server takes to answer, as when it builds a world, is not held against the client.
         deadline_.cancel();
         const auto send = [self = shared_from_this(), keep_alive = request.keep_alive()](HttpResponse response) {
-            self->set_deadline();
+            self->set_deadline(http_timeout);
             self->respond(std::move(response), keep_alive);
         };
         const bool routed = context_.routes(plain, [send](WebResponse answer) { send(to_http(std::move(answer))); });
@@ -162,15 +199,22 @@ private:
     void respond(HttpResponse response, bool keep_alive) {
         response_ = std::move(response);
         response_.set("X-Content-Type-Options", "nosniff");
-        response_.keep_alive(keep_alive);
+        response_.keep_alive(keep_alive && !closing_);
         if (response_.result() != http::status::not_modified) response_.prepare_payload();
         if (parser_->get().method() == http::verb::head) response_.body().clear();
         http::async_write(*stream_, response_, [self = shared_from_this()](const error_code& error, std::size_t) {
-            if (error || !self->response_.keep_alive()) return;
+            if (error) return;
+            if (!self->response_.keep_alive()) return self->finish(WebStream::Linger::Yes);
             self->response_ = {};
-            self->set_deadline();
+            self->set_deadline(http_timeout);
             self->read();
         });
+    }
+
+    void finish(WebStream::Linger linger) {
+        waiting_ = false;
+        set_deadline(http_close_timeout);
+        stream_->finish(linger, [alive = shared_from_this()] {});
     }
 
     std::unique_ptr<WebStream> stream_;  ///< Null once it is a WebSocket.
@@ -181,6 +225,8 @@ private:
     boost::beast::flat_buffer buffer_;
     std::optional<http::request_parser<http::string_body>> parser_;
     HttpResponse response_;
+    bool waiting_ = true;   ///< It is waiting for the client's handshake or request.
+    bool closing_ = false;  ///< No further request is read.
 };
 
 }  // namespace

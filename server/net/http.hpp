@@ -1,6 +1,7 @@
 #pragma once
 
 #include "server/net/acceptor.hpp"
+#include "server/net/connections.hpp"
 #include "server/net/security.hpp"
 #include "server/net/web_access.hpp"
 #include "server/session/address_count.hpp"
@@ -18,6 +19,7 @@ struct WebContext {
     std::size_t max_message_bytes = 0;
     /// Of the connections that the host does not know of yet. They may outlive this context, when the server stops.
     std::shared_ptr<AddressCount> visitors;
+    std::shared_ptr<StreamConnections> connections;
 };
 
 /// Answers HTTP requests on an accepted socket until it closes, falls idle or becomes a WebSocket.

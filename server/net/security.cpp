@@ -8,10 +8,17 @@
 namespace tumble::server {
 namespace {
 
-Result<std::vector<netcode::Address>> public_addresses_of(const ServerSettings& settings,
-                                                          const netcode::Address& bind) {
-    if (!settings.public_addresses.empty()) return resolve_all(settings.public_addresses, 0);
-    return bind.ip == netcode::Address{}.ip ? local_addresses(0) : std::vector{bind};
+Result<std::vector<std::string>> public_addresses_of(const ServerSettings& settings, const netcode::Address& bind) {
+    std::vector<std::string> places = settings.public_addresses;
+    for (const std::string& text : places) {
+        if (const Result<HostAndPort> place = split_host_and_port(text, 0); !place)
+            return tl::unexpected(place.error());
+    }
+    if (!places.empty()) return places;
+    for (const netcode::Address& own : bind.ip == netcode::Address{}.ip ? local_addresses(0) : std::vector{bind}) {
+        places.push_back(own.ip_text());
+    }
+    return places;
 }
 
 Result<TlsContext> tls_of(const ServerSettings& settings) {

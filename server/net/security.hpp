@@ -16,7 +16,7 @@ struct StreamSecurity {
 /// The keys, addresses and certificate that a server's settings name, loaded and checked.
 struct Security {
     std::vector<netcode::Key> keys;
-    std::vector<netcode::Address> public_addresses;  ///< Port 0 stands for the port that the server listens on.
+    std::vector<std::string> public_addresses;  ///< Each is HOST or HOST:PORT. No name has been looked up yet.
     StreamSecurity streams;
 };
 

@@ -11,6 +11,7 @@
 #include "sdk/io/endpoint.hpp"
 #include "server/net/http.hpp"
 #include "server/net/local_call.hpp"
+#include "server/net/memory_trimmer.hpp"
 #include "server/net/step_pool.hpp"
 #include "server/net/tcp_link.hpp"
 #include "server/net/udp_port.hpp"
@@ -20,6 +21,9 @@ namespace {
 
 /// A port that is free for TCP may be in use for UDP, so several are tried.
 constexpr int free_port_tries = 32;
+
+/// How long a server that has stopped waits for its connections' closing handshakes.
+constexpr Duration closing_timeout = std::chrono::seconds(1);
 
 int step_threads(const ServerSettings& settings) {
     return static_cast<int>(settings.threads > 0 ? settings.threads
@@ -67,7 +71,8 @@ public:
                                 {settings_.server.origins, settings_.server.hosts, settings_.security.keys.empty()},
                                 settings_.security.streams,
                                 settings_.max_message_bytes,
-                                std::make_shared<AddressCount>(settings_.visitors_per_address)});
+                                std::make_shared<AddressCount>(settings_.visitors_per_address),
+                                connections_});
         tcp_.start();
         udp_.start(host);
         http_.start();
@@ -90,6 +95,7 @@ public:
     [[nodiscard]] Duration thread_time() const override { return read_clock(CLOCK_THREAD_CPUTIME_ID); }
     [[nodiscard]] Duration process_time() const override { return read_clock(CLOCK_PROCESS_CPUTIME_ID); }
     void send_datagram(const netcode::Address& to, Bytes datagram) override { udp_.send(to, datagram); }
+    void world_freed(std::size_t bodies) override { trimmer_.world_freed(bodies); }
     void log(LogLevel level, std::string_view line) override { settings_.log(level, line); }
 
     void start(std::function<void(physics::Workers&)> work, std::function<void()> done) override {
@@ -105,7 +111,22 @@ public:
 private:
     void update() {
         host_->update();
-        handlers_.go_on() ? await_deadline() : io_.stop();
+        if (!closed_by_ && !handlers_.go_on()) shut_down_connections();
+        const bool over = closed_by_ && (connections_->empty() || now() >= *closed_by_);
+        over ? io_.stop() : await_deadline();
+    }
+
+    void shut_down_connections() {
+        closed_by_ = now() + closing_timeout;
+        for (StreamConnection* connection : *connections_) connection->shut_down();
+    }
+
+    void accept_tcp(tcp::socket socket) {
+        if (!closed_by_) serve_tcp(std::move(socket), *host_, settings_.security.streams, connections_);
+    }
+
+    void accept_http(tcp::socket socket) {
+        if (!closed_by_) serve_http(std::move(socket), web_.value());
     }
 
     void await_deadline() {
@@ -129,12 +150,14 @@ private:
     TransportListener* host_ = nullptr;
     Handlers handlers_;
     std::optional<WebContext> web_;
+    std::shared_ptr<StreamConnections> connections_ = std::make_shared<StreamConnections>();
+    std::optional<Time> closed_by_;  ///< Set once the server has stopped, and only its connections are left to close.
     UdpPort udp_{io_};
-    Acceptor tcp_{io_,
-                  [this](tcp::socket socket) { serve_tcp(std::move(socket), *host_, settings_.security.streams); }};
-    Acceptor http_{io_, [this](tcp::socket socket) { serve_http(std::move(socket), web_.value()); }};
+    Acceptor tcp_{io_, std::bind_front(&AsioShell::accept_tcp, this)};
+    Acceptor http_{io_, std::bind_front(&AsioShell::accept_http, this)};
     physics::Workers workers_;
-    StepPool pool_;  ///< Last, so that its work ends before anything that it uses.
+    StepPool pool_;  ///< After all that its work uses, so that the work ends first.
+    MemoryTrimmer trimmer_{io_, pool_};
 };
 
 }  // namespace

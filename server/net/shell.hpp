@@ -40,7 +40,8 @@ public:
         std::function<bool()> go_on;  ///< Asked after each of the host's updates.
     };
 
-    /// Serves on the calling thread. By its return all the work that was started has ended.
+    /// Serves on the calling thread. Once `go_on` says no, it closes the connections that are left. By its
+    /// return all the work that was started has ended.
     virtual void run(TransportListener& host, Handlers handlers) = 0;
 
     /// Has the network thread run that task. Any thread may call it.

@@ -18,6 +18,12 @@ void StepPool::post(std::function<void()> job) {
     wake_worker();
 }
 
+void StepPool::renew_threads() {
+    const std::scoped_lock lock(mutex_);
+    for (Worker& worker : workers_) worker.renew = true;
+    wake_.notify_all();
+}
+
 void StepPool::join() {
     {
         const std::scoped_lock lock(mutex_);
@@ -32,6 +38,8 @@ void StepPool::join() {
 void StepPool::work(Worker& self) {
     std::unique_lock lock(mutex_);
     while (!joining_ || !jobs_.empty()) {
+        // join() reads the threads without the lock, so none is replaced once it has begun.
+        if (std::exchange(self.renew, false) && !joining_) return replace_thread(self);
         if (!jobs_.empty() && (joining_ || has_free_slot())) {
             std::function<void()> job = std::move(jobs_.front());
             jobs_.pop_front();
@@ -51,6 +59,13 @@ void StepPool::work(Worker& self) {
             watched_ = false;
         }
     }
+}
+
+void StepPool::replace_thread(Worker& self) {
+    self.thread = std::thread([this, &self, previous = std::move(self.thread)]() mutable {
+        previous.join();
+        work(self);
+    });
 }
 
 bool StepPool::has_free_slot() const {

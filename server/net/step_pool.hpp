@@ -21,6 +21,9 @@ public:
 
     void post(std::function<void()> job);
 
+    /// Replaces each thread once it is between jobs, which frees its thread-local working memory.
+    void renew_threads();
+
     /// Runs what is waiting, and ends the threads. Nothing may be posted afterwards.
     void join();
 
@@ -28,11 +31,14 @@ private:
     struct Worker {
         std::optional<Time> busy_since;
         std::thread thread;
+        bool renew = false;
     };
 
     void work(Worker& self);
 
-    // The caller of these two functions holds mutex_.
+    // The caller of these functions holds mutex_.
+    /// Starts the worker's next thread. The calling thread must then end.
+    void replace_thread(Worker& self);
     [[nodiscard]] bool has_free_slot() const;
     /// Wakes or starts a thread, which takes the first queued job once a slot is free.
     void wake_worker();

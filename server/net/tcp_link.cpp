@@ -17,10 +17,15 @@ constexpr Duration proxy_header_timeout = std::chrono::seconds(5);
 /// A trusted proxy sends its PROXY header first. Then, if the server has a certificate, the first byte tells TLS from
 /// plain messages. The link is registered with the listener before the TLS handshake, so that the listener's limits and
 /// timeouts cover the handshake too.
-class TcpLink final : public Link, public std::enable_shared_from_this<TcpLink> {
+class TcpLink final : public Link, public StreamConnection, public std::enable_shared_from_this<TcpLink> {
 public:
-    TcpLink(tcp::socket socket, TransportListener& listener, const StreamSecurity& security)
-        : socket_(std::move(socket)), deadline_(socket_.get_executor()), listener_(listener), security_(security) {}
+    TcpLink(tcp::socket socket, TransportListener& listener, const StreamSecurity& security,
+            std::shared_ptr<StreamConnections> connections)
+        : StreamConnection(std::move(connections)),
+          socket_(std::move(socket)),
+          deadline_(socket_.get_executor()),
+          listener_(listener),
+          security_(security) {}
 
     void start() {
         error_code error;
@@ -44,6 +49,12 @@ public:
         stage_ = Stage::Closed;
         release_after(tcp_linger);
         finish_writing();
+    }
+
+    void shut_down() override {
+        if (stage_ == Stage::Closed) return;
+        unregister({});
+        close();
     }
 
 private:
@@ -117,7 +128,7 @@ private:
     }
 
     void finish_writing() {
-        if (tls_ && !tls_->flush()) return;
+        if (tls_ && !tls_->close()) return;
         error_code ignored;
         ignored = socket_.shutdown(tcp::socket::shutdown_send, ignored);
     }
@@ -169,8 +180,9 @@ std::optional<Duration> round_trip_of(tcp::socket& socket) {
     return std::chrono::microseconds(info.tcpi_rtt);
 }
 
-void serve_tcp(tcp::socket socket, TransportListener& listener, const StreamSecurity& security) {
-    std::make_shared<TcpLink>(std::move(socket), listener, security)->start();
+void serve_tcp(tcp::socket socket, TransportListener& listener, const StreamSecurity& security,
+               std::shared_ptr<StreamConnections> connections) {
+    std::make_shared<TcpLink>(std::move(socket), listener, security, std::move(connections))->start();
 }
 
 }  // namespace tumble::server

@@ -10,6 +10,33 @@ void WebStream::open(const TlsContext& context, std::function<void(const error_c
     socket_.async_receive(asio::buffer(&first_byte_, 1), tcp::socket::message_peek, std::move(peeked));
 }
 
+void WebStream::cancel() {
+    error_code ignored;
+    ignored = socket_.cancel(ignored);
+}
+
+void WebStream::finish(Linger linger, std::function<void()> done) {
+    auto notified = [this, linger, done = std::move(done)](error_code error) {
+        if (!error) error = socket_.shutdown(tcp::socket::shutdown_send, error);
+        if (error || linger == Linger::No) close();
+        discard_input(done);
+    };
+    if (!tls_) return notified({});
+    // TLS does not require waiting for the peer's own close_notify, and many clients send none.
+    SSL_set_shutdown(tls_->native_handle(), SSL_get_shutdown(tls_->native_handle()) | SSL_RECEIVED_SHUTDOWN);
+    tls_->async_shutdown(std::move(notified));
+}
+
+void WebStream::discard_input(std::function<void()> done) {
+    const auto bytes = std::make_shared<std::array<char, 4096>>();
+    socket_.async_read_some(asio::buffer(*bytes),
+                            [this, bytes, done = std::move(done)](const error_code& error, std::size_t) {
+                                if (!error) return discard_input(done);
+                                close();
+                                done();
+                            });
+}
+
 void WebStream::close() {
     error_code ignored;
     ignored = socket_.close(ignored);

@@ -28,8 +28,17 @@ public:
     tcp::socket& socket() { return socket_; }
     executor_type get_executor() { return socket_.get_executor(); }
 
-    /// Ends every operation that is under way.
+    /// Ends every operation that is under way, and leaves the connection open.
+    void cancel();
+    /// Ends every operation that is under way, and the connection.
     void close();
+
+    /// Whether to wait for the peer to close. Closing with input unread resets the connection, which can destroy what
+    /// was sent last.
+    enum class Linger : std::uint8_t { No, Yes };
+
+    /// Closes in good order, with TLS's close_notify. No operation may be under way, and the caller limits the time.
+    void finish(Linger linger, std::function<void()> done);
 
     template <class Buffers, class Handler>
     void async_read_some(const Buffers& buffers, Handler&& handler) {
@@ -63,6 +72,7 @@ private:
                    const error_code& error, std::size_t size) { (*shared)(error, size); };
     }
 
+    void discard_input(std::function<void()> done);
     void read(const Pieces<asio::mutable_buffer>& pieces, Done done);
     void write(const Pieces<asio::const_buffer>& pieces, Done done);
 

@@ -14,8 +14,9 @@ namespace tumble::server {
 void beast_close_socket(WebStream& stream) { stream.close(); }
 
 template <class Handler>
-void async_teardown(boost::beast::role_type role, WebStream& stream, Handler&& handler) {
-    boost::beast::websocket::async_teardown(role, stream.socket(), std::forward<Handler>(handler));
+void async_teardown(boost::beast::role_type /*role*/, WebStream& stream, Handler&& handler) {
+    const auto shared = std::make_shared<std::decay_t<Handler>>(std::forward<Handler>(handler));
+    stream.finish(WebStream::Linger::Yes, [shared] { (*shared)(error_code{}); });
 }
 
 namespace {
@@ -33,10 +34,14 @@ constexpr Duration websocket_timeout = std::chrono::seconds(5);
 
 /// Turns the listener's stream of size-prefixed messages into binary WebSocket messages, and back. Kept alive by its
 /// pending operations.
-class WebSocketLink final : public Link, public std::enable_shared_from_this<WebSocketLink> {
+class WebSocketLink final : public Link, public StreamConnection, public std::enable_shared_from_this<WebSocketLink> {
 public:
     WebSocketLink(std::unique_ptr<WebStream> stream, const WebContext& context)
-        : stream_(std::move(stream)), socket_(*stream_), deadline_(stream_->get_executor()), context_(context) {
+        : StreamConnection(context.connections),
+          stream_(std::move(stream)),
+          socket_(*stream_),
+          deadline_(stream_->get_executor()),
+          context_(context) {
         socket_.binary(true);
         socket_.auto_fragment(false);
         socket_.read_message_max(0);  // No limit here: the listener refuses a long message, and says why.
@@ -70,7 +75,16 @@ public:
     [[nodiscard]] bool secure() const override { return secure_; }
     [[nodiscard]] Carrier carrier() const override { return Carrier::WebSocket; }
     [[nodiscard]] std::optional<Duration> round_trip() override { return round_trip_of(stream_->socket()); }
-    void close() override { finish(websocket::close_code::normal); }
+
+    void close() override {
+        finish(context_.host.stopping() ? websocket::close_code::going_away : websocket::close_code::normal);
+    }
+
+    void shut_down() override {
+        if (listener_ == nullptr) return;
+        std::exchange(listener_, nullptr)->stream_closed(*this, {});
+        finish(websocket::close_code::going_away);
+    }
 
 private:
     void read() {
@@ -170,14 +184,6 @@ private:
 };
 
 }  // namespace
-
-std::string forwarded_for(const HttpRequest& request) {
-    std::string list;
-    for (auto [field, end] = request.equal_range("X-Forwarded-For"); field != end; ++field) {
-        list.append(list.empty() ? "" : ",").append(field->value());
-    }
-    return list;
-}
 
 void serve_websocket(std::unique_ptr<WebStream> stream, const HttpRequest& request, const WebContext& context) {
     std::make_shared<WebSocketLink>(std::move(stream), context)->start(request);

@@ -8,6 +8,7 @@ namespace {
 
 constexpr Duration health_interval = std::chrono::seconds(2);
 constexpr Duration retry_interval = std::chrono::milliseconds(500);
+constexpr Duration rooms_retry_interval = std::chrono::seconds(2);
 constexpr Duration player_poll_interval = std::chrono::milliseconds(200);
 
 /// How long a server that is about to exit tries to tell the sidecar.
@@ -18,6 +19,13 @@ constexpr std::size_t max_game_server_bytes = 2 << 20;
 
 /// The sidecar refuses an empty body.
 LocalCall signal_call(const char* path) { return {.method = "POST", .path = path, .body = "{}"}; }
+
+constexpr const char* rooms_path = "/v1beta1/counters/rooms";
+
+/// The sidecar's 64-bit integers are strings.
+LocalCall rooms_patch(const std::string& key, std::int64_t value) {
+    return {.method = "PATCH", .path = rooms_path, .body = "{\"" + key + "\":\"" + std::to_string(value) + "\"}"};
+}
 
 /// Follows a path of keys through nested objects. Null unless the path ends at a value of the given kind.
 const json::Value* find_path(const json::Value* value, std::initializer_list<std::string_view> keys, json::Kind kind) {
@@ -30,6 +38,14 @@ const json::Value* find_path(const json::Value* value, std::initializer_list<std
 std::string text_at_path(const json::Value* value, std::initializer_list<std::string_view> keys) {
     const json::Value* text = find_path(value, keys, json::Kind::String);
     return text != nullptr ? std::string(text->string()) : "";
+}
+
+/// Reads a counter's count or capacity. The sidecar may leave out one that is 0.
+std::optional<std::int64_t> amount_in(const json::Value& counter, std::string_view key) {
+    if (counter.kind() != json::Kind::Object) return {};
+    if (counter.find(key) == nullptr) return 0;
+    const std::optional<std::int64_t> amount = parse_number<std::int64_t>(text_at_path(&counter, {key}));
+    return amount >= 0 ? amount : std::nullopt;
 }
 
 /// Every HOST:PORT of a GameServer: its address and its node's other IP addresses, combined with each of its ports.
@@ -70,30 +86,29 @@ void Agones::update(Time now) {
             start_call(health_, signal_call("/health"), Refused::GoOn, [](const std::string&) {});
     }
     if (now < fetch_at_ && watch_.idle(now)) watch();
+    if (rooms_.update(context_.host.worlds().size(), now)) rooms_stale_ = true;
     if (now >= next_player_poll_) poll_players();
     send_next_update();
 }
 
 void Agones::send_next_update() {
     if (!updates_.idle(now_) || shut_down_) return;
-    const std::size_t rooms = context_.host.worlds().size();
+    const bool admitting = context_.host.players().admitting;
+    const bool rooms_open = has_rooms_ && !rooms_closed_ && now_ >= rooms_retry_at_;
     if (ending_) {
         start_call(updates_, signal_call("/shutdown"), Refused::TryAgain,
                    [this](const std::string&) { shut_down_ = true; });
     } else if (now_ >= fetch_at_) {
         fetch_game_server();
-    } else if (!ready_ && context_.host.players().admitting) {
+    } else if (rooms_open && !admitting) {
+        close_rooms();
+    } else if (rooms_open && rooms_stale_) {
+        read_rooms();
+    } else if (!ready_ && admitting && may_become_ready()) {
         start_call(updates_, signal_call("/ready"), Refused::TryAgain, [this](const std::string&) {
             ready_ = true;
             context_.lifecycle.set_started();
         });
-    } else if (reported_rooms_ != rooms) {
-        // The sidecar's 64-bit integers are strings.
-        start_call(updates_,
-                   {.method = "PATCH",
-                    .path = "/v1beta1/counters/rooms",
-                    .body = R"({"count":")" + std::to_string(rooms) + "\"}"},
-                   Refused::GoOn, [this, rooms](const std::string&) { reported_rooms_ = rooms; });
     } else if (!unreported_.empty()) {
         const std::uint64_t id = unreported_.front();
         unreported_.pop_front();
@@ -108,6 +123,44 @@ void Agones::fetch_game_server() {
                    // What the watch has said meanwhile may be newer.
                    if (lines == watched_lines_) handle_game_server(body, false);
                });
+}
+
+bool Agones::may_become_ready() const {
+    // In these states the GameServer has yet to be given its address.
+    const bool placed = state_ != "PortAllocation" && state_ != "Creating" && state_ != "Starting";
+    return placed && context_.lifecycle.reachable();
+}
+
+/// Unlike the GameServer, this route includes the changes that the sidecar has yet to pass on to Kubernetes.
+void Agones::read_rooms() {
+    rooms_stale_ = false;
+    start_call(updates_, {.method = "GET", .path = rooms_path}, Refused::Recount,
+               std::bind_front(&Agones::correct_rooms, this));
+}
+
+void Agones::correct_rooms(const std::string& counter) {
+    const Result<json::Document> document = json::Document::parse(counter);
+    const std::optional<std::int64_t> count = document ? amount_in(document->root(), "count") : std::nullopt;
+    const std::optional<std::int64_t> capacity = document ? amount_in(document->root(), "capacity") : std::nullopt;
+    if (!count || !capacity) {
+        context_.log(LogLevel::Warning, "Agones: expected a counter, and got " + quote(counter));
+        return recount_later();
+    }
+    const std::int64_t difference = rooms_.reconcile(*count, *capacity, now_);
+    if (difference == 0) return;
+    start_call(updates_, rooms_patch("countDiff", difference), Refused::Recount,
+               [this](const std::string&) { rooms_.confirm(); });
+}
+
+void Agones::recount_later() {
+    rooms_stale_ = true;
+    rooms_retry_at_ = now_ + rooms_retry_interval;
+}
+
+/// With no capacity, no allocation that asks for a room matches this server.
+void Agones::close_rooms() {
+    start_call(updates_, rooms_patch("capacity", 0), Refused::Recount,
+               [this](const std::string&) { rooms_closed_ = true; });
 }
 
 void Agones::report_player(std::uint64_t id) {
@@ -136,6 +189,8 @@ void Agones::end_if_unused() {
     if (!allocation_ || ending_ || now_ - last_occupied_ <= from_seconds(settings_.empty_seconds)) return;
     const bool had_players = allocation_->had_players || context_.host.counters().admissions > allocation_->admissions;
     if (!had_players && now_ - allocation_->time < from_seconds(settings_.wait_seconds)) return;
+    // The players of a match that has reserved a room are still to come.
+    if (had_players && rooms_.has_reservations(now_)) return;
     context_.log(LogLevel::Info, std::string("Agones: asking to be shut down, as ") +
                                      (had_players ? "the players have gone" : "no player came"));
     context_.host.drain();
@@ -185,6 +240,8 @@ void Agones::handle_game_server(std::string_view text, bool watched) {
         state_ = std::move(state);
         context_.log(LogLevel::Info, "Agones: the server's state is " + quote(state_));
     }
+    has_rooms_ = find_path(game_server, {"status", "counters", "rooms"}, json::Kind::Object) != nullptr;
+    rooms_stale_ = true;
     if (state_ == "Shutdown") context_.host.drain();
     handle_allocation(*game_server);
 }
@@ -217,6 +274,8 @@ void Agones::start_call(CallSlot& slot, LocalCall call, Refused refused, std::fu
         if (status && (*status == 200 || refused == Refused::GoOn)) {
             done(*body);
             send_next_update();
+        } else if (refused == Refused::Recount) {
+            recount_later();
         } else {
             slot.next_call_at = now_ + retry_interval;
         }

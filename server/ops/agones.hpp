@@ -4,6 +4,7 @@
 #include <set>
 
 #include "server/ops/lifecycle.hpp"
+#include "server/ops/room_counter.hpp"
 #include "server/session/web.hpp"
 
 namespace tumble::json {
@@ -43,7 +44,11 @@ private:
     };
 
     /// What is done about an answer other than 200.
-    enum class Refused : std::uint8_t { TryAgain, GoOn };
+    enum class Refused : std::uint8_t {
+        TryAgain,
+        GoOn,
+        Recount,  ///< The counter is seen to again later, and meanwhile other calls go on.
+    };
 
     struct Allocation {
         std::string stamp;  ///< Changes each time that the server is allocated again.
@@ -54,6 +59,11 @@ private:
 
     void send_next_update();
     void fetch_game_server();
+    [[nodiscard]] bool may_become_ready() const;
+    void read_rooms();
+    void correct_rooms(const std::string& counter);
+    void recount_later();
+    void close_rooms();
     void report_player(std::uint64_t id);
     void poll_players();
     void end_if_unused();
@@ -85,7 +95,11 @@ private:
     std::optional<Allocation> allocation_;
     Time next_player_poll_;
     Time last_occupied_;
-    std::optional<std::size_t> reported_rooms_;
+    RoomCounter rooms_{from_seconds(settings_.wait_seconds)};
+    bool has_rooms_ = false;     ///< The GameServer declares the counter.
+    bool rooms_stale_ = true;    ///< The counter must be read again.
+    bool rooms_closed_ = false;  ///< Its capacity has been set to 0.
+    Time rooms_retry_at_;
     std::set<std::uint64_t> reported_players_;
     std::deque<std::uint64_t> unreported_;  ///< Players who have left, and then players who have joined.
 };

@@ -69,6 +69,7 @@ Result<void> Lifecycle::healthy() const {
 
 Result<void> Lifecycle::ready() const {
     if (!host_.players().admitting) return fail("draining");
+    if (!reachable_) return fail("no public address has been found yet");
     if (!started_) return fail("starting");
     return healthy();
 }

@@ -16,6 +16,10 @@ public:
 
     void set_started() { started_ = true; }
 
+    /// A server with a key is unreachable while it knows no public address, since it would refuse every token.
+    void set_reachable(bool reachable) { reachable_ = reachable; }
+    [[nodiscard]] bool reachable() const { return reachable_; }
+
     /// Stops once the players have left or `drain_seconds` have passed. A second call stops at once.
     void drain(const std::string& why, Time now);
     /// Stops without waiting for players to leave.
@@ -42,6 +46,7 @@ private:
     LogSink log_;
     std::function<void()> save_;
     bool started_ = false;
+    bool reachable_ = true;
     Phase phase_ = Phase::Serving;
     Time deadline_;  ///< When the current phase times out.
     std::string why_;

@@ -40,6 +40,7 @@ public:
     void stream_writable(Link& stream) override;
     void stream_closed(Link& stream, const std::string& why) override;
     void refuse_stream(Link& stream, const std::string& why) override;
+    [[nodiscard]] bool stopping() const override { return stopping_; }
     void update() override;
     [[nodiscard]] Time next_deadline() const override;
 

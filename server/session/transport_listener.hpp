@@ -23,6 +23,9 @@ public:
     /// Tells the client why it cannot come in, and closes.
     virtual void refuse_stream(Link& stream, const std::string& why) = 0;
 
+    /// Whether it is closing its streams because the server is going away.
+    [[nodiscard]] virtual bool stopping() const = 0;
+
     /// Call it at next_deadline(), which can come closer only when a job ends.
     virtual void update() = 0;
     [[nodiscard]] virtual Time next_deadline() const = 0;

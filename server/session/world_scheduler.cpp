@@ -105,8 +105,9 @@ void WorldScheduler::destroy(Entry& entry) {
     for (Outcome& refusal : entry.world->refuse_requests()) players_.answer(refusal);
     for (const Callback& waiter : entry.waiters) waiter();
     // Freeing a large world takes long enough to delay other worlds' snapshots.
+    const auto freed = [this, bodies = entry.world->summary().bodies] { environment_.world_freed(bodies); };
     const auto owner = std::make_shared<std::unique_ptr<World>>(std::move(entry.world));
-    run([owner](physics::Workers& /*workers*/) { owner->reset(); }, [] {});
+    run([owner](physics::Workers& /*workers*/) { owner->reset(); }, freed);
 }
 
 }  // namespace tumble::server

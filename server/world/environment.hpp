@@ -32,6 +32,9 @@ public:
     /// Calls `work` on a worker thread, and later `done` on the network thread.
     virtual void start(std::function<void(physics::Workers&)> work, std::function<void()> done) = 0;
 
+    /// A world of that many bodies has been freed, so there may be memory to give back to the system.
+    virtual void world_freed(std::size_t /*bodies*/) {}
+
     virtual void log(LogLevel level, std::string_view line) = 0;
 };
 

@@ -32,6 +32,31 @@ TEST(StepPool, RunsEveryJobOnceBeforeItEnds) {
     EXPECT_EQ(sum, 10'000 * 10'001 / 2);
 }
 
+TEST(StepPool, RenewingItsThreadsFreesTheirWorkingMemoryAndLosesNoJob) {
+    std::promise<void> stored;
+    std::promise<void> freed;
+    std::atomic<int> jobs = 0;
+    server::StepPool pool(1);
+    pool.post([&] {
+        thread_local std::shared_ptr<void> memory;
+        memory.reset(&freed, [](std::promise<void>* signal) { signal->set_value(); });
+        stored.set_value();
+    });
+    stored.get_future().wait();
+    pool.renew_threads();
+    EXPECT_EQ(freed.get_future().wait_for(patience), std::future_status::ready);
+
+    std::promise<void> all_ran;
+    for (int job = 0; job < 200; ++job) {
+        pool.post([&] {
+            if (++jobs == 200) all_ran.set_value();
+        });
+        pool.renew_threads();
+    }
+    EXPECT_EQ(all_ran.get_future().wait_for(patience), std::future_status::ready);
+    pool.join();
+}
+
 TEST(Descriptors, AServerThatHasNoneLeftStillPlaysOverUdpAndAcceptsAgainLater) {
 #ifdef __has_feature
 #if __has_feature(undefined_behavior_sanitizer)

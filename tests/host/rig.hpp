@@ -125,6 +125,7 @@ private:
     void send_datagram(const netcode::Address& to, Bytes datagram) override;
     void start(std::function<void(physics::Workers&)> work, std::function<void()> done) override;
     void log(server::LogLevel /*level*/, std::string_view line) override { (logged += line) += '\n'; }
+    void world_freed(std::size_t bodies) override { freed_worlds.push_back(bodies); }
     void step();
     netcode::Address take_port();
 
@@ -150,6 +151,7 @@ public:
     std::size_t largest_datagram = 0;
     std::uint64_t bytes_sent = 0;  ///< In datagrams, before any is lost.
     std::string logged;
+    std::vector<std::size_t> freed_worlds;  ///< How many bodies each had.
     server::Host host;
 };
 

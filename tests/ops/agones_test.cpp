@@ -13,12 +13,12 @@ std::string game_server(const std::string& state, const std::string& stamp = "")
 
 class AgonesTiming : public Operated {
 protected:
-    AgonesTiming() { run(1s); }
+    explicit AgonesTiming(std::string state = "Scheduled") : first_state(std::move(state)) { run(1s); }
 
     /// The mock sidecar answers every call with 200, 10 ms later.
     void update() override {
         for (const server::LocalCall& call : std::exchange(waiting, {})) {
-            call.on_body(call.path == "/gameserver" ? game_server("Scheduled") : "{}");
+            call.on_body(call.path == "/gameserver" ? game_server(first_state) : "{}");
             call.on_end(200);
         }
         Operated::update();
@@ -40,6 +40,7 @@ protected:
         seat.client.close();
     }
 
+    std::string first_state;
     std::map<std::string, int> calls;
     std::vector<server::LocalCall> waiting;
     server::LocalCall watch;
@@ -48,6 +49,26 @@ protected:
                           {rig.host, lifecycle, log, [this](server::LocalCall call) { take(std::move(call)); },
                            [this](const std::vector<std::string>& now) { addresses = now; }}};
 };
+
+class AgonesStarting : public AgonesTiming {
+protected:
+    AgonesStarting() : AgonesTiming("Starting") {}
+};
+
+TEST_F(AgonesStarting, AServerIsNotReadyUntilItHasAnAddressThatTokensCanName) {
+    EXPECT_EQ(calls["/ready"], 0);
+    lifecycle.set_reachable(false);
+    announce("Scheduled");
+    run(10s);
+    EXPECT_EQ(calls["/ready"], 0);
+    EXPECT_GE(calls["/health"], 5);
+    EXPECT_EQ(ask("GET", "/readyz").body, "no public address has been found yet\n");
+
+    lifecycle.set_reachable(true);
+    run(1s);
+    EXPECT_EQ(calls["/ready"], 1);
+    EXPECT_TRUE(lifecycle.ready());
+}
 
 TEST_F(AgonesTiming, HealthIsPingedEveryTwoSecondsWhileTicksAdvance) {
     const auto pings_in = [&](Duration duration) {

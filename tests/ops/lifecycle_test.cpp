@@ -78,6 +78,15 @@ TEST_F(Lifecycle, ItSavesBetweenTicksWithEveryPlayerStillIn) {
     EXPECT_TRUE(lifecycle.over());
 }
 
+TEST_F(Lifecycle, ADeletedWorldsMemoryIsOfferedBackOnce) {
+    run(1s);
+    const auto bodies = static_cast<std::size_t>(metric("bodies"));
+    EXPECT_THAT(rig.freed_worlds, testing::IsEmpty());
+    EXPECT_EQ(ask("DELETE", "/api/v1/worlds/main").status, 200U);
+    run(1s);
+    EXPECT_THAT(rig.freed_worlds, testing::ElementsAre(bodies));
+}
+
 TEST_F(Lifecycle, ASecondSignalEndsTheGrace) {
     const Seat& stayer = rig.join(Transport::Tcp);
     lifecycle.drain("once", rig.now());

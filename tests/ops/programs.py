@@ -12,7 +12,13 @@ from pathlib import Path
 PROGRAMS = Path(os.environ["TUMBLE_PROGRAMS"])
 DOCKER = Path(__file__).resolve().parents[2] / "docker"
 API_TOKEN = "a-token-for-these-tests"
+# A label has at most 63 bytes (RFC 1035), so the resolver fails on this name without asking any server.
+UNKNOWN_HOST = "x" * 64 + ".invalid"
 PATIENCE = 120  # Seconds. Only a hang takes this long, however loaded the machine is.
+UPGRADE = (
+    b"GET / HTTP/1.1\r\nHost: localhost\r\nConnection: Upgrade\r\nUpgrade: websocket\r\n"
+    b"Sec-WebSocket-Key: AAAAAAAAAAAAAAAAAAAAAA==\r\nSec-WebSocket-Version: 13\r\n\r\n"
+)
 
 
 def environment(variables):

@@ -9,6 +9,7 @@ import time
 from collections import Counter
 from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
 
+READ_ROOMS = "GET /v1beta1/counters/rooms"
 ROOMS = "PATCH /v1beta1/counters/rooms"
 ADD = "POST /v1beta1/lists/players:addValue"
 REMOVE = "POST /v1beta1/lists/players:removeValue"
@@ -28,6 +29,9 @@ class Sidecar:
         self.state = "Scheduled"
         self.allocations = 0
         self.rooms = 0  # None: the Fleet does not declare the counter.
+        self.room_capacity = 9
+        self.address = "127.0.0.1"
+        self.other_addresses = []
         self.players = []
         self.player_capacity = 10
         self.calls = []
@@ -53,8 +57,8 @@ class Sidecar:
         self._server.server_close()
 
     def game_server(self):
-        # The address is known only once the server is ready.
-        placed = self.state != "Scheduled"
+        # The address is known once the pod has a node.
+        placed = self.state != "Starting"
         return {
             "object_meta": {
                 "name": "tumble-abcde",
@@ -63,17 +67,33 @@ class Sidecar:
             },
             "status": {
                 "state": self.state,
-                "address": "127.0.0.1" if placed else "",
+                "address": self.address if placed else "",
+                "addresses": [{"type": "ExternalIP", "address": address} for address in self.other_addresses],
                 "ports": [{"name": "game", "port": self.public_port}] if placed else [],
-                "counters": {"rooms": {"count": str(self.rooms), "capacity": "9"}},
+                "counters": {} if self.rooms is None else {"rooms": self._counter()},
             },
         }
+
+    def _counter(self):
+        return {"count": str(self.rooms), "capacity": str(self.room_capacity)}
+
+    def allocate(self):
+        """Does what the shipped allocation does. Returns whether the server had room."""
+        with self._lock:
+            if self.rooms >= self.room_capacity:
+                return False
+            self.rooms += 1
+            self.move_to("Allocated")
+            return True
 
     def move_to(self, state):
         with self._lock:
             self.state = state
             self.allocations += state == "Allocated"
-            self.send_line(json.dumps({"result": self.game_server()}, ensure_ascii=False))
+            self._announce()
+
+    def _announce(self):
+        self.send_line(json.dumps({"result": self.game_server()}, ensure_ascii=False))
 
     def send_line(self, line):
         with self._lock:
@@ -106,19 +126,29 @@ class Sidecar:
                 if state := {"POST /ready": "Ready", "POST /shutdown": "Shutdown"}.get(call):
                     threading.Timer(0.2, self.move_to, [state]).start()
                 return {}
+            if call in (READ_ROOMS, ROOMS) and self.rooms is None:
+                raise Refusal(404, "rooms counter not found")
+            if call == READ_ROOMS:
+                return {"name": "rooms"} | self._counter()
             if call == ROOMS:
-                return self._set_rooms(read_body(text, ["count"])["count"])
+                return self._edit_rooms(text)
             if call in (ADD, REMOVE):
                 return self._edit_players(call, read_body(text, ["value"])["value"])
             raise Refusal(404, "no such route")
 
-    def _set_rooms(self, count):
-        if not count.isdigit():
-            raise Refusal(400, "count is not an integer")
-        if self.rooms is None:
-            raise Refusal(500, "rooms counter not found")
-        self.rooms = int(count)
-        return {"name": "rooms", "count": count, "capacity": "9"}
+    def _edit_rooms(self, text):
+        """The real sidecar also lets the count be set, but that would overwrite an allocation's reservation."""
+        key = "capacity" if "capacity" in text else "countDiff"
+        amount = int(read_body(text, [key])[key])
+        if key == "capacity":
+            self.room_capacity = amount
+            self.rooms = min(self.rooms, amount)
+        elif amount != 0 and 0 <= self.rooms + amount <= self.room_capacity:
+            self.rooms += amount
+        else:
+            raise Refusal(400, "out of range")
+        self._announce()
+        return {"name": "", "count": "0", "capacity": "0"}  # Some versions answer with an empty counter.
 
     def _edit_players(self, call, value):
         if (value in self.players) == (call == ADD):

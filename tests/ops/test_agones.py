@@ -2,8 +2,8 @@
 
 import socket
 
-from programs import API_TOKEN, PROGRAMS, Case, run
-from sidecar import ADD, REMOVE, ROOMS, Sidecar
+from programs import API_TOKEN, PROGRAMS, UNKNOWN_HOST, Case, run
+from sidecar import ADD, READ_ROOMS, REMOVE, ROOMS, Sidecar
 
 
 class Agones(Case):
@@ -76,6 +76,7 @@ class Agones(Case):
     def test_the_life_cycle_is_tried_again_after_errors(self):
         sidecar = self.sidecar
         calls = ["GET /gameserver", "GET /watch/gameserver", "POST /ready", "POST /health", "POST /shutdown"]
+        calls += [READ_ROOMS, ROOMS]
         sidecar.failures.update(calls)
         sidecar.hangups.update(["POST /ready", ROOMS])
         sidecar.start()
@@ -93,7 +94,7 @@ class Agones(Case):
         self.assertEqual([self.count(call, 500) for call in calls], [1] * len(calls))
         self.assertIn("no player came", server.log())
 
-    def test_a_counter_or_list_that_refuses_is_logged_and_play_goes_on(self):
+    def test_play_goes_on_without_a_counter_and_with_a_list_that_refuses(self):
         sidecar = self.sidecar
         sidecar.rooms = None
         sidecar.players = ["1"]
@@ -110,9 +111,67 @@ class Agones(Case):
         for client in clients:
             client.stdin.close()
         self.until(lambda: self.count(REMOVE) + self.count(REMOVE, 500) == 3)
-        self.assertEqual((sidecar.players, self.count(ROOMS, 500), self.count(ADD, 500)), ([], 1, 2))
-        for message in ("counter not found", "already exists", "out of range"):
+        self.assertEqual((sidecar.players, self.count(ADD, 500)), ([], 2))
+        for message in ("already exists", "out of range"):
             self.until(lambda text=message: text in server.log())
+
+    def allocate(self, server, times):
+        self.await_state(server, "Ready")
+        self.until(self.sidecar.watched)
+        for _ in range(times):
+            self.assertTrue(self.sidecar.allocate())
+        self.await_state(server, "Allocated")
+
+    def test_reserved_rooms_outlast_other_matches(self):
+        sidecar = self.sidecar
+        sidecar.start()
+        server = self.serve(TUMBLE_AGONES_WAIT_SECONDS=600, TUMBLE_AGONES_EMPTY_SECONDS=0)
+        self.allocate(server, 3)
+        server.api("POST", body={"name": "first", "world": {}})
+        player = self.join(server, "--world=first", self.token(1))
+        self.until(lambda: sidecar.players == ["1"])
+        self.assertEqual(sidecar.rooms, 4)
+
+        player.stdin.close()
+        self.until(lambda: sidecar.players == [])
+        server.api("DELETE", "/first")
+        self.until(lambda: sidecar.rooms != 4)
+        self.assertEqual((sidecar.rooms, self.count("POST /shutdown")), (3, 0))
+
+    def test_abandoned_rooms_are_given_up(self):
+        self.sidecar.start()
+        server = self.serve(TUMBLE_AGONES_WAIT_SECONDS=1, TUMBLE_AGONES_EMPTY_SECONDS=600)
+        self.await_state(server, "Ready")
+        self.join(server, self.token(1))
+        self.allocate(server, 8)
+        self.until(lambda: self.sidecar.rooms == 1)
+
+    def test_a_name_that_cannot_be_found_leaves_the_other_addresses(self):
+        self.sidecar.address = UNKNOWN_HOST
+        self.sidecar.other_addresses = ["127.0.0.1"]
+        self.sidecar.start()
+        server = self.serve()
+        self.await_state(server, "Ready")
+        self.until(lambda: "looked up again" in server.log())
+        self.join(server, self.token(1))
+
+    def test_a_server_is_not_ready_until_it_has_an_address(self):
+        sidecar = self.sidecar
+        sidecar.state = "Starting"
+        sidecar.address = UNKNOWN_HOST
+        sidecar.start()
+        server = self.serve()
+        self.await_state(server, "Starting")
+        sidecar.move_to("Scheduled")
+        self.until(lambda: "looked up again" in server.log())
+        pings = self.count("POST /health")
+        self.until(lambda: self.count("POST /health") > pings)
+        self.assertEqual((self.count("POST /ready"), server.get("/readyz")[0]), (0, 503))
+
+        sidecar.address = "localhost"
+        sidecar.move_to("Scheduled")
+        self.await_state(server, "Ready")
+        self.join(server, self.token(1))
 
     def test_sigterm_lets_the_match_end(self):
         self.sidecar.start()
@@ -123,6 +182,8 @@ class Agones(Case):
         server.process.terminate()
         self.until(lambda: server.get("/readyz")[0] == 503)
         self.assertEqual(run("tumble-client", server.address, self.token(2)).returncode, 1)
+        self.until(lambda: self.sidecar.room_capacity == 0)
+        self.assertFalse(self.sidecar.allocate())
 
         pings = self.count("POST /health")
         self.until(lambda: self.count("POST /health") > pings)

@@ -38,6 +38,7 @@ class Manifests(Case):
         self.assertEqual(load("agones/autoscaler.yaml")["spec"]["fleetName"], name)
         for selector in load("agones/allocation.yaml")["spec"]["selectors"]:
             self.assertEqual(selector["matchLabels"], {"agones.dev/fleet": name})
+            self.assertEqual(selector["counters"]["rooms"], {"minAvailable": 1}, "a draining server must not match")
 
     def test_the_unit(self):
         unit = (DOCKER.parent / "packaging" / "tumble.service").read_text()
@@ -46,7 +47,10 @@ class Manifests(Case):
         self.assertGreater(timeout, config["drain_seconds"] + config["stall_seconds"])
 
     def test_the_compose_file(self):
-        config = self.config_of(load("compose.yaml")["services"]["server"]["environment"])
+        service = load("compose.yaml")["services"]["server"]
+        config = self.config_of(service["environment"])
+        grace = int(service["stop_grace_period"].removesuffix("s"))
+        self.assertGreater(grace, config["drain_seconds"] + config["stall_seconds"])
         targets = load("prometheus.yml")["scrape_configs"][0]["static_configs"][0]["targets"]
         self.assertEqual(targets, [f"server:{config['http_port']}"])
         checked = subprocess.run(["promtool", "check", "config", DOCKER / "prometheus.yml"], capture_output=True)

@@ -6,12 +6,7 @@ import socket
 import tomllib
 from datetime import UTC, datetime
 
-from programs import API_TOKEN, Case, fetch, run
-
-UPGRADE = (
-    b"GET / HTTP/1.1\r\nHost: localhost\r\nConnection: Upgrade\r\nUpgrade: websocket\r\n"
-    b"Sec-WebSocket-Key: AAAAAAAAAAAAAAAAAAAAAA==\r\nSec-WebSocket-Version: 13\r\n\r\n"
-)
+from programs import API_TOKEN, UNKNOWN_HOST, UPGRADE, Case, fetch, run
 
 
 class Serving(Case):
@@ -61,8 +56,33 @@ class Serving(Case):
 
     def test_a_declared_proxy_does_not_make_its_clients_private(self):
         server = self.serve("--proxies=127.0.0.1")
-        for client, status in (("10.0.0.1", 200), ("192.0.2.1", 403), ("10.0.0.1, 192.0.2.1", 403)):
-            self.assertEqual(fetch(server.http_port, "/metrics", headers={"X-Forwarded-For": client})[0], status)
+        private = ["10.0.0.1", "10.0.0.1:80", "[fd00::1]:80"]
+        others = ["192.0.2.1", "10.0.0.1, 192.0.2.1", "203.0.113.9:51234", "[2001:db8::1]:80", "10.0.0.1, unknown"]
+        for client in private + others:
+            status = fetch(server.http_port, "/metrics", headers={"X-Forwarded-For": client})[0]
+            self.assertEqual(status, 200 if client in private else 403, client)
+
+    def test_a_client_that_the_proxy_does_not_name_is_in_no_network(self):
+        server = self.serve("--proxies=127.0.0.1", TUMBLE_PRIVATE_NETWORKS="0.0.0.0/0")
+        self.assertEqual(fetch(server.http_port, "/metrics", headers={"X-Forwarded-For": "unknown"})[0], 403)
+
+    def test_a_public_address_that_cannot_be_found_does_not_end_the_server(self):
+        key = self.folder / "key"
+        key.write_text(run("tumble", "keygen").stdout)
+        server = self.serve(f"--key-file={key}", TUMBLE_PUBLIC_ADDRESS=UNKNOWN_HOST)
+        self.assertEqual(server.get("/readyz"), (503, "no public address has been found yet\n"))
+        self.assertEqual(server.get("/healthz"), (200, "ok\n"))
+        self.until(lambda: "cannot find the host" in server.log())
+
+        server = self.serve(f"--key-file={key}", TUMBLE_PUBLIC_ADDRESS=f"{UNKNOWN_HOST},localhost")
+        self.assertEqual(server.get("/readyz"), (200, "ok\n"))
+        token = run("tumble", "token", f"--key-file={key}", f"--server={server.address}").stdout.strip()
+        self.join(server, f"--token={token}")
+
+        self.assertEqual(run("tumble", "check", TUMBLE_PUBLIC_ADDRESS=UNKNOWN_HOST).returncode, 2)
+        malformed = run("tumble", "serve", "--port=0", "--http-port=0", "--public-address=localhost:x")
+        self.assertIn("the port must be", malformed.stderr)
+        self.assertEqual(malformed.returncode, 2)
 
     def test_check_prints_the_config_in_effect(self):
         file = self.folder / "server.toml"
