@@ -78,7 +78,9 @@ class Http(Case):
         for value in zipped + plain:
             encoding = self.get_page(f"Accept-Encoding: {value}").getheader("Content-Encoding")
             self.assertEqual(encoding, "gzip" if value in zipped else None, value)
-        self.assertIsNone(self.get_page("Accept-Encoding: *", "Accept-Encoding: gzip;q=0").getheader("Content-Encoding"))
+        self.assertIsNone(
+            self.get_page("Accept-Encoding: *", "Accept-Encoding: gzip;q=0").getheader("Content-Encoding")
+        )
 
     def test_any_of_a_list_of_tags_may_match(self):
         tag = self.get_page().getheader("ETag")
@@ -98,7 +100,11 @@ class Http(Case):
         stream.sendall(body)
         self.assertIn(" 201 ", read_head(reader))
         # No interim answer comes for a body that is too large or empty, or in HTTP/1.0.
-        for request, status in ((head("1.1", 20_000), 413), (head("1.1", 0), 400), (head("1.0", len(body)) + body, 409)):
+        for request, status in (
+            (head("1.1", 20_000), 413),
+            (head("1.1", 0), 400),
+            (head("1.0", len(body)) + body, 409),
+        ):
             self.assertIn(f" {status} ", read_head(self.connect(request)[1]))
 
     def test_https_ends_with_close_notify(self):
