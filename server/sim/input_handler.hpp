@@ -40,7 +40,7 @@ private:
         Tick valid_at = 0;
     };
 
-    Result<void> apply_one(Simulation& sim, TickInput& input, const Policy& policy, const InputVeto& veto);
+    Result<void> apply_one(Simulation& sim, TickInput& due, const Policy& policy, const InputVeto& veto);
     BodyId character_of(const Simulation& sim, PlayerId player);
 
     std::unordered_map<PlayerId, CachedCharacter> characters_;

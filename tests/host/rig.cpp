@@ -190,7 +190,10 @@ netcode::Address Rig::take_port() {
 }
 
 void Rig::start(std::function<void(physics::Workers&)> work, std::function<void()> done) {
-    if (holding_) return held_.push_back([this, work, done] { start(work, done); });
+    if (holding_) {
+        held_.emplace_back([this, work, done] { start(work, done); });
+        return;
+    }
     in_job_ = true;
     work(workers_);
     in_job_ = false;

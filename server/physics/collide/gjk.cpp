@@ -115,7 +115,7 @@ private:
         return Simplex::Vertex{widen(b.support(-direction)) + widen(shift) - widen(on_a), on_a};
     };
 
-    const Work iteration_work = 40 + a.support_work() + b.support_work();
+    const Work iteration_work = 60 + a.support_work() + b.support_work();
     Simplex simplex(nearest_along(guess));
     for (int iteration = 0;; ++iteration) {
         count_work(iteration_work);

@@ -176,6 +176,7 @@ void ConstraintGraph::measure_islands(const SolveScope& scope) {
         root.settings.turning |= node.jointed || !scope.whole;
         root.settings.carried |= node.settings.carried || node.jointed;
     }
+    for (const Edge<JointConstraint>& edge : joints_) ++nodes_[nodes_[edge.dynamic_body].root].joints;
 }
 
 void ConstraintGraph::make_groups(const SolveScope& scope) {

@@ -61,10 +61,12 @@ public:
 
         Index group = no_index;
 
-        // `heaviest`, `total_mass`, `size` and `settings` describe the whole island, and are valid in its root.
+        // `heaviest`, `total_mass`, `size`, `joints` and `settings` describe the whole island, and are valid in its
+        // root.
         float heaviest = 0;
         float total_mass = 0;
         Index size = 0;
+        Index joints = 0;
         IslandSettings settings;
 
         std::uint8_t last_substep_level = 0;

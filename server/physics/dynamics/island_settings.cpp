@@ -28,6 +28,11 @@ constexpr float large_island_share = 0.05F;
 /// A body that tumbles by more than this in a step has its rotation integrated in each substep, radians.
 constexpr float tumbling_turn = 0.2F;
 
+/// An island's joints, doubled for each substep level, come to no more than this. That bounds the work of one solve.
+constexpr Index joint_substep_budget = 8192;
+/// Toward the budget of collision steps, this many joints count as a body.
+constexpr Index joints_per_body = 4;
+
 /// The counts that an island can get. There are few, because each count in use costs a separate solver pass.
 constexpr std::array<std::uint8_t, 6> collision_step_counts{1, 2, 3, 6, 12, 24};
 /// The largest angle by which a body's outline may rotate in a collision step, in radians: while it hits a dynamic
@@ -52,6 +57,8 @@ void raise_substep_level(const Node& node, Node& root, float strain) {
     // settle.
     const std::uint8_t kept = std::min(node.last_substep_level, substep_level_for(2 * strain));
     root.settings.substep_level = std::max({root.settings.substep_level, substep_level_for(strain), kept});
+    std::uint8_t& level = root.settings.substep_level;
+    while (level > 0 && root.joints > joint_substep_budget >> level) --level;
 }
 
 /// The load on a body as a multiple of its own weight, scaled by how much that load needs stiffer contacts.
@@ -116,7 +123,7 @@ float collision_steps_for(const WorldState& world, const ConstraintGraph::Edge<M
 
 void raise_collision_steps(Node& root, float wanted) {
     for (const std::uint8_t count : collision_step_counts) {
-        if (count * root.size > collision_step_budget) return;
+        if (count * std::max(root.size, root.joints / joints_per_body) > collision_step_budget) return;
         root.settings.collision_steps = std::max(root.settings.collision_steps, count);
         if (static_cast<float>(count) >= wanted) return;
     }

@@ -112,8 +112,12 @@ void IslandSolver::charge_for(const ConstraintGraph::Group& group, Work substeps
             charge(contact.a, contact.b, substeps * work_of::manifold_substep);
         }
         for (const Index edge : group.joints) {
-            const Joint& joint = world_->joints[graph_.joints()[edge].owner];
-            charge(joint.a.body, joint.b.body, substeps * work_of::joint_substep);
+            constexpr Index large_articulation = 100;
+            const ConstraintGraph::Edge<JointConstraint>& link = graph_.joints()[edge];
+            const bool lone = graph_.node(graph_.node(link.dynamic_body).root).joints > large_articulation;
+            const Joint& joint = world_->joints[link.owner];
+            charge(joint.a.body, joint.b.body,
+                   substeps * (lone ? work_of::lone_joint_substep : work_of::joint_substep));
         }
     });
 }

@@ -16,8 +16,10 @@ constexpr Work new_contact = 100;
 constexpr Work listed_contact = 25;
 constexpr Work collision = 250;
 constexpr Work manifold_substep = 25;
-constexpr Work joint_substep = 150;
-constexpr Work sweep = 100;
+constexpr Work joint_substep = 200;
+constexpr Work lone_joint_substep = 2500;  ///< In an articulation so large that no other shares its SIMD lanes.
+constexpr Work swept_contact = 30;
+constexpr Work sweep = 250;
 constexpr Work impact = 3000;
 constexpr Work character = 2000;
 

@@ -16,6 +16,9 @@ namespace {
 
 /// A body stops for the rest of a step after this many impacts, or this many runs of the CollisionStepper.
 constexpr int max_impacts = 32, max_stepper_runs = 8;
+/// Once the impacts of a step have led to this many more sweeps of pairs, and this many for each swept body, every body
+/// stops at its next impact.
+constexpr std::size_t max_sweeps = 40'000, max_sweeps_per_body = 40;
 /// However thick two bodies are, sinking this deep is an impact, m.
 constexpr float deepest_graze = 0.035F;
 /// A pair that has a manifold is swept if it moves by its thickness or by this, m.
@@ -26,6 +29,7 @@ struct PredictedImpact {
     Index slot = no_index;
     Index other = no_index;
     Index version = 0, other_version = 0;  ///< The versions of the two paths when this was predicted.
+    Index sweeps = 0;                      ///< How many pairs were swept to find it.
 
     auto operator<=>(const PredictedImpact&) const = default;
 };
@@ -118,6 +122,7 @@ private:
         if (is_left_out(world_, slot, no_index)) return first;
         const auto consider = [&](Index other) {
             if (is_out_of_impacts(slot) && is_out_of_impacts(other)) return;
+            ++first.sweeps;
             std::optional<float> found;
             run_for_pair(world_, slot, other, work_of::sweep, [&] { found = impact_time(slot, other, time); });
             if (!found || std::pair(*found, other) >= std::pair(first.time, first.other)) return;
@@ -129,8 +134,11 @@ private:
         };
 
         if (!lists_.has_escaped[slot]) {
-            for_contacts_of(world_, slot, [&](Index contact, Index other) {
-                if (!lists_.has_escaped[other] && !can_skip(world_.contacts[contact], slot, other)) consider(other);
+            run_for_pair(world_, slot, no_index, 0, [&] {
+                for_contacts_of(world_, slot, [&](Index contact, Index other) {
+                    count_work(work_of::swept_contact);
+                    if (!lists_.has_escaped[other] && !can_skip(world_.contacts[contact], slot, other)) consider(other);
+                });
             });
             // An escaped body has already tested itself against this one, unless this one's path has changed since.
             if (swept_.path_of(slot)->impacts == 0 && time == 0) return first;
@@ -226,6 +234,7 @@ private:
     void schedule(Index slot, float time) {
         PredictedImpact prediction;
         run_pass(world_, [&] { prediction = predict(slot, time); });
+        sweeps_ += prediction.sweeps;
         if (prediction.other == no_index) return;
         lists_.queue.push_back(prediction);
         std::ranges::push_heap(lists_.queue, std::greater{});
@@ -250,8 +259,10 @@ private:
         }
         for (const Index slot : {next.slot, next.other}) sweep_triggers(swept_, slot, next.time);
         const ImpactGroup group = resolve_impact(swept_, world_.by_age(next.slot, next.other), next.time);
+        const bool over_budget = sweeps_ > max_sweeps + max_sweeps_per_body * lists_.bodies.size();
         for (const Index slot : group) {
-            ++swept_.path_of(slot)->impacts;
+            Path& path = *swept_.path_of(slot);
+            path.impacts = over_budget ? max_impacts : path.impacts + 1;
             if (is_out_of_impacts(slot)) stop_body(slot, next.time, slot == next.slot ? next.other : next.slot);
             record_path(slot, next.time);
         }
@@ -279,6 +290,7 @@ private:
     SweptWorld swept_;
     WorldState& world_;
     SweepLists& lists_;
+    std::size_t sweeps_ = 0;  ///< Of pairs, since the first impact.
 };
 
 }  // namespace
