@@ -104,9 +104,11 @@ private:
         if (std::ranges::any_of(opened->restored.worlds, is_main)) main_world_.reset();
         Result<void> started = host_.restore(*data_, std::move(opened->restored));
         if (started && main_world_) started = host_.worlds().add(main, std::move(main_world_));
+        if (!started) return started;
+        data_->start_writing();
         // The first checkpoint and the first players' ids are on the disk before anyone comes.
         data_->flush();
-        return started;
+        return {};
     }
 
     /// Called once: ticks have stopped, and nobody has been disconnected yet.
@@ -156,7 +158,8 @@ private:
 
     void take_signal(int signal) {
         if (signal == SIGINT) return lifecycle_.stop("it was interrupted (SIGINT)", shell_->now());
-        lifecycle_.drain("it was told to end (SIGTERM)", shell_->now());
+        lifecycle_.drain(signal == SIGHUP ? "it was told to end (SIGHUP)" : "it was told to end (SIGTERM)",
+                         shell_->now());
     }
 
     /// Returns whether there is more to do.

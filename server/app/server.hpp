@@ -21,7 +21,8 @@ struct Options {
 /// the exit status. An error is one line on standard error.
 int serve(const Options& options);
 
-/// The same server in steps, for a program that does other things too. It catches SIGINT and SIGTERM while it exists.
+/// The same server in steps, for a program that does other things too. It catches SIGINT and SIGTERM while it exists,
+/// and SIGHUP unless the program ignores or handles that.
 class Server {
 public:
     /// Reads the config, and the files that it names.

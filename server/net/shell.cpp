@@ -21,6 +21,15 @@ namespace {
 /// A port that is free for TCP may be in use for UDP, so several are tried.
 constexpr int free_port_tries = 32;
 
+/// False if SIGHUP is ignored, as under nohup, or if the program has a handler for it other than SIGTERM's.
+bool may_catch_hangup() {
+    struct sigaction hangup{};
+    struct sigaction terminate{};
+    sigaction(SIGHUP, nullptr, &hangup);
+    sigaction(SIGTERM, nullptr, &terminate);
+    return hangup.sa_handler == SIG_DFL || hangup.sa_handler == terminate.sa_handler;
+}
+
 int step_threads(const ServerSettings& settings) {
     return static_cast<int>(settings.threads > 0 ? settings.threads
                                                  : std::max(2U, std::thread::hardware_concurrency()) - 1);
@@ -42,7 +51,9 @@ public:
     explicit AsioShell(Settings settings)
         : settings_(std::move(settings)),
           workers_(step_threads(settings_.server)),
-          pool_(static_cast<std::size_t>(step_threads(settings_.server))) {}
+          pool_(static_cast<std::size_t>(step_threads(settings_.server))) {
+        if (may_catch_hangup()) signals_.add(SIGHUP);
+    }
 
     Result<Ports> listen() override {
         const ServerSettings& server = settings_.server;

@@ -23,7 +23,7 @@ public:
         std::function<void(LogLevel, std::string_view)> log;
     };
 
-    /// From here on it catches SIGINT and SIGTERM.
+    /// From here on it catches SIGINT and SIGTERM, and SIGHUP unless the program ignores or handles that.
     static std::unique_ptr<Shell> make(Settings settings);
 
     struct Ports {

@@ -20,9 +20,11 @@ public:
     virtual void start(Game& /*game*/) {}
 
     /// The first call in a world that was restored, with what save() gave. Its players do not join again.
+    /// An exception keeps the server from starting.
     virtual void resume(Game& /*game*/, std::string_view /*saved*/) {}
 
-    /// Returns the rules' own state, which a checkpoint stores alongside the world.
+    /// Returns the rules' own state, which a checkpoint stores alongside the world. An exception fails that
+    /// checkpoint.
     [[nodiscard]] virtual std::string save() { return {}; }
 
     virtual void join(Game& /*game*/, const PlayerInfo& /*player*/) {}

@@ -73,7 +73,10 @@ bool RulesRunner::call_guarded(const std::function<void()>& call) {
 void RulesRunner::begin_tick() {
     const Phase phase = std::exchange(phase_, Phase::Running);
     if (phase == Phase::New) call_guarded([&] { rules_->start(game_); });
-    if (phase == Phase::Restored) call_guarded([&] { rules_->resume(game_, saved_state_); });
+    if (phase == Phase::Restored) {
+        game_.commit_draft();
+        restored_state_ = std::string();
+    }
     for (const Event& event : events_) call_guarded([&] { rules_->event(game_, event); });
     events_.clear();
 }
@@ -122,7 +125,6 @@ void RulesRunner::restart() {
     if (const Result<void> made = make_rules(); !made) game_.log_error(made.error().message);
     const Players joined = std::exchange(game_.players_, {});
     phase_ = Phase::New;
-    saved_state_.clear();
     begin_tick();
     for (const auto& [id, info] : joined) join(info);
 }
@@ -146,9 +148,13 @@ Result<void> RulesRunner::reload() {
     return fail(escape(reloaded.error().message));
 }
 
-std::string RulesRunner::save() {
-    if (phase_ == Phase::Running) call_guarded([&] { saved_state_ = rules_->save(); });
-    return write_game({phase_ != Phase::New, players(), events_, saved_state_});
+Result<std::string> RulesRunner::save() {
+    SavedGame game{phase_ != Phase::New, players(), events_, restored_state_};
+    const Result<void> saved = catch_errors([&] {
+        if (phase_ == Phase::Running) game.state = rules_->save();
+    });
+    if (!saved) return fail("the rules cannot save: " + escape(saved.error().message));
+    return write_game(game);
 }
 
 Result<void> RulesRunner::restore(std::string_view saved) {
@@ -157,11 +163,16 @@ Result<void> RulesRunner::restore(std::string_view saved) {
     phase_ = game->started ? Phase::Restored : Phase::New;
     game_.players_ = std::move(game->players);
     events_ = std::move(game->events);
-    saved_state_ = std::move(game->state);
+    restored_state_ = std::move(game->state);
     // A new script is often deployed by a restart, so the script's file takes precedence over the stored copy.
     if (const Result<void> reloaded = scripted_ ? reload_script([](Rules&) {}) : Result<void>{}; !reloaded) {
         game_.log_error("the stored script goes on, as its file failed: " + reloaded.error().message);
     }
+    if (phase_ == Phase::New) return {};
+    // The world must stay as it was stored until its first tick, which records and replicates what the rules did here.
+    game_.begin_draft();
+    const Result<void> resumed = catch_errors([&] { rules_->resume(game_, restored_state_); });
+    if (!resumed) return fail("the rules cannot resume: " + escape(resumed.error().message));
     return {};
 }
 

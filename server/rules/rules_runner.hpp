@@ -21,7 +21,7 @@ public:
     /// Any thread may create or use a runner, but only one at a time.
     static Result<std::unique_ptr<RulesRunner>> create(Simulation& sim, Setup setup);
 
-    /// Starts or resumes the rules the first time, and passes them the events of the last step.
+    /// Starts new rules the first time, and passes the rules the events of the last step.
     void begin_tick();
     void end_tick();
     /// Keeps the events of a step for the next begin_tick().
@@ -42,8 +42,9 @@ public:
     Result<void> reload();
 
     /// Call between ticks. The bytes hold a version, the players, the pending events and the rules' own state.
-    [[nodiscard]] std::string save();
-    /// Call before the first tick.
+    [[nodiscard]] Result<std::string> save();
+    /// Call before the first tick. It resumes the rules, whose commands reach the simulation as that tick begins. After
+    /// an error the simulation is unchanged, and the runner is of no more use.
     Result<void> restore(std::string_view saved);
 
     [[nodiscard]] const Players& players() const { return game_.players(); }
@@ -68,7 +69,7 @@ private:
     std::unique_ptr<Rules> rules_;
     bool scripted_ = false;
     Phase phase_ = Phase::New;
-    std::string saved_state_;  ///< From the last successful save, or from restore().
+    std::string restored_state_;  ///< Kept until the first tick, since until then it is what matches the simulation.
     std::vector<Event> events_;
 };
 

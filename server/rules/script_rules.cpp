@@ -5,6 +5,7 @@
 #include <stdexcept>
 
 #include "protocol/message/text.hpp"
+#include "server/rules/overruns.hpp"
 #include "server/rules/world_bindings.hpp"
 #include "server/script/keys.hpp"
 #include "server/script/library.hpp"
@@ -14,7 +15,6 @@
 namespace tumble::server::lua {
 namespace {
 
-enum class Hook : std::uint8_t { Start, Resume, Join, Leave, Event, Allow, Message, Input, Tick };
 constexpr std::array<std::string_view, 9> hook_names{"start", "resume",  "join",  "leave", "event",
                                                      "allow", "message", "input", "tick"};
 
@@ -24,15 +24,13 @@ constexpr int setup_budget_scale = 10;
 /// An extra budget for the built-in Lua code, which must load under any limits.
 constexpr std::int64_t prelude_instructions = 1'000'000;
 
-/// A tick's events share the limits of one call, and each adds this many instructions.
-constexpr std::int64_t event_instructions = 200;
-
-constexpr int max_backoff_seconds = 32;
+/// A script that holds more than this share of its memory limit has each save tried out in another sandbox.
+constexpr double trial_memory_share = 0.75;
 
 class ScriptRules final : public Rules {
 public:
     ScriptRules(const Script& script, const ScriptLimits& limits, const ThreadClock& clock)
-        : name_(script.name), sandbox_(script.name, limits, clock) {
+        : script_(script), sandbox_(script.name, limits, clock) {
         sandbox_.reset_budget(setup_budget_scale);
         sandbox_.add_to_budget(prelude_instructions);
         throw_if_failed(sandbox_.run([&](lua_State* state) {
@@ -45,32 +43,41 @@ public:
         }));
     }
 
-    void start(Game& game) override {
-        notify(game, Hook::Start, [](lua_State*) {});
-    }
+    void start(Game& game) override { set_up(game, Hook::Start); }
 
     void resume(Game& game, std::string_view saved) override {
-        sandbox_.reset_budget(setup_budget_scale);
-        throw_if_failed(sandbox_.run([&](lua_State* state) { restore_state(state, saved); }));
-        notify(game, Hook::Resume, [](lua_State*) {});
+        restore(saved);
+        set_up(game, Hook::Resume);
     }
 
     std::string save() override {
         std::string saved;
-        throw_if_failed(sandbox_.run([&](lua_State* state) { saved = save_state(state); }));
+        const auto near_limit = [&] {
+            return static_cast<double>(sandbox_.bytes_used()) > trial_memory_share * sandbox_.limits().bytes;
+        };
+        if (near_limit()) sandbox_.collect();
+        const bool needs_trial = near_limit();
+        throw_if_failed(sandbox_.run_unmetered([&](lua_State* state) { saved = save_state(state); }));
+        // A state that cannot come back must not replace one that can.
+        if (needs_trial) ScriptRules(script_, sandbox_.limits(), {}).restore(saved);
         return saved;
     }
 
     void join(Game& game, const PlayerInfo& player) override {
-        notify(game, Hook::Join, [&](lua_State* state) { push_player(state, player); });
+        notify(game, Hook::Join, {player.id, player.id}, [&](lua_State* state) { push_player(state, player); });
     }
 
     void leave(Game& game, const PlayerInfo& player) override {
-        notify(game, Hook::Leave, [&](lua_State* state) { push_player(state, player); });
+        notify(game, Hook::Leave, {player.id, player.id}, [&](lua_State* state) { push_player(state, player); });
     }
 
     void event(Game& game, const Event& event) override {
-        notify(game, Hook::Event, [&](lua_State* state) { push_event(state, event, game); });
+        const auto owner_of = [&](BodyId id) {
+            const BodyInfo* body = id == BodyId::None ? nullptr : game.recall(id);
+            return body != nullptr ? body->owner : PlayerId::Server;
+        };
+        notify(game, Hook::Event, std::minmax({owner_of(event.a), owner_of(event.b)}),
+               [&](lua_State* state) { push_event(state, event, game); });
     }
 
     Result<void> allow(Game& game, const PlayerInfo& player, const Command& command) override {
@@ -78,7 +85,7 @@ public:
             push_player(state, player);
             push_command(state, command);
         };
-        return call(game, Hook::Allow, arguments).value_or(Result<void>{});
+        return ask(game, Hook::Allow, player.id, arguments).value_or(Result<void>{});
     }
 
     Result<void> message(Game& game, const PlayerInfo& player, const Custom& message) override {
@@ -87,19 +94,19 @@ public:
             push_text(state, message.topic);
             push_text(state, message.data);
         };
-        const Answer answer = call(game, Hook::Message, arguments);
+        const Answer answer = ask(game, Hook::Message, player.id, arguments);
         return answer ? *answer : Rules::message(game, player, message);
     }
 
     void input(Game& game, const PlayerInfo& player, const PlayerInput& input) override {
-        notify(game, Hook::Input, [&](lua_State* state) {
+        (void)ask(game, Hook::Input, player.id, [&](lua_State* state) {
             push_player(state, player);
             push_input(state, input);
         });
     }
 
     void tick(Game& game) override {
-        notify(game, Hook::Tick, [&](lua_State* state) { push(state, game.tick()); });
+        (void)ask(game, Hook::Tick, PlayerId::Server, [&](lua_State* state) { push(state, game.tick()); });
     }
 
 private:
@@ -108,10 +115,11 @@ private:
     /// Empty if the script has no such function.
     using Answer = std::optional<Result<void>>;
 
-    /// A function that exceeded a limit is suspended for a while, so that it cannot use its whole budget at every tick.
-    struct Backoff {
-        Tick until = 0;
-        int seconds = 0;  ///< Doubles with each consecutive failure.
+    struct Call {
+        Result<void> done;
+        Answer answer;
+        int line = 0;          ///< Where the function is defined.
+        bool overran = false;  ///< It exceeded a limit, and not because the memory was full before it began.
     };
 
     /// Throws the error, if any. An error that has no location gets the script's name, and `line` if that is known.
@@ -134,25 +142,59 @@ private:
         }
     }
 
-    void set_budget_for(Hook hook) {
-        const bool shares_budget = hook == Hook::Event && last_hook_ == Hook::Event;
-        last_hook_ = hook;
-        shares_budget ? sandbox_.add_to_budget(event_instructions)
-                      : sandbox_.reset_budget(hook <= Hook::Resume ? setup_budget_scale : 1);
+    void restore(std::string_view saved) {
+        throw_if_failed(sandbox_.run_unmetered([&](lua_State* state) { restore_state(state, saved); }));
+        sandbox_.collect();
+        if (!sandbox_.full()) return;
+        throw_if_failed(fail("with its saved state it needs " + std::to_string(sandbox_.bytes_used()) +
+                             " bytes of memory, and limits.script_bytes is " +
+                             std::to_string(sandbox_.limits().bytes)));
     }
 
-    void notify(Game& game, Hook hook, const PushArguments& push_arguments) { (void)call(game, hook, push_arguments); }
+    void set_up(Game& game, Hook hook) {
+        const Call called = call(game, hook, setup_budget_scale, [](lua_State*) {});
+        throw_if_failed(called.done, "", called.line);
+    }
 
-    Answer call(Game& game, Hook hook, const PushArguments& push_arguments) {
+    /// Calls a function that is never skipped.
+    void notify(Game& game, Hook hook, Allowances::Cause cause, const PushArguments& push_arguments) {
+        const Call called = call(game, hook, allowances_.budget_of(cause, game.tick()), push_arguments);
+        allowances_.charge(cause, game.tick(), sandbox_.budget_used(), called.overran);
+        throw_if_failed(called.done, "", called.line);
+    }
+
+    /// Calls a function unless it rests for that player.
+    Answer ask(Game& game, Hook hook, PlayerId player, const PushArguments& push_arguments) {
+        if (rests_.resting(hook, player, game)) return Result<void>(fail("the world's rules are failing"));
+        Call called = call(game, hook, 1, push_arguments);
+        std::string suffix;
+        if (called.overran) {
+            suffix = "; rules." + std::string(hook_names[static_cast<std::size_t>(hook)]) + " rests for " +
+                     std::to_string(rests_.note_overrun(hook, player, game)) + " s" +
+                     (player == PlayerId::Server ? "" : " for player " + id_text(player));
+        } else {
+            rests_.note_success(hook, player);
+        }
+        throw_if_failed(called.done, suffix, called.line);
+        return std::move(called.answer);
+    }
+
+    /// Finds out whether the script's live memory is over its limit. That takes long, so while it is, this is done only
+    /// once a second.
+    void check_memory(const Game& game) {
+        sandbox_.collect();
+        next_memory_check_ = game.tick() + static_cast<Tick>(std::ceil(game.settings().tick_rate));
+    }
+
+    Call call(Game& game, Hook hook, double budget, const PushArguments& push_arguments) {
         const std::string_view name = hook_names[static_cast<std::size_t>(hook)];
-        Backoff& backoff = backoffs_[static_cast<std::size_t>(hook)];
-        set_budget_for(hook);
-        if (game.tick() < backoff.until) return Result<void>(fail("the world's rules are failing"));
+        if (sandbox_.full() && game.tick() >= next_memory_check_) check_memory(game);
+        sandbox_.reset_budget(budget);
 
         Answer answer;
         lua_Debug function{};
         game_ = &game;
-        const Result<void> done = sandbox_.run([&](lua_State* state) {
+        Result<void> done = sandbox_.run([&](lua_State* state) {
             lua_getglobal(state, "rules");
             push_text(state, name);
             if (lua_gettable(state, 1) == LUA_TNIL) return;
@@ -170,21 +212,18 @@ private:
         });
         game_ = nullptr;
 
-        backoff.seconds = sandbox_.over_limit() ? std::clamp(2 * backoff.seconds, 1, max_backoff_seconds) : 0;
-        if (done) return answer;
-        backoff.until = game.tick() + static_cast<Tick>(std::ceil(backoff.seconds * game.settings().tick_rate));
-        const bool suspended = backoff.seconds > 0 && hook > Hook::Resume;
-        const std::string suffix =
-            "; rules." + std::string(name) + " rests for " + std::to_string(backoff.seconds) + " s";
-        throw_if_failed(done, suspended ? suffix : "", function.linedefined);
-        return {};
+        const bool overran = sandbox_.over_limit() && !(sandbox_.over_memory_limit() && sandbox_.full());
+        if (overran && sandbox_.over_memory_limit()) check_memory(game);
+        return {std::move(done), std::move(answer), function.linedefined, overran};
     }
 
-    std::string name_;
+    Script script_;
+    const std::string& name_ = script_.name;
     Sandbox sandbox_;
     Game* game_ = nullptr;
-    Hook last_hook_ = Hook::Start;
-    std::array<Backoff, hook_names.size()> backoffs_;
+    Rests rests_;
+    Allowances allowances_;
+    Tick next_memory_check_ = 0;
 };
 
 }  // namespace

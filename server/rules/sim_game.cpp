@@ -20,15 +20,24 @@ std::string no_player(PlayerId player) { return "no player " + id_text(player) +
 }  // namespace
 
 std::optional<BodyState> SimGame::state(const BodyRef& body) const {
-    const BodyInfo* info = sim_.find(body);
-    return info != nullptr ? std::optional(sim_.state(info->id)) : std::nullopt;
+    const BodyInfo* info = seen().find(body);
+    return info != nullptr ? std::optional(seen().state(info->id)) : std::nullopt;
 }
 
 CommandResult SimGame::apply(const Command& command, PlayerId issuer) {
     // A player's bodies are removed when the player leaves, so those of an absent player would stay for ever.
     if (issuer != PlayerId::Server && !players_.contains(issuer)) return {sim_.tick(), no_player(issuer)};
-    if (const Check fault = check_crowding(command, sim_)) return {sim_.tick(), fault->message()};
-    return sim_.apply(command, issuer);
+    if (const Check fault = check_crowding(command, seen())) return {sim_.tick(), fault->message()};
+    if (!draft_) return sim_.apply(command, issuer);
+    if (!draft_->sim) draft_->sim = std::make_unique<Simulation>(sim_);
+    draft_->commands.emplace_back(command, issuer);
+    return draft_->sim->apply(command, issuer);
+}
+
+void SimGame::commit_draft() {
+    if (!draft_) return;
+    for (const auto& [command, issuer] : draft_->commands) (void)sim_.apply(command, issuer);
+    draft_.reset();
 }
 
 Result<void> SimGame::send(PlayerId player, Custom message) {

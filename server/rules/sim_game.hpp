@@ -31,16 +31,16 @@ class SimGame final : public Game {
 public:
     explicit SimGame(Simulation& sim) : sim_(sim) {}
 
-    [[nodiscard]] Tick tick() const override { return sim_.tick(); }
-    [[nodiscard]] const WorldSettings& settings() const override { return sim_.settings(); }
+    [[nodiscard]] Tick tick() const override { return seen().tick(); }
+    [[nodiscard]] const WorldSettings& settings() const override { return seen().settings(); }
     [[nodiscard]] const Players& players() const override { return players_; }
-    [[nodiscard]] const Values& values() const override { return sim_.values(); }
-    [[nodiscard]] std::vector<BodyId> bodies() const override { return sim_.bodies(); }
-    [[nodiscard]] std::size_t body_count() const override { return sim_.body_count(); }
-    [[nodiscard]] const BodyInfo* find(const BodyRef& body) const override { return sim_.find(body); }
-    [[nodiscard]] const JointInfo* find_joint(const JointRef& joint) const override { return sim_.find_joint(joint); }
+    [[nodiscard]] const Values& values() const override { return seen().values(); }
+    [[nodiscard]] std::vector<BodyId> bodies() const override { return seen().bodies(); }
+    [[nodiscard]] std::size_t body_count() const override { return seen().body_count(); }
+    [[nodiscard]] const BodyInfo* find(const BodyRef& body) const override { return seen().find(body); }
+    [[nodiscard]] const JointInfo* find_joint(const JointRef& joint) const override { return seen().find_joint(joint); }
     [[nodiscard]] std::optional<BodyState> state(const BodyRef& body) const override;
-    [[nodiscard]] const BodyInfo* recall(BodyId body) const override { return sim_.recall(body); }
+    [[nodiscard]] const BodyInfo* recall(BodyId body) const override { return seen().recall(body); }
 
     using Game::apply;
     CommandResult apply(const Command& command, PlayerId issuer) override;
@@ -59,11 +59,24 @@ private:
         std::uint64_t dropped = 0;
     };
 
+    /// Commands that have so far acted only on a copy of the simulation.
+    struct Draft {
+        std::unique_ptr<Simulation> sim;  ///< Made at the first command.
+        std::vector<std::pair<Command, PlayerId>> commands;
+    };
+
+    /// From now on the rules see and change a copy of the simulation.
+    void begin_draft() { draft_.emplace(); }
+    /// Runs the draft's commands on the simulation, which must not have changed since begin_draft().
+    void commit_draft();
+    [[nodiscard]] const Simulation& seen() const { return draft_ && draft_->sim ? *draft_->sim : sim_; }
+
     Result<void> enqueue(Outbox::Letter outgoing, std::size_t recipients);
     void log_error(std::string_view line) { add_log_line(true, line); }
     void add_log_line(bool error, std::string_view line);
 
     Simulation& sim_;
+    std::optional<Draft> draft_;
     Players players_;
     Outbox outbox_;
     LogRateLimiter info_limiter_{10};

@@ -1,10 +1,12 @@
 # The Lua sandbox. It knows no world, simulation or rules.
 tumble_library(script
     json.cpp
+    key_indexes.cpp
     keys.cpp
     library.cpp
     pattern.cpp
     plain_data.cpp
+    restoring.cpp
     sandbox.cpp
     saving.cpp)
 target_link_libraries(tumble_script PUBLIC tumble::protocol PRIVATE PkgConfig::tumble_lua)

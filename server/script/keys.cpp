@@ -1,16 +1,11 @@
 #include "server/script/keys.hpp"
 
 #include <algorithm>
-#include <tuple>
 #include <vector>
 
 #include "server/script/sandbox.hpp"
 
 namespace tumble::server::lua {
-namespace {
-
-/// A key's type, number and text. A long double holds every Lua integer and float exactly. The text is Lua's own.
-using SortKey = std::tuple<int, long double, std::string_view>;
 
 SortKey sort_key_of(lua_State* state, int key) {
     switch (lua_type(state, key)) {
@@ -23,8 +18,6 @@ SortKey sort_key_of(lua_State* state, int key) {
         default: return {4, static_cast<long double>(reinterpret_cast<std::uintptr_t>(lua_topointer(state, key))), {}};
     }
 }
-
-}  // namespace
 
 int push_sorted_keys(lua_State* state, int table) {
     table = lua_absindex(state, table);
@@ -48,12 +41,13 @@ int push_sorted_keys(lua_State* state, int table) {
     return count;
 }
 
-void push_next_key(lua_State* state, int table, int after) {
+int scan_for_next_key(lua_State* state, int table, int after) {
     const SortKey previous = sort_key_of(state, after);
     std::optional<SortKey> smallest;
     lua_pushnil(state);
     const int best = lua_gettop(state);
-    for (lua_pushnil(state); lua_next(state, table) != 0; lua_pop(state, 1)) {
+    int count = 0;
+    for (lua_pushnil(state); lua_next(state, table) != 0; lua_pop(state, 1), ++count) {
         Sandbox::of(state).spend(4);
         if (const SortKey sort_key = sort_key_of(state, -2);
             sort_key > previous && (!smallest || sort_key < *smallest)) {
@@ -61,6 +55,7 @@ void push_next_key(lua_State* state, int table, int after) {
             lua_copy(state, -2, best);
         }
     }
+    return count;
 }
 
 }  // namespace tumble::server::lua

@@ -28,7 +28,7 @@ int native_keys(lua_State* state) {
 int native_next(lua_State* state) {
     luaL_checktype(state, 1, LUA_TTABLE);
     lua_settop(state, 2);
-    push_next_key(state, 1, 2);
+    Sandbox::of(state).key_indexes.push_next_key(state, 1, 2);
     if (lua_isnil(state, -1)) return 1;
     lua_pushvalue(state, -1);
     lua_rawget(state, 1);
@@ -39,6 +39,7 @@ int native_next(lua_State* state) {
 int native_set_metatable(lua_State* state) {
     luaL_checktype(state, 1, LUA_TTABLE);
     lua_settop(state, 2);
+    KeyIndexes::forget(state, 1);
     lua_setmetatable(state, 1);
     return 1;
 }
@@ -88,6 +89,7 @@ void open_library(lua_State* state) {
         luaL_requiref(state, name, open, 1);
         lua_pop(state, 1);
     }
+    KeyIndexes::open(state);
     constexpr std::array<luaL_Reg, 9> natives{{{"spend", native_spend},
                                                {"keys", native_keys},
                                                {"next", native_next},

@@ -49,8 +49,9 @@ void* Sandbox::allocate(void* self, void* block, std::size_t old_size, std::size
         return nullptr;
     }
     const std::size_t hard_limit = 2 * std::size_t{sandbox.limits_.bytes};
-    const bool fits = size <= hard_limit - others;
-    if (others + size > sandbox.bytes_used_ && sandbox.state_ != nullptr) {
+    const bool charged = sandbox.metered_ && size > sandbox.bytes_used_ - others;
+    const bool fits = !charged || size <= hard_limit - std::min(others, hard_limit);
+    if (charged && sandbox.state_ != nullptr) {
         sandbox.instructions_left_ -= static_cast<std::int64_t>(std::min(size, hard_limit) / bytes_per_instruction);
         if (is_string && size > max_string_bytes + string_overhead) sandbox.exceeded_ = string_limit;
         if (!fits) sandbox.exceeded_ = memory_limit;
@@ -62,11 +63,14 @@ void* Sandbox::allocate(void* self, void* block, std::size_t old_size, std::size
     return moved;
 }
 
-void Sandbox::reset_budget(int scale) {
+std::int64_t Sandbox::instruction_budget() const { return std::llround(budget_scale_ * limits_.instructions); }
+
+void Sandbox::reset_budget(double scale) {
     budget_scale_ = scale;
-    instructions_left_ = std::int64_t{scale} * limits_.instructions;
+    instructions_left_ = instruction_budget();
     next_clock_check_ = instructions_left_ - check_interval;
     first_clock_reading_.reset();
+    milliseconds_used_ = 0;
     exceeded_ = {};
     hook_every(check_interval);
 }
@@ -74,6 +78,20 @@ void Sandbox::reset_budget(int scale) {
 void Sandbox::add_to_budget(std::int64_t instructions) {
     instructions_left_ += instructions;
     next_clock_check_ += instructions;
+}
+
+double Sandbox::budget_used() const {
+    return std::max(static_cast<double>(instruction_budget() - instructions_left_) / limits_.instructions,
+                    milliseconds_used_ / limits_.milliseconds);
+}
+
+bool Sandbox::over_memory_limit() const { return exceeded_ == memory_limit; }
+
+void Sandbox::collect() {
+    metered_ = false;
+    lua_gc(state_, LUA_GCCOLLECT);
+    metered_ = true;
+    full_ = bytes_used_ > limits_.bytes;
 }
 
 void Sandbox::on_count(lua_State* state, lua_Debug* /*frame*/) {
@@ -93,6 +111,7 @@ void Sandbox::spend(std::size_t instructions) {
 
 std::string_view Sandbox::find_exceeded_limit() {
     if (bytes_used_ > limits_.bytes) {
+        if (full_) return memory_limit;
         // The script is charged for this full collection, so that it cannot cause many.
         instructions_left_ -= static_cast<std::int64_t>(bytes_used_ / (2 * bytes_per_instruction));
         lua_gc(state_, LUA_GCCOLLECT);
@@ -103,13 +122,13 @@ std::string_view Sandbox::find_exceeded_limit() {
     next_clock_check_ = instructions_left_ - check_interval;
     const std::chrono::nanoseconds now = clock_();
     if (!first_clock_reading_) first_clock_reading_ = now;
-    const std::chrono::duration<double, std::milli> taken = now - *first_clock_reading_;
-    return taken.count() > budget_scale_ * limits_.milliseconds ? time_limit : std::string_view();
+    milliseconds_used_ = std::chrono::duration<double, std::milli>(now - *first_clock_reading_).count();
+    return milliseconds_used_ > budget_scale_ * limits_.milliseconds ? time_limit : std::string_view();
 }
 
 std::string Sandbox::describe(std::string_view exceeded) const {
     std::int64_t limit = max_string_bytes;
-    if (exceeded == instruction_limit) limit = std::int64_t{budget_scale_} * limits_.instructions;
+    if (exceeded == instruction_limit) limit = instruction_budget();
     if (exceeded == time_limit) limit = std::llround(budget_scale_ * limits_.milliseconds);
     if (exceeded == memory_limit) limit = limits_.bytes;
     return "over the limit of " + std::to_string(limit) + ' ' + std::string(exceeded);
@@ -154,6 +173,14 @@ Result<void> Sandbox::run(const std::function<void(lua_State*)>& body) {
         result = fail(lua_type(state_, -1) == LUA_TSTRING ? std::string(text_at(state_, -1)) : "a native call failed");
     }
     lua_settop(state_, 0);
+    key_indexes.clear(state_);
+    return result;
+}
+
+Result<void> Sandbox::run_unmetered(const std::function<void(lua_State*)>& body) {
+    metered_ = false;
+    Result<void> result = run(body);
+    metered_ = true;
     return result;
 }
 

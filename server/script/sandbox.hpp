@@ -11,6 +11,7 @@
 #include <lua.hpp>
 
 #include "protocol/message/basics.hpp"
+#include "server/script/key_indexes.hpp"
 #include "server/script/limits.hpp"
 
 namespace tumble::server::lua {
@@ -31,14 +32,27 @@ public:
     static Sandbox& of(lua_State* state) { return **static_cast<Sandbox**>(lua_getextraspace(state)); }
 
     /// Gives the following runs, together, `scale` times the instructions and the time of one call.
-    void reset_budget(int scale = 1);
+    void reset_budget(double scale = 1);
     void add_to_budget(std::int64_t instructions);
+    /// The share of one call's instructions or time, whichever is greater, that was used since the budget was reset.
+    [[nodiscard]] double budget_used() const;
 
     /// Runs `body` in protected mode. If the script was running, an error names its line.
     Result<void> run(const std::function<void(lua_State*)>& body);
+    /// Like run(), but with no limits. `body` must run none of the script's code.
+    Result<void> run_unmetered(const std::function<void(lua_State*)>& body);
+
+    /// Garbage included.
+    [[nodiscard]] std::size_t bytes_used() const { return bytes_used_; }
+    /// Collects all garbage, and finds out whether the script is full().
+    void collect();
+    /// Whether the live memory was over the limit at the last collect(). While it is, a run that is over the limit
+    /// fails without a collection of its own, so that many runs cannot take long.
+    [[nodiscard]] bool full() const { return full_; }
 
     /// Whether a limit was exceeded since the budget was last reset.
     [[nodiscard]] bool over_limit() const { return !exceeded_.empty(); }
+    [[nodiscard]] bool over_memory_limit() const;
 
     /// Charges for native work. Raises an error if any limit is exceeded.
     void spend(std::size_t instructions);
@@ -46,6 +60,7 @@ public:
     [[nodiscard]] const ScriptLimits& limits() const { return limits_; }
 
     std::uint64_t random_state = 0;
+    KeyIndexes key_indexes;
 
 private:
     static void* allocate(void* self, void* block, std::size_t old_size, std::size_t size);
@@ -53,6 +68,7 @@ private:
     static int locate_error(lua_State* state);
 
     void hook_every(int instructions) { lua_sethook(state_, on_count, LUA_MASKCOUNT, instructions); }
+    [[nodiscard]] std::int64_t instruction_budget() const;
     std::string_view find_exceeded_limit();
     [[nodiscard]] std::string describe(std::string_view exceeded) const;
 
@@ -60,12 +76,15 @@ private:
     ScriptLimits limits_;
     ThreadClock clock_;
     std::size_t bytes_used_ = 0;
-    int budget_scale_ = 1;
+    bool metered_ = true;
+    bool full_ = false;
+    double budget_scale_ = 1;
     std::int64_t instructions_left_ = 0;
     /// The clock is read when `instructions_left_` falls to this, so a short call never reads it.
     std::int64_t next_clock_check_ = 0;
     std::optional<std::chrono::nanoseconds> first_clock_reading_;
-    std::string_view exceeded_;  ///< The limit that was exceeded, if any. Only reset_budget() clears it.
+    double milliseconds_used_ = 0;  ///< As of the last reading of the clock.
+    std::string_view exceeded_;     ///< The limit that was exceeded, if any. Only reset_budget() clears it.
     lua_State* state_ = nullptr;
 };
 

@@ -2,33 +2,16 @@
 
 #include <unordered_map>
 
-#include "protocol/channel/bytes.hpp"
 #include "server/script/push.hpp"
+#include "server/script/state_format.hpp"
 
-// The format is a version, the random state, and then each table in the order in which it was first met: whether it is
-// a vector, its keys and values, and End. A table that is a key or a value is its number in that order. The writer and
-// the reader keep the tables on Lua's stack, so neither recurses.
 namespace tumble::server::lua {
 namespace {
 
-constexpr std::uint32_t state_version = 1;
-constexpr const char* state_global = "state";
+/// A shorter string is written out each time, which is quicker than looking it up and takes little more room.
+constexpr std::size_t min_repeated_string_bytes = 32;
 
-enum class Tag : std::uint8_t { End, False, True, Integer, Float, String, Table };
-
-/// Pushes the global `state`, after making it a table if it is not one.
-void push_state_table(lua_State* state) {
-    lua_pushglobaltable(state);
-    lua_pushstring(state, state_global);
-    if (lua_rawget(state, -2) != LUA_TTABLE) {
-        lua_pop(state, 1);
-        lua_newtable(state);
-        lua_pushvalue(state, -1);
-        lua_setglobal(state, state_global);
-    }
-    lua_remove(state, -2);
-}
-
+/// Tables wait for their turn in a Lua array, so the writer does not recurse.
 class StateWriter {
 public:
     explicit StateWriter(lua_State* state) : state_(state) {}
@@ -37,9 +20,13 @@ public:
         put(state_version, Sandbox::of(state_).random_state);
         luaL_getmetatable(state_, vector_metatable);
         const int vector = lua_gettop(state_);
+        lua_newtable(state_);
+        queue_ = lua_gettop(state_);
         push_state_table(state_);
-        numbers_[lua_topointer(state_, -1)] = 0;
-        for (int table = vector + 1; table <= lua_gettop(state_); ++table) {
+        number_table(-1);
+        lua_pop(state_, 1);
+        const int table = queue_ + 1;
+        for (lua_Integer place = 1; lua_rawgeti(state_, queue_, place) != LUA_TNIL; ++place, lua_pop(state_, 1)) {
             if (lua_getmetatable(state_, table) == 0) lua_pushnil(state_);
             put(static_cast<std::uint8_t>(lua_rawequal(state_, -1, vector)));
             lua_pop(state_, 1);
@@ -48,7 +35,7 @@ public:
                 write_value(-2);
                 write_value(-1);
             }
-            put(Tag::End);
+            put(StateTag::End);
         }
         return std::move(out_);
     }
@@ -59,103 +46,63 @@ private:
         (out_.append(reinterpret_cast<const char*>(&values), sizeof values), ...);
     }
 
-    /// Writes the key (index -2) or the value (index -1) of a table's entry.
     void write_value(int index) {
-        // The output can exceed the script's memory, since a string is written once for each reference to it.
-        if (out_.size() > Sandbox::of(state_).limits().bytes) raise(state_, "`state` is too large to save");
         switch (lua_type(state_, index)) {
-            case LUA_TBOOLEAN: return put(lua_toboolean(state_, index) != 0 ? Tag::True : Tag::False);
+            case LUA_TBOOLEAN: return put(lua_toboolean(state_, index) != 0 ? StateTag::True : StateTag::False);
             case LUA_TNUMBER:
-                if (lua_isinteger(state_, index) != 0) return put(Tag::Integer, lua_tointeger(state_, index));
-                return put(Tag::Float, lua_tonumber(state_, index));
-            case LUA_TSTRING: {
-                const std::string_view text = text_at(state_, index);
-                put(Tag::String, static_cast<std::uint32_t>(text.size()));
-                out_ += text;
-                return;
-            }
-            default: break;
+                if (lua_isinteger(state_, index) != 0) return put(StateTag::Integer, lua_tointeger(state_, index));
+                return put(StateTag::Float, lua_tonumber(state_, index));
+            case LUA_TSTRING: return write_string(text_at(state_, index));
+            default: return put(StateTag::Table, number_table(index));
         }
-        const auto [entry, is_new] = numbers_.try_emplace(lua_topointer(state_, index), numbers_.size());
-        put(Tag::Table, entry->second);
-        if (!is_new) return;
-        luaL_checkstack(state_, 8, "`state` has too many tables");
-        lua_pushvalue(state_, index);
-        lua_insert(state_, -3);
+    }
+
+    void write_string(std::string_view text) {
+        if (text.size() >= min_repeated_string_bytes) {
+            const auto [entry, is_new] = string_numbers_.try_emplace(text.data(), strings_);
+            if (!is_new) return put(StateTag::RepeatedString, entry->second);
+        }
+        ++strings_;
+        put(StateTag::String, static_cast<std::uint32_t>(text.size()));
+        out_ += text;
+    }
+
+    /// Queues the table if it is new.
+    std::uint32_t number_table(int index) {
+        const auto [entry, is_new] = table_numbers_.try_emplace(lua_topointer(state_, index), table_numbers_.size());
+        if (is_new) {
+            lua_pushvalue(state_, index);
+            lua_rawseti(state_, queue_, lua_Integer{entry->second} + 1);
+        }
+        return entry->second;
     }
 
     lua_State* state_;
+    int queue_ = 0;
     std::string out_;
-    std::unordered_map<const void*, std::uint32_t> numbers_;
-};
-
-class StateReader {
-public:
-    StateReader(lua_State* state, std::string_view saved) : state_(state), in_(bytes_of(saved)) {}
-
-    void read() {
-        if (in_.get<std::uint32_t>() != state_version)
-            raise(state_, "the saved state is not a script's of this version");
-        in_.read(Sandbox::of(state_).random_state);
-        push_state_table(state_);
-        first_ = lua_gettop(state_);
-        for (lua_pushnil(state_); lua_next(state_, first_) != 0;) {
-            lua_copy(state_, -2, -1);
-            lua_pushnil(state_);
-            lua_rawset(state_, first_);
-        }
-        for (int table = first_; table < first_ + tables_; ++table) {
-            if (in_.get<std::uint8_t>() != 0) {
-                luaL_getmetatable(state_, vector_metatable);
-                lua_setmetatable(state_, table);
-            }
-            while (push_value()) {
-                require(push_value());
-                lua_rawset(state_, table);
-            }
-        }
-        require(in_.ok() && in_.rest().empty());
-    }
-
-private:
-    void require(bool valid) const {
-        if (!valid) raise(state_, "the saved state is damaged");
-    }
-
-    /// Returns false at a table's end.
-    bool push_value() {
-        switch (in_.get<Tag>()) {
-            case Tag::End: return false;
-            case Tag::False: push(state_, false); break;
-            case Tag::True: push(state_, true); break;
-            case Tag::Integer: lua_pushinteger(state_, in_.get<lua_Integer>()); break;
-            case Tag::Float: lua_pushnumber(state_, in_.get<lua_Number>()); break;
-            case Tag::String: push_text(state_, text_of(in_.take(in_.get<std::uint32_t>()))); break;
-            case Tag::Table: push_table(in_.get<std::int32_t>()); break;
-            default: require(false);
-        }
-        return true;
-    }
-
-    void push_table(int number) {
-        require(number >= 0 && number <= tables_);
-        if (number == tables_) {
-            luaL_checkstack(state_, 8, nullptr);
-            lua_newtable(state_);
-            lua_insert(state_, first_ + tables_++);
-        }
-        lua_pushvalue(state_, first_ + number);
-    }
-
-    lua_State* state_;
-    ByteReader in_;
-    int first_ = 0;
-    int tables_ = 1;
+    std::uint32_t strings_ = 0;
+    std::unordered_map<const void*, std::uint32_t> string_numbers_;
+    std::unordered_map<const void*, std::uint32_t> table_numbers_;
 };
 
 }  // namespace
 
+void push_state_table(lua_State* state) {
+    lua_pushglobaltable(state);
+    lua_pushstring(state, "state");
+    const int type = lua_rawget(state, -2);
+    if (type == LUA_TNIL) {
+        lua_pop(state, 1);
+        lua_newtable(state);
+        lua_pushstring(state, "state");
+        lua_pushvalue(state, -2);
+        lua_rawset(state, -4);
+    } else if (type != LUA_TTABLE) {
+        raise(state, std::string("`state` must be a table, not a ") + lua_typename(state, type));
+    }
+    lua_remove(state, -2);
+}
+
 std::string save_state(lua_State* state) { return StateWriter(state).write(); }
-void restore_state(lua_State* state, std::string_view saved) { StateReader(state, saved).read(); }
 
 }  // namespace tumble::server::lua

@@ -88,7 +88,9 @@ void Checkpointer::describe(const World& world, WorldCopy& copy) const {
 
 void Checkpointer::fill_copy(World& world, WorldCopy& copy) {
     world.simulation().copy_to(copy.sim);
-    copy.notes.rules = world.rules() != nullptr ? world.rules()->save() : "";
+    Result<std::string> rules = copy.checkpoint && world.rules() != nullptr ? world.rules()->save() : std::string();
+    copy.rules_saved = rules.map([](const std::string& /*saved*/) {});
+    copy.notes.rules = std::move(rules).value_or("");
 }
 
 void Checkpointer::save(World& world) {

@@ -59,12 +59,13 @@ void set_aside(const fs::path& file, const std::string& why, const StorageLog& l
             (error ? "it cannot be set aside: " + error.message() : "keeping it as " + aside.filename().string()));
 }
 
-/// Restores from the newest intact checkpoint. The listing must not be empty.
-Result<RestoredWorld> restore_world(const CheckpointListing& listing, const SimulationLimits& limits,
-                                    const StorageLog& log) {
-    const fs::path folder = listing.checkpoints.front().parent_path();
+}  // namespace
+
+Result<RestoredWorld> Checkpoints::restore_world(const std::vector<fs::path>& files, const SimulationLimits& limits,
+                                                 const StorageLog& log) {
+    const fs::path folder = files.front().parent_path();
     std::vector<std::string> faults;
-    for (const fs::path& file : listing.checkpoints) {
+    for (const fs::path& file : files) {
         tl::expected<RebuiltWorld, ReadStop> read = read_checkpoint(file, limits);
         if (!read) {
             const auto& [cause, message] = read.error();
@@ -79,7 +80,7 @@ Result<RestoredWorld> restore_world(const CheckpointListing& listing, const Simu
             return fail("checkpoint " + escape(file.string()) + " is of the world " + quote(name) +
                         ", whose folder must be called " + file_name_of(name));
         }
-        for (std::size_t i = 0; i < faults.size(); ++i) set_aside(listing.checkpoints[i], faults[i], log);
+        for (std::size_t i = 0; i < faults.size(); ++i) damaged_.emplace_back(files[i], faults[i]);
         log(LogLevel::Info, "world " + quote(name) + " is restored at tick " + std::to_string(read->world.sim->tick()) +
                                 " from " + escape(file.string()) +
                                 (read->exact ? "" : ", without its solver's cache, which does not fit this engine"));
@@ -89,13 +90,10 @@ Result<RestoredWorld> restore_world(const CheckpointListing& listing, const Simu
                 "); move that folder away to start without its world");
 }
 
-}  // namespace
-
 Result<std::vector<RestoredWorld>> Checkpoints::restore(const SimulationLimits& limits, const StorageLog& log) {
     std::vector<RestoredWorld> worlds;
     std::error_code error;
     if (!fs::exists(folder_, error) && !error) return worlds;
-    fs::remove_all(folder_ / deleted_name, error);
     const Result<std::vector<fs::path>> folders = list_folder(folder_);
     if (!folders) return tl::unexpected(folders.error());
     for (const fs::path& folder : *folders) {
@@ -103,11 +101,17 @@ Result<std::vector<RestoredWorld>> Checkpoints::restore(const SimulationLimits& 
         const Result<CheckpointListing> listing = list_checkpoints(folder);
         if (!listing) return tl::unexpected(listing.error());
         if (listing->checkpoints.empty()) continue;
-        Result<RestoredWorld> world = restore_world(*listing, limits, log);
+        Result<RestoredWorld> world = restore_world(listing->checkpoints, limits, log);
         if (!world) return tl::unexpected(world.error());
         worlds.push_back(std::move(*world));
     }
     return worlds;
+}
+
+void Checkpoints::tidy_up(const StorageLog& log) {
+    for (const auto& [file, why] : std::exchange(damaged_, {})) set_aside(file, why, log);
+    std::error_code ignored;  // The next deletion tries again.
+    fs::remove_all(folder_ / deleted_name, ignored);
 }
 
 Result<void> Checkpoints::write(const StoredWorld& world) {
@@ -117,6 +121,7 @@ Result<void> Checkpoints::write(const StoredWorld& world) {
         append_block(bytes, world).and_then([&] { return make_folder(folder); }).and_then([&] {
             return list_checkpoints(folder);
         });
+    largest_bytes_ = std::max<std::uint64_t>(largest_bytes_, bytes.size());
     if (!listing) return tl::unexpected(listing.error());
 
     std::string serial = std::to_string(listing->last_serial + 1);

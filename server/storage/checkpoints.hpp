@@ -15,15 +15,27 @@ public:
 
     explicit Checkpoints(std::filesystem::path folder) : folder_(std::move(folder)) {}
 
-    /// Restores each world from its newest intact checkpoint, and renames any newer damaged ones to *.damaged. Fails,
-    /// rather than lose a world, if a world has no checkpoint that this program can use.
+    /// Restores each world from its newest intact checkpoint, and changes nothing on disk. Fails, rather than lose a
+    /// world, if a world has no checkpoint that this program can use.
     Result<std::vector<RestoredWorld>> restore(const SimulationLimits& limits, const StorageLog& log);
+
+    /// Renames the damaged checkpoints that restore() passed over to *.damaged, and finishes any deletion of a world.
+    void tidy_up(const StorageLog& log);
 
     Result<void> write(const StoredWorld& world);
     Result<void> erase(const std::string& world);
 
+    /// The size of the largest checkpoint that write() was given.
+    [[nodiscard]] std::uint64_t largest_bytes() const { return largest_bytes_; }
+
 private:
+    /// `files` are a world's checkpoints, newest first. There must be at least one.
+    Result<RestoredWorld> restore_world(const std::vector<std::filesystem::path>& files, const SimulationLimits& limits,
+                                        const StorageLog& log);
+
     std::filesystem::path folder_;
+    std::vector<std::pair<std::filesystem::path, std::string>> damaged_;  ///< Each with what is wrong with it.
+    std::uint64_t largest_bytes_ = 0;
 };
 
 }  // namespace tumble::server

@@ -23,11 +23,12 @@ constexpr std::size_t max_queued = 1 << 18;
 
 class FolderWriter final : public DataFolder {
 public:
-    FolderWriter(const StorageSettings& settings, File lock)
+    FolderWriter(const StorageSettings& settings, File lock, DiskGauge gauge)
         : lock_(std::move(lock)),
           checkpoints_(settings.folder / "worlds"),
           ledger_(settings.folder / "ledger"),
-          recorder_(settings.folder / "recordings", static_cast<std::uint64_t>(settings.recording_megabytes * 1e6)) {}
+          recorder_(settings.folder / "recordings", static_cast<std::uint64_t>(settings.recording_megabytes * 1e6),
+                    std::move(gauge)) {}
 
     ~FolderWriter() override {
         if (!thread_.joinable()) return;
@@ -35,14 +36,17 @@ public:
         thread_.join();
     }
 
-    Result<RestoredState> start(const SimulationLimits& limits) {
-        const StorageLog log = [this](LogLevel level, std::string line) { queue_log_line(level, std::move(line)); };
-        Result<Ledger> ledger = ledger_.read(log);
+    Result<RestoredState> restore(const SimulationLimits& limits, bool used_before) {
+        Result<Ledger> ledger = ledger_.read(used_before, log_);
         if (!ledger) return tl::unexpected(ledger.error());
-        Result<std::vector<RestoredWorld>> worlds = checkpoints_.restore(limits, log);
+        Result<std::vector<RestoredWorld>> worlds = checkpoints_.restore(limits, log_);
         if (!worlds) return tl::unexpected(worlds.error());
-        thread_ = std::thread([this] { run(); });
         return RestoredState{std::move(*worlds), std::move(*ledger)};
+    }
+
+    void start_writing() override {
+        checkpoints_.tidy_up(log_);
+        thread_ = std::thread([this] { run(); });
     }
 
     void keep(std::shared_ptr<WorldCopy> copy) override {
@@ -149,7 +153,9 @@ private:
             {
                 const Work work = std::exchange(waiting_, {});
                 lock.unlock();
-                if (work.ledger) report("writing the ledger", ledger_.add(*work.ledger, unix_time_now()));
+                if (work.ledger) ledger_.add(*work.ledger);
+                // A ledger that could not be written is tried again with each copy of a world.
+                if (work.urgent() && ledger_.has_unwritten()) write_ledger();
                 for (const Batch& batch : work.batches) write(batch);
                 for (const auto& [world, records] : work.records) write(world, records);
             }
@@ -157,6 +163,16 @@ private:
             writing_ = false;
             done_.notify_all();
         }
+    }
+
+    void write_ledger() {
+        report("writing the ledger", recorder_.give_way_to([&] { return ledger_.write(unix_time_now()); }));
+    }
+
+    Result<void> write_checkpoint(const StoredWorld& world) {
+        Result<void> written = recorder_.give_way_to([&] { return checkpoints_.write(world); });
+        recorder_.leave_room_for(checkpoints_.largest_bytes());
+        return written;
     }
 
     void write(const std::string& world, std::span<const TickRecord> records) {
@@ -183,7 +199,7 @@ private:
         const auto start = std::chrono::steady_clock::now();
         StoredWorld world = describe_world(copy);
         if (copy.checkpoint) {
-            const Result<void> written = checkpoints_.write(world);
+            const Result<void> written = copy.rules_saved ? write_checkpoint(world) : copy.rules_saved;
             report(checkpointing_of(world.name), written);
             if (written) {
                 const auto took = std::lround(1000 * to_seconds(std::chrono::steady_clock::now() - start));
@@ -200,6 +216,8 @@ private:
         }
         copy.lent = false;
     }
+
+    const StorageLog log_ = [this](LogLevel level, std::string line) { queue_log_line(level, std::move(line)); };
 
     // Only the writer thread uses these, once it has started.
     File lock_;
@@ -220,14 +238,17 @@ private:
 
 }  // namespace
 
-Result<DataFolder::Opened> DataFolder::open(const StorageSettings& settings, const SimulationLimits& limits) {
+Result<DataFolder::Opened> DataFolder::open(const StorageSettings& settings, const SimulationLimits& limits,
+                                            DiskGauge gauge) {
     Result<File> lock = make_folder(settings.folder).and_then([&] { return File::open(settings.folder / "lock"); });
     const Result<bool> locked = lock.and_then([](File& file) { return file.try_lock(); });
     if (!locked) return tl::unexpected(locked.error());
     if (!*locked) return fail("the folder " + escape(settings.folder.string()) + " is in use by another server");
 
-    auto folder = std::make_unique<FolderWriter>(settings, std::move(*lock));
-    Result<RestoredState> restored = folder->start(limits);
+    auto folder = std::make_unique<FolderWriter>(settings, std::move(*lock), std::move(gauge));
+    std::error_code ignored;
+    const bool used_before = std::filesystem::exists(settings.folder / "worlds", ignored);
+    Result<RestoredState> restored = folder->restore(limits, used_before);
     if (!restored) return tl::unexpected(restored.error());
     return Opened{std::move(folder), std::move(*restored)};
 }

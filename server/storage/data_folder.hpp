@@ -2,6 +2,7 @@
 
 #include <memory>
 
+#include "server/storage/file.hpp"
 #include "server/world/archive.hpp"
 #include "server/world/settings.hpp"
 
@@ -16,9 +17,13 @@ public:
     };
 
     /// Creates the folder if needed, and restores its worlds. The first take_news() returns the restore's log lines.
-    static Result<Opened> open(const StorageSettings& settings, const SimulationLimits& limits);
+    static Result<Opened> open(const StorageSettings& settings, const SimulationLimits& limits,
+                               DiskGauge gauge = disk_space);
 
-    /// Blocks until every queued write has finished or failed. The destructor does so too.
+    /// Until this call writes only queue, so a server that refuses to start leaves the folder as it was. Call it once.
+    virtual void start_writing() = 0;
+
+    /// Blocks until every queued write has finished or failed. The destructor does so too. Writing must have started.
     virtual void flush() = 0;
 };
 

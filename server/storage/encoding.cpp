@@ -56,8 +56,8 @@ Result<void> append_block(Buffer& file, const TickRecord& record) {
     return append_record(file, BlockKind::TickRecord, record.tick, record);
 }
 
-Result<void> append_block(Buffer& file, const Ledger& ledger) {
-    return append_record(file, BlockKind::Ledger, 0, ledger);
+Result<void> append_block(Buffer& file, const Ledger& ledger, Tick tick) {
+    return append_record(file, BlockKind::Ledger, tick, ledger);
 }
 
 Result<StoredWorld> read_stored_world(const Block& block) {

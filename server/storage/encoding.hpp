@@ -9,7 +9,7 @@ namespace tumble::server {
 // Each overload fails if the value is too large for a FlatBuffer.
 Result<void> append_block(Buffer& file, const StoredWorld& world);
 Result<void> append_block(Buffer& file, const TickRecord& record);
-Result<void> append_block(Buffer& file, const Ledger& ledger);
+Result<void> append_block(Buffer& file, const Ledger& ledger, Tick tick = 0);
 
 // Each reader verifies the block's FlatBuffer, and checks its kind.
 Result<StoredWorld> read_stored_world(const Block& block);

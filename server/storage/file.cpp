@@ -23,6 +23,16 @@ tl::unexpected<Error> cannot(std::string_view action, const std::filesystem::pat
     return fail("cannot " + std::string(action) + ' ' + escape(file.string()) + ": " + reason.message());
 }
 
+bool is_out_of_space(const Error& error) {
+    const auto is_reason = [&](int code) { return error.message.ends_with(std::generic_category().message(code)); };
+    return is_reason(ENOSPC) || is_reason(EDQUOT);
+}
+
+std::filesystem::space_info disk_space(const std::filesystem::path& folder) {
+    std::error_code ignored;
+    return std::filesystem::space(folder, ignored);
+}
+
 Result<File> File::open(const std::filesystem::path& path, int flags) {
     const int descriptor = ::open(path.c_str(), flags | O_CLOEXEC, file_mode);
     if (descriptor < 0) return cannot("open", path, last_error());
@@ -48,6 +58,13 @@ Result<void> File::append(Bytes bytes) {
         if (written < 0 && errno != EINTR) return cannot("write", path_, last_error());
         if (written > 0) bytes = bytes.subspan(static_cast<std::size_t>(written));
     }
+    return {};
+}
+
+Result<void> File::shorten(std::size_t bytes) {
+    const off_t size = ::lseek(descriptor_, 0, SEEK_END);
+    if (size < 0 || ::ftruncate(descriptor_, size - static_cast<off_t>(bytes)) != 0)
+        return cannot("write", path_, last_error());
     return {};
 }
 

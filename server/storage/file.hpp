@@ -1,6 +1,7 @@
 #pragma once
 
 #include <filesystem>
+#include <functional>
 #include <utility>
 
 #include "protocol/channel/basics.hpp"
@@ -11,6 +12,15 @@ namespace tumble::server {
 
 /// Makes the error `cannot ACTION FILE: REASON`.
 tl::unexpected<Error> cannot(std::string_view action, const std::filesystem::path& file, std::error_code reason);
+
+/// Whether cannot() made the error for a full disk or a spent quota.
+bool is_out_of_space(const Error& error);
+
+/// Tells the size and the free space of the disk that holds a folder. Tests supply their own.
+using DiskGauge = std::function<std::filesystem::space_info(const std::filesystem::path& folder)>;
+
+/// The system's own gauge. What it cannot find out is the largest number.
+std::filesystem::space_info disk_space(const std::filesystem::path& folder);
 
 /// A file that is open for appending.
 class File {
@@ -26,6 +36,8 @@ public:
 
     /// After a failure, some of the bytes may have been written.
     Result<void> append(Bytes bytes);
+    /// Takes that many bytes off its end.
+    Result<void> shorten(std::size_t bytes);
     Result<void> sync();
 
     /// False if the file is locked already. The lock is released with this object, or however the process ends.

@@ -5,23 +5,29 @@
 
 namespace tumble::server {
 
-/// Keeps a Ledger in an append-only file, which is compacted whenever its count of tokens has doubled.
+/// Keeps a Ledger in a file. New tokens are appended. The file is written anew when its count of tokens has doubled,
+/// and when the last player's id rises, so that its first block always has that id.
 class LedgerFile {
 public:
     explicit LedgerFile(std::filesystem::path path) : path_(std::move(path)) {}
 
-    /// Reads the ledger up to any damage. Fails only if the file cannot be read, or is of a newer format.
-    Result<Ledger> read(const StorageLog& log);
+    /// Reads the ledger up to any damage, and warns of that. If the last player's id may be lost, it is taken from the
+    /// clock, above any that was given out. `expected` says that the folder was in use before, so it must have a
+    /// ledger. Fails only if the file cannot be read, or is of a newer format.
+    Result<Ledger> read(bool expected, const StorageLog& log);
 
-    /// On success the addition is on disk. After a failure, the next call writes it too.
-    Result<void> add(const Ledger& addition, netcode::UnixTime now);
+    void add(const Ledger& addition);
+    [[nodiscard]] bool has_unwritten() const { return unwritten_.has_value(); }
+    /// On success every addition is on disk.
+    Result<void> write(netcode::UnixTime now);
 
 private:
-    void merge(const Ledger& addition);
+    Result<void> append(const Ledger& addition);
     Result<void> rewrite(netcode::UnixTime now);
 
     std::filesystem::path path_;
     Ledger ledger_;
+    std::optional<Ledger> unwritten_;
     std::optional<File> file_;    ///< Empty unless the file is known to be intact.
     std::size_t rewrite_at_ = 0;  ///< The count of tokens at which the file is compacted.
 };

@@ -10,6 +10,11 @@ namespace {
 
 constexpr std::string_view recording_extension = ".recording";
 
+/// Recordings leave a tenth of the disk free, but no more than this.
+constexpr std::uint64_t max_spare_bytes = 256'000'000;
+
+constexpr std::string_view no_room = "the disk is nearly full, and checkpoints come first";
+
 std::string time_stamp(netcode::UnixTime now) {
     const auto seconds = static_cast<std::time_t>(now);
     std::tm time{};
@@ -20,8 +25,8 @@ std::string time_stamp(netcode::UnixTime now) {
 
 }  // namespace
 
-Recorder::Recorder(std::filesystem::path folder, std::uint64_t cap_bytes)
-    : folder_(std::move(folder)), cap_(cap_bytes) {
+Recorder::Recorder(std::filesystem::path folder, std::uint64_t cap_bytes, DiskGauge gauge)
+    : folder_(std::move(folder)), cap_(cap_bytes), gauge_(std::move(gauge)) {
     std::multimap<std::filesystem::file_time_type, ClosedRecording> by_age;
     const std::vector<std::filesystem::path> none;
     for (const auto& world : list_folder(folder_).value_or(none)) {
@@ -37,8 +42,9 @@ Recorder::Recorder(std::filesystem::path folder, std::uint64_t cap_bytes)
 }
 
 Result<void> Recorder::add_keyframe(const StoredWorld& keyframe, netcode::UnixTime now) {
+    const std::uint64_t allowed = allowed_bytes();
     // Most of the cap is left for closed files, as only those can be deleted without stopping a recording.
-    const std::uint64_t full_size = cap_ / std::max<std::uint64_t>(10, 4 * open_.size());
+    const std::uint64_t full_size = allowed / std::max<std::uint64_t>(10, 4 * open_.size());
     const std::string& world = keyframe.name;
     if (const auto recording = open_.find(world); recording != open_.end() && recording->second.size >= full_size)
         close(world);
@@ -46,20 +52,24 @@ Result<void> Recorder::add_keyframe(const StoredWorld& keyframe, netcode::UnixTi
     Buffer bytes = open_.contains(world) ? Buffer{} : file_header(FileKind::Recording);
     Result<void> encoded = append_block(bytes, keyframe);
     if (encoded && bytes.size() > cap_) encoded = fail("one keyframe is larger than storage.recording_megabytes");
+    if (encoded && bytes.size() > allowed) encoded = fail(std::string(no_room));
     if (!encoded) {
         close(world);
+        shrink_to(allowed);
         return encoded;
     }
     if (!open_.contains(world)) {
-        make_room(bytes.size());
+        shrink_to(allowed - bytes.size());
         Result<File> file = create_file(keyframe, now);
         if (!file) return tl::unexpected(file.error());
+        evicted_.erase(world);
         open_.emplace(world, OpenRecording{std::move(*file)});
     }
     return append(world, bytes);
 }
 
 Result<void> Recorder::add_records(const std::string& world, std::span<const TickRecord> records) {
+    if (evicted_.erase(world) > 0) return fail("its file was deleted to make room");
     if (!open_.contains(world)) return {};
     Buffer bytes;
     for (const TickRecord& record : records) {
@@ -72,6 +82,7 @@ Result<void> Recorder::add_records(const std::string& world, std::span<const Tic
 }
 
 void Recorder::close(const std::string& world) {
+    evicted_.erase(world);
     if (const auto recording = open_.extract(world))
         closed_.push_back({recording.mapped().file.path(), recording.mapped().size});
 }
@@ -88,9 +99,13 @@ Result<File> Recorder::create_file(const StoredWorld& keyframe, netcode::UnixTim
 }
 
 Result<void> Recorder::append(const std::string& world, const Buffer& bytes) {
-    make_room(bytes.size());
+    const std::uint64_t allowed = allowed_bytes();
+    shrink_to(allowed - std::min<std::uint64_t>(allowed, bytes.size()));
     const auto found = open_.find(world);
-    if (found == open_.end()) return fail("its file outgrew storage.recording_megabytes between two keyframes");
+    if (found == open_.end()) {
+        return fail(allowed < cap_ ? std::string(no_room)
+                                   : "its file outgrew storage.recording_megabytes between two keyframes");
+    }
     OpenRecording& recording = found->second;
     Result<void> written = recording.file.append(bytes);
     if (written) {
@@ -109,10 +124,34 @@ Result<void> Recorder::append(const std::string& world, const Buffer& bytes) {
     return written;
 }
 
-void Recorder::make_room(std::uint64_t bytes) {
-    while (total_ + bytes > cap_ && !(closed_.empty() && open_.empty())) {
+Result<void> Recorder::give_way_to(const std::function<Result<void>()>& write) {
+    Result<void> written = write();
+    // What is deleted doubles each time, so there are few tries.
+    for (std::uint64_t freed = 1; !written && is_out_of_space(written.error()) && total_ > 0; written = write()) {
+        const std::uint64_t before = total_;
+        shrink_to(total_ - std::min(total_, freed));
+        freed += before - total_;
+    }
+    return written;
+}
+
+std::uint64_t Recorder::allowed_bytes() const {
+    const std::filesystem::space_info disk = gauge_(folder_.parent_path());
+    // Some network file systems say that they have no size.
+    if (disk.capacity == 0) return cap_;
+    const std::uint64_t spare = std::min<std::uint64_t>(disk.capacity / 10, max_spare_bytes) + checkpoint_bytes_;
+    const std::uint64_t usable = total_ + std::min<std::uint64_t>(disk.available, cap_ + spare);
+    return std::min(cap_, usable - std::min(usable, spare));
+}
+
+void Recorder::shrink_to(std::uint64_t bytes) {
+    while (total_ > bytes && !(closed_.empty() && open_.empty())) {
         if (closed_.empty()) {
-            close(std::ranges::max_element(open_, {}, [](const auto& entry) { return entry.second.size; })->first);
+            const auto largest =
+                std::ranges::max_element(open_, {}, [](const auto& entry) { return entry.second.size; });
+            const std::string world = largest->first;
+            close(world);
+            evicted_.insert(world);
         }
         std::error_code ignored;
         std::filesystem::remove(closed_.front().path, ignored);

@@ -31,6 +31,8 @@ struct WorldCopy {
     SimulationCopy sim;
     bool checkpoint = false;  ///< A copy may be for a checkpoint, a keyframe or both.
     bool keyframe = false;
+    /// An error if the rules could not save. The archive then reports a failed checkpoint, and writes none.
+    Result<void> rules_saved;
     /// Set by the host as it hands the copy over, and cleared by the archive once it may be filled again.
     std::atomic<bool> lent = false;
 };

@@ -87,10 +87,14 @@ private:
 
 }  // namespace
 
-void CommandQueue::drop_visits(PlayerId player) {
+bool CommandQueue::drop_visits(PlayerId player) {
     const auto is_theirs = [&](const Request& request) { return request.player == player; };
     const auto awaits_answer = [&](const Request& request) { return is_theirs(request) && request.needs_answer(); };
-    if (std::ranges::none_of(waiting_, awaits_answer)) std::erase_if(waiting_, is_theirs);
+    const auto rest = std::find_if(waiting_.rbegin(), waiting_.rend(), awaits_answer).base();
+    const auto first = std::find_if(rest, waiting_.end(), is_theirs);
+    const bool unheard_of = first != waiting_.end() && std::holds_alternative<PlayerInfo>(first->action);
+    waiting_.erase(std::remove_if(first, waiting_.end(), is_theirs), waiting_.end());
+    return unheard_of;
 }
 
 std::vector<Outcome> CommandQueue::refuse_all(Tick tick, const std::string& error) {

@@ -51,8 +51,9 @@ public:
 
     void push(Request request) { waiting_.push_back(std::move(request)); }
     [[nodiscard]] const std::vector<Request>& waiting() const { return waiting_; }
-    /// Drops the player's joins and leaves, unless a request of theirs waits for an answer.
-    void drop_visits(PlayerId player);
+    /// Drops the player's joins and leaves that follow its last other request. Returns whether the first of them was a
+    /// join, in which case the world has not heard of the player's visit.
+    bool drop_visits(PlayerId player);
     /// Empties the queue, and returns a refusal for each request that needs an answer.
     std::vector<Outcome> refuse_all(Tick tick, const std::string& error);
     /// Hands the waiting requests to the tick that is about to start.

@@ -68,6 +68,7 @@ void World::join(WorldClient& client, PlayerInfo member, RequestId request, cons
     client.join = request;
     client.joining = true;
     client.may_own = std::erase_if(awaited, [&](const ReturningPlayer& one) { return one.player == client.id; }) > 0;
+    members_[client.id].returned = client.may_own;
     replicator_.add(client, request, terms);
 }
 
@@ -92,6 +93,7 @@ void World::end_joins() {
 }
 
 void World::leave(WorldClient& client) {
+    const bool returned = members_.at(client.id).returned;
     members_.erase(client.id);
     replicator_.remove(client.id);
     inputs_.remove(client.id);
@@ -99,7 +101,7 @@ void World::leave(WorldClient& client) {
     client.joining = false;
     if (!std::exchange(client.may_own, false)) return;
     // A paused world runs no requests, so coming and going must not pile them up.
-    if (clock_.paused()) commands_.drop_visits(client.id);
+    if (clock_.paused() && commands_.drop_visits(client.id) && !returned) return;
     queue({.player = client.id});
 }
 

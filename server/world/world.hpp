@@ -114,6 +114,7 @@ private:
     struct Member {
         WorldClient* client = nullptr;
         PlayerInfo info;
+        bool returned = false;  ///< The world had this player before a restart, so it must hear of the leave.
     };
 
     /// What the network thread and a tick's job hand each other.

@@ -18,15 +18,19 @@ using testing::HasSubstr;
 /// One run of a server on a data folder. Destroying it without calling stop() simulates a crash.
 class ServerInstance {
 public:
-    ServerInstance(const server::HostSettings& settings, const server::Scene& scene)
+    ServerInstance(const server::HostSettings& settings, const server::Scene& scene,
+                   const server::DiskGauge& gauge = server::disk_space)
         : rig(settings, [&](server::Host& host) {
               const server::SimulationLimits limits = simulation_limits(settings.limits);
-              auto opened = server::DataFolder::open(settings.storage, limits);
+              auto opened = server::DataFolder::open(settings.storage, limits, gauge);
               if (!opened) throw std::runtime_error(opened.error().message);
               folder_ = std::move(opened->folder);
-              EXPECT_TRUE(host.restore(*folder_, std::move(opened->restored)));
+              const Result<void> restored = host.restore(*folder_, std::move(opened->restored));
+              if (!restored) throw std::runtime_error(restored.error().message);
               if (host.worlds().size() == 0)
                   (void)host.worlds().add("main", server::Simulation::create(scene, limits).value());
+              folder_->start_writing();
+              host.poll_archive();
           }) {}
 
     /// Advances virtual time. Disk writes are flushed along the way, so they take no virtual time.

@@ -44,6 +44,7 @@ void measure(const char* name, Scene scene, bool spawned, const std::filesystem:
     const StorageSettings settings{.folder = path / name};
     const std::unique_ptr<Simulation> sim = Simulation::create(scene, limits).value();
     std::unique_ptr<DataFolder> folder = DataFolder::open(settings, limits).value().folder;
+    folder->start_writing();
     const auto copy = std::make_shared<WorldCopy>();
     copy->notes.name = "main";
     copy->checkpoint = true;
