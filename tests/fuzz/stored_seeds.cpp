@@ -19,6 +19,10 @@ namespace fs = std::filesystem;
 
 constexpr int recorded_ticks = 20;
 
+void must(const Result<void>& done) {
+    if (!done) throw std::runtime_error(done.error().message);
+}
+
 void write_file(const fs::path& file, std::string_view bytes) { std::ofstream(file, std::ios::binary) << bytes; }
 
 server::StoredWorld stored_form(const server::Simulation& sim, std::string rules = {}) {
@@ -29,7 +33,7 @@ server::StoredWorld stored_form(const server::Simulation& sim, std::string rules
 
 void write_checkpoint(const fs::path& file, const server::StoredWorld& world) {
     server::Buffer bytes = server::file_header(server::FileKind::Checkpoint);
-    append_block(bytes, world).value();
+    must(append_block(bytes, world));
     write_file(file, text_of(bytes));
 }
 
@@ -43,10 +47,10 @@ void write_played(const fs::path& folder, const fs::path& scene) {
         if (tick == 0 || tick == recorded_ticks - 2) {
             server::StoredWorld keyframe = stored_form(*sim);
             strip_to_keyframe(keyframe);
-            append_block(recording, keyframe).value();
+            must(append_block(recording, keyframe));
         }
         log.note_step(*sim, !sim->step(workers).changed.empty());
-        if (const auto record = log.take()) append_block(recording, *record).value();
+        if (const auto record = log.take()) must(append_block(recording, *record));
     }
     write_file(folder / "recording/corpus" / scene.stem(), text_of(recording));
     write_checkpoint(folder / "checkpoint/corpus" / scene.stem(), stored_form(*sim));
@@ -68,7 +72,7 @@ void write_ledger(const fs::path& file) {
     server::LedgerFile ledger(file);
     for (std::uint8_t i = 0; i < 3; ++i) {
         ledger.add({PlayerId{100'000}, {{server::Buffer(16, i), 1'800'000'000}}});
-        ledger.write(0).value();
+        must(ledger.write(0));
     }
 }
 
@@ -86,7 +90,9 @@ int write_seeds(int argc, char** argv) {
 }  // namespace
 }  // namespace tumble::fuzz
 
-int main(int argc, char** argv) try { return tumble::fuzz::write_seeds(argc, argv); } catch (...) {
-    std::cerr << "a seed could not be made\n";
+int main(int argc, char** argv) try {
+    return tumble::fuzz::write_seeds(argc, argv);
+} catch (const std::exception& error) {
+    std::cerr << "a seed could not be made: " << error.what() << '\n';
     return 1;
 }

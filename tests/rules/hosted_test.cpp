@@ -98,7 +98,7 @@ TEST(RulesHost, RulesInCppSaveAndResume) {
         EXPECT_TRUE(first.runner->message(ann.id, {"score"}));
     });
     OfflineGame second(scene_with_floor(), {"main", points_in_main});
-    ASSERT_TRUE(second.runner->restore(first.runner->save()));
+    ASSERT_TRUE(second.runner->restore(first.runner->save().value()));
     second.run(1, [&] { EXPECT_TRUE(second.runner->message(ann.id, {"score"})); });
     EXPECT_EQ(second.sim->values(), (Values{{"points", "2"}}));
 }
@@ -163,6 +163,25 @@ TEST(RulesHost, ComingAndGoingDuringAPauseLeavesTheRightPlayers) {
     command_world(admin, WorldAction::Resume);
     rig.run(100ms);
     EXPECT_THAT(rig.logged, testing::EndsWith("resume\nworld \"main\": -fickle\nworld \"main\": +fickle\n"));
+}
+
+TEST(RulesHost, VisitsToAPausedWorldLeaveNothingBehind) {
+    Rig rig(scripted("function rules.leave(p) print('-' .. p.name) end"));
+    Seat& admin = enter(rig, {.admin_secret = rig.host.admin_secret()});
+    Seat& early = enter(rig, {.name = "early"});
+    command_world(admin, WorldAction::Pause);
+    early.client.close();
+    admin.client.send({"waits for the next tick"});
+    for (int visit = 0; visit < 20; ++visit) {
+        enter(rig, {.name = "visitor"}).client.close();
+        admin.client.join();
+    }
+    rig.run(1s);
+    // They are the early player's leave, and the admin's message, leave and join.
+    EXPECT_EQ(rig.host.worlds().find("main")->waiting_requests().size(), 4U);
+    command_world(admin, WorldAction::Resume);
+    rig.run(100ms);
+    EXPECT_THAT(rig.logged, HasSubstr("-early"));
 }
 
 TEST(RulesHost, BadScriptsHarmNoOtherWorldNorTheirOwnPlayers) {

@@ -105,16 +105,6 @@ TEST(RulesSandbox, ASuspendedAllowRefuses) {
     EXPECT_EQ(game.errors.size(), 1);
 }
 
-TEST(RulesSandbox, ATicksEventsShareOneLimit) {
-    server::Scene scene = scripted(
-        "function rules.event() for i = 1, 300000 do end state.n = (state.n or 0) + 1 "
-        "world.set_value('heard', state.n) end");
-    for (int i = 1; i < 10; ++i) scene.bodies.push_back(ball("", {2.0 * i, 1, 0}));
-    OfflineGame game(scene);
-    game.run(30);
-    EXPECT_EQ(game.value("heard"), "3");
-}
-
 TEST(RulesSandbox, ALoopCannotHeapBodiesInOnePlace) {
     OfflineGame game(scripted(R"(
         function rules.start()

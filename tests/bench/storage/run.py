@@ -56,17 +56,21 @@ class Deployment:
     def recordings(self):
         return set(self.folder.glob("data/recordings/main/*"))
 
-    def start(self, *flags):
-        """Starts the server. Sets `restored` to the tick that it starts from, and `recording` to its new file."""
-        before = self.recordings()
+    def launch(self, *flags, **variables):
+        """Runs the server, and returns its ready line, which is empty if it refused to start."""
         flags += (f"--port={self.port}", "--http-port=0", f"--data-dir={self.folder}/data", "--log-level=debug")
-        variables = {
+        variables |= {
             "TUMBLE_STORAGE_CHECKPOINT_SECONDS": str(self.interval),
             "TUMBLE_LIMITS_LOG_LINES_PER_SECOND": "9999",
         }
         with open(self.folder / "log", "w") as log:
             self.server = self.spawn("tumble", "serve", *flags, stdout=subprocess.PIPE, stderr=log, env=variables)
-        ready = self.server.stdout.readline()
+        return self.server.stdout.readline()
+
+    def start(self, *flags):
+        """Starts the server. Sets `restored` to the tick that it starts from, and `recording` to its new file."""
+        before = self.recordings()
+        ready = self.launch(*flags)
         require(ready, f"the server did not start: {self.log()}")
         self.http_port = json.loads(ready)["http_port"]
         (self.recording,) = self.recordings() - before
@@ -215,10 +219,95 @@ def replay(programs, seconds):
             print(f"  {deployment.replay(deployment.recording, *flags).strip()}, in {time.monotonic() - start:.1f} s")
 
 
+class FailingGame:
+    """A deployment of failing_rules.lua, and the tick of its last checkpoint that the server called good."""
+
+    SAVE_FAULTS = ("save_no_table", "save_too_large", "save_for_a_while")
+    # Each with what the refusal must say.
+    RESUME_FAULTS = {
+        "resume_error": "as planned",
+        "resume_loop": "instructions",
+        "resume_memory": "bytes of memory",
+        "lower_limit": "limits.script_bytes is 1048576",
+    }
+
+    def __init__(self, deployment):
+        self.deployment, self.good_tick, self.killed = deployment, None, False
+        self.scene = deployment.folder / "scene.json"
+        self.scene.write_text('{"rules": "game.lua"}')
+
+    def launch(self, kind, at, lasts):
+        rules = Path(__file__).with_name("failing_rules.lua").read_text()
+        fault = f"local fault = {{kind = '{kind}', at = {at}, lasts = {lasts}}}"
+        self.scene.with_name("game.lua").write_text(f"{fault} {rules}")
+        return self.deployment.launch(
+            f"--scene={self.scene}",
+            TUMBLE_LIMITS_SCRIPT_BYTES="1048576" if kind == "lower_limit" else "4000000",
+            TUMBLE_LIMITS_SCRIPT_MILLISECONDS="1000",
+        )
+
+    def files(self):
+        return {path: path.is_file() and path.read_bytes() for path in (self.deployment.folder / "data").rglob("*")}
+
+    def refuse(self, kind, at):
+        before = self.files()
+        require(not self.launch(kind, at, 0), f"{kind}: the server started")
+        status, log = self.deployment.server.wait(), self.deployment.log()
+        require(status == 1 and self.RESUME_FAULTS[kind] in log, f"{kind}: status {status}: {log}")
+        require(self.files() == before, f"{kind}: a refused start changed the data folder")
+
+    def play(self, kind, at, lasts, how):
+        log = self.deployment.log
+        require(self.launch(kind, at, lasts), f"{kind}: the server did not start: {log()}")
+        broken = kind in ("save_no_table", "save_too_large")
+        wait_for(lambda: ("the fault is due" if broken else "the fault is over") in log())
+        if broken and lasts % 2:
+            wait_for(lambda: "the rules cannot save" in log())
+        self.deployment.server.send_signal(how)
+        status = self.deployment.server.wait()
+        require(status == (-how if how == signal.SIGKILL else int(broken)), f"{kind}: status {status}: {log()}")
+        if self.good_tick is not None:
+            self.check_resumed(*map(int, re.search(r"resumed with (\d+) (\d+) (\S+) (\d+)", log()).groups()))
+        self.good_tick = max([self.good_tick or 0, *map(int, re.findall(r"is checkpointed at tick (\d+)", log()))])
+        self.killed = how == signal.SIGKILL
+
+    def check_resumed(self, items, in_rules, in_world, tick):
+        require(items == 100_000, f"{items} of 100,000 items came back")
+        require(in_rules == in_world == tick, f"rules of tick {in_rules} came back with a world of tick {tick}")
+        # A kill can come between a checkpoint and its line in the log.
+        is_last = tick >= self.good_tick if self.killed else tick == self.good_tick
+        require(is_last, f"tick {tick} came back, and the last good game was of tick {self.good_tick}")
+        self.good_tick = tick
+
+
+def saves(programs, count, seed):
+    """Each round's script fails in one way, at a random point. Every way comes once before any comes again."""
+    signal.signal(signal.SIGHUP, signal.SIG_DFL)
+    dice = random.Random(seed)
+    kinds = [*FailingGame.SAVE_FAULTS, *FailingGame.RESUME_FAULTS]
+    rounds = [kind for _ in range(0, count, len(kinds)) for kind in dice.sample(kinds, len(kinds))][:count]
+    with Deployment(programs, 0.1) as deployment:
+        game = FailingGame(deployment)
+        game.play("none", 1, 1, signal.SIGTERM)
+        for kind in rounds:
+            if kind in FailingGame.RESUME_FAULTS:
+                game.refuse(kind, dice.randrange(10000))
+            else:
+                how = dice.choice([signal.SIGTERM, signal.SIGHUP, signal.SIGKILL])
+                game.play(kind, dice.randrange(30), dice.randrange(1, 20), how)
+        game.play("none", 1, 1, signal.SIGTERM)
+    refused = sum(kind in FailingGame.RESUME_FAULTS for kind in rounds)
+    print(
+        f"{count} restarts with failing rules (seed {seed}): {refused} could not resume and changed nothing, "
+        f"{count - refused} could not save, and each start had the last good game, up to tick {game.good_tick}"
+    )
+
+
 if __name__ == "__main__":
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("programs", type=Path)
-    parser.add_argument("cases", nargs="*", default=["copy", "kills", "stops", "replay"])
+    parser.add_argument("cases", nargs="*", default=["copy", "kills", "stops", "replay", "saves"])
+    parser.add_argument("--seed", type=int, default=1, help="chooses the faults of the case saves")
     parser.add_argument("--quick", action="store_true", help="a few rounds, and no limit on time")
     arguments = parser.parse_args()
     programs, quick = arguments.programs.resolve(), arguments.quick
@@ -227,6 +316,7 @@ if __name__ == "__main__":
         "kills": lambda: kills(programs, 3 if quick else 100, timed=not quick),
         "stops": lambda: stops(programs, 2 if quick else 20),
         "replay": lambda: replay(programs, 3 if quick else 300),
+        "saves": lambda: saves(programs, 7 if quick else 100, arguments.seed),
     }
     for case in arguments.cases:
         require(case in cases, f"the cases are {', '.join(cases)}")
