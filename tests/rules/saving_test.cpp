@@ -70,6 +70,26 @@ TEST(RulesSaving, ManyItemsThatShareOneStringComeBack) {
     EXPECT_THAT(second.printed, testing::ElementsAre("60000 300"));
 }
 
+TEST(RulesSaving, AStateOfVersionOneComesBackWithItsEqualStringsShared) {
+    std::string saved = R"({"version":1,"started":true,"players":[],"events":[]})"
+                        "\n";
+    const auto put = [&](const auto&... values) {
+        (saved.append(reinterpret_cast<const char*>(&values), sizeof values), ...);
+    };
+    const std::uint8_t end = 0, integer = 3, text = 5;
+    put(std::uint32_t{1}, std::uint64_t{0}, false);
+    for (std::int64_t key = 1; key <= 5000; ++key) {
+        put(integer, key, text, std::uint32_t{300});
+        saved.append(300, 'x');
+    }
+    put(end);
+    OfflineGame game(scripted("function rules.resume() print(#state, #state[5000]) end"),
+                     {.limits = {.bytes = 1 << 20}});
+    ASSERT_TRUE(game.runner->restore(saved));
+    game.run();
+    EXPECT_THAT(game.printed, testing::ElementsAre("5000 300"));
+}
+
 // Each script adds items until it has no memory left, and so the state is as large as a state of that kind can be.
 TEST(RulesSaving, WhateverFitsComesBackWithinTheSameLimit) {
     for (const std::string item : {"{}", "{i, i, i}", "{x = i, y = i}", "{[1] = i, [3] = i, [4] = i}", "vec(i, i, i)",
