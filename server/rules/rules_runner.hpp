@@ -28,7 +28,7 @@ public:
     void note(std::span<const Event> events) { events_.assign(events.begin(), events.end()); }
 
     /// Does nothing for a player who has already joined, as after a server restart.
-    void join(const PlayerInfo& player);
+    void join(const PlayerInfo& info);
     /// Does nothing for a player who has not joined.
     void leave(PlayerId player);
     void input(const PlayerInput& input);
