@@ -54,7 +54,8 @@ private:
         rules_->begin_tick();
         rules_->end_tick();
         const Outbox outbox = rules_->take_outbox();
-        for (const Outbox::Line& line : outbox.log) std::cerr << "tick " << sim_.tick() << ": " << line.text << '\n';
+        for (const Outbox::LogEntry& line : outbox.log)
+            std::cerr << "tick " << sim_.tick() << ": " << line.text << '\n';
         for (const Outbox::Letter& letter : outbox.mail)
             json::write_message(transcript_.lines, sim_.tick(), letter.message);
     }

@@ -15,13 +15,13 @@ struct Outbox {
         Custom message;
     };
 
-    struct Line {
+    struct LogEntry {
         bool error = false;
         std::string text;  ///< Safe for a log.
     };
 
     std::vector<Letter> mail;
-    std::vector<Line> log;
+    std::vector<LogEntry> log;
     std::size_t message_bytes = 0;
     std::uint64_t errors = 0;  ///< Includes the errors that the rate limit kept out of `log`.
 };

@@ -11,8 +11,9 @@
 // Every stored file is a header and then blocks, each a checksummed FlatBuffer. docs/storage.md gives the layout.
 namespace tumble::server {
 
-/// The version of the file layout and of protocol/schema/storage.fbs. Adding a field to the schema does not raise it.
-inline constexpr std::uint32_t storage_version = 1;
+/// The version of the file layout and of protocol/schema/storage.fbs. A new field raises it only if a reader that
+/// skipped the field would get another world.
+inline constexpr std::uint32_t storage_version = 2;
 
 using Buffer = std::vector<std::uint8_t>;
 

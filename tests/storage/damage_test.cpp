@@ -53,12 +53,12 @@ TEST_F(Damage, WithNoWholeCheckpointTheServerRefusesAndTouchesNothing) {
 
 TEST_F(Damage, ANewerFormatIsRefusedAndNotTakenForDamage) {
     server::Buffer bytes = bytes_in(checkpoints.at(2));
-    bytes[8] = 2;
+    bytes[8] = 3;
     std::fill_n(&bytes[12], 4, 0);
     const std::uint64_t check = XXH3_64bits(bytes.data(), 16);
     std::memcpy(&bytes[12], &check, 4);
     put_bytes(checkpoints[2], bytes);
-    EXPECT_THAT(refusal(), HasSubstr("has format version 2, and this program reads up to 1"));
+    EXPECT_THAT(refusal(), HasSubstr("has format version 3, and this program reads up to 2"));
     EXPECT_EQ(files("worlds/main"), checkpoints);
 }
 
