@@ -85,12 +85,14 @@ def meeting(random, _name):
 
 
 def ghosts(random, _name):
-    """Two groups that each ignore their own kind gather at one spot, where every pair across them is a contact."""
+    """Two groups that ignore their own kind gather at a spot each, and then one falls on the other."""
     commands = []
     for i in range(4000):
         x, y, z = direction(random)
-        keys = {"layer": 2 << i % 2, "mask": 4 >> i % 2, "gravity_scale": 0, "linear_damping": 2}
-        commands.append(spawn(sphere(1), [45 * x, 50 + 45 * y, 45 * z], velocity=scaled([x, y, z], -90), **keys))
+        y, height = (abs(y), 65) if i % 2 else (-abs(y), 50)
+        keys = {"layer": 2 << i % 2, "mask": 4 >> i % 2, "gravity_scale": i % 2, "linear_damping": 2}
+        place = [45 * x, height + 45 * y, 45 * z]
+        commands.append(spawn(sphere(1), place, velocity=scaled([x, y, z], -90), **keys))
     return commands
 
 

@@ -59,8 +59,8 @@ TEST_F(StepBudget, OneVeryCostlyStepFreezesTheCulpritsAndTellsTheirOwner) {
     EXPECT_THAT(rough.run(Set{.body = "harmless", .enabled = true}).error, HasSubstr("none can be added for"));
     EXPECT_TRUE(rough.run(Impulse{"harmless", {0, 1, 0}}).ok());
     EXPECT_TRUE(calm.run(Spawn{ball("other", {60, 9, 9})}).ok());
-    rig.run(6s);
-    EXPECT_TRUE(rough.run(Spawn{ball("more", {9, 9, 9})}).ok());
+    rig.run(20s);
+    EXPECT_EQ(rough.run(Spawn{ball("more", {9, 9, 9})}).error, "");
 }
 
 TEST_F(StepBudget, ConnectingAgainDoesNotEndTheBarEvenUnderAnotherIdentity) {

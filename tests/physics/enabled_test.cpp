@@ -48,7 +48,7 @@ TEST(Enabled, AJointHoldsOnlyWhileBothItsBodiesAreEnabled) {
     TestScene scene;
     const BodyId hook = scene.fix(ball(0.1F), {0, 10, 0});
     const BodyId bob = scene.add({.shape = ball(0.1F), .position = {0, 9, 0}});
-    const JointId rod = scene.join({.a = bob, .b = hook, .type = BallJoint{{0, 10, 0}}});
+    const JointId rod = scene.join({.type = BallJoint{{0, 10, 0}}, .a = bob, .b = hook});
     scene.run(60);
     set_enabled(scene, hook, false);
     scene.run(30);
@@ -88,7 +88,7 @@ TEST(Enabled, ItIsSavedAndRestoredExactly) {
     scene.add_floor();
     const BodyId low = scene.add({.shape = cube(0.5F), .position = {0, 0.5, 0}});
     const BodyId high = scene.add({.shape = cube(0.5F), .position = {0, 1.5, 0}});
-    scene.join({.a = low, .b = high, .type = BallJoint{{0, 1, 0}}});
+    scene.join({.type = BallJoint{{0, 1, 0}}, .a = low, .b = high});
     scene.run(5);
     set_enabled(scene, low, false);
     bool exact = false;

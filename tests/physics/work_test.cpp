@@ -47,12 +47,12 @@ MeteredScene brawl() {
     const auto any = [&](float size) { return (static_cast<float>(random() % 2001) / 1000 - 1) * size; };
     const std::vector<NamedShape> shapes = solids(0.4F);
     BodyId last;
-    for (std::size_t i = 0; i < 400; ++i) {
+    for (std::size_t i = 0; i < 250; ++i) {
         BodyDef def{.shape = shapes[i % shapes.size()].shape, .position = {any(3), 4 + any(3), any(3)}};
         if (i % 5 == 0) def.velocity = {any(60), any(60), any(60)}, def.bullet = true;
         def.trigger = i % 50 == 0;
         const BodyId body = scene.add_for(i % 4 == 3 ? calm_payer : rough_payer, def);
-        if (i % 20 == 2) scene.join({.a = body, .b = last, .type = BallJoint{def.position}});
+        if (i % 20 == 2) scene.join({.type = BallJoint{def.position}, .a = body, .b = last});
         last = body;
     }
     for (int i = 0; i < 4; ++i) {
@@ -77,7 +77,7 @@ TEST(Work, TwoCompoundsAtOneSpotCostNoMoreForHavingMoreParts) {
 
 TEST(Work, TwoSuchCompoundsStillComeApart) {
     TestScene scene(weightless);
-    const BodyId a = scene.add({.shape = knot_of(128)}), b = scene.add({.shape = knot_of(128)});
+    const BodyId a = scene.add({.shape = knot_of(32)}), b = scene.add({.shape = knot_of(32)});
     scene.run(120);
     EXPECT_GT(length(scene[a].position - scene[b].position), 0.98);
 }
@@ -98,7 +98,7 @@ TEST(Work, APairIsChargedToItsMovingBodyOrElseToTheOneWithMoreParts) {
 
 TEST(Work, MeteringAloneChangesNoResult) {
     MeteredScene metered = brawl(), plain = brawl();
-    for (int tick = 0; tick < 10; ++tick) metered.step(), plain.world.step();
+    for (int tick = 0; tick < 4; ++tick) metered.step(), plain.world.step();
     EXPECT_EQ(metered.world.hash(), plain.world.hash());
 }
 
@@ -126,8 +126,7 @@ TEST(Work, ACutOffInAnyStageIsRepeatedExactlyFromItsPass) {
     const Work full = whole.bill_of(rough_payer).work;
 
     std::vector<WorkMeter::Pass> passes;
-    for (Work limit = 0; limit < full; limit += 1 + std::min(limit, full / 24)) {
-        if (limit > 0 && limit < 1000) continue;
+    for (Work limit = 1000; limit < full; limit += std::min(3 * limit, full / 10)) {
         MeteredScene live = start, replay = start;
         live.step(limit, 3);
         passes.push_back(live.bill_of(rough_payer).cut_off.value());

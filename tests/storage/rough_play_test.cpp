@@ -14,11 +14,12 @@ protected:
 };
 
 TEST_F(RoughPlay, ARecordingWithACutOffAndAFreezeReplaysExactly) {
-    const auto instance = start(sandbox());
+    auto instance = start(sandbox());
     spawn_tangle(join_from(instance->rig, 1), 32);
     instance->run(3s);
     ASSERT_GT(instance->rig.host.counters().frozen_bodies, 0);
     instance->stop();
+    instance.reset();
 
     std::size_t cut_offs = 0;
     const fs::path file = files("recordings/main").at(0);

@@ -11,6 +11,9 @@
 namespace tumble::physics {
 namespace {
 
+/// A move tests each obstacle many times.
+constexpr Work obstacle_work = 1000;
+
 float radius_of(const WorldState& world, const CharacterState& character) {
     return world.shape(character.body).parts[0].radius;
 }
@@ -92,6 +95,7 @@ const std::vector<Index>& bodies_in(const WorldState& world, Index character, co
 
 void add_pieces(const PlacedShape& shape, const Bounds& box, const Obstacle& whole, std::vector<Obstacle>& obstacles) {
     shape.for_pieces_in({box}, [&](const Convex& piece) {
+        count_work(obstacle_work);
         Obstacle& obstacle = obstacles.emplace_back(whole);
         obstacle.piece = piece;
         obstacle.bounds = grown(piece.bounds(), touch_distance);
