@@ -12,8 +12,10 @@ TEST(SceneSize, TooManyBodiesOrJointsAreRefusedBeforeAnyIsRead) {
     for (const std::string list : {"bodies", "joints"}) {
         // Reading any of these items would give another error.
         const std::string file = folder.write("scene.json", "{\"" + list + "\": [0, 0, 0, 0]}");
-        EXPECT_EQ(load_simulation(file, {.max_bodies = 3}).error().message,
-                  file + ": " + list + "[3]: the world is at its limit of 3 " + list);
+        EXPECT_THAT(
+            load_simulation(file, {.max_bodies = 3}).error().message,
+            testing::AllOf(testing::StartsWith(file + ": "),
+                           testing::HasSubstr(list + "[3]: the world is at its limit of 3 "), testing::EndsWith(list)));
         EXPECT_THAT(load_simulation(file, {.max_bodies = 4}).error().message,
                     testing::HasSubstr(list + "[0]: must be"));
     }

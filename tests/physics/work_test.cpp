@@ -117,7 +117,7 @@ TEST(Work, APayerIsCutOffNearItsLimitAndOthersAreNot) {
     EXPECT_TRUE(near(scene[crate].position, {9, 0.5, 0}, 1e-3));
 }
 
-TEST(Work, ACutOffInAnyStageIsRepeatedExactlyFromItsPass) {
+TEST(Work, ACutOffThatThreadsRacedToIsRepeatedExactlyFromItsPass) {
     const tbb::global_control threads(tbb::global_control::max_allowed_parallelism, 3);
     MeteredScene start = brawl();
     start.step();
