@@ -15,8 +15,10 @@ set(TUMBLE_PHYSICS_HEADERS
     server/physics/math/rotation.hpp
     server/physics/math/vector.hpp
     server/physics/query.hpp
+    server/physics/saved_joint.hpp
     server/physics/saved_world.hpp
     server/physics/shape_def.hpp
+    server/physics/vehicle.hpp
     server/physics/workers.hpp
     server/physics/world.hpp
     server/physics/world_settings.hpp)

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <array>
 #include <cstdint>
 #include <optional>
 #include <variant>
@@ -23,6 +24,18 @@ struct Range {
 struct Motor {
     float speed = 0;      ///< rad/s or m/s
     float max_force = 0;  ///< N m or N
+    /// An angle or a travel. It makes the motor a servo: a spring toward the target, of at most `max_force`.
+    std::optional<float> target;
+    float stiffness = 0;  ///< N m/rad or N/m
+    float damping = 0;    ///< N m s/rad or N s/m. It acts on the difference from `speed`.
+};
+
+/// A spring that turns a ball joint toward a pose.
+struct BallMotor {
+    Quat target;          ///< The rotation of a from where it began, relative to b, in the world's axes of that time.
+    float stiffness = 0;  ///< N m/rad
+    float damping = 0;    ///< N m s/rad
+    float max_force = 0;  ///< N m
 };
 
 struct FixedJoint {
@@ -35,6 +48,7 @@ struct BallJoint {
     std::optional<Vec3> axis;
     std::optional<float> cone;   ///< The largest angle by which the axis may swing, radians.
     std::optional<Range> twist;  ///< Limits on the rotation about the axis, within half a turn either way.
+    std::optional<BallMotor> motor;
 };
 
 struct HingeJoint {
@@ -64,12 +78,44 @@ struct DistanceJoint {
     std::optional<JointSpring> spring;
 };
 
-/// Joined bodies do not collide with each other. Removing either body removes the joint.
+/// A free axis of a generic joint.
+struct JointAxis {
+    std::optional<Range> limits;
+    std::optional<Motor> motor;
+};
+
+/// A joint with six axes, each of which is locked unless it is given.
+struct GenericJoint {
+    DVec3 anchor;
+    Quat rotation;  ///< Turns the world's axes into the joint's.
+    std::array<std::optional<JointAxis>, 3> linear, angular;
+};
+
+/// Joined bodies do not collide with each other, unless `collide` is set. Removing either body removes the joint.
 struct JointDef {
-    std::variant<FixedJoint, BallJoint, HingeJoint, SliderJoint, DistanceJoint> type;
+    std::variant<FixedJoint, BallJoint, HingeJoint, SliderJoint, DistanceJoint, GenericJoint> type;
     BodyId a;
-    std::optional<BodyId> b;           ///< By default the world.
-    std::optional<float> break_force;  ///< N, as a mean over one step.
+    std::optional<BodyId> b;            ///< By default the world.
+    std::optional<float> break_force;   ///< N, as a mean over one step.
+    std::optional<float> break_torque;  ///< N m, as a mean over one step.
+    bool collide = false;
+};
+
+/// The axes of a generic joint.
+enum class GenericAxis : std::uint8_t { LinearX, LinearY, LinearZ, AngularX, AngularY, AngularZ };
+
+/// Members that are unset leave the motor's value unchanged.
+struct MotorEdit {
+    std::optional<float> speed, max_force, target, stiffness, damping;
+    std::optional<Quat> target_rotation;  ///< A ball joint's target.
+    std::optional<GenericAxis> axis;      ///< Which motor of a generic joint.
+};
+
+struct JointState {
+    float position = 0;  ///< An angle, a travel or a length.
+    float speed = 0;     ///< The rate of `position`.
+    float force = 0;     ///< The size of the force that the joint bore in the last step, N.
+    float torque = 0;    ///< The size of that torque, N m.
 };
 
 }  // namespace tumble::physics

@@ -31,6 +31,14 @@ struct BodyHit : Hit {
     BodyId body;
 };
 
+/// One point where a body touches another.
+struct ContactPoint {
+    BodyId body;  ///< The other body.
+    DVec3 point;
+    Vec3 normal;        ///< Points out of the other body.
+    float impulse = 0;  ///< Along the normal in the last step, N s.
+};
+
 /// The position of a shape's origin, and its rotation.
 struct Pose {
     DVec3 position;

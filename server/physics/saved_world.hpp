@@ -6,7 +6,7 @@
 #include <vector>
 
 #include "server/physics/field.hpp"
-#include "server/physics/joint_def.hpp"
+#include "server/physics/saved_joint.hpp"
 #include "server/physics/world_settings.hpp"
 
 // A description of a world in physical terms, which any version of the engine can restore.
@@ -18,36 +18,12 @@ constexpr std::uint32_t engine_version = 2;
 struct SavedBody {
     BodyId id;
     BodyDef def;  ///< Its `position` is that of the centre of mass.
-    // `walk`, `jump_speed` and `drift` are used only by characters.
+    // `walk`, `jump_speed`, `drift` and `stride` are used only by characters.
     Vec3 walk;
     float jump_speed = 0;
-    Vec3 drift;  ///< The part of its velocity that is not from walking.
-};
-
-struct SavedJoint {
-    /// In the order of JointDef::type.
-    enum class Kind : std::uint8_t { Fixed, Ball, Hinge, Slider, Distance };
-
-    /// One end of a joint, in the body's axes and relative to its centre of mass. For the world it is in world space.
-    struct End {
-        BodyId body;  ///< Unset for the world.
-        DVec3 anchor;
-        Quat frame;  ///< Its X axis is the joint's axis.
-    };
-
-    /// A degree of freedom of a joint: an angle or a length.
-    struct Freedom {
-        std::optional<float> low, high;
-        Motor motor;
-        float stiffness = 0, damping = 0, rest = 0;
-        float value = 0;  ///< The current angle or length. For a hinge it includes whole turns.
-    };
-
-    JointId id;
-    Kind kind = Kind::Fixed;
-    End a, b;
-    std::optional<float> break_force;
-    std::array<Freedom, 2> freedoms;  ///< A ball joint uses both, for swing and twist. Other joints use only the first.
+    Vec3 drift;   ///< The part of its velocity that is not from walking.
+    Vec3 stride;  ///< The walking velocity that it has reached.
+    std::optional<VehicleState> vehicle;
 };
 
 struct SavedPush {
@@ -56,6 +32,14 @@ struct SavedPush {
     Vec3 torque;
     Vec3 point;  ///< From the centre of mass, in the body's axes.
     std::uint32_t ticks = 1;
+};
+
+/// A kinematic body on its way to a pose.
+struct SavedJourney {
+    BodyId body;
+    DVec3 position;  ///< Of the body's origin.
+    Quat rotation;
+    std::uint32_t ticks = 1;  ///< The steps that are left.
 };
 
 struct SavedWorld {
@@ -70,7 +54,7 @@ struct SavedWorld {
     std::vector<BodyId> vacant_bodies;
     std::vector<JointId> vacant_joints;
     std::vector<SavedPush> pushes;
-    std::vector<Field> fields;  ///< All fields except drag.
+    std::vector<Field> fields;  ///< All fields except the drags without a name, whose sum is `drag`.
     double drag = 0;
     /// The contacts and the trigger overlaps that have begun and not yet ended.
     std::vector<Pair> touches, in_triggers;
@@ -78,6 +62,7 @@ struct SavedWorld {
     /// The solver's and the broad phase's cached state, valid only for this `engine_version`. With it, a restored world
     /// continues bit for bit. Without it, every body starts awake and contacts have no warm start.
     std::vector<std::uint8_t> cache;
+    std::vector<SavedJourney> journeys;
 };
 
 }  // namespace tumble::physics

@@ -1,10 +1,10 @@
 #include "server/physics/validation.hpp"
 
-#include <numbers>
-
 #include "server/physics/character/characters.hpp"
+#include "server/physics/character/validation.hpp"
 #include "server/physics/dynamics/edits.hpp"
 #include "server/physics/limits.hpp"
+#include "server/physics/vehicle/vehicles.hpp"
 
 namespace tumble::physics {
 namespace {
@@ -25,69 +25,11 @@ void check_state(Checks& checks, const WorldState& world, Motion motion, const B
     checks.that(velocity == DVec3{}, "velocity", problem).that(spin == Vec3{}, "angular_velocity", problem);
 }
 
-void check_character(Checks& checks, const BodyDef& def) {
-    const Character& settings = *def.character;
-    checks.that(def.shape->is_convex() && def.shape->parts[0].is_round(), "shape", "must be a capsule for a character")
-        .that(motion_of(def) == Motion::Kinematic, "motion", "must be kinematic for a character")
-        .that(!def.trigger, "trigger", "must be false for a character")
-        .range("character.step_height", settings.step_height, 0, limits::max_step_height)
-        .range("character.max_slope", settings.max_slope, 0, limits::max_slope)
-        .range("character.push_force", settings.push_force, 0, limits::max_push_force)
-        .range("character.mass", settings.mass, 0, limits::max_mass);
-}
-
 Checks check_dynamic(const WorldState& world, BodyId body) {
     Checks checks = check_exists(world, body);
     if (!checks.failed()) checks.that(world.bodies[body.slot].is_dynamic(), "body", "must be dynamic to be pushed");
     return checks;
 }
-
-struct JointChecker {
-    Checks& checks;
-
-    void operator()(const FixedJoint& joint) const { check_anchor("anchor", joint.anchor); }
-
-    void operator()(const BallJoint& joint) const {
-        check_anchor("anchor", joint.anchor);
-        checks.direction("axis", joint.axis.value_or(Vec3{1, 0, 0}))
-            .range("cone", joint.cone.value_or(0), 0, std::numbers::pi);
-        check_limits("twist", joint.twist, -std::numbers::pi, std::numbers::pi);
-    }
-
-    void operator()(const DistanceJoint& joint) const {
-        check_anchor("anchor_a", joint.anchor_a);
-        check_anchor("anchor_b", joint.anchor_b);
-        check_limits("limits", joint.limits, 0, limits::max_position);
-        const JointSpring spring = joint.spring.value_or(JointSpring{});
-        checks.range("spring.stiffness", spring.stiffness, 0, limits::max_force)
-            .range("spring.damping", spring.damping, 0, limits::max_force)
-            .range("spring.rest_length", spring.rest_length.value_or(0), 0, limits::max_position);
-    }
-
-    /// A hinge or a slider.
-    void operator()(const auto& joint) const {
-        check_anchor("anchor", joint.anchor);
-        checks.direction("axis", joint.axis);
-        check_limits("limits", joint.limits, -limits::max_position, limits::max_position);
-        check_drive(joint.motor.value_or(Motor{}));
-    }
-
-    void check_anchor(std::string_view field, DVec3 anchor) const {
-        checks.vector(field, anchor, limits::max_position);
-    }
-
-    void check_limits(std::string_view field, std::optional<Range> limits, double lowest, double highest) const {
-        if (!limits) return;
-        checks.range(field, limits->low, lowest, highest)
-            .range(field, limits->high, lowest, highest)
-            .that(limits->low <= limits->high, field, "must be [low, high], in that order");
-    }
-
-    void check_drive(Motor motor) const {
-        checks.range("motor.speed", motor.speed, -limits::max_spin, limits::max_spin)
-            .range("motor.max_force", motor.max_force, 0, limits::max_force);
-    }
-};
 
 }  // namespace
 
@@ -124,6 +66,7 @@ Checks check_body(const WorldState& world, const BodyDef& def) {
         .range("gravity_scale", def.gravity_scale, -limits::max_gravity_scale, limits::max_gravity_scale);
     if (motion == Motion::Dynamic) checks.range("mass", mass_of(def), limits::min_mass, limits::max_mass);
     if (def.character) check_character(checks, def);
+    if (def.vehicle) check_vehicle(checks, world, def);
     check_state(checks, world, motion, {def.position, def.rotation, def.velocity, def.angular_velocity});
     return checks;
 }
@@ -138,44 +81,19 @@ Checks check_exists(const WorldState& world, BodyId body, std::string_view field
     return Checks().that(world.contains(body), field, "is not in the world");
 }
 
+Checks check_impulse(const WorldState& world, BodyId body, Vec3 impulse, std::optional<DVec3> point) {
+    const bool character = world.contains(body) && find_character(world, body.slot) != nullptr;
+    return (character ? Checks() : check_dynamic(world, body))
+        .vector("impulse", impulse, limits::max_force)
+        .vector("point", point.value_or(DVec3{}), limits::max_position);
+}
+
 Checks check_push(const WorldState& world, BodyId body, std::string_view field, Vec3 amount, std::optional<DVec3> point,
                   std::uint32_t ticks) {
     return check_dynamic(world, body)
         .vector(field, amount, limits::max_force)
         .vector("point", point.value_or(DVec3{}), limits::max_position)
         .that(ticks > 0, "ticks", "must be at least 1");
-}
-
-Checks check_joint(const WorldState& world, const JointDef& def) {
-    Checks checks = check_exists(world, def.a, "a");
-    if (!checks.failed() && def.b) checks = check_exists(world, *def.b, "b");
-    if (checks.failed()) return checks;
-    const bool moves = world.bodies[def.a.slot].is_dynamic() || (def.b && world.bodies[def.b->slot].is_dynamic());
-    checks.that(def.b != def.a, "b", "must be another body than a")
-        .that(moves, "a", "must be dynamic, unless b is")
-        .range("break_force", def.break_force.value_or(0), 0, limits::max_force);
-    std::visit(JointChecker{checks}, def.type);
-    return checks;
-}
-
-Checks check_exists(const WorldState& world, JointId joint) {
-    return Checks().that(world.contains(joint), "joint", "is not in the world");
-}
-
-Checks check_motor(const WorldState& world, JointId joint, Motor motor) {
-    Checks checks = check_exists(world, joint);
-    if (checks.failed()) return checks;
-    const JointForm form = world.joints[joint.slot].constraint.form;
-    checks.that(form == JointForm::Hinge || form == JointForm::Slider, "joint", "must be a hinge or a slider");
-    JointChecker{checks}.check_drive(motor);
-    return checks;
-}
-
-Checks check_move(const WorldState& world, BodyId body, Vec3 velocity, float jump_speed) {
-    return check_exists(world, body)
-        .that(find_character(world, body.slot) != nullptr, "body", "must be a character to be given a move")
-        .vector("velocity", velocity, limits::max_character_speed)
-        .range("jump", jump_speed, 0, limits::max_character_speed);
 }
 
 Checks check_field(const WorldState& world, const Field& field) {

@@ -8,7 +8,6 @@
 #include "server/physics/dynamics/hash.hpp"
 #include "server/physics/dynamics/sleep.hpp"
 #include "server/physics/dynamics/step.hpp"
-#include "server/physics/joints/joints.hpp"
 #include "server/physics/teleport.hpp"
 #include "server/physics/validation.hpp"
 
@@ -70,27 +69,8 @@ Result<void> World::apply_torque(BodyId body, Vec3 torque, std::uint32_t ticks) 
 }
 
 Result<void> World::apply_impulse(BodyId body, Vec3 impulse, std::optional<DVec3> point) {
-    if (const Checks checks = check_push(*state_, body, "impulse", impulse, point, 1); checks.failed())
-        return checks.error();
+    if (const Checks checks = check_impulse(*state_, body, impulse, point); checks.failed()) return checks.error();
     physics::apply_impulse(*state_, body.slot, impulse, point.value_or(state_->bodies[body.slot].center));
-    return {};
-}
-
-Result<JointId> World::add_joint(const JointDef& def) {
-    if (const Checks checks = check_joint(*state_, def); checks.failed()) return checks.error();
-    const Index index = physics::add_joint(*state_, def);
-    return JointId{index, state_->joints[index].generation};
-}
-
-Result<void> World::remove_joint(JointId joint) {
-    if (const Checks checks = check_exists(*state_, joint); checks.failed()) return checks.error();
-    physics::remove_joint(*state_, joint.slot);
-    return {};
-}
-
-Result<void> World::set_motor(JointId joint, Motor motor) {
-    if (const Checks checks = check_motor(*state_, joint, motor); checks.failed()) return checks.error();
-    physics::set_motor(*state_, joint.slot, motor);
     return {};
 }
 
@@ -118,15 +98,6 @@ void World::remove_fields() {
     state_->springs.clear();
     state_->attractors.clear();
     state_->drag = 0;
-}
-
-Result<void> World::move_character(BodyId body, Vec3 velocity, float jump_speed) {
-    if (const Checks checks = check_move(*state_, body, velocity, jump_speed); checks.failed()) return checks.error();
-    CharacterState& character = *find_character(*state_, body.slot);
-    character.resting = character.resting && velocity == character.wanted;
-    character.wanted = velocity;
-    character.jump_speed = std::max(character.jump_speed, jump_speed);
-    return {};
 }
 
 void World::step() {
@@ -160,18 +131,14 @@ BodyState World::state(BodyId id) const {
     const bool may_sleep = state_->settings.sleep || !body.enabled;
     const bool asleep = may_sleep && body.motion != Motion::Static && !state_->activity[id.slot].awake();
     const CharacterState* character = body.motion == Motion::Kinematic ? find_character(*state_, id.slot) : nullptr;
-    const bool grounded = character != nullptr && character->grounded;
-    return {origin_of(body, state_->shape(id.slot)), body.rotation, body.velocity, body.spin, asleep, grounded};
+    BodyState state{origin_of(body, state_->shape(id.slot)), body.rotation, body.velocity, body.spin, asleep};
+    if (character != nullptr && character->grounded)
+        state.grounded = true, state.ground = character->ground, state.ground_normal = character->ground_normal;
+    return state;
 }
 
 Motion World::motion(BodyId body) const { return state_->bodies[body.slot].motion; }
 float World::mass(BodyId body) const { return state_->bodies[body.slot].mass; }
-
-std::optional<Gait> World::gait(BodyId body) const {
-    const CharacterState* character = find_character(*state_, body.slot);
-    if (character == nullptr) return {};
-    return Gait{character->wanted, character->drift};
-}
 
 std::uint64_t World::tick() const { return state_->tick; }
 std::size_t World::contact_count() const { return state_->contacts.size(); }

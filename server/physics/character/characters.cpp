@@ -30,10 +30,21 @@ CharacterState* find_character(WorldState& world, Index slot) {
     return const_cast<CharacterState*>(find_character(std::as_const(world), slot));
 }
 
-void add_character(WorldState& world, Index slot, const Character& settings) {
-    world.characters.insert(std::ranges::lower_bound(world.characters, slot, {}, &CharacterState::body),
-                            {.body = slot, .settings = settings, .drift = narrow(world.bodies[slot].velocity)});
+void set_character(WorldState& world, Index slot, const std::optional<Character>& settings) {
+    const auto place = std::ranges::lower_bound(world.characters, slot, {}, &CharacterState::body);
+    const bool was_character = place != world.characters.end() && place->body == slot;
+    if (was_character && settings) {
+        place->settings = *settings, place->resting = false;
+    } else if (was_character) {
+        world.characters.erase(place);
+    } else if (settings) {
+        world.characters.insert(place,
+                                {.body = slot, .settings = *settings, .drift = narrow(world.bodies[slot].velocity)});
+    }
 }
+
+void shove_character(WorldState&, Index, Vec3) {}                                     // TODO
+void add_character_contacts(const WorldState&, Index, std::vector<ContactPoint>&) {}  // TODO
 
 void edit_character(WorldState& world, Index slot, const BodyEdit& edit) {
     CharacterState* character = find_character(world, slot);

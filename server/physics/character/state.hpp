@@ -1,5 +1,7 @@
 #pragma once
 
+#include <tuple>
+
 #include "server/physics/body_def.hpp"
 #include "server/physics/support/pool.hpp"
 
@@ -12,6 +14,7 @@ struct CharacterState {
     Vec3 wanted;           ///< The requested walking velocity.
     float jump_speed = 0;  ///< For the next step alone.
     Vec3 drift;            ///< The velocity that is not from walking: its ground's, or that of a jump or a fall.
+    Vec3 stride;           ///< The walking velocity that it has reached.
     /// The velocity that its momentum gives, minus `drift`. It differs from the walking velocity until the ground has
     /// taken the reaction to a start or a stop.
     Vec3 own_velocity;
@@ -27,6 +30,12 @@ struct CharacterState {
     BodyId carrier;
     float grip = 0;       ///< The coefficient of friction between its feet and a dynamic carrier.
     bool pinned = false;  ///< A ceiling keeps a dynamic carrier from lifting it.
+
+    /// What the cache and the hash hold.
+    static auto numbers(auto& v) {
+        return std::tie(v.wanted, v.jump_speed, v.drift, v.stride, v.own_velocity, v.grounded, v.resting, v.ground,
+                        v.ground_point, v.ground_normal, v.carrier, v.grip, v.pinned);
+    }
 };
 
 }  // namespace tumble::physics

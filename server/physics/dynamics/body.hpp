@@ -2,6 +2,7 @@
 
 #include <array>
 #include <cstdint>
+#include <tuple>
 
 #include "server/physics/body_def.hpp"
 #include "server/physics/math/bounds.hpp"
@@ -15,6 +16,9 @@ struct Support {
     Vec3 normal;  ///< Toward the supported body.
     float separation = 0;
     float load = 0;
+
+    /// What the cache holds.
+    static auto numbers(auto& v) { return std::tie(v.body, v.normal, v.separation, v.load); }
 };
 
 /// Each kind of body has its own tree, so that a search skips the kinds it has no use for.
@@ -27,6 +31,7 @@ struct Body {
     std::uint32_t generation = 0;
     std::uint32_t layer = 0;
     std::uint32_t mask = 0;
+    std::uint32_t group = 0;
     Motion motion = Motion::Static;
     bool alive = false;
     bool trigger = false;
@@ -54,6 +59,12 @@ struct Body {
     bool changed = false;            ///< It is in the world's list of changed bodies.
     std::uint8_t substep_level = 0;  ///< How many times its island's substeps were doubled in the last step.
 
+    std::uint8_t position_locks = 0, rotation_locks = 0;  ///< A bit for each of the world's axes.
+    /// It has rolling resistance, a surface velocity, a one-way side or materials. See surfaces.hpp.
+    bool special_surface = false;
+    bool afloat = false;   ///< Water acted on it in its last step.
+    bool wheeled = false;  ///< It has an entry in the world's vehicles.
+
     float still_time = 0;  ///< How long it has been slow enough to sleep, s.
     std::uint64_t birth = 0;
     /// The tick of the first state after its last teleport, or 0. Only History reads it.
@@ -65,6 +76,16 @@ struct Body {
     Bounds box;         ///< Its enlarged bounding box in the broad phase.
     Bounds paired_box;  ///< `box` as it was when pairs were last found.
 
+    float rolling_resistance = 0;
+    Vec3 surface_velocity;  ///< In its own axes.
+    Vec3 one_way;           ///< In its own axes. Of unit length, or zero.
+
+    /// What the cache holds.
+    static auto numbers(auto& v) {
+        return std::tie(v.sqrt_inverse_inertia, v.force, v.torque, v.flying, v.leans, v.afloat, v.substep_level,
+                        v.still_time, v.supports, v.box, v.paired_box);
+    }
+
     [[nodiscard]] bool is_dynamic() const { return motion == Motion::Dynamic; }
     [[nodiscard]] bool can_move() const { return enabled && motion != Motion::Static; }
 
@@ -75,7 +96,10 @@ struct Body {
     }
 };
 
-constexpr bool layers_meet(const Body& a, const Body& b) { return (a.layer & b.mask) != 0 && (b.layer & a.mask) != 0; }
+/// Whether the layers, masks and groups of two bodies let them collide.
+constexpr bool layers_meet(const Body& a, const Body& b) {
+    return (a.layer & b.mask) != 0 && (b.layer & a.mask) != 0 && (a.group == 0 || a.group != b.group);
+}
 
 /// The per-body data that every contact reads in every step. It is kept apart from Body so that it stays in cache.
 struct Activity {
@@ -89,6 +113,11 @@ struct Activity {
     /// It moved differently from the solver's result, so its manifolds' separations are out of date.
     bool jumped = false;
     bool box_changed = false;  ///< Its box changed since pairs were last found.
+
+    /// What the cache holds.
+    static auto numbers(auto& v) {
+        return std::tie(v.moved, v.turned, v.expected_move, v.turning, v.jumped, v.box_changed);
+    }
 
     [[nodiscard]] bool awake() const { return awake_index != no_index; }
     [[nodiscard]] bool asleep() const { return dynamic && !awake(); }

@@ -11,6 +11,7 @@
 #include "server/physics/joints/joints.hpp"
 #include "server/physics/limits.hpp"
 #include "server/physics/shapes/mass.hpp"
+#include "server/physics/vehicle/vehicles.hpp"
 
 namespace tumble::physics {
 namespace {
@@ -58,6 +59,7 @@ void enable(WorldState& world, Index slot) {
 
 void disable(WorldState& world, Index slot) {
     Body& body = world.bodies[slot];
+    wake_vehicles_on(world, slot);
     disturb_neighbours(world, slot);
     end_contacts_of(world, slot);
     leave_awake_list(world, slot);
@@ -89,6 +91,7 @@ Index add_body(WorldState& world, const BodyDef& def) {
     body = {.generation = body.generation + 1,
             .layer = def.layer,
             .mask = def.mask,
+            .group = def.group,
             .motion = motion_of(def),
             .alive = true,
             .trigger = def.trigger,
@@ -100,11 +103,15 @@ Index add_body(WorldState& world, const BodyDef& def) {
             .angular_damping = def.angular_damping,
             .gravity_scale = def.gravity_scale,
             .enabled = false,
-            .birth = world.births++};
+            .special_surface = def.surface_velocity != Vec3{} || def.one_way != Vec3{},
+            .birth = world.births++,
+            .surface_velocity = def.surface_velocity,
+            .one_way = normalized(def.one_way, {})};
     world.shapes[slot] = def.shape;
     set_state(world, slot, {def.position, def.rotation, def.velocity, def.angular_velocity});
     if (def.enabled) enable(world, slot);
-    if (def.character) add_character(world, slot, *def.character);
+    set_character(world, slot, def.character);
+    set_vehicle(world, slot, def.vehicle);
     return slot;
 }
 
@@ -112,7 +119,8 @@ void remove_body(WorldState& world, Index slot) {
     Body& body = world.bodies[slot];
     if (body.enabled) disable(world, slot);
     while (body.first_joint != no_index) remove_joint(world, body.first_joint);
-    std::erase_if(world.characters, [&](const CharacterState& character) { return character.body == slot; });
+    set_character(world, slot, {});
+    set_vehicle(world, slot, {});
     std::erase_if(world.pushes, [&](const Push& push) { return push.body == slot; });
     std::erase_if(world.springs, [&](const Spring& spring) { return spring.body.slot == slot; });
 
@@ -124,6 +132,8 @@ void remove_body(WorldState& world, Index slot) {
 void edit_body(WorldState& world, Index slot, const BodyEdit& edit) {
     set_state(world, slot, edit);
     edit_character(world, slot, edit);
+    edit_vehicle(world, slot, edit);
+    wake_vehicles_on(world, slot);
     const bool was_enabled = world.bodies[slot].enabled;
     if (edit.enabled.value_or(was_enabled) != was_enabled)
         return was_enabled ? disable(world, slot) : enable(world, slot);
@@ -135,6 +145,7 @@ void edit_body(WorldState& world, Index slot, const BodyEdit& edit) {
 
 void apply_impulse(WorldState& world, Index slot, Vec3 impulse, DVec3 point) {
     Body& body = world.bodies[slot];
+    if (!body.is_dynamic()) return shove_character(world, slot, impulse);
     body.velocity += widen(impulse) / body.mass;
     // A larger impulse would be clamped to the maximum spin anyway, and could overflow before that.
     const double sqrt_inverse_inertia = std::max<double>(max_component(body.sqrt_inverse_inertia), 1e-15);

@@ -18,7 +18,7 @@ void join_awake_list(WorldState& world, Index slot) {
 bool is_still(const Body& body, const Shape& shape) {
     if (!body.is_dynamic()) return body.velocity == DVec3{} && body.spin == Vec3{};
     // A body in free flight sleeps only at a standstill, since nothing else would have stopped it.
-    const float limit = body.flying ? 1e-5F : std::min(0.03F, 0.3F * shape.outer_radius);
+    const float limit = body.flying && !body.afloat ? 1e-5F : std::min(0.03F, 0.3F * shape.outer_radius);
     const double spare = limit - length(body.velocity);
     if (spare <= 0 || length(body.spin) * shape.outer_radius < spare) return spare > 0;
     return shape.point_speed(unrotate(body.rotation, body.spin)) < spare;

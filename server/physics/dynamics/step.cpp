@@ -8,6 +8,7 @@
 #include "server/physics/dynamics/contact_events.hpp"
 #include "server/physics/dynamics/edits.hpp"
 #include "server/physics/dynamics/flight.hpp"
+#include "server/physics/dynamics/journeys.hpp"
 #include "server/physics/dynamics/metering.hpp"
 #include "server/physics/dynamics/motion.hpp"
 #include "server/physics/dynamics/narrow_phase.hpp"
@@ -15,6 +16,7 @@
 #include "server/physics/dynamics/sleep.hpp"
 #include "server/physics/dynamics/sweeps.hpp"
 #include "server/physics/dynamics/trigger_sweeps.hpp"
+#include "server/physics/dynamics/water.hpp"
 #include "server/physics/joints/joints.hpp"
 
 namespace tumble::physics {
@@ -87,8 +89,10 @@ void step_world(WorldState& world, Workers& workers, const StageHook& after_stag
     };
 
     forget_removed(world);
+    steer_journeys(world);
     update_characters(world, memory.characters);
     apply_pushes(world);
+    apply_water(world);
     find_new_pairs(world, workers);
     begin_rides(world, memory.characters);
     end_stage("pairs");
@@ -102,6 +106,7 @@ void step_world(WorldState& world, Workers& workers, const StageHook& after_stag
     finish_characters(world, memory.characters, movement.paths);
     sweep_triggers(world, movement);
     end_stage("sweep");
+    finish_journeys(world);
     update_bounds(world, workers, memory);
     end_stage("trees");
     std::ranges::copy(memory.characters.impacts, std::back_inserter(movement.impacts));

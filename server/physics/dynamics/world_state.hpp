@@ -2,6 +2,7 @@
 
 #include <array>
 #include <optional>
+#include <tuple>
 #include <vector>
 
 #include "server/physics/broadphase/spatial_index.hpp"
@@ -12,6 +13,7 @@
 #include "server/physics/joints/joint.hpp"
 #include "server/physics/shapes/placed_shape.hpp"
 #include "server/physics/solver/manifold.hpp"
+#include "server/physics/vehicle/state.hpp"
 #include "server/physics/world_settings.hpp"
 
 namespace tumble::physics {
@@ -37,6 +39,9 @@ struct Contact {
     /// An impact in this step is left to continuous collision, and hidden from the solver.
     bool left_to_sweep = false;
     std::array<Edge, 2> edges;
+
+    /// What the cache holds.
+    static auto numbers(auto& v) { return std::tie(v.valid_for, v.stale, v.left_to_sweep); }
 };
 
 constexpr double substep_rate = 360;  // The minimum number of substeps per second.
@@ -57,6 +62,14 @@ struct Push {
     Vec3 torque;
     Vec3 point;  ///< From the centre of mass, in the body's axes.
     std::uint32_t ticks;
+};
+
+/// A kinematic body on its way to a pose.
+struct Journey {
+    Index body;
+    DVec3 position;  ///< Of the body's origin.
+    Quat rotation;
+    std::uint32_t ticks;  ///< The steps that are left.
 };
 
 /// The whole state of a world. It consists of arrays and indices, so a plain copy continues bit for bit like the
@@ -87,10 +100,14 @@ struct WorldState {
     std::vector<Index> free_joints;
 
     std::vector<CharacterState> characters;  ///< Sorted by slot.
+    Vehicles vehicles;
     std::vector<Push> pushes;
+    std::vector<Journey> journeys;  ///< Sorted by slot.
     std::vector<Attractor> attractors;
     std::vector<Spring> springs;  ///< Sorted by slot.
-    double drag = 0;
+    std::vector<Water> waters;
+    std::vector<Drag> named_drags;
+    double drag = 0;  ///< The sum of the drags that have no name.
 
     std::vector<Event> events, pending_events;
     std::vector<BodyId> changed, pending_changed;

@@ -2,6 +2,7 @@
 
 #include <array>
 #include <cstdint>
+#include <tuple>
 
 #include "server/physics/solver/joint_constraint.hpp"
 #include "server/physics/support/pool.hpp"
@@ -25,6 +26,9 @@ struct Joint {
     bool alive = false;
     bool acts = true;  ///< Both its bodies are enabled.
     JointConstraint constraint;
+
+    /// What the cache holds.
+    static auto numbers(auto& v) { return std::tie(v.constraint.lock_forces, v.constraint.freedoms); }
 
     [[nodiscard]] const End& end_on(Index body) const { return a.body == body ? a : b; }
     End& end_on(Index body) { return a.body == body ? a : b; }

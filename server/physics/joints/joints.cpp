@@ -59,6 +59,8 @@ struct Placer {
         return {def.anchor_a, def.anchor_b, span, {.freedoms = {freedom}, .form = JointForm::Distance}};
     }
 
+    Placement operator()(const GenericJoint&) const { return {}; }  // TODO
+
     template <class Def>
     static Placement on_axis(const Def& def, JointForm form) {
         return {def.anchor, def.anchor, def.axis, {.freedoms = {make_freedom(def.limits, def.motor)}, .form = form}};
@@ -132,6 +134,14 @@ void set_motor(WorldState& world, Index index, Motor motor) {
     joint.constraint.freedoms[0].speed = motor.speed;
     joint.constraint.freedoms[0].max_force = motor.max_force;
     disturb_ends(world, joint);
+}
+
+void shift_anchors_of(WorldState& world, Index slot, Vec3 shift) {
+    for (Index index = world.bodies[slot].first_joint; index != no_index;) {
+        Joint::End& end = world.joints[index].end_on(slot);
+        end.anchor -= widen(shift);
+        index = end.next;
+    }
 }
 
 void update_joints_of(WorldState& world, Index slot) {

@@ -10,6 +10,9 @@ Index add_joint(WorldState& world, const JointDef& def);
 void remove_joint(WorldState& world, Index index);
 void set_motor(WorldState& world, Index index, Motor motor);
 
+/// Call it after a body's centre of mass has moved by `shift` in the body's own axes. The anchors stay in place.
+void shift_anchors_of(WorldState& world, Index slot, Vec3 shift);
+
 /// Call it after a body has been enabled or disabled. A joint acts only while both its bodies are enabled.
 void update_joints_of(WorldState& world, Index slot);
 

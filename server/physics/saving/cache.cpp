@@ -6,6 +6,7 @@
 #include "server/physics/dynamics/constraint_graph.hpp"
 #include "server/physics/dynamics/contacts.hpp"
 #include "server/physics/saving/age_order.hpp"
+#include "server/physics/support/numbers.hpp"
 
 namespace tumble::physics {
 namespace {
@@ -16,53 +17,19 @@ constexpr Index max_manifolds = 8;  // For each contact.
 /// writing consistent.
 template <class Stream, class... Values>
 void pass(Stream& stream, Values&... values) {
-    const auto one = [&]<class T>(T& v) {
-        using Plain = std::remove_const_t<T>;
-        if constexpr (std::is_arithmetic_v<Plain>) {
-            stream.number(v);
-        } else if constexpr (std::is_same_v<Plain, Vec3>) {
-            pass(stream, v.x, v.y, v.z);
-        } else if constexpr (std::is_same_v<Plain, Quat>) {
-            pass(stream, v.x, v.y, v.z, v.w);
-        } else if constexpr (std::is_same_v<Plain, Bounds>) {
-            pass(stream, v.low, v.high);
-        } else if constexpr (std::is_same_v<Plain, Support>) {
-            pass(stream, v.body, v.normal, v.separation, v.load);
-        } else if constexpr (std::is_same_v<Plain, Body>) {
-            pass(stream, v.sqrt_inverse_inertia, v.force, v.torque, v.flying, v.leans, v.substep_level, v.still_time,
-                 v.supports, v.box, v.paired_box);
-        } else if constexpr (std::is_same_v<Plain, Activity>) {
-            pass(stream, v.moved, v.turned, v.expected_move, v.turning, v.jumped, v.box_changed);
-        } else if constexpr (std::is_same_v<Plain, CharacterState>) {
-            pass(stream, v.grounded, v.resting, v.ground.slot, v.ground.generation, v.ground_point, v.ground_normal);
-            pass(stream, v.own_velocity, v.carrier.slot, v.carrier.generation, v.grip, v.pinned);
-        } else if constexpr (std::is_same_v<Plain, JointConstraint::Freedom>) {
-            pass(stream, v.limit_force, v.drive_force);
-        } else if constexpr (std::is_same_v<Plain, JointConstraint>) {
-            pass(stream, v.lock_forces, v.freedoms);
-        } else if constexpr (std::is_same_v<Plain, Contact>) {
-            pass(stream, v.valid_for, v.stale, v.left_to_sweep);
-        } else if constexpr (std::is_same_v<Plain, Manifold>) {
-            pass(stream, v.normal, v.friction, v.center_a, v.restitution, v.center_b, v.point_count, v.points,
-                 v.separations, v.forces, v.friction_force, v.twist_torque, v.impulse, v.min_separation, v.load,
-                 v.approach, v.curvature, v.speculative, v.had_hard_impact);
-        } else {
-            for (auto& item : v) pass(stream, item);
-        }
-    };
-    (one(values), ...);
+    for_each_number([&](auto& number) { stream.number(number); }, values...);
 }
 
-/// Serialises the part of the cache whose size follows from the world's bodies, joints and characters.
+/// Serialises the part of the cache whose size follows from the world's bodies, joints, characters and vehicles.
 template <class Stream, class State>
 void pass_members(Stream& stream, State& world) {
     for (Index slot = 0; slot < world.bodies.size(); ++slot) {
         if (world.bodies[slot].alive) pass(stream, world.bodies[slot], world.activity[slot]);
     }
     for (auto& joint : world.joints) {
-        if (joint.alive) pass(stream, joint.constraint);
+        if (joint.alive) pass(stream, joint);
     }
-    pass(stream, world.characters);
+    pass(stream, world.characters, world.vehicles);
 }
 
 struct CacheWriter {

@@ -1,21 +1,19 @@
 #include <limits>
 
-#include "server/physics/character/characters.hpp"
+#include "server/physics/character/saving.hpp"
 #include "server/physics/dynamics/contacts.hpp"
 #include "server/physics/dynamics/edits.hpp"
-#include "server/physics/joints/joints.hpp"
+#include "server/physics/joints/saving.hpp"
 #include "server/physics/limits.hpp"
 #include "server/physics/saved_world.hpp"
 #include "server/physics/saving/cache.hpp"
+#include "server/physics/saving/leeway.hpp"
 #include "server/physics/validation.hpp"
+#include "server/physics/vehicle/vehicles.hpp"
 #include "server/physics/world.hpp"
 
 namespace tumble::physics {
 namespace {
-
-/// A running world can exceed the input limits, by rounding or by sums, and must still restore. So the limits are
-/// widened by this factor.
-constexpr double leeway = 8;
 
 /// Calls `add` on each item, and names the first that it refuses.
 template <class Item, class Add>
@@ -58,10 +56,7 @@ Result<void> restore_body(WorldState& world, const SavedBody& saved) {
         .rotation("rotation", exact.rotation)
         .vector("velocity", exact.velocity, leeway * limits::max_speed)
         .vector("angular_velocity", exact.angular_velocity, leeway * limits::max_spin)
-        .range("mass", exact.mass.value_or(1), limits::min_mass / leeway, leeway * limits::max_mass)
-        .vector("walk", saved.walk, limits::max_character_speed)
-        .range("jump", saved.jump_speed, 0, limits::max_character_speed)
-        .vector("drift", saved.drift, leeway * limits::max_speed);
+        .range("mass", exact.mass.value_or(1), limits::min_mass / leeway, leeway * limits::max_mass);
     if (checks.failed()) return checks.error();
 
     BodyDef tame = exact;
@@ -78,61 +73,8 @@ Result<void> restore_body(WorldState& world, const SavedBody& saved) {
     // add_body rounded these values, so set them again exactly.
     body.center = exact.position, body.rotation = exact.rotation;
     body.velocity = exact.velocity, body.spin = exact.angular_velocity;
-    if (CharacterState* character = find_character(world, saved.id.slot)) {
-        character->wanted = saved.walk, character->jump_speed = saved.jump_speed, character->drift = saved.drift;
-    }
-    return {};
-}
-
-JointForm form_of(const SavedJoint& saved) {
-    switch (saved.kind) {
-        case SavedJoint::Kind::Fixed: return JointForm::Fixed;
-        case SavedJoint::Kind::Hinge: return JointForm::Hinge;
-        case SavedJoint::Kind::Slider: return JointForm::Slider;
-        case SavedJoint::Kind::Distance: return JointForm::Distance;
-        default: return saved.freedoms[0].high || saved.freedoms[1].high ? JointForm::Socket : JointForm::Ball;
-    }
-}
-
-JointConstraint::Freedom restore_freedom(Checks& checks, const SavedJoint::Freedom& saved) {
-    constexpr float far = JointConstraint::unlimited;
-    const JointConstraint::Freedom f{.low = saved.low.value_or(-far),
-                                     .high = saved.high.value_or(far),
-                                     .speed = saved.motor.speed,
-                                     .max_force = saved.motor.max_force,
-                                     .stiffness = saved.stiffness,
-                                     .damping = saved.damping,
-                                     .rest = saved.rest,
-                                     .value = saved.value};
-    checks.range("low", f.low, -far, far)
-        .range("high", f.high, f.low, far)
-        .range("speed", f.speed, -limits::max_spin, limits::max_spin)
-        .range("max_force", f.max_force, 0, limits::max_force)
-        .range("stiffness", f.stiffness, 0, limits::max_force)
-        .range("damping", f.damping, 0, limits::max_force)
-        .range("rest", f.rest, 0, far)
-        .range("value", f.value, -far, far);
-    return f;
-}
-
-Result<void> restore_joint(WorldState& world, const SavedJoint& saved) {
-    JointDef def{.a = saved.a.body, .break_force = saved.break_force};
-    if (saved.b.body != BodyId{}) def.b = saved.b.body;
-    Checks checks = check_joint(world, def);
-    for (const SavedJoint::End& end : {saved.a, saved.b}) {
-        checks.vector("anchor", end.anchor, leeway * limits::max_position).rotation("frame", end.frame);
-    }
-    const JointConstraint constraint{
-        .freedoms = {restore_freedom(checks, saved.freedoms[0]), restore_freedom(checks, saved.freedoms[1])},
-        .form = form_of(saved)};
-    if (checks.failed()) return checks.error();
-
-    world.free_joints = {saved.id.slot};
-    Joint& joint = world.joints[physics::add_joint(world, def)];
-    joint.a.anchor = saved.a.anchor, joint.a.frame = saved.a.frame;
-    joint.b.anchor = saved.b.anchor, joint.b.frame = saved.b.frame;
-    joint.constraint = constraint;
-    return {};
+    if (Result<void> done = restore_character(world, saved); !done) return done;
+    return saved.vehicle ? restore_vehicle(world, saved.id.slot, *saved.vehicle) : Result<void>{};
 }
 
 Result<void> restore_push(WorldState& world, const SavedPush& push) {

@@ -1,10 +1,12 @@
-#include <cmath>
 #include <limits>
 
 #include "server/physics/character/characters.hpp"
+#include "server/physics/character/saving.hpp"
+#include "server/physics/joints/saving.hpp"
 #include "server/physics/saved_world.hpp"
 #include "server/physics/saving/age_order.hpp"
 #include "server/physics/saving/cache.hpp"
+#include "server/physics/vehicle/vehicles.hpp"
 #include "server/physics/world.hpp"
 
 namespace tumble::physics {
@@ -30,43 +32,11 @@ SavedBody save_body(const WorldState& world, BodyId id) {
                      .bullet = body.bullet,
                      .enabled = body.enabled}};
     if (body.is_dynamic()) saved.def.mass = body.mass;
-    if (const CharacterState* character = find_character(world, id.slot)) {
-        saved.def.character = character->settings;
-        saved.walk = character->wanted;
-        saved.jump_speed = character->jump_speed;
-        saved.drift = character->drift;
-    }
+    if (const CharacterState* character = find_character(world, id.slot)) saved.def.character = character->settings;
+    saved.def.vehicle = settings_of_vehicle(world, id.slot);
+    save_character(world, saved);
+    saved.vehicle = state_of_vehicle(world, id.slot);
     return saved;
-}
-
-SavedJoint::Kind kind_of(JointForm form) {
-    switch (form) {
-        case JointForm::Fixed: return SavedJoint::Kind::Fixed;
-        case JointForm::Hinge: return SavedJoint::Kind::Hinge;
-        case JointForm::Slider: return SavedJoint::Kind::Slider;
-        case JointForm::Distance: return SavedJoint::Kind::Distance;
-        default: return SavedJoint::Kind::Ball;
-    }
-}
-
-SavedJoint::Freedom save_freedom(const JointConstraint::Freedom& f) {
-    const auto limit = [](float at) {
-        return std::abs(at) < JointConstraint::unlimited ? std::optional(at) : std::nullopt;
-    };
-    return {limit(f.low), limit(f.high), {f.speed, f.max_force}, f.stiffness, f.damping, f.rest, f.value};
-}
-
-SavedJoint save_joint(const WorldState& world, Index slot) {
-    const Joint& joint = world.joints[slot];
-    const auto save_end = [&](const Joint::End& end) {
-        return SavedJoint::End{end.body == no_index ? BodyId{} : world.id(end.body), end.anchor, end.frame};
-    };
-    return {{slot, joint.generation},
-            kind_of(joint.constraint.form),
-            save_end(joint.a),
-            save_end(joint.b),
-            std::isinf(joint.break_force) ? std::nullopt : std::optional(joint.break_force),
-            {save_freedom(joint.constraint.freedoms[0]), save_freedom(joint.constraint.freedoms[1])}};
 }
 
 void save_joints(const WorldState& world, SavedWorld& saved) {

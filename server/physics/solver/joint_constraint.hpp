@@ -2,6 +2,7 @@
 
 #include <array>
 #include <cstdint>
+#include <tuple>
 
 #include "server/physics/math/rotation.hpp"
 
@@ -45,6 +46,9 @@ struct JointConstraint {
         float value = 0;  ///< The angle or length. The solver updates it at the end of its step.
         float limit_force = 0, drive_force = 0;
         float unused_too = 0;
+
+        /// What the cache holds.
+        static auto numbers(auto& v) { return std::tie(v.limit_force, v.drive_force); }
 
         [[nodiscard]] bool has_limit() const { return low > -unlimited || high < unlimited; }
         [[nodiscard]] bool has_drive() const { return max_force > 0; }

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <array>
+#include <tuple>
 
 #include "server/physics/math/vector.hpp"
 #include "server/physics/support/pool.hpp"
@@ -39,6 +40,13 @@ struct Manifold {
     Index next = no_index;         ///< The contact's next manifold.
     bool speculative = false;      ///< The bodies do not touch yet, but are about to collide.
     bool had_hard_impact = false;  ///< Its forces may come from a hard impact, and must not be used as a warm start.
+
+    /// What the cache holds.
+    static auto numbers(auto& v) {
+        return std::tie(v.normal, v.friction, v.center_a, v.restitution, v.center_b, v.point_count, v.points,
+                        v.separations, v.forces, v.friction_force, v.twist_torque, v.impulse, v.min_separation, v.load,
+                        v.approach, v.curvature, v.speculative, v.had_hard_impact);
+    }
 
     [[nodiscard]] std::size_t size() const { return static_cast<unsigned>(point_count); }
 

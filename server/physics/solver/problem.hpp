@@ -32,9 +32,13 @@ struct alignas(16) Mobility {
     Vec3 y{0, 1, 0};
     float movable = 0;
     Vec3 z{0, 0, 1};
-    float unused = 0;
+    float position_locks = 0;  ///< The sum of 1, 2 and 4 for each of X, Y and Z along which it cannot move.
 
     [[nodiscard]] Mat3 matrix() const { return {x, y, z}; }
+    /// The change of velocity that an impulse gives.
+    [[nodiscard]] Vec3 velocity_from(Vec3 impulse) const {
+        return without_axes(impulse, static_cast<unsigned>(position_locks)) * inverse_mass;
+    }
 };
 
 /// A body's principal axes, which turn with it in each substep. Its middle moment of inertia is about Y.

@@ -1,5 +1,5 @@
 #include "server/physics/saved_world.hpp"
-#include "tests/geometry/character_scene.hpp"
+#include "tests/character/character_scene.hpp"
 
 namespace tumble::physics {
 namespace {

@@ -1,4 +1,4 @@
-#include "tests/geometry/character_scene.hpp"
+#include "tests/character/character_scene.hpp"
 
 namespace tumble::physics {
 namespace {

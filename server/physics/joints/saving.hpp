@@ -1,0 +1,12 @@
+#pragma once
+
+#include "server/physics/dynamics/world_state.hpp"
+#include "server/physics/saved_joint.hpp"
+
+namespace tumble::physics {
+
+SavedJoint save_joint(const WorldState& world, Index slot);
+/// Checks everything in `saved`. The joint's slot must be empty.
+Result<void> restore_joint(WorldState& world, const SavedJoint& saved);
+
+}  // namespace tumble::physics

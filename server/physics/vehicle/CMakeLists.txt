@@ -1,0 +1,2 @@
+target_sources(tumble_physics PRIVATE
+    vehicles.cpp)
