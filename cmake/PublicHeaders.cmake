@@ -47,6 +47,7 @@ set(TUMBLE_CLIENT_HEADERS
     protocol/message/shared_list.hpp
     protocol/message/value_messages.hpp
     protocol/message/values.hpp
+    protocol/message/vehicle.hpp
     protocol/message/world_settings.hpp)
 
 set(TUMBLE_PREDICT_HEADERS

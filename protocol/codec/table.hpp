@@ -65,6 +65,8 @@ template <class T>
 Child write_child(Builder& builder, const T& value) {
     if constexpr (reflect::Record<T>) {
         return write_table(builder, value);
+    } else if constexpr (std::is_same_v<T, std::optional<std::string>>) {
+        return value ? builder.CreateString(*value).Union() : Child{};
     } else if constexpr (reflect::Optional<T>) {
         return value ? write_child(builder, *value) : Child{};
     } else if constexpr (reflect::is_instance<T, std::variant>) {
@@ -157,6 +159,8 @@ template <class T>
 Check read_inline(const std::uint8_t* bytes, T& out) {
     if constexpr (std::is_same_v<T, bool>) {
         out = *bytes != 0;
+    } else if constexpr (std::is_same_v<T, Axes>) {
+        out = {bytes[0] != 0, bytes[1] != 0, bytes[2] != 0};
     } else {
         std::memcpy(&out, bytes, sizeof(T));
     }

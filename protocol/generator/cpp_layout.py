@@ -34,10 +34,11 @@ LAYERS = (
         f"{MESSAGE}command.hpp {MESSAGE}event.hpp {MESSAGE}reflect.hpp {MESSAGE}world_settings.hpp",
         (
             Header(f"{MESSAGE}shape.hpp", f"{MESSAGE}basics.hpp {MESSAGE}shared_list.hpp", "shape", shared_lists=True),
-            Header(f"{MESSAGE}body.hpp", f"{MESSAGE}body_state.hpp {MESSAGE}shape.hpp", "body"),
+            Header(f"{MESSAGE}vehicle.hpp", f"{MESSAGE}basics.hpp", "vehicle"),
+            Header(f"{MESSAGE}body.hpp", f"{MESSAGE}body_state.hpp {MESSAGE}shape.hpp {MESSAGE}vehicle.hpp", "body"),
             Header(f"{MESSAGE}joint.hpp", f"{MESSAGE}basics.hpp", "joint"),
             Header(f"{MESSAGE}field.hpp", f"{MESSAGE}basics.hpp", "field"),
-            Header(f"{MESSAGE}query.hpp", f"{MESSAGE}body.hpp", "query"),
+            Header(f"{MESSAGE}query.hpp", f"{MESSAGE}body.hpp {MESSAGE}joint.hpp", "query"),
             Header(
                 f"{MESSAGE}command_messages.hpp",
                 f"{MESSAGE}body.hpp {MESSAGE}field.hpp {MESSAGE}joint.hpp {MESSAGE}query.hpp",
@@ -93,6 +94,7 @@ NAMES = {
     "Hinge": "HingeJoint",
     "Slider": "SliderJoint",
     "Distance": "DistanceJoint",
+    "Generic": "GenericJoint",
     "ForceField": "Field",
     "Action": "Command",
     "Command": "RunCommand",

@@ -53,6 +53,16 @@ COMMAND_ENVELOPE: Json = {
     }
 }
 
+# Keys that take more in a scene than on the wire.
+WIDER_KEYS: dict[tuple[str, str], Json] = {
+    ("SetMotor", "target"): {
+        "type": ["number", "array", "null"],
+        "items": {"type": "number"},
+        "minItems": 4,
+        "maxItems": 4,
+    }
+}
+
 # The names under "definitions" that are not the schema's. Other people's schemas may refer to them.
 DEFINITION_NAMES = {"Action": "command", "ForceField": "field"}
 
@@ -99,6 +109,8 @@ class Writer:
                 return self.define(DEFINITION_NAMES.get(union.name, union.key), lambda: self.members(union, envelope))
             case List():
                 return {"type": "array", "items": self.schema_of(kind.item)}
+            case Struct(name="Scale"):
+                return {"type": ["number", "array"], "items": {"type": "number"}, "minItems": 3, "maxItems": 3}
             case Struct():
                 count = len(kind.fields)
                 return self.schema_of(List(kind.fields[0].type)) | {"minItems": count, "maxItems": count}
@@ -127,7 +139,8 @@ class Writer:
         record = copy.deepcopy(outer)
         record |= {"description": description_of(table.doc), "type": "object", "additionalProperties": False}
         for field in table.own_fields:
-            record.setdefault("properties", {})[field.name] = self.key(field)
+            key = self.key(field) | WIDER_KEYS.get((table.name, field.name), {})
+            record.setdefault("properties", {})[field.name] = key
             if field.mandatory:
                 record.setdefault("required", []).append(field.name)
         return self.members(table.inline_union, record) if table.inline_union else record

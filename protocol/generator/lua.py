@@ -28,7 +28,10 @@ PRIMITIVES = {"bool": "boolean", "string": "string"} | dict.fromkeys(REALS, "num
 VECTORS = ("Vec3", "Quat")
 
 # Fields that the server replaces with something richer before a script sees them.
-RECEIVED_TYPES = {"Event.a": "tumble.EventBody", "Event.b": "tumble.EventBody"}
+RECEIVED_TYPES = {"Event.a": "tumble.EventBody", "Event.b": "tumble.EventBody", "Mesh.triangle_materials": "integer"}
+
+# Fields that take more from a script than on the wire.
+SENT_TYPES = {"SetMotor.target": "number|number[]"}
 
 
 def generate(schema: Schema) -> str:
@@ -37,7 +40,7 @@ def generate(schema: Schema) -> str:
     assert isinstance(commands, Union)
     sent, received = Writer(received=False), Writer(received=True)
     sent.type_text(commands)
-    for name in ("Action", "CommandResult", "Event"):
+    for name in ("Action", "CommandResult", "Event", "VehicleState"):
         received.type_text(schema[name])
     # A few commands take their arguments in order, and so are written by hand.
     declared = re.findall(r"^function world\.(\w+)", api, re.MULTILINE)
@@ -84,6 +87,8 @@ class Writer:
             return "integer" if self.received and is_counted(kind) else f"{self.type_text(kind.item)}[]"
         if kind.name == "Vec3":
             return "tumble.Vector" if self.received else "tumble.Vec3"
+        if kind.name == "Scale" and not self.received:
+            return "number|number[]"
         if isinstance(kind, Struct):
             return f"{self.type_text(kind.fields[0].type)}[]"
         if kind.name not in self.blocks:
@@ -120,6 +125,7 @@ class Writer:
             kind = RECEIVED_TYPES.get(f"{table.name}.{field.name}", kind)
             optional = field.nullable or (isinstance(field.type, Primitive) and field.type.alias in IDS)
         else:
+            kind = SENT_TYPES.get(f"{table.name}.{field.name}", kind)
             optional = not field.mandatory
             if field.default and isinstance(field.default, int | float):
                 doc += f" Default: {json.dumps(field.default)}."

@@ -64,7 +64,8 @@ function json.decode(text) end
 ---@field tag string
 ---@field owner? integer # Nil for the server.
 
----@class tumble.Body: tumble.EventBody
+---A body with all its keys. `character` says whether it is one now, and `character_settings` has that key's table.
+---@class tumble.Body: tumble.EventBody, tumble.received.BodyDef
 ---@field data string
 ---@field motion tumble.received.Motion
 ---@field mass number
@@ -76,6 +77,12 @@ function json.decode(text) end
 ---@field angular_velocity tumble.Vector
 ---@field asleep boolean
 ---@field grounded boolean
+---@field ground? integer # The body that a grounded character stands on.
+---@field ground_normal? tumble.Vector
+---@field character_settings? tumble.received.Character
+---@field wheels? tumble.received.WheelState[] # What a vehicle's wheels are doing.
+---@field gear? integer
+---@field rpm? number
 
 ---What a player does in one tick.
 ---@class tumble.Input
@@ -150,6 +157,9 @@ function world.add_joint(joint, player) end
 
 ---@param field tumble.ForceField
 function world.add_field(field) end
+
+---@param name string
+function world.remove_field(name) end
 
 ---@param body integer|string
 function world.despawn(body) end

@@ -41,6 +41,27 @@ void write_hit(std::string& out, const Hit& hit, const Names& names) {
     write_key(out, "normal", hit.normal);
 }
 
+/// Adds a list of objects, each of whose keys `write_item` adds.
+template <class Item>
+void write_objects(std::string& out, std::string_view key, const std::vector<Item>& items, const auto& write_item) {
+    out.append(",\"").append(key).append("\":[");
+    for (const Item& item : items) {
+        separate(out);
+        out += '{';
+        write_item(item);
+        out += '}';
+    }
+    out += ']';
+}
+
+void write_vehicle(std::string& out, const VehicleState& vehicle) {
+    write_objects(out, "wheels", vehicle.wheels, [&](const WheelState& wheel) {
+        reflect::for_each_field<WheelState>(
+            [&](const auto& field) { write_key(out, field.name, wheel.*field.member); });
+    });
+    if (vehicle.rpm > 0) write_key(out, "gear", vehicle.gear), write_key(out, "rpm", vehicle.rpm);
+}
+
 void write_answer(std::string& out, const CommandResult& result, Answer answer, const Names& names) {
     if (answer == Answer::Bodies) {
         std::vector<std::string> bodies(result.bodies.size());
@@ -48,18 +69,26 @@ void write_answer(std::string& out, const CommandResult& result, Answer answer, 
         write_key(out, "bodies", bodies);
         return;
     }
+    if (answer == Answer::JointState) {
+        write_key(out, "position", result.position);
+        write_key(out, "speed", result.speed);
+        write_key(out, "force", result.force);
+        write_key(out, "torque", result.torque);
+        return;
+    }
+    if (answer == Answer::Contacts) {
+        return write_objects(out, "contacts", result.contacts, [&](const ContactPoint& contact) {
+            write_key(out, "body", names.body(contact.body));
+            write_key(out, "point", contact.point);
+            write_key(out, "normal", contact.normal);
+            write_key(out, "impulse", contact.impulse);
+        });
+    }
     if (result.moment) write_key(out, "moment", *result.moment);
     write_key(out, "hit", result.hit.has_value());
     if (result.hit) write_hit(out, *result.hit, names);
-    if (answer != Answer::AllHits) return;
-    out += ",\"hits\":[";
-    for (const Hit& hit : result.hits) {
-        separate(out);
-        out += '{';
-        write_hit(out, hit, names);
-        out += '}';
-    }
-    out += ']';
+    if (answer == Answer::AllHits)
+        write_objects(out, "hits", result.hits, [&](const Hit& hit) { write_hit(out, hit, names); });
 }
 
 }  // namespace
@@ -81,7 +110,8 @@ void begin_state(std::string& out, Tick tick, std::optional<std::uint64_t> hash)
     out += ",\"bodies\":[";
 }
 
-void add_body(std::string& out, const BodyInfo& info, const BodyState& state) {
+void add_body(std::string& out, const BodyInfo& info, const BodyState& state, const Names& names,
+              const std::optional<VehicleState>& vehicle) {
     separate(out);
     out += '{';
     write_key(out, "name", info.name);
@@ -91,6 +121,11 @@ void add_body(std::string& out, const BodyInfo& info, const BodyState& state) {
     write_key(out, "angular_velocity", state.angular_velocity);
     write_key(out, "asleep", state.asleep);
     if (info.character) write_key(out, "grounded", state.grounded);
+    if (state.ground != BodyId::None && names.body) {
+        write_key(out, "ground", names.body(state.ground));
+        write_key(out, "ground_normal", state.ground_normal);
+    }
+    if (vehicle) write_vehicle(out, *vehicle);
     if (!info.tag.empty()) write_key(out, "tag", info.tag);
     if (!info.data.empty()) write_key(out, "data", info.data);
     out += '}';
@@ -108,6 +143,7 @@ void write_event(std::string& out, const Event& event, const Names& names) {
     const bool broke = event.kind == EventKind::JointBreak;
     write_key(out, "a", broke ? names.joint(event.joint) : names.body(event.a));
     if (!broke && event.kind != EventKind::OutOfBounds) write_key(out, "b", names.body(event.b));
+    if (broke) write_key(out, "joint", names.joint(event.joint)), write_key(out, "point", event.point);
     if (event.kind == EventKind::ContactBegin) {
         write_key(out, "point", event.point);
         write_key(out, "normal", event.normal);

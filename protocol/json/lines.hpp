@@ -29,16 +29,17 @@ Check read_label(const Value& object, Label& label);
 /// The label is set even if the command is then refused.
 Check read_command(const Value& value, std::span<const std::string_view> envelope, Label& label, Command& command);
 
-/// A state line is written as `begin_state`, `add_body` for each body, and `end_state`. A client has no hash.
-void begin_state(std::string& out, Tick tick, std::optional<std::uint64_t> hash);
-void add_body(std::string& out, const BodyInfo& info, const BodyState& state);
-void end_state(std::string& out);
-
 /// Gives the names by which the lines refer to bodies and joints.
 struct Names {
     std::function<std::string(BodyId)> body;
     std::function<std::string(JointId)> joint;
 };
+
+/// A state line is written as `begin_state`, `add_body` for each body, and `end_state`. A client has no hash.
+void begin_state(std::string& out, Tick tick, std::optional<std::uint64_t> hash);
+void add_body(std::string& out, const BodyInfo& info, const BodyState& state, const Names& names = {},
+              const std::optional<VehicleState>& vehicle = {});
+void end_state(std::string& out);
 
 void write_event(std::string& out, const Event& event, const Names& names);
 void write_result(std::string& out, const CommandResult& result, const Label& label, Answer answer, const Names& names);

@@ -87,11 +87,20 @@ Check read_record(const From& value, T& out, Words envelope) {
     reflect::for_each_field<T>([&](const auto& field) {
         if (check || field.name == "type") return;
         if (const auto given = value.find(field.name)) {
+            if constexpr (std::is_same_v<T, SetMotor>) {
+                if (field.name == "target" && given->kind() == Kind::Array)
+                    return void(check = inside(field.name, read(*given, out.target_rotation)));
+            }
             check = inside(field.name, read(*given, out.*field.member));
         } else if (field.required) {
             check = Fault{"is required", std::string(field.name)};
         }
     });
+    if constexpr (std::is_same_v<T, SetMotor>) {
+        // The wire cannot leave these two out, so it has flags that stand for that.
+        out.keep_speed |= !check && !value.find("speed");
+        out.keep_max_force |= !check && !value.find("max_force");
+    }
     return check;
 }
 
@@ -148,6 +157,12 @@ Check read(const From& value, T& out, Words envelope) {
         Check check = read_tuple(value, numbers, "[x, y, z, w]");
         out = {numbers[0], numbers[1], numbers[2], numbers[3]};
         return check;
+    } else if constexpr (std::is_same_v<T, Scale>) {
+        if (!value.is_number()) return read_tuple(value, out, "a number or [x, y, z]");
+        out.fill(value.number());
+        return {};
+    } else if constexpr (std::is_same_v<T, Axes>) {
+        return read_tuple(value, out, "[x, y, z], each true or false");
     } else if constexpr (reflect::Record<T>) {
         return read_record(value, out, envelope);
     } else if constexpr (reflect::Union<T>) {

@@ -4,7 +4,7 @@
 #include <string>
 #include <string_view>
 
-#include "protocol/message/basics.hpp"
+#include "protocol/message/command.hpp"
 #include "protocol/message/reflect.hpp"
 
 /// Appends any described type to a string as JSON that `read` turns back into an equal value.
@@ -15,6 +15,7 @@ void write(std::string& out, std::uint64_t value);
 /// The shortest text that reads back exactly. JSON has no NaN or infinity, so they become null.
 void write(std::string& out, double value);
 inline void write(std::string& out, float value) { write(out, double{value}); }
+inline void write(std::string& out, std::int32_t value) { out += std::to_string(value); }
 void write(std::string& out, std::string_view text);
 void write(std::string& out, const Vec3& vector);
 void write(std::string& out, const Quat& rotation);
@@ -46,6 +47,10 @@ void write_fields(std::string& out, const T& record) {
     reflect::for_each_field<T>([&](const auto& field) {
         const auto& value = record.*field.member;
         if (field.name == "type") return;
+        if constexpr (std::is_same_v<T, SetMotor>) {
+            // Leaving one of these out would mean keeping it.
+            if (field.name == "speed" || field.name == "max_force") return write_key(out, field.name, value);
+        }
         if (field.required || value != reflect::defaults<T>().*field.member) write_key(out, field.name, value);
     });
     if constexpr (reflect::has_type<T>) write_member(out, record.type);

@@ -11,7 +11,9 @@ struct BodyState {
     Vec3 velocity;
     Vec3 angular_velocity;
     bool asleep = false;
-    bool grounded = false;  ///< Whether the body is a character that stands on something.
+    bool grounded = false;         ///< Whether the body is a character that stands on something.
+    BodyId ground = BodyId::None;  ///< What a grounded character stands on.
+    Vec3 ground_normal;            ///< Points out of that ground.
     bool operator==(const BodyState&) const = default;
 };
 

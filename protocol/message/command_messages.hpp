@@ -44,7 +44,7 @@ struct Torque {
     bool operator==(const Torque&) const = default;
 };
 
-/// Changes a dynamic body's momentum at once.
+/// Changes the momentum of a dynamic body or a character at once.
 struct Impulse {
     BodyRef body;               ///< The body to push.
     Vec3 impulse;               ///< Newton seconds. Required.
@@ -52,7 +52,10 @@ struct Impulse {
     bool operator==(const Impulse&) const = default;
 };
 
-/// Places a body, or sets its motion. What is left out stays as it is.
+/// The keys that a body may lack.
+enum class RemovableKey : std::uint8_t { Character, Vehicle, CenterOfMass, Inertia };
+
+/// Changes any keys of a body. What is left out stays as it is.
 struct Set {
     BodyRef body;                          ///< The body to change.
     std::optional<Vec3> position;          ///< The position of the body's origin, m.
@@ -60,6 +63,41 @@ struct Set {
     std::optional<Vec3> velocity;          ///< The velocity of its centre of mass, m/s.
     std::optional<Vec3> angular_velocity;  ///< In rad/s.
     std::optional<bool> enabled;  ///< False takes the body out of the simulation and of queries, and true puts it back.
+    std::optional<Shape> shape;   ///< In the body's own frame. A body that was given no mass keeps its density.
+    /// Making a character dynamic lets it go limp, and making it kinematic again stands it up.
+    std::optional<Motion> motion;
+    std::optional<double> mass;     ///< In kg. Give at most one of mass and density.
+    std::optional<double> density;  ///< In kg a cubic metre.
+    /// The coefficient of friction. Two bodies in contact use the geometric mean of theirs.
+    std::optional<double> friction;
+    /// Separation speed over approach speed. Two bodies in contact use the larger of theirs.
+    std::optional<double> restitution;
+    std::optional<double> linear_damping;   ///< A damping of c scales velocity by exp(-c t).
+    std::optional<double> angular_damping;  ///< A damping of c scales angular velocity by exp(-c t).
+    std::optional<double> gravity_scale;    ///< Multiplies the world's gravity.
+    std::optional<bool> trigger;  ///< A trigger (sensor) reports what enters and leaves it, and pushes nothing.
+    /// A bit set. Two bodies collide when each one's mask shares a bit with the other's layer.
+    std::optional<std::uint32_t> layer;
+    std::optional<std::uint32_t> mask;  ///< The layers that it collides with.
+    std::optional<bool> bullet;         ///< Uses continuous collision detection at any speed, and against triggers too.
+    std::optional<Character> character;  ///< Makes it a character, or replaces all its settings.
+    std::optional<bool> global;          ///< Puts the body in every client's view, however far away it is.
+    std::optional<std::string> tag;      ///< What kind of thing it is to the game: at most 64 bytes.
+    std::optional<std::string> data;     ///< Any other text that the game keeps with it: at most 1,024 bytes.
+    std::optional<Axes> lock_position;   ///< The world's axes along which a dynamic body cannot move.
+    std::optional<Axes> lock_rotation;   ///< The world's axes about which a dynamic body cannot turn.
+    std::optional<Vec3> center_of_mass;  ///< In the body's frame.
+    std::optional<Vec3> inertia;         ///< The moments of inertia about the body's axes, kg m^2.
+    /// A torque of up to this times the load and the radius opposes rolling. A pair uses the larger of theirs.
+    std::optional<double> rolling_resistance;
+    /// Makes it a conveyor belt: the velocity of its surface in the body's frame, m/s.
+    std::optional<Vec3> surface_velocity;
+    /// A direction in the body's frame. Unless it is zero, the body is solid only to what comes from that side.
+    std::optional<Vec3> one_way;
+    std::optional<std::uint32_t> group;  ///< Bodies with the same group, other than 0, do not collide.
+    std::optional<Vehicle> vehicle;      ///< Gives it wheels, or replaces all of them.
+    std::vector<RemovableKey> remove;    ///< The keys to take away.
+    std::optional<PlayerId> owner;       ///< The player to hand it to, or 0 for the server. Only rules and scenes may.
     bool operator==(const Set&) const = default;
 };
 
@@ -75,11 +113,20 @@ struct RemoveJoint {
     bool operator==(const RemoveJoint&) const = default;
 };
 
-/// Drives a hinge or a slider.
+/// Changes a joint's motor. What is left out stays as it is.
 struct SetMotor {
-    JointRef joint;        ///< A hinge or a slider.
+    JointRef joint;        ///< A hinge, a slider, a ball joint or a generic joint.
     double speed = 0;      ///< rad/s or m/s
     double max_force = 0;  ///< N m or N. 0 lets it run free.
+    /// An angle or a travel to spring toward. In JSON, Lua and TypeScript it may also be a ball joint's rotation.
+    std::optional<double> target;
+    std::optional<Quat> target_rotation;  ///< A ball joint's target.
+    std::optional<double> stiffness;      ///< N m/rad or N/m
+    std::optional<double> damping;        ///< N m s/rad or N s/m
+    std::optional<GenericAxis> axis;      ///< Which motor of a generic joint.
+    /// Ignores `speed`. JSON, Lua and TypeScript set this when that is left out; C++ and the wire must say so.
+    bool keep_speed = false;
+    bool keep_max_force = false;  ///< Ignores `max_force`, likewise.
     bool operator==(const SetMotor&) const = default;
 };
 
@@ -118,20 +165,61 @@ struct SetValue {
     bool operator==(const SetValue&) const = default;
 };
 
+/// Takes a kinematic body to a pose at a steady velocity, and stops it there.
+struct MoveTo {
+    BodyRef body;                  ///< A kinematic body.
+    std::optional<Vec3> position;  ///< The position of the body's origin, m. Where it is now if left out.
+    std::optional<Quat> rotation;  ///< A unit quaternion: x, y, z, w. As it is now if left out.
+    std::uint32_t ticks = 1;       ///< How many ticks the move takes.
+    bool operator==(const MoveTo&) const = default;
+};
+
+/// Pushes dynamic bodies and characters away from a point, once.
+struct Explode {
+    Vec3 position;       ///< In world space. Required.
+    double radius = 0;   ///< The distance at which the impulse has fallen to 0, m. Required.
+    double impulse = 0;  ///< The impulse on a centre of mass at `position`, N s. A negative one pulls. Required.
+    bool cover = false;  ///< Static bodies shelter what is behind them.
+    std::uint32_t mask = 0xFFFF'FFFF;  ///< The layers that it pushes.
+    bool operator==(const Explode&) const = default;
+};
+
+/// Sets a vehicle's controls, which hold until the next Drive.
+struct Drive {
+    BodyRef body;          ///< A vehicle.
+    double throttle = 0;   ///< From -1 to 1. Negative is reverse.
+    double steer = 0;      ///< From -1 to 1. Positive is left.
+    double brake = 0;      ///< From 0 to 1.
+    double handbrake = 0;  ///< From 0 to 1.
+    bool operator==(const Drive&) const = default;
+};
+
+/// Removes a field that has a name.
+struct RemoveField {
+    std::string field;  ///< The field's name. Required.
+    bool operator==(const RemoveField&) const = default;
+};
+
 /// The one way to change or query a world, for scene files, rules and clients alike.
 using Command = std::variant<Spawn, Despawn, Force, Torque, Impulse, Set, RayCast, ShapeCast, Overlap, AddJoint,
-                             RemoveJoint, SetMotor, Move, AddField, SetTag, SetData, SetValue>;
+                             RemoveJoint, SetMotor, Move, AddField, SetTag, SetData, SetValue, MoveTo, Explode, Drive,
+                             RemoveField, JointState, Contacts>;
 
 /// What became of a command. A refused command changed nothing.
 struct CommandResult {
-    Tick tick = 0;                  ///< The tick of the state that the command ran on.
-    std::string error;              ///< Why it was refused, naming the field at fault. Left out if it was carried out.
-    BodyId body = BodyId::None;     ///< The body that a spawn made.
-    JointId joint = JointId::None;  ///< The joint that an AddJoint made.
-    std::optional<Hit> hit;         ///< A cast's nearest hit. Left out for a miss.
-    std::vector<Hit> hits;          ///< The hits of a ray cast with `all`, nearest first.
-    std::vector<BodyId> bodies;     ///< The bodies that an overlap found, oldest first.
-    std::optional<double> moment;   ///< For a cast that asked for a moment: the moment that the server used.
+    Tick tick = 0;                   ///< The tick of the state that the command ran on.
+    std::string error;               ///< Why it was refused, naming the field at fault. Left out if it was carried out.
+    BodyId body = BodyId::None;      ///< The body that a spawn made.
+    JointId joint = JointId::None;   ///< The joint that an AddJoint made.
+    std::optional<Hit> hit;          ///< A cast's nearest hit. Left out for a miss.
+    std::vector<Hit> hits;           ///< The hits of a ray cast with `all`, nearest first.
+    std::vector<BodyId> bodies;      ///< The bodies that an overlap found, oldest first.
+    std::optional<double> moment;    ///< For a cast that asked for a moment: the moment that the server used.
+    std::optional<double> position;  ///< For JointState: the joint's angle, travel or length.
+    std::optional<double> speed;     ///< For JointState: the rate of `position`.
+    std::optional<double> force;     ///< For JointState: the size of the force that the joint bore in the last step, N.
+    std::optional<double> torque;    ///< For JointState: the size of that torque, N m.
+    std::vector<ContactPoint> contacts;  ///< For Contacts: where the body touches others, the oldest of those first.
 
     [[nodiscard]] bool ok() const { return error.empty(); }
     bool operator==(const CommandResult&) const = default;

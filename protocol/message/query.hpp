@@ -5,6 +5,7 @@
 #include <optional>
 
 #include "protocol/message/body.hpp"
+#include "protocol/message/joint.hpp"
 
 namespace tumble {
 
@@ -44,6 +45,28 @@ struct Overlap {
     bool triggers = false;             ///< Whether it sees triggers.
     std::optional<BodyRef> ignore;     ///< A body that it does not see.
     bool operator==(const Overlap&) const = default;
+};
+
+/// Reads a joint's position, speed and load.
+struct JointState {
+    JointRef joint;                   ///< The joint to read.
+    std::optional<GenericAxis> axis;  ///< Which axis of a generic joint. Its first free one if left out.
+    bool operator==(const JointState&) const = default;
+};
+
+/// Lists what a body touches.
+struct Contacts {
+    BodyRef body;  ///< The body to ask about.
+    bool operator==(const Contacts&) const = default;
+};
+
+/// One point where a body touches another.
+struct ContactPoint {
+    BodyId body = BodyId::None;  ///< The other body.
+    Vec3 point;
+    Vec3 normal;         ///< Points out of the other body.
+    double impulse = 0;  ///< Along the normal in the last step, N s.
+    bool operator==(const ContactPoint&) const = default;
 };
 
 /// Where a cast meets a body.

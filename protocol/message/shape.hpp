@@ -3,6 +3,7 @@
 
 #include <array>
 #include <cstdint>
+#include <optional>
 #include <string>
 #include <variant>
 #include <vector>
@@ -18,49 +19,66 @@ using Point = std::array<float, 3>;
 /// Indices of vertices, counter-clockwise from outside.
 using Triangle = std::array<std::uint32_t, 3>;
 
+/// A factor for each axis. In JSON and Lua, one number stands for three equal ones.
+using Scale = std::array<double, 3>;
+
+/// The surface of some of a mesh's triangles.
+struct Material {
+    std::optional<double> friction;     ///< The body's if left out.
+    std::optional<double> restitution;  ///< The body's if left out.
+    bool operator==(const Material&) const = default;
+};
+
 /// The points with P . normal + d = 0, solid behind. Always static.
 struct Plane {
-    Vec3 normal{0, 1, 0};  ///< Points out of the solid. (0, 1, 0) if left out.
-    double d = 0;          ///< The origin's height above the plane, m.
+    Vec3 normal{0, 1, 0};        ///< Points out of the solid. (0, 1, 0) if left out.
+    double d = 0;                ///< The origin's height above the plane, m.
+    std::optional<Scale> scale;  ///< Multiplies its size along each axis.
     bool operator==(const Plane&) const = default;
 };
 
 /// A sphere centred on the origin.
 struct Sphere {
-    double radius = 0;  ///< In metres. Required.
+    double radius = 0;           ///< In metres. Required.
+    std::optional<Scale> scale;  ///< Multiplies its size along each axis.
     bool operator==(const Sphere&) const = default;
 };
 
 /// An oriented box.
 struct Box {
-    Vec3 half_extents;  ///< Half its size on each axis, m. Required.
+    Vec3 half_extents;           ///< Half its size on each axis, m. Required.
+    std::optional<Scale> scale;  ///< Multiplies its size along each axis.
     bool operator==(const Box&) const = default;
 };
 
 /// The points within `radius` of a segment.
 struct Capsule {
-    Vec3 start;         ///< One end of the segment. Required.
-    Vec3 end;           ///< The other end of the segment. Required.
-    double radius = 0;  ///< In metres. Required.
+    Vec3 start;                  ///< One end of the segment. Required.
+    Vec3 end;                    ///< The other end of the segment. Required.
+    double radius = 0;           ///< In metres. Required.
+    std::optional<Scale> scale;  ///< Multiplies its size along each axis.
     bool operator==(const Capsule&) const = default;
 };
 
 /// A box that never rotates.
 struct Aabb {
-    Vec3 half_extents;  ///< Half its size on each axis, m. Required.
+    Vec3 half_extents;           ///< Half its size on each axis, m. Required.
+    std::optional<Scale> scale;  ///< Multiplies its size along each axis.
     bool operator==(const Aabb&) const = default;
 };
 
 /// A cylinder along Y, centred on the origin.
 struct Cylinder {
-    double radius = 0;       ///< In metres. Required.
-    double half_height = 0;  ///< In metres. Required.
+    double radius = 0;           ///< In metres. Required.
+    double half_height = 0;      ///< In metres. Required.
+    std::optional<Scale> scale;  ///< Multiplies its size along each axis.
     bool operator==(const Cylinder&) const = default;
 };
 
 /// The convex hull of the points.
 struct Hull {
-    SharedList<Point> points;  ///< The points must enclose a volume, or in 2D an area. Required.
+    SharedList<Point> points;    ///< The points must enclose a volume, or in 2D an area. Required.
+    std::optional<Scale> scale;  ///< Multiplies its size along each axis.
     bool operator==(const Hull&) const = default;
 };
 
@@ -69,6 +87,7 @@ struct CompoundChild;
 /// Solids that move as one.
 struct Compound {
     SharedList<CompoundChild> children;  ///< The parts of the compound. Required.
+    std::optional<Scale> scale;          ///< Multiplies its size along each axis.
     bool operator==(const Compound&) const = default;
 };
 
@@ -78,6 +97,9 @@ struct Mesh {
     SharedList<Triangle> triangles;  ///< Indices of vertices from 0, counter-clockwise from outside.
     /// An OBJ or glTF file in place of the two lists, for scene files alone. A command that has it is refused.
     std::string file;
+    std::optional<Scale> scale;                    ///< Multiplies its size along each axis.
+    SharedList<Material> materials;                ///< The surfaces that its triangles can have.
+    SharedList<std::uint32_t> triangle_materials;  ///< For each triangle, an index into `materials`, from 0.
     bool operator==(const Mesh&) const = default;
 };
 
@@ -85,6 +107,7 @@ struct Mesh {
 struct HeightField {
     SharedList<std::vector<float>> heights;  ///< Rows along Z of heights along X. Required.
     double cell_size = 1;                    ///< The distance between samples, m.
+    std::optional<Scale> scale;              ///< Multiplies its size along each axis.
     bool operator==(const HeightField&) const = default;
 };
 
@@ -93,9 +116,11 @@ using Shape = std::variant<Plane, Sphere, Box, Capsule, Aabb, Cylinder, Hull, Co
 
 /// A solid or a compound, placed in its parent.
 struct CompoundChild {
-    Shape shape;    ///< Not a plane, a mesh or a height field. Required.
-    Vec3 position;  ///< In its parent's frame.
-    Quat rotation;  ///< A unit quaternion, in its parent's frame.
+    Shape shape;                        ///< Not a plane, a mesh or a height field. Required.
+    Vec3 position;                      ///< In its parent's frame.
+    Quat rotation;                      ///< A unit quaternion, in its parent's frame.
+    std::optional<double> friction;     ///< Its parent's if left out.
+    std::optional<double> restitution;  ///< Its parent's if left out.
     bool operator==(const CompoundChild&) const = default;
 };
 

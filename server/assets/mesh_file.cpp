@@ -29,7 +29,9 @@ Check MeshFiles::resolve(Shape& shape) {
         if (!read) return Fault{quote(mesh->file) + ": " + read.error().message, "file"};
         loaded_.emplace(file, std::move(*read));
     }
-    shape = loaded_.at(file);
+    const Mesh& loaded = loaded_.at(file);
+    mesh->vertices = loaded.vertices, mesh->triangles = loaded.triangles;
+    mesh->file.clear();
     return {};
 }
 

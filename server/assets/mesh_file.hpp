@@ -21,7 +21,7 @@ class MeshFiles {
 public:
     explicit MeshFiles(std::filesystem::path folder) : folder_(std::move(folder)) {}
 
-    /// If `shape` is a mesh that names a file, replaces it by that file's mesh.
+    /// If `shape` is a mesh that names a file, gives it that file's vertices and triangles instead.
     Check resolve(Shape& shape);
 
 private:

@@ -85,6 +85,9 @@ Check read_mesh_files(Scene& scene, const std::filesystem::path& folder) {
         auto* spawn = std::get_if<Spawn>(&scene.commands[i].command);
         if (Check fault = spawn ? files.resolve(spawn->body.shape) : Check{})
             return std::move(*fault).inside("body.shape").inside(i).inside("commands");
+        auto* set = std::get_if<Set>(&scene.commands[i].command);
+        if (Check fault = set && set->shape ? files.resolve(*set->shape) : Check{})
+            return std::move(*fault).inside("shape").inside(i).inside("commands");
     }
     return {};
 }

@@ -35,9 +35,10 @@ public:
 
     void add_state(const Simulation& sim) {
         json::begin_state(lines, sim.tick(), sim.hash());
+        const json::Names names = names_in(sim);
         for (const BodyId body : sim.bodies()) {
             const BodyInfo& info = sim.info(body);
-            if (info.motion != Motion::Static) json::add_body(lines, info, sim.state(body));
+            if (info.motion != Motion::Static) json::add_body(lines, info, sim.state(body), names, sim.vehicle(body));
         }
         json::end_state(lines);
     }

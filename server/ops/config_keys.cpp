@@ -22,6 +22,7 @@ std::vector<ConfigKey> policy_keys(const std::string& prefix, Policy& policy) {
         {prefix + "set_value", &policy.set_value},
         {prefix + "message", &policy.message},
         {prefix + "input", &policy.input},
+        {prefix + "explode", &policy.explode},
         {prefix + "max_force", &policy.max_force, 0, 1e18},
         {prefix + "max_impulse", &policy.max_impulse, 0, 1e18},
         {prefix + "max_lever_arm", &policy.max_lever_arm, 0, 1e18},

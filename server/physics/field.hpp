@@ -36,8 +36,8 @@ struct Water {
     double density = 1000;  ///< kg/m^3
     DVec3 flow;             ///< The water's own velocity.
     /// The force against a body's velocity through the water, for each m/s and each kg of water displaced.
-    double linear_drag = 1.5;
-    double angular_drag = 1.5;  ///< The same against its spin.
+    double linear_drag = 2;
+    double angular_drag = 2;  ///< The same against its spin.
     std::string name;
 };
 

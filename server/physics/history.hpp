@@ -3,6 +3,7 @@
 #include <cstddef>
 #include <cstdint>
 #include <functional>
+#include <optional>
 #include <vector>
 
 #include "server/physics/query.hpp"
@@ -12,8 +13,8 @@ namespace tumble::physics {
 class World;
 struct BoxCast;
 
-/// The poses of a world's bodies over its last ticks, for casts into the past (QueryFilter::past). Only moves are
-/// stored: a body at rest costs no time, and no memory beyond its last pose.
+/// The poses and shapes of a world's bodies over its last ticks, for casts into the past (QueryFilter::past). Only
+/// moves are stored: a body at rest costs no time, and no memory beyond its last pose.
 class History {
 public:
     /// The most moves that are stored. Beyond this, the oldest ticks are dropped.
@@ -34,17 +35,24 @@ private:
 
     // `stayed` and `moved_along` serve the world's queries. Their `moment` must be within the stored ticks.
 
-    /// Whether a living body existed at `moment` and has not moved since.
-    [[nodiscard]] bool stayed(BodyId body, double moment) const;
+    /// A body's shape, and the pose of its centre of mass.
+    struct Placement {
+        Pose pose;
+        const Shape* shape = nullptr;
+    };
 
-    /// Visits the bodies that have moved since `moment` and may have been on the path then. Each pose is that of the
-    /// centre of mass.
-    void moved_along(const BoxCast& path, double moment, const std::function<void(BodyId, const Pose&)>& visit) const;
+    /// Empty unless a living body existed at `moment` and no step has changed it since.
+    [[nodiscard]] std::optional<Placement> stayed(BodyId body, double moment) const;
+
+    /// Visits the bodies that have moved since `moment` and may have been on the path then.
+    void moved_along(const BoxCast& path, double moment,
+                     const std::function<void(BodyId, const Placement&)>& visit) const;
 
     /// One body's move in one step.
     struct Move {
         BodyId body;
         Pose from;
+        const Shape* shape = nullptr;
         Vec3 shift;
         Quat turned_to;
         float bounding_radius = 0;  ///< Around `from`. It encloses the body throughout the move.
@@ -59,10 +67,12 @@ private:
     struct Step {
         std::vector<Move> moves;
         std::vector<Start> starts;
+        std::vector<ShapeRef> retired;  ///< The shapes that bodies lost after this step, which the moves up to it use.
     };
 
     struct Latest {
         Pose pose;
+        ShapeRef shape;
         std::uint64_t since = 0;
         std::uint32_t generation = 0;
     };

@@ -16,6 +16,7 @@ constexpr double max_force = 1e18;  ///< N, N m or N s, on each axis.
 constexpr double max_acceleration = 1e6;
 constexpr double max_friction = 100;
 constexpr double max_restitution = 10;
+constexpr double max_rolling_resistance = 10;
 constexpr double max_damping = 1000;
 constexpr double max_gravity_scale = 1000;
 constexpr double min_tick_rate = 1;
@@ -30,6 +31,7 @@ constexpr std::size_t max_hull_points = 65'536;  ///< The number of input points
 constexpr std::size_t max_hull_vertices = 256;   ///< The number of those that remain on the hull.
 constexpr std::size_t max_compound_parts = 1024;
 constexpr std::size_t max_compound_depth = 8;
+constexpr std::size_t max_materials = 256;  ///< Of one mesh.
 constexpr std::size_t max_triangles = 1 << 23;
 
 }  // namespace tumble::physics::limits

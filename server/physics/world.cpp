@@ -6,7 +6,7 @@
 #include "server/physics/character/characters.hpp"
 #include "server/physics/dynamics/edits.hpp"
 #include "server/physics/dynamics/hash.hpp"
-#include "server/physics/dynamics/sleep.hpp"
+#include "server/physics/dynamics/journeys.hpp"
 #include "server/physics/dynamics/step.hpp"
 #include "server/physics/teleport.hpp"
 #include "server/physics/validation.hpp"
@@ -52,6 +52,26 @@ Result<void> World::edit_body(BodyId body, const BodyEdit& edit) {
     return {};
 }
 
+Result<void> World::redefine_body(BodyId body, const BodyDef& def) {
+    if (const Checks checks = check_redefinition(*state_, body, def); checks.failed()) return checks.error();
+    const DVec3 before = state(body).position;
+    physics::redefine_body(*state_, body.slot, def);
+    if (is_teleport(before, state(body).position)) state_->bodies[body.slot].teleported = state_->tick + 1;
+    return {};
+}
+
+Result<void> World::move_to(BodyId body, const Pose& pose, std::uint32_t ticks) {
+    Checks checks = check_journey(*state_, body, pose, ticks);
+    if (!checks.failed()) {
+        const double farthest = state_->settings.max_speed * ticks * state_->tick_length();
+        checks.that(length(pose.position - state(body).position) <= farthest, "ticks",
+                    "are too few to get there within the world's max_speed");
+    }
+    if (checks.failed()) return checks.error();
+    start_journey(*state_, body.slot, pose, ticks);
+    return {};
+}
+
 Result<void> World::apply_force(BodyId body, Vec3 force, std::optional<DVec3> point, std::uint32_t ticks) {
     if (const Checks checks = check_push(*state_, body, "force", force, point, ticks); checks.failed())
         return checks.error();
@@ -72,32 +92,6 @@ Result<void> World::apply_impulse(BodyId body, Vec3 impulse, std::optional<DVec3
     if (const Checks checks = check_impulse(*state_, body, impulse, point); checks.failed()) return checks.error();
     physics::apply_impulse(*state_, body.slot, impulse, point.value_or(state_->bodies[body.slot].center));
     return {};
-}
-
-Result<void> World::add_field(const Field& field) {
-    if (const Checks checks = check_field(*state_, field); checks.failed()) return checks.error();
-    if (const auto* spring = std::get_if<Spring>(&field)) {
-        const auto slot_of = [](const Spring& other) { return other.body.slot; };
-        state_->springs.insert(std::ranges::upper_bound(state_->springs, spring->body.slot, {}, slot_of), *spring);
-        wake(*state_, spring->body.slot);
-    } else if (const auto* attractor = std::get_if<Attractor>(&field)) {
-        state_->attractors.push_back(*attractor);
-        for (Index slot = 0; slot < state_->bodies.size(); ++slot) {
-            if (state_->activity[slot].asleep()) wake(*state_, slot);
-        }
-    } else {
-        state_->drag += std::get<Drag>(field).coefficient;
-    }
-    return {};
-}
-
-void World::remove_fields() {
-    for (Index slot = 0; slot < state_->bodies.size(); ++slot) {
-        if (state_->activity[slot].asleep()) wake(*state_, slot);
-    }
-    state_->springs.clear();
-    state_->attractors.clear();
-    state_->drag = 0;
 }
 
 void World::step() {
@@ -125,6 +119,8 @@ std::vector<BodyId> World::bodies() const {
     return all;
 }
 
+BodyDef World::definition(BodyId body) const { return definition_of(*state_, body.slot); }
+
 BodyState World::state(BodyId id) const {
     assert(contains(id));
     const Body& body = state_->bodies[id.slot];
@@ -132,8 +128,9 @@ BodyState World::state(BodyId id) const {
     const bool asleep = may_sleep && body.motion != Motion::Static && !state_->activity[id.slot].awake();
     const CharacterState* character = body.motion == Motion::Kinematic ? find_character(*state_, id.slot) : nullptr;
     BodyState state{origin_of(body, state_->shape(id.slot)), body.rotation, body.velocity, body.spin, asleep};
-    if (character != nullptr && character->grounded)
-        state.grounded = true, state.ground = character->ground, state.ground_normal = character->ground_normal;
+    state.grounded = character != nullptr && character->grounded;
+    if (state.grounded && contains(character->ground))
+        state.ground = character->ground, state.ground_normal = character->ground_normal;
     return state;
 }
 

@@ -37,6 +37,10 @@ public:
     [[nodiscard]] virtual const BodyInfo* find(const BodyRef& body) const = 0;
     [[nodiscard]] virtual const JointInfo* find_joint(const JointRef& joint) const = 0;
     [[nodiscard]] virtual std::optional<BodyState> state(const BodyRef& body) const = 0;
+    /// Empty unless the body is a vehicle.
+    [[nodiscard]] virtual std::optional<VehicleState> vehicle(const BodyRef& body) const = 0;
+    /// All the keys of a body as it is now. A limp character still has its `character`.
+    [[nodiscard]] virtual std::optional<BodyDef> definition(const BodyRef& body) const = 0;
     /// Like find(), but also finds a body that is named in the last step's events and has since been removed.
     [[nodiscard]] virtual const BodyInfo* recall(BodyId body) const = 0;
 

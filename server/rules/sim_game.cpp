@@ -24,9 +24,22 @@ std::optional<BodyState> SimGame::state(const BodyRef& body) const {
     return info != nullptr ? std::optional(seen().state(info->id)) : std::nullopt;
 }
 
+std::optional<VehicleState> SimGame::vehicle(const BodyRef& body) const {
+    const BodyInfo* info = seen().find(body);
+    return info != nullptr ? seen().vehicle(info->id) : std::nullopt;
+}
+
+std::optional<BodyDef> SimGame::definition(const BodyRef& body) const {
+    const BodyInfo* info = seen().find(body);
+    return info != nullptr ? std::optional(seen().definition(info->id)) : std::nullopt;
+}
+
 CommandResult SimGame::apply(const Command& command, PlayerId issuer) {
     // A player's bodies are removed when the player leaves, so those of an absent player would stay for ever.
-    if (issuer != PlayerId::Server && !players_.contains(issuer)) return {sim_.tick(), no_player(issuer)};
+    const auto* set = std::get_if<Set>(&command);
+    for (const PlayerId player : {issuer, set != nullptr ? set->owner.value_or(issuer) : issuer}) {
+        if (player != PlayerId::Server && !players_.contains(player)) return {sim_.tick(), no_player(player)};
+    }
     if (const Check fault = check_crowding(command, seen())) return {sim_.tick(), fault->message()};
     if (!draft_) return sim_.apply(command, issuer);
     if (!draft_->sim) draft_->sim = std::make_unique<Simulation>(sim_);

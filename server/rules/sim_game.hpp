@@ -40,6 +40,8 @@ public:
     [[nodiscard]] const BodyInfo* find(const BodyRef& body) const override { return seen().find(body); }
     [[nodiscard]] const JointInfo* find_joint(const JointRef& joint) const override { return seen().find_joint(joint); }
     [[nodiscard]] std::optional<BodyState> state(const BodyRef& body) const override;
+    [[nodiscard]] std::optional<VehicleState> vehicle(const BodyRef& body) const override;
+    [[nodiscard]] std::optional<BodyDef> definition(const BodyRef& body) const override;
     [[nodiscard]] const BodyInfo* recall(BodyId body) const override { return seen().recall(body); }
 
     using Game::apply;

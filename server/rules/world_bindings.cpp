@@ -17,6 +17,8 @@ constexpr std::string_view world_source =
 
 /// The fixed charge for a command, in instructions. Its table is charged for separately.
 constexpr std::size_t command_cost = 200;
+/// The charge for reading one of a body's children or wheels.
+constexpr std::size_t part_cost = 10;
 
 Game* game_if_any(lua_State* state) { return *static_cast<Game**>(lua_touserdata(state, lua_upvalueindex(1))); }
 
@@ -39,6 +41,14 @@ void set_identity(lua_State* state, const BodyInfo& body) {
     set_key(state, "name", body.name);
     set_key(state, "tag", body.tag);
     set_key(state, "owner", body.owner);
+}
+
+std::size_t count_children(const Shape& shape) {
+    std::size_t count = 0;
+    if (const auto* compound = std::get_if<Compound>(&shape)) {
+        for (const CompoundChild& child : compound->children) count += 1 + count_children(child.shape);
+    }
+    return count;
 }
 
 int world_apply(lua_State* state) {
@@ -67,20 +77,20 @@ int world_body(lua_State* state) {
         return 1;
     }
     const BodyState now = game.state(body->id).value();
-    lua_createtable(state, 0, 16);
+    const BodyDef def = game.definition(body->id).value();
+    Sandbox::of(state).spend(part_cost * (count_children(def.shape) + (def.vehicle ? def.vehicle->wheels.size() : 0)));
+    lua_createtable(state, 0, 40);
+    set_fields(state, def);
     set_key(state, "id", body->id);
-    set_identity(state, *body);
-    set_key(state, "data", body->data);
-    set_key(state, "motion", body->motion);
+    set_key(state, "owner", body->owner);
     set_key(state, "mass", body->mass);
-    set_key(state, "trigger", body->trigger);
     set_key(state, "character", body->character);
-    set_key(state, "position", now.position);
-    set_key(state, "rotation", now.rotation);
-    set_key(state, "velocity", now.velocity);
-    set_key(state, "angular_velocity", now.angular_velocity);
+    set_key(state, "character_settings", def.character);
     set_key(state, "asleep", now.asleep);
     set_key(state, "grounded", now.grounded);
+    set_key(state, "ground", now.ground);
+    if (now.ground != BodyId::None) set_key(state, "ground_normal", now.ground_normal);
+    if (const std::optional<VehicleState> vehicle = game.vehicle(body->id)) set_fields(state, *vehicle);
     return 1;
 }
 

@@ -31,6 +31,7 @@ end
 function world.spawn(body, player) return apply({ type = "spawn", body = body }, player).body end
 function world.add_joint(joint, player) return apply({ type = "add_joint", joint = joint }, player).joint end
 function world.add_field(field) apply({ type = "add_field", field = field }) end
+function world.remove_field(name) apply({ type = "remove_field", field = type(name) == "table" and name.field or name }) end
 function world.despawn(body) apply({ type = "despawn", body = body }) end
 function world.remove_joint(joint) apply({ type = "remove_joint", joint = joint }) end
 function world.set_tag(body, tag) apply({ type = "set_tag", body = body, tag = tag }) end

@@ -67,7 +67,8 @@ function json.decode(text) end
 ---@field tag string
 ---@field owner? integer # Nil for the server.
 
----@class tumble.Body: tumble.EventBody
+---A body with all its keys. `character` says whether it is one now, and `character_settings` has that key's table.
+---@class tumble.Body: tumble.EventBody, tumble.received.BodyDef
 ---@field data string
 ---@field motion tumble.received.Motion
 ---@field mass number
@@ -79,6 +80,12 @@ function json.decode(text) end
 ---@field angular_velocity tumble.Vector
 ---@field asleep boolean
 ---@field grounded boolean
+---@field ground? integer # The body that a grounded character stands on.
+---@field ground_normal? tumble.Vector
+---@field character_settings? tumble.received.Character
+---@field wheels? tumble.received.WheelState[] # What a vehicle's wheels are doing.
+---@field gear? integer
+---@field rpm? number
 
 ---What a player does in one tick.
 ---@class tumble.Input
@@ -154,6 +161,9 @@ function world.add_joint(joint, player) end
 ---@param field tumble.ForceField
 function world.add_field(field) end
 
+---@param name string
+function world.remove_field(name) end
+
 ---@param body integer|string
 function world.despawn(body) end
 
@@ -193,13 +203,13 @@ function world.force(keys, player) end
 ---@return tumble.received.CommandResult
 function world.torque(keys, player) end
 
----Changes a dynamic body's momentum at once.
+---Changes the momentum of a dynamic body or a character at once.
 ---@param keys tumble.Impulse
 ---@param player? tumble.PlayerRef The player to issue it for. The server if left out.
 ---@return tumble.received.CommandResult
 function world.impulse(keys, player) end
 
----Places a body, or sets its motion. What is left out stays as it is.
+---Changes any keys of a body. What is left out stays as it is.
 ---@param keys tumble.Set
 ---@param player? tumble.PlayerRef The player to issue it for. The server if left out.
 ---@return tumble.received.CommandResult
@@ -223,7 +233,7 @@ function world.shape_cast(keys, player) end
 ---@return tumble.received.CommandResult
 function world.overlap(keys, player) end
 
----Drives a hinge or a slider.
+---Changes a joint's motor. What is left out stays as it is.
 ---@param keys tumble.SetMotor
 ---@param player? tumble.PlayerRef The player to issue it for. The server if left out.
 ---@return tumble.received.CommandResult
@@ -234,6 +244,36 @@ function world.set_motor(keys, player) end
 ---@param player? tumble.PlayerRef The player to issue it for. The server if left out.
 ---@return tumble.received.CommandResult
 function world.move(keys, player) end
+
+---Takes a kinematic body to a pose at a steady velocity, and stops it there.
+---@param keys tumble.MoveTo
+---@param player? tumble.PlayerRef The player to issue it for. The server if left out.
+---@return tumble.received.CommandResult
+function world.move_to(keys, player) end
+
+---Pushes dynamic bodies and characters away from a point, once.
+---@param keys tumble.Explode
+---@param player? tumble.PlayerRef The player to issue it for. The server if left out.
+---@return tumble.received.CommandResult
+function world.explode(keys, player) end
+
+---Sets a vehicle's controls, which hold until the next Drive.
+---@param keys tumble.Drive
+---@param player? tumble.PlayerRef The player to issue it for. The server if left out.
+---@return tumble.received.CommandResult
+function world.drive(keys, player) end
+
+---Reads a joint's position, speed and load.
+---@param keys tumble.JointState
+---@param player? tumble.PlayerRef The player to issue it for. The server if left out.
+---@return tumble.received.CommandResult
+function world.joint_state(keys, player) end
+
+---Lists what a body touches.
+---@param keys tumble.Contacts
+---@param player? tumble.PlayerRef The player to issue it for. The server if left out.
+---@return tumble.received.CommandResult
+function world.contacts(keys, player) end
 
 ---The one way to change or query a world, for scene files, rules and clients alike.
 ---@alias tumble.Action
@@ -254,6 +294,12 @@ function world.move(keys, player) end
 ---| tumble.Action.SetTag
 ---| tumble.Action.SetData
 ---| tumble.Action.SetValue
+---| tumble.Action.MoveTo
+---| tumble.Action.Explode
+---| tumble.Action.Drive
+---| tumble.Action.RemoveField
+---| tumble.Action.JointState
+---| tumble.Action.Contacts
 
 ---@class tumble.Action.Spawn: tumble.Spawn
 ---@field type "spawn"
@@ -306,6 +352,24 @@ function world.move(keys, player) end
 ---@class tumble.Action.SetValue: tumble.SetValue
 ---@field type "set_value"
 
+---@class tumble.Action.MoveTo: tumble.MoveTo
+---@field type "move_to"
+
+---@class tumble.Action.Explode: tumble.Explode
+---@field type "explode"
+
+---@class tumble.Action.Drive: tumble.Drive
+---@field type "drive"
+
+---@class tumble.Action.RemoveField: tumble.RemoveField
+---@field type "remove_field"
+
+---@class tumble.Action.JointState: tumble.JointState
+---@field type "joint_state"
+
+---@class tumble.Action.Contacts: tumble.Contacts
+---@field type "contacts"
+
 ---Makes a body that the sender owns. The result carries its id.
 ---@class tumble.Spawn
 ---@field body tumble.BodyDef # The body to make. Required.
@@ -335,6 +399,15 @@ function world.move(keys, player) end
 ---@field tag? string # What kind of thing it is to the game: at most 64 bytes.
 ---@field data? string # Any other text that the game keeps with it: at most 1,024 bytes.
 ---@field enabled? boolean # If false, the body is out of the simulation and of queries. It keeps its id, its state and its joints. Default: true.
+---@field lock_position? boolean[] # The world's axes along which a dynamic body cannot move.
+---@field lock_rotation? boolean[] # The world's axes about which a dynamic body cannot turn.
+---@field center_of_mass? tumble.Vec3 # In the body's frame. The shape's own if left out.
+---@field inertia? tumble.Vec3 # The moments of inertia about the body's axes, kg m^2. The shape's own if left out.
+---@field rolling_resistance? number # A torque of up to this times the load and the radius opposes rolling. A pair uses the larger of theirs.
+---@field surface_velocity? tumble.Vec3 # Makes it a conveyor belt: the velocity of its surface in the body's frame, m/s.
+---@field one_way? tumble.Vec3 # A direction in the body's frame. Unless it is zero, the body is solid only to what comes from that side.
+---@field group? integer # Bodies with the same group, other than 0, do not collide.
+---@field vehicle? tumble.Vehicle # Gives it wheels.
 
 ---The geometry of a body or a query.
 ---@alias tumble.Shape
@@ -383,54 +456,73 @@ function world.move(keys, player) end
 ---@class tumble.Plane
 ---@field normal? tumble.Vec3 # Points out of the solid. (0, 1, 0) if left out.
 ---@field d? number # The origin's height above the plane, m.
+---@field scale? number|number[] # Multiplies its size along each axis.
 
 ---A sphere centred on the origin.
 ---@class tumble.Sphere
 ---@field radius number # In metres. Required.
+---@field scale? number|number[] # Multiplies its size along each axis.
 
 ---An oriented box.
 ---@class tumble.Box
 ---@field half_extents tumble.Vec3 # Half its size on each axis, m. Required.
+---@field scale? number|number[] # Multiplies its size along each axis.
 
 ---The points within `radius` of a segment.
 ---@class tumble.Capsule
 ---@field start tumble.Vec3 # One end of the segment. Required.
 ---@field end tumble.Vec3 # The other end of the segment. Required.
 ---@field radius number # In metres. Required.
+---@field scale? number|number[] # Multiplies its size along each axis.
 
 ---A box that never rotates.
 ---@class tumble.Aabb
 ---@field half_extents tumble.Vec3 # Half its size on each axis, m. Required.
+---@field scale? number|number[] # Multiplies its size along each axis.
 
 ---A cylinder along Y, centred on the origin.
 ---@class tumble.Cylinder
 ---@field radius number # In metres. Required.
 ---@field half_height number # In metres. Required.
+---@field scale? number|number[] # Multiplies its size along each axis.
 
 ---The convex hull of the points.
 ---@class tumble.Hull
 ---@field points number[][] # The points must enclose a volume, or in 2D an area. Required.
+---@field scale? number|number[] # Multiplies its size along each axis.
 
 ---Solids that move as one.
 ---@class tumble.Compound
 ---@field children tumble.CompoundChild[] # The parts of the compound. Required.
+---@field scale? number|number[] # Multiplies its size along each axis.
 
 ---A solid or a compound, placed in its parent.
 ---@class tumble.CompoundChild
 ---@field shape tumble.Shape # Not a plane, a mesh or a height field. Required.
 ---@field position? tumble.Vec3 # In its parent's frame.
 ---@field rotation? number[] # A unit quaternion, in its parent's frame.
+---@field friction? number # Its parent's if left out.
+---@field restitution? number # Its parent's if left out.
 
 ---A surface of triangles. Static or kinematic.
 ---@class tumble.Mesh
 ---@field vertices? number[][] # In metres.
 ---@field triangles? integer[][] # Indices of vertices from 0, counter-clockwise from outside.
 ---@field file? string # An OBJ or glTF file in place of the two lists, for scene files alone. A command that has it is refused.
+---@field scale? number|number[] # Multiplies its size along each axis.
+---@field materials? tumble.Material[] # The surfaces that its triangles can have.
+---@field triangle_materials? integer[] # For each triangle, an index into `materials`, from 0.
+
+---The surface of some of a mesh's triangles.
+---@class tumble.Material
+---@field friction? number # The body's if left out.
+---@field restitution? number # The body's if left out.
 
 ---A grid of heights, with the first at the origin. Always static.
 ---@class tumble.HeightField
 ---@field heights number[][] # Rows along Z of heights along X. Required.
 ---@field cell_size? number # The distance between samples, m. Default: 1.
+---@field scale? number|number[] # Multiplies its size along each axis.
 
 ---@alias tumble.Motion
 ---| "dynamic" # Moved by forces and contacts.
@@ -443,6 +535,60 @@ function world.move(keys, player) end
 ---@field max_slope? number # The steepest ground that it stands on, radians. Default: 0.785398163397.
 ---@field push_force? number # The most that it pushes a dynamic body with, N. Default: 500.
 ---@field mass? number # What it weighs on a dynamic body, kg. Default: 80.
+---@field acceleration? number # How fast it gains the wanted velocity, m/s^2. If left out, the change is instant.
+---@field braking? number # How fast it stops while the wanted velocity is zero, m/s^2. If left out, the change is instant.
+---@field air_control? number # The share of `acceleration` and `braking` that it has in the air. Default: 1.
+---@field grip? boolean # Caps both at the friction of its ground times gravity.
+---@field pushable? boolean # Bodies, other characters, joints and fields move it as they would move its `mass`. It stays upright.
+---@field contact_events? boolean # It has contact events with static and kinematic bodies and with characters too.
+
+---Gives a body wheels, which act while it is dynamic. Up is the body's +Y.
+---@class tumble.Vehicle
+---@field forward? tumble.Vec3 # In the body's frame. (0, 0, -1) if left out.
+---@field wheels tumble.Wheel[] # At least one. Required.
+---@field engine? tumble.Engine # If left out, a wheel's torque is the throttle times its `max_torque`.
+---@field differentials? tumble.Differential[] # If there are none, an engine drives all wheels alike.
+---@field anti_roll_bars? tumble.AntiRollBar[] # They make the body lean less in turns.
+
+---A wheel with its spring, tyre and brake.
+---@class tumble.Wheel
+---@field position tumble.Vec3 # Its centre in the body's frame, with the spring at full length. Required.
+---@field radius number # In metres. Required.
+---@field travel? number # How far the spring can be compressed, m. Default: 0.25.
+---@field stiffness? number # N/m Default: 30000.
+---@field damping? number # N s/m Default: 3000.
+---@field friction? number # The tyre's peak. It combines with the ground's as any pair's does. Default: 1.
+---@field max_torque? number # At full throttle, if the vehicle has no engine, N m.
+---@field max_brake? number # N m
+---@field max_steer? number # The angle of a wheel at the middle of this axle, radians. Left and right follow Ackermann.
+---@field max_handbrake? number # N m. If left out, it is `max_brake` for a wheel that does not steer, and otherwise 0.
+---@field width? number # In metres. 0.6 times the radius if left out.
+---@field inertia? number # About its axle, kg m^2. If left out, the wheels together add 3% to the mass that is accelerated.
+
+---An engine with an automatic gearbox. It drives the vehicle's differentials.
+---@class tumble.Engine
+---@field max_torque number # N m. Required.
+---@field idle_rpm? number # The speed below which it does not fall. Default: 1000.
+---@field max_rpm? number # The speed above which it gives no torque. Default: 6000.
+---@field torque_curve? number[] # Shares of `max_torque` at even steps from 0 to `max_rpm`. If left out, the whole torque is there at any speed.
+---@field braking? number # With no throttle, the share of `max_torque` that slows it at `max_rpm`. Default: 0.1.
+---@field gears? number[] # The forward ratios, first gear first. If left out, there is one ratio of 1.
+---@field reverse_gear? number # The reverse ratio, as a positive number. Default: 3.
+---@field final_drive? number # Multiplies every gear's ratio. Default: 3.5.
+---@field shift_time? number # How long a change of gear cuts the torque, s. Default: 0.3.
+
+---Shares an engine's torque between two wheels.
+---@class tumble.Differential
+---@field left integer # An index into the vehicle's wheels, from 0. Required.
+---@field right integer # An index into the vehicle's wheels, from 0. Required.
+---@field share? number # Its part of the engine's torque, relative to the other differentials'. Default: 1.
+---@field lock? number # 0 is open, 1 is locked, and values between are limited slip.
+
+---A spring on the difference between two wheels' compressions.
+---@class tumble.AntiRollBar
+---@field left integer # An index into the vehicle's wheels, from 0. Required.
+---@field right integer # An index into the vehicle's wheels, from 0. Required.
+---@field stiffness number # N/m. Required.
 
 ---Removes a body and its joints.
 ---@class tumble.Despawn
@@ -461,13 +607,13 @@ function world.move(keys, player) end
 ---@field torque tumble.Vec3 # Newton metres. Required.
 ---@field ticks? integer # How many whole ticks it acts. Default: 1.
 
----Changes a dynamic body's momentum at once.
+---Changes the momentum of a dynamic body or a character at once.
 ---@class tumble.Impulse
 ---@field body integer|string # The body to push.
 ---@field impulse tumble.Vec3 # Newton seconds. Required.
 ---@field point? tumble.Vec3 # Where it acts, in world space. The centre of mass if left out.
 
----Places a body, or sets its motion. What is left out stays as it is.
+---Changes any keys of a body. What is left out stays as it is.
 ---@class tumble.Set
 ---@field body integer|string # The body to change.
 ---@field position? tumble.Vec3 # The position of the body's origin, m.
@@ -475,6 +621,41 @@ function world.move(keys, player) end
 ---@field velocity? tumble.Vec3 # The velocity of its centre of mass, m/s.
 ---@field angular_velocity? tumble.Vec3 # In rad/s.
 ---@field enabled? boolean # False takes the body out of the simulation and of queries, and true puts it back.
+---@field shape? tumble.Shape # In the body's own frame. A body that was given no mass keeps its density.
+---@field motion? tumble.Motion # Making a character dynamic lets it go limp, and making it kinematic again stands it up.
+---@field mass? number # In kg. Give at most one of mass and density.
+---@field density? number # In kg a cubic metre.
+---@field friction? number # The coefficient of friction. Two bodies in contact use the geometric mean of theirs.
+---@field restitution? number # Separation speed over approach speed. Two bodies in contact use the larger of theirs.
+---@field linear_damping? number # A damping of c scales velocity by exp(-c t).
+---@field angular_damping? number # A damping of c scales angular velocity by exp(-c t).
+---@field gravity_scale? number # Multiplies the world's gravity.
+---@field trigger? boolean # A trigger (sensor) reports what enters and leaves it, and pushes nothing.
+---@field layer? integer # A bit set. Two bodies collide when each one's mask shares a bit with the other's layer.
+---@field mask? integer # The layers that it collides with.
+---@field bullet? boolean # Uses continuous collision detection at any speed, and against triggers too.
+---@field character? tumble.Character # Makes it a character, or replaces all its settings.
+---@field global? boolean # Puts the body in every client's view, however far away it is.
+---@field tag? string # What kind of thing it is to the game: at most 64 bytes.
+---@field data? string # Any other text that the game keeps with it: at most 1,024 bytes.
+---@field lock_position? boolean[] # The world's axes along which a dynamic body cannot move.
+---@field lock_rotation? boolean[] # The world's axes about which a dynamic body cannot turn.
+---@field center_of_mass? tumble.Vec3 # In the body's frame.
+---@field inertia? tumble.Vec3 # The moments of inertia about the body's axes, kg m^2.
+---@field rolling_resistance? number # A torque of up to this times the load and the radius opposes rolling. A pair uses the larger of theirs.
+---@field surface_velocity? tumble.Vec3 # Makes it a conveyor belt: the velocity of its surface in the body's frame, m/s.
+---@field one_way? tumble.Vec3 # A direction in the body's frame. Unless it is zero, the body is solid only to what comes from that side.
+---@field group? integer # Bodies with the same group, other than 0, do not collide.
+---@field vehicle? tumble.Vehicle # Gives it wheels, or replaces all of them.
+---@field remove? tumble.RemovableKey[] # The keys to take away.
+---@field owner? integer # The player to hand it to, or 0 for the server. Only rules and scenes may.
+
+---The keys that a body may lack.
+---@alias tumble.RemovableKey
+---| "character"
+---| "vehicle"
+---| "center_of_mass"
+---| "inertia"
 
 ---Finds the nearest body on a segment.
 ---@class tumble.RayCast
@@ -510,13 +691,14 @@ function world.move(keys, player) end
 ---@class tumble.AddJoint
 ---@field joint tumble.JointDef # The joint to make. Required.
 
----Joined bodies do not collide with each other. A joint goes when either body does.
+---Joins a body to another or to the world. A joint goes when either body does.
 ---@alias tumble.JointDef
 ---| tumble.JointDef.Fixed
 ---| tumble.JointDef.Ball
 ---| tumble.JointDef.Hinge
 ---| tumble.JointDef.Slider
 ---| tumble.JointDef.Distance
+---| tumble.JointDef.Generic
 
 ---@class tumble.JointDef.Fixed: tumble.JointDefKeys, tumble.Fixed
 ---@field type "fixed"
@@ -533,11 +715,16 @@ function world.move(keys, player) end
 ---@class tumble.JointDef.Distance: tumble.JointDefKeys, tumble.Distance
 ---@field type "distance"
 
+---@class tumble.JointDef.Generic: tumble.JointDefKeys, tumble.Generic
+---@field type "generic"
+
 ---@class tumble.JointDefKeys
 ---@field name? string # Unique among its world's joints. If left out, the joint is called "#" and its id.
 ---@field a integer|string # The first body, which is required.
 ---@field b? integer|string # The second body, or the world if left out.
 ---@field break_force? number # The force above which it breaks, N.
+---@field break_torque? number # The torque above which it breaks, N m.
+---@field collide? boolean # Lets the two bodies collide with each other.
 
 ---Welds the bodies.
 ---@class tumble.Fixed
@@ -549,6 +736,14 @@ function world.move(keys, player) end
 ---@field axis? tumble.Vec3 # The axis that the limits refer to. From the anchor toward a's centre of mass if left out.
 ---@field cone? number # The most that the axis may swing, radians.
 ---@field twist? number[] # The lowest and highest angle about the axis, radians.
+---@field motor? tumble.BallMotor # Holds a pose, like a muscle.
+
+---A spring that turns a ball joint toward a pose.
+---@class tumble.BallMotor
+---@field target? number[] # The rotation of `a` from where it began, relative to `b`.
+---@field stiffness? number # N m/rad
+---@field damping? number # N m s/rad
+---@field max_force number # N m
 
 ---Lets the bodies turn about an axis.
 ---@class tumble.Hinge
@@ -557,10 +752,13 @@ function world.move(keys, player) end
 ---@field limits? number[] # The lowest and highest angle, radians.
 ---@field motor? tumble.Motor # Drives the hinge. Its `max_force` is a torque.
 
----Drives a joint.
+---Drives a joint at a speed, or as a servo toward a target.
 ---@class tumble.Motor
----@field speed number # rad/s or m/s
+---@field speed? number # rad/s or m/s
 ---@field max_force number # N m or N
+---@field target? number # An angle or a travel. It makes the motor a servo: a spring toward the target, of at most `max_force`.
+---@field stiffness? number # N m/rad or N/m
+---@field damping? number # N m s/rad or N s/m. It acts on the difference from `speed`.
 
 ---Lets the bodies slide along an axis.
 ---@class tumble.Slider
@@ -582,15 +780,49 @@ function world.move(keys, player) end
 ---@field damping? number # N s/m
 ---@field rest_length? number # The length at the start if left out.
 
+---A joint with six axes, each of which is locked unless it is given.
+---@class tumble.Generic
+---@field anchor tumble.Vec3 # In world space.
+---@field rotation? number[] # Turns the world's axes into the joint's.
+---@field linear? tumble.JointAxes # The axes along which it slides.
+---@field angular? tumble.JointAxes # The axes about which it turns.
+
+---Three axes of a generic joint. One that is left out is locked.
+---@class tumble.JointAxes
+---@field x? tumble.JointAxis # Frees the joint's X axis.
+---@field y? tumble.JointAxis # Frees the joint's Y axis.
+---@field z? tumble.JointAxis # Frees the joint's Z axis.
+
+---A free axis of a generic joint.
+---@class tumble.JointAxis
+---@field limits? number[] # The lowest and highest travel or angle.
+---@field motor? tumble.Motor # Drives this axis.
+
 ---Removes a joint.
 ---@class tumble.RemoveJoint
 ---@field joint integer|string # The joint to remove.
 
----Drives a hinge or a slider.
+---Changes a joint's motor. What is left out stays as it is.
 ---@class tumble.SetMotor
----@field joint integer|string # A hinge or a slider.
----@field speed number # rad/s or m/s
----@field max_force number # N m or N. 0 lets it run free.
+---@field joint integer|string # A hinge, a slider, a ball joint or a generic joint.
+---@field speed? number # rad/s or m/s
+---@field max_force? number # N m or N. 0 lets it run free.
+---@field target? number|number[] # An angle or a travel to spring toward. In JSON, Lua and TypeScript it may also be a ball joint's rotation.
+---@field target_rotation? number[] # A ball joint's target.
+---@field stiffness? number # N m/rad or N/m
+---@field damping? number # N m s/rad or N s/m
+---@field axis? tumble.GenericAxis # Which motor of a generic joint.
+---@field keep_speed? boolean # Ignores `speed`. JSON, Lua and TypeScript set this when that is left out; C++ and the wire must say so.
+---@field keep_max_force? boolean # Ignores `max_force`, likewise.
+
+---The axes of a generic joint.
+---@alias tumble.GenericAxis
+---| "linear_x"
+---| "linear_y"
+---| "linear_z"
+---| "angular_x"
+---| "angular_y"
+---| "angular_z"
 
 ---Drives a character.
 ---@class tumble.Move
@@ -607,6 +839,7 @@ function world.move(keys, player) end
 ---| tumble.ForceField.Attractor
 ---| tumble.ForceField.Spring
 ---| tumble.ForceField.Drag
+---| tumble.ForceField.Water
 
 ---@class tumble.ForceField.Attractor: tumble.Attractor
 ---@field type "attractor"
@@ -617,10 +850,14 @@ function world.move(keys, player) end
 ---@class tumble.ForceField.Drag: tumble.Drag
 ---@field type "drag"
 
+---@class tumble.ForceField.Water: tumble.Water
+---@field type "water"
+
 ---Accelerates every dynamic body toward a point by strength / r^2.
 ---@class tumble.Attractor
 ---@field position tumble.Vec3 # The point.
 ---@field strength number # The acceleration at 1 m, m/s^2.
+---@field name? string # Lets RemoveField remove it. Unique among its world's fields.
 
 ---F = -stiffness (x - anchor) - damping v, on one body's centre of mass.
 ---@class tumble.Spring
@@ -628,10 +865,22 @@ function world.move(keys, player) end
 ---@field anchor tumble.Vec3 # In world space.
 ---@field stiffness number # N/m
 ---@field damping? number # N s/m
+---@field name? string # Lets RemoveField remove it. Unique among its world's fields.
 
 ---F = -coefficient v, on every dynamic body.
 ---@class tumble.Drag
 ---@field coefficient number # N s/m
+---@field name? string # Lets RemoveField remove it. Unique among its world's fields.
+
+---A box of water, whose top is its surface. Lift acts at the centre of a body's submerged volume.
+---@class tumble.Water
+---@field min tumble.Vec3 # The box's lowest corner. Required.
+---@field max tumble.Vec3 # The box's highest corner. Required.
+---@field density? number # In kg a cubic metre. Default: 1000.
+---@field flow? tumble.Vec3 # The water's own velocity, m/s.
+---@field linear_drag? number # The force against a body's velocity through the water, for each m/s and each kg of water that it displaces. Default: 2.
+---@field angular_drag? number # The same against its spin. Default: 2.
+---@field name? string # Lets RemoveField remove it. Unique among its world's fields.
 
 ---Replaces a body's tag.
 ---@class tumble.SetTag
@@ -647,6 +896,42 @@ function world.move(keys, player) end
 ---@class tumble.SetValue
 ---@field key string # At most 64 bytes. Required.
 ---@field value? string # At most 1,024 bytes. If it is empty or left out, the key is removed.
+
+---Takes a kinematic body to a pose at a steady velocity, and stops it there.
+---@class tumble.MoveTo
+---@field body integer|string # A kinematic body.
+---@field position? tumble.Vec3 # The position of the body's origin, m. Where it is now if left out.
+---@field rotation? number[] # A unit quaternion: x, y, z, w. As it is now if left out.
+---@field ticks? integer # How many ticks the move takes. Default: 1.
+
+---Pushes dynamic bodies and characters away from a point, once.
+---@class tumble.Explode
+---@field position tumble.Vec3 # In world space. Required.
+---@field radius number # The distance at which the impulse has fallen to 0, m. Required.
+---@field impulse number # The impulse on a centre of mass at `position`, N s. A negative one pulls. Required.
+---@field cover? boolean # Static bodies shelter what is behind them.
+---@field mask? integer # The layers that it pushes. Default: 4294967295.
+
+---Sets a vehicle's controls, which hold until the next Drive.
+---@class tumble.Drive
+---@field body integer|string # A vehicle.
+---@field throttle? number # From -1 to 1. Negative is reverse.
+---@field steer? number # From -1 to 1. Positive is left.
+---@field brake? number # From 0 to 1.
+---@field handbrake? number # From 0 to 1.
+
+---Removes a field that has a name.
+---@class tumble.RemoveField
+---@field field string # The field's name. Required.
+
+---Reads a joint's position, speed and load.
+---@class tumble.JointState
+---@field joint integer|string # The joint to read.
+---@field axis? tumble.GenericAxis # Which axis of a generic joint. Its first free one if left out.
+
+---Lists what a body touches.
+---@class tumble.Contacts
+---@field body integer|string # The body to ask about.
 
 ---The one way to change or query a world, for scene files, rules and clients alike.
 ---@alias tumble.received.Action
@@ -667,6 +952,12 @@ function world.move(keys, player) end
 ---| tumble.received.Action.SetTag
 ---| tumble.received.Action.SetData
 ---| tumble.received.Action.SetValue
+---| tumble.received.Action.MoveTo
+---| tumble.received.Action.Explode
+---| tumble.received.Action.Drive
+---| tumble.received.Action.RemoveField
+---| tumble.received.Action.JointState
+---| tumble.received.Action.Contacts
 
 ---@class tumble.received.Action.Spawn: tumble.received.Spawn
 ---@field type "spawn"
@@ -719,6 +1010,24 @@ function world.move(keys, player) end
 ---@class tumble.received.Action.SetValue: tumble.received.SetValue
 ---@field type "set_value"
 
+---@class tumble.received.Action.MoveTo: tumble.received.MoveTo
+---@field type "move_to"
+
+---@class tumble.received.Action.Explode: tumble.received.Explode
+---@field type "explode"
+
+---@class tumble.received.Action.Drive: tumble.received.Drive
+---@field type "drive"
+
+---@class tumble.received.Action.RemoveField: tumble.received.RemoveField
+---@field type "remove_field"
+
+---@class tumble.received.Action.JointState: tumble.received.JointState
+---@field type "joint_state"
+
+---@class tumble.received.Action.Contacts: tumble.received.Contacts
+---@field type "contacts"
+
 ---Makes a body that the sender owns. The result carries its id.
 ---@class tumble.received.Spawn
 ---@field body tumble.received.BodyDef # The body to make. Required.
@@ -748,6 +1057,15 @@ function world.move(keys, player) end
 ---@field tag string # What kind of thing it is to the game: at most 64 bytes.
 ---@field data string # Any other text that the game keeps with it: at most 1,024 bytes.
 ---@field enabled boolean # If false, the body is out of the simulation and of queries. It keeps its id, its state and its joints.
+---@field lock_position boolean[] # The world's axes along which a dynamic body cannot move.
+---@field lock_rotation boolean[] # The world's axes about which a dynamic body cannot turn.
+---@field center_of_mass? tumble.Vector # In the body's frame. The shape's own if left out.
+---@field inertia? tumble.Vector # The moments of inertia about the body's axes, kg m^2. The shape's own if left out.
+---@field rolling_resistance number # A torque of up to this times the load and the radius opposes rolling. A pair uses the larger of theirs.
+---@field surface_velocity tumble.Vector # Makes it a conveyor belt: the velocity of its surface in the body's frame, m/s.
+---@field one_way tumble.Vector # A direction in the body's frame. Unless it is zero, the body is solid only to what comes from that side.
+---@field group integer # Bodies with the same group, other than 0, do not collide.
+---@field vehicle? tumble.received.Vehicle # Gives it wheels.
 
 ---The geometry of a body or a query.
 ---@alias tumble.received.Shape
@@ -796,54 +1114,73 @@ function world.move(keys, player) end
 ---@class tumble.received.Plane
 ---@field normal tumble.Vector # Points out of the solid. (0, 1, 0) if left out.
 ---@field d number # The origin's height above the plane, m.
+---@field scale? number[] # Multiplies its size along each axis.
 
 ---A sphere centred on the origin.
 ---@class tumble.received.Sphere
 ---@field radius number # In metres. Required.
+---@field scale? number[] # Multiplies its size along each axis.
 
 ---An oriented box.
 ---@class tumble.received.Box
 ---@field half_extents tumble.Vector # Half its size on each axis, m. Required.
+---@field scale? number[] # Multiplies its size along each axis.
 
 ---The points within `radius` of a segment.
 ---@class tumble.received.Capsule
 ---@field start tumble.Vector # One end of the segment. Required.
 ---@field end tumble.Vector # The other end of the segment. Required.
 ---@field radius number # In metres. Required.
+---@field scale? number[] # Multiplies its size along each axis.
 
 ---A box that never rotates.
 ---@class tumble.received.Aabb
 ---@field half_extents tumble.Vector # Half its size on each axis, m. Required.
+---@field scale? number[] # Multiplies its size along each axis.
 
 ---A cylinder along Y, centred on the origin.
 ---@class tumble.received.Cylinder
 ---@field radius number # In metres. Required.
 ---@field half_height number # In metres. Required.
+---@field scale? number[] # Multiplies its size along each axis.
 
 ---The convex hull of the points.
 ---@class tumble.received.Hull
 ---@field points integer # The points must enclose a volume, or in 2D an area. Required.
+---@field scale? number[] # Multiplies its size along each axis.
 
 ---Solids that move as one.
 ---@class tumble.received.Compound
 ---@field children tumble.received.CompoundChild[] # The parts of the compound. Required.
+---@field scale? number[] # Multiplies its size along each axis.
 
 ---A solid or a compound, placed in its parent.
 ---@class tumble.received.CompoundChild
 ---@field shape tumble.received.Shape # Not a plane, a mesh or a height field. Required.
 ---@field position tumble.Vector # In its parent's frame.
 ---@field rotation number[] # A unit quaternion, in its parent's frame.
+---@field friction? number # Its parent's if left out.
+---@field restitution? number # Its parent's if left out.
 
 ---A surface of triangles. Static or kinematic.
 ---@class tumble.received.Mesh
 ---@field vertices integer # In metres.
 ---@field triangles integer # Indices of vertices from 0, counter-clockwise from outside.
 ---@field file string # An OBJ or glTF file in place of the two lists, for scene files alone. A command that has it is refused.
+---@field scale? number[] # Multiplies its size along each axis.
+---@field materials tumble.received.Material[] # The surfaces that its triangles can have.
+---@field triangle_materials integer # For each triangle, an index into `materials`, from 0.
+
+---The surface of some of a mesh's triangles.
+---@class tumble.received.Material
+---@field friction? number # The body's if left out.
+---@field restitution? number # The body's if left out.
 
 ---A grid of heights, with the first at the origin. Always static.
 ---@class tumble.received.HeightField
 ---@field heights integer # Rows along Z of heights along X. Required.
 ---@field cell_size number # The distance between samples, m.
+---@field scale? number[] # Multiplies its size along each axis.
 
 ---@alias tumble.received.Motion
 ---| "dynamic" # Moved by forces and contacts.
@@ -856,6 +1193,60 @@ function world.move(keys, player) end
 ---@field max_slope number # The steepest ground that it stands on, radians.
 ---@field push_force number # The most that it pushes a dynamic body with, N.
 ---@field mass number # What it weighs on a dynamic body, kg.
+---@field acceleration? number # How fast it gains the wanted velocity, m/s^2. If left out, the change is instant.
+---@field braking? number # How fast it stops while the wanted velocity is zero, m/s^2. If left out, the change is instant.
+---@field air_control number # The share of `acceleration` and `braking` that it has in the air.
+---@field grip boolean # Caps both at the friction of its ground times gravity.
+---@field pushable boolean # Bodies, other characters, joints and fields move it as they would move its `mass`. It stays upright.
+---@field contact_events boolean # It has contact events with static and kinematic bodies and with characters too.
+
+---Gives a body wheels, which act while it is dynamic. Up is the body's +Y.
+---@class tumble.received.Vehicle
+---@field forward tumble.Vector # In the body's frame. (0, 0, -1) if left out.
+---@field wheels tumble.received.Wheel[] # At least one. Required.
+---@field engine? tumble.received.Engine # If left out, a wheel's torque is the throttle times its `max_torque`.
+---@field differentials tumble.received.Differential[] # If there are none, an engine drives all wheels alike.
+---@field anti_roll_bars tumble.received.AntiRollBar[] # They make the body lean less in turns.
+
+---A wheel with its spring, tyre and brake.
+---@class tumble.received.Wheel
+---@field position tumble.Vector # Its centre in the body's frame, with the spring at full length. Required.
+---@field radius number # In metres. Required.
+---@field travel number # How far the spring can be compressed, m.
+---@field stiffness number # N/m
+---@field damping number # N s/m
+---@field friction number # The tyre's peak. It combines with the ground's as any pair's does.
+---@field max_torque number # At full throttle, if the vehicle has no engine, N m.
+---@field max_brake number # N m
+---@field max_steer number # The angle of a wheel at the middle of this axle, radians. Left and right follow Ackermann.
+---@field max_handbrake? number # N m. If left out, it is `max_brake` for a wheel that does not steer, and otherwise 0.
+---@field width? number # In metres. 0.6 times the radius if left out.
+---@field inertia? number # About its axle, kg m^2. If left out, the wheels together add 3% to the mass that is accelerated.
+
+---An engine with an automatic gearbox. It drives the vehicle's differentials.
+---@class tumble.received.Engine
+---@field max_torque number # N m. Required.
+---@field idle_rpm number # The speed below which it does not fall.
+---@field max_rpm number # The speed above which it gives no torque.
+---@field torque_curve number[] # Shares of `max_torque` at even steps from 0 to `max_rpm`. If left out, the whole torque is there at any speed.
+---@field braking number # With no throttle, the share of `max_torque` that slows it at `max_rpm`.
+---@field gears number[] # The forward ratios, first gear first. If left out, there is one ratio of 1.
+---@field reverse_gear number # The reverse ratio, as a positive number.
+---@field final_drive number # Multiplies every gear's ratio.
+---@field shift_time number # How long a change of gear cuts the torque, s.
+
+---Shares an engine's torque between two wheels.
+---@class tumble.received.Differential
+---@field left integer # An index into the vehicle's wheels, from 0. Required.
+---@field right integer # An index into the vehicle's wheels, from 0. Required.
+---@field share number # Its part of the engine's torque, relative to the other differentials'.
+---@field lock number # 0 is open, 1 is locked, and values between are limited slip.
+
+---A spring on the difference between two wheels' compressions.
+---@class tumble.received.AntiRollBar
+---@field left integer # An index into the vehicle's wheels, from 0. Required.
+---@field right integer # An index into the vehicle's wheels, from 0. Required.
+---@field stiffness number # N/m. Required.
 
 ---Removes a body and its joints.
 ---@class tumble.received.Despawn
@@ -874,13 +1265,13 @@ function world.move(keys, player) end
 ---@field torque tumble.Vector # Newton metres. Required.
 ---@field ticks integer # How many whole ticks it acts.
 
----Changes a dynamic body's momentum at once.
+---Changes the momentum of a dynamic body or a character at once.
 ---@class tumble.received.Impulse
 ---@field body integer|string # The body to push.
 ---@field impulse tumble.Vector # Newton seconds. Required.
 ---@field point? tumble.Vector # Where it acts, in world space. The centre of mass if left out.
 
----Places a body, or sets its motion. What is left out stays as it is.
+---Changes any keys of a body. What is left out stays as it is.
 ---@class tumble.received.Set
 ---@field body integer|string # The body to change.
 ---@field position? tumble.Vector # The position of the body's origin, m.
@@ -888,6 +1279,41 @@ function world.move(keys, player) end
 ---@field velocity? tumble.Vector # The velocity of its centre of mass, m/s.
 ---@field angular_velocity? tumble.Vector # In rad/s.
 ---@field enabled? boolean # False takes the body out of the simulation and of queries, and true puts it back.
+---@field shape? tumble.received.Shape # In the body's own frame. A body that was given no mass keeps its density.
+---@field motion? tumble.received.Motion # Making a character dynamic lets it go limp, and making it kinematic again stands it up.
+---@field mass? number # In kg. Give at most one of mass and density.
+---@field density? number # In kg a cubic metre.
+---@field friction? number # The coefficient of friction. Two bodies in contact use the geometric mean of theirs.
+---@field restitution? number # Separation speed over approach speed. Two bodies in contact use the larger of theirs.
+---@field linear_damping? number # A damping of c scales velocity by exp(-c t).
+---@field angular_damping? number # A damping of c scales angular velocity by exp(-c t).
+---@field gravity_scale? number # Multiplies the world's gravity.
+---@field trigger? boolean # A trigger (sensor) reports what enters and leaves it, and pushes nothing.
+---@field layer? integer # A bit set. Two bodies collide when each one's mask shares a bit with the other's layer.
+---@field mask? integer # The layers that it collides with.
+---@field bullet? boolean # Uses continuous collision detection at any speed, and against triggers too.
+---@field character? tumble.received.Character # Makes it a character, or replaces all its settings.
+---@field global? boolean # Puts the body in every client's view, however far away it is.
+---@field tag? string # What kind of thing it is to the game: at most 64 bytes.
+---@field data? string # Any other text that the game keeps with it: at most 1,024 bytes.
+---@field lock_position? boolean[] # The world's axes along which a dynamic body cannot move.
+---@field lock_rotation? boolean[] # The world's axes about which a dynamic body cannot turn.
+---@field center_of_mass? tumble.Vector # In the body's frame.
+---@field inertia? tumble.Vector # The moments of inertia about the body's axes, kg m^2.
+---@field rolling_resistance? number # A torque of up to this times the load and the radius opposes rolling. A pair uses the larger of theirs.
+---@field surface_velocity? tumble.Vector # Makes it a conveyor belt: the velocity of its surface in the body's frame, m/s.
+---@field one_way? tumble.Vector # A direction in the body's frame. Unless it is zero, the body is solid only to what comes from that side.
+---@field group? integer # Bodies with the same group, other than 0, do not collide.
+---@field vehicle? tumble.received.Vehicle # Gives it wheels, or replaces all of them.
+---@field remove tumble.received.RemovableKey[] # The keys to take away.
+---@field owner? integer # The player to hand it to, or 0 for the server. Only rules and scenes may.
+
+---The keys that a body may lack.
+---@alias tumble.received.RemovableKey
+---| "character"
+---| "vehicle"
+---| "center_of_mass"
+---| "inertia"
 
 ---Finds the nearest body on a segment.
 ---@class tumble.received.RayCast
@@ -923,13 +1349,14 @@ function world.move(keys, player) end
 ---@class tumble.received.AddJoint
 ---@field joint tumble.received.JointDef # The joint to make. Required.
 
----Joined bodies do not collide with each other. A joint goes when either body does.
+---Joins a body to another or to the world. A joint goes when either body does.
 ---@alias tumble.received.JointDef
 ---| tumble.received.JointDef.Fixed
 ---| tumble.received.JointDef.Ball
 ---| tumble.received.JointDef.Hinge
 ---| tumble.received.JointDef.Slider
 ---| tumble.received.JointDef.Distance
+---| tumble.received.JointDef.Generic
 
 ---@class tumble.received.JointDef.Fixed: tumble.received.JointDefKeys, tumble.received.Fixed
 ---@field type "fixed"
@@ -946,11 +1373,16 @@ function world.move(keys, player) end
 ---@class tumble.received.JointDef.Distance: tumble.received.JointDefKeys, tumble.received.Distance
 ---@field type "distance"
 
+---@class tumble.received.JointDef.Generic: tumble.received.JointDefKeys, tumble.received.Generic
+---@field type "generic"
+
 ---@class tumble.received.JointDefKeys
 ---@field name string # Unique among its world's joints. If left out, the joint is called "#" and its id.
 ---@field a integer|string # The first body, which is required.
 ---@field b? integer|string # The second body, or the world if left out.
 ---@field break_force? number # The force above which it breaks, N.
+---@field break_torque? number # The torque above which it breaks, N m.
+---@field collide boolean # Lets the two bodies collide with each other.
 
 ---Welds the bodies.
 ---@class tumble.received.Fixed
@@ -962,6 +1394,14 @@ function world.move(keys, player) end
 ---@field axis? tumble.Vector # The axis that the limits refer to. From the anchor toward a's centre of mass if left out.
 ---@field cone? number # The most that the axis may swing, radians.
 ---@field twist? number[] # The lowest and highest angle about the axis, radians.
+---@field motor? tumble.received.BallMotor # Holds a pose, like a muscle.
+
+---A spring that turns a ball joint toward a pose.
+---@class tumble.received.BallMotor
+---@field target number[] # The rotation of `a` from where it began, relative to `b`.
+---@field stiffness number # N m/rad
+---@field damping number # N m s/rad
+---@field max_force number # N m
 
 ---Lets the bodies turn about an axis.
 ---@class tumble.received.Hinge
@@ -970,10 +1410,13 @@ function world.move(keys, player) end
 ---@field limits? number[] # The lowest and highest angle, radians.
 ---@field motor? tumble.received.Motor # Drives the hinge. Its `max_force` is a torque.
 
----Drives a joint.
+---Drives a joint at a speed, or as a servo toward a target.
 ---@class tumble.received.Motor
 ---@field speed number # rad/s or m/s
 ---@field max_force number # N m or N
+---@field target? number # An angle or a travel. It makes the motor a servo: a spring toward the target, of at most `max_force`.
+---@field stiffness number # N m/rad or N/m
+---@field damping number # N m s/rad or N s/m. It acts on the difference from `speed`.
 
 ---Lets the bodies slide along an axis.
 ---@class tumble.received.Slider
@@ -995,15 +1438,49 @@ function world.move(keys, player) end
 ---@field damping number # N s/m
 ---@field rest_length? number # The length at the start if left out.
 
+---A joint with six axes, each of which is locked unless it is given.
+---@class tumble.received.Generic
+---@field anchor tumble.Vector # In world space.
+---@field rotation number[] # Turns the world's axes into the joint's.
+---@field linear tumble.received.JointAxes # The axes along which it slides.
+---@field angular tumble.received.JointAxes # The axes about which it turns.
+
+---Three axes of a generic joint. One that is left out is locked.
+---@class tumble.received.JointAxes
+---@field x? tumble.received.JointAxis # Frees the joint's X axis.
+---@field y? tumble.received.JointAxis # Frees the joint's Y axis.
+---@field z? tumble.received.JointAxis # Frees the joint's Z axis.
+
+---A free axis of a generic joint.
+---@class tumble.received.JointAxis
+---@field limits? number[] # The lowest and highest travel or angle.
+---@field motor? tumble.received.Motor # Drives this axis.
+
 ---Removes a joint.
 ---@class tumble.received.RemoveJoint
 ---@field joint integer|string # The joint to remove.
 
----Drives a hinge or a slider.
+---Changes a joint's motor. What is left out stays as it is.
 ---@class tumble.received.SetMotor
----@field joint integer|string # A hinge or a slider.
+---@field joint integer|string # A hinge, a slider, a ball joint or a generic joint.
 ---@field speed number # rad/s or m/s
 ---@field max_force number # N m or N. 0 lets it run free.
+---@field target? number # An angle or a travel to spring toward. In JSON, Lua and TypeScript it may also be a ball joint's rotation.
+---@field target_rotation? number[] # A ball joint's target.
+---@field stiffness? number # N m/rad or N/m
+---@field damping? number # N m s/rad or N s/m
+---@field axis? tumble.received.GenericAxis # Which motor of a generic joint.
+---@field keep_speed boolean # Ignores `speed`. JSON, Lua and TypeScript set this when that is left out; C++ and the wire must say so.
+---@field keep_max_force boolean # Ignores `max_force`, likewise.
+
+---The axes of a generic joint.
+---@alias tumble.received.GenericAxis
+---| "linear_x"
+---| "linear_y"
+---| "linear_z"
+---| "angular_x"
+---| "angular_y"
+---| "angular_z"
 
 ---Drives a character.
 ---@class tumble.received.Move
@@ -1020,6 +1497,7 @@ function world.move(keys, player) end
 ---| tumble.received.ForceField.Attractor
 ---| tumble.received.ForceField.Spring
 ---| tumble.received.ForceField.Drag
+---| tumble.received.ForceField.Water
 
 ---@class tumble.received.ForceField.Attractor: tumble.received.Attractor
 ---@field type "attractor"
@@ -1030,10 +1508,14 @@ function world.move(keys, player) end
 ---@class tumble.received.ForceField.Drag: tumble.received.Drag
 ---@field type "drag"
 
+---@class tumble.received.ForceField.Water: tumble.received.Water
+---@field type "water"
+
 ---Accelerates every dynamic body toward a point by strength / r^2.
 ---@class tumble.received.Attractor
 ---@field position tumble.Vector # The point.
 ---@field strength number # The acceleration at 1 m, m/s^2.
+---@field name string # Lets RemoveField remove it. Unique among its world's fields.
 
 ---F = -stiffness (x - anchor) - damping v, on one body's centre of mass.
 ---@class tumble.received.Spring
@@ -1041,10 +1523,22 @@ function world.move(keys, player) end
 ---@field anchor tumble.Vector # In world space.
 ---@field stiffness number # N/m
 ---@field damping number # N s/m
+---@field name string # Lets RemoveField remove it. Unique among its world's fields.
 
 ---F = -coefficient v, on every dynamic body.
 ---@class tumble.received.Drag
 ---@field coefficient number # N s/m
+---@field name string # Lets RemoveField remove it. Unique among its world's fields.
+
+---A box of water, whose top is its surface. Lift acts at the centre of a body's submerged volume.
+---@class tumble.received.Water
+---@field min tumble.Vector # The box's lowest corner. Required.
+---@field max tumble.Vector # The box's highest corner. Required.
+---@field density number # In kg a cubic metre.
+---@field flow tumble.Vector # The water's own velocity, m/s.
+---@field linear_drag number # The force against a body's velocity through the water, for each m/s and each kg of water that it displaces.
+---@field angular_drag number # The same against its spin.
+---@field name string # Lets RemoveField remove it. Unique among its world's fields.
 
 ---Replaces a body's tag.
 ---@class tumble.received.SetTag
@@ -1061,6 +1555,42 @@ function world.move(keys, player) end
 ---@field key string # At most 64 bytes. Required.
 ---@field value string # At most 1,024 bytes. If it is empty or left out, the key is removed.
 
+---Takes a kinematic body to a pose at a steady velocity, and stops it there.
+---@class tumble.received.MoveTo
+---@field body integer|string # A kinematic body.
+---@field position? tumble.Vector # The position of the body's origin, m. Where it is now if left out.
+---@field rotation? number[] # A unit quaternion: x, y, z, w. As it is now if left out.
+---@field ticks integer # How many ticks the move takes.
+
+---Pushes dynamic bodies and characters away from a point, once.
+---@class tumble.received.Explode
+---@field position tumble.Vector # In world space. Required.
+---@field radius number # The distance at which the impulse has fallen to 0, m. Required.
+---@field impulse number # The impulse on a centre of mass at `position`, N s. A negative one pulls. Required.
+---@field cover boolean # Static bodies shelter what is behind them.
+---@field mask integer # The layers that it pushes.
+
+---Sets a vehicle's controls, which hold until the next Drive.
+---@class tumble.received.Drive
+---@field body integer|string # A vehicle.
+---@field throttle number # From -1 to 1. Negative is reverse.
+---@field steer number # From -1 to 1. Positive is left.
+---@field brake number # From 0 to 1.
+---@field handbrake number # From 0 to 1.
+
+---Removes a field that has a name.
+---@class tumble.received.RemoveField
+---@field field string # The field's name. Required.
+
+---Reads a joint's position, speed and load.
+---@class tumble.received.JointState
+---@field joint integer|string # The joint to read.
+---@field axis? tumble.received.GenericAxis # Which axis of a generic joint. Its first free one if left out.
+
+---Lists what a body touches.
+---@class tumble.received.Contacts
+---@field body integer|string # The body to ask about.
+
 ---What became of a command. A refused command changed nothing.
 ---@class tumble.received.CommandResult
 ---@field tick integer # The tick of the state that the command ran on.
@@ -1071,6 +1601,11 @@ function world.move(keys, player) end
 ---@field hits tumble.received.Hit[] # The hits of a ray cast with `all`, nearest first.
 ---@field bodies integer[] # The bodies that an overlap found, oldest first.
 ---@field moment? number # For a cast that asked for a moment: the moment that the server used.
+---@field position? number # For JointState: the joint's angle, travel or length.
+---@field speed? number # For JointState: the rate of `position`.
+---@field force? number # For JointState: the size of the force that the joint bore in the last step, N.
+---@field torque? number # For JointState: the size of that torque, N m.
+---@field contacts tumble.received.ContactPoint[] # For Contacts: where the body touches others, the oldest of those first.
 
 ---Where a cast meets a body.
 ---@class tumble.received.Hit
@@ -1079,13 +1614,20 @@ function world.move(keys, player) end
 ---@field point tumble.Vector
 ---@field normal tumble.Vector # Points out of the body. At t = 0 it opposes the cast.
 
+---One point where a body touches another.
+---@class tumble.received.ContactPoint
+---@field body? integer # The other body.
+---@field point tumble.Vector
+---@field normal tumble.Vector # Points out of the other body.
+---@field impulse number # Along the normal in the last step, N s.
+
 ---Something that happened in the step that made state `tick`.
 ---@class tumble.received.Event
 ---@field tick integer
 ---@field kind tumble.received.EventKind
 ---@field a? tumble.EventBody # The older body, or the trigger.
 ---@field b? tumble.EventBody
----@field point tumble.Vector # Where the bodies touch. Only for ContactBegin.
+---@field point tumble.Vector # For ContactBegin, where the bodies touch. For JointBreak, where the joint was.
 ---@field normal tumble.Vector # Points from a to b. Only for ContactBegin.
 ---@field speed number # The speed of approach along the normal, m/s. Only for ContactBegin.
 ---@field impulse number # The impulse along the normal, N s. Only for ContactBegin.
@@ -1099,3 +1641,17 @@ function world.move(keys, player) end
 ---| "trigger_exit"
 ---| "joint_break" # `joint` is gone. It held `a` to `b`, which is 0 for the world.
 ---| "out_of_bounds" # `a` left the world's bounds and is gone.
+
+---What a vehicle's wheels and engine are doing.
+---@class tumble.received.VehicleState
+---@field wheels tumble.received.WheelState[]
+---@field gear integer # From 1 up, or -1 for reverse. 0 without an engine.
+---@field rpm number # 0 without an engine.
+
+---What a wheel is doing.
+---@class tumble.received.WheelState
+---@field travel number # How far its spring is compressed, m.
+---@field steer number # Radians. Positive is left.
+---@field spin number # In rad/s. Positive rolls forward.
+---@field slip number # How fast the tyre slides over the ground, m/s.
+---@field grounded boolean

@@ -41,7 +41,7 @@ void set_member(lua_State* state, const T& value) {
 template <class T>
 void push_list(lua_State* state, const T& list) {
     using Item = typename T::value_type;
-    if constexpr (reflect::Tuple<Item> || reflect::List<Item>) {
+    if constexpr (reflect::Tuple<Item> || reflect::List<Item> || std::is_same_v<T, SharedList<std::uint32_t>>) {
         // A shape's points are given only as a count. Otherwise one client's mesh could take all of a script's memory.
         lua_pushinteger(state, static_cast<lua_Integer>(list.size()));
     } else {

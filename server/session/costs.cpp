@@ -1,6 +1,8 @@
 #include "server/session/costs.hpp"
 
 #include "protocol/message/fault.hpp"
+#include "server/sim/edits.hpp"
+#include "server/sim/scale.hpp"
 
 namespace tumble::server {
 namespace {
@@ -13,13 +15,15 @@ struct ShapeSize {
     std::size_t vertices = 0;
     std::size_t triangles = 0;
 
-    void add(const Shape& shape, std::size_t level = 0) {
+    void add(const Shape& shape, std::size_t level = 0, bool stretched = false) {
+        stretched = stretched || is_stretched(shape);
+        if (stretched && is_round(shape)) hull_points += stretched_hull_points;
         if (const auto* hull = std::get_if<Hull>(&shape)) {
             hull_points += hull->points.size();
         } else if (const auto* compound = std::get_if<Compound>(&shape)) {
             children += compound->children.size();
             depth = std::max(depth, level + 1);
-            for (const CompoundChild& child : compound->children) add(child.shape, level + 1);
+            for (const CompoundChild& child : compound->children) add(child.shape, level + 1, stretched);
         } else if (const auto* mesh = std::get_if<Mesh>(&shape)) {
             vertices += mesh->vertices.size();
             triangles += mesh->triangles.size();
@@ -53,10 +57,25 @@ double cost_of_text(const std::string& word, const std::string& data) {
     return static_cast<double>(word.size() + data.size()) / 16;
 }
 
+double cost_of_wheels(const std::optional<Vehicle>& vehicle) {
+    return vehicle ? 2 * static_cast<double>(vehicle->wheels.size()) : 0;
+}
+
+Result<double> cost_of_edit(const Set& set, const Limits& limits) {
+    // A new description may be sent on to every client, as a spawn is.
+    const double base = (redefines(set) ? 4 : 1) + cost_of_wheels(set.vehicle) +
+                        cost_of_text(set.tag.value_or(""), set.data.value_or(""));
+    return set.shape ? cost_with_shape(base, *set.shape, "shape", limits) : base;
+}
+
 Result<double> cost_of_command(const Command& command, const Limits& limits) {
-    if (const auto* spawn = std::get_if<Spawn>(&command))
-        return cost_with_shape(4 + cost_of_text(spawn->body.tag, spawn->body.data), spawn->body.shape, "body.shape",
-                               limits);
+    if (const auto* spawn = std::get_if<Spawn>(&command)) {
+        const BodyDef& body = spawn->body;
+        return cost_with_shape(4 + cost_of_wheels(body.vehicle) + cost_of_text(body.tag, body.data), body.shape,
+                               "body.shape", limits);
+    }
+    if (const auto* set = std::get_if<Set>(&command)) return cost_of_edit(*set, limits);
+    if (std::holds_alternative<Explode>(command) || std::holds_alternative<RemoveField>(command)) return 20;
     if (const auto* cast = std::get_if<ShapeCast>(&command)) return cost_with_shape(2, cast->shape, "shape", limits);
     if (const auto* overlap = std::get_if<Overlap>(&command))
         return cost_with_shape(2, overlap->shape, "shape", limits);

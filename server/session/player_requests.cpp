@@ -4,6 +4,7 @@
 #include "server/assets/scene_file.hpp"
 #include "server/session/costs.hpp"
 #include "server/session/request_router.hpp"
+#include "server/sim/edits.hpp"
 
 namespace tumble::server {
 namespace {
@@ -19,8 +20,9 @@ Result<void> check_grant(const Player& player, const std::string& world) {
 }
 
 bool adds_work(const Command& command) {
-    if (const auto* set = std::get_if<Set>(&command)) return set->enabled.value_or(false);
-    return std::holds_alternative<Spawn>(command) || std::holds_alternative<AddJoint>(command);
+    if (const auto* set = std::get_if<Set>(&command)) return set->enabled.value_or(false) || redefines(*set);
+    return std::holds_alternative<Spawn>(command) || std::holds_alternative<AddJoint>(command) ||
+           std::holds_alternative<Explode>(command);
 }
 
 Result<void> check_budget(const Player& player, Time now) {

@@ -2,7 +2,11 @@
 tumble_library(sim
     commands.cpp
     convert.cpp
+    convert_joints.cpp
+    convert_vehicles.cpp
     crowding.cpp
+    edits.cpp
+    fields.cpp
     input_handler.cpp
     joints.cpp
     metering.cpp
@@ -10,6 +14,7 @@ tumble_library(sim
     queries.cpp
     roster.cpp
     saving.cpp
+    scale.cpp
     shape_cache.cpp
     simulation.cpp
     texts.cpp)

@@ -1,5 +1,4 @@
 #include "protocol/message/text.hpp"
-#include "server/physics/teleport.hpp"
 #include "server/sim/convert.hpp"
 #include "server/sim/crowding.hpp"
 #include "server/sim/simulation.hpp"
@@ -26,7 +25,8 @@ tl::expected<BodyId, Fault> Simulation::find_permitted(const BodyRef& body, Play
     const BodyInfo* found = *known;
 
     const auto refuse = [&](const char* why) { return tl::unexpected(Fault{quote(found->name) + why, "body"}); };
-    if (access == Access::Push && found->motion != Motion::Dynamic) return refuse(" is not dynamic");
+    if ((access == Access::Push || (access == Access::Shove && !found->character)) && found->motion != Motion::Dynamic)
+        return refuse(" is not dynamic");
     if (issuer == PlayerId::Server || issuer == found->owner) return found->id;
     if (found->owner != PlayerId::Server) return refuse(" is owned by another player");
     if (access == Access::Edit) return refuse(" is owned by the server");
@@ -62,25 +62,9 @@ Check Simulation::run(const Torque& torque, PlayerId issuer, CommandResult& /*re
 }
 
 Check Simulation::run(const Impulse& impulse, PlayerId issuer, CommandResult& /*result*/) {
-    const auto body = find_permitted(impulse.body, issuer, Access::Push);
+    const auto body = find_permitted(impulse.body, issuer, Access::Shove);
     if (!body) return body.error();
     return fault_of(world_.apply_impulse(to_physics(*body), to_physics(impulse.impulse), to_place(impulse.point)));
-}
-
-Check Simulation::run(const Set& set, PlayerId issuer, CommandResult& /*result*/) {
-    const auto body = find_permitted(set.body, issuer, Access::Edit);
-    if (!body) return body.error();
-    const physics::BodyId id = to_physics(*body);
-    const physics::DVec3 before = world_.state(id).position;
-    if (Check fault = fault_of(world_.edit_body(id, to_physics(set)))) return fault;
-    if (physics::is_teleport(before, world_.state(id).position)) pending_.teleported.push_back(*body);
-    if (set.enabled) {
-        std::optional<BodyTraits>& traits = roster_.edit(*body).traits;
-        traits = traits.value_or(BodyTraits{});
-        traits->enabled = *set.enabled;
-        if (traits == BodyTraits{}) traits.reset();
-    }
-    return {};
 }
 
 Check Simulation::run(const Move& move, PlayerId issuer, CommandResult& /*result*/) {
@@ -89,26 +73,24 @@ Check Simulation::run(const Move& move, PlayerId issuer, CommandResult& /*result
     return fault_of(world_.move_character(to_physics(*body), to_physics(move.velocity), to_physics(move.jump)));
 }
 
-Check Simulation::run(const AddField& add, PlayerId issuer, CommandResult& /*result*/) {
-    return inside("field", add_field(add.field, issuer));
+Check Simulation::run(const MoveTo& move, PlayerId issuer, CommandResult& /*result*/) {
+    const auto body = find_permitted(move.body, issuer, Access::Edit);
+    if (!body) return body.error();
+    const BodyState now = state(*body);
+    const physics::Pose pose{to_place(move.position.value_or(now.position)),
+                             to_physics(move.rotation.value_or(now.rotation))};
+    return fault_of(world_.move_to(to_physics(*body), pose, move.ticks));
 }
 
-Check Simulation::add_field(const Field& field, PlayerId issuer) {
-    const bool by_player = issuer != PlayerId::Server;
-    BodyId target = BodyId::None;
-    if (const auto* spring = std::get_if<Spring>(&field)) {
-        const auto body = find_permitted(spring->body, issuer, Access::Edit);
-        if (!body) return Fault{body.error().problem, "body"};
-        target = *body;
-    } else if (by_player && issuer != limits_.creator) {
-        return Fault{"acts on every body, so only the world's creator may add it"};
-    }
-    if (by_player && player_fields_[target] >= max_player_fields) {
-        return Fault{"is over the limit of " + std::to_string(max_player_fields) + " on a body or a world"};
-    }
-    Check check = fault_of(world_.add_field(to_physics(field, target)));
-    if (by_player && !check) ++player_fields_[target];
-    return check;
+Check Simulation::run(const Explode& explode, PlayerId /*issuer*/, CommandResult& /*result*/) {
+    return fault_of(
+        world_.explode({to_place(explode.position), explode.radius, explode.impulse, explode.cover, explode.mask}));
+}
+
+Check Simulation::run(const Drive& drive, PlayerId issuer, CommandResult& /*result*/) {
+    const auto body = find_permitted(drive.body, issuer, Access::Edit);
+    if (!body) return body.error();
+    return fault_of(world_.drive(to_physics(*body), to_physics(drive)));
 }
 
 }  // namespace tumble::server

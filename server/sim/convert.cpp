@@ -24,9 +24,9 @@ static_assert(same_number(BroadPhase::Quadtree, physics::BroadPhase::Quadtree));
 
 /// Whether a key of BodyDef outlives the spawn, so that a checkpoint and a predicting client can recreate the body.
 constexpr bool is_remembered(std::string_view key) {
-    // These are in the body's state or in BodyInfo, where a density becomes a mass.
+    // These are in the body's state or in BodyInfo.
     constexpr auto elsewhere = reflect::choices("position", "rotation", "velocity", "angular_velocity", "name", "shape",
-                                                "motion", "mass", "density", "trigger", "global", "tag", "data");
+                                                "motion", "trigger", "global", "tag", "data");
     return reflect::has_field<BodyTraits>(key) || std::ranges::count(elsewhere, key) > 0;
 }
 
@@ -53,7 +53,14 @@ physics::Cylinder shape_def(const Cylinder& cylinder) {
     return {to_physics(cylinder.radius), to_physics(cylinder.half_height)};
 }
 physics::Hull shape_def(const Hull& hull) { return {to_points(hull.points)}; }
-physics::Mesh shape_def(const Mesh& mesh) { return {to_points(mesh.vertices), mesh.triangles.items()}; }
+
+physics::Mesh shape_def(const Mesh& mesh) {
+    physics::Mesh out{to_points(mesh.vertices), mesh.triangles.items(), {}, mesh.triangle_materials.items()};
+    for (const Material& material : mesh.materials)
+        out.materials.push_back({to_physics(material.friction), to_physics(material.restitution)});
+    return out;
+}
+
 physics::HeightField shape_def(const HeightField& field) {
     return {field.heights.items(), to_physics(field.cell_size)};
 }
@@ -61,47 +68,8 @@ physics::HeightField shape_def(const HeightField& field) {
 physics::Compound shape_def(const Compound& compound) {
     physics::Compound out;
     for (const CompoundChild& child : compound.children) {
-        out.children.push_back({to_physics(child.shape), to_physics(child.position), to_physics(child.rotation)});
-    }
-    return out;
-}
-
-std::optional<float> if_given(std::optional<double> value) {
-    if (!value) return {};
-    return to_physics(*value);
-}
-
-std::optional<physics::Range> if_given(const std::optional<Range>& range) {
-    if (!range) return {};
-    return physics::Range{to_physics(range->front()), to_physics(range->back())};
-}
-
-std::optional<physics::Motor> if_given(const std::optional<Motor>& motor) {
-    if (!motor) return {};
-    return physics::Motor{to_physics(motor->speed), to_physics(motor->max_force)};
-}
-
-physics::FixedJoint joint_type(const FixedJoint& joint) { return {to_place(joint.anchor)}; }
-
-physics::BallJoint joint_type(const BallJoint& joint) {
-    physics::BallJoint out{
-        .anchor = to_place(joint.anchor), .cone = if_given(joint.cone), .twist = if_given(joint.twist)};
-    if (joint.axis) out.axis = to_physics(*joint.axis);
-    return out;
-}
-
-physics::HingeJoint joint_type(const HingeJoint& joint) {
-    return {to_place(joint.anchor), to_physics(joint.axis), if_given(joint.limits), if_given(joint.motor)};
-}
-
-physics::SliderJoint joint_type(const SliderJoint& joint) {
-    return {to_place(joint.anchor), to_physics(joint.axis), if_given(joint.limits), if_given(joint.motor)};
-}
-
-physics::DistanceJoint joint_type(const DistanceJoint& joint) {
-    physics::DistanceJoint out{to_place(joint.anchor_a), to_place(joint.anchor_b), if_given(joint.limits)};
-    if (const auto& spring = joint.spring) {
-        out.spring = {to_physics(spring->stiffness), to_physics(spring->damping), if_given(spring->rest_length)};
+        out.children.push_back({to_physics(child.shape), to_physics(child.position), to_physics(child.rotation),
+                                to_physics(child.friction), to_physics(child.restitution)});
     }
     return out;
 }
@@ -129,19 +97,28 @@ physics::WorldSettings to_physics(const WorldSettings& settings) {
     return out;
 }
 
-physics::JointDef to_physics(const JointDef& def, BodyId a, BodyId b) {
-    physics::JointDef out{.a = to_physics(a), .break_force = if_given(def.break_force)};
-    std::visit([&](const auto& type) { out.type = joint_type(type); }, def.type);
-    if (b != BodyId::None) out.b = to_physics(b);
-    return out;
+physics::Field to_physics(const Field& field, BodyId body) {
+    if (const auto* drag = std::get_if<Drag>(&field)) return physics::Drag{drag->coefficient, drag->name};
+    if (const auto* water = std::get_if<Water>(&field)) {
+        return physics::Water{to_place(water->min), to_place(water->max), water->density, to_place(water->flow),
+                              water->linear_drag,   water->angular_drag,  water->name};
+    }
+    if (const auto* pull = std::get_if<Attractor>(&field))
+        return physics::Attractor{to_place(pull->position), pull->strength, pull->name};
+    const auto& spring = std::get<Spring>(field);
+    return physics::Spring{to_physics(body), to_place(spring.anchor), spring.stiffness, spring.damping, spring.name};
 }
 
-physics::Field to_physics(const Field& field, BodyId body) {
-    if (const auto* drag = std::get_if<Drag>(&field)) return physics::Drag{drag->coefficient};
-    if (const auto* pull = std::get_if<Attractor>(&field))
-        return physics::Attractor{to_place(pull->position), pull->strength};
-    const auto& spring = std::get<Spring>(field);
-    return physics::Spring{to_physics(body), to_place(spring.anchor), spring.stiffness, spring.damping};
+Field from_physics(const physics::Field& field) {
+    if (const auto* drag = std::get_if<physics::Drag>(&field)) return Drag{drag->coefficient, drag->name};
+    if (const auto* water = std::get_if<physics::Water>(&field)) {
+        return Water{to_vector(water->min), to_vector(water->max), water->density, to_vector(water->flow),
+                     water->linear_drag,    water->angular_drag,   water->name};
+    }
+    if (const auto* pull = std::get_if<physics::Attractor>(&field))
+        return Attractor{to_vector(pull->position), pull->strength, pull->name};
+    const auto& spring = std::get<physics::Spring>(field);
+    return Spring{from_physics(spring.body), to_vector(spring.anchor), spring.stiffness, spring.damping, spring.name};
 }
 
 physics::ShapeDef to_physics(const Shape& shape) {
@@ -163,23 +140,37 @@ physics::BodyDef to_physics(const BodyDef& def, physics::ShapeRef shape) {
                          .layer = def.layer,
                          .mask = def.mask,
                          .bullet = def.bullet,
-                         .enabled = def.enabled};
+                         .enabled = def.enabled,
+                         .lock_position = def.lock_position,
+                         .lock_rotation = def.lock_rotation,
+                         .center_of_mass = to_physics(def.center_of_mass),
+                         .inertia = to_physics(def.inertia),
+                         .rolling_resistance = to_physics(def.rolling_resistance),
+                         .surface_velocity = to_physics(def.surface_velocity),
+                         .one_way = to_physics(def.one_way),
+                         .group = def.group,
+                         .vehicle = to_physics(def.vehicle)};
     if (def.motion) out.motion = static_cast<physics::Motion>(*def.motion);
-    out.mass = if_given(def.mass);
-    out.density = if_given(def.density);
+    out.mass = to_physics(def.mass);
+    out.density = to_physics(def.density);
     if (const auto& character = def.character) {
-        out.character = {to_physics(character->step_height), to_physics(character->max_slope),
-                         to_physics(character->push_force), to_physics(character->mass)};
+        out.character = {to_physics(character->step_height),
+                         to_physics(character->max_slope),
+                         to_physics(character->push_force),
+                         to_physics(character->mass),
+                         to_physics(character->acceleration),
+                         to_physics(character->braking),
+                         to_physics(character->air_control),
+                         character->grip,
+                         character->pushable,
+                         character->contact_events};
     }
     return out;
 }
 
 physics::BodyEdit to_physics(const Set& set) {
-    physics::BodyEdit edit{
-        .position = to_place(set.position), .velocity = to_place(set.velocity), .enabled = set.enabled};
-    if (set.rotation) edit.rotation = to_physics(*set.rotation);
-    if (set.angular_velocity) edit.angular_velocity = to_physics(*set.angular_velocity);
-    return edit;
+    return {to_place(set.position), to_physics(set.rotation), to_place(set.velocity), to_physics(set.angular_velocity),
+            set.enabled};
 }
 
 std::optional<BodyTraits> traits_of(const BodyDef& def) {
@@ -196,10 +187,11 @@ BodyDef def_of(const BodyInfo& info, const BodyState& state) {
                 .rotation = state.rotation,
                 .velocity = state.velocity,
                 .angular_velocity = state.angular_velocity,
-                .mass = info.motion == Motion::Dynamic ? std::optional(info.mass) : std::nullopt,
                 .trigger = info.trigger,
                 .global = info.global};
     if (info.traits) reflect::copy_fields<BodyTraits>(*info.traits, def);
+    if (info.motion == Motion::Dynamic) def.mass = info.mass, def.density.reset();
+    if (!info.character) def.character.reset();
     return def;
 }
 
@@ -211,7 +203,9 @@ BodyState from_physics(const physics::BodyState& state) {
             .velocity = to_vector(state.velocity),
             .angular_velocity = to_vector(state.angular_velocity),
             .asleep = state.asleep,
-            .grounded = state.grounded};
+            .grounded = state.grounded,
+            .ground = from_physics(state.ground),
+            .ground_normal = to_vector(state.ground_normal)};
 }
 
 Event from_physics(const physics::Event& event, Tick tick) {

@@ -21,6 +21,12 @@ inline physics::Quat to_physics(Quat q) { return {to_physics(q.x), to_physics(q.
 inline Quat from_physics(physics::Quat q) { return {q.x, q.y, q.z, q.w}; }
 
 template <class T>
+auto to_physics(const std::optional<T>& value) -> std::optional<decltype(to_physics(*value))> {
+    if (!value) return {};
+    return to_physics(*value);
+}
+
+template <class T>
 Vec3 to_vector(physics::Vector3<T> v) {
     return {v.x, v.y, v.z};
 }
@@ -41,9 +47,16 @@ inline Hit from_physics(const physics::BodyHit& hit) {
 
 std::optional<physics::DVec3> to_place(const std::optional<Vec3>& v);
 physics::WorldSettings to_physics(const WorldSettings& settings);
+/// Its scale must have been applied.
 physics::ShapeDef to_physics(const Shape& shape);
 physics::BodyDef to_physics(const BodyDef& def, physics::ShapeRef shape);
 physics::BodyEdit to_physics(const Set& set);
+physics::Vehicle to_physics(const Vehicle& vehicle);
+physics::DriveControls to_physics(const Drive& drive);
+physics::VehicleState to_physics(const VehicleState& state);
+physics::BallMotor to_physics(const BallMotor& motor);
+physics::MotorEdit to_physics(const SetMotor& motor);
+std::optional<physics::GenericAxis> to_physics(std::optional<GenericAxis> axis);
 /// `a` and `b` are the bodies that `def` refers to. `b` is None for the world.
 physics::JointDef to_physics(const JointDef& def, BodyId a, BodyId b);
 /// `body` is the body that a spring refers to, or None for another field.
@@ -56,6 +69,8 @@ BodyDef def_of(const BodyInfo& info, const BodyState& state);
 
 Motion from_physics(physics::Motion motion);
 BodyState from_physics(const physics::BodyState& state);
+VehicleState from_physics(const physics::VehicleState& state);
+Field from_physics(const physics::Field& field);
 Event from_physics(const physics::Event& event, Tick tick);
 
 /// The engine's refusal, if any.

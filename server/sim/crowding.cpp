@@ -17,10 +17,12 @@ bool is_dynamic(const BodyDef& body) {
 }
 
 std::optional<Simulation::Placement> placement_after(const Set& set, const BodyInfo& body, const Simulation& sim) {
-    if (!set.position && set.enabled != true) return {};
+    const bool meets_more =
+        set.enabled == true || set.shape || set.motion || set.trigger || set.layer || set.mask || set.group;
+    if (!set.position && !meets_more) return {};
     const BodyState now = sim.state(body.id);
-    return sim.measure_placement(body.shape, set.position.value_or(now.position), set.rotation.value_or(now.rotation),
-                                 body.id);
+    return sim.measure_placement(set.shape ? *set.shape : body.shape, set.position.value_or(now.position),
+                                 set.rotation.value_or(now.rotation), body.id);
 }
 
 Check check_contacts(const Simulation& sim) {
@@ -36,7 +38,7 @@ Check check_crowding(const Command& command, const Simulation& sim) {
     }
     const auto* set = std::get_if<Set>(&command);
     const BodyInfo* body = set != nullptr ? sim.find(set->body) : nullptr;
-    if (body == nullptr || body->motion != Motion::Dynamic) return {};
+    if (body == nullptr || set->motion.value_or(body->motion) != Motion::Dynamic) return {};
     return check_placement(placement_after(*set, *body, sim), "position");
 }
 

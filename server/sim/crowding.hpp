@@ -10,7 +10,7 @@ inline constexpr std::size_t max_rules_crowd = 256;
 
 [[nodiscard]] bool is_dynamic(const BodyDef& body);
 
-/// Where a `set` puts a body. Empty unless it moves the body or enables it.
+/// Where a `set` puts a body. Empty unless that may make it collide with other bodies than before.
 std::optional<Simulation::Placement> placement_after(const Set& set, const BodyInfo& body, const Simulation& sim);
 
 /// Refuses a spawn in a simulation that is at its limit.

@@ -28,12 +28,31 @@ Result<const BodyInfo*> drivable(BodyId body, PlayerId player, const Simulation&
     return info;
 }
 
-/// The players' characters that are walking. In a restored world, the input that started them is gone.
-std::vector<BodyId> walking_characters(const Simulation& sim) {
+bool has_wheels(const BodyInfo& body) { return body.traits && body.traits->vehicle; }
+
+/// The command that `move` and `jump` stand for. A vehicle takes `move` as a stick that points to -Z for ahead.
+Command command_for(const BodyInfo& body, Vec3 move, double jump) {
+    if (body.character) return Move{body.id, move, jump};
+    if (!has_wheels(body)) return Force{body.id, move};
+    const auto cut = [](double value, double least) { return std::clamp(value, least, 1.0) + 0.0; };
+    return Drive{body.id, cut(-move.z, -1), cut(-move.x, -1), cut(move.y, 0), cut(-move.y, 0)};
+}
+
+/// Whether the command asks for what the body is already doing.
+bool is_held(const Command& command, BodyId body, const Simulation& sim) {
+    if (const auto* drive = std::get_if<Drive>(&command)) return sim.controls(body) == to_physics(*drive);
+    const auto* move = std::get_if<Move>(&command);
+    const std::optional<physics::Gait> gait = sim.gait(body);
+    return move != nullptr && gait && gait->wanted == to_physics(move->velocity) && move->jump == 0;
+}
+
+/// The players' characters and vehicles that are being steered. In a restored world, the input that did so is gone.
+std::vector<BodyId> steered_bodies(const Simulation& sim) {
     std::vector<BodyId> bodies = sim.bodies();
     std::erase_if(bodies, [&](BodyId body) {
-        return sim.info(body).owner == PlayerId::Server ||
-               sim.gait(body).value_or(physics::Gait{}).wanted == physics::Vec3{};
+        const BodyInfo& info = sim.info(body);
+        return info.owner == PlayerId::Server || !(info.character || has_wheels(info)) ||
+               is_held(command_for(info, {}, 0), body, sim);
     });
     return bodies;
 }
@@ -47,17 +66,18 @@ Result<void> apply_as(PlayerId player, const Command& command, Simulation& sim) 
 }  // namespace
 
 void InputHandler::apply(Simulation& sim, std::span<TickInput> inputs, const Policy& policy, const InputVeto& veto) {
-    if (!std::exchange(started_, true) && sim.tick() > 0) walking_ = walking_characters(sim);
-    std::swap(walking_, were_walking_);
-    walking_.clear();
+    if (!std::exchange(started_, true) && sim.tick() > 0) steered_ = steered_bodies(sim);
+    std::swap(steered_, were_steered_);
+    steered_.clear();
     for (TickInput& input : inputs) {
         const Result<void> applied = apply_one(sim, input, policy, veto);
         if (!applied) input.refusal = first_bytes(applied.error().message, max_refusal_bytes);
     }
-    std::ranges::sort(walking_);
-    for (const BodyId body : were_walking_) {
-        if (std::ranges::binary_search(walking_, body) || sim.find(body) == nullptr) continue;
-        sim.apply(Move{body}, PlayerId::Server);
+    std::ranges::sort(steered_);
+    for (const BodyId body : were_steered_) {
+        const BodyInfo* info = std::ranges::binary_search(steered_, body) ? nullptr : sim.find(body);
+        if (info != nullptr && (info->character || has_wheels(*info)))
+            sim.apply(command_for(*info, {}, 0), PlayerId::Server);
     }
 }
 
@@ -66,7 +86,7 @@ Result<void> InputHandler::apply_one(Simulation& sim, TickInput& due, const Poli
     const BodyId chosen = std::exchange(due.given.body, BodyId::None);
     if (const Check fault = check_input(due.rank, policy)) return fail(fault->message());
     due.allowed = true;
-    const BodyId body = chosen != BodyId::None ? chosen : character_of(sim, player);
+    const BodyId body = chosen != BodyId::None ? chosen : default_body_of(sim, player);
     if (body == BodyId::None) return {};
     const Result<const BodyInfo*> info = drivable(body, player, sim);
     if (!info) return tl::unexpected(info.error());
@@ -77,30 +97,31 @@ Result<void> InputHandler::apply_one(Simulation& sim, TickInput& due, const Poli
     input.move = no_longer_than(input.move, character ? policy.max_speed : policy.max_force);
     input.jump = std::clamp(input.jump, 0.0, policy.max_speed);
     if (input.move == Vec3{} && (!character || input.jump == 0)) return {};
-    const Command command = character ? Command{Move{body, input.move, input.jump}} : Force{body, input.move};
+    const Command command = command_for(**info, input.move, input.jump);
     if (Result<void> allowed = veto ? veto(player, command) : Result<void>{}; !allowed) return allowed;
     // The veto may have despawned the body.
-    const std::optional<physics::Gait> gait = sim.find(body) != nullptr ? sim.gait(body) : std::nullopt;
-    const bool nothing_new = gait && gait->wanted == to_physics(input.move) && input.jump == 0;
+    const bool nothing_new = sim.find(body) != nullptr && is_held(command, body, sim);
     Result<void> applied = nothing_new ? Result<void>{} : apply_as(player, command, sim);
-    if (applied && character) walking_.push_back(body);
+    if (applied && !std::holds_alternative<Force>(command)) steered_.push_back(body);
     return applied;
 }
 
-BodyId InputHandler::character_of(const Simulation& sim, PlayerId player) {
-    const auto [entry, is_new] = characters_.try_emplace(player);
-    CachedCharacter& cached = entry->second;
+BodyId InputHandler::default_body_of(const Simulation& sim, PlayerId player) {
+    const auto [entry, is_new] = choices_.try_emplace(player);
+    Choice& cached = entry->second;
     const bool current = std::exchange(cached.valid_at, sim.tick() + 1) == sim.tick() && !is_new;
     if (current && (cached.body == BodyId::None || sim.find(cached.body) != nullptr)) return cached.body;
 
+    // A player who gets into a car usually has its character disabled.
+    const auto fitness = [&](BodyId body) {
+        const BodyInfo& info = sim.info(body);
+        const bool enabled = !info.traits || info.traits->enabled;
+        if (info.character) return enabled ? 3 : 1;
+        return enabled && has_wheels(info) && info.motion == Motion::Dynamic ? 2 : 0;
+    };
     const std::vector<BodyId> owned = sim.owned_by(player);
-    const auto found = std::ranges::find_if(owned, [&](BodyId body) { return sim.info(body).character; });
-    return cached.body = found == owned.end() ? BodyId::None : *found;
-}
-
-void InputHandler::note_new_character(PlayerId owner) {
-    const auto cached = characters_.find(owner);
-    if (cached != characters_.end() && cached->second.body == BodyId::None) characters_.erase(cached);
+    const auto best = std::ranges::max_element(owned, {}, fitness);
+    return cached.body = best == owned.end() || fitness(*best) == 0 ? BodyId::None : *best;
 }
 
 }  // namespace tumble::server

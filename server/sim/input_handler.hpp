@@ -13,8 +13,8 @@ namespace tumble::server {
 
 /// One player's input for one tick, and what became of it.
 struct TickInput {
-    /// Its `body` is the client's choice, or None for the player's character. Applying the input replaces that with
-    /// the body that is driven, and cuts the values down to the policy's caps.
+    /// Its `body` is the client's choice, or None for the player's character or vehicle. Applying the input replaces
+    /// that with the body that is driven, and cuts the values down to the policy's caps.
     PlayerInput given;
     Rank rank = Rank::Player;
 
@@ -30,22 +30,22 @@ class InputHandler {
 public:
     void apply(Simulation& sim, std::span<TickInput> inputs, const Policy& policy, const InputVeto& veto);
 
-    void note_new_character(PlayerId owner);
-    void remove_player(PlayerId player) { characters_.erase(player); }
+    /// Call it when the body that a player drives by default may have become another.
+    void forget_choice(PlayerId player) { choices_.erase(player); }
 
 private:
     /// Saves searching a player's bodies at every tick. It holds only while input comes in consecutive ticks.
-    struct CachedCharacter {
+    struct Choice {
         BodyId body = BodyId::None;
         Tick valid_at = 0;
     };
 
     Result<void> apply_one(Simulation& sim, TickInput& due, const Policy& policy, const InputVeto& veto);
-    BodyId character_of(const Simulation& sim, PlayerId player);
+    BodyId default_body_of(const Simulation& sim, PlayerId player);
 
-    std::unordered_map<PlayerId, CachedCharacter> characters_;
-    std::vector<BodyId> walking_;       ///< The characters that input keeps walking in this tick, sorted.
-    std::vector<BodyId> were_walking_;  ///< `walking_` of the tick before.
+    std::unordered_map<PlayerId, Choice> choices_;
+    std::vector<BodyId> steered_;       ///< The characters and vehicles that input steers in this tick, sorted.
+    std::vector<BodyId> were_steered_;  ///< `steered_` of the tick before.
     bool started_ = false;
 };
 

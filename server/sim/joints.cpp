@@ -13,6 +13,9 @@ struct Layout {
 
 Layout layout_of(const FixedJoint& joint) { return {joint.anchor, joint.anchor}; }
 Layout layout_of(const DistanceJoint& joint) { return {joint.anchor_a, joint.anchor_b}; }
+Layout layout_of(const GenericJoint& joint) {
+    return {joint.anchor, joint.anchor, to_vector(rotate(to_physics(joint.rotation), physics::Vec3{1, 0, 0}))};
+}
 Layout layout_of(const auto& joint) { return {joint.anchor, joint.anchor, joint.axis}; }
 
 /// Turns an anchor and an axis from world space into the body's frame.
@@ -42,8 +45,7 @@ Check Simulation::run(const RemoveJoint& remove, PlayerId issuer, CommandResult&
 Check Simulation::run(const SetMotor& motor, PlayerId issuer, CommandResult& /*result*/) {
     const auto joint = find_permitted(motor.joint, issuer);
     if (!joint) return joint.error();
-    Check check =
-        fault_of(world_.set_motor(to_physics(*joint), {to_physics(motor.speed), to_physics(motor.max_force)}));
+    Check check = fault_of(world_.edit_motor(to_physics(*joint), to_physics(motor)));
     // This command's keys are not nested under "motor", so the error's path must not be either.
     if (constexpr std::string_view outer = "motor."; check && check->path.starts_with(outer))
         check->path.erase(0, outer.size());

@@ -30,6 +30,7 @@ struct Policy {
     Rank set_value = Rank::Creator;
     Rank message = Rank::Player;
     Rank input = Rank::Player;
+    Rank explode = Rank::Creator;
 
     // Caps on everyone but admins.
     double max_force = 1e7;

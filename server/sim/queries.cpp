@@ -7,7 +7,7 @@
 namespace tumble::server {
 namespace {
 
-template <Query T>
+template <SpatialQuery T>
 Check read_filter(const Roster<BodyInfo>& roster, const T& query, physics::QueryFilter& out) {
     out = {.mask = query.mask, .triggers = query.triggers};
     if (!query.ignore) return {};
@@ -78,6 +78,27 @@ Check Simulation::ask(const Overlap& overlap, CommandResult& result) const {
     const auto bodies = world_.overlap(*shape, to_place(overlap.position), to_physics(overlap.rotation), filter);
     if (!bodies) return fault_of(bodies);
     for (const physics::BodyId body : *bodies) result.bodies.push_back(from_physics(body));
+    return {};
+}
+
+Check Simulation::ask(const JointState& query, CommandResult& result) const {
+    const auto joint = joints_.look_up(query.joint);
+    if (!joint) return joint.error();
+    const auto state = world_.joint_state(to_physics((*joint)->id), to_physics(query.axis));
+    if (!state) return fault_of(state);
+    result.position = state->position, result.speed = state->speed;
+    result.force = state->force, result.torque = state->torque;
+    return {};
+}
+
+Check Simulation::ask(const Contacts& query, CommandResult& result) const {
+    const auto body = roster_.look_up(query.body);
+    if (!body) return body.error();
+    const auto points = world_.contacts(to_physics((*body)->id));
+    if (!points) return fault_of(points);
+    for (const physics::ContactPoint& at : *points) {
+        result.contacts.push_back({from_physics(at.body), to_vector(at.point), to_vector(at.normal), at.impulse});
+    }
     return {};
 }
 

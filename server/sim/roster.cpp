@@ -53,8 +53,9 @@ Info Roster<Info>::remove(Id id) {
 }
 
 template <class Info>
-void Roster<Info>::give_to_server(Id id) {
-    disown(std::exchange(edit(id).owner, PlayerId::Server), id);
+void Roster<Info>::give(Id id, PlayerId owner) {
+    disown(std::exchange(edit(id).owner, owner), id);
+    if (owner != PlayerId::Server) owned_[owner].insert(id);
 }
 
 template <class Info>

@@ -32,7 +32,7 @@ public:
     /// An empty name is replaced by the default one, made of the id.
     const Info& add(Info info);
     Info remove(Id id);
-    void give_to_server(Id id);
+    void give(Id id, PlayerId owner);
     /// The caller may change anything but the id, the name and the owner.
     Info& edit(Id id);
 

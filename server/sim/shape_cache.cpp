@@ -2,6 +2,7 @@
 
 #include "protocol/message/descriptions.hpp"
 #include "server/sim/convert.hpp"
+#include "server/sim/scale.hpp"
 
 namespace tumble {
 namespace {
@@ -13,6 +14,8 @@ void mix_into(std::size_t& hash, const T& value) {
     } else if constexpr (reflect::Union<T>) {
         mix_into(hash, value.index());
         std::visit([&](const auto& member) { mix_into(hash, member); }, value);
+    } else if constexpr (reflect::Optional<T>) {
+        if (value) mix_into(hash, *value);
     } else if constexpr (std::is_same_v<T, Vec3>) {
         for (const double part : {value.x, value.y, value.z}) mix_into(hash, part);
     } else if constexpr (std::is_same_v<T, Quat>) {
@@ -39,11 +42,16 @@ physics::Result<physics::ShapeRef> ShapeCache::prepare(const Shape& shape) const
     if (const auto* mesh = std::get_if<Mesh>(&shape); mesh && !mesh->file.empty()) {
         return physics::refuse("file", "is for scene files alone; send vertices and triangles");
     }
-    const auto entry = entries_.find(shape);
-    return entry != entries_.end() ? entry->second.prepared : physics::make_shape(to_physics(shape));
+    return apply_scale(shape).and_then([&](const Shape& scaled) {
+        const auto entry = entries_.find(scaled);
+        return entry != entries_.end() ? entry->second.prepared : physics::make_shape(to_physics(scaled));
+    });
 }
 
-physics::Result<ShapeCache::Shared> ShapeCache::acquire(const Shape& shape, physics::ShapeRef ready) {
+physics::Result<ShapeCache::Shared> ShapeCache::acquire(const Shape& given, physics::ShapeRef ready) {
+    const physics::Result<Shape> scaled = apply_scale(given);
+    if (!scaled) return tl::unexpected(scaled.error());
+    const Shape& shape = *scaled;
     auto entry = entries_.find(shape);
     if (entry == entries_.end()) {
         auto prepared = ready ? std::move(ready) : prepare(shape);

@@ -16,15 +16,16 @@ public:
     };
 
     struct Shared {
-        Shape shape;  ///< The first equal shape that was acquired. Its copies share their lists.
+        Shape shape;  ///< With its scale applied. Its copies share their lists.
         physics::ShapeRef prepared;
     };
 
     /// Prepares a shape for a query, without caching it.
     [[nodiscard]] physics::Result<physics::ShapeRef> prepare(const Shape& shape) const;
 
-    /// Each success needs one `release`. `ready` is the shape already prepared, if the caller has it.
-    physics::Result<Shared> acquire(const Shape& shape, physics::ShapeRef ready = nullptr);
+    /// Each success needs one `release` of the shape that it returns. `ready` is the shape already prepared, if the
+    /// caller has it.
+    physics::Result<Shared> acquire(const Shape& given, physics::ShapeRef ready = nullptr);
     void release(const Shape& shape);
 
     [[nodiscard]] std::size_t size() const { return entries_.size(); }

@@ -48,6 +48,7 @@ void Simulation::reset() {
     if (recorded_) recorded_->push_back({RecordedRequest::Kind::Reset});
     for (const BodyId body : bodies()) remove_body(body);
     world_.remove_fields();
+    pending_.fields_changed = true;
     player_fields_.clear();
     for (const auto& [key, value] : Values(values_)) put_value(key, {});
     // A restored simulation may have lower limits than its scene was checked against, and then builds what fits.
@@ -75,17 +76,17 @@ Check Simulation::populate(const Scene& scene) {
 
 void Simulation::remove_player(PlayerId player) {
     if (recorded_) recorded_->push_back({RecordedRequest::Kind::Leave, player});
-    input_.remove_player(player);
+    input_.forget_choice(player);
     for (const BodyId body : roster_.owned_by(player)) {
         if (settings_.keep_bodies) {
-            roster_.give_to_server(body);
+            roster_.give(body, PlayerId::Server);
             set_payer(body, PlayerId::Server, true);
             pending_.released.push_back(body);
         } else {
             remove_body(body);
         }
     }
-    for (const JointId joint : joints_.owned_by(player)) joints_.give_to_server(joint);
+    for (const JointId joint : joints_.owned_by(player)) joints_.give(joint, PlayerId::Server);
 }
 
 std::span<const ScheduledCommand> Simulation::take_due_commands() {
@@ -119,10 +120,11 @@ StepReport Simulation::step(physics::Workers& workers, const std::function<void(
     if (!reported_.departed.empty()) {
         std::erase_if(changed_, [&](BodyId body) { return reported_.departed.contains(body); });
     }
-    std::vector<BodyId>& labelled = reported_.labelled;
-    std::ranges::sort(labelled);
-    labelled.erase(std::ranges::unique(labelled).begin(), labelled.end());
-    std::erase_if(labelled, [&](BodyId body) { return reported_.departed.contains(body); });
+    for (std::vector<BodyId>* list : {&reported_.labelled, &reported_.edited}) {
+        std::ranges::sort(*list);
+        list->erase(std::ranges::unique(*list).begin(), list->end());
+        std::erase_if(*list, [&](BodyId body) { return reported_.departed.contains(body); });
+    }
     return {reported_.spawned,
             reported_.released,
             events_,
@@ -131,9 +133,11 @@ StepReport Simulation::step(physics::Workers& workers, const std::function<void(
             reported_.refused,
             reported_.joints_added,
             reported_.joints_removed,
-            labelled,
+            reported_.labelled,
             reported_.values,
-            reported_.teleported};
+            reported_.teleported,
+            reported_.edited,
+            reported_.fields_changed};
 }
 
 std::vector<BodyId> Simulation::bodies() const {
@@ -168,6 +172,16 @@ const JointInfo* Simulation::find_joint(const JointRef& joint) const {
 BodyState Simulation::state(BodyId body) const { return from_physics(world_.state(to_physics(body))); }
 std::optional<physics::Gait> Simulation::gait(BodyId body) const { return world_.gait(to_physics(body)); }
 
+std::optional<physics::DriveControls> Simulation::controls(BodyId body) const {
+    const std::optional<physics::VehicleState> state = world_.vehicle(to_physics(body));
+    return state ? std::optional(state->controls) : std::nullopt;
+}
+
+std::optional<VehicleState> Simulation::vehicle(BodyId body) const {
+    const std::optional<physics::VehicleState> state = world_.vehicle(to_physics(body));
+    return state ? std::optional(from_physics(*state)) : std::nullopt;
+}
+
 BodyState Simulation::rollback_state(BodyId body) const {
     BodyState result = state(body);
     if (const std::optional<physics::Gait> walk = gait(body)) result.velocity = to_vector(walk->drift);
@@ -175,9 +189,9 @@ BodyState Simulation::rollback_state(BodyId body) const {
 }
 
 CommandResult Simulation::spawn_prepared(const BodyDef& def, PlayerId owner, physics::ShapeRef shape) {
-    const bool cached = shapes_.acquire(def.shape, std::move(shape)).has_value();
+    const auto cached = shapes_.acquire(def.shape, std::move(shape));
     CommandResult result = apply(Spawn{def}, owner);
-    if (cached) shapes_.release(def.shape);
+    if (cached) shapes_.release(cached->shape);
     return result;
 }
 
@@ -192,25 +206,22 @@ tl::expected<BodyId, Fault> Simulation::add_body(const BodyDef& def, PlayerId ow
 
     const auto body = world_.add_body(to_physics(def, shape->prepared));
     if (!body) {
-        shapes_.release(def.shape);
+        shapes_.release(shape->shape);
         return tl::unexpected(*fault_of(body));
     }
     const BodyId id = from_physics(*body);
-    roster_.add({.id = id,
-                 .name = def.name,
-                 .shape = shape->shape,
-                 .motion = from_physics(world_.motion(*body)),
-                 .owner = owner,
-                 .mass = world_.mass(*body),
-                 .trigger = def.trigger,
-                 .character = def.character.has_value(),
-                 .global = def.global,
-                 .tag = def.tag,
-                 .data = def.data,
-                 .traits = traits_of(def)});
+    describe(roster_.edit(roster_.add({.id = id, .name = def.name, .owner = owner}).id), def, shape->shape);
     set_payer(id, owner);
-    if (def.character) input_.note_new_character(owner);
+    if (def.character || def.vehicle) input_.forget_choice(owner);
     return id;
+}
+
+void Simulation::describe(BodyInfo& info, const BodyDef& def, const Shape& shape) const {
+    const physics::BodyId body = to_physics(info.id);
+    info.shape = shape, info.motion = from_physics(world_.motion(body)), info.mass = world_.mass(body);
+    info.trigger = def.trigger, info.global = def.global;
+    info.character = def.character && info.motion == Motion::Kinematic;
+    info.tag = def.tag, info.data = def.data, info.traits = traits_of(def);
 }
 
 void Simulation::remove_body(BodyId body) {

@@ -50,11 +50,16 @@ struct StepReport {
     std::span<const BodyId> labelled;         ///< Living bodies whose tag or data has changed.
     std::span<const KeyValue> values;         ///< The keys that have changed, each once.
     std::span<const BodyId> teleported;       ///< Moved over 1 m by a `set`, once for each. Some may have gone since.
+    /// Living bodies whose BodyInfo a `set` has changed in more than its tag and data, each once. A body in `spawned`
+    /// may be among them. The joints whose `a` it is go to a new owner with it.
+    std::span<const BodyId> edited;
+    bool fields_changed = false;  ///< A field was added or removed by a command or a reset.
 
     /// Whether there is nothing to tell a client.
     [[nodiscard]] bool empty() const {
         return spawned.empty() && released.empty() && events.empty() && despawned.empty() && changed.empty() &&
-               joints_added.empty() && joints_removed.empty() && labelled.empty() && values.empty();
+               joints_added.empty() && joints_removed.empty() && labelled.empty() && values.empty() && edited.empty() &&
+               !fields_changed;
     }
 };
 
@@ -143,6 +148,13 @@ public:
     [[nodiscard]] BodyState rollback_state(BodyId body) const;
     /// Needs a living body. Empty unless it is a character.
     [[nodiscard]] std::optional<physics::Gait> gait(BodyId body) const;
+    // These need a living body, and are empty unless it is a vehicle.
+    [[nodiscard]] std::optional<VehicleState> vehicle(BodyId body) const;
+    [[nodiscard]] std::optional<physics::DriveControls> controls(BodyId body) const;
+    /// All the keys of a living body as it is now. A limp character still has its `character`.
+    [[nodiscard]] BodyDef definition(BodyId body) const;
+    /// Every field except the drags without a name.
+    [[nodiscard]] std::vector<Field> fields() const;
 
     /// Null if there is none.
     [[nodiscard]] const BodyInfo* find(const BodyRef& body) const;
@@ -183,15 +195,18 @@ private:
         std::vector<BodyId> labelled;
         std::vector<KeyValue> values;
         std::vector<BodyId> teleported;
+        std::vector<BodyId> edited;
+        bool fields_changed = false;
     };
 
-    /// A player may edit its own bodies, and use the server's too. Push is Use of a body that must be dynamic.
-    enum class Access : std::uint8_t { Use, Push, Edit };
+    /// A player may edit its own bodies, and use the server's too. Push is Use of a body that must be dynamic, and
+    /// Shove of one that may also be a character.
+    enum class Access : std::uint8_t { Use, Push, Shove, Edit };
 
     Simulation(physics::World world, const WorldSettings& settings, const SimulationLimits& limits);
 
-    // One handler a command, in commands.cpp, joints.cpp, texts.cpp and queries.cpp. Each checks everything before it
-    // changes anything.
+    // One handler a command, in commands.cpp, edits.cpp, fields.cpp, joints.cpp, texts.cpp and queries.cpp. Each checks
+    // everything before it changes anything.
     Check run(const Spawn& spawn, PlayerId issuer, CommandResult& result);
     Check run(const Despawn& despawn, PlayerId issuer, CommandResult& result);
     Check run(const Force& force, PlayerId issuer, CommandResult& result);
@@ -206,13 +221,23 @@ private:
     Check run(const SetTag& set, PlayerId issuer, CommandResult& result);
     Check run(const SetData& set, PlayerId issuer, CommandResult& result);
     Check run(const SetValue& set, PlayerId issuer, CommandResult& result);
+    Check run(const MoveTo& move, PlayerId issuer, CommandResult& result);
+    Check run(const Explode& explode, PlayerId issuer, CommandResult& result);
+    Check run(const Drive& drive, PlayerId issuer, CommandResult& result);
+    Check run(const RemoveField& remove, PlayerId issuer, CommandResult& result);
     Check ask(const RayCast& ray, CommandResult& result) const;
     Check ask(const ShapeCast& cast, CommandResult& result) const;
     Check ask(const Overlap& overlap, CommandResult& result) const;
+    Check ask(const JointState& query, CommandResult& result) const;
+    Check ask(const Contacts& query, CommandResult& result) const;
 
     /// Finds the body, if it exists and `issuer` has that access to it.
     [[nodiscard]] tl::expected<BodyId, Fault> find_permitted(const BodyRef& body, PlayerId issuer, Access access) const;
     tl::expected<BodyId, Fault> add_body(const BodyDef& def, PlayerId owner);
+    /// Fills in `info` from a definition that the engine has accepted. `shape` is the cache's.
+    void describe(BodyInfo& info, const BodyDef& def, const Shape& shape) const;
+    Check redefine(BodyId body, const Set& set);
+    void hand_over(BodyId body, PlayerId owner);
     void remove_body(BodyId body);
     Check add_field(const Field& field, PlayerId issuer);
     [[nodiscard]] tl::expected<JointId, Fault> find_permitted(const JointRef& joint, PlayerId issuer) const;

@@ -28,15 +28,22 @@ private:
 
 StoredBody describe_body(const physics::SavedBody& body, BodyInfo info, ShapeIndices& shapes) {
     const std::uint32_t shape = shapes.take(info.shape);
-    return {std::move(info),
-            shape,
-            to_vector(body.def.position),
-            from_physics(body.def.rotation),
-            to_vector(body.def.velocity),
-            to_vector(body.def.angular_velocity),
-            to_vector(body.walk),
-            body.jump_speed,
-            to_vector(body.drift)};
+    StoredBody stored{std::move(info),
+                      shape,
+                      to_vector(body.def.position),
+                      from_physics(body.def.rotation),
+                      to_vector(body.def.velocity),
+                      to_vector(body.def.angular_velocity),
+                      to_vector(body.walk),
+                      body.jump_speed,
+                      to_vector(body.drift)};
+    stored.stride = to_vector(body.stride);
+    if (body.vehicle) {
+        const physics::DriveControls& controls = body.vehicle->controls;
+        stored.vehicle = {from_physics(*body.vehicle), controls.throttle, controls.steer, controls.brake,
+                          controls.handbrake};
+    }
+    return stored;
 }
 
 StoredJoint describe_joint(const physics::SavedJoint& joint, const JointInfo& info) {
@@ -44,18 +51,21 @@ StoredJoint describe_joint(const physics::SavedJoint& joint, const JointInfo& in
         return JointEnd{to_vector(e.anchor), from_physics(e.frame)};
     };
     const auto freedom = [](const physics::SavedJoint::Freedom& f) {
-        return Freedom{f.low, f.high, f.motor.speed, f.motor.max_force, f.stiffness, f.damping, f.rest, f.value};
+        return Freedom{f.low,     f.high, f.motor.speed, f.motor.max_force, f.stiffness,
+                       f.damping, f.rest, f.value,       f.servo,           f.locked};
     };
-    return {
-        info, end(joint.a), end(joint.b), joint.break_force, freedom(joint.freedoms[0]), freedom(joint.freedoms[1])};
-}
-
-Field describe_field(const physics::Field& field) {
-    if (const auto* pull = std::get_if<physics::Attractor>(&field)) {
-        return Attractor{to_vector(pull->position), pull->strength};
-    }
-    const auto& spring = std::get<physics::Spring>(field);
-    return Spring{from_physics(spring.body), to_vector(spring.anchor), spring.stiffness, spring.damping};
+    StoredJoint stored{info,
+                       end(joint.a),
+                       end(joint.b),
+                       joint.break_force,
+                       freedom(joint.freedoms[0]),
+                       freedom(joint.freedoms[1]),
+                       joint.break_torque,
+                       joint.collide};
+    for (const auto& axis : joint.axes) stored.axes.push_back(freedom(axis));
+    if (const auto& motor = joint.ball_motor)
+        stored.ball_motor = {from_physics(motor->target), motor->stiffness, motor->damping, motor->max_force};
+    return stored;
 }
 
 void describe_engine(const SimulationCopy& sim, ShapeIndices& shapes, StoredWorld& out) {
@@ -75,7 +85,10 @@ void describe_engine(const SimulationCopy& sim, ShapeIndices& shapes, StoredWorl
     for (const auto& [body, force, torque, point, ticks] : saved.pushes) {
         out.pushes.push_back({from_physics(body), to_vector(force), to_vector(torque), to_vector(point), ticks});
     }
-    for (const physics::Field& field : saved.fields) out.fields.push_back({describe_field(field)});
+    for (const physics::Field& field : saved.fields) out.fields.push_back({from_physics(field)});
+    for (const auto& [body, position, rotation, ticks] : saved.journeys) {
+        out.journeys.push_back({from_physics(body), to_vector(position), from_physics(rotation), ticks});
+    }
     for (const auto& [a, b] : saved.touches) out.touches.push_back({from_physics(a), from_physics(b)});
     for (const auto& [a, b] : saved.in_triggers) out.in_triggers.push_back({from_physics(a), from_physics(b)});
     out.engine = physics::engine_version;

@@ -15,6 +15,13 @@ namespace tumble::reflect {
 
 // clang-format off
 
+template <> inline constexpr auto description<server::StoredVehicle> = record("stored_vehicle",
+    field("state", &server::StoredVehicle::state),
+    field("throttle", &server::StoredVehicle::throttle),
+    field("steer", &server::StoredVehicle::steer),
+    field("brake", &server::StoredVehicle::brake),
+    field("handbrake", &server::StoredVehicle::handbrake));
+
 template <> inline constexpr auto description<server::StoredBody> = record("stored_body",
     required("info", &server::StoredBody::info),
     field("shape", &server::StoredBody::shape),
@@ -25,7 +32,9 @@ template <> inline constexpr auto description<server::StoredBody> = record("stor
     field("walk", &server::StoredBody::walk),
     field("jump", &server::StoredBody::jump),
     field("drift", &server::StoredBody::drift),
-    field("left_behind", &server::StoredBody::left_behind));
+    field("left_behind", &server::StoredBody::left_behind),
+    field("stride", &server::StoredBody::stride),
+    field("vehicle", &server::StoredBody::vehicle));
 
 template <> inline constexpr auto description<server::JointEnd> = record("joint_end",
     field("anchor", &server::JointEnd::anchor),
@@ -39,7 +48,9 @@ template <> inline constexpr auto description<server::Freedom> = record("freedom
     field("stiffness", &server::Freedom::stiffness),
     field("damping", &server::Freedom::damping),
     field("rest", &server::Freedom::rest),
-    field("value", &server::Freedom::value));
+    field("value", &server::Freedom::value),
+    field("servo", &server::Freedom::servo),
+    field("locked", &server::Freedom::locked));
 
 template <> inline constexpr auto description<server::StoredJoint> = record("stored_joint",
     required("info", &server::StoredJoint::info),
@@ -47,7 +58,11 @@ template <> inline constexpr auto description<server::StoredJoint> = record("sto
     field("b", &server::StoredJoint::b),
     field("break_force", &server::StoredJoint::break_force),
     field("first", &server::StoredJoint::first),
-    field("second", &server::StoredJoint::second));
+    field("second", &server::StoredJoint::second),
+    field("break_torque", &server::StoredJoint::break_torque),
+    field("collide", &server::StoredJoint::collide),
+    field("axes", &server::StoredJoint::axes),
+    field("ball_motor", &server::StoredJoint::ball_motor));
 
 template <> inline constexpr auto description<server::StoredPush> = record("stored_push",
     field("body", &server::StoredPush::body),
@@ -55,6 +70,12 @@ template <> inline constexpr auto description<server::StoredPush> = record("stor
     field("torque", &server::StoredPush::torque),
     field("point", &server::StoredPush::point),
     field("ticks", &server::StoredPush::ticks));
+
+template <> inline constexpr auto description<server::StoredJourney> = record("stored_journey",
+    field("body", &server::StoredJourney::body),
+    field("position", &server::StoredJourney::position),
+    field("rotation", &server::StoredJourney::rotation),
+    field("ticks", &server::StoredJourney::ticks));
 
 template <> inline constexpr auto description<server::FieldCount> = record("field_count",
     field("body", &server::FieldCount::body),
@@ -112,7 +133,8 @@ template <> inline constexpr auto description<server::StoredWorld> = record("sto
     field("hash", &server::StoredWorld::hash),
     field("cache", &server::StoredWorld::cache),
     field("creator_account", &server::StoredWorld::creator_account),
-    field("creator_address", &server::StoredWorld::creator_address));
+    field("creator_address", &server::StoredWorld::creator_address),
+    field("journeys", &server::StoredWorld::journeys));
 
 template <> inline constexpr auto description<server::RecordedRequest::Kind> =
     choices("command", "leave", "reset", "cut_off");

@@ -30,8 +30,13 @@ Result<void> restore_shapes(StoredWorld& world) {
 
 physics::SavedBody rebuild_body(const StoredBody& body) {
     const BodyDef def = def_of(body.info, {body.center, body.rotation, body.velocity, body.angular_velocity});
-    return {to_physics(body.info.id), to_physics(def, nullptr), to_physics(body.walk), to_physics(body.jump),
-            to_physics(body.drift)};
+    physics::SavedBody saved{to_physics(body.info.id), to_physics(def, nullptr), to_physics(body.walk),
+                             to_physics(body.jump),    to_physics(body.drift),   to_physics(body.stride)};
+    if (const auto& vehicle = body.vehicle) {
+        saved.vehicle = to_physics(vehicle->state);
+        saved.vehicle->controls = {vehicle->throttle, vehicle->steer, vehicle->brake, vehicle->handbrake};
+    }
+    return saved;
 }
 
 physics::SavedJoint rebuild_joint(const StoredJoint& joint) {
@@ -39,12 +44,16 @@ physics::SavedJoint rebuild_joint(const StoredJoint& joint) {
         return physics::SavedJoint::End{to_physics(body), to_place(e.anchor), to_physics(e.frame)};
     };
     const auto freedom = [](const Freedom& f) {
-        return physics::SavedJoint::Freedom{f.low,  f.high, {f.speed, f.max_force}, f.stiffness, f.damping,
-                                            f.rest, f.value};
+        return physics::SavedJoint::Freedom{
+            f.low, f.high, {f.speed, f.max_force}, f.stiffness, f.damping, f.rest, f.value, f.servo, f.locked};
     };
-    return {to_physics(joint.info.id),  static_cast<physics::SavedJoint::Kind>(joint.info.kind),
-            end(joint.info.a, joint.a), end(joint.info.b, joint.b),
-            joint.break_force,          {freedom(joint.first), freedom(joint.second)}};
+    physics::SavedJoint saved{to_physics(joint.info.id),  static_cast<physics::SavedJoint::Kind>(joint.info.kind),
+                              end(joint.info.a, joint.a), end(joint.info.b, joint.b),
+                              joint.break_force,          {freedom(joint.first), freedom(joint.second)},
+                              joint.break_torque,         joint.collide};
+    for (const Freedom& axis : joint.axes) saved.axes.push_back(freedom(axis));
+    if (joint.ball_motor) saved.ball_motor = to_physics(*joint.ball_motor);
+    return saved;
 }
 
 physics::Field rebuild_field(const Field& field) {
@@ -61,6 +70,9 @@ physics::SavedWorld rebuild_engine(StoredWorld& stored) {
     for (const JointId id : stored.vacant_joints) out.vacant_joints.push_back(to_physics(id));
     for (const auto& [body, force, torque, point, ticks] : stored.pushes) {
         out.pushes.push_back({to_physics(body), to_physics(force), to_physics(torque), to_physics(point), ticks});
+    }
+    for (const auto& [body, position, rotation, ticks] : stored.journeys) {
+        out.journeys.push_back({to_physics(body), to_place(position), to_physics(rotation), ticks});
     }
     for (const AddField& add : stored.fields) out.fields.push_back(rebuild_field(add.field));
     for (const auto& [a, b] : stored.touches) out.touches.push_back({to_physics(a), to_physics(b)});

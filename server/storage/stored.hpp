@@ -13,6 +13,14 @@
 // The contents of checkpoints and recordings.
 namespace tumble::server {
 
+struct StoredVehicle {
+    VehicleState state;
+    float throttle = 0;
+    float steer = 0;
+    float brake = 0;
+    float handbrake = 0;
+};
+
 struct StoredBody {
     BodyInfo info;            ///< The body's description, without its shape. Required.
     std::uint32_t shape = 0;  ///< An index into the world's `shapes`.
@@ -24,6 +32,8 @@ struct StoredBody {
     double jump = 0;           ///< The jump speed of a character's last Move.
     Vec3 drift;                ///< The part of a character's velocity that is not from walking.
     bool left_behind = false;  ///< A player made it, and has left it to the server.
+    Vec3 stride;               ///< The walking velocity that a character has reached.
+    std::optional<StoredVehicle> vehicle;
 };
 
 /// One end of a joint, relative to its body's centre of mass and axes. An end on the world is in world space.
@@ -41,7 +51,9 @@ struct Freedom {
     float stiffness = 0;
     float damping = 0;
     float rest = 0;
-    float value = 0;  ///< The present angle or length. It keeps count of a hinge's whole turns.
+    float value = 0;      ///< The present angle or length. It keeps count of a hinge's whole turns.
+    bool servo = false;   ///< The motor has a target, which is `rest`.
+    bool locked = false;  ///< A locked axis of a generic joint.
 };
 
 struct StoredJoint {
@@ -51,6 +63,10 @@ struct StoredJoint {
     std::optional<float> break_force;
     Freedom first;   ///< A ball joint's swing, or another joint's only degree of freedom.
     Freedom second;  ///< A ball joint's twist.
+    std::optional<float> break_torque;
+    bool collide = false;
+    std::vector<Freedom> axes;            ///< A generic joint's six, in the order of GenericAxis.
+    std::optional<BallMotor> ball_motor;  ///< Its target is in the axes of the joint's frames.
 };
 
 /// A force or a torque that has steps left to act.
@@ -59,6 +75,14 @@ struct StoredPush {
     Vec3 force;
     Vec3 torque;
     Vec3 point;  ///< From the centre of mass, in the body's axes.
+    std::uint32_t ticks = 0;
+};
+
+/// A kinematic body on its way to a pose.
+struct StoredJourney {
+    BodyId body = BodyId::None;
+    Vec3 position;
+    Quat rotation;
     std::uint32_t ticks = 0;
 };
 
@@ -113,7 +137,8 @@ struct StoredWorld {
     std::vector<BodyId> vacant_bodies;
     std::vector<JointId> vacant_joints;
     std::vector<StoredPush> pushes;
-    std::vector<AddField> fields;  ///< Every force field except drag, whose coefficients are summed in `drag`.
+    /// Every force field except the drags without a name, whose coefficients are summed in `drag`.
+    std::vector<AddField> fields;
     double drag = 0;
     std::vector<FieldCount> player_fields;
     std::vector<BodyPair> touches;      ///< The contacts that have begun and not ended.
@@ -126,6 +151,7 @@ struct StoredWorld {
     /// If a player made the world: the accounts of its identity and its address, whose quotas the world counts against.
     std::string creator_account;
     std::string creator_address;
+    std::vector<StoredJourney> journeys;
 };
 
 }  // namespace tumble::server

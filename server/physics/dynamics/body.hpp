@@ -78,7 +78,7 @@ struct Body {
 
     float rolling_resistance = 0;
     Vec3 surface_velocity;  ///< In its own axes.
-    Vec3 one_way;           ///< In its own axes. Of unit length, or zero.
+    Vec3 one_way;           ///< In its own axes. Zero unless the body is solid from only that side.
 
     /// What the cache holds.
     static auto numbers(auto& v) {

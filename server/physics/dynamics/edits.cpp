@@ -4,13 +4,14 @@
 
 #include "server/physics/character/characters.hpp"
 #include "server/physics/dynamics/contact_events.hpp"
+#include "server/physics/dynamics/contacts.hpp"
 #include "server/physics/dynamics/flight.hpp"
 #include "server/physics/dynamics/inertia.hpp"
+#include "server/physics/dynamics/journeys.hpp"
 #include "server/physics/dynamics/pairs.hpp"
 #include "server/physics/dynamics/sleep.hpp"
 #include "server/physics/joints/joints.hpp"
 #include "server/physics/limits.hpp"
-#include "server/physics/shapes/mass.hpp"
 #include "server/physics/vehicle/vehicles.hpp"
 
 namespace tumble::physics {
@@ -46,6 +47,34 @@ void set_state(WorldState& world, Index slot, const BodyEdit& edit) {
     world.mark_changed(slot);
 }
 
+/// Whether a new definition leaves a body's contacts and their forces valid.
+bool keeps_contacts(const BodyDef& before, const BodyDef& def) {
+    const auto essentials = [](const BodyDef& d) {
+        return std::tuple(d.shape.get(), motion_of(d), static_cast<float>(mass_of(d)), d.trigger, d.layer, d.mask,
+                          d.group, d.center_of_mass, d.character.has_value());
+    };
+    return essentials(before) == essentials(def);
+}
+
+/// Removes a body's contacts, but lets those that touch count as touching until the next step has looked again. So a
+/// body that stays where it is has no end and no new begin.
+void suspend_contacts_of(WorldState& world, Index slot) {
+    for_contacts_of(world, slot, [&](Index index, Index) {
+        Contact& contact = world.contacts[index];
+        if (std::exchange(contact.touching, false)) world.swept_touches.push_back({contact.a, contact.b});
+        remove_contact(world, index);
+    });
+    std::ranges::sort(world.swept_touches);
+}
+
+/// Takes a body out of the simulation, once it has no contacts.
+void withdraw(WorldState& world, Index slot) {
+    leave_awake_list(world, slot);
+    world.tree(world.bodies[slot].tree()).remove(slot);
+    world.bodies[slot].enabled = false;
+    world.activity[slot] = {};
+}
+
 void enable(WorldState& world, Index slot) {
     Body& body = world.bodies[slot];
     body.enabled = true;
@@ -57,62 +86,75 @@ void enable(WorldState& world, Index slot) {
     add_to_tree(world, slot);
 }
 
-void disable(WorldState& world, Index slot) {
-    Body& body = world.bodies[slot];
+void wake_all_around(WorldState& world, Index slot) {
     wake_vehicles_on(world, slot);
     disturb_neighbours(world, slot);
+}
+
+void disable(WorldState& world, Index slot) {
+    wake_all_around(world, slot);
     end_contacts_of(world, slot);
-    leave_awake_list(world, slot);
-    world.tree(body.tree()).remove(slot);
-    body.enabled = false;
-    world.activity[slot] = {};
+    withdraw(world, slot);
     update_joints_of(world, slot);
+}
+
+/// The members of a definition's state that differ from an earlier one's.
+BodyEdit changes_of_state(const BodyDef& before, const BodyDef& def) {
+    const auto if_changed = [](const auto& old, const auto& now) {
+        return old == now ? std::nullopt : std::optional(now);
+    };
+    return {if_changed(before.position, def.position), if_changed(before.rotation, def.rotation),
+            if_changed(before.velocity, def.velocity), if_changed(before.angular_velocity, def.angular_velocity),
+            if_changed(before.enabled, def.enabled)};
 }
 
 }  // namespace
 
-Motion motion_of(const BodyDef& def) {
-    if (def.character) return def.motion.value_or(Motion::Kinematic);
-    return def.motion.value_or(def.shape->has_mass() ? Motion::Dynamic : Motion::Static);
-}
-
-double mass_of(const BodyDef& def) {
-    if (motion_of(def) != Motion::Dynamic) return 0;
-    return def.mass ? *def.mass : (def.density ? *def.density : default_density) * def.shape->volume;
-}
-
-DVec3 origin_of(const Body& body, const Shape& shape) {
-    return shape.center == Vec3{} ? body.center : body.center - rotate(body.rotation, widen(shape.center));
-}
-
 Index add_body(WorldState& world, const BodyDef& def) {
     const Index slot = take_slot(world);
     Body& body = world.bodies[slot];
-    body = {.generation = body.generation + 1,
-            .layer = def.layer,
-            .mask = def.mask,
-            .group = def.group,
-            .motion = motion_of(def),
-            .alive = true,
-            .trigger = def.trigger,
-            .bullet = def.bullet && motion_of(def) != Motion::Static,
-            .mass = static_cast<float>(mass_of(def)),
-            .friction = def.friction,
-            .restitution = def.restitution,
-            .linear_damping = def.linear_damping,
-            .angular_damping = def.angular_damping,
-            .gravity_scale = def.gravity_scale,
-            .enabled = false,
-            .special_surface = def.surface_velocity != Vec3{} || def.one_way != Vec3{},
-            .birth = world.births++,
-            .surface_velocity = def.surface_velocity,
-            .one_way = normalized(def.one_way, {})};
-    world.shapes[slot] = def.shape;
+    body = {.generation = body.generation + 1, .alive = true, .enabled = false, .birth = world.births++};
+    set_keys(world, slot, def);
     set_state(world, slot, {def.position, def.rotation, def.velocity, def.angular_velocity});
     if (def.enabled) enable(world, slot);
     set_character(world, slot, def.character);
     set_vehicle(world, slot, def.vehicle);
     return slot;
+}
+
+void redefine_body(WorldState& world, Index slot, const BodyDef& def) {
+    Body& body = world.bodies[slot];
+    const BodyDef before = definition_of(world, slot);
+    BodyEdit edit = changes_of_state(before, def);
+    if (body.enabled && !def.enabled) disable(world, slot);
+    if (body.enabled) wake_all_around(world, slot);
+    if (body.enabled && !keeps_contacts(before, def)) {
+        def.trigger == body.trigger ? suspend_contacts_of(world, slot) : end_contacts_of(world, slot);
+        withdraw(world, slot);
+    }
+
+    const Vec3 old_center = world.shape(slot).center;
+    set_keys(world, slot, def);
+    const Shape& shape = world.shape(slot);
+    if (const Vec3 shift = shape.center - old_center; shift != Vec3{}) {
+        body.center += rotate(body.rotation, widen(shift));
+        shift_anchors_of(world, slot, shift);
+        for (Push& push : world.pushes) push.point -= push.body == slot && push.point != Vec3{} ? shift : Vec3{};
+    }
+    if (shape.never_turns) body.rotation = {}, body.spin = {};
+    if (world.flat() && body.motion != Motion::Static) body.center.z = 0;
+    if (!body.is_dynamic()) std::erase_if(world.pushes, [&](const Push& push) { return push.body == slot; });
+    if (body.motion != Motion::Kinematic || def.character) cancel_journey(world, slot);
+    if (body.motion != before.motion) body.flying = body.is_dynamic(), body.leans = body.afloat = false;
+    set_inertia(body, shape, world.flat());
+    set_character(world, slot, def.character);
+    set_vehicle(world, slot, def.vehicle);
+
+    if (!body.enabled && def.enabled) {
+        set_state(world, slot, edit);
+        enable(world, slot);
+    }
+    edit_body(world, slot, edit);
 }
 
 void remove_body(WorldState& world, Index slot) {
@@ -121,6 +163,7 @@ void remove_body(WorldState& world, Index slot) {
     while (body.first_joint != no_index) remove_joint(world, body.first_joint);
     set_character(world, slot, {});
     set_vehicle(world, slot, {});
+    cancel_journey(world, slot);
     std::erase_if(world.pushes, [&](const Push& push) { return push.body == slot; });
     std::erase_if(world.springs, [&](const Spring& spring) { return spring.body.slot == slot; });
 
@@ -130,6 +173,7 @@ void remove_body(WorldState& world, Index slot) {
 }
 
 void edit_body(WorldState& world, Index slot, const BodyEdit& edit) {
+    if (edit.position || edit.rotation || edit.velocity || edit.angular_velocity) cancel_journey(world, slot);
     set_state(world, slot, edit);
     edit_character(world, slot, edit);
     edit_vehicle(world, slot, edit);

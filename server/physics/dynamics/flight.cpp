@@ -53,18 +53,16 @@ void apply_pushes(WorldState& world) {
         body.force += push.force;
         body.torque += push.torque + cross(rotate(midway, push.point), push.force);
     }
-    for (const Push& push : world.pushes) {
-        // However large a push is, it must not overflow the sums of a step.
-        Body& body = world.bodies[push.body];
-        const double sqrt_inverse_inertia = max_component(body.sqrt_inverse_inertia),
-                     most = 1e3 * limits::max_acceleration;
-        body.force = narrow(limit_length(widen(body.force), most * body.mass));
-        body.torque =
-            sqrt_inverse_inertia > 0
-                ? narrow(limit_length(widen(body.torque), most / (sqrt_inverse_inertia * sqrt_inverse_inertia)))
-                : Vec3{};
-    }
+    for (const Push& push : world.pushes) limit_pushes(world.bodies[push.body]);
     std::erase_if(world.pushes, [](const Push& push) { return push.ticks == 0; });
+}
+
+void limit_pushes(Body& body) {
+    const double sqrt_inverse_inertia = max_component(body.sqrt_inverse_inertia), most = 1e3 * limits::max_acceleration;
+    body.force = narrow(limit_length(widen(body.force), most * body.mass));
+    body.torque = sqrt_inverse_inertia > 0
+                      ? narrow(limit_length(widen(body.torque), most / (sqrt_inverse_inertia * sqrt_inverse_inertia)))
+                      : Vec3{};
 }
 
 DVec3 acceleration_at(const WorldState& world, Index slot, DVec3 center, DVec3 velocity) {
@@ -77,12 +75,14 @@ DVec3 acceleration_at(const WorldState& world, Index slot, DVec3 center, DVec3 v
         acceleration += toward * (attractor.strength / (squared * std::sqrt(squared)));
     }
     DVec3 force = widen(body.force) - velocity * world.drag;
+    for (const Drag& drag : world.named_drags) force -= velocity * drag.coefficient;
     for (const Spring& spring :
          std::ranges::equal_range(world.springs, slot, {}, [](auto& s) { return s.body.slot; })) {
         force -= (center - spring.anchor) * spring.stiffness + velocity * spring.damping;
     }
     if (force != DVec3{}) acceleration += force / body.mass;
     if (world.flat()) acceleration.z = 0;
+    if (body.position_locks != 0) acceleration = without_axes(acceleration, body.position_locks);
     return limit_length(acceleration, 1e3 * limits::max_acceleration);
 }
 
@@ -125,6 +125,10 @@ void damp(Body& body, double duration) {
 
 void limit_motion(const WorldState& world, Body& body) {
     if (world.flat()) body.velocity.z = 0, body.spin = {0, 0, body.spin.z};
+    if ((body.position_locks | body.rotation_locks) != 0 && body.is_dynamic()) {
+        body.velocity = without_axes(body.velocity, body.position_locks);
+        body.spin = without_axes(body.spin, body.rotation_locks);
+    }
     // Adding zero turns -0 into 0. Which of the two the solver gives depends on the SIMD width.
     body.velocity = limit_length(body.velocity, world.settings.max_speed) + DVec3{};
     body.spin = narrow(limit_length(widen(body.spin), limits::max_spin)) + Vec3{};

@@ -63,9 +63,13 @@ void set_inertia(Body& body, const Shape& shape, bool flat) {
     body.anisotropic = false;
     if (!body.is_dynamic() || shape.never_turns) return;
     const auto sqrt_inverse_inertia = [&](float moment) { return 1 / std::sqrt(moment * body.mass); };
-    if (flat) {
-        const Vec3 z = unrotate(body.rotation * shape.principal_axes, Vec3{0, 0, 1});
-        body.sqrt_inverse_inertia.z = sqrt_inverse_inertia(dot(scale(z, z), shape.moments));
+    if (flat || body.rotation_locks != 0) {
+        for (int axis = 0; axis < 3; ++axis) {
+            const Vec3 along = unrotate(body.rotation * shape.principal_axes, diagonal(splat(1))[axis]);
+            body.sqrt_inverse_inertia[axis] = sqrt_inverse_inertia(dot(scale(along, along), shape.moments));
+        }
+        constexpr unsigned x_and_y = 3;
+        body.sqrt_inverse_inertia = without_axes(body.sqrt_inverse_inertia, body.rotation_locks | (flat ? x_and_y : 0));
     } else if (max_component(shape.moments) < 1.00001F * min_component(shape.moments)) {
         body.sqrt_inverse_inertia = splat(sqrt_inverse_inertia(shape.moments.x));
     } else {
@@ -121,7 +125,12 @@ SolverBody to_solver(const Body& body, const Shape& shape, std::optional<Vec3> a
     const Mat3 axes = to_matrix(inertia_frame.frame);
     const Vec3 a = inertia_frame.sqrt_inverse_inertia;
     const Mat3 s = body.anisotropic ? Mat3{axes.x * a.x, axes.y * a.y, axes.z * a.z} * transpose(axes) : diagonal(a);
-    return {{.x = s.x, .inverse_mass = 1 / body.mass, .y = s.y, .movable = 1, .z = s.z},
+    return {{.x = s.x,
+             .inverse_mass = 1 / body.mass,
+             .y = s.y,
+             .movable = 1,
+             .z = s.z,
+             .position_locks = static_cast<float>(body.position_locks)},
             {.linear = narrow(body.velocity), .angular = axes * scale(transpose_times(axes, body.spin), reciprocal(a))},
             acceleration ? Twist{.linear = *acceleration, .angular = s * body.torque} : Twist{},
             inertia_frame};

@@ -5,7 +5,7 @@
 
 namespace tumble::physics {
 
-/// Sets `sqrt_inverse_inertia` and `anisotropic` from the mass, the shape and, in a 2D world, the rotation.
+/// Sets `sqrt_inverse_inertia` and `anisotropic` from the mass, the shape and, if an axis is locked, the rotation.
 void set_inertia(Body& body, const Shape& shape, bool flat);
 
 /// The spin that an angular impulse adds.

@@ -1,5 +1,7 @@
 #include "server/physics/dynamics/manifolds.hpp"
 
+#include "server/physics/dynamics/surfaces.hpp"
+
 namespace tumble::physics {
 
 void add_support_planes(const WorldState& world, BodyPair bodies, ShapePair& pair) {
@@ -32,7 +34,7 @@ bool fill_manifold(const WorldState& world, BodyPair bodies, const ShapeContact&
         manifold.separations[i] = contact.manifold.points[i].separation / in_plane;
     }
     manifold.min_separation = contact.manifold.min_separation() / in_plane;
-    return true;
+    return !(a.special_surface || b.special_surface) || apply_surfaces(world, bodies, manifold);
 }
 
 void inherit_forces(const Manifold& old, Manifold& fresh) {
@@ -51,7 +53,8 @@ void inherit_forces(const Manifold& old, Manifold& fresh) {
     fresh.load += old.load;
     fresh.had_hard_impact |= old.had_hard_impact;
     fresh.friction_force += old.friction_force;
-    if (fresh.size() > 1) fresh.twist_torque += old.twist_torque;
+    if (fresh.size() > 1 || fresh.rolling_arm > 0) fresh.twist_torque += old.twist_torque;
+    if (fresh.rolling_arm > 0) fresh.rolling_torque += old.rolling_torque;
 }
 
 Vec3 contact_point(const Manifold& manifold) {

@@ -9,7 +9,8 @@ namespace tumble::physics {
 /// If exactly one of the bodies is dynamic, adds its other supports to the pair as support planes.
 void add_support_planes(const WorldState& world, BodyPair bodies, ShapePair& pair);
 
-/// Fills in a blank solver manifold. False if, in a 2D world, the contact could only push out of the plane.
+/// Fills in a blank solver manifold. False if a one-way body lets the other through, or if, in a 2D world, the contact
+/// could only push out of the plane.
 bool fill_manifold(const WorldState& world, BodyPair bodies, const ShapeContact& contact, Manifold& manifold);
 
 /// Warm starting: passes an old manifold's forces to the nearest points of a new one. Also estimates the curvature from

@@ -15,11 +15,15 @@ struct SurfacePoint {
 /// `point` is in world space, on or near the body's surface.
 SurfacePoint surface_at(const WorldState& world, Index slot, DVec3 point);
 
+/// Gives a manifold the friction, restitution, belt velocity and rolling resistance of its bodies' surfaces, if either
+/// has a special one. False if a one-way body lets the other through.
+bool apply_surfaces(const WorldState& world, BodyPair bodies, Manifold& manifold);
+
 /// False where a one-way body lets things through. `normal` points out of the body.
 inline bool is_solid_toward(const Body& body, Vec3 normal) {
     constexpr float min_cosine = 0.5F;
     return !body.special_surface || body.one_way == Vec3{} ||
-           dot(rotate(body.rotation, body.one_way), normal) >= min_cosine;
+           dot(rotate(body.rotation, normalized(body.one_way)), normal) >= min_cosine;
 }
 
 }  // namespace tumble::physics

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <cassert>
+#include <utility>
 
 #include "server/physics/broadphase/box_cast.hpp"
 #include "server/physics/dynamics/world_state.hpp"
@@ -22,7 +23,8 @@ History::History(const World& world, std::size_t ticks) : steps_(ticks), oldest_
     if (ticks == 0) return;
     latest_.reserve(world.state_->bodies.size());
     for (const Body& body : world.state_->bodies) {
-        latest_.push_back({{body.center, body.rotation}, newest_, body.generation});
+        latest_.push_back(
+            {{body.center, body.rotation}, world.state_->shapes[latest_.size()], newest_, body.generation});
     }
 }
 
@@ -43,17 +45,19 @@ void History::record(const World& world) {
         if (!state.contains(id)) continue;
         const Body& body = state.bodies[id.slot];
         Latest& latest = latest_[id.slot];
+        const bool reshaped = latest.shape != state.shapes[id.slot];
         if (latest.generation == id.generation) {
             if (latest.since < newest_) {
                 step.starts.push_back({static_cast<std::uint32_t>(step.moves.size()), latest.since});
             }
-            // A teleported body stays as it was until the next state.
-            const Pose end = body.teleported == state.tick ? latest.pose : Pose{body.center, body.rotation};
+            // A body that is teleported or changes its shape stays as it was until the next state.
+            const Pose end = body.teleported == state.tick || reshaped ? latest.pose : Pose{body.center, body.rotation};
             const Vec3 shift = narrow(end.position - latest.pose.position);
-            const float bounding_radius = state.shape(id.slot).outer_radius + max_component(abs(shift));
-            step.moves.push_back({id, latest.pose, shift, end.rotation, bounding_radius});
+            const float bounding_radius = latest.shape->outer_radius + max_component(abs(shift));
+            step.moves.push_back({id, latest.pose, latest.shape.get(), shift, end.rotation, bounding_radius});
         }
-        latest = {{body.center, body.rotation}, state.tick, id.generation};
+        if (reshaped) step.retired.push_back(std::exchange(latest.shape, state.shapes[id.slot]));
+        latest.pose = {body.center, body.rotation}, latest.since = state.tick, latest.generation = id.generation;
     }
     ++newest_;
     move_count_ += step.moves.size();
@@ -65,6 +69,7 @@ void History::forget_oldest(bool free_memory) {
     move_count_ -= step.moves.size();
     step.moves.clear();
     step.starts.clear();
+    step.retired.clear();
     if (free_memory) step = {};
 }
 
@@ -72,20 +77,22 @@ double History::clamp(double moment) const {
     return std::clamp(moment, static_cast<double>(oldest_), static_cast<double>(newest_));
 }
 
-bool History::stayed(BodyId body, double moment) const {
-    if (body.slot >= latest_.size()) return false;
+auto History::stayed(BodyId body, double moment) const -> std::optional<Placement> {
+    if (body.slot >= latest_.size()) return {};
     const Latest& latest = latest_[body.slot];
-    return latest.generation == body.generation && static_cast<double>(latest.since) <= moment;
+    if (latest.generation != body.generation || static_cast<double>(latest.since) > moment) return {};
+    return Placement{latest.pose, latest.shape.get()};
 }
 
 void History::moved_along(const BoxCast& path, double moment,
-                          const std::function<void(BodyId, const Pose&)>& visit) const {
+                          const std::function<void(BodyId, const Placement&)>& visit) const {
     const auto first = static_cast<std::uint64_t>(moment);
     if (first >= newest_) return;
     const auto offer = [&](const Move& move, float t) {
         if (!path.crosses(moved(bounds_around({}, splat(move.bounding_radius)), move.from.position))) return;
         visit(move.body,
-              {move.from.position + widen(move.shift * t), turn_between(move.from.rotation, move.turned_to, t)});
+              {{move.from.position + widen(move.shift * t), turn_between(move.from.rotation, move.turned_to, t)},
+               move.shape});
     };
     const auto fraction = static_cast<float>(moment - static_cast<double>(first));
     for (const Move& move : step_from(first).moves) offer(move, fraction);

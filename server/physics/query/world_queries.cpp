@@ -19,16 +19,23 @@ public:
     template <class Visit>
     void along(const BoxCast& path, const Visit& visit) const {
         const History* past = filter_.past;
+        const auto offer_past = [&](BodyId body, const History::Placement& then) {
+            if (world_.contains(body) && admits(body.slot))
+                visit(body.slot, PosedShape{*then.shape, then.pose.position, then.pose.rotation});
+        };
         for_trees([&](const SpatialIndex& tree) {
             tree.cast(path, [&](Index slot) {
-                if (past == nullptr || past->stayed(world_.id(slot), filter_.moment)) offer(slot, visit);
+                if (past == nullptr) return offer(slot, visit);
+                if (world_.bodies[slot].changed) return;
+                if (const auto then = past->stayed(world_.id(slot), filter_.moment)) offer_past(world_.id(slot), *then);
             });
         });
         if (past == nullptr) return;
-        past->moved_along(path, filter_.moment, [&](BodyId body, const Pose& pose) {
-            if (!world_.contains(body) || !admits(body.slot)) return;
-            visit(body.slot, PosedShape{world_.shape(body.slot), pose.position, pose.rotation});
-        });
+        // The trees no longer tell where a body was that has been edited since the last step.
+        for (const BodyId body : world_.pending_changed) {
+            if (const auto then = past->stayed(body, filter_.moment)) offer_past(body, *then);
+        }
+        past->moved_along(path, filter_.moment, offer_past);
     }
 
     template <class Visit>

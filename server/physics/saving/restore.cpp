@@ -3,6 +3,7 @@
 #include "server/physics/character/saving.hpp"
 #include "server/physics/dynamics/contacts.hpp"
 #include "server/physics/dynamics/edits.hpp"
+#include "server/physics/dynamics/fields.hpp"
 #include "server/physics/joints/saving.hpp"
 #include "server/physics/limits.hpp"
 #include "server/physics/saved_world.hpp"
@@ -63,11 +64,11 @@ Result<void> restore_body(WorldState& world, const SavedBody& saved) {
     tame.position = world.settings.bounds_min;
     tame.velocity = exact.velocity / leeway;
     tame.angular_velocity = exact.angular_velocity / static_cast<float>(leeway);
-    if (exact.mass) tame.mass = 1;
+    if (exact.mass) tame.mass = std::clamp<float>(*exact.mass, limits::min_mass, limits::max_mass);
     if (checks = check_body(world, tame); checks.failed()) return checks.error();
 
     BodyDef def = exact;
-    def.position = origin_of({.center = exact.position, .rotation = exact.rotation}, *exact.shape);
+    def.position = origin_of({.center = exact.position, .rotation = exact.rotation}, *shape_of(exact));
     world.free_slots = {saved.id.slot};
     Body& body = world.bodies[physics::add_body(world, def)];
     // add_body rounded these values, so set them again exactly.
@@ -85,6 +86,20 @@ Result<void> restore_push(WorldState& world, const SavedPush& push) {
     return {};
 }
 
+Result<void> restore_journey(WorldState& world, const SavedJourney& saved) {
+    Checks checks = check_journey(world, saved.body, {saved.position, saved.rotation}, saved.ticks);
+    checks.that(world.journeys.empty() || world.journeys.back().body < saved.body.slot, "body", "is out of order");
+    if (checks.failed()) return checks.error();
+    world.journeys.push_back({saved.body.slot, saved.position, saved.rotation, saved.ticks});
+    return {};
+}
+
+Result<void> restore_field(WorldState& world, const Field& field) {
+    if (const Checks checks = check_field(world, field, true); checks.failed()) return checks.error();
+    add_field(world, field);
+    return {};
+}
+
 Result<void> restore_members(WorldState& world, const SavedWorld& saved) {
     auto free_slots = lay_out("bodies", world.bodies, saved.bodies, saved.vacant_bodies);
     if (!free_slots) return tl::unexpected(free_slots.error());
@@ -96,6 +111,8 @@ Result<void> restore_members(WorldState& world, const SavedWorld& saved) {
     Result<void> done = restore_each("bodies", saved.bodies, [&](auto& body) { return restore_body(world, body); });
     if (done) done = restore_each("joints", saved.joints, [&](auto& joint) { return restore_joint(world, joint); });
     if (done) done = restore_each("pushes", saved.pushes, [&](auto& push) { return restore_push(world, push); });
+    if (done) done = restore_each("journeys", saved.journeys, [&](auto& way) { return restore_journey(world, way); });
+    if (done) done = restore_each("fields", saved.fields, [&](auto& field) { return restore_field(world, field); });
     if (!done) return done;
 
     constexpr double most = 0x1p62;
@@ -104,7 +121,7 @@ Result<void> restore_members(WorldState& world, const SavedWorld& saved) {
         .range("births", static_cast<double>(saved.births), static_cast<double>(world.births), most)
         .range("drag", saved.drag, 0, limits::max_force * limits::max_force);
     if (checks.failed()) return checks.error();
-    world.tick = saved.tick, world.births = saved.births, world.drag = saved.drag;
+    world.tick = saved.tick, world.births = saved.births, world.drag += saved.drag;
     world.free_slots = std::move(*free_slots), world.free_joints = std::move(*free_joints);
     return {};
 }
@@ -139,7 +156,6 @@ Result<World> World::restore(const SavedWorld& saved, bool* exact) {
     if (!world) return world;
     WorldState& state = *world->state_;
     Result<void> done = restore_members(state, saved);
-    if (done) done = restore_each("fields", saved.fields, [&](const Field& field) { return world->add_field(field); });
     if (done) done = restore_pairs(state, "touches", saved.touches, state.swept_touches);
     if (done) done = restore_pairs(state, "in_triggers", saved.in_triggers, state.in_triggers);
     if (!done) return tl::unexpected(done.error());

@@ -1,7 +1,7 @@
 #include <limits>
 
-#include "server/physics/character/characters.hpp"
 #include "server/physics/character/saving.hpp"
+#include "server/physics/dynamics/definition.hpp"
 #include "server/physics/joints/saving.hpp"
 #include "server/physics/saved_world.hpp"
 #include "server/physics/saving/age_order.hpp"
@@ -13,27 +13,8 @@ namespace tumble::physics {
 namespace {
 
 SavedBody save_body(const WorldState& world, BodyId id) {
-    const Body& body = world.bodies[id.slot];
-    SavedBody saved{id,
-                    {.shape = world.shapes[id.slot],
-                     .motion = body.motion,
-                     .position = body.center,
-                     .rotation = body.rotation,
-                     .velocity = body.velocity,
-                     .angular_velocity = body.spin,
-                     .friction = body.friction,
-                     .restitution = body.restitution,
-                     .linear_damping = body.linear_damping,
-                     .angular_damping = body.angular_damping,
-                     .gravity_scale = body.gravity_scale,
-                     .trigger = body.trigger,
-                     .layer = body.layer,
-                     .mask = body.mask,
-                     .bullet = body.bullet,
-                     .enabled = body.enabled}};
-    if (body.is_dynamic()) saved.def.mass = body.mass;
-    if (const CharacterState* character = find_character(world, id.slot)) saved.def.character = character->settings;
-    saved.def.vehicle = settings_of_vehicle(world, id.slot);
+    SavedBody saved{id, definition_of(world, id.slot)};
+    saved.def.position = world.bodies[id.slot].center;
     save_character(world, saved);
     saved.vehicle = state_of_vehicle(world, id.slot);
     return saved;
@@ -90,8 +71,10 @@ SavedWorld World::save() const {
     for (const Push& push : world.pushes) {
         saved.pushes.push_back({world.id(push.body), push.force, push.torque, push.point, push.ticks});
     }
-    saved.fields.insert(saved.fields.end(), world.attractors.begin(), world.attractors.end());
-    saved.fields.insert(saved.fields.end(), world.springs.begin(), world.springs.end());
+    for (const Journey& journey : world.journeys) {
+        saved.journeys.push_back({world.id(journey.body), journey.position, journey.rotation, journey.ticks});
+    }
+    saved.fields = fields();
     save_pairs(world, saved);
     return saved;
 }

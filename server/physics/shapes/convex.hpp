@@ -27,7 +27,8 @@ struct Convex {
     Mat3 axes = diagonal({1, 1, 1});
     Vec3 half_size;  ///< The core's bounding box along `axes`. Unset for triangles and half spaces.
     const Polyhedron* hull = nullptr;
-    Vec3 front;  ///< A triangle's unit normal. Its corners run counter-clockwise about it.
+    Vec3 front;                  ///< A triangle's unit normal. Its corners run counter-clockwise about it.
+    std::uint16_t material = 0;  ///< An index into its shape's materials, if that has any.
 
     [[nodiscard]] bool is_round() const { return core <= Core::Segment; }
     /// The radius that the piece rolls on, or 0 if it has only flat sides.
@@ -69,7 +70,8 @@ struct Convex {
                 rotation * axes,
                 half_size,
                 hull,
-                core == Core::Triangle ? rotation * front : Vec3{}};
+                core == Core::Triangle ? rotation * front : Vec3{},
+                material};
     }
 
     [[nodiscard]] Bounds bounds() const;

@@ -25,11 +25,17 @@ Solid round_solid(double radius, double half_height) {
     return {ball + barrel, diagonal(narrow(DVec3{across, along, across} / (ball + barrel)))};
 }
 
+double volume_under(Vec3 a, Vec3 b, Vec3 c) { return dot(widen(a), cross(widen(b), widen(c))) / 6; }
+
+double hull_volume(const Polyhedron& hull) {
+    double volume = 0;
+    hull.for_each_triangle([&](Vec3 a, Vec3 b, Vec3 c) { volume += volume_under(a, b, c); });
+    return volume;
+}
+
 /// Sums the tetrahedra between the centre and the surface.
 Solid hull_solid(const Polyhedron& hull) {
-    const auto volume_under = [](Vec3 a, Vec3 b, Vec3 c) { return dot(widen(a), cross(widen(b), widen(c))) / 6; };
-    Solid solid;
-    hull.for_each_triangle([&](Vec3 a, Vec3 b, Vec3 c) { solid.volume += volume_under(a, b, c); });
+    Solid solid{.volume = hull_volume(hull)};
     hull.for_each_triangle([&](Vec3 a, Vec3 b, Vec3 c) {
         const Mat3 corners = outer(a, a) + outer(b, b) + outer(c, c) + outer(a + b + c, a + b + c);
         solid.covariance = solid.covariance + corners * static_cast<float>(volume_under(a, b, c) / solid.volume / 20);
@@ -63,6 +69,10 @@ Tumbling tumbling_of(Vec3 moments) {
 
 }  // namespace
 
+double volume_of(const Convex& part) {
+    return part.core == Convex::Core::Hull ? hull_volume(*part.hull) : solid_of(part).volume;
+}
+
 void weigh(Shape& shape) {
     std::vector<Solid> solids;
     DVec3 moment;
@@ -84,9 +94,12 @@ void weigh(Shape& shape) {
     const Eigensystem principal = diagonalize(covariance);
     // A very thin shape's moment about its long axis is lost in rounding, so a lower bound keeps it positive.
     const Vec3 s = max(principal.values, splat(1e-7F * max_component(principal.values)));
-    shape.moments = {s.y + s.z, s.z + s.x, s.x + s.y};
-    shape.principal_axes = principal.rotation;
-    shape.tumbling = tumbling_of(shape.moments);
+    set_moments(shape, {s.y + s.z, s.z + s.x, s.x + s.y}, principal.rotation);
+}
+
+void set_moments(Shape& shape, Vec3 moments, Quat principal_axes) {
+    shape.moments = moments, shape.principal_axes = principal_axes;
+    shape.tumbling = tumbling_of(moments);
 }
 
 }  // namespace tumble::physics

@@ -41,7 +41,7 @@ public:
 
     /// The radius of a sphere about a piece's centre that encloses the piece.
     [[nodiscard]] float bounding_radius_of(const Convex& piece) const {
-        const bool whole_hull = piece.core == Convex::Core::Hull && shape_->is_convex();
+        const bool whole_hull = piece.core == Convex::Core::Hull && shape_->is_centered_convex();
         return whole_hull ? shape_->outer_radius : piece.core_bounding_radius() + piece.radius;
     }
 

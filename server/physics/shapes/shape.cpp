@@ -15,7 +15,8 @@ using Core = Convex::Core;
 /// Checks a definition and adds its parts to a shape, in the definition's own frame.
 class ShapeBuilder {
 public:
-    explicit ShapeBuilder(Shape& shape, std::size_t depth = 0) : shape_(shape), depth_(depth) {}
+    explicit ShapeBuilder(Shape& shape, std::size_t depth = 0, const Material& material = {})
+        : shape_(shape), depth_(depth), material_(material) {}
 
     Result<void> operator()(const Plane& plane) {
         checks_.that(depth_ == 0, "type", "must be a solid: a compound cannot hold a plane")
@@ -73,7 +74,7 @@ public:
         Result<Polyhedron> solid = convex_hull(flat ? prism(hull.points) : hull.points);
         if (!solid) return tl::unexpected(solid.error());
 
-        const Polyhedron& kept = *shape_.hulls.emplace_back(std::make_unique<Polyhedron>(std::move(*solid)));
+        const Polyhedron& kept = *shape_.hulls.emplace_back(std::make_shared<Polyhedron>(std::move(*solid)));
         Vec3 half_size;
         for (const Vec3 vertex : kept.vertices) half_size = max(half_size, abs(vertex));
         return add({.core = Core::Hull, .center = kept.center, .half_size = half_size, .hull = &kept});
@@ -95,7 +96,16 @@ public:
         return {};
     }
 
-    Result<void> operator()(const Mesh& mesh) { return add_surface(mesh); }
+    Result<void> operator()(const Mesh& mesh) {
+        checks_.that(mesh.materials.size() <= limits::max_materials, "materials",
+                     "must be at most " + std::to_string(limits::max_materials));
+        for (std::size_t i = 0; i < mesh.materials.size() && !checks_.failed(); ++i) {
+            check_material(element_path("materials", i) + '.', mesh.materials[i]);
+        }
+        if (checks_.failed()) return checks_.error();
+        shape_.materials = mesh.materials;
+        return add_surface(mesh);
+    }
 
     Result<void> operator()(const HeightField& field) {
         shape_.only_static = true;
@@ -114,17 +124,30 @@ private:
         checks_.range(field, size, limits::min_size, limits::max_size);
     }
 
+    void check_material(const std::string& prefix, const Material& material) {
+        checks_.range(prefix + "friction", material.friction.value_or(0), 0, limits::max_friction)
+            .range(prefix + "restitution", material.restitution.value_or(0), 0, limits::max_restitution);
+    }
+
     Result<void> add(const Convex& part) {
         if (checks_.failed()) return checks_.error();
         shape_.parts.push_back(part);
+        if (material_ == Material{}) return {};
+        // The first material is the body's own.
+        if (shape_.materials.empty()) shape_.materials.emplace_back();
+        shape_.parts.back().material = static_cast<std::uint16_t>(shape_.materials.size());
+        shape_.materials.push_back(material_);
         return {};
     }
 
     Result<void> add_child(const CompoundChild& child) {
         checks_.vector("position", child.position, limits::max_size).rotation("rotation", child.rotation);
+        const Material material{child.friction ? child.friction : material_.friction,
+                                child.restitution ? child.restitution : material_.restitution};
+        check_material("", material);
         if (checks_.failed()) return checks_.error();
         const std::size_t first = shape_.parts.size();
-        if (const Result<void> added = std::visit(ShapeBuilder(shape_, depth_ + 1), child.shape); !added) {
+        if (const Result<void> added = std::visit(ShapeBuilder(shape_, depth_ + 1, material), child.shape); !added) {
             return refuse("shape." + added.error().field, added.error().problem);
         }
         for (Convex& part : std::span(shape_.parts).subspan(first)) {
@@ -141,6 +164,7 @@ private:
 
     Shape& shape_;
     std::size_t depth_;
+    Material material_;  ///< That of the parts that it adds.
     Checks checks_;
 };
 
@@ -159,6 +183,8 @@ float core_radius_from_origin(const Convex& part) {
 
 void measure(Shape& shape) {
     shape.inner_radius = far_away;
+    shape.bounds = {};
+    shape.outer_radius = shape.turn_radius = 0;
     if (shape.surface) {
         shape.bounds = shape.surface->bounds();
         shape.outer_radius = shape.turn_radius = length(max(abs(shape.bounds.low), abs(shape.bounds.high)));
@@ -182,7 +208,7 @@ float Shape::outline_speed(Vec3 spin) const {
     constexpr std::size_t few_parts = 8;
     const float any_way = length(spin) * turn_radius;
     if (any_way < 0.1F) return any_way;  // Too slow for a closer bound to save any work.
-    if (is_convex()) return std::min(any_way, parts[0].outline_speed(spin));
+    if (is_centered_convex()) return std::min(any_way, parts[0].outline_speed(spin));
     if (surface || parts.size() > few_parts) return std::min(any_way, point_speed(spin));
     float fastest = 0;
     for (const Convex& part : parts) {
@@ -200,6 +226,20 @@ Result<ShapeRef> make_shape(const ShapeDef& def) {
     if (const Result<void> built = std::visit(ShapeBuilder(*shape), def); !built) return tl::unexpected(built.error());
     if (!shape->surface && !shape->is_plane()) weigh(*shape);
     measure(*shape);
+    return shape;
+}
+
+ShapeRef with_mass_properties(const ShapeRef& base, std::optional<Vec3> center, std::optional<Vec3> inertia,
+                              double mass) {
+    if (!center && !inertia) return base;
+    auto shape = std::make_shared<Shape>(*base);
+    shape->base = base, shape->chosen_center = center, shape->chosen_inertia = inertia;
+    if (center) {
+        for (Convex& part : shape->parts) part.center += base->center - *center;
+        shape->center = *center;
+        measure(*shape);
+    }
+    if (inertia && mass > 0) set_moments(*shape, narrow(widen(*inertia) / mass), {});
     return shape;
 }
 

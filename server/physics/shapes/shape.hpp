@@ -23,8 +23,13 @@ struct Tumbling {
 struct Shape {
     std::vector<Convex> parts;
     Bvh part_tree;  ///< Built only if there are several parts.
-    std::vector<std::unique_ptr<Polyhedron>> hulls;
+    std::vector<std::shared_ptr<const Polyhedron>> hulls;
     std::optional<Surface> surface;
+    std::vector<Material> materials;  ///< Empty if the whole shape has its body's surface.
+
+    /// Set in a shape that with_mass_properties() made: what it was given.
+    ShapeRef base;
+    std::optional<Vec3> chosen_center, chosen_inertia;
 
     Vec3 center;  ///< The centre of mass, from the body's origin.
     double volume = 0;
@@ -43,6 +48,8 @@ struct Shape {
     bool only_static = false;  ///< A plane or a height field.
 
     [[nodiscard]] bool is_convex() const { return parts.size() == 1; }
+    /// It is one piece whose own centre is the centre of mass.
+    [[nodiscard]] bool is_centered_convex() const { return is_convex() && base == nullptr; }
     [[nodiscard]] bool is_sphere() const { return is_convex() && turn_radius == 0; }
     [[nodiscard]] bool is_plane() const { return is_convex() && parts[0].core == Convex::Core::HalfSpace; }
     [[nodiscard]] bool has_mass() const { return volume > 0; }
@@ -53,5 +60,13 @@ struct Shape {
     /// An upper bound on how fast a spin moves any point of the shape, m/s. `spin` is in the shape's axes.
     [[nodiscard]] float point_speed(Vec3 spin) const;
 };
+
+/// The shape of a body with a chosen centre of mass, in the body's frame, or chosen moments of inertia for its `mass`.
+/// With neither it is `base`. A `mass` of 0 leaves the moments as they are.
+ShapeRef with_mass_properties(const ShapeRef& base, std::optional<Vec3> center, std::optional<Vec3> inertia,
+                              double mass);
+
+/// The shape that a body's definition gave.
+inline const ShapeRef& base_of(const ShapeRef& shape) { return shape->base != nullptr ? shape->base : shape; }
 
 }  // namespace tumble::physics

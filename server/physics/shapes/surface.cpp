@@ -16,6 +16,18 @@ Result<Surface> Surface::from(const Mesh& mesh) {
         }
     }
 
+    const std::vector<std::uint32_t>& materials = mesh.triangle_materials;
+    if (materials.size() != (mesh.materials.empty() ? 0 : mesh.triangles.size())) {
+        if (mesh.materials.empty()) return refuse("materials", "must be given with triangle_materials");
+        return refuse("triangle_materials",
+                      "must have one index for each of the " + std::to_string(mesh.triangles.size()) + " triangles");
+    }
+    for (std::size_t i = 0; i < materials.size(); ++i) {
+        if (materials[i] < mesh.materials.size()) continue;
+        return refuse(element_path("triangle_materials", i), "is " + std::to_string(materials[i]) + ", but there are " +
+                                                                 std::to_string(mesh.materials.size()) + " materials");
+    }
+
     Surface surface;
     for (std::size_t i = 0; i < mesh.triangles.size(); ++i) {
         const auto [a, b, c] = mesh.triangles[i];
@@ -27,8 +39,9 @@ Result<Surface> Surface::from(const Mesh& mesh) {
         // Modelling tools leave triangles without area, which have no normal and stop nothing.
         const DVec3 ab = widen(mesh.vertices[b] - mesh.vertices[a]), ac = widen(mesh.vertices[c] - mesh.vertices[a]);
         const double area = length(cross(ab, ac));
-        if (area > 1e-12 && area > 1e-6 * length(ab) * length(ac))
-            surface.triangles_.push_back({mesh.vertices[a], mesh.vertices[b], mesh.vertices[c]});
+        if (area <= 1e-12 || area <= 1e-6 * length(ab) * length(ac)) continue;
+        surface.triangles_.push_back({mesh.vertices[a], mesh.vertices[b], mesh.vertices[c]});
+        if (!materials.empty()) surface.materials_.push_back(static_cast<std::uint8_t>(materials[i]));
     }
     if (surface.triangles_.empty()) return refuse("triangles", "must hold a triangle that has an area");
     surface.build_tree(surface.triangles_.size());

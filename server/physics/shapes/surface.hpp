@@ -47,6 +47,12 @@ public:
         visit_leaves();
     }
 
+    /// Calls `visit(triangle, material)` for the triangles that may overlap a box, if the mesh has materials.
+    template <class Visit>
+    void query_materials(const Bounds& box, Visit&& visit) const {
+        if (!materials_.empty()) tree_.query(box, [&](Index leaf) { visit(triangles_[leaf], materials_[leaf]); });
+    }
+
     template <class Visit>
     void cast(const BoxCast& path, Visit&& visit) const {
         tree_.cast(path, [&](Index leaf) { for_triangles_of(leaf, visit); });
@@ -72,6 +78,7 @@ private:
     void build_tree(std::size_t leaves);
 
     std::vector<Triangle> triangles_;
+    std::vector<std::uint8_t> materials_;  ///< Empty, or one for each of `triangles_`.
     HeightField field_;
     Bvh tree_;
     Bounds bounds_;

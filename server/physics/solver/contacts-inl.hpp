@@ -6,78 +6,11 @@
 #define TUMBLE_CONTACTS_INL
 #endif
 
-#include "server/physics/solver/lanes-inl.hpp"
+#include "server/physics/solver/contact_state-inl.hpp"
 #include "server/physics/support/pool.hpp"
 
 HWY_BEFORE_NAMESPACE();
 namespace tumble::physics::HWY_NAMESPACE {
-
-/// The angular Jacobian: what a unit impulse does to the spins of a and b, in inertia-scaled coordinates.
-struct Levers {
-    Lanes3 a, b;
-};
-
-struct ContactRow {
-    Levers levers;
-    Lanes mass;  ///< 0 in a lane whose manifold lacks this point.
-    Lanes start_separation;
-    Lanes separation;
-    Lanes impulse;  ///< In this substep.
-    Lanes total;    ///< The impulse over the whole step. While bouncing, the most that the bounce may add.
-    Lanes arm;      ///< The distance from the centre of friction.
-    Lanes rebound;  ///< The target separation speed after an impact, or 0. Negative for a point that was separating.
-};
-
-struct ContactHead {
-    LaneBodies a, b;
-    Lanes3 normal, u, v;
-    Levers along_u, along_v, twist;
-    Lanes mass_uu, mass_uv, mass_vv;  ///< The inverse of the 2 x 2 response along u and v.
-    Lanes sliding_mass, twist_mass;
-    Lanes friction, restitution;
-    Lanes iterated;  ///< 1, or 0 in a lane whose normal impulses an articulation solves.
-    Lanes impulse_u, impulse_v, impulse_twist;
-    Lanes carrier;  ///< 1 if a is a turning support that b rides on, -1 if b is, and otherwise 0.
-    Lanes half_u,
-        half_v;  ///< Half of the rider's move in the last substep, which the support's levers have yet to follow.
-};
-
-/// The velocities of both sides while a batch works on them.
-class ContactVelocities {
-public:
-    HWY_INLINE ContactVelocities(const ContactHead& head, const Twist* twists)
-        : head_(head), a_(head.a.read(twists)), b_(head.b.read(twists)) {}
-
-    HWY_INLINE void write(Twist* twists) const {
-        head_.a.write(twists, a_);
-        head_.b.write(twists, b_);
-    }
-
-    [[nodiscard]] HWY_INLINE Lanes linear(const Lanes3& axis) const { return dot(b_.linear - a_.linear, axis); }
-    [[nodiscard]] HWY_INLINE Lanes angular(const Levers& levers) const {
-        return dot(b_.angular, levers.b) - dot(a_.angular, levers.a);
-    }
-
-    HWY_INLINE void push(const Lanes3& impulse) {
-        a_.linear = a_.linear - impulse * head_.a.inverse_mass;
-        b_.linear = b_.linear + impulse * head_.b.inverse_mass;
-    }
-
-    HWY_INLINE void turn(const Levers& levers, Lanes impulse) {
-        a_.angular = a_.angular - levers.a * (impulse * head_.a.movable);
-        b_.angular = b_.angular + levers.b * (impulse * head_.b.movable);
-    }
-
-    HWY_INLINE void rub(Lanes along_u, Lanes along_v) {
-        push(head_.u * along_u + head_.v * along_v);
-        turn(head_.along_u, along_u);
-        turn(head_.along_v, along_v);
-    }
-
-private:
-    const ContactHead& head_;
-    LaneTwist a_, b_;
-};
 
 class ContactBatch {
 public:
@@ -108,7 +41,7 @@ public:
     }
 
     HWY_INLINE void warm_start() {
-        ContactVelocities velocities(head_, problem_.velocity);
+        ContactVelocities velocities(head_, problem_.velocity, problem_.mobility);
         Lanes sum = zero();
         for (ContactRow& row : rows_) {
             velocities.turn(row.levers, row.impulse);
@@ -117,6 +50,7 @@ public:
         velocities.push(head_.normal * sum);
         velocities.rub(head_.impulse_u, head_.impulse_v);
         velocities.turn(head_.twist, head_.impulse_twist);
+        if (HWY_UNLIKELY(head_.has_surfaces)) warm_start_rolling(velocities);
         velocities.write(problem_.velocity);
     }
 
@@ -129,7 +63,7 @@ public:
     template <Pass pass>
     HWY_INLINE void solve() {
         if constexpr (pass == Pass::Relax) measure_separations();
-        ContactVelocities velocities(head_, problem_.velocity);
+        ContactVelocities velocities(head_, problem_.velocity, problem_.mobility);
         if (pass == Pass::Relax && problem_.carried && any(head_.carrier != zero())) follow_rider(velocities);
         if (pass == Pass::Relax && problem_.bounces) measure_rebounds(velocities, false);
         solve_normals<pass>(velocities);
@@ -140,6 +74,7 @@ public:
         }
         // Friction stays out of the pushing pass, or it would lock in the motion that springs make.
         if constexpr (pass == Pass::Relax) damp_friction(velocities);
+        if (pass == Pass::Relax && HWY_UNLIKELY(head_.has_surfaces)) resist_rolling(velocities);
         if constexpr (pass == Pass::Relax || pass == Pass::Settle) solve_friction(velocities);
         velocities.write(problem_.velocity);
     }
@@ -182,7 +117,7 @@ public:
 
     /// Friction is solved after the bounce, where it can only remove energy. Solving the two together can add energy.
     HWY_INLINE void end_bounce() {
-        ContactVelocities velocities(head_, problem_.velocity);
+        ContactVelocities velocities(head_, problem_.velocity, problem_.mobility);
         solve_friction(velocities);
         velocities.write(problem_.velocity);
 
@@ -215,17 +150,38 @@ private:
     HWY_INLINE void choose_bodies() {
         const Index spare = problem_.body_count + static_cast<Index>(index_);
         const auto target = [&](Index body) { return problem_.mobility[body].movable != 0 ? body : spare; };
+        head_.has_locks = head_.has_surfaces = false;
         for (std::size_t lane = 0; lane < lane_count; ++lane) {
             const Link<Manifold> link =
                 lane < batch_.link_count ? problem_.contacts.links[batch_.first_link + lane] : Link<Manifold>{};
             head_.a.sources[lane] = link.a, head_.a.targets[lane] = target(link.a);
             head_.b.sources[lane] = link.b, head_.b.targets[lane] = target(link.b);
+            head_.has_locks |= problem_.mobility[link.a].position_locks + problem_.mobility[link.b].position_locks > 0;
+            head_.has_surfaces |= link.constraint != nullptr && link.constraint->special_surface;
         }
     }
 
     /// The speed along one row that a unit impulse along another gives, from turning alone.
     [[nodiscard]] HWY_INLINE Lanes response(const Levers& first, const Levers& second) const {
         return dot(first.a, second.a) * head_.a.movable + dot(first.b, second.b) * head_.b.movable;
+    }
+
+    /// The speed along one unit axis that a unit impulse along another gives, without turning. `cosine` is their dot
+    /// product.
+    [[nodiscard]] HWY_INLINE Lanes linear_response(const Lanes3& first, const Lanes3& second, float cosine) const {
+        const Lanes free = (head_.a.inverse_mass + head_.b.inverse_mass) * all(cosine);
+        if (HWY_LIKELY(!head_.has_locks)) return free;
+        const auto lost = [&](const LaneBodies& side) HWY_ATTR {
+            return dot(first - along_free_axes(first, side, problem_.mobility), second) * side.inverse_mass;
+        };
+        return free - (lost(head_.a) + lost(head_.b));
+    }
+
+    /// 0 for a row along which locks let neither body move.
+    [[nodiscard]] HWY_INLINE Lanes mass_for(Lanes linear, Lanes angular) const {
+        const Lanes mass = inverse_or_zero(linear + angular);
+        if (HWY_LIKELY(!head_.has_locks)) return mass;
+        return choose(linear + angular > (head_.a.inverse_mass + head_.b.inverse_mass) * all(1e-4F), mass, zero());
     }
 
     /// Returns the centre of friction: that of the last step's pressure, or else of the nearest points.
@@ -237,7 +193,7 @@ private:
         const Lanes forces[4] = {force_quad.xyz.x, force_quad.xyz.y, force_quad.xyz.z, force_quad.w};
         const Lanes3 totals = manifolds.read(offsetof(Manifold, impulse)).xyz;
         const Lanes min_separation = totals.y, load = totals.z;
-        const Lanes inverse_mass = head_.a.inverse_mass + head_.b.inverse_mass;
+        const Lanes inverse_mass = linear_response(head_.normal, head_.normal, 1);
 
         Lanes3 points[4], center{zero(), zero(), zero()};
         Lanes weights = zero();
@@ -246,9 +202,9 @@ private:
             ContactRow& row = rows_[i];
             points[i] = manifolds.read(offsetof(Manifold, points) + i * sizeof(Vec3)).xyz;
             row.levers = frame.levers(points[i], head_.normal);
-            row.mass = choose(present, inverse_or_zero(inverse_mass + response(row.levers, row.levers)), zero());
+            row.mass = choose(present, mass_for(inverse_mass, response(row.levers, row.levers)), zero());
             row.start_separation = row.separation = choose(present, separations[i], all(far_separation));
-            row.impulse = forces[i] * all(problem_.substep);
+            row.impulse = choose(row.mass > zero(), forces[i] * all(problem_.substep), zero());
             row.total = row.rebound = zero();
 
             const Lanes nearness = all(1e-3F) / (all(1e-3F) + (separations[i] - min_separation));
@@ -289,10 +245,19 @@ private:
         head_.twist = {frame.turn_a * n, frame.turn_b * n};
 
         // Scaled by the trace, so that the products stay in a float's range for any mass.
-        const Lanes inverse_mass = head_.a.inverse_mass + head_.b.inverse_mass;
-        Lanes uu = inverse_mass + response(head_.along_u, head_.along_u);
-        Lanes vv = inverse_mass + response(head_.along_v, head_.along_v);
-        const Lanes unit = inverse_or_zero(uu + vv), uv = response(head_.along_u, head_.along_v) * unit;
+        Lanes uu = linear_response(head_.u, head_.u, 1) + response(head_.along_u, head_.along_u);
+        Lanes vv = linear_response(head_.v, head_.v, 1) + response(head_.along_v, head_.along_v);
+        if (HWY_UNLIKELY(head_.has_locks)) {
+            // Locks can leave only one way to slide, or none. This keeps the 2 x 2 response invertible.
+            const auto locks = [&](const LaneBodies& side) HWY_ATTR {
+                return gather(picked(problem_.mobility, side.sources, offsetof(Mobility, z))).w;
+            };
+            const Lanes give = choose(locks(head_.a) + locks(head_.b) > zero(),
+                                      (head_.a.inverse_mass + head_.b.inverse_mass) * all(1e-3F), zero());
+            uu += give, vv += give;
+        }
+        const Lanes unit = inverse_or_zero(uu + vv);
+        const Lanes uv = (linear_response(head_.u, head_.v, 0) + response(head_.along_u, head_.along_v)) * unit;
         uu *= unit, vv *= unit;
         const Lanes inverse = inverse_or_zero(uu * vv - uv * uv) * unit;
         head_.mass_uu = vv * inverse, head_.mass_vv = uu * inverse, head_.mass_uv = hn::Neg(uv * inverse);
@@ -343,7 +308,7 @@ private:
     HWY_INLINE void solve_normals(ContactVelocities& velocities) {
         constexpr int max_sweeps = 5;
         constexpr float settled_speed = 0.02F;  // m/s
-        const Lanes inverse_mass = head_.a.inverse_mass + head_.b.inverse_mass;
+        const Lanes inverse_mass = linear_response(head_.normal, head_.normal, 1);
         const Lanes per_substep = all(1 / problem_.substep), linear = velocities.linear(head_.normal);
         Lanes added = zero();
         const LaneMask iterated = head_.iterated > zero();
@@ -393,20 +358,61 @@ private:
         head_.impulse_u += u, head_.impulse_v += v;
     }
 
+    /// The levers of a torque about an axis.
+    [[nodiscard]] HWY_INLINE Levers levers_about(const Lanes3& axis) const {
+        LaneBodies a = head_.a, b = head_.b;
+        return {a.load_mobility(problem_) * axis, b.load_mobility(problem_) * axis};
+    }
+
+    HWY_INLINE void warm_start_rolling(ContactVelocities& velocities) const {
+        const Lanes3 torque = own_manifolds().read(offsetof(Manifold, rolling_torque)).xyz;
+        for (const Lanes3& axis : {head_.u, head_.v})
+            velocities.turn(levers_about(axis), dot(torque, axis) * all(problem_.substep));
+    }
+
+    /// Friction against turning about the two tangents. Its running sum stays in the manifold.
+    HWY_INLINE void resist_rolling(ContactVelocities& velocities) const {
+        const Manifolds manifolds = own_manifolds();
+        const Levers about_u = levers_about(head_.u), about_v = levers_about(head_.v);
+        const Lanes mass = inverse_or_zero(hn::Max(response(about_u, about_u), response(about_v, about_v)) +
+                                           hn::Abs(response(about_u, about_v)));
+        Lanes most = zero();
+        for (const ContactRow& row : rows_) most += row.impulse;
+        most *= manifolds.read(offsetof(Manifold, belt_velocity)).w;
+
+        const Lanes3 last = manifolds.read(offsetof(Manifold, rolling_torque)).xyz * all(problem_.substep);
+        const Lanes last_u = dot(last, head_.u), last_v = dot(last, head_.v);
+        Lanes u = last_u - mass * velocities.angular(about_u), v = last_v - mass * velocities.angular(about_v);
+        const Lanes size = hn::Sqrt(u * u + v * v), shrink = choose(size > most, most / size, all(1));
+        u *= shrink, v *= shrink;
+        velocities.turn(about_u, u - last_u);
+        velocities.turn(about_v, v - last_v);
+        manifolds.write(offsetof(Manifold, rolling_torque),
+                        {(head_.u * u + head_.v * v) * all(1 / problem_.substep), zero()});
+    }
+
     HWY_INLINE void solve_friction(ContactVelocities& velocities) {
         Lanes grip = zero(), twist_grip = zero();
         for (const ContactRow& row : rows_) grip += row.impulse, twist_grip += row.impulse * row.arm;
-        grip *= head_.friction, twist_grip *= head_.friction;
+        twist_grip *= head_.friction;
+        Lanes belt_u = zero(), belt_v = zero();
+        if (HWY_UNLIKELY(head_.has_surfaces)) {
+            const Quad surface = own_manifolds().read(offsetof(Manifold, belt_velocity));
+            belt_u = dot(surface.xyz, head_.u), belt_v = dot(surface.xyz, head_.v);
+            // Rolling resistance also slows a spin about the normal, or a ball would never stop turning.
+            twist_grip += grip * surface.w;
+        }
+        grip *= head_.friction;
 
-        if (rows_.size() > 1) {
+        if (rows_.size() > 1 || head_.has_surfaces) {
             const Lanes wanted = head_.impulse_twist - head_.twist_mass * velocities.angular(head_.twist);
             const Lanes twist = hn::Min(hn::Max(wanted, hn::Neg(twist_grip)), twist_grip);
             velocities.turn(head_.twist, twist - head_.impulse_twist);
             head_.impulse_twist = twist;
         }
 
-        const Lanes slip_u = velocities.linear(head_.u) + velocities.angular(head_.along_u);
-        const Lanes slip_v = velocities.linear(head_.v) + velocities.angular(head_.along_v);
+        const Lanes slip_u = velocities.linear(head_.u) + velocities.angular(head_.along_u) + belt_u;
+        const Lanes slip_v = velocities.linear(head_.v) + velocities.angular(head_.along_v) + belt_v;
         const Lanes stick_u = head_.impulse_u - (head_.mass_uu * slip_u + head_.mass_uv * slip_v);
         const Lanes stick_v = head_.impulse_v - (head_.mass_uv * slip_u + head_.mass_vv * slip_v);
         // With the same effective mass in all directions, sliding friction converges to exactly oppose the slip.

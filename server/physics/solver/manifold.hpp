@@ -40,12 +40,20 @@ struct Manifold {
     Index next = no_index;         ///< The contact's next manifold.
     bool speculative = false;      ///< The bodies do not touch yet, but are about to collide.
     bool had_hard_impact = false;  ///< Its forces may come from a hard impact, and must not be used as a warm start.
+    bool special_surface = false;  ///< The members below are in use.
+
+    Vec3 belt_velocity;     ///< How b's surface moves relative to a's, besides with the bodies.
+    float rolling_arm = 0;  ///< The largest torque against rolling for each newton of load, m.
+
+    Vec3 rolling_torque;
+    float unused = 0;
 
     /// What the cache holds.
     static auto numbers(auto& v) {
         return std::tie(v.normal, v.friction, v.center_a, v.restitution, v.center_b, v.point_count, v.points,
                         v.separations, v.forces, v.friction_force, v.twist_torque, v.impulse, v.min_separation, v.load,
-                        v.approach, v.curvature, v.speculative, v.had_hard_impact);
+                        v.approach, v.curvature, v.speculative, v.had_hard_impact, v.special_surface, v.belt_velocity,
+                        v.rolling_arm, v.rolling_torque);
     }
 
     [[nodiscard]] std::size_t size() const { return static_cast<unsigned>(point_count); }
@@ -55,7 +63,7 @@ struct Manifold {
 
     void forget_forces() {
         separations = forces = {};
-        friction_force = {};
+        friction_force = rolling_torque = {};
         twist_torque = impulse = min_separation = load = 0;
     }
 };

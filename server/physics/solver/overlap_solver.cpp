@@ -56,8 +56,8 @@ void OverlapSolver::resolve(Workers& workers, std::span<const Link<Manifold>> li
                 dot(b.linear - a.linear, row.normal) + dot(b.angular, row.lever_b) - dot(a.angular, row.lever_a);
             const float added = std::max(row.mass * (row.wanted - grown), -row.total);
             row.total += added;
-            a.linear -= row.normal * (added * bodies[row.a].inverse_mass);
-            b.linear += row.normal * (added * bodies[row.b].inverse_mass);
+            a.linear -= bodies[row.a].free_part(row.normal) * (added * bodies[row.a].inverse_mass);
+            b.linear += bodies[row.b].free_part(row.normal) * (added * bodies[row.b].inverse_mass);
             a.angular -= row.lever_a * added;
             b.angular += row.lever_b * added;
         }
@@ -70,7 +70,12 @@ void OverlapSolver::add_rows(const Link<Manifold>& link, std::span<const Mobilit
     for (std::size_t i = 0; i < manifold.size(); ++i) {
         const Vec3 lever_a = a.matrix() * cross(manifold.points[i] - manifold.center_a, manifold.normal) * a.movable;
         const Vec3 lever_b = b.matrix() * cross(manifold.points[i] - manifold.center_b, manifold.normal) * b.movable;
-        const float mass = 1 / (a.inverse_mass + b.inverse_mass + length_squared(lever_a) + length_squared(lever_b));
+        const auto linear = [&](const Mobility& body) {
+            return body.inverse_mass * (1 - length_squared(manifold.normal - body.free_part(manifold.normal)));
+        };
+        const float response = linear(a) + linear(b) + length_squared(lever_a) + length_squared(lever_b);
+        // Locks may let neither body move this way.
+        const float mass = response > 1e-4F * (a.inverse_mass + b.inverse_mass) ? 1 / response : 0;
         rows_.push_back({link.a, link.b, manifold.normal, lever_a, lever_b, mass,
                          std::min(-manifold.separations[i] - allowed, most)});
         manifold.separations[i] = std::max(manifold.separations[i], -allowed);

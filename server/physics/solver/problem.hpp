@@ -35,10 +35,10 @@ struct alignas(16) Mobility {
     float position_locks = 0;  ///< The sum of 1, 2 and 4 for each of X, Y and Z along which it cannot move.
 
     [[nodiscard]] Mat3 matrix() const { return {x, y, z}; }
+    /// Without the components along which the body cannot move.
+    [[nodiscard]] Vec3 free_part(Vec3 v) const { return without_axes(v, static_cast<unsigned>(position_locks)); }
     /// The change of velocity that an impulse gives.
-    [[nodiscard]] Vec3 velocity_from(Vec3 impulse) const {
-        return without_axes(impulse, static_cast<unsigned>(position_locks)) * inverse_mass;
-    }
+    [[nodiscard]] Vec3 velocity_from(Vec3 impulse) const { return free_part(impulse) * inverse_mass; }
 };
 
 /// A body's principal axes, which turn with it in each substep. Its middle moment of inertia is about Y.
