@@ -80,6 +80,16 @@ TEST_F(Gallery, TheBridgeBearsTheWalkerButNotTheBoulder) {
     EXPECT_NEAR(state("boulder").position.y, 0.8, 0.3);
 }
 
+TEST_F(Gallery, TheHarboursCratesFloatAndItsCarStopsOnTheQuay) {
+    open("harbour");
+    run_to(1200);
+    // The surface is at -1, and a crate 0.6 m tall sinks by its share of the water's density.
+    EXPECT_NEAR(state("crate 1").position.y, -1 + 0.3 - 0.6 * 0.3, 0.02);
+    EXPECT_NEAR(state("lift").position.y, 2.5, 1e-9);
+    EXPECT_TRUE(state("car").asleep);
+    EXPECT_GT(state("car").position.y, 0.5);
+}
+
 TEST_F(Gallery, EverySolidEndsInTheValley) {
     open("terrain");
     run_to(900);

@@ -42,6 +42,12 @@ TEST(Policy, EachCapRefusesWhatIsJustOverItAndNamesTheField) {
         {"field.stiffness", 1e7, [](double x) { return AddField{Spring{"a", {0, 5, 0}, x}}; }},
         {"joint.motor.max_force", 1e6, [&](double x) { return hinge({0, x}); }},
         {"joint.motor.speed", 100, [&](double x) { return hinge({-x, 1}); }},
+        {"joint.motor.stiffness", 1e7, [&](double x) { return hinge({0, 1, 0, x}); }},
+        {"restitution", 1, [](double x) { return Set{.body = "a", .restitution = x}; }},
+        {"center_of_mass", 50, [](double x) { return Set{.body = "a", .center_of_mass = Vec3{x, 0, 0}}; }},
+        {"mass", 1e7, [](double x) { return Set{.body = "a", .mass = x}; }},
+        {"vehicle.wheels[0].max_torque", 1e6,
+         [](double x) { return Set{.body = "a", .vehicle = Vehicle{.wheels = {{.radius = 1, .max_torque = x}}}}; }},
         {"force", 1e7, [](double x) { return Force{"a", {0, x, 0}}; }},
         {"torque", 1e7, [](double x) { return Torque{"a", {0, 0, -x}}; }},
         {"impulse", 1e6, [](double x) { return Impulse{"a", {x, 0, 0}}; }},
@@ -70,6 +76,22 @@ TEST(Policy, MassAndSizeAreThoseThatTheBodyWouldHave) {
     EXPECT_THAT(seat.run(Spawn{{.shape = Sphere{1}, .mass = 1e-6}}).error, HasSubstr("under the least"));
     const Compound wide{std::vector<CompoundChild>{{Sphere{1}, {60, 0, 0}}, {Sphere{1}, {-60, 0, 0}}}};
     EXPECT_THAT(seat.run(Spawn{{.shape = wide}}).error, HasSubstr("body.shape: 61 m"));
+}
+
+TEST(Policy, AnEditCannotMakeWhatASpawnCouldNot) {
+    Rig rig(scene_with_floor());
+    Seat& seat = rig.join(Transport::Tcp);
+    ASSERT_TRUE(seat.run(Spawn{{.name = "a", .shape = Sphere{1}, .position = {0, 5, 0}}}).ok());
+    EXPECT_THAT(seat.run(Set{.body = "a", .motion = Motion::Kinematic}).error, HasSubstr("not dynamic"));
+    EXPECT_THAT(seat.run(Set{.body = "a", .shape = Sphere{1, Scale{60, 60, 60}}}).error, StartsWith("shape: 60 m"));
+    EXPECT_THAT(seat.run(Set{.body = "a", .shape = Box{{20, 20, 20}}}).error, StartsWith("mass: 6.4e+07 kg"));
+    const Compound bouncy{{{.shape = Sphere{1}, .restitution = 2}}};
+    EXPECT_THAT(seat.run(Set{.body = "a", .shape = bouncy}).error, HasSubstr("restitution"));
+    EXPECT_EQ(seat.run(Set{.body = "a", .character = Character{}}).error, "");
+    EXPECT_THAT(seat.run(Set{.body = "a", .remove = {RemovableKey::Character}}).error, HasSubstr("not dynamic"));
+    EXPECT_EQ(seat.run(Set{.body = "a", .motion = Motion::Dynamic}).error, "");
+    EXPECT_THAT(seat.run(Explode{{}, 5, 100}).error, HasSubstr("may make an explosion"));
+    EXPECT_EQ(join_as_admin(rig).run(Explode{{}, 5, 100}).error, "");
 }
 
 TEST(Policy, APlayerSpawnsOnlyDynamicBodiesAndJoinsOnlyItsOwnExceptInAWorldItMade) {

@@ -24,6 +24,29 @@ TEST(RulesScript, FunctionsAreCalledInOrderWithTheirPlayers) {
                                           "input ann -1.0 4 nil", "leave ann 2", "tick 0 1", "tick 1 1"));
 }
 
+TEST(RulesScript, EveryKeyOfABodyCanBeSetAndRead) {
+    EXPECT_EQ(outcome_of(R"(world.set{body = "ball", shape = {type = "box", half_extents = {1, 1, 1}, scale = 0.5},
+                                      friction = 0.25, group = 3, lock_rotation = {true, false, true}}
+                            local b = world.body("ball")
+                            print(b.shape.type, b.shape.half_extents, b.friction, b.group, b.lock_rotation[3], b.mass))"),
+              "box (0.5, 0.5, 0.5) 0.25 3 true 80.0");
+    EXPECT_EQ(outcome_of(R"(world.add_field{type = "drag", coefficient = 1, name = "air"} world.remove_field("air")
+                            local joint = world.add_joint{type = "hinge", a = "ball", anchor = {0, 2, 0}, axis = {0, 0, 1}}
+                            print(world.joint_state{joint = joint}.position, #world.contacts{body = "ball"}.contacts))"),
+              "0.0 0");
+}
+
+TEST(RulesScript, ABodyCanBeHandedOnlyToAPlayerWhoIsThere) {
+    OfflineGame game(scripted(R"(
+        function rules.join(p)
+          print((pcall(world.set, {body = "ball", owner = p.id + 1})))
+          world.set{body = "ball", owner = p.id}
+          print(world.body("ball").owner)
+        end)"));
+    game.run(1, [&] { game.runner->join(ann); });
+    EXPECT_THAT(game.printed, ElementsAre("false", "1"));
+}
+
 TEST(RulesScript, CommandsAndQueriesActAtOnce) {
     // 160 N s on 80 kg, and a ray from 5 m up to the top of a ball whose centre is 1 m up.
     EXPECT_EQ(outcome_of(R"(world.impulse{body = "ball", impulse = {160, 0, 0}} print(world.body("ball").velocity))"),

@@ -105,16 +105,20 @@ void float_body(WorldState& world, Index slot) {
 
     const auto tick = static_cast<float>(world.tick_length());
     const Vec3 arm = wet.moment / wet.displaced;
-    const Vec3 force = wet.flow_force - (velocity + cross(body.spin, arm)) * wet.linear_drag - gravity * wet.displaced;
-    const float mass = borne_mass(world, slot, gravity), share = safe_share(wet, mass, gravity, tick);
+    const float share = safe_share(wet, borne_mass(world, slot, gravity), gravity, tick);
+    // A bob that is too quick for the step is damped, as an implicit method would damp it.
+    const float added_drag = wet.per_depth * length(gravity) * tick * std::min(1 / share - 1, 0.5F);
+    const Vec3 at_arm = velocity + cross(body.spin, arm);
+    const Vec3 force =
+        wet.flow_force - at_arm * wet.linear_drag - Vec3{0, at_arm.y * added_drag, 0} - gravity * wet.displaced;
     const Vec3 others = share < 1 ? mean_acceleration(world, slot, tick) * body.mass : Vec3{};
     body.force += (force + others) * share - others;
 
     const Shape& shape = world.shape(slot);
     const Quat frame = body.rotation * shape.principal_axes;
     const Vec3 momentum_per_kilogram = rotate(frame, scale(unrotate(frame, body.spin), shape.moments));
-    body.torque +=
-        cross(arm, force) * share - momentum_per_kilogram * std::min(wet.angular_drag * share, body.mass / tick);
+    body.torque += cross(arm, force) * share -
+                   momentum_per_kilogram * std::min((wet.angular_drag + added_drag) * share, body.mass / tick);
     limit_pushes(body);
 }
 

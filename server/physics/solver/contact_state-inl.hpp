@@ -44,9 +44,14 @@ struct ContactHead {
     bool has_surfaces;  ///< Some manifold has a belt or rolling resistance.
 };
 
+/// Each lane's Mobility::position_locks.
+HWY_INLINE Lanes locks_of(const LaneBodies& bodies, const Mobility* mobility) {
+    return gather(picked(mobility, bodies.sources, offsetof(Mobility, z))).w;
+}
+
 /// Zeroes the components along which each lane's body cannot move.
 HWY_INLINE Lanes3 along_free_axes(const Lanes3& v, const LaneBodies& bodies, const Mobility* mobility) {
-    Lanes locks = gather(picked(mobility, bodies.sources, offsetof(Mobility, z))).w;
+    Lanes locks = locks_of(bodies, mobility);
     const auto unless_locked = [&](Lanes component, float bit) HWY_ATTR {
         const LaneMask locked = locks >= all(bit);
         locks = choose(locked, locks - all(bit), locks);

@@ -169,19 +169,25 @@ private:
     /// The speed along one unit axis that a unit impulse along another gives, without turning. `cosine` is their dot
     /// product.
     [[nodiscard]] HWY_INLINE Lanes linear_response(const Lanes3& first, const Lanes3& second, float cosine) const {
-        const Lanes free = (head_.a.inverse_mass + head_.b.inverse_mass) * all(cosine);
-        if (HWY_LIKELY(!head_.has_locks)) return free;
-        const auto lost = [&](const LaneBodies& side) HWY_ATTR {
-            return dot(first - along_free_axes(first, side, problem_.mobility), second) * side.inverse_mass;
+        if (HWY_LIKELY(!head_.has_locks)) return (head_.a.inverse_mass + head_.b.inverse_mass) * all(cosine);
+        const auto of = [&](const LaneBodies& side) HWY_ATTR {
+            const Lanes free_part = dot(along_free_axes(first, side, problem_.mobility), second);
+            return choose(locks_of(side, problem_.mobility) > zero(), free_part, all(cosine)) * side.inverse_mass;
         };
-        return free - (lost(head_.a) + lost(head_.b));
+        return of(head_.a) + of(head_.b);
+    }
+
+    /// A response below this, in a lane with locks, comes from rounding and not from a way to move.
+    [[nodiscard]] HWY_INLINE Lanes negligible_response() const {
+        const Lanes a = head_.a.inverse_mass, b = head_.b.inverse_mass, least = hn::Min(a, b);
+        const LaneMask locked = locks_of(head_.a, problem_.mobility) + locks_of(head_.b, problem_.mobility) > zero();
+        return choose(locked, choose(least > zero(), least, a + b) * all(1e-4F), zero());
     }
 
     /// 0 for a row along which locks let neither body move.
-    [[nodiscard]] HWY_INLINE Lanes mass_for(Lanes linear, Lanes angular) const {
-        const Lanes mass = inverse_or_zero(linear + angular);
-        if (HWY_LIKELY(!head_.has_locks)) return mass;
-        return choose(linear + angular > (head_.a.inverse_mass + head_.b.inverse_mass) * all(1e-4F), mass, zero());
+    [[nodiscard]] HWY_INLINE Lanes mass_for(Lanes response) const {
+        const Lanes mass = inverse_or_zero(response);
+        return HWY_LIKELY(!head_.has_locks) ? mass : choose(response > negligible_response(), mass, zero());
     }
 
     /// Returns the centre of friction: that of the last step's pressure, or else of the nearest points.
@@ -202,7 +208,7 @@ private:
             ContactRow& row = rows_[i];
             points[i] = manifolds.read(offsetof(Manifold, points) + i * sizeof(Vec3)).xyz;
             row.levers = frame.levers(points[i], head_.normal);
-            row.mass = choose(present, mass_for(inverse_mass, response(row.levers, row.levers)), zero());
+            row.mass = choose(present, mass_for(inverse_mass + response(row.levers, row.levers)), zero());
             row.start_separation = row.separation = choose(present, separations[i], all(far_separation));
             row.impulse = choose(row.mass > zero(), forces[i] * all(problem_.substep), zero());
             row.total = row.rebound = zero();
@@ -247,15 +253,8 @@ private:
         // Scaled by the trace, so that the products stay in a float's range for any mass.
         Lanes uu = linear_response(head_.u, head_.u, 1) + response(head_.along_u, head_.along_u);
         Lanes vv = linear_response(head_.v, head_.v, 1) + response(head_.along_v, head_.along_v);
-        if (HWY_UNLIKELY(head_.has_locks)) {
-            // Locks can leave only one way to slide, or none. This keeps the 2 x 2 response invertible.
-            const auto locks = [&](const LaneBodies& side) HWY_ATTR {
-                return gather(picked(problem_.mobility, side.sources, offsetof(Mobility, z))).w;
-            };
-            const Lanes give = choose(locks(head_.a) + locks(head_.b) > zero(),
-                                      (head_.a.inverse_mass + head_.b.inverse_mass) * all(1e-3F), zero());
-            uu += give, vv += give;
-        }
+        // Locks can leave only one way to slide, or none. This keeps the 2 x 2 response invertible.
+        if (HWY_UNLIKELY(head_.has_locks)) uu += negligible_response(), vv += negligible_response();
         const Lanes unit = inverse_or_zero(uu + vv);
         const Lanes uv = (linear_response(head_.u, head_.v, 0) + response(head_.along_u, head_.along_v)) * unit;
         uu *= unit, vv *= unit;

@@ -71,11 +71,12 @@ void OverlapSolver::add_rows(const Link<Manifold>& link, std::span<const Mobilit
         const Vec3 lever_a = a.matrix() * cross(manifold.points[i] - manifold.center_a, manifold.normal) * a.movable;
         const Vec3 lever_b = b.matrix() * cross(manifold.points[i] - manifold.center_b, manifold.normal) * b.movable;
         const auto linear = [&](const Mobility& body) {
-            return body.inverse_mass * (1 - length_squared(manifold.normal - body.free_part(manifold.normal)));
+            return body.inverse_mass * (body.position_locks > 0 ? length_squared(body.free_part(manifold.normal)) : 1);
         };
         const float response = linear(a) + linear(b) + length_squared(lever_a) + length_squared(lever_b);
         // Locks may let neither body move this way.
-        const float mass = response > 1e-4F * (a.inverse_mass + b.inverse_mass) ? 1 / response : 0;
+        const float least = std::min(a.inverse_mass, b.inverse_mass);
+        const float mass = response > 1e-4F * (least > 0 ? least : a.inverse_mass + b.inverse_mass) ? 1 / response : 0;
         rows_.push_back({link.a, link.b, manifold.normal, lever_a, lever_b, mass,
                          std::min(-manifold.separations[i] - allowed, most)});
         manifold.separations[i] = std::max(manifold.separations[i], -allowed);

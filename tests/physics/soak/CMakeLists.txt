@@ -5,6 +5,8 @@ add_executable(physics_soak
     convergence_law.cpp
     energy_laws.cpp
     families.cpp
+    game_families.cpp
+    game_laws.cpp
     joint_laws.cpp
     laws.cpp
     linkage.cpp
@@ -20,7 +22,7 @@ tumble_test_options(physics_soak)
 set_target_properties(physics_soak PROPERTIES UNITY_BUILD ON)
 target_link_libraries(physics_soak PRIVATE tumble::physics nlohmann_json::nlohmann_json)
 
-add_test(NAME PhysicsSoak.Seeds COMMAND physics_soak 45 --threads 1)
+add_test(NAME PhysicsSoak.Seeds COMMAND physics_soak 56 --threads 1)
 add_test(NAME PhysicsSoak.Program COMMAND /usr/bin/python3 -B -m unittest -v test_program
          WORKING_DIRECTORY ${CMAKE_CURRENT_SOURCE_DIR})
 set_tests_properties(PhysicsSoak.Seeds PhysicsSoak.Program PROPERTIES TIMEOUT 600 LABELS physics_soak)

@@ -134,6 +134,17 @@ bool Builder::try_add(const Body& body) {
     return false;
 }
 
+void Builder::scatter(int count, DVec3 center, Vec3 spread, float speed, float most_spin) {
+    for (int attempts = 6 * count; attempts > 0 && count > 0; --attempts) {
+        Body body = dynamic_body(solid());
+        body.def.position = center + widen(physics::scale(vector(1), spread));
+        const Vec3 course = direction();
+        body.def.velocity = widen(course * up_to(speed));
+        body.def.angular_velocity = spin(most_spin);
+        if (try_add(body)) --count;
+    }
+}
+
 namespace {
 
 constexpr std::uint32_t floor_cells = 11;

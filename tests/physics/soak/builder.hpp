@@ -35,6 +35,8 @@ public:
 
     /// Adds the body unless it would overlap another, and tells whether it did.
     bool try_add(const Body& body);
+    /// Adds up to `count` moving bodies, with their origins within `spread` of `center` on each axis.
+    void scatter(int count, DVec3 center, Vec3 spread, float speed, float most_spin);
     /// Adds a static floor of any kind near y = 0, with four planes around it as walls, `half_width` from the origin.
     /// Hills are at most `half_width` / 8 high.
     void add_ground(float half_width, bool hilly);

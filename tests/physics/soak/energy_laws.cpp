@@ -53,12 +53,21 @@ double negligible_energy(const Scene& scene) {
     return mass * (length(scene.settings.gravity) * settling_height + negligible_speed * negligible_speed / 2);
 }
 
-/// A kinematic body that moves can do any amount of work, and so can whatever works off an overlap.
+/// A kinematic body that moves can do any amount of work, and so can whatever works off an overlap, a command,
+/// water, a belt, a character or a servo.
 bool has_unbounded_source(const Scene& scene) {
-    return scene.starts_overlapped || std::ranges::any_of(scene.bodies, [](const Body& body) {
-               return body.def.motion == Motion::Kinematic &&
-                      (body.def.velocity != DVec3{} || body.def.angular_velocity != Vec3{});
-           });
+    const auto works = [](const Body& body) {
+        const BodyDef& def = body.def;
+        const bool driven =
+            def.motion == Motion::Kinematic && (def.velocity != DVec3{} || def.angular_velocity != Vec3{});
+        return driven || def.surface_velocity != Vec3{} || def.character;
+    };
+    const auto has_servo = [](const Joint& joint) {
+        const auto* ball = std::get_if<BallJoint>(&joint.type);
+        return (ball != nullptr && ball->motor) || motor_of(joint).value_or(Motor{}).target;
+    };
+    return scene.starts_overlapped || scene.water || scene.has_actions() || std::ranges::any_of(scene.bodies, works) ||
+           std::ranges::any_of(scene.joints, has_servo);
 }
 
 /// A motor does work only below its speed, so this bounds the power of all, W.
@@ -71,7 +80,7 @@ double motor_power(const Scene& scene) {
 
 /// Limits stop a joint without a bounce, and motors and dampers brake it.
 bool takes_energy(const Joint& joint) {
-    if (motor_of(joint)) return true;
+    if (motor_of(joint) || std::holds_alternative<GenericJoint>(joint.type)) return true;
     if (const auto* ball = std::get_if<BallJoint>(&joint.type)) return ball->cone || ball->twist;
     if (const auto* hinge = std::get_if<HingeJoint>(&joint.type)) return hinge->limits.has_value();
     if (const auto* slider = std::get_if<SliderJoint>(&joint.type)) return slider->limits.has_value();
@@ -96,6 +105,9 @@ void check_energy(const Scene& scene, const Trace& trace, Verdict& verdict) {
     const double slack = negligible_energy(scene), start = energy_of(scene, trace.frames[0]).total();
     const auto window = static_cast<std::size_t>(std::ceil(impact_time / step)) + 1;
     bool lossless = is_lossless(scene);
+    // Wheels and their springs hold energy that the states do not show.
+    const bool stores =
+        std::ranges::any_of(scene.bodies, [](const Body& body) { return body.def.vehicle.has_value(); });
 
     std::vector<double> totals;
     double ceiling = start, most_kinetic = 0;
@@ -110,7 +122,7 @@ void check_energy(const Scene& scene, const Trace& trace, Verdict& verdict) {
 
         // What has been missing for longer than an impact lasts is lost, and may not come back.
         const double recent = std::ranges::max(std::span(totals).last(std::min(window, totals.size())));
-        ceiling = std::min(ceiling, recent);
+        if (!stores) ceiling = std::min(ceiling, recent);
         lossless = lossless && !nears_speed_caps(scene, trace.frames[i]);
         const double share = loss_share + loss_share_a_second * static_cast<double>(i) * step;
         if (lossless) verdict.check(Law::EnergyLoss, {start - recent, share * most_kinetic + slack, trace.tick_of(i)});
@@ -121,6 +133,12 @@ void check_energy(const Scene& scene, const Trace& trace, Verdict& verdict) {
 /// moves under friction and damping must still be losing energy or height, and what is still must be asleep.
 void check_sleep(const Scene& scene, const Trace& trace, Verdict& verdict) {
     if (!scene.settles) return;
+    if (scene.water) {
+        // Water slows everything that is in it.
+        const BodyState& last = trace.frames.back().back();
+        const double speed = last.asleep ? 0 : std::max(fastest_point(scene.bodies.back(), last), 1e-9);
+        return verdict.check(Law::Sleep, {speed, 0, trace.tick_of(trace.frames.size() - 1)});
+    }
     constexpr double watched_time = 3;    // s
     constexpr double still_speed = 0.01;  // m/s, well under the speed at which the engine lets a body sleep
     constexpr double least_loss = 0.25;   // A share of the mean kinetic energy. Damping alone takes 3 times it.

@@ -5,6 +5,7 @@
 
 #include "server/physics/math/functions.hpp"
 #include "tests/physics/soak/builder.hpp"
+#include "tests/physics/soak/game_families.hpp"
 #include "tests/physics/soak/linkage.hpp"
 
 namespace tumble::physics::soak {
@@ -14,18 +15,6 @@ constexpr float top_speed = 50;  // m/s
 constexpr float top_spin = 30;   // rad/s
 constexpr std::array all_topologies{Topology::Chain, Topology::Chain, Topology::Tree,
                                     Topology::Hub,   Topology::Loop,  Topology::Bridge};
-
-/// Adds up to `count` moving bodies, with their origins within `spread` of `center` on each axis.
-void scatter(Builder& b, int count, DVec3 center, Vec3 spread, float speed, float spin) {
-    for (int attempts = 6 * count; attempts > 0 && count > 0; --attempts) {
-        Body body = b.dynamic_body(b.solid());
-        body.def.position = center + widen(scale(b.vector(1), spread));
-        const Vec3 course = b.direction();
-        body.def.velocity = widen(course * b.up_to(speed));
-        body.def.angular_velocity = b.spin(spin);
-        if (b.try_add(body)) --count;
-    }
-}
 
 /// Adds a body that flies from `distance` away toward `target`. Until the launch tick it waits there.
 void add_projectile(Builder& b, DVec3 target, Vec3 from, float distance, float speed) {
@@ -103,7 +92,7 @@ std::vector<CompoundChild> walls_of(Vec3 inside, float half_thickness) {
 Vec3 draw_room_size(Builder& b) { return (splat(5.5F) + b.rng.vector(1.5F)) * b.scale; }
 
 void fill_room(Builder& b, Vec3 inside, float speed, float spin) {
-    scatter(b, b.rng.pick(std::array{1, 2, 4, 6}), {}, inside - splat(b.scale), speed, spin);
+    b.scatter(b.rng.pick(std::array{1, 2, 4, 6}), {}, inside - splat(b.scale), speed, spin);
 }
 
 /// Bodies fly about in a still room of boxes, planes or a mesh.
@@ -156,7 +145,7 @@ void build_terrain(Builder& b) {
     const float half_width = 12 * b.scale;
     b.add_ground(half_width, !b.rng.one_in(3));
     const int count = b.rng.pick(std::array{1, 1, 2, 3});
-    scatter(b, count, {0, 3 * b.scale, 0}, Vec3{8, 1, 8} * b.scale, b.rng.one_in(3) ? top_speed : 5, top_spin);
+    b.scatter(count, {0, 3 * b.scale, 0}, Vec3{8, 1, 8} * b.scale, b.rng.one_in(3) ? top_speed : 5, top_spin);
     if (b.rng.one_in(3)) {
         for (Body& body : b.scene.bodies) body.def.friction = 0;
     } else if (b.rng.one_in(3)) {
@@ -197,7 +186,7 @@ void build_linkage(Builder& b) {
 void build_pile(Builder& b) {
     b.add_ground(8 * b.scale, b.rng.one_in(3));
     if (b.rng.one_in(4)) add_linkage(b, {.topology = Topology::Tree, .links = 3, .start = {0, 5 * b.scale, 0}});
-    scatter(b, b.rng.pick(std::array{1, 2, 4, 8}), {0, 7 * b.scale, 0}, Vec3{1.5F, 5, 1.5F} * b.scale, 1, 3);
+    b.scatter(b.rng.pick(std::array{1, 2, 4, 8}), {0, 7 * b.scale, 0}, Vec3{1.5F, 5, 1.5F} * b.scale, 1, 3);
     b.make_settle();
 }
 
@@ -233,20 +222,25 @@ void build_convergence(Builder& b) {
     } else {
         b.scene.settings.gravity = rotate(rotation_by({0, 0, b.rng.between(0, 0.5F)}), b.scene.settings.gravity);
         b.add_ground(30, false);
-        scatter(b, 1, {0, 1.5 * b.scale, 0}, splat(b.scale / 2), 10, 10);
+        b.scatter(1, {0, 1.5 * b.scale, 0}, splat(b.scale / 2), 10, 10);
     }
     b.run_for(1);
 }
 
-constexpr std::array<Family, 9> all_families{{{"collision", build_collision},
-                                              {"board", build_board},
-                                              {"room", build_room},
-                                              {"moving_room", build_moving_room},
-                                              {"terrain", build_terrain},
-                                              {"linkage", build_linkage},
-                                              {"pile", build_pile},
-                                              {"overlap", build_overlap},
-                                              {"convergence", build_convergence}}};
+constexpr std::array<Family, 14> all_families{{{"collision", build_collision},
+                                               {"board", build_board},
+                                               {"room", build_room},
+                                               {"moving_room", build_moving_room},
+                                               {"terrain", build_terrain},
+                                               {"linkage", build_linkage},
+                                               {"pile", build_pile},
+                                               {"overlap", build_overlap},
+                                               {"convergence", build_convergence},
+                                               {"surfaces", build_surfaces},
+                                               {"water", build_water},
+                                               {"servos", build_servos},
+                                               {"driving", build_driving},
+                                               {"playground", build_playground}}};
 
 }  // namespace
 

@@ -58,6 +58,15 @@ public:
         return {std::abs(span - length(link.anchor_a - link.anchor_b))};
     }
 
+    /// The soak's generic joints leave free only the X axis, or all three angles.
+    JointError operator()(const GenericJoint& generic) const {
+        const Vec3 axis = rotate(generic.rotation, Vec3{1, 0, 0});
+        if (const auto& free = generic.linear[0]) return (*this)(SliderJoint{generic.anchor, axis, free->limits});
+        if (generic.angular[1]) return (*this)(BallJoint{generic.anchor, axis});
+        if (const auto& free = generic.angular[0]) return (*this)(HingeJoint{generic.anchor, axis, free->limits});
+        return (*this)(FixedJoint{generic.anchor});
+    }
+
 private:
     [[nodiscard]] DVec3 offset(DVec3 on_a, DVec3 on_b) const {
         return unrotate(turn_of_b_,

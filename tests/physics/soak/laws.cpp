@@ -33,7 +33,7 @@ Verdict judge(const Scene& scene, double leniency) {
     verdict.check(Law::Finite, {trace.blew_up ? 1.0 : 0.0, 0, trace.tick_of(trace.frames.size())});
     if (trace.blew_up) return verdict;
     for (const auto check : {check_energy, check_momentum, check_sleep, check_joints, check_containment, check_solidity,
-                             check_convergence})
+                             check_convergence, check_locks, check_buoyancy, check_events, check_restore})
         check(scene, trace, verdict);
     return verdict;
 }

@@ -23,7 +23,11 @@ enum class Law : std::uint8_t {
     Penetration,
     Sleep,
     SleepingOverlap,
-    Convergence
+    Convergence,
+    Locks,
+    Buoyancy,
+    Events,
+    Restore
 };
 
 struct LawLabel {
@@ -31,7 +35,7 @@ struct LawLabel {
 };
 
 /// In the order of Law.
-constexpr std::array<LawLabel, 13> law_labels{{{"finite", "runs"},
+constexpr std::array<LawLabel, 17> law_labels{{{"finite", "runs"},
                                                {"energy_gain", "J"},
                                                {"energy_loss", "J"},
                                                {"momentum", "kg m/s"},
@@ -43,7 +47,11 @@ constexpr std::array<LawLabel, 13> law_labels{{{"finite", "runs"},
                                                {"penetration", "m"},
                                                {"sleep", "m/s"},
                                                {"sleeping_overlap", "m"},
-                                               {"convergence", "m"}}};
+                                               {"convergence", "m"},
+                                               {"locks", "m or rad/s"},
+                                               {"buoyancy", "kg"},
+                                               {"events", "events"},
+                                               {"restore", "runs"}}};
 
 /// How far a run was from a law at one tick, and how far it may be.
 struct Deviation {
@@ -91,5 +99,9 @@ void check_joints(const Scene& scene, const Trace& trace, Verdict& verdict);
 void check_containment(const Scene& scene, const Trace& trace, Verdict& verdict);
 void check_solidity(const Scene& scene, const Trace& trace, Verdict& verdict);
 void check_convergence(const Scene& scene, const Trace& trace, Verdict& verdict);
+void check_locks(const Scene& scene, const Trace& trace, Verdict& verdict);
+void check_buoyancy(const Scene& scene, const Trace& trace, Verdict& verdict);
+void check_events(const Scene& scene, const Trace& trace, Verdict& verdict);
+void check_restore(const Scene& scene, const Trace& trace, Verdict& verdict);
 
 }  // namespace tumble::physics::soak

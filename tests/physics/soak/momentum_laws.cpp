@@ -50,7 +50,9 @@ Momenta momenta_of(const Scene& scene, const Frame& frame) {
 
 bool is_isolated(const Scene& scene) {
     const auto is_free = [](const Body& body) {
-        return body.is_dynamic() && body.def.linear_damping == 0 && body.def.angular_damping == 0;
+        const bool locked =
+            body.def.lock_position != std::array<bool, 3>{} || body.def.lock_rotation != std::array<bool, 3>{};
+        return body.is_dynamic() && !locked && body.def.linear_damping == 0 && body.def.angular_damping == 0;
     };
     return scene.settings.gravity == DVec3{} && !scene.bodies.empty() && std::ranges::all_of(scene.bodies, is_free) &&
            std::ranges::all_of(scene.joints, [](const Joint& joint) { return joint.b.has_value(); });

@@ -24,11 +24,15 @@ bool Scene::has_joint(std::size_t body) const {
     return std::ranges::any_of(joints, [&](const Joint& joint) { return joint.a == body || joint.b == body; });
 }
 
+bool Scene::has_actions() const {
+    return std::ranges::any_of(bodies, [](const Body& body) { return !body.actions.empty(); });
+}
+
 bool Scene::starts_clear(std::size_t body) const {
     const Body& a = bodies[body];
     for (std::size_t other = 0; other < body; ++other) {
         const Body& b = bodies[other];
-        if ((!a.is_dynamic() && !b.is_dynamic()) || are_joined(body, other)) continue;
+        if ((!a.is_dynamic() && !b.is_dynamic() && !a.def.character) || are_joined(body, other)) continue;
         if (overlaps(*a.geometry.shape, {a.def.position, a.def.rotation}, *b.geometry.shape,
                      {b.def.position, b.def.rotation}))
             return false;
@@ -45,6 +49,10 @@ Scene refined(Scene scene, int factor) {
 std::optional<Motor> motor_of(const Joint& joint) {
     if (const auto* hinge = std::get_if<HingeJoint>(&joint.type)) return hinge->motor;
     if (const auto* slider = std::get_if<SliderJoint>(&joint.type)) return slider->motor;
+    if (const auto* generic = std::get_if<GenericJoint>(&joint.type)) {
+        for (const auto& axis : {generic->linear[0], generic->angular[0]})
+            if (axis) return axis->motor;
+    }
     return {};
 }
 

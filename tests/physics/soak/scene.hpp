@@ -4,6 +4,7 @@
 #include <optional>
 #include <stdexcept>
 #include <type_traits>
+#include <variant>
 #include <vector>
 
 #include "server/physics/world.hpp"
@@ -28,11 +29,40 @@ struct Geometry {
     float bounding_radius = 0;  ///< A sphere this large about the origin holds it, m. Infinite for a plane.
 };
 
+struct Walk {
+    Vec3 velocity;
+    float jump = 0;
+};
+
+struct Shove {
+    Vec3 impulse;
+};
+
+struct Travel {
+    Pose pose;
+    std::uint32_t ticks = 1;
+};
+
+/// A `set` of the members that are given.
+struct Edit {
+    std::optional<Geometry> geometry;
+    std::optional<Motion> motion;
+    std::optional<float> mass;
+    std::optional<bool> enabled;
+};
+
+/// A command to a body, which the engine may refuse. An explosion concerns no body in particular.
+struct Action {
+    int tick = 0;
+    std::variant<Walk, DriveControls, Shove, Explosion, Travel, Edit> what;
+};
+
 struct Body {
     Geometry geometry;
     BodyDef def;             ///< Its shape is unset. Its motion is always set, and so is a dynamic body's mass.
     bool delayed = false;    ///< It gets its velocities at the scene's launch tick.
     bool essential = false;  ///< A law depends on it, so shrinking keeps it as it is.
+    std::vector<Action> actions;
 
     [[nodiscard]] bool is_dynamic() const { return def.motion == Motion::Dynamic; }
 };
@@ -57,6 +87,7 @@ struct Scene {
     WorldSettings settings;
     std::vector<Body> bodies;
     std::vector<Joint> joints;
+    std::optional<Water> water;
     int launch_tick = 0;  ///< The laws apply from this tick on. Until then, bodies can fall asleep.
     int last_tick = 0;
 
@@ -65,10 +96,12 @@ struct Scene {
     bool starts_overlapped = false;
     bool settles = false;    ///< Friction and damping must bring everything in it to rest.
     bool converges = false;  ///< It is compared with a run at a higher tick rate, unless it is chaotic.
+    bool restores = false;   ///< It is compared with a run that is saved and restored half way.
 
     [[nodiscard]] bool is_flat() const { return settings.dimensions == 2; }
     [[nodiscard]] bool are_joined(std::size_t a, std::size_t b) const;
     [[nodiscard]] bool has_joint(std::size_t body) const;
+    [[nodiscard]] bool has_actions() const;
     /// Whether a body starts apart from all the bodies before it that it can collide with.
     [[nodiscard]] bool starts_clear(std::size_t body) const;
 };
@@ -76,7 +109,7 @@ struct Scene {
 /// The same scene at `factor` times its tick rate.
 Scene refined(Scene scene, int factor);
 
-/// The motor of a hinge or a slider, if it has one.
+/// The motor of a hinge, a slider or the X axis of a generic joint, if it has one.
 std::optional<Motor> motor_of(const Joint& joint);
 
 }  // namespace tumble::physics::soak

@@ -33,7 +33,9 @@ bool drop_body(Scene& scene, std::size_t body) {
 }
 
 bool is_loose(const Scene& scene, std::size_t body) {
-    return scene.bodies[body].is_dynamic() && !scene.bodies[body].essential && !scene.has_joint(body);
+    const Body& own = scene.bodies[body];
+    const bool tuned = own.def.vehicle || own.def.center_of_mass || own.def.inertia;
+    return own.is_dynamic() && !own.essential && !tuned && !scene.has_joint(body);
 }
 
 /// Turns a hull or a compound into a box, and any other solid into a sphere.
@@ -54,8 +56,9 @@ bool equalise_masses(Scene& scene, std::size_t body) {
     return change(scene.bodies[body].def.mass, std::ranges::find_if(scene.bodies, &Body::is_dynamic)->def.mass);
 }
 
-constexpr std::array<Simplification, 8> body_simplifications{
+constexpr std::array<Simplification, 9> body_simplifications{
     drop_body,
+    [](Scene& scene, std::size_t i) { return !std::exchange(scene.bodies[i].actions, {}).empty(); },
     simplify_shape,
     equalise_masses,
     [](Scene& scene, std::size_t i) { return is_loose(scene, i) && change(scene.bodies[i].def.angular_velocity, {}); },

@@ -148,18 +148,28 @@ void check_containment(const Scene& scene, const Trace& trace, Verdict& verdict)
     for (std::size_t at = scene.starts_overlapped ? trace.frames.size() - 1 : 0; at < trace.frames.size(); ++at) {
         const Frame& frame = trace.frames[at];
         for (std::size_t i = 0; i < frame.size(); ++i) {
-            if (!scene.bodies[i].essential)
+            // A character's origin is at its feet.
+            const Body& body = scene.bodies[i];
+            const DVec3 point = body.def.character ? center_of_mass(body, frame[i]) : frame[i].position;
+            if (!body.essential)
                 verdict.check(Law::Containment,
-                              {escape_of(scene, frame, frame[i].position), escape_tolerance, trace.tick_of(at), i});
+                              {escape_of(scene, frame, point), escape_tolerance, trace.tick_of(at), i});
         }
     }
 }
 
 void check_solidity(const Scene& scene, const Trace& trace, Verdict& verdict) {
+    // An edit can put a body inside another, a one-way body lets it through, and a character may squeeze it.
+    const auto is_exempt = [](const Body& body) {
+        const auto edits = [](const Action& action) { return std::holds_alternative<Edit>(action.what); };
+        return body.def.one_way != Vec3{} || body.def.character || std::ranges::any_of(body.actions, edits);
+    };
+    if (std::ranges::any_of(scene.bodies, is_exempt)) return;
     for (std::size_t a = 0; a < scene.bodies.size(); ++a) {
         if (!scene.bodies[a].is_dynamic()) continue;
         for (std::size_t b = 0; b < scene.bodies.size(); ++b) {
-            if (a == b || scene.are_joined(a, b)) continue;
+            const std::uint32_t group = scene.bodies[a].def.group;
+            if (a == b || scene.are_joined(a, b) || (group != 0 && group == scene.bodies[b].def.group)) continue;
             for (std::size_t at = 1; at < trace.frames.size(); ++at) check_pair(scene, trace, at, a, b, verdict);
         }
     }

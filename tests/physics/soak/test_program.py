@@ -43,7 +43,7 @@ class Program(unittest.TestCase):
         self.assertEqual(json.loads(run.stdout.splitlines()[-1])["hash"], digest, path.name)
 
     def test_simulate_reproduces_each_scene_to_the_bit(self):
-        paths = self.failures("27", "--no-shrink") + self.failures("10", "--family", "linkage", "--no-shrink")
+        paths = self.failures("28", "--no-shrink") + self.failures("10", "--family", "linkage", "--no-shrink")
         for path in {path.stem.split("-")[-1]: path for path in paths}.values():
             self.assert_reproduced(path)
 

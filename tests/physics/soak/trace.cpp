@@ -4,6 +4,7 @@
 #include <cmath>
 
 #include "server/physics/limits.hpp"
+#include "server/physics/saved_world.hpp"
 #include "server/physics/shapes/shape.hpp"
 
 namespace tumble::physics::soak {
@@ -13,7 +14,7 @@ std::vector<BodyId> populate(World& world, const Scene& scene) {
     std::vector<BodyId> ids;
     for (const Body& body : scene.bodies) {
         BodyDef def = body.def;
-        def.shape = body.geometry.shape;
+        def.shape = base_of(body.geometry.shape);
         if (body.delayed) def.velocity = {}, def.angular_velocity = {};
         ids.push_back(accepted(world.add_body(def)));
     }
@@ -22,7 +23,36 @@ std::vector<BodyId> populate(World& world, const Scene& scene) {
         if (joint.b) def.b = ids[*joint.b];
         accepted(world.add_joint(def));
     }
+    if (scene.water) accepted(world.add_field(*scene.water));
     return ids;
+}
+
+struct Actor {
+    World& world;
+    BodyId body;
+
+    void operator()(const Walk& walk) const { (void)world.move_character(body, walk.velocity, walk.jump); }
+    void operator()(const DriveControls& controls) const { (void)world.drive(body, controls); }
+    void operator()(const Shove& shove) const { (void)world.apply_impulse(body, shove.impulse); }
+    void operator()(const Explosion& explosion) const { (void)world.explode(explosion); }
+    void operator()(const Travel& travel) const { (void)world.move_to(body, travel.pose, travel.ticks); }
+
+    void operator()(const Edit& edit) const {
+        if (edit.enabled) return (void)world.edit_body(body, {.enabled = edit.enabled});
+        BodyDef def = world.definition(body);
+        if (edit.geometry) def.shape = edit.geometry->shape;
+        if (edit.mass) def.mass = edit.mass;
+        if (edit.motion) def.motion = edit.motion;
+        if (edit.motion == Motion::Static) def.velocity = {}, def.angular_velocity = {};
+        (void)world.redefine_body(body, def);
+    }
+};
+
+void act(World& world, const Scene& scene, const std::vector<BodyId>& ids, int tick) {
+    for (std::size_t i = 0; i < ids.size(); ++i) {
+        for (const Action& action : scene.bodies[i].actions)
+            if (action.tick == tick) std::visit(Actor{world, ids[i]}, action.what);
+    }
 }
 
 /// Every body's state. Empty if a body is gone or its state is not finite.
@@ -46,7 +76,7 @@ bool is_all_asleep(const Scene& scene, const Frame& frame) {
 
 }  // namespace
 
-Trace simulate(const Scene& scene) {
+Trace simulate(const Scene& scene, std::optional<int> restored_at) {
     World world = accepted(World::create(scene.settings));
     const std::vector<BodyId> ids = populate(world, scene);
     for (int tick = 0; tick < scene.launch_tick; ++tick) world.step();
@@ -64,7 +94,10 @@ Trace simulate(const Scene& scene) {
         if (trace.blew_up) break;
         trace.frames.push_back(std::move(*frame));
         if (tick == scene.last_tick || (scene.settles && is_all_asleep(scene, trace.frames.back()))) break;
+        if (tick == restored_at) world = accepted(World::restore(world.save()));
+        act(world, scene, ids, tick);
         world.step();
+        for (const Event& event : world.events()) trace.events.emplace_back(tick + 1, event);
     }
     trace.hash = world.hash();
     return trace;

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <cstdint>
+#include <utility>
 #include <vector>
 
 #include "tests/physics/soak/scene.hpp"
@@ -13,7 +14,8 @@ using Frame = std::vector<BodyState>;
 /// What happened in a run, from the launch tick on.
 struct Trace {
     std::vector<Frame> frames;
-    std::uint64_t hash = 0;  ///< The world's, after the last frame.
+    std::vector<std::pair<int, Event>> events;  ///< Each with its tick.
+    std::uint64_t hash = 0;                     ///< The world's, after the last frame.
     int first_tick = 0;
     bool blew_up = false;  ///< It ends early because a body then left the world's bounds or was not finite.
 
@@ -21,7 +23,8 @@ struct Trace {
 };
 
 /// Runs a scene as `tumble simulate` would. A scene that settles ends when all of it is asleep.
-Trace simulate(const Scene& scene);
+/// At the tick `restored_at`, the world is saved and restored.
+Trace simulate(const Scene& scene, std::optional<int> restored_at = {});
 
 DVec3 center_of_mass(const Body& body, const BodyState& state);
 /// About the body's centre of mass, kg m^2/s. For dynamic bodies.

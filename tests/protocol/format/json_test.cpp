@@ -34,6 +34,12 @@ TEST(Json, CommandsSurviveWritingAndReading) {
     for (const Command& command : sample_commands()) EXPECT_EQ(from_json<Command>(json::to_text(command)), command);
 }
 
+TEST(Json, AScaleMayBeOneNumberAndAMotorKeepsWhatIsLeftOut) {
+    EXPECT_EQ(from_json<Shape>(R"({"type": "sphere", "radius": 1, "scale": 2})"), Shape(Sphere{1, Scale{2, 2, 2}}));
+    EXPECT_EQ(from_json<Command>(R"({"type": "set_motor", "joint": "j", "speed": 0, "target": [0, 1, 0, 0]})"),
+              Command(SetMotor{.joint = "j", .target_rotation = Quat{0, 1, 0, 0}, .keep_max_force = true}));
+}
+
 TEST(Json, NumbersRoundTrip) {
     std::mt19937_64 random(2);
     for (int round = 0; round < 20'000; ++round) {
