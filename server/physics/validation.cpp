@@ -95,7 +95,7 @@ Checks check_redefinition(const WorldState& world, BodyId body, const BodyDef& d
     Checks checks = check_exists(world, body);
     if (!checks.failed()) checks = check_body(world, def);
     if (checks.failed() || !def.character || !def.enabled) return checks;
-    if (def.shape != world.shapes[body.slot] || find_character(world, body.slot) == nullptr)
+    if (def.shape != base_of(world.shapes[body.slot]) || find_character(world, body.slot) == nullptr)
         check_fit(checks, world, body.slot, def);
     return checks;
 }

@@ -65,7 +65,11 @@ DVec3 origin_of(const Body& body, const Shape& shape) {
 
 void set_keys(WorldState& world, Index slot, const BodyDef& def) {
     Body& body = world.bodies[slot];
-    world.shapes[slot] = shape_of(def);
+    const ShapeRef& shape = world.shapes[slot];
+    const bool same_shape = shape != nullptr && base_of(shape) == def.shape &&
+                            shape->chosen_center == def.center_of_mass && shape->chosen_inertia == def.inertia &&
+                            body.mass == static_cast<float>(mass_of(def));
+    if (!same_shape) world.shapes[slot] = shape_of(def);
     body.motion = motion_of(def), body.mass = static_cast<float>(mass_of(def));
     body.layer = def.layer, body.mask = def.mask, body.group = def.group;
     body.trigger = def.trigger, body.bullet = def.bullet && body.motion != Motion::Static;
