@@ -2,6 +2,7 @@
 
 #include "protocol/message/descriptions.hpp"
 #include "server/physics/math/functions.hpp"
+#include "server/physics/shapes/mass.hpp"
 #include "server/physics/shapes/shape.hpp"
 #include "server/physics/teleport.hpp"
 #include "server/sim/convert.hpp"
@@ -84,10 +85,25 @@ BodyDef with_keys_of(const Set& set, BodyDef def) {
     return def;
 }
 
+bool Simulation::implies_given_mass(const BodyInfo& info) const {
+    if (info.motion != Motion::Dynamic) return false;
+    return info.mass != static_cast<float>(physics::default_density * shapes_.prepare(info.shape).value()->volume);
+}
+
+void Simulation::describe(BodyInfo& info, BodyDef def, const Shape& shape) const {
+    const physics::BodyId body = to_physics(info.id);
+    info.shape = shape, info.motion = from_physics(world_.motion(body)), info.mass = world_.mass(body);
+    info.trigger = def.trigger, info.global = def.global;
+    info.character = def.character && info.motion == Motion::Kinematic;
+    if (def.mass && implies_given_mass(info)) def.mass.reset();
+    info.tag = def.tag, info.data = def.data, info.traits = traits_of(def);
+}
+
 BodyDef Simulation::definition(BodyId body) const {
     const BodyInfo& known = info(body);
     BodyDef def = def_of(known, state(body));
     reflect::copy_fields<BodyTraits>(known.traits ? *known.traits : reflect::defaults<BodyTraits>(), def);
+    if (!def.mass && !def.density && implies_given_mass(known)) def.mass = known.mass;
     def.tag = known.tag, def.data = known.data;
     return def;
 }

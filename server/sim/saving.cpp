@@ -1,7 +1,6 @@
 #include <algorithm>
 
 #include "server/physics/saved_world.hpp"
-#include "server/physics/shapes/mass.hpp"
 #include "server/sim/convert.hpp"
 #include "server/sim/simulation.hpp"
 #include "server/sim/texts.hpp"
@@ -15,15 +14,6 @@ Check add_restored(Roster<Info>& roster, Info info) {
     if (Check fault = inside("name", roster.check_name(info.name))) return fault;
     roster.add(std::move(info));
     return {};
-}
-
-/// Files of version 1 do not say whether a body was given its mass. One that the default density explains was not.
-void recall_given_mass(BodyInfo& body, double volume) {
-    const bool known = body.traits && (body.traits->mass || body.traits->density);
-    if (known || body.motion != Motion::Dynamic || body.mass == static_cast<float>(physics::default_density * volume))
-        return;
-    body.traits = body.traits.value_or(BodyTraits{});
-    body.traits->mass = body.mass;
 }
 
 }  // namespace
@@ -61,7 +51,6 @@ Result<Simulation::Restored> Simulation::restore(physics::SavedWorld world, std:
         if (!shape) return refuse("bodies", i, inside("shape", fault_of(shape)));
         bodies[i].shape = shape->shape;
         world.bodies[i].def.shape = shape->prepared;
-        recall_given_mass(bodies[i], shape->prepared->volume);
     }
     // The engine goes first, as it checks the ids.
     bool exact = false;

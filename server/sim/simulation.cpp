@@ -216,14 +216,6 @@ tl::expected<BodyId, Fault> Simulation::add_body(const BodyDef& def, PlayerId ow
     return id;
 }
 
-void Simulation::describe(BodyInfo& info, const BodyDef& def, const Shape& shape) const {
-    const physics::BodyId body = to_physics(info.id);
-    info.shape = shape, info.motion = from_physics(world_.motion(body)), info.mass = world_.mass(body);
-    info.trigger = def.trigger, info.global = def.global;
-    info.character = def.character && info.motion == Motion::Kinematic;
-    info.tag = def.tag, info.data = def.data, info.traits = traits_of(def);
-}
-
 void Simulation::remove_body(BodyId body) {
     world_.remove_body(to_physics(body));
     forget(body);

@@ -235,7 +235,9 @@ private:
     [[nodiscard]] tl::expected<BodyId, Fault> find_permitted(const BodyRef& body, PlayerId issuer, Access access) const;
     tl::expected<BodyId, Fault> add_body(const BodyDef& def, PlayerId owner);
     /// Fills in `info` from a definition that the engine has accepted. `shape` is the cache's.
-    void describe(BodyInfo& info, const BodyDef& def, const Shape& shape) const;
+    void describe(BodyInfo& info, BodyDef def, const Shape& shape) const;
+    /// Whether the default density does not explain the body's mass. Its traits then need not say that it was given.
+    [[nodiscard]] bool implies_given_mass(const BodyInfo& info) const;
     Check redefine(BodyId body, const Set& set);
     void hand_over(BodyId body, PlayerId owner);
     void remove_body(BodyId body);

@@ -161,7 +161,7 @@ TEST(JsonLines, QueriesAndJointsAreNamed) {
 {"type":"result","tick":0,"ok":true,"hit":true,"body":"ball","t":0.25,"point":[1,2,3],"normal":[0,1,0],)"
                    R"("hits":[{"body":"ball","t":0.25,"point":[1,2,3],"normal":[0,1,0]}]}
 {"type":"result","tick":0,"ok":true,"bodies":["ball"]}
-{"type":"event","tick":0,"event":"joint_break","a":"rope"}
+{"type":"event","tick":0,"event":"joint_break","a":"rope","joint":"rope","point":[0,0,0]}
 {"type":"event","tick":0,"event":"out_of_bounds","a":"ball"}
 )");
 }
