@@ -26,8 +26,8 @@ struct Motor {
     float max_force = 0;  ///< N m or N
     /// An angle or a travel. It makes the motor a servo: a spring toward the target, of at most `max_force`.
     std::optional<float> target;
-    float stiffness = 0;  ///< N m/rad or N/m
-    float damping = 0;    ///< N m s/rad or N s/m. It acts on the difference from `speed`.
+    float stiffness = 0;  ///< N m/rad or N/m. It acts only with a `target`.
+    float damping = 0;    ///< N m s/rad or N s/m. It acts on the difference from `speed`, with or without a `target`.
 };
 
 /// A spring that turns a ball joint toward a pose.
@@ -84,7 +84,8 @@ struct JointAxis {
     std::optional<Motor> motor;
 };
 
-/// A joint with six axes, each of which is locked unless it is given.
+/// A joint with six axes, each of which is locked unless it is given. The linear axes turn with b. Of two free angular
+/// axes, the first of Y, X and Z is fixed in b, and the other in a.
 struct GenericJoint {
     DVec3 anchor;
     Quat rotation;  ///< Turns the world's axes into the joint's.
@@ -97,7 +98,7 @@ struct JointDef {
     BodyId a;
     std::optional<BodyId> b;            ///< By default the world.
     std::optional<float> break_force;   ///< N, as a mean over one step.
-    std::optional<float> break_torque;  ///< N m, as a mean over one step.
+    std::optional<float> break_torque;  ///< N m about a's anchor, as a mean over one step.
     bool collide = false;
 };
 
@@ -112,10 +113,10 @@ struct MotorEdit {
 };
 
 struct JointState {
-    float position = 0;  ///< An angle, a travel or a length.
+    float position = 0;  ///< An angle, a travel or a length. A ball joint's is its whole angle from where it began.
     float speed = 0;     ///< The rate of `position`.
-    float force = 0;     ///< The size of the force that the joint bore in the last step, N.
-    float torque = 0;    ///< The size of that torque, N m.
+    float force = 0;     ///< The size of the mean force that the joint bore in the last step, N.
+    float torque = 0;    ///< The size of the mean torque about a's anchor, N m.
 };
 
 }  // namespace tumble::physics

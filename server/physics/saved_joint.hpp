@@ -24,8 +24,10 @@ struct SavedJoint {
     struct Freedom {
         std::optional<float> low, high;
         Motor motor;  ///< Only its `speed` and `max_force`.
+        /// A ball joint's swing and twist have no spring. Their `rest` holds Y and Z of the rotation vector that turned
+        /// the world's axes into its frames when it was made.
         float stiffness = 0, damping = 0, rest = 0;
-        float value = 0;      ///< The current angle or length. For a hinge it includes whole turns.
+        float value = 0;      ///< The current angle or length. An angle includes whole turns, except a ball joint's.
         bool servo = false;   ///< The motor has a target, which is `rest`.
         bool locked = false;  ///< A locked axis of a generic joint.
     };
@@ -34,7 +36,8 @@ struct SavedJoint {
     Kind kind = Kind::Fixed;
     End a, b;
     std::optional<float> break_force;
-    std::array<Freedom, 2> freedoms;  ///< A ball joint uses both, for swing and twist. Other joints use only the first.
+    std::array<Freedom, 2>
+        freedoms;  ///< A ball joint uses both, for swing and twist. A generic joint uses `axes`, and others the first.
     std::optional<float> break_torque;
     bool collide = false;
     std::vector<Freedom> axes;            ///< A generic joint's six, in the order of GenericAxis.

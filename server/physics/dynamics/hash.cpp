@@ -1,5 +1,7 @@
 #include "server/physics/dynamics/hash.hpp"
 
+#include <cmath>
+
 #include <xxhash.h>
 
 #include "server/physics/support/fixed_vector.hpp"
@@ -24,6 +26,22 @@ void mix(std::uint64_t& hash, const Values&... values) {
     flush();
 }
 
+/// Settings that a joint does not use are left out.
+void mix_joint(std::uint64_t& hash, const Joint& joint) {
+    const JointConstraint& constraint = joint.constraint;
+    mix(hash, joint.generation, joint.a.body, joint.b.body, constraint.freedoms[0].speed,
+        constraint.freedoms[0].max_force);
+    if (joint.collide) mix(hash, joint.collide);
+    if (std::isfinite(joint.break_torque)) mix(hash, joint.break_torque);
+    if (constraint.form == JointForm::Distance) return;
+    for (std::size_t i = 0; i < constraint.freedom_count(); ++i) {
+        const JointConstraint::Freedom& f = constraint.freedom(i);
+        if (constraint.form == JointForm::Generic || f.has_target + f.stiffness + f.damping > 0)
+            mix(hash, constraint.is_locked(i), f.speed, f.max_force, f.stiffness, f.damping, f.rest, f.has_target);
+    }
+    if (constraint.has_ball_motor()) mix(hash, constraint.extension[0].target);
+}
+
 }  // namespace
 
 std::uint64_t hash_of(const WorldState& world) {
@@ -41,8 +59,7 @@ std::uint64_t hash_of(const WorldState& world) {
         mix(hash, journey.body, journey.position, journey.rotation, journey.ticks);
     for (const Push& p : world.pushes) mix(hash, p.body, p.ticks, p.force, p.torque, p.point);
     for (const Joint& joint : world.joints) {
-        const JointConstraint::Freedom& freedom = joint.constraint.freedoms[0];
-        if (joint.alive) mix(hash, joint.generation, joint.a.body, joint.b.body, freedom.speed, freedom.max_force);
+        if (joint.alive) mix_joint(hash, joint);
     }
     return hash;
 }

@@ -76,6 +76,19 @@ float strain_of(const Node& node, const Node& root, float borne_mass) {
                     std::min(steady / node.mass / 2, 1.5F * easy_strain));
 }
 
+/// Roughly the force that a joint bore at the end of the last step, N.
+float tension_in(const JointConstraint& constraint) {
+    const std::array<float, 8>& f = constraint.lock_forces;
+    if (constraint.form != JointForm::Generic)
+        return length(Vec3{f[0], f[1], f[2] + constraint.freedoms[0].limit_force});
+    Vec3 force;
+    for (int axis = 0, locks = 0; axis < 3; ++axis) {
+        const JointConstraint::Freedom& freedom = constraint.freedom(axis);
+        force[axis] = constraint.is_locked(axis) ? f[locks++] : freedom.limit_force + freedom.drive_force;
+    }
+    return length(force);
+}
+
 /// Exceeds 1 if the substep is too long to follow a jointed body's motion. It grows with the square of the substep.
 float joint_strain(const Body& body, const JointConstraint& constraint, Vec3 arm, float substep) {
     const Vec3 turn = body.spin * substep;
@@ -83,8 +96,7 @@ float joint_strain(const Body& body, const JointConstraint& constraint, Vec3 arm
     const float motion =
         std::max(length_squared(turn) / (substep_turn * substep_turn), swing / (substep_swing * substep_swing));
     // Tension makes a light link vibrate. Beyond a limit the solver adds inertia instead of substeps, which costs less.
-    const std::array<float, 8>& f = constraint.lock_forces;
-    const float pull = length(Vec3{f[0], f[1], f[2] + constraint.freedoms[0].limit_force}) * length(arm);
+    const float pull = tension_in(constraint) * length(arm);
     const auto [x, y, z] = body.sqrt_inverse_inertia;
     // About the middle axis.
     const float sqrt_inverse_inertia = x > 0 ? std::clamp(z, std::min(x, y), std::max(x, y)) : z;

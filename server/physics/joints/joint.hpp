@@ -20,15 +20,20 @@ struct Joint {
     };
 
     End a, b;
-    float break_force = 0;
+    float break_force = 0, break_torque = 0;
     std::uint32_t generation = 0;
     std::uint64_t measured_in = ~std::uint64_t{0};  ///< The tick that `constraint.transmitted_impulse` belongs to.
     bool alive = false;
-    bool acts = true;  ///< Both its bodies are enabled.
+    bool acts = true;      ///< Both its bodies are enabled, and it can move one of them.
+    bool collide = false;  ///< It lets its bodies collide.
+    DVec3 place;           ///< Where a's anchor was when the last solve of the intact joint began.
     JointConstraint constraint;
 
     /// What the cache holds.
-    static auto numbers(auto& v) { return std::tie(v.constraint.lock_forces, v.constraint.freedoms); }
+    static auto numbers(auto& v) {
+        auto& c = v.constraint;
+        return std::tie(c.lock_forces, c.freedoms, c.extension, c.transmitted_impulse, c.transmitted_angular_impulse);
+    }
 
     [[nodiscard]] const End& end_on(Index body) const { return a.body == body ? a : b; }
     End& end_on(Index body) { return a.body == body ? a : b; }

@@ -4,8 +4,11 @@
 #include <limits>
 #include <utility>
 
+#include "server/physics/character/characters.hpp"
 #include "server/physics/dynamics/contacts.hpp"
 #include "server/physics/dynamics/sleep.hpp"
+#include "server/physics/joints/angles.hpp"
+#include "server/physics/joints/motors.hpp"
 #include "server/physics/limits.hpp"
 #include "server/physics/math/functions.hpp"
 
@@ -15,14 +18,16 @@ namespace {
 /// A joint's definition, reduced to what all forms share.
 struct Placement {
     DVec3 anchor_a, anchor_b;
-    Vec3 axis{1, 0, 0};
+    Quat frame;
     JointConstraint constraint;
 };
+
+Quat frame_along(Vec3 axis) { return rotation_between({1, 0, 0}, normalized(axis)); }
 
 JointConstraint::Freedom make_freedom(std::optional<Range> limits, std::optional<Motor> motor = {}) {
     JointConstraint::Freedom freedom;
     if (limits) freedom.low = limits->low, freedom.high = limits->high;
-    if (motor) freedom.speed = motor->speed, freedom.max_force = motor->max_force;
+    if (motor) set_motor(freedom, *motor);
     return freedom;
 }
 
@@ -30,16 +35,20 @@ struct Placer {
     DVec3 center_a;
 
     Placement operator()(const FixedJoint& def) const {
-        return {def.anchor, def.anchor, {1, 0, 0}, {.form = JointForm::Fixed}};
+        return {def.anchor, def.anchor, frame_along({1, 0, 0}), {.form = JointForm::Fixed}};
     }
 
     Placement operator()(const BallJoint& def) const {
         const auto cone = def.cone ? std::optional(Range{-JointConstraint::unlimited, *def.cone}) : std::nullopt;
-        return {def.anchor,
-                def.anchor,
-                def.axis.value_or(narrow(center_a - def.anchor)),
-                {.freedoms = {make_freedom(cone), make_freedom(def.twist)},
-                 .form = def.cone || def.twist ? JointForm::Socket : JointForm::Ball}};
+        const Quat frame = frame_along(def.axis.value_or(narrow(center_a - def.anchor)));
+        JointConstraint ball{.freedoms = {make_freedom(cone), make_freedom(def.twist)},
+                             .form = def.cone || def.twist ? JointForm::Socket : JointForm::Ball};
+        set_first_frame(ball, frame);
+        if (std::optional<BallMotor> motor = def.motor) {
+            motor->target = in_joint_axes(ball, motor->target);
+            set_ball_motor(ball, *motor);
+        }
+        return {def.anchor, def.anchor, frame, std::move(ball)};
     }
 
     Placement operator()(const HingeJoint& def) const { return on_axis(def, JointForm::Hinge); }
@@ -53,17 +62,32 @@ struct Placer {
             freedom.low = -JointConstraint::unlimited;  // A rope's ends may pass each other.
         if (def.spring && def.spring->stiffness + def.spring->damping > 0) {
             freedom.stiffness = def.spring->stiffness, freedom.damping = def.spring->damping;
-            freedom.rest = def.spring->rest_length.value_or(length(span));
+            freedom.rest = def.spring->rest_length.value_or(length(span)), freedom.has_target = 1;
             freedom.max_force = limits::max_force;
         }
-        return {def.anchor_a, def.anchor_b, span, {.freedoms = {freedom}, .form = JointForm::Distance}};
+        return {def.anchor_a, def.anchor_b, frame_along(span), {.freedoms = {freedom}, .form = JointForm::Distance}};
     }
 
-    Placement operator()(const GenericJoint&) const { return {}; }  // TODO
+    Placement operator()(const GenericJoint& def) const {
+        JointConstraint generic{.form = JointForm::Generic};
+        generic.extension.resize(1);
+        for (std::size_t i = 0; i < generic.freedom_count(); ++i) {
+            if (const std::optional<JointAxis>& axis = i < 3 ? def.linear[i] : def.angular[i - 3]) {
+                generic.freedom(i) = make_freedom(axis->limits, axis->motor);
+            } else {
+                generic.locked_axes |= 1U << i;
+            }
+        }
+        choose_angles(generic);
+        return {def.anchor, def.anchor, normalized(def.rotation), std::move(generic)};
+    }
 
     template <class Def>
     static Placement on_axis(const Def& def, JointForm form) {
-        return {def.anchor, def.anchor, def.axis, {.freedoms = {make_freedom(def.limits, def.motor)}, .form = form}};
+        return {def.anchor,
+                def.anchor,
+                frame_along(def.axis),
+                {.freedoms = {make_freedom(def.limits, def.motor)}, .form = form}};
     }
 };
 
@@ -92,8 +116,23 @@ void disturb_ends(WorldState& world, const Joint& joint) {
     }
 }
 
-bool has_enabled_ends(const WorldState& world, const Joint& joint) {
-    return world.bodies[joint.a.body].enabled && (joint.b.body == no_index || world.bodies[joint.b.body].enabled);
+bool can_act(const WorldState& world, const Joint& joint) {
+    const Index a = joint.a.body, b = joint.b.body;
+    if (!world.bodies[a].enabled || (b != no_index && !world.bodies[b].enabled)) return false;
+    return yields_to_joints(world, a) || (b != no_index && yields_to_joints(world, b));
+}
+
+/// An angle's count of whole turns starts again before it uses up a float's precision. No limit or target is so far.
+void restart_count(JointConstraint::Freedom& angle) {
+    if (std::abs(angle.value) > 2 * limits::max_position) angle.value = 0;
+}
+
+bool is_driven(const JointConstraint::Freedom& freedom) {
+    constexpr float settled_rate = 2e-3F;  // m/s or rad/s
+    if (!freedom.has_drive()) return false;
+    if (freedom.has_target != 0 && freedom.stiffness > 0) return std::abs(freedom.rate) > settled_rate;
+    const float room = freedom.speed > 0 ? freedom.high - freedom.value : freedom.value - freedom.low;
+    return freedom.speed != 0 && std::abs(freedom.drive_force) < 0.99F * freedom.max_force && room > 1e-4F;
 }
 
 }  // namespace
@@ -106,16 +145,17 @@ Index add_joint(WorldState& world, const JointDef& def) {
     const Index index = world.free_joints.back();
     world.free_joints.pop_back();
 
-    const Placement placed = std::visit(Placer{world.bodies[def.a.slot].center}, def.type);
-    const Quat frame = rotation_between({1, 0, 0}, normalized(placed.axis));
+    Placement placed = std::visit(Placer{world.bodies[def.a.slot].center}, def.type);
     Joint& joint = world.joints[index];
-    joint = {.a = attach(world, index, def.a.slot, placed.anchor_a, frame),
-             .b = attach(world, index, def.b ? def.b->slot : no_index, placed.anchor_b, frame),
+    joint = {.a = attach(world, index, def.a.slot, placed.anchor_a, placed.frame),
+             .b = attach(world, index, def.b ? def.b->slot : no_index, placed.anchor_b, placed.frame),
              .break_force = def.break_force.value_or(std::numeric_limits<float>::infinity()),
+             .break_torque = def.break_torque.value_or(std::numeric_limits<float>::infinity()),
              .generation = joint.generation + 1,
              .alive = true,
-             .constraint = placed.constraint};
-    joint.acts = has_enabled_ends(world, joint);
+             .collide = def.collide,
+             .constraint = std::move(placed.constraint)};
+    joint.acts = can_act(world, joint);
     disturb_ends(world, joint);
     return index;
 }
@@ -131,9 +171,21 @@ void remove_joint(WorldState& world, Index index) {
 
 void set_motor(WorldState& world, Index index, Motor motor) {
     Joint& joint = world.joints[index];
-    joint.constraint.freedoms[0].speed = motor.speed;
-    joint.constraint.freedoms[0].max_force = motor.max_force;
+    set_motor(joint.constraint.freedoms[0], motor);
     disturb_ends(world, joint);
+}
+
+void edit_motor(WorldState& world, Index index, const MotorEdit& edit) {
+    Joint& joint = world.joints[index];
+    if (!edit_motor(joint.constraint, edit)) return;
+    wake(world, joint.a.body);
+    if (joint.b.body != no_index) wake(world, joint.b.body);
+}
+
+bool yields_to_joints(const WorldState& world, Index slot) {
+    if (world.bodies[slot].is_dynamic()) return true;
+    const CharacterState* character = find_character(world, slot);
+    return character != nullptr && character->settings.pushable;
 }
 
 void shift_anchors_of(WorldState& world, Index slot, Vec3 shift) {
@@ -147,7 +199,10 @@ void shift_anchors_of(WorldState& world, Index slot, Vec3 shift) {
 void update_joints_of(WorldState& world, Index slot) {
     for (Index index = world.bodies[slot].first_joint; index != no_index;) {
         Joint& joint = world.joints[index];
-        joint.acts = has_enabled_ends(world, joint);
+        const bool acted = std::exchange(joint.acts, can_act(world, joint));
+        // The body's mass may have changed, and with it the forces that the next solve would start from.
+        if (acted && joint.acts) joint.constraint.forget_warm_start();
+        if (!joint.acts) joint.constraint.transmitted_impulse = joint.constraint.transmitted_angular_impulse = {};
         if (joint.acts && joint.other(slot) != no_index) wake(world, joint.other(slot));
         index = joint.end_on(slot).next;
     }
@@ -158,7 +213,7 @@ bool are_joined(const WorldState& world, Index a, Index b) {
     Index on_a = world.bodies[a].first_joint, on_b = world.bodies[b].first_joint;
     while (on_a != no_index && on_b != no_index) {
         const Joint &of_a = world.joints[on_a], &of_b = world.joints[on_b];
-        if (of_a.other(a) == b || of_b.other(b) == a) return true;
+        if ((of_a.other(a) == b && !of_a.collide) || (of_b.other(b) == a && !of_b.collide)) return true;
         on_a = of_a.end_on(a).next, on_b = of_b.end_on(b).next;
     }
     return false;
@@ -172,17 +227,21 @@ void measure_joint(const WorldState& world, Joint& joint, const Pose& a, const P
         return pose.position + exact_arm;
     };
     JointConstraint& constraint = joint.constraint;
-    constraint.offset = narrow(place(joint.a, a, constraint.arm_a) - place(joint.b, b, constraint.arm_b));
+    const DVec3 anchor = place(joint.a, a, constraint.arm_a);
+    constraint.offset = narrow(anchor - place(joint.b, b, constraint.arm_b));
+    if (constraint.intact != 0) joint.place = anchor;
     if (constraint.form != JointForm::Ball) {
         constraint.frame_a = a.rotation * joint.a.frame, constraint.frame_b = b.rotation * joint.b.frame;
     }
-    // Only a limit needs a hinge's count of whole turns. Without one, reset it so that it does not use up a float's
-    // precision.
-    if (constraint.form == JointForm::Hinge && !constraint.freedoms[0].has_limit()) constraint.freedoms[0].value = 0;
+    if (constraint.form == JointForm::Hinge) restart_count(constraint.freedoms[0]);
+    for (std::size_t i = 3; i < 6 && constraint.form == JointForm::Generic; ++i) restart_count(constraint.freedom(i));
     if (std::exchange(joint.measured_in, world.tick) == world.tick) return;
-    constraint.transmitted_impulse = {};
-    constraint.break_impulse =
-        static_cast<float>(std::min<double>(joint.break_force * world.tick_length(), JointConstraint::unbreakable));
+    const auto in_one_tick = [tick = world.tick_length()](float force) {
+        return static_cast<float>(std::min<double>(force * tick, JointConstraint::unbreakable));
+    };
+    constraint.transmitted_impulse = constraint.transmitted_angular_impulse = {};
+    constraint.break_impulse = in_one_tick(joint.break_force);
+    constraint.break_angular_impulse = in_one_tick(joint.break_torque);
 }
 
 void measure_joint(const WorldState& world, Joint& joint) {
@@ -193,9 +252,10 @@ void measure_joint(const WorldState& world, Joint& joint) {
 }
 
 bool is_driven(const JointConstraint& constraint) {
-    const JointConstraint::Freedom& freedom = constraint.freedoms[0];
-    const float room = freedom.speed > 0 ? freedom.high - freedom.value : freedom.value - freedom.low;
-    return freedom.speed != 0 && std::abs(freedom.drive_force) < 0.99F * freedom.max_force && room > 1e-4F;
+    for (std::size_t i = 0, count = constraint.freedom_count(); i < count; ++i) {
+        if (is_driven(constraint.freedom(i))) return true;
+    }
+    return false;
 }
 
 void break_joints(WorldState& world, std::span<const Index> joints) {
@@ -205,6 +265,7 @@ void break_joints(WorldState& world, std::span<const Index> joints) {
         world.pending_events.push_back({.kind = EventKind::JointBreak,
                                         .a = world.id(joint.a.body),
                                         .b = joint.b.body != no_index ? world.id(joint.b.body) : BodyId{},
+                                        .point = joint.place,
                                         .joint = {index, joint.generation}});
         remove_joint(world, index);
     }

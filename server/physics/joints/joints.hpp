@@ -9,23 +9,32 @@ namespace tumble::physics {
 Index add_joint(WorldState& world, const JointDef& def);
 void remove_joint(WorldState& world, Index index);
 void set_motor(WorldState& world, Index index, Motor motor);
+void edit_motor(WorldState& world, Index index, const MotorEdit& edit);
+
+/// Whether joints can move a body: it is dynamic, or a pushable character.
+bool yields_to_joints(const WorldState& world, Index slot);
 
 /// Call it after a body's centre of mass has moved by `shift` in the body's own axes. The anchors stay in place.
 void shift_anchors_of(WorldState& world, Index slot, Vec3 shift);
 
-/// Call it after a body has been enabled or disabled. A joint acts only while both its bodies are enabled.
+/// Call it after a body has been enabled, disabled or redefined. A joint acts only while both its bodies are enabled
+/// and one of them yields to it.
 void update_joints_of(WorldState& world, Index slot);
 
-/// Calls `visit(joint, other_body)` for each of a body's joints that acts, with `no_index` for the world.
+/// Calls `visit(joint, other_body)` for each of a body's joints that acts, with `no_index` for the world. One of
+/// its bodies is dynamic at this moment, which a character is only during the solve.
 template <class Visit>
 void for_joints_of(const WorldState& world, Index slot, Visit&& visit) {
     for (Index next = world.bodies[slot].first_joint; next != no_index;) {
         const Index index = next;
         next = world.joints[index].end_on(slot).next;
-        if (world.joints[index].acts) visit(index, world.joints[index].other(slot));
+        const Index other = world.joints[index].other(slot);
+        const bool moves = world.activity[slot].dynamic || (other != no_index && world.activity[other].dynamic);
+        if (world.joints[index].acts && moves) visit(index, other);
     }
 }
 
+/// Whether a joint keeps two bodies from colliding.
 bool are_joined(const WorldState& world, Index a, Index b);
 
 inline bool may_collide(const WorldState& world, Index a, Index b) {
@@ -37,7 +46,7 @@ void measure_joint(const WorldState& world, Joint& joint);
 /// Updates a joint's constraint from given poses, whose positions are the centres of mass.
 void measure_joint(const WorldState& world, Joint& joint, const Pose& a, const Pose& b);
 
-/// Whether a motor is turning its joint, however slowly.
+/// Whether a motor is turning its joint, however slowly, or a servo has yet to settle.
 bool is_driven(const JointConstraint& constraint);
 
 /// Removes and reports these joints, each once.

@@ -1,4 +1,5 @@
 #include "server/physics/joints/joints.hpp"
+#include "server/physics/joints/state.hpp"
 #include "server/physics/joints/validation.hpp"
 #include "server/physics/world.hpp"
 
@@ -22,7 +23,15 @@ Result<void> World::set_motor(JointId joint, Motor motor) {
     return {};
 }
 
-Result<void> World::edit_motor(JointId, const MotorEdit&) { return {}; }                         // TODO
-Result<JointState> World::joint_state(JointId, std::optional<GenericAxis>) const { return {}; }  // TODO
+Result<void> World::edit_motor(JointId joint, const MotorEdit& edit) {
+    if (const Checks checks = check_motor_edit(*state_, joint, edit); checks.failed()) return checks.error();
+    physics::edit_motor(*state_, joint.slot, edit);
+    return {};
+}
+
+Result<JointState> World::joint_state(JointId joint, std::optional<GenericAxis> axis) const {
+    if (const Checks checks = check_axis(*state_, joint, axis); checks.failed()) return checks.error();
+    return state_of(*state_, state_->joints[joint.slot], axis);
+}
 
 }  // namespace tumble::physics

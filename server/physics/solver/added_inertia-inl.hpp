@@ -13,7 +13,9 @@ namespace tumble::physics::HWY_NAMESPACE {
 
 HWY_INLINE LaneMask lacks_inertia(const BodyLanes& body, float factor) {
     const auto [x, y, z] = scale(body.moments_wanted, body.inverse_mass.angular);
-    return hn::Max(hn::Max(body.mass_wanted * body.inverse_mass.linear.x, x), hn::Max(y, z)) > all(factor);
+    const Lanes3& linear = body.inverse_mass.linear;
+    const Lanes inverse_mass = hn::Max(hn::Max(linear.x, linear.y), linear.z);
+    return hn::Max(hn::Max(body.mass_wanted * inverse_mass, x), hn::Max(y, z)) > all(factor);
 }
 
 HWY_INLINE LaneTwist wanted_inverse_mass(const BodyLanes& body) {

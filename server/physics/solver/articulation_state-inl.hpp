@@ -7,6 +7,7 @@
 #define TUMBLE_ARTICULATION_STATE_INL
 #endif
 
+#include "server/physics/solver/inertia_frames-inl.hpp"
 #include "server/physics/solver/joint_geometry-inl.hpp"
 
 HWY_BEFORE_NAMESPACE();
@@ -33,9 +34,12 @@ HWY_INLINE LaneTwist zero_twist() { return {zero3(), zero3()}; }
 struct BodyLanes {
     LaneBodies index;
     Quad frame;
-    Lanes3x3 axes;
+    Lanes3x3 axes;  ///< Its principal axes: those of `frame`, or the world's where `has_world_axes`.
     Lanes3 moved;
     Lanes3 sqrt_inverse_inertia, sqrt_inertia;  ///< S (see problem.hpp) along each principal axis, and its inverse.
+
+    Lanes3 own_inverse_mass;  ///< Along each of the world's axes. It is 0 along one that is locked.
+    bool any_world_axes;      ///< Some lane `has_world_axes`.
 
     LaneTwist velocity;
     LaneTwist inverse_mass;  ///< Lowered while the joints are under high tension. See `stiffen`.
@@ -46,6 +50,12 @@ struct BodyLanes {
     Lanes3 spin, wobble;       ///< At that time: the spin in the world's axes, and its gyroscopic rate of change.
     LaneTwist applied;         ///< What the links have added in this substep, in the solver's coordinates.
 };
+
+/// Where a vector that is fixed in a body's `frame` points now.
+HWY_INLINE Lanes3 in_world(const BodyLanes& body, const Lanes3& own) {
+    if (!body.any_world_axes) return body.axes * own;
+    return choose3(has_world_axes(body.sqrt_inverse_inertia), rotate(body.frame, own), body.axes * own);
+}
 
 /// Works out `spin` and, by Euler's equations, `wobble`.
 HWY_INLINE void record_spin(BodyLanes& body) {
@@ -73,14 +83,24 @@ struct FreedomLanes {
     Lanes value;
 };
 
+/// A soft drive's response in one substep. A ball joint's motor uses the first of its three.
+struct ServoLanes {
+    Lanes compliance;  ///< Its row's, while its force is under the cap.
+    Lanes softened;    ///< A larger compliance that brings a ball joint's torque down to the cap, or 0.
+    Lanes pull;        ///< The row's target speed for each unit of distance from the target, 1/s.
+    Lanes follow;      ///< The row's target speed for each unit of the motor's speed.
+    Lanes ramp;        ///< The row's target speed that would give its two bodies a unit speed from rest.
+    Lanes overreach;   ///< How far beyond a limit its target counts.
+    Quad target;       ///< A ball joint's.
+};
+
 struct LinkLanes {
     /// Arms and frames are along the bodies' principal axes. The offset leaves out the arms and the bodies' moves.
     JointPose pose;
-    Lanes3 arm_a, arm_b, offset;                ///< As they are now, in the world's axes.
-    Lanes3 axis_distances_a, axis_distances_b;  ///< How far the anchors are from each principal axis.
-    Lanes3 transmitted_impulse;                 ///< In this tick, before this substep.
-    Lanes break_impulse, intact;
-    std::array<FreedomLanes, 2> freedoms;
+    Lanes3 arm_a, arm_b, offset;                              ///< As they are now, in the world's axes.
+    Lanes3 axis_distances_a, axis_distances_b;                ///< How far the anchors are from each principal axis.
+    Lanes3 transmitted_impulse, transmitted_angular_impulse;  ///< In this tick, before this substep.
+    Lanes intact, break_impulse, break_angular_impulse;
 };
 
 struct alignas(64) ArticulationHead {
@@ -97,7 +117,8 @@ struct ArticulationState {
     static std::size_t bytes_for(const Plan& plan) {
         const std::size_t bytes = sizeof(ArticulationHead) + plan.movable.size() * sizeof(BodyLanes) +
                                   plan.links.size() * sizeof(LinkLanes) + plan.row_count * sizeof(RowLanes) +
-                                  plan.row_count * sizeof(Lanes) +
+                                  plan.row_count * sizeof(Lanes) + plan.freedom_count * sizeof(FreedomLanes) +
+                                  plan.servo_count * sizeof(ServoLanes) +
                                   (plan.entry_count + plan.unknown_count) * sizeof(Doubles);
         return (bytes + 63) / 64 * 64;
     }
@@ -110,7 +131,9 @@ struct ArticulationState {
           bodies(reinterpret_cast<BodyLanes*>(unknowns + plan.unknown_count * lane_count), plan.movable.size()),
           links(reinterpret_cast<LinkLanes*>(bodies.data() + bodies.size())),
           rows(reinterpret_cast<RowLanes*>(links + plan.links.size()), plan.row_count),
-          changes(reinterpret_cast<Lanes*>(rows.data() + rows.size())) {}
+          changes(reinterpret_cast<Lanes*>(rows.data() + rows.size())),
+          freedoms(reinterpret_cast<FreedomLanes*>(changes + plan.row_count)),
+          servos(reinterpret_cast<ServoLanes*>(freedoms + plan.freedom_count)) {}
 
     [[nodiscard]] HWY_INLINE std::span<RowLanes> rows_of(const Plan::Link& link) const {
         return rows.subspan(link.first_row, link.row_count);
@@ -149,6 +172,8 @@ struct ArticulationState {
     LinkLanes* links;
     std::span<RowLanes> rows;
     Lanes* changes;  ///< For each row: first the speed error, and after solving, the impulse that removes it.
+    FreedomLanes* freedoms;
+    ServoLanes* servos;
 };
 
 /// The speed that a row's compliance allows at its present impulse. Passes after the push add it to their target, so
@@ -175,6 +200,10 @@ protected:
 
     [[nodiscard]] HWY_INLINE const ArticulationLink& source(std::size_t lane) const {
         return problem_.articulations.lanes[batch_.first_lane + lane].links[index_];
+    }
+
+    [[nodiscard]] HWY_INLINE FreedomLanes& freedom(std::size_t i) const {
+        return state_.freedoms[link_.first_freedom + i];
     }
 
     const Problem& problem_;

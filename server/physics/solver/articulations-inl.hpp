@@ -35,6 +35,7 @@ public:
         linearize();
         read_velocities();
         record_velocities();
+        if (problem_.instant) aim_servos();
         Lanes3 momentum = zero3();
         for (BodyLanes& body : state_.bodies) {
             body.first_velocity = body.velocity;
@@ -82,15 +83,15 @@ public:
             if (plan_.links[i].points > 0)
                 ContactRowsOf(problem_, batch_, state_, i)
                     .store_impulses(pass == Pass::Settle || (pass == Pass::Relax && !early));
-            if (plan_.links[i].breakable && pass == Pass::Bounce) joint(i).store_break_state();
         }
+        if constexpr (pass == Pass::Bounce) store_transmitted();
     }
 
     HWY_NOINLINE void store() {
         for (std::size_t i = 0; i < plan_.links.size(); ++i) {
             if (plan_.links[i].points == 0 && !problem_.instant) joint(i).store_forces();
-            if (plan_.links[i].breakable) joint(i).store_break_state();
         }
+        store_transmitted();
     }
 
 private:
@@ -115,6 +116,18 @@ private:
         for_links([](const auto& link) HWY_ATTR { link.template set_targets<pass>(); });
     }
 
+    HWY_NOINLINE void store_transmitted() const {
+        for (std::size_t i = 0; i < plan_.links.size(); ++i) {
+            if (plan_.links[i].points == 0) joint(i).store_transmitted();
+        }
+    }
+
+    HWY_NOINLINE void aim_servos() const {
+        for (std::size_t i = 0; i < plan_.links.size(); ++i) {
+            if (plan_.links[i].servos != 0) joint(i).servos().aim();
+        }
+    }
+
     /// Idle lanes get the fixed body.
     HWY_INLINE void load_body(std::size_t i) {
         BodyLanes& body = state_.bodies[i];
@@ -129,13 +142,21 @@ private:
             gather(picked(problem_.inertia_frames, body.index.sources, offsetof(InertiaFrame, sqrt_inverse_inertia)))
                 .xyz;
         body.sqrt_inertia = inverse_or_zero(body.sqrt_inverse_inertia);
+        body.any_world_axes = any(has_world_axes(body.sqrt_inverse_inertia));
+        Lanes locks = gather(picked(problem_.mobility, body.index.sources, offsetof(Mobility, z))).w;
+        const auto unless_locked = [&](float bit) HWY_ATTR {
+            const LaneMask locked = locks >= all(bit);
+            locks = choose(locked, locks - all(bit), locks);
+            return choose(locked, zero(), body.index.inverse_mass);
+        };
+        const Lanes z = unless_locked(4), y = unless_locked(2), x = unless_locked(1);
+        body.own_inverse_mass = {x, y, problem_.flat ? zero() : z};
         body.inverse_mass = own_inverse_mass(body);
         body.applied = zero_twist();
     }
 
-    [[nodiscard]] HWY_INLINE LaneTwist own_inverse_mass(const BodyLanes& body) const {
-        const Lanes linear = body.index.inverse_mass;
-        return {{linear, linear, problem_.flat ? zero() : linear},
+    [[nodiscard]] static HWY_INLINE LaneTwist own_inverse_mass(const BodyLanes& body) {
+        return {body.own_inverse_mass,
                 scale(body.sqrt_inverse_inertia, body.sqrt_inverse_inertia) * body.index.movable};
     }
 
@@ -156,7 +177,12 @@ private:
     HWY_NOINLINE void place_bodies() {
         for (BodyLanes& body : state_.bodies) {
             body.frame = gather(picked(problem_.inertia_frames, body.index.sources, offsetof(InertiaFrame, frame)));
-            body.axes = to_matrix(body.frame);
+            Quad principal = body.frame;
+            if (body.any_world_axes) {
+                const LaneMask world_axes = has_world_axes(body.sqrt_inverse_inertia);
+                principal = {choose3(world_axes, zero3(), principal.xyz), choose(world_axes, all(1), principal.w)};
+            }
+            body.axes = to_matrix(principal);
             body.moved = gather(picked(problem_.displacement, body.index.sources, offsetof(Twist, linear))).xyz;
         }
     }
@@ -200,8 +226,8 @@ private:
         bool any_fixed = false;
         for (std::size_t i = 0; i < plan_.links.size(); ++i) {
             const Plan::Link& link = plan_.links[i];
-            if (link.breakable && state_.head.begun)
-                state_.links[i].transmitted_impulse = state_.links[i].transmitted_impulse + joint(i).linear_impulse();
+            if (link.points == 0 && state_.head.begun) joint(i).transmit();
+            if (link.servos != 0) joint(i).servos().aim();
             for (Index r = link.first_row; r < link.first_row + link.row_count; ++r) {
                 RowLanes& row = state_.rows[r];
                 const Lanes kept =
@@ -322,11 +348,25 @@ private:
         return changed;
     }
 
-    /// The impulse that a joint would transmit in this tick, as a multiple of its break impulse. 0 if it has already
-    /// broken.
+    /// What a joint would transmit in this tick, as a multiple of what breaks it.
+    [[nodiscard]] static HWY_INLINE Lanes strain_of(const Lanes3& earlier, const Lanes3& now, Lanes most) {
+        return length(earlier + now) / hn::Max(most, all(1 / huge_value));
+    }
+
+    /// The larger of a joint's strains by force and by torque. 0 if it has already broken.
     [[nodiscard]] HWY_INLINE Lanes strain_of(std::size_t link) const {
         const LinkLanes& own = state_.links[link];
-        return length(own.transmitted_impulse + joint(link).linear_impulse()) / own.break_impulse * own.intact;
+        const JointImpulse now = joint(link).impulse();
+        const Lanes strain =
+            hn::Max(strain_of(own.transmitted_impulse, now.linear, own.break_impulse),
+                    strain_of(own.transmitted_angular_impulse, now.angular, own.break_angular_impulse));
+        return choose(own.intact > zero(), strain, zero());
+    }
+
+    /// The share of this substep's impulse that a joint transmits before it breaks.
+    [[nodiscard]] static HWY_INLINE Lanes share_borne(const Lanes3& earlier, const Lanes3& now, Lanes most) {
+        const Lanes share = clamp((most - length(earlier)) * inverse_or_zero(length(now)), zero(), all(1));
+        return choose(strain_of(earlier, now, most) > all(1), share, all(1));
     }
 
     /// Breaks overloaded joints, each of which transmits only what is left of its break impulse. The most strained
@@ -344,8 +384,10 @@ private:
             if (!link.breakable) continue;
             LinkLanes& own = state_.links[i];
             const LaneMask breaks = hn::And(changed, only_worst ? strain_of(i) >= worst : strain_of(i) > all(1));
-            const Lanes left = own.break_impulse - length(own.transmitted_impulse);
-            const Lanes share = clamp(left * inverse_or_zero(length(joint(i).linear_impulse())), zero(), all(1));
+            const JointImpulse now = joint(i).impulse();
+            const Lanes share =
+                hn::Min(share_borne(own.transmitted_impulse, now.linear, own.break_impulse),
+                        share_borne(own.transmitted_angular_impulse, now.angular, own.break_angular_impulse));
             for (Index r = link.first_row; r < link.first_row + link.row_count; ++r) {
                 RowLanes& row = state_.rows[r];
                 state_.changes[r] = choose(breaks, row.impulse * share - row.impulse, zero());

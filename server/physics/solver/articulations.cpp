@@ -1,6 +1,7 @@
 #include "server/physics/solver/articulations.hpp"
 
 #include <algorithm>
+#include <bit>
 #include <numeric>
 #include <tuple>
 #include <utility>
@@ -15,12 +16,34 @@ constexpr Index longest_strand = 256;
 /// The plan cache is cleared once it holds this many numbers in all.
 constexpr std::size_t max_cache_size = 1 << 22;
 
+/// How many degrees of freedom a joint removes.
+std::uint8_t locks_of(const JointConstraint& joint) {
+    switch (joint.form) {
+        case JointForm::Fixed: return 6;
+        case JointForm::Hinge:
+        case JointForm::Slider: return 5;
+        case JointForm::Distance: return 0;
+        case JointForm::Generic: return static_cast<std::uint8_t>(std::popcount(joint.locked_axes));
+        default: return 3;
+    }
+}
+
 LinkShape shape_of(const ArticulationLink& link) {
     if (link.joint == nullptr) return {.points = static_cast<std::uint8_t>(link.manifold->size())};
-    LinkShape shape{.form = link.joint->form, .breakable = link.joint->break_impulse < JointConstraint::unbreakable};
-    for (std::size_t i = 0; i < freedom_count(shape.form); ++i) {
-        if (link.joint->freedoms[i].has_limit()) shape.free_rows |= LinkShape::limit_bit(i);
-        if (link.joint->freedoms[i].has_drive()) shape.free_rows |= LinkShape::drive_bit(i);
+    const JointConstraint& joint = *link.joint;
+    LinkShape shape{
+        .form = joint.form,
+        .locks = locks_of(joint),
+        .freedom_count = static_cast<std::uint8_t>(joint.freedom_count()),
+        .locked_axes = joint.locked_axes,
+        .middle_axis = joint.middle_axis,
+        .breakable = std::min(joint.break_impulse, joint.break_angular_impulse) < JointConstraint::unbreakable};
+    for (std::size_t i = 0; i < shape.freedom_count; ++i) {
+        const JointConstraint::Freedom& freedom = joint.freedom(i);
+        if (freedom.has_limit()) shape.free_rows |= LinkShape::limit_bit(i);
+        if (!freedom.has_drive()) continue;
+        shape.free_rows |= LinkShape::drive_bit(i);
+        if (freedom.is_soft() && joint.form != JointForm::Distance) shape.servos |= 1U << i;
     }
     return shape;
 }
@@ -29,7 +52,7 @@ LinkShape shape_of(const ArticulationLink& link) {
 
 void Articulations::add(Link<JointConstraint> joint) {
     const ArticulationLink link{joint.a, joint.b, joint.constraint};
-    if (shape_of(link).rows() > 0) links_.push_back(link);
+    if (locks_of(*joint.constraint) > 0 || shape_of(link).rows() > 0) links_.push_back(link);
 }
 
 void Articulations::add(Link<Manifold> contact, ContactPlace place) {
@@ -142,6 +165,7 @@ bool Articulations::needs_doubles(std::span<const Index> links, std::span<const 
     for (const Index body : bodies) {
         if (!is_movable(body)) continue;
         const Mobility& own = mobility_[body];
+        if (own.position_locks != 0) return true;  // A lock closes a loop through the world.
         ++movable;
         mass += 1 / own.inverse_mass, inverse_mass = std::max(inverse_mass, own.inverse_mass);
         const float moments = length_squared(own.x) + length_squared(own.y) + length_squared(own.z);

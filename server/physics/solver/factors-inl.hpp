@@ -73,7 +73,7 @@ private:
             case 4: return job.template operator()<4>();
             case 5: return job.template operator()<5>();
             case 6: return job.template operator()<6>();
-            default: return job.template operator()<JointConstraint::max_rows>();
+            default: return job.template operator()<Plan::max_node_size>();
         }
     }
 

@@ -11,6 +11,10 @@
 HWY_BEFORE_NAMESPACE();
 namespace tumble::physics::HWY_NAMESPACE {
 
+HWY_INLINE Lanes3 choose3(LaneMask mask, const Lanes3& yes, const Lanes3& no) {
+    return {choose(mask, yes.x, no.x), choose(mask, yes.y, no.y), choose(mask, yes.z, no.z)};
+}
+
 /// tan(a) / a, from the square of a.
 HWY_INLINE Lanes tangent_ratio(Lanes square) {
     square = hn::Min(square, all(100));
@@ -25,6 +29,18 @@ HWY_INLINE Lanes turn_back(Lanes half_angle, Lanes& next, Lanes& last) {
     last -= next * sine + last * versine;
     next = turned;
     return tangent;
+}
+
+/// Whether a body's rotation is locked about exactly one of the world's axes. Its inertia then stays in the world's
+/// axes while it turns. With more locks it turns about one axis at most, which its frame keeps anyway.
+HWY_INLINE LaneMask has_world_axes(const Lanes3& sqrt_inverse_inertia) {
+    const auto free = [](Lanes axis) HWY_ATTR { return choose(axis > zero(), all(1), zero()); };
+    return free(sqrt_inverse_inertia.x) + free(sqrt_inverse_inertia.y) + free(sqrt_inverse_inertia.z) == all(2);
+}
+
+HWY_INLINE Quad unit(const Quad& q) {
+    const Lanes shrink = all(1) / hn::Sqrt(dot(q.xyz, q.xyz) + q.w * q.w);
+    return {q.xyz * shrink, q.w * shrink};
 }
 
 /// Angular momentum is kept exactly, so a gyroscope precesses.
@@ -50,16 +66,19 @@ void advance_inertia_frames(const Problem& problem, std::size_t begin, std::size
         const Lanes x_again = turn_back(rate_x * momentum.x, momentum.y, momentum.z);
         const Lanes3 steady = momentum * rates.y;
         const Quad wobble{{x + x_again, z * (x_again - x), z * (all(1) + x * x_again)}, all(1) - x * x_again};
-        const auto unit = [](const Quad& q) HWY_ATTR {
-            const Lanes shrink = all(1) / hn::Sqrt(dot(q.xyz, q.xyz) + q.w * q.w);
-            return Quad{q.xyz * shrink, q.w * shrink};
-        };
+        const Quad before = frame;
         frame = unit(compose(compose(frame, unit(wobble)), {steady * tangent_ratio(dot(steady, steady)), all(1)}));
+        const LaneMask world_axes = has_world_axes(sqrt_inverse_inertia);
+        if (any(world_axes)) {
+            const Lanes3 half_turn = scale(spin, sqrt_inverse_inertia) * half_step;
+            const Quad plain = unit(compose({half_turn * tangent_ratio(dot(half_turn, half_turn)), all(1)}, before));
+            frame = {choose3(world_axes, plain.xyz, frame.xyz), choose(world_axes, plain.w, frame.w)};
+        }
         scatter(frame, frames);
 
         // The change is no constraint's doing, so the next substep must not repeat it.
-        const LaneMask anisotropic =
-            hn::And(sqrt_inverse_inertia.y > zero(), hn::Or(rate_x != zero(), rate_z != zero()));
+        const LaneMask anisotropic = hn::AndNot(
+            world_axes, hn::And(sqrt_inverse_inertia.y > zero(), hn::Or(rate_x != zero(), rate_z != zero())));
         const Lanes3 change =
             (rotate(frame, scale(momentum, sqrt_inverse_inertia)) - spin) * choose(anisotropic, all(1), zero());
         const auto free_velocity = picked(problem.free_velocity, bodies, offsetof(Twist, angular));

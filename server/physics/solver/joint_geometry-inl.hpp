@@ -24,8 +24,8 @@ struct JointPose {
     Quad frame_a, frame_b;
 };
 
-/// The locked rows, then one for each freedom.
-using JointRows = std::array<JointRow, 6>;
+/// The locked rows, then one for each freedom. A generic joint has one for each axis instead.
+using JointRows = std::array<JointRow, 8>;
 
 HWY_INLINE JointRow travel_row(const Lanes3& axis, const Lanes3& arm_a, const Lanes3& arm_b, const Lanes3& offset) {
     return {axis, cross(arm_a, axis), cross(arm_b, axis), dot(offset, axis)};
@@ -72,48 +72,64 @@ HWY_INLINE void pin_rows(const JointPose& pose, JointRow* rows) {
     rows[2] = {{o, o, one}, {a.y, hn::Neg(a.x), o}, {b.y, hn::Neg(b.x), o}, pose.offset.z};
 }
 
-/// Builds a joint's rows. `recent` is the last value of the first freedom, which gives a hinge's count of whole turns.
-HWY_INLINE void make_rows(JointForm form, const JointPose& pose, Lanes recent, JointRows& rows) {
+/// The three rows that keep the frames aligned. `relative` is a's frame in b's, whose axes are `b`.
+HWY_INLINE void aligned_rows(const Lanes3x3& b, const Quad& relative, JointRow* rows) {
+    const Lanes3 error = relative.xyz * choose(relative.w < zero(), all(-2), all(2));
+    rows[0] = turn_row(b.x, error.x), rows[1] = turn_row(b.y, error.y), rows[2] = turn_row(b.z, error.z);
+}
+
+/// The two locked rows of a hinge about `b.x`, and then the row of its angle. The locked axes are perpendicular to the
+/// mean of the two bodies' hinge axes, so that neither body's spin leaks into them.
+HWY_INLINE void hinge_rows(const Lanes3& axis_a, const Lanes3x3& b, Lanes angle, JointRow* rows) {
+    const Lanes3 axis = direction_of(axis_a + b.x, b.x), tilt = cross(b.x, axis_a);
+    const Lanes3 across = direction_of(b.y - axis * dot(b.y, axis), b.z), third = cross(axis, across);
+    rows[0] = turn_row(across, dot(tilt, across));
+    rows[1] = turn_row(third, dot(tilt, third));
+    rows[2] = turn_row(axis, angle);
+}
+
+/// The twist about an axis grows along the sum of that axis in a and in b, over one plus their cosine.
+HWY_INLINE JointRow twist_row(const Lanes3& axis_a, const Lanes3& axis_b, Lanes angle) {
+    return turn_row((axis_a + axis_b) * (all(1) / hn::Max(all(1) + dot(axis_a, axis_b), all(0.1F))), angle);
+}
+
+/// The three rows of a ball joint's motor, about the axes of b's frame. Their values make up the shortest rotation
+/// vector from the target to the present pose.
+HWY_INLINE void ball_motor_rows(const JointPose& pose, const Quad& target, JointRow* rows) {
+    const Lanes3x3 b = to_matrix(pose.frame_b);
+    const Quad error = compose(compose(inverse(pose.frame_b), pose.frame_a), inverse(target));
+    const Lanes sine = length(error.xyz);
+    const Lanes3 turn = error.xyz * (angle_of(sine, error.w) * inverse_or_zero(sine));
+    rows[0] = turn_row(b.x, turn.x), rows[1] = turn_row(b.y, turn.y), rows[2] = turn_row(b.z, turn.z);
+}
+
+/// Builds the rows of any joint but a generic one. Angles are within half a turn either way.
+HWY_INLINE void make_rows(JointForm form, const JointPose& pose, JointRows& rows) {
     if (form != JointForm::Slider && form != JointForm::Distance) pin_rows(pose, rows.data());
     if (form == JointForm::Ball) return;
 
     const Lanes3x3 b = to_matrix(pose.frame_b);
     const Quad relative = compose(inverse(pose.frame_b), pose.frame_a);
-    const auto lock_turning = [&](JointRow* locked) HWY_ATTR {
-        const Lanes3 error = relative.xyz * choose(relative.w < zero(), all(-2), all(2));
-        locked[0] = turn_row(b.x, error.x), locked[1] = turn_row(b.y, error.y), locked[2] = turn_row(b.z, error.z);
-    };
     const Lanes3 axis_a = to_matrix(pose.frame_a).x;
     switch (form) {
         case JointForm::Distance:
             rows[0] = travel_row(direction_of(pose.offset, b.x), pose.arm_a, pose.arm_b, pose.offset);
             break;
-        case JointForm::Fixed: lock_turning(&rows[3]); break;
+        case JointForm::Fixed: aligned_rows(b, relative, &rows[3]); break;
         case JointForm::Slider: {
             const Lanes3 on_rail = pose.arm_b + pose.offset;
             rows[0] = travel_row(b.y, pose.arm_a, on_rail, pose.offset);
             rows[1] = travel_row(b.z, pose.arm_a, on_rail, pose.offset);
-            lock_turning(&rows[2]);
+            aligned_rows(b, relative, &rows[2]);
             rows[5] = travel_row(b.x, pose.arm_a, on_rail, pose.offset);
             break;
         }
-        case JointForm::Hinge: {
-            // The locked axes are perpendicular to the mean of the two bodies' hinge axes, so that neither body's spin
-            // leaks into them.
-            const Lanes3 axis = direction_of(axis_a + b.x, b.x), tilt = cross(b.x, axis_a);
-            const Lanes3 across = direction_of(b.y - axis * dot(b.y, axis), b.z), third = cross(axis, across);
-            rows[3] = turn_row(across, dot(tilt, across));
-            rows[4] = turn_row(third, dot(tilt, third));
-            rows[5] = turn_row(axis, unwrapped(angle_of(relative.xyz.x, relative.w), recent));
-            break;
-        }
+        case JointForm::Hinge: hinge_rows(axis_a, b, angle_of(relative.xyz.x, relative.w), &rows[3]); break;
         default: {
             const auto& [x, y, z] = relative.xyz;
             const Lanes swing = angle_of(hn::Sqrt(y * y + z * z), hn::Sqrt(x * x + relative.w * relative.w));
             rows[3] = turn_row(direction_of(cross(b.x, axis_a), b.y), swing);
-            // Twist grows along the sum of the axes, over one plus their cosine.
-            const Lanes3 twist = (axis_a + b.x) * (all(1) / hn::Max(all(1) + dot(axis_a, b.x), all(0.1F)));
-            rows[4] = turn_row(twist, angle_of(x, relative.w));
+            rows[4] = twist_row(axis_a, b.x, angle_of(x, relative.w));
         }
     }
 }

@@ -11,13 +11,37 @@ namespace {
 constexpr std::size_t max_links_without_hub = 4;
 constexpr Index hub_size = 6;
 
-/// The multiplications that one factorisation may take. A tree takes about 300 for each link.
-constexpr std::size_t work_budget(std::size_t links) { return 200'000 + 700 * links; }
+/// The multiplications that one factorisation may take: a fixed amount, and some more for each link. A tree takes
+/// about 300 for each link of the usual sizes.
+constexpr std::size_t base_work_budget = 200'000;
+constexpr std::size_t work_budget(std::size_t rows) {
+    return rows > Plan::max_node_size ? 2 * rows * rows * rows : 700;
+}
+
+/// Works out which of a joint's rows are lengths and servos, and which of its freedoms the solver follows.
+void classify_rows(Plan::Link& link) {
+    const bool generic = link.form == JointForm::Generic;
+    const bool slides = link.form == JointForm::Slider || link.form == JointForm::Distance;
+    int locked_lengths = link.form == JointForm::Slider ? 2 : std::min<int>(link.locks, 3);
+    if (generic) locked_lengths = std::popcount(link.locked_axes & linear_axes);
+    link.travel_rows = (1U << locked_lengths) - 1;
+    if (link.form == JointForm::Hinge) link.tracked_freedoms = 1;
+    if (generic) link.tracked_freedoms = angular_axes & ~link.locked_axes;
+
+    Index row = link.locked();
+    for (unsigned bits = link.free_rows; bits != 0; bits &= bits - 1, ++row) {
+        const int bit = std::countr_zero(bits), freedom = bit / 2;
+        link.tracked_freedoms |= 1U << freedom;
+        if (slides || (generic && freedom < 3)) link.travel_rows |= 1U << row;
+        if (bit % 2 == 1 && (link.servos >> freedom & 1U) != 0) link.servo_rows |= 1U << row;
+    }
+}
 
 class Planner {
 public:
     explicit Planner(std::span<const LinkShape> links) {
         for (const LinkShape& shape : links) add_link(shape);
+        share_stiffness();
         plan_.unknown_count = plan_.row_count;
         for (Index body = 0; body < ends_.size(); ++body) connect(body);
         for (Vertex& vertex : vertices_) {
@@ -42,32 +66,57 @@ private:
         Index rank = 0;                 ///< Its place in the order of elimination.
     };
 
+    /// Where a link, or a part of one, meets a body.
     struct End {
-        Index link, side;
+        Index vertex, side;
+    };
+
+    /// How many links a movable body has, and how many servo rows they have.
+    struct Attached {
+        Index links = 0, servos = 0;
     };
 
     void add_link(const LinkShape& shape) {
-        const auto link = static_cast<Index>(plan_.links.size());
-        plan_.links.push_back({shape, plan_.row_count, shape.rows()});
-        vertices_.push_back({plan_.row_count, shape.rows(), no_index});
-        plan_.row_count += shape.rows();
+        const Index rows = shape.rows();
+        classify_rows(
+            plan_.links.emplace_back(Plan::Link{shape, plan_.row_count, rows, plan_.freedom_count, plan_.servo_count}));
+        const auto first_vertex = static_cast<Index>(vertices_.size());
+        const Index first_part = rows > Plan::max_node_size ? rows / 2 : rows;
+        vertices_.push_back({plan_.row_count, first_part, no_index});
+        if (first_part < rows) vertices_.push_back({plan_.row_count + first_part, rows - first_part, no_index});
+        const auto servos = static_cast<Index>(std::popcount(shape.servos));
+        plan_.row_count += rows, plan_.freedom_count += shape.freedom_count, plan_.servo_count += servos;
+        budget_ += work_budget(rows);
         plan_.has_bounds |= shape.rows() > shape.locked() || shape.breakable;
         plan_.has_contacts |= shape.points > 0;
         for (Index side = 0; side < 2; ++side) {
             const Index body = shape.bodies[side];
             if (body >= ends_.size()) ends_.resize(body + 1), hubs_.resize(body + 1, no_index);
-            plan_.movable.resize(ends_.size());
+            plan_.movable.resize(ends_.size()), attached_.resize(ends_.size());
             plan_.movable[body] = shape.movable[side];
-            if (shape.movable[side]) ends_[body].push_back({link, side});
+            if (!shape.movable[side]) continue;
+            for (Index vertex = first_vertex; vertex < vertices_.size(); ++vertex)
+                ends_[body].push_back({vertex, side});
+            ++attached_[body].links, attached_[body].servos += servos;
+        }
+    }
+
+    /// The springs on a body add up, and four at the explicit limit would be unstable.
+    void share_stiffness() {
+        constexpr Index stable_springs = 3;
+        for (Plan::Link& link : plan_.links) {
+            const Index springs =
+                std::max({attached_[link.bodies[0]].servos, attached_[link.bodies[1]].servos, stable_springs});
+            link.explicit_share = static_cast<float>(stable_springs) / static_cast<float>(springs);
         }
     }
 
     void connect(Index body) {
         const std::vector<End>& ends = ends_[body];
-        if (ends.size() <= max_links_without_hub) {
+        if (attached_[body].links <= max_links_without_hub) {
             for (const End& one : ends) {
                 for (const End& other : ends) {
-                    if (one.link != other.link) vertices_[one.link].neighbours.push_back(other.link);
+                    if (one.vertex != other.vertex) vertices_[one.vertex].neighbours.push_back(other.vertex);
                 }
             }
             return;
@@ -76,8 +125,8 @@ private:
         vertices_.push_back({plan_.unknown_count, hub_size, body});
         plan_.unknown_count += hub_size;
         for (const End& end : ends) {
-            vertices_[end.link].neighbours.push_back(hubs_[body]);
-            vertices_.back().neighbours.push_back(end.link);
+            vertices_[end.vertex].neighbours.push_back(hubs_[body]);
+            vertices_.back().neighbours.push_back(end.vertex);
         }
     }
 
@@ -101,7 +150,7 @@ private:
             const auto [below, index] = waiting.extract(waiting.begin()).value();
             Vertex& vertex = vertices_[index];
             work += vertex.size * (below + vertex.size) * (below + vertex.size) / 2;
-            if (work > work_budget(plan_.links.size())) return false;
+            if (work > budget_) return false;
             vertex.rank = static_cast<Index>(order_.size());
             order_.push_back(index);
             for (const Index other : vertex.neighbours) {
@@ -160,25 +209,27 @@ private:
 
     void list_blocks(Index body) {
         const auto side_of = [&](End end) {
-            return Plan::Side{plan_.links[end.link].first_row, plan_.links[end.link].row_count, end.side};
+            return Plan::Side{vertices_[end.vertex].first_unknown, vertices_[end.vertex].size, end.side};
         };
         const Index hub = hubs_[body];
         for (const End& end : ends_[body]) {
-            const Vertex& link = vertices_[end.link];
+            const Vertex& link = vertices_[end.vertex];
             if (hub == no_index) {
                 for (const End& other : ends_[body]) {
-                    if (vertices_[other.link].rank > link.rank) continue;
-                    plan_.couplings.push_back({side_of(end), side_of(other), body, block_at(end.link, other.link)});
+                    if (vertices_[other.vertex].rank > link.rank) continue;
+                    plan_.couplings.push_back({side_of(end), side_of(other), body, block_at(end.vertex, other.vertex)});
                 }
             } else if (link.rank < vertices_[hub].rank) {
-                plan_.spokes.push_back({side_of(end), block_at(hub, end.link), 1, link.size});
+                plan_.spokes.push_back({side_of(end), block_at(hub, end.vertex), 1, link.size});
             } else {
-                plan_.spokes.push_back({side_of(end), block_at(end.link, hub), hub_size, 1});
+                plan_.spokes.push_back({side_of(end), block_at(end.vertex, hub), hub_size, 1});
             }
         }
     }
 
     Plan plan_;
+    std::size_t budget_ = base_work_budget;
+    std::vector<Attached> attached_;  ///< By body.
     std::vector<Vertex> vertices_;
     std::vector<Index> order_;
     std::vector<std::vector<End>> ends_;  ///< The links at each body. Empty for an immovable body.
