@@ -1,3 +1,5 @@
 tumble_test(joints
-    SOURCES breaking_test.cpp joint_energy_test.cpp joint_stiffness_test.cpp joint_test.cpp
+    SOURCES
+        ball_motor_test.cpp breaking_test.cpp generic_joint_test.cpp joint_energy_test.cpp joint_saving_test.cpp
+        joint_state_test.cpp joint_stiffness_test.cpp joint_test.cpp joint_validation_test.cpp servo_test.cpp
     LIBRARIES tumble::physics)

@@ -1,5 +1,5 @@
+#include "tests/joints/rigs.hpp"
 #include "tests/physics/measures.hpp"
-#include "tests/physics/tick_rates.hpp"
 
 namespace tumble::physics {
 namespace {
@@ -55,6 +55,42 @@ TEST_P(Breaking, AChainPartsOnlyAtTheJointThatIsTooWeak) {
     scene.run(ticks(1));
     EXPECT_FALSE(scene.world.contains(joints[0]));
     EXPECT_EQ(scene.all(EventKind::JointBreak).size(), 1);
+}
+
+TEST_P(Breaking, AWeldBreaksJustAboveItsBreakTorque) {
+    for (const float torque : {80.0F, 99.0F, 101.0F, 120.0F}) {
+        TestScene scene(at_rate(weightless));
+        const BodyId rotor = add_rotor(scene);
+        const JointId weld = scene.join({.type = FixedJoint{}, .a = rotor, .break_torque = 100});
+        must(scene.world.apply_torque(rotor, {0.6F * torque, 0.8F * torque, 0}, ticks(1)));
+        scene.run(ticks(1));
+        EXPECT_EQ(scene.world.contains(weld), torque < 100);
+    }
+}
+
+TEST_P(Breaking, WeightCountsAboutTheAnchorAndThroughLimitsAndMotors) {
+    const std::vector<decltype(JointDef::type)> kinds{
+        FixedJoint{}, HingeJoint{{}, z_axis, Range{0, 1}}, HingeJoint{{}, z_axis, {}, Motor{0, 1000}},
+        BallJoint{.motor = BallMotor{{}, 1e5F, 1e4F, 1000}}, GenericJoint{.linear = {JointAxis{}}}};
+    for (const auto& kind : kinds) {
+        for (const float strength : {45.0F, 55.0F}) {
+            TestScene scene(at_rate());
+            const JointId joint = scene.join({.type = kind, .a = add_arm(scene), .break_torque = strength});
+            scene.run(ticks(1));
+            EXPECT_EQ(scene.world.contains(joint), strength > 5 * gravity) << kind.index();
+        }
+    }
+}
+
+TEST_P(Breaking, AJointTakesAtMostItsBreakTorqueFromASpinAndReportsItsPlace) {
+    TestScene scene(at_rate(weightless));
+    const BodyId rotor =
+        scene.add({.shape = ball(0.5F), .position = {1, 2, 3}, .angular_velocity = {0, 30, 0}, .mass = 10});
+    scene.join({.type = FixedJoint{{1, 2.5, 3}}, .a = rotor, .break_force = 1e6F, .break_torque = 100});
+    scene.run(2);
+    EXPECT_GE(scene[rotor].angular_velocity.y, 30 - 100.0 / GetParam());
+    ASSERT_EQ(scene.all(EventKind::JointBreak).size(), 1);
+    EXPECT_TRUE(near(scene.all(EventKind::JointBreak)[0].point, {1, 2.5, 3}, 1e-3));
 }
 
 }  // namespace

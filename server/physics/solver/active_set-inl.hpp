@@ -66,7 +66,7 @@ HWY_NOINLINE inline LaneMask bound_ball_motor(const ArticulationState& state, co
 
 /// Deactivates the rows whose impulse is out of bounds, and activates those whose speed is. Returns the lanes that
 /// changed. Each change costs a factorisation, so unless `strict` is set, a joint's small violation waits for the next
-/// substep. A servo's never waits, or it would swing between its two bounds.
+/// substep, except in the link's `strict_rows`.
 HWY_NOINLINE inline LaneMask update_active_set(const ArticulationState& state, LaneMask lanes, bool strict, int round) {
     const bool may_activate = round < free_rounds, one_only = may_activate && round >= quick_rounds;
     LaneMask changed = no_lanes(), clamped = changed, motors = changed;
@@ -81,7 +81,7 @@ HWY_NOINLINE inline LaneMask update_active_set(const ArticulationState& state, L
         }
         for (Index r = link.first_row + link.locked(); r < end; ++r) {
             RowLanes& row = state.rows[r];
-            const bool exact = strict || link.points > 0 || (link.servo_rows >> (r - link.first_row) & 1U) != 0;
+            const bool exact = strict || (link.strict_rows >> (r - link.first_row) & 1U) != 0;
             const LaneMask working = one_only ? hn::AndNot(changed, intact) : intact;
             const LaneMask idle = hn::And(working, hn::And(row.active_bound == zero(), row.max_impulse > zero()));
             Lanes active_bound = row.active_bound;

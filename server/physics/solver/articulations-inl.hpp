@@ -356,10 +356,9 @@ private:
     /// The larger of a joint's strains by force and by torque. 0 if it has already broken.
     [[nodiscard]] HWY_INLINE Lanes strain_of(std::size_t link) const {
         const LinkLanes& own = state_.links[link];
-        const JointImpulse now = joint(link).impulse();
-        const Lanes strain =
-            hn::Max(strain_of(own.transmitted_impulse, now.linear, own.break_impulse),
-                    strain_of(own.transmitted_angular_impulse, now.angular, own.break_angular_impulse));
+        const auto [earlier, now] = joint(link).loads();
+        const Lanes strain = hn::Max(strain_of(earlier.linear, now.linear, own.break_impulse),
+                                     strain_of(earlier.angular, now.angular, own.break_angular_impulse));
         return choose(own.intact > zero(), strain, zero());
     }
 
@@ -374,20 +373,19 @@ private:
     HWY_NOINLINE LaneMask break_joints(LaneMask lanes, bool only_worst) {
         Lanes worst = zero();
         for (std::size_t i = 0; i < plan_.links.size(); ++i) {
-            if (plan_.links[i].breakable) worst = hn::Max(worst, strain_of(i));
+            if (plan_.links[i].breakable != 0) worst = hn::Max(worst, strain_of(i));
         }
         const LaneMask changed = hn::And(lanes, worst > all(1));
         if (!any(changed)) return changed;
         std::fill_n(state_.changes, state_.rows.size(), zero());
         for (std::size_t i = 0; i < plan_.links.size(); ++i) {
             const Plan::Link& link = plan_.links[i];
-            if (!link.breakable) continue;
+            if (link.breakable == 0) continue;
             LinkLanes& own = state_.links[i];
             const LaneMask breaks = hn::And(changed, only_worst ? strain_of(i) >= worst : strain_of(i) > all(1));
-            const JointImpulse now = joint(i).impulse();
-            const Lanes share =
-                hn::Min(share_borne(own.transmitted_impulse, now.linear, own.break_impulse),
-                        share_borne(own.transmitted_angular_impulse, now.angular, own.break_angular_impulse));
+            const auto [earlier, now] = joint(i).loads();
+            const Lanes share = hn::Min(share_borne(earlier.linear, now.linear, own.break_impulse),
+                                        share_borne(earlier.angular, now.angular, own.break_angular_impulse));
             for (Index r = link.first_row; r < link.first_row + link.row_count; ++r) {
                 RowLanes& row = state_.rows[r];
                 state_.changes[r] = choose(breaks, row.impulse * share - row.impulse, zero());

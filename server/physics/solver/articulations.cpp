@@ -31,13 +31,13 @@ std::uint8_t locks_of(const JointConstraint& joint) {
 LinkShape shape_of(const ArticulationLink& link) {
     if (link.joint == nullptr) return {.points = static_cast<std::uint8_t>(link.manifold->size())};
     const JointConstraint& joint = *link.joint;
-    LinkShape shape{
-        .form = joint.form,
-        .locks = locks_of(joint),
-        .freedom_count = static_cast<std::uint8_t>(joint.freedom_count()),
-        .locked_axes = joint.locked_axes,
-        .middle_axis = joint.middle_axis,
-        .breakable = std::min(joint.break_impulse, joint.break_angular_impulse) < JointConstraint::unbreakable};
+    LinkShape shape{.form = joint.form,
+                    .locks = locks_of(joint),
+                    .freedom_count = static_cast<std::uint8_t>(joint.freedom_count()),
+                    .locked_axes = joint.locked_axes,
+                    .middle_axis = joint.middle_axis};
+    if (joint.break_impulse < JointConstraint::unbreakable) shape.breakable |= LinkShape::by_force;
+    if (joint.break_angular_impulse < JointConstraint::unbreakable) shape.breakable |= LinkShape::by_torque;
     for (std::size_t i = 0; i < shape.freedom_count; ++i) {
         const JointConstraint::Freedom& freedom = joint.freedom(i);
         if (freedom.has_limit()) shape.free_rows |= LinkShape::limit_bit(i);

@@ -140,6 +140,22 @@ public:
         });
     }
 
+    /// What it has transmitted in this tick before this substep, and in this substep.
+    [[nodiscard]] HWY_INLINE std::array<JointImpulse, 2> loads() const {
+        // Along an axis that is locked for both bodies, their locks bear the load. The joint's impulse there is only
+        // its rounding error over its compliance.
+        const auto either = [](const Lanes3& a, const Lanes3& b) HWY_ATTR {
+            const auto one = [](Lanes sum) HWY_ATTR { return choose(sum > zero(), all(1), zero()); };
+            return Lanes3{one(a.x + b.x), one(a.y + b.y), one(a.z + b.z)};
+        };
+        const Lanes3 moves = either(a_.own_inverse_mass, b_.own_inverse_mass);
+        const Lanes3 turns =
+            either(a_.sqrt_inverse_inertia * a_.index.movable, b_.sqrt_inverse_inertia * b_.index.movable);
+        const JointImpulse now = impulse();
+        return {{{scale(own_.transmitted_impulse, moves), scale(own_.transmitted_angular_impulse, turns)},
+                 {scale(now.linear, moves), scale(now.angular, turns)}}};
+    }
+
     /// In the world's axes.
     [[nodiscard]] HWY_INLINE JointImpulse impulse() const {
         const JointImpulse own = own_impulse();
@@ -192,12 +208,10 @@ public:
 
     HWY_INLINE void store_transmitted() const {
         const JointLanes joints = own_joints();
-        const JointImpulse last = impulse();
-        joints.write(offsetof(JointConstraint, transmitted_impulse),
-                     {own_.transmitted_impulse + last.linear, own_.intact});
+        const auto [earlier, now] = loads();
+        joints.write(offsetof(JointConstraint, transmitted_impulse), {earlier.linear + now.linear, own_.intact});
         if (!bears_torque()) return;
-        joints.write(offsetof(JointConstraint, transmitted_angular_impulse),
-                     {own_.transmitted_angular_impulse + last.angular, zero()});
+        joints.write(offsetof(JointConstraint, transmitted_angular_impulse), {earlier.angular + now.angular, zero()});
     }
 
     [[nodiscard]] HWY_INLINE ServoRowsOf servos() const { return {problem_, batch_, state_, index_}; }

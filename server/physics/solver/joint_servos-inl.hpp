@@ -75,6 +75,7 @@ public:
 private:
     /// A spring drives its joint no faster than about this, so that the substeps can follow it, m/s or rad/s.
     static constexpr float fastest = 50;
+    static constexpr float longest_substep = 1.0F / 360;
     /// The most that a spring's stiffness may be, times the square of the substep and a rigid row's compliance. That is
     /// as stiff as a lock. A ball joint's motor must be far softer than its limits, since its target may lie beyond.
     static constexpr float stiffest = 0.4F, stiffest_in_strand = 0.08F, stiffest_at_limits = 0.01F;
@@ -97,7 +98,10 @@ private:
         // Stiffness and damping are in units of mass from here on. Scaling both keeps the time that it takes to settle.
         const Lanes wanted = drive.stiffness * time * time, share = most / hn::Max(wanted * rigid, most);
         const Lanes stiffness = wanted * share, damping = drive.damping * time * share;
-        const Lanes implicit = hn::Max(stiffness - mass * all(link_.explicit_share), mass * all(1e-6F));
+        // A spring that is too stiff for the longest substep is damped alike in shorter ones.
+        const float stretch = std::max(longest_substep / drive_time(problem_), 1.0F);
+        const Lanes excess = stiffness * all(stretch) - mass * all(link_.explicit_share / stretch);
+        const Lanes implicit = hn::Max(excess, mass * all(1e-6F));
         const Lanes give = all(1) / hn::Max(damping + implicit, all(1 / max_compliance));
         servo.compliance = hn::Max(give, rigid);
         servo.pull = stiffness * give / time;

@@ -35,6 +35,8 @@ void classify_rows(Plan::Link& link) {
         if (slides || (generic && freedom < 3)) link.travel_rows |= 1U << row;
         if (bit % 2 == 1 && (link.servos >> freedom & 1U) != 0) link.servo_rows |= 1U << row;
     }
+    // A late servo would swing between its two bounds. A late limit needs a correction, which counts toward breaking.
+    link.strict_rows = link.points > 0 || (link.breakable & LinkShape::by_torque) != 0 ? 0xFFFF : link.servo_rows;
 }
 
 class Planner {
@@ -87,7 +89,7 @@ private:
         const auto servos = static_cast<Index>(std::popcount(shape.servos));
         plan_.row_count += rows, plan_.freedom_count += shape.freedom_count, plan_.servo_count += servos;
         budget_ += work_budget(rows);
-        plan_.has_bounds |= shape.rows() > shape.locked() || shape.breakable;
+        plan_.has_bounds |= shape.rows() > shape.locked() || shape.breakable != 0;
         plan_.has_contacts |= shape.points > 0;
         for (Index side = 0; side < 2; ++side) {
             const Index body = shape.bodies[side];

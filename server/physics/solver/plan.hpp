@@ -12,6 +12,7 @@ namespace tumble::physics {
 
 /// The properties of a joint or a manifold that decide the layout of an articulation's equations.
 struct LinkShape {
+    static constexpr std::uint8_t by_force = 1, by_torque = 2;
     static constexpr std::uint16_t limit_bit(std::size_t freedom) { return 1U << (2 * freedom); }
     static constexpr std::uint16_t drive_bit(std::size_t freedom) { return 2U << (2 * freedom); }
 
@@ -25,7 +26,7 @@ struct LinkShape {
     std::uint8_t freedom_count = 0;
     std::uint8_t servos = 0;  ///< A bit for each freedom whose drive is soft. A distance joint's spring has none.
     std::uint8_t locked_axes = 0, middle_axis = 0;  ///< As in JointConstraint.
-    bool breakable = false;
+    std::uint8_t breakable = 0;                     ///< A sum of `by_force` and `by_torque`.
 
     [[nodiscard]] Index locked() const { return locks; }
     /// Whether its first three rows hold the anchors together along the world's axes.
@@ -50,6 +51,7 @@ struct Plan {
         Index first_freedom = 0, first_servo = 0;
         std::uint16_t travel_rows = 0;      ///< A bit for each of a joint's rows that is a length, and not an angle.
         std::uint16_t servo_rows = 0;       ///< A bit for each row that is a soft drive.
+        std::uint16_t strict_rows = 0;      ///< A bit for each row that enters and leaves the active set without delay.
         std::uint8_t tracked_freedoms = 0;  ///< A bit for each freedom that has a row, or whose turns are counted.
         /// The stiffness that its servos may integrate explicitly, as a share of what a lone spring may.
         float explicit_share = 1;
