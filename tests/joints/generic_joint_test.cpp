@@ -109,6 +109,14 @@ TEST_P(GenericJoints, TwoServosKeepASpinningBodyUpright) {
     EXPECT_NEAR(scene[rotor].angular_velocity.y, 4, 0.01);
 }
 
+TEST_P(GenericJoints, AServoOnOneOfThreeFreeAxesLetsABodyTumble) {
+    TestScene scene(at_rate(adrift));
+    const BodyId rotor = add_rotor(scene, {0.01F, 3, 4});
+    scene.join({GenericJoint{.angular = {JointAxis{{}, servo(0, 1e9F, 0)}, loose, loose}}, rotor});
+    EXPECT_LT(peak(scene, 4, [&] { return length(scene[rotor].angular_velocity); }), 5.05);
+    EXPECT_NEAR(scene[rotor].rotation.x, 0, 1e-3);
+}
+
 TEST_P(GenericJoints, AUniversalJointKeepsItsEnergy) {
     TestScene scene(at_rate(adrift));
     const BodyId rotor = add_rotor(scene, {0, 3, 10});

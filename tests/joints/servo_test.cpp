@@ -64,6 +64,23 @@ TEST_P(Servos, ManyStiffSpringsOnALightBodyAreStable) {
     EXPECT_LE(peak(scene, 1, [&] { return length(scene[hub].angular_velocity); }), 1);
 }
 
+TEST_P(Servos, ALongArmOfLightAndHeavyLinksStaysStraight) {
+    TestScene scene(at_rate());
+    std::optional<BodyId> last;
+    for (int i = 0; i < 8; ++i) {
+        const BodyId link = scene.add({.shape = block(0.3F, 0.05F, 0.1F),
+                                       .position = {0.3 + 0.6 * i, 0, 0},
+                                       .velocity = {0, 1.0 * (i % 3), 1},
+                                       .mass = i % 2 == 0 ? 1.0F : 20.0F});
+        scene.join(
+            {HingeJoint{
+                 {0.6 * i, 0, 0}, Vec3{1, static_cast<float>(i % 3), 1}, Range{-1, 1}, servo(0, 1e9F, 1e7F, 1e6F)},
+             link, last});
+        last = link;
+    }
+    EXPECT_LT(peak(scene, 2, [&] { return length(scene[*last].position - DVec3{4.5, 0, 0}); }), 0.01);
+}
+
 TEST_P(Servos, MaxForceCapsTheSpring) {
     TestScene scene(at_rate(adrift));
     const JointId joint = hinge(scene, add_rotor(scene), servo(100, 1e6F, 1000, 3));

@@ -11,6 +11,9 @@ namespace {
 /// A middle Euler angle that stays within this is clear of gimbal lock, radians.
 constexpr float max_middle_angle = 1.5F;
 
+/// Keeps an angle's rate finite where the angle has no value.
+constexpr float singular = 1e-5F;
+
 std::uint8_t middle_axis_of(const JointConstraint& generic) {
     const unsigned locked = (generic.locked_axes & angular_axes) >> 3;
     if (locked != 0) return std::has_single_bit(locked) ? std::countr_zero(locked) : EulerAxes::none;
@@ -35,16 +38,16 @@ Vec3 unit_axis(int axis) {
 }
 
 Coordinate twist_about(int axis, Quat relative, Vec3 spin) {
-    const Vec3 on_b = unit_axis(axis), on_a = rotate(relative, on_b);
+    const Vec3 on_b = unit_axis(axis), sum = on_b + rotate(relative, on_b);
     const double sine = relative.w < 0 ? -relative.axis()[axis] : relative.axis()[axis];
-    return {2 * arc_tangent(sine, std::abs(relative.w)), dot(on_a + on_b, spin) / std::max(1 + dot(on_a, on_b), 0.1F)};
+    return {2 * arc_tangent(sine, std::abs(relative.w)), 2 * dot(sum, spin) / std::max(length_squared(sum), singular)};
 }
 
 Coordinate euler_angle(EulerAxes order, int axis, Quat relative, Vec3 spin) {
     const Mat3 a = to_matrix(relative);
     const Vec3 outer = unit_axis(order.outer), inner = a[order.inner];
     const Vec3 normal = cross(inner, outer) * order.handedness, middle = normalized(normal, unit_axis(order.middle));
-    const float lean = dot(outer, inner), gain = 1 / std::max(length_squared(normal), 1e-3F);
+    const float lean = dot(outer, inner), gain = 1 / std::max(length_squared(normal), singular);
     if (axis == order.middle) return {arc_tangent(lean * order.handedness, length(normal)), dot(middle, spin)};
     if (axis == order.outer) {
         return {arc_tangent(middle[order.inner] * order.handedness, middle[order.middle]),

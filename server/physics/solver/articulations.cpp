@@ -158,6 +158,9 @@ bool Articulations::add_articulation(std::span<const Index> links, Index layer, 
 }
 
 bool Articulations::needs_doubles(std::span<const Index> links, std::span<const Index> bodies) const {
+    // Stiff servos make a chain rigid, and then its pivots are those of one long lever.
+    if (links.size() > 1 && std::ranges::any_of(shapes_, [](const LinkShape& shape) { return shape.servos != 0; }))
+        return true;
     // A float has seven digits, and at these ratios a pivot keeps only two or three of them.
     constexpr float max_mass_ratio = 300, max_inertia_ratio = 1e5F;
     float mass = 0, spread = 0, inverse_mass = 0, inverse_moment = 0;

@@ -28,14 +28,23 @@ HWY_INLINE Lanes arc_tangent(Lanes sine, Lanes cosine) {
     return angle_of(choose(obtuse, size - cosine, sine), choose(obtuse, sine, size + cosine));
 }
 
+/// Where an angle has no value, it changes ever faster for the same spin. Its row follows that up to this squared
+/// distance, since a row that understates the change makes a servo overshoot.
+constexpr float singular = 1e-5F;
+
+/// The row of the twist about an axis, which has no value when that axis in a is opposite to that in b.
+HWY_INLINE JointRow twist_row(const Lanes3& axis_a, const Lanes3& axis_b, Lanes angle) {
+    const Lanes3 sum = axis_a + axis_b;
+    return turn_row(sum * (all(2) / hn::Max(dot(sum, sum), all(singular))), angle);
+}
+
 /// The rows of three Euler angles, indexed by axis.
 HWY_INLINE void euler_rows(EulerAxes order, const FrameAxes& a, const FrameAxes& b, JointRow* rows) {
     const Lanes handedness = all(order.handedness);
     const Lanes3 &outer = b[order.outer], &inner = a[order.inner];
     const Lanes3 normal = cross(inner, outer) * handedness, middle = direction_of(normal, b[order.middle]);
     const Lanes lean = dot(outer, inner);
-    // Toward gimbal lock, the outer and the inner angle change ever faster for the same spin.
-    const Lanes gain = all(1) / hn::Max(dot(normal, normal), all(1e-3F));
+    const Lanes gain = all(1) / hn::Max(dot(normal, normal), all(singular));
     rows[order.outer] = turn_row((outer - inner * lean) * gain,
                                  arc_tangent(dot(middle, b[order.inner]) * handedness, dot(middle, b[order.middle])));
     rows[order.middle] = turn_row(middle, arc_tangent(lean * handedness, length(normal)));

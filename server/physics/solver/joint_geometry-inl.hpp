@@ -88,11 +88,6 @@ HWY_INLINE void hinge_rows(const Lanes3& axis_a, const Lanes3x3& b, Lanes angle,
     rows[2] = turn_row(axis, angle);
 }
 
-/// The twist about an axis grows along the sum of that axis in a and in b, over one plus their cosine.
-HWY_INLINE JointRow twist_row(const Lanes3& axis_a, const Lanes3& axis_b, Lanes angle) {
-    return turn_row((axis_a + axis_b) * (all(1) / hn::Max(all(1) + dot(axis_a, axis_b), all(0.1F))), angle);
-}
-
 /// The three rows of a ball joint's motor, about the axes of b's frame. Their values make up the shortest rotation
 /// vector from the target to the present pose.
 HWY_INLINE void ball_motor_rows(const JointPose& pose, const Quad& target, JointRow* rows) {
@@ -129,7 +124,9 @@ HWY_INLINE void make_rows(JointForm form, const JointPose& pose, JointRows& rows
             const auto& [x, y, z] = relative.xyz;
             const Lanes swing = angle_of(hn::Sqrt(y * y + z * z), hn::Sqrt(x * x + relative.w * relative.w));
             rows[3] = turn_row(direction_of(cross(b.x, axis_a), b.y), swing);
-            rows[4] = twist_row(axis_a, b.x, angle_of(x, relative.w));
+            // Twist grows along the sum of the axes, over one plus their cosine.
+            const Lanes3 twist = (axis_a + b.x) * (all(1) / hn::Max(all(1) + dot(axis_a, b.x), all(0.1F)));
+            rows[4] = turn_row(twist, angle_of(x, relative.w));
         }
     }
 }
