@@ -28,6 +28,14 @@ std::uint8_t locks_of(const JointConstraint& joint) {
     }
 }
 
+bool has_rows(const JointConstraint& joint) {
+    if (locks_of(joint) > 0) return true;
+    for (std::size_t i = 0; i < joint.freedom_count(); ++i) {
+        if (joint.freedom(i).has_drive() || joint.freedom(i).has_limit()) return true;
+    }
+    return false;
+}
+
 LinkShape shape_of(const ArticulationLink& link) {
     if (link.joint == nullptr) return {.points = static_cast<std::uint8_t>(link.manifold->size())};
     const JointConstraint& joint = *link.joint;
@@ -51,8 +59,7 @@ LinkShape shape_of(const ArticulationLink& link) {
 }  // namespace
 
 void Articulations::add(Link<JointConstraint> joint) {
-    const ArticulationLink link{joint.a, joint.b, joint.constraint};
-    if (locks_of(*joint.constraint) > 0 || shape_of(link).rows() > 0) links_.push_back(link);
+    if (has_rows(*joint.constraint)) links_.push_back({joint.a, joint.b, joint.constraint});
 }
 
 void Articulations::add(Link<Manifold> contact, ContactPlace place) {
