@@ -65,6 +65,7 @@ void CharacterMover::slide_level(Vec3 move, CastFilter filter) {
         // The level direction in which following the floor leads away from what was met.
         const Vec3 wall = normalized(queries_->level(hit->normal - slope * up_cosine), {});
         bump(*hit);
+        touch(*hit, wall);
         met_climbable_ |= !hit->obstacle->loose;
         deflect_drift(*hit->obstacle, wall);
         move = deflected(move, wall);
@@ -87,6 +88,8 @@ bool CharacterMover::yield_to_moving_obstacles(Index filter) {
         const float depth = dot(hit->obstacle->shift - at, hit->normal) * (1 - hit->amount);
         slide(hit->normal * depth, {.body = hit->obstacle->body});
         borne |= dot(hit->normal, queries_->up()) > 0;
+        const Vec3 aside = queries_->level(hit->normal);
+        touch(*hit, length(aside) > 0.5F ? normalized(aside) : Vec3{});
         if (!ground) {
             bump(*hit);
             deflect_drift(*hit->obstacle, hit->normal);
@@ -107,7 +110,7 @@ void CharacterMover::depenetrate() {
     for (int i = 0; i < max_slides; ++i) {
         const std::optional<ObstacleHit> overlap = queries_->deepest_overlap(at);
         const float room = queries_->radius() - length(at - start);
-        if (!overlap || room <= 0) return;
+        if (!overlap || room <= 0) break;
         // Leave a deep floor upward. The shortest move out of one piece may be sideways, into the next piece.
         const float sunk = -overlap->amount > 0.9F * queries_->radius() ? queries_->depth_in_floor(at) : 0;
         if (sunk > 0) {
@@ -117,6 +120,7 @@ void CharacterMover::depenetrate() {
             slide(overlap->normal * std::min(-overlap->amount, room), {});
         }
     }
+    depenetration += at - start;
 }
 
 void CharacterMover::walk(Vec3 move) {
@@ -174,6 +178,7 @@ void CharacterMover::fly(Vec3 move, CastFilter filter) {
     slide(up * rise, filter, [&](const ObstacleHit& hit) {
         if (rise <= 0 && queries_->ground_contact(at, {})) return true;
         bump(hit);
+        touch(hit, {});
         if (rise > 0 && !hit.obstacle->loose) ceiling = hit.obstacle;
         // Stop after sliding one radius sideways, since obstacles were gathered only that far.
         return length(queries_->level(at - start)) > queries_->radius();
@@ -196,8 +201,17 @@ void CharacterMover::fly_among_moving_obstacles(Vec3 passive, Vec3 walk) {
 
 void CharacterMover::bump(const ObstacleHit& hit) {
     const Index body = hit.obstacle->body;
-    if (!hit.obstacle->dynamic || bumps.full() || std::ranges::count(bumps, body, &Bump::body) > 0) return;
+    const bool movable = hit.obstacle->dynamic || hit.obstacle->pushable;
+    if (!movable || bumps.full() || std::ranges::count(bumps, body, &Bump::body) > 0) return;
     bumps.push_back({body, hit.point, hit.normal});
+}
+
+void CharacterMover::touch(const ObstacleHit& hit, Vec3 wall) {
+    const auto is_same = [&](const Touch& known) {
+        return known.body == hit.obstacle->body && dot(known.normal, hit.normal) > 0.999F;
+    };
+    if (touches.full() || std::ranges::any_of(touches, is_same)) return;
+    touches.push_back({{hit.obstacle->body, hit.point, hit.normal}, wall});
 }
 
 }  // namespace tumble::physics

@@ -5,11 +5,16 @@
 
 namespace tumble::physics {
 
-/// A dynamic body that was in the way.
+/// A dynamic body or a pushable character that was in the way.
 struct Bump {
     Index body;
     Vec3 point;
     Vec3 normal;  ///< Toward the character.
+};
+
+/// A surface of any body that was in the way, other than the ground.
+struct Touch : Bump {
+    Vec3 wall;  ///< The level direction that leads away from it, or zero for a ceiling.
 };
 
 /// A character's position and ground part way through its step, with the move-and-slide operations. Copy it to try out
@@ -38,6 +43,8 @@ public:
     Vec3 drift;  ///< As CharacterState::drift. Collisions remove the part that points into an obstacle.
     std::optional<GroundContact> ground;
     FixedVector<Bump, 8> bumps;
+    FixedVector<Touch, 8> touches;
+    Vec3 depenetration;  ///< The part of `at` by which it came out of overlaps.
 
 private:
     template <class Stop>
@@ -49,6 +56,7 @@ private:
     void step_over(Vec3 move);
     void snap_down(float most);
     void bump(const ObstacleHit& hit);
+    void touch(const ObstacleHit& hit, Vec3 wall);
 
     const CharacterQueries* queries_;
     float tick_;

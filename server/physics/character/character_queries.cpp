@@ -1,6 +1,7 @@
 #include "server/physics/character/character_queries.hpp"
 
 #include "server/physics/collide/separation.hpp"
+#include "server/physics/dynamics/surfaces.hpp"
 #include "server/physics/math/functions.hpp"
 #include "server/physics/query/shape_cast.hpp"
 
@@ -25,6 +26,17 @@ bool stays_off_plane(const Convex& capsule, Vec3 move, const Convex& piece, floa
     const Vec3 normal = piece.triangle_normal_toward(capsule.center);
     const float height = dot(capsule.support(-normal) - piece.center - piece.axes.x, normal) - capsule.radius;
     return height + std::min(dot(move, normal), 0.0F) > separation;
+}
+
+/// Whether a one-way body lets the capsule through: from any side but its solid one, or once it is part way through.
+bool lets_through(const Obstacle& obstacle, Vec3 normal, float separation) {
+    return obstacle.one_way != nullptr &&
+           (separation < -obstacle.solid_depth || !is_solid_toward(*obstacle.one_way, normal));
+}
+
+bool lets_through(const Obstacle& obstacle, const Convex& capsule, const PieceHit& hit) {
+    if (obstacle.one_way == nullptr) return false;
+    return lets_through(obstacle, hit.normal, hit.t > 0 ? 0 : exact_separation(obstacle.piece, capsule).distance);
 }
 
 /// Whether `v` is a sum of three vectors with no negative weight.
@@ -71,6 +83,7 @@ std::optional<ObstacleHit> CharacterQueries::cast(Vec3 at, Vec3 move, CastFilter
         const auto hit = cast_piece(capsule, move, obstacle.piece, skin_play, first ? first->amount : 1);
         if (!hit || dot(hit->normal, move) >= glancing || (first && hit->t >= first->amount)) continue;
         if (filter.embedding && hit->t == 0 && dot(hit->point - capsule.support(up_), up_) < 0.75F * radius()) continue;
+        if (lets_through(obstacle, capsule, *hit)) continue;
         first = {&obstacle, hit->point, in_plane(hit->normal), hit->t};
     }
     return first;
@@ -86,6 +99,7 @@ std::optional<ObstacleHit> CharacterQueries::first_moving_obstacle(Vec3 at, Inde
         if (!overlaps(swept(capsule.bounds(), move), obstacle.bounds)) continue;
         const auto hit = cast_piece(capsule, move, obstacle.piece, skin_play, first ? first->amount : 1);
         if (!hit || dot(hit->normal, move) * (1 - hit->t) > -0.05F * skin_play) continue;
+        if (lets_through(obstacle, capsule, *hit)) continue;
         if (!first || hit->t < first->amount) first = {&obstacle, hit->point, in_plane(hit->normal), hit->t};
     }
     return first;
@@ -97,7 +111,8 @@ float CharacterQueries::depth_in_floor(Vec3 at) const {
     const Ray ray{widen(top), widen(sole - top)};
     float depth = 0;
     for (const Obstacle& obstacle : obstacles_) {
-        const std::optional<RayHit> hit = obstacle.dynamic ? std::nullopt : cast_ray(ray, obstacle.piece);
+        if (obstacle.dynamic || obstacle.one_way != nullptr) continue;
+        const std::optional<RayHit> hit = cast_ray(ray, obstacle.piece);
         if (!hit || hit->t <= 0 || dot(narrow(normalized(hit->normal)), up_) < min_floor_up_cosine) continue;
         depth = std::max(depth, dot(narrow(ray.at(hit->t)) - sole, up_));
     }
@@ -111,7 +126,7 @@ void CharacterQueries::for_contacts(Vec3 at, float separation_limit, Visit&& vis
     for (const Obstacle& obstacle : obstacles_) {
         if (!overlaps(box, obstacle.bounds) || stays_off_plane(capsule, {}, obstacle.piece, separation_limit)) continue;
         const Separation separation = exact_separation(obstacle.piece, capsule, {}, skin_play);
-        if (separation.distance <= separation_limit)
+        if (separation.distance <= separation_limit && !lets_through(obstacle, separation.normal, separation.distance))
             visit(ObstacleHit{&obstacle, *separation.point, in_plane(separation.normal), separation.distance});
     }
 }
@@ -207,7 +222,7 @@ std::optional<GroundContact> CharacterQueries::first_surface(Vec3 from, Vec3 mov
     for (const Obstacle& obstacle : obstacles_) {
         const std::optional<RayHit> hit =
             overlaps(path, obstacle.bounds) ? cast_ray(ray, obstacle.piece) : std::nullopt;
-        if (!hit) continue;
+        if (!hit || lets_through(obstacle, hit->t > 0 ? narrow(normalized(hit->normal)) : Vec3{}, 0)) continue;
         ray.end = hit->t;
         found = {obstacle.body, narrow(ray.at(hit->t)), hit->t > 0 ? narrow(normalized(hit->normal)) : Vec3{}};
     }

@@ -11,6 +11,8 @@
 // Positions here are relative to the character's centre at the start of the step.
 namespace tumble::physics {
 
+struct Body;
+
 /// A piece of a body near a character, where it will be when the step ends.
 struct Obstacle {
     Convex piece;
@@ -19,10 +21,14 @@ struct Obstacle {
     Vec3 shift;           ///< How far it moves in the step, where the character is.
     bool moving = false;  ///< It moves during the step.
     bool dynamic = false;
-    bool firm = true;     ///< The character gives way to it, from whichever side it comes.
-    bool loose = false;   ///< The character pushes it aside and does not climb it.
-    bool debris = false;  ///< It is too small and light to carry or lift the character.
-    bool bears = true;    ///< It can be stood on, which debris in the air cannot.
+    bool firm = true;       ///< The character gives way to it, from whichever side it comes.
+    bool loose = false;     ///< The character pushes it aside and does not climb it.
+    bool debris = false;    ///< It is too small and light to carry or lift the character.
+    bool bears = true;      ///< It can be stood on, which debris in the air cannot.
+    bool pushable = false;  ///< It is a pushable character.
+    /// For a one-way body: the body, and the deepest overlap at which it is still solid, m.
+    const Body* one_way = nullptr;
+    float solid_depth = 0;
 };
 
 /// Which obstacles a cast ignores.

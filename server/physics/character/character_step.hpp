@@ -24,6 +24,8 @@ struct Ride {
     Vec3 to_center;     ///< From `foot` to the rider's centre, in the world's axes.
     Vec3 velocity;      ///< The rider's momentum over its mass when the step began.
     Vec3 walk;          ///< The rider's horizontal velocity relative to the carrier.
+    Vec3 belt;          ///< The part of `walk` that is a conveyor belt's.
+    Vec3 pull;          ///< The acceleration of a pushable rider by fields and water.
     float jump_speed = 0;
     bool rammed = false;  ///< A heavy body is about to hit its side or head, or presses on it.
 

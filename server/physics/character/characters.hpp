@@ -11,15 +11,26 @@ namespace tumble::physics {
 const CharacterState* find_character(const WorldState& world, Index slot);
 CharacterState* find_character(WorldState& world, Index slot);
 
+bool is_pushable(const WorldState& world, Index slot);
+/// Whether bodies, joints and fields can move the body: it is dynamic, or a pushable character.
+inline bool is_movable(const WorldState& world, Index slot) {
+    return world.bodies[slot].is_dynamic() || is_pushable(world, slot);
+}
+
 /// Makes the body a character, changes its settings, or with none makes it an ordinary body. Call it whenever a body
 /// has been defined, since its shape may have changed too.
 void set_character(WorldState& world, Index slot, const std::optional<Character>& settings);
 /// The body must be a character.
 void shove_character(WorldState& world, Index slot, Vec3 impulse);
-/// Appends what a character touches and has no Contact with, such as its static ground.
+/// Appends the points between characters and other bodies that no Contact has, such as on static ground. `slot` may be
+/// on either side.
 void add_character_contacts(const WorldState& world, Index slot, std::vector<ContactPoint>& points);
-/// Moving a character takes it off its ground, and setting its velocity throws it.
+/// Moving a character takes it off its ground, and setting its velocity throws it. That also ends its stride, unless
+/// the edit moves it by less than a teleport, as a client's correction does.
 void edit_character(WorldState& world, Index slot, const BodyEdit& edit);
+
+/// Whether a static body has been added or edited since the last step.
+bool has_scenery_changed(const WorldState& world);
 
 /// Sets each character's velocity for this step and adds its pushes to the step's forces.
 void update_characters(WorldState& world, CharacterStep& step);

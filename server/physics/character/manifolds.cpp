@@ -4,19 +4,21 @@
 #include <span>
 
 #include "server/physics/character/characters.hpp"
+#include "server/physics/character/ground.hpp"
 #include "server/physics/character/obstacles.hpp"
+#include "server/physics/math/functions.hpp"
 
 namespace tumble::physics {
 namespace {
 
-/// The single contact point between a rider and its carrier. Its normal is up, so standing on a slope needs no
-/// friction.
-Manifold foot_manifold(const WorldState& world, const Contact& contact, const CharacterState& character) {
+/// The single contact point between a character and its carrier. `up` is opposite to the character's weight in the
+/// solver, so standing on a slope needs no friction.
+Manifold foot_manifold(const WorldState& world, const Contact& contact, const CharacterState& character, Vec3 up,
+                       float friction) {
     const DVec3 origin = world.bodies[character.body].center;
-    const Vec3 up = up_of(world, character);
     Manifold manifold;
     manifold.normal = contact.a == character.body ? -up : up;
-    manifold.friction = character.grip;
+    manifold.friction = friction;
     manifold.center_a = narrow(world.bodies[contact.a].center - origin);
     manifold.center_b = narrow(world.bodies[contact.b].center - origin);
     manifold.point_count = 1;
@@ -45,7 +47,66 @@ void allow_for_stopping(const WorldState& world, const Contact& contact, const C
     }
 }
 
+/// Widens a coupled character's manifold to let its planned move pass, which may round a corner or climb a step where
+/// the solver goes straight.
+void allow_planned_move(const WorldState& world, const Contact& contact, const CharacterState& character,
+                        Manifold& manifold) {
+    const bool is_a = character.body == contact.a;
+    const Index slot = is_a ? contact.b : contact.a;
+    const Body& other = world.bodies[slot];
+    const Vec3 inward = is_a ? -manifold.normal : manifold.normal;
+    const Vec3 arm = manifold.points[0] - (is_a ? manifold.center_b : manifold.center_a);
+    const float other_speed = dot(narrow(other.velocity) + cross(other.spin, arm), inward);
+    // The plan has yielded to what is not movable, and has assumed that the rest comes no nearer.
+    const float closing = (other.is_dynamic() ? std::min(other_speed, 0.0F) : other_speed) -
+                          dot(narrow(character.coupling.planned_velocity), inward);
+    const auto tick = static_cast<float>(world.tick_length());
+    const float needed = std::max(closing, 0.0F) * (tick + tick / static_cast<float>(world.min_substeps()));
+    const float skin = other.is_dynamic() ? 0 : CharacterQueries::skin;
+    for (std::size_t i = 0; i < manifold.size(); ++i) {
+        float& separation = manifold.separations[i];
+        separation = separation < 0 ? separation + needed : std::max(separation - skin, needed);
+    }
+}
+
+/// Adapts the manifolds of a pushable character that is in the solver. True if it stands on the other body.
+bool adapt_to_coupled(const WorldState& world, const Contact& contact, const CharacterState& character,
+                      FixedVector<Manifold, 8>& manifolds) {
+    const Coupling& plan = character.coupling;
+    const Index other = character.body == contact.a ? contact.b : contact.a;
+    const bool carries = plan.standing && other == character.carrier.slot;
+    if (plan.standing && !carries && other == character.ground.slot) manifolds.clear();
+    const bool dynamic = world.bodies[other].is_dynamic(), is_character = find_character(world, other) != nullptr;
+    const Vec3 up = character.body == contact.a ? -up_of(world, character) : up_of(world, character);
+    const auto min_up_cosine = static_cast<float>(sine_cosine(character.settings.max_slope).cosine);
+    for (std::size_t i = manifolds.size(); i-- > 0;) {
+        Manifold& manifold = manifolds[i];
+        if (plan.standing && (carries || !dynamic) && dot(manifold.normal, up) >= min_up_cosine) {
+            manifold = manifolds.pop_back();
+            continue;
+        }
+        if (!dynamic || is_character || carries) manifold.friction = manifold.restitution = 0;
+        const bool landing = !plan.standing && character.grounded && other == character.ground.slot;
+        if (!dynamic || !(plan.bumped || is_character || landing))
+            allow_planned_move(world, contact, character, manifold);
+    }
+    if (!carries) return false;
+    if (manifolds.full()) manifolds.pop_back();
+    manifolds.push_back(foot_manifold(world, contact, character, plan.normal, plan.friction));
+    return true;
+}
+
 }  // namespace
+
+bool is_solved(const WorldState& world, const Contact& contact) {
+    const auto moves = [&](Index slot) {
+        const Body& body = world.bodies[slot];
+        if (!body.is_dynamic() || body.sqrt_inverse_inertia != Vec3{}) return body.is_dynamic();
+        const CharacterState* character = find_character(world, slot);
+        return character == nullptr || character->coupling.active;
+    };
+    return moves(contact.a) || moves(contact.b);
+}
 
 void adapt_to_characters(const WorldState& world, Contact& contact, FixedVector<Manifold, 8>& manifolds) {
     for (const Index slot : {contact.a, contact.b}) {
@@ -53,11 +114,18 @@ void adapt_to_characters(const WorldState& world, Contact& contact, FixedVector<
         const bool may_be_character = body.motion != Motion::Static && body.sqrt_inverse_inertia == Vec3{};
         const CharacterState* character = may_be_character ? find_character(world, slot) : nullptr;
         if (character == nullptr) continue;
+        if (character->coupling.active) {
+            contact.valid_for = 0;
+            if (adapt_to_coupled(world, contact, *character, manifolds)) return;
+            continue;
+        }
         const Index other = slot == contact.a ? contact.b : contact.a;
         const bool bears_on = body.is_dynamic() && world.id(other) == character->carrier;
         if (bears_on || follows(world, *character, other)) {
             manifolds.clear();
-            if (bears_on) manifolds.push_back(foot_manifold(world, contact, *character));
+            if (bears_on)
+                manifolds.push_back(
+                    foot_manifold(world, contact, *character, up_of(world, *character), character->grip));
             contact.valid_for = 0;
         } else if (!body.is_dynamic()) {
             allow_for_stopping(world, contact, *character, manifolds);

@@ -53,6 +53,13 @@ bool is_vehicle(const WorldState& world, const CharacterState& character, Index 
 
 Obstacle describe(const WorldState& world, const CharacterState& character, Index slot) {
     Obstacle obstacle{.body = slot, .dynamic = world.bodies[slot].is_dynamic()};
+    if (world.bodies[slot].one_way != Vec3{}) {
+        const bool underfoot = character.grounded && character.ground.slot == slot;
+        obstacle.one_way = &world.bodies[slot];
+        obstacle.solid_depth = underfoot ? radius_of(world, character) / 2 : one_way_depth;
+    }
+    // The solver keeps a pushable character out of the others.
+    if (is_pushable(world, slot)) obstacle.pushable = true, obstacle.firm = false;
     if (!obstacle.dynamic) return obstacle;
     obstacle.firm = is_vehicle(world, character, slot);
     obstacle.debris = is_debris(world, character, slot);
@@ -143,8 +150,13 @@ BodyPose expected_pose(const WorldState& world, const CharacterState& character,
     const Body& body = world.bodies[slot];
     if (!world.activity[slot].awake()) return {body.center, body.rotation};
     // Characters are updated in slot order, so the velocity of an earlier one is final.
-    const bool certain =
+    bool certain =
         body.is_dynamic() ? is_vehicle(world, character, slot) : slot < character.body || !is_character(world, slot);
+    // The solver may hold a pushable character back, so it is trusted only to come nearer.
+    if (certain && is_pushable(world, slot)) {
+        const DVec3 relative = body.velocity - widen(character.drift);
+        certain = !character.settings.pushable && dot(relative, world.bodies[character.body].center - body.center) > 0;
+    }
     if (!certain && (!character.grounded || world.id(slot) != character.carrier))
         return {body.center + widen(cautious_move(world, character, passive, slot)), body.rotation};
     const double tick = world.tick_length();
@@ -186,6 +198,8 @@ void gather_solved_obstacles(const WorldState& world, const CharacterState& char
                              std::vector<Obstacle>& obstacles) {
     obstacles.clear();
     for (const Index slot : bodies_in(world, character.body, box)) {
+        const bool supports = character.grounded && (slot == character.ground.slot || slot == character.carrier.slot);
+        if (character.coupling.active && !supports && is_movable(world, slot)) continue;
         Obstacle whole = describe(world, character, slot);
         // Another character may be on the same carrier, and not have followed it yet.
         if (is_character(world, slot)) whole.firm = false, whole.moving = true;

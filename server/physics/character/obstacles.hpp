@@ -4,9 +4,13 @@
 
 #include "server/physics/character/character_queries.hpp"
 #include "server/physics/character/character_step.hpp"
+#include "server/physics/collide/separation.hpp"
 
 // Classifies the bodies near a character, and predicts where they will be.
 namespace tumble::physics {
+
+/// A character that overlaps a one-way body by more than this is on its way through, m.
+constexpr float one_way_depth = 0.005F;
 
 /// A character's gravity, within the plane of a flat world.
 Vec3 gravity_of(const WorldState& world, const CharacterState& character);
@@ -27,7 +31,22 @@ void gather_obstacles(const WorldState& world, const CharacterState& character, 
                       std::vector<Obstacle>& obstacles);
 
 /// Lists the pieces in `box` after the solve, at their present poses. Characters and dynamic bodies count as moving.
+/// For a pushable character that was in the solver, it leaves out the movable bodies, which the solver has kept it
+/// from.
 void gather_solved_obstacles(const WorldState& world, const CharacterState& character, const Bounds& box,
                              std::vector<Obstacle>& obstacles);
+
+/// Calls `visit(piece, separation)` for each piece of a body that is within `distance` of a capsule, with the normal
+/// toward the capsule. The capsule and the results are relative to `origin`.
+template <class Visit>
+void for_pieces_near(const WorldState& world, Index slot, const Convex& capsule, DVec3 origin, float distance,
+                     const Visit& visit) {
+    const Bounds box = grown(capsule.bounds(), std::max(distance, 0.0F));
+    world.placed(slot, origin).for_pieces_in({box}, [&](const Convex& piece) {
+        if (!overlaps(box, piece.bounds())) return;
+        const Separation separation = exact_separation(piece, capsule, {}, std::max(distance, 0.0F));
+        if (separation.distance <= distance) visit(piece, separation);
+    });
+}
 
 }  // namespace tumble::physics

@@ -3,9 +3,9 @@
 #include <algorithm>
 #include <utility>
 
-#include "server/physics/character/character_mover.hpp"
 #include "server/physics/character/characters.hpp"
-#include "server/physics/character/obstacles.hpp"
+#include "server/physics/character/coupling.hpp"
+#include "server/physics/character/solved_moves.hpp"
 #include "server/physics/collide/tolerances.hpp"
 #include "server/physics/dynamics/contacts.hpp"
 #include "server/physics/dynamics/flight.hpp"
@@ -14,8 +14,6 @@
 namespace tumble::physics {
 namespace {
 
-/// A rider counts as at most this many times its carrier's mass, which is the most that the solver bears well.
-constexpr float max_mass_ratio = 1000;
 /// A rider with a smaller share of its carrier's mass than this is applied as a force, not solved as a mass.
 constexpr float min_mass_ratio = 1e-6F;
 /// The cap on the mass ratio for a rider that is applied as a force. More would shoot a light carrier away.
@@ -57,6 +55,12 @@ CarrierSupport support_of(const WorldState& world, Index carrier, Vec3 up) {
     return support;
 }
 
+/// The feet get less friction than the carrier has on its support, or an instant start would kick a plank away.
+std::optional<float> safe_grip(const CarrierSupport& support) {
+    if (support.friction < slippery) return std::nullopt;
+    return std::min(0.8F * support.friction, full_grip);
+}
+
 /// Turns the impulse of a landing or a jump into a force, as knees do, since an impulse would bounce a light carrier
 /// off its support. A landing is spread over several steps.
 void cushion(WorldState& world, Ride& ride, Vec3 up, const CarrierSupport& support) {
@@ -72,20 +76,13 @@ void cushion(WorldState& world, Ride& ride, Vec3 up, const CarrierSupport& suppo
     ride.cushioned = up * (braked - landing);
 }
 
-void set_dynamic(WorldState& world, Index slot, float mass) {
-    Body& body = world.bodies[slot];
-    body.motion = mass > 0 ? Motion::Dynamic : Motion::Kinematic;
-    body.mass = mass;
-    body.flying = false;
-    world.activity[slot].dynamic = mass > 0;
-}
-
 void begin_ride(WorldState& world, Ride& ride) {
     CharacterState& character = *find_character(world, ride.rider);
     Body &body = world.bodies[ride.rider], &carrier = world.bodies[ride.carrier];
     const Vec3 gravity = gravity_of(world, character), up = up_of(world, character);
     const Vec3 arm = rotate(carrier.rotation, ride.foot);
     const float mass = std::min(character.settings.mass, max_mass_ratio * carrier.mass);
+    character.coupling.ride_begun = character.settings.pushable;
     wake(world, ride.rider);
     for_contacts_of(world, ride.rider, [&](Index contact, Index) { mark_stale(world, contact); });
 
@@ -97,51 +94,22 @@ void begin_ride(WorldState& world, Ride& ride) {
         carrier.torque += cross(arm, weight);
         return;
     }
-    // The feet get less friction than the carrier has on its support, or an instant start would kick a plank away.
     const CarrierSupport support = support_of(world, ride.carrier, up);
-    character.grip = support.friction < slippery ? full_grip : std::min(0.8F * support.friction, full_grip);
+    character.grip = safe_grip(support).value_or(full_grip);
+    if (character.settings.grip) character.grip = std::min(character.grip, character.traction);
     character.ground_point = -ride.to_center;
     set_dynamic(world, ride.rider, mass);
     body.center = carrier.center + widen(arm + ride.to_center);
     body.velocity = widen(ride.velocity - ride.walk - up * ride.jump_speed);
     body.spin = {};
     ride.linear_damping = std::exchange(body.linear_damping, 0);
-    // Cancel the fields, which do not act on a character. For a jump cancel gravity too, since the controller has
-    // applied it.
+    // The fields act only as the controller found them. For a jump cancel gravity too, since the controller has applied
+    // it.
     body.force = {};
     body.force =
         ((ride.jump_speed > 0 ? Vec3{} : gravity) - mean_acceleration(world, ride.rider, world.tick_length())) * mass;
+    if (ride.pull != Vec3{} && ride.jump_speed == 0) body.force += ride.pull * mass;
     if (support.any) cushion(world, ride, up, support);
-}
-
-/// Gathers the obstacles within `move` plus `margin`, at their poses after the solve, and lets `try_move` move the
-/// character among them.
-template <class Move>
-void move_after_solve(WorldState& world, const CharacterState& character, Vec3 move, float margin,
-                      const Move& try_move) {
-    Body& body = world.bodies[character.body];
-    const Convex capsule = world.placed(character.body, body.center).part(0);
-    thread_local std::vector<Obstacle> obstacles;
-    gather_solved_obstacles(world, character, grown(capsule.bounds(), length(move) + margin), obstacles);
-    const CharacterQueries queries(capsule, character.settings, up_of(world, character), world.flat(), obstacles);
-    CharacterMover mover(queries, static_cast<float>(world.tick_length()));
-    try_move(mover);
-    body.center += widen(mover.at);
-}
-
-/// Makes a character's velocity and path those of a straight move from `start` to where it is.
-void retrace(WorldState& world, Index slot, const BodyPose& start, Paths& paths) {
-    Body& body = world.bodies[slot];
-    const double tick = world.tick_length();
-    body.velocity = (body.center - start.center) / tick;
-    limit_motion(world, body);
-    Path& path = paths[world.activity[slot].awake_index];
-    path.begin(body, 0);
-    path.turned = path.last_impact_time = 0;
-    path.origin = path.center = start.center;
-    path.rotation = start.rotation;
-    path.end_straight(body, body.spin * static_cast<float>(tick), tick);
-    path.jumped = true;
 }
 
 /// Splits the rider's velocity after the solve into the character's `drift` and `own_velocity`.
@@ -212,10 +180,11 @@ void follow_carrier(WorldState& world, Ride& ride, std::optional<DVec3> lowest, 
     body.center = ride.rider_start.center + widen(ride.move);
     Vec3 correction = narrow(aim - body.center);
     if (world.flat()) correction.z = 0;
-    move_after_solve(world, character, correction, world.shape(ride.rider).parts[0].radius, [&](CharacterMover& mover) {
-        mover.ride(correction);
-        mover.depenetrate();
-    });
+    move_after_solve(world, character, correction, world.shape(ride.rider).parts[0].radius,
+                     [&](CharacterMover& mover, const CharacterQueries&) {
+                         mover.ride(correction);
+                         mover.depenetrate();
+                     });
     retrace(world, ride.rider, ride.rider_start, paths);
     if (character.grounded && carrier.still_time > settling_time && length(ride.walk) < 1e-3F)
         body.velocity = {}, body.spin = {};
@@ -225,7 +194,10 @@ void finish_ride(WorldState& world, Ride& ride, CharacterStep& step, Paths& path
     CharacterState& character = *find_character(world, ride.rider);
     const bool was_grounded = character.grounded;
     keep_momentum(world, ride, character);
-    if (ride.coupled) report_load(world, ride, up_of(world, character), character.settings.mass, step);
+    const Vec3 up = up_of(world, character), slip = character.own_velocity - ride.walk;
+    if (character.settings.grip) character.slide += slip - up * dot(slip, up);
+    if (ride.belt != Vec3{}) character.drift += ride.belt, character.own_velocity -= ride.belt;
+    if (ride.coupled) report_load(world, ride, up, character.settings.mass, step);
     const bool thrown = was_grounded && !character.grounded;
     follow_carrier(world, ride, thrown ? std::optional(world.bodies[ride.rider].center) : std::nullopt, paths);
 }
@@ -242,7 +214,7 @@ void finish_blocked_move(WorldState& world, const BlockedMove& blocked, Paths& p
     const Path& path = paths[world.activity[blocked.body].awake_index];
     const BodyPose start{path.origin, paths.at(path, 0).rotation};
     move_after_solve(world, *find_character(world, blocked.body), blocked.move, 2 * touch_distance,
-                     [&](CharacterMover& mover) { mover.advance(blocked.move); });
+                     [&](CharacterMover& mover, const CharacterQueries&) { mover.advance(blocked.move); });
     retrace(world, blocked.body, start, paths);
 }
 
@@ -262,7 +234,13 @@ bool rides_on(const WorldState& world, Index rider, Index carrier) {
     return character != nullptr && character->grounded && character->carrier == world.id(carrier);
 }
 
+std::optional<float> safe_grip_on(const WorldState& world, Index carrier, Vec3 up) {
+    return safe_grip(support_of(world, carrier, up));
+}
+
 void begin_rides(WorldState& world, CharacterStep& step) {
+    couple_characters(world);
+    std::erase_if(step.rides, [&](const Ride& ride) { return world.bodies[ride.rider].is_dynamic(); });
     for (Ride& ride : step.rides) begin_ride(world, ride);
 }
 
@@ -273,7 +251,9 @@ void end_rides(WorldState& world, CharacterStep& step, Paths& paths) {
         world.bodies[ride.rider].linear_damping = ride.linear_damping;
         world.bodies[ride.rider].supports = {};
     }
+    uncouple_characters(world);
     for (Ride& ride : step.rides) finish_ride(world, ride, step, paths);
+    finish_couplings(world, paths);
 }
 
 void finish_characters(WorldState& world, CharacterStep& step, Paths& paths) {
@@ -283,6 +263,9 @@ void finish_characters(WorldState& world, CharacterStep& step, Paths& paths) {
         if (moved && find_character(world, ride.rider)->grounded) follow_carrier(world, ride, std::nullopt, paths);
     }
     for (const BlockedMove& blocked : step.blocked_moves) finish_blocked_move(world, blocked, paths);
+    for (CharacterState& character : world.characters) {
+        if (world.activity[character.body].awake()) character.center = world.bodies[character.body].center;
+    }
 }
 
 }  // namespace tumble::physics

@@ -11,7 +11,7 @@ void save_character(const WorldState& world, SavedBody& saved) {
     const CharacterState* character = find_character(world, saved.id.slot);
     if (character == nullptr) return;
     saved.walk = character->wanted, saved.jump_speed = character->jump_speed;
-    saved.drift = character->drift, saved.stride = character->stride;
+    saved.drift = character->drift + character->slide, saved.stride = character->stride;
 }
 
 Result<void> restore_character(WorldState& world, const SavedBody& saved) {
@@ -24,8 +24,18 @@ Result<void> restore_character(WorldState& world, const SavedBody& saved) {
     if (CharacterState* character = find_character(world, saved.id.slot)) {
         character->wanted = saved.walk, character->jump_speed = saved.jump_speed;
         character->drift = saved.drift, character->stride = saved.stride;
+        character->center = world.bodies[saved.id.slot].center;
     }
     return {};
+}
+
+bool is_plausible(const CharacterState& character) {
+    constexpr double fastest = 4 * limits::max_speed;
+    Checks checks;
+    checks.vector("", character.stride, fastest)
+        .vector("", character.slide, fastest)
+        .range("", character.traction, 0, 2 * limits::max_friction);
+    return !checks.failed() && (!character.pressed || character.settings.pushable);
 }
 
 }  // namespace tumble::physics

@@ -9,5 +9,7 @@ namespace tumble::physics {
 void save_character(const WorldState& world, SavedBody& saved);
 /// Checks those members, and gives them to the body, which has been restored already.
 Result<void> restore_character(WorldState& world, const SavedBody& saved);
+/// Whether the numbers that a cache gave a character are safe to step with.
+bool is_plausible(const CharacterState& character);
 
 }  // namespace tumble::physics

@@ -7,6 +7,7 @@
 namespace tumble::physics {
 
 void check_character(Checks& checks, const BodyDef& def) {
+    constexpr double min_pushable_mass = 0.001;  // kg
     const Character& settings = *def.character;
     checks.that(def.shape->is_convex() && def.shape->parts[0].is_round(), "shape", "must be a capsule for a character")
         .that(motion_of(def) == Motion::Kinematic, "motion", "must be kinematic for a character")
@@ -14,10 +15,11 @@ void check_character(Checks& checks, const BodyDef& def) {
         .range("character.step_height", settings.step_height, 0, limits::max_step_height)
         .range("character.max_slope", settings.max_slope, 0, limits::max_slope)
         .range("character.push_force", settings.push_force, 0, limits::max_push_force)
-        .range("character.mass", settings.mass, 0, limits::max_mass);
+        .range("character.mass", settings.mass, settings.pushable ? min_pushable_mass : 0, limits::max_mass)
+        .range("character.acceleration", settings.acceleration.value_or(0), 0, limits::max_acceleration)
+        .range("character.braking", settings.braking.value_or(0), 0, limits::max_acceleration)
+        .range("character.air_control", settings.air_control, 0, 1);
 }
-
-void check_fit(Checks&, const WorldState&, Index, const BodyDef&) {}  // TODO
 
 Checks check_move(const WorldState& world, BodyId body, Vec3 velocity, float jump_speed) {
     return check_exists(world, body)

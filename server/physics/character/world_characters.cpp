@@ -18,7 +18,7 @@ Result<void> World::move_character(BodyId body, Vec3 velocity, float jump_speed)
 std::optional<Gait> World::gait(BodyId body) const {
     const CharacterState* character = find_character(*state_, body.slot);
     if (character == nullptr) return {};
-    return Gait{character->wanted, character->drift, character->stride};
+    return Gait{character->wanted, character->drift + character->slide, character->stride};
 }
 
 }  // namespace tumble::physics

@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <utility>
 
+#include "server/physics/character/touches.hpp"
 #include "server/physics/dynamics/contacts.hpp"
 #include "server/physics/dynamics/manifolds.hpp"
 #include "server/physics/dynamics/metering.hpp"
@@ -118,6 +119,7 @@ void record_impact(const WorldState& world, const Contact& contact, std::vector<
 }
 
 void report_contacts(WorldState& world, Workers& workers, std::vector<Impact>& impacts) {
+    if (!world.characters.empty()) add_character_touches(world, impacts);
     merge_impacts(impacts);
     report_impacts(world, impacts);
 
@@ -128,6 +130,7 @@ void report_contacts(WorldState& world, Workers& workers, std::vector<Impact>& i
             bool touching = false;
             for_manifolds_of(world, contact, [&](const Manifold& manifold) { touching |= touches(manifold); });
             if (touching == contact.touching) return;
+            if (!world.activity[contact.a].dynamic && !world.activity[contact.b].dynamic) return;
             if (touching || !has_impact(impacts, {contact.a, contact.b})) changed.push_back(index);
         });
     };

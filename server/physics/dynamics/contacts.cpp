@@ -54,6 +54,7 @@ void clear_manifolds(WorldState& world, Contact& contact) {
 }
 
 Index find_contact(const WorldState& world, BodyPair pair) {
+    if (!world.bodies[pair.a].is_dynamic() && !world.bodies[pair.b].is_dynamic()) return no_index;
     // The ground may have thousands of contacts, so look from the side that is likely to have few.
     const Index near = world.smaller(pair.a, pair.b), far = near == pair.a ? pair.b : pair.a;
     Index found = no_index;

@@ -55,6 +55,8 @@ void for_listed_contacts(const WorldState& world, std::span<const Index> listed,
     }
 }
 
+/// `no_index` if the pair has none, or if neither body is dynamic. A pushable character's contacts with such bodies are
+/// only for the solver, and never count as touching.
 Index find_contact(const WorldState& world, BodyPair pair);
 
 }  // namespace tumble::physics

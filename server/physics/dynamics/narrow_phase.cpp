@@ -4,6 +4,7 @@
 #include <utility>
 
 #include "server/physics/character/characters.hpp"
+#include "server/physics/character/coupling.hpp"
 #include "server/physics/character/manifolds.hpp"
 #include "server/physics/character/riding.hpp"
 #include "server/physics/dynamics/contacts.hpp"
@@ -60,8 +61,10 @@ bool needs_sweep(const WorldState& world, const Contact& contact, const Manifold
     const auto is_free = [](const Body& body) {
         return !body.is_dynamic() || (body.first_joint == no_index && !body.leans);
     };
-    if ((a.bullet && a.is_dynamic()) || (b.bullet && b.is_dynamic()))
-        return manifold.speculative || bounces(world, manifold);
+    const auto is_bullet = [&](Index slot) {
+        return world.bodies[slot].bullet && world.bodies[slot].is_dynamic() && !is_pushable(world, slot);
+    };
+    if (is_bullet(contact.a) || is_bullet(contact.b)) return manifold.speculative || bounces(world, manifold);
     if (!is_free(a) || !is_free(b)) return false;
     for (const Index slot : {contact.a, contact.b}) {
         if (world.activity[slot].dynamic && (is_ridden(world, slot) || find_character(world, slot) != nullptr))
@@ -74,6 +77,10 @@ bool needs_sweep(const WorldState& world, const Contact& contact, const Manifold
 }
 
 ManifoldList fresh_manifolds(const WorldState& world, Contact& contact, double duration) {
+    if (!world.characters.empty() && !is_solved(world, contact)) {
+        contact.valid_for = far_away;
+        return {};
+    }
     ShapeContacts contacts;
     if (!contact.joined) {
         run_for_pair(world, contact.a, contact.b, work_of::collision,
@@ -249,9 +256,11 @@ void update_contacts(WorldState& world, Workers& workers) {
             }
             resize_contacts(world, all);
         });
+        const std::size_t awake = world.awake.size();
         for (const DeferredChanges& changes : all) {
             for (const Index index : changes.on_sleepers) wake_if_touched(world, world.contacts[index]);
         }
+        if (world.awake.size() > awake) couple_characters(world);
     }
     for (const Index slot : world.box_changed) world.activity[slot].box_changed = false;
     world.box_changed.clear();

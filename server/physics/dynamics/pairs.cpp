@@ -1,7 +1,9 @@
 #include "server/physics/dynamics/pairs.hpp"
 
 #include <algorithm>
+#include <utility>
 
+#include "server/physics/character/characters.hpp"
 #include "server/physics/collide/tolerances.hpp"
 #include "server/physics/dynamics/contacts.hpp"
 #include "server/physics/dynamics/metering.hpp"
@@ -20,7 +22,7 @@ void record_new_box(WorldState& world, Index slot) {
 }
 
 /// A pair is new if its boxes overlap now and did not when pairs were last found, so no table of pairs is needed.
-void add_new_pairs_of(const WorldState& world, Index slot, std::vector<BodyPair>& found) {
+void add_new_pairs_of(const WorldState& world, Index slot, bool any_pushable, std::vector<BodyPair>& found) {
     const Body& body = world.bodies[slot];
     const auto consider = [&](Index other) {
         if (other <= slot && world.activity[other].box_changed) return;
@@ -29,9 +31,14 @@ void add_new_pairs_of(const WorldState& world, Index slot, std::vector<BodyPair>
         found.push_back(world.by_age(slot, other));
     };
     world.tree(Tree::Dynamic).query(body.box, consider);
-    if (!body.is_dynamic()) return;
-    world.tree(Tree::Static).query(body.box, consider);
-    world.tree(Tree::Kinematic).query(body.box, consider);
+    if (body.is_dynamic() || (any_pushable && is_pushable(world, slot))) {
+        world.tree(Tree::Static).query(body.box, consider);
+        world.tree(Tree::Kinematic).query(body.box, consider);
+    } else if (any_pushable) {
+        world.tree(Tree::Kinematic).query(body.box, [&](Index other) {
+            if (is_pushable(world, other)) consider(other);
+        });
+    }
 }
 
 }  // namespace
@@ -77,17 +84,30 @@ void add_to_tree(WorldState& world, Index slot) {
     record_new_box(world, slot);
 }
 
+void find_pairs_again(WorldState& world, Index slot) {
+    for_contacts_of(world, slot, [&](Index index, Index) {
+        Contact& contact = world.contacts[index];
+        if (std::exchange(contact.touching, false)) world.swept_touches.push_back({contact.a, contact.b});
+        remove_contact(world, index);
+    });
+    std::ranges::sort(world.swept_touches);
+    world.bodies[slot].paired_box = {};
+    record_new_box(world, slot);
+}
+
 void find_new_pairs(WorldState& world, Workers& workers) {
     // A slot that was freed and used again may be listed twice.
     std::erase_if(world.box_changed, [&](Index slot) { return !world.activity[slot].box_changed; });
     std::ranges::sort(world.box_changed);
     world.box_changed.erase(std::unique(world.box_changed.begin(), world.box_changed.end()), world.box_changed.end());
 
+    const bool any_pushable = std::ranges::any_of(
+        world.characters, [](const CharacterState& character) { return character.settings.pushable; });
     thread_local JobResults<std::vector<BodyPair>> results;
     const auto found = results.fill(workers, world.box_changed.size(), 64, [&](auto begin, auto end, auto& pairs) {
         for (std::size_t i = begin; i < end; ++i) {
             const auto known = static_cast<std::ptrdiff_t>(pairs.size());
-            add_new_pairs_of(world, world.box_changed[i], pairs);
+            add_new_pairs_of(world, world.box_changed[i], any_pushable, pairs);
             std::sort(pairs.begin() + known, pairs.end());
         }
     });

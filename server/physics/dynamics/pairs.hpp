@@ -17,6 +17,9 @@ bool plan_motion(WorldState& world, Index slot);
 void move_in_tree(WorldState& world, Index slot);
 void add_to_tree(WorldState& world, Index slot);
 
+/// Removes an enabled body's contacts, for the next step to find them anew. What it still touches then has no events.
+void find_pairs_again(WorldState& world, Index slot);
+
 /// Makes a contact for each pair whose boxes have come to overlap.
 void find_new_pairs(WorldState& world, Workers& workers);
 

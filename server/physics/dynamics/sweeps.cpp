@@ -3,9 +3,13 @@
 #include <algorithm>
 #include <functional>
 
+#include "server/physics/character/characters.hpp"
 #include "server/physics/character/riding.hpp"
+#include "server/physics/character/shoves.hpp"
 #include "server/physics/dynamics/contacts.hpp"
+#include "server/physics/dynamics/flight.hpp"
 #include "server/physics/dynamics/impact.hpp"
+#include "server/physics/dynamics/inertia.hpp"
 #include "server/physics/dynamics/metering.hpp"
 #include "server/physics/dynamics/narrow_phase.hpp"
 #include "server/physics/dynamics/trigger_sweeps.hpp"
@@ -34,6 +38,12 @@ struct PredictedImpact {
     auto operator<=>(const PredictedImpact&) const = default;
 };
 
+/// What a body gets back after the sweeps, because the pushable character that it hit gave way.
+struct Refund {
+    Index slot;
+    Vec3 velocity, spin;
+};
+
 /// Memory that is kept from one step to the next.
 struct SweepLists {
     std::vector<Index> bodies;
@@ -42,6 +52,7 @@ struct SweepLists {
     std::vector<Index> escaped;
     Bvh escaped_tree;
     std::vector<bool> has_escaped;
+    std::vector<Refund> refunds;
 };
 
 /// How deep a pair must go on to sink for that to count as an impact, m.
@@ -78,6 +89,12 @@ public:
             }
         }
         for (const Index slot : lists_.escaped) lists_.escaped_tree.remove(slot), lists_.has_escaped[slot] = false;
+        for (const Refund& refund : lists_.refunds) {
+            Body& body = world_.bodies[refund.slot];
+            body.velocity += widen(refund.velocity), body.spin += refund.spin;
+            limit_motion(world_, body);
+        }
+        lists_.refunds.clear();
     }
 
 private:
@@ -224,7 +241,8 @@ private:
         for (; time < swept_.tick; time = swept_.segment_end(slot, other, time)) {
             if (swept_.travel_between(slot, other, time) <= std::min(tolerance.flying, tolerance.resting)) continue;
             const ShapePair pair = swept_.pair_at(world_.by_age(slot, other), time);
-            if (const auto after = first_impact(pair, tolerance.resting, tolerance.flying)) return time + *after;
+            const std::optional<float> after = first_impact(pair, tolerance.resting, tolerance.flying);
+            if (after && !swept_.is_let_through(world_.by_age(slot, other), time + *after)) return time + *after;
             // Otherwise the pair could sink a little farther in each segment.
             if (!tolerance.solved) tolerance.resting = 0;
         }
@@ -258,7 +276,10 @@ private:
             return;
         }
         for (const Index slot : {next.slot, next.other}) sweep_triggers(swept_, slot, next.time);
+        const std::size_t known_impacts = swept_.movement.impacts.size();
         const ImpactGroup group = resolve_impact(swept_, world_.by_age(next.slot, next.other), next.time);
+        if (!world_.characters.empty())
+            shove_characters(std::span(swept_.movement.impacts).subspan(known_impacts), group, next.time);
         const bool over_budget = sweeps_ > max_sweeps + max_sweeps_per_body * lists_.bodies.size();
         for (const Index slot : group) {
             Path& path = *swept_.path_of(slot);
@@ -270,6 +291,25 @@ private:
             if (!is_out_of_impacts(slot)) schedule(slot, next.time);
         }
         if (!world_.bodies[next.slot].is_dynamic()) schedule(next.slot, next.time);
+    }
+
+    /// Gives each pushable character its share of the first impact that the group had with it.
+    void shove_characters(std::span<const Impact> impacts, const ImpactGroup& group, float time) {
+        for (const Impact& impact : impacts) {
+            const auto [a, b] = impact.bodies;
+            const Index hit = world_.bodies[a].is_dynamic() ? b : a;
+            if (!is_pushable(world_, hit) || &*std::ranges::find(impacts, impact.bodies, &Impact::bodies) != &impact)
+                continue;
+            const Vec3 impulse = share_impact(world_, hit, impact);
+            float mass = 0;
+            for (const Index slot : group) mass += world_.bodies[slot].mass;
+            for (const Index slot : group) {
+                const Vec3 moment = cross(narrow(impact.point - swept_.center_at(slot, time)), impulse);
+                const Vec3 spin =
+                    group.size() == 1 ? spin_from(world_.bodies[slot], world_.shape(slot), moment) : Vec3{};
+                lists_.refunds.push_back({slot, impulse / mass, spin});
+            }
+        }
     }
 
     /// Stops a body at its pose at `time`. If `met` is kinematic, the body moves with it for the rest of the step.

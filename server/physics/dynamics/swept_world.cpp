@@ -1,5 +1,7 @@
 #include "server/physics/dynamics/swept_world.hpp"
 
+#include <algorithm>
+
 #include "server/physics/dynamics/inertia.hpp"
 #include "server/physics/dynamics/manifolds.hpp"
 #include "server/physics/dynamics/sleep.hpp"
@@ -48,6 +50,19 @@ ShapePair SweptWorld::pair_at(BodyPair bodies, float time) const {
     pair.duration = segment_end(bodies.a, bodies.b, time) - time;
     add_support_planes(world, bodies, pair);
     return pair;
+}
+
+bool SweptWorld::is_let_through(BodyPair bodies, float time) const {
+    const Body &a = world.bodies[bodies.a], &b = world.bodies[bodies.b];
+    if (a.one_way == Vec3{} && b.one_way == Vec3{}) return false;
+    ShapePair pair = pair_at(bodies, time);
+    pair.duration = 0;
+    ShapeContacts found;
+    collide_shapes(pair, found);
+    return std::ranges::none_of(found.list, [&](const ShapeContact& contact) {
+        Manifold manifold;
+        return fill_manifold(world, bodies, contact, manifold);
+    });
 }
 
 float SweptWorld::travel_between(Index a, Index b, float time) const {

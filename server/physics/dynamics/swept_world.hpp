@@ -29,6 +29,8 @@ public:
     /// An upper bound on how far any point of one body moves relative to the other, from `time` until either one's
     /// segment ends.
     [[nodiscard]] float travel_between(Index a, Index b, float time) const;
+    /// Whether a one-way body lets the other pass where they meet at `time`.
+    [[nodiscard]] bool is_let_through(BodyPair bodies, float time) const;
     [[nodiscard]] DVec3 center_at(Index slot, float time) const;
     [[nodiscard]] Quat rotation_at(Index slot, float time) const;
     /// A box that encloses an awake body from `time` on, when the box is swept along `move_after`.

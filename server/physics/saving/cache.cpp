@@ -3,6 +3,8 @@
 #include <cmath>
 #include <cstring>
 
+#include "server/physics/character/characters.hpp"
+#include "server/physics/character/saving.hpp"
 #include "server/physics/dynamics/constraint_graph.hpp"
 #include "server/physics/dynamics/contacts.hpp"
 #include "server/physics/saving/age_order.hpp"
@@ -109,8 +111,8 @@ bool is_living(const WorldState& world, Index slot) { return slot < world.bodies
 bool may_have_contact(const WorldState& world, BodyPair pair) {
     if (!is_living(world, pair.a) || !is_living(world, pair.b)) return false;
     const Body &a = world.bodies[pair.a], &b = world.bodies[pair.b];
-    return a.birth < b.birth && (a.is_dynamic() || b.is_dynamic()) && !a.trigger && !b.trigger && a.enabled &&
-           b.enabled;
+    return a.birth < b.birth && (is_movable(world, pair.a) || is_movable(world, pair.b)) && !a.trigger && !b.trigger &&
+           a.enabled && b.enabled;
 }
 
 void read_manifolds(CacheReader& in, WorldState& world, Contact& contact) {
@@ -137,6 +139,9 @@ void read_contacts(CacheReader& in, WorldState& world) {
         contact.listed = false;
         pass(in, contact);
         read_manifolds(in, world, contact);
+        // Manifolds without a dynamic body must be dropped before the solver can see them.
+        const bool has_dynamic_body = world.bodies[pair.a].is_dynamic() || world.bodies[pair.b].is_dynamic();
+        in.require(has_dynamic_body || contact.stale || (contact.first_manifold == no_index && !contact.left_to_sweep));
     });
     std::ranges::sort(pairs);
     in.require(std::ranges::adjacent_find(pairs) == pairs.end());
@@ -191,6 +196,7 @@ std::vector<std::uint8_t> write_cache(const WorldState& world) {
 bool read_cache(WorldState& world, std::span<const std::uint8_t> bytes) {
     CacheReader in{bytes};
     pass_members(in, world);
+    for (const CharacterState& character : world.characters) in.require(is_plausible(character));
     read_body_lists(in, world);
     read_contacts(in, world);
     for (Index slot = 0; slot < world.bodies.size() && in.sound; ++slot) {
