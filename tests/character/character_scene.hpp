@@ -4,6 +4,8 @@
 
 namespace tumble::physics {
 
+constexpr double earth_gravity = 9.81;
+
 /// A world with a character 1.8 m tall, whose origin is at its soles.
 struct CharacterScene {
     explicit CharacterScene(DVec3 start = {}, const Character& settings = {}, const WorldSettings& world_settings = {},
@@ -23,6 +25,28 @@ struct CharacterScene {
 
     BodyId add_crate(DVec3 position, float mass) {
         return world.add_body({.shape = shape_of(Box{splat(0.5F)}), .position = position, .mass = mass}).value();
+    }
+
+    BodyId add(const BodyDef& def) { return world.add_body(def).value(); }
+
+    /// A box of 2 t, 4 m long, that slides along X without friction. `front` is the X of its face toward +X.
+    BodyId add_truck(double front, double speed) {
+        return add({.shape = shape_of(Box{{2, 0.7F, 1}}),
+                    .position = {front - 2, 0.7, 0},
+                    .velocity = {speed, 0, 0},
+                    .mass = 2000,
+                    .friction = 0});
+    }
+
+    /// A wall that faces -X.
+    BodyId add_wall(double x) { return add_static(world, Box{{0.1F, 3, 20}}, {x + 0.1, 3, 0}); }
+
+    /// Changes some keys of a body.
+    template <class Change>
+    Result<void> redefine(BodyId body, const Change& change) {
+        BodyDef def = world.definition(body);
+        change(def);
+        return world.redefine_body(body, def);
     }
 
     void run(int ticks) {
@@ -48,6 +72,16 @@ struct CharacterScene {
         return std::ranges::count_if(
             events, [&](const Event& e) { return e.kind == kind && (e.a == player || e.b == player); });
     }
+
+    /// How many events of this kind the player has had with one body.
+    [[nodiscard]] auto count(EventKind kind, BodyId other) const {
+        return std::ranges::count_if(events, [&](const Event& e) {
+            return e.kind == kind && ((e.a == player && e.b == other) || (e.a == other && e.b == player));
+        });
+    }
+
+    /// The player's velocity at the end of the last step. That of its state is the mean over the step.
+    [[nodiscard]] Vec3 velocity() const { return world.gait(player)->drift + world.gait(player)->stride; }
 
     World world;
     BodyId player;

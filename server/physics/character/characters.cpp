@@ -21,7 +21,9 @@ bool can_rest(const WorldState& world, const CharacterState& character) {
     if (character.settings.pushable) {
         if (world.activity[character.body].awake()) return false;
         if (std::ranges::count(world.pushes, character.body, &Push::body) > 0) return false;
-        if (!character.grounded) return true;  // It hangs on a joint.
+        bool hangs = false;
+        for_joints_holding(world, character.body, [&](Index, Index) { hangs = true; });
+        if (!character.grounded) return hangs;
     }
     if (!world.simulates(character.ground)) return false;
     const auto stirs = [&](Index slot) { return world.activity[slot].awake() || world.bodies[slot].changed; };

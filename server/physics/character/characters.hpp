@@ -17,6 +17,16 @@ inline bool is_movable(const WorldState& world, Index slot) {
     return world.bodies[slot].is_dynamic() || is_pushable(world, slot);
 }
 
+/// Calls `visit(joint, other_body)` for each joint of a pushable character that acts, also between solves, when neither
+/// body may be dynamic.
+template <class Visit>
+void for_joints_holding(const WorldState& world, Index slot, const Visit& visit) {
+    for (Index index = world.bodies[slot].first_joint; index != no_index;
+         index = world.joints[index].end_on(slot).next) {
+        if (world.joints[index].acts) visit(index, world.joints[index].other(slot));
+    }
+}
+
 /// Makes the body a character, changes its settings, or with none makes it an ordinary body. Call it whenever a body
 /// has been defined, since its shape may have changed too.
 void set_character(WorldState& world, Index slot, const std::optional<Character>& settings);

@@ -47,8 +47,8 @@ bool may_meet(const WorldState& world, const CharacterState& character, Index ot
 bool needs_solver(const WorldState& world, const CharacterState& character) {
     const bool awake = world.activity[character.body].awake();
     bool needs = character.coupling.bumped || world.bodies[character.body].force != Vec3{};
-    for_joints_of(world, character.body, [&](Index, Index other) {
-        needs = needs || awake || (other != no_index && world.activity[other].awake());
+    for_joints_holding(world, character.body, [&](Index, Index other) {
+        needs = needs || awake || (other != no_index && (world.activity[other].awake() || world.bodies[other].changed));
     });
     for_contacts_of(world, character.body, [&](Index contact, Index other) {
         if (needs || world.contacts[contact].joined || (!awake && !world.activity[other].awake())) return;
@@ -200,7 +200,7 @@ void follow_solver(WorldState& world, CharacterState& character, const Solved& s
 void settle_if_calm(WorldState& world, CharacterState& character) {
     Body& body = world.bodies[character.body];
     bool calm = character.wanted == Vec3{} && length(body.velocity) < calm_speed, hangs = false;
-    for_joints_of(world, character.body, [&](Index joint, Index) {
+    for_joints_holding(world, character.body, [&](Index joint, Index) {
         calm = calm && !is_driven(world.joints[joint].constraint);
         hangs = !character.grounded;
     });
@@ -253,7 +253,7 @@ void couple_characters(WorldState& world) {
             const Index slot = waiting.back();
             waiting.pop_back();
             for_contacts_of(world, slot, spread_to);
-            for_joints_of(world, slot, spread_to);
+            for_joints_holding(world, slot, spread_to);
         }
     }
 }
