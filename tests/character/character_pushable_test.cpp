@@ -220,7 +220,7 @@ TEST_P(PushableCharacter, FieldsMoveItAsTheyMoveABodyOfItsMass) {
 }
 
 TEST_P(PushableCharacter, ACrateThatHitsItOnARaftMovesBothWithMomentumKept) {
-    CharacterScene scene({0, 0.001, 0}, {.braking = 4, .pushable = true}, settings());
+    CharacterScene scene({}, {.braking = 4, .pushable = true}, settings());
     const BodyId raft = scene.add({.shape = shape_of(Box{{5, 0.1F, 5}}), .position = {0, -0.1, 0}, .mass = 200});
     ASSERT_TRUE(scene.world.add_joint({.type = SliderJoint{.anchor = {}, .axis = {1, 0, 0}}, .a = raft}));
     const BodyId ram = scene.add({.shape = shape_of(Box{splat(0.3F)}),

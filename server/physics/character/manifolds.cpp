@@ -92,7 +92,11 @@ bool adapt_to_coupled(const WorldState& world, const Contact& contact, const Cha
     }
     if (!carries) return false;
     if (manifolds.full()) manifolds.pop_back();
-    manifolds.push_back(foot_manifold(world, contact, character, plan.normal, plan.friction));
+    Manifold foot = foot_manifold(world, contact, character, plan.normal, plan.friction);
+    const Vec3 belt = belt_velocity_at(world, character, ground_of(character));
+    foot.belt_velocity = character.body == contact.a ? belt : -belt;
+    foot.special_surface = belt != Vec3{};
+    manifolds.push_back(foot);
     return true;
 }
 
@@ -106,6 +110,11 @@ bool is_solved(const WorldState& world, const Contact& contact) {
         return character == nullptr || character->coupling.active;
     };
     return moves(contact.a) || moves(contact.b);
+}
+
+bool is_jostled(const WorldState& world, const Contact& contact) {
+    const bool a = is_pushable(world, contact.a), b = is_pushable(world, contact.b);
+    return a == b ? a : !world.bodies[a ? contact.b : contact.a].is_dynamic();
 }
 
 void adapt_to_characters(const WorldState& world, Contact& contact, FixedVector<Manifold, 8>& manifolds) {

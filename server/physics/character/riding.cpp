@@ -24,6 +24,9 @@ constexpr float full_grip = 4;
 /// A carrier that lies on something with less friction than this is meant to slide.
 constexpr float slippery = 0.2F;
 
+/// Feet that fall behind their carrier more slowly than this do not skid, m/s^2.
+constexpr float min_skid = 0.2F;
+
 /// On a carrier that lies on something, a landing faster than this is cushioned, m/s.
 constexpr float min_cushioned_speed = 0.3F;
 constexpr float landing_deceleration = 50;  // m/s^2
@@ -195,7 +198,9 @@ void finish_ride(WorldState& world, Ride& ride, CharacterStep& step, Paths& path
     const bool was_grounded = character.grounded;
     keep_momentum(world, ride, character);
     const Vec3 up = up_of(world, character), slip = character.own_velocity - ride.walk;
-    if (character.settings.grip) character.slide += slip - up * dot(slip, up);
+    const Vec3 skid = slip - up * dot(slip, up);
+    const auto tick = static_cast<float>(world.tick_length());
+    if (character.settings.grip && length(skid) > min_skid * tick) character.slide += skid;
     if (ride.belt != Vec3{}) character.drift += ride.belt, character.own_velocity -= ride.belt;
     if (ride.coupled) report_load(world, ride, up, character.settings.mass, step);
     const bool thrown = was_grounded && !character.grounded;

@@ -67,7 +67,7 @@ Pull pull_on(WorldState& world, const CharacterState& character) {
     return {narrow(limit_length(fields, most)), narrow(limit_length(widen(water), most))};
 }
 
-Vec3 share_impact(WorldState& world, Index slot, const Impact& impact) {
+Vec3 share_impact(WorldState& world, Index slot, const Impact& impact, float mass) {
     if (impact.speed <= 0 || impact.impulse <= 0) return {};
     CharacterState& character = *find_character(world, slot);
     const Vec3 normal = impact.bodies.b == slot ? impact.normal : -impact.normal;
@@ -75,16 +75,19 @@ Vec3 share_impact(WorldState& world, Index slot, const Impact& impact) {
         impact.speed < world.settings.bounce_threshold
             ? 0
             : std::max(world.bodies[impact.bodies.a].restitution, world.bodies[impact.bodies.b].restitution);
-    const double other_mass = impact.impulse / ((1.0 + restitution) * impact.speed);
+    // A body that is squeezed between the character and a wall bears any impulse, but cannot pass on more than its
+    // mass.
+    const double rebound = (1.0 + restitution) * impact.speed;
+    const double other_mass = std::min<double>(impact.impulse / rebound, mass), stopping = other_mass * rebound;
     // Its ground takes the part of an impact that points down.
     const float down = character.grounded ? std::min(dot(normal, up_of(world, character)), 0.0F) : 0;
     const double inverse_mass = (1.0 - down * down) / character.settings.mass;
     // The sweep saw its mean velocity, which is less than its last if the solver has just pushed it.
     const Vec3 unseen = character.drift + character.stride + character.slide - narrow(world.bodies[slot].velocity);
     const double closing_share = std::clamp(1.0 - dot(unseen, normal) / impact.speed, 0.0, 1.0);
-    const double impulse = impact.impulse * closing_share / (1 + other_mass * inverse_mass);
+    const double impulse = stopping * closing_share / (1 + other_mass * inverse_mass);
     add_velocity(world, character, widen(normal) * (impulse / character.settings.mass));
-    return normal * static_cast<float>(impact.impulse - impulse);
+    return normal * static_cast<float>(stopping - impulse);
 }
 
 }  // namespace tumble::physics

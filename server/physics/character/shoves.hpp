@@ -14,7 +14,7 @@ struct Pull {
 Pull pull_on(WorldState& world, const CharacterState& character);
 
 /// A sweep treats a pushable character as immovable. This gives the character its true share of such an impact, and
-/// returns the impulse that the other side must get back.
-Vec3 share_impact(WorldState& world, Index slot, const Impact& impact);
+/// returns the impulse that the other side, whose bodies have a total of `mass`, must get back.
+Vec3 share_impact(WorldState& world, Index slot, const Impact& impact, float mass);
 
 }  // namespace tumble::physics

@@ -47,6 +47,7 @@ ShapePair pair_for(const WorldState& world, const Contact& contact, double durat
     pair.path_b = expected_path(world, contact.b, pair.b.center(), duration);
     pair.duration = static_cast<float>(duration);
     if (contact.first_manifold != no_index) pair.hint = world.manifolds[contact.first_manifold].normal;
+    if (!world.characters.empty() && is_jostled(world, contact)) pair.tolerances.margin += jostle_distance(world);
     add_support_planes(world, {contact.a, contact.b}, pair);
     return pair;
 }

@@ -4,6 +4,7 @@
 #include <utility>
 
 #include "server/physics/character/characters.hpp"
+#include "server/physics/character/coupling.hpp"
 #include "server/physics/collide/tolerances.hpp"
 #include "server/physics/dynamics/contacts.hpp"
 #include "server/physics/dynamics/metering.hpp"
@@ -64,7 +65,8 @@ bool plan_motion(WorldState& world, Index slot) {
         std::max(2 * shape.outer_radius, body.bullet ? 0 : max_speculative_speed * static_cast<float>(tick));
     const Vec3 ahead = body.is_dynamic() ? limit_length(activity.expected_move, farthest) : activity.expected_move;
     const float margin = Tolerances(shape.inner_radius).margin + std::min(activity.turning, shape.turn_radius);
-    const Bounds near = grown(bounds_of(world, slot), margin);
+    const float jostle = body.motion == Motion::Kinematic && is_pushable(world, slot) ? jostle_distance(world) : 0;
+    const Bounds near = grown(bounds_of(world, slot), margin + jostle);
 
     const float room = body.motion == Motion::Static ? 0 : std::min(0.1F * shape.outer_radius, 0.05F);
     const Bounds roomy = swept(grown(near, room), ahead * 4);

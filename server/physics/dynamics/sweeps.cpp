@@ -300,15 +300,17 @@ private:
             const Index hit = world_.bodies[a].is_dynamic() ? b : a;
             if (!is_pushable(world_, hit) || &*std::ranges::find(impacts, impact.bodies, &Impact::bodies) != &impact)
                 continue;
-            const Vec3 impulse = share_impact(world_, hit, impact);
             float mass = 0;
             for (const Index slot : group) mass += world_.bodies[slot].mass;
-            for (const Index slot : group) {
-                const Vec3 moment = cross(narrow(impact.point - swept_.center_at(slot, time)), impulse);
-                const Vec3 spin =
-                    group.size() == 1 ? spin_from(world_.bodies[slot], world_.shape(slot), moment) : Vec3{};
-                lists_.refunds.push_back({slot, impulse / mass, spin});
-            }
+            const Vec3 impulse = share_impact(world_, hit, impact, mass);
+            for (const Index slot : group) lists_.refunds.push_back({slot, impulse / mass});
+            if (group.size() != 1) continue;
+            // What the body lies on may have kept it from turning, so it gets back no more than the speed that it lost.
+            const Vec3 arm = narrow(impact.point - swept_.center_at(group[0], time));
+            const Vec3 spin = spin_from(world_.bodies[group[0]], world_.shape(group[0]), cross(arm, impulse));
+            const float by_spin = std::abs(dot(cross(spin, arm), impact.normal));
+            const float room = std::max(impact.speed - length(impulse) / mass, 0.0F);
+            lists_.refunds.back().spin = by_spin > room ? spin * (room / by_spin) : spin;
         }
     }
 
