@@ -54,6 +54,9 @@ bool needs_solver(const WorldState& world, const CharacterState& character) {
     for_contacts_of(world, character.body, [&](Index contact, Index other) {
         if (needs || world.contacts[contact].joined || (!awake && !world.activity[other].awake())) return;
         if (character.coupling.riding && (other == character.ground.slot || other == character.carrier.slot)) return;
+        // Bodies that are about to sleep beside it would otherwise keep waking each other through it.
+        const bool settles = world.bodies[other].still_time > time_to_calm / 2 && !world.contacts[contact].touching;
+        if (!awake && settles && !is_pushable(world, other)) return;
         needs = is_movable(world, other) && may_meet(world, character, other);
     });
     return needs;
@@ -88,7 +91,7 @@ void load_carrier(WorldState& world, const CharacterState& character) {
         steering = limit_length(steering, *grip * weight);
     const Vec3 slope = plan.standing ? (plan.normal - up) * weight : Vec3{};
 
-    wake(world, slot);
+    if (!world.activity[slot].awake() || length(plan.effort) > calm_speed) wake(world, slot);
     Body& carrier = world.bodies[slot];
     const Vec3 force =
         (slope - steering - jump / tick) * std::min(character.settings.mass, max_mass_ratio * carrier.mass);

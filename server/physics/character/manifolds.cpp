@@ -47,6 +47,15 @@ void allow_for_stopping(const WorldState& world, const Contact& contact, const C
     }
 }
 
+/// Whether all the points of a manifold are low enough for a standing character to step over.
+bool is_step(const WorldState& world, const CharacterState& character, const Manifold& manifold, bool is_a) {
+    const Vec3 foot = (is_a ? manifold.center_a : manifold.center_b) + character.ground_point;
+    const Vec3 up = up_of(world, character);
+    const auto is_low = [&](Vec3 point) { return dot(point - foot, up) < character.settings.step_height + 0.01F; };
+    return character.coupling.standing &&
+           std::ranges::all_of(std::span(manifold.points).first(manifold.size()), is_low);
+}
+
 /// Widens a coupled character's manifold to let its planned move pass, which may round a corner or climb a step where
 /// the solver goes straight.
 void allow_planned_move(const WorldState& world, const Contact& contact, const CharacterState& character,
@@ -58,8 +67,10 @@ void allow_planned_move(const WorldState& world, const Contact& contact, const C
     const Vec3 arm = manifold.points[0] - (is_a ? manifold.center_b : manifold.center_a);
     const float other_speed = dot(narrow(other.velocity) + cross(other.spin, arm), inward);
     // The plan has yielded to what is not movable, and has assumed that the rest comes no nearer.
-    const float closing = (other.is_dynamic() ? std::min(other_speed, 0.0F) : other_speed) -
-                          dot(narrow(character.coupling.planned_velocity), inward);
+    float closing = (other.is_dynamic() ? std::min(other_speed, 0.0F) : other_speed) -
+                    dot(narrow(character.coupling.planned_velocity), inward);
+    // After a bump the solver finds its own way, so a wall must not open where the plan went round its corner.
+    if (character.coupling.bumped && other_speed <= 0 && !is_step(world, character, manifold, is_a)) closing = 0;
     const auto tick = static_cast<float>(world.tick_length());
     const float needed = std::max(closing, 0.0F) * (tick + tick / static_cast<float>(world.min_substeps()));
     const float skin = other.is_dynamic() ? 0 : CharacterQueries::skin;
