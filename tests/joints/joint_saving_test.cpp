@@ -1,4 +1,5 @@
 #include "server/physics/saved_world.hpp"
+#include "server/physics/simd.hpp"
 #include "tests/joints/rigs.hpp"
 
 namespace tumble::physics {
@@ -73,6 +74,18 @@ TEST(JointSaving, AMachineMovesAlikeAloneAndBesideOthers) {
         return readings(scene.world, dolls[0].joints);
     };
     EXPECT_EQ(run(0), run(5));
+}
+
+TEST(JointSaving, EverySimdWidthGivesTheSameBits) {
+    const auto run = [](std::size_t width) {
+        limit_simd_width(width);
+        TestScene scene;
+        add_machines(scene);
+        scene.run(60);
+        return scene.world.hash();
+    };
+    const std::uint64_t narrowest = run(1);
+    for (const std::size_t width : {4, 8, 16}) EXPECT_EQ(run(width), narrowest) << width;
 }
 
 TEST(JointSaving, TheHashCoversEverySettingOfAMotor) {

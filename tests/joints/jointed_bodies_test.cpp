@@ -120,6 +120,19 @@ TEST_P(JointedBodies, AJointWithNoDynamicEndWaitsAndSurvivesARestore) {
     }
 }
 
+TEST_P(JointedBodies, OnlyAPushableCharacterCanHangFromTheWorld) {
+    TestScene scene(at_rate());
+    const auto add = [&](bool pushable, double x) {
+        return scene.add({.shape = ball(0.3F), .position = {x, -1, 0}, .character = Character{.pushable = pushable}});
+    };
+    const DistanceJoint rope{{0, -1, 0}, {}, Range{0, 2}};
+    EXPECT_FALSE(scene.world.add_joint({rope, add(false, 5)}));
+    const BodyId hero = add(true, 0);
+    scene.join({rope, hero});
+    scene.run(ticks(2));
+    EXPECT_TRUE(near(scene[hero].position, {0, -2, 0}, 0.01));
+}
+
 TEST_P(JointedBodies, ACharacterCarriesWhatIsWeldedToIt) {
     TestScene scene(at_rate());
     scene.add_floor();
