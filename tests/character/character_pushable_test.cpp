@@ -304,7 +304,7 @@ TEST_P(PushableCharacter, ACrowdAtADoorNeitherExplodesNorOverlaps) {
         }
     }
     EXPECT_LT(fastest, 2 * 3);
-    EXPECT_GT(nearest, 0.57);
+    EXPECT_GT(nearest, 0.58);
     EXPECT_LT(highest, 0.01);
     EXPECT_GT(std::ranges::count_if(crowd.people, [&](BodyId id) { return crowd.world.state(id).position.x > 0; }), 4);
 }

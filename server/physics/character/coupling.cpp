@@ -181,6 +181,9 @@ void follow_solver(WorldState& world, CharacterState& character, const Solved& s
             mover.fly(shift);
             if (!mover.ground && character.grounded) mover.ground = queries.ground_contact(mover.at, {});
         }
+        // It may be wedged against a movable body, which is not among these obstacles.
+        if (!mover.ground && character.grounded && length(mover.at) < touch_distance)
+            mover.ground = ground_of(character);
         ground = mover.ground, touches = mover.touches;
         if (ground) ground->point -= mover.at;
     });

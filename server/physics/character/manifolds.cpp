@@ -4,6 +4,7 @@
 #include <span>
 
 #include "server/physics/character/characters.hpp"
+#include "server/physics/character/coupling.hpp"
 #include "server/physics/character/ground.hpp"
 #include "server/physics/character/obstacles.hpp"
 #include "server/physics/math/functions.hpp"
@@ -69,8 +70,9 @@ void allow_planned_move(const WorldState& world, const Contact& contact, const C
     // The plan has yielded to what is not movable, and has assumed that the rest comes no nearer.
     float closing = (other.is_dynamic() ? std::min(other_speed, 0.0F) : other_speed) -
                     dot(narrow(character.coupling.planned_velocity), inward);
-    // After a bump the solver finds its own way, so a wall must not open where the plan went round its corner.
-    if (character.coupling.bumped && other_speed <= 0 && !is_step(world, character, manifold, is_a)) closing = 0;
+    // In a crush the solver finds its own way, so a wall must not open where the plan went round its corner.
+    const bool crushed = character.coupling.bumped || character.pressed;
+    if (crushed && other_speed <= 0 && !is_step(world, character, manifold, is_a)) closing = 0;
     const auto tick = static_cast<float>(world.tick_length());
     const float needed = std::max(closing, 0.0F) * (tick + tick / static_cast<float>(world.min_substeps()));
     const float skin = other.is_dynamic() ? 0 : CharacterQueries::skin;
@@ -78,6 +80,25 @@ void allow_planned_move(const WorldState& world, const Contact& contact, const C
         float& separation = manifold.separations[i];
         separation = separation < 0 ? separation + needed : std::max(separation - skin, needed);
     }
+}
+
+/// Gives two pushable characters that are near each other a manifold at their nearest points. The narrow phase would
+/// leave it out if they were to pass each other, but a crowd seldom lets them move as they planned.
+void keep_apart(const WorldState& world, const Contact& contact, FixedVector<Manifold, 8>& manifolds) {
+    const Body &a = world.bodies[contact.a], &b = world.bodies[contact.b];
+    const float distance = jostle_distance(world);
+    const Separation separation = exact_separation(world.placed(contact.a, a.center).part(0),
+                                                   world.placed(contact.b, a.center).part(0), {}, distance);
+    if (separation.distance > distance || (world.flat() && separation.normal.z != 0)) return;
+    Manifold manifold;
+    manifold.normal = separation.normal;
+    manifold.center_b = narrow(b.center - a.center);
+    manifold.point_count = 1;
+    manifold.points[0] = *separation.point;
+    manifold.separations[0] = manifold.min_separation = separation.distance;
+    if (!manifolds.empty()) manifold.approach = manifolds[0].approach;
+    manifolds.clear();
+    manifolds.push_back(manifold);
 }
 
 /// Adapts the manifolds of a pushable character that is in the solver. True if it stands on the other body.
@@ -88,6 +109,8 @@ bool adapt_to_coupled(const WorldState& world, const Contact& contact, const Cha
     const bool carries = plan.standing && other == character.carrier.slot;
     if (plan.standing && !carries && other == character.ground.slot) manifolds.clear();
     const bool dynamic = world.bodies[other].is_dynamic(), is_character = find_character(world, other) != nullptr;
+    if (character.body == contact.a && dynamic && !contact.joined && is_pushable(world, other))
+        keep_apart(world, contact, manifolds);
     const Vec3 up = character.body == contact.a ? -up_of(world, character) : up_of(world, character);
     const auto min_up_cosine = static_cast<float>(sine_cosine(character.settings.max_slope).cosine);
     for (std::size_t i = manifolds.size(); i-- > 0;) {
@@ -125,7 +148,7 @@ bool is_solved(const WorldState& world, const Contact& contact) {
 
 bool is_jostled(const WorldState& world, const Contact& contact) {
     const bool a = is_pushable(world, contact.a), b = is_pushable(world, contact.b);
-    return a == b ? a : !world.bodies[a ? contact.b : contact.a].is_dynamic();
+    return a != b && !world.bodies[a ? contact.b : contact.a].is_dynamic();
 }
 
 void adapt_to_characters(const WorldState& world, Contact& contact, FixedVector<Manifold, 8>& manifolds) {

@@ -9,7 +9,7 @@ namespace tumble::physics {
 /// the character is coupled.
 bool is_solved(const WorldState& world, const Contact& contact);
 
-/// Whether a contact is between a pushable character and either another one or a body that is not dynamic.
+/// Whether a contact is between a pushable character and a body that is not dynamic.
 bool is_jostled(const WorldState& world, const Contact& contact);
 
 /// Adjusts the new manifolds of a contact that involves a character, before the solver gets them. It reads no other
