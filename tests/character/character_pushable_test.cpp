@@ -112,6 +112,19 @@ TEST_P(PushableCharacter, AKinematicBarSweepsItAndItSlidesOn) {
     EXPECT_NEAR(scene.at().x, 3.4 + 2, 0.02);
 }
 
+TEST_P(PushableCharacter, AKinematicWallPushesACrateThroughIt) {
+    CharacterScene scene({}, {.pushable = true}, settings());
+    scene.add_floor();
+    scene.add_kinematic(Box{{0.1F, 1, 9}}, {-1, 1, 0}, {3, 0, 0});
+    const BodyId crate = scene.add({.shape = shape_of(Box{{1, 0.5F, 2}}),
+                                    .position = {2, 0.5, 0},
+                                    .mass = 200,
+                                    .lock_rotation = {true, true, true}});
+    scene.run(ticks(2));
+    EXPECT_THAT(scene.at(), is_at(5.4, 0, 0, 0.005));
+    EXPECT_NEAR(scene.world.state(crate).position.x, 6.7, 0.01);
+}
+
 TEST_P(PushableCharacter, AnyCharacterPushesItWhicheverIsOlder) {
     for (const bool pushable : {true, false}) {
         for (const bool older : {true, false}) {

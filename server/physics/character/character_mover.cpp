@@ -86,7 +86,10 @@ bool CharacterMover::yield_to_moving_obstacles(Index filter) {
         if (!hit) break;
         const Vec3 start = at;
         const float depth = dot(hit->obstacle->shift - at, hit->normal) * (1 - hit->amount);
-        slide(hit->normal * depth, {.body = hit->obstacle->body});
+        // A kinematic body pushes a pushable character into what is movable, and the solver then moves that too.
+        const bool sweeps = queries_->pushable() && !hit->obstacle->dynamic && !hit->obstacle->pushable;
+        slide(hit->normal * depth, {.body = hit->obstacle->body, .movable = sweeps});
+        swept |= sweeps;
         borne |= dot(hit->normal, queries_->up()) > 0;
         const Vec3 aside = queries_->level(hit->normal);
         touch(*hit, length(aside) > 0.5F ? normalized(aside) : Vec3{});

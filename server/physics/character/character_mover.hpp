@@ -44,6 +44,7 @@ public:
     std::optional<GroundContact> ground;
     FixedVector<Bump, 8> bumps;
     FixedVector<Touch, 8> touches;
+    bool swept = false;  ///< It is pushable, and a kinematic body has pushed it.
     Vec3 depenetration;  ///< The part of `at` by which it came out of overlaps.
 
 private:

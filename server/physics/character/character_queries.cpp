@@ -55,6 +55,7 @@ CharacterQueries::CharacterQueries(const Convex& capsule, const Character& setti
       step_height_(settings.step_height + step_tolerance),
       min_up_cosine_(static_cast<float>(sine_cosine(settings.max_slope).cosine) - 1e-4F),
       flat_(flat),
+      pushable_(settings.pushable),
       obstacles_(obstacles) {
     capsule_.radius += skin;
 }
@@ -83,6 +84,7 @@ std::optional<ObstacleHit> CharacterQueries::cast(Vec3 at, Vec3 move, CastFilter
         const auto hit = cast_piece(capsule, move, obstacle.piece, skin_play, first ? first->amount : 1);
         if (!hit || dot(hit->normal, move) >= glancing || (first && hit->t >= first->amount)) continue;
         if (filter.embedding && hit->t == 0 && dot(hit->point - capsule.support(up_), up_) < 0.75F * radius()) continue;
+        if (filter.movable && (obstacle.dynamic || obstacle.pushable) && !is_walkable(hit->normal)) continue;
         if (lets_through(obstacle, capsule, *hit)) continue;
         first = {&obstacle, hit->point, in_plane(hit->normal), hit->t};
     }

@@ -36,6 +36,7 @@ struct CastFilter {
     Index body = no_index;
     Index all_but = no_index;
     bool moving = false;
+    bool movable = false;    ///< Ignore dynamic bodies and pushable characters, except as floors.
     bool embedding = false;  ///< Ignore everything that the capsule starts inside, except ceilings.
 };
 
@@ -66,6 +67,7 @@ public:
                      std::span<const Obstacle> obstacles);
 
     [[nodiscard]] Vec3 up() const { return up_; }
+    [[nodiscard]] bool pushable() const { return pushable_; }
     [[nodiscard]] float radius() const { return capsule_.radius; }
     [[nodiscard]] float step_height() const { return step_height_; }
     /// The cosine of the steepest walkable slope.
@@ -107,6 +109,7 @@ private:
     float step_height_;
     float min_up_cosine_;
     bool flat_;
+    bool pushable_;
     std::span<const Obstacle> obstacles_;
 };
 

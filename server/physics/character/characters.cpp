@@ -20,7 +20,6 @@ bool can_rest(const WorldState& world, const CharacterState& character) {
     if (!character.resting || character.jump_speed > 0) return false;
     if (character.settings.pushable) {
         if (world.activity[character.body].awake()) return false;
-        if (std::ranges::count(world.pushes, character.body, &Push::body) > 0) return false;
         bool hangs = false;
         for_joints_holding(world, character.body, [&](Index, Index) { hangs = true; });
         if (!character.grounded) return hangs;

@@ -277,6 +277,7 @@ private:
         Coupling& plan = character_.coupling;
         plan.planned = true;
         plan.standing = walks_ && mover.ground;
+        plan.swept = mover.swept;
         plan.depenetration = mover.depenetration;
         plan.gain = pace_.last - pace_.mean;
         plan.effort = pace_.effort + up_ * jump_speed_;

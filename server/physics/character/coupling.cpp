@@ -36,7 +36,7 @@ bool may_meet(const WorldState& world, const CharacterState& character, Index ot
     const float fall = second.flying || !character.grounded ? length(narrow(world.settings.gravity)) * tick : 0;
     const float distance =
         (length(narrow(second.velocity) - velocity) + fall) * tick + world.activity[other].turning + coupling_margin;
-    const float jostle = is_pushable(world, other) ? jostle_distance(world) : 0;
+    const float jostle = is_pushable(world, other) ? 2 * jostle_distance(world) : 0;
     bool near = false;
     run_between_passes(world, character.body, other, work_of::collision, [&] {
         for_pieces_near(world, other, world.placed(character.body, body.center).part(0), body.center, distance + jostle,

@@ -86,7 +86,7 @@ void allow_planned_move(const WorldState& world, const Contact& contact, const C
 /// leave it out if they were to pass each other, but a crowd seldom lets them move as they planned.
 void keep_apart(const WorldState& world, const Contact& contact, FixedVector<Manifold, 8>& manifolds) {
     const Body &a = world.bodies[contact.a], &b = world.bodies[contact.b];
-    const float distance = jostle_distance(world);
+    const float distance = 2 * jostle_distance(world);
     const Separation separation = exact_separation(world.placed(contact.a, a.center).part(0),
                                                    world.placed(contact.b, a.center).part(0), {}, distance);
     if (separation.distance > distance || (world.flat() && separation.normal.z != 0)) return;
@@ -121,7 +121,7 @@ bool adapt_to_coupled(const WorldState& world, const Contact& contact, const Cha
         }
         if (!dynamic || is_character || carries) manifold.friction = manifold.restitution = 0;
         const bool landing = !plan.standing && character.grounded && other == character.ground.slot;
-        if (!dynamic || !(plan.bumped || is_character || landing))
+        if (!dynamic || !(plan.bumped || plan.swept || is_character || landing))
             allow_planned_move(world, contact, character, manifold);
     }
     if (!carries) return false;

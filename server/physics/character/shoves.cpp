@@ -50,8 +50,6 @@ Pull pull_on(WorldState& world, const CharacterState& character) {
     const double tick = world.tick_length(), mass = character.settings.mass;
     const DVec3 velocity = widen(character.drift + character.stride + character.slide);
 
-    DVec3 forced;
-    for (const Push& push : world.pushes) forced += push.body == character.body ? widen(push.force) / mass : DVec3{};
     const double damping = body.linear_damping > 0 ? (1 - exponential(-body.linear_damping * tick)) / tick : 0;
     // The fields need its mass. The force on its body is from other characters, and is left to the solver.
     const Vec3 force = std::exchange(body.force, {});
@@ -59,7 +57,7 @@ Pull pull_on(WorldState& world, const CharacterState& character) {
     const DVec3 in_fields = acceleration_at(world, character.body, body.center + velocity * (tick / 2), velocity);
     body.mass = 0, body.force = force;
 
-    DVec3 fields = in_fields - world.settings.gravity * body.gravity_scale + forced - velocity * damping;
+    DVec3 fields = in_fields - world.settings.gravity * body.gravity_scale - velocity * damping;
     // It swims relative to the water, so the water does not drag on its stride.
     Vec3 water = water_acceleration(world, character.body, character.settings.mass, character.drift + character.slide);
     if (world.flat()) fields.z = 0, water.z = 0;

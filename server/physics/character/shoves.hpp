@@ -7,7 +7,7 @@ namespace tumble::physics {
 
 /// The accelerations of a pushable character in this step, without gravity.
 struct Pull {
-    Vec3 fields;  ///< By attractors, springs, drags, forces and damping.
+    Vec3 fields;  ///< By attractors, springs, drags and damping.
     Vec3 water;
 };
 

@@ -9,12 +9,13 @@ namespace tumble::physics {
 
 /// How a pushable character enters the solver. It lasts for one step. See coupling.hpp.
 struct Coupling {
-    bool planned = false;  ///< The controller has run in this step, and has filled in the plan below.
-    bool riding = false;   ///< It has a Ride, which takes it through the step unless something else is near.
-    bool ride_begun = false;
-    bool active = false;    ///< The solver has it as a mass.
-    bool standing = false;  ///< It makes its whole move on the ground.
-    bool bumped = false;    ///< A movable body stopped the planned move, and the solver is to find how far it gets.
+    bool planned = false;     ///< The controller has run in this step, and has filled in the plan below.
+    bool riding = false;      ///< It has a Ride, which takes it through the step unless something else is near.
+    bool ride_begun = false;  ///< It is too late to couple it.
+    bool active = false;      ///< The solver has it as a mass.
+    bool standing = false;    ///< It makes its whole move on the ground.
+    bool bumped = false;      ///< A movable body stopped the planned move, and the solver is to find how far it gets.
+    bool swept = false;       ///< A kinematic body pushes it, and the planned move may end inside a movable one.
 
     Vec3 depenetration;  ///< The part of the planned move that is not from a velocity.
     Vec3 velocity;       ///< With which it enters the solver.

@@ -10,7 +10,7 @@ namespace tumble::physics {
 /// What a character steers with in one step. All vectors are level.
 struct Surroundings {
     Vec3 wanted;
-    Vec3 field;        ///< The acceleration by fields and forces.
+    Vec3 field;        ///< The acceleration by fields.
     Vec3 ground_gain;  ///< How much the velocity of the ground under it has changed since the last step.
     float gravity = 0;
     float tick = 0;
