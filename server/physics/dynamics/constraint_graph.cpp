@@ -33,10 +33,11 @@ void leave_out(Contact& contact, Manifold& manifold) {
 
 }  // namespace
 
-void ConstraintGraph::build(WorldState& world, Workers& workers, const SolveScope& scope) {
+void ConstraintGraph::build(WorldState& world, Workers& workers, const SolveScope& scope, const Paths& paths) {
     add_nodes(world, workers, scope);
     add_contacts(world, workers, scope);
     add_joints(world, workers, scope);
+    add_vehicles(world, workers, scope, paths);
     tie_islands(contacts_);
     tie_islands(joints_);
     measure_islands(scope);
@@ -44,7 +45,7 @@ void ConstraintGraph::build(WorldState& world, Workers& workers, const SolveScop
     if (scope.whole) choose_collision_steps(world, *this, nodes_);
     find_hard_impacts(world, *this, nodes_, exact_);
     choose_substeps(world, *this, scope, nodes_);
-    make_groups(scope);
+    make_groups(world, scope);
 }
 
 /// For a partial scope, this takes time only in proportion to the scope's bodies.
@@ -150,6 +151,34 @@ void ConstraintGraph::add_joints(WorldState& world, Workers& workers, const Solv
         std::ranges::sort(joints_, {}, &Edge<JointConstraint>::owner);
 }
 
+/// A vehicle is in one island with each dynamic body that its wheels may meet.
+void ConstraintGraph::add_vehicles(WorldState& world, Workers& workers, const SolveScope& scope, const Paths& paths) {
+    vehicle_count_ = 0;
+    if (world.vehicles.all.empty()) return;
+    driven_.clear();
+    for (const Index body : scope.bodies) {
+        const Index slot = world.awake[body];
+        if (has_working_wheels(world.bodies[slot]) && !is_left_out(world, slot, no_index))
+            driven_.push_back(&world.vehicles.of(slot));
+    }
+    vehicle_count_ = driven_.size();
+    vehicles_.resize(std::max(vehicles_.size(), vehicle_count_));
+    const Grounds::Interval interval{scope.start, static_cast<float>(scope.duration), scope.whole ? nullptr : &paths};
+    workers.for_ranges(vehicle_count_, 16, [&](std::size_t begin, std::size_t end) {
+        for (std::size_t i = begin; i < end; ++i) vehicles_[i].find_ground(world, *driven_[i], interval);
+    });
+    for (const VehicleSolver& vehicle : vehicles()) {
+        const Index chassis = world.activity[vehicle.slot()].awake_index;
+        nodes_[chassis].constrained = nodes_[chassis].wheeled = true;
+        for (const Ground& ground : vehicle.grounds()) {
+            const Index body = solved_body(world, ground.slot);
+            if (body == no_index) continue;
+            nodes_[body].constrained = true;
+            islands_.join(chassis, body);
+        }
+    }
+}
+
 template <class Constraint>
 void ConstraintGraph::tie_islands(const std::vector<Edge<Constraint>>& edges) {
     for (const Edge<Constraint>& edge : edges) {
@@ -173,13 +202,13 @@ void ConstraintGraph::measure_islands(const SolveScope& scope) {
         root.total_mass += node.mass;
         ++root.size;
         root.settings.bounces |= node.settings.bounces;
-        root.settings.turning |= node.jointed || !scope.whole;
+        root.settings.turning |= node.jointed || node.wheeled || !scope.whole;
         root.settings.carried |= node.settings.carried || node.jointed;
     }
     for (const Edge<JointConstraint>& edge : joints_) ++nodes_[nodes_[edge.dynamic_body].root].joints;
 }
 
-void ConstraintGraph::make_groups(const SolveScope& scope) {
+void ConstraintGraph::make_groups(const WorldState& world, const SolveScope& scope) {
     group_count_ = 0;
     for (const Index body : scope.bodies) {
         Node& node = nodes_[body];
@@ -197,7 +226,7 @@ void ConstraintGraph::make_groups(const SolveScope& scope) {
                 groups_.resize(std::max(groups_.size(), ++group_count_));
                 Group& group = groups_[root.group];
                 group.settings = settings;
-                group.bodies.clear(), group.contacts.clear(), group.joints.clear();
+                group.bodies.clear(), group.contacts.clear(), group.joints.clear(), group.vehicles.clear();
             }
         }
         node.group = root.group;
@@ -205,6 +234,8 @@ void ConstraintGraph::make_groups(const SolveScope& scope) {
     }
     for (Index i = 0; i < contacts_.size(); ++i) groups_[nodes_[contacts_[i].dynamic_body].group].contacts.push_back(i);
     for (Index i = 0; i < joints_.size(); ++i) groups_[nodes_[joints_[i].dynamic_body].group].joints.push_back(i);
+    for (Index i = 0; i < vehicle_count_; ++i)
+        groups_[nodes_[world.activity[vehicles_[i].slot()].awake_index].group].vehicles.push_back(i);
 }
 
 }  // namespace tumble::physics

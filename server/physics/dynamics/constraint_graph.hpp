@@ -7,6 +7,7 @@
 #include "server/physics/dynamics/world_state.hpp"
 #include "server/physics/support/disjoint_sets.hpp"
 #include "server/physics/support/job_results.hpp"
+#include "server/physics/vehicle/vehicle_solver.hpp"
 
 namespace tumble::physics {
 
@@ -33,7 +34,8 @@ struct IslandSettings {
     bool operator==(const IslandSettings&) const = default;
 };
 
-/// The contacts and joints between the bodies of a scope. Bodies are identified by their indices in the awake list.
+/// The contacts, joints and wheels between the bodies of a scope. Bodies are identified by their indices in the awake
+/// list.
 class ConstraintGraph {
 public:
     /// A constraint between two bodies. It copies what the serial stages read, so that they never load the constraint
@@ -73,6 +75,7 @@ public:
         bool in_scope = false;
         bool constrained = false;  ///< It is dynamic, and has a constraint.
         bool jointed = false;
+        bool wheeled = false;
         bool must_sweep = false;  ///< One of its contacts left an impact for continuous collision to handle.
     };
 
@@ -80,13 +83,21 @@ public:
         IslandSettings settings;
         std::vector<Index> bodies;
         std::vector<Index> contacts, joints;  ///< Indices into the graph's lists of edges.
+        std::vector<Index> vehicles;
     };
 
     /// Builds the edges, finds the islands and chooses each island's settings.
-    void build(WorldState& world, Workers& workers, const SolveScope& scope);
+    void build(WorldState& world, Workers& workers, const SolveScope& scope, const Paths& paths);
 
     [[nodiscard]] const std::vector<Edge<Manifold>>& contacts() const { return contacts_; }
     [[nodiscard]] const std::vector<Edge<JointConstraint>>& joints() const { return joints_; }
+    std::span<VehicleSolver> vehicles() { return std::span(vehicles_).first(vehicle_count_); }
+    /// A body's index in the awake list if it is dynamic and in the scope, and otherwise `no_index`.
+    [[nodiscard]] Index solved_body(const WorldState& world, Index slot) const {
+        const Activity& activity = world.activity[slot];
+        return activity.dynamic && activity.awake() && nodes_[activity.awake_index].in_scope ? activity.awake_index
+                                                                                             : no_index;
+    }
     [[nodiscard]] const Node& node(Index body) const { return nodes_[body]; }
     /// The bodies that constraints tie together.
     DisjointSets& islands() { return islands_; }
@@ -108,16 +119,20 @@ private:
     void add_contacts(WorldState& world, Workers& workers, const SolveScope& scope);
     void find_edges(WorldState& world, Index index, Found& found) const;
     void add_joints(WorldState& world, Workers& workers, const SolveScope& scope);
+    void add_vehicles(WorldState& world, Workers& workers, const SolveScope& scope, const Paths& paths);
     template <class Constraint>
     void tie_islands(const std::vector<Edge<Constraint>>& edges);
     void measure_islands(const SolveScope& scope);
-    void make_groups(const SolveScope& scope);
+    void make_groups(const WorldState& world, const SolveScope& scope);
 
     std::vector<Node> nodes_;
     std::vector<Index> members_;  ///< The bodies of the last partial scope.
     DisjointSets islands_;
     std::vector<Edge<Manifold>> contacts_;
     std::vector<Edge<JointConstraint>> joints_;
+    std::vector<VehicleSolver> vehicles_;  ///< Entries past `vehicle_count_` are kept only for their memory.
+    std::size_t vehicle_count_ = 0;
+    std::vector<VehicleMotion*> driven_;
     std::vector<Manifold*> exact_;
     JobResults<Found> contact_results_;
     JobResults<std::vector<Edge<JointConstraint>>> joint_results_;

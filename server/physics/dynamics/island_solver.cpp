@@ -43,7 +43,7 @@ void IslandSolver::for_edges(const ConstraintGraph::Group& group, const Visit& v
 
 void IslandSolver::run(WorldState& world, Workers& workers, const SolveScope& scope, Movement& movement) {
     world_ = &world, workers_ = &workers, scope_ = scope, movement_ = &movement;
-    graph_.build(world, workers, scope);
+    graph_.build(world, workers, scope, movement.paths);
     reserve_with_slack(solver_indices_, world.awake.size());
     reserve_with_slack(acted_on_, world.awake.size() + 1);
     solver_indices_.resize(std::max(solver_indices_.size(), world.awake.size()), no_index);
@@ -56,6 +56,9 @@ void IslandSolver::run(WorldState& world, Workers& workers, const SolveScope& sc
         if (node.jointed && node.constrained && is_large_island(graph_.node(node.root)))
             movement.paths[body].large_island = node.root;
         if (!node.constrained) move_freely(body);
+    });
+    charge_afterward(world, [&](const auto& charge) {
+        for (VehicleSolver& vehicle : graph_.vehicles()) charge(vehicle.slot(), no_index, vehicle.take_work());
     });
 }
 
@@ -86,6 +89,8 @@ void IslandSolver::solve(const ConstraintGraph::Group& group) {
     solver_.add_bodies(members_.size());
     for_each(members_, [&](Index body) { load_body(body); });
     for_edges(group, [&](const auto& edge) { add(edge); });
+    wheels_.clear();
+    for (const Index vehicle : group.vehicles) add(graph_.vehicles()[vehicle]);
     if (settings.turning) {
         for (const Manifold* manifold : graph_.exact_contacts()) solver_.solve_exactly(*manifold);
     }
@@ -95,11 +100,12 @@ void IslandSolver::solve(const ConstraintGraph::Group& group) {
                                            scope_.whole ? 1 << IslandSettings::max_substep_level : 1));
     solver_.step({static_cast<float>(scope_.duration), substeps, world_->settings.bounce_threshold, settings.bounces,
                   world_->flat(), settings.carried},
-                 *workers_);
+                 *workers_, group.vehicles.empty() ? nullptr : &wheels_);
 
     acted_on_.assign(members_.size() + 1, 0);
     mark_acted_on(group.contacts);
     for_edges(group, [&](const auto& edge) { record_result(edge); });
+    for (const Index vehicle : group.vehicles) record_result(graph_.vehicles()[vehicle]);
     for_each(group.bodies, [&](Index body) { store_body(body, settings); });
     for (const Index body : members_) solver_indices_[body] = no_index;
     charge_for(group, static_cast<Work>(substeps));
@@ -148,6 +154,14 @@ void IslandSolver::add(const ConstraintGraph::Edge<JointConstraint>& edge) {
     solver_.add({solver_index(edge.a), solver_index(edge.b), edge.constraint});
 }
 
+void IslandSolver::add(VehicleSolver& vehicle) {
+    vehicle.bind([&](Index slot) {
+        const Index body = graph_.solved_body(*world_, slot);
+        return body == no_index ? no_index : solver_index(body);
+    });
+    wheels_.add(vehicle);
+}
+
 void IslandSolver::mark_acted_on(std::span<const Index> contacts) {
     const auto& edges = graph_.contacts();
     workers_->for_ranges(contacts.size(), 1024, [&](std::size_t begin, std::size_t end) {
@@ -184,6 +198,20 @@ void IslandSolver::record_result(const ConstraintGraph::Edge<Manifold>& edge) {
     if (manifold.load <= least.load) return;
     least = {a_moves ? contact.b : contact.a, a_moves ? -manifold.normal : manifold.normal,
              std::min(manifold.min_separation, 0.0F), manifold.load};
+}
+
+void IslandSolver::record_result(const VehicleSolver& vehicle) {
+    const Index chassis = world_->activity[vehicle.slot()].awake_index;
+    for (std::size_t i = 0; i < vehicle.grounds().size(); ++i) {
+        if (!vehicle.pressed_on(i)) continue;
+        const Ground& ground = vehicle.grounds()[i];
+        acted_on_[solver_index(chassis)] |= acted;
+        if (const Index body = graph_.solved_body(*world_, ground.slot); body != no_index) {
+            acted_on_[solver_index(chassis)] |= leans, acted_on_[solver_index(body)] |= acted | leans;
+        } else if (ground.moves && !world_->activity[ground.slot].dynamic) {
+            body_at(chassis).still_time = 0;  // A kinematic body is carrying it.
+        }
+    }
 }
 
 void IslandSolver::store_body(Index index, IslandSettings settings) {

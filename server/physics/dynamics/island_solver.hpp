@@ -6,6 +6,7 @@
 #include "server/physics/dynamics/motion.hpp"
 #include "server/physics/solver/solver.hpp"
 #include "server/physics/support/work.hpp"
+#include "server/physics/vehicle/wheel_constraints.hpp"
 
 namespace tumble::physics {
 
@@ -36,9 +37,11 @@ private:
     void load_body(Index index);
     void add(const ConstraintGraph::Edge<Manifold>& edge);
     void add(const ConstraintGraph::Edge<JointConstraint>& edge);
+    void add(VehicleSolver& vehicle);
     void mark_acted_on(std::span<const Index> contacts);
     void record_result(const ConstraintGraph::Edge<JointConstraint>& edge);
     void record_result(const ConstraintGraph::Edge<Manifold>& edge);
+    void record_result(const VehicleSolver& vehicle);
     void store_body(Index index, IslandSettings settings);
 
     WorldState* world_ = nullptr;
@@ -48,6 +51,7 @@ private:
 
     ConstraintGraph graph_;
     Solver solver_;
+    WheelConstraints wheels_;
     std::vector<Index> members_;          ///< The solver's bodies after the fixed one: dynamic, then kinematic.
     std::vector<Index> solver_indices_;   ///< Indexed like the awake list. All `no_index` between solves.
     std::vector<std::uint8_t> acted_on_;  ///< By solver index.

@@ -22,6 +22,8 @@ constexpr Work swept_contact = 30;
 constexpr Work sweep = 250;
 constexpr Work impact = 3000;
 constexpr Work character = 2000;
+constexpr Work wheel = 150;       ///< For each solve.
+constexpr Work wheel_pass = 100;  ///< For each pass of each substep.
 
 }  // namespace work_of
 

@@ -2,6 +2,7 @@
 
 #include "server/physics/dynamics/contacts.hpp"
 #include "server/physics/joints/joints.hpp"
+#include "server/physics/vehicle/parking.hpp"
 
 namespace tumble::physics {
 namespace {
@@ -39,6 +40,8 @@ void wake(WorldState& world, Index slot) {
         for_joints_of(world, world.awake[next], [&](Index, Index other) {
             if (other != no_index && world.activity[other].asleep()) join_awake_list(world, other);
         });
+        if (!world.vehicles.all.empty())
+            for_sleepers_on_wheels(world, world.awake[next], [&](Index other) { join_awake_list(world, other); });
     }
 }
 
@@ -72,7 +75,8 @@ void fall_asleep(WorldState& world, DisjointSets& islands) {
             restless[islands.root(i)] = true;
             continue;
         }
-        const bool still = is_still(body, world.shape(world.awake[i]));
+        const bool busy = body.wheeled && body.is_dynamic() && are_wheels_busy(world.vehicles.of(world.awake[i]));
+        const bool still = !busy && is_still(body, world.shape(world.awake[i]));
         body.still_time = still ? body.still_time + static_cast<float>(world.tick_length()) : 0;
         if (!still || (body.is_dynamic() && body.still_time < time_to_sleep)) restless[islands.root(i)] = true;
     }
@@ -82,6 +86,7 @@ void fall_asleep(WorldState& world, DisjointSets& islands) {
         if (restless[islands.root(i)]) continue;
         Body& body = world.bodies[world.awake[i]];
         body.velocity = {}, body.spin = {};
+        if (body.wheeled) park(world, world.awake[i]);
         leave_awake_list(world, world.awake[i]);
     }
 }

@@ -18,6 +18,7 @@
 #include "server/physics/dynamics/trigger_sweeps.hpp"
 #include "server/physics/dynamics/water.hpp"
 #include "server/physics/joints/joints.hpp"
+#include "server/physics/vehicle/parking.hpp"
 
 namespace tumble::physics {
 namespace {
@@ -93,6 +94,7 @@ void step_world(WorldState& world, Workers& workers, const StageHook& after_stag
     update_characters(world, memory.characters);
     apply_pushes(world);
     apply_water(world);
+    update_vehicles(world, workers);
     find_new_pairs(world, workers);
     begin_rides(world, memory.characters);
     end_stage("pairs");

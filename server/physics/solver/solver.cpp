@@ -50,16 +50,19 @@ void Solver::set_body(Index index, const SolverBody& body) {
     if (!inertia_frames_.empty()) inertia_frames_[index] = body.inertia_frame;
 }
 
-void Solver::step(const SolveSettings& settings, Workers& workers) {
+void Solver::step(const SolveSettings& settings, Workers& workers, MovingConstraints* moving) {
     set_up(settings, workers, false);
     overlaps_.resolve(workers, contacts_.links(), mobility_, spring_frequency(problem_.substep), settings.duration);
     run_unordered(&Stages::prepare);
     for (int substep = 0; substep < settings.substeps; ++substep) {
         run_on_bodies(kernels_->accelerate);
+        if (moving != nullptr) moving->warm_start(problem_, substep, workers);
         if (substep == 0) run_in_order(&Stages::warm_start);
+        if (moving != nullptr) moving->push(problem_, substep, workers);
         run_in_order(&Stages::push);
         run_on_bodies(kernels_->advance);
         if (!inertia_frames_.empty()) run_on_bodies(kernels_->advance_inertia_frames);
+        if (moving != nullptr) moving->relax(problem_);
         if (articulations_.has_contacts()) {
             run_on_batches(kernels_->measure_separations, 0, contacts_.batch_count());
             run_on_articulations(kernels_->relax_early, 0, articulations_.batch_count());
@@ -69,6 +72,7 @@ void Solver::step(const SolveSettings& settings, Workers& workers) {
     run_unordered(&Stages::store);
     if (settings.bounces) bounce();
     drop_overflow();
+    if (moving != nullptr) moving->store(problem_);
 }
 
 void Solver::impact(const SolveSettings& settings) {

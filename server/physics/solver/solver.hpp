@@ -26,6 +26,21 @@ struct SolveSettings {
     bool carried = false;  ///< Friction follows supports that turn.
 };
 
+/// Constraints that find their own rows in each substep, from the bodies' poses at that time. They need `turning`.
+class MovingConstraints {
+public:
+    /// Runs after the external forces, and before the contacts' and the joints' warm start.
+    virtual void warm_start(const Problem& problem, int substep, Workers& workers) = 0;
+    /// Runs before their push pass.
+    virtual void push(const Problem& problem, int substep, Workers& workers) = 0;
+    /// Runs after the bodies have advanced, and before the contacts' and the joints' relax pass.
+    virtual void relax(const Problem& problem) = 0;
+    virtual void store(const Problem& problem) = 0;
+
+protected:
+    ~MovingConstraints() = default;
+};
+
 /// Moves bodies under constraints. It knows nothing of worlds, and keeps no state between uses except allocated memory.
 class Solver {
 public:
@@ -46,7 +61,7 @@ public:
     void add(Link<JointConstraint> link) { articulations_.add(link); }
 
     /// Solves exact joints and soft contacts in substeps, each with a push pass and a relax pass.
-    void step(const SolveSettings& settings, Workers& workers);
+    void step(const SolveSettings& settings, Workers& workers, MovingConstraints* moving = nullptr);
     /// Solves an instantaneous impact: changes the velocities so that no point penetrates during `settings.duration`.
     void impact(const SolveSettings& settings);
 

@@ -1,2 +1,3 @@
 target_sources(tumble_physics PRIVATE
-    vehicles.cpp)
+    drivetrain.cpp grounds.cpp layout.cpp parking.cpp validation.cpp vehicle_rows.cpp vehicle_solver.cpp vehicles.cpp
+    wheel_cast.cpp wheel_constraints.cpp)

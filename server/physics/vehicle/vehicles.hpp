@@ -13,7 +13,7 @@ void check_vehicle(Checks& checks, const WorldState& world, const BodyDef& def);
 void set_vehicle(WorldState& world, Index slot, const std::optional<Vehicle>& settings);
 /// Call it after a body's pose or velocity has been edited.
 void edit_vehicle(WorldState& world, Index slot, const BodyEdit& edit);
-/// Wakes the vehicles whose wheels stand on a body that is about to be edited or removed.
+/// For a body that is about to be edited or removed: wakes the vehicles that stand on it, and what it stands on.
 void wake_vehicles_on(WorldState& world, Index slot);
 /// Appends where the body's wheels touch the ground, and where other vehicles' wheels touch the body.
 void add_wheel_contacts(const WorldState& world, Index slot, std::vector<ContactPoint>& points);

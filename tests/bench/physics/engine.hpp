@@ -16,6 +16,7 @@ using Figures = std::map<std::string, double>;
 struct EngineOptions {
     int threads = 1;
     BroadPhase broad_phase = BroadPhase::Bvh;
+    bool wheel_rays = false;  ///< Jolt's wheels cast rays, and not cylinders.
 };
 
 /// A world in Tumble or in another engine, with default settings at 60 Hz. Bodies are numbered as in the scene.
@@ -25,6 +26,8 @@ public:
 
     virtual void add(std::span<const SceneBody> bodies) = 0;
     virtual void add(const Pin& pin) = 0;
+    /// `steer` is positive to the left. An engine that has no vehicles ignores this.
+    virtual void drive(std::size_t /*car*/, float /*throttle*/, float /*steer*/) {}
     virtual void step() = 0;
     [[nodiscard]] virtual BodyState state(std::size_t body) const = 0;
     /// How far along the nearest hit is, from 0 to 1.

@@ -17,6 +17,8 @@
 #include <Jolt/Physics/Constraints/PointConstraint.h>
 #include <Jolt/Physics/PhysicsSystem.h>
 #include <Jolt/Physics/StateRecorderImpl.h>
+#include <Jolt/Physics/Vehicle/VehicleConstraint.h>
+#include <Jolt/Physics/Vehicle/WheeledVehicleController.h>
 #include <Jolt/RegisterTypes.h>
 
 #include "tests/bench/physics/engine.hpp"
@@ -41,6 +43,35 @@ JPH::ShapeRefC jolt_shape(const ShapeDef& def) {
     for (const Vec3 v : std::get<Mesh>(def).vertices) mesh.mTriangleVertices.push_back({v.x, v.y, v.z});
     for (const auto& [a, b, c] : std::get<Mesh>(def).triangles) mesh.mIndexedTriangles.push_back({a, b, c, 0});
     return mesh.Create().Get();
+}
+
+/// The wheels of car(), with Jolt's default engine, gearbox and tyres, which car() imitates.
+JPH::VehicleConstraintSettings jolt_car() {
+    constexpr float shortest_spring = 0.2F;
+    const Vehicle given = car();
+    JPH::VehicleConstraintSettings settings;
+    for (const Wheel& wheel : given.wheels) {
+        auto* own = new JPH::WheelSettingsWV;
+        own->mSuspensionMinLength = shortest_spring, own->mSuspensionMaxLength = shortest_spring + wheel.travel;
+        own->mPosition = to_jolt(wheel.position + Vec3{0, own->mSuspensionMaxLength, 0});
+        own->mSuspensionSpring = {JPH::ESpringMode::StiffnessAndDamping, wheel.stiffness, wheel.damping};
+        own->mRadius = wheel.radius, own->mWidth = *wheel.width, own->mInertia = *wheel.inertia;
+        own->mMaxSteerAngle = wheel.max_steer;
+        settings.mWheels.push_back(own);
+    }
+    auto* controller = new JPH::WheeledVehicleControllerSettings;
+    settings.mController = controller;
+    for (const Differential& differential : given.differentials) {
+        JPH::VehicleDifferentialSettings& own = controller->mDifferentials.emplace_back();
+        own.mLeftWheel = static_cast<int>(differential.left), own.mRightWheel = static_cast<int>(differential.right);
+        own.mEngineTorqueRatio = 1 / static_cast<float>(given.differentials.size());
+    }
+    for (const AntiRollBar& bar : given.anti_roll_bars) {
+        JPH::VehicleAntiRollBar& own = settings.mAntiRollBars.emplace_back();
+        own.mLeftWheel = static_cast<int>(bar.left), own.mRightWheel = static_cast<int>(bar.right);
+        own.mStiffness = bar.stiffness;
+    }
+    return settings;
 }
 
 /// Layer 0 is static and layer 1 moves.
@@ -90,7 +121,10 @@ JoltCommon& jolt_common(int threads) {
 class JoltEngine final : public Engine {
 public:
     JoltEngine(const Scene& scene, const EngineOptions& options)
-        : common_(jolt_common(options.threads)), shapes_(common_.shapes), sleep_(scene.sleep) {
+        : common_(jolt_common(options.threads)),
+          shapes_(common_.shapes),
+          sleep_(scene.sleep),
+          wheel_rays_(options.wheel_rays) {
         for (const ShapeDef& def : std::span(scene.shapes).subspan(shapes_.size())) shapes_.push_back(jolt_shape(def));
         common_.shapes.assign(shapes_.begin(), shapes_.begin() + FirstOwnShape);
         // Sized for the scene, as a user who cares for memory would.
@@ -110,8 +144,13 @@ public:
             settings.mRestitution = body.restitution;
             settings.mLinearDamping = settings.mAngularDamping = 0;
             settings.mAllowSleeping = sleep_;
+            if (body.is_car) {
+                settings.mOverrideMassProperties = JPH::EOverrideMassProperties::CalculateInertia;
+                settings.mMassPropertiesOverride.mMass = car_mass;
+            }
             bodies_.push_back(system_.GetBodyInterface().CreateBody(settings));
             system_.GetBodyInterface().AddBody(bodies_.back()->GetID(), JPH::EActivation::Activate);
+            cars_.push_back(body.is_car ? add_wheels(*bodies_.back()) : nullptr);
         }
         system_.OptimizeBroadPhase();
     }
@@ -123,6 +162,11 @@ public:
         system_.AddConstraint(settings.Create(pin.b ? *bodies_[*pin.b] : JPH::Body::sFixedToWorld, *bodies_[pin.a]));
         bodies_[pin.a]->SetCollisionGroup(
             {filter, static_cast<JPH::uint32>(pin.a), static_cast<JPH::uint32>(pin.b.value_or(pin.a))});
+    }
+
+    void drive(std::size_t car, float throttle, float steer) override {
+        static_cast<JPH::WheeledVehicleController*>(cars_[car]->GetController())
+            ->SetDriverInput(throttle, -steer, 0, 0);
     }
 
     void step() override {
@@ -152,11 +196,24 @@ public:
     }
 
 private:
+    JPH::VehicleConstraint* add_wheels(JPH::Body& chassis) {
+        auto* car = new JPH::VehicleConstraint(chassis, jolt_car());
+        if (wheel_rays_) {
+            car->SetVehicleCollisionTester(new JPH::VehicleCollisionTesterRay(1));
+        } else {
+            car->SetVehicleCollisionTester(new JPH::VehicleCollisionTesterCastCylinder(1));
+        }
+        system_.AddConstraint(car);
+        system_.AddStepListener(car);
+        return car;
+    }
+
     JoltCommon& common_;
     std::vector<JPH::ShapeRefC> shapes_;
-    bool sleep_;
+    bool sleep_, wheel_rays_;
     JPH::PhysicsSystem system_;
     std::vector<JPH::Body*> bodies_;
+    std::vector<JPH::VehicleConstraint*> cars_;  ///< Indexed like the bodies.
     JPH::StateRecorderImpl saved_;
 };
 

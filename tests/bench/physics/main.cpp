@@ -6,6 +6,7 @@
 #include <cstdlib>
 #include <fstream>
 #include <functional>
+#include <numbers>
 
 #include <benchmark/benchmark.h>
 
@@ -130,6 +131,25 @@ Figures run_chains(MakeEngine make) {
     return figures;
 }
 
+/// Each car holds 12 m/s, and weaves to either side of its lane every four seconds.
+Figures run_vehicles(MakeEngine make, const EngineOptions& options = {}) {
+    const Scene scene = vehicles();
+    const std::unique_ptr<Engine> engine = load(make, scene, options);
+    int step = 0;
+    Figures figures = run_steps({&engine, 1}, 600, [&] {
+        ++step;
+        for (std::size_t car = 1; car < scene.bodies.size(); ++car) {
+            const BodyState state = engine->state(car);
+            const Vec3 forward = rotate(state.rotation, Vec3{0, 0, 1});
+            const double wanted = 0.15 * std::sin(step * std::numbers::pi / 120 + static_cast<double>(car));
+            engine->drive(car, static_cast<float>(std::clamp((12 - length(state.velocity)) / 4, 0.0, 0.5)),
+                          static_cast<float>(std::clamp(2 * (wanted - forward.x), -1.0, 1.0)));
+        }
+    });
+    judge_cars(scene, *engine, figures);
+    return figures;
+}
+
 Figures run_rooms(MakeEngine make) {
     constexpr int count = 200;
     const double before = memory_kib("VmRSS:");
@@ -172,6 +192,8 @@ void register_scenes(const std::string& engine, MakeEngine make) {
     add_benchmark("rooms/" + engine, [=] { return run_rooms(make); });
     add_benchmark("column/" + engine, [=] { return run_scene(make, column(), 3600, {judge_stack}); });
     if (engine == "bullet") return;
+    add_benchmark("vehicles/" + engine, [=] { return run_vehicles(make); });
+    add_benchmark("vehicle_rays/" + engine, [=] { return run_vehicles(make, {.wheel_rays = true}); });
     add_benchmark("two_threads/" + engine, [=] { return run_scene(make, pile(), 400, {}, {.threads = 2}); });
     if (engine != "tumble") return;
     for (const int count : {1000, 10'000, 100'000}) {

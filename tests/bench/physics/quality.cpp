@@ -38,6 +38,20 @@ void judge_terrain(const Scene& scene, const Engine& engine, Figures& figures) {
     });
 }
 
+void judge_cars(const Scene& scene, const Engine& engine, Figures& figures) {
+    double cars = 0, driven = 0, crashed = 0;
+    for (std::size_t i = 0; i < scene.bodies.size(); ++i) {
+        if (!scene.bodies[i].is_car) continue;
+        const BodyState state = engine.state(i);
+        const double clearance = state.position.y - road_height(state.position.x, state.position.z);
+        const bool upright = rotate(state.rotation, Vec3{0, 1, 0}).y > 0.9F;
+        cars += 1, driven += state.position.z - scene.bodies[i].position.z;
+        crashed += upright && clearance > 0.5 && clearance < 1.1 ? 0 : 1;
+    }
+    figures["crashed"] = crashed;
+    figures["driven_metres"] = driven / cars;
+}
+
 void judge_overlap(const Scene& scene, const Engine& engine, Figures& figures) {
     constexpr double max_touch_distance = 1.74;  // No two mixed shapes touch from further apart.
     struct Placed {

@@ -15,6 +15,8 @@ void judge_overlap(const Scene& scene, const Engine& engine, Figures& figures);
 /// Updates the largest separation that any joint has had so far.
 void judge_pins(const Scene& scene, const Engine& engine, Figures& figures);
 
+/// How many cars are not on their wheels, and how far they have come on average.
+void judge_cars(const Scene& scene, const Engine& engine, Figures& figures);
 std::size_t count_awake(const Scene& scene, const Engine& engine, std::size_t bodies);
 
 }  // namespace tumble::physics::bench

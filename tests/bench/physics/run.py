@@ -26,6 +26,8 @@ SCENES = {
     "sleepers": ("awake",),
     "rooms": ("escaped", "room_kib"),
     "column": ("sink", "fallen"),
+    "vehicles": ("crashed", "driven_metres"),
+    "vehicle_rays": ("crashed", "driven_metres"),
     "two_threads": (),
 }
 STAGES = ("pairs", "collide", "solve", "sweep", "trees", "events")
@@ -87,7 +89,8 @@ class Bench:
         )
         print_table(
             ["quality", *present],
-            ([f"{s}: {key}", *(found[f"{s}/{e}"][key] for e in present)] for s in scenes for key in SCENES[s]),
+            ([f"{s}: {key}", *(found.get(f"{s}/{e}", {}).get(key, "") for e in present)]
+             for s in scenes for key in SCENES[s]),
         )
         print_table(
             ["ms by stage", *STAGES, "of the last 50 steps, those that allocate"],

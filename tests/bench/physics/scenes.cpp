@@ -34,6 +34,25 @@ Scene in_pit(float half_size, float height) {
     return scene;
 }
 
+/// A mesh of `side` by `side` points, a metre apart.
+Scene on_hills(std::uint32_t side, double (*height)(double x, double z)) {
+    const double middle = (side - 1) / 2.0;
+    Mesh hills;
+    for (std::uint32_t k = 0; k < side; ++k) {
+        for (std::uint32_t i = 0; i < side; ++i) {
+            const double x = i - middle, z = k - middle;
+            hills.vertices.push_back(narrow({x, height(x, z), z}));
+            const std::uint32_t at = k * side + i;
+            if (i + 1 == side || k + 1 == side) continue;
+            hills.triangles.insert(hills.triangles.end(),
+                                   {{at, at + side, at + 1}, {at + 1, at + side, at + side + 1}});
+        }
+    }
+    Scene scene;
+    scene.bodies.push_back({scene.add_shape(std::move(hills)), {}, true});
+    return scene;
+}
+
 struct Lattice {
     int side, layers;
     double pitch = 1.2, rise = 1.2, base = 1;
@@ -98,21 +117,44 @@ Scene column() {
 double terrain_height(double x, double z) { return 1.5 * std::sin(0.2 * x) * std::sin(0.15 * z); }
 
 Scene terrain() {
-    constexpr std::uint32_t side = 129;
-    Mesh hills;
-    for (std::uint32_t k = 0; k < side; ++k) {
-        for (std::uint32_t i = 0; i < side; ++i) {
-            const double x = i - 64.0, z = k - 64.0;
-            hills.vertices.push_back(narrow({x, terrain_height(x, z), z}));
-            const std::uint32_t at = k * side + i;
-            if (i + 1 == side || k + 1 == side) continue;
-            hills.triangles.insert(hills.triangles.end(),
-                                   {{at, at + side, at + 1}, {at + 1, at + side, at + side + 1}});
+    Scene scene = on_hills(129, terrain_height);
+    return with_lattice(std::move(scene), {20, 5, 3, 1.5, 3});
+}
+
+double road_height(double x, double z) { return 0.5 * std::sin(0.2 * x) * std::sin(0.15 * z); }
+
+Vehicle car() {
+    Vehicle car{.forward = {0, 0, 1},
+                .engine = physics::Engine{.max_torque = 500,
+                                          .torque_curve = {0.8F, 0.9F, 1, 0.8F},
+                                          .gears = {2.66F, 1.78F, 1.3F, 1, 0.74F},
+                                          .final_drive = 3.42F},
+                .differentials = {{0, 1, 1, 0.2F}, {2, 3, 1, 0.2F}},
+                .anti_roll_bars = {{0, 1, 1000}, {2, 3, 1000}}};
+    for (const float z : {1.4F, -1.4F}) {
+        for (const float x : {0.9F, -0.9F}) {
+            car.wheels.push_back({.position = {x, -0.6F, z},
+                                  .radius = 0.3F,
+                                  .travel = 0.3F,
+                                  .max_brake = 1500,
+                                  .max_steer = z > 0 ? 0.5F : 0,
+                                  .width = 0.2F,
+                                  .inertia = 0.9F});
         }
     }
-    Scene scene;
-    scene.bodies.push_back({scene.add_shape(std::move(hills)), {}, true});
-    return with_lattice(std::move(scene), {20, 5, 3, 1.5, 3});
+    return car;
+}
+
+Scene vehicles() {
+    Scene scene = on_hills(401, road_height);
+    const std::size_t chassis = scene.add_shape(Box{{0.9F, 0.2F, 2}});
+    for (int k = 0; k < 16; ++k) {
+        for (int i = 0; i < 16; ++i) {
+            const double x = 16.0 * i - 120, z = 16.0 * k - 180;
+            scene.bodies.push_back({.shape = chassis, .position = {x, road_height(x, z) + 1, z}, .is_car = true});
+        }
+    }
+    return scene;
 }
 
 Scene chains() {

@@ -5,6 +5,7 @@
 #include <vector>
 
 #include "server/physics/shape_def.hpp"
+#include "server/physics/vehicle.hpp"
 
 // Scenes in a form that any engine can load. Friction is 0.6 and density 1,000 throughout.
 namespace tumble::physics::bench {
@@ -17,6 +18,7 @@ struct SceneBody {
     bool fixed = false;
     Quat rotation;
     float restitution = 0;
+    bool is_car = false;  ///< It has the mass and the wheels of car().
 };
 
 /// A ball joint.
@@ -44,11 +46,18 @@ Scene pile();
 Scene terrain();
 Scene chains();
 Scene sleepers();
+/// 256 cars on a hilly mesh.
+Scene vehicles();
 Scene room(int index);
 Scene column();
 /// Five layers of mixed bodies that fall on open ground, as wide as the count needs.
 Scene heaps(int count);
 
 double terrain_height(double x, double z);
+double road_height(double x, double z);
+
+constexpr float car_mass = 1500;
+/// Four driven wheels, of which the first two steer, with an engine, gears, differentials and anti-roll bars.
+Vehicle car();
 
 }  // namespace tumble::physics::bench

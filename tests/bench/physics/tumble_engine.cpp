@@ -21,11 +21,12 @@ public:
 
     void add(std::span<const SceneBody> bodies) override {
         for (const SceneBody& body : bodies) {
-            const BodyDef def{.shape = shapes_[body.shape],
-                              .motion = body.fixed ? Motion::Static : Motion::Dynamic,
-                              .position = body.position,
-                              .rotation = body.rotation,
-                              .restitution = body.restitution};
+            BodyDef def{.shape = shapes_[body.shape],
+                        .motion = body.fixed ? Motion::Static : Motion::Dynamic,
+                        .position = body.position,
+                        .rotation = body.rotation,
+                        .restitution = body.restitution};
+            if (body.is_car) def.mass = car_mass, def.vehicle = car();
             bodies_.push_back(world_.add_body(def).value());
         }
     }
@@ -33,6 +34,10 @@ public:
     void add(const Pin& pin) override {
         const auto b = pin.b ? std::optional(bodies_[*pin.b]) : std::nullopt;
         if (!world_.add_joint({BallJoint{pin.anchor}, bodies_[pin.a], b})) std::abort();
+    }
+
+    void drive(std::size_t car, float throttle, float steer) override {
+        if (!world_.drive(bodies_[car], {throttle, steer})) std::abort();
     }
 
     void step() override {

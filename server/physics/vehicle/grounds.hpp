@@ -1,0 +1,105 @@
+#pragma once
+
+#include <span>
+#include <vector>
+
+#include "server/physics/dynamics/path.hpp"
+#include "server/physics/vehicle/wheel_cast.hpp"
+
+namespace tumble::physics {
+
+/// A body that a vehicle's wheels may meet. Positions are relative to the chassis's centre of mass as a solve begins.
+struct Ground {
+    Index slot;
+    PlacedShape shape;  ///< `shape`, `rotation`, `velocity` and `spin` are as the solve begins.
+    Quat rotation;
+    Vec3 velocity, spin;
+    bool moves = false;
+
+    Vec3 center;                     ///< In the present substep, if it moves.
+    Mat3 turn = diagonal(splat(1));  ///< Its rotation since the solve began.
+};
+
+/// A hit, and the index of the ground that was hit.
+struct GroundHit : WheelHit {
+    Index ground = no_index;
+};
+
+/// The ground around a vehicle's wheels, found once for a solve so that the casts in its substeps are cheap. It keeps
+/// no state between uses except allocated memory.
+class Grounds {
+public:
+    /// The part of a step that the wheels are to be moved through.
+    struct Interval {
+        float start = 0, duration = 0;
+        const Paths* paths = nullptr;  ///< Where the awake bodies are at `start`. If null, they are there now.
+    };
+
+    /// Places the wheels, and has no ground yet.
+    void begin(const WorldState& world, const VehicleMotion& vehicle, const Interval& interval);
+    /// Appends the bodies of a tree that are near the wheels and may collide with them.
+    void search(Tree tree, std::vector<Index>& slots) const;
+    /// Keeps the pieces of the bodies that each wheel may meet. Where there are too many, the first bodies are kept.
+    void add(std::span<const Index> slots);
+    /// Does all of the above, for every kind of body.
+    void find(const WorldState& world, const VehicleMotion& vehicle, const Interval& interval);
+
+    /// The highest ground under a wheel that is now at `pose`, if its travel there is above `lowest`. One-way bodies
+    /// count only up to the travel `one_way_limit`.
+    [[nodiscard]] GroundHit cast(std::size_t wheel, const WheelPose& pose, float lowest, float one_way_limit);
+
+    /// A wheel's pose as the solve begins.
+    [[nodiscard]] const WheelPose& start_pose(std::size_t wheel) const { return wheels_[wheel].pose; }
+    /// Whether a wheel has done all the work that it may do in one solve.
+    [[nodiscard]] bool is_spent(std::size_t wheel) const { return wheels_[wheel].work_left == 0; }
+    [[nodiscard]] std::span<Ground> bodies() { return grounds_; }
+    [[nodiscard]] std::span<const Ground> bodies() const { return grounds_; }
+
+private:
+    /// The pieces of one ground that one wheel may meet, in the ground's pose as the solve begins.
+    struct Patch {
+        Index ground;
+        Bounds region;
+        Index first_facet, last_facet, first_round, last_round;
+        bool complete;  ///< If false, the region holds too many pieces to keep.
+    };
+
+    struct WheelPatches {
+        WheelPose pose;
+        Vec3 velocity;
+        Bounds region;  ///< In world space.
+        Index first = 0, last = 0;
+        Work work_left = 0;
+    };
+
+    [[nodiscard]] Ground ground_at_start(Index slot) const;
+    [[nodiscard]] Bounds region_for(const WheelPose& pose, Vec3 velocity) const;
+    void add_patch(WheelPatches& wheel, Index slot);
+
+    const WorldState* world_ = nullptr;
+    Index chassis_ = no_index;
+    Interval interval_;
+    Bounds region_;  ///< Of all the wheels, in world space.
+    std::vector<WheelPatches> wheels_;
+    std::vector<Ground> grounds_;
+    std::vector<Patch> patches_;
+    std::vector<Facet> facets_;
+    std::vector<Convex> rounds_;
+};
+
+/// Whether a body's wheels act.
+inline bool has_working_wheels(const Body& body) {
+    return body.wheeled && body.is_dynamic() && body.enabled && !body.trigger;
+}
+
+/// The vehicle's controls within their ranges, which those from a damaged cache may not be.
+inline DriveControls controls_of(const VehicleMotion& vehicle) {
+    const DriveControls& given = vehicle.controls;
+    return {std::clamp(given.throttle, -1.0F, 1.0F), std::clamp(given.steer, -1.0F, 1.0F),
+            std::clamp(given.brake, 0.0F, 1.0F), std::clamp(given.handbrake, 0.0F, 1.0F)};
+}
+
+/// Whether the wheels of `chassis` stand on `other` where they meet it.
+bool may_drive_on(const WorldState& world, Index chassis, Index other);
+
+}  // namespace tumble::physics
