@@ -14,9 +14,7 @@ namespace {
 constexpr float wheel_mass_share = 0.03F;
 /// A wheel on a fixed, flat face is cast again once it has moved this many radii. Until then the face is a plane.
 constexpr float cast_stride = 0.2F;
-/// From this sine of camber on, a wheel stands on its rim. Below it the point moves smoothly, as on a crowned tyre.
-constexpr float rim_camber = 0.2F;
-/// An edge straight ahead sinks this many radii into a tyre before the hard stop acts.
+/// A tyre that has reached its hard stop still swallows an edge that is this many radii high.
 constexpr float tyre_give = 0.3F;
 /// A wheel that is past its hard stop is pushed out at this rate, 1/s, and no faster than the speed, m/s.
 constexpr float stop_push_rate = 30, max_stop_push_speed = 0.5F;
@@ -187,7 +185,7 @@ void VehicleSolver::make_rows(std::size_t i, const WheelPose& pose, Vec3 center,
     const Vec3 along = cross(normal, pose.side) * per_cosine, across = cross(along, normal);
     const Vec3 point = pose.center + pose.up * wheel.hit.travel -
                        (normal - pose.side * camber) * (pose.radius * per_cosine) -
-                       pose.side * (pose.half_width * std::clamp(camber / rim_camber, -1.0F, 1.0F));
+                       pose.side * (pose.half_width * tread_offset(camber));
     const Vec3 arm = point - center, ground_arm = point - ground.center;
     wheel.point = arm;
     wheel.upright = dot(normal, pose.up);
@@ -241,9 +239,14 @@ void VehicleSolver::set_spring(std::size_t i, const WheelPose& pose, float reach
     wheel.preload = ((stiffness * travel - wheel.bar_force) * substep + settings.damping * unforeseen) * per_upright;
     wheel.damping = (settings.damping + implicit * spring_damping) * substep * per_squared;
 
-    const float give = wheel.hit.on_face ? 0 : tyre_give * pose.radius * std::abs(dot(wheel.hit.normal, pose.forward));
-    const float room = (settings.travel - wheel.hit.travel) * wheel.upright + give;
+    const float room = (settings.travel - wheel.hit.travel) * wheel.upright;
     wheel.min_speed = room > 0 ? -room / substep : std::min(-room * stop_push_rate, max_stop_push_speed);
+    // A rigid wheel would turn much of its forward speed upward at a low edge, and throw the vehicle.
+    const float travel_on_top = wheel.hit.travel + pose.radius * (1 - wheel.upright);
+    if (!wheel.hit.on_face && travel_on_top < settings.travel + tyre_give * pose.radius) {
+        const float forward_speed = motion.road_spin * pose.radius * wheel.upright;
+        wheel.min_speed += std::min(forward_speed * dot(wheel.hit.normal, pose.forward), 0.0F);
+    }
 }
 
 void VehicleSolver::apply_drive(float substep) {

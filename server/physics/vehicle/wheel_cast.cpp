@@ -150,7 +150,7 @@ bool cast_wheel(const WheelPose& wheel, const Facet& facet, WheelHit& highest) {
     // The wheel meets no part of the facet before it meets the plane.
     const float radius = wheel.radius, half = wheel.half_width;
     const float upright = std::sqrt(normal.x * normal.x + normal.y * normal.y);
-    const float depth = facet.offset - dot(facet.normal, wheel.center) + radius * upright + half * std::abs(normal.z);
+    const float depth = facet.offset - dot(facet.normal, wheel.center) + radius * upright + half * tread_drop(normal.z);
     if (depth <= highest.travel * normal.y) return false;
 
     const auto corner = [&](std::size_t i) { return transpose_times(axes, facet.corners[i] - wheel.center); };

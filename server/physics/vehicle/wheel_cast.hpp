@@ -11,6 +11,19 @@ namespace tumble::physics {
 /// A surface whose normal has less than this along the suspension is a wall, and wheels ignore it.
 constexpr float min_ground_cosine = 0.3F;
 
+/// From this sine of camber on, a wheel stands on its rim. Below it the tread counts as crowned, so that the point of
+/// contact moves smoothly from one side to the other.
+constexpr float rim_camber = 0.2F;
+
+/// How far the point of contact is from the middle of the tread, in half widths. `camber` is a sine.
+inline float tread_offset(float camber) { return std::clamp(camber * (1 / rim_camber), -1.0F, 1.0F); }
+
+/// How much lower than the middle of the tread that point is, in half widths.
+inline float tread_drop(float camber) {
+    const float offset = tread_offset(camber);
+    return offset * (camber - offset * (rim_camber / 2));
+}
+
 /// A wheel with its spring at full length.
 struct WheelPose {
     Vec3 center;
@@ -26,8 +39,8 @@ struct WheelPose {
 
     /// How far the wheel reaches from its centre against a unit normal.
     [[nodiscard]] float extent(Vec3 normal) const {
-        const float sideways = std::abs(dot(normal, side));
-        return radius * std::sqrt(std::max(1 - sideways * sideways, 0.0F)) + half_width * sideways;
+        const float sideways = dot(normal, side);
+        return radius * std::sqrt(std::max(1 - sideways * sideways, 0.0F)) + half_width * tread_drop(sideways);
     }
 };
 

@@ -24,7 +24,7 @@ def draw_speeds(times: Mapping[str, Mapping[str, float]], file: pathlib.Path) ->
     figure, axes = new_figure(1, 3.2)
     for place, engine in enumerate(next(iter(times.values()))):
         spots = [scene + 0.28 * (place - 1) for scene in range(len(times))]
-        speeds = [ms["jolt"] / ms[engine] for ms in times.values()]
+        speeds = [ms["jolt"] / ms[engine] if engine in ms else 0 for ms in times.values()]
         bars = axes.bar(spots, speeds, 0.26, label=engine.title(), color=COLORS[engine])
         if engine == "tumble":
             axes.bar_label(bars, fmt="%.1f")
