@@ -91,15 +91,16 @@ TEST_P(WheelGround, ItClimbsALogAndAStone) {
 TEST_P(WheelGround, WheelsIgnoreWhatTheChassisDoesAndCharacters) {
     const BodyDef slab{.shape = block(3, 0.05F, 3), .motion = Motion::Static, .position = {0, 0.05, 0}};
     std::vector<BodyDef> ghosts(6, slab);
-    ghosts[0].trigger = true, ghosts[1].mask = 2, ghosts[2].group = 7, ghosts[3].enabled = false;
+    ghosts[0].trigger = true, ghosts[1].mask = 4, ghosts[2].group = 7, ghosts[3].enabled = false;
     ghosts[4].one_way = {0, -1, 0};
     ghosts[5] = {.shape = ball(0.06F), .position = {wheelbase / 2, 0.06, 0.8}, .character = Character{}};
     Road road(at_rate());
     for (const BodyDef& ghost : ghosts) road.add(ghost);
     BodyDef def = car();
-    def.group = 7;
+    def.group = 7, def.layer = 3;
     const BodyId body = road.add(def);
-    const BodyId towed = road.add({.shape = cube(0.05F), .position = {-wheelbase / 2, 0.05, 0.8}, .mass = 0.01F});
+    const BodyId towed =
+        road.add({.shape = cube(0.05F), .position = {-wheelbase / 2, 0.05, 0.8}, .mass = 0.01F, .mask = 2});
     road.join({BallJoint{{-wheelbase / 2, 0.05, 0.8}}, towed, body});
     road.run(ticks(1));
     for (std::size_t i = 0; i < 4; ++i) EXPECT_NEAR(wheel_of(road, body, i).travel, car_sag, 0.002);
@@ -111,6 +112,32 @@ TEST_P(WheelGround, AOneWayPlatformHoldsItFromAboveOnly) {
     const BodyId body = road.add(car({0, 1, 0}, {0, 8, 0}));
     EXPECT_NEAR(peak(road, 4, [&] { return road[body].position.y; }), 1 + 64 / (2 * gravity), 0.01);
     EXPECT_NEAR(road[body].position.y, 2 + ride_height, 0.002);
+}
+
+TEST_P(WheelGround, EachWheelHasTheFrictionOfItsOwnMaterial) {
+    const Compound ice_and_road{{{.shape = Box{{10, 1, 3}}, .friction = 0}, {Box{{20, 1, 3}}, {30, 0, 0}}}};
+    TestScene scene(at_rate());
+    scene.fix(shape(ice_and_road), {0, -1, 0}, 0.25F);
+    const BodyId body = scene.add(car({0, ride_height, 0}, {10, 0, 0}));
+    drive(scene, body, {.brake = 1});
+    scene.run(ticks(0.8));
+    EXPECT_NEAR(scene[body].velocity.x, 10, 0.001);
+    scene.run(ticks(4));
+    EXPECT_NEAR(scene[body].position.x, 10 + 100 / (2 * 0.5 * sliding_grip * gravity), 0.25);
+}
+
+TEST_P(WheelGround, ACarThatCoastsInAHalfPipeGainsNoHeight) {
+    TestScene scene(at_rate());
+    scene.fix(grid(60, 0.5F, [](float x, float) { return x * x / 40; }), {}, 1);
+    BodyDef def = car({0, ride_height + 0.04, 0.1}, {7, 0, 0});
+    const BodyId body = scene.add(def);
+    const auto height = [&] { return scene[body].position.y; };
+    const double first = peak(scene, 4.6, height);
+    scene.run(ticks(14));
+    const double last = peak(scene, 5, height);
+    EXPECT_NEAR(first - def.position.y, rolling_mass * 49 / (2 * gravity), 0.15);
+    EXPECT_LT(last, first);
+    EXPECT_GT(last, 0.9 * first);
 }
 
 TEST_P(WheelGround, ABeltCarriesABrakedCarAndSpinsTheWheelsOfAFreeOne) {

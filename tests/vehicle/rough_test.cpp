@@ -106,6 +106,48 @@ TEST_P(RoughDriving, ATankOnTheMostWheelsGoesStraightWhateverTheSteering) {
     EXPECT_TRUE(near(road[body].velocity, {2 * 128'000 / (rolling_mass * 50'000), 0, 0}, 0.03));
 }
 
+TEST_P(RoughDriving, LockedAxesHoldWhileItDrives) {
+    for (const unsigned locks : {0b100'000U, 0b100'011U, 0b000'101U, 0b010'111U, 0b000'001U}) {
+        SCOPED_TRACE(locks);
+        Road road(at_rate());
+        BodyDef def = car();
+        def.lock_position = {false, (locks & 0b010'000U) != 0, (locks & 0b100'000U) != 0};
+        def.lock_rotation = {(locks & 1) != 0, (locks & 2) != 0, (locks & 4) != 0};
+        const BodyId body = road.add(def);
+        drive(road, body, {.throttle = 1});
+        road.run(ticks(2));
+        EXPECT_TRUE(near(road[body].velocity, {2 * 1500 / wheel_radius / (rolling_mass * car_mass), 0, 0}, 0.05));
+        EXPECT_NEAR(road[body].position.y, ride_height, 0.002);
+        drive(road, body, {.steer = 0.2F});
+        road.run(ticks(2));
+        EXPECT_GT(uprightness(road[body]), 0.99);
+        EXPECT_TRUE(!def.lock_position[2] || road[body].position.z == 0);
+        EXPECT_TRUE(!def.lock_rotation[0] || road[body].angular_velocity.x == 0);
+    }
+}
+
+TEST_P(RoughDriving, ItsCentreOfMassDecidesEachAxlesLoad) {
+    Road road(at_rate());
+    BodyDef def = car();
+    def.center_of_mass = Vec3{wheelbase / 4, -0.55F, 0}, def.inertia = Vec3{500, 2000, 2000};
+    const BodyId body = road.add(def);
+    drive(road, body, {.handbrake = 1});
+    road.run(ticks(5));
+    EXPECT_NEAR(wheel_of(road, body, FrontLeft).travel, 1.5 * car_sag, 0.002);
+    EXPECT_NEAR(wheel_of(road, body, RearLeft).travel, 0.5 * car_sag, 0.002);
+
+    const std::vector<ContactPoint> points = must(road.world.contacts(body));
+    ASSERT_EQ(points.size(), 4);
+    double impulse = 0;
+    for (const ContactPoint& point : points) {
+        EXPECT_EQ(point.body, road.ground);
+        EXPECT_NEAR(point.point.y, 0, 0.001);
+        impulse += point.impulse * point.normal.y;
+    }
+    EXPECT_NEAR(impulse * GetParam(), car_mass * gravity, 30);
+    EXPECT_EQ(must(road.world.contacts(road.ground)).size(), 4);
+}
+
 TEST_P(RoughDriving, AnUpsideDownCarLiesOnItsRoofAndSpinsItsWheels) {
     Road road(at_rate());
     BodyDef def = car({0, 0.3, 0});
@@ -202,7 +244,7 @@ TEST_P(RoughDriving, ItLoopsTheLoop) {
         }
         return sum + gravity * (state.position.y + radius);
     };
-    scene.run(1);
+    scene.run(ticks(0.1));
     const double first = energy();
     double highest = 0, most_energy = 0;
     const double astray = peak(scene, 3.5, [&] {

@@ -78,6 +78,35 @@ TEST_P(Parking, WheelsActOnlyWhileTheBodyIsDynamicAndEnabled) {
     EXPECT_NEAR(road[body].velocity.x, 1500 / wheel_radius / (rolling_mass * car_mass), 0.05);
 }
 
+TEST_P(Parking, ALiveEditKeepsTheControlsAndTheSettings) {
+    Road road(at_rate());
+    const BodyId body = road.add(car());
+    const auto redefine = [&](const std::function<void(BodyDef&)>& change) {
+        BodyDef def = road.world.definition(body);
+        change(def);
+        must(road.world.redefine_body(body, def));
+    };
+    drive(road, body, {.throttle = 1});
+    redefine([](BodyDef& def) { def.motion = Motion::Static, def.mass = {}; });
+    road.run(ticks(1));
+    EXPECT_EQ(road[body].position.x, 0);
+    redefine([](BodyDef& def) { def.motion = Motion::Dynamic, def.mass = car_mass / 2; });
+    road.run(ticks(2));
+    const double speed = 2 * 1500 / wheel_radius / (rolling_mass * car_mass / 2);
+    EXPECT_NEAR(road[body].velocity.x, speed, 0.15);
+
+    drive(road, body, {});
+    redefine([](BodyDef& def) { def.vehicle->anti_roll_bars = {{FrontLeft, FrontRight, 9000}}; });
+    road.run(ticks(2));
+    EXPECT_NEAR(road[body].velocity.x, speed, 0.15);
+    EXPECT_NEAR(road[body].position.y, unloaded_height - car_sag / 2, 0.002);
+
+    redefine([](BodyDef& def) { def.vehicle = {}; });
+    road.run(ticks(3));
+    EXPECT_FALSE(road.world.vehicle(body));
+    EXPECT_NEAR(road[body].position.y, 0.15, 0.002);
+}
+
 /// Cars with engines on hills, among loose bodies.
 std::vector<BodyId> add_rally(TestScene& scene, int count) {
     scene.fix(grid(50, 2, [](float x, float z) { return 0.3F * std::sin(x / 3) * std::sin(z / 4); }), {}, 1);

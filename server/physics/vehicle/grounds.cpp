@@ -12,6 +12,11 @@ constexpr Index max_patches = 16, max_kept_pieces = 64;
 /// The work that one wheel may spend in one solve on finding its ground, and again on casts.
 constexpr Work wheel_budget = 400'000;
 
+/// On smooth ground, normals differ by less than this, and the facets' planes by less than this many radii.
+constexpr float smooth_bend = 0.1F, smooth_step = 0.06F;
+/// A wheel that rolls slower than this, in rad/s, finds only flat ground smooth, so it always comes to rest alike.
+constexpr float min_smoothing_spin = 3;
+
 class PieceKeeper final : public GroundVisitor {
 public:
     PieceKeeper(const Body& body, std::vector<Facet>& facets, std::vector<Convex>& rounds, WorkBudget& budget)
@@ -40,7 +45,7 @@ private:
 
 class PieceCaster final : public GroundVisitor {
 public:
-    PieceCaster(const WheelPose& pose, const WheelHit& floor) : highest(floor), pose_(pose) {}
+    PieceCaster(const WheelPose& pose, float lowest) : highest{.travel = lowest}, pose_(pose) {}
 
     void visit(const Facet& facet) override { found |= cast_wheel(pose_, facet, highest); }
     void visit(const Convex& round) override { found |= cast_wheel(pose_, round, highest); }
@@ -153,7 +158,7 @@ Ground Grounds::ground_at_start(Index slot) const {
         }
     }
     const PlacedShape shape(world_->shape(slot), center - world_->bodies[chassis_].center, rotation, world_->flat());
-    return {slot, shape, rotation, velocity, spin, activity.awake(), shape.center()};
+    return {slot, shape, rotation, velocity, spin, activity.awake(), body.one_way != Vec3{}, shape.center()};
 }
 
 void Grounds::add_patch(WheelPatches& wheel, Index slot) {
@@ -174,35 +179,78 @@ void Grounds::add_patch(WheelPatches& wheel, Index slot) {
     if (keeper.count > 0) {
         patches_.push_back({index, region, first_facet, static_cast<Index>(facets_.size()), first_round,
                             static_cast<Index>(rounds_.size()), !budget.spent()});
+        patches_.back().smooth = is_smooth(patches_.back(), wheel.pose, length(wheel.velocity - carried));
+        patches_.back().under_hub = first_facet;
     } else if (is_new) {
         grounds_.pop_back();
     }
 }
 
-GroundHit Grounds::cast(std::size_t wheel, const WheelPose& pose, float lowest, float one_way_limit) {
+bool Grounds::is_smooth(const Patch& patch, const WheelPose& pose, float speed) const {
+    if (!patch.complete || patch.last_round > patch.first_round) return false;
+    const Vec3 bottom = pose.center - pose.up * pose.radius;
+    Bounds normals;
+    float lowest = far_away, highest = -far_away;
+    for (Index i = patch.first_facet; i < patch.last_facet; ++i) {
+        const float height = facets_[i].offset - dot(facets_[i].normal, bottom);
+        normals = merged(normals, facets_[i].normal);
+        lowest = std::min(lowest, height), highest = std::max(highest, height);
+    }
+    const float share = speed > min_smoothing_spin * pose.radius ? 1 : 1e-3F;
+    return length(normals.high - normals.low) <= share * smooth_bend &&
+           highest - lowest <= share * smooth_step * pose.radius;
+}
+
+/// Empty if no facet is under the hub, as at the ground's border.
+std::optional<WheelHit> Grounds::cast_on_smooth(Patch& patch, const WheelPose& pose, float travel) const {
+    const Vec3 hub = pose.center + pose.up * travel, direction = facets_[patch.first_facet].normal;
+    for (Index tried = patch.first_facet; !facets_[patch.under_hub].is_under(hub, direction); ++tried) {
+        count_work(10);
+        if (tried == patch.last_facet) return std::nullopt;
+        patch.under_hub = tried;
+    }
+    const Facet& facet = facets_[patch.under_hub];
+    const float upright = dot(facet.normal, pose.up), height = facet.offset - dot(facet.normal, pose.center);
+    if (upright < min_ground_cosine || height > pose.ceiling * upright) return std::nullopt;
+    return WheelHit{(height + pose.extent(facet.normal)) / upright, facet.normal, true};
+}
+
+std::optional<WheelHit> Grounds::cast_exactly(const Patch& patch, const WheelPose& pose, float lowest,
+                                              const WorkBudget& budget) const {
+    PieceCaster caster(pose, lowest);
+    if (const Bounds needed = pose.bounds(); patch.complete && encloses(patch.region, needed)) {
+        for (Index i = patch.first_facet; i < patch.last_facet; ++i) caster.visit(facets_[i]);
+        for (Index i = patch.first_round; i < patch.last_round && !budget.spent(); ++i) caster.visit(rounds_[i]);
+    } else {
+        visit_ground(grounds_[patch.ground].shape, swept(needed, pose.up * std::min(lowest, 0.0F)), pose.up, budget,
+                     caster);
+    }
+    return caster.found ? std::optional(caster.highest) : std::nullopt;
+}
+
+GroundHit Grounds::cast(std::size_t wheel, const WheelPose& pose, const WheelCast& wanted) {
     WheelPatches& own = wheels_[wheel];
-    const Work before = thread_work;
-    const WorkBudget budget(own.work_left);
-    GroundHit highest{{.travel = lowest}};
-    for (const Patch& patch : std::span(patches_).subspan(own.first, own.last - own.first)) {
+    GroundHit highest{{.travel = wanted.lowest}};
+    for (Patch& patch : std::span(patches_).subspan(own.first, own.last - own.first)) {
         const Ground& ground = grounds_[patch.ground];
         const WheelPose seen = ground.moves ? before_motion_of(ground, pose) : pose;
-        PieceCaster caster(seen, highest);
-        if (const Bounds needed = seen.bounds(); patch.complete && encloses(patch.region, needed)) {
-            for (Index i = patch.first_facet; i < patch.last_facet; ++i) caster.visit(facets_[i]);
-            for (Index i = patch.first_round; i < patch.last_round && !budget.spent(); ++i) caster.visit(rounds_[i]);
-        } else {
-            visit_ground(ground.shape, swept(needed, seen.up * lowest), seen.up, budget, caster);
+        std::optional<WheelHit> hit = patch.smooth ? cast_on_smooth(patch, seen, wanted.travel) : std::nullopt;
+        if (!hit) {
+            const Work before = thread_work;
+            hit = cast_exactly(patch, seen, highest.travel, WorkBudget(own.work_left));
+            spend_since(before, own.work_left);
         }
-        if (!caster.found) continue;
-        const Body& body = world_->bodies[ground.slot];
-        if (body.special_surface && body.one_way != Vec3{} &&
-            (caster.highest.travel > one_way_limit || !is_solid_toward(body, caster.highest.normal)))
-            continue;
-        highest = {caster.highest, patch.ground};
-        if (ground.moves) highest.normal = ground.turn * highest.normal;
+        if (!hit || hit->travel <= highest.travel) continue;
+        const Vec3 normal = ground.moves ? ground.turn * hit->normal : hit->normal;
+        if (ground.one_way) {
+            // A wheel that hangs free passes up through it, and lands only once it stops rising.
+            constexpr float min_rising_speed = 0.1F;  // m/s
+            const Vec3 carried = ground.velocity + cross(ground.spin, pose.center - ground.center);
+            const bool rises = wanted.travel == 0 && dot(wanted.velocity - carried, normal) > min_rising_speed;
+            if (rises || !is_solid_toward(world_->bodies[ground.slot], hit->normal)) continue;
+        }
+        highest = {{hit->travel, normal, hit->on_face}, patch.ground};
     }
-    spend_since(before, own.work_left);
     return highest;
 }
 

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <optional>
 #include <span>
 #include <vector>
 
@@ -14,7 +15,7 @@ struct Ground {
     PlacedShape shape;  ///< `shape`, `rotation`, `velocity` and `spin` are as the solve begins.
     Quat rotation;
     Vec3 velocity, spin;
-    bool moves = false;
+    bool moves = false, one_way = false;
 
     Vec3 center;                     ///< In the present substep, if it moves.
     Mat3 turn = diagonal(splat(1));  ///< Its rotation since the solve began.
@@ -23,6 +24,12 @@ struct Ground {
 /// A hit, and the index of the ground that was hit.
 struct GroundHit : WheelHit {
     Index ground = no_index;
+};
+
+struct WheelCast {
+    float lowest = 0;  ///< Ground that the wheel would meet at a lower travel is of no interest.
+    float travel = 0;  ///< The wheel's, before the cast.
+    Vec3 velocity;     ///< Of the chassis at the wheel.
 };
 
 /// The ground around a vehicle's wheels, found once for a solve so that the casts in its substeps are cheap. It keeps
@@ -44,9 +51,8 @@ public:
     /// Does all of the above, for every kind of body.
     void find(const WorldState& world, const VehicleMotion& vehicle, const Interval& interval);
 
-    /// The highest ground under a wheel that is now at `pose`, if its travel there is above `lowest`. One-way bodies
-    /// count only up to the travel `one_way_limit`.
-    [[nodiscard]] GroundHit cast(std::size_t wheel, const WheelPose& pose, float lowest, float one_way_limit);
+    /// The highest ground under a wheel that is now at `pose`.
+    [[nodiscard]] GroundHit cast(std::size_t wheel, const WheelPose& pose, const WheelCast& wanted);
 
     /// A wheel's pose as the solve begins.
     [[nodiscard]] const WheelPose& start_pose(std::size_t wheel) const { return wheels_[wheel].pose; }
@@ -62,6 +68,9 @@ private:
         Bounds region;
         Index first_facet, last_facet, first_round, last_round;
         bool complete;  ///< If false, the region holds too many pieces to keep.
+        /// Its facets make so even a surface that the wheel touches only the one under its hub.
+        bool smooth = false;
+        Index under_hub = 0;  ///< The facet that was last found there.
     };
 
     struct WheelPatches {
@@ -75,6 +84,10 @@ private:
     [[nodiscard]] Ground ground_at_start(Index slot) const;
     [[nodiscard]] Bounds region_for(const WheelPose& pose, Vec3 velocity) const;
     void add_patch(WheelPatches& wheel, Index slot);
+    [[nodiscard]] bool is_smooth(const Patch& patch, const WheelPose& pose, float speed) const;
+    std::optional<WheelHit> cast_on_smooth(Patch& patch, const WheelPose& pose, float travel) const;
+    std::optional<WheelHit> cast_exactly(const Patch& patch, const WheelPose& pose, float lowest,
+                                         const WorkBudget& budget) const;
 
     const WorldState* world_ = nullptr;
     Index chassis_ = no_index;

@@ -40,7 +40,8 @@ bool lifts_a_wheel(const WorldState& world, Index mover, const VehicleMotion& ve
     Ground& ground = grounds.bodies()[0];
     ground.center += ground.velocity * step.duration, ground.turn = to_matrix(turned({}, ground.spin * step.duration));
     for (std::size_t i = 0; i < vehicle.wheels.size(); ++i) {
-        if (grounds.cast(i, grounds.start_pose(i), vehicle.wheels[i].travel, far_away).ground != no_index) return true;
+        const float travel = vehicle.wheels[i].travel;
+        if (grounds.cast(i, grounds.start_pose(i), {travel, travel}).ground != no_index) return true;
     }
     return false;
 }

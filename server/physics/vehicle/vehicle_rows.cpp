@@ -81,17 +81,16 @@ float VehicleSolver::solve_friction(std::size_t i) {
         return 0;
     }
     Row &along = wheel.along, &across = wheel.across;
-    const float radius = grounds_.start_pose(i).radius;
-    const TyreSolution solution =
-        solve_tyre({.speed = {speed_of(wheel, along) - along.response * along.impulse,
-                              speed_of(wheel, across) - across.response * across.impulse},
-                    .response = {along.response, across.response},
-                    .grip = wheel.grip * wheel.normal.impulse,
-                    .creep = wheel.creep,
-                    .radius = radius,
-                    .inverse_inertia = wheel.inverse_inertia,
-                    .free_spin = wheel.free_spin,
-                    .max_brake = wheel.drag + wheel.rolling_resistance * wheel.normal.impulse * radius});
+    const float radius = grounds_.start_pose(i).radius, pressure = wheel.pressure();
+    const TyreSolution solution = solve_tyre({.speed = {speed_of(wheel, along) - along.response * along.impulse,
+                                                        speed_of(wheel, across) - across.response * across.impulse},
+                                              .response = {along.response, across.response},
+                                              .grip = wheel.grip * pressure,
+                                              .creep = wheel.creep,
+                                              .radius = radius,
+                                              .inverse_inertia = wheel.inverse_inertia,
+                                              .free_spin = wheel.free_spin,
+                                              .max_brake = wheel.drag + wheel.rolling_resistance * pressure * radius});
     wheel.spin = solution.spin;
     const float change = set_impulse(wheel, along, solution.impulse.along);
     return std::max(change, set_impulse(wheel, across, solution.impulse.across));
@@ -162,7 +161,7 @@ void VehicleSolver::keep_impulses(std::size_t i, float substep) {
     const float across = speed_of(wheel, wheel.across);
     motion.slip = std::sqrt(along * along + across * across);
     motion.ground = world_->id(grounds_.bodies()[wheel.hit.ground].slot);
-    motion.point = wheel.point, motion.normal = wheel.hit.normal, motion.impulse += wheel.normal.impulse;
+    motion.point = wheel.point, motion.normal = wheel.hit.normal, motion.impulse += wheel.pressure();
     sides_[wheel.hit.ground].pressed = true;
 }
 

@@ -12,8 +12,6 @@ namespace {
 
 /// By default the wheels together add this share to the mass that is accelerated.
 constexpr float wheel_mass_share = 0.03F;
-/// A wheel on a fixed, flat face is cast again once it has moved this many radii. Until then the face is a plane.
-constexpr float cast_stride = 0.2F;
 /// A tyre that has reached its hard stop still swallows an edge that is this many radii high.
 constexpr float tyre_give = 0.3F;
 /// A wheel that is past its hard stop is pushed out at this rate, 1/s, and no faster than the speed, m/s.
@@ -63,6 +61,7 @@ void VehicleSolver::begin(const Problem& problem) {
         wheels_[i].inverse_inertia = 1 / wheel.inertia.value_or(wheel_mass * wheel.radius * wheel.radius);
         wheels_[i].max_brake = controls_.brake * wheel.max_brake + controls_.handbrake * layout.wheels[i].max_handbrake;
         motion.travel = std::clamp(motion.travel, 0.0F, wheel.travel);
+        wheels_[i].hit = {};
         motion.ground = {};
         if (interval_.start == 0) motion.impulse = 0;
         if (rolled_back) motion.impulse *= interval_.start / vehicle.solved_until;
@@ -118,7 +117,7 @@ void VehicleSolver::prepare(const Problem& problem, int substep) {
         WheelPose pose = grounds_.start_pose(i);
         pose.center = center + turn * pose.center;
         pose.forward = turn * pose.forward, pose.up = up, pose.side = cross(pose.forward, up);
-        cast(i, pose, reach, substep == 0);
+        cast(i, pose, chassis_.linear + cross(spin_, pose.center - center), reach);
         if (wheels_[i].near_ground()) {
             make_rows(i, pose, center, h);
             set_spring(i, pose, reach, h);
@@ -133,11 +132,11 @@ void VehicleSolver::prepare(const Problem& problem, int substep) {
     work_ += std::exchange(thread_work, before) - before;
 }
 
-void VehicleSolver::cast(std::size_t i, const WheelPose& pose, float reach, bool first) {
+void VehicleSolver::cast(std::size_t i, const WheelPose& pose, Vec3 velocity, float reach) {
     WheelRows& wheel = wheels_[i];
     GroundHit& hit = wheel.hit;
-    const float stride = hit.on_face && !any_ground_moves_ ? cast_stride * pose.radius : 0;
-    if (!first && (grounds_.is_spent(i) || length_squared(pose.center - wheel.cast_from) < stride * stride)) {
+    if (grounds_.is_spent(i)) {
+        // The last ground counts as a plane for the rest of the solve.
         if (!wheel.near_ground()) return;
         const float upright = dot(hit.normal, pose.up);
         hit.travel = (wheel.plane_offset - dot(hit.normal, pose.center) + pose.extent(hit.normal)) / upright;
@@ -145,15 +144,16 @@ void VehicleSolver::cast(std::size_t i, const WheelPose& pose, float reach, bool
         return;
     }
 
-    // A one-way body holds only a wheel that comes down on it, or rolls onto it as onto a kerb.
-    const float travel = vehicle_->placed ? vehicle_->layout->settings.wheels[i].travel : vehicle_->wheels[i].travel;
-    hit = grounds_.cast(i, pose, -reach - 0.01F * pose.radius, travel + reach + tyre_give * pose.radius);
-    wheel.cast_from = pose.center;
+    const GroundHit found =
+        grounds_.cast(i, pose, {-reach - 0.01F * pose.radius, vehicle_->wheels[i].travel, velocity});
+    // A cast that ran out of work may have missed the ground.
+    if (grounds_.is_spent(i) && wheel.near_ground()) return cast(i, pose, velocity, reach);
+    const bool same_surface = found.ground == hit.ground && !wheel.special_surface;
+    hit = found;
     if (!wheel.near_ground()) return;
-    const Vec3 hub = pose.center + pose.up * hit.travel;
-    const float extent = pose.extent(hit.normal);
-    wheel.plane_offset = dot(hit.normal, hub) - extent;
-    read_surface(i, hub - hit.normal * extent);
+    const Vec3 point = pose.center + pose.up * hit.travel - hit.normal * pose.extent(hit.normal);
+    wheel.plane_offset = dot(hit.normal, point);
+    if (!same_surface) read_surface(i, point);
 }
 
 void VehicleSolver::read_surface(std::size_t i, Vec3 point) {
@@ -161,7 +161,9 @@ void VehicleSolver::read_surface(std::size_t i, Vec3 point) {
     const Ground& ground = grounds_.bodies()[wheel.hit.ground];
     const Body& body = world_->bodies[ground.slot];
     SurfacePoint surface{.friction = body.friction};
+    wheel.special_surface = body.special_surface;
     if (body.special_surface) {
+        count_work(work_of::collision);
         // The world has the body in another pose than this substep's.
         const Quat to_world = body.rotation * inverse(ground.rotation);
         const Vec3 arm = rotate(to_world, transpose_times(ground.turn, point - ground.center));

@@ -66,8 +66,8 @@ private:
         float max_brake = 0;  ///< From the brake and the handbrake, N m.
 
         GroundHit hit;
-        Vec3 cast_from;
-        float plane_offset = 0;  ///< Of the face that was hit.
+        float plane_offset = 0;  ///< Of the plane that touches the wheel at the hit.
+        bool special_surface = false;
         float friction = 0, rolling_resistance = 0;
         Vec3 belt_velocity;
 
@@ -86,6 +86,12 @@ private:
         float free_spin = 0, spin = 0;
 
         [[nodiscard]] bool near_ground() const { return hit.ground != no_index; }
+        /// The ground's whole impulse along its normal. Where the suspension leans, its struts pass on part of that
+        /// with the tyre's impulses. That part is capped, since friction that feeds on itself would jam.
+        [[nodiscard]] float pressure() const {
+            const float struts = dot(along.axis * along.impulse + across.axis * across.impulse, normal.axis);
+            return normal.impulse + std::clamp(struts, -normal.impulse / 4, normal.impulse / 4);
+        }
     };
 
     void begin(const Problem& problem);
@@ -93,7 +99,7 @@ private:
     void read_velocities(const Problem& problem);
     void write_velocities(const Problem& problem) const;
 
-    void cast(std::size_t i, const WheelPose& pose, float reach, bool first);
+    void cast(std::size_t i, const WheelPose& pose, Vec3 velocity, float reach);
     void read_surface(std::size_t i, Vec3 point);
     void make_rows(std::size_t i, const WheelPose& pose, Vec3 center, float substep);
     void set_spring(std::size_t i, const WheelPose& pose, float reach, float substep);

@@ -49,6 +49,14 @@ struct Facet {
     std::array<Vec3, 3> corners;
     Vec3 normal;   ///< Toward the wheel.
     float offset;  ///< Of its plane from the origin, along the normal.
+
+    /// Whether the line through a point along `direction` passes through it.
+    [[nodiscard]] bool is_under(Vec3 point, Vec3 direction) const {
+        const Vec3 a = corners[0] - point, b = corners[1] - point, c = corners[2] - point;
+        const Vec3 beside_a = cross(direction, a);
+        const float ab = dot(beside_a, b), ca = -dot(beside_a, c), bc = dot(cross(direction, b), c);
+        return std::min({ab, bc, ca}) >= 0 || std::max({ab, bc, ca}) <= 0;
+    }
 };
 
 struct WheelHit {
