@@ -163,6 +163,16 @@ TEST_P(RoughDriving, AnUpsideDownCarLiesOnItsRoofAndSpinsItsWheels) {
     EXPECT_TRUE(road[body].asleep);
 }
 
+TEST_P(RoughDriving, ACarThatTipsBackFromItsSideLandsOnItsWheels) {
+    Road road(at_rate());
+    BodyDef def = car({0, 0.82, 0});
+    def.rotation = rotation_by({1.3F, 0, 0});
+    const BodyId body = road.add(def);
+    // Its lower wheels are in the ground, and pushing them out may lift it only as far as standing on them does.
+    EXPECT_LT(peak(road, 5, [&] { return road[body].position.y; }), std::hypot(0.9, unloaded_height));
+    EXPECT_GT(uprightness(road[body]), 0.99);
+}
+
 TEST_P(RoughDriving, ACarInTheAirFliesLikeAnyBody) {
     Road road(at_rate());
     const BodyId body = road.add(car({0, 20, 0}, {10, 0, 0}));

@@ -86,19 +86,19 @@ TEST_P(Parking, ALiveEditKeepsTheControlsAndTheSettings) {
         change(def);
         must(road.world.redefine_body(body, def));
     };
-    drive(road, body, {.throttle = 1});
+    drive(road, body, {.throttle = 0.5F});
     redefine([](BodyDef& def) { def.motion = Motion::Static, def.mass = {}; });
     road.run(ticks(1));
     EXPECT_EQ(road[body].position.x, 0);
     redefine([](BodyDef& def) { def.motion = Motion::Dynamic, def.mass = car_mass / 2; });
     road.run(ticks(2));
-    const double speed = 2 * 1500 / wheel_radius / (rolling_mass * car_mass / 2);
-    EXPECT_NEAR(road[body].velocity.x, speed, 0.15);
+    const double speed = 2 * 750 / wheel_radius / (rolling_mass * car_mass / 2);
+    EXPECT_NEAR(road[body].velocity.x, speed, 0.05);
 
     drive(road, body, {});
     redefine([](BodyDef& def) { def.vehicle->anti_roll_bars = {{FrontLeft, FrontRight, 9000}}; });
     road.run(ticks(2));
-    EXPECT_NEAR(road[body].velocity.x, speed, 0.15);
+    EXPECT_NEAR(road[body].velocity.x, speed, 0.05);
     EXPECT_NEAR(road[body].position.y, unloaded_height - car_sag / 2, 0.002);
 
     redefine([](BodyDef& def) { def.vehicle = {}; });
@@ -202,6 +202,23 @@ TEST(VehicleState, EachWheelIsChargedToTheVehiclesPayer) {
         return meter.bills().at(0).work;
     };
     EXPECT_GT(bill_for(64), 8 * bill_for(4));
+}
+
+TEST(VehicleState, AHugeWheelOnAFineMeshDoesBoundedWork) {
+    const auto bill_on = [](std::uint32_t cells) {
+        TestScene scene;
+        scene.fix(flat_grid(cells, 40 / static_cast<float>(cells)));
+        BodyDef def = car({0, 20, 0});
+        def.vehicle->wheels = {{.radius = 20, .width = 40}};
+        WorkMeter meter;
+        meter.assign(scene.add(def).slot, 7);
+        meter.begin_step([](WorkMeter::Payer) { return WorkMeter::no_limit; });
+        Workers alone;
+        scene.world.step(alone, {}, &meter);
+        return meter.bills().at(0).work;
+    };
+    // Four times the triangles.
+    EXPECT_LT(bill_on(200), bill_on(100) * 5 / 4);
 }
 
 TEST(VehicleChecks, BadSettingsAreRefusedByName) {

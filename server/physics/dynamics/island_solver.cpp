@@ -57,6 +57,7 @@ void IslandSolver::run(WorldState& world, Workers& workers, const SolveScope& sc
             movement.paths[body].large_island = node.root;
         if (!node.constrained) move_freely(body);
     });
+    if (graph_.vehicles().empty()) return;
     charge_afterward(world, [&](const auto& charge) {
         for (VehicleSolver& vehicle : graph_.vehicles()) charge(vehicle.slot(), no_index, vehicle.take_work());
     });

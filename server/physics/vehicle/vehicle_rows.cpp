@@ -118,13 +118,15 @@ void VehicleSolver::move_spring(std::size_t i, float substep) {
     const WheelRows& wheel = wheels_[i];
     const Wheel& settings = vehicle_->layout->settings.wheels[i];
     float& travel = vehicle_->wheels[i].travel;
+    const float on_ground =
+        wheel.near_ground() ? wheel.travel - substep * speed_of(wheel, wheel.normal) / wheel.upright : 0;
     if (wheel.normal.impulse > 0) {
-        travel = wheel.hit.travel - substep * speed_of(wheel, wheel.normal) / wheel.upright;
+        travel = on_ground;
     } else {
         const float stiffness = settings.stiffness + vehicle_->layout->wheels[i].bar_stiffness;
         const float resistance = settings.damping + stiffness * substep;
         travel = resistance > 0 ? (settings.damping * travel + wheel.bar_force * substep) / resistance : 0;
-        if (travel < 1e-6F * settings.travel) travel = 0;
+        travel = std::max(travel < 1e-4F * settings.travel ? 0 : travel, on_ground);
     }
     travel = std::clamp(travel, 0.0F, settings.travel);
 }

@@ -14,8 +14,10 @@ namespace {
 constexpr float wheel_mass_share = 0.03F;
 /// A tyre that has reached its hard stop still swallows an edge that is this many radii high.
 constexpr float tyre_give = 0.3F;
-/// A wheel that is past its hard stop is pushed out at this rate, 1/s, and no faster than the speed, m/s.
-constexpr float stop_push_rate = 30, max_stop_push_speed = 0.5F;
+/// The mean slope that a wheel may have climbed since the last substep, besides what its present normal shows.
+constexpr float hidden_slope = 0.5F;
+/// A wheel that is in the ground is pushed out at this rate, 1/s, and no faster than the speed, m/s.
+constexpr float stop_push_rate = 30, max_wheel_push_speed = 0.5F;
 
 Mat3 sqrt_inverse_inertia_of(const InertiaFrame& frame) {
     const Mat3 axes = to_matrix(frame.frame);
@@ -120,7 +122,7 @@ void VehicleSolver::prepare(const Problem& problem, int substep) {
         cast(i, pose, chassis_.linear + cross(spin_, pose.center - center), reach);
         if (wheels_[i].near_ground()) {
             make_rows(i, pose, center, h);
-            set_spring(i, pose, reach, h);
+            set_spring(i, pose, h);
         } else {
             vehicle_->wheels[i].road_spin = dot(chassis_.linear, pose.forward) / pose.radius;
         }
@@ -224,14 +226,19 @@ void VehicleSolver::make_rows(std::size_t i, const WheelPose& pose, Vec3 center,
 
 /// The damper acts on the whole change of travel since the last substep. So a bump gives the same impulse wherever the
 /// substeps fall on it.
-void VehicleSolver::set_spring(std::size_t i, const WheelPose& pose, float reach, float substep) {
+void VehicleSolver::set_spring(std::size_t i, const WheelPose& pose, float substep) {
     WheelRows& wheel = wheels_[i];
     const Wheel& settings = vehicle_->layout->settings.wheels[i];
     WheelMotion& motion = vehicle_->wheels[i];
-    const float travel = std::min(wheel.hit.travel, settings.travel), per_upright = 1 / wheel.upright;
-    if (vehicle_->placed) motion.travel = std::max(travel, 0.0F);
-    // What the wheel's own motion cannot explain is ground that has just appeared.
-    const float unforeseen = std::min(travel - motion.travel, reach / min_ground_cosine);
+    const float per_upright = 1 / wheel.upright, forward_speed = motion.road_spin * pose.radius * wheel.upright;
+    const float facing = dot(wheel.hit.normal, pose.forward);
+    if (vehicle_->placed) motion.travel = std::clamp(wheel.hit.travel, 0.0F, settings.travel);
+    // Ground that is higher than rolling can explain has appeared inside the wheel, as when a vehicle tips back from
+    // its side. It counts as rising slowly, since a spring that was compressed at once would throw the vehicle.
+    const float steepest = hidden_slope + 2 * std::abs(facing) * per_upright;
+    const float highest = motion.travel + (std::abs(forward_speed) * steepest + max_wheel_push_speed) * substep;
+    const float travel = std::min({wheel.hit.travel, settings.travel, highest}), unforeseen = travel - motion.travel;
+    wheel.travel = travel;
 
     // The spring is implicit only as far as it must be to stay stable, since that loses energy.
     const float stiffness = settings.stiffness + vehicle_->layout->wheels[i].bar_stiffness;
@@ -242,13 +249,11 @@ void VehicleSolver::set_spring(std::size_t i, const WheelPose& pose, float reach
     wheel.damping = (settings.damping + implicit * spring_damping) * substep * per_squared;
 
     const float room = (settings.travel - wheel.hit.travel) * wheel.upright;
-    wheel.min_speed = room > 0 ? -room / substep : std::min(-room * stop_push_rate, max_stop_push_speed);
+    wheel.min_speed = room > 0 ? -room / substep : std::min(-room * stop_push_rate, max_wheel_push_speed);
     // A rigid wheel would turn much of its forward speed upward at a low edge, and throw the vehicle.
     const float travel_on_top = wheel.hit.travel + pose.radius * (1 - wheel.upright);
-    if (!wheel.hit.on_face && travel_on_top < settings.travel + tyre_give * pose.radius) {
-        const float forward_speed = motion.road_spin * pose.radius * wheel.upright;
-        wheel.min_speed += std::min(forward_speed * dot(wheel.hit.normal, pose.forward), 0.0F);
-    }
+    if (!wheel.hit.on_face && travel_on_top < settings.travel + tyre_give * pose.radius)
+        wheel.min_speed += std::min(forward_speed * facing, 0.0F);
 }
 
 void VehicleSolver::apply_drive(float substep) {

@@ -74,6 +74,7 @@ private:
         Side* ground = nullptr;  ///< Null unless the ground takes impulses.
         Vec3 point;
         Row normal, along, across;
+        float travel = 0;     ///< To which the ground compresses its spring as the substep begins.
         float upright = 1;    ///< The cosine between the normal and the suspension.
         float bar_force = 0;  ///< With which the other wheels compress its spring, N.
         /// The spring and the damper give `preload - damping * speed` along the normal.
@@ -102,7 +103,7 @@ private:
     void cast(std::size_t i, const WheelPose& pose, Vec3 velocity, float reach);
     void read_surface(std::size_t i, Vec3 point);
     void make_rows(std::size_t i, const WheelPose& pose, Vec3 center, float substep);
-    void set_spring(std::size_t i, const WheelPose& pose, float reach, float substep);
+    void set_spring(std::size_t i, const WheelPose& pose, float substep);
     void warm_start(std::size_t i, float substep);
     void apply_drive(float substep);
 

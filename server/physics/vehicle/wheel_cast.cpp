@@ -55,7 +55,6 @@ public:
 
     void add(const Convex& piece) const {
         switch (piece.core) {
-            case Convex::Core::Triangle: return add_triangle(piece);
             case Convex::Core::HalfSpace: return add_plane(piece.axes.y, dot(piece.axes.y, piece.center));
             case Convex::Core::Box: return add_box(piece);
             case Convex::Core::Hull: return add_hull(piece);
@@ -64,18 +63,16 @@ public:
         }
     }
 
+    /// A mesh is solid from both sides.
+    void add_triangle(Vec3 a, Vec3 b, Vec3 c) const {
+        const Vec3 front = normalized(cross(b - a, c - a), {}), normal = dot(front, up_) < 0 ? -front : front;
+        if (is_ground_in_region(normal, dot(normal, a))) visitor_.visit(Facet{{a, b, c}, normal, dot(normal, a)});
+    }
+
 private:
     [[nodiscard]] bool is_ground_in_region(Vec3 normal, float offset) const {
         return dot(normal, up_) >= min_kept_cosine &&
                std::abs(dot(normal, region_.center()) - offset) <= dot(abs(normal), region_.half_size());
-    }
-
-    void add_triangle(const Convex& piece) const {
-        const Vec3 normal = dot(piece.front, up_) < 0 ? -piece.front : piece.front;
-        const Vec3 first = piece.center + piece.axes.x;
-        if (!is_ground_in_region(normal, dot(normal, first))) return;
-        visitor_.visit(
-            Facet{{first, piece.center + piece.axes.y, piece.center + piece.axes.z}, normal, dot(normal, first)});
     }
 
     /// A triangle that covers the whole region stands for the plane.
@@ -192,9 +189,22 @@ bool cast_wheel(const WheelPose& wheel, const Convex& round, WheelHit& highest) 
 void visit_ground(const PlacedShape& shape, const Bounds& region, Vec3 up, const WorkBudget& budget,
                   GroundVisitor& visitor) {
     const FacetMaker maker(region, up, visitor);
-    shape.for_pieces_in({region, region.center(), length(region.half_size())}, [&](const Convex& piece) {
+    const std::optional<Surface>& surface = shape.shape().surface;
+    if (!surface) {
+        shape.for_pieces_in({region}, [&](const Convex& piece) {
+            count_work(piece_work);
+            if (!budget.spent()) maker.add(piece);
+        });
+        return;
+    }
+    const DVec3 origin = shape.to_local(Vec3{});
+    SearchRegion near{moved(turned(region, transpose(shape.axes())), origin)};
+    surface->query(near, [&](const Surface::Triangle& triangle) {
+        const auto corner = [&](std::size_t i) { return shape.axes() * narrow(widen(triangle[i]) - origin); };
         count_work(piece_work);
-        if (!budget.spent()) maker.add(piece);
+        maker.add_triangle(corner(0), corner(1), corner(2));
+        // A huge wheel may cover millions of triangles. Emptying the region ends the search.
+        if (budget.spent()) near.box = {};
     });
 }
 
