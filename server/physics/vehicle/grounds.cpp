@@ -75,7 +75,7 @@ bool may_drive_on(const WorldState& world, Index chassis, Index other) {
 }
 
 void Grounds::begin(const WorldState& world, const VehicleMotion& vehicle, const Interval& interval) {
-    world_ = &world, chassis_ = vehicle.body, interval_ = interval, region_ = {};
+    world_ = &world, chassis_ = vehicle.body, interval_ = interval, own_region_ = {};
     wheels_.clear(), grounds_.clear(), patches_.clear(), facets_.clear(), rounds_.clear();
     const Body& body = world.bodies[chassis_];
     const Shape& shape = world.shape(chassis_);
@@ -95,8 +95,9 @@ void Grounds::begin(const WorldState& world, const VehicleMotion& vehicle, const
                              .half_width = layout.wheels[i].half_width,
                              .ceiling = std::max(wheel.travel, underside)};
         const Vec3 velocity = narrow(body.velocity) + cross(body.spin, pose.center);
-        wheels_.push_back({pose, velocity, moved(region_for(pose, velocity), body.center)});
-        region_ = merged(region_, wheels_.back().region);
+        const Bounds region = region_for(pose, velocity);
+        wheels_.push_back({pose, velocity, moved(region, body.center)});
+        own_region_ = merged(own_region_, region);
     }
 }
 
@@ -111,7 +112,7 @@ Bounds Grounds::region_for(const WheelPose& pose, Vec3 velocity) const {
 
 void Grounds::search(Tree tree, std::vector<Index>& slots) const {
     const auto known = static_cast<std::ptrdiff_t>(slots.size());
-    world_->tree(tree).query(region_, [&](Index other) {
+    world_->tree(tree).query(moved(own_region_, world_->bodies[chassis_].center), [&](Index other) {
         count_work(10 * wheels_.size());
         if (may_drive_on(*world_, chassis_, other)) slots.push_back(other);
     });
@@ -129,12 +130,15 @@ void Grounds::find(const WorldState& world, const VehicleMotion& vehicle, const 
 void Grounds::add(std::span<const Index> slots) {
     constexpr std::size_t usual_facets = 24;
     facets_.reserve(usual_facets * wheels_.size());
+    thread_local NearTriangles triangles;
+    const Index terrain = find_terrain(slots, triangles);
     for (WheelPatches& wheel : wheels_) {
         wheel.first = static_cast<Index>(patches_.size());
         wheel.work_left = wheel_budget;
         for (const Index slot : slots) {
             if (patches_.size() - wheel.first == max_patches || wheel.work_left == 0) break;
-            if (overlaps(world_->bodies[slot].box, wheel.region)) add_patch(wheel, slot);
+            if (overlaps(world_->bodies[slot].box, wheel.region))
+                add_patch(wheel, slot, slot == terrain ? &triangles : nullptr);
         }
         wheel.last = static_cast<Index>(patches_.size());
         wheel.work_left = wheel_budget;
@@ -161,7 +165,16 @@ Ground Grounds::ground_at_start(Index slot) const {
     return {slot, shape, rotation, velocity, spin, activity.awake(), body.one_way != Vec3{}, shape.center()};
 }
 
-void Grounds::add_patch(WheelPatches& wheel, Index slot) {
+/// Finds the triangles of the first fixed mesh or height field. Returns its slot, unless there are too many.
+Index Grounds::find_terrain(std::span<const Index> slots, NearTriangles& triangles) const {
+    const auto terrain = std::ranges::find_if(
+        slots, [&](Index slot) { return world_->shape(slot).surface && !world_->activity[slot].awake(); });
+    if (terrain == slots.end()) return no_index;
+    const DVec3 center = world_->bodies[chassis_].center;
+    return triangles.find(world_->placed(*terrain, center), own_region_) ? *terrain : no_index;
+}
+
+void Grounds::add_patch(WheelPatches& wheel, Index slot, const NearTriangles* triangles) {
     const auto index = static_cast<Index>(std::ranges::find(grounds_, slot, &Ground::slot) - grounds_.begin());
     const bool is_new = index == grounds_.size();
     if (is_new) grounds_.push_back(ground_at_start(slot));
@@ -174,7 +187,11 @@ void Grounds::add_patch(WheelPatches& wheel, Index slot) {
     WorkBudget budget(wheel.work_left);
     PieceKeeper keeper(world_->bodies[slot], facets_, rounds_, budget);
     count_work(150);
-    visit_ground(ground.shape, region, wheel.pose.up, budget, keeper);
+    if (triangles != nullptr) {
+        triangles->visit(ground.shape, region, wheel.pose.up, keeper);
+    } else {
+        visit_ground(ground.shape, region, wheel.pose.up, budget, keeper);
+    }
     spend_since(before, wheel.work_left);
     if (keeper.count > 0) {
         patches_.push_back({index, region, first_facet, static_cast<Index>(facets_.size()), first_round,

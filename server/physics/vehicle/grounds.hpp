@@ -21,6 +21,15 @@ struct Ground {
     Mat3 turn = diagonal(splat(1));  ///< Its rotation since the solve began.
 };
 
+/// Prefetches as much of a list as an ordinary car has.
+template <class Item>
+void prefetch_items(const std::vector<Item>& items) {
+    constexpr std::size_t line = 64, most = 1280;
+    const char* const first = reinterpret_cast<const char*>(items.data());
+    for (std::size_t byte = 0; byte < std::min(items.size() * sizeof(Item), most); byte += line)
+        __builtin_prefetch(first + byte);
+}
+
 /// A hit, and the index of the ground that was hit.
 struct GroundHit : WheelHit {
     Index ground = no_index;
@@ -54,6 +63,10 @@ public:
     /// The highest ground under a wheel that is now at `pose`.
     [[nodiscard]] GroundHit cast(std::size_t wheel, const WheelPose& pose, const WheelCast& wanted);
 
+    void prefetch_for_casts() const {
+        prefetch_items(wheels_), prefetch_items(grounds_), prefetch_items(patches_), prefetch_items(facets_);
+    }
+
     /// A wheel's pose as the solve begins.
     [[nodiscard]] const WheelPose& start_pose(std::size_t wheel) const { return wheels_[wheel].pose; }
     /// Whether a wheel has done all the work that it may do in one solve.
@@ -83,7 +96,8 @@ private:
 
     [[nodiscard]] Ground ground_at_start(Index slot) const;
     [[nodiscard]] Bounds region_for(const WheelPose& pose, Vec3 velocity) const;
-    void add_patch(WheelPatches& wheel, Index slot);
+    Index find_terrain(std::span<const Index> slots, NearTriangles& triangles) const;
+    void add_patch(WheelPatches& wheel, Index slot, const NearTriangles* triangles);
     [[nodiscard]] bool is_smooth(const Patch& patch, const WheelPose& pose, float speed) const;
     std::optional<WheelHit> cast_on_smooth(Patch& patch, const WheelPose& pose, float travel) const;
     std::optional<WheelHit> cast_exactly(const Patch& patch, const WheelPose& pose, float lowest,
@@ -92,7 +106,7 @@ private:
     const WorldState* world_ = nullptr;
     Index chassis_ = no_index;
     Interval interval_;
-    Bounds region_;  ///< Of all the wheels, in world space.
+    Bounds own_region_;  ///< Of all the wheels, from the chassis's centre of mass.
     std::vector<WheelPatches> wheels_;
     std::vector<Ground> grounds_;
     std::vector<Patch> patches_;

@@ -16,6 +16,7 @@ constexpr float peak_slip = 0.08F;
 /// The share of its peak friction that a tyre has while it slides at `slip` and rolls or travels at `speed`, m/s.
 inline float grip_share(float slip, float speed) {
     constexpr float sliding_loss = 0.12F, full_slide = 0.6F, min_speed = 1;
+    if (slip <= 1.5F * peak_slip * speed) return 1;
     const float ratio = slip / std::max(speed, min_speed);
     return 1 - sliding_loss * std::clamp((ratio - 1.5F * peak_slip) / (full_slide - 1.5F * peak_slip), 0.0F, 1.0F);
 }

@@ -115,17 +115,25 @@ void VehicleSolver::prepare(const Problem& problem, int substep) {
         wheels_[bar.left].bar_force += bar.stiffness * vehicle_->wheels[bar.right].travel;
         wheels_[bar.right].bar_force += bar.stiffness * vehicle_->wheels[bar.left].travel;
     }
+    // Each stage is run for all wheels before the next, so that the processor can overlap their divisions.
+    FixedVector<WheelPose, max_wheels> poses;
     for (std::size_t i = 0; i < wheels_.size(); ++i) {
-        WheelPose pose = grounds_.start_pose(i);
-        pose.center = center + turn * pose.center;
-        pose.forward = turn * pose.forward, pose.up = up, pose.side = cross(pose.forward, up);
-        cast(i, pose, chassis_.linear + cross(spin_, pose.center - center), reach);
+        const WheelPose& start = grounds_.start_pose(i);
+        const Vec3 forward = turn * start.forward;
+        poses.push_back({center + turn * start.center, forward, up, cross(forward, up), start.radius, start.half_width,
+                         start.ceiling});
+    }
+    for (std::size_t i = 0; i < wheels_.size(); ++i)
+        cast(i, poses[i], chassis_.linear + cross(spin_, poses[i].center - center), reach);
+    for (std::size_t i = 0; i < wheels_.size(); ++i) {
         if (wheels_[i].near_ground()) {
-            make_rows(i, pose, center, h);
-            set_spring(i, pose, h);
+            make_rows(i, poses[i], center, h);
         } else {
-            vehicle_->wheels[i].road_spin = dot(chassis_.linear, pose.forward) / pose.radius;
+            vehicle_->wheels[i].road_spin = dot(chassis_.linear, poses[i].forward) / poses[i].radius;
         }
+    }
+    for (std::size_t i = 0; i < wheels_.size(); ++i) {
+        if (wheels_[i].near_ground()) set_spring(i, poses[i], h);
     }
     for (std::size_t i = 0; i < wheels_.size(); ++i) warm_start(i, h);
     vehicle_->placed = vehicle_->launched = false;
@@ -141,7 +149,7 @@ void VehicleSolver::cast(std::size_t i, const WheelPose& pose, Vec3 velocity, fl
         // The last ground counts as a plane for the rest of the solve.
         if (!wheel.near_ground()) return;
         const float upright = dot(hit.normal, pose.up);
-        hit.travel = (wheel.plane_offset - dot(hit.normal, pose.center) + pose.extent(hit.normal)) / upright;
+        hit.travel = dot(hit.normal, wheel.hub - pose.center) / upright;
         if (upright < min_ground_cosine) hit = {};
         return;
     }
@@ -151,11 +159,10 @@ void VehicleSolver::cast(std::size_t i, const WheelPose& pose, Vec3 velocity, fl
     // A cast that ran out of work may have missed the ground.
     if (grounds_.is_spent(i) && wheel.near_ground()) return cast(i, pose, velocity, reach);
     const bool same_surface = found.ground == hit.ground && !wheel.special_surface;
-    hit = found;
+    hit.travel = found.travel, hit.normal = found.normal, hit.on_face = found.on_face, hit.ground = found.ground;
     if (!wheel.near_ground()) return;
-    const Vec3 point = pose.center + pose.up * hit.travel - hit.normal * pose.extent(hit.normal);
-    wheel.plane_offset = dot(hit.normal, point);
-    if (!same_surface) read_surface(i, point);
+    wheel.hub = pose.center + pose.up * hit.travel;
+    if (!same_surface) read_surface(i, wheel.hub - hit.normal * pose.extent(hit.normal));
 }
 
 void VehicleSolver::read_surface(std::size_t i, Vec3 point) {

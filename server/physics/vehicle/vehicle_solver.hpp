@@ -33,6 +33,13 @@ public:
     /// Leaves the results in the vehicle.
     void store(const Problem& problem);
 
+    /// Prefetches what prepare() and push() read.
+    void prefetch_lists() const {
+        prefetch_items(wheels_), prefetch_items(sides_), prefetch_items(vehicle_->wheels);
+        prefetch_items(vehicle_->layout->settings.wheels), prefetch_items(vehicle_->layout->wheels);
+        grounds_.prefetch_for_casts();
+    }
+
     [[nodiscard]] Index slot() const { return vehicle_->body; }
     [[nodiscard]] std::span<const Ground> grounds() const { return grounds_.bodies(); }
     /// Whether a wheel pressed on one of the grounds in this solve.
@@ -66,7 +73,7 @@ private:
         float max_brake = 0;  ///< From the brake and the handbrake, N m.
 
         GroundHit hit;
-        float plane_offset = 0;  ///< Of the plane that touches the wheel at the hit.
+        Vec3 hub;  ///< Where the last cast put the wheel's centre.
         bool special_surface = false;
         float friction = 0, rolling_resistance = 0;
         Vec3 belt_velocity;

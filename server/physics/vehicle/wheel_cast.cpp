@@ -1,5 +1,7 @@
 #include "server/physics/vehicle/wheel_cast.hpp"
 
+#include <bit>
+
 #include "server/physics/query/shape_cast.hpp"
 
 namespace tumble::physics {
@@ -48,6 +50,10 @@ bool covers(Vec3 a, Vec3 b, Vec3 c, float x, float z) {
     return std::min({ab, bc, ca}) >= 0 || std::max({ab, bc, ca}) <= 0;
 }
 
+Bounds in_own_coordinates(const PlacedShape& shape, DVec3 origin, const Bounds& region) {
+    return moved(turned(region, transpose(shape.axes())), origin);
+}
+
 /// Turns convex pieces into facets.
 class FacetMaker {
 public:
@@ -63,8 +69,11 @@ public:
         }
     }
 
-    /// A mesh is solid from both sides.
-    void add_triangle(Vec3 a, Vec3 b, Vec3 c) const {
+    /// A mesh is solid from both sides. The triangle and the frame's `origin` are in the shape's own coordinates.
+    void add_triangle(const PlacedShape& shape, DVec3 origin, const Surface::Triangle& triangle) const {
+        count_work(piece_work);
+        const auto corner = [&](std::size_t i) { return shape.axes() * narrow(widen(triangle[i]) - origin); };
+        const Vec3 a = corner(0), b = corner(1), c = corner(2);
         const Vec3 front = normalized(cross(b - a, c - a), {}), normal = dot(front, up_) < 0 ? -front : front;
         if (is_ground_in_region(normal, dot(normal, a))) visitor_.visit(Facet{{a, b, c}, normal, dot(normal, a)});
     }
@@ -198,14 +207,42 @@ void visit_ground(const PlacedShape& shape, const Bounds& region, Vec3 up, const
         return;
     }
     const DVec3 origin = shape.to_local(Vec3{});
-    SearchRegion near{moved(turned(region, transpose(shape.axes())), origin)};
+    SearchRegion near{in_own_coordinates(shape, origin, region)};
     surface->query(near, [&](const Surface::Triangle& triangle) {
-        const auto corner = [&](std::size_t i) { return shape.axes() * narrow(widen(triangle[i]) - origin); };
-        count_work(piece_work);
-        maker.add_triangle(corner(0), corner(1), corner(2));
+        maker.add_triangle(shape, origin, triangle);
         // A huge wheel may cover millions of triangles. Emptying the region ends the search.
         if (budget.spent()) near.box = {};
     });
+}
+
+bool NearTriangles::find(const PlacedShape& shape, const Bounds& region) {
+    triangles_.clear();
+    bool fits = true;
+    SearchRegion near{in_own_coordinates(shape, shape.to_local(Vec3{}), region)};
+    shape.shape().surface->query(near, [&](const Surface::Triangle& triangle) {
+        if (triangles_.full()) {
+            fits = false, near.box = {};
+            return;
+        }
+        const auto& [a, b, c] = triangle;
+        const std::size_t index = triangles_.size();
+        boxes_[index / 4].set(static_cast<int>(index % 4), {min(min(a, b), c), max(max(a, b), c)});
+        triangles_.push_back(triangle);
+    });
+    for (std::size_t index = triangles_.size(); index % 4 != 0; ++index)
+        boxes_[index / 4].set(static_cast<int>(index % 4), {});
+    count_work(facet_work * triangles_.size());
+    return fits;
+}
+
+void NearTriangles::visit(const PlacedShape& shape, const Bounds& region, Vec3 up, GroundVisitor& visitor) const {
+    const FacetMaker maker(region, up, visitor);
+    const DVec3 origin = shape.to_local(Vec3{});
+    const Bounds box = in_own_coordinates(shape, origin, region);
+    for (std::size_t first = 0; first < triangles_.size(); first += 4) {
+        for (unsigned hits = boxes_[first / 4].overlapping(box); hits != 0; hits &= hits - 1)
+            maker.add_triangle(shape, origin, triangles_[first + static_cast<std::size_t>(std::countr_zero(hits))]);
+    }
 }
 
 }  // namespace tumble::physics

@@ -84,4 +84,20 @@ protected:
 void visit_ground(const PlacedShape& shape, const Bounds& region, Vec3 up, const WorkBudget& budget,
                   GroundVisitor& visitor);
 
+/// The triangles of a mesh or a height field under a whole vehicle. One search for all its wheels waits for memory far
+/// less than one for each.
+class NearTriangles {
+public:
+    /// False if the region holds too many to keep.
+    bool find(const PlacedShape& shape, const Bounds& region);
+    /// Like visit_ground(), for the same shape and a part of that region.
+    void visit(const PlacedShape& shape, const Bounds& region, Vec3 up, GroundVisitor& visitor) const;
+
+private:
+    static constexpr std::size_t capacity = 96;
+
+    FixedVector<Surface::Triangle, capacity> triangles_;  ///< In the shape's own coordinates.
+    std::array<FourBoxes, capacity / 4> boxes_;
+};
+
 }  // namespace tumble::physics

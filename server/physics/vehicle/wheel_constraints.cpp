@@ -12,7 +12,10 @@ constexpr std::size_t vehicles_per_job = 16;
 void WheelConstraints::warm_start(const Problem& problem, int substep, Workers& workers) {
     if (substep == 0) {
         workers.for_ranges(alone_.size(), vehicles_per_job, [&](std::size_t begin, std::size_t end) {
-            for (std::size_t i = begin; i < end; ++i) alone_[i]->prepare(problem, substep);
+            for (std::size_t i = begin; i < end; ++i) {
+                if (i + 1 < end) alone_[i + 1]->prefetch_lists();
+                alone_[i]->prepare(problem, substep);
+            }
         });
     }
     for (VehicleSolver* vehicle : coupled_) vehicle->prepare(problem, substep);
@@ -21,6 +24,7 @@ void WheelConstraints::warm_start(const Problem& problem, int substep, Workers& 
 void WheelConstraints::push(const Problem& problem, int substep, Workers& workers) {
     workers.for_ranges(alone_.size(), vehicles_per_job, [&](std::size_t begin, std::size_t end) {
         for (std::size_t i = begin; i < end; ++i) {
+            if (i + 1 < end) alone_[i + 1]->prefetch_lists();
             if (substep > 0) alone_[i]->prepare(problem, substep);
             alone_[i]->push(problem);
         }
