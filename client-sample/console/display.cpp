@@ -77,6 +77,18 @@ std::string text_row(std::string_view label, std::string_view text) {
     return text.empty() ? "" : fmt::format("  {:<16} {}\n", label, escape(text));
 }
 
+std::string wheel_rows(const ReplicaBody& body) {
+    std::string text;
+    const VehicleState vehicle = body.vehicle().value_or(VehicleState{});
+    for (const WheelState& wheel : vehicle.wheels) {
+        text +=
+            text_row("wheel", fmt::format("travel {:.3f}, steer {:.2f}, spin {:.1f}, slip {:.1f}{}", wheel.travel,
+                                          wheel.steer, wheel.spin, wheel.slip, wheel.grounded ? "" : ", in the air"));
+    }
+    return text +
+           text_row("engine", vehicle.rpm > 0 ? fmt::format("gear {}, {:.0f} rpm", vehicle.gear, vehicle.rpm) : "");
+}
+
 std::string owner_text(const Client& client, PlayerId owner) {
     if (owner == PlayerId::Server) return "server";
     return owner == client.player() ? "you" : fmt::format("player {}", static_cast<std::uint64_t>(owner));
@@ -128,6 +140,14 @@ std::string answer_text(const Replica& replica, const CommandResult& result) {
         text += fmt::format("hit {} at t = {:.4f}, point {}, normal {}\n", escape(name_of(replica, hit.body)), hit.t,
                             vector_text(hit.point), vector_text(hit.normal));
     }
+    if (result.position) {
+        text += fmt::format("position {:.4f}, speed {:.4f}, force {:.4g} N, torque {:.4g} N m\n", *result.position,
+                            result.speed.value_or(0), result.force.value_or(0), result.torque.value_or(0));
+    }
+    for (const ContactPoint& contact : result.contacts) {
+        text += fmt::format("touches {} at {}, normal {}, impulse {:.4g} N s\n", escape(name_of(replica, contact.body)),
+                            vector_text(contact.point), vector_text(contact.normal), contact.impulse);
+    }
     for (const BodyId body : result.bodies) text += "overlaps " + escape(name_of(replica, body)) + '\n';
     return text.empty() ? "nothing there\n" : text;
 }
@@ -139,13 +159,15 @@ std::string body_details(const Client& client, const ReplicaBody& body) {
     return fmt::format(
         "{} ({}): {}{}{}, {:.4g} kg, owner: {}\n"
         "  shape            {}\n  position         {}\n  rotation         {} {:7.2f}\n"
-        "  velocity         {}\n  angular_velocity {}\n{}{}",
+        "  velocity         {}\n  angular_velocity {}\n{}{}{}{}",
         escape(info.name), default_name(info.id), reflect::description<Motion>[static_cast<std::size_t>(info.motion)],
         info.trigger ? " trigger" : "",
-        std::string(state.grounded ? ", grounded" : "") + (state.asleep ? ", asleep" : ""), info.mass,
-        owner_text(client, info.owner), shape_text(info.shape), vector_text(state.position),
+        std::string(state.grounded ? ", grounded" : "") + (state.asleep ? ", asleep" : "") +
+            (body.enabled() ? "" : ", disabled"),
+        info.mass, owner_text(client, info.owner), shape_text(info.shape), vector_text(state.position),
         vector_text({turn.x, turn.y, turn.z}), turn.w, vector_text(state.velocity), vector_text(state.angular_velocity),
-        text_row("tag", info.tag), text_row("data", info.data));
+        text_row("ground", state.ground == BodyId::None ? "" : name_of(client.replica(), state.ground)),
+        wheel_rows(body), text_row("tag", info.tag), text_row("data", info.data));
 }
 
 std::string event_text(const Replica& replica, const Event& event) {

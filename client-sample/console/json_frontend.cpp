@@ -59,8 +59,10 @@ private:
     void show_state(Tick tick) {
         if (!client_.joined() || std::exchange(last_shown_tick_, tick) == tick) return;
         json::begin_state(line_, tick, std::nullopt);
+        const json::Names names = names_in(client_);
         for (const ReplicaBody* body : client_.replica().bodies()) {
-            if (body->info.motion != Motion::Static) json::add_body(line_, body->info, body->state());
+            if (body->info.motion != Motion::Static)
+                json::add_body(line_, body->info, body->state(), names, body->vehicle());
         }
         json::end_state(line_);
         print();

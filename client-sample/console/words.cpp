@@ -26,6 +26,13 @@ public:
 private:
     [[nodiscard]] bool done() const { return next_ == words_.size(); }
 
+    /// Whether the next words are that many numbers.
+    [[nodiscard]] bool numbers_follow(std::size_t count) const {
+        return words_.size() - next_ >= count &&
+               std::ranges::all_of(std::span(words_).subspan(next_, count),
+                                   [](const std::string& word) { return word.find_first_of("-.0123456789") == 0; });
+    }
+
     template <class T>
     Check read(T& out) {
         if constexpr (reflect::Record<T>) {
@@ -39,13 +46,24 @@ private:
         } else if constexpr (std::is_same_v<T, Quat>) {
             return read_each("X Y Z W", {&out.x, &out.y, &out.z, &out.w});
         } else if constexpr (reflect::Tuple<T>) {
-            const bool read_all = std::ranges::none_of(out, [&](auto& number) { return read(number).has_value(); });
-            return read_all ? Check{} : Fault{"needs " + std::to_string(out.size()) + " numbers"};
+            return read_tuple(out);
         } else if constexpr (reflect::List<T>) {
             return read_list(out);
         } else {
             return done() ? Fault{"is missing"} : read_word(words_[next_++], out);
         }
+    }
+
+    template <reflect::Tuple T>
+    Check read_tuple(T& out) {
+        if (std::is_same_v<T, Scale> && !numbers_follow(2)) {
+            Check check = read(out[0]);
+            out.fill(out[0]);
+            return check;
+        }
+        if (std::ranges::none_of(out, [&](auto& item) { return read(item).has_value(); })) return {};
+        return Fault{"needs " + std::to_string(out.size()) +
+                     (std::is_same_v<T, Axes> ? " of true or false" : " numbers")};
     }
 
     template <class T>
@@ -62,6 +80,11 @@ private:
         } else if constexpr (std::is_same_v<T, std::string>) {
             out = word;
             return {};
+        } else if constexpr (std::is_enum_v<T>) {
+            std::underlying_type_t<T> id = 0;
+            Check check = read_word(word, id);
+            out = T{id};
+            return check;
         } else {
             const std::optional<T> number = parse_number<T>(word);
             out = number.value_or(0);
@@ -73,6 +96,9 @@ private:
     template <reflect::Record T>
     Check read_record(T& out) {
         Check check;
+        // A motor's speed may also come without its key, before the force.
+        if constexpr (std::is_same_v<T, Motor>) check = numbers_follow(2) ? inside("speed", read(out.speed)) : Check{};
+        if constexpr (std::is_same_v<T, SetMotor>) out.keep_speed = out.keep_max_force = true;
         reflect::for_each_field<T>([&](const auto& field) {
             if (!field.required) keys_.push_back(field.name);
             if (field.required && !check) check = inside(field.name, read(out.*field.member));
@@ -83,22 +109,31 @@ private:
             reflect::for_each_field<T>([&](const auto& field) {
                 if (found || field.required || !take_key(field.name)) return;
                 found = true;
+                if constexpr (std::is_same_v<T, SetMotor>) {
+                    if (field.name == "speed") out.keep_speed = false;
+                    if (field.name == "max_force") out.keep_max_force = false;
+                    if (field.name == "target" && numbers_follow(2))
+                        return void(check = inside(field.name, read(out.target_rotation)));
+                }
                 check = inside(field.name, read(out.*field.member));
             });
         }
         return check;
     }
 
-    /// Takes items for as long as numbers follow. A nested list would have no clear end.
-    template <class Item>
-    Check read_list(SharedList<Item>& out) {
-        if constexpr (reflect::Tuple<Item>) {
+    /// Takes items for as long as numbers follow, or one word of a choice. Other lists would have no clear end.
+    template <reflect::List T>
+    Check read_list(T& out) {
+        using Item = typename T::value_type;
+        if constexpr (reflect::Tuple<Item> || std::is_arithmetic_v<Item>) {
             std::vector<Item> items;
-            while (!done() && words_[next_].find_first_of("-.0123456789") == 0) {
+            while (numbers_follow(1)) {
                 if (Check fault = read(items.emplace_back())) return inside(items.size() - 1, std::move(fault));
             }
             out = std::move(items);
             return {};
+        } else if constexpr (reflect::Choice<Item>) {
+            return read(out.emplace_back());
         }
         return Fault{"can be given only in a line of JSON"};
     }
@@ -156,7 +191,9 @@ std::string arguments_of() {
 
 template <class T>
 std::string placeholder(std::string_view name) {
-    if constexpr (reflect::Record<T>) {
+    if constexpr (std::is_same_v<T, Vehicle>) {
+        return "(JSON only)";
+    } else if constexpr (reflect::Record<T>) {
         return arguments_of<T>();
     } else if constexpr (reflect::Optional<T>) {
         return placeholder<typename T::value_type>(name);
@@ -170,7 +207,14 @@ std::string placeholder(std::string_view name) {
         return std::is_same_v<T, Vec3> ? "X Y Z" : "X Y Z W";
     } else if constexpr (std::is_same_v<T, Range>) {
         return "LOW HIGH";
+    } else if constexpr (std::is_same_v<T, Scale>) {
+        return "X Y Z";
+    } else if constexpr (std::is_same_v<T, Axes>) {
+        return "true|false true|false true|false";
+    } else if constexpr (std::is_same_v<T, std::vector<RemovableKey>>) {
+        return placeholder<RemovableKey>(name);
     } else if constexpr (reflect::List<T>) {
+        if (std::is_arithmetic_v<typename T::value_type>) return "N...";
         if (std::is_same_v<T, SharedList<Point>>) return "X Y Z...";
         return std::is_same_v<T, SharedList<Triangle>> ? "I J K..." : "(JSON only)";
     } else if constexpr (reflect::Reference<T>) {

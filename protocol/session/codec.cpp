@@ -125,6 +125,7 @@ bool decode_snapshot(Bytes bytes, Snapshot& part) {
     copy_list(table->states(), part.states);
     copy_list(table->packed(), part.packed);
     copy_list(table->teleports(), part.teleports);
+    copy_list(table->details(), part.details);
     part.input_teleported = table->input_teleported();
     part.input.reset();
     if (const wire::InputReport* report = table->input()) {
@@ -150,13 +151,14 @@ Result<Shape> decode_shape(const std::vector<std::uint8_t>& file) {
 }
 
 bool Changes::empty() const {
-    bool nothing = skipped_contacts == 0;
+    bool nothing = skipped_contacts == 0 && !water_changed;
     for_each_list(*this, [&](const auto& list) { nothing = nothing && list.empty(); });
     return nothing;
 }
 
 void Changes::clear() {
     skipped_contacts = 0;
+    water_changed = false;
     for_each_list(*this, [](auto& list) { list.clear(); });
 }
 

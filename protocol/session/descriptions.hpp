@@ -150,7 +150,8 @@ template <> inline constexpr auto description<Joined> = record("joined",
     field("packed", &Joined::packed),
     field("velocities", &Joined::velocities),
     field("fall", &Joined::fall),
-    field("values", &Joined::values));
+    field("values", &Joined::values),
+    field("water", &Joined::water));
 
 template <> inline constexpr auto description<LeaveWorld> = record("leave_world");
 
@@ -161,6 +162,11 @@ template <> inline constexpr auto description<ShapePiece> = record("shape_piece"
     field("id", &ShapePiece::id),
     field("size", &ShapePiece::size),
     field("bytes", &ShapePiece::bytes));
+
+template <> inline constexpr auto description<BodyEdit> = record("body_edit",
+    required("info", &BodyEdit::info),
+    field("shape_id", &BodyEdit::shape_id),
+    field("states", &BodyEdit::states));
 
 template <> inline constexpr auto description<Changes> = record("changes",
     field("tick", &Changes::tick),
@@ -177,7 +183,11 @@ template <> inline constexpr auto description<Changes> = record("changes",
     field("packed", &Changes::packed),
     field("skipped_contacts", &Changes::skipped_contacts),
     field("labels", &Changes::labels),
-    field("values", &Changes::values));
+    field("values", &Changes::values),
+    field("edited", &Changes::edited),
+    field("details", &Changes::details),
+    field("water_changed", &Changes::water_changed),
+    field("water", &Changes::water));
 
 template <> inline constexpr auto description<InputFrame> = record("input_frame",
     field("tick", &InputFrame::tick),
@@ -206,7 +216,8 @@ template <> inline constexpr auto description<Snapshot> = record("snapshot",
     field("packed_sum", &Snapshot::packed_sum),
     field("input", &Snapshot::input),
     field("teleports", &Snapshot::teleports),
-    field("input_teleported", &Snapshot::input_teleported));
+    field("input_teleported", &Snapshot::input_teleported),
+    field("details", &Snapshot::details));
 
 template <> inline constexpr auto description<Message> = record("message",
     field("request", &Message::request),

@@ -31,7 +31,7 @@ struct RunCommand {
 
 /// A client's first message. Answered by Welcome or Goodbye.
 struct Hello {
-    std::uint32_t version = 0;  ///< The newest protocol version that the client speaks: 1.
+    std::uint32_t version = 0;  ///< The newest protocol version that the client speaks: 2.
     std::string name;           ///< The player's name on an open server, unless its token has one.
     /// On a stream: a whole connect token, or a ResumeToken's. An open server needs none.
     std::vector<std::uint8_t> token;
@@ -89,6 +89,7 @@ struct Joined {
     bool velocities = false;         ///< As JoinWorld asked.
     std::vector<std::int32_t> fall;  ///< With `packed`, three numbers: gravity as the decoder needs it.
     std::vector<KeyValue> values;    ///< The world's whole key-value state.
+    std::vector<Water> water;        ///< Since version 2: the world's water.
 };
 
 /// Answered by CommandResult.
@@ -107,6 +108,13 @@ struct ShapePiece {
     std::vector<std::uint8_t> bytes;
 };
 
+/// A body in view whose description has changed.
+struct BodyEdit {
+    BodyInfo info;                   ///< Replaces the body's description. Required.
+    ShapeId shape_id = 0;            ///< The body's shape, changed or not.
+    std::vector<PlainState> states;  ///< With `predict` and packed states, the plain state of a body that is static.
+};
+
 /// What happened up to state `tick`. A tick may have several. docs/protocol.md gives the order to take the fields in.
 struct Changes {
     Tick tick = 0;
@@ -116,7 +124,7 @@ struct Changes {
     std::vector<Event> events;
     std::vector<BodyId> despawned;
     std::vector<BodyId> released;  ///< Bodies whose owner has left, and which the world keeps. Their `owner` is now 0.
-    std::vector<JointInfo> joints_added;  ///< To be taken before `events`.
+    std::vector<JointInfo> joints_added;  ///< To be taken before `events`. A joint that has a new owner comes again.
     std::vector<JointId> joints_removed;  ///< Removed, broken, or gone with a body. To be taken after `events`.
     std::vector<BodyId> left;             ///< Bodies that still exist but have left the view.
     std::vector<ShapePiece> shapes;
@@ -127,6 +135,11 @@ struct Changes {
     /// The labels of bodies in view whose tag or data has changed. To be taken after `spawned`.
     std::vector<BodyLabel> labels;
     std::vector<KeyValue> values;  ///< The keys of the world's state that have changed.
+    std::vector<BodyEdit> edited;  ///< Since version 2. To be taken after `spawned`.
+    /// Since version 2: the wheels and the ground of `spawned`. See docs/packed.md.
+    std::vector<std::uint8_t> details;
+    bool water_changed = false;  ///< Since version 2: `water` replaces all of the world's water.
+    std::vector<Water> water;
 
     [[nodiscard]] bool alters_roster() const { return !spawned.empty() || !despawned.empty() || !left.empty(); }
     [[nodiscard]] bool empty() const;
@@ -175,6 +188,8 @@ struct Snapshot {
     /// With `input.states`: the tick of the driven body's first state after its last teleport, if that is under 2 s
     /// ago.
     Tick input_teleported = 0;
+    /// Since version 2: the wheels and the ground of this part's bodies, plain or packed. See docs/packed.md.
+    std::vector<std::uint8_t> details;
 };
 
 using Payload =

@@ -21,7 +21,8 @@ void Notices::listen_to(Client& client) {
     names_ = names_in(client);
     ClientHandlers& on = client.on;
     on.spawned = [this](const ReplicaBody& body) { add_body(TUMBLE_NOTICE_BODY_SPAWNED, body); };
-    on.shaped = on.labelled = [this](const ReplicaBody& body) { add_body(TUMBLE_NOTICE_BODY_CHANGED, body); };
+    on.shaped = on.labelled =
+        on.edited = [this](const ReplicaBody& body) { add_body(TUMBLE_NOTICE_BODY_CHANGED, body); };
     on.despawned = [this](const ReplicaBody& body) { add_body(TUMBLE_NOTICE_BODY_DESPAWNED, body); };
     on.left_view = [this](const ReplicaBody& body) { add_body(TUMBLE_NOTICE_BODY_LEFT_VIEW, body); };
     on.result = [this](RequestId request, const CommandResult& result) { add_result(request, result); };

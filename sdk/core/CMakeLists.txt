@@ -5,6 +5,7 @@ tumble_library(client_core
     delay_line.cpp
     input_sender.cpp
     replica.cpp
+    replica_details.cpp
     replica_updater.cpp
     resume.cpp
     route.cpp)

@@ -44,7 +44,7 @@ struct ClientHandlers {
     std::function<void(RequestId, const CommandResult&)> result;
     /// A body is new, has come into view, or was there on joining.
     std::function<void(const ReplicaBody&)> spawned;
-    /// The large shape of a body that was spawned without it has arrived.
+    /// The large shape of a body that was spawned or edited without it has arrived.
     std::function<void(const ReplicaBody&)> shaped;
     /// Called once draw_tick() reaches the event's tick. Replica::find() finds each of its bodies that was in view,
     /// even one that has gone since.
@@ -67,6 +67,11 @@ struct ClientHandlers {
     std::function<void(const WorldStatus&)> status;
     /// The connection has ended, or could not be made. Called once, last.
     std::function<void(const Goodbye&)> closed;
+    /// A body's `info` has changed in more than its tag and data. If its new shape is large, `has_shape` is false and
+    /// `info.shape` is still the old one, until `shaped` is called.
+    std::function<void(const ReplicaBody&)> edited;
+    /// The world's water has changed since joining. This is all of it, as Replica::water() has it.
+    std::function<void(const std::vector<Water>&)> water;
 };
 
 /// Totals since connecting.
@@ -115,7 +120,8 @@ public:
     /// `move`, `aim` and `held` last until the next call. `pressed` and `jump` act once. See docs/prediction.md.
     void set_input(const Input& input);
 
-    /// Chooses the body that input drives in the joined world. The default, None, is the player's own character.
+    /// Chooses the body that input drives in the joined world. The default, None, is the player's own character or
+    /// vehicle.
     void drive(BodyId body);
 
     /// Delivers what was sent, says goodbye and closes. Keep running until the state is Closed.

@@ -6,6 +6,7 @@
 
 #include "protocol/session/joint_table.hpp"
 #include "protocol/session/messages.hpp"
+#include "protocol/snapshot/details.hpp"
 #include "sdk/core/replica.hpp"
 
 namespace tumble {
@@ -40,12 +41,23 @@ public:
     [[nodiscard]] const ReplicaBody* find(std::string_view name) const override;
     [[nodiscard]] const JointInfo* find_joint(JointId id) const override { return joints_.find(id); }
     [[nodiscard]] const Values& values() const override { return values_; }
+    [[nodiscard]] const std::vector<Water>& water() const override { return water_; }
+
+    /// A number that is new after each spawn or edit of the body, and when its shape arrives.
+    [[nodiscard]] static std::uint64_t revision(const ReplicaBody& body) { return body.revision_; }
 
     /// The first tick after the body's last teleport, or 0 if none is known.
     [[nodiscard]] static Tick teleported(const ReplicaBody& body) { return body.newest_.teleported; }
 
     JointTable& edit_joints() { return joints_; }
-    const ReplicaBody& spawn(BodyInfo info, const std::optional<Shape>& shape, const BodyUpdate& state, Tick tick);
+    /// `detail` may be null.
+    const ReplicaBody& spawn(BodyInfo info, const std::optional<Shape>& shape, const BodyUpdate& state, Tick tick,
+                             const packed::Detail* detail = nullptr);
+    /// Replaces the description of a body in the replica. Without `shape`, it keeps the old one until set_shape().
+    const ReplicaBody& edit(BodyInfo info, const std::optional<Shape>& shape);
+    /// Replaces a body's newest state with an exact one, if that is what it was quantised from.
+    void refine(const BodyUpdate& exact);
+    void set_water(std::vector<Water> water) { water_ = std::move(water); }
     const ReplicaBody& set_shape(BodyId id, const Shape& shape);
 
     /// If `keep_for_events`, the body is set aside for the events that are still to be drawn.
@@ -68,7 +80,8 @@ public:
     void finish_changes(Tick tick, bool altered_roster);
 
     /// A state older than the body's newest is ignored. A state that arrives before its body's spawn waits for it.
-    void apply(const Snapshot& part, std::span<const BodyUpdate> states);
+    void apply(const Snapshot& part, std::span<const BodyUpdate> states,
+               std::span<const packed::IndexedDetail> details = {});
 
     [[nodiscard]] Tick snapshot_tick() const { return snapshot_tick_; }
 
@@ -91,6 +104,9 @@ private:
     };
 
     void hold(Tick tick, const BodyUpdate& update);
+    void hold(BodyId id, ReplicaBody::DetailSample sample);
+    void add_detail(ReplicaBody& body, ReplicaBody::DetailSample sample) const;
+    static ReplicaBody::DetailSample sample_of(Tick tick, const packed::Detail& detail);
     void update(ReplicaBody& body, Tick tick, const BodyUpdate& update);
     void set_newest(ReplicaBody& body, Tick tick, const BodyUpdate& update);
 
@@ -99,12 +115,15 @@ private:
     Tick snapshot_ticks_ = 1;  ///< The most ticks between two snapshots.
     std::unordered_map<BodyId, ReplicaBody> bodies_;
     std::unordered_map<BodyId, EarlyState> early_;
+    std::unordered_map<BodyId, ReplicaBody::DetailSample> early_details_;
     Tick none_early_before_ = 0;  ///< No state in early_ is older, so most Changes need not scan it.
     std::unordered_map<BodyId, std::pair<Tick, ReplicaBody>> removed_;
     bool exposing_removed_ = false;
     JointTable joints_;
     Values values_;
+    std::vector<Water> water_;
     std::uint64_t spawned_ = 0;
+    std::uint64_t revisions_ = 0;
     Tick tick_ = 0;
     Tick snapshot_tick_ = 0;
     std::uint32_t parts_missing_ = 0;

@@ -68,15 +68,18 @@ BodyState extrapolated(const PlainState& state, double seconds) {
 }  // namespace
 
 BodyState blend(const BodyState& a, const BodyState& b, double t) {
+    const bool grounded = a.grounded && b.grounded;
     return {interpolate(a.position, b.position, t),
             interpolate(a.rotation, b.rotation, t),
             interpolate(a.velocity, b.velocity, t),
             interpolate(a.angular_velocity, b.angular_velocity, t),
             a.asleep && b.asleep,
-            a.grounded && b.grounded};
+            grounded,
+            grounded ? a.ground : BodyId::None,
+            grounded ? a.ground_normal : Vec3{}};
 }
 
-BodyState ReplicaBody::state_at(double tick) const {
+BodyState ReplicaBody::motion_at(double tick) const {
     const Sample* after = &newest_;
     const auto coast = [&](const Sample& from, double to) {
         return extrapolated(from.state, (to - static_cast<double>(from.tick)) * tick_seconds_);
@@ -124,22 +127,43 @@ const ReplicaBody* LiveReplica::find(std::string_view name) const {
 }
 
 const ReplicaBody& LiveReplica::spawn(BodyInfo info, const std::optional<Shape>& shape, const BodyUpdate& state,
-                                      Tick tick) {
+                                      Tick tick, const packed::Detail* detail) {
     ReplicaBody& body = bodies_[info.id];
     body.info = std::move(info);
     body.has_shape = shape.has_value();
     if (shape) body.info.shape = *shape;
     body.order_ = spawned_++;
+    body.revision_ = ++revisions_;
+    body.snapshot_ticks_ = snapshot_ticks_;
     body.tick_seconds_ = 1 / world_.settings.tick_rate;
     set_newest(body, tick, state);
     if (const auto early = early_.extract(body.info.id)) update(body, early.mapped().tick, early.mapped().update);
+    if (detail != nullptr) add_detail(body, sample_of(tick, *detail));
+    if (const auto early = early_details_.extract(body.info.id); early && early.mapped().tick > tick) {
+        add_detail(body, std::move(early.mapped()));
+    }
     return body;
+}
+
+const ReplicaBody& LiveReplica::edit(BodyInfo info, const std::optional<Shape>& shape) {
+    ReplicaBody& body = bodies_.at(info.id);
+    info.shape = shape.value_or(body.info.shape);
+    body.info = std::move(info);
+    body.has_shape = shape.has_value();
+    body.revision_ = ++revisions_;
+    return body;
+}
+
+void LiveReplica::refine(const BodyUpdate& exact) {
+    ReplicaBody& body = bodies_.at(exact.state.id);
+    if (body.checksum_ == exact.checksum) body.newest_.state = exact.state;
 }
 
 const ReplicaBody& LiveReplica::set_shape(BodyId id, const Shape& shape) {
     ReplicaBody& body = bodies_.at(id);
     body.info.shape = shape;
     body.has_shape = true;
+    body.revision_ = ++revisions_;
     return body;
 }
 
@@ -152,6 +176,7 @@ void LiveReplica::remove(BodyId id, Tick tick, bool keep_for_events) {
     if (const ReplicaBody::Sample& newest = body.newest_; newest.tick > tick) {
         hold(newest.tick, {.state = newest.state, .checksum = body.checksum_, .teleported = newest.teleported});
     }
+    if (!body.details_.empty() && body.details_.back().tick > tick) hold(id, body.details_.back());
     if (keep_for_events) removed_.insert_or_assign(id, std::pair(tick, std::move(body)));
 }
 
@@ -175,12 +200,14 @@ void LiveReplica::finish_changes(Tick tick, bool altered_roster) {
     tick_ = std::max(tick_, tick);
     if (altered_roster) ++checksum_.roster;
     if (tick < none_early_before_) return;
+    std::erase_if(early_details_, [&](const auto& entry) { return entry.second.tick <= tick; });
     std::erase_if(early_, [&](const auto& entry) { return entry.second.tick <= tick; });
     none_early_before_ = std::numeric_limits<Tick>::max();
     for (const auto& [id, early] : early_) none_early_before_ = std::min(none_early_before_, early.tick);
 }
 
-void LiveReplica::apply(const Snapshot& part, std::span<const BodyUpdate> states) {
+void LiveReplica::apply(const Snapshot& part, std::span<const BodyUpdate> states,
+                        std::span<const packed::IndexedDetail> details) {
     if (part.tick > snapshot_tick_) {
         snapshot_tick_ = part.tick;
         tick_ = std::max(tick_, part.tick);
@@ -198,6 +225,14 @@ void LiveReplica::apply(const Snapshot& part, std::span<const BodyUpdate> states
             update(found->second, part.tick, state);
         } else if (ahead_of_changes) {
             hold(part.tick, state);
+        }
+    }
+    for (const auto& [index, detail] : details) {
+        const BodyId id = states[index].state.id;
+        if (const auto found = bodies_.find(id); found != bodies_.end()) {
+            add_detail(found->second, sample_of(part.tick, detail));
+        } else if (ahead_of_changes) {
+            hold(id, sample_of(part.tick, detail));
         }
     }
 }

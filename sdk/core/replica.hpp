@@ -2,9 +2,11 @@
 
 #include <cstdint>
 #include <map>
+#include <optional>
 #include <string_view>
 #include <vector>
 
+#include "protocol/message/field.hpp"
 #include "protocol/message/joint.hpp"
 #include "protocol/message/session.hpp"
 #include "protocol/message/values.hpp"
@@ -18,11 +20,21 @@ public:
     bool has_shape = true;  ///< False while a large shape is still being received.
 
     /// The newest state received.
-    [[nodiscard]] BodyState state() const { return from_plain(newest_.state); }
+    [[nodiscard]] BodyState state() const;
 
     /// The state at a fractional tick, usually Client::draw_tick(). Past the newest state the body coasts for up
     /// to a tenth of a second, and then waits. A teleport is not interpolated.
     [[nodiscard]] BodyState state_at(double tick) const;
+
+    /// False while the body is out of the simulation. A game usually hides it then.
+    [[nodiscard]] bool enabled() const { return !info.traits || info.traits->enabled; }
+
+    /// The newest state of its wheels and engine, or empty unless it is a vehicle. There is one wheel for each of
+    /// `info.traits->vehicle->wheels`, which say where they are.
+    [[nodiscard]] std::optional<VehicleState> vehicle() const;
+
+    /// The same at a fractional tick, usually Client::draw_tick().
+    [[nodiscard]] std::optional<VehicleState> vehicle_at(double tick) const;
 
 private:
     friend class LiveReplica;
@@ -34,11 +46,27 @@ private:
         bool lacks_velocities = false;  ///< The body moves, but its velocities could not be estimated and are zero.
     };
 
+    /// A character's ground or a vehicle's wheels, from a tick until the next such sample.
+    struct DetailSample {
+        Tick tick = 0;
+        BodyId ground = BodyId::None;
+        Vec3 ground_normal;
+        VehicleState vehicle;
+    };
+
+    [[nodiscard]] BodyState motion_at(double tick) const;
+    /// The index of the last sample of details at or before that tick, or else 0.
+    [[nodiscard]] std::size_t detail_at(double tick) const;
+    [[nodiscard]] BodyState with_ground(BodyState state, double tick) const;
+
     Sample newest_;
-    std::vector<Sample> history_;  ///< Before newest_, oldest first.
+    std::vector<Sample> history_;        ///< Before newest_, oldest first.
+    std::vector<DetailSample> details_;  ///< Oldest first.
+    Tick snapshot_ticks_ = 1;
     double tick_seconds_ = 0;
     std::uint32_t checksum_ = 0;
     std::uint64_t order_ = 0;
+    std::uint64_t revision_ = 0;
 };
 
 /// A client's copy of the world that it has joined. A pointer to a body or a joint lasts until that is removed.
@@ -64,6 +92,9 @@ public:
 
     /// The world's key-value state.
     [[nodiscard]] virtual const Values& values() const = 0;
+
+    /// The world's water fields.
+    [[nodiscard]] virtual const std::vector<Water>& water() const = 0;
 
 private:
     friend class LiveReplica;

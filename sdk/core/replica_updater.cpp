@@ -42,6 +42,7 @@ Result<void> ReplicaUpdater::enter(RequestId join, const Joined& joined, Time no
     current_.bodies_to_come = joined.in_view;
     current_.replica = LiveReplica(world, context_.options.history);
     for (const KeyValue& entry : joined.values) current_.replica.set_value(entry);
+    current_.replica.set_water(joined.water);
     current_.clock = WorldClock(world, now);
     if (joined.packed) {
         const packed::Quantiser quantiser(world.settings);
@@ -72,7 +73,12 @@ Result<void> ReplicaUpdater::take(Changes& changes) {
     if (Result<void> taken = take_spawns(changes); !taken) return taken;
     LiveReplica& replica = current_.replica;
     for (const JointInfo& joint : changes.joints_added) replica.edit_joints().add(joint);
+    if (Result<void> taken = take_edits(changes); !taken) return taken;
     take_labels_and_values(changes);
+    if (changes.water_changed) {
+        replica.set_water(std::move(changes.water));
+        notify(context_.on.water, replica.water());
+    }
     context_.counters.events += changes.events.size();
     context_.counters.skipped_contacts += changes.skipped_contacts;
     for (const Event& event : changes.events) {
@@ -111,6 +117,9 @@ Result<void> ReplicaUpdater::take_spawns(Changes& changes) {
     if (changes.shape_ids.size() != count || (!unpacker && changes.states.size() != count)) {
         return fail("changes: each spawned body needs a state and a shape");
     }
+    const auto details = read_details(changes.details, count);
+    if (!details) return fail("changes.details: " + details.error().message);
+    auto next_detail = details->begin();
     packed::BitReader states(changes.packed);
     auto exact = changes.states.begin();
     for (std::size_t i = 0; i < count; ++i) {
@@ -124,10 +133,35 @@ Result<void> ReplicaUpdater::take_spawns(Changes& changes) {
         }
         const std::optional<Shape>& shape = current_.shapes[changes.shape_ids[i]].shape;
         if (!shape) current_.awaiting_shape[info.id] = changes.shape_ids[i];
-        notify(context_.on.spawned, current_.replica.spawn(std::move(info), shape, state, changes.tick));
+        const packed::Detail* detail = nullptr;
+        if (next_detail != details->end() && next_detail->state == i) detail = &next_detail++->detail;
+        notify(context_.on.spawned, current_.replica.spawn(std::move(info), shape, state, changes.tick, detail));
     }
     current_.bodies_to_come -= std::min(count, current_.bodies_to_come);
     return {};
+}
+
+Result<void> ReplicaUpdater::take_edits(Changes& changes) {
+    for (BodyEdit& edit : changes.edited) {
+        const BodyId id = edit.info.id;
+        if (current_.replica.find(id) == nullptr) return fail("changes.edited: a body is not in view");
+        current_.exact.erase(id);
+        if (current_.unpacker && !edit.states.empty() && edit.states.front().id == id) {
+            const PlainState& state = edit.states.front();
+            const BodyUpdate exact{state, checksum_of(current_.unpacker->quantiser.quantise(state))};
+            current_.exact[id] = exact;
+            current_.replica.refine(exact);
+        }
+        const std::optional<Shape>& shape = current_.shapes[edit.shape_id].shape;
+        current_.awaiting_shape.erase(id);
+        if (!shape) current_.awaiting_shape[id] = edit.shape_id;
+        notify(context_.on.edited, current_.replica.edit(std::move(edit.info), shape));
+    }
+    return {};
+}
+
+Result<std::vector<packed::IndexedDetail>> ReplicaUpdater::read_details(Bytes bytes, std::size_t states) const {
+    return packed::read_details(bytes, states, current_.replica.world().settings.position_precision);
 }
 
 void ReplicaUpdater::take_labels_and_values(const Changes& changes) {
@@ -161,7 +195,9 @@ Result<void> ReplicaUpdater::take(const Snapshot& part, Time now) {
     if (context_.options.decode_snapshots) {
         if (Result<void> unpacked = unpack(part); !unpacked) return unpacked;
         if (Result<void> marked = mark_teleports(part, updates_); !marked) return marked;
-        replica.apply(part, updates_);
+        const auto details = read_details(part.details, updates_.size());
+        if (!details) return fail("snapshot.details: " + details.error().message);
+        replica.apply(part, updates_, *details);
     } else {
         replica.apply({.tick = part.tick, .parts = part.parts}, {});
     }

@@ -78,6 +78,8 @@ private:
 
     Result<void> take_piece(const ShapePiece& piece);
     Result<void> take_spawns(Changes& changes);
+    Result<void> take_edits(Changes& changes);
+    [[nodiscard]] Result<std::vector<packed::IndexedDetail>> read_details(Bytes bytes, std::size_t states) const;
     void take_labels_and_values(const Changes& changes);
     void remove(BodyId body, Tick tick, bool despawned);
     Result<void> unpack(const Snapshot& part);

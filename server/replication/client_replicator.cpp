@@ -50,16 +50,16 @@ Check check_view(const View& view, const Frame& frame) {
 }
 
 ClientReplicator::ClientReplicator(const Frame& frame, ChunkStore& chunks, SendQueue& out, PlayerId player,
-                                   RequestId request, const JoinWorld& join, WorldInfo world)
+                                   std::uint32_t version, RequestId request, const JoinWorld& join, WorldInfo world)
     : frame_(frame),
       out_(out),
       player_(player),
       packed_(join.packed),
-      predicts_(join.predict),
+      audience_{version, join.predict},
       format_(frame.quantiser().format(join.velocities)),
       turn_seconds_(1 / world.snapshot_rate),
       interest_(frame, player, join.view),
-      snapshots_(frame, chunks, interest_, out, {request, join.packed, join.velocities}) {
+      snapshots_(frame, chunks, interest_, out, {request, join.packed, join.velocities, audience_.knows_edits()}) {
     if (join.events) {
         EventFilter filter = join.filter;
         filter.everywhere = filter.everywhere && frame.settings().max_view_radius == 0;
@@ -74,23 +74,37 @@ ClientReplicator::ClientReplicator(const Frame& frame, ChunkStore& chunks, SendQ
                   format_.velocities};
     if (packed_) joined.fall.assign(format_.fall.begin(), format_.fall.end());
     for (const auto& [key, value] : frame.values()) joined.values.push_back({key, value});
+    if (audience_.knows_edits()) joined.water = frame.water();
     out_.send(encode({request, std::move(joined)}));
 
     Changes& changes = outgoing_changes();
     announce(interest_changes.entered, changes);
-    for (const auto& [id, joint] : frame.joints().all()) changes.joints_added.push_back(joint);
+    for (const auto& [id, joint] : frame.joints().all()) changes.joints_added.push_back(audience_.describe(joint));
     if (!changes.empty()) send(changes);
 }
 
 void ClientReplicator::follow(Time now) {
     const StepReport& step = frame_.step();
+    thread_local std::vector<std::uint32_t> edited;
+    list_edits(edited);
     InterestChanges& interest_changes = fresh_interest_changes();
     interest_.follow(interest_changes);
     snapshots_.follow(interest_changes);
     if (!step.released.empty()) interest_.invalidate();
 
     Changes& changes = outgoing_changes();
+    if (!audience_.knows_edits() && !edited.empty()) {
+        // The nearest that such a client knows to an edit is a body that leaves the view and comes back.
+        for (const std::uint32_t slot : edited) changes.left.push_back(frame_.entry(slot).plain.id);
+        send_without_events(changes);
+        announce(edited, changes);
+        edited.clear();
+    }
     announce(interest_changes.entered, changes);
+    for (const std::uint32_t slot : edited) {
+        if (changes.edited.size() == bodies_per_message) send_without_events(changes);
+        add_edit(slot, changes);
+    }
     changes.despawned = interest_changes.despawned;
     for (const Frame::Description& body : frame_.transient()) {
         // A body that lived for less than a tick has no position to test against a view.
@@ -107,8 +121,10 @@ void ClientReplicator::follow(Time now) {
         if (interest_.sees(slot_of(body))) changes.labels.push_back({body, info.tag, info.data});
     }
     changes.values.assign(step.values.begin(), step.values.end());
-    changes.released.assign(step.released.begin(), step.released.end());
-    changes.joints_added.assign(step.joints_added.begin(), step.joints_added.end());
+    changes.water_changed = frame_.water_changed() && audience_.knows_edits();
+    if (changes.water_changed) changes.water = frame_.water();
+    changes.released = frame_.released();
+    for (const JointInfo& joint : frame_.joints_added()) changes.joints_added.push_back(audience_.describe(joint));
     changes.joints_removed.assign(step.joints_removed.begin(), step.joints_removed.end());
     if (events_) events_->follow(frame_.events(), interest_, events_share * out_.window().rate, now);
     if (!changes.empty()) send(changes);
@@ -150,27 +166,55 @@ void ClientReplicator::announce(std::span<const std::uint32_t> slots, Changes& c
 }
 
 void ClientReplicator::introduce(const Frame::Description& body, Changes& changes) {
-    changes.spawned.push_back(body.info);
-    if (!predicts_) changes.spawned.back().traits.reset();
+    changes.spawned.push_back(audience_.describe(body.info));
     changes.shape_ids.push_back(body.shape);
-    if (!shapes_.insert(body.shape)) return;
-    const std::vector<std::uint8_t>& bytes = frame_.shapes()[body.shape].bytes;
-    ShapePiece& piece = changes.shapes.emplace_back(ShapePiece{body.shape, static_cast<std::uint32_t>(bytes.size())});
+    add_shape(body.shape, changes);
+}
+
+/// Lists the bodies in the client's replica whose edit it would notice. Call it before the interest set follows a step.
+void ClientReplicator::list_edits(std::vector<std::uint32_t>& slots) const {
+    slots.clear();
+    for (const Frame::Description& before : frame_.edited()) {
+        const std::uint32_t slot = slot_of(before.info.id);
+        if (!interest_.sees(slot)) continue;
+        const Frame::Description& after = frame_.description(slot);
+        if (after.shape != before.shape || audience_.describe(after.info) != audience_.describe(before.info)) {
+            slots.push_back(slot);
+        }
+    }
+}
+
+void ClientReplicator::add_edit(std::uint32_t slot, Changes& changes) {
+    const Frame::Description& body = frame_.description(slot);
+    BodyEdit& edit = changes.edited.emplace_back(BodyEdit{audience_.describe(body.info), body.shape});
+    if (packed_ && audience_.predicts && body.info.motion == Motion::Static) edit.states = {frame_.entry(slot).plain};
+    add_shape(body.shape, changes);
+}
+
+/// Sends a shape, or starts to, unless the client has it.
+void ClientReplicator::add_shape(ShapeId shape, Changes& changes) {
+    if (!shapes_.insert(shape)) return;
+    const std::vector<std::uint8_t>& bytes = frame_.shapes()[shape].bytes_for(audience_);
+    ShapePiece& piece = changes.shapes.emplace_back(ShapePiece{shape, static_cast<std::uint32_t>(bytes.size())});
     if (bytes.size() <= small_shape_bytes) {
         piece.bytes = bytes;
     } else {
-        transfers_.push_back({body.shape});
+        transfers_.push_back({shape});
     }
 }
 
 void ClientReplicator::add_states(Changes& changes) const {
     packed::BitWriter writer(changes.packed);
-    for (const BodyInfo& body : changes.spawned) {
+    packed::DetailWriter details(changes.details);
+    for (std::size_t i = 0; i < changes.spawned.size(); ++i) {
+        const BodyInfo& body = changes.spawned[i];
         const Frame::Entry transient{.plain = {.id = body.id}};
         const Frame::Entry& entry = frame_.contains(body.id) ? frame_.entry(slot_of(body.id)) : transient;
         if (packed_) packed::write_alone(writer, entry.packed, format_);
         // Prediction needs static bodies exact: a tiny error in a wide floor's rotation is centimetres at its edge.
-        if (!packed_ || (predicts_ && body.motion == Motion::Static)) changes.states.push_back(entry.plain);
+        if (!packed_ || (audience_.predicts && body.motion == Motion::Static)) changes.states.push_back(entry.plain);
+        if (!audience_.knows_edits() || !frame_.contains(body.id)) continue;
+        if (const Bytes detail = frame_.details().of(slot_of(body.id)); !detail.empty()) details.add(i, detail);
     }
     writer.finish();
 }
@@ -182,7 +226,7 @@ void ClientReplicator::add_shape_pieces(Changes& changes) {
     auto room = static_cast<std::size_t>(std::max(worth - static_cast<double>(out_.window().unsent), 0.0));
     while (room > 0 && !transfers_.empty()) {
         ShapeTransfer& transfer = transfers_.front();
-        const Bytes rest = Bytes(frame_.shapes()[transfer.shape].bytes).subspan(transfer.sent);
+        const Bytes rest = Bytes(frame_.shapes()[transfer.shape].bytes_for(audience_)).subspan(transfer.sent);
         const Bytes piece = rest.first(std::min(room, rest.size()));
         changes.shapes.push_back({.id = transfer.shape, .bytes = {piece.begin(), piece.end()}});
         room -= piece.size();

@@ -12,15 +12,16 @@ Check check_view(const View& view, const Frame& frame);
 /// snapshots. It runs on the world's thread.
 class ClientReplicator {
 public:
-    /// Answers `join` with Joined, and sends all that is in view.
-    ClientReplicator(const Frame& frame, ChunkStore& chunks, SendQueue& out, PlayerId player, RequestId request,
-                     const JoinWorld& join, WorldInfo world);
+    /// Answers `join` with Joined, and sends all that is in view. `version` is the client's of the protocol.
+    ClientReplicator(const Frame& frame, ChunkStore& chunks, SendQueue& out, PlayerId player, std::uint32_t version,
+                     RequestId request, const JoinWorld& join, WorldInfo world);
     ClientReplicator(const ClientReplicator&) = delete;
     ClientReplicator& operator=(const ClientReplicator&) = delete;
 
     void set_view(const View& view) { interest_.set_view(view); }
 
-    /// Call it after each Frame::apply(). Spawns and despawns are queued at once, and events wait for the next Changes.
+    /// Call it after each Frame::apply(). Spawns, edits and despawns are queued at once, and events wait for the next
+    /// Changes.
     void follow(Time now);
 
     /// Queues the events that are waiting.
@@ -45,6 +46,9 @@ private:
 
     void announce(std::span<const std::uint32_t> slots, Changes& changes);
     void introduce(const Frame::Description& body, Changes& changes);
+    void list_edits(std::vector<std::uint32_t>& slots) const;
+    void add_edit(std::uint32_t slot, Changes& changes);
+    void add_shape(ShapeId shape, Changes& changes);
     void add_states(Changes& changes) const;
     void add_shape_pieces(Changes& changes);
     void send(Changes& changes);
@@ -54,7 +58,7 @@ private:
     SendQueue& out_;
     PlayerId player_;
     bool packed_;
-    bool predicts_;
+    Audience audience_;
     packed::Format format_;
     double turn_seconds_;
     InterestSet interest_;

@@ -1,6 +1,8 @@
 #include "server/replication/frame.hpp"
 
+#include <algorithm>
 #include <limits>
+#include <unordered_set>
 #include <utility>
 
 namespace tumble::server {
@@ -9,12 +11,26 @@ namespace {
 /// For this long after a teleport, a body that goes to another group has it announced there too.
 constexpr double teleport_memory_seconds = 60;
 
+std::vector<Water> water_of(const Simulation& sim) {
+    std::vector<Water> all;
+    for (const Field& field : sim.fields()) {
+        if (const auto* water = std::get_if<Water>(&field)) all.push_back(*water);
+    }
+    return all;
+}
+
+bool is_edited(const StepReport& step, BodyId body) { return std::ranges::binary_search(step.edited, body); }
+
 }  // namespace
 
 Frame::Frame(const Simulation& sim)
-    : settings_(sim.settings()), quantiser_(settings_), tick_(sim.tick()), values_(sim.values()) {
+    : settings_(sim.settings()),
+      quantiser_(settings_),
+      tick_(sim.tick()),
+      values_(sim.values()),
+      water_(water_of(sim)) {
     groups_.begin(tick_);
-    for (const BodyId body : sim.bodies()) add(sim.info(body), to_plain(body, sim.state(body)));
+    for (const BodyId body : sim.bodies()) add(sim, sim.info(body));
     for (const JointId joint : sim.joints()) joints_.add(sim.info(joint));
 }
 
@@ -26,45 +42,79 @@ void Frame::apply(const Simulation& sim, const StepReport& step) {
     added_slots_.clear();
     removed_.clear();
     transient_.clear();
+    edited_.clear();
 
-    // The old bodies come first, since a new one may take the slot of one that has removed.
+    // The old bodies come first, since a new one may take the slot of one that was removed.
     for (const BodyId body : step.despawned) {
         if (contains(body)) remove(body);
     }
     for (const BodyId body : step.changed) {
-        if (!contains(body)) continue;
-        const PlainState state = to_plain(body, sim.state(body));
-        set(state);
-        const auto& [x, y, z] = state.velocity;
-        groups_.move(slot_of(state.id), state.position, std::sqrt(x * x + y * y + z * z));
+        if (contains(body)) move(sim, body);
+    }
+    for (const BodyId body : step.edited) {
+        if (contains(body)) edit(sim, body);
     }
     groups_.regroup();
-    for (const Group::Member& migrant : groups_.migrants()) entries_[migrant.slot].changed = tick_;
+    for (const Group::Member& migrant : groups_.migrants()) {
+        entries_[migrant.slot].changed = tick_;
+        details_.announce(migrant.slot, tick_);
+    }
     note_teleports(step.teleported);
 
     for (const BodyInfo& body : step.spawned) {
         if (sim.find(body.id) == nullptr) {
             transient_.push_back(describe(body));
         } else {
-            add(body, to_plain(body.id, sim.state(body.id)));
+            add(sim, is_edited(step, body.id) ? sim.info(body.id) : body);
             added_slots_.push_back(slot_of(body.id));
         }
     }
     for (const Description& body : transient_) shapes_.release(body.shape);
-    for (const BodyId body : step.released) {
-        if (contains(body)) descriptions_[slot_of(body)].info.owner = PlayerId::Server;
-    }
     for (const BodyId body : step.labelled) {
         BodyInfo& info = descriptions_[slot_of(body)].info;
         info.tag = sim.info(body).tag;
         info.data = sim.info(body).data;
     }
     for (const auto& [key, value] : step.values) store_value(values_, key, value);
-    for (const JointInfo& joint : step.joints_added) joints_.add(joint);
-    joints_.retire(step.joints_removed, step.released);
+    follow_owners_and_joints(sim, step);
+    water_changed_ = false;
+    if (step.fields_changed) {
+        const std::vector<Water> before = std::exchange(water_, water_of(sim));
+        water_changed_ = water_ != before;
+    }
     events_.assign(step.events, [this](BodyId body) {
         return contains(body) ? descriptions_[slot_of(body)].info.owner : PlayerId::Server;
     });
+}
+
+void Frame::follow_owners_and_joints(const Simulation& sim, const StepReport& step) {
+    // An edit tells the last owner of the step, so a release must not overrule it.
+    std::unordered_set<BodyId> handed_over;
+    released_.clear();
+    for (const BodyId body : step.released) {
+        if (is_edited(step, body)) {
+            handed_over.insert(body);
+            continue;
+        }
+        released_.push_back(body);
+        if (contains(body)) descriptions_[slot_of(body)].info.owner = PlayerId::Server;
+    }
+    for (const Description& before : edited_) {
+        if (before.info.owner != sim.info(before.info.id).owner) handed_over.insert(before.info.id);
+    }
+
+    joints_added_.assign(step.joints_added.begin(), step.joints_added.end());
+    for (JointInfo& joint : joints_added_) {
+        if (is_edited(step, joint.a)) joint.owner = sim.info(joint.id).owner;
+    }
+    if (!handed_over.empty()) {
+        for (const auto& [id, joint] : joints_.all()) {
+            if (handed_over.contains(joint.a) && sim.info(id).owner != joint.owner)
+                joints_added_.push_back(sim.info(id));
+        }
+    }
+    for (const JointInfo& joint : joints_added_) joints_.add(joint);
+    joints_.retire(step.joints_removed, released_);
 }
 
 float Frame::bounding_radius(std::uint32_t slot) const {
@@ -78,7 +128,7 @@ Frame::Description Frame::describe(const BodyInfo& info) {
     return description;
 }
 
-void Frame::add(const BodyInfo& info, const PlainState& state) {
+void Frame::add(const Simulation& sim, const BodyInfo& info) {
     const std::uint32_t slot = slot_of(info.id);
     if (slot >= entries_.size()) {
         entries_.resize(slot + 1);
@@ -88,8 +138,37 @@ void Frame::add(const BodyInfo& info, const PlainState& state) {
     ++body_count_;
     descriptions_[slot] = describe(info);
     teleports_[slot] = {};
-    set(state);
-    groups_.add({state.position, slot, bounding_radius(slot)});
+    const BodyState state = sim.state(info.id);
+    set(to_plain(info.id, state));
+    details_.describe(info);
+    details_.update(sim, info.id, state);
+    groups_.add({entries_[slot].plain.position, slot, bounding_radius(slot)}, DetailTable::most_bytes_of(info));
+}
+
+void Frame::move(const Simulation& sim, BodyId body) {
+    const BodyState state = sim.state(body);
+    const PlainState plain = to_plain(body, state);
+    set(plain);
+    details_.update(sim, body, state);
+    const auto& [x, y, z] = plain.velocity;
+    groups_.move(slot_of(body), plain.position, std::sqrt(x * x + y * y + z * z));
+}
+
+void Frame::edit(const Simulation& sim, BodyId body) {
+    const std::uint32_t slot = slot_of(body);
+    const BodyInfo& info = sim.info(body);
+    Description& description = descriptions_[slot];
+    Description& before = edited_.emplace_back(description);
+    // Labels travel apart, so they must not make the two descriptions differ.
+    before.info.tag = info.tag;
+    before.info.data = info.data;
+    description.info = info;
+    description.info.shape = {};
+    description.shape = shapes_.acquire(info.shape);
+    shapes_.release(before.shape);
+    details_.describe(info);
+    move(sim, body);
+    groups_.resize(slot, bounding_radius(slot), DetailTable::most_bytes_of(info));
 }
 
 void Frame::remove(BodyId body) {
@@ -98,6 +177,7 @@ void Frame::remove(BodyId body) {
     store(entries_[slot], {});
     shapes_.release(std::exchange(descriptions_[slot], {}).shape);
     groups_.remove(slot);
+    details_.remove(slot);
     removed_.push_back(body);
 }
 

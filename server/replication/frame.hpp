@@ -4,6 +4,7 @@
 #include <vector>
 
 #include "protocol/session/joint_table.hpp"
+#include "server/replication/detail_table.hpp"
 #include "server/replication/event_log.hpp"
 #include "server/replication/groups.hpp"
 #include "server/replication/shape_table.hpp"
@@ -68,6 +69,8 @@ public:
     [[nodiscard]] const ShapeTable& shapes() const { return shapes_; }
     [[nodiscard]] const JointTable& joints() const { return joints_; }
     [[nodiscard]] const Values& values() const { return values_; }
+    [[nodiscard]] const DetailTable& details() const { return details_; }
+    [[nodiscard]] const std::vector<Water>& water() const { return water_; }
 
     // What the last step did.
 
@@ -80,10 +83,20 @@ public:
     [[nodiscard]] const std::vector<BodyId>& removed() const { return removed_; }
     /// The bodies that were both added and removed.
     [[nodiscard]] const std::vector<Description>& transient() const { return transient_; }
+    /// The bodies that were edited, as they were described before. New bodies are not among them.
+    [[nodiscard]] const std::vector<Description>& edited() const { return edited_; }
+    /// The bodies whose owner left, apart from those that were edited too.
+    [[nodiscard]] const std::vector<BodyId>& released() const { return released_; }
+    /// The joints that are new, or have gone to a new owner with their body.
+    [[nodiscard]] const std::vector<JointInfo>& joints_added() const { return joints_added_; }
+    [[nodiscard]] bool water_changed() const { return water_changed_; }
 
 private:
     Description describe(const BodyInfo& info);
-    void add(const BodyInfo& info, const PlainState& state);
+    void add(const Simulation& sim, const BodyInfo& info);
+    void move(const Simulation& sim, BodyId body);
+    void edit(const Simulation& sim, BodyId body);
+    void follow_owners_and_joints(const Simulation& sim, const StepReport& step);
     void remove(BodyId body);
     void set(const PlainState& state);
     void note_teleports(std::span<const BodyId> teleported);
@@ -103,11 +116,17 @@ private:
     Groups groups_;
     ShapeTable shapes_;
     JointTable joints_;
+    DetailTable details_;
+    std::vector<Water> water_;
     StepReport step_;
     EventLog events_;
     std::vector<std::uint32_t> added_slots_;
     std::vector<BodyId> removed_;
     std::vector<Description> transient_;
+    std::vector<Description> edited_;
+    std::vector<BodyId> released_;
+    std::vector<JointInfo> joints_added_;
+    bool water_changed_ = false;
 };
 
 }  // namespace tumble::server

@@ -48,6 +48,12 @@ double joint_extent(const Group& group, const Position& low, const Position& hig
     return extent;
 }
 
+/// Whether that many bodies fit in one datagram as plain states, with their details.
+bool fits(std::size_t bodies, std::size_t detail_bytes) {
+    const std::size_t details = detail_bytes > 0 ? details_overhead + detail_bytes : 0;
+    return bodies * sizeof(PlainState) + details <= packed::max_chunk_bodies * sizeof(PlainState);
+}
+
 auto find_member(Group& group, std::uint32_t slot) {
     return std::ranges::find_if(group.members, [&](const Group::Member& member) { return member.slot >= slot; });
 }
@@ -75,12 +81,21 @@ Group& Groups::touch(GroupIndex index) {
 void Groups::remove(std::uint32_t slot) {
     Group& group = touch(group_of_[slot]);
     group.members.erase(find_member(group, slot));
+    group.detail_bytes -= detail_bytes_[slot];
 }
 
 void Groups::move(std::uint32_t slot, const Position& position, float speed) {
     Group& group = touch(group_of_[slot]);
     find_member(group, slot)->position = position;
     group.speed = std::max(group.speed, speed);
+}
+
+void Groups::resize(std::uint32_t slot, float bounding_radius, std::uint32_t detail_bytes) {
+    const Group::Member member = *find_member(groups_[group_of_[slot]], slot);
+    if (member.bounding_radius == bounding_radius && detail_bytes_[slot] == detail_bytes) return;
+    remove(slot);
+    detail_bytes_[slot] = detail_bytes;
+    migrants_.push_back({member.position, slot, bounding_radius});
 }
 
 void Groups::regroup() {
@@ -90,6 +105,7 @@ void Groups::regroup() {
         if ((tick_ + index) % merge_interval == 0 && could_merge(index)) {
             migrants_.insert(migrants_.end(), group.members.begin(), group.members.end());
             group.members.clear();
+            group.detail_bytes = 0;
         }
         if (group.members.empty()) {
             unfile(index);
@@ -97,15 +113,25 @@ void Groups::regroup() {
             group.changed = 0;
         }
     }
-    for (const Group::Member& member : migrants_) add(member);
+    for (const Group::Member& member : migrants_) place(member);
 }
 
-void Groups::add(const Group::Member& member) {
+void Groups::add(const Group::Member& member, std::uint32_t detail_bytes) {
+    if (member.slot >= group_of_.size()) {
+        group_of_.resize(member.slot + 1);
+        detail_bytes_.resize(member.slot + 1);
+    }
+    detail_bytes_[member.slot] = detail_bytes;
+    place(member);
+}
+
+void Groups::place(const Group::Member& member) {
+    const std::uint32_t detail_bytes = detail_bytes_[member.slot];
     const std::uint64_t region = region_of(member.position, member.bounding_radius);
     std::optional<GroupIndex> best;
     double best_extent = joining_extent;
     for (const GroupIndex index : regions_[region]) {
-        if (groups_[index].members.size() == packed::max_chunk_bodies) continue;
+        if (!fits(groups_[index].members.size() + 1, groups_[index].detail_bytes + detail_bytes)) continue;
         const double extent = joint_extent(groups_[index], member.position, member.position);
         if (extent <= best_extent) std::tie(best, best_extent) = std::pair(index, extent);
     }
@@ -116,7 +142,7 @@ void Groups::add(const Group::Member& member) {
     }
     Group& group = touch(*best);
     group.members.insert(find_member(group, member.slot), member);
-    if (member.slot >= group_of_.size()) group_of_.resize(member.slot + 1);
+    group.detail_bytes += detail_bytes;
     group_of_[member.slot] = *best;
     refit(*best);
 }
@@ -155,6 +181,7 @@ void Groups::remove_outliers(GroupIndex index) {
             return std::hypot(member.position[0] - mean[0], member.position[1] - mean[1], member.position[2] - mean[2]);
         });
         migrants_.push_back(*outlier);
+        group.detail_bytes -= detail_bytes_[outlier->slot];
         group.members.erase(outlier);
     }
 }
@@ -164,7 +191,7 @@ bool Groups::could_merge(GroupIndex index) const {
     return !group.members.empty() && std::ranges::any_of(regions_.at(group.region), [&](GroupIndex other) {
         const std::size_t size = groups_[other].members.size();
         return other != index && size >= group.members.size() &&
-               size + group.members.size() <= packed::max_chunk_bodies &&
+               fits(size + group.members.size(), groups_[other].detail_bytes + group.detail_bytes) &&
                joint_extent(groups_[other], group.low, group.high) <= joining_extent;
     });
 }

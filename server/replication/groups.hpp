@@ -14,6 +14,9 @@ namespace tumble::server {
 using Position = std::array<double, 3>;
 using GroupIndex = std::uint32_t;
 
+/// What a snapshot's `details` take besides their own bytes, with the worst padding.
+inline constexpr std::size_t details_overhead = 24;
+
 /// A few bodies that are near each other. They are encoded, ranked and acknowledged as one, which is what makes a
 /// client cheap: its work goes by groups, and the bytes are shared.
 struct Group {
@@ -30,6 +33,7 @@ struct Group {
     float speed = 0;            ///< The speed of the fastest member that last changed, in m/s.
     Tick changed = 0;
     std::uint64_t region = 0;
+    std::uint32_t detail_bytes = 0;  ///< The most that the members' details can take.
 
     /// From a point to the box around the members' positions.
     [[nodiscard]] double squared_distance(const Position& from) const {
@@ -43,14 +47,18 @@ struct Group {
 };
 
 /// Keeps every body of a world in a group. A group moves with its members, so even a fast body keeps its baselines.
-/// A step is begin(), remove() and move() for the bodies that were there, regroup(), and add() for the new ones.
+/// A step is begin(); remove(), move() and resize() for the bodies that were there; regroup(); and add() for the new
+/// ones.
 class Groups {
 public:
     void begin(Tick tick);
     void remove(std::uint32_t slot);
     void move(std::uint32_t slot, const Position& position, float speed);
+    /// If either size is new, the body becomes a migrant, and must not be moved again in this step.
+    void resize(std::uint32_t slot, float bounding_radius, std::uint32_t detail_bytes);
     void regroup();
-    void add(const Group::Member& member);
+    /// `detail_bytes` is the most that the body's detail can take.
+    void add(const Group::Member& member, std::uint32_t detail_bytes);
 
     [[nodiscard]] const Group& operator[](GroupIndex index) const { return groups_[index]; }
     [[nodiscard]] GroupIndex size() const { return static_cast<GroupIndex>(groups_.size()); }
@@ -72,6 +80,7 @@ public:
 
 private:
     Group& touch(GroupIndex index);
+    void place(const Group::Member& member);
     void refit(GroupIndex index);
     void remove_outliers(GroupIndex index);
     [[nodiscard]] bool could_merge(GroupIndex index) const;
@@ -80,6 +89,7 @@ private:
 
     std::vector<Group> groups_;
     std::vector<GroupIndex> group_of_;
+    std::vector<std::uint32_t> detail_bytes_;  ///< By slot.
     IndexPool indices_;
     std::unordered_map<std::uint64_t, std::vector<GroupIndex>> regions_;
     Tick tick_ = 0;

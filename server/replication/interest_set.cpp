@@ -66,13 +66,19 @@ void InterestSet::follow(InterestChanges& interest_changes) {
     for (const Group::Member& migrant : groups.migrants()) {
         if (sees(migrant.slot)) show(groups.group_of(migrant.slot), interest_changes);
     }
-    for (const std::uint32_t slot : frame_.added()) {
-        if (!owns(slot) && !within({frame_.entry(slot).plain.position, slot, frame_.bounding_radius(slot)}, radius_))
-            continue;
-        bodies_.insert(slot);
-        interest_changes.entered.push_back(slot);
-        show(groups.group_of(slot), interest_changes);
+    for (const Frame::Description& before : frame_.edited()) {
+        if (const std::uint32_t slot = slot_of(before.info.id); !sees(slot)) admit(slot, interest_changes);
     }
+    for (const std::uint32_t slot : frame_.added()) admit(slot, interest_changes);
+}
+
+/// Adds the body if it is in view.
+void InterestSet::admit(std::uint32_t slot, InterestChanges& interest_changes) {
+    if (!owns(slot) && !within({frame_.entry(slot).plain.position, slot, frame_.bounding_radius(slot)}, radius_))
+        return;
+    bodies_.insert(slot);
+    interest_changes.entered.push_back(slot);
+    show(frame_.groups().group_of(slot), interest_changes);
 }
 
 void InterestSet::update(InterestChanges& interest_changes, std::size_t most) {

@@ -25,7 +25,7 @@ public:
     /// Takes effect at the next update().
     void set_view(const View& view);
 
-    /// Call it after each Frame::apply(). New bodies in view are added at once.
+    /// Call it after each Frame::apply(). New and edited bodies in view are added at once.
     void follow(InterestChanges& interest_changes);
 
     /// Adds the bodies that have come into view, up to about `most`, and removes those that have left it.
@@ -49,6 +49,7 @@ private:
     [[nodiscard]] bool within(const Group::Member& member, double radius) const;
     [[nodiscard]] bool owns(std::uint32_t slot) const { return frame_.description(slot).info.owner == player_; }
     void show(GroupIndex group, InterestChanges& interest_changes);
+    void admit(std::uint32_t slot, InterestChanges& interest_changes);
     void review(GroupIndex group, InterestChanges& interest_changes, std::size_t most);
 
     const Frame& frame_;

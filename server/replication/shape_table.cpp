@@ -59,6 +59,9 @@ ShapeId ShapeTable::acquire(const Shape& shape) {
         found->second = indices_.take();
         if (found->second == entries_.size()) entries_.emplace_back();
         entries_[found->second] = {shape, encode_shape(shape), static_cast<float>(std::visit(BoundingRadius{}, shape))};
+        if (const Shape bare = without_materials(shape); bare != shape) {
+            entries_[found->second].bytes_without_materials = encode_shape(bare);
+        }
     }
     ++entries_[found->second].users;
     return found->second;

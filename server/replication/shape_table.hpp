@@ -3,7 +3,7 @@
 #include <unordered_map>
 #include <vector>
 
-#include "protocol/session/messages.hpp"
+#include "server/replication/audience.hpp"
 #include "server/replication/index_set.hpp"
 #include "server/sim/shape_cache.hpp"
 
@@ -17,6 +17,11 @@ public:
         std::vector<std::uint8_t> bytes;  ///< A ShapeFile.
         float bounding_radius = 0;        ///< From the body's origin to its furthest point, or more.
         std::size_t users = 0;
+        std::vector<std::uint8_t> bytes_without_materials;  ///< Empty unless the shape has any.
+
+        [[nodiscard]] const std::vector<std::uint8_t>& bytes_for(const Audience& audience) const {
+            return audience.knows_edits() || bytes_without_materials.empty() ? bytes : bytes_without_materials;
+        }
     };
 
     /// Starts a step.

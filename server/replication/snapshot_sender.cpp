@@ -174,7 +174,8 @@ bool SnapshotSender::fill(std::vector<std::uint64_t>& queue, const channel::Edit
     // Any part may come to hold a group with a teleport, so then each keeps room for the list.
     const bool teleports = std::ranges::any_of(
         queue, [&](std::uint64_t entry) { return owes_teleports(tracked_[static_cast<std::uint32_t>(entry)]); });
-    const std::size_t fixed = part_overhead + (teleports ? teleports_overhead : 0);
+    const bool details = terms_.details && !frame_.details().empty();
+    const std::size_t fixed = part_overhead + (teleports ? teleports_overhead : 0) + (details ? details_overhead : 0);
     const std::size_t overhead = room.overhead + fixed;
     std::size_t total = overhead + report_size;
     std::size_t used = fixed + report_size;
@@ -182,7 +183,8 @@ bool SnapshotSender::fill(std::vector<std::uint64_t>& queue, const channel::Edit
     for (; !queue.empty(); std::ranges::pop_heap(queue), queue.pop_back()) {
         const auto index = static_cast<std::uint32_t>(queue.front());
         const ChunkStore::Chunk chunk = measure(tracked_[index]);
-        const std::size_t size = chunk.size + (teleports ? chunk.states : 0);
+        const std::size_t size =
+            chunk.size + (teleports ? chunk.states : 0) + (details ? measure_details(tracked_[index], chunk) : 0);
         if (plan.chunks.empty()) {
             const bool sharing_is_cramped = used + size > limit || limit < room.message / 4;
             if (sharing_is_cramped) limit = room.message;
@@ -218,6 +220,27 @@ void SnapshotSender::for_each_sent_body(GroupIndex group, Tick since, Visit visi
     }
 }
 
+template <class Visit>
+void SnapshotSender::for_each_sent_detail(const TrackedGroup& tracked, const ChunkStore::Chunk& chunk,
+                                          Visit visit) const {
+    if (!terms_.details || frame_.groups()[tracked.group].detail_bytes == 0) return;
+    std::size_t state = 0;
+    for_each_sent_body(tracked.group, chunk.since, [&](std::uint32_t slot) {
+        const Bytes detail = frame_.details().newer_than(slot, tracked.known.since);
+        if (!detail.empty() && interest_.sees(slot)) visit(state, detail);
+        ++state;
+    });
+}
+
+std::size_t SnapshotSender::measure_details(const TrackedGroup& tracked, const ChunkStore::Chunk& chunk) const {
+    std::size_t size = 0;
+    // Only a chunk's first detail can come after a long run of states that have none.
+    for_each_sent_detail(tracked, chunk, [&](std::size_t /*state*/, Bytes detail) {
+        size += (size == 0 ? packed::max_skip_bytes : 1) + detail.size();
+    });
+    return size;
+}
+
 ChunkStore::Chunk SnapshotSender::measure(const TrackedGroup& tracked) {
     if (terms_.packed) return chunks_.chunk(tracked.group, tracked.known, terms_.velocities);
     ChunkStore::Chunk chunk{.since = tracked.known.since};
@@ -248,12 +271,16 @@ void SnapshotSender::transmit(const Plan& plan, Message& message) {
         part.packed.clear();
         part.packed_sum = 0;
         part.teleports.clear();
+        part.details.clear();
+        packed::DetailWriter details(part.details);
         std::size_t states = 0;
         for (std::size_t i = first; i < end; ++i) {
             TrackedGroup& tracked = tracked_[plan.indices[i]];
             const ChunkStore::Chunk& chunk = plan.chunks[i];
             tracked.sent = part.tick;
             if (owes_teleports(tracked)) add_teleports(tracked, chunk, states, part);
+            for_each_sent_detail(tracked, chunk,
+                                 [&](std::size_t state, Bytes detail) { details.add(states + state, detail); });
             states += chunk.states;
             if (terms_.packed) {
                 const Bytes bytes = chunks_.bytes(chunk);

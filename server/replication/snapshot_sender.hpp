@@ -9,14 +9,15 @@ namespace tumble::server {
 /// Sends one client its snapshots.
 ///
 /// A group is owed to the client from when it changes until a snapshot with its present state is acknowledged. So a
-/// lost datagram needs no repair, and a group at rest costs neither bytes, time nor memory. A teleport goes
-/// with every state of its body until one of those is acknowledged.
+/// lost datagram needs no repair, and a group at rest costs neither bytes, time nor memory. A teleport or a
+/// changed detail goes with every state of its body until one of those is acknowledged.
 class SnapshotSender {
 public:
     struct Terms {
         RequestId join = 0;
         bool packed = false;
         bool velocities = false;
+        bool details = false;
     };
 
     SnapshotSender(const Frame& frame, ChunkStore& chunks, const InterestSet& interest, SendQueue& out,
@@ -63,6 +64,7 @@ private:
     ChunkStore::Chunk measure(const TrackedGroup& tracked);
     void add_teleports(const TrackedGroup& tracked, const ChunkStore::Chunk& chunk, std::size_t first_state,
                        Snapshot& part) const;
+    [[nodiscard]] std::size_t measure_details(const TrackedGroup& tracked, const ChunkStore::Chunk& chunk) const;
     void transmit(const Plan& plan, Message& message);
 
     [[nodiscard]] bool owes_teleports(const TrackedGroup& tracked) const {
@@ -72,6 +74,10 @@ private:
     /// Visits, in rising order, the slots of the group's bodies that are sent because they changed after that tick.
     template <class Visit>
     void for_each_sent_body(GroupIndex group, Tick since, Visit visit) const;
+
+    /// Visits the details that the client may lack, each with the index of its body's state in the chunk.
+    template <class Visit>
+    void for_each_sent_detail(const TrackedGroup& tracked, const ChunkStore::Chunk& chunk, Visit visit) const;
 
     const Frame& frame_;
     ChunkStore& chunks_;

@@ -47,6 +47,7 @@ struct WorldReplicator::Client {
 
     // Handed to each job.
     PlayerId player = PlayerId::Server;
+    std::uint32_t version = 0;
     bool has_world = false;  ///< Its connection has delivered all that the join queued.
     bool reports_input = false;
     SendQueue out;
@@ -65,6 +66,7 @@ void WorldReplicator::add(Recipient& recipient, RequestId request, const JoinWor
     Client& client = *waiting_.emplace_back(std::make_unique<Client>());
     client.recipient = &recipient;
     client.player = recipient.id;
+    client.version = recipient.protocol_version;
     client.request = request;
     client.terms = terms;
     present_[recipient.id] = &client;
@@ -95,7 +97,8 @@ void WorldReplicator::begin_joins(Time now) {
 bool WorldReplicator::serve_join(const WorldInfo& world) {
     if (served_ == joining_.size()) return false;
     Client& client = *joining_[served_++];
-    client.replicator.emplace(frame_, chunks_, client.out, client.player, client.request, client.terms, world);
+    client.replicator.emplace(frame_, chunks_, client.out, client.player, client.version, client.request, client.terms,
+                              world);
     return true;
 }
 

@@ -57,7 +57,7 @@ public:
     /// Encodes the world for one waiting client. Returns false if none is left.
     bool serve_join(const WorldInfo& world);
 
-    /// Takes in a step, and queues its spawns, despawns and events.
+    /// Takes in a step, and queues its spawns, edits, despawns and events.
     void follow(const Simulation& sim, const StepReport& step, Time now);
     /// Queues the events that are being held for the player's next Changes.
     void send_events(PlayerId player);

@@ -26,7 +26,7 @@ Seat::Seat(Rig& rig, const ClientOptions& options, const LinkConditions& link, s
       started_(rig.now()),
       up{link},
       down{link},
-      client(options, servers_for(options), *this, started_) {
+      client(options, servers_for(options), *this, started_, rig.client_versions) {
     client.on = {
         .result = [this](RequestId request, const CommandResult& result) { results.emplace_back(request, result); },
         .event = [this](const Event& event) { events.push_back(event); },

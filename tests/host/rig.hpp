@@ -145,12 +145,13 @@ private:
 
 public:
     bool server_running = true;
-    bool tls = true;               ///< Whether new streams count as secret.
-    Duration tick_work{};          ///< How long each step takes.
-    Duration stage_work{};         ///< How long a job takes between two readings of the clock.
-    Duration query_work{};         ///< The processor time that each query, and each metered step, takes.
-    Duration late_wake_up{};       ///< The most that the server oversleeps.
-    std::uint8_t client_host = 1;  ///< New sockets are at the address 192.0.2 and this.
+    bool tls = true;                   ///< Whether new streams count as secret.
+    Duration tick_work{};              ///< How long each step takes.
+    Duration stage_work{};             ///< How long a job takes between two readings of the clock.
+    Duration query_work{};             ///< The processor time that each query, and each metered step, takes.
+    Duration late_wake_up{};           ///< The most that the server oversleeps.
+    std::uint8_t client_host = 1;      ///< New sockets are at the address 192.0.2 and this.
+    ProtocolVersions client_versions;  ///< What new clients speak.
     netcode::UnixTime wall_clock = 1'800'000'000;
     std::size_t largest_datagram = 0;
     std::uint64_t bytes_sent = 0;  ///< In datagrams, before any is lost.

@@ -6,7 +6,8 @@ import { join } from "node:path";
 import { after, before, test } from "node:test";
 
 import {
-  ball, connect, echo, launch, listening, play, projectFolder, startServer, temporaryFolder, until, weightless,
+  ball, car, connect, echo, floor, launch, listening, play, projectFolder, startServer, temporaryFolder, until,
+  weightless,
 } from "../../../sdk/typescript/tests/harness.js";
 import { colourAt, inPage, inWorld, openViewer, startBrowser } from "./browser.js";
 
@@ -40,6 +41,35 @@ test("the viewer plays football: it is given a character, kicks, and shows the s
   const other = await connect(t, server);
   assert.equal((await other.join()).values.get("red"), "1");
   await assert.rejects(other.command({ type: "impulse", body: "ball", impulse: [9, 0, 0] }), /only run, jump and kick/);
+});
+
+test("the viewer draws edits and water, and hides a disabled body", async (t) => {
+  const water = { type: "water", min: [3, 0, -2], max: [7, 1, 2] };
+  const server = await startServer(t, { scene: { bodies: [floor], fields: [water] } });
+  const owner = await play(t, server);
+  const body = await owner.spawn(ball({ name: "red", position: [0, 0.5, 0], data: "#ff0000" }));
+  const page = await openViewer(t, browser, server);
+  await inWorld(page);
+  const isRed = async (point) => colourAt(page, point).then(([red, green, blue]) => red > 2 * green && red > 2 * blue);
+  assert.deepEqual([await isRed([0, 0.5, 0]), await isRed([-1.7, 0.5, 0])], [true, false]);
+  await owner.command({ type: "set", body, shape: { type: "box", half_extents: [2, 0.5, 0.5] } });
+  await until(() => isRed([-1.7, 0.5, 0]));
+  await owner.command({ type: "set", body, enabled: false });
+  await until(async () => !(await isRed([0, 0.5, 0])));
+  const [wet, dry] = [await colourAt(page, [4, 1, 0]), await colourAt(page, [-4, 1, 0])];
+  assert.ok(wet[2] > dry[2] + 20, `${wet} ${dry}`);
+});
+
+test("the keyboard drives the viewer's own vehicle", async (t) => {
+  const page = await openViewer(t, browser, await startServer(t, { scene: { bodies: [floor] } }));
+  await inWorld(page);
+  await page.evaluate((def) => void tumble.client.spawn(def), car());
+  await page.locator("#hint", { hasText: "Drive" }).waitFor({ state: "attached" });
+  await page.keyboard.down("KeyW");
+  await inPage(page, () => tumble.stage.own.state.velocity[2] < -2);
+  await page.keyboard.down("KeyA");
+  await inPage(page, () => tumble.stage.own.state.angular_velocity[1] > 0.2);
+  await inPage(page, () => (tumble.stage.frame(performance.now()), tumble.stage.own.drawnWheels[0].steer > 0.2));
 });
 
 test("the viewer shows a value and a message as text", async (t) => {

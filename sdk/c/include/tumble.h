@@ -135,7 +135,7 @@ enum {
 
     /* These set body and name. Joining, leaving or losing a world removes every body, with no notice for each. */
     TUMBLE_NOTICE_BODY_SPAWNED = 20, /* It is new, has come into view, or was there on joining. */
-    TUMBLE_NOTICE_BODY_CHANGED = 21, /* Its tag or data has changed, or its large shape has come. */
+    TUMBLE_NOTICE_BODY_CHANGED = 21, /* It was edited or labelled, or its large shape has come. */
     TUMBLE_NOTICE_BODY_DESPAWNED = 22,
     TUMBLE_NOTICE_BODY_LEFT_VIEW = 23,
 

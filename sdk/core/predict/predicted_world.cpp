@@ -5,6 +5,7 @@
 #include <limits>
 #include <unordered_set>
 
+#include "sdk/core/live_replica.hpp"
 #include "server/physics/shapes/shape.hpp"
 #include "server/sim/convert.hpp"
 
@@ -28,6 +29,13 @@ std::unordered_set<BodyId> jointed_bodies(const Replica& replica) {
     return bodies;
 }
 
+bool has_wheels(const BodyInfo& body) { return body.traits && body.traits->vehicle; }
+
+/// Another character is taken to walk on as it does, so nothing may hold back or add to that velocity.
+Character without_inertia(const Character& character) {
+    return {character.step_height, character.max_slope, character.push_force, character.mass};
+}
+
 }  // namespace
 
 const PredictedWorld::Member* PredictedWorld::find(BodyId body) const {
@@ -35,13 +43,22 @@ const PredictedWorld::Member* PredictedWorld::find(BodyId body) const {
     return found == members_.end() ? nullptr : &found->second;
 }
 
+BodyId PredictedWorld::replica_id(BodyId local_id) const {
+    if (local_id == BodyId::None) return BodyId::None;
+    const auto found = std::ranges::find(members_, local_id, [](const auto& entry) { return entry.second.local_id; });
+    return found == members_.end() ? BodyId::None : found->first;
+}
+
 const PredictedWorld::PreparedShape& PredictedWorld::shape_of(const ReplicaBody& body) {
     const auto [entry, fresh] = body_shapes_.try_emplace(body.info.id);
-    if (!fresh) return entry->second;
+    const std::uint64_t revision = LiveReplica::revision(body);
+    if (!fresh && entry->second.revision == revision) return entry->second;
+    const PreparedShape old = std::exchange(entry->second, {.revision = revision});
     if (const auto shared = shapes_.acquire(body.info.shape)) {
         const physics::Shape& shape = *shared->prepared;
-        entry->second = {shared->shape, shared->prepared, length(shape.center) + shape.outer_radius};
+        entry->second = {shared->shape, shared->prepared, length(shape.center) + shape.outer_radius, revision};
     }
+    if (old.prepared) shapes_.release(old.shape);
     return entry->second;
 }
 
@@ -72,7 +89,7 @@ std::vector<BodyId> PredictedWorld::choose(const Replica& replica, Tick tick, st
     std::vector<std::pair<double, BodyId>> moving;
     for (const ReplicaBody* body : replica.bodies()) {
         const BodyInfo& info = body->info;
-        if (!body->has_shape || info.trigger) continue;
+        if (!body->has_shape || info.trigger || !body->enabled()) continue;
         const auto [place, radius] = range_of(*body, 0);
         double separation = std::numeric_limits<double>::infinity();
         for (const auto& [center, range] : ranges)
@@ -97,16 +114,23 @@ bool PredictedWorld::gather(const Replica& replica, Tick tick, std::span<const F
     const std::vector<BodyId> chosen = choose(replica, tick, foci, seconds, max_moving);
     const std::unordered_set<BodyId> jointed = jointed_bodies(replica);
     const auto motion_of = [&](BodyId body) {
-        const Motion motion = replica.find(body)->info.motion;
-        return motion == Motion::Dynamic && jointed.contains(body) ? Motion::Kinematic : motion;
+        const BodyInfo& info = replica.find(body)->info;
+        const bool unpredictable = jointed.contains(body) || has_wheels(info);
+        return info.motion == Motion::Dynamic && unpredictable ? Motion::Kinematic : info.motion;
     };
+    bool changed = false;
+    if (const ReplicaBody* own = replica.find(own_); own != nullptr && own_revision_ != LiveReplica::revision(*own)) {
+        own_revision_ = LiveReplica::revision(*own);
+        if (const auto member = members_.find(own_); member != members_.end()) changed = edit_own(member->second, *own);
+    }
     const std::size_t gone = std::erase_if(members_, [&](const auto& entry) {
         const auto& [body, member] = entry;
         if (sim.find(member.local_id) == nullptr) return true;  // It left the bounds.
-        if (std::ranges::binary_search(chosen, body) && motion_of(body) == member.motion) return false;
-        return sim.apply(Despawn{member.local_id}, PlayerId::Server).ok();
+        const bool current = std::ranges::binary_search(chosen, body) && motion_of(body) == member.motion &&
+                             LiveReplica::revision(*replica.find(body)) == member.revision;
+        return !current && sim.apply(Despawn{member.local_id}, PlayerId::Server).ok();
     });
-    bool changed = gone > 0;
+    changed |= gone > 0;
     for (const BodyId body : chosen) {
         if (!members_.contains(body)) changed |= add(*replica.find(body), tick, motion_of(body));
     }
@@ -119,10 +143,41 @@ bool PredictedWorld::add(const ReplicaBody& body, Tick tick, Motion motion) {
     BodyDef def = def_of(body.info, body.state_at(static_cast<double>(tick)));
     def.name.clear();
     def.motion = motion;
+    def.vehicle.reset();
+    if (def.character && body.info.id != own_) def.character = without_inertia(*def.character);
     const CommandResult spawned =
         sim.spawn_prepared(def, body.info.id == own_ ? local_player : PlayerId::Server, shape);
     if (!spawned.ok()) return false;
-    members_[body.info.id] = {spawned.body, def.character.has_value(), motion, shape->center, shape->outer_radius};
+    members_[body.info.id] = {spawned.body,  def.character.has_value(), motion,
+                              shape->center, shape->outer_radius,       LiveReplica::revision(body)};
+    return true;
+}
+
+bool PredictedWorld::has_edits(const Replica& replica) const {
+    const auto differs = [&](BodyId id, std::uint64_t revision) {
+        const ReplicaBody* body = replica.find(id);
+        return body != nullptr && LiveReplica::revision(*body) != revision;
+    };
+    return differs(own_, own_revision_) || std::ranges::any_of(members_, [&](const auto& entry) {
+               return differs(entry.first, entry.second.revision);
+           });
+}
+
+/// Changes the driven character's shape and settings in place, which keeps its ground and the speed that it has
+/// reached. After any other edit it returns false, and the body is made afresh.
+bool PredictedWorld::edit_own(Member& member, const ReplicaBody& body) {
+    const BodyInfo* local = sim.find(member.local_id);
+    if (local == nullptr || !local->traits || !member.character || !body.info.character || !body.has_shape)
+        return false;
+    BodyTraits traits = body.info.traits.value_or(BodyTraits{});
+    const std::optional<Character> character = std::exchange(traits.character, local->traits->character);
+    const physics::ShapeRef shape = shape_of(body).prepared;
+    if (!shape || traits != *local->traits) return false;
+    const Set set{.body = member.local_id, .shape = body.info.shape, .character = character};
+    if (!sim.apply(set, PlayerId::Server).ok()) return false;
+    member.center = shape->center;
+    member.bounding_radius = shape->outer_radius;
+    member.revision = LiveReplica::revision(body);
     return true;
 }
 

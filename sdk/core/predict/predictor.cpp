@@ -106,13 +106,15 @@ private:
             return static_cast<double>(std::max({log.next, log.report_tick, tick}) - tick) <
                    longest_run_seconds * settings.tick_rate;
         };
-        if (timeline_ && timeline_->join() == log.join && timeline_->own() == own && is_recent(timeline_->reported())) {
+        if (timeline_ && timeline_->join() == log.join && timeline_->own() == own && is_recent(timeline_->reported()) &&
+            water_ == client_.replica().water()) {
             return false;
         }
         timeline_.reset();
         drawn_.clear();
         if (client_.replica().find(own) == nullptr || !is_recent(log.report_tick)) return false;
-        const auto sim = server::Simulation::create({.world = settings});
+        water_ = client_.replica().water();
+        const auto sim = server::Simulation::create({.world = settings, .fields = {water_.begin(), water_.end()}});
         if (sim) timeline_.emplace(client_, std::move(**sim), own);
         return timeline_.has_value();
     }
@@ -170,6 +172,7 @@ private:
     Options options_;
     double tick_ = 0;
     std::optional<Timeline> timeline_;
+    std::vector<Water> water_;  ///< As the timeline has it.
     std::map<BodyId, DrawnBody> drawn_;
 };
 

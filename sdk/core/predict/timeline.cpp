@@ -78,7 +78,7 @@ void Timeline::rewind(std::span<const BodyId> followed, std::size_t max_moving) 
     const bool was_refused = std::exchange(refused_, !report.refusal.empty());
     bool changed = refused_ != was_refused || reported_ > present_tick_;
 
-    if (reported_ >= next_gathering_) {
+    if (reported_ >= next_gathering_ || past_.has_edits(client_.replica())) {
         next_gathering_ = reported_ + static_cast<Tick>(gathering_seconds * past_.sim.settings().tick_rate);
         const PredictedWorld::Member* own = past_.find(own_);
         const bool walks = own != nullptr && own->character;
@@ -106,7 +106,9 @@ std::optional<BodyState> Timeline::state(BodyId body) const {
     if (member == nullptr || present_.find(member->local_id) == nullptr || next_.find(member->local_id) == nullptr)
         return {};
     const double fraction = std::clamp(client_.input_tick() + 1 - static_cast<double>(present_tick_), 0.0, 1.0);
-    return blend(present_.state(member->local_id), next_.state(member->local_id), fraction);
+    BodyState state = blend(present_.state(member->local_id), next_.state(member->local_id), fraction);
+    state.ground = past_.replica_id(state.ground);
+    return state;
 }
 
 std::vector<BodyId> Timeline::touched() const {

@@ -1,3 +1,4 @@
+import type { Detail } from "./packed/details.js";
 import type { Received } from "./wire/messages.js";
 
 export type Vec3 = Received.Vec3;
@@ -17,14 +18,29 @@ export interface BodyState extends Pose {
   asleep: boolean;
   /** The body is a character that stands on something. */
   grounded: boolean;
+  /** The body that a grounded character stands on. It may be out of view. */
+  ground?: bigint;
+  /** Points out of that ground. */
+  ground_normal?: Vec3;
+  /** What a vehicle's wheels and engine are doing. `traits.vehicle` says where the wheels are. */
+  vehicle?: Received.VehicleState;
 }
 
-/** A body in a replica. Its `shape` is undefined while a large one is still on its way. */
+export interface DrawnWheel extends Received.WheelState {
+  /** How far it has rolled forward, in radians, less any whole turns. */
+  angle: number;
+}
+
+/** A body in a replica. While a large shape is on its way, `shape` is undefined, or after an edit the old one. */
 export interface Body extends Readonly<Received.BodyInfo> {
   /** The newest state that has arrived. */
   readonly state: BodyState;
   /** The interpolated pose. Each Replica.interpolate() overwrites it. */
   readonly drawn: Pose;
+  /** A vehicle's interpolated wheels, one for each of `traits.vehicle.wheels`. Likewise overwritten. */
+  readonly drawnWheels: readonly DrawnWheel[];
+  /** False while the body is out of the simulation. A game usually hides it then. */
+  readonly enabled: boolean;
 }
 
 /** Enough states to cover the longest interpolation delay at 60 snapshots a second. */
@@ -69,6 +85,8 @@ function extrapolate(state: BodyState, seconds: number, out: Pose): void {
   for (let i = 0; i < 3; i++) out.position[i] += state.velocity[i] * clamped;
 }
 
+const idleWheel: Received.WheelState = { travel: 0, steer: 0, spin: 0, slip: 0, grounded: false };
+
 interface Sample extends BodyState {
   /** The first tick after a teleport, if there was one since the sample before. */
   teleported?: number;
@@ -79,14 +97,37 @@ export class Track {
   readonly body: { -readonly [Key in keyof Body]: Body[Key] };
   /** What the server's checksum counts for the newest state. */
   checksum = 0;
+  /** The id of the shape that the body has or is waiting for. */
+  shapeId?: number;
   private readonly history: Sample[];
+  /** The newest detail. The server sends one only when it has changed. */
+  private detail?: Detail;
+  private wheelsTick?: number;
   /** The newest state is of a moving body, but its velocities could not be estimated and are zero. */
   private lacksVelocities = false;
 
-  constructor(info: Received.BodyInfo, state: BodyState) {
+  constructor(info: Received.BodyInfo, state: BodyState, detail?: Detail) {
     const drawn: Pose = { position: [...state.position], rotation: [...state.rotation] };
-    this.body = { shape: undefined, ...info, state, drawn };
+    this.body = { shape: undefined, ...info, state, drawn, drawnWheels: [], enabled: info.traits?.enabled ?? true };
     this.history = [state];
+    this.addDetail(state, detail);
+    this.drawWheels(state, state, 0, 0);
+  }
+
+  /** Replaces the body's description, but for its shape. */
+  edit(info: Received.BodyInfo): void {
+    const { body } = this;
+    Object.assign(body, info, { enabled: info.traits?.enabled ?? true });
+    if (!info.traits) delete body.traits;
+    this.drawWheels(body.state, body.state, 0, 0);
+  }
+
+  /** Gives a new state the detail that came with it, or else the last one. Call it before update(). */
+  addDetail(state: BodyState, detail = this.detail): void {
+    this.detail = detail;
+    if (!detail) return;
+    if (!("wheels" in detail)) Object.assign(state, state.grounded && detail);
+    else if (this.body.traits?.vehicle) state.vehicle = detail;
   }
 
   /**
@@ -112,17 +153,22 @@ export class Track {
   draw(tick: number, tickRate: number): boolean {
     const { history } = this;
     const { state, drawn } = this.body;
+    const elapsed = Math.min(Math.max(tick - (this.wheelsTick ?? tick), 0) / tickRate, maxExtrapolationSeconds);
+    this.wheelsTick = tick;
     if (tick >= state.tick) {
       // The server may have put off this body's next state, to keep to the bandwidth budget.
       const seconds = (tick - state.tick) / tickRate;
       extrapolate(state, seconds, drawn);
+      this.drawWheels(state, state, 0, elapsed);
       return !isAtRest(state) && seconds < maxExtrapolationSeconds;
     }
     while (history.length > 1 && history[1].tick <= tick) history.shift();
     const from = history[0];
     const to = tick > from.tick ? history[1] : from;
+    const fraction = to === from ? 0 : (tick - from.tick) / (to.tick - from.tick);
+    this.drawWheels(from, to, fraction, elapsed);
     if (to === from || to.teleported === undefined) {
-      blend(from, to, to === from ? 0 : (tick - from.tick) / (to.tick - from.tick), drawn);
+      blend(from, to, fraction, drawn);
     } else if (tick >= to.teleported) {
       extrapolate(to, (tick - to.tick) / tickRate, drawn);
     } else {
@@ -130,5 +176,19 @@ export class Track {
       extrapolate(from, (Math.min(tick, to.teleported - 1) - from.tick) / tickRate, drawn);
     }
     return true;
+  }
+
+  /** Interpolates the wheels between two states, and rolls them on by that many seconds. */
+  private drawWheels(from: BodyState, to: BodyState, t: number, seconds: number): void {
+    const { traits, drawnWheels } = this.body;
+    if (!traits?.vehicle && drawnWheels.length === 0) return;
+    this.body.drawnWheels = (traits?.vehicle?.wheels ?? []).map((_, i) => {
+      const [a, b] = [from.vehicle?.wheels[i] ?? idleWheel, to.vehicle?.wheels[i] ?? idleWheel];
+      const [travel, steer, spin, slip] = (["travel", "steer", "spin", "slip"] as const).map(
+        (key) => a[key] + (b[key] - a[key]) * t,
+      );
+      const angle = ((drawnWheels.at(i)?.angle ?? 0) + spin * seconds) % (2 * Math.PI);
+      return { travel, steer, spin, slip, grounded: a.grounded, angle };
+    });
   }
 }

@@ -34,7 +34,7 @@ export interface ConnectionHandler {
 }
 
 /** The versions of the wire protocol that this client speaks. Hello offers the newest, and Welcome picks one. */
-const protocolVersions = { oldest: 1, newest: 1 };
+const protocolVersions = { oldest: 1, newest: 2 };
 const heartbeatMs = 250;
 /** How long the server may be silent before a link that can be resumed is dropped. Two round trips are added. */
 const resumableTimeoutMs = 1000;

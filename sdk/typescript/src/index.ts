@@ -1,4 +1,4 @@
-export type { Body, BodyState, Pose, Quat, Vec3 } from "./body.js";
+export type { Body, BodyState, DrawnWheel, Pose, Quat, Vec3 } from "./body.js";
 export { Client, type ClientEvents, type ClientOptions, type JoinOptions } from "./client.js";
 export type { Status } from "./connection.js";
 export { ConnectionError, RefusedError } from "./errors.js";

@@ -4,9 +4,12 @@ import type { Sent } from "./wire/messages.js";
 
 /** What a player does. Whatever is left out is zero. */
 export interface Input {
-  /** The body to drive. By default, the player's own character. */
+  /** The body to drive. By default, the player's own character or vehicle. */
   body?: bigint;
-  /** A character's velocity in m/s, or the force on a dynamic body in N. */
+  /**
+   * A character's velocity in m/s, or the force on a dynamic body in N. A vehicle takes -z as its throttle, x as
+   * steering to the right, y as its brake and -y as its handbrake.
+   */
   move?: Vec3;
   /** The game's rules decide what the aim and the buttons mean. */
   aim?: Vec3;

@@ -1,6 +1,7 @@
 import { Track, type Body, type BodyState } from "./body.js";
 import { InterpolationClock } from "./clock.js";
 import { Emitter } from "./emitter.js";
+import { readDetails, type Detail } from "./packed/details.js";
 import { checksumOf, Format } from "./packed/state.js";
 import { Unpacker } from "./packed/unpacker.js";
 import { ShapeCache } from "./shapes.js";
@@ -16,6 +17,10 @@ export type ReplicaEvents = {
   left_view: [body: Body];
   /** A body's tag or data has changed. */
   labelled: [body: Body];
+  /** A body has changed in more than its tag and data. If its new shape is large, this comes again with the shape. */
+  edited: [body: Body];
+  /** The world's water has changed since joining. */
+  water: [water: readonly Received.Water[]];
   /** A key has changed since joining. One that is gone has no value. */
   value: [key: string, value: string | undefined];
   /** Emitted when the event's tick is drawn, or would be drawn if the client is not drawing. */
@@ -35,6 +40,8 @@ export interface Replica extends Pick<Emitter<ReplicaEvents>, "on"> {
   readonly joints: ReadonlyMap<bigint, Received.JointInfo>;
   /** The world's key-value state. */
   readonly values: ReadonlyMap<string, string>;
+  /** The world's water fields. */
+  readonly water: readonly Received.Water[];
   /** What the server last said of this client's input. */
   readonly inputReport?: Received.InputReport;
   /** The newest tick that has arrived. */
@@ -81,6 +88,7 @@ export class ReplicaUpdater extends Emitter<ReplicaEvents> implements Replica {
   readonly checks = { made: 0, failed: 0 };
   readonly clock: InterpolationClock;
   inputReport?: Received.InputReport;
+  water: readonly Received.Water[];
   tick: number;
   paused: boolean;
   speed: number;
@@ -92,6 +100,8 @@ export class ReplicaUpdater extends Emitter<ReplicaEvents> implements Replica {
   /** The tracks whose drawn pose is still changing. */
   private readonly moving = new Set<Track>();
   private readonly shapes = new ShapeCache();
+  /** The bodies whose edit left them waiting for a large shape. */
+  private readonly reshaping = new Set<bigint>();
   private readonly events: WorldEvent[] = [];
   private readonly unpacker?: Unpacker;
   /** Ticks from one snapshot to the next. */
@@ -109,6 +119,7 @@ export class ReplicaUpdater extends Emitter<ReplicaEvents> implements Replica {
     this.tick = this.info.tick;
     this.paused = this.info.paused;
     this.speed = this.info.speed;
+    this.water = joined.water;
     this.bodiesToCome = joined.in_view;
     this.clock = new InterpolationClock(this.settings.tick_rate, this.info.snapshot_rate, this.tick, now);
     this.interval = Math.ceil(this.settings.tick_rate / this.info.snapshot_rate);
@@ -143,11 +154,14 @@ export class ReplicaUpdater extends Emitter<ReplicaEvents> implements Replica {
   }
 
   applyChanges(changes: Received.Changes, now: number): void {
-    for (const piece of changes.shapes) this.shapes.addPiece(piece);
+    const shaped = changes.shapes.flatMap((piece) => this.shapes.addPiece(piece)).map((track) => track.body);
     const added = this.spawn(changes);
+    const edited = new Set([...shaped.filter((body) => this.reshaping.delete(body.id)), ...this.edit(changes)]);
     for (const joint of changes.joints_added) this.joints.set(joint.id, joint);
     for (const body of added) this.emit("spawned", body);
+    for (const body of edited) this.emit("edited", body);
     this.applyLabelsAndValues(changes);
+    if (changes.water_changed) this.emit("water", (this.water = changes.water));
     for (const event of changes.events) {
       const bodies: WorldEvent["bodies"] = [this.bodies.get(event.a), this.bodies.get(event.b)];
       this.events.push(Object.assign(event, { bodies }));
@@ -166,8 +180,11 @@ export class ReplicaUpdater extends Emitter<ReplicaEvents> implements Replica {
       this.snapshot = { tick: part.tick, partsToCome: part.parts, checksum: part.checksum };
     }
     this.inputReport = part.input ?? this.inputReport;
-    part.states.forEach((plain, i) => this.update(plain.id, fromPlain(plain, part.tick), 0, teleportedAt(part, i)));
-    if (this.unpacker && part.packed.length > 0) this.unpack(this.unpacker, part);
+    const details = readDetails(part.details, this.settings.position_precision);
+    part.states.forEach((plain, i) => {
+      this.update(plain.id, fromPlain(plain, part.tick), details.get(i), 0, teleportedAt(part, i));
+    });
+    if (this.unpacker && part.packed.length > 0) this.unpack(this.unpacker, part, details);
     this.advance(part.tick, now);
     // A paused world's snapshots have 0 parts, and so never count as complete.
     if (--this.snapshot.partsToCome !== 0) return;
@@ -206,12 +223,25 @@ export class ReplicaUpdater extends Emitter<ReplicaEvents> implements Replica {
     while (this.events.length > 0 && this.events[0].tick <= tick) this.emit("event", this.events.shift()!);
   }
 
-  private spawn({ spawned, states, packed, shape_ids: shapeIds, tick }: Received.Changes): Body[] {
+  private edit({ edited }: Received.Changes): Body[] {
+    return edited.map(({ info, shape_id: shapeId }) => {
+      const track = this.tracks.get(info.id);
+      if (!track) throw new RangeError("an edited body is not in view");
+      track.edit(info);
+      if (this.shapes.assign(shapeId, track)) this.reshaping.delete(info.id);
+      else this.reshaping.add(info.id);
+      return track.body;
+    });
+  }
+
+  private spawn({ spawned, states, packed, details: encoded, shape_ids: shapeIds, tick }: Received.Changes): Body[] {
     const { unpacker } = this;
+    const details = readDetails(encoded, this.settings.position_precision);
     const unpacked = unpacker?.readSpawned(packed, spawned.map((info) => info.id)) ?? [];
     this.bodiesToCome = Math.max(this.bodiesToCome - spawned.length, 0);
     return spawned.map((info, i) => {
-      const track = new Track(info, unpacker?.format.restore(unpacked[i], tick) ?? fromPlain(states[i], tick));
+      const state = unpacker?.format.restore(unpacked[i], tick) ?? fromPlain(states[i], tick);
+      const track = new Track(info, state, details.get(i));
       if (unpacker) this.setChecksum(track, checksumOf(unpacked[i]));
       this.shapes.assign(shapeIds[i], track);
       this.tracks.set(info.id, track);
@@ -227,6 +257,7 @@ export class ReplicaUpdater extends Emitter<ReplicaEvents> implements Replica {
     this.tracks.delete(id);
     this.bodies.delete(id);
     this.moving.delete(track);
+    this.reshaping.delete(id);
     this.emit(why, track.body);
   }
 
@@ -238,7 +269,7 @@ export class ReplicaUpdater extends Emitter<ReplicaEvents> implements Replica {
     for (const joint of this.joints.values()) if (ids.has(joint.a)) joint.owner = 0n;
   }
 
-  private unpack(unpacker: Unpacker, part: Received.Snapshot): void {
+  private unpack(unpacker: Unpacker, part: Received.Snapshot, details: Map<number, Detail>): void {
     const { format } = unpacker;
     let sum = 0;
     let index = 0;
@@ -246,14 +277,23 @@ export class ReplicaUpdater extends Emitter<ReplicaEvents> implements Replica {
       const state = format.restore(packed, part.tick);
       const checksum = checksumOf(packed);
       sum = (sum + checksum) | 0;
-      this.update(packed.id, state, checksum, teleportedAt(part, index++), !packed.still && !format.velocities);
+      const lacksVelocities = !packed.still && !format.velocities;
+      this.update(packed.id, state, details.get(index), checksum, teleportedAt(part, index++), lacksVelocities);
     }
     this.check(sum, part.packed_sum);
   }
 
-  private update(id: bigint, state: BodyState, checksum: number, teleported: number, lacksVelocities = false): void {
+  private update(
+    id: bigint,
+    state: BodyState,
+    detail: Detail | undefined,
+    checksum: number,
+    teleported: number,
+    lacksVelocities = false,
+  ): void {
     const track = this.tracks.get(id);
     if (!track || state.tick <= track.body.state.tick) return;
+    track.addDetail(state, detail);
     track.update(state, this.interval, teleported, lacksVelocities ? this.settings.tick_rate : undefined);
     this.setChecksum(track, checksum);
     this.moving.add(track);

@@ -22,14 +22,14 @@ function once(emitter, name, listener) {
   });
 }
 
-for (const version of [0, 2]) {
+for (const version of [0, 3]) {
   test(`a Welcome of protocol version ${version} is refused, with both versions named`, async (t) => {
     const server = await startMockServer(t, { version });
-    const detail = `version: the server chose ${version}, and this client speaks 1`;
+    const detail = `version: the server chose ${version}, and this client speaks 1 to 2`;
     await assert.rejects(connect(t, server), { name: "ConnectionError", reason: "unsupported_version", detail });
     await until(() => server.received.length === 2);
     const [hello, goodbye] = server.received;
-    assert.deepEqual([hello.version, goodbye.reason, goodbye.detail], [1, "unsupported_version", detail]);
+    assert.deepEqual([hello.version, goodbye.reason, goodbye.detail], [2, "unsupported_version", detail]);
   });
 }
 
@@ -37,7 +37,7 @@ test("a server that restarts with an unknown protocol version is refused for goo
   const server = await startMockServer(t);
   const client = await play(t, server);
   const statuses = collect(client, "status");
-  server.version = 2;
+  server.version = 3;
   server.drop();
   await until(() => statuses.length === 2);
   assert.deepEqual(statuses.map(({ state }) => state), ["reconnecting", "refused"]);

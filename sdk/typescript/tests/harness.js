@@ -23,6 +23,22 @@ export const ball = (more = {}) => ({ shape: { type: "sphere", radius: 0.5 }, ma
 export const weightless = { world: { gravity: [0, 0, 0] }, bodies: [] };
 export const range = (count, item) => Array.from({ length: count }, (_, i) => item(i));
 
+/** A tonne on four wheels, facing -Z. The first two steer, and the others drive. */
+export const car = (more = {}) => ({
+  shape: { type: "box", half_extents: [0.7, 0.25, 1.9] },
+  position: [0, 0.65, 0],
+  mass: 1000,
+  vehicle: {
+    wheels: range(4, (i) => ({
+      position: [i % 2 ? 0.8 : -0.8, -0.3, i < 2 ? -1.3 : 1.3],
+      radius: 0.35,
+      max_brake: 1500,
+      ...(i < 2 ? { max_steer: 0.5 } : { max_torque: 800 }),
+    })),
+  },
+  ...more,
+});
+
 /** Options for startServer(): a world whose rules echo messages and button presses. */
 export const echo = {
   scene: { rules: "echo.lua", bodies: [{ ...floor, tag: "ground" }] },

@@ -62,12 +62,18 @@ function commentText(key: string, indent: string): string {
   return comment ? `${indent}/** ${comment.replaceAll("*/", "* /")} */\n` : "";
 }
 
+/** The other type that a sent field may have, which the writer turns into the schema's. */
+function shortForm(key: string, field: Field): string {
+  if (field.type === "Scale") return " | number";
+  return key === "SetMotor.target" ? " | Quat" : "";
+}
+
 function fieldText(owner: string, field: Field, siblings: Field[], sent: boolean): string {
   const key = `${owner}.${field.name}`;
   const filledIn = field.fallback !== undefined || field.type === "string" || Array.isArray(field.type);
   const present = layout[owner].kind === "struct" || comments.get(key)?.includes("Required.") || (!sent && filledIn);
   const named = sent && siblings.some((sibling) => sibling.name === `${field.name}_name`);
-  const type = typeText(field.type) + (named ? " | string" : "");
+  const type = typeText(field.type) + (named ? " | string" : "") + (sent ? shortForm(key, field) : "");
   return `${commentText(key, "  ")}  ${field.name}${present ? "" : "?"}: ${type};\n`;
 }
 

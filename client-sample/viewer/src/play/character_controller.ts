@@ -1,8 +1,8 @@
-import { Vector3 } from "three";
-import type { Body, Input } from "tumble-client";
+import { Quaternion, Vector3 } from "three";
+import type { Body, Input, Vec3 } from "tumble-client";
 
 import type { Context } from "../context.js";
-import { up } from "../scene/shapes.js";
+import { up, vector } from "../scene/shapes.js";
 import { byId, setPressed } from "../ui/dom.js";
 import { showError } from "../ui/notice.js";
 import { character } from "./prefabs.js";
@@ -26,7 +26,27 @@ const directions: Partial<Record<string, [number, number]>> = {
 /** The bits of the input's buttons, which mean what the world's rules make of them. */
 const buttons: Partial<Record<string, number>> = { KeyE: 1, KeyF: 2, KeyQ: 4 };
 
-/** Drives the user's character as seen from the camera. The rules may give one, or else the button spawns it. */
+/** Above this speed, in m/s, the key for the other direction brakes. */
+const brakingSpeed = 1;
+
+/** How well a body suits the keyboard, as the server ranks them. 0 if it does not. */
+function fitnessOf({ character, enabled, motion, traits }: Body): number {
+  if (character) return enabled ? 3 : 1;
+  return enabled && traits?.vehicle && motion === "dynamic" ? 2 : 0;
+}
+
+/** The input's `move` that drives a vehicle. `across` is to the right. */
+function stickFor({ state, traits }: Body, across: number, ahead: number, handbrake: boolean): Vec3 {
+  const forward = vector(traits?.vehicle?.forward ?? [0, 0, -1]).normalize();
+  const speed = forward.applyQuaternion(new Quaternion(...state.rotation)).dot(vector(state.velocity));
+  const brakes = speed * ahead < -brakingSpeed;
+  return [across, handbrake ? -1 : Number(brakes), brakes ? 0 : -ahead];
+}
+
+/**
+ * Drives the user's character as seen from the camera, or else the user's vehicle. The rules may give either, and the
+ * button spawns a character.
+ */
 export class CharacterController {
   private readonly button = byId<HTMLButtonElement>("walk");
   private readonly held = new Set<string>();
@@ -60,15 +80,18 @@ export class CharacterController {
 
   get hint(): string | undefined {
     if (!this.body) return undefined;
-    const walking = "Walk with WASD or the arrows, and jump with Space";
-    return this.givenByRules ? `${walking}. E, F and Q are buttons 1, 2 and 3` : walking;
+    const keys = this.body.character
+      ? "Walk with WASD or the arrows, and jump with Space"
+      : "Drive with WASD or the arrows, and pull the handbrake with Space";
+    return this.givenByRules ? `${keys}. E, F and Q are buttons 1, 2 and 3` : keys;
   }
 
   /** Keeps up with a camera that turns, and with a character that comes or goes. */
   update(): void {
     if (this.toggling) return;
     const { world, player } = this.context.client;
-    const body = [...(world?.bodies.values() ?? [])].find((body) => body.character && body.owner === player);
+    const own = [...(world?.bodies.values() ?? [])].filter((body) => body.owner === player && fitnessOf(body) > 0);
+    const body = own.sort((a, b) => fitnessOf(b) - fitnessOf(a)).at(0);
     if (body !== this.body) this.possess(body);
     this.button.disabled = this.givenByRules;
     this.steer();
@@ -97,7 +120,7 @@ export class CharacterController {
     stage.own = this.body = body;
     if (body) {
       stage.followed = body;
-      if (this.givenByRules) stage.cameras.lookSquarely(44);
+      if (this.givenByRules && body.character) stage.cameras.lookSquarely(44);
       else stage.cameras.comeWithin(16);
     } else {
       client.stopInput();
@@ -121,17 +144,17 @@ export class CharacterController {
     const { camera, isFlat } = this.context.stage.cameras;
     const right = new Vector3(1, 0, 0).applyQuaternion(camera.quaternion);
     const forward = isFlat ? new Vector3() : up.clone().cross(right);
-    const way = new Vector3();
-    let held = 0;
+    let [across, ahead, held] = [0, 0, 0];
     for (const code of this.held) {
-      const [across, ahead] = directions[code] ?? [0, 0];
-      way.addScaledVector(right, across).addScaledVector(forward, ahead);
+      across += directions[code]?.[0] ?? 0;
+      ahead += directions[code]?.[1] ?? 0;
       held |= buttons[code] ?? 0;
     }
-    // Opposite keys cancel only to within rounding.
-    if (way.length() < 0.5) way.set(0, 0, 0);
-    else this.aim.copy(way.normalize());
-    const move = way.multiplyScalar(walkingSpeed).toArray();
+    const way = right.multiplyScalar(across).addScaledVector(forward, ahead).normalize();
+    if (way.lengthSq() > 0) this.aim.copy(way);
+    const move = this.body.character
+      ? way.multiplyScalar(walkingSpeed).toArray()
+      : stickFor(this.body, Math.sign(across), Math.sign(ahead), this.held.has("Space"));
     this.context.client.setInput({ body: this.body.id, move, aim: this.aim.toArray(), held, ...once });
   }
 }

@@ -39,7 +39,7 @@ export class Batch {
     mesh.instanceMatrix.setUsage(DynamicDrawUsage);
     mesh.instanceColor = new InstancedBufferAttribute(new Float32Array(3 * capacity), 3).setUsage(DynamicDrawUsage);
     mesh.frustumCulled = false;
-    mesh.castShadow = mesh.receiveShadow = this.material !== "glass";
+    mesh.castShadow = mesh.receiveShadow = !materials[this.material].transparent;
     mesh.userData = this.bodies;
     this.group.add(mesh);
     return mesh;

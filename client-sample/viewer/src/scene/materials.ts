@@ -91,12 +91,25 @@ const grid = `
   float lines = max(0.4 * (1.0 - min(min(fine.x, fine.y), 1.0)) * (1.0 - smoothstep(0.05, 0.3, crowding)),
                     (1.0 - min(min(coarse.x, coarse.y), 1.0)) * (1.0 - smoothstep(0.3, 1.5, crowding)));`;
 
+const liquid = { transparent: true, depthWrite: false, side: DoubleSide, polygonOffset: true, polygonOffsetUnits: -4 };
+const keepWorldPlace = { begin_vertex: "vPlace = (instanceMatrix * vec4(position, 1.0)).xyz;" };
+
+/** Faint wavy bands, which show where the surface is, and fade where they would crowd. */
+const ripples = {
+  color_fragment: `
+    float wave = 4.0 * vPlace.z + 1.2 * sin(1.7 * vPlace.x) + 0.8 * sin(0.9 * vPlace.x + 1.3 * vPlace.z);
+    diffuseColor.rgb *= 1.0 + 0.45 * smoothstep(0.6, 1.0, sin(wave)) * (1.0 - smoothstep(0.5, 1.5, fwidth(wave)));`,
+};
+
 export const materials = {
   smooth: customised({}, {}, {}),
   bevelled: customised({}, bevel, {}),
   striped: customised({ roughness: 0.35 }, keepPlace, stripe),
   sheet: customised({ roughness: 0.9, flatShading: true, side: DoubleSide }, {}, {}),
   glass: customised({ transparent: true, opacity: 0.22, depthWrite: false, side: DoubleSide }, {}, {}),
+  /** It is drawn in front of any wall that it lies against. */
+  water: customised({ ...liquid, opacity: 0.2 }, {}, {}),
+  surface: customised({ ...liquid, opacity: 0.4, roughness: 0.3 }, keepWorldPlace, ripples),
   ground: customised({ color: "#38456a", roughness: 1 }, keepPlace, {
     color_fragment: `${grid} diffuseColor.rgb *= 1.0 + 0.9 * lines;`,
   }),

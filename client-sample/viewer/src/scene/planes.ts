@@ -57,7 +57,7 @@ export class Planes {
 
   show(bodies: Body[], flat: boolean): void {
     const planes = bodies.map(planeOf);
-    const signature = JSON.stringify([planes, flat, bodies.map((body) => String(body.id))]);
+    const signature = JSON.stringify([planes, flat, bodies.map((body) => [String(body.id), body.trigger])]);
     if (signature === this.shown) return;
     this.shown = signature;
     for (const mesh of this.group.children as Mesh[]) mesh.geometry.dispose();

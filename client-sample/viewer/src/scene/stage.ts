@@ -82,7 +82,7 @@ export class Stage {
 
   /** Brings what moves into view, with whatever scenery is not far larger. */
   fit(): void {
-    const bodies = [...(this.world?.bodies.values() ?? [])];
+    const bodies = [...(this.world?.bodies.values() ?? [])].filter((body) => body.enabled);
     const bounds = new Box3();
     for (const body of bodies) if (body.motion !== "static") bounds.union(this.worldRenderer.boundsOf(body));
     const span = (box: Box3): number => box.getSize(new Vector3()).length();

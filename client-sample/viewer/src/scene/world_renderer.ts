@@ -5,6 +5,8 @@ import { Batches, type Batch } from "./batches.js";
 import { backdrop, colourOf, paintOf } from "./materials.js";
 import { Planes } from "./planes.js";
 import { along, ball, box, cylinder, pointer, partsOf, up, vector, type Model, type Part } from "./shapes.js";
+import { drawWater } from "./water.js";
+import { drawWheels } from "./wheels.js";
 
 const jointColour = new Color("#ffb454");
 const visorColour = new Color("#141a2a");
@@ -21,7 +23,7 @@ export interface Tether {
 /** The bodies that are highlighted for the user. */
 export interface Highlights {
   selected?: Body;
-  /** The character that the user drives. */
+  /** The character or vehicle that the user drives. */
   own?: Body;
   tether?: Tether;
 }
@@ -36,7 +38,7 @@ interface BodyVisual {
   heading: number;
 }
 
-/** Draws a world's bodies and joints. */
+/** Draws a world's bodies, joints and water. */
 export class WorldRenderer {
   readonly batches = new Batches();
   readonly planes = new Planes();
@@ -50,12 +52,13 @@ export class WorldRenderer {
     const planes: Body[] = [];
     this.batches.begin();
     for (const body of world?.bodies.values() ?? []) {
-      if (paintOf(body)?.cover === "none") continue;
+      if (!body.enabled || paintOf(body)?.cover === "none") continue;
       if (body.shape?.type === "plane") planes.push(body);
       else this.drawBody(body, body === selected);
     }
     for (const joint of world?.joints.values() ?? []) this.drawJoint(joint, world!);
-    if (own && world?.bodies.get(own.id) === own) this.drawPointer(own);
+    for (const water of world?.water ?? []) drawWater(this.batches, water, world!.settings.dimensions === 2);
+    if (own?.enabled && world?.bodies.get(own.id) === own) this.drawPointer(own);
     if (tether) this.drawRod(vector(tether.body.drawn.position), tether.end, 0.025, white);
     this.batches.end();
     this.planes.show(planes, world?.settings.dimensions === 2);
@@ -98,6 +101,7 @@ export class WorldRenderer {
     for (const { model, matrix } of visual.parts) {
       this.batchOf(model, body).add(this.matrix.multiplyMatrices(pose, matrix), this.colour, body);
     }
+    drawWheels(this.batches, body, pose);
     if (body.character) this.drawVisor(body, visual);
   }
 
@@ -115,7 +119,7 @@ export class WorldRenderer {
 
   private drawPointer(body: Body): void {
     const { min, max } = this.visualOf(body).bounds;
-    const size = 0.3 * (max.x - min.x);
+    const size = 0.3 * Math.min(max.x - min.x, 1);
     const centre = vector(body.drawn.position).addScaledVector(up, max.y + 2 * size);
     const matrix = this.matrix.compose(centre, this.turn.identity(), one.clone().multiplyScalar(size));
     this.batches.of(pointer).add(matrix, pointerColour);
@@ -123,7 +127,7 @@ export class WorldRenderer {
 
   private drawJoint(joint: Received.JointInfo, world: Replica): void {
     const [a, b] = [world.bodies.get(joint.a), world.bodies.get(joint.b)];
-    if (!a || (!b && joint.b !== 0n)) return;
+    if (!a?.enabled || (!b?.enabled && joint.b !== 0n)) return;
     const anchorA = vector(joint.anchor_a).applyMatrix4(this.poseOf(a));
     const axis = vector(joint.axis_a).applyQuaternion(this.turn);
     const anchorB = b ? vector(joint.anchor_b).applyMatrix4(this.poseOf(b)) : vector(joint.anchor_b);
@@ -133,14 +137,15 @@ export class WorldRenderer {
     if (world.settings.dimensions === 2) anchorA.z = anchorB.z = size.z;
 
     this.drawRod(anchorA, anchorB, 0.35 * radius, jointColour);
-    this.drawKnob(anchorB, radius);
+    if (joint.kind === "generic") this.drawBlock(anchorB, radius);
+    else this.drawKnob(anchorB, radius);
     if (joint.kind === "distance") {
       this.drawKnob(anchorA, radius);
       return;
     }
     this.drawRod(vector(a.drawn.position), anchorA, 0.35 * radius, jointColour);
     if (b && b.motion !== "static") this.drawRod(vector(b.drawn.position), anchorB, 0.35 * radius, jointColour);
-    if (joint.kind === "hinge" || joint.kind === "slider") {
+    if (joint.kind === "hinge" || joint.kind === "slider" || joint.kind === "generic") {
       axis.multiplyScalar(4 * radius);
       this.drawRod(anchorA.clone().sub(axis), anchorA.clone().add(axis), 0.7 * radius, jointColour);
     }
@@ -149,6 +154,11 @@ export class WorldRenderer {
   private drawKnob(centre: Vector3, radius: number): void {
     const matrix = this.matrix.compose(centre, this.turn.identity(), one.clone().multiplyScalar(radius));
     this.batches.of(ball, "smooth").add(matrix, jointColour);
+  }
+
+  private drawBlock(centre: Vector3, halfSize: number): void {
+    const matrix = this.matrix.compose(centre, this.turn.identity(), one.clone().multiplyScalar(halfSize));
+    this.batches.of(box).add(matrix, jointColour);
   }
 
   private drawRod(from: Vector3, to: Vector3, radius: number, colour: Color): void {

@@ -7,7 +7,9 @@ const triple = (vector: Vec3): string => vector.map((value) => value.toFixed(2).
 
 function detailsOf(body: Body, client: Client): Record<string, string> {
   const { state, owner } = body;
-  const traits = [body.character ? "character" : body.motion, body.trigger && "trigger"];
+  const traits = [body.character ? "character" : body.motion, body.trigger && "trigger", !body.enabled && "disabled"];
+  const ground = state.ground === undefined ? undefined : client.world?.bodies.get(state.ground);
+  const { vehicle } = state;
   return {
     Id: String(body.id),
     Shape: words(body.shape?.type ?? "on its way"),
@@ -19,6 +21,9 @@ function detailsOf(body: Body, client: Client): Record<string, string> {
     Position: `${triple(state.position)} m`,
     Velocity: `${triple(state.velocity)} m/s`,
     Spin: `${triple(state.angular_velocity)} rad/s`,
+    ...(ground && { Ground: labelOf(ground) }),
+    ...(vehicle && { Wheels: `${vehicle.wheels.filter((wheel) => wheel.grounded).length} on the ground` }),
+    ...(vehicle?.rpm && { Engine: `gear ${vehicle.gear}, ${vehicle.rpm} rpm` }),
   };
 }
 

@@ -17,6 +17,19 @@ function fieldsOf(value: unknown, path: string): Fields {
   return typeof value === "object" && value !== null ? (value as Fields) : refuse(path, "must be an object");
 }
 
+/** Spells out the short forms that scene files allow too. */
+function expanded(table: string, fields: Fields): Fields {
+  if (typeof fields.scale === "number") return { ...fields, scale: [fields.scale, fields.scale, fields.scale] };
+  if (table !== "SetMotor") return fields;
+  return {
+    ...fields,
+    ...(Array.isArray(fields.target) && { target: undefined, target_rotation: fields.target }),
+    // The wire cannot leave these two out, so it has flags that stand for that.
+    ...(fields.speed === undefined && { keep_speed: true }),
+    ...(fields.max_force === undefined && { keep_max_force: true }),
+  };
+}
+
 class Writer {
   readonly builder = new Builder(256);
 
@@ -26,7 +39,7 @@ class Writer {
     const { fields } = this.layout[name] as { fields: Field[] };
     // What lies behind an offset must be written before the table starts.
     const slots: (() => void)[] = [];
-    for (const [key, item] of Object.entries(fieldsOf(value, path))) {
+    for (const [key, item] of Object.entries(expanded(name, fieldsOf(value, path)))) {
       if (item === undefined) continue;
       const where = `${path}.${key}`;
       const byName = typeof item === "string" ? fields.find((field) => field.name === `${key}_name`) : undefined;
