@@ -36,9 +36,10 @@ bool may_meet(const WorldState& world, const CharacterState& character, Index ot
     const float fall = second.flying || !character.grounded ? length(narrow(world.settings.gravity)) * tick : 0;
     const float distance =
         (length(narrow(second.velocity) - velocity) + fall) * tick + world.activity[other].turning + coupling_margin;
+    const float jostle = is_pushable(world, other) ? jostle_distance(world) : 0;
     bool near = false;
     run_between_passes(world, character.body, other, work_of::collision, [&] {
-        for_pieces_near(world, other, world.placed(character.body, body.center).part(0), body.center, distance,
+        for_pieces_near(world, other, world.placed(character.body, body.center).part(0), body.center, distance + jostle,
                         [&](const Convex&, const Separation&) { near = true; });
     });
     return near;
@@ -53,6 +54,9 @@ bool needs_solver(const WorldState& world, const CharacterState& character) {
     for_contacts_of(world, character.body, [&](Index contact, Index other) {
         if (needs || world.contacts[contact].joined || (!awake && !world.activity[other].awake())) return;
         if (character.coupling.riding && (other == character.ground.slot || other == character.carrier.slot)) return;
+        // Bodies that are about to sleep beside it would otherwise keep waking each other through it.
+        const bool settles = world.bodies[other].still_time > time_to_calm / 2 && !world.contacts[contact].touching;
+        if (!awake && settles && !is_pushable(world, other)) return;
         needs = is_movable(world, other) && may_meet(world, character, other);
     });
     return needs;
@@ -87,7 +91,7 @@ void load_carrier(WorldState& world, const CharacterState& character) {
         steering = limit_length(steering, *grip * weight);
     const Vec3 slope = plan.standing ? (plan.normal - up) * weight : Vec3{};
 
-    wake(world, slot);
+    if (!world.activity[slot].awake() || length(plan.effort) > calm_speed) wake(world, slot);
     Body& carrier = world.bodies[slot];
     const Vec3 force =
         (slope - steering - jump / tick) * std::min(character.settings.mass, max_mass_ratio * carrier.mass);
