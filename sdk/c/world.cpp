@@ -12,7 +12,8 @@ TumbleBody body_at(const ReplicaBody& body, double tick) {
     const BodyInfo& info = body.info;
     const BodyState state = body.state_at(tick);
     return {.flags = flag_if(info.trigger, TUMBLE_BODY_TRIGGER) | flag_if(info.character, TUMBLE_BODY_CHARACTER) |
-                     flag_if(state.asleep, TUMBLE_BODY_ASLEEP) | flag_if(state.grounded, TUMBLE_BODY_GROUNDED),
+                     flag_if(state.asleep, TUMBLE_BODY_ASLEEP) | flag_if(state.grounded, TUMBLE_BODY_GROUNDED) |
+                     flag_if(!body.enabled(), TUMBLE_BODY_DISABLED),
             .id = to_c(info.id),
             .owner = to_c(info.owner),
             .motion = static_cast<std::int64_t>(info.motion),

@@ -41,6 +41,35 @@ TEST(ConsoleWords, ListsJointsAndQueriesCanBeTyped) {
     EXPECT_EQ(typed("spawn compound").error().message, "body.shape.children: can be given only in a line of JSON");
 }
 
+TEST(ConsoleWords, EditsAndTheCommandsOfGamesCanBeTyped) {
+    EXPECT_EQ(typed("set me shape sphere 1 scale 2 enabled false owner 3").value(),
+              Command(Set{.body = "me", .enabled = false, .shape = Sphere{1, Scale{2, 2, 2}}, .owner = PlayerId{3}}));
+    EXPECT_EQ(typed("set me lock_rotation true false true remove vehicle remove inertia").value(),
+              Command(Set{.body = "me",
+                          .lock_rotation = Axes{true, false, true},
+                          .remove = {RemovableKey::Vehicle, RemovableKey::Inertia}}));
+    EXPECT_EQ(typed("spawn box 1 1 1 scale 1 2 3").value(), Command(Spawn{{.shape = Box{{1, 1, 1}, Scale{1, 2, 3}}}}));
+    EXPECT_EQ(typed("drive car throttle 1 steer -0.5").value(), Command(Drive{"car", 1, -0.5}));
+    EXPECT_EQ(typed("move_to lift at 0 4 0 ticks 60").value(), Command(MoveTo{"lift", Vec3{0, 4, 0}, {}, 60}));
+    EXPECT_EQ(typed("explode 0 1 0 5 900 cover true").value(), Command(Explode{{0, 1, 0}, 5, 900, true}));
+    EXPECT_EQ(typed("add_field water 0 0 0 4 2 4 name pool").value(),
+              Command(AddField{Water{.max = {4, 2, 4}, .name = "pool"}}));
+    EXPECT_EQ(typed("remove_field pool").value(), Command(RemoveField{"pool"}));
+    EXPECT_EQ(typed("joint_state j axis angular_y").value(), Command(JointState{"j", GenericAxis::AngularY}));
+    EXPECT_EQ(typed("contacts me").value(), Command(Contacts{"me"}));
+    const GenericJoint slide{.linear = {.y = JointAxis{Range{0, 1}}}, .angular = {.y = JointAxis{}}};
+    EXPECT_EQ(typed("add_joint a generic 0 0 0 linear y limits 0 1 angular y").value(),
+              Command(AddJoint{{.a = "a", .type = slide}}));
+}
+
+TEST(ConsoleWords, SetMotorKeepsWhatIsLeftOut) {
+    EXPECT_EQ(typed("set_motor j speed 2").value(),
+              Command(SetMotor{.joint = "j", .speed = 2, .keep_max_force = true}));
+    EXPECT_EQ(typed("set_motor j target 0.5 max_force 9").value(),
+              Command(SetMotor{.joint = "j", .max_force = 9, .target = 0.5, .keep_speed = true}));
+    EXPECT_EQ(std::get<SetMotor>(typed("set_motor j target 1 0 0 0").value()).target_rotation, (Quat{1, 0, 0, 0}));
+}
+
 TEST(ConsoleWords, MistakesAreExplained) {
     EXPECT_EQ(typed("despawn").error().message, "body: is missing");
     EXPECT_EQ(typed("impulse ball 1 2").error().message, "impulse: needs the numbers X Y Z");
@@ -53,7 +82,7 @@ TEST(ConsoleWords, MistakesAreExplained) {
 TEST(ConsoleWords, HelpShowsTheGrammar) {
     EXPECT_THAT(help_text(""), HasSubstr("  force BODY X Y Z [point X Y Z] [ticks N]\n"));
     EXPECT_THAT(help_text("spawn"), HasSubstr("[motion dynamic|static|kinematic]"));
-    EXPECT_THAT(help_text("spawn"), HasSubstr("  sphere RADIUS\n"));
+    EXPECT_THAT(help_text("spawn"), HasSubstr("  sphere RADIUS [scale X Y Z]\n"));
 }
 
 }  // namespace

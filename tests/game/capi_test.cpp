@@ -164,6 +164,22 @@ TEST_F(RulesCApi, ABallIsDroppedHitPushedAndTakenAway) {
     expect_error(tumble_get_body(client, ball, &gone), TUMBLE_NOT_FOUND, "no body");
 }
 
+TEST_F(RulesCApi, AnEditIsNoticedAndContactsAreListed) {
+    const TumbleVec3 place{0, 0.5, 0};
+    const TumbleId ball = result_of(tumble_spawn(client, ball_json, &place, nullptr, nullptr, &request)).body;
+    take(TUMBLE_NOTICE_CONTACT_BEGIN);
+    EXPECT_THAT(result_of(tumble_command(client, R"({"type": "contacts", "body": "ball"})", &request)).saved_json,
+                HasSubstr(R"("contacts":[{"body":"floor")"));
+
+    const char* edit = R"({"type": "set", "body": "ball", "shape": {"type": "sphere", "radius": 2}, "enabled": false})";
+    EXPECT_EQ(result_of(tumble_command(client, edit, &request)).saved_text, "");
+    EXPECT_EQ(take(TUMBLE_NOTICE_BODY_CHANGED).body, ball);
+    EXPECT_NE(body("ball").flags & TUMBLE_BODY_DISABLED, 0U);
+    const char* shape = nullptr;
+    ASSERT_EQ(tumble_get_shape(client, ball, &shape), TUMBLE_OK);
+    EXPECT_STREQ(shape, R"({"type":"sphere","radius":2})");
+}
+
 TEST_F(RulesCApi, MessagesValuesLabelsAndInputGoThroughTheRules) {
     EXPECT_STREQ(body("floor").tag, "ground");
     EXPECT_EQ(result_of(tumble_send_message(client, "shout", nullptr, &request)).saved_text, "only echo");

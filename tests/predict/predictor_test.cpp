@@ -302,6 +302,75 @@ TEST_F(Predict, ItStartsAfreshAfterTheGameHangs) {
     EXPECT_LT(apart(drawn(), seat->body("hero").state().position), 0.002);
 }
 
+TEST_F(Predict, ACharacterWithInertiaCrouchesUnderABeamWithNoCorrection) {
+    BodyDef own = walker("hero");
+    own.character = Character{.acceleration = 8, .braking = 12};
+    start(scene_with_floor({block({0.5, 0.1, 5}, {6, 1.3, 0})}), own, usual_link);
+    corrections.clear();
+    play({.move = {4, 0, 0}}, 10);
+    seat->client.send(Set{.body = hero, .shape = Capsule{{0, 0.3, 0}, {0, 0.7, 0}, 0.3}});
+    play({.move = {4, 0, 0}}, 170);
+    play({}, 60);
+    EXPECT_GT(drawn().x, 10);
+    EXPECT_LT(std::ranges::max(corrections), 0.001);
+    EXPECT_EQ(predictor->state(seat->body("hero")).ground, seat->body("floor").info.id);
+}
+
+TEST_F(Predict, WallsThatAreDisabledOrShrunkAreOutOfTheWay) {
+    server::Scene scene = scene_with_floor({block({0.2, 2, 5}, {3, 2, 0}), block({0.2, 2, 5}, {4, 2, 0})});
+    scene.bodies[1].name = "gate", scene.bodies[2].name = "wall";
+    scene.commands = {{240, {}, Set{.body = "gate", .enabled = false}},
+                      {240, {}, Set{.body = "wall", .shape = Box{{0.2, 0.1, 5}}}}};
+    start(scene, walker("hero"), usual_link);
+    play({.move = {2, 0, 0}}, 45);
+    while (rig->ticks() < 260) play({});
+    corrections.clear();
+    play({.move = {2, 0, 0}}, 150);
+    EXPECT_GT(drawn().x, 6);
+    EXPECT_LT(std::ranges::max(corrections), 0.001);
+}
+
+TEST_F(Predict, ALimpOrDisabledCharacterIsInterpolatedUntilItIsBack) {
+    start(scene_with_floor(), walker("hero"));
+    const std::array<std::pair<Set, Set>, 2> edits{
+        {{{.body = hero, .motion = Motion::Dynamic}, {.body = hero, .motion = Motion::Kinematic}},
+         {{.body = hero, .enabled = false}, {.body = hero, .enabled = true}}}};
+    for (const auto& [away, back] : edits) {
+        seat->client.send(away);
+        play({}, 60);
+        play({.move = {2, 0, 0}}, 10);
+        EXPECT_EQ(predictor->body(), BodyId::None);
+        EXPECT_EQ(drawn(), seat->body("hero").state_at(seat->client.draw_tick()).position);
+        seat->client.send(back);
+        play({.move = {2, 0, 0}}, 60);
+        play({}, 90);
+        EXPECT_EQ(predictor->body(), hero);
+        EXPECT_LT(apart(drawn(), seat->body("hero").state().position), 0.002);
+    }
+}
+
+TEST_F(Predict, ADrivenVehicleIsInterpolated) {
+    start(scene_with_floor(), walker("hero"));
+    seat->client.send(Set{.body = hero, .enabled = false});
+    const BodyId driven = seat->run(Spawn{car("car", {5, 0.65, 0})}).body;
+    play({.move = {0, 0, -1}}, 120);
+    EXPECT_EQ(seat->client.input_report()->body, driven);
+    EXPECT_FALSE(predictor->predicts(driven));
+    EXPECT_LT(drawn("car").z, -3);
+    EXPECT_EQ(drawn("car"), seat->body("car").state_at(seat->client.draw_tick()).position);
+}
+
+TEST_F(Predict, WaterHoldsUpAPredictedBody) {
+    server::Scene scene = scene_with_floor();
+    scene.fields = {Water{.min = {-20, 0, -20}, .max = {20, 5, 20}}};
+    BodyDef own = ball("hero", {0, 5, 0});
+    own.mass = 260;
+    start(scene, own, usual_link);
+    play({.move = {300, 0, 0}}, 120);
+    EXPECT_NEAR(drawn().y, 5, 0.02);
+    EXPECT_LT(percentile(corrections, 0.9), 0.002);
+}
+
 TEST_F(Predict, ItOutlastsAResumeADespawnAndALeave) {
     start(scene_with_floor(), walker("hero"));
     seat->change_address();

@@ -274,7 +274,13 @@ TumbleStatus tumble_set_input(TumbleClient* client, const TumbleInput* input);
 /* ---- What the client knows, as of the last poll ---- */
 
 enum { TUMBLE_MOTION_DYNAMIC = 0, TUMBLE_MOTION_STATIC = 1, TUMBLE_MOTION_KINEMATIC = 2 };
-enum { TUMBLE_BODY_TRIGGER = 1, TUMBLE_BODY_CHARACTER = 2, TUMBLE_BODY_ASLEEP = 4, TUMBLE_BODY_GROUNDED = 8 };
+enum {
+    TUMBLE_BODY_TRIGGER = 1,
+    TUMBLE_BODY_CHARACTER = 2,
+    TUMBLE_BODY_ASLEEP = 4,
+    TUMBLE_BODY_GROUNDED = 8,
+    TUMBLE_BODY_DISABLED = 16 /* It is out of the simulation. A game usually hides it. */
+};
 
 /* Its state is interpolated to the session's `draw_tick`. */
 typedef struct TumbleBody {
