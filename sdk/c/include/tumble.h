@@ -135,7 +135,7 @@ enum {
 
     /* These set body and name. Joining, leaving or losing a world removes every body, with no notice for each. */
     TUMBLE_NOTICE_BODY_SPAWNED = 20, /* It is new, has come into view, or was there on joining. */
-    TUMBLE_NOTICE_BODY_CHANGED = 21, /* Its tag or data has changed, or its large shape has come. */
+    TUMBLE_NOTICE_BODY_CHANGED = 21, /* It was edited or labelled, or its large shape has come. */
     TUMBLE_NOTICE_BODY_DESPAWNED = 22,
     TUMBLE_NOTICE_BODY_LEFT_VIEW = 23,
 
@@ -274,7 +274,13 @@ TumbleStatus tumble_set_input(TumbleClient* client, const TumbleInput* input);
 /* ---- What the client knows, as of the last poll ---- */
 
 enum { TUMBLE_MOTION_DYNAMIC = 0, TUMBLE_MOTION_STATIC = 1, TUMBLE_MOTION_KINEMATIC = 2 };
-enum { TUMBLE_BODY_TRIGGER = 1, TUMBLE_BODY_CHARACTER = 2, TUMBLE_BODY_ASLEEP = 4, TUMBLE_BODY_GROUNDED = 8 };
+enum {
+    TUMBLE_BODY_TRIGGER = 1,
+    TUMBLE_BODY_CHARACTER = 2,
+    TUMBLE_BODY_ASLEEP = 4,
+    TUMBLE_BODY_GROUNDED = 8,
+    TUMBLE_BODY_DISABLED = 16 /* It is out of the simulation. A game usually hides it. */
+};
 
 /* Its state is interpolated to the session's `draw_tick`. */
 typedef struct TumbleBody {
