@@ -60,16 +60,16 @@ private:
             outcome.result = sim_.apply(command, request.player);
             return Result<void>{};
         };
-        return answer_to(command) == Answer::None ? apply() : metered(request, outcome, apply);
+        const bool searches = answer_to(command) != Answer::None || std::holds_alternative<Explode>(command);
+        return searches ? metered(request, outcome, apply) : apply();
     }
 
     /// Checking a body's new place means colliding it with all that is there, so that work is limited as a step's is.
     Check check_policy(const Command& command, const Request& request, Outcome& outcome) {
-        constexpr double work_per_millisecond = 1e6;
         physics::Work& used = check_work_[request.player];
         const bool places = std::holds_alternative<Spawn>(command) || std::holds_alternative<Set>(command);
         if (places && target_.limits.step_share > 0 &&
-            static_cast<double>(used) > work_per_millisecond * target_.limits.step_milliseconds) {
+            static_cast<double>(used) * physics::seconds_per_work * 1000 > target_.limits.step_milliseconds) {
             return Fault{"over the limit of time for placing one client's bodies in a tick"};
         }
         const physics::Work before = physics::thread_work;
@@ -78,7 +78,7 @@ private:
         return fault;
     }
 
-    /// What a query or the rules cost depends on the world, so it is measured and charged to the player.
+    /// What a query, an explosion or the rules cost depends on the world, so it is measured and charged to the player.
     template <class Work>
     Result<void> metered(const Request& request, Outcome& outcome, const Work& work) {
         Duration& used = times_[request.player];

@@ -5,8 +5,6 @@
 namespace tumble::server {
 namespace {
 
-constexpr double nominal_seconds_per_work = 1e-9;
-
 /// The time by which a payer makes a tick late counts this many times. With the default budget, a payer can thus take
 /// 0.6 s from a world at once, and a sixteenth of its time in the long run.
 constexpr double lateness_factor = 8;
@@ -17,7 +15,7 @@ constexpr double least_blamed_share = 0.1;
 /// take.
 constexpr double unfrozen_share = 0.1, over_budget_share = 0.5;
 
-physics::Work work_in(double seconds, double seconds_per_work = nominal_seconds_per_work) {
+physics::Work work_in(double seconds, double seconds_per_work = physics::seconds_per_work) {
     return static_cast<physics::Work>(seconds / seconds_per_work);
 }
 
@@ -46,7 +44,7 @@ std::vector<StepBudget::Frozen> StepBudget::freeze(Simulation& sim) const {
         if (standing != Standing::OverBudget) continue;
         const double kept_seconds = unfrozen_share * limits_.step_share * tick_seconds_;
         const std::vector<BodyId> bodies =
-            sim.costliest_bodies(payer, work_in(kept_seconds, std::max(seconds_per_work_, nominal_seconds_per_work)));
+            sim.costliest_bodies(payer, work_in(kept_seconds, std::max(seconds_per_work_, physics::seconds_per_work)));
         for (const BodyId body : bodies) {
             sim.apply(Set{.body = body, .velocity = Vec3{}, .angular_velocity = Vec3{}, .enabled = false},
                       PlayerId::Server);
@@ -80,7 +78,7 @@ void StepBudget::measure(const Simulation& sim, Duration step_time) {
 }
 
 void StepBudget::add_work(PlayerId player, physics::Work work) {
-    const double seconds = static_cast<double>(work) * nominal_seconds_per_work;
+    const double seconds = static_cast<double>(work) * physics::seconds_per_work;
     charges_[player].seconds += seconds;
     total_seconds_ += seconds;
 }

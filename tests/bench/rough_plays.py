@@ -124,7 +124,38 @@ def tangle(random, name):
     return commands
 
 
+def centipedes(random, name):
+    """Vehicles with as many wheels as they may have, each wheel far larger than its chassis, drive over each other."""
+    wheels = [{"position": scaled(direction(random), 2), "radius": 3, "max_torque": 1000} for _ in range(64)]
+    commands = []
+    for i in range(400):
+        place = [3 * (i % 10), 4 + 2 * (i // 100), 3 * (i // 10 % 10)]
+        commands.append(spawn(cylinder(1, 0.5), place, name=f"{name}-{i}", vehicle={"wheels": wheels}))
+        commands.append({"type": "drive", "body": f"{name}-{i}", "throttle": 1})
+    return commands
+
+
+def scrum(_random, name):
+    """Pushable characters all run to one spot."""
+    capsule = {"type": "capsule", "start": [0, 0.3, 0], "end": [0, 1.5, 0], "radius": 0.3}
+    commands = []
+    for i in range(2500):
+        x, z = 0.7 * (i % 50) - 17, 0.7 * (i // 50) - 17
+        commands.append(spawn(capsule, [x, 0, z], name=f"{name}-{i}", character={"pushable": True}))
+        commands.append({"type": "move", "body": f"{name}-{i}", "velocity": [-x / 3, 0, -z / 3]})
+    return commands
+
+
+def swelling(random, name):
+    """Small bodies that lie apart are edited into large compounds that reach into each other."""
+    shape = compound(random, cylinder(1.5, 1.5), 100, 1)
+    places = [[0.8 * (i % 12), 1, 0.8 * (i // 12)] for i in range(144)]
+    commands = [spawn(sphere(0.1), place, name=f"{name}-{i}") for i, place in enumerate(places)]
+    return commands + [{"type": "set", "body": f"{name}-{i}", "shape": shape} for i in range(len(places))]
+
+
 PLAYS = [compounds, sheets, needles, hub, pair, hull_heaps, meeting, ghosts, whirls, walkers, tangle]
+PLAYS += [centipedes, scrum, swelling]
 
 
 def mix(random, name):

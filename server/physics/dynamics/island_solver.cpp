@@ -194,7 +194,8 @@ void IslandSolver::record_result(const ConstraintGraph::Edge<Manifold>& edge) {
     const Contact& contact = world_->contacts[edge.owner];
     const bool a_moves = edge.dynamic_body == edge.a;
     Body& body = body_at(edge.dynamic_body);
-    if ((a_moves ? edge.b : edge.a) != no_index) body.still_time = 0;  // A kinematic body is carrying it.
+    // A kinematic body or a belt is carrying it.
+    if ((a_moves ? edge.b : edge.a) != no_index || manifold.belt_velocity != Vec3{}) body.still_time = 0;
     Support& least = *std::ranges::min_element(body.supports, {}, &Support::load);
     if (manifold.load <= least.load) return;
     least = {a_moves ? contact.b : contact.a, a_moves ? -manifold.normal : manifold.normal,

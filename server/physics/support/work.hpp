@@ -5,8 +5,10 @@
 // The engine reads no clock, so it counts its work to learn what is costly.
 namespace tumble::physics {
 
-/// An estimate of processor time. One unit is about a nanosecond on a server's core.
+/// An estimate of processor time.
 using Work = std::uint64_t;
+/// About how long one unit takes on a server's core.
+constexpr double seconds_per_work = 1e-9;
 
 /// The work that this thread has counted. Only differences between two readings have a meaning.
 inline constinit thread_local Work thread_work = 0;
