@@ -47,7 +47,7 @@ void shove_character(WorldState& world, Index slot, Vec3 impulse) {
 
 Pull pull_on(WorldState& world, const CharacterState& character) {
     Body& body = world.bodies[character.body];
-    const double tick = world.tick_length(), mass = character.settings.mass;
+    const double tick = world.tick_length();
     const DVec3 velocity = widen(character.drift + character.stride + character.slide);
 
     const double damping = body.linear_damping > 0 ? (1 - exponential(-body.linear_damping * tick)) / tick : 0;

@@ -47,14 +47,14 @@ Coordinate euler_angle(EulerAxes order, int axis, Quat relative, Vec3 spin) {
     const Mat3 a = to_matrix(relative);
     const Vec3 outer = unit_axis(order.outer), inner = a[order.inner];
     const Vec3 normal = cross(inner, outer) * order.handedness, middle = normalized(normal, unit_axis(order.middle));
-    const float lean = dot(outer, inner), gain = 1 / std::max(length_squared(normal), singular);
-    if (axis == order.middle) return {arc_tangent(lean * order.handedness, length(normal)), dot(middle, spin)};
+    const float tilt = dot(outer, inner), gain = 1 / std::max(length_squared(normal), singular);
+    if (axis == order.middle) return {arc_tangent(tilt * order.handedness, length(normal)), dot(middle, spin)};
     if (axis == order.outer) {
         return {arc_tangent(middle[order.inner] * order.handedness, middle[order.middle]),
-                dot(outer - inner * lean, spin) * gain};
+                dot(outer - inner * tilt, spin) * gain};
     }
     return {arc_tangent(dot(middle, a[order.outer]) * order.handedness, dot(middle, a[order.middle])),
-            dot(inner - outer * lean, spin) * gain};
+            dot(inner - outer * tilt, spin) * gain};
 }
 
 }  // namespace

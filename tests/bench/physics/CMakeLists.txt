@@ -4,7 +4,8 @@ if(NOT benchmark_FOUND)
     return()
 endif()
 
-add_executable(physics_bench EXCLUDE_FROM_ALL main.cpp methods.cpp quality.cpp scenes.cpp tumble_engine.cpp)
+add_executable(physics_bench EXCLUDE_FROM_ALL
+    jointed_scenes.cpp loose_scenes.cpp main.cpp methods.cpp quality.cpp scene.cpp tumble_engine.cpp)
 tumble_compile_options(physics_bench)
 target_link_libraries(physics_bench PRIVATE tumble::physics benchmark::benchmark)
 

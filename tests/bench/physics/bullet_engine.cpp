@@ -24,26 +24,27 @@ public:
 
     void add(std::span<const SceneBody> bodies) override {
         for (const SceneBody& body : bodies) {
-            const float mass = body.fixed ? 0 : masses_[body.shape];
+            const bool fixed = body.role == Role::Static;
+            const float mass = fixed ? 0 : masses_[body.shape];
             btRigidBody::btRigidBodyConstructionInfo info(mass, nullptr, shapes_[body.shape].get());
-            if (!body.fixed) info.m_collisionShape->calculateLocalInertia(mass, info.m_localInertia);
+            if (!fixed) info.m_collisionShape->calculateLocalInertia(mass, info.m_localInertia);
             const Quat q = body.rotation;
             info.m_startWorldTransform = btTransform({q.x, q.y, q.z, q.w}, to_bullet(body.position));
             // Bullet multiplies the two bodies' values.
             info.m_friction = std::sqrt(0.6F);
-            info.m_restitution = body.fixed ? 1 : body.restitution;
+            info.m_restitution = fixed ? 1 : body.restitution;
             btRigidBody& made = *bodies_.emplace_back(std::make_unique<btRigidBody>(info));
-            if (!sleep_ && !body.fixed) made.setActivationState(DISABLE_DEACTIVATION);
+            if (!sleep_ && !fixed) made.setActivationState(DISABLE_DEACTIVATION);
             world_.addRigidBody(&made);
         }
     }
 
-    void add(const Pin& pin) override {
-        btRigidBody &a = *bodies_[pin.a], &b = pin.b ? *bodies_[*pin.b] : btTypedConstraint::getFixedBody();
-        const btVector3 anchor = to_bullet(pin.anchor);
-        pins_.push_back(std::make_unique<btPoint2PointConstraint>(a, b, a.getWorldTransform().invXform(anchor),
-                                                                  b.getWorldTransform().invXform(anchor)));
-        world_.addConstraint(pins_.back().get(), true);
+    void add(const SceneJoint& joint) override {
+        btRigidBody &a = *bodies_[joint.a], &b = joint.b ? *bodies_[*joint.b] : btTypedConstraint::getFixedBody();
+        const btVector3 anchor = to_bullet(joint.anchor());
+        joints_.push_back(std::make_unique<btPoint2PointConstraint>(a, b, a.getWorldTransform().invXform(anchor),
+                                                                    b.getWorldTransform().invXform(anchor)));
+        world_.addConstraint(joints_.back().get(), true);
     }
 
     void step() override { world_.stepSimulation(1.0F / 60, 0); }
@@ -85,7 +86,7 @@ private:
     std::vector<std::unique_ptr<btCollisionShape>> shapes_;
     std::vector<float> masses_;
     std::vector<std::unique_ptr<btRigidBody>> bodies_;
-    std::vector<std::unique_ptr<btPoint2PointConstraint>> pins_;
+    std::vector<std::unique_ptr<btPoint2PointConstraint>> joints_;
     btDefaultCollisionConfiguration configuration_;
     btCollisionDispatcher dispatcher_{&configuration_};
     btDbvtBroadphase broad_phase_;

@@ -6,8 +6,6 @@ import pathlib
 from collections.abc import Mapping, Sequence
 from typing import Any
 
-COLORS = {"tumble": "#e8590c", "jolt": "#495057", "bullet": "#adb5bd"}
-
 
 def new_figure(columns: int, height: float) -> tuple[Any, Any]:
     import matplotlib
@@ -20,17 +18,14 @@ def new_figure(columns: int, height: float) -> tuple[Any, Any]:
     return figure, figure.subplots(1, columns)
 
 
-def draw_speeds(times: Mapping[str, Mapping[str, float]], file: pathlib.Path) -> None:
-    figure, axes = new_figure(1, 3.2)
-    for place, engine in enumerate(next(iter(times.values()))):
-        spots = [scene + 0.28 * (place - 1) for scene in range(len(times))]
-        speeds = [ms["jolt"] / ms[engine] if engine in ms else 0 for ms in times.values()]
-        bars = axes.bar(spots, speeds, 0.26, label=engine.title(), color=COLORS[engine])
-        if engine == "tumble":
-            axes.bar_label(bars, fmt="%.1f")
-    axes.set_xticks(range(len(times)), list(times))
-    axes.set_ylabel("times Jolt's speed, one thread")
-    axes.legend(frameon=False)
+def draw_speeds(speeds: Mapping[str, float], file: pathlib.Path) -> None:
+    figure, axes = new_figure(1, 0.8 + 0.2 * len(speeds))
+    scenes = sorted(speeds, key=lambda scene: speeds[scene])
+    bars = axes.barh(scenes, [speeds[scene] for scene in scenes], color="#e8590c")
+    axes.bar_label(bars, fmt="%.1f", padding=2)
+    axes.axvline(1, color="#495057", linewidth=1)
+    axes.set_xlabel("times Jolt's speed, one thread")
+    axes.margins(y=0.01)
     figure.savefig(file, metadata={"Date": None})
 
 

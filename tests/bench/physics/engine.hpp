@@ -1,5 +1,6 @@
 #pragma once
 
+#include <cstdlib>
 #include <map>
 #include <memory>
 #include <span>
@@ -19,15 +20,23 @@ struct EngineOptions {
     bool wheel_rays = false;  ///< Jolt's wheels cast rays, and not cylinders.
 };
 
-/// A world in Tumble or in another engine, with default settings at 60 Hz. Bodies are numbered as in the scene.
+/// A world in Tumble or in another engine, with default settings at 60 Hz. Bodies and joints are numbered as in the
+/// scene.
 class Engine {
 public:
     virtual ~Engine() = default;
 
     virtual void add(std::span<const SceneBody> bodies) = 0;
-    virtual void add(const Pin& pin) = 0;
-    /// `steer` is positive to the left. An engine that has no vehicles ignores this.
-    virtual void drive(std::size_t /*car*/, float /*throttle*/, float /*steer*/) {}
+    virtual void add(const SceneJoint& joint) = 0;
+    // Bullet runs only the scenes that need none of these.
+    /// Its joints go with it.
+    virtual void remove(std::size_t /*body*/) { std::abort(); }
+    virtual void set_velocity(std::size_t /*body*/, Vec3 /*velocity*/) { std::abort(); }
+    virtual void set_motor(std::size_t /*joint*/, const Motor& /*motor*/) { std::abort(); }
+    virtual void walk(std::size_t /*character*/, Vec3 /*velocity*/) { std::abort(); }
+    /// `steer` is positive to the left.
+    virtual void drive(std::size_t /*car*/, float /*throttle*/, float /*steer*/) { std::abort(); }
+
     virtual void step() = 0;
     [[nodiscard]] virtual BodyState state(std::size_t body) const = 0;
     /// How far along the nearest hit is, from 0 to 1.

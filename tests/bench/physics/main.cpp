@@ -6,7 +6,7 @@
 #include <cstdlib>
 #include <fstream>
 #include <functional>
-#include <numbers>
+#include <numeric>
 
 #include <benchmark/benchmark.h>
 
@@ -37,54 +37,86 @@ double milliseconds_of(const Work& work) {
     return std::chrono::duration<double, std::milli>(std::chrono::steady_clock::now() - start).count();
 }
 
+/// Adds and removes the bodies and the joints that are due before a step.
+void populate(const Scene& scene, Engine& engine, int step) {
+    const std::span early = std::span(scene.bodies).first(scene.bodies.size() - scene.late_bodies);
+    for (std::size_t i = 0; i < early.size(); ++i) {
+        if (early[i].last_step == step) engine.remove(i);
+    }
+    engine.add(std::span<const SceneBody>(std::ranges::equal_range(early, step, {}, &SceneBody::first_step)));
+    for (const SceneJoint& joint : scene.joints) {
+        if (scene.bodies[joint.a].first_step == step) engine.add(joint);
+    }
+}
+
 std::unique_ptr<Engine> load(MakeEngine make, const Scene& scene, const EngineOptions& options = {}) {
     std::unique_ptr<Engine> engine = make(scene, options);
-    const std::size_t early = scene.bodies.size() - scene.late_bodies;
-    engine->add(std::span(scene.bodies).first(early));
-    for (const Pin& pin : scene.pins) engine->add(pin);
+    populate(scene, *engine, 0);
     if (scene.late_bodies > 0) {
-        while (count_awake(scene, *engine, early) > 0) engine->step();
-        engine->add(std::span(scene.bodies).subspan(early));
+        while (count_awake(scene, *engine, scene.bodies.size() - scene.late_bodies) > 0) engine->step();
+        engine->add(std::span(scene.bodies).last(scene.late_bodies));
     }
     return engine;
 }
 
+double mean_of(std::span<const double> values) {
+    return std::accumulate(values.begin(), values.end(), 0.0) / static_cast<double>(values.size());
+}
+
+/// The largest ratio of a step's time to the mean of the second around it. The first step, which finds every pair,
+/// is left out.
+double worst_spike(std::span<const double> times) {
+    constexpr std::size_t half_second = 30;
+    times = times.subspan(1);
+    double worst = 0;
+    for (std::size_t i = 0; i < times.size(); ++i) {
+        const std::size_t first = i - std::min(i, half_second), last = std::min(i + half_second, times.size());
+        worst = std::max(worst, times[i] / mean_of(times.subspan(first, last - first)));
+    }
+    return worst;
+}
+
 /// Times the steps alone, from the first. A step here advances each of the worlds once.
 Figures run_steps(
-    std::span<const std::unique_ptr<Engine>> worlds, int steps, const std::function<void()>& after_each = [] {}) {
+    std::span<const std::unique_ptr<Engine>> worlds, int steps,
+    const std::function<void(int step)>& before_each = [](int) {}) {
     Figures figures, stages_before, stages;
     for (const auto& world : worlds) world->add_stage_times(stages_before);
-    double total = 0;
+    std::vector<double> times(static_cast<std::size_t>(steps));
     int allocating_steps = 0;
     for (int step = 0; step < steps; ++step) {
+        before_each(step);
         const std::size_t before = allocations;
-        total += milliseconds_of([&] {
+        times[static_cast<std::size_t>(step)] = milliseconds_of([&] {
             for (const auto& world : worlds) world->step();
         });
         if (step >= steps - 50 && allocations != before) ++allocating_steps;
-        after_each();
     }
     for (const auto& world : worlds) world->add_stage_times(stages);
     for (const auto& [stage, seconds] : stages)
         figures["stage " + stage] = 1000 * (seconds - stages_before[stage]) / steps;
-    figures["ms"] = total / steps;
+    figures["ms"] = mean_of(times);
+    figures["worst_ms"] = std::ranges::max(std::span(times).subspan(1));
+    figures["spike"] = worst_spike(times);
     figures["peak_mib"] = memory_kib("VmHWM:") / 1024;
     figures["allocating_steps"] = allocating_steps;
     return figures;
 }
 
-using Judge = void (*)(const Scene&, const Engine&, Figures&);
-
-Figures run_scene(MakeEngine make, const Scene& scene, int steps, std::initializer_list<Judge> judges,
-                  const EngineOptions& options = {}) {
-    const std::unique_ptr<Engine> engine = load(make, scene, options);
-    Figures figures = run_steps({&engine, 1}, steps);
+Figures play(const Scene& scene, const std::unique_ptr<Engine>& engine, std::span<const Judge> judges) {
+    double joint_gap = 0;
+    Figures figures = run_steps({&engine, 1}, scene.steps, [&](int step) {
+        if (step > 0) {
+            joint_gap = std::max(joint_gap, widest_joint_gap(scene, *engine, step - 1));
+            populate(scene, *engine, step);
+        }
+        if (scene.script) scene.script(*engine, step);
+    });
+    if (!scene.joints.empty()) figures["joint_gap"] = joint_gap;
+    if (scene.sleep) figures["awake"] = static_cast<double>(count_awake(scene, *engine, scene.bodies.size()));
+    judge_escapes(scene, *engine, figures);
     for (const Judge judge : judges) judge(scene, *engine, figures);
     return figures;
-}
-
-void judge_awake(const Scene& scene, const Engine& engine, Figures& figures) {
-    figures["awake"] = static_cast<double>(count_awake(scene, engine, scene.bodies.size()));
 }
 
 void add_ray_figures(const Engine& engine, Figures& figures) {
@@ -111,42 +143,12 @@ void add_ray_figures(const Engine& engine, Figures& figures) {
 Figures run_pile(MakeEngine make) {
     const Scene scene = pile();
     const std::unique_ptr<Engine> engine = load(make, scene);
-    Figures figures = run_steps({&engine, 1}, 400);
-    judge_pit(scene, *engine, 13, figures);
-    judge_overlap(scene, *engine, figures);
+    Figures figures = play(scene, engine, std::array{judge_overlap});
     add_ray_figures(*engine, figures);
     constexpr int saves = 10;
     if (engine->save()) {
         for (int i = 0; i < saves; ++i) figures["save_ms"] += milliseconds_of([&] { engine->save(); }) / saves;
     }
-    return figures;
-}
-
-Figures run_chains(MakeEngine make) {
-    const Scene scene = chains();
-    const std::unique_ptr<Engine> engine = load(make, scene);
-    Figures separations;
-    Figures figures = run_steps({&engine, 1}, 300, [&] { judge_pins(scene, *engine, separations); });
-    figures.merge(separations);
-    return figures;
-}
-
-/// Each car holds 12 m/s, and weaves to either side of its lane every four seconds.
-Figures run_vehicles(MakeEngine make, const EngineOptions& options = {}) {
-    const Scene scene = vehicles();
-    const std::unique_ptr<Engine> engine = load(make, scene, options);
-    int step = 0;
-    Figures figures = run_steps({&engine, 1}, 600, [&] {
-        ++step;
-        for (std::size_t car = 1; car < scene.bodies.size(); ++car) {
-            const BodyState state = engine->state(car);
-            const Vec3 forward = rotate(state.rotation, Vec3{0, 0, 1});
-            const double wanted = 0.15 * std::sin(step * std::numbers::pi / 120 + static_cast<double>(car));
-            engine->drive(car, static_cast<float>(std::clamp((12 - length(state.velocity)) / 4, 0.0, 0.5)),
-                          static_cast<float>(std::clamp(2 * (wanted - forward.x), -1.0, 1.0)));
-        }
-    });
-    judge_cars(scene, *engine, figures);
     return figures;
 }
 
@@ -158,14 +160,14 @@ Figures run_rooms(MakeEngine make) {
     for (int index = 0; index < count; ++index) worlds.push_back(load(make, room(index)));
     Figures figures = run_steps(worlds, 200);
     figures["room_kib"] = (memory_kib("VmRSS:") - before) / count;
-    for (int index = 0; index < count; ++index) judge_pit(room(index), *worlds[index], 3.5, figures);
+    for (int index = 0; index < count; ++index) judge_escapes(room(index), *worlds[index], figures);
     return figures;
 }
 
 Figures run_heaps(MakeEngine make, int count, BroadPhase broad_phase) {
     const Scene scene = heaps(count);
     const double before = memory_kib("VmRSS:");
-    Figures figures = run_scene(make, scene, 100, {}, {.broad_phase = broad_phase});
+    Figures figures = play(scene, load(make, scene, {.broad_phase = broad_phase}), {});
     figures["bodies"] = static_cast<double>(scene.bodies.size() - 1);
     figures["grown_kib"] = figures["peak_mib"] * 1024 - before;
     return figures;
@@ -183,18 +185,47 @@ void add_benchmark(const std::string& name, const std::function<Figures()>& run)
 }
 
 void register_scenes(const std::string& engine, MakeEngine make) {
-    add_benchmark("pyramid/" + engine, [=] { return run_scene(make, pyramid(), 300, {judge_stack}); });
-    add_benchmark("wall/" + engine, [=] { return run_scene(make, wall(), 200, {judge_stack}); });
+    const auto add = [&](const std::string& name, Scene (*build)(), const std::vector<Judge>& judges = {},
+                         const EngineOptions& options = {}) {
+        add_benchmark(name + "/" + engine, [=] {
+            const Scene scene = build();
+            return play(scene, load(make, scene, options), judges);
+        });
+    };
+    add("pyramid", pyramid, {judge_stack});
+    add("wall", [] { return wall(100, 200); }, {judge_stack});
+    add("large_pyramid", [] { return wall(60, 120); }, {judge_stack});
+    add("column", column, {judge_stack});
+    add("terrain", terrain, {judge_overlap});
+    add("chains", chains);
+    add("sleepers", sleepers);
     add_benchmark("pile/" + engine, [=] { return run_pile(make); });
-    add_benchmark("terrain/" + engine, [=] { return run_scene(make, terrain(), 400, {judge_terrain, judge_overlap}); });
-    add_benchmark("chains/" + engine, [=] { return run_chains(make); });
-    add_benchmark("sleepers/" + engine, [=] { return run_scene(make, sleepers(), 300, {judge_awake}); });
     add_benchmark("rooms/" + engine, [=] { return run_rooms(make); });
-    add_benchmark("column/" + engine, [=] { return run_scene(make, column(), 3600, {judge_stack}); });
     if (engine == "bullet") return;
-    add_benchmark("vehicles/" + engine, [=] { return run_vehicles(make); });
-    add_benchmark("vehicle_rays/" + engine, [=] { return run_vehicles(make, {.wheel_rays = true}); });
-    add_benchmark("two_threads/" + engine, [=] { return run_scene(make, pile(), 400, {}, {.threads = 2}); });
+
+    add("cylinders", cylinders, {judge_overlap});
+    add("hulls", [] { return hulls(30, 44); }, {judge_overlap});
+    add("fine_hulls", [] { return hulls(100, 200); }, {judge_overlap});
+    add("furniture", furniture);
+    add("junkyard", junkyard);
+    add("convex_vs_mesh", convex_vs_mesh);
+    add("trees", [] { return trees(1); });
+    add("fine_trees", [] { return trees(0.5); });
+    add("logs", logs);
+    add("crowd", crowd);
+    add("high_speed", high_speed);
+    add("bouncers", bouncers, {judge_energy});
+    add("joint_grid", joint_grid);
+    add("ragdolls", [] { return ragdolls(1, 50); });
+    add("ragdoll_field", [] { return ragdolls(5, 2); });
+    add("rain", rain);
+    add("cars", cars);
+    add("car_into_boxes", car_into_boxes);
+    add("vehicles", vehicles, {judge_cars});
+    add("vehicle_rays", vehicles, {judge_cars}, {.wheel_rays = true});
+    add("two_threads/pile", pile, {}, {.threads = 2});
+    add("two_threads/ragdolls", [] { return ragdolls(1, 50); }, {}, {.threads = 2});
+    add("two_threads/cars", cars, {}, {.threads = 2});
     if (engine != "tumble") return;
     for (const int count : {1000, 10'000, 100'000}) {
         add_benchmark("heaps/bvh/" + std::to_string(count), [=] { return run_heaps(make, count, BroadPhase::Bvh); });

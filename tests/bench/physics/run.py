@@ -16,20 +16,15 @@ import charts  # noqa: E402
 
 Figures = dict[str, float]
 
-# What is shown of each scene besides its time. Lengths are in millimetres.
-SCENES = {
-    "pyramid": ("sink", "drift"),
-    "wall": ("sink", "drift", "fallen"),
-    "pile": ("escaped", "deepest", "mean_overlap", "peak_mib", "missed"),
-    "terrain": ("through", "deepest"),
-    "chains": ("joint_separation",),
-    "sleepers": ("awake",),
-    "rooms": ("escaped", "room_kib"),
-    "column": ("sink", "fallen"),
-    "vehicles": ("crashed", "driven_metres"),
-    "vehicle_rays": ("crashed", "driven_metres"),
-    "two_threads": (),
-}
+SCENES = """pyramid large_pyramid wall column pile cylinders hulls fine_hulls furniture junkyard sleepers rooms
+    terrain convex_vs_mesh trees fine_trees logs crowd high_speed bouncers
+    chains joint_grid ragdolls ragdoll_field rain cars car_into_boxes vehicles vehicle_rays""".split()
+# The figures of quality, where a scene has them. Lengths are in millimetres.
+QUALITIES = """escaped sink drift fallen deepest mean_overlap joint_gap energy_percent awake crashed driven_metres missed
+    room_kib""".split()
+# These are too small to time, repeat another scene, or are no steps. They stay out of the mean and the chart.
+UNCOMPARED = ("column", "logs", "vehicle_rays", "rays", "saving")
+THREADED = ("pile", "ragdolls", "cars")
 STAGES = ("pairs", "collide", "solve", "sweep", "trees", "events")
 INTEGRATORS = ("euler", "semi_implicit_euler", "verlet", "rk4")
 RATES = (15, 30, 60, 120, 240)
@@ -80,17 +75,26 @@ class Bench:
             label: {e: found[f"{scene}/{e}"][key] for e in present if key in found.get(f"{scene}/{e}", {})}
             for label, scene, key in timings
         }
+        speeds = {label: ms["jolt"] / ms["tumble"] for label, ms in times.items() if "jolt" in ms}
         print_table(
-            ["ms", *present, "times Jolt's speed"],
+            ["ms", *present, "times Jolt's speed", "worst step", "times the mean around it"],
             (
-                [label, *(ms.get(e, "") for e in present), ms["jolt"] / ms["tumble"] if "jolt" in ms else ""]
+                [label, *(ms.get(e, "") for e in present), speeds.get(label, "")]
+                + [found.get(f"{label}/tumble", {}).get(key, "") for key in ("worst_ms", "spike")]
                 for label, ms in times.items()
             ),
         )
+        compared = {label: speed for label, speed in speeds.items() if label not in UNCOMPARED}
+        if compared:
+            print(f"Geometric mean of the speeds: {statistics.geometric_mean(compared.values()):.2f}\n")
         print_table(
             ["quality", *present],
-            ([f"{s}: {key}", *(found.get(f"{s}/{e}", {}).get(key, "") for e in present)]
-             for s in scenes for key in SCENES[s]),
+            (
+                [f"{s}: {key}", *(found.get(f"{s}/{e}", {}).get(key, "") for e in present)]
+                for s in scenes
+                for key in (*QUALITIES, *(["peak_mib"] if s == "pile" else []))
+                if key in found[f"{s}/tumble"]
+            ),
         )
         print_table(
             ["ms by stage", *STAGES, "of the last 50 steps, those that allocate"],
@@ -100,9 +104,15 @@ class Bench:
                 for own in [found[f"{scene}/tumble"]]
             ),
         )
-        if self.pictures and "jolt" in present:
-            shown = {label: ms for label, ms in times.items() if label not in ("column", "two_threads", "saving")}
-            charts.draw_speeds(shown, self.pictures / "engine-speed.svg")
+        if self.pictures and compared:
+            charts.draw_speeds(compared, self.pictures / "engine-speed.svg")
+
+    def threads(self) -> None:
+        found = self.measure(f"{prefix}{scene}/tumble" for scene in THREADED for prefix in ("", "two_threads/"))
+        print_table(
+            ["scene", "two threads, times one"],
+            ([s, found[f"{s}/tumble"]["ms"] / found[f"two_threads/{s}/tumble"]["ms"]] for s in THREADED),
+        )
 
     def integrators(self) -> None:
         found = self.measure(f"orbit/{name}/{rate}" for name in INTEGRATORS for rate in RATES)
@@ -145,7 +155,7 @@ class Bench:
 
 
 def main() -> None:
-    parts = [*SCENES, "integrators", "scaling", "history"]
+    parts = [*SCENES, "threads", "integrators", "scaling", "history"]
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("program")
     parser.add_argument("parts", nargs="*", metavar="PART", help=", ".join(parts))
@@ -160,6 +170,8 @@ def main() -> None:
     chosen = args.parts or parts
     if scenes := [part for part in chosen if part in SCENES]:
         bench.scenes(scenes, ["tumble", *args.peers.split(",")])
+    if "threads" in chosen:
+        bench.threads()
     if "integrators" in chosen:
         bench.integrators()
     if "scaling" in chosen:

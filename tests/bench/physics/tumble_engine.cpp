@@ -6,10 +6,17 @@
 namespace tumble::physics::bench {
 namespace {
 
+void require(const Result<void>& done) {
+    if (!done) std::abort();
+}
+
 class TumbleEngine final : public Engine {
 public:
     TumbleEngine(const Scene& scene, const EngineOptions& options)
-        : world_(World::create({.sleep = scene.sleep, .broad_phase = options.broad_phase}).value()),
+        : world_(World::create({.gravity = {0, scene.weightless ? 0 : -9.81, 0},
+                                .sleep = scene.sleep,
+                                .broad_phase = options.broad_phase})
+                     .value()),
           workers_(options.threads) {
         // Worlds share the shapes that every scene has.
         static std::vector<ShapeRef> common;
@@ -22,22 +29,43 @@ public:
     void add(std::span<const SceneBody> bodies) override {
         for (const SceneBody& body : bodies) {
             BodyDef def{.shape = shapes_[body.shape],
-                        .motion = body.fixed ? Motion::Static : Motion::Dynamic,
                         .position = body.position,
                         .rotation = body.rotation,
-                        .restitution = body.restitution};
-            if (body.is_car) def.mass = car_mass, def.vehicle = car();
+                        .velocity = widen(body.velocity),
+                        .angular_velocity = body.spin,
+                        .mass = body.mass,
+                        .friction = body.friction,
+                        .restitution = body.restitution,
+                        .mask = body.collides ? ~0U : 0,
+                        .bullet = body.bullet};
+            if (body.role == Role::Static) def.motion = Motion::Static;
+            if (body.role == Role::Kinematic) def.motion = Motion::Kinematic;
+            if (body.role == Role::Character) def.character = Character{};
+            if (body.role == Role::Car) def.vehicle = car();
             bodies_.push_back(world_.add_body(def).value());
         }
     }
 
-    void add(const Pin& pin) override {
-        const auto b = pin.b ? std::optional(bodies_[*pin.b]) : std::nullopt;
-        if (!world_.add_joint({BallJoint{pin.anchor}, bodies_[pin.a], b})) std::abort();
+    void add(const SceneJoint& joint) override {
+        const auto b = joint.b ? std::optional(bodies_[*joint.b]) : std::nullopt;
+        std::visit([&](const auto& type) { joints_.push_back(world_.add_joint({type, bodies_[joint.a], b}).value()); },
+                   joint.type);
+    }
+
+    void remove(std::size_t body) override { require(world_.remove_body(bodies_[body])); }
+
+    void set_velocity(std::size_t body, Vec3 velocity) override {
+        require(world_.edit_body(bodies_[body], {.velocity = widen(velocity)}));
+    }
+
+    void set_motor(std::size_t joint, const Motor& motor) override { require(world_.set_motor(joints_[joint], motor)); }
+
+    void walk(std::size_t character, Vec3 velocity) override {
+        require(world_.move_character(bodies_[character], velocity));
     }
 
     void drive(std::size_t car, float throttle, float steer) override {
-        if (!world_.drive(bodies_[car], {throttle, steer})) std::abort();
+        require(world_.drive(bodies_[car], {throttle, steer}));
     }
 
     void step() override {
@@ -72,6 +100,7 @@ private:
     Workers workers_;
     std::vector<ShapeRef> shapes_;
     std::vector<BodyId> bodies_;
+    std::vector<JointId> joints_;
     Clock::time_point lap_;
     std::map<std::string_view, double> stages_;
 };
