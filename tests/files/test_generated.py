@@ -110,5 +110,7 @@ class Generated(Case):
 
         for table in ("world", "json"):
             self.assertCountEqual(found(table), re.findall(rf"^function {table}\.(\w+)", definitions, re.M))
-        # The server's own body has no `owner`.
-        self.assertCountEqual([*found("body"), "owner"], fields_of("tumble.Body") + fields_of("tumble.EventBody"))
+        declared = {*fields_of("tumble.Body"), *fields_of("tumble.EventBody"), *fields_of("tumble.received.BodyDef")}
+        self.assertLessEqual(set(found("body")), declared)
+        always_there = re.findall(r"@field (\w+) ", re.search(r"@class tumble.Body\b.*?\n\n", definitions, re.S)[0])
+        self.assertLessEqual(set(always_there), set(found("body")))

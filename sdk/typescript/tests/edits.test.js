@@ -9,7 +9,8 @@ const near = (actual, expected, within) => assert.ok(Math.abs(actual - expected)
 
 test("every client hears of an edit, and the body stays the same object", async (t) => {
   const server = await startServer(t, { scene: weightless });
-  const [client, { world }] = [await play(t, server), await play(t, server)];
+  const client = await play(t, server, { adminSecret: server.adminSecret });
+  const { world } = await play(t, server);
   const id = await client.spawn(ball({ tag: "round" }));
   const body = await until(() => world.bodies.get(id));
   const seen = [];

@@ -36,7 +36,8 @@ public:
             for (unsigned hits = node.boxes.overlapping(region); hits != 0; hits &= hits - 1) {
                 const Index child = node.children[std::countr_zero(hits)];
                 if (is_item(child)) {
-                    visit(child & ~item_flag);
+                    // An endless region overlaps even an empty lane.
+                    if (child != no_index) visit(child & ~item_flag);
                 } else {
                     prefetch(nodes_[child]);
                     ring[end++ % ring.size()] = child;
@@ -53,7 +54,7 @@ public:
         Pending* top = stack.data();
         for (Index next = root;;) {
             if (is_item(next)) {
-                visit(next & ~item_flag);
+                if (next != no_index) visit(next & ~item_flag);
             } else if (enter(nodes_[next], path, next, top)) {
                 continue;
             }
