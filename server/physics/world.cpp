@@ -63,7 +63,7 @@ Result<void> World::redefine_body(BodyId body, const BodyDef& def) {
 Result<void> World::move_to(BodyId body, const Pose& pose, std::uint32_t ticks) {
     Checks checks = check_journey(*state_, body, pose, ticks);
     if (!checks.failed()) {
-        const double farthest = state_->settings.max_speed * ticks * state_->tick_length();
+        const double farthest = state_->tick_length() * ticks * state_->settings.max_speed;
         checks.that(length(pose.position - state(body).position) <= farthest, "ticks",
                     "are too few to get there within the world's max_speed");
     }

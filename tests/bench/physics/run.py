@@ -16,12 +16,17 @@ import charts  # noqa: E402
 
 Figures = dict[str, float]
 
-SCENES = """pyramid large_pyramid wall column pile cylinders hulls fine_hulls furniture junkyard sleepers rooms
-    terrain convex_vs_mesh trees fine_trees logs crowd high_speed bouncers
-    chains joint_grid ragdolls ragdoll_field rain cars car_into_boxes vehicles vehicle_rays""".split()
+SCENES = (
+    *("pyramid", "large_pyramid", "wall", "column", "pile", "cylinders", "hulls", "fine_hulls", "furniture"),
+    *("junkyard", "sleepers", "rooms", "terrain", "convex_vs_mesh", "trees", "fine_trees", "logs", "crowd"),
+    *("high_speed", "bouncers", "chains", "joint_grid", "ragdolls", "ragdoll_field", "rain", "cars"),
+    *("car_into_boxes", "vehicles", "vehicle_rays"),
+)
 # The figures of quality, where a scene has them. Lengths are in millimetres.
-QUALITIES = """escaped sink drift fallen deepest mean_overlap joint_gap energy_percent awake crashed driven_metres missed
-    room_kib""".split()
+QUALITIES = (
+    *("escaped", "sink", "drift", "fallen", "deepest", "mean_overlap", "joint_gap", "energy_percent", "awake"),
+    *("crashed", "driven_metres", "missed", "room_kib"),
+)
 # These are too small to time, repeat another scene, or are no steps. They stay out of the mean and the chart.
 UNCOMPARED = ("column", "logs", "vehicle_rays", "rays", "saving")
 THREADED = ("pile", "ragdolls", "cars")
