@@ -193,7 +193,7 @@ physics::Result<Shape> stretched(const Shape& shape, Stretch stretch, std::size_
     const Scale own = scale_of(shape).value_or(Scale{1, 1, 1});
     for (std::size_t axis = 0; axis < 3; ++axis) {
         const double size = std::abs(own[axis]);
-        if (!(size >= 1e-6 && size <= 1e6))
+        if (const bool in_range = size >= 1e-6 && size <= 1e6; !in_range)
             return physics::refuse("scale", "must be from 0.000001 to 1000000 in size on each axis");
         stretch.axes[axis] *= own[axis];
     }

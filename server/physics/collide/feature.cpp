@@ -1,5 +1,7 @@
 #include "server/physics/collide/feature.hpp"
 
+#include <utility>
+
 namespace tumble::physics {
 namespace {
 
@@ -27,11 +29,13 @@ void cylinder_feature(Feature& feature, const Convex& cylinder, Vec3 local) {
         add_edge(feature, cylinder.center + spoke, cylinder.half_segment());
         return;
     }
-    constexpr float cosine = 0.92387953F, sine = 0.38268343F;  // For a sixteenth of a turn.
+    constexpr std::array<float, 5> sines{0, 0.38268343F, 0.70710678F, 0.92387953F, 1};  // Of sixteenths of a turn.
     feature.normal = local.y < 0 ? -cylinder.axes.y : cylinder.axes.y;
-    for (int i = 0; i < 16; ++i) {
-        feature.corners.push_back(cylinder.center + feature.normal * cylinder.half_size.y + spoke);
-        spoke = spoke * cosine + cross(feature.normal, spoke) * sine;
+    feature.disc_radius = cylinder.half_size.x;
+    const Vec3 center = cylinder.center + feature.normal * cylinder.half_size.y;
+    Vec3 ahead = cross(feature.normal, spoke);
+    for (int quarter = 0; quarter < 4; ++quarter, spoke = std::exchange(ahead, -spoke)) {
+        for (std::size_t i = 0; i < 4; ++i) feature.corners.push_back(center + spoke * sines[4 - i] + ahead * sines[i]);
     }
 }
 

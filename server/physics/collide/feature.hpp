@@ -11,6 +11,7 @@ struct Feature {
 
     FixedVector<Vec3, max_corners> corners;  ///< For a face, counter-clockwise about the normal.
     Vec3 normal;                             ///< Zero unless it is a face.
+    float disc_radius = 0;                   ///< Above 0 if the corners only stand for the rim of a disc.
 };
 
 /// A half space gives a face with a single corner.

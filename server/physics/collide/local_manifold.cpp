@@ -1,5 +1,6 @@
 #include "server/physics/collide/local_manifold.hpp"
 
+#include <algorithm>
 #include <utility>
 
 #include "server/physics/collide/feature.hpp"
@@ -8,24 +9,57 @@ namespace tumble::physics {
 namespace {
 
 constexpr std::size_t max_clipped = 2 * Feature::max_corners;
-using Outline = FixedVector<Vec3, max_clipped>;
 using Candidates = FixedVector<ManifoldPoint, max_clipped>;
 
-/// One step of Sutherland-Hodgman clipping: keeps the part of a polygon or a segment that is behind a plane.
+/// A polygon or a segment. It has a spare place, so that a corner can be written before it is known to be kept.
+struct Outline {
+    Outline() {}  // NOLINT(modernize-use-equals-default): leaves the storage untouched
+
+    void push_back(Vec3 corner) { corners[size++] = corner; }
+    [[nodiscard]] std::span<const Vec3> all() const { return {corners, size}; }
+
+    union {
+        Vec3 corners[max_clipped + 2];
+    };
+    std::size_t size = 0;
+};
+
+/// One step of Sutherland-Hodgman clipping: keeps the part of a polygon or a segment that is behind a plane. It does
+/// not branch on the corners, since that would often be mispredicted.
 void cut(const Outline& whole, Vec3 on_plane, Vec3 outward, Outline& kept) {
-    kept.clear();
-    Vec3 from = whole.back();
+    std::size_t count = 0;
+    Vec3 from = whole.corners[whole.size - 1];
     float from_height = dot(from - on_plane, outward);
-    bool skip_edge = whole.size() == 2;  // A segment has one edge, not two.
-    for (const Vec3 to : whole) {
+    bool has_edge = whole.size != 2;  // A segment has one edge, not two.
+    for (const Vec3 to : whole.all()) {
         const float to_height = dot(to - on_plane, outward);
-        const bool crosses = (from_height < 0 && to_height > 0) || (from_height > 0 && to_height < 0);
-        if (!std::exchange(skip_edge, false) && crosses && !kept.full()) {
-            kept.push_back(from + (to - from) * (from_height / (from_height - to_height)));
-        }
-        if (to_height <= 0 && !kept.full()) kept.push_back(to);
-        from = to, from_height = to_height;
+        const bool crosses = std::max(std::min(from_height, -to_height), std::min(-from_height, to_height)) > 0;
+        kept.corners[count] = from + (to - from) * (from_height / (from_height - to_height));
+        count += static_cast<std::size_t>(crosses) & static_cast<std::size_t>(has_edge);
+        kept.corners[count] = to;
+        count = std::min(count + static_cast<std::size_t>(to_height <= 0), max_clipped);
+        from = to, from_height = to_height, has_edge = true;
     }
+    kept.size = count;
+}
+
+/// Whether any corner is in front of a plane.
+bool reaches_past(const Outline& outline, Vec3 on_plane, Vec3 outward) {
+    float highest = 0;
+    for (const Vec3 corner : outline.all()) highest = std::max(highest, dot(corner - on_plane, outward));
+    return highest > 0;
+}
+
+/// Keeps the part of a segment that is over a disc.
+void cut_to_disc(Outline& segment, Vec3 center, float radius, Vec3 normal) {
+    const Vec3 start = segment.corners[0], edge = segment.corners[1] - start;
+    const Vec3 from = cross(start - center, normal), along = cross(edge, normal);
+    const float squared = std::max(length_squared(along), 1e-20F), middle = -dot(from, along) / squared;
+    const float room = radius * radius - length_squared(from + along * middle),
+                half = std::sqrt(std::max(room, 0.0F) / squared);
+    const float first = std::max(middle - half, 0.0F), last = std::min(middle + half, 1.0F);
+    segment.corners[0] = start + edge * first, segment.corners[1] = start + edge * last;
+    if (room < 0 || first > last) segment.size = 0;
 }
 
 /// A feature, and how far its piece's surface lies beyond it.
@@ -38,21 +72,40 @@ struct Side {
 /// out of the reference face.
 void clip_to_face(Side reference, Side incident, Vec3 normal, float margin, Candidates& found) {
     const Feature& face = reference.feature;
+    const Vec3 slope = face.normal / dot(face.normal, normal);
+    const auto separation_at = [&](Vec3 corner) {
+        return dot(corner - face.corners[0], slope) - reference.radius - incident.radius;
+    };
+
+    // A corner that is beyond the margin, as both its neighbours are, cannot add a point.
     Outline first, second;
     Outline *outline = &first, *spare = &second;
-    for (const Vec3 corner : incident.feature.corners) outline->push_back(corner);
-    if (face.corners.size() > 2) {
-        Vec3 from = face.corners.back();
-        for (const Vec3 to : face.corners) {
-            cut(*outline, to, cross(to - from, normal), *spare);
-            std::swap(outline, spare);
-            if (outline->empty()) return;
-            from = to;
-        }
+    const auto& corners = incident.feature.corners;
+    std::uint64_t near = 0;
+    for (std::size_t i = 0; i < corners.size(); ++i)
+        near |= static_cast<std::uint64_t>(separation_at(corners[i]) <= margin) << i;
+    if (near == 0) return;
+    near |= near << 1 | near >> 1 | near << (corners.size() - 1) | near >> (corners.size() - 1);
+    for (std::size_t i = 0; i < corners.size(); ++i)
+        first.corners[first.size] = corners[i], first.size += near >> i & 1;
+
+    bool clipped = face.corners.size() <= 2;
+    if (face.disc_radius > 0) {
+        const Vec3 center = (face.corners[0] + face.corners[face.corners.size() / 2]) / 2;
+        if (first.size == 2) cut_to_disc(first, center, face.disc_radius, normal);
+        clipped = first.size <= 2 || std::ranges::all_of(first.all(), [&](Vec3 corner) {
+                      return length_squared(cross(corner - center, normal)) <= face.disc_radius * face.disc_radius;
+                  });
     }
-    const Vec3 slope = face.normal / dot(face.normal, normal);
-    for (const Vec3 corner : *outline) {
-        const float separation = dot(corner - face.corners[0], slope) - reference.radius - incident.radius;
+    Vec3 from = face.corners.back();
+    for (std::size_t i = 0; i < face.corners.size() && !clipped && outline->size > 0; ++i) {
+        const Vec3 to = face.corners[i], outward = cross(to - std::exchange(from, to), normal);
+        if (!reaches_past(*outline, to, outward)) continue;
+        cut(*outline, to, outward, *spare);
+        std::swap(outline, spare);
+    }
+    for (const Vec3 corner : outline->all()) {
+        const float separation = separation_at(corner);
         if (separation <= margin) found.push_back({corner - normal * (incident.radius + separation / 2), separation});
     }
 }
@@ -67,9 +120,9 @@ void clip_edges(Side a, Side b, Vec3 normal, float margin, Candidates& found) {
     Outline whole, kept;
     for (const Vec3 corner : b.feature.corners) whole.push_back(corner);
     cut(whole, start, -edge_a, kept);
-    if (kept.empty()) return;
+    if (kept.size == 0) return;
     cut(kept, start + edge_a, edge_a, whole);
-    for (const Vec3 corner : whole) {
+    for (const Vec3 corner : whole.all()) {
         const Vec3 on_a = start + edge_a * (dot(corner - start, edge_a) / length_squared(edge_a));
         const float separation = dot(corner - on_a, normal) - a.radius - b.radius;
         if (separation > margin) continue;

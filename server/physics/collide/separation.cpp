@@ -1,6 +1,7 @@
 #include "server/physics/collide/separation.hpp"
 
 #include "server/physics/collide/box_separation.hpp"
+#include "server/physics/collide/cylinder_separation.hpp"
 #include "server/physics/collide/epa.hpp"
 #include "server/physics/collide/gjk.hpp"
 #include "server/physics/collide/polytope_separation.hpp"
@@ -12,6 +13,9 @@ namespace {
 
 using Core = Convex::Core;
 
+/// A witness is accepted within this share of the lift of refine().
+constexpr float witness_share = 0.05F;
+
 Separation flipped(Separation separation) {
     separation.normal = -separation.normal;
     return separation;
@@ -19,7 +23,7 @@ Separation flipped(Separation separation) {
 
 Separation separation_from_cores(const Convex& a, const Convex& b, const CoreDistance& cores) {
     const float distance = cores.distance - a.radius - b.radius;
-    return {distance, cores.normal, cores.on_a + cores.normal * (a.radius + distance / 2)};
+    return {distance, cores.normal, cores.on_a + cores.normal * (a.radius + distance / 2), cores.witness};
 }
 
 Separation half_space_separation(const Convex& plane, const Convex& b) {
@@ -113,9 +117,11 @@ Separation refine(const Convex& a, const Convex& b, Separation separation, float
         if (!cores) break;
         const bool in_line = length_squared(cross(cores->normal, shift)) < 0.01F * lift * lift;
         const bool settled = (in_line && dot(cores->normal, separation.normal) > 0.999999F) || shift == Vec3{};
-        separation =
-            separation_from_cores(a, b, {cores->distance - dot(shift, cores->normal), cores->normal, cores->on_a});
+        separation = separation_from_cores(
+            a, b, {cores->distance - dot(shift, cores->normal), cores->normal, cores->on_a, cores->witness});
         if (settled) break;
+        if (const auto same = witnessed_distance(a, b, cores->witness, witness_share * lift, far_away))
+            return separation_from_cores(a, b, *same);
     }
     if (!separation.point)
         separation.point = (a.core_bounding_radius() < b.core_bounding_radius() ? a.support(separation.normal)
@@ -123,13 +129,21 @@ Separation refine(const Convex& a, const Convex& b, Separation separation, float
     return separation;
 }
 
-Separation general_separation(const Convex& a, const Convex& b, Vec3 hint, float max_distance) {
+Separation general_separation(const Convex& a, const Convex& b, Vec3 hint, float max_distance, const Witness& witness) {
     const float size = std::min(a.core_bounding_radius() + a.radius, b.core_bounding_radius() + b.radius);
     const float lift = 0.002F * size, radii = a.radius + b.radius;
     if (a.core == Core::Triangle) {
         if (const auto cores = corner_distance(a, b, lift / 2, max_distance + radii))
             return separation_from_cores(a, b, *cores);
+    } else if (a.core == Core::Cylinder) {
+        if (const auto cores = cylinder_distance(a, b, lift, max_distance + radii))
+            return separation_from_cores(a, b, *cores);
+    } else if (b.core == Core::Cylinder) {
+        if (const auto cores = cylinder_distance(b, a, lift, max_distance + radii))
+            return flipped(separation_from_cores(b, a, *cores));
     }
+    if (const auto cores = witnessed_distance(a, b, witness, witness_share * lift, max_distance + radii))
+        return separation_from_cores(a, b, *cores);
     if (hint != Vec3{}) {
         const Separation hinted{separation_along(a, b, hint), hint};
         if (hinted.distance > max_distance) return hinted;
@@ -148,21 +162,21 @@ Separation general_separation(const Convex& a, const Convex& b, Vec3 hint, float
 
 }  // namespace
 
-Separation exact_separation(const Convex& a, const Convex& b, Vec3 hint, float max_distance) {
-    if (a.core < b.core) return flipped(exact_separation(b, a, -hint, max_distance));
+Separation exact_separation(const Convex& a, const Convex& b, Vec3 hint, float max_distance, const Witness& witness) {
+    if (a.core < b.core) return flipped(exact_separation(b, a, -hint, max_distance, witness));
     if (b.core == Core::HalfSpace) return {};
     if (a.core == Core::HalfSpace) return half_space_separation(a, b);
     if (a.is_round()) return round_separation(a, b);
     if (a.core == Core::Box && b.core == Core::Point) return box_sphere_separation(a, b);
-    return general_separation(a, b, hint, max_distance);
+    return general_separation(a, b, hint, max_distance, witness);
 }
 
-Separation find_separation(const Convex& a, const Convex& b, Vec3 hint, float max_distance) {
+Separation find_separation(const Convex& a, const Convex& b, Vec3 hint, float max_distance, const Witness& witness) {
     count_work(80);
     if (a.core == Core::Box && b.core == Core::Box) return box_separation(a, b, max_distance);
     if (suits_polytope_separation(a, b)) return polytope_separation(a, b, max_distance);
     if (suits_polytope_separation(b, a)) return flipped(polytope_separation(b, a, max_distance));
-    return exact_separation(a, b, hint, max_distance);
+    return exact_separation(a, b, hint, max_distance, witness);
 }
 
 }  // namespace tumble::physics

@@ -16,6 +16,10 @@ using Core = Convex::Core;
 /// Above this closing speed, a pair gets no speculative contact until it is about to touch, and relies on sweeps, m/s.
 constexpr float max_look_ahead_speed = 125;
 
+/// In a heap, manifolds are reused this many times as far, and a pair that slides less than this share of its thinner
+/// shape's inner radius is taken to meet head on.
+constexpr float heap_reuse_factor = 3, heap_slide = 0.5F;
+
 /// A round body whose axis precesses more slowly than this gains no visible energy, rad/s.
 constexpr float min_precession = 3;
 /// If the axis precesses farther than this in the duration, no single manifold is accurate, radians.
@@ -42,11 +46,10 @@ public:
         : pair_(pair), contacts_(contacts), sweep_(pair.sweep()) {
         if (const float farthest = max_look_ahead_speed * pair.duration;
             length_squared(sweep_.move) > farthest * farthest) {
-            const float thinnest = std::min(pair.a.shape().inner_radius, pair.b.shape().inner_radius);
-            sweep_.move = limit_length(sweep_.move, 2 * thinnest);
+            sweep_.move = limit_length(sweep_.move, 2 * thinnest());
         }
         contacts.list.clear();
-        contacts.valid_for = pair.tolerances.reuse;
+        contacts.valid_for = pair.tolerances.reuse * (pair.in_heap ? heap_reuse_factor : 1);
     }
 
     void run() {
@@ -57,10 +60,15 @@ public:
             safe_move = run_pieces();
         }
         if (stands_on_corners())
-            contacts_.valid_for = std::clamp(safe_move, contacts_.valid_for, 5 * contacts_.valid_for);
+            contacts_.valid_for =
+                std::clamp(safe_move, contacts_.valid_for, std::max(contacts_.valid_for, 5 * pair_.tolerances.reuse));
     }
 
 private:
+    [[nodiscard]] float thinnest() const {
+        return std::min(pair_.a.shape().inner_radius, pair_.b.shape().inner_radius);
+    }
+
     /// Whether the pair rests on three or more corners. It then neither rolls nor tips, so its manifold can be reused
     /// for longer.
     [[nodiscard]] bool stands_on_corners() const {
@@ -72,11 +80,13 @@ private:
     void run_convex() {
         PiecePair pieces{pair_.a.part(0), pair_.b.part(0), {}, pair_.tolerances.margin + sweep_.travel()};
         const Convex &a = pieces.a, &b = pieces.b;
-        pieces.separation = find_separation(a, b, pair_.hint, pieces.speculative_distance);
+        pieces.separation = find_separation(a, b, pair_.hint, pieces.speculative_distance, pair_.witness);
+        contacts_.witness = pieces.separation.witness;
         if (pieces.separation.distance > pieces.speculative_distance || stays_apart(a, b, pieces.separation)) {
             contacts_.valid_for = pieces.separation.distance - pair_.tolerances.margin;
             return;
         }
+        if (leaves_impact(pieces.separation)) return;
         const bool boxes = a.core == Core::Box && b.core == Core::Box;
         const bool sliding = boxes && pair_.duration > 0 && sweep_.deviation < pair_.tolerances.reuse;
         if (sliding && boxes_only_graze(a, b, -sweep_.move, pair_.tolerances.graze)) return;
@@ -94,15 +104,30 @@ private:
         near.clear(), order.clear(), found.clear(), hiding_planes.clear();
         const float margin = pair_.tolerances.margin;
         PieceSearch search(pair_);
+        // A slow pair with no contact looks a little farther, which tells for how long it will need none.
+        const bool is_slow = pair_.hint == Vec3{} && sweep_.travel() < margin / 2;
+        const float extra = is_slow ? 2 * margin : 0;
+        float clearance = extra;
         const auto keep_if_near = [&](const Convex& a, const Convex& b, float travel) {
-            Separation separation = search.separation(a, b, margin + travel);
-            if (separation.distance > margin + travel || stays_apart(a, b, separation)) return;
+            // A rough bound is enough for most of the pieces that a fast pair passes.
+            const float enough = margin + (travel > 2 * margin ? 0 : std::max(travel, extra));
+            Separation separation = search.separation(a, b, enough);
+            const auto is_clear = [&] {
+                return separation.distance > margin + travel || stays_apart(a, b, separation);
+            };
+            if (separation.distance > enough && !is_clear()) separation = search.separation(a, b, margin + travel);
+            clearance = std::min(clearance, separation.distance - margin);
+            if (is_clear() || leaves_impact(separation)) return;
             const bool redirected = pair_.a.flat() && keep_in_plane(a, b, separation);
             lists.near.push_back({a, b, separation, margin + travel, redirected});
             count_work(400);
         };
-        for_moving_piece_pairs(pair_, sweep_, margin, search.budget(), keep_if_near);
+        for_moving_piece_pairs(pair_, sweep_, margin + extra, search.budget(), keep_if_near);
         unify_depenetration(pair_, near, !search.budget().spent());
+        if (near.empty()) {
+            if (!search.budget().spent()) contacts_.valid_for = std::max(contacts_.valid_for, clearance);
+            return far_away;
+        }
 
         for (const PiecePair& pieces : near) order.emplace_back(pieces.separation.distance, order.size());
         std::ranges::sort(order);
@@ -121,6 +146,11 @@ private:
             hiding_planes_ = hiding_planes;
         }
         return reduce_contacts(pair_, found, contacts_);
+    }
+
+    bool leaves_impact(const Separation& separation) {
+        if (!pair_.leaves_impacts || separation.distance <= pair_.tolerances.margin) return false;
+        return contacts_.left_impact = true;
     }
 
     /// The most that spin can move two pieces toward each other along a normal, m.
@@ -152,7 +182,7 @@ private:
         if (contact.manifold.points.empty()) return false;
         contact.approach = approach_of(contact);
         if (separation.distance <= touch_distance) {
-            if (hidden || redirected || !may_rock(a, b, contact.manifold)) return true;
+            if (hidden || redirected || pair_.in_heap || !may_rock(a, b, contact.manifold)) return true;
             // Use the points at mid-step. If they lagged behind the motion, each swing would be wider than the last.
             contacts_.valid_for = std::min(contacts_.valid_for, pair_.tolerances.reuse / 10);
             advance_contact(pieces, pair_.duration / 2, -far_away, contact);
@@ -163,10 +193,11 @@ private:
         contact.speculative = contact.approach > 0;
         if (contact.speculative) {
             contacts_.valid_for = 0;
+            if (pair_.in_heap && sweep_.travel() < heap_slide * thinnest()) return true;
             return hidden || !may_miss(a, b, contact) || look_ahead(pieces, contact);
         }
         // Rotation can bring round a corner that is not approaching yet.
-        const float serious = std::min(pair_.a.shape().inner_radius, pair_.b.shape().inner_radius) / 2;
+        const float serious = thinnest() / 2;
         const float left = std::max(separation.distance - dot(sweep_.move, separation.normal), 0.0F);
         if (!hidden && sweep_.deviation > left + serious && swing(a, b, separation.normal) > left + serious) {
             contacts_.valid_for = 0;
@@ -326,8 +357,10 @@ private:
         const Vec3 move_a = path_a.move_by(time), move_b = path_b.move_by(time);
         const Vec3 drift = pair_.a_is_smaller() ? move_a : move_b;
 
-        contact.manifold = manifold_for(later_a, later_b, find_separation(later_a, later_b, pieces.separation.normal),
-                                        pieces.speculative_distance);
+        contact.manifold = manifold_for(
+            later_a, later_b,
+            find_separation(later_a, later_b, pieces.separation.normal, far_away, pieces.separation.witness),
+            pieces.speculative_distance);
         contact.center_a = path_a.center + (move_a - drift), contact.center_b = path_b.center + (move_b - drift);
         for (ManifoldPoint& point : contact.manifold.points) {
             point.position -= drift;

@@ -49,6 +49,11 @@ struct ShapePair {
     Tolerances tolerances;
     FixedVector<SupportPlane, 4> support_planes;
     Vec3 hint;  ///< A recent normal, or zero.
+    Witness witness;
+    /// The pair is part of a heap, where a slightly wrong contact does not show. See Activity::in_heap.
+    bool in_heap = false;
+    /// Pieces that are still apart get no contact, because a sweep will find their impact.
+    bool leaves_impacts = false;
 };
 
 struct ShapeContact {
@@ -63,6 +68,8 @@ struct ShapeContacts {
 
     FixedVector<ShapeContact, max_count> list;  ///< The nearest first.
     float valid_for = 0;                        ///< The list can be reused until the pair has moved this far, m.
+    Witness witness;
+    bool left_impact = false;  ///< With ShapePair::leaves_impacts: some pieces may hit each other.
 };
 
 /// The narrow phase for one pair of shapes: finds the manifolds that the solver needs for the pair's duration.

@@ -71,9 +71,10 @@ std::optional<float> time_of_impact(MovingPiece a, MovingPiece b, const Separati
     const float floor = std::min(start.distance, 0.0F);
     // Aim just below the initial depth, so that pieces that start out touching must move before they hit.
     const float tolerance = std::min(0.05F * limits.graze, 5e-5F), target = floor - 2 * tolerance;
-    const auto separation_at = [&](float time, Vec3 hint) {
+    const auto separation_at = [&](float time, const Separation& recent) {
         count_work(100);
-        return find_separation(a.trajectory.carry(a.piece, time), b.trajectory.carry(b.piece, time), hint);
+        return find_separation(a.trajectory.carry(a.piece, time), b.trajectory.carry(b.piece, time), recent.normal,
+                               far_away, recent.witness);
     };
 
     const Swing swing_a(a.piece, a.trajectory), swing_b(b.piece, b.trajectory);
@@ -91,7 +92,7 @@ std::optional<float> time_of_impact(MovingPiece a, MovingPiece b, const Separati
         if (closing > 0) jump = std::min(jump, (room + limits.graze) / closing);
         const bool was_clear = now.distance > target;
         now.time = std::min(now.time + jump, limits.duration);
-        separation = separation_at(now.time, separation.normal);
+        separation = separation_at(now.time, separation);
         now.distance = separation.distance;
 
         if (now.distance > target) {
@@ -100,7 +101,7 @@ std::optional<float> time_of_impact(MovingPiece a, MovingPiece b, const Separati
             first_inside = now;
         }
         if (now.distance < floor - limits.graze) {
-            const auto distance_at = [&](float time) { return separation_at(time, separation.normal).distance; };
+            const auto distance_at = [&](float time) { return separation_at(time, separation).distance; };
             return find_crossing(last_clear, first_inside, target, tolerance, distance_at);
         }
     }

@@ -113,10 +113,11 @@ struct Activity {
     /// It moved differently from the solver's result, so its manifolds' separations are out of date.
     bool jumped = false;
     bool box_changed = false;  ///< Its box changed since pairs were last found.
+    bool in_heap = false;      ///< Its island had more than `heap_size` bodies in the last step.
 
     /// What the cache holds.
     static auto numbers(auto& v) {
-        return std::tie(v.moved, v.turned, v.expected_move, v.turning, v.jumped, v.box_changed);
+        return std::tie(v.moved, v.turned, v.expected_move, v.turning, v.jumped, v.box_changed, v.in_heap);
     }
 
     [[nodiscard]] bool awake() const { return awake_index != no_index; }

@@ -1,6 +1,7 @@
 #include "server/physics/dynamics/constraint_graph.hpp"
 
 #include <algorithm>
+#include <type_traits>
 
 #include "server/physics/dynamics/contacts.hpp"
 #include "server/physics/dynamics/hard_impacts.hpp"
@@ -140,6 +141,7 @@ void ConstraintGraph::add_joints(WorldState& world, Workers& workers, const Solv
                 if (is_left_out(world, joint.a.body, joint.b.body)) return;
                 measure_joint(world, joint);
                 found.push_back(make_edge(world, {joint.a.body, joint.b.body}, index, joint.constraint));
+                found.back().breakable = std::isfinite(std::min(joint.break_force, joint.break_torque));
             });
         }
     };
@@ -184,6 +186,7 @@ void ConstraintGraph::tie_islands(const std::vector<Edge<Constraint>>& edges) {
     for (const Edge<Constraint>& edge : edges) {
         Node& dynamic_body = nodes_[edge.dynamic_body];
         dynamic_body.constrained = true;
+        dynamic_body.touches |= std::is_same_v<Constraint, Manifold>;
         dynamic_body.settings.bounces |= edge.bounces;
         if (!edge.both_dynamic) dynamic_body.settings.carried |= edge.a != no_index && edge.b != no_index;
         if (!edge.both_dynamic) continue;
@@ -201,6 +204,7 @@ void ConstraintGraph::measure_islands(const SolveScope& scope) {
         root.heaviest = std::max(root.heaviest, node.mass);
         root.total_mass += node.mass;
         ++root.size;
+        root.touches |= node.touches || node.wheeled;
         root.settings.bounces |= node.settings.bounces;
         root.settings.turning |= node.jointed || node.wheeled || !scope.whole;
         root.settings.carried |= node.settings.carried || node.jointed;
@@ -208,8 +212,36 @@ void ConstraintGraph::measure_islands(const SolveScope& scope) {
     for (const Edge<JointConstraint>& edge : joints_) ++nodes_[nodes_[edge.dynamic_body].root].joints;
 }
 
+Index ConstraintGraph::group_for(const Node& root) {
+    constexpr Index widest_lanes = 16, enough_jointed_bodies = 100, enough_bodies = 400;
+    // Each collision step chooses the other settings for itself.
+    const bool stepped = root.settings.collision_steps > 1;
+    const bool by_build = !stepped && root.joints > 0 && !root.has_exact_contacts && !is_large_island(root);
+    const OpenGroup::Key key{stepped ? IslandSettings{.collision_steps = root.settings.collision_steps} : root.settings,
+                             by_build ? root.size : 0, by_build ? root.joints : 0,
+                             root.has_exact_contacts && !is_large_island(root)};
+    auto open = std::ranges::find(open_groups_, key, &OpenGroup::key);
+    if (open == open_groups_.end()) {
+        open = open_groups_.insert(open, {key, static_cast<Index>(group_count_), 0});
+        groups_.resize(std::max(groups_.size(), ++group_count_));
+        Group& group = groups_[open->group];
+        group.settings = key.settings, group.islands = group.largest_island = 0;
+        group.bodies.clear(), group.contacts.clear(), group.joints.clear(), group.vehicles.clear();
+        group.exact_contacts.clear();
+    }
+    const Index index = open->group;
+    Group& group = groups_[index];
+    ++group.islands, group.largest_island = std::max(group.largest_island, root.size), open->bodies += root.size;
+    const bool full = by_build ? open->bodies >= enough_jointed_bodies && group.islands % widest_lanes == 0
+                      : key.has_exact_contacts ? open->bodies >= enough_jointed_bodies
+                                               : open->bodies >= enough_bodies;
+    if (full && !stepped) open_groups_.erase(open);
+    return index;
+}
+
 void ConstraintGraph::make_groups(const WorldState& world, const SolveScope& scope) {
     group_count_ = 0;
+    open_groups_.clear();
     for (const Index body : scope.bodies) {
         Node& node = nodes_[body];
         if (!node.constrained) continue;
@@ -217,23 +249,14 @@ void ConstraintGraph::make_groups(const WorldState& world, const SolveScope& sco
         if (root.group == no_index) {
             // Nothing in a large loose pile rotates steadily enough to carry other bodies, so it skips that work.
             root.settings.carried |= !is_large_island(root);
-            // Each collision step chooses the other settings for itself.
-            const IslandSettings settings = root.settings.collision_steps > 1
-                                                ? IslandSettings{.collision_steps = root.settings.collision_steps}
-                                                : root.settings;
-            root.group = static_cast<Index>(std::ranges::find(groups(), settings, &Group::settings) - groups().begin());
-            if (root.group == group_count_) {
-                groups_.resize(std::max(groups_.size(), ++group_count_));
-                Group& group = groups_[root.group];
-                group.settings = settings;
-                group.bodies.clear(), group.contacts.clear(), group.joints.clear(), group.vehicles.clear();
-            }
+            root.group = group_for(root);
         }
         node.group = root.group;
         groups_[node.group].bodies.push_back(body);
     }
     for (Index i = 0; i < contacts_.size(); ++i) groups_[nodes_[contacts_[i].dynamic_body].group].contacts.push_back(i);
     for (Index i = 0; i < joints_.size(); ++i) groups_[nodes_[joints_[i].dynamic_body].group].joints.push_back(i);
+    for (const auto& [manifold, body] : exact_) groups_[nodes_[body].group].exact_contacts.push_back(manifold);
     for (Index i = 0; i < vehicle_count_; ++i)
         groups_[nodes_[world.activity[vehicles_[i].slot()].awake_index].group].vehicles.push_back(i);
 }

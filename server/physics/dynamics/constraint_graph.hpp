@@ -27,6 +27,10 @@ struct IslandSettings {
 
     std::uint8_t collision_steps = 1;  ///< How many parts the step is divided into, each with new manifolds.
     std::uint8_t substep_level = 0;    ///< How many times to double the substeps.
+    /// Below `substep_level` if only a part of the island needs that, and then the level of the rest.
+    std::uint8_t coarse_level = 0;
+    std::uint8_t substep_span = 1;  ///< How many of the usual substeps are taken as one.
+    bool joints_only = false;       ///< It has no contacts, no wheels and no loops.
     bool bounces = false;
     bool turning = false;  ///< Rotations are integrated in each substep, not only at the end.
     bool carried = false;  ///< Friction follows supports that rotate, such as a turntable.
@@ -46,7 +50,7 @@ public:
         Index a, b;          ///< `no_index` for a body that is not awake.
         Index dynamic_body;  ///< One of `a` and `b` that is dynamic.
         Index owner;         ///< The index of its contact or joint.
-        /// The normal force, N. For joints, this and the members below are unused, except `both_dynamic`.
+        /// The normal force, N. For joints, only `both_dynamic` and `breakable` are used below.
         float load = 0;
         float approach = 0;         ///< The approach speed, m/s.
         std::uint8_t kind = 0;      ///< The manifold's kind().
@@ -54,6 +58,7 @@ public:
         bool bounces = false;
         bool speculative = false;
         bool had_hard_impact = false;
+        bool breakable = false;
     };
 
     struct Node {
@@ -70,8 +75,12 @@ public:
         Index size = 0;
         Index joints = 0;
         IslandSettings settings;
+        float joint_strain = 0;  ///< Also of the whole island. See choose_substeps().
+        bool touches = false;    ///< It has a contact or wheels. For a root, any body of its island has.
+        bool has_exact_contacts = false;
 
         std::uint8_t last_substep_level = 0;
+        std::uint8_t substep_level = 0;  ///< What this body itself needs.
         bool in_scope = false;
         bool constrained = false;  ///< It is dynamic, and has a constraint.
         bool jointed = false;
@@ -79,11 +88,20 @@ public:
         bool must_sweep = false;  ///< One of its contacts left an impact for continuous collision to handle.
     };
 
+    /// Islands that are solved together. They have equal settings, and are few enough to stay in the cache.
     struct Group {
         IslandSettings settings;
         std::vector<Index> bodies;
         std::vector<Index> contacts, joints;  ///< Indices into the graph's lists of edges.
         std::vector<Index> vehicles;
+        std::vector<const Manifold*> exact_contacts;  ///< Their normal impulses are to be solved exactly.
+        Index islands = 0, largest_island = 0;
+    };
+
+    /// A manifold whose normal impulses are to be solved exactly, and a body of its island.
+    struct ExactContact {
+        const Manifold* manifold;
+        Index body;
     };
 
     /// Builds the edges, finds the islands and chooses each island's settings.
@@ -101,9 +119,6 @@ public:
     [[nodiscard]] const Node& node(Index body) const { return nodes_[body]; }
     /// The bodies that constraints tie together.
     DisjointSets& islands() { return islands_; }
-    /// The manifolds whose normal impulses are to be solved exactly.
-    [[nodiscard]] std::span<Manifold* const> exact_contacts() const { return exact_; }
-    /// The islands, grouped by equal settings.
     [[nodiscard]] std::span<const Group> groups() const { return std::span(groups_).first(group_count_); }
 
 private:
@@ -124,6 +139,22 @@ private:
     void tie_islands(const std::vector<Edge<Constraint>>& edges);
     void measure_islands(const SolveScope& scope);
     void make_groups(const WorldState& world, const SolveScope& scope);
+    Index group_for(const Node& root);
+
+    /// A group that can take more islands. Jointed islands of one size are likely to be built alike, and so to share
+    /// SIMD lanes.
+    struct OpenGroup {
+        struct Key {
+            IslandSettings settings;
+            Index size, joints;
+            bool has_exact_contacts;
+
+            bool operator==(const Key&) const = default;
+        };
+
+        Key key;
+        Index group, bodies;
+    };
 
     std::vector<Node> nodes_;
     std::vector<Index> members_;  ///< The bodies of the last partial scope.
@@ -133,11 +164,12 @@ private:
     std::vector<VehicleSolver> vehicles_;  ///< Entries past `vehicle_count_` are kept only for their memory.
     std::size_t vehicle_count_ = 0;
     std::vector<VehicleMotion*> driven_;
-    std::vector<Manifold*> exact_;
+    std::vector<ExactContact> exact_;
     JobResults<Found> contact_results_;
     JobResults<std::vector<Edge<JointConstraint>>> joint_results_;
     std::vector<Group> groups_;  ///< Entries past `group_count_` are kept only for their memory.
     std::size_t group_count_ = 0;
+    std::vector<OpenGroup> open_groups_;
 };
 
 }  // namespace tumble::physics

@@ -64,7 +64,7 @@ private:
 }  // namespace
 
 void find_hard_impacts(WorldState& world, const ConstraintGraph& graph, std::span<ConstraintGraph::Node> nodes,
-                       std::vector<Manifold*>& exact) {
+                       std::vector<ConstraintGraph::ExactContact>& exact) {
     exact.clear();
     thread_local std::vector<Manifold*> had_hard_impact;
     had_hard_impact.clear();
@@ -79,8 +79,8 @@ void find_hard_impacts(WorldState& world, const ConstraintGraph& graph, std::spa
         if (root.settings.collision_steps > 1) continue;
         if (edge.had_hard_impact) {
             edge.constraint->had_hard_impact = false;
-            exact.push_back(edge.constraint);
-            root.settings.turning = true;
+            exact.push_back({edge.constraint, edge.dynamic_body});
+            root.settings.turning = root.has_exact_contacts = true;
         }
         if (!is_impact) continue;
 
@@ -107,8 +107,8 @@ void find_hard_impacts(WorldState& world, const ConstraintGraph& graph, std::spa
         const Contact& contact = world.contacts[edge.owner];
         if (!path.spread_from(contact.a) || !path.spread_from(contact.b)) continue;
         if (path.manifolds.size() < 2 && !path.jointed && !bounces) continue;
-        exact.insert(exact.end(), path.manifolds.begin(), path.manifolds.end());
-        root.settings.turning = true;
+        for (const Manifold* manifold : path.manifolds) exact.push_back({manifold, edge.dynamic_body});
+        root.settings.turning = root.has_exact_contacts = true;
         had_hard_impact.insert(had_hard_impact.end(), path.manifolds.begin(), path.manifolds.end());
     }
     for (Manifold* manifold : had_hard_impact) manifold->had_hard_impact = true;

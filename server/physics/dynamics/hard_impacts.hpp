@@ -11,6 +11,6 @@ namespace tumble::physics {
 /// through a light body only slowly, and meanwhile the soft contacts store the impact like springs and later give it
 /// back.
 void find_hard_impacts(WorldState& world, const ConstraintGraph& graph, std::span<ConstraintGraph::Node> nodes,
-                       std::vector<Manifold*>& exact);
+                       std::vector<ConstraintGraph::ExactContact>& exact);
 
 }  // namespace tumble::physics

@@ -1,5 +1,7 @@
 #include "server/physics/dynamics/inertia.hpp"
 
+#include <tuple>
+
 #include "server/physics/math/functions.hpp"
 
 namespace tumble::physics {
@@ -28,30 +30,48 @@ struct FreeTurn {
     Vec3 spin;    ///< The final spin, in the principal frame.
 };
 
+/// Follows the rotation (`w`, `own`, `next`, `last`) with one about the axis of `own`, and turns the other two
+/// components of the momentum back by as much.
+[[gnu::always_inline]] inline void turn_about_axis(float angle, float& w, float& own, float& next, float& last,
+                                                   float& next_momentum, float& last_momentum) {
+    const float square = angle * angle;
+    Quat half{angle * (0.5F - square * (1.0F / 48 - square * (1.0F / 3840))), 0, 0,
+              1 - square * (1.0F / 8 - square * (1.0F / 384 - square * (1.0F / 46080)))};
+    if (square > 0.25F) half = rotation_by({angle, 0, 0});
+    const float s = half.x, c = half.w, sine = 2 * s * c, versine = 2 * s * s;
+    std::tie(own, w) = std::pair(own * c + w * s, w * c - own * s);
+    std::tie(next, last) = std::pair(next * c + last * s, last * c - next * s);
+    std::tie(next_momentum, last_momentum) =
+        std::pair(next_momentum + (last_momentum * sine - next_momentum * versine),
+                  last_momentum - (next_momentum * sine + last_momentum * versine));
+}
+
 /// Euler's equations by splitting the energy into parts that are each a plain rotation (Touma and Wisdom, 1994).
 /// Momentum is kept exactly, the energy does not drift, and a body with two equal moments has no error at all.
 FreeTurn turn_without_torque(const Shape& shape, Vec3 spin, float duration) {
     const Tumbling& rates = shape.tumbling;
     Vec3 momentum = scale(spin, shape.moments);
     Quat turn;
-    const auto turn_at = [&](Vec3 rate, float time) {
-        const Quat part = rotation_by(scale(rate, momentum) * time);
-        turn = turn * part;
-        momentum = unrotate(part, momentum);
-    };
-
     if (rates.coupling == 0) {
-        turn_at(rates.lightest + rates.heaviest, duration);
+        turn = rotation_by(scale(rates.lightest + rates.heaviest, momentum) * duration);
+        momentum = unrotate(turn, momentum);
     } else {
         constexpr float angle_per_part = 0.1F, max_parts = 32;
         const float angle = rates.coupling * length(momentum) * duration;
         const int parts = 1 + static_cast<int>(std::min(angle / angle_per_part, max_parts));
-        const float time = duration / static_cast<float>(parts);
-        for (int part = 0; part < parts; ++part) {
-            turn_at(rates.heaviest, time / 2);
-            turn_at(rates.lightest, time);
-            turn_at(rates.heaviest, time / 2);
+        const Vec3 rate = (rates.lightest + rates.heaviest) * (duration / static_cast<float>(parts));
+        // The axes are renamed in cyclic order, so that the middle moment is about Y.
+        const int y = 3 - largest_axis(abs(rates.lightest)) - largest_axis(abs(rates.heaviest));
+        const int z = (y + 1) % 3, x = (y + 2) % 3;
+        Vec3 p{momentum[x], momentum[y], momentum[z]}, q;
+        float w = 1;
+        for (int part = 0; part <= parts; ++part) {
+            turn_about_axis(rate[x] * p.x * (part == 0 || part == parts ? 0.5F : 1), w, q.x, q.y, q.z, p.y, p.z);
+            if (part < parts) turn_about_axis(rate[z] * p.z, w, q.z, q.x, q.y, p.x, p.y);
         }
+        Vec3 axis;
+        momentum[x] = p.x, momentum[y] = p.y, momentum[z] = p.z, axis[x] = q.x, axis[y] = q.y, axis[z] = q.z;
+        turn = {axis.x, axis.y, axis.z, w};
     }
     return {turn, momentum * (rates.steady * duration), scale(momentum, rates.inverse_moments)};
 }

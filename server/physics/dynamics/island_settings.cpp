@@ -33,6 +33,12 @@ constexpr Index joint_substep_budget = 8192;
 /// Toward the budget of collision steps, this many joints count as a body.
 constexpr Index joints_per_body = 4;
 
+/// An island that has only joints may take several substeps as one, while its strain stays under a bound. The bound
+/// grows with the square of its joints up to this many, since the error of one joint among many hardly shows.
+constexpr float max_spanned_strain = 0.5F, many_joints = 22;
+/// The bodies of a large island that need its substeps get them alone, if they are at most this share of it.
+constexpr float max_fine_share = 0.4F;
+
 /// The counts that an island can get. There are few, because each count in use costs a separate solver pass.
 constexpr std::array<std::uint8_t, 6> collision_step_counts{1, 2, 3, 6, 12, 24};
 /// The largest angle by which a body's outline may rotate in a collision step, in radians: while it hits a dynamic
@@ -52,11 +58,12 @@ std::uint8_t substep_level_for(float strain) {
     return substep_level;
 }
 
-void raise_substep_level(const Node& node, Node& root, float strain) {
+void raise_substep_level(Node& node, Node& root, float strain) {
     // Hysteresis: an island keeps its substep level until the strain has halved, or one at the threshold would never
     // settle.
     const std::uint8_t kept = std::min(node.last_substep_level, substep_level_for(2 * strain));
-    root.settings.substep_level = std::max({root.settings.substep_level, substep_level_for(strain), kept});
+    node.substep_level = std::max({node.substep_level, substep_level_for(strain), kept});
+    root.settings.substep_level = std::max(root.settings.substep_level, node.substep_level);
     std::uint8_t& level = root.settings.substep_level;
     while (level > 0 && root.joints > joint_substep_budget >> level) --level;
 }
@@ -90,18 +97,70 @@ float tension_in(const JointConstraint& constraint) {
 }
 
 /// Exceeds 1 if the substep is too long to follow a jointed body's motion. It grows with the square of the substep.
-float joint_strain(const Body& body, const JointConstraint& constraint, Vec3 arm, float substep) {
+float joint_strain(const Body& body, float tension, Vec3 arm, float substep) {
     const Vec3 turn = body.spin * substep;
     const float swing = length_squared(cross(turn, arm)) / (length_squared(arm) + 1e-4F);
     const float motion =
         std::max(length_squared(turn) / (substep_turn * substep_turn), swing / (substep_swing * substep_swing));
     // Tension makes a light link vibrate. Beyond a limit the solver adds inertia instead of substeps, which costs less.
-    const float pull = tension_in(constraint) * length(arm);
+    const float pull = tension * length(arm);
     const auto [x, y, z] = body.sqrt_inverse_inertia;
     // About the middle axis.
     const float sqrt_inverse_inertia = x > 0 ? std::clamp(z, std::min(x, y), std::max(x, y)) : z;
     return std::max(
         motion, std::min(2 * pull * sqrt_inverse_inertia * sqrt_inverse_inertia * substep * substep, max_pull_strain));
+}
+
+/// Like joint_strain(), for what only the usual substeps follow well: a blow that the joint has yet to pass on, a
+/// drive, a rope and a break.
+float event_strain(const WorldState& world, const ConstraintGraph::Edge<JointConstraint>& edge, float substep) {
+    const JointConstraint& joint = *edge.constraint;
+    if (joint.form == JointForm::Distance || joint.form == JointForm::Slider || joint.form == JointForm::Generic ||
+        joint.has_ball_motor() || joint.freedoms[0].has_drive() ||
+        std::min(joint.break_impulse, joint.break_angular_impulse) < JointConstraint::unbreakable)
+        return far_away;
+    const auto anchor_velocity = [&](Index index, Vec3 arm) {
+        if (index == no_index) return DVec3{};
+        const Body& body = world.bodies[world.awake[index]];
+        return body.velocity + widen(cross(body.spin, arm));
+    };
+    const Vec3 slip = narrow(anchor_velocity(edge.a, joint.arm_a) - anchor_velocity(edge.b, joint.arm_b));
+    const float arm_squared = std::max({length_squared(joint.arm_a), length_squared(joint.arm_b), 1e-4F});
+    return length_squared(slip * (substep / substep_swing)) / arm_squared;
+}
+
+void choose_substep_span(Node& root) {
+    root.settings.joints_only = root.joints > 0 && !root.touches && root.joints <= root.size;
+    if (!root.settings.joints_only) return;
+    const float share = std::min(static_cast<float>(root.joints) / many_joints, 1.0F);
+    for (const std::uint8_t span : {2, 3, 6}) {
+        if (root.joint_strain * static_cast<float>(span * span) <= max_spanned_strain * share * share)
+            root.settings.substep_span = span;
+    }
+}
+
+/// Lets most of a large island keep fewer substeps than its most strained bodies need.
+void choose_coarse_levels(const SolveScope& scope, std::span<Node> nodes) {
+    using Counts = std::array<Index, IslandSettings::max_substep_level + 1>;
+    thread_local std::vector<std::pair<Index, Counts>> islands;
+    islands.clear();
+    for (const Index body : scope.bodies) {
+        Node& node = nodes[body];
+        if (!node.constrained) continue;
+        Node& root = nodes[node.root];
+        root.settings.coarse_level = root.settings.substep_level;
+        if (root.settings.substep_level < 2 || !is_large_island(root)) continue;
+        if (node.jointed || node.wheeled) node.substep_level = root.settings.substep_level;
+        auto own = std::ranges::find(islands, node.root, [](const auto& island) { return island.first; });
+        if (own == islands.end()) own = islands.insert(own, {node.root, {}});
+        ++own->second[std::min(node.substep_level, root.settings.substep_level)];
+    }
+    for (const auto& [index, counts] : islands) {
+        Node& root = nodes[index];
+        const auto most = static_cast<Index>(max_fine_share * static_cast<float>(root.size));
+        std::uint8_t& level = root.settings.coarse_level;
+        for (Index fine = counts[level]; level > 0 && fine <= most; fine += counts[level]) --level;
+    }
 }
 
 /// The collision steps needed on a large rotating support, which moves off its manifold's plane by its rotation angle
@@ -155,7 +214,7 @@ void choose_substeps(const WorldState& world, const ConstraintGraph& graph, cons
         const float borne_mass = edge.load / standard_gravity;
         for (const Index body : {edge.a, edge.b}) {
             if (body == no_index) continue;
-            const Node& node = nodes[body];
+            Node& node = nodes[body];
             if (!node.constrained || 2 * buckling_factor * borne_mass * node.sag_factor <= easy_strain * node.mass)
                 continue;
             raise_substep_level(node, nodes[node.root], strain_of(node, nodes[node.root], borne_mass));
@@ -173,14 +232,26 @@ void choose_substeps(const WorldState& world, const ConstraintGraph& graph, cons
     }
     for (const auto& edge : graph.joints()) {
         const JointConstraint& constraint = *edge.constraint;
-        for (const auto& [body, arm] : {std::pair(edge.a, constraint.arm_a), std::pair(edge.b, constraint.arm_b)}) {
-            if (body == no_index) continue;
-            Node& root = nodes[nodes[edge.dynamic_body].root];
-            const float strain = joint_strain(world.bodies[world.awake[body]], constraint, arm, substep) *
-                                 (is_large_island(root) ? large_island_share : 1);
-            if (2 * strain > 1) raise_substep_level(nodes[edge.dynamic_body], root, easy_strain * strain);
+        Node& root = nodes[nodes[edge.dynamic_body].root];
+        const float tension = tension_in(constraint);
+        float strain = 0;
+        bool pushed = false;
+        for (const auto& [index, arm] : {std::pair(edge.a, constraint.arm_a), std::pair(edge.b, constraint.arm_b)}) {
+            if (index == no_index) continue;
+            const Body& body = world.bodies[world.awake[index]];
+            strain = std::max(strain, joint_strain(body, tension, arm, substep));
+            pushed = pushed || body.force != Vec3{} || body.torque != Vec3{};
         }
+        if (!root.touches && root.joints <= root.size)
+            root.joint_strain =
+                std::max({root.joint_strain, strain, pushed ? far_away : event_strain(world, edge, substep)});
+        if (is_large_island(root)) strain *= large_island_share;
+        if (2 * strain > 1) raise_substep_level(nodes[edge.dynamic_body], root, easy_strain * strain);
     }
+    for (const Index body : scope.bodies) {
+        if (nodes[body].root == body) choose_substep_span(nodes[body]);
+    }
+    choose_coarse_levels(scope, nodes);
 }
 
 void choose_collision_steps(const WorldState& world, const ConstraintGraph& graph, std::span<Node> nodes) {

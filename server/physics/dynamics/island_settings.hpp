@@ -13,11 +13,14 @@ constexpr Index collision_step_budget = 192;
 /// Whether an island, given by its root, is too large for more than one collision step.
 inline bool is_large_island(const ConstraintGraph::Node& root) { return 2 * root.size > collision_step_budget; }
 
+/// In an island of more bodies than this, the small errors of one contact are lost among those of the others.
+constexpr Index heap_size = 32;
+
 /// The part of a body's spin that moves its outline, rad/s. Spin about an axis of symmetry does not count.
 float swing_of(const WorldState& world, Index slot);
 
 /// Raises the substep level of islands in which a body bears far more than its own weight, or spins fast on a joint.
-/// More substeps make contacts stiffer.
+/// More substeps make contacts stiffer. A calm island that has only joints gets fewer than the usual number.
 void choose_substeps(const WorldState& world, const ConstraintGraph& graph, const SolveScope& scope,
                      std::span<ConstraintGraph::Node> nodes);
 

@@ -33,7 +33,13 @@ public:
                 world.bodies[kinematic.slot].center = path.center + path.velocity * (time - path.since);
                 world.bodies[kinematic.slot].rotation = path.rotation_at(time);
             }
-            collide_again(world, workers, contacts_, duration, sweep_bounces);
+            due_.clear();
+            for (const Index index : contacts_) {
+                const bool begins_step = start == 0 && collision_step == 0 && movement.paths[bodies[0]].version == 1;
+                if (is_due(world, world.contacts[index], movement.paths, begins_step, time, duration))
+                    due_.push_back(index);
+            }
+            collide_again(world, workers, due_, duration, sweep_bounces);
             island_solver_.run(world, workers, {bodies, contacts_, time, duration}, movement);
             for (const Index contact : contacts_) record_impact(world, world.contacts[contact], movement.impacts);
         }
@@ -50,6 +56,32 @@ private:
         DVec3 center;
         Quat rotation;
     };
+
+    /// Whether a contact needs new manifolds for a collision step. At the start of the step it has them, unless they
+    /// are from a time of impact. Later, a pair that was well apart needs none until it may have come near.
+    static bool is_due(const WorldState& world, const Contact& contact, Paths& paths, bool begins_step, float time,
+                       double duration) {
+        if (contact.stale) return true;
+        if (begins_step) {
+            bool speculative = false;
+            for_manifolds_of(world, contact, [&](const Manifold& manifold) { speculative |= manifold.speculative; });
+            return speculative;
+        }
+        if (contact.first_manifold != no_index) return true;
+        DVec3 moved, ahead;
+        float turning = 0;
+        for (const Index slot : {contact.a, contact.b}) {
+            if (!world.activity[slot].awake()) continue;
+            const Body& body = world.bodies[slot];
+            const Path& path = paths[world.activity[slot].awake_index];
+            const double sign = slot == contact.a ? 1 : -1;
+            moved += (body.center - path.origin) * sign;
+            ahead += (body.velocity + world.settings.gravity * duration) * (duration * sign);
+            const float until_end = time + static_cast<float>(duration) - path.since;
+            turning += path.turned + world.outline_speed(slot, body.rotation, body.spin) * until_end;
+        }
+        return length(narrow(moved)) + length(narrow(ahead)) + turning >= contact.valid_for;
+    }
 
     /// Finds the contacts that the bodies have with each other and with static or kinematic bodies.
     void gather(WorldState& world, std::span<const Index> bodies) {
@@ -79,7 +111,7 @@ private:
     }
 
     IslandSolver island_solver_;
-    std::vector<Index> contacts_;
+    std::vector<Index> contacts_, due_;
     std::vector<Kinematic> kinematics_;
     std::vector<bool> listed_;  ///< Indexed like the awake list. All false between uses.
 };

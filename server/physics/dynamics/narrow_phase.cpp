@@ -40,16 +40,56 @@ Trajectory expected_path(const WorldState& world, Index slot, Vec3 center, doubl
     return {center, narrow(body.velocity), falls ? mean_acceleration(world, slot, duration) : Vec3{}, body.spin};
 }
 
-ShapePair pair_for(const WorldState& world, const Contact& contact, double duration) {
+/// Whether every impact of a pair would be left to continuous collision, as needs_sweep() decides.
+bool sweeps_all_impacts(const WorldState& world, const Contact& contact) {
+    const Body &a = world.bodies[contact.a], &b = world.bodies[contact.b];
+    const auto is_plain = [&](const Body& body, Index slot) {
+        return !body.special_surface &&
+               (body.motion == Motion::Static || (body.flying && world.activity[slot].awake()));
+    };
+    if (std::max(a.restitution, b.restitution) == 0 && !a.bullet && !b.bullet) return false;
+    const double least = 2 * world.settings.bounce_threshold;
+    return is_plain(a, contact.a) && is_plain(b, contact.b) && a.first_joint == no_index && b.first_joint == no_index &&
+           length_squared(a.velocity - b.velocity) > std::max(least * least, 4.0);
+}
+
+/// Whether the bounding spheres of two bodies stay apart. `reach` is the sum of their radii.
+bool spheres_stay_apart(const Trajectory& a, const Trajectory& b, float reach, float duration) {
+    const Vec3 offset = b.center - a.center, move = b.move_by(duration) - a.move_by(duration);
+    if (length_squared(offset) <= reach * reach) return false;
+    const float share = std::clamp(-dot(offset, move) / (length_squared(move) + 1e-20F), 0.0F, 1.0F);
+    reach += length(b.acceleration - a.acceleration) * duration * duration / 8;
+    return length_squared(offset + move * share) > reach * reach;
+}
+
+void collide_pair(const WorldState& world, const Contact& contact, double duration, bool may_leave_impacts,
+                  ShapeContacts& found) {
     const DVec3 origin = world.bodies[world.smaller(contact.a, contact.b)].center;
+    const Trajectory path_a =
+        expected_path(world, contact.a, narrow(world.bodies[contact.a].center - origin), duration);
+    const Trajectory path_b =
+        expected_path(world, contact.b, narrow(world.bodies[contact.b].center - origin), duration);
+    const Shape &a = world.shape(contact.a), &b = world.shape(contact.b);
+    Tolerances tolerances(std::min(a.inner_radius, b.inner_radius));
+    if (!world.characters.empty() && is_jostled(world, contact)) tolerances.margin += jostle_distance(world);
+    const float reach = a.outer_radius + b.outer_radius + tolerances.margin;
+    const bool is_bounded = !a.only_static && !b.only_static;
+    if (contact.first_manifold == no_index && is_bounded &&
+        spheres_stay_apart(path_a, path_b, reach, static_cast<float>(duration))) {
+        found.valid_for = length(path_b.center - path_a.center) - reach, found.witness = contact.witness;
+        return;
+    }
+
     ShapePair pair(world.placed(contact.a, origin), world.placed(contact.b, origin));
-    pair.path_a = expected_path(world, contact.a, pair.a.center(), duration);
-    pair.path_b = expected_path(world, contact.b, pair.b.center(), duration);
+    pair.path_a = path_a, pair.path_b = path_b, pair.tolerances = tolerances;
     pair.duration = static_cast<float>(duration);
     if (contact.first_manifold != no_index) pair.hint = world.manifolds[contact.first_manifold].normal;
-    if (!world.characters.empty() && is_jostled(world, contact)) pair.tolerances.margin += jostle_distance(world);
+    pair.witness = contact.witness;
+    const Activity &first = world.activity[contact.a], &second = world.activity[contact.b];
+    pair.in_heap = first.in_heap || second.in_heap;
+    pair.leaves_impacts = may_leave_impacts && sweeps_all_impacts(world, contact);
     add_support_planes(world, {contact.a, contact.b}, pair);
-    return pair;
+    collide_shapes(pair, found);
 }
 
 /// Whether an impact should be left to continuous collision. The solver stops a body at a surface until the step ends,
@@ -77,7 +117,7 @@ bool needs_sweep(const WorldState& world, const Contact& contact, const Manifold
     return bounces(world, manifold) || (manifold.speculative && fast && world.bodies[dynamic_body].flying);
 }
 
-ManifoldList fresh_manifolds(const WorldState& world, Contact& contact, double duration) {
+ManifoldList fresh_manifolds(const WorldState& world, Contact& contact, double duration, bool may_leave_impacts) {
     if (!world.characters.empty() && !is_solved(world, contact)) {
         contact.valid_for = far_away;
         return {};
@@ -85,9 +125,11 @@ ManifoldList fresh_manifolds(const WorldState& world, Contact& contact, double d
     ShapeContacts contacts;
     if (!contact.joined) {
         run_for_pair(world, contact.a, contact.b, work_of::collision,
-                     [&] { collide_shapes(pair_for(world, contact, duration), contacts); });
+                     [&] { collide_pair(world, contact, duration, may_leave_impacts, contacts); });
     }
     contact.valid_for = contact.joined ? far_away : contacts.valid_for;
+    contact.witness = contacts.witness;
+    if (contacts.left_impact) contact.left_to_sweep = contact.stale = true;
 
     ManifoldList fresh;
     for (const ShapeContact& found : contacts.list) {
@@ -122,7 +164,7 @@ void store_manifolds(WorldState& world, Index index, const ManifoldList& fresh, 
 void collide(WorldState& world, Index index, DeferredChanges& changes) {
     Contact& contact = world.contacts[index];
     contact.stale = contact.left_to_sweep = false;
-    ManifoldList fresh = fresh_manifolds(world, contact, world.tick_length());
+    ManifoldList fresh = fresh_manifolds(world, contact, world.tick_length(), true);
     for (std::size_t i = fresh.size(); i-- > 0;) {
         if (!needs_sweep(world, contact, fresh[i])) continue;
         contact.left_to_sweep = contact.stale = true;
@@ -179,7 +221,7 @@ void run_collision_pass(WorldState& world, const auto& contacts, const Update& u
         Contact& contact = world.contacts[index];
         if (contact.a == no_index || !is_left_out(world, contact.a, contact.b)) continue;
         clear_manifolds(world, contact);
-        contact.valid_for = 0, contact.stale = true, contact.left_to_sweep = false;
+        contact.valid_for = 0, contact.stale = true, contact.left_to_sweep = false, contact.witness = {};
     }
 }
 
@@ -273,7 +315,7 @@ void collide_again(WorldState& world, Workers& workers, std::span<const Index> c
     const auto update = [&](auto begin, auto end, DeferredChanges& changes) {
         for (const Index index : contacts.subspan(begin, end - begin)) {
             Contact& contact = world.contacts[index];
-            ManifoldList fresh = fresh_manifolds(world, contact, duration);
+            ManifoldList fresh = fresh_manifolds(world, contact, duration, false);
             for (std::size_t i = fresh.size(); sweep_bounces && i-- > 0;) {
                 if (fresh[i].speculative && bounces(world, fresh[i]) && needs_sweep(world, contact, fresh[i]))
                     fresh[i] = fresh.pop_back();

@@ -13,9 +13,6 @@
 namespace tumble::physics {
 namespace {
 
-/// Up to this speed, a body's box covers its whole move in a step, so it has a contact with all that it can hit, m/s.
-constexpr float max_speculative_speed = 60;
-
 void record_new_box(WorldState& world, Index slot) {
     if (world.activity[slot].box_changed || world.bodies[slot].trigger) return;
     world.activity[slot].box_changed = true;

@@ -7,6 +7,9 @@
 // tree never shows in a result.
 namespace tumble::physics {
 
+/// Up to this speed, a body's box covers its whole move in a step, so it has a contact with all that it can hit, m/s.
+constexpr float max_speculative_speed = 60;
+
 Bounds bounds_of(const WorldState& world, Index slot);
 
 /// Computes a body's expected motion, and gives it a new broad-phase box if the old one no longer fits. True if the box

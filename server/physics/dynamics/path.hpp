@@ -33,10 +33,10 @@ struct PathSegment {
 /// An awake body's motion in the current step. The base class is its last segment, and the Body holds its final state.
 struct Path : PathSegment {
     void begin_step(const Body& body) {
-        origin = body.center;
+        origin = body.center, first_spin = body.spin;
         turned = last_impact_time = last_lean = 0, version = 0, impacts = stepper_runs = 0, stepper_run = 0;
         last_met = large_island = no_index;
-        must_sweep = swept = jumped = false;
+        must_sweep = swept = jumped = sank = wobbles = false;
         flew_before = body.flying;
         begin(body, 0);
     }
@@ -73,7 +73,8 @@ struct Path : PathSegment {
         end(body, duration, false);
     }
 
-    DVec3 origin;                ///< Where the step began.
+    DVec3 origin;  ///< Where the step began.
+    Vec3 first_spin;
     float turned = 0;            ///< How far rotation moved its outline before this segment, m.
     float last_impact_time = 0;  ///< The path before this time is no longer known.
     float last_lean = 0;         ///< The end of the last segment in which it pressed on a dynamic body.
@@ -88,6 +89,8 @@ struct Path : PathSegment {
     bool swept = false;        ///< It searches for impacts along its own path.
     bool flew_before = false;  ///< No constraint acted on it in the previous step.
     bool jumped = false;
+    bool sank = false;     ///< The solver left it deep in another body.
+    bool wobbles = false;  ///< Its last segment must be split before it is looked at closely.
 
 private:
     /// The rotation vector to the body's present rotation. For a tumbling body, `sum` only approximates it.

@@ -12,6 +12,7 @@
 #include "server/physics/dynamics/inertia.hpp"
 #include "server/physics/dynamics/metering.hpp"
 #include "server/physics/dynamics/narrow_phase.hpp"
+#include "server/physics/dynamics/pairs.hpp"
 #include "server/physics/dynamics/trigger_sweeps.hpp"
 #include "server/physics/joints/joints.hpp"
 
@@ -38,6 +39,12 @@ struct PredictedImpact {
     auto operator<=>(const PredictedImpact&) const = default;
 };
 
+/// A body's first impact, unless some paths must be split before it can be found.
+struct Prediction {
+    PredictedImpact first;
+    FixedVector<Index, 6> wobbling;
+};
+
 /// What a body gets back after the sweeps, because the pushable character that it hit gave way.
 struct Refund {
     Index slot;
@@ -46,7 +53,8 @@ struct Refund {
 
 /// Memory that is kept from one step to the next.
 struct SweepLists {
-    std::vector<Index> bodies;
+    std::vector<Index> bodies, unpredicted;
+    std::vector<Prediction> predictions;
     std::vector<PredictedImpact> queue;  ///< A heap with the earliest on top.
     /// Bodies that left their broad-phase boxes, and so may hit bodies that they have no contact with.
     std::vector<Index> escaped;
@@ -69,13 +77,22 @@ public:
     void run(Workers& workers) {
         choose_bodies();
         std::vector<PredictedImpact>& queue = lists_.queue;
-        queue.resize(lists_.bodies.size());
-        run_pass(world_, [&] {
-            workers.for_ranges(queue.size(), 64, [&](std::size_t begin, std::size_t end) {
-                for (std::size_t i = begin; i < end; ++i) queue[i] = predict(lists_.bodies[i], 0);
+        queue.clear();
+        std::vector<Index>& unpredicted = lists_.unpredicted;
+        for (unpredicted = lists_.bodies; !unpredicted.empty();) {
+            lists_.predictions.resize(unpredicted.size());
+            run_pass(world_, [&] {
+                workers.for_ranges(unpredicted.size(), 16, [&](std::size_t begin, std::size_t end) {
+                    for (std::size_t i = begin; i < end; ++i) lists_.predictions[i] = predict(unpredicted[i], 0);
+                });
             });
-        });
-        std::erase_if(queue, [](const PredictedImpact& prediction) { return prediction.other == no_index; });
+            unpredicted.clear();
+            for (const auto& [first, wobbling] : lists_.predictions) {
+                for (const Index slot : wobbling) swept_.follow_wobble(slot);
+                if (!wobbling.empty()) unpredicted.push_back(first.slot);
+                if (wobbling.empty() && first.other != no_index) queue.push_back(first);
+            }
+        }
         std::ranges::make_heap(queue, std::greater{});
 
         while (!queue.empty()) {
@@ -109,15 +126,32 @@ private:
             const float turning = path.turning_until(world_, slot, path.until);
             const float travel = length(narrow(body.center - path.origin)) + path.turned + turning;
             const bool is_bullet = body.bullet && body.is_dynamic();
-            if (!path.must_sweep && !is_bullet && !is_fast(shape, travel) && !shape.surface) continue;
+            if (!path.must_sweep && !is_bullet && !shape.surface &&
+                (!is_fast(shape, travel) || !is_fast(shape, unforeseen_travel(slot, turning))))
+                continue;
             lists_.bodies.push_back(slot);
             path.swept = true;
             if (body.is_dynamic()) record_path(slot, 0);
         }
     }
 
+    /// How far a body has strayed from the motion for which its speculative contacts were found, m.
+    [[nodiscard]] float unforeseen_travel(Index slot, float turning) const {
+        const Body& body = world_.bodies[slot];
+        const Path& path = *swept_.path_of(slot);
+        const Vec3 expected = world_.activity[slot].expected_move;
+        const float farthest = max_speculative_speed * swept_.tick;
+        if (!body.is_dynamic() || path.sank || path.stepper_run != 0 || length_squared(expected) > farthest * farthest)
+            return far_away;
+        // A manifold takes its points to move in straight lines.
+        const float swerve = turning * turning / std::max(world_.shape(slot).turn_radius, 1e-6F);
+        return length(narrow(body.center - path.origin) - expected) + swerve +
+               world_.outline_speed(slot, path.rotation, path.course.spin - path.first_spin) * swept_.tick;
+    }
+
     void record_path(Index slot, float time) {
-        swept_.follow_wobble(slot);
+        swept_.note_wobble(slot);
+        if (world_.bodies[slot].bullet && !world_.tree(Tree::Trigger).empty()) swept_.follow_wobble(slot);
         const Bounds box = swept(swept_.loose_bounds_at(slot, time), swept_.move_after(slot, time));
         if (lists_.has_escaped[slot]) {
             lists_.escaped_tree.move(slot, box);
@@ -133,15 +167,25 @@ private:
         return path != nullptr ? path->version : 0;
     }
 
-    /// A body's first impact from `time` on. The result's `other` is `no_index` if there is no impact.
-    [[nodiscard]] PredictedImpact predict(Index slot, float time) const {
-        PredictedImpact first{.time = far_away, .slot = slot, .version = version_of(slot)};
-        if (is_left_out(world_, slot, no_index)) return first;
+    /// A body's first impact from `time` on. Its `other` is `no_index` if there is none.
+    [[nodiscard]] Prediction predict(Index slot, float time) const {
+        Prediction made{{.time = far_away, .slot = slot, .version = version_of(slot)}};
+        PredictedImpact& first = made.first;
+        if (is_left_out(world_, slot, no_index)) return made;
         const auto consider = [&](Index other) {
             if (is_out_of_impacts(slot) && is_out_of_impacts(other)) return;
             ++first.sweeps;
             std::optional<float> found;
-            run_for_pair(world_, slot, other, work_of::sweep, [&] { found = impact_time(slot, other, time); });
+            run_for_pair(world_, slot, other, work_of::sweep, [&] {
+                const auto near = swept_.time_near(slot, other, std::max(time, swept_.known_since(slot, other)));
+                // An impact after the earliest so far is of no interest.
+                if (!near || near->from > first.time) return;
+                for (const Index own : {slot, other}) {
+                    if (swept_.wobbles(own) && !made.wobbling.full()) made.wobbling.push_back(own);
+                }
+                if (made.wobbling.empty())
+                    found = impact_time(slot, other, {near->from, std::min(near->until, first.time)});
+            });
             if (!found || std::pair(*found, other) >= std::pair(first.time, first.other)) return;
             if (rides_on(world_, other, slot) || rides_on(world_, slot, other)) return;
             first.time = *found, first.other = other, first.other_version = version_of(other);
@@ -158,17 +202,17 @@ private:
                 });
             });
             // An escaped body has already tested itself against this one, unless this one's path has changed since.
-            if (swept_.path_of(slot)->impacts == 0 && time == 0) return first;
+            if (swept_.path_of(slot)->impacts == 0 && time == 0) return made;
         }
         const BoxCast path(swept_.loose_bounds_at(slot, time), swept_.move_after(slot, time));
         lists_.escaped_tree.cast(path, consider_found);
-        if (!lists_.has_escaped[slot]) return first;
+        if (!lists_.has_escaped[slot]) return made;
         world_.tree(Tree::Static).cast(path, consider_found);
         world_.tree(Tree::Kinematic).cast(path, consider_found);
         world_.tree(Tree::Dynamic).cast(path, [&](Index other) {
             if (!lists_.has_escaped[other]) consider_found(other);
         });
-        return first;
+        return made;
     }
 
     /// Whether the sweep of `slot` can skip a pair, judging by what their contact found before the bodies moved.
@@ -176,7 +220,8 @@ private:
         if (contact.joined) return true;
         const Path *own = swept_.path_of(slot), *second = swept_.path_of(other);
         const auto is_plain = [](const Path* path) {
-            return path == nullptr || (path->impacts == 0 && path->stepper_run == 0 && path->previous == no_index);
+            return path == nullptr ||
+                   (path->impacts == 0 && path->stepper_run == 0 && path->previous == no_index && !path->wobbles);
         };
         // Jointed bodies in one large island, such as a pile of ragdolls, are left to the solver. A sweep would tear
         // one out of the pile.
@@ -232,13 +277,10 @@ private:
         return {left && !had_impact ? 0 : depth, exact ? 0 : depth, path.stepper_run != 0 && !apart};
     }
 
-    [[nodiscard]] std::optional<float> impact_time(Index slot, Index other, float time) const {
+    [[nodiscard]] std::optional<float> impact_time(Index slot, Index other, TimeSpan near) const {
         SinkTolerance tolerance = tolerance_for(slot, other);
-        const std::optional<float> near =
-            swept_.first_near(slot, other, std::max(time, swept_.known_since(slot, other)));
-        if (!near) return std::nullopt;
-        time = *near;
-        for (; time < swept_.tick; time = swept_.segment_end(slot, other, time)) {
+        for (float time = near.from; time < swept_.tick && time <= near.until;
+             time = swept_.segment_end(slot, other, time)) {
             if (swept_.travel_between(slot, other, time) <= std::min(tolerance.flying, tolerance.resting)) continue;
             const ShapePair pair = swept_.pair_at(world_.by_age(slot, other), time);
             const std::optional<float> after = first_impact(pair, tolerance.resting, tolerance.flying);
@@ -250,11 +292,14 @@ private:
     }
 
     void schedule(Index slot, float time) {
-        PredictedImpact prediction;
-        run_pass(world_, [&] { prediction = predict(slot, time); });
-        sweeps_ += prediction.sweeps;
-        if (prediction.other == no_index) return;
-        lists_.queue.push_back(prediction);
+        Prediction prediction;
+        do {
+            for (const Index wobbling : prediction.wobbling) swept_.follow_wobble(wobbling);
+            run_pass(world_, [&] { prediction = predict(slot, time); });
+        } while (!prediction.wobbling.empty());
+        sweeps_ += prediction.first.sweeps;
+        if (prediction.first.other == no_index) return;
+        lists_.queue.push_back(prediction.first);
         std::ranges::push_heap(lists_.queue, std::greater{});
     }
 

@@ -89,23 +89,32 @@ float SweptWorld::bend_after(Index slot, float time) const {
     return std::sqrt(bend) + std::sqrt(corner);
 }
 
-std::optional<float> SweptWorld::first_near(Index a, Index b, float time) const {
+std::optional<TimeSpan> SweptWorld::time_near(Index a, Index b, float time) const {
     const Index small = world.smaller(a, b), large = small == a ? b : a;
     const Shape& shape = world.shape(large);
     const DVec3 offset = center_at(large, time) - center_at(small, time);
     const Vec3 move = move_after(small, time) - move_after(large, time);
     const float radius =
         world.shape(small).outer_radius + bend_after(a, time) + bend_after(b, time) + 2 * touch_distance;
-    std::optional<double> share = 0;
-    if (!shape.is_plane()) share = enter_sphere({-offset, widen(move)}, radius + shape.outer_radius);
-    if (share && shape.is_convex() && !world.activity[large].awake() && path_of(small) != nullptr &&
-        path_of(small)->previous != no_index) {
+    double first = 0, last = 1;
+    if (!shape.is_plane()) {
+        const double reach = radius + shape.outer_radius, squared = length_squared(widen(move));
+        const double outside = length_squared(offset) - reach * reach, toward = dot(offset, widen(move));
+        const double discriminant = toward * toward - squared * outside;
+        if (outside > 0 && (toward <= 0 || discriminant < 0)) return std::nullopt;
+        if (squared > 1e-20) {
+            const double root = std::sqrt(std::max(discriminant, 0.0));
+            first = std::max((toward - root) / squared, 0.0), last = std::min((toward + root) / squared, 1.0);
+        }
+    }
+    if (first <= 1 && shape.is_convex() && !world.activity[large].awake() && path_of(small) != nullptr &&
+        (path_of(small)->previous != no_index || path_of(small)->wobbles)) {
         const PlacedShape placed(shape, offset, world.bodies[large].rotation, world.flat());
         const std::optional<PieceHit> hit = cast_piece({.radius = radius}, move, placed.part(0), touch_distance);
-        share = hit ? std::optional<double>(hit->t) : std::nullopt;
+        first = hit ? hit->t : 2;
     }
-    if (!share || *share > 1) return std::nullopt;
-    return time + static_cast<float>(*share) * (tick - time);
+    if (first > 1) return std::nullopt;
+    return TimeSpan{time + static_cast<float>(first) * (tick - time), time + static_cast<float>(last) * (tick - time)};
 }
 
 Bounds SweptWorld::loose_bounds_at(Index slot, float time) const {
@@ -124,18 +133,25 @@ Vec3 SweptWorld::move_after(Index slot, float time) const {
     return narrow(world.bodies[slot].center - center_at(slot, time));
 }
 
-void SweptWorld::follow_wobble(Index slot) {
+int SweptWorld::wobble_parts(Index slot) const {
     constexpr float allowed_error = 0.015F, max_parts = 16;  // `allowed_error` is in radians.
     const Body& body = world.bodies[slot];
-    Path& path = *path_of(slot);
-    if (!body.anisotropic || !path.flying) return;
-    const Shape& shape = world.shape(slot);
+    const Path& path = *path_of(slot);
+    if (!body.anisotropic || !path.flying) return 1;
     const float duration = path.until - path.since;
-    const float error = wobble_of(body, shape) * duration * duration / 8;
-    if (error <= allowed_error) return;
+    const float error = wobble_of(body, world.shape(slot)) * duration * duration / 8;
+    return error <= allowed_error ? 1 : 1 + static_cast<int>(std::min(std::sqrt(error / allowed_error), max_parts));
+}
 
+void SweptWorld::follow_wobble(Index slot) {
+    if (!wobbles(slot)) return;
+    const Body& body = world.bodies[slot];
+    const Shape& shape = world.shape(slot);
+    Path& path = *path_of(slot);
     const PathSegment whole = path;
-    const int parts = 1 + static_cast<int>(std::min(std::sqrt(error / allowed_error), max_parts));
+    const float duration = path.until - path.since;
+    const int parts = wobble_parts(slot);
+    const Index version = path.version;
     Body turning = body;
     turning.rotation = whole.rotation, turning.spin = whole.spin;
     for (int part = 1; part <= parts; ++part) {
@@ -147,6 +163,7 @@ void SweptWorld::follow_wobble(Index slot) {
         path.end_in_flight(part < parts ? turning : body, until - path.since);
         if (part < parts) movement.paths.extend(world, world.activity[slot].awake_index, turning);
     }
+    path.version = version, path.wobbles = false;
 }
 
 void SweptWorld::roll_back(Index slot, float time) {
@@ -157,6 +174,7 @@ void SweptWorld::roll_back(Index slot, float time) {
         paths.back().until = tick;
     }
 
+    follow_wobble(slot);
     Body& body = world.bodies[slot];
     const PathSegment segment = *segment_at(slot, time);
     const float fraction = segment.since < segment.until ? (time - segment.since) / (segment.until - segment.since) : 0;

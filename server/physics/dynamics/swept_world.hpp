@@ -6,6 +6,11 @@
 
 namespace tumble::physics {
 
+/// Seconds from the start of the step.
+struct TimeSpan {
+    float from, until;
+};
+
 /// A world whose bodies have been moved to the end of a step, seen at any time within that step.
 class SweptWorld {
 public:
@@ -22,8 +27,8 @@ public:
     [[nodiscard]] float known_since(Index a, Index b) const;
     /// The earlier end of the two path segments that the bodies are on at `time`.
     [[nodiscard]] float segment_end(Index a, Index b, float time) const;
-    /// The first time from `time` on at which two bodies come near enough to need a closer look, if they do.
-    [[nodiscard]] std::optional<float> first_near(Index a, Index b, float time) const;
+    /// The span from `time` on in which two bodies are near enough to need a closer look, if there is one.
+    [[nodiscard]] std::optional<TimeSpan> time_near(Index a, Index b, float time) const;
     /// Two bodies as they are at `time`, with their motion from then until either one's segment ends.
     [[nodiscard]] ShapePair pair_at(BodyPair bodies, float time) const;
     /// An upper bound on how far any point of one body moves relative to the other, from `time` until either one's
@@ -38,7 +43,10 @@ public:
     /// A body's translation from `time` to the end of the step.
     [[nodiscard]] Vec3 move_after(Index slot, float time) const;
 
-    /// Splits the last segment of a tumbling body in flight, if one constant spin is a poor approximation of it.
+    /// Notes whether one constant spin is a poor approximation of the last segment of a tumbling body in flight.
+    void note_wobble(Index slot) const { path_of(slot)->wobbles = wobble_parts(slot) > 1; }
+    [[nodiscard]] bool wobbles(Index slot) const { return path_of(slot) != nullptr && path_of(slot)->wobbles; }
+    /// Splits such a segment.
     void follow_wobble(Index slot);
 
     /// Puts a dynamic body back in its state at `time`, and wakes it. The caller must then give its path a new segment.
@@ -55,6 +63,7 @@ private:
         return path != nullptr ? &movement.paths.at(*path, time) : nullptr;
     }
 
+    [[nodiscard]] int wobble_parts(Index slot) const;
     /// How far a body's centre deviates from the straight line that it takes from `time` to the end of the step.
     [[nodiscard]] float bend_after(Index slot, float time) const;
     /// A body's motion from `time` on. The result's `center` is left at zero.

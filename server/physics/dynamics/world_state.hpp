@@ -7,6 +7,7 @@
 
 #include "server/physics/broadphase/spatial_index.hpp"
 #include "server/physics/character/state.hpp"
+#include "server/physics/collide/witness.hpp"
 #include "server/physics/dynamics/body.hpp"
 #include "server/physics/event.hpp"
 #include "server/physics/field.hpp"
@@ -38,10 +39,11 @@ struct Contact {
     bool joined = false;  ///< A joint keeps the two from colliding.
     /// An impact in this step is left to continuous collision, and hidden from the solver.
     bool left_to_sweep = false;
+    Witness witness;
     std::array<Edge, 2> edges;
 
     /// What the cache holds.
-    static auto numbers(auto& v) { return std::tie(v.valid_for, v.stale, v.left_to_sweep); }
+    static auto numbers(auto& v) { return std::tie(v.valid_for, v.stale, v.left_to_sweep, v.witness); }
 };
 
 constexpr double substep_rate = 360;  // The minimum number of substeps per second.

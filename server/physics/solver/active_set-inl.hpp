@@ -70,7 +70,6 @@ HWY_NOINLINE inline LaneMask bound_ball_motor(const ArticulationState& state, co
 HWY_NOINLINE inline LaneMask update_active_set(const ArticulationState& state, LaneMask lanes, bool strict, int round) {
     const bool may_activate = round < free_rounds, one_only = may_activate && round >= quick_rounds;
     LaneMask changed = no_lanes(), clamped = changed, motors = changed;
-    std::fill_n(state.changes, state.rows.size(), zero());
     for (std::size_t i = 0; i < state.plan.links.size(); ++i) {
         const Plan::Link& link = state.plan.links[i];
         const LaneMask intact = hn::And(lanes, state.links[i].intact > zero());
@@ -104,7 +103,7 @@ HWY_NOINLINE inline LaneMask update_active_set(const ArticulationState& state, L
             row.active_bound = active_bound;
         }
     }
-    if (any(hn::Or(clamped, motors))) state.apply_changes();
+    if (any(hn::Or(clamped, motors))) state.apply_changes(false);
     changed = hn::Or(changed, motors);
     state.outdate_factors(changed);
     return changed;

@@ -68,13 +68,14 @@ HWY_INLINE void record_spin(BodyLanes& body) {
 /// One constraint row. Its speed, including compliance, is kept between `min_speed` and `max_speed` by an impulse of at
 /// most `max_impulse` either way. Locks, limits, motors, springs and contact points all have this form.
 struct RowLanes {
-    /// The Jacobian: the row's speed is the sum of these times the velocities of a and b.
-    std::array<LaneTwist, 2> sides;
+    /// With `linear`, the Jacobian. The row's speed is the sum of these times the spins of a and b.
+    std::array<Lanes3, 2> angular;
     Lanes impulse;
     Lanes min_speed, max_speed, max_impulse;
     Lanes compliance;    ///< The speed that it gives way by for each unit of impulse.
     Lanes active_bound;  ///< 1 while held at `min_speed`, -1 at `max_speed`, and 0 while the impulse is fixed.
     Lanes value;         ///< An error, an angle, a length or a separation.
+    Lanes3 linear;       ///< For a. That for b is the opposite. Only a RowKind::Travel has it.
 };
 
 struct FreedomLanes {
@@ -139,27 +140,61 @@ struct ArticulationState {
         return rows.subspan(link.first_row, link.row_count);
     }
 
+    [[nodiscard]] HWY_INLINE RowKind kind_of(const RowLanes& row) const {
+        return plan.row_kinds[static_cast<std::size_t>(&row - rows.data())];
+    }
+
+    /// The dot product of a row's linear part with a vector.
+    [[nodiscard]] HWY_INLINE Lanes along(const RowLanes& row, const Lanes3& v) const {
+        switch (kind_of(row)) {
+            case RowKind::PinX: return v.x;
+            case RowKind::PinY: return v.y;
+            case RowKind::PinZ: return v.z;
+            case RowKind::Travel: return dot(row.linear, v);
+            default: return zero();
+        }
+    }
+
+    [[nodiscard]] HWY_INLINE Lanes3 linear_of(const RowLanes& row) const {
+        const RowKind kind = kind_of(row);
+        if (kind == RowKind::Travel) return row.linear;
+        const auto one_if = [&](RowKind own) HWY_ATTR { return all(kind == own ? 1 : 0); };
+        return {one_if(RowKind::PinX), one_if(RowKind::PinY), one_if(RowKind::PinZ)};
+    }
+
+    [[nodiscard]] HWY_INLINE Lanes speed_at(const RowLanes& row, const LaneTwist& a, const LaneTwist& b) const {
+        return along(row, a.linear - b.linear) + (dot(row.angular[0], a.angular) + dot(row.angular[1], b.angular));
+    }
+
     [[nodiscard]] HWY_INLINE Lanes speed_of(const Plan::Link& link, const RowLanes& row) const {
-        return dot(row.sides[0], bodies[link.bodies[0]].velocity) + dot(row.sides[1], bodies[link.bodies[1]].velocity);
+        return speed_at(row, bodies[link.bodies[0]].velocity, bodies[link.bodies[1]].velocity);
     }
 
     /// The speed that a unit impulse would give a row if its two bodies were free.
     [[nodiscard]] HWY_INLINE Lanes response_of(const Plan::Link& link, const RowLanes& row) const {
-        return dot(scale(row.sides[0], row.sides[0]), bodies[link.bodies[0]].inverse_mass) +
-               dot(scale(row.sides[1], row.sides[1]), bodies[link.bodies[1]].inverse_mass);
+        const LaneTwist &a = bodies[link.bodies[0]].inverse_mass, &b = bodies[link.bodies[1]].inverse_mass;
+        const Lanes3 both = a.linear + b.linear;
+        return along(row, kind_of(row) == RowKind::Travel ? scale(row.linear, both) : both) +
+               (dot(scale(row.angular[0], row.angular[0]), a.angular) +
+                dot(scale(row.angular[1], row.angular[1]), b.angular));
     }
 
-    /// Applies `changes`, as impulses, to the bodies.
-    HWY_NOINLINE void apply_changes() const {
+    /// Applies `changes`, as impulses, to the bodies. Without `with_locks`, it takes those of locked rows to be zero.
+    HWY_NOINLINE void apply_changes(bool with_locks = true) const {
         for (const Plan::Link& link : plan.links) {
-            for (std::size_t side = 0; side < 2; ++side) {
-                if (!link.movable[side]) continue;
-                LaneTwist sum = zero_twist();
-                for (Index r = link.first_row; r < link.first_row + link.row_count; ++r)
-                    sum = sum + rows[r].sides[side] * changes[r];
-                BodyLanes& body = bodies[link.bodies[side]];
-                body.velocity = body.velocity + scale(sum, body.inverse_mass);
+            Index r = link.first_row + (with_locks ? 0 : link.locked());
+            const Index end = link.first_row + link.row_count;
+            if (r == end) continue;
+            Lanes3 linear = zero3(), on_a = linear, on_b = linear;
+            if (plan.row_kinds[r] == RowKind::PinX) linear = {changes[r], changes[r + 1], changes[r + 2]};
+            for (; r < end; ++r) {
+                const Lanes change = changes[r];
+                on_a = on_a + rows[r].angular[0] * change, on_b = on_b + rows[r].angular[1] * change;
+                if (plan.row_kinds[r] == RowKind::Travel) linear = linear + rows[r].linear * change;
             }
+            BodyLanes &a = bodies[link.bodies[0]], &b = bodies[link.bodies[1]];
+            if (link.movable[0]) a.velocity = a.velocity + scale(LaneTwist{linear, on_a}, a.inverse_mass);
+            if (link.movable[1]) b.velocity = b.velocity + scale(LaneTwist{-linear, on_b}, b.inverse_mass);
         }
     }
 

@@ -67,6 +67,10 @@ public:
 
     template <Pass pass>
     HWY_INLINE void solve(bool early = false) {
+        // The passes over a large net wait for memory. So a strand does all of a substep's work in one of them, and is
+        // relaxed only when the solve ends.
+        if (pass == Pass::Relax && batch_.is_strand && !problem_.is_last_substep) return;
+        if (pass == Pass::Push && batch_.is_strand && state_.head.begun) follow_bodies();
         if (pass == Pass::Relax && !plan_.has_contacts) place_bodies(), linearize();
         if constexpr (pass == Pass::Push) {
             begin_substep();
@@ -197,6 +201,9 @@ private:
         state_.head.outdated = all(1);
     }
 
+    /// Catches up with a substep that had no relax pass.
+    HWY_INLINE void follow_bodies() { record_velocities(), place_bodies(), linearize(); }
+
     HWY_INLINE void want_inertia() {
         for (BodyLanes& body : state_.bodies) body.mass_wanted = zero(), body.moments_wanted = zero3();
         for (std::size_t i = 0; i < plan_.links.size(); ++i) {
@@ -228,7 +235,8 @@ private:
             const Plan::Link& link = plan_.links[i];
             if (link.points == 0 && state_.head.begun) joint(i).transmit();
             if (link.servos != 0) joint(i).servos().aim();
-            for (Index r = link.first_row; r < link.first_row + link.row_count; ++r) {
+            for (RowLanes& row : state_.rows_of(link).first(link.locked())) row.impulse = zero();
+            for (Index r = link.first_row + link.locked(); r < link.first_row + link.row_count; ++r) {
                 RowLanes& row = state_.rows[r];
                 const Lanes kept =
                     clamp(row.impulse, hn::Neg(row.max_impulse), row.max_impulse) * state_.links[i].intact;
@@ -236,7 +244,7 @@ private:
                 any_fixed = any_fixed || any(row.impulse != zero());
             }
         }
-        if (any_fixed) state_.apply_changes();
+        if (any_fixed) state_.apply_changes(false);
     }
 
     /// Writes the velocities back, and adds their change to `applied`.
@@ -275,10 +283,11 @@ private:
 
     HWY_INLINE void solve_active_rows(LaneMask lanes) {
         for (const Plan::Link& link : plan_.links) {
+            const LaneTwist a = state_.bodies[link.bodies[0]].velocity, b = state_.bodies[link.bodies[1]].velocity;
             for (Index r = link.first_row; r < link.first_row + link.row_count; ++r) {
                 const RowLanes& row = state_.rows[r];
                 const Lanes lack = choose(row.active_bound > zero(), row.min_speed, row.max_speed) -
-                                   row.compliance * row.impulse - state_.speed_of(link, row);
+                                   row.compliance * row.impulse - state_.speed_at(row, a, b);
                 state_.changes[r] = choose(hn::And(lanes, row.active_bound != zero()), lack, zero());
             }
         }

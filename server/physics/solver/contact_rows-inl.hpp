@@ -36,8 +36,9 @@ public:
         for (std::size_t i = 0; i < rows_.size(); ++i) {
             const Lanes3 a = collect3([&](std::size_t lane) HWY_ATTR -> auto& { return row_at(lane, i).levers.a; });
             const Lanes3 b = collect3([&](std::size_t lane) HWY_ATTR -> auto& { return row_at(lane, i).levers.b; });
-            rows_[i].sides = {{{-normal, -scale(transpose_times(a_.axes, a), a_.sqrt_inertia)},
-                               {normal, scale(transpose_times(b_.axes, b), b_.sqrt_inertia)}}};
+            rows_[i].linear = -normal;
+            rows_[i].angular = {-scale(transpose_times(a_.axes, a), a_.sqrt_inertia),
+                                scale(transpose_times(b_.axes, b), b_.sqrt_inertia)};
             rows_[i].value = read(i, [](ContactRow& row) -> auto& { return row.separation; });
             rows_[i].compliance = state_.head.linear_compliance;
         }

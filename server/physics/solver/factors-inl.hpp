@@ -62,7 +62,7 @@ private:
     static constexpr bool is_float = std::is_same_v<Real, float>;
     using Wide = hn::Vec<Tag>;
     using FloatTag = hn::Rebind<float, Tag>;
-    using WideTwist = std::array<Wide, 6>;
+    using Wide3 = std::array<Wide, 3>;
 
     template <class Job>
     static HWY_INLINE void with_size(Index size, const Job& job) {
@@ -85,34 +85,47 @@ private:
         }
     }
 
-    [[nodiscard]] HWY_INLINE WideTwist widen(const LaneTwist& t) const {
-        return {widen(t.linear.x),  widen(t.linear.y),  widen(t.linear.z),
-                widen(t.angular.x), widen(t.angular.y), widen(t.angular.z)};
-    }
+    [[nodiscard]] HWY_INLINE Wide3 widen(const Lanes3& v) const { return {widen(v.x), widen(v.y), widen(v.z)}; }
 
-    [[nodiscard]] HWY_INLINE WideTwist row_of(const Plan::Side& side, Index row) const {
-        return widen(state_.rows[side.first_row + row].sides[side.side]);
+    [[nodiscard]] HWY_INLINE Wide3 angular_of(const Plan::Side& side, Index row) const {
+        return widen(state_.rows[side.first_row + row].angular[side.side]);
     }
 
     template <Index size>
     HWY_INLINE void couple(const Plan::Coupling& coupling) const {
         const bool diagonal = coupling.later.first_row == coupling.earlier.first_row;
-        const WideTwist inverse_mass = widen(state_.bodies[coupling.body].inverse_mass);
-        std::array<WideTwist, size> columns;
+        const Wide3 inverse_inertia = widen(state_.bodies[coupling.body].inverse_mass.angular);
+        std::array<Wide3, size> columns;
 #pragma GCC unroll 8
-        for (Index column = 0; column < size; ++column) columns[column] = row_of(coupling.earlier, column);
+        for (Index column = 0; column < size; ++column) columns[column] = angular_of(coupling.earlier, column);
         Wide* entry = entries_ + coupling.first_entry;
         for (Index i = 0; i < coupling.later.row_count; ++i, entry += size) {
-            WideTwist j = row_of(coupling.later, i);
-#pragma GCC unroll 6
-            for (std::size_t k = 0; k < 6; ++k) j[k] *= inverse_mass[k];
+            const Wide3 row = angular_of(coupling.later, i);
+            const Wide x = row[0] * inverse_inertia[0], y = row[1] * inverse_inertia[1],
+                       z = row[2] * inverse_inertia[2];
 #pragma GCC unroll 8
             for (Index column = 0; column < size; ++column) {
                 if (diagonal && column > i) break;
-                const WideTwist& c = columns[column];
-                entry[column] += (j[0] * c[0] + j[1] * c[1] + j[2] * c[2]) + (j[3] * c[3] + j[4] * c[4] + j[5] * c[5]);
+                entry[column] += x * columns[column][0] + y * columns[column][1] + z * columns[column][2];
             }
         }
+    }
+
+    HWY_INLINE void couple(const Plan::LinearCoupling& coupling) const {
+        const RowLanes &later = state_.rows[coupling.later_row], &earlier = state_.rows[coupling.earlier_row];
+        const Lanes3& inverse_mass = state_.bodies[coupling.body].inverse_mass.linear;
+        const RowKind kind = plan_.row_kinds[coupling.later_row];
+        Wide product;
+        if (kind != RowKind::Travel && kind == plan_.row_kinds[coupling.earlier_row]) {
+            product = widen(kind == RowKind::PinX   ? inverse_mass.x
+                            : kind == RowKind::PinY ? inverse_mass.y
+                                                    : inverse_mass.z);
+        } else {
+            const Wide3 a = widen(state_.linear_of(later)), b = widen(state_.linear_of(earlier)),
+                        w = widen(inverse_mass);
+            product = a[0] * w[0] * b[0] + a[1] * w[1] * b[1] + a[2] * w[2] * b[2];
+        }
+        entries_[coupling.entry] += coupling.opposed ? hn::Neg(product) : product;
     }
 
     HWY_INLINE void assemble() const {
@@ -120,11 +133,14 @@ private:
         for (const Plan::Coupling& coupling : plan_.couplings) {
             with_size(coupling.earlier.row_count, [&]<Index size>() HWY_ATTR { couple<size>(coupling); });
         }
+        for (const Plan::LinearCoupling& coupling : plan_.linear_couplings) couple(coupling);
         for (const Plan::Spoke& spoke : plan_.spokes) {
             for (Index i = 0; i < spoke.link.row_count; ++i) {
-                const WideTwist row = row_of(spoke.link, i);
-                for (Index k = 0; k < 6; ++k)
-                    entries_[spoke.first_entry + i * spoke.row_stride + k * spoke.axis_stride] += row[k];
+                const Lanes3 for_a = state_.linear_of(state_.rows[spoke.link.first_row + i]);
+                const Wide3 linear = widen(spoke.link.side == 0 ? for_a : -for_a), angular = angular_of(spoke.link, i);
+                Wide* const first = entries_ + spoke.first_entry + std::size_t{i} * spoke.row_stride;
+                for (std::size_t k = 0; k < 3; ++k)
+                    first[k * spoke.axis_stride] += linear[k], first[(k + 3) * spoke.axis_stride] += angular[k];
             }
         }
     }
@@ -134,7 +150,8 @@ private:
     [[nodiscard]] HWY_INLINE Wide inverse_pivot(const Plan::Node& node, Index i, Wide whole, Wide taken) const {
         const Wide none = hn::Zero(Tag()), one = hn::Set(Tag(), 1);
         if (i < 6 && node.hub != no_index) {
-            const Wide inverse_mass = widen(state_.bodies[node.hub].inverse_mass)[i];
+            const LaneTwist& hub = state_.bodies[node.hub].inverse_mass;
+            const Wide inverse_mass = widen(i < 3 ? hub.linear : hub.angular)[i % 3];
             return inverse_mass / (inverse_mass * hn::Min(whole - taken, none) - one);
         }
         const RowLanes& row = state_.rows[node.first_unknown + i];

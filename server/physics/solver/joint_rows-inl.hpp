@@ -95,8 +95,8 @@ public:
         if (link_.has_ball_motor())
             servos().make_ball_motor_rows(pose, &made[link_.locked() + JointConstraint::ball_motor]);
         const auto set = [&](RowLanes& row, const JointRow& from) HWY_ATTR {
-            row.sides = {
-                {{from.linear, transpose_times(a_.axes, from.a)}, {-from.linear, -transpose_times(b_.axes, from.b)}}};
+            row.angular = {transpose_times(a_.axes, from.a), transpose_times(b_.axes, -from.b)};
+            if (state_.kind_of(row) == RowKind::Travel) row.linear = from.linear;
             row.value = from.value;
             row.compliance = is_travel(index_of(row)) ? state_.head.linear_compliance : state_.head.angular_compliance;
             if (batch_.is_strand) row.compliance += state_.response_of(link_, row) * all(strand_compliance);
@@ -256,9 +256,9 @@ private:
         for (; i < rows_.size(); ++i) {
             const RowLanes& row = rows_[i];
             if (is_travel(i)) {
-                sum.linear = sum.linear + row.sides[0].linear * row.impulse;
+                sum.linear = sum.linear + row.linear * row.impulse;
             } else {
-                sum.angular = sum.angular + row.sides[0].angular * row.impulse;
+                sum.angular = sum.angular + row.angular[0] * row.impulse;
             }
         }
         return sum;
@@ -302,18 +302,18 @@ private:
         const Lanes3 twist =
             link_.form == JointForm::Ball ? zero3() : transpose_times(a_.axes, cross(a_.spin, b_.spin));
         for (Index i = 0; i < rows_.size(); ++i) {
-            const auto& [a, b] = rows_[i].sides;
-            Lanes bend = dot(a.angular, a_.wobble) + dot(b.angular, b_.wobble);
+            const RowLanes& row = rows_[i];
+            Lanes bend = dot(row.angular[0], a_.wobble) + dot(row.angular[1], b_.wobble);
             if (!is_travel(i)) {
-                bend += dot(a.angular, twist);
-            } else if (bend += dot(a.linear, inward); !link_.pinned()) {
+                bend += dot(row.angular[0], twist);
+            } else if (bend += state_.along(row, inward); !link_.pinned()) {
                 const Lanes3 drift = a_.last_velocity.linear - b_.last_velocity.linear + swing_a - swing_b;
                 if (link_.form == JointForm::Distance) {
-                    const Lanes3 across = cross(drift, a.linear);
-                    bend += dot(across, across) /
-                            hn::Max(rows_[i].value, length(across) * all(problem_.substep) + all(1e-6F));
+                    const Lanes3 across = cross(drift, row.linear);
+                    bend +=
+                        dot(across, across) / hn::Max(row.value, length(across) * all(problem_.substep) + all(1e-6F));
                 } else {
-                    const Lanes3 turn = cross(b_.spin, a.linear);
+                    const Lanes3 turn = cross(b_.spin, row.linear);
                     bend += dot(turn, drift + drift) + dot(cross(b_.spin, turn), own_.offset);
                 }
             }

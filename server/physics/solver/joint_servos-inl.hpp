@@ -112,7 +112,7 @@ private:
     }
 
     [[nodiscard]] HWY_INLINE Lanes last_speed(const RowLanes& row) const {
-        return dot(row.sides[0], a_.last_velocity) + dot(row.sides[1], b_.last_velocity);
+        return state_.speed_at(row, a_.last_velocity, b_.last_velocity);
     }
 
     /// The largest target speed that a spring may have. It bounds the growth of its force, and never the force itself,

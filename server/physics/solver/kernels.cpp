@@ -116,5 +116,17 @@ HWY_EXPORT(kernels);
 
 const Kernels& best_kernels() { return *HWY_DYNAMIC_DISPATCH(kernels)(); }
 
+const Kernels& kernels_for([[maybe_unused]] std::size_t lanes) {
+    const Kernels& best = best_kernels();
+    // A processor that has one of these targets has the narrower ones too.
+#if HWY_TARGETS & HWY_SSE4
+    if (lanes <= 4 && best.lanes > 4) return *N_SSE4::kernels();
+#endif
+#if HWY_TARGETS & HWY_AVX2
+    if (lanes <= 8 && best.lanes > 8) return *N_AVX2::kernels();
+#endif
+    return best;
+}
+
 }  // namespace tumble::physics
 #endif

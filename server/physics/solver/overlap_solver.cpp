@@ -18,34 +18,23 @@ float allowed_overlap(const Link<Manifold>& link, std::span<const Mobility> bodi
 
 }  // namespace
 
-void OverlapSolver::resolve(Workers& workers, std::span<const Link<Manifold>> links, std::span<const Mobility> bodies,
-                            float frequency, float duration) {
+void OverlapSolver::resolve(Workers& workers, std::span<const Springs> all, std::span<const Mobility> bodies,
+                            float duration) {
     rows_.clear();
     reserve_with_slack(corrections_, bodies.size()), reserve_with_slack(corrected_, bodies.size());
     corrections_.assign(bodies.size(), {});
     corrected_.assign(bodies.size(), false);
-    const auto find_deep = [&](std::size_t begin, std::size_t end, std::vector<Link<Manifold>>& deep) {
-        for (std::size_t i = begin; i < end; ++i) {
-            constexpr std::size_t prefetch_distance = 12;
-            if (i + prefetch_distance < end) prefetch(*links[i + prefetch_distance].constraint);
-            const float depth = -links[i].constraint->min_separation - harmless_overlap;
-            if (depth > allowed_overlap(links[i], bodies, frequency)) deep.push_back(links[i]);
-        }
-    };
-    for (const std::vector<Link<Manifold>>& deep : deep_.fill(workers, links.size(), 1024, find_deep)) {
-        for (const Link<Manifold>& link : deep) {
-            add_rows(link, bodies, allowed_overlap(link, bodies, frequency), max_push_speed * duration);
-            corrected_[link.a] = bodies[link.a].movable != 0, corrected_[link.b] = bodies[link.b].movable != 0;
-        }
-    }
+    for (const Springs& springs : all) add_deep_rows(workers, springs, bodies, duration);
     if (rows_.empty()) return;
 
     // Keep corrections from pushing a body into a static or kinematic one. These rows are solved last, so they take
     // priority.
-    for (const Link<Manifold>& link : links) {
-        if ((corrected_[link.a] && bodies[link.b].movable == 0) ||
-            (corrected_[link.b] && bodies[link.a].movable == 0)) {
-            add_rows(link, bodies, allowed_overlap(link, bodies, frequency), 0);
+    for (const auto& [links, frequency] : all) {
+        for (const Link<Manifold>& link : links) {
+            if ((corrected_[link.a] && bodies[link.b].movable == 0) ||
+                (corrected_[link.b] && bodies[link.a].movable == 0)) {
+                add_rows(link, bodies, allowed_overlap(link, bodies, frequency), 0);
+            }
         }
     }
 
@@ -60,6 +49,26 @@ void OverlapSolver::resolve(Workers& workers, std::span<const Link<Manifold>> li
             b.linear += bodies[row.b].free_part(row.normal) * (added * bodies[row.b].inverse_mass);
             a.angular -= row.lever_a * added;
             b.angular += row.lever_b * added;
+        }
+    }
+}
+
+void OverlapSolver::add_deep_rows(Workers& workers, const Springs& springs, std::span<const Mobility> bodies,
+                                  float duration) {
+    const std::span<const Link<Manifold>> links = springs.links;
+    const float frequency = springs.frequency;
+    const auto find_deep = [&](std::size_t begin, std::size_t end, std::vector<Link<Manifold>>& deep) {
+        for (std::size_t i = begin; i < end; ++i) {
+            constexpr std::size_t prefetch_distance = 12;
+            if (i + prefetch_distance < end) prefetch(*links[i + prefetch_distance].constraint);
+            const float depth = -links[i].constraint->min_separation - harmless_overlap;
+            if (depth > allowed_overlap(links[i], bodies, frequency)) deep.push_back(links[i]);
+        }
+    };
+    for (const std::vector<Link<Manifold>>& deep : deep_.fill(workers, links.size(), 1024, find_deep)) {
+        for (const Link<Manifold>& link : deep) {
+            add_rows(link, bodies, allowed_overlap(link, bodies, frequency), max_push_speed * duration);
+            corrected_[link.a] = bodies[link.a].movable != 0, corrected_[link.b] = bodies[link.b].movable != 0;
         }
     }
 }

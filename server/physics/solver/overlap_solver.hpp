@@ -12,9 +12,13 @@ namespace tumble::physics {
 /// hides it from them, and moves the bodies apart directly.
 class OverlapSolver {
 public:
-    /// `frequency` is that of the springs, rad/s.
-    void resolve(Workers& workers, std::span<const Link<Manifold>> links, std::span<const Mobility> bodies,
-                 float frequency, float duration);
+    /// Contacts whose springs have one frequency, rad/s.
+    struct Springs {
+        std::span<const Link<Manifold>> links;
+        float frequency;
+    };
+
+    void resolve(Workers& workers, std::span<const Springs> all, std::span<const Mobility> bodies, float duration);
 
     [[nodiscard]] const Twist& correction(Index body) const { return corrections_[body]; }
 
@@ -27,6 +31,7 @@ private:
         float total = 0;
     };
 
+    void add_deep_rows(Workers& workers, const Springs& springs, std::span<const Mobility> bodies, float duration);
     void add_rows(const Link<Manifold>& link, std::span<const Mobility> bodies, float allowed, float most);
 
     JobResults<std::vector<Link<Manifold>>> deep_;

@@ -39,6 +39,12 @@ void classify_rows(Plan::Link& link) {
     link.strict_rows = link.points > 0 || (link.breakable & LinkShape::by_torque) != 0 ? 0xFFFF : link.servo_rows;
 }
 
+RowKind kind_of(const Plan::Link& link, Index row) {
+    if (link.points > 0) return RowKind::Travel;
+    if (link.pinned() && row < 3) return static_cast<RowKind>(row);
+    return (link.travel_rows >> row & 1U) != 0 ? RowKind::Travel : RowKind::Turn;
+}
+
 class Planner {
 public:
     explicit Planner(std::span<const LinkShape> links) {
@@ -82,6 +88,7 @@ private:
         const Index rows = shape.rows();
         classify_rows(
             plan_.links.emplace_back(Plan::Link{shape, plan_.row_count, rows, plan_.freedom_count, plan_.servo_count}));
+        for (Index row = 0; row < rows; ++row) plan_.row_kinds.push_back(kind_of(plan_.links.back(), row));
         const auto first_vertex = static_cast<Index>(vertices_.size());
         const Index first_part = rows > Plan::max_node_size ? rows / 2 : rows;
         vertices_.push_back({plan_.row_count, first_part, no_index});
@@ -209,6 +216,20 @@ private:
         }
     }
 
+    void list_linear_couplings(const Plan::Coupling& block) {
+        const auto& [later, earlier, body, first_entry] = block;
+        for (Index i = 0; i < later.row_count; ++i) {
+            for (Index j = 0; j < earlier.row_count && (later.first_row != earlier.first_row || j <= i); ++j) {
+                const Index row = later.first_row + i, column = earlier.first_row + j;
+                const RowKind widest = std::max(plan_.row_kinds[row], plan_.row_kinds[column]);
+                if (widest == RowKind::Turn) continue;
+                if (widest != RowKind::Travel && plan_.row_kinds[row] != plan_.row_kinds[column]) continue;
+                plan_.linear_couplings.push_back(
+                    {row, column, body, first_entry + i * earlier.row_count + j, later.side != earlier.side});
+            }
+        }
+    }
+
     void list_blocks(Index body) {
         const auto side_of = [&](End end) {
             return Plan::Side{vertices_[end.vertex].first_unknown, vertices_[end.vertex].size, end.side};
@@ -220,6 +241,7 @@ private:
                 for (const End& other : ends_[body]) {
                     if (vertices_[other.vertex].rank > link.rank) continue;
                     plan_.couplings.push_back({side_of(end), side_of(other), body, block_at(end.vertex, other.vertex)});
+                    list_linear_couplings(plan_.couplings.back());
                 }
             } else if (link.rank < vertices_[hub].rank) {
                 plan_.spokes.push_back({side_of(end), block_at(hub, end.vertex), 1, link.size});

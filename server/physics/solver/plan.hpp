@@ -40,6 +40,9 @@ struct LinkShape {
     bool operator==(const LinkShape&) const = default;
 };
 
+/// What a row's linear part is. The first three hold two anchors together along one of the world's axes.
+enum class RowKind : std::uint8_t { PinX, PinY, PinZ, Travel, Turn };
+
 /// How to solve the equations of an articulation: a sparse L D L^T factorisation of J M^-1 J^T, in an order that keeps
 /// it sparse. On a tree the work is linear in the number of joints (Baraff, 1996). Loops add some fill.
 struct Plan {
@@ -72,11 +75,18 @@ struct Plan {
         Index first_row, row_count, side;
     };
 
-    /// A block of the matrix: two links that share a body, or a link with itself.
+    /// The angular part of a block of the matrix: two links that share a body, or a link with itself.
     struct Coupling {
         Side later, earlier;
         Index body;
         Index first_entry;
+    };
+
+    /// The linear part of one entry of such a block, where that is not always zero.
+    struct LinearCoupling {
+        Index later_row, earlier_row;
+        Index body, entry;
+        bool opposed;  ///< The body is a of one row, and b of the other.
     };
 
     /// The block between a link and its hub.
@@ -91,6 +101,8 @@ struct Plan {
     std::vector<Index> below;
     std::vector<Index> updates;  ///< For each node in turn, the matrix entry of each pair of its coupled unknowns.
     std::vector<Coupling> couplings;
+    std::vector<LinearCoupling> linear_couplings;
+    std::vector<RowKind> row_kinds;
     std::vector<Spoke> spokes;
     Index row_count = 0, freedom_count = 0, servo_count = 0;
     Index unknown_count = 0;  ///< The rows come first.

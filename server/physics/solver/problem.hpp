@@ -138,6 +138,7 @@ struct Problem {
     bool flat;     ///< Bodies stay in the XY plane.
     bool carried;  ///< Friction follows supports that turn.
     bool instant;  ///< The solve is for an impact, which takes no time.
+    bool is_last_substep = true;
 };
 
 /// A kernel processes a range of batches or of bodies.
@@ -173,5 +174,7 @@ struct Kernels {
 
 /// For the widest lanes that this processor has.
 const Kernels& best_kernels();
+/// The narrowest that have at least this many lanes, if there are any. Idle lanes cost as much as busy ones.
+const Kernels& kernels_for(std::size_t lanes);
 
 }  // namespace tumble::physics

@@ -21,9 +21,20 @@ struct SolveSettings {
     float duration;
     int substeps = 1;
     float bounce_threshold;
-    bool bounces;          ///< False if no manifold has an impact with restitution.
-    bool flat;             ///< Bodies stay in the XY plane.
-    bool carried = false;  ///< Friction follows supports that turn.
+    bool bounces;           ///< False if no manifold has an impact with restitution.
+    bool flat;              ///< Bodies stay in the XY plane.
+    bool carried = false;   ///< Friction follows supports that turn.
+    std::size_t lanes = 4;  ///< How many SIMD lanes the constraints can keep busy. It does not affect the result.
+    /// The share of one substep's external forces that acts at the end of the solve, and not at its start. It makes
+    /// long substeps carry a falling body exactly as far as the usual ones do.
+    float delayed_gain = 0;
+    /// False if the bodies have nothing but joints that are solved exactly, which need no guess.
+    bool warm_starts_joints = true;
+
+    /// Coarse contacts, and the bodies from `first_coarse_body` on, are stepped once in this many substeps. No other
+    /// constraint may have one of those bodies.
+    int coarse_stride = 1;
+    Index first_coarse_body = no_index;
 };
 
 /// Constraints that find their own rows in each substep, from the bodies' poses at that time. They need `turning`.
@@ -55,6 +66,8 @@ public:
     void set_body(Index index, const SolverBody& body);
     /// `kind` is the manifold's kind(). The caller passes it to save a cache miss.
     void add(Link<Manifold> link, Index kind) { contacts_.add(link, kind, mobility_); }
+    /// Like add(), for a contact that needs fewer substeps. See SolveSettings::coarse_stride.
+    void add_coarse(Link<Manifold> link, Index kind) { coarse_contacts_.add(link, kind, mobility_); }
     /// Solves the normal impulses of an added manifold exactly, together with the joints and the other exact manifolds.
     /// This costs far more, but makes an impact rigid at any mass ratio.
     void solve_exactly(const Manifold& manifold) { exact_.push_back(&manifold); }
@@ -76,14 +89,20 @@ public:
 private:
     void set_up(const SolveSettings& settings, Workers& workers, bool instant);
     void add_exact_contacts();
+    void shift_velocities(float share_of_gain);
+    void push_coarse(bool first);
+    void relax_coarse();
+    template <class Adjust>
+    void run_coarse(Kernel kernel, const Adjust& adjust);
     void bounce();
     void drop_overflow();
-    void run_on_bodies(Kernel kernel) const;
-    void run_on_batches(Kernel kernel, std::size_t first, std::size_t last) const;
+    void run_on_bodies(Kernel kernel) const { run_on_bodies(kernel, problem_, 0, fine_bodies_); }
+    void run_on_bodies(Kernel kernel, const Problem& problem, std::size_t first, std::size_t last) const;
+    void run_on_batches(Kernel kernel, const Problem& problem, std::size_t first, std::size_t last) const;
     void run_on_articulations(Kernel kernel, std::size_t first, std::size_t last) const;
     void run_unordered(Kernel Stages::* stage) const;
     void run_in_order(Kernel Stages::* stage) const;
-    void run_by_color(Kernel kernel) const;
+    void run_by_color(Kernel kernel, const Coloring& contacts, const Problem& problem) const;
 
     const Kernels* kernels_ = nullptr;
     Workers* workers_ = nullptr;
@@ -95,6 +114,13 @@ private:
     std::vector<const Manifold*> exact_;
     Articulations articulations_;
     OverlapSolver overlaps_;
+
+    Coloring coarse_contacts_;
+    Problem coarse_problem_{};
+    float coarse_share_ = 1;       ///< A substep's length over a coarse one's.
+    std::size_t fine_bodies_ = 0;  ///< How many bodies move in every substep.
+    /// For those bodies: their velocities before a coarse pass, and what the last coarse push added.
+    std::vector<Twist> before_coarse_, coarse_push_;
 };
 
 }  // namespace tumble::physics
