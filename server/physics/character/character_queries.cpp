@@ -19,13 +19,11 @@ constexpr float wall_up_cosine = 0.01F;
 /// A character that is sunk in a surface comes out upward if the normal has at least this much of an upward part.
 constexpr float min_floor_up_cosine = 0.3F;
 
-/// Whether a capsule stays more than `separation` from a triangle's plane throughout a move. It avoids most exact tests
+/// True only if a capsule stays more than `separation` from a triangle throughout a move. It avoids most exact tests
 /// against the floor that a character walks on.
-bool stays_off_plane(const Convex& capsule, Vec3 move, const Convex& piece, float separation) {
-    if (piece.core != Convex::Core::Triangle) return false;
-    const Vec3 normal = piece.triangle_normal_toward(capsule.center);
-    const float height = dot(capsule.support(-normal) - piece.center - piece.axes.x, normal) - capsule.radius;
-    return height + std::min(dot(move, normal), 0.0F) > separation;
+bool stays_clear(const Convex& capsule, const Vec3& move, const Obstacle& obstacle, float separation) {
+    return obstacle.piece.core == Convex::Core::Triangle &&
+           obstacle.planes.stay_clear_of(capsule, move, capsule.radius + separation);
 }
 
 /// Whether a one-way body lets the capsule through: from any side but its solid one, or once it is part way through.
@@ -80,7 +78,7 @@ std::optional<ObstacleHit> CharacterQueries::cast(Vec3 at, Vec3 move, CastFilter
         if (!overlaps(path, obstacle.bounds)) continue;
         if (obstacle.body == filter.body || (filter.moving && obstacle.moving)) continue;
         if (filter.all_but != no_index && obstacle.body != filter.all_but) continue;
-        if (stays_off_plane(capsule, farthest, obstacle.piece, -0.9F * skin_play)) continue;
+        if (stays_clear(capsule, farthest, obstacle, -0.9F * skin_play)) continue;
         const auto hit = cast_piece(capsule, move, obstacle.piece, skin_play, first ? first->amount : 1);
         if (!hit || dot(hit->normal, move) >= glancing || (first && hit->t >= first->amount)) continue;
         if (filter.embedding && hit->t == 0 && dot(hit->point - capsule.support(up_), up_) < 0.75F * radius()) continue;
@@ -126,7 +124,7 @@ void CharacterQueries::for_contacts(Vec3 at, float separation_limit, Visit&& vis
     const Convex capsule = capsule_at(at);
     const Bounds box = grown(capsule.bounds(), separation_limit);
     for (const Obstacle& obstacle : obstacles_) {
-        if (!overlaps(box, obstacle.bounds) || stays_off_plane(capsule, {}, obstacle.piece, separation_limit)) continue;
+        if (!overlaps(box, obstacle.bounds) || stays_clear(capsule, {}, obstacle, separation_limit)) continue;
         const Separation separation = exact_separation(obstacle.piece, capsule, {}, skin_play);
         if (separation.distance <= separation_limit && !lets_through(obstacle, separation.normal, separation.distance))
             visit(ObstacleHit{&obstacle, *separation.point, in_plane(separation.normal), separation.distance});

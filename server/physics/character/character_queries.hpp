@@ -5,6 +5,7 @@
 #include <span>
 
 #include "server/physics/character.hpp"
+#include "server/physics/collide/triangle_planes.hpp"
 #include "server/physics/shapes/convex.hpp"
 #include "server/physics/support/pool.hpp"
 
@@ -17,6 +18,7 @@ struct Body;
 struct Obstacle {
     Convex piece;
     Bounds bounds;
+    TrianglePlanes planes;  ///< If it is a triangle.
     Index body = no_index;
     Vec3 shift;           ///< How far it moves in the step, where the character is.
     bool moving = false;  ///< It moves during the step.

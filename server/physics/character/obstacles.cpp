@@ -106,6 +106,7 @@ void add_pieces(const PlacedShape& shape, const Bounds& box, const Obstacle& who
         Obstacle& obstacle = obstacles.emplace_back(whole);
         obstacle.piece = piece;
         obstacle.bounds = grown(piece.bounds(), touch_distance);
+        if (piece.core == Convex::Core::Triangle) obstacle.planes = TrianglePlanes(piece);
     });
 }
 

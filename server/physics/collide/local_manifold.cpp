@@ -50,10 +50,10 @@ bool reaches_past(const Outline& outline, Vec3 on_plane, Vec3 outward) {
     return highest > 0;
 }
 
-/// Keeps the part of a segment that is over a disc.
-void cut_to_disc(Outline& segment, Vec3 center, float radius, Vec3 normal) {
+/// Keeps the part of a segment that is over a disc. `from_center(point)` projects a point onto the disc's plane.
+void cut_to_disc(Outline& segment, float radius, const auto& from_center) {
     const Vec3 start = segment.corners[0], edge = segment.corners[1] - start;
-    const Vec3 from = cross(start - center, normal), along = cross(edge, normal);
+    const Vec3 from = from_center(start), along = from_center(start + edge) - from;
     const float squared = std::max(length_squared(along), 1e-20F), middle = -dot(from, along) / squared;
     const float room = radius * radius - length_squared(from + along * middle),
                 half = std::sqrt(std::max(room, 0.0F) / squared);
@@ -92,9 +92,10 @@ void clip_to_face(Side reference, Side incident, Vec3 normal, float margin, Cand
     bool clipped = face.corners.size() <= 2;
     if (face.disc_radius > 0) {
         const Vec3 center = (face.corners[0] + face.corners[face.corners.size() / 2]) / 2;
-        if (first.size == 2) cut_to_disc(first, center, face.disc_radius, normal);
+        const auto from_center = [&](Vec3 point) { return point - center - normal * dot(point - center, slope); };
+        if (first.size == 2) cut_to_disc(first, face.disc_radius, from_center);
         clipped = first.size <= 2 || std::ranges::all_of(first.all(), [&](Vec3 corner) {
-                      return length_squared(cross(corner - center, normal)) <= face.disc_radius * face.disc_radius;
+                      return length_squared(from_center(corner)) <= face.disc_radius * face.disc_radius;
                   });
     }
     Vec3 from = face.corners.back();

@@ -56,6 +56,31 @@ private:
     WorkBudget budget_{max_work};
 };
 
+/// The parts of a shape that has so few that testing each is quicker than searching its tree.
+class FewParts {
+public:
+    static bool suit(const Shape& shape) { return shape.parts.size() > 1 && shape.parts.size() <= max_parts; }
+
+    explicit FewParts(const PlacedShape& shape) : shape_(shape) {}
+
+    /// Calls `visit(part)` for those whose bounds overlap a box.
+    template <class Visit>
+    void for_parts_in(const Bounds& box, const Visit& visit) {
+        for (auto i = static_cast<Index>(parts_.size()); i < shape_.shape().parts.size(); ++i)
+            parts_.push_back(shape_.part(i)), boxes_.push_back(parts_.back().bounds());
+        for (std::size_t i = 0; i < parts_.size(); ++i) {
+            if (overlaps(boxes_[i], box)) visit(parts_[i]);
+        }
+    }
+
+private:
+    static constexpr std::size_t max_parts = 8;
+
+    const PlacedShape& shape_;
+    FixedVector<Convex, max_parts> parts_;
+    FixedVector<Bounds, max_parts> boxes_;
+};
+
 /// Calls `visit(piece_of_a, piece_of_b, travel)` for pieces that may come within `margin` of each other while a sweeps
 /// relative to b. `narrow(piece, is_of_a, sweep)` may replace the sweep of the piece's shape with the piece's own.
 /// The search ends early once `budget` is spent.
@@ -64,6 +89,8 @@ void search_piece_pairs(const PlacedShape& a, const PlacedShape& b, const Sweep&
                         const Narrow& narrow, const WorkBudget& budget, Visit&& visit) {
     const auto search = [&](const PlacedShape& few, const PlacedShape& many, bool is_a, const auto& found) {
         const Sweep whole{is_a ? sweep.move : -sweep.move, sweep.deviation};
+        FewParts of_many(many);
+        const bool is_small = !few.shape().is_convex() && FewParts::suit(many.shape());
         const auto around = [&](const Convex& piece) {
             if (budget.spent()) return;
             count_work(100);
@@ -77,6 +104,8 @@ void search_piece_pairs(const PlacedShape& a, const PlacedShape& b, const Sweep&
             // path.
             if (length_squared(own.move) > length_squared(box.half_size())) {
                 many.for_pieces_along(box, own.move, with);
+            } else if (is_small) {
+                of_many.for_parts_in(swept(box, own.move), with);
             } else {
                 const float radius = few.bounding_radius_of(piece) + margin + own.deviation + length(own.move) / 2;
                 many.for_pieces_in({swept(box, own.move), piece.center + own.move / 2, radius}, with);

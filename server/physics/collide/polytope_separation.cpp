@@ -3,6 +3,7 @@
 // so the axis's measure is the same combination of theirs.
 #include "server/physics/collide/polytope_separation.hpp"
 
+#include "server/physics/collide/triangle_separation.hpp"
 #include "server/physics/support/fixed_vector.hpp"
 
 namespace tumble::physics {
@@ -77,18 +78,13 @@ private:
     Vectors4 spans_;
 };
 
-/// The best of the axes that are normals of the other piece's faces.
-[[gnu::flatten]] Separation separation_across_faces_of(const Convex& other, const Convex& solid) {
+/// The best of the axes that are normals of a box's faces.
+[[gnu::flatten]] Separation separation_across_faces_of(const Convex& box, const Convex& solid) {
     Separation best{.distance = -far_away};
-    const auto consider = [&](Vec3 axis, float half_width) {
-        const Vec3 normal = dot(axis, other.center - solid.center) < 0 ? -axis : axis;
-        const float distance = dot(other.center - solid.support(normal), normal) - half_width;
+    for (int i = 0; i < 3; ++i) {
+        const Vec3 normal = dot(box.axes[i], box.center - solid.center) < 0 ? -box.axes[i] : box.axes[i];
+        const float distance = dot(box.center - solid.support(normal), normal) - box.half_size[i];
         if (distance > best.distance) best = {distance, normal};
-    };
-    if (other.core == Convex::Core::Triangle) {
-        consider(other.front, 0);
-    } else {
-        for (int axis = 0; axis < 3; ++axis) consider(other.axes[axis], other.half_size[axis]);
     }
     return best;
 }
@@ -167,8 +163,18 @@ bool suits_polytope_separation(const Convex& solid, const Convex& other) {
 }
 
 Separation polytope_separation(const Convex& solid, const Convex& other, float max_distance) {
-    const Separation separation = separation_across_faces_of(other, solid);
-    if (separation.distance > max_distance) return separation;
+    Separation separation;
+    if (other.core == Convex::Core::Triangle) {
+        const Vec3 normal = -other.triangle_normal_toward(solid.center), corner = solid.support(normal);
+        const float height = dot(other.center - corner, normal);
+        separation = {height, normal};
+        // No other axis is better if the nearest corner is over the triangle, and at most a little way through it.
+        if (height > max_distance || (height > -0.05F * min_component(solid.half_size) &&
+                                      is_over_triangle(other, corner, std::max(-4 * height, 0.0F))))
+            return separation;
+    } else if (separation = separation_across_faces_of(other, solid); separation.distance > max_distance) {
+        return separation;
+    }
     if (solid.core == Convex::Core::Box) {
         return better_separation(separation, solid, faces_of_box(solid.half_size), box_edges,
                                  MeasuredTriangle(other, solid), max_distance);

@@ -62,7 +62,8 @@ std::optional<CoreDistance> edge_distance(const Convex& triangle, const Convex& 
 bool is_over_triangle(const Convex& triangle, Vec3 point, float room) {
     for (int i = 0; i < 3; ++i) {
         const Vec3 from = triangle.axes[i], edge = triangle.axes[(i + 1) % 3] - from;
-        if (dot(cross(edge, point - triangle.center - from), triangle.front) < room * length(edge)) return false;
+        const float inside = dot(cross(edge, point - triangle.center - from), triangle.front);
+        if (inside * std::abs(inside) < room * std::abs(room) * length_squared(edge)) return false;
     }
     return true;
 }
@@ -74,8 +75,7 @@ bool is_over_triangle(const Convex& triangle, Vec3 point, float room) {
     const float height = dot(own, normal);
     const CoreDistance over_face{height, normal, corner - normal * height};
     if (height > max_distance) return over_face;
-    const std::optional<Vec3> on_outline = nearest_on_outline(triangle.axes, triangle.front, own);
-    if (!on_outline) {
+    if (is_over_triangle(triangle, corner, 0)) {
         // If a cylinder's rim has sunk less than its distance from the edges, the face normal is the axis of least
         // penetration.
         const bool dented = b.core == Convex::Core::Cylinder && height > -0.25F * min_component(b.half_size);
@@ -86,6 +86,8 @@ bool is_over_triangle(const Convex& triangle, Vec3 point, float room) {
         return edge_distance(triangle, b, own, 0.2F * depth, max_distance);
     }
 
+    const std::optional<Vec3> on_outline = nearest_on_outline(triangle.axes, triangle.front, own);
+    if (!on_outline) return std::nullopt;
     const float distance = length(own - *on_outline);
     if (distance < depth) return std::nullopt;
     const Vec3 direction = (own - *on_outline) / distance, nearest = triangle.center + *on_outline;

@@ -1,7 +1,6 @@
 #include "server/physics/dynamics/constraint_graph.hpp"
 
 #include <algorithm>
-#include <type_traits>
 
 #include "server/physics/dynamics/contacts.hpp"
 #include "server/physics/dynamics/hard_impacts.hpp"
@@ -14,13 +13,10 @@
 namespace tumble::physics {
 namespace {
 
-template <class Constraint>
-ConstraintGraph::Edge<Constraint> make_edge(const WorldState& world, BodyPair slots, Index owner,
-                                            Constraint& constraint) {
+ConstraintGraph::Edge make_edge(const WorldState& world, BodyPair slots, Index owner) {
     static constexpr Activity ground;
     const Activity &a = world.activity[slots.a], &b = slots.b != no_index ? world.activity[slots.b] : ground;
-    return {.constraint = &constraint,
-            .a = a.awake_index,
+    return {.a = a.awake_index,
             .b = b.awake_index,
             .dynamic_body = a.dynamic ? a.awake_index : b.awake_index,
             .owner = owner,
@@ -39,8 +35,7 @@ void ConstraintGraph::build(WorldState& world, Workers& workers, const SolveScop
     add_contacts(world, workers, scope);
     add_joints(world, workers, scope);
     add_vehicles(world, workers, scope, paths);
-    tie_islands(contacts_);
-    tie_islands(joints_);
+    tie_islands();
     measure_islands(scope);
 
     if (scope.whole) choose_collision_steps(world, *this, nodes_);
@@ -83,7 +78,7 @@ void ConstraintGraph::add_contacts(WorldState& world, Workers& workers, const So
     }
     if (!scope.whole) return;
     if (preload(world, unloaded)) {
-        for (Edge<Manifold>& edge : contacts_) edge.load = std::max(edge.load, edge.constraint->load);
+        for (ContactEdge& edge : contacts_) edge.load = std::max(edge.load, edge.constraint->load);
     }
 
     bool any_swept = false;
@@ -94,7 +89,7 @@ void ConstraintGraph::add_contacts(WorldState& world, Workers& workers, const So
     // Drop the speculative contacts of swept bodies: one that is about to bounce off something may never arrive at the
     // others.
     const auto swept = [&](Index body) { return body != no_index && nodes_[body].must_sweep; };
-    std::erase_if(contacts_, [&](const Edge<Manifold>& edge) {
+    std::erase_if(contacts_, [&](const ContactEdge& edge) {
         if (!edge.speculative || !(swept(edge.a) || swept(edge.b))) return false;
         leave_out(world.contacts[edge.owner], *edge.constraint);
         return true;
@@ -110,7 +105,8 @@ void ConstraintGraph::find_edges(WorldState& world, Index index, Found& found) c
     }
     for_manifolds_of(world, contact, [&](Manifold& manifold) {
         if (a.asleep() || b.asleep()) return leave_out(contact, manifold);
-        Edge<Manifold>& edge = found.contacts.emplace_back(make_edge(world, {contact.a, contact.b}, index, manifold));
+        ContactEdge& edge = found.contacts.emplace_back(ContactEdge{make_edge(world, {contact.a, contact.b}, index)});
+        edge.constraint = &manifold;
         if (manifold.next == no_index && needs_preload(world, contact, manifold)) found.unloaded.push_back(index);
         edge.load = manifold.load, edge.approach = manifold.approach, edge.kind = manifold.kind();
         edge.bounces = bounces(world, manifold), edge.speculative = manifold.speculative,
@@ -131,7 +127,8 @@ void ConstraintGraph::add_joints(WorldState& world, Workers& workers, const Solv
         if (slot == no_index || !world.activity[slot].dynamic) return false;
         return !world.activity[slot].awake() || !nodes_[world.activity[slot].awake_index].in_scope;
     };
-    const auto find = [&](std::size_t begin, std::size_t end, std::vector<Edge<JointConstraint>>& found) {
+    const auto substep = static_cast<float>(scope.duration / substeps_in(scope.duration));
+    const auto find = [&](std::size_t begin, std::size_t end, std::vector<JointEdge>& found) {
         for (const Index body : scope.bodies.subspan(begin, end - begin)) {
             const Index slot = world.awake[body];
             for_joints_of(world, slot, [&](Index index, Index other) {
@@ -140,17 +137,18 @@ void ConstraintGraph::add_joints(WorldState& world, Workers& workers, const Solv
                 if (!scope.whole && is_outside(other)) return;
                 if (is_left_out(world, joint.a.body, joint.b.body)) return;
                 measure_joint(world, joint);
-                found.push_back(make_edge(world, {joint.a.body, joint.b.body}, index, joint.constraint));
-                found.back().breakable = std::isfinite(std::min(joint.break_force, joint.break_torque));
+                found.push_back({make_edge(world, {joint.a.body, joint.b.body}, index), &joint.constraint,
+                                 summarize(joint.constraint)});
+                measure_strain(world, substep, found.back());
             });
         }
     };
-    for (const auto& found : joint_results_.fill(workers, scope.bodies.size(), 256, find)) {
+    const std::span<std::vector<JointEdge>> all = joint_results_.fill(workers, scope.bodies.size(), 128, find);
+    std::swap(joints_, all[0]);
+    for (const std::vector<JointEdge>& found : all.subspan(1))
         joints_.insert(joints_.end(), found.begin(), found.end());
-    }
     // Sleeping reorders the awake list. Sorting by slot lets articulations that were built alike share a plan.
-    if (!std::ranges::is_sorted(joints_, {}, &Edge<JointConstraint>::owner))
-        std::ranges::sort(joints_, {}, &Edge<JointConstraint>::owner);
+    if (!std::ranges::is_sorted(joints_, {}, &JointEdge::owner)) std::ranges::sort(joints_, {}, &JointEdge::owner);
 }
 
 /// A vehicle is in one island with each dynamic body that its wheels may meet.
@@ -181,18 +179,24 @@ void ConstraintGraph::add_vehicles(WorldState& world, Workers& workers, const So
     }
 }
 
-template <class Constraint>
-void ConstraintGraph::tie_islands(const std::vector<Edge<Constraint>>& edges) {
-    for (const Edge<Constraint>& edge : edges) {
-        Node& dynamic_body = nodes_[edge.dynamic_body];
-        dynamic_body.constrained = true;
-        dynamic_body.touches |= std::is_same_v<Constraint, Manifold>;
-        dynamic_body.settings.bounces |= edge.bounces;
-        if (!edge.both_dynamic) dynamic_body.settings.carried |= edge.a != no_index && edge.b != no_index;
-        if (!edge.both_dynamic) continue;
+void ConstraintGraph::tie(const Edge& edge) {
+    Node& dynamic_body = nodes_[edge.dynamic_body];
+    dynamic_body.constrained = true;
+    if (edge.both_dynamic) {
         nodes_[edge.b].constrained = true;
         islands_.join(edge.a, edge.b);
+    } else {
+        dynamic_body.settings.carried |= edge.a != no_index && edge.b != no_index;
     }
+}
+
+void ConstraintGraph::tie_islands() {
+    for (const ContactEdge& edge : contacts_) {
+        tie(edge);
+        nodes_[edge.dynamic_body].touches = true;
+        nodes_[edge.dynamic_body].settings.bounces |= edge.bounces;
+    }
+    for (const JointEdge& edge : joints_) tie(edge);
 }
 
 void ConstraintGraph::measure_islands(const SolveScope& scope) {
@@ -209,7 +213,11 @@ void ConstraintGraph::measure_islands(const SolveScope& scope) {
         root.settings.turning |= node.jointed || node.wheeled || !scope.whole;
         root.settings.carried |= node.settings.carried || node.jointed;
     }
-    for (const Edge<JointConstraint>& edge : joints_) ++nodes_[nodes_[edge.dynamic_body].root].joints;
+    for (const JointEdge& edge : joints_) {
+        Node& root = nodes_[nodes_[edge.dynamic_body].root];
+        ++root.joints;
+        if (edge.summary.shape.form <= JointForm::Socket) ++root.ball_joints;
+    }
 }
 
 Index ConstraintGraph::group_for(const Node& root) {

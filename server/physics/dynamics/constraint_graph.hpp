@@ -5,6 +5,7 @@
 #include <vector>
 
 #include "server/physics/dynamics/world_state.hpp"
+#include "server/physics/solver/articulations.hpp"
 #include "server/physics/support/disjoint_sets.hpp"
 #include "server/physics/support/job_results.hpp"
 #include "server/physics/vehicle/vehicle_solver.hpp"
@@ -44,21 +45,29 @@ class ConstraintGraph {
 public:
     /// A constraint between two bodies. It copies what the serial stages read, so that they never load the constraint
     /// itself.
-    template <class Constraint>
     struct Edge {
-        Constraint* constraint;
-        Index a, b;          ///< `no_index` for a body that is not awake.
-        Index dynamic_body;  ///< One of `a` and `b` that is dynamic.
-        Index owner;         ///< The index of its contact or joint.
-        /// The normal force, N. For joints, only `both_dynamic` and `breakable` are used below.
-        float load = 0;
-        float approach = 0;         ///< The approach speed, m/s.
-        std::uint8_t kind = 0;      ///< The manifold's kind().
+        Index a, b;                 ///< `no_index` for a body that is not awake.
+        Index dynamic_body;         ///< One of `a` and `b` that is dynamic.
+        Index owner;                ///< The index of its contact or joint.
         bool both_dynamic = false;  ///< The edge joins its two bodies into one island.
+    };
+
+    struct ContactEdge : Edge {
+        std::uint8_t kind = 0;  ///< The manifold's kind().
         bool bounces = false;
         bool speculative = false;
         bool had_hard_impact = false;
-        bool breakable = false;
+        Manifold* constraint = nullptr;
+        float load = 0;      ///< The normal force, N.
+        float approach = 0;  ///< The approach speed, m/s.
+    };
+
+    struct JointEdge : Edge {
+        JointConstraint* constraint = nullptr;
+        JointSummary summary;
+        float strain = 0, span_strain = 0;  ///< See measure_strain().
+
+        [[nodiscard]] bool has_drive() const { return (summary.shape.free_rows & LinkShape::drive_bits) != 0; }
     };
 
     struct Node {
@@ -68,15 +77,15 @@ public:
 
         Index group = no_index;
 
-        // `heaviest`, `total_mass`, `size`, `joints` and `settings` describe the whole island, and are valid in its
-        // root.
+        // `heaviest`, `total_mass`, `size`, the counts of joints and `settings` describe the whole island, and are
+        // valid in its root.
         float heaviest = 0;
         float total_mass = 0;
         Index size = 0;
-        Index joints = 0;
+        Index joints = 0, ball_joints = 0;
         IslandSettings settings;
-        float joint_strain = 0;  ///< Also of the whole island. See choose_substeps().
-        bool touches = false;    ///< It has a contact or wheels. For a root, any body of its island has.
+        float span_strain = 0;  ///< In a root, the highest of its joints.
+        bool touches = false;   ///< It has a contact or wheels. For a root, any body of its island has.
         bool has_exact_contacts = false;
 
         std::uint8_t last_substep_level = 0;
@@ -107,8 +116,8 @@ public:
     /// Builds the edges, finds the islands and chooses each island's settings.
     void build(WorldState& world, Workers& workers, const SolveScope& scope, const Paths& paths);
 
-    [[nodiscard]] const std::vector<Edge<Manifold>>& contacts() const { return contacts_; }
-    [[nodiscard]] const std::vector<Edge<JointConstraint>>& joints() const { return joints_; }
+    [[nodiscard]] const std::vector<ContactEdge>& contacts() const { return contacts_; }
+    [[nodiscard]] const std::vector<JointEdge>& joints() const { return joints_; }
     std::span<VehicleSolver> vehicles() { return std::span(vehicles_).first(vehicle_count_); }
     /// A body's index in the awake list if it is dynamic and in the scope, and otherwise `no_index`.
     [[nodiscard]] Index solved_body(const WorldState& world, Index slot) const {
@@ -125,7 +134,7 @@ private:
     struct Found {
         void clear() { contacts.clear(), left_to_sweep.clear(), unloaded.clear(); }
 
-        std::vector<Edge<Manifold>> contacts;
+        std::vector<ContactEdge> contacts;
         std::vector<Index> left_to_sweep;  ///< Bodies with an impact that is left to continuous collision.
         std::vector<Index> unloaded;       ///< Contacts that need a preload.
     };
@@ -135,8 +144,8 @@ private:
     void find_edges(WorldState& world, Index index, Found& found) const;
     void add_joints(WorldState& world, Workers& workers, const SolveScope& scope);
     void add_vehicles(WorldState& world, Workers& workers, const SolveScope& scope, const Paths& paths);
-    template <class Constraint>
-    void tie_islands(const std::vector<Edge<Constraint>>& edges);
+    void tie_islands();
+    void tie(const Edge& edge);
     void measure_islands(const SolveScope& scope);
     void make_groups(const WorldState& world, const SolveScope& scope);
     Index group_for(const Node& root);
@@ -159,14 +168,14 @@ private:
     std::vector<Node> nodes_;
     std::vector<Index> members_;  ///< The bodies of the last partial scope.
     DisjointSets islands_;
-    std::vector<Edge<Manifold>> contacts_;
-    std::vector<Edge<JointConstraint>> joints_;
+    std::vector<ContactEdge> contacts_;
+    std::vector<JointEdge> joints_;
     std::vector<VehicleSolver> vehicles_;  ///< Entries past `vehicle_count_` are kept only for their memory.
     std::size_t vehicle_count_ = 0;
     std::vector<VehicleMotion*> driven_;
     std::vector<ExactContact> exact_;
     JobResults<Found> contact_results_;
-    JobResults<std::vector<Edge<JointConstraint>>> joint_results_;
+    JobResults<std::vector<JointEdge>> joint_results_;
     std::vector<Group> groups_;  ///< Entries past `group_count_` are kept only for their memory.
     std::size_t group_count_ = 0;
     std::vector<OpenGroup> open_groups_;

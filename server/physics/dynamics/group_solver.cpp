@@ -93,7 +93,7 @@ void GroupSolver::run(const Context& context, const ConstraintGraph::Group& grou
 }
 
 /// Whether a contact takes every substep.
-bool GroupSolver::is_fine(const ConstraintGraph::Edge<Manifold>& edge) const {
+bool GroupSolver::is_fine(const ConstraintGraph::ContactEdge& edge) const {
     if (settings_.coarse_level == settings_.substep_level) return true;
     const auto is_strained = [&](Index body) {
         return body != no_index && graph_->node(body).substep_level > settings_.coarse_level;
@@ -113,7 +113,7 @@ Index GroupSolver::choose_members(const ConstraintGraph::Group& group) {
     });
     if (!split) return no_index;
     for (const Index index : group.contacts) {
-        const ConstraintGraph::Edge<Manifold>& edge = graph_->contacts()[index];
+        const ConstraintGraph::ContactEdge& edge = graph_->contacts()[index];
         if (is_fine(edge)) add_member(edge.a), add_member(edge.b);
     }
     for (const Index vehicle : group.vehicles) {
@@ -165,7 +165,7 @@ void GroupSolver::load_body(Index index) {
     solver_.set_body(solver_index(index), to_solver(body, world_->shape(slot), acceleration));
 }
 
-void GroupSolver::add(const ConstraintGraph::Edge<Manifold>& edge) {
+void GroupSolver::add(const ConstraintGraph::ContactEdge& edge) {
     const Link<Manifold> link{solver_index(edge.a), solver_index(edge.b), edge.constraint};
     if (is_fine(edge)) {
         solver_.add(link, edge.kind);
@@ -174,8 +174,8 @@ void GroupSolver::add(const ConstraintGraph::Edge<Manifold>& edge) {
     }
 }
 
-void GroupSolver::add(const ConstraintGraph::Edge<JointConstraint>& edge) {
-    solver_.add({solver_index(edge.a), solver_index(edge.b), edge.constraint});
+void GroupSolver::add(const ConstraintGraph::JointEdge& edge) {
+    solver_.add({solver_index(edge.a), solver_index(edge.b), edge.constraint}, edge.summary);
 }
 
 void GroupSolver::add(VehicleSolver& vehicle) {
@@ -192,7 +192,7 @@ void GroupSolver::mark_acted_on(std::span<const Index> contacts) {
         for (std::size_t i = begin; i < end; ++i) {
             constexpr std::size_t prefetch_distance = 12;
             if (i + prefetch_distance < end) prefetch(edges[contacts[i + prefetch_distance]].constraint->impulse);
-            const ConstraintGraph::Edge<Manifold>& edge = edges[contacts[i]];
+            const ConstraintGraph::ContactEdge& edge = edges[contacts[i]];
             if (edge.constraint->impulse <= 0) continue;
             const auto marks = static_cast<std::uint8_t>(acted | (edge.both_dynamic ? leans : 0) |
                                                          (edge.constraint->min_separation < -sunk_depth ? sank : 0));
@@ -205,13 +205,13 @@ void GroupSolver::mark_acted_on(std::span<const Index> contacts) {
     });
 }
 
-void GroupSolver::record_result(const ConstraintGraph::Edge<JointConstraint>& edge) {
+void GroupSolver::record_result(const ConstraintGraph::JointEdge& edge) {
     acted_on_[solver_index(edge.a)] |= acted, acted_on_[solver_index(edge.b)] |= acted;
     const bool towed = !edge.both_dynamic && edge.a != no_index && edge.b != no_index;
-    if (towed || is_driven(*edge.constraint)) body_at(edge.dynamic_body).still_time = 0;
+    if (towed || (edge.has_drive() && is_driven(*edge.constraint))) body_at(edge.dynamic_body).still_time = 0;
 }
 
-void GroupSolver::record_result(const ConstraintGraph::Edge<Manifold>& edge) {
+void GroupSolver::record_result(const ConstraintGraph::ContactEdge& edge) {
     const Manifold& manifold = *edge.constraint;
     if (edge.both_dynamic || manifold.impulse <= 0) return;
     const Contact& contact = world_->contacts[edge.owner];
@@ -246,9 +246,9 @@ void GroupSolver::store_body(Index index) {
     Path& path = (*paths_)[index];
     const auto duration = static_cast<float>(scope_.duration);
     const Mobility& mobility = solver_.mobility(member);
-    const Twist correction = graph_->node(index).jointed ? limit_correction(solver_.correction(member), mobility, shape)
-                                                         : solver_.correction(member);
+    Twist correction = solver_.correction(member);
     const bool corrected = correction.linear != Vec3{} || correction.angular != Vec3{};
+    if (corrected && graph_->node(index).jointed) correction = limit_correction(correction, mobility, shape);
     const bool strained = graph_->node(index).substep_level > settings_.coarse_level;
     body.substep_level = strained ? settings_.substep_level : settings_.coarse_level;
     path.sank |= (acted_on_[member] & sank) != 0;

@@ -39,17 +39,17 @@ private:
         return body == no_index ? Solver::fixed_body : solver_indices_[body];
     }
 
-    [[nodiscard]] bool is_fine(const ConstraintGraph::Edge<Manifold>& edge) const;
+    [[nodiscard]] bool is_fine(const ConstraintGraph::ContactEdge& edge) const;
     Index choose_members(const ConstraintGraph::Group& group);
     [[nodiscard]] SolveSettings settings_for(const ConstraintGraph::Group& group, Index first_coarse_body) const;
     void add_member(Index body);
     void load_body(Index index);
-    void add(const ConstraintGraph::Edge<Manifold>& edge);
-    void add(const ConstraintGraph::Edge<JointConstraint>& edge);
+    void add(const ConstraintGraph::ContactEdge& edge);
+    void add(const ConstraintGraph::JointEdge& edge);
     void add(VehicleSolver& vehicle);
     void mark_acted_on(std::span<const Index> contacts);
-    void record_result(const ConstraintGraph::Edge<JointConstraint>& edge);
-    void record_result(const ConstraintGraph::Edge<Manifold>& edge);
+    void record_result(const ConstraintGraph::JointEdge& edge);
+    void record_result(const ConstraintGraph::ContactEdge& edge);
     void record_result(const VehicleSolver& vehicle);
     void store_body(Index index);
 

@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "server/physics/dynamics/contacts.hpp"
+#include "server/physics/dynamics/island_settings.hpp"
 #include "server/physics/joints/joints.hpp"
 
 namespace tumble::physics {
@@ -85,8 +86,8 @@ void find_hard_impacts(WorldState& world, const ConstraintGraph& graph, std::spa
         if (!is_impact) continue;
 
         // A body's effective mass in the impact: its own, or the whole island's if it is jointed or immovable and the
-        // island is small.
-        const bool small = root.size <= max_bodies;
+        // island is small and stiff.
+        const bool small = root.size <= max_bodies && (edge.bounces || !is_floppy(root));
         const float ratio = small ? hard_ratio : large_island_hard_ratio;
         const auto effective_mass = [&](Index body) {
             const bool constrained = body != no_index && nodes[body].constrained;

@@ -196,7 +196,7 @@ private:
             };
             measure_joint(world_, joint, pose(joint.a.body), pose(joint.b.body));
             const Index a = index_of(joint.a.body), b = index_of(joint.b.body);
-            solver.add({a, b, &joint.constraint});
+            solver.add({a, b, &joint.constraint}, summarize(joint.constraint));
         }
         solver.impact({time_left(), 1, world_.settings.bounce_threshold, bounces_, world_.flat()});
     }

@@ -46,6 +46,8 @@ constexpr std::array<std::uint8_t, 6> collision_step_counts{1, 2, 3, 6, 12, 24};
 constexpr float impact_turn = 0.13F, touching_turn = 0.35F, jointed_turn = 0.6F;
 /// The largest angle by which a contact's normal may rotate in a collision step, radians.
 constexpr float normal_turn = 0.2F;
+/// A floppy island gets this share of the collision steps that its contacts ask for.
+constexpr float floppy_share = 0.25F;
 /// The farthest that a rotating support may move off its manifold's plane in a collision step, m.
 constexpr float support_sag = 0.004F;
 /// The farthest that a glancing impact may slide in a collision step, in inner radii of the thinner body.
@@ -97,11 +99,11 @@ float tension_in(const JointConstraint& constraint) {
 }
 
 /// Exceeds 1 if the substep is too long to follow a jointed body's motion. It grows with the square of the substep.
-float joint_strain(const Body& body, float tension, Vec3 arm, float substep) {
+[[gnu::always_inline]] inline float joint_strain(const Body& body, float tension, const Vec3& arm, float substep) {
     const Vec3 turn = body.spin * substep;
     const float swing = length_squared(cross(turn, arm)) / (length_squared(arm) + 1e-4F);
-    const float motion =
-        std::max(length_squared(turn) / (substep_turn * substep_turn), swing / (substep_swing * substep_swing));
+    const float motion = std::max(length_squared(turn) * (1 / (substep_turn * substep_turn)),
+                                  swing * (1 / (substep_swing * substep_swing)));
     // Tension makes a light link vibrate. Beyond a limit the solver adds inertia instead of substeps, which costs less.
     const float pull = tension * length(arm);
     const auto [x, y, z] = body.sqrt_inverse_inertia;
@@ -111,30 +113,12 @@ float joint_strain(const Body& body, float tension, Vec3 arm, float substep) {
         motion, std::min(2 * pull * sqrt_inverse_inertia * sqrt_inverse_inertia * substep * substep, max_pull_strain));
 }
 
-/// Like joint_strain(), for what only the usual substeps follow well: a blow that the joint has yet to pass on, a
-/// drive, a rope and a break.
-float event_strain(const WorldState& world, const ConstraintGraph::Edge<JointConstraint>& edge, float substep) {
-    const JointConstraint& joint = *edge.constraint;
-    if (joint.form == JointForm::Distance || joint.form == JointForm::Slider || joint.form == JointForm::Generic ||
-        joint.has_ball_motor() || joint.freedoms[0].has_drive() ||
-        std::min(joint.break_impulse, joint.break_angular_impulse) < JointConstraint::unbreakable)
-        return far_away;
-    const auto anchor_velocity = [&](Index index, Vec3 arm) {
-        if (index == no_index) return DVec3{};
-        const Body& body = world.bodies[world.awake[index]];
-        return body.velocity + widen(cross(body.spin, arm));
-    };
-    const Vec3 slip = narrow(anchor_velocity(edge.a, joint.arm_a) - anchor_velocity(edge.b, joint.arm_b));
-    const float arm_squared = std::max({length_squared(joint.arm_a), length_squared(joint.arm_b), 1e-4F});
-    return length_squared(slip * (substep / substep_swing)) / arm_squared;
-}
-
 void choose_substep_span(Node& root) {
     root.settings.joints_only = root.joints > 0 && !root.touches && root.joints <= root.size;
     if (!root.settings.joints_only) return;
     const float share = std::min(static_cast<float>(root.joints) / many_joints, 1.0F);
     for (const std::uint8_t span : {2, 3, 6}) {
-        if (root.joint_strain * static_cast<float>(span * span) <= max_spanned_strain * share * share)
+        if (root.span_strain * static_cast<float>(span * span) <= max_spanned_strain * share * share)
             root.settings.substep_span = span;
     }
 }
@@ -176,7 +160,7 @@ float collision_steps_for_support(const WorldState& world, const Contact& contac
     return std::sqrt(tilt * (slide + tilt * length(manifold.center_a - manifold.center_b)) / support_sag);
 }
 
-float collision_steps_for(const WorldState& world, const ConstraintGraph::Edge<Manifold>& edge) {
+float collision_steps_for(const WorldState& world, const ConstraintGraph::ContactEdge& edge) {
     const Contact& contact = world.contacts[edge.owner];
     const Manifold& manifold = *edge.constraint;
     const auto tick = static_cast<float>(world.tick_length());
@@ -208,6 +192,25 @@ float swing_of(const WorldState& world, Index slot) {
     return shape.is_sphere() ? 0 : world.outline_speed(slot, body.rotation, body.spin) / shape.turn_radius;
 }
 
+void measure_strain(const WorldState& world, float substep, ConstraintGraph::JointEdge& edge) {
+    const JointConstraint& joint = *edge.constraint;
+    const LinkShape& shape = edge.summary.shape;
+    const float tension = tension_in(joint);
+    bool needs_usual = edge.has_drive() || shape.breakable != 0 || !shape.pinned();
+    DVec3 slip;
+    const auto add = [&](Index index, const Vec3& arm, double sign) {
+        if (index == no_index) return;
+        const Body& body = world.bodies[world.awake[index]];
+        edge.strain = std::max(edge.strain, joint_strain(body, tension, arm, substep));
+        needs_usual = needs_usual || body.force != Vec3{} || body.torque != Vec3{};
+        slip += (body.velocity + widen(cross(body.spin, arm))) * sign;
+    };
+    add(edge.a, joint.arm_a, 1), add(edge.b, joint.arm_b, -1);
+    // Anchors that slip have had a blow, which will make the bodies swing.
+    const float jolt = length_squared(narrow(slip) * (substep / substep_swing)) / (edge.summary.arm_squared + 1e-4F);
+    edge.span_strain = needs_usual ? far_away : std::max(edge.strain, jolt);
+}
+
 void choose_substeps(const WorldState& world, const ConstraintGraph& graph, const SolveScope& scope,
                      std::span<Node> nodes) {
     for (const auto& edge : graph.contacts()) {
@@ -220,7 +223,6 @@ void choose_substeps(const WorldState& world, const ConstraintGraph& graph, cons
             raise_substep_level(node, nodes[node.root], strain_of(node, nodes[node.root], borne_mass));
         }
     }
-    const auto substep = static_cast<float>(scope.duration / substeps_in(scope.duration));
     // Turning a tumbling body only when the step ends would jolt it.
     const auto duration = static_cast<float>(scope.duration);
     for (const Index index : scope.bodies) {
@@ -231,21 +233,9 @@ void choose_substeps(const WorldState& world, const ConstraintGraph& graph, cons
             body.anisotropic && length_squared(body.spin * duration) > tumbling_turn * tumbling_turn;
     }
     for (const auto& edge : graph.joints()) {
-        const JointConstraint& constraint = *edge.constraint;
         Node& root = nodes[nodes[edge.dynamic_body].root];
-        const float tension = tension_in(constraint);
-        float strain = 0;
-        bool pushed = false;
-        for (const auto& [index, arm] : {std::pair(edge.a, constraint.arm_a), std::pair(edge.b, constraint.arm_b)}) {
-            if (index == no_index) continue;
-            const Body& body = world.bodies[world.awake[index]];
-            strain = std::max(strain, joint_strain(body, tension, arm, substep));
-            pushed = pushed || body.force != Vec3{} || body.torque != Vec3{};
-        }
-        if (!root.touches && root.joints <= root.size)
-            root.joint_strain =
-                std::max({root.joint_strain, strain, pushed ? far_away : event_strain(world, edge, substep)});
-        if (is_large_island(root)) strain *= large_island_share;
+        root.span_strain = std::max(root.span_strain, edge.span_strain);
+        const float strain = edge.strain * (is_large_island(root) ? large_island_share : 1);
         if (2 * strain > 1) raise_substep_level(nodes[edge.dynamic_body], root, easy_strain * strain);
     }
     for (const Index body : scope.bodies) {
@@ -261,7 +251,8 @@ void choose_collision_steps(const WorldState& world, const ConstraintGraph& grap
         // The solver applies restitution at the end of a collision step, which should come soon after the bodies meet.
         const float for_bounce =
             edge.bounces && nodes[edge.dynamic_body].jointed ? static_cast<float>(world.min_substeps()) : 0;
-        raise_collision_steps(root, std::max(collision_steps_for(world, edge), for_bounce));
+        raise_collision_steps(
+            root, std::max(collision_steps_for(world, edge) * (is_floppy(root) ? floppy_share : 1), for_bounce));
     }
     // Sweeps treat the path in each collision step as straight, so a fast swing needs several.
     const auto tick = static_cast<float>(world.tick_length());

@@ -16,8 +16,15 @@ inline bool is_large_island(const ConstraintGraph::Node& root) { return 2 * root
 /// In an island of more bodies than this, the small errors of one contact are lost among those of the others.
 constexpr Index heap_size = 32;
 
+/// Whether an island is like a ragdoll or a chain. It gives way to a blow, so how one part is hit matters little.
+inline bool is_floppy(const ConstraintGraph::Node& root) { return root.ball_joints >= 6; }
+
 /// The part of a body's spin that moves its outline, rad/s. Spin about an axis of symmetry does not count.
 float swing_of(const WorldState& world, Index slot);
+
+/// Sets a joint's `strain`, which exceeds 1 if `substep` is too long to follow its bodies, and grows with the square of
+/// the substep. Its `span_strain` also counts what longer substeps than the usual ones would follow badly.
+void measure_strain(const WorldState& world, float substep, ConstraintGraph::JointEdge& edge);
 
 /// Raises the substep level of islands in which a body bears far more than its own weight, or spins fast on a joint.
 /// More substeps make contacts stiffer. A calm island that has only joints gets fewer than the usual number.

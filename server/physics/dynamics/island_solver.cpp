@@ -16,8 +16,9 @@ void IslandSolver::run(WorldState& world, Workers& workers, const SolveScope& sc
         if (group.settings.collision_steps > 1) continue;
         charge_for(world, scope, group);
         for (const Index index : group.joints) {
-            const ConstraintGraph::Edge<JointConstraint>& edge = graph_.joints()[index];
-            if (edge.breakable && edge.constraint->intact == 0) movement.broken_joints.push_back(edge.owner);
+            const ConstraintGraph::JointEdge& edge = graph_.joints()[index];
+            if (edge.summary.shape.breakable != 0 && edge.constraint->intact == 0)
+                movement.broken_joints.push_back(edge.owner);
         }
     }
     workers.for_ranges(scope.bodies.size(), 256, [&](std::size_t begin, std::size_t end) {
@@ -83,7 +84,7 @@ void IslandSolver::charge_for(const WorldState& world, const SolveScope& scope,
         }
         for (const Index edge : group.joints) {
             constexpr Index large_articulation = 100;
-            const ConstraintGraph::Edge<JointConstraint>& link = graph_.joints()[edge];
+            const ConstraintGraph::JointEdge& link = graph_.joints()[edge];
             const bool lone = graph_.node(graph_.node(link.dynamic_body).root).joints > large_articulation;
             const Joint& joint = world.joints[link.owner];
             charge(joint.a.body, joint.b.body,

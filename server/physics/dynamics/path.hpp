@@ -37,7 +37,7 @@ struct Path : PathSegment {
         turned = last_impact_time = last_lean = 0, version = 0, impacts = stepper_runs = 0, stepper_run = 0;
         last_met = large_island = no_index;
         must_sweep = swept = jumped = sank = wobbles = false;
-        flew_before = body.flying;
+        flew_before = body.flying, strayed = far_away;
         begin(body, 0);
     }
 
@@ -76,6 +76,7 @@ struct Path : PathSegment {
     DVec3 origin;  ///< Where the step began.
     Vec3 first_spin;
     float turned = 0;            ///< How far rotation moved its outline before this segment, m.
+    float strayed = far_away;    ///< A bound on how far it is from the path that its contacts were found for, m.
     float last_impact_time = 0;  ///< The path before this time is no longer known.
     float last_lean = 0;         ///< The end of the last segment in which it pressed on a dynamic body.
     Index last_met = no_index;   ///< The last dynamic body that it hit.

@@ -126,9 +126,9 @@ private:
             const float turning = path.turning_until(world_, slot, path.until);
             const float travel = length(narrow(body.center - path.origin)) + path.turned + turning;
             const bool is_bullet = body.bullet && body.is_dynamic();
-            if (!path.must_sweep && !is_bullet && !shape.surface &&
-                (!is_fast(shape, travel) || !is_fast(shape, unforeseen_travel(slot, turning))))
-                continue;
+            const bool is_due = path.must_sweep || is_bullet || shape.surface;
+            path.strayed = is_due || is_fast(shape, travel) ? unforeseen_travel(slot, turning) : travel;
+            if (!is_due && !is_fast(shape, std::min(travel, path.strayed))) continue;
             lists_.bodies.push_back(slot);
             path.swept = true;
             if (body.is_dynamic()) record_path(slot, 0);
@@ -244,6 +244,8 @@ private:
         if (own->must_sweep || (second != nullptr && second->must_sweep)) return false;
         // To pass through each other, two solids must move by at least their thickness.
         const float thickness = world_.shape(slot).inner_radius + world_.shape(other).inner_radius;
+        const float strayed = own->strayed + (second != nullptr ? second->strayed : 0);
+        if (a.in_heap && b.in_heap && strayed < std::min(thickness, thickest_pair)) return true;
         const float allowed = a.dynamic && b.dynamic && !clear ? std::min(thickness, thickest_pair) : 0;
         return swept_.travel_between(slot, other, 0) < (clear ? contact.valid_for : allowed);
     }

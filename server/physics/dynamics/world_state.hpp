@@ -144,9 +144,14 @@ struct WorldState {
     }
 
     /// An upper bound on how fast a spin moves the outline of a body with this rotation, m/s.
-    [[nodiscard]] float outline_speed(Index slot, Quat rotation, Vec3 spin) const {
+    [[nodiscard, gnu::always_inline]] float outline_speed(Index slot, const Quat& rotation, const Vec3& spin) const {
         const Shape& own = shape(slot);
-        return own.rolls ? own.outline_speed(unrotate(rotation, spin)) : length(spin) * own.turn_radius;
+        if (own.turn_radius == 0) return 0;
+        if (!own.rolls) return length(spin) * own.turn_radius;
+        // A lone capsule or cylinder.
+        if (own.is_centered_convex())
+            return length(cross(spin, rotate(rotation, own.parts[0].axes.y))) * own.turn_radius;
+        return own.outline_speed(unrotate(rotation, spin));
     }
 
     /// The smaller of two bodies. Its centre is the origin of the pair's local frame.

@@ -64,12 +64,4 @@ float Convex::outline_speed(Vec3 spin) const {
     }
 }
 
-Convex make_triangle(Vec3 a, Vec3 b, Vec3 c) {
-    const Vec3 center = (a + b + c) * (1.0F / 3);
-    return {.core = Convex::Core::Triangle,
-            .center = center,
-            .axes = {a - center, b - center, c - center},
-            .front = normalized(cross(b - a, c - a))};
-}
-
 }  // namespace tumble::physics

@@ -89,6 +89,12 @@ inline float corner_speed(Vec3 half_size, Vec3 spin) {
     return std::sqrt(std::min(length_squared(fastest), length_squared(w) * length_squared(h)));
 }
 
-Convex make_triangle(Vec3 a, Vec3 b, Vec3 c);
+[[gnu::always_inline]] inline Convex make_triangle(Vec3 a, Vec3 b, Vec3 c) {
+    const Vec3 center = (a + b + c) * (1.0F / 3);
+    return {.core = Convex::Core::Triangle,
+            .center = center,
+            .axes = {a - center, b - center, c - center},
+            .front = normalized(cross(b - a, c - a))};
+}
 
 }  // namespace tumble::physics

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <bit>
+#include <cstring>
 #include <numeric>
 #include <tuple>
 #include <utility>
@@ -28,17 +29,9 @@ std::uint8_t locks_of(const JointConstraint& joint) {
     }
 }
 
-bool has_rows(const JointConstraint& joint) {
-    if (locks_of(joint) > 0) return true;
-    for (std::size_t i = 0; i < joint.freedom_count(); ++i) {
-        if (joint.freedom(i).has_drive() || joint.freedom(i).has_limit()) return true;
-    }
-    return false;
-}
+}  // namespace
 
-LinkShape shape_of(const ArticulationLink& link) {
-    if (link.joint == nullptr) return {.points = static_cast<std::uint8_t>(link.manifold->size())};
-    const JointConstraint& joint = *link.joint;
+JointSummary summarize(const JointConstraint& joint) {
     LinkShape shape{.form = joint.form,
                     .locks = locks_of(joint),
                     .freedom_count = static_cast<std::uint8_t>(joint.freedom_count()),
@@ -53,17 +46,18 @@ LinkShape shape_of(const ArticulationLink& link) {
         shape.free_rows |= LinkShape::drive_bit(i);
         if (freedom.is_soft() && joint.form != JointForm::Distance) shape.servos |= 1U << i;
     }
-    return shape;
+    return {shape, std::max(length_squared(joint.arm_a), length_squared(joint.arm_b))};
 }
 
-}  // namespace
-
-void Articulations::add(Link<JointConstraint> joint) {
-    if (has_rows(*joint.constraint)) links_.push_back({joint.a, joint.b, joint.constraint});
+void Articulations::add(Link<JointConstraint> joint, const JointSummary& summary) {
+    if (summary.shape.locks == 0 && summary.shape.free_rows == 0) return;
+    links_.push_back({joint.a, joint.b, joint.constraint});
+    summaries_.push_back(summary);
 }
 
 void Articulations::add(Link<Manifold> contact, ContactPlace place) {
     links_.push_back({contact.a, contact.b, nullptr, contact.constraint, place});
+    summaries_.push_back({{.points = static_cast<std::uint8_t>(contact.constraint->size())}});
 }
 
 ArticulationBatches Articulations::make_batches(std::span<const Mobility> bodies, const Kernels& kernels) {
@@ -139,7 +133,7 @@ bool Articulations::add_articulation(std::span<const Index> links, Index layer, 
     shapes_.clear();
     for (const Index index : links) {
         const ArticulationLink& link = links_[index];
-        LinkShape& shape = shapes_.emplace_back(shape_of(link));
+        LinkShape& shape = shapes_.emplace_back(summaries_[index].shape);
         for (std::size_t side = 0; side < 2; ++side) {
             const Index body = side == 0 ? link.a : link.b;
             shape.movable[side] = is_movable(body);
@@ -183,9 +177,8 @@ bool Articulations::needs_doubles(std::span<const Index> links, std::span<const 
         spread = std::max(spread, moments > 0 ? own.inverse_mass / moments : 0);
     }
     for (const Index link : links) {
-        const JointConstraint* joint = links_[link].joint;
-        if (joint == nullptr) return true;
-        spread = std::max({spread, length_squared(joint->arm_a), length_squared(joint->arm_b)});
+        if (links_[link].joint == nullptr) return true;
+        spread = std::max(spread, summaries_[link].arm_squared);
     }
     const bool has_loops = links.size() + (movable == bodies.size() ? 1 : 0) > movable;
     return has_loops || mass * inverse_mass > max_mass_ratio || mass * spread * inverse_moment > max_inertia_ratio;
@@ -222,7 +215,9 @@ const Articulations::CachedPlan& Articulations::plan_for(std::span<const LinkSha
     static_assert(std::has_unique_object_representations_v<LinkShape>);
     const std::uint64_t hash = XXH3_64bits(shapes.data(), shapes.size_bytes());
     for (auto [found, end] = plan_cache_.equal_range(hash); found != end; ++found) {
-        if (std::ranges::equal(found->second.shapes, shapes)) return found->second;
+        const std::vector<LinkShape>& known = found->second.shapes;
+        if (known.size() == shapes.size() && std::memcmp(known.data(), shapes.data(), shapes.size_bytes()) == 0)
+            return found->second;
     }
     CachedPlan cached{{shapes.begin(), shapes.end()}, make_plan(shapes), static_cast<Index>(plan_cache_.size())};
     plan_cache_size_ += 64 * shapes.size() + (cached.plan ? cached.plan->updates.size() : 0);

@@ -11,6 +11,14 @@
 
 namespace tumble::physics {
 
+/// What grouping a joint needs to know of it. A joint is large, so the caller makes this while it is in the cache.
+struct JointSummary {
+    LinkShape shape;        ///< Without its bodies.
+    float arm_squared = 0;  ///< Of its longer arm, m^2.
+};
+
+JointSummary summarize(const JointConstraint& joint);
+
 /// Groups joints into articulations: sets that are connected through movable bodies, each of which is solved exactly.
 /// Articulations with the same topology share a plan and fill the SIMD lanes of a batch.
 ///
@@ -18,8 +26,8 @@ namespace tumble::physics {
 /// of one layer share no body, and the layers are solved in turn.
 class Articulations {
 public:
-    void clear() { links_.clear(); }
-    void add(Link<JointConstraint> joint);
+    void clear() { links_.clear(), summaries_.clear(); }
+    void add(Link<JointConstraint> joint, const JointSummary& summary);
     /// For a manifold whose normal impulses are to be solved with the joints.
     void add(Link<Manifold> contact, ContactPlace place);
 
@@ -62,6 +70,7 @@ private:
 
     std::span<const Mobility> mobility_;
     std::vector<ArticulationLink> links_, sorted_;
+    std::vector<JointSummary> summaries_;  ///< Indexed like `links_`.
     std::vector<Index> bodies_;
     std::vector<Articulation> articulations_;
     std::vector<ArticulationLane> lanes_;

@@ -8,6 +8,7 @@
 #endif
 
 #include <array>
+#include <optional>
 
 #include <hwy/highway.h>
 
@@ -208,8 +209,9 @@ public:
     /// `constraint_of(lane)` gives those of the first `count` lanes.
     template <class ConstraintOf>
     HWY_INLINE LaneConstraints(std::size_t count, const ConstraintOf& constraint_of) {
+        Constraint* const spare = count < lane_count ? &spare_.emplace() : nullptr;
         for (std::size_t lane = 0; lane < lane_count; ++lane)
-            constraints_[lane] = lane < count ? constraint_of(lane) : &spare_;
+            constraints_[lane] = lane < count ? constraint_of(lane) : spare;
     }
 
     [[nodiscard]] HWY_INLINE Quad read(std::size_t offset) const { return gather(Address{this, offset}); }
@@ -225,7 +227,7 @@ private:
     };
 
     std::array<Constraint*, lane_count> constraints_;
-    Constraint spare_;
+    std::optional<Constraint> spare_;
 };
 
 }  // namespace tumble::physics::HWY_NAMESPACE

@@ -13,6 +13,7 @@ namespace tumble::physics {
 /// The properties of a joint or a manifold that decide the layout of an articulation's equations.
 struct LinkShape {
     static constexpr std::uint8_t by_force = 1, by_torque = 2;
+    static constexpr std::uint16_t drive_bits = 0xAAAA;
     static constexpr std::uint16_t limit_bit(std::size_t freedom) { return 1U << (2 * freedom); }
     static constexpr std::uint16_t drive_bit(std::size_t freedom) { return 2U << (2 * freedom); }
 

@@ -71,7 +71,7 @@ public:
     /// Solves the normal impulses of an added manifold exactly, together with the joints and the other exact manifolds.
     /// This costs far more, but makes an impact rigid at any mass ratio.
     void solve_exactly(const Manifold& manifold) { exact_.push_back(&manifold); }
-    void add(Link<JointConstraint> link) { articulations_.add(link); }
+    void add(Link<JointConstraint> link, const JointSummary& summary) { articulations_.add(link, summary); }
 
     /// Solves exact joints and soft contacts in substeps, each with a push pass and a relax pass.
     void step(const SolveSettings& settings, Workers& workers, MovingConstraints* moving = nullptr);
