@@ -6,6 +6,7 @@
 #include "server/physics/dynamics/flight.hpp"
 #include "server/physics/dynamics/inertia.hpp"
 #include "server/physics/dynamics/island_settings.hpp"
+#include "server/physics/dynamics/narrow_phase.hpp"
 #include "server/physics/joints/joints.hpp"
 #include "server/physics/math/functions.hpp"
 
@@ -27,6 +28,25 @@ Twist limit_correction(const Twist& correction, const Mobility& mobility, const 
     return {.linear = correction.linear * share, .angular = correction.angular * share};
 }
 
+/// Compares the segment that has just ended with the motion that the narrow phase expected.
+[[gnu::always_inline]] inline void note_straying(const WorldState& world, Index slot, const Trajectory& foreseen,
+                                                 Path& path) {
+    const float duration = path.until - path.since;
+    const Shape& shape = world.shape(slot);
+    const Vec3 move = path.course.move_by(duration);
+    // A slow body is not swept anyway, so a quick bound will do.
+    const float travel = length(move) + length(path.course.spin) * duration * shape.turn_radius;
+    float strayed = travel;
+    if (is_fast(shape, travel)) {
+        // A manifold takes its points to move in straight lines.
+        const float turning = path.turning_until(world, slot, path.until);
+        const float swerve = turning * turning / std::max(shape.turn_radius, 1e-6F);
+        strayed = length(move - foreseen.move_by(duration)) + swerve +
+                  world.outline_speed(slot, path.rotation, path.course.spin - foreseen.spin) * duration;
+    }
+    path.strayed = std::max(path.strayed, strayed);
+}
+
 }  // namespace
 
 template <class Job>
@@ -44,11 +64,14 @@ void GroupSolver::for_edges(const ConstraintGraph::Group& group, const Visit& vi
 
 void move_freely(WorldState& world, Index slot, Path& path, double duration) {
     Body& body = world.bodies[slot];
+    const bool foresaw_fall = body.flying;
     body.flying = body.is_dynamic(), body.leans = false;
     body.supports = {};
     if (body.is_dynamic()) {
         fly(world, slot, duration);
         path.end_in_flight(body, duration);
+        note_straying(world, slot,
+                      {{}, narrow(path.velocity), foresaw_fall ? path.course.acceleration : Vec3{}, path.spin}, path);
         path.jumped = true;
     } else {
         glide(body, duration);
@@ -251,7 +274,7 @@ void GroupSolver::store_body(Index index) {
     if (corrected && graph_->node(index).jointed) correction = limit_correction(correction, mobility, shape);
     const bool strained = graph_->node(index).substep_level > settings_.coarse_level;
     body.substep_level = strained ? settings_.substep_level : settings_.coarse_level;
-    path.sank |= (acted_on_[member] & sank) != 0;
+    if ((acted_on_[member] & sank) != 0) path.strayed = far_away;
     if (acted_on_[member] == 0 && !corrected) {
         // None of its contacts applied an impulse, so it flies exactly as if it had none.
         body.velocity = path.velocity, body.spin = path.spin;
@@ -276,7 +299,9 @@ void GroupSolver::store_body(Index index) {
     }
     damp(body, scope_.duration / 2);
     body.flying = false, body.leans = (acted_on_[member] & leans) != 0;
+    const Trajectory foreseen{.velocity = narrow(path.velocity), .spin = path.spin};
     path.end_straight(body, turn, scope_.duration, world_->settings.gravity * body.gravity_scale);
+    note_straying(*world_, slot, foreseen, path);
     path.jumped |= corrected;
     if (body.leans) path.last_lean = path.until;
     if (corrected &&

@@ -33,11 +33,11 @@ struct PathSegment {
 /// An awake body's motion in the current step. The base class is its last segment, and the Body holds its final state.
 struct Path : PathSegment {
     void begin_step(const Body& body) {
-        origin = body.center, first_spin = body.spin;
+        origin = body.center;
         turned = last_impact_time = last_lean = 0, version = 0, impacts = stepper_runs = 0, stepper_run = 0;
         last_met = large_island = no_index;
-        must_sweep = swept = jumped = sank = wobbles = false;
-        flew_before = body.flying, strayed = far_away;
+        must_sweep = swept = jumped = wobbles = false;
+        flew_before = body.flying, strayed = 0;
         begin(body, 0);
     }
 
@@ -73,10 +73,10 @@ struct Path : PathSegment {
         end(body, duration, false);
     }
 
-    DVec3 origin;  ///< Where the step began.
-    Vec3 first_spin;
-    float turned = 0;            ///< How far rotation moved its outline before this segment, m.
-    float strayed = far_away;    ///< A bound on how far it is from the path that its contacts were found for, m.
+    DVec3 origin;      ///< Where the step began.
+    float turned = 0;  ///< How far rotation moved its outline before this segment, m.
+    /// The most that any segment departs from the motion that its speculative contacts were found for, m.
+    float strayed = 0;
     float last_impact_time = 0;  ///< The path before this time is no longer known.
     float last_lean = 0;         ///< The end of the last segment in which it pressed on a dynamic body.
     Index last_met = no_index;   ///< The last dynamic body that it hit.
@@ -90,7 +90,6 @@ struct Path : PathSegment {
     bool swept = false;        ///< It searches for impacts along its own path.
     bool flew_before = false;  ///< No constraint acted on it in the previous step.
     bool jumped = false;
-    bool sank = false;     ///< The solver left it deep in another body.
     bool wobbles = false;  ///< Its last segment must be split before it is looked at closely.
 
 private:

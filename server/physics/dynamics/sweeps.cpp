@@ -122,31 +122,25 @@ private:
             const Body& body = world_.bodies[slot];
             if (body.trigger) continue;
             Path& path = *swept_.path_of(slot);
-            const Shape& shape = world_.shape(slot);
-            const float turning = path.turning_until(world_, slot, path.until);
-            const float travel = length(narrow(body.center - path.origin)) + path.turned + turning;
-            const bool is_bullet = body.bullet && body.is_dynamic();
-            const bool is_due = path.must_sweep || is_bullet || shape.surface;
-            path.strayed = is_due || is_fast(shape, travel) ? unforeseen_travel(slot, turning) : travel;
-            if (!is_due && !is_fast(shape, std::min(travel, path.strayed))) continue;
+            if (!needs_sweeping(slot, path)) continue;
             lists_.bodies.push_back(slot);
             path.swept = true;
             if (body.is_dynamic()) record_path(slot, 0);
         }
     }
 
-    /// How far a body has strayed from the motion for which its speculative contacts were found, m.
-    [[nodiscard]] float unforeseen_travel(Index slot, float turning) const {
+    /// A body that moved as its speculative contacts foresaw has been stopped by them.
+    [[nodiscard]] bool needs_sweeping(Index slot, Path& path) const {
         const Body& body = world_.bodies[slot];
-        const Path& path = *swept_.path_of(slot);
-        const Vec3 expected = world_.activity[slot].expected_move;
+        const Shape& shape = world_.shape(slot);
         const float farthest = max_speculative_speed * swept_.tick;
-        if (!body.is_dynamic() || path.sank || path.stepper_run != 0 || length_squared(expected) > farthest * farthest)
-            return far_away;
-        // A manifold takes its points to move in straight lines.
-        const float swerve = turning * turning / std::max(world_.shape(slot).turn_radius, 1e-6F);
-        return length(narrow(body.center - path.origin) - expected) + swerve +
-               world_.outline_speed(slot, path.rotation, path.course.spin - path.first_spin) * swept_.tick;
+        const bool has_contacts_ahead =
+            body.is_dynamic() && length_squared(world_.activity[slot].expected_move) <= farthest * farthest;
+        if (!has_contacts_ahead) path.strayed = far_away;
+        if (path.must_sweep || (body.bullet && body.is_dynamic()) || shape.surface) return true;
+        if (path.stepper_run == 0 && !is_fast(shape, path.strayed)) return false;
+        const float turning = path.turned + path.turning_until(world_, slot, path.until);
+        return is_fast(shape, length(narrow(body.center - path.origin)) + turning);
     }
 
     void record_path(Index slot, float time) {
@@ -227,6 +221,12 @@ private:
         // one out of the pile.
         if (second != nullptr && own->large_island != no_index && own->large_island == second->large_island)
             return true;
+        const float strayed = own->strayed + (second != nullptr ? second->strayed : 0);
+        const float thinner = std::min(world_.shape(slot).inner_radius, world_.shape(other).inner_radius);
+        // Each collision step has found contacts with static bodies and among its own bodies.
+        if (own->stepper_run != 0 && own->impacts == 0 && strayed < thinner / 2 && !world_.bodies[slot].bullet &&
+            (second != nullptr ? second->stepper_run == own->stepper_run : !world_.activity[other].dynamic))
+            return true;
         if (!is_plain(own) || !is_plain(second)) return false;
         if (second != nullptr && second->swept && other < slot) return true;
         if (contact.left_to_sweep || world_.bodies[slot].bullet || world_.bodies[other].bullet) return false;
@@ -244,7 +244,6 @@ private:
         if (own->must_sweep || (second != nullptr && second->must_sweep)) return false;
         // To pass through each other, two solids must move by at least their thickness.
         const float thickness = world_.shape(slot).inner_radius + world_.shape(other).inner_radius;
-        const float strayed = own->strayed + (second != nullptr ? second->strayed : 0);
         if (a.in_heap && b.in_heap && strayed < std::min(thickness, thickest_pair)) return true;
         const float allowed = a.dynamic && b.dynamic && !clear ? std::min(thickness, thickest_pair) : 0;
         return swept_.travel_between(slot, other, 0) < (clear ? contact.valid_for : allowed);

@@ -8,7 +8,8 @@
 namespace tumble::physics {
 namespace {
 
-constexpr std::size_t max_links_without_hub = 4;
+/// A body is a hub if it has more links than this, or if it has three with more rows than this in all.
+constexpr Index max_links_without_hub = 4, max_rows_without_hub = 16;
 constexpr Index hub_size = 6;
 
 /// The multiplications that one factorisation may take: a fixed amount, and some more for each link. A tree takes
@@ -79,9 +80,9 @@ private:
         Index vertex, side;
     };
 
-    /// How many links a movable body has, and how many servo rows they have.
+    /// How many links a movable body has, and how many rows and servo rows they have.
     struct Attached {
-        Index links = 0, servos = 0;
+        Index links = 0, rows = 0, servos = 0;
     };
 
     void add_link(const LinkShape& shape) {
@@ -106,7 +107,7 @@ private:
             if (!shape.movable[side]) continue;
             for (Index vertex = first_vertex; vertex < vertices_.size(); ++vertex)
                 ends_[body].push_back({vertex, side});
-            ++attached_[body].links, attached_[body].servos += servos;
+            ++attached_[body].links, attached_[body].rows += rows, attached_[body].servos += servos;
         }
     }
 
@@ -122,7 +123,8 @@ private:
 
     void connect(Index body) {
         const std::vector<End>& ends = ends_[body];
-        if (attached_[body].links <= max_links_without_hub) {
+        const Attached& attached = attached_[body];
+        if (attached.links <= 2 || (attached.links <= max_links_without_hub && attached.rows <= max_rows_without_hub)) {
             for (const End& one : ends) {
                 for (const End& other : ends) {
                     if (one.vertex != other.vertex) vertices_[one.vertex].neighbours.push_back(other.vertex);
