@@ -193,6 +193,8 @@ void ConstraintGraph::tie(const Edge& edge) {
 void ConstraintGraph::tie_islands() {
     for (const ContactEdge& edge : contacts_) {
         tie(edge);
+        for (const Index body : {edge.dynamic_body, edge.both_dynamic ? edge.b : edge.dynamic_body})
+            nodes_[body].load = std::max(nodes_[body].load, edge.load);
         nodes_[edge.dynamic_body].touches = true;
         nodes_[edge.dynamic_body].settings.bounces |= edge.bounces;
     }

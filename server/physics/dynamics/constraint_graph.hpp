@@ -84,6 +84,7 @@ public:
         Index size = 0;
         Index joints = 0, ball_joints = 0;
         IslandSettings settings;
+        float load = 0;         ///< The largest normal force of its contacts, N.
         float span_strain = 0;  ///< In a root, the highest of its joints.
         bool touches = false;   ///< It has a contact or wheels. For a root, any body of its island has.
         bool has_exact_contacts = false;

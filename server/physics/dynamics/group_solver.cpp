@@ -51,7 +51,7 @@ Twist limit_correction(const Twist& correction, const Mobility& mobility, const 
 
 template <class Job>
 void GroupSolver::for_each(std::span<const Index> bodies, const Job& job) {
-    workers_->for_ranges(bodies.size(), 256, [&](std::size_t begin, std::size_t end) {
+    workers_->for_even_ranges(bodies.size(), 128, [&](std::size_t begin, std::size_t end) {
         for (const Index body : bodies.subspan(begin, end - begin)) job(body);
     });
 }
@@ -98,7 +98,7 @@ void GroupSolver::run(const Context& context, const ConstraintGraph::Group& grou
     solver_indices_.resize(std::max(solver_indices_.size(), world_->awake.size()), no_index);
     const Index first_coarse_body = choose_members(group);
 
-    solver_.clear(settings_.turning);
+    solver_.clear(settings_.turning, group.contacts.size() > 2000 ? std::min<std::size_t>(workers_->threads(), 8) : 1);
     solver_.add_bodies(members_.size());
     for_each(members_, [&](Index body) { load_body(body); });
     for_edges(group, [&](const auto& edge) { add(edge); });
@@ -154,7 +154,7 @@ SolveSettings GroupSolver::settings_for(const ConstraintGraph::Group& group, Ind
         group.joints.empty() ? std::max<std::size_t>(group.islands, group.contacts.size() / 6) : group.islands;
     if (group.largest_island > heap_size) lanes = std::max(lanes, group.bodies.size() / 10);
     // Islands with exact contacts are seldom built alike.
-    if (!group.exact_contacts.empty() && group.largest_island <= heap_size) lanes = std::min<std::size_t>(lanes, 4);
+    if (!group.exact_contacts.empty() && group.largest_island <= heap_size) lanes = group.islands / 2;
     const int substeps = substeps_for(scope_, settings_);
     const float usual_share = static_cast<float>(substeps) / static_cast<float>(substeps_in(scope_.duration));
     return {.duration = static_cast<float>(scope_.duration),

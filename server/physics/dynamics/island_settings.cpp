@@ -1,6 +1,7 @@
 #include "server/physics/dynamics/island_settings.hpp"
 
 #include <algorithm>
+#include <numeric>
 
 namespace tumble::physics {
 namespace {
@@ -36,8 +37,9 @@ constexpr Index joints_per_body = 4;
 /// An island that has only joints may take several substeps as one, while its strain stays under a bound. The bound
 /// grows with the square of its joints up to this many, since the error of one joint among many hardly shows.
 constexpr float max_spanned_strain = 0.5F, many_joints = 22;
-/// The bodies of a large island that need its substeps get them alone, if they are at most this share of it.
-constexpr float max_fine_share = 0.4F;
+/// A large island's bodies get at most this many times the usual substeps on average, once those multiples add up to
+/// more than the budget.
+constexpr Index max_mean_substeps = 4, substep_work_budget = 4000;
 
 /// The counts that an island can get. There are few, because each count in use costs a separate solver pass.
 constexpr std::array<std::uint8_t, 6> collision_step_counts{1, 2, 3, 6, 12, 24};
@@ -141,9 +143,19 @@ void choose_coarse_levels(const SolveScope& scope, std::span<Node> nodes) {
     }
     for (const auto& [index, counts] : islands) {
         Node& root = nodes[index];
-        const auto most = static_cast<Index>(max_fine_share * static_cast<float>(root.size));
-        std::uint8_t& level = root.settings.coarse_level;
-        for (Index fine = counts[level]; level > 0 && fine <= most; fine += counts[level]) --level;
+        std::uint8_t &top = root.settings.substep_level, &coarse = root.settings.coarse_level;
+        const auto above = [&own = counts](int level) {
+            return std::accumulate(own.begin() + level + 1, own.end(), Index{0});
+        };
+        // A fine body takes its neighbours' contacts with it, so it counts double.
+        const auto work = [&](int level) { return (root.size << level) + (level < top ? 2 * above(level) << top : 0); };
+        for (;; --top) {
+            coarse = top;
+            for (int level = top - 1; level >= 0; --level) {
+                if (work(level) < work(coarse)) coarse = static_cast<std::uint8_t>(level);
+            }
+            if (top == 2 || work(coarse) <= std::max(max_mean_substeps * root.size, substep_work_budget)) break;
+        }
     }
 }
 
@@ -213,15 +225,11 @@ void measure_strain(const WorldState& world, float substep, ConstraintGraph::Joi
 
 void choose_substeps(const WorldState& world, const ConstraintGraph& graph, const SolveScope& scope,
                      std::span<Node> nodes) {
-    for (const auto& edge : graph.contacts()) {
-        const float borne_mass = edge.load / standard_gravity;
-        for (const Index body : {edge.a, edge.b}) {
-            if (body == no_index) continue;
-            Node& node = nodes[body];
-            if (!node.constrained || 2 * buckling_factor * borne_mass * node.sag_factor <= easy_strain * node.mass)
-                continue;
+    for (const Index body : scope.bodies) {
+        Node& node = nodes[body];
+        const float borne_mass = node.load / standard_gravity;
+        if (2 * buckling_factor * borne_mass * node.sag_factor > easy_strain * node.mass && node.constrained)
             raise_substep_level(node, nodes[node.root], strain_of(node, nodes[node.root], borne_mass));
-        }
     }
     // Turning a tumbling body only when the step ends would jolt it.
     const auto duration = static_cast<float>(scope.duration);

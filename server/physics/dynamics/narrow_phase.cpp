@@ -289,7 +289,7 @@ void update_contacts(WorldState& world, Workers& workers) {
     for (std::size_t done = 0; done < active.size();) {
         std::span<DeferredChanges> all;
         run_collision_pass(world, active, [&] {
-            all = results.fill(workers, active.size() - done, 256, [&](auto begin, auto end, DeferredChanges& changes) {
+            all = results.fill(workers, active.size() - done, 64, [&](auto begin, auto end, DeferredChanges& changes) {
                 update_range(world, std::span(active).subspan(done + begin, end - begin), changes);
             });
             std::erase(active, no_index);
@@ -325,7 +325,7 @@ void collide_again(WorldState& world, Workers& workers, std::span<const Index> c
         }
     };
     run_collision_pass(world, contacts,
-                       [&] { resize_contacts(world, results.fill(workers, contacts.size(), 64, update)); });
+                       [&] { resize_contacts(world, results.fill(workers, contacts.size(), 16, update)); });
 }
 
 }  // namespace tumble::physics

@@ -32,7 +32,7 @@ struct StepMemory {
 /// Records how each awake body moved, and updates the broad phase.
 void update_bounds(WorldState& world, Workers& workers, StepMemory& memory) {
     memory.outgrown.resize(world.awake.size());
-    workers.for_ranges(world.awake.size(), 256, [&](std::size_t begin, std::size_t end) {
+    workers.for_even_ranges(world.awake.size(), 128, [&](std::size_t begin, std::size_t end) {
         for (std::size_t i = begin; i < end; ++i) {
             const Index slot = world.awake[i];
             const Path& path = memory.movement.paths.latest[i];

@@ -15,6 +15,7 @@
 #include "server/physics/dynamics/pairs.hpp"
 #include "server/physics/dynamics/trigger_sweeps.hpp"
 #include "server/physics/joints/joints.hpp"
+#include "server/physics/support/job_results.hpp"
 
 namespace tumble::physics {
 namespace {
@@ -54,6 +55,7 @@ struct Refund {
 /// Memory that is kept from one step to the next.
 struct SweepLists {
     std::vector<Index> bodies, unpredicted;
+    JobResults<std::vector<Index>> chosen;
     std::vector<Prediction> predictions;
     std::vector<PredictedImpact> queue;  ///< A heap with the earliest on top.
     /// Bodies that left their broad-phase boxes, and so may hit bodies that they have no contact with.
@@ -75,7 +77,7 @@ public:
         : swept_(world, movement), world_(world), lists_(lists) {}
 
     void run(Workers& workers) {
-        choose_bodies();
+        choose_bodies(workers);
         std::vector<PredictedImpact>& queue = lists_.queue;
         queue.clear();
         std::vector<Index>& unpredicted = lists_.unpredicted;
@@ -115,17 +117,20 @@ public:
     }
 
 private:
-    void choose_bodies() {
+    void choose_bodies(Workers& workers) {
         lists_.bodies.clear(), lists_.escaped.clear();
         lists_.has_escaped.resize(std::max(lists_.has_escaped.size(), world_.bodies.size()));
-        for (const Index slot : world_.awake) {
-            const Body& body = world_.bodies[slot];
-            if (body.trigger) continue;
-            Path& path = *swept_.path_of(slot);
-            if (!needs_sweeping(slot, path)) continue;
-            lists_.bodies.push_back(slot);
-            path.swept = true;
-            if (body.is_dynamic()) record_path(slot, 0);
+        const auto choose = [&](std::size_t begin, std::size_t end, std::vector<Index>& chosen) {
+            for (const Index slot : std::span(world_.awake).subspan(begin, end - begin)) {
+                Path& path = *swept_.path_of(slot);
+                path.swept = !world_.bodies[slot].trigger && needs_sweeping(slot, path);
+                if (path.swept) chosen.push_back(slot);
+            }
+        };
+        for (const std::vector<Index>& chosen : lists_.chosen.fill(workers, world_.awake.size(), 256, choose))
+            lists_.bodies.insert(lists_.bodies.end(), chosen.begin(), chosen.end());
+        for (const Index slot : lists_.bodies) {
+            if (world_.bodies[slot].is_dynamic()) record_path(slot, 0);
         }
     }
 

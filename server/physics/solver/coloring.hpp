@@ -16,7 +16,9 @@ namespace tumble::physics {
 /// matter, so its contacts give the same bits in any lanes and on any threads.
 class Coloring {
 public:
-    void clear() {
+    /// Each colour is sorted into `regions` by its bodies' numbers, so that a thread keeps meeting the same bodies.
+    void clear(std::size_t regions) {
+        regions_ = static_cast<Index>(regions);
         added_.clear();
         taken_.clear();
         counts_.clear();
@@ -35,8 +37,9 @@ public:
             color = std::max(a.next_color, b.next_color);
             a.next_color = b.next_color = color + 1;
         }
-        const Index bin = color * kinds + kind;
-        if (counts_.size() <= bin) counts_.resize(std::size_t{color + 1} * kinds);
+        const Index region = regions_ > 1 ? std::max(link.a, link.b) * regions_ / static_cast<Index>(bodies.size()) : 0;
+        const Index bin = (color * regions_ + region) * kinds + kind;
+        if (counts_.size() <= bin) counts_.resize(std::size_t{color + 1} * regions_ * kinds);
         ++counts_[bin];
         added_.push_back({link, bin});
     }
@@ -48,7 +51,8 @@ public:
         row_count_ = 0;
         Index start = 0;
         for (Index bin = 0; bin < counts_.size(); ++bin) {
-            if (bin % kinds == 0) color_starts_.push_back(batches_.size());
+            if (bin % (regions_ * kinds) == 0) color_starts_.push_back(batches_.size());
+            if (bin % kinds == 0) region_start_ = batches_.size();
             fill_batches(start, counts_[bin], bin % kinds, static_cast<Index>(kernels.lanes));
             start += std::exchange(counts_[bin], start);
         }
@@ -86,7 +90,7 @@ private:
 
     void fill_batches(Index first, Index count, Index kind, Index lanes) {
         Index done = 0;
-        if (batches_.size() > color_starts_.back()) {
+        if (batches_.size() > region_start_) {
             done = std::min(count, lanes - batches_.back().link_count);
             batches_.back().link_count += done;
         }
@@ -98,11 +102,12 @@ private:
 
     std::vector<Added> added_;
     std::vector<Taken> taken_;
-    std::vector<Index> counts_;  ///< By bin: a colour and a kind.
+    std::vector<Index> counts_;  ///< By bin: a colour, a region and a kind.
     std::vector<Link<Manifold>> links_;
     std::vector<Batch> batches_;
     std::vector<std::size_t> color_starts_;
-    Index row_count_ = 0;
+    std::size_t region_start_ = 0;  ///< The first batch of the region that is being filled.
+    Index regions_ = 1, row_count_ = 0;
     AlignedBytes heads_, rows_;
 };
 

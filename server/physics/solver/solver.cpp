@@ -14,8 +14,8 @@ constexpr int impact_passes = 4;
 constexpr int bounce_passes = 6;
 
 // Less work than this is not worth handing to another thread.
-constexpr std::size_t twists_per_job = 4096;
-constexpr std::size_t links_per_job = 256;
+constexpr std::size_t twists_per_job = 1024;
+constexpr std::size_t links_per_job = 128;
 constexpr std::size_t joints_per_job = 64;
 
 void add_scaled(Twist& sum, const Twist& twist, float factor) {
@@ -24,11 +24,11 @@ void add_scaled(Twist& sum, const Twist& twist, float factor) {
 
 }  // namespace
 
-void Solver::clear(bool turning) {
+void Solver::clear(bool turning, std::size_t regions) {
     mobility_.assign(1, {});
     velocity_.assign(1, {});
     gain_.assign(1, {});
-    contacts_.clear(), coarse_contacts_.clear();
+    contacts_.clear(regions), coarse_contacts_.clear(regions);
     inertia_frames_.assign(turning ? 1 : 0, {});
     exact_.clear();
     articulations_.clear();
@@ -242,21 +242,21 @@ void Solver::drop_overflow() {
 }
 
 void Solver::run_on_bodies(Kernel kernel, const Problem& problem, std::size_t first, std::size_t last) const {
-    workers_->for_ranges(last - first, twists_per_job,
-                         [&](auto begin, auto end) { kernel(problem, first + begin, first + end); });
+    workers_->for_even_ranges(last - first, twists_per_job,
+                              [&](auto begin, auto end) { kernel(problem, first + begin, first + end); });
 }
 
 void Solver::run_on_batches(Kernel kernel, const Problem& problem, std::size_t first, std::size_t last) const {
     if (first == last) return;
-    workers_->for_ranges(last - first, links_per_job / kernels_->lanes,
-                         [&](auto begin, auto end) { kernel(problem, first + begin, first + end); });
+    workers_->for_even_ranges(last - first, links_per_job / kernels_->lanes,
+                              [&](auto begin, auto end) { kernel(problem, first + begin, first + end); });
 }
 
 void Solver::run_on_articulations(Kernel kernel, std::size_t first, std::size_t last) const {
     if (first == last) return;
     const std::size_t links_per_batch = articulations_.links().size() / articulations_.batch_count();
-    workers_->for_ranges(last - first, 1 + joints_per_job / links_per_batch,
-                         [&](auto begin, auto end) { kernel(problem_, first + begin, first + end); });
+    workers_->for_even_ranges(last - first, 1 + joints_per_job / links_per_batch,
+                              [&](auto begin, auto end) { kernel(problem_, first + begin, first + end); });
 }
 
 /// Runs a stage without regard to colours or layers. Contacts come first, since articulations take over the rows of

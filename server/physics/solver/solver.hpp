@@ -59,8 +59,8 @@ public:
     static constexpr Index fixed_body = 0;
 
     /// With `turning`, rotations are integrated in each substep, not once at the end. Joints and exact contacts need
-    /// that.
-    void clear(bool turning);
+    /// that. `regions` is how many threads will share the solve. It does not affect the result.
+    void clear(bool turning, std::size_t regions = 1);
     /// Returns the first of `count` new bodies, each to be set once.
     Index add_bodies(std::size_t count);
     void set_body(Index index, const SolverBody& body);
