@@ -153,6 +153,7 @@ SolveSettings GroupSolver::settings_for(const ConstraintGraph::Group& group, Ind
     std::size_t lanes =
         group.joints.empty() ? std::max<std::size_t>(group.islands, group.contacts.size() / 6) : group.islands;
     if (group.largest_island > heap_size) lanes = std::max(lanes, group.bodies.size() / 10);
+    if (first_coarse_body != no_index) lanes = first_coarse_body / 25;
     // Islands with exact contacts are seldom built alike.
     if (!group.exact_contacts.empty() && group.largest_island <= heap_size) lanes = group.islands / 2;
     const int substeps = substeps_for(scope_, settings_);

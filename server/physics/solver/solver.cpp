@@ -114,23 +114,23 @@ void Solver::run_coarse(Kernel kernel, const Adjust& adjust) {
 /// A fine body gets the warm start of its coarse contacts as a steady force, which `accelerate` repeats in each
 /// substep. It gets their corrections at once, and those join that force only when the coarse substep ends.
 void Solver::push_coarse(bool first) {
-    run_on_bodies(kernels_->accelerate, coarse_problem_, fine_bodies_, mobility_.size());
+    run_on_bodies(coarse_kernels_->accelerate, coarse_problem_, fine_bodies_, mobility_.size());
     if (first) {
-        run_coarse(kernels_->contacts.warm_start,
+        run_coarse(coarse_kernels_->contacts.warm_start,
                    [&](std::size_t i, const Twist& change) { add_scaled(velocity_[i], change, coarse_share_ - 1); });
     }
     coarse_push_.resize(fine_bodies_);
-    run_coarse(kernels_->contacts.push, [&](std::size_t i, const Twist& change) {
+    run_coarse(coarse_kernels_->contacts.push, [&](std::size_t i, const Twist& change) {
         add_scaled(free_velocity_[i], change, 1);
         coarse_push_[i] = change;
     });
 }
 
 void Solver::relax_coarse() {
-    run_on_bodies(kernels_->advance, coarse_problem_, fine_bodies_, mobility_.size());
+    run_on_bodies(coarse_kernels_->advance, coarse_problem_, fine_bodies_, mobility_.size());
     if (!inertia_frames_.empty())
-        run_on_bodies(kernels_->advance_inertia_frames, coarse_problem_, fine_bodies_, mobility_.size());
-    run_coarse(kernels_->contacts.relax, [&](std::size_t i, const Twist& change) {
+        run_on_bodies(coarse_kernels_->advance_inertia_frames, coarse_problem_, fine_bodies_, mobility_.size());
+    run_coarse(coarse_kernels_->contacts.relax, [&](std::size_t i, const Twist& change) {
         add_scaled(free_velocity_[i], change, 1 - coarse_share_);
         add_scaled(free_velocity_[i], coarse_push_[i], -coarse_share_);
     });
@@ -148,7 +148,7 @@ void Solver::impact(const SolveSettings& settings) {
 }
 
 void Solver::set_up(const SolveSettings& settings, Workers& workers, bool instant) {
-    kernels_ = &kernels_for(settings.lanes);
+    kernels_ = &kernels_for(settings.lanes), coarse_kernels_ = &best_kernels();
     workers_ = &workers;
     const ContactBatches contacts = contacts_.make_batches(*kernels_);
     add_exact_contacts();
@@ -162,7 +162,7 @@ void Solver::set_up(const SolveSettings& settings, Workers& workers, bool instan
         const float time = i < fine_bodies_ ? substep : coarse_substep;
         gain_[i].linear *= time, gain_[i].angular *= time;
     }
-    const ContactBatches coarse_contacts = coarse_contacts_.make_batches(*kernels_);
+    const ContactBatches coarse_contacts = coarse_contacts_.make_batches(*coarse_kernels_);
     free_velocity_ = velocity_;
     displacement_.assign(mobility_.size(), {});
     velocity_.resize(mobility_.size() +
@@ -202,13 +202,13 @@ void Solver::add_exact_contacts() {
 }
 
 void Solver::bounce() {
-    run_on_batches(kernels_->begin_bounce, coarse_problem_, 0, coarse_contacts_.batch_count());
+    run_on_batches(coarse_kernels_->begin_bounce, coarse_problem_, 0, coarse_contacts_.batch_count());
     run_on_batches(kernels_->begin_bounce, problem_, 0, contacts_.batch_count());
     for (int pass = 0; pass < bounce_passes; ++pass) {
-        run_by_color(kernels_->contacts.bounce, coarse_contacts_, coarse_problem_);
+        run_by_color(coarse_kernels_->contacts.bounce, coarse_contacts_, coarse_problem_);
         run_in_order(&Stages::bounce);
     }
-    run_by_color(kernels_->end_bounce, coarse_contacts_, coarse_problem_);
+    run_by_color(coarse_kernels_->end_bounce, coarse_contacts_, coarse_problem_);
     run_by_color(kernels_->end_bounce, contacts_, problem_);
 }
 
@@ -262,7 +262,7 @@ void Solver::run_on_articulations(Kernel kernel, std::size_t first, std::size_t 
 /// Runs a stage without regard to colours or layers. Contacts come first, since articulations take over the rows of
 /// some.
 void Solver::run_unordered(Kernel Stages::* stage) const {
-    run_on_batches(kernels_->contacts.*stage, coarse_problem_, 0, coarse_contacts_.batch_count());
+    run_on_batches(coarse_kernels_->contacts.*stage, coarse_problem_, 0, coarse_contacts_.batch_count());
     run_on_batches(kernels_->contacts.*stage, problem_, 0, contacts_.batch_count());
     run_on_articulations(kernels_->articulations.*stage, 0, articulations_.batch_count());
 }

@@ -115,6 +115,7 @@ private:
     Articulations articulations_;
     OverlapSolver overlaps_;
 
+    const Kernels* coarse_kernels_ = nullptr;
     Coloring coarse_contacts_;
     Problem coarse_problem_{};
     float coarse_share_ = 1;       ///< A substep's length over a coarse one's.
