@@ -16,9 +16,8 @@ using Core = Convex::Core;
 /// Above this closing speed, a pair gets no speculative contact until it is about to touch, and relies on sweeps, m/s.
 constexpr float max_look_ahead_speed = 125;
 
-/// In a heap, manifolds are reused this many times as far, and a pair that slides less than this share of its thinner
-/// shape's inner radius is taken to meet head on.
-constexpr float heap_reuse_factor = 3, heap_slide = 0.5F;
+/// In a heap, manifolds are reused this many times as far.
+constexpr float heap_reuse_factor = 3;
 
 /// A round body whose axis precesses more slowly than this gains no visible energy, rad/s.
 constexpr float min_precession = 3;
@@ -193,7 +192,7 @@ private:
         contact.speculative = contact.approach > 0;
         if (contact.speculative) {
             contacts_.valid_for = 0;
-            if (pair_.in_heap && sweep_.travel() < heap_slide * thinnest()) return true;
+            if (pair_.in_heap && sweep_.travel() < margin) return true;
             return hidden || !may_miss(a, b, contact) || look_ahead(pieces, contact);
         }
         // Rotation can bring round a corner that is not approaching yet.

@@ -218,6 +218,7 @@ void ConstraintGraph::measure_islands(const SolveScope& scope) {
     for (const JointEdge& edge : joints_) {
         Node& root = nodes_[nodes_[edge.dynamic_body].root];
         ++root.joints;
+        root.driven |= edge.has_drive();
         if (edge.summary.shape.form <= JointForm::Socket) ++root.ball_joints;
     }
 }

@@ -87,6 +87,7 @@ public:
         float load = 0;         ///< The largest normal force of its contacts, N.
         float span_strain = 0;  ///< In a root, the highest of its joints.
         bool touches = false;   ///< It has a contact or wheels. For a root, any body of its island has.
+        bool driven = false;    ///< In a root: one of its joints has a motor or a spring.
         bool has_exact_contacts = false;
 
         std::uint8_t last_substep_level = 0;

@@ -28,6 +28,22 @@ Twist limit_correction(const Twist& correction, const Mobility& mobility, const 
     return {.linear = correction.linear * share, .angular = correction.angular * share};
 }
 
+bool is_lying_limp(const WorldState& world, const ConstraintGraph::Node& root) {
+    return is_floppy(root) && root.touches && world.settings.gravity != DVec3{};
+}
+
+/// Joints have no friction, so the elbow of a ragdoll that lies on the ground would swing by a few millimetres for
+/// ever, and keep it awake. This damps such small motions.
+void settle(Body& body, const Shape& shape, float duration) {
+    constexpr float max_speed = 0.1F, max_turning_speed = 0.5F;  // m/s
+    constexpr float damping = 3;                                 // 1/s
+    if (length_squared(body.velocity) > max_speed * max_speed ||
+        length(body.spin) * shape.outer_radius > max_turning_speed)
+        return;
+    const float share = 1 / (1 + damping * duration);
+    body.velocity *= share, body.spin *= share;
+}
+
 /// Compares the segment that has just ended with the motion that the narrow phase expected.
 [[gnu::always_inline]] inline void note_straying(const WorldState& world, Index slot, const Trajectory& foreseen,
                                                  Path& path) {
@@ -299,6 +315,9 @@ void GroupSolver::store_body(Index index) {
         turn_to(body, shape, turned(body.rotation, turn), duration);
     }
     damp(body, scope_.duration / 2);
+    if (const ConstraintGraph::Node& node = graph_->node(index);
+        node.jointed && is_lying_limp(*world_, graph_->node(node.root)))
+        settle(body, shape, duration);
     body.flying = false, body.leans = (acted_on_[member] & leans) != 0;
     const Trajectory foreseen{.velocity = narrow(path.velocity), .spin = path.spin};
     path.end_straight(body, turn, scope_.duration, world_->settings.gravity * body.gravity_scale);

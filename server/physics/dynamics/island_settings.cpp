@@ -48,8 +48,6 @@ constexpr std::array<std::uint8_t, 6> collision_step_counts{1, 2, 3, 6, 12, 24};
 constexpr float impact_turn = 0.13F, touching_turn = 0.35F, jointed_turn = 0.6F;
 /// The largest angle by which a contact's normal may rotate in a collision step, radians.
 constexpr float normal_turn = 0.2F;
-/// A floppy island gets this share of the collision steps that its contacts ask for.
-constexpr float floppy_share = 0.25F;
 /// The farthest that a rotating support may move off its manifold's plane in a collision step, m.
 constexpr float support_sag = 0.004F;
 /// The farthest that a glancing impact may slide in a collision step, in inner radii of the thinner body.
@@ -188,6 +186,10 @@ float collision_steps_for(const WorldState& world, const ConstraintGraph::Contac
     return std::max({for_curve, for_turn, for_glance, collision_steps_for_support(world, contact, manifold, slide)});
 }
 
+/// The share of the collision steps that its contacts ask for that an island gets. The more bodies take part, the less
+/// the exact course of one impact shows.
+float step_share_of(const Node& root) { return is_floppy(root) ? 0.25F : root.size > 4 ? 0.5F : 1; }
+
 void raise_collision_steps(Node& root, float wanted) {
     for (const std::uint8_t count : collision_step_counts) {
         if (count * std::max(root.size, root.joints / joints_per_body) > collision_step_budget) return;
@@ -259,8 +261,7 @@ void choose_collision_steps(const WorldState& world, const ConstraintGraph& grap
         // The solver applies restitution at the end of a collision step, which should come soon after the bodies meet.
         const float for_bounce =
             edge.bounces && nodes[edge.dynamic_body].jointed ? static_cast<float>(world.min_substeps()) : 0;
-        raise_collision_steps(
-            root, std::max(collision_steps_for(world, edge) * (is_floppy(root) ? floppy_share : 1), for_bounce));
+        raise_collision_steps(root, std::max(collision_steps_for(world, edge) * step_share_of(root), for_bounce));
     }
     // Sweeps treat the path in each collision step as straight, so a fast swing needs several.
     const auto tick = static_cast<float>(world.tick_length());

@@ -16,8 +16,8 @@ inline bool is_large_island(const ConstraintGraph::Node& root) { return 2 * root
 /// In an island of more bodies than this, the small errors of one contact are lost among those of the others.
 constexpr Index heap_size = 32;
 
-/// Whether an island is like a ragdoll or a chain. It gives way to a blow, so how one part is hit matters little.
-inline bool is_floppy(const ConstraintGraph::Node& root) { return root.ball_joints >= 6; }
+/// Whether an island is like a limp ragdoll or a chain. It gives way to a blow, so how one part is hit matters little.
+inline bool is_floppy(const ConstraintGraph::Node& root) { return root.ball_joints >= 5 && !root.driven; }
 
 /// The part of a body's spin that moves its outline, rad/s. Spin about an axis of symmetry does not count.
 float swing_of(const WorldState& world, Index slot);

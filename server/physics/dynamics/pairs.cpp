@@ -66,7 +66,9 @@ bool plan_motion(WorldState& world, Index slot) {
     const Bounds near = grown(bounds_of(world, slot), margin + jostle);
 
     const float room = body.motion == Motion::Static ? 0 : std::min(0.1F * shape.outer_radius, 0.05F);
-    const Bounds roomy = swept(grown(near, room), ahead * 4);
+    const Bounds roomy =
+        swept(grown(near, room),
+              ahead * (length_squared(ahead) > 0.04F * shape.outer_radius * shape.outer_radius ? 2.5F : 4));
     if (encloses(body.box, swept(near, ahead)) && half_area(body.box) < 2 * half_area(roomy)) return false;
     body.box = roomy;
     return true;

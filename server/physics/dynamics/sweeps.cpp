@@ -226,6 +226,7 @@ private:
         // one out of the pile.
         if (second != nullptr && own->large_island != no_index && own->large_island == second->large_island)
             return true;
+        if (second != nullptr && only_jostle(slot, other)) return true;
         const float strayed = own->strayed + (second != nullptr ? second->strayed : 0);
         const float thinner = std::min(world_.shape(slot).inner_radius, world_.shape(other).inner_radius);
         // Each collision step has found contacts with static bodies and among its own bodies.
@@ -252,6 +253,18 @@ private:
         if (a.in_heap && b.in_heap && strayed < std::min(thickness, thickest_pair)) return true;
         const float allowed = a.dynamic && b.dynamic && !clear ? std::min(thickness, thickest_pair) : 0;
         return swept_.travel_between(slot, other, 0) < (clear ? contact.valid_for : allowed);
+    }
+
+    /// Whether two compounds in a heap move too little for one to pass through the other. A thin part still may, but
+    /// sweeping each would set off impacts all through the heap.
+    [[nodiscard]] bool only_jostle(Index a, Index b) const {
+        if (!world_.activity[a].in_heap || !world_.activity[b].in_heap) return false;
+        if (world_.bodies[a].bullet || world_.bodies[b].bullet) return false;
+        const Shape &first = world_.shape(a), &second = world_.shape(b);
+        if (first.is_convex() && second.is_convex()) return false;
+        const DVec3 move = (world_.bodies[a].center - swept_.path_of(a)->origin) -
+                           (world_.bodies[b].center - swept_.path_of(b)->origin);
+        return length(narrow(move)) < 0.5F * std::min(first.outer_radius, second.outer_radius);
     }
 
     /// How deep a pair may sink without an impact. If the solver has handled the pair, a sweep only has to prevent

@@ -209,7 +209,7 @@ float Shape::outline_speed(Vec3 spin) const {
     const float any_way = length(spin) * turn_radius;
     if (any_way < 0.1F) return any_way;  // Too slow for a closer bound to save any work.
     if (is_centered_convex()) return std::min(any_way, parts[0].outline_speed(spin));
-    if (surface || parts.size() > few_parts) return std::min(any_way, point_speed(spin));
+    if (surface || !rolls || parts.size() > few_parts) return std::min(any_way, point_speed(spin));
     float fastest = 0;
     for (const Convex& part : parts) {
         fastest = std::max(fastest, length(cross(spin, part.center)) + part.outline_speed(spin));

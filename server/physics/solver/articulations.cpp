@@ -148,9 +148,10 @@ bool Articulations::add_articulation(std::span<const Index> links, Index layer, 
 
     const CachedPlan& cached = plan_for(shapes_);
     if (!cached.plan) return false;
-    articulations_.push_back({layer, is_strand,
-                              !is_strand && needs_doubles(links, std::span(bodies_).subspan(first_body)), &cached,
-                              static_cast<Index>(sorted_.size()), first_body});
+    articulations_.push_back(
+        {layer, is_strand,
+         !is_strand && (cached.plan->needs_doubles || needs_doubles(links, std::span(bodies_).subspan(first_body))),
+         &cached, static_cast<Index>(sorted_.size()), first_body});
     for (const Index link : links) {
         sorted_.push_back(links_[link]);
         has_contacts_ |= links_[link].joint == nullptr;

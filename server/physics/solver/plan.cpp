@@ -53,6 +53,9 @@ public:
         share_stiffness();
         plan_.unknown_count = plan_.row_count;
         for (Index body = 0; body < ends_.size(); ++body) connect(body);
+        plan_.needs_doubles = std::ranges::any_of(plan_.links, [&](const Plan::Link& link) {
+            return !lends_mass(link.bodies[0]) && !lends_mass(link.bodies[1]);
+        });
         for (Vertex& vertex : vertices_) {
             std::ranges::sort(vertex.neighbours);
             vertex.neighbours.erase(std::ranges::unique(vertex.neighbours).begin(), vertex.neighbours.end());
@@ -78,6 +81,7 @@ private:
     /// Where a link, or a part of one, meets a body.
     struct End {
         Index vertex, side;
+        Index other;  ///< The link's other body.
     };
 
     /// How many links a movable body has, and how many rows and servo rows they have.
@@ -106,7 +110,7 @@ private:
             plan_.movable[body] = shape.movable[side];
             if (!shape.movable[side]) continue;
             for (Index vertex = first_vertex; vertex < vertices_.size(); ++vertex)
-                ends_[body].push_back({vertex, side});
+                ends_[body].push_back({vertex, side, shape.bodies[1 - side]});
             ++attached_[body].links, attached_[body].rows += rows, attached_[body].servos += servos;
         }
     }
@@ -121,10 +125,22 @@ private:
         }
     }
 
+    /// Whether a body's inverse mass is in the diagonal blocks of its links.
+    [[nodiscard]] bool lends_mass(Index body) const {
+        return plan_.movable[body] && hubs_[body] == no_index && attached_[body].links <= max_links_without_hub;
+    }
+
+    /// A link that has the mass of neither body in its block is badly conditioned, so that is avoided where it can be.
+    [[nodiscard]] bool is_hub(Index body) const {
+        const Attached& attached = attached_[body];
+        if (attached.links > max_links_without_hub) return true;
+        return attached.links > 2 && attached.rows > max_rows_without_hub &&
+               std::ranges::all_of(ends_[body], [&](const End& end) { return lends_mass(end.other); });
+    }
+
     void connect(Index body) {
         const std::vector<End>& ends = ends_[body];
-        const Attached& attached = attached_[body];
-        if (attached.links <= 2 || (attached.links <= max_links_without_hub && attached.rows <= max_rows_without_hub)) {
+        if (!is_hub(body)) {
             for (const End& one : ends) {
                 for (const End& other : ends) {
                     if (one.vertex != other.vertex) vertices_[one.vertex].neighbours.push_back(other.vertex);

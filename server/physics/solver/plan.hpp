@@ -110,6 +110,7 @@ struct Plan {
     Index entry_count = 0;
     bool has_bounds = false;  ///< Some row can leave the active set.
     bool has_contacts = false;
+    bool needs_doubles = false;  ///< Some link ties a hub to the world or to another hub.
 };
 
 /// Empty if loops would make the factorisation too expensive.
