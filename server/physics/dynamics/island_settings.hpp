@@ -17,7 +17,9 @@ inline bool is_large_island(const ConstraintGraph::Node& root) { return 2 * root
 constexpr Index heap_size = 32;
 
 /// Whether an island is like a limp ragdoll or a chain. It gives way to a blow, so how one part is hit matters little.
-inline bool is_floppy(const ConstraintGraph::Node& root) { return root.ball_joints >= 5 && !root.driven; }
+inline bool is_floppy(const ConstraintGraph::Node& root) {
+    return root.ball_joints >= 5 && !root.driven && 3 * root.heaviest < root.total_mass;
+}
 
 /// The part of a body's spin that moves its outline, rad/s. Spin about an axis of symmetry does not count.
 float swing_of(const WorldState& world, Index slot);
