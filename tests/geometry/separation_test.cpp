@@ -166,6 +166,38 @@ TEST(Separation, IsTheDepthOfPiecesThatTouchOrOverlap) {
 
 TEST(Separation, IsTheDepthOfPiecesThatOverlapDeeply) { for_random_pairs({-0.3F, -0.6F}, check_separation); }
 
+TEST(Separation, IsRightForCylindersOfAnyBuildThatAreNearlyInLine) {
+    Rng rng(2);
+    for (int round = 0; round < 600; ++round) {
+        SCOPED_TRACE(round);
+        RandomPair pair(rng, 3, 3, 0.5F, 0.5F, 0);
+        for (ShapeRef* cylinder : {&pair.shape_a, &pair.shape_b})
+            *cylinder = shape_of(Cylinder{rng.between(0.05F, 0.5F), rng.between(0.05F, 0.5F)});
+        const std::array<float, 4> tilts{1e-4F, 0.02F, 0.3F, 1.57F};
+        pair.rotation_b = pair.rotation_a * rotation_by(rng.direction() * tilts[rng.below(tilts.size())]);
+        const float separation = rng.between(-0.003F, 0.02F);
+        for (int i = 0; i < 3; ++i) {
+            const Separation now = exact_separation(pair.a(), pair.b());
+            pair.center_b += widen(now.normal * (separation - now.distance));
+        }
+        check_separation(pair, 0.5F, 0, rng);
+    }
+}
+
+TEST(Separation, IsTheSameWithAWitnessThatIsOldOrWrong) {
+    for_random_pairs({0.3F, 0.01F, 0, -0.002F}, [](RandomPair pair, float size, double rounding, Rng& rng) {
+        const Separation old = exact_separation(pair.a(), pair.b());
+        pair.rotation_a = turned(pair.rotation_a, rng.within(0.02F)), pair.center_b += widen(rng.within(0.01F * size));
+        Witness wrong{3};
+        for (std::uint8_t* corner : {&wrong.a[0], &wrong.a[1], &wrong.a[2], &wrong.b[0], &wrong.b[1], &wrong.b[2]})
+            *corner = static_cast<std::uint8_t>(rng.below(10));
+        const float distance = exact_separation(pair.a(), pair.b()).distance;
+        for (const Witness& witness : {old.witness, wrong})
+            EXPECT_NEAR(exact_separation(pair.a(), pair.b(), {}, far_away, witness).distance, distance,
+                        1e-3 * size + rounding);
+    });
+}
+
 TEST(Separation, TheQuickOneIsASeparationThatIsExactInOverlap) {
     for_random_pairs({0.3F, 0.01F, 0, -0.01F, -0.3F}, [](const RandomPair& pair, float size, double rounding, Rng&) {
         const Outline a(pair.a()), b(pair.b());

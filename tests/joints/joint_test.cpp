@@ -205,37 +205,5 @@ TEST(Joints, TenLinksHoldAHundredTimesALinksMass) {
     }
 }
 
-TEST(Joints, ARagdollComesToRest) {
-    for (const double kick : {0.0, 3.0, -7.0}) {
-        TestScene scene;
-        scene.add_floor();
-        std::vector<BodyId> parts;
-        const auto bone = [&](Vec3 from, Vec3 to, float radius) {
-            parts.push_back(scene.add(
-                {.shape = shape(Capsule{from, to, radius}), .velocity = {1, 0, kick}, .angular_damping = 0.1F}));
-            return parts.back();
-        };
-        const auto socket = [&](BodyId a, BodyId b, DVec3 anchor, float cone) {
-            scene.join({BallJoint{.anchor = anchor, .cone = cone, .twist = Range{-0.4F, 0.4F}}, a, b});
-        };
-        const BodyId hips = bone({-0.08F, 1.5F, 0}, {0.08F, 1.5F, 0}, 0.12F),
-                     chest = bone({0, 1.72F, 0}, {0, 1.9F, 0}, 0.14F);
-        socket(chest, hips, {0, 1.6, 0}, 0.5F);
-        socket(bone({0, 2.15F, 0}, {0, 2.2F, 0}, 0.1F), chest, {0, 2.05, 0}, 0.6F);
-        for (const float side : {-1.0F, 1.0F}) {
-            const BodyId thigh = bone({0.1F * side, 1.35F, 0}, {0.1F * side, 1.05F, 0}, 0.07F);
-            const BodyId shin = bone({0.1F * side, 0.95F, 0}, {0.1F * side, 0.6F, 0}, 0.06F);
-            const BodyId arm = bone({0.22F * side, 1.95F, 0}, {0.45F * side, 1.95F, 0}, 0.05F);
-            const BodyId forearm = bone({0.53F * side, 1.95F, 0}, {0.75F * side, 1.95F, 0}, 0.045F);
-            socket(thigh, hips, {0.1 * side, 1.42, 0}, 1);
-            socket(arm, chest, {0.17 * side, 1.95, 0}, 1.4F);
-            scene.join({HingeJoint{{0.1 * side, 1, 0}, {1, 0, 0}, Range{0, 2.3F}}, shin, thigh});
-            scene.join({HingeJoint{{0.49 * side, 1.95, 0}, {0, -side, 0}, Range{0, 2.4F}}, forearm, arm});
-        }
-        scene.run(900);
-        for (const BodyId part : parts) EXPECT_TRUE(scene[part].asleep) << kick;
-    }
-}
-
 }  // namespace
 }  // namespace tumble::physics

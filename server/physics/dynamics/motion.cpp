@@ -57,12 +57,12 @@ private:
         Quat rotation;
     };
 
-    /// Whether a contact needs new manifolds for a collision step. At the start of the step it has them, unless they
-    /// are from a time of impact. Later, a pair that was well apart needs none until it may have come near.
+    /// Whether a contact needs new manifolds for a collision step. At the start of the step, those with still ground
+    /// will do unless they are from a time of impact. A pair that was well apart needs none until it may be near.
     static bool is_due(const WorldState& world, const Contact& contact, Paths& paths, bool begins_step, float time,
                        double duration) {
         if (contact.stale) return true;
-        if (begins_step) {
+        if (begins_step && !(world.activity[contact.a].awake() && world.activity[contact.b].awake())) {
             bool speculative = false;
             for_manifolds_of(world, contact, [&](const Manifold& manifold) { speculative |= manifold.speculative; });
             return speculative;
