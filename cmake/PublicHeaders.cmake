@@ -41,6 +41,7 @@ set(TUMBLE_CLIENT_HEADERS
     protocol/message/link.hpp
     protocol/message/plain_state.hpp
     protocol/message/query.hpp
+    protocol/message/scene_parts.hpp
     protocol/message/session.hpp
     protocol/message/session_messages.hpp
     protocol/message/shape.hpp

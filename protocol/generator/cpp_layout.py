@@ -31,7 +31,8 @@ MESSAGE = "protocol/message/"
 LAYERS = (
     Layer(
         f"{MESSAGE}descriptions.hpp",
-        f"{MESSAGE}command.hpp {MESSAGE}event.hpp {MESSAGE}reflect.hpp {MESSAGE}world_settings.hpp",
+        f"{MESSAGE}command.hpp {MESSAGE}event.hpp {MESSAGE}reflect.hpp {MESSAGE}scene_parts.hpp "
+        f"{MESSAGE}world_settings.hpp",
         (
             Header(f"{MESSAGE}shape.hpp", f"{MESSAGE}basics.hpp {MESSAGE}shared_list.hpp", "shape", shared_lists=True),
             Header(f"{MESSAGE}vehicle.hpp", f"{MESSAGE}basics.hpp", "vehicle"),
@@ -44,6 +45,7 @@ LAYERS = (
                 f"{MESSAGE}body.hpp {MESSAGE}field.hpp {MESSAGE}joint.hpp {MESSAGE}query.hpp",
                 "command",
             ),
+            Header(f"{MESSAGE}scene_parts.hpp", f"{MESSAGE}body.hpp {MESSAGE}joint.hpp", "scene"),
             Header(f"{MESSAGE}event.hpp", f"{MESSAGE}basics.hpp", "event"),
             Header(f"{MESSAGE}world_settings.hpp", f"{MESSAGE}basics.hpp", "world_settings"),
             Header(f"{MESSAGE}value_messages.hpp", "", names="KeyValue Custom"),
@@ -57,7 +59,7 @@ LAYERS = (
                 f"{MESSAGE}session_messages.hpp",
                 f"{MESSAGE}event.hpp {MESSAGE}plain_state.hpp {MESSAGE}world_settings.hpp",
                 names="Role CloseReason Goodbye TickSpan WorldInfo WorldStatus WorldList View EventFilter JoinWorld "
-                "InputReport Statistics ClientInfo ClientList WorldAction ControlWorld",
+                "InputReport Statistics ClientInfo ClientList WorldAction ControlWorld FileInfo DebugLine DebugLines",
                 summary="What a game asks of a server and is told, besides commands.",
                 comparable=False,
             ),
@@ -110,7 +112,7 @@ NAMES = {
 HAND_WRITTEN = {"Vec3", "Quat", "PlainState", "Regular", "Deed", "DeedKind", "TickRecord", "UsedToken", "Ledger"}
 
 # Structs that have operator== although the others in their header do not.
-ALSO_COMPARABLE = {"View"}
+ALSO_COMPARABLE = {"FileInfo", "View"}
 
 MEMBER_FUNCTIONS = {
     "CommandResult": "[[nodiscard]] bool ok() const { return error.empty(); }",

@@ -42,6 +42,18 @@ OUTLINE: Json = {
             "type": ["string", "null"],
             "pattern": r"^(?!/)(?!(.*/)?\.\./).*[^/]\.[lL][uU][aA]$",
         },
+        "files": {
+            "description": "Files in or below the scene's folder that clients may download.",
+            "type": ["array", "null"],
+            "items": {"type": "string"},
+        },
+        "params": {"description": "Given to the rules' start, unless a match has its own.", "type": ["object", "null"]},
+        "seed": {
+            "description": "Seeds the rules' random numbers. If it is left out, a server draws one for each world.",
+            "type": ["integer", "null"],
+            "minimum": 0,
+            "maximum": 2**53 - 1,
+        },
     },
 }
 
@@ -73,7 +85,11 @@ def generate(schema: Schema) -> str:
     keys: list[tuple[str, str, Type]] = [
         ("world", "The world's settings.", schema["WorldSettings"]),
         ("bodies", "Made in this order.", List(schema["BodyDef"])),
-        ("joints", "Made after the bodies.", List(schema["JointDef"])),
+        ("import", "Levels, whose bodies are made after those.", List(schema["Import"])),
+        ("prefabs", "What rules, clients and instances can spawn by name.", List(schema["Prefab"])),
+        ("instances", "Prefabs that are spawned after the bodies.", List(schema["SpawnPrefab"])),
+        ("markers", "Named places for the rules.", List(schema["Marker"])),
+        ("joints", "Made after the bodies and the instances.", List(schema["JointDef"])),
         ("fields", "Forces that depend on the state.", List(schema["ForceField"])),
         ("commands", "Each runs at its tick, in file order.", List(schema["Action"])),
     ]

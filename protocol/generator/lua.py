@@ -40,7 +40,7 @@ def generate(schema: Schema) -> str:
     assert isinstance(commands, Union)
     sent, received = Writer(received=False), Writer(received=True)
     sent.type_text(commands)
-    for name in ("Action", "CommandResult", "Event", "VehicleState"):
+    for name in ("Action", "CommandResult", "Event", "Marker", "VehicleState"):
         received.type_text(schema[name])
     # A few commands take their arguments in order, and so are written by hand.
     declared = re.findall(r"^function world\.(\w+)", api, re.MULTILINE)

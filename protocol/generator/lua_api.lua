@@ -54,6 +54,9 @@ function json.decode(text) end
 ---@field id integer
 ---@field name string
 ---@field role "spectator"|"player"|"admin"
+---@field account string # The client id in its token, in decimal. Empty if it has no token.
+---@field claims table<string, string> # From its token.
+---@field team string # Empty if it has none.
 
 ---@alias tumble.PlayerRef tumble.Player|integer
 
@@ -96,7 +99,7 @@ function json.decode(text) end
 
 ---The functions that a script may define.
 ---@class tumble.Rules
----@field start? fun() # Called once, in a world that is new or was reset.
+---@field start? fun(params: table<string, any>, seed: integer) # Called once, in a world that is new or was reset.
 ---@field resume? fun() # Called in place of `start` after a restart or a reload.
 ---@field event? fun(event: tumble.received.Event)
 ---@field join? fun(player: tumble.Player)
@@ -187,3 +190,69 @@ function world.send(player, topic, data) end
 ---@param topic string
 ---@param data any Becomes JSON unless it is a string.
 function world.broadcast(topic, data) end
+
+---The first marker of that name in the scene or its levels.
+---@param name string
+---@return tumble.received.Marker?
+function world.marker(name) end
+
+---The markers with this tag, or all of them, in the scene's order.
+---@param tag? string
+---@return tumble.received.Marker[]
+function world.markers(tag) end
+
+---This world's name.
+---@return string
+function world.name() end
+
+---@class tumble.NewWorld
+---@field name string
+---@field scene string # From the server's folder of scenes, or from the gallery.
+---@field params? table<string, any>
+---@field seed? integer
+
+---Starts another world, once this tick is over.
+---@param keys tumble.NewWorld
+function world.create_world(keys) end
+
+---Sends a player to another world, once this tick is over and that world is ready.
+---@param player tumble.PlayerRef
+---@param name string
+---@param team? string Its team there.
+function world.move_player(player, name, team) end
+
+---Closes a player's connection, once this tick is over.
+---@param player tumble.PlayerRef
+---@param reason? string
+function world.kick(player, reason) end
+
+---Gives the world its result, for the API to return. The world is deleted once it has been empty for a while.
+---@param result any Becomes JSON.
+function world.finish(result) end
+
+---@param player tumble.PlayerRef
+---@param team? string Nil takes it out of its team.
+function world.set_team(player, team) end
+
+---@class tumble.View
+---@field radius? number # In metres. The whole world if left out.
+---@field center? tumble.Vec3
+---@field body? integer # Makes the centre follow this body.
+
+---Chooses what a player sees, in a world with `fixed_views`.
+---@param player tumble.PlayerRef
+---@param view tumble.View
+function world.set_view(player, view) end
+
+---Draws a line for admins.
+---@param from tumble.Vec3
+---@param to tumble.Vec3
+---@param color? integer As 0xRRGGBB. Yellow if left out.
+---@param seconds? number How long it stays. One tick if left out.
+function world.draw_line(from, to, color, seconds) end
+
+---Draws a point for admins.
+---@param position tumble.Vec3
+---@param color? integer As 0xRRGGBB. Yellow if left out.
+---@param seconds? number How long it stays. One tick if left out.
+function world.draw_point(position, color, seconds) end

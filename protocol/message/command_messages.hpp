@@ -53,7 +53,7 @@ struct Impulse {
 };
 
 /// The keys that a body may lack.
-enum class RemovableKey : std::uint8_t { Character, Vehicle, CenterOfMass, Inertia };
+enum class RemovableKey : std::uint8_t { Character, Vehicle, CenterOfMass, Inertia, VisibleTo };
 
 /// Changes any keys of a body. What is left out stays as it is.
 struct Set {
@@ -98,6 +98,10 @@ struct Set {
     std::optional<Vehicle> vehicle;      ///< Gives it wheels, or replaces all of them.
     std::vector<RemovableKey> remove;    ///< The keys to take away.
     std::optional<PlayerId> owner;       ///< The player to hand it to, or 0 for the server. Only rules and scenes may.
+    /// What a client should draw for it, such as "level.glb#Crate" or a name of the game's own: at most 256 bytes.
+    std::optional<std::string> visual;
+    /// Hides it from everyone else. Only rules, scenes and admins may give this key.
+    std::optional<Visibility> visible_to;
     bool operator==(const Set&) const = default;
 };
 
@@ -200,20 +204,32 @@ struct RemoveField {
     bool operator==(const RemoveField&) const = default;
 };
 
+/// Makes the bodies and joints of one of the scene's prefabs, which the sender then owns.
+struct SpawnPrefab {
+    std::string prefab;  ///< The prefab's name. Required.
+    /// The name of its first body. Its other named bodies and joints are called NAME/PART. If left out, none has a
+    /// name.
+    std::string name;
+    Vec3 position;  ///< Where the prefab's origin goes, m.
+    Quat rotation;  ///< A unit quaternion: x, y, z, w.
+    Vec3 velocity;  ///< Is added to the velocity of each body that can move, m/s.
+    bool operator==(const SpawnPrefab&) const = default;
+};
+
 /// The one way to change or query a world, for scene files, rules and clients alike.
 using Command = std::variant<Spawn, Despawn, Force, Torque, Impulse, Set, RayCast, ShapeCast, Overlap, AddJoint,
                              RemoveJoint, SetMotor, Move, AddField, SetTag, SetData, SetValue, MoveTo, Explode, Drive,
-                             RemoveField, JointState, Contacts>;
+                             RemoveField, JointState, Contacts, SpawnPrefab>;
 
 /// What became of a command. A refused command changed nothing.
 struct CommandResult {
     Tick tick = 0;                   ///< The tick of the state that the command ran on.
     std::string error;               ///< Why it was refused, naming the field at fault. Left out if it was carried out.
-    BodyId body = BodyId::None;      ///< The body that a spawn made.
+    BodyId body = BodyId::None;      ///< The body that a spawn made, or the first body of a prefab.
     JointId joint = JointId::None;   ///< The joint that an AddJoint made.
     std::optional<Hit> hit;          ///< A cast's nearest hit. Left out for a miss.
     std::vector<Hit> hits;           ///< The hits of a ray cast with `all`, nearest first.
-    std::vector<BodyId> bodies;      ///< The bodies that an overlap found, oldest first.
+    std::vector<BodyId> bodies;      ///< The bodies that an overlap found or a SpawnPrefab made, oldest first.
     std::optional<double> moment;    ///< For a cast that asked for a moment: the moment that the server used.
     std::optional<double> position;  ///< For JointState: the joint's angle, travel or length.
     std::optional<double> speed;     ///< For JointState: the rate of `position`.

@@ -4,6 +4,7 @@
 #include "protocol/message/command.hpp"
 #include "protocol/message/event.hpp"
 #include "protocol/message/reflect.hpp"
+#include "protocol/message/scene_parts.hpp"
 #include "protocol/message/world_settings.hpp"
 
 // The field lists, in the order of the schemas.
@@ -44,8 +45,9 @@ template <> inline constexpr auto description<Cylinder> = record("cylinder",
     field("scale", &Cylinder::scale));
 
 template <> inline constexpr auto description<Hull> = record("hull",
-    required("points", &Hull::points),
-    field("scale", &Hull::scale));
+    field("points", &Hull::points),
+    field("scale", &Hull::scale),
+    field("file", &Hull::file));
 
 template <> inline constexpr auto description<Compound> = record("compound",
     required("children", &Compound::children),
@@ -141,6 +143,10 @@ template <> inline constexpr auto description<Character> = record("character",
     field("pushable", &Character::pushable),
     field("contact_events", &Character::contact_events));
 
+template <> inline constexpr auto description<Visibility> = record("visibility",
+    field("players", &Visibility::players),
+    field("teams", &Visibility::teams));
+
 template <> inline constexpr auto description<BodyDef> = record("body_def",
     field("name", &BodyDef::name),
     required("shape", &BodyDef::shape),
@@ -173,7 +179,9 @@ template <> inline constexpr auto description<BodyDef> = record("body_def",
     field("surface_velocity", &BodyDef::surface_velocity),
     field("one_way", &BodyDef::one_way),
     field("group", &BodyDef::group),
-    field("vehicle", &BodyDef::vehicle));
+    field("vehicle", &BodyDef::vehicle),
+    field("visual", &BodyDef::visual),
+    field("visible_to", &BodyDef::visible_to));
 
 template <> inline constexpr auto description<BodyTraits> = record("body_traits",
     field("friction", &BodyTraits::friction),
@@ -196,7 +204,8 @@ template <> inline constexpr auto description<BodyTraits> = record("body_traits"
     field("group", &BodyTraits::group),
     field("vehicle", &BodyTraits::vehicle),
     field("mass", &BodyTraits::mass),
-    field("density", &BodyTraits::density));
+    field("density", &BodyTraits::density),
+    field("visible_to", &BodyTraits::visible_to));
 
 template <> inline constexpr auto description<BodyInfo> = record("body_info",
     field("id", &BodyInfo::id),
@@ -210,7 +219,8 @@ template <> inline constexpr auto description<BodyInfo> = record("body_info",
     field("global", &BodyInfo::global),
     field("tag", &BodyInfo::tag),
     field("data", &BodyInfo::data),
-    field("traits", &BodyInfo::traits));
+    field("traits", &BodyInfo::traits),
+    field("visual", &BodyInfo::visual));
 
 template <> inline constexpr auto description<BodyLabel> = record("body_label",
     field("id", &BodyLabel::id),
@@ -399,7 +409,7 @@ template <> inline constexpr auto description<Impulse> = record("impulse",
     field("point", &Impulse::point));
 
 template <> inline constexpr auto description<RemovableKey> =
-    choices("character", "vehicle", "center_of_mass", "inertia");
+    choices("character", "vehicle", "center_of_mass", "inertia", "visible_to");
 
 template <> inline constexpr auto description<Set> = record("set",
     required("body", &Set::body),
@@ -435,7 +445,9 @@ template <> inline constexpr auto description<Set> = record("set",
     field("group", &Set::group),
     field("vehicle", &Set::vehicle),
     field("remove", &Set::remove),
-    field("owner", &Set::owner));
+    field("owner", &Set::owner),
+    field("visual", &Set::visual),
+    field("visible_to", &Set::visible_to));
 
 template <> inline constexpr auto description<AddJoint> = record("add_joint",
     required("joint", &AddJoint::joint));
@@ -498,6 +510,13 @@ template <> inline constexpr auto description<Drive> = record("drive",
 template <> inline constexpr auto description<RemoveField> = record("remove_field",
     required("field", &RemoveField::field));
 
+template <> inline constexpr auto description<SpawnPrefab> = record("spawn_prefab",
+    required("prefab", &SpawnPrefab::prefab),
+    field("name", &SpawnPrefab::name),
+    field("position", &SpawnPrefab::position),
+    field("rotation", &SpawnPrefab::rotation),
+    field("velocity", &SpawnPrefab::velocity));
+
 template <> inline constexpr auto description<CommandResult> = record("command_result",
     field("tick", &CommandResult::tick),
     field("error", &CommandResult::error),
@@ -512,6 +531,28 @@ template <> inline constexpr auto description<CommandResult> = record("command_r
     field("force", &CommandResult::force),
     field("torque", &CommandResult::torque),
     field("contacts", &CommandResult::contacts));
+
+template <> inline constexpr auto description<Import> = record("import",
+    required("file", &Import::file),
+    field("position", &Import::position),
+    field("rotation", &Import::rotation),
+    field("scale", &Import::scale),
+    field("prefix", &Import::prefix),
+    field("serve", &Import::serve));
+
+template <> inline constexpr auto description<Marker> = record("marker",
+    required("name", &Marker::name),
+    field("position", &Marker::position),
+    field("rotation", &Marker::rotation),
+    field("tag", &Marker::tag),
+    field("data", &Marker::data));
+
+template <> inline constexpr auto description<Prefab> = record("prefab",
+    required("name", &Prefab::name),
+    field("bodies", &Prefab::bodies),
+    field("joints", &Prefab::joints),
+    field("file", &Prefab::file),
+    field("server_only", &Prefab::server_only));
 
 template <> inline constexpr auto description<EventKind> =
     choices("contact_begin", "contact_end", "trigger_enter", "trigger_exit", "joint_break", "out_of_bounds");
@@ -550,7 +591,8 @@ template <> inline constexpr auto description<WorldSettings> = record("world_set
     field("bounds", &WorldSettings::bounds),
     field("position_precision", &WorldSettings::position_precision),
     field("rotation_bits", &WorldSettings::rotation_bits),
-    field("max_view_radius", &WorldSettings::max_view_radius));
+    field("max_view_radius", &WorldSettings::max_view_radius),
+    field("fixed_views", &WorldSettings::fixed_views));
 
 template <> inline constexpr auto description<KeyValue> = record("key_value",
     field("key", &KeyValue::key),

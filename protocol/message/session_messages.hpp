@@ -61,6 +61,14 @@ struct TickSpan {
     Tick last = 0;
 };
 
+/// One of a scene's files. The server's HTTP port has it at /files/HASH.
+struct FileInfo {
+    std::string name;        ///< As bodies' visuals name it, with "/" between folders.
+    std::string hash;        ///< The SHA-256 of its bytes, as 64 hexadecimal digits in lower case.
+    std::uint32_t size = 0;  ///< In bytes.
+    bool operator==(const FileInfo&) const = default;
+};
+
 struct WorldInfo {
     std::string name;
     WorldSettings settings;
@@ -72,6 +80,7 @@ struct WorldInfo {
     double speed = 1;  ///< How fast its time passes when it is not paused. Below 1, it is overloaded.
     /// Present if the world is a recording that is played back: the ticks that Seek can go to.
     std::optional<TickSpan> recording;
+    std::vector<FileInfo> files;  ///< Since version 2, and only on joining: the files that its scene serves.
 };
 
 /// Sent unasked to a world's clients when any field but `tick` changes.
@@ -80,13 +89,16 @@ struct WorldStatus {
     bool paused = false;
     double speed = 1;      ///< How fast the world's time passes when it is not paused. Below 1, it is overloaded.
     bool deleted = false;  ///< The client is now in no world.
-    /// With `deleted`: a Seek has put another world of the same name in its place, so join again.
+    /// With `deleted`: a Seek or a Reload has put another world of the same name in its place, so join again.
     bool replaced = false;
+    /// Since version 2, and with `deleted`: the rules or a Reload have sent the player to this world, so join it.
+    std::string moved_to;
 };
 
 struct WorldList {
     std::vector<WorldInfo> worlds;
-    std::vector<std::string> scenes;  ///< The gallery: the scenes that CreateWorld can start.
+    /// The scenes that CreateWorld can start: the gallery, and for an admin the server's folder of scenes.
+    std::vector<std::string> scenes;
 };
 
 /// What a client sees of its world. Sent alone it replaces the view, and is answered by CommandResult.
@@ -120,6 +132,23 @@ struct JoinWorld {
     /// Asks for what prediction needs: velocities, each body's `traits`, and plain states of the bodies that are static
     /// and of the one that the client's input drives.
     bool predict = false;
+    /// Since version 2, and for admins: joins without becoming a player, so the world's rules are not told.
+    bool observe = false;
+    bool debug_lines = false;  ///< Since version 2, and for admins: asks for the DebugLines that the rules draw.
+};
+
+/// A line that the rules draw for admins. If its ends are the same, it is a point.
+struct DebugLine {
+    Vec3 from;
+    Vec3 to;
+    std::uint32_t color = 16776960;  ///< As 0xRRGGBB, in sRGB.
+    double seconds = 0;              ///< How long it stays. With 0 it stays for one tick.
+};
+
+/// Since version 2. Sent unasked with JoinWorld's `debug_lines`, unless the client's link is behind.
+struct DebugLines {
+    Tick tick = 0;  ///< The first state to draw them with.
+    std::vector<DebugLine> lines;
 };
 
 /// Totals count from the server's start, over all its worlds.

@@ -77,8 +77,10 @@ struct Cylinder {
 
 /// The convex hull of the points.
 struct Hull {
-    SharedList<Point> points;    ///< The points must enclose a volume, or in 2D an area. Required.
+    SharedList<Point> points;    ///< The points must enclose a volume, or in 2D an area.
     std::optional<Scale> scale;  ///< Multiplies its size along each axis.
+    /// An OBJ or glTF file in place of the points, for scene files alone. A command that has it is refused.
+    std::string file;
     bool operator==(const Hull&) const = default;
 };
 

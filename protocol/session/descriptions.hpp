@@ -36,6 +36,11 @@ template <> inline constexpr auto description<TickSpan> = record("tick_span",
     field("first", &TickSpan::first),
     field("last", &TickSpan::last));
 
+template <> inline constexpr auto description<FileInfo> = record("file_info",
+    field("name", &FileInfo::name),
+    field("hash", &FileInfo::hash),
+    field("size", &FileInfo::size));
+
 template <> inline constexpr auto description<WorldInfo> = record("world_info",
     field("name", &WorldInfo::name),
     field("settings", &WorldInfo::settings),
@@ -45,14 +50,16 @@ template <> inline constexpr auto description<WorldInfo> = record("world_info",
     field("snapshot_rate", &WorldInfo::snapshot_rate),
     field("paused", &WorldInfo::paused),
     field("speed", &WorldInfo::speed),
-    field("recording", &WorldInfo::recording));
+    field("recording", &WorldInfo::recording),
+    field("files", &WorldInfo::files));
 
 template <> inline constexpr auto description<WorldStatus> = record("world_status",
     field("tick", &WorldStatus::tick),
     field("paused", &WorldStatus::paused),
     field("speed", &WorldStatus::speed),
     field("deleted", &WorldStatus::deleted),
-    field("replaced", &WorldStatus::replaced));
+    field("replaced", &WorldStatus::replaced),
+    field("moved_to", &WorldStatus::moved_to));
 
 template <> inline constexpr auto description<WorldList> = record("world_list",
     field("worlds", &WorldList::worlds),
@@ -76,7 +83,19 @@ template <> inline constexpr auto description<JoinWorld> = record("join_world",
     field("budget", &JoinWorld::budget),
     field("view", &JoinWorld::view),
     field("filter", &JoinWorld::filter),
-    field("predict", &JoinWorld::predict));
+    field("predict", &JoinWorld::predict),
+    field("observe", &JoinWorld::observe),
+    field("debug_lines", &JoinWorld::debug_lines));
+
+template <> inline constexpr auto description<DebugLine> = record("debug_line",
+    field("from", &DebugLine::from),
+    field("to", &DebugLine::to),
+    field("color", &DebugLine::color),
+    field("seconds", &DebugLine::seconds));
+
+template <> inline constexpr auto description<DebugLines> = record("debug_lines",
+    field("tick", &DebugLines::tick),
+    field("lines", &DebugLines::lines));
 
 template <> inline constexpr auto description<Statistics> = record("statistics",
     field("uptime", &Statistics::uptime),
@@ -140,7 +159,9 @@ template <> inline constexpr auto description<Pong> = record("pong",
 template <> inline constexpr auto description<CreateWorld> = record("create_world",
     field("name", &CreateWorld::name),
     field("settings", &CreateWorld::settings),
-    field("scene", &CreateWorld::scene));
+    field("scene", &CreateWorld::scene),
+    field("params", &CreateWorld::params),
+    field("seed", &CreateWorld::seed));
 
 template <> inline constexpr auto description<ListWorlds> = record("list_worlds");
 

@@ -76,6 +76,10 @@ struct CreateWorld {
     WorldSettings settings;
     /// One of WorldList's `scenes`, which brings its own settings. If left out, the world is empty.
     std::string scene;
+    /// Since version 2, and for admins: JSON for the rules' `start`, in place of the scene's `params`.
+    std::string params;
+    /// Since version 2, and for admins: seeds the rules' random numbers, in place of the scene's `seed`.
+    std::optional<std::uint64_t> seed;
 };
 
 /// Answered by WorldList.
@@ -195,7 +199,7 @@ struct Snapshot {
 using Payload =
     std::variant<Hello, Welcome, Goodbye, Ping, Pong, CreateWorld, ListWorlds, WorldList, JoinWorld, Joined, LeaveWorld,
                  RunCommand, CommandResult, Changes, Snapshot, GetStatistics, Statistics, ResumeToken, Received, View,
-                 ListClients, ClientList, Kick, ControlWorld, WorldStatus, Custom, Inputs>;
+                 ListClients, ClientList, Kick, ControlWorld, WorldStatus, Custom, Inputs, DebugLines>;
 
 struct Message {
     /// Chosen by the client, and repeated in the answer. Any request can be refused by a CommandResult with an error.

@@ -7,6 +7,7 @@
 #include <vector>
 
 #include "protocol/message/command.hpp"
+#include "protocol/message/scene_parts.hpp"
 #include "protocol/message/session.hpp"
 
 namespace tumble::server {
@@ -16,10 +17,22 @@ struct PlayerInfo {
     PlayerId id = PlayerId::Server;
     std::string name;  ///< From the client's token or hello. It is printable, and need not be unique.
     Role role = Role::Player;
+    std::string account;                        ///< The client id in its token, in decimal. Empty without a token.
+    std::map<std::string, std::string> claims;  ///< From its token.
+    /// At first, the team that it was moved here with, or else its claim "team". Empty if it has none.
+    std::string team;
     bool operator==(const PlayerInfo&) const = default;
 };
 
 using Players = std::map<PlayerId, PlayerInfo>;
+
+/// A world for rules to start.
+struct NewWorld {
+    std::string name;
+    std::string scene;   ///< From the server's folder of scenes, or from the gallery.
+    std::string params;  ///< A JSON object, or empty for the scene's own.
+    std::optional<std::uint64_t> seed;
+};
 
 /// A world as its rules see it. A returned pointer is valid until the next command, or the end of the rules' call.
 class Game {
@@ -52,6 +65,31 @@ public:
     /// A message is reliable and ordered. It arrives after this tick's spawns, labels and values.
     virtual Result<void> send(PlayerId player, Custom message) = 0;
     virtual Result<void> broadcast(Custom message) = 0;
+
+    [[nodiscard]] virtual const std::string& name() const = 0;
+    /// The JSON object that the world was started with, or empty.
+    [[nodiscard]] virtual const std::string& params() const = 0;
+    /// For the rules' random numbers. It is below 2^53, and 0 in an offline run that was given none.
+    [[nodiscard]] virtual std::uint64_t seed() const = 0;
+    [[nodiscard]] virtual const std::vector<Marker>& markers() const = 0;
+
+    // These three take effect in order once the tick is over. What fails then is logged.
+    virtual Result<void> create_world(NewWorld world) = 0;
+    /// The player stays until that world is ready, and may then join it whatever its token says.
+    virtual Result<void> move_player(PlayerId player, std::string world, std::string team) = 0;
+    virtual Result<void> kick(PlayerId player, std::string reason) = 0;
+
+    /// Gives the world its result, which is JSON, once. The world goes on, and is deleted when it has been empty for a
+    /// while.
+    virtual Result<void> finish(std::string result) = 0;
+
+    /// A body's `visible_to` can name the team.
+    virtual Result<void> set_team(PlayerId player, std::string team) = 0;
+    /// Needs a world with `fixed_views`.
+    virtual Result<void> set_view(PlayerId player, const View& view) = 0;
+
+    /// Draws for admins. Lines over the limit of a tick are dropped.
+    virtual void draw(const DebugLine& line) = 0;
 
     /// Writes to the server's log. Lines over the rate limit are dropped and counted.
     virtual void log(std::string_view line) = 0;

@@ -1,30 +1,12 @@
 #pragma once
 
-#include "server/rules/game.hpp"
+#include "server/rules/outbox.hpp"
 #include "server/sim/simulation.hpp"
 
 namespace tumble::server {
 
 /// A broadcast counts once for each recipient.
 inline constexpr std::size_t max_message_bytes_per_tick = 4 << 20;
-
-/// The messages and log lines that rules have produced, for the caller to deliver.
-struct Outbox {
-    struct Letter {
-        PlayerId to = PlayerId::Server;  ///< PlayerId::Server means every player.
-        Custom message;
-    };
-
-    struct LogEntry {
-        bool error = false;
-        std::string text;  ///< Safe for a log.
-    };
-
-    std::vector<Letter> mail;
-    std::vector<LogEntry> log;
-    std::size_t message_bytes = 0;
-    std::uint64_t errors = 0;  ///< Includes the errors that the rate limit kept out of `log`.
-};
 
 /// Implements Game on a Simulation.
 class SimGame final : public Game {

@@ -57,6 +57,9 @@ function json.decode(text) end
 ---@field id integer
 ---@field name string
 ---@field role "spectator"|"player"|"admin"
+---@field account string # The client id in its token, in decimal. Empty if it has no token.
+---@field claims table<string, string> # From its token.
+---@field team string # Empty if it has none.
 
 ---@alias tumble.PlayerRef tumble.Player|integer
 
@@ -99,7 +102,7 @@ function json.decode(text) end
 
 ---The functions that a script may define.
 ---@class tumble.Rules
----@field start? fun() # Called once, in a world that is new or was reset.
+---@field start? fun(params: table<string, any>, seed: integer) # Called once, in a world that is new or was reset.
 ---@field resume? fun() # Called in place of `start` after a restart or a reload.
 ---@field event? fun(event: tumble.received.Event)
 ---@field join? fun(player: tumble.Player)
@@ -191,6 +194,72 @@ function world.send(player, topic, data) end
 ---@param data any Becomes JSON unless it is a string.
 function world.broadcast(topic, data) end
 
+---The first marker of that name in the scene or its levels.
+---@param name string
+---@return tumble.received.Marker?
+function world.marker(name) end
+
+---The markers with this tag, or all of them, in the scene's order.
+---@param tag? string
+---@return tumble.received.Marker[]
+function world.markers(tag) end
+
+---This world's name.
+---@return string
+function world.name() end
+
+---@class tumble.NewWorld
+---@field name string
+---@field scene string # From the server's folder of scenes, or from the gallery.
+---@field params? table<string, any>
+---@field seed? integer
+
+---Starts another world, once this tick is over.
+---@param keys tumble.NewWorld
+function world.create_world(keys) end
+
+---Sends a player to another world, once this tick is over and that world is ready.
+---@param player tumble.PlayerRef
+---@param name string
+---@param team? string Its team there.
+function world.move_player(player, name, team) end
+
+---Closes a player's connection, once this tick is over.
+---@param player tumble.PlayerRef
+---@param reason? string
+function world.kick(player, reason) end
+
+---Gives the world its result, for the API to return. The world is deleted once it has been empty for a while.
+---@param result any Becomes JSON.
+function world.finish(result) end
+
+---@param player tumble.PlayerRef
+---@param team? string Nil takes it out of its team.
+function world.set_team(player, team) end
+
+---@class tumble.View
+---@field radius? number # In metres. The whole world if left out.
+---@field center? tumble.Vec3
+---@field body? integer # Makes the centre follow this body.
+
+---Chooses what a player sees, in a world with `fixed_views`.
+---@param player tumble.PlayerRef
+---@param view tumble.View
+function world.set_view(player, view) end
+
+---Draws a line for admins.
+---@param from tumble.Vec3
+---@param to tumble.Vec3
+---@param color? integer As 0xRRGGBB. Yellow if left out.
+---@param seconds? number How long it stays. One tick if left out.
+function world.draw_line(from, to, color, seconds) end
+
+---Draws a point for admins.
+---@param position tumble.Vec3
+---@param color? integer As 0xRRGGBB. Yellow if left out.
+---@param seconds? number How long it stays. One tick if left out.
+function world.draw_point(position, color, seconds) end
+
 ---Pushes a dynamic body for some ticks.
 ---@param keys tumble.Force
 ---@param player? tumble.PlayerRef The player to issue it for. The server if left out.
@@ -275,6 +344,12 @@ function world.joint_state(keys, player) end
 ---@return tumble.received.CommandResult
 function world.contacts(keys, player) end
 
+---Makes the bodies and joints of one of the scene's prefabs, which the sender then owns.
+---@param keys tumble.SpawnPrefab
+---@param player? tumble.PlayerRef The player to issue it for. The server if left out.
+---@return tumble.received.CommandResult
+function world.spawn_prefab(keys, player) end
+
 ---The one way to change or query a world, for scene files, rules and clients alike.
 ---@alias tumble.Action
 ---| tumble.Action.Spawn
@@ -300,6 +375,7 @@ function world.contacts(keys, player) end
 ---| tumble.Action.RemoveField
 ---| tumble.Action.JointState
 ---| tumble.Action.Contacts
+---| tumble.Action.SpawnPrefab
 
 ---@class tumble.Action.Spawn: tumble.Spawn
 ---@field type "spawn"
@@ -370,6 +446,9 @@ function world.contacts(keys, player) end
 ---@class tumble.Action.Contacts: tumble.Contacts
 ---@field type "contacts"
 
+---@class tumble.Action.SpawnPrefab: tumble.SpawnPrefab
+---@field type "spawn_prefab"
+
 ---Makes a body that the sender owns. The result carries its id.
 ---@class tumble.Spawn
 ---@field body tumble.BodyDef # The body to make. Required.
@@ -408,6 +487,8 @@ function world.contacts(keys, player) end
 ---@field one_way? tumble.Vec3 # A direction in the body's frame. Unless it is zero, the body is solid only to what comes from that side.
 ---@field group? integer # Bodies with the same group, other than 0, do not collide.
 ---@field vehicle? tumble.Vehicle # Gives it wheels.
+---@field visual? string # What a client should draw for it, such as "level.glb#Crate" or a name of the game's own: at most 256 bytes.
+---@field visible_to? tumble.Visibility # Hides it from everyone else. Only rules, scenes and admins may give this key.
 
 ---The geometry of a body or a query.
 ---@alias tumble.Shape
@@ -488,8 +569,9 @@ function world.contacts(keys, player) end
 
 ---The convex hull of the points.
 ---@class tumble.Hull
----@field points number[][] # The points must enclose a volume, or in 2D an area. Required.
+---@field points? number[][] # The points must enclose a volume, or in 2D an area.
 ---@field scale? number|number[] # Multiplies its size along each axis.
+---@field file? string # An OBJ or glTF file in place of the points, for scene files alone. A command that has it is refused.
 
 ---Solids that move as one.
 ---@class tumble.Compound
@@ -590,6 +672,11 @@ function world.contacts(keys, player) end
 ---@field right integer # An index into the vehicle's wheels, from 0. Required.
 ---@field stiffness number # N/m. Required.
 
+---Who sees a body, besides its owner and admins. With both lists empty, nobody else does.
+---@class tumble.Visibility
+---@field players? integer[] # At most 256 players' ids.
+---@field teams? string[] # At most 16 names of teams.
+
 ---Removes a body and its joints.
 ---@class tumble.Despawn
 ---@field body integer|string # The body to remove.
@@ -649,6 +736,8 @@ function world.contacts(keys, player) end
 ---@field vehicle? tumble.Vehicle # Gives it wheels, or replaces all of them.
 ---@field remove? tumble.RemovableKey[] # The keys to take away.
 ---@field owner? integer # The player to hand it to, or 0 for the server. Only rules and scenes may.
+---@field visual? string # What a client should draw for it, such as "level.glb#Crate" or a name of the game's own: at most 256 bytes.
+---@field visible_to? tumble.Visibility # Hides it from everyone else. Only rules, scenes and admins may give this key.
 
 ---The keys that a body may lack.
 ---@alias tumble.RemovableKey
@@ -656,6 +745,7 @@ function world.contacts(keys, player) end
 ---| "vehicle"
 ---| "center_of_mass"
 ---| "inertia"
+---| "visible_to"
 
 ---Finds the nearest body on a segment.
 ---@class tumble.RayCast
@@ -933,6 +1023,14 @@ function world.contacts(keys, player) end
 ---@class tumble.Contacts
 ---@field body integer|string # The body to ask about.
 
+---Makes the bodies and joints of one of the scene's prefabs, which the sender then owns.
+---@class tumble.SpawnPrefab
+---@field prefab string # The prefab's name. Required.
+---@field name? string # The name of its first body. Its other named bodies and joints are called NAME/PART. If left out, none has a name.
+---@field position? tumble.Vec3 # Where the prefab's origin goes, m.
+---@field rotation? number[] # A unit quaternion: x, y, z, w.
+---@field velocity? tumble.Vec3 # Is added to the velocity of each body that can move, m/s.
+
 ---The one way to change or query a world, for scene files, rules and clients alike.
 ---@alias tumble.received.Action
 ---| tumble.received.Action.Spawn
@@ -958,6 +1056,7 @@ function world.contacts(keys, player) end
 ---| tumble.received.Action.RemoveField
 ---| tumble.received.Action.JointState
 ---| tumble.received.Action.Contacts
+---| tumble.received.Action.SpawnPrefab
 
 ---@class tumble.received.Action.Spawn: tumble.received.Spawn
 ---@field type "spawn"
@@ -1028,6 +1127,9 @@ function world.contacts(keys, player) end
 ---@class tumble.received.Action.Contacts: tumble.received.Contacts
 ---@field type "contacts"
 
+---@class tumble.received.Action.SpawnPrefab: tumble.received.SpawnPrefab
+---@field type "spawn_prefab"
+
 ---Makes a body that the sender owns. The result carries its id.
 ---@class tumble.received.Spawn
 ---@field body tumble.received.BodyDef # The body to make. Required.
@@ -1066,6 +1168,8 @@ function world.contacts(keys, player) end
 ---@field one_way tumble.Vector # A direction in the body's frame. Unless it is zero, the body is solid only to what comes from that side.
 ---@field group integer # Bodies with the same group, other than 0, do not collide.
 ---@field vehicle? tumble.received.Vehicle # Gives it wheels.
+---@field visual string # What a client should draw for it, such as "level.glb#Crate" or a name of the game's own: at most 256 bytes.
+---@field visible_to? tumble.received.Visibility # Hides it from everyone else. Only rules, scenes and admins may give this key.
 
 ---The geometry of a body or a query.
 ---@alias tumble.received.Shape
@@ -1146,8 +1250,9 @@ function world.contacts(keys, player) end
 
 ---The convex hull of the points.
 ---@class tumble.received.Hull
----@field points integer # The points must enclose a volume, or in 2D an area. Required.
+---@field points integer # The points must enclose a volume, or in 2D an area.
 ---@field scale? number[] # Multiplies its size along each axis.
+---@field file string # An OBJ or glTF file in place of the points, for scene files alone. A command that has it is refused.
 
 ---Solids that move as one.
 ---@class tumble.received.Compound
@@ -1248,6 +1353,11 @@ function world.contacts(keys, player) end
 ---@field right integer # An index into the vehicle's wheels, from 0. Required.
 ---@field stiffness number # N/m. Required.
 
+---Who sees a body, besides its owner and admins. With both lists empty, nobody else does.
+---@class tumble.received.Visibility
+---@field players integer[] # At most 256 players' ids.
+---@field teams string[] # At most 16 names of teams.
+
 ---Removes a body and its joints.
 ---@class tumble.received.Despawn
 ---@field body integer|string # The body to remove.
@@ -1307,6 +1417,8 @@ function world.contacts(keys, player) end
 ---@field vehicle? tumble.received.Vehicle # Gives it wheels, or replaces all of them.
 ---@field remove tumble.received.RemovableKey[] # The keys to take away.
 ---@field owner? integer # The player to hand it to, or 0 for the server. Only rules and scenes may.
+---@field visual? string # What a client should draw for it, such as "level.glb#Crate" or a name of the game's own: at most 256 bytes.
+---@field visible_to? tumble.received.Visibility # Hides it from everyone else. Only rules, scenes and admins may give this key.
 
 ---The keys that a body may lack.
 ---@alias tumble.received.RemovableKey
@@ -1314,6 +1426,7 @@ function world.contacts(keys, player) end
 ---| "vehicle"
 ---| "center_of_mass"
 ---| "inertia"
+---| "visible_to"
 
 ---Finds the nearest body on a segment.
 ---@class tumble.received.RayCast
@@ -1591,15 +1704,23 @@ function world.contacts(keys, player) end
 ---@class tumble.received.Contacts
 ---@field body integer|string # The body to ask about.
 
+---Makes the bodies and joints of one of the scene's prefabs, which the sender then owns.
+---@class tumble.received.SpawnPrefab
+---@field prefab string # The prefab's name. Required.
+---@field name string # The name of its first body. Its other named bodies and joints are called NAME/PART. If left out, none has a name.
+---@field position tumble.Vector # Where the prefab's origin goes, m.
+---@field rotation number[] # A unit quaternion: x, y, z, w.
+---@field velocity tumble.Vector # Is added to the velocity of each body that can move, m/s.
+
 ---What became of a command. A refused command changed nothing.
 ---@class tumble.received.CommandResult
 ---@field tick integer # The tick of the state that the command ran on.
 ---@field error string # Why it was refused, naming the field at fault. Left out if it was carried out.
----@field body? integer # The body that a spawn made.
+---@field body? integer # The body that a spawn made, or the first body of a prefab.
 ---@field joint? integer # The joint that an AddJoint made.
 ---@field hit? tumble.received.Hit # A cast's nearest hit. Left out for a miss.
 ---@field hits tumble.received.Hit[] # The hits of a ray cast with `all`, nearest first.
----@field bodies integer[] # The bodies that an overlap found, oldest first.
+---@field bodies integer[] # The bodies that an overlap found or a SpawnPrefab made, oldest first.
 ---@field moment? number # For a cast that asked for a moment: the moment that the server used.
 ---@field position? number # For JointState: the joint's angle, travel or length.
 ---@field speed? number # For JointState: the rate of `position`.
@@ -1641,6 +1762,14 @@ function world.contacts(keys, player) end
 ---| "trigger_exit"
 ---| "joint_break" # `joint` is gone. It held `a` to `b`, which is 0 for the world.
 ---| "out_of_bounds" # `a` left the world's bounds and is gone.
+
+---A named place, such as a spawn point, for rules to look up.
+---@class tumble.received.Marker
+---@field name string # Required.
+---@field position tumble.Vector # In world space, m.
+---@field rotation number[] # A unit quaternion: x, y, z, w.
+---@field tag string # What kind of place it is to the game.
+---@field data string # Any other text. For an imported node, its other custom properties as JSON.
 
 ---What a vehicle's wheels and engine are doing.
 ---@class tumble.received.VehicleState

@@ -131,6 +131,8 @@ public:
     [[nodiscard]] const SimulationLimits& limits() const { return limits_; }
     [[nodiscard]] std::uint64_t hash() const { return world_.hash(); }
 
+    /// What it was made from. Its bodies, joints and fields are kept only if the simulation is resettable.
+    [[nodiscard]] const std::shared_ptr<const Scene>& scene() const { return scene_; }
     /// The script that the scene named. The simulation only stores it.
     [[nodiscard]] const std::optional<Script>& script() const { return script_; }
     void set_script(Script script) { script_ = std::move(script); }

@@ -85,6 +85,10 @@ template <> inline constexpr auto description<server::TimedCommand> = record("ti
     field("tick", &server::TimedCommand::tick),
     required("action", &server::TimedCommand::action));
 
+template <> inline constexpr auto description<server::StoredFile> = record("stored_file",
+    required("info", &server::StoredFile::info),
+    field("path", &server::StoredFile::path));
+
 template <> inline constexpr auto description<server::StoredScene> = record("stored_scene",
     field("bodies", &server::StoredScene::bodies),
     field("joints", &server::StoredScene::joints),
@@ -92,12 +96,21 @@ template <> inline constexpr auto description<server::StoredScene> = record("sto
     field("commands", &server::StoredScene::commands),
     field("shapes", &server::StoredScene::shapes),
     field("commands_run", &server::StoredScene::commands_run),
-    field("start", &server::StoredScene::start));
+    field("start", &server::StoredScene::start),
+    field("prefabs", &server::StoredScene::prefabs),
+    field("instances", &server::StoredScene::instances),
+    field("markers", &server::StoredScene::markers),
+    field("files", &server::StoredScene::files),
+    field("params", &server::StoredScene::params),
+    field("seed", &server::StoredScene::seed),
+    field("file", &server::StoredScene::file),
+    field("digest", &server::StoredScene::digest));
 
 template <> inline constexpr auto description<server::StoredScript> = record("stored_script",
     field("name", &server::StoredScript::name),
     field("source", &server::StoredScript::source),
-    field("file", &server::StoredScript::file));
+    field("file", &server::StoredScript::file),
+    field("modules", &server::StoredScript::modules));
 
 template <> inline constexpr auto description<server::ReturningPlayer> = record("regular",
     field("player", &server::ReturningPlayer::player),

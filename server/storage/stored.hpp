@@ -99,6 +99,12 @@ struct TimedCommand {
     Command action;  ///< Required.
 };
 
+/// A file that a scene serves. It is read again from `path`.
+struct StoredFile {
+    FileInfo info;  ///< Required.
+    std::string path;
+};
+
 /// What a reset builds, and the commands that run by themselves.
 struct StoredScene {
     std::vector<BodyDef> bodies;
@@ -109,12 +115,21 @@ struct StoredScene {
     std::vector<std::uint32_t> shapes;
     std::uint64_t commands_run = 0;
     Tick start = 0;
+    std::vector<Prefab> prefabs;
+    std::vector<SpawnPrefab> instances;
+    std::vector<Marker> markers;
+    std::vector<StoredFile> files;
+    std::string params;
+    std::optional<std::uint64_t> seed;
+    std::string file;    ///< Where a reload reads the scene.
+    std::string digest;  ///< Tells a reload whether the scene's files have changed.
 };
 
 struct StoredScript {
     std::string name;
     std::string source;
     std::string file;
+    std::vector<KeyValue> modules;  ///< The sources of the files that it requires, by their paths.
 };
 
 /// A checkpoint, or a recording's keyframe. A keyframe has no players, rules, script or scene commands.
