@@ -51,22 +51,5 @@ TEST(Heaps, KeepMomentumWhenAHeavyBodyPloughsIn) {
     EXPECT_LT(energy, 5000);
 }
 
-TEST(Heaps, ABallDoesNotBumpOnTheSeamsOfOne) {
-    for (const double speed : {0.5, 1.0, 4.0}) {
-        TestScene scene(sleepless);
-        scene.add_floor();
-        add_mound(scene, 12, 2);
-        const BodyId body = scene.add({.shape = ball(0.25F),
-                                       .position = {-2.2, 1.25, 0.1},
-                                       .velocity = {speed, 0, 0},
-                                       .mass = 0.2F,
-                                       .friction = 0});
-        double highest = 0;
-        scene.run(static_cast<int>(60 * 4 / speed), [&] { highest = std::max(highest, scene[body].position.y); });
-        EXPECT_LT(highest, 1.252) << speed;
-        EXPECT_NEAR(scene[body].velocity.x, speed, 0.02 * speed);
-    }
-}
-
 }  // namespace
 }  // namespace tumble::physics

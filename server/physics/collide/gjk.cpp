@@ -227,8 +227,10 @@ private:
         normal = normalized(nearest);
     }
     const float at_least = dot(b.support(-normal) - a.support(normal), normal);
+    // Measured at the nearest point, since rounding tilts the normal of a long feature.
+    const float at_most = dot(points[0] + first * u + second * v, normal);
     const bool is_nearest =
-        u >= 0 && v >= 0 && u + v <= 1 && dot(points[0], normal) - at_least <= tolerance && at_least > -200 * tolerance;
+        u >= 0 && v >= 0 && u + v <= 1 && at_most - at_least <= tolerance && at_least > -200 * tolerance;
     if (!is_nearest && at_least <= max_distance) return std::nullopt;
     return CoreDistance{at_least, normal, on_a[0] + (on_a[1] - on_a[0]) * u + (on_a[2] - on_a[0]) * v, witness};
 }
