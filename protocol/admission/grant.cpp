@@ -20,6 +20,22 @@ std::string get_short_text(ByteReader& reader) {
     return {bytes.begin(), bytes.end()};
 }
 
+bool is_claim(std::string_view key, std::string_view value) {
+    return !key.empty() && is_printable(key) && is_printable(value);
+}
+
+/// The claims lie where older tokens have padding, and a token that is full has no count of them.
+std::map<std::string, std::string> get_claims(ByteReader reader) {
+    std::map<std::string, std::string> claims;
+    for (int left = reader.get<std::uint8_t>(); left > 0; --left) {
+        std::string key = get_short_text(reader);
+        std::string value = get_short_text(reader);
+        if (!reader.ok() || !is_claim(key, value)) return {};
+        claims[std::move(key)] = std::move(value);
+    }
+    return claims;
+}
+
 }  // namespace
 
 bool Grant::allows(std::string_view world) const { return worlds.empty() || std::ranges::count(worlds, world) > 0; }
@@ -30,9 +46,14 @@ Result<netcode::UserData> write_grant(const Grant& grant) {
     std::size_t size = grant.name.size();
     for (const std::string& world : grant.worlds) size += 1 + world.size();
     if (!is_printable(grant.name)) return fail("name: must be printable UTF-8");
+    if (!grant.claims.empty()) ++size;
+    for (const auto& [key, value] : grant.claims) {
+        if (!is_claim(key, value)) return fail("claims: " + quote(key) + " must have a name, and be printable UTF-8");
+        size += 2 + key.size() + value.size();
+    }
     if (size > room) {
-        return fail("the name and the worlds take " + std::to_string(size) + " bytes, and a token has room for " +
-                    std::to_string(room));
+        return fail((grant.claims.empty() ? "the name and the worlds take " : "the name, worlds and claims take ") +
+                    std::to_string(size) + " bytes, and a token has room for " + std::to_string(room));
     }
     netcode::UserData data{};
     ByteWriter writer(data);
@@ -40,6 +61,11 @@ Result<netcode::UserData> write_grant(const Grant& grant) {
     put_short_text(writer, grant.name);
     writer.put(static_cast<std::uint8_t>(grant.worlds.size()));
     for (const std::string& world : grant.worlds) put_short_text(writer, world);
+    if (!grant.claims.empty()) writer.put(static_cast<std::uint8_t>(grant.claims.size()));
+    for (const auto& [key, value] : grant.claims) {
+        put_short_text(writer, key);
+        put_short_text(writer, value);
+    }
     return data;
 }
 
@@ -54,6 +80,7 @@ Result<Grant> read_grant(const netcode::UserData& data) {
     Grant grant{.role = reader.get<Role>(), .name = get_short_text(reader)};
     grant.worlds.resize(reader.get<std::uint8_t>());
     for (std::string& world : grant.worlds) world = get_short_text(reader);
+    grant.claims = get_claims(reader);
     return reader.ok() && grant.role <= Role::Admin ? grant : Grant{};
 }
 

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <map>
 #include <string>
 #include <string_view>
 #include <vector>
@@ -13,14 +14,15 @@ namespace tumble {
 struct Grant {
     Role role = Role::Player;
     std::string name;
-    std::vector<std::string> worlds;  ///< The worlds that the holder may join or create. Empty means any.
+    std::vector<std::string> worlds;            ///< The worlds that the holder may join or create. Empty means any.
+    std::map<std::string, std::string> claims;  ///< What the game's back end tells the rules, such as a team.
 
     bool operator==(const Grant&) const = default;
 
     [[nodiscard]] bool allows(std::string_view world) const;
 };
 
-/// Fails if the name is not printable, or if the name and the worlds do not fit in the user data.
+/// Fails if the name or a claim is not printable, or if the grant does not fit in the user data.
 Result<netcode::UserData> write_grant(const Grant& grant);
 
 /// User data that is not a grant means a plain player. A newer version of a grant is refused, as it may allow less.

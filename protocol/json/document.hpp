@@ -75,4 +75,7 @@ private:
     std::vector<char> strings_;  ///< Never reallocated, since the values point into it.
 };
 
+/// Writes the value as strict JSON on one line.
+std::string text_of(const Value& value);
+
 }  // namespace tumble::json

@@ -4,6 +4,8 @@
 #include <charconv>
 #include <cmath>
 
+#include "protocol/json/document.hpp"
+
 namespace tumble::json {
 namespace {
 
@@ -45,6 +47,27 @@ void write(std::string& out, std::string_view text) {
         out += next;
     }
     out += '"';
+}
+
+std::string text_of(const Value& value) {
+    switch (value.kind()) {
+        case Kind::Null: return "null";
+        case Kind::Boolean: return to_text(value.boolean());
+        case Kind::Unsigned: return to_text(value.whole());
+        case Kind::Number: return to_text(value.number());
+        case Kind::String: return to_text(value.string());
+        case Kind::Array:
+        case Kind::Object: break;
+    }
+    const bool object = value.kind() == Kind::Object;
+    std::string out(1, object ? '{' : '[');
+    std::size_t count = 0;
+    for (const Value& item : value) {
+        if (count > 0) out += object && count % 2 == 1 ? ':' : ',';
+        out += text_of(item);
+        ++count;
+    }
+    return out + (object ? '}' : ']');
 }
 
 }  // namespace tumble::json

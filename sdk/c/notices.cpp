@@ -39,7 +39,8 @@ void Notices::listen_to(Client& client) {
     };
     on.status = [this](const WorldStatus& status) {
         if (!status.deleted) return;
-        entries_.push_back({{.kind = status.replaced ? TUMBLE_NOTICE_WORLD_REPLACED : TUMBLE_NOTICE_WORLD_DELETED}});
+        entries_.push_back(
+            {{.kind = status.replaced ? TUMBLE_NOTICE_WORLD_REPLACED : TUMBLE_NOTICE_WORLD_DELETED}, status.moved_to});
     };
     on.closed = [this](const Goodbye& goodbye) {
         const auto code = static_cast<std::int32_t>(goodbye.reason);

@@ -1,6 +1,7 @@
 #include "sdk/core/client.hpp"
 
 #include <limits>
+#include <map>
 
 #include "protocol/session/codec.hpp"
 #include "sdk/core/bare_client.hpp"
@@ -34,6 +35,12 @@ public:
         ++unanswered_;
         post(last_request_, std::move(payload));
         return last_request_;
+    }
+
+    RequestId join(JoinWorld world) {
+        const RequestId sent = request(world);
+        pending_joins_.emplace(sent, std::move(world));
+        return sent;
     }
 
     void close() {
@@ -120,9 +127,17 @@ private:
     void handle(RequestId /*request*/, Received& received) { connection_.take(received); }
     void handle(RequestId /*request*/, ClientList& clients) { notify(on_.clients, clients); }
     void handle(RequestId /*request*/, Custom& message) { notify(on_.message, message); }
+    void handle(RequestId /*request*/, DebugLines& lines) { notify(on_.debug_lines, lines); }
 
     void handle(RequestId /*request*/, WorldStatus& status) {
         world_.take(status, now_);
+        // A join or a leave that the game has asked for takes precedence.
+        if (!status.moved_to.empty() && pending_joins_.empty() && pending_leaves_.empty()) {
+            JoinWorld next = last_join_;
+            next.name = status.moved_to;
+            next.view.body = BodyId::None;
+            join(std::move(next));
+        }
         notify(on_.status, status);
     }
 
@@ -146,11 +161,16 @@ private:
     }
 
     void handle(RequestId request, CommandResult& result) {
+        pending_joins_.erase(request);
         if (std::erase(pending_leaves_, request) > 0) world_.leave();
         notify(on_.result, request, result);
     }
 
-    void handle(RequestId request, Joined& joined) { close_on_error(world_.enter(request, joined, now_)); }
+    void handle(RequestId request, Joined& joined) {
+        if (auto asked = pending_joins_.extract(request)) last_join_ = std::move(asked.mapped());
+        close_on_error(world_.enter(request, joined, now_));
+    }
+
     void handle(RequestId /*request*/, Changes& changes) { close_on_error(world_.take(changes)); }
 
     /// Closes with a protocol error if a message of the server could not be applied.
@@ -171,6 +191,8 @@ private:
     RequestId last_request_ = 0;
     std::size_t unanswered_ = 0;
     std::vector<RequestId> pending_leaves_;  ///< The leave requests that have not been answered.
+    std::map<RequestId, JoinWorld> pending_joins_;
+    JoinWorld last_join_;
     Duration ping_interval_ = ping_interval;
     Time next_ping_ = now_;
     std::optional<Duration> round_trip_;
@@ -185,7 +207,7 @@ private:
 Client::Client() = default;
 Client::~Client() = default;
 
-RequestId Client::join(JoinWorld world) { return core_->request(std::move(world)); }
+RequestId Client::join(JoinWorld world) { return core_->join(std::move(world)); }
 RequestId Client::leave() { return core_->pending_leaves_.emplace_back(core_->request(LeaveWorld{})); }
 RequestId Client::set_view(const View& view) { return core_->request(view); }
 RequestId Client::list_worlds() { return core_->request(ListWorlds{}); }
@@ -198,6 +220,11 @@ RequestId Client::send(Custom message) { return core_->request(std::move(message
 
 RequestId Client::create_world(std::string name, const WorldSettings& settings, std::string scene) {
     return core_->request(CreateWorld{std::move(name), settings, std::move(scene)});
+}
+
+RequestId Client::create_match(CreateWorldOptions options) {
+    return core_->request(CreateWorld{std::move(options.name), options.settings, std::move(options.scene),
+                                      std::move(options.params), options.seed});
 }
 
 void Client::set_input(const Input& input) { core_->input_.set(input); }

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <concepts>
 #include <filesystem>
 #include <functional>
 #include <memory>
@@ -33,6 +34,15 @@ struct ClientOptions {
     std::filesystem::path ca_file;  ///< A PEM file of certificates to trust, in place of the system's.
 };
 
+/// A world to make. Only an admin may name a scene from the server's folder, or give `params` or a `seed`.
+struct CreateWorldOptions {
+    std::string name;
+    WorldSettings settings;
+    std::string scene;   ///< One of WorldList's, which brings its own settings.
+    std::string params;  ///< A JSON object for the rules.
+    std::optional<std::uint64_t> seed;
+};
+
 /// The callbacks through which a client reports to its user. Any may be left empty. A handler may call any function of
 /// the client and replace any handler, itself included, but must not destroy the client or its Network. One client's
 /// handlers are never called from inside each other.
@@ -64,6 +74,7 @@ struct ClientHandlers {
     std::function<void(const Statistics&)> statistics;
     std::function<void(const ClientList&)> clients;
     /// The world was paused or resumed, slowed down or recovered, or was deleted, which has emptied the replica.
+    /// With `moved_to`, the client has asked to join that world on the terms of its last join.
     std::function<void(const WorldStatus&)> status;
     /// The connection has ended, or could not be made. Called once, last.
     std::function<void(const Goodbye&)> closed;
@@ -72,6 +83,8 @@ struct ClientHandlers {
     std::function<void(const ReplicaBody&)> edited;
     /// The world's water has changed since joining. This is all of it, as Replica::water() has it.
     std::function<void(const std::vector<Water>&)> water;
+    /// What the rules draw, for an admin that joined with `debug_lines`.
+    std::function<void(const DebugLines&)> debug_lines;
 };
 
 /// Totals since connecting.
@@ -104,6 +117,11 @@ public:
     RequestId set_view(const View& view);
     /// A `scene` is one of WorldList's, and brings its own settings.
     RequestId create_world(std::string name, const WorldSettings& settings = {}, std::string scene = {});
+    /// A template only so that `create_world({"name"})` still calls the function above.
+    template <std::same_as<CreateWorldOptions> Options>
+    RequestId create_world(Options options) {
+        return create_match(std::move(options));
+    }
     RequestId list_worlds();
     RequestId get_statistics();
 
@@ -172,6 +190,7 @@ private:
     class Core;
 
     Client();
+    RequestId create_match(CreateWorldOptions options);
     ~Client();
 
     std::unique_ptr<Core> core_;

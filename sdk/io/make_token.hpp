@@ -2,6 +2,7 @@
 
 #include <chrono>
 #include <cstdint>
+#include <map>
 #include <optional>
 #include <string>
 #include <string_view>
@@ -20,6 +21,7 @@ struct TokenOptions {
     std::optional<std::uint64_t> client_id;  ///< By default it is random.
     std::chrono::seconds lifetime{60};
     std::chrono::seconds timeout{10};
+    std::map<std::string, std::string> claims;  ///< For the rules, such as a team.
 };
 
 /// Makes a connect token in base64, which is good for one connection. It is for a game's back end. `key` is the text of

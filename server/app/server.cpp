@@ -33,6 +33,9 @@ Result<Prepared> prepare(const Config& config) {
     if (!security) return tl::unexpected(security.error());
     const Result<OperatorAccess> access = OperatorAccess::load(config.access);
     if (!access) return tl::unexpected(access.error());
+    if (std::error_code missing; !config.host.scenes.empty() && !is_directory(config.host.scenes, missing)) {
+        return fail("scenes: " + escape(config.host.scenes.string()) + " is not a folder");
+    }
     const SimulationLimits limits = simulation_limits(config.host.limits);
     physics::Workers alone;
     auto sim = config.recording       ? config.recording->seek(config.recording_start, alone)

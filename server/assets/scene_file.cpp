@@ -8,7 +8,8 @@
 #include "protocol/message/text.hpp"
 #include "sdk/io/read_file.hpp"
 #include "sdk/io/text_decoder.hpp"
-#include "server/assets/mesh_file.hpp"
+#include "server/assets/scene_inputs.hpp"
+#include "server/sim/texts.hpp"
 
 namespace tumble::server {
 namespace {
@@ -33,7 +34,16 @@ Check read_script_name(const json::Value& value, Script& out) {
     const std::filesystem::path path = out.name;
     if (!is_printable(out.name) || lower_case(path.extension().string()) != ".lua")
         return Fault{"must be the name of a .lua file"};
-    if (path.has_root_path() || std::ranges::count(path, "..") > 0) return Fault{"must lie within the scene's folder"};
+    return stays_inside(path) ? Check{} : Fault{"must lie within the scene's folder"};
+}
+
+Check read_file_names(const json::Value& root, std::vector<ServedFile>& out) {
+    std::vector<std::string> names;
+    if (Check fault = json::read_key(root, "files", names)) return fault;
+    for (std::string& name : names) {
+        if (!stays_inside(name)) return Fault{"must lie within the scene's folder"}.inside(out.size()).inside("files");
+        out.push_back({{std::move(name)}});
+    }
     return {};
 }
 
@@ -42,7 +52,8 @@ Check read_scene(const json::Value& root, Scene& out) {
     // The version comes first, since it explains a newer file's unknown keys.
     if (Check fault = check_version(root)) return fault;
     static constexpr auto keys =
-        reflect::choices("version", "world", "bodies", "joints", "fields", "commands", "rules", "$schema");
+        reflect::choices("version", "world", "bodies", "joints", "fields", "commands", "rules", "import", "prefabs",
+                         "instances", "markers", "files", "params", "seed", "$schema");
     if (Check fault = json::check_keys(root, keys)) return fault;
     std::string ignored_schema;
     if (Check fault = json::read_key(root, "$schema", ignored_schema)) return fault;
@@ -50,6 +61,14 @@ Check read_scene(const json::Value& root, Scene& out) {
     if (Check fault = json::read_key(root, "bodies", out.bodies)) return fault;
     if (Check fault = json::read_key(root, "joints", out.joints)) return fault;
     if (Check fault = json::read_key(root, "fields", out.fields)) return fault;
+    if (Check fault = json::read_key(root, "import", out.imports)) return fault;
+    if (Check fault = json::read_key(root, "prefabs", out.prefabs)) return fault;
+    if (Check fault = json::read_key(root, "instances", out.instances)) return fault;
+    if (Check fault = json::read_key(root, "markers", out.markers)) return fault;
+    if (Check fault = read_file_names(root, out.files)) return fault;
+    if (Check fault = json::read_key(root, "seed", out.seed)) return fault;
+    if (const json::Value* params = root.find("params")) out.params = json::text_of(*params);
+    if (Check fault = check_terms(out.params, out.seed)) return fault;
     if (const json::Value* rules = root.find("rules")) {
         if (Check fault = read_script_name(*rules, out.script.emplace())) return inside("rules", std::move(fault));
     }
@@ -75,41 +94,7 @@ Result<std::string> within_limits(std::string text, const SimulationLimits& limi
     return fail(Fault{problem}.inside(limits.max_bodies).inside(*list).message());
 }
 
-Check read_mesh_files(Scene& scene, const std::filesystem::path& folder) {
-    MeshFiles files(folder);
-    for (std::size_t i = 0; i < scene.bodies.size(); ++i) {
-        if (Check fault = files.resolve(scene.bodies[i].shape))
-            return std::move(*fault).inside("shape").inside(i).inside("bodies");
-    }
-    for (std::size_t i = 0; i < scene.commands.size(); ++i) {
-        auto* spawn = std::get_if<Spawn>(&scene.commands[i].command);
-        if (Check fault = spawn ? files.resolve(spawn->body.shape) : Check{})
-            return std::move(*fault).inside("body.shape").inside(i).inside("commands");
-        auto* set = std::get_if<Set>(&scene.commands[i].command);
-        if (Check fault = set && set->shape ? files.resolve(*set->shape) : Check{})
-            return std::move(*fault).inside("shape").inside(i).inside("commands");
-    }
-    return {};
-}
-
-Check read_named_files(Scene& scene, const std::filesystem::path& folder) {
-    if (scene.script) {
-        Result<Script> script = read_script({.name = scene.script->name, .file = folder / scene.script->name});
-        if (!script) return Fault{script.error().message, "rules"};
-        scene.script = std::move(*script);
-    }
-    return read_mesh_files(scene, folder);
-}
-
 }  // namespace
-
-Result<Script> read_script(Script script) {
-    if (script.file.empty()) return script;
-    Result<std::string> source = read_text_file(script.file, max_script_bytes);
-    if (!source) return fail(script.name + ": " + source.error().message);
-    script.source = std::move(*source);
-    return script;
-}
 
 Result<Scene> parse_scene(std::string_view text) { return to_utf8(std::string(text)).and_then(scene_from_utf8); }
 
@@ -118,9 +103,13 @@ Result<Scene> load_scene(const std::filesystem::path& file) {
 }
 
 Result<Scene> load_scene(const std::filesystem::path& file, const SimulationLimits& limits) {
-    const auto check_size = [&](std::string text) { return within_limits(std::move(text), limits); };
+    std::string text_hash;
+    const auto check_size = [&](std::string text) {
+        text_hash = content_hash(text);
+        return within_limits(std::move(text), limits);
+    };
     Result<Scene> scene = read_text_file(file, json::max_bytes).and_then(check_size).and_then(scene_from_utf8);
-    if (const Check fault = scene ? read_named_files(*scene, file.parent_path()) : Check{})
+    if (const Check fault = scene ? read_inputs(*scene, file, text_hash, limits.max_bodies) : Check{})
         scene = fail(fault->message());
     if (!scene) return fail(escape(file.string()) + ": " + scene.error().message);
     return scene;

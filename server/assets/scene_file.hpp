@@ -4,6 +4,7 @@
 #include <memory>
 #include <string_view>
 
+#include "server/assets/script_file.hpp"
 #include "server/sim/simulation.hpp"
 
 namespace tumble::server {
@@ -11,14 +12,9 @@ namespace tumble::server {
 /// The newest version of the scene format. A file that states none is version 1.
 inline constexpr std::uint32_t scene_version = 1;
 
-inline constexpr std::size_t max_script_bytes = 256 << 10;
-
-/// Fills in `script.source` from `script.file`. A script with no file is returned as it is.
-Result<Script> read_script(Script script);
-
 /// Checks only the scene's form. Ranges and names are checked when a simulation is made of the scene.
 Result<Scene> parse_scene(std::string_view text);
-/// Parses a scene file, and also reads the mesh files and the script that it names, which parse_scene() does not.
+/// Parses a scene file, and also reads the files that it names, which parse_scene() does not.
 /// The error starts with the file's name.
 Result<Scene> load_scene(const std::filesystem::path& file);
 /// The same, but it refuses more bodies or joints than `limits` allow before it spends time and memory on them.
@@ -30,6 +26,11 @@ Result<std::unique_ptr<Simulation>> load_simulation(const std::filesystem::path&
 /// The scenes that are built into the server. A name is looked up among them, and is never used as a path.
 std::vector<std::string> gallery_names();
 Result<Scene> gallery_scene(std::string_view name);
+
+/// The scenes of a server's folder, which may be empty for none, and then those of the gallery.
+std::vector<std::string> scene_names(const std::filesystem::path& folder);
+/// Loads NAME.json from that folder, or else takes the gallery's scene of that name.
+Result<Scene> named_scene(const std::filesystem::path& folder, std::string_view name, const SimulationLimits& limits);
 
 /// The world that `tumble serve` runs when it is given none.
 Scene demo_scene();

@@ -18,6 +18,7 @@ int check_scene(const std::filesystem::path& file) {
     if (const Result<void> valid = check_script(**sim); !valid) {
         return complain(exit_bad_input, escape(file.string()) + ": " + valid.error().message);
     }
+    for (const std::string& note : (*sim)->scene()->origin.notes) std::cout << escape(note) << '\n';
     const std::size_t count = (*sim)->body_count();
     std::cout << escape(file.string()) << ": a valid scene of " << count << (count == 1 ? " body\n" : " bodies\n");
     return exit_done;

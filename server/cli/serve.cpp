@@ -17,6 +17,7 @@ struct KeyFlag {
 
 constexpr std::array serve_flags{
     KeyFlag{"--scene", "scene", "FILE.json", "The world \"main\" (default: a built-in demo)"},
+    KeyFlag{"--scenes", "scenes", "DIR", "A folder of scenes that the API, admins and rules may start"},
     KeyFlag{"--data-dir", "data_dir", "DIR",
             "Where worlds are checkpointed, recorded and restored from (default: nowhere)"},
     KeyFlag{"--bind", "bind", "ADDR", "The IP address to listen on (default: 127.0.0.1)"},
@@ -45,6 +46,7 @@ Result<Config> config_of(const CLI::App& parser) {
         if (!set) return fail(std::string(flag.flag) + ": " + set.error().message);
     }
     if (parser.count("--open") > 0) config->server.open = true;
+    if (parser.count("--watch") > 0) config->host.watch = true;
     return config;
 }
 
@@ -58,6 +60,7 @@ Subcommand add_serve(CLI::App& app) {
     for (const KeyFlag& flag : serve_flags)
         parser->add_option(flag.flag)->description(flag.help)->type_name(flag.value);
     parser->add_flag("--open")->description("Allow any address with no key: anyone who can reach it may play");
+    parser->add_flag("--watch")->description("Reload a world when its scene, a level or a script is saved");
     return {parser, [parser] { return serve(config_of(*parser)); }};
 }
 

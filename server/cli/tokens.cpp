@@ -6,6 +6,7 @@
 
 #include <CLI/CLI.hpp>
 
+#include "protocol/message/text.hpp"
 #include "protocol/session/roles.hpp"
 #include "sdk/io/resolve.hpp"
 #include "sdk/io/secret_files.hpp"
@@ -18,6 +19,7 @@ struct TokenFlags {
     std::string key_file;
     std::vector<std::string> servers{"127.0.0.1:7777"};
     std::string role = "player";
+    std::vector<std::string> claims;
     TokenRequest token;
 };
 
@@ -33,6 +35,11 @@ int print_token(TokenFlags flags) {
     if (!servers) return complain(exit_bad_input, "--server: " + servers.error().message);
     flags.token.servers = *servers;
     flags.token.grant.role = static_cast<Role>(std::ranges::find(role_names, flags.role) - role_names.begin());
+    for (const std::string& claim : flags.claims) {
+        const std::size_t equals = claim.find('=');
+        if (equals == claim.npos) return complain(exit_bad_input, "--claim: must be KEY=VALUE, not " + quote(claim));
+        flags.token.grant.claims[claim.substr(0, equals)] = claim.substr(equals + 1);
+    }
     const auto token = mint_token(flags.token, keys->front());
     return token ? print_secret(to_base64(*token)) : complain(exit_bad_input, token.error().message);
 }
@@ -59,6 +66,8 @@ Subcommand add_token(CLI::App& app) {
     parser->add_option("--name", token.grant.name, "The player's name");
     parser->add_option("--world", token.grant.worlds, "A world that it may join or create (default: any)")
         ->type_name("NAME");
+    parser->add_option("--claim", flags->claims, "Something for the rules to know, such as team=red")
+        ->type_name("KEY=VALUE");
     parser->add_option("--client-id", token.client_id, "A server takes one connection for each (default: random)")
         ->type_name("N");
     const auto add_seconds = [&](const char* flag, std::chrono::seconds& value, const char* help) {

@@ -26,6 +26,9 @@ constexpr std::uint64_t max_http_body_bytes = 16 << 10;
 /// For reading a request, and again for writing its response.
 constexpr std::chrono::seconds http_timeout(10);
 
+/// Each piece of a file gets that time anew, so a slow link needs only 13 KB a second.
+constexpr std::size_t file_piece_bytes = 128 << 10;
+
 /// For closing in good order.
 constexpr std::chrono::seconds http_close_timeout(2);
 
@@ -104,10 +107,10 @@ public:
         });
     }
 
-    /// A request that has been read is still answered.
+    /// A request that has been read is still answered, unless it is for a file.
     void shut_down() override {
         closing_ = true;
-        if (waiting_) stream_->cancel();
+        if (waiting_ || file_) stream_->cancel();
     }
 
 private:
@@ -185,7 +188,10 @@ private:
             self->set_deadline(http_timeout);
             self->respond(std::move(response), keep_alive);
         };
-        const bool routed = context_.routes(plain, [send](WebResponse answer) { send(to_http(std::move(answer))); });
+        const bool routed = context_.routes(plain, [self = shared_from_this(), send](WebResponse answer) {
+            self->file_ = std::move(answer.file);
+            send(to_http(std::move(answer)));
+        });
         if (!routed) send(viewer_response(request, path, context_.access));
     }
 
@@ -201,14 +207,28 @@ private:
         response_.set("X-Content-Type-Options", "nosniff");
         response_.keep_alive(keep_alive && !closing_);
         if (response_.result() != http::status::not_modified) response_.prepare_payload();
-        if (parser_->get().method() == http::verb::head) response_.body().clear();
+        if (file_) response_.content_length(file_->size());
+        if (parser_->get().method() == http::verb::head) response_.body().clear(), file_.reset();
         http::async_write(*stream_, response_, [self = shared_from_this()](const error_code& error, std::size_t) {
-            if (error) return;
-            if (!self->response_.keep_alive()) return self->finish(WebStream::Linger::Yes);
-            self->response_ = {};
-            self->set_deadline(http_timeout);
-            self->read();
+            if (!error) self->send_file(0);
         });
+    }
+
+    /// Sends what is left of the response's file, if it has one, and then goes on to the next request.
+    void send_file(std::size_t sent) {
+        set_deadline(http_timeout);
+        if (file_ && sent < file_->size()) {
+            const std::string_view piece = std::string_view(*file_).substr(sent, file_piece_bytes);
+            asio::async_write(*stream_, asio::buffer(piece),
+                              [self = shared_from_this(), sent](const error_code& error, std::size_t size) {
+                                  if (!error) self->send_file(sent + size);
+                              });
+            return;
+        }
+        file_.reset();
+        if (!response_.keep_alive()) return finish(WebStream::Linger::Yes);
+        response_ = {};
+        read();
     }
 
     void finish(WebStream::Linger linger) {
@@ -225,8 +245,9 @@ private:
     boost::beast::flat_buffer buffer_;
     std::optional<http::request_parser<http::string_body>> parser_;
     HttpResponse response_;
-    bool waiting_ = true;   ///< It is waiting for the client's handshake or request.
-    bool closing_ = false;  ///< No further request is read.
+    std::shared_ptr<const std::string> file_;  ///< The body of `response_`, if that is a file.
+    bool waiting_ = true;                      ///< It is waiting for the client's handshake or request.
+    bool closing_ = false;                     ///< No further request is read.
 };
 
 }  // namespace

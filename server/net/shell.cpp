@@ -105,6 +105,7 @@ public:
     [[nodiscard]] netcode::UnixTime unix_time() const override { return unix_time_now(); }
     [[nodiscard]] Duration thread_time() const override { return read_clock(CLOCK_THREAD_CPUTIME_ID); }
     [[nodiscard]] Duration process_time() const override { return read_clock(CLOCK_PROCESS_CPUTIME_ID); }
+    [[nodiscard]] std::uint64_t draw_seed() const override { return netcode::random<std::uint64_t>() >> 11; }
     void send_datagram(const netcode::Address& to, Bytes datagram) override { udp_.send(to, datagram); }
     void world_freed(std::size_t bodies) override { trimmer_.world_freed(bodies); }
     void log(LogLevel level, std::string_view line) override { settings_.log(level, line); }

@@ -59,6 +59,8 @@ std::vector<ConfigKey> general_keys(Config& config) {
         {"web.origins", &config.server.origins},
         {"web.hosts", &config.server.hosts},
         {"scene", &config.scene},
+        {"scenes", &config.host.scenes},
+        {"watch", &config.host.watch},
         {"data_dir", &storage.folder},
         {"storage.checkpoint_seconds", &storage.checkpoint_seconds, 0.05, 86'400},
         {"storage.return_seconds", &storage.return_seconds, 0, 1e9},

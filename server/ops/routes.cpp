@@ -16,6 +16,10 @@ bool Routes::answer(const WebRequest& request, const WebResponder& respond) {
         if (std::optional<WebResponse> response = answer_api(request, respond)) respond(std::move(*response));
         return true;
     }
+    if (request.path.starts_with("/files/")) {
+        respond(answer_file(request));
+        return true;
+    }
     if (request.path != "/healthz" && request.path != "/readyz" && request.path != "/metrics") return false;
     respond(answer_probe(request));
     return true;

@@ -5,7 +5,7 @@
 
 namespace tumble::server {
 
-/// The operator's part of the HTTP port: /healthz, /readyz, /metrics and /api/.
+/// The HTTP port's /healthz, /readyz, /metrics, /api/ and /files/.
 class Routes {
 public:
     struct Context {
@@ -18,13 +18,16 @@ public:
 
     explicit Routes(Context context) : context_(std::move(context)) {}
 
-    /// Returns false for a path that is not the operator's. Otherwise it responds: at once, or when a new world is
+    /// Returns false for a path that is none of those. Otherwise it responds: at once, or when a new world is
     /// built.
     bool answer(const WebRequest& request, const WebResponder& respond);
 
 private:
     WebResponse answer_probe(const WebRequest& request);
     WebResponse answer_metrics(const WebRequest& request);
+
+    /// In files_route.cpp.
+    [[nodiscard]] WebResponse answer_file(const WebRequest& request) const;
 
     // These are in worlds_api.cpp. They return nothing if they will call `respond` later.
     std::optional<WebResponse> answer_api(const WebRequest& request, const WebResponder& respond);

@@ -2,7 +2,6 @@
 #include "protocol/json/write.hpp"
 #include "protocol/message/descriptions.hpp"
 #include "protocol/message/text.hpp"
-#include "server/assets/scene_file.hpp"
 #include "server/ops/routes.hpp"
 
 namespace tumble::server {
@@ -40,6 +39,21 @@ std::string world_json(const WorldInfo& world) {
     return out + '}';
 }
 
+/// A world with its seed, its values and its result.
+std::string match_json(const WorldRegistry::Finished& world, bool deleted) {
+    std::string out = world_json(world.info);
+    out.pop_back();
+    json::write_key(out, "seed", world.seed);
+    json::write_key(out, "finished", !world.result.empty());
+    json::write_key(out, "deleted", deleted);
+    out += R"(,"result":)" + (world.result.empty() ? "null" : world.result) + R"(,"values":{)";
+    for (const auto& [key, value] : world.values) {
+        json::separate(out);
+        out += json::to_text(key) + ':' + json::to_text(value);
+    }
+    return out + "}}";
+}
+
 std::string worlds_json(const std::vector<WorldInfo>& worlds) {
     std::string out = R"({"worlds":[)";
     for (const WorldInfo& world : worlds) {
@@ -49,18 +63,13 @@ std::string worlds_json(const std::vector<WorldInfo>& worlds) {
     return out + "]}";
 }
 
-struct NewWorld {
-    std::string name;
-    std::optional<Scene> scene;  ///< None: the server's own.
-    bool lasting = false;
-};
-
-Result<NewWorld> read_new_world(std::string_view body) {
+/// A recipe with neither a scene nor a scene's name is for the server's own scene.
+Result<WorldRegistry::Recipe> read_new_world(std::string_view body) {
     const Result<json::Document> document = json::Document::parse(std::string(body));
     if (!document) return tl::unexpected(document.error());
     const json::Value& root = document->root();
-    constexpr std::array<std::string_view, 4> keys{"name", "scene", "world", "lasting"};
-    NewWorld wanted;
+    constexpr std::array<std::string_view, 6> keys{"name", "scene", "world", "lasting", "params", "seed"};
+    WorldRegistry::Recipe wanted;
     std::optional<std::string> scene;
     std::optional<WorldSettings> settings;
     Check fault = json::check_keys(root, keys);
@@ -69,15 +78,15 @@ Result<NewWorld> read_new_world(std::string_view body) {
     if (!fault) fault = json::read_key(root, "scene", scene);
     if (!fault) fault = json::read_key(root, "world", settings);
     if (!fault) fault = json::read_key(root, "lasting", wanted.lasting);
+    if (!fault) fault = json::read_key(root, "seed", wanted.seed);
+    if (!fault && scene && scene->empty()) fault = Fault{"must not be empty", "scene"};
     if (!fault && scene && settings) fault = Fault{"a scene has its own settings; leave one of the two out", "world"};
     if (fault) return fail(fault->message());
 
-    if (settings) wanted.scene = Scene{.world = *settings};
-    if (!scene) return wanted;
-    return gallery_scene(*scene).map([&](Scene built_in) {
-        wanted.scene = std::move(built_in);
-        return std::move(wanted);
-    });
+    if (const json::Value* params = root.find("params")) wanted.params = json::text_of(*params);
+    if (settings) wanted.scene = std::make_shared<const Scene>(Scene{.world = *settings});
+    wanted.scene_name = scene.value_or("");
+    return wanted;
 }
 
 }  // namespace
@@ -103,20 +112,26 @@ std::optional<WebResponse> Routes::answer_api(const WebRequest& request, const W
 
 WebResponse Routes::answer_world(const WebRequest& request, const std::string& name) {
     if (request.method != "GET" && request.method != "DELETE") return wrong_method("GET, DELETE");
-    const World* world = context_.host.worlds().find(name);
-    if (world == nullptr) return api_error(404, "no world named " + quote(name));
-    const WorldInfo info = world->info();
+    WorldRegistry& worlds = context_.host.worlds();
+    const World* world = worlds.find(name);
+    const WorldRegistry::Finished* finished = worlds.find_finished(name);
+    if (world == nullptr && finished == nullptr) return api_error(404, "no world named " + quote(name));
+    const std::string answer =
+        world != nullptr
+            ? match_json({world->info(), world->seed(), world->values(), world->result}, request.method == "DELETE")
+            : match_json(*finished, true);
     if (request.method == "DELETE") {
         if (context_.lifecycle.closing()) return api_error(503, "the server is stopping");
-        context_.host.worlds().remove(name);
+        worlds.remove(name);
+        worlds.forget_finished(name);
         context_.log(LogLevel::Info, "the API deletes world " + quote(name) + " for " + request.client.ip_text());
     }
-    return json_response(200, world_json(info));
+    return json_response(200, answer);
 }
 
 std::optional<WebResponse> Routes::create_world(const WebRequest& request, const WebResponder& respond) {
     WorldRegistry& worlds = context_.host.worlds();
-    Result<NewWorld> wanted = read_new_world(request.body);
+    Result<WorldRegistry::Recipe> wanted = read_new_world(request.body);
     if (!wanted) return api_error(400, wanted.error().message);
     if (worlds.find(wanted->name) != nullptr || worlds.is_building(wanted->name)) {
         return api_error(409, "name: there is already a world named " + quote(wanted->name));
@@ -129,8 +144,8 @@ std::optional<WebResponse> Routes::create_world(const WebRequest& request, const
         respond(with_header(json_response(201, world_json(*world)), "Location",
                             std::string(worlds_path) + '/' + world->name));
     };
-    const auto scene = wanted->scene ? std::make_shared<const Scene>(std::move(*wanted->scene)) : scene_;
-    const Result<void> started = worlds.create({wanted->name, scene, wanted->lasting}, finish);
+    if (!wanted->scene && wanted->scene_name.empty()) wanted->scene = scene_;
+    const Result<void> started = worlds.create(std::move(*wanted), finish);
     if (!started) return api_error(worlds.full() ? 503 : 400, started.error().message);
     return {};
 }

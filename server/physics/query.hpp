@@ -1,6 +1,7 @@
 #pragma once
 
 #include <cstdint>
+#include <functional>
 #include <optional>
 
 #include "server/physics/body_def.hpp"
@@ -17,7 +18,8 @@ struct QueryFilter {
     /// If set, a cast sees the bodies that existed at `moment` and still do, at their poses of that time. Overlap
     /// queries ignore it.
     const History* past = nullptr;
-    double moment = 0;  ///< A fractional tick within those stored in `past`.
+    double moment = 0;                   ///< A fractional tick within those stored in `past`.
+    std::function<bool(BodyId)> accept;  ///< If set, it is asked about each body that passes the other tests.
 };
 
 /// Where a segment or a moving shape first meets a shape.

@@ -35,8 +35,10 @@ BodyTraits first_version_traits(const BodyTraits& all, bool is_character) {
 }  // namespace
 
 BodyInfo Audience::describe(BodyInfo body) const {
+    if (!knows_edits()) body.visual.clear();
     if (!body.traits) return body;
     BodyTraits& traits = *body.traits;
+    traits.visible_to.reset();
     if (!knows_edits()) {
         traits = predicts ? first_version_traits(traits, body.character) : BodyTraits{};
     } else if (!predicts) {

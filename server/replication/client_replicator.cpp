@@ -41,35 +41,38 @@ InterestChanges& fresh_interest_changes() {
 
 }  // namespace
 
-Check check_view(const View& view, const Frame& frame) {
+Check check_view(const View& view, const Frame& frame, const Viewer& viewer) {
     if (view.radius < 0) return Fault{"must not be negative", "radius"};
-    if (view.body != BodyId::None && !frame.contains(view.body)) {
+    if (view.body != BodyId::None && (!frame.contains(view.body) || frame.restrictions().hides(view.body, viewer))) {
         return Fault{"no body with id " + id_text(view.body), "body"};
     }
     return {};
 }
 
-ClientReplicator::ClientReplicator(const Frame& frame, ChunkStore& chunks, SendQueue& out, PlayerId player,
+ClientReplicator::ClientReplicator(const Frame& frame, ChunkStore& chunks, SendQueue& out, const Viewer& viewer,
                                    std::uint32_t version, RequestId request, const JoinWorld& join, WorldInfo world)
     : frame_(frame),
       out_(out),
-      player_(player),
+      player_(viewer.player),
       packed_(join.packed),
       audience_{version, join.predict},
       format_(frame.quantiser().format(join.velocities)),
       turn_seconds_(1 / world.snapshot_rate),
-      interest_(frame, player, join.view),
+      interest_(frame, viewer, join.view),
       snapshots_(frame, chunks, interest_, out, {request, join.packed, join.velocities, audience_.knows_edits()}) {
     if (join.events) {
         EventFilter filter = join.filter;
-        filter.everywhere = filter.everywhere && frame.settings().max_view_radius == 0;
-        events_.emplace(filter, player, frame.tick());
+        const bool fixed_view = frame.settings().fixed_views && !viewer.sees_all;
+        filter.everywhere = filter.everywhere && frame.settings().max_view_radius == 0 && !fixed_view;
+        events_.emplace(filter, player_, frame.tick());
     }
     InterestChanges& interest_changes = fresh_interest_changes();
     interest_.update(interest_changes, std::numeric_limits<std::size_t>::max());
     snapshots_.follow(interest_changes);
     std::ranges::sort(interest_changes.entered, {}, [&](std::uint32_t slot) { return frame.description(slot).order; });
 
+    frame.restrictions().for_each([&](BodyId body) { world.bodies -= interest_.hides(body) ? 1 : 0; });
+    if (!audience_.knows_edits()) world.files.clear();
     Joined joined{std::move(world), static_cast<std::uint32_t>(interest_changes.entered.size()), packed_,
                   format_.velocities};
     if (packed_) joined.fall.assign(format_.fall.begin(), format_.fall.end());
@@ -79,7 +82,7 @@ ClientReplicator::ClientReplicator(const Frame& frame, ChunkStore& chunks, SendQ
 
     Changes& changes = outgoing_changes();
     announce(interest_changes.entered, changes);
-    for (const auto& [id, joint] : frame.joints().all()) changes.joints_added.push_back(audience_.describe(joint));
+    joints_.add_all(changes);
     if (!changes.empty()) send(changes);
 }
 
@@ -88,7 +91,9 @@ void ClientReplicator::follow(Time now) {
     thread_local std::vector<std::uint32_t> edited;
     list_edits(edited);
     InterestChanges& interest_changes = fresh_interest_changes();
+    const bool new_viewer = has_new_viewer();
     interest_.follow(interest_changes);
+    std::erase_if(edited, [&](std::uint32_t slot) { return !interest_.sees(slot); });
     snapshots_.follow(interest_changes);
     if (!step.released.empty()) interest_.invalidate();
 
@@ -106,7 +111,9 @@ void ClientReplicator::follow(Time now) {
         add_edit(slot, changes);
     }
     changes.despawned = interest_changes.despawned;
+    changes.left = interest_changes.left;
     for (const Frame::Description& body : frame_.transient()) {
+        if (interest_.hides(body.info.id)) continue;
         // A body that lived for less than a tick has no position to test against a view.
         if (!interest_.sees_everywhere() && body.info.owner != player_ && !body.info.global) continue;
         introduce(body, changes);
@@ -124,8 +131,8 @@ void ClientReplicator::follow(Time now) {
     changes.water_changed = frame_.water_changed() && audience_.knows_edits();
     if (changes.water_changed) changes.water = frame_.water();
     changes.released = frame_.released();
-    for (const JointInfo& joint : frame_.joints_added()) changes.joints_added.push_back(audience_.describe(joint));
-    changes.joints_removed.assign(step.joints_removed.begin(), step.joints_removed.end());
+    std::erase_if(changes.released, [&](BodyId body) { return interest_.hides(body); });
+    joints_.follow(changes, new_viewer);
     if (events_) events_->follow(frame_.events(), interest_, events_share * out_.window().rate, now);
     if (!changes.empty()) send(changes);
 }

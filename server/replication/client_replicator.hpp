@@ -1,24 +1,28 @@
 #pragma once
 
 #include "server/replication/event_filter.hpp"
+#include "server/replication/joint_filter.hpp"
 #include "server/replication/snapshot_sender.hpp"
 
 namespace tumble::server {
 
 /// Refuses a view that makes no sense in that world.
-Check check_view(const View& view, const Frame& frame);
+Check check_view(const View& view, const Frame& frame, const Viewer& viewer);
 
 /// Chooses and encodes what one client is told of one world: its reliable Changes, and through a SnapshotSender its
 /// snapshots. It runs on the world's thread.
 class ClientReplicator {
 public:
     /// Answers `join` with Joined, and sends all that is in view. `version` is the client's of the protocol.
-    ClientReplicator(const Frame& frame, ChunkStore& chunks, SendQueue& out, PlayerId player, std::uint32_t version,
-                     RequestId request, const JoinWorld& join, WorldInfo world);
+    ClientReplicator(const Frame& frame, ChunkStore& chunks, SendQueue& out, const Viewer& viewer,
+                     std::uint32_t version, RequestId request, const JoinWorld& join, WorldInfo world);
     ClientReplicator(const ClientReplicator&) = delete;
     ClientReplicator& operator=(const ClientReplicator&) = delete;
 
     void set_view(const View& view) { interest_.set_view(view); }
+    /// Call follow() next, even after an empty step.
+    void set_viewer(const Viewer& viewer) { interest_.set_viewer(viewer); }
+    [[nodiscard]] bool has_new_viewer() const { return interest_.has_new_viewer(); }
 
     /// Call it after each Frame::apply(). Spawns, edits and despawns are queued at once, and events wait for the next
     /// Changes.
@@ -62,6 +66,7 @@ private:
     packed::Format format_;
     double turn_seconds_;
     InterestSet interest_;
+    JointFilter joints_{frame_, interest_, audience_};
     std::optional<ClientEventFilter> events_;
     SnapshotSender snapshots_;
     IndexSet shapes_;  ///< The shapes that the client has, or is being sent.

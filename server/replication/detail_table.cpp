@@ -25,13 +25,26 @@ void DetailTable::remove(std::uint32_t slot) {
     entries_[slot] = {};
 }
 
+void DetailTable::forget_ground(BodyId ground, Tick tick) {
+    slots_.for_each([&](std::uint32_t slot) {
+        Entry& entry = entries_[slot];
+        if (entry.ground != ground) return;
+        entry = {.announced = tick, .character = true};
+        packed::write_ground(entry.bytes, {BodyId::None, {0, 1, 0}});
+    });
+}
+
 void DetailTable::encode(const Simulation& sim, BodyId body, const BodyState& state) {
     Entry& entry = entries_[slot_of(body)];
     scratch_.clear();
     if (entry.character) {
         // A character in the air keeps its last ground, so landing on the same one costs nothing.
         if (!state.grounded) return;
-        packed::write_ground(scratch_, {state.ground, state.ground_normal});
+        // Clients share these bytes, so they cannot name a body that is hidden from some.
+        const BodyInfo* ground = sim.recall(state.ground);
+        const bool secret = ground != nullptr && visibility_of(*ground) != nullptr;
+        entry.ground = secret ? BodyId::None : state.ground;
+        packed::write_ground(scratch_, {entry.ground, state.ground_normal});
     } else {
         packed::write_vehicle(scratch_, sim.vehicle(body).value_or(VehicleState{}), sim.settings().position_precision);
     }

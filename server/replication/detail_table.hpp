@@ -28,6 +28,9 @@ public:
         if (slots_.contains(slot)) entries_[slot].announced = tick;
     }
 
+    /// Takes a body that is now hidden out of the details of the characters that last stood on it.
+    void forget_ground(BodyId ground, Tick tick);
+
     [[nodiscard]] bool empty() const { return count_ == 0; }
 
     /// Empty if the body has none.
@@ -43,6 +46,7 @@ private:
         std::vector<std::uint8_t> bytes;
         Tick announced = 0;  ///< When the bytes last changed, or the body went to another group.
         bool character = false;
+        BodyId ground = BodyId::None;  ///< As `bytes` has it.
     };
 
     void encode(const Simulation& sim, BodyId body, const BodyState& state);

@@ -35,8 +35,13 @@ void ClientEventFilter::follow(const EventLog& log, const InterestSet& interest,
 
     thread_local std::vector<std::uint32_t> chosen;
     chosen.assign(log.singles().begin(), log.singles().end());
+    const auto is_hidden = [&](std::uint32_t place) {
+        return interest.hides(log.events()[place].a) || interest.hides(log.events()[place].b);
+    };
+    std::erase_if(chosen, is_hidden);
     bool spent = false;
     for (const auto& [event, contact] : log.begins()) {
+        if (is_hidden(event)) continue;
         if (spent && !never_skipped(contact)) {
             skipped_ += passes(contact, interest) ? 1 : 0;
             continue;
@@ -50,9 +55,10 @@ void ClientEventFilter::follow(const EventLog& log, const InterestSet& interest,
         chosen.push_back(event);
     }
     for (const auto& [event, contact] : log.ends()) {
+        const bool begin_sent = sent_begins_.erase(contact.number);
+        if (is_hidden(event)) continue;
         // A contact that began before the client joined has only its end left to filter.
-        if (sent_begins_.erase(contact.number) ||
-            (contact.began <= joined_ && passes(contact, interest) && affords(contact, end_bytes))) {
+        if (begin_sent || (contact.began <= joined_ && passes(contact, interest) && affords(contact, end_bytes))) {
             chosen.push_back(event);
         }
     }

@@ -19,6 +19,11 @@ std::vector<Water> water_of(const Simulation& sim) {
     return all;
 }
 
+/// Clients share a group's bytes, so a body that some may not see is in a group of its own.
+Groups::Needs needs_of(const BodyInfo& body) {
+    return {DetailTable::most_bytes_of(body), visibility_of(body) != nullptr};
+}
+
 bool is_edited(const StepReport& step, BodyId body) { return std::ranges::binary_search(step.edited, body); }
 
 }  // namespace
@@ -39,6 +44,7 @@ void Frame::apply(const Simulation& sim, const StepReport& step) {
     tick_ = sim.tick();
     groups_.begin(tick_);
     shapes_.begin();
+    restrictions_.begin(tick_);
     added_slots_.clear();
     removed_.clear();
     transient_.clear();
@@ -46,7 +52,10 @@ void Frame::apply(const Simulation& sim, const StepReport& step) {
 
     // The old bodies come first, since a new one may take the slot of one that was removed.
     for (const BodyId body : step.despawned) {
-        if (contains(body)) remove(body);
+        if (!contains(body)) continue;
+        // A body may have been hidden just before it went.
+        restrictions_.describe(sim.info(body));
+        remove(body);
     }
     for (const BodyId body : step.changed) {
         if (contains(body)) move(sim, body);
@@ -64,6 +73,8 @@ void Frame::apply(const Simulation& sim, const StepReport& step) {
     for (const BodyInfo& body : step.spawned) {
         if (sim.find(body.id) == nullptr) {
             transient_.push_back(describe(body));
+            restrictions_.describe(sim.info(body.id));
+            restrictions_.remove(body.id);
         } else {
             add(sim, is_edited(step, body.id) ? sim.info(body.id) : body);
             added_slots_.push_back(slot_of(body.id));
@@ -142,7 +153,8 @@ void Frame::add(const Simulation& sim, const BodyInfo& info) {
     set(to_plain(info.id, state));
     details_.describe(info);
     details_.update(sim, info.id, state);
-    groups_.add({entries_[slot].plain.position, slot, bounding_radius(slot)}, DetailTable::most_bytes_of(info));
+    restrictions_.describe(info);
+    groups_.add({entries_[slot].plain.position, slot, bounding_radius(slot)}, needs_of(info));
 }
 
 void Frame::move(const Simulation& sim, BodyId body) {
@@ -168,7 +180,9 @@ void Frame::edit(const Simulation& sim, BodyId body) {
     shapes_.release(before.shape);
     details_.describe(info);
     move(sim, body);
-    groups_.resize(slot, bounding_radius(slot), DetailTable::most_bytes_of(info));
+    if (visibility_of(info) != nullptr && !restrictions_.contains(body)) details_.forget_ground(body, tick_);
+    restrictions_.describe(info);
+    groups_.resize(slot, bounding_radius(slot), needs_of(info));
 }
 
 void Frame::remove(BodyId body) {
@@ -178,6 +192,7 @@ void Frame::remove(BodyId body) {
     shapes_.release(std::exchange(descriptions_[slot], {}).shape);
     groups_.remove(slot);
     details_.remove(slot);
+    restrictions_.remove(body);
     removed_.push_back(body);
 }
 

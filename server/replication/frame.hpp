@@ -7,6 +7,7 @@
 #include "server/replication/detail_table.hpp"
 #include "server/replication/event_log.hpp"
 #include "server/replication/groups.hpp"
+#include "server/replication/restrictions.hpp"
 #include "server/replication/shape_table.hpp"
 #include "server/sim/simulation.hpp"
 
@@ -70,6 +71,7 @@ public:
     [[nodiscard]] const JointTable& joints() const { return joints_; }
     [[nodiscard]] const Values& values() const { return values_; }
     [[nodiscard]] const DetailTable& details() const { return details_; }
+    [[nodiscard]] const Restrictions& restrictions() const { return restrictions_; }
     [[nodiscard]] const std::vector<Water>& water() const { return water_; }
 
     // What the last step did.
@@ -117,6 +119,7 @@ private:
     ShapeTable shapes_;
     JointTable joints_;
     DetailTable details_;
+    Restrictions restrictions_;
     std::vector<Water> water_;
     StepReport step_;
     EventLog events_;

@@ -81,7 +81,7 @@ Group& Groups::touch(GroupIndex index) {
 void Groups::remove(std::uint32_t slot) {
     Group& group = touch(group_of_[slot]);
     group.members.erase(find_member(group, slot));
-    group.detail_bytes -= detail_bytes_[slot];
+    group.detail_bytes -= needs_[slot].detail_bytes;
 }
 
 void Groups::move(std::uint32_t slot, const Position& position, float speed) {
@@ -90,11 +90,11 @@ void Groups::move(std::uint32_t slot, const Position& position, float speed) {
     group.speed = std::max(group.speed, speed);
 }
 
-void Groups::resize(std::uint32_t slot, float bounding_radius, std::uint32_t detail_bytes) {
+void Groups::resize(std::uint32_t slot, float bounding_radius, Needs needs) {
     const Group::Member member = *find_member(groups_[group_of_[slot]], slot);
-    if (member.bounding_radius == bounding_radius && detail_bytes_[slot] == detail_bytes) return;
+    if (member.bounding_radius == bounding_radius && needs_[slot] == needs) return;
     remove(slot);
-    detail_bytes_[slot] = detail_bytes;
+    needs_[slot] = needs;
     migrants_.push_back({member.position, slot, bounding_radius});
 }
 
@@ -116,21 +116,23 @@ void Groups::regroup() {
     for (const Group::Member& member : migrants_) place(member);
 }
 
-void Groups::add(const Group::Member& member, std::uint32_t detail_bytes) {
+void Groups::add(const Group::Member& member, Needs needs) {
     if (member.slot >= group_of_.size()) {
         group_of_.resize(member.slot + 1);
-        detail_bytes_.resize(member.slot + 1);
+        needs_.resize(member.slot + 1);
     }
-    detail_bytes_[member.slot] = detail_bytes;
+    needs_[member.slot] = needs;
     place(member);
 }
 
 void Groups::place(const Group::Member& member) {
-    const std::uint32_t detail_bytes = detail_bytes_[member.slot];
+    const auto [detail_bytes, solitary] = needs_[member.slot];
     const std::uint64_t region = region_of(member.position, member.bounding_radius);
     std::optional<GroupIndex> best;
     double best_extent = joining_extent;
     for (const GroupIndex index : regions_[region]) {
+        if (solitary) break;
+        if (groups_[index].solitary) continue;
         if (!fits(groups_[index].members.size() + 1, groups_[index].detail_bytes + detail_bytes)) continue;
         const double extent = joint_extent(groups_[index], member.position, member.position);
         if (extent <= best_extent) std::tie(best, best_extent) = std::pair(index, extent);
@@ -138,6 +140,7 @@ void Groups::place(const Group::Member& member) {
     if (!best) {
         best = indices_.take();
         if (*best == groups_.size()) groups_.emplace_back();
+        groups_[*best].solitary = solitary;
         file(*best, region);
     }
     Group& group = touch(*best);
@@ -181,16 +184,17 @@ void Groups::remove_outliers(GroupIndex index) {
             return std::hypot(member.position[0] - mean[0], member.position[1] - mean[1], member.position[2] - mean[2]);
         });
         migrants_.push_back(*outlier);
-        group.detail_bytes -= detail_bytes_[outlier->slot];
+        group.detail_bytes -= needs_[outlier->slot].detail_bytes;
         group.members.erase(outlier);
     }
 }
 
 bool Groups::could_merge(GroupIndex index) const {
     const Group& group = groups_[index];
-    return !group.members.empty() && std::ranges::any_of(regions_.at(group.region), [&](GroupIndex other) {
+    if (group.members.empty() || group.solitary) return false;
+    return std::ranges::any_of(regions_.at(group.region), [&](GroupIndex other) {
         const std::size_t size = groups_[other].members.size();
-        return other != index && size >= group.members.size() &&
+        return other != index && !groups_[other].solitary && size >= group.members.size() &&
                fits(size + group.members.size(), groups_[other].detail_bytes + group.detail_bytes) &&
                joint_extent(groups_[other], group.low, group.high) <= joining_extent;
     });

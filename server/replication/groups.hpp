@@ -34,6 +34,7 @@ struct Group {
     Tick changed = 0;
     std::uint64_t region = 0;
     std::uint32_t detail_bytes = 0;  ///< The most that the members' details can take.
+    bool solitary = false;           ///< It has one member, and takes no other.
 
     /// From a point to the box around the members' positions.
     [[nodiscard]] double squared_distance(const Position& from) const {
@@ -51,14 +52,20 @@ struct Group {
 /// ones.
 class Groups {
 public:
+    /// What a body asks of its group.
+    struct Needs {
+        std::uint32_t detail_bytes = 0;  ///< The most that its detail can take.
+        bool solitary = false;
+        bool operator==(const Needs&) const = default;
+    };
+
     void begin(Tick tick);
     void remove(std::uint32_t slot);
     void move(std::uint32_t slot, const Position& position, float speed);
-    /// If either size is new, the body becomes a migrant, and must not be moved again in this step.
-    void resize(std::uint32_t slot, float bounding_radius, std::uint32_t detail_bytes);
+    /// If either is new, the body becomes a migrant, and must not be moved again in this step.
+    void resize(std::uint32_t slot, float bounding_radius, Needs needs);
     void regroup();
-    /// `detail_bytes` is the most that the body's detail can take.
-    void add(const Group::Member& member, std::uint32_t detail_bytes);
+    void add(const Group::Member& member, Needs needs);
 
     [[nodiscard]] const Group& operator[](GroupIndex index) const { return groups_[index]; }
     [[nodiscard]] GroupIndex size() const { return static_cast<GroupIndex>(groups_.size()); }
@@ -89,7 +96,7 @@ private:
 
     std::vector<Group> groups_;
     std::vector<GroupIndex> group_of_;
-    std::vector<std::uint32_t> detail_bytes_;  ///< By slot.
+    std::vector<Needs> needs_;  ///< By slot.
     IndexPool indices_;
     std::unordered_map<std::uint64_t, std::vector<GroupIndex>> regions_;
     Tick tick_ = 0;

@@ -1,5 +1,6 @@
 #include "server/replication/interest_set.hpp"
 
+#include <algorithm>
 #include <limits>
 
 namespace tumble::server {
@@ -19,9 +20,12 @@ void InterestChanges::clear() {
     hid_groups = false;
 }
 
-InterestSet::InterestSet(const Frame& frame, PlayerId player, const View& view) : frame_(frame), player_(player) {
+InterestSet::InterestSet(const Frame& frame, Viewer viewer, const View& view)
+    : frame_(frame), viewer_(std::move(viewer)) {
     set_view(view);
 }
+
+void InterestSet::set_viewer(const Viewer& viewer) { new_viewer_ |= std::exchange(viewer_, viewer) != viewer; }
 
 void InterestSet::set_view(const View& view) {
     const auto or_unbounded = [](double radius) {
@@ -37,7 +41,7 @@ void InterestSet::set_view(const View& view) {
 }
 
 void InterestSet::track_body() {
-    if (!frame_.contains(followed_)) return;
+    if (!frame_.contains(followed_) || hides(followed_)) return;
     const Position& position = frame_.entry(slot_of(followed_)).plain.position;
     if (std::exchange(center_, position) != position && !sees_everywhere()) last_update_ = 0;
 }
@@ -57,23 +61,37 @@ void InterestSet::follow(InterestChanges& interest_changes) {
     const Groups& groups = frame_.groups();
     track_body();
     for (const GroupIndex group : groups.dissolved()) interest_changes.hid_groups |= groups_.erase(group);
-    for (const GroupIndex group : groups.woken()) {
-        if (sees_group(group)) interest_changes.shown.push_back(group);
-    }
     for (const BodyId body : frame_.removed()) {
         if (bodies_.erase(slot_of(body))) interest_changes.despawned.push_back(body);
+    }
+    thread_local std::vector<BodyId> reconsidered;
+    reconsidered.clear();
+    for (const Frame::Description& before : frame_.edited()) reconsidered.push_back(before.info.id);
+    if (std::exchange(new_viewer_, false)) {
+        frame_.restrictions().for_each([](BodyId body) { reconsidered.push_back(body); });
+        std::ranges::sort(reconsidered);
+    }
+    for (const BodyId body : reconsidered) conceal(body, interest_changes);
+    for (const GroupIndex group : groups.woken()) {
+        if (sees_group(group)) interest_changes.shown.push_back(group);
     }
     for (const Group::Member& migrant : groups.migrants()) {
         if (sees(migrant.slot)) show(groups.group_of(migrant.slot), interest_changes);
     }
-    for (const Frame::Description& before : frame_.edited()) {
-        if (const std::uint32_t slot = slot_of(before.info.id); !sees(slot)) admit(slot, interest_changes);
-    }
+    for (const BodyId body : reconsidered) admit(slot_of(body), interest_changes);
     for (const std::uint32_t slot : frame_.added()) admit(slot, interest_changes);
+}
+
+/// Removes the body if it is hidden, and its group, which has no other.
+void InterestSet::conceal(BodyId body, InterestChanges& interest_changes) {
+    if (!hides(body)) return;
+    if (bodies_.erase(slot_of(body))) interest_changes.left.push_back(body);
+    interest_changes.hid_groups |= groups_.erase(frame_.groups().group_of(slot_of(body)));
 }
 
 /// Adds the body if it is in view.
 void InterestSet::admit(std::uint32_t slot, InterestChanges& interest_changes) {
+    if (sees(slot) || hides(frame_.entry(slot).plain.id)) return;
     if (!owns(slot) && !within({frame_.entry(slot).plain.position, slot, frame_.bounding_radius(slot)}, radius_))
         return;
     bodies_.insert(slot);
@@ -102,6 +120,8 @@ void InterestSet::update(InterestChanges& interest_changes, std::size_t most) {
 
 void InterestSet::review(GroupIndex group, InterestChanges& interest_changes, std::size_t most) {
     const std::vector<Group::Member>& members = frame_.groups()[group].members;
+    if (frame_.groups()[group].solitary && !members.empty() && hides(frame_.entry(members.front().slot).plain.id))
+        return;
     // One bit for each member, gathered without branches, since which members cross the edge is unpredictable.
     std::uint32_t seen = 0;
     std::uint32_t wanted = 0;
@@ -131,8 +151,13 @@ void InterestSet::review(GroupIndex group, InterestChanges& interest_changes, st
 }
 
 std::uint32_t InterestSet::checksum(bool of_packed) const {
-    if (sees_everywhere() && !invalid_) return frame_.checksum(of_packed);
     std::uint32_t sum = 0;
+    if (sees_everywhere() && !invalid_) {
+        frame_.restrictions().for_each([&](BodyId body) {
+            if (!sees(slot_of(body))) sum += frame_.entry(slot_of(body)).checksum(of_packed);
+        });
+        return frame_.checksum(of_packed) - sum;
+    }
     bodies_.for_each([&](std::uint32_t slot) { sum += frame_.entry(slot).checksum(of_packed); });
     return sum;
 }

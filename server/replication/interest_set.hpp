@@ -20,12 +20,17 @@ struct InterestChanges {
 /// Interest management: which bodies one client has been told of. A group is in view while any of its members is.
 class InterestSet {
 public:
-    InterestSet(const Frame& frame, PlayerId player, const View& view);
+    InterestSet(const Frame& frame, Viewer viewer, const View& view);
+
+    /// Takes effect at the next follow().
+    void set_viewer(const Viewer& viewer);
+    [[nodiscard]] bool has_new_viewer() const { return new_viewer_; }
 
     /// Takes effect at the next update().
     void set_view(const View& view);
 
-    /// Call it after each Frame::apply(). New and edited bodies in view are added at once.
+    /// Call it after each Frame::apply(). New and edited bodies in view are added at once, and those
+    /// that are now hidden are removed.
     void follow(InterestChanges& interest_changes);
 
     /// Adds the bodies that have come into view, up to about `most`, and removes those that have left it.
@@ -35,6 +40,8 @@ public:
     void invalidate() { invalid_ = true; }
 
     [[nodiscard]] bool sees(std::uint32_t slot) const { return bodies_.contains(slot); }
+    /// Also for a body that the last step's events name and that has gone.
+    [[nodiscard]] bool hides(BodyId body) const { return frame_.restrictions().hides(body, viewer_); }
     [[nodiscard]] bool sees_group(GroupIndex group) const { return groups_.contains(group); }
     [[nodiscard]] bool sees_everywhere() const { return std::isinf(radius_); }
 
@@ -47,13 +54,15 @@ public:
 private:
     void track_body();
     [[nodiscard]] bool within(const Group::Member& member, double radius) const;
-    [[nodiscard]] bool owns(std::uint32_t slot) const { return frame_.description(slot).info.owner == player_; }
+    [[nodiscard]] bool owns(std::uint32_t slot) const { return frame_.description(slot).info.owner == viewer_.player; }
     void show(GroupIndex group, InterestChanges& interest_changes);
+    void conceal(BodyId body, InterestChanges& interest_changes);
     void admit(std::uint32_t slot, InterestChanges& interest_changes);
     void review(GroupIndex group, InterestChanges& interest_changes, std::size_t most);
 
     const Frame& frame_;
-    PlayerId player_;
+    Viewer viewer_;
+    bool new_viewer_ = false;
     BodyId followed_ = BodyId::None;
     Position center_{};
     double radius_ = 0;

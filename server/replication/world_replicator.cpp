@@ -8,6 +8,9 @@
 namespace tumble::server {
 namespace {
 
+/// Debug lines are left out while a client has more bytes than this waiting.
+constexpr std::size_t lines_backlog = 64 << 10;
+
 void prefetch(const void* object, std::size_t size) {
     constexpr std::size_t cache_line = 64;
     for (std::size_t at = 0; at < size; at += cache_line) __builtin_prefetch(static_cast<const char*>(object) + at);
@@ -55,6 +58,7 @@ struct WorldReplicator::Client {
     InputReport report;
     RequestId request = 0;
     JoinWorld terms;
+    Viewer viewer;  ///< As of joining.
 };
 
 WorldReplicator::WorldReplicator(const Simulation& sim, double snapshot_rate)
@@ -62,13 +66,14 @@ WorldReplicator::WorldReplicator(const Simulation& sim, double snapshot_rate)
 
 WorldReplicator::~WorldReplicator() = default;
 
-void WorldReplicator::add(Recipient& recipient, RequestId request, const JoinWorld& terms) {
+void WorldReplicator::add(Recipient& recipient, const Viewer& viewer, RequestId request, const JoinWorld& terms) {
     Client& client = *waiting_.emplace_back(std::make_unique<Client>());
     client.recipient = &recipient;
     client.player = recipient.id;
     client.version = recipient.protocol_version;
     client.request = request;
     client.terms = terms;
+    client.viewer = viewer;
     present_[recipient.id] = &client;
     recipient.connection.set_budget(terms.budget, from_seconds(1 / snapshot_rate_));
 }
@@ -97,7 +102,7 @@ void WorldReplicator::begin_joins(Time now) {
 bool WorldReplicator::serve_join(const WorldInfo& world) {
     if (served_ == joining_.size()) return false;
     Client& client = *joining_[served_++];
-    client.replicator.emplace(frame_, chunks_, client.out, client.player, client.version, client.request, client.terms,
+    client.replicator.emplace(frame_, chunks_, client.out, client.viewer, client.version, client.request, client.terms,
                               world);
     return true;
 }
@@ -139,8 +144,23 @@ void WorldReplicator::begin_tick(const InputReports& reports, Time now) {
 void WorldReplicator::follow(const Simulation& sim, const StepReport& step, Time now) {
     frame_.apply(sim, step);
     chunks_.follow();
-    if (step.empty()) return;
+    if (step.empty() && !std::exchange(new_viewers_, false)) return;
     for (const auto& client : clients_) client->replicator->follow(now);
+}
+
+void WorldReplicator::set_viewer(const Viewer& viewer, const std::optional<View>& view) {
+    Client* client = find(viewer.player);
+    if (client == nullptr || client->viewer.sees_all) return;
+    client->replicator->set_viewer(viewer);
+    if (view) client->replicator->set_view(*view);
+    new_viewers_ = true;
+}
+
+void WorldReplicator::send_lines(const DebugLines& lines) {
+    for (const auto& client : clients_) {
+        if (client->terms.debug_lines && client->out.window().unsent < lines_backlog)
+            client->out.send(encode({0, lines}));
+    }
 }
 
 void WorldReplicator::send_events(PlayerId player) {

@@ -32,7 +32,7 @@ public:
     // On the network thread, at any time.
 
     /// The client is sent the world by a later join job. It must live until it is removed.
-    void add(Recipient& recipient, RequestId request, const JoinWorld& terms);
+    void add(Recipient& recipient, const Viewer& viewer, RequestId request, const JoinWorld& terms);
     /// Nothing more reaches the client, not even what a running job has queued.
     void remove(PlayerId player);
     void set_view(PlayerId player, const View& view);
@@ -57,12 +57,16 @@ public:
     /// Encodes the world for one waiting client. Returns false if none is left.
     bool serve_join(const WorldInfo& world);
 
+    /// Call it before follow(). `view` is the one that the rules have fixed, if any.
+    void set_viewer(const Viewer& viewer, const std::optional<View>& view);
     /// Takes in a step, and queues its spawns, edits, despawns and events.
     void follow(const Simulation& sim, const StepReport& step, Time now);
     /// Queues the events that are being held for the player's next Changes.
     void send_events(PlayerId player);
     /// Sends a message behind every event so far. The player Server stands for every client.
     void send(PlayerId player, const Payload& payload);
+    /// Sends the rules' lines to the clients that asked for them and are keeping up.
+    void send_lines(const DebugLines& lines);
     /// `inputs` are those of the last step, in order of player.
     void send_snapshots(const Simulation& sim, std::span<const TickInput> inputs, Time now);
 
@@ -84,7 +88,8 @@ private:
     std::vector<Client*> due_;  ///< Those whose turn it is for a snapshot.
     Clients joining_;           ///< Those that the running job may serve, in order of arrival.
 
-    std::size_t served_ = 0;  ///< How many of `joining_` the job has served.
+    std::size_t served_ = 0;    ///< How many of `joining_` the job has served.
+    bool new_viewers_ = false;  ///< The next step must be followed even if it is empty.
 
     // The network thread's alone.
     Clients waiting_;  ///< For a join job.

@@ -86,7 +86,15 @@ void RulesRunner::end_tick() {
 }
 
 void RulesRunner::join(const PlayerInfo& info) {
-    if (game_.players_.insert_or_assign(info.id, info).second) call_guarded([&] { rules_->join(game_, info); });
+    game_.outbox_.viewers.push_back(info.id);
+    const auto [entry, is_new] = game_.players_.try_emplace(info.id, info);
+    if (is_new) {
+        call_guarded([&] { rules_->join(game_, info); });
+    } else {
+        std::string team = std::move(entry->second.team);
+        entry->second = info;
+        entry->second.team = std::move(team);
+    }
 }
 
 void RulesRunner::leave(PlayerId player) {
@@ -94,6 +102,17 @@ void RulesRunner::leave(PlayerId player) {
     if (found == game_.players_.end()) return;
     call_guarded([&] { rules_->leave(game_, found->second); });
     game_.players_.erase(found);
+    game_.views_.erase(player);
+}
+
+std::optional<View> RulesRunner::view_of(PlayerId player) const {
+    const auto found = game_.views_.find(player);
+    return found == game_.views_.end() ? std::nullopt : std::optional(found->second);
+}
+
+std::string RulesRunner::team_of(PlayerId player) const {
+    const auto found = players().find(player);
+    return found == players().end() ? "" : found->second.team;
 }
 
 void RulesRunner::input(const PlayerInput& input) {
@@ -124,6 +143,8 @@ Result<void> RulesRunner::ask_rules(PlayerId player, const std::function<Result<
 void RulesRunner::restart() {
     if (const Result<void> made = make_rules(); !made) game_.log_error(made.error().message);
     const Players joined = std::exchange(game_.players_, {});
+    game_.views_.clear();
+    game_.result_.clear();
     phase_ = Phase::New;
     begin_tick();
     for (const auto& [id, info] : joined) join(info);
@@ -149,7 +170,7 @@ Result<void> RulesRunner::reload() {
 }
 
 Result<std::string> RulesRunner::save() {
-    SavedGame game{phase_ != Phase::New, players(), events_, restored_state_};
+    SavedGame game{phase_ != Phase::New, players(), events_, restored_state_, game_.views_, game_.result_};
     const Result<void> saved = catch_errors([&] {
         if (phase_ == Phase::Running) game.state = rules_->save();
     });
@@ -162,6 +183,8 @@ Result<void> RulesRunner::restore(std::string_view saved) {
     if (!game) return fail("the rules' saved state: " + game.error().message);
     phase_ = game->started ? Phase::Restored : Phase::New;
     game_.players_ = std::move(game->players);
+    game_.views_ = std::move(game->views);
+    game_.result_ = std::move(game->result);
     events_ = std::move(game->events);
     restored_state_ = std::move(game->state);
     // A new script is often deployed by a restart, so the script's file takes precedence over the stored copy.

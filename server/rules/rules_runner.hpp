@@ -27,7 +27,7 @@ public:
     /// Keeps the events of a step for the next begin_tick().
     void note(std::span<const Event> events) { events_.assign(events.begin(), events.end()); }
 
-    /// Does nothing for a player who has already joined, as after a server restart.
+    /// The rules are not told of a player who has already joined, as after a restart, and it keeps its team.
     void join(const PlayerInfo& info);
     /// Does nothing for a player who has not joined.
     void leave(PlayerId player);
@@ -49,13 +49,20 @@ public:
 
     [[nodiscard]] const Players& players() const { return game_.players(); }
 
-    /// The messages and log lines of the rules since the last call.
+    /// Empty unless the rules have fixed that player's view.
+    [[nodiscard]] std::optional<View> view_of(PlayerId player) const;
+    /// Empty for a player who has none, or has not joined.
+    [[nodiscard]] std::string team_of(PlayerId player) const;
+    /// JSON, or empty until the rules have finished.
+    [[nodiscard]] const std::string& result() const { return game_.result_; }
+
+    /// What the rules have produced since the last call.
     Outbox take_outbox() { return std::exchange(game_.outbox_, {}); }
 
 private:
     enum class Phase : std::uint8_t { New, Restored, Running };
 
-    RulesRunner(Simulation& sim, Setup setup) : setup_(std::move(setup)), game_(sim) {}
+    RulesRunner(Simulation& sim, Setup setup) : setup_(std::move(setup)), game_(sim, setup_) {}
 
     Result<void> make_rules();
     /// Loads new rules from the script's file, and switches to them unless `prepare` throws.

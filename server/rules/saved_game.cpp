@@ -2,28 +2,50 @@
 
 #include "protocol/json/read.hpp"
 #include "protocol/json/write.hpp"
-#include "protocol/message/descriptions.hpp"
+#include "protocol/session/descriptions.hpp"
+
+namespace tumble::server {
+
+struct SavedPlayer {
+    PlayerId id = PlayerId::Server;
+    std::string name;
+    Role role = Role::Player;
+    std::string account;
+    std::vector<KeyValue> claims;
+    std::string team;
+    std::optional<View> view;
+};
+
+}  // namespace tumble::server
 
 namespace tumble::reflect {
 
 template <>
-inline constexpr auto description<server::PlayerInfo> =
-    record("player", required("id", &server::PlayerInfo::id), required("name", &server::PlayerInfo::name),
-           required("role", &server::PlayerInfo::role));
+inline constexpr auto description<server::SavedPlayer> =
+    record("player", required("id", &server::SavedPlayer::id), required("name", &server::SavedPlayer::name),
+           required("role", &server::SavedPlayer::role), field("account", &server::SavedPlayer::account),
+           field("claims", &server::SavedPlayer::claims), field("team", &server::SavedPlayer::team),
+           field("view", &server::SavedPlayer::view));
 
 }  // namespace tumble::reflect
 
 namespace tumble::server {
 
 std::string write_game(const SavedGame& game) {
-    std::vector<PlayerInfo> players;
+    std::vector<SavedPlayer> players;
     players.reserve(game.players.size());
-    for (const auto& [id, player] : game.players) players.push_back(player);
+    for (const auto& [id, player] : game.players) {
+        SavedPlayer& saved =
+            players.emplace_back(SavedPlayer{id, player.name, player.role, player.account, {}, player.team});
+        for (const auto& [key, value] : player.claims) saved.claims.push_back({key, value});
+        if (game.views.contains(id)) saved.view = game.views.at(id);
+    }
     std::string out = "{";
     json::write_key(out, "version", saved_game_version);
     json::write_key(out, "started", game.started);
     json::write_key(out, "players", players);
     json::write_key(out, "events", game.events);
+    if (!game.result.empty()) json::write_key(out, "result", game.result);
     return out.append("}\n").append(game.state);
 }
 
@@ -34,16 +56,21 @@ Result<SavedGame> read_game(std::string_view bytes) {
 
     std::uint32_t version = 0;
     SavedGame game{.state = std::string(bytes.substr(end + 1))};
-    std::vector<PlayerInfo> players;
+    std::vector<SavedPlayer> players;
     Check check = json::read_key(line->root(), "version", version);
-    if (!check && version != saved_game_version) {
-        check = {"is " + std::to_string(version) + ", not " + std::to_string(saved_game_version), "version"};
+    if (!check && (version < 1 || version > saved_game_version)) {
+        check = {"is " + std::to_string(version) + ", not 1 to " + std::to_string(saved_game_version), "version"};
     }
     if (!check) check = json::read_key(line->root(), "started", game.started);
     if (!check) check = json::read_key(line->root(), "players", players);
     if (!check) check = json::read_key(line->root(), "events", game.events);
+    if (!check) check = json::read_key(line->root(), "result", game.result);
     if (check) return fail(check->message());
-    for (const PlayerInfo& player : players) game.players.emplace(player.id, player);
+    for (const SavedPlayer& saved : players) {
+        PlayerInfo& player = game.players[saved.id] = {saved.id, saved.name, saved.role, saved.account, {}, saved.team};
+        for (const auto& [key, value] : saved.claims) player.claims[key] = value;
+        if (saved.view) game.views[saved.id] = *saved.view;
+    }
     return game;
 }
 

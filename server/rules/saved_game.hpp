@@ -4,7 +4,8 @@
 
 namespace tumble::server {
 
-inline constexpr std::uint32_t saved_game_version = 1;
+/// Version 2 adds each player's account, claims, team and view, and the world's result.
+inline constexpr std::uint32_t saved_game_version = 2;
 
 /// Everything that a world's rules need to resume in another process.
 struct SavedGame {
@@ -12,6 +13,8 @@ struct SavedGame {
     Players players;
     std::vector<Event> events;  ///< Not yet passed to the rules.
     std::string state;          ///< The rules' own bytes.
+    std::map<PlayerId, View> views;
+    std::string result;
 };
 
 /// One line of JSON, and then `state` as it is.

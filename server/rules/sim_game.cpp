@@ -53,9 +53,12 @@ void SimGame::commit_draft() {
     draft_.reset();
 }
 
+Result<void> SimGame::check_present(PlayerId player) const {
+    return players_.contains(player) ? Result<void>{} : fail(no_player(player));
+}
+
 Result<void> SimGame::send(PlayerId player, Custom message) {
-    if (!players_.contains(player)) return fail(no_player(player));
-    return enqueue({player, std::move(message)}, 1);
+    return check_present(player).and_then([&] { return enqueue({player, std::move(message)}, 1); });
 }
 
 Result<void> SimGame::broadcast(Custom message) {
@@ -76,6 +79,7 @@ Result<void> SimGame::enqueue(Outbox::Letter outgoing, std::size_t recipients) {
 
 void SimGame::add_log_line(bool error, std::string_view line) {
     if (error) ++outbox_.errors;
+    if (!limit_log_) return outbox_.log.push_back({error, escape(line)});
     LogRateLimiter& limiter = error ? error_limiter_ : info_limiter_;
     const Tick ticks = sim_.tick() - std::exchange(limiter.last_refill, sim_.tick());
     const double earned = limiter.per_second * static_cast<double>(ticks) / sim_.settings().tick_rate;

@@ -1,17 +1,21 @@
 #pragma once
 
 #include "server/rules/outbox.hpp"
+#include "server/rules/setup.hpp"
 #include "server/sim/simulation.hpp"
 
 namespace tumble::server {
 
 /// A broadcast counts once for each recipient.
 inline constexpr std::size_t max_message_bytes_per_tick = 4 << 20;
+inline constexpr std::size_t max_orders_per_tick = 8192;
+inline constexpr std::size_t max_lines_per_tick = 2048;
+inline constexpr std::size_t max_result_bytes = 64 << 10;
 
 /// Implements Game on a Simulation.
 class SimGame final : public Game {
 public:
-    explicit SimGame(Simulation& sim) : sim_(sim) {}
+    SimGame(Simulation& sim, const RulesSetup& setup) : sim_(sim), name_(setup.world), limit_log_(setup.limit_log) {}
 
     [[nodiscard]] Tick tick() const override { return seen().tick(); }
     [[nodiscard]] const WorldSettings& settings() const override { return seen().settings(); }
@@ -31,6 +35,20 @@ public:
     Result<void> send(PlayerId player, Custom message) override;
     Result<void> broadcast(Custom message) override;
     void log(std::string_view line) override { add_log_line(false, line); }
+
+    [[nodiscard]] const std::string& name() const override { return name_; }
+    [[nodiscard]] const std::string& params() const override { return sim_.scene()->params; }
+    [[nodiscard]] std::uint64_t seed() const override { return sim_.seed().value_or(0); }
+    [[nodiscard]] const std::vector<Marker>& markers() const override { return sim_.scene()->markers; }
+
+    // In sim_game_match.cpp.
+    Result<void> create_world(NewWorld world) override;
+    Result<void> move_player(PlayerId player, std::string world, std::string team) override;
+    Result<void> kick(PlayerId player, std::string reason) override;
+    Result<void> finish(std::string result) override;
+    Result<void> set_team(PlayerId player, std::string team) override;
+    Result<void> set_view(PlayerId player, const View& view) override;
+    void draw(const DebugLine& line) override;
 
 private:
     friend class RulesRunner;
@@ -55,13 +73,20 @@ private:
     void commit_draft();
     [[nodiscard]] const Simulation& seen() const { return draft_ && draft_->sim ? *draft_->sim : sim_; }
 
+    [[nodiscard]] Result<void> check_present(PlayerId player) const;
+    /// Refuses the order if there is a fault.
+    Result<void> give(Order order, const Check& fault);
     Result<void> enqueue(Outbox::Letter outgoing, std::size_t recipients);
     void log_error(std::string_view line) { add_log_line(true, line); }
     void add_log_line(bool error, std::string_view line);
 
     Simulation& sim_;
     std::optional<Draft> draft_;
+    std::string name_;
+    bool limit_log_;
     Players players_;
+    std::map<PlayerId, View> views_;
+    std::string result_;  ///< Empty until the world has finished.
     Outbox outbox_;
     LogRateLimiter info_limiter_{10};
     LogRateLimiter error_limiter_{1};  ///< Separate, so that printing cannot crowd out errors.

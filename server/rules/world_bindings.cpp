@@ -5,6 +5,7 @@
 #include "protocol/json/read.hpp"
 #include "protocol/message/descriptions.hpp"
 #include "protocol/session/roles.hpp"
+#include "server/rules/bindings.hpp"
 #include "server/script/plain_data.hpp"
 #include "server/script/push.hpp"
 
@@ -15,27 +16,8 @@ constexpr std::string_view world_source =
 #include "world_bindings.lua.inc"
     ;
 
-/// The fixed charge for a command, in instructions. Its table is charged for separately.
-constexpr std::size_t command_cost = 200;
 /// The charge for reading one of a body's children or wheels.
 constexpr std::size_t part_cost = 10;
-
-Game* game_if_any(lua_State* state) { return *static_cast<Game**>(lua_touserdata(state, lua_upvalueindex(1))); }
-
-Game& game_of(lua_State* state) {
-    Game* game = game_if_any(state);
-    if (game == nullptr) raise(state, "the world is not there while a script loads: use it from rules.start on");
-    return *game;
-}
-
-/// Reads a player's id, or a table that has an `id`. Nil means the server.
-PlayerId player_at(lua_State* state, int index) {
-    if (lua_istable(state, index)) {
-        lua_getfield(state, index, "id");
-        lua_replace(state, index);
-    }
-    return static_cast<PlayerId>(luaL_optinteger(state, index, 0));
-}
 
 void set_identity(lua_State* state, const BodyInfo& body) {
     set_key(state, "name", body.name);
@@ -177,13 +159,19 @@ void open_world(lua_State* state, Game** game) {
                                                 {"command_types", command_types}}};
     run_prelude(state, world_source, natives, static_cast<void*>(game));
     lua_pop(state, 1);
+    open_match(state, game);
 }
 
 void push_player(lua_State* state, const PlayerInfo& player) {
-    lua_createtable(state, 0, 3);
+    lua_createtable(state, 0, 6);
     set_key(state, "id", player.id);
     set_key(state, "name", player.name);
     set_key(state, "role", role_name(player.role));
+    set_key(state, "account", player.account);
+    set_key(state, "team", player.team);
+    lua_newtable(state);
+    for (const auto& [key, value] : player.claims) set_key(state, key, value);
+    lua_setfield(state, -2, "claims");
 }
 
 void push_command(lua_State* state, const Command& command) { push(state, command); }

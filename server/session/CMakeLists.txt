@@ -6,10 +6,12 @@ tumble_library(session
     host.cpp
     host_statistics.cpp
     host_storage.cpp
+    order_runner.cpp
     peer.cpp
     player_registry.cpp
     player_requests.cpp
     proxies.cpp
+    reloader.cpp
     request_router.cpp
     world_registry.cpp
     world_scheduler.cpp)

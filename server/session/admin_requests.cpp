@@ -3,11 +3,10 @@
 #include "protocol/message/text.hpp"
 #include "protocol/session/descriptions.hpp"
 #include "server/session/request_router.hpp"
+#include "server/sim/texts.hpp"
 
 namespace tumble::server {
 namespace {
-
-constexpr std::size_t max_kick_reason_bytes = 256;
 
 Result<void> need_admin(const Player& player) {
     if (player.grant.role == Role::Admin) return {};
@@ -54,15 +53,39 @@ Result<void> RequestRouter::serve(Player& player, RequestId request, Kick& kick)
     if (target == nullptr || !oversees(player, *target)) {
         return fail("player: no player " + id_text(kick.player));
     }
-    if (kick.reason.size() > max_kick_reason_bytes || !is_printable(kick.reason)) {
-        return fail("reason: must be at most " + std::to_string(max_kick_reason_bytes) + " bytes of printable UTF-8");
-    }
+    if (const Check fault = check_kick_reason(kick.reason)) return fail(fault->message());
     context_.environment.log(LogLevel::Info, player.label() + " kicks " + target->label());
     player.answer(request, CommandResult{});
     // Closing destroys the player, which may be the admin itself.
     const auto close = target->close;
     close({CloseReason::Kicked, std::move(kick.reason)});
     return {};
+}
+
+Result<void> RequestRouter::enqueue_change(Player& player, RequestId request, World& world,
+                                           Request::Action change) const {
+    if (!world.limits().resettable) return fail("name: that world did not keep its scene");
+    return enqueue(player, world, {player.id, request, std::move(change)}).map([&] {
+        if (world.clock().paused()) world.pause(1);
+    });
+}
+
+void RequestRouter::reload(Player& player, RequestId request, World& world) {
+    const auto finish = [this, request, id = player.id, name = world.name(),
+                         go_on = suspend(player)](const Result<Reloader::Change>& change) {
+        Player* admin = context_.players.find(id);
+        if (admin == nullptr) return;
+        Result<void> done = change.map([&](Reloader::Change /*change*/) {});
+        World* current = context_.worlds.find(name);
+        if (change == Reloader::Change::None && current->has_script()) {
+            done = enqueue_change(*admin, request, *current, Request::Reload{});
+        } else if (change) {
+            admin->answer(request, CommandResult{.tick = current->summary().tick});
+        }
+        if (!done) refuse(*admin, request, Refusal::Request, done.error());
+        go_on();
+    };
+    context_.reloader.reload(world, finish);
 }
 
 Result<void> RequestRouter::serve(Player& player, RequestId request, ControlWorld& control) {
@@ -80,14 +103,15 @@ Result<void> RequestRouter::serve(Player& player, RequestId request, ControlWorl
             world.pause(control.ticks);
             break;
         case WorldAction::Reset:
-        case WorldAction::Reload: {
-            if (!world.limits().resettable) return fail("name: that world did not keep its scene");
-            Request change{player.id, request, Request::Reset{}};
-            if (control.action == WorldAction::Reload) change.action = Request::Reload{};
-            if (Result<void> queued = enqueue(player, world, std::move(change)); !queued) return queued;
-            if (world.clock().paused()) world.pause(1);
+            if (Result<void> queued = enqueue_change(player, request, world, Request::Reset{}); !queued) return queued;
             break;
-        }
+        case WorldAction::Reload:
+            if (!world.scene()->origin.file.empty()) {
+                reload(player, request, world);
+            } else if (Result<void> queued = enqueue_change(player, request, world, Request::Reload{}); !queued) {
+                return queued;
+            }
+            break;
         case WorldAction::Seek: return fail("action: only a recording can seek");
         case WorldAction::Delete: context_.worlds.remove(control.name); break;
     }

@@ -64,17 +64,18 @@ double cost_of_wheels(const std::optional<Vehicle>& vehicle) {
 Result<double> cost_of_edit(const Set& set, const Limits& limits) {
     // A new description may be sent on to every client, as a spawn is.
     const double base = (redefines(set) ? 4 : 1) + cost_of_wheels(set.vehicle) +
-                        cost_of_text(set.tag.value_or(""), set.data.value_or(""));
+                        cost_of_text(set.tag.value_or("") + set.visual.value_or(""), set.data.value_or(""));
     return set.shape ? cost_with_shape(base, *set.shape, "shape", limits) : base;
 }
 
 Result<double> cost_of_command(const Command& command, const Limits& limits) {
     if (const auto* spawn = std::get_if<Spawn>(&command)) {
         const BodyDef& body = spawn->body;
-        return cost_with_shape(4 + cost_of_wheels(body.vehicle) + cost_of_text(body.tag, body.data), body.shape,
-                               "body.shape", limits);
+        return cost_with_shape(4 + cost_of_wheels(body.vehicle) + cost_of_text(body.tag + body.visual, body.data),
+                               body.shape, "body.shape", limits);
     }
     if (const auto* set = std::get_if<Set>(&command)) return cost_of_edit(*set, limits);
+    if (std::holds_alternative<SpawnPrefab>(command)) return 20;
     if (std::holds_alternative<Explode>(command) || std::holds_alternative<RemoveField>(command)) return 20;
     if (const auto* cast = std::get_if<ShapeCast>(&command)) return cost_with_shape(2, cast->shape, "shape", limits);
     if (const auto* overlap = std::get_if<Overlap>(&command))

@@ -160,6 +160,7 @@ void Host::sweep(Time now) {
     });
     netcode_.update(now, stall);
     if (now >= returns_end_) end_returns();
+    reloader_.watch(now);
     if (now >= next_archive_poll_) {
         next_archive_poll_ = now + archive_poll_interval;
         poll_archive();

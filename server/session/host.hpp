@@ -4,6 +4,7 @@
 
 #include "protocol/netcode/server.hpp"
 #include "server/session/address_count.hpp"
+#include "server/session/order_runner.hpp"
 #include "server/session/peer.hpp"
 #include "server/session/transport_listener.hpp"
 
@@ -100,7 +101,9 @@ private:
     Checkpointer checkpointer_{settings_.storage, players_};
     WorldScheduler scheduler_{environment_, players_, checkpointer_, counters_};
     WorldRegistry worlds_{settings_, environment_, scheduler_, checkpointer_, accounts_};
-    RequestRouter requests_{{settings_, environment_, players_, worlds_, scheduler_, counters_}};
+    OrderRunner orders_{environment_, players_, worlds_, scheduler_};
+    Reloader reloader_{settings_, environment_, worlds_, scheduler_};
+    RequestRouter requests_{{settings_, environment_, players_, worlds_, scheduler_, counters_, reloader_}};
     Authenticator authenticator_;
     netcode::Server netcode_;
     std::vector<std::unique_ptr<Link>> datagram_links_;  ///< By slot.

@@ -112,6 +112,7 @@ Result<void> Peer::admit(RequestId request, const Hello& hello, std::uint32_t ve
     player_ = &context_.players.admit(*connection_, authenticator.persistent_identity(*identity, hello), version);
     player_->grant = std::move(*grant);
     player_->address = address_;
+    if (!authenticator.gate.is_open()) player_->account_id = std::to_string(identity->client_id);
     if (player_->grant.role != Role::Admin) open_accounts();
     player_->close = [this](const Goodbye& goodbye) { close(goodbye); };
     resumable_ = hello.resumable && context_.limits.resume_seconds > 0;

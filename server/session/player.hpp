@@ -16,6 +16,15 @@ struct Player : WorldClient {
     netcode::Address address;  ///< Where its client is now. Behind a declared proxy, the forwarded address.
     std::function<void(const Goodbye&)> close;  ///< Closes its connection for good, which destroys the player.
 
+    /// The world that rules last moved it to, which it may join whatever its grant says, and its team there.
+    struct Invitation {
+        std::string world;
+        std::string team;
+    };
+
+    Invitation invitation;
+    std::string account_id;  ///< The client id in its token, in decimal. Empty on an open server.
+
     std::uint32_t pending_commands = 0;  ///< Queued in a world, and not yet answered.
 
     /// It is waiting for a worker thread, to build a world or send one. Its later requests wait in `deferred`.

@@ -19,10 +19,38 @@ Result<void> check_grant(const Player& player, const std::string& world) {
     return fail("name: the token does not allow the world " + quote(world));
 }
 
+PlayerInfo describe_player(const Player& player, const std::string& world) {
+    const auto& claims = player.grant.claims;
+    PlayerInfo info{player.id, escape(player.grant.name), player.grant.role, player.account_id, claims};
+    if (claims.contains("team")) info.team = claims.at("team");
+    if (player.invitation.world == world && !player.invitation.team.empty()) info.team = player.invitation.team;
+    return info;
+}
+
+/// What the request asks to build. Only an admin's scene is looked up later, on a worker thread.
+Result<WorldRegistry::Recipe> recipe_for(const CreateWorld& create, const Player& player, const Policy& policy) {
+    WorldRegistry::Recipe recipe{.name = create.name,
+                                 .lasting = create.scene.empty() && create.settings.keep_bodies,
+                                 .creator = player.id,
+                                 .creator_keys = {player.account ? player.account->key : "",
+                                                  player.address_account ? player.address_account->key : ""},
+                                 .scene_name = create.scene,
+                                 .params = create.params,
+                                 .seed = create.seed};
+    const bool admin = player.grant.role == Role::Admin;
+    if (admin && !create.scene.empty()) return recipe;
+    if (!admin && (!create.params.empty() || create.seed)) return fail("only admins may give params or a seed");
+    Result<Scene> scene = create.scene.empty() ? Scene{.world = create.settings} : gallery_scene(create.scene);
+    if (!scene) return tl::unexpected(scene.error());
+    if (const Check fault = check_creation(scene->world, rank_of(player), policy)) return fail(fault->message());
+    recipe.scene = std::make_shared<const Scene>(std::move(*scene));
+    return recipe;
+}
+
 bool adds_work(const Command& command) {
     if (const auto* set = std::get_if<Set>(&command)) return set->enabled.value_or(false) || redefines(*set);
     return std::holds_alternative<Spawn>(command) || std::holds_alternative<AddJoint>(command) ||
-           std::holds_alternative<Explode>(command);
+           std::holds_alternative<Explode>(command) || std::holds_alternative<SpawnPrefab>(command);
 }
 
 Result<void> check_budget(const Player& player, Time now) {
@@ -41,6 +69,14 @@ Result<World*> RequestRouter::find_allowed(const Player& player, const std::stri
     World* world = context_.worlds.find(name);
     if (world == nullptr) return fail("name: no world named " + quote(name));
     return world;
+}
+
+Result<World*> RequestRouter::find_joinable(const Player& player, const std::string& name) const {
+    World* world = context_.worlds.find(name);
+    const bool awaited =
+        world != nullptr && std::ranges::count(world->awaited, player.id, &ReturningPlayer::player) > 0;
+    if (awaited || (world != nullptr && player.invitation.world == name)) return world;
+    return find_allowed(player, name);
 }
 
 Result<void> RequestRouter::serve(Player& player, RequestId request, Ping& ping) {
@@ -63,35 +99,36 @@ Result<void> RequestRouter::serve(Player& player, RequestId /*request*/, Inputs&
 
 Result<void> RequestRouter::serve(Player& player, RequestId request, CreateWorld& create) {
     if (Result<void> allowed = check_grant(player, create.name); !allowed) return allowed;
-    Result<Scene> scene = create.scene.empty() ? Scene{.world = create.settings} : gallery_scene(create.scene);
-    if (!scene) return tl::unexpected(scene.error());
-    const Check fault = check_creation(scene->world, rank_of(player), context_.settings.policy_of(create.name));
-    if (fault) return fail(fault->message());
-    const CreatorKeys keys{player.account ? player.account->key : "",
-                           player.address_account ? player.address_account->key : ""};
+    Result<WorldRegistry::Recipe> recipe = recipe_for(create, player, context_.settings.policy_of(create.name));
+    if (!recipe) return tl::unexpected(recipe.error());
     const auto answer = [this, id = player.id, request](const Result<WorldInfo>& world) {
         const Player* creator = context_.players.find(id);
         if (creator == nullptr) return;
         world ? creator->answer(request, CommandResult{}) : refuse(*creator, request, Refusal::Request, world.error());
     };
-    const bool lasting = create.scene.empty() && create.settings.keep_bodies;
-    return context_.worlds
-        .create({create.name, std::make_shared<const Scene>(std::move(*scene)), lasting, player.id, keys}, answer)
-        .map([&] { context_.worlds.after_build(create.name, suspend(player)); });
+    return context_.worlds.create(std::move(*recipe), answer).map([&] {
+        context_.worlds.after_build(create.name, suspend(player));
+    });
 }
 
 Result<void> RequestRouter::serve(Player& player, RequestId request, ListWorlds& /*list*/) {
-    WorldList allowed{.worlds = context_.worlds.list(), .scenes = gallery_names()};
+    WorldList allowed{
+        .worlds = context_.worlds.list(),
+        .scenes = player.grant.role == Role::Admin ? scene_names(context_.settings.scenes) : gallery_names()};
     std::erase_if(allowed.worlds, [&](const WorldInfo& world) { return !player.grant.allows(world.name); });
     player.answer(request, std::move(allowed));
     return {};
 }
 
 Result<void> RequestRouter::serve(Player& player, RequestId request, JoinWorld& join) {
-    const Result<World*> found = find_allowed(player, join.name);
+    const Result<World*> found = find_joinable(player, join.name);
     if (!found) return tl::unexpected(found.error());
     World& world = **found;
-    if (const Check fault = inside("view", check_view(join.view, world.frame()))) return fail(fault->message());
+    if ((join.observe || join.debug_lines) && player.grant.role != Role::Admin) {
+        return fail(std::string(join.observe ? "observe" : "debug_lines") + ": is only for admins");
+    }
+    const Viewer viewer = world.viewer_of(player.id, player.grant.role);
+    if (const Check fault = inside("view", check_view(join.view, world.frame(), viewer))) return fail(fault->message());
     if (join.filter.min_impulse < 0) return fail("filter.min_impulse: must not be negative");
     if (join.budget != 0 && join.budget < min_budget) {
         return fail("budget: must be at least " + std::to_string(min_budget) + " bytes a second, or 0 for the most");
@@ -100,7 +137,7 @@ Result<void> RequestRouter::serve(Player& player, RequestId request, JoinWorld& 
     const std::uint32_t cap = context_.settings.limits.bytes_per_second;
     join.budget = join.budget == 0 ? cap : std::min(join.budget, cap);
     if (player.world != nullptr) player.world->leave(player);
-    world.join(player, {player.id, escape(player.grant.name), player.grant.role}, request, join);
+    world.join(player, describe_player(player, world.name()), request, join);
     player.overdraw(std::min(cost_of_bodies(world.summary().bodies), context_.settings.limits.cost_burst / 2.0));
     context_.scheduler.after_job(world, suspend(player));
     context_.scheduler.serve_joins(world);
@@ -109,7 +146,9 @@ Result<void> RequestRouter::serve(Player& player, RequestId request, JoinWorld& 
 
 Result<void> RequestRouter::serve(Player& player, RequestId request, View& view) {
     if (player.world == nullptr) return fail("not in a world: join one first");
-    if (const Check fault = check_view(view, player.world->frame())) return fail(fault->message());
+    if (player.world->fixes_view(player.grant.role)) return fail("this world's rules choose each player's view");
+    const Viewer viewer = player.world->viewer_of(player.id, player.grant.role);
+    if (const Check fault = check_view(view, player.world->frame(), viewer)) return fail(fault->message());
     player.world->set_view(player, view);
     player.answer(request, CommandResult{.tick = player.world->summary().tick});
     return {};
@@ -143,7 +182,7 @@ Result<void> RequestRouter::submit(Player& player, RequestId request, Request::A
     }
     player.may_own = true;
     if (command != nullptr) world.limit_moment(player, *command);
-    return enqueue(player, world, {player.id, request, std::move(action), rank});
+    return enqueue(player, world, {player.id, request, std::move(action), rank, player.observes});
 }
 
 Result<void> RequestRouter::serve(Player& player, RequestId request, GetStatistics& /*get*/) {

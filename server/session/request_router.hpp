@@ -1,6 +1,6 @@
 #pragma once
 
-#include "server/session/world_registry.hpp"
+#include "server/session/reloader.hpp"
 
 namespace tumble::server {
 
@@ -17,6 +17,7 @@ public:
         WorldRegistry& worlds;
         WorldScheduler& scheduler;
         Counters& counters;
+        Reloader& reloader;
     };
 
     explicit RequestRouter(const Context& context) : context_(context), started_(context.environment.now()) {}
@@ -38,6 +39,11 @@ private:
 
     /// Finds the world, if the player's token allows it.
     [[nodiscard]] Result<World*> find_allowed(const Player& player, const std::string& name) const;
+    /// Also finds the world that rules have moved the player to, or that awaits it after a restart.
+    [[nodiscard]] Result<World*> find_joinable(const Player& player, const std::string& name) const;
+    /// Queues a reset, or a reload of the script.
+    Result<void> enqueue_change(Player& player, RequestId request, World& world, Request::Action change) const;
+    void reload(Player& player, RequestId request, World& world);
     Result<void> enqueue(Player& player, World& world, Request request) const;
     /// Queues what a player does in its own world.
     Result<void> submit(Player& player, RequestId request, Request::Action action) const;

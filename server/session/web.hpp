@@ -1,6 +1,7 @@
 #pragma once
 
 #include <functional>
+#include <memory>
 #include <optional>
 #include <string>
 #include <string_view>
@@ -27,6 +28,7 @@ struct WebResponse {
     std::string body;
     std::string type = "text/plain; charset=utf-8";
     std::vector<std::pair<std::string, std::string>> headers;
+    std::shared_ptr<const std::string> file;  ///< If set, it is sent in place of `body`, without being copied.
 };
 
 /// Takes the response to a request, on the network thread.

@@ -1,24 +1,30 @@
 #include "server/session/world_registry.hpp"
 
 #include "protocol/message/text.hpp"
+#include "server/assets/scene_file.hpp"
+#include "server/sim/texts.hpp"
 
 namespace tumble::server {
 namespace {
 
-constexpr std::size_t max_world_name_size = 64;
-
-/// Such a name is safe in logs, URLs and file names alike.
-bool is_world_name(std::string_view name) {
-    constexpr std::string_view allowed = "abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ0123456789-_.";
-    return !name.empty() && name.size() <= max_world_name_size && name.front() != '.' &&
-           name.find_first_not_of(allowed) == name.npos;
-}
+constexpr std::size_t max_finished_worlds = 1024;
 
 Result<void> restore_rules(World& world, const std::string& saved) {
     if (saved.empty()) return {};
     if (RulesRunner* rules = world.rules()) return rules->restore(saved);
     // The world's next checkpoint would lose the rules' state.
     return fail("it had rules in C++, which this program lacks");
+}
+
+Result<Scene> scene_for(const WorldRegistry::Recipe& recipe, const HostSettings& settings) {
+    Result<Scene> scene = recipe.scene
+                              ? Result<Scene>(*recipe.scene)
+                              : named_scene(settings.scenes, recipe.scene_name, simulation_limits(settings.limits));
+    if (!scene) return scene;
+    if (!recipe.params.empty()) scene->params = recipe.params;
+    if (recipe.seed) scene->seed = recipe.seed;
+    scene->origin.own_terms = !recipe.params.empty() || recipe.seed;
+    return scene;
 }
 
 }  // namespace
@@ -34,9 +40,7 @@ WorldRegistry::WorldRegistry(const HostSettings& settings, Environment& environm
 }
 
 Result<void> WorldRegistry::check_new(const std::string& name) const {
-    if (!is_world_name(name)) {
-        return fail("name: must be 1 to 64 of the ASCII letters, the digits and \"-_.\", and not start with a dot");
-    }
+    if (const Check fault = inside("name", check_world_name(name))) return fail(fault->message());
     if (worlds_.contains(name) || is_building(name)) return fail("name: there is already a world named " + quote(name));
     if (full()) return fail("the server has its limit of " + std::to_string(settings_.limits.worlds) + " worlds");
     return {};
@@ -75,6 +79,7 @@ void WorldRegistry::set_creator(World& world, const CreatorKeys& creator) {
 World& WorldRegistry::insert(std::unique_ptr<World> world) {
     World& running = scheduler_.add(std::move(world));
     worlds_[running.name()] = &running;
+    forget_finished(running.name());
     return running;
 }
 
@@ -91,30 +96,44 @@ World& WorldRegistry::insert_new(std::unique_ptr<World> world, bool lasting,
 Result<void> WorldRegistry::create(Recipe recipe, std::function<void(const Result<WorldInfo>&)> done) {
     if (Result<void> allowed = check_new(recipe.name); !allowed) return allowed;
     if (Result<void> allowed = check_quotas(recipe.creator_keys); !allowed) return allowed;
+    if (const Check fault = check_terms(recipe.params, recipe.seed)) return fail(fault->message());
     building_[recipe.name].creator = recipe.creator_keys;
 
     struct Build {
         Recipe recipe;
-        Built world;
-        std::shared_ptr<WorldCopy> first_copy;
+        Result<Prepared> prepared;
     };
     const auto build = std::make_shared<Build>(Build{std::move(recipe)});
     const auto work = [this, build](physics::Workers& /*workers*/) {
         const Recipe& wanted = build->recipe;
-        auto sim = Simulation::create(*wanted.scene, simulation_limits(settings_.limits, wanted.creator));
-        build->world =
-            sim ? World::create(wanted.name, std::move(*sim), settings_, environment_) : tl::unexpected(sim.error());
-        if (build->world) build->first_copy = checkpointer_.first_copy(**build->world, false);
+        build->prepared = scene_for(wanted, settings_).and_then([&](Scene&& scene) {
+            return prepare(wanted.name, std::move(scene), wanted.creator);
+        });
     };
     scheduler_.run(work, [this, build, done = std::move(done)] {
         const auto built = building_.extract(build->recipe.name);
-        done(build->world.map([&](std::unique_ptr<World>& world) {
-            set_creator(*world, build->recipe.creator_keys);
-            return insert_new(std::move(world), build->recipe.lasting, build->first_copy).info();
+        done(build->prepared.map([&](Prepared& prepared) {
+            set_creator(*prepared.world, build->recipe.creator_keys);
+            return insert_new(std::move(prepared.world), build->recipe.lasting, prepared.first_copy).info();
         }));
         for (const WorldScheduler::Callback& waiter : built.mapped().waiters) waiter();
     });
     return {};
+}
+
+Result<WorldRegistry::Prepared> WorldRegistry::prepare(const std::string& name, Scene scene, PlayerId creator) const {
+    auto sim = Simulation::create(std::move(scene), simulation_limits(settings_.limits, creator));
+    Built world = sim ? World::create(name, std::move(*sim), settings_, environment_) : tl::unexpected(sim.error());
+    if (!world) return tl::unexpected(world.error());
+    std::shared_ptr<WorldCopy> first_copy = checkpointer_.first_copy(**world, false);
+    return Prepared{std::move(*world), std::move(first_copy)};
+}
+
+World& WorldRegistry::replace(World& old, Prepared prepared) {
+    old.evict(World::Successor::Reload);
+    checkpointer_.erase(old);
+    set_creator(*prepared.world, old.creator);
+    return insert_new(std::move(prepared.world), old.lasting, prepared.first_copy);
 }
 
 void WorldRegistry::after_build(const std::string& name, WorldScheduler::Callback callback) {
@@ -138,6 +157,7 @@ Result<void> WorldRegistry::restore(RestoredWorld stored) {
     if (Result<void> ruled = restore_rules(**built, notes.rules); !ruled) return ruled;
 
     World& world = insert(std::move(*built));
+    if (world.rules() != nullptr) world.result = world.rules()->result();
     world.lasting = notes.lasting;
     set_creator(world, notes.creator);
     if (notes.paused) world.pause(0);
@@ -161,8 +181,21 @@ Result<void> WorldRegistry::play(std::string name, std::unique_ptr<Simulation> s
 void WorldRegistry::remove(const std::string& name) {
     const auto node = worlds_.extract(name);
     if (!node) return;
-    node.mapped()->evict();
-    checkpointer_.erase(*node.mapped());
+    World& world = *node.mapped();
+    world.evict();
+    checkpointer_.erase(world);
+    if (world.result.empty()) return;
+    finished_.push_back({world.info(), world.seed(), world.values(), world.result});
+    if (finished_.size() > max_finished_worlds) finished_.pop_front();
+}
+
+const WorldRegistry::Finished* WorldRegistry::find_finished(const std::string& name) const {
+    const auto found = std::ranges::find_if(finished_, [&](const Finished& one) { return one.info.name == name; });
+    return found == finished_.end() ? nullptr : &*found;
+}
+
+void WorldRegistry::forget_finished(const std::string& name) {
+    finished_.remove_if([&](const Finished& one) { return one.info.name == name; });
 }
 
 World* WorldRegistry::find(const std::string& name) const {
@@ -204,7 +237,7 @@ void WorldRegistry::start_seek(World& world) {
 void WorldRegistry::finish_seek(World& old, Built built) {
     if (old.evicted()) return;
     // The playback has moved on, so the old world is of no more use either way.
-    old.evict(built.has_value());
+    old.evict(built ? World::Successor::Seek : World::Successor::None);
     worlds_.erase(old.name());
     if (!built) return environment_.log(LogLevel::Error, "world " + quote(old.name()) + ": " + built.error().message);
     World& world = insert(std::move(*built));

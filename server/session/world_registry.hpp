@@ -1,5 +1,6 @@
 #pragma once
 
+#include <list>
 #include <map>
 
 #include "server/session/account_registry.hpp"
@@ -20,6 +21,9 @@ public:
         bool lasting = false;  ///< If not, it is deleted once it has been empty for a while.
         PlayerId creator = PlayerId::Server;
         CreatorKeys creator_keys;  ///< The accounts whose quotas it counts against.
+        std::string scene_name;    ///< Without a `scene`: one from the server's folder or the gallery.
+        std::string params;        ///< Unless it is empty, it replaces the scene's.
+        std::optional<std::uint64_t> seed;
     };
 
     /// Starts to build a world on a worker thread, and calls `done` later. If it returns an error it does neither.
@@ -27,6 +31,17 @@ public:
     [[nodiscard]] bool is_building(const std::string& name) const { return building_.contains(name); }
     /// Calls back once the world of that name, which is being built, is ready or has failed.
     void after_build(const std::string& name, WorldScheduler::Callback callback);
+
+    /// A world that has been built and is not yet running.
+    struct Prepared {
+        std::unique_ptr<World> world;
+        std::shared_ptr<WorldCopy> first_copy;
+    };
+
+    /// The work of building a world, for any thread.
+    [[nodiscard]] Result<Prepared> prepare(const std::string& name, Scene scene, PlayerId creator) const;
+    /// Puts a world in the place of the one of its name, whose players are told to join again.
+    World& replace(World& old, Prepared prepared);
 
     // These three work on the calling thread, so they are for a server that is starting.
 
@@ -37,6 +52,18 @@ public:
 
     /// Deletes the world, if there is one, and puts its players out.
     void remove(const std::string& name);
+
+    /// What is kept of a world that finished and was then deleted.
+    struct Finished {
+        WorldInfo info;
+        std::uint64_t seed = 0;
+        Values values;
+        std::string result;
+    };
+
+    /// Null if there is none, or a newer world has taken its name.
+    [[nodiscard]] const Finished* find_finished(const std::string& name) const;
+    void forget_finished(const std::string& name);
 
     /// Null if there is none, or it is still being built.
     [[nodiscard]] World* find(const std::string& name) const;
@@ -69,6 +96,7 @@ private:
     AccountRegistry& accounts_;
     std::map<std::string, World*> worlds_;
     std::map<std::string, Building> building_;
+    std::list<Finished> finished_;  ///< Oldest first.
 };
 
 }  // namespace tumble::server

@@ -73,6 +73,7 @@ void WorldScheduler::start_tick(Entry& entry, Time now) {
     run(world, work, [this, &world] {
         world.end_tick(counters_, [this](Outcome& outcome) { players_.answer(outcome); });
         checkpointer_.take_record(world);
+        after_tick(world);
     });
 }
 

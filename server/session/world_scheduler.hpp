@@ -20,6 +20,8 @@ public:
 
     /// Called when a world's tick is due. It may evict the world, or run a job in place of the tick.
     std::function<void(World&, Time now)> before_tick;
+    /// Called between jobs, when a world's tick has ended.
+    std::function<void(World&)> after_tick;
 
     /// The world runs until it is evicted, and is destroyed when it next wakes after that.
     World& add(std::unique_ptr<World> world);
@@ -31,6 +33,7 @@ public:
     void serve_joins(World& world);
     /// Starts no more ticks or joins.
     void halt() { halted_ = true; }
+    [[nodiscard]] bool halted() const { return halted_; }
 
     /// Runs a job that belongs to no running world, such as building one.
     void run(Work work, Callback done);

@@ -11,11 +11,13 @@ tumble_library(sim
     joints.cpp
     metering.cpp
     policy.cpp
+    prefabs.cpp
     queries.cpp
     roster.cpp
     saving.cpp
     scale.cpp
     shape_cache.cpp
     simulation.cpp
-    texts.cpp)
+    texts.cpp
+    visibility.cpp)
 target_link_libraries(tumble_sim PUBLIC tumble::physics tumble::protocol)

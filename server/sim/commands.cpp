@@ -15,12 +15,14 @@ CommandResult Simulation::apply(const Command& command, PlayerId issuer) {
         },
         command);
     if (fault) result.error = fault->message();
-    if (!fault && recorded_) recorded_->push_back({RecordedRequest::Kind::Command, issuer, command});
+    // A prefab is recorded as the commands that it stands for.
+    const bool record = !fault && recorded_ && !std::holds_alternative<SpawnPrefab>(command);
+    if (record) recorded_->push_back({RecordedRequest::Kind::Command, issuer, command});
     return result;
 }
 
 tl::expected<BodyId, Fault> Simulation::find_permitted(const BodyRef& body, PlayerId issuer, Access access) const {
-    const auto known = roster_.look_up(body);
+    const auto known = look_up(body);
     if (!known) return tl::unexpected(known.error());
     const BodyInfo* found = *known;
 

@@ -26,7 +26,7 @@ static_assert(same_number(BroadPhase::Quadtree, physics::BroadPhase::Quadtree));
 constexpr bool is_remembered(std::string_view key) {
     // These are in the body's state or in BodyInfo.
     constexpr auto elsewhere = reflect::choices("position", "rotation", "velocity", "angular_velocity", "name", "shape",
-                                                "motion", "trigger", "global", "tag", "data");
+                                                "motion", "trigger", "global", "tag", "data", "visual");
     return reflect::has_field<BodyTraits>(key) || std::ranges::count(elsewhere, key) > 0;
 }
 
@@ -188,7 +188,8 @@ BodyDef def_of(const BodyInfo& info, const BodyState& state) {
                 .velocity = state.velocity,
                 .angular_velocity = state.angular_velocity,
                 .trigger = info.trigger,
-                .global = info.global};
+                .global = info.global,
+                .visual = info.visual};
     if (info.traits) reflect::copy_fields<BodyTraits>(*info.traits, def);
     if (info.motion == Motion::Dynamic) def.mass = info.mass, def.density.reset();
     if (!info.character) def.character.reset();

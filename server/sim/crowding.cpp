@@ -1,5 +1,7 @@
 #include "server/sim/crowding.hpp"
 
+#include "server/sim/prefabs.hpp"
+
 namespace tumble::server {
 namespace {
 
@@ -35,6 +37,13 @@ Check check_crowding(const Command& command, const Simulation& sim) {
         const BodyDef& body = spawn->body;
         if (Check fault = check_contacts(sim); fault || !is_dynamic(body)) return fault;
         return check_placement(sim.measure_placement(body.shape, body.position, body.rotation), "body.position");
+    }
+    if (const auto* spawn = std::get_if<SpawnPrefab>(&command)) {
+        const Prefab* prefab = sim.find_prefab(spawn->prefab);
+        if (prefab == nullptr) return {};
+        for (BodyDef& body : placed_bodies(*prefab, *spawn)) {
+            if (const Check fault = check_crowding(Spawn{std::move(body)}, sim)) return Fault{fault->problem};
+        }
     }
     const auto* set = std::get_if<Set>(&command);
     const BodyInfo* body = set != nullptr ? sim.find(set->body) : nullptr;

@@ -54,12 +54,20 @@ void stand_up(const Set& set, const physics::BodyDef& before, const physics::Wor
         def.position += widen(foot_of(*before.shape, before.rotation, up) - foot_of(*def.shape, def.rotation, up));
 }
 
+/// Needs a `set` that does not redefine the body.
+bool changes_appearance(const Set& set, const BodyInfo& body) {
+    const Visibility* visibility = visibility_of(body);
+    if (set.visual && *set.visual != body.visual) return true;
+    if (set.visible_to) return visibility == nullptr || *visibility != *set.visible_to;
+    return visibility != nullptr && !set.remove.empty();
+}
+
 }  // namespace
 
 bool redefines(const Set& set) {
-    constexpr auto lesser =
-        reflect::choices("position", "rotation", "velocity", "angular_velocity", "enabled", "tag", "data");
-    bool found = !set.remove.empty();
+    constexpr auto lesser = reflect::choices("position", "rotation", "velocity", "angular_velocity", "enabled", "tag",
+                                             "data", "visual", "visible_to");
+    bool found = std::ranges::any_of(set.remove, [](RemovableKey key) { return key != RemovableKey::VisibleTo; });
     for_given_keys(
         set, [&](std::string_view key, const auto&, auto) { found = found || std::ranges::count(lesser, key) == 0; });
     return found;
@@ -73,6 +81,7 @@ BodyDef with_keys_of(const Set& set, BodyDef def) {
             case RemovableKey::Vehicle: def.vehicle.reset(); break;
             case RemovableKey::CenterOfMass: def.center_of_mass.reset(); break;
             case RemovableKey::Inertia: def.inertia.reset(); break;
+            case RemovableKey::VisibleTo: def.visible_to.reset(); break;
         }
     }
     if (set.mass || set.density) def.mass.reset(), def.density.reset();
@@ -96,7 +105,7 @@ void Simulation::describe(BodyInfo& info, BodyDef def, const Shape& shape) const
     info.trigger = def.trigger, info.global = def.global;
     info.character = def.character && info.motion == Motion::Kinematic;
     if (def.mass && implies_given_mass(info)) def.mass.reset();
-    info.tag = def.tag, info.data = def.data, info.traits = traits_of(def);
+    info.tag = def.tag, info.data = def.data, info.visual = def.visual, info.traits = traits_of(def);
 }
 
 BodyDef Simulation::definition(BodyId body) const {
@@ -114,6 +123,7 @@ Check Simulation::run(const Set& set, PlayerId issuer, CommandResult& /*result*/
     if (set.owner && issuer != PlayerId::Server)
         return Fault{"can be changed only by a world's rules or its scene", "owner"};
     if (Check fault = check_label(set.tag.value_or(""), set.data.value_or(""))) return fault;
+    if (Check fault = check_appearance(set.visual.value_or(""), set.visible_to)) return fault;
     const physics::BodyId id = to_physics(*body);
     const physics::DVec3 before = world_.state(id).position;
     const BodyInfo& known = info(*body);
@@ -124,7 +134,10 @@ Check Simulation::run(const Set& set, PlayerId issuer, CommandResult& /*result*/
         if (Check fault = redefine(*body, set)) return fault;
     } else {
         if (Check fault = fault_of(world_.edit_body(id, to_physics(set)))) return fault;
-        if (labelled || toggled) describe(roster_.edit(*body), with_keys_of(set, definition(*body)), known.shape);
+        const bool restyled = changes_appearance(set, known);
+        if (restyled) pending_.edited.push_back(*body);
+        if (labelled || toggled || restyled)
+            describe(roster_.edit(*body), with_keys_of(set, definition(*body)), known.shape);
     }
     if (physics::is_teleport(before, world_.state(id).position)) pending_.teleported.push_back(*body);
     if (labelled) pending_.labelled.push_back(*body);

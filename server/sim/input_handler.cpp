@@ -20,7 +20,8 @@ Vec3 no_longer_than(Vec3 v, double most) {
 
 Result<const BodyInfo*> drivable(BodyId body, PlayerId player, const Simulation& sim) {
     const BodyInfo* info = sim.find(body);
-    if (info == nullptr) return fail("body: no body with id " + id_text(body));
+    const bool maybe_hidden = info != nullptr && info->owner != player && visibility_of(*info) != nullptr;
+    if (info == nullptr || maybe_hidden) return fail("body: no body with id " + id_text(body));
     if (info->owner != player) return fail("body: " + quote(info->name) + " is not the player's own");
     if (!info->character && info->motion != Motion::Dynamic) {
         return fail("body: " + quote(info->name) + " is neither a character nor dynamic");

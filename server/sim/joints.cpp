@@ -53,7 +53,7 @@ Check Simulation::run(const SetMotor& motor, PlayerId issuer, CommandResult& /*r
 }
 
 tl::expected<JointId, Fault> Simulation::find_permitted(const JointRef& joint, PlayerId issuer) const {
-    const auto known = joints_.look_up(joint);
+    const auto known = look_up_joint(joint);
     if (!known) return tl::unexpected(known.error());
     const JointInfo& found = **known;
     if (issuer == PlayerId::Server || issuer == found.owner) return found.id;

@@ -9,6 +9,7 @@
 #include "server/sim/convert.hpp"
 #include "server/sim/crowding.hpp"
 #include "server/sim/edits.hpp"
+#include "server/sim/prefabs.hpp"
 
 namespace tumble::server {
 namespace {
@@ -70,10 +71,27 @@ public:
         const BodyDef& body = spawn.body;
         need(policy_.spawn, "spawn");
         check_kind(body);
-        if (!body.tag.empty() || !body.data.empty()) need_to_label();
+        if (!body.tag.empty() || !body.data.empty() || !body.visual.empty()) need_to_label();
         count(sim_.bodies_of(issuer_), "bodies");
         check_keys("body.", body);
         check_bulk("body.", body, BodyId::None);
+    }
+
+    /// A prefab's own keys are the scene's, and so have no caps.
+    void operator()(const SpawnPrefab& spawn) {
+        need(policy_.spawn, "spawn");
+        const Prefab* prefab = sim_.find_prefab(spawn.prefab);
+        if (prefab == nullptr) return;
+        if (prefab->server_only) need(Rank::Admin, "spawn " + quote(prefab->name));
+        count(sim_.bodies_of(issuer_) + prefab->bodies.size() - 1, "bodies");
+        if (!prefab->joints.empty()) count(sim_.joints_of(issuer_) + prefab->joints.size() - 1, "joints");
+        cap("velocity", magnitude(spawn.velocity), policy_.max_speed, "m/s");
+        if (fault) return;
+        for (const BodyDef& body : placed_bodies(*prefab, spawn)) {
+            const auto placement = sim_.measure_placement(body.shape, body.position, body.rotation);
+            if (placement) check_crowd("position", *placement);
+            if (fault) return;
+        }
     }
 
     void operator()(const Despawn& /*despawn*/) { need(policy_.despawn, "despawn"); }
@@ -93,7 +111,8 @@ public:
 
     void operator()(const Set& set) {
         need(policy_.set, "set a body");
-        if (set.tag || set.data) need_to_label();
+        if (set.tag || set.data || set.visual) need_to_label();
+        if (std::ranges::count(set.remove, RemovableKey::VisibleTo) > 0) need_to_hide();
         if (redefines(set)) need(policy_.spawn, "change a body's keys");
         // Only what it gives is capped, since the server may have given the player a body that is over the caps.
         check_keys("", with_keys_of(set, {}));
@@ -174,6 +193,7 @@ public:
 
 private:
     void need_to_label() { need(policy_.label, "give a body a tag or data"); }
+    void need_to_hide() { need(Rank::Admin, "say who sees a body"); }
 
     void count(std::size_t owned, const char* things) {
         if (owned < policy_.bodies_per_player) return;
@@ -189,6 +209,7 @@ private:
     }
 
     void check_keys(const std::string& prefix, const BodyDef& body) {
+        if (body.visible_to) need_to_hide();
         cap(prefix + "velocity", magnitude(body.velocity), policy_.max_speed, "m/s");
         cap(prefix + "angular_velocity", magnitude(body.angular_velocity), policy_.max_spin, "rad/s");
         cap(prefix + "restitution", body.restitution, policy_.max_restitution, "");

@@ -7,15 +7,6 @@
 namespace tumble::server {
 namespace {
 
-template <SpatialQuery T>
-Check read_filter(const Roster<BodyInfo>& roster, const T& query, physics::QueryFilter& out) {
-    out = {.mask = query.mask, .triggers = query.triggers};
-    if (!query.ignore) return {};
-    const auto ignored = roster.look_up(*query.ignore);
-    if (ignored) out.ignore = to_physics((*ignored)->id);
-    return inside("ignore", fault_of(ignored));
-}
-
 /// Turns the filter to the moment asked for, or to the nearest that is known.
 Check look_back(const std::optional<physics::History>& history, std::optional<double> moment,
                 physics::QueryFilter& filter, CommandResult& result) {
@@ -35,6 +26,16 @@ Check take_nearest(const physics::Result<std::optional<physics::BodyHit>>& found
 
 }  // namespace
 
+template <SpatialQuery T>
+Check Simulation::read_filter(const T& query, physics::QueryFilter& out) const {
+    out = {.mask = query.mask, .triggers = query.triggers};
+    if (viewer_ != nullptr) out.accept = [this](physics::BodyId body) { return !hides(from_physics(body)); };
+    if (!query.ignore) return {};
+    const auto ignored = look_up(*query.ignore);
+    if (ignored) out.ignore = to_physics((*ignored)->id);
+    return inside("ignore", fault_of(ignored));
+}
+
 CommandResult Simulation::query(const Command& command) const {
     CommandResult result{.tick = tick()};
     const Check fault = std::visit(
@@ -49,7 +50,7 @@ CommandResult Simulation::query(const Command& command) const {
 
 Check Simulation::ask(const RayCast& ray, CommandResult& result) const {
     physics::QueryFilter filter;
-    if (Check fault = read_filter(roster_, ray, filter)) return fault;
+    if (Check fault = read_filter(ray, filter)) return fault;
     if (Check fault = look_back(history_, ray.moment, filter, result)) return fault;
     if (!ray.all) return take_nearest(world_.ray_cast(to_place(ray.from), to_place(ray.to), filter), result);
 
@@ -62,7 +63,7 @@ Check Simulation::ask(const RayCast& ray, CommandResult& result) const {
 
 Check Simulation::ask(const ShapeCast& cast, CommandResult& result) const {
     physics::QueryFilter filter;
-    if (Check fault = read_filter(roster_, cast, filter)) return fault;
+    if (Check fault = read_filter(cast, filter)) return fault;
     if (Check fault = look_back(history_, cast.moment, filter, result)) return fault;
     const auto shape = shapes_.prepare(cast.shape);
     if (!shape) return inside("shape", fault_of(shape));
@@ -72,7 +73,7 @@ Check Simulation::ask(const ShapeCast& cast, CommandResult& result) const {
 
 Check Simulation::ask(const Overlap& overlap, CommandResult& result) const {
     physics::QueryFilter filter;
-    if (Check fault = read_filter(roster_, overlap, filter)) return fault;
+    if (Check fault = read_filter(overlap, filter)) return fault;
     const auto shape = shapes_.prepare(overlap.shape);
     if (!shape) return inside("shape", fault_of(shape));
     const auto bodies = world_.overlap(*shape, to_place(overlap.position), to_physics(overlap.rotation), filter);
@@ -82,7 +83,7 @@ Check Simulation::ask(const Overlap& overlap, CommandResult& result) const {
 }
 
 Check Simulation::ask(const JointState& query, CommandResult& result) const {
-    const auto joint = joints_.look_up(query.joint);
+    const auto joint = look_up_joint(query.joint);
     if (!joint) return joint.error();
     const auto state = world_.joint_state(to_physics((*joint)->id), to_physics(query.axis));
     if (!state) return fault_of(state);
@@ -92,11 +93,12 @@ Check Simulation::ask(const JointState& query, CommandResult& result) const {
 }
 
 Check Simulation::ask(const Contacts& query, CommandResult& result) const {
-    const auto body = roster_.look_up(query.body);
+    const auto body = look_up(query.body);
     if (!body) return body.error();
     const auto points = world_.contacts(to_physics((*body)->id));
     if (!points) return fault_of(points);
     for (const physics::ContactPoint& at : *points) {
+        if (hides(from_physics(at.body))) continue;
         result.contacts.push_back({from_physics(at.body), to_vector(at.point), to_vector(at.normal), at.impulse});
     }
     return {};

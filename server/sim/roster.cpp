@@ -92,11 +92,10 @@ std::size_t Roster<Info>::count_owned_by(PlayerId player) const {
 }
 
 template <class Info>
-tl::expected<const Info*, Fault> Roster<Info>::look_up(const std::variant<Id, std::string>& reference) const {
-    if (const Info* found = std::visit([&](const auto& key) { return find(key); }, reference)) return found;
+Fault Roster<Info>::not_found(const std::variant<Id, std::string>& reference) {
     const auto* name = std::get_if<std::string>(&reference);
     const std::string which = name ? " named " + quote(*name) : " with id " + id_text(std::get<Id>(reference));
-    return tl::unexpected(Fault{"no " + std::string(noun) + which});
+    return {"no " + std::string(noun) + which};
 }
 
 template <class Info>

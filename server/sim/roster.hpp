@@ -43,8 +43,8 @@ public:
     /// Null if there is none.
     [[nodiscard]] const Info* find(Id id) const;
     [[nodiscard]] const Info* find(const std::string& name) const;
-    /// Like find(), with an error that names what was not found.
-    [[nodiscard]] tl::expected<const Info*, Fault> look_up(const std::variant<Id, std::string>& reference) const;
+    /// The error for a reference that finds nothing.
+    [[nodiscard]] static Fault not_found(const std::variant<Id, std::string>& reference);
 
     /// Needs a slot that is in use.
     [[nodiscard]] Id id_in(std::size_t slot) const { return slots_[slot].id; }

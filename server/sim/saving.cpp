@@ -31,15 +31,17 @@ void Simulation::copy_to(SimulationCopy& copy) const {
     copy.image.take(world_);
     roster_.copy_to(copy.bodies);
     joints_.copy_to(copy.joints);
-    copy.notes = {scene_,         next_scheduled_, schedule_start_, limits_.creator,
-                  player_fields_, values_,         script_,         left_behind_};
+    copy.notes = {scene_,          next_scheduled_, schedule_start_,
+                  limits_.creator, player_fields_,  values_,
+                  script_,         left_behind_,    seed_};
 }
 
 Result<Simulation::Restored> Simulation::restore(physics::SavedWorld world, std::vector<BodyInfo> bodies,
                                                  std::vector<JointInfo> joints, SimulationNotes notes,
                                                  SimulationLimits limits) {
     limits.creator = notes.creator;
-    Result<std::unique_ptr<Simulation>> made = create({.world = notes.scene->world}, limits);
+    Result<std::unique_ptr<Simulation>> made =
+        create({.world = notes.scene->world, .prefabs = notes.scene->prefabs, .seed = notes.seed}, limits);
     if (!made) return tl::unexpected(made.error());
     Simulation& sim = **made;
     const auto refuse = [](std::string_view list, std::size_t index, Check fault) {

@@ -33,6 +33,7 @@ struct SimulationNotes {
     Values values;
     std::optional<Script> script;
     std::vector<bool> left_behind;  ///< By slot: a player made the body, and has left it to the server.
+    std::optional<std::uint64_t> seed;
 };
 
 /// A simulation between two steps, for another thread to store.

@@ -1,5 +1,7 @@
 #include "server/sim/shape_cache.hpp"
 
+#include <algorithm>
+
 #include "protocol/message/descriptions.hpp"
 #include "server/sim/convert.hpp"
 #include "server/sim/scale.hpp"
@@ -30,6 +32,15 @@ void mix_into(std::size_t& hash, const T& value) {
     }
 }
 
+bool names_hull_file(const Shape& shape) {
+    if (const auto* compound = std::get_if<Compound>(&shape))
+        return std::ranges::any_of(compound->children, names_hull_file, &CompoundChild::shape);
+    const auto* hull = std::get_if<Hull>(&shape);
+    return hull != nullptr && !hull->file.empty();
+}
+
+auto refuse_hull_file() { return physics::refuse("file", "is for scene files alone; send a hull's points"); }
+
 }  // namespace
 
 std::size_t ShapeCache::Hash::operator()(const Shape& shape) const {
@@ -42,6 +53,7 @@ physics::Result<physics::ShapeRef> ShapeCache::prepare(const Shape& shape) const
     if (const auto* mesh = std::get_if<Mesh>(&shape); mesh && !mesh->file.empty()) {
         return physics::refuse("file", "is for scene files alone; send vertices and triangles");
     }
+    if (names_hull_file(shape)) return refuse_hull_file();
     return apply_scale(shape).and_then([&](const Shape& scaled) {
         const auto entry = entries_.find(scaled);
         return entry != entries_.end() ? entry->second.prepared : physics::make_shape(to_physics(scaled));
@@ -49,6 +61,7 @@ physics::Result<physics::ShapeRef> ShapeCache::prepare(const Shape& shape) const
 }
 
 physics::Result<ShapeCache::Shared> ShapeCache::acquire(const Shape& given, physics::ShapeRef ready) {
+    if (names_hull_file(given)) return refuse_hull_file();
     const physics::Result<Shape> scaled = apply_scale(given);
     if (!scaled) return tl::unexpected(scaled.error());
     const Shape& shape = *scaled;

@@ -33,12 +33,19 @@ Result<std::unique_ptr<Simulation>> Simulation::create(Scene scene, const Simula
     if (const Check fault = inside("world", fault_of(world))) return fail(fault->message());
 
     std::unique_ptr<Simulation> sim(new Simulation(std::move(*world), scene.world, limits));
+    if (const Check fault = sim->prepare_prefabs(scene)) return fail(fault->message());
     if (const Check fault = sim->populate(scene)) return fail(fault->message());
     sim->script_ = std::exchange(scene.script, {});
     if (!std::ranges::is_sorted(scene.commands, {}, &ScheduledCommand::tick)) {
         std::ranges::stable_sort(scene.commands, {}, &ScheduledCommand::tick);
     }
-    if (!limits.resettable) scene = {.world = scene.world, .commands = std::move(scene.commands)};
+    sim->seed_ = scene.seed;
+    if (!limits.resettable) {
+        scene.bodies = std::vector<BodyDef>();
+        scene.joints = std::vector<JointDef>();
+        scene.fields.clear();
+        scene.instances.clear();
+    }
     sim->scene_ = std::make_shared<const Scene>(std::move(scene));
     return sim;
 }
@@ -68,6 +75,10 @@ Check Simulation::populate(const Scene& scene) {
     };
     constexpr PlayerId owner = PlayerId::Server;
     Check check = add_each("bodies", scene.bodies, [&](const BodyDef& def) { return fault_of(add_body(def, owner)); });
+    if (!check) {
+        check = add_each("instances", scene.instances,
+                         [&](const SpawnPrefab& spawn) { return add_instance(scene, spawn); });
+    }
     if (!check)
         check = add_each("joints", scene.joints, [&](const JointDef& def) { return fault_of(add_joint(def, owner)); });
     if (!check) check = add_each("fields", scene.fields, [&](const Field& field) { return add_field(field, owner); });
@@ -161,14 +172,6 @@ const BodyInfo* Simulation::recall(BodyId body) const {
     return nullptr;
 }
 
-const BodyInfo* Simulation::find(const BodyRef& body) const {
-    return std::visit([&](const auto& key) { return roster_.find(key); }, body);
-}
-
-const JointInfo* Simulation::find_joint(const JointRef& joint) const {
-    return std::visit([&](const auto& key) { return joints_.find(key); }, joint);
-}
-
 BodyState Simulation::state(BodyId body) const { return from_physics(world_.state(to_physics(body))); }
 std::optional<physics::Gait> Simulation::gait(BodyId body) const { return world_.gait(to_physics(body)); }
 
@@ -201,6 +204,7 @@ tl::expected<BodyId, Fault> Simulation::add_body(const BodyDef& def, PlayerId ow
     }
     if (Check fault = inside("name", roster_.check_name(def.name))) return tl::unexpected(std::move(*fault));
     if (Check fault = check_label(def.tag, def.data)) return tl::unexpected(std::move(*fault));
+    if (Check fault = check_appearance(def.visual, def.visible_to)) return tl::unexpected(std::move(*fault));
     const auto shape = shapes_.acquire(def.shape);
     if (!shape) return tl::unexpected(*inside("shape", fault_of(shape)));
 

@@ -7,6 +7,7 @@
 #include <set>
 #include <span>
 #include <unordered_map>
+#include <utility>
 #include <vector>
 
 #include "protocol/message/event.hpp"
@@ -18,6 +19,7 @@
 #include "server/sim/saving.hpp"
 #include "server/sim/scene.hpp"
 #include "server/sim/shape_cache.hpp"
+#include "server/sim/visibility.hpp"
 
 namespace tumble::server {
 
@@ -94,6 +96,23 @@ public:
     /// Runs a command on the current state, if `issuer` may.
     CommandResult apply(const Command& command, PlayerId issuer);
 
+    /// While it lives, the bodies that are hidden from a viewer, and their joints, are missing from all that the
+    /// simulation finds by id, by name or by a query.
+    class SeenBy {
+    public:
+        SeenBy(Simulation& sim, const Viewer& viewer) : sim_(sim), before_(std::exchange(sim.viewer_, &viewer)) {}
+        ~SeenBy() { sim_.viewer_ = before_; }
+        SeenBy(const SeenBy&) = delete;
+        SeenBy& operator=(const SeenBy&) = delete;
+
+    private:
+        Simulation& sim_;
+        const Viewer* before_;
+    };
+
+    /// Runs a command of the viewer's, as seen by that viewer.
+    CommandResult apply(const Command& command, const Viewer& viewer);
+
     /// Spawns a body whose shape the caller has already prepared, which spares a large mesh from being built again.
     CommandResult spawn_prepared(const BodyDef& def, PlayerId owner, physics::ShapeRef shape);
 
@@ -133,6 +152,11 @@ public:
 
     /// What it was made from. Its bodies, joints and fields are kept only if the simulation is resettable.
     [[nodiscard]] const std::shared_ptr<const Scene>& scene() const { return scene_; }
+    /// For the rules' random numbers. It starts as the scene's.
+    [[nodiscard]] std::optional<std::uint64_t> seed() const { return seed_; }
+    void set_seed(std::uint64_t seed) { seed_ = seed; }
+    /// Null if the scene has none of that name.
+    [[nodiscard]] const Prefab* find_prefab(std::string_view name) const;
     /// The script that the scene named. The simulation only stores it.
     [[nodiscard]] const std::optional<Script>& script() const { return script_; }
     void set_script(Script script) { script_ = std::move(script); }
@@ -207,8 +231,8 @@ private:
 
     Simulation(physics::World world, const WorldSettings& settings, const SimulationLimits& limits);
 
-    // One handler a command, in commands.cpp, edits.cpp, fields.cpp, joints.cpp, texts.cpp and queries.cpp. Each checks
-    // everything before it changes anything.
+    // One handler a command, in commands.cpp, edits.cpp, fields.cpp, joints.cpp, prefabs.cpp, texts.cpp and
+    // queries.cpp. Each checks everything before it changes anything.
     Check run(const Spawn& spawn, PlayerId issuer, CommandResult& result);
     Check run(const Despawn& despawn, PlayerId issuer, CommandResult& result);
     Check run(const Force& force, PlayerId issuer, CommandResult& result);
@@ -227,11 +251,26 @@ private:
     Check run(const Explode& explode, PlayerId issuer, CommandResult& result);
     Check run(const Drive& drive, PlayerId issuer, CommandResult& result);
     Check run(const RemoveField& remove, PlayerId issuer, CommandResult& result);
+    Check run(const SpawnPrefab& spawn, PlayerId issuer, CommandResult& result);
     Check ask(const RayCast& ray, CommandResult& result) const;
     Check ask(const ShapeCast& cast, CommandResult& result) const;
     Check ask(const Overlap& overlap, CommandResult& result) const;
     Check ask(const JointState& query, CommandResult& result) const;
     Check ask(const Contacts& query, CommandResult& result) const;
+
+    template <SpatialQuery T>
+    Check read_filter(const T& query, physics::QueryFilter& out) const;
+
+    // In visibility.cpp.
+    [[nodiscard]] bool hides(BodyId body) const;
+    [[nodiscard]] tl::expected<const BodyInfo*, Fault> look_up(const BodyRef& body) const;
+    [[nodiscard]] tl::expected<const JointInfo*, Fault> look_up_joint(const JointRef& joint) const;
+
+    // In prefabs.cpp.
+    /// Checks the scene's prefabs, and keeps their shapes prepared.
+    Check prepare_prefabs(const Scene& scene);
+    [[nodiscard]] tl::expected<Prefab, Fault> place_prefab(const Scene& scene, const SpawnPrefab& spawn) const;
+    Check add_instance(const Scene& scene, const SpawnPrefab& spawn);
 
     /// Finds the body, if it exists and `issuer` has that access to it.
     [[nodiscard]] tl::expected<BodyId, Fault> find_permitted(const BodyRef& body, PlayerId issuer, Access access) const;
@@ -275,6 +314,8 @@ private:
     InputHandler input_;
     Values values_;
     std::optional<Script> script_;
+    std::optional<std::uint64_t> seed_;
+    const Viewer* viewer_ = nullptr;  ///< Set by SeenBy.
     /// The commands are sorted by tick, and within a tick in the file's order. The bodies are kept only if the
     /// simulation is resettable.
     std::shared_ptr<const Scene> scene_;

@@ -98,7 +98,18 @@ void describe_engine(const SimulationCopy& sim, ShapeIndices& shapes, StoredWorl
 
 StoredScene describe_scene(const SimulationNotes& notes, ShapeIndices& shapes) {
     const Scene& scene = *notes.scene;
-    StoredScene out{.bodies = scene.bodies, .joints = scene.joints, .start = notes.scene_start};
+    StoredScene out{.bodies = scene.bodies,
+                    .joints = scene.joints,
+                    .start = notes.scene_start,
+                    .prefabs = scene.prefabs,
+                    .instances = scene.instances,
+                    .markers = scene.markers,
+                    .params = scene.params,
+                    .seed = notes.seed,
+                    .file = scene.origin.file.string(),
+                    .digest = scene.origin.digest,
+                    .own_terms = scene.origin.own_terms};
+    for (const ServedFile& file : scene.files) out.files.push_back({file.info, file.path.string()});
     for (BodyDef& body : out.bodies) out.shapes.push_back(shapes.take(body.shape));
     for (const Field& field : scene.fields) out.fields.push_back({field});
     for (std::size_t i = 0; i < scene.commands.size(); ++i) {
@@ -124,7 +135,10 @@ StoredWorld describe_world(const WorldCopy& copy) {
                     .rules = {copy.notes.rules.begin(), copy.notes.rules.end()},
                     .creator_account = copy.notes.creator.account,
                     .creator_address = copy.notes.creator.address};
-    if (sim.script) out.script = {sim.script->name, sim.script->source, sim.script->file.string()};
+    if (sim.script) {
+        out.script = {sim.script->name, sim.script->source, sim.script->file.string()};
+        for (const auto& [path, source] : sim.script->modules) out.script->modules.push_back({path, source});
+    }
     for (const auto& [key, value] : sim.values) out.values.push_back({key, value});
     for (const auto& [body, count] : sim.player_fields) {
         out.player_fields.push_back({body, static_cast<std::uint32_t>(count)});
@@ -142,6 +156,10 @@ void strip_to_keyframe(StoredWorld& world) {
     world.script.reset();
     world.rules.clear();
     world.scene.commands.clear();
+    world.scene.markers.clear();
+    world.scene.files.clear();
+    world.scene.params.clear();
+    world.scene.file.clear();
     world.scene.shapes.resize(world.scene.bodies.size());
 }
 

@@ -104,7 +104,8 @@ template <> inline constexpr auto description<server::StoredScene> = record("sto
     field("params", &server::StoredScene::params),
     field("seed", &server::StoredScene::seed),
     field("file", &server::StoredScene::file),
-    field("digest", &server::StoredScene::digest));
+    field("digest", &server::StoredScene::digest),
+    field("own_terms", &server::StoredScene::own_terms));
 
 template <> inline constexpr auto description<server::StoredScript> = record("stored_script",
     field("name", &server::StoredScript::name),

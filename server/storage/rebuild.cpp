@@ -86,12 +86,22 @@ SimulationNotes rebuild_notes(StoredWorld& stored) {
     Scene scene{.world = stored.settings, .bodies = std::move(from.bodies), .joints = std::move(from.joints)};
     for (AddField& add : from.fields) scene.fields.push_back(std::move(add.field));
     for (auto& [tick, action] : from.commands) scene.commands.push_back({tick, {}, std::move(action)});
+    scene.prefabs = std::move(from.prefabs);
+    scene.instances = std::move(from.instances);
+    scene.markers = std::move(from.markers);
+    scene.params = std::move(from.params);
+    scene.origin = {.file = from.file, .digest = from.digest, .own_terms = from.own_terms};
+    for (StoredFile& file : from.files) scene.files.push_back({std::move(file.info), file.path});
 
     SimulationNotes notes{std::make_shared<const Scene>(std::move(scene)), from.commands_run, from.start,
                           stored.creator};
     for (const auto& [body, count] : stored.player_fields) notes.player_fields[body] = count;
     for (const auto& [key, value] : stored.values) notes.values[key] = value;
-    if (stored.script) notes.script = {stored.script->name, stored.script->source, stored.script->file};
+    notes.seed = from.seed;
+    if (stored.script) {
+        notes.script = {stored.script->name, stored.script->source, stored.script->file};
+        for (const auto& [path, source] : stored.script->modules) notes.script->modules[path] = source;
+    }
     notes.left_behind.resize(stored.bodies.size() + stored.vacant_bodies.size());
     for (const StoredBody& body : stored.bodies) {
         const physics::Index slot = to_physics(body.info.id).slot;

@@ -121,8 +121,9 @@ struct StoredScene {
     std::vector<StoredFile> files;
     std::string params;
     std::optional<std::uint64_t> seed;
-    std::string file;    ///< Where a reload reads the scene.
-    std::string digest;  ///< Tells a reload whether the scene's files have changed.
+    std::string file;        ///< Where a reload reads the scene.
+    std::string digest;      ///< Tells a reload whether the scene's files have changed.
+    bool own_terms = false;  ///< The world was started with parameters or a seed of its own, which a reload keeps.
 };
 
 struct StoredScript {

@@ -45,6 +45,7 @@ private:
 
     Result<void> run(const Custom& message, const Request& request, Outcome& outcome) {
         if (rules_ == nullptr) return fail("this world has no rules to take a message");
+        if (request.observer) return fail("an observer cannot send the rules a message: join as a player");
         if (const Check fault = check_message(request.rank, target_.policy)) return fail(fault->message());
         if (const Check fault = check_custom(message)) return fail(fault->message());
         return metered(request, outcome, [&] { return rules_->message(request.player, message); });
@@ -52,27 +53,35 @@ private:
 
     Result<void> run(const Command& command, const Request& request, Outcome& outcome) {
         if (const Check fault = check_policy(command, request, outcome)) return fail(fault->message());
-        if (rules_ != nullptr) {
+        if (rules_ != nullptr && !request.observer) {
             Result<void> allowed = metered(request, outcome, [&] { return rules_->allow(request.player, command); });
             if (!allowed) return allowed;
         }
         const auto apply = [&] {
-            outcome.result = sim_.apply(command, request.player);
+            outcome.result = sim_.apply(command, viewer_of(request));
             return Result<void>{};
         };
         const bool searches = answer_to(command) != Answer::None || std::holds_alternative<Explode>(command);
         return searches ? metered(request, outcome, apply) : apply();
     }
 
+    [[nodiscard]] Viewer viewer_of(const Request& request) const {
+        const bool sees_all = request.rank == Rank::Admin || target_.recording;
+        return {request.player, rules_ != nullptr ? rules_->team_of(request.player) : "", sees_all};
+    }
+
     /// Checking a body's new place means colliding it with all that is there, so that work is limited as a step's is.
     Check check_policy(const Command& command, const Request& request, Outcome& outcome) {
         physics::Work& used = check_work_[request.player];
-        const bool places = std::holds_alternative<Spawn>(command) || std::holds_alternative<Set>(command);
+        const bool places = std::holds_alternative<Spawn>(command) || std::holds_alternative<Set>(command) ||
+                            std::holds_alternative<SpawnPrefab>(command);
         if (places && target_.limits.step_share > 0 &&
             static_cast<double>(used) * physics::seconds_per_work * 1000 > target_.limits.step_milliseconds) {
             return Fault{"over the limit of time for placing one client's bodies in a tick"};
         }
         const physics::Work before = physics::thread_work;
+        const Viewer viewer = viewer_of(request);
+        const Simulation::SeenBy seen(sim_, viewer);
         Check fault = check_command(command, request.player, request.rank, target_.policy, sim_);
         used += outcome.check_work = physics::thread_work - before;
         return fault;

@@ -22,6 +22,7 @@ struct Request {
     RequestId id = 0;
     Action action;
     Rank rank = Rank::Player;
+    bool observer = false;  ///< It comes from an admin of whom the rules have not been told.
 
     [[nodiscard]] bool needs_answer() const {
         return !std::holds_alternative<Leave>(action) && !std::holds_alternative<PlayerInfo>(action);
@@ -47,6 +48,7 @@ public:
         const Policy& policy;
         const Limits& limits;
         const Environment& environment;
+        bool recording = false;  ///< Nothing is hidden in a recording.
     };
 
     // On the network thread.

@@ -27,6 +27,9 @@ public:
     /// Only for tokens' expiry.
     [[nodiscard]] virtual netcode::UnixTime unix_time() const = 0;
 
+    /// For a world that was given no seed. It is at most max_seed. Jobs may call it too.
+    [[nodiscard]] virtual std::uint64_t draw_seed() const { return 0; }
+
     virtual void send_datagram(const netcode::Address& to, Bytes datagram) = 0;
 
     /// Calls `work` on a worker thread, and later `done` on the network thread.

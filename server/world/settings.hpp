@@ -84,7 +84,9 @@ struct HostSettings {
     Policy policy;
     std::map<std::string, Policy> world_policies;  ///< By name. Each replaces all of `policy`.
     StorageSettings storage;
-    RulesFactory rules;  ///< May be empty.
+    RulesFactory rules;            ///< May be empty.
+    std::filesystem::path scenes;  ///< The folder of scenes that the API, admins and rules may start, if any.
+    bool watch = false;            ///< Whether a world is reloaded when one of its files is saved.
 
     [[nodiscard]] const Policy& policy_of(const std::string& world) const {
         const auto found = world_policies.find(world);

@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "protocol/message/text.hpp"
+#include "server/assets/scene_inputs.hpp"
 
 namespace tumble::server {
 namespace {
@@ -10,11 +11,15 @@ namespace {
 /// A join job takes on no further client after this long, so that the world's ticks can come in between.
 constexpr Duration join_job_limit = std::chrono::milliseconds(4);
 
+/// So far away that it holds only the bodies that are in every view.
+constexpr View blind_view{.radius = 1, .center = {1e12, 0, 0}};
+
 }  // namespace
 
 Result<std::unique_ptr<World>> World::create(std::string name, std::unique_ptr<Simulation> sim,
                                              const HostSettings& settings, Environment& environment,
                                              std::shared_ptr<Playback> playback) {
+    if (!sim->seed()) sim->set_seed(environment.draw_seed());
     const ThreadClock clock = [&environment] { return environment.thread_time(); };
     auto rules = RulesRunner::create(*sim, {name, settings.rules, settings.limits.script, clock});
     if (!rules) return tl::unexpected(rules.error());
@@ -37,15 +42,39 @@ World::World(std::string name, std::unique_ptr<Simulation> sim, std::unique_ptr<
       clock_(settings_.tick_rate, sim_->tick(), {}),
       summary_{sim_->tick(), frame().body_count()} {
     if (playback_) recording_ = {playback_->first_tick(), playback_->last_tick()};
+    scene_ = sim_->scene();
+    seed_ = sim_->seed().value_or(0);
+    has_script_ = sim_->script().has_value();
+    values_ = sim_->values();
+    input_files_ = files_of(scene_->origin, sim_->script());
+    read_files();
+}
+
+void World::read_files() {
+    for (const ServedFile& known : scene_->files) {
+        const Result<ServedFile> file = known.bytes ? Result<ServedFile>(known) : read_again(known);
+        if (file) {
+            files_.push_back(*file);
+        } else {
+            unserved_ += (unserved_.empty() ? "" : "; ") + quote(known.info.name) + ": " + file.error().message;
+        }
+    }
+}
+
+Viewer World::viewer_of(PlayerId player, Role role) const {
+    const auto member = members_.find(player);
+    return {player, member != members_.end() ? member->second.team : "", sees_all(role)};
 }
 
 void World::start_clock(Time now) {
     clock_ = {settings_.tick_rate, summary_.tick, now};
     last_occupied_ = now;
+    if (!unserved_.empty()) log(LogLevel::Warning, " cannot serve " + unserved_);
 }
 
 WorldInfo World::info() const {
-    return {name_,          settings_,      summary_.tick, summary_.bodies, static_cast<std::uint32_t>(members_.size()),
+    const auto players = std::ranges::count_if(members_, [](const auto& one) { return !one.second.client->observes; });
+    return {name_,          settings_,      summary_.tick, summary_.bodies, static_cast<std::uint32_t>(players),
             snapshot_rate_, status_.paused, status_.speed, recording_};
 }
 
@@ -63,17 +92,22 @@ Duration World::time_empty(Time now) const {
 }
 
 void World::join(WorldClient& client, PlayerInfo member, RequestId request, const JoinWorld& terms) {
+    const Role role = member.role;
     members_[client.id] = {&client, std::move(member)};
+    client.observes = terms.observe;
     client.world = this;
     client.join = request;
     client.joining = true;
     client.may_own = std::erase_if(awaited, [&](const ReturningPlayer& one) { return one.player == client.id; }) > 0;
     members_[client.id].returned = client.may_own;
-    replicator_.add(client, request, terms);
+    JoinWorld granted = terms;
+    if (fixes_view(role)) granted.view = blind_view;
+    replicator_.add(client, viewer_of(client.id, role), request, granted);
 }
 
 void World::begin_joins(Time now) {
     join_info_ = info();
+    for (const ServedFile& file : files_) join_info_.files.push_back(file.info);
     replicator_.begin_joins(now);
 }
 
@@ -86,7 +120,7 @@ void World::end_joins() {
     for (const PlayerId player : replicator_.end_joins(environment_.now())) {
         const Member& member = members_.at(player);
         member.client->joining = false;
-        if (!rules_) continue;
+        if (!rules_ || member.client->observes) continue;
         member.client->may_own = true;
         queue({.player = player, .action = member.info});
     }
@@ -125,14 +159,24 @@ void World::pause(std::uint32_t steps) {
     clock_.pause(std::max(steps, owes_commands ? 1U : 0U));
 }
 
-void World::evict(bool replaced) {
+void World::send_away(WorldClient& client, const std::string& world) {
+    // Version 1 of the protocol has no `moved_to`, but a game can act on a message.
+    if (client.protocol_version < edits_version) client.answer(0, Custom{"tumble.moved", world});
+    client.answer(0, WorldStatus{.tick = summary_.tick, .deleted = true, .moved_to = world});
+    leave(client);
+}
+
+void World::evict(Successor successor) {
     evicted_ = true;
     while (!members_.empty()) {
         WorldClient& client = *members_.begin()->second.client;
         if (client.joining) {
             client.answer(client.join, CommandResult{.error = "name: the world " + quote(name_) + " was deleted"});
         } else {
-            client.answer(0, WorldStatus{.tick = summary_.tick, .deleted = true, .replaced = replaced});
+            client.answer(0, WorldStatus{.tick = summary_.tick,
+                                         .deleted = true,
+                                         .replaced = successor != Successor::None,
+                                         .moved_to = successor == Successor::Reload ? name_ : ""});
         }
         leave(client);
     }

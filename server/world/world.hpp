@@ -44,6 +44,8 @@ public:
     std::vector<ReturningPlayer> awaited;
     /// Where a recording has been asked to seek to.
     std::optional<Tick> seek_to;
+    /// JSON, once its rules have finished.
+    std::string result;
 
     [[nodiscard]] const std::string& name() const { return name_; }
     [[nodiscard]] WorldInfo info() const;
@@ -57,6 +59,20 @@ public:
     [[nodiscard]] Time last_progress() const {
         return std::max(progress_.load(std::memory_order_relaxed), clock_.due());
     }
+    /// What it was made from.
+    [[nodiscard]] const std::shared_ptr<const Scene>& scene() const { return scene_; }
+    /// The files that its clients may download.
+    [[nodiscard]] const std::vector<ServedFile>& files() const { return files_; }
+    /// The files of its scene and its script, as they were when it was made.
+    [[nodiscard]] const std::vector<std::filesystem::path>& inputs() const { return input_files_; }
+    [[nodiscard]] bool has_script() const { return has_script_; }
+    [[nodiscard]] std::uint64_t seed() const { return seed_; }
+    /// As of the last tick that ended.
+    [[nodiscard]] const Values& values() const { return values_; }
+    /// Who that player is to the world's hidden bodies. It need not have joined.
+    [[nodiscard]] Viewer viewer_of(PlayerId player, Role role) const;
+    /// Whether the rules choose what a client of that role sees.
+    [[nodiscard]] bool fixes_view(Role role) const { return settings_.fixed_views && !sees_all(role); }
     /// Zero while it has a player, awaits one or owes one an answer.
     [[nodiscard]] Duration time_empty(Time now) const;
 
@@ -86,8 +102,13 @@ public:
     void pause(std::uint32_t steps);
     void resume() { clock_.resume(); }
 
+    /// Puts a player out, and tells it to join that world.
+    void send_away(WorldClient& client, const std::string& world);
+
+    /// What takes the place of a world that is evicted, under the same name.
+    enum class Successor : std::uint8_t { None, Seek, Reload };
     /// Tells its players that it is deleted, and puts them out.
-    void evict(bool replaced = false);
+    void evict(Successor successor = Successor::None);
     [[nodiscard]] bool evicted() const { return evicted_; }
     /// For a deleted world: returns a refusal for each request that is still waiting.
     std::vector<Outcome> refuse_requests() { return commands_.refuse_all(summary_.tick, "the world was deleted"); }
@@ -118,12 +139,15 @@ public:
     void run_tick(physics::Workers& workers);
     /// `answer` is given each request's outcome, after the changes that the request made and before the snapshots.
     void end_tick(Counters& counters, const std::function<void(Outcome&)>& answer);
+    /// What the rules asked of the server in the tick that has just ended.
+    std::vector<Order> take_orders() { return std::exchange(tick_.outbox.orders, {}); }
 
 private:
     struct Member {
         WorldClient* client = nullptr;
         PlayerInfo info;
         bool returned = false;  ///< The world had this player before a restart, so it must hear of the leave.
+        std::string team;       ///< As the rules last had it.
     };
 
     /// What the network thread and a tick's job hand each other.
@@ -148,6 +172,8 @@ private:
           std::shared_ptr<Playback> playback, const HostSettings& settings, Environment& environment);
 
     [[nodiscard]] bool dormant() const { return members_.empty() && commands_.waiting().empty() && summary_.at_rest; }
+    [[nodiscard]] bool sees_all(Role role) const { return role == Role::Admin || recording_.has_value(); }
+    void read_files();
     /// How many ticks back the player's latency lets a cast look.
     [[nodiscard]] double rewind_window(const WorldClient& client) const;
 
@@ -155,6 +181,7 @@ private:
     std::optional<WorldStatus> update_status();
     StepReport step(physics::Workers& workers, const StageTimer& end_stage);
     void note_standings(Time now);
+    void replicate(const StepReport& report, Time now);
     void log_tick(Counters& counters);
     void log(LogLevel level, const std::string& rest) const;
 
@@ -167,6 +194,12 @@ private:
     SimulationLimits limits_;
     double snapshot_rate_;
     std::optional<TickSpan> recording_;
+    std::shared_ptr<const Scene> scene_;
+    std::vector<ServedFile> files_;
+    std::vector<std::filesystem::path> input_files_;
+    std::uint64_t seed_ = 0;
+    bool has_script_ = false;
+    std::string unserved_;  ///< Why some of a restored scene's files cannot be served.
 
     // A running job owns these.
     std::unique_ptr<Simulation> sim_;
@@ -186,6 +219,7 @@ private:
     InputQueues inputs_{settings_.tick_rate};
     std::map<PlayerId, Member> members_;
     Summary summary_;
+    Values values_;
     WorldStatus status_;  ///< As its players were last told.
     Time last_occupied_;
     bool evicted_ = false;

@@ -14,9 +14,10 @@ class World;
 /// What a world knows of a player. Only the network thread touches it.
 struct WorldClient : Recipient {
     World* world = nullptr;
-    RequestId join = 0;    ///< The JoinWorld that led to `world`.
-    bool joining = false;  ///< That JoinWorld has not been answered yet.
-    bool may_own = false;  ///< The player has given a command in this world, or the world has rules.
+    RequestId join = 0;     ///< The JoinWorld that led to `world`.
+    bool joining = false;   ///< That JoinWorld has not been answered yet.
+    bool may_own = false;   ///< The player has given a command in this world, or the world has rules.
+    bool observes = false;  ///< It is an admin that joined without becoming a player.
     DelayMeter delay;
     std::shared_ptr<Account> account;          ///< Its identity's. Null for an admin, who has no quotas.
     std::shared_ptr<Account> address_account;  ///< Only on an open server, where identities cost nothing.

@@ -77,12 +77,7 @@ void World::run_tick(physics::Workers& workers) {
         const StepReport report = step(workers, std::cref(end_stage));
         tick_.cpu_time = timed ? environment_.thread_time() - cpu_before : Duration{};
 
-        replicator_.follow(*sim_, report, stage_start);
-        for (const auto& [to, message] : tick_.outbox.mail) replicator_.send(to, message);
-        for (const auto& [payer, bodies] : tick_.frozen) {
-            if (payer != PlayerId::Server) replicator_.send(payer, frozen_message(bodies));
-        }
-        for (const Outcome& outcome : tick_.outcomes) replicator_.send_events(outcome.player);
+        replicate(report, stage_start);
         tick_.summary = {sim_->tick(), frame().body_count(), report.changed.size(), sim_->contact_count(),
                          !rules_ && report.changed.empty()};
     }
@@ -91,13 +86,29 @@ void World::run_tick(physics::Workers& workers) {
     tick_.time += stage_start - start;
 }
 
+void World::replicate(const StepReport& report, Time now) {
+    std::vector<PlayerId>& viewers = tick_.outbox.viewers;
+    std::ranges::sort(viewers);
+    viewers.erase(std::ranges::unique(viewers).begin(), viewers.end());
+    for (const PlayerId player : viewers)
+        replicator_.set_viewer({player, rules_->team_of(player)}, rules_->view_of(player));
+    replicator_.follow(*sim_, report, now);
+    for (const auto& [to, message] : tick_.outbox.mail) replicator_.send(to, message);
+    for (const auto& [payer, bodies] : tick_.frozen) {
+        if (payer != PlayerId::Server) replicator_.send(payer, frozen_message(bodies));
+    }
+    for (const Outcome& outcome : tick_.outcomes) replicator_.send_events(outcome.player);
+    if (!tick_.outbox.lines.empty()) replicator_.send_lines({sim_->tick(), std::move(tick_.outbox.lines)});
+}
+
 StepReport World::step(physics::Workers& workers, const StageTimer& end_stage) {
     tick_.frozen = budget_.freeze(*sim_);
     if (rules_) {
         rules_->begin_tick();
         end_stage("rules");
     }
-    commands_.run({*sim_, rules_.get(), policy_, host_settings_.limits, environment_}, tick_.outcomes);
+    commands_.run({*sim_, rules_.get(), policy_, host_settings_.limits, environment_, recording_.has_value()},
+                  tick_.outcomes);
     if (playback_) {
         playback_->prepare_step(*sim_);
     } else {
@@ -141,6 +152,10 @@ void World::end_tick(Counters& counters, const std::function<void(Outcome&)>& an
     replicator_.end_tick(start);
     if (!tick_.steps) return;
 
+    for (const auto& [key, value] : frame().step().values) store_value(values_, key, value);
+    for (const PlayerId player : tick_.outbox.viewers) {
+        if (members_.contains(player)) members_.at(player).team = rules_->team_of(player);
+    }
     const auto find_member = [&](PlayerId id) { return members_.contains(id) ? members_.at(id).client : nullptr; };
     if (!playback_) budget_.charge(find_member, start);
     log_tick(counters);

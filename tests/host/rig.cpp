@@ -130,6 +130,7 @@ void Seat::run_client_side() {
         Wire& wire = wires_[id];
         if (!wire.open_at_client || wire.severed || (stream_ && offline)) continue;
         wire.down.deliver(rig_.now(), [&](Bytes bytes) {
+            if (!offline && tap) tap(bytes);
             if (!offline) client.receive(id, bytes, local_time());
         });
         if (!wire.open_at_server && wire.down.size() == 0) client.socket_closed(id, "the server closed the connection");

@@ -84,6 +84,7 @@ public:
     std::vector<std::pair<RequestId, CommandResult>> results;
     std::vector<Event> events;
     std::optional<Statistics> statistics;
+    std::function<void(Bytes)> tap;  ///< If set, it is shown every byte that the client receives.
 };
 
 /// A real host and real clients, joined by simulated links, in virtual time. The same seed gives the same run.

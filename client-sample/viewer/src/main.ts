@@ -80,6 +80,7 @@ class Viewer implements Context {
     });
     client.on("joined", (world) => this.watch(world));
     client.on("message", (message) => this.scoreboard.announce(message));
+    client.on("debug_lines", ({ lines }) => this.stage.debugLines.add(lines, performance.now()));
     client.on("stranded", (error) => {
       showError(error);
       this.worlds.enter(null).catch(showError);

@@ -106,3 +106,18 @@ test("the viewer's slider takes a recording forward and back, and its button pla
   await inPage(page, () => tumble.client.world?.paused && tumble.client.world.tick > 150);
   assert.ok(await page.locator("#notice").isHidden());
 });
+
+test("the viewer draws the rules' lines for an admin, and follows a move to another world", async (t) => {
+  const rules = `
+    function rules.tick() world.draw_point({0, 1, 0}, 0xff0000, 5) end
+    function rules.message(player)
+      world.create_world({name = "next", scene = "bounce"})
+      world.move_player(player, "next")
+    end`;
+  const server = await startServer(t, { scene: { bodies: [floor], rules: "game.lua" }, files: { "game.lua": rules } });
+  const page = await openViewer(t, browser, server, { settings: `admin=${encodeURIComponent(server.adminSecret)}` });
+  await inWorld(page);
+  await until(() => colourAt(page, [0, 1, 0]).then(([red, green, blue]) => red > 200 && green + blue < 60));
+  await page.evaluate(() => tumble.client.sendMessage("go"));
+  await inWorld(page, "next");
+});

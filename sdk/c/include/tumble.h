@@ -127,9 +127,10 @@ enum {
     /* request, tick, text (why it was refused, or ""), json. Also `body` for a spawn, `joint` for a new joint, and
        body, t, point and normal for a cast that hit. */
     TUMBLE_NOTICE_RESULT = 3,
-    TUMBLE_NOTICE_MESSAGE = 4,        /* name (the topic), text (the data). From the world's rules. */
-    TUMBLE_NOTICE_VALUE = 5,          /* name (the key), text ("" if the key is gone). */
-    TUMBLE_NOTICE_WORLDS = 6,         /* json. It answers tumble_list_worlds(). */
+    TUMBLE_NOTICE_MESSAGE = 4, /* name (the topic), text (the data). From the world's rules. */
+    TUMBLE_NOTICE_VALUE = 5,   /* name (the key), text ("" if the key is gone). */
+    TUMBLE_NOTICE_WORLDS = 6,  /* json. It answers tumble_list_worlds(). */
+    /* These two set name if the server has moved the player. The client then joins that world by itself. */
     TUMBLE_NOTICE_WORLD_DELETED = 7,  /* The client is in no world. */
     TUMBLE_NOTICE_WORLD_REPLACED = 8, /* The client is in no world, but a new one of that name can be joined. */
 

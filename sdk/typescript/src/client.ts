@@ -11,10 +11,12 @@ export type JoinOptions = Omit<Sent.JoinWorld, "name">;
 
 export type ClientEvents = {
   status: [status: Status];
-  /** A new replica is complete: after join(), and after the client has rejoined by itself. */
+  /** A new replica is complete: after join(), and after the client has rejoined or been moved. */
   joined: [world: Replica];
   /** A message from the world's rules. The replica already holds the bodies, labels and values that came before it. */
   message: [message: Received.Custom];
+  /** What the rules draw, for an admin that joined with `debug_lines`. */
+  debug_lines: [lines: Received.DebugLines];
   /** The client's world was deleted, or could not be joined again after reconnecting. */
   stranded: [error: RefusedError];
 };
@@ -66,7 +68,10 @@ export class Client extends Emitter<ClientEvents> {
   }
 
   /** Starts connecting, and reports progress through the event "status". */
-  constructor(url: string, options: ClientOptions = {}) {
+  constructor(
+    private readonly url: string,
+    options: ClientOptions = {},
+  ) {
     super();
     this.connection = new ClientConnection(url, options, {
       statusChanged: (status) => {
@@ -152,6 +157,12 @@ export class Client extends Emitter<ClientEvents> {
   /** Resolves to the new body's id. */
   async spawn(body: Sent.BodyDef): Promise<bigint> {
     return (await this.command({ type: "spawn", body })).body;
+  }
+
+  /** Where the server has one of the joined world's files, which a body's `visual` may name before its "#". */
+  fileUrl(name: string): string | undefined {
+    const file = this.membership?.replica.info.files.find((one) => one.name === name);
+    return file && new URL(`files/${file.hash}`, this.url.replace(/^ws/, "http").replace(/\/?$/, "/")).href;
   }
 
   /** Sends a message to the world's rules. If they refuse it, the error has their reason. */
@@ -244,6 +255,7 @@ export class Client extends Emitter<ClientEvents> {
     else if (payload?.type === "changes") this.membership?.replica.applyChanges(payload, now);
     else if (payload?.type === "world_status") this.handleWorldStatus(payload);
     else if (payload?.type === "custom") this.emit("message", { topic: payload.topic, data: payload.data });
+    else if (payload?.type === "debug_lines") this.emit("debug_lines", payload);
     else if (payload?.type === "snapshot") {
       if (payload.join === this.membership?.request) this.membership.replica.applySnapshot(payload, now);
     } else if (payload) this.settle(request, payload);
@@ -254,7 +266,11 @@ export class Client extends Emitter<ClientEvents> {
     if (!status.deleted) return this.membership?.replica.applyStatus(status);
     this.leaveWorld();
     if (this.closed) return;
-    if (status.replaced) this.rejoin();
+    if (status.moved_to && this.lastJoin) {
+      const [, options] = this.lastJoin;
+      this.lastJoin = [status.moved_to, { ...options, view: { ...options.view, body: undefined } }];
+    }
+    if (status.replaced || status.moved_to) this.rejoin();
     else this.strand(new RefusedError("the world was deleted"));
   }
 

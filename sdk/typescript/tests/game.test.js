@@ -43,3 +43,22 @@ test("held input lasts until it is stopped, and a one-shot acts once", async (t)
   client.stopInput();
   await until(() => me.state.velocity[0] === 0);
 });
+
+test("a scene's files download by their hashes, and each world has a seed of its own", async (t) => {
+  const model = "0123456789".repeat(100_000);
+  const rules = 'function rules.start(params, seed) world.set_value("seed", tostring(seed)) end';
+  const scene = { files: ["crate.glb"], rules: "game.lua" };
+  const seeds = [];
+  for (let i = 0; i < 2; i++) {
+    const client = await play(t, await startServer(t, { scene, files: { "crate.glb": model, "game.lua": rules } }));
+    await until(() => client.world.values.has("seed"));
+    seeds.push(client.world.values.get("seed"));
+    const head = await fetch(client.fileUrl("crate.glb"), { method: "HEAD" });
+    assert.equal(head.headers.get("content-length"), String(model.length));
+    const response = await fetch(client.fileUrl("crate.glb"));
+    assert.equal(response.headers.get("content-type"), "model/gltf-binary");
+    assert.equal(await response.text(), model);
+    assert.equal(client.fileUrl("game.lua"), undefined);
+  }
+  assert.notEqual(seeds[0], seeds[1]);
+});

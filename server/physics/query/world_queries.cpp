@@ -71,7 +71,7 @@ private:
     [[nodiscard]] bool admits(Index slot) const {
         const Body& body = world_.bodies[slot];
         return body.enabled && (body.layer & filter_.mask) != 0 && (!body.trigger || filter_.triggers) &&
-               filter_.ignore != world_.id(slot);
+               filter_.ignore != world_.id(slot) && (!filter_.accept || filter_.accept(world_.id(slot)));
     }
 
     template <class Visit>

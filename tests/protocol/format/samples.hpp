@@ -117,6 +117,10 @@ inline std::vector<Command> sample_commands() {
                 .vehicle = vehicle,
                 .remove = {RemovableKey::Character, RemovableKey::Inertia},
                 .owner = PlayerId::Server},
+            SpawnPrefab{"car"},
+            SpawnPrefab{"car", "mine", {1, 2, 3}, {0, 1, 0, 0}, {4, 5, 6}},
+            Spawn{{.shape = Hull{.file = "rock.obj"}, .visual = "rock", .visible_to = Visibility{}}},
+            Set{.body = id, .visual = "", .visible_to = Visibility{{PlayerId{7}}, {"red"}}},
             Set{id},
             Set{"ball", Vec3{}, Quat{}, Vec3{1, 2, 3}, Vec3{4, 5, 6}}};
 }

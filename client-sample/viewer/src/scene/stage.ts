@@ -3,6 +3,7 @@ import { PolarGridHelper, Scene, Vector2, Vector3, WebGLRenderer, type Ray } fro
 import type { Body, Replica, Vec3 } from "tumble-client";
 
 import { Cameras } from "./cameras.js";
+import { DebugLines } from "./debug_lines.js";
 import { Flashes } from "./flashes.js";
 import { backdrop, materials } from "./materials.js";
 import { up, vector } from "./shapes.js";
@@ -22,6 +23,7 @@ export interface Pick {
 export class Stage {
   readonly cameras: Cameras;
   readonly flashes = new Flashes();
+  readonly debugLines = new DebugLines();
   selected?: Body;
   own?: Body;
   followed?: Body;
@@ -52,6 +54,7 @@ export class Stage {
     Object.assign(this.scene, { background: backdrop, fog: this.fog });
     this.scene.add(new HemisphereLight("#dbe6ff", "#8a8098", 1.9), this.sun, this.sun.target);
     this.scene.add(this.worldRenderer.batches.group, this.worldRenderer.planes.group, this.flashes.mesh, this.compass);
+    this.scene.add(this.debugLines.group);
 
     this.cameras = new Cameras(canvas);
     this.cameras.controls.addEventListener("change", () => this.invalidate());
@@ -74,6 +77,7 @@ export class Stage {
   show(world: Replica): void {
     const same = world.info.name === this.world?.info.name;
     this.world = world;
+    this.debugLines.clear();
     this.compass.visible = vector(world.settings.gravity).length() === 0 && world.settings.dimensions === 3;
     this.selected = this.followed = undefined;
     if (!same) this.fit();
@@ -116,6 +120,7 @@ export class Stage {
     const share = 1 - Math.exp((this.lastFrame - now) / 150);
     this.lastFrame = now;
     if (this.followed) this.cameras.approach(vector(this.followed.drawn.position), share);
+    if (this.debugLines.update(now)) this.invalidate();
     if (!moved && !this.stale && !this.flashes.active) return;
     this.stale = false;
     this.cameras.update();

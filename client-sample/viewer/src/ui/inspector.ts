@@ -17,6 +17,7 @@ function detailsOf(body: Body, client: Client): Record<string, string> {
     Owner: owner === 0n ? "the server" : owner === client.player ? "you" : `player ${owner}`,
     ...(body.tag && { Tag: body.tag }),
     ...(body.data && { Data: body.data }),
+    ...(body.visual && { Visual: body.visual }),
     ...(body.mass > 0 && { Mass: `${formatNumber(body.mass)} kg` }),
     Position: `${triple(state.position)} m`,
     Velocity: `${triple(state.velocity)} m/s`,

@@ -46,7 +46,7 @@ export class Worlds {
 
   private async join(name: string): Promise<void> {
     this.listed = "";
-    await this.client.join(name, { velocities: true });
+    await this.client.join(name, { velocities: true, debug_lines: this.client.role === "admin" });
     await this.refresh();
   }
 

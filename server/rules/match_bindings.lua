@@ -1,0 +1,20 @@
+-- The functions of `world` for markers, matches, teams, views and debug lines.
+local native = ...
+local encode = json.encode
+
+for _, name in ipairs({ "name", "marker", "markers", "move_player", "kick", "set_team", "set_view" }) do
+  world[name] = native[name]
+end
+
+function world.create_world(keys)
+  if type(keys) ~= "table" then error("world.create_world needs a table with a name and a scene") end
+  local wanted = {}
+  for key, value in pairs(keys) do wanted[key] = value end
+  if wanted.params ~= nil then wanted.params = encode(wanted.params) end
+  native.create_world(wanted)
+end
+
+function world.finish(result) native.finish(encode(result)) end
+
+function world.draw_line(from, to, color, seconds) native.draw({ from = from, to = to, color = color, seconds = seconds }) end
+function world.draw_point(at, color, seconds) native.draw({ from = at, to = at, color = color, seconds = seconds }) end

@@ -1,0 +1,85 @@
+// What rules ask of the server about matches, and about who sees what.
+
+#include <cmath>
+
+#include "protocol/json/document.hpp"
+#include "protocol/message/text.hpp"
+#include "server/rules/sim_game.hpp"
+#include "server/sim/texts.hpp"
+
+namespace tumble::server {
+namespace {
+
+bool is_finite(Vec3 v) { return std::isfinite(v.x) && std::isfinite(v.y) && std::isfinite(v.z); }
+
+}  // namespace
+
+Result<void> SimGame::give(Order order, const Check& fault) {
+    if (fault) return fail(fault->message());
+    if (outbox_.orders.size() >= max_orders_per_tick) {
+        return fail("over the limit of " + std::to_string(max_orders_per_tick) + " worlds, moves and kicks in a tick");
+    }
+    outbox_.orders.push_back(std::move(order));
+    return {};
+}
+
+Result<void> SimGame::create_world(NewWorld world) {
+    Check fault = inside("name", check_world_name(world.name));
+    if (!fault && world.scene.empty()) fault = Fault{"is required", "scene"};
+    if (!fault) fault = inside("scene", check_word(world.scene, max_name_bytes));
+    if (!fault) fault = check_terms(world.params, world.seed);
+    return give(std::move(world), fault);
+}
+
+Result<void> SimGame::move_player(PlayerId player, std::string world, std::string team) {
+    Check fault = inside("world", check_world_name(world));
+    if (!fault) fault = inside("team", check_word(team));
+    return check_present(player).and_then(
+        [&] { return give(MovePlayer{player, std::move(world), std::move(team)}, fault); });
+}
+
+Result<void> SimGame::kick(PlayerId player, std::string reason) {
+    const Check fault = check_kick_reason(reason);
+    return check_present(player).and_then([&] { return give(KickPlayer{player, std::move(reason)}, fault); });
+}
+
+Result<void> SimGame::finish(std::string result) {
+    if (!result_.empty()) return fail("the world has already finished");
+    if (result.size() > max_result_bytes) {
+        return fail("result: must be at most " + std::to_string(max_result_bytes) + " bytes of JSON");
+    }
+    const Result<json::Document> document = json::Document::parse(std::move(result));
+    if (!document) return fail("result: " + document.error().message);
+    const std::string text = json::text_of(document->root());
+    return give(Finish{text}, {}).map([&] { result_ = text; });
+}
+
+Result<void> SimGame::set_team(PlayerId player, std::string team) {
+    if (const Check fault = inside("team", check_word(team))) return fail(fault->message());
+    return check_present(player).map([&] {
+        if (players_.at(player).team == team) return;
+        players_.at(player).team = std::move(team);
+        outbox_.viewers.push_back(player);
+    });
+}
+
+Result<void> SimGame::set_view(PlayerId player, const View& view) {
+    // Otherwise a client would see all that it asks for between joining and the rules' first call.
+    if (!settings().fixed_views) return fail("the scene's world needs \"fixed_views\": true");
+    if (view.radius < 0 || !std::isfinite(view.radius)) return fail("radius: must be 0 or a positive number");
+    if (!is_finite(view.center)) return fail("center: must be finite");
+    if (view.body != BodyId::None && find(view.body) == nullptr)
+        return fail("body: no body with id " + id_text(view.body));
+    return check_present(player).map([&] {
+        const auto [entry, is_new] = views_.try_emplace(player);
+        if (std::exchange(entry->second, view) != view || is_new) outbox_.viewers.push_back(player);
+    });
+}
+
+void SimGame::draw(const DebugLine& line) {
+    // The wire cannot carry a number that is not finite.
+    const bool sound = is_finite(line.from) && is_finite(line.to) && std::isfinite(line.seconds);
+    if (sound && outbox_.lines.size() < max_lines_per_tick) outbox_.lines.push_back(line);
+}
+
+}  // namespace tumble::server
