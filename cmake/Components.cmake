@@ -64,7 +64,8 @@ function(tumble_find_component purpose component)
         tumble_find_component(${purpose} sim)
         tumble_need_package(libspdlog-dev spdlog)
         tumble_need_package(libtomlplusplus-dev tomlplusplus)
-        tumble_need_module(libtinygltf-dev gltf tinygltf)
+        tumble_need_package(libmeshoptimizer-dev meshoptimizer)
+        tumble_need_module(libdraco-dev draco draco)
         # The C++ build of Lua, whose errors are exceptions. The C build would jump over destructors.
         tumble_need_module(liblua5.4-dev lua lua5.4-c++)
         # prometheus-cpp's CMake package would also require its HTTP server and client, which are not used.

@@ -22,8 +22,8 @@ set(CPACK_DEBIAN_COMPRESSION_TYPE xz)
 set(CPACK_DEBIAN_PACKAGE_SECTION net)
 set(CPACK_DEBIAN_PACKAGE_SHLIBDEPS ON)
 set(recommended
-    ca-certificates pkg-config libexpected-dev libhwy-dev liblua5.4-dev libqhull-dev libsodium-dev libspdlog-dev
-    libssl-dev libtbb-dev libtinygltf-dev libtomlplusplus-dev libxxhash-dev prometheus-cpp-dev)
+    ca-certificates pkg-config libdraco-dev libexpected-dev libhwy-dev liblua5.4-dev libmeshoptimizer-dev libqhull-dev
+    libsodium-dev libspdlog-dev libssl-dev libtbb-dev libtomlplusplus-dev libxxhash-dev prometheus-cpp-dev)
 list(JOIN recommended ", " CPACK_DEBIAN_PACKAGE_RECOMMENDS)
 file(GLOB CPACK_DEBIAN_PACKAGE_CONTROL_EXTRA CONFIGURE_DEPENDS ${PROJECT_SOURCE_DIR}/packaging/debian/*)
 set(CPACK_DEBIAN_PACKAGE_CONTROL_STRICT_PERMISSION ON)
