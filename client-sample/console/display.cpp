@@ -26,9 +26,11 @@ Looking around:
   events all|mine|off  which events to show
   stats                the server and the connection
   worlds               the server's worlds
-  create NAME ...      make an empty world
+  create NAME ...      make a world, empty or from a scene
   join NAME            go to another world
   say TOPIC [TEXT]     send a message to the world's rules
+  input [KEY VALUE]... drive your body; alone, it stops
+  wait SECONDS         hold back the next line
   help COMMAND         a command's options
   quit
 
@@ -97,7 +99,11 @@ std::string owner_text(const Client& client, PlayerId owner) {
 }  // namespace
 
 std::string help_text(std::string_view topic) {
-    if (topic == "create") return usage_text("create NAME", settings_usage());
+    if (topic == "create")
+        return usage_text("create NAME", settings_usage()) +
+               usage_text("create NAME", "scene SCENE [seed N] [params JSON]");
+    if (topic == "input")
+        return usage_text("input", "[move X Y Z] [aim X Y Z] [held N] [pressed N] [jump N] [body BODY]");
     std::string text(overview);
     for (const Usage& command : command_usages()) {
         if (command.name == topic) return usage_text(command.name, command.arguments) + choices_text(command.arguments);
@@ -210,7 +216,8 @@ std::string world_text(const WorldInfo& world) {
 }
 
 std::string status_text(const WorldStatus& status) {
-    if (status.replaced) return "The recording has moved to another tick. Join it again.\n";
+    if (!status.moved_to.empty()) return "Moving to " + escape(status.moved_to) + ".\n";
+    if (status.replaced) return "Another world has taken its place. Join it again.\n";
     if (status.deleted) return "The world was deleted. Join another.\n";
     if (status.paused) return fmt::format("[{}] the world is paused\n", status.tick);
     return fmt::format("[{}] the world runs at {:.0f}% of real time\n", status.tick, 100 * status.speed);

@@ -24,6 +24,8 @@ struct Options {
     std::string transport = "udp";
     std::string world{default_world};
     bool json = false;
+    bool observe = false;
+    bool pipeline = false;
     std::optional<double> seconds;
     std::string token;
     std::string token_file;
@@ -46,17 +48,25 @@ public:
     Session(const Options& options, Client& client)
         : options_(options),
           client_(client),
+          requests_(client),
           terminal_(!options.json),
-          frontend_(options.json ? make_json_frontend(client, terminal_) : make_text_frontend(client, terminal_)) {
+          frontend_(options.json ? make_json_frontend(client, requests_, terminal_)
+                                 : make_text_frontend(client, requests_, terminal_, options.observe)) {
         client.on.joined = [this](const WorldInfo& world) {
             if (!joined_at_) joined_at_ = std::chrono::steady_clock::now();
+            requests_.note_joined();
             frontend_->show_joined(world);
         };
+        client.on.snapshot = [this](Tick tick) {
+            requests_.note_snapshot(tick);
+            frontend_->show_snapshot(tick);
+        };
         client.on.result = [this](RequestId request, const CommandResult& result) {
+            requests_.note_result(request);
             if (joined_at_) return frontend_->show_result(request, result);
             failure_ = result.error;  // Only the first join can be answered this early.
         };
-        client.join({options.world});
+        client.join({.name = options.world, .observe = options.observe});
     }
 
     ~Session() { client_.on = {}; }
@@ -64,6 +74,7 @@ public:
     Result<void> run(Network& network) {
         while (client_.state() != Client::State::Closed && !finished()) {
             network.run_for(5ms);
+            requests_.update(std::bind_front(&Frontend::show_result, frontend_.get()));
             take_input();
         }
         // Ctrl-C may have stopped a server in the same terminal as well.
@@ -81,6 +92,7 @@ private:
             // A world that was deleted leaves an empty replica, and the user free to join another.
             const bool joining = !client_.joined() && (!joined_at_ || !client_.replica().world().name.empty());
             if (joining || client_.unanswered() >= max_unanswered) return;
+            if (terminal_.piped() && (options_.pipeline ? requests_.waiting() : !requests_.settled())) return;
             const auto line = terminal_.read_line();
             if (!line) return;
             if (!*line || !is_blank_or_comment(**line)) frontend_->take_line(*line);
@@ -93,11 +105,12 @@ private:
         if (options_.seconds && !terminal_.quit_asked()) {
             return to_seconds(std::chrono::steady_clock::now() - *joined_at_) >= *options_.seconds;
         }
-        return terminal_.ended() && client_.unanswered() == 0;
+        return terminal_.ended() && client_.unanswered() == 0 && (terminal_.quit_asked() || requests_.settled());
     }
 
     const Options& options_;
     Client& client_;
+    RequestTracker requests_;
     Terminal terminal_;
     std::unique_ptr<Frontend> frontend_;
     std::optional<Time> joined_at_;  ///< The time of the first join.
@@ -144,6 +157,8 @@ int parse_and_run(int argc, char** argv) {
         ->capture_default_str();
     app.add_option("--world", options.world, "The world to join")->capture_default_str();
     app.add_flag("--json", options.json, "Read one JSON command a line, and print JSON Lines");
+    app.add_flag("--observe", options.observe, "For admins: join without taking a player's place");
+    app.add_flag("--pipeline", options.pipeline, "Send piped lines without waiting for the result of each");
     app.add_option("--token", options.token, "A connect token")->type_name("BASE64")->envname("TUMBLE_TOKEN");
     app.add_option("--token-file", options.token_file, "A file that holds one")->type_name("FILE");
     app.add_option("--admin-secret", options.admin_secret, "From an open server's ready line")

@@ -50,7 +50,8 @@ void draw_prompt() {
 
 }  // namespace
 
-Terminal::Terminal(bool prompting) : editing_(prompting && isatty(STDIN_FILENO) && isatty(STDOUT_FILENO)) {
+Terminal::Terminal(bool prompting)
+    : piped_(isatty(STDIN_FILENO) == 0), editing_(prompting && !piped_ && isatty(STDOUT_FILENO)) {
     if (!editing_) return;
     std::setlocale(LC_CTYPE, "");
     rl_catch_signals = 0;

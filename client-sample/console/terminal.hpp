@@ -24,6 +24,9 @@ public:
     /// The next line as UTF-8, if a whole one is there. A line over the limit is skipped, and gives an error.
     std::optional<Result<std::string>> read_line();
 
+    /// Whether the input comes from a pipe or a file, and not from someone who types.
+    [[nodiscard]] bool piped() const { return piped_; }
+
     /// Whether input has ended and every line has been read.
     [[nodiscard]] bool ended() const { return closed_ && unread_.empty() && decoding_error_.empty(); }
 
@@ -41,6 +44,7 @@ public:
 private:
     void read_available();
 
+    bool piped_;
     bool editing_;
     bool closed_ = false;
     bool quit_asked_ = false;

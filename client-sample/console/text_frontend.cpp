@@ -1,6 +1,7 @@
 #include <algorithm>
 #include <array>
-#include <unordered_set>
+#include <cmath>
+#include <unordered_map>
 
 #include "client-sample/console/display.hpp"
 #include "client-sample/console/frontend.hpp"
@@ -23,7 +24,8 @@ Result<Number> parse_whole(std::string_view word, std::string_view what) {
 
 class TextFrontend final : public Frontend {
 public:
-    TextFrontend(Client& client, Terminal& terminal) : client_(client), terminal_(terminal) {
+    TextFrontend(Client& client, RequestTracker& requests, Terminal& terminal, bool observe)
+        : client_(client), requests_(requests), terminal_(terminal), observe_(observe) {
         client.on.event = [this](const Event& event) { show_event(event); };
         client.on.value = [this](const KeyValue& entry) { show_update(value_text(entry)); };
         client.on.message = [this](const Custom& message) { show_update(message_text(message)); };
@@ -46,15 +48,22 @@ public:
     }
 
     void show_result(RequestId request, const CommandResult& result) override {
-        const bool query = queries_.erase(request) > 0;
+        const auto noted = effects_.extract(request);
+        const Effect effect = noted ? noted.mapped() : Effect::None;
         if (!result.ok()) return say("refused: " + result.error);
-        if (query) return terminal_.print(answer_text(client_.replica(), result));
+        // A piped `list` or `show` that follows must see what this did.
+        if (effect == Effect::Edit) requests_.await_state(result.tick + 1);
+        if (effect == Effect::Steps) requests_.await_state(result.tick);
+        if (effect == Effect::Query) return terminal_.print(answer_text(client_.replica(), result));
         if (result.joint != JointId::None) return say("added " + name_of(client_.replica(), result.joint));
         say(result.body == BodyId::None ? "ok" : "spawned " + name_of(client_.replica(), result.body));
     }
 
 private:
     enum class EventFilter : std::uint8_t { All, Mine, Off };
+
+    /// An Edit shows in the state after its result's tick, and Steps in the state of that tick.
+    enum class Effect : std::uint8_t { None, Query, Edit, Steps };
 
     /// A command that the console handles itself, as opposed to a Command for the world.
     struct BuiltinCommand {
@@ -64,7 +73,7 @@ private:
         bool takes_text = false;  ///< Its third word is all the rest of the line.
     };
 
-    static const std::array<BuiltinCommand, 21> builtins;
+    static const std::array<BuiltinCommand, 23> builtins;
 
     void say(std::string_view text) { terminal_.print(escape(text) + '\n'); }
 
@@ -81,9 +90,9 @@ private:
     Result<void> send(Result<Request> request) {
         if (!request) return tl::unexpected(request.error());
         const auto* command = std::get_if<Command>(&*request);
-        const bool query = command != nullptr && answer_to(*command) != Answer::None;
-        const RequestId sent = std::visit([&](auto& what) { return client_.send(std::move(what)); }, *request);
-        if (query) queries_.insert(sent);
+        Effect effect = std::holds_alternative<Custom>(*request) ? Effect::Edit : Effect::None;
+        if (command != nullptr) effect = answer_to(*command) == Answer::None ? Effect::Edit : Effect::Query;
+        effects_.emplace(requests_.send(std::move(*request)), effect);
         return {};
     }
 
@@ -119,10 +128,20 @@ private:
     }
 
     Result<void> create(const Words& words) {
-        const auto settings = parse_settings({words.begin() + 2, words.end()});
-        if (!settings) return tl::unexpected(settings.error());
-        client_.create_world(words[1], *settings);
+        return parse_creation(words[1], words[2]).map([&](const CreateWorldOptions& options) {
+            client_.create_world(options);
+        });
+    }
+
+    Result<void> join(const std::string& name) {
+        client_.join({.name = name, .observe = observe_});
         return {};
+    }
+
+    Result<void> wait(std::string_view word) {
+        const std::optional<double> seconds = parse_number<double>(word);
+        if (!seconds || !std::isfinite(*seconds)) return fail(quote(word) + " is not a number of seconds");
+        return send(Wait{*seconds});
     }
 
     Result<void> kick(const Words& words) {
@@ -142,7 +161,11 @@ private:
         } else if (words.size() > 1) {
             control.name = words[1];
         }
-        frontend.client_.control_world(std::move(control));
+        const bool is_joined = control.name == frontend.client_.replica().world().name;
+        const RequestId sent = frontend.client_.control_world(std::move(control));
+        if (is_joined && (action == WorldAction::Step || action == WorldAction::Pause))
+            frontend.effects_.emplace(sent, Effect::Steps);
+        if (is_joined && action == WorldAction::Resume) frontend.effects_.emplace(sent, Effect::Edit);
         return {};
     }
 
@@ -173,8 +196,10 @@ private:
     }
 
     Client& client_;
+    RequestTracker& requests_;
     Terminal& terminal_;
-    std::unordered_set<RequestId> queries_;  ///< The queries that are not yet answered.
+    bool observe_;
+    std::unordered_map<RequestId, Effect> effects_;  ///< Of the requests that are not yet answered.
     EventFilter event_filter_ = EventFilter::All;
     Tick second_ = 0;
     int events_this_second_ = 0;  ///< The events of others' bodies in `second_`, whether shown or not.
@@ -188,7 +213,7 @@ Result<void> quit(Terminal& terminal) {
     return {};
 }
 
-const std::array<TextFrontend::BuiltinCommand, 21> TextFrontend::builtins{{
+const std::array<TextFrontend::BuiltinCommand, 23> TextFrontend::builtins{{
     {"help", "", [](TextFrontend& frontend, const Words& words) { return frontend.print(help_text(words.back())); }},
     {"list", "", [](TextFrontend& frontend, const Words&) { return frontend.print(body_table(frontend.client_)); }},
     {"joints", "", [](TextFrontend& frontend, const Words&) { return frontend.print(joint_table(frontend.client_)); }},
@@ -196,14 +221,15 @@ const std::array<TextFrontend::BuiltinCommand, 21> TextFrontend::builtins{{
      [](TextFrontend& frontend, const Words&) { return frontend.print(value_table(frontend.client_.replica())); }},
     {"say", "a topic",
      [](TextFrontend& frontend, const Words& words) { return frontend.send(Custom{words[1], words[2]}); }, true},
+    {"input", "", [](TextFrontend& frontend, const Words& words) { return frontend.send(parse_input(words)); }},
+    {"wait", "a number of seconds", [](TextFrontend& frontend, const Words& words) { return frontend.wait(words[1]); }},
     {"show", "a body's name", [](TextFrontend& frontend, const Words& words) { return frontend.show(words[1]); }},
     {"events", "all, mine or off",
      [](TextFrontend& frontend, const Words& words) { return frontend.choose_event_filter(words[1]); }},
     {"stats", "", [](TextFrontend& frontend, const Words&) { return await_answer(frontend.client_.get_statistics()); }},
     {"worlds", "", [](TextFrontend& frontend, const Words&) { return await_answer(frontend.client_.list_worlds()); }},
-    {"create", "a name", [](TextFrontend& frontend, const Words& words) { return frontend.create(words); }},
-    {"join", "a name",
-     [](TextFrontend& frontend, const Words& words) { return await_answer(frontend.client_.join({words[1]})); }},
+    {"create", "a name", [](TextFrontend& frontend, const Words& words) { return frontend.create(words); }, true},
+    {"join", "a name", [](TextFrontend& frontend, const Words& words) { return frontend.join(words[1]); }},
     {"clients", "", [](TextFrontend& frontend, const Words&) { return await_answer(frontend.client_.list_clients()); }},
     {"kick", "a player's number", [](TextFrontend& frontend, const Words& words) { return frontend.kick(words); },
      true},
@@ -219,8 +245,9 @@ const std::array<TextFrontend::BuiltinCommand, 21> TextFrontend::builtins{{
 
 }  // namespace
 
-std::unique_ptr<Frontend> make_text_frontend(Client& client, Terminal& terminal) {
-    return std::make_unique<TextFrontend>(client, terminal);
+std::unique_ptr<Frontend> make_text_frontend(Client& client, RequestTracker& requests, Terminal& terminal,
+                                             bool observe) {
+    return std::make_unique<TextFrontend>(client, requests, terminal, observe);
 }
 
 }  // namespace tumble::console

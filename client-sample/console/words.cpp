@@ -23,7 +23,51 @@ public:
         return value;
     }
 
+    Result<SetInput> read_input() {
+        SetInput set;
+        Input& input = set.input;
+        Check check;
+        for (next_ = 1; !done() && !check;) {
+            const bool known = read_key("move", input.move, check) || read_key("aim", input.aim, check) ||
+                               read_key("held", input.held, check) || read_key("pressed", input.pressed, check) ||
+                               read_key("jump", input.jump, check) || read_key("body", set.body, check);
+            if (!known) return fail(describe_unknown("key", words_[next_], keys_));
+        }
+        if (check) return fail(check->message());
+        return set;
+    }
+
+    /// `params` is the JSON that was cut out after that key, if any.
+    Result<CreateWorldOptions> read_creation(std::string_view params) {
+        CreateWorldOptions options{.params = std::string(params)};
+        Check check;
+        while (!done() && !check) {
+            const std::size_t before = next_;
+            if (read_key("scene", options.scene, check) || read_key("seed", options.seed, check)) continue;
+            keys_.emplace_back("params");
+            if (take_key("params")) {
+                if (params.empty()) check = Fault{"must be a JSON object", "params"};
+                continue;
+            }
+            check = read(options.settings);
+            if (next_ == before) return fail(describe_unknown("key", words_[next_], keys_));
+        }
+        if (check) return fail(check->message());
+        if (!options.scene.empty() && options.settings != WorldSettings{})
+            return fail("a scene brings its own settings, so give one or the other");
+        return options;
+    }
+
 private:
+    /// Reads a value if its key comes next, and returns whether it did.
+    template <class T>
+    bool read_key(std::string_view key, T& out, Check& check) {
+        keys_.push_back(key);
+        if (!take_key(key)) return false;
+        check = inside(key, read(out));
+        return true;
+    }
+
     [[nodiscard]] bool done() const { return next_ == words_.size(); }
 
     /// Whether the next words are that many numbers.
@@ -98,6 +142,8 @@ private:
         Check check;
         // A motor's speed may also come without its key, before the force.
         if constexpr (std::is_same_v<T, Motor>) check = numbers_follow(2) ? inside("speed", read(out.speed)) : Check{};
+        // So may a hull's points.
+        if constexpr (std::is_same_v<T, Hull>) check = inside("points", read(out.points));
         if constexpr (std::is_same_v<T, SetMotor>) out.keep_speed = out.keep_max_force = true;
         reflect::for_each_field<T>([&](const auto& field) {
             if (!field.required) keys_.push_back(field.name);
@@ -121,7 +167,7 @@ private:
         return check;
     }
 
-    /// Takes items for as long as numbers follow, or one word of a choice. Other lists would have no clear end.
+    /// Takes items for as long as numbers follow, or else one word. Other lists would have no clear end.
     template <reflect::List T>
     Check read_list(T& out) {
         using Item = typename T::value_type;
@@ -132,7 +178,7 @@ private:
             }
             out = std::move(items);
             return {};
-        } else if constexpr (reflect::Choice<Item>) {
+        } else if constexpr (std::is_enum_v<Item> || std::is_same_v<Item, std::string>) {
             return read(out.emplace_back());
         }
         return Fault{"can be given only in a line of JSON"};
@@ -213,6 +259,8 @@ std::string placeholder(std::string_view name) {
         return "true|false true|false true|false";
     } else if constexpr (std::is_same_v<T, std::vector<RemovableKey>>) {
         return placeholder<RemovableKey>(name);
+    } else if constexpr (std::is_same_v<T, std::vector<PlayerId>> || std::is_same_v<T, std::vector<std::string>>) {
+        return std::is_same_v<T, std::vector<PlayerId>> ? "N" : "NAME";
     } else if constexpr (reflect::List<T>) {
         if (std::is_arithmetic_v<typename T::value_type>) return "N...";
         if (std::is_same_v<T, SharedList<Point>>) return "X Y Z...";
@@ -258,6 +306,18 @@ Words split_words(std::string_view line, std::size_t max_words) {
 
 Result<Command> parse_command(const Words& words) { return WordReader(words).read_all<Command>(); }
 Result<WorldSettings> parse_settings(const Words& words) { return WordReader(words).read_all<WorldSettings>(); }
+Result<SetInput> parse_input(const Words& words) { return WordReader(words).read_input(); }
+
+Result<CreateWorldOptions> parse_creation(std::string name, std::string_view keys) {
+    const std::size_t open = keys.find('{', keys.find("params"));
+    const std::size_t close = keys.rfind('}');
+    const bool has_json = open < close && close != keys.npos;
+    const std::string_view params = has_json ? keys.substr(open, close + 1 - open) : "";
+    const Words words = split_words(std::string(keys).replace(has_json ? open : 0, params.size(), " "));
+    Result<CreateWorldOptions> options = WordReader(words).read_creation(params);
+    if (options) options->name = std::move(name);
+    return options;
+}
 
 std::vector<Usage> command_usages() { return usages_of(std::type_identity<Command>{}); }
 std::vector<Usage> shape_usages() { return usages_of(std::type_identity<Shape>{}); }

@@ -4,6 +4,7 @@
 #include <string_view>
 #include <vector>
 
+#include "client-sample/console/requests.hpp"
 #include "protocol/message/command.hpp"
 #include "protocol/message/world_settings.hpp"
 
@@ -18,6 +19,10 @@ Words split_words(std::string_view line, std::size_t max_words = std::string_vie
 
 Result<Command> parse_command(const Words& words);
 Result<WorldSettings> parse_settings(const Words& words);
+/// The first word is "input".
+Result<SetInput> parse_input(const Words& words);
+/// `keys` is the rest of a `create` line: a world's settings, or a `scene` with its `seed` and its `params` in JSON.
+Result<CreateWorldOptions> parse_creation(std::string name, std::string_view keys);
 
 struct Usage {
     std::string_view name;

@@ -21,8 +21,8 @@ from .model import (
     Union,
 )
 
-# The part of the API that no schema describes.
-HAND_WRITTEN = Path(__file__).with_name("lua_api.lua")
+# The parts of the API that no schema describes.
+HAND_WRITTEN = [Path(__file__).with_name(name) for name in ("lua_api.lua", "lua_test_api.lua")]
 
 PRIMITIVES = {"bool": "boolean", "string": "string"} | dict.fromkeys(REALS, "number")
 VECTORS = ("Vec3", "Quat")
@@ -31,11 +31,11 @@ VECTORS = ("Vec3", "Quat")
 RECEIVED_TYPES = {"Event.a": "tumble.EventBody", "Event.b": "tumble.EventBody", "Mesh.triangle_materials": "integer"}
 
 # Fields that take more from a script than on the wire.
-SENT_TYPES = {"SetMotor.target": "number|number[]"}
+SENT_TYPES = {"SetMotor.target": "number|tumble.Quat"}
 
 
 def generate(schema: Schema) -> str:
-    api = HAND_WRITTEN.read_text(encoding="utf-8")
+    api = "\n".join(file.read_text(encoding="utf-8") for file in HAND_WRITTEN)
     commands = schema["Action"]
     assert isinstance(commands, Union)
     sent, received = Writer(received=False), Writer(received=True)
@@ -87,6 +87,8 @@ class Writer:
             return "integer" if self.received and is_counted(kind) else f"{self.type_text(kind.item)}[]"
         if kind.name == "Vec3":
             return "tumble.Vector" if self.received else "tumble.Vec3"
+        if kind.name == "Quat":
+            return "tumble.Quaternion" if self.received else "tumble.Quat"
         if kind.name == "Scale" and not self.received:
             return "number|number[]"
         if isinstance(kind, Struct):

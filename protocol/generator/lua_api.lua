@@ -13,7 +13,9 @@
 ---@operator add(tumble.Vec3): tumble.Vector
 ---@operator sub(tumble.Vec3): tumble.Vector
 ---@operator mul(number): tumble.Vector
+---@operator mul(tumble.Vec3): tumble.Vector
 ---@operator div(number): tumble.Vector
+---@operator div(tumble.Vec3): tumble.Vector
 ---@operator unm: tumble.Vector
 local Vector = {}
 
@@ -39,6 +41,82 @@ function Vector:cross(other) end
 ---@overload fun(xyz: tumble.Vec3): tumble.Vector
 function vec(x, y, z) end
 
+---A rotation as a script may write it: {x, y, z, w}.
+---@alias tumble.Quat tumble.Quaternion|number[]
+
+---An array of four numbers. Every rotation that a script receives is one. `a * b` is `b` and then `a`.
+---@class tumble.Quaternion
+---@field [integer] number
+---@field x number
+---@field y number
+---@field z number
+---@field w number
+---@operator mul(tumble.Quaternion): tumble.Quaternion
+---@operator mul(tumble.Vector): tumble.Vector
+local Quaternion = {}
+
+---@param vector tumble.Vec3
+---@return tumble.Vector
+function Quaternion:rotate(vector) end
+
+---@return tumble.Quaternion
+function Quaternion:inverse() end
+
+---The quaternion scaled to length 1, or the identity for zero.
+---@return tumble.Quaternion
+function Quaternion:unit() end
+
+---@param other tumble.Quat
+---@return number
+function Quaternion:dot(other) end
+
+---Turns toward another rotation at a steady rate, the short way round.
+---@param to tumble.Quat
+---@param share number 0 gives this rotation, and 1 the other.
+---@return tumble.Quaternion
+function Quaternion:slerp(to, share) end
+
+---@return tumble.Vector axis
+---@return number angle # From 0 to pi.
+function Quaternion:to_axis_angle() end
+
+---Call it with x, y, z and w, with an array of them, or with nothing for the identity. Angles are in radians.
+---@class tumble.QuatLibrary
+---@overload fun(x?: number|tumble.Quat, y?: number, z?: number, w?: number): tumble.Quaternion
+quat = {}
+
+---@return tumble.Quaternion
+function quat.identity() end
+
+---@param axis tumble.Vec3
+---@param angle number
+---@return tumble.Quaternion
+function quat.axis_angle(axis, angle) end
+
+---Rolls about Z, then pitches about X, then yaws about Y.
+---@param yaw? number
+---@param pitch? number
+---@param roll? number
+---@return tumble.Quaternion
+function quat.euler(yaw, pitch, roll) end
+
+---The smallest rotation that takes one direction to another.
+---@param from tumble.Vec3
+---@param to tumble.Vec3
+---@return tumble.Quaternion
+function quat.from_to(from, to) end
+
+---Points -Z along `forward`, and +Y as near to `up` as it can.
+---@param forward tumble.Vec3
+---@param up? tumble.Vec3 +Y if left out.
+---@return tumble.Quaternion
+function quat.look(forward, up) end
+
+---Runs another file of the scene's folder, once, and gives what it returned.
+---@param name string "lib.teams" is lib/teams.lua, or else lib/teams/init.lua.
+---@return unknown
+function require(name) end
+
 json = {}
 
 ---@param value any
@@ -49,6 +127,12 @@ function json.encode(value) end
 ---@return any value # Nil for bad text.
 ---@return string? reason
 function json.decode(text) end
+
+---Marks a table as an array, so that it encodes as [] when it is empty. Decoded arrays are marked already.
+---@generic T: table
+---@param list? T A new table if left out.
+---@return T
+function json.array(list) end
 
 ---@class tumble.Player
 ---@field id integer
@@ -75,7 +159,7 @@ function json.decode(text) end
 ---@field trigger boolean
 ---@field character boolean
 ---@field position tumble.Vector
----@field rotation number[]
+---@field rotation tumble.Quaternion
 ---@field velocity tumble.Vector
 ---@field angular_velocity tumble.Vector
 ---@field asleep boolean

@@ -12,7 +12,7 @@ namespace {
 int run_program(int argc, char** argv) {
     CLI::App app("Tumble, an authoritative physics server.", "tumble");
     app.require_subcommand(0, 1);
-    const std::array subcommands{add_serve(app), add_simulate(app), add_replay(app),
+    const std::array subcommands{add_serve(app), add_simulate(app), add_test(app), add_replay(app),
                                  add_check(app), add_keygen(app),   add_token(app)};
     if (const auto status = parse_arguments(app, argc, argv)) return *status;
     for (const Subcommand& subcommand : subcommands) {

@@ -6,12 +6,14 @@
 #include <CLI/CLI.hpp>
 
 #include "protocol/json/lines.hpp"
+#include "protocol/json/write.hpp"
 #include "protocol/message/text.hpp"
 #include "server/assets/scene_file.hpp"
 #include "server/cli/subcommand.hpp"
 #include "server/cli/transcript.hpp"
 #include "server/rules/rules_runner.hpp"
 #include "server/sim/moment.hpp"
+#include "server/sim/texts.hpp"
 
 namespace tumble::server {
 namespace {
@@ -23,6 +25,9 @@ struct SimulateOptions {
     std::int64_t every = 1;
     int threads = 1;
     bool no_events = false;
+    bool strict = false;
+    std::optional<std::string> params;
+    std::optional<std::int64_t> seed;
 };
 
 /// Queries in a row change nothing, so up to this many are timed together and shared among the threads.
@@ -34,7 +39,7 @@ public:
     OfflineRun(Simulation& sim, RulesRunner* rules, const SimulateOptions& options)
         : sim_(sim), rules_(rules), options_(options), workers_(options.threads) {}
 
-    /// Fails if standard output cannot be written.
+    /// Fails if standard output cannot be written, or with --strict once the rules have had an error.
     Result<void> run() {
         const auto last = static_cast<Tick>(options_.ticks);
         const auto every = static_cast<Tick>(options_.every);
@@ -44,6 +49,11 @@ public:
             run_commands();
             if (tick < last) step();
             if (Result<void> printed = transcript_.print(); !printed) return printed;
+            if (options_.strict && rules_failed_) {
+                return transcript_.print(true).and_then([&]() -> Result<void> {
+                    return fail("--strict: the rules failed at tick " + std::to_string(tick));
+                });
+            }
         }
         transcript_.add_summary(sim_, querying_);
         return transcript_.print(true);
@@ -58,6 +68,16 @@ private:
             std::cerr << "tick " << sim_.tick() << ": " << line.text << '\n';
         for (const Outbox::Letter& letter : outbox.mail)
             json::write_message(transcript_.lines, sim_.tick(), letter.message);
+        for (const Order& order : outbox.orders) {
+            if (const auto* finish = std::get_if<Finish>(&order)) add_finish(*finish);
+        }
+        rules_failed_ = outbox.errors > 0;
+    }
+
+    void add_finish(const Finish& finish) {
+        transcript_.lines += R"({"type":"finish")";
+        json::write_key(transcript_.lines, "tick", sim_.tick());
+        transcript_.lines += R"(,"result":)" + finish.result + "}\n";
     }
 
     void run_commands() {
@@ -101,6 +121,7 @@ private:
     std::vector<CommandResult> results_;
     json::Names names_ = names_in(sim_);
     Milliseconds querying_{0};
+    bool rules_failed_ = false;  ///< In the last tick.
 };
 
 /// Whether any query could rewind to a past tick (lag compensation). If not, no history needs to be kept.
@@ -114,13 +135,23 @@ bool may_rewind(const Scene& scene) {
 int simulate(const SimulateOptions& options) {
     Result<Scene> scene = load_scene(options.scene, SimulationLimits{});
     if (!scene) return complain(exit_bad_input, scene.error().message);
+    if (options.params) {
+        if (const Check fault = inside("--params", check_params(*options.params)))
+            return complain(exit_bad_input, fault->message());
+        scene->params = *options.params;
+    }
+    if (options.seed) scene->seed = static_cast<std::uint64_t>(*options.seed);
     const SimulationLimits limits{.history_seconds = may_rewind(*scene) ? default_history_seconds : 0};
     const auto sim = Simulation::create(std::move(*scene), limits);
     if (!sim) return complain(exit_bad_input, escape(options.scene) + ": " + sim.error().message);
     // The other threads sleep while rules run, so the process's CPU time measures the rules alone.
     const auto clock = [] { return std::chrono::nanoseconds(std::clock() * (1'000'000'000 / CLOCKS_PER_SEC)); };
-    const auto rules_runner = RulesRunner::create(**sim, {.clock = clock});
-    if (!rules_runner) return complain(exit_bad_input, escape(options.scene) + ": " + rules_runner.error().message);
+    const auto rules_runner =
+        RulesRunner::create(**sim, {.world = std::string(default_world), .clock = clock, .limit_log = false});
+    if (!rules_runner) {
+        return complain(options.strict ? exit_failed : exit_bad_input,
+                        escape(options.scene) + ": " + rules_runner.error().message);
+    }
     const Result<void> ran = OfflineRun(**sim, rules_runner->get(), options).run();
     return ran ? exit_done : complain(exit_failed, ran.error().message);
 }
@@ -140,6 +171,11 @@ Subcommand add_simulate(CLI::App& app) {
         ->check(CLI::Range(1, 256))
         ->capture_default_str();
     parser->add_flag("--no-events", options->no_events, "Leave events unprinted");
+    parser->add_flag("--strict", options->strict, "Stop with status 1 at the first error in the rules");
+    parser->add_option("--params", options->params, "An object for rules.start, in place of the scene's")
+        ->type_name("JSON");
+    parser->add_option("--seed", options->seed, "For the rules' random numbers, in place of the scene's")
+        ->check(CLI::Range(std::int64_t{0}, static_cast<std::int64_t>(max_seed)).description(""));
     return {parser, [options] { return simulate(*options); }};
 }
 

@@ -18,6 +18,7 @@ struct Subcommand {
 
 Subcommand add_serve(CLI::App& app);
 Subcommand add_simulate(CLI::App& app);
+Subcommand add_test(CLI::App& app);
 Subcommand add_replay(CLI::App& app);
 Subcommand add_check(CLI::App& app);
 Subcommand add_keygen(CLI::App& app);

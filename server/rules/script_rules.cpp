@@ -7,10 +7,13 @@
 #include "protocol/message/text.hpp"
 #include "server/rules/overruns.hpp"
 #include "server/rules/world_bindings.hpp"
+#include "server/script/json.hpp"
 #include "server/script/keys.hpp"
 #include "server/script/library.hpp"
+#include "server/script/modules.hpp"
 #include "server/script/push.hpp"
 #include "server/script/saving.hpp"
+#include "server/script/traceback.hpp"
 
 namespace tumble::server::lua {
 namespace {
@@ -30,12 +33,13 @@ constexpr double trial_memory_share = 0.75;
 class ScriptRules final : public Rules {
 public:
     ScriptRules(const Script& script, const ScriptLimits& limits, const ThreadClock& clock)
-        : script_(script), sandbox_(script.name, limits, clock) {
+        : script_(script), sandbox_(limits, clock) {
         sandbox_.reset_budget(setup_budget_scale);
         sandbox_.add_to_budget(prelude_instructions);
         throw_if_failed(sandbox_.run([&](lua_State* state) {
             open_library(state);
             open_world(state, &game_);
+            modules_.open(state);
             sandbox_.reset_budget(setup_budget_scale);
             load_chunk(state, script.source, name_);
             lua_call(state, 0, 0);
@@ -43,11 +47,18 @@ public:
         }));
     }
 
-    void start(Game& game) override { set_up(game, Hook::Start); }
+    void start(Game& game) override {
+        // Without a seed, the numbers go on from wherever the script's top level left them.
+        if (game.seed() != 0) sandbox_.random_state = game.seed();
+        set_up(game, Hook::Start, [&](lua_State* state) {
+            push_decoded(state, game.params().empty() ? "{}" : game.params());
+            push(state, game.seed());
+        });
+    }
 
     void resume(Game& game, std::string_view saved) override {
         restore(saved);
-        set_up(game, Hook::Resume);
+        set_up(game, Hook::Resume, [](lua_State*) {});
     }
 
     std::string save() override {
@@ -118,17 +129,17 @@ private:
     struct Call {
         Result<void> done;
         Answer answer;
-        int line = 0;          ///< Where the function is defined.
+        std::string place;     ///< The file and line where the function is defined, if it failed and that is known.
         bool overran = false;  ///< It exceeded a limit, and not because the memory was full before it began.
     };
 
-    /// Throws the error, if any. An error that has no location gets the script's name, and `line` if that is known.
-    void throw_if_failed(const Result<void>& done, const std::string& suffix = {}, int line = 0) const {
+    /// Throws the error, if any. An error that has no location gets `place`, or else the script's name.
+    void throw_if_failed(const Result<void>& done, const std::string& suffix = {},
+                         const std::string& place = {}) const {
         if (done) return;
         const std::string& problem = done.error().message;
-        const bool located = problem.starts_with(name_) || problem.starts_with("...");
-        const std::string location = located ? "" : name_ + (line > 0 ? ':' + std::to_string(line) : "") + ": ";
-        throw std::runtime_error(location + problem + suffix);
+        const bool located = problem.starts_with(name_) || has_location(problem);
+        throw std::runtime_error((located ? "" : (place.empty() ? name_ : place) + ": ") + problem + suffix);
     }
 
     /// Refuses an unknown name in `rules`, since a misspelt function would silently never be called.
@@ -151,16 +162,16 @@ private:
                              std::to_string(sandbox_.limits().bytes)));
     }
 
-    void set_up(Game& game, Hook hook) {
-        const Call called = call(game, hook, setup_budget_scale, [](lua_State*) {});
-        throw_if_failed(called.done, "", called.line);
+    void set_up(Game& game, Hook hook, const PushArguments& push_arguments) {
+        const Call called = call(game, hook, setup_budget_scale, push_arguments);
+        throw_if_failed(called.done, "", called.place);
     }
 
     /// Calls a function that is never skipped.
     void notify(Game& game, Hook hook, Allowances::Cause cause, const PushArguments& push_arguments) {
         const Call called = call(game, hook, allowances_.budget_of(cause, game.tick()), push_arguments);
         allowances_.charge(cause, game.tick(), sandbox_.budget_used(), called.overran);
-        throw_if_failed(called.done, "", called.line);
+        throw_if_failed(called.done, "", called.place);
     }
 
     /// Calls a function unless it rests for that player.
@@ -175,7 +186,7 @@ private:
         } else {
             rests_.note_success(hook, player);
         }
-        throw_if_failed(called.done, suffix, called.line);
+        throw_if_failed(called.done, suffix, called.place);
         return std::move(called.answer);
     }
 
@@ -214,11 +225,15 @@ private:
 
         const bool overran = sandbox_.over_limit() && !(sandbox_.over_memory_limit() && sandbox_.full());
         if (overran && sandbox_.over_memory_limit()) check_memory(game);
-        return {std::move(done), std::move(answer), function.linedefined, overran};
+        std::string place;
+        if (!done && function.linedefined > 0 && function.short_src != prelude_name)
+            place = std::string(function.short_src) + ':' + std::to_string(function.linedefined);
+        return {std::move(done), std::move(answer), std::move(place), overran};
     }
 
     Script script_;
     const std::string& name_ = script_.name;
+    Modules modules_{name_, script_.modules};
     Sandbox sandbox_;
     Game* game_ = nullptr;
     Rests rests_;

@@ -16,7 +16,9 @@
 ---@operator add(tumble.Vec3): tumble.Vector
 ---@operator sub(tumble.Vec3): tumble.Vector
 ---@operator mul(number): tumble.Vector
+---@operator mul(tumble.Vec3): tumble.Vector
 ---@operator div(number): tumble.Vector
+---@operator div(tumble.Vec3): tumble.Vector
 ---@operator unm: tumble.Vector
 local Vector = {}
 
@@ -42,6 +44,82 @@ function Vector:cross(other) end
 ---@overload fun(xyz: tumble.Vec3): tumble.Vector
 function vec(x, y, z) end
 
+---A rotation as a script may write it: {x, y, z, w}.
+---@alias tumble.Quat tumble.Quaternion|number[]
+
+---An array of four numbers. Every rotation that a script receives is one. `a * b` is `b` and then `a`.
+---@class tumble.Quaternion
+---@field [integer] number
+---@field x number
+---@field y number
+---@field z number
+---@field w number
+---@operator mul(tumble.Quaternion): tumble.Quaternion
+---@operator mul(tumble.Vector): tumble.Vector
+local Quaternion = {}
+
+---@param vector tumble.Vec3
+---@return tumble.Vector
+function Quaternion:rotate(vector) end
+
+---@return tumble.Quaternion
+function Quaternion:inverse() end
+
+---The quaternion scaled to length 1, or the identity for zero.
+---@return tumble.Quaternion
+function Quaternion:unit() end
+
+---@param other tumble.Quat
+---@return number
+function Quaternion:dot(other) end
+
+---Turns toward another rotation at a steady rate, the short way round.
+---@param to tumble.Quat
+---@param share number 0 gives this rotation, and 1 the other.
+---@return tumble.Quaternion
+function Quaternion:slerp(to, share) end
+
+---@return tumble.Vector axis
+---@return number angle # From 0 to pi.
+function Quaternion:to_axis_angle() end
+
+---Call it with x, y, z and w, with an array of them, or with nothing for the identity. Angles are in radians.
+---@class tumble.QuatLibrary
+---@overload fun(x?: number|tumble.Quat, y?: number, z?: number, w?: number): tumble.Quaternion
+quat = {}
+
+---@return tumble.Quaternion
+function quat.identity() end
+
+---@param axis tumble.Vec3
+---@param angle number
+---@return tumble.Quaternion
+function quat.axis_angle(axis, angle) end
+
+---Rolls about Z, then pitches about X, then yaws about Y.
+---@param yaw? number
+---@param pitch? number
+---@param roll? number
+---@return tumble.Quaternion
+function quat.euler(yaw, pitch, roll) end
+
+---The smallest rotation that takes one direction to another.
+---@param from tumble.Vec3
+---@param to tumble.Vec3
+---@return tumble.Quaternion
+function quat.from_to(from, to) end
+
+---Points -Z along `forward`, and +Y as near to `up` as it can.
+---@param forward tumble.Vec3
+---@param up? tumble.Vec3 +Y if left out.
+---@return tumble.Quaternion
+function quat.look(forward, up) end
+
+---Runs another file of the scene's folder, once, and gives what it returned.
+---@param name string "lib.teams" is lib/teams.lua, or else lib/teams/init.lua.
+---@return unknown
+function require(name) end
+
 json = {}
 
 ---@param value any
@@ -52,6 +130,12 @@ function json.encode(value) end
 ---@return any value # Nil for bad text.
 ---@return string? reason
 function json.decode(text) end
+
+---Marks a table as an array, so that it encodes as [] when it is empty. Decoded arrays are marked already.
+---@generic T: table
+---@param list? T A new table if left out.
+---@return T
+function json.array(list) end
 
 ---@class tumble.Player
 ---@field id integer
@@ -78,7 +162,7 @@ function json.decode(text) end
 ---@field trigger boolean
 ---@field character boolean
 ---@field position tumble.Vector
----@field rotation number[]
+---@field rotation tumble.Quaternion
 ---@field velocity tumble.Vector
 ---@field angular_velocity tumble.Vector
 ---@field asleep boolean
@@ -259,6 +343,127 @@ function world.draw_line(from, to, color, seconds) end
 ---@param color? integer As 0xRRGGBB. Yellow if left out.
 ---@param seconds? number How long it stays. One tick if left out.
 function world.draw_point(position, color, seconds) end
+
+---Only in a file that `tumble test` runs. There, `world` acts on the world that `test.load` started.
+test = {}
+
+---Adds a test, which runs after the file's top level and starts with no world.
+---@param name string
+---@param run fun()
+function test.case(name, run) end
+
+---@class tumble.test.LoadOptions
+---@field params? table<string, any> # In place of the scene's.
+---@field seed? integer # In place of the scene's.
+
+---Starts a scene and its rules, in place of any earlier world.
+---@param scene string A file, from the test's folder.
+---@param options? tumble.test.LoadOptions
+function test.load(scene, options) end
+
+---@class tumble.test.JoinKeys
+---@field name? string
+---@field role? "spectator"|"player"|"admin"
+---@field account? string|integer
+---@field claims? table<string, string>
+---@field team? string # The claim "team" if left out.
+
+---@param player? string|tumble.test.JoinKeys A name, or keys.
+---@return tumble.test.Player
+function test.join(player) end
+
+---@param ticks? number 1 if left out.
+function test.step(ticks) end
+
+---Steps until the condition holds, and fails if it does not in time.
+---@param condition fun(): any
+---@param ticks? integer A minute's worth if left out.
+---@return integer taken
+function test.step_until(condition, ticks) end
+
+---Saves `state`, runs the script's top level afresh, and calls `rules.resume`.
+function test.reload() end
+
+---A copy of the rules' `state`, as a checkpoint would keep it.
+---@return table<any, any>
+function test.state() end
+
+---What rules asked of the server. It has the keys of its type.
+---@class tumble.test.Request
+---@field type "create_world"|"move_player"|"kick"|"finish"
+---@field name? string
+---@field scene? string
+---@field params? table<string, any>
+---@field seed? integer
+---@field player? integer
+---@field world? string
+---@field team? string
+---@field reason? string
+---@field result? any
+
+---The rules' requests of this type, or all of them, oldest first.
+---@param type? "create_world"|"move_player"|"kick"|"finish"
+---@return tumble.test.Request[]
+function test.requests(type) end
+
+---What the rules gave to `world.finish`, or nil.
+---@return any
+function test.result() end
+
+---Fails unless the two are equal. Tables are compared by their contents.
+---@param actual any
+---@param expected any
+---@param what? string Goes before the failure's message.
+function test.equal(actual, expected, what) end
+
+---Like `test.equal`, but each number may be off by `tolerance`.
+---@param actual any
+---@param expected any
+---@param tolerance number
+---@param what? string
+function test.near(actual, expected, tolerance, what) end
+
+---A scripted player. Its keys are read anew each time.
+---@class tumble.test.Player: tumble.Player
+---@field present boolean # False once it has left, or was moved or kicked.
+---@field refusal? string # Why its input was refused in the last step.
+local TestPlayer = {}
+
+function TestPlayer:leave() end
+
+---@class tumble.test.Input
+---@field move? tumble.Vec3
+---@field aim? tumble.Vec3
+---@field held? integer
+---@field pressed? integer # Acts once.
+---@field jump? number # Acts once.
+---@field body? integer|string # The player's character or vehicle if left out.
+
+---Sets its input from the next step on. What is left out is zero.
+---@param input? tumble.test.Input
+function TestPlayer:input(input) end
+
+---@param topic string
+---@param data? any Becomes JSON unless it is a string.
+---@return boolean taken
+---@return string? reason
+function TestPlayer:message(topic, data) end
+
+---Gives a command as a client would, through the default policy and `rules.allow`.
+---@param command tumble.Action
+---@return tumble.received.CommandResult|false
+---@return string? reason
+function TestPlayer:command(command) end
+
+---Whether the body's `visible_to` lets this player see it.
+---@param body integer|string
+---@return boolean
+function TestPlayer:sees(body) end
+
+---The rules' messages to this player with this topic, or all of them, oldest first.
+---@param topic? string
+---@return {topic: string, data: string}[]
+function TestPlayer:received(topic) end
 
 ---Pushes a dynamic body for some ticks.
 ---@param keys tumble.Force
@@ -459,7 +664,7 @@ function world.spawn_prefab(keys, player) end
 ---@field shape tumble.Shape # In the body's own frame. Required.
 ---@field motion? tumble.Motion # Dynamic if left out, except for shapes that cannot be.
 ---@field position? tumble.Vec3 # The position of the body's origin, m.
----@field rotation? number[] # A unit quaternion: x, y, z, w.
+---@field rotation? tumble.Quat # A unit quaternion: x, y, z, w.
 ---@field velocity? tumble.Vec3 # The velocity of its centre of mass, m/s.
 ---@field angular_velocity? tumble.Vec3 # In rad/s.
 ---@field mass? number # In kg. Give at most one of mass and density.
@@ -582,7 +787,7 @@ function world.spawn_prefab(keys, player) end
 ---@class tumble.CompoundChild
 ---@field shape tumble.Shape # Not a plane, a mesh or a height field. Required.
 ---@field position? tumble.Vec3 # In its parent's frame.
----@field rotation? number[] # A unit quaternion, in its parent's frame.
+---@field rotation? tumble.Quat # A unit quaternion, in its parent's frame.
 ---@field friction? number # Its parent's if left out.
 ---@field restitution? number # Its parent's if left out.
 
@@ -704,7 +909,7 @@ function world.spawn_prefab(keys, player) end
 ---@class tumble.Set
 ---@field body integer|string # The body to change.
 ---@field position? tumble.Vec3 # The position of the body's origin, m.
----@field rotation? number[] # A unit quaternion: x, y, z, w.
+---@field rotation? tumble.Quat # A unit quaternion: x, y, z, w.
 ---@field velocity? tumble.Vec3 # The velocity of its centre of mass, m/s.
 ---@field angular_velocity? tumble.Vec3 # In rad/s.
 ---@field enabled? boolean # False takes the body out of the simulation and of queries, and true puts it back.
@@ -762,7 +967,7 @@ function world.spawn_prefab(keys, player) end
 ---@field shape tumble.Shape # Convex, or a compound.
 ---@field from tumble.Vec3 # Where the shape's origin starts.
 ---@field to tumble.Vec3 # Where it ends.
----@field rotation? number[] # A unit quaternion: x, y, z, w.
+---@field rotation? tumble.Quat # A unit quaternion: x, y, z, w.
 ---@field mask? integer # The layers that it sees. Default: 4294967295.
 ---@field triggers? boolean # Whether it sees triggers.
 ---@field ignore? integer|string # A body that it does not see.
@@ -772,7 +977,7 @@ function world.spawn_prefab(keys, player) end
 ---@class tumble.Overlap
 ---@field shape tumble.Shape # Convex, or a compound.
 ---@field position? tumble.Vec3 # The position of the shape's origin.
----@field rotation? number[] # A unit quaternion: x, y, z, w.
+---@field rotation? tumble.Quat # A unit quaternion: x, y, z, w.
 ---@field mask? integer # The layers that it sees. Default: 4294967295.
 ---@field triggers? boolean # Whether it sees triggers.
 ---@field ignore? integer|string # A body that it does not see.
@@ -830,7 +1035,7 @@ function world.spawn_prefab(keys, player) end
 
 ---A spring that turns a ball joint toward a pose.
 ---@class tumble.BallMotor
----@field target? number[] # The rotation of `a` from where it began, relative to `b`.
+---@field target? tumble.Quat # The rotation of `a` from where it began, relative to `b`.
 ---@field stiffness? number # N m/rad
 ---@field damping? number # N m s/rad
 ---@field max_force number # N m
@@ -873,7 +1078,7 @@ function world.spawn_prefab(keys, player) end
 ---A joint with six axes, each of which is locked unless it is given.
 ---@class tumble.Generic
 ---@field anchor tumble.Vec3 # In world space.
----@field rotation? number[] # Turns the world's axes into the joint's.
+---@field rotation? tumble.Quat # Turns the world's axes into the joint's.
 ---@field linear? tumble.JointAxes # The axes along which it slides.
 ---@field angular? tumble.JointAxes # The axes about which it turns.
 
@@ -897,8 +1102,8 @@ function world.spawn_prefab(keys, player) end
 ---@field joint integer|string # A hinge, a slider, a ball joint or a generic joint.
 ---@field speed? number # rad/s or m/s
 ---@field max_force? number # N m or N. 0 lets it run free.
----@field target? number|number[] # An angle or a travel to spring toward. In JSON, Lua and TypeScript it may also be a ball joint's rotation.
----@field target_rotation? number[] # A ball joint's target.
+---@field target? number|tumble.Quat # An angle or a travel to spring toward. In JSON, Lua and TypeScript it may also be a ball joint's rotation.
+---@field target_rotation? tumble.Quat # A ball joint's target.
 ---@field stiffness? number # N m/rad or N/m
 ---@field damping? number # N m s/rad or N s/m
 ---@field axis? tumble.GenericAxis # Which motor of a generic joint.
@@ -991,7 +1196,7 @@ function world.spawn_prefab(keys, player) end
 ---@class tumble.MoveTo
 ---@field body integer|string # A kinematic body.
 ---@field position? tumble.Vec3 # The position of the body's origin, m. Where it is now if left out.
----@field rotation? number[] # A unit quaternion: x, y, z, w. As it is now if left out.
+---@field rotation? tumble.Quat # A unit quaternion: x, y, z, w. As it is now if left out.
 ---@field ticks? integer # How many ticks the move takes. Default: 1.
 
 ---Pushes dynamic bodies and characters away from a point, once.
@@ -1028,7 +1233,7 @@ function world.spawn_prefab(keys, player) end
 ---@field prefab string # The prefab's name. Required.
 ---@field name? string # The name of its first body. Its other named bodies and joints are called NAME/PART. If left out, none has a name.
 ---@field position? tumble.Vec3 # Where the prefab's origin goes, m.
----@field rotation? number[] # A unit quaternion: x, y, z, w.
+---@field rotation? tumble.Quat # A unit quaternion: x, y, z, w.
 ---@field velocity? tumble.Vec3 # Is added to the velocity of each body that can move, m/s.
 
 ---The one way to change or query a world, for scene files, rules and clients alike.
@@ -1140,7 +1345,7 @@ function world.spawn_prefab(keys, player) end
 ---@field shape tumble.received.Shape # In the body's own frame. Required.
 ---@field motion? tumble.received.Motion # Dynamic if left out, except for shapes that cannot be.
 ---@field position tumble.Vector # The position of the body's origin, m.
----@field rotation number[] # A unit quaternion: x, y, z, w.
+---@field rotation tumble.Quaternion # A unit quaternion: x, y, z, w.
 ---@field velocity tumble.Vector # The velocity of its centre of mass, m/s.
 ---@field angular_velocity tumble.Vector # In rad/s.
 ---@field mass? number # In kg. Give at most one of mass and density.
@@ -1263,7 +1468,7 @@ function world.spawn_prefab(keys, player) end
 ---@class tumble.received.CompoundChild
 ---@field shape tumble.received.Shape # Not a plane, a mesh or a height field. Required.
 ---@field position tumble.Vector # In its parent's frame.
----@field rotation number[] # A unit quaternion, in its parent's frame.
+---@field rotation tumble.Quaternion # A unit quaternion, in its parent's frame.
 ---@field friction? number # Its parent's if left out.
 ---@field restitution? number # Its parent's if left out.
 
@@ -1385,7 +1590,7 @@ function world.spawn_prefab(keys, player) end
 ---@class tumble.received.Set
 ---@field body integer|string # The body to change.
 ---@field position? tumble.Vector # The position of the body's origin, m.
----@field rotation? number[] # A unit quaternion: x, y, z, w.
+---@field rotation? tumble.Quaternion # A unit quaternion: x, y, z, w.
 ---@field velocity? tumble.Vector # The velocity of its centre of mass, m/s.
 ---@field angular_velocity? tumble.Vector # In rad/s.
 ---@field enabled? boolean # False takes the body out of the simulation and of queries, and true puts it back.
@@ -1443,7 +1648,7 @@ function world.spawn_prefab(keys, player) end
 ---@field shape tumble.received.Shape # Convex, or a compound.
 ---@field from tumble.Vector # Where the shape's origin starts.
 ---@field to tumble.Vector # Where it ends.
----@field rotation number[] # A unit quaternion: x, y, z, w.
+---@field rotation tumble.Quaternion # A unit quaternion: x, y, z, w.
 ---@field mask integer # The layers that it sees.
 ---@field triggers boolean # Whether it sees triggers.
 ---@field ignore? integer|string # A body that it does not see.
@@ -1453,7 +1658,7 @@ function world.spawn_prefab(keys, player) end
 ---@class tumble.received.Overlap
 ---@field shape tumble.received.Shape # Convex, or a compound.
 ---@field position tumble.Vector # The position of the shape's origin.
----@field rotation number[] # A unit quaternion: x, y, z, w.
+---@field rotation tumble.Quaternion # A unit quaternion: x, y, z, w.
 ---@field mask integer # The layers that it sees.
 ---@field triggers boolean # Whether it sees triggers.
 ---@field ignore? integer|string # A body that it does not see.
@@ -1511,7 +1716,7 @@ function world.spawn_prefab(keys, player) end
 
 ---A spring that turns a ball joint toward a pose.
 ---@class tumble.received.BallMotor
----@field target number[] # The rotation of `a` from where it began, relative to `b`.
+---@field target tumble.Quaternion # The rotation of `a` from where it began, relative to `b`.
 ---@field stiffness number # N m/rad
 ---@field damping number # N m s/rad
 ---@field max_force number # N m
@@ -1554,7 +1759,7 @@ function world.spawn_prefab(keys, player) end
 ---A joint with six axes, each of which is locked unless it is given.
 ---@class tumble.received.Generic
 ---@field anchor tumble.Vector # In world space.
----@field rotation number[] # Turns the world's axes into the joint's.
+---@field rotation tumble.Quaternion # Turns the world's axes into the joint's.
 ---@field linear tumble.received.JointAxes # The axes along which it slides.
 ---@field angular tumble.received.JointAxes # The axes about which it turns.
 
@@ -1579,7 +1784,7 @@ function world.spawn_prefab(keys, player) end
 ---@field speed number # rad/s or m/s
 ---@field max_force number # N m or N. 0 lets it run free.
 ---@field target? number # An angle or a travel to spring toward. In JSON, Lua and TypeScript it may also be a ball joint's rotation.
----@field target_rotation? number[] # A ball joint's target.
+---@field target_rotation? tumble.Quaternion # A ball joint's target.
 ---@field stiffness? number # N m/rad or N/m
 ---@field damping? number # N m s/rad or N s/m
 ---@field axis? tumble.received.GenericAxis # Which motor of a generic joint.
@@ -1672,7 +1877,7 @@ function world.spawn_prefab(keys, player) end
 ---@class tumble.received.MoveTo
 ---@field body integer|string # A kinematic body.
 ---@field position? tumble.Vector # The position of the body's origin, m. Where it is now if left out.
----@field rotation? number[] # A unit quaternion: x, y, z, w. As it is now if left out.
+---@field rotation? tumble.Quaternion # A unit quaternion: x, y, z, w. As it is now if left out.
 ---@field ticks integer # How many ticks the move takes.
 
 ---Pushes dynamic bodies and characters away from a point, once.
@@ -1709,7 +1914,7 @@ function world.spawn_prefab(keys, player) end
 ---@field prefab string # The prefab's name. Required.
 ---@field name string # The name of its first body. Its other named bodies and joints are called NAME/PART. If left out, none has a name.
 ---@field position tumble.Vector # Where the prefab's origin goes, m.
----@field rotation number[] # A unit quaternion: x, y, z, w.
+---@field rotation tumble.Quaternion # A unit quaternion: x, y, z, w.
 ---@field velocity tumble.Vector # Is added to the velocity of each body that can move, m/s.
 
 ---What became of a command. A refused command changed nothing.
@@ -1767,7 +1972,7 @@ function world.spawn_prefab(keys, player) end
 ---@class tumble.received.Marker
 ---@field name string # Required.
 ---@field position tumble.Vector # In world space, m.
----@field rotation number[] # A unit quaternion: x, y, z, w.
+---@field rotation tumble.Quaternion # A unit quaternion: x, y, z, w.
 ---@field tag string # What kind of place it is to the game.
 ---@field data string # Any other text. For an imported node, its other custom properties as JSON.
 

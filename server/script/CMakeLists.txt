@@ -1,14 +1,17 @@
 # The Lua sandbox. It knows no world, simulation or rules.
 tumble_library(script
+    arrays.cpp
     json.cpp
     key_indexes.cpp
     keys.cpp
     library.cpp
+    modules.cpp
     pattern.cpp
     plain_data.cpp
     restoring.cpp
     sandbox.cpp
-    saving.cpp)
+    saving.cpp
+    traceback.cpp)
 target_link_libraries(tumble_script PUBLIC tumble::protocol PRIVATE PkgConfig::tumble_lua)
 
 # tumble_embed_lua(TARGET FILE) lets the target include FILE.inc, which holds that Lua source as a string literal.
@@ -19,4 +22,5 @@ function(tumble_embed_lua target file)
     target_include_directories(${target} PRIVATE ${CMAKE_CURRENT_BINARY_DIR})
 endfunction()
 
+tumble_embed_lua(tumble_script geometry.lua)
 tumble_embed_lua(tumble_script library.lua)

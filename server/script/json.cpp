@@ -3,6 +3,7 @@
 #include <cmath>
 
 #include "protocol/json/write.hpp"
+#include "server/script/arrays.hpp"
 #include "server/script/plain_data.hpp"
 
 namespace tumble::server::lua {
@@ -80,15 +81,24 @@ void push_json(lua_State* state, const json::Value& value) {
     }
     lua_newtable(state);
     lua_Integer count = 0;
+    bool has_null = false;
     for (const json::Value& item : value) {
         push_json(state, item);
         ++count;
+        has_null = has_null || item.kind() == json::Kind::Null;
         if (value.kind() == json::Kind::Array) {
             lua_rawseti(state, -2, count);
         } else if (count % 2 == 0) {
             lua_rawset(state, -3);
         }
     }
+    if (value.kind() == json::Kind::Array) mark_array(state, -1, has_null ? value.size() : 0);
+}
+
+void push_decoded(lua_State* state, std::string text) {
+    const auto document = json::Document::parse(std::move(text));
+    if (!document) raise(state, document.error().message);
+    push_json(state, document->root());
 }
 
 }  // namespace tumble::server::lua

@@ -2,6 +2,7 @@
 
 #include <array>
 
+#include "server/script/arrays.hpp"
 #include "server/script/json.hpp"
 #include "server/script/keys.hpp"
 #include "server/script/pattern.hpp"
@@ -12,6 +13,10 @@ namespace {
 
 constexpr std::string_view library_source =
 #include "library.lua.inc"
+    ;
+
+constexpr std::string_view geometry_source =
+#include "geometry.lua.inc"
     ;
 
 int native_spend(lua_State* state) {
@@ -77,6 +82,17 @@ int native_decode(lua_State* state) {
     return 2;
 }
 
+int native_array(lua_State* state) {
+    if (lua_isnoneornil(state, 1)) {
+        lua_settop(state, 0);
+        lua_newtable(state);
+    }
+    luaL_checktype(state, 1, LUA_TTABLE);
+    lua_settop(state, 1);
+    if (!array_mark(state, 1)) mark_array(state, 1);
+    return 1;
+}
+
 }  // namespace
 
 void open_library(lua_State* state) {
@@ -90,17 +106,24 @@ void open_library(lua_State* state) {
         lua_pop(state, 1);
     }
     KeyIndexes::open(state);
-    constexpr std::array<luaL_Reg, 9> natives{{{"spend", native_spend},
-                                               {"keys", native_keys},
-                                               {"next", native_next},
-                                               {"set_metatable", native_set_metatable},
-                                               {"find", find_pattern},
-                                               {"seed", native_seed},
-                                               {"random_bits", native_random_bits},
-                                               {"encode", native_encode},
-                                               {"decode", native_decode}}};
+    open_array_marks(state);
+    constexpr std::array<luaL_Reg, 10> natives{{{"spend", native_spend},
+                                                {"keys", native_keys},
+                                                {"next", native_next},
+                                                {"set_metatable", native_set_metatable},
+                                                {"find", find_pattern},
+                                                {"seed", native_seed},
+                                                {"random_bits", native_random_bits},
+                                                {"encode", native_encode},
+                                                {"decode", native_decode},
+                                                {"array", native_array}}};
     run_prelude(state, library_source, natives);
+    run_prelude(state, geometry_source, natives);
+    lua_getfield(state, -1, "vector");
     lua_setfield(state, LUA_REGISTRYINDEX, vector_metatable);
+    lua_getfield(state, -1, "quat");
+    lua_setfield(state, LUA_REGISTRYINDEX, quat_metatable);
+    lua_pop(state, 2);
 }
 
 }  // namespace tumble::server::lua

@@ -1,10 +1,10 @@
 -- Makes the standard library safe. The instruction hook cannot interrupt a native function, so each one that can run
--- for long is removed, charged for in advance, or rewritten here in Lua. Returns the metatable of vectors.
+-- for long is removed, charged for in advance, or rewritten here in Lua.
 local native = ...
 local spend, find, keys_of = native.spend, native.find, native.keys
 local error, getmetatable, pcall, rawget, select, type = error, getmetatable, pcall, rawget, select, type
 local concat, unpack, rep, sub = table.concat, table.unpack, string.rep, string.sub
-local tointeger, sqrt = math.tointeger, math.sqrt
+local tointeger = math.tointeger
 
 local function keep_only(library, names)
   for _, name in ipairs(keys_of(library)) do
@@ -224,40 +224,4 @@ function math.random(low, high)
   return low + (bits >> 1) % (high - low + 1)
 end
 
-json = { encode = native.encode, decode = native.decode }
-
--- Vectors
-
-local Vector, methods, axes = { __metatable = false }, {}, { x = 1, y = 2, z = 3 }
-local function new(x, y, z) return native.set_metatable({ x, y, z }, Vector) end
-
-function vec(x, y, z)
-  if type(x) == "table" then return new(x[1], x[2], x[3]) end
-  return new(x or 0, y or 0, z or 0)
-end
-
-function Vector.__index(v, key) return axes[key] and rawget(v, axes[key]) or methods[key] end
-function Vector.__newindex(v, key, value) rawset(v, axes[key] or key, value) end
-function Vector.__add(a, b) return new(a[1] + b[1], a[2] + b[2], a[3] + b[3]) end
-function Vector.__sub(a, b) return new(a[1] - b[1], a[2] - b[2], a[3] - b[3]) end
-function Vector.__unm(a) return new(-a[1], -a[2], -a[3]) end
-function Vector.__div(a, k) return new(a[1] / k, a[2] / k, a[3] / k) end
-function Vector.__eq(a, b) return a[1] == b[1] and a[2] == b[2] and a[3] == b[3] end
-function Vector.__tostring(a) return ("(%g, %g, %g)"):format(a[1], a[2], a[3]) end
-
-function Vector.__mul(a, k)
-  if type(a) == "number" then a, k = k, a end
-  return new(a[1] * k, a[2] * k, a[3] * k)
-end
-
-local function dot(a, b) return a[1] * b[1] + a[2] * b[2] + a[3] * b[3] end
-
-methods.dot = dot
-function methods.length(a) return sqrt(dot(a, a)) end
-function methods.unit(a) return dot(a, a) > 0 and a / sqrt(dot(a, a)) or new(0, 0, 0) end
-
-function methods.cross(a, b)
-  return new(a[2] * b[3] - a[3] * b[2], a[3] * b[1] - a[1] * b[3], a[1] * b[2] - a[2] * b[1])
-end
-
-return Vector
+json = { encode = native.encode, decode = native.decode, array = native.array }

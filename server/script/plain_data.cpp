@@ -4,6 +4,7 @@
 
 #include "protocol/message/fault.hpp"
 #include "protocol/message/text.hpp"
+#include "server/script/arrays.hpp"
 #include "server/script/keys.hpp"
 
 namespace tumble::server::lua {
@@ -16,19 +17,6 @@ constexpr std::size_t value_cost = 10;
 
 /// The stack slots that working on one table takes.
 constexpr int slots_per_table = 8;
-
-/// Whether the keys of the table at the top of the stack are exactly 1 to N, for an N above 0.
-bool is_array(lua_State* state) {
-    const lua_Unsigned length = lua_rawlen(state, -1);
-    lua_Unsigned count = 0;
-    for (lua_pushnil(state); lua_next(state, -2) != 0; lua_pop(state, 1), ++count) {
-        if (lua_isinteger(state, -2) == 0 || static_cast<lua_Unsigned>(lua_tointeger(state, -2)) - 1 >= length) {
-            lua_pop(state, 2);
-            return false;
-        }
-    }
-    return count > 0 && count == length;
-}
 
 /// Each function visits the value at the top of the stack, and leaves it there unless it finds a fault.
 struct PlainDataWalk {
@@ -58,18 +46,19 @@ struct PlainDataWalk {
     Check visit_table(int depth) {
         if (depth > max_table_depth) raise(state, "a table holds itself, or is nested too deep");
         luaL_checkstack(state, slots_per_table, nullptr);
-        const json::Kind kind = is_array(state) ? json::Kind::Array : json::Kind::Object;
+        const std::optional<std::size_t> length = array_length(state, -1);
+        const json::Kind kind = length ? json::Kind::Array : json::Kind::Object;
         visitor.open(kind);
-        if (Check fault = kind == json::Kind::Array ? visit_items(depth) : visit_members(depth)) return fault;
+        if (Check fault = length ? visit_items(*length, depth) : visit_members(depth)) return fault;
         visitor.close(kind);
         return {};
     }
 
-    Check visit_items(int depth) {
-        for (lua_Integer index = 1; lua_rawgeti(state, -1, index) != LUA_TNIL; ++index, lua_pop(state, 1)) {
-            if (Check fault = visit(depth)) return inside(static_cast<std::size_t>(index), std::move(fault));
+    Check visit_items(std::size_t length, int depth) {
+        for (std::size_t index = 1; index <= length; ++index, lua_pop(state, 1)) {
+            lua_rawgeti(state, -1, static_cast<lua_Integer>(index));
+            if (Check fault = visit(depth)) return inside(index, std::move(fault));
         }
-        lua_pop(state, 1);
         return {};
     }
 
@@ -124,13 +113,23 @@ PlainValue::PlainValue(lua_State* state) : state_(state), slot_(lua_gettop(state
             as_.text = lua_tostring(state, slot_);
             size_ = static_cast<std::uint32_t>(lua_rawlen(state, slot_));
             break;
-        case LUA_TTABLE:
-            luaL_checkstack(state, slots_per_table, nullptr);
-            kind_ = is_array(state) ? json::Kind::Array : json::Kind::Object;
-            size_ = static_cast<std::uint32_t>(lua_rawlen(state, slot_));
-            break;
+        case LUA_TTABLE: take_table(); break;
         default: break;
     }
+}
+
+void PlainValue::take_table() {
+    luaL_checkstack(state_, slots_per_table, nullptr);
+    const std::optional<std::size_t> length = array_length(state_, slot_);
+    kind_ = length ? json::Kind::Array : json::Kind::Object;
+    size_ = static_cast<std::uint32_t>(length.value_or(0));
+}
+
+bool PlainValue::is_empty_table() const {
+    if (!lua_istable(state_, slot_)) return false;
+    lua_settop(state_, slot_);
+    lua_pushnil(state_);
+    return lua_next(state_, slot_) == 0;
 }
 
 void PlainValue::take_number() {

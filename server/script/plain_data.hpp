@@ -5,11 +5,11 @@
 #include <string>
 #include <string_view>
 
-#include "protocol/json/node.hpp"
+#include "protocol/json/read.hpp"
 #include "server/script/sandbox.hpp"
 
 // Plain data is a Lua value that JSON could hold: nil, a boolean, a finite number, a string, or a table of plain data.
-// A table whose keys are 1 to N is an array. Any other, even an empty one, is an object. Metatables are ignored.
+// arrays.hpp says which tables are arrays, and any other is an object. Metatables are ignored.
 namespace tumble::server::lua {
 
 /// Checks that the value at `index` is plain data, and charges the script for its size. Raises an error, with the path,
@@ -50,13 +50,22 @@ public:
     /// A table cannot have a key twice.
     static std::optional<std::string> repeated_key() { return {}; }
 
+    [[nodiscard]] bool is_empty_table() const;
+
 private:
     [[nodiscard]] PlainValue item(std::size_t index) const;
     void take_number();
+    void take_table();
 
     lua_State* state_;
     int slot_;
 };
+
+/// json::read finds this overload by its argument. It lets `{}` stand for a list with no items.
+template <class Item, class ReadItem>
+Check read_list(const PlainValue& value, std::vector<Item>& out, const ReadItem& read_item) {
+    return value.is_empty_table() ? Check{} : json::read_list(value, out, read_item);
+}
 
 /// Receives plain data in the order of its JSON text, with an object's keys sorted.
 class PlainDataVisitor {

@@ -7,8 +7,9 @@
 // Pushes C++ values as Lua values. A script sees a message in the form of its JSON, but with the defaults filled in.
 namespace tumble::server::lua {
 
-/// The key of the vectors' metatable in Lua's registry.
+// The keys of two metatables in Lua's registry.
 inline constexpr const char* vector_metatable = "tumble.vector";
+inline constexpr const char* quat_metatable = "tumble.quat";
 
 template <class T>
 void push(lua_State* state, const T& value);
@@ -72,6 +73,7 @@ void push(lua_State* state, const T& value) {
         luaL_setmetatable(state, vector_metatable);
     } else if constexpr (std::is_same_v<T, Quat>) {
         push_list(state, std::array{value.x, value.y, value.z, value.w});
+        luaL_setmetatable(state, quat_metatable);
     } else if constexpr (reflect::Choice<T>) {
         push_text(state, reflect::description<T>[static_cast<std::size_t>(value)]);
     } else if constexpr (std::is_convertible_v<T, std::string_view>) {

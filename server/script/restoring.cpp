@@ -5,6 +5,7 @@
 #include <vector>
 
 #include "protocol/channel/bytes.hpp"
+#include "server/script/arrays.hpp"
 #include "server/script/push.hpp"
 #include "server/script/saving.hpp"
 #include "server/script/state_format.hpp"
@@ -23,7 +24,8 @@ struct ParsedState {
     using Value = std::variant<bool, lua_Integer, lua_Number, TextNumber, TableNumber>;
 
     struct Table {
-        bool is_vector = false;
+        TableKind kind = TableKind::Plain;
+        std::uint32_t array_mark = 0;
         std::vector<std::pair<Value, Value>> entries;
     };
 
@@ -42,7 +44,9 @@ public:
             raise(state_, "the saved state is not a script's, or is of a newer version");
         in_.read(parsed_.random_state);
         while (parsed_.tables.size() < tables_met_) {
-            ParsedState::Table& table = parsed_.tables.emplace_back(in_.get<std::uint8_t>() != 0);
+            ParsedState::Table& table = parsed_.tables.emplace_back(in_.get<TableKind>());
+            require(table.kind <= TableKind::Array);
+            if (table.kind == TableKind::Array) in_.read(table.array_mark);
             for (auto tag = in_.get<StateTag>(); tag != StateTag::End; tag = in_.get<StateTag>()) {
                 const ParsedState::Value key = read_value(tag);
                 const auto* number = std::get_if<lua_Number>(&key);
@@ -138,7 +142,9 @@ public:
         lua_Integer made = 0;
         for (const ParsedState::Table& table : parsed_.tables) {
             made == 0 ? lua_pushvalue(state_, root) : push_smallest_table(state_, table);
-            if (table.is_vector) luaL_setmetatable(state_, vector_metatable);
+            if (table.kind == TableKind::Vector) luaL_setmetatable(state_, vector_metatable);
+            if (table.kind == TableKind::Quat) luaL_setmetatable(state_, quat_metatable);
+            if (table.kind == TableKind::Array) mark_array(state_, -1, table.array_mark);
             lua_rawseti(state_, objects_, ++made);
         }
         for (const std::string_view text : parsed_.texts) {

@@ -5,6 +5,8 @@
 #include <new>
 #include <utility>
 
+#include "server/script/traceback.hpp"
+
 namespace tumble::server::lua {
 namespace {
 
@@ -17,8 +19,6 @@ constexpr std::size_t bytes_per_instruction = 32;
 /// An upper bound on the bytes of a string's header.
 constexpr std::size_t string_overhead = 64;
 
-constexpr std::string_view prelude_name = "prelude";
-
 // Each limit is identified by its unit, as an error message shows it.
 constexpr std::string_view instruction_limit = "instructions";
 constexpr std::string_view time_limit = "ms";
@@ -27,8 +27,7 @@ constexpr std::string_view string_limit = "bytes in a string";
 
 }  // namespace
 
-Sandbox::Sandbox(std::string script, const ScriptLimits& limits, ThreadClock clock)
-    : script_(std::move(script)), limits_(limits), clock_(std::move(clock)) {
+Sandbox::Sandbox(const ScriptLimits& limits, ThreadClock clock) : limits_(limits), clock_(std::move(clock)) {
     state_ = lua_newstate(allocate, this);
     if (state_ == nullptr) throw std::bad_alloc();
     *static_cast<Sandbox**>(lua_getextraspace(state_)) = this;
@@ -137,22 +136,9 @@ std::string Sandbox::describe(std::string_view exceeded) const {
 /// The message handler, which adds the script's file and line. It must run no Lua code, because hooks are off while
 /// an error that a hook raised is handled.
 int Sandbox::locate_error(lua_State* state) {
-    constexpr int max_frames = 32;
     std::string message = lua_isstring(state, 1) != 0 ? std::string(text_at(state, 1))
                                                       : std::string("raised a ") + luaL_typename(state, 1) + " value";
-    if (const std::size_t end = message.find(": "); message.starts_with(prelude_name) && end != message.npos) {
-        message.erase(0, end + 2);
-    }
-    const std::string& script = of(state).script_;
-    lua_Debug frame{};
-    for (int level = 1; level < max_frames && lua_getstack(state, level, &frame) != 0; ++level) {
-        lua_getinfo(state, "Sl", &frame);
-        if (frame.source + 1 != script) continue;
-        const std::string file = frame.short_src + std::string(":");
-        if (!message.starts_with(file)) message.insert(0, file + std::to_string(frame.currentline) + ": ");
-        break;
-    }
-    push_text(state, message);
+    push_text(state, describe_error(state, std::move(message)));
     return 1;
 }
 

@@ -23,8 +23,7 @@ inline constexpr std::size_t max_string_bytes = 256 << 10;
 /// instructions, and so is the work of native functions. Lua is built as C++, so its errors run destructors.
 class Sandbox {
 public:
-    /// `script` is the script's file name, for error messages.
-    Sandbox(std::string script, const ScriptLimits& limits, ThreadClock clock);
+    Sandbox(const ScriptLimits& limits, ThreadClock clock);
     ~Sandbox();
     Sandbox(const Sandbox&) = delete;
     Sandbox& operator=(const Sandbox&) = delete;
@@ -37,7 +36,7 @@ public:
     /// The share of one call's instructions or time, whichever is greater, that was used since the budget was reset.
     [[nodiscard]] double budget_used() const;
 
-    /// Runs `body` in protected mode. If the script was running, an error names its line.
+    /// Runs `body` in protected mode. If the script was running, an error has its line and a traceback.
     Result<void> run(const std::function<void(lua_State*)>& body);
     /// Like run(), but with no limits. `body` must run none of the script's code.
     Result<void> run_unmetered(const std::function<void(lua_State*)>& body);
@@ -72,7 +71,6 @@ private:
     std::string_view find_exceeded_limit();
     [[nodiscard]] std::string describe(std::string_view exceeded) const;
 
-    std::string script_;
     ScriptLimits limits_;
     ThreadClock clock_;
     std::size_t bytes_used_ = 0;

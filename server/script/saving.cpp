@@ -2,6 +2,7 @@
 
 #include <unordered_map>
 
+#include "server/script/arrays.hpp"
 #include "server/script/push.hpp"
 #include "server/script/state_format.hpp"
 
@@ -19,7 +20,9 @@ public:
     std::string write() && {
         put(state_version, Sandbox::of(state_).random_state);
         luaL_getmetatable(state_, vector_metatable);
-        const int vector = lua_gettop(state_);
+        vector_ = lua_gettop(state_);
+        luaL_getmetatable(state_, quat_metatable);
+        quat_ = lua_gettop(state_);
         lua_newtable(state_);
         queue_ = lua_gettop(state_);
         push_state_table(state_);
@@ -27,9 +30,7 @@ public:
         lua_pop(state_, 1);
         const int table = queue_ + 1;
         for (lua_Integer place = 1; lua_rawgeti(state_, queue_, place) != LUA_TNIL; ++place, lua_pop(state_, 1)) {
-            if (lua_getmetatable(state_, table) == 0) lua_pushnil(state_);
-            put(static_cast<std::uint8_t>(lua_rawequal(state_, -1, vector)));
-            lua_pop(state_, 1);
+            write_kind(table);
             for (lua_pushnil(state_); lua_next(state_, table) != 0; lua_pop(state_, 1)) {
                 if (lua_isfunction(state_, -2) || lua_isfunction(state_, -1)) continue;
                 write_value(-2);
@@ -44,6 +45,16 @@ private:
     template <class... Values>
     void put(const Values&... values) {
         (out_.append(reinterpret_cast<const char*>(&values), sizeof values), ...);
+    }
+
+    void write_kind(int table) {
+        if (lua_getmetatable(state_, table) == 0) lua_pushnil(state_);
+        const bool is_vector = lua_rawequal(state_, -1, vector_) != 0;
+        const bool is_quat = lua_rawequal(state_, -1, quat_) != 0;
+        lua_pop(state_, 1);
+        if (is_vector || is_quat) return put(is_vector ? TableKind::Vector : TableKind::Quat);
+        const std::optional<std::size_t> mark = array_mark(state_, table);
+        mark ? put(TableKind::Array, static_cast<std::uint32_t>(*mark)) : put(TableKind::Plain);
     }
 
     void write_value(int index) {
@@ -78,7 +89,11 @@ private:
     }
 
     lua_State* state_;
+    // Places on the stack.
+    int vector_ = 0;
+    int quat_ = 0;
     int queue_ = 0;
+
     std::string out_;
     std::uint32_t strings_ = 0;
     std::unordered_map<const void*, std::uint32_t> string_numbers_;

@@ -6,8 +6,8 @@
 #include <lua.hpp>
 
 // Saves a script's global `state` and its random generator as bytes. Tables may be shared or cyclic. Functions are left
-// out, and so are all metatables except the vectors'. Neither function runs any of the script's code, and the work of
-// each is in proportion to the state, so both are meant for Sandbox::run_unmetered().
+// out, and so are all metatables except those of vectors and quats. Neither function runs any of the script's code, and
+// the work of each is in proportion to the state, so both are meant for Sandbox::run_unmetered().
 namespace tumble::server::lua {
 
 std::string save_state(lua_State* state);

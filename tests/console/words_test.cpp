@@ -70,6 +70,31 @@ TEST(ConsoleWords, SetMotorKeepsWhatIsLeftOut) {
     EXPECT_EQ(std::get<SetMotor>(typed("set_motor j target 1 0 0 0").value()).target_rotation, (Quat{1, 0, 0, 0}));
 }
 
+TEST(ConsoleWords, PrefabsAndVisibilityCanBeTyped) {
+    EXPECT_EQ(typed("spawn_prefab car at 1 2 3 name mine").value(), Command(SpawnPrefab{"car", "mine", {1, 2, 3}}));
+    EXPECT_EQ(typed("set flag visible_to teams red teams blue players 3").value(),
+              Command(Set{.body = "flag", .visible_to = Visibility{{PlayerId{3}}, {"red", "blue"}}}));
+}
+
+TEST(ConsoleWords, InputCanBeTyped) {
+    EXPECT_EQ(parse_input(split_words("input jump 4 move 1 0 -2 pressed 3 body car")).value(),
+              (SetInput{{.move = {1, 0, -2}, .pressed = 3, .jump = 4}, "car"}));
+    EXPECT_EQ(parse_input({"input"}).value(), SetInput{});
+    EXPECT_EQ(parse_input(split_words("input mov 1")).error().message, R"(unknown key "mov"; the nearest is "move")");
+    EXPECT_EQ(parse_input(split_words("input aim 1")).error().message, "aim: needs the numbers X Y Z");
+}
+
+TEST(ConsoleWords, AWorldIsCreatedFromSettingsOrFromAScene) {
+    EXPECT_EQ(parse_creation("moon", "tick_rate 30").value().settings, WorldSettings{.tick_rate = 30});
+    const CreateWorldOptions match =
+        parse_creation("m", R"(scene arena params {"a": {"b": [1, "x y"]}} seed 7)").value();
+    EXPECT_EQ(std::tuple(match.name, match.scene, match.seed.value(), match.params),
+              std::tuple("m", "arena", std::uint64_t{7}, R"({"a": {"b": [1, "x y"]}})"));
+    EXPECT_EQ(parse_creation("m", "scene a params 3").error().message, "params: must be a JSON object");
+    EXPECT_EQ(parse_creation("m", "sed 3").error().message, R"(unknown key "sed"; the nearest is "seed")");
+    EXPECT_FALSE(parse_creation("m", "scene a tick_rate 30"));
+}
+
 TEST(ConsoleWords, MistakesAreExplained) {
     EXPECT_EQ(typed("despawn").error().message, "body: is missing");
     EXPECT_EQ(typed("impulse ball 1 2").error().message, "impulse: needs the numbers X Y Z");

@@ -74,7 +74,7 @@ TEST(Clients, AllSeeABodyThatAnotherSpawnsAndPushesOverUdp) {
 TEST(Clients, TheJsonConsoleAnswersEveryLineBeforeItEnds) {
     ServerProcess server;
     for (const char* transport : {"udp", "tcp"}) {
-        Process console({"tumble-client", server.address(), "--json", "--transport", transport});
+        Process console({"tumble-client", server.address(), "--json", "--pipeline", "--transport", transport});
         console.write("{oops\n\n{\"id\": \"typo\", \"type\": \"despawn\", \"tick\": 1}\r\n");
         for (int id = 0; id < 300; ++id) {
             console.write(R"({"type": "impulse", "body": "ball1", "impulse": [0, 0, 0], "id": )" + std::to_string(id) +

@@ -12,9 +12,9 @@
 namespace tumble::test {
 namespace {
 
-/// The first block in that language in the manual.
-std::string manual_block(const std::string& language) {
-    const std::string manual = read_text_file(TUMBLE_RULES_MANUAL, 1 << 20).value();
+/// The first block in that language in a page of the manual.
+std::string manual_block(const std::string& language, const std::string& page = "rules.md") {
+    const std::string manual = read_text_file(TUMBLE_DOCS "/" + page, 1 << 20).value();
     const std::size_t start = manual.find('\n', manual.find("```" + language)) + 1;
     return manual.substr(start, manual.find("```", start) - start);
 }
@@ -28,6 +28,14 @@ TEST(RulesPrograms, SimulateRunsTheManualsScript) {
     EXPECT_EQ(ended.err, "tick 58: ring 1\ntick 116: ring 2\n");
     EXPECT_THAT(ended.out, HasSubstr(R"({"type":"value","tick":117,"key":"rings","value":"2"})"));
     EXPECT_THAT(ended.out, HasSubstr(R"({"type":"message","tick":58,"topic":"ring","data":"{\"count\":1}"})"));
+}
+
+TEST(RulesPrograms, TheManualsScriptPassesTheManualsTests) {
+    const TemporaryFolder folder;
+    folder.write("bell.lua", manual_block("lua"));
+    folder.write("bell.json", manual_block("json"));
+    const auto ended = run({"tumble", "test", folder.write("bell_test.lua", manual_block("lua", "testing.md"))});
+    EXPECT_THAT(ended.out, testing::EndsWith("\n2 passed, 0 failed\n"));
 }
 
 TEST(RulesPrograms, ASyntaxErrorStopsEachWithItsLine) {

@@ -4,10 +4,11 @@ namespace tumble::test {
 namespace {
 
 TEST(RulesSandbox, TheSystemCannotBeAccessed) {
-    EXPECT_EQ(outcome_of(R"(local names = {} for name in pairs(_G) do names[#names + 1] = name end
+    EXPECT_EQ(
+        outcome_of(R"(local names = {} for name in pairs(_G) do names[#names + 1] = name end
                             print(table.concat(names, " ")))"),
-              "_G _VERSION assert error getmetatable ipairs json math next pairs pcall print rawequal rawget rawlen "
-              "rawset rules select setmetatable state string table tonumber tostring type utf8 vec world xpcall");
+        "_G _VERSION assert error getmetatable ipairs json math next pairs pcall print quat rawequal rawget rawlen "
+        "rawset require rules select setmetatable state string table tonumber tostring type utf8 vec world xpcall");
     EXPECT_EQ(outcome_of(R"(print(string.dump, ("").pack, getmetatable(""), getmetatable(vec())))"),
               "nil nil false false");
 

@@ -55,8 +55,8 @@ TEST(RulesSaving, DamagedBytesAreRefused) {
         ASSERT_FALSE(restored) << size;
         EXPECT_THAT(restored.error().message, HasSubstr("saved state")) << size;
     }
-    EXPECT_EQ(first.runner->restore("{\"version\":2}\n").error().message,
-              "the rules' saved state: version: is 2, not 1");
+    EXPECT_THAT(first.runner->restore("{\"version\":99}\n").error().message,
+                StartsWith("the rules' saved state: version: is 99, not 1"));
 }
 
 TEST(RulesSaving, ManyItemsThatShareOneStringComeBack) {
@@ -92,8 +92,9 @@ TEST(RulesSaving, AStateOfVersionOneComesBackWithItsEqualStringsShared) {
 
 // Each script adds items until it has no memory left, and so the state is as large as a state of that kind can be.
 TEST(RulesSaving, WhateverFitsComesBackWithinTheSameLimit) {
-    for (const std::string item : {"{}", "{i, i, i}", "{x = i, y = i}", "{[1] = i, [3] = i, [4] = i}", "vec(i, i, i)",
-                                   "'k' .. i", "text .. i", "{text, text}", "table.pack(i, nil, i, nil, nil, i)"}) {
+    for (const std::string item :
+         {"{}", "{i, i, i}", "{x = i, y = i}", "{[1] = i, [3] = i, [4] = i}", "vec(i, i, i)", "json.array()",
+          "'k' .. i", "text .. i", "{text, text}", "table.pack(i, nil, i, nil, nil, i)"}) {
         const server::Scene scene = scripted(R"(
             local text = ("x"):rep(300)
             function rules.start()
