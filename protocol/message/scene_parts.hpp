@@ -22,7 +22,7 @@ struct Import {
 
 /// A named place, such as a spawn point, for rules to look up.
 struct Marker {
-    std::string name;  ///< Required.
+    std::string name;  ///< What rules look it up by. Required.
     Vec3 position;     ///< In world space, m.
     Quat rotation;     ///< A unit quaternion: x, y, z, w.
     std::string tag;   ///< What kind of place it is to the game.

@@ -1970,7 +1970,7 @@ function world.spawn_prefab(keys, player) end
 
 ---A named place, such as a spawn point, for rules to look up.
 ---@class tumble.received.Marker
----@field name string # Required.
+---@field name string # What rules look it up by. Required.
 ---@field position tumble.Vector # In world space, m.
 ---@field rotation tumble.Quaternion # A unit quaternion: x, y, z, w.
 ---@field tag string # What kind of place it is to the game.
