@@ -139,8 +139,8 @@ struct JoinWorld {
 
 /// A line that the rules draw for admins. If its ends are the same, it is a point.
 struct DebugLine {
-    Vec3 from;
-    Vec3 to;
+    Vec3 from;                       ///< In world space. Required.
+    Vec3 to;                         ///< In world space. Required.
     std::uint32_t color = 16776960;  ///< As 0xRRGGBB, in sRGB.
     double seconds = 0;              ///< How long it stays. With 0 it stays for one tick.
 };

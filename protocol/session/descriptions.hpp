@@ -88,8 +88,8 @@ template <> inline constexpr auto description<JoinWorld> = record("join_world",
     field("debug_lines", &JoinWorld::debug_lines));
 
 template <> inline constexpr auto description<DebugLine> = record("debug_line",
-    field("from", &DebugLine::from),
-    field("to", &DebugLine::to),
+    required("from", &DebugLine::from),
+    required("to", &DebugLine::to),
     field("color", &DebugLine::color),
     field("seconds", &DebugLine::seconds));
 

@@ -108,7 +108,9 @@ void Frame::follow_owners_and_joints(const Simulation& sim, const StepReport& st
             continue;
         }
         released_.push_back(body);
-        if (contains(body)) descriptions_[slot_of(body)].info.owner = PlayerId::Server;
+        if (!contains(body)) continue;
+        descriptions_[slot_of(body)].info.owner = PlayerId::Server;
+        restrictions_.describe(descriptions_[slot_of(body)].info);
     }
     for (const Description& before : edited_) {
         if (before.info.owner != sim.info(before.info.id).owner) handed_over.insert(before.info.id);

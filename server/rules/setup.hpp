@@ -12,7 +12,7 @@ struct RulesSetup {
     std::string world;  ///< The world's name.
     RulesFactory factory;
     ScriptLimits limits;
-    ThreadClock clock;  ///< If empty, a script has no limit of time, only of instructions.
+    ThreadClock clock;      ///< If empty, a script has no limit of time, only of instructions.
     bool limit_log = true;  ///< If false, no line of the log is dropped or cut short. That suits an offline run.
 };
 

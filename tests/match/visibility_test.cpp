@@ -178,6 +178,14 @@ TEST_F(Hiding, WhoSeesWhatChangesAtOnce) {
     EXPECT_EQ(join(connect(50, {})).client.replica().size(), 5U);
 }
 
+TEST_F(Hiding, AnOwnerSeesItsBodyUntilItLeavesItBehind) {
+    Seat& spy = join(connect(99, {.name = "spy"}));
+    EXPECT_EQ(spy.client.replica().size(), 6U);
+    EXPECT_EQ(spy.await(spy.client.leave()).error, "");
+    // It is given another, and no longer sees the first.
+    EXPECT_EQ(join(spy).client.replica().size(), 6U);
+}
+
 TEST_F(Hiding, AnAdminSeesAllAndAloneGetsTheRulesLines) {
     Seat& player = enter("red");
     Seat& admin = join(connect(50, {Role::Admin}), {.debug_lines = true});
