@@ -20,13 +20,15 @@ using testing::ElementsAre;
 using testing::HasSubstr;
 using testing::IsEmpty;
 
-MATCHER_P2(IsNear, expected, tolerance, "") {
+MATCHER_P2(is_close_to, expected, tolerance, "") {
     *result_listener << "(" << arg.x << ", " << arg.y << ", " << arg.z << ") against (" << expected.x << ", "
                      << expected.y << ", " << expected.z << ")";
     return std::hypot(arg.x - expected.x, arg.y - expected.y, arg.z - expected.z) <= tolerance;
 }
 
-inline auto is_at(double x, double y, double z, double tolerance = 1e-4) { return IsNear(Vec3{x, y, z}, tolerance); }
+inline auto is_at(double x, double y, double z, double tolerance = 1e-4) {
+    return is_close_to(Vec3{x, y, z}, tolerance);
+}
 
 /// The cube from -1 to 1. Bits 0, 1 and 2 of a corner's index are its signs along X, Y and Z.
 inline Mesh cube_mesh() {
