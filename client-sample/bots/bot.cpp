@@ -115,6 +115,7 @@ void Bot::on_joined() {
         ++counters_.reconnects;
         if (before == player_) ++counters_.recognised;
     }
+    if (stage_ == Stage::Draining) drain();
     if (stage_ != Stage::Joining) return;
     stage_ = Stage::Playing;
     next_command_ = Clock::now() + pause();
@@ -129,12 +130,18 @@ void Bot::on_result(RequestId request, const CommandResult& result) {
         if (!result.ok()) ++counters_.refused;
         if (stage_ == Stage::Draining) drain();
     } else if (other_requests_.erase(request) == 0) {
-        give_up(request == join_ ? "could not join: " + result.error : "got a result that it was not owed");
+        const bool of_join = request == join_ || stage_ == Stage::Joining;
+        give_up(of_join ? "could not join: " + result.error : "got a result that it was not owed");
     }
 }
 
 void Bot::on_status(const WorldStatus& status) {
-    if (status.deleted && stage_ < Stage::Draining) give_up("its world was deleted");
+    if (!status.deleted || stage_ >= Stage::Draining) return;
+    if (status.moved_to.empty()) return give_up("its world was deleted");
+    // The client joins the new world by itself.
+    stage_ = Stage::Joining;
+    pushable_ = {};
+    if (footballer_) footballer_.emplace(number_);
 }
 
 void Bot::give_up(const std::string& problem) {

@@ -55,7 +55,11 @@ private:
             Result<void> started = bots_.emplace_back(options_, network_, counters_, number, decodes).start();
             if (!started) return started;
         }
-        const auto joining = [&] { return counters_.connected < bots_.size() && count(Bot::Stage::Joining) > 0; };
+        const auto joining = [&] {
+            // A lobby may have moved them all on, and the first measurement needs one that plays.
+            const bool unready = counters_.connected < bots_.size() || count(Bot::Stage::Playing) == 0;
+            return unready && count(Bot::Stage::Joining) > 0;
+        };
         start_waiting();
         run_while("starting", wait_until_, [&] { return interrupted_ == 0 && joining(); });
         return {};

@@ -12,8 +12,8 @@ namespace tumble::test {
 namespace {
 
 /// Runs five bots with these flags, and expects them to lose nothing.
-nlohmann::json play_cleanly(const std::vector<std::string>& flags) {
-    const ServerProcess server;
+nlohmann::json play_cleanly(const std::vector<std::string>& flags, const std::vector<std::string>& server_flags = {}) {
+    const ServerProcess server(server_flags);
     std::vector<std::string> command{"tumble-bots", server.address(), "--bots", "5", "--rate", "20", "--json"};
     command.insert(command.end(), flags.begin(), flags.end());
     const Process::Ended ended = run(command);
@@ -42,6 +42,16 @@ TEST(Bots, LoseNothingOnABadLink) {
     const auto report =
         play_cleanly({"--seconds", "3", "--behaviour", "spawn", "--latency", "150", "--jitter", "20", "--loss", "0.1"});
     EXPECT_GT(report.at("command_ms_p50"), 140);
+}
+
+TEST(Bots, FollowALobbyIntoItsMatch) {
+    const TemporaryFolder folder;
+    folder.write("lobby.lua", R"(
+        function rules.start() world.create_world({name = "match", scene = "demo"}) end
+        function rules.join(player) world.move_player(player, "match") end)");
+    const std::string lobby = folder.write("lobby.json", R"({"rules": "lobby.lua"})");
+    // The lobby has no bodies, so these events are the match's.
+    EXPECT_GT(play_cleanly({"--seconds", "2", "--behaviour", "push"}, {"--scene", lobby}).at("events_per_second"), 0);
 }
 
 TEST(Bots, ChurnWithoutBeingCountedAsDropped) {
