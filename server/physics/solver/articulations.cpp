@@ -14,6 +14,9 @@ namespace {
 
 /// Longer strands would come in too many shapes to fill batches.
 constexpr Index longest_strand = 256;
+/// In a heap the paths of many impacts join up. Each contact that opens or closes then has the whole set factored
+/// again, so a set with more manifolds than this leaves them to iteration.
+constexpr std::ptrdiff_t max_exact_contacts = 48;
 /// The plan cache is cleared once it holds this many numbers in all.
 constexpr std::size_t max_cache_size = 1 << 22;
 
@@ -77,8 +80,9 @@ ArticulationBatches Articulations::make_batches(std::span<const Mobility> bodies
     std::iota(pending_.begin(), pending_.end(), 0);
     dense_.clear();
     for_each_set(pending_, [&](std::span<const Index> links) {
-        if (add_articulation(links, 0, false)) return;
         const auto is_joint = [&](Index link) { return links_[link].joint != nullptr; };
+        const std::ptrdiff_t contacts = std::ssize(links) - std::ranges::count_if(links, is_joint);
+        if (contacts <= max_exact_contacts && add_articulation(links, 0, false)) return;
         std::ranges::copy_if(links, std::back_inserter(dense_), is_joint);
     });
     cut_into_strands(dense_);
