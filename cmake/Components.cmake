@@ -58,6 +58,8 @@ function(tumble_find_component purpose component)
         # Internal: the simulation that the server and prediction share.
         tumble_find_component(${purpose} physics)
         tumble_find_component(${purpose} client)
+        # The C++ build of Lua, whose errors are exceptions. The C build would jump over destructors.
+        tumble_need_module(liblua5.4-dev lua lua5.4-c++)
     elseif(component STREQUAL "predict")
         tumble_find_component(${purpose} sim)
     elseif(component STREQUAL "server")
@@ -66,8 +68,6 @@ function(tumble_find_component purpose component)
         tumble_need_package(libtomlplusplus-dev tomlplusplus)
         tumble_need_package(libmeshoptimizer-dev meshoptimizer)
         tumble_need_module(libdraco-dev draco draco)
-        # The C++ build of Lua, whose errors are exceptions. The C build would jump over destructors.
-        tumble_need_module(liblua5.4-dev lua lua5.4-c++)
         # prometheus-cpp's CMake package would also require its HTTP server and client, which are not used.
         tumble_need_module(prometheus-cpp-dev prometheus prometheus-cpp-core)
     elseif(component STREQUAL "programs" AND purpose STREQUAL "BUILD")

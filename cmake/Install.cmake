@@ -52,9 +52,9 @@ endfunction()
 tumble_install(physics)
 tumble_install(client client_core io protocol wire)
 tumble_install(capi)
-tumble_install(sim)
+tumble_install(sim control script)
 tumble_install(predict predict_core)
-tumble_install(server assets net ops replication rules script session storage world)
+tumble_install(server assets net ops replication rules session storage world)
 
 write_basic_package_version_file(TumbleConfigVersion.cmake COMPATIBILITY SameMajorVersion)
 install(FILES cmake/Components.cmake cmake/TumbleConfig.cmake ${PROJECT_BINARY_DIR}/TumbleConfigVersion.cmake

@@ -34,11 +34,13 @@ set(TUMBLE_CLIENT_HEADERS
     protocol/message/body_state.hpp
     protocol/message/command.hpp
     protocol/message/command_messages.hpp
+    protocol/message/control.hpp
     protocol/message/event.hpp
     protocol/message/field.hpp
     protocol/message/input.hpp
     protocol/message/joint.hpp
     protocol/message/link.hpp
+    protocol/message/memory.hpp
     protocol/message/plain_state.hpp
     protocol/message/query.hpp
     protocol/message/scene_parts.hpp
@@ -49,10 +51,12 @@ set(TUMBLE_CLIENT_HEADERS
     protocol/message/value_messages.hpp
     protocol/message/values.hpp
     protocol/message/vehicle.hpp
+    protocol/message/world_reader.hpp
     protocol/message/world_settings.hpp)
 
 set(TUMBLE_PREDICT_HEADERS
     sdk/cpp/include/tumble/predict.hpp
+    sdk/core/predict/basics.hpp
     sdk/core/predict/predictor.hpp)
 
 set(TUMBLE_SERVER_HEADERS

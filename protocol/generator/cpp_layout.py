@@ -66,7 +66,7 @@ LAYERS = (
             Header(
                 "protocol/session/messages.hpp",
                 f"{MESSAGE}command.hpp {MESSAGE}session.hpp protocol/session/shape_id.hpp protocol/session/version.hpp",
-                "admin session snapshot",
+                "admin prediction session snapshot",
                 "Command",
                 summary="The messages that only the two ends of a connection see. They are not public.",
                 comparable=False,
@@ -112,7 +112,7 @@ NAMES = {
 HAND_WRITTEN = {"Vec3", "Quat", "PlainState", "Regular", "Deed", "DeedKind", "TickRecord", "UsedToken", "Ledger"}
 
 # Structs that have operator== although the others in their header do not.
-ALSO_COMPARABLE = {"FileInfo", "View"}
+ALSO_COMPARABLE = {"FileInfo", "Freedom", "JointEnd", "StoredJoint", "View"}
 
 MEMBER_FUNCTIONS = {
     "CommandResult": "[[nodiscard]] bool ok() const { return error.empty(); }",

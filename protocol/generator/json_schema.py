@@ -24,6 +24,8 @@ from .model import (
 
 Json = dict[str, Any]
 
+SCRIPT_NAME: Json = {"type": ["string", "null"], "pattern": r"^(?!/)(?!(.*/)?\.\./).*[^/]\.[lL][uU][aA]$"}
+
 # The keys that no message describes. server/assets/scene_file.cpp reads them.
 OUTLINE: Json = {
     "$schema": "http://json-schema.org/draft-07/schema#",
@@ -37,11 +39,8 @@ OUTLINE: Json = {
     "properties": {
         "$schema": {"description": "Where editors find this schema.", "type": ["string", "null"]},
         "version": {"description": "The version of the scene format.", "enum": [1, None], "default": 1},
-        "rules": {
-            "description": "The world's Lua script: a .lua file in or below the scene's folder.",
-            "type": ["string", "null"],
-            "pattern": r"^(?!/)(?!(.*/)?\.\./).*[^/]\.[lL][uU][aA]$",
-        },
+        "rules": {"description": "The world's Lua script: a .lua file in or below the scene's folder.", **SCRIPT_NAME},
+        "control": {"description": "The control script, which moves driven bodies: another such file.", **SCRIPT_NAME},
         "files": {
             "description": "Files in or below the scene's folder that clients may download.",
             "type": ["array", "null"],

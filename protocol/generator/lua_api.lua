@@ -179,7 +179,15 @@ function json.array(list) end
 ---@field held integer
 ---@field pressed integer
 ---@field jump number
+---@field axes number[] # Four analogue axes, each from -1 to 1.
 ---@field moment number # The fractional tick that the player was drawing, for a lag-compensated cast.
+
+---What a driven body keeps from one tick to the next: at most 32 keys, of 256 bytes together.
+---@alias tumble.Memory table<string|integer, number|boolean>
+
+---A control script defines this. It runs once a tick for each driven body, on the server and on predicting clients.
+---@type fun(body: tumble.Body, input: tumble.Input, memory: tumble.Memory)
+control = nil
 
 ---The functions that a script may define.
 ---@class tumble.Rules
@@ -265,6 +273,22 @@ function world.set_data(body, data) end
 ---@param key string
 ---@param value any Becomes JSON unless it is a string. Nil removes the key.
 function world.set_value(key, value) end
+
+---For rules: a copy of what a body's control function remembers.
+---@param body integer|string
+---@return tumble.Memory
+function world.memory(body) end
+
+---For rules: changes one key of a body's memory.
+---@param body integer|string
+---@param key string|integer
+---@param value? number|boolean Nil removes the key.
+function world.set_memory(body, key, value) end
+
+---For a control script: tells clients of something that its body did, such as a dash. Its own player hears at once.
+---@param name string
+---@param data? any Becomes JSON unless it is a string. At most 256 bytes.
+function world.emit(name, data) end
 
 ---@param player tumble.PlayerRef
 ---@param topic string

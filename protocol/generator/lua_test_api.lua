@@ -91,6 +91,7 @@ function TestPlayer:leave() end
 ---@field held? integer
 ---@field pressed? integer # Acts once.
 ---@field jump? number # Acts once.
+---@field axes? number[] # Up to four, each from -1 to 1.
 ---@field body? integer|string # The player's character or vehicle if left out.
 
 ---Sets its input from the next step on. What is left out is zero.

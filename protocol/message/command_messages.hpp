@@ -216,10 +216,22 @@ struct SpawnPrefab {
     bool operator==(const SpawnPrefab&) const = default;
 };
 
+/// What a value in a body's memory is to Lua.
+enum class MemoryKind : std::uint8_t { Number, Integer, Boolean };
+
+/// Changes one key of a body's memory, which its control function reads. Only rules, scenes and admins may.
+struct SetMemory {
+    BodyRef body;                          ///< The body to change.
+    std::string key;                       ///< A memory has at most 32 keys, of 256 bytes together. Required.
+    std::optional<double> value;           ///< 0 or 1 for a boolean. If it is left out, the key is removed.
+    MemoryKind kind = MemoryKind::Number;  ///< What the value is to Lua.
+    bool operator==(const SetMemory&) const = default;
+};
+
 /// The one way to change or query a world, for scene files, rules and clients alike.
 using Command = std::variant<Spawn, Despawn, Force, Torque, Impulse, Set, RayCast, ShapeCast, Overlap, AddJoint,
                              RemoveJoint, SetMotor, Move, AddField, SetTag, SetData, SetValue, MoveTo, Explode, Drive,
-                             RemoveField, JointState, Contacts, SpawnPrefab>;
+                             RemoveField, JointState, Contacts, SpawnPrefab, SetMemory>;
 
 /// What became of a command. A refused command changed nothing.
 struct CommandResult {

@@ -517,6 +517,15 @@ template <> inline constexpr auto description<SpawnPrefab> = record("spawn_prefa
     field("rotation", &SpawnPrefab::rotation),
     field("velocity", &SpawnPrefab::velocity));
 
+template <> inline constexpr auto description<MemoryKind> =
+    choices("number", "integer", "boolean");
+
+template <> inline constexpr auto description<SetMemory> = record("set_memory",
+    required("body", &SetMemory::body),
+    required("key", &SetMemory::key),
+    field("value", &SetMemory::value),
+    field("kind", &SetMemory::kind));
+
 template <> inline constexpr auto description<CommandResult> = record("command_result",
     field("tick", &CommandResult::tick),
     field("error", &CommandResult::error),
@@ -567,6 +576,12 @@ template <> inline constexpr auto description<Event> = record("event",
     field("speed", &Event::speed),
     field("impulse", &Event::impulse),
     field("joint", &Event::joint));
+
+template <> inline constexpr auto description<ControlEvent> = record("control_event",
+    field("tick", &ControlEvent::tick),
+    field("body", &ControlEvent::body),
+    field("name", &ControlEvent::name),
+    field("data", &ControlEvent::data));
 
 template <> inline constexpr auto description<Integrator> =
     choices("euler", "semi_implicit_euler", "verlet", "rk4");

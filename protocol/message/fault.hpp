@@ -34,4 +34,12 @@ Check inside(const Key& key, Check check) {
     return {};
 }
 
+/// Calls `check` on each item of the list called `key`, up to the first fault.
+Check check_each(std::string_view key, auto& list, const auto& check) {
+    for (std::size_t index = 0; index < list.size(); ++index) {
+        if (Check fault = check(list[index])) return inside(key, inside(index, std::move(fault)));
+    }
+    return {};
+}
+
 }  // namespace tumble

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <array>
 #include <cstdint>
 
 #include "protocol/message/basics.hpp"
@@ -16,6 +17,9 @@ struct Input {
     // One-shots: these act in one tick.
     std::uint32_t pressed = 0;
     double jump = 0;  ///< m/s upward, for a character on the ground.
+
+    /// Held. Analogue axes from -1 to 1, such as triggers or a second stick. The game decides what they mean.
+    std::array<double, 4> axes{};
 
     bool operator==(const Input&) const = default;
 };

@@ -130,6 +130,22 @@ void copy_fields(const From& from, To& to) {
     }(std::make_index_sequence<field_count<Part>>{});
 }
 
+/// Calls `visit` on each value of one of the types `Wanted` within `value`. It does not look into a SharedList.
+template <class... Wanted, class T, class Visit>
+void for_each_within(T& value, const Visit& visit) {
+    if constexpr ((std::is_same_v<T, Wanted> || ...)) {
+        visit(value);
+    } else if constexpr (Optional<T>) {
+        if (value) for_each_within<Wanted...>(*value, visit);
+    } else if constexpr (is_instance<T, std::vector>) {
+        for (auto& item : value) for_each_within<Wanted...>(item, visit);
+    } else if constexpr (Union<T>) {
+        std::visit([&](auto& member) { for_each_within<Wanted...>(member, visit); }, value);
+    } else if constexpr (Record<T>) {
+        for_each_field<T>([&](const auto& field) { for_each_within<Wanted...>(value.*field.member, visit); });
+    }
+}
+
 /// The names of a union's members.
 template <class T>
 inline constexpr auto member_names = nullptr;

@@ -131,6 +131,11 @@ bool decode_snapshot(Bytes bytes, Snapshot& part) {
     if (const wire::InputReport* report = table->input()) {
         if (Result<InputReport> read = codec::read_record<InputReport>(*report)) part.input = std::move(*read);
     }
+    part.driver.reset();
+    if (const wire::DriverReport* report = table->driver()) {
+        Result<DriverReport> read = codec::read_record<DriverReport>(*report, {max_growth * bytes.size()});
+        if (read) part.driver = std::move(*read);
+    }
     return true;
 }
 

@@ -127,6 +127,80 @@ template <> inline constexpr auto description<Kick> = record("kick",
 template <> inline constexpr auto description<RunCommand> = record("command",
     required("action", &RunCommand::action));
 
+template <> inline constexpr auto description<JointEnd> = record("joint_end",
+    field("anchor", &JointEnd::anchor),
+    field("frame", &JointEnd::frame));
+
+template <> inline constexpr auto description<Freedom> = record("freedom",
+    field("low", &Freedom::low),
+    field("high", &Freedom::high),
+    field("speed", &Freedom::speed),
+    field("max_force", &Freedom::max_force),
+    field("stiffness", &Freedom::stiffness),
+    field("damping", &Freedom::damping),
+    field("rest", &Freedom::rest),
+    field("value", &Freedom::value),
+    field("servo", &Freedom::servo),
+    field("locked", &Freedom::locked));
+
+template <> inline constexpr auto description<StoredJoint> = record("stored_joint",
+    required("info", &StoredJoint::info),
+    field("a", &StoredJoint::a),
+    field("b", &StoredJoint::b),
+    field("break_force", &StoredJoint::break_force),
+    field("first", &StoredJoint::first),
+    field("second", &StoredJoint::second),
+    field("break_torque", &StoredJoint::break_torque),
+    field("collide", &StoredJoint::collide),
+    field("axes", &StoredJoint::axes),
+    field("ball_motor", &StoredJoint::ball_motor));
+
+template <> inline constexpr auto description<TimedCommand> = record("timed_command",
+    field("tick", &TimedCommand::tick),
+    required("action", &TimedCommand::action));
+
+template <> inline constexpr auto description<ScriptFile> = record("script_file",
+    field("name", &ScriptFile::name),
+    field("source", &ScriptFile::source));
+
+template <> inline constexpr auto description<InputTerms> = record("input_terms",
+    field("max_speed", &InputTerms::max_speed),
+    field("max_force", &InputTerms::max_force),
+    field("control", &InputTerms::control),
+    field("native_control", &InputTerms::native_control));
+
+template <> inline constexpr auto description<PredictionUpdate> = record("prediction_update",
+    field("terms", &PredictionUpdate::terms),
+    field("fields_changed", &PredictionUpdate::fields_changed),
+    field("fields", &PredictionUpdate::fields),
+    field("joints", &PredictionUpdate::joints),
+    field("planned", &PredictionUpdate::planned));
+
+template <> inline constexpr auto description<DriverInput> = record("driver_input",
+    field("body", &DriverInput::body),
+    field("move", &DriverInput::move),
+    field("aim", &DriverInput::aim),
+    field("held", &DriverInput::held),
+    field("axes", &DriverInput::axes));
+
+template <> inline constexpr auto description<ExactBody> = record("exact_body",
+    field("body", &ExactBody::body),
+    field("state", &ExactBody::state));
+
+template <> inline constexpr auto description<ExactJoint> = record("exact_joint",
+    field("joint", &ExactJoint::joint),
+    field("state", &ExactJoint::state));
+
+template <> inline constexpr auto description<DriverReport> = record("driver_report",
+    field("memory_keys", &DriverReport::memory_keys),
+    field("memory_values", &DriverReport::memory_values),
+    field("memory_kinds", &DriverReport::memory_kinds),
+    field("steered", &DriverReport::steered),
+    field("events_sent", &DriverReport::events_sent),
+    field("bodies", &DriverReport::bodies),
+    field("joints", &DriverReport::joints),
+    field("drivers", &DriverReport::drivers));
+
 template <> inline constexpr auto description<Hello> = record("hello",
     field("version", &Hello::version),
     field("name", &Hello::name),
@@ -172,7 +246,8 @@ template <> inline constexpr auto description<Joined> = record("joined",
     field("velocities", &Joined::velocities),
     field("fall", &Joined::fall),
     field("values", &Joined::values),
-    field("water", &Joined::water));
+    field("water", &Joined::water),
+    field("engine", &Joined::engine));
 
 template <> inline constexpr auto description<LeaveWorld> = record("leave_world");
 
@@ -208,7 +283,8 @@ template <> inline constexpr auto description<Changes> = record("changes",
     field("edited", &Changes::edited),
     field("details", &Changes::details),
     field("water_changed", &Changes::water_changed),
-    field("water", &Changes::water));
+    field("water", &Changes::water),
+    field("control_events", &Changes::control_events));
 
 template <> inline constexpr auto description<InputFrame> = record("input_frame",
     field("tick", &InputFrame::tick),
@@ -217,7 +293,8 @@ template <> inline constexpr auto description<InputFrame> = record("input_frame"
     field("held", &InputFrame::held),
     field("pressed", &InputFrame::pressed),
     field("jump", &InputFrame::jump),
-    field("lag", &InputFrame::lag));
+    field("lag", &InputFrame::lag),
+    field("axes", &InputFrame::axes));
 
 template <> inline constexpr auto description<Inputs> = record("inputs",
     field("join", &Inputs::join),
@@ -238,7 +315,8 @@ template <> inline constexpr auto description<Snapshot> = record("snapshot",
     field("input", &Snapshot::input),
     field("teleports", &Snapshot::teleports),
     field("input_teleported", &Snapshot::input_teleported),
-    field("details", &Snapshot::details));
+    field("details", &Snapshot::details),
+    field("driver", &Snapshot::driver));
 
 template <> inline constexpr auto description<Message> = record("message",
     field("request", &Message::request),

@@ -1,6 +1,7 @@
 // Generated from protocol/schema by ./dev generate. Do not edit.
 #pragma once
 
+#include <array>
 #include <cstdint>
 #include <optional>
 #include <string>
@@ -27,6 +28,111 @@ struct Kick {
 /// Asks the server to run an action. Answered by CommandResult.
 struct RunCommand {
     Command action;  ///< Required.
+};
+
+/// One end of a joint, relative to its body's centre of mass and axes. An end on the world is in world space.
+struct JointEnd {
+    Vec3 anchor;
+    Quat frame;  ///< The X axis of this frame is the joint's axis.
+    bool operator==(const JointEnd&) const = default;
+};
+
+/// A joint's degree of freedom, an angle or a length, with its limits, its motor and its spring.
+struct Freedom {
+    std::optional<float> low;
+    std::optional<float> high;
+    float speed = 0;
+    float max_force = 0;
+    float stiffness = 0;
+    float damping = 0;
+    float rest = 0;
+    float value = 0;      ///< The present angle or length. It keeps count of a hinge's whole turns.
+    bool servo = false;   ///< The motor has a target, which is `rest`.
+    bool locked = false;  ///< A locked axis of a generic joint.
+    bool operator==(const Freedom&) const = default;
+};
+
+/// All that it takes to make a joint again.
+struct StoredJoint {
+    JointInfo info;  ///< Required.
+    JointEnd a;
+    JointEnd b;
+    std::optional<float> break_force;
+    Freedom first;   ///< A ball joint's swing, or another joint's only degree of freedom.
+    Freedom second;  ///< A ball joint's twist.
+    std::optional<float> break_torque;
+    bool collide = false;
+    std::vector<Freedom> axes;            ///< A generic joint's six, in the order of GenericAxis.
+    std::optional<BallMotor> ball_motor;  ///< Its target is in the axes of the joint's frames.
+    bool operator==(const StoredJoint&) const = default;
+};
+
+struct TimedCommand {
+    Tick tick = 0;   ///< The state that it runs on. In a StoredScene it is counted from the scene's `start`.
+    Command action;  ///< Required.
+};
+
+/// A Lua file.
+struct ScriptFile {
+    std::string name;  ///< From the scene's folder, with "/" between folders.
+    std::string source;
+};
+
+/// How a world turns input into movement.
+struct InputTerms {
+    double max_speed = 0;             ///< The policy's cap on a character's `move` and on `jump`, m/s.
+    double max_force = 0;             ///< The policy's cap on any other body's `move`.
+    std::vector<ScriptFile> control;  ///< The control script, and then the files that it requires.
+    bool native_control = false;      ///< The control function is written in C++, so the client must bring its own.
+};
+
+/// Since version 2. Sent unasked with JoinWorld's `predict`.
+struct PredictionUpdate {
+    std::optional<InputTerms> terms;  ///< In the first update, and again after a reload.
+    bool fields_changed = false;      ///< `fields` replaces all of the world's fields.
+    std::vector<AddField> fields;
+    /// Joints near the driven body that are new to the client or have changed. Each `info` has only an id, a kind and
+    /// the bodies.
+    std::vector<StoredJoint> joints;
+    std::vector<TimedCommand> planned;  ///< The scene's coming moves of kinematic bodies and changes of motors.
+};
+
+/// Four analogue axes, each from -1 to 1.
+using InputAxes = std::array<float, 4>;
+
+/// The held input that drove another player's body in the last step.
+struct DriverInput {
+    BodyId body = BodyId::None;
+    Point move{};
+    Point aim{};  ///< Only in a world with a control function, like `held` and `axes`.
+    std::uint32_t held = 0;
+    InputAxes axes{};
+};
+
+/// All that the engine keeps of a body from one step to the next. Only the same version of the engine can read it.
+struct ExactBody {
+    BodyId body = BodyId::None;
+    std::vector<std::uint8_t> state;
+};
+
+/// The same for a joint.
+struct ExactJoint {
+    JointId joint = JointId::None;
+    std::vector<std::uint8_t> state;
+};
+
+/// What the owner of a driven body is told of it. All but its memory needs JoinWorld's `predict`.
+struct DriverReport {
+    std::string memory_keys;               ///< The keys of the body's memory, each followed by a line feed.
+    std::vector<double> memory_values;     ///< One for each key.
+    std::vector<MemoryKind> memory_kinds;  ///< One for each key.
+    /// Input set the body's walk or its controls in the last step, so they end when that input does.
+    bool steered = false;
+    /// How many events and control events the client has been sent since Joined, modulo 2^32.
+    std::uint32_t events_sent = 0;
+    std::vector<ExactBody> bodies;  ///< The driven body and then those that bear on it most, as far as there is room.
+    std::vector<ExactJoint> joints;
+    std::vector<DriverInput> drivers;  ///< The nearest of the other players' driven bodies.
 };
 
 /// A client's first message. Answered by Welcome or Goodbye.
@@ -94,6 +200,7 @@ struct Joined {
     std::vector<std::int32_t> fall;  ///< With `packed`, three numbers: gravity as the decoder needs it.
     std::vector<KeyValue> values;    ///< The world's whole key-value state.
     std::vector<Water> water;        ///< Since version 2: the world's water.
+    std::uint32_t engine = 1;        ///< Since version 2: the version of the engine that runs the world.
 };
 
 /// Answered by CommandResult.
@@ -144,6 +251,7 @@ struct Changes {
     std::vector<std::uint8_t> details;
     bool water_changed = false;  ///< Since version 2: `water` replaces all of the world's water.
     std::vector<Water> water;
+    std::vector<ControlEvent> control_events;  ///< Since version 2. To be taken with `events`.
 
     [[nodiscard]] bool alters_roster() const { return !spawned.empty() || !despawned.empty() || !left.empty(); }
     [[nodiscard]] bool empty() const;
@@ -160,6 +268,7 @@ struct InputFrame {
     std::uint32_t pressed = 0;  ///< One-shot buttons.
     float jump = 0;             ///< One-shot. m/s upward, for a character on the ground.
     float lag = 0;              ///< `tick` less the fractional tick that the client was drawing.
+    InputAxes axes{};           ///< Since version 2. Held. The game decides what they mean.
 };
 
 /// Sent with the request 0, and on UDP as a latest-only message. Answered by each Snapshot's `input`.
@@ -194,12 +303,14 @@ struct Snapshot {
     Tick input_teleported = 0;
     /// Since version 2: the wheels and the ground of this part's bodies, plain or packed. See docs/packed.md.
     std::vector<std::uint8_t> details;
+    /// Since version 2, and with `input`: left out unless the client predicts or its body has a memory.
+    std::optional<DriverReport> driver;
 };
 
-using Payload =
-    std::variant<Hello, Welcome, Goodbye, Ping, Pong, CreateWorld, ListWorlds, WorldList, JoinWorld, Joined, LeaveWorld,
-                 RunCommand, CommandResult, Changes, Snapshot, GetStatistics, Statistics, ResumeToken, Received, View,
-                 ListClients, ClientList, Kick, ControlWorld, WorldStatus, Custom, Inputs, DebugLines>;
+using Payload = std::variant<Hello, Welcome, Goodbye, Ping, Pong, CreateWorld, ListWorlds, WorldList, JoinWorld, Joined,
+                             LeaveWorld, RunCommand, CommandResult, Changes, Snapshot, GetStatistics, Statistics,
+                             ResumeToken, Received, View, ListClients, ClientList, Kick, ControlWorld, WorldStatus,
+                             Custom, Inputs, DebugLines, PredictionUpdate>;
 
 struct Message {
     /// Chosen by the client, and repeated in the answer. Any request can be refused by a CommandResult with an error.

@@ -4,6 +4,7 @@ tumble_library(client_core
     client_connection.cpp
     delay_line.cpp
     input_sender.cpp
+    prediction_log.cpp
     replica.cpp
     replica_details.cpp
     replica_updater.cpp

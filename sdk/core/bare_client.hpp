@@ -5,7 +5,7 @@
 #include "protocol/netcode/token.hpp"
 #include "protocol/session/version.hpp"
 #include "sdk/core/client.hpp"
-#include "sdk/core/input_log.hpp"
+#include "sdk/core/input_sender.hpp"
 
 namespace tumble {
 
@@ -38,7 +38,9 @@ public:
 
     static const BareClient& of(const Client& client) { return static_cast<const BareClient&>(client); }
 
-    [[nodiscard]] const InputLog& input_log() const;
+    [[nodiscard]] const ReplicaUpdater& updater() const;
+    [[nodiscard]] const InputSender& input_sender() const;
+    [[nodiscard]] const InputLog& input_log() const { return input_sender().log(); }
 
     /// The protocol version that the server's Welcome chose. Empty until then, and never changed afterwards.
     [[nodiscard]] std::optional<std::uint32_t> agreed_version() const;

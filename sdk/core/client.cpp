@@ -128,6 +128,7 @@ private:
     void handle(RequestId /*request*/, ClientList& clients) { notify(on_.clients, clients); }
     void handle(RequestId /*request*/, Custom& message) { notify(on_.message, message); }
     void handle(RequestId /*request*/, DebugLines& lines) { notify(on_.debug_lines, lines); }
+    void handle(RequestId /*request*/, PredictionUpdate& update) { world_.take(update); }
 
     void handle(RequestId /*request*/, WorldStatus& status) {
         world_.take(status, now_);
@@ -168,7 +169,7 @@ private:
 
     void handle(RequestId request, Joined& joined) {
         if (auto asked = pending_joins_.extract(request)) last_join_ = std::move(asked.mapped());
-        close_on_error(world_.enter(request, joined, now_));
+        close_on_error(world_.enter(request, last_join_, joined, now_));
     }
 
     void handle(RequestId /*request*/, Changes& changes) { close_on_error(world_.take(changes)); }
@@ -247,6 +248,7 @@ double Client::draw_tick() const { return core_->world_.draw_tick(); }
 Duration Client::interpolation_delay() const { return core_->world_.delay(); }
 double Client::input_tick() const { return core_->input_.tick(); }
 const std::optional<InputReport>& Client::input_report() const { return core_->input_.log().report; }
+const Memory& Client::memory() const { return core_->input_.log().memory; }
 const ClientCounters& Client::counters() const { return core_->counters_; }
 
 BareClient::BareClient(ClientOptions options, std::vector<netcode::Address> servers, Sockets& sockets, Time now,
@@ -254,7 +256,8 @@ BareClient::BareClient(ClientOptions options, std::vector<netcode::Address> serv
     core_ = std::make_unique<Core>(std::move(options), std::move(servers), sockets, on, now, versions);
 }
 
-const InputLog& BareClient::input_log() const { return core_->input_.log(); }
+const ReplicaUpdater& BareClient::updater() const { return core_->world_; }
+const InputSender& BareClient::input_sender() const { return core_->input_; }
 std::optional<std::uint32_t> BareClient::agreed_version() const { return core_->connection_.agreed_version(); }
 bool BareClient::finished() const { return core_->close_reported_ && !core_->dispatching_; }
 void BareClient::receive(SocketId socket, Bytes bytes, Time now) { core_->receive(socket, bytes, now); }

@@ -10,6 +10,7 @@
 #include "protocol/message/command.hpp"
 #include "protocol/message/input.hpp"
 #include "protocol/message/link.hpp"
+#include "protocol/message/memory.hpp"
 #include "sdk/core/replica.hpp"
 
 namespace tumble {
@@ -85,6 +86,8 @@ struct ClientHandlers {
     std::function<void(const std::vector<Water>&)> water;
     /// What the rules draw, for an admin that joined with `debug_lines`.
     std::function<void(const DebugLines&)> debug_lines;
+    /// A driven body in view has jumped, or its control function has emitted an event. It is timed as `event` is.
+    std::function<void(const ControlEvent&)> control_event;
 };
 
 /// Totals since connecting.
@@ -135,7 +138,8 @@ public:
     /// Goes to the world's rules at its next tick. The result has their reason if they refuse it.
     RequestId send(Custom message);
 
-    /// `move`, `aim` and `held` last until the next call. `pressed` and `jump` act once. See docs/prediction.md.
+    /// `move`, `aim`, `held` and `axes` last until the next call. `pressed` and `jump` act once. See
+    /// docs/prediction.md.
     void set_input(const Input& input);
 
     /// Chooses the body that input drives in the joined world. The default, None, is the player's own character or
@@ -182,6 +186,9 @@ public:
 
     /// The server's latest report on the input: which body it drives, or why it was refused.
     [[nodiscard]] const std::optional<InputReport>& input_report() const;
+
+    /// The driven body's memory, as of that report.
+    [[nodiscard]] const Memory& memory() const;
 
     [[nodiscard]] const ClientCounters& counters() const;
 

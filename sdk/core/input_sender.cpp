@@ -1,6 +1,6 @@
 #include "sdk/core/input_sender.hpp"
 
-#include <limits>
+#include "protocol/session/driver_report.hpp"
 
 namespace tumble {
 namespace {
@@ -14,18 +14,11 @@ constexpr std::size_t max_frames_sent = 12;
 constexpr double keep_alive_seconds = 0.1;
 constexpr double logged_seconds = 2;
 
-float to_finite_float(double value) {
-    constexpr double most = std::numeric_limits<float>::max();
-    return std::isfinite(value) ? static_cast<float>(std::clamp(value, -most, most)) : 0;
-}
-
-Point to_finite_point(Vec3 v) { return {to_finite_float(v.x), to_finite_float(v.y), to_finite_float(v.z)}; }
-
 }  // namespace
 
 void InputSender::set(const Input& input) {
     reset_if_world_changed();
-    held_ = {.move = to_finite_point(input.move), .aim = to_finite_point(input.aim), .held = input.held};
+    held_ = held_frame_of(input);
     InputFrame& pending = current_.log.pending;
     // A press keeps the aim and the moment that it was made with.
     if (pending.pressed == 0) {
@@ -34,6 +27,7 @@ void InputSender::set(const Input& input) {
     }
     pending.move = held_->move;
     pending.held = input.held;
+    pending.axes = held_->axes;
     pending.pressed |= input.pressed;
     pending.jump = std::max(pending.jump, to_finite_float(input.jump));
 }
@@ -65,6 +59,8 @@ void InputSender::take(const Snapshot& part) {
     log.report = report;
     log.report_tick = part.tick;
     log.teleported = part.input_teleported;
+    log.driver = part.driver;
+    log.memory = part.driver ? memory_of(*part.driver) : Memory{};
 }
 
 std::optional<Inputs> InputSender::update(Duration round_trip, Time now) {
@@ -94,7 +90,8 @@ std::optional<Inputs> InputSender::update(Duration round_trip, Time now) {
 bool InputSender::has_changed() const {
     if (current_.log.frames.empty()) return true;
     const InputFrame &pending = current_.log.pending, &last = current_.log.frames.back();
-    return has_one_shot(pending) || pending.move != last.move || pending.aim != last.aim || pending.held != last.held;
+    return has_one_shot(pending) || pending.move != last.move || pending.aim != last.aim || pending.held != last.held ||
+           pending.axes != last.axes;
 }
 
 void InputSender::stamp(Tick tick, bool changed, double arriving) {

@@ -23,6 +23,8 @@ struct BodyUpdate {
 
 /// The state at the fraction `t` of the way from `a` to `b`.
 BodyState blend(const BodyState& a, const BodyState& b, double t);
+/// Moves the numbers of `from` the fraction `t` of the way to those of `to`.
+void blend_wheels(VehicleState& from, const VehicleState& to, double t);
 
 /// The concrete class behind every Replica. It adds the functions that apply the server's messages.
 class LiveReplica final : public Replica {
@@ -48,6 +50,14 @@ public:
 
     /// The first tick after the body's last teleport, or 0 if none is known.
     [[nodiscard]] static Tick teleported(const ReplicaBody& body) { return body.newest_.teleported; }
+
+    /// The tick of the body's newest state.
+    [[nodiscard]] static Tick newest_tick(const ReplicaBody& body) { return body.newest_.tick; }
+    /// Rises from one body to the next that was added.
+    [[nodiscard]] static std::uint64_t order(const ReplicaBody& body) { return body.order_; }
+
+    /// In no order, and without the sorting that bodies() does.
+    [[nodiscard]] const std::unordered_map<BodyId, ReplicaBody>& all_bodies() const { return bodies_; }
 
     JointTable& edit_joints() { return joints_; }
     /// `detail` may be null.

@@ -14,7 +14,8 @@ constexpr std::size_t max_early_details = std::size_t{1} << 16;
 
 constexpr double newest_tick = std::numeric_limits<double>::infinity();
 
-/// Moves the numbers of `from` the fraction `t` of the way to those of `to`.
+}  // namespace
+
 void blend_wheels(VehicleState& from, const VehicleState& to, double t) {
     from.rpm = std::lerp(from.rpm, to.rpm, t);
     for (std::size_t i = 0; i < std::min(from.wheels.size(), to.wheels.size()); ++i) {
@@ -23,8 +24,6 @@ void blend_wheels(VehicleState& from, const VehicleState& to, double t) {
         }
     }
 }
-
-}  // namespace
 
 BodyState ReplicaBody::state() const { return with_ground(from_plain(newest_.state), newest_tick); }
 BodyState ReplicaBody::state_at(double tick) const { return with_ground(motion_at(tick), tick); }

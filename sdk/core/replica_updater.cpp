@@ -32,7 +32,7 @@ BodyUpdate ReplicaUpdater::Unpacker::update_of(const packed::State& state) const
     return {quantiser.restore(state), checksum_of(state), unknown};
 }
 
-Result<void> ReplicaUpdater::enter(RequestId join, const Joined& joined, Time now) {
+Result<void> ReplicaUpdater::enter(RequestId join, const JoinWorld& asked, const Joined& joined, Time now) {
     const WorldInfo& world = joined.world;
     if (world.settings.tick_rate <= 0 || world.snapshot_rate <= 0)
         return fail("joined.world: its rates must be positive");
@@ -44,6 +44,7 @@ Result<void> ReplicaUpdater::enter(RequestId join, const Joined& joined, Time no
     for (const KeyValue& entry : joined.values) current_.replica.set_value(entry);
     current_.replica.set_water(joined.water);
     current_.clock = WorldClock(world, now);
+    current_.prediction = {asked.predict, asked.events ? std::optional(asked.filter) : std::nullopt, joined.engine};
     if (joined.packed) {
         const packed::Quantiser quantiser(world.settings);
         packed::Format format = quantiser.format(joined.velocities);
@@ -79,11 +80,7 @@ Result<void> ReplicaUpdater::take(Changes& changes) {
         replica.set_water(std::move(changes.water));
         notify(context_.on.water, replica.water());
     }
-    context_.counters.events += changes.events.size();
-    context_.counters.skipped_contacts += changes.skipped_contacts;
-    for (const Event& event : changes.events) {
-        context_.options.events_when_drawn ? current_.events.push_back(event) : notify(context_.on.event, event);
-    }
+    take_events(changes);
     for (const BodyId body : changes.despawned) remove(body, changes.tick, true);
     for (const BodyId body : changes.left) remove(body, changes.tick, false);
     for (const BodyId body : changes.released) replica.release(body);
@@ -164,6 +161,25 @@ Result<std::vector<packed::IndexedDetail>> ReplicaUpdater::read_details(Bytes by
     return packed::read_details(bytes, states, current_.replica.world().settings.position_precision);
 }
 
+void ReplicaUpdater::take_events(const Changes& changes) {
+    context_.counters.events += changes.events.size();
+    context_.counters.skipped_contacts += changes.skipped_contacts;
+    current_.prediction.take(changes);
+    std::deque<AnyEvent>& waiting = current_.events;
+    const auto add = [&](AnyEvent event) {
+        if (!context_.options.events_when_drawn) return report(event);
+        const auto place = std::ranges::upper_bound(waiting, tick_of(event), {}, tick_of);
+        waiting.insert(place, std::move(event));
+    };
+    std::ranges::for_each(changes.events, add);
+    std::ranges::for_each(changes.control_events, add);
+}
+
+void ReplicaUpdater::report(const AnyEvent& event) const {
+    if (const auto* plain = std::get_if<Event>(&event)) return notify(context_.on.event, *plain);
+    notify(context_.on.control_event, std::get<ControlEvent>(event));
+}
+
 void ReplicaUpdater::take_labels_and_values(const Changes& changes) {
     for (const BodyLabel& label : changes.labels) {
         if (const ReplicaBody* body = current_.replica.label(label)) notify(context_.on.labelled, *body);
@@ -190,6 +206,7 @@ Result<void> ReplicaUpdater::take(const Snapshot& part, Time now) {
     if (fresh) {
         ++context_.counters.snapshots;
         current_.clock.observe(part.tick, now);
+        current_.prediction.forget_old(part.tick, replica.world().settings.tick_rate);
     }
     updates_.clear();
     if (context_.options.decode_snapshots) {
@@ -234,14 +251,14 @@ void ReplicaUpdater::draw(Time now) {
 }
 
 void ReplicaUpdater::release_events(double tick) {
-    std::deque<Event>& events = current_.events;
+    std::deque<AnyEvent>& events = current_.events;
     if (events.empty()) return;
     current_.replica.expose_removed(true);
-    for (; !events.empty() && static_cast<double>(events.front().tick) <= tick; events.pop_front()) {
-        notify(context_.on.event, events.front());
+    for (; !events.empty() && static_cast<double>(tick_of(events.front())) <= tick; events.pop_front()) {
+        report(events.front());
     }
     current_.replica.expose_removed(false);
-    current_.replica.forget_removed(events.empty() ? std::numeric_limits<Tick>::max() : events.front().tick);
+    current_.replica.forget_removed(events.empty() ? std::numeric_limits<Tick>::max() : tick_of(events.front()));
 }
 
 void ReplicaUpdater::check_joined() {

@@ -5,6 +5,7 @@
 #include "protocol/snapshot/chunk.hpp"
 #include "sdk/core/client.hpp"
 #include "sdk/core/live_replica.hpp"
+#include "sdk/core/prediction_log.hpp"
 #include "sdk/core/world_clock.hpp"
 
 namespace tumble {
@@ -21,13 +22,14 @@ public:
     /// Starts outside any world.
     explicit ReplicaUpdater(const Context& context) : context_(context) {}
 
-    /// Starts a new replica, after leaving the present world, if any.
-    Result<void> enter(RequestId join, const Joined& joined, Time now);
+    /// Starts a new replica, after leaving the present world, if any. `asked` is what `joined` answers.
+    Result<void> enter(RequestId join, const JoinWorld& asked, const Joined& joined, Time now);
 
     /// Reports the events that were waiting to be drawn, and empties the replica.
     void leave();
 
     void take(const WorldStatus& status, Time now);
+    void take(PredictionUpdate& update) { current_.prediction.take(update, replica().joints()); }
 
     // An error means that the server sent something invalid.
     Result<void> take(Changes& changes);
@@ -42,6 +44,7 @@ public:
     [[nodiscard]] RequestId join() const { return current_.join; }
     [[nodiscard]] bool joined() const { return current_.joined; }
     [[nodiscard]] const LiveReplica& replica() const { return current_.replica; }
+    [[nodiscard]] const PredictionLog& prediction() const { return current_.prediction; }
     [[nodiscard]] const WorldClock& clock() const { return current_.clock; }
     [[nodiscard]] double draw_tick() const { return current_.drawn; }
     [[nodiscard]] Duration delay() const { return context_.options.interpolation_delay.value_or(clock().delay()); }
@@ -73,13 +76,16 @@ private:
         std::unordered_map<BodyId, ShapeId> awaiting_shape;  ///< Bodies whose shape is on its way.
         /// Static bodies whose packed state is known exactly, for prediction.
         std::unordered_map<BodyId, BodyUpdate> exact;
-        std::deque<Event> events;  ///< Not yet drawn.
+        std::deque<AnyEvent> events;  ///< Not yet drawn.
+        PredictionLog prediction;
     };
 
     Result<void> take_piece(const ShapePiece& piece);
     Result<void> take_spawns(Changes& changes);
     Result<void> take_edits(Changes& changes);
     [[nodiscard]] Result<std::vector<packed::IndexedDetail>> read_details(Bytes bytes, std::size_t states) const;
+    void take_events(const Changes& changes);
+    void report(const AnyEvent& event) const;
     void take_labels_and_values(const Changes& changes);
     void remove(BodyId body, Tick tick, bool despawned);
     Result<void> unpack(const Snapshot& part);

@@ -215,6 +215,7 @@ Result<Config> config_of(const Options& options) {
         }
     }
     config->host.rules = options.rules;
+    config->host.control = options.control;
     return config;
 }
 

@@ -14,7 +14,8 @@ struct Options {
     std::filesystem::path config;  ///< A TOML file, or none. The TUMBLE_ variables override it,
     /// and these override both, as flags do: {"limits.clients", "64"}. docs/server.md lists the keys.
     std::map<std::string, std::string> keys;
-    RulesFactory rules;  ///< May be empty.
+    RulesFactory rules;      ///< May be empty.
+    ControlFactory control;  ///< May be empty.
 };
 
 /// All that `tumble serve` does, for a game's main(): it prints the ready line, serves until it is stopped, and returns

@@ -41,10 +41,13 @@ Result<Scene> gallery_scene(std::string_view name) {
         return fail("scene: " + describe_unknown("scene", name, known));
     }
     Result<Scene> scene = parse_scene(file->text);
-    if (!scene || !scene->script) return scene;
-    const GalleryFile* script = find_in_gallery(scene->script->name);
-    if (script == nullptr) return fail("rules: the gallery has no " + quote(scene->script->name));
-    scene->script->source = script->text;
+    if (!scene) return scene;
+    for (std::optional<Script>* script : {&scene->script, &scene->control}) {
+        if (!*script) continue;
+        const GalleryFile* source = find_in_gallery((*script)->name);
+        if (source == nullptr) return fail("scene: the gallery has no " + quote((*script)->name));
+        (*script)->source = source->text;
+    }
     return scene;
 }
 

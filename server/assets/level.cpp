@@ -26,9 +26,7 @@ bool ends_in_one_of(const std::filesystem::path& file, std::span<const std::stri
 }
 
 Affine placement_of(const Import& import) {
-    const auto [x, y, z, w] = import.rotation;
-    if (const bool unit = std::abs(std::sqrt(x * x + y * y + z * z + w * w) - 1) <= 0.01; !unit)
-        refuse("rotation: must be a unit quaternion [x, y, z, w]");
+    if (!is_unit(import.rotation)) refuse("rotation: must be a unit quaternion [x, y, z, w]");
     if (const bool in_range = import.scale >= 1e-6 && import.scale <= 1e6; !in_range)
         refuse("scale: must be from 0.000001 to 1000000");
     const DVec3 position = within("position", [&] { return checked_position(to_place(import.position)); });

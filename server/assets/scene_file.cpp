@@ -52,8 +52,8 @@ Check read_scene(const json::Value& root, Scene& out) {
     // The version comes first, since it explains a newer file's unknown keys.
     if (Check fault = check_version(root)) return fault;
     static constexpr auto keys =
-        reflect::choices("version", "world", "bodies", "joints", "fields", "commands", "rules", "import", "prefabs",
-                         "instances", "markers", "files", "params", "seed", "$schema");
+        reflect::choices("version", "world", "bodies", "joints", "fields", "commands", "rules", "control", "import",
+                         "prefabs", "instances", "markers", "files", "params", "seed", "$schema");
     if (Check fault = json::check_keys(root, keys)) return fault;
     std::string ignored_schema;
     if (Check fault = json::read_key(root, "$schema", ignored_schema)) return fault;
@@ -69,8 +69,10 @@ Check read_scene(const json::Value& root, Scene& out) {
     if (Check fault = json::read_key(root, "seed", out.seed)) return fault;
     if (const json::Value* params = root.find("params")) out.params = json::text_of(*params);
     if (Check fault = check_terms(out.params, out.seed)) return fault;
-    if (const json::Value* rules = root.find("rules")) {
-        if (Check fault = read_script_name(*rules, out.script.emplace())) return inside("rules", std::move(fault));
+    for (const auto& [key, script] : {std::pair("rules", &out.script), std::pair("control", &out.control)}) {
+        const json::Value* name = root.find(key);
+        if (Check fault = name ? read_script_name(*name, script->emplace()) : Check{})
+            return inside(key, std::move(fault));
     }
     const json::Value* commands = root.find("commands");
     return commands ? inside("commands", json::read_list(*commands, out.commands, read_scheduled)) : Check{};

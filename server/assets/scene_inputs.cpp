@@ -50,14 +50,6 @@ void move_to_end(std::vector<Item>& from, std::vector<Item>& to) {
     to.insert(to.end(), std::move_iterator(from.begin()), std::move_iterator(from.end()));
 }
 
-/// Calls `visit` on each item of a scene's list, up to the first fault.
-Check for_each_item(std::string_view key, auto& list, const auto& visit) {
-    for (std::size_t i = 0; i < list.size(); ++i) {
-        if (Check fault = visit(list[i])) return inside(key, inside(i, std::move(fault)));
-    }
-    return {};
-}
-
 class InputReader {
 public:
     InputReader(Scene& scene, const std::filesystem::path& folder, std::size_t max_bodies)
@@ -66,13 +58,16 @@ public:
     Check read_all() {
         std::vector<ServedFile> listed = std::exchange(scene_.files, {});
         std::vector<Import> imports = std::exchange(scene_.imports, {});
-        Check fault = read_rules();
+        Check fault = inside("rules", read(scene_.script, read_script));
+        if (!fault) fault = inside("control", read(scene_.control, read_control_script));
         if (!fault) fault = resolve_shapes(scene_.bodies);
-        if (!fault) fault = for_each_item("commands", scene_.commands, [&](auto& one) { return resolve(one.command); });
-        if (!fault) fault = for_each_item("prefabs", scene_.prefabs, [&](Prefab& one) { return read_prefab(one); });
-        if (!fault) fault = for_each_item("import", imports, [&](const Import& one) { return add_level(one); });
+        if (!fault) fault = check_each("commands", scene_.commands, [&](auto& one) { return resolve(one.command); });
+        if (!fault) fault = check_each("prefabs", scene_.prefabs, [&](Prefab& one) { return read_prefab(one); });
+        if (!fault) fault = check_each("import", imports, [&](const Import& one) { return add_level(one); });
         if (!fault) {
-            fault = for_each_item("files", listed, [&](const ServedFile& one) {
+            fault = check_each("files", listed, [&](const ServedFile& one) -> Check {
+                if (!stays_in_folder(one.info.name, folder_))
+                    return Fault{quote(one.info.name) + " is a link that leads out of the scene's folder"};
                 return serve(served_name(one.info.name), folder_ / one.info.name);
             });
         }
@@ -84,17 +79,17 @@ public:
     [[nodiscard]] const std::map<std::filesystem::path, std::string>& hashes() const { return hashes_; }
 
 private:
-    Check read_rules() {
-        if (!scene_.script) return {};
-        Result<Script> script = read_script({.name = scene_.script->name, .file = folder_ / scene_.script->name});
-        if (!script) return Fault{script.error().message, "rules"};
-        scene_.script = std::move(*script);
+    Check read(std::optional<Script>& named, Result<Script> (&read_sources)(Script)) const {
+        if (!named) return {};
+        Result<Script> script = read_sources({.name = named->name, .file = folder_ / named->name});
+        if (!script) return Fault{script.error().message};
+        named = std::move(*script);
         return {};
     }
 
     Check resolve_shapes(std::vector<BodyDef>& bodies) {
-        return for_each_item("bodies", bodies,
-                             [&](BodyDef& body) { return inside("shape", meshes_.resolve(body.shape)); });
+        return check_each("bodies", bodies,
+                          [&](BodyDef& body) { return inside("shape", meshes_.resolve(body.shape)); });
     }
 
     Check resolve(Command& command) {
@@ -177,10 +172,6 @@ private:
 
 }  // namespace
 
-bool stays_inside(const std::filesystem::path& path) {
-    return !path.has_root_path() && std::ranges::count(path, "..") == 0;
-}
-
 std::string content_hash(std::string_view bytes) {
     std::array<unsigned char, crypto_hash_sha256_BYTES> hash{};
     crypto_hash_sha256(hash.data(), reinterpret_cast<const unsigned char*>(bytes.data()), bytes.size());
@@ -204,13 +195,16 @@ Check read_inputs(Scene& scene, const std::filesystem::path& file, const std::st
     return {};
 }
 
-std::vector<std::filesystem::path> files_of(const SceneOrigin& origin, const std::optional<Script>& script) {
+std::vector<std::filesystem::path> files_of(const SceneOrigin& origin, const std::optional<Script>& script,
+                                            const std::optional<Script>& control) {
     std::vector<std::filesystem::path> files = origin.inputs;
     if (origin.file.empty()) return files;
     if (files.empty()) files.push_back(origin.file);
-    if (!script) return files;
-    files.push_back(script->file);
-    for (const auto& [path, source] : script->modules) files.push_back(origin.file.parent_path() / path);
+    for (const std::optional<Script>* one : {&script, &control}) {
+        if (!*one) continue;
+        files.push_back((*one)->file);
+        for (const auto& [path, source] : (*one)->modules) files.push_back(origin.file.parent_path() / path);
+    }
     return files;
 }
 

@@ -16,6 +16,8 @@ inline constexpr std::size_t max_module_bytes = 4 << 20;  ///< Of all of a scrip
 /// A `require` of a literal name brings in that file alone. One of a computed name brings in the .lua files below the
 /// folder that the name is known to start with, nearest first, for as long as they fit the limits.
 Result<Script> read_script(Script script);
+/// The same for a script that clients are sent, which may not require a computed name.
+Result<Script> read_control_script(Script script);
 
 /// The folder that `script.name` and the paths of its modules start from. Needs a script that has a file.
 std::filesystem::path script_folder(const Script& script);

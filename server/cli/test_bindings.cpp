@@ -143,12 +143,17 @@ int test_input(lua_State* state) {
     // A frame holds floats, so the rules see the same rounding as from a client.
     InputFrame frame;
     std::optional<BodyRef> body;
-    raise_fault(state, json::check_keys(keys, reflect::choices("move", "aim", "held", "pressed", "jump", "body")));
+    raise_fault(state,
+                json::check_keys(keys, reflect::choices("move", "aim", "held", "pressed", "jump", "axes", "body")));
     raise_fault(state, json::read_key(keys, "move", frame.move));
     raise_fault(state, json::read_key(keys, "aim", frame.aim));
     raise_fault(state, json::read_key(keys, "held", frame.held));
     raise_fault(state, json::read_key(keys, "pressed", frame.pressed));
     raise_fault(state, json::read_key(keys, "jump", frame.jump));
+    std::vector<float> axes;
+    raise_fault(state, json::read_key(keys, "axes", axes));
+    if (axes.size() > frame.axes.size()) raise(state, "axes: must have at most 4 numbers");
+    std::ranges::copy(axes, frame.axes.begin());
     raise_fault(state, json::read_key(keys, "body", body));
     const BodyInfo* driven = body ? world.game().find(*body) : nullptr;
     if (body && driven == nullptr) raise(state, "body: there is no such body");

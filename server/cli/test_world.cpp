@@ -2,17 +2,13 @@
 
 #include <iostream>
 
+#include "protocol/message/text.hpp"
 #include "server/rules/script_rules.hpp"
 #include "server/sim/moment.hpp"
 #include "server/sim/texts.hpp"
 
 namespace tumble::server {
 namespace {
-
-Rank rank_of(Role role) {
-    if (role == Role::Admin) return Rank::Admin;
-    return role == Role::Player ? Rank::Player : Rank::Spectator;
-}
 
 /// A script gets no clock, so that a slow machine cannot fail a test. Its instructions are still counted.
 std::unique_ptr<Rules> load_scene_rules(const Simulation& sim) {
@@ -61,6 +57,9 @@ Result<std::unique_ptr<TestWorld>> TestWorld::create(Scene scene) {
                                       {.world = std::string(default_world), .factory = factory, .limit_log = false});
     if (!runner) return tl::unexpected(runner.error());
     world->runner_ = std::move(*runner);
+    const Result<ControlRunner> control = ControlRunner::create(*world->sim_);
+    if (!control) return tl::unexpected(control.error());
+    world->control_ = control->function();
     world->runner_->begin_tick();
     return world;
 }
@@ -133,7 +132,8 @@ void TestWorld::apply_input() {
         player.input->input.pressed = 0;
         player.input->input.jump = 0;
     }
-    sim_->apply_input(inputs, policy_, std::bind_front(&RulesRunner::allow, runner_.get()));
+    sim_->apply_input(inputs, policy_, std::bind_front(&RulesRunner::allow, runner_.get()), control_);
+    for (const auto& [error, text] : sim_->input().log()) note(error, "", escape(text));
     for (const TickInput& input : inputs) {
         players_.at(input.given.player).refusal = input.refusal;
         if (input.allowed) runner_->input(input.given);
@@ -174,13 +174,15 @@ Result<void> TestWorld::reload() {
     }
 }
 
+void TestWorld::note(bool error, std::string_view error_start, const std::string& text) {
+    const std::string line = "tick " + std::to_string(sim_->tick()) + ": " + text;
+    if (!error) std::cerr << line << '\n';
+    if (error && first_error_.empty()) first_error_ = std::string(error_start) + line;
+}
+
 void TestWorld::empty_outbox() {
     Outbox outbox = runner_->take_outbox();
-    for (const auto& [error, text] : outbox.log) {
-        const std::string line = "tick " + std::to_string(sim_->tick()) + ": " + text;
-        if (!error) std::cerr << line << '\n';
-        if (error && first_error_.empty()) first_error_ = "the rules failed at " + line;
-    }
+    for (const auto& [error, text] : outbox.log) note(error, "the rules failed at ", text);
     for (auto& [id, player] : players_) {
         if (!player.present) continue;
         player.info = runner_->players().at(id);

@@ -3,6 +3,7 @@
 #include <map>
 #include <memory>
 
+#include "server/rules/control_runner.hpp"
 #include "server/rules/rules_runner.hpp"
 
 namespace tumble::server {
@@ -60,10 +61,13 @@ private:
     [[nodiscard]] Viewer viewer(PlayerId player) const;
     void apply_input();
     void empty_outbox();
+    /// Prints a line of the log, or keeps it if it is the first error.
+    void note(bool error, std::string_view error_start, const std::string& text);
 
     std::unique_ptr<Simulation> sim_;
     std::unique_ptr<RulesRunner> runner_;
     WatchedRules* rules_ = nullptr;  ///< Owned by `runner_`.
+    Control control_;
     const Policy policy_{};
     physics::Workers workers_;
     std::map<PlayerId, Player> players_;

@@ -5,6 +5,8 @@
 
 #include "protocol/message/text.hpp"
 #include "protocol/session/codec.hpp"
+#include "protocol/session/driver_report.hpp"
+#include "server/physics/saved_world.hpp"
 
 namespace tumble::server {
 namespace {
@@ -19,6 +21,10 @@ constexpr std::size_t small_shape_bytes = 1024;
 constexpr double max_piece_bytes = 64 << 10;
 
 constexpr double events_share = 0.25;
+
+/// Of a client's budget, for the exact states of bodies other than its own.
+constexpr double prediction_share = 0.25;
+constexpr double max_driver_report_bytes = 900;
 
 /// The time between updates of the interest set. It is just under 1/6 s, so as to fall on every fifth snapshot of 30.
 constexpr Duration interest_interval = std::chrono::milliseconds(150);
@@ -77,7 +83,9 @@ ClientReplicator::ClientReplicator(const Frame& frame, ChunkStore& chunks, SendQ
                   format_.velocities};
     if (packed_) joined.fall.assign(format_.fall.begin(), format_.fall.end());
     for (const auto& [key, value] : frame.values()) joined.values.push_back({key, value});
-    if (audience_.knows_edits()) joined.water = frame.water();
+    if (audience_.knows_edits()) joined.water = frame.water(), joined.engine = physics::engine_version;
+    if (audience_.knows_edits() && join.predict)
+        prediction_ = std::make_unique<PredictionSender>(frame, interest_, out);
     out_.send(encode({request, std::move(joined)}));
 
     Changes& changes = outgoing_changes();
@@ -134,6 +142,11 @@ void ClientReplicator::follow(Time now) {
     std::erase_if(changes.released, [&](BodyId body) { return interest_.hides(body); });
     joints_.follow(changes, new_viewer);
     if (events_) events_->follow(frame_.events(), interest_, events_share * out_.window().rate, now);
+    if (events_ && audience_.knows_edits()) {
+        for (const ControlEvent& event : step.control_events) {
+            if (frame_.contains(event.body) && interest_.sees(slot_of(event.body))) events_->hold(event);
+        }
+    }
     if (!changes.empty()) send(changes);
 }
 
@@ -162,6 +175,26 @@ void ClientReplicator::send_changes(Time now) {
         send(changes);
         next_skip_report_ = now + skip_report_interval;
     }
+}
+
+void ClientReplicator::send_snapshot(InputReport* input, const PredictionSource& source, Time now) {
+    const BodyId driven = input != nullptr ? input->body : BodyId::None;
+    if (prediction_) prediction_->send_update(source, driven, now);
+    const Memory& memory = source.sim().memory(driven);
+    if (driven == BodyId::None || !audience_.knows_edits() || (!prediction_ && memory.empty()))
+        return snapshots_.send_snapshot(roster_, input, nullptr, now);
+
+    DriverReport driver{.events_sent = prediction_ ? events_since_join_ : 0};
+    add_memory(driver, memory);
+    const std::size_t room = snapshots_.room_for_reports();
+    if (const std::size_t size = most_bytes_of(*input) + most_bytes_of(driver); size > room)
+        input->refusal.resize(first_bytes(input->refusal, input->refusal.size() - (size - room)).size());
+    if (prediction_) {
+        const std::size_t most = room - most_bytes_of(*input);
+        const double share = std::min(prediction_share * out_.window().rate * turn_seconds_, max_driver_report_bytes);
+        prediction_->complete(driver, source, driven, std::min(static_cast<std::size_t>(share), most), most);
+    }
+    snapshots_.send_snapshot(roster_, input, &driver, now);
 }
 
 /// Leaves the last batch of bodies in `changes`, for the caller to send.
@@ -254,6 +287,7 @@ void ClientReplicator::send_without_events(Changes& changes) {
     if (changes.alters_roster()) ++roster_;
     out_.send(encode(outgoing()));
     event_count_ += changes.events.size();
+    events_since_join_ += static_cast<std::uint32_t>(changes.events.size() + changes.control_events.size());
     changes.clear();
 }
 

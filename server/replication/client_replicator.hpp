@@ -2,6 +2,7 @@
 
 #include "server/replication/event_filter.hpp"
 #include "server/replication/joint_filter.hpp"
+#include "server/replication/prediction_sender.hpp"
 #include "server/replication/snapshot_sender.hpp"
 
 namespace tumble::server {
@@ -35,8 +36,8 @@ public:
     /// snapshot rate, before send_snapshot().
     void send_changes(Time now);
 
-    /// `input` may be null.
-    void send_snapshot(const InputReport* input, Time now) { snapshots_.send_snapshot(roster_, input, now); }
+    /// `input` is null unless the client is sending some.
+    void send_snapshot(InputReport* input, const PredictionSource& source, Time now);
 
     /// How many events were queued since the last call.
     std::uint64_t take_event_count() { return std::exchange(event_count_, 0); }
@@ -69,9 +70,11 @@ private:
     JointFilter joints_{frame_, interest_, audience_};
     std::optional<ClientEventFilter> events_;
     SnapshotSender snapshots_;
-    IndexSet shapes_;  ///< The shapes that the client has, or is being sent.
+    std::unique_ptr<PredictionSender> prediction_;  ///< Null unless the client predicts.
+    IndexSet shapes_;                               ///< The shapes that the client has, or is being sent.
     std::vector<ShapeTransfer> transfers_;
     std::uint64_t event_count_ = 0;
+    std::uint32_t events_since_join_ = 0;  ///< Control events count too.
     std::uint32_t roster_ = 0;
     Time next_interest_update_;
     Time next_skip_report_;

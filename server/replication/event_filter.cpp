@@ -94,6 +94,7 @@ bool ClientEventFilter::affords(const EventLog::Contact& contact, std::size_t co
 void ClientEventFilter::drain(Changes& changes) {
     if (has_events()) pacer_.spend(changes_bytes);
     changes.events.assign(held_.begin(), held_.end());
+    changes.control_events = std::exchange(held_controls_, {});
     changes.skipped_contacts = std::exchange(skipped_, 0);
     held_.clear();
     if (constexpr std::size_t ordinary_count = 128; held_.capacity() > ordinary_count) held_.shrink_to_fit();

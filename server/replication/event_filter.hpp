@@ -14,7 +14,9 @@ public:
     /// Contacts that can be skipped get `bytes_per_second`, less what the other events take.
     void follow(const EventLog& log, const InterestSet& interest, double bytes_per_second, Time now);
 
-    [[nodiscard]] bool has_events() const { return !held_.empty(); }
+    void hold(const ControlEvent& event) { held_controls_.push_back(event); }
+
+    [[nodiscard]] bool has_events() const { return !held_.empty() || !held_controls_.empty(); }
     [[nodiscard]] bool has_skipped() const { return skipped_ > 0; }
 
     /// Moves what is held into a message.
@@ -40,6 +42,7 @@ private:
     double full_ = 0;       ///< The most that the credit can be.
     double strongest_ = 0;  ///< The strongest recent impulse, which fades with time.
     std::vector<Event> held_;
+    std::vector<ControlEvent> held_controls_;
     std::uint32_t skipped_ = 0;
 };
 

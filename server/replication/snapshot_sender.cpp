@@ -5,6 +5,7 @@
 #include <limits>
 
 #include "protocol/session/codec.hpp"
+#include "protocol/session/driver_report.hpp"
 
 namespace tumble::server {
 namespace {
@@ -31,11 +32,6 @@ constexpr Duration heartbeat_interval = std::chrono::milliseconds(500);
 constexpr Duration checksum_interval = std::chrono::milliseconds(250);
 
 constexpr Duration priority_interval = std::chrono::milliseconds(250);
-
-std::size_t most_bytes_of(const InputReport& report) {
-    constexpr std::size_t table = 96;
-    return table + report.states.size() * sizeof(PlainState) + report.refusal.size();
-}
 
 /// For `Snapshot.input_teleported`. The report has the driven body's state even when the budget holds back its group.
 Tick recent_teleport(const InputReport& report, const Frame& frame) {
@@ -83,7 +79,8 @@ void SnapshotSender::drop(std::uint32_t tracked) {
     free_indices_.push_back(tracked);
 }
 
-void SnapshotSender::send_snapshot(std::uint32_t roster, const InputReport* input, Time now) {
+void SnapshotSender::send_snapshot(std::uint32_t roster, const InputReport* input, const DriverReport* driver,
+                                   Time now) {
     // Shared by all senders on a thread, so that a snapshot allocates nothing and an idle client holds nothing.
     thread_local std::vector<std::uint64_t> queue;
     thread_local Plan plan;
@@ -100,8 +97,9 @@ void SnapshotSender::send_snapshot(std::uint32_t roster, const InputReport* inpu
     if (room.total == 0) return;
     next_heartbeat_ = now + heartbeat_interval;
     const Tick input_teleported = input != nullptr ? recent_teleport(*input, frame_) : 0;
-    const std::size_t report_size =
-        (input != nullptr ? most_bytes_of(*input) : 0) + (input_teleported != 0 ? input_teleported_bytes : 0);
+    const std::size_t report_size = (input != nullptr ? most_bytes_of(*input) : 0) +
+                                    (driver != nullptr ? most_bytes_of(*driver) : 0) +
+                                    (input_teleported != 0 ? input_teleported_bytes : 0);
     const bool whole = fill(queue, room, report_size, plan);
 
     auto& part = std::get<Snapshot>(message.payload);
@@ -109,6 +107,7 @@ void SnapshotSender::send_snapshot(std::uint32_t roster, const InputReport* inpu
     part.join = terms_.join;
     part.roster = roster;
     if (input != nullptr) part.input = *input;
+    if (driver != nullptr) part.driver = *driver;
     part.input_teleported = input_teleported;
     // A paused world repeats its tick, and those parts must not be counted with the first ones.
     const bool repeat = std::exchange(last_tick_, part.tick) == part.tick;
@@ -118,6 +117,10 @@ void SnapshotSender::send_snapshot(std::uint32_t roster, const InputReport* inpu
         next_checksum_ = now + checksum_interval;
     }
     transmit(plan, message);
+}
+
+std::size_t SnapshotSender::room_for_reports() const {
+    return out_.window().max_message - part_overhead - teleports_overhead - details_overhead - input_teleported_bytes;
 }
 
 void SnapshotSender::settle() {
@@ -297,6 +300,7 @@ void SnapshotSender::transmit(const Plan& plan, Message& message) {
         sent_indices_.append(std::span(plan.indices).subspan(first, count));
         part.checksum.reset();
         part.input.reset();
+        part.driver.reset();
         part.input_teleported = 0;
         first = end;
     }

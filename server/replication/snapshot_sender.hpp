@@ -26,8 +26,11 @@ public:
     void follow(const InterestChanges& interest_changes);
 
     /// Sends as much of what is owed as the connection takes now, the most pressing first.
-    /// `roster` is how many Changes have altered the client's set of bodies. `input` may be null.
-    void send_snapshot(std::uint32_t roster, const InputReport* input, Time now);
+    /// `roster` is how many Changes have altered the client's set of bodies. Either report may be null.
+    void send_snapshot(std::uint32_t roster, const InputReport* input, const DriverReport* driver, Time now);
+
+    /// The most bytes that the two reports may have together.
+    [[nodiscard]] std::size_t room_for_reports() const;
 
     [[nodiscard]] bool idle() const { return tracked_.size() == free_indices_.size(); }
 

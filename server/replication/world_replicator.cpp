@@ -62,7 +62,7 @@ struct WorldReplicator::Client {
 };
 
 WorldReplicator::WorldReplicator(const Simulation& sim, double snapshot_rate)
-    : frame_(sim), snapshot_rate_(snapshot_rate) {}
+    : frame_(sim), prediction_(sim), snapshot_rate_(snapshot_rate) {}
 
 WorldReplicator::~WorldReplicator() = default;
 
@@ -144,6 +144,7 @@ void WorldReplicator::begin_tick(const InputReports& reports, Time now) {
 void WorldReplicator::follow(const Simulation& sim, const StepReport& step, Time now) {
     frame_.apply(sim, step);
     chunks_.follow();
+    prediction_.follow(step);
     if (step.empty() && !std::exchange(new_viewers_, false)) return;
     for (const auto& client : clients_) client->replicator->follow(now);
 }
@@ -183,12 +184,14 @@ void WorldReplicator::send(PlayerId player, const Payload& payload) {
 }
 
 void WorldReplicator::send_snapshots(const Simulation& sim, std::span<const TickInput> inputs, Time now) {
+    if (std::ranges::any_of(due_, [](const Client* client) { return client->terms.predict; }))
+        prediction_.index_drivers();
     visit_clients(due_, [&](Client& client) {
         client.replicator->send_changes(now);
         // A snapshot that overtook Joined would be acknowledged and yet thrown away.
         if (!client.has_world) return;
         if (client.reports_input) complete_report(client.report, client.player, client.terms.predict, sim, inputs);
-        client.replicator->send_snapshot(client.reports_input ? &client.report : nullptr, now);
+        client.replicator->send_snapshot(client.reports_input ? &client.report : nullptr, prediction_, now);
     });
 }
 

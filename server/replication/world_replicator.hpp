@@ -57,6 +57,7 @@ public:
     /// Encodes the world for one waiting client. Returns false if none is left.
     bool serve_join(const WorldInfo& world);
 
+    void set_input_terms(InputTerms terms) { prediction_.set_terms(std::move(terms)); }
     /// Call it before follow(). `view` is the one that the rules have fixed, if any.
     void set_viewer(const Viewer& viewer, const std::optional<View>& view);
     /// Takes in a step, and queues its spawns, edits, despawns and events.
@@ -80,6 +81,7 @@ private:
 
     Frame frame_;
     ChunkStore chunks_{frame_};
+    PredictionSource prediction_;
     double snapshot_rate_;
     std::uint64_t turns_ = frame_.tick();  ///< Counts ticks, and goes on counting while the world is paused.
 

@@ -7,8 +7,10 @@
 #include <vector>
 
 #include "protocol/message/command.hpp"
+#include "protocol/message/memory.hpp"
 #include "protocol/message/scene_parts.hpp"
 #include "protocol/message/session.hpp"
+#include "protocol/message/world_reader.hpp"
 
 namespace tumble::server {
 
@@ -35,25 +37,14 @@ struct NewWorld {
 };
 
 /// A world as its rules see it. A returned pointer is valid until the next command, or the end of the rules' call.
-class Game {
+class Game : public WorldReader {
 public:
-    [[nodiscard]] virtual Tick tick() const = 0;
-    [[nodiscard]] virtual const WorldSettings& settings() const = 0;
     [[nodiscard]] virtual const Players& players() const = 0;
-    [[nodiscard]] virtual const Values& values() const = 0;
 
-    /// Oldest first.
-    [[nodiscard]] virtual std::vector<BodyId> bodies() const = 0;
-    [[nodiscard]] virtual std::size_t body_count() const = 0;
-
-    // These return null or empty if there is no such body or joint.
-    [[nodiscard]] virtual const BodyInfo* find(const BodyRef& body) const = 0;
+    /// Null if there is no such joint.
     [[nodiscard]] virtual const JointInfo* find_joint(const JointRef& joint) const = 0;
-    [[nodiscard]] virtual std::optional<BodyState> state(const BodyRef& body) const = 0;
-    /// Empty unless the body is a vehicle.
-    [[nodiscard]] virtual std::optional<VehicleState> vehicle(const BodyRef& body) const = 0;
-    /// All the keys of a body as it is now. A limp character still has its `character`.
-    [[nodiscard]] virtual std::optional<BodyDef> definition(const BodyRef& body) const = 0;
+    /// What the body's control function remembers. Empty if there is no such body. SetMemory changes it.
+    [[nodiscard]] virtual const Memory& memory(const BodyRef& body) const = 0;
     /// Like find(), but also finds a body that is named in the last step's events and has since been removed.
     [[nodiscard]] virtual const BodyInfo* recall(BodyId body) const = 0;
 
@@ -94,8 +85,7 @@ public:
     /// Writes to the server's log. Lines over the rate limit are dropped and counted.
     virtual void log(std::string_view line) = 0;
 
-private:
-    friend class SimGame;
+protected:
     Game() = default;
     ~Game() = default;
 };

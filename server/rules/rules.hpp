@@ -5,7 +5,7 @@
 #include <string>
 #include <string_view>
 
-#include "protocol/message/input.hpp"
+#include "protocol/message/control.hpp"
 #include "server/rules/game.hpp"
 
 namespace tumble::server {
@@ -54,5 +54,9 @@ public:
 /// Makes the rules of the world with that name, or null to leave it to its scene's script. It is called when a world
 /// is made and when it is reset, possibly on several threads at once.
 using RulesFactory = std::function<std::unique_ptr<Rules>(const std::string& world)>;
+
+/// Gives the control function of the world with that name, or an empty one to leave it to its scene's control script.
+/// It is called when a world is made, possibly on several threads at once.
+using ControlFactory = std::function<Control(const std::string& world)>;
 
 }  // namespace tumble::server

@@ -3,6 +3,8 @@
 #include "protocol/message/descriptions.hpp"
 #include "protocol/message/text.hpp"
 #include "server/assets/scene_file.hpp"
+#include "server/rules/catch_errors.hpp"
+#include "server/rules/control_runner.hpp"
 #include "server/rules/saved_game.hpp"
 #include "server/rules/script_rules.hpp"
 
@@ -11,38 +13,22 @@ namespace {
 
 constexpr std::size_t max_reason_bytes = 256;
 
-Result<void> catch_errors(const std::function<void()>& call) {
-    try {
-        call();
-        return {};
-    } catch (const std::exception& error) {
-        return fail(error.what());
-    } catch (...) {
-        return fail("the rules threw something that is not a std::exception");
-    }
-}
-
 /// Replaces each reference to a body or a joint by its id. A client may also use the name or "#ID", and could otherwise
 /// get past an allow() that checks for only one of the three.
-template <class T>
-void refer_by_id(T& value, const Simulation& sim) {
-    if constexpr (std::is_same_v<T, BodyRef>) {
-        if (const BodyInfo* body = sim.find(value)) value = body->id;
-    } else if constexpr (std::is_same_v<T, JointRef>) {
-        if (const JointInfo* joint = sim.find_joint(value)) value = joint->id;
-    } else if constexpr (reflect::Optional<T>) {
-        if (value) refer_by_id(*value, sim);
-    } else if constexpr (reflect::Union<T>) {
-        std::visit([&](auto& member) { refer_by_id(member, sim); }, value);
-    } else if constexpr (reflect::Record<T>) {
-        reflect::for_each_field<T>([&](const auto& field) { refer_by_id(value.*field.member, sim); });
-    }
+void refer_by_id(Command& command, const Simulation& sim) {
+    reflect::for_each_within<BodyRef>(command, [&](BodyRef& reference) {
+        if (const BodyInfo* body = sim.find(reference)) reference = body->id;
+    });
+    reflect::for_each_within<JointRef>(command, [&](JointRef& reference) {
+        if (const JointInfo* joint = sim.find_joint(reference)) reference = joint->id;
+    });
 }
 
 }  // namespace
 
 Result<void> check_script(Simulation& sim, const ScriptLimits& limits) {
-    return RulesRunner::create(sim, {.limits = limits}).map([](const auto& /*runner*/) {});
+    if (const auto rules = RulesRunner::create(sim, {.limits = limits}); !rules) return tl::unexpected(rules.error());
+    return ControlRunner::create(sim).map([](const ControlRunner& /*control*/) {});
 }
 
 Result<std::unique_ptr<RulesRunner>> RulesRunner::create(Simulation& sim, Setup setup) {

@@ -8,7 +8,7 @@
 
 namespace tumble::server {
 
-/// Loads the simulation's script, if it has one, and runs none of its functions.
+/// Loads the simulation's rules and its control script, if it has them, and runs none of their functions.
 Result<void> check_script(Simulation& sim, const ScriptLimits& limits = {});
 
 /// Runs one world's rules, and contains their failures. Each tick calls begin_tick(), then any of join(), leave(),
@@ -38,6 +38,7 @@ public:
     /// Call after the simulation is reset. New rules start, and every player joins them.
     void restart();
 
+    [[nodiscard]] bool scripted() const { return scripted_; }
     /// Reads the script's file again, and gives the new script the old one's state. After an error the old one runs on.
     Result<void> reload();
 

@@ -10,8 +10,6 @@
 namespace tumble::server {
 namespace {
 
-constexpr std::size_t max_log_line_bytes = 1000;
-
 /// Roughly what a message takes on the wire besides its topic and data.
 constexpr std::size_t message_overhead_bytes = 64;
 
@@ -19,19 +17,9 @@ std::string no_player(PlayerId player) { return "no player " + id_text(player) +
 
 }  // namespace
 
-std::optional<BodyState> SimGame::state(const BodyRef& body) const {
-    const BodyInfo* info = seen().find(body);
-    return info != nullptr ? std::optional(seen().state(info->id)) : std::nullopt;
-}
-
-std::optional<VehicleState> SimGame::vehicle(const BodyRef& body) const {
-    const BodyInfo* info = seen().find(body);
-    return info != nullptr ? seen().vehicle(info->id) : std::nullopt;
-}
-
-std::optional<BodyDef> SimGame::definition(const BodyRef& body) const {
-    const BodyInfo* info = seen().find(body);
-    return info != nullptr ? std::optional(seen().definition(info->id)) : std::nullopt;
+const Memory& SimGame::memory(const BodyRef& body) const {
+    const BodyInfo* info = find(body);
+    return seen().memory(info != nullptr ? info->id : BodyId::None);
 }
 
 CommandResult SimGame::apply(const Command& command, PlayerId issuer) {

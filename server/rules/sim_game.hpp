@@ -2,7 +2,7 @@
 
 #include "server/rules/outbox.hpp"
 #include "server/rules/setup.hpp"
-#include "server/sim/simulation.hpp"
+#include "server/sim/simulation_reader.hpp"
 
 namespace tumble::server {
 
@@ -10,24 +10,17 @@ namespace tumble::server {
 inline constexpr std::size_t max_message_bytes_per_tick = 4 << 20;
 inline constexpr std::size_t max_orders_per_tick = 8192;
 inline constexpr std::size_t max_lines_per_tick = 2048;
+inline constexpr std::size_t max_log_line_bytes = 1000;
 inline constexpr std::size_t max_result_bytes = 64 << 10;
 
 /// Implements Game on a Simulation.
-class SimGame final : public Game {
+class SimGame final : public SimulationReader<Game> {
 public:
     SimGame(Simulation& sim, const RulesSetup& setup) : sim_(sim), name_(setup.world), limit_log_(setup.limit_log) {}
 
-    [[nodiscard]] Tick tick() const override { return seen().tick(); }
-    [[nodiscard]] const WorldSettings& settings() const override { return seen().settings(); }
     [[nodiscard]] const Players& players() const override { return players_; }
-    [[nodiscard]] const Values& values() const override { return seen().values(); }
-    [[nodiscard]] std::vector<BodyId> bodies() const override { return seen().bodies(); }
-    [[nodiscard]] std::size_t body_count() const override { return seen().body_count(); }
-    [[nodiscard]] const BodyInfo* find(const BodyRef& body) const override { return seen().find(body); }
     [[nodiscard]] const JointInfo* find_joint(const JointRef& joint) const override { return seen().find_joint(joint); }
-    [[nodiscard]] std::optional<BodyState> state(const BodyRef& body) const override;
-    [[nodiscard]] std::optional<VehicleState> vehicle(const BodyRef& body) const override;
-    [[nodiscard]] std::optional<BodyDef> definition(const BodyRef& body) const override;
+    [[nodiscard]] const Memory& memory(const BodyRef& body) const override;
     [[nodiscard]] const BodyInfo* recall(BodyId body) const override { return seen().recall(body); }
 
     using Game::apply;
@@ -71,7 +64,7 @@ private:
     void begin_draft() { draft_.emplace(); }
     /// Runs the draft's commands on the simulation, which must not have changed since begin_draft().
     void commit_draft();
-    [[nodiscard]] const Simulation& seen() const { return draft_ && draft_->sim ? *draft_->sim : sim_; }
+    [[nodiscard]] const Simulation& seen() const override { return draft_ && draft_->sim ? *draft_->sim : sim_; }
 
     [[nodiscard]] Result<void> check_present(PlayerId player) const;
     /// Refuses the order if there is a fault.

@@ -2,7 +2,7 @@
 
 #include <lua.hpp>
 
-#include "protocol/message/input.hpp"
+#include "server/control/world_api.hpp"
 #include "server/rules/game.hpp"
 
 namespace tumble::server::lua {
@@ -14,6 +14,5 @@ void open_world(lua_State* state, Game** game);
 void push_player(lua_State* state, const PlayerInfo& player);
 void push_command(lua_State* state, const Command& command);
 void push_event(lua_State* state, const Event& event, const Game& game);
-void push_input(lua_State* state, const PlayerInput& input);
 
 }  // namespace tumble::server::lua

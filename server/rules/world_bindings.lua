@@ -1,26 +1,9 @@
--- The globals through which a script uses its world.
+-- The globals `rules` and `state`, and what only rules can do with `world`.
 local native = ...
-local apply, encode = native.apply, json.encode
+local apply, encode = world.apply, json.encode
 
 rules, state = {}, {}
-world = {
-  apply = apply,
-  body = native.body,
-  bodies = native.bodies,
-  players = native.players,
-  value = native.value,
-  tick = native.tick,
-  tick_rate = native.tick_rate,
-}
-
-for _, kind in ipairs(native.command_types()) do
-  world[kind] = function(keys, player)
-    if type(keys) ~= "table" then error("world." .. kind .. " needs a table of the command's keys") end
-    local command = { type = kind }
-    for key, value in pairs(keys) do command[key] = value end
-    return apply(command, player)
-  end
-end
+world.players, world.memory, world.set_memory = native.players, native.memory, native.set_memory
 
 local function as_text(value)
   if value == nil or type(value) == "string" then return value or "" end
@@ -40,9 +23,3 @@ function world.set_value(key, value) apply({ type = "set_value", key = key, valu
 
 function world.send(player, topic, data) native.post(topic, as_text(data), player) end
 function world.broadcast(topic, data) native.post(topic, as_text(data)) end
-
-function print(...)
-  local words = table.pack(...)
-  for i = 1, words.n do words[i] = tostring(words[i]) end
-  native.log(table.concat(words, " "))
-end

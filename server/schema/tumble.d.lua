@@ -182,7 +182,15 @@ function json.array(list) end
 ---@field held integer
 ---@field pressed integer
 ---@field jump number
+---@field axes number[] # Four analogue axes, each from -1 to 1.
 ---@field moment number # The fractional tick that the player was drawing, for a lag-compensated cast.
+
+---What a driven body keeps from one tick to the next: at most 32 keys, of 256 bytes together.
+---@alias tumble.Memory table<string|integer, number|boolean>
+
+---A control script defines this. It runs once a tick for each driven body, on the server and on predicting clients.
+---@type fun(body: tumble.Body, input: tumble.Input, memory: tumble.Memory)
+control = nil
 
 ---The functions that a script may define.
 ---@class tumble.Rules
@@ -268,6 +276,22 @@ function world.set_data(body, data) end
 ---@param key string
 ---@param value any Becomes JSON unless it is a string. Nil removes the key.
 function world.set_value(key, value) end
+
+---For rules: a copy of what a body's control function remembers.
+---@param body integer|string
+---@return tumble.Memory
+function world.memory(body) end
+
+---For rules: changes one key of a body's memory.
+---@param body integer|string
+---@param key string|integer
+---@param value? number|boolean Nil removes the key.
+function world.set_memory(body, key, value) end
+
+---For a control script: tells clients of something that its body did, such as a dash. Its own player hears at once.
+---@param name string
+---@param data? any Becomes JSON unless it is a string. At most 256 bytes.
+function world.emit(name, data) end
 
 ---@param player tumble.PlayerRef
 ---@param topic string
@@ -437,6 +461,7 @@ function TestPlayer:leave() end
 ---@field held? integer
 ---@field pressed? integer # Acts once.
 ---@field jump? number # Acts once.
+---@field axes? number[] # Up to four, each from -1 to 1.
 ---@field body? integer|string # The player's character or vehicle if left out.
 
 ---Sets its input from the next step on. What is left out is zero.
@@ -581,6 +606,7 @@ function world.spawn_prefab(keys, player) end
 ---| tumble.Action.JointState
 ---| tumble.Action.Contacts
 ---| tumble.Action.SpawnPrefab
+---| tumble.Action.SetMemory
 
 ---@class tumble.Action.Spawn: tumble.Spawn
 ---@field type "spawn"
@@ -653,6 +679,9 @@ function world.spawn_prefab(keys, player) end
 
 ---@class tumble.Action.SpawnPrefab: tumble.SpawnPrefab
 ---@field type "spawn_prefab"
+
+---@class tumble.Action.SetMemory: tumble.SetMemory
+---@field type "set_memory"
 
 ---Makes a body that the sender owns. The result carries its id.
 ---@class tumble.Spawn
@@ -1236,6 +1265,19 @@ function world.spawn_prefab(keys, player) end
 ---@field rotation? tumble.Quat # A unit quaternion: x, y, z, w.
 ---@field velocity? tumble.Vec3 # Is added to the velocity of each body that can move, m/s.
 
+---Changes one key of a body's memory, which its control function reads. Only rules, scenes and admins may.
+---@class tumble.SetMemory
+---@field body integer|string # The body to change.
+---@field key string # A memory has at most 32 keys, of 256 bytes together. Required.
+---@field value? number # 0 or 1 for a boolean. If it is left out, the key is removed.
+---@field kind? tumble.MemoryKind # What the value is to Lua.
+
+---What a value in a body's memory is to Lua.
+---@alias tumble.MemoryKind
+---| "number"
+---| "integer"
+---| "boolean"
+
 ---The one way to change or query a world, for scene files, rules and clients alike.
 ---@alias tumble.received.Action
 ---| tumble.received.Action.Spawn
@@ -1262,6 +1304,7 @@ function world.spawn_prefab(keys, player) end
 ---| tumble.received.Action.JointState
 ---| tumble.received.Action.Contacts
 ---| tumble.received.Action.SpawnPrefab
+---| tumble.received.Action.SetMemory
 
 ---@class tumble.received.Action.Spawn: tumble.received.Spawn
 ---@field type "spawn"
@@ -1334,6 +1377,9 @@ function world.spawn_prefab(keys, player) end
 
 ---@class tumble.received.Action.SpawnPrefab: tumble.received.SpawnPrefab
 ---@field type "spawn_prefab"
+
+---@class tumble.received.Action.SetMemory: tumble.received.SetMemory
+---@field type "set_memory"
 
 ---Makes a body that the sender owns. The result carries its id.
 ---@class tumble.received.Spawn
@@ -1916,6 +1962,19 @@ function world.spawn_prefab(keys, player) end
 ---@field position tumble.Vector # Where the prefab's origin goes, m.
 ---@field rotation tumble.Quaternion # A unit quaternion: x, y, z, w.
 ---@field velocity tumble.Vector # Is added to the velocity of each body that can move, m/s.
+
+---Changes one key of a body's memory, which its control function reads. Only rules, scenes and admins may.
+---@class tumble.received.SetMemory
+---@field body integer|string # The body to change.
+---@field key string # A memory has at most 32 keys, of 256 bytes together. Required.
+---@field value? number # 0 or 1 for a boolean. If it is left out, the key is removed.
+---@field kind tumble.received.MemoryKind # What the value is to Lua.
+
+---What a value in a body's memory is to Lua.
+---@alias tumble.received.MemoryKind
+---| "number"
+---| "integer"
+---| "boolean"
 
 ---What became of a command. A refused command changed nothing.
 ---@class tumble.received.CommandResult

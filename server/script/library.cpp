@@ -95,7 +95,7 @@ int native_array(lua_State* state) {
 
 }  // namespace
 
-void open_library(lua_State* state) {
+void open_library(lua_State* state, std::span<const luaL_Reg> math) {
     constexpr std::array<luaL_Reg, 5> standard{{{LUA_GNAME, luaopen_base},
                                                 {LUA_STRLIBNAME, luaopen_string},
                                                 {LUA_TABLIBNAME, luaopen_table},
@@ -105,6 +105,12 @@ void open_library(lua_State* state) {
         luaL_requiref(state, name, open, 1);
         lua_pop(state, 1);
     }
+    lua_getglobal(state, LUA_MATHLIBNAME);
+    for (const auto& [name, function] : math) {
+        lua_pushcfunction(state, function);
+        lua_setfield(state, -2, name);
+    }
+    lua_pop(state, 1);
     KeyIndexes::open(state);
     open_array_marks(state);
     constexpr std::array<luaL_Reg, 10> natives{{{"spend", native_spend},

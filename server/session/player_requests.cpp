@@ -10,8 +10,8 @@ namespace tumble::server {
 namespace {
 
 Rank rank_of(const Player& player, PlayerId creator = PlayerId::Server) {
-    if (player.grant.role != Role::Player) return player.grant.role == Role::Admin ? Rank::Admin : Rank::Spectator;
-    return player.id == creator ? Rank::Creator : Rank::Player;
+    const Rank rank = server::rank_of(player.grant.role);
+    return rank == Rank::Player && player.id == creator ? Rank::Creator : rank;
 }
 
 Result<void> check_grant(const Player& player, const std::string& world) {

@@ -26,7 +26,7 @@ void Reloader::reload(World& world, Done done) {
                        creator = world.limits().creator](physics::Workers& /*workers*/) {
         Result<Scene> scene = load_scene(old->origin.file, simulation_limits(settings_.limits));
         if (!scene) return void(job->successor = tl::unexpected(scene.error()));
-        job->files = files_of(scene->origin, scene->script);
+        job->files = files_of(scene->origin, scene->script, scene->control);
         if (scene->origin.digest == old->origin.digest) return;
         scene->origin.own_terms = old->origin.own_terms;
         if (old->origin.own_terms) scene->params = old->params;

@@ -1,6 +1,7 @@
 # For the server and for prediction alike.
 tumble_library(sim
     commands.cpp
+    control_call.cpp
     convert.cpp
     convert_joints.cpp
     convert_vehicles.cpp
@@ -9,8 +10,10 @@ tumble_library(sim
     fields.cpp
     input_handler.cpp
     joints.cpp
+    memories.cpp
     metering.cpp
     policy.cpp
+    prediction.cpp
     prefabs.cpp
     queries.cpp
     roster.cpp

@@ -173,6 +173,15 @@ physics::BodyEdit to_physics(const Set& set) {
             set.enabled};
 }
 
+physics::BodyState to_physics(const BodyState& state) {
+    return {to_place(state.position),
+            to_physics(state.rotation),
+            to_place(state.velocity),
+            to_physics(state.angular_velocity),
+            state.asleep,
+            state.grounded};
+}
+
 std::optional<BodyTraits> traits_of(const BodyDef& def) {
     BodyTraits traits;
     reflect::copy_fields<BodyTraits>(def, traits);

@@ -7,10 +7,13 @@
 #include "server/physics/event.hpp"
 #include "server/physics/field.hpp"
 #include "server/physics/query.hpp"
+#include "server/physics/saved_joint.hpp"
 #include "server/physics/world_settings.hpp"
 
 // Conversions between the messages and the engine's types, which do not depend on each other. The engine checks ranges.
 namespace tumble {
+
+struct StoredJoint;
 
 /// Keeps double precision, which the engine uses for positions and velocities.
 inline physics::DVec3 to_place(Vec3 v) { return {v.x, v.y, v.z}; }
@@ -18,6 +21,8 @@ inline physics::Vec3 to_physics(Vec3 v) { return physics::narrow(to_place(v)); }
 inline float to_physics(double value) { return static_cast<float>(value); }
 
 inline physics::Quat to_physics(Quat q) { return {to_physics(q.x), to_physics(q.y), to_physics(q.z), to_physics(q.w)}; }
+/// Within 1%, as the engine asks of a rotation.
+inline bool is_unit(Quat q) { return std::abs(std::sqrt(q.x * q.x + q.y * q.y + q.z * q.z + q.w * q.w) - 1) <= 0.01; }
 inline Quat from_physics(physics::Quat q) { return {q.x, q.y, q.z, q.w}; }
 
 template <class T>
@@ -51,6 +56,8 @@ physics::WorldSettings to_physics(const WorldSettings& settings);
 physics::ShapeDef to_physics(const Shape& shape);
 physics::BodyDef to_physics(const BodyDef& def, physics::ShapeRef shape);
 physics::BodyEdit to_physics(const Set& set);
+/// Without the ground.
+physics::BodyState to_physics(const BodyState& state);
 physics::Vehicle to_physics(const Vehicle& vehicle);
 physics::DriveControls to_physics(const Drive& drive);
 physics::VehicleState to_physics(const VehicleState& state);
@@ -59,6 +66,7 @@ physics::MotorEdit to_physics(const SetMotor& motor);
 std::optional<physics::GenericAxis> to_physics(std::optional<GenericAxis> axis);
 /// `a` and `b` are the bodies that `def` refers to. `b` is None for the world.
 physics::JointDef to_physics(const JointDef& def, BodyId a, BodyId b);
+physics::SavedJoint to_physics(const StoredJoint& joint);
 /// `body` is the body that a spring refers to, or None for another field.
 physics::Field to_physics(const Field& field, BodyId body);
 
@@ -71,6 +79,7 @@ Motion from_physics(physics::Motion motion);
 BodyState from_physics(const physics::BodyState& state);
 VehicleState from_physics(const physics::VehicleState& state);
 Field from_physics(const physics::Field& field);
+StoredJoint from_physics(const physics::SavedJoint& joint, const JointInfo& info);
 Event from_physics(const physics::Event& event, Tick tick);
 
 /// The engine's refusal, if any.

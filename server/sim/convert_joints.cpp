@@ -1,3 +1,4 @@
+#include "protocol/session/messages.hpp"
 #include "server/sim/convert.hpp"
 
 namespace tumble {
@@ -83,6 +84,45 @@ physics::MotorEdit to_physics(const SetMotor& motor) {
             to_physics(motor.damping),
             to_physics(motor.target_rotation),
             to_physics(motor.axis)};
+}
+
+StoredJoint from_physics(const physics::SavedJoint& joint, const JointInfo& info) {
+    const auto end = [](const physics::SavedJoint::End& e) {
+        return JointEnd{to_vector(e.anchor), from_physics(e.frame)};
+    };
+    const auto freedom = [](const physics::SavedJoint::Freedom& f) {
+        return Freedom{f.low,     f.high, f.motor.speed, f.motor.max_force, f.stiffness,
+                       f.damping, f.rest, f.value,       f.servo,           f.locked};
+    };
+    StoredJoint stored{info,
+                       end(joint.a),
+                       end(joint.b),
+                       joint.break_force,
+                       freedom(joint.freedoms[0]),
+                       freedom(joint.freedoms[1]),
+                       joint.break_torque,
+                       joint.collide};
+    for (const auto& axis : joint.axes) stored.axes.push_back(freedom(axis));
+    if (const auto& motor = joint.ball_motor)
+        stored.ball_motor = {from_physics(motor->target), motor->stiffness, motor->damping, motor->max_force};
+    return stored;
+}
+
+physics::SavedJoint to_physics(const StoredJoint& joint) {
+    const auto end = [](BodyId body, const JointEnd& e) {
+        return physics::SavedJoint::End{to_physics(body), to_place(e.anchor), to_physics(e.frame)};
+    };
+    const auto freedom = [](const Freedom& f) {
+        return physics::SavedJoint::Freedom{
+            f.low, f.high, {f.speed, f.max_force}, f.stiffness, f.damping, f.rest, f.value, f.servo, f.locked};
+    };
+    physics::SavedJoint saved{to_physics(joint.info.id),  static_cast<physics::SavedJoint::Kind>(joint.info.kind),
+                              end(joint.info.a, joint.a), end(joint.info.b, joint.b),
+                              joint.break_force,          {freedom(joint.first), freedom(joint.second)},
+                              joint.break_torque,         joint.collide};
+    for (const Freedom& axis : joint.axes) saved.axes.push_back(freedom(axis));
+    if (joint.ball_motor) saved.ball_motor = to_physics(*joint.ball_motor);
+    return saved;
 }
 
 }  // namespace tumble

@@ -173,8 +173,8 @@ void Simulation::hand_over(BodyId body, PlayerId owner) {
     roster_.give(body, owner);
     set_payer(body, owner);
     pending_.edited.push_back(body);
-    for (auto at = attached_.lower_bound({body, JointId::None}); at != attached_.end() && at->first == body; ++at) {
-        if (info(at->second).a == body) joints_.give(at->second, owner);
+    for (const JointId joint : joints_on(body)) {
+        if (info(joint).a == body) joints_.give(joint, owner);
     }
 }
 

@@ -4,14 +4,17 @@
 #include <cmath>
 
 #include "protocol/message/text.hpp"
+#include "server/sim/control_call.hpp"
 #include "server/sim/convert.hpp"
-#include "server/sim/simulation.hpp"
 
 namespace tumble::server {
 namespace {
 
 /// A refusal travels in an input report, which shares a datagram with states.
 constexpr std::size_t max_refusal_bytes = 200;
+
+/// How long a body goes without its control function after that has failed, which bounds what failures cost.
+constexpr double control_rest_seconds = 1;
 
 Vec3 no_longer_than(Vec3 v, double most) {
     const double size = std::hypot(v.x, v.y, v.z);
@@ -66,45 +69,101 @@ Result<void> apply_as(PlayerId player, const Command& command, Simulation& sim) 
 
 }  // namespace
 
-void InputHandler::apply(Simulation& sim, std::span<TickInput> inputs, const Policy& policy, const InputVeto& veto) {
+void InputHandler::apply(Simulation& sim, std::span<TickInput> inputs, const Terms& terms) {
     if (!std::exchange(started_, true) && sim.tick() > 0) steered_ = steered_bodies(sim);
     std::swap(steered_, were_steered_);
     steered_.clear();
+    drivers_.clear();
+    log_.clear();
+    std::erase_if(resting_, [&](const auto& entry) { return entry.second.until <= sim.tick(); });
     for (TickInput& input : inputs) {
-        const Result<void> applied = apply_one(sim, input, policy, veto);
+        const Result<void> applied = apply_one(sim, input, terms);
         if (!applied) input.refusal = first_bytes(applied.error().message, max_refusal_bytes);
     }
+    if (terms.control) control_the_silent(sim, inputs, terms.control);
     std::ranges::sort(steered_);
     for (const BodyId body : were_steered_) {
-        const BodyInfo* info = std::ranges::binary_search(steered_, body) ? nullptr : sim.find(body);
+        const BodyInfo* info = steers(body) ? nullptr : sim.find(body);
         if (info != nullptr && (info->character || has_wheels(*info)))
             sim.apply(command_for(*info, {}, 0), PlayerId::Server);
     }
 }
 
-Result<void> InputHandler::apply_one(Simulation& sim, TickInput& due, const Policy& policy, const InputVeto& veto) {
+void InputHandler::set_steered(BodyId body, bool steered) {
+    std::erase(steered_, body);
+    if (steered) steered_.insert(std::ranges::upper_bound(steered_, body), body);
+}
+
+Result<void> InputHandler::apply_one(Simulation& sim, TickInput& due, const Terms& terms) {
+    const Policy& policy = terms.policy;
     const PlayerId player = due.given.player;
     const BodyId chosen = std::exchange(due.given.body, BodyId::None);
+    controlled_.erase(player);
     if (const Check fault = check_input(due.rank, policy)) return fail(fault->message());
     due.allowed = true;
+    Input& input = due.given.input;
+    for (double& axis : input.axes) axis = std::clamp(axis, -1.0, 1.0);
     const BodyId body = chosen != BodyId::None ? chosen : default_body_of(sim, player);
     if (body == BodyId::None) return {};
     const Result<const BodyInfo*> info = drivable(body, player, sim);
     if (!info) return tl::unexpected(info.error());
     due.given.body = body;
 
-    const bool character = (*info)->character;
-    Input& input = due.given.input;
-    input.move = no_longer_than(input.move, character ? policy.max_speed : policy.max_force);
+    input.move = no_longer_than(input.move, (*info)->character ? policy.max_speed : policy.max_force);
     input.jump = std::clamp(input.jump, 0.0, policy.max_speed);
-    if (input.move == Vec3{} && (!character || input.jump == 0)) return {};
-    const Command command = command_for(**info, input.move, input.jump);
+    if (terms.control) controlled_[player] = body;
+    Result<void> applied =
+        terms.control ? run_control(sim, due.given, terms.control) : apply_built_in(sim, due.given, terms.veto);
+    if (applied) drivers_.push_back(due.given);
+    return applied;
+}
+
+Result<void> InputHandler::apply_built_in(Simulation& sim, const PlayerInput& given, const InputVeto& veto) {
+    const auto& [player, body, input, moment] = given;
+    const bool jumps = sim.info(body).character && input.jump > 0;
+    if (input.move == Vec3{} && !jumps) return {};
+    const Command command = command_for(sim.info(body), input.move, input.jump);
     if (Result<void> allowed = veto ? veto(player, command) : Result<void>{}; !allowed) return allowed;
     // The veto may have despawned the body.
     const bool nothing_new = sim.find(body) != nullptr && is_held(command, body, sim);
-    Result<void> applied = nothing_new ? Result<void>{} : apply_as(player, command, sim);
-    if (applied && !std::holds_alternative<Force>(command)) steered_.push_back(body);
-    return applied;
+    if (Result<void> applied = nothing_new ? Result<void>{} : apply_as(player, command, sim); !applied) return applied;
+    if (!std::holds_alternative<Force>(command)) steered_.push_back(body);
+    if (jumps && sim.state(body).grounded) sim.emit(body, jump_event, {});
+    return {};
+}
+
+Result<void> InputHandler::run_control(Simulation& sim, const PlayerInput& given, const Control& control) {
+    const BodyId body = given.body;
+    if (const auto rest = resting_.find(body); rest != resting_.end()) return tl::unexpected(rest->second.error);
+    if (const BodyInfo& info = sim.info(body); info.traits && !info.traits->enabled) return {};
+    const Result<void> done = ControlCall(sim, given, log_).run(control);
+    if (done) {
+        steered_.push_back(body);
+        return {};
+    }
+    // This stops what the failed call had set going.
+    were_steered_.push_back(body);
+    log_.push_back({true, "the control of " + quote(sim.info(body).name) + " failed: " + done.error().message});
+    const Error error{"the control failed: " + escape(done.error().message)};
+    const auto ticks = static_cast<Tick>(std::ceil(control_rest_seconds * sim.settings().tick_rate));
+    resting_[body] = {sim.tick() + ticks, error};
+    return tl::unexpected(error);
+}
+
+/// A body may need its control function to stay up at all, so that goes on with blank input.
+void InputHandler::control_the_silent(Simulation& sim, std::span<const TickInput> inputs, const Control& control) {
+    if (controlled_.empty()) return;
+    std::vector<PlayerId> heard;
+    heard.reserve(inputs.size());
+    for (const TickInput& input : inputs) heard.push_back(input.given.player);
+    std::ranges::sort(heard);
+    std::erase_if(controlled_, [&](const auto& entry) {
+        if (std::ranges::binary_search(heard, entry.first)) return false;
+        if (!drivable(entry.second, entry.first, sim)) return true;
+        const PlayerInput blank{entry.first, entry.second, {}, static_cast<double>(sim.tick())};
+        if (run_control(sim, blank, control)) drivers_.push_back(blank);
+        return false;
+    });
 }
 
 BodyId InputHandler::default_body_of(const Simulation& sim, PlayerId player) {

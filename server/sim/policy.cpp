@@ -188,6 +188,7 @@ public:
     void operator()(const SetTag& /*set*/) { need_to_label(); }
     void operator()(const SetData& /*set*/) { need_to_label(); }
     void operator()(const SetValue& /*set*/) { need(policy_.set_value, "set a value"); }
+    void operator()(const SetMemory& /*set*/) { need(Rank::Admin, "set a body's memory"); }
 
     void operator()(const Query auto& /*query*/) { need(policy_.query, "query"); }
 

@@ -4,6 +4,7 @@
 
 #include "protocol/message/command.hpp"
 #include "protocol/message/fault.hpp"
+#include "protocol/message/session.hpp"
 #include "protocol/message/world_settings.hpp"
 
 namespace tumble::server {
@@ -12,6 +13,12 @@ class Simulation;
 
 /// A player's standing in a world. Each rank has all the permissions of those before it.
 enum class Rank : std::uint8_t { Spectator, Player, Creator, Admin };
+
+/// The rank of someone who did not create the world.
+constexpr Rank rank_of(Role role) {
+    if (role == Role::Admin) return Rank::Admin;
+    return role == Role::Player ? Rank::Player : Rank::Spectator;
+}
 
 /// What clients may do in one world. docs/server.md explains each.
 struct Policy {

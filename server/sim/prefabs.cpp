@@ -129,9 +129,7 @@ Check Simulation::prepare_prefabs(const Scene& scene) {
 tl::expected<Prefab, Fault> Simulation::place_prefab(const Scene& scene, const SpawnPrefab& spawn) const {
     const Prefab* prefab = prefab_in(scene, spawn.prefab);
     if (prefab == nullptr) return tl::unexpected(unknown_prefab(scene, spawn.prefab));
-    const auto& [x, y, z, w] = spawn.rotation;
-    const bool unit = std::abs(std::sqrt(x * x + y * y + z * z + w * w) - 1) <= 0.01;
-    if (!unit) return tl::unexpected(Fault{"must be a unit quaternion", "rotation"});
+    if (!is_unit(spawn.rotation)) return tl::unexpected(Fault{"must be a unit quaternion", "rotation"});
     if (std::max(roster_.size() + prefab->bodies.size(), joints_.size() + prefab->joints.size()) > limits_.max_bodies) {
         return tl::unexpected(
             Fault{"the world would pass its limit of " + std::to_string(limits_.max_bodies) + " bodies or joints"});

@@ -31,9 +31,8 @@ void Simulation::copy_to(SimulationCopy& copy) const {
     copy.image.take(world_);
     roster_.copy_to(copy.bodies);
     joints_.copy_to(copy.joints);
-    copy.notes = {scene_,          next_scheduled_, schedule_start_,
-                  limits_.creator, player_fields_,  values_,
-                  script_,         left_behind_,    seed_};
+    copy.notes = {scene_,  next_scheduled_, schedule_start_, limits_.creator, player_fields_, values_,
+                  script_, left_behind_,    seed_,           control_,        memories_};
 }
 
 Result<Simulation::Restored> Simulation::restore(physics::SavedWorld world, std::vector<BodyInfo> bodies,
@@ -76,12 +75,16 @@ Result<Simulation::Restored> Simulation::restore(physics::SavedWorld world, std:
         const CommandResult result = sim.apply(SetValue{key, value}, PlayerId::Server);
         if (!result.ok()) return fail("values: " + result.error);
     }
+    for (const auto& [body, memory] : notes.memories) {
+        if (const Result<void> stored = sim.store_memory(body, memory); !stored) return tl::unexpected(stored.error());
+    }
     sim.pending_ = {};
     sim.next_scheduled_ = std::min(notes.commands_run, notes.scene->commands.size());
     sim.schedule_start_ = std::min(notes.scene_start, sim.tick());
     sim.scene_ = std::move(notes.scene);
     sim.player_fields_ = std::move(notes.player_fields);
     sim.script_ = std::move(notes.script);
+    sim.control_ = std::move(notes.control);
     return Restored{std::move(*made), exact};
 }
 

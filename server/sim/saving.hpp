@@ -4,6 +4,7 @@
 #include <optional>
 #include <unordered_map>
 
+#include "protocol/message/memory.hpp"
 #include "protocol/message/values.hpp"
 #include "server/physics/saving/image.hpp"
 #include "server/sim/roster.hpp"
@@ -34,6 +35,8 @@ struct SimulationNotes {
     std::optional<Script> script;
     std::vector<bool> left_behind;  ///< By slot: a player made the body, and has left it to the server.
     std::optional<std::uint64_t> seed;
+    std::optional<Script> control;
+    std::map<BodyId, Memory> memories;
 };
 
 /// A simulation between two steps, for another thread to store.

@@ -23,7 +23,7 @@ struct ScheduledCommand {
     bool operator==(const ScheduledCommand&) const = default;
 };
 
-/// A world's rules in Lua.
+/// A world's rules or its control script, in Lua.
 struct Script {
     std::string name;            ///< As the scene has it.
     std::string source;          ///< parse_scene() leaves it empty.
@@ -68,6 +68,7 @@ struct Scene {
     std::string params;             ///< A JSON object for the rules, or empty.
     std::optional<std::uint64_t> seed;
     SceneOrigin origin;
+    std::optional<Script> control;
     bool operator==(const Scene&) const = default;
 };
 

@@ -36,6 +36,7 @@ Result<std::unique_ptr<Simulation>> Simulation::create(Scene scene, const Simula
     if (const Check fault = sim->prepare_prefabs(scene)) return fail(fault->message());
     if (const Check fault = sim->populate(scene)) return fail(fault->message());
     sim->script_ = std::exchange(scene.script, {});
+    sim->control_ = std::exchange(scene.control, {});
     if (!std::ranges::is_sorted(scene.commands, {}, &ScheduledCommand::tick)) {
         std::ranges::stable_sort(scene.commands, {}, &ScheduledCommand::tick);
     }
@@ -67,27 +68,23 @@ void Simulation::reset() {
 }
 
 Check Simulation::populate(const Scene& scene) {
-    const auto add_each = [](std::string_view key, const auto& list, const auto& add) -> Check {
-        for (std::size_t index = 0; index < list.size(); ++index) {
-            if (Check fault = add(list[index])) return inside(key, inside(index, std::move(fault)));
-        }
-        return {};
-    };
     constexpr PlayerId owner = PlayerId::Server;
-    Check check = add_each("bodies", scene.bodies, [&](const BodyDef& def) { return fault_of(add_body(def, owner)); });
+    Check check =
+        check_each("bodies", scene.bodies, [&](const BodyDef& def) { return fault_of(add_body(def, owner)); });
     if (!check) {
-        check = add_each("instances", scene.instances,
-                         [&](const SpawnPrefab& spawn) { return add_instance(scene, spawn); });
+        check = check_each("instances", scene.instances,
+                           [&](const SpawnPrefab& spawn) { return add_instance(scene, spawn); });
     }
     if (!check)
-        check = add_each("joints", scene.joints, [&](const JointDef& def) { return fault_of(add_joint(def, owner)); });
-    if (!check) check = add_each("fields", scene.fields, [&](const Field& field) { return add_field(field, owner); });
+        check =
+            check_each("joints", scene.joints, [&](const JointDef& def) { return fault_of(add_joint(def, owner)); });
+    if (!check) check = check_each("fields", scene.fields, [&](const Field& field) { return add_field(field, owner); });
     return check;
 }
 
 void Simulation::remove_player(PlayerId player) {
     if (recorded_) recorded_->push_back({RecordedRequest::Kind::Leave, player});
-    input_.forget_choice(player);
+    input_.remove(player);
     for (const BodyId body : roster_.owned_by(player)) {
         if (settings_.keep_bodies) {
             roster_.give(body, PlayerId::Server);
@@ -148,7 +145,12 @@ StepReport Simulation::step(physics::Workers& workers, const std::function<void(
             reported_.values,
             reported_.teleported,
             reported_.edited,
-            reported_.fields_changed};
+            reported_.fields_changed,
+            reported_.control_events};
+}
+
+void Simulation::emit(BodyId body, std::string name, std::string data) {
+    pending_.control_events.push_back({tick() + 1, body, std::move(name), std::move(data)});
 }
 
 std::vector<BodyId> Simulation::bodies() const {
@@ -229,6 +231,7 @@ void Simulation::forget(BodyId body) {
     const auto first_joint = [&] { return attached_.lower_bound({body, JointId::None}); };
     for (auto at = first_joint(); at != attached_.end() && at->first == body; at = first_joint()) forget(at->second);
     player_fields_.erase(body);
+    memories_.erase(body);
     set_payer(body, PlayerId::Server);
     BodyInfo gone = roster_.remove(body);
     shapes_.release(gone.shape);

@@ -12,6 +12,7 @@
 
 #include "protocol/message/event.hpp"
 #include "server/physics/history.hpp"
+#include "server/physics/saving/corrections.hpp"
 #include "server/physics/work_meter.hpp"
 #include "server/physics/world.hpp"
 #include "server/sim/input_handler.hpp"
@@ -56,12 +57,13 @@ struct StepReport {
     /// may be among them. The joints whose `a` it is go to a new owner with it.
     std::span<const BodyId> edited;
     bool fields_changed = false;  ///< A field was added or removed by a command or a reset.
+    std::span<const ControlEvent> control_events;
 
     /// Whether there is nothing to tell a client.
     [[nodiscard]] bool empty() const {
         return spawned.empty() && released.empty() && events.empty() && despawned.empty() && changed.empty() &&
                joints_added.empty() && joints_removed.empty() && labelled.empty() && values.empty() && edited.empty() &&
-               !fields_changed;
+               !fields_changed && control_events.empty();
     }
 };
 
@@ -117,10 +119,21 @@ public:
     CommandResult spawn_prepared(const BodyDef& def, PlayerId owner, physics::ShapeRef shape);
 
     /// Turns this tick's input into commands. Call it once before every step, even with no input: a character that
-    /// input set walking stops when that input ends or is refused.
-    void apply_input(std::span<TickInput> inputs, const Policy& policy, const InputVeto& veto = {}) {
-        input_.apply(*this, inputs, policy, veto);
+    /// input set walking stops when that input ends or is refused. `control` replaces the built-in reading of input.
+    void apply_input(std::span<TickInput> inputs, const Policy& policy, const InputVeto& veto = {},
+                     const Control& control = {}) {
+        input_.apply(*this, inputs, {policy, veto, control});
     }
+
+    /// What the last apply_input() did.
+    [[nodiscard]] const InputHandler& input() const { return input_; }
+    /// Reports the event with the next step.
+    void emit(BodyId body, std::string name, std::string data);
+
+    /// Empty for a body that has none, or that does not live.
+    [[nodiscard]] const Memory& memory(BodyId body) const;
+    /// Replaces a body's memory by `set_memory` commands, unless that would break a limit.
+    Result<void> store_memory(BodyId body, const Memory& memory);
 
     /// Runs a command that is a query. Any number of threads may do so while none changes the simulation.
     [[nodiscard]] CommandResult query(const Command& command) const;
@@ -160,6 +173,9 @@ public:
     /// The script that the scene named. The simulation only stores it.
     [[nodiscard]] const std::optional<Script>& script() const { return script_; }
     void set_script(Script script) { script_ = std::move(script); }
+    /// Likewise the control script.
+    [[nodiscard]] const std::optional<Script>& control_script() const { return control_; }
+    void set_control_script(Script script) { control_ = std::move(script); }
     [[nodiscard]] const Values& values() const { return values_; }
 
     /// Every living body, oldest first.
@@ -207,6 +223,29 @@ public:
     /// Needs a joint that lives, or lived at some time since the step before the last.
     [[nodiscard]] const JointInfo& info(JointId joint) const;
 
+    // For prediction, in prediction.cpp. Each needs living bodies and joints. Nothing here is recorded.
+
+    [[nodiscard]] const physics::World& engine() const { return world_; }
+    [[nodiscard]] std::vector<JointId> joints_on(BodyId body) const;
+    /// Like fields(), and with one more drag for those that have no name.
+    [[nodiscard]] std::vector<Field> all_fields() const;
+    /// Fields that are refused are left out.
+    void replace_fields(std::span<const Field> fields);
+    /// The scene's commands that will run on the states from `first` until before `end`, each with that tick.
+    [[nodiscard]] std::vector<std::pair<Tick, const Command*>> commands_between(Tick first, Tick end) const;
+    /// Changes with each reset().
+    [[nodiscard]] Tick scene_start() const { return schedule_start_; }
+
+    /// See physics::Corrections.
+    template <class Id, class... State>
+    physics::Corrections::Outcome correct(Id id, const State&... state) {
+        return physics::Corrections::correct(world_, id, state...);
+    }
+
+    Result<JointId> add_saved_joint(const physics::SavedJoint& joint);
+    /// Says whether input set the body's walk or its controls in the last step.
+    void set_steered(BodyId body, bool steered) { input_.set_steered(body, steered); }
+
 private:
     /// What commands did between two steps.
     struct Journal {
@@ -223,6 +262,7 @@ private:
         std::vector<BodyId> teleported;
         std::vector<BodyId> edited;
         bool fields_changed = false;
+        std::vector<ControlEvent> control_events;
     };
 
     /// A player may edit its own bodies, and use the server's too. Push is Use of a body that must be dynamic, and
@@ -231,8 +271,8 @@ private:
 
     Simulation(physics::World world, const WorldSettings& settings, const SimulationLimits& limits);
 
-    // One handler a command, in commands.cpp, edits.cpp, fields.cpp, joints.cpp, prefabs.cpp, texts.cpp and
-    // queries.cpp. Each checks everything before it changes anything.
+    // One handler a command, in commands.cpp, edits.cpp, fields.cpp, joints.cpp, memories.cpp, prefabs.cpp,
+    // texts.cpp and queries.cpp. Each checks everything before it changes anything.
     Check run(const Spawn& spawn, PlayerId issuer, CommandResult& result);
     Check run(const Despawn& despawn, PlayerId issuer, CommandResult& result);
     Check run(const Force& force, PlayerId issuer, CommandResult& result);
@@ -252,6 +292,7 @@ private:
     Check run(const Drive& drive, PlayerId issuer, CommandResult& result);
     Check run(const RemoveField& remove, PlayerId issuer, CommandResult& result);
     Check run(const SpawnPrefab& spawn, PlayerId issuer, CommandResult& result);
+    Check run(const SetMemory& set, PlayerId issuer, CommandResult& result);
     Check ask(const RayCast& ray, CommandResult& result) const;
     Check ask(const ShapeCast& cast, CommandResult& result) const;
     Check ask(const Overlap& overlap, CommandResult& result) const;
@@ -313,7 +354,9 @@ private:
     ShapeCache shapes_;
     InputHandler input_;
     Values values_;
+    std::map<BodyId, Memory> memories_;  ///< None is empty.
     std::optional<Script> script_;
+    std::optional<Script> control_;
     std::optional<std::uint64_t> seed_;
     const Viewer* viewer_ = nullptr;  ///< Set by SeenBy.
     /// The commands are sorted by tick, and within a tick in the file's order. The bodies are kept only if the

@@ -13,13 +13,12 @@ constexpr std::size_t max_viewing_players = 256;
 constexpr std::size_t max_viewing_teams = 16;
 constexpr std::size_t max_world_name_bytes = 64;
 constexpr std::size_t max_kick_reason_bytes = 256;
+constexpr std::size_t max_control_event_bytes = 256;
 
 Check check_length(std::string_view text, std::size_t most) {
     if (text.size() <= most) return {};
     return Fault{"must be at most " + std::to_string(most) + " bytes, not " + std::to_string(text.size())};
 }
-
-Check check_key(std::string_view key) { return key.empty() ? Fault{"must not be empty"} : check_word(key); }
 
 Check check_data(std::string_view data, std::size_t most) {
     if (Check fault = check_length(data, most)) return fault;
@@ -33,6 +32,8 @@ Check check_word(std::string_view word, std::size_t most) {
     return is_printable(word) ? Check{} : Fault{"must be UTF-8 with no control characters, not " + quote(word)};
 }
 
+Check check_key(std::string_view key) { return key.empty() ? Fault{"must not be empty"} : check_word(key); }
+
 Check check_label(std::string_view tag, std::string_view data) {
     if (Check fault = inside("tag", check_word(tag))) return fault;
     return inside("data", check_data(data, max_data_bytes));
@@ -41,6 +42,11 @@ Check check_label(std::string_view tag, std::string_view data) {
 Check check_custom(const Custom& message) {
     if (Check fault = inside("topic", check_key(message.topic))) return fault;
     return inside("data", check_data(message.data, max_custom_bytes));
+}
+
+Check check_control_event(std::string_view name, std::string_view data) {
+    if (Check fault = inside("name", check_key(name))) return fault;
+    return inside("data", check_data(data, max_control_event_bytes));
 }
 
 Check check_appearance(std::string_view visual, const std::optional<Visibility>& visible_to) {

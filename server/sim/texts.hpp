@@ -14,12 +14,15 @@ inline constexpr std::size_t max_params_bytes = 16 << 10;
 /// The largest whole number that every reader of JSON keeps exact.
 inline constexpr std::uint64_t max_seed = (std::uint64_t{1} << 53) - 1;
 
+/// One line that is not empty.
+Check check_key(std::string_view key);
 /// One line of at most that many bytes.
 Check check_word(std::string_view word, std::size_t most = max_word_bytes);
 
 Check check_label(std::string_view tag, std::string_view data);
 Check check_appearance(std::string_view visual, const std::optional<Visibility>& visible_to);
 Check check_custom(const Custom& message);
+Check check_control_event(std::string_view name, std::string_view data);
 
 /// A match's parameters are a JSON object, or empty.
 Check check_params(std::string_view json);

@@ -46,28 +46,6 @@ StoredBody describe_body(const physics::SavedBody& body, BodyInfo info, ShapeInd
     return stored;
 }
 
-StoredJoint describe_joint(const physics::SavedJoint& joint, const JointInfo& info) {
-    const auto end = [](const physics::SavedJoint::End& e) {
-        return JointEnd{to_vector(e.anchor), from_physics(e.frame)};
-    };
-    const auto freedom = [](const physics::SavedJoint::Freedom& f) {
-        return Freedom{f.low,     f.high, f.motor.speed, f.motor.max_force, f.stiffness,
-                       f.damping, f.rest, f.value,       f.servo,           f.locked};
-    };
-    StoredJoint stored{info,
-                       end(joint.a),
-                       end(joint.b),
-                       joint.break_force,
-                       freedom(joint.freedoms[0]),
-                       freedom(joint.freedoms[1]),
-                       joint.break_torque,
-                       joint.collide};
-    for (const auto& axis : joint.axes) stored.axes.push_back(freedom(axis));
-    if (const auto& motor = joint.ball_motor)
-        stored.ball_motor = {from_physics(motor->target), motor->stiffness, motor->damping, motor->max_force};
-    return stored;
-}
-
 void describe_engine(const SimulationCopy& sim, ShapeIndices& shapes, StoredWorld& out) {
     physics::SavedWorld saved = sim.image.world().save();
     out.tick = saved.tick;
@@ -79,7 +57,7 @@ void describe_engine(const SimulationCopy& sim, ShapeIndices& shapes, StoredWorl
         out.bodies.push_back(describe_body(body, sim.bodies.slots[body.id.slot], shapes));
         out.bodies.back().left_behind = body.id.slot < left_behind.size() && left_behind[body.id.slot];
     }
-    for (const auto& joint : saved.joints) out.joints.push_back(describe_joint(joint, sim.joints.slots[joint.id.slot]));
+    for (const auto& joint : saved.joints) out.joints.push_back(from_physics(joint, sim.joints.slots[joint.id.slot]));
     for (const physics::BodyId id : saved.vacant_bodies) out.vacant_bodies.push_back(from_physics(id));
     for (const physics::JointId id : saved.vacant_joints) out.vacant_joints.push_back(from_physics(id));
     for (const auto& [body, force, torque, point, ticks] : saved.pushes) {
@@ -94,6 +72,12 @@ void describe_engine(const SimulationCopy& sim, ShapeIndices& shapes, StoredWorl
     out.engine = physics::engine_version;
     out.hash = sim.image.world().hash();
     out.cache = std::move(saved.cache);
+}
+
+StoredScript describe_script(const Script& script) {
+    StoredScript stored{script.name, script.source, script.file.string()};
+    for (const auto& [path, source] : script.modules) stored.modules.push_back({path, source});
+    return stored;
 }
 
 StoredScene describe_scene(const SimulationNotes& notes, ShapeIndices& shapes) {
@@ -135,9 +119,10 @@ StoredWorld describe_world(const WorldCopy& copy) {
                     .rules = {copy.notes.rules.begin(), copy.notes.rules.end()},
                     .creator_account = copy.notes.creator.account,
                     .creator_address = copy.notes.creator.address};
-    if (sim.script) {
-        out.script = {sim.script->name, sim.script->source, sim.script->file.string()};
-        for (const auto& [path, source] : sim.script->modules) out.script->modules.push_back({path, source});
+    if (sim.script) out.script = describe_script(*sim.script);
+    if (sim.control) out.control = describe_script(*sim.control);
+    for (const auto& [body, memory] : sim.memories) {
+        for (const auto& [key, entry] : memory) out.memories.push_back({body, key, entry.value, entry.kind});
     }
     for (const auto& [key, value] : sim.values) out.values.push_back({key, value});
     for (const auto& [body, count] : sim.player_fields) {
@@ -154,6 +139,7 @@ void strip_to_keyframe(StoredWorld& world) {
     world.creator_account.clear();
     world.creator_address.clear();
     world.script.reset();
+    world.control.reset();
     world.rules.clear();
     world.scene.commands.clear();
     world.scene.markers.clear();

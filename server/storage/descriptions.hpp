@@ -36,34 +36,6 @@ template <> inline constexpr auto description<server::StoredBody> = record("stor
     field("stride", &server::StoredBody::stride),
     field("vehicle", &server::StoredBody::vehicle));
 
-template <> inline constexpr auto description<server::JointEnd> = record("joint_end",
-    field("anchor", &server::JointEnd::anchor),
-    field("frame", &server::JointEnd::frame));
-
-template <> inline constexpr auto description<server::Freedom> = record("freedom",
-    field("low", &server::Freedom::low),
-    field("high", &server::Freedom::high),
-    field("speed", &server::Freedom::speed),
-    field("max_force", &server::Freedom::max_force),
-    field("stiffness", &server::Freedom::stiffness),
-    field("damping", &server::Freedom::damping),
-    field("rest", &server::Freedom::rest),
-    field("value", &server::Freedom::value),
-    field("servo", &server::Freedom::servo),
-    field("locked", &server::Freedom::locked));
-
-template <> inline constexpr auto description<server::StoredJoint> = record("stored_joint",
-    required("info", &server::StoredJoint::info),
-    field("a", &server::StoredJoint::a),
-    field("b", &server::StoredJoint::b),
-    field("break_force", &server::StoredJoint::break_force),
-    field("first", &server::StoredJoint::first),
-    field("second", &server::StoredJoint::second),
-    field("break_torque", &server::StoredJoint::break_torque),
-    field("collide", &server::StoredJoint::collide),
-    field("axes", &server::StoredJoint::axes),
-    field("ball_motor", &server::StoredJoint::ball_motor));
-
 template <> inline constexpr auto description<server::StoredPush> = record("stored_push",
     field("body", &server::StoredPush::body),
     field("force", &server::StoredPush::force),
@@ -80,10 +52,6 @@ template <> inline constexpr auto description<server::StoredJourney> = record("s
 template <> inline constexpr auto description<server::FieldCount> = record("field_count",
     field("body", &server::FieldCount::body),
     field("count", &server::FieldCount::count));
-
-template <> inline constexpr auto description<server::TimedCommand> = record("timed_command",
-    field("tick", &server::TimedCommand::tick),
-    required("action", &server::TimedCommand::action));
 
 template <> inline constexpr auto description<server::StoredFile> = record("stored_file",
     required("info", &server::StoredFile::info),
@@ -148,7 +116,9 @@ template <> inline constexpr auto description<server::StoredWorld> = record("sto
     field("cache", &server::StoredWorld::cache),
     field("creator_account", &server::StoredWorld::creator_account),
     field("creator_address", &server::StoredWorld::creator_address),
-    field("journeys", &server::StoredWorld::journeys));
+    field("journeys", &server::StoredWorld::journeys),
+    field("control", &server::StoredWorld::control),
+    field("memories", &server::StoredWorld::memories));
 
 template <> inline constexpr auto description<server::RecordedRequest::Kind> =
     choices("command", "leave", "reset", "cut_off");

@@ -39,23 +39,6 @@ physics::SavedBody rebuild_body(const StoredBody& body) {
     return saved;
 }
 
-physics::SavedJoint rebuild_joint(const StoredJoint& joint) {
-    const auto end = [](BodyId body, const JointEnd& e) {
-        return physics::SavedJoint::End{to_physics(body), to_place(e.anchor), to_physics(e.frame)};
-    };
-    const auto freedom = [](const Freedom& f) {
-        return physics::SavedJoint::Freedom{
-            f.low, f.high, {f.speed, f.max_force}, f.stiffness, f.damping, f.rest, f.value, f.servo, f.locked};
-    };
-    physics::SavedJoint saved{to_physics(joint.info.id),  static_cast<physics::SavedJoint::Kind>(joint.info.kind),
-                              end(joint.info.a, joint.a), end(joint.info.b, joint.b),
-                              joint.break_force,          {freedom(joint.first), freedom(joint.second)},
-                              joint.break_torque,         joint.collide};
-    for (const Freedom& axis : joint.axes) saved.axes.push_back(freedom(axis));
-    if (joint.ball_motor) saved.ball_motor = to_physics(*joint.ball_motor);
-    return saved;
-}
-
 physics::Field rebuild_field(const Field& field) {
     const auto* spring = std::get_if<Spring>(&field);
     const BodyId* body = spring != nullptr ? std::get_if<BodyId>(&spring->body) : nullptr;
@@ -65,7 +48,7 @@ physics::Field rebuild_field(const Field& field) {
 physics::SavedWorld rebuild_engine(StoredWorld& stored) {
     physics::SavedWorld out{.tick = stored.tick, .births = stored.births, .drag = stored.drag};
     for (const StoredBody& body : stored.bodies) out.bodies.push_back(rebuild_body(body));
-    for (const StoredJoint& joint : stored.joints) out.joints.push_back(rebuild_joint(joint));
+    for (const StoredJoint& joint : stored.joints) out.joints.push_back(to_physics(joint));
     for (const BodyId id : stored.vacant_bodies) out.vacant_bodies.push_back(to_physics(id));
     for (const JointId id : stored.vacant_joints) out.vacant_joints.push_back(to_physics(id));
     for (const auto& [body, force, torque, point, ticks] : stored.pushes) {
@@ -79,6 +62,12 @@ physics::SavedWorld rebuild_engine(StoredWorld& stored) {
     for (const auto& [a, b] : stored.in_triggers) out.in_triggers.push_back({to_physics(a), to_physics(b)});
     if (stored.engine == physics::engine_version) out.cache = std::move(stored.cache);
     return out;
+}
+
+Script rebuild_script(const StoredScript& stored) {
+    Script script{stored.name, stored.source, stored.file};
+    for (const auto& [path, source] : stored.modules) script.modules[path] = source;
+    return script;
 }
 
 SimulationNotes rebuild_notes(StoredWorld& stored) {
@@ -98,9 +87,11 @@ SimulationNotes rebuild_notes(StoredWorld& stored) {
     for (const auto& [body, count] : stored.player_fields) notes.player_fields[body] = count;
     for (const auto& [key, value] : stored.values) notes.values[key] = value;
     notes.seed = from.seed;
-    if (stored.script) {
-        notes.script = {stored.script->name, stored.script->source, stored.script->file};
-        for (const auto& [path, source] : stored.script->modules) notes.script->modules[path] = source;
+    if (stored.script) notes.script = rebuild_script(*stored.script);
+    if (stored.control) notes.control = rebuild_script(*stored.control);
+    for (const SetMemory& entry : stored.memories) {
+        const BodyId* body = std::get_if<BodyId>(&entry.body);
+        if (body != nullptr && entry.value) notes.memories[*body][entry.key] = {*entry.value, entry.kind};
     }
     notes.left_behind.resize(stored.bodies.size() + stored.vacant_bodies.size());
     for (const StoredBody& body : stored.bodies) {

@@ -36,39 +36,6 @@ struct StoredBody {
     std::optional<StoredVehicle> vehicle;
 };
 
-/// One end of a joint, relative to its body's centre of mass and axes. An end on the world is in world space.
-struct JointEnd {
-    Vec3 anchor;
-    Quat frame;  ///< The X axis of this frame is the joint's axis.
-};
-
-/// A joint's degree of freedom, an angle or a length, with its limits, its motor and its spring.
-struct Freedom {
-    std::optional<float> low;
-    std::optional<float> high;
-    float speed = 0;
-    float max_force = 0;
-    float stiffness = 0;
-    float damping = 0;
-    float rest = 0;
-    float value = 0;      ///< The present angle or length. It keeps count of a hinge's whole turns.
-    bool servo = false;   ///< The motor has a target, which is `rest`.
-    bool locked = false;  ///< A locked axis of a generic joint.
-};
-
-struct StoredJoint {
-    JointInfo info;  ///< Required.
-    JointEnd a;
-    JointEnd b;
-    std::optional<float> break_force;
-    Freedom first;   ///< A ball joint's swing, or another joint's only degree of freedom.
-    Freedom second;  ///< A ball joint's twist.
-    std::optional<float> break_torque;
-    bool collide = false;
-    std::vector<Freedom> axes;            ///< A generic joint's six, in the order of GenericAxis.
-    std::optional<BallMotor> ball_motor;  ///< Its target is in the axes of the joint's frames.
-};
-
 /// A force or a torque that has steps left to act.
 struct StoredPush {
     BodyId body = BodyId::None;
@@ -92,11 +59,6 @@ using BodyPair = std::array<BodyId, 2>;
 struct FieldCount {
     BodyId body = BodyId::None;
     std::uint32_t count = 0;
-};
-
-struct TimedCommand {
-    Tick tick = 0;   ///< Counted from the scene's `start`.
-    Command action;  ///< Required.
 };
 
 /// A file that a scene serves. It is read again from `path`.
@@ -168,6 +130,8 @@ struct StoredWorld {
     std::string creator_account;
     std::string creator_address;
     std::vector<StoredJourney> journeys;
+    std::optional<StoredScript> control;
+    std::vector<SetMemory> memories;  ///< One for each key of each body's memory.
 };
 
 }  // namespace tumble::server

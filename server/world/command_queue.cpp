@@ -40,7 +40,11 @@ private:
     }
 
     Result<void> run(Request::Reload /*reload*/, const Request& /*request*/, Outcome& /*outcome*/) {
-        return rules_ != nullptr ? rules_->reload() : fail("name: that world has no script");
+        if (!target_.reload_control)
+            return rules_ != nullptr ? rules_->reload() : fail("name: that world has no script");
+        Result<void> control = target_.reload_control();
+        Result<void> rules = rules_ != nullptr && rules_->scripted() ? rules_->reload() : Result<void>{};
+        return control ? rules : control;
     }
 
     Result<void> run(const Custom& message, const Request& request, Outcome& outcome) {

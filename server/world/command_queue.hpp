@@ -48,7 +48,8 @@ public:
         const Policy& policy;
         const Limits& limits;
         const Environment& environment;
-        bool recording = false;  ///< Nothing is hidden in a recording.
+        bool recording = false;                        ///< Nothing is hidden in a recording.
+        std::function<Result<void>()> reload_control;  ///< Empty without a control script.
     };
 
     // On the network thread.

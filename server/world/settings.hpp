@@ -85,6 +85,7 @@ struct HostSettings {
     std::map<std::string, Policy> world_policies;  ///< By name. Each replaces all of `policy`.
     StorageSettings storage;
     RulesFactory rules;            ///< May be empty.
+    ControlFactory control;        ///< May be empty.
     std::filesystem::path scenes;  ///< The folder of scenes that the API, admins and rules may start, if any.
     bool watch = false;            ///< Whether a world is reloaded when one of its files is saved.
 

@@ -23,12 +23,15 @@ Result<std::unique_ptr<World>> World::create(std::string name, std::unique_ptr<S
     const ThreadClock clock = [&environment] { return environment.thread_time(); };
     auto rules = RulesRunner::create(*sim, {name, settings.rules, settings.limits.script, clock});
     if (!rules) return tl::unexpected(rules.error());
-    return std::unique_ptr<World>(
-        new World(std::move(name), std::move(sim), std::move(*rules), std::move(playback), settings, environment));
+    auto control = ControlRunner::create(*sim, settings.control && !playback ? settings.control(name) : Control{});
+    if (!control) return tl::unexpected(control.error());
+    return std::unique_ptr<World>(new World(std::move(name), std::move(sim), std::move(*rules), std::move(*control),
+                                            std::move(playback), settings, environment));
 }
 
 World::World(std::string name, std::unique_ptr<Simulation> sim, std::unique_ptr<RulesRunner> rules,
-             std::shared_ptr<Playback> playback, const HostSettings& settings, Environment& environment)
+             ControlRunner control, std::shared_ptr<Playback> playback, const HostSettings& settings,
+             Environment& environment)
     : name_(std::move(name)),
       host_settings_(settings),
       environment_(environment),
@@ -37,6 +40,7 @@ World::World(std::string name, std::unique_ptr<Simulation> sim, std::unique_ptr<
       snapshot_rate_(std::min(settings.snapshot_rate, settings_.tick_rate)),
       sim_(std::move(sim)),
       rules_(std::move(rules)),
+      control_(std::move(control)),
       playback_(std::move(playback)),
       replicator_(*sim_, snapshot_rate_),
       clock_(settings_.tick_rate, sim_->tick(), {}),
@@ -44,10 +48,13 @@ World::World(std::string name, std::unique_ptr<Simulation> sim, std::unique_ptr<
     if (playback_) recording_ = {playback_->first_tick(), playback_->last_tick()};
     scene_ = sim_->scene();
     seed_ = sim_->seed().value_or(0);
-    has_script_ = sim_->script().has_value();
+    has_script_ = sim_->script() || control_.scripted();
     values_ = sim_->values();
-    input_files_ = files_of(scene_->origin, sim_->script());
+    input_files_ = files_of(scene_->origin, sim_->script(), sim_->control_script());
     read_files();
+    // A new script is often deployed by a restart, so the script's file takes precedence over the stored copy.
+    if (control_.scripted() && sim_->tick() > 0) (void)reload_control();
+    replicator_.set_input_terms(control_.terms(policy_));
 }
 
 void World::read_files() {

@@ -7,6 +7,7 @@
 #include <string>
 #include <vector>
 
+#include "server/rules/control_runner.hpp"
 #include "server/world/command_queue.hpp"
 #include "server/world/counters.hpp"
 #include "server/world/input_queues.hpp"
@@ -161,6 +162,7 @@ private:
         std::vector<CommandResult> refused;  ///< Of the scene's own commands.
         std::vector<StepBudget::Frozen> frozen;
         Outbox outbox;
+        std::vector<ControlLogLine> control_log;
         Duration time{};      ///< On both threads.
         Duration cpu_time{};  ///< For the step, without replication. Not measured at rest.
         StageTimes stage_times;
@@ -168,7 +170,7 @@ private:
 
     using StageTimer = std::function<void(std::string_view stage)>;
 
-    World(std::string name, std::unique_ptr<Simulation> sim, std::unique_ptr<RulesRunner> rules,
+    World(std::string name, std::unique_ptr<Simulation> sim, std::unique_ptr<RulesRunner> rules, ControlRunner control,
           std::shared_ptr<Playback> playback, const HostSettings& settings, Environment& environment);
 
     [[nodiscard]] bool dormant() const { return members_.empty() && commands_.waiting().empty() && summary_.at_rest; }
@@ -180,6 +182,8 @@ private:
     // In world_tick.cpp.
     std::optional<WorldStatus> update_status();
     StepReport step(physics::Workers& workers, const StageTimer& end_stage);
+    Result<void> reload_control();
+    void log_control(Counters& counters, Time now);
     void note_standings(Time now);
     void replicate(const StepReport& report, Time now);
     void log_tick(Counters& counters);
@@ -204,6 +208,7 @@ private:
     // A running job owns these.
     std::unique_ptr<Simulation> sim_;
     std::unique_ptr<RulesRunner> rules_;
+    ControlRunner control_;
     std::shared_ptr<Playback> playback_;
     TickJob tick_;
     WorldInfo join_info_;
@@ -222,6 +227,7 @@ private:
     Values values_;
     WorldStatus status_;  ///< As its players were last told.
     Time last_occupied_;
+    RateLimiter control_prints_, control_errors_;
     bool evicted_ = false;
 };
 

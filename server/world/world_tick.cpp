@@ -8,6 +8,10 @@
 namespace tumble::server {
 namespace {
 
+// Lines of the log, as for the rules.
+constexpr RateLimiter::Rate control_print_rate{10, 100};
+constexpr RateLimiter::Rate control_error_rate{1, 10};
+
 std::string speed_text(double speed) {
     if (speed == 1) return " keeps up again";
     return " cannot keep up, and runs at " + std::to_string(std::lround(100 * speed)) + "% of real time";
@@ -79,7 +83,7 @@ void World::run_tick(physics::Workers& workers) {
 
         replicate(report, stage_start);
         tick_.summary = {sim_->tick(), frame().body_count(), report.changed.size(), sim_->contact_count(),
-                         !rules_ && report.changed.empty()};
+                         !rules_ && !control_.function() && report.changed.empty()};
     }
     replicator_.send_snapshots(*sim_, tick_.inputs, stage_start);
     end_stage("replicate");
@@ -107,13 +111,17 @@ StepReport World::step(physics::Workers& workers, const StageTimer& end_stage) {
         rules_->begin_tick();
         end_stage("rules");
     }
-    commands_.run({*sim_, rules_.get(), policy_, host_settings_.limits, environment_, recording_.has_value()},
-                  tick_.outcomes);
+    CommandQueue::Target target{*sim_,        rules_.get(),          policy_, host_settings_.limits,
+                                environment_, recording_.has_value()};
+    if (control_.scripted()) target.reload_control = [this] { return reload_control(); };
+    commands_.run(target, tick_.outcomes);
     if (playback_) {
         playback_->prepare_step(*sim_);
     } else {
         sim_->apply_input(tick_.inputs, policy_,
-                          rules_ ? InputVeto(std::bind_front(&RulesRunner::allow, rules_.get())) : nullptr);
+                          rules_ ? InputVeto(std::bind_front(&RulesRunner::allow, rules_.get())) : nullptr,
+                          control_.function());
+        std::ranges::copy(sim_->input().log(), std::back_inserter(tick_.control_log));
     }
     end_stage("commands");
     if (rules_) {
@@ -140,6 +148,13 @@ StepReport World::step(physics::Workers& workers, const StageTimer& end_stage) {
     return report;
 }
 
+Result<void> World::reload_control() {
+    Result<void> reloaded = control_.reload();
+    if (reloaded) replicator_.set_input_terms(control_.terms(policy_));
+    if (!reloaded) tick_.control_log.push_back({true, "the old script goes on: " + reloaded.error().message});
+    return reloaded;
+}
+
 void World::end_tick(Counters& counters, const std::function<void(Outcome&)>& answer) {
     const Time start = environment_.now();
     summary_ = tick_.summary;
@@ -159,6 +174,7 @@ void World::end_tick(Counters& counters, const std::function<void(Outcome&)>& an
     const auto find_member = [&](PlayerId id) { return members_.contains(id) ? members_.at(id).client : nullptr; };
     if (!playback_) budget_.charge(find_member, start);
     log_tick(counters);
+    log_control(counters, start);
     const Time end = environment_.now();
     ++counters.ticks;
     if (clock_.ends_late(dormant(), end)) ++counters.late_ticks;
@@ -182,6 +198,17 @@ void World::log_tick(Counters& counters) {
         log(LogLevel::Warning,
             " refused its scene's command at tick " + std::to_string(refusal.tick) + ": " + refusal.error);
     }
+}
+
+void World::log_control(Counters& counters, Time now) {
+    for (const auto& [error, text] : tick_.control_log) {
+        counters.rule_errors += error ? 1 : 0;
+        const bool affordable = error ? control_errors_.spend(1, control_error_rate, now)
+                                      : control_prints_.spend(1, control_print_rate, now);
+        if (affordable)
+            log(error ? LogLevel::Error : LogLevel::Info, ": " + escape(first_bytes(text, max_log_line_bytes)));
+    }
+    tick_.control_log.clear();
 }
 
 void World::log(LogLevel level, const std::string& rest) const {

@@ -1,28 +1,7 @@
-#include "sdk/core/predict/predictor.hpp"
-
-#include <iostream>
-#include <numbers>
-
-#include "tests/predict/fixture.hpp"
+#include "tests/predict/player.hpp"
 
 namespace tumble::test {
 namespace {
-
-double percentile(std::vector<double> values, double share) {
-    std::ranges::sort(values);
-    return values.at(static_cast<std::size_t>(std::ceil(share * static_cast<double>(values.size()))) - 1);
-}
-
-/// Prints what docs/performance.md quotes, and returns the p99.
-double summarise(std::string_view what, const std::vector<double>& metres) {
-    std::cout << what << ": " << metres.size() << " corrections, mm: p50 " << 1000 * percentile(metres, 0.5) << ", p99 "
-              << 1000 * percentile(metres, 0.99) << ", most " << 1000 * percentile(metres, 1) << '\n';
-    return percentile(metres, 0.99);
-}
-
-BodyDef block(Vec3 half_extents, Vec3 position, Quat rotation = {}) {
-    return {.shape = Box{half_extents}, .motion = Motion::Static, .position = position, .rotation = rotation};
-}
 
 /// A walled yard 16 m across, with hills, stairs, a ramp and pillars, none of them on the grid of packed states.
 server::Scene yard() {
@@ -349,15 +328,16 @@ TEST_F(Predict, ALimpOrDisabledCharacterIsInterpolatedUntilItIsBack) {
     }
 }
 
-TEST_F(Predict, ADrivenVehicleIsInterpolated) {
+TEST_F(Predict, APlayerWhoGetsIntoACarPredictsThatAndItsWheels) {
     start(scene_with_floor(), walker("hero"));
     seat->client.send(Set{.body = hero, .enabled = false});
     const BodyId driven = seat->run(Spawn{car("car", {5, 0.65, 0})}).body;
     play({.move = {0, 0, -1}}, 120);
-    EXPECT_EQ(seat->client.input_report()->body, driven);
-    EXPECT_FALSE(predictor->predicts(driven));
-    EXPECT_LT(drawn("car").z, -3);
-    EXPECT_EQ(drawn("car"), seat->body("car").state_at(seat->client.draw_tick()).position);
+    EXPECT_EQ(predictor->body(), driven);
+    EXPECT_LT(drawn("car").z, seat->body("car").state().position.z - 0.5);
+    play({.move = {-1, 0, -1}}, 3);
+    EXPECT_GT(predictor->vehicle(seat->body("car"))->wheels[0].steer, 0.4);
+    EXPECT_EQ(seat->body("car").vehicle()->wheels[0].steer, 0);
 }
 
 TEST_F(Predict, WaterHoldsUpAPredictedBody) {

@@ -1,90 +1,94 @@
 #pragma once
 
 #include <map>
-#include <span>
 #include <unordered_map>
 
-#include "sdk/core/replica.hpp"
+#include "sdk/core/predict/kinematic_path.hpp"
+#include "sdk/core/predict/surroundings.hpp"
 #include "server/sim/simulation.hpp"
 
 namespace tumble::predict {
 
-/// Owns the driven body in the predicted world, where every other body is the server's.
-inline constexpr PlayerId local_player{1};
-
-/// The part of a replica that lies around a few bodies, as a simulation that the client can step.
+/// The part of a replica that lies around a few bodies, as a simulation that the client can step. That has ids and
+/// ticks of its own, which are called local.
 class PredictedWorld {
 public:
     /// A body of the replica that is being simulated.
     struct Member {
-        BodyId local_id = BodyId::None;  ///< Its id in `sim`, which differs from the server's.
+        BodyId local_id = BodyId::None;
+        PlayerId owner = PlayerId::Server;
         bool character = false;
-        Motion motion = Motion::Static;  ///< A body with a joint or wheels is kinematic here.
+        Motion motion = Motion::Static;  ///< A dynamic body with a joint that is not simulated is kinematic here.
         physics::Vec3 center;            ///< Of its bounding sphere, from its origin.
         float bounding_radius = 0;
         std::uint64_t revision = 0;  ///< Of the description that it was made from.
-    };
-
-    /// A body whose surroundings are simulated.
-    struct Focus {
-        BodyId body = BodyId::None;
-        double speed = 0;  ///< It is taken to move at least this fast, in m/s.
+        Tick added = 0;
+        KinematicPath path;
     };
 
     /// `own` is the body that the client's input drives.
-    PredictedWorld(server::Simulation empty, BodyId own) : sim(std::move(empty)), own_(own) {}
+    PredictedWorld(const Sources& sources, server::Simulation empty, BodyId own)
+        : sim(std::move(empty)), sources_(sources), own_(own) {}
 
-    /// Adds the bodies that could meet a focus within that many seconds of `tick`, and removes the rest. Returns
-    /// whether any came or went.
-    bool gather(const Replica& replica, Tick tick, std::span<const Focus> foci, double seconds, std::size_t max_moving);
+    /// Adds what was chosen, with its joints and the fields, and removes the rest. Returns whether anything changed.
+    bool gather(const Surroundings::Choice& choice, Surroundings& shapes, Tick tick);
 
-    /// Whether a body that is being simulated, or the driven one, was edited since the last gather().
-    [[nodiscard]] bool has_edits(const Replica& replica) const;
+    /// Whether a body that is being simulated, a joint or a field has changed since the last gather().
+    [[nodiscard]] bool has_edits(Tick tick) const;
 
-    /// Corrects each body whose predicted state differs from the server's at `tick` by more than quantisation could
-    /// explain (reconciliation). `own` is the driven body's exact state. Returns whether any body was corrected.
-    bool correct(const Replica& replica, Tick tick, const PlainState& own);
+    /// Corrects each body whose predicted state differs from the server's at the tick of the input report, by more than
+    /// quantisation could explain (reconciliation). Returns whether any was corrected.
+    bool correct();
 
+    /// Gives `copy` the commands that the server is expected to run on the state of that tick.
+    void run_expected(server::Simulation& copy, Tick tick) const;
+
+    [[nodiscard]] BodyId own() const { return own_; }
     /// Null unless the body is being simulated.
     [[nodiscard]] const Member* find(BodyId body) const;
 
-    /// The server's id of a body of `sim`. None if it is not a member.
+    // Each of these gives None for what is not being simulated.
     [[nodiscard]] BodyId replica_id(BodyId local_id) const;
+    [[nodiscard]] JointId replica_id(JointId local_id) const;
+    [[nodiscard]] BodyId local_id(BodyId body) const;
+    [[nodiscard]] JointId local_id(JointId joint) const;
 
-    /// The bodies that can move and are touching this one, or nearly, in `later`, which is a copy of `sim`.
-    [[nodiscard]] std::vector<BodyId> touching(const Member& member, const server::Simulation& later) const;
+    /// The bodies that can move and are joined to this one or within `margin` metres of it, in a copy of `sim`.
+    [[nodiscard]] std::vector<BodyId> neighbours(const Member& member, double margin,
+                                                 const server::Simulation& copy) const;
 
     server::Simulation sim;
 
 private:
-    /// The shape of a body in view, prepared once.
-    struct PreparedShape {
-        Shape shape;
-        physics::ShapeRef prepared;  ///< Null if the engine refuses it.
-        double radius = 0;           ///< Of a sphere about the body's origin that holds it.
-        std::uint64_t revision = 0;
+    struct JointMember {
+        JointId local_id = JointId::None;
+        std::shared_ptr<const StoredJoint> definition;
     };
 
-    /// How far a state may be from the server's without being corrected.
-    struct Tolerance {
-        double position, rotation, velocity, spin;
-    };
+    bool add(const ReplicaBody& body, const physics::ShapeRef& shape, Tick tick, Motion motion);
+    bool gather_joints(std::span<const JointId> chosen);
+    bool gather_fields();
+    /// Whether the driven body here has the keys that the replica gives it. Its control function may have changed them.
+    [[nodiscard]] bool own_keys_agree() const;
+    [[nodiscard]] bool own_keys_are_stale(Tick tick) const;
 
-    const PreparedShape& shape_of(const ReplicaBody& body);
-    void forget_gone(const Replica& replica);
-    [[nodiscard]] std::vector<BodyId> choose(const Replica& replica, Tick tick, std::span<const Focus> foci,
-                                             double seconds, std::size_t max_moving);
-    bool add(const ReplicaBody& body, Tick tick, Motion motion);
-    bool edit_own(Member& member, const ReplicaBody& body);
-    bool correct_own(const Member& member, const PlainState& own);
-    bool correct_other(const Member& member, BodyState state, const Tolerance& tolerance);
-    bool set_if_different(const Member& member, const BodyState& state, const Tolerance& tolerance);
+    // In reconciliation.cpp.
+    /// Adds to `corrected` the bodies that need no other correction.
+    bool correct_exactly(const DriverReport& report, Tick tick, std::vector<BodyId>& corrected);
+    bool correct_own(const Member& member, const PlainState& plain);
+    bool correct_other(Member& member, const ReplicaBody& body, Tick tick);
+    bool walk_on(const Member& member, const BodyState& state, double tolerance);
+    void observe_path(Member& member, const BodyState& state, Tick tick, bool exact);
 
+    const Sources& sources_;
     BodyId own_;
     std::uint64_t own_revision_ = 0;
+    Tick own_keys_agreed_ = 0;
+    std::uint64_t told_revision_ = 0;
     std::map<BodyId, Member> members_;
-    std::unordered_map<BodyId, PreparedShape> body_shapes_;
-    ShapeCache shapes_;
+    std::unordered_map<BodyId, BodyId> replica_ids_;
+    std::map<JointId, JointMember> joints_;
+    std::vector<Field> fields_;  ///< As `sim` has them.
 };
 
 }  // namespace tumble::predict

@@ -1,18 +1,16 @@
 #pragma once
 
-#include <cstddef>
 #include <memory>
 #include <optional>
+#include <span>
+#include <string>
 
 #include "sdk/core/client.hpp"
+#include "sdk/core/predict/basics.hpp"
 
 namespace tumble::predict {
 
-struct Options {
-    double smoothing_seconds = 0.1;  ///< In which what is left of a correction falls to 1/e.
-    double snap_distance = 2;        ///< A correction of more metres than this is shown at once, like a teleport.
-    std::size_t max_bodies = 64;     ///< The most that are simulated, the nearest first. Static ones do not count.
-};
+class Prediction;
 
 /// Runs the body that a client's input drives, and what it touches, ahead of the server. See docs/prediction.md.
 ///
@@ -30,6 +28,9 @@ public:
     /// What to draw of any body: its predicted state if it has one, and else its state at the client's draw_tick().
     [[nodiscard]] BodyState state(const ReplicaBody& body) const;
 
+    /// Likewise for a vehicle's wheels and engine. Empty unless the body is a vehicle.
+    [[nodiscard]] std::optional<VehicleState> vehicle(const ReplicaBody& body) const;
+
     /// Whether state() is ahead of the snapshots for that body.
     [[nodiscard]] bool predicts(BodyId body) const;
 
@@ -39,9 +40,19 @@ public:
     /// How many metres the server's news moved a predicted body, before smoothing. Empty if the last update had none.
     [[nodiscard]] std::optional<double> correction(BodyId body) const;
 
+    /// The driven body's predicted memory. While it is not predicted, this is the client's memory().
+    [[nodiscard]] const Memory& memory() const;
+
+    /// What the last update() found. Together these are all of the client's events and control events, so a game that
+    /// takes them from here does without those two handlers.
+    [[nodiscard]] std::span<const PredictedEvent> events() const;
+
+    /// Why nothing is predicted, or why it will be corrected often, such as a server with another version of the
+    /// engine. Empty if all is well.
+    [[nodiscard]] const std::string& problem() const;
+
 private:
-    class Core;
-    std::unique_ptr<Core> core_;
+    std::unique_ptr<Prediction> prediction_;
 };
 
 }  // namespace tumble::predict

@@ -7,6 +7,7 @@
 #include "sdk/io/read_file.hpp"
 #include "server/assets/gltf/meshopt.hpp"
 #include "server/assets/gltf/uri.hpp"
+#include "server/assets/paths.hpp"
 
 namespace tumble::server::gltf {
 namespace {
@@ -50,7 +51,7 @@ File::File(const std::filesystem::path& path, Use purpose)
 
 std::filesystem::path File::locate(const Item& uri) const {
     std::filesystem::path path = within(uri.path(), [&] { return path_of_uri(uri.text(), folder_); });
-    if (use == Use::Level && !stays_in_folder(path, folder_))
+    if (use == Use::Level && (path.empty() || !stays_in_folder(path, folder_)))
         uri.refuse(quote(uri.text()) + " must lie in or below the level's own folder");
     return path;
 }

@@ -24,10 +24,6 @@ std::string percent_decoded(std::string_view text) {
     return out;
 }
 
-bool climbs_out(const std::filesystem::path& path) {
-    return path.empty() || path.has_root_path() || *path.begin() == "..";
-}
-
 }  // namespace
 
 bool is_data_uri(std::string_view uri) { return uri.starts_with("data:"); }
@@ -62,14 +58,6 @@ std::filesystem::path path_of_uri(std::string_view uri, const std::filesystem::p
         if (std::filesystem::exists(folder / name, ignored)) return std::filesystem::path(name).lexically_normal();
     }
     return std::filesystem::path(decoded).lexically_normal();
-}
-
-bool stays_in_folder(const std::filesystem::path& path, const std::filesystem::path& folder) {
-    if (climbs_out(path)) return false;
-    std::error_code error;
-    const std::filesystem::path real = std::filesystem::canonical(folder / path, error);
-    if (error) return true;  // There is no such file to read.
-    return !climbs_out(real.lexically_relative(std::filesystem::canonical(folder / ".", error)));
 }
 
 }  // namespace tumble::server::gltf

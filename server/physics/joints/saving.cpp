@@ -116,7 +116,7 @@ SavedJoint save_joint(const WorldState& world, Index slot) {
     return saved;
 }
 
-Result<void> restore_joint(WorldState& world, const SavedJoint& saved) {
+Result<Index> restore_joint(WorldState& world, const SavedJoint& saved) {
     // The definition's type serves only to check a ball joint's motor. The joint's constraint is replaced below.
     JointDef def{
         BallJoint{.motor = saved.ball_motor}, saved.a.body, {}, saved.break_force, saved.break_torque, saved.collide};
@@ -128,12 +128,12 @@ Result<void> restore_joint(WorldState& world, const SavedJoint& saved) {
     JointConstraint constraint = restore_constraint(checks, saved);
     if (checks.failed()) return checks.error();
 
-    world.free_joints = {saved.id.slot};
-    Joint& joint = world.joints[physics::add_joint(world, def)];
+    const Index index = physics::add_joint(world, def);
+    Joint& joint = world.joints[index];
     joint.a.anchor = saved.a.anchor, joint.a.frame = saved.a.frame;
     joint.b.anchor = saved.b.anchor, joint.b.frame = saved.b.frame;
     joint.constraint = std::move(constraint);
-    return {};
+    return index;
 }
 
 }  // namespace tumble::physics

@@ -6,7 +6,7 @@
 namespace tumble::physics {
 
 SavedJoint save_joint(const WorldState& world, Index slot);
-/// Checks everything in `saved`. The joint's slot must be empty.
-Result<void> restore_joint(WorldState& world, const SavedJoint& saved);
+/// Checks everything in `saved`, and adds the joint in the next free slot, whatever its saved id.
+Result<Index> restore_joint(WorldState& world, const SavedJoint& saved);
 
 }  // namespace tumble::physics

@@ -1,26 +1,16 @@
 #include "server/physics/saving/cache.hpp"
 
-#include <cmath>
-#include <cstring>
-
 #include "server/physics/character/characters.hpp"
 #include "server/physics/character/saving.hpp"
 #include "server/physics/dynamics/constraint_graph.hpp"
 #include "server/physics/dynamics/contacts.hpp"
 #include "server/physics/saving/age_order.hpp"
-#include "server/physics/support/numbers.hpp"
+#include "server/physics/saving/number_streams.hpp"
 
 namespace tumble::physics {
 namespace {
 
 constexpr Index max_manifolds = 8;  // For each contact.
-
-/// Passes each number of each value to the stream, which writes it or fills it in. Sharing this code keeps reading and
-/// writing consistent.
-template <class Stream, class... Values>
-void pass(Stream& stream, Values&... values) {
-    for_each_number([&](auto& number) { stream.number(number); }, values...);
-}
 
 /// Serialises the part of the cache whose size follows from the world's bodies, joints, characters and vehicles.
 template <class Stream, class State>
@@ -34,52 +24,7 @@ void pass_members(Stream& stream, State& world) {
     pass(stream, world.characters, world.vehicles);
 }
 
-struct CacheWriter {
-    std::vector<std::uint8_t> bytes;
-
-    template <class T>
-    void number(T value) {
-        bytes.resize(bytes.size() + sizeof value);
-        std::memcpy(&bytes[bytes.size() - sizeof value], &value, sizeof value);
-    }
-
-    void list(const std::vector<Index>& items) {
-        number(static_cast<Index>(items.size()));
-        pass(*this, items);
-    }
-};
-
-/// Gives zeros once the bytes have run out.
-struct CacheReader {
-    std::span<const std::uint8_t> bytes;
-    bool sound = true;
-
-    bool require(bool holds) { return sound = sound && holds; }
-
-    void number(bool& value) { value = take<std::uint8_t>() != 0; }
-
-    template <class T>
-    void number(T& value) {
-        value = take<T>();
-        if constexpr (std::is_floating_point_v<T>) require(std::isfinite(value));
-    }
-
-    template <class T>
-    T take() {
-        T value{};
-        if (!require(bytes.size() >= sizeof value)) return value;
-        std::memcpy(&value, bytes.data(), sizeof value);
-        bytes = bytes.subspan(sizeof value);
-        return value;
-    }
-
-    /// Reads a count, and calls `read_item` that often, or until something is wrong.
-    void list(const auto& read_item) {
-        for (auto left = take<Index>(); left > 0 && sound; --left) read_item();
-    }
-};
-
-void write_contacts(CacheWriter& out, const WorldState& world) {
+void write_contacts(NumberWriter& out, const WorldState& world) {
     std::vector<Index> living;
     for (Index index = 0; index < world.contacts.extent(); ++index) {
         if (world.contacts[index].a != no_index) living.push_back(index);
@@ -115,7 +60,7 @@ bool may_have_contact(const WorldState& world, BodyPair pair) {
            a.enabled && b.enabled;
 }
 
-void read_manifolds(CacheReader& in, WorldState& world, Contact& contact) {
+void read_manifolds(NumberReader& in, WorldState& world, Contact& contact) {
     Index last = no_index, count = 0;
     in.list([&] {
         Manifold manifold;
@@ -128,7 +73,7 @@ void read_manifolds(CacheReader& in, WorldState& world, Contact& contact) {
     });
 }
 
-void read_contacts(CacheReader& in, WorldState& world) {
+void read_contacts(NumberReader& in, WorldState& world) {
     std::vector<BodyPair> pairs;
     in.list([&] {
         BodyPair& pair = pairs.emplace_back();
@@ -156,7 +101,7 @@ void read_contacts(CacheReader& in, WorldState& world) {
 }
 
 /// Building the world woke every body and listed it as changed.
-void read_body_lists(CacheReader& in, WorldState& world) {
+void read_body_lists(NumberReader& in, WorldState& world) {
     world.awake.clear(), world.pending_changed.clear(), world.box_changed.clear();
     for (Index slot = 0; slot < world.bodies.size(); ++slot) {
         Body& body = world.bodies[slot];
@@ -181,7 +126,7 @@ void read_body_lists(CacheReader& in, WorldState& world) {
 }  // namespace
 
 std::vector<std::uint8_t> write_cache(const WorldState& world) {
-    CacheWriter out;
+    NumberWriter out;
     pass_members(out, world);
     out.list(world.awake);
     std::vector<Index> changed;
@@ -194,7 +139,7 @@ std::vector<std::uint8_t> write_cache(const WorldState& world) {
 }
 
 bool read_cache(WorldState& world, std::span<const std::uint8_t> bytes) {
-    CacheReader in{bytes};
+    NumberReader in{bytes};
     pass_members(in, world);
     for (const CharacterState& character : world.characters) in.require(is_plausible(character));
     read_body_lists(in, world);

@@ -78,6 +78,11 @@ Result<void> restore_body(WorldState& world, const SavedBody& saved) {
     return saved.vehicle ? restore_vehicle(world, saved.id.slot, *saved.vehicle) : Result<void>{};
 }
 
+Result<void> restore_in_slot(WorldState& world, const SavedJoint& joint) {
+    world.free_joints = {joint.id.slot};
+    return restore_joint(world, joint).map([](Index /*slot*/) {});
+}
+
 Result<void> restore_push(WorldState& world, const SavedPush& push) {
     Checks checks = check_push(world, push.body, "force", push.force, {}, push.ticks);
     checks.vector("torque", push.torque, limits::max_force).vector("point", push.point, leeway * limits::max_position);
@@ -109,7 +114,7 @@ Result<void> restore_members(WorldState& world, const SavedWorld& saved) {
     world.shapes.resize(world.bodies.size());
 
     Result<void> done = restore_each("bodies", saved.bodies, [&](auto& body) { return restore_body(world, body); });
-    if (done) done = restore_each("joints", saved.joints, [&](auto& joint) { return restore_joint(world, joint); });
+    if (done) done = restore_each("joints", saved.joints, [&](auto& joint) { return restore_in_slot(world, joint); });
     if (done) done = restore_each("pushes", saved.pushes, [&](auto& push) { return restore_push(world, push); });
     if (done) done = restore_each("journeys", saved.journeys, [&](auto& way) { return restore_journey(world, way); });
     if (done) done = restore_each("fields", saved.fields, [&](auto& field) { return restore_field(world, field); });

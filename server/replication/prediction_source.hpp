@@ -1,0 +1,44 @@
+#pragma once
+
+#include <memory>
+#include <vector>
+
+#include "protocol/session/messages.hpp"
+#include "server/sim/simulation.hpp"
+
+namespace tumble::server {
+
+/// What all of a world's predicting clients are served from, besides its Frame.
+class PredictionSource {
+public:
+    /// `sim` must outlive it.
+    explicit PredictionSource(const Simulation& sim);
+
+    void set_terms(InputTerms terms) { terms_ = std::make_shared<const InputTerms>(std::move(terms)); }
+    /// Call it after each step.
+    void follow(const StepReport& step);
+    /// Call it after follow(), in a tick in which any client predicts.
+    void index_drivers();
+
+    [[nodiscard]] const Simulation& sim() const { return sim_; }
+    /// A change makes a new object.
+    [[nodiscard]] const std::shared_ptr<const InputTerms>& terms() const { return terms_; }
+    /// Likewise.
+    [[nodiscard]] const std::shared_ptr<const std::vector<Field>>& fields() const { return fields_; }
+
+    /// The input of the driven bodies within that distance of a place, the nearest first.
+    [[nodiscard]] std::vector<const PlayerInput*> drivers_near(Vec3 place, double radius) const;
+
+private:
+    struct Driver {
+        Vec3 position;
+        const PlayerInput* input;
+    };
+
+    const Simulation& sim_;
+    std::shared_ptr<const InputTerms> terms_ = std::make_shared<const InputTerms>();
+    std::shared_ptr<const std::vector<Field>> fields_;
+    std::vector<Driver> drivers_;  ///< By rising x.
+};
+
+}  // namespace tumble::server

@@ -1,0 +1,39 @@
+#pragma once
+
+#include "protocol/message/world_reader.hpp"
+#include "server/sim/simulation.hpp"
+
+namespace tumble::server {
+
+/// Implements the WorldReader part of `Interface` on a Simulation.
+template <class Interface>
+class SimulationReader : public Interface {
+public:
+    [[nodiscard]] Tick tick() const final { return seen().tick(); }
+    [[nodiscard]] const WorldSettings& settings() const final { return seen().settings(); }
+    [[nodiscard]] const Values& values() const final { return seen().values(); }
+    [[nodiscard]] std::vector<BodyId> bodies() const final { return seen().bodies(); }
+    [[nodiscard]] std::size_t body_count() const final { return seen().body_count(); }
+    [[nodiscard]] const BodyInfo* find(const BodyRef& body) const final { return seen().find(body); }
+
+    [[nodiscard]] std::optional<BodyState> state(const BodyRef& body) const final {
+        const BodyInfo* info = find(body);
+        return info != nullptr ? std::optional(seen().state(info->id)) : std::nullopt;
+    }
+
+    [[nodiscard]] std::optional<VehicleState> vehicle(const BodyRef& body) const final {
+        const BodyInfo* info = find(body);
+        return info != nullptr ? seen().vehicle(info->id) : std::nullopt;
+    }
+
+    [[nodiscard]] std::optional<BodyDef> definition(const BodyRef& body) const final {
+        const BodyInfo* info = find(body);
+        return info != nullptr ? std::optional(seen().definition(info->id)) : std::nullopt;
+    }
+
+protected:
+    ~SimulationReader() = default;
+    [[nodiscard]] virtual const Simulation& seen() const = 0;
+};
+
+}  // namespace tumble::server
