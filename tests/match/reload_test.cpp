@@ -123,5 +123,13 @@ TEST_F(Reloading, OnlyTheScenesOwnFilesAreServed) {
                 HasSubstr("files[0]: must lie within"));
 }
 
+TEST_F(Reloading, AServedFileMayNotBeALinkOutOfTheFolder) {
+    const TemporaryFolder outside;
+    std::filesystem::create_symlink(outside.write("key", "secret"), scenes.path() / "link.png");
+    scenes.write("main.json", R"({"files": ["link.png"]})");
+    EXPECT_THAT(server::load_scene(scenes.path() / "main.json").error().message,
+                HasSubstr(R"(files[0]: "link.png" is a link that leads out of the scene's folder)"));
+}
+
 }  // namespace
 }  // namespace tumble::test

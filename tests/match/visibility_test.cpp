@@ -1,3 +1,4 @@
+#include "tests/host/game_bodies.hpp"
 #include "tests/match/fixture.hpp"
 #include "tests/match/traces.hpp"
 
@@ -221,6 +222,26 @@ TEST_F(Match, TheRulesFixAPlayersView) {
     EXPECT_EQ(say(seat, {"go"}), "");
     run(1s);
     EXPECT_TRUE(seat.sees("far") && !seat.sees("near"));
+}
+
+TEST_F(Hiding, APredictingPlayerLearnsNothingOfTheHiddenBodiesThatItTouches) {
+    Traces blue;
+    Seat& seat = enter("blue", {.predict = true}, &blue);
+    Seat& ghost = enter("red");
+    const BodyId hidden = ghost.run(Spawn{walker("secret player", {-3.2, 0, 2})}).body;
+    say(ghost, {"hide", "secret player"});
+    ghost.client.set_input({.jump = 1});
+    run(500ms);
+    blue.forget();
+    std::set<BodyId> known = public_bodies(seat);
+    known.insert(seat.run(Spawn{walker("visitor", {-2, 1.3, 2})}).body);
+    seat.client.set_input({});
+    ghost.client.set_input({.move = {0, 0, 0.1}, .jump = 1});
+    run(2s);
+    EXPECT_THAT(seat.client.input_log().driver.value().bodies, testing::SizeIs(testing::Ge(2)));
+    EXPECT_TRUE(ghost.sees("secret player") && !known.contains(hidden));
+    EXPECT_THAT(blue.bodies, testing::IsSubsetOf(known));
+    EXPECT_THAT(blue.joints, testing::Each(JointId::None));
 }
 
 }  // namespace
