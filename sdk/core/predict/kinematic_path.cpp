@@ -1,11 +1,17 @@
 #include "sdk/core/predict/kinematic_path.hpp"
 
 #include <algorithm>
-#include <utility>
+#include <limits>
 
 #include "server/physics/math/functions.hpp"
 
 namespace tumble::predict {
+namespace {
+
+/// Three give a velocity, an acceleration and its rate of change.
+constexpr std::size_t max_measures_used = 3;
+
+}  // namespace
 
 std::optional<KinematicPath::Measure> KinematicPath::measure(const Sample& sample, double tick_rate) const {
     const auto now = static_cast<double>(sample.tick);
@@ -20,28 +26,47 @@ std::optional<KinematicPath::Measure> KinematicPath::measure(const Sample& sampl
                    sample.exact && last_->exact};
 }
 
+// Lagrange's form.
+physics::DVec3 KinematicPath::extrapolate(std::span<const Measure> measures, std::size_t part, double tick) {
+    physics::DVec3 sum;
+    for (const Measure& one : measures) {
+        double weight = 1;
+        for (const Measure& other : measures)
+            weight *= &other == &one ? 1 : (tick - other.tick) / (one.tick - other.tick);
+        sum += one.twist[part] * weight;
+    }
+    return sum;
+}
+
 void KinematicPath::observe(const Sample& sample, double tick_rate) {
     if (last_ && sample.tick <= last_->tick) return;
-    const std::optional<Measure> before = std::exchange(measure_, measure(sample, tick_rate));
+    const std::optional<Measure> newest = measure(sample, tick_rate);
     last_ = sample;
-    const Twist earlier_change = std::exchange(last_change_, {});
-    change_ = {};
-    // One change of pose alone is a body that was put somewhere.
-    steers_ = before && measure_ && measure_->from_poses;
-    if (!before || !measure_ || !before->exact || !measure_->exact) return;
-    for (std::size_t i = 0; i < change_.size(); ++i) {
-        const physics::DVec3 change = (measure_->twist[i] - before->twist[i]) / (measure_->tick - before->tick);
-        last_change_[i] = change;
-        // A sudden turn does not go on.
-        if (2 * length(change - earlier_change[i]) < std::max(length(change), length(earlier_change[i])))
-            change_[i] = change, steers_ = true;
+    if (!newest) return measures_.clear();
+    if (measures_.size() > max_measures_used) measures_.erase(measures_.begin());
+
+    // A polynomial is used if it would have foreseen this measure much better than a simpler one. After a sudden turn
+    // none has, so the turn is not carried on.
+    const bool exact = newest->exact && std::ranges::all_of(measures_, &Measure::exact);
+    for (std::size_t part = 0; part < used_.size(); ++part) {
+        used_[part] = 1;
+        double least_error = std::numeric_limits<double>::infinity();
+        for (std::size_t count = 1; exact && count <= measures_.size(); ++count) {
+            const physics::DVec3 foreseen = extrapolate(std::span(measures_).last(count), part, newest->tick);
+            const double error = length(foreseen - newest->twist[part]);
+            if (2 * error < least_error) used_[part] = count, least_error = error;
+        }
     }
+    measures_.push_back(*newest);
 }
 
 std::optional<KinematicPath::Twist> KinematicPath::twist_in(Tick tick) const {
-    if (!steers_) return {};
-    const double ticks = static_cast<double>(tick) + 0.5 - measure_->tick;
-    return Twist{measure_->twist[0] + change_[0] * ticks, measure_->twist[1] + change_[1] * ticks};
+    // One change of pose alone is a body that was put somewhere.
+    if (measures_.size() < 2 || (!measures_.back().from_poses && std::ranges::max(used_) == 1)) return {};
+    Twist twist;
+    for (std::size_t part = 0; part < twist.size(); ++part)
+        twist[part] = extrapolate(std::span(measures_).last(used_[part]), part, static_cast<double>(tick) + 0.5);
+    return twist;
 }
 
 }  // namespace tumble::predict

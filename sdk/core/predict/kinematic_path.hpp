@@ -2,6 +2,8 @@
 
 #include <array>
 #include <optional>
+#include <span>
+#include <vector>
 
 #include "protocol/message/basics.hpp"
 #include "server/physics/math/rotation.hpp"
@@ -12,7 +14,7 @@ namespace tumble::predict {
 /// Its velocity alone would take it along the tangent, and is zero after a `move_to` of one tick.
 class KinematicPath {
 public:
-    /// A velocity and an angular velocity, or their rates of change.
+    /// A velocity and an angular velocity.
     using Twist = std::array<physics::DVec3, 2>;
 
     struct Sample {
@@ -37,12 +39,13 @@ private:
     };
 
     [[nodiscard]] std::optional<Measure> measure(const Sample& sample, double tick_rate) const;
+    /// The polynomial through those measures of one part of the twist.
+    static physics::DVec3 extrapolate(std::span<const Measure> measures, std::size_t part, double tick);
 
     std::optional<Sample> last_;
-    std::optional<Measure> measure_;
-    bool steers_ = false;
-    Twist last_change_{};  ///< In a tick, from the last two measures.
-    Twist change_{};       ///< The same, or zero where that is not steady.
+    std::vector<Measure> measures_;  ///< The last few, oldest first.
+    /// For each part of the twist, how many of the last measures to extrapolate from.
+    std::array<std::size_t, 2> used_{};
 };
 
 }  // namespace tumble::predict
