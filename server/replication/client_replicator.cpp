@@ -23,7 +23,7 @@ constexpr double max_piece_bytes = 64 << 10;
 constexpr double events_share = 0.25;
 
 /// Of a client's budget, for the exact states of bodies other than its own.
-constexpr double prediction_share = 0.25;
+constexpr double prediction_share = 0.5;
 constexpr double max_driver_report_bytes = 900;
 
 /// The time between updates of the interest set. It is just under 1/6 s, so as to fall on every fifth snapshot of 30.

@@ -174,7 +174,7 @@ void PredictionSender::complete(DriverReport& report, const PredictionSource& so
     report.steered = sim.input().steers(driven);
     add_exact(driven, most);
     for (const physics::BodyId carrier : Corrections::carriers(engine, to_physics(driven)))
-        add_exact(from_physics(carrier), room);
+        add_exact(from_physics(carrier), most);
 
     const bool controlled = source.terms()->native_control || !source.terms()->control.empty();
     for (const PlayerInput* driver : source.drivers_near(sim.state(driven).position, driver_radius)) {

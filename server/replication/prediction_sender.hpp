@@ -17,8 +17,8 @@ public:
     /// Queues a PredictionUpdate, if anything is new. `driven` may be None.
     void send_update(const PredictionSource& source, BodyId driven, Time now);
 
-    /// Adds exact states and other players' input to a report, until it has about `room` bytes. Only the driven body's
-    /// own state may take it beyond that, up to `most`.
+    /// Adds exact states and other players' input to a report, until it has about `room` bytes. Only the states of the
+    /// driven body and what it stands on may take it beyond that, up to `most`.
     void complete(DriverReport& report, const PredictionSource& source, BodyId driven, std::size_t room,
                   std::size_t most) const;
 

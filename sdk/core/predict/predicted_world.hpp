@@ -23,6 +23,7 @@ public:
         float bounding_radius = 0;
         std::uint64_t revision = 0;  ///< Of the description that it was made from.
         Tick added = 0;
+        Tick agreed = 0;  ///< When the server last told its state, or left it asleep where it is here.
         KinematicPath path;
     };
 

@@ -12,7 +12,7 @@ namespace {
 
 using Outcome = physics::Corrections::Outcome;
 
-/// A moving body whose state is missing from a snapshot goes on as predicted, for up to this long.
+/// A body whose state is missing from a snapshot goes on as predicted, for up to this long.
 constexpr double trusted_seconds = 0.25;
 
 /// How far a state may be from the server's without being corrected.
@@ -83,6 +83,7 @@ bool PredictedWorld::correct_exactly(const DriverReport& report, Tick tick, std:
         if (outcome == Outcome::Unfit) continue;
         changed |= outcome == Outcome::Corrected;
         corrected.push_back(body);
+        member->second.agreed = tick;
         observe_path(member->second, sim.state(local), tick, true);
     }
     for (const auto& [joint, state] : report.joints) {
@@ -106,13 +107,16 @@ bool PredictedWorld::correct_own(const Member& member, const PlainState& plain) 
 bool PredictedWorld::correct_other(Member& member, const ReplicaBody& body, Tick tick) {
     const BodyState state = body.state_at(static_cast<double>(tick));
     const Tick newest = LiveReplica::newest_tick(body);
-    const bool rests = state.asleep || body.info.motion == Motion::Static;
-    if (!rests && newest < tick && tick - newest <= sources_.ticks_in(trusted_seconds)) return false;
-
+    if (newest >= tick) member.agreed = tick;
     const Tolerance tolerance = packing_of(sim.settings());
+    const bool near = are_near(sim.state(member.local_id), state, tolerance);
+    if (near && state.asleep) member.agreed = tick;
+    // Its state may have been lost or held back, and one that was at rest may have woken.
+    const bool is_old = newest < tick && body.info.motion != Motion::Static && !(near && state.asleep);
+    if (is_old && tick - std::max(member.agreed, member.added) <= sources_.ticks_in(trusted_seconds)) return false;
+
     if (body.info.motion == Motion::Kinematic) observe_path(member, state, tick, false);
-    const bool moved = !are_near(sim.state(member.local_id), state, tolerance) &&
-                       sim.correct(to_physics(member.local_id), to_physics(state)) == Outcome::Corrected;
+    const bool moved = !near && sim.correct(to_physics(member.local_id), to_physics(state)) == Outcome::Corrected;
     const std::optional<DriverReport>& report = sources_.log().driver;
     const bool driven = report && std::ranges::count(report->drivers, body.info.id, &DriverInput::body) > 0;
     return (member.character && !driven && walk_on(member, state, tolerance.velocity)) || moved;
