@@ -52,7 +52,7 @@ function(tumble_find_component purpose component)
         endif()
     elseif(component STREQUAL "capi")
         if(purpose STREQUAL "BUILD")
-            tumble_find_component(${purpose} client)
+            tumble_find_component(${purpose} predict)
         endif()
     elseif(component STREQUAL "sim")
         # Internal: the simulation that the server and prediction share.

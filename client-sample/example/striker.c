@@ -1,5 +1,6 @@
 /*
- * Plays the gallery's football through the C API, until somebody scores. First it tries to cheat, and is refused.
+ * Plays the gallery's football through the C API, with prediction, until somebody scores. First it tries to cheat, and
+ * is refused.
  * Usage: striker [HOST:PORT]. A server with a key needs a connect token in TUMBLE_TOKEN.
  */
 
@@ -33,6 +34,19 @@ static void play(TumbleClient* client, TumbleId character) {
     input.move = toward(me.position, ball.position.x - input.aim.x, ball.position.z - input.aim.z, 5);
     input.pressed = hypot(ball.position.x - me.position.x, ball.position.z - me.position.z) < 2;
     check(tumble_set_input(client, &input));
+}
+
+typedef struct Corrections {
+    unsigned count;
+    double metres;
+} Corrections;
+
+/* Adds up how far the server's news moves the predicted character. */
+static void measure(const TumbleClient* client, TumbleId character, Corrections* sum) {
+    TumbleBody me = {.size = sizeof me};
+    if (tumble_get_body(client, character, &me) != TUMBLE_OK || !(me.flags & TUMBLE_BODY_RECONCILED)) return;
+    ++sum->count;
+    sum->metres += me.correction;
 }
 
 static void cheat(TumbleClient* client) {
@@ -69,6 +83,7 @@ static int take(TumbleClient* client, const TumbleNotice* notice, TumbleId* char
             printf("%s\n", notice->text);
             if (strcmp(notice->name, "goal") != 0) break;
             show_score(client);
+            if (session.prediction_problem[0] != '\0') printf("prediction: %s\n", session.prediction_problem);
             *scored = 1;
             check(tumble_close(client));
             break;
@@ -82,12 +97,14 @@ static int take(TumbleClient* client, const TumbleNotice* notice, TumbleId* char
 
 int main(int argc, char** argv) {
     const TumbleOptions options = {.size = sizeof options, .name = "striker", .token = getenv("TUMBLE_TOKEN")};
+    const TumbleJoin terms = {.size = sizeof terms, .flags = TUMBLE_JOIN_PREDICT};
     TumbleClient* client = NULL;
+    Corrections corrections = {0, 0};
     TumbleId character = 0;
     int open = 1;
     int scored = 0;
     check(tumble_connect(argc > 1 ? argv[1] : "localhost:7777", &options, &client));
-    check(tumble_join(client, "main", NULL, NULL));
+    check(tumble_join(client, "main", &terms, NULL));
 
     while (open) {
         uint32_t count = 0;
@@ -97,7 +114,13 @@ int main(int argc, char** argv) {
             check(tumble_get_notice(client, i, &notice));
             open = take(client, &notice, &character, &scored);
         }
-        if (open && !scored) play(client, character);
+        if (!open || scored) continue;
+        measure(client, character, &corrections);
+        play(client, character);
+    }
+    if (corrections.count > 0) {
+        printf("predicted: %u snapshots moved the player by %.1f mm on average\n", corrections.count,
+               1000 * corrections.metres / corrections.count);
     }
     tumble_destroy(client);
     return scored ? 0 : 1;

@@ -1,6 +1,8 @@
 #include "sdk/c/boundary.hpp"
 
 #include <array>
+#include <cmath>
+#include <limits>
 
 #include "protocol/message/text.hpp"
 
@@ -58,6 +60,16 @@ void check_flags(std::uint32_t flags, std::uint32_t known, std::string_view argu
 double checked_seconds(double seconds, std::string_view argument) {
     if (seconds >= 0 && seconds <= max_seconds) return seconds;
     refuse(argument, "must be from 0 to 3600 seconds");
+}
+
+std::uint32_t narrowed(std::uint64_t value, std::string_view argument) {
+    if (value > std::numeric_limits<std::uint32_t>::max()) refuse(argument, "must fit in 32 bits");
+    return static_cast<std::uint32_t>(value);
+}
+
+double checked_size(double value, std::string_view argument) {
+    if (value >= 0 && std::isfinite(value)) return value;
+    refuse(argument, "must be finite, and at least 0");
 }
 
 }  // namespace tumble::capi

@@ -76,11 +76,31 @@ void write_record(const Record& record, void* to, std::size_t size) {
     write_sized(std::as_bytes(std::span(&record, 1)), to, size);
 }
 
+/// Gives the number of `items`, and fills the caller's array with what `convert` makes of the first that fit.
+template <class Record, class Items, class Convert>
+void write_records(const Items& items, const Convert& convert, Record* to, std::uint32_t capacity, std::uint32_t* count,
+                   std::string_view argument) {
+    required(count, "count") = static_cast<std::uint32_t>(std::ranges::size(items));
+    if (capacity == 0) return;
+    const std::size_t stride = stated_size(to, argument);
+    std::size_t written = 0;
+    for (const auto& item : items) {
+        if (written == capacity) break;
+        write_record<Record>(convert(item), reinterpret_cast<std::byte*>(to) + stride * written++, stride);
+    }
+}
+
 /// Refuses a bit that this version does not know.
 void check_flags(std::uint32_t flags, std::uint32_t known, std::string_view argument);
 
 /// Refuses NaN, and what is negative or over an hour.
 double checked_seconds(double seconds, std::string_view argument);
+
+/// Refuses what does not fit.
+std::uint32_t narrowed(std::uint64_t value, std::string_view argument);
+
+/// Refuses NaN, infinity and what is negative.
+double checked_size(double value, std::string_view argument);
 
 inline Vec3 from_c(const TumbleVec3& v) { return {v.x, v.y, v.z}; }
 inline Quat from_c(const TumbleQuat& q) { return {q.x, q.y, q.z, q.w}; }

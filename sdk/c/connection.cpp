@@ -9,7 +9,8 @@ static_assert(static_cast<int>(Role::Admin) == TUMBLE_ROLE_ADMIN);
 
 ClientOptions options_from(const TumbleOptions& given) {
     check_flags(given.flags,
-                TUMBLE_CONNECT_TCP | TUMBLE_CONNECT_TLS | TUMBLE_CONNECT_NO_RESUME | TUMBLE_CONNECT_EARLY_EVENTS,
+                TUMBLE_CONNECT_TCP | TUMBLE_CONNECT_TLS | TUMBLE_CONNECT_NO_RESUME | TUMBLE_CONNECT_EARLY_EVENTS |
+                    TUMBLE_CONNECT_NO_SMOOTHING,
                 "options");
     ClientOptions options;
     options.transport = (given.flags & TUMBLE_CONNECT_TCP) != 0 ? Transport::Tcp : Transport::Udp;
@@ -30,11 +31,30 @@ ClientOptions options_from(const TumbleOptions& given) {
     return options;
 }
 
-TumbleSession session_of(const Client& client) {
+predict::Options prediction_from(const TumbleOptions& given) {
+    predict::Options options{.radius = checked_size(given.prediction_radius, "options.prediction_radius")};
+    if (given.smoothing != 0) options.smoothing_seconds = checked_seconds(given.smoothing, "options.smoothing");
+    if ((given.flags & TUMBLE_CONNECT_NO_SMOOTHING) != 0) options.smoothing_seconds = 0;
+    if (given.snap_distance != 0) options.snap_distance = checked_size(given.snap_distance, "options.snap_distance");
+    if (given.max_predicted != 0) options.max_bodies = narrowed(given.max_predicted, "options.max_predicted");
+    return options;
+}
+
+LinkConditions link_from(const TumbleOptions& given) {
+    if (checked_size(given.simulated_loss, "options.simulated_loss") > 1)
+        refuse("options.simulated_loss", "must be from 0 to 1");
+    return {from_seconds(checked_seconds(given.simulated_round_trip, "options.simulated_round_trip")),
+            from_seconds(checked_seconds(given.simulated_jitter, "options.simulated_jitter")), given.simulated_loss};
+}
+
+TumbleSession session_of(const TumbleClient& handle) {
+    const Client& client = *handle.client;
     const WorldInfo& world = client.replica().world();
     const std::optional<InputReport>& input = client.input_report();
     return {.flags = flag_if(client.joined(), TUMBLE_SESSION_JOINED) |
-                     flag_if(client.resuming(), TUMBLE_SESSION_RESUMING) | flag_if(world.paused, TUMBLE_SESSION_PAUSED),
+                     flag_if(client.resuming(), TUMBLE_SESSION_RESUMING) |
+                     flag_if(world.paused, TUMBLE_SESSION_PAUSED) |
+                     flag_if(handle.predictor->body() != BodyId::None, TUMBLE_SESSION_PREDICTING),
             .state = static_cast<std::int32_t>(client.state()),
             .role = static_cast<std::int32_t>(client.role()),
             .player = to_c(client.player()),
@@ -46,7 +66,11 @@ TumbleSession session_of(const Client& client) {
             .bytes_received = client.counters().bytes_received,
             .bytes_sent = client.counters().bytes_sent,
             .world = world.name.c_str(),
-            .input_refusal = input ? input->refusal.c_str() : ""};
+            .input_refusal = input ? input->refusal.c_str() : "",
+            .prediction_problem = joined_to_predict(client) ? handle.predictor->problem().c_str() : "",
+            .input_tick = client.input_tick(),
+            .interpolation_delay = to_seconds(client.interpolation_delay()),
+            .speed = world.speed};
 }
 
 }  // namespace
@@ -59,10 +83,13 @@ TumbleStatus tumble_connect(const char* address, const TumbleOptions* options, T
     return guarded([&] {
         required(client, "client") = nullptr;
         auto handle = std::make_unique<TumbleClient>();
-        auto connected = handle->network.connect(text_or_empty(address), options_from(read_record(options, "options")));
+        const TumbleOptions given = read_record(options, "options");
+        const predict::Options prediction = prediction_from(given);
+        auto connected = handle->network.connect(text_or_empty(address), options_from(given), link_from(given));
         if (!connected) throw Failure{TUMBLE_BAD_ARGUMENT, connected.error().message};
         handle->client = std::move(*connected);
         handle->notices.listen_to(*handle->client);
+        handle->predictor.emplace(*handle->client, prediction);
         *client = handle.release();
     });
 }
@@ -74,7 +101,8 @@ TumbleStatus tumble_close(TumbleClient* client) {
 void tumble_destroy(TumbleClient* client) { delete client; }
 
 TumbleStatus tumble_get_session(const TumbleClient* client, TumbleSession* session) {
-    return guarded([&] { write_record(session_of(reader(client)), session, stated_size(session, "session")); });
+    return guarded(
+        [&] { write_record(session_of(required(client, "client")), session, stated_size(session, "session")); });
 }
 
 TumbleStatus tumble_poll(TumbleClient* client, double seconds, uint32_t* notices) {
@@ -83,8 +111,11 @@ TumbleStatus tumble_poll(TumbleClient* client, double seconds, uint32_t* notices
         TumbleClient& handle = required(client, "client");
         const Duration duration = from_seconds(checked_seconds(seconds, "seconds"));
         handle.notices.clear();
-        handle.shapes.clear();
+        handle.json.clear();
         handle.network.run_for(duration);
+        handle.predictor->update();
+        for (const predict::PredictedEvent& event : handle.predictor->events()) handle.notices.add_predicted(event);
+        if (handle.memory != handle.predictor->memory()) handle.memory = handle.predictor->memory();
         if (notices != nullptr) *notices = static_cast<uint32_t>(handle.notices.size());
     });
 }

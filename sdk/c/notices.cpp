@@ -1,7 +1,10 @@
 #include "sdk/c/notices.hpp"
 
+#include "protocol/json/control_event_line.hpp"
 #include "protocol/json/write.hpp"
+#include "protocol/session/descriptions.hpp"
 #include "sdk/c/boundary.hpp"
+#include "sdk/core/bare_client.hpp"
 #include "sdk/core/names.hpp"
 
 namespace tumble::capi {
@@ -17,16 +20,29 @@ static_assert(static_cast<int>(CloseReason::Kicked) == TUMBLE_CLOSE_KICKED);
 
 }  // namespace
 
+bool joined_to_predict(const Client& client) { return BareClient::of(client).updater().prediction().asked; }
+
 void Notices::listen_to(Client& client) {
     names_ = names_in(client);
     ClientHandlers& on = client.on;
     on.spawned = [this](const ReplicaBody& body) { add_body(TUMBLE_NOTICE_BODY_SPAWNED, body); };
-    on.shaped = on.labelled =
-        on.edited = [this](const ReplicaBody& body) { add_body(TUMBLE_NOTICE_BODY_CHANGED, body); };
+    on.labelled = [this](const ReplicaBody& body) { add_body(TUMBLE_NOTICE_BODY_CHANGED, body, TUMBLE_CHANGE_LABEL); };
+    on.edited = [this](const ReplicaBody& body) { add_body(TUMBLE_NOTICE_BODY_CHANGED, body, TUMBLE_CHANGE_EDIT); };
+    on.shaped = [this](const ReplicaBody& body) { add_body(TUMBLE_NOTICE_BODY_CHANGED, body, TUMBLE_CHANGE_SHAPE); };
     on.despawned = [this](const ReplicaBody& body) { add_body(TUMBLE_NOTICE_BODY_DESPAWNED, body); };
     on.left_view = [this](const ReplicaBody& body) { add_body(TUMBLE_NOTICE_BODY_LEFT_VIEW, body); };
     on.result = [this](RequestId request, const CommandResult& result) { add_result(request, result); };
-    on.event = [this](const Event& event) { add_event(event); };
+    const auto add_unless_predicting = [this, &client](const auto& event) {
+        if (!joined_to_predict(client)) add_event(event);
+    };
+    on.event = add_unless_predicting;
+    on.control_event = add_unless_predicting;
+    on.water = [this](const std::vector<Water>& water) { add_json(TUMBLE_NOTICE_WATER, json::to_text(water)); };
+    on.debug_lines = [this](const DebugLines& lines) {
+        add_json(TUMBLE_NOTICE_DEBUG_LINES, every_key(lines), lines.tick);
+    };
+    on.statistics = [this](const Statistics& all) { add_json(TUMBLE_NOTICE_STATISTICS, every_key(all)); };
+    on.clients = [this](const ClientList& list) { add_json(TUMBLE_NOTICE_CLIENTS, every_key(list)); };
     on.worlds = [this](const WorldList& list) { add_worlds(list); };
     on.joined = [this](const WorldInfo& world) {
         entries_.push_back({{.kind = TUMBLE_NOTICE_JOINED, .tick = world.tick}, world.name});
@@ -43,6 +59,7 @@ void Notices::listen_to(Client& client) {
             {{.kind = status.replaced ? TUMBLE_NOTICE_WORLD_REPLACED : TUMBLE_NOTICE_WORLD_DELETED}, status.moved_to});
     };
     on.closed = [this](const Goodbye& goodbye) {
+        closed_ = true;
         const auto code = static_cast<std::int32_t>(goodbye.reason);
         entries_.push_back({.fields = {.kind = TUMBLE_NOTICE_CLOSED, .code = code}, .text = describe(goodbye)});
     };
@@ -61,8 +78,8 @@ TumbleNotice Notices::at(std::size_t index) const {
     return notice;
 }
 
-void Notices::add_body(std::int32_t kind, const ReplicaBody& body) {
-    entries_.push_back({{.kind = kind, .body = to_c(body.info.id)}, body.info.name});
+void Notices::add_body(std::int32_t kind, const ReplicaBody& body, std::int32_t change) {
+    entries_.push_back({{.kind = kind, .code = change, .body = to_c(body.info.id)}, body.info.name});
 }
 
 void Notices::add_result(RequestId request, const CommandResult& result) {
@@ -74,7 +91,12 @@ void Notices::add_result(RequestId request, const CommandResult& result) {
                            .joint = to_c(result.joint),
                            .point = to_c(hit.point),
                            .normal = to_c(hit.normal),
-                           .t = hit.t},
+                           .t = hit.t,
+                           .speed = result.speed.value_or(0),
+                           .moment = result.moment.value_or(0),
+                           .position = result.position.value_or(0),
+                           .force = result.force.value_or(0),
+                           .torque = result.torque.value_or(0)},
                 .text = result.error};
     const auto kept = pending_.extract(request);
     const PendingCommand command = kept ? std::move(kept.mapped()) : PendingCommand{};
@@ -92,10 +114,47 @@ void Notices::add_event(const Event& event) {
                  .point = to_c(event.point),
                  .normal = to_c(event.normal),
                  .speed = event.speed,
-                 .impulse = event.impulse}};
+                 .impulse = event.impulse,
+                 .event_kind = notice_kind(event.kind)}};
     json::write_event(entry.json, event, names_);
     entry.json.pop_back();
     entries_.push_back(std::move(entry));
+}
+
+void Notices::add_event(const ControlEvent& event) {
+    Entry entry{{.kind = TUMBLE_NOTICE_CONTROL_EVENT,
+                 .tick = event.tick,
+                 .body = to_c(event.body),
+                 .event_kind = TUMBLE_NOTICE_CONTROL_EVENT},
+                event.name,
+                event.data};
+    json::write_event(entry.json, event, names_);
+    entry.json.pop_back();
+    entries_.push_back(std::move(entry));
+}
+
+void Notices::add_predicted(const predict::PredictedEvent& predicted) {
+    if (closed_ && entries_.empty()) return;
+    std::visit([this](const auto& event) { add_event(event); }, predicted.event);
+    TumbleNotice& notice = entries_.back().fields;
+    notice.event_id = predicted.id;
+    switch (predicted.status) {
+        case predict::EventStatus::Unpredicted: break;
+        case predict::EventStatus::Predicted: notice.event_status = TUMBLE_EVENT_PREDICTED; break;
+        case predict::EventStatus::Confirmed:
+            notice.kind = TUMBLE_NOTICE_EVENT_CONFIRMED;
+            notice.event_status = TUMBLE_EVENT_CONFIRMED;
+            break;
+        case predict::EventStatus::Withdrawn:
+            notice.kind = TUMBLE_NOTICE_EVENT_WITHDRAWN;
+            notice.event_status = TUMBLE_EVENT_WITHDRAWN;
+            break;
+    }
+    if (closed_) std::swap(entries_.back(), entries_[entries_.size() - 2]);
+}
+
+void Notices::add_json(std::int32_t kind, std::string text, Tick tick) {
+    entries_.push_back({.fields = {.kind = kind, .tick = tick}, .json = std::move(text)});
 }
 
 void Notices::add_worlds(const WorldList& list) {
@@ -110,7 +169,9 @@ void Notices::add_worlds(const WorldList& list) {
         json::write_key(text, "paused", world.paused);
         text += '}';
     }
-    entries_.push_back({.fields = {.kind = TUMBLE_NOTICE_WORLDS}, .json = text + "]}"});
+    text += ']';
+    json::write_key(text, "scenes", list.scenes);
+    add_json(TUMBLE_NOTICE_WORLDS, text + '}');
 }
 
 }  // namespace tumble::capi

@@ -43,11 +43,6 @@ auto if_given(const Value* value) {
     return value == nullptr ? std::nullopt : std::optional(from_c(*value));
 }
 
-std::uint32_t narrowed(std::uint64_t value, std::string_view argument) {
-    if (value > std::numeric_limits<std::uint32_t>::max()) refuse(argument, "must fit in 32 bits");
-    return static_cast<std::uint32_t>(value);
-}
-
 /// Input travels as floats and gets no result from the server, so its range is checked here.
 double fit_for_input(double value, std::string_view argument) {
     if (std::abs(value) <= std::numeric_limits<float>::max()) return value;
@@ -59,13 +54,41 @@ Vec3 fit_for_input(const TumbleVec3& v, std::string_view argument) {
 }
 
 JoinWorld join_from(const char* world, const TumbleJoin& terms) {
-    check_flags(terms.flags, TUMBLE_JOIN_NO_EVENTS | TUMBLE_JOIN_VELOCITIES | TUMBLE_JOIN_PLAIN, "terms");
+    check_flags(terms.flags,
+                TUMBLE_JOIN_NO_EVENTS | TUMBLE_JOIN_VELOCITIES | TUMBLE_JOIN_PLAIN | TUMBLE_JOIN_PREDICT |
+                    TUMBLE_JOIN_EVENTS_EVERYWHERE | TUMBLE_JOIN_OBSERVE | TUMBLE_JOIN_DEBUG_LINES,
+                "terms");
+    const std::uint32_t skipped = narrowed(terms.skipped_events, "terms.skipped_events");
+    check_flags(skipped, 2 * EventFilter::bit_of(EventKind::OutOfBounds) - 1, "terms.skipped_events");
     return {.name = world == nullptr ? std::string(default_world) : world,
             .events = (terms.flags & TUMBLE_JOIN_NO_EVENTS) == 0,
             .packed = (terms.flags & TUMBLE_JOIN_PLAIN) == 0,
             .velocities = (terms.flags & TUMBLE_JOIN_VELOCITIES) != 0,
             .budget = narrowed(terms.budget, "terms.budget"),
-            .view = {terms.view_radius, from_c(terms.view_center)}};
+            .view = {terms.view_radius, from_c(terms.view_center)},
+            .filter = {~skipped, checked_size(terms.min_impulse, "terms.min_impulse"),
+                       (terms.flags & TUMBLE_JOIN_EVENTS_EVERYWHERE) != 0},
+            .predict = (terms.flags & TUMBLE_JOIN_PREDICT) != 0,
+            .observe = (terms.flags & TUMBLE_JOIN_OBSERVE) != 0,
+            .debug_lines = (terms.flags & TUMBLE_JOIN_DEBUG_LINES) != 0};
+}
+
+CreateWorldOptions match_from(const TumbleMatch& match) {
+    check_flags(match.flags, TUMBLE_MATCH_SEEDED, "match");
+    const bool seeded = (match.flags & TUMBLE_MATCH_SEEDED) != 0;
+    if (!seeded && match.seed != 0) refuse("match.seed", "needs the flag TUMBLE_MATCH_SEEDED");
+    return {.name = &required(match.name, "match.name"),
+            .scene = text_or_empty(match.scene),
+            .params = text_or_empty(match.params),
+            .seed = seeded ? std::optional(match.seed) : std::nullopt};
+}
+
+Input input_from(const TumbleInput& given) {
+    Input input{fit_for_input(given.move, "input.move"), fit_for_input(given.aim, "input.aim"), given.held,
+                narrowed(given.pressed, "input.pressed"), fit_for_input(given.jump, "input.jump")};
+    std::ranges::transform(given.axes, input.axes.begin(),
+                           [](double axis) { return fit_for_input(axis, "input.axes"); });
+    return input;
 }
 
 RayCast ray_from(const TumbleRay& ray, double draw_tick) {
@@ -110,6 +133,32 @@ TumbleStatus tumble_create_world(TumbleClient* client, const char* name, const c
             read_json(settings, "settings", [&](const json::Value& root) { return json::read(root, read); });
         }
         return to.create_world(&required(name, "name"), read);
+    });
+}
+
+TumbleStatus tumble_create_match(TumbleClient* client, const TumbleMatch* match, TumbleRequest* request) {
+    return make_request(client, request, [&](Client& to) {
+        return to.create_world(match_from(read_record(&required(match, "match"), "match")));
+    });
+}
+
+TumbleStatus tumble_get_statistics(TumbleClient* client, TumbleRequest* request) {
+    return make_request(client, request, [](Client& to) { return to.get_statistics(); });
+}
+
+TumbleStatus tumble_list_clients(TumbleClient* client, TumbleRequest* request) {
+    return make_request(client, request, [](Client& to) { return to.list_clients(); });
+}
+
+TumbleStatus tumble_kick(TumbleClient* client, TumbleId player, const char* reason, TumbleRequest* request) {
+    return make_request(client, request, [&](Client& to) { return to.kick(PlayerId{player}, text_or_empty(reason)); });
+}
+
+TumbleStatus tumble_control_world(TumbleClient* client, const char* json, TumbleRequest* request) {
+    return make_request(client, request, [&](Client& to) {
+        ControlWorld control;
+        read_json(json, "json", [&](const json::Value& root) { return json::read(root, control); });
+        return to.control_world(std::move(control));
     });
 }
 
@@ -161,6 +210,12 @@ TumbleStatus tumble_set(TumbleClient* client, TumbleId body, const TumbleVec3* p
     });
 }
 
+TumbleStatus tumble_drive(TumbleClient* client, TumbleId body, double throttle, double steer, double brake,
+                          double handbrake, TumbleRequest* request) {
+    return send_command(client, request,
+                        [&](json::Label& /*label*/) { return Drive{BodyId{body}, throttle, steer, brake, handbrake}; });
+}
+
 TumbleStatus tumble_ray_cast(TumbleClient* client, const TumbleRay* ray, TumbleRequest* request) {
     return send_command(client, request, [&](json::Label& /*label*/) {
         return ray_from(read_record(&required(ray, "ray"), "ray"), reader(client).draw_tick());
@@ -176,8 +231,7 @@ TumbleStatus tumble_set_input(TumbleClient* client, const TumbleInput* input) {
     return guarded([&] {
         Client& to = sender(client);
         const TumbleInput given = read_record(&required(input, "input"), "input");
-        to.set_input({fit_for_input(given.move, "input.move"), fit_for_input(given.aim, "input.aim"), given.held,
-                      narrowed(given.pressed, "input.pressed"), fit_for_input(given.jump, "input.jump")});
+        to.set_input(input_from(given));
         to.drive(BodyId{given.body});
     });
 }

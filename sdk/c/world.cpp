@@ -1,35 +1,29 @@
-#include "protocol/json/write.hpp"
-#include "protocol/message/descriptions.hpp"
 #include "protocol/message/text.hpp"
 #include "sdk/c/handle.hpp"
 
 namespace tumble::capi {
 namespace {
 
-static_assert(static_cast<int>(Motion::Kinematic) == TUMBLE_MOTION_KINEMATIC);
+static_assert(static_cast<int>(JointKind::Generic) == TUMBLE_JOINT_GENERIC);
+static_assert(static_cast<int>(MemoryKind::Boolean) == TUMBLE_MEMORY_BOOLEAN);
 
-TumbleBody body_at(const ReplicaBody& body, double tick) {
-    const BodyInfo& info = body.info;
-    const BodyState state = body.state_at(tick);
-    return {.flags = flag_if(info.trigger, TUMBLE_BODY_TRIGGER) | flag_if(info.character, TUMBLE_BODY_CHARACTER) |
-                     flag_if(state.asleep, TUMBLE_BODY_ASLEEP) | flag_if(state.grounded, TUMBLE_BODY_GROUNDED) |
-                     flag_if(!body.enabled(), TUMBLE_BODY_DISABLED),
-            .id = to_c(info.id),
-            .owner = to_c(info.owner),
-            .motion = static_cast<std::int64_t>(info.motion),
-            .mass = info.mass,
-            .position = to_c(state.position),
-            .rotation = to_c(state.rotation),
-            .velocity = to_c(state.velocity),
-            .angular_velocity = to_c(state.angular_velocity),
-            .name = info.name.c_str(),
-            .tag = info.tag.c_str(),
-            .data = info.data.c_str()};
+TumbleJoint joint_of(const std::pair<const JointId, JointInfo>& entry) {
+    const JointInfo& joint = entry.second;
+    return {.kind = static_cast<std::int32_t>(joint.kind),
+            .id = to_c(joint.id),
+            .owner = to_c(joint.owner),
+            .a = to_c(joint.a),
+            .b = to_c(joint.b),
+            .anchor_a = to_c(joint.anchor_a),
+            .anchor_b = to_c(joint.anchor_b),
+            .axis_a = to_c(joint.axis_a),
+            .axis_b = to_c(joint.axis_b),
+            .name = joint.name.c_str()};
 }
 
-const ReplicaBody& known_body(const Client& client, TumbleId id) {
-    if (const ReplicaBody* body = client.replica().find(BodyId{id})) return *body;
-    throw Failure{TUMBLE_NOT_FOUND, "no body in view has the id " + std::to_string(id)};
+TumbleMemoryEntry memory_entry_of(const Memory::value_type& entry) {
+    return {
+        .kind = static_cast<std::int32_t>(entry.second.kind), .value = entry.second.value, .key = entry.first.c_str()};
 }
 
 }  // namespace
@@ -38,46 +32,42 @@ const ReplicaBody& known_body(const Client& client, TumbleId id) {
 using namespace tumble;
 using namespace tumble::capi;
 
-TumbleStatus tumble_get_body(const TumbleClient* client, TumbleId id, TumbleBody* body) {
+TumbleStatus tumble_get_joints(const TumbleClient* client, TumbleJoint* joints, uint32_t capacity, uint32_t* count) {
+    return guarded(
+        [&] { write_records(reader(client).replica().joints(), joint_of, joints, capacity, count, "joints"); });
+}
+
+TumbleStatus tumble_get_memory(const TumbleClient* client, TumbleMemoryEntry* entries, uint32_t capacity,
+                               uint32_t* count) {
     return guarded([&] {
-        const Client& from = reader(client);
-        const std::size_t size = stated_size(body, "body");
-        write_record(body_at(known_body(from, id), from.draw_tick()), body, size);
+        write_records(required(client, "client").memory, memory_entry_of, entries, capacity, count, "entries");
     });
 }
 
-TumbleStatus tumble_find_body(const TumbleClient* client, const char* name, TumbleBody* body) {
+TumbleStatus tumble_find_memory(const TumbleClient* client, const char* key, TumbleMemoryEntry* entry) {
     return guarded([&] {
-        const Client& from = reader(client);
-        const std::size_t size = stated_size(body, "body");
-        const ReplicaBody* found = from.replica().find(std::string_view(&required(name, "name")));
-        if (found == nullptr) throw Failure{TUMBLE_NOT_FOUND, "no body in view is named " + quote(name)};
-        write_record(body_at(*found, from.draw_tick()), body, size);
+        const Memory& memory = required(client, "client").memory;
+        const std::size_t size = stated_size(entry, "entry");
+        const auto found = memory.find(std::string_view(&required(key, "key")));
+        if (found == memory.end()) throw Failure{TUMBLE_NOT_FOUND, "the memory has no key " + quote(key)};
+        write_record(memory_entry_of(*found), entry, size);
     });
 }
 
-TumbleStatus tumble_get_bodies(const TumbleClient* client, TumbleBody* bodies, uint32_t capacity, uint32_t* count) {
-    return guarded([&] {
-        const Client& from = reader(client);
-        required(count, "count") = static_cast<uint32_t>(from.replica().size());
-        if (capacity == 0) return;
-        const std::size_t stride = stated_size(bodies, "bodies");
-        const std::vector<const ReplicaBody*> known = from.replica().bodies();
-        for (std::size_t i = 0; i < std::min<std::size_t>(capacity, known.size()); ++i) {
-            write_record(body_at(*known[i], from.draw_tick()), reinterpret_cast<std::byte*>(bodies) + i * stride,
-                         stride);
-        }
-    });
-}
-
-TumbleStatus tumble_get_shape(TumbleClient* client, TumbleId body, const char** json) {
+TumbleStatus tumble_get_world(TumbleClient* client, const char** json) {
     return guarded([&] {
         required(json, "json") = "";
-        const ReplicaBody& known = known_body(reader(client), body);
-        if (!known.has_shape) throw Failure{TUMBLE_NOT_FOUND, "the shape of " + quote(known.info.name) + " is to come"};
-        std::string& text = client->shapes[known.info.id];
-        if (text.empty()) text = json::to_text(known.info.shape);
-        *json = text.c_str();
+        const WorldInfo& world = reader(client).replica().world();
+        if (world.name.empty()) throw Failure{TUMBLE_NOT_FOUND, "the client is in no world"};
+        *json = kept_json(*client, JsonOf::World, BodyId::None, [&] { return every_key(world); });
+    });
+}
+
+TumbleStatus tumble_get_water(TumbleClient* client, const char** json) {
+    return guarded([&] {
+        required(json, "json") = "";
+        const std::vector<Water>& water = reader(client).replica().water();
+        *json = kept_json(*client, JsonOf::Water, BodyId::None, [&] { return json::to_text(water); });
     });
 }
 

@@ -44,7 +44,7 @@ def config_keys():
 
 
 def c_declarations():
-    header = re.sub(r"/\*.*?\*/", "", C_HEADER.read_text(), flags=re.S)
+    header = re.sub(r"/\*.*?\*/", "", C_HEADER.read_text(), flags=re.S).replace("TUMBLE_API ", "")
     yield from (f"c constant {name} = {value}" for name, value in re.findall(r"(TUMBLE_\w+) = (\d+)", header))
     yield from (f"c type {name}: {type}" for type, name in re.findall(r"typedef (\w+) (\w+);", header))
     for name, fields in re.findall(r"typedef struct (\w+) \{(.*?)\}", header, re.S):

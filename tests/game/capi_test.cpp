@@ -3,22 +3,14 @@
 #include <cstring>
 #include <thread>
 
-#include <gmock/gmock.h>
-#include <tumble.h>
-
-#include "tests/e2e/process.hpp"
+#include "tests/game/capi_fixture.hpp"
 
 namespace tumble::test {
 namespace {
 
 using testing::HasSubstr;
 
-template <class Record>
-Record sized() {
-    return {.size = sizeof(Record)};
-}
-
-constexpr std::string_view echo_scene = R"({"rules": "echo.lua", "bodies": [
+constexpr std::string_view echo_scene = R"({"rules": "game.lua", "bodies": [
     {"name": "floor", "tag": "ground", "data": "grass", "shape": {"type": "plane", "normal": [0, 1, 0]}}]})";
 constexpr std::string_view echo_rules = R"(
 function rules.start() world.set_value("phase", "warm-up") end
@@ -34,77 +26,10 @@ end)";
 
 constexpr const char* ball_json = R"({"name": "ball", "shape": {"type": "sphere", "radius": 0.5}, "mass": 2})";
 
-class RulesCApi : public testing::Test {
+class RulesCApi : public CApiFixture {
 protected:
-    /// A notice with copies of its strings, which would not outlast the next poll.
-    struct SavedNotice : TumbleNotice {
-        std::string saved_name, saved_text, saved_json;
-    };
-
-    void SetUp() override {
-        const TumbleOptions options{.size = sizeof options, .timeout = 120, .name = "Ada"};
-        ASSERT_EQ(tumble_connect(server.address().c_str(), &options, &client), TUMBLE_OK) << tumble_last_error();
-        const TumbleJoin terms{.size = sizeof terms, .flags = TUMBLE_JOIN_VELOCITIES};
-        ASSERT_EQ(tumble_join(client, nullptr, &terms, nullptr), TUMBLE_OK);
-        ASSERT_EQ(take(TUMBLE_NOTICE_JOINED).saved_name, "main");
-    }
-
-    void TearDown() override { tumble_destroy(client); }
-
-    template <class Condition>
-    void poll_until(const Condition& condition) {
-        for (const auto end = std::chrono::steady_clock::now() + patience; !condition();) {
-            std::uint32_t count = 0;
-            if (tumble_poll(client, 0.005, &count) != TUMBLE_OK) throw std::runtime_error(tumble_last_error());
-            if (std::chrono::steady_clock::now() > end) throw std::runtime_error("it never came true");
-            for (std::uint32_t i = 0; i < count; ++i) {
-                auto notice = sized<TumbleNotice>();
-                EXPECT_EQ(tumble_get_notice(client, i, &notice), TUMBLE_OK);
-                notices.push_back({notice, notice.name, notice.text, notice.json});
-            }
-        }
-    }
-
-    /// The oldest notice of that kind that has not been taken.
-    SavedNotice take(std::int32_t kind) {
-        const auto find = [&] { return std::ranges::find(notices, kind, &SavedNotice::kind); };
-        poll_until([&] { return find() != notices.end(); });
-        SavedNotice found = *find();
-        notices.erase(find());
-        return found;
-    }
-
-    /// Waits for the result of a call that was given `&request`.
-    SavedNotice result_of(TumbleStatus status) {
-        if (status != TUMBLE_OK) throw std::runtime_error(tumble_last_error());
-        SavedNotice result = take(TUMBLE_NOTICE_RESULT);
-        EXPECT_EQ(result.request, request);
-        return result;
-    }
-
-    TumbleBody body(const char* name) const {
-        auto found = sized<TumbleBody>();
-        EXPECT_EQ(tumble_find_body(client, name, &found), TUMBLE_OK) << tumble_last_error();
-        return found;
-    }
-
-    [[nodiscard]] TumbleSession session() const {
-        auto now = sized<TumbleSession>();
-        EXPECT_EQ(tumble_get_session(client, &now), TUMBLE_OK);
-        return now;
-    }
-
-    static void expect_error(TumbleStatus status, TumbleStatus wanted, const std::string& words) {
-        EXPECT_EQ(status, wanted) << words;
-        EXPECT_THAT(tumble_last_error(), HasSubstr(words));
-    }
-
-    TemporaryFolder folder;
-    std::string script = folder.write("echo.lua", echo_rules);
-    ServerProcess server{{"--scene", folder.write("echo.json", echo_scene)}};
-    TumbleClient* client = nullptr;
-    TumbleRequest request = 0;
-    std::vector<SavedNotice> notices;
+    RulesCApi() : CApiFixture(echo_scene, echo_rules) {}
+    void SetUp() override { join({.name = "Ada"}, {.flags = TUMBLE_JOIN_VELOCITIES}); }
 };
 
 TEST_F(RulesCApi, ATeleportedBallIsNeverGivenOnTheWay) {
@@ -173,7 +98,9 @@ TEST_F(RulesCApi, AnEditIsNoticedAndContactsAreListed) {
 
     const char* edit = R"({"type": "set", "body": "ball", "shape": {"type": "sphere", "radius": 2}, "enabled": false})";
     EXPECT_EQ(result_of(tumble_command(client, edit, &request)).saved_text, "");
-    EXPECT_EQ(take(TUMBLE_NOTICE_BODY_CHANGED).body, ball);
+    const SavedNotice changed = take(TUMBLE_NOTICE_BODY_CHANGED);
+    EXPECT_EQ(changed.body, ball);
+    EXPECT_EQ(changed.code, TUMBLE_CHANGE_EDIT);
     EXPECT_NE(body("ball").flags & TUMBLE_BODY_DISABLED, 0U);
     const char* shape = nullptr;
     ASSERT_EQ(tumble_get_shape(client, ball, &shape), TUMBLE_OK);

@@ -1,4 +1,4 @@
-// What a program built against version 1.0 of tumble.h relies on. Lines may be added here, and never changed.
+// What a program built against any version of tumble.h relies on. Lines may be added here, and never changed.
 
 #include <cstddef>
 #include <set>
@@ -16,9 +16,10 @@ namespace {
 
 #define AT(field) offsetof(Record, field)
 
+constexpr auto offsets = [](auto... each) { return std::vector<std::size_t>{each...}; };
+
 TEST(RulesCLayout, EveryFieldStaysWhereItIs) {
     if (sizeof(void*) != 8) GTEST_SKIP() << "the offsets are for 64-bit pointers";
-    const auto offsets = [](auto... each) { return std::vector<std::size_t>{each...}; };
     {
         using Record = TumbleOptions;
         EXPECT_EQ(offsets(AT(flags), AT(timeout), AT(interpolation_delay), AT(token), AT(ca_file), AT(name),
@@ -59,15 +60,73 @@ TEST(RulesCLayout, EveryFieldStaysWhereItIs) {
     }
 }
 
+TEST(RulesCLayout, SoDoesEveryFieldOfVersion11) {
+    if (sizeof(void*) != 8) GTEST_SKIP() << "the offsets are for 64-bit pointers";
+    {
+        using Record = TumbleOptions;
+        EXPECT_EQ(offsets(AT(prediction_radius), AT(smoothing), AT(snap_distance), AT(max_predicted),
+                          AT(simulated_round_trip), AT(simulated_jitter), AT(simulated_loss)),
+                  offsets(64U, 72U, 80U, 88U, 96U, 104U, 112U));
+    }
+    {
+        using Record = TumbleSession;
+        EXPECT_EQ(offsets(AT(prediction_problem), AT(input_tick), AT(interpolation_delay), AT(speed)),
+                  offsets(96U, 104U, 112U, 120U));
+    }
+    {
+        using Record = TumbleNotice;
+        EXPECT_EQ(
+            offsets(AT(event_kind), AT(event_status), AT(event_id), AT(moment), AT(position), AT(force), AT(torque)),
+            offsets(144U, 148U, 152U, 160U, 168U, 176U, 184U));
+    }
+    {
+        using Record = TumbleJoin;
+        EXPECT_EQ(offsets(AT(min_impulse), AT(skipped_events)), offsets(48U, 56U));
+    }
+    {
+        using Record = TumbleMatch;
+        EXPECT_EQ(offsets(AT(flags), AT(name), AT(scene), AT(params), AT(seed)), offsets(4U, 8U, 16U, 24U, 32U));
+    }
+    {
+        using Record = TumbleInput;
+        EXPECT_EQ(offsets(AT(axes)), offsets(80U));
+    }
+    {
+        using Record = TumbleBody;
+        EXPECT_EQ(offsets(AT(visual), AT(ground), AT(ground_normal), AT(correction)), offsets(168U, 176U, 184U, 208U));
+    }
+    {
+        using Record = TumbleVehicle;
+        EXPECT_EQ(offsets(AT(gear), AT(rpm), AT(forward)), offsets(4U, 8U, 16U));
+    }
+    {
+        using Record = TumbleWheel;
+        EXPECT_EQ(offsets(AT(flags), AT(position), AT(radius), AT(width), AT(travel), AT(steer), AT(spin), AT(slip)),
+                  offsets(4U, 8U, 32U, 40U, 48U, 56U, 64U, 72U));
+    }
+    {
+        using Record = TumbleJoint;
+        EXPECT_EQ(offsets(AT(kind), AT(id), AT(owner), AT(a), AT(b), AT(anchor_a), AT(anchor_b), AT(axis_a), AT(axis_b),
+                          AT(name)),
+                  offsets(4U, 8U, 16U, 24U, 32U, 40U, 64U, 88U, 112U, 136U));
+    }
+    {
+        using Record = TumbleMemoryEntry;
+        EXPECT_EQ(offsets(AT(kind), AT(value), AT(key)), offsets(4U, 8U, 16U));
+    }
+}
+
 #undef AT
 
 TEST(RulesCLayout, TheLibraryExportsTheFunctionsOfItsHeaderAndNothingElse) {
-    std::set<std::string> declared{"TUMBLE_1.0"};
+    std::set<std::string> declared{"TUMBLE_1.0", "TUMBLE_1.1"};
+    const std::string first = read_file(TUMBLE_SOURCE "/tests/compat/0.1.0/frozen/tumble.h", 1 << 20).value();
     std::istringstream header(read_file(TUMBLE_SOURCE "/sdk/c/include/tumble.h", 1 << 20).value());
     for (std::string line; std::getline(header, line);) {
         const std::size_t start = line.find(" tumble_");
-        if (start == std::string::npos || line.starts_with(' ') || line.starts_with("/*")) continue;
-        declared.insert(line.substr(start + 1, line.find('(') - start - 1) + "@@TUMBLE_1.0");
+        if (start == std::string::npos || !line.starts_with("TUMBLE_API ")) continue;
+        const std::string name = line.substr(start + 1, line.find('(') - start - 1);
+        declared.insert(name + (first.find(name + '(') != std::string::npos ? "@@TUMBLE_1.0" : "@@TUMBLE_1.1"));
     }
 
     std::set<std::string> exported;

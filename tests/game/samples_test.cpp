@@ -16,6 +16,13 @@ void expect_a_goal_and_no_cheating(const Process::Ended& played) {
     EXPECT_THAT(played.out, HasSubstr("Goal for red, kicked by striker\nred 1, blue 0\n"));
 }
 
+bool wait_for(Process& console, std::string_view text) {
+    for (int lines = 0; lines < 3600; ++lines) {
+        if (console.read_line().find(text) != std::string::npos) return true;
+    }
+    return false;
+}
+
 TEST(RulesSamples, ACProgramWithATokenScores) {
     const TemporaryFolder folder;
     const std::string key = folder.write("key", run({"tumble", "keygen"}).out);
@@ -23,7 +30,9 @@ TEST(RulesSamples, ACProgramWithATokenScores) {
     const std::string token = run({"tumble", "token", "--key-file", key, "--server", server.address(), "--name",
                                    "striker", "--lifetime", "3600"})
                                   .out;
-    expect_a_goal_and_no_cheating(run({"/usr/bin/env", "TUMBLE_TOKEN=" + token, TUMBLE_C_EXAMPLE, server.address()}));
+    const Process::Ended played = run({"/usr/bin/env", "TUMBLE_TOKEN=" + token, TUMBLE_C_EXAMPLE, server.address()});
+    expect_a_goal_and_no_cheating(played);
+    EXPECT_THAT(played.out, HasSubstr("snapshots moved the player by"));
 }
 
 TEST(RulesSamples, PythonScoresThroughCtypes) {
@@ -44,12 +53,6 @@ TEST(RulesSamples, TheConsoleShowsValuesAndMessagesAndSendsItsOwn) {
           world.broadcast(topic, data .. "\n")
         end)");
     const ServerProcess server({"--scene", folder.write("chat.json", R"({"rules": "chat.lua"})")});
-    const auto wait_for = [](Process& console, std::string_view text) {
-        for (int lines = 0; lines < 3600; ++lines) {
-            if (console.read_line().find(text) != std::string::npos) return true;
-        }
-        return false;
-    };
 
     Process words({"tumble-client", server.address()});
     words.write("say chat good luck\n");
@@ -62,6 +65,21 @@ TEST(RulesSamples, TheConsoleShowsValuesAndMessagesAndSendsItsOwn) {
                 "\n");
     EXPECT_TRUE(wait_for(lines, R"("topic":"chat","data":"[1, 2]\u000a"})"));
     EXPECT_TRUE(wait_for(words, "] last = [1, 2]"));
+}
+
+TEST(RulesSamples, TheConsoleSetsMemoryAndShowsControlEvents) {
+    const TemporaryFolder folder;
+    folder.write("move.lua", R"(function control(body, input, memory)
+        if memory.fuel and input.axes[2] == 0.5 then world.emit("burn", tostring(memory.fuel)) memory.fuel = nil end end)");
+    const ServerProcess server(
+        {"--scene", folder.write("move.json", R"({"control": "move.lua", "world": {"gravity": [0, 0, 0]}})")});
+    Process lines({"tumble-client", server.address(), "--json"});
+    lines.read_line();
+    Process words({"tumble-client", server.address(), "--admin-secret", server.admin_secret});
+    words.write(
+        "spawn sphere 1 name me\nwait 0.1\ninput axes 0 0.5 0 0 body me\nset_memory me fuel value 3 kind integer\n");
+    EXPECT_TRUE(wait_for(words, "] me: burn 3"));
+    EXPECT_TRUE(wait_for(lines, R"("body":"me","name":"burn","data":"3"})"));
 }
 
 }  // namespace
