@@ -6,6 +6,9 @@ namespace tumble::bots {
 
 using Clock = std::chrono::steady_clock;
 
+/// How often a bot updates its predictor.
+constexpr Duration frame_time = std::chrono::microseconds(16'667);
+
 void operator+=(ClientCounters& total, const ClientCounters& more) {
     total.bytes_received += more.bytes_received;
     total.bytes_sent += more.bytes_sent;
@@ -20,19 +23,18 @@ void operator+=(ClientCounters& total, const ClientCounters& more) {
 
 Bot::Bot(const Options& options, Network& network, Counters& counters, std::uint32_t number, bool decodes)
     : options_(options), network_(network), counters_(counters), number_(number), decodes_(decodes) {
-    std::seed_seq seed{number};
+    std::seed_seq seed{number, options.seed};
     random_.seed(seed);
     if (options.view > 0) roamer_.emplace(options.view, random_);
-    if (options.behaviour == Behaviour::Football) footballer_.emplace(number);
     if (decodes) ++counters.checked;
 }
 
 Result<void> Bot::start() {
     ClientOptions settings{.transport = options_.transport,
                            .name = "bot " + std::to_string(number_),
-                           .history = 0,
                            .events_when_drawn = false,
                            .decode_snapshots = decodes_};
+    if (!options_.world.predict) settings.history = 0;
     if (options_.reconnect) settings.identity = std::to_string(identity_);
     settings.tls = options_.tls;
     settings.ca_file = options_.ca_file;
@@ -47,6 +49,7 @@ Result<void> Bot::start() {
     auto client = network_.connect(options_.address, settings, options_.link);
     if (!client) return tl::unexpected(client.error());
     client_ = std::move(*client);
+    if (options_.world.predict) predictor_.emplace(*client_);
     client_->on = {
         .joined = [this](const WorldInfo& /*world*/) { on_joined(); },
         .result = [this](RequestId request, const CommandResult& result) { on_result(request, result); },
@@ -69,10 +72,16 @@ void Bot::enter_world() {
     if (roamer_) join.view = roamer_->view();
     other_requests_.clear();
     pushable_ = {};
+    choose_player();
     // An empty world is deleted, so every bot asks to create its world. A refusal because it exists does no harm.
     if (join.name != options_.world.name)
         other_requests_.insert(client_->create_world(join.name, options_.made_worlds));
     join_ = client_->join(std::move(join));
+}
+
+void Bot::choose_player() {
+    if (options_.behaviour == Behaviour::Football) footballer_.emplace(random_());
+    if (options_.behaviour == Behaviour::Walk) walker_.emplace(random_());
 }
 
 void Bot::act(Time now) {
@@ -81,19 +90,46 @@ void Bot::act(Time now) {
             on_closed({CloseReason::ConnectionLost, started.error().message});
     } else if (stage_ == Stage::Playing && now >= leaves_) {
         drain();
-    } else if (stage_ == Stage::Playing && roamer_ && now >= next_step_) {
-        next_step_ = now + std::chrono::seconds(1);
-        other_requests_.insert(client_->set_view(roamer_->step(client_->replica(), pushable_, random_)));
-    } else if (stage_ == Stage::Playing && footballer_) {
-        footballer_->play(*client_, now);
-    } else if (stage_ == Stage::Playing && now >= next_command_) {
-        next_command_ = now + pause();
-        if (std::optional<Command> command =
-                next_command(options_.behaviour, client_->replica(), pushable_, decodes_, random_)) {
-            pending_commands_.emplace(client_->send(std::move(*command)), now);
-            ++counters_.commands;
-        }
+    } else if (stage_ == Stage::Playing) {
+        play(now);
+        if (predictor_ && now >= next_frame_) run_predictor(now);
     }
+}
+
+void Bot::play(Time now) {
+    if (roamer_ && now >= next_step_) {
+        next_step_ = now + std::chrono::seconds(1);
+        View view = roamer_->step(client_->replica(), pushable_, random_);
+        const std::optional<InputReport>& report = client_->input_report();
+        if (report && client_->replica().find(report->body) != nullptr && (walker_ || predictor_))
+            view.body = report->body;
+        other_requests_.insert(client_->set_view(view));
+    } else if (footballer_) {
+        footballer_->play(*client_, now);
+    } else if (walker_) {
+        send(walker_->play(*client_, now), now);
+    } else if (now >= next_command_) {
+        next_command_ = now + pause();
+        send(next_command(options_.behaviour, client_->replica(), pushable_, decodes_, random_), now);
+    }
+}
+
+void Bot::send(std::optional<Command> command, Time now) {
+    if (!command) return;
+    pending_commands_.emplace(client_->send(std::move(*command)), now);
+    ++counters_.commands;
+}
+
+void Bot::run_predictor(Time now) {
+    next_frame_ += frame_time * (1 + (now - next_frame_) / frame_time);
+    predictor_->update();
+    if (const std::optional<double> moved = predictor_->correction(predictor_->body()))
+        counters_.corrections.add(*moved);
+    const std::optional<InputReport>& report = client_->input_report();
+    if (report && std::exchange(input_received_, report->received) != report->received && report->depth < 0)
+        ++counters_.late_inputs;
+    if (!predictor_->problem().empty() && !std::exchange(noted_problem_, true))
+        counters_.notes.insert(predictor_->problem());
 }
 
 void Bot::finish() {
@@ -120,6 +156,8 @@ void Bot::on_joined() {
     stage_ = Stage::Playing;
     next_command_ = Clock::now() + pause();
     next_step_ = Clock::now() + from_seconds(between(random_, 0, 1));
+    // The bots' frames are spread out, so that together they never hold up the network for long.
+    next_frame_ = Clock::now() + frame_time * (number_ % 16) / 16;
     if (will_reconnect_) leaves_ = Clock::now() + from_seconds(between(random_, 1, 5));
 }
 
@@ -141,7 +179,7 @@ void Bot::on_status(const WorldStatus& status) {
     // The client joins the new world by itself.
     stage_ = Stage::Joining;
     pushable_ = {};
-    if (footballer_) footballer_.emplace(number_);
+    choose_player();
 }
 
 void Bot::give_up(const std::string& problem) {
@@ -172,6 +210,7 @@ void Bot::on_closed(const Goodbye& goodbye) {
         will_reconnect_ = false;
     }
     stage_ = Stage::Done;
+    predictor_.reset();
     // The network holds the client too, so it outlives this handler.
     if (client_) counters_.past += std::exchange(client_, nullptr)->counters();
 }

@@ -3,9 +3,12 @@
 #include <map>
 #include <set>
 
+#include "client-sample/bots/distances.hpp"
 #include "client-sample/bots/footballer.hpp"
 #include "client-sample/bots/roamer.hpp"
+#include "client-sample/bots/walker.hpp"
 #include "protocol/session/histogram.hpp"
+#include "sdk/core/predict/predictor.hpp"
 #include "sdk/cpp/network.hpp"
 
 namespace tumble::bots {
@@ -25,6 +28,9 @@ struct Counters {
     ClientCounters past;                            ///< Totals of the connections that have ended.
     std::map<std::string, std::uint32_t> problems;  ///< How many bots each problem stopped.
     std::optional<Statistics> statistics;           ///< The server's latest.
+    Distances corrections;                          ///< Since the measurement began.
+    std::uint64_t late_inputs = 0;                  ///< Likewise.
+    std::set<std::string> notes;                    ///< The first problem of each bot's predictor.
 };
 
 void operator+=(ClientCounters& total, const ClientCounters& more);
@@ -59,6 +65,10 @@ private:
     void on_closed(const Goodbye& goodbye);
     void give_up(const std::string& problem);
     void enter_world();
+    void choose_player();
+    void play(Time now);
+    void run_predictor(Time now);
+    void send(std::optional<Command> command, Time now);
     void drain();
     Duration pause();
 
@@ -79,6 +89,11 @@ private:
     PushableBodies pushable_;
     std::optional<Roamer> roamer_;
     std::optional<Footballer> footballer_;
+    std::optional<Walker> walker_;
+    std::optional<predict::Predictor> predictor_;  ///< It reads `client_`, and must go first.
+    Time next_frame_;
+    Tick input_received_ = 0;  ///< From the last input report that was looked at.
+    bool noted_problem_ = false;
     std::set<RequestId> other_requests_;  ///< Unanswered requests that are not commands.
     bool decodes_;
     Time next_step_;

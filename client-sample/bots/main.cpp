@@ -2,6 +2,7 @@
 #include <fstream>
 #include <iomanip>
 #include <iostream>
+#include <limits>
 #include <sstream>
 
 #include <CLI/CLI.hpp>
@@ -72,9 +73,12 @@ void add_flags(CLI::App& app, Options& options) {
     add_number("--patience", options.patience, 0, 1e6,
                "The most seconds to wait for the bots to join, and again for their last answers");
     add_choice(app, "--transport", options.transport, {"udp", "tcp"}, "How the bots connect");
-    add_choice(app, "--behaviour", options.behaviour, {"watch", "push", "spawn", "churn", "football"},
-               "Only watch; push the world's bodies; spawn, push and despawn their own; that, and reconnect often; or "
-               "play the football scene");
+    add_choice(app, "--behaviour", options.behaviour, {"watch", "push", "spawn", "churn", "football", "walk"},
+               "Only watch; push the world's bodies; spawn, push and despawn their own; that, and reconnect often; "
+               "play the football scene; or steer whatever body they are given");
+    app.add_flag("--predict", options.world.predict, "Predict the driven body, and report its corrections");
+    add_number("--seed", options.seed, 0, std::numeric_limits<std::uint32_t>::max(),
+               "Seeds what the bots choose to do");
     app.add_option("--world", options.world.name, "The world to join")->type_name("NAME")->capture_default_str();
     add_number("--worlds", options.worlds, 1, 1e6, "Spread over this many worlds, and make those that are missing");
     add_number("--view", options.view, 0, 1e9, "Each bot roams with a view of this radius in metres; 0 sees all");
@@ -119,8 +123,8 @@ int run_program(int argc, char** argv) {
     const CLI::Option* json = app.add_flag("--json")->description("Report as one JSON object");
     if (const auto status = parse_arguments(app, argc, argv)) return *status;
     if (options.find_limit && app.count("--bots") == 0) options.bots = default_max_bots;
-    // A football bot steers by the positions in its replica, so every bot must decode snapshots.
-    if (options.behaviour == Behaviour::Football) options.checked = options.bots;
+    // Football and prediction use the positions in the replica, so every bot must decode snapshots.
+    if (options.behaviour == Behaviour::Football || options.world.predict) options.checked = options.bots;
     if (options.world.budget != 0 && options.world.budget < min_budget) {
         return complain(exit_bad_input, "--budget: must be 0, or at least " + std::to_string(min_budget));
     }
@@ -142,6 +146,7 @@ int run_program(int argc, char** argv) {
     for (const auto& [problem, count] : report->problems) {
         complain(exit_failed, std::to_string(count) + (count == 1 ? " bot: " : " bots: ") + problem);
     }
+    for (const std::string& note : report->notes) complain(exit_done, note);
     std::cout << (*json ? report->json() : report->table());
     if (*page && !(page_file << report->html() << std::flush))
         return complain(exit_failed, "--report: the write failed");

@@ -9,7 +9,7 @@
 
 namespace tumble::bots {
 
-enum class Behaviour : std::uint8_t { Watch, Push, Spawn, Churn, Football };
+enum class Behaviour : std::uint8_t { Watch, Push, Spawn, Churn, Football, Walk };
 
 struct Options {
     std::string address;
@@ -20,6 +20,7 @@ struct Options {
     Transport transport = Transport::Udp;
     Behaviour behaviour = Behaviour::Push;
     JoinWorld world{.packed = true};  ///< Each bot sets its own view.
+    std::uint32_t seed = 0;
     std::uint32_t worlds = 1;
     /// The worlds that bots create have no floor, so they have no gravity either.
     WorldSettings made_worlds{.gravity = {}};

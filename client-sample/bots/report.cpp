@@ -9,6 +9,9 @@
 namespace tumble::bots {
 namespace {
 
+/// A distance, which is shown with more decimals than other figures. Empty if it was not measured.
+using Metres = std::optional<double>;
+
 /// Calls `show(key, label, value)` for each figure.
 template <class Show>
 void for_each_figure(const Report& report, Show show) {
@@ -32,6 +35,13 @@ void for_each_figure(const Report& report, Show show) {
     show("commands_lost", "  lost", report.commands_lost);
     show("command_ms_p50", "  median ms to result", report.command_ms_p50);
     show("command_ms_p99", "  p99 ms to result", report.command_ms_p99);
+    if (report.corrections) {
+        show("corrections", "corrections measured", report.corrections->count());
+        show("correction_p50", "  median m", report.corrections->quantile(0.5));
+        show("correction_p99", "  p99 m", report.corrections->quantile(0.99));
+        show("correction_max", "  largest m", report.corrections->quantile(1));
+        show("late_inputs", "  late inputs", report.late_inputs);
+    }
     show("checksums", "checksums compared", report.checksums);
     show("checked_bots", "  by this many bots", report.checked_bots);
     show("mismatches", "  mismatches", report.mismatches);
@@ -59,9 +69,15 @@ std::string Report::json() const {
 
 std::string Report::table() const {
     std::ostringstream out;
-    out << std::fixed << std::setprecision(2);
-    for_each_figure(*this, [&](std::string_view /*key*/, std::string_view label, auto value) {
-        out << std::left << std::setw(24) << label << std::right << std::setw(12) << value << '\n';
+    out << std::fixed;
+    for_each_figure(*this, [&]<class Number>(std::string_view /*key*/, std::string_view label, Number value) {
+        out << std::left << std::setw(24) << label << std::right << std::setw(12);
+        if constexpr (std::is_same_v<Number, Metres>) {
+            value ? out << std::setprecision(6) << *value : out << "none";
+        } else {
+            out << std::setprecision(2) << value;
+        }
+        out << '\n';
     });
     return out.str();
 }

@@ -4,8 +4,11 @@
 #include <cstdint>
 #include <map>
 #include <optional>
+#include <set>
 #include <string>
 #include <vector>
+
+#include "client-sample/bots/distances.hpp"
 
 namespace tumble::bots {
 
@@ -53,6 +56,9 @@ struct Report {
     std::optional<std::uint64_t> capacity;
     std::vector<Sample> samples;
     std::map<std::string, std::uint32_t> problems;  ///< How many bots each problem stopped.
+    std::optional<Distances> corrections;           ///< Empty unless the bots predict.
+    std::uint64_t late_inputs = 0;
+    std::set<std::string> notes;  ///< What the user should know, although the run did not fail.
 
     [[nodiscard]] bool clean() const {
         return connected == bots && problems.empty() && commands_lost + events_lost + mismatches == 0;

@@ -13,6 +13,8 @@ namespace {
 
 using std::chrono::steady_clock;
 
+constexpr Duration poll_interval = std::chrono::milliseconds(5);
+constexpr Duration predicting_poll_interval = std::chrono::milliseconds(2);
 constexpr double limit_stage_seconds = 2;
 constexpr std::uint32_t limit_min_step = 100;
 
@@ -87,8 +89,12 @@ private:
     void measure(double seconds) {
         await_statistics();
         const Reading start = read_counters();
+        counters_.corrections = {};
+        counters_.late_inputs = 0;
         run_while("running", start.time + from_seconds(seconds), [&] { return interrupted_ == 0 && any_active(); });
         Reading end = read_counters();
+        if (options_.world.predict) report_.corrections = counters_.corrections;
+        report_.late_inputs = counters_.late_inputs;
         start_waiting();
         await_statistics();
         end.server = counters_.statistics;
@@ -170,6 +176,9 @@ private:
         report_.checksums = counters.checksums;
         report_.mismatches = counters.mismatches;
         report_.problems = counters_.problems;
+        report_.notes = counters_.notes;
+        if (report_.corrections && report_.corrections->count() == 0 && report_.notes.empty())
+            report_.notes.insert("nothing was predicted, as no bot drove a body");
     }
 
     static void report_server(const Statistics& first, const Statistics& last, Report& report) {
@@ -192,10 +201,25 @@ private:
 
     void run_once(std::string_view phase) {
         const Time now = steady_clock::now();
-        for (Bot& bot : bots_) bot.act(now);
-        network_.run_for(std::chrono::milliseconds(5));
+        if (options_.world.predict) {
+            act_between_polls();
+        } else {
+            for (Bot& bot : bots_) bot.act(now);
+        }
+        network_.run_for(options_.world.predict ? predicting_poll_interval : poll_interval);
         if (sampling_ && now >= sampled_.time + std::chrono::seconds(1)) take_sample();
         if (now >= next_progress_) show_progress(phase, now);
+    }
+
+    /// Prediction takes long, and input would be sent late if the network had to wait for every bot.
+    void act_between_polls() {
+        Time polled = steady_clock::now();
+        for (Bot& bot : bots_) {
+            bot.act(steady_clock::now());
+            if (steady_clock::now() < polled + predicting_poll_interval) continue;
+            network_.run_for({});
+            polled = steady_clock::now();
+        }
     }
 
     void show_progress(std::string_view phase, Time now) {

@@ -54,6 +54,70 @@ TEST(Bots, FollowALobbyIntoItsMatch) {
     EXPECT_GT(play_cleanly({"--seconds", "2", "--behaviour", "push"}, {"--scene", lobby}).at("events_per_second"), 0);
 }
 
+TEST(Bots, WalkACharacterOfTheirOwnAndPredictIt) {
+    const TemporaryFolder folder;
+    const std::string scene = folder.write("floor.json", R"({"bodies": [{"shape": {"type": "plane"}}]})");
+    const auto report = play_cleanly(
+        {"--seconds", "4", "--behaviour", "walk", "--predict", "--latency", "150", "--seed", "3"}, {"--scene", scene});
+    EXPECT_EQ(report.at("commands"), 5);
+    EXPECT_EQ(report.at("commands_refused"), 0);
+    EXPECT_GT(report.at("corrections"), 0);
+    // Most snapshots bring nothing that was not foreseen.
+    EXPECT_LT(report.at("correction_p50"), 0.001);
+    EXPECT_GE(report.at("correction_p99"), report.at("correction_p50"));
+}
+
+TEST(Bots, WalkWhateverBodyTheyAreGiven) {
+    const TemporaryFolder folder;
+    // Each body is replaced by the next once input has moved it, and the last ends the player's game.
+    folder.write("game.lua", R"(
+        local ball, wheels = {type = "sphere", radius = 0.5}, {}
+        for i = 0, 3 do wheels[i + 1] = {position = {i % 2 * 2 - 1, -0.4, i // 2 * 2 - 1}, radius = 0.3, max_torque = 500} end
+        local kinds = {{shape = ball, mass = 1}, {shape = ball, mass = 900, vehicle = {wheels = wheels}},
+                       {shape = {type = "capsule", start = {0, 0, 0}, ["end"] = {0, 1, 0}, radius = 0.5}, character = {}},
+                       {shape = ball, mass = 1}}
+        local stage, body = 0, nil
+        local function advance(player)
+          if body then world.despawn(body) end
+          stage = stage + 1
+          if not kinds[stage] then return world.kick(player, "all were driven") end
+          kinds[stage].position = {0, 0.6, 0}
+          body = world.spawn(kinds[stage], player)
+        end
+        rules.join = advance
+        function rules.input(player, input)
+          local now = input.body == body and world.body(body)
+          if now and now.position.x ^ 2 + now.position.z ^ 2 > 0.04 and input.move:length() > 4.9 then advance(player) end
+        end)");
+    const ServerProcess server(
+        {"--scene", folder.write("game.json", R"({"rules": "game.lua", "bodies": [{"shape": {"type": "plane"}}]})")});
+    const Process::Ended ended =
+        run({"tumble-bots", server.address(), "--bots", "1", "--seconds", "60", "--behaviour", "walk", "--json"});
+    EXPECT_THAT(ended.err, testing::HasSubstr("all were driven"));
+    EXPECT_EQ(nlohmann::json::parse(ended.out).at("commands"), 0);
+}
+
+TEST(Bots, PredictInFootballAndSayWhenThereIsNothingToPredict) {
+    const auto report =
+        play_cleanly({"--seconds", "2", "--behaviour", "football", "--predict"}, {"--scene", "football"});
+    EXPECT_GT(report.at("corrections"), 0);
+
+    const Process::Ended idle = run(
+        {"tumble-bots", ServerProcess().address(), "--seconds", "0.2", "--behaviour", "watch", "--predict", "--json"});
+    EXPECT_THAT(idle.err, testing::HasSubstr("no bot drove a body"));
+    EXPECT_TRUE(nlohmann::json::parse(idle.out).at("correction_p99").is_null());
+}
+
+TEST(Bots, PercentilesOfCorrectionsKeepThreeDigitsDownToZero) {
+    bots::Distances distances;
+    for (int i = 0; i < 98; ++i) distances.add(0);
+    distances.add(12.34);
+    distances.add(0.000'012'34);
+    EXPECT_EQ(distances.quantile(0.5), 0);
+    EXPECT_EQ(distances.quantile(0.99), 0.000'012'3);
+    EXPECT_EQ(distances.quantile(1), 12.3);
+}
+
 TEST(Bots, ChurnWithoutBeingCountedAsDropped) {
     EXPECT_GT(play_cleanly({"--seconds", "6", "--behaviour", "churn"}).at("commands"), 0);
 }
