@@ -103,7 +103,7 @@ std::string help_text(std::string_view topic) {
         return usage_text("create NAME", settings_usage()) +
                usage_text("create NAME", "scene SCENE [seed N] [params JSON]");
     if (topic == "input")
-        return usage_text("input", "[move X Y Z] [aim X Y Z] [held N] [pressed N] [jump N] [body BODY]");
+        return usage_text("input", "[move X Y Z] [aim X Y Z] [held N] [pressed N] [jump N] [axes A B C D] [body BODY]");
     std::string text(overview);
     for (const Usage& command : command_usages()) {
         if (command.name == topic) return usage_text(command.name, command.arguments) + choices_text(command.arguments);
@@ -174,6 +174,11 @@ std::string body_details(const Client& client, const ReplicaBody& body) {
         vector_text({turn.x, turn.y, turn.z}), turn.w, vector_text(state.velocity), vector_text(state.angular_velocity),
         text_row("ground", state.ground == BodyId::None ? "" : name_of(client.replica(), state.ground)),
         wheel_rows(body), text_row("tag", info.tag), text_row("data", info.data));
+}
+
+std::string event_text(const Replica& replica, const ControlEvent& event) {
+    return fmt::format("[{}] {}: {}{}{}\n", event.tick, escape(name_of(replica, event.body)), escape(event.name),
+                       event.data.empty() ? "" : " ", escape(event.data));
 }
 
 std::string event_text(const Replica& replica, const Event& event) {

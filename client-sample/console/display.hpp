@@ -17,6 +17,7 @@ std::string joint_table(const Client& client);
 std::string answer_text(const Replica& replica, const CommandResult& result);
 std::string body_details(const Client& client, const ReplicaBody& body);
 std::string event_text(const Replica& replica, const Event& event);
+std::string event_text(const Replica& replica, const ControlEvent& event);
 std::string value_table(const Replica& replica);
 std::string value_text(const KeyValue& entry);
 std::string message_text(const Custom& message);

@@ -1,6 +1,7 @@
 #include <unordered_map>
 
 #include "client-sample/console/frontend.hpp"
+#include "protocol/json/control_event_line.hpp"
 #include "protocol/json/read.hpp"
 #include "protocol/json/write.hpp"
 #include "protocol/message/descriptions.hpp"
@@ -14,6 +15,7 @@ public:
         : client_(client), requests_(requests), terminal_(terminal) {
         client.on.status = [this](const WorldStatus& status) { show_move(status); };
         client.on.event = [this](const Event& event) { show_event(event); };
+        client.on.control_event = [this](const ControlEvent& event) { show_event(event); };
         client.on.value = [this](const KeyValue& entry) { show_value(entry); };
         client.on.message = [this](const Custom& message) { show_message(message); };
     }
@@ -73,7 +75,8 @@ private:
         print();
     }
 
-    void show_event(const Event& event) {
+    template <class AnyKind>
+    void show_event(const AnyKind& event) {
         json::write_event(line_, event, names_in(client_));
         print();
     }
@@ -120,13 +123,14 @@ std::string_view type_of(const json::Value& root) {
 Check read_request(const json::Value& root, Custom& out) { return json::read(root, out, envelope_keys); }
 
 Check read_request(const json::Value& root, SetInput& out) {
-    constexpr auto keys = reflect::choices("move", "aim", "held", "pressed", "jump", "body");
+    constexpr auto keys = reflect::choices("move", "aim", "held", "pressed", "jump", "axes", "body");
     if (Check fault = json::check_keys(root, keys, envelope_keys)) return fault;
     if (Check fault = json::read_key(root, "move", out.input.move)) return fault;
     if (Check fault = json::read_key(root, "aim", out.input.aim)) return fault;
     if (Check fault = json::read_key(root, "held", out.input.held)) return fault;
     if (Check fault = json::read_key(root, "pressed", out.input.pressed)) return fault;
     if (Check fault = json::read_key(root, "jump", out.input.jump)) return fault;
+    if (Check fault = json::read_key(root, "axes", out.input.axes)) return fault;
     return json::read_key(root, "body", out.body);
 }
 

@@ -27,6 +27,7 @@ public:
     TextFrontend(Client& client, RequestTracker& requests, Terminal& terminal, bool observe)
         : client_(client), requests_(requests), terminal_(terminal), observe_(observe) {
         client.on.event = [this](const Event& event) { show_event(event); };
+        client.on.control_event = [this](const ControlEvent& event) { show_event(event); };
         client.on.value = [this](const KeyValue& entry) { show_update(value_text(entry)); };
         client.on.message = [this](const Custom& message) { show_update(message_text(message)); };
         client.on.statistics = [this](const Statistics& now) { terminal_.print(statistics_text(client_, now)); };
@@ -178,8 +179,11 @@ private:
     bool passes_rate_limit(const Event& event) {
         const bool gentle = event.kind == EventKind::ContactBegin && event.speed < min_contact_speed;
         if (gentle || event.kind == EventKind::ContactEnd) return false;
-        const auto second =
-            static_cast<Tick>(static_cast<double>(event.tick) / client_.replica().world().settings.tick_rate);
+        return passes_rate_limit(event.tick);
+    }
+
+    bool passes_rate_limit(Tick tick) {
+        const auto second = static_cast<Tick>(static_cast<double>(tick) / client_.replica().world().settings.tick_rate);
         if (std::exchange(second_, second) != second) {
             if (events_this_second_ > max_events_per_second)
                 say("... and " + std::to_string(events_this_second_ - max_events_per_second) + " more");
@@ -191,6 +195,13 @@ private:
     void show_event(const Event& event) {
         if (event_filter_ == EventFilter::Off) return;
         if (is_mine(event.a) || is_mine(event.b) || (event_filter_ == EventFilter::All && passes_rate_limit(event))) {
+            terminal_.print(event_text(client_.replica(), event));
+        }
+    }
+
+    void show_event(const ControlEvent& event) {
+        if (event_filter_ == EventFilter::Off) return;
+        if (is_mine(event.body) || (event_filter_ == EventFilter::All && passes_rate_limit(event.tick))) {
             terminal_.print(event_text(client_.replica(), event));
         }
     }

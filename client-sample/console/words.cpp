@@ -30,7 +30,8 @@ public:
         for (next_ = 1; !done() && !check;) {
             const bool known = read_key("move", input.move, check) || read_key("aim", input.aim, check) ||
                                read_key("held", input.held, check) || read_key("pressed", input.pressed, check) ||
-                               read_key("jump", input.jump, check) || read_key("body", set.body, check);
+                               read_key("jump", input.jump, check) || read_key("axes", input.axes, check) ||
+                               read_key("body", set.body, check);
             if (!known) return fail(describe_unknown("key", words_[next_], keys_));
         }
         if (check) return fail(check->message());

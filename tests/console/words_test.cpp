@@ -56,6 +56,9 @@ TEST(ConsoleWords, EditsAndTheCommandsOfGamesCanBeTyped) {
               Command(AddField{Water{.max = {4, 2, 4}, .name = "pool"}}));
     EXPECT_EQ(typed("remove_field pool").value(), Command(RemoveField{"pool"}));
     EXPECT_EQ(typed("joint_state j axis angular_y").value(), Command(JointState{"j", GenericAxis::AngularY}));
+    EXPECT_EQ(typed("set_memory me fuel value 3 kind integer").value(),
+              Command(SetMemory{"me", "fuel", 3, MemoryKind::Integer}));
+    EXPECT_EQ(typed("set_memory me fuel").value(), Command(SetMemory{"me", "fuel"}));
     EXPECT_EQ(typed("contacts me").value(), Command(Contacts{"me"}));
     const GenericJoint slide{.linear = {.y = JointAxis{Range{0, 1}}}, .angular = {.y = JointAxis{}}};
     EXPECT_EQ(typed("add_joint a generic 0 0 0 linear y limits 0 1 angular y").value(),

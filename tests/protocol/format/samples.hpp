@@ -107,6 +107,8 @@ inline std::vector<Command> sample_commands() {
             Drive{"car", -1, 0.5, 0.25, 1},
             AddField{Water{{}, {1, 2, 3}, 900, {1, 0, 0}, 0, 0, "pond"}},
             RemoveField{"pond"},
+            SetMemory{id, "fuel", 0, MemoryKind::Integer},
+            SetMemory{"car", "fuel"},
             Set{.body = id,
                 .shape = Plane{},
                 .motion = Motion::Dynamic,
