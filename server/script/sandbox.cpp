@@ -100,7 +100,7 @@ void Sandbox::on_count(lua_State* state, lua_Debug* /*frame*/) {
 }
 
 void Sandbox::spend(std::size_t instructions) {
-    instructions_left_ -= static_cast<std::int64_t>(std::min<std::size_t>(instructions, std::size_t{1} << 40));
+    instructions_left_ -= static_cast<std::int64_t>(std::min<std::uint64_t>(instructions, std::uint64_t{1} << 40));
     if (!over_limit()) exceeded_ = find_exceeded_limit();
     if (!over_limit()) return;
     // From here on every instruction raises the error again, so pcall cannot keep a loop going.

@@ -8,7 +8,8 @@ namespace {
 
 std::string to_text(double value) {
     std::array<char, 32> text{};
-    return {text.data(), std::to_chars(text.begin(), text.end(), value, std::chars_format::general, 7).ptr};
+    char* const first = text.data();
+    return {first, std::to_chars(first, first + text.size(), value, std::chars_format::general, 7).ptr};
 }
 
 }  // namespace
