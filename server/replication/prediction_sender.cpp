@@ -23,6 +23,8 @@ constexpr std::size_t max_new_joints = 32, max_resent_joints = 4;
 
 /// How far ahead the scene's moves are sent, s. It covers the client's lead and a few lost datagrams.
 constexpr double planning_seconds = 1.5;
+/// The same for moves that are only expected, which cannot be taken back if the rules do otherwise.
+constexpr double forecast_seconds = 1;
 
 /// Exact states go to the driven body, what it is joined to or stands on, and a few bodies that it is about to meet.
 constexpr std::size_t max_exact_jointed = 8, max_exact_neighbours = 3;
@@ -63,7 +65,7 @@ void PredictionSender::send_update(const PredictionSource& source, BodyId driven
     if (review) next_review_ = now + review_interval;
     if (review || fields_ != source.fields()) add_fields(source, update);
     if (review && sees(driven) && !frame_.joints().all().empty()) add_joints(sim, driven, update);
-    if (review) add_planned(sim, update);
+    if (review) add_planned(sim, update), add_forecasts(source, update);
     if (update.terms || update.fields_changed || !update.joints.empty() || !update.planned.empty())
         out_.send(encode({0, std::move(update)}));
 }
@@ -130,18 +132,9 @@ void PredictionSender::add_planned(const Simulation& sim, PredictionUpdate& upda
     if (std::exchange(scene_start_, sim.scene_start()) != sim.scene_start()) planned_until_ = 0;
     const Tick first = std::max(planned_until_, sim.tick());
     planned_until_ = sim.tick() + static_cast<Tick>(planning_seconds * sim.settings().tick_rate);
-    const auto platform = [&](const BodyRef& reference) {
-        const BodyInfo* body = sim.find(reference);
-        const bool is_one = body != nullptr && body->motion == Motion::Kinematic && !body->character && sees(body->id);
-        return is_one ? body->id : BodyId::None;
-    };
     for (const auto& [tick, command] : sim.commands_between(first, planned_until_)) {
-        if (const auto* move = std::get_if<MoveTo>(command); move != nullptr && platform(move->body) != BodyId::None) {
-            update.planned.push_back({tick, MoveTo{platform(move->body), move->position, move->rotation, move->ticks}});
-        } else if (const auto* set = std::get_if<Set>(command); set != nullptr && platform(set->body) != BodyId::None) {
-            if (!set->position && !set->rotation && !set->velocity && !set->angular_velocity) continue;
-            update.planned.push_back(
-                {tick, Set{platform(set->body), set->position, set->rotation, set->velocity, set->angular_velocity}});
+        if (const std::optional<PlatformMove> move = sim.platform_move_of(*command)) {
+            if (sees(move->body)) update.planned.push_back({tick, move->command()});
         } else if (const auto* motor = std::get_if<SetMotor>(command)) {
             const JointInfo* joint = sim.find_joint(motor->joint);
             if (joint == nullptr || !sees(*joint)) continue;
@@ -149,6 +142,18 @@ void PredictionSender::add_planned(const Simulation& sim, PredictionUpdate& upda
             std::get<SetMotor>(update.planned.back().action).joint = joint->id;
         }
     }
+}
+
+void PredictionSender::add_forecasts(const PredictionSource& source, PredictionUpdate& update) {
+    const Tick now = source.sim().tick();
+    const Tick end = now + static_cast<Tick>(forecast_seconds * source.sim().settings().tick_rate);
+    std::erase_if(forecast_until_, [&](const auto& entry) { return entry.second < now; });
+    source.cycles().for_each_cyclic([&](BodyId body) {
+        if (!sees(body)) return;
+        const Tick first = std::max(std::exchange(forecast_until_[body], end), now);
+        for (const auto& [tick, move] : source.cycles().forecast(body, now, first, end))
+            update.planned.push_back({tick, move.command()});
+    });
 }
 
 void PredictionSender::complete(DriverReport& report, const PredictionSource& source, BodyId driven, std::size_t room,

@@ -33,6 +33,7 @@ private:
     void add_fields(const PredictionSource& source, PredictionUpdate& update);
     void add_joints(const Simulation& sim, BodyId driven, PredictionUpdate& update);
     void add_planned(const Simulation& sim, PredictionUpdate& update);
+    void add_forecasts(const PredictionSource& source, PredictionUpdate& update);
 
     const Frame& frame_;
     const InterestSet& interest_;
@@ -44,6 +45,7 @@ private:
     std::size_t first_resent_ = 0;                ///< Lets changed joints take turns.
     Tick scene_start_ = 0;
     Tick planned_until_ = 0;
+    std::map<BodyId, Tick> forecast_until_;
     Time next_review_;
 };
 

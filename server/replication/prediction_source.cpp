@@ -16,6 +16,7 @@ PredictionSource::PredictionSource(const Simulation& sim)
     : sim_(sim), fields_(std::make_shared<const std::vector<Field>>(sim.all_fields())) {}
 
 void PredictionSource::follow(const StepReport& step) {
+    cycles_.follow(step, sim_.tick() - 1);
     if (step.fields_changed) fields_ = std::make_shared<const std::vector<Field>>(sim_.all_fields());
 }
 

@@ -4,7 +4,7 @@
 #include <vector>
 
 #include "protocol/session/messages.hpp"
-#include "server/sim/simulation.hpp"
+#include "server/replication/platform_cycles.hpp"
 
 namespace tumble::server {
 
@@ -26,6 +26,8 @@ public:
     /// Likewise.
     [[nodiscard]] const std::shared_ptr<const std::vector<Field>>& fields() const { return fields_; }
 
+    [[nodiscard]] const PlatformCycles& cycles() const { return cycles_; }
+
     /// The input of the driven bodies within that distance of a place, the nearest first.
     [[nodiscard]] std::vector<const PlayerInput*> drivers_near(Vec3 place, double radius) const;
 
@@ -38,6 +40,7 @@ private:
     const Simulation& sim_;
     std::shared_ptr<const InputTerms> terms_ = std::make_shared<const InputTerms>();
     std::shared_ptr<const std::vector<Field>> fields_;
+    PlatformCycles cycles_;
     std::vector<Driver> drivers_;  ///< By rising x.
 };
 

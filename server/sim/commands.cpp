@@ -15,6 +15,7 @@ CommandResult Simulation::apply(const Command& command, PlayerId issuer) {
         },
         command);
     if (fault) result.error = fault->message();
+    if (const auto move = fault ? std::nullopt : platform_move_of(command)) pending_.platform_moves.push_back(*move);
     // A prefab is recorded as the commands that it stands for.
     const bool record = !fault && recorded_ && !std::holds_alternative<SpawnPrefab>(command);
     if (record) recorded_->push_back({RecordedRequest::Kind::Command, issuer, command});

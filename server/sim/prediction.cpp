@@ -32,6 +32,17 @@ std::vector<std::pair<Tick, const Command*>> Simulation::commands_between(Tick f
     return due;
 }
 
+std::optional<PlatformMove> Simulation::platform_move_of(const Command& command) const {
+    const auto* to = std::get_if<MoveTo>(&command);
+    const auto* set = std::get_if<Set>(&command);
+    if (to == nullptr && set == nullptr) return {};
+    const BodyInfo* body = find(to != nullptr ? to->body : set->body);
+    if (body == nullptr || body->motion != Motion::Kinematic || body->character) return {};
+    if (to != nullptr) return PlatformMove{body->id, to->position, {}, {}, to->rotation, to->ticks};
+    const PlatformMove move{body->id, set->position, set->velocity, set->angular_velocity, set->rotation};
+    return move != PlatformMove{body->id} ? std::optional(move) : std::nullopt;
+}
+
 Result<JointId> Simulation::add_saved_joint(const physics::SavedJoint& joint) {
     const auto added = physics::Corrections::add(world_, joint);
     if (!added) return fail(fault_of(added)->message());

@@ -107,10 +107,12 @@ std::span<const ScheduledCommand> Simulation::take_due_commands() {
 
 StepReport Simulation::step(physics::Workers& workers, const std::function<void(std::string_view)>& after_stage,
                             const WorkLimits& limits) {
+    const std::size_t unscheduled_moves = pending_.platform_moves.size();
     for (const ScheduledCommand& due : take_due_commands()) {
         CommandResult result = apply(due.command, PlayerId::Server);
         if (!result.ok()) pending_.refused.push_back(std::move(result));
     }
+    pending_.platform_moves.resize(unscheduled_moves);
     if (!history_) history_.emplace(world_, std::lround(limits_.history_seconds * settings_.tick_rate));
     step_engine(workers, after_stage, limits);
     history_->record(world_);
@@ -146,7 +148,8 @@ StepReport Simulation::step(physics::Workers& workers, const std::function<void(
             reported_.teleported,
             reported_.edited,
             reported_.fields_changed,
-            reported_.control_events};
+            reported_.control_events,
+            reported_.platform_moves};
 }
 
 void Simulation::emit(BodyId body, std::string name, std::string data) {

@@ -16,6 +16,7 @@
 #include "server/physics/work_meter.hpp"
 #include "server/physics/world.hpp"
 #include "server/sim/input_handler.hpp"
+#include "server/sim/platform_move.hpp"
 #include "server/sim/roster.hpp"
 #include "server/sim/saving.hpp"
 #include "server/sim/scene.hpp"
@@ -58,6 +59,7 @@ struct StepReport {
     std::span<const BodyId> edited;
     bool fields_changed = false;  ///< A field was added or removed by a command or a reset.
     std::span<const ControlEvent> control_events;
+    std::span<const PlatformMove> platform_moves;  ///< Apart from those of the scene's own commands.
 
     /// Whether there is nothing to tell a client.
     [[nodiscard]] bool empty() const {
@@ -233,6 +235,8 @@ public:
     void replace_fields(std::span<const Field> fields);
     /// The scene's commands that will run on the states from `first` until before `end`, each with that tick.
     [[nodiscard]] std::vector<std::pair<Tick, const Command*>> commands_between(Tick first, Tick end) const;
+    /// Empty unless the command changes the motion of a kinematic body that is not a character.
+    [[nodiscard]] std::optional<PlatformMove> platform_move_of(const Command& command) const;
     /// Changes with each reset().
     [[nodiscard]] Tick scene_start() const { return schedule_start_; }
 
@@ -263,6 +267,7 @@ private:
         std::vector<BodyId> edited;
         bool fields_changed = false;
         std::vector<ControlEvent> control_events;
+        std::vector<PlatformMove> platform_moves;
     };
 
     /// A player may edit its own bodies, and use the server's too. Push is Use of a body that must be dynamic, and

@@ -89,6 +89,23 @@ TEST(Corrections, ACharacterOnAPlatformThatTheRulesSwing) {
     EXPECT_LT(worst_p99("on a swinging platform", scene, runner(), ride), 0.01);
 }
 
+TEST(Corrections, ACharacterOnAPlatformThatTheRulesSendToAndFro) {
+    const std::array scripts{
+        R"(function rules.tick(tick)
+             if tick % 60 == 0 then world.move_to{body = "platform", position = {tick % 120 // 30, -0.2, 0}, ticks = 45} end
+           end)",
+        R"(function rules.tick()
+             local x = world.body("platform").position.x
+             state.speed = x > 0.99 and -2 or x < -0.99 and 2 or state.speed or 2
+             world.set{body = "platform", velocity = {state.speed, 0, 0}}
+           end)"};
+    for (const char* script : scripts) {
+        server::Scene scene = with_platform();
+        scene.script = {"game.lua", script};
+        EXPECT_LT(worst_p99("on a shuttle of the rules", scene, runner(), ride), 0.01);
+    }
+}
+
 TEST(Corrections, AControlScriptWithADashAndADoubleJump) {
     const auto play = [](PredictedGame& game) {
         game.wander(20);
