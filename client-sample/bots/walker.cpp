@@ -64,7 +64,7 @@ std::optional<Command> Walker::choose_body(Client& client, Time now) {
     std::vector<const ReplicaBody*> given;
     const ReplicaBody* spawned = nullptr;
     for (const ReplicaBody* body : client.replica().bodies()) {
-        if (!is_own(body) || !(body->info.character || body->info.motion == Motion::Dynamic)) continue;
+        if (!is_own(body) || (!body->info.character && body->info.motion != Motion::Dynamic)) continue;
         body->info.tag == own_character_tag ? void(spawned = body) : given.push_back(body);
     }
     chosen_ = given.empty() ? BodyId::None : std::ranges::max(given, {}, fitness_to_drive)->info.id;

@@ -98,8 +98,8 @@ TEST(Bots, WalkWhateverBodyTheyAreGiven) {
 }
 
 TEST(Bots, PredictInFootballAndSayWhenThereIsNothingToPredict) {
-    const auto report =
-        play_cleanly({"--seconds", "2", "--behaviour", "football", "--predict"}, {"--scene", "football"});
+    const auto report = play_cleanly({"--seconds", "2", "--behaviour", "football", "--predict"},
+                                     {"--scene", TUMBLE_SCENES "/football.json"});
     EXPECT_GT(report.at("corrections"), 0);
 
     const Process::Ended idle = run(
