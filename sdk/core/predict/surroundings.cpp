@@ -1,7 +1,6 @@
 #include "sdk/core/predict/surroundings.hpp"
 
 #include <algorithm>
-#include <limits>
 
 #include "server/physics/shapes/shape.hpp"
 #include "server/sim/convert.hpp"
@@ -124,10 +123,12 @@ Surroundings::Choice Surroundings::choose(const Sources& sources, Tick tick, std
     Chooser chooser(sources, max_moving);
     covered_ = std::exchange(needed_, {});
     falls_short_ = false;
+    if (!is_simulated(replica.find(foci.front().body))) return {};
+    const std::size_t first_focus = covered_.size();
+    chooser.take(replica.find(foci.front().body));
     for (const Focus& focus : foci) {
         const ReplicaBody* body = replica.find(focus.body);
         if (!is_simulated(body)) continue;
-        chooser.take(body);
         covered_.push_back(range_of(*body, tick, seconds, focus.speed));
         covered_.back().radius += focus.margin;
     }
@@ -136,13 +137,13 @@ Surroundings::Choice Surroundings::choose(const Sources& sources, Tick tick, std
     for (const auto& [id, body] : replica.all_bodies()) {
         if (!is_simulated(&body)) continue;
         const Region range = range_of(body, tick, seconds, 0);
-        // How far it is from the nearest region's middle, and whether it is within reach of any.
-        double nearest = std::numeric_limits<double>::infinity();
-        for (const Region& region : covered_) {
-            const double separation = distance_to_line(range.from, region) - range.radius;
-            if (separation - region.radius <= gathering_margin) nearest = std::min(nearest, separation);
-        }
-        if (nearest < std::numeric_limits<double>::infinity()) near.emplace_back(nearest, id);
+        const auto separation = [&](const Region& region) {
+            return distance_to_line(range.from, region) - range.radius;
+        };
+        const auto reaches = [&](const Region& region) {
+            return separation(region) <= region.radius + gathering_margin;
+        };
+        if (std::ranges::any_of(covered_, reaches)) near.emplace_back(separation(covered_[first_focus]), id);
     }
     std::ranges::sort(near);
     for (const auto& [separation, id] : near) chooser.take(replica.find(id));

@@ -35,7 +35,7 @@ public:
     };
 
     /// The bodies that could meet a focus within that many seconds of `tick` or are in a needed region, and those that
-    /// are joined to them. The first focus comes first when `max_moving` leaves some out.
+    /// are joined to them. `max_moving` leaves out those that are farthest from the first focus, which there must be.
     Choice choose(const Sources& sources, Tick tick, std::span<const Focus> foci, double seconds,
                   std::size_t max_moving);
 
