@@ -6,16 +6,24 @@ if(NOT TUMBLE_VIEWER)
     return()
 endif()
 
+set(optional_part_level STATUS)
+if(PROJECT_IS_TOP_LEVEL)
+    set(optional_part_level WARNING)
+endif()
+
 find_program(TUMBLE_NPM npm)
 file(GLOB npm_packages CONFIGURE_DEPENDS ${PROJECT_SOURCE_DIR}/node_modules/.package-lock.json)
 if(NOT TUMBLE_NPM OR NOT npm_packages)
-    set(level STATUS)
-    if(PROJECT_IS_TOP_LEVEL)
-        set(level WARNING)
-    endif()
-    message(${level} "Tumble's server will have no viewer, since npm or the viewer's packages are missing. Run `npm ci` "
-                     "in ${PROJECT_SOURCE_DIR}, or configure with -D TUMBLE_VIEWER=OFF to do without it.")
+    message(${optional_part_level} "Tumble's server will have no viewer, since npm or the viewer's packages are missing. "
+        "Run `npm ci` in ${PROJECT_SOURCE_DIR}, or configure with -D TUMBLE_VIEWER=OFF to do without it.")
     return()
+endif()
+
+if(predict IN_LIST components)
+    include(${CMAKE_CURRENT_LIST_DIR}/Wasm.cmake)
+endif()
+if(TUMBLE_WASM_MODULE)
+    add_subdirectory(sdk/wasm)
 endif()
 
 set(TUMBLE_TYPESCRIPT_DIR ${PROJECT_SOURCE_DIR}/sdk/typescript)
@@ -28,11 +36,24 @@ foreach(package IN ITEMS ${TUMBLE_TYPESCRIPT_DIR} ${TUMBLE_VIEWER_DIR})
 endforeach()
 file(GLOB viewer_schemas CONFIGURE_DEPENDS ${PROJECT_SOURCE_DIR}/protocol/schema/*.fbs)
 
+# The module goes into the npm package, and from there into the viewer.
+set(copy_module "")
+if(TARGET tumble_wasm)
+    set(packaged_module ${TUMBLE_TYPESCRIPT_DIR}/dist/src/predict/predict.wasm)
+    set(licences ${TUMBLE_TYPESCRIPT_DIR}/dist/licences)
+    set(copy COMMAND ${CMAKE_COMMAND} -E copy_if_different)
+    set(copy_module ${copy} ${TUMBLE_WASM_MODULE} ${packaged_module}
+        ${copy} ${TUMBLE_WASM_SOURCES}/lua/doc/readme.html ${licences}/lua.html
+        ${copy} ${TUMBLE_WASM_SOURCES}/qhull/COPYING.txt ${licences}/qhull.txt)
+    list(APPEND viewer_inputs tumble_wasm ${TUMBLE_WASM_MODULE})
+endif()
+
 set(TUMBLE_VIEWER_FILES ${PROJECT_BINARY_DIR}/generated/viewer_files.inc)
 add_custom_command(
     OUTPUT ${TUMBLE_VIEWER_FILES}
     COMMAND ${CMAKE_COMMAND} -E env FLATC=${TUMBLE_FLATC} ${TUMBLE_NPM} run --silent --workspace tumble-client build
-    COMMAND ${TUMBLE_NPM} run --silent --workspace tumble-viewer embed -- ${TUMBLE_VIEWER_FILES}
+    ${copy_module}
+    COMMAND ${TUMBLE_NPM} run --silent --workspace tumble-viewer embed -- ${TUMBLE_VIEWER_FILES} ${packaged_module}
     DEPENDS ${viewer_inputs} ${viewer_schemas}
     WORKING_DIRECTORY ${PROJECT_SOURCE_DIR}
     COMMENT "Compiling the TypeScript client and bundling the viewer"

@@ -7,6 +7,7 @@ WORKDIR /src
 COPY dev .npmrc package.json package-lock.json ./
 COPY client-sample/viewer/package.json client-sample/viewer/
 COPY sdk/typescript/package.json sdk/typescript/
+# This also unpacks into .cache the sources that the viewer's WebAssembly module needs.
 RUN ./dev setup
 COPY . .
 # The package is made for its list of the libraries that the programs need.

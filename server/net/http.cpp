@@ -32,9 +32,11 @@ constexpr std::size_t file_piece_bytes = 128 << 10;
 /// For closing in good order.
 constexpr std::chrono::seconds http_close_timeout(2);
 
-/// The viewer loads nothing from elsewhere, and no other page may frame it to borrow its user's clicks.
+/// The viewer loads nothing from elsewhere, and no other page may frame it to borrow its user's clicks. It may compile
+/// WebAssembly, which lets it evaluate no JavaScript.
 constexpr const char* viewer_policy =
-    "default-src 'self'; base-uri 'none'; form-action 'none'; frame-ancestors 'none'; object-src 'none'";
+    "default-src 'self'; script-src 'self' 'wasm-unsafe-eval'; base-uri 'none'; form-action 'none'; "
+    "frame-ancestors 'none'; object-src 'none'";
 
 HttpResponse text_response(http::status status, std::string text) {
     HttpResponse response(status, 11, std::move(text));

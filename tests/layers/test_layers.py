@@ -12,6 +12,7 @@ LAYERS = {
     "sdk/io": ["protocol"],
     "sdk/core": ["protocol"],
     "sdk/core/predict": ["sdk/core", "server/sim", "server/control"],
+    "sdk/wasm": ["sdk/core/predict"],
     "sdk/cpp": ["sdk/core", "sdk/io"],
     "sdk/c": ["sdk/cpp", "sdk/core/predict"],
     # The entry header of tumble::predict, which is the client on sockets with prediction.

@@ -1,4 +1,5 @@
 import { Client, type Replica } from "tumble-client";
+import { Predictor } from "tumble-client/predict";
 
 import type { Context } from "./context.js";
 import { Tools } from "./play/tools.js";
@@ -13,6 +14,9 @@ import { Scoreboard } from "./ui/scoreboard.js";
 import { onRetry, showState, showStatus } from "./ui/status.js";
 import { Timeline } from "./ui/timeline.js";
 import { Worlds } from "./ui/worlds.js";
+
+/** Whether the build has the WebAssembly module. The bundler fills it in. */
+declare const SERVER_HAS_MODULE: boolean;
 
 /** Settings follow the "#", which a browser never sends. A "+" there is a token's own, and not a space. */
 const settings = new URLSearchParams(location.hash.slice(1).replaceAll("+", "%2B"));
@@ -64,6 +68,8 @@ class Viewer implements Context {
     const url = new URL(".", location.href).href.replace(/^http/, "ws");
     const adminSecret = sessionStorage.getItem("admin") ?? undefined;
     const client = new Client(url, { name: settings.get("name") ?? "viewer", token, adminSecret, identity });
+    this.stage.predictor?.close();
+    if (SERVER_HAS_MODULE && settings.get("predict") !== "off") this.stage.predictor = new Predictor(client);
     let entered = false;
     showStatus(client.status);
     client.on("status", (status) => {
@@ -143,7 +149,17 @@ class Viewer implements Context {
     this.scoreboard.show(this.client.world);
     this.eventLog.show();
     showInspector(this.stage.selected, this.client);
+    this.showPredictionProblem();
     this.keepClearOfPanels();
+  }
+
+  /** It matters only to a user who drives a body. */
+  private showPredictionProblem(): void {
+    const { own, predictor } = this.stage;
+    const lacking = SERVER_HAS_MODULE ? "" : "nothing is predicted, as the server was built without WebAssembly";
+    const problem = own ? (predictor?.problem ?? lacking) : "";
+    byId("problem").hidden = problem === "";
+    byId("problem").textContent = problem;
   }
 
   private keepClearOfPanels(): void {

@@ -1,4 +1,7 @@
-/** Bundles the viewer, and writes its files as the C++ initialisers that server/net/static_files.cpp includes. */
+/**
+ * Bundles the viewer, and writes its files as the C++ initialisers that server/net/static_files.cpp includes. The
+ * arguments are the file to write and, if the build has one, the WebAssembly module.
+ */
 
 import { createHash } from "node:crypto";
 import { readFileSync, writeFileSync } from "node:fs";
@@ -12,6 +15,7 @@ const contentTypes: Record<string, string> = {
   ".html": "text/html; charset=utf-8",
   ".js": "text/javascript; charset=utf-8",
   ".svg": "image/svg+xml",
+  ".wasm": "application/wasm",
 };
 
 function stringView(bytes: Uint8Array): string {
@@ -29,6 +33,7 @@ function initialiser({ path, contents }: { path: string; contents: Uint8Array })
   return `{${[...labels.map((label) => JSON.stringify(label)), ...bodies.map(stringView)].join(",\n")}},\n`;
 }
 
+const [output, ...modules] = process.argv.slice(2);
 const bundles = buildSync({
   entryPoints: { viewer: "src/main.ts", style: "src/style.css" },
   bundle: true,
@@ -36,8 +41,9 @@ const bundles = buildSync({
   format: "esm",
   target: "es2022",
   external: ["ws"],
+  define: { SERVER_HAS_MODULE: String(modules.length > 0) },
   outdir: "generated",
   write: false,
 }).outputFiles;
-const others = ["src/index.html", "src/icon.svg"].map((path) => ({ path, contents: readFileSync(path) }));
-writeFileSync(process.argv[2], [...bundles, ...others].map(initialiser).join(""));
+const others = ["src/index.html", "src/icon.svg", ...modules].map((path) => ({ path, contents: readFileSync(path) }));
+writeFileSync(output, [...bundles, ...others].map(initialiser).join(""));

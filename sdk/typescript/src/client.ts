@@ -1,7 +1,8 @@
 import { ClientConnection, type ConnectionOptions, type Status } from "./connection.js";
 import { Emitter } from "./emitter.js";
 import { RefusedError } from "./errors.js";
-import { InputSender, type Input } from "./input.js";
+import { attach, type Follower, type FollowerLink } from "./follower.js";
+import { checkInput, InputSender, type Input } from "./input.js";
 import { ReplicaUpdater, type Replica } from "./replica.js";
 import type { Received, Sent } from "./wire/messages.js";
 
@@ -30,10 +31,18 @@ interface Membership {
   replica: ReplicaUpdater;
   /** Resolves the join. Set only while the initial bodies are still arriving. */
   completeJoin?: () => void;
+  /** The held part of the input, until it is stopped. */
+  held?: Input;
+  /** Unless the follower sends the input. */
   input?: InputSender;
 }
 
+/** The messages that a follower needs. */
+const followedTypes = new Set(["changes", "snapshot", "world_status", "prediction_update"]);
+
 interface PendingRequest {
+  /** The request as it was sent. */
+  bytes?: Uint8Array;
   resolve(answer: Received.Payload): void;
   reject(error: Error): void;
 }
@@ -54,6 +63,7 @@ export class Client extends Emitter<ClientEvents> {
   private pendingSwitches = 0;
   private rejoinDeferred = false;
   private welcome?: Received.Welcome;
+  private follower?: Follower;
 
   /** Fails if the first attempt does. `url` is like "ws://localhost:7780". */
   static connect(url: string, options: ClientOptions = {}): Promise<Client> {
@@ -80,7 +90,7 @@ export class Client extends Emitter<ClientEvents> {
       },
       sessionStarted: () => this.rejoin(),
       sessionEnded: (error) => this.forgetSession(error),
-      handleMessage: (message, now) => this.handleMessage(message, now),
+      handleMessage: (message, bytes, now) => this.handleMessage(message, bytes, now),
     });
   }
 
@@ -177,6 +187,9 @@ export class Client extends Emitter<ClientEvents> {
   setInput(input: Input): void {
     const { membership } = this;
     if (!membership) return;
+    checkInput(input);
+    membership.held = structuredClone({ ...input, pressed: 0, jump: 0 });
+    if (this.follower?.setInput(input)) return this.stopOwnInput();
     membership.input ??= new InputSender(membership.replica, {
       roundTrip: () => this.roundTrip,
       send: (body, frame) => {
@@ -190,8 +203,9 @@ export class Client extends Emitter<ClientEvents> {
 
   /** Sends no more input. What was held lapses within half a second. */
   stopInput(): void {
-    this.membership?.input?.stop();
-    delete this.membership?.input;
+    delete this.membership?.held;
+    this.stopOwnInput();
+    this.follower?.stopInput();
   }
 
   /** Sends any request of the protocol, and resolves to its answer, which must be of the given type. */
@@ -208,15 +222,33 @@ export class Client extends Emitter<ClientEvents> {
     this.connection.close();
   }
 
+  /** For the predictor. */
+  [attach](follower: Follower): FollowerLink {
+    if (this.follower) throw new TypeError("the client already has a predictor");
+    this.follower = follower;
+    return {
+      missed: this.membership?.replica,
+      send: (message) => void this.connection.send(message),
+      repeatInput: () => this.membership?.held && this.setInput(this.membership.held),
+      detach: () => {
+        if (this.follower === follower) this.follower = undefined;
+      },
+    };
+  }
+
+  private stopOwnInput(): void {
+    this.membership?.input?.stop();
+    delete this.membership?.input;
+  }
+
   private sendRequest(payload: Sent.Payload, pending: PendingRequest): void {
     const request = (this.lastRequest = (this.lastRequest % 0xffffffff) + 1);
-    this.connection.send({ request, payload });
-    this.pendingRequests.set(request, pending);
+    this.pendingRequests.set(request, { ...pending, bytes: this.connection.send({ request, payload }) });
   }
 
   private sendJoin(name: string, options: JoinOptions): Promise<Replica> {
     return new Promise((resolve, reject) => {
-      this.sendRequest({ type: "join_world", name, packed: true, ...options }, {
+      this.sendRequest({ type: "join_world", name, packed: true, predict: this.follower !== undefined, ...options }, {
         resolve: () => {
           this.lastJoin = [name, options];
           resolve(this.membership!.replica);
@@ -250,20 +282,21 @@ export class Client extends Emitter<ClientEvents> {
     }
   }
 
-  private handleMessage({ request, payload }: Received.Message, now: number): void {
-    if (payload?.type === "joined") this.enterWorld(request, payload, now);
+  private handleMessage({ request, payload }: Received.Message, bytes: Uint8Array, now: number): void {
+    if (this.membership && followedTypes.has(payload?.type ?? "")) this.follower?.receive(bytes, now);
+    if (payload?.type === "joined") this.enterWorld(request, payload, bytes, now);
     else if (payload?.type === "changes") this.membership?.replica.applyChanges(payload, now);
-    else if (payload?.type === "world_status") this.handleWorldStatus(payload);
+    else if (payload?.type === "world_status") this.handleWorldStatus(payload, now);
     else if (payload?.type === "custom") this.emit("message", { topic: payload.topic, data: payload.data });
     else if (payload?.type === "debug_lines") this.emit("debug_lines", payload);
     else if (payload?.type === "snapshot") {
       if (payload.join === this.membership?.request) this.membership.replica.applySnapshot(payload, now);
-    } else if (payload) this.settle(request, payload);
+    } else if (payload && payload.type !== "prediction_update") this.settle(request, payload);
     this.completeJoinIfReady();
   }
 
-  private handleWorldStatus(status: Received.WorldStatus): void {
-    if (!status.deleted) return this.membership?.replica.applyStatus(status);
+  private handleWorldStatus(status: Received.WorldStatus, now: number): void {
+    if (!status.deleted) return this.membership?.replica.applyStatus(status, now);
     this.leaveWorld();
     if (this.closed) return;
     if (status.moved_to && this.lastJoin) {
@@ -286,11 +319,13 @@ export class Client extends Emitter<ClientEvents> {
     else pending?.resolve(payload);
   }
 
-  private enterWorld(request: number, joined: Answer<"joined">, now: number): void {
+  private enterWorld(request: number, joined: Answer<"joined">, bytes: Uint8Array, now: number): void {
     this.leaveWorld();
     if (this.closed) return;
     const replica = new ReplicaUpdater(joined, now);
     this.membership = { request, replica, completeJoin: () => this.settle(request, joined) };
+    this.follower?.enter(replica, this.pendingRequests.get(request)?.bytes ?? new Uint8Array());
+    this.follower?.receive(bytes, now);
   }
 
   private completeJoinIfReady(): void {
@@ -311,6 +346,7 @@ export class Client extends Emitter<ClientEvents> {
     this.stopInput();
     this.membership = undefined;
     membership?.replica.end();
+    this.follower?.leave();
     if (!membership?.completeJoin) return;
     const error = new RefusedError("the world was left before all of its bodies had arrived");
     this.pendingRequests.get(membership.request)?.reject(error);

@@ -30,7 +30,7 @@ export interface ConnectionHandler {
   /** The session is over, and its pending requests will get no answers. */
   sessionEnded(error: ConnectionError): void;
   /** Throws if the message is malformed. */
-  handleMessage(message: Received.Message, now: number): void;
+  handleMessage(message: Received.Message, bytes: Uint8Array, now: number): void;
 }
 
 /** The versions of the wire protocol that this client speaks. Hello offers the newest, and Welcome picks one. */
@@ -85,14 +85,15 @@ export class ClientConnection {
     void this.open();
   }
 
-  /** While the connection is resuming, the message is queued. */
-  send(message: Sent.Message): void {
+  /** While the connection is resuming, the message is queued. Returns it as it was encoded. */
+  send(message: Sent.Message | Uint8Array): Uint8Array {
     const { session, status } = this;
     if (!session?.welcome) throw "error" in status ? status.error : new ConnectionError("connection_lost");
     if (session.unconfirmedBytes > maxUnconfirmedBytes) throw new ConnectionError("too_slow", "8 MiB wait to be sent");
-    const bytes = encode(message);
+    const bytes = message instanceof Uint8Array ? message : encode(message);
     session.keepForResend(bytes);
     if (status.state === "connected") this.socket?.send(bytes);
+    return bytes;
   }
 
   close(): void {
@@ -154,7 +155,7 @@ export class ClientConnection {
       const message = decode(bytes);
       if (this.resuming) return this.finishResuming(message.payload);
       this.session!.countReceived(bytes);
-      this.handleMessage(message, now);
+      this.handleMessage(message, bytes, now);
     } catch (error) {
       this.endSession(new ConnectionError("protocol_error", `the server's message is malformed: ${String(error)}`));
     }
@@ -178,7 +179,7 @@ export class ClientConnection {
     this.setStatus({ state: "connected" });
   }
 
-  private handleMessage(message: Received.Message, now: number): void {
+  private handleMessage(message: Received.Message, bytes: Uint8Array, now: number): void {
     const { payload } = message;
     const session = this.session!;
     switch (payload?.type) {
@@ -197,7 +198,7 @@ export class ClientConnection {
         return;
       }
       default:
-        return this.handler.handleMessage(message, now);
+        return this.handler.handleMessage(message, bytes, now);
     }
   }
 

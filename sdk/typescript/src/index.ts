@@ -3,5 +3,6 @@ export { Client, type ClientEvents, type ClientOptions, type JoinOptions } from 
 export type { Status } from "./connection.js";
 export { ConnectionError, RefusedError } from "./errors.js";
 export type { Input } from "./input.js";
-export type { Replica, ReplicaEvents, WorldEvent } from "./replica.js";
+export type { Memory } from "./memory.js";
+export type { ControlEvent, Replica, ReplicaEvents, WorldEvent } from "./replica.js";
 export type { Received, Sent } from "./wire/messages.js";

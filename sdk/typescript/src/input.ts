@@ -19,6 +19,15 @@ export interface Input {
   pressed?: number;
   /** m/s upward, once. */
   jump?: number;
+  /** Up to four analogue axes from -1 to 1, such as triggers or a second stick. The game decides what they mean. */
+  axes?: [first?: number, second?: number, third?: number, fourth?: number];
+}
+
+export function checkInput({ move = [0, 0, 0], aim = [0, 0, 0], axes = [], held, pressed, jump }: Input): void {
+  const numbers = [...move, ...aim, ...[...axes, held, pressed, jump].map((number) => number ?? 0)];
+  if (!numbers.every(Number.isFinite)) throw new TypeError("input: its numbers must be finite");
+  if (move.length !== 3 || aim.length !== 3) throw new TypeError("input: `move` and `aim` must have 3 numbers");
+  if (axes.length > 4) throw new TypeError("input.axes: must have at most 4 numbers");
 }
 
 export interface InputLink {
@@ -28,7 +37,7 @@ export interface InputLink {
   send(body: bigint | undefined, frame: Sent.InputFrame): boolean;
 }
 
-const flushIntervalMs = 15;
+export const flushIntervalMs = 15;
 /** The server lets held input lapse after 500 ms. */
 const repeatMs = 100;
 /** A one-shot that has waited longer for a paused world or a lost link is stale. */
@@ -48,8 +57,6 @@ export class InputSender {
   ) {}
 
   set({ pressed = 0, jump = 0, ...held }: Input): void {
-    const numbers = [...(held.move ?? []), ...(held.aim ?? []), held.held ?? 0, pressed, jump];
-    if (!numbers.every(Number.isFinite)) throw new TypeError("input: its numbers must be finite");
     const { once } = this;
     if (pressed || jump) {
       this.once = { pressed: (once.pressed | pressed) >>> 0, jump: jump || once.jump, since: performance.now() };
@@ -69,10 +76,11 @@ export class InputSender {
     const { clock } = this.world;
     const tick = Math.ceil(clock.tickAfter(now, this.link.roundTrip()));
     if (this.world.paused || tick <= this.last.tick || (!this.changed && now - this.last.time < repeatMs)) return;
-    const { body, move, aim, held } = this.held;
+    const { body, move, aim, held, axes: given } = this.held;
+    const axes: Sent.InputAxes | undefined = given && [given[0] ?? 0, given[1] ?? 0, given[2] ?? 0, given[3] ?? 0];
     const { pressed, jump } = this.once;
     const lag = Math.max(tick - clock.tickToDraw(now), 0);
-    if (!this.link.send(body, { tick, move, aim, held, pressed, jump, lag })) return;
+    if (!this.link.send(body, { tick, move, aim, held, pressed, jump, lag, axes })) return;
     this.last = { tick, time: now };
     this.once = { pressed: 0, jump: 0, since: now };
     this.changed = false;

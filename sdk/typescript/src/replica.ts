@@ -1,6 +1,7 @@
 import { Track, type Body, type BodyState } from "./body.js";
 import { InterpolationClock } from "./clock.js";
 import { Emitter } from "./emitter.js";
+import { memoryOf, noMemory, type Memory } from "./memory.js";
 import { readDetails, type Detail } from "./packed/details.js";
 import { checksumOf, Format } from "./packed/state.js";
 import { Unpacker } from "./packed/unpacker.js";
@@ -9,6 +10,13 @@ import type { Received } from "./wire/messages.js";
 
 /** `bodies` are `a` and `b`, even if they have gone since. One that is out of view is undefined. */
 export type WorldEvent = Received.Event & { bodies: [a?: Body, b?: Body] };
+
+/** A driven body's jump, or what its control function has emitted. `bodies` holds that body, likewise. */
+export type ControlEvent = Received.ControlEvent & { bodies: [body?: Body] };
+
+export function bodyIdsOf(event: Received.Event | Received.ControlEvent): bigint[] {
+  return "name" in event ? [event.body] : [event.a, event.b];
+}
 
 export type ReplicaEvents = {
   /** A body is new, or has come into view. */
@@ -25,6 +33,8 @@ export type ReplicaEvents = {
   value: [key: string, value: string | undefined];
   /** Emitted when the event's tick is drawn, or would be drawn if the client is not drawing. */
   event: [event: WorldEvent];
+  /** Timed as `event` is. */
+  control_event: [event: ControlEvent];
   /** Every part of a snapshot is in. */
   snapshot: [tick: number];
   /** `paused` or `speed` has changed. */
@@ -44,6 +54,10 @@ export interface Replica extends Pick<Emitter<ReplicaEvents>, "on"> {
   readonly water: readonly Received.Water[];
   /** What the server last said of this client's input. */
   readonly inputReport?: Received.InputReport;
+  /** The memory of the body that this client's input drives, as the server last told it. */
+  readonly memory: Memory;
+  /** How far interpolate() draws behind the snapshots, in ms. */
+  readonly interpolationDelay: number;
   /** The newest tick that has arrived. */
   readonly tick: number;
   readonly paused: boolean;
@@ -88,6 +102,7 @@ export class ReplicaUpdater extends Emitter<ReplicaEvents> implements Replica {
   readonly checks = { made: 0, failed: 0 };
   readonly clock: InterpolationClock;
   inputReport?: Received.InputReport;
+  memory = noMemory;
   water: readonly Received.Water[];
   tick: number;
   paused: boolean;
@@ -102,7 +117,7 @@ export class ReplicaUpdater extends Emitter<ReplicaEvents> implements Replica {
   private readonly shapes = new ShapeCache();
   /** The bodies whose edit left them waiting for a large shape. */
   private readonly reshaping = new Set<bigint>();
-  private readonly events: WorldEvent[] = [];
+  private readonly events: (WorldEvent | ControlEvent)[] = [];
   private readonly unpacker?: Unpacker;
   /** Ticks from one snapshot to the next. */
   private readonly interval: number;
@@ -121,7 +136,7 @@ export class ReplicaUpdater extends Emitter<ReplicaEvents> implements Replica {
     this.speed = this.info.speed;
     this.water = joined.water;
     this.bodiesToCome = joined.in_view;
-    this.clock = new InterpolationClock(this.settings.tick_rate, this.info.snapshot_rate, this.tick, now);
+    this.clock = new InterpolationClock(this.settings.tick_rate, this.info.snapshot_rate, this.info, now);
     this.interval = Math.ceil(this.settings.tick_rate / this.info.snapshot_rate);
     for (const { key, value } of joined.values) this.values.set(key, value);
     if (joined.packed) this.unpacker = new Unpacker(new Format(joined, this.settings));
@@ -130,6 +145,10 @@ export class ReplicaUpdater extends Emitter<ReplicaEvents> implements Replica {
   /** Whether every body has come, with its shape. */
   get complete(): boolean {
     return this.bodiesToCome === 0 && [...this.bodies.values()].every((body) => body.shape);
+  }
+
+  get interpolationDelay(): number {
+    return this.clock.delay;
   }
 
   find(name: string): Body | undefined {
@@ -147,6 +166,13 @@ export class ReplicaUpdater extends Emitter<ReplicaEvents> implements Replica {
     return changed;
   }
 
+  /** Makes the next interpolate() set a body's drawn pose, which something else has overwritten. */
+  redraw(id: bigint): void {
+    const track = this.tracks.get(id);
+    if (track) this.moving.add(track);
+    this.changed = true;
+  }
+
   /** The client has left the world. Emits the queued events, and those of a message that is still being applied. */
   end(): void {
     this.ended = true;
@@ -162,9 +188,9 @@ export class ReplicaUpdater extends Emitter<ReplicaEvents> implements Replica {
     for (const body of edited) this.emit("edited", body);
     this.applyLabelsAndValues(changes);
     if (changes.water_changed) this.emit("water", (this.water = changes.water));
-    for (const event of changes.events) {
-      const bodies: WorldEvent["bodies"] = [this.bodies.get(event.a), this.bodies.get(event.b)];
-      this.events.push(Object.assign(event, { bodies }));
+    for (const event of [...changes.events, ...changes.control_events].sort((a, b) => a.tick - b.tick)) {
+      const bodies = bodyIdsOf(event).map((id) => this.bodies.get(id));
+      this.events.push(Object.assign(event, { bodies }) as WorldEvent | ControlEvent);
     }
     for (const id of changes.joints_removed) this.joints.delete(id);
     for (const id of changes.despawned) this.remove(id, "despawned");
@@ -180,6 +206,8 @@ export class ReplicaUpdater extends Emitter<ReplicaEvents> implements Replica {
       this.snapshot = { tick: part.tick, partsToCome: part.parts, checksum: part.checksum };
     }
     this.inputReport = part.input ?? this.inputReport;
+    if (part.input) this.memory = memoryOf(part.driver);
+    this.clock.observe(part.tick, now);
     const details = readDetails(part.details, this.settings.position_precision);
     part.states.forEach((plain, i) => {
       this.update(plain.id, fromPlain(plain, part.tick), details.get(i), 0, teleportedAt(part, i));
@@ -192,9 +220,10 @@ export class ReplicaUpdater extends Emitter<ReplicaEvents> implements Replica {
     this.emit("snapshot", part.tick);
   }
 
-  applyStatus({ paused, speed }: Received.WorldStatus): void {
-    this.paused = paused;
-    this.speed = speed;
+  applyStatus(status: Received.WorldStatus, now: number): void {
+    this.paused = status.paused;
+    this.speed = status.speed;
+    this.clock.setPace(status, now);
     this.emit("status");
   }
 
@@ -213,14 +242,17 @@ export class ReplicaUpdater extends Emitter<ReplicaEvents> implements Replica {
 
   private advance(tick: number, now: number): void {
     this.tick = Math.max(this.tick, tick);
-    this.clock.observe(tick, now);
     this.emitDueEvents(now);
   }
 
   private emitDueEvents(now: number): void {
-    const tick = this.clock.tickToDraw(this.ended ? Infinity : now);
+    const tick = this.ended ? Infinity : this.clock.tickToDraw(now);
     // One at a time, since a listener may come back here by closing the client or by drawing.
-    while (this.events.length > 0 && this.events[0].tick <= tick) this.emit("event", this.events.shift()!);
+    while (this.events.length > 0 && this.events[0].tick <= tick) {
+      const event = this.events.shift()!;
+      if ("name" in event) this.emit("control_event", event);
+      else this.emit("event", event);
+    }
   }
 
   private edit({ edited }: Received.Changes): Body[] {

@@ -141,10 +141,10 @@ for (const [name, terms, tolerance] of [
   });
 }
 
-test("over an hour the clock keeps within two ticks of a drifting server, and catches up at once", () => {
+test("over an hour the clock keeps within two ticks of a drifting server, and stops with a paused world", () => {
   const start = 49 * 86_400_000;
   const arrival = (tick) => start + (tick * 1000 * 1.0001) / 60;
-  const clock = new InterpolationClock(60, 30, 0, start);
+  const clock = new InterpolationClock(60, 30, { tick: 0, paused: false, speed: 1 }, start);
   for (let tick = 2; tick <= 216_000; tick += 2) {
     const now = arrival(tick) + 5 + 5 * Math.sin(tick);
     clock.observe(tick, now);
@@ -152,5 +152,6 @@ test("over an hour the clock keeps within two ticks of a drifting server, and ca
     if (tick > 60_000 && tick < 96_000) continue;
     assert.ok(Math.abs(clock.tickToDraw(now) + (clock.delay * 60) / 1000 - tick) < 2, `${tick}`);
   }
+  clock.setPace({ tick: 216_000, paused: true, speed: 1 }, arrival(216_000));
   assert.equal(clock.tickToDraw(arrival(300_000)), 216_000);
 });

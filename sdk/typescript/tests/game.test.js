@@ -5,7 +5,7 @@ import { test } from "node:test";
 
 import { RefusedError } from "tumble-client";
 
-import { collect, echo, play, startServer, until } from "./harness.js";
+import { collect, dashing, echo, play, startServer, until, walker } from "./harness.js";
 
 test("messages, values and labels go through the rules, and a late joiner has them", async (t) => {
   const server = await startServer(t, echo);
@@ -61,4 +61,21 @@ test("a scene's files download by their hashes, and each world has a seed of its
     assert.equal(client.fileUrl("game.lua"), undefined);
   }
   assert.notEqual(seeds[0], seeds[1]);
+});
+
+test("a control script gets the axes, and its memory and events reach a client that does not predict", async (t) => {
+  const server = await startServer(t, dashing);
+  const client = await play(t, server, { adminSecret: server.adminSecret, join: { predict: true } });
+  const { world } = client;
+  const events = collect(world, "control_event");
+  const body = await client.spawn(walker());
+  client.setInput({ axes: [0.25], pressed: 1 });
+  await until(() => events.length > 0 && world.memory.get("dashed"));
+  assert.deepEqual(events.map(({ name, data, bodies }) => [name, data, bodies[0].id]), [["dash", "far", body]]);
+  assert.deepEqual([world.memory.get("trigger"), world.memory.get("dashed")], [0.25, true]);
+
+  await client.command({ type: "set_memory", body, key: "fuel", value: 7, kind: "integer" });
+  await until(() => world.memory.get("fuel") === 7);
+  assert.throws(() => client.setInput({ axes: [0, NaN] }), /must be finite/);
+  assert.throws(() => client.setInput({ axes: [0, 0, 0, 0, 0] }), /at most 4/);
 });

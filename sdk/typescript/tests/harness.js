@@ -57,6 +57,30 @@ export const echo = {
   },
 };
 
+export const walker = (more = {}) => ({
+  shape: { type: "capsule", start: [0, 0.3, 0], end: [0, 1.5, 0], radius: 0.3 },
+  character: {},
+  ...more,
+});
+
+/** Options for startServer(): button 1 dashes, at most once a second, and the first axis adds to the walking speed. */
+export const dashing = {
+  scene: { control: "move.lua", bodies: [floor] },
+  files: {
+    "move.lua": `
+      function control(body, input, memory)
+        memory.cooldown = math.max((memory.cooldown or 0) - 1, 0)
+        if input.pressed & 1 ~= 0 and memory.cooldown == 0 then
+          memory.cooldown, memory.dashed = 60, true
+          world.emit("dash", "far")
+        end
+        memory.trigger = input.axes[1]
+        local _, boost = pcall(error, memory.cooldown > 48 and math.sin(memory.cooldown / 40) ^ 0.3 * 3 or 0)
+        world.move{body = body.id, velocity = input.move * (1 + boost + input.axes[1]), jump = input.jump}
+      end`,
+  },
+};
+
 /** Waits for the function to give something truthy, and returns that. */
 export async function until(condition) {
   for (const deadline = Date.now() + patienceMs; Date.now() < deadline; await sleep(10)) {

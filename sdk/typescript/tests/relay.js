@@ -1,9 +1,10 @@
 import { once } from "node:events";
 import { connect, createServer } from "node:net";
 
-/** A TCP relay to a server's HTTP port, whose links a test can break. */
-export async function startRelay(t, server) {
+/** A TCP relay to a server's HTTP port, whose links a test can break. `delayMs` is added each way. */
+export async function startRelay(t, server, { delayMs = 0 } = {}) {
   const links = [];
+  const later = (action) => (delayMs > 0 ? setTimeout(action, delayMs) : action());
   const listener = createServer({ noDelay: true }, (client) => {
     const upstream = connect({ port: server.httpPort, host: "127.0.0.1", noDelay: true });
     const link = {
@@ -13,10 +14,10 @@ export async function startRelay(t, server) {
       upstream,
       cut: () => [client, upstream].forEach((socket) => socket.destroy()),
     };
-    client.on("data", (bytes) => link.up && upstream.write(bytes));
-    upstream.on("data", (bytes) => link.down && client.write(bytes));
-    client.on("close", () => link.up && upstream.end());
-    upstream.on("close", () => link.down && client.end());
+    client.on("data", (bytes) => link.up && later(() => upstream.write(bytes)));
+    upstream.on("data", (bytes) => link.down && later(() => client.write(bytes)));
+    client.on("close", () => link.up && later(() => upstream.end()));
+    upstream.on("close", () => link.down && later(() => client.end()));
     for (const socket of [client, upstream]) socket.on("error", () => socket.destroy());
     links.push(link);
   });

@@ -1,5 +1,5 @@
 import { Quaternion, Vector3 } from "three";
-import type { Body, Input, Vec3 } from "tumble-client";
+import type { Body, BodyState, Input, Vec3 } from "tumble-client";
 
 import type { Context } from "../context.js";
 import { up, vector } from "../scene/shapes.js";
@@ -23,8 +23,8 @@ const directions: Partial<Record<string, [number, number]>> = {
   ArrowRight: [1, 0],
 };
 
-/** The bits of the input's buttons, which mean what the world's rules make of them. */
-const buttons: Partial<Record<string, number>> = { KeyE: 1, KeyF: 2, KeyQ: 4 };
+/** The bits of the input's buttons, which mean what the world's rules and its control script make of them. */
+const buttons: Partial<Record<string, number>> = { KeyE: 1, KeyF: 2, KeyQ: 4, ShiftLeft: 8, ShiftRight: 8 };
 
 /** Above this speed, in m/s, the key for the other direction brakes. */
 const brakingSpeed = 1;
@@ -36,7 +36,7 @@ function fitnessOf({ character, enabled, motion, traits }: Body): number {
 }
 
 /** The input's `move` that drives a vehicle. `across` is to the right. */
-function stickFor({ state, traits }: Body, across: number, ahead: number, handbrake: boolean): Vec3 {
+function stickFor({ traits }: Body, state: BodyState, across: number, ahead: number, handbrake: boolean): Vec3 {
   const forward = vector(traits?.vehicle?.forward ?? [0, 0, -1]).normalize();
   const speed = forward.applyQuaternion(new Quaternion(...state.rotation)).dot(vector(state.velocity));
   const brakes = speed * ahead < -brakingSpeed;
@@ -83,7 +83,7 @@ export class CharacterController {
     const keys = this.body.character
       ? "Walk with WASD or the arrows, and jump with Space"
       : "Drive with WASD or the arrows, and pull the handbrake with Space";
-    return this.givenByRules ? `${keys}. E, F and Q are buttons 1, 2 and 3` : keys;
+    return `${keys}. E, F, Q and Shift are buttons 1 to 4`;
   }
 
   /** Keeps up with a camera that turns, and with a character that comes or goes. */
@@ -152,9 +152,10 @@ export class CharacterController {
     }
     const way = right.multiplyScalar(across).addScaledVector(forward, ahead).normalize();
     if (way.lengthSq() > 0) this.aim.copy(way);
+    const state = this.context.stage.predictor?.state(this.body) ?? this.body.state;
     const move = this.body.character
       ? way.multiplyScalar(walkingSpeed).toArray()
-      : stickFor(this.body, Math.sign(across), Math.sign(ahead), this.held.has("Space"));
+      : stickFor(this.body, state, Math.sign(across), Math.sign(ahead), this.held.has("Space"));
     this.context.client.setInput({ body: this.body.id, move, aim: this.aim.toArray(), held, ...once });
   }
 }

@@ -1,6 +1,7 @@
 import { Box3, DirectionalLight, Fog, HemisphereLight, NeutralToneMapping, Plane, Raycaster } from "three";
 import { PolarGridHelper, Scene, Vector2, Vector3, WebGLRenderer, type Ray } from "three";
 import type { Body, Replica, Vec3 } from "tumble-client";
+import type { Predictor } from "tumble-client/predict";
 
 import { Cameras } from "./cameras.js";
 import { DebugLines } from "./debug_lines.js";
@@ -26,6 +27,7 @@ export class Stage {
   readonly debugLines = new DebugLines();
   selected?: Body;
   own?: Body;
+  predictor?: Predictor;
   followed?: Body;
   tether?: Tether;
 
@@ -116,7 +118,7 @@ export class Stage {
   }
 
   frame(now: number): void {
-    const moved = this.world?.interpolate(now);
+    const moved = this.predictor ? this.predictor.update(now) : this.world?.interpolate(now);
     const share = 1 - Math.exp((this.lastFrame - now) / 150);
     this.lastFrame = now;
     if (this.followed) this.cameras.approach(vector(this.followed.drawn.position), share);
@@ -125,7 +127,7 @@ export class Stage {
     this.stale = false;
     this.cameras.update();
     this.light();
-    this.worldRenderer.draw(this.world, this);
+    this.worldRenderer.draw(this.world, this, this.predictor);
     this.flashes.update(now, this.cameras.camera);
     this.renderer.render(this.scene, this.cameras.camera);
   }

@@ -1,5 +1,6 @@
 import { Box3, Color, Matrix4, Quaternion, Vector3 } from "three";
-import type { Body, Received, Replica } from "tumble-client";
+import type { Body, BodyState, Received, Replica } from "tumble-client";
+import type { Predictor } from "tumble-client/predict";
 
 import { Batches, type Batch } from "./batches.js";
 import { backdrop, colourOf, paintOf } from "./materials.js";
@@ -48,13 +49,13 @@ export class WorldRenderer {
   private readonly turn = new Quaternion();
   private readonly colour = new Color();
 
-  draw(world: Replica | undefined, { selected, own, tether }: Highlights): void {
+  draw(world: Replica | undefined, { selected, own, tether }: Highlights, predictor?: Predictor): void {
     const planes: Body[] = [];
     this.batches.begin();
     for (const body of world?.bodies.values() ?? []) {
       if (!body.enabled || paintOf(body)?.cover === "none") continue;
       if (body.shape?.type === "plane") planes.push(body);
-      else this.drawBody(body, body === selected);
+      else this.drawBody(body, predictor?.predicts(body) ? predictor.state(body) : body.state, body === selected);
     }
     for (const joint of world?.joints.values() ?? []) this.drawJoint(joint, world!);
     for (const water of world?.water ?? []) drawWater(this.batches, water, world!.settings.dimensions === 2);
@@ -92,22 +93,22 @@ export class WorldRenderer {
     return this.pose.makeRotationFromQuaternion(this.turn.fromArray(drawn.rotation)).setPosition(...drawn.position);
   }
 
-  private drawBody(body: Body, selected: boolean): void {
+  private drawBody(body: Body, state: BodyState, selected: boolean): void {
     const visual = this.visualOf(body);
     const pose = this.poseOf(body);
     this.colour.copy(colourOf(body));
-    if (body.state.asleep && body.motion === "dynamic" && !paintOf(body)) this.colour.lerp(backdrop, 0.58);
+    if (state.asleep && body.motion === "dynamic" && !paintOf(body)) this.colour.lerp(backdrop, 0.58);
     if (selected) this.colour.multiplyScalar(1.4).addScalar(0.08);
     for (const { model, matrix } of visual.parts) {
       this.batchOf(model, body).add(this.matrix.multiplyMatrices(pose, matrix), this.colour, body);
     }
     drawWheels(this.batches, body, pose);
-    if (body.character) this.drawVisor(body, visual);
+    if (body.character) this.drawVisor(body, state, visual);
   }
 
   /** A character never turns, so its face shows where it is going. */
-  private drawVisor(body: Body, visual: BodyVisual): void {
-    const [x, , z] = body.state.velocity;
+  private drawVisor(body: Body, state: BodyState, visual: BodyVisual): void {
+    const [x, , z] = state.velocity;
     if (Math.hypot(x, z) > 0.3) visual.heading = Math.atan2(x, z);
     const radius = (visual.bounds.max.x - visual.bounds.min.x) / 2;
     const turn = this.turn.setFromAxisAngle(up, visual.heading);

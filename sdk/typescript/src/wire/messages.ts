@@ -17,6 +17,19 @@ export function decode(bytes: Uint8Array): Received.Message {
   return readBuffer(layout, "Message", bytes) as Received.Message;
 }
 
+/** The tables that also come outside a message. */
+interface Roots {
+  ControlEvent: Received.ControlEvent;
+  DriverReport: Received.DriverReport;
+  Event: Received.Event;
+  ShapeFile: Received.ShapeFile;
+  VehicleState: Received.VehicleState;
+}
+
+export function decodeTable<Name extends keyof Roots>(name: Name, bytes: Uint8Array): Roots[Name] {
+  return readBuffer(layout, name, bytes) as Roots[Name];
+}
+
 export function decodeShape(file: Uint8Array): Received.Shape {
-  return (readBuffer(layout, "ShapeFile", file) as Received.ShapeFile).shape;
+  return decodeTable("ShapeFile", file).shape;
 }
