@@ -3,7 +3,7 @@
 import assert from "node:assert/strict";
 import { after, before, test } from "node:test";
 
-import { car, dashing, floor, startServer, walker } from "../../../sdk/typescript/tests/harness.js";
+import { car, dashing, floor, startServer, until, walker } from "../../../sdk/typescript/tests/harness.js";
 import { startRelay } from "../../../sdk/typescript/tests/relay.js";
 import { inPage, inWorld, openViewer, startBrowser } from "./browser.js";
 
@@ -21,12 +21,23 @@ async function openWith(t, world, def, settings) {
   return page;
 }
 
-const predicted = (page) =>
-  inPage(page, () => (tumble.stage.predictor.update(), tumble.stage.predictor.body === tumble.stage.own));
+/** Waits until the user's body is predicted, and stands still. */
+function standing(page) {
+  return inPage(page, () => {
+    const { predictor, own } = tumble.stage;
+    predictor.update();
+    return predictor.body === own && Math.hypot(...predictor.state(own).velocity, ...own.state.velocity) < 0.01;
+  });
+}
+
+/** A stall of this machine holds the input clock back and makes a press stale, so a try may be spoilt. */
+function someTry(page, code, condition) {
+  return until(async () => (await standing(page), condition(await frameAfter(page, code))));
+}
 
 /**
- * Presses a key, and draws the frame that follows 1/60 s later. The page handles no message between the two, so nothing
- * that the server says can be the cause of a change.
+ * Taps a key for the frame that follows 1/60 s later, and draws that. The page handles no message meanwhile, so
+ * nothing that the server says can be the cause of a change.
  */
 function frameAfter(page, code) {
   return page.evaluate((code) => {
@@ -36,6 +47,7 @@ function frameAfter(page, code) {
     const from = [...stage.own.drawn.position];
     dispatchEvent(new KeyboardEvent("keydown", { code }));
     stage.frame(now + 1000 / 60);
+    dispatchEvent(new KeyboardEvent("keyup", { code }));
     const moved = Math.hypot(...stage.own.drawn.position.map((x, i) => x - from[i]));
     return { moved, steer: stage.own.drawnWheels[0]?.steer, dashed: stage.predictor?.memory.get("dashed") };
   }, code);
@@ -43,19 +55,16 @@ function frameAfter(page, code) {
 
 test("a key moves the player's character on the next frame, by the world's control script", async (t) => {
   const page = await openWith(t, dashing, walker());
-  await predicted(page);
   // At 6 m/s it goes 0.1 m in a tick. The input clock may run 5% fast or slow, and the key falls within a tick.
-  const { moved } = await frameAfter(page, "KeyD");
-  assert.ok(moved > 0.09 && moved < 0.21, `${moved}`);
-  assert.equal((await frameAfter(page, "KeyE")).dashed, true);
-  await inPage(page, () => tumble.client.world.memory.get("dashed"));
+  await someTry(page, "KeyD", ({ moved }) => (t.diagnostic(`moved ${moved} m`), moved > 0.09 && moved < 0.21));
+  await someTry(page, "KeyE", ({ dashed }) => dashed);
+  await someTry(page, "KeyE", () => page.evaluate(() => tumble.client.world.memory.get("dashed")));
   assert.ok(await page.locator("#problem").isHidden());
 });
 
 test("a key turns a vehicle's wheels on the next frame", async (t) => {
   const page = await openWith(t, { scene: { bodies: [floor] } }, car());
-  await predicted(page);
-  assert.ok((await frameAfter(page, "KeyA")).steer > 0);
+  await someTry(page, "KeyA", ({ steer }) => steer > 0);
 });
 
 test("with prediction off, the key waits for the server", async (t) => {

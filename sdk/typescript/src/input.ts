@@ -23,7 +23,8 @@ export interface Input {
   axes?: [first?: number, second?: number, third?: number, fourth?: number];
 }
 
-export function checkInput({ move = [0, 0, 0], aim = [0, 0, 0], axes = [], held, pressed, jump }: Input): void {
+export function checkInput({ body, move = [0, 0, 0], aim = [0, 0, 0], axes = [], held, pressed, jump }: Input): void {
+  if (typeof body !== "bigint" && !Number.isInteger(body ?? 0)) throw new TypeError("input.body: must be a body's id");
   const numbers = [...move, ...aim, ...[...axes, held, pressed, jump].map((number) => number ?? 0)];
   if (!numbers.every(Number.isFinite)) throw new TypeError("input: its numbers must be finite");
   if (move.length !== 3 || aim.length !== 3) throw new TypeError("input: `move` and `aim` must have 3 numbers");
