@@ -8,7 +8,7 @@ import { emptyFrame } from "./frame.js";
 import { PredictionModule, type ModuleSource, type PredictionOptions } from "./module.js";
 
 export interface PredictorOptions extends PredictionOptions {
-  /** By default, the predict.wasm beside this package's code, which Vite and webpack copy by themselves. */
+  /** By default, the predict.wasm beside this package's code. */
   module?: ModuleSource;
 }
 
