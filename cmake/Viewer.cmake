@@ -14,8 +14,8 @@ endif()
 find_program(TUMBLE_NPM npm)
 file(GLOB npm_packages CONFIGURE_DEPENDS ${PROJECT_SOURCE_DIR}/node_modules/.package-lock.json)
 if(NOT TUMBLE_NPM OR NOT npm_packages)
-    message(${optional_part_level} "Tumble's server will have no viewer, since npm or the viewer's packages are missing. "
-        "Run `npm ci` in ${PROJECT_SOURCE_DIR}, or configure with -D TUMBLE_VIEWER=OFF to do without it.")
+    message(${optional_part_level} "Tumble's server will have no viewer, since npm or the viewer's packages are "
+        "missing. Run `npm ci` in ${PROJECT_SOURCE_DIR}, or configure with -D TUMBLE_VIEWER=OFF to do without it.")
     return()
 endif()
 

@@ -87,9 +87,10 @@ function(tumble_wasm_object name)
     add_custom_command(
         OUTPUT ${name}.o
         COMMAND ${CMAKE_CXX_COMPILER_LAUNCHER} ${TUMBLE_WASM_CLANG} --target=wasm32-wasi ${language} ${includes}
-            -flto -msimd128 -mbulk-memory -mnontrapping-fptoint -ffp-contract=off -fno-math-errno -DNDEBUG -DXXH_INLINE_ALL
-            -DFLATBUFFERS_LOCALE_INDEPENDENT=0 -Wno-deprecated-declarations -Werror=shift-count-overflow
-            -Werror=constant-conversion ${arg_OPTIONS} -MD -MF ${name}.d -c ${name}.unity -o ${name}.o
+            -flto -msimd128 -mbulk-memory -mnontrapping-fptoint -ffp-contract=off -fno-math-errno -DNDEBUG
+            -DXXH_INLINE_ALL -DFLATBUFFERS_LOCALE_INDEPENDENT=0 -Wno-deprecated-declarations
+            -Werror=shift-count-overflow -Werror=constant-conversion ${arg_OPTIONS}
+            -MD -MF ${name}.d -c ${name}.unity -o ${name}.o
         DEPENDS ${CMAKE_CURRENT_BINARY_DIR}/${name}.unity tumble_schemas
         DEPFILE ${name}.d
         COMMENT "Compiling ${name} to WebAssembly"
@@ -110,7 +111,8 @@ function(tumble_wasm_module target file)
             -Wl,-mllvm,-wasm-enable-eh,-mllvm,-exception-model=wasm,--wrap=qh_new_qhull
             -Wl,--lto-O1,-mllvm,-vectorize-slp=false,-mllvm,-pragma-unroll-threshold=0
             -Wl,--strip-all,--stack-first,-z,stack-size=1048576 -o ${file}.linked
-        COMMAND ${TUMBLE_WASM_OPTIMISER} ${features} -Oz --low-memory-unused --zero-filled-memory ${file}.linked -o ${file}
+        COMMAND ${TUMBLE_WASM_OPTIMISER} ${features} -Oz --low-memory-unused --zero-filled-memory
+            ${file}.linked -o ${file}
         DEPENDS ${engine} ${objects}
         COMMENT "Linking the WebAssembly module of ${target}"
         VERBATIM)
