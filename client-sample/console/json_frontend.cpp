@@ -1,7 +1,7 @@
 #include <unordered_map>
 
 #include "client-sample/console/frontend.hpp"
-#include "protocol/json/control_event_line.hpp"
+#include "protocol/json/lines.hpp"
 #include "protocol/json/read.hpp"
 #include "protocol/json/write.hpp"
 #include "protocol/message/descriptions.hpp"

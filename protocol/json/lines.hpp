@@ -42,6 +42,7 @@ void add_body(std::string& out, const BodyInfo& info, const BodyState& state, co
 void end_state(std::string& out);
 
 void write_event(std::string& out, const Event& event, const Names& names);
+void write_event(std::string& out, const ControlEvent& event, const Names& names);
 void write_result(std::string& out, const CommandResult& result, const Label& label, Answer answer, const Names& names);
 void write_value(std::string& out, Tick tick, const KeyValue& entry);
 void write_message(std::string& out, Tick tick, const Custom& message);

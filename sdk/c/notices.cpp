@@ -1,6 +1,6 @@
 #include "sdk/c/notices.hpp"
 
-#include "protocol/json/control_event_line.hpp"
+#include "protocol/json/lines.hpp"
 #include "protocol/json/write.hpp"
 #include "protocol/session/descriptions.hpp"
 #include "sdk/c/boundary.hpp"

@@ -17,7 +17,7 @@ constexpr std::size_t max_refusal_bytes = 200;
 constexpr double control_rest_seconds = 1;
 
 Vec3 no_longer_than(Vec3 v, double most) {
-    const double size = std::hypot(v.x, v.y, v.z);
+    const double size = length(to_place(v));
     return size <= most ? v : to_vector(to_place(v) * (most / size));
 }
 

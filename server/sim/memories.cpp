@@ -34,9 +34,10 @@ const Memory& Simulation::memory(BodyId body) const {
     return found == memories_.end() ? none : found->second;
 }
 
-Check Simulation::run(const SetMemory& set, PlayerId issuer, CommandResult& /*result*/) {
-    const auto body = find_permitted(set.body, issuer, Access::Edit);
-    if (!body) return body.error();
+/// The policy keeps this to admins, who may use it on any body.
+Check Simulation::run(const SetMemory& set, PlayerId /*issuer*/, CommandResult& /*result*/) {
+    const auto body = look_up(set.body).map([](const BodyInfo* found) { return found->id; });
+    if (!body) return Fault{body.error().problem, "body"};
     if (Check fault = inside("key", check_key(set.key))) return fault;
     if (!set.value) {
         memories_[*body].erase(set.key);

@@ -88,6 +88,13 @@ TEST_F(LevelPhysics, KhronosMotionIsInTheNodesFrame) {
         EXPECT_EQ(only_body(khronos(R"("motion": {)" + fixed + "}, " + first_shape)).motion, Motion::Kinematic);
 }
 
+TEST_F(LevelPhysics, ATriggerWhoseShapeWasLostInExportIsNoted) {
+    const Level read =
+        level(omi(R"("trigger": {})", R"("name": "Goal", "children": [1],)") + ',' + omi(R"("trigger": null)"));
+    EXPECT_THAT(read.bodies, IsEmpty());
+    EXPECT_THAT(read.notes, testing::Contains(HasSubstr("\"Goal\": it makes no trigger")));
+}
+
 TEST_F(LevelPhysics, GeometryMayBeAMeshOrANodeOutsideTheScene) {
     gltf["scenes"] = Json::parse(R"([{"nodes": [0]}])");
     const std::string others = R"(, {"mesh": 0, "children": [2]}, {"mesh": 0, "translation": [4, 0, 0]})";

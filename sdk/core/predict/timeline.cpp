@@ -105,6 +105,12 @@ void Timeline::note_events(const server::StepReport& report, Tick tick) {
 void Timeline::run_ahead() {
     const Input pending = input_of(log_.pending);
     if (present_tick_ >= log_.next && next_input_ == pending) return;
+    // The step that was taken ahead of its input has usually turned out right. A press has its own moment.
+    const Input stamped = input_of(frame_at(present_tick_));
+    if (present_tick_ < log_.next && next_input_ == stamped && stamped.pressed == 0) {
+        std::swap(present_, next_);
+        ++present_tick_;
+    }
     std::erase_if(events_, [&](const AnyEvent& event) { return tick_of(event) > present_tick_; });
     for (; present_tick_ < log_.next; ++present_tick_) step(present_, present_tick_, frame_at(present_tick_));
     next_ = present_;

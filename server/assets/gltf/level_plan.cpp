@@ -67,6 +67,9 @@ public:
                 out_.bodies.push_back(std::move(body));
             } else if (body.def.motion != Motion::Static) {
                 notes_.add(*body.node, "it makes no body, since it has no collider");
+            } else if (body.def.trigger && !is_carried(body)) {
+                notes_.add(*body.node,
+                           "it makes no trigger, since it has no shape; Godot needs Tumble's plugin to export one");
             }
         }
         for (const Node* node : tree_.scene()) {
@@ -163,6 +166,10 @@ private:
         if (state.body && state.body->def.motion != Motion::Static)
             carried_triggers_.emplace_back(&trigger, state.body);
         return trigger;
+    }
+
+    [[nodiscard]] bool is_carried(const BodyPlan& trigger) const {
+        return std::ranges::any_of(carried_triggers_, [&](const auto& pair) { return pair.first == &trigger; });
     }
 
     /// A body is all solid or all trigger. So a trigger moves as its body would if that has nothing solid, and
