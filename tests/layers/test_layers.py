@@ -16,6 +16,7 @@ LAYERS = {
     "sdk/c": ["sdk/cpp", "sdk/core/predict"],
     # The entry header of tumble::predict, which is the client on sockets with prediction.
     "sdk/cpp/include/tumble/predict.hpp": ["sdk/cpp", "sdk/core/predict"],
+    "sdk/godot": ["sdk/c"],
     "server/physics": [],
     "server/script": ["protocol"],
     "server/sim": ["server/physics", "protocol"],
