@@ -24,7 +24,8 @@ static func color_of(body: TumbleBody) -> Color:
 		return Color.html(body.data)
 	if body.is_trigger():
 		return Color(1.0, 0.85, 0.2, 0.25)
-	return Color(0.5, 0.53, 0.57) if body.is_static else Color.from_hsv(body.id % 1000 * 13 % 34 / 34.0, 0.6, 0.9)
+	var spread := body.id % 34 * 13 % 34 / 34.0  # Neighbouring ids get values far apart.
+	return Color.from_hsv(0.6, 0.12, 0.4 + 0.4 * spread) if body.is_static else Color.from_hsv(spread, 0.6, 0.9)
 
 
 static func make_water(fields: Array) -> Node3D:
@@ -104,6 +105,8 @@ static func _instance(part: Part) -> MeshInstance3D:
 	var instance := MeshInstance3D.new()
 	instance.mesh = part.mesh
 	instance.transform = part.placing
+	if part.mesh is PlaneMesh:  # An endless wall would shade the whole world.
+		instance.cast_shadow = GeometryInstance3D.SHADOW_CASTING_SETTING_OFF
 	return instance
 
 

@@ -34,7 +34,8 @@ func steer(throttle: float, right: float, brake := 0.0, handbrake := false) -> v
 
 ## The client calls this before each poll.
 func send(native: TumbleNative) -> void:
-	var id := body.id if is_instance_valid(body) else 0
-	native.set_input({"move": move, "aim": aim, "held": held, "axes": axes, "body": id, "jump": _jump, "pressed": _pressed})
+	var fields := {"move": move, "aim": aim, "held": held, "axes": axes, "jump": _jump, "pressed": _pressed}
+	fields["body"] = body.id if is_instance_valid(body) else 0
+	native.set_input(fields)
 	_jump = 0.0
 	_pressed = 0

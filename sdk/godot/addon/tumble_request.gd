@@ -1,6 +1,8 @@
 class_name TumbleRequest
 extends RefCounted
-## A request to the server, and then its answer: [code]var hit: TumbleRequest = await client.ray_cast(a, b).answered[/code]
+## A request to the server, and then its answer.
+##
+## [code]var hit: TumbleRequest = await client.ray_cast(a, b).answered[/code]
 
 ## Comes once, even if the connection closes. If nothing waits for it, a refusal is logged as a warning.
 signal answered(request: TumbleRequest)

@@ -53,8 +53,9 @@ func start() -> void:
 
 
 func spawn(prefab: String, at: Vector3) -> TumbleBody:
-	var spawned: TumbleRequest = await client.command({"type": "spawn_prefab", "prefab": prefab, "position": at}).answered
-	await until("spawns a %s %s" % [prefab, spawned.error], func() -> bool: return client.get_body(spawned.body_id) != null)
+	var spawned := client.command({"type": "spawn_prefab", "prefab": prefab, "position": at})
+	await spawned.answered
+	await until("spawns a " + prefab, func() -> bool: return client.get_body(spawned.body_id) != null)
 	return client.get_body(spawned.body_id)
 
 

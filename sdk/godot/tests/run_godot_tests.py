@@ -78,7 +78,7 @@ class Project:
 
 @contextmanager
 def serving(tumble: Path, *flags: str | Path) -> Iterator[str]:
-    command = [tumble, "serve", "--port", "0", "--http-port", "0", "--log-level", "warning", *flags]
+    command: list[str | Path] = [tumble, "serve", "--port", "0", "--http-port", "0", "--log-level", "error", *flags]
     with subprocess.Popen(command, stdout=subprocess.PIPE, text=True) as server:
         try:
             assert server.stdout is not None
@@ -112,7 +112,8 @@ def main() -> None:
         for name in options.only:
             keyed = name == "football"
             yard = ["--scene", scenes / "yard.json", "--scenes", scenes]
-            with serving(options.tumble, *(["--scene", FOOTBALL, "--key-file", key] if keyed else yard)) as address:
+            flags = ["--scene", FOOTBALL, "--key-file", key] if keyed else yard
+            with serving(options.tumble, *map(str, flags)) as address:
                 mint = [options.tumble, "token", "--key-file", key, "--server", address, "--name", "Ada"]
                 drawn = options.screenshots and name in ("bodies", "football")
                 screenshot = options.screenshots.resolve() / f"{name}.png" if drawn else None

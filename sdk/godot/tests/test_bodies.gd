@@ -22,6 +22,7 @@ func run() -> void:
 	for name in BOUNDS:
 		await until("shows the " + name, func() -> bool: return shows(client.find_body(name), BOUNDS[name]))
 	check(is_equal_approx(volume(client.find_body("hull")), 0.5), "the hull's faces enclose the pyramid's volume")
+	check(range(30).all(prism_has_its_volume), "so do those of turned prisms, whose corners share planes")
 	if arguments.size() > 1:
 		await photograph(arguments[1])
 	await edit()
@@ -36,7 +37,8 @@ func run() -> void:
 func shows(body: TumbleBody, expected: AABB) -> bool:
 	if body.model == null:
 		return false
-	var boxes := body.model.get_children().map(func(part: MeshInstance3D) -> AABB: return part.transform * part.get_aabb())
+	var parts := body.model.get_children()
+	var boxes := parts.map(func(part: MeshInstance3D) -> AABB: return part.transform * part.get_aabb())
 	var bounds: AABB = boxes.reduce(func(all: AABB, one: AABB) -> AABB: return all.merge(one))
 	return bounds.position.distance_to(expected.position) < 0.02 and bounds.end.distance_to(expected.end) < 0.02
 
@@ -47,6 +49,18 @@ func volume(body: TumbleBody) -> float:
 	for i in range(0, corners.size(), 3):
 		sum += corners[i].dot(corners[i + 2].cross(corners[i + 1])) / 6
 	return sum
+
+
+func prism_has_its_volume(angle: int) -> bool:
+	var points: Array[Vector3] = []
+	for side in 60:
+		for y in 2:
+			var corner := Vector3(cos(side * TAU / 60), y, sin(side * TAU / 60))
+			points.append(corner.rotated(Vector3(1, 2, 3).normalized(), angle))
+	var sum := 0.0
+	for face in preload("res://addons/tumble/hull.gd").faces_of(points):
+		sum += points[face.x].dot(points[face.y].cross(points[face.z])) / 6
+	return absf(sum - 30 * sin(TAU / 60)) < 0.001
 
 
 func photograph(path: String) -> void:
@@ -74,7 +88,7 @@ func edit() -> void:
 	client.scenes = {"crate": scene_called("Crate"), "gem": scene_called("Gem")}
 	var crate := await spawn("crate", Vector3(0, 3, 20))
 	check(crate.model.name == "Crate", "a visual chooses the scene")
-	await until("tells of its landing", func() -> bool: return first_event(TumbleEvent.Kind.CONTACT_BEGIN, crate) != null)
+	await until("it lands", func() -> bool: return first_event(TumbleEvent.Kind.CONTACT_BEGIN, crate) != null)
 	var landing := first_event(TumbleEvent.Kind.CONTACT_BEGIN, crate)
 	check(absf(landing.speed - sqrt(2 * 9.81 * 2.5)) < 0.3, "at the speed of a 2.5 m fall")
 	client.command({"type": "set", "body": crate, "visual": "unknown"})
@@ -93,7 +107,7 @@ func talk() -> void:
 	client.message_received.connect(func(topic: String, data: String) -> void: heard.append(topic + " " + data))
 	client.value_changed.connect(func(key: String, value: String) -> void: heard.append(key + "=" + value))
 	client.send_message("echo", "żółw 🐢")
-	await until("gets a message and a value", func() -> bool: return "echo żółw 🐢" in heard and "echo=żółw 🐢" in heard)
+	await until("a message and a value", func() -> bool: return "echo żółw 🐢" in heard and "echo=żółw 🐢" in heard)
 	check(client.get_value("place") == "yard" and client.get_value("none") == "", "reads values")
 	var listed: TumbleRequest = await client.list_worlds().answered
 	check(listed.data.worlds[0].name == "main", "lists the worlds")

@@ -13,7 +13,7 @@ func run() -> void:
 
 func walk() -> void:
 	var walker := await spawn("walker", Vector3.ZERO)
-	await until("predicts the character", func() -> bool: return client.get_driven() == walker and walker.is_predicted())
+	await until("predicts the walker", func() -> bool: return client.get_driven() == walker and walker.is_predicted())
 	var began: float = client.session.input_tick
 	client.input.move = Vector3(4, 0, 0)
 	await until("walks", func() -> bool: return walker.position.x > 1)

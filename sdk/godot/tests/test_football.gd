@@ -12,7 +12,7 @@ func run() -> void:
 	var ball := client.find_body("ball")
 	check(ball.model.name == "Ball", "shows the ball's scene")
 
-	await until("the ball settles", func() -> bool: return ball.position.y < 0.41 and ball.get_velocity().length() < 0.1)
+	await until("the ball rests", func() -> bool: return ball.position.y < 0.41 and ball.get_velocity().length() < 0.1)
 	press(KEY_D, true)
 	process_frame.connect(kick)
 	await until("scores", func() -> bool: return score.text == "Red 1 : 0 Blue")
