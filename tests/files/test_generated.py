@@ -64,6 +64,7 @@ class Generated(Case):
         expected = {
             "protocol/message/command_messages.hpp": "double distance = 1.5e-15;  ///< How far, m.",
             "protocol/message/descriptions.hpp": 'record("tiny_nudge",\n    required("body", &TinyNudge::body),',
+            "sdk/dotnet/src/Generated/Command.g.cs": "public TinyNudgeCommand(Reference body)",
             "server/schema/scene.schema.json": '"How far, m.","type":["number","null"],"default":1.5e-15}',
             "server/schema/tumble.d.lua": "function world.tiny_nudge(keys, player) end",
         }

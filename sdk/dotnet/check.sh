@@ -1,0 +1,93 @@
+#!/usr/bin/env bash
+# Packs the C# client into BUILD/dotnet, and tests the packages from projects outside the checkout.
+# Usage: sdk/dotnet/check.sh BUILD [mono]    BUILD has bin/tumble and lib/libtumble.so.
+set -euo pipefail
+here=$(dirname "$(realpath "${BASH_SOURCE[0]}")")
+build=$(realpath "$1")
+runtime=${2:-dotnet}
+packages=$build/dotnet
+work=$(mktemp -d)
+server=
+trap '[[ -z $server ]] || kill "$server"; rm -rf "$work"' EXIT
+
+say() { printf '==> %s\n' "$*" >&2; }
+
+die() {
+    printf 'dotnet: %s\n' "$*" >&2
+    exit 1
+}
+
+# Debian 12 has no .NET.
+find_dotnet() {
+    export DOTNET_NOLOGO=1 DOTNET_CLI_TELEMETRY_OPTOUT=1 DOTNET_CLI_WORKLOAD_UPDATE_NOTIFY_DISABLE=1
+    export DOTNET_SYSTEM_GLOBALIZATION_INVARIANT=1 NUGET_PACKAGES=$work/nuget
+    [[ $(dotnet --version 2>/dev/null) != 8.* ]] || return 0
+    local prefix
+    prefix=$(realpath -m "$here/../../.cache/dotnet")
+    export DOTNET_ROOT=$prefix/lib/dotnet
+    PATH=$DOTNET_ROOT:$PATH
+    [[ ! -x $DOTNET_ROOT/dotnet ]] || return 0
+    command -v micromamba >/dev/null ||
+        die "this needs the .NET 8 SDK: put dotnet on PATH, or micromamba to fetch it with"
+    say "Installing the .NET SDK from conda-forge into .cache/dotnet"
+    micromamba create --quiet --yes --prefix "$prefix" --channel conda-forge dotnet-sdk=8 >&2
+}
+
+# Builds the project in $work/NAME into its folder out/, with our package as the only source.
+compile() {
+    dotnet build "$work/$1" --source "$packages" --configuration Release --output "$work/$1/out" \
+        --disable-build-servers --verbosity quiet -consoleLoggerParameters:NoSummary "${@:2}"
+}
+
+# Builds a copy of one of our projects for the runtime. For Mono, the native library goes beside the program.
+compile_program() {
+    cp -r "$here/$1" "$work/$1"
+    if [[ $runtime == dotnet ]]; then
+        compile "$1"
+    else
+        sed -i 's/net8.0/netstandard2.1/' "$work/$1"/*.csproj
+        compile "$1" -p:CopyLocalLockFileAssemblies=true
+        cp "$NUGET_PACKAGES"/tumble.client/*/runtimes/linux-x64/native/libtumble.so "$work/$1/out"
+    fi
+}
+
+# Unity compiles the sources with none of our project's settings but those in the assembly definition.
+check_unity_package() {
+    tar -xzf "$packages"/com.tumble.client-*.tgz -C "$work"
+    local file
+    while IFS= read -r file; do
+        [[ -f $file.meta ]] || die "the Unity package has no .meta for $file"
+    done < <(find "$work/package" -mindepth 1 ! -name '*.meta')
+    cmp "$work/package/Runtime/Plugins/Linux/x86_64/libtumble.so" "$build/lib/libtumble.so"
+    echo '<Project Sdk="Microsoft.NET.Sdk"><PropertyGroup><TargetFramework>netstandard2.1</TargetFramework>
+        </PropertyGroup></Project>' >"$work/package/Unity.csproj"
+    compile package -p:AllowUnsafeBlocks=true -p:LangVersion=9.0 -p:Nullable=disable -p:EnableNETAnalyzers=false
+}
+
+run_sample() {
+    local ready
+    exec 3< <(exec "$build/bin/tumble" serve --port 0 --http-port 0 --log-level error \
+        --scene "$here/../../server/scenes/football.json")
+    server=$!
+    read -r -u 3 ready
+    [[ $ready =~ \"port\":([0-9]+) ]] || die "the server said: $ready"
+    "$runtime" "$work/sample/out/Walker.dll" "127.0.0.1:${BASH_REMATCH[1]}" | tee "$work/sample.log"
+    grep -q 'predicted: True' "$work/sample.log" || die "the sample's player was not predicted"
+}
+
+[[ $runtime == dotnet || $runtime == mono ]] || die "the runtime is dotnet or mono, not $runtime"
+find_dotnet
+say "dotnet format"
+dotnet format whitespace "$here" --folder --verify-no-changes
+say "Packing"
+rm -rf "$packages"
+"$here/pack.py" --linux "$build/lib/libtumble.so" --output "$packages"
+cp "$here/Directory.Build.props" "$work"
+say "Compiling the Unity package's sources"
+check_unity_package
+say "Running the tests under $runtime"
+compile_program tests
+TUMBLE_PROGRAM=$build/bin/tumble "$runtime" "$work/tests/out/Tumble.Client.Tests.dll"
+say "Running the sample under $runtime"
+compile_program sample
+run_sample

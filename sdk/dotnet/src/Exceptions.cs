@@ -1,0 +1,26 @@
+using System;
+
+namespace Tumble
+{
+    /// <summary>A call failed, and the message says why. A bad argument gives an ArgumentException instead.</summary>
+    public class TumbleException : Exception
+    {
+        internal TumbleException(Status status, string message) : base(message) => Status = status;
+
+        public Status Status { get; }
+    }
+
+    /// <summary>The server refused a request, which changed nothing. The message names the field at fault.</summary>
+    public sealed class RefusedException : Exception
+    {
+        internal RefusedException(string message) : base(message) { }
+    }
+
+    /// <summary>The connection has ended. A request that was on its way may or may not have run.</summary>
+    public sealed class ClosedException : TumbleException
+    {
+        internal ClosedException(CloseReason reason, string message) : base(Status.Closed, message) => Reason = reason;
+
+        public CloseReason Reason { get; }
+    }
+}
