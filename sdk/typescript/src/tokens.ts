@@ -68,7 +68,7 @@ export async function mintToken(keyFile: string | Uint8Array, request: TokenRequ
 }
 
 function firstKey(text: string): Buffer {
-  const fault = (problem: string) => new Error(`key file: ${problem}`);
+  const fault = (problem: string): Error => new Error(`key file: ${problem}`);
   const keys: Buffer[] = [];
   for (const [index, line] of text.split("\n").entries()) {
     const version = /^\s*version\s+([1-9]\d*)\s*$/.exec(line)?.[1];
