@@ -109,8 +109,9 @@ class Generated(Case):
         def found(topic):
             return [message["data"] for message in messages if message["topic"] == topic]
 
-        for table in ("world", "json"):
-            self.assertCountEqual(found(table), re.findall(rf"^function {table}\.(\w+)", definitions, re.M))
+        only_in_control_scripts = {"world": ["emit"], "json": []}
+        for table, others in only_in_control_scripts.items():
+            self.assertCountEqual(found(table) + others, re.findall(rf"^function {table}\.(\w+)", definitions, re.M))
         declared = {*fields_of("tumble.Body"), *fields_of("tumble.EventBody"), *fields_of("tumble.received.BodyDef")}
         self.assertLessEqual(set(found("body")), declared)
         always_there = re.findall(r"@field (\w+) ", re.search(r"@class tumble.Body\b.*?\n\n", definitions, re.S)[0])
