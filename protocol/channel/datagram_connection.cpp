@@ -15,11 +15,10 @@ constexpr Duration latest_ack_delay = std::chrono::milliseconds(1);
 
 /// What netcode adds to a packet, with a sequence of three bytes.
 constexpr std::size_t sealing_overhead = 20;
+constexpr std::size_t packet_overhead = Packet::max_size - Packet::max_segment_size + sealing_overhead;
 
-// Repeating segments early.
-constexpr Duration loss_memory = std::chrono::seconds(10);
-constexpr Duration repeat_interval = std::chrono::milliseconds(20);
-constexpr std::uint16_t eager_copies = 3;
+/// A segment of more bytes is part of a large transfer, and is not repeated at the cost of snapshots until it is lost.
+constexpr std::size_t small_segment = 600;
 
 // The peer must be able to place a 16-bit sequence after any outage that it can resume from.
 constexpr std::uint64_t max_unacknowledged_packets = 16'384;
@@ -36,6 +35,7 @@ DatagramConnection::DatagramConnection(Outlet& outlet, const Settings& settings)
 
 SendWindow DatagramConnection::window(Time now) {
     SendWindow window = paced_window(now);
+    window.rate *= redundancy_.useful_share();
     window.max_edition = far_ahead() ? 0 : remembered_packets / 2 * Packet::max_size;
     window.max_message = Packet::max_latest_size;
     window.overhead = Packet::max_size - Packet::max_latest_size + sealing_overhead;
@@ -80,7 +80,7 @@ void DatagramConnection::flush(Time now) {
 
 /// The oldest segment that is overdue, or else a new one.
 DatagramConnection::Segment* DatagramConnection::due_segment(Time now) {
-    const bool resends = !segments_.empty() && (now >= none_due_before_ || now < lossy_until_);
+    const bool resends = !segments_.empty() && (now >= none_due_before_ || redundancy_.lossy(now));
     if ((!resends && unsent() == 0) || credit(now) <= 0) return nullptr;
     if (far_ahead() && now < sent_[(next_sequence_ - 1) % remembered_packets].time + probe_interval) return nullptr;
     if (resends) {
@@ -104,9 +104,15 @@ bool DatagramConnection::far_ahead() const {
 }
 
 bool DatagramConnection::worth_repeating(const Segment& segment, Time now) {
-    if (now >= lossy_until_ || segment.copies >= eager_copies || now < segment.sent + repeat_interval) return false;
-    // Only if all the copies of all that is in flight cost no more than is saved up.
-    return unsent() == 0 && static_cast<double>(backlog() * eager_copies) < credit(now);
+    if (!redundancy_.lossy(now) || now < segment.sent + Redundancy::interval) return false;
+    const bool pressing = segment.lost_before || segment.size <= small_segment;
+    if (pressing && segment.copies < redundancy_.needed_copies() &&
+        redundancy_.affords(segment.lost_before, rate(), now)) {
+        return true;
+    }
+    // Otherwise only if all the copies of all that is in flight cost no more than is saved up.
+    return segment.copies < Redundancy::spare_copies && unsent() == 0 &&
+           static_cast<double>(backlog() * Redundancy::spare_copies) < credit(now);
 }
 
 Receipt DatagramConnection::transmit(Segment* segment, Bytes latest, Time now) {
@@ -122,10 +128,15 @@ Receipt DatagramConnection::transmit(Segment* segment, Bytes latest, Time now) {
     if (segment != nullptr) {
         packet.offset = static_cast<std::uint32_t>(origin_ + segment->offset);
         packet.segment = outgoing().subspan(segment->offset - delivered(), segment->size);
+        if (now < segment->due) {
+            if (segment->copies < redundancy_.needed_copies()) redundancy_.spend(segment->size + packet_overhead);
+        } else if (std::exchange(segment->copies, 0) > 0) {
+            segment->lost_before = true;
+        }
         segment->due = now + round_trip_.loss_timeout();
         none_due_before_ = std::min(none_due_before_, segment->due);
         segment->sent = now;
-        if (segment->copies < eager_copies) ++segment->copies;
+        ++segment->copies;
         record.segment = first_segment_ + static_cast<std::uint64_t>(segment - segments_.items().data());
     }
     record.awaited = packet.needs_ack();
@@ -147,7 +158,7 @@ Result<void> DatagramConnection::receive(Bytes bytes, Time now, const Handler& h
     if (!packet) return fail("a datagram is not a channel packet");
     const std::uint64_t sequence = widen(packet->sequence, newest_sequence_);
     if (has_received(sequence)) return {};
-    if (sequence > newest_sequence_ + 1) lossy_until_ = now + loss_memory;
+    if (sequence > newest_sequence_ + 1) redundancy_.on_loss(now);
     take_acks(*packet, now);
 
     // An acknowledgement promises that the message was used, so a packet whose message is stale gets none.
@@ -202,10 +213,9 @@ void DatagramConnection::detect_losses(Time newest_delivered, Time now) {
         if (!packet.awaited) continue;
         if (!packet.acked && (packet.time >= newest_delivered || now - packet.time < patience)) return;
         control_.on_fate(packet.time, !packet.acked);
+        redundancy_.on_fate(!packet.acked, now);
         ++judged_count_;
-        if (packet.acked) continue;
-        ++lost_count_;
-        lossy_until_ = now + loss_memory;
+        if (!packet.acked) ++lost_count_;
     }
 }
 

@@ -7,13 +7,14 @@
 #include "protocol/channel/connection.hpp"
 #include "protocol/channel/packet.hpp"
 #include "protocol/channel/rate_control.hpp"
+#include "protocol/channel/redundancy.hpp"
 
 namespace tumble::channel {
 
 /// Both channels over datagrams that may be lost, doubled or reordered.
 ///
 /// The reliable stream is cut into segments, which are resent unchanged until a packet that held one is acknowledged.
-/// On a lossy link with room to spare, a trickle of them is also repeated without waiting to hear of a loss.
+/// On a lossy link they are also repeated without waiting to hear of a loss.
 /// Counters are 64 bits here and never wrap; only their low bits travel.
 class DatagramConnection final : public Connection {
 public:
@@ -41,7 +42,8 @@ private:
         Time due;                  ///< When to send it, or send it again.
         Time sent;                 ///< When it was last sent.
         std::uint16_t size = 0;
-        std::uint16_t copies = 0;
+        std::uint16_t copies = 0;  ///< How often it was sent since it was last due.
+        bool lost_before = false;
         bool acked = false;
     };
 
@@ -72,7 +74,7 @@ private:
     RoundTrip round_trip_;
     std::uint64_t judged_count_ = 0;
     std::uint64_t lost_count_ = 0;
-    Time lossy_until_;  ///< Put off by each packet that goes missing, either way.
+    Redundancy redundancy_;
 
     std::uint64_t next_sequence_ = origin_;
     std::uint64_t newest_acknowledged_ = origin_;
