@@ -96,70 +96,25 @@ Record read_record(BitReader& reader, const State& base, const Prediction& predi
     return record;
 }
 
-/// Predicts the state at `index` of a baseline. The body is usually at the same index of the older baseline.
-Prediction predict(std::span<const State> baseline, std::size_t index, std::span<const State> older, Ages ages,
-                   const Format& format) {
-    const State& base = baseline[index];
-    if (index < older.size() && older[index].id == base.id) return {base, &older[index], ages, format};
-    const auto found = std::ranges::find(older, base.id, &State::id);
-    return {base, found == older.end() ? nullptr : &*found, ages, format};
-}
-
-std::span<const State> baseline_before(const Baselines& baselines, Tick tick, int ticks) {
-    return ticks == 0 ? std::span<const State>() : baselines.find(tick - static_cast<Tick>(ticks));
-}
-
 }  // namespace
-
-void Baselines::add(Tick tick, std::span<const Record> records) {
-    if (!empty() && ticks_.items().back().tick >= tick) return;
-    if (tick > max_age) forget_before(tick - max_age);
-    const std::size_t before = states_.size();
-    for (const Record& record : records) {
-        if (record.kept) states_.push(record.state);
-    }
-    ticks_.push({tick, states_.size() - before});
-}
-
-std::span<const State> Baselines::find(Tick tick) const {
-    std::size_t end = states_.size();
-    for (auto mark = ticks_.items().rbegin(); mark != ticks_.items().rend(); end -= mark++->count) {
-        if (mark->tick == tick) return states_.items().subspan(end - mark->count, mark->count);
-    }
-    return {};
-}
-
-void Baselines::forget_before(Tick tick) {
-    for (; !empty() && ticks_.front().tick < tick; ticks_.pop()) states_.pop(ticks_.front().count);
-}
 
 void write_chunk(std::vector<std::uint8_t>& out, std::uint32_t group, std::span<const Record> records, Tick tick,
                  const Baselines& baselines, Ages ages, const Format& format) {
-    const std::span<const State> baseline = baseline_before(baselines, tick, ages.age);
-    const std::span<const State> older = baseline_before(baselines, tick - static_cast<Tick>(ages.age), ages.gap);
-    std::array<const Record*, max_chunk_bodies> successors{};
-    std::uint32_t present = 0;  // Bit i: the baseline's state i has a record in this chunk.
-    std::uint32_t matched = 0;  // Bit i: record i has a state in the baseline.
-    for (std::size_t old = 0, next = 0; old < baseline.size(); ++old) {
-        while (next < records.size() && slot_of(records[next].state.id) < slot_of(baseline[old].id)) ++next;
-        if (next == records.size() || records[next].state.id != baseline[old].id) continue;
-        successors[old] = &records[next];
-        present |= 1U << old;
-        matched |= 1U << next;
-    }
-
+    const auto [baseline, older, oldest, used, successors, present, matched] =
+        Matching<State>(records, tick, baselines, ages);
     BitWriter writer(out);
     writer.put_number(group, group_order);
-    writer.put(present == 0 ? 0 : ages.age, age_bits);
+    writer.put(used.age, age_bits);
     if (present != 0) {
-        writer.put_number(older.empty() ? 0 : ages.gap, gap_order);
+        writer.put_number(used.gap, gap_order);
         const bool partial = present + 1 != 1U << baseline.size();
         writer.put_flag(partial);
         if (partial) writer.put(present, static_cast<int>(baseline.size()));
     }
     for (std::size_t old = 0; old < baseline.size(); ++old) {
         if (successors[old] == nullptr) continue;
-        write_record(writer, *successors[old], baseline[old], predict(baseline, old, older, ages, format), format);
+        const Prediction predicted(baseline[old], find_older(baseline, old, older), ages, format);
+        write_record(writer, *successors[old], baseline[old], predicted, format);
     }
     writer.put_number(static_cast<std::uint32_t>(records.size()) - std::popcount(matched), 0);
     for (std::size_t i = 0; i < records.size(); ++i) {
@@ -181,14 +136,10 @@ State read_alone(BitReader& reader, BodyId id, const Format& format) {
 }
 
 Result<std::span<const Record>> ChunkReader::read(Bytes chunks, Tick tick) {
-    if (tick > swept_ + max_age) {
-        swept_ = tick;
-        for (auto& [group, baselines] : groups_) baselines.forget_before(tick - max_age);
-        std::erase_if(groups_, [](const auto& entry) { return entry.second.empty(); });
-    }
+    groups_.sweep(tick);
     records_.clear();
     for (BitReader reader(chunks); !reader.at_end(); reader.skip_padding()) {
-        if (!read_chunk(reader, tick)) return fail("a chunk is malformed, or needs a baseline that never came");
+        if (!read_chunk(reader, tick)) return fail(std::string(bad_chunk));
     }
     return records_;
 }
@@ -201,12 +152,12 @@ bool ChunkReader::read_chunk(BitReader& reader, Tick tick) {
         const std::uint32_t gap = reader.get_number(gap_order);
         if (baseline.empty() || gap > max_age - age) return false;
         const Ages ages{static_cast<int>(age), static_cast<int>(gap)};
-        const std::span<const State> older = baseline_before(baselines, tick - age, ages.gap);
+        const std::span<const State> older = baselines.before(tick - age, ages.gap);
         if (gap > 0 && older.empty()) return false;
         const std::uint32_t present = reader.get_flag() ? reader.get(static_cast<int>(baseline.size())) : ~0U;
         for (std::size_t old = 0; old < baseline.size(); ++old) {
             if ((present >> old & 1) == 0) continue;
-            const Prediction predicted = predict(baseline, old, older, ages, format_);
+            const Prediction predicted(baseline[old], find_older(baseline, old, older), ages, format_);
             records_.push_back(read_record(reader, baseline[old], predicted, format_));
         }
         if (gap > 0) baselines.forget_before(tick - age - gap);

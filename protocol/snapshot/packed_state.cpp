@@ -1,37 +1,18 @@
 #include "protocol/snapshot/packed_state.hpp"
 
 #include <algorithm>
-#include <bit>
 #include <cmath>
 #include <numbers>
+
+#include "protocol/snapshot/arithmetic.hpp"
 
 namespace tumble::packed {
 namespace {
 
-using Quaternion = std::array<std::int64_t, 4>;
-
 constexpr std::int64_t unit = 1 << 20;
-
-/// NaN becomes 0.
-std::int32_t nearest(double value, std::int32_t limit) {
-    if (std::isnan(value)) return 0;
-    return static_cast<std::int32_t>(std::clamp<double>(value, -limit, limit) + std::copysign(0.5, value));
-}
 
 std::int32_t within(std::int64_t value, std::int32_t limit) {
     return static_cast<std::int32_t>(std::clamp<std::int64_t>(value, -limit, limit));
-}
-
-/// Divides by 2^bits, to the nearest, with halves going up.
-std::int64_t scaled_down(std::int64_t value, int bits) { return (value + (std::int64_t{1} << (bits - 1))) >> bits; }
-
-/// Where the i-th of the three smaller components lies in a quaternion.
-std::size_t place_of(std::size_t i, std::size_t largest) { return i < largest ? i : i + 1; }
-
-template <class Number>
-std::uint8_t largest_of(const std::array<Number, 4>& q) {
-    const auto found = std::ranges::max_element(q, {}, [](Number component) { return std::abs(component); });
-    return static_cast<std::uint8_t>(found - q.begin());
 }
 
 /// The whole quaternion, in sixteenths of a step.
@@ -46,12 +27,6 @@ Quaternion completed(const State& state, const Format& format) {
     // Below 2^52 this is exactly the integer square root.
     q[state.largest] = static_cast<std::int64_t>(std::sqrt(static_cast<double>(std::max<std::int64_t>(rest, 0))));
     return q;
-}
-
-Quaternion product(const Quaternion& a, const Quaternion& b) {
-    return {
-        a[3] * b[0] + a[0] * b[3] + a[1] * b[2] - a[2] * b[1], a[3] * b[1] - a[0] * b[2] + a[1] * b[3] + a[2] * b[0],
-        a[3] * b[2] + a[0] * b[1] - a[1] * b[0] + a[2] * b[3], a[3] * b[3] - a[0] * b[0] - a[1] * b[1] - a[2] * b[2]};
 }
 
 std::int64_t squared_length(const Quaternion& q) { return (q[0] * q[0] + q[1] * q[1] + q[2] * q[2]) >> 20; }
@@ -81,7 +56,9 @@ Quantiser::Quantiser(const WorldSettings& settings)
       velocity_step_(step_ * settings.tick_rate / 8),
       spin_step_(settings.tick_rate / (8 << format_.component_bits)),
       component_step_(1 / (std::numbers::sqrt2 * format_.max_component())) {
-    const auto fall = [&](double g) { return nearest(4096 * g / settings.tick_rate / velocity_step_, max_position); };
+    const auto fall = [&](double g) {
+        return nearest_step(4096 * g / settings.tick_rate / velocity_step_, max_position);
+    };
     format_.fall = {fall(settings.gravity.x), fall(settings.gravity.y), fall(settings.gravity.z)};
 }
 
@@ -92,10 +69,11 @@ State Quantiser::quantise(const PlainState& state) const {
               .grounded = state.grounded != 0};
     const double per_component = std::copysign(1 / component_step_, state.rotation[out.largest]);
     for (std::size_t i = 0; i < 3; ++i) {
-        out.position[i] = nearest(state.position[i] / step_, max_position);
-        out.rotation[i] = nearest(state.rotation[place_of(i, out.largest)] * per_component, format_.max_component());
-        out.velocity[i] = nearest(state.velocity[i] / velocity_step_, max_rate);
-        out.spin[i] = nearest(state.angular_velocity[i] / spin_step_, max_rate);
+        out.position[i] = nearest_step(state.position[i] / step_, max_position);
+        out.rotation[i] =
+            nearest_step(state.rotation[place_of(i, out.largest)] * per_component, format_.max_component());
+        out.velocity[i] = nearest_step(state.velocity[i] / velocity_step_, max_rate);
+        out.spin[i] = nearest_step(state.angular_velocity[i] / spin_step_, max_rate);
     }
     out.still = out.velocity == Triple{} && out.spin == Triple{};
     return out;
@@ -135,7 +113,7 @@ Triple Prediction::position(bool falling) const {
     const std::int64_t drop = falling ? ages_.age * (ages_.age + ages_.gap) : 0;
     Triple position;
     for (std::size_t i = 0; i < 3; ++i) {
-        position[i] = within(position_[i] + scaled_down(drift_[i] + fall_[i] * drop, 16), max_position);
+        position[i] = within(position_[i] + rounded(drift_[i] + fall_[i] * drop, 16), max_position);
     }
     return position;
 }
@@ -143,8 +121,7 @@ Triple Prediction::position(bool falling) const {
 Triple Prediction::velocity(bool falling) const {
     const std::int64_t ticks = falling ? ages_.age : 0;
     Triple velocity;
-    for (std::size_t i = 0; i < 3; ++i)
-        velocity[i] = within(velocity_[i] + scaled_down(fall_[i] * ticks, 12), max_rate);
+    for (std::size_t i = 0; i < 3; ++i) velocity[i] = within(velocity_[i] + rounded(fall_[i] * ticks, 12), max_rate);
     return velocity;
 }
 
@@ -154,16 +131,14 @@ Triple Prediction::rotation(std::uint8_t largest, const Format& format) const {
     const int sign = quaternion_[largest] < 0 ? -1 : 1;
     Triple smaller;
     for (std::size_t i = 0; i < 3; ++i) {
-        smaller[i] = within(scaled_down(sign * quaternion_[place_of(i, largest)], 24), format.max_component());
+        smaller[i] = within(rounded(sign * quaternion_[place_of(i, largest)], 24), format.max_component());
     }
     return smaller;
 }
 
 std::uint32_t checksum_of(const State& state) {
     std::uint32_t hash = slot_of(state.id);
-    const auto mix = [&](auto value) {
-        hash = (std::rotl(hash, 13) ^ static_cast<std::uint32_t>(value)) * 0x9E3779B1U;
-    };
+    const auto mix = [&](auto value) { hash = mixed(hash, static_cast<std::uint32_t>(value)); };
     mix(static_cast<std::uint64_t>(state.id) >> 32);
     for (const std::int32_t value : state.position) mix(value);
     for (const std::int32_t value : state.rotation) mix(value);

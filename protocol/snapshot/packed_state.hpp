@@ -56,10 +56,11 @@ private:
     double component_step_;
 };
 
-/// The ages of the two baselines that a prediction uses, in ticks.
+/// The ages of the baselines that a prediction uses, in ticks.
 struct Ages {
-    int age = 0;  ///< From the newer baseline to now. 0 if there is no baseline.
-    int gap = 0;  ///< From the older baseline to the newer. 0 if there is no older one.
+    int age = 0;      ///< From the newer baseline to now. 0 if there is no baseline.
+    int gap = 0;      ///< From the older baseline to the newer. 0 if there is no older one.
+    int far_gap = 0;  ///< Likewise, from a third baseline to the older. Only version 2 has one.
     bool operator==(const Ages&) const = default;
 };
 

@@ -9,5 +9,6 @@ tumble_library(client_core
     replica_details.cpp
     replica_updater.cpp
     resume.cpp
-    route.cpp)
+    route.cpp
+    unpacker.cpp)
 target_link_libraries(tumble_client_core PUBLIC tumble::wire)

@@ -169,7 +169,7 @@ private:
 
     void handle(RequestId request, Joined& joined) {
         if (auto asked = pending_joins_.extract(request)) last_join_ = std::move(asked.mapped());
-        close_on_error(world_.enter(request, last_join_, joined, now_));
+        close_on_error(world_.enter(request, last_join_, joined, connection_.agreed_version().value_or(0), now_));
     }
 
     void handle(RequestId /*request*/, Changes& changes) { close_on_error(world_.take(changes)); }

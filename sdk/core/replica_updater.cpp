@@ -8,12 +8,6 @@
 namespace tumble {
 namespace {
 
-bool can_unpack(const Joined& joined) {
-    const WorldSettings& settings = joined.world.settings;
-    return joined.fall.size() == 3 && settings.position_precision > 0 && settings.rotation_bits >= 14 &&
-           settings.rotation_bits <= 47;
-}
-
 /// `updates` are the part's states, in order.
 Result<void> mark_teleports(const Snapshot& part, std::span<BodyUpdate> updates) {
     if (part.teleports.size() > updates.size()) return fail("snapshot.teleports: there are more than states");
@@ -27,16 +21,14 @@ Result<void> mark_teleports(const Snapshot& part, std::span<BodyUpdate> updates)
 
 }  // namespace
 
-BodyUpdate ReplicaUpdater::Unpacker::update_of(const packed::State& state) const {
-    const bool unknown = !state.still && !reader.format().velocities;
-    return {quantiser.restore(state), checksum_of(state), unknown};
-}
-
-Result<void> ReplicaUpdater::enter(RequestId join, const JoinWorld& asked, const Joined& joined, Time now) {
+Result<void> ReplicaUpdater::enter(RequestId join, const JoinWorld& asked, const Joined& joined, std::uint32_t version,
+                                   Time now) {
     const WorldInfo& world = joined.world;
     if (world.settings.tick_rate <= 0 || world.snapshot_rate <= 0)
         return fail("joined.world: its rates must be positive");
-    if (joined.packed && !can_unpack(joined)) return fail("joined: the terms of packing are out of range");
+    Result<std::unique_ptr<Unpacker>> unpacker;
+    if (joined.packed) unpacker = Unpacker::make(joined, encoding_of(true, version));
+    if (!unpacker) return fail("joined: " + unpacker.error().message);
     leave();
     current_.join = join;
     current_.bodies_to_come = joined.in_view;
@@ -45,12 +37,7 @@ Result<void> ReplicaUpdater::enter(RequestId join, const JoinWorld& asked, const
     current_.replica.set_water(joined.water);
     current_.clock = WorldClock(world, now);
     current_.prediction = {asked.predict, asked.events ? std::optional(asked.filter) : std::nullopt, joined.engine};
-    if (joined.packed) {
-        const packed::Quantiser quantiser(world.settings);
-        packed::Format format = quantiser.format(joined.velocities);
-        std::ranges::copy(joined.fall, format.fall.begin());
-        current_.unpacker = Unpacker{quantiser, packed::ChunkReader(format)};
-    }
+    current_.unpacker = std::move(*unpacker);
     draw(now);
     check_joined();
     return {};
@@ -110,20 +97,22 @@ Result<void> ReplicaUpdater::take_piece(const ShapePiece& piece) {
 
 Result<void> ReplicaUpdater::take_spawns(Changes& changes) {
     const std::size_t count = changes.spawned.size();
-    const std::optional<Unpacker>& unpacker = current_.unpacker;
+    const Unpacker* unpacker = current_.unpacker.get();
     if (changes.shape_ids.size() != count || (!unpacker && changes.states.size() != count)) {
         return fail("changes: each spawned body needs a state and a shape");
     }
     const auto details = read_details(changes.details, count);
     if (!details) return fail("changes.details: " + details.error().message);
     auto next_detail = details->begin();
-    packed::BitReader states(changes.packed);
+    std::vector<BodyUpdate> unpacked;
+    if (unpacker) {
+        const Result<void> read = unpacker->read_spawned(changes.packed, changes.spawned, unpacked);
+        if (!read) return fail("changes.packed: " + read.error().message);
+    }
     auto exact = changes.states.begin();
     for (std::size_t i = 0; i < count; ++i) {
         BodyInfo& info = changes.spawned[i];
-        BodyUpdate state = unpacker ? unpacker->update_of(read_alone(states, info.id, unpacker->reader.format()))
-                                    : BodyUpdate::of(changes.states[i]);
-        if (!states.ok()) return fail("changes.packed: a state is malformed");
+        BodyUpdate state = unpacker ? unpacked[i] : BodyUpdate::of(changes.states[i]);
         if (unpacker && exact != changes.states.end() && exact->id == info.id) {
             state.state = *exact++;
             current_.exact[info.id] = state;
@@ -145,7 +134,7 @@ Result<void> ReplicaUpdater::take_edits(Changes& changes) {
         current_.exact.erase(id);
         if (current_.unpacker && !edit.states.empty() && edit.states.front().id == id) {
             const PlainState& state = edit.states.front();
-            const BodyUpdate exact{state, checksum_of(current_.unpacker->quantiser.quantise(state))};
+            const BodyUpdate exact{state, current_.unpacker->packed_checksum(state)};
             current_.exact[id] = exact;
             current_.replica.refine(exact);
         }
@@ -227,11 +216,10 @@ Result<void> ReplicaUpdater::take(const Snapshot& part, Time now) {
 Result<void> ReplicaUpdater::unpack(const Snapshot& part) {
     for (const PlainState& state : part.states) updates_.push_back(BodyUpdate::of(state));
     if (!current_.unpacker || part.packed.empty()) return {};
-    const auto records = current_.unpacker->reader.read(part.packed, part.tick);
-    if (!records) return fail("snapshot.packed: " + records.error().message);
+    const Result<void> read = current_.unpacker->read_chunks(part.packed, part.tick, updates_);
+    if (!read) return fail("snapshot.packed: " + read.error().message);
     std::uint32_t sum = 0;
-    for (const packed::Record& record : *records) {
-        BodyUpdate& update = updates_.emplace_back(current_.unpacker->update_of(record.state));
+    for (BodyUpdate& update : std::span(updates_).subspan(part.states.size())) {
         sum += update.checksum;
         if (current_.exact.empty()) continue;
         const auto known = current_.exact.find(update.state.id);

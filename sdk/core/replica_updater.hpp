@@ -2,10 +2,10 @@
 
 #include <deque>
 
-#include "protocol/snapshot/chunk.hpp"
 #include "sdk/core/client.hpp"
 #include "sdk/core/live_replica.hpp"
 #include "sdk/core/prediction_log.hpp"
+#include "sdk/core/unpacker.hpp"
 #include "sdk/core/world_clock.hpp"
 
 namespace tumble {
@@ -22,8 +22,9 @@ public:
     /// Starts outside any world.
     explicit ReplicaUpdater(const Context& context) : context_(context) {}
 
-    /// Starts a new replica, after leaving the present world, if any. `asked` is what `joined` answers.
-    Result<void> enter(RequestId join, const JoinWorld& asked, const Joined& joined, Time now);
+    /// Starts a new replica, after leaving the present world, if any. `asked` is what `joined` answers, and
+    /// `version` is the protocol's.
+    Result<void> enter(RequestId join, const JoinWorld& asked, const Joined& joined, std::uint32_t version, Time now);
 
     /// Reports the events that were waiting to be drawn, and empties the replica.
     void leave();
@@ -56,13 +57,6 @@ private:
         std::size_t size = 0;
     };
 
-    struct Unpacker {
-        packed::Quantiser quantiser;
-        packed::ChunkReader reader;
-
-        [[nodiscard]] BodyUpdate update_of(const packed::State& state) const;
-    };
-
     /// The state that is reset each time the client joins or leaves a world.
     struct JoinedWorld {
         RequestId join = 0;  ///< 0 outside any world.
@@ -71,7 +65,7 @@ private:
         LiveReplica replica;
         WorldClock clock;
         double drawn = 0;
-        std::optional<Unpacker> unpacker;
+        std::unique_ptr<Unpacker> unpacker;  ///< Null for plain states.
         std::unordered_map<ShapeId, KnownShape> shapes;
         std::unordered_map<BodyId, ShapeId> awaiting_shape;  ///< Bodies whose shape is on its way.
         /// Static bodies whose packed state is known exactly, for prediction.

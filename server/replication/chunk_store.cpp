@@ -1,5 +1,7 @@
 #include "server/replication/chunk_store.hpp"
 
+#include <cstring>
+
 namespace tumble::server {
 namespace {
 
@@ -7,8 +9,18 @@ namespace {
 /// swamp the velocity. Over more, it is likelier that a collision has changed it.
 constexpr int best_gap = 3;
 
+/// From there to the third baseline of version 2.
+constexpr int best_far_gap = 6;
+
 /// Once a group has this many encodings in one tick, a client reuses a slightly larger one to save server time.
 constexpr std::size_t tailored_chunks = 4;
+
+/// The lowest set bit from `best` up, or else the highest. 0 if that is over `most`.
+int choose_gap(std::uint64_t chunks, int best, int most) {
+    const std::uint64_t old_enough = chunks >> best << best;
+    const int gap = old_enough != 0 ? std::countr_zero(old_enough) : static_cast<int>(std::bit_width(chunks)) - 1;
+    return gap <= most ? gap : 0;
+}
 
 }  // namespace
 
@@ -18,23 +30,25 @@ void Acknowledged::acknowledge(Tick tick) {
     since = tick;
 }
 
-packed::Ages Acknowledged::best_ages(Tick now) const {
+packed::Ages Acknowledged::best_ages(Tick now, Encoding encoding) const {
     if (chunks == 0 || now - since > packed::max_age) return {};
     const auto age = static_cast<int>(now - since);
-    const std::uint64_t old_enough = chunks >> best_gap << best_gap;
-    const int gap = old_enough != 0 ? std::countr_zero(old_enough) : static_cast<int>(std::bit_width(chunks)) - 1;
-    return {age, age + gap <= static_cast<int>(packed::max_age) ? gap : 0};
+    const auto most = static_cast<int>(packed::max_age) - age;
+    const int gap = choose_gap(chunks, best_gap, most);
+    if (encoding == Encoding::PackedV1 || gap == 0) return {age, gap};
+    return {age, gap, choose_gap(chunks >> gap, best_far_gap, most - gap)};
 }
 
 bool Acknowledged::has(packed::Ages ages, Tick now) const {
     const Tick base = now - static_cast<Tick>(ages.age);
     if (ages.age == 0 || base > since) return false;
-    const std::uint64_t needed = 1 | std::uint64_t{1} << ages.gap;
+    const std::uint64_t needed = 1 | std::uint64_t{1} << ages.gap | std::uint64_t{1} << (ages.gap + ages.far_gap);
     return (chunks >> (since - base) & needed) == needed;
 }
 
-void Acknowledged::use(packed::Ages ages, Tick now) {
-    if (ages.gap > 0) chunks &= ~std::uint64_t{0} >> (63 - (since + static_cast<Tick>(ages.age + ages.gap) - now));
+void Acknowledged::use(packed::Ages ages, Tick now, Encoding encoding) {
+    if ((encoding == Encoding::PackedV1 ? ages.gap : ages.far_gap) == 0) return;
+    chunks &= ~std::uint64_t{0} >> (63 - (since + static_cast<Tick>(ages.age + ages.gap + ages.far_gap) - now));
 }
 
 void ChunkStore::follow() {
@@ -43,7 +57,9 @@ void ChunkStore::follow() {
     memory_.release();
     while (caches_.size() < frame_.groups().size()) caches_.emplace_back();
     const auto clear = [&](GroupIndex group) {
-        if (caches_in_use_.erase(group)) caches_[group].baselines = {};
+        if (!caches_in_use_.erase(group)) return;
+        caches_[group].v1 = {};
+        caches_[group].v2 = {};
     };
     for (const GroupIndex group : frame_.groups().dissolved()) clear(group);
     if (frame_.tick() % packed::max_age != 0) return;
@@ -52,37 +68,43 @@ void ChunkStore::follow() {
     });
 }
 
-ChunkStore::Chunk ChunkStore::chunk(GroupIndex group, Acknowledged acknowledged, bool velocities) {
+ChunkStore::Chunk ChunkStore::chunk(GroupIndex group, Acknowledged acknowledged, Kind kind) {
     GroupCache& cache = caches_[group];
     packed::Ages ages;
-    if (const Chunk* found = find(cache, acknowledged, velocities, ages)) return *found;
+    if (const Chunk* found = find(cache, acknowledged, kind, ages)) return *found;
     const std::scoped_lock lock(cache.encoding);
     // Another thread may have encoded it meanwhile.
-    if (const Chunk* found = find(cache, acknowledged, velocities, ages)) return *found;
-    return encode(group, acknowledged.since, ages, velocities);
+    if (const Chunk* found = find(cache, acknowledged, kind, ages)) return *found;
+    return kind.encoding == Encoding::PackedV1 ? encode(group, acknowledged.since, ages, kind, cache.v1)
+                                               : encode(group, acknowledged.since, ages, kind, cache.v2);
 }
 
-const ChunkStore::Chunk* ChunkStore::find(const GroupCache& cache, Acknowledged acknowledged, bool velocities,
+const ChunkStore::Chunk* ChunkStore::find(const GroupCache& cache, Acknowledged acknowledged, Kind kind,
                                           packed::Ages& ages) const {
     const Tick now = frame_.tick();
-    ages = acknowledged.best_ages(now);
+    ages = acknowledged.best_ages(now, kind.encoding);
     const Chunk* usable = nullptr;
     std::size_t count = 0;
     for (const Cached* cached = cache.newest.load(std::memory_order_acquire); cached != nullptr;
-         cached = cached->older, ++count) {
-        if (cached->velocities != velocities) continue;
+         cached = cached->older) {
+        if (cached->kind.encoding == kind.encoding) ++count;
+        if (cached->kind != kind) continue;
         const Chunk& chunk = cached->chunk;
         if (chunk.since == acknowledged.since && chunk.ages == ages) return &chunk;
         const bool as_new = usable == nullptr || chunk.ages.age <= usable->ages.age;
         if (as_new && acknowledged.has(chunk.ages, now)) usable = &chunk;
     }
-    // A chunk with one baseline can be reused by more of the remaining clients than one with two.
+    // A chunk with fewer baselines is quicker to encode, and can be reused by more of the remaining clients.
+    if (count >= tailored_chunks) ages.far_gap = 0;
     if (count >= 2 * tailored_chunks) ages.gap = 0;
     return count >= tailored_chunks ? usable : nullptr;
 }
 
-const ChunkStore::Chunk& ChunkStore::encode(GroupIndex group, Tick since, packed::Ages ages, bool velocities) {
-    thread_local std::vector<packed::Record> records;
+template <class State>
+const ChunkStore::Chunk& ChunkStore::encode(GroupIndex group, Tick since, packed::Ages ages, Kind kind,
+                                            packed::BasicBaselines<State>& baselines) {
+    constexpr bool first_version = std::is_same_v<State, packed::State>;
+    thread_local std::vector<packed::BasicRecord<State>> records;
     thread_local std::vector<std::uint8_t> encoded;
     records.clear();
     encoded.clear();
@@ -92,14 +114,18 @@ const ChunkStore::Chunk& ChunkStore::encode(GroupIndex group, Tick since, packed
         const Frame::Entry& entry = frame_.entry(member.slot);
         if (entry.changed <= since) continue;
         // Only what changed in this very tick is in every client's chunk, and so fit for a baseline.
-        records.push_back({entry.packed, entry.changed == now});
-        chunk.checksum += entry.packed_checksum;
+        if constexpr (first_version) {
+            records.push_back({frame_.packed().v1(member.slot), entry.changed == now});
+        } else {
+            records.push_back({frame_.packed().v2(member.slot), entry.changed == now});
+        }
+        chunk.checksum += entry.checksum(kind.encoding);
     }
-    packed::Baselines& baselines = caches_[group].baselines;
     baselines.add(now, records);
-    packed::write_chunk(encoded, group, records, now, baselines, ages, frame_.quantiser().format(velocities));
+    write_chunk(encoded, group, records, now, baselines, ages, frame_.packed().format(kind.velocities));
+    if (!first_version) std::memcpy(&chunk.header, encoded.data(), packed::v2::ages_bytes);
     chunk.states = static_cast<std::uint32_t>(records.size());
-    return keep(group, {chunk, velocities}, encoded);
+    return keep(group, {chunk, kind}, encoded);
 }
 
 /// Copies a new chunk to where it will stay, and shows it to the other threads.

@@ -5,6 +5,7 @@
 #include <memory_resource>
 #include <mutex>
 
+#include "protocol/snapshot/v2/chunk.hpp"
 #include "server/replication/frame.hpp"
 
 namespace tumble::server {
@@ -17,11 +18,11 @@ struct Acknowledged {
     /// Notes that the chunk of that tick has arrived. A chunk older than the newest is ignored.
     void acknowledge(Tick tick);
 
-    [[nodiscard]] packed::Ages best_ages(Tick now) const;
+    [[nodiscard]] packed::Ages best_ages(Tick now, Encoding encoding) const;
     [[nodiscard]] bool has(packed::Ages ages, Tick now) const;
 
     /// Notes that these baselines were used, after which the client may forget any older ones.
-    void use(packed::Ages ages, Tick now);
+    void use(packed::Ages ages, Tick now, Encoding encoding);
 };
 
 /// Encodes a group once a tick for each baseline that clients have, and lets them share the bytes.
@@ -35,6 +36,24 @@ public:
         std::uint32_t states = 0;
         Tick since = 0;  ///< The chunk holds the members that changed after this tick.
         packed::Ages ages;
+        std::uint32_t header = 0;  ///< In version 2, its first bytes, which give the ages.
+
+        /// How many of its first bytes may be left out when it follows that chunk in a part.
+        [[nodiscard]] std::size_t repeats(const Chunk& previous) const {
+            return header != 0 && header == previous.header ? packed::v2::ages_bytes : 0;
+        }
+
+        void drop_front(std::size_t count) {
+            data += count;
+            size -= static_cast<std::uint32_t>(count);
+        }
+    };
+
+    /// Clients of one kind can share chunks.
+    struct Kind {
+        Encoding encoding = Encoding::PackedV1;
+        bool velocities = false;
+        bool operator==(const Kind&) const = default;
     };
 
     explicit ChunkStore(const Frame& frame) : frame_(frame), caches_(frame.groups().size()) {}
@@ -42,14 +61,14 @@ public:
     /// Call it after each Frame::apply(). All earlier chunks become invalid.
     void follow();
 
-    Chunk chunk(GroupIndex group, Acknowledged acknowledged, bool velocities);
+    Chunk chunk(GroupIndex group, Acknowledged acknowledged, Kind kind);
     [[nodiscard]] static Bytes bytes(const Chunk& chunk) { return {chunk.data, chunk.size}; }
 
 private:
     /// A link in a group's list of this tick's chunks. It never changes once it is in the list.
     struct Cached {
         Chunk chunk;
-        bool velocities = false;
+        Kind kind;
         const Cached* older = nullptr;
     };
 
@@ -57,12 +76,15 @@ private:
         std::atomic<const Cached*> newest = nullptr;  ///< Read without the lock.
         std::mutex encoding;                          ///< Held to add a chunk.
         Tick tick = 0;                                ///< When a chunk was last encoded.
-        packed::Baselines baselines;
+        packed::Baselines v1;
+        packed::v2::Baselines v2;
     };
 
     /// Returns a chunk that will do, or else null, and then `ages` are those to encode a new one with.
-    const Chunk* find(const GroupCache& cache, Acknowledged acknowledged, bool velocities, packed::Ages& ages) const;
-    const Chunk& encode(GroupIndex group, Tick since, packed::Ages ages, bool velocities);
+    const Chunk* find(const GroupCache& cache, Acknowledged acknowledged, Kind kind, packed::Ages& ages) const;
+    template <class State>
+    const Chunk& encode(GroupIndex group, Tick since, packed::Ages ages, Kind kind,
+                        packed::BasicBaselines<State>& baselines);
     const Chunk& keep(GroupIndex group, Cached cached, Bytes encoded);
 
     const Frame& frame_;

@@ -62,10 +62,11 @@ ClientReplicator::ClientReplicator(const Frame& frame, ChunkStore& chunks, SendQ
       player_(viewer.player),
       packed_(join.packed),
       audience_{version, join.predict},
-      format_(frame.quantiser().format(join.velocities)),
+      format_(frame.packed().format(join.velocities)),
       turn_seconds_(1 / world.snapshot_rate),
       interest_(frame, viewer, join.view),
-      snapshots_(frame, chunks, interest_, out, {request, join.packed, join.velocities, audience_.knows_edits()}) {
+      snapshots_(frame, chunks, interest_, out,
+                 {request, encoding_of(join.packed, version), join.velocities, audience_.knows_edits()}) {
     if (join.events) {
         EventFilter filter = join.filter;
         const bool fixed_view = frame.settings().fixed_views && !viewer.sees_all;
@@ -244,13 +245,19 @@ void ClientReplicator::add_shape(ShapeId shape, Changes& changes) {
 }
 
 void ClientReplicator::add_states(Changes& changes) const {
+    const Encoding encoding = encoding_of(packed_, audience_.version);
     packed::BitWriter writer(changes.packed);
     packed::DetailWriter details(changes.details);
     for (std::size_t i = 0; i < changes.spawned.size(); ++i) {
         const BodyInfo& body = changes.spawned[i];
         const Frame::Entry transient{.plain = {.id = body.id}};
         const Frame::Entry& entry = frame_.contains(body.id) ? frame_.entry(slot_of(body.id)) : transient;
-        if (packed_) packed::write_alone(writer, entry.packed, format_);
+        const std::uint32_t slot = slot_of(body.id);
+        const bool lives = frame_.contains(body.id);
+        if (encoding == Encoding::PackedV1)
+            write_alone(writer, lives ? frame_.packed().v1(slot) : packed::State{}, format_);
+        if (encoding == Encoding::PackedV2)
+            write_alone(changes.packed, lives ? frame_.packed().v2(slot) : packed::v2::State{}, format_);
         // Prediction needs static bodies exact: a tiny error in a wide floor's rotation is centimetres at its edge.
         if (!packed_ || (audience_.predicts && body.motion == Motion::Static)) changes.states.push_back(entry.plain);
         if (!audience_.knows_edits() || !frame_.contains(body.id)) continue;

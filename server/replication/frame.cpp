@@ -29,11 +29,7 @@ bool is_edited(const StepReport& step, BodyId body) { return std::ranges::binary
 }  // namespace
 
 Frame::Frame(const Simulation& sim)
-    : settings_(sim.settings()),
-      quantiser_(settings_),
-      tick_(sim.tick()),
-      values_(sim.values()),
-      water_(water_of(sim)) {
+    : settings_(sim.settings()), packed_(settings_), tick_(sim.tick()), values_(sim.values()), water_(water_of(sim)) {
     groups_.begin(tick_);
     for (const BodyId body : sim.bodies()) add(sim, sim.info(body));
     for (const JointId joint : sim.joints()) joints_.add(sim.info(joint));
@@ -44,6 +40,7 @@ void Frame::apply(const Simulation& sim, const StepReport& step) {
     tick_ = sim.tick();
     groups_.begin(tick_);
     shapes_.begin();
+    packed_.drop_unused();
     restrictions_.begin(tick_);
     added_slots_.clear();
     removed_.clear();
@@ -96,6 +93,19 @@ void Frame::apply(const Simulation& sim, const StepReport& step) {
     events_.assign(step.events, [this](BodyId body) {
         return contains(body) ? descriptions_[slot_of(body)].info.owner : PlayerId::Server;
     });
+}
+
+PackedTable::Lease Frame::lease(Encoding encoding) {
+    if (encoding == Encoding::Plain) return {};
+    if (!packed_.keeps(encoding)) {
+        for (Entry& entry : entries_) {
+            if (entry.plain.id == BodyId::None) continue;
+            Entry with_checksum = entry;
+            with_checksum.checksums[static_cast<std::size_t>(encoding)] = packed_.set(encoding, entry.plain, tick_);
+            store(entry, with_checksum);
+        }
+    }
+    return packed_.lease(encoding);
 }
 
 void Frame::follow_owners_and_joints(const Simulation& sim, const StepReport& step) {
@@ -199,8 +209,11 @@ void Frame::remove(BodyId body) {
 }
 
 void Frame::set(const PlainState& state) {
-    const packed::State packed = quantiser_.quantise(state);
-    store(entries_[slot_of(state.id)], {state, packed, tick_, checksum_of(state), checksum_of(packed)});
+    const auto pack = [&](Encoding encoding) {
+        return packed_.keeps(encoding) ? packed_.set(encoding, state, tick_) : 0;
+    };
+    store(entries_[slot_of(state.id)],
+          {state, tick_, {checksum_of(state), pack(Encoding::PackedV1), pack(Encoding::PackedV2)}});
 }
 
 /// Needs the bodies to be in this tick's groups.
@@ -223,8 +236,8 @@ void Frame::note_teleports(std::span<const BodyId> teleported) {
 }
 
 void Frame::store(Entry& entry, const Entry& value) {
-    sum_.plain_checksum += value.plain_checksum - entry.plain_checksum;
-    sum_.packed_checksum += value.packed_checksum - entry.packed_checksum;
+    for (std::size_t i = 0; i < sum_.checksums.size(); ++i)
+        sum_.checksums[i] += value.checksums[i] - entry.checksums[i];
     entry = value;
 }
 

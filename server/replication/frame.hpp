@@ -7,6 +7,7 @@
 #include "server/replication/detail_table.hpp"
 #include "server/replication/event_log.hpp"
 #include "server/replication/groups.hpp"
+#include "server/replication/packed_table.hpp"
 #include "server/replication/restrictions.hpp"
 #include "server/replication/shape_table.hpp"
 #include "server/sim/simulation.hpp"
@@ -17,14 +18,12 @@ namespace tumble::server {
 class Frame {
 public:
     struct Entry {
-        PlainState plain;  ///< Its id is None while the slot is free.
-        packed::State packed;
-        Tick changed = 0;  ///< When it last moved, or went to another group.
-        std::uint32_t plain_checksum = 0;
-        std::uint32_t packed_checksum = 0;
+        PlainState plain;                          ///< Its id is None while the slot is free.
+        Tick changed = 0;                          ///< When it last moved, or went to another group.
+        std::array<std::uint32_t, 3> checksums{};  ///< By encoding. Valid for those that a client has a lease of.
 
-        [[nodiscard]] std::uint32_t checksum(bool of_packed) const {
-            return of_packed ? packed_checksum : plain_checksum;
+        [[nodiscard]] std::uint32_t checksum(Encoding encoding) const {
+            return checksums[static_cast<std::size_t>(encoding)];
         }
     };
 
@@ -48,11 +47,14 @@ public:
     /// Takes in the step that the simulation has just made.
     void apply(const Simulation& sim, const StepReport& step);
 
+    /// A client may be served in an encoding for as long as it holds a lease of it.
+    [[nodiscard]] PackedTable::Lease lease(Encoding encoding);
+
     [[nodiscard]] Tick tick() const { return tick_; }
     [[nodiscard]] const WorldSettings& settings() const { return settings_; }
-    [[nodiscard]] const packed::Quantiser& quantiser() const { return quantiser_; }
+    [[nodiscard]] const PackedTable& packed() const { return packed_; }
     [[nodiscard]] std::uint32_t body_count() const { return body_count_; }
-    [[nodiscard]] std::uint32_t checksum(bool of_packed) const { return sum_.checksum(of_packed); }
+    [[nodiscard]] std::uint32_t checksum(Encoding encoding) const { return sum_.checksum(encoding); }
 
     [[nodiscard]] bool contains(BodyId body) const {
         return body != BodyId::None && slot_of(body) < entries_.size() && entries_[slot_of(body)].plain.id == body;
@@ -105,7 +107,7 @@ private:
     void store(Entry& entry, const Entry& value);
 
     WorldSettings settings_;
-    packed::Quantiser quantiser_;
+    PackedTable packed_;
     Tick tick_;
     Values values_;
     std::vector<Entry> entries_;

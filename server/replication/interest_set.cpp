@@ -150,15 +150,15 @@ void InterestSet::review(GroupIndex group, InterestChanges& interest_changes, st
     seen != 0 ? show(group, interest_changes) : void(interest_changes.hid_groups |= groups_.erase(group));
 }
 
-std::uint32_t InterestSet::checksum(bool of_packed) const {
+std::uint32_t InterestSet::checksum(Encoding encoding) const {
     std::uint32_t sum = 0;
     if (sees_everywhere() && !invalid_) {
         frame_.restrictions().for_each([&](BodyId body) {
-            if (!sees(slot_of(body))) sum += frame_.entry(slot_of(body)).checksum(of_packed);
+            if (!sees(slot_of(body))) sum += frame_.entry(slot_of(body)).checksum(encoding);
         });
-        return frame_.checksum(of_packed) - sum;
+        return frame_.checksum(encoding) - sum;
     }
-    bodies_.for_each([&](std::uint32_t slot) { sum += frame_.entry(slot).checksum(of_packed); });
+    bodies_.for_each([&](std::uint32_t slot) { sum += frame_.entry(slot).checksum(encoding); });
     return sum;
 }
 

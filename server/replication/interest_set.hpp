@@ -49,7 +49,7 @@ public:
     [[nodiscard]] std::optional<Position> center() const { return focused_ ? std::optional(center_) : std::nullopt; }
 
     /// The sum over the bodies in view.
-    [[nodiscard]] std::uint32_t checksum(bool of_packed) const;
+    [[nodiscard]] std::uint32_t checksum(Encoding encoding) const;
 
 private:
     void track_body();

@@ -113,7 +113,7 @@ void SnapshotSender::send_snapshot(std::uint32_t roster, const InputReport* inpu
     const bool repeat = std::exchange(last_tick_, part.tick) == part.tick;
     part.parts = repeat ? 0 : static_cast<std::uint32_t>(plan.part_ends.size());
     if (whole && !repeat && (interest_.sees_everywhere() || now >= next_checksum_)) {
-        part.checksum = interest_.checksum(terms_.packed);
+        part.checksum = interest_.checksum(terms_.encoding);
         next_checksum_ = now + checksum_interval;
     }
     transmit(plan, message);
@@ -185,8 +185,9 @@ bool SnapshotSender::fill(std::vector<std::uint64_t>& queue, const channel::Edit
     std::size_t limit = room.first_message;
     for (; !queue.empty(); std::ranges::pop_heap(queue), queue.pop_back()) {
         const auto index = static_cast<std::uint32_t>(queue.front());
-        const ChunkStore::Chunk chunk = measure(tracked_[index]);
-        const std::size_t size =
+        ChunkStore::Chunk chunk = measure(tracked_[index]);
+        const std::size_t repeated = plan.chunks.empty() ? 0 : chunk.repeats(plan.chunks.back());
+        std::size_t size =
             chunk.size + (teleports ? chunk.states : 0) + (details ? measure_details(tracked_[index], chunk) : 0);
         if (plan.chunks.empty()) {
             const bool sharing_is_cramped = used + size > limit || limit < room.message / 4;
@@ -196,14 +197,16 @@ bool SnapshotSender::fill(std::vector<std::uint64_t>& queue, const channel::Edit
                 total += overhead;
                 used = fixed;
             }
-        } else if (used + size > limit) {
+        } else if (used + size - repeated > limit) {
             if (total + overhead + std::max(size, worthwhile_part) > room.total) break;
             plan.part_ends.push_back(plan.chunks.size());
             total += overhead;
             used = fixed;
             limit = room.message;
-        } else if (total + size > room.total) {
-            break;
+        } else {
+            size -= repeated;
+            if (total + size > room.total) break;
+            chunk.drop_front(repeated);
         }
         total += size;
         used += size;
@@ -218,7 +221,7 @@ template <class Visit>
 void SnapshotSender::for_each_sent_body(GroupIndex group, Tick since, Visit visit) const {
     for (const Group::Member& member : frame_.groups()[group].members) {
         // Clients share a packed chunk, so it also holds the members that this one does not see.
-        if ((terms_.packed || interest_.sees(member.slot)) && frame_.entry(member.slot).changed > since)
+        if ((terms_.packed() || interest_.sees(member.slot)) && frame_.entry(member.slot).changed > since)
             visit(member.slot);
     }
 }
@@ -245,7 +248,7 @@ std::size_t SnapshotSender::measure_details(const TrackedGroup& tracked, const C
 }
 
 ChunkStore::Chunk SnapshotSender::measure(const TrackedGroup& tracked) {
-    if (terms_.packed) return chunks_.chunk(tracked.group, tracked.known, terms_.velocities);
+    if (terms_.packed()) return chunks_.chunk(tracked.group, tracked.known, {terms_.encoding, terms_.velocities});
     ChunkStore::Chunk chunk{.since = tracked.known.since};
     for_each_sent_body(tracked.group, chunk.since, [&](std::uint32_t /*slot*/) { ++chunk.states; });
     chunk.size = chunk.states * std::uint32_t{sizeof(PlainState)};
@@ -285,10 +288,10 @@ void SnapshotSender::transmit(const Plan& plan, Message& message) {
             for_each_sent_detail(tracked, chunk,
                                  [&](std::size_t state, Bytes detail) { details.add(states + state, detail); });
             states += chunk.states;
-            if (terms_.packed) {
+            if (terms_.packed()) {
                 const Bytes bytes = ChunkStore::bytes(chunk);
                 part.packed.insert(part.packed.end(), bytes.begin(), bytes.end());
-                tracked.known.use(chunk.ages, part.tick);
+                tracked.known.use(chunk.ages, part.tick, terms_.encoding);
                 part.packed_sum += chunk.checksum;
             } else {
                 for_each_sent_body(tracked.group, chunk.since,

@@ -15,9 +15,11 @@ class SnapshotSender {
 public:
     struct Terms {
         RequestId join = 0;
-        bool packed = false;
+        Encoding encoding = Encoding::Plain;
         bool velocities = false;
         bool details = false;
+
+        [[nodiscard]] bool packed() const { return encoding != Encoding::Plain; }
     };
 
     SnapshotSender(const Frame& frame, ChunkStore& chunks, const InterestSet& interest, SendQueue& out,

@@ -55,6 +55,7 @@ struct WorldReplicator::Client {
     bool reports_input = false;
     SendQueue out;
     std::optional<ClientReplicator> replicator;
+    PackedTable::Lease lease;
     InputReport report;
     RequestId request = 0;
     JoinWorld terms;
@@ -102,6 +103,7 @@ void WorldReplicator::begin_joins(Time now) {
 bool WorldReplicator::serve_join(const WorldInfo& world) {
     if (served_ == joining_.size()) return false;
     Client& client = *joining_[served_++];
+    client.lease = frame_.lease(encoding_of(client.terms.packed, client.version));
     client.replicator.emplace(frame_, chunks_, client.out, client.viewer, client.version, client.request, client.terms,
                               world);
     return true;

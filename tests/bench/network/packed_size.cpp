@@ -1,0 +1,44 @@
+// Prints the bits that a moving body's packed state costs in each version, with a real server and clients in virtual
+// time.
+
+#include <cstdio>
+#include <cstdlib>
+
+#include "server/assets/scene_file.hpp"
+#include "tests/host/rig.hpp"
+
+namespace tumble::test {
+namespace {
+
+int measure(const server::Scene& scene, double snapshot_rate, Duration duration) {
+    Rig rig(scene, {.snapshot_rate = snapshot_rate, .limits = {.bytes_per_second = 10'000'000}});
+    std::vector<const ClientCounters*> counters;
+    for (const std::uint32_t version : {1, 2}) {
+        rig.client_versions.newest = version;
+        Seat& seat = rig.connect({.transport = Transport::Udp}, {.round_trip = 100ms, .loss = 0.05});
+        seat.client.join({.events = false, .packed = true});
+        counters.push_back(&seat.client.counters());
+    }
+    // By then the bodies' descriptions have arrived.
+    rig.run_until([&] { return counters[0]->snapshots > 10 && counters[1]->snapshots > 10; });
+    const std::array before{*counters[0], *counters[1]};
+    rig.run(duration);
+    for (std::size_t i = 0; i < before.size(); ++i) {
+        if (counters[i]->mismatches > 0) return EXIT_FAILURE;
+        const auto bits = static_cast<double>(8 * (counters[i]->bytes_received - before[i].bytes_received));
+        std::printf("%.2f\n", bits / static_cast<double>(counters[i]->states - before[i].states));
+    }
+    return EXIT_SUCCESS;
+}
+
+}  // namespace
+}  // namespace tumble::test
+
+int main(int count, char** words) {
+    using namespace tumble;
+    const Result<server::Scene> scene =
+        count == 4 ? server::load_scene(words[1]) : fail("usage: packed_size SCENE SNAPSHOT_RATE SECONDS");
+    if (scene) return test::measure(*scene, std::stod(words[2]), from_seconds(std::stod(words[3])));
+    std::fprintf(stderr, "%s\n", scene.error().message.c_str());
+    return EXIT_FAILURE;
+}
