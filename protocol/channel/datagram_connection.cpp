@@ -24,6 +24,12 @@ constexpr std::size_t small_segment = 600;
 constexpr std::uint64_t max_unacknowledged_packets = 16'384;
 constexpr Duration probe_interval = std::chrono::milliseconds(100);
 
+/// Whether new reliable messages wait longer for their turn than a resend would take.
+bool is_queueing(std::size_t unsent, double rate) {
+    constexpr double tolerated_seconds = 0.25;
+    return static_cast<double>(unsent) > tolerated_seconds * rate;
+}
+
 }  // namespace
 
 DatagramConnection::DatagramConnection(Outlet& outlet, const Settings& settings)
@@ -36,6 +42,8 @@ DatagramConnection::DatagramConnection(Outlet& outlet, const Settings& settings)
 SendWindow DatagramConnection::window(Time now) {
     SendWindow window = paced_window(now);
     window.rate *= redundancy_.useful_share();
+    // On such a link a queue drains slowly, and new events would keep every answer waiting behind it.
+    if (redundancy_.needed_copies() > 1 && is_queueing(unsent(), rate())) window.rate /= 4;
     window.max_edition = far_ahead() ? 0 : remembered_packets / 2 * Packet::max_size;
     window.max_message = Packet::max_latest_size;
     window.overhead = Packet::max_size - Packet::max_latest_size + sealing_overhead;
@@ -105,7 +113,7 @@ bool DatagramConnection::far_ahead() const {
 
 bool DatagramConnection::worth_repeating(const Segment& segment, Time now) {
     if (!redundancy_.lossy(now) || now < segment.sent + Redundancy::interval) return false;
-    const bool pressing = segment.lost_before || segment.size <= small_segment;
+    const bool pressing = (segment.lost_before || segment.size <= small_segment) && !is_queueing(unsent(), rate());
     if (pressing && segment.copies < redundancy_.needed_copies() &&
         redundancy_.affords(segment.lost_before, rate(), now)) {
         return true;

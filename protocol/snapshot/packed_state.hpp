@@ -6,7 +6,7 @@
 #include "protocol/message/plain_state.hpp"
 #include "protocol/message/world_settings.hpp"
 
-/// The packed encoding of snapshots. docs/packed.md specifies it.
+/// The packed encoding of snapshots. What is not in namespace v2 is of version 1, which docs/packed-v1.md specifies.
 namespace tumble::packed {
 
 using Triple = std::array<std::int32_t, 3>;

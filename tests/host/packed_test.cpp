@@ -7,27 +7,40 @@ namespace {
 
 const JoinWorld packed_world{.events = false, .packed = true};
 
-TEST(PackedSnapshots, TheStormTakesAtMost42BitsABody) {
+/// Each case runs with each version of the protocol.
+class PackedSnapshots : public testing::TestWithParam<std::uint32_t> {};
+
+INSTANTIATE_TEST_SUITE_P(, PackedSnapshots, testing::Values(1U, 2U),
+                         [](const auto& version) { return "Version" + std::to_string(version.param); });
+
+Seat& join_in_version(Rig& rig, std::uint32_t version, const LinkConditions& link,
+                      const JoinWorld& terms = packed_world, Transport transport = Transport::Udp) {
+    rig.client_versions.newest = version;
+    return rig.join(transport, link, terms);
+}
+
+TEST_P(PackedSnapshots, TheStormTakesAFewBytesABody) {
     Rig rig(storm(14), {.snapshot_rate = 60});
-    Seat& seat = rig.join(Transport::Udp, {.round_trip = 100ms, .loss = 0.05}, packed_world);
+    Seat& seat = join_in_version(rig, GetParam(), {.round_trip = 100ms, .loss = 0.05});
     rig.run(3s);
     const ClientCounters& counters = seat.client.counters();
     const std::uint64_t before = counters.states;
     const double bytes = seat.download_rate(10s);
     const double states = static_cast<double>(counters.states - before) / 10;
     RecordProperty("bits", std::to_string(8 * bytes / states));
-    EXPECT_LE(8 * bytes / states, 42);
+    EXPECT_LE(8 * bytes / states, GetParam() == 1 ? 42 : 34);
     EXPECT_NEAR(states / (900 * 60), 0.95, 0.015) << "all but the lost";
     EXPECT_GT(counters.checksums, 1000U);
     EXPECT_EQ(counters.mismatches, 0U);
 }
 
-TEST(PackedSnapshots, AgreeWithPlainOnesToTheWorldsPrecision) {
+TEST_P(PackedSnapshots, AgreeWithPlainOnesToTheWorldsPrecision) {
     server::Scene scene = storm(2);
     scene.world.position_precision = 0.01;
     Rig rig(scene, {.snapshot_rate = 60, .limits = {.bytes_per_second = 100'000'000}});
     Seat& plain = rig.join(Transport::Tcp, {}, {.events = false});
-    Seat& seat = rig.join(Transport::Tcp, {}, {.events = false, .packed = true, .velocities = true});
+    Seat& seat =
+        join_in_version(rig, GetParam(), {}, {.events = false, .packed = true, .velocities = true}, Transport::Tcp);
     rig.run(1500ms);
     ASSERT_EQ(seat.client.replica().tick(), plain.client.replica().tick());
     for (const auto& [info, truth] : plain.world()) {
@@ -41,7 +54,7 @@ TEST(PackedSnapshots, AgreeWithPlainOnesToTheWorldsPrecision) {
 
 /// A weightless ball at x = 10, which `actor` moves while `seat` watches.
 struct BaselineStage {
-    BaselineStage() {
+    explicit BaselineStage(std::uint32_t version) : seat(join_in_version(rig, version, {})) {
         actor.run(Spawn{ball("ball", {10, 0, 0})});
         rig.run(300ms);
     }
@@ -66,15 +79,15 @@ struct BaselineStage {
 
     Rig rig{{.world = {.gravity = {}, .sleep = false}}, {.snapshot_rate = 60}};
     Seat& actor = rig.join(Transport::Tcp, {});
-    Seat& seat = rig.join(Transport::Udp, {}, packed_world);
+    Seat& seat;
     std::map<Tick, double> sent{{0, 10}};
 };
 
-TEST(PackedSnapshots, NoOrderOrLossOfSnapshotsMakesAWrongBaseline) {
+TEST_P(PackedSnapshots, NoOrderOrLossOfSnapshotsMakesAWrongBaseline) {
     std::array delays{10ms, 60ms, 110ms};
     do {
         for (int lost = 0; lost < 8; ++lost) {
-            BaselineStage stage;
+            BaselineStage stage(GetParam());
             stage.seat.up.conditions.loss = 1;
             for (int i = 0; i < 3; ++i) stage.move_to(std::array{12, 15, 10}[i], (lost >> i & 1) != 0, delays[i]);
             stage.seat.down.conditions = {.round_trip = 300ms};
@@ -83,8 +96,8 @@ TEST(PackedSnapshots, NoOrderOrLossOfSnapshotsMakesAWrongBaseline) {
     } while (std::ranges::next_permutation(delays).found);
 }
 
-TEST(PackedSnapshots, WithNoBaselineLeftTheStateComesWhole) {
-    BaselineStage stage;
+TEST_P(PackedSnapshots, WithNoBaselineLeftTheStateComesWhole) {
+    BaselineStage stage(GetParam());
     stage.seat.up.conditions.loss = 1;
     for (int second = 0; second < 4; ++second) {
         stage.move_to(20 + second, false);
@@ -92,7 +105,7 @@ TEST(PackedSnapshots, WithNoBaselineLeftTheStateComesWhole) {
     }
 }
 
-TEST(PackedSnapshots, AFastBodyKeepsItsBaselines) {
+TEST_P(PackedSnapshots, AFastBodyKeepsItsBaselines) {
     const auto rate_at = [](double speed) {
         server::Scene scene{.world = {.gravity = {}}};
         for (int i = 0; i < 100; ++i) {
@@ -100,11 +113,41 @@ TEST(PackedSnapshots, AFastBodyKeepsItsBaselines) {
             scene.bodies.back().velocity = {speed, 0, 0};
         }
         Rig rig(scene);
-        Seat& seat = rig.join(Transport::Udp, usual_link, packed_world);
+        Seat& seat = join_in_version(rig, GetParam(), usual_link);
         rig.run(1s);
         return seat.download_rate(2s);
     };
     EXPECT_LT(rate_at(200), 1.3 * rate_at(1));
+}
+
+TEST_P(PackedSnapshots, AVersionThatNobodyHadForAWhileIsServedAgain) {
+    Rig rig(bouncing_balls(40));
+    const Seat& other = join_in_version(rig, 3 - GetParam(), usual_link);
+    for (int visit = 0; visit < 3; ++visit) {
+        Seat& seat = join_in_version(rig, GetParam(), {.round_trip = 100ms, .loss = 0.1});
+        rig.run(2s);
+        EXPECT_GT(seat.client.counters().checksums, 50U);
+        EXPECT_EQ(seat.client.counters().mismatches, 0U);
+        seat.client.close();
+        rig.run(1s);
+    }
+    EXPECT_EQ(other.client.counters().mismatches, 0U);
+}
+
+TEST_P(PackedSnapshots, ACrowdWithManyDelaysAndBudgetsSharesChunks) {
+    Rig rig(bouncing_balls(200));
+    std::vector<const Seat*> seats;
+    for (std::uint32_t i = 0; i < 24; ++i) {
+        const JoinWorld terms{.events = false, .packed = true, .velocities = i % 5 == 0, .budget = 8000 + 3000 * i};
+        seats.push_back(&join_in_version(rig, i % 6 == 0 ? 3 - GetParam() : GetParam(),
+                                         {.round_trip = 12ms * i, .loss = 0.1}, terms));
+    }
+    rig.run(2s);
+    for (const Seat* seat : seats) {
+        EXPECT_FALSE(seat->closed());
+        EXPECT_GT(seat->client.counters().states, 1000U);
+        EXPECT_EQ(seat->client.counters().mismatches, 0U);
+    }
 }
 
 }  // namespace

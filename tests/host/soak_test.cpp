@@ -3,7 +3,8 @@
 #include "protocol/admission/tokens.hpp"
 #include "tests/host/rig.hpp"
 
-// A whole server and many clients on bad links, in virtual time. `./dev soak` runs many more seeds.
+// A whole server and many clients of both versions on bad links, in virtual time.
+// `./dev soak` runs many more seeds.
 namespace tumble::test {
 namespace {
 
@@ -79,12 +80,13 @@ private:
                                   .loss = between(0, 0.2),
                                   .duplicates = between(0, 0.1)};
         Visitor& visitor = visitors_.emplace_back();
+        rig_.client_versions.newest = chance(0.4) ? 1 : protocol_version;
         visitor.seat = &connect(chance(0.6) ? Transport::Udp : Transport::Tcp, link);
-        visitor.packed = chance(0.5);
+        visitor.packed = chance(0.7);
         visitor.counter = "counter" + std::to_string(visitors_.size());
         visitor.well_since = rig_.now();
         visitor.seat->client.on.joined = [&visitor](const WorldInfo& world) { visitor.joined = world.tick; };
-        visitor.seat->client.join({.packed = visitor.packed});
+        visitor.seat->client.join({.packed = visitor.packed, .velocities = chance(0.3)});
         BodyDef counter = ball(visitor.counter, {0, 10, 3.0 * static_cast<double>(visitors_.size())});
         counter.gravity_scale = 0;
         send(visitor, Spawn{counter});

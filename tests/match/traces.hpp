@@ -6,8 +6,8 @@
 #include "protocol/channel/bytes.hpp"
 #include "protocol/session/codec.hpp"
 #include "protocol/session/descriptions.hpp"
-#include "protocol/snapshot/chunk.hpp"
 #include "protocol/snapshot/details.hpp"
+#include "sdk/core/unpacker.hpp"
 
 namespace tumble::test {
 
@@ -57,21 +57,19 @@ private:
 
     void unpack(const auto& /*other*/) {}
 
+    void unpack(const Welcome& welcome) { version_ = welcome.version; }
+
     void unpack(const Joined& joined) {
-        quantiser_.emplace(joined.world.settings);
-        reader_.emplace(quantiser_->format(joined.velocities));
+        if (joined.packed) unpacker_ = Unpacker::make(joined, encoding_of(true, version_)).value();
     }
 
     void unpack(const Changes& changes) { read_grounds(changes.details, changes.spawned.size()); }
 
     void unpack(const Snapshot& part) {
-        std::size_t states = part.states.size();
-        if (!part.packed.empty()) {
-            const auto records = reader_->read(part.packed, part.tick).value();
-            for (const packed::Record& record : records) bodies.insert(quantiser_->restore(record.state).id);
-            states += records.size();
-        }
-        read_grounds(part.details, states);
+        std::vector<BodyUpdate> updates;
+        if (!part.packed.empty()) unpacker_->read_chunks(part.packed, part.tick, updates).value();
+        for (const BodyUpdate& update : updates) bodies.insert(update.state.id);
+        read_grounds(part.details, part.states.size() + updates.size());
     }
 
     void read_grounds(Bytes details, std::size_t states) {
@@ -82,8 +80,8 @@ private:
     }
 
     std::size_t read_ = 0;
-    std::optional<packed::Quantiser> quantiser_;
-    std::optional<packed::ChunkReader> reader_;
+    std::uint32_t version_ = protocol_version;
+    std::unique_ptr<Unpacker> unpacker_;
 };
 
 }  // namespace tumble::test

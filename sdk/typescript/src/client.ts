@@ -322,7 +322,7 @@ export class Client extends Emitter<ClientEvents> {
   private enterWorld(request: number, joined: Answer<"joined">, bytes: Uint8Array, now: number): void {
     this.leaveWorld();
     if (this.closed) return;
-    const replica = new ReplicaUpdater(joined, now);
+    const replica = new ReplicaUpdater(joined, now, this.welcome!.version);
     this.membership = { request, replica, completeJoin: () => this.settle(request, joined) };
     this.follower?.enter(replica, this.pendingRequests.get(request)?.bytes ?? new Uint8Array());
     this.follower?.receive(bytes, now);

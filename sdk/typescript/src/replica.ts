@@ -2,9 +2,8 @@ import { Track, type Body, type BodyState } from "./body.js";
 import { InterpolationClock } from "./clock.js";
 import { Emitter } from "./emitter.js";
 import { memoryOf, noMemory, type Memory } from "./memory.js";
+import { makeDecoder, type Decoder } from "./packed/decoder.js";
 import { readDetails, type Detail } from "./packed/details.js";
-import { checksumOf, Format } from "./packed/state.js";
-import { Unpacker } from "./packed/unpacker.js";
 import { ShapeCache } from "./shapes.js";
 import type { Received } from "./wire/messages.js";
 
@@ -118,7 +117,7 @@ export class ReplicaUpdater extends Emitter<ReplicaEvents> implements Replica {
   /** The bodies whose edit left them waiting for a large shape. */
   private readonly reshaping = new Set<bigint>();
   private readonly events: (WorldEvent | ControlEvent)[] = [];
-  private readonly unpacker?: Unpacker;
+  private readonly unpacker?: Decoder;
   /** Ticks from one snapshot to the next. */
   private readonly interval: number;
   private snapshot = { tick: -1, partsToCome: 0, checksum: undefined as number | undefined };
@@ -127,7 +126,7 @@ export class ReplicaUpdater extends Emitter<ReplicaEvents> implements Replica {
   private changed = true;
   private ended = false;
 
-  constructor(joined: Received.Joined, now: number) {
+  constructor(joined: Received.Joined, now: number, version: number) {
     super();
     this.info = joined.world!;
     this.settings = this.info.settings!;
@@ -139,7 +138,7 @@ export class ReplicaUpdater extends Emitter<ReplicaEvents> implements Replica {
     this.clock = new InterpolationClock(this.settings.tick_rate, this.info.snapshot_rate, this.info, now);
     this.interval = Math.ceil(this.settings.tick_rate / this.info.snapshot_rate);
     for (const { key, value } of joined.values) this.values.set(key, value);
-    if (joined.packed) this.unpacker = new Unpacker(new Format(joined, this.settings));
+    if (joined.packed) this.unpacker = makeDecoder(joined, this.settings, version);
   }
 
   /** Whether every body has come, with its shape. */
@@ -269,12 +268,12 @@ export class ReplicaUpdater extends Emitter<ReplicaEvents> implements Replica {
   private spawn({ spawned, states, packed, details: encoded, shape_ids: shapeIds, tick }: Received.Changes): Body[] {
     const { unpacker } = this;
     const details = readDetails(encoded, this.settings.position_precision);
-    const unpacked = unpacker?.readSpawned(packed, spawned.map((info) => info.id)) ?? [];
+    const unpacked = unpacker?.readSpawned(packed, spawned.map((info) => info.id), tick) ?? [];
     this.bodiesToCome = Math.max(this.bodiesToCome - spawned.length, 0);
     return spawned.map((info, i) => {
-      const state = unpacker?.format.restore(unpacked[i], tick) ?? fromPlain(states[i], tick);
+      const state = unpacker ? unpacked[i].state : fromPlain(states[i], tick);
       const track = new Track(info, state, details.get(i));
-      if (unpacker) this.setChecksum(track, checksumOf(unpacked[i]));
+      if (unpacker) this.setChecksum(track, unpacked[i].checksum);
       this.shapes.assign(shapeIds[i], track);
       this.tracks.set(info.id, track);
       this.bodies.set(info.id, track.body);
@@ -301,16 +300,12 @@ export class ReplicaUpdater extends Emitter<ReplicaEvents> implements Replica {
     for (const joint of this.joints.values()) if (ids.has(joint.a)) joint.owner = 0n;
   }
 
-  private unpack(unpacker: Unpacker, part: Received.Snapshot, details: Map<number, Detail>): void {
-    const { format } = unpacker;
+  private unpack(unpacker: Decoder, part: Received.Snapshot, details: Map<number, Detail>): void {
     let sum = 0;
     let index = 0;
-    for (const packed of unpacker.readChunks(part.packed, part.tick)) {
-      const state = format.restore(packed, part.tick);
-      const checksum = checksumOf(packed);
+    for (const { id, state, checksum, lacksVelocities } of unpacker.readChunks(part.packed, part.tick)) {
       sum = (sum + checksum) | 0;
-      const lacksVelocities = !packed.still && !format.velocities;
-      this.update(packed.id, state, details.get(index), checksum, teleportedAt(part, index++), lacksVelocities);
+      this.update(id, state, details.get(index), checksum, teleportedAt(part, index++), lacksVelocities);
     }
     this.check(sum, part.packed_sum);
   }

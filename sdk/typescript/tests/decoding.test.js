@@ -9,9 +9,9 @@ import { decode } from "../dist/src/wire/messages.js";
 import { ball, launch, play, range, startServer, storm, until, weightless } from "./harness.js";
 import { hello, rawSocket, replay } from "./raw.js";
 
-/** Bridges the C++ console's TCP to a WebSocket, and replaces the options of its join with `terms`. */
-async function startBridge(t, raw, terms) {
-  const changes = { hello: { resumable: false }, join_world: terms };
+/** Bridges the C++ console's TCP to a WebSocket, and replaces its version and the options of its join. */
+async function startBridge(t, raw, terms, version) {
+  const changes = { hello: { resumable: false, version }, join_world: terms };
   const listener = createServer((socket) => {
     let held = Buffer.alloc(0);
     socket.on("error", () => socket.destroy());
@@ -32,17 +32,33 @@ async function startBridge(t, raw, terms) {
   return `127.0.0.1:${listener.address().port}`;
 }
 
-for (const [name, terms, world] of [
+/** The storm, and above it bodies whose steady motions are sent as trajectories, until each is thrown anew. */
+function stormAndFliers() {
+  const { bodies, commands } = storm(6, 120);
+  const fliers = range(12, (i) => ball({
+    name: `flier${i}`,
+    position: [-3 * i, 900, -20],
+    velocity: [0, i, 2 * i * i],
+    angular_velocity: [i, 2, -3 * i],
+    gravity_scale: [1, 0, 0.02][i % 3],
+  }));
+  const throws = range(1200, (n) => ({ tick: 8 * n, type: "set", body: `flier${n % 12}`, velocity: [0, 4, n % 7] }));
+  return { bodies: [...bodies, ...fliers], commands: [...commands, ...throws] };
+}
+
+for (const [name, terms, world, version = 2] of [
+  ["version 1", { packed: true, velocities: true }, { rotation_bits: 47 }, 1],
+  ["pose-only", { packed: true, velocities: false }, {}],
   ["plain", { packed: false }, {}],
   ["packed", { packed: true, velocities: true }, {}],
   ["finely packed", { packed: true, velocities: true }, { rotation_bits: 47, position_precision: 0.0001 }],
   ["coarsely packed", { packed: true, velocities: false }, { rotation_bits: 14, position_precision: 0.1 }],
 ]) {
   test(`C++ and TypeScript decode the same ${name} packets to the same values`, async (t) => {
-    const raw = await rawSocket(t, await startServer(t, { scene: { ...storm(6, 120), world } }));
-    const cpp = launch(t, "tumble-client", await startBridge(t, raw, terms), "--transport", "tcp", "--json");
+    const raw = await rawSocket(t, await startServer(t, { scene: { ...stormAndFliers(), world } }));
+    const cpp = launch(t, "tumble-client", await startBridge(t, raw, terms, version), "--transport", "tcp", "--json");
     const states = () => cpp.lines.filter((line) => line.type === "state");
-    await until(() => states().length > 45);
+    await until(() => states().length > 90);
 
     // C++ keeps all but positions as floats.
     const floats = (values) => values.map((value) => Math.fround(value) + 0);
@@ -58,7 +74,7 @@ for (const [name, terms, world] of [
         compared++;
       }
     });
-    assert.ok(compared >= 45 * 36, `${compared}`);
+    assert.ok(compared >= 90 * 36, `${compared}`);
     assert.equal(replica.checks.failed, 0);
   });
 }

@@ -34,11 +34,16 @@ export async function rawSocket(t, { url }, options) {
 /** Applies recorded messages to a replica, and calls back after each complete snapshot. */
 export function replay(recording, afterSnapshot) {
   let replica;
+  let version;
   let complete = false;
   for (const bytes of recording) {
     const { payload } = decode(bytes);
     const now = ((payload.tick ?? payload.world?.tick ?? 0) * 1000) / 60;
-    if (payload.type === "joined") (replica = new ReplicaUpdater(payload, now)).on("snapshot", () => (complete = true));
+    if (payload.type === "welcome") version = payload.version;
+    if (payload.type === "joined") {
+      replica = new ReplicaUpdater(payload, now, version);
+      replica.on("snapshot", () => (complete = true));
+    }
     if (payload.type === "changes") replica.applyChanges(payload, now);
     if (payload.type === "snapshot") replica.applySnapshot(payload, now);
     if (complete) afterSnapshot(replica, now);

@@ -13,14 +13,17 @@ namespace {
 int measure(const server::Scene& scene, double snapshot_rate, Duration duration) {
     Rig rig(scene, {.snapshot_rate = snapshot_rate, .limits = {.bytes_per_second = 10'000'000}});
     std::vector<const ClientCounters*> counters;
+    int joined = 0;
     for (const std::uint32_t version : {1, 2}) {
         rig.client_versions.newest = version;
         Seat& seat = rig.connect({.transport = Transport::Udp}, {.round_trip = 100ms, .loss = 0.05});
         seat.client.join({.events = false, .packed = true});
+        seat.client.on.joined = [&joined](const WorldInfo& /*world*/) { ++joined; };
         counters.push_back(&seat.client.counters());
     }
-    // By then the bodies' descriptions have arrived.
-    rig.run_until([&] { return counters[0]->snapshots > 10 && counters[1]->snapshots > 10; });
+    rig.run_until([&] { return joined == 2; });
+    // The first snapshots have no baselines.
+    rig.run(300ms);
     const std::array before{*counters[0], *counters[1]};
     rig.run(duration);
     for (std::size_t i = 0; i < before.size(); ++i) {

@@ -17,6 +17,7 @@ from pathlib import Path
 from typing import Any
 
 import stalls
+import virtual_time
 
 Json = dict[str, Any]
 
@@ -123,8 +124,16 @@ class Bench:
             report = server.play(
                 1, self.seconds, "--behaviour", "watch", "--no-events", "--latency", 100, "--loss", 0.05
             )
-        show("bits a body a snapshot", 8 * report["down_bytes_per_second"] / report["states_per_second"], "at most 42")
+        show("bits a body a snapshot", 8 * report["down_bytes_per_second"] / report["states_per_second"], "at most 26")
         show("% of bodies that arrive", report["states_per_second"] / (9 * 60), "all but the 5% lost")
+
+    def versions(self) -> None:
+        """Bits a moving body in each version of packed snapshots, on the same link in virtual time"""
+        virtual_time.compare_versions(self.build, storm(20), show)
+
+    def lossy(self) -> None:
+        """Seconds from a command to its result at 30% loss each way and a round trip of 300 ms, in virtual time"""
+        virtual_time.time_commands(self.build, show)
 
     def idle(self) -> None:
         """1,000 clients that see all of the storm's cubes at rest"""
@@ -194,7 +203,7 @@ class Bench:
 
 
 def main() -> None:
-    cases = ["bits", "idle", "crowd", "worlds", "bodies", "stalls"]
+    cases = ["bits", "versions", "lossy", "idle", "crowd", "worlds", "bodies", "stalls"]
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("build", type=Path)
     parser.add_argument("cases", nargs="*", metavar="CASE", help=", ".join(cases))

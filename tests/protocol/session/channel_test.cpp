@@ -149,6 +149,35 @@ TEST(Channel, ALargeTransferKeepsItsPaceThroughLoss) {
     EXPECT_LT(pair.near.sent, 3'200'000U) << "little is resent needlessly";
 }
 
+TEST(Channel, NothingIsRepeatedOnACleanLink) {
+    ChannelPair pair({.round_trip = 60ms});
+    for (std::uint32_t number = 0; number < 100; ++number) {
+        pair.near.connection->send(numbered(number, true, 50));
+        pair.run(50ms);
+    }
+    EXPECT_EQ(pair.near.sent, 100 * (channel::Packet::header_size + 6 + 4 + 50));
+}
+
+TEST(Channel, HeavyLossSeldomCostsASmallMessageARoundTripThoughSnapshotsFillTheBudget) {
+    constexpr double budget = 32'000;
+    ChannelPair pair({.round_trip = 300ms, .loss = 0.3});
+    pair.near.connection->set_budget(budget, 33ms);
+    constexpr std::uint32_t turns = 6000;
+    std::uint32_t late = 0;
+    for (std::uint32_t turn = 0; turn < turns; ++turn) {
+        if (turn % 3 == 0) pair.near.connection->send(numbered(turn / 3, true, 60));
+        const channel::EditionRoom room = pair.near.connection->begin_edition(pair.now);
+        if (room.total > room.overhead + 5)
+            pair.near.connection->send_latest(numbered(turn, false, std::min(room.total - room.overhead, room.message)),
+                                              pair.now);
+        pair.run(33ms);
+        // A message that was resent only once its loss was known would take 450 ms.
+        if (turn % 3 == 0 && pair.reliable_count + 3 < turn / 3) ++late;
+    }
+    EXPECT_LT(late, turns / 3 / 20) << "without copies, at least the 30% that are lost would be";
+    EXPECT_LT(static_cast<double>(pair.near.sent), budget * turns * 0.033);
+}
+
 TEST(Channel, OnlyADeliveredLatestMessageIsReportedDelivered) {
     Recorder out;
     Recorder back;

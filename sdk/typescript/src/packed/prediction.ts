@@ -1,17 +1,9 @@
 import type { Quat, Vec3 } from "../body.js";
+import { clamp, divided, largestOf, multiply } from "./arithmetic.js";
 import { blankState, complete, maxPosition, maxRate, type Format, type PackedState } from "./state.js";
 
 const unit = 2 ** 20;
 const { floor } = Math;
-
-function clamp(value: number, limit: number): number {
-  return (value < -limit ? -limit : value > limit ? limit : value) | 0;
-}
-
-/** Divides and rounds to the nearest integer, with halves going up. */
-function divided(value: number, divisor: number): number {
-  return floor((value + divisor / 2) / divisor);
-}
 
 function squareOf(v: Quat): number {
   return floor((v[0] * v[0] + v[1] * v[1] + v[2] * v[2]) / unit);
@@ -20,13 +12,6 @@ function squareOf(v: Quat): number {
 /** One step of the series for sine or cosine. */
 function term(square: number, inner: number, divisor: number): number {
   return unit - floor(floor((square * inner) / unit) / divisor);
-}
-
-function multiply(a: Quat, b: Quat, out: Quat): void {
-  out[0] = a[3] * b[0] + a[0] * b[3] + a[1] * b[2] - a[2] * b[1];
-  out[1] = a[3] * b[1] - a[0] * b[2] + a[1] * b[3] + a[2] * b[0];
-  out[2] = a[3] * b[2] + a[0] * b[1] - a[1] * b[0] + a[2] * b[3];
-  out[3] = a[3] * b[3] - a[0] * b[0] - a[1] * b[1] - a[2] * b[2];
 }
 
 /**
@@ -82,10 +67,7 @@ export class Prediction {
 
   /** The quaternion's largest component: the first, if several are equal. */
   get largest(): number {
-    const q = this.quaternion;
-    let largest = 0;
-    for (let i = 1; i < 4; i++) if (Math.abs(q[i]) > Math.abs(q[largest])) largest = i;
-    return largest;
+    return largestOf(this.quaternion);
   }
 
   /** The components other than `largest`, with that one made positive. */

@@ -1,14 +1,14 @@
-/** States in whole numbers, as docs/packed.md defines them. Every product stays within 53 bits, so is exact. */
+/** States in whole numbers, as docs/packed-v1.md defines them. */
 
 import type { BodyState, Quat, Vec3 } from "../body.js";
 import type { Received } from "../wire/messages.js";
+import { mix } from "./arithmetic.js";
+import type { BaselineState } from "./baselines.js";
 
 export const maxPosition = 2 ** 30 - 1;
 export const maxRate = 2 ** 24 - 1;
 
-export interface PackedState {
-  id: bigint;
-  slot: number;
+export interface PackedState extends BaselineState {
   generation: number;
   position: Vec3;
   velocity: Vec3;
@@ -19,8 +19,6 @@ export interface PackedState {
   still: boolean;
   asleep: boolean;
   grounded: boolean;
-  /** Whether this state becomes part of its chunk's baseline, for later snapshots to be predicted from. */
-  kept: boolean;
 }
 
 export const zero: Vec3 = [0, 0, 0];
@@ -48,9 +46,9 @@ export class Format {
   readonly maxComponent: number;
   readonly fall: number[];
   readonly velocities: boolean;
-  private readonly step: number;
-  private readonly velocityStep: number;
-  private readonly spinStep: number;
+  readonly step: number;
+  readonly velocityStep: number;
+  readonly spinStep: number;
   private readonly componentStep: number;
 
   constructor({ fall, velocities }: Received.Joined, settings: Received.WorldSettings) {
@@ -89,10 +87,6 @@ export function complete({ rotation, largest }: PackedState, factor: number, squ
   const c = rotation[2] * factor;
   const d = Math.sqrt(Math.max(square - a * a - b * b - c * c, 0));
   return largest === 0 ? [d, a, b, c] : largest === 1 ? [a, d, b, c] : largest === 2 ? [a, b, d, c] : [a, b, c, d];
-}
-
-function mix(hash: number, value: number): number {
-  return Math.imul(((hash << 13) | (hash >>> 19)) ^ value, 0x9e3779b1);
 }
 
 /** A signed 32-bit number, whose sums wrap as the unsigned ones do. */

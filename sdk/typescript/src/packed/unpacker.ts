@@ -1,16 +1,8 @@
 import type { Vec3 } from "../body.js";
+import { GroupBaselines, type Baselines } from "./baselines.js";
 import { BitReader } from "./bits.js";
 import { Prediction } from "./prediction.js";
 import { blankState, maxPosition, maxRate, zero, type Format, type PackedState } from "./state.js";
-
-/** The oldest that a baseline may be, in ticks. */
-const maxAge = 63;
-
-interface Baseline {
-  tick: number;
-  /** In order of slot. */
-  states: PackedState[];
-}
 
 /** The order of the Rice code of the next six numbers. */
 function readOrder(bits: BitReader): number {
@@ -33,51 +25,32 @@ function readTriple(bits: BitReader, order: number, predicted: Vec3, limit: numb
   ];
 }
 
-function statesAt(baselines: Baseline[], tick: number): PackedState[] {
-  for (const baseline of baselines) if (baseline.tick === tick && baseline.states.length > 0) return baseline.states;
-  throw new RangeError("a chunk needs a baseline that never came");
-}
-
-/** Decodes packed states. It must be given every snapshot, in order. Throws a RangeError at a malformed one. */
+/** Decodes packed states of version 1. */
 export class Unpacker {
-  /** Each group's baselines, oldest first. */
-  private readonly groups = new Map<number, Baseline[]>();
+  private readonly groups = new GroupBaselines<PackedState>();
   private readonly prediction: Prediction;
   /** The prediction for a state that has no baseline. */
   private readonly zeroPrediction: Prediction;
-  private swept = 0;
 
   constructor(readonly format: Format) {
     this.prediction = new Prediction(format);
     this.zeroPrediction = new Prediction(format);
   }
 
-  /** The states of a Changes' spawned bodies. */
   readSpawned(bytes: Uint8Array, ids: bigint[]): PackedState[] {
     const bits = new BitReader(bytes);
     return ids.map((id) => this.readState(bits, blankState(id), this.zeroPrediction));
   }
 
-  /** The states in one part of a snapshot. */
   readChunks(bytes: Uint8Array, tick: number): PackedState[] {
-    if (tick > this.swept + maxAge) this.sweep(tick);
+    this.groups.sweep(tick);
     const states: PackedState[] = [];
     for (const bits = new BitReader(bytes); !bits.done; bits.skipPadding()) states.push(...this.readChunk(bits, tick));
     return states;
   }
 
-  private sweep(tick: number): void {
-    this.swept = tick;
-    for (const [group, baselines] of this.groups) {
-      while (baselines.length > 0 && baselines[0].tick < tick - maxAge) baselines.shift();
-      if (baselines.length === 0) this.groups.delete(group);
-    }
-  }
-
   private readChunk(bits: BitReader, tick: number): PackedState[] {
-    const group = bits.number(6);
-    const baselines = this.groups.get(group) ?? [];
-    this.groups.set(group, baselines);
+    const baselines = this.groups.of(bits.number(6));
     const age = bits.unsigned(6);
     const states = age > 0 ? this.readSuccessors(bits, baselines, tick, age) : [];
     const fresh = bits.number(0);
@@ -85,16 +58,15 @@ export class Unpacker {
       const id = BigInt(bits.number(10)) | (BigInt(bits.number(1)) << 32n);
       states.push(this.readState(bits, blankState(id), this.zeroPrediction));
     }
-    if (fresh > 0) states.sort((a, b) => a.slot - b.slot);
-    if (baselines.at(-1)?.tick !== tick) baselines.push({ tick, states: states.filter((state) => state.kept) });
+    baselines.add(tick, states);
     return states;
   }
 
-  private readSuccessors(bits: BitReader, baselines: Baseline[], tick: number, age: number): PackedState[] {
+  private readSuccessors(bits: BitReader, baselines: Baselines<PackedState>, tick: number, age: number): PackedState[] {
     const gap = bits.number(2);
-    const baseline = statesAt(baselines, tick - age);
-    const earlier = gap > 0 ? statesAt(baselines, tick - age - gap) : [];
-    while (gap > 0 && baselines[0].tick < tick - age - gap) baselines.shift();
+    const baseline = baselines.at(tick - age);
+    const earlier = gap > 0 ? baselines.at(tick - age - gap) : [];
+    if (gap > 0) baselines.forgetBefore(tick - age - gap);
     const present = bits.flag() ? bits.unsigned(baseline.length) : -1;
     const states: PackedState[] = [];
     for (let i = 0, j = 0; i < baseline.length; i++) {
