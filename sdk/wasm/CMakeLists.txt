@@ -39,7 +39,7 @@ list(TRANSFORM engine REPLACE ".+" "${CMAKE_CURRENT_BINARY_DIR}/\\0.o")
 add_custom_target(tumble_wasm_engine DEPENDS ${engine})
 set_target_properties(tumble_wasm_engine PROPERTIES WASM_OBJECTS "${engine}")
 
-tumble_sources_of(tumble_wire wire ONLY codec chunk details packed_state)
+tumble_sources_of(tumble_wire wire ONLY codec chunk details model packed_state spaces state)
 tumble_wasm_object(wire SOURCES ${wire} OPTIONS -Oz -fno-exceptions)
 
 tumble_sources_of(tumble_client_core client EXCEPT client client_connection delay_line resume route)

@@ -83,7 +83,10 @@ Result<void> Bridge::take(Bytes bytes, Sender sender, Time now) {
     if (auto* asked = std::get_if<JoinWorld>(&payload)) asked_ = std::move(*asked);
     if (const auto* status = std::get_if<WorldStatus>(&payload)) world_.take(*status, now);
     if (auto* update = std::get_if<PredictionUpdate>(&payload)) world_.take(*update);
-    if (const auto* joined = std::get_if<Joined>(&payload)) return world_.enter(message->request, asked_, *joined, now);
+    if (const auto* joined = std::get_if<Joined>(&payload)) {
+        // The module is not shown the Welcome. Only in version 1 of the protocol is `engine` 1.
+        return world_.enter(message->request, asked_, *joined, joined->engine == 1 ? 1 : protocol_version, now);
+    }
     if (auto* changes = std::get_if<Changes>(&payload)) return world_.take(*changes);
     return {};
 }
