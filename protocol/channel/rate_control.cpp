@@ -23,9 +23,6 @@ constexpr Duration tolerated_queue = 40ms;
 constexpr double suspect_loss = 0.12;
 constexpr double max_loss_variation = 0.3;
 
-/// Only a loss above this is tested by a second cut, which holds up every message for seconds.
-constexpr double extreme_loss = 0.45;
-
 }  // namespace
 
 RateControl::RateControl(double cap) : cap_(cap), rate_(initial_rate) {}
@@ -114,7 +111,7 @@ bool RateControl::evaluate_trial(double loss) {
     const bool familiar = loss > tolerated_loss_ / 2 && loss < 1.5 * tolerated_loss_;
     const bool stayed = familiar || loss > trial_->loss / 3;
     // The first cut was based on a rate measured before the loss began, and may have been too small.
-    if (stayed && !familiar && loss > extreme_loss && !std::exchange(trial_->repeated, true)) return true;
+    if (stayed && !familiar && loss > 2 * suspect_loss && !std::exchange(trial_->repeated, true)) return true;
     if (stayed) {
         tolerated_loss_ = std::max(tolerated_loss_, loss);
         rate_ = trial_->rate;
