@@ -97,9 +97,11 @@ bool RateControl::loss_is_heavy() {
     if (!enough) return false;
     const double count = std::exchange(resolved_, 0);
     const double loss = std::exchange(lost_, 0) / count;
+    const bool from_the_start = !std::exchange(loss_measured_, true);
     if (trial_) return evaluate_trial(loss);
     if (loss > tolerated_loss_ + std::min(tolerated_loss_, max_loss_variation) + suspect_loss) {
-        trial_ = Trial{loss, rate()};
+        // If the path always had this loss, the rate that it delivers is known, and one cut is enough.
+        trial_ = Trial{loss, rate(), from_the_start && loss < 0.5};
         return true;
     }
     if (loss < tolerated_loss_ / 3) tolerated_loss_ *= 0.75;
@@ -111,7 +113,7 @@ bool RateControl::evaluate_trial(double loss) {
     const bool familiar = loss > tolerated_loss_ / 2 && loss < 1.5 * tolerated_loss_;
     const bool stayed = familiar || loss > trial_->loss / 3;
     // The first cut was based on a rate measured before the loss began, and may have been too small.
-    if (stayed && !familiar && loss > 2 * suspect_loss && !std::exchange(trial_->repeated, true)) return true;
+    if (stayed && !familiar && loss > 2 * suspect_loss && !std::exchange(trial_->last_cut, true)) return true;
     if (stayed) {
         tolerated_loss_ = std::max(tolerated_loss_, loss);
         rate_ = trial_->rate;

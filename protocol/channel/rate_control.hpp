@@ -46,9 +46,9 @@ private:
 
     /// A slowdown that tests whether heavy loss comes from congestion.
     struct Trial {
-        double loss = 0;  ///< The fraction of packets lost before the trial.
-        double rate = 0;  ///< The rate to restore if slowing down does not reduce the loss.
-        bool repeated = false;
+        double loss = 0;        ///< The fraction of packets lost before the trial.
+        double rate = 0;        ///< The rate to restore if slowing down does not reduce the loss.
+        bool last_cut = false;  ///< No further cut will be tried.
     };
 
     [[nodiscard]] bool has_standing_queue(Time now);
@@ -73,6 +73,7 @@ private:
 
     int resolved_ = 0;
     int lost_ = 0;
+    bool loss_measured_ = false;
     double tolerated_loss_ = 0;
     std::optional<Trial> trial_;
 };

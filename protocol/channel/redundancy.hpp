@@ -18,7 +18,8 @@ public:
 
     /// Reports whether a packet that this side sent was delivered or lost.
     void on_fate(bool lost, Time now) {
-        loss_ += ((lost ? 1 : 0) - loss_) / smoothed_packets;
+        lost_in_a_row_ = lost ? lost_in_a_row_ + 1 : 0;
+        if (lost_in_a_row_ <= outage_packets) loss_ += ((lost ? 1 : 0) - loss_) / smoothed_packets;
         if (lost) on_loss(now);
     }
 
@@ -43,12 +44,15 @@ public:
 private:
     static constexpr Duration memory = std::chrono::seconds(10);
     static constexpr double smoothed_packets = 64;
+    /// A longer run of losses is an outage, against which copies are of no use.
+    static constexpr std::uint64_t outage_packets = 5;
     static constexpr double high_loss = 0.12;
     static constexpr double share = 1.0 / 3;
     static constexpr double saved_seconds = 1;
 
     Time lossy_until_;
     double loss_ = 0;  ///< The fraction of recent packets that were never acknowledged.
+    std::uint64_t lost_in_a_row_ = 0;
     Pacer pacer_;
 };
 
