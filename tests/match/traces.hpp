@@ -2,6 +2,7 @@
 
 #include <cstring>
 #include <set>
+#include <stdexcept>
 
 #include "protocol/channel/bytes.hpp"
 #include "protocol/session/codec.hpp"
@@ -67,7 +68,8 @@ private:
 
     void unpack(const Snapshot& part) {
         std::vector<BodyUpdate> updates;
-        if (!part.packed.empty()) unpacker_->read_chunks(part.packed, part.tick, updates).value();
+        if (!part.packed.empty() && !unpacker_->read_chunks(part.packed, part.tick, updates))
+            throw std::runtime_error("a snapshot is malformed");
         for (const BodyUpdate& update : updates) bodies.insert(update.state.id);
         read_grounds(part.details, part.states.size() + updates.size());
     }
