@@ -6,7 +6,8 @@
 namespace tumble::packed::v2 {
 
 /// The ways to predict a position. A rotation has only the first three.
-enum Predictor : std::uint8_t { Resting, Slowing, Steady, Falling, LikeNeighbour, NearNeighbour, predictor_count };
+enum Predictor : std::uint8_t { Resting, Slowing, Steady, Falling, LikeNeighbour, NearNeighbour };
+inline constexpr std::uint32_t predictor_count = NearNeighbour + 1;
 
 /// What the record before in the chunk did. Bodies that touch or are joined tend to do the same.
 struct Neighbour {
@@ -28,7 +29,7 @@ template <class Space>
 class Forecast {
 public:
     static constexpr bool of_position = Space::index == Positions::index;
-    static constexpr std::uint32_t predictors = of_position ? predictor_count : Falling;
+    static constexpr std::uint32_t predictors = of_position ? predictor_count : Steady + 1U;
     static constexpr std::size_t outlooks = 20;
 
     Forecast(const Space& space, const Past<Space>& past, int ticks, const Format& format)
