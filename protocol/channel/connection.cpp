@@ -2,6 +2,7 @@
 
 #include "protocol/channel/bytes.hpp"
 #include "protocol/channel/datagram_connection.hpp"
+#include "protocol/channel/prefetch.hpp"
 
 namespace tumble::channel {
 namespace {
@@ -85,7 +86,12 @@ void Connection::spend(std::size_t bytes) {
     pacer_.forgive_beyond(std::max(rate() * std::max(max_debt_seconds, edition_seconds_), least_max_debt));
 }
 
+void Connection::prefetch_members() const { prefetch(this, DatagramConnection::members_size()); }
+
+void Connection::prefetch_buffers() const { prefetch(outgoing().data()); }
+
 void Connection::send(Bytes message) {
+    if (outgoing_.empty() && on_backlog) on_backlog();
     outgoing_.append(std::bit_cast<std::array<std::uint8_t, 4>>(static_cast<std::uint32_t>(message.size())));
     outgoing_.append(message);
 }

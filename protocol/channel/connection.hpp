@@ -68,6 +68,8 @@ public:
 
     /// Queues a reliable message. The owner bounds the queue, by watching backlog().
     void send(Bytes message);
+    /// If set, send() calls it when the backlog was empty. It must not call the connection.
+    std::function<void()> on_backlog;
 
     /// How far the reliable stream has been written, and how far the transport has dealt with it, in bytes.
     [[nodiscard]] std::uint64_t queued() const { return delivered_ + outgoing_.size(); }
@@ -103,6 +105,13 @@ public:
 
     /// Writes what is due. Call it after sending or receiving, and every few milliseconds.
     virtual void flush(Time now) = 0;
+    /// Whether flush() will have nothing to do until the next send() or receive().
+    [[nodiscard]] virtual bool idle() const { return backlog() == 0; }
+
+    /// Prefetches the members that every call reads. It touches none of them.
+    void prefetch_members() const;
+    /// Prefetches what those members point to.
+    virtual void prefetch_buffers() const;
 
 protected:
     explicit Connection(const Settings& settings);

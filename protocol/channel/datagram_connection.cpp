@@ -2,6 +2,8 @@
 
 #include <bit>
 
+#include "protocol/channel/prefetch.hpp"
+
 namespace tumble::channel {
 namespace {
 
@@ -41,6 +43,12 @@ SendWindow DatagramConnection::window(Time now) {
     window.overhead = Packet::max_size - Packet::max_latest_size + sealing_overhead;
     window.shared_datagram = Packet::max_shared_size;
     return window;
+}
+
+void DatagramConnection::prefetch_buffers() const {
+    Connection::prefetch_buffers();
+    prefetch(segments_.items().data());
+    prefetch(&sent_[(next_sequence_ - 2) % remembered_packets], 3 * sizeof(SentPacket));
 }
 
 EditionRoom DatagramConnection::begin_edition(Time now) {

@@ -29,6 +29,10 @@ public:
     Result<void> receive(Bytes bytes, Time now, const Handler& handler) override;
     void change_path(Time now) override;
     void flush(Time now) override;
+    [[nodiscard]] bool idle() const override { return backlog() == 0 && acks_owed_ == 0; }
+    void prefetch_buffers() const override;
+    /// Without the record of sent packets.
+    static constexpr std::size_t members_size() { return sizeof(DatagramConnection) - sizeof sent_; }
 
 private:
     /// How far a sender may run ahead of its oldest unacknowledged segment, which bounds what a receiver holds.

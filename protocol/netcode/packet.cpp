@@ -48,6 +48,11 @@ bool has_right_size(PacketType type, std::size_t size) {
     }
 }
 
+std::size_t size_of_sequence(std::uint64_t sequence) { return (std::bit_width(sequence | 1) + 7) / 8; }
+
+/// Handshake packets are resent with new sequences, and need no window.
+bool is_guarded(PacketType type) { return type >= PacketType::KeepAlive; }
+
 }  // namespace
 
 bool ReplayWindow::has_seen(std::uint64_t sequence) const {
@@ -81,14 +86,17 @@ std::optional<SealedToken> read_request(Bytes packet) {
 
 Bytes write_packet(PacketBuffer& buffer, PacketType type, std::uint64_t sequence, Bytes data, const Key& key) {
     assert(has_right_size(type, data.size()));
-    const std::size_t sequence_size = (std::bit_width(sequence | 1) + 7) / 8;
+    const std::size_t sequence_size = size_of_sequence(sequence);
     buffer[0] = static_cast<std::uint8_t>(sequence_size << 4 | static_cast<std::size_t>(type));
     std::memcpy(&buffer[1], &sequence, sequence_size);
     encrypt(&buffer[1 + sequence_size], data, packet_associated_data(buffer[0]), sequence, key);
     return {buffer.data(), 1 + sequence_size + data.size() + mac_size};
 }
 
-std::optional<OpenedPacket> read_packet(PacketBuffer& buffer, Bytes packet, const Key& key, ReplayWindow& window) {
+std::size_t UnsealedPacket::header_size() const { return 1 + size_of_sequence(sequence); }
+
+std::optional<OpenedPacket> open_packet(PacketBuffer& buffer, Bytes packet, const Key& key,
+                                        const ReplayWindow& window) {
     ByteReader reader(packet);
     const auto prefix = reader.get<std::uint8_t>();
     const auto type = static_cast<PacketType>(prefix & 0xF);
@@ -100,11 +108,15 @@ std::optional<OpenedPacket> read_packet(PacketBuffer& buffer, Bytes packet, cons
 
     std::uint64_t sequence = 0;
     std::memcpy(&sequence, sequence_bytes.data(), sequence_bytes.size());
-    const bool guarded = type >= PacketType::KeepAlive;
-    if (guarded && window.has_seen(sequence)) return {};
+    if (is_guarded(type) && window.has_seen(sequence)) return {};
     if (!decrypt(buffer.data(), sealed, packet_associated_data(prefix), sequence, key)) return {};
-    if (guarded) window.mark(sequence);
-    return OpenedPacket{type, {buffer.data(), size}};
+    return OpenedPacket{type, {buffer.data(), size}, sequence};
+}
+
+std::optional<OpenedPacket> read_packet(PacketBuffer& buffer, Bytes packet, const Key& key, ReplayWindow& window) {
+    const std::optional<OpenedPacket> opened = open_packet(buffer, packet, key, window);
+    if (opened && is_guarded(opened->type)) window.mark(opened->sequence);
+    return opened;
 }
 
 ChallengeData seal_challenge(const ChallengeToken& token, std::uint64_t sequence, const Key& key) {

@@ -22,6 +22,12 @@ inline constexpr int disconnect_copies = 10;
 
 using PacketBuffer = std::array<std::uint8_t, max_packet_size>;
 
+/// An encrypted packet, and where it comes from or goes.
+struct Datagram {
+    Address address;
+    Bytes bytes;
+};
+
 /// The data of a challenge and of its response: a sequence and a sealed challenge token.
 using ChallengeData = std::array<std::uint8_t, 308>;
 
@@ -45,10 +51,27 @@ std::optional<SealedToken> read_request(Bytes packet);
 /// The sequence is the nonce: it must never repeat under one key.
 Bytes write_packet(PacketBuffer& buffer, PacketType type, std::uint64_t sequence, Bytes data, const Key& key);
 
+/// A packet that has its sequence, and so can be encrypted on any thread.
+struct UnsealedPacket {
+    PacketType type = PacketType::Payload;
+    std::uint64_t sequence = 0;
+    Bytes data;
+    Key key{};
+
+    [[nodiscard]] std::size_t header_size() const;
+    [[nodiscard]] std::size_t sealed_size() const { return header_size() + data.size() + mac_size; }
+    /// `data` may lie in the buffer, if it starts at header_size().
+    Bytes seal(PacketBuffer& buffer) const { return write_packet(buffer, type, sequence, data, key); }
+};
+
 struct OpenedPacket {
     PacketType type = PacketType::Payload;
     Bytes data;  ///< In the buffer given to read_packet().
+    std::uint64_t sequence = 0;
 };
+
+/// Like read_packet(), but leaves the window as it is.
+std::optional<OpenedPacket> open_packet(PacketBuffer& buffer, Bytes packet, const Key& key, const ReplayWindow& window);
 
 /// Reads any packet but a request. Empty if it is malformed, forged or replayed.
 std::optional<OpenedPacket> read_packet(PacketBuffer& buffer, Bytes packet, const Key& key, ReplayWindow& window);
@@ -68,9 +91,8 @@ public:
     explicit PacketSender(const Key& key, std::uint64_t first = 0)
         : key_(key), sequence_(first), checked_sequence_(first) {}
 
-    Bytes write(PacketBuffer& buffer, PacketType type, Bytes data = {}) {
-        return write_packet(buffer, type, sequence_++, data, key_);
-    }
+    UnsealedPacket next(PacketType type, Bytes data = {}) { return {type, sequence_++, data, key_}; }
+    Bytes write(PacketBuffer& buffer, PacketType type, Bytes data = {}) { return next(type, data).seal(buffer); }
 
     /// Whether nothing has been written for a send_interval. Call it every few milliseconds.
     bool quiet(Time now);

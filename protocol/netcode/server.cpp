@@ -1,24 +1,48 @@
 #include "protocol/netcode/server.hpp"
 
 #include "protocol/channel/bytes.hpp"
+#include "protocol/channel/prefetch.hpp"
 
 namespace tumble::netcode {
 namespace {
 
 constexpr std::size_t handshakes_per_slot = 4;
+constexpr Server::Slot no_slot = ~Server::Slot{0};
 
 }  // namespace
 
 Server::Server(const Settings& settings, Gate& gate, Owner& owner) : settings_(settings), gate_(gate), owner_(owner) {}
 
-void Server::receive(const Address& from, Bytes datagram, Time now) {
-    if (const auto known = slots_.find(from); known != slots_.end()) {
-        take_packet(known->second, datagram, now);
-    } else if (datagram.size() == request_size) {
-        take_request(from, datagram, now);
-    } else {
-        take_response(from, datagram, now);
+void Server::open(std::span<Arrival> arrivals) const {
+    // All are looked up first, so that their links are in the cache by the time that they are needed.
+    for (Arrival& arrival : arrivals) {
+        const auto known = slots_.find(arrival.datagram.address);
+        arrival.slot = known != slots_.end() ? known->second : no_slot;
+        if (arrival.slot != no_slot) prefetch(links_[arrival.slot].get(), sizeof(Link));
     }
+    for (Arrival& arrival : arrivals) {
+        const Link* link = arrival.slot != no_slot ? links_[arrival.slot].get() : nullptr;
+        arrival.link = link != nullptr ? link->number : 0;
+        if (link != nullptr)
+            arrival.packet = open_packet(arrival.buffer, arrival.datagram.bytes, link->client_to_server, link->window);
+    }
+}
+
+void Server::receive(Arrival& arrival, Time now) {
+    // An earlier datagram may have made or ended the connection at this address.
+    const bool current = arrival.link != 0 && links_[arrival.slot] && links_[arrival.slot]->number == arrival.link;
+    if (!current) open({&arrival, 1});
+    const auto& [from, bytes] = arrival.datagram;
+    if (arrival.link == 0) {
+        bytes.size() == request_size ? take_request(from, bytes, now) : take_response(from, bytes, now);
+    } else if (arrival.packet) {
+        take_packet(arrival.slot, *arrival.packet, now);
+    }
+}
+
+void Server::receive(const Address& from, Bytes datagram, Time now) {
+    Arrival arrival{{from, datagram}};
+    receive(arrival, now);
 }
 
 void Server::take_request(const Address& from, Bytes datagram, Time now) {
@@ -68,7 +92,7 @@ void Server::take_response(const Address& from, Bytes datagram, Time now) {
     if (slot == links_.size()) links_.emplace_back();
     links_[slot] = std::make_unique<Link>(Link{from, identity->client_id, handshake.client_to_server,
                                                PacketSender(handshake.server_to_client), handshake.timeout,
-                                               channel::Silence(now)});
+                                               channel::Silence(now), ++links_made_});
     slots_.emplace(from, slot);
     client_ids_.insert(identity->client_id);
     gate_.history.spend(handshake.token);
@@ -77,19 +101,19 @@ void Server::take_response(const Address& from, Bytes datagram, Time now) {
     owner_.connected(slot, from, *identity);
 }
 
-void Server::take_packet(Slot slot, Bytes datagram, Time now) {
+void Server::take_packet(Slot slot, const OpenedPacket& packet, Time now) {
     Link& link = *links_[slot];
-    PacketBuffer buffer;
-    const std::optional<OpenedPacket> packet = read_packet(buffer, datagram, link.client_to_server, link.window);
-    if (!packet || packet->type < PacketType::KeepAlive) return;
-    if (packet->type == PacketType::Disconnect) {
+    // The window is asked again, since two copies of a packet may have been opened together.
+    if (packet.type < PacketType::KeepAlive || link.window.has_seen(packet.sequence)) return;
+    link.window.mark(packet.sequence);
+    if (packet.type == PacketType::Disconnect) {
         drop(slot);
         owner_.disconnected(slot, false);
         return;
     }
     link.confirmed = true;
     link.silence.reset(now);
-    if (packet->type == PacketType::Payload) owner_.received(slot, packet->data);
+    if (packet.type == PacketType::Payload) owner_.received(slot, packet.data);
 }
 
 void Server::send(Slot slot, Bytes payload) {
@@ -126,13 +150,11 @@ bool Server::full(const Address& from, const ChallengeToken& identity) const {
 
 void Server::reply(const Address& to, PacketType type, Bytes data, const Key& key) {
     if (type == PacketType::Denied) ++refusals_.denials;
-    PacketBuffer buffer;
-    owner_.transmit(to, write_packet(buffer, type, reply_sequence_++, data, key));
+    owner_.transmit(to, {type, reply_sequence_++, data, key});
 }
 
 void Server::send_packet(Link& link, PacketType type, Bytes data) {
-    PacketBuffer buffer;
-    owner_.transmit(link.address, link.sender.write(buffer, type, data));
+    owner_.transmit(link.address, link.sender.next(type, data));
 }
 
 void Server::send_keep_alive(Slot slot) {

@@ -25,7 +25,7 @@ public:
     class Owner {
     public:
         virtual ~Owner() = default;
-        virtual void transmit(const Address& to, Bytes datagram) = 0;
+        virtual void transmit(const Address& to, const UnsealedPacket& packet) = 0;
         [[nodiscard]] virtual UnixTime unix_time() const = 0;
         /// Whether a client with that id is connected over another transport.
         [[nodiscard]] virtual bool is_connected(const ChallengeToken& identity) const = 0;
@@ -39,7 +39,22 @@ public:
 
     Server(const Settings& settings, Gate& gate, Owner& owner);
 
+    /// A datagram on its way in.
+    struct Arrival {
+        Datagram datagram;
+        std::uint64_t link = 0;  ///< The number of the connection that it was decrypted for, or 0 if none.
+        Slot slot = 0;
+        std::optional<OpenedPacket> packet;
+        PacketBuffer buffer;
+    };
+
+    /// Decrypts the datagrams of connected clients. It changes nothing, so several threads may do it at once.
+    void open(std::span<Arrival> arrivals) const;
+    /// Acts on an arrival that open() has seen, even if others have been received since.
+    void receive(Arrival& arrival, Time now);
+    /// Does both.
     void receive(const Address& from, Bytes datagram, Time now);
+
     void send(Slot slot, Bytes payload);
     void disconnect(Slot slot);
 
@@ -74,14 +89,15 @@ private:
         PacketSender sender;
         Duration timeout;
         channel::Silence silence;
+        std::uint64_t number;  ///< Counts from 1, and is never reused.
+        /// The client has sent a packet since the handshake, so it knows that it is connected.
+        bool confirmed = false;
         ReplayWindow window;
-        bool confirmed =
-            false;  ///< The client has sent a packet since the handshake, so it knows that it is connected.
     };
 
     void take_request(const Address& from, Bytes datagram, Time now);
     void take_response(const Address& from, Bytes datagram, Time now);
-    void take_packet(Slot slot, Bytes datagram, Time now);
+    void take_packet(Slot slot, const OpenedPacket& packet, Time now);
     [[nodiscard]] bool is_connected(const ChallengeToken& identity) const;
     [[nodiscard]] bool full(const Address& from, const ChallengeToken& identity) const;
     void reply(const Address& to, PacketType type, Bytes data, const Key& key);
@@ -94,6 +110,7 @@ private:
     Refusals refusals_;
     Key challenge_key_ = random<Key>();
     std::uint64_t challenge_sequence_ = 0;
+    std::uint64_t links_made_ = 0;
     /// The sequence of handshake replies. They share the token's key with the connection's packets, which count from 0,
     /// and with other servers' replies to the same token. It starts high and at random so that no nonce repeats.
     std::uint64_t reply_sequence_ = std::uint64_t{1} << 63 | random<std::uint64_t>() >> 2;

@@ -9,11 +9,13 @@
 
 #include "protocol/admission/tokens.hpp"
 #include "sdk/io/endpoint.hpp"
+#include "server/net/datagram_sender.hpp"
 #include "server/net/http.hpp"
 #include "server/net/local_call.hpp"
 #include "server/net/memory_trimmer.hpp"
 #include "server/net/step_pool.hpp"
 #include "server/net/tcp_link.hpp"
+#include "server/net/turn_pacer.hpp"
 #include "server/net/udp_port.hpp"
 
 namespace tumble::server {
@@ -55,6 +57,7 @@ public:
     explicit AsioShell(Settings settings)
         : settings_(std::move(settings)),
           workers_(step_threads(settings_.server)),
+          network_workers_(step_threads(settings_.server)),
           pool_(static_cast<std::size_t>(step_threads(settings_.server))) {
         if (may_catch_hangup()) signals_.add(SIGHUP);
     }
@@ -85,16 +88,20 @@ public:
                                 std::make_shared<AddressCount>(settings_.visitors_per_address),
                                 connections_});
         tcp_.start();
-        udp_.start(host);
+        udp_.start([this](std::span<const netcode::Datagram> datagrams) {
+            pacer_.count(datagrams.size() - 1);
+            host_->receive_datagrams(datagrams, network_workers_);
+        });
         http_.start();
         await_signal();
         try {
             update();
-            io_.run();
+            take_turns();
         } catch (...) {
             pool_.join();
             throw;
         }
+        sender_.drain();
         pool_.join();
     }
 
@@ -106,22 +113,44 @@ public:
     [[nodiscard]] Duration thread_time() const override { return read_clock(CLOCK_THREAD_CPUTIME_ID); }
     [[nodiscard]] Duration process_time() const override { return read_clock(CLOCK_PROCESS_CPUTIME_ID); }
     [[nodiscard]] std::uint64_t draw_seed() const override { return netcode::random<std::uint64_t>() >> 11; }
-    void send_datagram(const netcode::Address& to, Bytes datagram) override { udp_.send(to, datagram); }
     void world_freed(std::size_t bodies) override { trimmer_.world_freed(bodies); }
     void log(LogLevel level, std::string_view line) override { settings_.log(level, line); }
 
+    void send_datagram(const netcode::Address& to, const netcode::UnsealedPacket& packet) override {
+        sender_.send(to, packet);
+        if (std::exchange(flush_posted_, true)) return;
+        // The handlers that are ready run first, and add to the batch.
+        asio::post(io_, [this] {
+            flush_posted_ = false;
+            sender_.flush();
+        });
+    }
+
     void start(std::function<void(physics::Workers&)> work, std::function<void()> done) override {
         pool_.post([this, work = std::move(work), done = std::move(done)]() mutable {
+            const Time began = now();
             work(workers_);
             asio::post(io_, [this, done = std::move(done)] {
                 done();
                 if (host_->next_deadline() < timer_.expiry()) await_deadline();
             });
+            pacer_.job_ended(now() - began);
         });
     }
 
 private:
+    void take_turns() {
+        while (io_.run_one() > 0) {
+            pacer_.count(1);
+            const Time began = now();
+            if (!pacer_.busy(began)) continue;
+            pacer_.count(io_.poll());
+            pacer_.sleep_until(pacer_.next_turn(began, host_->next_deadline()));
+        }
+    }
+
     void update() {
+        pacer_.note_update(now());
         host_->update();
         if (!closed_by_ && !handlers_.go_on()) shut_down_connections();
         const bool over = closed_by_ && (connections_->empty() || now() >= *closed_by_);
@@ -168,6 +197,11 @@ private:
     Acceptor tcp_{io_, std::bind_front(&AsioShell::accept_tcp, this)};
     Acceptor http_{io_, std::bind_front(&AsioShell::accept_http, this)};
     physics::Workers workers_;
+    physics::Workers network_workers_;  ///< Apart from the jobs', so that the network thread never waits for a step.
+    DatagramSender sender_{DatagramSender::threads_for(workers_.threads()),
+                           [this](auto datagrams) { udp_.send(datagrams); }};
+    bool flush_posted_ = false;
+    TurnPacer pacer_;
     StepPool pool_;  ///< After all that its work uses, so that the work ends first.
     MemoryTrimmer trimmer_{io_, pool_};
 };

@@ -11,8 +11,8 @@
 
 namespace tumble::server {
 
-/// Real sockets, threads, signals and time. The network thread runs the host and every socket, and a pool runs the
-/// jobs.
+/// Real sockets, threads, signals and time. The network thread runs the host and reads every socket, a pool runs the
+/// jobs, and with more than one of those, sender threads encrypt and send the datagrams.
 class Shell : public Environment {
 public:
     struct Settings {

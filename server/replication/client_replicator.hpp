@@ -11,7 +11,7 @@ namespace tumble::server {
 Check check_view(const View& view, const Frame& frame, const Viewer& viewer);
 
 /// Chooses and encodes what one client is told of one world: its reliable Changes, and through a SnapshotSender its
-/// snapshots. It runs on the world's thread.
+/// snapshots. It runs in the world's jobs, beside those of other clients, so it only reads what they share.
 class ClientReplicator {
 public:
     /// Answers `join` with Joined, and sends all that is in view. `version` is the client's of the protocol.
@@ -41,6 +41,13 @@ public:
 
     /// How many events were queued since the last call.
     std::uint64_t take_event_count() { return std::exchange(event_count_, 0); }
+
+    /// Prefetches what follow() reads, and if `sending` also what a snapshot does.
+    void prefetch_buffers(bool sending) const {
+        interest_.prefetch_buffers();
+        if (events_) events_->prefetch_buffers();
+        snapshots_.prefetch_buffers(sending);
+    }
 
 private:
     /// A shape that is too large to go with its body.

@@ -21,6 +21,10 @@ constexpr double saving_seconds = 1;
 /// The factor by which the remembered strongest impulse fades at each step with events.
 constexpr double fading = 0.98;
 
+bool is_hidden(const Event& event, const InterestSet& interest) {
+    return interest.may_hide() && (interest.hides(event.a) || interest.hides(event.b));
+}
+
 }  // namespace
 
 ClientEventFilter::ClientEventFilter(const EventFilter& filter, PlayerId player, Tick joined)
@@ -35,36 +39,41 @@ void ClientEventFilter::follow(const EventLog& log, const InterestSet& interest,
 
     thread_local std::vector<std::uint32_t> chosen;
     chosen.assign(log.singles().begin(), log.singles().end());
-    const auto is_hidden = [&](std::uint32_t place) {
-        return interest.hides(log.events()[place].a) || interest.hides(log.events()[place].b);
-    };
-    std::erase_if(chosen, is_hidden);
-    bool spent = false;
-    for (const auto& [event, contact] : log.begins()) {
-        if (is_hidden(event)) continue;
-        if (spent && !never_skipped(contact)) {
-            skipped_ += passes(contact, interest) ? 1 : 0;
-            continue;
-        }
-        if (!passes(contact, interest)) continue;
-        if (!affords(contact, begin_bytes + end_bytes)) {
-            spent = true;
-            continue;
-        }
-        sent_begins_.insert(contact.number);
-        chosen.push_back(event);
-    }
+    std::erase_if(chosen, [&](std::uint32_t place) { return is_hidden(log.events()[place], interest); });
+    choose_begins(log, interest, chosen);
     for (const auto& [event, contact] : log.ends()) {
         const bool begin_sent = sent_begins_.erase(contact.number);
-        if (is_hidden(event)) continue;
+        if ((!begin_sent && contact.began > joined_) || is_hidden(log.events()[event], interest)) continue;
         // A contact that began before the client joined has only its end left to filter.
-        if (begin_sent || (contact.began <= joined_ && passes(contact, interest) && affords(contact, end_bytes))) {
-            chosen.push_back(event);
-        }
+        if (begin_sent || (passes(contact, interest) && affords(contact, end_bytes))) chosen.push_back(event);
     }
     std::ranges::sort(chosen);
     for (const std::uint32_t place : chosen) {
         if (wants(log.events()[place].kind)) held_.push_back(log.events()[place]);
+    }
+}
+
+void ClientEventFilter::choose_begins(const EventLog& log, const InterestSet& interest,
+                                      std::vector<std::uint32_t>& chosen) {
+    thread_local std::vector<const EventLog::Item*> buffer;
+    buffer.resize(log.begins().size());
+    const std::span passed = buffer;
+    std::size_t count = 0;
+    for (const EventLog::Item& item : log.begins()) {
+        passed[count] = &item;
+        count += static_cast<std::size_t>(passes(item.contact, interest));
+    }
+    bool spent = false;
+    for (const EventLog::Item* item : passed.first(count)) {
+        if (is_hidden(log.events()[item->event], interest)) continue;
+        if (spent && !never_skipped(item->contact)) {
+            ++skipped_;
+        } else if (affords(item->contact, begin_bytes + end_bytes)) {
+            sent_begins_.insert(item->contact.number);
+            chosen.push_back(item->event);
+        } else {
+            spent = true;
+        }
     }
 }
 

@@ -22,6 +22,8 @@ public:
     /// Moves what is held into a message.
     void drain(Changes& changes);
 
+    void prefetch_buffers() const { sent_begins_.prefetch_buffers(); }
+
 private:
     [[nodiscard]] bool wants(EventKind kind) const { return (filter_.kinds & EventFilter::bit_of(kind)) != 0; }
     [[nodiscard]] bool owns(const EventLog::Contact& contact) const {
@@ -30,6 +32,7 @@ private:
     [[nodiscard]] bool never_skipped(const EventLog::Contact& contact) const {
         return contact.trigger || owns(contact);
     }
+    void choose_begins(const EventLog& log, const InterestSet& interest, std::vector<std::uint32_t>& chosen);
     [[nodiscard]] bool passes(const EventLog::Contact& contact, const InterestSet& interest) const;
     bool affords(const EventLog::Contact& contact, std::size_t cost);
 

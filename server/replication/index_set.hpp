@@ -1,8 +1,11 @@
 #pragma once
 
+#include <algorithm>
 #include <bit>
 #include <cstdint>
 #include <vector>
+
+#include "protocol/channel/prefetch.hpp"
 
 namespace tumble::server {
 
@@ -10,13 +13,13 @@ namespace tumble::server {
 class IndexSet {
 public:
     [[nodiscard]] bool contains(std::uint32_t index) const {
-        return index / word_bits < words_.size() && (words_[index / word_bits] & bit_of(index)) != 0;
+        return (words_[std::min<std::size_t>(index / word_bits, words_.size() - 1)] & bit_of(index)) != 0;
     }
 
     /// Returns whether it was new.
     bool insert(std::uint32_t index) {
         if (contains(index)) return false;
-        if (index / word_bits >= words_.size()) words_.resize(index / word_bits + 1);
+        if (index / word_bits + 1 >= words_.size()) words_.resize(index / word_bits + 2);
         words_[index / word_bits] |= bit_of(index);
         return true;
     }
@@ -38,11 +41,16 @@ public:
         }
     }
 
+    /// A large set is read only here and there, so only its start is fetched.
+    void prefetch_buffers() const {
+        prefetch(words_.data(), std::min<std::size_t>(words_.size(), 32) * sizeof(words_[0]));
+    }
+
 private:
     static constexpr std::uint32_t word_bits = 64;
     static constexpr std::uint64_t bit_of(std::uint32_t index) { return std::uint64_t{1} << index % word_bits; }
 
-    std::vector<std::uint64_t> words_;
+    std::vector<std::uint64_t> words_{0};  ///< The last is always 0, which spares contains() a branch.
 };
 
 /// Gives out small numbers. One that is given back is not given out again until recycle(), so that every client can

@@ -42,6 +42,7 @@ public:
     [[nodiscard]] bool sees(std::uint32_t slot) const { return bodies_.contains(slot); }
     /// Also for a body that the last step's events name and that has gone.
     [[nodiscard]] bool hides(BodyId body) const { return frame_.restrictions().hides(body, viewer_); }
+    [[nodiscard]] bool may_hide() const { return !frame_.restrictions().empty(); }
     [[nodiscard]] bool sees_group(GroupIndex group) const { return groups_.contains(group); }
     [[nodiscard]] bool sees_everywhere() const { return std::isinf(radius_); }
 
@@ -50,6 +51,11 @@ public:
 
     /// The sum over the bodies in view.
     [[nodiscard]] std::uint32_t checksum(bool of_packed) const;
+
+    void prefetch_buffers() const {
+        bodies_.prefetch_buffers();
+        groups_.prefetch_buffers();
+    }
 
 private:
     void track_body();

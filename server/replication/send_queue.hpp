@@ -3,6 +3,7 @@
 #include <vector>
 
 #include "protocol/channel/connection.hpp"
+#include "protocol/channel/prefetch.hpp"
 
 namespace tumble::server {
 
@@ -19,6 +20,14 @@ public:
     std::size_t deliver_reliable(channel::Connection& connection);
     /// Delivers the reliable messages that are left, and then the latest-only ones as one edition.
     void deliver(channel::Connection& connection, Time now);
+
+    // At either time.
+
+    [[nodiscard]] bool empty() const { return bytes_.empty(); }
+    void prefetch_receipts() const { prefetch(sent_.items().data()); }
+    void prefetch_messages() const { prefetch_items(bytes_); }
+    /// Prefetches the memory that messages will be written to.
+    void prefetch_room() const { prefetch(bytes_.data(), bytes_.capacity()); }
 
     // In a job.
 

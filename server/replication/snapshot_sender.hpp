@@ -34,6 +34,15 @@ public:
 
     [[nodiscard]] bool idle() const { return tracked_.size() == free_indices_.size(); }
 
+    /// Prefetches what follow() reads, and if `sending` also what send_snapshot() does.
+    void prefetch_buffers(bool sending) const {
+        tracked_groups_.prefetch_buffers();
+        if (!sending || idle()) return;
+        prefetch_items(tracked_);
+        prefetch_items(sent_parts_.items());
+        prefetch_items(sent_indices_.items());
+    }
+
 private:
     static constexpr GroupIndex no_group = ~GroupIndex{0};
 

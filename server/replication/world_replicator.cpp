@@ -11,19 +11,8 @@ namespace {
 /// Debug lines are left out while a client has more bytes than this waiting.
 constexpr std::size_t lines_backlog = 64 << 10;
 
-void prefetch(const void* object, std::size_t size) {
-    constexpr std::size_t cache_line = 64;
-    for (std::size_t at = 0; at < size; at += cache_line) __builtin_prefetch(static_cast<const char*>(object) + at);
-}
-
-/// A crowd does not fit in the cache, so the next client is fetched while one is served.
-template <class Client, class Visit>
-void visit_clients(const std::vector<Client*>& clients, Visit visit) {
-    for (std::size_t i = 0; i < clients.size(); ++i) {
-        if (i + 1 < clients.size()) prefetch(clients[i + 1], sizeof(Client));
-        visit(*clients[i]);
-    }
-}
+/// Fewer take less time to serve than to hand to another thread.
+constexpr std::size_t clients_per_thread = 32;
 
 /// Adds what became of the player's input in the last step.
 void complete_report(InputReport& report, PlayerId player, bool predicts, const Simulation& sim,
@@ -44,21 +33,31 @@ void complete_report(InputReport& report, PlayerId player, bool predicts, const 
 
 struct WorldReplicator::Client {
     // The network thread's alone.
-    Recipient* recipient = nullptr;  ///< Null once it has left.
-    std::optional<View> new_view;
-    std::uint64_t join_end = 0;  ///< Where Joined and the first bodies end in the reliable stream.
+    Recipient* recipient = nullptr;             ///< Null once it has left.
+    channel::Connection* connection = nullptr;  ///< The recipient's, and null likewise.
+    std::uint64_t join_end = 0;                 ///< Where Joined and the first bodies end in the reliable stream.
 
     // Handed to each job.
-    PlayerId player = PlayerId::Server;
-    std::uint32_t version = 0;
     bool has_world = false;  ///< Its connection has delivered all that the join queued.
     bool reports_input = false;
+    bool predicts = false;
+    std::uint64_t events_queued = 0;  ///< In this tick.
     SendQueue out;
     std::optional<ClientReplicator> replicator;
+
+    // Seldom read, and so not prefetched.
     InputReport report;
+    std::optional<View> new_view;  ///< The network thread's alone.
+    PlayerId player = PlayerId::Server;
+    std::uint32_t version = 0;
     RequestId request = 0;
     JoinWorld terms;
     Viewer viewer;  ///< As of joining.
+
+    void prefetch_up_to(const void* member) const {
+        prefetch(this,
+                 static_cast<std::size_t>(static_cast<const char*>(member) - reinterpret_cast<const char*>(this)));
+    }
 };
 
 WorldReplicator::WorldReplicator(const Simulation& sim, double snapshot_rate)
@@ -69,6 +68,8 @@ WorldReplicator::~WorldReplicator() = default;
 void WorldReplicator::add(Recipient& recipient, const Viewer& viewer, RequestId request, const JoinWorld& terms) {
     Client& client = *waiting_.emplace_back(std::make_unique<Client>());
     client.recipient = &recipient;
+    client.connection = &recipient.connection;
+    client.predicts = terms.predict;
     client.player = recipient.id;
     client.version = recipient.protocol_version;
     client.request = request;
@@ -79,16 +80,20 @@ void WorldReplicator::add(Recipient& recipient, const Viewer& viewer, RequestId 
 }
 
 void WorldReplicator::remove(PlayerId player) {
-    present_.extract(player).mapped()->recipient = nullptr;
+    Client& client = *present_.extract(player).mapped();
+    client.recipient = nullptr;
+    client.connection = nullptr;
     some_left_ = true;
 }
 
-void WorldReplicator::set_view(PlayerId player, const View& view) { present_.at(player)->new_view = view; }
+void WorldReplicator::set_view(PlayerId player, const View& view) {
+    if (!std::exchange(present_.at(player)->new_view, view)) new_views_.push_back(player);
+}
 
 void WorldReplicator::forget_departed() {
     if (!std::exchange(some_left_, false)) return;
     const auto has_left = [](const std::unique_ptr<Client>& client) { return client->recipient == nullptr; };
-    std::erase_if(clients_, has_left);
+    std::erase_if(clients_, [&](const Entry& entry) { return has_left(entry.client); });
     std::erase_if(waiting_, has_left);
 }
 
@@ -117,8 +122,9 @@ std::vector<PlayerId> WorldReplicator::end_joins(Time now) {
         client->out.deliver(connection, now);
         connection.flush(now);
         joined.push_back(client->player);
-        const auto place = std::ranges::upper_bound(clients_, client->player, {}, &Client::player);
-        clients_.insert(place, std::move(client));
+        const auto place = std::ranges::upper_bound(clients_, client->player, {}, &Entry::player);
+        if (client->new_view) new_views_.push_back(client->player);
+        clients_.insert(place, {.player = client->player, .client = std::move(client)});
     }
     const auto unserved = std::span(joining_).subspan(served_);
     waiting_.insert(waiting_.begin(), std::move_iterator(unserved.begin()), std::move_iterator(unserved.end()));
@@ -126,19 +132,48 @@ std::vector<PlayerId> WorldReplicator::end_joins(Time now) {
     return joined;
 }
 
+template <class Wanted>
+std::span<WorldReplicator::Entry* const> WorldReplicator::choose(Wanted wanted) {
+    chosen_.clear();
+    for (Entry& entry : clients_) {
+        if (wanted(entry)) chosen_.push_back(&entry);
+    }
+    return chosen_;
+}
+
+template <class Visit>
+void WorldReplicator::visit_connections(std::span<Entry* const> entries, Visit visit) {
+    const auto at = [&](std::size_t i) { return i < entries.size() ? entries[i]->client.get() : nullptr; };
+    for (std::size_t i = 0; i < entries.size(); ++i) {
+        if (const Client* client = at(i + 3)) client->prefetch_up_to(&client->replicator);
+        if (const Client* client = at(i + 2); client != nullptr && client->connection != nullptr) {
+            client->connection->prefetch_members();
+            client->out.prefetch_receipts();
+        }
+        if (const Client* client = at(i + 1); client != nullptr && client->connection != nullptr) {
+            client->connection->prefetch_buffers();
+            client->out.prefetch_messages();
+        }
+        if (at(i)->connection != nullptr) visit(entries[i]->player, *at(i));
+    }
+}
+
 void WorldReplicator::begin_tick(const InputReports& reports, Time now) {
     forget_departed();
     ++turns_;
-    due_.clear();
-    for (const auto& client : clients_) {
-        if (client->new_view) client->replicator->set_view(*std::exchange(client->new_view, {}));
-        if (!snapshot_due(client->player)) continue;
-        due_.push_back(client.get());
-        channel::Connection& connection = client->recipient->connection;
-        client->out.sample(connection, now);
-        client->has_world = connection.delivered() >= client->join_end;
-        client->reports_input = reports(client->player, client->report);
+    for (const PlayerId player : std::exchange(new_views_, {})) {
+        const Entry* entry = find(player);
+        if (entry != nullptr && entry->client->new_view)
+            entry->client->replicator->set_view(*std::exchange(entry->client->new_view, {}));
     }
+    some_predict_ = false;
+    for (Entry& entry : clients_) entry.due = snapshot_due(entry.player);
+    visit_connections(choose(std::mem_fn(&Entry::due)), [&](PlayerId player, Client& client) {
+        client.out.sample(*client.connection, now);
+        client.has_world = client.connection->delivered() >= client.join_end;
+        client.reports_input = reports(player, client.report);
+        some_predict_ |= client.predicts;
+    });
 }
 
 void WorldReplicator::follow(const Simulation& sim, const StepReport& step, Time now) {
@@ -146,73 +181,98 @@ void WorldReplicator::follow(const Simulation& sim, const StepReport& step, Time
     chunks_.follow();
     prediction_.follow(step);
     if (step.empty() && !std::exchange(new_viewers_, false)) return;
-    for (const auto& client : clients_) client->replicator->follow(now);
+    step_time_ = now;
+    for (Entry& entry : clients_) entry.behind = true;
+}
+
+WorldReplicator::Client& WorldReplicator::catch_up(Entry& entry) const {
+    if (std::exchange(entry.behind, false)) entry.client->replicator->follow(step_time_);
+    entry.pending = true;
+    return *entry.client;
 }
 
 void WorldReplicator::set_viewer(const Viewer& viewer, const std::optional<View>& view) {
-    Client* client = find(viewer.player);
-    if (client == nullptr || client->viewer.sees_all) return;
-    client->replicator->set_viewer(viewer);
-    if (view) client->replicator->set_view(*view);
+    const Entry* entry = find(viewer.player);
+    if (entry == nullptr || entry->client->viewer.sees_all) return;
+    entry->client->replicator->set_viewer(viewer);
+    if (view) entry->client->replicator->set_view(*view);
     new_viewers_ = true;
 }
 
 void WorldReplicator::send_lines(const DebugLines& lines) {
-    for (const auto& client : clients_) {
-        if (client->terms.debug_lines && client->out.window().unsent < lines_backlog)
-            client->out.send(encode({0, lines}));
+    for (Entry& entry : clients_) {
+        if (!entry.client->terms.debug_lines) continue;
+        SendQueue& out = catch_up(entry).out;
+        if (out.window().unsent < lines_backlog) out.send(encode({0, lines}));
     }
 }
 
 void WorldReplicator::send_events(PlayerId player) {
-    if (Client* client = find(player)) client->replicator->send_events();
+    if (Entry* entry = find(player)) catch_up(*entry).replicator->send_events();
 }
 
 void WorldReplicator::send(PlayerId player, const Payload& payload) {
     // Copied, since encoding the events reuses the encoder's buffer.
     const Bytes encoded = encode({0, payload});
     const std::vector<std::uint8_t> message(encoded.begin(), encoded.end());
-    const auto send_to = [&](Client& client) {
+    const auto send_to = [&](Entry& entry) {
+        Client& client = catch_up(entry);
         client.replicator->send_events();
         client.out.send(message);
     };
     if (player == PlayerId::Server) {
-        for (const auto& client : clients_) send_to(*client);
-    } else if (Client* client = find(player)) {
-        send_to(*client);
+        std::ranges::for_each(clients_, send_to);
+    } else if (Entry* entry = find(player)) {
+        send_to(*entry);
     }
 }
 
-void WorldReplicator::send_snapshots(const Simulation& sim, std::span<const TickInput> inputs, Time now) {
-    if (std::ranges::any_of(due_, [](const Client* client) { return client->terms.predict; }))
-        prediction_.index_drivers();
-    visit_clients(due_, [&](Client& client) {
-        client.replicator->send_changes(now);
+void WorldReplicator::send_snapshots(const Simulation& sim, std::span<const TickInput> inputs,
+                                     physics::Workers& workers, Time now) {
+    if (some_predict_) prediction_.index_drivers();
+    const auto prefetch_client = [](const Entry* entry) { entry->client->prefetch_up_to(&entry->client->report); };
+    const auto prefetch_buffers = [](const Entry* entry) {
+        entry->client->replicator->prefetch_buffers(entry->due);
+        if (!entry->due) return;
+        entry->client->out.prefetch_receipts();
+        entry->client->out.prefetch_room();
+    };
+    const auto serve = [&](Entry* entry) {
+        Client& client = catch_up(*entry);
+        if (entry->due) client.replicator->send_changes(now);
         // A snapshot that overtook Joined would be acknowledged and yet thrown away.
-        if (!client.has_world) return;
-        if (client.reports_input) complete_report(client.report, client.player, client.terms.predict, sim, inputs);
-        client.replicator->send_snapshot(client.reports_input ? &client.report : nullptr, prediction_, now);
+        if (entry->due && client.has_world) {
+            if (client.reports_input) complete_report(client.report, entry->player, client.predicts, sim, inputs);
+            client.replicator->send_snapshot(client.reports_input ? &client.report : nullptr, prediction_, now);
+        }
+        client.events_queued = client.replicator->take_event_count();
+        entry->pending = !client.out.empty();
+    };
+    const auto entries = choose([](const Entry& entry) { return entry.due || entry.behind || entry.pending; });
+    workers.for_ranges(entries.size(), clients_per_thread, [&](std::size_t begin, std::size_t end) {
+        visit_with_prefetch(entries.subspan(begin, end - begin), prefetch_client, prefetch_buffers, serve);
     });
 }
 
 void WorldReplicator::deliver_reliable(PlayerId player) {
-    Client* client = find(player);
-    if (client != nullptr && client->recipient != nullptr) client->out.deliver_reliable(client->recipient->connection);
+    Entry* entry = find(player);
+    if (entry == nullptr || entry->client->connection == nullptr) return;
+    entry->client->out.deliver_reliable(*entry->client->connection);
+    entry->pending = true;
 }
 
 void WorldReplicator::end_tick(Time now) {
-    for (const auto& client : clients_) {
-        Recipient* recipient = client->recipient;
-        if (recipient == nullptr) continue;
-        recipient->events_sent += client->replicator->take_event_count();
-        client->out.deliver(recipient->connection, now);
-        recipient->connection.flush(now);
-    }
+    const auto pending = choose([](Entry& entry) { return std::exchange(entry.pending, false); });
+    visit_connections(pending, [&](PlayerId /*player*/, Client& client) {
+        if (client.events_queued > 0) client.recipient->events_sent += std::exchange(client.events_queued, 0);
+        client.out.deliver(*client.connection, now);
+        client.connection->flush(now);
+    });
 }
 
-WorldReplicator::Client* WorldReplicator::find(PlayerId player) const {
-    const auto found = std::ranges::lower_bound(clients_, player, {}, &Client::player);
-    return found != clients_.end() && (*found)->player == player ? found->get() : nullptr;
+WorldReplicator::Entry* WorldReplicator::find(PlayerId player) {
+    const auto found = std::ranges::lower_bound(clients_, player, {}, &Entry::player);
+    return found != clients_.end() && found->player == player ? &*found : nullptr;
 }
 
 bool WorldReplicator::snapshot_due(PlayerId player) const {

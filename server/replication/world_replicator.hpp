@@ -4,6 +4,7 @@
 #include <unordered_map>
 #include <vector>
 
+#include "server/physics/workers.hpp"
 #include "server/replication/client_replicator.hpp"
 
 namespace tumble::server {
@@ -60,7 +61,8 @@ public:
     void set_input_terms(InputTerms terms) { prediction_.set_terms(std::move(terms)); }
     /// Call it before follow(). `view` is the one that the rules have fixed, if any.
     void set_viewer(const Viewer& viewer, const std::optional<View>& view);
-    /// Takes in a step, and queues its spawns, edits, despawns and events.
+    /// Takes in a step. Its spawns, edits, despawns and events are queued before anything else, and at the latest by
+    /// send_snapshots().
     void follow(const Simulation& sim, const StepReport& step, Time now);
     /// Queues the events that are being held for the player's next Changes.
     void send_events(PlayerId player);
@@ -68,15 +70,32 @@ public:
     void send(PlayerId player, const Payload& payload);
     /// Sends the rules' lines to the clients that asked for them and are keeping up.
     void send_lines(const DebugLines& lines);
-    /// `inputs` are those of the last step, in order of player.
-    void send_snapshots(const Simulation& sim, std::span<const TickInput> inputs, Time now);
+    /// `inputs` are those of the last step, in order of player. A crowd is shared among `workers`.
+    void send_snapshots(const Simulation& sim, std::span<const TickInput> inputs, physics::Workers& workers, Time now);
 
 private:
     struct Client;
     using Clients = std::vector<std::unique_ptr<Client>>;
 
+    /// A client that has been sent the world. It holds what a tick needs in order to pass the client by.
+    struct Entry {
+        PlayerId player = PlayerId::Server;
+        bool due = false;      ///< It is its turn for a snapshot.
+        bool behind = false;   ///< It has yet to follow the last step.
+        bool pending = false;  ///< It has something to deliver when the tick ends.
+        std::unique_ptr<Client> client;
+    };
+
     void forget_departed();
-    [[nodiscard]] Client* find(PlayerId player) const;
+    [[nodiscard]] Entry* find(PlayerId player);
+    /// Has the client follow the last step if it has not, so that more can be queued behind that.
+    Client& catch_up(Entry& entry) const;
+    /// Lists the entries for which `wanted` holds, in `chosen_`.
+    template <class Wanted>
+    std::span<Entry* const> choose(Wanted wanted);
+    /// Calls `visit(player, client)` for those that have not left.
+    template <class Visit>
+    static void visit_connections(std::span<Entry* const> entries, Visit visit);
     [[nodiscard]] bool snapshot_due(PlayerId player) const;
 
     Frame frame_;
@@ -86,16 +105,19 @@ private:
     std::uint64_t turns_ = frame_.tick();  ///< Counts ticks, and goes on counting while the world is paused.
 
     // These change only between jobs.
-    Clients clients_;           ///< In order of player.
-    std::vector<Client*> due_;  ///< Those whose turn it is for a snapshot.
-    Clients joining_;           ///< Those that the running job may serve, in order of arrival.
+    std::vector<Entry> clients_;  ///< In order of player.
+    Clients joining_;             ///< Those that the running job may serve, in order of arrival.
 
-    std::size_t served_ = 0;    ///< How many of `joining_` the job has served.
-    bool new_viewers_ = false;  ///< The next step must be followed even if it is empty.
+    std::vector<Entry*> chosen_;
+    Time step_time_;             ///< When the last step was taken in.
+    bool some_predict_ = false;  ///< Of those that are due.
+    std::size_t served_ = 0;     ///< How many of `joining_` the job has served.
+    bool new_viewers_ = false;   ///< The next step must be followed even if it is empty.
 
     // The network thread's alone.
     Clients waiting_;  ///< For a join job.
     std::unordered_map<PlayerId, Client*> present_;
+    std::vector<PlayerId> new_views_;  ///< Whose view has changed since the last tick began.
     bool some_left_ = false;
 };
 

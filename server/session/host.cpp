@@ -1,9 +1,11 @@
 #include "server/session/host.hpp"
 
+#include "protocol/channel/prefetch.hpp"
+
 namespace tumble::server {
 namespace {
 
-/// How often every connection's timers are looked at: acknowledgements, resends, keep-alives and timeouts.
+/// How often connections' timers are looked at: acknowledgements, resends, keep-alives and timeouts.
 constexpr Duration sweep_interval = std::chrono::milliseconds(10);
 
 constexpr Duration sampling_interval = std::chrono::seconds(1);
@@ -12,26 +14,10 @@ constexpr Duration archive_poll_interval = std::chrono::milliseconds(100);
 /// Connections beyond the limit of clients, so that a full server's players can resume.
 constexpr std::uint32_t spare_connections = 64;
 
+/// Fewer take less time to decrypt than to hand to another thread.
+constexpr std::size_t datagrams_per_thread = 64;
+
 }  // namespace
-
-class Host::DatagramLink final : public Link {
-public:
-    DatagramLink(netcode::Server& server, Slot slot) : server_(server), slot_(slot) {}
-
-    std::size_t write(Bytes payload) override {
-        server_.send(slot_, payload);
-        return payload.size();
-    }
-
-    void close() override { server_.disconnect(slot_); }
-
-    /// For a link that another replaces: a disconnect could reach the client before the new link is up.
-    void drop() { server_.drop(slot_); }
-
-private:
-    netcode::Server& server_;
-    Slot slot_;
-};
 
 Host::Host(HostSettings settings, Environment& environment)
     : settings_(std::move(settings)),
@@ -41,14 +27,32 @@ Host::Host(HostSettings settings, Environment& environment)
                *this),
       next_sweep_(environment.now()) {}
 
-void Host::receive_datagram(const netcode::Address& from, Bytes datagram) {
-    counters_.on(Carrier::Udp).bytes_received += datagram.size();
-    netcode_.receive(from, datagram, environment_.now());
+void Host::receive_datagrams(std::span<const netcode::Datagram> datagrams, physics::Workers& workers) {
+    using Arrival = netcode::Server::Arrival;
+    if (arrivals_.size() < datagrams.size()) arrivals_.resize(datagrams.size());
+    const std::span arrivals = std::span(arrivals_).first(datagrams.size());
+    workers.for_ranges(arrivals.size(), datagrams_per_thread, [&](std::size_t begin, std::size_t end) {
+        for (std::size_t i = begin; i < end; ++i) arrivals[i].datagram = datagrams[i];
+        netcode_.open(arrivals.subspan(begin, end - begin));
+    });
+
+    // Only a sweep destroys peers, so these stay valid even if a link changes hands.
+    const auto addressee = [&](std::size_t i) {
+        return i < arrivals.size() && arrivals[i].link != 0 ? datagram_links_[arrivals[i].slot].peer : nullptr;
+    };
+    const Time now = environment_.now();
+    for (std::size_t i = 0; Arrival & arrival : arrivals) {
+        if (const Peer* peer = addressee(i + 3)) prefetch(peer, sizeof(Peer));
+        if (const Peer* peer = addressee(i + 2)) peer->connection().prefetch_members();
+        if (const Peer* peer = addressee(++i)) peer->connection().prefetch_buffers();
+        counters_.on(Carrier::Udp).bytes_received += arrival.datagram.bytes.size();
+        netcode_.receive(arrival, now);
+    }
 }
 
-void Host::transmit(const netcode::Address& to, Bytes datagram) {
-    counters_.on(Carrier::Udp).bytes_sent += datagram.size();
-    environment_.send_datagram(to, datagram);
+void Host::transmit(const netcode::Address& to, const netcode::UnsealedPacket& packet) {
+    counters_.on(Carrier::Udp).bytes_sent += packet.sealed_size();
+    environment_.send_datagram(to, packet);
 }
 
 bool Host::is_connected(const Identity& identity) const {
@@ -65,18 +69,15 @@ bool Host::has_room(const netcode::Address& address, const Identity& identity) c
 }
 
 void Host::connected(Slot slot, const netcode::Address& address, const Identity& identity) {
-    if (slot == datagram_links_.size()) datagram_links_.push_back(std::make_unique<DatagramLink>(netcode_, slot));
-    if (resumes(identity)) {
-        resume(address, *datagram_links_[slot], {identity});
-    } else {
-        add_peer(address, *datagram_links_[slot], identity);
-    }
+    if (slot == datagram_links_.size()) datagram_links_.emplace_back(netcode_, slot);
+    DatagramLink& link = datagram_links_[slot];
+    link.peer = resumes(identity) ? &resume(address, link, {identity}) : &add_peer(address, link, identity);
 }
 
-void Host::received(Slot slot, Bytes payload) { peer_of(*datagram_links_[slot]).receive(payload, environment_.now()); }
+void Host::received(Slot slot, Bytes payload) { datagram_links_[slot].peer->receive(payload, environment_.now()); }
 
 void Host::disconnected(Slot slot, bool timed_out) {
-    Peer& peer = peer_of(*datagram_links_[slot]);
+    Peer& peer = *datagram_links_[slot].peer;
     if (!timed_out) peer.end({CloseReason::Left});
     unlink(peer, {CloseReason::TimedOut});
 }
@@ -113,14 +114,14 @@ void Host::refuse_stream(Link& stream, const std::string& why) { peer_of(stream)
 
 Peer& Host::add_peer(const netcode::Address& from, Link& link, std::optional<Identity> identity) {
     Peer& peer = peers_.emplace_back(Peer::Context{limits_, settings_.protocol_versions, environment_, authenticator_,
-                                                   accounts_, players_, requests_, counters_},
+                                                   accounts_, players_, requests_, counters_, awake_},
                                      from, link, identity);
     by_link_.emplace(&link, &peer);
     addresses_.add(from);
     return peer;
 }
 
-void Host::resume(const netcode::Address& from, Link& link, const Peer::ResumeRequest& resume_request) {
+Peer& Host::resume(const netcode::Address& from, Link& link, const Peer::ResumeRequest& resume_request) {
     Peer& peer = *authenticator_.holder(resume_request.identity);
     if (Link* old = unlink(peer, {CloseReason::ConnectionLost, "it has a new link"})) {
         peer.transport() == Transport::Udp ? static_cast<DatagramLink*>(old)->drop() : old->close();
@@ -129,6 +130,7 @@ void Host::resume(const netcode::Address& from, Link& link, const Peer::ResumeRe
     addresses_.remove(peer.address());
     addresses_.add(from);
     peer.resume(from, link, resume_request);
+    return peer;
 }
 
 Link* Host::unlink(Peer& peer, const Goodbye& why) {
@@ -150,14 +152,10 @@ void Host::sweep(Time now) {
     const Duration stall = stalls_.check(now);
     const bool sampling = now >= next_sampling_;
     if (sampling) next_sampling_ = now + sampling_interval;
-    peers_.remove_if([&](Peer& peer) {
-        if (sampling) peer.sample_round_trip();
-        const Peer::Status status = peer.update(now, stall);
-        if (status == Peer::Status::Keep) return false;
-        if (Link* link = unlink(peer, {CloseReason::TimedOut})) link->close();
-        if (status == Peer::Status::Remove) addresses_.remove(peer.address());
-        return status == Peer::Status::Remove;
-    });
+    if (sampling) std::ranges::for_each(peers_, &Peer::sample_round_trip);
+    // Every peer's timers must leave a stall out.
+    if (stall > Duration{}) std::ranges::for_each(peers_, &Peer::wake);
+    update_peers(now, stall);
     netcode_.update(now, stall);
     if (now >= returns_end_) end_returns();
     reloader_.watch(now);
@@ -165,6 +163,30 @@ void Host::sweep(Time now) {
         next_archive_poll_ = now + archive_poll_interval;
         poll_archive();
     }
+}
+
+void Host::update_peers(Time now, Duration stall) {
+    std::vector<Peer*> due, gone;
+    due.swap(awake_);
+    awake_.reserve(due.size());
+    const auto update_peer = [&](Peer* peer) {
+        const Peer::Status status = peer->update(now, stall);
+        if (status != Peer::Status::Keep) {
+            if (Link* link = unlink(*peer, {CloseReason::TimedOut})) link->close();
+        }
+        if (status == Peer::Status::Remove) {
+            addresses_.remove(peer->address());
+            gone.push_back(peer);
+        } else if (!peer->fall_asleep()) {
+            awake_.push_back(peer);
+        }
+    };
+    visit_with_prefetch(
+        std::span(due), [](const Peer* peer) { prefetch(peer, sizeof(Peer)); },
+        [](const Peer* peer) { peer->connection().prefetch_members(); }, update_peer);
+    if (gone.empty()) return;
+    std::ranges::sort(gone);
+    peers_.remove_if([&](Peer& peer) { return std::ranges::binary_search(gone, &peer); });
 }
 
 void Host::halt() {

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <deque>
 #include <list>
 
 #include "protocol/netcode/server.hpp"
@@ -35,7 +36,7 @@ public:
     /// Empty if the server has a key. It must never be logged.
     [[nodiscard]] const std::string& admin_secret() const { return authenticator_.admin_secret(); }
 
-    void receive_datagram(const netcode::Address& from, Bytes datagram) override;
+    void receive_datagrams(std::span<const netcode::Datagram> datagrams, physics::Workers& workers) override;
     void stream_opened(Link& stream, const netcode::Address& from) override;
     void stream_received(Link& stream, Bytes bytes) override;
     void stream_writable(Link& stream) override;
@@ -74,9 +75,29 @@ public:
 private:
     using Slot = netcode::Server::Slot;
 
-    class DatagramLink;
+    /// The link of whichever client has that slot.
+    class DatagramLink final : public Link {
+    public:
+        DatagramLink(netcode::Server& server, Slot slot) : server_(server), slot_(slot) {}
 
-    void transmit(const netcode::Address& to, Bytes datagram) override;
+        std::size_t write(Bytes payload) override {
+            server_.send(slot_, payload);
+            return payload.size();
+        }
+
+        void close() override { server_.disconnect(slot_); }
+
+        /// For a link that another replaces: a disconnect could reach the client before the new link is up.
+        void drop() { server_.drop(slot_); }
+
+        Peer* peer = nullptr;  ///< Valid while the slot is connected.
+
+    private:
+        netcode::Server& server_;
+        Slot slot_;
+    };
+
+    void transmit(const netcode::Address& to, const netcode::UnsealedPacket& packet) override;
     [[nodiscard]] netcode::UnixTime unix_time() const override { return environment_.unix_time(); }
     [[nodiscard]] bool is_connected(const Identity& identity) const override;
     [[nodiscard]] bool has_room(const netcode::Address& address, const Identity& identity) const override;
@@ -85,11 +106,12 @@ private:
     void disconnected(Slot slot, bool timed_out) override;
 
     Peer& add_peer(const netcode::Address& from, Link& link, std::optional<Identity> identity);
-    void resume(const netcode::Address& from, Link& link, const Peer::ResumeRequest& resume_request);
+    Peer& resume(const netcode::Address& from, Link& link, const Peer::ResumeRequest& resume_request);
     /// Parts a peer from its link, if it has one, and returns the link.
     Link* unlink(Peer& peer, const Goodbye& why);
     Peer& peer_of(Link& link) { return *by_link_.at(&link); }
     void sweep(Time now);
+    void update_peers(Time now, Duration stall);
     void end_returns();
 
     HostSettings settings_;
@@ -106,7 +128,9 @@ private:
     RequestRouter requests_{{settings_, environment_, players_, worlds_, scheduler_, counters_, reloader_}};
     Authenticator authenticator_;
     netcode::Server netcode_;
-    std::vector<std::unique_ptr<Link>> datagram_links_;  ///< By slot.
+    std::vector<netcode::Server::Arrival> arrivals_;
+    std::deque<DatagramLink> datagram_links_;  ///< By slot.
+    std::vector<Peer*> awake_;
     std::list<Peer> peers_;
     AddressCount addresses_{limits_.clients_per_address};  ///< Counts the peers, even those that are away.
     std::unordered_map<Link*, Peer*> by_link_;

@@ -29,6 +29,8 @@ Peer::Peer(const Context& context, const netcode::Address& address, Link& link, 
       unheard_(stage_),
       unread_(stage_) {
     stream_.attach(link_);
+    connection_->on_backlog = [this] { wake(); };
+    wake();
 }
 
 Peer::~Peer() {
@@ -47,6 +49,17 @@ void Peer::receive(Bytes bytes, Time now) {
         close({CloseReason::ProtocolError, read.error().message});
     }
     flush(now);
+    if (!connection_->idle()) wake();
+}
+
+void Peer::wake() {
+    if (!std::exchange(awake_, true)) context_.awake.push_back(this);
+}
+
+bool Peer::fall_asleep() {
+    // netcode keeps the time limits of a player on UDP.
+    awake_ = transport_ != Transport::Udp || player_ == nullptr || link_ == nullptr || closing_ || !connection_->idle();
+    return !awake_;
 }
 
 void Peer::flush(Time now) {
@@ -153,6 +166,7 @@ void Peer::send_resume_tokens(std::optional<std::uint64_t> used) {
 }
 
 void Peer::lose_link(const Goodbye& why) {
+    wake();
     if (resumable_ && !closing_) {
         context_.environment.log(LogLevel::Debug, label() + " is away: " + describe(why));
     } else if (resume_request_) {
@@ -203,7 +217,8 @@ void Peer::sample_round_trip() {
 }
 
 void Peer::check_backlog() {
-    if (player_ == nullptr || connection_->backlog() <= context_.limits.queued_bytes + player_->join_bytes) return;
+    const std::size_t backlog = connection_->backlog(), limit = context_.limits.queued_bytes;
+    if (backlog <= limit || player_ == nullptr || backlog <= limit + player_->join_bytes) return;
     close(
         {CloseReason::TooSlow, "over " + std::to_string(context_.limits.queued_bytes) + " bytes were waiting for it"});
 }
@@ -249,6 +264,7 @@ void Peer::close(const Goodbye& goodbye) {
 void Peer::end(const Goodbye& goodbye) {
     if (goodbye.reason == CloseReason::Kicked && closing_) dismiss_player();
     if (std::exchange(closing_, true)) return;
+    wake();
     stage_.reset(context_.environment.now());
     ++context_.counters.closes[goodbye.reason];
     const bool routine = goodbye.reason == CloseReason::Left || goodbye.reason == CloseReason::ServerStopping;

@@ -20,6 +20,7 @@ public:
         PlayerRegistry& players;
         RequestRouter& requests;
         Counters& counters;
+        std::vector<Peer*>& awake;  ///< Those that need update(). A peer adds itself.
     };
 
     /// A new link whose token asks to resume an older peer.
@@ -57,6 +58,13 @@ public:
 
     /// Sends what is due and checks its time limits.
     Status update(Time now, Duration stall);
+
+    /// Joins the list of those that are awake, unless it is on it.
+    void wake();
+    /// Returns whether update() has nothing to do for now. If so, the caller must take it off that list.
+    bool fall_asleep();
+
+    [[nodiscard]] const channel::Connection& connection() const { return *connection_; }
 
     /// Adds to the counters what the connection has sent and lost since the last call.
     void account();
@@ -99,6 +107,7 @@ private:
     Player* player_ = nullptr;
     bool resumable_ = false;
     bool closing_ = false;
+    bool awake_ = false;
     bool broken_ = false;       ///< The incoming stream is corrupt, so the rest of it is ignored.
     channel::Silence stage_;    ///< Since it connected, or began to close.
     channel::Silence unheard_;  ///< Since anything arrived.

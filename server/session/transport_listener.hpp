@@ -11,7 +11,8 @@ class TransportListener {
 public:
     virtual ~TransportListener() = default;
 
-    virtual void receive_datagram(const netcode::Address& from, Bytes datagram) = 0;
+    /// They take effect in order, but many are first decrypted side by side on `workers`.
+    virtual void receive_datagrams(std::span<const netcode::Datagram> datagrams, physics::Workers& workers) = 0;
 
     /// The stream must live until it is reported closed or the host closes it. A call about one stream may close
     /// another.

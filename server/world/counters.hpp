@@ -59,6 +59,7 @@ struct Counters {
     std::uint64_t resumes = 0;
     std::map<CloseReason, std::uint64_t> closes;
     std::map<Refusal, std::uint64_t> refusals;
+    Time over_budget_until;  ///< From then on, no account is over its budget of step time.
     std::uint64_t frozen_bodies = 0;
     std::uint64_t rule_errors = 0;
     std::uint64_t checkpoints = 0;

@@ -5,7 +5,7 @@
 #include <optional>
 #include <string_view>
 
-#include "protocol/netcode/token.hpp"
+#include "protocol/netcode/packet.hpp"
 #include "server/physics/workers.hpp"
 
 namespace tumble::server {
@@ -30,7 +30,8 @@ public:
     /// For a world that was given no seed. It is at most max_seed. Jobs may call it too.
     [[nodiscard]] virtual std::uint64_t draw_seed() const { return 0; }
 
-    virtual void send_datagram(const netcode::Address& to, Bytes datagram) = 0;
+    /// Seals and sends it, perhaps later and on another thread, but in order for each address.
+    virtual void send_datagram(const netcode::Address& to, const netcode::UnsealedPacket& packet) = 0;
 
     /// Calls `work` on a worker thread, and later `done` on the network thread.
     virtual void start(std::function<void(physics::Workers&)> work, std::function<void()> done) = 0;

@@ -21,12 +21,13 @@ physics::Work work_in(double seconds, double seconds_per_work = physics::seconds
 
 }  // namespace
 
+void StepBudget::begin_tick(const std::set<PlayerId>& exempt) {
+    standings_.clear();
+    for (const PlayerId player : exempt) standings_[player] = Standing::Exempt;
+}
+
 void StepBudget::note_present(const WorldClient& client, Time now) {
-    if (!client.account) {
-        standings_[client.id] = Standing::Exempt;
-    } else if (client.over_budget_until() > now) {
-        standings_[client.id] = Standing::OverBudget;
-    }
+    if (client.account && client.over_budget_until() > now) standings_[client.id] = Standing::OverBudget;
 }
 
 void StepBudget::note_absent(PlayerId player, Time now) {
@@ -90,28 +91,32 @@ double StepBudget::penalty_of(const Charge& charge, bool costliest) const {
     return blamed ? lateness_factor * std::clamp(total_seconds_ - tick_seconds_, 0.0, charge.seconds) : 0;
 }
 
-void StepBudget::charge(const std::function<const WorldClient*(PlayerId)>& find, Time now) {
-    if (limits_.step_share == 0) return charges_.clear();
+Time StepBudget::charge(const std::function<const WorldClient*(PlayerId)>& find, Time now) {
+    if (limits_.step_share == 0) charges_.clear();
+    Time until;
     const auto costliest =
         std::ranges::max_element(charges_, {}, [](const auto& entry) { return entry.second.seconds; });
     for (const auto& [payer, owed] : charges_) {
         const double penalty = penalty_of(owed, payer == costliest->first);
         const WorldClient* client = find(payer);
         Account* account = client != nullptr ? client->account.get() : left_behind.get();
-        if (account != nullptr) pay(*account, owed.seconds + penalty, now);
+        if (account != nullptr) until = std::max(until, pay(*account, owed.seconds + penalty, now));
         // Many players may share an address, so it pays only for harm.
-        if (client != nullptr && client->address_account && penalty > 0) pay(*client->address_account, penalty, now);
+        if (client != nullptr && client->address_account && penalty > 0)
+            until = std::max(until, pay(*client->address_account, penalty, now));
     }
     charges_.clear();
+    return until;
 }
 
 /// An account that has used its whole burst is over its budget until half of that has come back.
-void StepBudget::pay(Account& account, double seconds, Time now) const {
+Time StepBudget::pay(Account& account, double seconds, Time now) const {
     const RateLimiter::Rate rate = limits_.step_rate();
     // The debt is capped, so that no mishap bars a player for long.
     account.step_time.pay(std::min(seconds, 2 * rate.burst - account.step_time.spent(rate, now)), rate, now);
     const double spent = account.step_time.spent(rate, now);
     if (spent >= rate.burst) account.over_budget_until = now + from_seconds((spent - rate.burst / 2) / rate.per_second);
+    return account.over_budget_until;
 }
 
 }  // namespace tumble::server

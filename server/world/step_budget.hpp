@@ -3,6 +3,7 @@
 #include <functional>
 #include <map>
 #include <memory>
+#include <set>
 #include <vector>
 
 #include "server/world/settings.hpp"
@@ -21,8 +22,9 @@ public:
 
     // On the network thread, as a tick begins.
 
-    void begin_tick() { standings_.clear(); }
-    /// Call it for each player in the world.
+    /// `exempt` are the players in the world who have no account.
+    void begin_tick(const std::set<PlayerId>& exempt);
+    /// Call it for each player in the world, unless no account can be over its budget.
     void note_present(const WorldClient& client, Time now);
     /// Call it for the player Server, and for each player that is awaited.
     void note_absent(PlayerId player, Time now);
@@ -44,7 +46,8 @@ public:
     void add_work(PlayerId player, physics::Work work);
 
     /// On the network thread, as the tick ends. `find` gives null for a player that is not in the world.
-    void charge(const std::function<const WorldClient*(PlayerId)>& find, Time now);
+    /// Returns the latest time until which it has put an account over its budget.
+    Time charge(const std::function<const WorldClient*(PlayerId)>& find, Time now);
 
 private:
     enum class Standing : std::uint8_t { Exempt, OverBudget };
@@ -58,7 +61,8 @@ private:
     [[nodiscard]] bool is(Standing standing, PlayerId payer) const;
     /// What the payer owes for making the tick late, in seconds.
     [[nodiscard]] double penalty_of(const Charge& charge, bool costliest) const;
-    void pay(Account& account, double seconds, Time now) const;
+    /// Returns the account's `over_budget_until`.
+    Time pay(Account& account, double seconds, Time now) const;
 
     const Limits& limits_;
     double tick_seconds_;

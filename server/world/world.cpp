@@ -101,6 +101,7 @@ Duration World::time_empty(Time now) const {
 void World::join(WorldClient& client, PlayerInfo member, RequestId request, const JoinWorld& terms) {
     const Role role = member.role;
     members_[client.id] = {&client, std::move(member)};
+    if (!client.account) exempt_.insert(client.id);
     client.observes = terms.observe;
     client.world = this;
     client.join = request;
@@ -136,6 +137,7 @@ void World::end_joins() {
 void World::leave(WorldClient& client) {
     const bool returned = members_.at(client.id).returned;
     members_.erase(client.id);
+    exempt_.erase(client.id);
     replicator_.remove(client.id);
     inputs_.remove(client.id);
     client.world = nullptr;

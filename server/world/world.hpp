@@ -4,6 +4,7 @@
 #include <functional>
 #include <map>
 #include <memory>
+#include <set>
 #include <string>
 #include <vector>
 
@@ -184,7 +185,7 @@ private:
     StepReport step(physics::Workers& workers, const StageTimer& end_stage);
     Result<void> reload_control();
     void log_control(Counters& counters, Time now);
-    void note_standings(Time now);
+    void note_standings(const Counters& counters, Time now);
     void replicate(const StepReport& report, Time now);
     void log_tick(Counters& counters);
     void log(LogLevel level, const std::string& rest) const;
@@ -223,6 +224,7 @@ private:
     TickClock clock_;
     InputQueues inputs_{settings_.tick_rate};
     std::map<PlayerId, Member> members_;
+    std::set<PlayerId> exempt_;  ///< The members that have no budget of step time.
     Summary summary_;
     Values values_;
     WorldStatus status_;  ///< As its players were last told.

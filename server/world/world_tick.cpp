@@ -36,7 +36,7 @@ void World::begin_tick(Counters& counters, Time now) {
     if (tick_.steps) {
         inputs_.take(clock_.next_tick(), tick_.inputs);
         commands_.begin_tick();
-        note_standings(now);
+        note_standings(counters, now);
     }
     const std::uint64_t skipped = clock_.begin_tick(now);
     if (tick_.steps) counters.late_ticks += skipped;
@@ -48,8 +48,9 @@ void World::begin_tick(Counters& counters, Time now) {
     tick_.stage_times.add("send", tick_.time);
 }
 
-void World::note_standings(Time now) {
-    budget_.begin_tick();
+void World::note_standings(const Counters& counters, Time now) {
+    budget_.begin_tick(exempt_);
+    if (counters.over_budget_until <= now) return;
     for (const auto& [id, member] : members_) budget_.note_present(*member.client, now);
     budget_.note_absent(PlayerId::Server, now);
     for (const ReturningPlayer& returning : awaited) budget_.note_absent(returning.player, now);
@@ -85,7 +86,7 @@ void World::run_tick(physics::Workers& workers) {
         tick_.summary = {sim_->tick(), frame().body_count(), report.changed.size(), sim_->contact_count(),
                          !rules_ && !control_.function() && report.changed.empty()};
     }
-    replicator_.send_snapshots(*sim_, tick_.inputs, stage_start);
+    replicator_.send_snapshots(*sim_, tick_.inputs, workers, stage_start);
     end_stage("replicate");
     tick_.time += stage_start - start;
 }
@@ -172,7 +173,8 @@ void World::end_tick(Counters& counters, const std::function<void(Outcome&)>& an
         if (members_.contains(player)) members_.at(player).team = rules_->team_of(player);
     }
     const auto find_member = [&](PlayerId id) { return members_.contains(id) ? members_.at(id).client : nullptr; };
-    if (!playback_) budget_.charge(find_member, start);
+    if (!playback_)
+        counters.over_budget_until = std::max(counters.over_budget_until, budget_.charge(find_member, start));
     log_tick(counters);
     log_control(counters, start);
     const Time end = environment_.now();

@@ -65,7 +65,7 @@ private:
 
     [[nodiscard]] Time now() const override { return now_; }
     [[nodiscard]] netcode::UnixTime unix_time() const override { return 0; }
-    void send_datagram(const netcode::Address& /*to*/, Bytes /*datagram*/) override {}
+    void send_datagram(const netcode::Address& /*to*/, const netcode::UnsealedPacket& /*packet*/) override {}
     void log(LogLevel /*level*/, std::string_view /*line*/) override {}
 
     void start(std::function<void(physics::Workers&)> work, std::function<void()> done) override {

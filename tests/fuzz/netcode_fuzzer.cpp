@@ -16,7 +16,10 @@ constexpr Key private_key{1};
 Address address_at(std::uint16_t port) { return {Address::Family::V4, {192, 0, 2, 1}, port}; }
 
 struct ServerOwner final : Server::Owner {
-    void transmit(const Address& /*to*/, Bytes datagram) override { wire.write(datagram); }
+    void transmit(const Address& /*to*/, const UnsealedPacket& packet) override {
+        PacketBuffer buffer;
+        wire.write(packet.seal(buffer));
+    }
     [[nodiscard]] UnixTime unix_time() const override { return today; }
     [[nodiscard]] bool is_connected(const ChallengeToken& /*identity*/) const override { return false; }
     [[nodiscard]] bool has_room(const Address& /*from*/, const ChallengeToken& /*who*/) const override { return true; }

@@ -107,7 +107,8 @@ void Seat::run_server_side() {
             continue;
         }
         wire.up.deliver(rig_.now(), [&](Bytes bytes) {
-            if (!offline) rig_.host.receive_datagram(bytes[0] == 0 ? wire.address : wire.moved, bytes.subspan(1));
+            const netcode::Datagram datagram{bytes[0] == 0 ? wire.address : wire.moved, bytes.subspan(1)};
+            if (!offline) rig_.host.receive_datagrams({&datagram, 1}, *rig_.workers);
         });
     }
 }
@@ -179,7 +180,9 @@ Statistics Rig::statistics(Seat& seat) {
     return seat.statistics.value();
 }
 
-void Rig::send_datagram(const netcode::Address& to, Bytes datagram) {
+void Rig::send_datagram(const netcode::Address& to, const netcode::UnsealedPacket& packet) {
+    netcode::PacketBuffer buffer;
+    const Bytes datagram = packet.seal(buffer);
     largest_datagram = std::max(largest_datagram, datagram.size());
     bytes_sent += datagram.size();
     if (Wire* wire = wires_.at(to.port); wire != nullptr && !wire->severed) wire->down.push(datagram, now_);
@@ -196,7 +199,7 @@ void Rig::start(std::function<void(physics::Workers&)> work, std::function<void(
         return;
     }
     in_job_ = true;
-    work(workers_);
+    work(*workers);
     in_job_ = false;
     finishing_.emplace_back(now_ + tick_work + std::exchange(job_time_, {}), std::move(done));
 }

@@ -123,7 +123,7 @@ private:
 
     [[nodiscard]] netcode::UnixTime unix_time() const override { return wall_clock; }
     [[nodiscard]] Duration thread_time() const override { return thread_time_ += query_work; }
-    void send_datagram(const netcode::Address& to, Bytes datagram) override;
+    void send_datagram(const netcode::Address& to, const netcode::UnsealedPacket& packet) override;
     void start(std::function<void(physics::Workers&)> work, std::function<void()> done) override;
     void log(server::LogLevel /*level*/, std::string_view line) override { (logged += line) += '\n'; }
     void world_freed(std::size_t bodies) override { freed_worlds.push_back(bodies); }
@@ -135,7 +135,6 @@ private:
     mutable Duration thread_time_{};
     std::uint64_t seed_;
     std::minstd_rand random_;
-    physics::Workers workers_;
     std::deque<std::pair<Time, std::function<void()>>> finishing_;
     bool in_job_ = false;
     mutable Duration job_time_{};
@@ -158,6 +157,8 @@ public:
     std::uint64_t bytes_sent = 0;  ///< In datagrams, before any is lost.
     std::string logged;
     std::vector<std::size_t> freed_worlds;  ///< How many bodies each had.
+    /// What jobs share their work on. With more than one thread, the bytes of snapshots differ from run to run.
+    std::unique_ptr<physics::Workers> workers = std::make_unique<physics::Workers>();
     server::Host host;
 };
 

@@ -36,7 +36,10 @@ protected:
         return client.state();
     }
 
-    void transmit(const Address& /*to*/, Bytes datagram) override { replies.push_back(blob(datagram)); }
+    void transmit(const Address& /*to*/, const UnsealedPacket& packet) override {
+        PacketBuffer buffer;
+        replies.push_back(blob(packet.seal(buffer)));
+    }
     [[nodiscard]] UnixTime unix_time() const override { return 1000; }
     [[nodiscard]] bool is_connected(const ChallengeToken& /*identity*/) const override { return false; }
     [[nodiscard]] bool has_room(const Address& /*address*/, const ChallengeToken& /*identity*/) const override {
