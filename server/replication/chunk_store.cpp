@@ -38,9 +38,12 @@ void Acknowledged::use(packed::Ages ages, Tick now) {
 }
 
 void ChunkStore::follow() {
-    bytes_.clear();
+    for (const GroupIndex group : encoded_) caches_[group].newest.store(nullptr, std::memory_order_relaxed);
+    encoded_.clear();
+    memory_.release();
+    while (caches_.size() < frame_.groups().size()) caches_.emplace_back();
     const auto clear = [&](GroupIndex group) {
-        if (caches_in_use_.erase(group)) caches_[group] = {};
+        if (caches_in_use_.erase(group)) caches_[group].baselines = {};
     };
     for (const GroupIndex group : frame_.groups().dissolved()) clear(group);
     if (frame_.tick() % packed::max_age != 0) return;
@@ -50,45 +53,74 @@ void ChunkStore::follow() {
 }
 
 ChunkStore::Chunk ChunkStore::chunk(GroupIndex group, Acknowledged acknowledged, bool velocities) {
-    if (group >= caches_.size()) caches_.resize(group + 1);
     GroupCache& cache = caches_[group];
-    if (std::exchange(cache.tick, frame_.tick()) != frame_.tick()) cache.chunks.clear();
-    const Tick now = frame_.tick();
-    packed::Ages ages = acknowledged.best_ages(now);
-    const Chunk* usable = nullptr;
-    for (const Cached& cached : cache.chunks) {
-        if (cached.velocities != velocities) continue;
-        if (cached.chunk.since == acknowledged.since && cached.chunk.ages == ages) return cached.chunk;
-        const bool newer = usable == nullptr || cached.chunk.ages.age < usable->ages.age;
-        if (newer && acknowledged.has(cached.chunk.ages, now)) usable = &cached.chunk;
-    }
-    if (cache.chunks.size() >= tailored_chunks) {
-        if (usable != nullptr) return *usable;
-        // A chunk with one baseline can be reused by more of the remaining clients than one with two.
-        if (cache.chunks.size() >= 2 * tailored_chunks) ages.gap = 0;
-    }
-    caches_in_use_.insert(group);
-    cache.chunks.push_back({velocities, encode(group, acknowledged.since, ages, velocities)});
-    return cache.chunks.back().chunk;
+    packed::Ages ages;
+    if (const Chunk* found = find(cache, acknowledged, velocities, ages)) return *found;
+    const std::scoped_lock lock(cache.encoding);
+    // Another thread may have encoded it meanwhile.
+    if (const Chunk* found = find(cache, acknowledged, velocities, ages)) return *found;
+    return encode(group, acknowledged.since, ages, velocities);
 }
 
-ChunkStore::Chunk ChunkStore::encode(GroupIndex group, Tick since, packed::Ages ages, bool velocities) {
+const ChunkStore::Chunk* ChunkStore::find(const GroupCache& cache, Acknowledged acknowledged, bool velocities,
+                                          packed::Ages& ages) const {
     const Tick now = frame_.tick();
-    Chunk chunk{.offset = static_cast<std::uint32_t>(bytes_.size()), .since = since, .ages = ages};
-    records_.clear();
+    ages = acknowledged.best_ages(now);
+    const Chunk* usable = nullptr;
+    std::size_t count = 0;
+    for (const Cached* cached = cache.newest.load(std::memory_order_acquire); cached != nullptr;
+         cached = cached->older, ++count) {
+        if (cached->velocities != velocities) continue;
+        const Chunk& chunk = cached->chunk;
+        if (chunk.since == acknowledged.since && chunk.ages == ages) return &chunk;
+        const bool as_new = usable == nullptr || chunk.ages.age <= usable->ages.age;
+        if (as_new && acknowledged.has(chunk.ages, now)) usable = &chunk;
+    }
+    // A chunk with one baseline can be reused by more of the remaining clients than one with two.
+    if (count >= 2 * tailored_chunks) ages.gap = 0;
+    return count >= tailored_chunks ? usable : nullptr;
+}
+
+const ChunkStore::Chunk& ChunkStore::encode(GroupIndex group, Tick since, packed::Ages ages, bool velocities) {
+    thread_local std::vector<packed::Record> records;
+    thread_local std::vector<std::uint8_t> encoded;
+    records.clear();
+    encoded.clear();
+    const Tick now = frame_.tick();
+    Chunk chunk{.since = since, .ages = ages};
     for (const Group::Member& member : frame_.groups()[group].members) {
         const Frame::Entry& entry = frame_.entry(member.slot);
         if (entry.changed <= since) continue;
         // Only what changed in this very tick is in every client's chunk, and so fit for a baseline.
-        records_.push_back({entry.packed, entry.changed == now});
+        records.push_back({entry.packed, entry.changed == now});
         chunk.checksum += entry.packed_checksum;
     }
     packed::Baselines& baselines = caches_[group].baselines;
-    baselines.add(now, records_);
-    packed::write_chunk(bytes_, group, records_, now, baselines, ages, frame_.quantiser().format(velocities));
-    chunk.states = static_cast<std::uint32_t>(records_.size());
-    chunk.size = static_cast<std::uint32_t>(bytes_.size()) - chunk.offset;
-    return chunk;
+    baselines.add(now, records);
+    packed::write_chunk(encoded, group, records, now, baselines, ages, frame_.quantiser().format(velocities));
+    chunk.states = static_cast<std::uint32_t>(records.size());
+    return keep(group, {chunk, velocities}, encoded);
+}
+
+/// Copies a new chunk to where it will stay, and shows it to the other threads.
+const ChunkStore::Chunk& ChunkStore::keep(GroupIndex group, Cached cached, Bytes encoded) {
+    GroupCache& cache = caches_[group];
+    cache.tick = frame_.tick();
+    cached.older = cache.newest.load(std::memory_order_relaxed);
+    void* place = nullptr;
+    {
+        const std::scoped_lock lock(keeping_);
+        place = memory_.allocate(sizeof(Cached) + encoded.size(), alignof(Cached));
+        if (cached.older == nullptr) encoded_.push_back(group);
+        caches_in_use_.insert(group);
+    }
+    std::uint8_t* data = static_cast<std::uint8_t*>(place) + sizeof(Cached);
+    std::ranges::copy(encoded, data);
+    cached.chunk.data = data;
+    cached.chunk.size = static_cast<std::uint32_t>(encoded.size());
+    const Cached* kept = std::construct_at(static_cast<Cached*>(place), cached);
+    cache.newest.store(kept, std::memory_order_release);
+    return kept->chunk;
 }
 
 }  // namespace tumble::server

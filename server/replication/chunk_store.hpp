@@ -1,5 +1,10 @@
 #pragma once
 
+#include <atomic>
+#include <deque>
+#include <memory_resource>
+#include <mutex>
+
 #include "server/replication/frame.hpp"
 
 namespace tumble::server {
@@ -20,10 +25,11 @@ struct Acknowledged {
 };
 
 /// Encodes a group once a tick for each baseline that clients have, and lets them share the bytes.
+/// Between two calls of follow(), several threads may call chunk() and bytes() at once.
 class ChunkStore {
 public:
     struct Chunk {
-        std::uint32_t offset = 0;
+        const std::uint8_t* data = nullptr;  ///< It stays in place until the next follow().
         std::uint32_t size = 0;
         std::uint32_t checksum = 0;  ///< The sum of the states' checksums.
         std::uint32_t states = 0;
@@ -31,33 +37,41 @@ public:
         packed::Ages ages;
     };
 
-    explicit ChunkStore(const Frame& frame) : frame_(frame) {}
+    explicit ChunkStore(const Frame& frame) : frame_(frame), caches_(frame.groups().size()) {}
 
     /// Call it after each Frame::apply(). All earlier chunks become invalid.
     void follow();
 
     Chunk chunk(GroupIndex group, Acknowledged acknowledged, bool velocities);
-    [[nodiscard]] Bytes bytes(const Chunk& chunk) const { return Bytes(bytes_).subspan(chunk.offset, chunk.size); }
+    [[nodiscard]] static Bytes bytes(const Chunk& chunk) { return {chunk.data, chunk.size}; }
 
 private:
+    /// A link in a group's list of this tick's chunks. It never changes once it is in the list.
     struct Cached {
-        bool velocities = false;
         Chunk chunk;
+        bool velocities = false;
+        const Cached* older = nullptr;
     };
 
     struct GroupCache {
-        Tick tick = 0;  ///< The tick that `chunks` were encoded for.
-        std::vector<Cached> chunks;
+        std::atomic<const Cached*> newest = nullptr;  ///< Read without the lock.
+        std::mutex encoding;                          ///< Held to add a chunk.
+        Tick tick = 0;                                ///< When a chunk was last encoded.
         packed::Baselines baselines;
     };
 
-    Chunk encode(GroupIndex group, Tick since, packed::Ages ages, bool velocities);
+    /// Returns a chunk that will do, or else null, and then `ages` are those to encode a new one with.
+    const Chunk* find(const GroupCache& cache, Acknowledged acknowledged, bool velocities, packed::Ages& ages) const;
+    const Chunk& encode(GroupIndex group, Tick since, packed::Ages ages, bool velocities);
+    const Chunk& keep(GroupIndex group, Cached cached, Bytes encoded);
 
     const Frame& frame_;
-    std::vector<GroupCache> caches_;  ///< By group.
-    IndexSet caches_in_use_;          ///< The groups whose caches hold memory.
-    std::vector<std::uint8_t> bytes_;
-    std::vector<packed::Record> records_;
+    std::deque<GroupCache> caches_;  ///< By group.
+
+    std::mutex keeping_;                          ///< Guards the members below.
+    std::pmr::monotonic_buffer_resource memory_;  ///< Holds this tick's chunks.
+    std::vector<GroupIndex> encoded_;             ///< The groups that have a chunk in this tick.
+    IndexSet caches_in_use_;                      ///< The groups whose caches hold memory.
 };
 
 }  // namespace tumble::server

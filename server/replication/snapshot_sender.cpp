@@ -286,7 +286,7 @@ void SnapshotSender::transmit(const Plan& plan, Message& message) {
                                  [&](std::size_t state, Bytes detail) { details.add(states + state, detail); });
             states += chunk.states;
             if (terms_.packed) {
-                const Bytes bytes = chunks_.bytes(chunk);
+                const Bytes bytes = ChunkStore::bytes(chunk);
                 part.packed.insert(part.packed.end(), bytes.begin(), bytes.end());
                 tracked.known.use(chunk.ages, part.tick);
                 part.packed_sum += chunk.checksum;
