@@ -31,7 +31,8 @@ public:
 
     void append(Bytes bytes) {
         assert(bytes.size() <= buffer_.size() - size_);
-        std::ranges::copy(bytes, buffer_.data() + size_);
+        // g++ 12 compiles std::ranges::copy from const bytes to a loop that takes one at a time.
+        if (!bytes.empty()) std::memcpy(buffer_.data() + size_, bytes.data(), bytes.size());
         size_ += bytes.size();
     }
 

@@ -13,22 +13,24 @@ constexpr std::size_t batches_per_lane = 32;
 /// Up to this many packets cost less to send than to wake a thread for.
 constexpr std::size_t few_packets = 2;
 
+}  // namespace
+
 /// Copies of packets, which are encrypted where they lie.
-class PacketBatch {
+class DatagramSender::PacketBatch {
 public:
     [[nodiscard]] std::size_t size() const { return size_; }
 
     void add(const netcode::Address& to, const netcode::UnsealedPacket& packet) {
         Entry& entry = entries_[size_++];
         const std::span data = std::span(entry.buffer).subspan(packet.header_size(), packet.data.size());
-        std::ranges::copy(packet.data, data.begin());
+        std::copy_n(packet.data.data(), data.size(), data.data());
         entry.to = to;
         entry.packet = {packet.type, packet.sequence, data, packet.key};
     }
 
     /// Leaves it empty.
-    void send(const DatagramSender::Sink& sink) {
-        std::array<netcode::Datagram, DatagramSender::batch_size> datagrams;
+    void send(const Sink& sink) {
+        std::array<netcode::Datagram, batch_size> datagrams;
         for (std::size_t i = 0; i < size_; ++i)
             datagrams[i] = {entries_[i].to, entries_[i].packet.seal(entries_[i].buffer)};
         sink(std::span(datagrams).first(std::exchange(size_, 0)));
@@ -42,10 +44,8 @@ private:
     };
 
     std::size_t size_ = 0;
-    std::array<Entry, DatagramSender::batch_size> entries_;
+    std::array<Entry, batch_size> entries_;
 };
-
-}  // namespace
 
 /// A queue of batches, and the thread that sends them.
 class DatagramSender::Lane {

@@ -36,6 +36,7 @@ public:
     void drain();
 
 private:
+    class PacketBatch;
     class Lane;
 
     Sink sink_;

@@ -12,7 +12,7 @@ namespace tumble::server {
 /// A set of small numbers, as one bit each.
 class IndexSet {
 public:
-    [[nodiscard]] bool contains(std::uint32_t index) const {
+    [[nodiscard, gnu::always_inline]] bool contains(std::uint32_t index) const {
         return (words_[std::min<std::size_t>(index / word_bits, words_.size() - 1)] & bit_of(index)) != 0;
     }
 

@@ -39,7 +39,7 @@ public:
     /// Makes the next update() test even the bodies that have not moved.
     void invalidate() { invalid_ = true; }
 
-    [[nodiscard]] bool sees(std::uint32_t slot) const { return bodies_.contains(slot); }
+    [[nodiscard, gnu::always_inline]] bool sees(std::uint32_t slot) const { return bodies_.contains(slot); }
     /// Also for a body that the last step's events name and that has gone.
     [[nodiscard]] bool hides(BodyId body) const { return frame_.restrictions().hides(body, viewer_); }
     [[nodiscard]] bool may_hide() const { return !frame_.restrictions().empty(); }

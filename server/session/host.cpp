@@ -169,6 +169,7 @@ void Host::update_peers(Time now, Duration stall) {
     std::vector<Peer*> due, gone;
     due.swap(awake_);
     awake_.reserve(due.size());
+    std::erase(due, nullptr);
     const auto update_peer = [&](Peer* peer) {
         const Peer::Status status = peer->update(now, stall);
         if (status != Peer::Status::Keep) {
@@ -177,8 +178,8 @@ void Host::update_peers(Time now, Duration stall) {
         if (status == Peer::Status::Remove) {
             addresses_.remove(peer->address());
             gone.push_back(peer);
-        } else if (!peer->fall_asleep()) {
-            awake_.push_back(peer);
+        } else {
+            peer->relist();
         }
     };
     visit_with_prefetch(

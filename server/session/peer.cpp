@@ -49,17 +49,24 @@ void Peer::receive(Bytes bytes, Time now) {
         close({CloseReason::ProtocolError, read.error().message});
     }
     flush(now);
-    if (!connection_->idle()) wake();
+    if (needs_updates()) return wake();
+    if (awake_at_) context_.awake[*std::exchange(awake_at_, {})] = nullptr;
 }
 
 void Peer::wake() {
-    if (!std::exchange(awake_, true)) context_.awake.push_back(this);
+    if (awake_at_) return;
+    awake_at_ = context_.awake.size();
+    context_.awake.push_back(this);
 }
 
-bool Peer::fall_asleep() {
-    // netcode keeps the time limits of a player on UDP.
-    awake_ = transport_ != Transport::Udp || player_ == nullptr || link_ == nullptr || closing_ || !connection_->idle();
-    return !awake_;
+void Peer::relist() {
+    awake_at_.reset();
+    if (needs_updates()) wake();
+}
+
+/// netcode keeps the time limits of a player on UDP.
+bool Peer::needs_updates() const {
+    return transport_ != Transport::Udp || player_ == nullptr || link_ == nullptr || closing_ || !connection_->idle();
 }
 
 void Peer::flush(Time now) {

@@ -20,7 +20,7 @@ public:
         PlayerRegistry& players;
         RequestRouter& requests;
         Counters& counters;
-        std::vector<Peer*>& awake;  ///< Those that need update(). A peer adds itself.
+        std::vector<Peer*>& awake;  ///< Those that need update(). A peer adds itself, and may leave a null.
     };
 
     /// A new link whose token asks to resume an older peer.
@@ -61,8 +61,8 @@ public:
 
     /// Joins the list of those that are awake, unless it is on it.
     void wake();
-    /// Returns whether update() has nothing to do for now. If so, the caller must take it off that list.
-    bool fall_asleep();
+    /// Call it after update(), having taken the peer off that list. It goes back on if it has more to do.
+    void relist();
 
     [[nodiscard]] const channel::Connection& connection() const { return *connection_; }
 
@@ -90,6 +90,7 @@ private:
     Result<void> ask_to_resume(const ResumeRequest& resume_request);
     void send_resume_tokens(std::optional<std::uint64_t> used);
     void check_backlog();
+    [[nodiscard]] bool needs_updates() const;
     [[nodiscard]] bool has_deferred_requests() const { return player_ != nullptr && !player_->deferred.empty(); }
     void dismiss_player();
     [[nodiscard]] std::string label() const;
@@ -107,7 +108,7 @@ private:
     Player* player_ = nullptr;
     bool resumable_ = false;
     bool closing_ = false;
-    bool awake_ = false;
+    std::optional<std::size_t> awake_at_;  ///< Its place in the list of those that are awake.
     bool broken_ = false;       ///< The incoming stream is corrupt, so the rest of it is ignored.
     channel::Silence stage_;    ///< Since it connected, or began to close.
     channel::Silence unheard_;  ///< Since anything arrived.

@@ -78,6 +78,11 @@ class Server:
     def resident_kib(self) -> float:
         return int(Path(f"/proc/{self.pid}/statm").read_text().split()[1]) * os.sysconf("SC_PAGE_SIZE") / 1024
 
+    def thread_seconds(self) -> dict[int, float]:
+        """The processor time of each thread, by its id. The network thread's is the process's."""
+        tasks = Path(f"/proc/{self.pid}/task").iterdir()
+        return {int(task.name): int((task / "schedstat").read_text().split()[0]) / 1e9 for task in tasks}
+
     def await_rest(self) -> None:
         """Until the bodies that will fall asleep have."""
         for _ in range(60):
@@ -100,12 +105,13 @@ class Bench:
     seconds: float
 
     @contextlib.contextmanager
-    def serve(self, scene: Json, *flags: str) -> Iterator[Server]:
+    def serve(self, scene: Json, *flags: str, threads: int = 1) -> Iterator[Server]:
         with tempfile.NamedTemporaryFile("w", suffix=".json") as file:
             json.dump(scene, file)
             file.flush()
-            command = ["taskset", "-c", SERVER_CORE, str(self.build / "bin/tumble"), "serve", "--scene", file.name]
-            command += ["--port", "0", "--http-port", "0", "--threads", "1", "--log-level", "error", *flags]
+            cores = SERVER_CORE if threads == 1 else ",".join(map(str, CORES))
+            command = ["taskset", "-c", cores, str(self.build / "bin/tumble"), "serve", "--scene", file.name]
+            command += ["--port", "0", "--http-port", "0", "--threads", str(threads), "--log-level", "error", *flags]
             with subprocess.Popen(command, stdout=subprocess.PIPE) as process:
                 try:
                     yield Server(self.build / "bin", json.loads(process.stdout.readline())["port"], process.pid)
@@ -163,6 +169,37 @@ class Bench:
             "at most 10",
         )
 
+    def threads(self) -> None:
+        """How a server with --threads 4 and every core shares the work of 400 bots"""
+        loads = {
+            "the storm": (storm(self.seconds + 20), CROWD),
+            "100 worlds": ({"world": {"gravity": (0, 0, 0)}}, ("--worlds", 100, "--behaviour", "spawn")),
+        }
+        for name, (scene, flags) in loads.items():
+            with self.serve(scene, threads=4) as server:
+                before = server.thread_seconds()
+                report = server.play(400, self.seconds, *flags)
+                spent = {thread: total - before.get(thread, 0) for thread, total in server.thread_seconds().items()}
+            percent = 100 / sum(spent.values())
+            show(f"{name}: snapshots a second a bot", report["snapshots_per_second"], "30")
+            show(f"{name}: % of a core", 100 * report["server_cpu"])
+            show(f"{name}: % of the work on the network thread", percent * spent[server.pid])
+            show(f"{name}: % of the work on the busiest thread", percent * max(spent.values()), "at most 40")
+
+    def cores(self) -> None:
+        """How many clients like the crowd's the storm can have over in-memory links, before a tick takes 16.7 ms"""
+        program = self.build / "tests/bench/network/crowd_capacity"
+        with tempfile.NamedTemporaryFile("w", suffix=".json") as file:
+            json.dump(storm(40), file)
+            file.flush()
+            one, two = (
+                float(subprocess.check_output(["taskset", "-c", cores, program, file.name, threads]))
+                for cores, threads in ((SERVER_CORE, "1"), (f"{SERVER_CORE},{BOT_CORE}", "2"))
+            )
+        show("clients on one core", one)
+        show("clients on two cores", two)
+        show("ratio", two / one, "at least 1.7")
+
     def worlds(self) -> None:
         """Worlds of 4 bots each, which spawn, push and despawn"""
         cpu = {}
@@ -194,7 +231,7 @@ class Bench:
 
 
 def main() -> None:
-    cases = ["bits", "idle", "crowd", "worlds", "bodies", "stalls"]
+    cases = ["bits", "idle", "crowd", "threads", "cores", "worlds", "bodies", "stalls"]
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("build", type=Path)
     parser.add_argument("cases", nargs="*", metavar="CASE", help=", ".join(cases))

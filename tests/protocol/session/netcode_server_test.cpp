@@ -80,6 +80,28 @@ TEST_F(NetcodeServer, ConnectsCarriesAPayloadOnceAndDisconnects) {
     EXPECT_EQ(timeouts, std::vector{false});
 }
 
+TEST_F(NetcodeServer, DatagramsThatAreOpenedTogetherActAsIfTheyCameOneByOne) {
+    netcode::Client client(token(7), socket, now);
+    converse(client, at(100));
+    client.write(Blob{1});
+    socket.written.push_back(socket.written.back());
+    client.write(Blob{2});
+    const Blob overtaken = socket.written.back();
+    socket.written.pop_back();
+    client.disconnect();
+    socket.written.push_back(overtaken);
+    const std::vector<Blob> datagrams = std::exchange(socket.written, {});
+    std::vector<Server::Arrival> arrivals(datagrams.size());
+    for (std::size_t i = 0; i < datagrams.size(); ++i) arrivals[i].datagram = {at(100), datagrams[i]};
+
+    server.open(arrivals);
+    for (Server::Arrival& arrival : std::span(arrivals).first(3)) server.receive(arrival, now);
+    ASSERT_EQ(try_token(token(8), 100), NetcodeState::Connected) << "it takes the same slot and address";
+    for (Server::Arrival& arrival : std::span(arrivals).subspan(3)) server.receive(arrival, now);
+    EXPECT_EQ(payloads, std::vector<Blob>{Blob{1}});
+    EXPECT_EQ(timeouts, std::vector{false});
+}
+
 TEST_F(NetcodeServer, SaysNothingToABadToken) {
     EXPECT_EQ(try_token(token(1, 1, 1000), 100), NetcodeState::Requesting) << "expired";
     EXPECT_EQ(try_token(token(1, 2), 100), NetcodeState::Requesting) << "for another server";
