@@ -87,7 +87,8 @@ public:
           pool_(static_cast<std::size_t>(threads)) {
         auto sim = server::load_simulation(scene, simulation_limits(settings().limits));
         if (!sim) throw std::runtime_error(sim.error().message);
-        if (const Result<void> added = host_.worlds().add("main", std::move(*sim)); !added) throw std::runtime_error(added.error().message);
+        if (const Result<void> added = host_.worlds().add("main", std::move(*sim)); !added)
+            throw std::runtime_error(added.error().message);
     }
 
     /// The seconds that the server works in a tick with that many clients, or with as many as it had before.
@@ -128,20 +129,15 @@ private:
 
         const Time start = std::chrono::steady_clock::now();
         host_.update();
-        const Time t1 = std::chrono::steady_clock::now(); //DBG
         for (std::span rest = arrived; !rest.empty(); rest = rest.subspan(std::min(rest.size(), datagrams_per_read)))
             host_.receive_datagrams(rest.first(std::min(rest.size(), datagrams_per_read)), network_workers_);
-        const Time t2 = std::chrono::steady_clock::now(); Time t3; //DBG
         for (; !jobs_.empty(); jobs_.pop_front()) {
             sender_.flush();
             jobs_.front().first.get();
-            t3 = std::chrono::steady_clock::now(); //DBG
             jobs_.front().second();
         }
-        const Time t4 = std::chrono::steady_clock::now(); //DBG
         sender_.drain();
         const Duration took = std::chrono::steady_clock::now() - start;
-        if (ticks_ % 37 == 0) std::cerr << walkers_.size() << " update " << (t1-start)/1us << " recv " << (t2-t1)/1us << " job " << (t3-t2)/1us << " end " << (t4-t3)/1us << " drain " << (start+took-t4)/1us << '\n'; //DBG
 
         for (const Parcel& parcel : std::span(parcels_).first(parcel_count_.exchange(0)))
             walkers_[parcel.port].down.emplace_back(parcel.bytes.begin(), parcel.bytes.begin() + parcel.size);
