@@ -78,7 +78,8 @@ void ClientEventFilter::choose_begins(const EventLog& log, const InterestSet& in
 }
 
 /// A branch on whether the bodies are in view would often be mispredicted, so there is none.
-[[gnu::always_inline]] inline bool ClientEventFilter::passes(const EventLog::Contact& contact, const InterestSet& interest) const {
+[[gnu::always_inline]] inline bool ClientEventFilter::passes(const EventLog::Contact& contact,
+                                                             const InterestSet& interest) const {
     const std::uint32_t kinds = contact.trigger ? trigger_kinds : contact_kinds;
     if ((filter_.kinds & kinds) == 0 || (!contact.trigger && contact.impulse < filter_.min_impulse)) return false;
     if (filter_.everywhere || interest.sees_everywhere() || owns(contact)) return true;

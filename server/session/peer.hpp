@@ -109,10 +109,10 @@ private:
     bool resumable_ = false;
     bool closing_ = false;
     std::optional<std::size_t> awake_at_;  ///< Its place in the list of those that are awake.
-    bool broken_ = false;       ///< The incoming stream is corrupt, so the rest of it is ignored.
-    channel::Silence stage_;    ///< Since it connected, or began to close.
-    channel::Silence unheard_;  ///< Since anything arrived.
-    channel::Silence unread_;   ///< Since the client last read any of its backlog.
+    bool broken_ = false;                  ///< The incoming stream is corrupt, so the rest of it is ignored.
+    channel::Silence stage_;               ///< Since it connected, or began to close.
+    channel::Silence unheard_;             ///< Since anything arrived.
+    channel::Silence unread_;              ///< Since the client last read any of its backlog.
     std::uint64_t progress_ = 0;
     std::uint64_t client_id_ = 0;
     std::uint64_t accounted_bytes_ = 0;

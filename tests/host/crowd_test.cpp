@@ -13,8 +13,9 @@ TEST(CrowdOnThreads, EveryKindOfClientEndsWithTheSameWorldAndEvents) {
     std::vector<Seat*> seats;
     for (int i = 0; i < 96; ++i) {
         rig.client_versions.newest = i % 3 == 0 ? 1 : protocol_version;
-        Seat& seat = rig.connect({.transport = i % 5 == 0 ? Transport::Tcp : Transport::Udp, .events_when_drawn = false},
-                                 {.round_trip = 20ms + i * 1ms, .loss = 0.02});
+        Seat& seat =
+            rig.connect({.transport = i % 5 == 0 ? Transport::Tcp : Transport::Udp, .events_when_drawn = false},
+                        {.round_trip = 20ms + i * 1ms, .loss = 0.02});
         seat.client.join({.packed = i % 4 != 0, .predict = i % 7 == 0});
         seats.push_back(&seat);
     }
