@@ -12,3 +12,7 @@ target_link_libraries(packed_size PRIVATE tumble::assets)
 add_executable(packed_trainer EXCLUDE_FROM_ALL packed_trainer.cpp)
 tumble_compile_options(packed_trainer)
 target_link_libraries(packed_trainer PRIVATE tumble::replication)
+
+add_executable(crowd_capacity EXCLUDE_FROM_ALL crowd_capacity.cpp)
+tumble_compile_options(crowd_capacity)
+target_link_libraries(crowd_capacity PRIVATE tumble::client tumble::net Threads::Threads)

@@ -36,7 +36,10 @@ protected:
         return client.state();
     }
 
-    void transmit(const Address& /*to*/, Bytes datagram) override { replies.push_back(blob(datagram)); }
+    void transmit(const Address& /*to*/, const UnsealedPacket& packet) override {
+        PacketBuffer buffer;
+        replies.push_back(blob(packet.seal(buffer)));
+    }
     [[nodiscard]] UnixTime unix_time() const override { return 1000; }
     [[nodiscard]] bool is_connected(const ChallengeToken& /*identity*/) const override { return false; }
     [[nodiscard]] bool has_room(const Address& /*address*/, const ChallengeToken& /*identity*/) const override {
@@ -74,6 +77,28 @@ TEST_F(NetcodeServer, ConnectsCarriesAPayloadOnceAndDisconnects) {
     client.disconnect();
     converse(client, at(100));
     EXPECT_EQ(payloads, std::vector<Blob>{Blob(1200, 9)});
+    EXPECT_EQ(timeouts, std::vector{false});
+}
+
+TEST_F(NetcodeServer, DatagramsThatAreOpenedTogetherActAsIfTheyCameOneByOne) {
+    netcode::Client client(token(7), socket, now);
+    converse(client, at(100));
+    client.write(Blob{1});
+    socket.written.push_back(socket.written.back());
+    client.write(Blob{2});
+    const Blob overtaken = socket.written.back();
+    socket.written.pop_back();
+    client.disconnect();
+    socket.written.push_back(overtaken);
+    const std::vector<Blob> datagrams = std::exchange(socket.written, {});
+    std::vector<Server::Arrival> arrivals(datagrams.size());
+    for (std::size_t i = 0; i < datagrams.size(); ++i) arrivals[i].datagram = {at(100), datagrams[i]};
+
+    server.open(arrivals);
+    for (Server::Arrival& arrival : std::span(arrivals).first(3)) server.receive(arrival, now);
+    ASSERT_EQ(try_token(token(8), 100), NetcodeState::Connected) << "it takes the same slot and address";
+    for (Server::Arrival& arrival : std::span(arrivals).subspan(3)) server.receive(arrival, now);
+    EXPECT_EQ(payloads, std::vector<Blob>{Blob{1}});
     EXPECT_EQ(timeouts, std::vector{false});
 }
 
