@@ -141,7 +141,7 @@ const ChunkStore::Chunk& ChunkStore::keep(GroupIndex group, Cached cached, Bytes
         caches_in_use_.insert(group);
     }
     std::uint8_t* data = static_cast<std::uint8_t*>(place) + sizeof(Cached);
-    std::ranges::copy(encoded, data);
+    std::memcpy(data, encoded.data(), encoded.size());
     cached.chunk.data = data;
     cached.chunk.size = static_cast<std::uint32_t>(encoded.size());
     const Cached* kept = std::construct_at(static_cast<Cached*>(place), cached);
