@@ -71,5 +71,7 @@ if(programs IN_LIST components)
     install(DIRECTORY server/scenes server/schema DESTINATION ${data_folder} COMPONENT runtime)
     # Not in etc/, where installing again would overwrite a user's changes.
     install(FILES packaging/server.toml DESTINATION ${data_folder} COMPONENT runtime)
+    tumble_notices(notices installation server ${TUMBLE_VIEWER_PRODUCTS})
+    install(FILES ${notices} DESTINATION ${data_folder} COMPONENT runtime)
     install(FILES packaging/tumble.service DESTINATION lib/systemd/system COMPONENT runtime)
 endif()

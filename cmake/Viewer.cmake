@@ -38,15 +38,19 @@ file(GLOB viewer_schemas CONFIGURE_DEPENDS ${PROJECT_SOURCE_DIR}/protocol/schema
 
 # The module goes into the npm package, and from there into the viewer.
 set(copy_module "")
+set(TUMBLE_VIEWER_PRODUCTS viewer)
 if(TARGET tumble_wasm)
     set(packaged_module ${TUMBLE_TYPESCRIPT_DIR}/dist/src/predict/predict.wasm)
-    set(licences ${TUMBLE_TYPESCRIPT_DIR}/dist/licences)
     set(copy COMMAND ${CMAKE_COMMAND} -E copy_if_different)
-    set(copy_module ${copy} ${TUMBLE_WASM_MODULE} ${packaged_module}
-        ${copy} ${TUMBLE_WASM_SOURCES}/lua/doc/readme.html ${licences}/lua.html
-        ${copy} ${TUMBLE_WASM_SOURCES}/qhull/COPYING.txt ${licences}/qhull.txt)
-    list(APPEND viewer_inputs tumble_wasm ${TUMBLE_WASM_MODULE})
+    set(copy_module ${copy} ${TUMBLE_WASM_MODULE} ${packaged_module})
+    tumble_notices(module_notices npm-package wasm)
+    if(module_notices)
+        list(APPEND copy_module ${copy} ${module_notices} ${TUMBLE_TYPESCRIPT_DIR}/dist)
+    endif()
+    list(APPEND viewer_inputs tumble_wasm ${TUMBLE_WASM_MODULE} ${module_notices})
+    list(APPEND TUMBLE_VIEWER_PRODUCTS wasm)
 endif()
+tumble_notices(viewer_notices viewer ${TUMBLE_VIEWER_PRODUCTS})
 
 set(TUMBLE_VIEWER_FILES ${PROJECT_BINARY_DIR}/generated/viewer_files.inc)
 add_custom_command(
@@ -54,7 +58,8 @@ add_custom_command(
     COMMAND ${CMAKE_COMMAND} -E env FLATC=${TUMBLE_FLATC} ${TUMBLE_NPM} run --silent --workspace tumble-client build
     ${copy_module}
     COMMAND ${TUMBLE_NPM} run --silent --workspace tumble-viewer embed -- ${TUMBLE_VIEWER_FILES} ${packaged_module}
-    DEPENDS ${viewer_inputs} ${viewer_schemas}
+        ${viewer_notices}
+    DEPENDS ${viewer_inputs} ${viewer_notices} ${viewer_schemas}
     WORKING_DIRECTORY ${PROJECT_SOURCE_DIR}
     COMMENT "Compiling the TypeScript client and bundling the viewer"
     VERBATIM)

@@ -3,8 +3,6 @@
 # here: ./dev installs the toolchain and unpacks the sources.
 
 option(TUMBLE_WASM "Build the WebAssembly module with which the TypeScript client and the viewer predict" ON)
-set(TUMBLE_WASM_SOURCES ${PROJECT_SOURCE_DIR}/.cache/wasm-sources CACHE PATH
-    "The sources of Lua 5.4 and Qhull, in the folders lua and qhull")
 if(NOT TUMBLE_WASM)
     return()
 endif()
@@ -37,15 +35,8 @@ endif()
 
 set(TUMBLE_WASM_MODULE ${PROJECT_BINARY_DIR}/sdk/wasm/predict.wasm)
 
-# The header-only libraries are linked into a folder of their own, which keeps the host's C library out of reach.
 set(wasm_headers ${PROJECT_BINARY_DIR}/generated/wasm)
-file(MAKE_DIRECTORY ${wasm_headers})
-foreach(header IN ITEMS flatbuffers/flatbuffers.h hwy/highway.h rapidjson/reader.h tl/expected.hpp xxhash.h)
-    string(REGEX REPLACE "/.*" "" entry ${header})
-    find_path(TUMBLE_WASM_INCLUDE_${entry} ${header} REQUIRED)
-    mark_as_advanced(TUMBLE_WASM_INCLUDE_${entry})
-    file(CREATE_LINK ${TUMBLE_WASM_INCLUDE_${entry}}/${entry} ${wasm_headers}/${entry} SYMBOLIC)
-endforeach()
+tumble_link_headers(${wasm_headers} ${tumble_engine_headers})
 
 # Lists a native library's sources: all EXCEPT some, or ONLY some, named without folder or extension.
 function(tumble_sources_of target result)

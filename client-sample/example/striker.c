@@ -1,7 +1,8 @@
 /*
  * Plays the gallery's football through the C API, with prediction, until somebody scores. First it tries to cheat, and
  * is refused.
- * Usage: striker [HOST:PORT]. A server with a key needs a connect token in TUMBLE_TOKEN.
+ * Usage: striker [HOST:PORT [udp|tls]]. A server with a key needs a connect token in TUMBLE_TOKEN. TLS trusts the
+ * system's certificates, or those in the file that TUMBLE_CA_FILE names.
  */
 
 #include <math.h>
@@ -96,13 +97,21 @@ static int take(TumbleClient* client, const TumbleNotice* notice, TumbleId* char
 }
 
 int main(int argc, char** argv) {
-    const TumbleOptions options = {.size = sizeof options, .name = "striker", .token = getenv("TUMBLE_TOKEN")};
+    const char* transport = argc > 2 ? argv[2] : "udp";
+    TumbleOptions options = {.size = sizeof options, .name = "striker", .token = getenv("TUMBLE_TOKEN")};
     const TumbleJoin terms = {.size = sizeof terms, .flags = TUMBLE_JOIN_PREDICT};
     TumbleClient* client = NULL;
     Corrections corrections = {0, 0};
     TumbleId character = 0;
     int open = 1;
     int scored = 0;
+    if (strcmp(transport, "tls") == 0) {
+        options.flags = TUMBLE_CONNECT_TCP | TUMBLE_CONNECT_TLS;
+        options.ca_file = getenv("TUMBLE_CA_FILE");
+    } else if (strcmp(transport, "udp") != 0) {
+        fprintf(stderr, "striker: the transport is udp or tls, not %s\n", transport);
+        return 2;
+    }
     check(tumble_connect(argc > 1 ? argv[1] : "localhost:7777", &options, &client));
     check(tumble_join(client, "main", &terms, NULL));
 

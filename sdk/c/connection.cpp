@@ -1,5 +1,6 @@
 #include "protocol/admission/tokens.hpp"
 #include "sdk/c/handle.hpp"
+#include "sdk/io/path_text.hpp"
 
 namespace tumble::capi {
 namespace {
@@ -24,7 +25,7 @@ ClientOptions options_from(const TumbleOptions& given) {
     }
     options.token = text_or_empty(given.token);
     if (!options.token.empty()) accepted(parse_token(options.token), "options.token");
-    options.ca_file = text_or_empty(given.ca_file);
+    options.ca_file = path_from_utf8(text_or_empty(given.ca_file));
     options.name = text_or_empty(given.name);
     options.admin_secret = text_or_empty(given.admin_secret);
     options.identity = text_or_empty(given.identity);

@@ -1,8 +1,7 @@
 // The members of netcode::Address that need the system's socket library, which the protocol's libraries do without.
 
-#include <arpa/inet.h>
-
 #include "protocol/netcode/address.hpp"
+#include "sdk/io/sockets.hpp"
 
 namespace tumble::netcode {
 

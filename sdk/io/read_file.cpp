@@ -13,11 +13,19 @@ namespace {
 
 tl::unexpected<Error> read_failure() { return fail("cannot be read: " + std::generic_category().message(errno)); }
 
+std::FILE* open_for_reading(const std::filesystem::path& file) {
+#ifdef _WIN32
+    return _wfopen(file.c_str(), L"rb");
+#else
+    return std::fopen(file.c_str(), "rb");
+#endif
+}
+
 }  // namespace
 
 Result<std::string> read_file(const std::filesystem::path& file, std::size_t max_bytes) {
     const auto close = [](std::FILE* open) { std::fclose(open); };
-    const std::unique_ptr<std::FILE, decltype(close)> stream(std::fopen(file.c_str(), "rb"));
+    const std::unique_ptr<std::FILE, decltype(close)> stream(open_for_reading(file));
     if (!stream) return read_failure();
 
     // A pipe has no size, so the limit is checked while reading as well.

@@ -3,10 +3,14 @@
 #include <algorithm>
 #include <cstring>
 
+#ifdef _WIN32
+#include <boost/system/system_category.hpp>
+#else
 #include <ifaddrs.h>
-#include <netdb.h>
+#endif
 
 #include "protocol/message/text.hpp"
+#include "sdk/io/sockets.hpp"
 
 namespace tumble {
 namespace {
@@ -24,6 +28,21 @@ void add_address(const sockaddr* socket_address, std::uint16_t port, std::vector
         return;
     }
     if (std::ranges::count(list, address) == 0) list.push_back(address);
+}
+
+/// The caller frees the list.
+Result<addrinfo*> look_up(const std::string& host) {
+    addrinfo* found = nullptr;
+#ifdef _WIN32
+    static WSADATA winsock;
+    static const int start_error = WSAStartup(MAKEWORD(2, 2), &winsock);
+    const int error = start_error != 0 ? start_error : getaddrinfo(host.c_str(), nullptr, nullptr, &found);
+    // Windows' gai_strerror is neither thread-safe nor in UTF-8.
+    if (error != 0) return fail(boost::system::system_category().message(error));
+#else
+    if (const int error = getaddrinfo(host.c_str(), nullptr, nullptr, &found)) return fail(gai_strerror(error));
+#endif
+    return found;
 }
 
 }  // namespace
@@ -57,14 +76,12 @@ Result<ResolvedHost> resolve(std::string_view text, std::uint16_t fallback_port)
     const auto& [host, port] = *split;
 
     ResolvedHost resolved{host};
-    addrinfo* found = nullptr;
-    if (const int error = getaddrinfo(resolved.name.c_str(), nullptr, nullptr, &found); error != 0) {
-        return fail("cannot find the host " + quote(host) + ": " + gai_strerror(error));
-    }
-    for (const addrinfo* entry = found; entry != nullptr; entry = entry->ai_next) {
+    const Result<addrinfo*> found = look_up(host);
+    if (!found) return fail("cannot find the host " + quote(host) + ": " + found.error().message);
+    for (const addrinfo* entry = *found; entry != nullptr; entry = entry->ai_next) {
         add_address(entry->ai_addr, port, resolved.addresses);
     }
-    freeaddrinfo(found);
+    freeaddrinfo(*found);
     std::ranges::stable_sort(resolved.addresses, {}, &Address::family);
     return resolved;
 }
@@ -79,6 +96,7 @@ Result<std::vector<Address>> resolve_all(const std::vector<std::string>& texts, 
     return addresses;
 }
 
+#ifndef _WIN32
 std::vector<Address> local_addresses(std::uint16_t port) {
     std::vector<Address> addresses;
     ifaddrs* interfaces = nullptr;
@@ -89,5 +107,6 @@ std::vector<Address> local_addresses(std::uint16_t port) {
     freeifaddrs(interfaces);
     return addresses;
 }
+#endif
 
 }  // namespace tumble

@@ -1,5 +1,6 @@
 #include "sdk/io/secret_files.hpp"
 
+#include "sdk/io/path_text.hpp"
 #include "sdk/io/read_file.hpp"
 
 namespace tumble {
@@ -10,10 +11,10 @@ constexpr std::size_t max_secret_file_bytes = 64 << 10;
 template <class Parse>
 auto load_secret_file(const std::filesystem::path& file, Parse parse) {
     return read_text_file(file, max_secret_file_bytes).and_then(parse).map_error([&](const Error& error) {
+        const std::string name = path_to_utf8(file);
         // A key or a token that was given in place of its file's name must not be printed.
-        const bool secret = parse_keys(file.string()) || parse_token(file.string());
-        return Error{secret ? "expected a file's name, not the key or token itself"
-                            : file.string() + ": " + error.message};
+        const bool secret = parse_keys(name) || parse_token(name);
+        return Error{secret ? "expected a file's name, not the key or token itself" : name + ": " + error.message};
     });
 }
 

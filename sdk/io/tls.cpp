@@ -10,7 +10,9 @@
 
 #include "protocol/channel/bytes.hpp"
 #include "protocol/message/text.hpp"
+#include "sdk/io/path_text.hpp"
 #include "sdk/io/read_file.hpp"
+#include "sdk/io/system_trust.hpp"
 
 namespace tumble {
 namespace {
@@ -32,7 +34,7 @@ tl::unexpected<Error> bad_tls_file(const std::filesystem::path& file, const std:
     const bool binary =
         std::filesystem::is_regular_file(file, ignored) && !is_text(read_file(file, max_pem_bytes).value_or(""));
     const char* remedy = binary ? "; it must be text, saved as UTF-8" : "";
-    return fail(file.string() + ": cannot be used as " + use + ": " + take_tls_error() + remedy);
+    return fail(path_to_utf8(file) + ": cannot be used as " + use + ": " + take_tls_error() + remedy);
 }
 
 TlsContext make_tls_context(const SSL_METHOD* method) {
@@ -51,10 +53,10 @@ TlsContext make_tls_context(const SSL_METHOD* method) {
 
 Result<TlsContext> make_server_tls(const std::filesystem::path& certificate, const std::filesystem::path& key) {
     TlsContext context = make_tls_context(TLS_server_method());
-    if (SSL_CTX_use_certificate_chain_file(context.get(), certificate.c_str()) != 1) {
+    if (SSL_CTX_use_certificate_chain_file(context.get(), path_to_utf8(certificate).c_str()) != 1) {
         return bad_tls_file(certificate, "a PEM certificate");
     }
-    if (SSL_CTX_use_PrivateKey_file(context.get(), key.c_str(), SSL_FILETYPE_PEM) != 1 ||
+    if (SSL_CTX_use_PrivateKey_file(context.get(), path_to_utf8(key).c_str(), SSL_FILETYPE_PEM) != 1 ||
         SSL_CTX_check_private_key(context.get()) != 1) {
         return bad_tls_file(key, "the certificate's unencrypted PEM key");
     }
@@ -65,8 +67,8 @@ Result<TlsContext> make_client_tls(const std::filesystem::path& trusted) {
     TlsContext context = make_tls_context(TLS_client_method());
     SSL_CTX_set_verify(context.get(), SSL_VERIFY_PEER, nullptr);
     if (trusted.empty()) {
-        SSL_CTX_set_default_verify_paths(context.get());
-    } else if (SSL_CTX_load_verify_locations(context.get(), trusted.c_str(), nullptr) != 1) {
+        trust_system_authorities(context);
+    } else if (SSL_CTX_load_verify_locations(context.get(), path_to_utf8(trusted).c_str(), nullptr) != 1) {
         return bad_tls_file(trusted, "PEM certificates to trust");
     }
     return context;

@@ -24,9 +24,7 @@ tumble_wasm_object(script SOURCES ${script} ${control} OPTIONS ${throwing}
 # Calls of some of its functions appear only when code is generated, too late for link-time optimisation.
 tumble_wasm_object(runtime SOURCES number_text.cpp runtime.cpp OPTIONS ${throwing} -fno-lto)
 
-# Lua as Debian builds it for the server, without the libraries that the sandbox never opens.
-file(GLOB lua ${TUMBLE_WASM_SOURCES}/lua/src/l*.c)
-list(FILTER lua EXCLUDE REGEX "/(lcorolib|ldblib|linit|liolib|loadlib|loslib|lua|luac)\\.c$")
+tumble_lua_sources(lua)
 tumble_wasm_object(lua SOURCES lua_prefix.h ${lua} OPTIONS ${throwing} -w)
 
 set(qhull io stat silence geom2 poly2 unused geom global libqhull mem merge poly qset random user usermem)

@@ -1,4 +1,4 @@
-// Takes the place of server/physics/workers.cpp, since the module has one thread.
+// Takes the place of server/physics/workers.cpp, where only prediction runs, which has one thread.
 
 #include "server/physics/workers.hpp"
 

@@ -13,6 +13,9 @@ tumble_library(script
     saving.cpp
     traceback.cpp)
 target_link_libraries(tumble_script PUBLIC tumble::protocol PRIVATE PkgConfig::tumble_lua)
+if(WIN32)
+    target_compile_options(tumble_script PRIVATE -include ${PROJECT_SOURCE_DIR}/sdk/windows/memmem.h)
+endif()
 
 # tumble_embed_lua(TARGET FILE) lets the target include FILE.inc, which holds that Lua source as a string literal.
 function(tumble_embed_lua target file)

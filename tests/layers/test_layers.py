@@ -13,6 +13,7 @@ LAYERS = {
     "sdk/core": ["protocol"],
     "sdk/core/predict": ["sdk/core", "server/sim", "server/control"],
     "sdk/wasm": ["sdk/core/predict"],
+    "sdk/windows": [],
     "sdk/cpp": ["sdk/core", "sdk/io"],
     "sdk/c": ["sdk/cpp", "sdk/core/predict"],
     # The entry header of tumble::predict, which is the client on sockets with prediction.

@@ -1,6 +1,6 @@
 /**
  * Bundles the viewer, and writes its files as the C++ initialisers that server/net/static_files.cpp includes. The
- * arguments are the file to write and, if the build has one, the WebAssembly module.
+ * arguments are the file to write and, if the build has them, the WebAssembly module and the third-party notices.
  */
 
 import { createHash } from "node:crypto";
@@ -15,6 +15,7 @@ const contentTypes: Record<string, string> = {
   ".html": "text/html; charset=utf-8",
   ".js": "text/javascript; charset=utf-8",
   ".svg": "image/svg+xml",
+  ".txt": "text/plain; charset=utf-8",
   ".wasm": "application/wasm",
 };
 
@@ -33,7 +34,7 @@ function initialiser({ path, contents }: { path: string; contents: Uint8Array })
   return `{${[...labels.map((label) => JSON.stringify(label)), ...bodies.map(stringView)].join(",\n")}},\n`;
 }
 
-const [output, ...modules] = process.argv.slice(2);
+const [output, ...files] = process.argv.slice(2);
 const bundles = buildSync({
   entryPoints: { viewer: "src/main.ts", style: "src/style.css" },
   bundle: true,
@@ -41,9 +42,10 @@ const bundles = buildSync({
   format: "esm",
   target: "es2022",
   external: ["ws"],
-  define: { SERVER_HAS_MODULE: String(modules.length > 0) },
+  define: { SERVER_HAS_MODULE: String(files.some((path) => path.endsWith(".wasm"))) },
+  banner: { js: "// For the third-party code in this file, see THIRD-PARTY-NOTICES.txt beside it." },
   outdir: "generated",
   write: false,
 }).outputFiles;
-const others = ["src/index.html", "src/icon.svg", ...modules].map((path) => ({ path, contents: readFileSync(path) }));
+const others = ["src/index.html", "src/icon.svg", ...files].map((path) => ({ path, contents: readFileSync(path) }));
 writeFileSync(output, [...bundles, ...others].map(initialiser).join(""));
