@@ -26,8 +26,7 @@ Result<void> ReplicaUpdater::enter(RequestId join, const JoinWorld& asked, const
     const WorldInfo& world = joined.world;
     if (world.settings.tick_rate <= 0 || world.snapshot_rate <= 0)
         return fail("joined.world: its rates must be positive");
-    Result<std::unique_ptr<Unpacker>> unpacker;
-    if (joined.packed) unpacker = Unpacker::make(joined, encoding_of(true, version));
+    auto unpacker = joined.packed ? Unpacker::make(joined, encoding_of(true, version)) : std::unique_ptr<Unpacker>();
     if (!unpacker) return fail("joined: " + unpacker.error().message);
     leave();
     current_.join = join;

@@ -1,12 +1,13 @@
 #!/usr/bin/env bash
 # Packs the C# client into BUILD/dotnet, and tests the packages from projects outside the checkout.
-# Usage: sdk/dotnet/check.sh BUILD [mono]    BUILD has bin/tumble and lib/libtumble.so.
+# Usage: sdk/dotnet/check.sh BUILD [mono]    BUILD has bin/tumble and lib/libtumble.so, and dotnet is on PATH.
 set -euo pipefail
 here=$(dirname "$(realpath "${BASH_SOURCE[0]}")")
 build=$(realpath "$1")
 runtime=${2:-dotnet}
 packages=$build/dotnet
 work=$(mktemp -d)
+export NUGET_PACKAGES=$work/nuget
 server=
 trap '[[ -z $server ]] || kill "$server"; rm -rf "$work"' EXIT
 
@@ -15,22 +16,6 @@ say() { printf '==> %s\n' "$*" >&2; }
 die() {
     printf 'dotnet: %s\n' "$*" >&2
     exit 1
-}
-
-# Debian 12 has no .NET.
-find_dotnet() {
-    export DOTNET_NOLOGO=1 DOTNET_CLI_TELEMETRY_OPTOUT=1 DOTNET_CLI_WORKLOAD_UPDATE_NOTIFY_DISABLE=1
-    export DOTNET_SYSTEM_GLOBALIZATION_INVARIANT=1 NUGET_PACKAGES=$work/nuget
-    [[ $(dotnet --version 2>/dev/null) != 8.* ]] || return 0
-    local prefix
-    prefix=$(realpath -m "$here/../../.cache/dotnet")
-    export DOTNET_ROOT=$prefix/lib/dotnet
-    PATH=$DOTNET_ROOT:$PATH
-    [[ ! -x $DOTNET_ROOT/dotnet ]] || return 0
-    command -v micromamba >/dev/null ||
-        die "this needs the .NET 8 SDK: put dotnet on PATH, or micromamba to fetch it with"
-    say "Installing the .NET SDK from conda-forge into .cache/dotnet"
-    micromamba create --quiet --yes --prefix "$prefix" --channel conda-forge dotnet-sdk=8 >&2
 }
 
 # Builds the project in $work/NAME into its folder out/, with our package as the only source.
@@ -76,7 +61,6 @@ run_sample() {
 }
 
 [[ $runtime == dotnet || $runtime == mono ]] || die "the runtime is dotnet or mono, not $runtime"
-find_dotnet
 say "dotnet format"
 dotnet format whitespace "$here" --folder --verify-no-changes
 say "Packing"
