@@ -93,7 +93,7 @@ void LoadedState::walk(lua_State* state, bool watch) {
     lua_pushglobaltable(state);
     enqueue("");
     for (std::size_t next = 0; next < names.size(); lua_settop(state, queue)) {
-        const std::string name = names[next];
+        const std::string name = std::move(names[next]);
         const int value = queue + 1;
         if (lua_rawgeti(state, queue, static_cast<lua_Integer>(++next)) == LUA_TTABLE) {
             for (lua_pushnil(state); lua_next(state, value) != 0;) enqueue(name_of_key(state, -2, name));

@@ -126,7 +126,8 @@ TEST(RulesCLayout, TheLibraryExportsTheFunctionsOfItsHeaderAndNothingElse) {
         const std::size_t start = line.find(" tumble_");
         if (start == std::string::npos || !line.starts_with("TUMBLE_API ")) continue;
         const std::string name = line.substr(start + 1, line.find('(') - start - 1);
-        declared.insert(name + (first.find(name + '(') != std::string::npos ? "@@TUMBLE_1.0" : "@@TUMBLE_1.1"));
+        const bool is_first = first.find(name + '(') != std::string::npos;
+        declared.insert(std::string(name).append(is_first ? "@@TUMBLE_1.0" : "@@TUMBLE_1.1"));
     }
 
     std::set<std::string> exported;

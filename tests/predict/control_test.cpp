@@ -41,7 +41,7 @@ TEST(Controls, BothEndsGetTheSameResultToTheBit) {
 }
 
 TEST(Controls, ANativeFunctionIsPredictedByAClientThatHasIt) {
-    const Control twice = [](ControlContext& world, const PlayerInput& given, Memory& memory) -> Result<void> {
+    Control twice = [](ControlContext& world, const PlayerInput& given, Memory& memory) -> Result<void> {
         ++memory["ticks"].value;
         world.apply(Move{given.body, {2 * given.input.move.x, 0, 0}});
         return {};

@@ -40,7 +40,8 @@ BodyDef runner() {
 /// A floor with a bumpy field, a ramp and four walls.
 server::Scene arena(double half_width) {
     std::vector<std::vector<float>> heights(33, std::vector<float>(33));
-    for (std::size_t i = 0; i < 33 * 33; ++i) heights[i / 33][i % 33] = 0.06F * static_cast<float>(i * 7 % 5) - 0.1F;
+    for (std::size_t i = 0; i < std::size_t{33} * 33; ++i)
+        heights[i / 33][i % 33] = 0.06F * static_cast<float>(i * 7 % 5) - 0.1F;
     server::Scene scene = scene_with_floor({{.shape = HeightField{heights, 2}, .position = {3.0007, 0, -32.0003}},
                                             block({3, 0.1, 4}, {-8, 0.4, -8}, {std::sin(0.07), 0, 0, std::cos(0.07)})});
     for (const double side : {-half_width, half_width}) {

@@ -88,8 +88,8 @@ void Timeline::note_events(const server::StepReport& report, Tick tick) {
     };
     for (Event event : report.events) {
         const ReplicaBody *a = settled(event.a), *b = settled(event.b);
-        const bool breaks = event.kind == EventKind::JointBreak;
-        if (a == nullptr || (b == nullptr && !(breaks && event.b == BodyId::None))) continue;
+        const bool breaks_from_world = event.kind == EventKind::JointBreak && event.b == BodyId::None;
+        if (a == nullptr || (b == nullptr && !breaks_from_world)) continue;
         event.tick = tick + 1;
         event.a = a->info.id, event.b = b != nullptr ? b->info.id : BodyId::None;
         event.joint = past_.replica_id(event.joint);
