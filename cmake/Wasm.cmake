@@ -96,15 +96,15 @@ function(tumble_wasm_module target file)
         sign-ext simd)
     list(TRANSFORM features PREPEND --enable-)
     # The stack lies lowest, so that an overflow traps and overwrites nothing. wasm-opt saves a further 6% of the size.
-    # The second -Oz takes out what the first one's inlining left.
+    # Large functions are not inlined: renumbering their locals makes code that gzip packs worse.
     add_custom_command(
         OUTPUT ${file}
         COMMAND ${TUMBLE_WASM_CLANG} --target=wasm32-wasi -mexec-model=reactor -fno-exceptions ${engine} ${objects}
             -Wl,-mllvm,-wasm-enable-eh,-mllvm,-exception-model=wasm,--wrap=qh_new_qhull
             -Wl,--lto-O1,-mllvm,-vectorize-slp=false,-mllvm,-pragma-unroll-threshold=0
             -Wl,--strip-all,--stack-first,-z,stack-size=1048576 -o ${file}.linked
-        COMMAND ${TUMBLE_WASM_OPTIMISER} ${features} -Oz -Oz --low-memory-unused --zero-filled-memory --strip-producers
-            ${file}.linked -o ${file}
+        COMMAND ${TUMBLE_WASM_OPTIMISER} ${features} -Oz --low-memory-unused --zero-filled-memory
+            --one-caller-inline-max-function-size=40 ${file}.linked -o ${file}
         DEPENDS ${engine} ${objects}
         COMMENT "Linking the WebAssembly module of ${target}"
         VERBATIM)
