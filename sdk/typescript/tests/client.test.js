@@ -118,7 +118,7 @@ test("a project elsewhere installs the package, type-checks against it and plays
   writeFileSync(join(cwd, "package.json"), `{"type": "module"}`);
   inProject("npm", "install", "--offline", "--silent", ...packed.map((file) => `./${file}`));
 
-  const manual = readFileSync(join(projectFolder, "docs/viewer.md"), "utf8");
+  const manual = readFileSync(join(projectFolder, "docs/typescript.md"), "utf8");
   writeFileSync(join(cwd, "game.ts"), /```ts\n(.*?)```/s.exec(manual)[1].replace("ws://localhost:7780", server.url));
   inProject(join(projectFolder, "node_modules/.bin/tsc"), "--strict", "--module", "nodenext", "game.ts");
   assert.match(inProject(process.execPath, "game.js"), /ball hit floor at 9\.\d m\/s/);
