@@ -314,13 +314,15 @@ function world.markers(tag) end
 function world.name() end
 
 ---@class tumble.NewWorld
----@field name string
----@field scene string # From the server's folder of scenes, or from the gallery.
+---@field name? string # A new one if left out.
+---@field scene? string # From the server's folder of scenes, or from the gallery. This world's own if left out.
 ---@field params? table<string, any>
 ---@field seed? integer
+---@field if_missing? boolean # A world that already has the name is left as it is, and that is no error.
 
 ---Starts another world, once this tick is over.
 ---@param keys tumble.NewWorld
+---@return string name
 function world.create_world(keys) end
 
 ---Sends a player to another world, once this tick is over and that world is ready.

@@ -49,6 +49,7 @@ function test.state() end
 ---@field scene? string
 ---@field params? table<string, any>
 ---@field seed? integer
+---@field if_missing? boolean
 ---@field player? integer
 ---@field world? string
 ---@field team? string
@@ -93,6 +94,7 @@ function TestPlayer:leave() end
 ---@field jump? number # Acts once.
 ---@field axes? number[] # Up to four, each from -1 to 1.
 ---@field body? integer|string # The player's character or vehicle if left out.
+---@field lag? number # The ticks by which its `moment` is behind the present, as over a slow link.
 
 ---Sets its input from the next step on. What is left out is zero.
 ---@param input? tumble.test.Input

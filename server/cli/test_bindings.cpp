@@ -143,8 +143,8 @@ int test_input(lua_State* state) {
     // A frame holds floats, so the rules see the same rounding as from a client.
     InputFrame frame;
     std::optional<BodyRef> body;
-    raise_fault(state,
-                json::check_keys(keys, reflect::choices("move", "aim", "held", "pressed", "jump", "axes", "body")));
+    raise_fault(state, json::check_keys(
+                           keys, reflect::choices("move", "aim", "held", "pressed", "jump", "axes", "body", "lag")));
     raise_fault(state, json::read_key(keys, "move", frame.move));
     raise_fault(state, json::read_key(keys, "aim", frame.aim));
     raise_fault(state, json::read_key(keys, "held", frame.held));
@@ -157,7 +157,10 @@ int test_input(lua_State* state) {
     raise_fault(state, json::read_key(keys, "body", body));
     const BodyInfo* driven = body ? world.game().find(*body) : nullptr;
     if (body && driven == nullptr) raise(state, "body: there is no such body");
-    world.set_input(player, input_of(frame), driven != nullptr ? driven->id : BodyId::None);
+    double lag = 0;
+    raise_fault(state, json::read_key(keys, "lag", lag));
+    if (lag < 0) raise(state, "lag: must be 0 or more ticks");
+    world.set_input(player, input_of(frame), driven != nullptr ? driven->id : BodyId::None, lag);
     return 0;
 }
 
@@ -222,7 +225,8 @@ struct RequestKeys {
     void operator()(const NewWorld& world) const {
         set_key(state, "type", "create_world");
         set_key(state, "name", world.name);
-        set_key(state, "scene", world.scene);
+        if (!world.scene.empty()) set_key(state, "scene", world.scene);
+        if (world.if_missing) set_key(state, "if_missing", true);
         set_key(state, "seed", world.seed);
         if (!world.params.empty()) set_decoded("params", world.params);
     }

@@ -87,7 +87,8 @@ void TestWorld::leave(PlayerId player) {
     sim_->remove_player(player);
 }
 
-void TestWorld::set_input(PlayerId player, const Input& input, BodyId body) {
+void TestWorld::set_input(PlayerId player, const Input& input, BodyId body, double lag) {
+    players_.at(player).lag = lag;
     std::optional<PlayerInput>& next = players_.at(player).input;
     const Input earlier = next ? next->input : Input{};
     next = {player, body, input};
@@ -127,7 +128,7 @@ void TestWorld::apply_input() {
     std::vector<TickInput> inputs;
     for (auto& [id, player] : players_) {
         if (!player.input) continue;
-        player.input->moment = static_cast<double>(sim_->tick());
+        player.input->moment = std::max(static_cast<double>(sim_->tick()) - player.lag, 0.0);
         inputs.push_back({*player.input, rank_of(player.info.role)});
         player.input->input.pressed = 0;
         player.input->input.jump = 0;

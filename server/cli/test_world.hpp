@@ -19,6 +19,7 @@ public:
         bool present = true;
         std::vector<Custom> inbox;
         std::optional<PlayerInput> input;  ///< For the next step.
+        double lag = 0;                    ///< The ticks by which that input's `moment` is behind the present.
         std::string refusal;               ///< Why the input of the last step drove nothing, if it was refused.
     };
 
@@ -33,7 +34,7 @@ public:
     // These need a player who is present.
     void leave(PlayerId player);
     /// As for a client, the presses and the jump act once, and the rest lasts until it is set again.
-    void set_input(PlayerId player, const Input& input, BodyId body);
+    void set_input(PlayerId player, const Input& input, BodyId body, double lag);
     Result<void> message(PlayerId player, const Custom& message);
     CommandResult command(PlayerId player, const Command& command);
     [[nodiscard]] bool sees(PlayerId player, const BodyRef& body) const;

@@ -30,10 +30,11 @@ using Players = std::map<PlayerId, PlayerInfo>;
 
 /// A world for rules to start.
 struct NewWorld {
-    std::string name;
-    std::string scene;   ///< From the server's folder of scenes, or from the gallery.
-    std::string params;  ///< A JSON object, or empty for the scene's own.
+    std::string name;    ///< If it is empty, a new name is made from that of the world that asks.
+    std::string scene;   ///< From the server's folder of scenes or the gallery. Empty for that of the world that asks.
+    std::string params;  ///< A JSON object, or empty for the scene's own. With no `scene`, for the asking world's.
     std::optional<std::uint64_t> seed;
+    bool if_missing = false;  ///< A world that already has the name is left as it is, and that is no error.
 };
 
 /// A world as its rules see it. A returned pointer is valid until the next command, or the end of the rules' call.
@@ -65,7 +66,8 @@ public:
     [[nodiscard]] virtual const std::vector<Marker>& markers() const = 0;
 
     // These three take effect in order once the tick is over. What fails then is logged.
-    virtual Result<void> create_world(NewWorld world) = 0;
+    /// Returns the world's name.
+    virtual Result<std::string> create_world(NewWorld world) = 0;
     /// The player stays until that world is ready, and may then join it whatever its token says.
     virtual Result<void> move_player(PlayerId player, std::string world, std::string team) = 0;
     virtual Result<void> kick(PlayerId player, std::string reason) = 0;

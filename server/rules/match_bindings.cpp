@@ -10,8 +10,9 @@ namespace tumble::reflect {
 
 template <>
 inline constexpr auto description<server::NewWorld> =
-    record("world", required("name", &server::NewWorld::name), required("scene", &server::NewWorld::scene),
-           field("params", &server::NewWorld::params), field("seed", &server::NewWorld::seed));
+    record("world", field("name", &server::NewWorld::name), field("scene", &server::NewWorld::scene),
+           field("params", &server::NewWorld::params), field("seed", &server::NewWorld::seed),
+           field("if_missing", &server::NewWorld::if_missing));
 
 }  // namespace tumble::reflect
 
@@ -72,7 +73,11 @@ int world_markers(lua_State* state) {
 }
 
 int world_create(lua_State* state) {
-    return conclude(state, "create_world", game_of(state).create_world(record_at<NewWorld>(state, 1, "create_world")));
+    const Result<std::string> name = game_of(state).create_world(record_at<NewWorld>(state, 1, "create_world"));
+    Sandbox::of(state).spend(command_cost);
+    if (!name) raise(state, "create_world: " + name.error().message);
+    push(state, *name);
+    return 1;
 }
 
 int world_move_player(lua_State* state) {

@@ -7,11 +7,11 @@ for _, name in ipairs({ "name", "marker", "markers", "move_player", "kick", "set
 end
 
 function world.create_world(keys)
-  if type(keys) ~= "table" then error("world.create_world needs a table with a name and a scene") end
+  if type(keys) ~= "table" then error("world.create_world needs a table") end
   local wanted = {}
   for key, value in pairs(keys) do wanted[key] = value end
   if wanted.params ~= nil then wanted.params = encode(wanted.params) end
-  native.create_world(wanted)
+  return native.create_world(wanted)
 end
 
 function world.finish(result) native.finish(encode(result)) end

@@ -16,7 +16,8 @@ inline constexpr std::size_t max_result_bytes = 64 << 10;
 /// Implements Game on a Simulation.
 class SimGame final : public SimulationReader<Game> {
 public:
-    SimGame(Simulation& sim, const RulesSetup& setup) : sim_(sim), name_(setup.world), limit_log_(setup.limit_log) {}
+    SimGame(Simulation& sim, const RulesSetup& setup)
+        : sim_(sim), name_(setup.world), limit_log_(setup.limit_log), world_serial_(setup.first_world_serial) {}
 
     [[nodiscard]] const Players& players() const override { return players_; }
     [[nodiscard]] const JointInfo* find_joint(const JointRef& joint) const override { return seen().find_joint(joint); }
@@ -35,7 +36,7 @@ public:
     [[nodiscard]] const std::vector<Marker>& markers() const override { return sim_.scene()->markers; }
 
     // In sim_game_match.cpp.
-    Result<void> create_world(NewWorld world) override;
+    Result<std::string> create_world(NewWorld world) override;
     Result<void> move_player(PlayerId player, std::string world, std::string team) override;
     Result<void> kick(PlayerId player, std::string reason) override;
     Result<void> finish(std::string result) override;
@@ -77,6 +78,7 @@ private:
     std::optional<Draft> draft_;
     std::string name_;
     bool limit_log_;
+    std::uint64_t world_serial_;  ///< Ends the next name that create_world() makes. A reset does not rewind it.
     Players players_;
     std::map<PlayerId, View> views_;
     std::string result_;  ///< Empty until the world has finished.

@@ -12,6 +12,12 @@ namespace {
 
 bool is_finite(Vec3 v) { return std::isfinite(v.x) && std::isfinite(v.y) && std::isfinite(v.z); }
 
+/// Adds a dash and up to nine digits, and cuts the name short if they would not fit.
+std::string numbered_name(const std::string& name, std::uint64_t serial) {
+    const std::string ending = "-" + std::to_string(serial % 1'000'000'000);
+    return name.substr(0, max_world_name_bytes - ending.size()) + ending;
+}
+
 }  // namespace
 
 Result<void> SimGame::give(Order order, const Check& fault) {
@@ -23,12 +29,12 @@ Result<void> SimGame::give(Order order, const Check& fault) {
     return {};
 }
 
-Result<void> SimGame::create_world(NewWorld world) {
+Result<std::string> SimGame::create_world(NewWorld world) {
+    if (world.name.empty()) world.name = numbered_name(name_, world_serial_++);
     Check fault = inside("name", check_world_name(world.name));
-    if (!fault && world.scene.empty()) fault = Fault{"is required", "scene"};
     if (!fault) fault = inside("scene", check_word(world.scene, max_name_bytes));
     if (!fault) fault = check_terms(world.params, world.seed);
-    return give(std::move(world), fault);
+    return give(world, fault).map([&] { return world.name; });
 }
 
 Result<void> SimGame::move_player(PlayerId player, std::string world, std::string team) {

@@ -317,13 +317,15 @@ function world.markers(tag) end
 function world.name() end
 
 ---@class tumble.NewWorld
----@field name string
----@field scene string # From the server's folder of scenes, or from the gallery.
+---@field name? string # A new one if left out.
+---@field scene? string # From the server's folder of scenes, or from the gallery. This world's own if left out.
 ---@field params? table<string, any>
 ---@field seed? integer
+---@field if_missing? boolean # A world that already has the name is left as it is, and that is no error.
 
 ---Starts another world, once this tick is over.
 ---@param keys tumble.NewWorld
+---@return string name
 function world.create_world(keys) end
 
 ---Sends a player to another world, once this tick is over and that world is ready.
@@ -419,6 +421,7 @@ function test.state() end
 ---@field scene? string
 ---@field params? table<string, any>
 ---@field seed? integer
+---@field if_missing? boolean
 ---@field player? integer
 ---@field world? string
 ---@field team? string
@@ -463,6 +466,7 @@ function TestPlayer:leave() end
 ---@field jump? number # Acts once.
 ---@field axes? number[] # Up to four, each from -1 to 1.
 ---@field body? integer|string # The player's character or vehicle if left out.
+---@field lag? number # The ticks by which its `moment` is behind the present, as over a slow link.
 
 ---Sets its input from the next step on. What is left out is zero.
 ---@param input? tumble.test.Input

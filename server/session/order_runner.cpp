@@ -7,6 +7,18 @@ Result<void> cannot_start(const std::string& world, const std::string& why) {
     return fail("start the world " + quote(world) + ": " + why);
 }
 
+WorldRegistry::Recipe recipe_for(const NewWorld& wanted, const World& from, const Environment& environment) {
+    WorldRegistry::Recipe recipe{
+        .name = wanted.name, .scene_name = wanted.scene, .params = wanted.params, .seed = wanted.seed};
+    if (!wanted.scene.empty()) return recipe;
+    recipe.scene = from.scene();
+    recipe.scene_file = from.scene()->origin.file;
+    if (recipe.params.empty()) recipe.params = from.scene()->params;
+    // The asking world's scene may hold that world's own seed, and every match would then be the same.
+    if (!recipe.seed) recipe.seed = environment.draw_seed();
+    return recipe;
+}
+
 }  // namespace
 
 OrderRunner::OrderRunner(Environment& environment, PlayerRegistry& players, WorldRegistry& worlds,
@@ -32,12 +44,12 @@ Player* OrderRunner::find_in(const std::string& world, PlayerId id) const {
 }
 
 Result<void> OrderRunner::run(World& from, NewWorld& wanted) {
+    if (wanted.if_missing && (worlds_.find(wanted.name) != nullptr || worlds_.is_building(wanted.name))) return {};
     if (!players_.admitting) return cannot_start(wanted.name, "the server is draining");
     const auto done = [this, maker = from.name(), name = wanted.name](const Result<WorldInfo>& world) {
         if (!world) report(maker, cannot_start(name, world.error().message));
     };
-    const Result<void> started = worlds_.create(
-        {.name = wanted.name, .scene_name = wanted.scene, .params = wanted.params, .seed = wanted.seed}, done);
+    const Result<void> started = worlds_.create(recipe_for(wanted, from, environment_), done);
     return started ? started : cannot_start(wanted.name, started.error().message);
 }
 

@@ -16,10 +16,14 @@ Result<void> restore_rules(World& world, const std::string& saved) {
     return fail("it had rules in C++, which this program lacks");
 }
 
+Result<Scene> read_scene(const WorldRegistry::Recipe& recipe, const HostSettings& settings) {
+    if (!recipe.scene_file.empty()) return load_scene(recipe.scene_file, simulation_limits(settings.limits));
+    if (recipe.scene) return *recipe.scene;
+    return named_scene(settings.scenes, recipe.scene_name, simulation_limits(settings.limits));
+}
+
 Result<Scene> scene_for(const WorldRegistry::Recipe& recipe, const HostSettings& settings) {
-    Result<Scene> scene = recipe.scene
-                              ? Result<Scene>(*recipe.scene)
-                              : named_scene(settings.scenes, recipe.scene_name, simulation_limits(settings.limits));
+    Result<Scene> scene = read_scene(recipe, settings);
     if (!scene) return scene;
     if (!recipe.params.empty()) scene->params = recipe.params;
     if (recipe.seed) scene->seed = recipe.seed;

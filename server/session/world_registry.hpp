@@ -24,6 +24,7 @@ public:
         std::string scene_name;    ///< Without a `scene`: one from the server's folder or the gallery.
         std::string params;        ///< Unless it is empty, it replaces the scene's.
         std::optional<std::uint64_t> seed;
+        std::filesystem::path scene_file;  ///< Unless it is empty, it is read in place of `scene` and `scene_name`.
     };
 
     /// Starts to build a world on a worker thread, and calls `done` later. If it returns an error it does neither.

@@ -11,7 +11,6 @@ namespace {
 
 constexpr std::size_t max_viewing_players = 256;
 constexpr std::size_t max_viewing_teams = 16;
-constexpr std::size_t max_world_name_bytes = 64;
 constexpr std::size_t max_kick_reason_bytes = 256;
 constexpr std::size_t max_control_event_bytes = 256;
 

@@ -9,6 +9,7 @@
 // A game's texts reach every client, so each is bounded and is UTF-8.
 namespace tumble::server {
 
+inline constexpr std::size_t max_world_name_bytes = 64;
 inline constexpr std::size_t max_visual_bytes = 256;
 inline constexpr std::size_t max_params_bytes = 16 << 10;
 /// The largest whole number that every reader of JSON keeps exact.

@@ -21,7 +21,11 @@ Result<std::unique_ptr<World>> World::create(std::string name, std::unique_ptr<S
                                              std::shared_ptr<Playback> playback) {
     if (!sim->seed()) sim->set_seed(environment.draw_seed());
     const ThreadClock clock = [&environment] { return environment.thread_time(); };
-    auto rules = RulesRunner::create(*sim, {name, settings.rules, settings.limits.script, clock});
+    auto rules = RulesRunner::create(*sim, {.world = name,
+                                            .factory = settings.rules,
+                                            .limits = settings.limits.script,
+                                            .clock = clock,
+                                            .first_world_serial = environment.draw_seed()});
     if (!rules) return tl::unexpected(rules.error());
     auto control = ControlRunner::create(*sim, settings.control && !playback ? settings.control(name) : Control{});
     if (!control) return tl::unexpected(control.error());

@@ -13,7 +13,9 @@ protected:
             function rules.join(player)
               if player.claims.banned then world.kick(player, "banned for " .. player.claims.banned) end
             end
+            function rules.start(params) world.set_value("round", params.round) end
             function rules.message(player, topic, data)
+              if topic == "enter" then return world.move_player(player, world.create_world(json.decode(data))) end
               if topic == "go" then return world.move_player(player, data) end
               if topic == "make" then return world.create_world(json.decode(data)) end
               local waiting = world.players()
@@ -127,6 +129,36 @@ TEST_F(Lobby, APlayerStaysIfItsMatchCannotStart) {
     EXPECT_THAT(rig().logged,
                 HasSubstr(R"(cannot start the world "x": scene: unknown scene "dock"; the nearest is "docks")"));
     EXPECT_THAT(rig().logged, HasSubstr(R"(no world named "x")"));
+}
+
+TEST_F(Lobby, AWorldWithNoNameAndNoSceneRunsThisSceneUnderANewName) {
+    const std::array seats{&enter(1), &enter(2)};
+    for (Seat* seat : seats) EXPECT_EQ(say(*seat, {"enter", R"({"params": {"round": 2}})"}), "");
+    run(1s);
+    EXPECT_NE(world_of(*seats[0]), world_of(*seats[1]));
+    for (Seat* seat : seats) {
+        EXPECT_THAT(world_of(*seat), testing::StartsWith("main-"));
+        EXPECT_EQ(value(*seat, "round"), "2");
+    }
+
+    const std::string second = world_of(*seats[0]);
+    EXPECT_EQ(say(*seats[0], {"enter", "{}"}), "");
+    run(1s);
+    EXPECT_THAT(world_of(*seats[0]), testing::StartsWith(second + "-"));
+    EXPECT_EQ(value(*seats[0], "round"), "2");
+    EXPECT_THAT(rig().logged, Not(HasSubstr("cannot")));
+}
+
+TEST_F(Lobby, IfMissingStartsAWorldOnlyOnce) {
+    const std::array seats{&enter(1), &enter(2)};
+    EXPECT_EQ(say(*seats[0], {"enter", R"({"name": "x", "if_missing": true, "params": {"round": 1}})"}), "");
+    EXPECT_EQ(say(*seats[1], {"enter", R"({"name": "x", "if_missing": true, "params": {"round": 2}})"}), "");
+    run(1s);
+    for (Seat* seat : seats) {
+        EXPECT_EQ(world_of(*seat), "x");
+        EXPECT_EQ(value(*seat, "round"), "1");
+    }
+    EXPECT_THAT(rig().logged, Not(HasSubstr("cannot")));
 }
 
 TEST_F(Lobby, AClientOfVersion1IsToldWhereToGo) {
