@@ -9,6 +9,7 @@ import { Charts } from "./ui/charts.js";
 import { byId } from "./ui/dom.js";
 import { EventLog } from "./ui/event_log.js";
 import { showInspector } from "./ui/inspector.js";
+import { Layout } from "./ui/layout.js";
 import { showError } from "./ui/notice.js";
 import { Scoreboard } from "./ui/scoreboard.js";
 import { onRetry, showState, showStatus } from "./ui/status.js";
@@ -20,9 +21,6 @@ declare const SERVER_HAS_MODULE: boolean;
 
 /** Settings follow the "#", which a browser never sends. A "+" there is a token's own, and not a space. */
 const settings = new URLSearchParams(location.hash.slice(1).replaceAll("+", "%2B"));
-
-/** On a narrower screen, style.css puts the panels along the bottom. */
-const wide = matchMedia("(min-width: 721px)");
 
 /** A secret by which a restarted server recognises this page, and gives it the same player again. */
 const identity = crypto.getRandomValues(new BigUint64Array(2)).join("-");
@@ -47,6 +45,7 @@ class Viewer implements Context {
   private readonly scoreboard = new Scoreboard();
   private readonly charts = new Charts();
   private readonly eventLog = new EventLog();
+  private readonly layout = new Layout(this);
   private readonly tools: Tools;
   private polling = false;
 
@@ -114,14 +113,6 @@ class Viewer implements Context {
   }
 
   private bindPanels(): void {
-    const showPanel = (shown: boolean): void => {
-      byId("panel").hidden = !shown;
-      byId("toggle-panel").setAttribute("aria-expanded", String(shown));
-      this.keepClearOfPanels();
-    };
-    showPanel(wide.matches);
-    wide.addEventListener("change", () => showPanel(wide.matches));
-    byId("toggle-panel").addEventListener("click", () => showPanel(byId("panel").hidden));
     byId("deselect").addEventListener("click", () => {
       this.stage.selected = undefined;
       this.stage.invalidate();
@@ -150,7 +141,7 @@ class Viewer implements Context {
     this.eventLog.show();
     showInspector(this.stage.selected, this.client);
     this.showPredictionProblem();
-    this.keepClearOfPanels();
+    this.layout.show();
   }
 
   /** It matters only to a user who drives a body. */
@@ -160,12 +151,6 @@ class Viewer implements Context {
     const problem = own ? (predictor?.problem ?? lacking) : "";
     byId("problem").hidden = problem === "";
     byId("problem").textContent = problem;
-  }
-
-  private keepClearOfPanels(): void {
-    const [panel, inspector] = [byId("panel"), byId("inspector")];
-    if (wide.matches) this.stage.cover(panel.offsetWidth, 0);
-    else this.stage.cover(0, Math.max(panel.offsetHeight, inspector.offsetHeight));
   }
 
   private async poll(): Promise<void> {

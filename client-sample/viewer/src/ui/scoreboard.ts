@@ -7,6 +7,22 @@ import { byId, make, words } from "./dom.js";
 const maxValues = 8;
 const bannerMs = 4000;
 
+/** The keys that the rules have chosen in the value `viewer`, if that is JSON with such a list. */
+function chosenKeys(viewer = "null"): string[] | undefined {
+  try {
+    const keys = (JSON.parse(viewer) as { scoreboard?: unknown } | null)?.scoreboard;
+    return Array.isArray(keys) ? keys.map(String) : undefined;
+  } catch {
+    return undefined;
+  }
+}
+
+function listedValues(values: Replica["values"]): [key: string, value: string][] {
+  const keys = chosenKeys(values.get("viewer")) ?? [...values.keys()].sort();
+  const listed = keys.filter((key) => key !== "viewer" && values.has(key)).slice(0, maxValues);
+  return listed.map((key) => [key, values.get(key)!]);
+}
+
 /** Shows a world's values, and the latest message from its rules. */
 export class Scoreboard {
   private shown = "";
@@ -14,7 +30,7 @@ export class Scoreboard {
 
   /** A key that is also a tag, as a team's is, takes the colour of a body with that tag. */
   show(world: Replica | undefined): void {
-    const values = [...(world?.values ?? [])].sort(([a], [b]) => (a < b ? -1 : 1)).slice(0, maxValues);
+    const values = world ? listedValues(world.values) : [];
     const bodies = values.length > 0 ? [...world!.bodies.values()] : [];
     const rows = values.map(([key, value]) => {
       const tagged = bodies.find((body) => body.tag === key);
