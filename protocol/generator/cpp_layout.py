@@ -59,7 +59,8 @@ LAYERS = (
                 f"{MESSAGE}session_messages.hpp",
                 f"{MESSAGE}event.hpp {MESSAGE}plain_state.hpp {MESSAGE}world_settings.hpp",
                 names="Role CloseReason Goodbye TickSpan WorldInfo WorldStatus WorldList View EventFilter JoinWorld "
-                "InputReport Statistics ClientInfo ClientList WorldAction ControlWorld FileInfo DebugLine DebugLines",
+                "InputReport Statistics ClientInfo ClientList WorldAction ControlWorld Placement FileInfo DebugLine "
+                "DebugLines",
                 summary="What a game asks of a server and is told, besides commands.",
                 comparable=False,
             ),
@@ -112,7 +113,7 @@ NAMES = {
 HAND_WRITTEN = {"Vec3", "Quat", "PlainState", "Regular", "Deed", "DeedKind", "TickRecord", "UsedToken", "Ledger"}
 
 # Structs that have operator== although the others in their header do not.
-ALSO_COMPARABLE = {"FileInfo", "Freedom", "JointEnd", "StoredJoint", "View"}
+ALSO_COMPARABLE = {"FileInfo", "Freedom", "JointEnd", "Placement", "StoredJoint", "View"}
 
 MEMBER_FUNCTIONS = {
     "CommandResult": "[[nodiscard]] bool ok() const { return error.empty(); }",

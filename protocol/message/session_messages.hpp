@@ -61,11 +61,24 @@ struct TickSpan {
     Tick last = 0;
 };
 
+/// Where a scene has imported a level.
+struct Placement {
+    Vec3 position;  ///< Of the file's origin, m.
+    Quat rotation;
+    double scale = 1;
+    bool operator==(const Placement&) const = default;
+};
+
 /// One of a scene's files. The server's HTTP port has it at /files/HASH.
 struct FileInfo {
     std::string name;        ///< As bodies' visuals name it, with "/" between folders.
     std::string hash;        ///< The SHA-256 of its bytes, as 64 hexadecimal digits in lower case.
     std::uint32_t size = 0;  ///< In bytes.
+    /// For a level or a prefab's file, a bit for each glTF node that became a body or an instance of a prefab. Node n
+    /// is bit n % 8 of byte n / 8. A body's visual ends at the next such node, and a mesh below none of them is
+    /// decoration.
+    std::vector<std::uint8_t> body_nodes;
+    std::vector<Placement> placements;  ///< One for each import of the file, which is where to draw its decoration.
     bool operator==(const FileInfo&) const = default;
 };
 

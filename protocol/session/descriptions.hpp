@@ -36,10 +36,17 @@ template <> inline constexpr auto description<TickSpan> = record("tick_span",
     field("first", &TickSpan::first),
     field("last", &TickSpan::last));
 
+template <> inline constexpr auto description<Placement> = record("placement",
+    field("position", &Placement::position),
+    field("rotation", &Placement::rotation),
+    field("scale", &Placement::scale));
+
 template <> inline constexpr auto description<FileInfo> = record("file_info",
     field("name", &FileInfo::name),
     field("hash", &FileInfo::hash),
-    field("size", &FileInfo::size));
+    field("size", &FileInfo::size),
+    field("body_nodes", &FileInfo::body_nodes),
+    field("placements", &FileInfo::placements));
 
 template <> inline constexpr auto description<WorldInfo> = record("world_info",
     field("name", &WorldInfo::name),

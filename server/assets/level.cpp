@@ -1,5 +1,7 @@
 #include "server/assets/level.hpp"
 
+#include <array>
+#include <charconv>
 #include <cmath>
 
 #include "protocol/message/reflect.hpp"
@@ -81,6 +83,24 @@ std::vector<const Node*> make_bodies(std::vector<BodyPlan> plans, const Visuals&
     return nodes;
 }
 
+/// The part of a visual before its node. A body's pose says nothing of the level's scale, so this does.
+std::string visual_file(const Import& import, const std::string& served_as) {
+    if (served_as.empty() || import.scale == 1) return served_as;
+    std::array<char, 32> digits{};
+    char* const end = std::to_chars(digits.data(), digits.data() + digits.size(), import.scale).ptr;
+    return served_as + "?scale=" + std::string(digits.data(), end);
+}
+
+std::vector<std::uint8_t> node_bits(const std::vector<NameRequest>& named) {
+    std::vector<std::uint8_t> bits;
+    for (const NameRequest& one : named) {
+        const std::size_t index = one.node->index;
+        bits.resize(std::max(bits.size(), index / 8 + 1));
+        bits[index / 8] |= static_cast<std::uint8_t>(1U << index % 8);
+    }
+    return bits;
+}
+
 Level import_level(const Import& import, const std::filesystem::path& folder, const std::string& served_as,
                    std::size_t max_bodies) {
     if (!ends_in_one_of(import.file, reflect::choices(".glb", ".gltf"))) refuse("must end in .glb or .gltf");
@@ -98,7 +118,7 @@ Level import_level(const Import& import, const std::filesystem::path& folder, co
     plan.bodies = arrange_parts(std::move(plan.bodies), geometries, notes);
     Budget(max_bodies, "bodies").spend(plan.bodies.size() + plan.instances.size());
     const std::vector<const Node*> nodes =
-        make_bodies(std::move(plan.bodies), Visuals(tree, served_as), notes, level.bodies);
+        make_bodies(std::move(plan.bodies), Visuals(tree, visual_file(import, served_as)), notes, level.bodies);
 
     // Instances become bodies, so the two share their names. Markers are named apart.
     std::vector<NameRequest> body_names, marker_names;
@@ -108,6 +128,7 @@ Level import_level(const Import& import, const std::filesystem::path& folder, co
     for (auto& [node, instance] : plan.instances) body_names.push_back({node, &instance.name, max_instance_name_bytes});
     marker_names.reserve(plan.markers.size());
     for (auto& [node, marker] : plan.markers) marker_names.push_back({node, &marker.name, max_name_bytes});
+    level.body_nodes = node_bits(body_names);
     assign_names(body_names, import.prefix, notes);
     assign_names(marker_names, import.prefix, notes);
     for (auto& [node, instance] : plan.instances) level.instances.push_back(std::move(instance));

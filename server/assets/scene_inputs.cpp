@@ -121,6 +121,7 @@ private:
         move_to_end(level->bodies, scene_.bodies);
         move_to_end(level->instances, scene_.instances);
         move_to_end(level->markers, scene_.markers);
+        if (wanted.serve) info_of(wanted).placements.push_back({wanted.position, wanted.rotation, wanted.scale});
         return {};
     }
 
@@ -135,9 +136,16 @@ private:
             if (fault) return tl::unexpected(std::move(*fault).inside("file"));
             note_input(part.path);
         }
+        if (wanted.serve) info_of(wanted).body_nodes = level->body_nodes;
         for (BodyDef& body : level->bodies) body.visual.resize(first_bytes(body.visual, max_visual_bytes).size());
         for (const std::string& note : level->notes) scene_.origin.notes.push_back(escape(wanted.file) + ": " + note);
         return std::move(*level);
+    }
+
+    /// The level must be served already.
+    FileInfo& info_of(const Import& level) {
+        const std::string name = served_name(level.file).generic_string();
+        return std::ranges::find(scene_.files, name, [](const ServedFile& file) { return file.info.name; })->info;
     }
 
     Check serve(const std::filesystem::path& as, const std::filesystem::path& path) {
@@ -148,7 +156,8 @@ private:
         hashes_[file->path] = file->info.hash;
         for (const ServedFile& known : scene_.files) {
             if (known.info.name != name) continue;
-            return known == *file ? Check{} : Fault{"the scene serves two different files as " + quote(name)};
+            if (known.info.hash == file->info.hash) return {};
+            return Fault{"the scene serves two different files as " + quote(name)};
         }
         served_bytes_ += file->info.size;
         scene_.files.push_back(std::move(*file));
@@ -209,8 +218,9 @@ std::vector<std::filesystem::path> files_of(const SceneOrigin& origin, const std
 }
 
 Result<ServedFile> read_again(ServedFile file) {
-    Result<ServedFile> now = read_served(std::move(file.info.name), file.path);
+    Result<ServedFile> now = read_served(file.info.name, file.path);
     if (now && now->info.hash != file.info.hash) return fail("it has changed since the world was made");
+    if (now) now->info = std::move(file.info);
     return now;
 }
 

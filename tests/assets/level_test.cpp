@@ -53,6 +53,8 @@ TEST_F(Levels, AnImportIsPlacedTurnedScaledAndPrefixed) {
     EXPECT_THAT(read.bodies[1].velocity, is_at(0, 0, -1));
     EXPECT_EQ(read.markers.at(0).name, "east/M");
     EXPECT_THAT(read.markers[0].position, is_at(102, 0, 0));
+    EXPECT_THAT(read.bodies[0].visual, testing::EndsWith("?scale=2#A"));
+    EXPECT_THAT(read.body_nodes, ElementsAre(0b011));
     import.scale = 0;
     EXPECT_THAT(refusal(""), HasSubstr("scale: must be"));
 }

@@ -20,6 +20,26 @@ namespace Tumble
         }
     }
 
+    /// <summary>Where a scene has imported a level.</summary>
+    public sealed class Placement
+    {
+        /// <summary>Of the file's origin, m.</summary>
+        public Vec3 Position { get; set; } = new Vec3();
+
+        public Quat Rotation { get; set; } = Quat.Identity;
+
+        public double Scale { get; set; } = 1;
+
+        internal static Placement Read(JsonValue json, Axes axes)
+        {
+            var read = new Placement();
+            if (json.Has("position")) read.Position = axes.Vector(json["position"].Vec3());
+            if (json.Has("rotation")) read.Rotation = axes.Rotation(json["rotation"].Quat());
+            if (json.Has("scale")) read.Scale = json["scale"].Double();
+            return read;
+        }
+    }
+
     /// <summary>One of a scene's files. The server's HTTP port has it at /files/HASH.</summary>
     public sealed class ServedFile
     {
@@ -32,12 +52,22 @@ namespace Tumble
         /// <summary>In bytes.</summary>
         public uint Size { get; set; }
 
+        /// <summary>For a level or a prefab's file, a bit for each glTF node that became a body or an instance of a
+        /// prefab. Node n is bit n % 8 of byte n / 8. A body's visual ends at the next such node, and a mesh below none
+        /// of them is decoration.</summary>
+        public List<byte> BodyNodes { get; set; } = new List<byte>();
+
+        /// <summary>One for each import of the file, which is where to draw its decoration.</summary>
+        public List<Placement> Placements { get; set; } = new List<Placement>();
+
         internal static ServedFile Read(JsonValue json, Axes axes)
         {
             var read = new ServedFile();
             if (json.Has("name")) read.Name = json["name"].String();
             if (json.Has("hash")) read.Hash = json["hash"].String();
             if (json.Has("size")) read.Size = (uint)json["size"].Double();
+            if (json.Has("body_nodes")) read.BodyNodes = json["body_nodes"].List(item0 => (byte)item0.Double());
+            if (json.Has("placements")) read.Placements = json["placements"].List(item0 => Placement.Read(item0, axes));
             return read;
         }
     }
