@@ -61,7 +61,7 @@ function test.state() end
 ---@return tumble.test.Request[]
 function test.requests(type) end
 
----What the rules gave to `world.finish`, or nil.
+---What the rules last gave to `world.finish`, or nil.
 ---@return any
 function test.result() end
 

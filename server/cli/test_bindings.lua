@@ -79,7 +79,10 @@ function test.requests(kind)
   return found
 end
 
-function test.result() return (test.requests("finish")[1] or {}).result end
+function test.result()
+  local finishes = test.requests("finish")
+  return (finishes[#finishes] or {}).result
+end
 
 -- Players
 

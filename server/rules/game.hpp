@@ -72,9 +72,10 @@ public:
     virtual Result<void> move_player(PlayerId player, std::string world, std::string team) = 0;
     virtual Result<void> kick(PlayerId player, std::string reason) = 0;
 
-    /// Gives the world its result, which is JSON, once. The world goes on, and is deleted when it has been empty for a
-    /// while.
-    virtual Result<void> finish(std::string result) = 0;
+    /// Gives the world its result, which is JSON, in place of any earlier one. The world goes on. Unless it will play
+    /// `again`, it is deleted when it has been empty for a while, even if it was lasting.
+    virtual Result<void> finish(std::string result, bool again) = 0;
+    Result<void> finish(std::string result) { return finish(std::move(result), false); }
 
     /// A body's `visible_to` can name the team.
     virtual Result<void> set_team(PlayerId player, std::string team) = 0;

@@ -92,7 +92,8 @@ int world_kick(lua_State* state) {
 }
 
 int world_finish(lua_State* state) {
-    return conclude(state, "finish", game_of(state).finish(std::string(text_at(state, 1))));
+    const bool again = lua_toboolean(state, 2) != 0;
+    return conclude(state, "finish", game_of(state).finish(std::string(text_at(state, 1)), again));
 }
 
 int world_set_team(lua_State* state) {

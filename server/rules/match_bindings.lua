@@ -14,7 +14,14 @@ function world.create_world(keys)
   return native.create_world(wanted)
 end
 
-function world.finish(result) native.finish(encode(result)) end
+function world.finish(result, options)
+  options = options or {}
+  if type(options) ~= "table" then error("world.finish's options must be a table, such as {again = true}") end
+  for key, value in pairs(options) do
+    if key ~= "again" or type(value) ~= "boolean" then error("world.finish's only option is again, which is true or false") end
+  end
+  native.finish(encode(result), options.again)
+end
 
 function world.draw_line(from, to, color, seconds) native.draw({ from = from, to = to, color = color, seconds = seconds }) end
 function world.draw_point(at, color, seconds) native.draw({ from = at, to = at, color = color, seconds = seconds }) end

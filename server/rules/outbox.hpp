@@ -19,6 +19,7 @@ struct KickPlayer {
 
 struct Finish {
     std::string result;  ///< JSON.
+    bool again = false;  ///< Another match follows in the same world.
 };
 
 /// What rules ask of the server that runs their world.

@@ -39,7 +39,8 @@ public:
     Result<std::string> create_world(NewWorld world) override;
     Result<void> move_player(PlayerId player, std::string world, std::string team) override;
     Result<void> kick(PlayerId player, std::string reason) override;
-    Result<void> finish(std::string result) override;
+    using Game::finish;
+    Result<void> finish(std::string result, bool again) override;
     Result<void> set_team(PlayerId player, std::string team) override;
     Result<void> set_view(PlayerId player, const View& view) override;
     void draw(const DebugLine& line) override;

@@ -339,9 +339,10 @@ function world.move_player(player, name, team) end
 ---@param reason? string
 function world.kick(player, reason) end
 
----Gives the world its result, for the API to return. The world is deleted once it has been empty for a while.
+---Gives the world its result, for the API to return. Unless it will play `again`, the world is deleted once it has been empty for a while.
 ---@param result any Becomes JSON.
-function world.finish(result) end
+---@param options? {again: boolean}
+function world.finish(result, options) end
 
 ---@param player tumble.PlayerRef
 ---@param team? string Nil takes it out of its team.
@@ -433,7 +434,7 @@ function test.state() end
 ---@return tumble.test.Request[]
 function test.requests(type) end
 
----What the rules gave to `world.finish`, or nil.
+---What the rules last gave to `world.finish`, or nil.
 ---@return any
 function test.result() end
 

@@ -83,7 +83,7 @@ Result<void> OrderRunner::run(World& from, KickPlayer& kick) {
 
 Result<void> OrderRunner::run(World& from, Finish& finish) {
     from.result = std::move(finish.result);
-    from.lasting = false;
+    if (!finish.again) from.lasting = false;
     environment_.log(LogLevel::Info, "world " + quote(from.name()) + " has finished");
     return {};
 }

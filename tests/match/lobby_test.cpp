@@ -86,6 +86,20 @@ TEST_F(Lobby, ItStartsTwoMapsWithTeamsAndTheApiReadsBothResults) {
     EXPECT_THAT(rig().logged, Not(HasSubstr("cannot")));
 }
 
+TEST_F(Lobby, ALastingWorldThatPlaysAgainStaysWithItsNewestResult) {
+    scenes.write("series.json", R"({"rules": "series.lua"})");
+    scenes.write("series.lua", R"(
+        function rules.tick(tick)
+          local match = tick // 300
+          if tick % 300 == 10 then world.finish({match = match}, {again = match < 2}) end
+        end)");
+    EXPECT_EQ(ask("POST", "/api/v1/worlds", R"({"scene": "series", "name": "cup", "lasting": true})").status, 201U);
+    run(9s);
+    EXPECT_THAT(world_json("cup"), HasSubstr(R"("deleted":false,"result":{"match":1})"));
+    run(6s);
+    EXPECT_THAT(world_json("cup"), HasSubstr(R"("deleted":true,"result":{"match":2})"));
+}
+
 TEST_F(Lobby, TheSeedDecidesTheRolls) {
     EXPECT_EQ(roll_of("a", R"(, "seed": 7)"), roll_of("b", R"(, "seed": 7, "params": {"goals": 3})"));
     EXPECT_NE(roll_of("c", R"(, "seed": 7)"), roll_of("d", R"(, "seed": 8)"));
