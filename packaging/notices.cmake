@@ -27,7 +27,8 @@ set(product_windows ${client} ${qhull}
 set(product_wasm ${engine} ${qhull}
     wasi-libc=wasi-libc "LLVM's libc++, libc++abi and compiler-rt=libc++-19-dev-wasm32")
 set(product_viewer
-    three.js=${root}/node_modules/three/LICENSE "FlatBuffers for JavaScript=${root}/node_modules/flatbuffers/LICENSE")
+    three.js=${root}/node_modules/three/LICENSE "FlatBuffers for JavaScript=${root}/node_modules/flatbuffers/LICENSE"
+    Draco=libdraco-dev meshoptimizer=libmeshoptimizer-dev)
 set(product_server ${product_linux}
     Draco=libdraco-dev fmt=libfmt-dev meshoptimizer=libmeshoptimizer-dev prometheus-cpp=prometheus-cpp-dev
     spdlog=libspdlog-dev toml++=libtomlplusplus-dev CLI11=libcli11-dev libedit=libedit-dev)

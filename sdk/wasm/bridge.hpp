@@ -13,6 +13,8 @@ class Bridge {
 public:
     explicit Bridge(const predict::Options& options) : prediction_({world_, input_}, options) {}
 
+    void set_radius(double radius) { prediction_.set_radius(radius); }
+
     /// Takes the JoinWorld that the next Joined answers, or a message of the server's.
     Result<void> take(Bytes bytes, Sender sender, Time now);
     void leave() { world_.leave(); }

@@ -32,15 +32,15 @@ std::size_t give(const Range& bytes) {
 [[clang::export_name("output")]] const void* output() { return outgoing; }
 
 /// Options that are NaN keep their defaults.
-[[clang::export_name("start")]] void start(double smoothing_seconds, double snap_distance, double max_bodies,
-                                           double radius) {
+[[clang::export_name("start")]] void start(double smoothing_seconds, double snap_distance, double max_bodies) {
     predict::Options options;
     if (!std::isnan(smoothing_seconds)) options.smoothing_seconds = smoothing_seconds;
     if (!std::isnan(snap_distance)) options.snap_distance = snap_distance;
     if (!std::isnan(max_bodies)) options.max_bodies = static_cast<std::size_t>(std::min(max_bodies, 1e9));
-    if (!std::isnan(radius)) options.radius = radius;
     bridge.emplace(options);
 }
+
+[[clang::export_name("set_radius")]] void set_radius(double radius) { bridge->set_radius(radius); }
 
 /// Gives an error's text, or nothing.
 [[clang::export_name("take")]] std::size_t take(bool from_server, double now) {

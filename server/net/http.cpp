@@ -33,9 +33,11 @@ constexpr std::size_t file_piece_bytes = 128 << 10;
 constexpr std::chrono::seconds http_close_timeout(2);
 
 /// The viewer loads nothing from elsewhere, and no other page may frame it to borrow its user's clicks. It may compile
-/// WebAssembly, which lets it evaluate no JavaScript.
+/// WebAssembly, which lets it evaluate no JavaScript. A glTF file's embedded buffers and images are read from data:
+/// and blob: addresses, and Draco is decoded in a worker that starts from a blob.
 constexpr const char* viewer_policy =
     "default-src 'self'; script-src 'self' 'wasm-unsafe-eval'; base-uri 'none'; form-action 'none'; "
+    "connect-src 'self' data: blob:; img-src 'self' data: blob:; worker-src blob:; "
     "frame-ancestors 'none'; object-src 'none'";
 
 HttpResponse text_response(http::status status, std::string text) {

@@ -1,5 +1,6 @@
 import type { Client } from "tumble-client";
 
+import type { Hud } from "./game/hud.js";
 import type { Stage } from "./scene/stage.js";
 
 /** What the parts of the viewer share. It is also `tumble` in the browser's console. */
@@ -7,4 +8,5 @@ export interface Context {
   /** Replaced when the user tries again after a refusal. */
   client: Client;
   readonly stage: Stage;
+  readonly hud: Hud;
 }

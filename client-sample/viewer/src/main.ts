@@ -2,6 +2,7 @@ import { Client, type Replica } from "tumble-client";
 import { Predictor } from "tumble-client/predict";
 
 import type { Context } from "./context.js";
+import { Hud } from "./game/hud.js";
 import { Tools } from "./play/tools.js";
 import { Stage } from "./scene/stage.js";
 import { Admin } from "./ui/admin.js";
@@ -47,12 +48,14 @@ class Viewer implements Context {
   private readonly eventLog = new EventLog();
   private readonly layout = new Layout(this);
   private readonly tools: Tools;
+  readonly hud: Hud;
   private polling = false;
 
   constructor(readonly stage: Stage) {
     const adminSecret = takeSecret("admin");
     if (adminSecret) sessionStorage.setItem("admin", adminSecret);
     this.client = this.connect(takeSecret("token"));
+    this.hud = new Hud(this);
     this.tools = new Tools(this);
     onRetry((token) => (this.client = this.connect(token || undefined)));
     this.bindPanels();
@@ -84,7 +87,7 @@ class Viewer implements Context {
       this.worlds.enter(settings.get("world")).catch(showError);
     });
     client.on("joined", (world) => this.watch(world));
-    client.on("message", (message) => this.scoreboard.announce(message));
+    client.on("message", (message) => this.hud.takes(message) || this.scoreboard.announce(message));
     client.on("debug_lines", ({ lines }) => this.stage.debugLines.add(lines, performance.now()));
     client.on("stranded", (error) => {
       showError(error);

@@ -47,5 +47,9 @@ const bundles = buildSync({
   outdir: "generated",
   write: false,
 }).outputFiles;
-const others = ["src/index.html", "src/icon.svg", ...files].map((path) => ({ path, contents: readFileSync(path) }));
+const draco = ["draco_decoder.wasm", "draco_wasm_wrapper.js"].map((name) =>
+  require.resolve(`three/examples/jsm/libs/draco/gltf/${name}`),
+);
+const paths = ["src/index.html", "src/icon.svg", ...draco, ...files];
+const others = paths.map((path) => ({ path, contents: readFileSync(path) }));
 writeFileSync(output, [...bundles, ...others].map(initialiser).join(""));

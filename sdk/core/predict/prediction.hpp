@@ -13,6 +13,8 @@ class Prediction {
 public:
     Prediction(const Sources& sources, Options options) : sources_(sources), options_(std::move(options)) {}
 
+    void set_radius(double radius) { options_.radius = radius; }
+
     void update();
 
     [[nodiscard]] BodyState state(const ReplicaBody& body) const;

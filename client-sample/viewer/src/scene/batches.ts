@@ -1,9 +1,12 @@
-import { DynamicDrawUsage, Group, InstancedBufferAttribute, InstancedMesh } from "three";
-import type { BufferGeometry, Color, Matrix4 } from "three";
+import { DynamicDrawUsage, Group, InstancedBufferAttribute, InstancedMesh, Matrix4 } from "three";
+import type { BufferGeometry, Color, Material } from "three";
 import type { Body } from "tumble-client";
 
-import { materials, type MaterialName } from "./materials.js";
-import type { Model } from "./shapes.js";
+import { materials } from "./materials.js";
+import { geometryOf, type Model } from "./shapes.js";
+
+const mirror = new Matrix4().makeScale(-1, 1, 1);
+const unmirrored = new Matrix4();
 
 /** All the instances of one model, which are one draw call. */
 export class Batch {
@@ -14,16 +17,17 @@ export class Batch {
   constructor(
     private readonly group: Group,
     readonly geometry: BufferGeometry,
-    private readonly material: MaterialName,
+    private readonly material: Material,
+    /** three.js draws the right side of a mirrored mesh, but not of a mirrored instance, so the mesh is mirrored. */
+    private readonly mirrored = false,
   ) {
-    geometry.computeBoundingBox();
     this.mesh = this.allocate(8);
   }
 
   add(matrix: Matrix4, colour: Color, body?: Body): void {
     const index = this.bodies.push(body) - 1;
     if (index === this.mesh.instanceMatrix.count) this.grow();
-    this.mesh.setMatrixAt(index, matrix);
+    this.mesh.setMatrixAt(index, this.mirrored ? unmirrored.multiplyMatrices(mirror, matrix) : matrix);
     this.mesh.setColorAt(index, colour);
   }
 
@@ -35,11 +39,12 @@ export class Batch {
   }
 
   private allocate(capacity: number): InstancedMesh {
-    const mesh = new InstancedMesh(this.geometry, materials[this.material], capacity);
+    const mesh = new InstancedMesh(this.geometry, this.material, capacity);
+    if (this.mirrored) mesh.applyMatrix4(mirror);
     mesh.instanceMatrix.setUsage(DynamicDrawUsage);
     mesh.instanceColor = new InstancedBufferAttribute(new Float32Array(3 * capacity), 3).setUsage(DynamicDrawUsage);
     mesh.frustumCulled = false;
-    mesh.castShadow = mesh.receiveShadow = !materials[this.material].transparent;
+    mesh.castShadow = mesh.receiveShadow = !this.material.transparent;
     mesh.userData = this.bodies;
     this.group.add(mesh);
     return mesh;
@@ -57,12 +62,15 @@ export class Batch {
 /** Instanced drawing, filled afresh for each frame. A model that a frame does not use is freed. */
 export class Batches {
   readonly group = new Group();
-  private readonly byMaterial = new Map<MaterialName, Map<string, Batch>>();
+  private readonly byMaterial = new Map<Material, Map<string, Batch>>();
 
-  of(model: Model, material = model.material): Batch {
+  of(model: Model, look = model.material): Batch {
+    const material = typeof look === "string" ? materials[look] : look;
     if (!this.byMaterial.has(material)) this.byMaterial.set(material, new Map());
     const batches = this.byMaterial.get(material)!;
-    if (!batches.has(model.key)) batches.set(model.key, new Batch(this.group, model.make(), material));
+    if (!batches.has(model.key)) {
+      batches.set(model.key, new Batch(this.group, geometryOf(model).clone(), material, model.mirrored));
+    }
     return batches.get(model.key)!;
   }
 
@@ -71,7 +79,7 @@ export class Batches {
   }
 
   end(): void {
-    for (const batches of this.byMaterial.values()) {
+    for (const [material, batches] of this.byMaterial) {
       for (const [key, batch] of batches) {
         if (batch.bodies.length > 0) {
           batch.upload();
@@ -81,6 +89,7 @@ export class Batches {
         batch.geometry.dispose();
         batches.delete(key);
       }
+      if (batches.size === 0) this.byMaterial.delete(material);
     }
   }
 }

@@ -1,6 +1,12 @@
 import { MOUSE, MathUtils, OrthographicCamera, PerspectiveCamera, TOUCH, Vector3 } from "three";
 import type { Box3, Vector2 } from "three";
 import { OrbitControls } from "three/addons/controls/OrbitControls.js";
+import type { Body, Replica } from "tumble-client";
+
+import type { ChaseCamera } from "./chase.js";
+import { floorHeightAt, framingOf, spanOf } from "./framing.js";
+import { easing } from "./poses.js";
+import { vector } from "./shapes.js";
 
 const fieldOfView = 38;
 const halfViewSlope = Math.tan(MathUtils.degToRad(fieldOfView / 2));
@@ -8,27 +14,39 @@ const halfViewSlope = Math.tan(MathUtils.degToRad(fieldOfView / 2));
 const openingView = new Vector3(0.5, 0.48, 0.85).normalize();
 const squareView = new Vector3(0, 0.68, 0.73).normalize();
 const flatDistance = 200;
+/** How many times wider than at first the view may grow by itself, to keep up with bodies that spread out. */
+const maxGrowth = 4;
+/** Seconds between two looks at where the bodies are. */
+const framingInterval = 0.5;
 
-/** An orbiting camera, and a flat one for 2D worlds. Either can follow a point. */
+const hasFloor = ({ settings }: Replica): boolean => settings.dimensions === 3 && vector(settings.gravity).y < 0;
+
+/** An orbiting camera, and a flat one for 2D worlds. Either can follow a body, or give way to the chase camera. */
 export class Cameras {
   readonly controls: OrbitControls;
   private readonly perspective = new PerspectiveCamera(fieldOfView);
   private readonly flat = new OrthographicCamera(-1, 1, 1, -1, 1, 2 * flatDistance);
   /** The aspect ratio of the part of the picture that no panel covers. */
   private clearAspect = 1;
+  private chase?: ChaseCamera;
+  /** What the view keeps to, from a fit until the user takes the camera. */
+  private framing?: { bounds: Box3; maxSpan: number; age: number };
 
   constructor(canvas: HTMLCanvasElement) {
     this.perspective.position.copy(openingView).multiplyScalar(20);
     this.controls = new OrbitControls(this.perspective, canvas);
     Object.assign(this.controls, { minDistance: 0.2, maxDistance: 5000, minZoom: 1e-4, maxZoom: 50 });
+    for (const use of ["pointerdown", "wheel"]) {
+      addEventListener(use, ({ target }) => target === canvas && (this.framing = undefined), { capture: true });
+    }
   }
 
   get camera(): PerspectiveCamera | OrthographicCamera {
-    return this.controls.object as PerspectiveCamera | OrthographicCamera;
+    return this.chase?.camera ?? (this.controls.object as PerspectiveCamera | OrthographicCamera);
   }
 
   get isFlat(): boolean {
-    return this.camera === this.flat;
+    return this.controls.object === this.flat;
   }
 
   /** The distance to the target, in metres. The flat camera gives that of a perspective camera that shows as much. */
@@ -44,30 +62,45 @@ export class Cameras {
     }
   }
 
-  fit(bounds: Box3, flat: boolean): void {
+  fit(world: Replica): void {
     const { controls } = this;
+    const flat = world.settings.dimensions === 2;
+    this.takeOver(undefined);
     controls.object = flat ? this.flat : this.perspective;
     controls.enableRotate = !flat;
+    controls.maxPolarAngle = hasFloor(world) ? 0.49 * Math.PI : Math.PI;
     controls.mouseButtons.LEFT = flat ? MOUSE.PAN : MOUSE.ROTATE;
     controls.touches.ONE = flat ? TOUCH.PAN : TOUCH.ROTATE;
-    bounds.getCenter(controls.target);
-    const half = bounds.getSize(new Vector3()).multiplyScalar(0.5);
-    if (flat) {
-      this.flat.position.copy(controls.target).setZ(flatDistance);
-      this.flat.zoom = 0.72 / Math.max(half.y, half.x / this.clearAspect);
-    } else {
-      this.perspective.position.copy(controls.target).addScaledVector(openingView, this.distanceToShow(half));
-    }
-    controls.update();
+    const bounds = framingOf(world);
+    this.framing = { bounds, maxSpan: maxGrowth * spanOf(bounds), age: 0 };
+    this.frame(bounds, 1);
   }
 
-  /** Moves a share of the way to a point, and keeps the angle and the distance. */
-  approach(point: Vector3, share: number): void {
-    const shift = point.clone().sub(this.controls.target).multiplyScalar(share);
-    if (shift.length() < 1e-4) return;
-    this.camera.position.add(shift);
-    this.controls.target.add(shift);
-    this.controls.update();
+  /** Shows the chase camera's picture, or with none goes on from where that was. Returns whether that is a change. */
+  takeOver(chase: ChaseCamera | undefined): boolean {
+    if (chase === this.chase) return false;
+    if (this.chase) {
+      this.controls.target.copy(this.chase.pivot);
+      this.perspective.position.copy(this.chase.pivot).addScaledVector(this.chase.forward, -16);
+      this.controls.update();
+    }
+    this.chase = chase;
+    this.controls.enabled = !chase;
+    this.framing = undefined;
+    return true;
+  }
+
+  /** Moves on by `seconds`: after a body, or else to keep the world in its frame. */
+  advance(world: Replica, followed: Body | undefined, seconds: number): void {
+    if (followed) {
+      this.framing = undefined;
+      this.shift(vector(followed.drawn.position).sub(this.controls.target).multiplyScalar(easing(seconds, 0.15)));
+    }
+    if (this.framing) this.keepFramed(world, this.framing, seconds);
+    if (!hasFloor(world)) return;
+    const { position } = this.perspective;
+    const lowest = floorHeightAt(world, position) + 0.3 + this.distance / 40;
+    if (position.y < lowest) this.shift(new Vector3(0, lowest - position.y, 0), !followed);
   }
 
   comeWithin(metres: number): void {
@@ -88,6 +121,38 @@ export class Cameras {
     Object.assign(this.perspective, { near: this.distance / 50, far: this.distance * 30 });
     this.camera.updateProjectionMatrix();
     this.camera.updateMatrixWorld();
+  }
+
+  /** Moves the camera, and unless told otherwise its target too. */
+  private shift(by: Vector3, withTarget = true): void {
+    if (by.length() < 1e-4) return;
+    this.controls.object.position.add(by);
+    if (withTarget) this.controls.target.add(by);
+    this.controls.update();
+  }
+
+  private keepFramed(world: Replica, framing: NonNullable<Cameras["framing"]>, seconds: number): void {
+    if ((framing.age += seconds) >= framingInterval) {
+      const wider = framingOf(world).union(framing.bounds);
+      if (spanOf(wider) <= framing.maxSpan) framing.bounds = wider;
+      framing.age = 0;
+    }
+    this.frame(framing.bounds, easing(seconds, 0.6));
+  }
+
+  /** Goes a share of the way to the opening view of a box. */
+  private frame(bounds: Box3, share: number): void {
+    const { controls, flat } = this;
+    controls.target.lerp(bounds.getCenter(new Vector3()), share);
+    const half = bounds.getSize(new Vector3()).multiplyScalar(0.5);
+    if (this.isFlat) {
+      flat.position.copy(controls.target).setZ(flatDistance);
+      flat.zoom = MathUtils.lerp(flat.zoom, 0.72 / Math.max(half.y, half.x / this.clearAspect), share);
+    } else {
+      const place = bounds.getCenter(new Vector3()).addScaledVector(openingView, this.distanceToShow(half));
+      this.perspective.position.lerp(place, share);
+    }
+    controls.update();
   }
 
   /** Far enough for a box about the target to be in the opening view, give or take its nearest corner. */

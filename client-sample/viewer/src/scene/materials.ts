@@ -1,4 +1,5 @@
-import { Color, DoubleSide, MeshStandardMaterial, type Material, type MeshStandardMaterialParameters } from "three";
+import { Color, DoubleSide, MeshBasicMaterial, MeshStandardMaterial } from "three";
+import type { Material, MeshStandardMaterialParameters } from "three";
 import type { Body } from "tumble-client";
 
 export const backdrop = new Color("#141c30");
@@ -107,6 +108,7 @@ export const materials = {
   striped: customised({ roughness: 0.35 }, keepPlace, stripe),
   sheet: customised({ roughness: 0.9, flatShading: true, side: DoubleSide }, {}, {}),
   glass: customised({ transparent: true, opacity: 0.22, depthWrite: false, side: DoubleSide }, {}, {}),
+  glow: new MeshBasicMaterial({ transparent: true, opacity: 0.7, depthWrite: false, toneMapped: false }),
   /** It is drawn in front of any wall that it lies against. */
   water: customised({ ...liquid, opacity: 0.2 }, {}, {}),
   surface: customised({ ...liquid, opacity: 0.4, roughness: 0.3 }, keepWorldPlace, ripples),

@@ -9,7 +9,7 @@ const halfSize = 3000;
 /** A plane whose normal has a smaller Y than this is a wall. */
 const minGroundY = 0.3;
 
-function planeOf({ shape, state }: Body): Plane {
+export function planeOf({ shape, state }: Body): Plane {
   const { normal = [0, 1, 0], d } = shape as Extract<Body["shape"], { type: "plane" }>;
   const placing = new Matrix4().makeRotationFromQuaternion(new Quaternion(...state.rotation));
   return new Plane(vector(normal), d).normalize().applyMatrix4(placing.setPosition(...state.position));

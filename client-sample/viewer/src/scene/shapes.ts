@@ -9,6 +9,7 @@ import {
   Quaternion,
   SphereGeometry,
   Vector3,
+  type Material,
 } from "three";
 import { ConvexGeometry } from "three/addons/geometries/ConvexGeometry.js";
 import { RoundedBoxGeometry } from "three/addons/geometries/RoundedBoxGeometry.js";
@@ -16,11 +17,24 @@ import type { Received, Vec3 } from "tumble-client";
 
 import type { MaterialName } from "./materials.js";
 
-/** A geometry that is made only while something shows it. Models with equal keys are identical. */
+/** A geometry that is made only when something needs it. Models with equal keys are identical. */
 export interface Model {
   key: string;
-  material: MaterialName;
+  material: MaterialName | Material;
+  /** Whether every transform that it is drawn with mirrors it. */
+  mirrored?: boolean;
   make(): BufferGeometry;
+}
+
+const geometries = new WeakMap<Model, BufferGeometry>();
+
+/** It has its bounding box. */
+export function geometryOf(model: Model): BufferGeometry {
+  if (!geometries.has(model)) {
+    geometries.set(model, model.make());
+    geometries.get(model)!.computeBoundingBox();
+  }
+  return geometries.get(model)!;
 }
 
 export interface Part {
@@ -86,13 +100,13 @@ function terrainGeometry({ heights, cell_size: cell }: Received.HeightField): Bu
   return meshGeometry(vertices, triangles);
 }
 
-const keys = new WeakMap<object, string>();
+const models = new WeakMap<object, Model>();
 let nextKey = 0;
 
 /** The client holds each large shape once, so the shape object's identity serves as the model's key. */
 function ownModel(shape: object, material: MaterialName, make: () => BufferGeometry): Part {
-  if (!keys.has(shape)) keys.set(shape, `shape ${nextKey++}`);
-  return { model: { key: keys.get(shape)!, material, make }, matrix: new Matrix4() };
+  if (!models.has(shape)) models.set(shape, { key: `shape ${nextKey++}`, material, make });
+  return { model: models.get(shape)!, matrix: new Matrix4() };
 }
 
 function childParts({ shape, position, rotation = [0, 0, 0, 1] }: Received.CompoundChild): Part[] {

@@ -1,17 +1,22 @@
-import { Box3, DirectionalLight, Fog, HemisphereLight, NeutralToneMapping, Plane, Raycaster } from "three";
-import { PolarGridHelper, Scene, Vector2, Vector3, WebGLRenderer, type Ray } from "three";
+import { NeutralToneMapping, Plane, PolarGridHelper, Raycaster, Scene, Vector2, Vector3 } from "three";
+import { WebGLRenderer, type Ray } from "three";
 import type { Body, Replica, Vec3 } from "tumble-client";
 import type { Predictor } from "tumble-client/predict";
 
+import { effectOf, gameOf, type Game } from "../game/description.js";
 import { Cameras } from "./cameras.js";
+import { ChaseCamera } from "./chase.js";
 import { DebugLines } from "./debug_lines.js";
 import { Flashes } from "./flashes.js";
-import { backdrop, materials } from "./materials.js";
-import { up, vector } from "./shapes.js";
-import { WorldRenderer, type Tether } from "./world_renderer.js";
+import { materials } from "./materials.js";
+import { Problems } from "./problems.js";
+import { vector } from "./shapes.js";
+import { Sky } from "./sky.js";
+import { Visuals } from "./visuals.js";
+import { WorldRenderer, type Tether, type View } from "./world_renderer.js";
 
-const towardSun = new Vector3(-0.4, 0.8, 0.6).normalize();
-const shadowPixels = 2048;
+/** Metres. With the chase camera, the shadows and the fog are those of an orbiting camera this far from its target. */
+const chaseScale = 36;
 
 /** What is under the pointer. */
 export interface Pick {
@@ -20,28 +25,36 @@ export interface Pick {
   body?: Body;
 }
 
-/** The picture: a world, its lights and its camera. It is drawn only when something has changed. */
+/** The picture: a world, its lights and its cameras. It is drawn only when something has changed. */
 export class Stage {
   readonly cameras: Cameras;
+  readonly chase = new ChaseCamera();
   readonly flashes = new Flashes();
   readonly debugLines = new DebugLines();
+  readonly problems = new Problems();
+  visuals = new Visuals([], this.problems, () => {});
+  showsColliders = false;
   selected?: Body;
+  /** The body that the user drives. Set it with possess(). */
   own?: Body;
   predictor?: Predictor;
   followed?: Body;
   tether?: Tether;
+  /** Called at the start of each frame, in time to set that frame's input. */
+  beforeFrame = (): void => {};
 
   private world?: Replica;
   private readonly renderer: WebGLRenderer;
   private readonly scene = new Scene();
-  private readonly fog = new Fog(backdrop);
-  private readonly sun = new DirectionalLight("#fff1dd", 2.7);
+  private readonly sky = new Sky(this.scene);
   private readonly worldRenderer = new WorldRenderer();
   /** Gives a sense of depth where there is no ground. */
   private readonly compass = new PolarGridHelper(50, 12, 10, 96, "#27334f", "#27334f");
   private stale = true;
   private readonly covered = new Vector2();
   private lastFrame = 0;
+  /** The chase camera has lost its body, and stays where it is until there is another. */
+  private awaitsBody = false;
 
   /** `fine` is for shadows and smooth edges. */
   constructor(
@@ -51,10 +64,6 @@ export class Stage {
     this.renderer = new WebGLRenderer({ canvas, antialias: fine });
     this.renderer.toneMapping = NeutralToneMapping;
     this.renderer.shadowMap.enabled = fine;
-    this.sun.shadow.mapSize.setScalar(shadowPixels);
-    this.sun.shadow.radius = 2.5;
-    Object.assign(this.scene, { background: backdrop, fog: this.fog });
-    this.scene.add(new HemisphereLight("#dbe6ff", "#8a8098", 1.9), this.sun, this.sun.target);
     this.scene.add(this.worldRenderer.batches.group, this.worldRenderer.planes.group, this.flashes.mesh, this.compass);
     this.scene.add(this.debugLines.group);
 
@@ -63,6 +72,21 @@ export class Stage {
     canvas.addEventListener("webglcontextrestored", () => this.invalidate());
     new ResizeObserver(() => this.resize()).observe(canvas);
     this.resize();
+  }
+
+  get game(): Game | undefined {
+    return gameOf(this.world);
+  }
+
+  /** Whether the picture is the chase camera's, as it is in a game for as long as the user's body is followed. */
+  get chasing(): boolean {
+    if (!this.game || this.cameras.isFlat) return false;
+    return this.own ? this.followed === this.own : this.awaitsBody && !this.followed;
+  }
+
+  /** The level direction that is to the right in the picture. */
+  get right(): Vector3 {
+    return new Vector3(1, 0, 0).applyQuaternion(this.chasing ? this.chase.rotation : this.cameras.camera.quaternion);
   }
 
   invalidate(): void {
@@ -80,35 +104,65 @@ export class Stage {
     const same = world.info.name === this.world?.info.name;
     this.world = world;
     this.debugLines.clear();
+    this.worldRenderer.effects.clear();
     this.compass.visible = vector(world.settings.gravity).length() === 0 && world.settings.dimensions === 3;
+    this.possess(undefined);
     this.selected = this.followed = undefined;
+    if (JSON.stringify(world.info.files) !== JSON.stringify(this.visuals.files) || !same) {
+      this.problems.forget();
+      this.visuals.dispose();
+      this.visuals = new Visuals(world.info.files, this.problems, () => this.invalidate());
+    }
+    world.on("value", (key) => key === "viewer" && this.invalidate());
+    world.on("control_event", ({ name, data, bodies }) => this.predictor || this.showEffect(name, data, bodies[0]));
     if (!same) this.fit();
     this.invalidate();
   }
 
   /** Brings what moves into view, with whatever scenery is not far larger. */
   fit(): void {
-    const bodies = [...(this.world?.bodies.values() ?? [])].filter((body) => body.enabled);
-    const bounds = new Box3();
-    for (const body of bodies) if (body.motion !== "static") bounds.union(this.worldRenderer.boundsOf(body));
-    const span = (box: Box3): number => box.getSize(new Vector3()).length();
-    const most = bounds.isEmpty() ? Infinity : Math.max(3 * span(bounds), 30);
-    for (const body of bodies) {
-      const wider = this.worldRenderer.boundsOf(body).union(bounds);
-      if (span(wider) < most) bounds.copy(wider);
-    }
-    for (const joint of this.world?.joints.values() ?? []) {
-      if (joint.b === 0n) bounds.expandByPoint(vector(joint.anchor_b));
-    }
-    const flat = this.world?.settings.dimensions === 2;
-    const centre = bounds.getCenter(new Vector3());
-    bounds.expandByPoint(this.surfaceUnder(centre, most) ?? centre);
-    this.cameras.fit(bounds.union(new Box3().setFromCenterAndSize(centre, new Vector3(10, 4, 10))), flat);
+    this.awaitsBody = false;
+    if (this.world) this.cameras.fit(this.world);
     this.invalidate();
   }
 
-  surfaceUnder(point: Vector3, within: number): Vector3 | undefined {
-    return this.cast(new Raycaster(point, up.clone().negate(), 0, within))?.point;
+  /** Makes a body the user's own, and follows it. */
+  possess(body: Body | undefined): void {
+    // A body that goes is no longer followed by the time that this hears of it.
+    if (this.own || body) this.awaitsBody = !body && (this.followed ?? this.own) === this.own;
+    if (body || this.followed === this.own) this.followed = body;
+    this.own = body;
+    if (body) this.chase.reset(body);
+    this.invalidate();
+  }
+
+  /** Turns the chase camera, by radians. */
+  look(right: number, down: number): void {
+    if (this.chasing) this.chase.look(right, down, this.game!.camera);
+    this.invalidate();
+  }
+
+  /** Undefined unless there is a crosshair. */
+  underCrosshair(): Vector3 | undefined {
+    const { own, world, game } = this;
+    if (!own || !world || game?.aim !== "camera" || !this.chasing) return undefined;
+    if (this.chase.follow(own, world, game.camera, 0)) this.invalidate();
+    return this.chase.pointAhead(own, world);
+  }
+
+  /** Shows the game's effect of that name, if it has one. */
+  showEffect(name: string, data: string, body?: Body): void {
+    try {
+      const effect = effectOf(this.game, name, data);
+      if (!effect) return;
+      const named = effect.body;
+      body ??= [...(this.world?.bodies.values() ?? [])].find((one) => one.name === named || String(one.id) === named);
+      // A body that is out of view has no effects either.
+      if (body || named === undefined) this.worldRenderer.effects.add(name, effect, body);
+      this.invalidate();
+    } catch (error) {
+      this.problems.report((error as Error).message);
+    }
   }
 
   /** The distance along a ray to the first solid plane that it would pass behind. */
@@ -118,18 +172,22 @@ export class Stage {
   }
 
   frame(now: number): void {
-    const moved = this.predictor ? this.predictor.update(now) : this.world?.interpolate(now);
-    const share = 1 - Math.exp((this.lastFrame - now) / 150);
+    const seconds = Math.max(now - this.lastFrame, 0) / 1000;
     this.lastFrame = now;
-    if (this.followed) this.cameras.approach(vector(this.followed.drawn.position), share);
+    this.beforeFrame();
+    if (this.advance(now)) this.invalidate();
+    this.moveCamera(seconds);
     if (this.debugLines.update(now)) this.invalidate();
-    if (!moved && !this.stale && !this.flashes.active) return;
+    if (!this.stale && !this.flashes.active && !this.worldRenderer.restless) return;
     this.stale = false;
+    const { camera, distance, controls } = this.cameras;
     this.cameras.update();
-    this.light();
-    this.worldRenderer.draw(this.world, this, this.predictor);
-    this.flashes.update(now, this.cameras.camera);
-    this.renderer.render(this.scene, this.cameras.camera);
+    const [focus, scale] = this.chasing ? [this.chase.focus(chaseScale / 2), chaseScale] : [controls.target, distance];
+    this.sky.update(this.game?.sky, camera, focus, scale);
+    if (this.world) this.worldRenderer.draw(this.world, this.view, seconds);
+    this.flashes.mesh.visible = !this.game;
+    this.flashes.update(now, camera);
+    this.renderer.render(this.scene, camera);
   }
 
   /** The ray from the camera through the pointer. */
@@ -158,11 +216,41 @@ export class Stage {
     return { x: ((x + 1) / 2) * this.canvas.clientWidth, y: ((1 - y) / 2) * this.canvas.clientHeight };
   }
 
+  private get view(): View {
+    const { game, predictor, selected, tether, own, chasing, chase } = this;
+    const visuals = this.showsColliders ? undefined : this.visuals;
+    const view = { game, predictor, selected, tether, visuals };
+    if (!chasing || !own) return { ...view, marked: own };
+    const aiming = game?.aim === "camera" ? { body: own, direction: chase.forward } : undefined;
+    return { ...view, aiming, unseen: chase.isInside(own) ? own : undefined };
+  }
+
+  /** Brings the bodies to this time. Returns whether any has moved. */
+  private advance(now: number): boolean {
+    const { predictor } = this;
+    if (!predictor) return this.world?.interpolate(now) ?? false;
+    predictor.setRadius(this.game?.predict_radius ?? 0);
+    const moved = predictor.update(now);
+    for (const { status, event } of predictor.events) {
+      const isNew = status === "predicted" || status === "unpredicted";
+      if (isNew && "name" in event && event.bodies[0]) this.showEffect(event.name, event.data, event.bodies[0]);
+    }
+    return moved;
+  }
+
+  private moveCamera(seconds: number): void {
+    const { world, own, followed, cameras, chase } = this;
+    if (!world) return;
+    if (cameras.takeOver(this.chasing ? chase : undefined)) this.invalidate();
+    if (!this.chasing) cameras.advance(world, this.tether ? undefined : followed, seconds);
+    else if (own && chase.follow(own, world, this.game!.camera, seconds)) this.invalidate();
+  }
+
   /** Triggers and walls are seen through, so a trigger is picked only if nothing but scenery is behind it. */
   private cast(caster: Raycaster): { point: Vector3; body: Body } | undefined {
     const { batches, planes } = this.worldRenderer;
-    this.worldRenderer.draw(this.world, this);
-    planes.group.updateMatrixWorld();
+    if (this.world) this.worldRenderer.draw(this.world, this.view, 0);
+    this.scene.updateMatrixWorld();
     const hits = caster.intersectObjects([batches.group, planes.group]).flatMap(({ object, instanceId, point }) => {
       const body = (object.userData as (Body | undefined)[])[instanceId ?? 0];
       return body && !("material" in object && object.material === materials.wall) ? [{ point, body }] : [];
@@ -176,20 +264,7 @@ export class Stage {
     this.renderer.setPixelRatio(Math.min(devicePixelRatio, 2));
     this.renderer.setSize(clientWidth, clientHeight, false);
     this.cameras.resize(clientWidth, Math.max(clientHeight, 1), this.covered);
+    this.chase.resize(Math.max(clientWidth, 1) / Math.max(clientHeight, 1));
     this.invalidate();
-  }
-
-  /** The shadows and the fog keep to the scale of what the camera sees. */
-  private light(): void {
-    const { distance, isFlat, controls } = this.cameras;
-    const radius = 0.9 * distance;
-    const { camera } = this.sun.shadow;
-    Object.assign(camera, { left: -radius, right: radius, bottom: -radius, top: radius, near: 0, far: 4 * radius });
-    camera.updateProjectionMatrix();
-    this.sun.shadow.normalBias = (4 * radius) / shadowPixels;
-    this.sun.castShadow = !isFlat;
-    this.sun.target.position.copy(controls.target);
-    this.sun.position.copy(controls.target).addScaledVector(towardSun, 2 * radius);
-    Object.assign(this.fog, isFlat ? { near: 1e6, far: 2e6 } : { near: 1.1 * distance, far: 3.5 * distance });
   }
 }

@@ -1,19 +1,25 @@
-import { Box3, Color, Matrix4, Quaternion, Vector3 } from "three";
-import type { Body, BodyState, Received, Replica } from "tumble-client";
+import { Color, Matrix4, Quaternion, Vector3 } from "three";
+import type { Body, BodyState, Replica } from "tumble-client";
 import type { Predictor } from "tumble-client/predict";
 
+import type { Game } from "../game/description.js";
 import { Batches, type Batch } from "./batches.js";
+import { Effects } from "./effects.js";
+import { Figure } from "./figure.js";
+import type { Limb } from "./gltf_file.js";
+import { drawJoint, drawRod } from "./joints.js";
 import { backdrop, colourOf, paintOf } from "./materials.js";
+import { localBoundsOf, shapePartsOf } from "./obstacles.js";
 import { Planes } from "./planes.js";
-import { along, ball, box, cylinder, pointer, partsOf, up, vector, type Model, type Part } from "./shapes.js";
+import { noseOf, poseOf } from "./poses.js";
+import { box, pointer, up, vector, type Model } from "./shapes.js";
+import type { Visual, Visuals } from "./visuals.js";
 import { drawWater } from "./water.js";
-import { drawWheels } from "./wheels.js";
+import { drawWheels, wheelPose } from "./wheels.js";
 
-const jointColour = new Color("#ffb454");
 const visorColour = new Color("#141a2a");
 const pointerColour = new Color("#ffd60a");
 const white = new Color("#ffffff");
-const one = new Vector3(1, 1, 1);
 
 /** A line from a dragged body to the pointer. */
 export interface Tether {
@@ -21,65 +27,107 @@ export interface Tether {
   end: Vector3;
 }
 
-/** The bodies that are highlighted for the user. */
-export interface Highlights {
+/** What decides the picture, besides the world. */
+export interface View {
+  game?: Game;
+  predictor?: Predictor;
+  /** Without them, bodies are drawn as their shapes. */
+  visuals?: Visuals;
   selected?: Body;
-  /** The character or vehicle that the user drives. */
-  own?: Body;
+  /** It gets a pointer over its head. */
+  marked?: Body;
+  /** It is left out, since the camera is inside it. */
+  unseen?: Body;
+  /** A character that faces this way, wherever it walks. */
+  aiming?: { body: Body; direction: Vector3 };
   tether?: Tether;
 }
 
-/** What is kept of a body between frames. */
-interface BodyVisual {
-  shape: Body["shape"];
-  parts: Part[];
-  /** The bounding box in the body's own frame. */
-  bounds: Box3;
-  /** The direction that a character faces, in radians about Y. */
-  heading: number;
-}
+const highlight = (colour: Color): Color => colour.multiplyScalar(1.4).addScalar(0.08);
 
-/** Draws a world's bodies, joints and water. */
+/** Draws a world's bodies, decoration, joints, water and effects. */
 export class WorldRenderer {
   readonly batches = new Batches();
   readonly planes = new Planes();
-  private readonly visuals = new WeakMap<Body, BodyVisual>();
+  readonly effects = new Effects();
+  /** Whether the next frame would differ even if no body moved. */
+  restless = false;
+  private readonly figures = new WeakMap<Body, Figure>();
   private readonly pose = new Matrix4();
   private readonly matrix = new Matrix4();
-  private readonly turn = new Quaternion();
   private readonly colour = new Color();
 
-  draw(world: Replica | undefined, { selected, own, tether }: Highlights, predictor?: Predictor): void {
+  /** `seconds` have passed since the last call. */
+  draw(world: Replica, view: View, seconds: number): void {
+    const { batches } = this;
+    const { visuals, marked, tether } = view;
+    const flat = world.settings.dimensions === 2;
     const planes: Body[] = [];
-    this.batches.begin();
-    for (const body of world?.bodies.values() ?? []) {
-      if (!body.enabled || paintOf(body)?.cover === "none") continue;
-      if (body.shape?.type === "plane") planes.push(body);
-      else this.drawBody(body, predictor?.predicts(body) ? predictor.state(body) : body.state, body === selected);
+    batches.begin();
+    this.restless = false;
+    for (const body of world.bodies.values()) {
+      if (!body.enabled || body === view.unseen || paintOf(body)?.cover === "none") continue;
+      const visual = visuals?.get(body.visual);
+      if (body.shape?.type === "plane" && !visual?.pieces.length) planes.push(body);
+      else this.drawBody(body, visual, world, view, seconds);
     }
-    for (const joint of world?.joints.values() ?? []) this.drawJoint(joint, world!);
-    for (const water of world?.water ?? []) drawWater(this.batches, water, world!.settings.dimensions === 2);
-    if (own?.enabled && world?.bodies.get(own.id) === own) this.drawPointer(own);
-    if (tether) this.drawRod(vector(tether.body.drawn.position), tether.end, 0.025, white);
-    this.batches.end();
-    this.planes.show(planes, world?.settings.dimensions === 2);
+    for (const { model, matrix } of visuals?.decoration ?? []) batches.of(model).add(matrix, white);
+    for (const joint of world.joints.values()) {
+      // A model shows its own hinges, but not a rope between two bodies.
+      const modelled = visuals?.get(world.bodies.get(joint.a)?.visual ?? "") && joint.kind !== "distance";
+      if (!modelled) drawJoint(batches, joint, world);
+    }
+    for (const water of world.water) drawWater(batches, water, flat);
+    if (marked?.enabled && world.bodies.get(marked.id) === marked) this.drawPointer(marked);
+    if (tether) drawRod(batches, vector(tether.body.drawn.position), tether.end, 0.025, white);
+    if (this.effects.draw(batches, (body) => this.frameOf(body))) this.restless = true;
+    batches.end();
+    this.planes.show(planes, flat);
   }
 
-  /** Empty for a plane. */
-  boundsOf(body: Body): Box3 {
-    return this.visualOf(body).bounds.clone().applyMatrix4(this.poseOf(body));
+  /** A body's pose, turned as its figure is. */
+  private frameOf(body: Body): Matrix4 {
+    const figure = this.figures.get(body);
+    return figure ? new Matrix4().makeRotationY(figure.yaw).setPosition(...body.drawn.position) : poseOf(body);
   }
 
-  private visualOf(body: Body): BodyVisual {
-    let visual = this.visuals.get(body);
-    if (!visual || visual.shape !== body.shape) {
-      visual = { shape: body.shape, parts: partsOf(body.shape), bounds: new Box3(), heading: 0 };
-      for (const { model, matrix } of visual.parts) {
-        visual.bounds.union(this.batchOf(model, body).geometry.boundingBox!.clone().applyMatrix4(matrix));
-      }
-      this.visuals.set(body, visual);
+  private drawBody(body: Body, visual: Visual | undefined, world: Replica, view: View, seconds: number): void {
+    const state = view.predictor?.predicts(body) ? view.predictor.state(body) : body.state;
+    if (!body.character) this.figures.delete(body);
+    else if (!this.figures.has(body)) this.figures.set(body, new Figure(body));
+    const figure = this.figures.get(body);
+    if (figure) {
+      const aim = view.aiming?.body === body ? view.aiming.direction : undefined;
+      figure.advance(seconds, state, world, view.game?.facing === "body" ? noseOf(body) : aim, visual?.bounds);
+      this.restless ||= figure.restless;
     }
-    return visual;
+    if (visual) this.drawVisual(body, visual, body === view.selected, figure);
+    else this.drawShape(body, state, body === view.selected, figure);
+  }
+
+  private drawVisual(body: Body, { pieces, bounds }: Visual, selected: boolean, figure?: Figure): void {
+    const pose = figure ? figure.pose(bounds, this.pose) : poseOf(body, this.pose);
+    const limbPose = (limb: Limb): Matrix4 | undefined =>
+      limb.kind === "Wheel" ? wheelPose(body, limb.index) : figure?.limbPose(limb);
+    for (const { model, matrix, tinted, limb } of pieces) {
+      const moved = limb && limbPose(limb)?.multiply(new Matrix4().makeTranslation(limb.pivot.clone().negate()));
+      this.matrix.multiplyMatrices(pose, moved?.multiply(matrix) ?? matrix);
+      this.colour.copy(tinted ? colourOf(body) : white);
+      this.batches.of(model).add(this.matrix, selected ? highlight(this.colour) : this.colour, body);
+    }
+    if (body.traits?.vehicle && !pieces.some(({ limb }) => limb?.kind === "Wheel")) drawWheels(this.batches, body, pose);
+  }
+
+  private drawShape(body: Body, state: BodyState, selected: boolean, figure?: Figure): void {
+    const pose = poseOf(body, this.pose);
+    this.colour.copy(colourOf(body));
+    if (state.asleep && body.motion === "dynamic" && !paintOf(body)) this.colour.lerp(backdrop, 0.58);
+    if (selected) highlight(this.colour);
+    for (const { model, matrix } of shapePartsOf(body)) {
+      this.batchOf(model, body).add(this.matrix.multiplyMatrices(pose, matrix), this.colour, body);
+    }
+    drawWheels(this.batches, body, pose);
+    if (figure) this.drawVisor(body);
   }
 
   /** The stripe shows rotation, so a static body is drawn without it. */
@@ -89,83 +137,19 @@ export class WorldRenderer {
     return this.batches.of(model, glass ? "glass" : plain ? "smooth" : model.material);
   }
 
-  private poseOf({ drawn }: Body): Matrix4 {
-    return this.pose.makeRotationFromQuaternion(this.turn.fromArray(drawn.rotation)).setPosition(...drawn.position);
-  }
-
-  private drawBody(body: Body, state: BodyState, selected: boolean): void {
-    const visual = this.visualOf(body);
-    const pose = this.poseOf(body);
-    this.colour.copy(colourOf(body));
-    if (state.asleep && body.motion === "dynamic" && !paintOf(body)) this.colour.lerp(backdrop, 0.58);
-    if (selected) this.colour.multiplyScalar(1.4).addScalar(0.08);
-    for (const { model, matrix } of visual.parts) {
-      this.batchOf(model, body).add(this.matrix.multiplyMatrices(pose, matrix), this.colour, body);
-    }
-    drawWheels(this.batches, body, pose);
-    if (body.character) this.drawVisor(body, state, visual);
-  }
-
-  /** A character never turns, so its face shows where it is going. */
-  private drawVisor(body: Body, state: BodyState, visual: BodyVisual): void {
-    const [x, , z] = state.velocity;
-    if (Math.hypot(x, z) > 0.3) visual.heading = Math.atan2(x, z);
-    const radius = (visual.bounds.max.x - visual.bounds.min.x) / 2;
-    const turn = this.turn.setFromAxisAngle(up, visual.heading);
-    const centre = new Vector3(0, visual.bounds.max.y - 1.1 * radius, 0.72 * radius).applyQuaternion(turn);
+  /** It shows which way a bare capsule faces. */
+  private drawVisor(body: Body): void {
+    const { min, max } = localBoundsOf(body);
+    const radius = (max.x - min.x) / 2;
     const size = new Vector3(0.6, 0.24, 0.36).multiplyScalar(radius);
-    const matrix = this.matrix.compose(centre.add(vector(body.drawn.position)), turn, size);
-    this.batches.of(box).add(matrix, visorColour, body);
+    const matrix = this.matrix.compose(new Vector3(0, max.y - 1.1 * radius, -0.72 * radius), new Quaternion(), size);
+    this.batches.of(box).add(matrix.premultiply(this.frameOf(body)), visorColour, body);
   }
 
   private drawPointer(body: Body): void {
-    const { min, max } = this.visualOf(body).bounds;
+    const { min, max } = localBoundsOf(body);
     const size = 0.3 * Math.min(max.x - min.x, 1);
     const centre = vector(body.drawn.position).addScaledVector(up, max.y + 2 * size);
-    const matrix = this.matrix.compose(centre, this.turn.identity(), one.clone().multiplyScalar(size));
-    this.batches.of(pointer).add(matrix, pointerColour);
-  }
-
-  private drawJoint(joint: Received.JointInfo, world: Replica): void {
-    const [a, b] = [world.bodies.get(joint.a), world.bodies.get(joint.b)];
-    if (!a?.enabled || (!b?.enabled && joint.b !== 0n)) return;
-    const anchorA = vector(joint.anchor_a).applyMatrix4(this.poseOf(a));
-    const axis = vector(joint.axis_a).applyQuaternion(this.turn);
-    const anchorB = b ? vector(joint.anchor_b).applyMatrix4(this.poseOf(b)) : vector(joint.anchor_b);
-    const size = this.visualOf(a).bounds.getSize(new Vector3());
-    const radius = Math.min(0.06 * size.length(), 0.1);
-    // The flat camera would not see a joint that lies inside its bodies.
-    if (world.settings.dimensions === 2) anchorA.z = anchorB.z = size.z;
-
-    this.drawRod(anchorA, anchorB, 0.35 * radius, jointColour);
-    if (joint.kind === "generic") this.drawBlock(anchorB, radius);
-    else this.drawKnob(anchorB, radius);
-    if (joint.kind === "distance") {
-      this.drawKnob(anchorA, radius);
-      return;
-    }
-    this.drawRod(vector(a.drawn.position), anchorA, 0.35 * radius, jointColour);
-    if (b && b.motion !== "static") this.drawRod(vector(b.drawn.position), anchorB, 0.35 * radius, jointColour);
-    if (joint.kind === "hinge" || joint.kind === "slider" || joint.kind === "generic") {
-      axis.multiplyScalar(4 * radius);
-      this.drawRod(anchorA.clone().sub(axis), anchorA.clone().add(axis), 0.7 * radius, jointColour);
-    }
-  }
-
-  private drawKnob(centre: Vector3, radius: number): void {
-    const matrix = this.matrix.compose(centre, this.turn.identity(), one.clone().multiplyScalar(radius));
-    this.batches.of(ball, "smooth").add(matrix, jointColour);
-  }
-
-  private drawBlock(centre: Vector3, halfSize: number): void {
-    const matrix = this.matrix.compose(centre, this.turn.identity(), one.clone().multiplyScalar(halfSize));
-    this.batches.of(box).add(matrix, jointColour);
-  }
-
-  private drawRod(from: Vector3, to: Vector3, radius: number, colour: Color): void {
-    const length = from.distanceTo(to);
-    if (length < radius) return;
-    const matrix = along(from, to, new Vector3(radius, length / 2, radius), this.matrix);
-    this.batches.of(cylinder, "smooth").add(matrix, colour);
+    this.batches.of(pointer).add(this.matrix.makeScale(size, size, size).setPosition(centre), pointerColour);
   }
 }

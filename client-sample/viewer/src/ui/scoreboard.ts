@@ -1,5 +1,6 @@
 import type { Received, Replica } from "tumble-client";
 
+import { gameOf } from "../game/description.js";
 import { paintOf } from "../scene/materials.js";
 import { byId, make, words } from "./dom.js";
 
@@ -7,18 +8,9 @@ import { byId, make, words } from "./dom.js";
 const maxValues = 8;
 const bannerMs = 4000;
 
-/** The keys that the rules have chosen in the value `viewer`, if that is JSON with such a list. */
-function chosenKeys(viewer = "null"): string[] | undefined {
-  try {
-    const keys = (JSON.parse(viewer) as { scoreboard?: unknown } | null)?.scoreboard;
-    return Array.isArray(keys) ? keys.map(String) : undefined;
-  } catch {
-    return undefined;
-  }
-}
-
-function listedValues(values: Replica["values"]): [key: string, value: string][] {
-  const keys = chosenKeys(values.get("viewer")) ?? [...values.keys()].sort();
+function listedValues(world: Replica): [key: string, value: string][] {
+  const { values } = world;
+  const keys = gameOf(world)?.scoreboard ?? [...values.keys()].sort();
   const listed = keys.filter((key) => key !== "viewer" && values.has(key)).slice(0, maxValues);
   return listed.map((key) => [key, values.get(key)!]);
 }
@@ -30,7 +22,7 @@ export class Scoreboard {
 
   /** A key that is also a tag, as a team's is, takes the colour of a body with that tag. */
   show(world: Replica | undefined): void {
-    const values = world ? listedValues(world.values) : [];
+    const values = world ? listedValues(world) : [];
     const bodies = values.length > 0 ? [...world!.bodies.values()] : [];
     const rows = values.map(([key, value]) => {
       const tagged = bodies.find((body) => body.tag === key);

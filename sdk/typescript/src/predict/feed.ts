@@ -72,8 +72,9 @@ export class ModuleFeed implements Follower {
   }
 
   /** Undefined unless the module is running. */
-  update(now: number): Frame | undefined {
+  update(now: number, radius: number): Frame | undefined {
     this.lastFrame = performance.now();
+    this.call((module) => module.setRadius(radius));
     this.advance(now);
     return this.call((module) => module.update());
   }

@@ -21,7 +21,8 @@ interface Exports {
   _initialize(): void;
   reserve(size: number): number;
   output(): number;
-  start(smoothingSeconds?: number, snapDistance?: number, maxBodies?: number, radius?: number): void;
+  start(smoothingSeconds?: number, snapDistance?: number, maxBodies?: number): void;
+  set_radius(radius: number): void;
   take(fromServer: boolean, now: number): number;
   leave(): void;
   set_input(body: bigint, held: number, pressed: number, jump: number, ...moveAimAndAxes: number[]): void;
@@ -68,7 +69,7 @@ export class PredictionModule {
     const instance = await WebAssembly.instantiate(await (source === undefined ? compilePackaged() : compile(source)));
     const exports = instance.exports as unknown as Exports;
     exports._initialize();
-    exports.start(options.smoothingSeconds, options.snapDistance, options.maxBodies, options.radius);
+    exports.start(options.smoothingSeconds, options.snapDistance, options.maxBodies);
     return new PredictionModule(exports);
   }
 
@@ -77,6 +78,10 @@ export class PredictionModule {
     this.bytesAt(this.exports.reserve(message.length), message.length).set(message);
     const error = this.output(this.exports.take(now !== undefined, now ?? 0));
     if (error.length > 0) throw new Error(new TextDecoder().decode(error));
+  }
+
+  setRadius(radius: number): void {
+    this.exports.set_radius(radius);
   }
 
   leave(): void {

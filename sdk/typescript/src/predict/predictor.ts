@@ -28,6 +28,7 @@ export class Predictor {
   private found: readonly PredictedEvent[] = [];
   private wheels = new Map<bigint, DrawnWheel[]>();
   private lastUpdate = 0;
+  private radius: number;
 
   /** Make it before joining. The client then joins with `predict`, and plays unpredicted until the module is there. */
   constructor(client: Client, { module, ...options }: PredictorOptions = {}) {
@@ -39,6 +40,7 @@ export class Predictor {
         throw new TypeError(`${name}: must be a number, and at least 0`);
       }
     }
+    this.radius = options.radius ?? 0;
     this.feed = new ModuleFeed(client, (world) => this.relay.watch(world));
     this.ready = PredictionModule.load(options, module).then(
       (loaded) => this.feed.start(loaded),
@@ -52,7 +54,7 @@ export class Predictor {
    */
   update(now = performance.now()): boolean {
     const before = this.frame;
-    this.frame = this.feed.update(now) ?? emptyFrame;
+    this.frame = this.feed.update(now, this.radius) ?? emptyFrame;
     const { world } = this.feed;
     for (const id of before.bodies.keys()) if (!this.frame.bodies.has(id)) world?.redraw(id);
     const interpolated = world?.interpolate(now) ?? false;
@@ -61,6 +63,12 @@ export class Predictor {
     this.found = this.relay.take(this.frame.events);
     const moved = [...this.frame.bodies].some(([id, { state }]) => differ(state, before.bodies.get(id)?.state));
     return interpolated || moved;
+  }
+
+  /** Changes the option `radius`, for a game that learns it from its world. */
+  setRadius(radius: number): void {
+    if (!(radius >= 0)) throw new TypeError("radius: must be a number, and at least 0");
+    this.radius = radius;
   }
 
   /** What to draw of any body: its predicted state if it has one, and else its newest with the interpolated pose. */

@@ -1,0 +1,88 @@
+import { Box3, DoubleSide, Matrix4, Mesh, MeshBasicMaterial, Raycaster, Sphere, Vector3 } from "three";
+import type { Body, Replica } from "tumble-client";
+
+import { planeOf } from "./planes.js";
+import { poseOf } from "./poses.js";
+import { geometryOf, partsOf, type Part } from "./shapes.js";
+
+export interface Hit {
+  point: Vector3;
+  distance: number;
+  /** Whether the ray came from inside or behind the surface. */
+  leaving: boolean;
+}
+
+interface Solid {
+  shape: Body["shape"];
+  parts: Part[];
+  /** In the body's own frame. */
+  bounds: Box3;
+  /** About the body's origin. */
+  radius: number;
+}
+
+const solids = new WeakMap<Body, Solid>();
+
+function solidOf(body: Body): Solid {
+  const known = solids.get(body);
+  if (known && known.shape === body.shape) return known;
+  const bounds = new Box3();
+  const parts = partsOf(body.shape);
+  for (const { model, matrix } of parts) bounds.union(geometryOf(model).boundingBox!.clone().applyMatrix4(matrix));
+  const radius = bounds.isEmpty() ? 0 : bounds.max.clone().max(bounds.min.clone().negate()).length();
+  solids.set(body, { shape: body.shape, parts, bounds, radius });
+  return solids.get(body)!;
+}
+
+export const shapePartsOf = (body: Body): Part[] => solidOf(body).parts;
+
+/** The box about a body's shape, in its own frame. Empty for a plane. Do not change it. */
+export const localBoundsOf = (body: Body): Box3 => solidOf(body).bounds;
+
+export const boundsOf = (body: Body): Box3 => localBoundsOf(body).clone().applyMatrix4(poseOf(body));
+
+const probe = new Mesh(undefined, new MeshBasicMaterial({ side: DoubleSide }));
+const [pose, reach] = [new Matrix4(), new Sphere()];
+
+function hitsOn(body: Body, caster: Raycaster): Hit[] {
+  const { ray, far } = caster;
+  if (body.shape?.type === "plane") {
+    const plane = planeOf(body);
+    const distance = ray.distanceToPlane(plane) ?? Infinity;
+    if (distance > far) return [];
+    return [{ point: ray.at(distance, new Vector3()), distance, leaving: plane.normal.dot(ray.direction) > 0 }];
+  }
+  const { parts, radius } = solidOf(body);
+  reach.center.fromArray(body.drawn.position);
+  reach.radius = radius;
+  if (reach.distanceToPoint(ray.origin) > far || !ray.intersectsSphere(reach)) return [];
+  poseOf(body, pose);
+  return parts.flatMap(({ model, matrix }) => {
+    probe.geometry = geometryOf(model);
+    probe.matrixWorld.multiplyMatrices(pose, matrix);
+    return caster.intersectObject(probe).map(({ point, distance, face }) => {
+      const leaving = face!.normal.clone().transformDirection(probe.matrixWorld).dot(ray.direction) > 0;
+      return { point, distance, leaving };
+    });
+  });
+}
+
+/** Casts rays at the shapes of some of a world's solid bodies, where they are drawn. */
+export class Obstacles {
+  private readonly bodies: Body[];
+
+  constructor(world: Replica | undefined, counts: (body: Body) => boolean) {
+    const isSolid = ({ enabled, trigger, traits }: Body): boolean => enabled && !trigger && traits?.layer !== 0;
+    this.bodies = [...(world?.bodies.values() ?? [])].filter((body) => isSolid(body) && counts(body));
+  }
+
+  /** Every surface within `far` metres along a unit direction, the nearest first. */
+  castAll(from: Vector3, direction: Vector3, far: number): Hit[] {
+    const caster = new Raycaster(from, direction, 0, far);
+    return this.bodies.flatMap((body) => hitsOn(body, caster)).sort((a, b) => a.distance - b.distance);
+  }
+
+  cast(from: Vector3, direction: Vector3, far: number): Hit | undefined {
+    return this.castAll(from, direction, far).at(0);
+  }
+}
