@@ -42,13 +42,15 @@ function vent(at: number): Opening {
 function bricks(at: number, wall: string): Opening {
   const colors = ["#b5482f", "#c65d3b", "#9c3d2a"];
   const joints = [[-1.5, -0.75, 0, 0.75, 1.5], [-1.5, -1.1, -0.37, 0.37, 1.1, 1.5]];
+  const extras = { tag: "brick", data: wall, motion: "static", mass: 12 };
   const parts: Part[] = [];
   for (let row = 0; row < 5; row++) {
-    const edges = joints[row % 2]!;
+    const edges = joints[row % 2];
     for (let i = 1; i < edges.length; i++) {
-      const x: Span = [edges[i - 1]! + 0.004, edges[i]! - 0.004];
-      parts.push(block(`${wall} ${parts.length + 1}`, x, [row * 0.57, (row + 1) * 0.57], around(0, 0.3 + 0.04 * ((row + i) % 2)),
-        colors[(2 * row + i) % 3]!, { tag: "brick", data: wall, motion: "static", mass: 12 }));
+      const x: Span = [edges[i - 1] + 0.004, edges[i] - 0.004];
+      const y: Span = [row * 0.57, (row + 1) * 0.57];
+      const z = around(0, 0.3 + 0.04 * ((row + i) % 2));
+      parts.push(block(`${wall} ${parts.length + 1}`, x, y, z, colors[(2 * row + i) % 3], extras));
     }
   }
   return { at, width: 3, top: 2.85, parts };
@@ -62,11 +64,16 @@ function wall([from, to]: Span, color: string, openings: Opening[]): Part[] {
   let start = from;
   for (const { at, width, top, parts: filling } of openings) {
     solid([start, at - width / 2]);
-    parts.push(block("Lintel", around(at, width), [top, height], depth, color), group("Opening", filling, { position: [at, 0, 0] }));
+    parts.push(block("Lintel", around(at, width), [top, height], depth, color));
+    parts.push(group("Opening", filling, { position: [at, 0, 0] }));
     start = at + width / 2;
   }
   solid([start, to]);
   return parts;
+}
+
+function alongX(z: number, parts: Part[]): Part {
+  return group("Side", parts, { position: [0, 0, z] });
 }
 
 /** Stands parts that were made along X at this x, so that they run along Z and their +Z faces west. */
@@ -78,7 +85,8 @@ function sign(): Part {
   const rows = ["##   #  #  # # #", "# # # # ## # # #", "##  ### # ## ## ", "# # # # #  # # #", "##  # # #  # # #"];
   const dots = rows.flatMap((row, y) =>
     [...row].flatMap((dot, x) => (dot === "#" ? [new THREE.PlaneGeometry(1, 1).translate(x - 7.5, 2 - y, 0)] : [])));
-  return decoration(mesh("Sign", mergeGeometries(dots), { position: [0, 4.15, 0.92], scale: [0.2, 0.2, 1], material: glow("#ffd970") }));
+  const letters = mergeGeometries(dots).scale(0.2, 0.2, 1);
+  return decoration(mesh("Sign", letters, { position: [0, 4.15, 0.92], material: glow("#ffd970") }));
 }
 
 function porch(color: string): Part[] {
@@ -132,8 +140,8 @@ export function bankHalf(side: string, color: string): Part[] {
       ...wall([-5.2, 5.2], steel, [vent(-2.5), bricks(2.5, `${side} vault wall`)]),
       ...wall([5.2, 9.8], plaster, [doors(7.5)]),
     ]),
-    group("Back", [...wall([-13.2, 13.2], plaster, [bricks(0, `${side} gallery wall`)]), ...windows], { position: [0, 0, -10] }),
-    group("Vault side", wall([-4.8, 4.8], steel, [doors(0)]), { position: [0, 0, -5] }),
+    alongX(-10, [...wall([-13.2, 13.2], plaster, [bricks(0, `${side} gallery wall`)]), ...windows]),
+    alongX(-5, wall([-4.8, 4.8], steel, [doors(0)])),
     trim([-13, -5], [0, 0.02], [-10, 10], "#dfe3e0"),
     tiles(),
     trim([-5, 5], [0, 0.02], [-10, -5], "#2f7d68"),
@@ -151,5 +159,9 @@ export function bankHalf(side: string, color: string): Part[] {
 
 export const vault: Part[] = [
   trim([-5, 5], [0, 0.02], [-5, 5], "#2c3342"),
-  decoration(mesh("Ring", new THREE.RingGeometry(2.9, 3.1, 40), { position: [0, 0.03, 0], rotation: [-90, 0, 0], material: gold })),
+  decoration(mesh("Ring", new THREE.RingGeometry(2.9, 3.1, 40), {
+    position: [0, 0.03, 0],
+    rotation: [-90, 0, 0],
+    material: gold,
+  })),
 ];

@@ -1,6 +1,9 @@
 // Boxes by their extents. Each is one unit cube, scaled, so that a file stores the cube once.
 import { box, decoration, type Material, type Options, type Part } from "../kit/parts.js";
 
+/** A material, or the CSS colour of a plain one. */
+export type Paint = Material | string;
+
 /** From and to, along one axis. */
 export type Span = readonly [number, number];
 
@@ -8,7 +11,7 @@ export function around(centre: number, size: number): Span {
   return [centre - size / 2, centre + size / 2];
 }
 
-export function block(name: string, x: Span, y: Span, z: Span, material: Material | string, extras?: Options["extras"]): Part {
+export function block(name: string, x: Span, y: Span, z: Span, material: Paint, extras?: Options["extras"]): Part {
   const middle = ([from, to]: Span): number => (from + to) / 2;
   const size = ([from, to]: Span): number => Math.abs(to - from);
   return box(name, [1, 1, 1], {
@@ -20,7 +23,7 @@ export function block(name: string, x: Span, y: Span, z: Span, material: Materia
 }
 
 /** A block that is only drawn. */
-export function trim(x: Span, y: Span, z: Span, material: Material | string): Part {
+export function trim(x: Span, y: Span, z: Span, material: Paint): Part {
   return decoration(block("Trim", x, y, z, material));
 }
 

@@ -1,7 +1,7 @@
 // The models that the rules and the scene name as visuals. Each is about its body's origin, and faces -Z.
 import * as THREE from "three";
 import { capsule, cylinder, glow, group, mesh, sphere, type Material, type Part, type Vec3 } from "../kit/parts.js";
-import { around, gold, trim } from "./blocks.js";
+import { around, gold, trim, type Paint } from "./blocks.js";
 
 const tint: Material = { name: "tint", color: "white" };
 const black = "#23242b";
@@ -25,7 +25,7 @@ function leg(name: string, x: number): Part {
 
 /** `ending` tells the nodes of one figure from those of another. */
 function robber(name: string, ending: string, arms: Part[]): Part {
-  const round = (radius: number, height: number, y: number, material: Material | string, scale: Vec3 = [1, 1, 1]): Part =>
+  const round = (radius: number, height: number, y: number, material: Paint, scale: Vec3 = [1, 1, 1]): Part =>
     cylinder("Band", radius, height, { position: [0, y, 0], material, scale });
   return group(name, [
     leg(`Leg0${ending}`, -0.12),
@@ -46,7 +46,7 @@ const gun = [
 ];
 
 /** A cube of 0.7 m, with a batten along each edge and a brace across each side. */
-function crate(name: string, panel: Material | string, batten: string): Part {
+function crate(name: string, panel: Paint, batten: string): Part {
   const whole = around(0, 0.7);
   const edges = [-0.31, 0.31].flatMap((a) => [-0.31, 0.31].flatMap((b) => [
     trim(whole, around(a, 0.085), around(b, 0.085), batten),

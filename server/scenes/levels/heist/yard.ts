@@ -55,7 +55,8 @@ export function yardHalf(team: string, color: string): Part[] {
     barrier([-28.4, -28], [2, 20], [-17, 17]),
     barrier([-28.4, 28.4], [2, 20], [-17.4, -17]),
     trim([-24.5, -15], [0, 0.01], around(0, 2.4), color),
-    ...[0, -2.2, 2.2].map((z) => marker("Start", [-22.5, 0, z], { rotation: [0, -90, 0], extras: { tag: `${team} start` } })),
+    ...[0, -2.2, 2.2].map((z) =>
+      marker("Start", [-22.5, 0, z], { rotation: [0, -90, 0], extras: { tag: `${team} start` } })),
     van(color),
     ...hedge(-19.5, -8.5),
     ...hedge(-19.5, 8.5),
