@@ -40,12 +40,12 @@ Result<Prepared> prepare(const Config& config) {
     physics::Workers alone;
     auto sim = config.recording       ? config.recording->seek(config.recording_start, alone)
                : config.scene.empty() ? Simulation::create(demo_scene(), limits)
-                                      : load_simulation(config.scene, limits);
+                                      : load_simulation(locate_scene(config.scene), limits);
     if (!sim) return tl::unexpected(sim.error());
     if (const Result<void> sound = check_script(**sim, config.host.limits.script); !sound)
         return tl::unexpected(sound.error());
     Result<Scene> scene;
-    if (access->has_token()) scene = config.scene.empty() ? demo_scene() : load_scene(config.scene);
+    if (access->has_token()) scene = config.scene.empty() ? demo_scene() : load_scene(locate_scene(config.scene));
     if (!scene) return tl::unexpected(scene.error());
     return Prepared{*security, *access, std::move(*sim), std::move(*scene)};
 }

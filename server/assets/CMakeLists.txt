@@ -1,4 +1,5 @@
 set(scene_sources
+    asset_files.cpp
     gallery.cpp
     mesh_file.cpp
     obj_file.cpp
@@ -44,15 +45,17 @@ foreach(group IN ITEMS scene gltf level)
     set_source_files_properties(${${group}_sources} PROPERTIES UNITY_GROUP ${group})
 endforeach()
 
-# The gallery's scenes and scripts become string literals, so that the server needs no file.
+# The gallery's files become string literals in a source file of their own, so that the server needs no file.
 set(scenes ${PROJECT_SOURCE_DIR}/server/scenes)
-file(GLOB scene_files CONFIGURE_DEPENDS ${scenes}/*.json ${scenes}/*.lua)
-set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS ${scene_files})
-set(gallery "")
-foreach(file IN LISTS scene_files)
-    cmake_path(GET file FILENAME name)
-    file(READ ${file} text)
-    string(APPEND gallery "GalleryFile{\"${name}\", R\"file(${text})file\"},\n")
-endforeach()
-file(CONFIGURE OUTPUT gallery.inc CONTENT "@gallery@" @ONLY)
-target_include_directories(tumble_assets PRIVATE ${CMAKE_CURRENT_BINARY_DIR})
+file(GLOB_RECURSE gallery RELATIVE ${scenes} CONFIGURE_DEPENDS
+    ${scenes}/*.glb ${scenes}/*.json ${scenes}/*.lua ${scenes}/*.png)
+list(FILTER gallery EXCLUDE REGEX "^(levels|tests)/|(^|/)[.]")
+list(TRANSFORM gallery PREPEND ${scenes}/ OUTPUT_VARIABLE gallery_paths)
+set(gallery_source ${CMAKE_CURRENT_BINARY_DIR}/gallery_files.cpp)
+add_custom_command(OUTPUT ${gallery_source}
+    COMMAND ${CMAKE_COMMAND} -DFOLDER=${scenes} "-DFILES=${gallery}" -DOUTPUT=${gallery_source}
+        -P ${CMAKE_CURRENT_SOURCE_DIR}/embed_gallery.cmake
+    DEPENDS embed_gallery.cmake ${gallery_paths}
+    COMMENT "Embedding the gallery"
+    VERBATIM)
+target_sources(tumble_assets PRIVATE ${gallery_source})

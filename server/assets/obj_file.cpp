@@ -5,7 +5,7 @@
 #include <cmath>
 
 #include "protocol/message/text.hpp"
-#include "sdk/io/read_file.hpp"
+#include "server/assets/asset_files.hpp"
 #include "server/assets/mesh_file.hpp"
 #include "server/assets/polygon.hpp"
 
@@ -97,7 +97,7 @@ private:
 }  // namespace
 
 Result<Mesh> read_obj(const std::filesystem::path& file) {
-    return read_text_file(file, max_mesh_file_bytes).and_then([](std::string_view text) {
+    return read_text_asset(file, max_mesh_file_bytes).and_then([](std::string_view text) {
         return ObjReader(text).read();
     });
 }

@@ -6,8 +6,8 @@
 #include "protocol/json/read.hpp"
 #include "protocol/message/descriptions.hpp"
 #include "protocol/message/text.hpp"
-#include "sdk/io/read_file.hpp"
 #include "sdk/io/text_decoder.hpp"
+#include "server/assets/asset_files.hpp"
 #include "server/assets/scene_inputs.hpp"
 #include "server/sim/texts.hpp"
 
@@ -110,7 +110,7 @@ Result<Scene> load_scene(const std::filesystem::path& file, const SimulationLimi
         text_hash = content_hash(text);
         return within_limits(std::move(text), limits);
     };
-    Result<Scene> scene = read_text_file(file, json::max_bytes).and_then(check_size).and_then(scene_from_utf8);
+    Result<Scene> scene = read_text_asset(file, json::max_bytes).and_then(check_size).and_then(scene_from_utf8);
     if (const Check fault = scene ? read_inputs(*scene, file, text_hash, limits.max_bodies) : Check{})
         scene = fail(fault->message());
     if (!scene) return fail(escape(file.string()) + ": " + scene.error().message);

@@ -26,6 +26,9 @@ Result<std::unique_ptr<Simulation>> load_simulation(const std::filesystem::path&
 /// The scenes that are built into the server. A name is looked up among them, and is never used as a path.
 std::vector<std::string> gallery_names();
 Result<Scene> gallery_scene(std::string_view name);
+/// Where to load a scene that a user has named: `folder / file`, or if there is no such file and `file` is the name of
+/// a gallery scene, that scene's path.
+std::filesystem::path locate_scene(const std::filesystem::path& file, const std::filesystem::path& folder = {});
 
 /// The scenes of a server's folder, which may be empty for none, and then those of the gallery.
 std::vector<std::string> scene_names(const std::filesystem::path& folder);

@@ -8,7 +8,7 @@
 #include <sodium.h>
 
 #include "protocol/message/text.hpp"
-#include "sdk/io/read_file.hpp"
+#include "server/assets/asset_files.hpp"
 #include "server/assets/level.hpp"
 #include "server/assets/mesh_file.hpp"
 #include "server/assets/script_file.hpp"
@@ -33,7 +33,7 @@ std::shared_ptr<const std::string> share_bytes(const std::string& hash, std::str
 }
 
 Result<ServedFile> read_served(std::string name, const std::filesystem::path& path) {
-    return read_file(path, max_served_bytes).map([&](std::string bytes) {
+    return read_asset(path, max_served_bytes).map([&](std::string bytes) {
         FileInfo info{std::move(name), content_hash(bytes), static_cast<std::uint32_t>(bytes.size())};
         std::shared_ptr<const std::string> shared = share_bytes(info.hash, std::move(bytes));
         return ServedFile{std::move(info), path, std::move(shared)};
@@ -168,7 +168,7 @@ private:
 
     void note_input(const std::filesystem::path& path) {
         const auto [entry, is_new] = hashes_.try_emplace(std::filesystem::absolute(path));
-        if (is_new) entry->second = content_hash(read_file(path, max_mesh_file_bytes).value_or(""));
+        if (is_new) entry->second = content_hash(read_asset(path, max_mesh_file_bytes).value_or(""));
     }
 
     Scene& scene_;

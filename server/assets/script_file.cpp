@@ -5,7 +5,7 @@
 #include <set>
 
 #include "protocol/message/text.hpp"
-#include "sdk/io/read_file.hpp"
+#include "server/assets/asset_files.hpp"
 #include "server/assets/paths.hpp"
 #include "server/script/scanner.hpp"
 
@@ -78,8 +78,7 @@ private:
             return {};
         }
         for (const std::string& file : {path + ".lua", path + "/init.lua"}) {
-            std::error_code ignored;
-            if (!std::filesystem::is_regular_file(folder_ / file, ignored)) continue;
+            if (!is_asset(folder_ / file)) continue;
             const Result<void> added = add(file);
             return added ? added : fail(file + ": " + added.error().message);
         }
@@ -92,21 +91,15 @@ private:
     }
 
     void search(const std::string& path) {
-        std::set<std::filesystem::directory_entry> entries;
-        std::error_code error;
         if (!stays_in_folder(path, folder_)) return;
-        for (std::filesystem::directory_iterator entry(folder_ / path, error), end;
-             !error && entry != end && entries_seen_ < max_searched_entries; entry.increment(error), ++entries_seen_) {
-            entries.insert(*entry);
-        }
-        for (const std::filesystem::directory_entry& entry : entries) {
-            const std::string name = entry.path().filename().string();
+        for (const auto& [name, is_folder] : list_assets(folder_ / path, max_searched_entries - entries_seen_)) {
+            ++entries_seen_;
             // A dot in a module's name stands for a slash, so no name leads to a file or a folder with one of its own.
             const std::size_t dot = name.find('.');
             if (dot == 0 || !is_printable(name)) continue;
             if (dot == std::string::npos) {
-                if (entry.is_directory(error) && !entry.is_symlink(error)) queue_search(path + name + '/');
-            } else if (name.substr(dot) == ".lua" && entry.is_regular_file(error)) {
+                if (is_folder) queue_search(path + name + '/');
+            } else if (name.substr(dot) == ".lua" && is_asset(folder_ / path / name)) {
                 // It may have nothing to do with this script, so one that cannot be read is left out.
                 (void)add(path + name);
             }
@@ -118,7 +111,7 @@ private:
         if (!stays_in_folder(path, folder_)) return fail("is a link that leads out of the scene's folder");
         if (script_.modules.size() == max_modules)
             return fail("is over the limit of " + std::to_string(max_modules) + " modules");
-        Result<std::string> source = read_text_file(folder_ / path, max_script_bytes);
+        Result<std::string> source = read_text_asset(folder_ / path, max_script_bytes);
         if (!source) return tl::unexpected(source.error());
         if (bytes_ + source->size() > max_module_bytes)
             return fail("takes the modules over their limit of " + std::to_string(max_module_bytes) + " bytes");
@@ -139,7 +132,7 @@ private:
 
 Result<Script> read_sources(Script script, bool searches) {
     if (script.file.empty()) return script;
-    Result<std::string> source = read_text_file(script.file, max_script_bytes);
+    Result<std::string> source = read_text_asset(script.file, max_script_bytes);
     if (!source) return fail(script.name + ": " + source.error().message);
     script.source = std::move(*source);
     script.modules.clear();

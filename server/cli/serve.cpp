@@ -16,7 +16,7 @@ struct KeyFlag {
 };
 
 constexpr std::array serve_flags{
-    KeyFlag{"--scene", "scene", "FILE.json", "The world \"main\" (default: a built-in demo)"},
+    KeyFlag{"--scene", "scene", "FILE.json", "The world \"main\": a file, or a gallery scene's name (default: demo)"},
     KeyFlag{"--scenes", "scenes", "DIR", "A folder of scenes that the API, admins and rules may start"},
     KeyFlag{"--data-dir", "data_dir", "DIR",
             "Where worlds are checkpointed, recorded and restored from (default: nowhere)"},

@@ -9,6 +9,7 @@
 #include "protocol/json/write.hpp"
 #include "protocol/message/text.hpp"
 #include "sdk/io/read_file.hpp"
+#include "server/assets/scene_file.hpp"
 #include "server/ops/config_keys.hpp"
 
 namespace tumble::server {
@@ -100,7 +101,8 @@ Result<toml::table> parse_toml(std::string_view text) {
 void resolve_paths(Config& config, const std::filesystem::path& folder) {
     for (const ConfigKey& key : general_keys(config)) {
         const auto* path = std::get_if<std::filesystem::path*>(&key.target);
-        if (path != nullptr && !(*path)->empty()) **path = folder / **path;
+        if (path == nullptr || (*path)->empty()) continue;
+        **path = *path == &config.scene ? locate_scene(config.scene, folder) : folder / **path;
     }
 }
 

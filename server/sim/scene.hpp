@@ -27,7 +27,7 @@ struct ScheduledCommand {
 struct Script {
     std::string name;            ///< As the scene has it.
     std::string source;          ///< parse_scene() leaves it empty.
-    std::filesystem::path file;  ///< Where a reload reads it. Empty for one that is built into the server.
+    std::filesystem::path file;  ///< Where a reload reads it. Empty for one that has no file.
     /// The sources of the files that it may require, by their paths from the scene's folder.
     std::map<std::string, std::string> modules;
     bool operator==(const Script&) const = default;
@@ -41,7 +41,7 @@ struct ServedFile {
     bool operator==(const ServedFile& other) const { return info == other.info; }
 };
 
-/// Where a scene was read from. It is empty for one that is built into the server.
+/// Where a scene was read from. It is empty for one that had no file.
 struct SceneOrigin {
     std::filesystem::path file;
     std::vector<std::filesystem::path> inputs;  ///< That file, and the levels, meshes and served files that it names.

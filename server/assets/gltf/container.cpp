@@ -6,8 +6,8 @@
 #include <cstring>
 
 #include "protocol/message/text.hpp"
-#include "sdk/io/read_file.hpp"
 #include "sdk/io/text_decoder.hpp"
+#include "server/assets/asset_files.hpp"
 #include "server/assets/gltf/limits.hpp"
 
 namespace tumble::server::gltf {
@@ -27,7 +27,7 @@ std::uint32_t word_at(std::string_view bytes, std::size_t offset) {
 }  // namespace
 
 Container::Container(const std::filesystem::path& file) {
-    Result<std::string> bytes = read_file(file, max_file_bytes);
+    Result<std::string> bytes = read_asset(file, max_file_bytes);
     const bool is_binary = bytes && bytes->starts_with("glTF");
     if (!is_binary) bytes = std::move(bytes).and_then(to_utf8);
     if (!bytes) refuse(bytes.error().message);

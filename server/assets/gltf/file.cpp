@@ -4,7 +4,7 @@
 
 #include "protocol/message/reflect.hpp"
 #include "protocol/message/text.hpp"
-#include "sdk/io/read_file.hpp"
+#include "server/assets/asset_files.hpp"
 #include "server/assets/gltf/meshopt.hpp"
 #include "server/assets/gltf/uri.hpp"
 #include "server/assets/paths.hpp"
@@ -62,8 +62,7 @@ std::vector<std::filesystem::path> File::files_of(const List& list) const {
         const Item uri = list[i]["uri"];
         if (uri.text().empty() || is_data_uri(uri.text()) || is_web_uri(uri.text())) continue;
         std::filesystem::path path = locate(uri);
-        std::error_code ignored;
-        if (std::filesystem::is_regular_file(folder_ / path, ignored)) found.insert(std::move(path));
+        if (is_asset(folder_ / path)) found.insert(std::move(path));
     }
     return {found.begin(), found.end()};
 }
@@ -73,11 +72,10 @@ std::string File::read_buffer(const Item& uri) {
         return within(uri.path(), [&] { return decode_data_uri(container_.data_uri(uri.text())); });
     if (is_web_uri(uri.text())) uri.refuse(quote(uri.text()) + " must be a file, since nothing is downloaded");
     const std::filesystem::path path = folder_ / locate(uri);
-    std::error_code error;
-    const std::uintmax_t size = std::filesystem::file_size(path, error);
-    if (error) uri.refuse(quote(uri.text()) + " cannot be read: " + error.message());
-    memory.spend(size);
-    Result<std::string> bytes = read_file(path, max_file_bytes);
+    const Result<std::uintmax_t> size = asset_size(path);
+    if (!size) uri.refuse(quote(uri.text()) + ' ' + size.error().message);
+    memory.spend(*size);
+    Result<std::string> bytes = read_asset(path, max_file_bytes);
     if (!bytes) uri.refuse(quote(uri.text()) + ' ' + bytes.error().message);
     return std::move(*bytes);
 }

@@ -6,6 +6,7 @@
 #include <sodium.h>
 
 #include "protocol/message/text.hpp"
+#include "server/assets/asset_files.hpp"
 #include "server/assets/gltf/refusal.hpp"
 
 namespace tumble::server::gltf {
@@ -54,8 +55,7 @@ std::filesystem::path path_of_uri(std::string_view uri, const std::filesystem::p
     if (decoded.find('\0') != decoded.npos) refuse("must not hold a zero byte");
     // Some exporters do not encode a "%" in a name, and some write a space as "+".
     for (const std::string& name : {decoded, written, percent_decoded(spaced)}) {
-        std::error_code ignored;
-        if (std::filesystem::exists(folder / name, ignored)) return std::filesystem::path(name).lexically_normal();
+        if (is_asset(folder / name)) return std::filesystem::path(name).lexically_normal();
     }
     return std::filesystem::path(decoded).lexically_normal();
 }
