@@ -11,6 +11,7 @@
 #include "server/assets/scene_file.hpp"
 #include "server/cli/subcommand.hpp"
 #include "server/cli/transcript.hpp"
+#include "server/rules/control_runner.hpp"
 #include "server/rules/rules_runner.hpp"
 #include "server/sim/moment.hpp"
 #include "server/sim/texts.hpp"
@@ -36,8 +37,8 @@ constexpr std::size_t query_batch = 4096;
 /// Steps a simulation as fast as it can, and prints what happens.
 class OfflineRun {
 public:
-    OfflineRun(Simulation& sim, RulesRunner* rules, const SimulateOptions& options)
-        : sim_(sim), rules_(rules), options_(options), workers_(options.threads) {}
+    OfflineRun(Simulation& sim, RulesRunner* rules, Control control, const SimulateOptions& options)
+        : sim_(sim), rules_(rules), control_(std::move(control)), options_(options), workers_(options.threads) {}
 
     /// Fails if standard output cannot be written, or with --strict once the rules have had an error.
     Result<void> run() {
@@ -62,6 +63,9 @@ public:
 private:
     void run_rules() {
         rules_->begin_tick();
+        std::vector<TickInput> inputs;
+        rules_->apply_input(inputs, policy_, control_);
+        rules_->input(inputs);
         rules_->end_tick();
         const Outbox outbox = rules_->take_outbox();
         for (const Outbox::LogEntry& line : outbox.log)
@@ -72,6 +76,10 @@ private:
             if (const auto* finish = std::get_if<Finish>(&order)) add_finish(*finish);
         }
         rules_failed_ = outbox.errors > 0;
+        for (const auto& [error, text] : sim_.input().log()) {
+            std::cerr << "tick " << sim_.tick() << ": " << escape(text) << '\n';
+            rules_failed_ = rules_failed_ || error;
+        }
     }
 
     void add_finish(const Finish& finish) {
@@ -115,6 +123,8 @@ private:
 
     Simulation& sim_;
     RulesRunner* rules_;  ///< Null without rules.
+    Control control_;     ///< For the rules' bots.
+    const Policy policy_{};
     const SimulateOptions& options_;
     physics::Workers workers_;
     Transcript transcript_{!options_.no_events};
@@ -133,7 +143,7 @@ bool may_rewind(const Scene& scene) {
 }
 
 int simulate(const SimulateOptions& options) {
-    Result<Scene> scene = load_scene(options.scene, SimulationLimits{});
+    Result<Scene> scene = load_scene(locate_scene(options.scene), SimulationLimits{});
     if (!scene) return complain(exit_bad_input, scene.error().message);
     if (options.params) {
         if (const Check fault = inside("--params", check_params(*options.params)))
@@ -148,11 +158,12 @@ int simulate(const SimulateOptions& options) {
     const auto clock = [] { return std::chrono::nanoseconds(std::clock() * (1'000'000'000 / CLOCKS_PER_SEC)); };
     const auto rules_runner =
         RulesRunner::create(**sim, {.world = std::string(default_world), .clock = clock, .limit_log = false});
-    if (!rules_runner) {
+    const Result<ControlRunner> control = ControlRunner::create(**sim);
+    if (!rules_runner || !control) {
         return complain(options.strict ? exit_failed : exit_bad_input,
-                        escape(options.scene) + ": " + rules_runner.error().message);
+                        escape(options.scene) + ": " + (rules_runner ? control.error() : rules_runner.error()).message);
     }
-    const Result<void> ran = OfflineRun(**sim, rules_runner->get(), options).run();
+    const Result<void> ran = OfflineRun(**sim, rules_runner->get(), control->function(), options).run();
     return ran ? exit_done : complain(exit_failed, ran.error().message);
 }
 
@@ -162,7 +173,9 @@ Subcommand add_simulate(CLI::App& app) {
     auto options = std::make_shared<SimulateOptions>();
     const auto tick_count = CLI::Range(std::int64_t{0}, std::int64_t{1'000'000'000'000}).description("");
     CLI::App* parser = app.add_subcommand("simulate", "Step a scene with no network, and print JSON Lines");
-    parser->add_option("scene", options->scene, "The scene file")->required()->type_name("FILE");
+    parser->add_option("scene", options->scene, "The scene file, or a gallery scene's name")
+        ->required()
+        ->type_name("FILE");
     parser->add_option("--ticks", options->ticks, "How many steps to take")->required()->check(tick_count);
     parser->add_option("--every", options->every, "Print every this many states; 0 prints the last alone")
         ->check(tick_count)

@@ -1,13 +1,14 @@
 #include "server/cli/test_bindings.hpp"
 
 #include <array>
+#include <cmath>
 #include <iostream>
 
 #include "protocol/message/descriptions.hpp"
 #include "protocol/message/text.hpp"
-#include "protocol/session/input_frames.hpp"
 #include "protocol/session/roles.hpp"
 #include "server/assets/scene_file.hpp"
+#include "server/control/input_table.hpp"
 #include "server/rules/bindings.hpp"
 #include "server/rules/world_bindings.hpp"
 #include "server/script/json.hpp"
@@ -139,28 +140,11 @@ int test_leave(lua_State* state) {
 int test_input(lua_State* state) {
     const PlayerId player = present_player(state);
     TestWorld& world = collected_world(state);
-    const PlainValue keys = plain_argument(state, 2);
-    // A frame holds floats, so the rules see the same rounding as from a client.
-    InputFrame frame;
-    std::optional<BodyRef> body;
-    raise_fault(state, json::check_keys(
-                           keys, reflect::choices("move", "aim", "held", "pressed", "jump", "axes", "body", "lag")));
-    raise_fault(state, json::read_key(keys, "move", frame.move));
-    raise_fault(state, json::read_key(keys, "aim", frame.aim));
-    raise_fault(state, json::read_key(keys, "held", frame.held));
-    raise_fault(state, json::read_key(keys, "pressed", frame.pressed));
-    raise_fault(state, json::read_key(keys, "jump", frame.jump));
-    std::vector<float> axes;
-    raise_fault(state, json::read_key(keys, "axes", axes));
-    if (axes.size() > frame.axes.size()) raise(state, "axes: must have at most 4 numbers");
-    std::ranges::copy(axes, frame.axes.begin());
-    raise_fault(state, json::read_key(keys, "body", body));
-    const BodyInfo* driven = body ? world.game().find(*body) : nullptr;
-    if (body && driven == nullptr) raise(state, "body: there is no such body");
-    double lag = 0;
-    raise_fault(state, json::read_key(keys, "lag", lag));
-    if (lag < 0) raise(state, "lag: must be 0 or more ticks");
-    world.set_input(player, input_of(frame), driven != nullptr ? driven->id : BodyId::None, lag);
+    const double lag = lua_tonumber(state, 2);
+    if (lua_type(state, 2) != LUA_TNUMBER || lag < 0 || std::isnan(lag)) raise(state, "lag: must be 0 or more ticks");
+    const Result<PlayerInput> given = input_at(state, 3, world.game());
+    if (!given) raise(state, given.error().message);
+    world.set_input(player, given->input, given->body, lag);
     return 0;
 }
 

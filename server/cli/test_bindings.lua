@@ -94,10 +94,16 @@ end
 
 local methods = {}
 function methods:leave() native.leave(id_of(self)) end
-function methods:input(keys) native.input(id_of(self), keys or {}) end
 function methods:command(command) return native.command(id_of(self), command) end
 function methods:sees(body) return native.sees(id_of(self), body) end
 function methods:received(topic) return native.received(id_of(self), topic) end
+
+function methods:input(keys)
+  keys = copy_of(keys or {}, "player:input")
+  local lag = keys.lag or 0
+  keys.lag = nil
+  native.input(id_of(self), lag, keys)
+end
 
 function methods:message(topic, data)
   if data ~= nil and type(data) ~= "string" then data = json.encode(data) end

@@ -82,18 +82,14 @@ PlayerId TestWorld::join(PlayerInfo info) {
 void TestWorld::leave(PlayerId player) {
     empty_outbox();
     players_.at(player).present = false;
-    players_.at(player).input.reset();
+    players_.at(player).input = {};
     runner_->leave(player);
     sim_->remove_player(player);
 }
 
 void TestWorld::set_input(PlayerId player, const Input& input, BodyId body, double lag) {
     players_.at(player).lag = lag;
-    std::optional<PlayerInput>& next = players_.at(player).input;
-    const Input earlier = next ? next->input : Input{};
-    next = {player, body, input};
-    next->input.pressed |= earlier.pressed;
-    next->input.jump = std::max(input.jump, earlier.jump);
+    players_.at(player).input.set({player, body, input});
 }
 
 Result<void> TestWorld::message(PlayerId player, const Custom& message) {
@@ -127,18 +123,17 @@ bool TestWorld::sees(PlayerId player, const BodyRef& body) const {
 void TestWorld::apply_input() {
     std::vector<TickInput> inputs;
     for (auto& [id, player] : players_) {
-        if (!player.input) continue;
-        player.input->moment = std::max(static_cast<double>(sim_->tick()) - player.lag, 0.0);
-        inputs.push_back({*player.input, rank_of(player.info.role)});
-        player.input->input.pressed = 0;
-        player.input->input.jump = 0;
+        std::optional<PlayerInput> due = player.input.take();
+        if (!due) continue;
+        due->moment = std::max(static_cast<double>(sim_->tick()) - player.lag, 0.0);
+        inputs.push_back({*due, rank_of(player.info.role)});
     }
-    sim_->apply_input(inputs, policy_, std::bind_front(&RulesRunner::allow, runner_.get()), control_);
+    runner_->apply_input(inputs, policy_, control_);
     for (const auto& [error, text] : sim_->input().log()) note(error, "", escape(text));
     for (const TickInput& input : inputs) {
-        players_.at(input.given.player).refusal = input.refusal;
-        if (input.allowed) runner_->input(input.given);
+        if (players_.contains(input.given.player)) players_.at(input.given.player).refusal = input.refusal;
     }
+    runner_->input(inputs);
 }
 
 void TestWorld::step() {
@@ -182,6 +177,8 @@ void TestWorld::note(bool error, std::string_view error_start, const std::string
 }
 
 void TestWorld::empty_outbox() {
+    // The test's own calls may have added or kicked a bot.
+    runner_->settle_bots();
     Outbox outbox = runner_->take_outbox();
     for (const auto& [error, text] : outbox.log) note(error, "the rules failed at ", text);
     for (auto& [id, player] : players_) {

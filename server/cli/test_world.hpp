@@ -18,9 +18,9 @@ public:
         PlayerInfo info;
         bool present = true;
         std::vector<Custom> inbox;
-        std::optional<PlayerInput> input;  ///< For the next step.
-        double lag = 0;                    ///< The ticks by which that input's `moment` is behind the present.
-        std::string refusal;               ///< Why the input of the last step drove nothing, if it was refused.
+        HeldInput input;
+        double lag = 0;       ///< The ticks by which that input's `moment` is behind the present.
+        std::string refusal;  ///< Why the input of the last step drove nothing, if it was refused.
     };
 
     /// Starts the scene's rules, if it has any.

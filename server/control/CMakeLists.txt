@@ -1,6 +1,7 @@
 # Control scripts, and the part of a script's `world` that they share with rules. For the server and for prediction alike.
 tumble_library(control
     exact_math.cpp
+    input_table.cpp
     loaded_state.cpp
     script_control.cpp
     world_api.cpp)

@@ -7,6 +7,7 @@
 #include <vector>
 
 #include "protocol/message/command.hpp"
+#include "protocol/message/input.hpp"
 #include "protocol/message/memory.hpp"
 #include "protocol/message/scene_parts.hpp"
 #include "protocol/message/session.hpp"
@@ -14,7 +15,7 @@
 
 namespace tumble::server {
 
-/// A client in a world.
+/// A client in a world, or a bot that its rules have added.
 struct PlayerInfo {
     PlayerId id = PlayerId::Server;
     std::string name;  ///< From the client's token or hello. It is printable, and need not be unique.
@@ -23,6 +24,7 @@ struct PlayerInfo {
     std::map<std::string, std::string> claims;  ///< From its token.
     /// At first, the team that it was moved here with, or else its claim "team". Empty if it has none.
     std::string team;
+    bool bot = false;
     bool operator==(const PlayerInfo&) const = default;
 };
 
@@ -35,6 +37,12 @@ struct NewWorld {
     std::string params;  ///< A JSON object, or empty for the scene's own. With no `scene`, for the asking world's.
     std::optional<std::uint64_t> seed;
     bool if_missing = false;  ///< A world that already has the name is left as it is, and that is no error.
+};
+
+/// A player for rules to add.
+struct NewBot {
+    std::string name = "bot";
+    std::string team;
 };
 
 /// A world as its rules see it. A returned pointer is valid until the next command, or the end of the rules' call.
@@ -70,7 +78,16 @@ public:
     virtual Result<std::string> create_world(NewWorld world) = 0;
     /// The player stays until that world is ready, and may then join it whatever its token says.
     virtual Result<void> move_player(PlayerId player, std::string world, std::string team) = 0;
+    /// A bot leaves sooner: when the rules' present call has returned.
     virtual Result<void> kick(PlayerId player, std::string reason) = 0;
+
+    /// Adds a player with no connection. It is among players() at once, and joins when the rules' present call has
+    /// returned.
+    virtual Result<PlayerInfo> add_bot(NewBot bot) = 0;
+    /// Gives a bot's input as a client would: `pressed` and `jump` act once, and the rest until it is set again.
+    /// Without a `body`, it drives the bot's character or vehicle.
+    Result<void> set_input(PlayerId bot, const Input& input) { return set_input(bot, input, BodyId::None); }
+    virtual Result<void> set_input(PlayerId bot, const Input& input, BodyId body) = 0;
 
     /// Gives the world its result, which is JSON, in place of any earlier one. The world goes on. Unless it will play
     /// `again`, it is deleted when it has been empty for a while, even if it was lasting.

@@ -2,7 +2,9 @@
 
 #include "protocol/json/read.hpp"
 #include "protocol/session/descriptions.hpp"
+#include "server/control/input_table.hpp"
 #include "server/rules/bindings.hpp"
+#include "server/rules/world_bindings.hpp"
 #include "server/script/plain_data.hpp"
 #include "server/script/push.hpp"
 
@@ -13,6 +15,10 @@ inline constexpr auto description<server::NewWorld> =
     record("world", field("name", &server::NewWorld::name), field("scene", &server::NewWorld::scene),
            field("params", &server::NewWorld::params), field("seed", &server::NewWorld::seed),
            field("if_missing", &server::NewWorld::if_missing));
+
+template <>
+inline constexpr auto description<server::NewBot> =
+    record("bot", field("name", &server::NewBot::name), field("team", &server::NewBot::team));
 
 }  // namespace tumble::reflect
 
@@ -91,6 +97,21 @@ int world_kick(lua_State* state) {
     return conclude(state, "kick", game_of(state).kick(player, text_or_empty(state, 2)));
 }
 
+int world_add_bot(lua_State* state) {
+    Game& game = game_of(state);
+    const Result<PlayerInfo> bot =
+        game.add_bot(lua_isnoneornil(state, 1) ? NewBot{} : record_at<NewBot>(state, 1, "add_bot"));
+    conclude(state, "add_bot", bot.map([&](const PlayerInfo& player) { push_player(state, player); }));
+    return 1;
+}
+
+int world_set_input(lua_State* state) {
+    Game& game = game_of(state);
+    const PlayerId bot = player_at(state, 1);
+    const auto set = [&](const PlayerInput& given) { return game.set_input(bot, given.input, given.body); };
+    return conclude(state, "set_input", input_at(state, 2, game).and_then(set));
+}
+
 int world_finish(lua_State* state) {
     const bool again = lua_toboolean(state, 2) != 0;
     return conclude(state, "finish", game_of(state).finish(std::string(text_at(state, 1)), again));
@@ -115,12 +136,14 @@ int world_draw(lua_State* state) {
 }  // namespace
 
 void open_match(lua_State* state, Game** game) {
-    constexpr std::array<luaL_Reg, 10> natives{{{"name", world_name},
+    constexpr std::array<luaL_Reg, 12> natives{{{"name", world_name},
                                                 {"marker", world_marker},
                                                 {"markers", world_markers},
                                                 {"create_world", world_create},
                                                 {"move_player", world_move_player},
                                                 {"kick", world_kick},
+                                                {"add_bot", world_add_bot},
+                                                {"set_input", world_set_input},
                                                 {"finish", world_finish},
                                                 {"set_team", world_set_team},
                                                 {"set_view", world_set_view},

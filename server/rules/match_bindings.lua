@@ -1,8 +1,8 @@
--- The functions of `world` for markers, matches, teams, views and debug lines.
+-- The functions of `world` for markers, matches, bots, teams, views and debug lines.
 local native = ...
 local encode = json.encode
 
-for _, name in ipairs({ "name", "marker", "markers", "move_player", "kick", "set_team", "set_view" }) do
+for _, name in ipairs({ "name", "marker", "markers", "move_player", "kick", "add_bot", "set_input", "set_team", "set_view" }) do
   world[name] = native[name]
 end
 

@@ -50,18 +50,45 @@ Result<void> RulesRunner::make_rules() {
     });
 }
 
-bool RulesRunner::call_guarded(const std::function<void()>& call) {
+bool RulesRunner::log_failure(const std::function<void()>& call) {
     const Result<void> done = catch_errors(call);
     if (!done) game_.log_error(done.error().message);
     return done.has_value();
 }
 
+bool RulesRunner::call_guarded(const std::function<void()>& call) {
+    const bool done = log_failure(call);
+    settle_bots();
+    return done;
+}
+
+void RulesRunner::settle_bots() {
+    for (std::deque<Bots::Change>& changes = game_.bots_.changes; !changes.empty();) {
+        const Bots::Change change = changes.front();
+        changes.pop_front();
+        const auto bot = players().find(change.bot);
+        if (bot == players().end()) continue;  // It was kicked twice.
+        log_failure([&] { change.joins ? rules_->join(game_, bot->second) : rules_->leave(game_, bot->second); });
+        if (change.joins) continue;
+        forget(change.bot);
+        game_.sim_.remove_player(change.bot);
+    }
+}
+
+void RulesRunner::forget(PlayerId player) {
+    game_.players_.erase(player);
+    game_.views_.erase(player);
+    game_.bots_.inputs.erase(player);
+}
+
 void RulesRunner::begin_tick() {
+    game_.bots_.added_in_tick = 0;
     const Phase phase = std::exchange(phase_, Phase::Running);
     if (phase == Phase::New) call_guarded([&] { rules_->start(game_); });
     if (phase == Phase::Restored) {
         game_.commit_draft();
         restored_state_ = std::string();
+        settle_bots();
     }
     for (const Event& event : events_) call_guarded([&] { rules_->event(game_, event); });
     events_.clear();
@@ -86,9 +113,9 @@ void RulesRunner::join(const PlayerInfo& info) {
 void RulesRunner::leave(PlayerId player) {
     const auto found = game_.players_.find(player);
     if (found == game_.players_.end()) return;
-    call_guarded([&] { rules_->leave(game_, found->second); });
-    game_.players_.erase(found);
-    game_.views_.erase(player);
+    log_failure([&] { rules_->leave(game_, found->second); });
+    forget(player);
+    settle_bots();
 }
 
 std::optional<View> RulesRunner::view_of(PlayerId player) const {
@@ -99,6 +126,20 @@ std::optional<View> RulesRunner::view_of(PlayerId player) const {
 std::string RulesRunner::team_of(PlayerId player) const {
     const auto found = players().find(player);
     return found == players().end() ? "" : found->second.team;
+}
+
+void RulesRunner::apply_input(std::vector<TickInput>& inputs, const Policy& policy, const Control& control) {
+    for (auto& [bot, held] : game_.bots_.inputs) {
+        // The policy's caps hold for a bot, but it needs no permission.
+        if (const std::optional<PlayerInput> due = held.take()) inputs.push_back({*due, Rank::Admin});
+    }
+    game_.sim_.apply_input(inputs, policy, std::bind_front(&RulesRunner::allow, this), control);
+}
+
+void RulesRunner::input(std::span<const TickInput> inputs) {
+    for (const TickInput& one : inputs) {
+        if (one.allowed) input(one.given);
+    }
 }
 
 void RulesRunner::input(const PlayerInput& input) {
@@ -131,9 +172,13 @@ void RulesRunner::restart() {
     const Players joined = std::exchange(game_.players_, {});
     game_.views_.clear();
     game_.result_.clear();
+    for (const auto& [bot, held] : game_.bots_.inputs) game_.sim_.remove_player(bot);
+    game_.bots_ = {.added = game_.bots_.added};
     phase_ = Phase::New;
     begin_tick();
-    for (const auto& [id, info] : joined) join(info);
+    for (const auto& [id, info] : joined) {
+        if (!info.bot) join(info);
+    }
 }
 
 Result<void> RulesRunner::reload_script(const std::function<void(Rules&)>& prepare) {
@@ -150,13 +195,18 @@ Result<void> RulesRunner::reload_script(const std::function<void(Rules&)>& prepa
 Result<void> RulesRunner::reload() {
     if (!scripted_) return fail("name: that world has no script");
     const Result<void> reloaded = reload_script([&](Rules& rules) { rules.resume(game_, rules_->save()); });
+    settle_bots();
     if (reloaded) return {};
     game_.log_error("the old script goes on, as the new one failed: " + reloaded.error().message);
     return fail(escape(reloaded.error().message));
 }
 
 Result<std::string> RulesRunner::save() {
-    SavedGame game{phase_ != Phase::New, players(), events_, restored_state_, game_.views_, game_.result_};
+    SavedGame game{phase_ != Phase::New, players(), events_, restored_state_, game_.views_, game_.result_, game_.bots_};
+    // A bot that has yet to join was added by resume(), which the saved state will go through again.
+    for (const auto& [bot, joins] : game_.bots_.changes) {
+        if (joins) game.players.erase(bot);
+    }
     const Result<void> saved = catch_errors([&] {
         if (phase_ == Phase::Running) game.state = rules_->save();
     });
@@ -171,6 +221,7 @@ Result<void> RulesRunner::restore(std::string_view saved) {
     game_.players_ = std::move(game->players);
     game_.views_ = std::move(game->views);
     game_.result_ = std::move(game->result);
+    game_.bots_ = std::move(game->bots);
     events_ = std::move(game->events);
     restored_state_ = std::move(game->state);
     // A new script is often deployed by a restart, so the script's file takes precedence over the stored copy.

@@ -12,7 +12,7 @@ namespace tumble::server {
 Result<void> check_script(Simulation& sim, const ScriptLimits& limits = {});
 
 /// Runs one world's rules, and contains their failures. Each tick calls begin_tick(), then any of join(), leave(),
-/// input(), allow() and message(), then end_tick(), the simulation's step, and note().
+/// allow() and message(), then apply_input(), input(), end_tick(), the simulation's step, and note().
 class RulesRunner {
 public:
     using Setup = RulesSetup;
@@ -31,11 +31,18 @@ public:
     void join(const PlayerInfo& info);
     /// Does nothing for a player who has not joined.
     void leave(PlayerId player);
+    /// Adds the bots' input after that of the clients, and has the simulation apply it all.
+    void apply_input(std::vector<TickInput>& inputs, const Policy& policy, const Control& control);
     void input(const PlayerInput& input);
+    /// Passes on each input that the policy allowed.
+    void input(std::span<const TickInput> inputs);
     Result<void> allow(PlayerId player, Command command);
     Result<void> message(PlayerId player, const Custom& message);
 
-    /// Call after the simulation is reset. New rules start, and every player joins them.
+    /// Lets the bots that were added or kicked join and leave. It follows each call of the rules by itself.
+    void settle_bots();
+
+    /// Call after the simulation is reset. The bots go, new rules start, and every client joins them.
     void restart();
 
     [[nodiscard]] bool scripted() const { return scripted_; }
@@ -69,7 +76,10 @@ private:
     /// Loads new rules from the script's file, and switches to them unless `prepare` throws.
     Result<void> reload_script(const std::function<void(Rules&)>& prepare);
     /// Logs what `call` throws, and then returns false.
+    bool log_failure(const std::function<void()>& call);
+    /// The same, followed by settle_bots().
     bool call_guarded(const std::function<void()>& call);
+    void forget(PlayerId player);
     Result<void> ask_rules(PlayerId player, const std::function<Result<void>(const PlayerInfo&)>& question);
 
     Setup setup_;

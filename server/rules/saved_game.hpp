@@ -1,10 +1,11 @@
 #pragma once
 
+#include "server/rules/bots.hpp"
 #include "server/rules/game.hpp"
 
 namespace tumble::server {
 
-/// Version 2 adds each player's account, claims, team and view, and the world's result.
+/// Version 2 adds each player's account, claims, team and view, the world's result, and its bots.
 inline constexpr std::uint32_t saved_game_version = 2;
 
 /// Everything that a world's rules need to resume in another process.
@@ -15,6 +16,7 @@ struct SavedGame {
     std::string state;          ///< The rules' own bytes.
     std::map<PlayerId, View> views;
     std::string result;
+    Bots bots;  ///< Its changes are not saved.
 };
 
 /// One line of JSON, and then `state` as it is.

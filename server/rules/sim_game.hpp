@@ -1,5 +1,6 @@
 #pragma once
 
+#include "server/rules/bots.hpp"
 #include "server/rules/outbox.hpp"
 #include "server/rules/setup.hpp"
 #include "server/sim/simulation_reader.hpp"
@@ -45,6 +46,11 @@ public:
     Result<void> set_view(PlayerId player, const View& view) override;
     void draw(const DebugLine& line) override;
 
+    // In sim_game_bots.cpp.
+    Result<PlayerInfo> add_bot(NewBot bot) override;
+    using Game::set_input;
+    Result<void> set_input(PlayerId bot, const Input& input, BodyId body) override;
+
 private:
     friend class RulesRunner;
 
@@ -81,6 +87,7 @@ private:
     bool limit_log_;
     std::uint64_t world_serial_;  ///< Ends the next name that create_world() makes. A reset does not rewind it.
     Players players_;
+    Bots bots_;
     std::map<PlayerId, View> views_;
     std::string result_;  ///< Empty until the world has finished.
     Outbox outbox_;

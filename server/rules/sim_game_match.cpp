@@ -40,12 +40,17 @@ Result<std::string> SimGame::create_world(NewWorld world) {
 Result<void> SimGame::move_player(PlayerId player, std::string world, std::string team) {
     Check fault = inside("world", check_world_name(world));
     if (!fault) fault = inside("team", check_word(team));
+    if (bots_.inputs.contains(player)) fault = Fault{"a bot cannot leave its world: kick it, and add one in the other"};
     return check_present(player).and_then(
         [&] { return give(MovePlayer{player, std::move(world), std::move(team)}, fault); });
 }
 
 Result<void> SimGame::kick(PlayerId player, std::string reason) {
     const Check fault = check_kick_reason(reason);
+    if (!fault && bots_.inputs.contains(player)) {
+        bots_.changes.push_back({player, false});
+        return {};
+    }
     return check_present(player).and_then([&] { return give(KickPlayer{player, std::move(reason)}, fault); });
 }
 

@@ -87,12 +87,13 @@ void open_world(lua_State* state, Game** game) {
 }
 
 void push_player(lua_State* state, const PlayerInfo& player) {
-    lua_createtable(state, 0, 6);
+    lua_createtable(state, 0, 7);
     set_key(state, "id", player.id);
     set_key(state, "name", player.name);
     set_key(state, "role", role_name(player.role));
     set_key(state, "account", player.account);
     set_key(state, "team", player.team);
+    set_key(state, "bot", player.bot);
     lua_newtable(state);
     for (const auto& [key, value] : player.claims) set_key(state, key, value);
     lua_setfield(state, -2, "claims");

@@ -144,6 +144,7 @@ function json.array(list) end
 ---@field account string # The client id in its token, in decimal. Empty if it has no token.
 ---@field claims table<string, string> # From its token.
 ---@field team string # Empty if it has none.
+---@field bot boolean # Whether the rules added it.
 
 ---@alias tumble.PlayerRef tumble.Player|integer
 
@@ -334,10 +335,29 @@ function world.create_world(keys) end
 ---@param team? string Its team there.
 function world.move_player(player, name, team) end
 
----Closes a player's connection, once this tick is over.
+---Closes a player's connection, once this tick is over. A bot leaves when the present call of the rules has returned.
 ---@param player tumble.PlayerRef
 ---@param reason? string
 function world.kick(player, reason) end
+
+---Adds a player with no connection. `rules.join` is called for it when the present call of the rules has returned.
+---@param bot? {name?: string, team?: string}
+---@return tumble.Player
+function world.add_bot(bot) end
+
+---@class tumble.BotInput
+---@field move? tumble.Vec3
+---@field aim? tumble.Vec3
+---@field held? integer
+---@field pressed? integer # Acts once.
+---@field jump? number # Acts once.
+---@field axes? number[]
+---@field body? integer|string # The body to drive, if not the bot's character or vehicle.
+
+---Gives a bot's input as a client would. It lasts until it is set again.
+---@param bot tumble.PlayerRef
+---@param input tumble.BotInput
+function world.set_input(bot, input) end
 
 ---Gives the world its result, for the API to return. Unless it will play `again`, the world is deleted once it has been empty for a while.
 ---@param result any Becomes JSON.

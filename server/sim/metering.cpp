@@ -2,6 +2,7 @@
 
 #include <numeric>
 
+#include "server/sim/bot_ids.hpp"
 #include "server/sim/convert.hpp"
 #include "server/sim/simulation.hpp"
 
@@ -11,7 +12,8 @@ using physics::WorkMeter;
 
 void Simulation::set_payer(BodyId body, PlayerId owner, bool left_behind) {
     const physics::Index slot = to_physics(body).slot;
-    const bool billed = owner != PlayerId::Server || left_behind;
+    // A bot's bodies are the rules' doing, like the server's own.
+    const bool billed = (owner != PlayerId::Server && !is_bot(owner)) || left_behind;
     meter_.assign(slot, billed ? std::optional(static_cast<WorkMeter::Payer>(owner)) : std::nullopt);
     if (left_behind && slot >= left_behind_.size()) left_behind_.resize(slot + 1);
     if (slot < left_behind_.size()) left_behind_[slot] = left_behind;

@@ -5,6 +5,7 @@
 #include <cmath>
 
 #include "protocol/message/text.hpp"
+#include "server/sim/bot_ids.hpp"
 #include "server/sim/convert.hpp"
 #include "server/sim/texts.hpp"
 
@@ -88,7 +89,7 @@ void Simulation::remove_player(PlayerId player) {
     for (const BodyId body : roster_.owned_by(player)) {
         if (settings_.keep_bodies) {
             roster_.give(body, PlayerId::Server);
-            set_payer(body, PlayerId::Server, true);
+            set_payer(body, PlayerId::Server, !is_bot(player));
             pending_.released.push_back(body);
         } else {
             remove_body(body);

@@ -119,16 +119,13 @@ StepReport World::step(physics::Workers& workers, const StageTimer& end_stage) {
     if (playback_) {
         playback_->prepare_step(*sim_);
     } else {
-        sim_->apply_input(tick_.inputs, policy_,
-                          rules_ ? InputVeto(std::bind_front(&RulesRunner::allow, rules_.get())) : nullptr,
-                          control_.function());
+        rules_ ? rules_->apply_input(tick_.inputs, policy_, control_.function())
+               : sim_->apply_input(tick_.inputs, policy_, {}, control_.function());
         std::ranges::copy(sim_->input().log(), std::back_inserter(tick_.control_log));
     }
     end_stage("commands");
     if (rules_) {
-        for (const TickInput& input : tick_.inputs) {
-            if (input.allowed) rules_->input(input.given);
-        }
+        rules_->input(tick_.inputs);
         rules_->end_tick();
         tick_.outbox = rules_->take_outbox();
         end_stage("rules");
