@@ -106,8 +106,9 @@ Result<void> InputHandler::apply_one(Simulation& sim, TickInput& due, const Term
     const BodyId body = chosen != BodyId::None ? chosen : default_body_of(sim, player);
     if (body == BodyId::None) return {};
     const Result<const BodyInfo*> info = drivable(body, player, sim);
-    if (!info) return tl::unexpected(info.error());
-    due.given.body = body;
+    // Input for a body that the player has lost keeps coming until its client has heard, and is no mistake.
+    if (!info) return body == last_driven_[player] ? Result<void>{} : tl::unexpected(info.error());
+    last_driven_[player] = due.given.body = body;
 
     input.move = no_longer_than(input.move, (*info)->character ? policy.max_speed : policy.max_force);
     input.jump = std::clamp(input.jump, 0.0, policy.max_speed);

@@ -46,7 +46,7 @@ public:
 
     /// Call it when the body that a player drives by default may have become another.
     void forget_choice(PlayerId player) { choices_.erase(player); }
-    void remove(PlayerId player) { forget_choice(player), controlled_.erase(player); }
+    void remove(PlayerId player) { forget_choice(player), controlled_.erase(player), last_driven_.erase(player); }
 
     /// The input that drove each body in this tick.
     [[nodiscard]] std::span<const PlayerInput> drivers() const { return drivers_; }
@@ -76,6 +76,7 @@ private:
     BodyId default_body_of(const Simulation& sim, PlayerId player);
 
     std::unordered_map<PlayerId, Choice> choices_;
+    std::unordered_map<PlayerId, BodyId> last_driven_;
     std::vector<BodyId> steered_;            ///< The characters and vehicles that input steers in this tick, sorted.
     std::vector<BodyId> were_steered_;       ///< `steered_` of the tick before.
     std::map<PlayerId, BodyId> controlled_;  ///< The body that a control function last ran on for each player.
