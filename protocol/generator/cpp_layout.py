@@ -58,9 +58,9 @@ LAYERS = (
             Header(
                 f"{MESSAGE}session_messages.hpp",
                 f"{MESSAGE}event.hpp {MESSAGE}plain_state.hpp {MESSAGE}world_settings.hpp",
-                names="Role CloseReason Goodbye TickSpan WorldInfo WorldStatus WorldList View EventFilter JoinWorld "
-                "InputReport Statistics ClientInfo ClientList WorldAction ControlWorld Placement FileInfo DebugLine "
-                "DebugLines",
+                names="Role CloseReason Goodbye TickSpan Permissions WorldInfo WorldStatus WorldList View EventFilter "
+                "JoinWorld InputReport Statistics ClientInfo ClientList WorldAction ControlWorld Placement FileInfo "
+                "DebugLine DebugLines",
                 summary="What a game asks of a server and is told, besides commands.",
                 comparable=False,
             ),

@@ -82,6 +82,15 @@ struct FileInfo {
     bool operator==(const FileInfo&) const = default;
 };
 
+/// What a client's role and a world's policy let it do there. Ownership, caps and the rules may still refuse it.
+struct Permissions {
+    bool spawn = false;  ///< Spawn a dynamic body.
+    bool spawn_character = false;
+    bool spawn_fixed = false;  ///< Spawn any other static or kinematic body.
+    bool push = false;
+    bool despawn = false;
+};
+
 struct WorldInfo {
     std::string name;
     WorldSettings settings;
@@ -93,7 +102,8 @@ struct WorldInfo {
     double speed = 1;  ///< How fast its time passes when it is not paused. Below 1, it is overloaded.
     /// Present if the world is a recording that is played back: the ticks that Seek can go to.
     std::optional<TickSpan> recording;
-    std::vector<FileInfo> files;  ///< Since version 2, and only on joining: the files that its scene serves.
+    std::vector<FileInfo> files;             ///< Since version 2, and only on joining: the files that its scene serves.
+    std::optional<Permissions> permissions;  ///< Since version 2, and only in WorldList.
 };
 
 /// Sent unasked to a world's clients when any field but `tick` changes.
@@ -112,6 +122,11 @@ struct WorldList {
     std::vector<WorldInfo> worlds;
     /// The scenes that CreateWorld can start: the gallery, and for an admin the server's folder of scenes.
     std::vector<std::string> scenes;
+    std::vector<std::string> games;  ///< Since version 2: the gallery's scenes that have rules.
+    /// Since version 2: the worlds that the client's token names, and that do not exist.
+    std::vector<std::string> missing;
+    /// Since version 2: whether the client may create the first of `missing`, or any world if its token names none.
+    bool may_create = true;
 };
 
 /// What a client sees of its world. Sent alone it replaces the view, and is answered by CommandResult.

@@ -48,6 +48,13 @@ template <> inline constexpr auto description<FileInfo> = record("file_info",
     field("body_nodes", &FileInfo::body_nodes),
     field("placements", &FileInfo::placements));
 
+template <> inline constexpr auto description<Permissions> = record("permissions",
+    field("spawn", &Permissions::spawn),
+    field("spawn_character", &Permissions::spawn_character),
+    field("spawn_fixed", &Permissions::spawn_fixed),
+    field("push", &Permissions::push),
+    field("despawn", &Permissions::despawn));
+
 template <> inline constexpr auto description<WorldInfo> = record("world_info",
     field("name", &WorldInfo::name),
     field("settings", &WorldInfo::settings),
@@ -58,7 +65,8 @@ template <> inline constexpr auto description<WorldInfo> = record("world_info",
     field("paused", &WorldInfo::paused),
     field("speed", &WorldInfo::speed),
     field("recording", &WorldInfo::recording),
-    field("files", &WorldInfo::files));
+    field("files", &WorldInfo::files),
+    field("permissions", &WorldInfo::permissions));
 
 template <> inline constexpr auto description<WorldStatus> = record("world_status",
     field("tick", &WorldStatus::tick),
@@ -70,7 +78,10 @@ template <> inline constexpr auto description<WorldStatus> = record("world_statu
 
 template <> inline constexpr auto description<WorldList> = record("world_list",
     field("worlds", &WorldList::worlds),
-    field("scenes", &WorldList::scenes));
+    field("scenes", &WorldList::scenes),
+    field("games", &WorldList::games),
+    field("missing", &WorldList::missing),
+    field("may_create", &WorldList::may_create));
 
 template <> inline constexpr auto description<View> = record("view",
     field("radius", &View::radius),
@@ -215,7 +226,8 @@ template <> inline constexpr auto description<Hello> = record("hello",
     field("admin_secret", &Hello::admin_secret),
     field("resumable", &Hello::resumable),
     field("received", &Hello::received),
-    field("identity", &Hello::identity));
+    field("identity", &Hello::identity),
+    field("anew", &Hello::anew));
 
 template <> inline constexpr auto description<Welcome> = record("welcome",
     field("version", &Welcome::version),

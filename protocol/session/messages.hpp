@@ -146,6 +146,9 @@ struct Hello {
     std::uint64_t received = 0;  ///< With a resume token: how many bytes of the server's stream the client has.
     /// On an open server: a secret of at most 64 bytes, by which a restarted server knows the player again.
     std::string identity;
+    /// Since version 2, with a resume token on a stream: starts a new conversation as the same player, instead of going
+    /// on with the old one. The answer is Welcome.
+    bool anew = false;
 };
 
 struct Welcome {

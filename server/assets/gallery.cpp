@@ -52,4 +52,13 @@ std::filesystem::path locate_scene(const std::filesystem::path& file, const std:
 
 Scene demo_scene() { return gallery_scene("demo").value(); }
 
+const std::vector<std::string>& gallery_games() {
+    static const std::vector<std::string> games = [] {
+        std::vector<std::string> names = gallery_names();
+        std::erase_if(names, [](const std::string& name) { return !gallery_scene(name).value_or(Scene{}).script; });
+        return names;
+    }();
+    return games;
+}
+
 }  // namespace tumble::server

@@ -25,6 +25,8 @@ Result<std::unique_ptr<Simulation>> load_simulation(const std::filesystem::path&
 
 /// The scenes that are built into the server. A name is looked up among them, and is never used as a path.
 std::vector<std::string> gallery_names();
+/// Those of them that have rules.
+const std::vector<std::string>& gallery_games();
 Result<Scene> gallery_scene(std::string_view name);
 /// Where to load a scene that a user has named: `folder / file`, or if there is no such file and `file` is the name of
 /// a gallery scene, that scene's path.

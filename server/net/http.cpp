@@ -72,6 +72,18 @@ HttpResponse to_http(WebResponse answer) {
     return response;
 }
 
+/// For a page that would send its token in the clear. A browser takes what follows "#" along to the new address.
+HttpResponse to_https(const HttpRequest& request, bool has_certificate) {
+    if (!has_certificate) {
+        return forbidden(
+            {"this server takes a token only over TLS, and has no certificate: "
+             "open its proxy's https:// address, or give it tls.certificate and tls.key"});
+    }
+    HttpResponse response = text_response(http::status::temporary_redirect, "use https://\n");
+    response.set(http::field::location, "https://" + std::string(request[http::field::host]) + '/');
+    return response;
+}
+
 HttpResponse viewer_response(const HttpRequest& request, std::string_view path, const WebAccess& access) {
     const auto file = std::ranges::find(viewer_files(), path, &StaticFile::path);
     if (file == viewer_files().end()) {
@@ -196,7 +208,10 @@ private:
             self->file_ = std::move(answer.file);
             send(to_http(std::move(answer)));
         });
-        if (!routed) send(viewer_response(request, path, context_.access));
+        if (routed) return;
+        const bool exposes_token = path == "/" && !plain.secure && !context_.access.keyless;
+        send(exposes_token ? to_https(request, context_.security.tls != nullptr)
+                           : viewer_response(request, path, context_.access));
     }
 
     void upgrade(const HttpRequest& request) {

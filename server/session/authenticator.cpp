@@ -88,9 +88,45 @@ Peer* Authenticator::holder(const Identity& identity) const {
     return found == peers.end() ? nullptr : found->second;
 }
 
-void Authenticator::add(Peer& peer, std::uint64_t client_id) {
-    credentials_[&peer].client_id = client_id;
-    by_client_id_[client_id] = &peer;
+void Authenticator::add(Peer& peer, const Identity& identity) {
+    credentials_[&peer].identity = identity;
+    by_client_id_[identity.client_id] = &peer;
+    returning_.erase(identity.client_id);
+}
+
+Result<Identity> Authenticator::origin_of(const Identity& resume) const {
+    if (const Peer* peer = holder(resume)) return credentials_.at(peer).identity;
+    const auto client = returning_resumes_.find(resume.client_id);
+    const auto returning = client == returning_resumes_.end() ? returning_.end() : returning_.find(client->second);
+    if (returning == returning_.end() || std::ranges::count(returning->second.resume_ids, resume.client_id) == 0) {
+        return tl::unexpected(why_no_holder(resume));
+    }
+    Identity origin{returning->first};
+    std::ranges::copy(returning->second.user_data, origin.user_data.begin());
+    return origin;
+}
+
+void Authenticator::describe(const Peer& peer, ReturningPlayer& record) const {
+    // An open server knows its players by their identities.
+    if (gate.is_open()) return;
+    const auto& [identity, resume_ids] = credentials_.at(&peer);
+    record.client_id = identity.client_id;
+    record.user_data.assign(identity.user_data.begin(), identity.user_data.end());
+    record.resume_ids = resume_ids;
+}
+
+void Authenticator::expect(const ReturningPlayer& returning) {
+    // If the key has been taken away since, anyone could make these tokens.
+    if (gate.is_open() || returning.user_data.size() != sizeof(netcode::UserData)) return;
+    // One client may be stored under two player ids, of which the later counts.
+    ReturningPlayer& latest = returning_[returning.client_id];
+    if (returning.player > latest.player) latest = returning;
+    for (const std::uint64_t id : returning.resume_ids) returning_resumes_[id] = returning.client_id;
+}
+
+void Authenticator::forget_returning() {
+    returning_.clear();
+    returning_resumes_.clear();
 }
 
 std::vector<ResumeToken> Authenticator::renew_resume_tokens(Peer& peer, std::optional<std::uint64_t> used) {
@@ -112,7 +148,7 @@ std::vector<ResumeToken> Authenticator::renew_resume_tokens(Peer& peer, std::opt
 void Authenticator::forget(const Peer& peer, const std::string& why) {
     const auto credentials = credentials_.extract(&peer);
     if (!credentials) return;
-    by_client_id_.erase(credentials.mapped().client_id);
+    by_client_id_.erase(credentials.mapped().identity.client_id);
     for (const std::uint64_t id : credentials.mapped().resume_ids) by_resume_id_.erase(id);
     if (why.empty()) return;
     departures_.push_back({credentials.mapped().resume_ids, why});

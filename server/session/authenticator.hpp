@@ -42,7 +42,16 @@ public:
     /// The peer that came in with this client id, or that was handed a resume token with it. Null if there is none.
     [[nodiscard]] Peer* holder(const Identity& identity) const;
 
-    void add(Peer& peer, std::uint64_t client_id);
+    void add(Peer& peer, const Identity& identity);
+
+    /// What the connect token held that a resume token goes back to. Fails unless its player is here or is expected.
+    [[nodiscard]] Result<Identity> origin_of(const Identity& resume) const;
+
+    /// Writes down what lets a restarted server honour the peer's resume tokens.
+    void describe(const Peer& peer, ReturningPlayer& record) const;
+    /// Honours that player's resume tokens until it is back, or until forget_returning().
+    void expect(const ReturningPlayer& returning);
+    void forget_returning();
 
     /// Voids the resume token with the client id `used` and all older ones, and returns new ones to replace them.
     std::vector<ResumeToken> renew_resume_tokens(Peer& peer, std::optional<std::uint64_t> used = {});
@@ -55,7 +64,7 @@ public:
 
 private:
     struct Credentials {
-        std::uint64_t client_id = 0;
+        Identity identity;
         std::vector<std::uint64_t> resume_ids;  ///< Oldest first.
     };
 
@@ -70,6 +79,8 @@ private:
     std::unordered_map<const Peer*, Credentials> credentials_;
     std::unordered_map<std::uint64_t, Peer*> by_client_id_;
     std::unordered_map<std::uint64_t, Peer*> by_resume_id_;
+    std::unordered_map<std::uint64_t, ReturningPlayer> returning_;        ///< By client id.
+    std::unordered_map<std::uint64_t, std::uint64_t> returning_resumes_;  ///< The client id for each resume id.
     std::deque<Departure> departures_;
 };
 

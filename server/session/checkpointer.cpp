@@ -80,10 +80,10 @@ void Checkpointer::describe(const World& world, WorldCopy& copy) const {
     for (const Request& request : world.waiting_requests()) {
         if (std::holds_alternative<Request::Leave>(request.action)) returning.push_back({request.player});
     }
-    for (const PlayerId id : world.players()) returning.push_back({id, players_.find(id)->identity});
+    for (const PlayerId id : world.players()) returning.push_back(players_.find(id)->record);
     const Player* creator = players_.find(world.limits().creator);
     if (creator != nullptr && std::ranges::count(returning, creator->id, &ReturningPlayer::player) == 0) {
-        returning.push_back({creator->id, creator->identity});
+        returning.push_back(creator->record);
     }
 }
 

@@ -21,6 +21,7 @@ Result<void> Host::restore(Archive& archive, RestoredState restored) {
         for (const ReturningPlayer& returning : world.notes.players) {
             players_.skip_ids_through(returning.player);
             if (!returning.identity.empty()) players_.expect(returning);
+            authenticator_.expect(returning);
         }
         const std::string name = world.notes.name;
         if (const Result<void> opened = worlds_.restore(std::move(world)); !opened) {
@@ -35,6 +36,7 @@ Result<void> Host::restore(Archive& archive, RestoredState restored) {
 void Host::end_returns() {
     returns_end_ = Time::max();
     players_.forget_returning();
+    authenticator_.forget_returning();
     for (const auto& [name, world] : worlds_.all()) {
         for (const ReturningPlayer& absent : std::exchange(world->awaited, {})) world->queue({.player = absent.player});
     }

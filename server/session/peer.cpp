@@ -108,34 +108,52 @@ void Peer::greet(const Message& message) {
 
 Result<void> Peer::admit(RequestId request, const Hello& hello, std::uint32_t version) {
     Authenticator& authenticator = context_.authenticator;
-    const Result<Identity> identity = identity_ ? *identity_ : authenticator.identify(hello, address_, link_->secure());
+    Result<Identity> identity = identity_ ? *identity_ : authenticator.identify(hello, address_, link_->secure());
     if (!identity) return tl::unexpected(identity.error());
-    if (resumes(*identity)) return ask_to_resume({*identity, hello.received});
+    Peer* previous = authenticator.holder(*identity);
+    const bool succeeds = resumes(*identity) && previous != nullptr;
+    if (resumes(*identity)) {
+        if (!hello.anew) return ask_to_resume({*identity, hello.received});
+        identity = authenticator.origin_of(*identity);
+        if (!identity) return tl::unexpected(identity.error());
+    }
     Result<Grant> grant = authenticator.grant(*identity, hello);
     if (!grant) return tl::unexpected(grant.error());
-    Peer* previous = authenticator.holder(*identity);
     if (previous != nullptr) {
-        if (previous->link_ != nullptr) return fail("token: its client id is already connected");
-        previous->end({CloseReason::Left, "its client connected anew"});
+        if (!succeeds && previous->link_ != nullptr) return fail("token: its client id is already connected");
+        if (succeeds) player_ = &context_.players.readmit(*std::exchange(previous->player_, {}), *connection_, version);
+        const Goodbye replaced{CloseReason::Left, "its client connected anew"};
+        previous->link_ != nullptr ? previous->close(replaced) : previous->end(replaced);
     }
-    const bool draining = !context_.players.admitting && previous == nullptr;
-    if (draining || context_.players.size() >= context_.limits.clients) {
-        ++context_.counters.refusals[Refusal::NoRoom];
-        close(draining ? Goodbye{CloseReason::ServerStopping, "it takes no new players"}
-                       : Goodbye{CloseReason::ServerFull});
-        return {};
+    if (!succeeds) {
+        if (!find_room(previous != nullptr)) return {};
+        player_ = &context_.players.admit(*connection_, authenticator.persistent_identity(*identity, hello), version);
     }
-
-    ++context_.counters.admissions;
-    client_id_ = identity->client_id;
-    authenticator.add(*this, identity->client_id);
-    player_ = &context_.players.admit(*connection_, authenticator.persistent_identity(*identity, hello), version);
     player_->grant = std::move(*grant);
+    welcome(request, *identity, hello.resumable);
+    return {};
+}
+
+/// Closes the connection if there is none. A draining server lets a client take the place of its own player.
+bool Peer::find_room(bool replaces) {
+    const bool draining = !context_.players.admitting && !replaces;
+    if (!draining && context_.players.size() < context_.limits.clients) return true;
+    ++context_.counters.refusals[Refusal::NoRoom];
+    close(draining ? Goodbye{CloseReason::ServerStopping, "it takes no new players"}
+                   : Goodbye{CloseReason::ServerFull});
+    return false;
+}
+
+void Peer::welcome(RequestId request, const Identity& identity, bool resumable) {
+    const std::uint32_t version = player_->protocol_version;
+    ++context_.counters.admissions;
+    client_id_ = identity.client_id;
+    context_.authenticator.add(*this, identity);
     player_->address = address_;
-    if (!authenticator.gate.is_open()) player_->account_id = std::to_string(identity->client_id);
+    if (!context_.authenticator.gate.is_open()) player_->account_id = std::to_string(identity.client_id);
     if (player_->grant.role != Role::Admin) open_accounts();
     player_->close = [this](const Goodbye& goodbye) { close(goodbye); };
-    resumable_ = hello.resumable && context_.limits.resume_seconds > 0;
+    resumable_ = resumable && context_.limits.resume_seconds > 0;
     if (resumable_) stream_.keep(context_.limits.queued_bytes);
     player_->answer(request, Welcome{.version = version,
                                      .player = player_->id,
@@ -144,14 +162,13 @@ Result<void> Peer::admit(RequestId request, const Hello& hello, std::uint32_t ve
                                      .grace = resumable_ ? context_.limits.resume_seconds : 0});
     if (resumable_) send_resume_tokens({});
     context_.environment.log(LogLevel::Debug, label() + " connected, with protocol " + std::to_string(version));
-    return {};
 }
 
 /// On an open server anyone can take a new identity, so the address has an account too. Loopback has none, so that bots
 /// can run on the server's machine.
 void Peer::open_accounts() {
     const Time now = context_.environment.now();
-    player_->account = context_.accounts.open(player_->identity, now);
+    player_->account = context_.accounts.open(player_->record.identity, now);
     if (!context_.authenticator.gate.is_open() || address_.is_loopback()) return;
     player_->address_account = context_.accounts.open("address " + AddressCount::key_of(address_).text(), now);
 }
@@ -170,6 +187,7 @@ void Peer::send_resume_tokens(std::optional<std::uint64_t> used) {
     for (ResumeToken& token : context_.authenticator.renew_resume_tokens(*this, used)) {
         connection_->send(encode({.payload = std::move(token)}));
     }
+    context_.authenticator.describe(*this, player_->record);
 }
 
 void Peer::lose_link(const Goodbye& why) {
@@ -283,7 +301,9 @@ void Peer::end(const Goodbye& goodbye) {
 }
 
 void Peer::dismiss_player() {
-    if (player_ != nullptr) context_.players.dismiss(*std::exchange(player_, nullptr));
+    if (player_ == nullptr) return;
+    context_.requests.release_place(*player_);
+    context_.players.dismiss(*std::exchange(player_, nullptr));
 }
 
 std::string Peer::label() const {

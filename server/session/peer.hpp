@@ -86,6 +86,8 @@ private:
     void take(Bytes bytes);
     void greet(const Message& message);
     Result<void> admit(RequestId request, const Hello& hello, std::uint32_t version);
+    bool find_room(bool replaces);
+    void welcome(RequestId request, const Identity& identity, bool resumable);
     void open_accounts();
     Result<void> ask_to_resume(const ResumeRequest& resume_request);
     void send_resume_tokens(std::optional<std::uint64_t> used);

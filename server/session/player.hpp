@@ -5,6 +5,7 @@
 
 #include "protocol/admission/grant.hpp"
 #include "protocol/message/text.hpp"
+#include "server/world/archive.hpp"
 #include "server/world/world_client.hpp"
 
 namespace tumble::server {
@@ -12,7 +13,7 @@ namespace tumble::server {
 /// Someone who was welcomed. It knows of messages, and nothing of the transport beneath them.
 struct Player : WorldClient {
     Grant grant;
-    std::string identity;      ///< What a restarted server knows its client by.
+    ReturningPlayer record;    ///< What a restarted server knows its client by.
     netcode::Address address;  ///< Where its client is now. Behind a declared proxy, the forwarded address.
     std::function<void(const Goodbye&)> close;  ///< Closes its connection for good, which destroys the player.
 
@@ -23,6 +24,7 @@ struct Player : WorldClient {
     };
 
     Invitation invitation;
+    std::string held_in;     ///< The world that it was in when its client started anew, until it joins one.
     std::string account_id;  ///< The client id in its token, in decimal. Empty on an open server.
 
     std::uint32_t pending_commands = 0;  ///< Queued in a world, and not yet answered.

@@ -16,14 +16,26 @@ constexpr std::uint64_t id_block = 100'000;
 Player& PlayerRegistry::admit(channel::Connection& connection, std::string identity, std::uint32_t version) {
     const PlayerId id = id_for(identity);
     Player& player = players_.emplace(id, Player{{{id, connection, version}}}).first->second;
-    player.identity = std::move(identity);
+    player.record = {id, std::move(identity)};
     return player;
+}
+
+Player& PlayerRegistry::readmit(Player& before, channel::Connection& connection, std::uint32_t version) {
+    const PlayerId id = before.id;
+    Player player{{{id, connection, version}}};
+    player.record = before.record;
+    player.invitation = before.invitation;
+    player.pending_commands = before.pending_commands;
+    player.held_in = before.world != nullptr ? before.world->name() : before.held_in;
+    if (before.world != nullptr) before.world->hold(before, before.record.identity);
+    players_.erase(id);
+    return players_.emplace(id, std::move(player)).first->second;
 }
 
 void PlayerRegistry::dismiss(Player& player) {
     if (player.world != nullptr) player.world->leave(player);
     // The answers that it is owed must not reach another connection under the same id.
-    if (player.pending_commands > 0 || player.suspended) returning_.erase(player.identity);
+    if (player.pending_commands > 0 || player.suspended) returning_.erase(player.record.identity);
     players_.erase(PlayerId{player.id});
 }
 

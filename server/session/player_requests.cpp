@@ -14,6 +14,15 @@ Rank rank_of(const Player& player, PlayerId creator = PlayerId::Server) {
     return rank == Rank::Player && player.id == creator ? Rank::Creator : rank;
 }
 
+Permissions permissions_of(Rank rank, const Policy& policy) {
+    const bool spawn = rank >= policy.spawn;
+    return {.spawn = spawn,
+            .spawn_character = spawn && rank >= policy.spawn_character,
+            .spawn_fixed = spawn && rank >= policy.spawn_fixed,
+            .push = rank >= policy.push,
+            .despawn = rank >= policy.despawn};
+}
+
 Result<void> check_grant(const Player& player, const std::string& world) {
     if (player.grant.allows(world)) return {};
     return fail("name: the token does not allow the world " + quote(world));
@@ -116,6 +125,16 @@ Result<void> RequestRouter::serve(Player& player, RequestId request, ListWorlds&
         .worlds = context_.worlds.list(),
         .scenes = player.grant.role == Role::Admin ? scene_names(context_.settings.scenes) : gallery_names()};
     std::erase_if(allowed.worlds, [&](const WorldInfo& world) { return !player.grant.allows(world.name); });
+    for (WorldInfo& world : allowed.worlds) {
+        const Rank rank = rank_of(player, context_.worlds.find(world.name)->limits().creator);
+        world.permissions =
+            world.recording ? Permissions{} : permissions_of(rank, context_.settings.policy_of(world.name));
+    }
+    allowed.games = gallery_games();
+    allowed.missing = player.grant.worlds;
+    std::erase_if(allowed.missing, [&](const std::string& name) { return context_.worlds.find(name) != nullptr; });
+    const Policy& policy = context_.settings.policy_of(allowed.missing.empty() ? "" : allowed.missing.front());
+    allowed.may_create = rank_of(player) >= policy.create && (player.grant.worlds.empty() || !allowed.missing.empty());
     player.answer(request, std::move(allowed));
     return {};
 }
@@ -138,6 +157,7 @@ Result<void> RequestRouter::serve(Player& player, RequestId request, JoinWorld& 
     join.budget = join.budget == 0 ? cap : std::min(join.budget, cap);
     if (player.world != nullptr) player.world->leave(player);
     world.join(player, describe_player(player, world.name()), request, join);
+    release_place(player);
     player.overdraw(std::min(cost_of_bodies(world.summary().bodies), context_.settings.limits.cost_burst / 2.0));
     context_.scheduler.after_job(world, suspend(player));
     context_.scheduler.serve_joins(world);

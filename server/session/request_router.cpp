@@ -46,6 +46,10 @@ void RequestRouter::handle(Player& player, Message request) {
     }
 }
 
+void RequestRouter::release_place(Player& player) const {
+    if (World* world = context_.worlds.find(std::exchange(player.held_in, {}))) world->stop_awaiting(player.id);
+}
+
 Result<void> RequestRouter::charge(Player& player, double cost) const {
     if (cost == 0 || !player.account) return {};
     const Limits& limits = context_.settings.limits;

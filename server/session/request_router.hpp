@@ -25,6 +25,9 @@ public:
     /// It may destroy the player, if that is an admin who kicks itself.
     void handle(Player& player, Message request);
 
+    /// Gives up the place that a world holds for the player, if there is one.
+    void release_place(Player& player) const;
+
 private:
     Result<void> charge(Player& player, double cost) const;
     void refuse(const Player& player, RequestId request, Refusal reason, const Error& error) const;

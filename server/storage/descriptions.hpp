@@ -83,9 +83,15 @@ template <> inline constexpr auto description<server::StoredScript> = record("st
 
 template <> inline constexpr auto description<server::ReturningPlayer> = record("regular",
     field("player", &server::ReturningPlayer::player),
-    field("identity", &server::ReturningPlayer::identity));
+    field("identity", &server::ReturningPlayer::identity),
+    field("client_id", &server::ReturningPlayer::client_id),
+    field("user_data", &server::ReturningPlayer::user_data),
+    field("resume_ids", &server::ReturningPlayer::resume_ids));
 static_assert(std::is_same_v<decltype(server::ReturningPlayer::player), PlayerId>);
 static_assert(std::is_same_v<decltype(server::ReturningPlayer::identity), std::string>);
+static_assert(std::is_same_v<decltype(server::ReturningPlayer::client_id), std::uint64_t>);
+static_assert(std::is_same_v<decltype(server::ReturningPlayer::user_data), std::vector<std::uint8_t>>);
+static_assert(std::is_same_v<decltype(server::ReturningPlayer::resume_ids), std::vector<std::uint64_t>>);
 
 template <> inline constexpr auto description<server::StoredWorld> = record("stored_world",
     field("name", &server::StoredWorld::name),

@@ -12,10 +12,15 @@
 // What a host gives to be stored, and takes back. server/storage puts it on a disk.
 namespace tumble::server {
 
-/// A player that a world waits for after a restart.
+/// A player that a world waits for after a restart, or while its client starts anew.
 struct ReturningPlayer {
     PlayerId player = PlayerId::Server;
     std::string identity;  ///< Empty for one that was leaving.
+
+    // On a server with a key: what its connect token held, and the client ids of its unused resume tokens.
+    std::uint64_t client_id = 0;
+    std::vector<std::uint8_t> user_data;
+    std::vector<std::uint64_t> resume_ids;
 };
 
 /// All that is stored of a world besides its simulation.

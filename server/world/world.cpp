@@ -152,6 +152,16 @@ void World::leave(WorldClient& client) {
     queue({.player = client.id});
 }
 
+void World::hold(WorldClient& client, const std::string& identity) {
+    if (std::exchange(client.may_own, false)) awaited.push_back({client.id, identity});
+    leave(client);
+}
+
+void World::stop_awaiting(PlayerId player) {
+    const auto is_theirs = [&](const ReturningPlayer& one) { return one.player == player; };
+    if (std::erase_if(awaited, is_theirs) > 0) queue({.player = player});
+}
+
 Result<void> World::add_input(const WorldClient& client, Rank rank, const Inputs& inputs) {
     return inputs_.add(client.id, rank, inputs, clock_.next_tick(), rewind_window(client));
 }

@@ -42,7 +42,7 @@ public:
     /// Whether it stays when nobody is in it.
     bool lasting = true;
     CreatorKeys creator;
-    /// Its players from before a restart, who have not joined it again and still may.
+    /// Its players from before a restart or a hold(), who have not joined it again and still may.
     std::vector<ReturningPlayer> awaited;
     /// Where a recording has been asked to seek to.
     std::optional<Tick> seek_to;
@@ -92,6 +92,10 @@ public:
     /// `terms` have been checked. A join job answers the request. `client` must live until it leaves.
     void join(WorldClient& client, PlayerInfo member, RequestId request, const JoinWorld& terms);
     void leave(WorldClient& client);
+    /// Like leave(), but the player is awaited: its bodies stay, and the rules are not told.
+    void hold(WorldClient& client, const std::string& identity);
+    /// Makes the player leave, if it is awaited.
+    void stop_awaiting(PlayerId player);
     void set_view(const WorldClient& client, const View& view) { replicator_.set_view(client.id, view); }
     /// Has that account pay for the bodies that players leave behind. It starts with an account of its own.
     void bill_left_behind_to(std::shared_ptr<Account> account) { budget_.left_behind = std::move(account); }

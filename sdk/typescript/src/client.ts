@@ -1,12 +1,17 @@
-import { ClientConnection, type ConnectionOptions, type Status } from "./connection.js";
+import { ClientConnection, type ConnectionHandler, type ConnectionOptions, type Status } from "./connection.js";
 import { Emitter } from "./emitter.js";
 import { RefusedError } from "./errors.js";
 import { attach, type Follower, type FollowerLink } from "./follower.js";
+import { readHandover, writeHandover } from "./handover.js";
 import { checkInput, InputSender, type Input } from "./input.js";
 import { ReplicaUpdater, type Replica } from "./replica.js";
 import type { Received, Sent } from "./wire/messages.js";
 
-export type ClientOptions = ConnectionOptions;
+export interface ClientOptions extends ConnectionOptions {
+  /** What another client's handOver() gave. This one is then the same player, if the server still has it. */
+  handover?: string;
+}
+
 /** States come packed unless `packed` is false. */
 export type JoinOptions = Omit<Sent.JoinWorld, "name">;
 
@@ -14,6 +19,8 @@ export type ClientEvents = {
   status: [status: Status];
   /** A new replica is complete: after join(), and after the client has rejoined or been moved. */
   joined: [world: Replica];
+  /** The client is no longer in the world that `joined` gave, whatever the cause. */
+  left: [world: Replica];
   /** A message from the world's rules. The replica already holds the bodies, labels and values that came before it. */
   message: [message: Received.Custom];
   /** What the rules draw, for an admin that joined with `debug_lines`. */
@@ -54,7 +61,7 @@ interface PendingRequest {
 export class Client extends Emitter<ClientEvents> {
   private readonly connection: ClientConnection;
   private readonly pendingRequests = new Map<number, PendingRequest>();
-  private lastRequest = 0;
+  private lastRequest: number;
   private membership?: Membership;
   /** The join to repeat in a new session, or when the world is replaced. */
   private lastJoin?: [string, JoinOptions];
@@ -83,7 +90,9 @@ export class Client extends Emitter<ClientEvents> {
     options: ClientOptions = {},
   ) {
     super();
-    this.connection = new ClientConnection(url, options, {
+    const handover = options.handover === undefined ? undefined : readHandover(options.handover);
+    this.lastRequest = handover?.lastRequest ?? 0;
+    const handler: ConnectionHandler = {
       statusChanged: (status) => {
         this.welcome = this.connection.session?.welcome ?? this.welcome;
         this.emit("status", status);
@@ -91,7 +100,8 @@ export class Client extends Emitter<ClientEvents> {
       sessionStarted: () => this.rejoin(),
       sessionEnded: (error) => this.forgetSession(error),
       handleMessage: (message, bytes, now) => this.handleMessage(message, bytes, now),
-    });
+    };
+    this.connection = new ClientConnection(url, options, handler, handover?.tokens);
   }
 
   get status(): Status {
@@ -222,6 +232,14 @@ export class Client extends Emitter<ClientEvents> {
     this.connection.close();
   }
 
+  /**
+   * Closes the client but leaves its player on the server, as a lost link does. Returns a secret for the option
+   * `handover` of the client that takes its place, as when a page is reloaded.
+   */
+  handOver(): string {
+    return writeHandover({ tokens: this.connection.abandon(), lastRequest: this.lastRequest });
+  }
+
   /** For the predictor. */
   [attach](follower: Follower): FollowerLink {
     if (this.follower) throw new TypeError("the client already has a predictor");
@@ -347,7 +365,8 @@ export class Client extends Emitter<ClientEvents> {
     this.membership = undefined;
     membership?.replica.end();
     this.follower?.leave();
-    if (!membership?.completeJoin) return;
+    if (!membership) return;
+    if (!membership.completeJoin) return this.emit("left", membership.replica);
     const error = new RefusedError("the world was left before all of its bodies had arrived");
     this.pendingRequests.get(membership.request)?.reject(error);
     this.pendingRequests.delete(membership.request);

@@ -1,3 +1,4 @@
+import { fromBase64 } from "./base64.js";
 import { ConnectionError } from "./errors.js";
 import { Session } from "./session.js";
 import { openSocket, type SocketOptions } from "./socket.js";
@@ -8,7 +9,7 @@ type Token = Uint8Array | string;
 export interface ConnectionOptions extends SocketOptions {
   /** The player's name, unless its token has one. */
   name?: string;
-  /** A connect token, as bytes or base64. Each works once, so give a function if the client should reconnect. */
+  /** A connect token, as bytes or base64. Each works once, so a new player after a long outage needs a function. */
   token?: Token | (() => Token | Promise<Token>);
   /** Makes an admin on a server that has no key. */
   adminSecret?: string;
@@ -35,6 +36,8 @@ export interface ConnectionHandler {
 
 /** The versions of the wire protocol that this client speaks. Hello offers the newest, and Welcome picks one. */
 const protocolVersions = { oldest: 1, newest: 2 };
+/** The first version in which a resume token can start a new session. */
+const anewVersion = 2;
 const heartbeatMs = 250;
 /** How long the server may be silent before a link that can be resumed is dropped. Two round trips are added. */
 const resumableTimeoutMs = 1000;
@@ -53,11 +56,14 @@ const retryableReasons: Received.CloseReason[] = [
 function bytesOf(token: Token): Uint8Array {
   if (typeof token !== "string") return token;
   try {
-    return Uint8Array.from(atob(token.replaceAll("-", "+").replaceAll("_", "/")), (letter) => letter.charCodeAt(0));
+    return fromBase64(token);
   } catch {
     throw new ConnectionError("refused", "token: is not base64");
   }
 }
+
+/** Whether an earlier try has spent the resume token, so that the next may still serve. */
+const wasSpent = ({ detail }: Received.Goodbye): boolean => detail === "token: has been used";
 
 /** The connection to a server: its handshake and heartbeat, and resuming or reconnecting after a lost link. */
 export class ClientConnection {
@@ -81,6 +87,8 @@ export class ClientConnection {
     private readonly url: string,
     private readonly options: ConnectionOptions,
     private readonly handler: ConnectionHandler,
+    /** The unused resume tokens of the last session, with which the next one can be the same player's. */
+    private spareTokens: Uint8Array[] = [],
   ) {
     void this.open();
   }
@@ -98,7 +106,14 @@ export class ClientConnection {
 
   close(): void {
     if (this.status.state === "connected") this.socket?.send(encode({ payload: { type: "goodbye", reason: "left" } }));
+    this.abandon();
+    this.spareTokens = [];
+  }
+
+  /** Closes without a goodbye, so the server keeps the player. Returns the tokens that can claim it. */
+  abandon(): Uint8Array[] {
     this.finish("closed", new ConnectionError("left"));
+    return this.spareTokens;
   }
 
   private get finished(): boolean {
@@ -126,10 +141,10 @@ export class ClientConnection {
 
   private async makeHello(): Promise<Sent.Hello> {
     const { name, token, adminSecret, identity, reconnect = true } = this.options;
+    const hello = { version: protocolVersions.newest, name, admin_secret: adminSecret, identity, resumable: reconnect };
+    if (this.spareTokens.length > 0) return { ...hello, token: this.spareTokens[0], anew: true };
     const given = typeof token === "function" ? await token() : token;
-    const bytes = given === undefined ? undefined : bytesOf(given);
-    const version = protocolVersions.newest;
-    return { version, name, token: bytes, admin_secret: adminSecret, identity, resumable: reconnect };
+    return { ...hello, token: given === undefined ? undefined : bytesOf(given) };
   }
 
   private sendHello(socket: WebSocket, hello: Sent.Hello): void {
@@ -165,12 +180,13 @@ export class ClientConnection {
 
   private finishResuming(answer?: Received.Payload): void {
     if (answer?.type !== "received") {
-      // An earlier try may have spent the token, so the next is tried at once.
+      const detail = "the server would not resume";
       if (answer?.type === "goodbye" && answer.reason === "refused") {
         this.session!.resumeTokens.shift();
         this.failures = 0;
+        if (!wasSpent(answer)) return this.endSession(new ConnectionError("connection_lost", detail));
       }
-      return this.linkLost(this.socket!, "the server would not resume");
+      return this.linkLost(this.socket!, detail);
     }
     this.resuming = false;
     this.session!.resumeTokens.shift();
@@ -186,7 +202,7 @@ export class ClientConnection {
       case "welcome":
         return this.handleWelcome(session, payload);
       case "goodbye":
-        return this.endSession(new ConnectionError(payload.reason, payload.detail));
+        return this.handleGoodbye(payload);
       case "resume_token":
         return void session.resumeTokens.push(payload.token);
       case "received":
@@ -202,6 +218,18 @@ export class ClientConnection {
     }
   }
 
+  /** If a spare token is refused, the next one or the client's own token is tried at once, with no change of status. */
+  private handleGoodbye(goodbye: Received.Goodbye): void {
+    const offeredSpare = this.spareTokens.shift() !== undefined;
+    if (!offeredSpare || !goodbye.detail.startsWith("token:")) {
+      return this.endSession(new ConnectionError(goodbye.reason, goodbye.detail));
+    }
+    if (!wasSpent(goodbye)) this.spareTokens = [];
+    this.closeSocket();
+    this.dropSession();
+    void this.open();
+  }
+
   private handleWelcome(session: Session, welcome: Received.Welcome): void {
     const { oldest, newest } = protocolVersions;
     if (welcome.version < oldest || welcome.version > newest) {
@@ -211,6 +239,7 @@ export class ClientConnection {
       return this.endSession(new ConnectionError("unsupported_version", detail));
     }
     session.welcome = welcome;
+    this.spareTokens = [];
     this.setStatus({ state: "connected" });
     this.handler.sessionStarted();
   }
@@ -255,9 +284,15 @@ export class ClientConnection {
       const refused = error.reason !== "connection_lost" && (first || !retryable);
       return this.finish(refused ? "refused" : "closed", error);
     }
-    this.session = undefined;
+    this.dropSession();
     this.handler.sessionEnded(error);
     if (!this.finished) this.reconnectLater(error);
+  }
+
+  private dropSession(): void {
+    const { session } = this;
+    if (session?.welcome && session.welcome.version >= anewVersion) this.spareTokens = session.resumeTokens;
+    this.session = undefined;
   }
 
   private reconnectLater(error: ConnectionError): void {
@@ -273,7 +308,7 @@ export class ClientConnection {
     this.closeSocket();
     clearInterval(this.heartbeatTimer);
     clearTimeout(this.retryTimer);
-    this.session = undefined;
+    this.dropSession();
     this.setStatus({ state, error });
     this.handler.sessionEnded(error);
   }

@@ -3,7 +3,7 @@
 
 import { execFileSync, spawn } from "node:child_process";
 import { once } from "node:events";
-import { mkdtempSync, rmSync, writeFileSync } from "node:fs";
+import { mkdtempSync, readdirSync, rmSync, writeFileSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
 import { createInterface } from "node:readline";
@@ -99,7 +99,8 @@ export function collect(emitter, name) {
 
 export function temporaryFolder(t) {
   const folder = mkdtempSync(join(tmpdir(), "tumble-web-"));
-  t.after(() => rmSync(folder, { recursive: true }));
+  // A server that is ended after this may still be writing there.
+  t.after(() => rmSync(folder, { recursive: true, maxRetries: 5 }));
   return folder;
 }
 
@@ -116,13 +117,36 @@ export function launch(t, program, ...flags) {
 }
 
 /** `files` maps names to the contents of files that are written beside the scene. */
-export async function startServer(t, { scene, files = {}, config = "", flags = [], httpPort = 0 } = {}) {
+export async function startServer(t, options = {}) {
+  const { scene, files = {}, config = "", flags = [], port = 0, httpPort = 0 } = options;
   const folder = temporaryFolder(t);
   const file = (name, text) => (writeFileSync(join(folder, name), text), join(folder, name));
   for (const [name, text] of Object.entries(files)) file(name, text);
   const named = ["--config", file("server.toml", config)];
   if (scene) named.push("--scene", file("scene.json", JSON.stringify(scene)));
-  return listening(launch(t, "tumble", "serve", "--port", "0", "--http-port", `${httpPort}`, ...named, ...flags));
+  const server = launch(t, "tumble", "serve", "--port", `${port}`, "--http-port", `${httpPort}`, ...named, ...flags);
+  return Object.assign(await listening(server), { options });
+}
+
+/** Ends a server with the signal, and starts another like it on the same ports. */
+export async function restart(t, server, signal = "SIGTERM") {
+  server.child.kill(signal);
+  await server.ended;
+  const next = await startServer(t, { ...server.options, port: server.lines[0].port, httpPort: server.httpPort });
+  return { ...server, ...next, url: server.url };
+}
+
+/** Serves a recording of the scene, which is over 150 ticks long. */
+export async function startReplay(t, scene) {
+  const folder = temporaryFolder(t);
+  const live = await startServer(t, { scene, config: "storage.record = true", flags: ["--data-dir", folder] });
+  const { world } = await play(t, live, { reconnect: false });
+  await until(() => world.tick > 150);
+  live.child.kill("SIGTERM");
+  await live.ended;
+  const recordings = join(folder, "recordings/main");
+  const file = join(recordings, readdirSync(recordings)[0]);
+  return listening(launch(t, "tumble", "replay", file, "--serve", "--port", "0", "--http-port", "0"));
 }
 
 /** Waits for a server that has been launched, and adds its addresses. */
@@ -147,14 +171,14 @@ export async function play(t, server, { join, ...options } = {}) {
 }
 
 /** A server that takes tokens over TLS, its certificate, and a way to mint them. */
-export async function startKeyedServer(t, options) {
+export async function startKeyedServer(t, { config: more = "", ...options } = {}) {
   const folder = temporaryFolder(t);
   const [keyFile, certificate, key] = ["key", "certificate.pem", "key.pem"].map((name) => join(folder, name));
   writeFileSync(keyFile, run("tumble", "keygen"), { mode: 0o600 });
   const request = "req -x509 -newkey ec -pkeyopt ec_paramgen_curve:P-256 -nodes -subj /CN=test".split(" ");
   const names = ["-addext", "subjectAltName=IP:127.0.0.1"];
   execFileSync("openssl", [...request, ...names, "-keyout", key, "-out", certificate], { stdio: "ignore" });
-  const config = `key_file = "${keyFile}"\ntls.certificate = "${certificate}"\ntls.key = "${key}"`;
+  const config = `key_file = "${keyFile}"\ntls.certificate = "${certificate}"\ntls.key = "${key}"\n${more}`;
   const server = await startServer(t, { config, ...options });
   const mint = (...flags) => run("tumble", "token", "--key-file", keyFile, "--server", server.address, ...flags);
   return { ...server, url: server.url.replace("ws:", "wss:"), certificate, mint };

@@ -1,11 +1,13 @@
 import { once } from "node:events";
 import { connect, createServer } from "node:net";
 
-/** A TCP relay to a server's HTTP port, whose links a test can break. `delayMs` is added each way. */
+/** A TCP relay to a server's HTTP port, whose links a test can break or refuse. `delayMs` is added each way. */
 export async function startRelay(t, server, { delayMs = 0 } = {}) {
   const links = [];
+  const relay = { links, refusing: false };
   const later = (action) => (delayMs > 0 ? setTimeout(action, delayMs) : action());
   const listener = createServer({ noDelay: true }, (client) => {
+    if (relay.refusing) return void client.destroy();
     const upstream = connect({ port: server.httpPort, host: "127.0.0.1", noDelay: true });
     const link = {
       /** Whether bytes pass in each direction. If not, they are dropped. */
@@ -26,5 +28,5 @@ export async function startRelay(t, server, { delayMs = 0 } = {}) {
     links.forEach((link) => link.cut());
     listener.close();
   });
-  return { url: `ws://127.0.0.1:${listener.address().port}`, links };
+  return Object.assign(relay, { url: `ws://127.0.0.1:${listener.address().port}` });
 }

@@ -72,6 +72,34 @@ namespace Tumble
         }
     }
 
+    /// <summary>What a client's role and a world's policy let it do there. Ownership, caps and the rules may still
+    /// refuse it.</summary>
+    public sealed class Permissions
+    {
+        /// <summary>Spawn a dynamic body.</summary>
+        public bool Spawn { get; set; }
+
+        public bool SpawnCharacter { get; set; }
+
+        /// <summary>Spawn any other static or kinematic body.</summary>
+        public bool SpawnFixed { get; set; }
+
+        public bool Push { get; set; }
+
+        public bool Despawn { get; set; }
+
+        internal static Permissions Read(JsonValue json, Axes axes)
+        {
+            var read = new Permissions();
+            if (json.Has("spawn")) read.Spawn = json["spawn"].Bool();
+            if (json.Has("spawn_character")) read.SpawnCharacter = json["spawn_character"].Bool();
+            if (json.Has("spawn_fixed")) read.SpawnFixed = json["spawn_fixed"].Bool();
+            if (json.Has("push")) read.Push = json["push"].Bool();
+            if (json.Has("despawn")) read.Despawn = json["despawn"].Bool();
+            return read;
+        }
+    }
+
     public sealed class WorldInfo
     {
         public string Name { get; set; } = "";
@@ -98,6 +126,9 @@ namespace Tumble
         /// <summary>Since version 2, and only on joining: the files that its scene serves.</summary>
         public List<ServedFile> Files { get; set; } = new List<ServedFile>();
 
+        /// <summary>Since version 2, and only in WorldList.</summary>
+        public Permissions? Permissions { get; set; }
+
         internal static WorldInfo Read(JsonValue json, Axes axes)
         {
             var read = new WorldInfo();
@@ -111,6 +142,7 @@ namespace Tumble
             if (json.Has("speed")) read.Speed = json["speed"].Double();
             if (json.Has("recording")) read.Recording = TickSpan.Read(json["recording"], axes);
             if (json.Has("files")) read.Files = json["files"].List(item0 => ServedFile.Read(item0, axes));
+            if (json.Has("permissions")) read.Permissions = Permissions.Read(json["permissions"], axes);
             return read;
         }
     }
@@ -123,11 +155,24 @@ namespace Tumble
         /// scenes.</summary>
         public List<string> Scenes { get; set; } = new List<string>();
 
+        /// <summary>Since version 2: the gallery's scenes that have rules.</summary>
+        public List<string> Games { get; set; } = new List<string>();
+
+        /// <summary>Since version 2: the worlds that the client's token names, and that do not exist.</summary>
+        public List<string> Missing { get; set; } = new List<string>();
+
+        /// <summary>Since version 2: whether the client may create the first of <c>Missing</c>, or any world if its
+        /// token names none.</summary>
+        public bool MayCreate { get; set; } = true;
+
         internal static WorldList Read(JsonValue json, Axes axes)
         {
             var read = new WorldList();
             if (json.Has("worlds")) read.Worlds = json["worlds"].List(item0 => WorldInfo.Read(item0, axes));
             if (json.Has("scenes")) read.Scenes = json["scenes"].List(item0 => item0.String());
+            if (json.Has("games")) read.Games = json["games"].List(item0 => item0.String());
+            if (json.Has("missing")) read.Missing = json["missing"].List(item0 => item0.String());
+            if (json.Has("may_create")) read.MayCreate = json["may_create"].Bool();
             return read;
         }
     }
