@@ -163,6 +163,8 @@ struct JoinWorld {
     /// Since version 2, and for admins: joins without becoming a player, so the world's rules are not told.
     bool observe = false;
     bool debug_lines = false;  ///< Since version 2, and for admins: asks for the DebugLines that the rules draw.
+    /// Since version 2: whether snapshots carry vehicles' wheels. Otherwise those stay as they came into view.
+    bool wheels = true;
 };
 
 /// A line that the rules draw for admins. If its ends are the same, it is a point.

@@ -103,7 +103,8 @@ template <> inline constexpr auto description<JoinWorld> = record("join_world",
     field("filter", &JoinWorld::filter),
     field("predict", &JoinWorld::predict),
     field("observe", &JoinWorld::observe),
-    field("debug_lines", &JoinWorld::debug_lines));
+    field("debug_lines", &JoinWorld::debug_lines),
+    field("wheels", &JoinWorld::wheels));
 
 template <> inline constexpr auto description<DebugLine> = record("debug_line",
     required("from", &DebugLine::from),

@@ -56,7 +56,8 @@ Vec3 fit_for_input(const TumbleVec3& v, std::string_view argument) {
 JoinWorld join_from(const char* world, const TumbleJoin& terms) {
     check_flags(terms.flags,
                 TUMBLE_JOIN_NO_EVENTS | TUMBLE_JOIN_VELOCITIES | TUMBLE_JOIN_PLAIN | TUMBLE_JOIN_PREDICT |
-                    TUMBLE_JOIN_EVENTS_EVERYWHERE | TUMBLE_JOIN_OBSERVE | TUMBLE_JOIN_DEBUG_LINES,
+                    TUMBLE_JOIN_EVENTS_EVERYWHERE | TUMBLE_JOIN_OBSERVE | TUMBLE_JOIN_DEBUG_LINES |
+                    TUMBLE_JOIN_NO_WHEELS,
                 "terms");
     const std::uint32_t skipped = narrowed(terms.skipped_events, "terms.skipped_events");
     check_flags(skipped, 2 * EventFilter::bit_of(EventKind::OutOfBounds) - 1, "terms.skipped_events");
@@ -70,7 +71,8 @@ JoinWorld join_from(const char* world, const TumbleJoin& terms) {
                        (terms.flags & TUMBLE_JOIN_EVENTS_EVERYWHERE) != 0},
             .predict = (terms.flags & TUMBLE_JOIN_PREDICT) != 0,
             .observe = (terms.flags & TUMBLE_JOIN_OBSERVE) != 0,
-            .debug_lines = (terms.flags & TUMBLE_JOIN_DEBUG_LINES) != 0};
+            .debug_lines = (terms.flags & TUMBLE_JOIN_DEBUG_LINES) != 0,
+            .wheels = (terms.flags & TUMBLE_JOIN_NO_WHEELS) == 0};
 }
 
 CreateWorldOptions match_from(const TumbleMatch& match) {

@@ -52,7 +52,10 @@ void Acknowledged::use(packed::Ages ages, Tick now, Encoding encoding) {
 }
 
 void ChunkStore::follow() {
-    for (const GroupIndex group : encoded_) caches_[group].newest.store(nullptr, std::memory_order_relaxed);
+    for (const GroupIndex group : encoded_) {
+        caches_[group].first.store(nullptr, std::memory_order_relaxed);
+        caches_[group].last = nullptr;
+    }
     encoded_.clear();
     memory_.release();
     while (caches_.size() < frame_.groups().size()) caches_.emplace_back();
@@ -85,14 +88,16 @@ const ChunkStore::Chunk* ChunkStore::find(const GroupCache& cache, Acknowledged 
     ages = acknowledged.best_ages(now, kind.encoding);
     const Chunk* usable = nullptr;
     std::size_t count = 0;
-    for (const Cached* cached = cache.newest.load(std::memory_order_acquire); cached != nullptr;
-         cached = cached->older) {
+    for (const Cached* cached = cache.first.load(std::memory_order_acquire); cached != nullptr;
+         cached = cached->next.load(std::memory_order_acquire)) {
         if (cached->kind.encoding == kind.encoding) ++count;
         if (cached->kind != kind) continue;
         const Chunk& chunk = cached->chunk;
         if (chunk.since == acknowledged.since && chunk.ages == ages) return &chunk;
-        const bool as_new = usable == nullptr || chunk.ages.age <= usable->ages.age;
-        if (as_new && acknowledged.has(chunk.ages, now)) usable = &chunk;
+        if ((usable != nullptr && chunk.ages.age >= usable->ages.age) || !acknowledged.has(chunk.ages, now)) continue;
+        // Which older baselines a chunk has makes little difference to its size.
+        if (chunk.ages.age == ages.age && chunk.ages.gap != 0) return &chunk;
+        usable = &chunk;
     }
     // A chunk with fewer baselines is quicker to encode, and can be reused by more of the remaining clients.
     if (count >= tailored_chunks) ages.far_gap = 0;
@@ -125,27 +130,27 @@ const ChunkStore::Chunk& ChunkStore::encode(GroupIndex group, Tick since, packed
     write_chunk(encoded, group, records, now, baselines, ages, frame_.packed().format(kind.velocities));
     if (!first_version) std::memcpy(&chunk.header, encoded.data(), packed::v2::ages_bytes);
     chunk.states = static_cast<std::uint32_t>(records.size());
-    return keep(group, {chunk, kind}, encoded);
+    return keep(group, chunk, kind, encoded);
 }
 
 /// Copies a new chunk to where it will stay, and shows it to the other threads.
-const ChunkStore::Chunk& ChunkStore::keep(GroupIndex group, Cached cached, Bytes encoded) {
+const ChunkStore::Chunk& ChunkStore::keep(GroupIndex group, Chunk chunk, Kind kind, Bytes encoded) {
     GroupCache& cache = caches_[group];
     cache.tick = frame_.tick();
-    cached.older = cache.newest.load(std::memory_order_relaxed);
     void* place = nullptr;
     {
         const std::scoped_lock lock(keeping_);
         place = memory_.allocate(sizeof(Cached) + encoded.size(), alignof(Cached));
-        if (cached.older == nullptr) encoded_.push_back(group);
+        if (cache.last == nullptr) encoded_.push_back(group);
         caches_in_use_.insert(group);
     }
     std::uint8_t* data = static_cast<std::uint8_t*>(place) + sizeof(Cached);
     std::memcpy(data, encoded.data(), encoded.size());
-    cached.chunk.data = data;
-    cached.chunk.size = static_cast<std::uint32_t>(encoded.size());
-    const Cached* kept = std::construct_at(static_cast<Cached*>(place), cached);
-    cache.newest.store(kept, std::memory_order_release);
+    chunk.data = data;
+    chunk.size = static_cast<std::uint32_t>(encoded.size());
+    auto* kept = new (place) Cached{chunk, kind};
+    (cache.last == nullptr ? cache.first : cache.last->next).store(kept, std::memory_order_release);
+    cache.last = kept;
     return kept->chunk;
 }
 

@@ -65,17 +65,19 @@ public:
     [[nodiscard]] static Bytes bytes(const Chunk& chunk) { return {chunk.data, chunk.size}; }
 
 private:
-    /// A link in a group's list of this tick's chunks. It never changes once it is in the list.
+    /// A link in a group's list of this tick's chunks. The list is oldest first, since what most clients need tends to
+    /// be asked for first. Links are read without a lock, and only `next` ever changes.
     struct Cached {
         Chunk chunk;
         Kind kind;
-        const Cached* older = nullptr;
+        std::atomic<const Cached*> next = nullptr;
     };
 
     struct GroupCache {
-        std::atomic<const Cached*> newest = nullptr;  ///< Read without the lock.
-        std::mutex encoding;                          ///< Held to add a chunk.
-        Tick tick = 0;                                ///< When a chunk was last encoded.
+        std::atomic<const Cached*> first = nullptr;
+        Cached* last = nullptr;
+        std::mutex encoding;  ///< Held to add a chunk.
+        Tick tick = 0;        ///< When a chunk was last encoded.
         packed::Baselines v1;
         packed::v2::Baselines v2;
     };
@@ -85,7 +87,7 @@ private:
     template <class State>
     const Chunk& encode(GroupIndex group, Tick since, packed::Ages ages, Kind kind,
                         packed::BasicBaselines<State>& baselines);
-    const Chunk& keep(GroupIndex group, Cached cached, Bytes encoded);
+    const Chunk& keep(GroupIndex group, Chunk chunk, Kind kind, Bytes encoded);
 
     const Frame& frame_;
     std::deque<GroupCache> caches_;  ///< By group.

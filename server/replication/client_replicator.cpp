@@ -66,7 +66,7 @@ ClientReplicator::ClientReplicator(const Frame& frame, ChunkStore& chunks, SendQ
       turn_seconds_(1 / world.snapshot_rate),
       interest_(frame, viewer, join.view),
       snapshots_(frame, chunks, interest_, out,
-                 {request, encoding_of(join.packed, version), join.velocities, audience_.knows_edits()}) {
+                 {request, encoding_of(join.packed, version), join.velocities, audience_.knows_edits(), join.wheels}) {
     if (join.events) {
         EventFilter filter = join.filter;
         const bool fixed_view = frame.settings().fixed_views && !viewer.sees_all;

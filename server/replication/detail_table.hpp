@@ -36,6 +36,9 @@ public:
     /// Empty if the body has none.
     [[nodiscard]] Bytes of(std::uint32_t slot) const { return slots_.contains(slot) ? entries_[slot].bytes : Bytes{}; }
 
+    /// Whether a body's detail is its ground, and not its wheels. It must have one.
+    [[nodiscard]] bool is_ground(std::uint32_t slot) const { return entries_[slot].character; }
+
     /// Empty as well if a client that has the body's group as of that tick has the detail too.
     [[nodiscard]] Bytes newer_than(std::uint32_t slot, Tick since) const {
         return slots_.contains(slot) && entries_[slot].announced > since ? entries_[slot].bytes : Bytes{};

@@ -40,13 +40,25 @@ Tick recent_teleport(const InputReport& report, const Frame& frame) {
     return static_cast<double>(frame.tick() - tick) < input_teleport_seconds * frame.settings().tick_rate ? tick : 0;
 }
 
-/// From 1 to 15, so no group waits more than 15 times as long as another.
+/// From 1 to 15. While the budget is short, how often a group is sent goes roughly by this.
 float priority(const Group& group, const std::optional<Position>& center) {
     constexpr float half_at_squared = 5 * 5;
     constexpr float fastest = 10;
     const float nearness =
         center ? half_at_squared / (half_at_squared + static_cast<float>(group.squared_distance(*center))) : 0;
     return (1 + 4 * nearness) * (1 + 2 * std::min(group.speed, fastest) / fastest);
+}
+
+/// How pressing a group is, in ticks, for a client whose last snapshot was at `last`.
+///
+/// Most of it is the group's beat, which is 2^n on every 2^n-th tick. Clients that cannot have a group in each snapshot
+/// thus have it at the same ticks, and so hold the same baselines and can share chunks. The time since the group was
+/// `sent` breaks ties, and makes sure that it has its turn.
+float urgency(GroupIndex group, Tick sent, Tick last, Tick now) {
+    // An odd factor spreads the groups evenly over the ticks.
+    const Tick phase = group * Tick{0x9E37'79B1};
+    const Tick beat = std::bit_floor(((now + phase) ^ (last + phase)) | 1);
+    return static_cast<float>(static_cast<std::int64_t>(4 * beat + now - sent)) / 4;
 }
 
 }  // namespace
@@ -162,7 +174,7 @@ void SnapshotSender::rank(std::vector<std::uint64_t>& queue) {
         }
         // Positive floats sort as their bits do.
         const float score =
-            tracked.priority * static_cast<float>(static_cast<std::int64_t>(frame_.tick() - tracked.sent));
+            tracked.priority * urgency(tracked.group, tracked.sent, last_tick_.value_or(0), frame_.tick());
         queue.push_back(std::uint64_t{std::bit_cast<std::uint32_t>(score)} << 32 | index);
     }
 }
@@ -233,7 +245,8 @@ void SnapshotSender::for_each_sent_detail(const TrackedGroup& tracked, const Chu
     std::size_t state = 0;
     for_each_sent_body(tracked.group, chunk.since, [&](std::uint32_t slot) {
         const Bytes detail = frame_.details().newer_than(slot, tracked.known.since);
-        if (!detail.empty() && interest_.sees(slot)) visit(state, detail);
+        if (!detail.empty() && interest_.sees(slot) && (terms_.wheels || frame_.details().is_ground(slot)))
+            visit(state, detail);
         ++state;
     });
 }

@@ -18,6 +18,7 @@ public:
         Encoding encoding = Encoding::Plain;
         bool velocities = false;
         bool details = false;
+        bool wheels = false;  ///< Whether the details include them.
 
         [[nodiscard]] bool packed() const { return encoding != Encoding::Plain; }
     };

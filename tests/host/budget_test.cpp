@@ -1,4 +1,5 @@
 #include <cmath>
+#include <set>
 
 #include "tests/host/rig.hpp"
 
@@ -54,6 +55,37 @@ TEST(Budgets, NearAndFastBodiesGoFirstAndNoneStarves) {
     EXPECT_GE(far, 5);
     EXPECT_GT(count_updates(rig, seat, "0"), 2 * far);
     EXPECT_GT(count_updates(rig, seat, "fast"), 2 * far);
+}
+
+TEST(Budgets, EqualBodiesTakeTurns) {
+    for (const double snapshot_rate : {60.0, 30.0, 20.0}) {
+        Rig rig(drifting_row(200), {.snapshot_rate = snapshot_rate});
+        Seat& seat = rig.join(Transport::Udp, {}, {.budget = 64'000});
+        rig.run(2s);
+        // A plain state has 80 bytes, so each of 200 can come 4 times a second.
+        for (const char* name : {"0", "50", "120", "199"})
+            EXPECT_NEAR(count_updates(rig, seat, name), 20, 10) << name << " at " << snapshot_rate;
+    }
+}
+
+// That is what lets them share chunks.
+TEST(Budgets, ClientsThatAreShortOfBytesGetABodyAtTheSameTicks) {
+    Rig rig(drifting_row(200), {.snapshot_rate = 60});
+    const Seat& early = rig.join(Transport::Udp, {}, {.budget = 64'000});
+    rig.run(330ms);
+    const Seat& late = rig.join(Transport::Udp, {}, {.budget = 150'000});
+    rig.run(2s);
+    std::set<double> early_places, late_places;
+    rig.run_until(
+        [&] {
+            early_places.insert(early.body("100").state().position.x);
+            late_places.insert(late.body("100").state().position.x);
+            return false;
+        },
+        10s);
+    ASSERT_LT(late_places.size(), 120U) << "so by chance a fifth would be shared";
+    const auto shared = std::ranges::count_if(early_places, [&](double x) { return late_places.contains(x); });
+    EXPECT_GT(static_cast<double>(shared), 0.75 * static_cast<double>(early_places.size()));
 }
 
 TEST(Budgets, AWorldAtRestCostsUnderAKilobyteASecond) {

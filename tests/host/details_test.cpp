@@ -101,6 +101,24 @@ TEST_P(Details, AWheelCostsAFewBytes) {
     EXPECT_LT(bits, 40);
 }
 
+TEST_P(Details, AClientMayDoWithoutWheels) {
+    Rig rig(scene_with_floor());
+    Seat& actor = rig.join(Transport::Tcp, {}, terms);
+    actor.run(Spawn{car("car", {0, 0.65, 0})});
+    JoinWorld without = terms;
+    without.wheels = false;
+    const Seat& seat = rig.join(Transport::Udp, {}, without);
+    const VehicleState first = seat.body("car").vehicle().value();
+
+    actor.run(Spawn{walker("me", {10, 3, 0})});
+    actor.run(Drive{.body = "car", .throttle = 0.3});
+    rig.run(3s);
+    EXPECT_GT(actor.body("car").vehicle()->wheels[0].spin, 5);
+    EXPECT_EQ(seat.body("car").vehicle(), first);
+    EXPECT_GT(apart(seat.body("car").state().velocity, {}), 3);
+    EXPECT_EQ(seat.body("me").state().ground, seat.body("floor").info.id);
+}
+
 TEST_P(Details, GroundCostsNothingWhileItStaysTheSame) {
     Rig rig(scene_with_floor());
     Seat& actor = rig.join(Transport::Tcp, {});

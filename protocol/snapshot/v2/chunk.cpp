@@ -1,5 +1,6 @@
 #include "protocol/snapshot/v2/chunk.hpp"
 
+#include "protocol/channel/prefetch.hpp"
 #include "protocol/snapshot/v2/chunk_coder.hpp"
 #include "protocol/snapshot/v2/range_coder.hpp"
 
@@ -10,6 +11,8 @@ constexpr std::uint8_t ages_mark = 0xFC;
 
 void write_matched(std::vector<std::uint8_t>& out, std::uint32_t group, std::span<const Record> records,
                    const Matching<State>& matching, const Format& format) {
+    for (const std::span<const State> states : {matching.baseline, matching.older, matching.oldest})
+        prefetch(states.data(), states.size_bytes());
     const int ages = matching.ages.far_gap << 12 | matching.ages.gap << 6 | matching.ages.age;
     out.push_back(static_cast<std::uint8_t>(ages_mark | ages >> 16));
     out.push_back(static_cast<std::uint8_t>(ages >> 8));

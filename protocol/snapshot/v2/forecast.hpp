@@ -58,7 +58,7 @@ public:
     /// Call it before the functions below. They give coordinates that leave out this component of a quaternion.
     void leave_out(std::uint8_t largest) {
         resting_at_ = space_.coordinates(base_, largest);
-        steady_at_ = drift_ == Fine{} ? resting_at_ : space_.coordinates(steady_, largest);
+        steady_at_ = width_of(drift_) == 0 ? resting_at_ : space_.coordinates(steady_, largest);
     }
 
     [[nodiscard]] Fine travel() const {

@@ -46,7 +46,7 @@ public:
     }
 
 private:
-    void narrow(int total_bits, std::uint64_t start, std::uint64_t size) {
+    [[gnu::always_inline]] void narrow(int total_bits, std::uint64_t start, std::uint64_t size) {
         range_ >>= total_bits;
         low_ += range_ * start;
         range_ *= size;
@@ -55,7 +55,7 @@ private:
         range_ <<= 24;
     }
 
-    void emit(int count) {
+    [[gnu::noinline]] void emit(int count) {
         if (low_ >> 48 != 0) {
             for (auto byte = out_.rbegin(); ++*byte == 0;) ++byte;
         }

@@ -260,7 +260,8 @@ enum {
     TUMBLE_JOIN_PREDICT = 8,            /* The driven body, and what it touches, are given ahead of the server. */
     TUMBLE_JOIN_EVENTS_EVERYWHERE = 16, /* Events of bodies that are out of view come too. */
     TUMBLE_JOIN_OBSERVE = 32,           /* For admins: the world's rules are not told. */
-    TUMBLE_JOIN_DEBUG_LINES = 64        /* For admins. */
+    TUMBLE_JOIN_DEBUG_LINES = 64,       /* For admins. */
+    TUMBLE_JOIN_NO_WHEELS = 128         /* Snapshots leave out vehicles' wheels, which are most of their bytes. */
 };
 
 typedef struct TumbleJoin {

@@ -35,9 +35,7 @@ public:
         client_.on.spawned = [this](const ReplicaBody& body) {
             if (body.info.motion == Motion::Dynamic) target_ = body.info.id;
         };
-        JoinWorld join{.view = view_};
-        join.budget = 32'000;
-        client_.join(join);
+        client_.join({.packed = true, .budget = 32'000, .view = view_});
     }
 
     void play(int tick, Time now) {

@@ -1,5 +1,5 @@
-// Prints the bits that a moving body's packed state costs in each version, with a real server and clients in virtual
-// time.
+// Prints the bits that a moving body's packed state costs in version 1, in version 2 without wheels and with them. It
+// runs a real server and clients in virtual time.
 
 #include <cstdio>
 #include <cstdlib>
@@ -14,17 +14,17 @@ int measure(const server::Scene& scene, double snapshot_rate, Duration duration)
     Rig rig(scene, {.snapshot_rate = snapshot_rate, .limits = {.bytes_per_second = 10'000'000}});
     std::vector<const ClientCounters*> counters;
     int joined = 0;
-    for (const std::uint32_t version : {1, 2}) {
+    for (const auto& [version, wheels] : {std::pair(1U, false), {2U, false}, {2U, true}}) {
         rig.client_versions.newest = version;
         Seat& seat = rig.connect({.transport = Transport::Udp}, {.round_trip = 100ms, .loss = 0.05});
-        seat.client.join({.events = false, .packed = true});
+        seat.client.join({.events = false, .packed = true, .wheels = wheels});
         seat.client.on.joined = [&joined](const WorldInfo& /*world*/) { ++joined; };
         counters.push_back(&seat.client.counters());
     }
-    rig.run_until([&] { return joined == 2; });
+    rig.run_until([&] { return joined == 3; });
     // The first snapshots have no baselines.
     rig.run(300ms);
-    const std::array before{*counters[0], *counters[1]};
+    const std::array before{*counters[0], *counters[1], *counters[2]};
     rig.run(duration);
     for (std::size_t i = 0; i < before.size(); ++i) {
         if (counters[i]->mismatches > 0) return EXIT_FAILURE;

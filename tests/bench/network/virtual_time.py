@@ -27,10 +27,13 @@ def bits_by_version(build: Path, scene: Json, snapshot_rate: int) -> list[float]
 
 
 def compare_versions(build: Path, storm: Json, show: Show) -> None:
-    targets = {"storm": "at most 26", "pile": "at most 75%", "cars": "at most 75%"}
+    targets = {"storm": "at most 26", "pile": "at most 75%", "cars": "at most 75%", "vehicles": "at most 75%"}
     for name, make in SCENES.items():
-        first, second = bits_by_version(build, storm if name == "storm" else make(random.Random(SEED)), 60)
+        scene = storm if name == "storm" else make(random.Random(SEED))
+        first, second, with_wheels = bits_by_version(build, scene, 60)
         show(f"{name}, {100 * second / first:.0f}% of version 1's {first:.1f}", second, targets.get(name, ""))
+        if any("vehicle" in body for body in scene["bodies"]):
+            show(f"{name} with their wheels, which version 1 lacks", with_wheels, "")
 
 
 def time_commands(build: Path, show: Show) -> None:

@@ -111,6 +111,9 @@ namespace Tumble
         /// <summary>For admins.</summary>
         public bool DebugLines { get; set; }
 
+        /// <summary>Snapshots leave out vehicles' wheels, which are most of their bytes.</summary>
+        public bool NoWheels { get; set; }
+
         /// <summary>0 is the whole world.</summary>
         public double ViewRadius { get; set; }
 
@@ -135,7 +138,8 @@ namespace Tumble
                 | (Predict ? 8u : 0)
                 | (EventsEverywhere ? 16u : 0)
                 | (Observe ? 32u : 0)
-                | (DebugLines ? 64u : 0),
+                | (DebugLines ? 64u : 0)
+                | (NoWheels ? 128u : 0),
             ViewRadius = ViewRadius,
             ViewCenter = axes.Vector(ViewCenter),
             Budget = Budget,
