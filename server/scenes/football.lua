@@ -40,6 +40,12 @@ end
 
 function rules.start()
   state.players, state.score = {}, {}
+  world.set_value("viewer", {
+    camera = {distance = 22, pitch = 0.7},
+    buttons = {{name = "Kick", key = "KeyE"}},
+    scoreboard = {"red", "phase", "blue"},
+    help = "The first team to score " .. goals_to_win .. " goals wins",
+  })
   new_match()
 end
 

@@ -12,14 +12,15 @@ function findChromium() {
   return found;
 }
 
-export function startBrowser() {
-  const args = ["--disable-quic", "--disable-gpu-compositing", "--enable-unsafe-swiftshader"];
+export function startBrowser(...flags) {
+  const args = ["--disable-quic", "--disable-gpu-compositing", "--enable-unsafe-swiftshader", ...flags];
   return chromium.launch({ executablePath: findChromium(), args });
 }
 
 /** Software WebGL is slow, so the page is small and draws only on demand. It fails the test if it logs an error. */
-export async function openViewer(t, browser, server, { settings = "", viewport = { width: 760, height: 480 } } = {}) {
-  const page = await browser.newPage({ viewport, deviceScaleFactor: 0.5, ignoreHTTPSErrors: true });
+export async function openViewer(t, browser, server, { settings = "", ...device } = {}) {
+  const viewport = { width: 760, height: 480 };
+  const page = await browser.newPage({ viewport, deviceScaleFactor: 0.5, ignoreHTTPSErrors: true, ...device });
   const problems = [];
   page.setDefaultTimeout(patienceMs);
   page.on("pageerror", (error) => problems.push(error.stack));
@@ -40,6 +41,18 @@ export async function inPage(page, condition, argument) {
 }
 
 export const inWorld = (page, name = "main") => inPage(page, (name) => tumble.client.world?.info.name === name, name);
+
+export const press = (page, name) => page.getByRole("button", { name, exact: true }).click();
+export const inState = (page, state) => page.locator(`#status[data-state=${state}]`).waitFor({ state: "attached" });
+export const spotOf = (page, point) => page.evaluate((point) => tumble.stage.project(point), point);
+
+export async function clickAt(page, point) {
+  const { x, y } = await spotOf(page, point);
+  await page.mouse.click(x, y);
+}
+
+/** The names of the toolbar's buttons that are shown. */
+export const toolsOffered = (page) => page.locator("#tools button:visible").allTextContents();
 
 /** Draws a frame, and gives the red, green and blue of it at a point of the world. */
 export function colourAt(page, point) {

@@ -1,15 +1,13 @@
 // The viewer in a world that has rules, and in a recording.
 
 import assert from "node:assert/strict";
-import { readdirSync } from "node:fs";
 import { join } from "node:path";
 import { after, before, test } from "node:test";
 
 import {
-  ball, car, connect, echo, floor, launch, listening, play, projectFolder, startServer, temporaryFolder, until,
-  weightless,
+  ball, car, connect, echo, floor, play, projectFolder, startReplay, startServer, until, weightless,
 } from "../../../sdk/typescript/tests/harness.js";
-import { colourAt, inPage, inWorld, openViewer, startBrowser } from "./browser.js";
+import { clickAt, colourAt, inPage, inWorld, openViewer, press, startBrowser, toolsOffered } from "./browser.js";
 
 let browser;
 before(async () => (browser = await startBrowser()));
@@ -25,7 +23,6 @@ test("the viewer plays football: it is given a character, kicks, and shows the s
   const page = await openViewer(t, browser, server, { settings: "name=Ada" });
   await announced(page, "You play for red");
   await inPage(page, () => tumble.stage.own?.name === "red 1" && tumble.client.world.find("ball").state.asleep);
-  await page.getByRole("button", { name: "Stats" }).click();
   const [red, green, blue] = await colourAt(page, [-4, 0.7, 0]);
   assert.ok(red > 1.5 * green && red > 1.5 * blue, `${red} ${green} ${blue}`);
 
@@ -84,23 +81,19 @@ test("the viewer shows a value and a message as text", async (t) => {
 });
 
 test("the viewer's slider takes a recording forward and back, and its button plays it to the end", async (t) => {
-  const folder = temporaryFolder(t);
-  const scene = { ...weightless, bodies: [ball({ name: "mover", velocity: [1, 0, 0] })] };
-  const live = await startServer(t, { scene, config: "storage.record = true", flags: ["--data-dir", folder] });
-  const { world } = await play(t, live);
-  await until(() => world.tick > 150);
-  live.child.kill("SIGTERM");
-  await live.ended;
-  const recordings = join(folder, "recordings/main");
-  const file = join(recordings, readdirSync(recordings)[0]);
-  const replay = await listening(launch(t, "tumble", "replay", file, "--serve", "--port", "0", "--http-port", "0"));
-
+  const replay = await startReplay(t, { ...weightless, bodies: [ball({ name: "mover", velocity: [1, 0, 0] })] });
   const page = await openViewer(t, browser, replay);
+  await inWorld(page);
+  assert.deepEqual(await toolsOffered(page), ["Follow", "Fit"]);
+  await clickAt(page, [0, 0, 0]);
+  await press(page, "Follow");
   const timeline = page.locator("#timeline");
   for (const tick of [120, 30]) {
     await page.getByLabel("Time").fill(String(tick));
     await inPage(page, (x) => Math.abs(tumble.client.world?.find("mover").state.position[0] - x) < 0.005, tick / 60);
     await timeline.getByText(`0:0${(tick / 60).toFixed(1)} /`).waitFor();
+    await page.locator("#details", { hasText: `Position${(tick / 60).toFixed(2)},` }).waitFor();
+    assert.ok(await page.evaluate(() => tumble.stage.followed === tumble.client.world.find("mover")));
   }
   await timeline.getByRole("button", { name: "Play" }).click();
   await inPage(page, () => tumble.client.world?.paused && tumble.client.world.tick > 150);

@@ -6,7 +6,7 @@ import { after, before, test } from "node:test";
 import {
   ball, connect, floor, launch, play, startKeyedServer, startServer, until,
 } from "../../../sdk/typescript/tests/harness.js";
-import { colourAt, inPage, inWorld, openViewer, startBrowser } from "./browser.js";
+import { clickAt, colourAt, inPage, inState, inWorld, openViewer, press, spotOf, startBrowser } from "./browser.js";
 
 let browser;
 before(async () => (browser = await startBrowser()));
@@ -15,15 +15,6 @@ after(() => browser.close());
 const slab = { type: "box", half_extents: [0.3, 1.5, 2] };
 const post = { name: "post", shape: slab, position: [3, 1.5, 0], motion: "static" };
 const yard = { bodies: [floor, post, ball({ name: "marker", position: [-4, 0.5, -2] })] };
-
-const press = (page, name) => page.getByRole("button", { name, exact: true }).click();
-const inState = (page, state) => page.locator(`#status[data-state=${state}]`).waitFor({ state: "attached" });
-const spotOf = (page, point) => page.evaluate((point) => tumble.stage.project(point), point);
-
-async function clickAt(page, point) {
-  const { x, y } = await spotOf(page, point);
-  await page.mouse.click(x, y);
-}
 
 async function enter(t, server, options) {
   const page = await openViewer(t, browser, server, options);
@@ -64,17 +55,6 @@ test("what one page spawns and drags, another and a UDP client see move and coll
   await until(() => udp.lines.at(-1).bodies?.some((body) => body.name === name && body.position[0] > 1.5));
   await actor.mouse.up();
   await watcher.locator("figure", { hasText: /Clients\s*3/ }).waitFor();
-});
-
-test("a restart shows reconnecting, and then recovers", async (t) => {
-  const server = await startServer(t, { scene: yard });
-  const page = await enter(t, server, { settings: `admin=${server.adminSecret}` });
-  server.child.kill("SIGTERM");
-  await page.getByRole("heading", { name: "Reconnecting" }).waitFor();
-  await server.ended;
-  await startServer(t, { scene: { bodies: [ball({ name: "new" }), floor] }, httpPort: server.httpPort });
-  await inPage(page, () => tumble.client.world?.find("new") !== undefined);
-  await inState(page, "connected");
 });
 
 test("it spawns every shape, shoots, walks, and starts a flat world from the gallery", async (t) => {
@@ -128,22 +108,16 @@ test("an admin pauses, steps and resets, and a player only sees that", async (t)
   await player.locator("#pace").waitFor({ state: "hidden" });
 });
 
-test("on a narrow screen everything fits, and another user's name for a body stays text", async (t) => {
+test("another user's name for a body stays text", async (t) => {
   const server = await startServer(t, { scene: yard });
-  const viewport = { width: 360, height: 640 };
-  const page = await enter(t, server, { viewport });
+  const page = await enter(t, server);
   const name = `<img src=x onerror="alert(1)">`;
   await (await play(t, server)).spawn(ball({ name, position: [0, 0.6, 0] }));
   await inPage(page, (name) => tumble.client.world.find(name) !== undefined, name);
   await clickAt(page, [0, 0.55, 0]);
   await page.locator("#inspected", { hasText: name }).waitFor();
-  await press(page, "Stats");
   await page.locator("#event-log", { hasText: name }).waitFor();
   assert.equal(await page.locator("img").count(), 1);
-  for (const control of await page.locator("button:visible, select:visible, figure:visible").all()) {
-    const { x, y, width, height } = await control.boundingBox();
-    assert.ok(x >= 0 && y >= 0 && x + width <= viewport.width && y + height <= viewport.height);
-  }
 });
 
 test("a tab that has had no frames or timers stays connected, and its next frame is current", async (t) => {

@@ -41,11 +41,17 @@ export const shapes = {
 
 export type ShapeName = keyof typeof shapes;
 
+/** Whether a body of that shape can only be static. */
+export const isFixed = (name: ShapeName): boolean => ["mesh", "height_field", "plane"].includes(shapes[name].type);
+
+/** In metres. A plane lies this far above the point, so that it is not hidden in the ground that it was put on. */
+const planeLift = 0.05;
+
 /** A static shape is placed at the point. A dynamic one is dropped from 2 m above it, except in a 2D world. */
 export function bodyAt(name: ShapeName, [x, y, z]: Vec3, flat: boolean): Sent.BodyDef {
   const shape: Sent.Shape = shapes[name];
   if (shape.type === "height_field") return { shape, position: [x - 2, y, z - 2] };
-  if (shape.type === "mesh" || shape.type === "plane") return { shape, position: [x, y, z] };
+  if (isFixed(name)) return { shape, position: [x, shape.type === "plane" ? y + planeLift : y, z] };
   return { shape, position: [x, flat ? y : y + 2, z], mass: 10, restitution: 0.2, angular_damping: 0.2 };
 }
 

@@ -37,17 +37,12 @@ function lineOf({ kind, a, b, bodies, impulse }: WorldEvent): HTMLElement {
 
 /** The latest events. There can be thousands a second, so the page is changed only by show(). */
 export class EventLog {
-  private events: WorldEvent[] = [];
-  private changed = false;
+  private readonly events: WorldEvent[] = [];
+  private changed = true;
 
   add(event: WorldEvent): void {
     if (!verbs[event.kind]) return;
     if (this.events.unshift(event) > maxLines) this.events.pop();
-    this.changed = true;
-  }
-
-  clear(): void {
-    this.events = [];
     this.changed = true;
   }
 

@@ -1,7 +1,9 @@
 import type { Body, Client, Vec3 } from "tumble-client";
 
-import { byId, formatNumber, make, words } from "./dom.js";
+import type { Context } from "../context.js";
+import { byId, formatNumber, make, setText, words } from "./dom.js";
 import { labelOf } from "./event_log.js";
+import { showError } from "./notice.js";
 
 const triple = (vector: Vec3): string => vector.map((value) => value.toFixed(2).replace("-0.00", "0.00")).join(", ");
 
@@ -28,11 +30,44 @@ function detailsOf(body: Body, client: Client): Record<string, string> {
   };
 }
 
-export function showInspector(body: Body | undefined, client: Client): void {
-  byId("inspector").hidden = !body;
-  if (!body) return;
-  byId("inspected").textContent = labelOf(body);
-  const rows = Object.entries(detailsOf(body, client));
-  byId("details").replaceChildren(...rows.flatMap(([name, value]) => [make("dt", name), make("dd", value)]));
-  byId("despawn").hidden = body.owner !== client.player && client.role !== "admin";
+/** Shows the selected body. */
+export class Inspector {
+  private readonly details = byId("details");
+  private shown?: Body;
+  private pressed = false;
+
+  constructor(private readonly context: Context) {
+    const { stage } = context;
+    byId("deselect").addEventListener("click", () => {
+      stage.selected = undefined;
+      stage.invalidate();
+    });
+    byId("despawn").addEventListener("click", () => {
+      context.client.command({ type: "despawn", body: stage.selected?.id }).catch(showError);
+    });
+    this.details.addEventListener("pointerdown", () => (this.pressed = true));
+    for (const end of ["pointerup", "pointercancel"]) addEventListener(end, () => (this.pressed = false));
+    // A click on a canvas does not clear the selection by itself.
+    stage.canvas.addEventListener("pointerdown", () => getSelection()?.removeAllRanges(), { capture: true });
+  }
+
+  show(mayDespawn: boolean): void {
+    const { client, stage } = this.context;
+    const body = stage.selected;
+    const same = body === this.shown;
+    this.shown = body;
+    byId("inspector").hidden = !body;
+    if (!body) return;
+    setText(byId("inspected"), labelOf(body));
+    byId("despawn").hidden = !mayDespawn || body.owner !== client.player;
+    if (same && this.beingSelected) return;
+    const rows = Object.entries(detailsOf(body, client));
+    this.details.replaceChildren(...rows.flatMap(([name, value]) => [make("dt", name), make("dd", value)]));
+  }
+
+  /** The figures stand still while their text is selected, so that they can be copied. */
+  private get beingSelected(): boolean {
+    const selection = getSelection();
+    return this.pressed || (selection?.isCollapsed === false && selection.containsNode(this.details, true));
+  }
 }

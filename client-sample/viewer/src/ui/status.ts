@@ -19,19 +19,28 @@ export function showState(state: keyof typeof titles, detail = ""): void {
   if (state === "token_needed") byId("token").focus();
 }
 
+function explainToken(detail: string): string {
+  const problem = detail.slice("token: ".length);
+  if (problem === "this server needs a connect token") return "This server needs a connect token.";
+  const advice = "A token serves once, and the server keeps a player who is away for only a short time.";
+  const spent = /^has (been used|expired)/.test(problem);
+  return spent ? `The token ${problem}. ${advice} Get a new one to go on.` : `The token was refused: ${problem}.`;
+}
+
 export function showStatus(status: Status): void {
   if (!("error" in status)) return showState(status.state, location.host);
   const { reason, detail, message } = status.error;
-  if (reason === "refused") return showState(detail.startsWith("token:") ? "token_needed" : "refused", detail);
+  if (reason === "refused" && detail.startsWith("token:")) return showState("token_needed", explainToken(detail));
+  if (reason === "refused") return showState("refused", detail);
   showState(status.state, message);
 }
 
-/** The token is empty unless one was asked for. */
-export function onRetry(retry: (token: string) => void): void {
+/** There is a token only if one was asked for. */
+export function onRetry(retry: (token?: string) => void): void {
   byId("status-form").addEventListener("submit", (event) => {
     event.preventDefault();
     const input = byId<HTMLInputElement>("token");
-    retry(input.value.trim());
+    retry(input.value.trim() || undefined);
     input.value = "";
   });
 }
