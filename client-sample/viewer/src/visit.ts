@@ -1,7 +1,7 @@
 import type { Body, Replica } from "tumble-client";
 
 import type { Context } from "./context.js";
-import { Pointer } from "./play/pointer.js";
+import { PointerTools } from "./play/pointer_tools.js";
 import type { Tools } from "./play/tools.js";
 import { EventLog } from "./ui/event_log.js";
 import { clearMessages } from "./ui/notice.js";
@@ -16,7 +16,7 @@ export class Visit {
 
   constructor(context: Context, world: Replica, tools: Tools) {
     const { stage } = context;
-    new Pointer(context, world, tools, this.ending.signal);
+    new PointerTools(context, world, tools, this.ending.signal);
     world.on("event", (event) => {
       this.eventLog.add(event);
       if (event.point && event.impulse > 0) stage.flashes.add(event.point, event.impulse, performance.now());

@@ -29,7 +29,7 @@ interface Press {
 }
 
 /** What the mouse or a finger does in one world, until `signal` says that the world is left. */
-export class Pointer {
+export class PointerTools {
   private press?: Press;
   private shots: bigint[] = [];
 
