@@ -23,6 +23,11 @@ export function ownState(page) {
   return inPage(page, () => tumble.stage.own && { ...tumble.stage.own.state, ground: undefined });
 }
 
+/** Draws a frame, and gives where it was seen from. */
+export function cameraPosition(page) {
+  return page.evaluate(() => (tumble.stage.frame(performance.now()), tumble.stage.cameras.camera.position.toArray()));
+}
+
 /** Holds keys, by their codes, until a function in the page gives something truthy. */
 export async function holdKeys(page, codes, condition, argument) {
   for (const code of codes) await page.keyboard.down(code);

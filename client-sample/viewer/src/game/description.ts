@@ -12,9 +12,9 @@ export type PadButton = keyof typeof padButtons;
 
 /** Any KeyboardEvent.code that a game could want, except those that move. */
 const keyCodes = new RegExp(
-  "^(Key(?![WASD])[A-Z]|Digit\\d|Numpad\\w+|F\\d\\d?|(Shift|Control|Alt|Bracket)(Left|Right)|Mouse[012]|Space|Enter|Tab|" +
-    "Backspace|CapsLock|Backquote|Minus|Equal|Backslash|Semicolon|Quote|Comma|Period|Slash|Insert|Delete|Home|End|" +
-    "Page(Up|Down))$",
+  "^(Key(?![WASD])[A-Z]|Digit\\d|Numpad\\w+|F\\d\\d?|(Shift|Control|Alt|Bracket)(Left|Right)|Mouse[012]|Space|" +
+    "Enter|Tab|Backspace|CapsLock|Backquote|Minus|Equal|Backslash|Semicolon|Quote|Comma|Period|Slash|Insert|" +
+    "Delete|Home|End|Page(Up|Down))$",
 );
 
 const effectKeys = {

@@ -6,7 +6,8 @@ type Reader<Value> = (value: unknown, path: string) => Value;
 export type Read<Some> = Some extends Reader<infer Value> ? Value : never;
 
 function refuse(path: string, wanted: string, value: unknown): never {
-  throw new TypeError(`${path}: must be ${wanted}, ${value === undefined ? "but is missing" : `not ${JSON.stringify(value)}`}`);
+  const found = value === undefined ? "but is missing" : `not ${JSON.stringify(value)}`;
+  throw new TypeError(`${path}: must be ${wanted}, ${found}`);
 }
 
 export const text: Reader<string> = (value, path) => (typeof value === "string" ? value : refuse(path, "text", value));

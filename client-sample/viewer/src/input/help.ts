@@ -2,9 +2,9 @@ import type { Game } from "../game/description.js";
 import type { Controls } from "./controls.js";
 import { padsFor } from "./gamepad.js";
 
-const mouseButtons: Partial<Record<string, string>> = { Mouse0: "Click", Mouse1: "Middle click", Mouse2: "Right click" };
+const clicks: Partial<Record<string, string>> = { Mouse0: "Click", Mouse1: "Middle click", Mouse2: "Right click" };
 
-const labelOf = (key: string): string => mouseButtons[key] ?? key.replace(/^(Key|Digit)|(?<=Shift|Control|Alt)Left$/, "");
+const labelOf = (key: string): string => clicks[key] ?? key.replace(/^(Key|Digit)|(?<=Shift|Control|Alt)Left$/, "");
 
 /** How to drive with the device in use. Empty while there is nothing to drive. */
 export function helpFor({ subject, device, allButtons }: Controls, game: Game | undefined): string {

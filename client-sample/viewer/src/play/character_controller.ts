@@ -71,7 +71,8 @@ export class CharacterController {
 
   private async toggle(): Promise<void> {
     const { client, stage } = this.context;
+    const { target } = stage.cameras.controls;
     if (this.body) await client.command({ type: "despawn", body: this.body.id });
-    else if (client.world) await client.spawn(character(footingNear(client.world, stage.cameras.controls.target).toArray()));
+    else if (client.world) await client.spawn(character(footingNear(client.world, target).toArray()));
   }
 }

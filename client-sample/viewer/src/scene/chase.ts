@@ -27,7 +27,8 @@ function blocksView(body: Body): boolean {
 
 /** What to follow while the player's body is disabled: the same as before, or its owner's nearest dynamic body. */
 function standInFor(own: Body, world: Replica, before: Body | undefined): Body {
-  const loose = [...world.bodies.values()].filter((one) => one.owner === own.owner && one.enabled && one.motion === "dynamic");
+  const owned = [...world.bodies.values()].filter((body) => body.owner === own.owner);
+  const loose = owned.filter((body) => body.enabled && body.motion === "dynamic");
   if (before && loose.includes(before)) return before;
   const centre = boundsOf(own).getCenter(new Vector3());
   const distanceOf = (body: Body): number => vector(body.drawn.position).distanceTo(centre);

@@ -9,7 +9,7 @@ const capacity = 128;
 const hot = new Color("#fff6d0");
 const puff: Model = { key: "puff", material: "glow", make: () => new IcosahedronGeometry(1, 2) };
 
-/** Draws a model, by a transform from the effect's own frame. `heat` takes its colour from the effect's toward white. */
+/** Draws a model, by a transform from the effect's own frame. `heat`, from 0 to 1, whitens the effect's colour. */
 type Brush = (model: Model, matrix: Matrix4, heat: number) => void;
 
 interface Kind {
@@ -27,7 +27,9 @@ const rod = (from: Vector3, to: Vector3, radius: number): Matrix4 =>
   along(from, to, new Vector3(radius, from.distanceTo(to) / 2, radius));
 
 /** Directions that are spread evenly over a sphere, on a Fibonacci spiral. */
-const spray = Array.from({ length: 24 }, (_, i) => new Vector3().setFromSphericalCoords(1, Math.acos((i - 11.5) / 12), 2.4 * i));
+const spray = Array.from({ length: 24 }, (_, i) =>
+  new Vector3().setFromSphericalCoords(1, Math.acos((i - 11.5) / 12), 2.4 * i),
+);
 
 function drawSparks(brush: Brush, age: number, from: Vector3, _: Vector3, size: number): void {
   spray.forEach((direction, i) => {

@@ -61,8 +61,8 @@ function rigidPart(transform: Matrix4, node: Object3D, flips = new Vector3(1, 1,
   for (let at: Object3D | null = node; at; at = at.parent) {
     flips.multiply(new Vector3(...at.scale.toArray().map((scale) => (scale < 0 ? -1 : 1))));
   }
-  const [x, y] = [0, 1].map((i) => new Vector3().setFromMatrixColumn(transform, i).multiplyScalar(flips.getComponent(i)));
-  x.normalize();
+  const x = new Vector3().setFromMatrixColumn(transform, 0).multiplyScalar(flips.x).normalize();
+  const y = new Vector3().setFromMatrixColumn(transform, 1).multiplyScalar(flips.y);
   y.addScaledVector(x, -y.dot(x)).normalize();
   return new Matrix4().makeBasis(x, y, x.clone().cross(y)).copyPosition(transform);
 }
@@ -70,7 +70,8 @@ function rigidPart(transform: Matrix4, node: Object3D, flips = new Vector3(1, 1,
 /** Where each copy of a mesh is in the file. */
 function transformsOf(mesh: Mesh): Matrix4[] {
   if (!(mesh instanceof InstancedMesh)) return [mesh.matrixWorld.clone()];
-  return Array.from({ length: mesh.count }, (_, i) => instanceOf(mesh as InstancedMesh, i).premultiply(mesh.matrixWorld));
+  const copies = Array.from({ length: mesh.count }, (_, i) => instanceOf(mesh as InstancedMesh, i));
+  return copies.map((copy) => copy.premultiply(mesh.matrixWorld));
 }
 
 function instanceOf(mesh: InstancedMesh, index: number): Matrix4 {
@@ -145,7 +146,7 @@ export class GltfFile {
     });
   }
 
-  /** The meshes at and below a node, down to the `ends`. `toFrame` leads from the file's frame to that of the result. */
+  /** The meshes at and below a node, down to the `ends`. `toFrame` leads from the file's frame to the result's. */
   private collect(node: Object3D, toFrame: Matrix4, ends = this.bodyNodes, limb?: Limb): Piece[] {
     const [, kind, index] = /^(Wheel|Leg|Arm)(\d+)(?:\.\d+)?$/.exec(nameOf(node)) ?? [];
     if (kind) {

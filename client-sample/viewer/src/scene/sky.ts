@@ -1,8 +1,9 @@
-import { BackSide, Color, DirectionalLight, Fog, HemisphereLight, Mesh, Quaternion, ShaderMaterial } from "three";
+import { BackSide, Color, DirectionalLight, Fog, HemisphereLight, Matrix4, Mesh, Quaternion, ShaderMaterial } from "three";
 import { SphereGeometry, Vector3, type Camera, type Scene } from "three";
 
 import type { Game } from "../game/description.js";
 import { backdrop } from "./materials.js";
+import { up } from "./shapes.js";
 
 const shadowPixels = 2048;
 
@@ -84,7 +85,7 @@ export class Sky {
     scene.add(this.ambient, this.sun, this.sun.target, this.dome);
   }
 
-  /** The shadows and the fog keep to the scale of what the camera sees: things `distance` metres away, about `focus`. */
+  /** The shadows and the fog suit a camera that looks at `focus` from `distance` metres. */
   update(name: Game["sky"] | undefined, camera: Camera, focus: Vector3, distance: number): void {
     const flat = "isOrthographicCamera" in camera;
     const { zenith, horizon, cloud, sun, ambient, towardSun } = name ? weathers[name] : studio;
@@ -105,12 +106,13 @@ export class Sky {
 
   private aimShadows(focus: Vector3, radius: number): void {
     const { shadow, position, target } = this.sun;
-    Object.assign(shadow.camera, { left: -radius, right: radius, bottom: -radius, top: radius, near: 0, far: 4 * radius });
-    shadow.camera.updateProjectionMatrix();
+    const { camera } = shadow;
+    Object.assign(camera, { left: -radius, right: radius, bottom: -radius, top: radius, near: 0, far: 4 * radius });
+    camera.updateProjectionMatrix();
     const pixel = (2 * radius) / shadowPixels;
     shadow.normalBias = 2 * pixel;
     // Moving by whole pixels of the shadow map keeps the shadows' edges from crawling.
-    const turn = new Quaternion().setFromRotationMatrix(shadow.camera.matrix.clone().lookAt(this.towardSun, new Vector3(), this.sun.up));
+    const turn = new Quaternion().setFromRotationMatrix(new Matrix4().lookAt(this.towardSun, new Vector3(), up));
     target.position.copy(focus).applyQuaternion(turn.clone().invert()).divideScalar(pixel).round();
     target.position.multiplyScalar(pixel).applyQuaternion(turn);
     position.copy(target.position).addScaledVector(this.towardSun, 2 * radius);

@@ -85,7 +85,8 @@ export class Visuals {
       const file = await GltfFile.load(info, this.files);
       this.loaded.set(info.name, file);
       for (const { position, rotation = [0, 0, 0, 1], scale } of info.placements) {
-        const placing = new Matrix4().compose(vector(position), new Quaternion(...rotation), new Vector3().setScalar(scale));
+        const turn = new Quaternion(...rotation).normalize();
+        const placing = new Matrix4().compose(vector(position), turn, new Vector3().setScalar(scale));
         this.decoration = this.decoration.concat(placed(file.decoration(), placing));
       }
       for (const [name, visual] of this.visuals) if (!visual) this.visuals.delete(name);

@@ -115,7 +115,7 @@ export class WorldRenderer {
       this.colour.copy(tinted ? colourOf(body) : white);
       this.batches.of(model).add(this.matrix, selected ? highlight(this.colour) : this.colour, body);
     }
-    if (body.traits?.vehicle && !pieces.some(({ limb }) => limb?.kind === "Wheel")) drawWheels(this.batches, body, pose);
+    if (!pieces.some(({ limb }) => limb?.kind === "Wheel")) drawWheels(this.batches, body, pose);
   }
 
   private drawShape(body: Body, state: BodyState, selected: boolean, figure?: Figure): void {
