@@ -41,7 +41,7 @@ class Viewer implements Context {
     this.session = new Session((client) => this.adopt(client));
     this.admin = new Admin(this, this.session);
     this.inspector = new Inspector(this);
-    this.hud = new Hud(this);
+    this.hud = new Hud(this, (message) => this.scoreboard.announce(message));
     this.tools = new Tools(this);
     onRetry((token) => this.session.reconnect(token));
     setInterval(() => this.refresh(), 125);
@@ -67,7 +67,7 @@ class Viewer implements Context {
       this.begin(world);
     });
     client.on("left", () => this.visit?.end());
-    client.on("message", (message) => this.hud.takes(message) || this.scoreboard.announce(message));
+    client.on("message", (message) => this.hud.hear(message));
     client.on("debug_lines", ({ lines }) => this.stage.debugLines.add(lines, performance.now()));
     client.on("stranded", (error) => {
       entered = false;

@@ -22,12 +22,17 @@ export class Hud {
   private readonly arrow = Object.assign(make("div"), { id: "arrow", hidden: true });
   private readonly status = Object.assign(make("p"), { id: "player-status", role: "status" });
   private readonly colliders = byId("colliders");
+  private readonly waiting: Received.Custom[] = [];
   private meters: HTMLElement[] = [];
   private world?: Replica;
   private game?: Game;
   private helpUntil = Infinity;
 
-  constructor(private readonly context: Context) {
+  /** `announce` shows the messages that are neither a status line nor an effect. */
+  constructor(
+    private readonly context: Context,
+    private readonly announce: (message: Received.Custom) => void,
+  ) {
     const { stage } = context;
     stage.canvas.after(this.crosshair, this.arrow);
     stage.problems.show = showError;
@@ -37,13 +42,10 @@ export class Hud {
     });
   }
 
-  /** Shows a message from the rules if it is a status line or an effect. Returns whether it was. */
-  takes({ topic, data }: Received.Custom): boolean {
+  /** A message may come before the world has all arrived, when it is not yet known what the message is. */
+  hear(message: Received.Custom): void {
+    this.waiting.push(message);
     this.keepUp();
-    if (this.game?.effects.has(topic)) this.context.stage.showEffect(topic, data);
-    else if (this.game && topic === "status") this.status.textContent = data;
-    else return false;
-    return true;
   }
 
   /** `controls` says how to play, and follows the game's own help. */
@@ -89,6 +91,11 @@ export class Hud {
     if (world !== this.world || game?.help !== this.game?.help) this.helpUntil = Infinity;
     if (game !== this.game) this.meters = game?.meters.map(meterOf) ?? [];
     [this.world, this.game] = [world, game];
+    for (const message of world ? this.waiting.splice(0) : []) {
+      if (game?.effects.has(message.topic)) this.context.stage.showEffect(message.topic, message.data);
+      else if (game && message.topic === "status") this.status.textContent = message.data;
+      else this.announce(message);
+    }
   }
 
   /** The slot takes no room while it is empty. */

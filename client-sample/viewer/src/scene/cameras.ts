@@ -28,6 +28,8 @@ export class Cameras {
   private readonly flat = new OrthographicCamera(-1, 1, 1, -1, 1, 2 * flatDistance);
   /** The aspect ratio of the part of the picture that no panel covers. */
   private clearAspect = 1;
+  /** Where the orbiting camera was last found to be above the floor. */
+  private readonly checked = new Vector3();
   private chase?: ChaseCamera;
   /** What the view keeps to, from a fit until the user takes the camera. */
   private framing?: { bounds: Box3; maxSpan: number; age: number };
@@ -97,10 +99,7 @@ export class Cameras {
       this.shift(vector(followed.drawn.position).sub(this.controls.target).multiplyScalar(easing(seconds, 0.15)));
     }
     if (this.framing) this.keepFramed(world, this.framing, seconds);
-    if (!hasFloor(world)) return;
-    const { position } = this.perspective;
-    const lowest = floorHeightAt(world, position) + 0.3 + this.distance / 40;
-    if (position.y < lowest) this.shift(new Vector3(0, lowest - position.y, 0), !followed);
+    if (hasFloor(world)) this.riseAboveFloor(world, !followed);
   }
 
   comeWithin(metres: number): void {
@@ -129,6 +128,14 @@ export class Cameras {
     this.controls.object.position.add(by);
     if (withTarget) this.controls.target.add(by);
     this.controls.update();
+  }
+
+  private riseAboveFloor(world: Replica, withTarget: boolean): void {
+    const { position } = this.perspective;
+    if (position.equals(this.checked)) return;
+    const lowest = floorHeightAt(world, position) + 0.3 + this.distance / 40;
+    if (position.y < lowest) this.shift(new Vector3(0, lowest - position.y, 0), withTarget);
+    this.checked.copy(position);
   }
 
   private keepFramed(world: Replica, framing: NonNullable<Cameras["framing"]>, seconds: number): void {

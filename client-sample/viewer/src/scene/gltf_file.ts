@@ -87,6 +87,8 @@ export class GltfFile {
   private constructor(
     private readonly nodes: Object3D[],
     private readonly roots: Object3D[],
+    /** A file may hold nothing but the shapes of a physics extension. */
+    readonly hasMeshes: boolean,
     bodyBits: ArrayLike<number>,
   ) {
     this.bodyNodes = new Set(nodes.filter((_, i) => (bodyBits[i >> 3] >> i % 8) & 1));
@@ -102,11 +104,11 @@ export class GltfFile {
     const manager = new LoadingManager().setURLModifier((uri) => resolve(uri, file.name, files));
     const loader = new GLTFLoader(manager).setDRACOLoader(draco).setMeshoptDecoder(MeshoptDecoder);
     const { parser } = await loader.parseAsync(await response.arrayBuffer(), "");
-    const json = parser.json as { scene?: number; scenes?: { nodes?: number[] }[] };
+    const json = parser.json as { scene?: number; scenes?: { nodes?: number[] }[]; meshes?: unknown[] };
     const nodes = (await parser.getDependencies("node")) as Object3D[];
     const scene = json.scenes?.[json.scene ?? 0];
     const roots = scene ? (scene.nodes ?? []).map((i) => nodes[i]) : nodes.filter((node) => !node.parent);
-    return new GltfFile(nodes, roots, file.body_nodes);
+    return new GltfFile(nodes, roots, Boolean(json.meshes?.length), file.body_nodes);
   }
 
   /** What belongs to no body, in the file's frame. */

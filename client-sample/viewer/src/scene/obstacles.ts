@@ -1,4 +1,5 @@
 import { Box3, DoubleSide, Matrix4, Mesh, MeshBasicMaterial, Raycaster, Sphere, Vector3 } from "three";
+import type { BufferGeometry } from "three";
 import type { Body, Replica } from "tumble-client";
 
 import { planeOf } from "./planes.js";
@@ -41,6 +42,24 @@ export const localBoundsOf = (body: Body): Box3 => solidOf(body).bounds;
 
 export const boundsOf = (body: Body): Box3 => localBoundsOf(body).clone().applyMatrix4(poseOf(body));
 
+/** The corners of 128 triangles. */
+const runLength = 3 * 128;
+const runs = new WeakMap<BufferGeometry, Box3[]>();
+
+/** The box about each run of a mesh's triangles. Neighbours in the list lie close together, so a ray misses most. */
+function runsOf(geometry: BufferGeometry): Box3[] {
+  if (!runs.has(geometry)) {
+    const { index, attributes } = geometry;
+    const [boxes, corner] = [[] as Box3[], new Vector3()];
+    for (let i = 0; i < (index ?? attributes.position).count; i++) {
+      corner.fromBufferAttribute(attributes.position, index?.getX(i) ?? i);
+      (boxes[Math.floor(i / runLength)] ??= new Box3()).expandByPoint(corner);
+    }
+    runs.set(geometry, boxes);
+  }
+  return runs.get(geometry)!;
+}
+
 const probe = new Mesh(undefined, new MeshBasicMaterial({ side: DoubleSide }));
 const [pose, reach] = [new Matrix4(), new Sphere()];
 
@@ -58,10 +77,17 @@ function hitsOn(body: Body, caster: Raycaster): Hit[] {
   if (reach.distanceToPoint(ray.origin) > far || !ray.intersectsSphere(reach)) return [];
   poseOf(body, pose);
   return parts.flatMap(({ model, matrix }) => {
-    probe.geometry = geometryOf(model);
+    const geometry = (probe.geometry = geometryOf(model));
     probe.matrixWorld.multiplyMatrices(pose, matrix);
-    return caster.intersectObject(probe).map(({ point, distance, face }) => {
-      const leaving = face!.normal.clone().transformDirection(probe.matrixWorld).dot(ray.direction) > 0;
+    const local = ray.clone().applyMatrix4(probe.matrixWorld.clone().invert());
+    const found = runsOf(geometry).flatMap((bounds, run) => {
+      if (!local.intersectsBox(bounds)) return [];
+      geometry.setDrawRange(run * runLength, runLength);
+      return caster.intersectObject(probe);
+    });
+    geometry.setDrawRange(0, Infinity);
+    return found.map(({ point, distance, face }) => {
+      const leaving = face!.normal.dot(local.direction) > 0;
       return { point, distance, leaving };
     });
   });

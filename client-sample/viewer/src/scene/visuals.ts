@@ -71,7 +71,7 @@ export class Visuals {
     if (!(scale > 0 && scale < Infinity)) throw new Error("its scale must be a positive number");
     if (!this.loaded.has(fileName)) void this.load(info);
     const file = this.loaded.get(fileName);
-    if (!file) return undefined;
+    if (!file?.hasMeshes) return undefined;
     const pieces = placed(file.piecesOf(fragment), new Matrix4().makeScale(scale, scale, scale));
     const bounds = new Box3();
     for (const { model, matrix } of pieces) bounds.union(geometryOf(model).boundingBox!.clone().applyMatrix4(matrix));
