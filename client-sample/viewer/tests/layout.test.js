@@ -48,7 +48,7 @@ function faultsOfLayout(expected) {
     const { x, y, width, height } = control.getBoundingClientRect();
     if (!control.contains(document.elementFromPoint(x + width / 2, y + height / 2))) faults.push(`${name(control)} is covered`);
   }
-  for (const message of all("#messages > p")) {
+  for (const message of all("#messages p")) {
     if (message.scrollHeight > message.clientHeight + 1) faults.push(`${name(message)} is cut short`);
   }
   for (const panel of all("#details, #charts")) {
@@ -107,8 +107,10 @@ async function pause(page) {
 test("football, paused, with every panel open and an error", async (t) => {
   const server = await startServer(t, { flags: ["--scene", join(projectFolder, "server/scenes/football.json")] });
   const page = await enterAsAdmin(t, server);
-  const shown = [...(await openEverything(page, "red 1")), ...(await pause(page))];
-  await checkEverySize(page, "football", [...shown, "#values", "#banner", "#despawn"]);
+  await press(page, "Tools");
+  await press(page, "Fit");
+  const shown = ["#despawn", "#shapes", ...(await openEverything(page, "red 1")), ...(await pause(page))];
+  await checkEverySize(page, "football", [...shown, "#values", "#banner"]);
 });
 
 test("a game with touch controls, as it is played and with everything open", async (t) => {

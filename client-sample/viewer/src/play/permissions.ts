@@ -1,5 +1,7 @@
 import type { Client, Received } from "tumble-client";
 
+import { gameOf } from "../game/description.js";
+
 export type Permissions = Received.Permissions;
 
 const all = (allowed: boolean): Permissions => ({
@@ -18,6 +20,6 @@ export const noPermissions = all(false);
  */
 export function permissionsOf({ world, role }: Client, listed: Permissions | undefined): Permissions {
   // In a game the rules hand out the bodies.
-  if (!world || (world.values.has("viewer") && role !== "admin")) return noPermissions;
+  if (!world || (gameOf(world) && role !== "admin")) return noPermissions;
   return listed ?? all(role !== "spectator");
 }

@@ -7,10 +7,11 @@ import { CharacterController } from "./character_controller.js";
 import { noPermissions, type Permissions } from "./permissions.js";
 import { isFixed, shapes, type ShapeName } from "./prefabs.js";
 
+const click = matchMedia("(pointer: coarse)").matches ? "Tap" : "Click";
 const hints = {
-  drag: "Drag a body to pull it, or click it to inspect it",
-  shoot: "Click to shoot a ball",
-  spawn: "Click to drop a body",
+  drag: `${click} a body to inspect it, or drag it to pull it`,
+  shoot: `${click} to shoot a ball`,
+  spawn: `${click} to drop a body`,
 };
 type Tool = keyof typeof hints;
 
@@ -53,8 +54,12 @@ export class Tools {
   }
 
   /** Call it several times a second. */
-  update(granted: Permissions): void {
-    const { world, role } = this.context.client;
+  update(permitted: Permissions): void {
+    const { client, stage } = this.context;
+    const { world, role } = client;
+    this.character.update();
+    // The chase camera has the pointer to itself.
+    const granted = stage.chasing ? noPermissions : permitted;
     // A paused world refuses all but an admin. The tools are only disabled then, so that the toolbar keeps still.
     this.permissions = world?.paused && role !== "admin" ? noPermissions : granted;
     for (const control of [...this.buttons, this.shapeList]) {
@@ -65,7 +70,6 @@ export class Tools {
     byId("undo").hidden = !granted.spawn || !granted.despawn;
     byId<HTMLButtonElement>("undo").disabled = !this.permissions.despawn || !this.newestOwn();
     this.listShapes(granted);
-    this.character.update();
     this.show();
   }
 
@@ -80,7 +84,7 @@ export class Tools {
     const { tool, permissions } = this;
     for (const button of this.buttons) setPressed(button, button.dataset.tool === tool);
     setPressed(byId("follow"), this.context.stage.followed !== undefined);
-    const hint = tool === "drag" && !permissions.push ? "Click a body to inspect it" : hints[tool];
+    const hint = tool === "drag" && !permissions.push ? `${click} a body to inspect it` : hints[tool];
     setText(byId("hint"), this.context.client.world ? (this.character.hint ?? hint) : "");
   }
 
@@ -99,7 +103,7 @@ export class Tools {
   private toggleFollowing(): void {
     const { stage } = this.context;
     const body = stage.selected ?? stage.own;
-    if (!stage.followed && !body) showError("Click a body first, and the camera will follow it.");
+    if (!stage.followed && !body) showError(`${click} a body first, and the camera will follow it.`);
     stage.followed = stage.followed ? undefined : body;
     this.show();
   }

@@ -33,9 +33,9 @@ export class Layout {
 
   /** A game starts with the sandbox's tools and panels put away. */
   show(): void {
-    const { client, stage } = this.context;
+    const { stage } = this.context;
     // Between two lives the player has no body, and the panels must not come and go with it.
-    const playing = client.world?.values.has("viewer") === true && (this.playing || stage.own !== undefined);
+    const playing = stage.game !== undefined && (this.playing || stage.own !== undefined);
     if (playing !== this.playing) this.stats.choice = this.tools.choice = undefined;
     this.playing = playing;
     document.body.classList.toggle("playing", playing);

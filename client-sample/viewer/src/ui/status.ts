@@ -16,6 +16,10 @@ export function showState(state: keyof typeof titles, detail = ""): void {
   byId("status").dataset.state = state;
   byId("status-title").textContent = titles[state];
   byId("status-detail").textContent = detail;
+  if (state === "connected" || state.endsWith("connecting")) return;
+  // The user must be able to reach the form.
+  document.querySelector<HTMLDialogElement>("dialog[open]")?.close();
+  if (document.pointerLockElement) document.exitPointerLock();
   if (state === "token_needed") byId("token").focus();
 }
 

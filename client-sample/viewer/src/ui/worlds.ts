@@ -1,4 +1,4 @@
-import type { Client, Received } from "tumble-client";
+import { RefusedError, type Client, type Received } from "tumble-client";
 
 import type { Context } from "../context.js";
 import { byId, make, setText, words } from "./dom.js";
@@ -35,10 +35,17 @@ export class Worlds {
   async enter(wanted?: string): Promise<void> {
     this.waitFor(undefined);
     const { worlds, missing, may_create: mayCreate } = await this.refresh();
-    const named = (sought?: string): string | undefined => worlds.find(({ name }) => name === sought)?.name;
     const toCome = missing.find((name) => name === wanted);
-    if (wanted !== undefined && !named(wanted) && !toCome) showError(`There is no world named "${wanted}".`);
-    const name = named(wanted) ?? named("main") ?? worlds.at(0)?.name;
+    if (wanted !== undefined && !toCome) {
+      try {
+        // It need not be listed: the rules can move a player to a world that its token does not name.
+        return await this.join(wanted);
+      } catch (error) {
+        if (!(error instanceof RefusedError)) throw error;
+        showError(error);
+      }
+    }
+    const name = (worlds.find((world) => world.name === "main") ?? worlds.at(0))?.name;
     if (name !== undefined && !toCome) return this.join(name);
     this.waitFor({ name: toCome }, toCome ? [toCome] : missing);
     if (mayCreate) this.gallery.showModal();
