@@ -94,7 +94,11 @@ return function(body, memory)
 
   local attacks = is_best_placed(body, ball, team.goal)
   local target = round_the_posts(body, (attacks and attack or cover)(body, ball, team.goal))
-  local ahead = body.rotation:inverse() * (target - body.position)
+  -- Its aim wanders, or every kick-off would end in the same way.
+  if world.tick() >= (memory.aim_until or 0) then
+    memory.aim_error, memory.aim_until = (math.random() - 0.5) * 1.2, world.tick() + 2 * world.tick_rate()
+  end
+  local ahead = vec(memory.aim_error, 0, 0) + body.rotation:inverse() * (target - body.position)
   local angle, distance = math.atan(ahead.x, -ahead.z), ahead:length()
 
   local steer = clamp(angle * 2.5, -1, 1)
