@@ -5,6 +5,7 @@ local maths = require("lib.maths")
 local pitch = require("rally.pitch")
 
 local clamp, level = maths.clamp, maths.level
+local BALL_GRAVITY = 14 * 0.9 -- m/s², as in rally.json
 
 -- The nearest point that is `margin` metres from the walls.
 local function on_pitch(point, margin)
@@ -27,14 +28,16 @@ local function is_best_placed(body, ball, own_goal)
   return true
 end
 
--- The first point of the ball's path that the car can get to in time, or where the ball will be in two seconds.
+-- The first point of the ball's path that is low enough and that the car can get to in time,
+-- or where the ball will be in two seconds.
 local function meeting_point(body, ball)
   local point
   for seconds = 0.1, 2, 0.15 do
     point = on_pitch(ball.position + ball.velocity * seconds * 0.85, 2)
     local gap = point - level(body.position)
     local reach = math.min(body.velocity:dot(gap:unit()) + 9 * seconds, 26) * seconds
-    if gap:length() - 2.5 < reach then break end
+    local height = ball.position.y + ball.velocity.y * seconds - BALL_GRAVITY / 2 * seconds ^ 2
+    if gap:length() - 2.5 < reach and height < 4 then break end
   end
   return point
 end
@@ -43,8 +46,8 @@ end
 local function attack(body, ball, own_goal)
   local meeting = meeting_point(body, ball)
   local gap = meeting - level(body.position)
-  -- In its own half, and against a ball that is coming on, any hit away from its goal will do.
-  local clears = meeting:dot(own_goal) >= 0 or ball.velocity:dot(own_goal:unit()) > 8
+  -- Near its own goal, against a ball that is coming on, and at the kick-off, any hit away from its goal will do.
+  local clears = (meeting - own_goal):length() < 26 or ball.velocity:dot(own_goal:unit()) > 12 or ball.velocity:length() < 0.1
   local shot = (clears and meeting - own_goal * 1.15 or own_goal * -1.05 - meeting):unit()
   local lined_up = gap:unit():dot(shot)
   if clears and lined_up > -0.3 then return meeting - shot * 0.7 end

@@ -1,6 +1,6 @@
 -- How the viewer shows and plays the game. The buttons are in the order of their bits.
 return {
-  camera = {follow = "heading", distance = 8, height = 2.2, pitch = 0.2, target = "ball"},
+  camera = {follow = "heading", distance = 8.5, height = 1.5, pitch = 0.24, target = "ball"},
   predict_radius = 15,
   buttons = {{name = "Boost", key = "ShiftLeft"}, {name = "Jump", key = "Space"}},
   meters = {{name = "Boost", memory = "boost", max = require("rally.car").full_boost, color = "#ffb627"}},

@@ -60,6 +60,7 @@ function wall(): Part[] {
 function wallLook({ name, turn, color, dark }: Team): Part[] {
   const bands: [string, Profile, Material][] = [
     ["bank", bankProfile, { color: dark, roughness: 0.6 }],
+    ["stripe", (bank) => bankProfile(bank).slice(5, 7).map(([inward, y]) => [inward + 0.03, y]), { color }],
     ["edge", (bank) => [[0, bank], [0, bank + 0.35]], glow(color)],
     ["glass", (bank) => [[0, bank + 0.35], [0, HEIGHT - 5]], { color, opacity: 0.07, roughness: 0.2 }],
     ["rim", () => [[0, HEIGHT - 5], [0, HEIGHT - 4.85]], glow(color)],
@@ -101,6 +102,10 @@ function goal({ name, side, turn, color, dark }: Team): Part[] {
     }),
     decoration(cylinder("bar", 0.3, 2 * halfWidth + 0.6, { position: at(0, height, 0), rotation: [0, 0, 90], material })),
     decoration(mesh("net", net(), { position: at(0, 0, 0), rotation: [0, turn, 0], material: glow("#c8d0e0") })),
+    decoration(box("backdrop", [2 * halfWidth, height, 0.1], {
+      position: at(0, height / 2, depth + 0.2),
+      material: { ...material, opacity: 0.45 },
+    })),
     paint("goalmouth", [patch(0, side * (HALF_LENGTH + depth / 2), 2 * halfWidth, depth)], 1, dark),
   ];
 }
@@ -116,7 +121,7 @@ function ramp(x: number): Part {
   }));
   return hull(`ramp ${x}`, [...corners(5, 0, 6), ...corners(1.8, 1.5, 0.3)], {
     position: [x, 0, 0],
-    material: "#46506b",
+    material: "#8a93ad",
     extras: GRIP,
     children: [-4.5, -3, -1.5, 1.5, 3, 4.5].map(stripe),
   });
