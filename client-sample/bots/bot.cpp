@@ -1,6 +1,9 @@
 #include "client-sample/bots/bot.hpp"
 
+#include <iostream>
 #include <utility>
+
+#include "protocol/message/text.hpp"
 
 namespace tumble::bots {
 
@@ -49,13 +52,20 @@ Result<void> Bot::start() {
     auto client = network_.connect(options_.address, settings, options_.link);
     if (!client) return tl::unexpected(client.error());
     client_ = std::move(*client);
-    if (options_.world.predict) predictor_.emplace(*client_);
+    if (options_.world.predict) predictor_.emplace(*client_, predict::Options{.radius = options_.predict_radius});
+    if (options_.behaviour == Behaviour::Script) {
+        const auto print = [name = settings.name](std::string_view line) {
+            std::cerr << name << ": " << escape(line) << '\n';
+        };
+        scripted_.emplace(*client_, *predictor_, options_.script, random_(), print);
+    }
     client_->on = {
         .joined = [this](const WorldInfo& /*world*/) { on_joined(); },
         .result = [this](RequestId request, const CommandResult& result) { on_result(request, result); },
         .spawned = [this](const ReplicaBody& body) { pushable_.add(body.info, client_->player()); },
         .despawned = [this](const ReplicaBody& body) { pushable_.remove(body.info); },
         .left_view = [this](const ReplicaBody& body) { pushable_.remove(body.info); },
+        .value = [this](const KeyValue& /*value*/) { look_for_end(); },
         .statistics = [this](const Statistics& statistics) { on_statistics(statistics); },
         .status = [this](const WorldStatus& status) { on_status(status); },
         .closed = [this](const Goodbye& goodbye) { on_closed(goodbye); },
@@ -92,7 +102,7 @@ void Bot::act(Time now) {
         drain();
     } else if (stage_ == Stage::Playing) {
         play(now);
-        if (predictor_ && now >= next_frame_) run_predictor(now);
+        if (predictor_ && now >= next_frame_) run_frame(now);
     }
 }
 
@@ -108,7 +118,7 @@ void Bot::play(Time now) {
         footballer_->play(*client_, now);
     } else if (walker_) {
         send(walker_->play(*client_, now), now);
-    } else if (now >= next_command_) {
+    } else if (!scripted_ && now >= next_command_) {
         next_command_ = now + pause();
         send(next_command(options_.behaviour, client_->replica(), pushable_, decodes_, random_), now);
     }
@@ -120,8 +130,17 @@ void Bot::send(std::optional<Command> command, Time now) {
     ++counters_.commands;
 }
 
-void Bot::run_predictor(Time now) {
+void Bot::look_for_end() {
+    if (!options_.until) return;
+    const Values& values = client_->replica().values();
+    const auto found = values.find(options_.until->key);
+    saw_end_ = saw_end_ || (found != values.end() && found->second == options_.until->value);
+}
+
+void Bot::run_frame(Time now) {
     next_frame_ += frame_time * (1 + (now - next_frame_) / frame_time);
+    if (const Result<void> played = scripted_ ? scripted_->play() : Result<void>{}; !played)
+        return give_up(played.error().message);
     predictor_->update();
     if (const std::optional<double> moved = predictor_->correction(predictor_->body()))
         counters_.corrections.add(*moved);
@@ -146,6 +165,7 @@ Duration Bot::pause() { return from_seconds(between(random_, 0, 2) / options_.ra
 
 void Bot::on_joined() {
     if (!std::exchange(has_joined_, true)) ++counters_.connected;
+    look_for_end();
     const PlayerId before = std::exchange(player_, client_->player());
     if (std::exchange(cut_off_, false)) {
         ++counters_.reconnects;
@@ -210,6 +230,7 @@ void Bot::on_closed(const Goodbye& goodbye) {
         will_reconnect_ = false;
     }
     stage_ = Stage::Done;
+    scripted_.reset();
     predictor_.reset();
     // The network holds the client too, so it outlives this handler.
     if (client_) counters_.past += std::exchange(client_, nullptr)->counters();

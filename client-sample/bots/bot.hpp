@@ -6,6 +6,7 @@
 #include "client-sample/bots/distances.hpp"
 #include "client-sample/bots/footballer.hpp"
 #include "client-sample/bots/roamer.hpp"
+#include "client-sample/bots/scripted_player.hpp"
 #include "client-sample/bots/walker.hpp"
 #include "protocol/session/histogram.hpp"
 #include "sdk/core/predict/predictor.hpp"
@@ -54,6 +55,9 @@ public:
     [[nodiscard]] Stage stage() const { return stage_; }
     [[nodiscard]] bool active() const { return stage_ != Stage::Done || will_reconnect_; }
 
+    /// Whether it has seen the value that the run waits for.
+    [[nodiscard]] bool saw_end() const { return saw_end_; }
+
     /// Null while the bot has no connection.
     [[nodiscard]] Client* client() const { return client_.get(); }
 
@@ -67,7 +71,8 @@ private:
     void enter_world();
     void choose_player();
     void play(Time now);
-    void run_predictor(Time now);
+    void run_frame(Time now);
+    void look_for_end();
     void send(std::optional<Command> command, Time now);
     void drain();
     Duration pause();
@@ -91,6 +96,8 @@ private:
     std::optional<Footballer> footballer_;
     std::optional<Walker> walker_;
     std::optional<predict::Predictor> predictor_;  ///< It reads `client_`, and must go first.
+    std::optional<ScriptedPlayer> scripted_;       ///< It reads both, and must go before them.
+    bool saw_end_ = false;
     Time next_frame_;
     Tick input_received_ = 0;  ///< From the last input report that was looked at.
     bool noted_problem_ = false;

@@ -7,6 +7,7 @@
 
 #include <CLI/CLI.hpp>
 
+#include "client-sample/bots/bot_script.hpp"
 #include "client-sample/bots/swarm.hpp"
 #include "sdk/io/descriptors.hpp"
 #include "sdk/io/program.hpp"
@@ -46,11 +47,12 @@ CLI::Validator from_to(double least, double most) {
 
 /// `names` are in the order of the enumerators.
 template <class Enum>
-void add_choice(CLI::App& app, const char* flag, Enum& value, const std::vector<std::string>& names, const char* help) {
+CLI::Option* add_choice(CLI::App& app, const char* flag, Enum& value, const std::vector<std::string>& names,
+                        const char* help) {
     const auto choose = [&value, names](const std::string& name) {
         value = static_cast<Enum>(std::ranges::find(names, name) - names.begin());
     };
-    app.add_option_function<std::string>(flag, choose, help)
+    return app.add_option_function<std::string>(flag, choose, help)
         ->check(CLI::IsMember(names))
         ->type_name("")
         ->default_str(names[static_cast<std::size_t>(value)]);
@@ -63,7 +65,30 @@ void add_milliseconds(CLI::App& app, const char* flag, Duration& value, const ch
         ->type_name("MS");
 }
 
-void add_flags(CLI::App& app, Options& options) {
+/// A game of the gallery is a behaviour too, which stands for the script of its bots.
+void add_behaviour_flags(CLI::App& app, Options& options, std::filesystem::path& script_file) {
+    std::vector<std::string> names{"watch", "push", "spawn", "churn", "football", "walk"};
+    const auto games = gallery_bot_scripts();
+    for (const auto& [game, file] : games) names.push_back(game);
+    CLI::Option* behaviour =
+        add_choice(app, "--behaviour", options.behaviour, names,
+                   "Only watch; push the world's bodies; spawn, push and despawn their own; that, and reconnect often; "
+                   "play the football scene; steer whatever body they are given; or play that game of the gallery");
+    behaviour->each([&script_file, games](const std::string& name) {
+        if (games.contains(name)) script_file = games.at(name);
+    });
+    app.add_option("--script", script_file, "Play by this script, which returns function(body, memory)")
+        ->type_name("FILE.lua")
+        ->excludes(behaviour);
+}
+
+KeyValue read_key_value(const std::string& text) {
+    const std::size_t sign = text.find('=');
+    if (sign == 0 || sign >= text.size() - 1) throw CLI::ValidationError("--until", "must be KEY=VALUE");
+    return {text.substr(0, sign), text.substr(sign + 1)};
+}
+
+void add_flags(CLI::App& app, Options& options, std::filesystem::path& script_file) {
     const auto add_number = [&](const char* flag, auto& value, double least, double most, const char* help) {
         app.add_option(flag, value, help)->check(from_to(least, most))->type_name("N")->capture_default_str();
     };
@@ -73,10 +98,13 @@ void add_flags(CLI::App& app, Options& options) {
     add_number("--patience", options.patience, 0, 1e6,
                "The most seconds to wait for the bots to join, and again for their last answers");
     add_choice(app, "--transport", options.transport, {"udp", "tcp"}, "How the bots connect");
-    add_choice(app, "--behaviour", options.behaviour, {"watch", "push", "spawn", "churn", "football", "walk"},
-               "Only watch; push the world's bodies; spawn, push and despawn their own; that, and reconnect often; "
-               "play the football scene; or steer whatever body they are given");
+    add_behaviour_flags(app, options, script_file);
+    CLI::Option* until = app.add_option_function<std::string>(
+        "--until", [&options](const std::string& text) { options.until = read_key_value(text); },
+        "End once the world has this value, and fail if it does not within --seconds");
+    until->type_name("KEY=VALUE");
     app.add_flag("--predict", options.world.predict, "Predict the driven body, and report its corrections");
+    add_number("--predict-radius", options.predict_radius, 0, 1e6, "Also predict every body within this many metres");
     add_number("--seed", options.seed, 0, std::numeric_limits<std::uint32_t>::max(),
                "Seeds what the bots choose to do");
     app.add_option("--world", options.world.name, "The world to join")->type_name("NAME")->capture_default_str();
@@ -86,8 +114,9 @@ void add_flags(CLI::App& app, Options& options) {
     add_number("--check", options.checked, 0, 1e6, "At most this many bots decode and check their snapshots");
     app.add_flag_callback("--plain", [&options] { options.world.packed = false; }, "Ask for plain snapshots");
     app.add_flag_callback(
-        "--find-limit", [&options] { options.find_limit = true; },
-        "Add bots until ticks run late, up to --bots (then 4000 by default), and report the capacity");
+           "--find-limit", [&options] { options.find_limit = true; },
+           "Add bots until ticks run late, up to --bots (then 4000 by default), and report the capacity")
+        ->excludes(until);
     app.add_flag("--reconnect", options.reconnect, "Come back as the same players when the server restarts");
     add_number("--rate", options.rate, 0.001, 100, "Commands a second from each bot");
     add_number("--ramp", options.ramp, 0.001, 1e6, "Bots started a second");
@@ -111,7 +140,8 @@ int run_program(int argc, char** argv) {
     CLI::App app("Loads a Tumble server with bots, and reports what they got. Exits with 1 if anything was lost.",
                  "tumble-bots");
     Options options;
-    add_flags(app, options);
+    std::filesystem::path script_file;
+    add_flags(app, options, script_file);
     const CLI::Option* page =
         app.add_option("--report")->description("Write the run as charts")->type_name("FILE.html");
     std::string key_file;
@@ -123,6 +153,13 @@ int run_program(int argc, char** argv) {
     const CLI::Option* json = app.add_flag("--json")->description("Report as one JSON object");
     if (const auto status = parse_arguments(app, argc, argv)) return *status;
     if (options.find_limit && app.count("--bots") == 0) options.bots = default_max_bots;
+    if (!script_file.empty() || app.count("--script") > 0) {
+        Result<server::Script> script = read_bot_script(script_file);
+        if (!script) return complain(exit_bad_input, "--script: " + script.error().message);
+        options.script = std::move(*script);
+        options.behaviour = Behaviour::Script;
+        options.world.predict = true;
+    }
     // Football and prediction use the positions in the replica, so every bot must decode snapshots.
     if (options.behaviour == Behaviour::Football || options.world.predict) options.checked = options.bots;
     if (options.world.budget != 0 && options.world.budget < min_budget) {

@@ -6,10 +6,11 @@
 #include "protocol/admission/tokens.hpp"
 #include "protocol/session/messages.hpp"
 #include "sdk/core/delay_line.hpp"
+#include "server/sim/scene.hpp"
 
 namespace tumble::bots {
 
-enum class Behaviour : std::uint8_t { Watch, Push, Spawn, Churn, Football, Walk };
+enum class Behaviour : std::uint8_t { Watch, Push, Spawn, Churn, Football, Walk, Script };
 
 struct Options {
     std::string address;
@@ -19,6 +20,9 @@ struct Options {
     double rate = 2;    ///< Commands a second from each bot, on average.
     Transport transport = Transport::Udp;
     Behaviour behaviour = Behaviour::Push;
+    server::Script script;            ///< For Behaviour::Script.
+    std::optional<KeyValue> until;    ///< The measurement ends once every bot has seen the world have this value.
+    double predict_radius = 0;        ///< Metres.
     JoinWorld world{.packed = true};  ///< Each bot sets its own view.
     std::uint32_t seed = 0;
     std::uint32_t worlds = 1;

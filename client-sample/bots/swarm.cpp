@@ -7,6 +7,7 @@
 #include <unistd.h>
 
 #include "client-sample/bots/bot.hpp"
+#include "protocol/message/text.hpp"
 
 namespace tumble::bots {
 namespace {
@@ -91,7 +92,12 @@ private:
         const Reading start = read_counters();
         counters_.corrections = {};
         counters_.late_inputs = 0;
-        run_while("running", start.time + from_seconds(seconds), [&] { return interrupted_ == 0 && any_active(); });
+        run_while("running", start.time + from_seconds(seconds),
+                  [&] { return interrupted_ == 0 && count_unfinished() > 0; });
+        if (const std::uint32_t unfinished = count_unfinished(); options_.until && unfinished > 0) {
+            counters_.problems["never saw " + quote(options_.until->key) + " be " + quote(options_.until->value)] =
+                unfinished;
+        }
         Reading end = read_counters();
         if (options_.world.predict) report_.corrections = counters_.corrections;
         report_.late_inputs = counters_.late_inputs;
@@ -233,6 +239,11 @@ private:
 
     [[nodiscard]] std::size_t count(Bot::Stage stage) const {
         return static_cast<std::size_t>(std::ranges::count(bots_, stage, &Bot::stage));
+    }
+
+    [[nodiscard]] std::uint32_t count_unfinished() const {
+        const auto plays_on = [](const Bot& bot) { return bot.active() && !bot.saw_end(); };
+        return static_cast<std::uint32_t>(std::ranges::count_if(bots_, plays_on));
     }
 
     [[nodiscard]] bool any_active() const { return std::ranges::any_of(bots_, &Bot::active); }

@@ -15,6 +15,13 @@ double reach_of(const Shape& shape) {
 
 }  // namespace
 
+BodyDef definition_of(const BodyInfo& info, const BodyState& state) {
+    BodyDef def = def_of(info, state);
+    if (info.traits) def.character = info.traits->character;
+    def.tag = info.tag, def.data = info.data;
+    return def;
+}
+
 const ReplicaBody* ClientContext::in_replica(const BodyRef& body) const {
     return std::visit([&](const auto& key) { return replica_.find(key); }, body);
 }
@@ -69,11 +76,7 @@ std::optional<VehicleState> ClientContext::vehicle(const BodyRef& body) const {
 
 std::optional<BodyDef> ClientContext::definition(const BodyRef& body) const {
     const BodyInfo* info = find(body);
-    if (info == nullptr) return {};
-    BodyDef def = def_of(*info, state(info->id).value());
-    if (info->traits) def.character = info->traits->character;
-    def.tag = info->tag, def.data = info->data;
-    return def;
+    return info != nullptr ? std::optional(definition_of(*info, state(info->id).value())) : std::nullopt;
 }
 
 void ClientContext::note_reach(const Command& command) const {

@@ -5,6 +5,9 @@
 
 namespace tumble::predict {
 
+/// All the keys of a replica's body, as a script gets them.
+BodyDef definition_of(const BodyInfo& info, const BodyState& state);
+
 /// Shows a control function the predicted world as the server would show it its own: with the server's ids, ticks,
 /// names and values, and with the bodies that are not simulated as the replica has them.
 class ClientContext final : public ControlContext {
