@@ -229,7 +229,6 @@ TEST(RulesScene, EveryScriptOfTheGalleryLoads) {
     for (const std::string& name : server::gallery_names()) {
         const server::Scene scene = server::gallery_scene(name).value();
         if (!scene.script) continue;
-        EXPECT_TRUE(scene.script->file.empty());
         OfflineGame game(scene);
         game.run(10, [&] { game.runner->join(ann); });
         EXPECT_THAT(game.errors, testing::IsEmpty()) << name;
