@@ -53,11 +53,11 @@ end
 
 local function finish()
   local red, blue = stashes.points("red"), stashes.points("blue")
-  local winner = red > blue and "red" or blue > red and "blue" or nil
+  local winner = red > blue and "red" or blue > red and "blue" or "draw"
   set_phase("over")
   state.leave_at = clock.after(result_seconds)
   world.finish{winner = winner, red = red, blue = blue}
-  local verdict = winner and common.teams[winner].name .. " wins" or "A draw"
+  local verdict = winner == "draw" and "A draw" or common.teams[winner].name .. " wins"
   world.broadcast("result", ("%s, %d to %d"):format(verdict, math.max(red, blue), math.min(red, blue)))
   world.broadcast("status", "The heist is over. Back to the lobby in a moment")
 end

@@ -53,7 +53,7 @@ end)
 test.case("equal points are a draw, and a match with no lobby gets one, for latecomers too", function()
   local ann = kit.duel{seconds = 1}
   test.step_until(has_left(ann))
-  test.equal(test.result(), {red = 0, blue = 0})
+  test.equal(test.result(), {winner = "draw", red = 0, blue = 0})
   test.step_until(has_left(test.join("Cy")))
   test.equal(moves(), {"main-1 ", "main-1 ", "main-1 "})
 end)
