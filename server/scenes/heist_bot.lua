@@ -1,5 +1,5 @@
 -- A bot fetches the best crate and takes it home. On the way it shoots at rivals, and throws grenades at them and at walls.
--- It uses only what a client of its team can know, so it never looks for the other stash.
+-- It uses only what a client of its team can know.
 local common = require("heist.common")
 local walk = require("heist.bot_walking")
 local buttons = common.buttons
@@ -35,6 +35,11 @@ local function choose_crate(body, memory)
   return best("crate", function(crate) return distance(body, crate) - memory.greed * tonumber(crate.data) end)
 end
 
+-- A client is sent only its own team's stash, but on the server both are there.
+local function own_stash(body)
+  return best("stash", function(stash) return stash.data == body.data and 0 end)
+end
+
 local function choose_rival(body)
   return best(common.teams[body.tag].rival, function(rival)
     local away = distance(body, rival)
@@ -51,7 +56,7 @@ local function glance_for_wall(body)
 end
 
 local function think(body, memory, carrying)
-  local goal = carrying and best(body.tag .. " stash", function() return 0 end) or choose_crate(body, memory)
+  local goal = carrying and own_stash(body) or choose_crate(body, memory)
   local rival = not carrying and choose_rival(body)
   memory.goal = goal and goal.position or vec(0, 0, 0)
   memory.rival = rival and rival.id

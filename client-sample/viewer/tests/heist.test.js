@@ -70,7 +70,7 @@ test("the keyboard and the mouse rob the vault, and the winner returns to a lobb
   await holdKeys(page, ["KeyW"], () => tumble.client.world.memory.get("load") === 3);
   await statusIs(page, "Carry it to your stash");
   const stash = await inPage(page, () =>
-    [...tumble.client.world.bodies.values()].find((body) => body.tag === "red stash").state.position);
+    [...tumble.client.world.bodies.values()].find((body) => body.tag === "stash").state.position);
   await walk(page, [-3, 2.5], [-7.5, 2.5], [-7.5, 0], [-16, 0], [-16, stash[2]], [stash[0] + 1, stash[2]]);
   await page.locator("#values div", { hasText: /^red3$/ }).waitFor();
 
@@ -103,10 +103,11 @@ test("a rival's client is sent nothing of a stash, in a match that a scene file 
   await admin.controlWorld(match.info.name, "step", 40 * 60);
   await until(() => Number(match.values.get("blue")) > 0 && truth.paused && match.tick === truth.tick);
 
-  const [stash] = tagged(truth, "blue stash");
-  const secrets = [stash, ...tagged(truth, "loot").filter((loot) => loot.state.position[0] > 0)];
+  // Blue's side is +X.
+  const secrets = [...tagged(truth, "stash"), ...tagged(truth, "loot")].filter((body) => body.state.position[0] > 0);
+  const [stash] = secrets;
   assert.ok(secrets.length > 1);
-  assert.equal(tagged(match, "red stash").length, 1);
+  assert.equal(tagged(match, "stash").length, 1);
   assert.deepEqual(bodies.filter((body) => secrets.some(({ id }) => id === body.id)), []);
 
   const [x, , z] = stash.state.position.map((metres) => Math.abs(metres).toFixed(1).replace(".0", ""));

@@ -32,7 +32,7 @@ function stashes.start()
   for team, about in pairs(common.teams) do
     local hideouts = world.markers(team .. " hideout")
     local position = hideouts[math.random(#hideouts)].position
-    spawn_hidden(team, {tag = team .. " stash", data = about.color, visual = "heist/props.glb#Stash", position = position})
+    spawn_hidden(team, {tag = "stash", data = about.color, visual = "heist/props.glb#Stash", position = position})
     state.stashes[team] = {position = position, loot = {}}
     world.set_value(team, 0)
   end

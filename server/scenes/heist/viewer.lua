@@ -2,9 +2,9 @@
 local common = require("heist.common")
 local viewer = {}
 
-local function show(scoreboard, meters)
+local function show(pitch, scoreboard, meters)
   world.set_value("viewer", {
-    camera = {distance = 4.2, height = 1.9, side = 0.7, pitch = 0.15},
+    camera = {distance = 4.2, height = 1.9, side = 0.7, pitch = pitch, target = "stash"},
     aim = "camera",
     facing = "body",
     speed = common.run_speed,
@@ -23,16 +23,17 @@ local function show(scoreboard, meters)
       blast = {type = "blast"},
     },
     scoreboard = scoreboard,
-    help = "Carry crates from the bank to your secret stash. Gold counts 3. Grenades break brick walls and raid the rivals' stash",
+    help = "Carry crates from the bank to your secret stash. Gold counts 3",
   })
 end
 
+-- The camera looks down from the terrace into the bank.
 function viewer.show_lobby()
-  show({"waiting", "clock"})
+  show(0.55, {"waiting", "clock"})
 end
 
 function viewer.show_match()
-  show({"red", "clock", "blue"}, {
+  show(0.15, {"red", "clock", "blue"}, {
     {name = "Health", memory = "health", max = 100, color = "#6ee787"},
     {name = "Grenade", memory = "charge", max = common.full_charge, color = "#ffb84d"},
   })

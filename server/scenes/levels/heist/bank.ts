@@ -89,6 +89,24 @@ function sign(): Part {
   return decoration(mesh("Sign", letters, { position: [0, 4.15, 0.92], material: glow("#ffd970") }));
 }
 
+/** A barred window, on both faces of a wall. */
+function pane(x: number): Part[] {
+  return [
+    trim(around(x, 1.5), [1.2, 2.8], around(0, 0.44), dark),
+    ...[-0.45, 0, 0.45].map((bar) => trim(around(x + bar, 0.37), [1.3, 2.7], around(0, 0.47), glow("#86b6d6"))),
+  ];
+}
+
+/** A bank of safe-deposit boxes, on the vault's northern wall. */
+function lockers(x: number): Part[] {
+  const fronts = Array.from({ length: 20 }, (_, i) =>
+    new THREE.PlaneGeometry(0.5, 0.42).translate(0.58 * ((i % 5) - 2), 0.5 * Math.floor(i / 5), 0));
+  return [
+    trim(around(x, 3), [0.5, 2.6], [-4.8, -4.74], dark),
+    decoration(mesh("Lockers", mergeGeometries(fronts), { position: [x, 0.8, -4.73], material: gold })),
+  ];
+}
+
 function porch(color: string): Part[] {
   return [
     trim(around(0, 6.4), [3.4, 4.9], [-0.3, 0.9], dark),
@@ -97,7 +115,7 @@ function porch(color: string): Part[] {
     ...[-1, 1].flatMap((side) => [
       cylinder("Column", 0.3, height, { position: [side * 2.7, height / 2, 0.55], material: "white" }),
       trim(around(side * 4.2, 0.9), [1, 3.2], [0.2, 0.25], color),
-      trim(around(side * 8.4, 1.3), [1.3, 2.7], around(0, 0.44), glow("#e9b863")),
+      ...pane(side * 8.4),
     ]),
   ];
 }
@@ -132,7 +150,7 @@ function tiles(): Part {
 
 /** The western hall and the northern gallery. `side` starts the names of their brick walls. */
 export function bankHalf(side: string, color: string): Part[] {
-  const windows = [-10, -6.8, 6.8, 10].map((x) => trim(around(x, 1.6), [1.3, 2.7], around(0, 0.44), glow("#e9b863")));
+  const windows = [-10, -6.8, 6.8, 10].flatMap(pane);
   return [
     alongZ(-13, [...wall([-9.8, 9.8], plaster, [vent(-6), doors(0)]), ...porch(color)]),
     alongZ(-5, [
@@ -153,12 +171,12 @@ export function bankHalf(side: string, color: string): Part[] {
     ...shelf(2.6, -9, 1),
     ...shelf(-2.6, -6, 1),
     ...shelf(1.2, -1.2, 3),
-    ...[-3.2, 3.2].map((x) => trim(around(x, 2.4), [0.6, 2.6], [-4.8, -4.74], gold)),
+    ...[-3.1, 3.1].flatMap(lockers),
   ];
 }
 
 export const vault: Part[] = [
-  trim([-5, 5], [0, 0.02], [-5, 5], "#2c3342"),
+  trim([-5, 5], [0, 0.02], [-5, 5], "#59647a"),
   decoration(mesh("Ring", new THREE.RingGeometry(2.9, 3.1, 40), {
     position: [0, 0.03, 0],
     rotation: [-90, 0, 0],

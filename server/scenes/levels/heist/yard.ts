@@ -5,7 +5,8 @@ import { around, barrier, block, trim } from "./blocks.js";
 const concrete = "#a9a69e";
 
 export const yard: Part[] = [
-  block("Ground", [-45, 45], [-1, 0], [-34, 34], "#555b66"),
+  block("Ground", [-45, 45], [-1, 0], [-34, 34], "#6b717c"),
+  trim([-300, 300], [-1, -0.05], [-300, 300], "#4c5560"),
   trim([-15, 15], [0, 0.01], [-11.5, 11.5], concrete),
 ];
 
@@ -78,6 +79,8 @@ export function yardHalf(team: string, color: string): Part[] {
 /** Where the lobby's guests wait, with a view into the bank. */
 export const terrace: Part[] = [
   block("Terrace", [-6, 6], [0, 11], [18, 25], "#6b6f7e"),
+  ...[3.5, 6, 8.5].map((y) => trim([-5, 5], around(y, 1.1), [17.95, 25.05], glow("#c99a55"))),
+  ...[3.5, 6, 8.5].map((y) => trim([-6.05, 6.05], around(y, 1.1), [19, 24], glow("#c99a55"))),
   trim([-5.7, 5.7], [11, 11.02], [18.3, 24.7], "#a67c52"),
   trim([-6, 6], [11.9, 11.96], [18, 18.06], "white"),
   ...[-6, -3, 0, 3, 6].map((x) => trim(around(x * 0.99, 0.05), [11, 11.9], [18, 18.05], "white")),

@@ -37,7 +37,9 @@ function kit.put(player, x, z)
 end
 
 function kit.stash(team)
-  return world.body(world.bodies(team .. " stash")[1])
+  for _, id in ipairs(world.bodies("stash")) do
+    if world.body(id).visible_to.teams[1] == team then return world.body(id) end
+  end
 end
 
 -- Drops a crate that is worth so many points in front of a player, and gives its id once the player has picked it up.
