@@ -36,12 +36,12 @@ async function startMatch(t, device) {
 function remember(page) {
   return page.evaluate(() => {
     const seen = (window.seen = { height: 0, rightward: 0, boosts: 0, goals: [] });
-    tumble.client.on("snapshot", () => {
+    tumble.client.world.on("snapshot", () => {
       const { position, angular_velocity } = tumble.stage.own.state;
       seen.height = Math.max(seen.height, position[1]);
       seen.rightward = Math.max(seen.rightward, -angular_velocity[1]);
     });
-    tumble.client.on("control_event", ({ name }) => (seen.boosts += name === "boost"));
+    tumble.client.world.on("control_event", ({ name }) => (seen.boosts += name === "boost"));
     tumble.client.on("message", ({ topic, data }) => topic === "goal" && seen.goals.push(data));
   });
 }
