@@ -15,5 +15,7 @@ export function helpFor({ subject, device, allButtons }: Controls, game: Game | 
   const pads = padsFor(allButtons);
   const [mover, looker] = device === "gamepad" ? ["Left stick", "Right stick"] : ["WASD", "Mouse, after a click"];
   const buttons = allButtons.map(({ name, key }, i) => `${device === "gamepad" ? pads[i] : labelOf(key)}: ${name}`);
-  return [`${mover}: ${verb}`, ...(looks ? [`${looker}: Look`] : []), ...buttons].join(" · ");
+  const items = [`${mover}: ${verb}`, ...(looks ? [`${looker}: Look`] : []), ...buttons];
+  // A line breaks only between two items.
+  return items.map((item) => item.replaceAll(" ", "\u00a0")).join(" · ");
 }

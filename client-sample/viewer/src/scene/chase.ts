@@ -3,7 +3,7 @@ import type { Body, Replica } from "tumble-client";
 
 import type { Game } from "../game/description.js";
 import { paintOf } from "./materials.js";
-import { boundsOf, Obstacles } from "./obstacles.js";
+import { boundsOf, localBoundsOf, Obstacles } from "./obstacles.js";
 import { easing, noseOf, turnToward, yawOf } from "./poses.js";
 import { up, vector } from "./shapes.js";
 
@@ -59,7 +59,8 @@ export class ChaseCamera {
   private boom = Infinity;
   /** From the body to where the camera takes it to be. It fades, which softens steps and changes of body. */
   private readonly lag = new Vector3();
-  private last?: { body: Body; position: Vector3; speed: number };
+  /** `standing` is the greatest height that a character's top has had above its origin. */
+  private last?: { body: Body; position: Vector3; speed: number; standing: number };
 
   get rotation(): Quaternion {
     return new Quaternion().setFromEuler(new Euler(-this.basePitch - this.tilt, this.yaw + this.glance, 0, "YXZ"));
@@ -136,10 +137,12 @@ export class ChaseCamera {
     return boundsOf(body).distanceToPoint(this.camera.position) < 2 * clearance;
   }
 
-  /** Notices a teleport or another body, and gives where the body is. */
+  /** Notices a teleport or another body, and gives where the body is, less the depth of a crouch. */
   private track(body: Body, seconds: number): Vector3 {
     const { last, lag } = this;
-    const position = vector(body.drawn.position);
+    const top = body.character ? localBoundsOf(body).max.y : 0;
+    const standing = body.character && body === last?.body ? Math.max(last.standing, top) : top;
+    const position = vector(body.drawn.position).addScaledVector(up, top - standing);
     const speed = vector(body.state.velocity).length();
     const step = position.clone().sub(last?.position ?? position);
     if (step.length() > teleportDistance + Math.max(speed, last?.speed ?? 0, 10) * Math.max(seconds, 0.1)) {
@@ -150,7 +153,7 @@ export class ChaseCamera {
       lag.y = MathUtils.clamp(lag.y - step.y, -1, 1);
     }
     lag.multiplyScalar(1 - easing(seconds, 0.1));
-    this.last = { body, position, speed };
+    this.last = { body, position, speed, standing };
     return position;
   }
 

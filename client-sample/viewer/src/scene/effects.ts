@@ -59,8 +59,11 @@ const kinds: Record<Effect["type"], Kind> = {
     size: 3, seconds: 0.6, color: "#ff7a1e",
     draw(brush, age, from, to, size) {
       const radius = size * Math.min(4 * age + 0.2, 1) * (1 - age ** 3);
-      brush(puff, sphere(from, 0.8 * radius), 0);
-      brush(puff, sphere(from, 0.55 * radius * (1 - age)), 1);
+      for (let i = 0; i < spray.length; i += 2) {
+        const centre = from.clone().addScaledVector(spray[i], 0.5 * radius);
+        brush(puff, sphere(centre, (0.3 + 0.05 * (i % 3)) * radius), 0.1 * (i % 3) * (1 - age));
+      }
+      brush(puff, sphere(from, 0.6 * radius * (1 - age)), 1);
       drawSparks(brush, age, from, to, 1.3 * size);
     },
   },
