@@ -46,7 +46,8 @@ function faultsOfLayout(expected) {
   }
   for (const control of controls) {
     const { x, y, width, height } = control.getBoundingClientRect();
-    if (!control.contains(document.elementFromPoint(x + width / 2, y + height / 2))) faults.push(`${name(control)} is covered`);
+    const onTop = document.elementFromPoint(x + width / 2, y + height / 2);
+    if (!control.contains(onTop)) faults.push(`${name(control)} is covered`);
   }
   for (const message of all("#messages p")) {
     if (message.scrollHeight > message.clientHeight + 1) faults.push(`${name(message)} is cut short`);
@@ -123,7 +124,9 @@ test("a game with touch controls, as it is played and with everything open", asy
     function rules.start(params)
       state.hero = params.hero
       world.set_value("viewer", params.viewer)
-      for key, value in pairs{red = "10", clock = "2:59", blue = "12", phase = "overtime"} do world.set_value(key, value) end
+      for key, value in pairs{red = "10", clock = "2:59", blue = "12", phase = "overtime"} do
+        world.set_value(key, value)
+      end
     end
     function rules.join(player)
       world.set_memory(world.spawn(state.hero, player.id), "left", 60)
@@ -134,7 +137,8 @@ test("a game with touch controls, as it is played and with everything open", asy
   const played = ["#stick", "#buttons > *", "#meters", "#values", "#banner"];
   await page.touchscreen.tap(380, 200);
   await checkEverySize(page, "touch", [...played, "#help"]);
-  await checkEverySize(page, "touch-open", [...played, ...(await openEverything(page, "hero")), ...(await pause(page))]);
+  const opened = [...(await openEverything(page, "hero")), ...(await pause(page))];
+  await checkEverySize(page, "touch-open", [...played, ...opened]);
 });
 
 test("a recording, with every panel open and an error", async (t) => {

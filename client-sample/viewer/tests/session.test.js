@@ -1,10 +1,12 @@
 // Who the viewer's user is, through reloads, restarts and outages.
 
 import assert from "node:assert/strict";
+import { writeFileSync } from "node:fs";
+import { join } from "node:path";
 import { after, before, test } from "node:test";
 
 import {
-  ball, connect, floor, play, restart, startKeyedServer, startServer, temporaryFolder, until,
+  ball, connect, floor, play, restart, run, startKeyedServer, startServer, temporaryFolder, until,
 } from "../../../sdk/typescript/tests/harness.js";
 import { startRelay } from "../../../sdk/typescript/tests/relay.js";
 import { inPage, inState, inWorld, openViewer, press, startBrowser } from "./browser.js";
@@ -85,6 +87,21 @@ test("behind a proxy, an http:// page keeps its token until it is on https://", 
   const page = await openViewer(t, browser, byName(server), { settings: `${settings}&token=${token}` });
   await page.waitForURL(/^https:/);
   await hasRole(page, "spectator");
+});
+
+test("an http:// page gives its token to an open server, and a key without a certificate is explained", async (t) => {
+  const folder = temporaryFolder(t);
+  const [openKey, key] = [join(folder, "open.key"), join(folder, "secret.key")];
+  writeFileSync(key, run("tumble", "keygen"), { mode: 0o600 });
+  const keyed = await startServer(t, { flags: ["--key-file", key] });
+  const response = await fetch(keyed.url.replace("ws", "http"));
+  assert.equal(response.status, 403);
+  assert.match(await response.text(), /only over TLS, and has no certificate/);
+
+  writeFileSync(openKey, "0".repeat(64), { mode: 0o600 });
+  const token = run("tumble", "token", "--key-file", openKey, "--role", "spectator");
+  const open = await startServer(t, { scene, config: 'web.hosts = ["play.test"]' });
+  await hasRole(await openViewer(t, browser, byName(open), { settings: `${settings}&token=${token}` }), "spectator");
 });
 
 test("a token's world is awaited and joined, or started from the gallery", async (t) => {

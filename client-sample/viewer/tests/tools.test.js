@@ -27,8 +27,14 @@ function owned(page) {
   return page.evaluate(async () => {
     const { client } = tumble;
     for (let i = 0; i < 2; i++) await client.command({ type: "ray_cast", from: [0, 9, 0], to: [0, 10, 0] });
-    return [...client.world.bodies.values()].filter(({ owner }) => owner === client.player).map(({ shape }) => shape.type);
+    const own = [...client.world.bodies.values()].filter(({ owner }) => owner === client.player);
+    return own.map(({ shape }) => shape.type);
   });
+}
+
+async function letTicksPass(page, count) {
+  const end = count + (await page.evaluate(() => tumble.client.world.tick));
+  await inPage(page, (end) => tumble.client.world.tick > end, end);
 }
 
 test("shots are counted in each world by itself", async (t) => {
@@ -107,8 +113,7 @@ test("a pinch zooms, and neither spawns nor drags", async (t) => {
     await touch("touchStart", { id: 0, x, y }, { id: 1, x: x + 60, y });
     await touch("touchMove", { id: 0, x: x - slide, y }, { id: 1, x: x + 90, y });
     await until(async () => (await distance()) < 0.8 * before);
-    const { tick } = await page.evaluate(() => ({ tick: tumble.client.world.tick }));
-    await inPage(page, (tick) => tumble.client.world.tick > tick + 6, tick);
+    await letTicksPass(page, 6);
     await touch("touchEnd");
   }
   await owned(page);
@@ -133,15 +138,16 @@ test("a spawned plane can be inspected and despawned, or undone", async (t) => {
 
 test("only the tools that the policy allows are offered, and the inspector's text can be selected", async (t) => {
   const scene = { ...weightless, bodies: [{ ...crate, angular_velocity: [0, 1, 0], velocity: [0.05, 0, 0] }] };
-  const server = await startServer(t, { scene, config: 'policy.spawn_character = "admins"\nworlds.shut.spawn = "admins"' });
+  const config = 'policy.spawn_character = "admins"\nworlds.shut.spawn = "admins"';
+  const server = await startServer(t, { scene, config });
   const page = await enter(t, server);
   assert.deepEqual(await toolsOffered(page), ["Drag", "Shoot", "Spawn", "Undo", "Follow", "Fit"]);
   assert.equal(await page.locator("#shapes option", { hasText: "Plane" }).count(), 0);
 
   await clickAt(page, [0, 1, 0]);
   await page.locator("#details dd").first().click({ clickCount: 3 });
-  const { id, tick } = await page.evaluate(() => ({ id: `${tumble.stage.selected.id}`, tick: tumble.client.world.tick }));
-  await inPage(page, (tick) => tumble.client.world.tick > tick + 30, tick);
+  const id = await page.evaluate(() => String(tumble.stage.selected.id));
+  await letTicksPass(page, 30);
   assert.equal(await page.evaluate(() => String(getSelection()).trim()), id);
 
   const admin = await connect(t, server, { adminSecret: server.adminSecret });
