@@ -1,6 +1,6 @@
 -- A game's places. People take them first, bots fill the rest, and anyone left over waits for the next free one.
 --
--- A place is a table in `state`, made anew for each occupant, in which the game may keep keys of its own. It starts with:
+-- A place is a table in `state`, made anew for each occupant. The game may add keys of its own to these:
 --   index         from 1 to the number of places. The teams take turns
 --   team, number  its team, if the game has teams, and its number within that team
 --   player, name  the occupant's id and name
@@ -72,7 +72,7 @@ function places.people(team)
   return count
 end
 
--- The best place that no person has. The team that the person came with counts most, and then the one with the fewest people.
+-- The best place that no person has: in the team that the person came with, or else in that with the fewest people.
 local function index_for(person)
   local best, lowest
   for index = 1, state.places.count do
