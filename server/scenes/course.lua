@@ -9,12 +9,13 @@ local runners = require("course.runners")
 places.define{spawn = runners.spawn, vacate = runners.drop_ragdoll, bot = require("course_bot")}
 
 local viewer = {
-  camera = {follow = "free", distance = 7, height = 1.5, pitch = 0.35},
+  camera = {follow = "free", distance = 7, height = 1.5, pitch = 0.4},
   speed = moves.run_speed,
   buttons = {{name = "Shove", key = "KeyE"}},
   meters = {{name = "Shove", memory = "charge", max = moves.shove_ticks}},
   effects = {
     shove = {type = "sparks", size = 0.8, seconds = 0.3, color = "#ffffff"},
+    confetti = {type = "sparks", size = 5, seconds = 2, color = "#ffe14d"},
     splash = {type = "sparks", size = 4, color = "#ff4fa3"},
   },
   scoreboard = {"clock", "leader"},

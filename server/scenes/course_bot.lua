@@ -13,7 +13,7 @@ local route = {
   {"Hub 1", beside = 2.6, bars = spinners}, {"Hub 2", beside = 2.6, bars = spinners},
   {"Pad 1", beside = 0.6, bars = spinners},
   {"Belt 2", beside = 0.6}, {"Belt 5", beside = 3.4}, {"Belt 7", beside = 1}, {"Pad 2", beside = 0.6},
-  {"Ice 1", x = 1}, {"Ice 2", x = 1.5}, {"Ice 3", x = 0.5}, {"Pad 3", beside = 1},
+  {"Ice 1", x = 1.4}, {"Ice 2", x = 1.6}, {"Ice 3", x = 0.4}, {"Pad 3", beside = 1},
   {"Ferry 1", beside = 0.7}, {"Ferry 2", beside = 0.7}, {"Ferry 3", beside = 0.7}, {"Pad 4", beside = 1.5},
   {"Pad 5", beside = 2}, {"Raft 1"}, {"Raft 2"}, {"Raft 3"}, {"Raft 4"}, {"Beach"}, {"Pad 6", beside = 1},
   {"Bridge", beside = 1, bars = sails}, {"Home", beside = 2.5},

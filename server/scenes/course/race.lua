@@ -54,7 +54,10 @@ local function conclude()
   end
   local winner = state.ranked[1] and state.ranked[1].name
   world.set_value("leader", winner)
-  if winner then world.broadcast("result", winner .. " wins!") end
+  if winner then
+    world.broadcast("result", winner .. " wins!")
+    world.broadcast("confetti", {position = world.marker("Podium 1").position + vec(0, 2, 0)})
+  end
   world.finish({winner = winner, places = json.array(state.ranked)}, {again = true})
   enter("results", results_seconds)
 end

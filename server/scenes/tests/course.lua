@@ -181,7 +181,7 @@ end)
 test.case("on ice a runner speeds up at only μ g, and slides on", function()
   local ann = start_race{"Ann"}
   local grip = math.sqrt(4 * 0.012) * gravity
-  put(ann, {1, 0, -66})
+  put(ann, {1.5, 0, -66})
   test.near(run(ann, forward, 60).velocity.z, -grip, 0.1)
   test.near(run(ann, still, 30).velocity.z, -grip / 2, 0.1)
 end)

@@ -1,5 +1,6 @@
 // What the course has only for its looks.
 import * as THREE from "three";
+import { mergeGeometries } from "three/addons/utils/BufferGeometryUtils.js";
 import { box, cylinder, decoration, group, mesh, sphere, type Part, type Vec3 } from "../kit/parts.js";
 
 const goo = -6;
@@ -20,6 +21,14 @@ export function arch(position: Vec3, material: string): Part {
   const hoop = mesh("Hoop", new THREE.TorusGeometry(5.3, 0.28, 8, 24, Math.PI), { position: [0, 1.5, 0], material });
   const posts = [-5.3, 5.3].map((x) => cylinder("Post", 0.4, 2.5, { position: [x, 0.25, 0], material: "white" }));
   return decoration(group("Arch", [hoop, ...posts], { position }));
+}
+
+/** Paler squares on a floor 10 m wide, which show a runner its speed. Their edges are 2 m long. */
+export function tiles(position: Vec3, rows: number): Part {
+  const squares = Array.from({ length: 5 * rows }, (_, i) => i)
+    .filter((i) => i % 2 === 0)
+    .map((i) => new THREE.BoxGeometry(2, 0.02, 2).translate(2 * (i % 5) - 4, 0, 2 * Math.floor(i / 5) - rows + 1));
+  return decoration(mesh("Tiles", mergeGeometries(squares), { position, material: "#a48cff" }));
 }
 
 /** Two rows of black and white squares, 10 m wide, that lie flat. */
@@ -53,7 +62,7 @@ function island(position: Vec3): Part {
   ], { position });
 }
 
-/** The lake of goo below the course, and what stands in it on both sides. */
+/** The lake of goo below the course, and what stands in it on both sides and behind the podium. */
 export const surroundings = [
   box("Goo", [900, 1, 900], { position: [0, goo - 0.5, -90], material: { color: "#ff8ac2", roughness: 0.6 } }),
   ...Array.from({ length: 11 }, (_, i) => {
@@ -63,4 +72,5 @@ export const surroundings = [
       island([-side * (30 + (i % 3) * 9), goo, -10 - i * 21]),
     ];
   }).flat(),
+  ...bright.map((colour, i) => balloon([(i - 2) * 5, 3 - Math.abs(i - 2), -210 + 2 * Math.abs(i - 2)], colour)),
 ].map(decoration);

@@ -3,10 +3,9 @@ import {
   box, capsule, cylinder, decoration, group, marker, sphere, wedge, type Options, type Part, type Vec3,
 } from "../kit/parts.js";
 import { layer } from "./layers.js";
-import { arch, chequers, chevron, cone, pillar } from "./scenery.js";
+import { arch, chequers, chevron, cone, pillar, tiles } from "./scenery.js";
 
 const [yellow, red, green, blue, violet, orange] = ["#ffc93c", "#ff3b4e", "#1fbf6b", "#3d9bff", "#8a6bff", "#ff8c2e"];
-const glass = { color: "#d9f6ff", opacity: 0.45 };
 const ice = { material: { color: "#c4f1ff", roughness: 0.15 }, extras: { friction: 0.012 } };
 
 /** A slab 1 m thick, given by the middle of its top. */
@@ -23,6 +22,7 @@ function zone(name: string, tag: string, size: Vec3, position: Vec3, bit = layer
 function checkpoint(number: number, z: number, y = 0): Part[] {
   return [
     slab(`Pad ${number}`, [0, y, z], 10, 6, { material: violet }),
+    tiles([0, y, z], 3),
     zone(`Checkpoint ${number}`, "checkpoint", [10, 6, 6], [0, y + 3, z]),
     marker(`Checkpoint ${number}`, [0, y, z + 1]),
     arch([0, y, z + 2.5], green),
@@ -71,10 +71,10 @@ function snowman(x: number, z: number): Part[] {
 }
 
 /** A platform that the rules move between its own place and that of its marker. */
-function ferry(number: number, x: number, z: number, seconds: number): Part[] {
+function ferry(number: number, x: number, z: number, seconds: number, material: string): Part[] {
   const name = `Ferry ${number}`;
   return [
-    slab(name, [x, 0, z], 5, 4, { material: orange, extras: { motion: "kinematic" } }),
+    slab(name, [x, 0, z], 5, 4, { material, extras: { motion: "kinematic" } }),
     marker(name, [-x, -0.5, z], { extras: { tag: "ferry", seconds } }),
     decoration(box("Rail", [11, 0.3, 0.5], { position: [0, -1.15, z], material: "white" })),
     pillar([0, -1.3, z], 0.4),
@@ -96,11 +96,12 @@ function raft(number: number, x: number, z: number): Part {
 }
 
 const start = [
-  slab("Start", [0, 0, 0.5], 10, 9, { material: violet }),
+  slab("Start", [0, 0, 1], 10, 10, { material: violet }),
+  tiles([0, 0, 1], 5),
   marker("Checkpoint 0", [0, 0, 1]),
   chequers([0, 0, -1]),
   arch([0, 0, -1], blue),
-  pillar([0, -1, 0.5]),
+  pillar([0, -1, 1]),
 ];
 
 const spinners = [
@@ -124,11 +125,15 @@ const rink = [
     pillar([x, -1, -69 - 8 * i]),
   ]),
   ...snowman(-2.5, -71),
-  ...snowman(4.5, -78),
-  ...snowman(-2.5, -85),
+  ...snowman(0, -77),
+  ...snowman(2.4, -86),
 ];
 
-const ferries = [...ferry(1, -2.5, -98.5, 2.5), ...ferry(2, 2.5, -104, 3), ...ferry(3, -2.5, -109.5, 2)];
+const ferries = [
+  ...ferry(1, -2.5, -98.5, 2.5, yellow),
+  ...ferry(2, 2.5, -104, 3, blue),
+  ...ferry(3, -2.5, -109.5, 2, green),
+];
 
 const small: Vec3 = [0.6, 0.6, 1];
 const climb = [
@@ -143,7 +148,7 @@ const pool = [
   wedge("Slope", [10, 4.8, 10], { position: [0, 2.4, -134], rotation: [0, 180, 0], material: green }),
   box("Pool's end", [10, 3.5, 10], { position: [0, -1.75, -134], material: "white" }),
   slab("Pool's floor", [0, -2.5, -150], 10, 22, { material: "#7fe3ff" }),
-  ...[-5.25, 5.25].map((x) => box("Pool's side", [0.5, 5, 22], { position: [x, -1, -150], material: glass })),
+  ...[-5.25, 5.25].map((x) => box("Pool's side", [0.5, 4, 22], { position: [x, -1.5, -150], material: "white" })),
   wedge("Beach", [10, 2.5, 5], { position: [0, -1.25, -158.5], material: "#ffe28a" }),
   zone("Pool", "water", [10, 1.8, 22], [0, -1.6, -150], layer.water),
   raft(1, -1, -142.5), raft(2, 1, -147), raft(3, -1, -151.5), raft(4, 0.5, -156),
@@ -163,6 +168,7 @@ const windmill = [
 
 const finish = [
   slab("Home", [0, 0, -186], 10, 14, { material: violet }),
+  tiles([0, 0, -186], 7),
   zone("Finish", "finish", [10, 6, 12], [0, 3, -187]),
   marker("Finish", [0, 0, -184]),
   chequers([0, 0, -181]),
