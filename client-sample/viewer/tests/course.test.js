@@ -49,7 +49,7 @@ test("a runner is knocked over, gets up, shoves, climbs, swims and wins, all by 
   await page.keyboard.down("KeyW");
   await tapUntil("Space", () => runner.state.position[2] < -124);
   await inPage(page, () => swam);
-  await tapUntil("Space", () => tumble.client.world.values.get("phase") === "results");
+  await tapUntil("Space", () => tumble.client.world.values.get("phase") === "over");
   await page.getByText("Ada wins!").waitFor({ state: "attached" });
   assert.doesNotMatch(server.log, /error/);
 });

@@ -1,4 +1,4 @@
--- A race goes through the phases "countdown", "race" and "results", and then the next one begins.
+-- A race goes through the phases "countdown", "race" and "over", and then the next one begins.
 local clock = require("lib.clock")
 local places = require("lib.places")
 local runners = require("course.runners")
@@ -6,7 +6,7 @@ local standings = require("course.standings")
 
 local race = {}
 
-local countdown_seconds, results_seconds = 3, 7
+local countdown_seconds, podium_seconds = 3, 7
 
 local function enter(phase, seconds)
   state.phase, state.due = phase, seconds and clock.after(seconds)
@@ -59,7 +59,7 @@ local function conclude()
     world.broadcast("confetti", {position = world.marker("Podium 1").position + vec(0, 2, 0)})
   end
   world.finish({winner = winner, places = json.array(state.ranked)}, {again = true})
-  enter("results", results_seconds)
+  enter("over", podium_seconds)
 end
 
 local phases = {}
@@ -81,7 +81,7 @@ function phases.race()
   if world.tick() % 15 == 0 then standings.show(state.ranked) end
 end
 
-function phases.results()
+function phases.over()
   if world.tick() < state.due then return end
   race.begin()
   phases.countdown()

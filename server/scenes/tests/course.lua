@@ -67,7 +67,7 @@ test.case("places go by the finish, and then by distance when time is up, and a 
   -- Both cross in the same tick, but Cy is further past the line.
   world.set{body = body_of(bob).id, position = {-2, 0, -182}}
   put(cy, {2, 0, -183})
-  test.step_until(phase_is("results"), 120)
+  test.step_until(phase_is("over"), 120)
 
   local result = test.result()
   test.equal(result.winner, "Cy")
@@ -84,14 +84,14 @@ test.case("places go by the finish, and then by distance when time is up, and a 
   test.equal(world.value("clock"), "0:02")
   test.step_until(phase_is("race"))
   put(ann, {0, 0, -183})
-  test.step_until(phase_is("results"))
+  test.step_until(phase_is("over"))
   test.equal(test.result().winner, "Ann")
 end)
 
 test.case("a race ends as soon as everyone is home", function()
   local ann = start_race{"Ann"}
   put(ann, {0, 0, -183})
-  test.step_until(phase_is("results"), 2)
+  test.step_until(phase_is("over"), 2)
   test.equal(last(ann, "result"), "Ann wins!")
 end)
 
@@ -307,7 +307,7 @@ end)
 
 test.case("every bot gets round the whole course", function()
   test.load("../course.json", {seed = 1})
-  test.step_until(phase_is("results"), 125 * 60)
+  test.step_until(phase_is("over"), 125 * 60)
   local places = test.result().places
   test.equal(#places, 6)
   -- The line is 182 m away, and only 18 m of belts and the slope are faster than running.
