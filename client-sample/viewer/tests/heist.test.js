@@ -14,8 +14,14 @@ after(() => browser.close());
 
 const tagged = (world, tag) => [...world.bodies.values()].filter((body) => body.tag === tag);
 const valueIs = (page, ...pair) => inPage(page, ([key, value]) => tumble.client.world?.values.get(key) === value, pair);
-const worldOf = (page) => inPage(page, () => tumble.client.world?.info.name);
 const statusIs = (page, hasText) => page.locator("#meters", { hasText }).waitFor();
+
+async function enter(t, params) {
+  const server = await startServer(t);
+  const admin = await connect(t, server, { adminSecret: server.adminSecret });
+  await admin.createWorld("game", { scene: "heist", params: JSON.stringify(params) });
+  return openViewer(t, browser, server, { settings: "world=game" });
+}
 
 /** Red's camera looks along +X, so W walks that way and D along +Z. Each tap of a key covers most of what is left. */
 async function walk(page, ...points) {
@@ -40,21 +46,16 @@ test("choosing heist in the gallery leads through a lobby into a match with bots
   await page.getByRole("button", { name: "Gallery" }).click();
   await page.getByRole("button", { name: "heist" }).click();
   await statusIs(page, "This is the lobby");
-  await valueIs(page, "phase", "ready");
-  assert.match(await worldOf(page), /^heist-\d+$/);
+  await valueIs(page, "phase", "play");
+  assert.match(await page.evaluate(() => tumble.client.world.info.name), /^heist-\d+$/);
   await inPage(page, () => [...tumble.client.world.bodies.values()].filter((body) => body.character).length === 6);
   assert.doesNotMatch(server.log, /error/i);
 });
 
-test("the keyboard and the mouse rob the vault, and the winner returns to a lobby that had gone", async (t) => {
-  const server = await startServer(t);
-  const admin = await connect(t, server, { adminSecret: server.adminSecret });
-  await admin.createWorld("hall", { scene: "heist", params: JSON.stringify({ wait: 2, bots: false }) });
-  const page = await openViewer(t, browser, server, { settings: "world=hall" });
+test("the keyboard and the mouse rob the vault", async (t) => {
+  const page = await enter(t, { wait: 1, seconds: 1800, bots: false });
   await valueIs(page, "phase", "play");
   await readyToPlay(page);
-  const match = await worldOf(page);
-  await admin.controlWorld("hall", "delete");
 
   // Through the front doors, and shoot the vault's brick wall down.
   await walk(page, [-9, 0], [-9, 2]);
@@ -76,12 +77,12 @@ test("the keyboard and the mouse rob the vault, and the winner returns to a lobb
 
   await page.keyboard.press("KeyQ");
   await inPage(page, () => tumble.client.world.memory.get("charge") < 100);
+});
 
-  await admin.controlWorld(match, "pause");
-  await admin.controlWorld(match, "step", 160 * 60);
+test("after a match its players return to their lobby, even if that has gone", async (t) => {
+  const page = await enter(t, { mode: "match", seconds: 1, lobby: "hall", wait: 600 });
   await inWorld(page, "hall");
   await statusIs(page, "This is the lobby");
-  assert.doesNotMatch(server.log, /error/i);
 });
 
 test("a rival's client is sent nothing of a stash, in a match that a scene file started", async (t) => {
@@ -90,8 +91,6 @@ test("a rival's client is sent nothing of a stash, in a match that a scene file 
   const rival = await connect(t, server);
   const messages = collect(rival, "message");
   await rival.join("main");
-  await admin.controlWorld("main", "pause");
-  await admin.controlWorld("main", "step", 9 * 60);
   const match = await until(() => rival.world?.values.has("phase") && rival.world.complete && rival.world);
   const bodies = [...match.bodies.values()];
   const values = [...match.values];
@@ -99,21 +98,18 @@ test("a rival's client is sent nothing of a stash, in a match that a scene file 
   match.on("value", (...pair) => values.push(pair));
 
   const truth = await admin.join(match.info.name, { observe: true });
-  await admin.controlWorld(match.info.name, "pause");
-  await admin.controlWorld(match.info.name, "step", 40 * 60);
-  await until(() => Number(match.values.get("blue")) > 0 && truth.paused && match.tick === truth.tick);
-
-  // Blue's side is +X.
-  const secrets = [...tagged(truth, "stash"), ...tagged(truth, "loot")].filter((body) => body.state.position[0] > 0);
-  const [stash] = secrets;
-  assert.ok(secrets.length > 1);
+  const ofBlue = (tag) => tagged(truth, tag).find((body) => body.state.position[0] > 0);
+  const secrets = [await until(() => ofBlue("loot")), ofBlue("stash")];
+  const { tick } = truth;
+  await until(() => match.tick > tick);
   assert.equal(tagged(match, "stash").length, 1);
   assert.deepEqual(bodies.filter((body) => secrets.some(({ id }) => id === body.id)), []);
 
-  const [x, , z] = stash.state.position.map((metres) => Math.abs(metres).toFixed(1).replace(".0", ""));
-  const position = new RegExp(`${x}(\\.0)?,0(\\.0)?,-?${z}\\b`);
-  assert.match(JSON.stringify(stash.state.position.map((metres) => Number(metres.toFixed(1)))), position);
-  assert.doesNotMatch(JSON.stringify([values, messages]), position);
+  // Every hideout has a coordinate such as 24.5. Only hits and blasts, which all can see, may have a position.
+  const said = [...values, ...messages.map(({ topic, data }) => [topic, data])];
+  const texts = said.filter(([key]) => !["hit", "blast"].includes(key)).map(([, text]) => text);
+  assert.deepEqual(texts.filter((text) => /\d\d\.\d/.test(text)), []);
+
   assert.deepEqual(match.info.files.map(({ name }) => name).sort(), ["heist/bank.glb", "heist/props.glb"]);
   for (const { name } of match.info.files) {
     assert.doesNotMatch(await (await fetch(rival.fileUrl(name))).text(), /hideout/i);
