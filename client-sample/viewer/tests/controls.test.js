@@ -11,13 +11,14 @@ let browser;
 before(async () => (browser = await startBrowser()));
 after(() => browser.close());
 
+const glow = { type: "tracer", color: "#00ff00", position: [-2, 0, 0], to: [4, 0, 0], size: 1, seconds: 10 };
 const description = {
-  camera: { distance: 5, height: 1.5, pitch: 0, target: "wall" },
+  camera: { distance: 5, height: 1.5, pitch: 0, target: "goal" },
   aim: "camera",
   speed: 4,
   buttons: [{ name: "Dash", key: "ShiftLeft" }, { name: "Fire", key: "Mouse0" }],
   meters: [{ name: "Dashes", memory: "dashes" }],
-  effects: { dash: { type: "blast", color: "#00ff00", position: [0, 1, 0], seconds: 10 }, shot: { type: "tracer" } },
+  effects: { dash: glow, shot: { type: "tracer" } },
   help: "Find the wall",
 };
 
@@ -45,7 +46,7 @@ const files = {
 
 /** Its near face is at z = 2, behind the player. */
 const slab = { type: "box", half_extents: [3, 3, 0.5] };
-const wall = { name: "wall", shape: slab, position: [0, 3, 2.5], motion: "static" };
+const wall = { name: "wall", tag: "goal", shape: slab, position: [0, 3, 2.5], motion: "static" };
 
 async function enter(t, { viewer = description, body = walker(), control = "move.lua", ...options } = {}) {
   const params = { viewer, body: { name: "me", ...body } };
@@ -71,6 +72,7 @@ test("the keyboard and the mouse play, and the page shows the game's help, meter
   await page.locator("#arrow").waitFor();
   await page.keyboard.down("KeyW");
   await movesAt(page, [0, 0, -4]);
+  await inPage(page, () => tumble.stage.own.state.position[2] < -4);
   await page.keyboard.up("KeyW");
   await movesAt(page, [0, 0, 0]);
 
@@ -148,11 +150,18 @@ test("fingers hold the stick and a button at once, and drag to look", async (t) 
   await movesAt(page, [0, 0, 0]);
 });
 
-test("the chase camera avoids a wall, and follows through a teleport, a crouch, going limp and a respawn", async (t) => {
+test("the chase camera avoids walls and doors, and follows a teleport, a crouch, a ragdoll and a respawn", async (t) => {
   const page = await enter(t);
   await cameraComesTo(page, [0, 1.5, 1.75]);
   await command(page, { type: "set", body: "me", position: [50, 0, 0] });
   await cameraComesTo(page, [50, 1.5, 5]);
+  await command(page, { type: "spawn", body: { name: "door", shape: slab, position: [50, 3, 3.5] } });
+  await inPage(page, () => tumble.client.world.find("door") !== undefined);
+  await cameraComesTo(page, [50, 1.5, 5]);
+  const joint = { type: "hinge", a: "door", anchor: [47, 3, 3.5], axis: [0, 1, 0] };
+  await command(page, { type: "add_joint", joint });
+  await cameraComesTo(page, [50, 1.5, 2.75]);
+  await command(page, { type: "despawn", body: "door" });
 
   const crouched = { ...walker().shape, end: [0, 0.9, 0] };
   await command(page, { type: "set", body: "me", shape: crouched });

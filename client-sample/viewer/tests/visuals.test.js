@@ -109,7 +109,7 @@ test("Draco and meshopt meshes are drawn as the server reads them", async (t) =>
   assert.deepEqual(await compareWithShapes(page), alike);
 });
 
-test("decoration, textures and tints are drawn, but no preview or hidden body, and Colliders shows shapes", async (t) => {
+test("decoration, textures and tints are drawn, but no preview or hidden body; Colliders shows shapes", async (t) => {
   const files = model([
     { name: "Bush", mesh: textured, translation: [-3, 1, 0], extras: { collider: "none" } },
     { name: "Flag", mesh: tinted, translation: [0, 1, 0], extras: { data: "#0000ff" } },

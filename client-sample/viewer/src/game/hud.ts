@@ -76,8 +76,9 @@ export class Hud {
   private pointAtTarget(): void {
     const { chasing, chase } = this.context.stage;
     const name = this.game?.camera.target;
-    const target = chasing && name !== undefined ? this.world?.find(name) : undefined;
-    const bearing = target?.enabled ? chase.bearingOf(vector(target.drawn.position)) : undefined;
+    const bodies = chasing && name ? [...(this.world?.bodies.values() ?? [])].filter((body) => body.enabled) : [];
+    const target = bodies.find((body) => body.name === name) ?? bodies.find((body) => body.tag === name);
+    const bearing = target ? chase.bearingOf(vector(target.drawn.position)) : undefined;
     this.arrow.hidden = bearing === undefined;
     if (bearing !== undefined) this.arrow.style.rotate = `${bearing}rad`;
   }

@@ -20,9 +20,16 @@ const maxTumble = 4;
 /** Metres to the point under the crosshair, where nothing is there. */
 const aimRange = 200;
 
-function blocksView(body: Body): boolean {
-  const oneWay = body.traits?.one_way?.some(Boolean);
-  return body.motion !== "dynamic" && !body.character && !oneWay && (paintOf(body)?.cover ?? "solid") === "solid";
+/** What the camera keeps out of. A door is one of these, but a loose body that passes by must not jerk the camera. */
+function wallsOf(world: Replica, subject: Body): Obstacles {
+  const isFixed = (id: bigint): boolean => id === 0n || world.bodies.get(id)?.motion === "static";
+  const hinges = [...world.joints.values()].filter(({ kind }) => kind === "hinge" || kind === "slider");
+  const doors = new Set(hinges.flatMap(({ a, b }) => (isFixed(b) ? [a] : isFixed(a) ? [b] : [])));
+  return new Obstacles(world, (body) => {
+    const isLoose = body.character || (body.motion === "dynamic" && !doors.has(body.id));
+    const isClear = body.traits?.one_way?.some(Boolean) || (paintOf(body)?.cover ?? "solid") !== "solid";
+    return body !== subject && !isLoose && !isClear;
+  });
 }
 
 /** What to follow while the player's body is disabled: the same as before, or its owner's nearest dynamic body. */
@@ -94,7 +101,7 @@ export class ChaseCamera {
     this.basePitch = settings.pitch;
     if (settings.follow === "heading" && body === own) this.swingBehind(body, seconds);
     const { camera, pivot, rotation } = this;
-    const walls = new Obstacles(world, (other) => other !== body && blocksView(other));
+    const walls = wallsOf(world, body);
 
     // The pivot too may lie beyond a wall or a low ceiling, but the body's middle cannot.
     const middle = boundsOf(body).getCenter(new Vector3());
