@@ -11,6 +11,7 @@ places.define{spawn = runners.spawn, vacate = runners.drop_ragdoll, bot = requir
 local viewer = {
   camera = {follow = "free", distance = 7, height = 1.5, pitch = 0.4},
   speed = moves.run_speed,
+  predict_radius = 12, -- Bars, platforms and rivals are drawn at the player's own time, so a jump can be timed by eye.
   buttons = {{name = "Shove", key = "KeyE"}},
   meters = {{name = "Shove", memory = "charge", max = moves.shove_ticks}},
   effects = {
@@ -50,7 +51,7 @@ function rules.input(player, input)
   local runner = places.of(player)
   if not runner or input.body ~= runner.body or runner.ragdoll then return end
   -- The control script has just emptied the charge if it let the shove happen. Those who are home may not shove.
-  if world.memory(runner.body).charge == 0 and not runner.finished then runners.shove(runner, input) end
+  if world.memory(runner.body).charge == 0 and not runner.finished then runners.shove(runner, input.aim) end
 end
 
 function rules.event(event)

@@ -4,19 +4,24 @@ local layers = require("course.layers")
 
 local ragdoll = {}
 
-local limp_seconds, rising_seconds = 1.3, 0.45
+local limp_seconds, rising_seconds = 1.5, 0.45
 local trunk_height = 0.75 -- m above the feet
+local spin_speed = 8      -- rad/s
 local joints = {"neck", "left shoulder", "right shoulder", "left hip", "right hip"}
 
 -- Spawns one where the runner's body is, with that velocity. It is the player's, so the camera follows it.
 function ragdoll.spawn(body, velocity)
   local name = "ragdoll of " .. body.id
   local facing = quat.look(vec(body.velocity.x, 0, body.velocity.z))
-  local prefab = {prefab = "ragdoll", name = name, position = body.position, rotation = facing, velocity = velocity}
+  local prefab = {prefab = "ragdoll", name = name, position = body.position, rotation = facing}
   local limbs = world.spawn_prefab(prefab, body.owner).bodies
-  for _, limb in ipairs(limbs) do world.set_data(limb, body.data) end
-  -- Its legs are swept from under it, so it turns head over heels.
-  world.set{body = limbs[1], angular_velocity = velocity:cross(vec(0, 1, 0)):unit() * 18}
+  -- Its legs are swept from under it, so it turns head over heels about its trunk.
+  local spin = velocity:cross(vec(0, 1, 0)):unit() * spin_speed
+  local trunk = world.body(limbs[1]).position
+  for _, limb in ipairs(limbs) do
+    world.set{body = limb, velocity = velocity + spin:cross(world.body(limb).position - trunk), angular_velocity = spin}
+    world.set_data(limb, body.data)
+  end
   return {name = name, limbs = limbs, trunk = limbs[1], due = clock.after(limp_seconds)}
 end
 

@@ -66,21 +66,21 @@ function runners.position(runner)
   return world.body(runner.ragdoll and runner.ragdoll.trunk or runner.body).position
 end
 
--- The runner is thrown upward, and the way that the bar is moving where it hit.
+-- The runner is thrown upward, and with a part of the bar's speed, so that the bar passes below it.
 function runners.knock_over(runner, bar, point)
   if runner.ragdoll then return end
   local swing = maths.level(bar.angular_velocity:cross(point - bar.position))
-  runner.ragdoll = ragdoll.spawn(world.body(runner.body), maths.limit(swing, 3.5) + up * 7)
+  runner.ragdoll = ragdoll.spawn(world.body(runner.body), swing * 0.35 + up * 8.5)
   world.set{body = runner.body, enabled = false}
 end
 
--- Pushes the runner that was just ahead on the shover's own screen.
-function runners.shove(runner, input)
-  local way = maths.level(input.aim):unit()
+-- Pushes the runner just ahead. Clients predict the rivals near them, so this needs no lag compensation.
+function runners.shove(runner, aim)
+  local way = maths.level(aim):unit()
   local chest = world.body(runner.body).position + up * 0.8
   local hit = world.shape_cast{
     shape = {type = "sphere", radius = 0.45}, from = chest + way * 0.45, to = chest + way * shove_reach,
-    mask = layers.runner, ignore = runner.body, moment = input.moment,
+    mask = layers.runner, ignore = runner.body,
   }.hit
   local victim = hit and places.of(world.body(hit.body).owner)
   if not victim or victim.safe_until or victim.ragdoll then return end

@@ -18,8 +18,8 @@ export function pillar([x, y, z]: Vec3, radius = 1.2): Part {
 
 /** An arch over the track, high enough for the camera to pass below it. */
 export function arch(position: Vec3, material: string): Part {
-  const hoop = mesh("Hoop", new THREE.TorusGeometry(5.3, 0.28, 8, 24, Math.PI), { position: [0, 1.5, 0], material });
-  const posts = [-5.3, 5.3].map((x) => cylinder("Post", 0.4, 2.5, { position: [x, 0.25, 0], material: "white" }));
+  const hoop = mesh("Hoop", new THREE.TorusGeometry(5.4, 0.28, 8, 24, Math.PI), { position: [0, 3, 0], material });
+  const posts = [-5.4, 5.4].map((x) => cylinder("Post", 0.4, 4, { position: [x, 1, 0], material: "white" }));
   return decoration(group("Arch", [hoop, ...posts], { position }));
 }
 

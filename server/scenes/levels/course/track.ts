@@ -172,7 +172,7 @@ const finish = [
   zone("Finish", "finish", [10, 6, 12], [0, 3, -187]),
   marker("Finish", [0, 0, -184]),
   chequers([0, 0, -181]),
-  chequers([0, 7.3, -180.6], [90, 0, 0]),
+  chequers([0, 6, -180.6], [90, 0, 0]),
   arch([0, 0, -181], red),
   ...([[0, 1.2, "gold"], [-2, 0.8, "silver"], [2, 0.4, "peru"]] as const).flatMap(([x, height, material], i) => [
     box(`Podium ${i + 1}`, [2, height, 2], { position: [x, height / 2, -190], material }),
