@@ -91,7 +91,7 @@ TEST_P(GalleryGames, AreBuiltInAsTheyAreOnDiskAndGoOnAfterARestart) {
 
 INSTANTIATE_TEST_SUITE_P(Each, GalleryGames,
                          testing::Values(ShortMatch{"rally", R"({"seconds": 25, "overtime": 5, "team_size": 2})", 25},
-                                         ShortMatch{"course", R"({"seconds": 30, "places": 5})", 30, "results"},
+                                         ShortMatch{"course", R"({"seconds": 30, "places": 5})", 30},
                                          ShortMatch{"heist", R"({"seconds": 30, "wait": 2})", 30}),
                          testing::PrintToStringParamName());
 
