@@ -1,5 +1,4 @@
--- How a bot plays. The car of a team that is best placed goes for the ball, and the others cover their goal.
--- It uses only what a client can know, so `tumble-bots --script` can run it too.
+-- How a bot plays. It uses only what a client can know, so `tumble-bots --script` can run it too.
 local car = require("rally.car")
 local maths = require("lib.maths")
 local pitch = require("rally.pitch")
@@ -20,12 +19,14 @@ local function way_to_ball(body, ball, own_goal)
   return gap:length() - body.velocity:dot(gap:unit()) * 0.5 + (wrong_side and 15 or 0)
 end
 
-local function is_best_placed(body, ball, own_goal)
-  local mine = way_to_ball(body, ball, own_goal)
-  for _, id in ipairs(world.bodies(body.tag)) do
-    if id ~= body.id and way_to_ball(world.body(id), ball, own_goal) < mine then return false end
+-- The best placed car of a team attacks, the worst placed keeps goal, and one between them supports.
+local function role_of(body, ball, own_goal)
+  local mine, team, better = way_to_ball(body, ball, own_goal), world.bodies(body.tag), 0
+  for _, id in ipairs(team) do
+    if id ~= body.id and way_to_ball(world.body(id), ball, own_goal) < mine then better = better + 1 end
   end
-  return true
+  if better == 0 then return "attack" end
+  return better == #team - 1 and "keep goal" or "support"
 end
 
 -- The first point of the ball's path that is low enough and that the car can get to in time,
@@ -47,7 +48,8 @@ local function attack(body, ball, own_goal)
   local meeting = meeting_point(body, ball)
   local gap = meeting - level(body.position)
   -- Near its own goal, against a ball that is coming on, and at the kick-off, any hit away from its goal will do.
-  local clears = (meeting - own_goal):length() < 26 or ball.velocity:dot(own_goal:unit()) > 12 or ball.velocity:length() < 0.1
+  local in_danger = (meeting - own_goal):length() < 26 or ball.velocity:dot(own_goal:unit()) > 12
+  local clears = in_danger or ball.velocity:length() < 0.1
   local shot = (clears and meeting - own_goal * 1.15 or own_goal * -1.05 - meeting):unit()
   local lined_up = gap:unit():dot(shot)
   if clears and lined_up > -0.3 then return meeting - shot * 0.7 end
@@ -58,7 +60,7 @@ local function attack(body, ball, own_goal)
 end
 
 -- Where to wait between the ball and the goal, by way of a boost pad if one is close.
-local function cover(body, ball, own_goal)
+local function cover(body, ball, own_goal, role)
   if (world.memory(body.id).boost or 0) < car.full_boost / 2 then
     for _, id in ipairs(world.bodies("pad")) do
       local pad = world.body(id)
@@ -66,7 +68,9 @@ local function cover(body, ball, own_goal)
       if pad.enabled and gap:length() < 12 and gap:unit():dot(body.velocity:unit()) > 0.7 then return pad.position end
     end
   end
-  return on_pitch(own_goal + (ball.position - own_goal) * (ball.position:dot(own_goal) < -400 and 0.4 or 0.12), 2)
+  local to_ball = ball.position - own_goal
+  local share = role == "support" and 0.65 or to_ball:length() > 52 and 0.4 or 0.12
+  return on_pitch(own_goal + to_ball * share, 2)
 end
 
 -- From inside a goal, the way to anywhere is out through its mouth.
@@ -85,6 +89,14 @@ local function is_backing_out(body, memory, throttle)
   return tick < (memory.back_until or 0)
 end
 
+-- Its aim wanders by up to 0.6 m, or every kick-off would end in the same way.
+local function aim_error(memory)
+  if world.tick() >= (memory.aim_until or 0) then
+    memory.aim_error, memory.aim_until = (math.random() - 0.5) * 1.2, world.tick() + 2 * world.tick_rate()
+  end
+  return memory.aim_error
+end
+
 local function should_jump(body, ball)
   local gap, closing = ball.position - body.position, body.velocity - ball.velocity
   local soon = gap - closing * 0.35
@@ -95,13 +107,10 @@ return function(body, memory)
   local ball, team = world.body("ball"), pitch.teams[body.tag]
   if not ball or not team or not ball.enabled then return {} end
 
-  local attacks = is_best_placed(body, ball, team.goal)
-  local target = round_the_posts(body, (attacks and attack or cover)(body, ball, team.goal))
-  -- Its aim wanders, or every kick-off would end in the same way.
-  if world.tick() >= (memory.aim_until or 0) then
-    memory.aim_error, memory.aim_until = (math.random() - 0.5) * 1.2, world.tick() + 2 * world.tick_rate()
-  end
-  local ahead = vec(memory.aim_error, 0, 0) + body.rotation:inverse() * (target - body.position)
+  local role = role_of(body, ball, team.goal)
+  local attacks = role == "attack"
+  local target = round_the_posts(body, attacks and attack(body, ball, team.goal) or cover(body, ball, team.goal, role))
+  local ahead = body.rotation:inverse() * (target - body.position) + vec(aim_error(memory), 0, 0)
   local angle, distance = math.atan(ahead.x, -ahead.z), ahead:length()
 
   local steer = clamp(angle * 2.5, -1, 1)

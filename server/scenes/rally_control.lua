@@ -1,9 +1,9 @@
 -- How a car answers its driver. The server and each predicting client run this once a tick.
 --
 -- The car's memory has:
---   boost           what is left in the tank
---   spent           whether it has used its jump in the air
---   flip            the ticks that are left of a flip, which goes towards flip_x and flip_z
+--   boost  what is left in the tank
+--   spent  whether it has used its jump in the air
+--   flip   the ticks that are left of a flip, which goes towards flip_x and flip_z
 local car = require("rally.car")
 local maths = require("lib.maths")
 

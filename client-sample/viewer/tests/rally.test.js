@@ -42,12 +42,11 @@ function remember(page) {
 const hasJumped = () => window.seen.height > 1.8;
 const isInPlay = () => tumble.client.world.values.get("phase") === "play";
 const hasTurnedRight = () => window.seen.rightward > 1;
+const hasBoosted = () => window.seen.boosts > 0;
 const hasScored = () => window.seen.goals.length > 0;
 
 async function checkGoal(page) {
-  const { goals, boosts } = await page.evaluate(() => window.seen);
-  assert.equal(goals[0], "Goal for red, by Ann");
-  assert.ok(boosts > 0, "the car boosted");
+  assert.deepEqual(await page.evaluate(() => window.seen.goals), ["Goal for red, by Ann"]);
   await page.locator("#values div", { hasText: /red\s*1/i }).waitFor();
   assert.equal(await page.locator("#player-status").textContent(), "You drive for red");
   assert.equal(await page.evaluate(() => tumble.stage.predictor.body === tumble.stage.own), true);
@@ -60,23 +59,22 @@ async function playOn(page) {
   await page.evaluate(() => Object.assign(window.seen, { height: 0, rightward: 0 }));
 }
 
-test("a player boosts, scores, jumps and steers by keyboard", async (t) => {
+test("a player scores, jumps, steers and boosts by keyboard", async (t) => {
   const page = await startMatch(t);
-  await holdKeys(page, ["ShiftLeft", "KeyW"], hasScored);
+  await holdKeys(page, ["KeyW"], hasScored);
   await checkGoal(page);
   await playOn(page);
   await holdKeys(page, ["Space"], hasJumped);
   await holdKeys(page, ["KeyW", "KeyD"], hasTurnedRight);
+  await holdKeys(page, ["ShiftLeft"], hasBoosted);
 });
 
-test("a player boosts, scores, jumps and steers by touch", async (t) => {
+test("a player scores, jumps, steers and boosts by touch", async (t) => {
   const page = await startMatch(t, { hasTouch: true, viewport: { width: 667, height: 375 } });
   await page.touchscreen.tap(330, 150);
   const fingers = await fingersOn(page);
-  await fingers.holdButton("Boost");
   await fingers.pushStick(0, 1);
   await inPage(page, hasScored);
-  await fingers.releaseButton();
   await fingers.releaseStick();
   await checkGoal(page);
   await playOn(page);
@@ -84,4 +82,6 @@ test("a player boosts, scores, jumps and steers by touch", async (t) => {
   await inPage(page, hasJumped);
   await fingers.pushStick(0.7, 0.7);
   await inPage(page, hasTurnedRight);
+  await fingers.holdButton("Boost");
+  await inPage(page, hasBoosted);
 });

@@ -41,7 +41,7 @@ local function kick_off()
 end
 
 function match.begin()
-  state.matches, state.score, state.goals, state.overtime = state.matches + 1, {}, json.array(), false
+  state.matches, state.score, state.goals, state.overtime = state.matches + 1, {}, {}, false
   set_score("red", 0)
   set_score("blue", 0)
   world.set_value("overtime", nil)
@@ -58,9 +58,11 @@ end
 
 local function finish()
   local winner, score = leader(), state.score
-  world.finish({winner = winner or "draw", score = score, goals = state.goals, overtime = state.overtime}, {again = true})
+  local result = {winner = winner or "draw", score = score, goals = json.array(state.goals), overtime = state.overtime}
+  world.finish(result, {again = true})
   local verdict = winner and winner:gsub("^.", string.upper) .. " wins" or "A draw"
-  world.broadcast("result", string.format("%s, %d to %d", verdict, math.max(score.red, score.blue), math.min(score.red, score.blue)))
+  local most, fewest = math.max(score.red, score.blue), math.min(score.red, score.blue)
+  world.broadcast("result", string.format("%s, %d to %d", verdict, most, fewest))
   enter("over")
 end
 
@@ -103,9 +105,7 @@ local function count_down()
 end
 
 function match.tick()
-  if state.phase == "play" then
-    if clock.tick() then time_is_up() end
-  end
+  if state.phase == "play" and clock.tick() then time_is_up() end
   if state.phase == "kick-off" then count_down() end
   if not state.phase_ends or world.tick() < state.phase_ends then return end
 
