@@ -7,7 +7,7 @@ import { permissionsOf } from "./play/permissions.js";
 import { Tools } from "./play/tools.js";
 import { Stage } from "./scene/stage.js";
 import { Session } from "./session.js";
-import { saveSetting, setting } from "./settings.js";
+import { goToHttps, saveSetting, setting } from "./settings.js";
 import { Admin } from "./ui/admin.js";
 import { Charts } from "./ui/charts.js";
 import { byId, setText } from "./ui/dom.js";
@@ -71,7 +71,7 @@ class Viewer implements Context {
     client.on("debug_lines", ({ lines }) => this.stage.debugLines.add(lines, performance.now()));
     client.on("stranded", (error) => {
       entered = false;
-      this.stage.selected = this.stage.followed = undefined;
+      this.stage.clear();
       showError(error);
       this.worlds.enter().catch(showError);
     });
@@ -130,6 +130,7 @@ class Viewer implements Context {
 }
 
 function start(): void {
+  if (setting("token") && !isSecureContext) return goToHttps();
   let stage: Stage;
   try {
     stage = new Stage(byId("view"), setting("quality") !== "low");

@@ -7,6 +7,8 @@ export interface SavedSession {
   wasAdmin: boolean;
   /** The id of the player, if it had bodies. */
   owner?: string;
+  /** Where it had them. */
+  world?: string;
 }
 
 const key = "tumble";

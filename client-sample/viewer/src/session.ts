@@ -13,8 +13,6 @@ export class Session {
   /** A secret by which a restarted open server recognises the player. */
   private readonly identity: string;
   private adminSecret?: string;
-  /** A token that a page on http:// keeps back until the server has proved to be open. */
-  private withheld?: string;
   /** The id of the player, if it had bodies when it last lost its connection or its page. */
   private owner?: string;
 
@@ -25,9 +23,8 @@ export class Session {
     this.identity = saved.identity ?? crypto.getRandomValues(new BigUint64Array(2)).join("-");
     this.adminSecret = takeSecret("admin") ?? saved.adminSecret;
     this.wasAdmin = saved.wasAdmin ?? false;
-    this.owner = token ? undefined : saved.owner;
-    if (!isSecureContext) this.withheld = token;
-    this.client = this.connect(this.withheld ? undefined : token, token ? undefined : saved.handover);
+    if (!token && saved.world === setting("world")) this.owner = saved.owner;
+    this.client = this.connect(token, token ? undefined : saved.handover);
 
     addEventListener("pagehide", () => this.save());
     addEventListener("pageshow", ({ persisted }) => persisted && location.reload());
@@ -67,7 +64,6 @@ export class Session {
   private follow(status: Status): void {
     showStatus(status);
     const refusal = status.state === "refused" ? status.error.detail : "";
-    const { withheld } = this;
     if (refusal.startsWith("admin_secret:")) {
       this.adminSecret = undefined;
       this.wasAdmin = refusal === "admin_secret: is wrong";
@@ -75,10 +71,7 @@ export class Session {
       if (!this.wasAdmin) return showError(refusal);
       showLasting("The admin secret is wrong. A server prints a new one each time it starts: press Admin to enter it.");
     } else if (refusal.startsWith("token:") && !isSecureContext) {
-      goToHttps(withheld);
-    } else if (status.state === "connected" && withheld) {
-      this.withheld = undefined;
-      this.reconnect(withheld);
+      goToHttps();
     }
   }
 
@@ -97,7 +90,7 @@ export class Session {
   private save(): void {
     this.noteBodies(this.client, this.client.world);
     const { identity, adminSecret, wasAdmin, owner } = this;
-    saveSession({ identity, adminSecret, wasAdmin, owner, handover: this.client.handOver() });
+    saveSession({ identity, adminSecret, wasAdmin, owner, world: setting("world"), handover: this.client.handOver() });
   }
 }
 

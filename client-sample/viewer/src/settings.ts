@@ -19,8 +19,7 @@ export function takeSecret(key: string): string | undefined {
   return secret || undefined;
 }
 
-/** Opens this page over https://, with its settings and the token. */
-export function goToHttps(token: string | undefined): void {
-  if (token) settings.set("token", token);
-  location.replace(`https://${location.host}${location.pathname}#${settings}`);
+/** Opens this page over https://, with the same settings. */
+export function goToHttps(): void {
+  location.replace(location.href.replace(/^http:/, "https:"));
 }

@@ -1,7 +1,7 @@
 // Who the viewer's user is, through reloads, restarts and outages.
 
 import assert from "node:assert/strict";
-import { writeFileSync } from "node:fs";
+import { readFileSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { after, before, test } from "node:test";
 
@@ -44,6 +44,11 @@ test("a reload keeps the player, its name, its world and its bodies", async (t) 
   const admin = await connect(t, server, { adminSecret: server.adminSecret, name: "admin" });
   const { clients } = await admin.request({ type: "list_clients" }, "client_list");
   assert.deepEqual(clients.map(({ name }) => name).sort(), ["Ada L+", "admin"]);
+
+  // Going to another world by its address loses the bodies too, but by choice.
+  await page.evaluate(() => (location.hash = "fps=0&predict=off&world=main"));
+  await inPage(page, () => window.tumble?.client.world?.info.name === "main");
+  assert.ok(await page.locator("#notice").isHidden());
 });
 
 test("after a restart an admin enters the new secret, and keeps its bodies", async (t) => {
@@ -87,21 +92,19 @@ test("behind a proxy, an http:// page keeps its token until it is on https://", 
   const page = await openViewer(t, browser, byName(server), { settings: `${settings}&token=${token}` });
   await page.waitForURL(/^https:/);
   await hasRole(page, "spectator");
+
+  const asking = await openViewer(t, browser, byName(server), { settings });
+  await asking.waitForURL(/^https:/);
+  await inState(asking, "token_needed");
 });
 
-test("an http:// page gives its token to an open server, and a key without a certificate is explained", async (t) => {
-  const folder = temporaryFolder(t);
-  const [openKey, key] = [join(folder, "open.key"), join(folder, "secret.key")];
+test("a server with a key and no certificate says why it does not serve the viewer", async (t) => {
+  const key = join(temporaryFolder(t), "key");
   writeFileSync(key, run("tumble", "keygen"), { mode: 0o600 });
-  const keyed = await startServer(t, { flags: ["--key-file", key] });
-  const response = await fetch(keyed.url.replace("ws", "http"));
+  const { url } = await startServer(t, { flags: ["--key-file", key] });
+  const response = await fetch(url.replace("ws", "http"));
   assert.equal(response.status, 403);
   assert.match(await response.text(), /only over TLS, and has no certificate/);
-
-  writeFileSync(openKey, "0".repeat(64), { mode: 0o600 });
-  const token = run("tumble", "token", "--key-file", openKey, "--role", "spectator");
-  const open = await startServer(t, { scene, config: 'web.hosts = ["play.test"]' });
-  await hasRole(await openViewer(t, browser, byName(open), { settings: `${settings}&token=${token}` }), "spectator");
 });
 
 test("a token's world is awaited and joined, or started from the gallery", async (t) => {
@@ -115,6 +118,13 @@ test("a token's world is awaited and joined, or started from the gallery", async
   await inWorld(player, "final");
   await inWorld(spectator, "final");
   assert.ok(await spectator.locator("#waiting").isHidden());
+
+  const ca = readFileSync(server.certificate, "utf8");
+  const admin = await connect(t, server, { ca, token: server.mint("--role", "admin") });
+  await admin.controlWorld("final", "delete");
+  await spectator.locator("#waiting").waitFor();
+  await admin.createWorld("final", { scene: "pinball" });
+  await inPage(spectator, () => tumble.stage.cameras.isFlat);
 });
 
 test("after a long outage the page says that the bodies are gone", async (t) => {

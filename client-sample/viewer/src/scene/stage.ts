@@ -101,13 +101,11 @@ export class Stage {
   }
 
   show(world: Replica): void {
-    const same = world.info.name === this.world?.info.name;
+    const before = this.world;
+    const same = world.info.name === before?.info.name && world.settings.dimensions === before.settings.dimensions;
+    this.clear();
     this.world = world;
-    this.debugLines.clear();
-    this.worldRenderer.effects.clear();
     this.compass.visible = vector(world.settings.gravity).length() === 0 && world.settings.dimensions === 3;
-    this.possess(undefined);
-    this.selected = this.followed = undefined;
     if (JSON.stringify(world.info.files) !== JSON.stringify(this.visuals.files) || !same) {
       this.problems.forget();
       this.visuals.dispose();
@@ -116,6 +114,15 @@ export class Stage {
     world.on("value", (key) => key === "viewer" && this.invalidate());
     world.on("control_event", ({ name, data, bodies }) => this.predictor || this.showEffect(name, data, bodies[0]));
     if (!same) this.fit();
+  }
+
+  /** Shows no world. The next is framed afresh, whatever its name. */
+  clear(): void {
+    this.world = undefined;
+    this.debugLines.clear();
+    this.worldRenderer.effects.clear();
+    this.possess(undefined);
+    this.selected = this.followed = undefined;
     this.invalidate();
   }
 
@@ -185,6 +192,7 @@ export class Stage {
     const [focus, scale] = this.chasing ? [this.chase.focus(chaseScale / 2), chaseScale] : [controls.target, distance];
     this.sky.update(this.game?.sky, camera, focus, scale);
     if (this.world) this.worldRenderer.draw(this.world, this.view, seconds);
+    this.worldRenderer.batches.group.visible = this.worldRenderer.planes.group.visible = this.world !== undefined;
     this.flashes.mesh.visible = !this.game;
     this.flashes.update(now, camera);
     this.renderer.render(this.scene, camera);
