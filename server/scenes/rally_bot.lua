@@ -12,6 +12,11 @@ local function on_pitch(point, margin)
   return vec(clamp(point.x, -x, x), 0, clamp(point.z, -z, z))
 end
 
+-- It is negative during the countdown.
+local function seconds_since_kick_off()
+  return (world.tick() - tonumber(world.value("start_tick") or 0)) / world.tick_rate()
+end
+
 -- About how many metres a car must drive to hit the ball away from its own goal.
 local function way_to_ball(body, ball, own_goal)
   local gap = level(ball.position - body.position)
@@ -19,11 +24,14 @@ local function way_to_ball(body, ball, own_goal)
   return gap:length() - body.velocity:dot(gap:unit()) * 0.5 + (wrong_side and 15 or 0)
 end
 
--- The best placed car of a team attacks, the worst placed keeps goal, and one between them supports.
+-- The best placed car of a team attacks, the worst placed keeps goal, and one between them supports. The ball is not
+-- left to a team-mate who stands still.
 local function role_of(body, ball, own_goal)
   local mine, team, better = way_to_ball(body, ball, own_goal), world.bodies(body.tag), 0
   for _, id in ipairs(team) do
-    if id ~= body.id and way_to_ball(world.body(id), ball, own_goal) < mine then better = better + 1 end
+    local mate = world.body(id)
+    local idle = mate.velocity:length() < 0.1 and seconds_since_kick_off() > 4
+    if id ~= body.id and not idle and way_to_ball(mate, ball, own_goal) < mine then better = better + 1 end
   end
   if better == 0 then return "attack" end
   return better == #team - 1 and "keep goal" or "support"
@@ -83,7 +91,7 @@ end
 -- A car that has got nowhere for a while backs out.
 local function is_backing_out(body, memory, throttle)
   local tick, rate = world.tick(), world.tick_rate()
-  local waits = throttle < 0.3 or tick < tonumber(world.value("start_tick") or 0)
+  local waits = throttle < 0.3 or seconds_since_kick_off() < 0
   if waits or body.velocity:length() > 2 or not memory.moved then memory.moved = tick end
   if tick - memory.moved > 0.7 * rate then memory.moved, memory.back_until = tick, tick + 0.8 * rate end
   return tick < (memory.back_until or 0)
@@ -95,6 +103,12 @@ local function aim_error(memory)
     memory.aim_error, memory.aim_until = (math.random() - 0.5) * 1.2, world.tick() + 2 * world.tick_rate()
   end
   return memory.aim_error
+end
+
+-- To give people a chance, a bot does not boost at the kick-off, nor while its team leads.
+local function goes_easy(team)
+  local lead = tonumber(world.value(team) or 0) - tonumber(world.value(pitch.teams[team].rival) or 0)
+  return lead > 0 or seconds_since_kick_off() < 2
 end
 
 local function should_jump(body, ball)
@@ -119,7 +133,8 @@ return function(body, memory)
   if math.abs(angle) > 0.9 and body.velocity:length() > 7 + distance * 0.4 then throttle = -1 end
   if is_backing_out(body, memory, throttle) then throttle, steer = -1, -steer end
 
-  local boosts = throttle == 1 and math.abs(angle) < 0.2 and distance > (attacks and 8 or 25)
+  local long_straight = math.abs(angle) < 0.2 and distance > (attacks and 8 or 25)
+  local boosts = throttle == 1 and long_straight and not goes_easy(body.tag)
   return {
     move = vec(steer, 0, -throttle),
     axes = {steer, 0, 0, 0},

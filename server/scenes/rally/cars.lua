@@ -13,7 +13,8 @@ end
 -- The level has a marker for each place.
 local function put_on_spot(car, place)
   local spot = world.marker(name_of(place))
-  world.set{body = car, position = spot.position, rotation = spot.rotation, velocity = {0, 0, 0}, angular_velocity = {0, 0, 0}}
+  world.set{body = car, position = spot.position, rotation = spot.rotation}
+  world.set{body = car, velocity = {0, 0, 0}, angular_velocity = {0, 0, 0}}
   world.set_memory(car, "boost", KICK_OFF_BOOST)
   world.set_memory(car, "flip", nil)
 end

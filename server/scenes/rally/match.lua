@@ -51,7 +51,7 @@ end
 
 function match.start(seconds, overtime_seconds)
   assert(type(seconds) == "number" and seconds > 0, "seconds must be a number above 0")
-  assert(type(overtime_seconds) == "number" and overtime_seconds >= 0, "overtime must be a number of seconds, 0 or more")
+  assert(type(overtime_seconds) == "number" and overtime_seconds >= 0, "overtime must be a number, 0 or more")
   state.seconds, state.overtime_seconds, state.matches = seconds, overtime_seconds, 0
   match.begin()
 end

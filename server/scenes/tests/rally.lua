@@ -260,6 +260,14 @@ test.case("bots score against a team that stands still", function()
   test.equal({world.value("red"), world.value("blue")}, {"0", "1"})
 end)
 
+test.case("bots do not leave the ball to people who stand still", function()
+  test.load("../rally.json")
+  test.join("Ann")
+  test.join("Bob")
+  until_phase("play")
+  test.step_until(function() return world.body("ball").velocity:length() > 1 end, 10 * 60)
+end)
+
 test.case("a bot saves shots that go in without it", function()
   for _, bots in ipairs{false, true} do
     for _, x in ipairs{-5, 0, 5} do

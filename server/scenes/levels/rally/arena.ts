@@ -3,8 +3,8 @@ import * as THREE from "three";
 import { mergeGeometries } from "three/addons/utils/BufferGeometryUtils.js";
 import { box, cylinder, decoration, glow, hull, marker, mesh, sphere } from "../kit/parts.js";
 import type { Material, Part, Vec3 } from "../kit/parts.js";
-import { bankProfile, GOAL, HALF_LENGTH, HALF_WIDTH, HEIGHT, QUARTER, range, sweep, TEAMS } from "./pitch.js";
-import type { Profile } from "./pitch.js";
+import { GOAL, HALF_LENGTH, HALF_WIDTH, HEIGHT, QUARTER, TEAMS } from "./pitch.js";
+import { bankProfile, halfWidthAt, range, sweep, type Profile } from "./pitch.js";
 
 type Team = (typeof TEAMS)[number];
 
@@ -13,7 +13,7 @@ const GRIP = { friction: 1 };
 const BALL_DIAMETER = 3;
 const AMBER = "#ffb627";
 
-/** A flat shape that lies on the grass. Each `layer` is a little higher, so that none flickers. */
+/** Flat shapes, laid on the ground so that their +Y is -Z. Each `layer` is a little higher, so that none flickers. */
 function paint(name: string, shapes: THREE.BufferGeometry[], layer: number, material: Material | string): Part {
   const geometry = mergeGeometries(shapes).rotateX(-Math.PI / 2);
   return decoration(mesh(name, geometry, { position: [0, 0.015 * layer, 0], material }));
@@ -23,17 +23,22 @@ function patch(x: number, z: number, width: number, length: number): THREE.Buffe
   return new THREE.PlaneGeometry(width, length).translate(x, -z, 0);
 }
 
+/** One of the 14 mown stripes, from wall to wall. */
+function stripe(index: number): THREE.BufferGeometry {
+  const edge = range(7).map((step) => ((index + step / 6) / 7 - 1) * HALF_LENGTH);
+  const side = (sign: number): THREE.Vector2[] => edge.map((z) => new THREE.Vector2(sign * halfWidthAt(z), z));
+  return new THREE.ShapeGeometry(new THREE.Shape([...side(1), ...side(-1).reverse()]));
+}
+
 function grass(): Part[] {
-  const width = HALF_LENGTH / 7;
-  const stripes = (first: number): THREE.BufferGeometry[] =>
-    range(7).map((index) => patch(0, (2 * index + first + 0.5) * width - HALF_LENGTH, 2 * HALF_WIDTH, width));
+  const stripes = (first: number): THREE.BufferGeometry[] => range(7).map((pair) => stripe(2 * pair + first));
   const lines = [patch(0, 0, 2 * HALF_WIDTH, 0.35), new THREE.RingGeometry(8, 8.35, 64), new THREE.CircleGeometry(0.7)];
   for (const { side } of TEAMS) {
     lines.push(
       patch(0, side * HALF_LENGTH, 2 * GOAL.halfWidth, 0.35),
       patch(0, side * (HALF_LENGTH - 13), 24.35, 0.35),
       ...[-12, 12].map((x) => patch(x, side * (HALF_LENGTH - 6.5), 0.35, 13)),
-      new THREE.RingGeometry(5, 5.35, 24, 1, side > 0 ? 0 : Math.PI, Math.PI).translate(0, side * (13 - HALF_LENGTH), 0),
+      new THREE.RingGeometry(5, 5.35, 24, 1, 0, Math.PI).translate(0, 13 - HALF_LENGTH, 0).scale(side, side, 1),
     );
   }
   return [
@@ -100,7 +105,11 @@ function goal({ name, side, turn, color, dark }: Team): Part[] {
       position: at(0, height / 2, (depth + BALL_DIAMETER) / 2),
       extras: { ...HIDDEN, trigger: true, tag: "goal" },
     }),
-    decoration(cylinder("bar", 0.3, 2 * halfWidth + 0.6, { position: at(0, height, 0), rotation: [0, 0, 90], material })),
+    decoration(cylinder("crossbar", 0.3, 2 * halfWidth + 0.6, {
+      position: at(0, height, 0),
+      rotation: [0, 0, 90],
+      material,
+    })),
     decoration(mesh("net", net(), { position: at(0, 0, 0), rotation: [0, turn, 0], material: glow("#c8d0e0") })),
     decoration(box("backdrop", [2 * halfWidth, height, 0.1], {
       position: at(0, height / 2, depth + 0.2),
@@ -114,7 +123,7 @@ function goal({ name, side, turn, color, dark }: Team): Part[] {
 function ramp(x: number): Part {
   const corners = (width: number, y: number, length: number): Vec3[] =>
     [-width, width].flatMap((across): Vec3[] => [[across, y, -length], [across, y, length]]);
-  const stripe = (z: number): Part => decoration(box("stripe", [3.2, 0.04, 0.45], {
+  const bar = (z: number): Part => decoration(box("bar", [3.2, 0.04, 0.45], {
     position: [0, 1.5 - (Math.abs(z) - 0.3) * (1.5 / 5.7), z],
     rotation: [Math.sign(z) * 14.7, 0, 0],
     material: glow(AMBER),
@@ -123,7 +132,7 @@ function ramp(x: number): Part {
     position: [x, 0, 0],
     material: "#8a93ad",
     extras: GRIP,
-    children: [-4.5, -3, -1.5, 1.5, 3, 4.5].map(stripe),
+    children: [-4.5, -3, -1.5, 1.5, 3, 4.5].map(bar),
   });
 }
 
@@ -131,10 +140,12 @@ function ramp(x: number): Part {
 function pad([x, z, boost]: Vec3): Part[] {
   const material = glow(AMBER);
   const shape = { type: "cylinder", radius: 1.6, half_height: 1.2 };
-  const options = { position: [x, 0.9, z], material, extras: { trigger: true, tag: "pad", data: `${boost}`, shape } } as const;
+  const extras = { trigger: true, tag: "pad", data: `${boost}`, shape };
+  const options = { position: [x, 0.9, z], material, extras } as const;
+  const name = `pad ${x} ${z}`;
   const ring = paint("pad ring", [new THREE.RingGeometry(1.15, 1.4, 24)], 3, material);
   return [
-    boost === 100 ? sphere("pad", 0.75, options) : mesh("pad", new THREE.OctahedronGeometry(0.38), options),
+    boost === 100 ? sphere(name, 0.75, options) : mesh(name, new THREE.OctahedronGeometry(0.38), options),
     { ...ring, position: [x, ring.position![1], z] },
   ];
 }

@@ -40,6 +40,12 @@ export const QUARTER: Station[] = [
   { x: GOAL.halfWidth, z: HALF_LENGTH, angle: Math.PI / 2, bank: 0.1 },
 ];
 
+/** How far it is from the pitch's long axis to its wall. */
+export function halfWidthAt(z: number): number {
+  const intoCorner = THREE.MathUtils.clamp(Math.abs(z) - HALF_LENGTH + CORNER_RADIUS, 0, CORNER_RADIUS);
+  return HALF_WIDTH - CORNER_RADIUS + Math.sqrt(CORNER_RADIUS ** 2 - intoCorner ** 2);
+}
+
 /** A cut through the wall, from the bottom up: how far in and how high each point is. */
 export type Profile = (bank: number) => [number, number][];
 

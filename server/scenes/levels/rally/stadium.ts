@@ -42,7 +42,11 @@ function stand(x: number, z: number, turn: number): Part {
     children: [
       ...crowd([color, "#f2f2f2", "#ffd24a"]),
       box("back", [STAND.width, top.y + 4, 0.5], { position: [0, top.y / 2 + 2, top.z], material: dark }),
-      box("roof", [STAND.width, 0.4, 8], { position: [0, top.y + 4.6, top.z - 3.5], rotation: [9, 0, 0], material: STEEL }),
+      box("roof", [STAND.width, 0.4, 8], {
+        position: [0, top.y + 4.6, top.z - 3.5],
+        rotation: [9, 0, 0],
+        material: STEEL,
+      }),
       box("lamps", [STAND.width - 3, 0.3, 0.3], { position: [0, top.y + 5, top.z - 7.5], material: glow("#fff4d6") }),
     ],
   });
@@ -57,8 +61,8 @@ function floodlight(x: number, z: number): Part {
     material: STEEL,
     children: [mesh("lamps", mergeGeometries(lamps), { material: glow("#fffbe8") })],
   });
-  const turn = THREE.MathUtils.radToDeg(Math.atan2(-x, -z));
-  return box("mast", [0.9, 24, 0.9], { position: [x, 12, z], rotation: [0, turn, 0], material: STEEL, children: [head] });
+  const rotation = [0, THREE.MathUtils.radToDeg(Math.atan2(-x, -z)), 0] as const;
+  return box("mast", [0.9, 24, 0.9], { position: [x, 12, z], rotation, material: STEEL, children: [head] });
 }
 
 export const stadium = [-1, 1].flatMap((side) => [
