@@ -15,7 +15,8 @@ Result<void> need_admin(const Player& player) {
 
 /// An admin of some worlds has no say over those who are elsewhere.
 bool oversees(const Player& admin, const Player& player) {
-    return admin.grant.worlds.empty() || (player.world != nullptr && admin.grant.allows(player.world->name()));
+    const std::string& world = player.world != nullptr ? player.world->name() : player.held_in;
+    return admin.grant.worlds.empty() || (!world.empty() && admin.grant.allows(world));
 }
 
 Result<void> control_recording(const Player& player, RequestId request, World& world, const ControlWorld& control) {

@@ -74,6 +74,16 @@ test("an answer that the old client was owed does not settle a request of the ne
   assert.deepEqual(names, ["new1", "new2", "new3"]);
 });
 
+test("an admin of one world can kick a player for whom that world holds a place", async (t) => {
+  const { server, ca } = await startStoring(t);
+  const token = server.mint("--role", "admin", "--name", "bob", "--world", "main");
+  const admin = await play(t, server, { ca, token });
+  const first = await play(t, server, { ca, token: server.mint("--name", "ann") });
+  const { player } = await connect(t, server, { ca, handover: first.handOver() });
+  await admin.request({ type: "kick", player }, "command_result");
+  await until(() => admin.world.values.get("heard") === "+bob+ann-ann");
+});
+
 test("with a key, a restarted server takes its player back with the same grant, and only once", async (t) => {
   const { server, ca } = await startStoring(t);
   const token = server.mint("--name", "ann", "--world", "main");
