@@ -31,9 +31,9 @@ local function jump(body, input, memory, swimming)
 end
 
 -- A shove uses up the charge. The rules see that, and push whoever is in the way.
-local function shove(input, memory)
+local function shove(input, memory, allowed)
   memory.charge = math.min((memory.charge or moves.shove_ticks) + 1, moves.shove_ticks)
-  if input.pressed & moves.shove_button == 0 or memory.charge < moves.shove_ticks then return end
+  if not allowed or input.pressed & moves.shove_button == 0 or memory.charge < moves.shove_ticks then return end
   memory.charge = 0
   world.emit("shove", {position = maths.level(input.aim):unit() * 0.7 + vec(0, 0.9, 0)})
 end
@@ -43,7 +43,7 @@ function control(body, input, memory)
 
   -- Clients know the tick of the start beforehand, so they predict it, and a slow link is no handicap.
   local started = world.tick() >= tonumber(world.value("start_tick") or 0)
-  if started then shove(input, memory) end
+  shove(input, memory, started)
 
   -- A swimmer is slow until it stands again, so hopping through the water gains nothing.
   local swimming = in_water(body)

@@ -52,13 +52,11 @@ local function conclude()
     local podium = world.marker("Podium " .. runner.rank)
     if podium then runners.stand(runner, podium.position) end
   end
-  local winner = state.ranked[1] and state.ranked[1].name
+  local winner = state.ranked[1].name
   world.set_value("leader", winner)
-  if winner then
-    world.broadcast("result", winner .. " wins!")
-    world.broadcast("confetti", {position = world.marker("Podium 1").position + vec(0, 2, 0)})
-  end
-  world.finish({winner = winner, places = json.array(state.ranked)}, {again = true})
+  world.broadcast("result", winner .. " wins!")
+  world.broadcast("confetti", {position = world.marker("Podium 1").position + vec(0, 2, 0)})
+  world.finish({winner = winner, places = state.ranked}, {again = true})
   enter("over", podium_seconds)
 end
 
@@ -88,6 +86,8 @@ function phases.over()
 end
 
 function race.tick()
+  -- Without bots the course can be empty. The next person to join begins a race.
+  if not places.all()[1] then return end
   phases[state.phase]()
 end
 

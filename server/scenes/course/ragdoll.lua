@@ -4,7 +4,7 @@ local layers = require("course.layers")
 
 local ragdoll = {}
 
-local limp_seconds, rising_seconds = 1.5, 0.45
+local limp_seconds, rising_seconds, stuck_seconds = 1.5, 0.45, 3
 local trunk_height = 0.75 -- m above the feet
 local spin_speed = 8      -- rad/s
 local joints = {"neck", "left shoulder", "right shoulder", "left hip", "right hip"}
@@ -41,6 +41,11 @@ local function rise(doll, feet)
   world.set{body = doll.trunk, motion = "kinematic"}
   local position = feet + vec(0, trunk_height, 0)
   world.move_to{body = doll.trunk, position = position, rotation = quat.identity(), ticks = doll.due - world.tick()}
+end
+
+-- Whether it has long had no ground to get up on, as when it hangs over an edge.
+function ragdoll.is_stuck(doll)
+  return world.tick() > doll.due + stuck_seconds * world.tick_rate()
 end
 
 -- Call it in each tick. Once the ragdoll is standing, it gives the place of its feet.

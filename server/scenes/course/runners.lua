@@ -93,6 +93,7 @@ function runners.tick(runner)
     world.broadcast("splash", {position = position})
     return runners.stand(runner)
   end
+  if runner.ragdoll and ragdoll.is_stuck(runner.ragdoll) then return runners.stand(runner) end
   local feet = runner.ragdoll and ragdoll.tick(runner.ragdoll)
   if feet then return runners.stand(runner, feet) end
   if runner.safe_until and world.tick() >= runner.safe_until then

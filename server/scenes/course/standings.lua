@@ -36,8 +36,7 @@ function standings.show(ranked)
     local progress = ("checkpoint %d of %d"):format(runner.checkpoint, checkpoints)
     standings.tell(runner, ("%s of %d, %s"):format(rank, #ranked + #running, progress))
   end
-  local leader = ranked[1] or running[1]
-  world.set_value("leader", leader and leader.name)
+  world.set_value("leader", (ranked[1] or running[1]).name)
 end
 
 return standings

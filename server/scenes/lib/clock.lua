@@ -22,7 +22,7 @@ local function show()
 end
 
 function clock.set(seconds)
-  assert(type(seconds) == "number" and seconds >= 0, "the clock's time must be a number of seconds, 0 or more")
+  assert(type(seconds) == "number" and seconds >= 0 and seconds <= 86400, "the clock takes from 0 to 86,400 seconds")
   state.clock = ticks_in(seconds)
   show()
 end

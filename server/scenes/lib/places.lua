@@ -22,7 +22,8 @@ end
 
 -- Call it from rules.start. With `bots` false, the places that nobody takes stay empty.
 function places.start(count, bots)
-  assert(math.tointeger(count) and count >= 1, "the number of places must be a whole number, 1 or more")
+  local is_whole = type(count) == "number" and math.tointeger(count)
+  assert(is_whole and count >= 1, "the number of places must be a whole number, 1 or more")
   state.places = {count = math.tointeger(count), bots = bots ~= false, taken = {}, waiting = {}}
 end
 

@@ -50,10 +50,12 @@ end
 
 -- The race
 
-test.case("nobody runs before the countdown ends, and all start level", function()
+test.case("nobody runs or shoves before the countdown ends, and all start level", function()
   test.load("../course.json", {params = {bots = false}})
   local ann, bob = test.join("Ann"), test.join("Bob")
-  test.near(run(ann, forward, 180).position.z, body_of(bob).position.z, 1e-3)
+  ann:input{move = forward, aim = {1, 0, 0}, pressed = 1}
+  test.step(180)
+  test.near({body_of(ann).position, body_of(bob).position}, {{-0.6, 0, 1}, {0.6, 0, 1}}, 1e-3)
   test.near(run(ann, forward, 20).velocity, forward, 0.01)
   local words = {}
   for index, message in ipairs(bob:received("countdown")) do words[index] = message.data end
@@ -95,6 +97,14 @@ test.case("a race ends as soon as everyone is home", function()
   test.equal(last(ann, "result"), "Ann wins!")
 end)
 
+test.case("a race that everyone has left has no result, and the next person starts afresh", function()
+  start_race({"Ann"}, {seconds = 1}):leave()
+  test.step(120)
+  test.equal(test.result(), nil)
+  test.join("Bob")
+  test.equal({world.value("phase"), world.value("clock")}, {"countdown", "0:01"})
+end)
+
 test.case("a fall leads back to the furthest checkpoint", function()
   local ann = start_race{"Ann"}
   local function fall()
@@ -133,6 +143,13 @@ test.case("a spinning bar makes a jointed ragdoll, which gets up where it lies",
   for _, limb in ipairs(pose) do test.near(math.abs(limb.rotation.w), 1, 0.02, limb.name .. " is straight") end
   test.near(body_of(ann).position, standing.position - vec(0, 0.75, 0), 0.01)
   test.equal(world.bodies("limb"), {})
+end)
+
+test.case("a ragdoll that finds no ground to get up on goes back to its checkpoint", function()
+  local ann = start_race{"Ann"}
+  knock_over(ann)
+  for _, limb in ipairs(world.bodies("limb")) do world.set{body = limb, gravity_scale = 0, velocity = {0, 3, 0}} end
+  test.step_until(stands_on(ann, "Start"), 300)
 end)
 
 test.case("a runner that has just got up is safe for a moment, and no longer", function()

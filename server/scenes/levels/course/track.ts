@@ -105,7 +105,7 @@ const start = [
 ];
 
 const spinners = [
-  slab("Walkway", [0, -0.01, -16.5], 6, 25, { material: violet }),
+  ...[-4.5, -16.5, -28.5].map((z, i) => slab(`Link ${i + 1}`, [0, -0.04, z], 6, 3, { material: violet })),
   ...spinner(1, -10, 1.1),
   ...spinner(2, -23, -1.5),
 ];
