@@ -162,11 +162,16 @@ export class Cameras {
     controls.update();
   }
 
-  /** Far enough for a box about the target to be in the opening view, give or take its nearest corner. */
+  /** Far enough for each corner of a box about the target to be in the opening view. */
   private distanceToShow(half: Vector3): number {
     const right = new Vector3(0, 1, 0).cross(openingView).normalize();
-    const radiusAlong = ({ x, y, z }: Vector3): number => half.dot({ x: Math.abs(x), y: Math.abs(y), z: Math.abs(z) });
-    const extent = Math.max(radiusAlong(openingView.clone().cross(right)), radiusAlong(right) / this.clearAspect);
-    return extent / halfViewSlope + 0.5 * radiusAlong(openingView);
+    const upward = openingView.clone().cross(right);
+    const corners = [0, 1, 2, 3, 4, 5, 6, 7].map((i) => vector([i & 1 ? 1 : -1, i & 2 ? 1 : -1, i & 4 ? 1 : -1]));
+    const distances = corners.map((corner) => {
+      corner.multiply(half);
+      const extent = Math.max(Math.abs(corner.dot(upward)), Math.abs(corner.dot(right)) / this.clearAspect);
+      return extent / halfViewSlope + corner.dot(openingView);
+    });
+    return Math.max(...distances);
   }
 }
