@@ -4,7 +4,7 @@ import assert from "node:assert/strict";
 import { after, before, test } from "node:test";
 
 import { ball, floor, startServer, until } from "../../../sdk/typescript/tests/harness.js";
-import { inPage, inWorld, openViewer, startBrowser } from "./browser.js";
+import { inPage, inWorld, openViewer, press, startBrowser } from "./browser.js";
 import { cameraPosition, holdKeys, ownState } from "./playing.js";
 
 let browser;
@@ -13,7 +13,6 @@ after(() => browser.close());
 
 const slab = (r) => ({ shape: { type: "box", half_extents: [r, 1, r] }, position: [0, -1, 0], motion: "static" });
 const island = slab(4);
-const press = (page, name) => page.getByRole("button", { name, exact: true }).click();
 
 async function enter(t, options) {
   const page = await openViewer(t, browser, await startServer(t, options));

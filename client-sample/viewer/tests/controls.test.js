@@ -150,7 +150,7 @@ test("fingers hold the stick and a button at once, and drag to look", async (t) 
   await movesAt(page, [0, 0, 0]);
 });
 
-test("the chase camera avoids walls and doors, and follows a teleport, a crouch, a ragdoll and a respawn", async (t) => {
+test("the camera avoids walls and doors, and follows a teleport, a crouch, a ragdoll and a respawn", async (t) => {
   const page = await enter(t);
   await cameraComesTo(page, [0, 1.5, 1.75]);
   await command(page, { type: "set", body: "me", position: [50, 0, 0] });

@@ -8,7 +8,7 @@ import { after, before, test } from "node:test";
 import {
   ball, car, floor, play, projectFolder, startServer, until, walker,
 } from "../../../sdk/typescript/tests/harness.js";
-import { colourAt, inPage, inWorld, openViewer, startBrowser } from "./browser.js";
+import { colourAt, inPage, openViewer, startBrowser } from "./browser.js";
 import { holdKeys, modelsLoaded, readyToPlay } from "./playing.js";
 
 let browser;
@@ -134,12 +134,13 @@ test("a visual that cannot be drawn falls back to its shape, and the page says w
   const files = { ...model([{ name: "Crate", mesh: red }]), "bad.glb": "not glTF" };
   const server = await startServer(t, { scene: { bodies: [floor], files: Object.keys(files) }, files });
   const page = await openViewer(t, browser, server);
+  await page.locator("#notice", { hasText: `"bad.glb", which did not load` }).waitFor({ state: "attached" });
   const warnings = [];
-  page.on("console", (message) => /visual|glb/.test(message.text()) && warnings.push(message.text()));
-  await inWorld(page);
+  page.on("console", (message) => message.text().startsWith("The visual") && warnings.push(message.text()));
   const owner = await play(t, server);
-  const body = await owner.spawn(ball({ position: [0, 0.5, 0], data: "#0000ff" }));
-  const faults = { "a.gltf#Lid": "no such node", "b.glb#Crate": "does not serve", "bad.glb": "did not load" };
+  const body = await owner.spawn(ball({ position: [0, 0.5, 0], data: "#0000ff", visual: "bad.glb" }));
+  await until(async () => (await hueAt(page, [0.3, 0.8, 0.2])) === "blue");
+  const faults = { "a.gltf#Lid": "no such node", "b.glb#Crate": "does not serve" };
   for (const [visual, reason] of Object.entries(faults)) {
     await owner.command({ type: "set", body, visual });
     await until(async () => (await hueAt(page, [0, 0.8, 0.3]), warnings.at(-1)?.includes(reason)));
@@ -148,7 +149,7 @@ test("a visual that cannot be drawn falls back to its shape, and the page says w
   }
   await owner.command({ type: "set", body, visual: "a.gltf#Crate" });
   await until(async () => (await hueAt(page, [0.3, 0.8, 0.2])) === "red");
-  assert.equal(warnings.length, 3);
+  assert.equal(warnings.length, 2);
 });
 
 test("a model's wheels go to the vehicle's, and a character's model faces its way and crouches", async (t) => {

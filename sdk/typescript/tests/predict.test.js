@@ -81,6 +81,9 @@ test("a vehicle's wheels turn at once, and a radius takes in the bodies around i
   await client.command({ type: "impulse", body: "near", impulse: [0, 0, 0.5] });
   await until(() => predictor.predicts(client.world.find("near")));
   assert.equal(predictor.predicts(client.world.find("far")), false);
+  predictor.setRadius(50);
+  await client.command({ type: "impulse", body: "far", impulse: [0, 0, 0.5] });
+  await until(() => predictor.predicts(client.world.find("far")));
 
   client.setInput({ move: [-1, 0, -1] });
   await until(() => predictor.vehicle(body).wheels[0].steer > 0);

@@ -28,15 +28,15 @@ function wallsOf(world: Replica, subject: Body): Obstacles {
   return new Obstacles(world, (body) => {
     const isLoose = body.character || (body.motion === "dynamic" && !doors.has(body.id));
     const isClear = body.traits?.one_way?.some(Boolean) || (paintOf(body)?.cover ?? "solid") !== "solid";
-    return body !== subject && !isLoose && !isClear;
+    return body.owner !== subject.owner && !isLoose && !isClear;
   });
 }
 
 /** What to follow while the player's body is disabled: the same as before, or its owner's nearest dynamic body. */
 function standInFor(own: Body, world: Replica, before: Body | undefined): Body {
-  const owned = [...world.bodies.values()].filter((body) => body.owner === own.owner);
-  const loose = owned.filter((body) => body.enabled && body.motion === "dynamic");
-  if (before && loose.includes(before)) return before;
+  const owned = [...world.bodies.values()].filter((body) => body.owner === own.owner && body.enabled);
+  if (before && owned.includes(before)) return before;
+  const loose = owned.filter((body) => body.motion === "dynamic");
   const centre = boundsOf(own).getCenter(new Vector3());
   const distanceOf = (body: Body): number => vector(body.drawn.position).distanceTo(centre);
   return loose.sort((a, b) => distanceOf(a) - distanceOf(b)).at(0) ?? own;

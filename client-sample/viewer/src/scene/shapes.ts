@@ -70,11 +70,15 @@ export function along(start: Vector3, end: Vector3, scale: Vector3, matrix = new
   return matrix.compose(start.clone().lerp(end, 0.5), turn, scale);
 }
 
+/** By their length in radii, to three digits. */
+const capsules = new Map<string, Model>();
+
 function capsule({ start, end, radius }: Received.Capsule): Part {
   const length = (vector(start).distanceTo(vector(end)) / radius).toPrecision(3);
   const make = (): BufferGeometry => new CapsuleGeometry(1, Number(length), 7, 20);
   const matrix = along(vector(start), vector(end), new Vector3().setScalar(radius));
-  return { model: { key: `capsule ${length}`, material: "smooth", make }, matrix };
+  if (!capsules.has(length)) capsules.set(length, { key: `capsule ${length}`, material: "smooth", make });
+  return { model: capsules.get(length)!, matrix };
 }
 
 function hullGeometry(points: Vec3[]): BufferGeometry {

@@ -1,5 +1,5 @@
-import { BackSide, Color, DirectionalLight, Fog, HemisphereLight, Matrix4, Mesh, Quaternion, ShaderMaterial } from "three";
-import { SphereGeometry, Vector3, type Camera, type Scene } from "three";
+import { BackSide, Color, DirectionalLight, Fog, HemisphereLight, Matrix4, Mesh, Quaternion } from "three";
+import { ShaderMaterial, SphereGeometry, Vector3, type Camera, type Scene } from "three";
 
 import type { Game } from "../game/description.js";
 import { backdrop } from "./materials.js";

@@ -13,6 +13,8 @@ export interface Visual {
 
 const visualForm = /^([^#]*?\.(?:glb|gltf))(?:\?scale=([^#]*))?(?:#(.*))?$/is;
 
+const maxEagerBytes = 1 << 20;
+
 const reasonOf = (error: unknown): string => (error instanceof Error ? error.message : String(error));
 
 function placed(pieces: Piece[], transform: Matrix4): Piece[] {
@@ -23,7 +25,7 @@ function placed(pieces: Piece[], transform: Matrix4): Piece[] {
   }));
 }
 
-/** The models in a world's served files. Each file is fetched when something first needs it. */
+/** The models in a world's served files. A large file that is no level is fetched only once it is needed. */
 export class Visuals {
   /** The parts of the world's levels that belong to no body, in the world's frame. */
   decoration: Piece[] = [];
@@ -37,7 +39,10 @@ export class Visuals {
     private readonly problems: Problems,
     private readonly changed: () => void,
   ) {
-    for (const file of files) if (file.placements.length > 0) void this.load(file);
+    for (const file of files) {
+      const isSmallModel = file.size <= maxEagerBytes && visualForm.test(file.name);
+      if (isSmallModel || file.placements.length > 0) void this.load(file);
+    }
   }
 
   /** Whether no file is on its way. */
