@@ -25,6 +25,8 @@ Result<std::string_view> gallery_bytes(std::string_view path) {
 
 }  // namespace
 
+bool is_built_in(const std::filesystem::path& path) { return within_gallery(path).has_value(); }
+
 Result<std::string> read_asset(const std::filesystem::path& file, std::size_t max_bytes) {
     const std::optional<std::string> path = within_gallery(file);
     if (!path) return read_file(file, max_bytes);

@@ -12,6 +12,9 @@ namespace tumble::server {
 /// recordings hold such paths.
 inline constexpr std::string_view gallery_folder = "/<gallery>";
 
+/// Whether the path leads into that folder, and so can reach nothing on disk.
+bool is_built_in(const std::filesystem::path& path);
+
 Result<std::string> read_asset(const std::filesystem::path& file, std::size_t max_bytes);
 /// Takes any encoding that TextDecoder knows, and returns UTF-8.
 Result<std::string> read_text_asset(const std::filesystem::path& file, std::size_t max_bytes);

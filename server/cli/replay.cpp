@@ -15,6 +15,7 @@ namespace {
 
 struct ReplayOptions {
     std::string file;
+    std::string scene_folder;
     // Signed, so that a negative argument is refused and does not wrap.
     std::optional<std::int64_t> from, to;
     std::int64_t every = 1;
@@ -133,7 +134,7 @@ int serve_recording(const std::shared_ptr<RecordingPlayback>& playback, const Re
 
 int replay(const ReplayOptions& options) {
     if (options.simd_width > 0) physics::limit_simd_width(static_cast<std::size_t>(options.simd_width));
-    Result<std::unique_ptr<RecordingPlayback>> opened = RecordingPlayback::open(options.file);
+    Result<std::unique_ptr<RecordingPlayback>> opened = RecordingPlayback::open(options.file, options.scene_folder);
     if (!opened) return complain(exit_bad_input, escape(options.file) + ' ' + opened.error().message);
     const std::shared_ptr<RecordingPlayback> playback = std::move(*opened);
 
@@ -176,6 +177,10 @@ Subcommand add_replay(CLI::App& app) {
 
     CLI::Option* served =
         parser->add_flag("--serve", options->serve, "Serve it to the viewer, paused")->excludes(json)->excludes(to);
+    parser->add_option("--files", options->scene_folder, "The scene's folder, to serve its levels and models from")
+        ->check(CLI::ExistingDirectory.description(""))
+        ->type_name("DIR")
+        ->needs(served);
     parser->add_option("--bind", options->bind, "The IP address to listen on")->capture_default_str()->needs(served);
     parser->add_option("--port", options->port, "For UDP and TCP")->capture_default_str()->needs(served);
     parser->add_option("--http-port", options->http_port, "For the viewer")->capture_default_str()->needs(served);

@@ -1,5 +1,6 @@
 #include <unordered_map>
 
+#include "server/assets/asset_files.hpp"
 #include "server/physics/saved_world.hpp"
 #include "server/sim/convert.hpp"
 #include "server/storage/encoding.hpp"
@@ -143,7 +144,9 @@ void strip_to_keyframe(StoredWorld& world) {
     world.rules.clear();
     world.scene.commands.clear();
     world.scene.markers.clear();
-    world.scene.files.clear();
+    for (StoredFile& file : world.scene.files) {
+        if (!is_built_in(file.path)) file.path.clear();
+    }
     world.scene.params.clear();
     world.scene.file.clear();
     world.scene.shapes.resize(world.scene.bodies.size());

@@ -4,6 +4,7 @@
 #include <limits>
 
 #include "protocol/message/text.hpp"
+#include "server/assets/paths.hpp"
 #include "server/physics/saved_world.hpp"
 #include "server/storage/encoding.hpp"
 #include "server/storage/stored_worlds.hpp"
@@ -20,10 +21,21 @@ tl::unexpected<Error> bad_keyframe(Tick tick, const Error& error) {
     return fail("is damaged in its keyframe of tick " + std::to_string(tick) + ": " + escape(error.message));
 }
 
+/// A recording may be a stranger's, so it can name no file on disk outside the folder that the user has given.
+void locate_files(std::vector<StoredFile>& files, const std::filesystem::path& folder) {
+    for (StoredFile& file : files) {
+        if (file.path.empty() && !folder.empty() && stays_in_folder(file.info.name, folder))
+            file.path = (folder / file.info.name).string();
+    }
+    std::erase_if(files, [](const StoredFile& file) { return file.path.empty(); });
+}
+
 }  // namespace
 
-Result<std::unique_ptr<RecordingPlayback>> RecordingPlayback::open(const std::filesystem::path& file) {
+Result<std::unique_ptr<RecordingPlayback>> RecordingPlayback::open(const std::filesystem::path& file,
+                                                                   const std::filesystem::path& scene_folder) {
     std::unique_ptr<RecordingPlayback> playback(new RecordingPlayback(file));
+    playback->scene_folder_ = scene_folder;
     return playback->scan().map([&] { return std::move(playback); });
 }
 
@@ -67,8 +79,9 @@ Result<std::unique_ptr<Simulation>> RecordingPlayback::seek(Tick tick, physics::
     reader_.go_to(keyframe.offset);
     const tl::expected<Block, ReadStop> block = reader_.next();
     if (!block) return fail(block.error().message);
-    Result<RebuiltWorld> rebuilt = read_stored_world(*block).and_then([](StoredWorld&& stored) {
+    Result<RebuiltWorld> rebuilt = read_stored_world(*block).and_then([&](StoredWorld&& stored) {
         strip_to_keyframe(stored);
+        locate_files(stored.scene.files, scene_folder_);
         return rebuild_world(std::move(stored), replay_limits);
     });
     if (!rebuilt) return bad_keyframe(keyframe.tick, rebuilt.error());

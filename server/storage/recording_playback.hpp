@@ -9,7 +9,9 @@ namespace tumble::server {
 class RecordingPlayback final : public Playback {
 public:
     /// Scans the whole file once, to index its keyframes. An error is worded to follow the file's name.
-    static Result<std::unique_ptr<RecordingPlayback>> open(const std::filesystem::path& file);
+    /// The files that the world served are looked for in `scene_folder`, unless they are the gallery's.
+    static Result<std::unique_ptr<RecordingPlayback>> open(const std::filesystem::path& file,
+                                                           const std::filesystem::path& scene_folder = {});
 
     [[nodiscard]] const std::string& world() const { return world_; }
     [[nodiscard]] std::uint32_t engine() const { return engine_; }
@@ -53,6 +55,7 @@ private:
     void note_difference(Tick tick, std::string what, bool damage = false);
 
     BlockReader reader_;
+    std::filesystem::path scene_folder_;
     std::string world_;
     std::uint32_t engine_ = 0;
     std::vector<Keyframe> keyframes_;

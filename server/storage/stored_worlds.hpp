@@ -7,7 +7,8 @@ namespace tumble::server {
 
 StoredWorld describe_world(const WorldCopy& copy);
 
-/// Takes out what a replay has no use for: the scene's commands, the rules, and the players' secrets.
+/// Takes out what a replay has no use for: the scene's commands, the rules, the players' secrets, and every path
+/// on the server's disk.
 void strip_to_keyframe(StoredWorld& world);
 
 struct RebuiltWorld {
