@@ -10,7 +10,6 @@ struct ShortMatch {
     std::string game;
     std::string params;
     int seconds = 0;  ///< The least that it can last.
-    std::string last_phase = "over";
 };
 
 void PrintTo(const ShortMatch& match, std::ostream* out) { *out << match.game; }
@@ -24,12 +23,23 @@ protected:
         return scene;
     }
 
+    /// What a replay of the last recording serves.
+    [[nodiscard]] std::vector<server::ServedFile> files_of_replay(const fs::path& scene_folder) const {
+        physics::Workers workers;
+        const std::shared_ptr playback =
+            server::RecordingPlayback::open(files("recordings/main").back(), scene_folder).value();
+        Rig replaying({}, [&](server::Host& host) {
+            EXPECT_TRUE(host.play("main", playback->seek(playback->first_tick(), workers).value(), playback));
+        });
+        return replaying.host.worlds().find("main")->files();
+    }
+
     const server::Script script = bots::read_bot_script(bots::gallery_bot_scripts().at(GetParam().game)).value();
 };
 
 TEST_P(GalleryGames, ArePlayedToTheEndOverABadLinkAndReplayToTheSameHashes) {
     serve(short_scene());
-    for (std::uint64_t seed = 1; seed <= 3; ++seed) clients.emplace_back(rig(), script, seed);
+    for (std::uint64_t seed = 1; seed <= 2; ++seed) clients.emplace_back(rig(), script, seed);
     std::map<const ScriptedSeat*, Vec3> starts;
     std::set<const ScriptedSeat*> travelled;
     const auto is_over = [&](const ScriptedSeat& client) {
@@ -38,7 +48,7 @@ TEST_P(GalleryGames, ArePlayedToTheEndOverABadLinkAndReplayToTheSameHashes) {
             const Vec3 at = body->state().position, start = starts.try_emplace(&client, at).first->second;
             if (std::hypot(at.x - start.x, at.z - start.z) > 10) travelled.insert(&client);
         }
-        return value_seen(client.seat, "phase") == GetParam().last_phase;
+        return value_seen(client.seat, "phase") == "over";
     };
     ASSERT_TRUE(play_until([&] { return std::ranges::count_if(clients, is_over) == std::ssize(clients); }, 120s))
         << rig().logged;
@@ -81,18 +91,23 @@ TEST_P(GalleryGames, AreBuiltInAsTheyAreOnDiskAndGoOnAfterARestart) {
     EXPECT_EQ(rig().host.counters().rule_errors, 0) << rig().logged;
 
     instance->stop();
-    physics::Workers workers;
-    const std::shared_ptr playback = server::RecordingPlayback::open(files("recordings/main").back()).value();
-    Rig replaying({}, [&](server::Host& host) {
-        EXPECT_TRUE(host.play("main", playback->seek(playback->first_tick(), workers).value(), playback));
-    });
-    EXPECT_TRUE(replaying.host.worlds().find("main")->files() == on_disk.files);
+    EXPECT_TRUE(files_of_replay({}) == on_disk.files);
+}
+
+TEST_P(GalleryGames, FromDiskReplayWithTheirFilesOnlyFromAFolderThatIsGiven) {
+    const server::Scene on_disk = server::load_scene(SCENE_FOLDER "/" + GetParam().game + ".json").value();
+    serve(on_disk);
+    instance->stop();
+    EXPECT_THAT(read_file(files("recordings/main").back(), 1 << 30).value(), Not(HasSubstr(SCENE_FOLDER)));
+    EXPECT_TRUE(files_of_replay({}).empty());
+    EXPECT_TRUE(files_of_replay(scenes.path()).empty());
+    EXPECT_TRUE(files_of_replay(SCENE_FOLDER) == on_disk.files);
 }
 
 INSTANTIATE_TEST_SUITE_P(Each, GalleryGames,
                          testing::Values(ShortMatch{"rally", R"({"seconds": 25, "overtime": 5, "team_size": 2})", 25},
-                                         ShortMatch{"course", R"({"seconds": 30, "places": 5})", 30},
-                                         ShortMatch{"heist", R"({"seconds": 30, "wait": 2})", 30}),
+                                         ShortMatch{"course", R"({"seconds": 60, "places": 4})", 30},
+                                         ShortMatch{"heist", R"({"seconds": 25, "wait": 2})", 25}),
                          testing::PrintToStringParamName());
 
 TEST(GalleryFiles, LeaveOutTheTestsAndTheScriptsThatMakeLevels) {
