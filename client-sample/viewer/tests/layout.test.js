@@ -5,19 +5,21 @@ import { join } from "node:path";
 import { after, before, test } from "node:test";
 
 import { floor, projectFolder, startReplay, startServer, walker } from "../../../sdk/typescript/tests/harness.js";
-import { inPage, inWorld, openViewer, press, startBrowser } from "./browser.js";
+import { inWorld, openViewer, press, startBrowser } from "./browser.js";
 
 let browser;
 before(async () => (browser = await startBrowser()));
 after(() => browser.close());
 
 const sizes = [[320, 568], [568, 320], [375, 667], [667, 375], [390, 720], [1280, 720]];
+const fading = ["#notice", "#banner", "#help"];
 const { SCREENSHOTS } = process.env;
 const device = { deviceScaleFactor: SCREENSHOTS ? 1 : 0.25 };
 
-/** Runs in the page. It lists what is wrong, with every message showing. */
+/** Runs in the page. It brings back the expected messages that have faded, and lists what is wrong. */
 function faultsOfLayout(expected) {
   for (const id of ["notice", "banner"]) document.getElementById(id).hidden &&= !expected.includes(`#${id}`);
+  if (expected.includes("#help")) document.getElementById("help").textContent ||= tumble.stage.game.help;
   const all = (selector) => [...document.querySelectorAll(selector)].filter((one) => one.checkVisibility());
   const name = (element) => element.id || element.textContent.slice(0, 20) || element.tagName;
   const faults = expected.filter((selector) => all(selector).length === 0).map((selector) => `${selector} is hidden`);
@@ -59,7 +61,7 @@ function faultsOfLayout(expected) {
 }
 
 async function checkEverySize(page, label, expected) {
-  for (const selector of expected.filter((one) => !["#notice", "#banner"].includes(one))) {
+  for (const selector of expected.filter((one) => !fading.includes(one))) {
     await page.locator(selector).first().waitFor();
   }
   const faults = [];
@@ -96,7 +98,7 @@ async function openEverything(page, body) {
 async function enterAsAdmin(t, server, options) {
   const settings = `predict=off&admin=${server.adminSecret}`;
   const page = await openViewer(t, browser, server, { settings, ...device, ...options });
-  await inPage(page, () => document.body.classList.contains("playing"));
+  await page.locator("#toggle-tools").waitFor();
   return page;
 }
 

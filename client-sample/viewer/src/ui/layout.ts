@@ -38,7 +38,6 @@ export class Layout {
     const playing = stage.game !== undefined && (this.playing || stage.own !== undefined);
     if (playing !== this.playing) this.stats.choice = this.tools.choice = undefined;
     this.playing = playing;
-    document.body.classList.toggle("playing", playing);
     this.tools.button.hidden = !playing;
     this.tools.show(!playing);
     this.stats.show(roomy.matches && !playing);
