@@ -69,7 +69,7 @@ local function lift(place, figure, crate)
   place.load = {crate = crate.id, joint = world.add_joint{type = "fixed", a = crate.id, b = figure.id, anchor = position}}
   world.set{body = figure.id, visual = figures.carrying}
   world.set_memory(figure.id, "load", crates.points(crate))
-  viewer.status(place.player, "Carry it to your stash, under the beam of light")
+  viewer.status(place.player, "Carry it to your stash: follow the arrow to the beam")
 end
 
 local function has_headroom(figure)

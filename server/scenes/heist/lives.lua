@@ -23,7 +23,7 @@ function lives.is_up(place)
   return not place.back_at and world.body(place.body) ~= nil
 end
 
--- `attacker` is a name, and `direction` is the way that the blow travels.
+-- `attacker` is the place of a player who may have left since, and `direction` is the way that the blow travels.
 function lives.hurt(place, damage, attacker, direction)
   if not lives.is_up(place) then return end
   local health = math.max(world.memory(place.body).health - damage, 0)
@@ -32,7 +32,8 @@ function lives.hurt(place, damage, attacker, direction)
   crates.drop(place)
   figures.topple(place.body, maths.level(direction):unit())
   place.back_at = clock.after(down_seconds)
-  viewer.status(place.player, attacker .. " knocked you out")
+  viewer.status(place.player, attacker.name .. " knocked you out")
+  if places.of(attacker.player) then world.send(attacker.player, "knockout", "You knocked out " .. place.name) end
 end
 
 -- A figure also comes back if it has fallen out of the world.

@@ -4,7 +4,7 @@ local viewer = {}
 
 local function show(pitch, scoreboard, meters)
   world.set_value("viewer", {
-    camera = {distance = 4.2, height = 1.9, side = 0.7, pitch = pitch, target = "stash"},
+    camera = {distance = 4.8, height = 1.9, side = 0.8, pitch = pitch, target = "stash"},
     aim = "camera",
     facing = "body",
     speed = common.run_speed,
@@ -23,7 +23,7 @@ local function show(pitch, scoreboard, meters)
       blast = {type = "blast"},
     },
     scoreboard = scoreboard,
-    help = "Carry crates from the bank to your secret stash. Gold counts 3",
+    help = "Carry crates from the bank to your secret stash. Gold counts 3, and grenades break brick walls",
   })
 end
 

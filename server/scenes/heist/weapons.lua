@@ -22,7 +22,7 @@ local function shoot(place, figure, input)
   local target, direction = world.body(hit.body), common.aim(figure, input)
   local victim = places.of(target.owner)
   if victim then
-    lives.hurt(victim, shot_damage, place.name, direction)
+    lives.hurt(victim, shot_damage, place, direction)
   elseif target.tag == "brick" then
     walls.shoot(target, direction)
   elseif target.tag == "door" or target.tag == "crate" then
@@ -46,7 +46,7 @@ local function throw_grenade(place, figure, input)
     layer = layers.debris,
     mask = layers.level | layers.crate,
   }
-  state.grenades[body] = {due = clock.after(fuse_seconds), team = place.team, thrower = place.name}
+  state.grenades[body] = {due = clock.after(fuse_seconds), thrower = place}
 end
 
 function weapons.input(place, input)
@@ -68,7 +68,7 @@ end
 
 -- A blast throws everyone about, but hurts only the thrower's rivals.
 local function explode(grenade, position)
-  local rival = common.teams[grenade.team].rival
+  local rival = common.teams[grenade.thrower.team].rival
   if state.phase == "play" then
     for _, place in ipairs(places.all(rival)) do hurt_in_blast(place, position, grenade.thrower) end
     stashes.raid(rival, position)

@@ -1,14 +1,14 @@
 // The bank: a hall at each end, a gallery on each side, and the vault in the middle.
 import * as THREE from "three";
 import { mergeGeometries } from "three/addons/utils/BufferGeometryUtils.js";
-import { cylinder, decoration, glow, group, marker, mesh, sphere, type Part } from "../kit/parts.js";
+import { cylinder, decoration, glow, group, marker, mesh, sphere, type Part, type Vec3 } from "../kit/parts.js";
 import { around, block, gold, trim, type Span } from "./blocks.js";
 
 const height = 3.4;
 const depth = around(0, 0.4);
 const proud = around(0, 0.5);
 const plaster = "#efe4cd";
-const steel = "#7f8fa3";
+const steel = "#a3b2c4";
 const dark = "#39404d";
 
 /** What fills a gap in a wall that runs along X. The gap is centred on `at`, and is `top` high. */
@@ -59,8 +59,10 @@ function bricks(at: number, wall: string): Opening {
 /** A wall along X with a dark skirting and coping. The openings are in order. */
 function wall([from, to]: Span, color: string, openings: Opening[]): Part[] {
   const parts = [trim([from - 0.01, to + 0.01], [height, height + 0.12], proud, dark)];
-  const solid = (x: Span): number =>
-    parts.push(block("Wall", x, [0, height], depth, color), trim(x, [0, 0.3], around(0, 0.46), dark));
+  const solid = (x: Span): void => {
+    parts.push(block("Wall", x, [0, height], depth, color));
+    parts.push(trim([x[0] - 0.005, x[1] + 0.005], [0, 0.3], around(0, 0.46), dark));
+  };
   let start = from;
   for (const { at, width, top, parts: filling } of openings) {
     solid([start, at - width / 2]);
@@ -81,12 +83,29 @@ function alongZ(x: number, parts: Part[]): Part {
   return group("Side", parts, { position: [x, 0, 0], rotation: [0, -90, 0] });
 }
 
-function sign(): Part {
-  const rows = ["##   #  #  # # #", "# # # # ## # # #", "##  ### # ## ## ", "# # # # #  # # #", "##  # # #  # # #"];
+const words = {
+  bank: [
+    "###   ##  #   # #  #",
+    "#  # #  # ##  # # # ",
+    "###  #### # # # ##  ",
+    "#  # #  # #  ## # # ",
+    "###  #  # #   # #  #",
+  ],
+  vault: [
+    "# #  #  # # #   ###",
+    "# # # # # # #    # ",
+    "# # ### # # #    # ",
+    "# # # # # # #    # ",
+    " #  # # ### ###  # ",
+  ],
+};
+
+/** Lit letters that face +Z, made of square dots of this size. */
+function sign(rows: string[], size: number, position: Vec3): Part {
+  const middle = (rows[0].length - 1) / 2;
   const dots = rows.flatMap((row, y) =>
-    [...row].flatMap((dot, x) => (dot === "#" ? [new THREE.PlaneGeometry(1, 1).translate(x - 7.5, 2 - y, 0)] : [])));
-  const letters = mergeGeometries(dots).scale(0.2, 0.2, 1);
-  return decoration(mesh("Sign", letters, { position: [0, 4.15, 0.92], material: glow("#ffd970") }));
+    [...row].flatMap((dot, x) => (dot === "#" ? [new THREE.PlaneGeometry(1, 1).translate(x - middle, 2 - y, 0)] : [])));
+  return decoration(mesh("Sign", mergeGeometries(dots).scale(size, size, 1), { position, material: glow("#ffd970") }));
 }
 
 /** A barred window, on both faces of a wall. */
@@ -111,7 +130,7 @@ function porch(color: string): Part[] {
   return [
     trim(around(0, 6.4), [3.4, 4.9], [-0.3, 0.9], dark),
     trim(around(0, 6.8), [4.9, 5.1], [-0.4, 1.05], plaster),
-    sign(),
+    sign(words.bank, 0.2, [0, 4.15, 0.92]),
     ...[-1, 1].flatMap((side) => [
       cylinder("Column", 0.3, height, { position: [side * 2.7, height / 2, 0.55], material: "white" }),
       trim(around(side * 4.2, 0.9), [1, 3.2], [0.2, 0.25], color),
@@ -137,7 +156,7 @@ function counter(z: number): Part[] {
 function shelf(x: number, z: number, points: number): Part[] {
   return [
     marker("Shelf", [x, 0.36, z], { extras: { tag: "shelf", points } }),
-    trim(around(x, 1.1), [0, 0.04], around(z, 1.1), points > 1 ? gold : "#d8c9a3"),
+    trim(around(x, 1.1), [0, 0.04], around(z, 1.1), points > 1 ? "#8c2f39" : "#d8c9a3"),
   ];
 }
 
@@ -156,6 +175,8 @@ export function bankHalf(side: string, color: string): Part[] {
     alongZ(-5, [
       ...wall([-9.8, -5.2], plaster, [doors(-7.5)]),
       ...wall([-5.2, 5.2], steel, [vent(-2.5), bricks(2.5, `${side} vault wall`)]),
+      trim(around(-2, 3.4), around(2.4, 1.1), [0.2, 0.24], dark),
+      sign(words.vault, 0.15, [-2, 2.4, 0.25]),
       ...wall([5.2, 9.8], plaster, [doors(7.5)]),
     ]),
     alongX(-10, [...wall([-13.2, 13.2], plaster, [bricks(0, `${side} gallery wall`)]), ...windows]),
@@ -176,7 +197,7 @@ export function bankHalf(side: string, color: string): Part[] {
 }
 
 export const vault: Part[] = [
-  trim([-5, 5], [0, 0.02], [-5, 5], "#59647a"),
+  trim([-5, 5], [0, 0.02], [-5, 5], "#7c8494"),
   decoration(mesh("Ring", new THREE.RingGeometry(2.9, 3.1, 40), {
     position: [0, 0.03, 0],
     rotation: [-90, 0, 0],

@@ -32,4 +32,4 @@ export function barrier(x: Span, y: Span, z: Span): Part {
   return block("Barrier", x, y, z, { color: "white", opacity: 0 }, { data: "#00000000" });
 }
 
-export const gold: Material = { color: "#ffc933", emissive: "#6b4a00", roughness: 0.35, metalness: 0.3 };
+export const gold: Material = { color: "#ffc933", emissive: "#8f6200", roughness: 0.3, metalness: 0.2 };

@@ -1,10 +1,11 @@
 // The models that the rules and the scene name as visuals. Each is about its body's origin, and faces -Z.
 import * as THREE from "three";
-import { capsule, cylinder, glow, group, mesh, sphere, type Material, type Part, type Vec3 } from "../kit/parts.js";
+import { capsule, cylinder, glow, group, hull, mesh, sphere, type Material, type Part, type Vec3 } from "../kit/parts.js";
 import { around, gold, trim, type Paint } from "./blocks.js";
 
 const tint: Material = { name: "tint", color: "white" };
 const black = "#23242b";
+const wood = "#8a5a2b";
 const skin = "#f0bf98";
 
 /** It hangs from the shoulder, and `pitch` raises it forward. */
@@ -45,18 +46,32 @@ const gun = [
   trim(around(0, 0.11), [-0.86, -0.8], [-0.17, -0.04], glow("#ffe08a")),
 ];
 
-/** A cube of 0.7 m, with a batten along each edge and a brace across each side. */
-function crate(name: string, panel: Paint, batten: string): Part {
-  const whole = around(0, 0.7);
-  const edges = [-0.31, 0.31].flatMap((a) => [-0.31, 0.31].flatMap((b) => [
-    trim(whole, around(a, 0.085), around(b, 0.085), batten),
-    trim(around(a, 0.085), whole, around(b, 0.085), batten),
-    trim(around(a, 0.085), around(b, 0.085), whole, batten),
+/** A cube of 0.7 m: a batten along each edge, round its contents. */
+function crate(name: string, batten: string, width: number, contents: Part[]): Part {
+  const [whole, at] = [around(0, 0.7), 0.352 - width / 2];
+  const edges = [-at, at].flatMap((a) => [-at, at].flatMap((b) => [
+    trim(whole, around(a, width), around(b, width), batten),
+    trim(around(a, width), whole, around(b, width), batten),
+    trim(around(a, width), around(b, width), whole, batten),
   ]));
-  const braces = [0, 90].map((turn) =>
-    group("Brace", [trim(around(0, 0.82), around(0, 0.08), around(0, 0.68), batten)], { rotation: [0, turn, 45] }));
-  return group(name, [trim(around(0, 0.64), around(0, 0.64), around(0, 0.64), panel), ...edges, ...braces]);
+  return group(name, [...edges, ...contents]);
 }
+
+const cube = (size: number, color: string): Part => trim(around(0, size), around(0, size), around(0, size), color);
+
+const boards = [
+  cube(0.64, "#d9a760"),
+  ...[0, 90].map((turn) =>
+    group("Brace", [trim(around(0, 0.82), around(0, 0.08), around(0, 0.68), wood)], { rotation: [0, turn, 45] })),
+];
+
+/** Four layers of three bars, each layer across the one below. */
+const ingots = [0, 1, 2, 3].map((layer) => {
+  const corners = [-1, 1].flatMap((x) =>
+    [-1, 1].flatMap((z): Vec3[] => [[0.095 * x, 0, 0.33 * z], [0.06 * x, 0.125, 0.3 * z]]));
+  const bars = [-0.215, 0, 0.215].map((x) => hull("Ingot", corners, { position: [x, 0, 0], material: gold }));
+  return group("Layer", bars, { position: [0, 0.15 * layer - 0.31, 0], rotation: [0, 90 * layer, 0] });
+});
 
 /** Its hinge is at -X. */
 const door = group("Door", [
@@ -71,15 +86,16 @@ const stash = group("Stash", [
   cylinder("Pad", 1.75, 0.04, { material: { ...tint, opacity: 0.4 } }),
   mesh("Beam", new THREE.CylinderGeometry(0.9, 0.9, 40, 20, 1, true), {
     position: [0, 20, 0],
-    material: { ...tint, emissive: "#505050", opacity: 0.4, doubleSided: true },
+    material: { ...tint, opacity: 0.5, doubleSided: true },
   }),
+  cylinder("Core", 0.22, 37, { position: [0, 21.5, 0], material: glow("white") }),
 ]);
 
 export const props: Part[] = [
   robber("Robber", "", [arm("Arm0", -0.31, 0), arm("GunArm", 0.3, 80, gun)]),
   robber("Carrier", ".001", [arm("RaisedArm", -0.3, 180), arm("RaisedArm", 0.3, 180)]),
-  crate("Crate", "#d9a760", "#8a5a2b"),
-  crate("Gold", gold, "#4a3b1c"),
+  crate("Crate", wood, 0.085, boards),
+  crate("Gold", "#5a6270", 0.04, [cube(0.54, "#4a2f00"), ...ingots]),
   door,
   stash,
   group("Grenade", [

@@ -26,6 +26,7 @@ test.case("five shots in a second knock a rival out, who drops its crate and com
   test.equal(test.step_until(function() return health(bob) == 0 end), 61)
   test.equal({figure(bob).character, world.body(crate).tag}, {false, "crate"})
   test.equal(table.remove(bob:received("status")).data, "Ann knocked you out")
+  test.equal(ann:received("knockout")[1].data, "You knocked out Bob")
 
   ann:input{}
   test.equal(test.step_until(function() return figure(bob).id ~= first end), 180)
@@ -95,6 +96,15 @@ test.case("a blast hurts rivals by their distance, shoves everyone, and is stopp
   kit.put(bob, -12.3, 7)
   kit.blast_at(ann, {-13.6, 0.15, 7})
   test.equal(health(bob), 100)
+end)
+
+test.case("a grenade still knocks a rival out after its thrower has left", function()
+  local ann, bob = face_off()
+  ann:input{pressed = kit.grenade}
+  test.step()
+  world.set{body = world.bodies("grenade")[1], position = {-18.5, 0.15, 0}, velocity = {0, 0, 0}}
+  ann:leave()
+  test.step_until(function() return health(bob) == 0 end, 90)
 end)
 
 test.case("a brick wall stops a figure until a grenade or eight shots break it", function()
