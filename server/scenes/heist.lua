@@ -11,7 +11,8 @@ local defaults = {
 
 local function check_range(params, key, low, high)
   local value = params[key]
-  assert(type(value) == "number" and value >= low and value <= high, ("params.%s must be from %d to %d"):format(key, low, high))
+  local fits = type(value) == "number" and value >= low and value <= high
+  assert(fits, ("params.%s must be from %d to %d"):format(key, low, high))
 end
 
 function rules.start(params)

@@ -1,4 +1,4 @@
--- A bot fetches the best crate and takes it home. On the way it shoots at rivals, and throws grenades at them and at walls.
+-- A bot fetches the best crate and takes it home. It shoots at rivals, and throws grenades at them and at walls.
 -- It uses only what a client of its team can know.
 local common = require("heist.common")
 local walk = require("heist.bot_walking")
@@ -25,10 +25,6 @@ local function distance(a, b)
   return (a.position - b.position):length()
 end
 
-local function chest(body)
-  return (body.position + common.eye(body)) / 2
-end
-
 -- Bots differ in how much they like gold, so that they spread out.
 local function choose_crate(body, memory)
   memory.greed = memory.greed or math.random() * 5
@@ -43,7 +39,7 @@ end
 local function choose_rival(body)
   return best(common.teams[body.tag].rival, function(rival)
     local away = distance(body, rival)
-    return rival.character and away < sight and common.in_sight(common.eye(body), chest(rival)) and away
+    return rival.character and away < sight and common.in_sight(common.eye(body), common.chest(rival)) and away
   end)
 end
 
@@ -69,7 +65,7 @@ end
 local function fight(body, memory, input, has_grenade)
   local rival = memory.rival and world.body(memory.rival)
   if rival then
-    input.aim = quat.euler(memory.waver) * (chest(rival) - common.eye(body)):unit()
+    input.aim = quat.euler(memory.waver) * (common.chest(rival) - common.eye(body)):unit()
     if world.tick() < memory.fire_at then return end
     input.held = input.held | buttons.shoot
     if has_grenade and math.abs(distance(body, rival) - 10) < 1 then input.pressed = buttons.grenade end

@@ -6,14 +6,16 @@ local routes = require("heist.routes")
 local up = vec(0, 1, 0)
 local feeler = {type = "sphere", radius = 0.3}
 
--- The point to walk to now. `memory.exit` is the way out of this room, and `memory.passing` is set on the way through it.
+-- The point to walk to now. `memory.exit` is the way out of this room, and while the bot goes through that,
+-- `memory.passing` is the tick at which it gives up.
 local function waypoint(body, memory, goal, can_crouch)
   local function near(point) return maths.level(point - body.position):length() < 0.5 end
   if memory.passing and (near(memory.exit.after) or world.tick() > memory.passing) then
     memory.passing, memory.plan_at = nil, nil
   end
   if not memory.passing and world.tick() >= (memory.plan_at or 0) then
-    memory.exit, memory.plan_at = routes.first_exit(body.position, goal, can_crouch), world.tick() + world.tick_rate() / 2
+    memory.exit = routes.first_exit(body.position, goal, can_crouch)
+    memory.plan_at = world.tick() + world.tick_rate() / 2
   end
   if not memory.exit then return goal end
   if not memory.passing and near(memory.exit.before) then memory.passing = world.tick() + 2 * world.tick_rate() end
@@ -49,6 +51,6 @@ end
 -- Gives the unit vector to walk along, and whether to crouch.
 return function(body, memory, goal, can_crouch)
   local gap = maths.level(waypoint(body, memory, goal, can_crouch) - body.position)
-  local direction = dodge(body, memory) or memory.passing and gap:unit() or steer_round(body, memory, gap:unit(), gap:length())
-  return direction, memory.passing ~= nil and memory.exit.low
+  local direction = memory.passing and gap:unit() or steer_round(body, memory, gap:unit(), gap:length())
+  return dodge(body, memory) or direction, memory.passing ~= nil and memory.exit.low
 end

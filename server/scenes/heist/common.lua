@@ -33,6 +33,10 @@ function common.eye(body)
   return body.position + body.shape["end"]
 end
 
+function common.chest(body)
+  return body.position + body.shape["end"] * 0.75
+end
+
 -- The unit vector that a player aims along. With no aim, it is the way that the figure faces.
 function common.aim(body, input)
   return input.aim:length() > 0 and input.aim:unit() or body.rotation * vec(0, 0, -1)
@@ -43,7 +47,7 @@ function common.solid_to(team)
   return layers.level | layers.crate | layers[common.teams[team].rival]
 end
 
--- Gives where a shot ends, and its hit if it has one. It meets the bodies where the shooter saw them (lag compensation).
+-- Gives where a shot ends, and its hit if it has one. It meets bodies where the shooter saw them: lag compensation.
 function common.trace_shot(body, input)
   local from = common.eye(body)
   local to = from + common.aim(body, input) * range

@@ -1,6 +1,6 @@
 -- Crates: where they appear, and how they are picked up, carried and thrown.
 --
--- A crate's tag is "crate" while it is loose and "load" while it is carried, and its data is the points that it is worth.
+-- A crate's tag is "crate" while it is loose and "load" while it is carried. Its data is its worth in points.
 -- A carrier's place has `load`, with the ids of the `crate` and of the `joint` that holds it overhead.
 local clock = require("lib.clock")
 local common = require("heist.common")
@@ -66,7 +66,8 @@ local function lift(place, figure, crate)
   local position = figure.position + overhead
   world.set{body = crate.id, tag = "load", mask = layers.level, position = position, rotation = figure.rotation,
             velocity = figure.velocity, angular_velocity = {0, 0, 0}}
-  place.load = {crate = crate.id, joint = world.add_joint{type = "fixed", a = crate.id, b = figure.id, anchor = position}}
+  local joint = world.add_joint{type = "fixed", a = crate.id, b = figure.id, anchor = position}
+  place.load = {crate = crate.id, joint = joint}
   world.set{body = figure.id, visual = figures.carrying}
   world.set_memory(figure.id, "load", crates.points(crate))
   viewer.status(place.player, "Carry it to your stash: follow the arrow to the beam")

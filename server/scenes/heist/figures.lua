@@ -4,6 +4,7 @@ local figures = {}
 
 figures.armed, figures.carrying = "heist/props.glb#Robber", "heist/props.glb#Carrier"
 
+local layers = common.layers
 local guest = {color = "#e8c55a"}
 
 -- Spawns a player's figure at a marker. With no team it is a guest of the lobby, who walks through other guests.
@@ -15,8 +16,8 @@ function figures.spawn(player, marker, team)
     shape = common.standing,
     position = marker.position,
     rotation = marker.rotation,
-    layer = common.layers[team or "debris"],
-    mask = team and common.solid_to(team) or common.layers.level,
+    layer = layers[team or "debris"],
+    mask = team and common.solid_to(team) or layers.level,
     -- Only a pushable character carries what is joined to it.
     character = {pushable = true, acceleration = 50, braking = 50, air_control = 0.3},
   }, player)
@@ -25,7 +26,7 @@ end
 -- Makes a figure go limp, and topples it along `direction`.
 function figures.topple(id, direction)
   local head = common.eye(world.body(id))
-  world.set{body = id, motion = "dynamic", layer = common.layers.debris, mask = common.layers.level, angular_damping = 3}
+  world.set{body = id, motion = "dynamic", layer = layers.debris, mask = layers.level, angular_damping = 3}
   world.impulse{body = id, impulse = direction * 150, point = head}
 end
 

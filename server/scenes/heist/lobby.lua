@@ -36,8 +36,9 @@ function lobby.tick()
     table.insert(player.role == "spectator" and spectators or players, player)
   end
   if world.value("waiting") ~= tostring(#players) then world.set_value("waiting", #players) end
-  if #players > 0 and not clock.tick() then return end
-  start_matches(players, #players > 0 and spectators or {})
+  if #players == 0 then return clock.set(state.params.wait) end
+  if not clock.tick() then return end
+  start_matches(players, spectators)
   -- If a match could not start, its players are still here when the clock runs out again.
   clock.set(state.params.wait)
 end

@@ -63,8 +63,8 @@ function routes.first_exit(from, to, can_crouch)
       if not seen[exit] and is_open(exit, can_crouch) then
         seen[exit] = true
         local walked = step.walked + distance(step.at, exit.before) + distance(exit.before, exit.after)
-        table.insert(open, {room = exit.to, at = exit.after, walked = walked, estimate = walked + distance(exit.after, to),
-                            first = step.first or exit})
+        table.insert(open, {room = exit.to, at = exit.after, walked = walked,
+                            estimate = walked + distance(exit.after, to), first = step.first or exit})
       end
     end
   end

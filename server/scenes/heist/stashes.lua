@@ -42,9 +42,10 @@ local function take_in(team, crate)
   local stash = state.stashes[team]
   local count, points = #stash.loot, crates.points(crate)
   local offset = vec(count % 3 - 1, count // 9 + 0.5, count // 3 % 3 - 1) * loot_size
-  local visual = crate.visual:gsub("#", "?scale=0.68#")
+  local visual = crate.visual:gsub("#", "?scale=0.7#")
   world.despawn(crate.id)
-  table.insert(stash.loot, {points = points, body = spawn_hidden(team, {tag = "loot", visual = visual, position = stash.position + offset})})
+  local body = spawn_hidden(team, {tag = "loot", visual = visual, position = stash.position + offset})
+  table.insert(stash.loot, {points = points, body = body})
   world.set_value(team, stashes.points(team))
   if points > 1 then world.broadcast("score", common.teams[team].name .. " got away with gold") end
 end

@@ -16,8 +16,8 @@ local function collapse(wall, velocity)
   for _, id in ipairs(world.bodies("brick")) do
     local brick = world.body(id)
     if brick.data == wall then
-      world.set{body = id, tag = "rubble", motion = "dynamic", layer = layers.debris, mask = layers.level | layers.debris,
-                velocity = velocity * brick.position.y}
+      world.set{body = id, tag = "rubble", motion = "dynamic", layer = layers.debris,
+                mask = layers.level | layers.debris, velocity = velocity * brick.position.y}
       state.walls.rubble[id] = clock.after(rubble_seconds + math.random())
     end
   end

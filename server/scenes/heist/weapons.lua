@@ -59,7 +59,7 @@ end
 local function hurt_in_blast(place, position, thrower)
   local figure = world.body(place.body)
   if not figure then return end
-  local chest = (figure.position + common.eye(figure)) / 2
+  local chest = common.chest(figure)
   local share = 1 - (chest - position):length() / blast_radius
   if share > 0 and common.in_sight(position, chest) then
     lives.hurt(place, math.ceil(blast_damage * share), thrower, chest - position)
@@ -75,9 +75,9 @@ local function explode(grenade, position)
   end
   walls.blast(position)
   -- An impulse that moves a figure would shoot a light body across the yard.
-  local heavy = layers.red | layers.blue
+  local heavy, light = layers.red | layers.blue, layers.level | layers.crate | layers.debris
   world.explode{position = position, radius = blast_radius, impulse = 600, cover = true, mask = heavy}
-  world.explode{position = position, radius = blast_radius, impulse = 110, cover = true, mask = layers.level | layers.crate | layers.debris}
+  world.explode{position = position, radius = blast_radius, impulse = 110, cover = true, mask = light}
   world.broadcast("blast", {position = position})
 end
 

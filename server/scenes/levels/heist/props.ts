@@ -1,6 +1,7 @@
 // The models that the rules and the scene name as visuals. Each is about its body's origin, and faces -Z.
 import * as THREE from "three";
-import { capsule, cylinder, glow, group, hull, mesh, sphere, type Material, type Part, type Vec3 } from "../kit/parts.js";
+import { capsule, cylinder, glow, group, hull, mesh, sphere } from "../kit/parts.js";
+import type { Material, Part, Vec3 } from "../kit/parts.js";
 import { around, gold, trim, type Paint } from "./blocks.js";
 
 const tint: Material = { name: "tint", color: "white" };

@@ -88,8 +88,8 @@ test.case("a blast hurts rivals by their distance, shoves everyone, and is stopp
   local ann, bob = face_off()
   kit.put(ann, -22, 0)
   kit.blast_at(ann, {-20, 0.15, 0})
-  -- Bob's chest is 2 m along and 0.575 m up from it, so he loses 140 × (1 - 2.08 / 4).
-  test.near({health(ann), health(bob)}, {100, 100 - 67.2}, 1)
+  -- Bob's chest is 2 m along and 0.94 m up from it, so he loses 140 × (1 - 2.21 / 4).
+  test.near({health(ann), health(bob)}, {100, 100 - 62.7}, 1)
   assert(figure(ann).velocity.x < -1 and figure(bob).velocity.x > 1)
 
   ann, bob = face_off()

@@ -62,7 +62,8 @@ test.case("only its own team sees a stash and its loot, whatever team a watcher 
   local extra = test.join{name = "Di", claims = {team = "red"}}
   kit.deliver(ann, 1)
   for _, secret in ipairs{kit.stash("red").id, world.bodies("loot")[1]} do
-    test.equal({ann:sees(secret), bob:sees(secret), spectator:sees(secret), extra:sees(secret)}, {true, false, false, false})
+    assert(ann:sees(secret))
+    test.equal({bob:sees(secret), spectator:sees(secret), extra:sees(secret)}, {false, false, false})
   end
   test.equal({ann:sees(kit.stash("blue").id), bob:sees(kit.stash("blue").id)}, {false, true})
 end)
