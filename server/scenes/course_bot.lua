@@ -6,7 +6,7 @@ local moves = require("course.moves")
 local up, forward = vec(0, 1, 0), vec(0, 0, -1)
 local wading_depth = -0.7 -- m
 
--- Each leg ends at a body. The bot passes `beside` its centre, on its favourite side, or else at `x`.
+-- Each leg ends at a body. The bot passes `beside` its centre, on its own side, or else at `x`.
 -- On the way it watches out for the leg's `bars`.
 local spinners, sails = {"Spinner 1", "Spinner 2"}, {"Sail 1", "Sail 2"}
 local route = {
@@ -52,9 +52,10 @@ local function bar_ahead(body, velocity, names)
   end
 end
 
--- Each bot has its own pace and side. Now and then it daydreams for a second, and overlooks bars and edges.
-local function update_mood(memory)
-  memory.side = memory.side or (math.random() < 0.5 and -1 or 1)
+-- Each bot has its own pace, and keeps to the side that it started on.
+-- Now and then it daydreams for a second, and overlooks bars and edges.
+local function update_mood(body, memory)
+  memory.side = memory.side or (body.position.x < 0 and -1 or 1)
   memory.pace = memory.pace or 0.75 + 0.18 * math.random()
   if world.tick() < (memory.mood_until or 0) then return end
   memory.mood_until = world.tick() + world.tick_rate()
@@ -62,7 +63,7 @@ local function update_mood(memory)
 end
 
 return function(body, memory)
-  update_mood(memory)
+  update_mood(body, memory)
   local point = body.enabled and next_point(body, memory)
   if not point then return {} end
 
