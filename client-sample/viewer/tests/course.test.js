@@ -1,4 +1,5 @@
 // The gallery's obstacle race, played by keyboard.
+/* global runner, limbs:writable, shoves:writable, swam:writable */
 
 import assert from "node:assert/strict";
 import { appendFileSync, cpSync } from "node:fs";
@@ -20,7 +21,7 @@ function startCourse(t) {
   appendFileSync(join(folder, "course.lua"), `
     local start = rules.start
     function rules.start() start{bots = false, seconds = 3600} end
-    function rules.message(player, _, to) world.set{body = places.of(player).body, position = json.decode(to)} end`);
+    function rules.message(player, _, to) runners.stand(places.of(player), json.decode(to)) end`);
   return startServer(t, { flags: ["--scene", join(folder, "course.json")] });
 }
 
