@@ -183,7 +183,8 @@ private:
         report_.mismatches = counters.mismatches;
         report_.problems = counters_.problems;
         report_.notes = counters_.notes;
-        if (report_.corrections && report_.corrections->count() == 0 && report_.notes.empty())
+        if (report_.corrections && report_.corrections->count() == 0 && report_.notes.empty() &&
+            report_.problems.empty())
             report_.notes.insert("nothing was predicted, as no bot drove a body");
     }
 

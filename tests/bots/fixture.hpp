@@ -70,10 +70,6 @@ protected:
         return condition();
     }
 
-    void play(Duration duration) {
-        play_until([] { return false; }, duration);
-    }
-
     /// Replays a world's recordings, once the server has stopped. Returns how many hashes agreed.
     std::uint64_t replay(const std::string& world) const {
         physics::Workers workers;

@@ -38,9 +38,9 @@ constexpr std::string_view runner_script = R"(
 
 class ScriptedBots : public WithBots {
 protected:
-    /// Plays the relay by that script.
-    ScriptedSeat& enter(std::string_view source) {
-        serve(scene_with(relay_rules));
+    /// Plays by that script.
+    ScriptedSeat& enter(std::string_view source, std::string_view rules = relay_rules) {
+        serve(scene_with(rules));
         script_ = bots::read_bot_script(scenes.write("bot.lua", source)).value();
         return clients.emplace_back(rig(), script_, 1);
     }
@@ -63,6 +63,33 @@ TEST_F(ScriptedBots, FollowTheirBodyWhenItIsReplacedAndStartAfreshInAnotherWorld
     const ScriptedSeat& bot = enter(runner_script);
     ASSERT_TRUE(play_until([&] { return value_seen(bot.seat, "phase") == "over"; })) << bot.error;
     EXPECT_THAT(bot.printed, ElementsAre("nil main", "main ball", "ball again", "nil final"));
+}
+
+TEST_F(ScriptedBots, KeepToADisabledCharacterUnlessTheyHaveAVehicle) {
+    const ScriptedSeat& bot = enter(R"(
+        return function(body, memory)
+          local now = body.name .. " " .. tostring(body.enabled)
+          if memory.last ~= now then print(now) end
+          memory.last = now
+          return {}
+        end)",
+                                    R"(
+        local ball = {type = "sphere", radius = 0.5}
+        function rules.join(player)
+          state.player = player.id
+          world.spawn({name = "luggage", shape = ball, position = {9, 1, 0}, mass = 900}, player)
+          world.spawn({name = "walker", shape = ball, position = {0, 1, 0}, character = {}}, player)
+        end
+        function rules.tick(tick)
+          if tick == 180 then world.set{body = "walker", enabled = false} end
+          if tick == 240 then
+            local wheels = {{position = {0, -0.3, 0}, radius = 0.4}}
+            world.spawn({name = "cart", shape = ball, position = {-9, 1, 0}, vehicle = {wheels = wheels}}, state.player)
+          end
+          if tick == 300 then world.set{body = "walker", enabled = true} end
+        end)");
+    play_until([&] { return bot.printed.size() == 4; });
+    EXPECT_THAT(bot.printed, ElementsAre("walker true", "walker false", "cart true", "walker true")) << rig().logged;
 }
 
 TEST_F(ScriptedBots, CastAtAllThatIsInViewWhereTheySeeIt) {
