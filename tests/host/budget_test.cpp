@@ -62,9 +62,12 @@ TEST(Budgets, EqualBodiesTakeTurns) {
         Rig rig(drifting_row(200), {.snapshot_rate = snapshot_rate});
         Seat& seat = rig.join(Transport::Udp, {}, {.budget = 64'000});
         rig.run(2s);
-        // A plain state has 80 bytes, so each of 200 can come 4 times a second.
-        for (const char* name : {"0", "50", "120", "199"})
-            EXPECT_NEAR(count_updates(rig, seat, name), 20, 10) << name << " at " << snapshot_rate;
+        // A plain state has 80 bytes, so each of 200 can come 20 times in 5 s. Periods are powers of two.
+        for (const char* name : {"0", "50", "120", "199"}) {
+            const int updates = count_updates(rig, seat, name);
+            EXPECT_GE(updates, 20 / 2) << name << " at " << snapshot_rate;
+            EXPECT_LE(updates, 20 * 2) << name << " at " << snapshot_rate;
+        }
     }
 }
 

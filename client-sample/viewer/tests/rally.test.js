@@ -43,13 +43,14 @@ const hasJumped = () => window.seen.height > 1.8;
 const isInPlay = () => tumble.client.world.values.get("phase") === "play";
 const hasTurnedRight = () => window.seen.rightward > 1;
 const hasBoosted = () => window.seen.boosts > 0;
+const isPredicted = () => (tumble.stage.frame(performance.now()), tumble.stage.predictor.body === tumble.stage.own);
 const hasScored = () => window.seen.goals.length > 0;
 
 async function checkGoal(page) {
   assert.deepEqual(await page.evaluate(() => window.seen.goals), ["Goal for red, by Ann"]);
   await page.locator("#values div", { hasText: /red\s*1/i }).waitFor();
   assert.equal(await page.locator("#player-status").textContent(), "You drive for red");
-  assert.equal(await page.evaluate(() => tumble.stage.predictor.body === tumble.stage.own), true);
+  await inPage(page, isPredicted);
 }
 
 /** Waits for the next kick-off, and forgets how the goal's blast threw the car. */

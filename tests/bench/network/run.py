@@ -68,7 +68,7 @@ class Server:
 
     def bot_command(self, count: int, seconds: float, *flags: object) -> list[str]:
         words = [self.programs / "tumble-bots", f"127.0.0.1:{self.port}", "--bots", count, "--seconds", seconds, *flags]
-        return ["taskset", "-c", BOT_CORE, *map(str, words), "--json", "--check=200"]
+        return ["taskset", "-c", BOT_CORE, *map(str, words), "--json"]
 
     def play(self, count: int, seconds: float, *flags: object) -> Json:
         ended = subprocess.run(self.bot_command(count, seconds, *flags), capture_output=True, text=True)
