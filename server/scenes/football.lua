@@ -41,7 +41,7 @@ end
 function rules.start()
   state.players, state.score = {}, {}
   world.set_value("viewer", {
-    camera = {distance = 18, pitch = 0.8},
+    camera = {distance = 18, pitch = 0.8, target = "ball"},
     buttons = {{name = "Kick", key = "KeyE"}},
     scoreboard = {"red", "phase", "blue"},
     help = "The first team to score " .. goals_to_win .. " goals wins",

@@ -41,6 +41,7 @@ const files = {
     function control(body, input, memory)
       if input.pressed & 1 ~= 0 then memory.dashes = (memory.dashes or 0) + 1; world.emit("dash") end
       if body.character then world.move{body = body.id, velocity = input.move, jump = input.jump} end
+      if body.tag == "marble" then world.force{body = body.id, force = input.move * body.mass} end
     end`,
 };
 
@@ -64,6 +65,14 @@ const movesAt = (page, velocity) => until(async () => isNear((await ownState(pag
 const aimOf = async (page) => JSON.parse(await inPage(page, () => tumble.client.world.values.get("aim")));
 
 const cameraComesTo = (page, point) => until(async () => isNear(await cameraPosition(page), point, 0.05));
+
+test("a game's player can drive a body that is neither a character nor a vehicle", async (t) => {
+  const marble = { tag: "marble", shape: { type: "sphere", radius: 0.5 }, position: [0, 0.5, 0] };
+  const page = await enter(t, { viewer: { drives: "marble" }, body: marble });
+  await holdKeys(page, ["KeyW"], () => tumble.stage.own.state.position[2] < -2);
+  const [camera, { position }] = [await cameraPosition(page), await ownState(page)];
+  assert.ok(camera[2] > position[2] && camera[2] < position[2] + 12, `the camera is at ${camera}`);
+});
 
 test("the keyboard and the mouse play, and the page shows the game's help, meters, effects and messages", async (t) => {
   const page = await enter(t);

@@ -46,6 +46,7 @@ const readMeter = record({ name: text, memory: text, max: optional(number(1e-9, 
 
 const readGame = record({
   camera: optional(readCamera, readCamera({}, "")),
+  drives: optional(text),
   aim: optional(oneOf("move", "camera"), "move"),
   speed: optional(number(0, 100), 6),
   predict_radius: optional(number(0, 1e6), 0),

@@ -9,7 +9,7 @@ const labelOf = (key: string): string => clicks[key] ?? key.replace(/^(Key|Digit
 /** How to drive with the device in use. Empty while there is nothing to drive. */
 export function helpFor({ subject, device, allButtons }: Controls, game: Game | undefined): string {
   if (!subject) return "";
-  const verb = subject === "vehicle" ? "Drive" : "Walk";
+  const verb = subject === "vehicle" ? "Drive" : "Move";
   const looks = game?.camera.follow === "free";
   if (device === "touch") return looks ? "Drag to look" : game ? "" : `${verb} with the stick`;
   const pads = padsFor(allButtons);

@@ -24,11 +24,12 @@ function fitnessOf({ character, enabled, motion, traits }: Body): number {
   return enabled && traits?.vehicle && motion === "dynamic" ? 2 : 0;
 }
 
-/** The player's fittest body. Failing that, a game's player keeps one that has gone limp. */
-function bodyToDrive(world: Replica, player: bigint | undefined, kept: bigint | undefined): Body | undefined {
+/** The body that the game names, or else the player's fittest. Failing that, a player keeps one that has gone limp. */
+function bodyToDrive(world: Replica, player?: bigint, tag?: string, kept?: bigint): Body | undefined {
   const own = [...world.bodies.values()].filter((body) => body.owner === player);
+  const named = own.find((body) => body.enabled && body.tag === tag);
   const fittest = own.filter(fitnessOf).sort((a, b) => fitnessOf(b) - fitnessOf(a));
-  return fittest.at(0) ?? own.find((body) => body.id === kept);
+  return named ?? fittest.at(0) ?? own.find((body) => body.id === kept);
 }
 
 function eyeOf({ shape, drawn }: Body): Vector3 {
@@ -36,7 +37,7 @@ function eyeOf({ shape, drawn }: Body): Vector3 {
   return (upper.at(0) ?? new Vector3()).applyQuaternion(new Quaternion(...drawn.rotation)).add(vector(drawn.position));
 }
 
-/** Turns what the user does into the input of the user's character or vehicle. */
+/** Turns what the user does into the input of the user's body. */
 export class Driver implements ControlsListener {
   private readonly controls = new Controls(this);
   private readonly gamepads = new Gamepads(this.controls);
@@ -61,7 +62,7 @@ export class Driver implements ControlsListener {
     const { client, stage } = this.context;
     const { world } = client;
     const kept = stage.game && (stage.own?.id ?? world?.inputReport?.body);
-    const body = world && bodyToDrive(world, client.player, kept);
+    const body = world && bodyToDrive(world, client.player, stage.game?.drives, kept);
     if (body !== stage.own) this.possess(body);
     controls.subject = body && (body.traits?.vehicle ? "vehicle" : "character");
     controls.buttons = (stage.game ?? sandbox).buttons;

@@ -105,7 +105,9 @@ export class ChaseCamera {
 
     // The pivot too may lie beyond a wall or a low ceiling, but the body's middle cannot.
     const middle = boundsOf(body).getCenter(new Vector3());
-    const arm = new Vector3(settings.side, 0, 0).applyQuaternion(rotation).addScaledVector(up, settings.height);
+    // On a narrow screen, the whole offset would push the body out of the picture.
+    const side = settings.side * Math.min(camera.aspect, 1);
+    const arm = new Vector3(side, 0, 0).applyQuaternion(rotation).addScaledVector(up, settings.height);
     arm.add(position).add(this.lag).sub(middle);
     const reach = arm.length();
     pivot.copy(middle).addScaledVector(arm.normalize(), reach > 0 ? freeLength(walls, middle, arm, reach) : 0);

@@ -34,12 +34,21 @@ export function paintOf(body: Body): Paint | undefined {
   return paint?.cover === "none" && body.owner !== 0n ? undefined : paint;
 }
 
+/** Bots' ids count up from this. */
+const botIdBase = 9_000_000_000_000_000n;
+
+/** Bots take the colours from the other end, so that the first few differ from the first few people. */
+function playerColour(player: bigint): Color {
+  const turn = (count: bigint): number => Number(count % BigInt(vivid.length));
+  return vivid.at(player > botIdBase ? -turn(player - botIdBase) : turn(player))!;
+}
+
 /** A body's colour, which is the same in every viewer. */
 export function colourOf(body: Body): Color {
   const paint = paintOf(body);
   if (paint) return paint.colour;
   if (body.trigger) return sensor;
-  if (body.owner !== 0n) return vivid[Number(body.owner % BigInt(vivid.length))];
+  if (body.owner !== 0n) return playerColour(body.owner);
   if (body.motion === "static") return scenery;
   if (body.motion === "kinematic" && !body.character) return machinery;
   return pale[(Math.imul(Number(body.id & 0xffffffffn) + 1, 0x9e3779b1) >>> 16) % pale.length];
