@@ -5,7 +5,7 @@ import subprocess
 import sys
 from pathlib import Path
 
-from . import cpp, csharp_abi, csharp_messages, json_schema, lua
+from . import cpp, csharp_abi, csharp_messages, json_schema, lua, reference
 from .c_header import read_header
 from .model import Schema, SchemaError
 from .reader import read_schema
@@ -23,6 +23,7 @@ def generate(schema: Schema) -> dict[str, str]:
     files = {path: clang_format(path, text) for path, text in cpp.generate(schema).items()}
     files["server/schema/scene.schema.json"] = json_schema.generate(schema)
     files["server/schema/tumble.d.lua"] = lua.generate(schema)
+    files["docs/reference.md"] = reference.generate(schema)
     files |= csharp_messages.generate(schema)
     files |= csharp_abi.generate(read_header((ROOT / csharp_abi.SOURCE).read_text(encoding="utf-8")))
     return files

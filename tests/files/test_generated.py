@@ -62,6 +62,7 @@ class Generated(Case):
         self.edit("command", union, union + "TinyNudge")
 
         expected = {
+            "docs/reference.md": "| `distance` | number | `1.5e-15` | How far, m. |",
             "protocol/message/command_messages.hpp": "double distance = 1.5e-15;  ///< How far, m.",
             "protocol/message/descriptions.hpp": 'record("tiny_nudge",\n    required("body", &TinyNudge::body),',
             "sdk/dotnet/src/Generated/Command.g.cs": "public TinyNudgeCommand(Reference body)",
