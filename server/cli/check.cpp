@@ -13,7 +13,7 @@ namespace tumble::server {
 namespace {
 
 int check_scene(const std::filesystem::path& file) {
-    const auto sim = load_simulation(file);
+    const auto sim = load_simulation(locate_scene(file));
     if (!sim) return complain(exit_bad_input, sim.error().message);
     if (const Result<void> valid = check_script(**sim); !valid) {
         return complain(exit_bad_input, escape(file.string()) + ": " + valid.error().message);
@@ -44,7 +44,9 @@ int check_file(const std::filesystem::path& file) {
 Subcommand add_check(CLI::App& app) {
     auto file = std::make_shared<std::string>();
     CLI::App* parser = app.add_subcommand("check", "Validate a scene, or a config and print it as it takes effect");
-    parser->add_option("file", *file, "A scene (.json) or a config (.toml); with none, the TUMBLE_ variables alone")
+    parser
+        ->add_option("file", *file,
+                     "A scene (.json or a gallery name) or a config (.toml); with none, the TUMBLE_ variables alone")
         ->type_name("FILE");
     return {parser, [file] { return check_file(*file); }};
 }

@@ -9,7 +9,7 @@ namespace tumble::server {
 /// Returns the processor time that the calling thread has used.
 using ThreadClock = std::function<std::chrono::nanoseconds()>;
 
-/// What one script may use. docs/rules.md explains each limit.
+/// What one script may use. docs/lua.md explains each limit.
 struct ScriptLimits {
     std::uint32_t instructions = 1'000'000;  ///< In one call.
     double milliseconds = 50;                ///< Of processor time, in one call.

@@ -35,10 +35,10 @@ protected:
         {"name": "flag", "shape": {"type": "sphere", "radius": 1}, "position": [0, 1, 0]}]})");
 };
 
-TEST_F(RulesTools, TheGallerysFootballPassesItsTests) {
-    const Process::Ended ended = run({"tumble", "test", TUMBLE_SCENES "/tests/football.lua"});
+TEST_F(RulesTools, AGallerySceneIsCheckedByItsName) {
+    const Process::Ended ended = run({"tumble", "check", "rally"});
     EXPECT_EQ(ended.status, 0);
-    EXPECT_THAT(ended.out, EndsWith("\n4 passed, 0 failed\n"));
+    EXPECT_THAT(ended.out, HasSubstr("rally: a valid scene of"));
 }
 
 TEST_F(RulesTools, AFailureHasItsLineAndTheOtherTestsRun) {
