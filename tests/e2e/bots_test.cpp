@@ -166,7 +166,8 @@ TEST(Bots, StopAndSaySoWhenTheirWorldIsDeleted) {
     Process admin({"tumble-client", server.address(), "--admin-secret", server.admin_secret});
     Process bots({"tumble-bots", server.address(), "--bots", "2", "--rate", "50", "--seconds", "600"});
     await_players(admin, 3);
-    admin.write("delete main\n");
+    // A player is counted as soon as it asks to join. The spawn is answered only after those joins.
+    admin.write("spawn sphere 0.5\ndelete main\n");
     const Process::Ended ended = bots.wait();
     EXPECT_EQ(ended.status, 1);
     EXPECT_THAT(ended.err, testing::HasSubstr("2 bots: its world was deleted"));
