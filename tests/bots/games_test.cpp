@@ -12,7 +12,7 @@ struct ShortMatch {
     int seconds = 0;  ///< The least that it can last.
 };
 
-void PrintTo(const ShortMatch& match, std::ostream* out) { *out << match.game; }
+std::ostream& operator<<(std::ostream& out, const ShortMatch& match) { return out << match.game; }
 
 class GalleryGames : public WithBots, public testing::WithParamInterface<ShortMatch> {
 protected:
@@ -44,7 +44,7 @@ TEST_P(GalleryGames, ArePlayedToTheEndOverABadLinkAndReplayToTheSameHashes) {
     std::set<const ScriptedSeat*> travelled;
     const auto is_over = [&](const ScriptedSeat& client) {
         const ReplicaBody* body = client.seat.client.replica().find(client.predictor.body());
-        if (body != nullptr && value_seen(client.seat, "phase") != "") {
+        if (body != nullptr && !value_seen(client.seat, "phase").empty()) {
             const Vec3 at = body->state().position, start = starts.try_emplace(&client, at).first->second;
             if (std::hypot(at.x - start.x, at.z - start.z) > 10) travelled.insert(&client);
         }
