@@ -153,21 +153,23 @@ TEST(Bots, FailAndSayWhyWhenNotAllCanPlay) {
     EXPECT_THAT(lost.err, testing::HasSubstr(R"(no world named "moon")"));
 }
 
-/// Asks through a console, which is a player too, until "main" has that many players.
-void await_players(Process& console, int count) {
+/// Asks through a console, which is a player too, until its line about "main" has that ending.
+void await_world(Process& console, std::string_view ending) {
     console.write("events off\n");
-    for (std::string line; !line.ends_with("players " + std::to_string(count)); line = console.read_line()) {
+    for (std::string line; !line.ends_with(ending); line = console.read_line()) {
         if (line.empty() || line.starts_with("main:")) console.write("worlds\n");
     }
 }
 
 TEST(Bots, StopAndSaySoWhenTheirWorldIsDeleted) {
-    const ServerProcess server;
+    const TemporaryFolder folder;
+    const ServerProcess server({"--scene", folder.write("empty.json", R"({"world": {"gravity": [0, 0, 0]}})"),
+                                "--config", folder.write("server.toml", "policy.bodies_per_player = 1")});
     Process admin({"tumble-client", server.address(), "--admin-secret", server.admin_secret});
     Process bots({"tumble-bots", server.address(), "--bots", "2", "--rate", "50", "--seconds", "600"});
-    await_players(admin, 3);
-    // A player is counted as soon as it asks to join. The spawn is answered only after those joins.
-    admin.write("spawn sphere 0.5\ndelete main\n");
+    // A player is counted as soon as it asks to join, but a bot spawns its body only once it has joined.
+    await_world(admin, "bodies 2, players 3");
+    admin.write("delete main\n");
     const Process::Ended ended = bots.wait();
     EXPECT_EQ(ended.status, 1);
     EXPECT_THAT(ended.err, testing::HasSubstr("2 bots: its world was deleted"));
@@ -177,7 +179,7 @@ TEST(Bots, WaitForAnswersNoLongerThanTheirPatience) {
     const ServerProcess server;
     Process console({"tumble-client", server.address()});
     Process bots({"tumble-bots", server.address(), "--bots", "2", "--seconds", "600", "--patience", "0.2", "--json"});
-    await_players(console, 3);
+    await_world(console, "players 3");
     server.signal(SIGSTOP);
     bots.signal(SIGINT);
     const Process::Ended ended = bots.wait();
