@@ -2,7 +2,7 @@ import type { Received, Replica } from "tumble-client";
 
 import type { Context } from "../context.js";
 import { vector } from "../scene/shapes.js";
-import { byId, make, setPressed } from "../ui/dom.js";
+import { byId, make, setPressed, setText } from "../ui/dom.js";
 import { showError } from "../ui/notice.js";
 import { gameOf, mistakeIn, type Game } from "./description.js";
 
@@ -60,8 +60,7 @@ export class Hud {
 
     if (stage.own) this.helpUntil = Math.min(this.helpUntil, performance.now() + helpMs);
     const lines = game && performance.now() < this.helpUntil ? [game.help, controls] : [];
-    const help = lines.filter(Boolean).join("\n");
-    if (byId("help").textContent !== help) byId("help").textContent = help;
+    setText(byId("help"), lines.filter(Boolean).join("\n"));
 
     const memory = stage.predictor?.memory ?? world?.memory;
     game?.meters.forEach(({ memory: key }, i) => {

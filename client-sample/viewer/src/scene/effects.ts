@@ -3,7 +3,7 @@ import type { Body } from "tumble-client";
 
 import type { Effect } from "../game/description.js";
 import type { Batches } from "./batches.js";
-import { along, cylinder, pointer, vector, type Model } from "./shapes.js";
+import { cylinder, pointer, rodBetween, sphereAt, vector, type Model } from "./shapes.js";
 
 const capacity = 128;
 const hot = new Color("#fff6d0");
@@ -20,12 +20,6 @@ interface Kind {
   draw(brush: Brush, age: number, from: Vector3, to: Vector3, size: number): void;
 }
 
-const sphere = (centre: Vector3, radius: number): Matrix4 =>
-  new Matrix4().makeScale(radius, radius, radius).setPosition(centre);
-
-const rod = (from: Vector3, to: Vector3, radius: number): Matrix4 =>
-  along(from, to, new Vector3(radius, from.distanceTo(to) / 2, radius));
-
 /** Directions that are spread evenly over a sphere, on a Fibonacci spiral. */
 const spray = Array.from({ length: 24 }, (_, i) =>
   new Vector3().setFromSphericalCoords(1, Math.acos((i - 11.5) / 12), 2.4 * i),
@@ -34,7 +28,7 @@ const spray = Array.from({ length: 24 }, (_, i) =>
 function drawSparks(brush: Brush, age: number, from: Vector3, _: Vector3, size: number): void {
   spray.forEach((direction, i) => {
     const centre = from.clone().addScaledVector(direction, size * (1 - (1 - age) ** 3) * (0.6 + 0.1 * (i % 5)));
-    brush(puff, sphere(centre.setY(centre.y - 0.3 * size * age ** 2), 0.05 * size * (1 - age)), (i % 3) / 4);
+    brush(puff, sphereAt(centre.setY(centre.y - 0.3 * size * age ** 2), 0.05 * size * (1 - age)), (i % 3) / 4);
   });
 }
 
@@ -44,15 +38,15 @@ const kinds: Record<Effect["type"], Kind> = {
     draw(brush, age, from, _, size) {
       const length = size * (1 - age ** 3) * (0.85 + 0.3 * Math.random());
       for (const [share, heat] of [[1, 0], [0.55, 0.9]]) {
-        brush(pointer, rod(from.clone().setZ(from.z + share * length), from, 0.16 * share * size), heat);
+        brush(pointer, rodBetween(from.clone().setZ(from.z + share * length), from, 0.16 * share * size), heat);
       }
     },
   },
   tracer: {
     size: 0.05, seconds: 0.25, color: "#ffe27a",
     draw(brush, age, from, to, size) {
-      brush(cylinder, rod(from.clone().lerp(to, age ** 2), to, (size / 2) * (1 - age / 2)), 0.2);
-      brush(puff, sphere(to, 3 * size * (1 - age)), 0.7);
+      brush(cylinder, rodBetween(from.clone().lerp(to, age ** 2), to, (size / 2) * (1 - age / 2)), 0.2);
+      brush(puff, sphereAt(to, 3 * size * (1 - age)), 0.7);
     },
   },
   blast: {
@@ -61,9 +55,9 @@ const kinds: Record<Effect["type"], Kind> = {
       const radius = size * Math.min(4 * age + 0.2, 1) * (1 - age ** 3);
       for (let i = 0; i < spray.length; i += 2) {
         const centre = from.clone().addScaledVector(spray[i], 0.5 * radius);
-        brush(puff, sphere(centre, (0.3 + 0.05 * (i % 3)) * radius), 0.1 * (i % 3) * (1 - age));
+        brush(puff, sphereAt(centre, (0.3 + 0.05 * (i % 3)) * radius), 0.1 * (i % 3) * (1 - age));
       }
-      brush(puff, sphere(from, 0.6 * radius * (1 - age)), 1);
+      brush(puff, sphereAt(from, 0.6 * radius * (1 - age)), 1);
       drawSparks(brush, age, from, to, 1.3 * size);
     },
   },

@@ -1,17 +1,15 @@
-import { Color, Matrix4, Vector3 } from "three";
+import { Color, Vector3 } from "three";
 import type { Received, Replica } from "tumble-client";
 
 import type { Batches } from "./batches.js";
 import { localBoundsOf } from "./obstacles.js";
 import { poseOf } from "./poses.js";
-import { along, ball, box, cylinder, vector } from "./shapes.js";
+import { ball, box, cylinder, rodBetween, sphereAt, vector } from "./shapes.js";
 
 const jointColour = new Color("#ffb454");
 
 export function drawRod(batches: Batches, from: Vector3, to: Vector3, radius: number, colour = jointColour): void {
-  const length = from.distanceTo(to);
-  if (length < radius) return;
-  batches.of(cylinder, "smooth").add(along(from, to, new Vector3(radius, length / 2, radius)), colour);
+  if (from.distanceTo(to) >= radius) batches.of(cylinder, "smooth").add(rodBetween(from, to, radius), colour);
 }
 
 export function drawJoint(batches: Batches, joint: Received.JointInfo, world: Replica): void {
@@ -25,8 +23,7 @@ export function drawJoint(batches: Batches, joint: Received.JointInfo, world: Re
   if (world.settings.dimensions === 2) anchorA.z = anchorB.z = size.z;
 
   const knob = joint.kind === "generic" ? batches.of(box) : batches.of(ball, "smooth");
-  const drawKnob = (centre: Vector3): void =>
-    knob.add(new Matrix4().makeScale(radius, radius, radius).setPosition(centre), jointColour);
+  const drawKnob = (centre: Vector3): void => knob.add(sphereAt(centre, radius), jointColour);
   drawRod(batches, anchorA, anchorB, 0.35 * radius);
   drawKnob(anchorB);
   if (joint.kind === "distance") return drawKnob(anchorA);

@@ -4,7 +4,7 @@ import type { Body, Replica } from "tumble-client";
 
 import { planeOf } from "./planes.js";
 import { poseOf } from "./poses.js";
-import { geometryOf, partsOf, type Part } from "./shapes.js";
+import { boundsOfParts, geometryOf, partsOf, type Part } from "./shapes.js";
 
 export interface Hit {
   point: Vector3;
@@ -27,9 +27,8 @@ const solids = new WeakMap<Body, Solid>();
 function solidOf(body: Body): Solid {
   const known = solids.get(body);
   if (known && known.shape === body.shape) return known;
-  const bounds = new Box3();
   const parts = partsOf(body.shape);
-  for (const { model, matrix } of parts) bounds.union(geometryOf(model).boundingBox!.clone().applyMatrix4(matrix));
+  const bounds = boundsOfParts(parts);
   const radius = bounds.isEmpty() ? 0 : bounds.max.clone().max(bounds.min.clone().negate()).length();
   solids.set(body, { shape: body.shape, parts, bounds, radius });
   return solids.get(body)!;

@@ -1,6 +1,7 @@
 /** Turns shapes into parts: instances of geometries that many bodies share. */
 
 import {
+  Box3,
   BufferGeometry,
   CapsuleGeometry,
   CylinderGeometry,
@@ -68,6 +69,20 @@ export function along(start: Vector3, end: Vector3, scale: Vector3, matrix = new
   const axis = end.clone().sub(start);
   const turn = axis.lengthSq() > 0 ? new Quaternion().setFromUnitVectors(up, axis.normalize()) : new Quaternion();
   return matrix.compose(start.clone().lerp(end, 0.5), turn, scale);
+}
+
+/** Puts a model of radius 1 at a point. */
+export const sphereAt = (centre: Vector3, radius: number): Matrix4 =>
+  new Matrix4().makeScale(radius, radius, radius).setPosition(centre);
+
+/** Stretches a model of radius 1 along Y between two points. */
+export const rodBetween = (from: Vector3, to: Vector3, radius: number): Matrix4 =>
+  along(from, to, new Vector3(radius, from.distanceTo(to) / 2, radius));
+
+export function boundsOfParts(parts: Part[]): Box3 {
+  const bounds = new Box3();
+  for (const { model, matrix } of parts) bounds.union(geometryOf(model).boundingBox!.clone().applyMatrix4(matrix));
+  return bounds;
 }
 
 /** By their length in radii, to three digits. */

@@ -1,9 +1,9 @@
-import { Box3, Matrix4, Quaternion, Vector3 } from "three";
+import { Matrix4, Quaternion, Vector3, type Box3 } from "three";
 import type { Received } from "tumble-client";
 
 import { GltfFile, type Piece } from "./gltf_file.js";
 import type { Problems } from "./problems.js";
-import { geometryOf, vector } from "./shapes.js";
+import { boundsOfParts, vector } from "./shapes.js";
 
 /** What is drawn for a body, in its frame. */
 export interface Visual {
@@ -78,9 +78,7 @@ export class Visuals {
     const file = this.loaded.get(fileName);
     if (!file?.hasMeshes) return undefined;
     const pieces = placed(file.piecesOf(fragment), new Matrix4().makeScale(scale, scale, scale));
-    const bounds = new Box3();
-    for (const { model, matrix } of pieces) bounds.union(geometryOf(model).boundingBox!.clone().applyMatrix4(matrix));
-    return { pieces, bounds };
+    return { pieces, bounds: boundsOfParts(pieces) };
   }
 
   private async load(info: Received.FileInfo): Promise<void> {
