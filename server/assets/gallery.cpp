@@ -4,6 +4,7 @@
 #include <map>
 #include <mutex>
 
+#include "protocol/json/document.hpp"
 #include "protocol/message/text.hpp"
 #include "server/assets/asset_files.hpp"
 #include "server/assets/gallery_files.hpp"
@@ -55,7 +56,10 @@ Scene demo_scene() { return gallery_scene("demo").value(); }
 const std::vector<std::string>& gallery_games() {
     static const std::vector<std::string> games = [] {
         std::vector<std::string> names = gallery_names();
-        std::erase_if(names, [](const std::string& name) { return !gallery_scene(name).value_or(Scene{}).script; });
+        // Parsing is enough to tell, and imports no level.
+        std::erase_if(names, [](const std::string& name) {
+            return !read_asset(file_in_gallery(name), json::max_bytes).and_then(parse_scene).value_or(Scene{}).script;
+        });
         return names;
     }();
     return games;

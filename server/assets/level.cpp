@@ -1,9 +1,8 @@
 #include "server/assets/level.hpp"
 
-#include <array>
-#include <charconv>
 #include <cmath>
 
+#include "protocol/json/write.hpp"
 #include "protocol/message/reflect.hpp"
 #include "protocol/message/text.hpp"
 #include "server/assets/gltf/body_check.hpp"
@@ -86,9 +85,9 @@ std::vector<const Node*> make_bodies(std::vector<BodyPlan> plans, const Visuals&
 /// The part of a visual before its node. A body's pose says nothing of the level's scale, so this does.
 std::string visual_file(const Import& import, const std::string& served_as) {
     if (served_as.empty() || import.scale == 1) return served_as;
-    std::array<char, 32> digits{};
-    char* const end = std::to_chars(digits.data(), digits.data() + digits.size(), import.scale).ptr;
-    return served_as + "?scale=" + std::string(digits.data(), end);
+    std::string file = served_as + "?scale=";
+    json::write(file, import.scale);
+    return file;
 }
 
 std::vector<std::uint8_t> node_bits(const std::vector<NameRequest>& named) {
