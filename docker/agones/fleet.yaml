@@ -37,7 +37,7 @@ spec:
           enableServiceLinks: false
           containers:
             - name: tumble
-              image: tumble:0.1.0
+              image: tumble:0.2.0
               command: [tumble, serve]
               env:
                 - {name: TUMBLE_BIND, value: 0.0.0.0}

@@ -39,7 +39,7 @@ extern "C" {
 /* The library's own TUMBLE_ABI_VERSION. */
 TUMBLE_API uint32_t tumble_abi_version(void);
 
-/* The release, such as "0.1.0". It lasts for ever. */
+/* The release, such as "0.2.0". It lasts for ever. */
 TUMBLE_API const char* tumble_version(void);
 
 typedef int32_t TumbleStatus;
