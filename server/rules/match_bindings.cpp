@@ -113,8 +113,8 @@ int world_set_input(lua_State* state) {
 }
 
 int world_finish(lua_State* state) {
-    const bool again = lua_toboolean(state, 2) != 0;
-    return conclude(state, "finish", game_of(state).finish(std::string(text_at(state, 1)), again));
+    const FinishOptions options{.again = lua_toboolean(state, 2) != 0};
+    return conclude(state, "finish", game_of(state).finish(std::string(text_at(state, 1)), options));
 }
 
 int world_set_team(lua_State* state) {

@@ -41,7 +41,7 @@ public:
     Result<void> move_player(PlayerId player, std::string world, std::string team) override;
     Result<void> kick(PlayerId player, std::string reason) override;
     using Game::finish;
-    Result<void> finish(std::string result, bool again) override;
+    Result<void> finish(std::string result, const FinishOptions& options) override;
     Result<void> set_team(PlayerId player, std::string team) override;
     Result<void> set_view(PlayerId player, const View& view) override;
     void draw(const DebugLine& line) override;

@@ -54,14 +54,14 @@ Result<void> SimGame::kick(PlayerId player, std::string reason) {
     return check_present(player).and_then([&] { return give(KickPlayer{player, std::move(reason)}, fault); });
 }
 
-Result<void> SimGame::finish(std::string result, bool again) {
+Result<void> SimGame::finish(std::string result, const FinishOptions& options) {
     if (result.size() > max_result_bytes) {
         return fail("result: must be at most " + std::to_string(max_result_bytes) + " bytes of JSON");
     }
     const Result<json::Document> document = json::Document::parse(std::move(result));
     if (!document) return fail("result: " + document.error().message);
     const std::string text = json::text_of(document->root());
-    return give(Finish{text, again}, {}).map([&] { result_ = text; });
+    return give(Finish{text, options.again}, {}).map([&] { result_ = text; });
 }
 
 Result<void> SimGame::set_team(PlayerId player, std::string team) {
