@@ -79,7 +79,7 @@ public:
             script.state.record(state);
         });
         if (!loaded) script_.reset();
-        return located(loaded);
+        return with_location(loaded, name_);
     }
 
     Result<void> call(ControlContext& world, const PlayerInput& input, Memory& memory) {
@@ -96,14 +96,13 @@ public:
             push_input(state, input);
             lua_pushvalue(state, 1);
             lua_call(state, 3, 0);
-            // A tail call of pcall leaves no instruction to raise a limit's error again.
-            if (sandbox.over_limit()) sandbox.spend(0);
+            sandbox.raise_if_over_limit();
             memory = memory_at(state, 1);
         });
         world_ = nullptr;
         // What filled the memory may still be held, and would make every other body's call fail too.
         sandbox.over_memory_limit() ? script_.reset() : undo_changes(world);
-        return located(done);
+        return with_location(done, name_);
     }
 
 private:
@@ -122,11 +121,6 @@ private:
         if (changed.empty() || std::exchange(warned_, true)) return;
         world.log(name_ + " changed `" + changed +
                   "`, which is put back after each call. Keep what must last in `memory`");
-    }
-
-    [[nodiscard]] Result<void> located(const Result<void>& done) const {
-        if (done || has_location(done.error().message)) return done;
-        return fail(name_ + ": " + done.error().message);
     }
 
     std::string name_;

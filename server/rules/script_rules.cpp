@@ -137,9 +137,7 @@ private:
     void throw_if_failed(const Result<void>& done, const std::string& suffix = {},
                          const std::string& place = {}) const {
         if (done) return;
-        const std::string& problem = done.error().message;
-        const bool located = problem.starts_with(name_) || has_location(problem);
-        throw std::runtime_error((located ? "" : (place.empty() ? name_ : place) + ": ") + problem + suffix);
+        throw std::runtime_error(with_location(done, name_, place).error().message + suffix);
     }
 
     /// Refuses an unknown name in `rules`, since a misspelt function would silently never be called.
@@ -214,8 +212,7 @@ private:
             lua_getinfo(state, ">S", &function);
             push_arguments(state);
             lua_call(state, lua_gettop(state) - 2, 2);
-            // A tail call of pcall leaves no instruction to raise a limit's error again.
-            if (sandbox_.over_limit()) sandbox_.spend(0);
+            sandbox_.raise_if_over_limit();
             answer.emplace();
             if (lua_isboolean(state, 2) && lua_toboolean(state, 2) == 0) {
                 answer = Result<void>(fail(lua_isstring(state, 3) != 0 ? std::string(text_at(state, 3)) : ""));

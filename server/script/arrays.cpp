@@ -2,6 +2,8 @@
 
 #include <algorithm>
 
+#include "server/script/sandbox.hpp"
+
 namespace tumble::server::lua {
 namespace {
 
@@ -11,11 +13,7 @@ constexpr char array_marks = 0;
 }  // namespace
 
 void open_array_marks(lua_State* state) {
-    lua_newtable(state);
-    lua_newtable(state);
-    lua_pushstring(state, "k");
-    lua_setfield(state, -2, "__mode");
-    lua_setmetatable(state, -2);
+    push_weak_keyed_table(state);
     lua_rawsetp(state, LUA_REGISTRYINDEX, &array_marks);
 }
 

@@ -81,11 +81,7 @@ void unwatch(lua_State* state, int table) {
 }  // namespace
 
 void KeyIndexes::open(lua_State* state) {
-    lua_newtable(state);
-    lua_newtable(state);
-    lua_pushstring(state, "k");
-    lua_setfield(state, -2, "__mode");
-    lua_setmetatable(state, -2);
+    push_weak_keyed_table(state);
     lua_setfield(state, LUA_REGISTRYINDEX, tracked_tables);
 
     lua_newtable(state);

@@ -182,6 +182,14 @@ std::string_view text_at(lua_State* state, int index) {
     return {text, size};
 }
 
+void push_weak_keyed_table(lua_State* state) {
+    lua_newtable(state);
+    lua_newtable(state);
+    lua_pushstring(state, "k");
+    lua_setfield(state, -2, "__mode");
+    lua_setmetatable(state, -2);
+}
+
 void load_chunk(lua_State* state, std::string_view source, const std::string& name) {
     if (luaL_loadbufferx(state, source.data(), source.size(), ('@' + name).c_str(), "t") != LUA_OK) lua_error(state);
 }

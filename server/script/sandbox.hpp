@@ -55,6 +55,11 @@ public:
 
     /// Charges for native work. Raises an error if any limit is exceeded.
     void spend(std::size_t instructions);
+    /// Call it when a script's function returns. One that ends in `return pcall(...)` can swallow a limit's error,
+    /// since no instruction is left to raise it again.
+    void raise_if_over_limit() {
+        if (over_limit()) spend(0);
+    }
 
     [[nodiscard]] const ScriptLimits& limits() const { return limits_; }
 
@@ -93,6 +98,9 @@ private:
 std::string_view text_at(lua_State* state, int index);
 
 inline void push_text(lua_State* state, std::string_view text) { lua_pushlstring(state, text.data(), text.size()); }
+
+/// Pushes an empty table that does not keep its keys from being collected.
+void push_weak_keyed_table(lua_State* state);
 
 /// Compiles and pushes a chunk. Bytecode is refused, because Lua does not verify it.
 void load_chunk(lua_State* state, std::string_view source, const std::string& name);

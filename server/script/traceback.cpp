@@ -71,6 +71,13 @@ bool has_location(std::string_view message) {
     return end > colon + 1 && end != std::string_view::npos && message[end] == ':';
 }
 
+Result<void> with_location(const Result<void>& done, const std::string& script, const std::string& place) {
+    if (done) return {};
+    const std::string& problem = done.error().message;
+    if (problem.starts_with(script + ':') || has_location(problem)) return done;
+    return fail((place.empty() ? script : place) + ": " + problem);
+}
+
 std::string describe_error(lua_State* state, std::string message) {
     if (const std::size_t end = message.find(": ");
         message.starts_with(std::string(prelude_name) + ':') && end != std::string::npos) {
