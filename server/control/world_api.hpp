@@ -15,7 +15,7 @@ namespace tumble::server::lua {
 /// The fixed charge for a command, in instructions. Its table is charged for separately.
 inline constexpr std::size_t command_cost = 200;
 
-/// For an error: when a script may begin to use that kind of world.
+/// Ends the error for using `world` while the script loads, after "use it from ".
 template <class World>
 inline constexpr std::string_view first_call = "rules.start on";
 

@@ -44,7 +44,8 @@ std::string text_or_empty(lua_State* state, int index) {
     return lua_isnoneornil(state, index) ? std::string() : std::string(text_at(state, index));
 }
 
-int conclude(lua_State* state, const std::string& function, const Result<void>& done) {
+/// Charges for a command, and raises its error if it has one. Returns 0, the number of results.
+int charge_and_check(lua_State* state, const std::string& function, const Result<void>& done) {
     Sandbox::of(state).spend(command_cost);
     if (!done) raise(state, function + ": " + done.error().message);
     return 0;
@@ -80,28 +81,27 @@ int world_markers(lua_State* state) {
 
 int world_create(lua_State* state) {
     const Result<std::string> name = game_of(state).create_world(record_at<NewWorld>(state, 1, "create_world"));
-    Sandbox::of(state).spend(command_cost);
-    if (!name) raise(state, "create_world: " + name.error().message);
-    push(state, *name);
+    charge_and_check(state, "create_world", name.map([&](const std::string& text) { push(state, text); }));
     return 1;
 }
 
 int world_move_player(lua_State* state) {
     const PlayerId player = player_at(state, 1);
-    return conclude(state, "move_player",
-                    game_of(state).move_player(player, std::string(text_at(state, 2)), text_or_empty(state, 3)));
+    return charge_and_check(
+        state, "move_player",
+        game_of(state).move_player(player, std::string(text_at(state, 2)), text_or_empty(state, 3)));
 }
 
 int world_kick(lua_State* state) {
     const PlayerId player = player_at(state, 1);
-    return conclude(state, "kick", game_of(state).kick(player, text_or_empty(state, 2)));
+    return charge_and_check(state, "kick", game_of(state).kick(player, text_or_empty(state, 2)));
 }
 
 int world_add_bot(lua_State* state) {
     Game& game = game_of(state);
     const Result<PlayerInfo> bot =
         game.add_bot(lua_isnoneornil(state, 1) ? NewBot{} : record_at<NewBot>(state, 1, "add_bot"));
-    conclude(state, "add_bot", bot.map([&](const PlayerInfo& player) { push_player(state, player); }));
+    charge_and_check(state, "add_bot", bot.map([&](const PlayerInfo& player) { push_player(state, player); }));
     return 1;
 }
 
@@ -109,22 +109,22 @@ int world_set_input(lua_State* state) {
     Game& game = game_of(state);
     const PlayerId bot = player_at(state, 1);
     const auto set = [&](const PlayerInput& given) { return game.set_input(bot, given.input, given.body); };
-    return conclude(state, "set_input", input_at(state, 2, game).and_then(set));
+    return charge_and_check(state, "set_input", input_at(state, 2, game).and_then(set));
 }
 
 int world_finish(lua_State* state) {
     const FinishOptions options{.again = lua_toboolean(state, 2) != 0};
-    return conclude(state, "finish", game_of(state).finish(std::string(text_at(state, 1)), options));
+    return charge_and_check(state, "finish", game_of(state).finish(std::string(text_at(state, 1)), options));
 }
 
 int world_set_team(lua_State* state) {
     const PlayerId player = player_at(state, 1);
-    return conclude(state, "set_team", game_of(state).set_team(player, text_or_empty(state, 2)));
+    return charge_and_check(state, "set_team", game_of(state).set_team(player, text_or_empty(state, 2)));
 }
 
 int world_set_view(lua_State* state) {
     const PlayerId player = player_at(state, 1);
-    return conclude(state, "set_view", game_of(state).set_view(player, record_at<View>(state, 2, "set_view")));
+    return charge_and_check(state, "set_view", game_of(state).set_view(player, record_at<View>(state, 2, "set_view")));
 }
 
 int world_draw(lua_State* state) {

@@ -6,9 +6,9 @@
 namespace tumble::server::lua {
 namespace {
 
-constexpr int max_rest_seconds = 32;
+constexpr int max_suspension_seconds = 32;
 
-constexpr double whole_allowance = 64;
+constexpr double full_allowance = 64;
 
 /// An overrun is charged more than it used, so that a cause whose every call overruns takes little of the world's time.
 constexpr double overrun_charge = 16;
@@ -19,26 +19,26 @@ Tick ticks_in(int seconds, const Game& game) {
 
 }  // namespace
 
-bool Rests::resting(Hook hook, PlayerId player, const Game& game) const {
-    const auto found = rests_.find({player, hook});
-    return found != rests_.end() && game.tick() < found->second.until;
+bool Suspensions::is_suspended(Hook hook, PlayerId player, const Game& game) const {
+    const auto found = suspensions_.find({player, hook});
+    return found != suspensions_.end() && game.tick() < found->second.until;
 }
 
-int Rests::note_overrun(Hook hook, PlayerId player, const Game& game) {
-    // A player cannot end a rest by leaving and joining again, so those of absent players go only once they are over.
-    std::erase_if(rests_, [&](const auto& entry) {
+int Suspensions::note_overrun(Hook hook, PlayerId player, const Game& game) {
+    // Leaving and joining again must not end a suspension, so an absent player's is dropped only once it is over.
+    std::erase_if(suspensions_, [&](const auto& entry) {
         const PlayerId owner = entry.first.first;
         return owner != PlayerId::Server && entry.second.until <= game.tick() && !game.players().contains(owner);
     });
-    Rest& rest = rests_[{player, hook}];
-    rest.seconds = std::clamp(2 * rest.seconds, 1, max_rest_seconds);
-    rest.until = game.tick() + ticks_in(rest.seconds, game);
-    return rest.seconds;
+    Suspension& suspension = suspensions_[{player, hook}];
+    suspension.seconds = std::clamp(2 * suspension.seconds, 1, max_suspension_seconds);
+    suspension.until = game.tick() + ticks_in(suspension.seconds, game);
+    return suspension.seconds;
 }
 
 double Allowances::budget_of(Cause cause, Tick now) const {
-    const auto found = whole_at_.find(cause);
-    const bool spent = found != whole_at_.end() && found->second - static_cast<double>(now) > whole_allowance - 1;
+    const auto found = full_at_.find(cause);
+    const bool spent = found != full_at_.end() && found->second - static_cast<double>(now) > full_allowance - 1;
     return spent ? small_budget : 1;
 }
 
@@ -46,8 +46,8 @@ void Allowances::charge(Cause cause, Tick now, double used, bool overran) {
     // What the small budget covers is free.
     if ((!overran && used <= small_budget) || budget_of(cause, now) == small_budget) return;
     const auto tick = static_cast<double>(now);
-    std::erase_if(whole_at_, [&](const auto& entry) { return entry.second <= tick; });
-    whole_at_.try_emplace(cause, tick).first->second += overran ? overrun_charge : used - small_budget;
+    std::erase_if(full_at_, [&](const auto& entry) { return entry.second <= tick; });
+    full_at_.try_emplace(cause, tick).first->second += overran ? overrun_charge : used - small_budget;
 }
 
 }  // namespace tumble::server::lua

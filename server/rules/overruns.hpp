@@ -11,28 +11,28 @@ enum class Hook : std::uint8_t { Start, Resume, Join, Leave, Event, Allow, Messa
 
 /// Suspends a function for the player whose call exceeded a limit, so that nobody can use a whole budget at every
 /// tick. `tick` is called for PlayerId::Server.
-class Rests {
+class Suspensions {
 public:
-    [[nodiscard]] bool resting(Hook hook, PlayerId player, const Game& game) const;
+    [[nodiscard]] bool is_suspended(Hook hook, PlayerId player, const Game& game) const;
 
-    /// Returns the rest's length in seconds, which doubles with each overrun in a row.
+    /// Returns the suspension's length in seconds, which doubles with each overrun in a row.
     int note_overrun(Hook hook, PlayerId player, const Game& game);
-    void note_success(Hook hook, PlayerId player) { rests_.erase({player, hook}); }
+    void note_success(Hook hook, PlayerId player) { suspensions_.erase({player, hook}); }
 
 private:
-    struct Rest {
+    struct Suspension {
         Tick until = 0;
         int seconds = 0;
     };
 
-    std::map<std::pair<PlayerId, Hook>, Rest> rests_;
+    std::map<std::pair<PlayerId, Hook>, Suspension> suspensions_;
 };
 
-/// Joins, leaves and events are never skipped, so they cannot rest. Instead, those that have one cause draw on one
-/// allowance, and get a small budget while it is spent. Amounts are in budgets of one call.
+/// Joins, leaves and events are never skipped, so they cannot be suspended. Instead, the calls that have the same cause
+/// share a token bucket, and get a small budget while it is empty. The unit is the budget of one ordinary call.
 class Allowances {
 public:
-    /// A player twice over, or the owners of an event's two bodies, the lower id first.
+    /// For an event, the owners of its two bodies, the lower id first. For a join or a leave, both are that player.
     using Cause = std::pair<PlayerId, PlayerId>;
 
     static constexpr double small_budget = 0.02;
@@ -41,8 +41,8 @@ public:
     void charge(Cause cause, Tick now, double used, bool overran);
 
 private:
-    /// The tick at which each cause's allowance is whole again, since it earns one budget in each tick.
-    std::map<Cause, double> whole_at_;
+    /// The tick at which each cause's bucket is full again, since it earns one budget in each tick.
+    std::map<Cause, double> full_at_;
 };
 
 }  // namespace tumble::server::lua

@@ -39,7 +39,7 @@ public:
     Result<void> allow(PlayerId player, Command command);
     Result<void> message(PlayerId player, const Custom& message);
 
-    /// Lets the bots that were added or kicked join and leave. It follows each call of the rules by itself.
+    /// Lets the bots that were added or kicked join and leave. The runner calls it after each call of the rules.
     void settle_bots();
 
     /// Call after the simulation is reset. The bots go, new rules start, and every client joins them.

@@ -172,17 +172,17 @@ private:
         throw_if_failed(called.done, "", called.place);
     }
 
-    /// Calls a function unless it rests for that player.
+    /// Calls a function unless it is suspended for that player.
     Answer ask(Game& game, Hook hook, PlayerId player, const PushArguments& push_arguments) {
-        if (rests_.resting(hook, player, game)) return Result<void>(fail("the world's rules are failing"));
+        if (suspensions_.is_suspended(hook, player, game)) return Result<void>(fail("the world's rules are failing"));
         Call called = call(game, hook, 1, push_arguments);
         std::string suffix;
         if (called.overran) {
-            suffix = "; rules." + std::string(hook_names[static_cast<std::size_t>(hook)]) + " rests for " +
-                     std::to_string(rests_.note_overrun(hook, player, game)) + " s" +
+            suffix = "; rules." + std::string(hook_names[static_cast<std::size_t>(hook)]) + " is suspended for " +
+                     std::to_string(suspensions_.note_overrun(hook, player, game)) + " s" +
                      (player == PlayerId::Server ? "" : " for player " + id_text(player));
         } else {
-            rests_.note_success(hook, player);
+            suspensions_.note_success(hook, player);
         }
         throw_if_failed(called.done, suffix, called.place);
         return std::move(called.answer);
@@ -233,7 +233,7 @@ private:
     Modules modules_{name_, script_.modules};
     Sandbox sandbox_;
     Game* game_ = nullptr;
-    Rests rests_;
+    Suspensions suspensions_;
     Allowances allowances_;
     Tick next_memory_check_ = 0;
 };

@@ -75,8 +75,8 @@ private:
     [[nodiscard]] const Simulation& seen() const override { return draft_ && draft_->sim ? *draft_->sim : sim_; }
 
     [[nodiscard]] Result<void> check_present(PlayerId player) const;
-    /// Refuses the order if there is a fault.
-    Result<void> give(Order order, const Check& fault);
+    /// Puts it in the outbox, unless there is a fault or the outbox is full.
+    Result<void> ask_server(Order order, const Check& fault);
     Result<void> enqueue(Outbox::Letter outgoing, std::size_t recipients);
     void log_error(std::string_view line) { add_log_line(true, line); }
     void add_log_line(bool error, std::string_view line);

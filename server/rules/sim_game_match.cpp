@@ -20,7 +20,7 @@ std::string numbered_name(const std::string& name, std::uint64_t serial) {
 
 }  // namespace
 
-Result<void> SimGame::give(Order order, const Check& fault) {
+Result<void> SimGame::ask_server(Order order, const Check& fault) {
     if (fault) return fail(fault->message());
     if (outbox_.orders.size() >= max_orders_per_tick) {
         return fail("over the limit of " + std::to_string(max_orders_per_tick) + " worlds, moves and kicks in a tick");
@@ -34,7 +34,7 @@ Result<std::string> SimGame::create_world(NewWorld world) {
     Check fault = inside("name", check_world_name(world.name));
     if (!fault) fault = inside("scene", check_word(world.scene, max_name_bytes));
     if (!fault) fault = check_terms(world.params, world.seed);
-    return give(world, fault).map([&] { return world.name; });
+    return ask_server(world, fault).map([&] { return world.name; });
 }
 
 Result<void> SimGame::move_player(PlayerId player, std::string world, std::string team) {
@@ -42,7 +42,7 @@ Result<void> SimGame::move_player(PlayerId player, std::string world, std::strin
     if (!fault) fault = inside("team", check_word(team));
     if (bots_.inputs.contains(player)) fault = Fault{"a bot cannot leave its world: kick it, and add one in the other"};
     return check_present(player).and_then(
-        [&] { return give(MovePlayer{player, std::move(world), std::move(team)}, fault); });
+        [&] { return ask_server(MovePlayer{player, std::move(world), std::move(team)}, fault); });
 }
 
 Result<void> SimGame::kick(PlayerId player, std::string reason) {
@@ -51,7 +51,7 @@ Result<void> SimGame::kick(PlayerId player, std::string reason) {
         bots_.changes.push_back({player, false});
         return {};
     }
-    return check_present(player).and_then([&] { return give(KickPlayer{player, std::move(reason)}, fault); });
+    return check_present(player).and_then([&] { return ask_server(KickPlayer{player, std::move(reason)}, fault); });
 }
 
 Result<void> SimGame::finish(std::string result, const FinishOptions& options) {
@@ -61,7 +61,7 @@ Result<void> SimGame::finish(std::string result, const FinishOptions& options) {
     const Result<json::Document> document = json::Document::parse(std::move(result));
     if (!document) return fail("result: " + document.error().message);
     const std::string text = json::text_of(document->root());
-    return give(Finish{text, options.again}, {}).map([&] { result_ = text; });
+    return ask_server(Finish{text, options.again}, {}).map([&] { result_ = text; });
 }
 
 Result<void> SimGame::set_team(PlayerId player, std::string team) {
@@ -88,8 +88,8 @@ Result<void> SimGame::set_view(PlayerId player, const View& view) {
 
 void SimGame::draw(const DebugLine& line) {
     // The wire cannot carry a number that is not finite.
-    const bool sound = is_finite(line.from) && is_finite(line.to) && std::isfinite(line.seconds);
-    if (sound && outbox_.lines.size() < max_lines_per_tick) outbox_.lines.push_back(line);
+    const bool finite = is_finite(line.from) && is_finite(line.to) && std::isfinite(line.seconds);
+    if (finite && outbox_.lines.size() < max_lines_per_tick) outbox_.lines.push_back(line);
 }
 
 }  // namespace tumble::server

@@ -28,7 +28,8 @@ tl::expected<BodyId, Fault> Simulation::find_permitted(const BodyRef& body, Play
     const BodyInfo* found = *known;
 
     const auto refuse = [&](const char* why) { return tl::unexpected(Fault{quote(found->name) + why, "body"}); };
-    if ((access == Access::Push || (access == Access::Shove && !found->character)) && found->motion != Motion::Dynamic)
+    if ((access == Access::ApplyForce || (access == Access::ApplyImpulse && !found->character)) &&
+        found->motion != Motion::Dynamic)
         return refuse(" is not dynamic");
     if (issuer == PlayerId::Server || issuer == found->owner) return found->id;
     if (found->owner != PlayerId::Server) return refuse(" is owned by another player");
@@ -53,19 +54,19 @@ Check Simulation::run(const Despawn& despawn, PlayerId issuer, CommandResult& /*
 }
 
 Check Simulation::run(const Force& force, PlayerId issuer, CommandResult& /*result*/) {
-    const auto body = find_permitted(force.body, issuer, Access::Push);
+    const auto body = find_permitted(force.body, issuer, Access::ApplyForce);
     if (!body) return body.error();
     return fault_of(world_.apply_force(to_physics(*body), to_physics(force.force), to_place(force.point), force.ticks));
 }
 
 Check Simulation::run(const Torque& torque, PlayerId issuer, CommandResult& /*result*/) {
-    const auto body = find_permitted(torque.body, issuer, Access::Push);
+    const auto body = find_permitted(torque.body, issuer, Access::ApplyForce);
     if (!body) return body.error();
     return fault_of(world_.apply_torque(to_physics(*body), to_physics(torque.torque), torque.ticks));
 }
 
 Check Simulation::run(const Impulse& impulse, PlayerId issuer, CommandResult& /*result*/) {
-    const auto body = find_permitted(impulse.body, issuer, Access::Shove);
+    const auto body = find_permitted(impulse.body, issuer, Access::ApplyImpulse);
     if (!body) return body.error();
     return fault_of(world_.apply_impulse(to_physics(*body), to_physics(impulse.impulse), to_place(impulse.point)));
 }

@@ -14,7 +14,7 @@ namespace {
 constexpr std::size_t max_refusal_bytes = 200;
 
 /// How long a body goes without its control function after that has failed, which bounds what failures cost.
-constexpr double control_rest_seconds = 1;
+constexpr double control_suspension_seconds = 1;
 
 Vec3 no_longer_than(Vec3 v, double most) {
     const double size = length(to_place(v));
@@ -69,18 +69,18 @@ Result<void> apply_as(PlayerId player, const Command& command, Simulation& sim) 
 
 }  // namespace
 
-void InputHandler::apply(Simulation& sim, std::span<TickInput> inputs, const Terms& terms) {
+void InputHandler::apply(Simulation& sim, std::span<TickInput> inputs, const Context& context) {
     if (!std::exchange(started_, true) && sim.tick() > 0) steered_ = steered_bodies(sim);
     std::swap(steered_, were_steered_);
     steered_.clear();
     drivers_.clear();
     log_.clear();
-    std::erase_if(resting_, [&](const auto& entry) { return entry.second.until <= sim.tick(); });
+    std::erase_if(suspended_, [&](const auto& entry) { return entry.second.until <= sim.tick(); });
     for (TickInput& input : inputs) {
-        const Result<void> applied = apply_one(sim, input, terms);
+        const Result<void> applied = apply_one(sim, input, context);
         if (!applied) input.refusal = first_bytes(applied.error().message, max_refusal_bytes);
     }
-    if (terms.control) control_the_silent(sim, inputs, terms.control);
+    if (context.control) control_without_input(sim, inputs, context.control);
     std::ranges::sort(steered_);
     for (const BodyId body : were_steered_) {
         const BodyInfo* info = steers(body) ? nullptr : sim.find(body);
@@ -94,8 +94,8 @@ void InputHandler::set_steered(BodyId body, bool steered) {
     if (steered) steered_.insert(std::ranges::upper_bound(steered_, body), body);
 }
 
-Result<void> InputHandler::apply_one(Simulation& sim, TickInput& due, const Terms& terms) {
-    const Policy& policy = terms.policy;
+Result<void> InputHandler::apply_one(Simulation& sim, TickInput& due, const Context& context) {
+    const Policy& policy = context.policy;
     const PlayerId player = due.given.player;
     const BodyId chosen = std::exchange(due.given.body, BodyId::None);
     controlled_.erase(player);
@@ -112,9 +112,9 @@ Result<void> InputHandler::apply_one(Simulation& sim, TickInput& due, const Term
 
     input.move = no_longer_than(input.move, (*info)->character ? policy.max_speed : policy.max_force);
     input.jump = std::clamp(input.jump, 0.0, policy.max_speed);
-    if (terms.control) controlled_[player] = body;
+    if (context.control) controlled_[player] = body;
     Result<void> applied =
-        terms.control ? run_control(sim, due.given, terms.control) : apply_built_in(sim, due.given, terms.veto);
+        context.control ? run_control(sim, due.given, context.control) : apply_built_in(sim, due.given, context.veto);
     if (applied) drivers_.push_back(due.given);
     return applied;
 }
@@ -135,24 +135,25 @@ Result<void> InputHandler::apply_built_in(Simulation& sim, const PlayerInput& gi
 
 Result<void> InputHandler::run_control(Simulation& sim, const PlayerInput& given, const Control& control) {
     const BodyId body = given.body;
-    if (const auto rest = resting_.find(body); rest != resting_.end()) return tl::unexpected(rest->second.error);
+    if (const auto found = suspended_.find(body); found != suspended_.end()) return tl::unexpected(found->second.error);
     if (const BodyInfo& info = sim.info(body); info.traits && !info.traits->enabled) return {};
     const Result<void> done = ControlCall(sim, given, log_).run(control);
     if (done) {
         steered_.push_back(body);
         return {};
     }
-    // This stops what the failed call had set going.
+    // apply() then stops any walking or driving that the failed call began.
     were_steered_.push_back(body);
     log_.push_back({true, "the control of " + quote(sim.info(body).name) + " failed: " + done.error().message});
     const Error error{"the control failed: " + escape(done.error().message)};
-    const auto ticks = static_cast<Tick>(std::ceil(control_rest_seconds * sim.settings().tick_rate));
-    resting_[body] = {sim.tick() + ticks, error};
+    const auto ticks = static_cast<Tick>(std::ceil(control_suspension_seconds * sim.settings().tick_rate));
+    suspended_[body] = {sim.tick() + ticks, error};
     return tl::unexpected(error);
 }
 
-/// A body may need its control function to stay up at all, so that goes on with blank input.
-void InputHandler::control_the_silent(Simulation& sim, std::span<const TickInput> inputs, const Control& control) {
+/// Runs the control function with blank input for each player who sent none, since a body may need it just to stand or
+/// hover.
+void InputHandler::control_without_input(Simulation& sim, std::span<const TickInput> inputs, const Control& control) {
     if (controlled_.empty()) return;
     std::vector<PlayerId> heard;
     heard.reserve(inputs.size());

@@ -36,13 +36,13 @@ struct ControlLogLine {
 /// The part of a Simulation that turns players' input into commands.
 class InputHandler {
 public:
-    struct Terms {
+    struct Context {
         const Policy& policy;
         const InputVeto& veto;   ///< It is not asked about a control function's commands.
         const Control& control;  ///< May be empty.
     };
 
-    void apply(Simulation& sim, std::span<TickInput> inputs, const Terms& terms);
+    void apply(Simulation& sim, std::span<TickInput> inputs, const Context& context);
 
     /// Call it when the body that a player drives by default may have become another.
     void forget_choice(PlayerId player) { choices_.erase(player); }
@@ -63,16 +63,16 @@ private:
         Tick valid_at = 0;
     };
 
-    /// A body whose control function has failed.
-    struct Rest {
+    /// A body's control function is not called for a while after it has failed.
+    struct Suspension {
         Tick until = 0;
         Error error;
     };
 
-    Result<void> apply_one(Simulation& sim, TickInput& due, const Terms& terms);
+    Result<void> apply_one(Simulation& sim, TickInput& due, const Context& context);
     Result<void> apply_built_in(Simulation& sim, const PlayerInput& given, const InputVeto& veto);
     Result<void> run_control(Simulation& sim, const PlayerInput& given, const Control& control);
-    void control_the_silent(Simulation& sim, std::span<const TickInput> inputs, const Control& control);
+    void control_without_input(Simulation& sim, std::span<const TickInput> inputs, const Control& control);
     BodyId default_body_of(const Simulation& sim, PlayerId player);
 
     std::unordered_map<PlayerId, Choice> choices_;
@@ -80,7 +80,7 @@ private:
     std::vector<BodyId> steered_;            ///< The characters and vehicles that input steers in this tick, sorted.
     std::vector<BodyId> were_steered_;       ///< `steered_` of the tick before.
     std::map<PlayerId, BodyId> controlled_;  ///< The body that a control function last ran on for each player.
-    std::map<BodyId, Rest> resting_;
+    std::map<BodyId, Suspension> suspended_;
     std::vector<PlayerInput> drivers_;
     std::vector<ControlLogLine> log_;
     bool started_ = false;

@@ -15,7 +15,7 @@ namespace tumble::server {
 namespace {
 
 double magnitude(Vec3 v) { return std::hypot(v.x, v.y, v.z); }
-double gap_between(Vec3 a, Vec3 b) { return magnitude({a.x - b.x, a.y - b.y, a.z - b.z}); }
+double distance_between(Vec3 a, Vec3 b) { return magnitude({a.x - b.x, a.y - b.y, a.z - b.z}); }
 
 std::string amount_text(double value, std::string_view unit) {
     std::ostringstream text;
@@ -24,13 +24,13 @@ std::string amount_text(double value, std::string_view unit) {
 }
 
 /// The highest restitution that any of a shape's children or triangles has of its own.
-double liveliest_material(const Shape& shape) {
+double highest_restitution(const Shape& shape) {
     double highest = 0;
     if (const auto* mesh = std::get_if<Mesh>(&shape)) {
         for (const Material& material : mesh->materials) highest = std::max(highest, material.restitution.value_or(0));
     } else if (const auto* compound = std::get_if<Compound>(&shape)) {
         for (const CompoundChild& child : compound->children)
-            highest = std::max({highest, child.restitution.value_or(0), liveliest_material(child.shape)});
+            highest = std::max({highest, child.restitution.value_or(0), highest_restitution(child.shape)});
     }
     return highest;
 }
@@ -74,7 +74,7 @@ public:
         if (!body.tag.empty() || !body.data.empty() || !body.visual.empty()) need_to_label();
         count(sim_.bodies_of(issuer_), "bodies");
         check_keys("body.", body);
-        check_bulk("body.", body, BodyId::None);
+        check_size_mass_and_crowd("body.", body, BodyId::None);
     }
 
     /// A prefab's own keys are the scene's, and so have no caps.
@@ -124,7 +124,7 @@ public:
             BodyDef after = with_keys_of(set, sim_.definition(body->id));
             if (after.motion != Motion::Kinematic) after.character.reset();
             if (changes_kind) check_kind(after);
-            return check_bulk("", after, body->id);
+            return check_size_mass_and_crowd("", after, body->id);
         }
         if (const auto placement = placement_after(set, *body, sim_)) check_crowd("position", *placement);
     }
@@ -142,8 +142,8 @@ public:
         const BodyState now = sim_.state(body->id);
         const double per_second = sim_.settings().tick_rate / move.ticks;
         const physics::Quat turn = to_physics(move.rotation.value_or(now.rotation)) * inverse(to_physics(now.rotation));
-        cap("position", gap_between(move.position.value_or(now.position), now.position) * per_second, policy_.max_speed,
-            "m/s");
+        cap("position", distance_between(move.position.value_or(now.position), now.position) * per_second,
+            policy_.max_speed, "m/s");
         cap("rotation", length(physics::turn_of(turn)) * per_second, policy_.max_spin, "rad/s");
     }
 
@@ -214,7 +214,7 @@ private:
         cap(prefix + "velocity", magnitude(body.velocity), policy_.max_speed, "m/s");
         cap(prefix + "angular_velocity", magnitude(body.angular_velocity), policy_.max_spin, "rad/s");
         cap(prefix + "restitution", body.restitution, policy_.max_restitution, "");
-        cap(prefix + "shape", liveliest_material(body.shape), policy_.max_restitution, "as a restitution");
+        cap(prefix + "shape", highest_restitution(body.shape), policy_.max_restitution, "as a restitution");
         cap(prefix + "gravity_scale", body.gravity_scale, policy_.max_gravity_scale, "");
         cap(prefix + "center_of_mass", magnitude(body.center_of_mass.value_or(Vec3{})), policy_.max_size, "m");
         cap(prefix + "inertia", magnitude(body.inertia.value_or(Vec3{})),
@@ -247,7 +247,7 @@ private:
     }
 
     /// `self` is the body, if it exists already.
-    void check_bulk(const std::string& prefix, const BodyDef& body, BodyId self) {
+    void check_size_mass_and_crowd(const std::string& prefix, const BodyDef& body, BodyId self) {
         const bool dynamic = is_dynamic(body);
         // A creator lays its world's ground, which may be as large as the engine allows.
         if (fault || (!dynamic && !body.character && rank_ >= Rank::Creator)) return;
@@ -281,7 +281,7 @@ private:
     void check_lever(std::string_view path, const BodyRef& body, const std::optional<Vec3>& point) {
         const BodyInfo* found = point ? sim_.find(body) : nullptr;
         if (found == nullptr) return;
-        cap(path, gap_between(*point, sim_.state(found->id).position), policy_.max_lever_arm, "m from the body");
+        cap(path, distance_between(*point, sim_.state(found->id).position), policy_.max_lever_arm, "m from the body");
     }
 
     void check_spring(const std::string& prefix, const auto& spring) {

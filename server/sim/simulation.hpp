@@ -270,9 +270,13 @@ private:
         std::vector<PlatformMove> platform_moves;
     };
 
-    /// A player may edit its own bodies, and use the server's too. Push is Use of a body that must be dynamic, and
-    /// Shove of one that may also be a character.
-    enum class Access : std::uint8_t { Use, Push, Shove, Edit };
+    /// What a command needs of a body. The server has the right to every body.
+    enum class Access : std::uint8_t {
+        Use,           ///< It is the player's or the server's.
+        ApplyForce,    ///< As Use, and it is dynamic.
+        ApplyImpulse,  ///< As Use, and it is dynamic or a character.
+        Edit,          ///< It is the player's.
+    };
 
     Simulation(physics::World world, const WorldSettings& settings, const SimulationLimits& limits);
 
@@ -359,7 +363,7 @@ private:
     ShapeCache shapes_;
     InputHandler input_;
     Values values_;
-    std::map<BodyId, Memory> memories_;  ///< None is empty.
+    std::map<BodyId, Memory> memories_;  ///< Only those that are not empty.
     std::optional<Script> script_;
     std::optional<Script> control_;
     std::optional<std::uint64_t> seed_;

@@ -29,10 +29,10 @@ protected:
         return input.refusal;
     }
 
-    /// Runs those statements as the whole of `control`, once an earlier failure has been rested.
+    /// Runs those statements as the whole of `control`, after the suspension for any earlier failure.
     std::string run_once(const std::string& statements) {
         EXPECT_EQ(load("function control(body, input, memory) " + statements + "\nend"), "");
-        for (int rest = 0; rest < 60; ++rest) sim_->step(workers_);
+        for (int waited = 0; waited < 60; ++waited) sim_->step(workers_);
         return tick();
     }
 

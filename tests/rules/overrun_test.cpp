@@ -7,7 +7,7 @@ namespace {
 
 using testing::ElementsAre;
 
-TEST(RulesOverrun, OnlyThePlayerWhoCausedItRests) {
+TEST(RulesOverrun, OnlyThePlayerWhoCausedItIsSuspended) {
     OfflineGame game(scripted(R"(
         local function serve(p) while p.name == "ann" do end print(p.name) end
         rules.message, rules.allow, rules.input = serve, serve, serve)"));
@@ -25,13 +25,13 @@ TEST(RulesOverrun, OnlyThePlayerWhoCausedItRests) {
         EXPECT_EQ(ask_all(ann.id), std::pair(false, false));
     });
     EXPECT_THAT(game.printed, ElementsAre("bob", "bob", "bob"));
-    ASSERT_EQ(game.errors.size(), 3U) << "joining again does not end a rest";
+    ASSERT_EQ(game.errors.size(), 3U) << "joining again does not end a suspension";
     EXPECT_EQ(game.errors[1],
-              "game.lua:2: over the limit of 1000000 instructions; rules.message rests for 1 s for player 1");
+              "game.lua:2: over the limit of 1000000 instructions; rules.message is suspended for 1 s for player 1");
 
     game.run(59);
     game.run(1, [&] { ask_all(ann.id); });
-    EXPECT_THAT(game.errors.back(), HasSubstr("rules.allow rests for 2 s for player 1"));
+    EXPECT_THAT(game.errors.back(), HasSubstr("rules.allow is suspended for 2 s for player 1"));
 }
 
 TEST(RulesOverrun, NoJoinOrLeaveIsDropped) {
@@ -86,7 +86,7 @@ TEST(RulesOverrun, OnePlayersEndlessEventsGetLittleAndTheOthersAll) {
     EXPECT_THAT(game.errors.at(4), HasSubstr("over the limit of 20000 instructions"));
 }
 
-TEST(RulesOverrun, FullMemoryRestsNobodyElse) {
+TEST(RulesOverrun, FullMemorySuspendsNobodyElse) {
     OfflineGame game(scripted(R"(
         function rules.message(p, topic)
             state.junk = {}
@@ -99,7 +99,7 @@ TEST(RulesOverrun, FullMemoryRestsNobodyElse) {
         EXPECT_FALSE(game.runner->message(ann.id, {"fill"}));
         EXPECT_FALSE(game.runner->message(bob.id, {"chat"}));
     });
-    EXPECT_THAT(game.errors, ElementsAre(testing::EndsWith("rests for 1 s for player 1"),
+    EXPECT_THAT(game.errors, ElementsAre(testing::EndsWith("is suspended for 1 s for player 1"),
                                          testing::EndsWith("700000 bytes of memory")));
     game.run(60);
     game.run(1, [&] { EXPECT_TRUE(game.runner->message(bob.id, {"chat"})); });

@@ -56,7 +56,7 @@ TEST(RulesPrograms, ALoopOfSlowInstructionsMeetsTheRealClock) {
         "local a, b = ('x'):rep(999):rep(250), ('x'):rep(999):rep(250)\n"
         "function rules.tick() while a <= b do end end");
     const auto ended = run({"tumble", "simulate", folder.scene_file, "--ticks", "2"});
-    EXPECT_EQ(ended.err, "tick 0: game.lua:2: over the limit of 50 ms; rules.tick rests for 1 s\n");
+    EXPECT_EQ(ended.err, "tick 0: game.lua:2: over the limit of 50 ms; rules.tick is suspended for 1 s\n");
     EXPECT_EQ(ended.status, 0);
 }
 

@@ -93,7 +93,8 @@ TEST(RulesSandbox, AFunctionOverItsLimitIsSuspendedEverLonger) {
     game.run(500);
     game.run(1, [&] { game.runner->join(ann); });
     EXPECT_EQ(game.value("calls"), "0 60 180 420 ");
-    EXPECT_EQ(game.errors.back(), "game.lua:4: over the limit of 1000000 instructions; rules.tick rests for 8 s");
+    EXPECT_EQ(game.errors.back(),
+              "game.lua:4: over the limit of 1000000 instructions; rules.tick is suspended for 8 s");
     EXPECT_THAT(game.printed, testing::ElementsAre("ann"));
 }
 

@@ -101,8 +101,8 @@ std::optional<CompoundChild> fitted_primitive(const Collider& collider, const Af
                         frame.point(extent.center)};
     const double across = max_component(without_axes(half, 1U << axis));
     if (!is_capsule) return placed_child(Cylinder{across, half[axis]}, turned);
-    const double radius = std::min(across, half[axis]), reach = half[axis] - radius;
-    return placed_child(Capsule{{0, -reach, 0}, {0, reach, 0}, radius}, turned);
+    const double radius = std::min(across, half[axis]), end = half[axis] - radius;
+    return placed_child(Capsule{{0, -end, 0}, {0, end, 0}, radius}, turned);
 }
 
 std::optional<CompoundChild> scaled_primitive(const Shape& shape, const Affine& transform) {
