@@ -41,6 +41,17 @@ std::vector<RequiredName> required_names(std::string_view source) {
     return names;
 }
 
+/// The folder that `script.name` and the paths of its modules start from. Needs a script that has a file.
+std::filesystem::path script_folder(const Script& script) {
+    const std::filesystem::path name = std::filesystem::path(script.name).lexically_normal();
+    std::filesystem::path folder = script.file;
+    for (auto parts = std::distance(name.begin(), name.end()); parts > 0; --parts) {
+        folder = folder.parent_path();
+        while (folder.filename() == ".") folder = folder.parent_path();
+    }
+    return folder.empty() ? "." : folder;
+}
+
 /// Reads the modules that a script may require, and those that they may.
 class ModuleReader {
 public:
@@ -141,16 +152,6 @@ Result<Script> read_sources(Script script, bool searches) {
 }
 
 }  // namespace
-
-std::filesystem::path script_folder(const Script& script) {
-    const std::filesystem::path name = std::filesystem::path(script.name).lexically_normal();
-    std::filesystem::path folder = script.file;
-    for (auto parts = std::distance(name.begin(), name.end()); parts > 0; --parts) {
-        folder = folder.parent_path();
-        while (folder.filename() == ".") folder = folder.parent_path();
-    }
-    return folder.empty() ? "." : folder;
-}
 
 Result<Script> read_script(Script script) { return read_sources(std::move(script), true); }
 Result<Script> read_control_script(Script script) { return read_sources(std::move(script), false); }

@@ -19,7 +19,4 @@ Result<Script> read_script(Script script);
 /// The same for a script that clients are sent, which may not require a computed name.
 Result<Script> read_control_script(Script script);
 
-/// The folder that `script.name` and the paths of its modules start from. Needs a script that has a file.
-std::filesystem::path script_folder(const Script& script);
-
 }  // namespace tumble::server

@@ -103,7 +103,7 @@ std::string Extras::json_without(std::string_view key) const {
         out += out.empty() ? '{' : ',';
         json::write(out, name);
         out += ':';
-        write_value(out, *entry.value);
+        out += json::text_of(*entry.value);
     }
     return out.empty() ? out : out + '}';
 }

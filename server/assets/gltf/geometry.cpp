@@ -9,6 +9,17 @@ namespace {
 
 Item instance_attributes(const Node& node) { return node.item.extension("EXT_mesh_gpu_instancing")["attributes"]; }
 
+/// Refuses more triangles than one shape may have.
+std::size_t checked_triangle_count(std::span<const PlacedGeometry> parts) {
+    Budget budget(physics::limits::max_triangles, "triangles in one shape");
+    std::size_t count = 0;
+    for (const PlacedGeometry& part : parts) {
+        budget.spend(part.geometry->triangle_count());
+        count += part.geometry->triangle_count();
+    }
+    return count;
+}
+
 }  // namespace
 
 const Mesh& Geometry::mesh() {
@@ -31,8 +42,7 @@ Mesh transformed(const Mesh& mesh, const Affine& transform) {
 }
 
 Mesh merged(std::span<const PlacedGeometry> parts) {
-    Budget budget(physics::limits::max_triangles, "triangles in one shape");
-    for (const PlacedGeometry& part : parts) budget.spend(part.geometry->triangle_count());
+    checked_triangle_count(parts);
     std::vector<Point> vertices;
     std::vector<Triangle> triangles;
     for (const PlacedGeometry& part : parts) {
@@ -91,12 +101,7 @@ Geometry* Geometries::of_subtree(const Node& root) {
 }
 
 Geometry* Geometries::join(std::vector<PlacedGeometry> parts) {
-    Budget budget(physics::limits::max_triangles, "triangles in one shape");
-    std::size_t count = 0;
-    for (const PlacedGeometry& part : parts) {
-        budget.spend(part.geometry->triangle_count());
-        count += part.geometry->triangle_count();
-    }
+    const std::size_t count = checked_triangle_count(parts);
     return &all_.emplace_back(count, [all = std::move(parts)] { return merged(all); });
 }
 

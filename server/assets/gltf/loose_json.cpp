@@ -57,27 +57,6 @@ std::optional<json::Document> parse_loosely(std::string_view text) {
     return std::move(*document);
 }
 
-void write_value(std::string& out, const json::Value& value) {
-    switch (value.kind()) {
-        case json::Kind::Null: out += "null"; return;
-        case json::Kind::Boolean: return json::write(out, value.boolean());
-        case json::Kind::Unsigned: return json::write(out, value.whole());
-        case json::Kind::Number: return json::write(out, value.number());
-        case json::Kind::String: return json::write(out, value.string());
-        case json::Kind::Array:
-        case json::Kind::Object: break;
-    }
-    const bool is_object = value.kind() == json::Kind::Object;
-    out += is_object ? '{' : '[';
-    std::size_t written = 0;
-    for (const json::Value& item : value) {
-        if (written > 0) out += is_object && written % 2 == 1 ? ':' : ',';
-        write_value(out, item);
-        ++written;
-    }
-    out += is_object ? '}' : ']';
-}
-
 std::optional<bool> as_flag(const json::Value& value) {
     if (value.kind() == json::Kind::Boolean) return value.boolean();
     if (value.is_number() && (value.number() == 0 || value.number() == 1)) return value.number() == 1;

@@ -20,9 +20,6 @@ std::string folded_key(std::string_view key);
 /// "(1, 2, 3)".
 std::optional<json::Document> parse_loosely(std::string_view text);
 
-/// Appends any value as JSON.
-void write_value(std::string& out, const json::Value& value);
-
 /// Empty unless the value is a boolean, 1 or 0.
 std::optional<bool> as_flag(const json::Value& value);
 
@@ -94,8 +91,7 @@ template <class T>
 Check read_loosely(const json::Value& value, T& out) {
     const bool is_string = value.kind() == json::Kind::String;
     if constexpr (std::is_same_v<T, std::string>) {
-        out = is_string ? value.string() : "";
-        if (!is_string) write_value(out, value);
+        out = is_string ? std::string(value.string()) : json::text_of(value);
         return {};
     } else if constexpr (reflect::Choice<T>) {
         const auto& words = reflect::description<T>;

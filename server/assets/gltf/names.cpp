@@ -1,6 +1,7 @@
 #include "server/assets/gltf/names.hpp"
 
 #include "protocol/message/text.hpp"
+#include "server/sim/texts.hpp"
 
 namespace tumble::server::gltf {
 
@@ -39,9 +40,8 @@ Visuals::Visuals(const NodeTree& tree, std::string served_as) : served_as_(std::
 
 std::string Visuals::of(const Node& node, std::optional<std::size_t> instance) const {
     if (served_as_.empty()) return {};
-    constexpr std::size_t max_bytes = 256;
     const bool by_name = !instance && !node.name.empty() && !node.name.starts_with('/') && uses_.at(node.name) == 1 &&
-                         is_printable(node.name) && served_as_.size() + node.name.size() < max_bytes;
+                         is_printable(node.name) && served_as_.size() + node.name.size() < max_visual_bytes;
     if (by_name) return served_as_ + '#' + std::string(node.name);
     return served_as_ + "#/nodes/" + std::to_string(node.index) + (instance ? '/' + std::to_string(*instance) : "");
 }
