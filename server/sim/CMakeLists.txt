@@ -10,6 +10,7 @@ tumble_library(sim
     fields.cpp
     input_handler.cpp
     joints.cpp
+    labels.cpp
     memories.cpp
     metering.cpp
     policy.cpp

@@ -280,8 +280,8 @@ private:
 
     Simulation(physics::World world, const WorldSettings& settings, const SimulationLimits& limits);
 
-    // One handler a command, in commands.cpp, edits.cpp, fields.cpp, joints.cpp, memories.cpp, prefabs.cpp,
-    // texts.cpp and queries.cpp. Each checks everything before it changes anything.
+    // One handler a command, in commands.cpp, edits.cpp, fields.cpp, joints.cpp, labels.cpp, memories.cpp,
+    // prefabs.cpp and queries.cpp. Each checks everything before it changes anything.
     Check run(const Spawn& spawn, PlayerId issuer, CommandResult& result);
     Check run(const Despawn& despawn, PlayerId issuer, CommandResult& result);
     Check run(const Force& force, PlayerId issuer, CommandResult& result);

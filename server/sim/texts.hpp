@@ -22,6 +22,7 @@ Check check_word(std::string_view word, std::size_t most = max_word_bytes);
 
 Check check_label(std::string_view tag, std::string_view data);
 Check check_appearance(std::string_view visual, const std::optional<Visibility>& visible_to);
+Check check_value(std::string_view value);
 Check check_custom(const Custom& message);
 Check check_control_event(std::string_view name, std::string_view data);
 
