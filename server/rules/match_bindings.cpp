@@ -56,11 +56,18 @@ int world_name(lua_State* state) {
     return 1;
 }
 
+void push_marker(lua_State* state, const Marker& marker) {
+    push(state, marker);
+    // push() cuts a text at the length of a message, and a marker's data may be longer.
+    push_text(state, marker.data);
+    lua_setfield(state, -2, "data");
+}
+
 int world_marker(lua_State* state) {
     const std::vector<Marker>& markers = game_of(state).markers();
     Sandbox::of(state).spend(command_cost / 4 + markers.size() / 4);
     const auto found = std::ranges::find(markers, text_at(state, 1), &Marker::name);
-    found == markers.end() ? lua_pushnil(state) : push(state, *found);
+    found == markers.end() ? lua_pushnil(state) : push_marker(state, *found);
     return 1;
 }
 
@@ -73,7 +80,7 @@ int world_markers(lua_State* state) {
     for (const Marker& marker : markers) {
         if (tag && marker.tag != *tag) continue;
         Sandbox::of(state).spend(command_cost / 4);
-        push(state, marker);
+        push_marker(state, marker);
         lua_rawseti(state, -2, ++index);
     }
     return 1;

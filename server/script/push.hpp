@@ -77,7 +77,7 @@ void push(lua_State* state, const T& value) {
     } else if constexpr (reflect::Choice<T>) {
         push_text(state, reflect::description<T>[static_cast<std::size_t>(value)]);
     } else if constexpr (std::is_convertible_v<T, std::string_view>) {
-        // No valid text is longer than this. Cutting keeps a client's invalid text from taking a script over a limit.
+        // No client's valid text is longer than this. Cutting keeps an invalid one from taking a script over a limit.
         push_text(state, std::string_view(value).substr(0, max_custom_bytes));
     } else if constexpr (std::is_same_v<T, bool>) {
         lua_pushboolean(state, value);

@@ -93,6 +93,15 @@ TEST(RulesScript, EventsNameTheirBodiesEvenWhenGone) {
     EXPECT_THAT(game.printed, ElementsAre("trigger_enter goal ball", "trigger_exit goal ball"));
 }
 
+TEST(RulesScript, AMarkersLongDataComesWhole) {
+    server::Scene scene =
+        scripted("function rules.tick() print(#world.marker('path').data, #world.markers()[1].data) end");
+    scene.markers.push_back({.name = "path", .data = std::string(5000, 'x')});
+    OfflineGame game(scene);
+    game.run();
+    EXPECT_THAT(game.printed, ElementsAre("5000 5000"));
+}
+
 TEST(RulesScript, ItJudgesCommandsAndMessages) {
     OfflineGame game(scripted(R"(
         function rules.allow(p, command)
