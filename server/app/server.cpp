@@ -108,14 +108,29 @@ private:
         if (!opened) return tl::unexpected(opened.error());
         data_ = std::move(opened->folder);
         const auto is_main = [&](const RestoredWorld& world) { return world.notes.name == main; };
-        if (std::ranges::any_of(opened->restored.worlds, is_main)) main_world_.reset();
+        const bool restores_main = std::ranges::any_of(opened->restored.worlds, is_main);
+        const SceneOrigin given = main_world_->scene()->origin;
+        if (restores_main) main_world_.reset();
         Result<void> started = host_.restore(*data_, std::move(opened->restored));
-        if (started && main_world_) started = host_.worlds().add(main, std::move(main_world_));
+        if (started && !restores_main) started = host_.worlds().add(main, std::move(main_world_));
         if (!started) return started;
+        if (restores_main && !config_.scene.empty()) log_unused_scene(given, *host_.worlds().find(main));
         data_->start_writing();
         // The first checkpoint and the first players' ids are on the disk before anyone comes.
         data_->flush();
         return {};
+    }
+
+    /// The line is a warning unless the restored world was made from the same files as the given scene has now.
+    void log_unused_scene(const SceneOrigin& given, const World& restored) const {
+        const SceneOrigin& stored = restored.scene()->origin;
+        const bool same =
+            given.digest == stored.digest && given.file.lexically_normal() == stored.file.lexically_normal();
+        const std::filesystem::path checkpoints = config_.host.storage.folder / "worlds" / restored.name();
+        log_(same ? LogLevel::Info : LogLevel::Warning,
+             "world " + quote(restored.name()) + " comes from its checkpoint, and not from the scene " +
+                 config_.scene.string() + "; to start it afresh from that scene, stop the server and delete " +
+                 checkpoints.string());
     }
 
     /// Called once: ticks have stopped, and nobody has been disconnected yet.

@@ -1,6 +1,7 @@
 """The API, the logs, the variables and the drain of one real server."""
 
 import json
+import shutil
 import signal
 import socket
 import tomllib
@@ -53,6 +54,25 @@ class Serving(Case):
         self.assertEqual(server.get("/healthz")[0], 200)
         server.process.terminate()
         self.assertEqual(server.wait(), 1)
+
+    def test_a_scene_that_a_checkpoint_overrides_is_logged_with_the_remedy(self):
+        scene, data = self.folder / "scene.json", self.folder / "data"
+
+        def serve_at(tick_rate):
+            """Returns the world's tick rate, and the levels of the lines that give the remedy."""
+            scene.write_text(json.dumps({"world": {"tick_rate": tick_rate}}))
+            server = self.serve(f"--scene={scene}", f"--data-dir={data}", TUMBLE_API_TOKEN=API_TOKEN)
+            served = server.api("GET", "/main")[1]["tick_rate"]
+            server.process.terminate()
+            self.assertEqual(server.wait(), 0)
+            lines = [line for line in server.log().splitlines() if line.endswith(f"delete {data}/worlds/main")]
+            return served, [line.split()[1] for line in lines]
+
+        self.assertEqual(serve_at(20), (20, []))
+        self.assertEqual(serve_at(20), (20, ["info"]))
+        self.assertEqual(serve_at(30), (20, ["warning"]))
+        shutil.rmtree(data / "worlds" / "main")
+        self.assertEqual(serve_at(30), (30, []))
 
     def test_a_declared_proxy_does_not_make_its_clients_private(self):
         server = self.serve("--proxies=127.0.0.1")
