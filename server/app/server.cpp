@@ -222,13 +222,8 @@ Result<std::unique_ptr<Server>> make_server(Config config) {
 }
 
 Result<Config> config_of(const Options& options) {
-    Result<Config> config = load_config(options.config);
+    Result<Config> config = load_config(options.config, options.keys);
     if (!config) return config;
-    for (const auto& [key, text] : options.keys) {
-        if (const Result<void> set = set_config_key(*config, key, text); !set) {
-            return fail(key + ": " + set.error().message);
-        }
-    }
     config->host.rules = options.rules;
     config->host.control = options.control;
     return config;

@@ -11,11 +11,11 @@
 namespace tumble::server {
 
 struct Options {
-    std::filesystem::path config;  ///< A TOML file, or none. The TUMBLE_ variables override it,
-    /// and these override both, as flags do: {"limits.clients", "64"}. docs/server.md lists the keys.
+    std::filesystem::path config;  ///< A TOML file, or none. The TUMBLE_ variables override it.
+    /// Overrides the file and the variables, as flags do: {"limits.clients", "64"}. docs/server.md lists the keys.
     std::map<std::string, std::string> keys;
-    RulesFactory rules;      ///< May be empty.
-    ControlFactory control;  ///< May be empty.
+    RulesFactory rules;      ///< Makes each world's rules in C++. May be empty.
+    ControlFactory control;  ///< Makes each world's control function in C++. May be empty.
 };
 
 /// All that `tumble serve` does, for a game's main(): it prints the ready line, serves until it is stopped, and returns

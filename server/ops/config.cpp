@@ -106,9 +106,21 @@ void resolve_paths(Config& config, const std::filesystem::path& folder) {
     }
 }
 
-/// `origin` is put in front of errors in the text, but not of errors in variables.
-Result<Config> read_config(std::string_view text, const std::string& origin, const std::filesystem::path& folder,
-                           const Variables& variables) {
+/// Sets either the per-world keys or the general ones.
+Result<void> apply_overrides(const Overrides& overrides, bool world_keys, Config& config) {
+    for (const auto& [key, text] : overrides) {
+        if (key.starts_with(worlds_prefix) != world_keys) continue;
+        if (const Result<void> set = set_config_key(config, key, text); !set) {
+            return fail(key + ": " + set.error().message);
+        }
+    }
+    return {};
+}
+
+}  // namespace
+
+Result<Config> parse_config(std::string_view text, const std::filesystem::path& folder, const Variables& variables,
+                            const Overrides& overrides, const std::string& origin) {
     const auto with_origin = [&](const Error& error) { return Error{origin + error.message}; };
     const Result<toml::table> table = parse_toml(text);
     if (!table) return tl::unexpected(with_origin(table.error()));
@@ -117,25 +129,22 @@ Result<Config> read_config(std::string_view text, const std::string& origin, con
     const auto read_table = [&](bool world_keys) {
         return read_config_table(*table, "", world_keys, seen, config).map_error(with_origin);
     };
+    // A world's policy starts as a copy of the general one, so that must be complete first.
     return read_agones_variable(variables, config)
         .and_then([&] { return read_table(false); })
         .map([&] { resolve_paths(config, folder); })
         .and_then([&] { return read_general_variables(variables, config); })
+        .and_then([&] { return apply_overrides(overrides, false, config); })
         .and_then([&] { return read_table(true); })
         .and_then([&] { return read_world_variables(variables, config); })
+        .and_then([&] { return apply_overrides(overrides, true, config); })
         .map([&] { return std::move(config); });
 }
 
-}  // namespace
-
-Result<Config> parse_config(std::string_view text, const std::filesystem::path& folder, const Variables& variables) {
-    return read_config(text, "", folder, variables);
-}
-
-Result<Config> load_config(const std::filesystem::path& file, const Variables& variables) {
+Result<Config> load_config(const std::filesystem::path& file, const Overrides& overrides) {
     const Result<std::string> text = file.empty() ? "" : read_text_file(file, max_config_bytes);
     if (!text) return fail(file.string() + ": " + text.error().message);
-    return read_config(*text, file.string() + ": ", file.parent_path(), variables);
+    return parse_config(*text, file.parent_path(), process_variables(), overrides, file.string() + ": ");
 }
 
 }  // namespace tumble::server

@@ -32,12 +32,17 @@ using Variables = std::map<std::string, std::string>;
 
 Variables process_variables();
 
-/// Applies the TOML text and then the TUMBLE_ variables to the defaults. Paths in the text are relative to `folder`.
-Result<Config> parse_config(std::string_view text, const std::filesystem::path& folder,
-                            const Variables& variables = {});
+/// Values by key, each written as it would be in a flag.
+using Overrides = std::map<std::string, std::string>;
 
-/// Like parse_config(), with the text of `file`, if one is named. An error starts with the file's or variable's name.
-Result<Config> load_config(const std::filesystem::path& file = {}, const Variables& variables = process_variables());
+/// Applies the TOML text, then the TUMBLE_ variables and then `overrides` to the defaults. Paths in the text are
+/// relative to `folder`, and an error in the text starts with `origin`.
+Result<Config> parse_config(std::string_view text, const std::filesystem::path& folder, const Variables& variables = {},
+                            const Overrides& overrides = {}, const std::string& origin = {});
+
+/// Like parse_config(), with the text of `file`, if one is named, and this process's variables. An error starts with
+/// the name of the file, the variable or the key.
+Result<Config> load_config(const std::filesystem::path& file, const Overrides& overrides = {});
 
 /// Sets one key, such as "limits.clients", from the text of a flag. The error does not repeat the key.
 Result<void> set_config_key(Config& config, std::string_view key, std::string_view text);

@@ -44,6 +44,17 @@ TEST(Config, ARefusalNamesThePlaceTheKeyAndTheCause) {
     EXPECT_THAT(refusal("\n\nport = = 1"), testing::StartsWith("line 3, column 8: "));
 }
 
+TEST(Config, AnOverrideOfTheGeneralPolicyReachesAWorldThatHasKeysOfItsOwn) {
+    const Overrides overrides{{"policy.spawn", "admins"}, {"policy.max_force", "2"}, {"worlds.pit.max_speed", "3"}};
+    const Config config =
+        parse_config("[worlds.pit]\nmax_force = 1\nmax_speed = 1", "", {{"TUMBLE_POLICY_SPAWN", "everyone"}}, overrides)
+            .value();
+    const Policy& pit = config.host.policy_of("pit");
+    EXPECT_EQ(pit.spawn, Rank::Admin);
+    EXPECT_EQ(pit.max_force, 1);
+    EXPECT_EQ(pit.max_speed, 3);
+}
+
 TEST(Config, AKeyIsSetFromTextByTheSameRules) {
     Config config;
     EXPECT_TRUE(set_config_key(config, "threads", "3"));
