@@ -19,7 +19,6 @@ std::string media_type_of(const std::filesystem::path& name) {
 }  // namespace
 
 WebResponse Routes::answer_file(const WebRequest& request) const {
-    if (request.method != "GET") return {.status = 405, .body = "use GET\n", .headers = {{"Allow", "GET, HEAD"}}};
     const std::string_view hash = request.path.substr(std::string_view("/files/").size());
     for (const auto& [name, world] : context_.host.worlds().all()) {
         for (const ServedFile& file : world->files()) {

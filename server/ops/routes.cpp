@@ -16,19 +16,17 @@ bool Routes::answer(const WebRequest& request, const WebResponder& respond) {
         if (std::optional<WebResponse> response = answer_api(request, respond)) respond(std::move(*response));
         return true;
     }
-    if (request.path.starts_with("/files/")) {
-        respond(answer_file(request));
-        return true;
+    const bool file = request.path.starts_with("/files/");
+    if (!file && request.path != "/healthz" && request.path != "/readyz" && request.path != "/metrics") return false;
+    if (request.method == "GET") {
+        respond(file ? answer_file(request) : answer_probe(request));
+    } else {
+        respond(WebResponse{.status = 405, .body = "use GET\n", .headers = {{"Allow", "GET, HEAD"}}});
     }
-    if (request.path != "/healthz" && request.path != "/readyz" && request.path != "/metrics") return false;
-    respond(answer_probe(request));
     return true;
 }
 
 WebResponse Routes::answer_probe(const WebRequest& request) {
-    if (request.method != "GET") {
-        return WebResponse{.status = 405, .body = "use GET\n", .headers = {{"Allow", "GET, HEAD"}}};
-    }
     if (request.path == "/metrics") return answer_metrics(request);
     return probe_response(request.path == "/healthz" ? context_.lifecycle.healthy() : context_.lifecycle.ready());
 }

@@ -133,7 +133,7 @@ std::optional<WebResponse> Routes::create_world(const WebRequest& request, const
     WorldRegistry& worlds = context_.host.worlds();
     Result<WorldRegistry::Recipe> wanted = read_new_world(request.body);
     if (!wanted) return api_error(400, wanted.error().message);
-    if (worlds.find(wanted->name) != nullptr || worlds.is_building(wanted->name)) {
+    if (worlds.is_taken(wanted->name)) {
         return api_error(409, "name: there is already a world named " + quote(wanted->name));
     }
     if (!context_.host.players().admitting) return api_error(503, "the server is draining");

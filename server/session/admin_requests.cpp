@@ -57,9 +57,8 @@ Result<void> RequestRouter::serve(Player& player, RequestId request, Kick& kick)
     if (const Check fault = check_kick_reason(kick.reason)) return fail(fault->message());
     context_.environment.log(LogLevel::Info, player.label() + " kicks " + target->label());
     player.answer(request, CommandResult{});
-    // Closing destroys the player, which may be the admin itself.
-    const auto close = target->close;
-    close({CloseReason::Kicked, std::move(kick.reason)});
+    // The target may be the admin itself, so `player` must not be used after this.
+    target->kick(std::move(kick.reason));
     return {};
 }
 

@@ -150,9 +150,10 @@ Time Host::next_deadline() const { return std::min(next_sweep_, scheduler_.next_
 void Host::sweep(Time now) {
     next_sweep_ = now + sweep_interval;
     const Duration stall = stalls_.check(now);
-    const bool sampling = now >= next_sampling_;
-    if (sampling) next_sampling_ = now + sampling_interval;
-    if (sampling) std::ranges::for_each(peers_, &Peer::sample_round_trip);
+    if (now >= next_sampling_) {
+        next_sampling_ = now + sampling_interval;
+        std::ranges::for_each(peers_, &Peer::sample_round_trip);
+    }
     // Every peer's timers must leave a stall out.
     if (stall > Duration{}) std::ranges::for_each(peers_, &Peer::wake);
     update_peers(now, stall);

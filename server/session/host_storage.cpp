@@ -38,7 +38,7 @@ void Host::end_returns() {
     players_.forget_returning();
     authenticator_.forget_returning();
     for (const auto& [name, world] : worlds_.all()) {
-        for (const ReturningPlayer& absent : std::exchange(world->awaited, {})) world->queue({.player = absent.player});
+        for (const ReturningPlayer& absent : std::exchange(world->awaited, {})) world->queue_leave(absent.player);
     }
 }
 

@@ -44,7 +44,7 @@ Player* OrderRunner::find_in(const std::string& world, PlayerId id) const {
 }
 
 Result<void> OrderRunner::run(World& from, NewWorld& wanted) {
-    if (wanted.if_missing && (worlds_.find(wanted.name) != nullptr || worlds_.is_building(wanted.name))) return {};
+    if (wanted.if_missing && worlds_.is_taken(wanted.name)) return {};
     if (!players_.admitting) return cannot_start(wanted.name, "the server is draining");
     const auto done = [this, maker = from.name(), name = wanted.name](const Result<WorldInfo>& world) {
         if (!world) report(maker, cannot_start(name, world.error().message));
@@ -75,9 +75,7 @@ Result<void> OrderRunner::run(World& from, KickPlayer& kick) {
     const Player* player = players_.find(kick.player);
     if (player == nullptr) return {};
     environment_.log(LogLevel::Info, "world " + quote(from.name()) + " kicks " + player->label());
-    // Closing destroys the player.
-    const auto close = player->close;
-    close({CloseReason::Kicked, std::move(kick.reason)});
+    player->kick(std::move(kick.reason));
     return {};
 }
 

@@ -38,6 +38,13 @@ struct Player : WorldClient {
         if (account) account->requests.overdraw(cost);
     }
 
+    /// Destroys the player.
+    void kick(std::string reason) const {
+        // The function that is called must outlive this object.
+        const auto close_connection = close;
+        close_connection({CloseReason::Kicked, std::move(reason)});
+    }
+
     /// For the log.
     [[nodiscard]] std::string label() const { return "player " + id_text(id) + ' ' + quote(grant.name); }
 };

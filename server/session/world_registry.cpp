@@ -45,7 +45,7 @@ WorldRegistry::WorldRegistry(const HostSettings& settings, Environment& environm
 
 Result<void> WorldRegistry::check_new(const std::string& name) const {
     if (const Check fault = inside("name", check_world_name(name))) return fail(fault->message());
-    if (worlds_.contains(name) || is_building(name)) return fail("name: there is already a world named " + quote(name));
+    if (is_taken(name)) return fail("name: there is already a world named " + quote(name));
     if (full()) return fail("the server has its limit of " + std::to_string(settings_.limits.worlds) + " worlds");
     return {};
 }
@@ -133,11 +133,11 @@ Result<WorldRegistry::Prepared> WorldRegistry::prepare(const std::string& name, 
     return Prepared{std::move(*world), std::move(first_copy)};
 }
 
-World& WorldRegistry::replace(World& old, Prepared prepared) {
+void WorldRegistry::replace(World& old, Prepared prepared) {
     old.evict(World::Successor::Reload);
     checkpointer_.erase(old);
     set_creator(*prepared.world, old.creator);
-    return insert_new(std::move(prepared.world), old.lasting, prepared.first_copy);
+    insert_new(std::move(prepared.world), old.lasting, prepared.first_copy);
 }
 
 void WorldRegistry::after_build(const std::string& name, WorldScheduler::Callback callback) {
@@ -167,7 +167,7 @@ Result<void> WorldRegistry::restore(RestoredWorld stored) {
     if (notes.paused) world.pause(0);
     for (const ReturningPlayer& returning : notes.players) {
         // A player who was leaving may also have come back before the copy was made.
-        returning.identity.empty() ? world.queue({.player = returning.player}) : world.awaited.push_back(returning);
+        returning.identity.empty() ? world.queue_leave(returning.player) : world.awaited.push_back(returning);
     }
     checkpointer_.add(world, checkpointer_.first_copy(world, true), environment_.now());
     return {};

@@ -30,6 +30,8 @@ public:
     /// Starts to build a world on a worker thread, and calls `done` later. If it returns an error it does neither.
     Result<void> create(Recipe recipe, std::function<void(const Result<WorldInfo>&)> done);
     [[nodiscard]] bool is_building(const std::string& name) const { return building_.contains(name); }
+    /// Whether a world of that name is running or being built.
+    [[nodiscard]] bool is_taken(const std::string& name) const { return worlds_.contains(name) || is_building(name); }
     /// Calls back once the world of that name, which is being built, is ready or has failed.
     void after_build(const std::string& name, WorldScheduler::Callback callback);
 
@@ -42,7 +44,7 @@ public:
     /// The work of building a world, for any thread.
     [[nodiscard]] Result<Prepared> prepare(const std::string& name, Scene scene, PlayerId creator) const;
     /// Puts a world in the place of the one of its name, whose players are told to join again.
-    World& replace(World& old, Prepared prepared);
+    void replace(World& old, Prepared prepared);
 
     // These three work on the calling thread, so they are for a server that is starting.
 

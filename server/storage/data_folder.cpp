@@ -75,12 +75,8 @@ public:
         });
     }
 
-    void note(Ledger addition) override {
-        edit_and_wake([&] {
-            Ledger& ledger = waiting_.ledger ? *waiting_.ledger : waiting_.ledger.emplace();
-            ledger.last_player = std::max(ledger.last_player, addition.last_player);
-            std::ranges::move(addition.tokens, std::back_inserter(ledger.tokens));
-        });
+    void note(const Ledger& addition) override {
+        edit_and_wake([&] { merge(waiting_.ledger ? *waiting_.ledger : waiting_.ledger.emplace(), addition); });
     }
 
     News take_news() override {

@@ -32,11 +32,6 @@ PlayerId id_from_clock() {
     return static_cast<PlayerId>(std::chrono::duration_cast<std::chrono::microseconds>(now).count());
 }
 
-void merge(Ledger& ledger, const Ledger& addition) {
-    ledger.last_player = std::max(ledger.last_player, addition.last_player);
-    ledger.tokens.insert(ledger.tokens.end(), addition.tokens.begin(), addition.tokens.end());
-}
-
 struct LedgerContents {
     Ledger ledger;
     ReadStop stop{ReadStop::Cause::CutShort, "is missing"};  ///< End only if the file is whole.
@@ -67,6 +62,11 @@ LedgerContents read_contents(const std::filesystem::path& path) {
 }
 
 }  // namespace
+
+void merge(Ledger& ledger, const Ledger& addition) {
+    ledger.last_player = std::max(ledger.last_player, addition.last_player);
+    ledger.tokens.insert(ledger.tokens.end(), addition.tokens.begin(), addition.tokens.end());
+}
 
 Result<Ledger> LedgerFile::read(bool expected, const StorageLog& log) {
     using enum ReadStop::Cause;

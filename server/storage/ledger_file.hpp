@@ -5,6 +5,8 @@
 
 namespace tumble::server {
 
+void merge(Ledger& ledger, const Ledger& addition);
+
 /// Keeps a Ledger in a file. New tokens are appended. The file is written anew when its count of tokens has doubled,
 /// and when the last player's id rises, so that its first block always has that id.
 class LedgerFile {

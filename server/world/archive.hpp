@@ -93,7 +93,8 @@ public:
     virtual void record(const std::string& world, TickRecord record) = 0;
     /// Deletes the world's checkpoints. Its recordings stay.
     virtual void erase(const std::string& world) = 0;
-    virtual void note(Ledger addition) = 0;
+    /// Adds to the stored ledger.
+    virtual void note(const Ledger& addition) = 0;
 
     /// Returns what has happened since the last call.
     virtual News take_news() = 0;

@@ -149,7 +149,7 @@ void World::leave(WorldClient& client) {
     if (!std::exchange(client.may_own, false)) return;
     // A paused world runs no requests, so coming and going must not pile them up.
     if (clock_.paused() && commands_.drop_visits(client.id) && !returned) return;
-    queue({.player = client.id});
+    queue_leave(client.id);
 }
 
 void World::hold(WorldClient& client, const std::string& identity) {
@@ -159,7 +159,7 @@ void World::hold(WorldClient& client, const std::string& identity) {
 
 void World::stop_awaiting(PlayerId player) {
     const auto is_theirs = [&](const ReturningPlayer& one) { return one.player == player; };
-    if (std::erase_if(awaited, is_theirs) > 0) queue({.player = player});
+    if (std::erase_if(awaited, is_theirs) > 0) queue_leave(player);
 }
 
 Result<void> World::add_input(const WorldClient& client, Rank rank, const Inputs& inputs) {

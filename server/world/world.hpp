@@ -100,6 +100,8 @@ public:
     /// Has that account pay for the bodies that players leave behind. It starts with an account of its own.
     void bill_left_behind_to(std::shared_ptr<Account> account) { budget_.left_behind = std::move(account); }
     void queue(Request request) { commands_.push(std::move(request)); }
+    /// At the next tick, tells the rules that the player has left, and removes or releases its bodies.
+    void queue_leave(PlayerId player) { queue({.player = player, .action = Request::Leave{}}); }
     Result<void> add_input(const WorldClient& client, Rank rank, const Inputs& inputs);
     /// Holds a cast's moment to what the player can have been drawing when it sent the command.
     void limit_moment(const WorldClient& client, Command& command) const;

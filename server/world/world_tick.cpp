@@ -39,8 +39,10 @@ void World::begin_tick(Counters& counters, Time now) {
         note_standings(counters, now);
     }
     const std::uint64_t skipped = clock_.begin_tick(now);
-    if (tick_.steps) counters.late_ticks += skipped;
-    if (tick_.steps) counters.skipped_ticks += skipped;
+    if (tick_.steps) {
+        counters.late_ticks += skipped;
+        counters.skipped_ticks += skipped;
+    }
     if (!members_.empty()) last_occupied_ = now;
     replicator_.begin_tick(std::bind_front(&InputQueues::describe, &inputs_), now);
     tick_.time = environment_.now() - start;
