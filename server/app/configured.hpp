@@ -9,7 +9,7 @@ namespace tumble::server {
 
 inline int complain(int status, std::string_view problem) { return complain_as("tumble", status, problem); }
 
-/// Reports a config's error as it does any other.
+/// Like serve(Options). If `config` is an error, it prints that and returns the status for bad input.
 int serve(const Result<Config>& config);
 
 /// Checks all that can be checked of a config without listening or writing.

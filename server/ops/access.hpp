@@ -18,7 +18,9 @@ public:
     }
 
     /// Whether a token in the request is safe from eavesdroppers: it came over TLS or from a private network.
-    [[nodiscard]] bool is_sheltered(const WebRequest& request) const { return request.secure || is_private(request); }
+    [[nodiscard]] bool is_confidential(const WebRequest& request) const {
+        return request.secure || is_private(request);
+    }
     [[nodiscard]] bool shows_token(const WebRequest& request) const;
 
 private:

@@ -47,7 +47,7 @@ private:
     enum class Refused : std::uint8_t {
         TryAgain,
         GoOn,
-        Recount,  ///< The counter is seen to again later, and meanwhile other calls go on.
+        Recount,  ///< The counter is read again later, and meanwhile other calls go on.
     };
 
     struct Allocation {

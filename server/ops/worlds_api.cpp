@@ -94,7 +94,7 @@ Result<WorldRegistry::Recipe> read_new_world(std::string_view body) {
 std::optional<WebResponse> Routes::answer_api(const WebRequest& request, const WebResponder& respond) {
     const OperatorAccess& access = context_.access;
     if (!access.has_token()) return api_error(403, "the API is off: the server has no api.token or api.token_file");
-    if (!access.is_sheltered(request)) return api_error(403, "from outside private_networks the API needs TLS");
+    if (!access.is_confidential(request)) return api_error(403, "from outside private_networks the API needs TLS");
     if (!access.shows_token(request)) {
         context_.log(LogLevel::Info, "the API refused " + request.client.ip_text() + ", which lacks the token");
         return with_header(api_error(401, "send the API's token as \"Authorization: Bearer TOKEN\""),

@@ -14,7 +14,7 @@ namespace tumble::server {
 
 class Peer;
 
-/// What a valid token held.
+/// The client id and the user data of a valid token.
 using Identity = netcode::ChallengeToken;
 
 /// Decides who may connect and with what permissions, and finds the peer that a resume token belongs to.
@@ -44,7 +44,7 @@ public:
 
     void add(Peer& peer, const Identity& identity);
 
-    /// What the connect token held that a resume token goes back to. Fails unless its player is here or is expected.
+    /// The identity with which a resume token's player first connected. Fails unless that player is here or expected.
     [[nodiscard]] Result<Identity> origin_of(const Identity& resume) const;
 
     /// Writes down what lets a restarted server honour the peer's resume tokens.

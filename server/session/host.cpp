@@ -154,7 +154,7 @@ void Host::sweep(Time now) {
         next_sampling_ = now + sampling_interval;
         std::ranges::for_each(peers_, &Peer::sample_round_trip);
     }
-    // Every peer's timers must leave a stall out.
+    // The server's own stall must not count as a client's silence, so every peer is told of it.
     if (stall > Duration{}) std::ranges::for_each(peers_, &Peer::wake);
     update_peers(now, stall);
     netcode_.update(now, stall);

@@ -53,8 +53,7 @@ public:
 
     /// Whether a worker thread is doing anything for it.
     [[nodiscard]] bool busy() const { return scheduler_.busy(); }
-    /// Whether some world that has a tick due has got no further for that long. A paused world keeps time without
-    /// steps.
+    /// Whether some world has a tick due, and has finished no stage of a tick for that long.
     [[nodiscard]] bool stalled(Duration patience) const;
     [[nodiscard]] ServerStatistics statistics();
     /// The client id in each player's token.
@@ -107,7 +106,7 @@ private:
 
     Peer& add_peer(const netcode::Address& from, Link& link, std::optional<Identity> identity);
     Peer& resume(const netcode::Address& from, Link& link, const Peer::ResumeRequest& resume_request);
-    /// Parts a peer from its link, if it has one, and returns the link.
+    /// Detaches a peer from its link, if it has one, and returns the link.
     Link* unlink(Peer& peer, const Goodbye& why);
     Peer& peer_of(Link& link) { return *by_link_.at(&link); }
     void sweep(Time now);

@@ -7,7 +7,7 @@ namespace tumble::server {
 ServerStatistics Host::statistics() {
     ServerStatistics all;
     for (Peer& peer : peers_) {
-        peer.account();
+        peer.update_counters();
         if (peer.player() == nullptr) continue;
         ++(peer.link() != nullptr ? all.clients[static_cast<std::size_t>(peer.carrier())] : all.clients_away);
     }

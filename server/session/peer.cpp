@@ -34,7 +34,7 @@ Peer::Peer(const Context& context, const netcode::Address& address, Link& link, 
 }
 
 Peer::~Peer() {
-    account();
+    update_counters();
     context_.authenticator.forget(*this);
     dismiss_player();
 }
@@ -64,7 +64,7 @@ void Peer::relist() {
     if (needs_updates()) wake();
 }
 
-/// netcode keeps the time limits of a player on UDP.
+/// An idle player on UDP needs none, since netcode sends its keep-alives and times it out.
 bool Peer::needs_updates() const {
     return transport_ != Transport::Udp || player_ == nullptr || link_ == nullptr || closing_ || !connection_->idle();
 }
@@ -111,7 +111,7 @@ Result<void> Peer::admit(RequestId request, const Hello& hello, std::uint32_t ve
     Result<Identity> identity = identity_ ? *identity_ : authenticator.identify(hello, address_, link_->secure());
     if (!identity) return tl::unexpected(identity.error());
     Peer* previous = authenticator.holder(*identity);
-    const bool succeeds = resumes(*identity) && previous != nullptr;
+    const bool same_player = resumes(*identity) && previous != nullptr;
     if (resumes(*identity)) {
         if (!hello.anew) return ask_to_resume({*identity, hello.received});
         identity = authenticator.origin_of(*identity);
@@ -120,12 +120,13 @@ Result<void> Peer::admit(RequestId request, const Hello& hello, std::uint32_t ve
     Result<Grant> grant = authenticator.grant(*identity, hello);
     if (!grant) return tl::unexpected(grant.error());
     if (previous != nullptr) {
-        if (!succeeds && previous->link_ != nullptr) return fail("token: its client id is already connected");
-        if (succeeds) player_ = &context_.players.readmit(*std::exchange(previous->player_, {}), *connection_, version);
+        if (!same_player && previous->link_ != nullptr) return fail("token: its client id is already connected");
+        if (same_player)
+            player_ = &context_.players.readmit(*std::exchange(previous->player_, {}), *connection_, version);
         const Goodbye replaced{CloseReason::Left, "its client connected anew"};
         previous->link_ != nullptr ? previous->close(replaced) : previous->end(replaced);
     }
-    if (!succeeds) {
+    if (!same_player) {
         if (!find_room(previous != nullptr)) return {};
         player_ = &context_.players.admit(*connection_, authenticator.persistent_identity(*identity, hello), version);
     }
@@ -205,7 +206,7 @@ void Peer::lose_link(const Goodbye& why) {
 
 void Peer::resume(const netcode::Address& address, Link& link, const ResumeRequest& resume_request) {
     const Time now = context_.environment.now();
-    account();
+    update_counters();
     ++context_.counters.resumes;
     address_ = address.unmapped();
     link_ = &link;
@@ -224,14 +225,14 @@ void Peer::resume(const netcode::Address& address, Link& link, const ResumeReque
     flush(now);
 }
 
-void Peer::account() {
+void Peer::update_counters() {
     Counters& counters = context_.counters;
     if (transport_ == Transport::Udp) {
-        const channel::Path before = std::exchange(accounted_path_, connection_->path());
-        counters.datagrams_judged += accounted_path_.judged - before.judged;
-        counters.datagrams_lost += accounted_path_.lost - before.lost;
+        const channel::Path before = std::exchange(counted_path_, connection_->path());
+        counters.datagrams_judged += counted_path_.judged - before.judged;
+        counters.datagrams_lost += counted_path_.lost - before.lost;
     } else {
-        counters.on(carrier_).bytes_sent += stream_.progress() - std::exchange(accounted_bytes_, stream_.progress());
+        counters.on(carrier_).bytes_sent += stream_.progress() - std::exchange(counted_bytes_, stream_.progress());
     }
 }
 

@@ -67,7 +67,7 @@ public:
     [[nodiscard]] const channel::Connection& connection() const { return *connection_; }
 
     /// Adds to the counters what the connection has sent and lost since the last call.
-    void account();
+    void update_counters();
     void sample_round_trip();
 
     /// Lets go of the link. The player waits for its client to resume, or goes if it cannot.
@@ -117,8 +117,8 @@ private:
     channel::Silence unread_;              ///< Since the client last read any of its backlog.
     std::uint64_t progress_ = 0;
     std::uint64_t client_id_ = 0;
-    std::uint64_t accounted_bytes_ = 0;
-    channel::Path accounted_path_;
+    std::uint64_t counted_bytes_ = 0;
+    channel::Path counted_path_;
 };
 
 }  // namespace tumble::server

@@ -10,7 +10,7 @@
 
 namespace tumble::server {
 
-/// Someone who was welcomed. It knows of messages, and nothing of the transport beneath them.
+/// A client that has been admitted. It deals in messages, and knows nothing of the transport beneath them.
 struct Player : WorldClient {
     Grant grant;
     ReturningPlayer record;    ///< What a restarted server knows its client by.

@@ -18,7 +18,7 @@ public:
 
     /// The player lives until it is dismissed, and `connection` must too.
     Player& admit(channel::Connection& connection, std::string identity, std::uint32_t version);
-    /// Replaces a player by itself on another connection. Its world holds its place until it joins again.
+    /// Moves a player to a new connection, which destroys `before`. Its world awaits it until it joins again.
     Player& readmit(Player& before, channel::Connection& connection, std::uint32_t version);
     void dismiss(Player& player);
 

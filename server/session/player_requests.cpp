@@ -89,7 +89,7 @@ Result<World*> RequestRouter::find_joinable(const Player& player, const std::str
 }
 
 Result<void> RequestRouter::serve(Player& player, RequestId request, Ping& ping) {
-    // A client that only watches is timed once, for its first cast, and then left in peace.
+    // Only lag compensation needs the round trip, so that of a client which only watches is measured just once.
     const bool worth_timing = player.may_own || player.delay.round_trip() == Duration{};
     player.answer(request, Pong{ping.stamp, worth_timing && player.delay.ask(context_.environment.now())});
     return {};

@@ -66,7 +66,7 @@ void Reloader::watch(World& world, Watched& watched) {
         // Only reading a restored world's scene tells which files it has.
         watched.edited = world.scene()->origin.inputs.empty();
         watched.scene = world.scene();
-        for (const std::filesystem::path& file : world.inputs()) watched.stamps.try_emplace(file, stamp_of(file));
+        for (const std::filesystem::path& file : world.input_files()) watched.stamps.try_emplace(file, stamp_of(file));
     }
     bool changing = false;
     for (auto& [file, stamp] : watched.stamps) {

@@ -19,7 +19,7 @@ bool is_out_of_space(const Error& error);
 /// Tells the size and the free space of the disk that holds a folder. Tests supply their own.
 using DiskGauge = std::function<std::filesystem::space_info(const std::filesystem::path& folder)>;
 
-/// The system's own gauge. What it cannot find out is the largest number.
+/// Asks the operating system. A size that it cannot find out is given as the largest possible number.
 std::filesystem::space_info disk_space(const std::filesystem::path& folder);
 
 /// A file that is open for appending.

@@ -7,7 +7,7 @@
 namespace tumble::server {
 namespace {
 
-/// Retargets each shape index with the shape, in the bodies, the scene's bodies and the scene's spawns.
+/// Looks up each shape by its index, for the bodies, the scene's bodies and the scene's spawns.
 Result<void> restore_shapes(StoredWorld& world) {
     bool known = true;
     const auto assign = [&](Shape& target, std::uint32_t index) {

@@ -21,7 +21,7 @@ tl::unexpected<Error> bad_keyframe(Tick tick, const Error& error) {
     return fail("is damaged in its keyframe of tick " + std::to_string(tick) + ": " + escape(error.message));
 }
 
-/// A recording may be a stranger's, so it can name no file on disk outside the folder that the user has given.
+/// A recording is untrusted, so its files are looked for only inside the folder that the user has given.
 void locate_files(std::vector<StoredFile>& files, const std::filesystem::path& folder) {
     for (StoredFile& file : files) {
         if (file.path.empty() && !folder.empty() && stays_in_folder(file.info.name, folder))

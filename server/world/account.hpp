@@ -9,8 +9,8 @@ namespace tumble::server {
 /// What somebody has used of the server. It outlives a connection, so connecting again refills nothing. Only the
 /// network thread touches it.
 struct Account {
-    std::string
-        key;  ///< Whose it is: an identity's or an address's. It must not be logged, as an identity is a secret.
+    /// Names an identity or an address. It must not be logged, as an identity is a secret.
+    std::string key;
     RateLimiter requests;
     RateLimiter step_time;  ///< In seconds.
     Time over_budget_until;

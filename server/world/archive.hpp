@@ -9,7 +9,7 @@
 #include "server/world/account.hpp"
 #include "server/world/environment.hpp"
 
-// What a host gives to be stored, and takes back. server/storage puts it on a disk.
+// The interfaces through which a host stores worlds and plays recordings. server/storage implements them on a disk.
 namespace tumble::server {
 
 /// A player that a world waits for after a restart, or while its client starts anew.
@@ -111,7 +111,7 @@ public:
     /// Makes the simulation as it was at that tick, from which the playback then goes on.
     virtual Result<std::unique_ptr<Simulation>> seek(Tick tick, physics::Workers& workers) = 0;
 
-    /// Does to that simulation what was done to it before its next step.
+    /// Applies the requests that were recorded before the simulation's next step.
     virtual void prepare_step(Simulation& sim) = 0;
 
     /// Whether the simulation that has just reached that tick should be made anew by a seek.

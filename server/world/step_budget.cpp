@@ -101,7 +101,7 @@ Time StepBudget::charge(const std::function<const WorldClient*(PlayerId)>& find,
         const WorldClient* client = find(payer);
         Account* account = client != nullptr ? client->account.get() : left_behind.get();
         if (account != nullptr) until = std::max(until, pay(*account, owed.seconds + penalty, now));
-        // Many players may share an address, so it pays only for harm.
+        // Many players may share an address, so it pays only the penalty.
         if (client != nullptr && client->address_account && penalty > 0)
             until = std::max(until, pay(*client->address_account, penalty, now));
     }

@@ -37,7 +37,7 @@ public:
 
     /// Takes the tick that is due, with a step unless the world is halted. Returns how many ticks had to be skipped.
     std::uint64_t begin_tick(Time now);
-    /// Whether the tick that ends now has run into the next. Ticks that make up for a dormant world's wait have not.
+    /// Whether the next tick is already due. Ticks that catch up after a dormant world's wait never count as late.
     [[nodiscard]] bool ends_late(bool dormant, Time now);
 
 private:

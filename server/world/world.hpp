@@ -57,7 +57,7 @@ public:
     [[nodiscard]] const std::vector<Request>& waiting_requests() const { return commands_.waiting(); }
     /// Present if it plays a recording.
     [[nodiscard]] const std::optional<TickSpan>& recording() const { return recording_; }
-    /// When a job of its last got any further, or its next tick is due, whichever is later.
+    /// When a stage of a tick last ended, or when the next tick is due, whichever is later.
     [[nodiscard]] Time last_progress() const {
         return std::max(progress_.load(std::memory_order_relaxed), clock_.due());
     }
@@ -66,12 +66,12 @@ public:
     /// The files that its clients may download.
     [[nodiscard]] const std::vector<ServedFile>& files() const { return files_; }
     /// The files of its scene and its script, as they were when it was made.
-    [[nodiscard]] const std::vector<std::filesystem::path>& inputs() const { return input_files_; }
+    [[nodiscard]] const std::vector<std::filesystem::path>& input_files() const { return input_files_; }
     [[nodiscard]] bool has_script() const { return has_script_; }
     [[nodiscard]] std::uint64_t seed() const { return seed_; }
     /// As of the last tick that ended.
     [[nodiscard]] const Values& values() const { return values_; }
-    /// Who that player is to the world's hidden bodies. It need not have joined.
+    /// What decides which hidden bodies that player sees. It need not have joined.
     [[nodiscard]] Viewer viewer_of(PlayerId player, Role role) const;
     /// Whether the rules choose what a client of that role sees.
     [[nodiscard]] bool fixes_view(Role role) const { return settings_.fixed_views && !sees_all(role); }
@@ -103,7 +103,7 @@ public:
     /// At the next tick, tells the rules that the player has left, and removes or releases its bodies.
     void queue_leave(PlayerId player) { queue({.player = player, .action = Request::Leave{}}); }
     Result<void> add_input(const WorldClient& client, Rank rank, const Inputs& inputs);
-    /// Holds a cast's moment to what the player can have been drawing when it sent the command.
+    /// Lag compensation: keeps a cast from rewinding further than the player's latency explains.
     void limit_moment(const WorldClient& client, Command& command) const;
 
     /// It stops after that many more steps, and in any case not before the commands that it has accepted have run.

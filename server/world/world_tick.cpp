@@ -8,7 +8,7 @@
 namespace tumble::server {
 namespace {
 
-// Lines of the log, as for the rules.
+// How many lines a control script may log.
 constexpr RateLimiter::Rate control_print_rate{10, 100};
 constexpr RateLimiter::Rate control_error_rate{1, 10};
 
