@@ -3,6 +3,7 @@
 #include <iostream>
 
 #include "tests/host/game_bodies.hpp"
+#include "tests/host/replica_helpers.hpp"
 
 namespace tumble::test {
 namespace {
@@ -13,9 +14,7 @@ protected:
     /// Joins a client of each version, and returns how many more bytes a second the newer one receives.
     double extra_rate(Rig& rig, const std::function<void()>& start) const {
         const Seat& seat = rig.join(Transport::Udp, {}, terms);
-        rig.client_versions.newest = 1;
-        const Seat& old = rig.join(Transport::Udp, {}, terms);
-        rig.client_versions = {};
+        const Seat& old = join_in_version(rig, 1, {}, terms);
         start();
         rig.run(1s);
         const auto extra = [&] {
@@ -30,8 +29,7 @@ protected:
     const JoinWorld terms{.events = false, .packed = GetParam(), .velocities = true};
 };
 
-INSTANTIATE_TEST_SUITE_P(, Details, testing::Bool(),
-                         [](const auto& packed) { return packed.param ? "Packed" : "Plain"; });
+INSTANTIATE_TEST_SUITE_P(, Details, testing::Bool(), packing_name);
 
 TEST_P(Details, WheelsBearTheWeightRollAndSteer) {
     for (const double tick_rate : {20.0, 60.0, 240.0}) {

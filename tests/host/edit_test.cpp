@@ -1,6 +1,7 @@
 // What clients hear of edited bodies and of water, in each version of the protocol.
 
 #include "tests/host/game_bodies.hpp"
+#include "tests/host/replica_helpers.hpp"
 
 namespace tumble::test {
 namespace {
@@ -8,17 +9,6 @@ namespace {
 using testing::ElementsAre;
 
 constexpr PlayerId first_player{1};
-
-server::Scene weightless_scene(std::vector<BodyDef> bodies = {}, std::vector<server::ScheduledCommand> commands = {}) {
-    return {.world = {.gravity = {}}, .bodies = std::move(bodies), .commands = std::move(commands)};
-}
-
-Seat& join_as_version(Rig& rig, std::uint32_t version, const JoinWorld& terms) {
-    rig.client_versions.newest = version;
-    Seat& seat = rig.join(Transport::Udp, usual_link, terms);
-    rig.client_versions = {};
-    return seat;
-}
 
 /// Notes each body that comes, is edited or leaves the view.
 void tell_story(Seat& seat, std::vector<std::string>& story) {
@@ -52,7 +42,7 @@ TEST(Edits, EachClientHearsOnlyWhatItCanUse) {
     std::array<Seat*, 4> seats{};
     std::array<std::vector<std::string>, 4> stories;
     for (std::size_t i = 0; i < seats.size(); ++i) {
-        seats[i] = &join_as_version(rig, i < 2 ? 2 : 1, {.predict = i % 2 == 1});
+        seats[i] = &join_in_version(rig, i < 2 ? 2 : 1, usual_link, {.predict = i % 2 == 1});
         tell_story(*seats[i], stories[i]);
     }
     const auto told_of = [&](const Set& set) {
@@ -96,8 +86,8 @@ TEST(Edits, JointsGoToTheNewOwnerOfTheirBodyEvenOutOfView) {
     scene.joints = {{"of a", "a", "b", GenericJoint{{91, 0, 0}}}, {"of b", "b", "a", BallJoint{{91, 0, 0}}}};
     Rig rig(scene);
     const JoinWorld terms{.view = {.radius = 10}};
-    const std::array seats{&join_as_version(rig, 2, terms), &join_as_version(rig, 2, terms),
-                           &join_as_version(rig, 1, terms)};
+    const std::array seats{&join_in_version(rig, 2, usual_link, terms), &join_in_version(rig, 2, usual_link, terms),
+                           &join_in_version(rig, 1, usual_link, terms)};
     rig.run(3s);
     for (const Seat* seat : seats) {
         std::vector<PlayerId> owners;
@@ -158,7 +148,7 @@ TEST(Edits, WaterComesOnJoiningAndWhenItChanges) {
     scene.fields = {sea};
     Rig rig(scene);
     Seat& seat = rig.join(Transport::Udp);
-    Seat& old = join_as_version(rig, 1, {});
+    Seat& old = join_in_version(rig, 1, usual_link, {});
     EXPECT_THAT(seat.client.replica().water(), ElementsAre(sea));
     std::vector<std::vector<Water>> changes;
     seat.client.on.water = old.client.on.water = [&](const std::vector<Water>& water) { changes.push_back(water); };

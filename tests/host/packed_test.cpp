@@ -1,6 +1,6 @@
 #include <cmath>
 
-#include "tests/host/rig.hpp"
+#include "tests/host/replica_helpers.hpp"
 
 namespace tumble::test {
 namespace {
@@ -13,15 +13,9 @@ class PackedSnapshots : public testing::TestWithParam<std::uint32_t> {};
 INSTANTIATE_TEST_SUITE_P(, PackedSnapshots, testing::Values(1U, 2U),
                          [](const auto& version) { return "Version" + std::to_string(version.param); });
 
-Seat& join_in_version(Rig& rig, std::uint32_t version, const LinkConditions& link,
-                      const JoinWorld& terms = packed_world, Transport transport = Transport::Udp) {
-    rig.client_versions.newest = version;
-    return rig.join(transport, link, terms);
-}
-
 TEST_P(PackedSnapshots, TheStormTakesAFewBytesABody) {
     Rig rig(storm(14), {.snapshot_rate = 60});
-    Seat& seat = join_in_version(rig, GetParam(), {.round_trip = 100ms, .loss = 0.05});
+    Seat& seat = join_in_version(rig, GetParam(), {.round_trip = 100ms, .loss = 0.05}, packed_world);
     rig.run(3s);
     const ClientCounters& counters = seat.client.counters();
     const std::uint64_t before = counters.states;
@@ -54,7 +48,7 @@ TEST_P(PackedSnapshots, AgreeWithPlainOnesToTheWorldsPrecision) {
 
 /// A weightless ball at x = 10, which `actor` moves while `seat` watches.
 struct BaselineStage {
-    explicit BaselineStage(std::uint32_t version) : seat(join_in_version(rig, version, {})) {
+    explicit BaselineStage(std::uint32_t version) : seat(join_in_version(rig, version, {}, packed_world)) {
         actor.run(Spawn{ball("ball", {10, 0, 0})});
         rig.run(300ms);
     }
@@ -113,7 +107,7 @@ TEST_P(PackedSnapshots, AFastBodyKeepsItsBaselines) {
             scene.bodies.back().velocity = {speed, 0, 0};
         }
         Rig rig(scene);
-        Seat& seat = join_in_version(rig, GetParam(), usual_link);
+        Seat& seat = join_in_version(rig, GetParam(), usual_link, packed_world);
         rig.run(1s);
         return seat.download_rate(2s);
     };
@@ -122,9 +116,9 @@ TEST_P(PackedSnapshots, AFastBodyKeepsItsBaselines) {
 
 TEST_P(PackedSnapshots, AVersionThatNobodyHadForAWhileIsServedAgain) {
     Rig rig(bouncing_balls(40));
-    const Seat& other = join_in_version(rig, 3 - GetParam(), usual_link);
+    const Seat& other = join_in_version(rig, 3 - GetParam(), usual_link, packed_world);
     for (int visit = 0; visit < 3; ++visit) {
-        Seat& seat = join_in_version(rig, GetParam(), {.round_trip = 100ms, .loss = 0.1});
+        Seat& seat = join_in_version(rig, GetParam(), {.round_trip = 100ms, .loss = 0.1}, packed_world);
         rig.run(2s);
         EXPECT_GT(seat.client.counters().checksums, 50U);
         EXPECT_EQ(seat.client.counters().mismatches, 0U);

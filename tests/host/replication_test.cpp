@@ -1,4 +1,4 @@
-#include "tests/host/rig.hpp"
+#include "tests/host/replica_helpers.hpp"
 
 namespace tumble::test {
 namespace {
@@ -11,8 +11,7 @@ protected:
     const JoinWorld terms{.packed = GetParam(), .velocities = true};
 };
 
-INSTANTIATE_TEST_SUITE_P(, Replication, testing::Bool(),
-                         [](const auto& packed) { return packed.param ? "Packed" : "Plain"; });
+INSTANTIATE_TEST_SUITE_P(, Replication, testing::Bool(), packing_name);
 
 TEST_P(Replication, SnapshotsComeAtTheSetRate) {
     for (const double rate : {7.0, 30.0, 60.0, 500.0}) {

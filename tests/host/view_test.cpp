@@ -1,16 +1,12 @@
 #include <cmath>
 
-#include "tests/host/rig.hpp"
+#include "tests/host/replica_helpers.hpp"
 
 namespace tumble::test {
 namespace {
 
-server::Scene weightless(std::vector<BodyDef> bodies = {}) {
-    return {.world = {.gravity = {}}, .bodies = std::move(bodies)};
-}
-
 TEST(Views, ABodyEntersAtTheRadiusAndLeavesFurtherOut) {
-    Rig rig(weightless());
+    Rig rig(weightless_scene());
     Seat& actor = rig.join(Transport::Tcp, {});
     Seat& seat = rig.join(Transport::Udp, usual_link, {.packed = true, .view = {.radius = 10}});
     int left = 0;
@@ -41,7 +37,7 @@ TEST(Views, OwnGlobalAndFarReachingBodiesAreAlwaysThere) {
 }
 
 TEST(Views, AViewFollowsABodyAndAWorldCapsIt) {
-    server::Scene scene = weightless({ball("start", {0, 0, 3}), ball("end", {100, 0, 3})});
+    server::Scene scene = weightless_scene({ball("start", {0, 0, 3}), ball("end", {100, 0, 3})});
     scene.world.max_view_radius = 20;
     Rig rig(scene);
     Seat& seat = rig.join(Transport::Tcp);
