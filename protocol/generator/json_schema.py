@@ -89,7 +89,7 @@ def generate(schema: Schema) -> str:
         ("instances", "Prefabs that are spawned after the bodies.", List(schema["SpawnPrefab"])),
         ("markers", "Named places for the rules.", List(schema["Marker"])),
         ("joints", "Made after the bodies and the instances.", List(schema["JointDef"])),
-        ("fields", "Forces that depend on the state.", List(schema["ForceField"])),
+        ("fields", "Force fields: attractors, springs, drag and water.", List(schema["ForceField"])),
         ("commands", "Each runs at its tick, in file order.", List(schema["Action"])),
     ]
     for key, description, kind in keys:

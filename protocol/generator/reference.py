@@ -112,6 +112,10 @@ def anchor(heading: str) -> str:
     return heading.strip("`").lower().replace(" ", "-")
 
 
+def singular(noun: str) -> str:
+    return re.sub("ies$", "y", noun).removesuffix("s")
+
+
 def link(text: str, heading: str) -> str:
     return f"[{text}](#{anchor(heading)})"
 
@@ -209,7 +213,7 @@ class Writer:
             self.placed.add(kind)
             self.pending.append(kind)
         heading = self.heading(kind)
-        return link(heading.lower().removesuffix("s") if kind in self.subjects else heading.lower(), heading)
+        return link(singular(heading.lower()) if kind in self.subjects else heading.lower(), heading)
 
     def meaning(self, doc: str) -> str:
         """A schema's comment in a scene's words, without what the column of defaults says."""
@@ -217,6 +221,6 @@ class Writer:
         def command_name(word: re.Match[str]) -> str:
             return f"`{snake_case(word[0])}`" if self.schema.get(word[0]) in self.members else word[0]
 
-        text = re.sub(r"Required\.|\([-\d., ]+\) if left out\.", "", doc).strip().replace("^2", "²")
+        text = re.sub(r"Required\.|\([-\d., ]+\) if left out\.", "", doc).strip().replace("^2", "²").replace("^3", "³")
         # A capital within a sentence marks the name of a command, as in "until the next Move".
         return re.sub(r"(?<=[a-z] )[A-Z][a-z]\w+", command_name, text)

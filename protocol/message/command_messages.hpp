@@ -29,7 +29,7 @@ struct Despawn {
 /// Pushes a dynamic body for some ticks.
 struct Force {
     BodyRef body;  ///< The body to push.
-    Vec3 force;    ///< Newtons. Required.
+    Vec3 force;    ///< In world space, N. Required.
     /// Where it acts, in world space. The point then moves with the body. The centre of mass if left out.
     std::optional<Vec3> point;
     std::uint32_t ticks = 1;  ///< How many whole ticks it acts.
@@ -39,7 +39,7 @@ struct Force {
 /// Turns a dynamic body for some ticks.
 struct Torque {
     BodyRef body;             ///< The body to turn.
-    Vec3 torque;              ///< Newton metres. Required.
+    Vec3 torque;              ///< In world space, N m. Required.
     std::uint32_t ticks = 1;  ///< How many whole ticks it acts.
     bool operator==(const Torque&) const = default;
 };
@@ -47,60 +47,69 @@ struct Torque {
 /// Changes the momentum of a dynamic body or a character at once.
 struct Impulse {
     BodyRef body;               ///< The body to push.
-    Vec3 impulse;               ///< Newton seconds. Required.
+    Vec3 impulse;               ///< In world space, N s. Required.
     std::optional<Vec3> point;  ///< Where it acts, in world space. The centre of mass if left out.
     bool operator==(const Impulse&) const = default;
 };
 
-/// The keys that a body may lack.
+/// The optional keys that Set can take away from a body.
 enum class RemovableKey : std::uint8_t { Character, Vehicle, CenterOfMass, Inertia, VisibleTo };
 
-/// Changes any keys of a body. What is left out stays as it is.
+/// Changes any key of a body but its name. What is left out stays as it is.
 struct Set {
     BodyRef body;                          ///< The body to change.
     std::optional<Vec3> position;          ///< The position of the body's origin, m.
     std::optional<Quat> rotation;          ///< A unit quaternion: x, y, z, w.
     std::optional<Vec3> velocity;          ///< The velocity of its centre of mass, m/s.
-    std::optional<Vec3> angular_velocity;  ///< In rad/s.
+    std::optional<Vec3> angular_velocity;  ///< About the world's axes, rad/s.
     std::optional<bool> enabled;  ///< False takes the body out of the simulation and of queries, and true puts it back.
-    std::optional<Shape> shape;   ///< In the body's own frame. A body that was given no mass keeps its density.
+    /// In the body's own frame. A body that was given a `mass` keeps it, and any other keeps its density.
+    std::optional<Shape> shape;
     /// Making a character dynamic lets it go limp, and making it kinematic again stands it up.
     std::optional<Motion> motion;
     std::optional<double> mass;     ///< In kg. Give at most one of mass and density.
-    std::optional<double> density;  ///< In kg a cubic metre.
+    std::optional<double> density;  ///< In kg/m^3. It replaces a `mass` that was given before.
     /// The coefficient of friction. Two bodies in contact use the geometric mean of theirs.
     std::optional<double> friction;
-    /// Separation speed over approach speed. Two bodies in contact use the larger of theirs.
+    /// Bounciness: the speed of separation divided by the speed of approach. Two bodies in contact use the larger of
+    /// theirs.
     std::optional<double> restitution;
-    std::optional<double> linear_damping;   ///< A damping of c scales velocity by exp(-c t).
-    std::optional<double> angular_damping;  ///< A damping of c scales angular velocity by exp(-c t).
-    std::optional<double> gravity_scale;    ///< Multiplies the world's gravity.
-    std::optional<bool> trigger;  ///< A trigger (sensor) reports what enters and leaves it, and pushes nothing.
-    /// A bit set. Two bodies collide when each one's mask shares a bit with the other's layer.
+    /// In 1/s. A damping of c multiplies the velocity by exp(-c t) in t seconds.
+    std::optional<double> linear_damping;
+    /// In 1/s. A damping of c multiplies the angular velocity by exp(-c t) in t seconds.
+    std::optional<double> angular_damping;
+    std::optional<double> gravity_scale;  ///< Multiplies the world's gravity.
+    std::optional<bool> trigger;          ///< A trigger (sensor) reports what enters and leaves it, and pushes nothing.
+    /// Its collision layers, a bit for each. Two bodies collide when each one's mask shares a bit with the other's
+    /// layer.
     std::optional<std::uint32_t> layer;
-    std::optional<std::uint32_t> mask;  ///< The layers that it collides with.
-    std::optional<bool> bullet;         ///< Uses continuous collision detection at any speed, and against triggers too.
+    std::optional<std::uint32_t> mask;  ///< The collision layers that it collides with, a bit for each.
+    /// Uses continuous collision detection at any speed, and against triggers too. Fast bodies have it without this.
+    std::optional<bool> bullet;
     std::optional<Character> character;  ///< Makes it a character, or replaces all its settings.
     std::optional<bool> global;          ///< Puts the body in every client's view, however far away it is.
     std::optional<std::string> tag;      ///< What kind of thing it is to the game: at most 64 bytes.
     std::optional<std::string> data;     ///< Any other text that the game keeps with it: at most 1,024 bytes.
     std::optional<Axes> lock_position;   ///< The world's axes along which a dynamic body cannot move.
     std::optional<Axes> lock_rotation;   ///< The world's axes about which a dynamic body cannot turn.
-    std::optional<Vec3> center_of_mass;  ///< In the body's frame.
+    std::optional<Vec3> center_of_mass;  ///< In the body's frame, m.
     std::optional<Vec3> inertia;         ///< The moments of inertia about the body's axes, kg m^2.
-    /// A torque of up to this times the load and the radius opposes rolling. A pair uses the larger of theirs.
+    /// Rolling is opposed by a torque of up to this number times the normal force times the radius. Two bodies in
+    /// contact use the larger of theirs.
     std::optional<double> rolling_resistance;
     /// Makes it a conveyor belt: the velocity of its surface in the body's frame, m/s.
     std::optional<Vec3> surface_velocity;
-    /// A direction in the body's frame. Unless it is zero, the body is solid only to what comes from that side.
+    /// Makes it a one-way platform, unless it is zero: a direction in the body's frame. The body is solid only to what
+    /// comes from that side.
     std::optional<Vec3> one_way;
     std::optional<std::uint32_t> group;  ///< Bodies with the same group, other than 0, do not collide.
     std::optional<Vehicle> vehicle;      ///< Gives it wheels, or replaces all of them.
-    std::vector<RemovableKey> remove;    ///< The keys to take away.
-    std::optional<PlayerId> owner;       ///< The player to hand it to, or 0 for the server. Only rules and scenes may.
+    std::vector<RemovableKey> remove;    ///< The keys to take away, as if the body had never been given them.
+    /// The id of the player to hand it to, or 0 for the server. Only rules and scenes may give this key.
+    std::optional<PlayerId> owner;
     /// What a client should draw for it, such as "level.glb#Crate" or a name of the game's own: at most 256 bytes.
     std::optional<std::string> visual;
-    /// Hides it from everyone else. Only rules, scenes and admins may give this key.
+    /// Hides it from all but these players and teams, its owner and admins. Only rules, scenes and admins may give it.
     std::optional<Visibility> visible_to;
     bool operator==(const Set&) const = default;
 };
@@ -142,7 +151,7 @@ struct Move {
     bool operator==(const Move&) const = default;
 };
 
-/// Adds a force that depends on the state.
+/// Adds a force field.
 struct AddField {
     Field field;  ///< The field to add. Required.
     bool operator==(const AddField&) const = default;
@@ -183,8 +192,9 @@ struct Explode {
     Vec3 position;       ///< In world space. Required.
     double radius = 0;   ///< The distance at which the impulse has fallen to 0, m. Required.
     double impulse = 0;  ///< The impulse on a centre of mass at `position`, N s. A negative one pulls. Required.
-    bool cover = false;  ///< Static bodies shelter what is behind them.
-    std::uint32_t mask = 0xFFFF'FFFF;  ///< The layers that it pushes.
+    /// If true, a body is not pushed when a static body lies between `position` and its centre of mass.
+    bool cover = false;
+    std::uint32_t mask = 0xFFFF'FFFF;  ///< The collision layers that it pushes, a bit for each.
     bool operator==(const Explode&) const = default;
 };
 
@@ -207,24 +217,27 @@ struct RemoveField {
 /// Makes the bodies and joints of one of the scene's prefabs, which the sender then owns.
 struct SpawnPrefab {
     std::string prefab;  ///< The prefab's name. Required.
-    /// The name of its first body. Its other named bodies and joints are called NAME/PART. If left out, none has a
-    /// name.
+    /// The name of its first body. Each other body or joint that has a name in the prefab is called this name, "/" and
+    /// its own, such as "car/trailer". If left out, none has a name.
     std::string name;
     Vec3 position;  ///< Where the prefab's origin goes, m.
     Quat rotation;  ///< A unit quaternion: x, y, z, w.
-    Vec3 velocity;  ///< Is added to the velocity of each body that can move, m/s.
+    Vec3 velocity;  ///< In world space, m/s. It is added to the velocity of each body that can move.
     bool operator==(const SpawnPrefab&) const = default;
 };
 
-/// What a value in a body's memory is to Lua.
+/// The type that a value in a body's memory has in Lua.
 enum class MemoryKind : std::uint8_t { Number, Integer, Boolean };
 
-/// Changes one key of a body's memory, which its control function reads. Only rules, scenes and admins may.
+/// Changes one key of a body's memory, which is what its control script keeps from tick to tick. Only rules, scenes and
+/// admins may give this command.
 struct SetMemory {
-    BodyRef body;                          ///< The body to change.
-    std::string key;                       ///< A memory has at most 32 keys, of 256 bytes together. Required.
-    std::optional<double> value;           ///< 0 or 1 for a boolean. If it is left out, the key is removed.
-    MemoryKind kind = MemoryKind::Number;  ///< What the value is to Lua.
+    BodyRef body;  ///< The body to change.
+    /// The key to change. A memory has at most 32 keys, whose names have at most 256 bytes in all. Required.
+    std::string key;
+    /// The new value, which is 0 or 1 for a boolean. If it is left out, the key is removed.
+    std::optional<double> value;
+    MemoryKind kind = MemoryKind::Number;  ///< The type that the value has in Lua.
     bool operator==(const SetMemory&) const = default;
 };
 
@@ -244,10 +257,12 @@ struct CommandResult {
     std::vector<BodyId> bodies;      ///< The bodies that an overlap found or a SpawnPrefab made, oldest first.
     std::optional<double> moment;    ///< For a cast that asked for a moment: the moment that the server used.
     std::optional<double> position;  ///< For JointState: the joint's angle, travel or length.
-    std::optional<double> speed;     ///< For JointState: the rate of `position`.
+    std::optional<double> speed;     ///< For JointState: how fast `position` changes, in rad/s or m/s.
     std::optional<double> force;     ///< For JointState: the size of the force that the joint bore in the last step, N.
-    std::optional<double> torque;    ///< For JointState: the size of that torque, N m.
-    std::vector<ContactPoint> contacts;  ///< For Contacts: where the body touches others, the oldest of those first.
+    /// For JointState: the size of the torque that the joint bore in the last step, N m.
+    std::optional<double> torque;
+    /// For Contacts: the points where the body touches others, ordered by the other body, oldest first.
+    std::vector<ContactPoint> contacts;
 
     [[nodiscard]] bool ok() const { return error.empty(); }
     bool operator==(const CommandResult&) const = default;

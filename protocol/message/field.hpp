@@ -10,7 +10,7 @@ namespace tumble {
 
 /// Accelerates every dynamic body toward a point by strength / r^2.
 struct Attractor {
-    Vec3 position;        ///< The point.
+    Vec3 position;        ///< The point that it pulls toward, in world space.
     double strength = 0;  ///< The acceleration at 1 m, m/s^2.
     std::string name;     ///< Lets RemoveField remove it. Unique among its world's fields.
     bool operator==(const Attractor&) const = default;
@@ -26,7 +26,7 @@ struct Spring {
     bool operator==(const Spring&) const = default;
 };
 
-/// F = -coefficient v, on every dynamic body.
+/// Slows every dynamic body with the force F = -coefficient v, where v is the body's velocity.
 struct Drag {
     double coefficient = 0;  ///< N s/m
     std::string name;        ///< Lets RemoveField remove it. Unique among its world's fields.
@@ -46,7 +46,7 @@ struct Water {
     bool operator==(const Water&) const = default;
 };
 
-/// A force that depends on the state.
+/// A force that acts on bodies at every step, and depends on where they are or how they move.
 using Field = std::variant<Attractor, Spring, Drag, Water>;
 
 }  // namespace tumble

@@ -34,7 +34,7 @@ struct BallMotor {
     bool operator==(const BallMotor&) const = default;
 };
 
-/// Welds the bodies.
+/// Welds the bodies together.
 struct FixedJoint {
     Vec3 anchor;  ///< In world space.
     bool operator==(const FixedJoint&) const = default;
@@ -43,7 +43,7 @@ struct FixedJoint {
 /// Lets the bodies turn about a point.
 struct BallJoint {
     Vec3 anchor;  ///< In world space.
-    /// The axis that the limits refer to. From the anchor toward a's centre of mass if left out.
+    /// The axis of `cone` and `twist`, in world space. From the anchor toward a's centre of mass if left out.
     std::optional<Vec3> axis;
     std::optional<double> cone;      ///< The most that the axis may swing, radians.
     std::optional<Range> twist;      ///< The lowest and highest angle about the axis, radians.
@@ -88,7 +88,7 @@ struct DistanceJoint {
 
 /// A free axis of a generic joint.
 struct JointAxis {
-    std::optional<Range> limits;  ///< The lowest and highest travel or angle.
+    std::optional<Range> limits;  ///< The lowest and highest travel in metres, or angle in radians.
     std::optional<Motor> motor;   ///< Drives this axis.
     bool operator==(const JointAxis&) const = default;
 };
@@ -104,7 +104,7 @@ struct JointAxes {
 /// A joint with six axes, each of which is locked unless it is given.
 struct GenericJoint {
     Vec3 anchor;        ///< In world space.
-    Quat rotation;      ///< Turns the world's axes into the joint's.
+    Quat rotation;      ///< The orientation of the joint's axes in world space. If left out, they are the world's axes.
     JointAxes linear;   ///< The axes along which it slides.
     JointAxes angular;  ///< The axes about which it turns.
     bool operator==(const GenericJoint&) const = default;

@@ -14,7 +14,7 @@ struct RayCast {
     Vec3 from;                         ///< Where it starts.
     Vec3 to;                           ///< Where it ends.
     bool all = false;                  ///< Asks for the first hit on every body, besides the nearest.
-    std::uint32_t mask = 0xFFFF'FFFF;  ///< The layers that it sees.
+    std::uint32_t mask = 0xFFFF'FFFF;  ///< The collision layers that it sees, a bit for each.
     bool triggers = false;             ///< Whether it sees triggers.
     std::optional<BodyRef> ignore;     ///< A body that it does not see.
     /// The fractional tick at which to see the bodies, for lag compensation. The present if left out.
@@ -28,7 +28,7 @@ struct ShapeCast {
     Vec3 from;                         ///< Where the shape's origin starts.
     Vec3 to;                           ///< Where it ends.
     Quat rotation;                     ///< A unit quaternion: x, y, z, w.
-    std::uint32_t mask = 0xFFFF'FFFF;  ///< The layers that it sees.
+    std::uint32_t mask = 0xFFFF'FFFF;  ///< The collision layers that it sees, a bit for each.
     bool triggers = false;             ///< Whether it sees triggers.
     std::optional<BodyRef> ignore;     ///< A body that it does not see.
     /// The fractional tick at which to see the bodies, for lag compensation. The present if left out.
@@ -41,16 +41,16 @@ struct Overlap {
     Shape shape;                       ///< Convex, or a compound.
     Vec3 position;                     ///< The position of the shape's origin.
     Quat rotation;                     ///< A unit quaternion: x, y, z, w.
-    std::uint32_t mask = 0xFFFF'FFFF;  ///< The layers that it sees.
+    std::uint32_t mask = 0xFFFF'FFFF;  ///< The collision layers that it sees, a bit for each.
     bool triggers = false;             ///< Whether it sees triggers.
     std::optional<BodyRef> ignore;     ///< A body that it does not see.
     bool operator==(const Overlap&) const = default;
 };
 
-/// Reads a joint's position, speed and load.
+/// Reads a joint's angle, travel or length, its speed, and the force and torque that it bears.
 struct JointState {
     JointRef joint;                   ///< The joint to read.
-    std::optional<GenericAxis> axis;  ///< Which axis of a generic joint. Its first free one if left out.
+    std::optional<GenericAxis> axis;  ///< For a generic joint, the axis to read. Its first free one if left out.
     bool operator==(const JointState&) const = default;
 };
 
@@ -65,7 +65,7 @@ struct ContactPoint {
     BodyId body = BodyId::None;  ///< The other body.
     Vec3 point;
     Vec3 normal;         ///< Points out of the other body.
-    double impulse = 0;  ///< Along the normal in the last step, N s.
+    double impulse = 0;  ///< The impulse along the normal in the last step, N s.
     bool operator==(const ContactPoint&) const = default;
 };
 

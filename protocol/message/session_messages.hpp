@@ -61,9 +61,9 @@ struct TickSpan {
     Tick last = 0;
 };
 
-/// Where a scene has imported a level.
+/// The position, rotation and scale with which a scene has imported a level.
 struct Placement {
-    Vec3 position;  ///< Of the file's origin, m.
+    Vec3 position;  ///< Where the file's origin is, m.
     Quat rotation;
     double scale = 1;
     bool operator==(const Placement&) const = default;
@@ -71,24 +71,24 @@ struct Placement {
 
 /// One of a scene's files. The server's HTTP port has it at /files/HASH.
 struct FileInfo {
-    std::string name;        ///< As bodies' visuals name it, with "/" between folders.
+    std::string name;        ///< The name that a body's `visual` calls it by, with "/" between folders.
     std::string hash;        ///< The SHA-256 of its bytes, as 64 hexadecimal digits in lower case.
     std::uint32_t size = 0;  ///< In bytes.
-    /// For a level or a prefab's file, a bit for each glTF node that became a body or an instance of a prefab. Node n
-    /// is bit n % 8 of byte n / 8. A body's visual ends at the next such node, and a mesh below none of them is
-    /// decoration.
+    /// For a level or a prefab's file, a bit for each glTF node, which is set if the node became a body or an instance
+    /// of a prefab. Node n is bit n % 8 of byte n / 8. A body is drawn as its node and those below it, stopping at any
+    /// other whose bit is set. A mesh that belongs to no body is decoration.
     std::vector<std::uint8_t> body_nodes;
-    std::vector<Placement> placements;  ///< One for each import of the file, which is where to draw its decoration.
+    std::vector<Placement> placements;  ///< One for each import of the file. Draw its decoration once at each.
     bool operator==(const FileInfo&) const = default;
 };
 
 /// What a client's role and a world's policy let it do there. Ownership, caps and the rules may still refuse it.
 struct Permissions {
-    bool spawn = false;  ///< Spawn a dynamic body.
-    bool spawn_character = false;
-    bool spawn_fixed = false;  ///< Spawn any other static or kinematic body.
-    bool push = false;
-    bool despawn = false;
+    bool spawn = false;            ///< Spawn a dynamic body.
+    bool spawn_character = false;  ///< Spawn a character.
+    bool spawn_fixed = false;      ///< Spawn any other static or kinematic body.
+    bool push = false;             ///< Apply forces, torques and impulses, move a character, and drive a vehicle.
+    bool despawn = false;          ///< Despawn its own bodies.
 };
 
 struct WorldInfo {
@@ -102,8 +102,9 @@ struct WorldInfo {
     double speed = 1;  ///< How fast its time passes when it is not paused. Below 1, it is overloaded.
     /// Present if the world is a recording that is played back: the ticks that Seek can go to.
     std::optional<TickSpan> recording;
-    std::vector<FileInfo> files;             ///< Since version 2, and only on joining: the files that its scene serves.
-    std::optional<Permissions> permissions;  ///< Since version 2, and only in WorldList.
+    std::vector<FileInfo> files;  ///< Since version 2, and only on joining: the files that its scene serves.
+    /// Since version 2, and only in WorldList: what this client may do in the world.
+    std::optional<Permissions> permissions;
 };
 
 /// Sent unasked to a world's clients when any field but `tick` changes.
@@ -122,8 +123,9 @@ struct WorldList {
     std::vector<WorldInfo> worlds;
     /// The scenes that CreateWorld can start: the gallery, and for an admin the server's folder of scenes.
     std::vector<std::string> scenes;
-    std::vector<std::string> games;  ///< Since version 2: the gallery's scenes that have rules.
-    /// Since version 2: the worlds that the client's token names, and that do not exist.
+    /// Since version 2: those of the gallery's scenes that have rules, and so are games.
+    std::vector<std::string> games;
+    /// Since version 2: the names of the worlds that the client's token allows, but that do not exist.
     std::vector<std::string> missing;
     /// Since version 2: whether the client may create the first of `missing`, or any world if its token names none.
     bool may_create = true;
@@ -163,7 +165,8 @@ struct JoinWorld {
     /// Since version 2, and for admins: joins without becoming a player, so the world's rules are not told.
     bool observe = false;
     bool debug_lines = false;  ///< Since version 2, and for admins: asks for the DebugLines that the rules draw.
-    /// Since version 2: whether snapshots carry vehicles' wheels. Otherwise those stay as they came into view.
+    /// Since version 2: whether snapshots carry the state of vehicles' wheels. If not, a vehicle's wheels stay as they
+    /// were when it came into view.
     bool wheels = true;
 };
 

@@ -22,14 +22,14 @@ using Triangle = std::array<std::uint32_t, 3>;
 /// A factor for each axis. In JSON and Lua, one number stands for three equal ones.
 using Scale = std::array<double, 3>;
 
-/// The surface of some of a mesh's triangles.
+/// The friction and restitution of some of a mesh's triangles.
 struct Material {
     std::optional<double> friction;     ///< The body's if left out.
     std::optional<double> restitution;  ///< The body's if left out.
     bool operator==(const Material&) const = default;
 };
 
-/// The points with P . normal + d = 0, solid behind. Always static.
+/// An infinite plane, solid on the side away from its normal: the points P with P . normal + d = 0. Always static.
 struct Plane {
     Vec3 normal{0, 1, 0};        ///< Points out of the solid. (0, 1, 0) if left out.
     double d = 0;                ///< The origin's height above the plane, m.
@@ -79,7 +79,7 @@ struct Cylinder {
 struct Hull {
     SharedList<Point> points;    ///< The points must enclose a volume, or in 2D an area.
     std::optional<Scale> scale;  ///< Multiplies its size along each axis.
-    /// An OBJ or glTF file in place of the points, for scene files alone. A command that has it is refused.
+    /// An OBJ or glTF file in place of the points, relative to the scene's folder. Only a scene file may give it.
     std::string file;
     bool operator==(const Hull&) const = default;
 };
@@ -97,19 +97,20 @@ struct Compound {
 struct Mesh {
     SharedList<Point> vertices;      ///< In metres.
     SharedList<Triangle> triangles;  ///< Indices of vertices from 0, counter-clockwise from outside.
-    /// An OBJ or glTF file in place of the two lists, for scene files alone. A command that has it is refused.
+    /// An OBJ or glTF file in place of the two lists, relative to the scene's folder. Only a scene file may give it.
     std::string file;
-    std::optional<Scale> scale;                    ///< Multiplies its size along each axis.
-    SharedList<Material> materials;                ///< The surfaces that its triangles can have.
+    std::optional<Scale> scale;      ///< Multiplies its size along each axis.
+    SharedList<Material> materials;  ///< The materials that `triangle_materials` chooses from: at most 256.
     SharedList<std::uint32_t> triangle_materials;  ///< For each triangle, an index into `materials`, from 0.
     bool operator==(const Mesh&) const = default;
 };
 
-/// A grid of heights, with the first at the origin. Always static.
+/// Terrain as a grid of heights, whose first sample is above the origin. Always static.
 struct HeightField {
-    SharedList<std::vector<float>> heights;  ///< Rows along Z of heights along X. Required.
-    double cell_size = 1;                    ///< The distance between samples, m.
-    std::optional<Scale> scale;              ///< Multiplies its size along each axis.
+    /// In metres. Each row runs along +X, and the rows follow one another along +Z. Required.
+    SharedList<std::vector<float>> heights;
+    double cell_size = 1;        ///< The distance between samples, m.
+    std::optional<Scale> scale;  ///< Multiplies its size along each axis.
     bool operator==(const HeightField&) const = default;
 };
 
@@ -118,11 +119,12 @@ using Shape = std::variant<Plane, Sphere, Box, Capsule, Aabb, Cylinder, Hull, Co
 
 /// A solid or a compound, placed in its parent.
 struct CompoundChild {
-    Shape shape;                        ///< Not a plane, a mesh or a height field. Required.
-    Vec3 position;                      ///< In its parent's frame.
-    Quat rotation;                      ///< A unit quaternion, in its parent's frame.
-    std::optional<double> friction;     ///< Its parent's if left out.
-    std::optional<double> restitution;  ///< Its parent's if left out.
+    Shape shape;                     ///< Not a plane, a mesh or a height field. Required.
+    Vec3 position;                   ///< In its parent's frame.
+    Quat rotation;                   ///< A unit quaternion, in its parent's frame.
+    std::optional<double> friction;  ///< If left out, it is that of the enclosing compound child, or else the body's.
+    /// If left out, it is that of the enclosing compound child, or else the body's.
+    std::optional<double> restitution;
     bool operator==(const CompoundChild&) const = default;
 };
 

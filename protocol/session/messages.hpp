@@ -74,7 +74,7 @@ struct TimedCommand {
 
 /// A Lua file.
 struct ScriptFile {
-    std::string name;  ///< From the scene's folder, with "/" between folders.
+    std::string name;  ///< Its path relative to the scene's folder, with "/" between folders.
     std::string source;
 };
 
@@ -89,12 +89,14 @@ struct InputTerms {
 /// Since version 2. Sent unasked with JoinWorld's `predict`.
 struct PredictionUpdate {
     std::optional<InputTerms> terms;  ///< In the first update, and again after a reload.
-    bool fields_changed = false;      ///< `fields` replaces all of the world's fields.
+    bool fields_changed = false;      ///< If true, `fields` replaces all of the world's force fields.
     std::vector<AddField> fields;
     /// Joints near the driven body that are new to the client or have changed. Each `info` has only an id, a kind and
     /// the bodies.
     std::vector<StoredJoint> joints;
-    std::vector<TimedCommand> planned;  ///< The scene's coming moves of kinematic bodies and changes of motors.
+    /// Coming moves of kinematic bodies and changes of motors: the scene's commands, and the next moves of a platform
+    /// that the rules keep repeating.
+    std::vector<TimedCommand> planned;
 };
 
 /// Four analogue axes, each from -1 to 1.
@@ -115,7 +117,7 @@ struct ExactBody {
     std::vector<std::uint8_t> state;
 };
 
-/// The same for a joint.
+/// All that the engine keeps of a joint from one step to the next. Only the same version of the engine can read it.
 struct ExactJoint {
     JointId joint = JointId::None;
     std::vector<std::uint8_t> state;
@@ -126,11 +128,13 @@ struct DriverReport {
     std::string memory_keys;               ///< The keys of the body's memory, each followed by a line feed.
     std::vector<double> memory_values;     ///< One for each key.
     std::vector<MemoryKind> memory_kinds;  ///< One for each key.
-    /// Input set the body's walk or its controls in the last step, so they end when that input does.
+    /// In the last step, input set the character's walking velocity or the vehicle's controls. They are reset when the
+    /// input stops.
     bool steered = false;
     /// How many events and control events the client has been sent since Joined, modulo 2^32.
     std::uint32_t events_sent = 0;
-    std::vector<ExactBody> bodies;  ///< The driven body and then those that bear on it most, as far as there is room.
+    /// The driven body, and then as many as fit of those that it stands on, is joined to or is about to touch.
+    std::vector<ExactBody> bodies;
     std::vector<ExactJoint> joints;
     std::vector<DriverInput> drivers;  ///< The nearest of the other players' driven bodies.
 };
@@ -141,13 +145,14 @@ struct Hello {
     std::string name;           ///< The player's name on an open server, unless its token has one.
     /// On a stream: a whole connect token, or a ResumeToken's. An open server needs none.
     std::vector<std::uint8_t> token;
-    std::string admin_secret;    ///< Makes an admin on an open server, which printed it when it started.
+    /// On an open server: the secret that it printed when it started, which makes the client an admin.
+    std::string admin_secret;
     bool resumable = false;      ///< Asks for resume tokens, and for the player to be kept when its link is lost.
     std::uint64_t received = 0;  ///< With a resume token: how many bytes of the server's stream the client has.
     /// On an open server: a secret of at most 64 bytes, by which a restarted server knows the player again.
     std::string identity;
-    /// Since version 2, with a resume token on a stream: starts a new conversation as the same player, instead of going
-    /// on with the old one. The answer is Welcome.
+    /// Since version 2, with a resume token on a stream: starts a new session as the same player, instead of resuming
+    /// the old one. It is for a client that has lost its replica, such as a reloaded web page. The answer is Welcome.
     bool anew = false;
 };
 
@@ -197,13 +202,14 @@ struct ListWorlds {};
 /// Answers JoinWorld. The client starts an empty replica.
 struct Joined {
     WorldInfo world;
-    std::uint32_t in_view = 0;       ///< How many bodies are in view. The next Changes spawn them.
-    bool packed = false;             ///< As JoinWorld asked.
-    bool velocities = false;         ///< As JoinWorld asked.
-    std::vector<std::int32_t> fall;  ///< With `packed`, three numbers: gravity as the decoder needs it.
-    std::vector<KeyValue> values;    ///< The world's whole key-value state.
-    std::vector<Water> water;        ///< Since version 2: the world's water.
-    std::uint32_t engine = 1;        ///< Since version 2: the version of the engine that runs the world.
+    std::uint32_t in_view = 0;  ///< How many bodies are in view. The next Changes spawn them.
+    bool packed = false;        ///< As JoinWorld asked.
+    bool velocities = false;    ///< As JoinWorld asked.
+    /// With `packed`, three numbers: gravity in the decoder's units. See docs/packed.md.
+    std::vector<std::int32_t> fall;
+    std::vector<KeyValue> values;  ///< The world's whole key-value state.
+    std::vector<Water> water;      ///< Since version 2: the world's water.
+    std::uint32_t engine = 1;      ///< Since version 2: the version of the engine that runs the world.
 };
 
 /// Answered by CommandResult.
@@ -249,12 +255,13 @@ struct Changes {
     /// The labels of bodies in view whose tag or data has changed. To be taken after `spawned`.
     std::vector<BodyLabel> labels;
     std::vector<KeyValue> values;  ///< The keys of the world's state that have changed.
-    std::vector<BodyEdit> edited;  ///< Since version 2. To be taken after `spawned`.
+    /// Since version 2: the bodies in view that a Set has changed. To be taken after `spawned`.
+    std::vector<BodyEdit> edited;
     /// Since version 2: the wheels and the ground of `spawned`. See docs/packed.md.
     std::vector<std::uint8_t> details;
-    bool water_changed = false;  ///< Since version 2: `water` replaces all of the world's water.
+    bool water_changed = false;  ///< Since version 2: if true, `water` replaces all of the world's water.
     std::vector<Water> water;
-    std::vector<ControlEvent> control_events;  ///< Since version 2. To be taken with `events`.
+    std::vector<ControlEvent> control_events;  ///< Since version 2: what driven bodies did. To be taken with `events`.
 
     [[nodiscard]] bool alters_roster() const { return !spawned.empty() || !despawned.empty() || !left.empty(); }
     [[nodiscard]] bool empty() const;
@@ -271,7 +278,8 @@ struct InputFrame {
     std::uint32_t pressed = 0;  ///< One-shot buttons.
     float jump = 0;             ///< One-shot. m/s upward, for a character on the ground.
     float lag = 0;              ///< `tick` less the fractional tick that the client was drawing.
-    InputAxes axes{};           ///< Since version 2. Held. The game decides what they mean.
+    /// Since version 2. Held. Analogue axes, such as triggers or a second stick. The game decides what they mean.
+    InputAxes axes{};
 };
 
 /// Sent with the request 0, and on UDP as a latest-only message. Answered by each Snapshot's `input`.

@@ -533,7 +533,7 @@ function world.torque(keys, player) end
 ---@return tumble.received.CommandResult
 function world.impulse(keys, player) end
 
----Changes any keys of a body. What is left out stays as it is.
+---Changes any key of a body but its name. What is left out stays as it is.
 ---@param keys tumble.Set
 ---@param player? tumble.PlayerRef The player to issue it for. The server if left out.
 ---@return tumble.received.CommandResult
@@ -587,7 +587,7 @@ function world.explode(keys, player) end
 ---@return tumble.received.CommandResult
 function world.drive(keys, player) end
 
----Reads a joint's position, speed and load.
+---Reads a joint's angle, travel or length, its speed, and the force and torque that it bears.
 ---@param keys tumble.JointState
 ---@param player? tumble.PlayerRef The player to issue it for. The server if left out.
 ---@return tumble.received.CommandResult
@@ -716,22 +716,22 @@ function world.spawn_prefab(keys, player) end
 ---@class tumble.BodyDef
 ---@field name? string # Unique in its world. If left out, the body is called "#" and its id.
 ---@field shape tumble.Shape # In the body's own frame. Required.
----@field motion? tumble.Motion # Dynamic if left out, except for shapes that cannot be.
+---@field motion? tumble.Motion # If left out, a plane, a mesh or a height field is static, a character is kinematic, and any other body is dynamic.
 ---@field position? tumble.Vec3 # The position of the body's origin, m.
 ---@field rotation? tumble.Quat # A unit quaternion: x, y, z, w.
 ---@field velocity? tumble.Vec3 # The velocity of its centre of mass, m/s.
----@field angular_velocity? tumble.Vec3 # In rad/s.
+---@field angular_velocity? tumble.Vec3 # About the world's axes, rad/s.
 ---@field mass? number # In kg. Give at most one of mass and density.
----@field density? number # In kg a cubic metre. The density is 1,000 if neither it nor a mass is given.
+---@field density? number # In kg/m^3. The density is 1,000 if neither it nor a mass is given.
 ---@field friction? number # The coefficient of friction. Two bodies in contact use the geometric mean of theirs. Default: 0.6.
----@field restitution? number # Separation speed over approach speed. Two bodies in contact use the larger of theirs.
----@field linear_damping? number # A damping of c scales velocity by exp(-c t).
----@field angular_damping? number # A damping of c scales angular velocity by exp(-c t).
+---@field restitution? number # Bounciness: the speed of separation divided by the speed of approach. Two bodies in contact use the larger of theirs.
+---@field linear_damping? number # In 1/s. A damping of c multiplies the velocity by exp(-c t) in t seconds.
+---@field angular_damping? number # In 1/s. A damping of c multiplies the angular velocity by exp(-c t) in t seconds.
 ---@field gravity_scale? number # Multiplies the world's gravity. Default: 1.
 ---@field trigger? boolean # A trigger (sensor) reports what enters and leaves it, and pushes nothing.
----@field layer? integer # A bit set. Two bodies collide when each one's mask shares a bit with the other's layer. Default: 1.
----@field mask? integer # The layers that it collides with. Default: 4294967295.
----@field bullet? boolean # Uses continuous collision detection at any speed, and against triggers too.
+---@field layer? integer # Its collision layers, a bit for each. Two bodies collide when each one's mask shares a bit with the other's layer. Default: 1.
+---@field mask? integer # The collision layers that it collides with, a bit for each. Default: 4294967295.
+---@field bullet? boolean # Uses continuous collision detection at any speed, and against triggers too. Fast bodies have it without this.
 ---@field character? tumble.Character # Makes a capsule a character.
 ---@field global? boolean # Puts the body in every client's view, however far away it is.
 ---@field tag? string # What kind of thing it is to the game: at most 64 bytes.
@@ -739,15 +739,15 @@ function world.spawn_prefab(keys, player) end
 ---@field enabled? boolean # If false, the body is out of the simulation and of queries. It keeps its id, its state and its joints. Default: true.
 ---@field lock_position? boolean[] # The world's axes along which a dynamic body cannot move.
 ---@field lock_rotation? boolean[] # The world's axes about which a dynamic body cannot turn.
----@field center_of_mass? tumble.Vec3 # In the body's frame. The shape's own if left out.
----@field inertia? tumble.Vec3 # The moments of inertia about the body's axes, kg m^2. The shape's own if left out.
----@field rolling_resistance? number # A torque of up to this times the load and the radius opposes rolling. A pair uses the larger of theirs.
+---@field center_of_mass? tumble.Vec3 # In the body's frame, m. If left out, it follows from the shape.
+---@field inertia? tumble.Vec3 # The moments of inertia about the body's axes, kg m^2. If left out, they follow from the shape and the mass.
+---@field rolling_resistance? number # Rolling is opposed by a torque of up to this number times the normal force times the radius. Two bodies in contact use the larger of theirs.
 ---@field surface_velocity? tumble.Vec3 # Makes it a conveyor belt: the velocity of its surface in the body's frame, m/s.
----@field one_way? tumble.Vec3 # A direction in the body's frame. Unless it is zero, the body is solid only to what comes from that side.
+---@field one_way? tumble.Vec3 # Makes it a one-way platform, unless it is zero: a direction in the body's frame. The body is solid only to what comes from that side.
 ---@field group? integer # Bodies with the same group, other than 0, do not collide.
 ---@field vehicle? tumble.Vehicle # Gives it wheels.
 ---@field visual? string # What a client should draw for it, such as "level.glb#Crate" or a name of the game's own: at most 256 bytes.
----@field visible_to? tumble.Visibility # Hides it from everyone else. Only rules, scenes and admins may give this key.
+---@field visible_to? tumble.Visibility # Hides it from all but these players and teams, its owner and admins. Only rules, scenes and admins may give it.
 
 ---The geometry of a body or a query.
 ---@alias tumble.Shape
@@ -792,7 +792,7 @@ function world.spawn_prefab(keys, player) end
 ---@class tumble.Shape.HeightField: tumble.HeightField
 ---@field type "height_field"
 
----The points with P . normal + d = 0, solid behind. Always static.
+---An infinite plane, solid on the side away from its normal: the points P with P . normal + d = 0. Always static.
 ---@class tumble.Plane
 ---@field normal? tumble.Vec3 # Points out of the solid. (0, 1, 0) if left out.
 ---@field d? number # The origin's height above the plane, m.
@@ -830,7 +830,7 @@ function world.spawn_prefab(keys, player) end
 ---@class tumble.Hull
 ---@field points? number[][] # The points must enclose a volume, or in 2D an area.
 ---@field scale? number|number[] # Multiplies its size along each axis.
----@field file? string # An OBJ or glTF file in place of the points, for scene files alone. A command that has it is refused.
+---@field file? string # An OBJ or glTF file in place of the points, relative to the scene's folder. Only a scene file may give it.
 
 ---Solids that move as one.
 ---@class tumble.Compound
@@ -842,33 +842,33 @@ function world.spawn_prefab(keys, player) end
 ---@field shape tumble.Shape # Not a plane, a mesh or a height field. Required.
 ---@field position? tumble.Vec3 # In its parent's frame.
 ---@field rotation? tumble.Quat # A unit quaternion, in its parent's frame.
----@field friction? number # Its parent's if left out.
----@field restitution? number # Its parent's if left out.
+---@field friction? number # If left out, it is that of the enclosing compound child, or else the body's.
+---@field restitution? number # If left out, it is that of the enclosing compound child, or else the body's.
 
 ---A surface of triangles. Static or kinematic.
 ---@class tumble.Mesh
 ---@field vertices? number[][] # In metres.
 ---@field triangles? integer[][] # Indices of vertices from 0, counter-clockwise from outside.
----@field file? string # An OBJ or glTF file in place of the two lists, for scene files alone. A command that has it is refused.
+---@field file? string # An OBJ or glTF file in place of the two lists, relative to the scene's folder. Only a scene file may give it.
 ---@field scale? number|number[] # Multiplies its size along each axis.
----@field materials? tumble.Material[] # The surfaces that its triangles can have.
+---@field materials? tumble.Material[] # The materials that `triangle_materials` chooses from: at most 256.
 ---@field triangle_materials? integer[] # For each triangle, an index into `materials`, from 0.
 
----The surface of some of a mesh's triangles.
+---The friction and restitution of some of a mesh's triangles.
 ---@class tumble.Material
 ---@field friction? number # The body's if left out.
 ---@field restitution? number # The body's if left out.
 
----A grid of heights, with the first at the origin. Always static.
+---Terrain as a grid of heights, whose first sample is above the origin. Always static.
 ---@class tumble.HeightField
----@field heights number[][] # Rows along Z of heights along X. Required.
+---@field heights number[][] # In metres. Each row runs along +X, and the rows follow one another along +Z. Required.
 ---@field cell_size? number # The distance between samples, m. Default: 1.
 ---@field scale? number|number[] # Multiplies its size along each axis.
 
 ---@alias tumble.Motion
 ---| "dynamic" # Moved by forces and contacts.
----| "static" # Never moves by itself.
----| "kinematic" # Moves at its own velocity, whatever is in the way.
+---| "static" # Never moves, unless a command gives it a new position or rotation.
+---| "kinematic" # Moves at the velocity that it is given, whatever is in the way, as a lift does.
 
 ---Makes a capsule a character, which falls, and walks as Move asks.
 ---@class tumble.Character
@@ -943,62 +943,62 @@ function world.spawn_prefab(keys, player) end
 ---Pushes a dynamic body for some ticks.
 ---@class tumble.Force
 ---@field body integer|string # The body to push.
----@field force tumble.Vec3 # Newtons. Required.
+---@field force tumble.Vec3 # In world space, N. Required.
 ---@field point? tumble.Vec3 # Where it acts, in world space. The point then moves with the body. The centre of mass if left out.
 ---@field ticks? integer # How many whole ticks it acts. Default: 1.
 
 ---Turns a dynamic body for some ticks.
 ---@class tumble.Torque
 ---@field body integer|string # The body to turn.
----@field torque tumble.Vec3 # Newton metres. Required.
+---@field torque tumble.Vec3 # In world space, N m. Required.
 ---@field ticks? integer # How many whole ticks it acts. Default: 1.
 
 ---Changes the momentum of a dynamic body or a character at once.
 ---@class tumble.Impulse
 ---@field body integer|string # The body to push.
----@field impulse tumble.Vec3 # Newton seconds. Required.
+---@field impulse tumble.Vec3 # In world space, N s. Required.
 ---@field point? tumble.Vec3 # Where it acts, in world space. The centre of mass if left out.
 
----Changes any keys of a body. What is left out stays as it is.
+---Changes any key of a body but its name. What is left out stays as it is.
 ---@class tumble.Set
 ---@field body integer|string # The body to change.
 ---@field position? tumble.Vec3 # The position of the body's origin, m.
 ---@field rotation? tumble.Quat # A unit quaternion: x, y, z, w.
 ---@field velocity? tumble.Vec3 # The velocity of its centre of mass, m/s.
----@field angular_velocity? tumble.Vec3 # In rad/s.
+---@field angular_velocity? tumble.Vec3 # About the world's axes, rad/s.
 ---@field enabled? boolean # False takes the body out of the simulation and of queries, and true puts it back.
----@field shape? tumble.Shape # In the body's own frame. A body that was given no mass keeps its density.
+---@field shape? tumble.Shape # In the body's own frame. A body that was given a `mass` keeps it, and any other keeps its density.
 ---@field motion? tumble.Motion # Making a character dynamic lets it go limp, and making it kinematic again stands it up.
 ---@field mass? number # In kg. Give at most one of mass and density.
----@field density? number # In kg a cubic metre.
+---@field density? number # In kg/m^3. It replaces a `mass` that was given before.
 ---@field friction? number # The coefficient of friction. Two bodies in contact use the geometric mean of theirs.
----@field restitution? number # Separation speed over approach speed. Two bodies in contact use the larger of theirs.
----@field linear_damping? number # A damping of c scales velocity by exp(-c t).
----@field angular_damping? number # A damping of c scales angular velocity by exp(-c t).
+---@field restitution? number # Bounciness: the speed of separation divided by the speed of approach. Two bodies in contact use the larger of theirs.
+---@field linear_damping? number # In 1/s. A damping of c multiplies the velocity by exp(-c t) in t seconds.
+---@field angular_damping? number # In 1/s. A damping of c multiplies the angular velocity by exp(-c t) in t seconds.
 ---@field gravity_scale? number # Multiplies the world's gravity.
 ---@field trigger? boolean # A trigger (sensor) reports what enters and leaves it, and pushes nothing.
----@field layer? integer # A bit set. Two bodies collide when each one's mask shares a bit with the other's layer.
----@field mask? integer # The layers that it collides with.
----@field bullet? boolean # Uses continuous collision detection at any speed, and against triggers too.
+---@field layer? integer # Its collision layers, a bit for each. Two bodies collide when each one's mask shares a bit with the other's layer.
+---@field mask? integer # The collision layers that it collides with, a bit for each.
+---@field bullet? boolean # Uses continuous collision detection at any speed, and against triggers too. Fast bodies have it without this.
 ---@field character? tumble.Character # Makes it a character, or replaces all its settings.
 ---@field global? boolean # Puts the body in every client's view, however far away it is.
 ---@field tag? string # What kind of thing it is to the game: at most 64 bytes.
 ---@field data? string # Any other text that the game keeps with it: at most 1,024 bytes.
 ---@field lock_position? boolean[] # The world's axes along which a dynamic body cannot move.
 ---@field lock_rotation? boolean[] # The world's axes about which a dynamic body cannot turn.
----@field center_of_mass? tumble.Vec3 # In the body's frame.
+---@field center_of_mass? tumble.Vec3 # In the body's frame, m.
 ---@field inertia? tumble.Vec3 # The moments of inertia about the body's axes, kg m^2.
----@field rolling_resistance? number # A torque of up to this times the load and the radius opposes rolling. A pair uses the larger of theirs.
+---@field rolling_resistance? number # Rolling is opposed by a torque of up to this number times the normal force times the radius. Two bodies in contact use the larger of theirs.
 ---@field surface_velocity? tumble.Vec3 # Makes it a conveyor belt: the velocity of its surface in the body's frame, m/s.
----@field one_way? tumble.Vec3 # A direction in the body's frame. Unless it is zero, the body is solid only to what comes from that side.
+---@field one_way? tumble.Vec3 # Makes it a one-way platform, unless it is zero: a direction in the body's frame. The body is solid only to what comes from that side.
 ---@field group? integer # Bodies with the same group, other than 0, do not collide.
 ---@field vehicle? tumble.Vehicle # Gives it wheels, or replaces all of them.
----@field remove? tumble.RemovableKey[] # The keys to take away.
----@field owner? integer # The player to hand it to, or 0 for the server. Only rules and scenes may.
+---@field remove? tumble.RemovableKey[] # The keys to take away, as if the body had never been given them.
+---@field owner? integer # The id of the player to hand it to, or 0 for the server. Only rules and scenes may give this key.
 ---@field visual? string # What a client should draw for it, such as "level.glb#Crate" or a name of the game's own: at most 256 bytes.
----@field visible_to? tumble.Visibility # Hides it from everyone else. Only rules, scenes and admins may give this key.
+---@field visible_to? tumble.Visibility # Hides it from all but these players and teams, its owner and admins. Only rules, scenes and admins may give it.
 
----The keys that a body may lack.
+---The optional keys that Set can take away from a body.
 ---@alias tumble.RemovableKey
 ---| "character"
 ---| "vehicle"
@@ -1011,7 +1011,7 @@ function world.spawn_prefab(keys, player) end
 ---@field from tumble.Vec3 # Where it starts.
 ---@field to tumble.Vec3 # Where it ends.
 ---@field all? boolean # Asks for the first hit on every body, besides the nearest.
----@field mask? integer # The layers that it sees. Default: 4294967295.
+---@field mask? integer # The collision layers that it sees, a bit for each. Default: 4294967295.
 ---@field triggers? boolean # Whether it sees triggers.
 ---@field ignore? integer|string # A body that it does not see.
 ---@field moment? number # The fractional tick at which to see the bodies, for lag compensation. The present if left out.
@@ -1022,7 +1022,7 @@ function world.spawn_prefab(keys, player) end
 ---@field from tumble.Vec3 # Where the shape's origin starts.
 ---@field to tumble.Vec3 # Where it ends.
 ---@field rotation? tumble.Quat # A unit quaternion: x, y, z, w.
----@field mask? integer # The layers that it sees. Default: 4294967295.
+---@field mask? integer # The collision layers that it sees, a bit for each. Default: 4294967295.
 ---@field triggers? boolean # Whether it sees triggers.
 ---@field ignore? integer|string # A body that it does not see.
 ---@field moment? number # The fractional tick at which to see the bodies, for lag compensation. The present if left out.
@@ -1032,7 +1032,7 @@ function world.spawn_prefab(keys, player) end
 ---@field shape tumble.Shape # Convex, or a compound.
 ---@field position? tumble.Vec3 # The position of the shape's origin.
 ---@field rotation? tumble.Quat # A unit quaternion: x, y, z, w.
----@field mask? integer # The layers that it sees. Default: 4294967295.
+---@field mask? integer # The collision layers that it sees, a bit for each. Default: 4294967295.
 ---@field triggers? boolean # Whether it sees triggers.
 ---@field ignore? integer|string # A body that it does not see.
 
@@ -1075,14 +1075,14 @@ function world.spawn_prefab(keys, player) end
 ---@field break_torque? number # The torque above which it breaks, N m.
 ---@field collide? boolean # Lets the two bodies collide with each other.
 
----Welds the bodies.
+---Welds the bodies together.
 ---@class tumble.Fixed
 ---@field anchor tumble.Vec3 # In world space.
 
 ---Lets the bodies turn about a point.
 ---@class tumble.Ball
 ---@field anchor tumble.Vec3 # In world space.
----@field axis? tumble.Vec3 # The axis that the limits refer to. From the anchor toward a's centre of mass if left out.
+---@field axis? tumble.Vec3 # The axis of `cone` and `twist`, in world space. From the anchor toward a's centre of mass if left out.
 ---@field cone? number # The most that the axis may swing, radians.
 ---@field twist? number[] # The lowest and highest angle about the axis, radians.
 ---@field motor? tumble.BallMotor # Holds a pose, like a muscle.
@@ -1132,7 +1132,7 @@ function world.spawn_prefab(keys, player) end
 ---A joint with six axes, each of which is locked unless it is given.
 ---@class tumble.Generic
 ---@field anchor tumble.Vec3 # In world space.
----@field rotation? tumble.Quat # Turns the world's axes into the joint's.
+---@field rotation? tumble.Quat # The orientation of the joint's axes in world space. If left out, they are the world's axes.
 ---@field linear? tumble.JointAxes # The axes along which it slides.
 ---@field angular? tumble.JointAxes # The axes about which it turns.
 
@@ -1144,7 +1144,7 @@ function world.spawn_prefab(keys, player) end
 
 ---A free axis of a generic joint.
 ---@class tumble.JointAxis
----@field limits? number[] # The lowest and highest travel or angle.
+---@field limits? number[] # The lowest and highest travel in metres, or angle in radians.
 ---@field motor? tumble.Motor # Drives this axis.
 
 ---Removes a joint.
@@ -1179,11 +1179,11 @@ function world.spawn_prefab(keys, player) end
 ---@field velocity tumble.Vec3 # The walking velocity in m/s, held until the next Move. Its upward part is ignored. Required.
 ---@field jump? number # An upward speed in m/s, applied once if the character is on the ground.
 
----Adds a force that depends on the state.
+---Adds a force field.
 ---@class tumble.AddField
 ---@field field tumble.ForceField # The field to add. Required.
 
----A force that depends on the state.
+---A force that acts on bodies at every step, and depends on where they are or how they move.
 ---@alias tumble.ForceField
 ---| tumble.ForceField.Attractor
 ---| tumble.ForceField.Spring
@@ -1204,7 +1204,7 @@ function world.spawn_prefab(keys, player) end
 
 ---Accelerates every dynamic body toward a point by strength / r^2.
 ---@class tumble.Attractor
----@field position tumble.Vec3 # The point.
+---@field position tumble.Vec3 # The point that it pulls toward, in world space.
 ---@field strength number # The acceleration at 1 m, m/s^2.
 ---@field name? string # Lets RemoveField remove it. Unique among its world's fields.
 
@@ -1216,7 +1216,7 @@ function world.spawn_prefab(keys, player) end
 ---@field damping? number # N s/m
 ---@field name? string # Lets RemoveField remove it. Unique among its world's fields.
 
----F = -coefficient v, on every dynamic body.
+---Slows every dynamic body with the force F = -coefficient v, where v is the body's velocity.
 ---@class tumble.Drag
 ---@field coefficient number # N s/m
 ---@field name? string # Lets RemoveField remove it. Unique among its world's fields.
@@ -1258,8 +1258,8 @@ function world.spawn_prefab(keys, player) end
 ---@field position tumble.Vec3 # In world space. Required.
 ---@field radius number # The distance at which the impulse has fallen to 0, m. Required.
 ---@field impulse number # The impulse on a centre of mass at `position`, N s. A negative one pulls. Required.
----@field cover? boolean # Static bodies shelter what is behind them.
----@field mask? integer # The layers that it pushes. Default: 4294967295.
+---@field cover? boolean # If true, a body is not pushed when a static body lies between `position` and its centre of mass.
+---@field mask? integer # The collision layers that it pushes, a bit for each. Default: 4294967295.
 
 ---Sets a vehicle's controls, which hold until the next Drive.
 ---@class tumble.Drive
@@ -1273,10 +1273,10 @@ function world.spawn_prefab(keys, player) end
 ---@class tumble.RemoveField
 ---@field field string # The field's name. Required.
 
----Reads a joint's position, speed and load.
+---Reads a joint's angle, travel or length, its speed, and the force and torque that it bears.
 ---@class tumble.JointState
 ---@field joint integer|string # The joint to read.
----@field axis? tumble.GenericAxis # Which axis of a generic joint. Its first free one if left out.
+---@field axis? tumble.GenericAxis # For a generic joint, the axis to read. Its first free one if left out.
 
 ---Lists what a body touches.
 ---@class tumble.Contacts
@@ -1285,19 +1285,19 @@ function world.spawn_prefab(keys, player) end
 ---Makes the bodies and joints of one of the scene's prefabs, which the sender then owns.
 ---@class tumble.SpawnPrefab
 ---@field prefab string # The prefab's name. Required.
----@field name? string # The name of its first body. Its other named bodies and joints are called NAME/PART. If left out, none has a name.
+---@field name? string # The name of its first body. Each other body or joint that has a name in the prefab is called this name, "/" and its own, such as "car/trailer". If left out, none has a name.
 ---@field position? tumble.Vec3 # Where the prefab's origin goes, m.
 ---@field rotation? tumble.Quat # A unit quaternion: x, y, z, w.
----@field velocity? tumble.Vec3 # Is added to the velocity of each body that can move, m/s.
+---@field velocity? tumble.Vec3 # In world space, m/s. It is added to the velocity of each body that can move.
 
----Changes one key of a body's memory, which its control function reads. Only rules, scenes and admins may.
+---Changes one key of a body's memory, which is what its control script keeps from tick to tick. Only rules, scenes and admins may give this command.
 ---@class tumble.SetMemory
 ---@field body integer|string # The body to change.
----@field key string # A memory has at most 32 keys, of 256 bytes together. Required.
----@field value? number # 0 or 1 for a boolean. If it is left out, the key is removed.
----@field kind? tumble.MemoryKind # What the value is to Lua.
+---@field key string # The key to change. A memory has at most 32 keys, whose names have at most 256 bytes in all. Required.
+---@field value? number # The new value, which is 0 or 1 for a boolean. If it is left out, the key is removed.
+---@field kind? tumble.MemoryKind # The type that the value has in Lua.
 
----What a value in a body's memory is to Lua.
+---The type that a value in a body's memory has in Lua.
 ---@alias tumble.MemoryKind
 ---| "number"
 ---| "integer"
@@ -1414,22 +1414,22 @@ function world.spawn_prefab(keys, player) end
 ---@class tumble.received.BodyDef
 ---@field name string # Unique in its world. If left out, the body is called "#" and its id.
 ---@field shape tumble.received.Shape # In the body's own frame. Required.
----@field motion? tumble.received.Motion # Dynamic if left out, except for shapes that cannot be.
+---@field motion? tumble.received.Motion # If left out, a plane, a mesh or a height field is static, a character is kinematic, and any other body is dynamic.
 ---@field position tumble.Vector # The position of the body's origin, m.
 ---@field rotation tumble.Quaternion # A unit quaternion: x, y, z, w.
 ---@field velocity tumble.Vector # The velocity of its centre of mass, m/s.
----@field angular_velocity tumble.Vector # In rad/s.
+---@field angular_velocity tumble.Vector # About the world's axes, rad/s.
 ---@field mass? number # In kg. Give at most one of mass and density.
----@field density? number # In kg a cubic metre. The density is 1,000 if neither it nor a mass is given.
+---@field density? number # In kg/m^3. The density is 1,000 if neither it nor a mass is given.
 ---@field friction number # The coefficient of friction. Two bodies in contact use the geometric mean of theirs.
----@field restitution number # Separation speed over approach speed. Two bodies in contact use the larger of theirs.
----@field linear_damping number # A damping of c scales velocity by exp(-c t).
----@field angular_damping number # A damping of c scales angular velocity by exp(-c t).
+---@field restitution number # Bounciness: the speed of separation divided by the speed of approach. Two bodies in contact use the larger of theirs.
+---@field linear_damping number # In 1/s. A damping of c multiplies the velocity by exp(-c t) in t seconds.
+---@field angular_damping number # In 1/s. A damping of c multiplies the angular velocity by exp(-c t) in t seconds.
 ---@field gravity_scale number # Multiplies the world's gravity.
 ---@field trigger boolean # A trigger (sensor) reports what enters and leaves it, and pushes nothing.
----@field layer integer # A bit set. Two bodies collide when each one's mask shares a bit with the other's layer.
----@field mask integer # The layers that it collides with.
----@field bullet boolean # Uses continuous collision detection at any speed, and against triggers too.
+---@field layer integer # Its collision layers, a bit for each. Two bodies collide when each one's mask shares a bit with the other's layer.
+---@field mask integer # The collision layers that it collides with, a bit for each.
+---@field bullet boolean # Uses continuous collision detection at any speed, and against triggers too. Fast bodies have it without this.
 ---@field character? tumble.received.Character # Makes a capsule a character.
 ---@field global boolean # Puts the body in every client's view, however far away it is.
 ---@field tag string # What kind of thing it is to the game: at most 64 bytes.
@@ -1437,15 +1437,15 @@ function world.spawn_prefab(keys, player) end
 ---@field enabled boolean # If false, the body is out of the simulation and of queries. It keeps its id, its state and its joints.
 ---@field lock_position boolean[] # The world's axes along which a dynamic body cannot move.
 ---@field lock_rotation boolean[] # The world's axes about which a dynamic body cannot turn.
----@field center_of_mass? tumble.Vector # In the body's frame. The shape's own if left out.
----@field inertia? tumble.Vector # The moments of inertia about the body's axes, kg m^2. The shape's own if left out.
----@field rolling_resistance number # A torque of up to this times the load and the radius opposes rolling. A pair uses the larger of theirs.
+---@field center_of_mass? tumble.Vector # In the body's frame, m. If left out, it follows from the shape.
+---@field inertia? tumble.Vector # The moments of inertia about the body's axes, kg m^2. If left out, they follow from the shape and the mass.
+---@field rolling_resistance number # Rolling is opposed by a torque of up to this number times the normal force times the radius. Two bodies in contact use the larger of theirs.
 ---@field surface_velocity tumble.Vector # Makes it a conveyor belt: the velocity of its surface in the body's frame, m/s.
----@field one_way tumble.Vector # A direction in the body's frame. Unless it is zero, the body is solid only to what comes from that side.
+---@field one_way tumble.Vector # Makes it a one-way platform, unless it is zero: a direction in the body's frame. The body is solid only to what comes from that side.
 ---@field group integer # Bodies with the same group, other than 0, do not collide.
 ---@field vehicle? tumble.received.Vehicle # Gives it wheels.
 ---@field visual string # What a client should draw for it, such as "level.glb#Crate" or a name of the game's own: at most 256 bytes.
----@field visible_to? tumble.received.Visibility # Hides it from everyone else. Only rules, scenes and admins may give this key.
+---@field visible_to? tumble.received.Visibility # Hides it from all but these players and teams, its owner and admins. Only rules, scenes and admins may give it.
 
 ---The geometry of a body or a query.
 ---@alias tumble.received.Shape
@@ -1490,7 +1490,7 @@ function world.spawn_prefab(keys, player) end
 ---@class tumble.received.Shape.HeightField: tumble.received.HeightField
 ---@field type "height_field"
 
----The points with P . normal + d = 0, solid behind. Always static.
+---An infinite plane, solid on the side away from its normal: the points P with P . normal + d = 0. Always static.
 ---@class tumble.received.Plane
 ---@field normal tumble.Vector # Points out of the solid. (0, 1, 0) if left out.
 ---@field d number # The origin's height above the plane, m.
@@ -1528,7 +1528,7 @@ function world.spawn_prefab(keys, player) end
 ---@class tumble.received.Hull
 ---@field points integer # The points must enclose a volume, or in 2D an area.
 ---@field scale? number[] # Multiplies its size along each axis.
----@field file string # An OBJ or glTF file in place of the points, for scene files alone. A command that has it is refused.
+---@field file string # An OBJ or glTF file in place of the points, relative to the scene's folder. Only a scene file may give it.
 
 ---Solids that move as one.
 ---@class tumble.received.Compound
@@ -1540,33 +1540,33 @@ function world.spawn_prefab(keys, player) end
 ---@field shape tumble.received.Shape # Not a plane, a mesh or a height field. Required.
 ---@field position tumble.Vector # In its parent's frame.
 ---@field rotation tumble.Quaternion # A unit quaternion, in its parent's frame.
----@field friction? number # Its parent's if left out.
----@field restitution? number # Its parent's if left out.
+---@field friction? number # If left out, it is that of the enclosing compound child, or else the body's.
+---@field restitution? number # If left out, it is that of the enclosing compound child, or else the body's.
 
 ---A surface of triangles. Static or kinematic.
 ---@class tumble.received.Mesh
 ---@field vertices integer # In metres.
 ---@field triangles integer # Indices of vertices from 0, counter-clockwise from outside.
----@field file string # An OBJ or glTF file in place of the two lists, for scene files alone. A command that has it is refused.
+---@field file string # An OBJ or glTF file in place of the two lists, relative to the scene's folder. Only a scene file may give it.
 ---@field scale? number[] # Multiplies its size along each axis.
----@field materials tumble.received.Material[] # The surfaces that its triangles can have.
+---@field materials tumble.received.Material[] # The materials that `triangle_materials` chooses from: at most 256.
 ---@field triangle_materials integer # For each triangle, an index into `materials`, from 0.
 
----The surface of some of a mesh's triangles.
+---The friction and restitution of some of a mesh's triangles.
 ---@class tumble.received.Material
 ---@field friction? number # The body's if left out.
 ---@field restitution? number # The body's if left out.
 
----A grid of heights, with the first at the origin. Always static.
+---Terrain as a grid of heights, whose first sample is above the origin. Always static.
 ---@class tumble.received.HeightField
----@field heights integer # Rows along Z of heights along X. Required.
+---@field heights integer # In metres. Each row runs along +X, and the rows follow one another along +Z. Required.
 ---@field cell_size number # The distance between samples, m.
 ---@field scale? number[] # Multiplies its size along each axis.
 
 ---@alias tumble.received.Motion
 ---| "dynamic" # Moved by forces and contacts.
----| "static" # Never moves by itself.
----| "kinematic" # Moves at its own velocity, whatever is in the way.
+---| "static" # Never moves, unless a command gives it a new position or rotation.
+---| "kinematic" # Moves at the velocity that it is given, whatever is in the way, as a lift does.
 
 ---Makes a capsule a character, which falls, and walks as Move asks.
 ---@class tumble.received.Character
@@ -1641,62 +1641,62 @@ function world.spawn_prefab(keys, player) end
 ---Pushes a dynamic body for some ticks.
 ---@class tumble.received.Force
 ---@field body integer|string # The body to push.
----@field force tumble.Vector # Newtons. Required.
+---@field force tumble.Vector # In world space, N. Required.
 ---@field point? tumble.Vector # Where it acts, in world space. The point then moves with the body. The centre of mass if left out.
 ---@field ticks integer # How many whole ticks it acts.
 
 ---Turns a dynamic body for some ticks.
 ---@class tumble.received.Torque
 ---@field body integer|string # The body to turn.
----@field torque tumble.Vector # Newton metres. Required.
+---@field torque tumble.Vector # In world space, N m. Required.
 ---@field ticks integer # How many whole ticks it acts.
 
 ---Changes the momentum of a dynamic body or a character at once.
 ---@class tumble.received.Impulse
 ---@field body integer|string # The body to push.
----@field impulse tumble.Vector # Newton seconds. Required.
+---@field impulse tumble.Vector # In world space, N s. Required.
 ---@field point? tumble.Vector # Where it acts, in world space. The centre of mass if left out.
 
----Changes any keys of a body. What is left out stays as it is.
+---Changes any key of a body but its name. What is left out stays as it is.
 ---@class tumble.received.Set
 ---@field body integer|string # The body to change.
 ---@field position? tumble.Vector # The position of the body's origin, m.
 ---@field rotation? tumble.Quaternion # A unit quaternion: x, y, z, w.
 ---@field velocity? tumble.Vector # The velocity of its centre of mass, m/s.
----@field angular_velocity? tumble.Vector # In rad/s.
+---@field angular_velocity? tumble.Vector # About the world's axes, rad/s.
 ---@field enabled? boolean # False takes the body out of the simulation and of queries, and true puts it back.
----@field shape? tumble.received.Shape # In the body's own frame. A body that was given no mass keeps its density.
+---@field shape? tumble.received.Shape # In the body's own frame. A body that was given a `mass` keeps it, and any other keeps its density.
 ---@field motion? tumble.received.Motion # Making a character dynamic lets it go limp, and making it kinematic again stands it up.
 ---@field mass? number # In kg. Give at most one of mass and density.
----@field density? number # In kg a cubic metre.
+---@field density? number # In kg/m^3. It replaces a `mass` that was given before.
 ---@field friction? number # The coefficient of friction. Two bodies in contact use the geometric mean of theirs.
----@field restitution? number # Separation speed over approach speed. Two bodies in contact use the larger of theirs.
----@field linear_damping? number # A damping of c scales velocity by exp(-c t).
----@field angular_damping? number # A damping of c scales angular velocity by exp(-c t).
+---@field restitution? number # Bounciness: the speed of separation divided by the speed of approach. Two bodies in contact use the larger of theirs.
+---@field linear_damping? number # In 1/s. A damping of c multiplies the velocity by exp(-c t) in t seconds.
+---@field angular_damping? number # In 1/s. A damping of c multiplies the angular velocity by exp(-c t) in t seconds.
 ---@field gravity_scale? number # Multiplies the world's gravity.
 ---@field trigger? boolean # A trigger (sensor) reports what enters and leaves it, and pushes nothing.
----@field layer? integer # A bit set. Two bodies collide when each one's mask shares a bit with the other's layer.
----@field mask? integer # The layers that it collides with.
----@field bullet? boolean # Uses continuous collision detection at any speed, and against triggers too.
+---@field layer? integer # Its collision layers, a bit for each. Two bodies collide when each one's mask shares a bit with the other's layer.
+---@field mask? integer # The collision layers that it collides with, a bit for each.
+---@field bullet? boolean # Uses continuous collision detection at any speed, and against triggers too. Fast bodies have it without this.
 ---@field character? tumble.received.Character # Makes it a character, or replaces all its settings.
 ---@field global? boolean # Puts the body in every client's view, however far away it is.
 ---@field tag? string # What kind of thing it is to the game: at most 64 bytes.
 ---@field data? string # Any other text that the game keeps with it: at most 1,024 bytes.
 ---@field lock_position? boolean[] # The world's axes along which a dynamic body cannot move.
 ---@field lock_rotation? boolean[] # The world's axes about which a dynamic body cannot turn.
----@field center_of_mass? tumble.Vector # In the body's frame.
+---@field center_of_mass? tumble.Vector # In the body's frame, m.
 ---@field inertia? tumble.Vector # The moments of inertia about the body's axes, kg m^2.
----@field rolling_resistance? number # A torque of up to this times the load and the radius opposes rolling. A pair uses the larger of theirs.
+---@field rolling_resistance? number # Rolling is opposed by a torque of up to this number times the normal force times the radius. Two bodies in contact use the larger of theirs.
 ---@field surface_velocity? tumble.Vector # Makes it a conveyor belt: the velocity of its surface in the body's frame, m/s.
----@field one_way? tumble.Vector # A direction in the body's frame. Unless it is zero, the body is solid only to what comes from that side.
+---@field one_way? tumble.Vector # Makes it a one-way platform, unless it is zero: a direction in the body's frame. The body is solid only to what comes from that side.
 ---@field group? integer # Bodies with the same group, other than 0, do not collide.
 ---@field vehicle? tumble.received.Vehicle # Gives it wheels, or replaces all of them.
----@field remove tumble.received.RemovableKey[] # The keys to take away.
----@field owner? integer # The player to hand it to, or 0 for the server. Only rules and scenes may.
+---@field remove tumble.received.RemovableKey[] # The keys to take away, as if the body had never been given them.
+---@field owner? integer # The id of the player to hand it to, or 0 for the server. Only rules and scenes may give this key.
 ---@field visual? string # What a client should draw for it, such as "level.glb#Crate" or a name of the game's own: at most 256 bytes.
----@field visible_to? tumble.received.Visibility # Hides it from everyone else. Only rules, scenes and admins may give this key.
+---@field visible_to? tumble.received.Visibility # Hides it from all but these players and teams, its owner and admins. Only rules, scenes and admins may give it.
 
----The keys that a body may lack.
+---The optional keys that Set can take away from a body.
 ---@alias tumble.received.RemovableKey
 ---| "character"
 ---| "vehicle"
@@ -1709,7 +1709,7 @@ function world.spawn_prefab(keys, player) end
 ---@field from tumble.Vector # Where it starts.
 ---@field to tumble.Vector # Where it ends.
 ---@field all boolean # Asks for the first hit on every body, besides the nearest.
----@field mask integer # The layers that it sees.
+---@field mask integer # The collision layers that it sees, a bit for each.
 ---@field triggers boolean # Whether it sees triggers.
 ---@field ignore? integer|string # A body that it does not see.
 ---@field moment? number # The fractional tick at which to see the bodies, for lag compensation. The present if left out.
@@ -1720,7 +1720,7 @@ function world.spawn_prefab(keys, player) end
 ---@field from tumble.Vector # Where the shape's origin starts.
 ---@field to tumble.Vector # Where it ends.
 ---@field rotation tumble.Quaternion # A unit quaternion: x, y, z, w.
----@field mask integer # The layers that it sees.
+---@field mask integer # The collision layers that it sees, a bit for each.
 ---@field triggers boolean # Whether it sees triggers.
 ---@field ignore? integer|string # A body that it does not see.
 ---@field moment? number # The fractional tick at which to see the bodies, for lag compensation. The present if left out.
@@ -1730,7 +1730,7 @@ function world.spawn_prefab(keys, player) end
 ---@field shape tumble.received.Shape # Convex, or a compound.
 ---@field position tumble.Vector # The position of the shape's origin.
 ---@field rotation tumble.Quaternion # A unit quaternion: x, y, z, w.
----@field mask integer # The layers that it sees.
+---@field mask integer # The collision layers that it sees, a bit for each.
 ---@field triggers boolean # Whether it sees triggers.
 ---@field ignore? integer|string # A body that it does not see.
 
@@ -1773,14 +1773,14 @@ function world.spawn_prefab(keys, player) end
 ---@field break_torque? number # The torque above which it breaks, N m.
 ---@field collide boolean # Lets the two bodies collide with each other.
 
----Welds the bodies.
+---Welds the bodies together.
 ---@class tumble.received.Fixed
 ---@field anchor tumble.Vector # In world space.
 
 ---Lets the bodies turn about a point.
 ---@class tumble.received.Ball
 ---@field anchor tumble.Vector # In world space.
----@field axis? tumble.Vector # The axis that the limits refer to. From the anchor toward a's centre of mass if left out.
+---@field axis? tumble.Vector # The axis of `cone` and `twist`, in world space. From the anchor toward a's centre of mass if left out.
 ---@field cone? number # The most that the axis may swing, radians.
 ---@field twist? number[] # The lowest and highest angle about the axis, radians.
 ---@field motor? tumble.received.BallMotor # Holds a pose, like a muscle.
@@ -1830,7 +1830,7 @@ function world.spawn_prefab(keys, player) end
 ---A joint with six axes, each of which is locked unless it is given.
 ---@class tumble.received.Generic
 ---@field anchor tumble.Vector # In world space.
----@field rotation tumble.Quaternion # Turns the world's axes into the joint's.
+---@field rotation tumble.Quaternion # The orientation of the joint's axes in world space. If left out, they are the world's axes.
 ---@field linear tumble.received.JointAxes # The axes along which it slides.
 ---@field angular tumble.received.JointAxes # The axes about which it turns.
 
@@ -1842,7 +1842,7 @@ function world.spawn_prefab(keys, player) end
 
 ---A free axis of a generic joint.
 ---@class tumble.received.JointAxis
----@field limits? number[] # The lowest and highest travel or angle.
+---@field limits? number[] # The lowest and highest travel in metres, or angle in radians.
 ---@field motor? tumble.received.Motor # Drives this axis.
 
 ---Removes a joint.
@@ -1877,11 +1877,11 @@ function world.spawn_prefab(keys, player) end
 ---@field velocity tumble.Vector # The walking velocity in m/s, held until the next Move. Its upward part is ignored. Required.
 ---@field jump number # An upward speed in m/s, applied once if the character is on the ground.
 
----Adds a force that depends on the state.
+---Adds a force field.
 ---@class tumble.received.AddField
 ---@field field tumble.received.ForceField # The field to add. Required.
 
----A force that depends on the state.
+---A force that acts on bodies at every step, and depends on where they are or how they move.
 ---@alias tumble.received.ForceField
 ---| tumble.received.ForceField.Attractor
 ---| tumble.received.ForceField.Spring
@@ -1902,7 +1902,7 @@ function world.spawn_prefab(keys, player) end
 
 ---Accelerates every dynamic body toward a point by strength / r^2.
 ---@class tumble.received.Attractor
----@field position tumble.Vector # The point.
+---@field position tumble.Vector # The point that it pulls toward, in world space.
 ---@field strength number # The acceleration at 1 m, m/s^2.
 ---@field name string # Lets RemoveField remove it. Unique among its world's fields.
 
@@ -1914,7 +1914,7 @@ function world.spawn_prefab(keys, player) end
 ---@field damping number # N s/m
 ---@field name string # Lets RemoveField remove it. Unique among its world's fields.
 
----F = -coefficient v, on every dynamic body.
+---Slows every dynamic body with the force F = -coefficient v, where v is the body's velocity.
 ---@class tumble.received.Drag
 ---@field coefficient number # N s/m
 ---@field name string # Lets RemoveField remove it. Unique among its world's fields.
@@ -1956,8 +1956,8 @@ function world.spawn_prefab(keys, player) end
 ---@field position tumble.Vector # In world space. Required.
 ---@field radius number # The distance at which the impulse has fallen to 0, m. Required.
 ---@field impulse number # The impulse on a centre of mass at `position`, N s. A negative one pulls. Required.
----@field cover boolean # Static bodies shelter what is behind them.
----@field mask integer # The layers that it pushes.
+---@field cover boolean # If true, a body is not pushed when a static body lies between `position` and its centre of mass.
+---@field mask integer # The collision layers that it pushes, a bit for each.
 
 ---Sets a vehicle's controls, which hold until the next Drive.
 ---@class tumble.received.Drive
@@ -1971,10 +1971,10 @@ function world.spawn_prefab(keys, player) end
 ---@class tumble.received.RemoveField
 ---@field field string # The field's name. Required.
 
----Reads a joint's position, speed and load.
+---Reads a joint's angle, travel or length, its speed, and the force and torque that it bears.
 ---@class tumble.received.JointState
 ---@field joint integer|string # The joint to read.
----@field axis? tumble.received.GenericAxis # Which axis of a generic joint. Its first free one if left out.
+---@field axis? tumble.received.GenericAxis # For a generic joint, the axis to read. Its first free one if left out.
 
 ---Lists what a body touches.
 ---@class tumble.received.Contacts
@@ -1983,19 +1983,19 @@ function world.spawn_prefab(keys, player) end
 ---Makes the bodies and joints of one of the scene's prefabs, which the sender then owns.
 ---@class tumble.received.SpawnPrefab
 ---@field prefab string # The prefab's name. Required.
----@field name string # The name of its first body. Its other named bodies and joints are called NAME/PART. If left out, none has a name.
+---@field name string # The name of its first body. Each other body or joint that has a name in the prefab is called this name, "/" and its own, such as "car/trailer". If left out, none has a name.
 ---@field position tumble.Vector # Where the prefab's origin goes, m.
 ---@field rotation tumble.Quaternion # A unit quaternion: x, y, z, w.
----@field velocity tumble.Vector # Is added to the velocity of each body that can move, m/s.
+---@field velocity tumble.Vector # In world space, m/s. It is added to the velocity of each body that can move.
 
----Changes one key of a body's memory, which its control function reads. Only rules, scenes and admins may.
+---Changes one key of a body's memory, which is what its control script keeps from tick to tick. Only rules, scenes and admins may give this command.
 ---@class tumble.received.SetMemory
 ---@field body integer|string # The body to change.
----@field key string # A memory has at most 32 keys, of 256 bytes together. Required.
----@field value? number # 0 or 1 for a boolean. If it is left out, the key is removed.
----@field kind tumble.received.MemoryKind # What the value is to Lua.
+---@field key string # The key to change. A memory has at most 32 keys, whose names have at most 256 bytes in all. Required.
+---@field value? number # The new value, which is 0 or 1 for a boolean. If it is left out, the key is removed.
+---@field kind tumble.received.MemoryKind # The type that the value has in Lua.
 
----What a value in a body's memory is to Lua.
+---The type that a value in a body's memory has in Lua.
 ---@alias tumble.received.MemoryKind
 ---| "number"
 ---| "integer"
@@ -2012,10 +2012,10 @@ function world.spawn_prefab(keys, player) end
 ---@field bodies integer[] # The bodies that an overlap found or a SpawnPrefab made, oldest first.
 ---@field moment? number # For a cast that asked for a moment: the moment that the server used.
 ---@field position? number # For JointState: the joint's angle, travel or length.
----@field speed? number # For JointState: the rate of `position`.
+---@field speed? number # For JointState: how fast `position` changes, in rad/s or m/s.
 ---@field force? number # For JointState: the size of the force that the joint bore in the last step, N.
----@field torque? number # For JointState: the size of that torque, N m.
----@field contacts tumble.received.ContactPoint[] # For Contacts: where the body touches others, the oldest of those first.
+---@field torque? number # For JointState: the size of the torque that the joint bore in the last step, N m.
+---@field contacts tumble.received.ContactPoint[] # For Contacts: the points where the body touches others, ordered by the other body, oldest first.
 
 ---Where a cast meets a body.
 ---@class tumble.received.Hit
@@ -2029,7 +2029,7 @@ function world.spawn_prefab(keys, player) end
 ---@field body? integer # The other body.
 ---@field point tumble.Vector
 ---@field normal tumble.Vector # Points out of the other body.
----@field impulse number # Along the normal in the last step, N s.
+---@field impulse number # The impulse along the normal in the last step, N s.
 
 ---Something that happened in the step that made state `tick`.
 ---@class tumble.received.Event
@@ -2054,10 +2054,10 @@ function world.spawn_prefab(keys, player) end
 
 ---A named place, such as a spawn point, for rules to look up.
 ---@class tumble.received.Marker
----@field name string # What rules look it up by. Required.
+---@field name string # The name that rules look it up by. Required.
 ---@field position tumble.Vector # In world space, m.
 ---@field rotation tumble.Quaternion # A unit quaternion: x, y, z, w.
----@field tag string # What kind of place it is to the game.
+---@field tag string # What kind of place it is to the game, such as "spawn".
 ---@field data string # Any other text. For an imported node, its other custom properties as JSON.
 
 ---What a vehicle's wheels and engine are doing.

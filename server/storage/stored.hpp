@@ -45,7 +45,7 @@ struct StoredPush {
     std::uint32_t ticks = 0;
 };
 
-/// A kinematic body on its way to a pose.
+/// A MoveTo that has steps left: a kinematic body on its way to a pose.
 struct StoredJourney {
     BodyId body = BodyId::None;
     Vec3 position;
@@ -84,7 +84,7 @@ struct StoredScene {
     std::string params;
     std::optional<std::uint64_t> seed;
     std::string file;        ///< Where a reload reads the scene.
-    std::string digest;      ///< Tells a reload whether the scene's files have changed.
+    std::string digest;      ///< A hash of the scene's files, which tells a reload whether they have changed.
     bool own_terms = false;  ///< The world was started with parameters or a seed of its own, which a reload keeps.
 };
 

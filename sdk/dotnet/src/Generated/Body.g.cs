@@ -111,7 +111,7 @@ namespace Tumble
         }
     }
 
-    /// <summary>A flag for each axis.</summary>
+    /// <summary>A flag for each of the X, Y and Z axes.</summary>
     public readonly struct AxisLocks
     {
         public AxisLocks(bool x, bool y, bool z)
@@ -195,7 +195,8 @@ namespace Tumble
         /// <summary>In the body's own frame. Required.</summary>
         public Shape Shape { get; set; }
 
-        /// <summary>Dynamic if left out, except for shapes that cannot be.</summary>
+        /// <summary>If left out, a plane, a mesh or a height field is static, a character is kinematic, and any other
+        /// body is dynamic.</summary>
         public BodyMotion? Motion { get; set; }
 
         /// <summary>The position of the body's origin, m.</summary>
@@ -207,25 +208,26 @@ namespace Tumble
         /// <summary>The velocity of its centre of mass, m/s.</summary>
         public Vec3 Velocity { get; set; } = new Vec3();
 
-        /// <summary>In rad/s.</summary>
+        /// <summary>About the world's axes, rad/s.</summary>
         public Vec3 AngularVelocity { get; set; } = new Vec3();
 
         /// <summary>In kg. Give at most one of mass and density.</summary>
         public double? Mass { get; set; }
 
-        /// <summary>In kg a cubic metre. The density is 1,000 if neither it nor a mass is given.</summary>
+        /// <summary>In kg/m^3. The density is 1,000 if neither it nor a mass is given.</summary>
         public double? Density { get; set; }
 
         /// <summary>The coefficient of friction. Two bodies in contact use the geometric mean of theirs.</summary>
         public double Friction { get; set; } = 0.6;
 
-        /// <summary>Separation speed over approach speed. Two bodies in contact use the larger of theirs.</summary>
+        /// <summary>Bounciness: the speed of separation divided by the speed of approach. Two bodies in contact use the
+        /// larger of theirs.</summary>
         public double Restitution { get; set; }
 
-        /// <summary>A damping of c scales velocity by exp(-c t).</summary>
+        /// <summary>In 1/s. A damping of c multiplies the velocity by exp(-c t) in t seconds.</summary>
         public double LinearDamping { get; set; }
 
-        /// <summary>A damping of c scales angular velocity by exp(-c t).</summary>
+        /// <summary>In 1/s. A damping of c multiplies the angular velocity by exp(-c t) in t seconds.</summary>
         public double AngularDamping { get; set; }
 
         /// <summary>Multiplies the world's gravity.</summary>
@@ -234,13 +236,15 @@ namespace Tumble
         /// <summary>A trigger (sensor) reports what enters and leaves it, and pushes nothing.</summary>
         public bool Trigger { get; set; }
 
-        /// <summary>A bit set. Two bodies collide when each one's mask shares a bit with the other's layer.</summary>
+        /// <summary>Its collision layers, a bit for each. Two bodies collide when each one's mask shares a bit with the
+        /// other's layer.</summary>
         public uint Layer { get; set; } = 1;
 
-        /// <summary>The layers that it collides with.</summary>
+        /// <summary>The collision layers that it collides with, a bit for each.</summary>
         public uint Mask { get; set; } = 4294967295;
 
-        /// <summary>Uses continuous collision detection at any speed, and against triggers too.</summary>
+        /// <summary>Uses continuous collision detection at any speed, and against triggers too. Fast bodies have it
+        /// without this.</summary>
         public bool Bullet { get; set; }
 
         /// <summary>Makes a capsule a character.</summary>
@@ -265,21 +269,22 @@ namespace Tumble
         /// <summary>The world's axes about which a dynamic body cannot turn.</summary>
         public AxisLocks LockRotation { get; set; } = new AxisLocks();
 
-        /// <summary>In the body's frame. The shape's own if left out.</summary>
+        /// <summary>In the body's frame, m. If left out, it follows from the shape.</summary>
         public Vec3? CenterOfMass { get; set; }
 
-        /// <summary>The moments of inertia about the body's axes, kg m^2. The shape's own if left out.</summary>
+        /// <summary>The moments of inertia about the body's axes, kg m^2. If left out, they follow from the shape and
+        /// the mass.</summary>
         public Vec3? Inertia { get; set; }
 
-        /// <summary>A torque of up to this times the load and the radius opposes rolling. A pair uses the larger of
-        /// theirs.</summary>
+        /// <summary>Rolling is opposed by a torque of up to this number times the normal force times the radius. Two
+        /// bodies in contact use the larger of theirs.</summary>
         public double RollingResistance { get; set; }
 
         /// <summary>Makes it a conveyor belt: the velocity of its surface in the body's frame, m/s.</summary>
         public Vec3 SurfaceVelocity { get; set; } = new Vec3();
 
-        /// <summary>A direction in the body's frame. Unless it is zero, the body is solid only to what comes from that
-        /// side.</summary>
+        /// <summary>Makes it a one-way platform, unless it is zero: a direction in the body's frame. The body is solid
+        /// only to what comes from that side.</summary>
         public Vec3 OneWay { get; set; } = new Vec3();
 
         /// <summary>Bodies with the same group, other than 0, do not collide.</summary>
@@ -292,7 +297,8 @@ namespace Tumble
         /// 256 bytes.</summary>
         public string Visual { get; set; } = "";
 
-        /// <summary>Hides it from everyone else. Only rules, scenes and admins may give this key.</summary>
+        /// <summary>Hides it from all but these players and teams, its owner and admins. Only rules, scenes and admins
+        /// may give it.</summary>
         public Visibility? VisibleTo { get; set; }
 
         internal override void WriteKeys(JsonWriter json, Axes axes)
@@ -486,10 +492,11 @@ namespace Tumble
 
         public Vehicle? Vehicle { get; set; }
 
-        /// <summary>As it was given, where BodyInfo's <c>Mass</c> does not show that: the body is not dynamic, or has
-        /// the default density.</summary>
+        /// <summary>The mass that the body was given, if BodyInfo's <c>Mass</c> does not show that it was given one:
+        /// the body is not dynamic, or the default density gives the same mass. Never sent to a client.</summary>
         public double? Mass { get; set; }
 
+        /// <summary>The density that the body was given. Never sent to a client.</summary>
         public double? Density { get; set; }
 
         /// <summary>Never sent to a client.</summary>

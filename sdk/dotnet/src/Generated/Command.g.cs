@@ -57,7 +57,7 @@ namespace Tumble
         /// <summary>The body to push.</summary>
         public Reference Body { get; set; }
 
-        /// <summary>Newtons. Required.</summary>
+        /// <summary>In world space, N. Required.</summary>
         public Vec3 Force { get; set; }
 
         /// <summary>Where it acts, in world space. The point then moves with the body. The centre of mass if left
@@ -100,7 +100,7 @@ namespace Tumble
         /// <summary>The body to turn.</summary>
         public Reference Body { get; set; }
 
-        /// <summary>Newton metres. Required.</summary>
+        /// <summary>In world space, N m. Required.</summary>
         public Vec3 Torque { get; set; }
 
         /// <summary>How many whole ticks it acts.</summary>
@@ -134,7 +134,7 @@ namespace Tumble
         /// <summary>The body to push.</summary>
         public Reference Body { get; set; }
 
-        /// <summary>Newton seconds. Required.</summary>
+        /// <summary>In world space, N s. Required.</summary>
         public Vec3 Impulse { get; set; }
 
         /// <summary>Where it acts, in world space. The centre of mass if left out.</summary>
@@ -156,7 +156,7 @@ namespace Tumble
         }
     }
 
-    /// <summary>The keys that a body may lack.</summary>
+    /// <summary>The optional keys that Set can take away from a body.</summary>
     public enum RemovableKey
     {
         Character,
@@ -166,7 +166,7 @@ namespace Tumble
         VisibleTo,
     }
 
-    /// <summary>Changes any keys of a body. What is left out stays as it is.</summary>
+    /// <summary>Changes any key of a body but its name. What is left out stays as it is.</summary>
     public sealed class SetCommand : Command
     {
         public SetCommand(Reference body)
@@ -186,13 +186,14 @@ namespace Tumble
         /// <summary>The velocity of its centre of mass, m/s.</summary>
         public Vec3? Velocity { get; set; }
 
-        /// <summary>In rad/s.</summary>
+        /// <summary>About the world's axes, rad/s.</summary>
         public Vec3? AngularVelocity { get; set; }
 
         /// <summary>False takes the body out of the simulation and of queries, and true puts it back.</summary>
         public bool? Enabled { get; set; }
 
-        /// <summary>In the body's own frame. A body that was given no mass keeps its density.</summary>
+        /// <summary>In the body's own frame. A body that was given a <c>Mass</c> keeps it, and any other keeps its
+        /// density.</summary>
         public Shape? Shape { get; set; }
 
         /// <summary>Making a character dynamic lets it go limp, and making it kinematic again stands it up.</summary>
@@ -201,19 +202,20 @@ namespace Tumble
         /// <summary>In kg. Give at most one of mass and density.</summary>
         public double? Mass { get; set; }
 
-        /// <summary>In kg a cubic metre.</summary>
+        /// <summary>In kg/m^3. It replaces a <c>Mass</c> that was given before.</summary>
         public double? Density { get; set; }
 
         /// <summary>The coefficient of friction. Two bodies in contact use the geometric mean of theirs.</summary>
         public double? Friction { get; set; }
 
-        /// <summary>Separation speed over approach speed. Two bodies in contact use the larger of theirs.</summary>
+        /// <summary>Bounciness: the speed of separation divided by the speed of approach. Two bodies in contact use the
+        /// larger of theirs.</summary>
         public double? Restitution { get; set; }
 
-        /// <summary>A damping of c scales velocity by exp(-c t).</summary>
+        /// <summary>In 1/s. A damping of c multiplies the velocity by exp(-c t) in t seconds.</summary>
         public double? LinearDamping { get; set; }
 
-        /// <summary>A damping of c scales angular velocity by exp(-c t).</summary>
+        /// <summary>In 1/s. A damping of c multiplies the angular velocity by exp(-c t) in t seconds.</summary>
         public double? AngularDamping { get; set; }
 
         /// <summary>Multiplies the world's gravity.</summary>
@@ -222,13 +224,15 @@ namespace Tumble
         /// <summary>A trigger (sensor) reports what enters and leaves it, and pushes nothing.</summary>
         public bool? Trigger { get; set; }
 
-        /// <summary>A bit set. Two bodies collide when each one's mask shares a bit with the other's layer.</summary>
+        /// <summary>Its collision layers, a bit for each. Two bodies collide when each one's mask shares a bit with the
+        /// other's layer.</summary>
         public uint? Layer { get; set; }
 
-        /// <summary>The layers that it collides with.</summary>
+        /// <summary>The collision layers that it collides with, a bit for each.</summary>
         public uint? Mask { get; set; }
 
-        /// <summary>Uses continuous collision detection at any speed, and against triggers too.</summary>
+        /// <summary>Uses continuous collision detection at any speed, and against triggers too. Fast bodies have it
+        /// without this.</summary>
         public bool? Bullet { get; set; }
 
         /// <summary>Makes it a character, or replaces all its settings.</summary>
@@ -249,21 +253,21 @@ namespace Tumble
         /// <summary>The world's axes about which a dynamic body cannot turn.</summary>
         public AxisLocks? LockRotation { get; set; }
 
-        /// <summary>In the body's frame.</summary>
+        /// <summary>In the body's frame, m.</summary>
         public Vec3? CenterOfMass { get; set; }
 
         /// <summary>The moments of inertia about the body's axes, kg m^2.</summary>
         public Vec3? Inertia { get; set; }
 
-        /// <summary>A torque of up to this times the load and the radius opposes rolling. A pair uses the larger of
-        /// theirs.</summary>
+        /// <summary>Rolling is opposed by a torque of up to this number times the normal force times the radius. Two
+        /// bodies in contact use the larger of theirs.</summary>
         public double? RollingResistance { get; set; }
 
         /// <summary>Makes it a conveyor belt: the velocity of its surface in the body's frame, m/s.</summary>
         public Vec3? SurfaceVelocity { get; set; }
 
-        /// <summary>A direction in the body's frame. Unless it is zero, the body is solid only to what comes from that
-        /// side.</summary>
+        /// <summary>Makes it a one-way platform, unless it is zero: a direction in the body's frame. The body is solid
+        /// only to what comes from that side.</summary>
         public Vec3? OneWay { get; set; }
 
         /// <summary>Bodies with the same group, other than 0, do not collide.</summary>
@@ -272,17 +276,19 @@ namespace Tumble
         /// <summary>Gives it wheels, or replaces all of them.</summary>
         public Vehicle? Vehicle { get; set; }
 
-        /// <summary>The keys to take away.</summary>
+        /// <summary>The keys to take away, as if the body had never been given them.</summary>
         public List<RemovableKey> Remove { get; set; } = new List<RemovableKey>();
 
-        /// <summary>The player to hand it to, or 0 for the server. Only rules and scenes may.</summary>
+        /// <summary>The id of the player to hand it to, or 0 for the server. Only rules and scenes may give this
+        /// key.</summary>
         public ulong? Owner { get; set; }
 
         /// <summary>What a client should draw for it, such as "level.glb#Crate" or a name of the game's own: at most
         /// 256 bytes.</summary>
         public string? Visual { get; set; }
 
-        /// <summary>Hides it from everyone else. Only rules, scenes and admins may give this key.</summary>
+        /// <summary>Hides it from all but these players and teams, its owner and admins. Only rules, scenes and admins
+        /// may give it.</summary>
         public Visibility? VisibleTo { get; set; }
 
         internal override void WriteKeys(JsonWriter json, Axes axes)
@@ -626,7 +632,7 @@ namespace Tumble
         }
     }
 
-    /// <summary>Adds a force that depends on the state.</summary>
+    /// <summary>Adds a force field.</summary>
     public sealed class AddFieldCommand : Command
     {
         public AddFieldCommand(ForceField field)
@@ -793,10 +799,11 @@ namespace Tumble
         /// <summary>The impulse on a centre of mass at <c>Position</c>, N s. A negative one pulls. Required.</summary>
         public double Impulse { get; set; }
 
-        /// <summary>Static bodies shelter what is behind them.</summary>
+        /// <summary>If true, a body is not pushed when a static body lies between <c>Position</c> and its centre of
+        /// mass.</summary>
         public bool Cover { get; set; }
 
-        /// <summary>The layers that it pushes.</summary>
+        /// <summary>The collision layers that it pushes, a bit for each.</summary>
         public uint Mask { get; set; } = 4294967295;
 
         internal override void WriteKeys(JsonWriter json, Axes axes)
@@ -905,8 +912,8 @@ namespace Tumble
         /// <summary>The prefab's name. Required.</summary>
         public string Prefab { get; set; }
 
-        /// <summary>The name of its first body. Its other named bodies and joints are called NAME/PART. If left out,
-        /// none has a name.</summary>
+        /// <summary>The name of its first body. Each other body or joint that has a name in the prefab is called this
+        /// name, "/" and its own, such as "car/trailer". If left out, none has a name.</summary>
         public string Name { get; set; } = "";
 
         /// <summary>Where the prefab's origin goes, m.</summary>
@@ -915,7 +922,7 @@ namespace Tumble
         /// <summary>A unit quaternion: x, y, z, w.</summary>
         public Quat Rotation { get; set; } = Quat.Identity;
 
-        /// <summary>Is added to the velocity of each body that can move, m/s.</summary>
+        /// <summary>In world space, m/s. It is added to the velocity of each body that can move.</summary>
         public Vec3 Velocity { get; set; } = new Vec3();
 
         internal override void WriteKeys(JsonWriter json, Axes axes)
@@ -938,8 +945,8 @@ namespace Tumble
         }
     }
 
-    /// <summary>Changes one key of a body's memory, which its control function reads. Only rules, scenes and admins
-    /// may.</summary>
+    /// <summary>Changes one key of a body's memory, which is what its control script keeps from tick to tick. Only
+    /// rules, scenes and admins may give this command.</summary>
     public sealed class SetMemoryCommand : Command
     {
         public SetMemoryCommand(Reference body, string key)
@@ -951,13 +958,14 @@ namespace Tumble
         /// <summary>The body to change.</summary>
         public Reference Body { get; set; }
 
-        /// <summary>A memory has at most 32 keys, of 256 bytes together. Required.</summary>
+        /// <summary>The key to change. A memory has at most 32 keys, whose names have at most 256 bytes in all.
+        /// Required.</summary>
         public string Key { get; set; }
 
-        /// <summary>0 or 1 for a boolean. If it is left out, the key is removed.</summary>
+        /// <summary>The new value, which is 0 or 1 for a boolean. If it is left out, the key is removed.</summary>
         public double? Value { get; set; }
 
-        /// <summary>What the value is to Lua.</summary>
+        /// <summary>The type that the value has in Lua.</summary>
         public MemoryKind Kind { get; set; } = MemoryKind.Number;
 
         internal override void WriteKeys(JsonWriter json, Axes axes)

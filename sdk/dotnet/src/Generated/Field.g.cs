@@ -14,7 +14,7 @@ namespace Tumble
             Strength = strength;
         }
 
-        /// <summary>The point.</summary>
+        /// <summary>The point that it pulls toward, in world space.</summary>
         public Vec3 Position { get; set; }
 
         /// <summary>The acceleration at 1 m, m/s^2.</summary>
@@ -87,7 +87,8 @@ namespace Tumble
         }
     }
 
-    /// <summary>F = -coefficient v, on every dynamic body.</summary>
+    /// <summary>Slows every dynamic body with the force F = -coefficient v, where v is the body's
+    /// velocity.</summary>
     public sealed class DragField : ForceField
     {
         public DragField(double coefficient)
@@ -191,7 +192,8 @@ namespace Tumble
         }
     }
 
-    /// <summary>A force that depends on the state.</summary>
+    /// <summary>A force that acts on bodies at every step, and depends on where they are or how they
+    /// move.</summary>
     public abstract class ForceField : Sendable
     {
     }

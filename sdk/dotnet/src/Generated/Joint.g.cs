@@ -117,7 +117,7 @@ namespace Tumble
         }
     }
 
-    /// <summary>Welds the bodies.</summary>
+    /// <summary>Welds the bodies together.</summary>
     public sealed class FixedJointType : JointType
     {
         public FixedJointType(Vec3 anchor)
@@ -148,7 +148,8 @@ namespace Tumble
         /// <summary>In world space.</summary>
         public Vec3 Anchor { get; set; }
 
-        /// <summary>The axis that the limits refer to. From the anchor toward a's centre of mass if left out.</summary>
+        /// <summary>The axis of <c>Cone</c> and <c>Twist</c>, in world space. From the anchor toward a's centre of mass
+        /// if left out.</summary>
         public Vec3? Axis { get; set; }
 
         /// <summary>The most that the axis may swing, radians.</summary>
@@ -353,7 +354,7 @@ namespace Tumble
     /// <summary>A free axis of a generic joint.</summary>
     public sealed class JointAxis : Sendable
     {
-        /// <summary>The lowest and highest travel or angle.</summary>
+        /// <summary>The lowest and highest travel in metres, or angle in radians.</summary>
         public Limits? Limits { get; set; }
 
         /// <summary>Drives this axis.</summary>
@@ -417,7 +418,8 @@ namespace Tumble
         /// <summary>In world space.</summary>
         public Vec3 Anchor { get; set; }
 
-        /// <summary>Turns the world's axes into the joint's.</summary>
+        /// <summary>The orientation of the joint's axes in world space. If left out, they are the world's
+        /// axes.</summary>
         public Quat Rotation { get; set; } = Quat.Identity;
 
         /// <summary>The axes along which it slides.</summary>

@@ -23,7 +23,7 @@ namespace Tumble
         /// <summary>Asks for the first hit on every body, besides the nearest.</summary>
         public bool All { get; set; }
 
-        /// <summary>The layers that it sees.</summary>
+        /// <summary>The collision layers that it sees, a bit for each.</summary>
         public uint Mask { get; set; } = 4294967295;
 
         /// <summary>Whether it sees triggers.</summary>
@@ -94,7 +94,7 @@ namespace Tumble
         /// <summary>A unit quaternion: x, y, z, w.</summary>
         public Quat Rotation { get; set; } = Quat.Identity;
 
-        /// <summary>The layers that it sees.</summary>
+        /// <summary>The collision layers that it sees, a bit for each.</summary>
         public uint Mask { get; set; } = 4294967295;
 
         /// <summary>Whether it sees triggers.</summary>
@@ -159,7 +159,7 @@ namespace Tumble
         /// <summary>A unit quaternion: x, y, z, w.</summary>
         public Quat Rotation { get; set; } = Quat.Identity;
 
-        /// <summary>The layers that it sees.</summary>
+        /// <summary>The collision layers that it sees, a bit for each.</summary>
         public uint Mask { get; set; } = 4294967295;
 
         /// <summary>Whether it sees triggers.</summary>
@@ -196,7 +196,8 @@ namespace Tumble
         }
     }
 
-    /// <summary>Reads a joint's position, speed and load.</summary>
+    /// <summary>Reads a joint's angle, travel or length, its speed, and the force and torque that it
+    /// bears.</summary>
     public sealed class JointStateQuery : Command
     {
         public JointStateQuery(Reference joint)
@@ -207,7 +208,7 @@ namespace Tumble
         /// <summary>The joint to read.</summary>
         public Reference Joint { get; set; }
 
-        /// <summary>Which axis of a generic joint. Its first free one if left out.</summary>
+        /// <summary>For a generic joint, the axis to read. Its first free one if left out.</summary>
         public GenericAxis? Axis { get; set; }
 
         internal override void WriteKeys(JsonWriter json, Axes axes)

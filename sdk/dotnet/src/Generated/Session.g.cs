@@ -20,10 +20,10 @@ namespace Tumble
         }
     }
 
-    /// <summary>Where a scene has imported a level.</summary>
+    /// <summary>The position, rotation and scale with which a scene has imported a level.</summary>
     public sealed class Placement
     {
-        /// <summary>Of the file's origin, m.</summary>
+        /// <summary>Where the file's origin is, m.</summary>
         public Vec3 Position { get; set; } = new Vec3();
 
         public Quat Rotation { get; set; } = Quat.Identity;
@@ -43,7 +43,7 @@ namespace Tumble
     /// <summary>One of a scene's files. The server's HTTP port has it at /files/HASH.</summary>
     public sealed class ServedFile
     {
-        /// <summary>As bodies' visuals name it, with "/" between folders.</summary>
+        /// <summary>The name that a body's <c>Visual</c> calls it by, with "/" between folders.</summary>
         public string Name { get; set; } = "";
 
         /// <summary>The SHA-256 of its bytes, as 64 hexadecimal digits in lower case.</summary>
@@ -52,12 +52,12 @@ namespace Tumble
         /// <summary>In bytes.</summary>
         public uint Size { get; set; }
 
-        /// <summary>For a level or a prefab's file, a bit for each glTF node that became a body or an instance of a
-        /// prefab. Node n is bit n % 8 of byte n / 8. A body's visual ends at the next such node, and a mesh below none
-        /// of them is decoration.</summary>
+        /// <summary>For a level or a prefab's file, a bit for each glTF node, which is set if the node became a body or
+        /// an instance of a prefab. Node n is bit n % 8 of byte n / 8. A body is drawn as its node and those below it,
+        /// stopping at any other whose bit is set. A mesh that belongs to no body is decoration.</summary>
         public List<byte> BodyNodes { get; set; } = new List<byte>();
 
-        /// <summary>One for each import of the file, which is where to draw its decoration.</summary>
+        /// <summary>One for each import of the file. Draw its decoration once at each.</summary>
         public List<Placement> Placements { get; set; } = new List<Placement>();
 
         internal static ServedFile Read(JsonValue json, Axes axes)
@@ -79,13 +79,16 @@ namespace Tumble
         /// <summary>Spawn a dynamic body.</summary>
         public bool Spawn { get; set; }
 
+        /// <summary>Spawn a character.</summary>
         public bool SpawnCharacter { get; set; }
 
         /// <summary>Spawn any other static or kinematic body.</summary>
         public bool SpawnFixed { get; set; }
 
+        /// <summary>Apply forces, torques and impulses, move a character, and drive a vehicle.</summary>
         public bool Push { get; set; }
 
+        /// <summary>Despawn its own bodies.</summary>
         public bool Despawn { get; set; }
 
         internal static Permissions Read(JsonValue json, Axes axes)
@@ -126,7 +129,7 @@ namespace Tumble
         /// <summary>Since version 2, and only on joining: the files that its scene serves.</summary>
         public List<ServedFile> Files { get; set; } = new List<ServedFile>();
 
-        /// <summary>Since version 2, and only in WorldList.</summary>
+        /// <summary>Since version 2, and only in WorldList: what this client may do in the world.</summary>
         public Permissions? Permissions { get; set; }
 
         internal static WorldInfo Read(JsonValue json, Axes axes)
@@ -155,10 +158,11 @@ namespace Tumble
         /// scenes.</summary>
         public List<string> Scenes { get; set; } = new List<string>();
 
-        /// <summary>Since version 2: the gallery's scenes that have rules.</summary>
+        /// <summary>Since version 2: those of the gallery's scenes that have rules, and so are games.</summary>
         public List<string> Games { get; set; } = new List<string>();
 
-        /// <summary>Since version 2: the worlds that the client's token names, and that do not exist.</summary>
+        /// <summary>Since version 2: the names of the worlds that the client's token allows, but that do not
+        /// exist.</summary>
         public List<string> Missing { get; set; } = new List<string>();
 
         /// <summary>Since version 2: whether the client may create the first of <c>Missing</c>, or any world if its

@@ -33,7 +33,7 @@ namespace Tumble
         internal static Triangle Read(JsonValue json) => new Triangle((uint)json[0].Double(), (uint)json[1].Double(), (uint)json[2].Double());
     }
 
-    /// <summary>The surface of some of a mesh's triangles.</summary>
+    /// <summary>The friction and restitution of some of a mesh's triangles.</summary>
     public sealed class SurfaceMaterial : Sendable
     {
         /// <summary>The body's if left out.</summary>
@@ -65,7 +65,8 @@ namespace Tumble
         }
     }
 
-    /// <summary>The points with P . normal + d = 0, solid behind. Always static.</summary>
+    /// <summary>An infinite plane, solid on the side away from its normal: the points P with P . normal + d = 0.
+    /// Always static.</summary>
     public sealed class PlaneShape : Shape
     {
         /// <summary>Points out of the solid. (0, 1, 0) if left out.</summary>
@@ -389,7 +390,7 @@ namespace Tumble
         /// <summary>Multiplies its size along each axis.</summary>
         public Vec3? Scale { get; set; }
 
-        /// <summary>The surfaces that its triangles can have.</summary>
+        /// <summary>The materials that <c>TriangleMaterials</c> chooses from: at most 256.</summary>
         public List<SurfaceMaterial> Materials { get; set; } = new List<SurfaceMaterial>();
 
         /// <summary>For each triangle, an index into <c>Materials</c>, from 0.</summary>
@@ -458,7 +459,7 @@ namespace Tumble
         }
     }
 
-    /// <summary>A grid of heights, with the first at the origin. Always static.</summary>
+    /// <summary>Terrain as a grid of heights, whose first sample is above the origin. Always static.</summary>
     public sealed class HeightFieldShape : Shape
     {
         public HeightFieldShape(List<List<double>> heights)
@@ -466,7 +467,7 @@ namespace Tumble
             Heights = heights;
         }
 
-        /// <summary>Rows along Z of heights along X. Required.</summary>
+        /// <summary>In metres. Each row runs along +X, and the rows follow one another along +Z. Required.</summary>
         public List<List<double>> Heights { get; set; }
 
         /// <summary>The distance between samples, m.</summary>
@@ -548,10 +549,10 @@ namespace Tumble
         /// <summary>A unit quaternion, in its parent's frame.</summary>
         public Quat Rotation { get; set; } = Quat.Identity;
 
-        /// <summary>Its parent's if left out.</summary>
+        /// <summary>If left out, it is that of the enclosing compound child, or else the body's.</summary>
         public double? Friction { get; set; }
 
-        /// <summary>Its parent's if left out.</summary>
+        /// <summary>If left out, it is that of the enclosing compound child, or else the body's.</summary>
         public double? Restitution { get; set; }
 
         internal override void WriteKeys(JsonWriter json, Axes axes)

@@ -48,7 +48,7 @@ namespace Tumble
         /// <summary>Why the latest input drove nothing, or "".</summary>
         public string InputRefusal { get; }
 
-        /// <summary>Why nothing is predicted or it will be corrected often, or "".</summary>
+        /// <summary>Names a failing control function or an engine version mismatch, or is "".</summary>
         public string PredictionProblem { get; }
 
         /// <summary>The fractional tick that input is stamped with and predicted bodies are given at.</summary>

@@ -20,7 +20,7 @@ namespace Tumble
         Quadtree,
     }
 
-    /// <summary>A box along the axes.</summary>
+    /// <summary>An axis-aligned box.</summary>
     public sealed class WorldBounds : Sendable
     {
         public WorldBounds(Vec3 min, Vec3 max)
@@ -50,10 +50,10 @@ namespace Tumble
         }
     }
 
-    /// <summary>What holds for a whole world.</summary>
+    /// <summary>The settings of a whole world.</summary>
     public sealed class WorldSettings : Sendable
     {
-        /// <summary>Steps a second.</summary>
+        /// <summary>Simulation steps a second.</summary>
         public double TickRate { get; set; } = 60;
 
         /// <summary>In m/s^2. (0, -9.81, 0) if left out.</summary>
@@ -68,13 +68,14 @@ namespace Tumble
         /// <summary>The fastest that a body moves, m/s.</summary>
         public double MaxSpeed { get; set; } = 1000;
 
-        /// <summary>A leaving player's bodies stay, and anyone may push them.</summary>
+        /// <summary>If true, the bodies of a player who leaves stay and become the server's. Otherwise they are
+        /// removed.</summary>
         public bool KeepBodies { get; set; }
 
-        /// <summary>With 2, bodies stay in the XY plane and turn only about Z.</summary>
+        /// <summary>2 or 3. With 2, bodies stay in the XY plane and turn only about Z.</summary>
         public uint Dimensions { get; set; } = 3;
 
-        /// <summary>Moves bodies in free flight.</summary>
+        /// <summary>The method that moves the bodies on which no contact or joint acts.</summary>
         public Integrator Integrator { get; set; } = Integrator.Verlet;
 
         /// <summary>Finds the pairs that may collide. The choice changes performance, never results.</summary>
@@ -83,17 +84,17 @@ namespace Tumble
         /// <summary>A moving body whose origin leaves this box is removed. 1,000 km each way if left out.</summary>
         public WorldBounds? Bounds { get; set; }
 
-        /// <summary>The step of packed positions, from 0.0001 to 1 m.</summary>
+        /// <summary>Packed snapshots round positions to this step: from 0.0001 to 1 m.</summary>
         public double PositionPrecision { get; set; } = 0.002;
 
-        /// <summary>The bits in a packed rotation: 14, 17, 20 and so on to 47.</summary>
+        /// <summary>The precision of rotations in packed snapshots, in bits: 14, 17, 20 and so on to 47.</summary>
         public uint RotationBits { get; set; } = 29;
 
-        /// <summary>Caps every client's view, in metres. 0 is no cap.</summary>
+        /// <summary>Caps the radius of every client's view, m. 0 is no cap.</summary>
         public double MaxViewRadius { get; set; }
 
-        /// <summary>The rules choose each player's view. Until they do, it sees only its own bodies, global ones and
-        /// planes.</summary>
+        /// <summary>If true, only the rules can set a player's view. Until they do, the player sees only its own
+        /// bodies, global ones and planes.</summary>
         public bool FixedViews { get; set; }
 
         internal override void WriteKeys(JsonWriter json, Axes axes)
