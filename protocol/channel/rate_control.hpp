@@ -62,8 +62,8 @@ private:
     Time cut_;            ///< When the rate was last cut. Packets sent earlier say nothing of the present rate.
     Period period_;
 
-    std::array<Duration, 2> best_{Duration::max(),
-                                  Duration::max()};  ///< The least round trip of this window and of the last.
+    /// The least round trip since `best_since_`, and in the period of the same length before that.
+    std::array<Duration, 2> best_{Duration::max(), Duration::max()};
     Time best_since_;
     Duration last_sample_{};
     Duration jitter_{};

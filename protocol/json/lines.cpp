@@ -154,12 +154,12 @@ void write_event(std::string& out, const Event& event, const Names& names) {
 }
 
 void write_event(std::string& out, const ControlEvent& event, const Names& names) {
-    out += R"({"type":"control_event")";
+    begin_line(out, "control_event");
     write_key(out, "tick", event.tick);
     write_key(out, "body", names.body(event.body));
     write_key(out, "name", event.name);
     write_key(out, "data", event.data);
-    out += "}\n";
+    end_line(out);
 }
 
 void write_result(std::string& out, const CommandResult& result, const Label& label, Answer answer,

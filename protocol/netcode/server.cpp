@@ -40,11 +40,6 @@ void Server::receive(Arrival& arrival, Time now) {
     }
 }
 
-void Server::receive(const Address& from, Bytes datagram, Time now) {
-    Arrival arrival{{from, datagram}};
-    receive(arrival, now);
-}
-
 void Server::take_request(const Address& from, Bytes datagram, Time now) {
     const std::optional<SealedToken> sealed = read_request(datagram);
     if (!sealed) return;

@@ -50,10 +50,9 @@ public:
 
     /// Decrypts the datagrams of connected clients. It changes nothing, so several threads may do it at once.
     void open(std::span<Arrival> arrivals) const;
-    /// Acts on an arrival that open() has seen, even if others have been received since.
+    /// Acts on an arrival. It decrypts the datagram itself unless open() has done so for the connection that is now at
+    /// that address.
     void receive(Arrival& arrival, Time now);
-    /// Does both.
-    void receive(const Address& from, Bytes datagram, Time now);
 
     void send(Slot slot, Bytes payload);
     void disconnect(Slot slot);

@@ -30,6 +30,7 @@ constexpr std::uint32_t mixed(std::uint32_t hash, std::uint32_t value) {
 /// Where the i-th of the three smaller components lies in a quaternion.
 constexpr std::size_t place_of(std::size_t i, std::size_t largest) { return i < largest ? i : i + 1; }
 
+/// The index of the component with the greatest magnitude, or the lowest index of equals.
 template <class Number>
 std::uint8_t largest_of(const std::array<Number, 4>& q) {
     const auto found = std::ranges::max_element(q, {}, [](Number component) { return std::abs(component); });

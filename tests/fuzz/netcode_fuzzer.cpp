@@ -84,9 +84,13 @@ void run(Bytes bytes) {
         if (move == 3) packet = sealed_packet(input, upward ? Key{2} : Key{3});
         if (move == 4) read_credentials(input, token, gate);
         if (move == 5) now += std::chrono::milliseconds(20 * input.ConsumeIntegral<std::uint8_t>());
-        PacketBuffer buffer;
-        if (upward) server.receive(address_at(input.ConsumeIntegralInRange<std::uint16_t>(2, 3)), packet, now);
-        if (!upward) client.receive(buffer, packet, now);
+        if (upward) {
+            Server::Arrival arrival{{address_at(input.ConsumeIntegralInRange<std::uint16_t>(2, 3)), packet}};
+            server.receive(arrival, now);
+        } else {
+            PacketBuffer buffer;
+            client.receive(buffer, packet, now);
+        }
         server.update(now, {});
         client.update(now, {});
     }

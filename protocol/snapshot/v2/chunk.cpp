@@ -28,8 +28,8 @@ void write_chunk(std::vector<std::uint8_t>& out, std::uint32_t group, std::span<
                  const Baselines& baselines, Ages ages, const Format& format) {
     const std::size_t start = out.size();
     write_matched(out, group, records, {records, tick, baselines, ages}, format);
-    // A group is sure to fit in a datagram at the size of plain states. Wild predictions could make it larger than
-    // that.
+    // A group is only sure to fit in a datagram at the size of plain states. If bad predictions have made the chunk
+    // larger than that, it is encoded again without baselines.
     if (out.size() - start <= records.size() * sizeof(PlainState)) return;
     out.resize(start);
     write_matched(out, group, records, {records, tick, baselines, {}}, format);
@@ -73,9 +73,9 @@ bool ChunkReader::read_chunk(Bytes& chunks, Tick tick, Ages ages) {
         const std::span<const State> baseline = baselines.before(tick, ages.age);
         const std::span<const State> older = baselines.before(tick - ages.age, ages.gap);
         const std::span<const State> oldest = baselines.before(tick - ages.age - ages.gap, ages.far_gap);
-        const Tick reach = ages.age + ages.gap + ages.far_gap;
+        const Tick oldest_age = ages.age + ages.gap + ages.far_gap;
         if (baseline.empty() || (ages.gap > 0 && older.empty()) || (ages.far_gap > 0 && oldest.empty()) ||
-            reach > max_age)
+            oldest_age > max_age)
             return false;
         members = code_symbol<Table::Members>(reader, 0, 0);
         const std::uint32_t present =
@@ -83,7 +83,7 @@ bool ChunkReader::read_chunk(Bytes& chunks, Tick tick, Ages ages) {
         for (std::size_t i = 0; i < baseline.size(); ++i) {
             if ((present >> i & 1) != 0) coder.successor(records_.emplace_back(), {baseline, older, oldest}, i, ages);
         }
-        if (ages.far_gap > 0) baselines.forget_before(tick - reach);
+        if (ages.far_gap > 0) baselines.forget_before(tick - oldest_age);
     }
     const std::size_t fresh = (members & some_fresh) != 0 ? reader.bits(fresh_count_bits, 0) : 0;
     if (records_.size() - first + fresh > max_chunk_bodies) return false;

@@ -115,7 +115,7 @@ void Fitter::fit(const Space& space, Track<Space>& track, const Track<Space>& be
         // The trial misjudged this motion, so it starts again.
         if (next.trajectory.elapsed < 1 << (next.trajectory.shift - 1)) trial = {trial.velocity};
     }
-    if (is_steady<Space>(trial)) {
+    if (is_steady(trial)) {
         track.trajectory = plan<Space>(trial, error_of(track.point));
     } else if (!before.trajectory && track.grid != before.grid && longest(trial.velocity) < slow_speed &&
                is_close(before.point)) {
@@ -125,7 +125,6 @@ void Fitter::fit(const Space& space, Track<Space>& track, const Track<Space>& be
     }
 }
 
-template <class Space>
 bool Fitter::is_steady(const Trial& trial) const {
     if (trial.ticks < std::max(steady_seconds * tick_rate_, 4.0) || longest(trial.velocity) < least_speed) return false;
     // While the acceleration changes steadily, the error grows with the cube of the time.

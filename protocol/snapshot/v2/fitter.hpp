@@ -40,7 +40,6 @@ private:
     template <class Space, class Error>
     void fit(const Space& space, Track<Space>& track, const Track<Space>& before, Trial& trial, Tick ticks,
              Error error_of) const;
-    template <class Space>
     [[nodiscard]] bool is_steady(const Trial& trial) const;
     template <class Space>
     [[nodiscard]] Trajectory plan(const Trial& trial, const Vector& first_error) const;

@@ -15,7 +15,7 @@ struct Neighbour {
     Fine surprise{};  ///< Its position less the Steady prediction.
 };
 
-/// The baselines of one track.
+/// One track as it was in each of a chunk's baselines.
 template <class Space>
 struct Past {
     const Track<Space>& base;

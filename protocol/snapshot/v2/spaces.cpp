@@ -13,8 +13,6 @@ Quaternion widened(const Rotations::Point& q) { return {q[0], q[1], q[2], q[3]};
 
 }  // namespace
 
-std::uint8_t Rotations::largest(const Point& point) { return largest_of(point); }
-
 Fine Rotations::coordinates(const Point& point, std::uint8_t largest) const {
     const std::int64_t per_unit = (std::int64_t{limit_} << 32) / tan_of_eighth_pi;
     const std::int64_t scale = (per_unit << 24) / (unit + std::abs(point[largest]));

@@ -29,10 +29,9 @@ struct GridPoint {
 struct Positions {
     using Point = Fine;
     static constexpr std::size_t index = 0;
-    static constexpr int rate_shift = 5;  ///< State::velocity's unit is 2^5 fine units a tick.
+    static constexpr int rate_shift = 5;  ///< The unit of a position's Track::rate is 2^5 fine units a tick.
 
     [[nodiscard]] static std::int32_t limit() { return max_position; }
-    [[nodiscard]] static std::uint8_t largest(const Point& /*point*/) { return 3; }
     [[nodiscard]] static Fine coordinates(const Point& point, std::uint8_t /*largest*/) { return point; }
 
     [[nodiscard]] static Point point(const GridPoint& grid) {
@@ -56,7 +55,7 @@ class Rotations {
 public:
     using Point = std::array<std::int32_t, 4>;  ///< A quaternion, in which `unit` stands for 1.
     static constexpr std::size_t index = 1;
-    static constexpr int rate_shift = 2;  ///< State::spin's unit is 2^2 fine units a tick.
+    static constexpr int rate_shift = 2;  ///< The unit of a rotation's Track::rate is 2^2 fine units a tick.
     static constexpr std::int64_t unit = 1 << 24;
 
     explicit Rotations(const Format& format)
@@ -65,8 +64,7 @@ public:
     /// How many steps make a quarter turn.
     [[nodiscard]] std::int32_t limit() const { return limit_; }
 
-    /// The index of the greatest magnitude, the lowest of equals.
-    [[nodiscard]] static std::uint8_t largest(const Point& point);
+    /// Where a rotation lies on the grid that leaves out the quaternion's component `largest`.
     [[nodiscard]] Fine coordinates(const Point& point, std::uint8_t largest) const;
     [[nodiscard]] Point point(const GridPoint& grid) const;
     [[nodiscard]] Point moved(const Point& from, const Fine& by) const;

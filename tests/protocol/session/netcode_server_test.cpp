@@ -20,11 +20,16 @@ protected:
         return mint({client_id, {5, {at(port)}, random<Key>(), random<Key>()}, {42}}, key, 0, expires);
     }
 
+    void deliver(const Address& from, Bytes datagram) {
+        Server::Arrival arrival{{from, datagram}};
+        server.receive(arrival, now);
+    }
+
     /// Lets a client and the server talk until neither has more to say.
     void converse(netcode::Client& client, const Address& from) {
         client.update(now, {});
         while (!socket.written.empty()) {
-            for (const Blob& datagram : std::exchange(socket.written, {})) server.receive(from, datagram, now);
+            for (const Blob& datagram : std::exchange(socket.written, {})) deliver(from, datagram);
             PacketBuffer buffer;
             for (; answered < replies.size(); ++answered) client.receive(buffer, replies[answered], now);
         }
@@ -112,7 +117,7 @@ TEST_F(NetcodeServer, SaysNothingToABadToken) {
 TEST_F(NetcodeServer, ATokenServesOneAddressAndOneConnection) {
     const ConnectToken once = token(1);
     PacketBuffer buffer;
-    server.receive(at(100), write_request(buffer, once.sealed), now);
+    deliver(at(100), write_request(buffer, once.sealed));
     answered = replies.size();
     EXPECT_EQ(try_token(once, 101), NetcodeState::Requesting);
     EXPECT_EQ(try_token(once, 100), NetcodeState::Connected);
