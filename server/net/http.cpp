@@ -108,11 +108,11 @@ public:
           deadline_(stream_->get_executor()),
           context_(context),
           remote_(remote),
-          visitors_(context.visitors) {
-        visitors_->add(remote_);
+          address_count_(context.address_count) {
+        address_count_->add(remote_);
     }
 
-    ~HttpSession() override { visitors_->remove(remote_); }
+    ~HttpSession() override { address_count_->remove(remote_); }
     HttpSession(const HttpSession&) = delete;
     HttpSession& operator=(const HttpSession&) = delete;
 
@@ -260,7 +260,7 @@ private:
     asio::steady_timer deadline_;
     const WebContext& context_;
     netcode::Address remote_;
-    std::shared_ptr<AddressCount> visitors_;
+    std::shared_ptr<AddressCount> address_count_;
     boost::beast::flat_buffer buffer_;
     std::optional<http::request_parser<http::string_body>> parser_;
     HttpResponse response_;
@@ -274,7 +274,7 @@ private:
 void serve_http(tcp::socket socket, const WebContext& context) {
     error_code error;
     const netcode::Address remote = netcode::to_address(socket.remote_endpoint(error));
-    if (error || !(context.visitors->has_room(remote) || context.security.proxies.contains(remote))) return;
+    if (error || !(context.address_count->has_room(remote) || context.security.proxies.contains(remote))) return;
     std::make_shared<HttpSession>(std::move(socket), remote, context)->start();
 }
 

@@ -17,8 +17,9 @@ struct WebContext {
     WebAccess access;
     const StreamSecurity& security;
     std::size_t max_message_bytes = 0;
-    /// Of the connections that the host does not know of yet. They may outlive this context, when the server stops.
-    std::shared_ptr<AddressCount> visitors;
+    /// Counts each address's HTTP connections, until they become WebSockets and the host counts them. They may outlive
+    /// this context, when the server stops.
+    std::shared_ptr<AddressCount> address_count;
     std::shared_ptr<StreamConnections> connections;
 };
 

@@ -85,7 +85,7 @@ public:
                                 {settings_.server.origins, settings_.server.hosts, settings_.security.keys.empty()},
                                 settings_.security.streams,
                                 settings_.max_message_bytes,
-                                std::make_shared<AddressCount>(settings_.visitors_per_address),
+                                std::make_shared<AddressCount>(settings_.http_connections_per_address),
                                 connections_});
         tcp_.start();
         udp_.start([this](std::span<const netcode::Datagram> datagrams) {

@@ -19,7 +19,7 @@ public:
         ServerSettings server;
         Security security;
         std::size_t max_message_bytes = 0;
-        std::uint32_t visitors_per_address = 0;  ///< The limit on HTTP connections.
+        std::uint32_t http_connections_per_address = 0;
         std::function<void(LogLevel, std::string_view)> log;
     };
 
@@ -40,7 +40,7 @@ public:
         std::function<bool()> go_on;  ///< Asked after each of the host's updates.
     };
 
-    /// Serves on the calling thread. Once `go_on` says no, it closes the connections that are left. By its
+    /// Serves on the calling thread. Once `go_on` returns false, it closes the connections that are left. By its
     /// return all the work that was started has ended.
     virtual void run(TransportListener& host, Handlers handlers) = 0;
 

@@ -35,11 +35,11 @@ BodyTraits first_version_traits(const BodyTraits& all, bool is_character) {
 }  // namespace
 
 BodyInfo Audience::describe(BodyInfo body) const {
-    if (!knows_edits()) body.visual.clear();
+    if (!speaks_v2()) body.visual.clear();
     if (!body.traits) return body;
     BodyTraits& traits = *body.traits;
     traits.visible_to.reset();
-    if (!knows_edits()) {
+    if (!speaks_v2()) {
         traits = predicts ? first_version_traits(traits, body.character) : BodyTraits{};
     } else if (!predicts) {
         traits = visible_traits(traits);
@@ -51,7 +51,7 @@ BodyInfo Audience::describe(BodyInfo body) const {
 }
 
 JointInfo Audience::describe(JointInfo joint) const {
-    if (!knows_edits() && joint.kind == JointKind::Generic) joint.kind = JointKind::Ball;
+    if (!speaks_v2() && joint.kind == JointKind::Generic) joint.kind = JointKind::Ball;
     return joint;
 }
 

@@ -4,12 +4,13 @@
 
 namespace tumble::server {
 
-/// What a client can understand and has asked for. It cuts descriptions down to that.
+/// What a client can understand and has asked for. describe() leaves out of a body or a joint whatever else it has.
 struct Audience {
     std::uint32_t version = protocol_version;
     bool predicts = false;
 
-    [[nodiscard]] bool knows_edits() const { return version >= edits_version; }
+    /// Whether it knows what version 2 of the protocol added, such as edits, details, water and PredictionUpdate.
+    [[nodiscard]] bool speaks_v2() const { return version >= 2; }
 
     [[nodiscard]] BodyInfo describe(BodyInfo body) const;
     [[nodiscard]] JointInfo describe(JointInfo joint) const;

@@ -26,7 +26,7 @@ struct Acknowledged {
 };
 
 /// Encodes a group once a tick for each baseline that clients have, and lets them share the bytes.
-/// Between two calls of follow(), several threads may call chunk() and bytes() at once.
+/// Between two calls of follow(), several threads may call chunk() at once.
 class ChunkStore {
 public:
     struct Chunk {
@@ -62,7 +62,6 @@ public:
     void follow();
 
     Chunk chunk(GroupIndex group, Acknowledged acknowledged, Kind kind);
-    [[nodiscard]] static Bytes bytes(const Chunk& chunk) { return {chunk.data, chunk.size}; }
 
 private:
     /// A link in a group's list of this tick's chunks. The list is oldest first, since what most clients need tends to

@@ -20,9 +20,10 @@ constexpr double introduction_bytes = 100;
 constexpr std::size_t small_shape_bytes = 1024;
 constexpr double max_piece_bytes = 64 << 10;
 
+/// The share of a client's byte rate that contact events may take.
 constexpr double events_share = 0.25;
 
-/// Of a client's budget, for the exact states of bodies other than its own.
+/// The share of a client's byte rate that the exact states of bodies other than its own may take.
 constexpr double prediction_share = 0.5;
 constexpr double max_driver_report_bytes = 900;
 
@@ -40,9 +41,9 @@ Message& outgoing() {
 Changes& outgoing_changes() { return std::get<Changes>(outgoing().payload); }
 
 InterestChanges& fresh_interest_changes() {
-    thread_local InterestChanges sightings;
-    sightings.clear();
-    return sightings;
+    thread_local InterestChanges changes;
+    changes.clear();
+    return changes;
 }
 
 }  // namespace
@@ -63,10 +64,10 @@ ClientReplicator::ClientReplicator(const Frame& frame, ChunkStore& chunks, SendQ
       packed_(join.packed),
       audience_{version, join.predict},
       format_(frame.packed().format(join.velocities)),
-      turn_seconds_(1 / world.snapshot_rate),
+      snapshot_seconds_(1 / world.snapshot_rate),
       interest_(frame, viewer, join.view),
       snapshots_(frame, chunks, interest_, out,
-                 {request, encoding_of(join.packed, version), join.velocities, audience_.knows_edits(), join.wheels}) {
+                 {request, encoding_of(join.packed, version), join.velocities, audience_.speaks_v2(), join.wheels}) {
     if (join.events) {
         EventFilter filter = join.filter;
         const bool fixed_view = frame.settings().fixed_views && !viewer.sees_all;
@@ -79,14 +80,16 @@ ClientReplicator::ClientReplicator(const Frame& frame, ChunkStore& chunks, SendQ
     std::ranges::sort(interest_changes.entered, {}, [&](std::uint32_t slot) { return frame.description(slot).order; });
 
     frame.restrictions().for_each([&](BodyId body) { world.bodies -= interest_.hides(body) ? 1 : 0; });
-    if (!audience_.knows_edits()) world.files.clear();
+    if (!audience_.speaks_v2()) world.files.clear();
     Joined joined{std::move(world), static_cast<std::uint32_t>(interest_changes.entered.size()), packed_,
                   format_.velocities};
     if (packed_) joined.fall.assign(format_.fall.begin(), format_.fall.end());
     for (const auto& [key, value] : frame.values()) joined.values.push_back({key, value});
-    if (audience_.knows_edits()) joined.water = frame.water(), joined.engine = physics::engine_version;
-    if (audience_.knows_edits() && join.predict)
-        prediction_ = std::make_unique<PredictionSender>(frame, interest_, out);
+    if (audience_.speaks_v2()) {
+        joined.water = frame.water();
+        joined.engine = physics::engine_version;
+        if (join.predict) prediction_ = std::make_unique<PredictionSender>(frame, interest_, out);
+    }
     out_.send(encode({request, std::move(joined)}));
 
     Changes& changes = outgoing_changes();
@@ -107,8 +110,8 @@ void ClientReplicator::follow(Time now) {
     if (!step.released.empty()) interest_.invalidate();
 
     Changes& changes = outgoing_changes();
-    if (!audience_.knows_edits() && !edited.empty()) {
-        // The nearest that such a client knows to an edit is a body that leaves the view and comes back.
+    if (!audience_.speaks_v2() && !edited.empty()) {
+        // Version 1 has no edits, so the body leaves the view and comes back with its new description.
         for (const std::uint32_t slot : edited) changes.left.push_back(frame_.entry(slot).plain.id);
         send_without_events(changes);
         announce(edited, changes);
@@ -137,13 +140,13 @@ void ClientReplicator::follow(Time now) {
         if (interest_.sees(slot_of(body))) changes.labels.push_back({body, info.tag, info.data});
     }
     changes.values.assign(step.values.begin(), step.values.end());
-    changes.water_changed = frame_.water_changed() && audience_.knows_edits();
+    changes.water_changed = frame_.water_changed() && audience_.speaks_v2();
     if (changes.water_changed) changes.water = frame_.water();
     changes.released = frame_.released();
     std::erase_if(changes.released, [&](BodyId body) { return interest_.hides(body); });
     joints_.follow(changes, new_viewer);
     if (events_) events_->follow(frame_.events(), interest_, events_share * out_.window().rate, now);
-    if (events_ && audience_.knows_edits()) {
+    if (events_ && audience_.speaks_v2()) {
         for (const ControlEvent& event : step.control_events) {
             if (frame_.contains(event.body) && interest_.sees(slot_of(event.body))) events_->hold(event);
         }
@@ -161,7 +164,7 @@ void ClientReplicator::send_changes(Time now) {
         next_interest_update_ = now + interest_interval;
         // Adding no more bodies than the stream can carry before the next update keeps results from queueing behind
         // them.
-        const double room = out_.window().rate * std::max(turn_seconds_, to_seconds(interest_interval)) / 2 -
+        const double room = out_.window().rate * std::max(snapshot_seconds_, to_seconds(interest_interval)) / 2 -
                             static_cast<double>(out_.window().unsent);
         InterestChanges& interest_changes = fresh_interest_changes();
         interest_.update(interest_changes,
@@ -182,7 +185,7 @@ void ClientReplicator::send_snapshot(InputReport* input, const PredictionSource&
     const BodyId driven = input != nullptr ? input->body : BodyId::None;
     if (prediction_) prediction_->send_update(source, driven, now);
     const Memory& memory = source.sim().memory(driven);
-    if (driven == BodyId::None || !audience_.knows_edits() || (!prediction_ && memory.empty()))
+    if (driven == BodyId::None || !audience_.speaks_v2() || (!prediction_ && memory.empty()))
         return snapshots_.send_snapshot(roster_, input, nullptr, now);
 
     DriverReport driver{.events_sent = prediction_ ? events_since_join_ : 0};
@@ -192,7 +195,8 @@ void ClientReplicator::send_snapshot(InputReport* input, const PredictionSource&
         input->refusal.resize(first_bytes(input->refusal, input->refusal.size() - (size - room)).size());
     if (prediction_) {
         const std::size_t most = room - most_bytes_of(*input);
-        const double share = std::min(prediction_share * out_.window().rate * turn_seconds_, max_driver_report_bytes);
+        const double share =
+            std::min(prediction_share * out_.window().rate * snapshot_seconds_, max_driver_report_bytes);
         prediction_->complete(driver, source, driven, std::min(static_cast<std::size_t>(share), most), most);
     }
     snapshots_.send_snapshot(roster_, input, &driver, now);
@@ -250,18 +254,18 @@ void ClientReplicator::add_states(Changes& changes) const {
     packed::DetailWriter details(changes.details);
     for (std::size_t i = 0; i < changes.spawned.size(); ++i) {
         const BodyInfo& body = changes.spawned[i];
-        const Frame::Entry transient{.plain = {.id = body.id}};
-        const Frame::Entry& entry = frame_.contains(body.id) ? frame_.entry(slot_of(body.id)) : transient;
         const std::uint32_t slot = slot_of(body.id);
+        // A body that was spawned and despawned in one tick has no state, and is sent a blank one.
         const bool lives = frame_.contains(body.id);
         if (encoding == Encoding::PackedV1)
             write_alone(writer, lives ? frame_.packed().v1(slot) : packed::State{}, format_);
         if (encoding == Encoding::PackedV2)
             write_alone(changes.packed, lives ? frame_.packed().v2(slot) : packed::v2::State{}, format_);
         // Prediction needs static bodies exact: a tiny error in a wide floor's rotation is centimetres at its edge.
-        if (!packed_ || (audience_.predicts && body.motion == Motion::Static)) changes.states.push_back(entry.plain);
-        if (!audience_.knows_edits() || !frame_.contains(body.id)) continue;
-        if (const Bytes detail = frame_.details().of(slot_of(body.id)); !detail.empty()) details.add(i, detail);
+        if (!packed_ || (audience_.predicts && body.motion == Motion::Static))
+            changes.states.push_back(lives ? frame_.entry(slot).plain : PlainState{.id = body.id});
+        if (!audience_.speaks_v2() || !lives) continue;
+        if (const Bytes detail = frame_.details().of(slot); !detail.empty()) details.add(i, detail);
     }
     writer.finish();
 }
@@ -269,7 +273,7 @@ void ClientReplicator::add_states(Changes& changes) const {
 /// A large shape is sent a piece with each snapshot, so that nothing else waits long behind it.
 void ClientReplicator::add_shape_pieces(Changes& changes) {
     const double share = snapshots_.idle() ? 0.9 : 0.5;
-    const double worth = std::min(share * out_.window().rate * turn_seconds_, max_piece_bytes);
+    const double worth = std::min(share * out_.window().rate * snapshot_seconds_, max_piece_bytes);
     auto room = static_cast<std::size_t>(std::max(worth - static_cast<double>(out_.window().unsent), 0.0));
     while (room > 0 && !transfers_.empty()) {
         ShapeTransfer& transfer = transfers_.front();

@@ -14,7 +14,7 @@ Check check_view(const View& view, const Frame& frame, const Viewer& viewer);
 /// snapshots. It runs in the world's jobs, beside those of other clients, so it only reads what they share.
 class ClientReplicator {
 public:
-    /// Answers `join` with Joined, and sends all that is in view. `version` is the client's of the protocol.
+    /// Answers `join` with Joined, and sends all that is in view. `version` is the client's protocol version.
     ClientReplicator(const Frame& frame, ChunkStore& chunks, SendQueue& out, const Viewer& viewer,
                      std::uint32_t version, RequestId request, const JoinWorld& join, WorldInfo world);
     ClientReplicator(const ClientReplicator&) = delete;
@@ -72,7 +72,7 @@ private:
     bool packed_;
     Audience audience_;
     packed::Format format_;
-    double turn_seconds_;
+    double snapshot_seconds_;  ///< The time between snapshots.
     InterestSet interest_;
     JointFilter joints_{frame_, interest_, audience_};
     std::optional<ClientEventFilter> events_;

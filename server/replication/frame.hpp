@@ -31,14 +31,14 @@ public:
     struct Description {
         BodyInfo info;  ///< Without its shape.
         ShapeId shape = 0;
-        std::uint64_t order = 0;
+        std::uint64_t order = 0;  ///< Lower for an older body.
     };
 
     /// A body's last teleport. Both ticks are 0 if it has had none.
     struct Teleport {
         Tick tick = 0;  ///< The tick of the first state at the new position.
         /// A client that has the body's group as of this tick has heard of the teleport. This is later than `tick` if
-        /// the body has removed to another group since.
+        /// the body has moved to another group since.
         Tick announced = 0;
     };
 

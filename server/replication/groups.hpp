@@ -62,7 +62,8 @@ public:
     void begin(Tick tick);
     void remove(std::uint32_t slot);
     void move(std::uint32_t slot, const Position& position, float speed);
-    /// If either is new, the body becomes a migrant, and must not be moved again in this step.
+    /// If the radius or the needs have changed, the body leaves its group, and regroup() places it again. It must then
+    /// not be moved again in this step.
     void resize(std::uint32_t slot, float bounding_radius, Needs needs);
     void regroup();
     void add(const Group::Member& member, Needs needs);

@@ -8,10 +8,10 @@
 
 namespace tumble::server {
 
-/// The packed states of a world's bodies, by slot. A version takes time and memory only while a client has it.
+/// The packed states of a world's bodies, by slot. An encoding takes time and memory only while a client uses it.
 class PackedTable {
 public:
-    /// A version is kept up to date while a copy of its lease exists.
+    /// An encoding is kept up to date while a copy of its lease exists.
     using Lease = std::shared_ptr<const Encoding>;
 
     explicit PackedTable(const WorldSettings& settings) : quantiser_(settings), fitter_(settings) {}
@@ -20,14 +20,14 @@ public:
 
     [[nodiscard]] bool keeps(Encoding encoding) const { return leases_[static_cast<std::size_t>(encoding)] != nullptr; }
 
-    /// If the version was not kept, set() must then be called for every body.
+    /// If the encoding was not kept, set() must then be called for every body.
     Lease lease(Encoding encoding);
 
-    /// Frees the versions that nobody has a lease of. Call it only as a tick begins: a tick's states must not change
+    /// Frees the encodings that nobody has a lease of. Call it only as a tick begins: a tick's states must not change
     /// once they are baselines.
     void drop_unused();
 
-    /// Takes in a body's state for a version that is kept, and returns the packed state's checksum.
+    /// Takes in a body's state for an encoding that is kept, and returns the packed state's checksum.
     std::uint32_t set(Encoding encoding, const PlainState& state, Tick tick);
 
     [[nodiscard]] const packed::State& v1(std::uint32_t slot) const { return v1_[slot]; }

@@ -21,9 +21,9 @@ public:
     void index_drivers();
 
     [[nodiscard]] const Simulation& sim() const { return sim_; }
-    /// A change makes a new object.
+
+    // A change to either of these makes a new object, so a caller can detect one by comparing pointers.
     [[nodiscard]] const std::shared_ptr<const InputTerms>& terms() const { return terms_; }
-    /// Likewise.
     [[nodiscard]] const std::shared_ptr<const std::vector<Field>>& fields() const { return fields_; }
 
     [[nodiscard]] const PlatformCycles& cycles() const { return cycles_; }

@@ -20,7 +20,7 @@ public:
         std::vector<std::uint8_t> bytes_without_materials;  ///< Empty unless the shape has any.
 
         [[nodiscard]] const std::vector<std::uint8_t>& bytes_for(const Audience& audience) const {
-            return audience.knows_edits() || bytes_without_materials.empty() ? bytes : bytes_without_materials;
+            return audience.speaks_v2() || bytes_without_materials.empty() ? bytes : bytes_without_materials;
         }
     };
 

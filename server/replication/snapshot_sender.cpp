@@ -64,8 +64,8 @@ float urgency(GroupIndex group, Tick sent, Tick last, Tick now) {
 }  // namespace
 
 SnapshotSender::SnapshotSender(const Frame& frame, ChunkStore& chunks, const InterestSet& interest, SendQueue& out,
-                               const Terms& terms)
-    : frame_(frame), chunks_(chunks), interest_(interest), out_(out), terms_(terms) {}
+                               const Settings& settings)
+    : frame_(frame), chunks_(chunks), interest_(interest), out_(out), settings_(settings) {}
 
 void SnapshotSender::follow(const InterestChanges& interest_changes) {
     for (std::uint32_t index = 0; interest_changes.hid_groups && index < tracked_.size(); ++index) {
@@ -116,7 +116,7 @@ void SnapshotSender::send_snapshot(std::uint32_t roster, const InputReport* inpu
 
     auto& part = std::get<Snapshot>(message.payload);
     part.tick = frame_.tick();
-    part.join = terms_.join;
+    part.join = settings_.join;
     part.roster = roster;
     if (input != nullptr) part.input = *input;
     if (driver != nullptr) part.driver = *driver;
@@ -125,7 +125,7 @@ void SnapshotSender::send_snapshot(std::uint32_t roster, const InputReport* inpu
     const bool repeat = std::exchange(last_tick_, part.tick) == part.tick;
     part.parts = repeat ? 0 : static_cast<std::uint32_t>(plan.part_ends.size());
     if (whole && !repeat && (interest_.sees_everywhere() || now >= next_checksum_)) {
-        part.checksum = interest_.checksum(terms_.encoding);
+        part.checksum = interest_.checksum(settings_.encoding);
         next_checksum_ = now + checksum_interval;
     }
     transmit(plan, message);
@@ -189,7 +189,7 @@ bool SnapshotSender::fill(std::vector<std::uint64_t>& queue, const channel::Edit
     // Any part may come to hold a group with a teleport, so then each keeps room for the list.
     const bool teleports = std::ranges::any_of(
         queue, [&](std::uint64_t entry) { return owes_teleports(tracked_[static_cast<std::uint32_t>(entry)]); });
-    const bool details = terms_.details && !frame_.details().empty();
+    const bool details = settings_.details && !frame_.details().empty();
     const std::size_t fixed = part_overhead + (teleports ? teleports_overhead : 0) + (details ? details_overhead : 0);
     const std::size_t overhead = room.overhead + fixed;
     std::size_t total = overhead + report_size;
@@ -233,7 +233,7 @@ template <class Visit>
 void SnapshotSender::for_each_sent_body(GroupIndex group, Tick since, Visit visit) const {
     for (const Group::Member& member : frame_.groups()[group].members) {
         // Clients share a packed chunk, so it also holds the members that this one does not see.
-        if ((terms_.packed() || interest_.sees(member.slot)) && frame_.entry(member.slot).changed > since)
+        if ((settings_.packed() || interest_.sees(member.slot)) && frame_.entry(member.slot).changed > since)
             visit(member.slot);
     }
 }
@@ -241,11 +241,11 @@ void SnapshotSender::for_each_sent_body(GroupIndex group, Tick since, Visit visi
 template <class Visit>
 void SnapshotSender::for_each_sent_detail(const TrackedGroup& tracked, const ChunkStore::Chunk& chunk,
                                           Visit visit) const {
-    if (!terms_.details || frame_.groups()[tracked.group].detail_bytes == 0) return;
+    if (!settings_.details || frame_.groups()[tracked.group].detail_bytes == 0) return;
     std::size_t state = 0;
     for_each_sent_body(tracked.group, chunk.since, [&](std::uint32_t slot) {
         const Bytes detail = frame_.details().newer_than(slot, tracked.known.since);
-        if (!detail.empty() && interest_.sees(slot) && (terms_.wheels || frame_.details().is_ground(slot)))
+        if (!detail.empty() && interest_.sees(slot) && (settings_.wheels || frame_.details().is_ground(slot)))
             visit(state, detail);
         ++state;
     });
@@ -261,7 +261,8 @@ std::size_t SnapshotSender::measure_details(const TrackedGroup& tracked, const C
 }
 
 ChunkStore::Chunk SnapshotSender::measure(const TrackedGroup& tracked) {
-    if (terms_.packed()) return chunks_.chunk(tracked.group, tracked.known, {terms_.encoding, terms_.velocities});
+    if (settings_.packed())
+        return chunks_.chunk(tracked.group, tracked.known, {settings_.encoding, settings_.velocities});
     ChunkStore::Chunk chunk{.since = tracked.known.since};
     for_each_sent_body(tracked.group, chunk.since, [&](std::uint32_t /*slot*/) { ++chunk.states; });
     chunk.size = chunk.states * std::uint32_t{sizeof(PlainState)};
@@ -301,10 +302,9 @@ void SnapshotSender::transmit(const Plan& plan, Message& message) {
             for_each_sent_detail(tracked, chunk,
                                  [&](std::size_t state, Bytes detail) { details.add(states + state, detail); });
             states += chunk.states;
-            if (terms_.packed()) {
-                const Bytes bytes = ChunkStore::bytes(chunk);
-                part.packed.insert(part.packed.end(), bytes.begin(), bytes.end());
-                tracked.known.use(chunk.ages, part.tick, terms_.encoding);
+            if (settings_.packed()) {
+                part.packed.insert(part.packed.end(), chunk.data, chunk.data + chunk.size);
+                tracked.known.use(chunk.ages, part.tick, settings_.encoding);
                 part.packed_sum += chunk.checksum;
             } else {
                 for_each_sent_body(tracked.group, chunk.since,

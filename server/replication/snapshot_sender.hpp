@@ -13,18 +13,18 @@ namespace tumble::server {
 /// changed detail goes with every state of its body until one of those is acknowledged.
 class SnapshotSender {
 public:
-    struct Terms {
+    struct Settings {
         RequestId join = 0;
         Encoding encoding = Encoding::Plain;
         bool velocities = false;
         bool details = false;
-        bool wheels = false;  ///< Whether the details include them.
+        bool wheels = false;  ///< Whether the details include vehicles' wheels.
 
         [[nodiscard]] bool packed() const { return encoding != Encoding::Plain; }
     };
 
     SnapshotSender(const Frame& frame, ChunkStore& chunks, const InterestSet& interest, SendQueue& out,
-                   const Terms& terms);
+                   const Settings& settings);
 
     void follow(const InterestChanges& interest_changes);
 
@@ -98,10 +98,10 @@ private:
     ChunkStore& chunks_;
     const InterestSet& interest_;
     SendQueue& out_;
-    Terms terms_;
+    Settings settings_;
     std::vector<TrackedGroup> tracked_;
     std::vector<std::uint32_t> free_indices_;
-    IndexSet tracked_groups_;  ///< Groups.
+    IndexSet tracked_groups_;  ///< The groups that have an entry in `tracked_`.
     Fifo<SentPart> sent_parts_;
     Fifo<std::uint32_t> sent_indices_;
     Time next_heartbeat_;

@@ -52,7 +52,7 @@ struct WorldReplicator::Client {
     PlayerId player = PlayerId::Server;
     std::uint32_t version = 0;
     RequestId request = 0;
-    JoinWorld terms;
+    JoinWorld join;
     Viewer viewer;  ///< As of joining.
 
     void prefetch_up_to(const void* member) const {
@@ -66,18 +66,18 @@ WorldReplicator::WorldReplicator(const Simulation& sim, double snapshot_rate)
 
 WorldReplicator::~WorldReplicator() = default;
 
-void WorldReplicator::add(Recipient& recipient, const Viewer& viewer, RequestId request, const JoinWorld& terms) {
+void WorldReplicator::add(Recipient& recipient, const Viewer& viewer, RequestId request, const JoinWorld& join) {
     Client& client = *waiting_.emplace_back(std::make_unique<Client>());
     client.recipient = &recipient;
     client.connection = &recipient.connection;
-    client.predicts = terms.predict;
+    client.predicts = join.predict;
     client.player = recipient.id;
     client.version = recipient.protocol_version;
     client.request = request;
-    client.terms = terms;
+    client.join = join;
     client.viewer = viewer;
     present_[recipient.id] = &client;
-    recipient.connection.set_budget(terms.budget, from_seconds(1 / snapshot_rate_));
+    recipient.connection.set_budget(join.budget, from_seconds(1 / snapshot_rate_));
 }
 
 void WorldReplicator::remove(PlayerId player) {
@@ -108,8 +108,8 @@ void WorldReplicator::begin_joins(Time now) {
 bool WorldReplicator::serve_join(const WorldInfo& world) {
     if (served_ == joining_.size()) return false;
     Client& client = *joining_[served_++];
-    client.lease = frame_.lease(encoding_of(client.terms.packed, client.version));
-    client.replicator.emplace(frame_, chunks_, client.out, client.viewer, client.version, client.request, client.terms,
+    client.lease = frame_.lease(encoding_of(client.join.packed, client.version));
+    client.replicator.emplace(frame_, chunks_, client.out, client.viewer, client.version, client.request, client.join,
                               world);
     return true;
 }
@@ -203,7 +203,7 @@ void WorldReplicator::set_viewer(const Viewer& viewer, const std::optional<View>
 
 void WorldReplicator::send_lines(const DebugLines& lines) {
     for (Entry& entry : clients_) {
-        if (!entry.client->terms.debug_lines) continue;
+        if (!entry.client->join.debug_lines) continue;
         SendQueue& out = catch_up(entry).out;
         if (out.window().unsent < lines_backlog) out.send(encode({0, lines}));
     }

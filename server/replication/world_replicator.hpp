@@ -33,7 +33,7 @@ public:
     // On the network thread, at any time.
 
     /// The client is sent the world by a later join job. It must live until it is removed.
-    void add(Recipient& recipient, const Viewer& viewer, RequestId request, const JoinWorld& terms);
+    void add(Recipient& recipient, const Viewer& viewer, RequestId request, const JoinWorld& join);
     /// Nothing more reaches the client, not even what a running job has queued.
     void remove(PlayerId player);
     void set_view(PlayerId player, const View& view);
