@@ -5,30 +5,16 @@
 #include "server/assets/level.hpp"
 #include "server/assets/mesh_file.hpp"
 #include "server/sim/simulation.hpp"
-#include "tests/fuzz/fuzzing.hpp"
+#include "tests/fuzz/scratch_folder.hpp"
 
 namespace tumble::fuzz {
-namespace {
-
-/// Holds only the file under test, so that a level's URIs find nothing else.
-struct LevelFolder {
-    LevelFolder() { require(mkdtemp(path.data()) != nullptr, "there is a temporary folder"); }
-    ~LevelFolder() {
-        std::error_code ignored;
-        std::filesystem::remove_all(path, ignored);
-    }
-
-    std::string path = std::filesystem::temp_directory_path() / "tumble-level-XXXXXX";
-};
-
-}  // namespace
 
 void run(Bytes bytes) {
-    static const LevelFolder folder;
-    const std::string file = folder.path + "/a.glb";
+    // The folder holds only this file, so that a level's URIs find nothing else.
+    const std::string file = scratch_folder() / "a.glb";
     std::ofstream(file, std::ios::binary).write(reinterpret_cast<const char*>(bytes.data()), std::ssize(bytes));
 
-    const Result<server::Level> level = server::read_level({"a.glb"}, folder.path, "a.glb", 100);
+    const Result<server::Level> level = server::read_level({"a.glb"}, scratch_folder(), "a.glb", 100);
     if (!level) return require(!level.error().message.empty(), "a refusal says why");
     std::set<std::string> names;
     for (const BodyDef& body : level->bodies)

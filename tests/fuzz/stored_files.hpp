@@ -3,28 +3,11 @@
 #include <filesystem>
 #include <fstream>
 
-#include <unistd.h>
-
 #include "protocol/channel/bytes.hpp"
 #include "server/storage/blocks.hpp"
-#include "tests/fuzz/fuzzing.hpp"
+#include "tests/fuzz/scratch_folder.hpp"
 
 namespace tumble::fuzz {
-
-/// A folder of this process's own, which goes when the process ends.
-inline const std::filesystem::path& scratch_folder() {
-    struct Folder {
-        std::filesystem::path path =
-            std::filesystem::temp_directory_path() / ("tumble-fuzz-" + std::to_string(getpid()));
-
-        ~Folder() {
-            std::error_code ignored;
-            std::filesystem::remove_all(path, ignored);
-        }
-    };
-    static const Folder folder;
-    return folder.path;
-}
 
 /// Gives a stored file a good header, and each of its blocks good checksums, which a fuzzer cannot guess.
 inline Buffer reseal(Bytes bytes, server::FileKind kind) {
