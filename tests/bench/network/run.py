@@ -91,8 +91,8 @@ class Server:
                 return
 
 
-def show(label: str, value: float, target: str = "") -> None:
-    print(f"  {label:<58}{value:>10.2f}  {target}", flush=True)
+def show(label: str, value: float) -> None:
+    print(f"  {label:<58}{value:>10.2f}", flush=True)
 
 
 def cost_per_snapshot(report: Json) -> float:
@@ -130,8 +130,8 @@ class Bench:
             report = server.play(
                 1, self.seconds, "--behaviour", "watch", "--no-events", "--latency", 100, "--loss", 0.05
             )
-        show("bits a body a snapshot", 8 * report["down_bytes_per_second"] / report["states_per_second"], "at most 26")
-        show("% of bodies that arrive", report["states_per_second"] / (9 * 60), "all but the 5% lost")
+        show("bits a body a snapshot", 8 * report["down_bytes_per_second"] / report["states_per_second"])
+        show("% of bodies that arrive", report["states_per_second"] / (9 * 60))
 
     def versions(self) -> None:
         """Bits a moving body in each version of packed snapshots, on the same link in virtual time"""
@@ -151,8 +151,8 @@ class Bench:
                 time.sleep(self.seconds + 4)
                 after = server.resident_kib()
                 report = json.load(bots.stdout)
-        show("bytes a second a client", report["down_bytes_per_second"], "under 1,000")
-        show("KiB of the server's memory a client", (after - before) / 1000, "at most 64")
+        show("bytes a second a client", report["down_bytes_per_second"])
+        show("KiB of the server's memory a client", (after - before) / 1000)
 
     def crowd(self) -> None:
         """The storm with 1,000 bots that push, each with a roaming view of 10 m and 32 KB/s"""
@@ -163,20 +163,16 @@ class Bench:
                 reports[count] = server.play(count, self.seconds, *CROWD)
         floors.append(self.floor())
         floor, report = sum(floors) / 2, reports[1000]
-        show("snapshots a second a bot", report["snapshots_per_second"], "30")
+        show("snapshots a second a bot", report["snapshots_per_second"])
         show("bytes a second a bot", report["down_bytes_per_second"])
         show("median tick, ms", report["tick_ms_p50"])
-        show("p99 tick, ms", report["tick_ms_p99"], "under 16.7")
+        show("p99 tick, ms", report["tick_ms_p99"])
         show("% of ticks that were late", report["late_percent"])
-        show("lost or mismatched", report["commands_lost"] + report["events_lost"] + report["mismatches"], "0")
+        show("lost or mismatched", report["commands_lost"] + report["events_lost"] + report["mismatches"])
         show("us of server time a snapshot, steps aside", cost_per_snapshot(report))
         show("us for a bare encrypted sendto", floor)
-        show("ratio", cost_per_snapshot(report) / floor, "at most 2.5")
-        show(
-            "cost of 1,000 clients against 100",
-            10 * cost_per_snapshot(report) / cost_per_snapshot(reports[100]),
-            "at most 10",
-        )
+        show("ratio", cost_per_snapshot(report) / floor)
+        show("cost of 1,000 clients against 100", 10 * cost_per_snapshot(report) / cost_per_snapshot(reports[100]))
 
     def threads(self) -> None:
         """How a server with --threads 4 and every core shares the work of 400 bots"""
@@ -190,10 +186,10 @@ class Bench:
                 report = server.play(400, self.seconds, *flags)
                 spent = {thread: total - before.get(thread, 0) for thread, total in server.thread_seconds().items()}
             percent = 100 / sum(spent.values())
-            show(f"{name}: snapshots a second a bot", report["snapshots_per_second"], "30")
+            show(f"{name}: snapshots a second a bot", report["snapshots_per_second"])
             show(f"{name}: % of a core", 100 * report["server_cpu"])
             show(f"{name}: % of the work on the network thread", percent * spent[server.pid])
-            show(f"{name}: % of the work on the busiest thread", percent * max(spent.values()), "at most 40")
+            show(f"{name}: % of the work on the busiest thread", percent * max(spent.values()))
 
     def cores(self) -> None:
         """How many clients like the crowd's the storm can have over in-memory links, before a tick takes 16.7 ms"""
@@ -207,7 +203,7 @@ class Bench:
             )
         show("clients on one core", one)
         show("clients on two cores", two)
-        show("ratio", two / one, "at least 1.7")
+        show("ratio", two / one)
 
     def worlds(self) -> None:
         """Worlds of 4 bots each, which spawn, push and despawn"""
@@ -218,7 +214,7 @@ class Bench:
                     "server_cpu"
                 ]
             show(f"% of a core for {count}", 100 * cpu[count])
-        show("cost of 100 worlds against 10", cpu[100] / cpu[10], "at most 10")
+        show("cost of 100 worlds against 10", cpu[100] / cpu[10])
 
     def bodies(self) -> None:
         """100 balls among sleeping cubes, and 100 bots that watch with views of 10 m"""
@@ -228,15 +224,15 @@ class Bench:
                 server.await_rest()
                 cpu[count] = server.play(100, self.seconds, "--behaviour", "watch", *CROWD)["server_cpu"]
             show(f"% of a core for {count:,}", 100 * cpu[count])
-        show("cost of 100,000 bodies against 10,000", cpu[100_000] / cpu[10_000], "about 1, as the same bodies move")
+        show("cost of 100,000 bodies against 10,000", cpu[100_000] / cpu[10_000])
 
     def stalls(self) -> None:
         """The longest pause between a small world's snapshots, which are 33 ms apart as a rule"""
         programs = self.build / "bin"
-        show("ms, while a world of a million triangles comes and goes", stalls.while_building(programs), "under 150")
+        show("ms, while a world of a million triangles comes and goes", stalls.while_building(programs))
         for transport in ("udp", "tcp"):
             pause = stalls.while_joining(programs, sleepers(100_000), transport)
-            show(f"ms, while 30 clients join 100,000 bodies over {transport.upper()}", pause, "under 150")
+            show(f"ms, while 30 clients join 100,000 bodies over {transport.upper()}", pause)
 
 
 def main() -> None:

@@ -21,7 +21,7 @@ STATE = struct.Struct("<Q3d10fI2?2x")
 SETTINGS = struct.Struct("<4d")
 
 
-def record(tumble: Path, scene: Json, path: Path, ticks: int = TICKS) -> None:
+def record(tumble: Path, scene: Json, path: Path) -> None:
     """Writes the settings, and then for each tick the number of bodies that changed and their states."""
     world = scene.get("world", {})
     slots: dict[str, int] = {}
@@ -30,7 +30,7 @@ def record(tumble: Path, scene: Json, path: Path, ticks: int = TICKS) -> None:
         json.dump({**scene, "bodies": [{"name": f"n{n}", **body} for n, body in enumerate(scene["bodies"])]}, file)
         file.flush()
         out.write(SETTINGS.pack(world.get("tick_rate", 60), *world.get("gravity", (0, -9.81, 0))))
-        lines = subprocess.check_output([tumble, "simulate", file.name, "--ticks", str(ticks), "--no-events"])
+        lines = subprocess.check_output([tumble, "simulate", file.name, "--ticks", str(TICKS), "--no-events"])
         for line in map(json.loads, lines.splitlines()):
             if line["type"] != "state":
                 continue

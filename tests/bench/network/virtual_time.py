@@ -11,7 +11,7 @@ from pathlib import Path
 
 from packed_scenes import SCENES, Json
 
-Show = Callable[[str, float, str], None]
+Show = Callable[[str, float], None]
 
 # The tables were trained on the scenes of another seed.
 SEED = 2
@@ -27,17 +27,16 @@ def bits_by_version(build: Path, scene: Json, snapshot_rate: int) -> list[float]
 
 
 def compare_versions(build: Path, storm: Json, show: Show) -> None:
-    targets = {"storm": "at most 26", "pile": "at most 75%", "cars": "at most 75%", "vehicles": "at most 75%"}
     for name, make in SCENES.items():
         scene = storm if name == "storm" else make(random.Random(SEED))
         first, second, with_wheels = bits_by_version(build, scene, 60)
-        show(f"{name}, {100 * second / first:.0f}% of version 1's {first:.1f}", second, targets.get(name, ""))
+        show(f"{name}, {100 * second / first:.0f}% of version 1's {first:.1f}", second)
         if any("vehicle" in body for body in scene["bodies"]):
-            show(f"{name} with their wheels, which version 1 lacks", with_wheels, "")
+            show(f"{name} with their wheels, which version 1 lacks", with_wheels)
 
 
 def time_commands(build: Path, show: Show) -> None:
     for line in subprocess.check_output([build / "tests/bench/network/bad_links"], text=True).splitlines():
         median, p99, label = line.split(maxsplit=2)
-        show(f"{label}: median", float(median), "")
-        show(f"{label}: p99", float(p99), "under 2")
+        show(f"{label}: median", float(median))
+        show(f"{label}: p99", float(p99))
