@@ -2,12 +2,12 @@
 
 #include <fmt/core.h>
 
-#include "client-sample/console/frontend.hpp"
 #include "client-sample/console/words.hpp"
 #include "protocol/json/write.hpp"
 #include "protocol/message/descriptions.hpp"
 #include "protocol/message/text.hpp"
 #include "protocol/session/roles.hpp"
+#include "sdk/core/names.hpp"
 
 namespace tumble::console {
 namespace {
@@ -142,7 +142,8 @@ std::string joint_table(const Client& client) {
 
 std::string answer_text(const Replica& replica, const CommandResult& result) {
     std::string text;
-    for (const Hit& hit : result.hit&& result.hits.empty() ? std::vector{*result.hit} : result.hits) {
+    const std::vector<Hit> hits = result.hits.empty() && result.hit ? std::vector{*result.hit} : result.hits;
+    for (const Hit& hit : hits) {
         text += fmt::format("hit {} at t = {:.4f}, point {}, normal {}\n", escape(name_of(replica, hit.body)), hit.t,
                             vector_text(hit.point), vector_text(hit.normal));
     }

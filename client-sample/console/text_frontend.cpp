@@ -129,8 +129,8 @@ private:
     }
 
     Result<void> create(const Words& words) {
-        return parse_creation(words[1], words[2]).map([&](const CreateWorldOptions& options) {
-            client_.create_world(options);
+        return parse_creation(words[1], words[2]).map([&](const MatchOptions& options) {
+            client_.create_match(options);
         });
     }
 

@@ -39,8 +39,8 @@ public:
     }
 
     /// `params` is the JSON that was cut out after that key, if any.
-    Result<CreateWorldOptions> read_creation(std::string_view params) {
-        CreateWorldOptions options{.params = std::string(params)};
+    Result<MatchOptions> read_creation(std::string_view params) {
+        MatchOptions options{.params = std::string(params)};
         Check check;
         while (!done() && !check) {
             const std::size_t before = next_;
@@ -306,16 +306,15 @@ Words split_words(std::string_view line, std::size_t max_words) {
 }
 
 Result<Command> parse_command(const Words& words) { return WordReader(words).read_all<Command>(); }
-Result<WorldSettings> parse_settings(const Words& words) { return WordReader(words).read_all<WorldSettings>(); }
 Result<SetInput> parse_input(const Words& words) { return WordReader(words).read_input(); }
 
-Result<CreateWorldOptions> parse_creation(std::string name, std::string_view keys) {
+Result<MatchOptions> parse_creation(std::string name, std::string_view keys) {
     const std::size_t open = keys.find('{', keys.find("params"));
     const std::size_t close = keys.rfind('}');
     const bool has_json = open < close && close != keys.npos;
     const std::string_view params = has_json ? keys.substr(open, close + 1 - open) : "";
     const Words words = split_words(std::string(keys).replace(has_json ? open : 0, params.size(), " "));
-    Result<CreateWorldOptions> options = WordReader(words).read_creation(params);
+    Result<MatchOptions> options = WordReader(words).read_creation(params);
     if (options) options->name = std::move(name);
     return options;
 }

@@ -18,11 +18,10 @@ using Words = std::vector<std::string>;
 Words split_words(std::string_view line, std::size_t max_words = std::string_view::npos);
 
 Result<Command> parse_command(const Words& words);
-Result<WorldSettings> parse_settings(const Words& words);
 /// The first word is "input".
 Result<SetInput> parse_input(const Words& words);
 /// `keys` is the rest of a `create` line: a world's settings, or a `scene` with its `seed` and its `params` in JSON.
-Result<CreateWorldOptions> parse_creation(std::string name, std::string_view keys);
+Result<MatchOptions> parse_creation(std::string name, std::string_view keys);
 
 struct Usage {
     std::string_view name;

@@ -75,7 +75,7 @@ JoinWorld join_from(const char* world, const TumbleJoin& terms) {
             .wheels = (terms.flags & TUMBLE_JOIN_NO_WHEELS) == 0};
 }
 
-CreateWorldOptions match_from(const TumbleMatch& match) {
+MatchOptions match_from(const TumbleMatch& match) {
     check_flags(match.flags, TUMBLE_MATCH_SEEDED, "match");
     const bool seeded = (match.flags & TUMBLE_MATCH_SEEDED) != 0;
     if (!seeded && match.seed != 0) refuse("match.seed", "needs the flag TUMBLE_MATCH_SEEDED");
@@ -140,7 +140,7 @@ TumbleStatus tumble_create_world(TumbleClient* client, const char* name, const c
 
 TumbleStatus tumble_create_match(TumbleClient* client, const TumbleMatch* match, TumbleRequest* request) {
     return make_request(client, request, [&](Client& to) {
-        return to.create_world(match_from(read_record(&required(match, "match"), "match")));
+        return to.create_match(match_from(read_record(&required(match, "match"), "match")));
     });
 }
 

@@ -223,7 +223,7 @@ RequestId Client::create_world(std::string name, const WorldSettings& settings, 
     return core_->request(CreateWorld{std::move(name), settings, std::move(scene)});
 }
 
-RequestId Client::create_match(CreateWorldOptions options) {
+RequestId Client::create_match(MatchOptions options) {
     return core_->request(CreateWorld{std::move(options.name), options.settings, std::move(options.scene),
                                       std::move(options.params), options.seed});
 }

@@ -35,14 +35,17 @@ struct ClientOptions {
     std::filesystem::path ca_file;  ///< A PEM file of certificates to trust, in place of the system's.
 };
 
-/// A world to make. Only an admin may name a scene from the server's folder, or give `params` or a `seed`.
-struct CreateWorldOptions {
+/// A world to create. Only an admin may name a scene from the server's folder, or give `params` or a `seed`.
+struct MatchOptions {
     std::string name;
     WorldSettings settings;
-    std::string scene;   ///< One of WorldList's, which brings its own settings.
-    std::string params;  ///< A JSON object for the rules.
-    std::optional<std::uint64_t> seed;
+    std::string scene;                  ///< One of WorldList's, which brings its own settings.
+    std::string params;                 ///< A JSON object for the rules.
+    std::optional<std::uint64_t> seed;  ///< For the rules' random numbers.
 };
+
+/// Internal: for Tumble's own use, and free to change in any release.
+using CreateWorldOptions = MatchOptions;
 
 /// The callbacks through which a client reports to its user. Any may be left empty. A handler may call any function of
 /// the client and replace any handler, itself included, but must not destroy the client or its Network. One client's
@@ -120,8 +123,10 @@ public:
     RequestId set_view(const View& view);
     /// A `scene` is one of WorldList's, and brings its own settings.
     RequestId create_world(std::string name, const WorldSettings& settings = {}, std::string scene = {});
-    /// A template only so that `create_world({"name"})` still calls the function above.
-    template <std::same_as<CreateWorldOptions> Options>
+    /// Creates a world as create_world() does, and can also give its rules parameters and a seed.
+    RequestId create_match(MatchOptions options);
+    /// Internal: for Tumble's own use, and free to change in any release.
+    template <std::same_as<MatchOptions> Options>
     RequestId create_world(Options options) {
         return create_match(std::move(options));
     }
@@ -197,7 +202,6 @@ private:
     class Core;
 
     Client();
-    RequestId create_match(CreateWorldOptions options);
     ~Client();
 
     std::unique_ptr<Core> core_;

@@ -19,7 +19,7 @@ TEST(ConsoleWords, RequiredValuesComeInOrderAndOthersByKey) {
               Command(Spawn{{.name = "ball", .shape = Sphere{0.5}, .position = {0, 5, 0}, .bullet = true}}));
     EXPECT_EQ(typed("spawn plane d 2 motion static"),
               Command(Spawn{{.shape = Plane{.d = 2}, .motion = Motion::Static}}));
-    EXPECT_EQ(parse_settings(split_words("sleep false tick_rate 30")),
+    EXPECT_EQ(parse_creation("w", "sleep false tick_rate 30").value().settings,
               (WorldSettings{.tick_rate = 30, .sleep = false}));
 }
 
@@ -89,8 +89,7 @@ TEST(ConsoleWords, InputCanBeTyped) {
 
 TEST(ConsoleWords, AWorldIsCreatedFromSettingsOrFromAScene) {
     EXPECT_EQ(parse_creation("moon", "tick_rate 30").value().settings, WorldSettings{.tick_rate = 30});
-    const CreateWorldOptions match =
-        parse_creation("m", R"(scene arena params {"a": {"b": [1, "x y"]}} seed 7)").value();
+    const MatchOptions match = parse_creation("m", R"(scene arena params {"a": {"b": [1, "x y"]}} seed 7)").value();
     EXPECT_EQ(std::tuple(match.name, match.scene, match.seed.value(), match.params),
               std::tuple("m", "arena", std::uint64_t{7}, R"({"a": {"b": [1, "x y"]}})"));
     EXPECT_EQ(parse_creation("m", "scene a params 3").error().message, "params: must be a JSON object");
