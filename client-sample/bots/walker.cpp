@@ -2,6 +2,9 @@
 
 #include <algorithm>
 #include <numbers>
+#include <utility>
+
+#include "client-sample/bots/driven_body.hpp"
 
 namespace tumble::bots {
 namespace {
@@ -25,11 +28,8 @@ Command spawn_character(PlayerId player) {
                   .tag = std::string(own_character_tag)}};
 }
 
-/// The greatest is the one to drive: a character, then a vehicle, and then the heaviest, such as a cart's chassis.
-auto fitness_to_drive(const ReplicaBody* body) {
-    const BodyInfo& info = body->info;
-    return std::tuple(body->enabled(), info.character, info.traits && info.traits->vehicle, info.mass);
-}
+/// A script can name another body while its character is disabled. A walker cannot, so it takes any enabled one first.
+auto fitness_to_walk(const ReplicaBody* body) { return std::pair(body->enabled(), fitness_to_drive(body)); }
 
 }  // namespace
 
@@ -58,16 +58,15 @@ Input Walker::next_input(double seconds) {
 std::optional<Command> Walker::choose_body(Client& client, Time now) {
     // Nothing comes before a character, so a large world need not be searched while the bot has one.
     const ReplicaBody* driven = client.replica().find(chosen_);
-    const auto is_own = [&](const ReplicaBody* body) { return body->info.owner == client.player(); };
-    if (driven != nullptr && is_own(driven) && driven->info.character && driven->enabled()) return {};
+    if (driven != nullptr && can_drive(client, driven->info) && driven->info.character && driven->enabled()) return {};
 
     std::vector<const ReplicaBody*> given;
     const ReplicaBody* spawned = nullptr;
     for (const ReplicaBody* body : client.replica().bodies()) {
-        if (!is_own(body) || (!body->info.character && body->info.motion != Motion::Dynamic)) continue;
+        if (!can_drive(client, body->info)) continue;
         body->info.tag == own_character_tag ? void(spawned = body) : given.push_back(body);
     }
-    chosen_ = given.empty() ? BodyId::None : std::ranges::max(given, {}, fitness_to_drive)->info.id;
+    chosen_ = given.empty() ? BodyId::None : std::ranges::max(given, {}, fitness_to_walk)->info.id;
     client.drive(chosen_);
 
     was_given_ = was_given_ || !given.empty();
