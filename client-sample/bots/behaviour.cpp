@@ -35,6 +35,12 @@ void PushableBodies::add(const BodyInfo& body, PlayerId player) {
     if (body.owner == player) own.push_back(body.id);
 }
 
+void PushableBodies::update(const BodyInfo& body, PlayerId player) {
+    std::erase(shared, body.id);
+    std::erase(own, body.id);
+    add(body, player);
+}
+
 void PushableBodies::remove(const BodyInfo& body) {
     std::erase(body.owner == PlayerId::Server ? shared : own, body.id);
 }

@@ -20,6 +20,8 @@ struct PushableBodies {
     std::vector<BodyId> own;
 
     void add(const BodyInfo& body, PlayerId player);
+    /// Call it after an edit, which may have changed the body's owner or its motion.
+    void update(const BodyInfo& body, PlayerId player);
     void remove(const BodyInfo& body);
 };
 

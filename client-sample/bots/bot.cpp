@@ -69,6 +69,7 @@ Result<void> Bot::start() {
         .statistics = [this](const Statistics& statistics) { on_statistics(statistics); },
         .status = [this](const WorldStatus& status) { on_status(status); },
         .closed = [this](const Goodbye& goodbye) { on_closed(goodbye); },
+        .edited = [this](const ReplicaBody& body) { pushable_.update(body.info, client_->player()); },
     };
     enter_world();
     stage_ = Stage::Joining;

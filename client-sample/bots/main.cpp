@@ -65,7 +65,8 @@ void add_milliseconds(CLI::App& app, const char* flag, Duration& value, const ch
         ->type_name("MS");
 }
 
-/// A game of the gallery is a behaviour too, which stands for the script of its bots.
+/// The name of a game of the gallery is a behaviour too. It sets `script_file` to the script of that game's bots, and
+/// the caller then replaces `options.behaviour`.
 void add_behaviour_flags(CLI::App& app, Options& options, std::filesystem::path& script_file) {
     std::vector<std::string> names{"watch", "push", "spawn", "churn", "football", "walk"};
     const auto games = gallery_bot_scripts();

@@ -4,8 +4,8 @@
 #include <string>
 
 #include "protocol/admission/tokens.hpp"
+#include "protocol/message/link.hpp"
 #include "protocol/session/messages.hpp"
-#include "sdk/core/delay_line.hpp"
 #include "server/sim/scene.hpp"
 
 namespace tumble::bots {
