@@ -41,6 +41,14 @@ def make(table: type, **fields: object) -> Any:
     return value
 
 
+def restore_zero_vectors(result: Any) -> None:
+    """The server leaves a zero vector out of a message, and the generated code then gives None for it."""
+    for found in [result.hit, *(result.hits or []), *(result.contacts or [])]:
+        if found is not None:
+            found.point = found.point or Vec3T()
+            found.normal = found.normal or Vec3T()
+
+
 class Connection:
     """Each message is its size in four bytes, then a FlatBuffer."""
 
@@ -74,6 +82,8 @@ class Connection:
                 self.send(Payload.Ping, PingT())
             (size,) = SIZE.unpack(self.read(SIZE.size))
             message = MessageT.InitFromObj(Message.GetRootAs(self.read(size)))
+            if message.payloadType == Payload.CommandResult:
+                restore_zero_vectors(message.payload)
             yield message.payloadType, message.payload
 
 

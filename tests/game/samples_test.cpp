@@ -45,6 +45,27 @@ TEST(RulesSamples, PythonScoresThroughCtypes) {
     expect_a_goal_and_no_cheating(run({"/usr/bin/env", library, "python3", "-B", script, server.address()}));
 }
 
+TEST(RulesSamples, PythonGetsThePointOfARayThatHitsAtTheOrigin) {
+    const TemporaryFolder folder;
+    const ServerProcess server(
+        {"--scene", folder.write("floor.json", R"({"bodies": [{"shape": {"type": "plane"}}]})")});
+    const std::string script = folder.write("cast.py", R"(
+import sys
+from client import Action, Connection, JoinWorldT, Payload, Vec3T, make
+from tumble.wire.RayCast import RayCastT
+
+server = Connection("127.0.0.1", int(sys.argv[1]))
+server.send(Payload.JoinWorld, make(JoinWorldT, name="main"))
+server.command(Action.RayCast, make(RayCastT, from_=make(Vec3T, y=8.0), to=make(Vec3T, y=-8.0)))
+hit = next(payload.hit for kind, payload in server.receive(600) if kind == Payload.CommandResult)
+print(f"{hit.t:.3f} {abs(hit.point.y):.3f} {hit.normal.y:.3f}")
+)");
+    const std::string modules = "PYTHONPATH=" TUMBLE_PYTHON_PATH ":" TUMBLE_SOURCE "/client-sample/python";
+    const Process::Ended ended =
+        run({"/usr/bin/env", modules, "/usr/bin/python3", "-B", script, std::to_string(server.port)});
+    EXPECT_EQ(ended.out, "0.500 0.000 1.000\n") << ended.err;
+}
+
 TEST(RulesSamples, TheConsoleShowsValuesAndMessagesAndSendsItsOwn) {
     const TemporaryFolder folder;
     folder.write("chat.lua", R"(
