@@ -31,7 +31,9 @@ void PredictionLog::take(const Changes& changes) {
 }
 
 void PredictionLog::forget_old(Tick now, double tick_rate) {
-    const auto is_old = [&](Tick tick) { return tick<now&& static_cast<double>(now - tick)> kept_seconds * tick_rate; };
+    const auto is_old = [&](Tick tick) {
+        return now > tick && static_cast<double>(now - tick) > kept_seconds * tick_rate;
+    };
     while (!events.empty() && is_old(tick_of(events.front()))) events.pop_front();
     while (!planned.empty() && is_old(planned.front().tick)) planned.pop_front();
 }

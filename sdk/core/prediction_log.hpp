@@ -15,14 +15,15 @@ inline Tick tick_of(const AnyEvent& event) {
     return std::visit([](const auto& any) { return any.tick; }, event);
 }
 
-/// What a client that joined with `predict` has been told besides its replica. A change makes a new shared object.
+/// What a client that joined with `predict` is sent besides its replica. Its shared objects are replaced and never
+/// modified, so comparing the pointers finds a change.
 struct PredictionLog {
     /// Events and planned commands are kept for this long.
     static constexpr double kept_seconds = 2;
 
-    bool asked = false;                 ///< Without it, the rest stays empty.
+    bool asked = false;                 ///< Whether it joined with `predict`. If not, nothing is logged.
     std::optional<EventFilter> filter;  ///< Empty if the client joined without events.
-    std::uint32_t engine = 0;           ///< The version of the server's.
+    std::uint32_t engine = 0;           ///< The version of the server's engine.
 
     std::shared_ptr<const InputTerms> terms;
     std::shared_ptr<const std::vector<AddField>> fields;

@@ -139,7 +139,7 @@ typedef struct TumbleSession {
     uint64_t bytes_sent;
     const char* world;
     const char* input_refusal;      /* Why the latest input drove nothing, or "". */
-    const char* prediction_problem; /* Why nothing is predicted or it will be corrected often, or "". */
+    const char* prediction_problem; /* Names a failing control function or an engine version mismatch, or is "". */
     double input_tick;          /* The fractional tick that input is stamped with and predicted bodies are given at. */
     double interpolation_delay; /* Seconds. */
     double speed;               /* How fast the world's time passes. Below 1, the server is overloaded. */

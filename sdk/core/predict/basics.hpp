@@ -10,9 +10,9 @@
 namespace tumble::predict {
 
 struct Options {
-    double smoothing_seconds = 0.1;  ///< In which what is left of a correction falls to 1/e.
+    double smoothing_seconds = 0.1;  ///< The time in which the visible error of a correction falls to 1/e.
     double snap_distance = 2;        ///< A correction of more metres than this is shown at once, like a teleport.
-    std::size_t max_bodies = 64;     ///< The most that are simulated, the nearest first. Static ones do not count.
+    std::size_t max_bodies = 64;     ///< The most moving bodies that are simulated, the nearest first.
     /// Every moving body within this many metres of the driven one is predicted, and not only those that it touches.
     double radius = 0;
     /// For a world whose control function is written in C++: the same function. A control script comes from the server.

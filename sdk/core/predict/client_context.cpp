@@ -8,7 +8,7 @@
 namespace tumble::predict {
 namespace {
 
-double reach_of(const Shape& shape) {
+double bounding_radius_of(const Shape& shape) {
     const auto prepared = ShapeCache().prepare(shape);
     return prepared ? length((*prepared)->center) + (*prepared)->outer_radius : 0;
 }
@@ -79,14 +79,15 @@ std::optional<BodyDef> ClientContext::definition(const BodyRef& body) const {
     return info != nullptr ? std::optional(definition_of(*info, state(info->id).value())) : std::nullopt;
 }
 
-void ClientContext::note_reach(const Command& command) const {
+void ClientContext::note_query_region(const Command& command) const {
     if (looked_at_ == nullptr) return;
     if (const auto* ray = std::get_if<RayCast>(&command)) {
         looked_at_->need({to_place(ray->from), to_place(ray->to)});
     } else if (const auto* cast = std::get_if<ShapeCast>(&command)) {
-        looked_at_->need({to_place(cast->from), to_place(cast->to), reach_of(cast->shape)});
+        looked_at_->need({to_place(cast->from), to_place(cast->to), bounding_radius_of(cast->shape)});
     } else if (const auto* overlap = std::get_if<Overlap>(&command)) {
-        looked_at_->need({to_place(overlap->position), to_place(overlap->position), reach_of(overlap->shape)});
+        looked_at_->need(
+            {to_place(overlap->position), to_place(overlap->position), bounding_radius_of(overlap->shape)});
     }
 }
 
@@ -105,7 +106,7 @@ CommandResult ClientContext::apply(const Command& command) {
     const std::optional<double> asked = moment != nullptr ? std::exchange(*moment, {}) : std::nullopt;
 
     CommandResult result = local_.apply(local);
-    if (result.ok()) note_reach(command);
+    if (result.ok()) note_query_region(command);
     reflect::for_each_within<BodyId, JointId>(result, [&](auto& id) { id = world_.replica_id(id); });
     result.tick = tick_;
     result.moment = asked;

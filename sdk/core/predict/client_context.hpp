@@ -37,7 +37,7 @@ private:
     [[nodiscard]] const ReplicaBody* in_replica(const BodyRef& body) const;
     [[nodiscard]] BodyId local_id(const BodyRef& body) const;
     [[nodiscard]] JointId local_id(const JointRef& joint) const;
-    void note_reach(const Command& command) const;
+    void note_query_region(const Command& command) const;
 
     ControlContext& local_;
     const LiveReplica& replica_;

@@ -6,7 +6,7 @@
 namespace tumble::predict {
 namespace {
 
-/// Like events that are further apart than this are two, s.
+/// Events that are alike count as the same one only if they are within this time of each other.
 constexpr double matching_seconds = 0.25;
 
 constexpr Tick for_ever = std::numeric_limits<Tick>::max();
@@ -47,7 +47,7 @@ void EventMatcher::update(std::span<const AnyEvent> foreseen, Tick reported, con
     }
 
     // An event is withdrawn only once all that the server sent until well after its tick has arrived.
-    const InputLog& log = sources_.log();
+    const InputLog& log = sources_.input_log();
     if (log.driver && log.join == join_ && std::exchange(last_report_, log.report_tick) != log.report_tick)
         owed_.emplace_back(log.report_tick, log.driver->events_sent);
     const Tick newest = sources_.replica().tick(), kept = sources_.ticks_in(PredictionLog::kept_seconds);
@@ -58,7 +58,7 @@ void EventMatcher::update(std::span<const AnyEvent> foreseen, Tick reported, con
 }
 
 void EventMatcher::take_from_server(const BodyTest& drawn) {
-    const PredictionLog& told = sources_.told();
+    const PredictionLog& told = sources_.prediction_log();
     const auto count =
         std::min<std::uint64_t>(told.event_count - std::exchange(taken_, told.event_count), told.events.size());
     for (auto event = told.events.end() - static_cast<std::ptrdiff_t>(count); event != told.events.end(); ++event) {
@@ -118,7 +118,7 @@ EventMatcher::Shown* EventMatcher::nearest(const AnyEvent& event, const std::fun
 }
 
 bool EventMatcher::is_wanted(const AnyEvent& event) const {
-    const PredictionLog& told = sources_.told();
+    const PredictionLog& told = sources_.prediction_log();
     // Without terms, the server does not say how many events it has sent.
     if (!told.filter || !told.terms) return false;
     const auto* plain = std::get_if<Event>(&event);

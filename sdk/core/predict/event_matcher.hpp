@@ -17,8 +17,8 @@ public:
 
     explicit EventMatcher(const Sources& sources) : sources_(sources) {}
 
-    /// `foreseen` are the events that the prediction now has after the tick `reported`. Only those of bodies that are
-    /// `drawn` from the prediction count.
+    /// `foreseen` are the predicted events after `reported`, the last input report's tick. Only those of bodies that
+    /// are `drawn` from the prediction count.
     void update(std::span<const AnyEvent> foreseen, Tick reported, const BodyTest& drawn);
 
     /// What the last update() found.
@@ -37,7 +37,7 @@ private:
     void take_from_server(const BodyTest& drawn);
     void take_foreseen(std::span<const AnyEvent> foreseen, Tick reported, const BodyTest& drawn);
     void withdraw_until(Tick tick);
-    /// The like event that is nearest in time, of those that are `eligible`. Null if there is none.
+    /// Of the `eligible` shown events with the same kind and bodies, the nearest in time. Null if there is none.
     Shown* nearest(const AnyEvent& event, const std::function<bool(const Shown&)>& eligible);
     /// Whether the server would send the client this event.
     [[nodiscard]] bool is_wanted(const AnyEvent& event) const;
@@ -46,11 +46,11 @@ private:
     RequestId join_ = 0;
     std::uint64_t taken_ = 0;  ///< How many of the server's events have been looked at.
     std::uint64_t last_id_ = 0;
-    /// By the reports so far: how many events the server had sent by some ticks, where they have not all come yet.
+    /// The tick of each input report whose events have not all arrived, and how many the server had sent by then.
     std::deque<std::pair<Tick, std::uint32_t>> owed_;
     Tick last_report_ = 0;
     std::vector<Shown> shown_;
-    std::deque<AnyEvent> undrawn_;  ///< The server's events that wait for the snapshots' time.
+    std::deque<AnyEvent> undrawn_;  ///< The server's events that wait for the draw tick to reach them.
     std::vector<PredictedEvent> reported_;
 };
 

@@ -8,7 +8,7 @@
 namespace tumble::predict {
 namespace {
 
-/// Three give a velocity, an acceleration and its rate of change.
+/// Three measures give a velocity, an acceleration and its rate of change.
 constexpr std::size_t max_measures_used = 3;
 
 }  // namespace
@@ -61,7 +61,7 @@ void KinematicPath::observe(const Sample& sample, double tick_rate) {
 }
 
 std::optional<KinematicPath::Twist> KinematicPath::twist_in(Tick tick) const {
-    // One change of pose alone is a body that was put somewhere.
+    // A single change of pose is no path: the body was only put somewhere else.
     if (measures_.size() < 2 || (!measures_.back().from_poses && std::ranges::max(used_) == 1)) return {};
     Twist twist;
     for (std::size_t part = 0; part < twist.size(); ++part)

@@ -67,13 +67,14 @@ bool PredictedWorld::has_edits(Tick tick) const {
         const ReplicaBody* body = sources_.replica().find(id);
         return body == nullptr || LiveReplica::revision(*body) != revision;
     };
-    return told_revision_ != sources_.told().revision || differs(own_, own_revision_) || own_keys_are_stale(tick) ||
-           std::ranges::any_of(members_,
-                               [&](const auto& entry) { return differs(entry.first, entry.second.revision); });
+    return log_revision_ != sources_.prediction_log().revision || differs(own_, own_revision_) ||
+           own_keys_are_stale(tick) || std::ranges::any_of(members_, [&](const auto& entry) {
+               return differs(entry.first, entry.second.revision);
+           });
 }
 
 bool PredictedWorld::gather(const Surroundings::Choice& choice, Surroundings& shapes, Tick tick) {
-    told_revision_ = sources_.told().revision;
+    log_revision_ = sources_.prediction_log().revision;
     std::unordered_map<BodyId, Motion> motions;
     for (const ReplicaBody* body : choice.bodies) {
         const BodyInfo& info = body->info;
@@ -132,7 +133,7 @@ bool PredictedWorld::add(const ReplicaBody& body, const physics::ShapeRef& shape
 }
 
 bool PredictedWorld::gather_joints(std::span<const JointId> chosen) {
-    const auto& definitions = sources_.told().joints;
+    const auto& definitions = sources_.prediction_log().joints;
     bool changed = 0 < std::erase_if(joints_, [&](const auto& entry) {
                        const auto& [id, joint] = entry;
                        // A joint goes with its body, and may have broken here alone.
@@ -155,9 +156,9 @@ bool PredictedWorld::gather_joints(std::span<const JointId> chosen) {
 }
 
 bool PredictedWorld::gather_fields() {
-    if (!sources_.told().fields) return false;
+    if (!sources_.prediction_log().fields) return false;
     std::vector<Field> wanted;
-    for (AddField add : *sources_.told().fields) {
+    for (AddField add : *sources_.prediction_log().fields) {
         if (auto* spring = std::get_if<Spring>(&add.field)) {
             const BodyId* body = std::get_if<BodyId>(&spring->body);
             if (body == nullptr || find(*body) == nullptr) continue;
@@ -171,7 +172,7 @@ bool PredictedWorld::gather_fields() {
 }
 
 void PredictedWorld::run_expected(server::Simulation& copy, Tick tick) const {
-    const std::deque<TimedCommand>& planned = sources_.told().planned;
+    const std::deque<TimedCommand>& planned = sources_.prediction_log().planned;
     for (const auto& [body, member] : members_) {
         const std::optional<KinematicPath::Twist> twist = member.path.twist_in(tick);
         if (!twist) continue;

@@ -23,7 +23,7 @@ public:
         float bounding_radius = 0;
         std::uint64_t revision = 0;  ///< Of the description that it was made from.
         Tick added = 0;
-        Tick agreed = 0;  ///< When the server last told its state, or left it asleep where it is here.
+        Tick agreed = 0;  ///< When the server last sent its state, or had it asleep in the same place.
         KinematicPath path;
     };
 
@@ -85,7 +85,7 @@ private:
     BodyId own_;
     std::uint64_t own_revision_ = 0;
     Tick own_keys_agreed_ = 0;
-    std::uint64_t told_revision_ = 0;
+    std::uint64_t log_revision_ = 0;
     std::map<BodyId, Member> members_;
     std::unordered_map<BodyId, BodyId> replica_ids_;
     std::map<JointId, JointMember> joints_;

@@ -66,12 +66,12 @@ void Prediction::run_timeline(double seconds) {
     if (!timeline_) return;
     if (!fresh) timeline_->advance();
     age(seconds);
-    if (fresh || sources_.log().report_tick > timeline_->reported()) reconcile();
+    if (fresh || sources_.input_log().report_tick > timeline_->reported()) reconcile();
     for (const BodyId body : timeline_->shown()) touch(body);
 }
 
 void Prediction::follow_terms() {
-    const PredictionLog& told = sources_.told();
+    const PredictionLog& told = sources_.prediction_log();
     const bool joined = std::exchange(join_, sources_.world.join()) != sources_.world.join();
     if (!joined && terms_ == told.terms) return;
     if (joined) timeline_.reset(), surroundings_ = {};
@@ -84,7 +84,7 @@ void Prediction::follow_terms() {
         problem_ = "the server's engine is version " + std::to_string(told.engine) + " and this client's is " +
                    std::to_string(physics::engine_version) + ", so predictions will be corrected more often";
     }
-    // A server with the first engine tells nothing of its caps.
+    // A server with version 1 of the engine sends no terms, so its caps on input are unknown.
     constexpr double uncapped = std::numeric_limits<double>::infinity();
     if (!terms_ && told.engine > 1) return;
     Result<InputReading> reading = reading_of(terms_ ? *terms_ : InputTerms{uncapped, uncapped}, options_.control);
@@ -93,7 +93,7 @@ void Prediction::follow_terms() {
 }
 
 bool Prediction::follow_report() {
-    const InputLog& log = sources_.log();
+    const InputLog& log = sources_.input_log();
     const bool reported = reading_ && log.join == join_ && log.report && !log.report->states.empty();
     const BodyId own = reported ? log.report->states.front().id : BodyId::None;
     const auto is_recent = [&](Tick tick) {
@@ -156,7 +156,7 @@ void Prediction::touch(BodyId id) {
 
 Tick Prediction::last_teleport(const ReplicaBody& body) const {
     const bool own = timeline_ && timeline_->own() == body.info.id;
-    return std::max(LiveReplica::teleported(body), own ? sources_.log().teleported : 0);
+    return std::max(LiveReplica::teleported(body), own ? sources_.input_log().teleported : 0);
 }
 
 bool Prediction::is_drawn(Tick teleported) const {
@@ -168,7 +168,7 @@ bool Prediction::take_teleport(BodyId id, DrawnBody& drawn) const {
     const Tick teleported = body != nullptr ? last_teleport(*body) : 0;
     if (teleported <= drawn.teleported || teleported > timeline_->reported()) return false;
     drawn.teleported = teleported;
-    // The fade starts again, or it could end while the snapshots' time still has the body at the old place.
+    // The fade starts again, or it could end while interpolation still has the body at the old place.
     drawn.untouched_seconds = std::min(drawn.untouched_seconds, hold_seconds);
     return true;
 }
@@ -207,7 +207,7 @@ std::optional<double> Prediction::correction(BodyId body) const {
 }
 
 const Memory& Prediction::memory() const {
-    return body() != BodyId::None ? timeline_->memory() : sources_.log().memory;
+    return body() != BodyId::None ? timeline_->memory() : sources_.input_log().memory;
 }
 
 const std::string& Prediction::problem() const {

@@ -42,17 +42,21 @@ private:
         void keep_at(const BodyState& shown);
     };
 
+    /// Loads the world's caps and control function again, if they or the world have changed.
     void follow_terms();
-    /// Ends a timeline that the report has outdated, and returns whether it started one.
+    /// Replaces the timeline if the input report is of another body or far ahead of it. Returns whether one is new.
     bool follow_report();
     void run_timeline(double seconds);
+    /// Smooths corrections away, and stops predicting the bodies that have long been untouched.
     void age(double seconds);
     void reconcile();
+    /// Draws the body from the prediction, from now until it fades back to interpolation.
     void touch(BodyId id);
 
     /// The first tick after the body's last teleport, or 0. The driven body's comes with the input report, which may be
     /// ahead of the replica.
     [[nodiscard]] Tick last_teleport(const ReplicaBody& body) const;
+    /// Whether the draw tick has passed that teleport.
     [[nodiscard]] bool is_drawn(Tick teleported) const;
     /// Returns whether the timeline has taken in a teleport of the body since the last call.
     bool take_teleport(BodyId id, DrawnBody& drawn) const;

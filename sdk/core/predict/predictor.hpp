@@ -37,18 +37,20 @@ public:
     /// The driven body. None while there is none that can be predicted.
     [[nodiscard]] BodyId body() const;
 
-    /// How many metres the server's news moved a predicted body, before smoothing. Empty if the last update had none.
+    /// How many metres reconciliation moved a predicted body, before smoothing. Empty unless the last update() compared
+    /// that body with a new snapshot.
     [[nodiscard]] std::optional<double> correction(BodyId body) const;
 
     /// The driven body's predicted memory. While it is not predicted, this is the client's memory().
     [[nodiscard]] const Memory& memory() const;
 
-    /// What the last update() found. Together these are all of the client's events and control events, so a game that
-    /// takes them from here does without those two handlers.
+    /// The events that are new in the last update(). Every event and control event comes here, so a game that takes
+    /// them from here should leave the client's `event` and `control_event` handlers empty.
     [[nodiscard]] std::span<const PredictedEvent> events() const;
 
-    /// Why nothing is predicted, or why it will be corrected often, such as a server with another version of the
-    /// engine. Empty if all is well.
+    /// A fault that hinders prediction, or empty. It tells of a join without `predict`, of a control function that this
+    /// client lacks, cannot load or has just seen fail, and of a server with another version of the engine. It does not
+    /// watch the corrections, which are frequent whenever the rules keep moving the driven body: see correction().
     [[nodiscard]] const std::string& problem() const;
 
 private:

@@ -49,11 +49,11 @@ bool is_planned(BodyId body, const PredictionLog& told) {
 }  // namespace
 
 bool PredictedWorld::correct() {
-    const InputLog& log = sources_.log();
+    const InputLog& log = sources_.input_log();
     const Tick tick = log.report_tick;
     std::vector<BodyId> corrected;
     bool changed = false;
-    if (log.driver && sources_.told().engine == physics::engine_version)
+    if (log.driver && sources_.prediction_log().engine == physics::engine_version)
         changed = correct_exactly(*log.driver, tick, corrected);
     for (auto& [id, member] : members_) {
         const ReplicaBody* body = sources_.replica().find(id);
@@ -117,7 +117,7 @@ bool PredictedWorld::correct_other(Member& member, const ReplicaBody& body, Tick
 
     if (body.info.motion == Motion::Kinematic) observe_path(member, state, tick, false);
     const bool moved = !near && sim.correct(to_physics(member.local_id), to_physics(state)) == Outcome::Corrected;
-    const std::optional<DriverReport>& report = sources_.log().driver;
+    const std::optional<DriverReport>& report = sources_.input_log().driver;
     const bool driven = report && std::ranges::count(report->drivers, body.info.id, &DriverInput::body) > 0;
     return (member.character && !driven && walk_on(member, state, tolerance.velocity)) || moved;
 }
@@ -136,7 +136,7 @@ bool PredictedWorld::walk_on(const Member& member, const BodyState& state, doubl
 void PredictedWorld::observe_path(Member& member, const BodyState& state, Tick tick, bool exact) {
     if (member.motion != Motion::Kinematic || member.character) return;
     if (physics::Corrections::travels(sim.engine(), to_physics(member.local_id)) ||
-        is_planned(replica_id(member.local_id), sources_.told())) {
+        is_planned(replica_id(member.local_id), sources_.prediction_log())) {
         member.path = {};
         return;
     }

@@ -11,8 +11,8 @@ struct Sources {
     const InputSender& input;
 
     [[nodiscard]] const LiveReplica& replica() const { return world.replica(); }
-    [[nodiscard]] const PredictionLog& told() const { return world.prediction(); }
-    [[nodiscard]] const InputLog& log() const { return input.log(); }
+    [[nodiscard]] const PredictionLog& prediction_log() const { return world.prediction(); }
+    [[nodiscard]] const InputLog& input_log() const { return input.log(); }
     [[nodiscard]] double tick_rate() const { return replica().world().settings.tick_rate; }
     [[nodiscard]] Tick ticks_in(double seconds) const { return static_cast<Tick>(seconds * tick_rate()); }
 };

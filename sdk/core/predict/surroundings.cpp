@@ -47,7 +47,7 @@ public:
             if (info.motion == Motion::Static) continue;
             for (auto [at, end] = joints_.equal_range(info.id); at != end; ++at) {
                 const JointInfo& joint = *at->second;
-                if (sources_.told().joints.contains(joint.id))
+                if (sources_.prediction_log().joints.contains(joint.id))
                     add(sources_.replica().find(joint.a == info.id ? joint.b : joint.a));
             }
         }
@@ -61,7 +61,7 @@ public:
         };
         for (const auto& [id, joint] : sources_.replica().joints()) {
             if (!taken_.contains(joint.a) && !taken_.contains(joint.b)) continue;
-            if (is_there(joint.a) && is_there(joint.b) && sources_.told().joints.contains(id)) {
+            if (is_there(joint.a) && is_there(joint.b) && sources_.prediction_log().joints.contains(id)) {
                 choice_.joints.push_back(id);
             } else if (!is_disabled(joint.a) && !is_disabled(joint.b)) {
                 choice_.held.insert({joint.a, joint.b});

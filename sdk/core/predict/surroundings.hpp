@@ -30,16 +30,16 @@ public:
     struct Choice {
         std::vector<const ReplicaBody*> bodies;  ///< Oldest first.
         std::vector<JointId> joints;
-        /// Bodies with a joint that is not among those. All that can be said of one is that it keeps its velocity.
+        /// Bodies with a joint that is not simulated. Each is assumed to keep its velocity.
         std::unordered_set<BodyId> held;
     };
 
     /// The bodies that could meet a focus within that many seconds of `tick` or are in a needed region, and those that
-    /// are joined to them. `max_moving` leaves out those that are farthest from the first focus, which there must be.
+    /// are joined to them. Past `max_moving`, the farthest from the first focus are left out. `foci` must not be empty.
     Choice choose(const Sources& sources, Tick tick, std::span<const Focus> foci, double seconds,
                   std::size_t max_moving);
 
-    /// Notes that the prediction has moved or looked there.
+    /// Notes that the driven body has moved through that region, or that its control function has queried it.
     void need(const Region& region);
     /// Whether the last choice left out a region that has been needed since.
     [[nodiscard]] bool falls_short() const { return falls_short_; }

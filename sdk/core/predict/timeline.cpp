@@ -183,7 +183,7 @@ void Timeline::rewind(std::vector<BodyId> followed) {
     changed |= past_.correct();
     // A control function may read the world's values, and the server may have told of new plans.
     changed |= reading_.control && values_ != sources_.replica().values();
-    changed |= !sources_.told().planned.empty();
+    changed |= !sources_.prediction_log().planned.empty();
     if (reading_.control && changed) values_ = sources_.replica().values();
     if (changed) replay();
     if (surroundings_.falls_short() && gather()) replay();

@@ -30,17 +30,17 @@ public:
     // These are as of the client's input tick, and empty unless the body is in the predicted world.
     [[nodiscard]] std::optional<BodyState> state(BodyId body) const;
     [[nodiscard]] std::optional<VehicleState> vehicle(BodyId body) const;
-    /// The own body's.
+    /// The driven body's.
     [[nodiscard]] const Memory& memory() const { return next_.memory(past_.local_id(own())); }
 
-    /// The bodies to draw from the prediction: the own body, those within the options' radius, and all that touches it
-    /// or is joined to it, directly or by way of dynamic bodies. Other characters count only by the radius, as nobody
-    /// knows what they will do. Empty if the own body cannot be predicted.
+    /// The bodies to draw from the prediction: the driven body, those within the options' radius, and all that touches
+    /// it or is joined to it, directly or by way of dynamic bodies. Other characters count only by the radius, as
+    /// nobody knows what they will do. Empty if the driven body cannot be predicted.
     [[nodiscard]] std::vector<BodyId> shown() const;
 
     /// What happens after the report, in order.
     [[nodiscard]] std::span<const AnyEvent> events() const { return events_; }
-    /// Why the control function has lately failed here on the own body, although it has not on the server.
+    /// Why the control function failed in its last call on the driven body. Empty if it did not.
     [[nodiscard]] const std::string& failure() const { return failure_; }
 
     [[nodiscard]] BodyId own() const { return past_.own(); }
@@ -68,7 +68,7 @@ private:
     const Options& options_;
     const InputReading& reading_;
     Surroundings& surroundings_;
-    const InputLog& log_ = sources_.log();
+    const InputLog& log_ = sources_.input_log();
 
     bool refused_ = false;  ///< While the server refuses the input, it is taken to go on doing so.
     std::vector<DriverInput> drivers_;
