@@ -7,8 +7,8 @@
 
 #include "server/physics/body_def.hpp"
 
-// Identifies a joint. In the definitions below, anchors and axes are in world space, with the bodies posed as they are
-// when the joint is made. Angles and travel start at zero, and measure a's motion relative to b.
+// A joint's anchors and axes are given in world space, with the bodies posed as they are when the joint is made. Angles
+// and travel start at zero, and measure a's motion relative to b.
 namespace tumble::physics {
 
 struct JointId {

@@ -1,14 +1,47 @@
 #pragma once
 
+#include <array>
+#include <concepts>
+#include <cstddef>
 #include <cstdint>
+#include <cstring>
 #include <functional>
 #include <optional>
+#include <type_traits>
 
 #include "server/physics/body_def.hpp"
 
 namespace tumble::physics {
 
 class History;
+
+/// Internal: for Tumble's own use, and free to change in any release.
+/// Holds a lambda that captures at most two pointers. With a std::function, a QueryFilter could not be constexpr.
+class BodyPredicate {
+public:
+    constexpr BodyPredicate() = default;
+
+    template <std::predicate<BodyId> Lambda>
+    BodyPredicate(const Lambda& lambda) : call_(&call<Lambda>) {
+        static_assert(std::is_trivially_copy_constructible_v<Lambda> && std::is_trivially_destructible_v<Lambda>);
+        static_assert(sizeof(Lambda) <= capacity && alignof(Lambda) <= alignof(void*));
+        std::memcpy(captures_.data(), &lambda, sizeof(Lambda));
+    }
+
+    /// True if it holds no lambda.
+    [[nodiscard]] bool accepts(BodyId body) const { return call_ == nullptr || call_(captures_.data(), body); }
+
+private:
+    static constexpr std::size_t capacity = 2 * sizeof(std::uintptr_t);
+
+    template <class Lambda>
+    static bool call(const void* captures, BodyId body) {
+        return std::invoke(*static_cast<const Lambda*>(captures), body);
+    }
+
+    bool (*call_)(const void* captures, BodyId body) = nullptr;
+    alignas(void*) std::array<std::byte, capacity> captures_{};
+};
 
 /// Which bodies a query sees.
 struct QueryFilter {
@@ -18,8 +51,9 @@ struct QueryFilter {
     /// If set, a cast sees the bodies that existed at `moment` and still do, at their poses of that time. Overlap
     /// queries ignore it.
     const History* past = nullptr;
-    double moment = 0;                   ///< A fractional tick within those stored in `past`.
-    std::function<bool(BodyId)> accept;  ///< If set, it is asked about each body that passes the other tests.
+    double moment = 0;  ///< A fractional tick. If `past` does not hold it, the nearest that it holds is used.
+    /// Internal: for Tumble's own use, and free to change in any release.
+    BodyPredicate accept;
 };
 
 /// Where a segment or a moving shape first meets a shape.

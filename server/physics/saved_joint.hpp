@@ -36,8 +36,8 @@ struct SavedJoint {
     Kind kind = Kind::Fixed;
     End a, b;
     std::optional<float> break_force;
-    std::array<Freedom, 2>
-        freedoms;  ///< A ball joint uses both, for swing and twist. A generic joint uses `axes`, and others the first.
+    /// A ball joint uses both, for swing and twist. A generic joint uses `axes`, and the others use the first.
+    std::array<Freedom, 2> freedoms;
     std::optional<float> break_torque;
     bool collide = false;
     std::vector<Freedom> axes;            ///< A generic joint's six, in the order of GenericAxis.

@@ -34,7 +34,7 @@ struct SavedPush {
     std::uint32_t ticks = 1;
 };
 
-/// A kinematic body on its way to a pose.
+/// A World::move_to that has steps left.
 struct SavedJourney {
     BodyId body;
     DVec3 position;  ///< Of the body's origin.

@@ -99,6 +99,8 @@ void World::step() {
     step(alone);
 }
 
+void World::step(Workers& workers, const StageHook& after_stage) { step(workers, after_stage, nullptr); }
+
 void World::step(Workers& workers, const StageHook& after_stage, WorkMeter* meter) {
     state_->meter = meter;
     step_world(*state_, workers, after_stage);

@@ -1,5 +1,6 @@
 #include <limits>
 
+#include "server/physics/history.hpp"
 #include "tests/physics/test_scene.hpp"
 
 namespace tumble::physics {
@@ -49,6 +50,32 @@ TEST(Refusals, NameTheFieldOfABodyOrAJointAndChangeNothing) {
     EXPECT_EQ(refused_field(world.add_joint({SliderJoint{{}, {1, 0, 0}, Range{1, 0}}, body})), "limits");
     EXPECT_EQ(refused_field(World::create({.tick_rate = 0})), "tick_rate");
     EXPECT_EQ(world.hash(), before);
+}
+
+TEST(Filters, CanBeConstantsAndCanAskAboutEachBody) {
+    TestScene scene;
+    const BodyId upper = scene.fix(cube(1), {0, 3, 0}), lower = scene.fix(cube(1));
+    constexpr QueryFilter first_layer{.mask = 1};
+    EXPECT_EQ(must(scene.world.ray_cast({0, 9, 0}, {}, first_layer)).value().body, upper);
+    QueryFilter all_but_upper = first_layer;
+    all_but_upper.accept = [upper](BodyId body) { return body != upper; };
+    EXPECT_EQ(must(scene.world.ray_cast({0, 9, 0}, {}, all_but_upper)).value().body, lower);
+}
+
+TEST(Filters, AMomentOutsideTheHistoryMeansTheNearestInIt) {
+    // The ball moves 1 m in each tick, and the ticks from 15 to 20 are kept.
+    TestScene scene(weightless);
+    scene.add({.shape = ball(0.25F), .velocity = {60, 0, 0}});
+    History kept(scene.world, 5), no_ticks(scene.world, 0);
+    scene.run(20, [&] { kept.record(scene.world), no_ticks.record(scene.world); });
+    const auto cast_at = [&](double x, const History& past, double moment) {
+        return scene.world.ray_cast_all({x, 1, 0}, {x, -1, 0}, {.past = &past, .moment = moment});
+    };
+    EXPECT_EQ(must(cast_at(15, kept, 2.5)).size(), 1U);
+    EXPECT_EQ(must(cast_at(15, kept, -1e300)).size(), 1U);
+    EXPECT_EQ(must(cast_at(20, kept, 1e300)).size(), 1U);
+    EXPECT_TRUE(must(cast_at(3, no_ticks, 3)).empty());
+    EXPECT_EQ(refused_field(cast_at(15, kept, not_a_number)), "moment");
 }
 
 TEST(Ids, AStaleOneNeverReachesTheSlotsNextOwner) {

@@ -1,4 +1,5 @@
 #include <algorithm>
+#include <cmath>
 
 #include "server/physics/collide/tolerances.hpp"
 #include "server/physics/dynamics/world_state.hpp"
@@ -19,6 +20,7 @@ public:
     template <class Visit>
     void along(const BoxCast& path, const Visit& visit) const {
         const History* past = filter_.past;
+        const double moment = past != nullptr ? past->clamp(filter_.moment) : 0;
         const auto offer_past = [&](BodyId body, const History::Placement& then) {
             if (world_.contains(body) && admits(body.slot))
                 visit(body.slot, PosedShape{*then.shape, then.pose.position, then.pose.rotation});
@@ -27,15 +29,15 @@ public:
             tree.cast(path, [&](Index slot) {
                 if (past == nullptr) return offer(slot, visit);
                 if (world_.bodies[slot].changed) return;
-                if (const auto then = past->stayed(world_.id(slot), filter_.moment)) offer_past(world_.id(slot), *then);
+                if (const auto then = past->stayed(world_.id(slot), moment)) offer_past(world_.id(slot), *then);
             });
         });
         if (past == nullptr) return;
         // The trees no longer tell where a body was that has been edited since the last step.
         for (const BodyId body : world_.pending_changed) {
-            if (const auto then = past->stayed(body, filter_.moment)) offer_past(body, *then);
+            if (const auto then = past->stayed(body, moment)) offer_past(body, *then);
         }
-        past->moved_along(path, filter_.moment, offer_past);
+        past->moved_along(path, moment, offer_past);
     }
 
     template <class Visit>
@@ -71,7 +73,7 @@ private:
     [[nodiscard]] bool admits(Index slot) const {
         const Body& body = world_.bodies[slot];
         return body.enabled && (body.layer & filter_.mask) != 0 && (!body.trigger || filter_.triggers) &&
-               filter_.ignore != world_.id(slot) && (!filter_.accept || filter_.accept(world_.id(slot)));
+               filter_.ignore != world_.id(slot) && filter_.accept.accepts(world_.id(slot));
     }
 
     template <class Visit>
@@ -86,8 +88,11 @@ private:
 
 namespace {
 
-Checks check_path(DVec3 from, DVec3 to) {
-    return Checks().vector("from", from, limits::max_position).vector("to", to, limits::max_position);
+Checks check_cast(DVec3 from, DVec3 to, const QueryFilter& filter) {
+    return Checks()
+        .vector("from", from, limits::max_position)
+        .vector("to", to, limits::max_position)
+        .that(filter.past == nullptr || !std::isnan(filter.moment), "moment", "must not be NaN");
 }
 
 Checks& check_probe(Checks& checks, const WorldState& world, const ShapeRef& shape, Quat rotation) {
@@ -107,14 +112,14 @@ Bounds bounds_of_probe(const PosedShape& probe, bool flat) {
 }  // namespace
 
 Result<std::optional<BodyHit>> World::ray_cast(DVec3 from, DVec3 to, const QueryFilter& filter) const {
-    if (const Checks checks = check_path(from, to); checks.failed()) return checks.error();
+    if (const Checks checks = check_cast(from, to, filter); checks.failed()) return checks.error();
     return QueryTargets(*state_, filter).nearest(path_of_ray(from, to), [&](const PosedShape& target, double end) {
         return cast_ray({from, to - from, end}, target);
     });
 }
 
 Result<std::vector<BodyHit>> World::ray_cast_all(DVec3 from, DVec3 to, const QueryFilter& filter) const {
-    if (const Checks checks = check_path(from, to); checks.failed()) return checks.error();
+    if (const Checks checks = check_cast(from, to, filter); checks.failed()) return checks.error();
     const QueryTargets candidates(*state_, filter);
     std::vector<BodyHit> hits;
     candidates.along(path_of_ray(from, to), [&](Index slot, const PosedShape& target) {
@@ -127,7 +132,7 @@ Result<std::vector<BodyHit>> World::ray_cast_all(DVec3 from, DVec3 to, const Que
 
 Result<std::optional<BodyHit>> World::shape_cast(const ShapeRef& shape, DVec3 from, DVec3 to, Quat rotation,
                                                  const QueryFilter& filter) const {
-    Checks checks = check_path(from, to);
+    Checks checks = check_cast(from, to, filter);
     if (check_probe(checks, *state_, shape, rotation).failed()) return checks.error();
     const PosedShape probe = posed(*shape, {from, normalized(rotation)});
     const BoxCast path(bounds_of_probe(probe, state_->flat()), narrow(to - from));
