@@ -227,6 +227,7 @@ Index ConstraintGraph::group_for(const Node& root) {
     constexpr Index widest_lanes = 16, enough_jointed_bodies = 100, enough_bodies = 400;
     // Each collision step chooses the other settings for itself.
     const bool stepped = root.settings.collision_steps > 1;
+    // Small jointed islands are grouped by their numbers of bodies and joints. See OpenGroup.
     const bool by_build = !stepped && root.joints > 0 && !root.has_exact_contacts && !is_large_island(root);
     const OpenGroup::Key key{stepped ? IslandSettings{.collision_steps = root.settings.collision_steps} : root.settings,
                              by_build ? root.size : 0, by_build ? root.joints : 0,

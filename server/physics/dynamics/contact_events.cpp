@@ -46,10 +46,7 @@ Impact impact_of(const WorldState& world, const Contact& contact) {
         impulse += manifold.impulse;
         if (touches(manifold) && (hardest == nullptr || manifold.impulse > hardest->impulse)) hardest = &manifold;
     });
-    // Place the point relative to the slower body, which has moved least since they touched.
-    const Body &a = world.bodies[contact.a], &b = world.bodies[contact.b];
-    const DVec3 origin = length_squared(a.velocity) <= length_squared(b.velocity) ? a.center - widen(hardest->center_a)
-                                                                                  : b.center - widen(hardest->center_b);
+    const DVec3 origin = manifold_origin(world, contact, *hardest);
     return {
         {contact.a, contact.b}, origin + widen(contact_point(*hardest)), hardest->normal, hardest->approach, impulse};
 }

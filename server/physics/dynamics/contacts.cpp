@@ -1,5 +1,8 @@
 #include "server/physics/dynamics/contacts.hpp"
 
+#include <algorithm>
+#include <utility>
+
 #include "server/physics/joints/joints.hpp"
 
 namespace tumble::physics {
@@ -38,6 +41,15 @@ void remove_contact(WorldState& world, Index index) {
     contact.a = no_index;
     // A contact in the active list keeps its index until the next step takes it off that list.
     if (!contact.listed) world.contacts.remove(index);
+}
+
+void suspend_contacts_of(WorldState& world, Index slot) {
+    for_contacts_of(world, slot, [&](Index index, Index) {
+        Contact& contact = world.contacts[index];
+        if (std::exchange(contact.touching, false)) world.swept_touches.push_back({contact.a, contact.b});
+        remove_contact(world, index);
+    });
+    std::ranges::sort(world.swept_touches);
 }
 
 void mark_stale(WorldState& world, Index index) {

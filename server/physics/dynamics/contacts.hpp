@@ -10,6 +10,9 @@ namespace tumble::physics {
 void add_contact(WorldState& world, BodyPair pair);
 /// Reports ContactEnd if the bodies were touching.
 void remove_contact(WorldState& world, Index index);
+/// Removes a body's contacts, but lets those that touch count as touching until the next step has looked again. So a
+/// body that stays where it is gets no ContactEnd and no new ContactBegin.
+void suspend_contacts_of(WorldState& world, Index slot);
 void mark_stale(WorldState& world, Index index);
 void clear_manifolds(WorldState& world, Contact& contact);
 

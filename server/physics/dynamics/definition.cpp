@@ -63,7 +63,7 @@ DVec3 origin_of(const Body& body, const Shape& shape) {
     return shape.center == Vec3{} ? body.center : body.center - rotate(body.rotation, widen(shape.center));
 }
 
-void set_keys(WorldState& world, Index slot, const BodyDef& def) {
+void set_properties(WorldState& world, Index slot, const BodyDef& def) {
     Body& body = world.bodies[slot];
     const ShapeRef& shape = world.shapes[slot];
     const bool same_shape = shape != nullptr && base_of(shape) == def.shape &&

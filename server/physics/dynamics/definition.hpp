@@ -13,7 +13,7 @@ ShapeRef shape_of(const BodyDef& def);
 BodyDef definition_of(const WorldState& world, Index slot);
 DVec3 origin_of(const Body& body, const Shape& shape);
 
-/// Gives a body the keys of its definition, apart from its state and `enabled`.
-void set_keys(WorldState& world, Index slot, const BodyDef& def);
+/// Gives a body all of its definition except its pose, its velocities, `enabled`, `character` and `vehicle`.
+void set_properties(WorldState& world, Index slot, const BodyDef& def);
 
 }  // namespace tumble::physics

@@ -56,17 +56,6 @@ bool keeps_contacts(const BodyDef& before, const BodyDef& def) {
     return essentials(before) == essentials(def);
 }
 
-/// Removes a body's contacts, but lets those that touch count as touching until the next step has looked again. So a
-/// body that stays where it is has no end and no new begin.
-void suspend_contacts_of(WorldState& world, Index slot) {
-    for_contacts_of(world, slot, [&](Index index, Index) {
-        Contact& contact = world.contacts[index];
-        if (std::exchange(contact.touching, false)) world.swept_touches.push_back({contact.a, contact.b});
-        remove_contact(world, index);
-    });
-    std::ranges::sort(world.swept_touches);
-}
-
 /// Takes a body out of the simulation, once it has no contacts.
 void withdraw(WorldState& world, Index slot) {
     leave_awake_list(world, slot);
@@ -114,7 +103,7 @@ Index add_body(WorldState& world, const BodyDef& def) {
     const Index slot = take_slot(world);
     Body& body = world.bodies[slot];
     body = {.generation = body.generation + 1, .alive = true, .enabled = false, .birth = world.births++};
-    set_keys(world, slot, def);
+    set_properties(world, slot, def);
     set_state(world, slot, {def.position, def.rotation, def.velocity, def.angular_velocity});
     if (def.enabled) enable(world, slot);
     set_character(world, slot, def.character);
@@ -129,17 +118,24 @@ void redefine_body(WorldState& world, Index slot, const BodyDef& def) {
     if (body.enabled && !def.enabled) disable(world, slot);
     if (body.enabled) wake_all_around(world, slot);
     if (body.enabled && !keeps_contacts(before, def)) {
-        def.trigger == body.trigger ? suspend_contacts_of(world, slot) : end_contacts_of(world, slot);
+        if (def.trigger == body.trigger) {
+            suspend_contacts_of(world, slot);
+        } else {
+            end_contacts_of(world, slot);
+        }
         withdraw(world, slot);
     }
 
     const Vec3 old_center = world.shape(slot).center;
-    set_keys(world, slot, def);
+    set_properties(world, slot, def);
     const Shape& shape = world.shape(slot);
     if (const Vec3 shift = shape.center - old_center; shift != Vec3{}) {
         body.center += rotate(body.rotation, widen(shift));
         shift_anchors_of(world, slot, shift);
-        for (Push& push : world.pushes) push.point -= push.body == slot && push.point != Vec3{} ? shift : Vec3{};
+        // A force at the centre of mass follows it, and any other stays at its point of the body.
+        for (Push& push : world.pushes) {
+            if (push.body == slot && push.point != Vec3{}) push.point -= shift;
+        }
     }
     if (shape.never_turns) body.rotation = {}, body.spin = {};
     if (world.flat() && body.motion != Motion::Static) body.center.z = 0;

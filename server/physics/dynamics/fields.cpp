@@ -29,10 +29,16 @@ void add_field(WorldState& world, const Field& field) {
         edit_character(world, spring->body.slot, {});
         wake(world, spring->body.slot);
     } else if (const auto* drag = std::get_if<Drag>(&field)) {
-        drag->name.empty() ? void(world.drag += drag->coefficient) : world.named_drags.push_back(*drag);
+        if (drag->name.empty()) {
+            world.drag += drag->coefficient;
+        } else {
+            world.named_drags.push_back(*drag);
+        }
+    } else if (const auto* water = std::get_if<Water>(&field)) {
+        world.waters.push_back(*water);
+        wake_all(world);
     } else {
-        const auto* water = std::get_if<Water>(&field);
-        water != nullptr ? world.waters.push_back(*water) : world.attractors.push_back(std::get<Attractor>(field));
+        world.attractors.push_back(std::get<Attractor>(field));
         wake_all(world);
     }
 }

@@ -131,7 +131,7 @@ void GroupSolver::run(const Context& context, const ConstraintGraph::Group& grou
     for (const Index body : members_) solver_indices_[body] = no_index;
 }
 
-/// Whether a contact takes every substep.
+/// Whether a contact takes every substep. The others are coarse, and take only those of `coarse_level`.
 bool GroupSolver::is_fine(const ConstraintGraph::ContactEdge& edge) const {
     if (settings_.coarse_level == settings_.substep_level) return true;
     const auto is_strained = [&](Index body) {

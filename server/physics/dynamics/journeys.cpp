@@ -32,10 +32,14 @@ void steer(WorldState& world, const Journey& journey) {
 
 void start_journey(WorldState& world, Index slot, const Pose& pose, std::uint32_t ticks) {
     Journey journey{slot, pose.position, world.shape(slot).never_turns ? Quat{} : normalized(pose.rotation), ticks};
-    cancel_journey(world, slot);
-    world.journeys.insert(std::ranges::lower_bound(world.journeys, slot, {}, &Journey::body), journey);
+    set_journey(world, journey);
     disturb_neighbours(world, slot);
     steer(world, journey);
+}
+
+void set_journey(WorldState& world, const Journey& journey) {
+    cancel_journey(world, journey.body);
+    world.journeys.insert(std::ranges::lower_bound(world.journeys, journey.body, {}, &Journey::body), journey);
 }
 
 void cancel_journey(WorldState& world, Index slot) {

@@ -3,10 +3,12 @@
 #include "server/physics/dynamics/world_state.hpp"
 #include "server/physics/query.hpp"
 
-// Kinematic bodies that move to a pose.
+// A journey is a kinematic body's move to a pose, which World::move_to starts.
 namespace tumble::physics {
 
 void start_journey(WorldState& world, Index slot, const Pose& pose, std::uint32_t ticks);
+/// Replaces any journey of that body, and leaves its velocity until the next step.
+void set_journey(WorldState& world, const Journey& journey);
 /// The body keeps its velocity.
 void cancel_journey(WorldState& world, Index slot);
 

@@ -66,4 +66,10 @@ Vec3 contact_point(const Manifold& manifold) {
     return sum / std::max(count, 1.0F);
 }
 
+DVec3 manifold_origin(const WorldState& world, const Contact& contact, const Manifold& manifold) {
+    const Body &a = world.bodies[contact.a], &b = world.bodies[contact.b];
+    return length_squared(a.velocity) <= length_squared(b.velocity) ? a.center - widen(manifold.center_a)
+                                                                    : b.center - widen(manifold.center_b);
+}
+
 }  // namespace tumble::physics

@@ -24,4 +24,8 @@ inline bool bounces(const WorldState& world, const Manifold& manifold) {
 /// The mean of the deepest points, in the manifold's frame.
 Vec3 contact_point(const Manifold& manifold);
 
+/// The origin of a manifold's frame in world space, once its bodies have moved. It follows the slower body, which has
+/// moved least since the points were found.
+DVec3 manifold_origin(const WorldState& world, const Contact& contact, const Manifold& manifold);
+
 }  // namespace tumble::physics

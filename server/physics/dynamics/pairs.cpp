@@ -1,7 +1,6 @@
 #include "server/physics/dynamics/pairs.hpp"
 
 #include <algorithm>
-#include <utility>
 
 #include "server/physics/character/characters.hpp"
 #include "server/physics/character/coupling.hpp"
@@ -86,12 +85,7 @@ void add_to_tree(WorldState& world, Index slot) {
 }
 
 void find_pairs_again(WorldState& world, Index slot) {
-    for_contacts_of(world, slot, [&](Index index, Index) {
-        Contact& contact = world.contacts[index];
-        if (std::exchange(contact.touching, false)) world.swept_touches.push_back({contact.a, contact.b});
-        remove_contact(world, index);
-    });
-    std::ranges::sort(world.swept_touches);
+    suspend_contacts_of(world, slot);
     world.bodies[slot].paired_box = {};
     record_new_box(world, slot);
 }

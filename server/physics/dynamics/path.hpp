@@ -82,15 +82,15 @@ struct Path : PathSegment {
     Index last_met = no_index;   ///< The last dynamic body that it hit.
     /// Its island's root, if it is jointed and the island is too large for collision steps.
     Index large_island = no_index;
-    Index version = 0;
+    Index version = 0;  ///< Raised with each new segment, which makes earlier predictions of impacts stale.
     int impacts = 0;
     int stepper_runs = 0;   ///< How many times the CollisionStepper has moved it.
     Index stepper_run = 0;  ///< Identifies the last run of the CollisionStepper that moved it, or 0.
     bool must_sweep = false;
     bool swept = false;        ///< It searches for impacts along its own path.
     bool flew_before = false;  ///< No constraint acted on it in the previous step.
-    bool jumped = false;
-    bool wobbles = false;  ///< Its last segment must be split before it is looked at closely.
+    bool jumped = false;       ///< See Activity::jumped.
+    bool wobbles = false;      ///< Its last segment must be split before it is looked at closely.
 
 private:
     /// The rotation vector to the body's present rotation. For a tumbling body, `sum` only approximates it.

@@ -134,7 +134,7 @@ private:
         }
     }
 
-    /// A body that moved as its speculative contacts foresaw has been stopped by them.
+    /// A body that moved as its speculative contacts foresaw needs no sweep, since they stop it at whatever it meets.
     [[nodiscard]] bool needs_sweeping(Index slot, Path& path) const {
         const Body& body = world_.bodies[slot];
         const Shape& shape = world_.shape(slot);

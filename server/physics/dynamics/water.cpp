@@ -52,7 +52,7 @@ bool may_touch(const WorldState& world, Index slot, const Water& water) {
     return overlaps(box, world.bodies[slot].box);
 }
 
-/// At the pose that the body will have half way through the step. The pose at its start would feed every bob.
+/// At the pose that the body will have half way through the step. The pose at its start would add energy to bobbing.
 Immersion immersion_of(const WorldState& world, Index slot, Vec3 velocity, Vec3 spin) {
     const Body& body = world.bodies[slot];
     const auto half_tick = static_cast<float>(world.tick_length() / 2);

@@ -13,7 +13,7 @@ namespace {
 
 /// Interpolates between two rotations along the shorter arc.
 Quat turn_between(Quat a, Quat b, float t) {
-    const float u = 1 - t, v = a.x * b.x + a.y * b.y + a.z * b.z + a.w * b.w < 0 ? -t : t;
+    const float u = 1 - t, v = dot(a, b) < 0 ? -t : t;
     return normalized(Quat{u * a.x + v * b.x, u * a.y + v * b.y, u * a.z + v * b.z, u * a.w + v * b.w});
 }
 

@@ -3,6 +3,7 @@
 #include "server/physics/character/characters.hpp"
 #include "server/physics/collide/tolerances.hpp"
 #include "server/physics/dynamics/contacts.hpp"
+#include "server/physics/dynamics/manifolds.hpp"
 #include "server/physics/validation.hpp"
 #include "server/physics/vehicle/vehicles.hpp"
 #include "server/physics/world.hpp"
@@ -16,11 +17,8 @@ Result<std::vector<ContactPoint>> World::contacts(BodyId body) const {
     for_contacts_of(world, body.slot, [&](Index index, Index other) {
         const Contact& contact = world.contacts[index];
         if (!contact.touching) return;
-        // The points are placed from the slower body, which has moved least since they were found.
-        const Body &a = world.bodies[contact.a], &b = world.bodies[contact.b];
-        const bool from_a = length_squared(a.velocity) <= length_squared(b.velocity);
         for_manifolds_of(world, contact, [&](const Manifold& manifold) {
-            const DVec3 origin = from_a ? a.center - widen(manifold.center_a) : b.center - widen(manifold.center_b);
+            const DVec3 origin = manifold_origin(world, contact, manifold);
             // A sleeping pair has no impulse of its own, and bears the load that it had.
             const float impulse =
                 manifold.impulse > 0 ? manifold.impulse : manifold.load * static_cast<float>(world.tick_length());

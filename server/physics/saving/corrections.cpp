@@ -174,10 +174,7 @@ void impose(WorldState& world, Index slot, BodyImage image) {
     if (image.vehicle) world.vehicles.of(slot) = std::move(*image.vehicle), world.vehicles.indexed = false;
 
     cancel_journey(world, slot);
-    for (Journey& journey : image.journeys) {
-        journey.body = slot;
-        world.journeys.insert(std::ranges::lower_bound(world.journeys, slot, {}, &Journey::body), journey);
-    }
+    for (Journey& journey : image.journeys) journey.body = slot, set_journey(world, journey);
     std::erase_if(world.pushes, [&](const Push& push) { return push.body == slot; });
     for (Push& push : image.pushes) push.body = slot, world.pushes.push_back(push);
 

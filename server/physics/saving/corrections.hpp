@@ -38,7 +38,7 @@ public:
 
     /// The other bodies that can move and whose boxes are within `margin` of this one's, the nearest first.
     static std::vector<BodyId> neighbours(const World& world, BodyId body, float margin);
-    /// What a character or a vehicle stands on, apart from static bodies. A character in the air keeps its last.
+    /// What a character or a vehicle stands on, apart from static bodies. In the air, what a character last stood on.
     static std::vector<BodyId> carriers(const World& world, BodyId body);
     /// Whether move_to() is taking the body somewhere.
     static bool travels(const World& world, BodyId body);

@@ -16,7 +16,7 @@ public:
     /// Calls `job(begin, end, results)` on ranges of at least `grain` items that cover [0, count).
     template <class Job>
     std::span<Results> fill(Workers& workers, std::size_t count, std::size_t grain, const Job& job) {
-        // Several each, so that one slow job does not leave other threads idle.
+        // Each thread gets several jobs, so that one slow job does not leave other threads idle.
         constexpr std::size_t jobs_per_thread = 8;
         const std::size_t most = workers.threads() > 1 ? workers.threads() * jobs_per_thread : 1;
         const std::size_t used = std::clamp<std::size_t>(count / grain, 1, most);
