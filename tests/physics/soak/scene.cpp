@@ -43,6 +43,12 @@ bool Scene::starts_clear(std::size_t body) const {
 Scene refined(Scene scene, int factor) {
     scene.settings.tick_rate *= factor;
     scene.launch_tick *= factor, scene.last_tick *= factor;
+    for (Body& body : scene.bodies) {
+        for (Action& action : body.actions) {
+            action.tick *= factor;
+            if (auto* travel = std::get_if<Travel>(&action.what)) travel->ticks *= static_cast<std::uint32_t>(factor);
+        }
+    }
     return scene;
 }
 
