@@ -68,10 +68,15 @@ function shortForm(key: string, field: Field): string {
   return key === "SetMotor.target" ? " | Quat" : "";
 }
 
+/** A hull's points are optional in the schema, but only a scene file can give a `file` in their place. */
+function isRequired(key: string): boolean {
+  return key === "Hull.points" || (comments.get(key) ?? "").includes("Required.");
+}
+
 function fieldText(owner: string, field: Field, siblings: Field[], sent: boolean): string {
   const key = `${owner}.${field.name}`;
   const filledIn = field.fallback !== undefined || field.type === "string" || Array.isArray(field.type);
-  const present = layout[owner].kind === "struct" || comments.get(key)?.includes("Required.") || (!sent && filledIn);
+  const present = layout[owner].kind === "struct" || isRequired(key) || (!sent && filledIn);
   const named = sent && siblings.some((sibling) => sibling.name === `${field.name}_name`);
   const type = typeText(field.type) + (named ? " | string" : "") + (sent ? shortForm(key, field) : "");
   return `${commentText(key, "  ")}  ${field.name}${present ? "" : "?"}: ${type};\n`;
