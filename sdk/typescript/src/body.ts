@@ -37,7 +37,7 @@ export interface Body extends Readonly<Received.BodyInfo> {
   readonly state: BodyState;
   /** The interpolated pose. Each Replica.interpolate() overwrites it. */
   readonly drawn: Pose;
-  /** A vehicle's interpolated wheels, one for each of `traits.vehicle.wheels`. Likewise overwritten. */
+  /** A vehicle's interpolated wheels, one for each of `traits.vehicle.wheels`. They are overwritten as `drawn` is. */
   readonly drawnWheels: readonly DrawnWheel[];
   /** False while the body is out of the simulation. A game usually hides it then. */
   readonly enabled: boolean;

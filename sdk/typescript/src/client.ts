@@ -1,7 +1,7 @@
+import { attach, type AttachedPredictor, type ClientLink } from "./attachment.js";
 import { ClientConnection, type ConnectionHandler, type ConnectionOptions, type Status } from "./connection.js";
 import { Emitter } from "./emitter.js";
 import { RefusedError } from "./errors.js";
-import { attach, type Follower, type FollowerLink } from "./follower.js";
 import { readHandover, writeHandover } from "./handover.js";
 import { checkInput, InputSender, type Input } from "./input.js";
 import { ReplicaUpdater, type Replica } from "./replica.js";
@@ -40,12 +40,12 @@ interface Membership {
   completeJoin?: () => void;
   /** The held part of the input, until it is stopped. */
   held?: Input;
-  /** Unless the follower sends the input. */
+  /** Undefined while a predictor sends the input. */
   input?: InputSender;
 }
 
-/** The messages that a follower needs. */
-const followedTypes = new Set(["changes", "snapshot", "world_status", "prediction_update"]);
+/** The messages that a predictor needs. */
+const predictorTypes = new Set(["changes", "snapshot", "world_status", "prediction_update"]);
 
 interface PendingRequest {
   /** The request as it was sent. */
@@ -70,7 +70,7 @@ export class Client extends Emitter<ClientEvents> {
   private pendingSwitches = 0;
   private rejoinDeferred = false;
   private welcome?: Received.Welcome;
-  private follower?: Follower;
+  private attached?: AttachedPredictor;
 
   /** Fails if the first attempt does. `url` is like "ws://localhost:7780". */
   static connect(url: string, options: ClientOptions = {}): Promise<Client> {
@@ -85,10 +85,7 @@ export class Client extends Emitter<ClientEvents> {
   }
 
   /** Starts connecting, and reports progress through the event "status". */
-  constructor(
-    private readonly url: string,
-    options: ClientOptions = {},
-  ) {
+  constructor(url: string, options: ClientOptions = {}) {
     super();
     const handover = options.handover === undefined ? undefined : readHandover(options.handover);
     this.lastRequest = handover?.lastRequest ?? 0;
@@ -179,10 +176,12 @@ export class Client extends Emitter<ClientEvents> {
     return (await this.command({ type: "spawn", body })).body;
   }
 
-  /** Where the server has one of the joined world's files, which a body's `visual` may name before its "#". */
+  /** The address of one of the joined world's `info.files`, such as the model that a body's `visual` names. */
   fileUrl(name: string): string | undefined {
     const file = this.membership?.replica.info.files.find((one) => one.name === name);
-    return file && new URL(`files/${file.hash}`, this.url.replace(/^ws/, "http").replace(/\/?$/, "/")).href;
+    if (!file) return undefined;
+    const url = new URL(this.connection.url.replace(/^ws/, "http"));
+    return `${url.origin}${url.pathname.replace(/\/$/, "")}/files/${file.hash}`;
   }
 
   /** Sends a message to the world's rules. If they refuse it, the error has their reason. */
@@ -199,7 +198,7 @@ export class Client extends Emitter<ClientEvents> {
     if (!membership) return;
     checkInput(input);
     membership.held = structuredClone({ ...input, pressed: 0, jump: 0 });
-    if (this.follower?.setInput(input)) return this.stopOwnInput();
+    if (this.attached?.setInput(input)) return this.stopOwnInput();
     membership.input ??= new InputSender(membership.replica, {
       roundTrip: () => this.roundTrip,
       send: (body, frame) => {
@@ -215,7 +214,7 @@ export class Client extends Emitter<ClientEvents> {
   stopInput(): void {
     delete this.membership?.held;
     this.stopOwnInput();
-    this.follower?.stopInput();
+    this.attached?.stopInput();
   }
 
   /** Sends any request of the protocol, and resolves to its answer, which must be of the given type. */
@@ -240,16 +239,16 @@ export class Client extends Emitter<ClientEvents> {
     return writeHandover({ tokens: this.connection.abandon(), lastRequest: this.lastRequest });
   }
 
-  /** For the predictor. */
-  [attach](follower: Follower): FollowerLink {
-    if (this.follower) throw new TypeError("the client already has a predictor");
-    this.follower = follower;
+  /** @internal */
+  [attach](predictor: AttachedPredictor): ClientLink {
+    if (this.attached) throw new TypeError("the client already has a predictor");
+    this.attached = predictor;
     return {
       missed: this.membership?.replica,
       send: (message) => void this.connection.send(message),
       repeatInput: () => this.membership?.held && this.setInput(this.membership.held),
       detach: () => {
-        if (this.follower === follower) this.follower = undefined;
+        if (this.attached === predictor) this.attached = undefined;
       },
     };
   }
@@ -266,7 +265,7 @@ export class Client extends Emitter<ClientEvents> {
 
   private sendJoin(name: string, options: JoinOptions): Promise<Replica> {
     return new Promise((resolve, reject) => {
-      this.sendRequest({ type: "join_world", name, packed: true, predict: this.follower !== undefined, ...options }, {
+      this.sendRequest({ type: "join_world", name, packed: true, predict: this.attached !== undefined, ...options }, {
         resolve: () => {
           this.lastJoin = [name, options];
           resolve(this.membership!.replica);
@@ -301,7 +300,7 @@ export class Client extends Emitter<ClientEvents> {
   }
 
   private handleMessage({ request, payload }: Received.Message, bytes: Uint8Array, now: number): void {
-    if (this.membership && followedTypes.has(payload?.type ?? "")) this.follower?.receive(bytes, now);
+    if (this.membership && predictorTypes.has(payload?.type ?? "")) this.attached?.receive(bytes, now);
     if (payload?.type === "joined") this.enterWorld(request, payload, bytes, now);
     else if (payload?.type === "changes") this.membership?.replica.applyChanges(payload, now);
     else if (payload?.type === "world_status") this.handleWorldStatus(payload, now);
@@ -342,8 +341,8 @@ export class Client extends Emitter<ClientEvents> {
     if (this.closed) return;
     const replica = new ReplicaUpdater(joined, now, this.welcome!.version);
     this.membership = { request, replica, completeJoin: () => this.settle(request, joined) };
-    this.follower?.enter(replica, this.pendingRequests.get(request)?.bytes ?? new Uint8Array());
-    this.follower?.receive(bytes, now);
+    this.attached?.enter(replica, this.pendingRequests.get(request)?.bytes ?? new Uint8Array());
+    this.attached?.receive(bytes, now);
   }
 
   private completeJoinIfReady(): void {
@@ -364,7 +363,7 @@ export class Client extends Emitter<ClientEvents> {
     this.stopInput();
     this.membership = undefined;
     membership?.replica.end();
-    this.follower?.leave();
+    this.attached?.leave();
     if (!membership) return;
     if (!membership.completeJoin) return this.emit("left", membership.replica);
     const error = new RefusedError("the world was left before all of its bodies had arrived");

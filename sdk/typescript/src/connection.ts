@@ -84,7 +84,7 @@ export class ClientConnection {
   private readonly heartbeatTimer = setInterval(() => this.heartbeat(), heartbeatMs);
 
   constructor(
-    private readonly url: string,
+    readonly url: string,
     private readonly options: ConnectionOptions,
     private readonly handler: ConnectionHandler,
     /** The unused resume tokens of the last session, with which the next one can be the same player's. */
@@ -233,8 +233,7 @@ export class ClientConnection {
   private handleWelcome(session: Session, welcome: Received.Welcome): void {
     const { oldest, newest } = protocolVersions;
     if (welcome.version < oldest || welcome.version > newest) {
-      const spoken = oldest === newest ? `${newest}` : `${oldest} to ${newest}`;
-      const detail = `version: the server chose ${welcome.version}, and this client speaks ${spoken}`;
+      const detail = `version: the server chose ${welcome.version}, and this client speaks ${oldest} to ${newest}`;
       this.socket?.send(encode({ payload: { type: "goodbye", reason: "unsupported_version", detail } }));
       return this.endSession(new ConnectionError("unsupported_version", detail));
     }

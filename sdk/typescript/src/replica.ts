@@ -10,7 +10,7 @@ import type { Received } from "./wire/messages.js";
 /** `bodies` are `a` and `b`, even if they have gone since. One that is out of view is undefined. */
 export type WorldEvent = Received.Event & { bodies: [a?: Body, b?: Body] };
 
-/** A driven body's jump, or what its control function has emitted. `bodies` holds that body, likewise. */
+/** A driven body's jump, or what its control function has emitted. `bodies` holds that body, as in a WorldEvent. */
 export type ControlEvent = Received.ControlEvent & { bodies: [body?: Body] };
 
 export function bodyIdsOf(event: Received.Event | Received.ControlEvent): bigint[] {
@@ -32,7 +32,7 @@ export type ReplicaEvents = {
   value: [key: string, value: string | undefined];
   /** Emitted when the event's tick is drawn, or would be drawn if the client is not drawing. */
   event: [event: WorldEvent];
-  /** Timed as `event` is. */
+  /** Emitted when the event's tick is drawn, as `event` is. */
   control_event: [event: ControlEvent];
   /** Every part of a snapshot is in. */
   snapshot: [tick: number];

@@ -1,4 +1,4 @@
-// Protocol versions, and calls to the client from inside its own listeners.
+// Protocol versions, files' addresses, and calls to the client from inside its own listeners.
 
 import assert from "node:assert/strict";
 import { test } from "node:test";
@@ -43,6 +43,16 @@ test("a server that restarts with an unknown protocol version is refused for goo
   assert.deepEqual(statuses.map(({ state }) => state), ["reconnecting", "refused"]);
   assert.equal(client.status.error.reason, "unsupported_version");
   assert.deepEqual(joinsAt(server), ["main"]);
+});
+
+test("a file's address is below the path of the server's, whatever query follows that", async (t) => {
+  const server = await startMockServer(t, { files: [{ name: "crate.glb", hash: "abc" }] });
+  const origin = server.url.replace("ws:", "http:");
+  for (const [ending, path] of [["", ""], ["/game/", "/game"], ["/game?region=eu", "/game"]]) {
+    const client = await play(t, { url: server.url + ending });
+    assert.equal(client.fileUrl("crate.glb"), `${origin}${path}/files/abc`);
+    client.close();
+  }
 });
 
 for (const [name, act, worldAfter] of [

@@ -13,7 +13,7 @@ const settings = { tick_rate: 60 };
  * A scripted server, for the orders of messages that a real one gives only by chance. Every world exists and is empty,
  * except "missing". `received` has the payloads from clients, without pings.
  */
-export async function startMockServer(t, { version = 1 } = {}) {
+export async function startMockServer(t, { version = 1, files = [] } = {}) {
   const listener = new WebSocketServer({ host: "127.0.0.1", port: 0 });
   await once(listener, "listening");
   const drop = () => listener.clients.forEach((socket) => socket.terminate());
@@ -29,7 +29,7 @@ export async function startMockServer(t, { version = 1 } = {}) {
     if (type === "ping") return { type: "pong" };
     if (type !== "join_world") return { type: "command_result" };
     if (name === "missing") return { type: "command_result", error: "there is no such world" };
-    return { type: "joined", world: { name, tick: currentTick, snapshot_rate: 0.001, settings } };
+    return { type: "joined", world: { name, tick: currentTick, snapshot_rate: 0.001, settings, files } };
   }
 
   listener.on("connection", (socket) => {

@@ -155,6 +155,7 @@ test("a predictor that cannot work says why, and the client still plays", async 
   assert.throws(() => new Predictor(client, { max_bodies: 3 }), /max_bodies: is not an option/);
   const late = new Predictor(client);
   assert.throws(() => new Predictor(client), /already has a predictor/);
+  assert.throws(() => late.setRadius("5"), /radius: must be a number/);
   await late.ready;
   assert.match(late.problem, /made after the client had joined/);
   await walks(client, 2);

@@ -1,5 +1,5 @@
+import { attach, type AttachedPredictor, type ClientLink } from "../attachment.js";
 import type { Client } from "../client.js";
-import { attach, type Follower, type FollowerLink } from "../follower.js";
 import { flushIntervalMs, type Input } from "../input.js";
 import type { ReplicaUpdater } from "../replica.js";
 import type { Frame } from "./frame.js";
@@ -13,14 +13,14 @@ const framelessMs = 50;
 type Arrival = [message: Uint8Array, now?: number];
 
 /** Feeds the module with a client's messages and input, sends what it returns, and survives its failure. */
-export class ModuleFeed implements Follower {
+export class ModuleFeed implements AttachedPredictor {
   world?: ReplicaUpdater;
-  private readonly link: FollowerLink;
+  private readonly link: ClientLink;
   private module?: PredictionModule;
   /** Why there will be no module. */
   private failure = "";
-  /** Why the module cannot have the present world. */
-  private gap = "";
+  /** Why the module lacks some of the present world's messages. */
+  private worldProblem = "";
   private backlog: Arrival[] = [];
   private backlogBytes = 0;
   private timer?: ReturnType<typeof setInterval>;
@@ -33,17 +33,17 @@ export class ModuleFeed implements Follower {
   ) {
     this.link = client[attach](this);
     if (!this.link.missed) return;
-    this.gap = "the predictor was made after the client had joined this world";
+    this.worldProblem = "the predictor was made after the client had joined this world";
     entered((this.world = this.link.missed));
   }
 
   /** Whether the module has all of the present world's messages. */
   get running(): boolean {
-    return this.module !== undefined && this.gap === "";
+    return this.module !== undefined && this.worldProblem === "";
   }
 
   get problem(): string {
-    const cause = this.failure || this.gap;
+    const cause = this.failure || this.worldProblem;
     return cause && `nothing is predicted, as ${cause}`;
   }
 
@@ -79,23 +79,23 @@ export class ModuleFeed implements Follower {
     return this.call((module) => module.update());
   }
 
-  enter(world: ReplicaUpdater, asked: Uint8Array): void {
+  enter(world: ReplicaUpdater, request: Uint8Array): void {
     this.entered((this.world = world));
-    this.receive(asked);
+    this.receive(request);
   }
 
   receive(message: Uint8Array, now?: number): void {
-    if (this.failure || this.gap) return;
+    if (this.failure || this.worldProblem) return;
     if (this.module) return this.call((module) => module.take(message, now));
     this.backlog.push([message, now]);
     if ((this.backlogBytes += message.length) <= maxBacklogBytes) return;
     this.takeBacklog();
-    this.gap = `over ${maxBacklogBytes >> 20} MiB of this world came before the WebAssembly module had loaded`;
+    this.worldProblem = `over ${maxBacklogBytes >> 20} MiB of this world came before the WebAssembly module had loaded`;
   }
 
   leave(): void {
     this.world = undefined;
-    this.gap = "";
+    this.worldProblem = "";
     this.takeBacklog();
     this.call((module) => module.leave());
   }

@@ -36,9 +36,7 @@ export class Predictor {
       if (!["smoothingSeconds", "snapDistance", "maxBodies", "radius"].includes(name)) {
         throw new TypeError(`${name}: is not an option of a predictor`);
       }
-      if (value !== undefined && !(typeof value === "number" && value >= 0)) {
-        throw new TypeError(`${name}: must be a number, and at least 0`);
-      }
+      if (value !== undefined) checkOption(name, value);
     }
     this.radius = options.radius ?? 0;
     this.feed = new ModuleFeed(client, (world) => this.relay.watch(world));
@@ -67,7 +65,7 @@ export class Predictor {
 
   /** Changes the option `radius`, for a game that learns it from its world. */
   setRadius(radius: number): void {
-    if (!(radius >= 0)) throw new TypeError("radius: must be a number, and at least 0");
+    checkOption("radius", radius);
     this.radius = radius;
   }
 
@@ -77,7 +75,7 @@ export class Predictor {
     return this.frame.bodies.get(body.id)?.state ?? { ...body.state, position: [...position], rotation: [...rotation] };
   }
 
-  /** Likewise for a vehicle's wheels and engine. Undefined unless the body is a vehicle. */
+  /** What to draw of a vehicle's wheels and engine. Undefined unless the body is a vehicle. */
   vehicle(body: Body): Received.VehicleState | undefined {
     const { vehicle } = this.state(body);
     return vehicle && { ...vehicle, wheels: [...body.drawnWheels] };
@@ -88,7 +86,7 @@ export class Predictor {
     return this.frame.bodies.has(idOf(body));
   }
 
-  /** How many metres the server's news moved a predicted body, before smoothing, if the last update had any. */
+  /** How many metres reconciliation moved a predicted body, before smoothing, if the last update reconciled. */
   correction(body: Body | bigint): number | undefined {
     return this.frame.bodies.get(idOf(body))?.correction;
   }
@@ -104,8 +102,8 @@ export class Predictor {
   }
 
   /**
-   * What the last update() found. Together these are all of the replica's events and control events, so a game that
-   * takes them from here does without those two listeners.
+   * The events of the last update(). They include all that the replica emits as `event` and `control_event`, so a game
+   * that reads them here should not listen for those too.
    */
   get events(): readonly PredictedEvent[] {
     return this.found;
@@ -141,6 +139,10 @@ export class Predictor {
       Object.assign(body, { drawnWheels });
     }
   }
+}
+
+function checkOption(name: string, value: unknown): void {
+  if (!(typeof value === "number" && value >= 0)) throw new TypeError(`${name}: must be a number, and at least 0`);
 }
 
 function idOf(body: Body | bigint): bigint {
