@@ -1,4 +1,4 @@
--- The pitch and its two teams. The measures are in metres, and are those of levels/rally/pitch.ts.
+-- The pitch and its two teams. The measures are in metres, and levels/rally/pitch.ts builds the arena from them.
 local pitch = {half_width = 28, half_length = 42, goal_half_width = 8}
 
 -- `goal` is the middle of the line that the team defends.

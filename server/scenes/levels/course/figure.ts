@@ -61,5 +61,5 @@ export const runner = [
 export const ragdoll = limbs.map(({ name, joint, mass, pieces: [collider, ...details] }) =>
   group(name, [collider, ...details.map(decoration)], {
     position: joint,
-    extras: { mass, tag: "limb", layer: layer.ragdoll, mask: layer.course | layer.bar, angular_damping: 1 },
+    extras: { mass, tag: "limb", layer: layer("ragdoll"), mask: layer("course") | layer("bar"), angular_damping: 1 },
   }));

@@ -1,2 +1,4 @@
-/** The collision layers, as in course/layers.lua. */
-export const layer = { course: 1, runner: 2, bar: 4, ragdoll: 8, zone: 16, water: 32 };
+import { luaNumber } from "../kit/lua.js";
+
+/** The bit of one of the game's collision layers. */
+export const layer = (name: string): number => luaNumber("course/layers.lua", name);

@@ -1,9 +1,10 @@
 // What the course has only for its looks.
 import * as THREE from "three";
 import { mergeGeometries } from "three/addons/utils/BufferGeometryUtils.js";
+import { luaNumber } from "../kit/lua.js";
 import { box, cylinder, decoration, group, mesh, sphere, type Part, type Vec3 } from "../kit/parts.js";
 
-const goo = -6;
+const goo = luaNumber("course/runners.lua", "goo_height");
 const bright = ["#ff5a5f", "#ffc93c", "#3ddc84", "#3d9bff", "#b06bff"];
 
 export function cone(name: string, radius: number, height: number, position: Vec3, material: string): Part {

@@ -14,8 +14,8 @@ function slab(name: string, [x, y, z]: Vec3, width: number, length: number, opti
 }
 
 /** A hidden trigger that only runners set off. */
-function zone(name: string, tag: string, size: Vec3, position: Vec3, bit = layer.zone): Part {
-  const extras = { tag, trigger: true, layer: bit, mask: layer.runner, data: "#00000000" };
+function zone(name: string, tag: string, size: Vec3, position: Vec3, bit = layer("zone")): Part {
+  const extras = { tag, trigger: true, layer: bit, mask: layer("runner"), data: "#00000000" };
   return box(name, size, { position, extras });
 }
 
@@ -36,7 +36,7 @@ function bar(name: string, length: number, position: Vec3, spin: Vec3, rotation:
   const stripes = [-0.4, -0.25, -0.1, 0.1, 0.25, 0.4].map((share) =>
     cylinder("Stripe", 0.24, 0.55, { position: [share * length, 0, 0], rotation: lying, material: "white" }));
   return group(name, [capsule("Pole", 0.22, length, { rotation: lying, material: red }), ...stripes.map(decoration)], {
-    position, rotation, extras: { motion: "kinematic", tag: "bar", layer: layer.bar, angular_velocity: spin },
+    position, rotation, extras: { motion: "kinematic", tag: "bar", layer: layer("bar"), angular_velocity: spin },
   });
 }
 
@@ -150,7 +150,7 @@ const pool = [
   slab("Pool's floor", [0, -2.5, -150], 10, 22, { material: "#7fe3ff" }),
   ...[-5.25, 5.25].map((x) => box("Pool's side", [0.5, 4, 22], { position: [x, -1.5, -150], material: "white" })),
   wedge("Beach", [10, 2.5, 5], { position: [0, -1.25, -158.5], material: "#ffe28a" }),
-  zone("Pool", "water", [10, 1.8, 22], [0, -1.6, -150], layer.water),
+  zone("Pool", "water", [10, 1.8, 22], [0, -1.6, -150], layer("water")),
   raft(1, -1, -142.5), raft(2, 1, -147), raft(3, -1, -151.5), raft(4, 0.5, -156),
   pillar([0, -3.5, -134], 2),
   pillar([0, -3.5, -150], 2),

@@ -1,11 +1,12 @@
-// The pitch's measures in metres, and the shape of its wall. The rules have the same measures in rally/pitch.lua.
+// The pitch's measures in metres, and the shape of its wall.
 import * as THREE from "three";
 import { ParametricGeometry } from "three/addons/geometries/ParametricGeometry.js";
+import { luaNumber } from "../kit/lua.js";
 
-export const HALF_WIDTH = 28;
-export const HALF_LENGTH = 42;
+export const HALF_WIDTH = luaNumber("rally/pitch.lua", "half_width");
+export const HALF_LENGTH = luaNumber("rally/pitch.lua", "half_length");
 export const HEIGHT = 16;
-export const GOAL = { halfWidth: 8, height: 6.5, depth: 7 };
+export const GOAL = { halfWidth: luaNumber("rally/pitch.lua", "goal_half_width"), height: 6.5, depth: 7 };
 const CORNER_RADIUS = 14;
 const BANK_RADIUS = 5;
 
