@@ -67,7 +67,7 @@ class Viewer implements Context {
       this.begin(world);
     });
     client.on("left", () => this.visit?.end());
-    client.on("message", (message) => this.hud.hear(message));
+    client.on("message", (message) => this.hud.receive(message));
     client.on("debug_lines", ({ lines }) => this.stage.debugLines.add(lines, performance.now()));
     client.on("stranded", (error) => {
       entered = false;

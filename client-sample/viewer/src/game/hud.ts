@@ -42,15 +42,15 @@ export class Hud {
     });
   }
 
-  /** A message may come before the world has all arrived, when it is not yet known what the message is. */
-  hear(message: Received.Custom): void {
+  /** A message waits until the join is complete, since the world's `viewer` value says how to show it. */
+  receive(message: Received.Custom): void {
     this.waiting.push(message);
-    this.keepUp();
+    this.syncWithWorld();
   }
 
   /** `controls` says how to play, and follows the game's own help. */
   show(controls: string): void {
-    this.keepUp();
+    this.syncWithWorld();
     const { stage } = this.context;
     const { game, world } = this;
     this.colliders.hidden = !world?.info.files.length;
@@ -82,7 +82,7 @@ export class Hud {
     if (bearing !== undefined) this.arrow.style.rotate = `${bearing}rad`;
   }
 
-  private keepUp(): void {
+  private syncWithWorld(): void {
     const { world } = this.context.client;
     const game = gameOf(world);
     const mistake = mistakeIn(world);

@@ -9,7 +9,7 @@ const deadZone = 0.15;
 const lookRate = 3;
 
 const usual: Partial<Record<string, PadButton>> = { Space: "A", Mouse0: "RT", Mouse2: "LT" };
-const spare: PadButton[] = ["X", "B", "Y", "RB", "LB", "LS", "RS", "Up", "Down"];
+const spare: PadButton[] = ["X", "B", "Y", "RB", "LB", "LS", "RS", "Up"];
 
 /** The gamepad's button for each of these, in order. */
 export function padsFor(buttons: Button[]): PadButton[] {

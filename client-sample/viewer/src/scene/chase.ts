@@ -109,8 +109,8 @@ export class ChaseCamera {
     const side = settings.side * Math.min(camera.aspect, 1);
     const arm = new Vector3(side, 0, 0).applyQuaternion(rotation).addScaledVector(up, settings.height);
     arm.add(position).add(this.lag).sub(middle);
-    const reach = arm.length();
-    pivot.copy(middle).addScaledVector(arm.normalize(), reach > 0 ? freeLength(walls, middle, arm, reach) : 0);
+    const length = arm.length();
+    pivot.copy(middle).addScaledVector(arm.normalize(), length > 0 ? freeLength(walls, middle, arm, length) : 0);
 
     const back = this.forward.negate();
     const free = settings.distance > 0 ? freeLength(walls, pivot, back, settings.distance) : 0;

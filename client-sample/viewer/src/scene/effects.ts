@@ -3,7 +3,7 @@ import type { Body } from "tumble-client";
 
 import type { Effect } from "../game/description.js";
 import type { Batches } from "./batches.js";
-import { cylinder, pointer, rodBetween, sphereAt, vector, type Model } from "./shapes.js";
+import { cone, cylinder, rodBetween, sphereAt, vector, type Model } from "./shapes.js";
 
 const capacity = 128;
 const hot = new Color("#fff6d0");
@@ -38,7 +38,7 @@ const kinds: Record<Effect["type"], Kind> = {
     draw(brush, age, from, _, size) {
       const length = size * (1 - age ** 3) * (0.85 + 0.3 * Math.random());
       for (const [share, heat] of [[1, 0], [0.55, 0.9]]) {
-        brush(pointer, rodBetween(from.clone().setZ(from.z + share * length), from, 0.16 * share * size), heat);
+        brush(cone, rodBetween(from.clone().setZ(from.z + share * length), from, 0.16 * share * size), heat);
       }
     },
   },

@@ -31,7 +31,7 @@ export class Figure {
   /** The way that it faces, as a turn of -Z about Y. */
   yaw: number;
   /** Whether it would look different a moment later, even if its body stood still. */
-  restless = false;
+  animating = false;
   private squash = 1;
   private swing = 0;
   private phase = 0;
@@ -51,7 +51,7 @@ export class Figure {
     const squash = share < crouchShare ? share : 1;
     const swing = maxSwing * Math.min(speed / 4, 1);
     const step = easing(seconds, 0.07);
-    this.restless = Math.abs(yaw - this.yaw) + Math.abs(squash - this.squash) + Math.abs(swing - this.swing) > 0.01;
+    this.animating = Math.abs(yaw - this.yaw) + Math.abs(squash - this.squash) + Math.abs(swing - this.swing) > 0.01;
     this.yaw = MathUtils.lerp(this.yaw, yaw, step);
     this.squash = MathUtils.lerp(this.squash, squash, step);
     this.swing = MathUtils.lerp(this.swing, swing, step);

@@ -34,7 +34,7 @@ export function paintOf(body: Body): Paint | undefined {
   return paint?.cover === "none" && body.owner !== 0n ? undefined : paint;
 }
 
-/** Bots' ids count up from this. */
+/** The protocol gives the ids above this to the bots that rules add. See docs/protocol.md. */
 const botIdBase = 9_000_000_000_000_000n;
 
 /** Bots take the colours from the other end, so that the first few differ from the first few people. */

@@ -60,7 +60,7 @@ function runsOf(geometry: BufferGeometry): Box3[] {
 }
 
 const probe = new Mesh(undefined, new MeshBasicMaterial({ side: DoubleSide }));
-const [pose, reach] = [new Matrix4(), new Sphere()];
+const [pose, boundingSphere] = [new Matrix4(), new Sphere()];
 
 function hitsOn(body: Body, caster: Raycaster): Hit[] {
   const { ray, far } = caster;
@@ -71,9 +71,9 @@ function hitsOn(body: Body, caster: Raycaster): Hit[] {
     return [{ point: ray.at(distance, new Vector3()), distance, leaving: plane.normal.dot(ray.direction) > 0 }];
   }
   const { parts, radius } = solidOf(body);
-  reach.center.fromArray(body.drawn.position);
-  reach.radius = radius;
-  if (reach.distanceToPoint(ray.origin) > far || !ray.intersectsSphere(reach)) return [];
+  boundingSphere.center.fromArray(body.drawn.position);
+  boundingSphere.radius = radius;
+  if (boundingSphere.distanceToPoint(ray.origin) > far || !ray.intersectsSphere(boundingSphere)) return [];
   poseOf(body, pose);
   return parts.flatMap(({ model, matrix }) => {
     const geometry = (probe.geometry = geometryOf(model));

@@ -29,7 +29,7 @@ export interface Model {
 
 const geometries = new WeakMap<Model, BufferGeometry>();
 
-/** It has its bounding box. */
+/** Makes a model's geometry on first use, with its bounding box computed. */
 export function geometryOf(model: Model): BufferGeometry {
   if (!geometries.has(model)) {
     geometries.set(model, model.make());
@@ -60,15 +60,15 @@ function boxGeometry(): BufferGeometry {
 export const box: Model = { key: "box", material: "bevelled", make: boxGeometry };
 export const ball: Model = { key: "ball", material: "striped", make: () => new SphereGeometry(1, 28, 16) };
 export const cylinder: Model = { key: "cylinder", material: "striped", make: () => new CylinderGeometry(1, 1, 2, 28) };
-export const pointer: Model = { key: "pointer", material: "smooth", make: () => new CylinderGeometry(1, 0, 2, 16) };
+export const cone: Model = { key: "cone", material: "smooth", make: () => new CylinderGeometry(1, 0, 2, 16) };
 
 const scaled = (model: Model, [x, y, z]: Vec3): Part => ({ model, matrix: new Matrix4().makeScale(x, y, z) });
 
 /** Puts a model's Y axis along a segment, about its middle. */
-export function along(start: Vector3, end: Vector3, scale: Vector3, matrix = new Matrix4()): Matrix4 {
+function along(start: Vector3, end: Vector3, scale: Vector3): Matrix4 {
   const axis = end.clone().sub(start);
   const turn = axis.lengthSq() > 0 ? new Quaternion().setFromUnitVectors(up, axis.normalize()) : new Quaternion();
-  return matrix.compose(start.clone().lerp(end, 0.5), turn, scale);
+  return new Matrix4().compose(start.clone().lerp(end, 0.5), turn, scale);
 }
 
 /** Puts a model of radius 1 at a point. */

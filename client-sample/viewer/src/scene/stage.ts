@@ -185,7 +185,7 @@ export class Stage {
     if (this.advance(now)) this.invalidate();
     this.moveCamera(seconds);
     if (this.debugLines.update(now)) this.invalidate();
-    if (!this.stale && !this.flashes.active && !this.worldRenderer.restless) return;
+    if (!this.stale && !this.flashes.active && !this.worldRenderer.animating) return;
     this.stale = false;
     const { camera, distance, controls } = this.cameras;
     this.cameras.update();

@@ -12,13 +12,13 @@ import { backdrop, colourOf, paintOf } from "./materials.js";
 import { localBoundsOf, shapePartsOf } from "./obstacles.js";
 import { Planes } from "./planes.js";
 import { noseOf, poseOf } from "./poses.js";
-import { box, pointer, up, vector, type Model } from "./shapes.js";
+import { box, cone, up, vector, type Model } from "./shapes.js";
 import type { Visual, Visuals } from "./visuals.js";
 import { drawWater } from "./water.js";
 import { drawWheels, wheelPose } from "./wheels.js";
 
 const visorColour = new Color("#141a2a");
-const pointerColour = new Color("#ffd60a");
+const markerColour = new Color("#ffd60a");
 const white = new Color("#ffffff");
 
 /** A line from a dragged body to the pointer. */
@@ -34,7 +34,7 @@ export interface View {
   /** Without them, bodies are drawn as their shapes. */
   visuals?: Visuals;
   selected?: Body;
-  /** It gets a pointer over its head. */
+  /** It gets a marker over its head. */
   marked?: Body;
   /** It is left out, since the camera is inside it. */
   unseen?: Body;
@@ -51,7 +51,7 @@ export class WorldRenderer {
   readonly planes = new Planes();
   readonly effects = new Effects();
   /** Whether the next frame would differ even if no body moved. */
-  restless = false;
+  animating = false;
   private readonly figures = new WeakMap<Body, Figure>();
   private readonly pose = new Matrix4();
   private readonly matrix = new Matrix4();
@@ -64,7 +64,7 @@ export class WorldRenderer {
     const flat = world.settings.dimensions === 2;
     const planes: Body[] = [];
     batches.begin();
-    this.restless = false;
+    this.animating = false;
     for (const body of world.bodies.values()) {
       if (!body.enabled || body === view.unseen || paintOf(body)?.cover === "none") continue;
       const visual = visuals?.get(body.visual);
@@ -78,9 +78,9 @@ export class WorldRenderer {
       if (!modelled) drawJoint(batches, joint, world);
     }
     for (const water of world.water) drawWater(batches, water, flat);
-    if (marked?.enabled && world.bodies.get(marked.id) === marked) this.drawPointer(marked);
+    if (marked?.enabled && world.bodies.get(marked.id) === marked) this.drawMarker(marked);
     if (tether) drawRod(batches, vector(tether.body.drawn.position), tether.end, 0.025, white);
-    if (this.effects.draw(batches, (body) => this.frameOf(body))) this.restless = true;
+    if (this.effects.draw(batches, (body) => this.frameOf(body))) this.animating = true;
     batches.end();
     this.planes.show(planes, flat);
   }
@@ -99,7 +99,7 @@ export class WorldRenderer {
     if (figure) {
       const aim = view.aiming?.body === body ? view.aiming.direction : undefined;
       figure.advance(seconds, state, world, view.game?.facing === "body" ? noseOf(body) : aim, visual?.bounds);
-      this.restless ||= figure.restless;
+      this.animating ||= figure.animating;
     }
     if (visual) this.drawVisual(body, visual, body === view.selected, figure);
     else this.drawShape(body, state, body === view.selected, figure);
@@ -146,10 +146,10 @@ export class WorldRenderer {
     this.batches.of(box).add(matrix.premultiply(this.frameOf(body)), visorColour, body);
   }
 
-  private drawPointer(body: Body): void {
+  private drawMarker(body: Body): void {
     const { min, max } = localBoundsOf(body);
     const size = 0.3 * Math.min(max.x - min.x, 1);
     const centre = vector(body.drawn.position).addScaledVector(up, max.y + 2 * size);
-    this.batches.of(pointer).add(this.matrix.makeScale(size, size, size).setPosition(centre), pointerColour);
+    this.batches.of(cone).add(this.matrix.makeScale(size, size, size).setPosition(centre), markerColour);
   }
 }
