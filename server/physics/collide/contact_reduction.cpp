@@ -10,15 +10,16 @@ namespace {
 /// along the wrong normal would push the body sideways.
 constexpr float same_loaded_normal = 0.99999F;
 
-/// The contacts come nearest first, and any that would make a further group is dropped.
+/// Contacts are grouped by their normals. They come nearest first, and any that would make more groups than this is
+/// dropped.
 constexpr std::size_t max_groups = 256;
 
 struct Candidate {
     ManifoldPoint point;
     std::size_t group;
-    Vec3 place;          ///< The point projected onto its group's plane.
-    float softness = 0;  ///< The square of its height over the group's lowest point, plus a little, m^2.
-    float outside = 0;   ///< The square of its distance from the outline of the chosen points, m^2.
+    Vec3 place;                ///< The point projected onto its group's plane.
+    float height_squared = 0;  ///< The square of its height over the group's lowest point, plus a little, m^2.
+    float outside = 0;         ///< The square of its distance from the outline of the chosen points, m^2.
 };
 
 /// Memory that is kept from one call to the next.
@@ -123,7 +124,7 @@ private:
         for (std::size_t i = 0; i < members.size(); ++i) {
             Candidate& member = members[i];
             const float height = std::max(member.point.separation, 0.0F) - std::max(least, 0.0F) + level_;
-            member.softness = height * height, member.outside = far_away;
+            member.height_squared = height * height, member.outside = far_away;
             const float off_middle = length_squared(member.place - middle);
             span_squared = std::max(span_squared, off_middle);
             if (member.point.separation <= least + level_ / 4 && off_middle > farthest) next = i, farthest = off_middle;
@@ -139,7 +140,7 @@ private:
             float best = -1;
             for (Candidate& member : members) {
                 if (!stays_outside(member, chosen, added, negligible)) continue;
-                if (const float score = member.outside / member.softness; score > best) best = score, next = kept;
+                if (const float score = member.outside / member.height_squared; score > best) best = score, next = kept;
                 members[kept++] = member;
             }
             members.resize(kept);

@@ -35,8 +35,7 @@ std::optional<Convex> ground_over(const PlacedShape& field, const PlacedShape& s
                (2 * span);
     };
     const Vec3 normal = field.axes() * narrow(normalized(DVec3{-slope(span, 0), 1, -slope(0, span)}));
-    const Vec3 across = perpendicular(normal);
-    return Convex{Core::HalfSpace, 0, part.center + up * depth, {across, normal, cross(across, normal)}};
+    return Convex{Core::HalfSpace, 0, part.center + up * depth, axes_with_y(normal)};
 }
 
 /// Chooses one depenetration direction for a pair of shapes. Directions point from a to b, the way that b would have to
@@ -208,8 +207,7 @@ private:
 
     /// A distance along `direction` that is enough to separate two overlapping pieces, m.
     static float distance_to_separate(const Convex& a, const Convex& b, const Separation& separation, Vec3 direction) {
-        const bool endless = a.core == Core::HalfSpace || b.core == Core::HalfSpace;
-        float move = endless ? far_away : -separation_along(a, b, direction);
+        float move = has_half_space(a, b) ? far_away : -separation_along(a, b, direction);
         if (const float cosine = dot(separation.normal, direction); cosine > 0.01F)
             move = std::min(move, -separation.distance / cosine);
         if (const std::optional<Vec3> face = face_normal(a, b); face && std::abs(dot(*face, direction)) > 0.01F) {
@@ -247,9 +245,7 @@ private:
         for (PiecePair& pieces : near_) {
             const Convex &a = pieces.a, &b = pieces.b;
             const float agreement = dot(pieces.separation.normal, direction);
-            if (!overlap(pieces.separation) || agreement > 0.99F || a.core == Core::HalfSpace ||
-                b.core == Core::HalfSpace)
-                continue;
+            if (!overlap(pieces.separation) || agreement > 0.99F || has_half_space(a, b)) continue;
             // In a corner the direction is a blend of the walls' normals, so each wall keeps its own.
             if (agreement > 0.3F && (!on_surface_ || dot(pieces.separation.normal, open_side(pieces)) > 0.99F))
                 continue;

@@ -1,6 +1,7 @@
 #include "server/physics/collide/local_manifold.hpp"
 
 #include <algorithm>
+#include <span>
 #include <utility>
 
 #include "server/physics/collide/feature.hpp"
@@ -224,19 +225,14 @@ LocalManifold make_manifold(const Convex& a, const Convex& b, const Separation& 
         return manifold.points.empty() ? make_manifold(a, b, exact_separation(a, b, separation.normal), margin)
                                        : manifold;
 
-    const float slack = 0.002F * std::min(a.core_bounding_radius() + a.radius, b.core_bounding_radius() + b.radius);
+    const float slack = 0.002F * std::min(a.bounding_radius(), b.bounding_radius());
     if (manifold.min_separation() > separation.distance + slack) {
-        const ManifoldPoint nearest{*separation.point, separation.distance};
-        add_points(manifold, {&nearest, 1});
+        FixedVector<ManifoldPoint, LocalManifold::max_points + 1> all;
+        for (const ManifoldPoint& point : manifold.points) all.push_back(point);
+        all.push_back({*separation.point, separation.distance});
+        keep_widest(manifold, all);
     }
     return manifold;
-}
-
-void add_points(LocalManifold& manifold, std::span<const ManifoldPoint> points) {
-    FixedVector<ManifoldPoint, 2 * LocalManifold::max_points> all;
-    for (const ManifoldPoint& point : manifold.points) all.push_back(point);
-    for (const ManifoldPoint& point : points) all.push_back(point);
-    keep_widest(manifold, all);
 }
 
 }  // namespace tumble::physics

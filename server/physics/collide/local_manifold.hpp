@@ -1,7 +1,5 @@
 #pragma once
 
-#include <span>
-
 #include "server/physics/collide/separation.hpp"
 #include "server/physics/support/fixed_vector.hpp"
 
@@ -32,8 +30,5 @@ LocalManifold clip_manifold(const Convex& a, const Convex& b, Vec3 normal, float
 
 /// The manifold for a result of find_separation: the points within `margin`, or else the nearest one.
 LocalManifold make_manifold(const Convex& a, const Convex& b, const Separation& separation, float margin);
-
-/// Adds up to four points, then keeps the deepest and those that span the most area with it.
-void add_points(LocalManifold& manifold, std::span<const ManifoldPoint> points);
 
 }  // namespace tumble::physics

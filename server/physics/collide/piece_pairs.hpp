@@ -14,6 +14,10 @@ struct PiecePair {
     bool redirected = false;
 };
 
+inline bool has_half_space(const Convex& a, const Convex& b) {
+    return a.core == Convex::Core::HalfSpace || b.core == Convex::Core::HalfSpace;
+}
+
 /// If either piece is a triangle: its face normal on the other piece's side, oriented from a to b.
 inline std::optional<Vec3> face_normal(const Convex& a, const Convex& b) {
     if (a.core == Convex::Core::Triangle) return a.triangle_normal_toward(b.center);
@@ -82,11 +86,11 @@ private:
 };
 
 /// Calls `visit(piece_of_a, piece_of_b, travel)` for pieces that may come within `margin` of each other while a sweeps
-/// relative to b. `narrow(piece, is_of_a, sweep)` may replace the sweep of the piece's shape with the piece's own.
+/// relative to b. `tighten(piece, is_of_a, sweep)` may replace the sweep of the piece's shape with the piece's own.
 /// The search ends early once `budget` is spent.
-template <class Narrow, class Visit>
+template <class Tighten, class Visit>
 void search_piece_pairs(const PlacedShape& a, const PlacedShape& b, const Sweep& sweep, float margin,
-                        const Narrow& narrow, const WorkBudget& budget, Visit&& visit) {
+                        const Tighten& tighten, const WorkBudget& budget, Visit&& visit) {
     const auto search = [&](const PlacedShape& few, const PlacedShape& many, bool is_a, const auto& found) {
         const Sweep whole{is_a ? sweep.move : -sweep.move, sweep.deviation};
         FewParts of_many(many);
@@ -94,7 +98,7 @@ void search_piece_pairs(const PlacedShape& a, const PlacedShape& b, const Sweep&
         const auto around = [&](const Convex& piece) {
             if (budget.spent()) return;
             count_work(100);
-            const Sweep own = narrow(piece, is_a, whole);
+            const Sweep own = tighten(piece, is_a, whole);
             const float travel = own.travel();
             const auto with = [&](const Convex& other) {
                 if (!budget.spent()) found(piece, other, travel);
@@ -161,13 +165,13 @@ inline Sweep sweep_of_piece(const Convex& piece, const Trajectory& path, const T
 template <class Visit>
 void for_moving_piece_pairs(const ShapePair& pair, const Sweep& sweep, float margin, const WorkBudget& budget,
                             Visit&& visit) {
-    const auto narrow = [&](const Convex& piece, bool is_of_a, const Sweep& whole) {
+    const auto tighten = [&](const Convex& piece, bool is_of_a, const Sweep& whole) {
         if (whole.deviation < margin / 4) return whole;
         const Sweep own = is_of_a ? sweep_of_piece(piece, pair.path_a, pair.path_b, pair.duration)
                                   : sweep_of_piece(piece, pair.path_b, pair.path_a, pair.duration);
         return own.deviation < whole.deviation ? own : whole;
     };
-    search_piece_pairs(pair.a, pair.b, sweep, margin, narrow, budget, visit);
+    search_piece_pairs(pair.a, pair.b, sweep, margin, tighten, budget, visit);
 }
 
 }  // namespace tumble::physics

@@ -10,7 +10,7 @@ namespace {
 
 /// EPA in two dimensions, on the projections of the cores onto the XY plane.
 Separation shallowest_in_plane(const Convex& a, const Convex& b) {
-    const float tolerance = 1e-4F * std::min(a.core_bounding_radius() + a.radius, b.core_bounding_radius() + b.radius);
+    const float tolerance = 1e-4F * std::min(a.bounding_radius(), b.bounding_radius());
     const float radii = a.radius + b.radius;
     Separation best{.distance = -far_away};
     const auto probe = [&](Vec3 direction) {

@@ -13,7 +13,7 @@ namespace {
 
 using Core = Convex::Core;
 
-/// A witness is accepted within this share of the lift of refine().
+/// The tolerance within which a witness counts as the nearest feature, as a share of refine()'s `lift`.
 constexpr float witness_share = 0.05F;
 
 Separation flipped(Separation separation) {
@@ -108,7 +108,7 @@ Separation best_candidate_axis(const Convex& a, const Convex& b) {
 
 /// Refines an axis along which the cores overlap or nearly do. Each round moves b clear along the axis, and takes the
 /// direction between the closest points there as the next axis, which is never worse. It converges on the locally
-/// shallowest face or edge pair.
+/// shallowest face or edge pair. `lift` is the distance between the cores after such a move, m.
 Separation refine(const Convex& a, const Convex& b, Separation separation, float lift) {
     constexpr int max_rounds = 16;
     for (int round = 0; round < max_rounds; ++round) {
@@ -130,10 +130,10 @@ Separation refine(const Convex& a, const Convex& b, Separation separation, float
 }
 
 Separation general_separation(const Convex& a, const Convex& b, Vec3 hint, float max_distance, const Witness& witness) {
-    const float size = std::min(a.core_bounding_radius() + a.radius, b.core_bounding_radius() + b.radius);
+    const float size = std::min(a.bounding_radius(), b.bounding_radius());
     const float lift = 0.002F * size, radii = a.radius + b.radius;
     if (a.core == Core::Triangle) {
-        if (const auto cores = corner_distance(a, b, lift / 2, max_distance + radii))
+        if (const auto cores = triangle_distance(a, b, lift / 2, max_distance + radii))
             return separation_from_cores(a, b, *cores);
     } else if (a.core == Core::Cylinder) {
         if (const auto cores = cylinder_distance(a, b, lift, max_distance + radii))

@@ -45,7 +45,7 @@ public:
         : pair_(pair), contacts_(contacts), sweep_(pair.sweep()) {
         if (const float farthest = max_look_ahead_speed * pair.duration;
             length_squared(sweep_.move) > farthest * farthest) {
-            sweep_.move = limit_length(sweep_.move, 2 * thinnest());
+            sweep_.move = limit_length(sweep_.move, 2 * pair.thinnest());
         }
         contacts.list.clear();
         contacts.valid_for = pair.tolerances.reuse * (pair.in_heap ? heap_reuse_factor : 1);
@@ -64,10 +64,6 @@ public:
     }
 
 private:
-    [[nodiscard]] float thinnest() const {
-        return std::min(pair_.a.shape().inner_radius, pair_.b.shape().inner_radius);
-    }
-
     /// Whether the pair rests on three or more corners. It then neither rolls nor tips, so its manifold can be reused
     /// for longer.
     [[nodiscard]] bool stands_on_corners() const {
@@ -196,7 +192,7 @@ private:
             return hidden || !may_miss(a, b, contact) || look_ahead(pieces, contact);
         }
         // Rotation can bring round a corner that is not approaching yet.
-        const float serious = thinnest() / 2;
+        const float serious = pair_.thinnest() / 2;
         const float left = std::max(separation.distance - dot(sweep_.move, separation.normal), 0.0F);
         if (!hidden && sweep_.deviation > left + serious && swing(a, b, separation.normal) > left + serious) {
             contacts_.valid_for = 0;
@@ -224,7 +220,7 @@ private:
     /// The normal of a support plane or an earlier contact that hides this pair of pieces, if there is one.
     [[nodiscard]] std::optional<Vec3> hiding_normal(const PiecePair& pieces) const {
         const Convex &a = pieces.a, &b = pieces.b;
-        if (a.core == Core::HalfSpace || b.core == Core::HalfSpace) return std::nullopt;
+        if (has_half_space(a, b)) return std::nullopt;
         const auto hides = [&](Vec3 normal, float separation) {
             count_work(a.support_work() + b.support_work());
             return separation_along(a, b, normal) >= separation - pair_.tolerances.graze / 2;
@@ -283,8 +279,7 @@ private:
         const LocalManifold& manifold = contact.manifold;
         const Trajectory &path_a = pair_.path_a, &path_b = pair_.path_b;
         const float graze = pair_.tolerances.graze, duration = pair_.duration;
-        const bool endless = a.core == Core::HalfSpace || b.core == Core::HalfSpace;
-        if (!endless) {
+        if (!has_half_space(a, b)) {
             if (const std::optional<Vec3> face = face_normal(a, b); face && dot(*face, manifold.normal) < same_normal)
                 return true;
             if (length(cross(path_a.velocity - path_b.velocity, manifold.normal)) * duration > graze) return true;

@@ -50,7 +50,7 @@ float ShapePair::graze() const {
 
 std::optional<float> first_impact(const ShapePair& pair, float resting_graze, float flying_graze) {
     const float min_graze = pair.graze();
-    const float thinnest = std::min(pair.a.shape().inner_radius, pair.b.shape().inner_radius);
+    const float thinnest = pair.thinnest();
     std::optional<float> first, first_in_way;
     bool sunk = false;
     PieceSearch search(pair);

@@ -32,8 +32,10 @@ struct ShapePair {
           b(second),
           path_a{.center = first.center()},
           path_b{.center = second.center()},
-          tolerances(std::min(first.shape().inner_radius, second.shape().inner_radius)) {}
+          tolerances(thinnest()) {}
 
+    /// The smaller of the shapes' inner radii, m.
+    [[nodiscard]] float thinnest() const { return std::min(a.shape().inner_radius, b.shape().inner_radius); }
     [[nodiscard]] bool a_is_smaller() const { return a.shape().outer_radius <= b.shape().outer_radius; }
     /// An upper bound on how far any point of one shape moves relative to the other in the whole duration, m.
     [[nodiscard]] float travel() const { return sweep().travel(); }

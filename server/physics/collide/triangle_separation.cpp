@@ -68,8 +68,8 @@ bool is_over_triangle(const Convex& triangle, Vec3 point, float room) {
     return true;
 }
 
-[[gnu::flatten]] std::optional<CoreDistance> corner_distance(const Convex& triangle, const Convex& b, float depth,
-                                                             float max_distance) {
+[[gnu::flatten]] std::optional<CoreDistance> triangle_distance(const Convex& triangle, const Convex& b, float depth,
+                                                               float max_distance) {
     const Vec3 normal = triangle.triangle_normal_toward(b.center);
     const Vec3 corner = b.support(-normal), own = corner - triangle.center;
     const float height = dot(own, normal);

@@ -77,6 +77,8 @@ struct Convex {
     [[nodiscard]] Bounds bounds() const;
     /// The radius of a sphere about `center` that encloses the core.
     [[nodiscard]] float core_bounding_radius() const;
+    /// The radius of a sphere about `center` that encloses the whole piece.
+    [[nodiscard]] float bounding_radius() const { return core_bounding_radius() + radius; }
     /// An upper bound on how fast a spin about the centre moves the piece's surface, m/s. A spin about an axis of
     /// symmetry gives 0.
     [[nodiscard]] float outline_speed(Vec3 spin) const;
@@ -87,6 +89,12 @@ inline float corner_speed(Vec3 half_size, Vec3 spin) {
     const Vec3 w = abs(spin), h = half_size;
     const Vec3 fastest{w.y * h.z + w.z * h.y, w.z * h.x + w.x * h.z, w.x * h.y + w.y * h.x};
     return std::sqrt(std::min(length_squared(fastest), length_squared(w) * length_squared(h)));
+}
+
+/// Right-handed axes whose Y is a given unit vector.
+inline Mat3 axes_with_y(Vec3 y) {
+    const Vec3 x = perpendicular(y);
+    return {x, y, cross(x, y)};
 }
 
 [[gnu::always_inline]] inline Convex make_triangle(Vec3 a, Vec3 b, Vec3 c) {

@@ -26,6 +26,11 @@ public:
     /// Converts a point from the frame to the shape's own coordinates.
     [[nodiscard]] DVec3 to_local(Vec3 point) const { return local_origin() + widen(transpose_times(axes_, point)); }
 
+    /// The bounds of a box in the shape's own coordinates.
+    [[nodiscard]] Bounds to_local(const Bounds& box) const {
+        return moved(turned(box, transpose(axes_)), local_origin());
+    }
+
     [[nodiscard]] Convex part(Index index) const {
         const Convex& own = shape_->parts[index];
         Convex piece = own.transformed(axes_, center());
@@ -39,10 +44,10 @@ public:
         return piece;
     }
 
-    /// The radius of a sphere about a piece's centre that encloses the piece.
+    /// Like Convex::bounding_radius() for one of its pieces, but tighter for a lone hull.
     [[nodiscard]] float bounding_radius_of(const Convex& piece) const {
         const bool whole_hull = piece.core == Convex::Core::Hull && shape_->is_centered_convex();
-        return whole_hull ? shape_->outer_radius : piece.core_bounding_radius() + piece.radius;
+        return whole_hull ? shape_->outer_radius : piece.bounding_radius();
     }
 
     [[nodiscard]] Bounds bounds() const {
@@ -82,10 +87,6 @@ public:
 private:
     [[nodiscard]] DVec3 local_origin() const {
         return -DVec3{dot(widen(axes_.x), center_), dot(widen(axes_.y), center_), dot(widen(axes_.z), center_)};
-    }
-
-    [[nodiscard]] Bounds to_local(const Bounds& box) const {
-        return moved(turned(box, transpose(axes_)), local_origin());
     }
 
     [[nodiscard]] SearchRegion to_local(const SearchRegion& near) const {

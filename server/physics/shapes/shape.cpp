@@ -3,7 +3,6 @@
 #include <algorithm>
 
 #include "server/physics/limits.hpp"
-#include "server/physics/math/functions.hpp"
 #include "server/physics/shapes/mass.hpp"
 #include "server/physics/support/checks.hpp"
 
@@ -24,9 +23,9 @@ public:
         if (checks_.failed()) return checks_.error();
         const float scale = length(plane.normal);
         checks_.range("d", plane.d / scale, -limits::max_position, limits::max_position);
-        const Vec3 normal = plane.normal / scale, across = perpendicular(normal);
+        const Vec3 normal = plane.normal / scale;
         shape_.only_static = true;
-        return add({Core::HalfSpace, 0, normal * (-plane.d / scale), {across, normal, cross(across, normal)}});
+        return add({Core::HalfSpace, 0, normal * (-plane.d / scale), axes_with_y(normal)});
     }
 
     Result<void> operator()(const Sphere& sphere) {
@@ -49,11 +48,10 @@ public:
         checks_.vector("start", capsule.start, limits::max_size).vector("end", capsule.end, limits::max_size);
         if (checks_.failed()) return checks_.error();
         const Vec3 half = (capsule.end - capsule.start) / 2;
-        const Vec3 along = normalized(half), across = perpendicular(along);
         return add({.core = length(half) > 0 ? Core::Segment : Core::Point,
                     .radius = capsule.radius,
                     .center = capsule.start + half,
-                    .axes = {across, along, cross(across, along)},
+                    .axes = axes_with_y(normalized(half)),
                     .half_size = {0, length(half), 0}});
     }
 

@@ -18,6 +18,8 @@ public:
     /// A height field is solid to this depth, m. A body that is entirely deeper is left alone, which allows caves.
     static constexpr float solid_depth = 1;
 
+    static Bounds bounds_of(const Triangle& t) { return {min(min(t[0], t[1]), t[2]), max(max(t[0], t[1]), t[2])}; }
+
     static Result<Surface> from(const Mesh& mesh);
     static Result<Surface> from(const HeightField& field);
 
@@ -61,8 +63,6 @@ public:
 private:
     /// A leaf is one triangle of a mesh, or a tile of a height field that is this many cells across.
     static constexpr std::size_t tile_cells = 2;
-
-    static Bounds bounds_of(const Triangle& t) { return {min(min(t[0], t[1]), t[2]), max(max(t[0], t[1]), t[2])}; }
 
     template <class Visit>
     void for_triangles_of(Index leaf, Visit&& visit) const {
