@@ -147,14 +147,9 @@ private:
                 .xyz;
         body.sqrt_inertia = inverse_or_zero(body.sqrt_inverse_inertia);
         body.any_world_axes = any(has_world_axes(body.sqrt_inverse_inertia));
-        Lanes locks = gather(picked(problem_.mobility, body.index.sources, offsetof(Mobility, z))).w;
-        const auto unless_locked = [&](float bit) HWY_ATTR {
-            const LaneMask locked = locks >= all(bit);
-            locks = choose(locked, locks - all(bit), locks);
-            return choose(locked, zero(), body.index.inverse_mass);
-        };
-        const Lanes z = unless_locked(4), y = unless_locked(2), x = unless_locked(1);
-        body.own_inverse_mass = {x, y, problem_.flat ? zero() : z};
+        const Lanes unlocked = body.index.inverse_mass;
+        body.own_inverse_mass = along_free_axes({unlocked, unlocked, unlocked}, body.index, problem_.mobility);
+        if (problem_.flat) body.own_inverse_mass.z = zero();
         body.inverse_mass = own_inverse_mass(body);
         body.applied = zero_twist();
     }

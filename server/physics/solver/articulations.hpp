@@ -11,7 +11,8 @@
 
 namespace tumble::physics {
 
-/// What grouping a joint needs to know of it. A joint is large, so the caller makes this while it is in the cache.
+/// The facts about a joint that decide its articulation's plan. A joint is large, so the caller makes this while the
+/// joint is still in the processor's cache.
 struct JointSummary {
     LinkShape shape;        ///< Without its bodies.
     float arm_squared = 0;  ///< Of its longer arm, m^2.

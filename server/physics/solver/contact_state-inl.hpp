@@ -37,29 +37,12 @@ struct ContactHead {
     Lanes iterated;  ///< 1, or 0 in a lane whose normal impulses an articulation solves.
     Lanes impulse_u, impulse_v, impulse_twist;
     Lanes carrier;  ///< 1 if a is a turning support that b rides on, -1 if b is, and otherwise 0.
-    Lanes half_u,
-        half_v;  ///< Half of the rider's move in the last substep, which the support's levers have yet to follow.
-    // The rare features keep no more here than a flag, and read what they need when they need it.
+    /// Half of the rider's move in the last substep, which the support's levers have yet to follow.
+    Lanes half_u, half_v;
+    // A rare feature has only a flag here, and reads its data from the bodies or the manifolds.
     bool has_locks;     ///< Some body has a locked position axis.
     bool has_surfaces;  ///< Some manifold has a belt or rolling resistance.
 };
-
-/// Each lane's Mobility::position_locks.
-HWY_INLINE Lanes locks_of(const LaneBodies& bodies, const Mobility* mobility) {
-    return gather(picked(mobility, bodies.sources, offsetof(Mobility, z))).w;
-}
-
-/// Zeroes the components along which each lane's body cannot move.
-HWY_INLINE Lanes3 along_free_axes(const Lanes3& v, const LaneBodies& bodies, const Mobility* mobility) {
-    Lanes locks = locks_of(bodies, mobility);
-    const auto unless_locked = [&](Lanes component, float bit) HWY_ATTR {
-        const LaneMask locked = locks >= all(bit);
-        locks = choose(locked, locks - all(bit), locks);
-        return choose(locked, zero(), component);
-    };
-    const Lanes z = unless_locked(v.z, 4), y = unless_locked(v.y, 2);
-    return {unless_locked(v.x, 1), y, z};
-}
 
 /// The velocities of both sides while a batch works on them.
 class ContactVelocities {
@@ -92,6 +75,7 @@ public:
         b_.angular = b_.angular + levers.b * (impulse * head_.b.movable);
     }
 
+    /// Applies a friction impulse along the two tangents.
     HWY_INLINE void rub(Lanes along_u, Lanes along_v) {
         push(head_.u * along_u + head_.v * along_v);
         turn(head_.along_u, along_u);

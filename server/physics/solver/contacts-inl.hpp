@@ -172,7 +172,8 @@ private:
         if (HWY_LIKELY(!head_.has_locks)) return (head_.a.inverse_mass + head_.b.inverse_mass) * all(cosine);
         const auto of = [&](const LaneBodies& side) HWY_ATTR {
             const Lanes free_part = dot(along_free_axes(first, side, problem_.mobility), second);
-            return choose(locks_of(side, problem_.mobility) > zero(), free_part, all(cosine)) * side.inverse_mass;
+            return choose(position_locks_of(side, problem_.mobility) > zero(), free_part, all(cosine)) *
+                   side.inverse_mass;
         };
         return of(head_.a) + of(head_.b);
     }
@@ -180,7 +181,8 @@ private:
     /// A response below this, in a lane with locks, comes from rounding and not from a way to move.
     [[nodiscard]] HWY_INLINE Lanes negligible_response() const {
         const Lanes a = head_.a.inverse_mass, b = head_.b.inverse_mass, least = hn::Min(a, b);
-        const LaneMask locked = locks_of(head_.a, problem_.mobility) + locks_of(head_.b, problem_.mobility) > zero();
+        const LaneMask locked =
+            position_locks_of(head_.a, problem_.mobility) + position_locks_of(head_.b, problem_.mobility) > zero();
         return choose(locked, choose(least > zero(), least, a + b) * all(1e-4F), zero());
     }
 
@@ -326,7 +328,7 @@ private:
             if (rows_.size() == 1) break;
             lanes = hn::And(iterated, rows_[1].mass > zero());
             if (pass != Pass::Push || sweep > 0) lanes = hn::And(lanes, change * inverse_mass > all(settled_speed));
-            if (hn::AllFalse(LaneTag(), lanes)) break;
+            if (!any(lanes)) break;
         }
         velocities.push(head_.normal * added);
     }

@@ -11,10 +11,6 @@
 HWY_BEFORE_NAMESPACE();
 namespace tumble::physics::HWY_NAMESPACE {
 
-HWY_INLINE Lanes3 choose3(LaneMask mask, const Lanes3& yes, const Lanes3& no) {
-    return {choose(mask, yes.x, no.x), choose(mask, yes.y, no.y), choose(mask, yes.z, no.z)};
-}
-
 /// tan(a) / a, from the square of a.
 HWY_INLINE Lanes tangent_ratio(Lanes square) {
     square = hn::Min(square, all(100));

@@ -36,9 +36,7 @@ HWY_INLINE JointRow turn_row(const Lanes3& axis, Lanes value) { return {zero3(),
 /// The unit vector along `v`, or `fallback` if `v` is too short to have a direction.
 HWY_INLINE Lanes3 direction_of(const Lanes3& v, const Lanes3& fallback) {
     const Lanes size = length(v);
-    const LaneMask usable = size > all(1e-6F);
-    const Lanes3 unit = v * inverse_or_zero(size);
-    return {choose(usable, unit.x, fallback.x), choose(usable, unit.y, fallback.y), choose(usable, unit.z, fallback.z)};
+    return choose3(size > all(1e-6F), v * inverse_or_zero(size), fallback);
 }
 
 /// The angle of a rotation, up to half a turn either way, from the sine and the cosine of half of it in any scale.

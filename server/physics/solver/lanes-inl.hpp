@@ -53,6 +53,9 @@ HWY_INLINE Lanes3 inverse_or_zero(const Lanes3& v) {
 }
 HWY_INLINE Lanes length(const Lanes3& v) { return hn::Sqrt(dot(v, v)); }
 HWY_INLINE Lanes3 zero3() { return {zero(), zero(), zero()}; }
+HWY_INLINE Lanes3 choose3(LaneMask mask, const Lanes3& yes, const Lanes3& no) {
+    return {choose(mask, yes.x, no.x), choose(mask, yes.y, no.y), choose(mask, yes.z, no.z)};
+}
 
 /// A matrix in each lane, by columns.
 struct Lanes3x3 {
@@ -70,7 +73,7 @@ struct Quad {
     Lanes w;
 };
 
-// Rotates `v` by the quaternion `q`.
+/// Rotates `v` by the quaternion `q`.
 HWY_INLINE Lanes3 rotate(const Quad& q, const Lanes3& v) {
     const Lanes3 twice = cross(q.xyz, v) * all(2);
     return v + twice * q.w + cross(q.xyz, twice);
@@ -200,6 +203,24 @@ struct LaneBodies {
     }
 };
 
+/// Each lane's Mobility::position_locks.
+HWY_INLINE Lanes position_locks_of(const LaneBodies& bodies, const Mobility* mobility) {
+    return gather(picked(mobility, bodies.sources, offsetof(Mobility, z))).w;
+}
+
+/// Zeroes the components along which each lane's body cannot move.
+HWY_INLINE Lanes3 along_free_axes(const Lanes3& v, const LaneBodies& bodies, const Mobility* mobility) {
+    Lanes locks = position_locks_of(bodies, mobility);
+    const auto unless_locked = [&](Lanes component, float bit) HWY_ATTR {
+        const LaneMask locked = locks >= all(bit);
+        locks = choose(locked, locks - all(bit), locks);
+        return choose(locked, zero(), component);
+    };
+    const Lanes z = unless_locked(v.z, 4), y = unless_locked(v.y, 2);
+    return {unless_locked(v.x, 1), y, z};
+}
+
+/// What a pass over the constraints solves for. See Stages.
 enum class Pass { Push, Relax, Settle, Bounce };
 
 /// A group of four floats in each lane's own constraint. Idle lanes use `spare`.

@@ -38,7 +38,6 @@ struct LinkShape {
     /// Whether its last three rows are a ball joint's motor.
     [[nodiscard]] bool has_ball_motor() const { return form == JointForm::Socket && servos != 0; }
     [[nodiscard]] Index rows() const;
-    bool operator==(const LinkShape&) const = default;
 };
 
 /// What a row's linear part is. The first three hold two anchors together along one of the world's axes.

@@ -37,7 +37,8 @@ struct SolveSettings {
     Index first_coarse_body = no_index;
 };
 
-/// Constraints that find their own rows in each substep, from the bodies' poses at that time. They need `turning`.
+/// Constraints that find their own rows in each substep, from the bodies' poses at that time, as wheels do. They need
+/// Solver::clear() to have been called with `turning`.
 class MovingConstraints {
 public:
     /// Runs after the external forces, and before the contacts' and the joints' warm start.
