@@ -119,7 +119,7 @@ void disturb_ends(WorldState& world, const Joint& joint) {
 bool can_act(const WorldState& world, const Joint& joint) {
     const Index a = joint.a.body, b = joint.b.body;
     if (!world.bodies[a].enabled || (b != no_index && !world.bodies[b].enabled)) return false;
-    return yields_to_joints(world, a) || (b != no_index && yields_to_joints(world, b));
+    return is_movable(world, a) || (b != no_index && is_movable(world, b));
 }
 
 /// An angle's count of whole turns starts again before it uses up a float's precision. No limit or target is so far.
@@ -180,12 +180,6 @@ void edit_motor(WorldState& world, Index index, const MotorEdit& edit) {
     if (!edit_motor(joint.constraint, edit)) return;
     wake(world, joint.a.body);
     if (joint.b.body != no_index) wake(world, joint.b.body);
-}
-
-bool yields_to_joints(const WorldState& world, Index slot) {
-    if (world.bodies[slot].is_dynamic()) return true;
-    const CharacterState* character = find_character(world, slot);
-    return character != nullptr && character->settings.pushable;
 }
 
 void shift_anchors_of(WorldState& world, Index slot, Vec3 shift) {

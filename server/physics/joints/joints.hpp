@@ -11,14 +11,11 @@ void remove_joint(WorldState& world, Index index);
 void set_motor(WorldState& world, Index index, Motor motor);
 void edit_motor(WorldState& world, Index index, const MotorEdit& edit);
 
-/// Whether joints can move a body: it is dynamic, or a pushable character.
-bool yields_to_joints(const WorldState& world, Index slot);
-
 /// Call it after a body's centre of mass has moved by `shift` in the body's own axes. The anchors stay in place.
 void shift_anchors_of(WorldState& world, Index slot, Vec3 shift);
 
 /// Call it after a body has been enabled, disabled or redefined. A joint acts only while both its bodies are enabled
-/// and one of them yields to it.
+/// and one of them is dynamic or a pushable character.
 void update_joints_of(WorldState& world, Index slot);
 
 /// Calls `visit(joint, other_body)` for each of a body's joints that acts, with `no_index` for the world. One of

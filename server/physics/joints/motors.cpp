@@ -45,10 +45,6 @@ void set_motor(JointConstraint::Freedom& freedom, const Motor& motor) {
 }
 
 // The swing and the twist have no spring, so their `rest` is free to hold the rotation vector's Y and Z.
-Quat first_frame_of(const JointConstraint& ball) {
-    return rotation_by({0, ball.freedoms[0].rest, ball.freedoms[1].rest});
-}
-
 void set_first_frame(JointConstraint& ball, Quat frame) {
     const Vec3 turn = turn_of(frame);
     ball.freedoms[0].rest = turn.y, ball.freedoms[1].rest = turn.z;
@@ -69,7 +65,7 @@ std::optional<BallMotor> ball_motor_of(const JointConstraint& constraint) {
 }
 
 Quat in_joint_axes(const JointConstraint& ball, Quat target) {
-    const Quat frame = first_frame_of(ball);
+    const Quat frame = rotation_by({0, ball.freedoms[0].rest, ball.freedoms[1].rest});
     return normalized(inverse(frame) * target * frame);
 }
 

@@ -11,16 +11,14 @@ namespace tumble::physics {
 /// Replaces the motor of one degree of freedom.
 void set_motor(JointConstraint::Freedom& freedom, const Motor& motor);
 
-/// The rotation from the world's axes to a ball joint's frames, as they were when it was made. A target is given in
-/// those axes of the world.
-Quat first_frame_of(const JointConstraint& ball);
-/// `frame` must be a turn about an axis in the YZ plane.
+/// Stores the rotation from the world's axes to a new ball joint's frames, which in_joint_axes() needs. `frame` must be
+/// a turn about an axis in the YZ plane.
 void set_first_frame(JointConstraint& ball, Quat frame);
 
 /// Gives a ball joint a motor, or replaces it. Its target is in the axes of the joint's frames.
 void set_ball_motor(JointConstraint& ball, const BallMotor& motor);
 std::optional<BallMotor> ball_motor_of(const JointConstraint& constraint);
-/// Turns a target from the world's axes into those of a ball joint's frames.
+/// Turns a target from the world's axes, as they were when a ball joint was made, into those of the joint's frames.
 Quat in_joint_axes(const JointConstraint& ball, Quat target);
 
 /// The axis of a generic joint that an edit means if it names none: the only one with a motor, or else the only free

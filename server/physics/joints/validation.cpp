@@ -3,7 +3,7 @@
 #include <numbers>
 #include <string>
 
-#include "server/physics/joints/joints.hpp"
+#include "server/physics/character/characters.hpp"
 #include "server/physics/joints/motors.hpp"
 #include "server/physics/limits.hpp"
 
@@ -83,7 +83,7 @@ Checks check_definition(const WorldState& world, const JointDef& def, bool must_
     Checks checks = check_exists(world, def.a, "a");
     if (!checks.failed() && def.b) checks = check_exists(world, *def.b, "b");
     if (checks.failed()) return checks;
-    const bool moves = yields_to_joints(world, def.a.slot) || (def.b && yields_to_joints(world, def.b->slot));
+    const bool moves = is_movable(world, def.a.slot) || (def.b && is_movable(world, def.b->slot));
     checks.that(def.b != def.a, "b", "must be another body than a")
         .that(moves || !must_move, "a", "must be dynamic, unless b is")
         .range("break_force", def.break_force.value_or(0), 0, limits::max_force)
