@@ -6,8 +6,8 @@ namespace tumble::physics {
 namespace {
 
 constexpr int max_slides = 6;
-constexpr int max_strides = 8;
-/// A stride that ends this near its aim was not blocked, m.
+constexpr int max_segments = 8;
+/// A segment of a walk that ends this near its aim was not blocked, m.
 constexpr float min_miss = 2e-6F;
 
 bool is_negligible(Vec3 move) { return length_squared(move) < 1e-14F; }
@@ -79,17 +79,17 @@ void CharacterMover::ride(Vec3 move) {
     if (ground) ground->point += move;
 }
 
-bool CharacterMover::yield_to_moving_obstacles(Index filter) {
+bool CharacterMover::yield_to_moving_obstacles(Index ignored) {
     bool borne = false;
     for (int i = 0; i < max_slides; ++i) {
-        const std::optional<ObstacleHit> hit = queries_->first_moving_obstacle(at, filter);
+        const std::optional<ObstacleHit> hit = queries_->first_moving_obstacle(at, ignored);
         if (!hit) break;
         const Vec3 start = at;
         const float depth = dot(hit->obstacle->shift - at, hit->normal) * (1 - hit->amount);
         // A kinematic body pushes a pushable character into what is movable, and the solver then moves that too.
-        const bool sweeps = queries_->pushable() && !hit->obstacle->dynamic && !hit->obstacle->pushable;
-        slide(hit->normal * depth, {.body = hit->obstacle->body, .movable = sweeps});
-        swept |= sweeps;
+        const bool pushes_through = queries_->pushable() && !hit->obstacle->dynamic && !hit->obstacle->pushable;
+        slide(hit->normal * depth, {.body = hit->obstacle->body, .movable = pushes_through});
+        pushed_by_kinematic |= pushes_through;
         borne |= dot(hit->normal, queries_->up()) > 0;
         const Vec3 aside = queries_->level(hit->normal);
         touch(*hit, length(aside) > 0.5F ? normalized(aside) : Vec3{});
@@ -127,18 +127,18 @@ void CharacterMover::depenetrate() {
 }
 
 void CharacterMover::walk(Vec3 move) {
-    // Short strides, so that none passes over a whole stair.
-    const int strides = std::min(static_cast<int>(2 * length(move) / queries_->radius()) + 1, max_strides);
-    for (int i = 0; i < strides; ++i) {
+    // Short segments, so that none passes over a whole stair.
+    const int segments = std::min(static_cast<int>(2 * length(move) / queries_->radius()) + 1, max_segments);
+    for (int i = 0; i < segments; ++i) {
         if (ground) {
-            stride(move / static_cast<float>(strides));
+            walk_segment(move / static_cast<float>(segments));
         } else {
-            slide_level(move / static_cast<float>(strides));
+            slide_level(move / static_cast<float>(segments));
         }
     }
 }
 
-void CharacterMover::stride(Vec3 move) {
+void CharacterMover::walk_segment(Vec3 move) {
     CharacterMover stepping = *this;
     const Vec3 start = at;
     // Compare distances from the target, because progress along the move would hide a step that is met at a glancing

@@ -26,8 +26,8 @@ public:
     /// Moves with the ground, as far as stationary obstacles allow.
     void ride(Vec3 move);
     /// Lets the moving obstacles that hit the character in this step push it along. Returns whether one came from
-    /// below.
-    bool yield_to_moving_obstacles(Index filter);
+    /// below. `ignored` is a body, or `no_index`.
+    bool yield_to_moving_obstacles(Index ignored);
     /// Depenetrates from whatever has moved into the character, without passing through anything else.
     void depenetrate();
     /// A level move on the ground: along walls, over slopes and steps, and off the ground if that falls away.
@@ -44,8 +44,8 @@ public:
     std::optional<GroundContact> ground;
     FixedVector<Bump, 8> bumps;
     FixedVector<Touch, 8> touches;
-    bool swept = false;  ///< It is pushable, and a kinematic body has pushed it.
-    Vec3 depenetration;  ///< The part of `at` by which it came out of overlaps.
+    bool pushed_by_kinematic = false;  ///< It is pushable, and a kinematic body has pushed it.
+    Vec3 depenetration;                ///< The part of `at` by which it came out of overlaps.
 
 private:
     template <class Stop>
@@ -53,7 +53,7 @@ private:
     void slide(Vec3 move, CastFilter filter);
     void deflect_drift(const Obstacle& obstacle, Vec3 normal);
     void slide_level(Vec3 move, CastFilter filter = {});
-    void stride(Vec3 move);
+    void walk_segment(Vec3 move);
     void step_over(Vec3 move);
     void snap_down(float most);
     void bump(const ObstacleHit& hit);

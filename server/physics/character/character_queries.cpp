@@ -90,10 +90,10 @@ std::optional<ObstacleHit> CharacterQueries::cast(Vec3 at, Vec3 move, CastFilter
 }
 
 // Seen from an obstacle at the end of its move, the capsule starts at the obstacle's shift.
-std::optional<ObstacleHit> CharacterQueries::first_moving_obstacle(Vec3 at, Index filter) const {
+std::optional<ObstacleHit> CharacterQueries::first_moving_obstacle(Vec3 at, Index ignored) const {
     std::optional<ObstacleHit> first;
     for (const Obstacle& obstacle : obstacles_) {
-        if (!obstacle.moving || obstacle.body == filter) continue;
+        if (!obstacle.moving || obstacle.body == ignored) continue;
         const Convex capsule = capsule_at(obstacle.shift);
         const Vec3 move = at - obstacle.shift;
         if (!overlaps(swept(capsule.bounds(), move), obstacle.bounds)) continue;

@@ -79,7 +79,7 @@ public:
     /// The first thing in the way of a move. What the capsule already overlaps only stops it from going deeper.
     [[nodiscard]] std::optional<ObstacleHit> cast(Vec3 at, Vec3 move, CastFilter filter = {}) const;
     /// The first moving obstacle that the capsule meets if it goes straight to `at` while they make their moves.
-    [[nodiscard]] std::optional<ObstacleHit> first_moving_obstacle(Vec3 at, Index filter) const;
+    [[nodiscard]] std::optional<ObstacleHit> first_moving_obstacle(Vec3 at, Index ignored) const;
     [[nodiscard]] bool has_moving_obstacles() const { return std::ranges::any_of(obstacles_, &Obstacle::moving); }
     /// How far the capsule must rise to be out of a floor that its axis passes through, or 0.
     [[nodiscard]] float depth_in_floor(Vec3 at) const;

@@ -13,9 +13,9 @@
 namespace tumble::physics {
 namespace {
 
-/// A character with inertia stays faster than a body that it pushes by this times the length of a step, so that its
-/// push can overcome friction, m/s^2.
-constexpr float lean = 20;
+/// A character that takes time to accelerate keeps some speed beyond that of a body that it pushes, or its push could
+/// not overcome friction. That speed is this times the length of a step, m/s^2.
+constexpr float push_lead = 20;
 
 }  // namespace
 
@@ -90,7 +90,7 @@ void Collisions::meet_walls(const CharacterMover& mover) {
         if (touch.wall == Vec3{} || (character_.coupling.bumped && is_movable(world_, touch.body))) continue;
         const Body& other = world_.bodies[touch.body];
         float wall_speed = dot(velocity_at(other, body_.center + widen(touch.point)) - character_.drift, touch.wall);
-        for (const auto& [body, gain] : speed_gains_) wall_speed -= body == touch.body ? gain + lean * tick_ : 0;
+        for (const auto& [body, gain] : speed_gains_) wall_speed -= body == touch.body ? gain + push_lead * tick_ : 0;
         stop_at_wall(character_, touch.wall, wall_speed);
 
         const bool sweeps = other.motion == Motion::Kinematic && find_character(world_, touch.body) == nullptr;

@@ -125,7 +125,7 @@ private:
     /// Encloses everything that the character can touch in this step.
     [[nodiscard]] Bounds search_bounds() const {
         const Vec3 vertical = (up_ * character_.jump_speed + gravity_ * (tick_ / 2)) * tick_;
-        const float sideways = length(walk_) * tick_ + length(passive_ - up_ * dot(passive_, up_));
+        const float sideways = length(walk_) * tick_ + length(level(passive_));
         const Bounds box = swept(swept(capsule_.bounds(), passive_), vertical);
         const float step_height = character_.settings.step_height;
         const float aside = CharacterQueries::look_distance(capsule_.radius, step_height);
@@ -277,7 +277,7 @@ private:
         Coupling& plan = character_.coupling;
         plan.planned = true;
         plan.standing = walks_ && mover.ground;
-        plan.swept = mover.swept;
+        plan.pushed_by_kinematic = mover.pushed_by_kinematic;
         plan.depenetration = mover.depenetration;
         plan.gain = pace_.last - pace_.mean;
         plan.effort = pace_.effort + up_ * jump_speed_;

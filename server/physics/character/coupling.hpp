@@ -20,8 +20,8 @@ inline float jostle_distance(const WorldState& world) {
 /// The coefficient of friction that can change a velocity by `braking` in one step.
 float friction_for(float braking, float gravity, float tick);
 
-/// Makes dynamic each pushable character that something may act on in this step. Call it again when more bodies have
-/// woken. Until `uncouple_characters`, their bodies must not be moved in the trees.
+/// Couples each pushable character that something may act on in this step, which makes it a dynamic body in the solver.
+/// Call it again when more bodies have woken. Until `uncouple_characters`, their bodies must not be moved in the trees.
 void couple_characters(WorldState& world);
 
 /// After the solve, makes them kinematic again.

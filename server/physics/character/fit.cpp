@@ -4,7 +4,7 @@
 #include "server/physics/character/ground.hpp"
 #include "server/physics/character/obstacles.hpp"
 #include "server/physics/character/validation.hpp"
-#include "server/physics/dynamics/edits.hpp"
+#include "server/physics/dynamics/definition.hpp"
 #include "server/physics/joints/joints.hpp"
 
 namespace tumble::physics {

@@ -32,7 +32,7 @@ Manifold foot_manifold(const WorldState& world, const Contact& contact, const Ch
 bool follows(const WorldState& world, const CharacterState& character, Index other) {
     if (character.pinned || !world.activity[character.body].awake()) return false;
     if (character.grounded) return world.id(other) == character.ground || world.id(other) == character.carrier;
-    return world.id(other) == character.carrier && world.bodies[other].mass >= character.settings.mass;
+    return is_heavy_carrier(world, character, other);
 }
 
 /// The solver looks one substep past the end of a step, but a character stops exactly where it planned to. This widens
@@ -43,8 +43,8 @@ void allow_for_stopping(const WorldState& world, const Contact& contact, const C
     const Vec3 ahead = own * static_cast<float>(world.tick_length() / world.min_substeps());
     for (Manifold& manifold : manifolds) {
         const Vec3 outward = character.body == contact.a ? manifold.normal : -manifold.normal;
-        const float leeway = std::max(dot(ahead, outward), 0.0F);
-        for (std::size_t i = 0; i < manifold.size(); ++i) manifold.separations[i] += leeway;
+        const float slack = std::max(dot(ahead, outward), 0.0F);
+        for (std::size_t i = 0; i < manifold.size(); ++i) manifold.separations[i] += slack;
     }
 }
 
@@ -121,7 +121,7 @@ bool adapt_to_coupled(const WorldState& world, const Contact& contact, const Cha
         }
         if (!dynamic || is_character || carries) manifold.friction = manifold.restitution = 0;
         const bool landing = !plan.standing && character.grounded && other == character.ground.slot;
-        if (!dynamic || !(plan.bumped || plan.swept || is_character || landing))
+        if (!dynamic || !(plan.bumped || plan.pushed_by_kinematic || is_character || landing))
             allow_planned_move(world, contact, character, manifold);
     }
     if (!carries) return false;
@@ -168,7 +168,7 @@ void adapt_to_characters(const WorldState& world, Contact& contact, FixedVector<
             manifolds.clear();
             if (bears_on)
                 manifolds.push_back(
-                    foot_manifold(world, contact, *character, up_of(world, *character), character->grip));
+                    foot_manifold(world, contact, *character, up_of(world, *character), character->foot_friction));
             contact.valid_for = 0;
         } else if (!body.is_dynamic()) {
             allow_for_stopping(world, contact, *character, manifolds);

@@ -46,25 +46,19 @@ bool is_jammed(const WorldState& world, const CharacterState& character, Index s
     return pushed && climbable;
 }
 
-/// Whether a body is the character's carrier and at least as heavy, so that the character always gives way to it.
-bool is_vehicle(const WorldState& world, const CharacterState& character, Index slot) {
-    return world.id(slot) == character.carrier && world.bodies[slot].mass >= character.settings.mass;
-}
-
 Obstacle describe(const WorldState& world, const CharacterState& character, Index slot) {
     Obstacle obstacle{.body = slot, .dynamic = world.bodies[slot].is_dynamic()};
+    const bool underfoot = character.grounded && character.ground.slot == slot;
     if (world.bodies[slot].one_way != Vec3{}) {
-        const bool underfoot = character.grounded && character.ground.slot == slot;
         obstacle.one_way = &world.bodies[slot];
         obstacle.solid_depth = underfoot ? radius_of(world, character) / 2 : one_way_depth;
     }
     // The solver keeps a pushable character out of the others.
     if (is_pushable(world, slot)) obstacle.pushable = true, obstacle.firm = false;
     if (!obstacle.dynamic) return obstacle;
-    obstacle.firm = is_vehicle(world, character, slot);
+    obstacle.firm = is_heavy_carrier(world, character, slot);
     obstacle.debris = is_debris(world, character, slot);
     obstacle.bears = !obstacle.debris || carrier_under(world, character, slot) != no_index;
-    const bool underfoot = character.grounded && character.ground.slot == slot;
     const bool light = is_free_and_under(world, slot, character.settings.mass, 2.5F * radius_of(world, character));
     obstacle.loose = light && !underfoot && !is_jammed(world, character, slot);
     return obstacle;
@@ -141,6 +135,10 @@ Index carrier_under(const WorldState& world, const CharacterState& character, In
     return ground;
 }
 
+bool is_heavy_carrier(const WorldState& world, const CharacterState& character, Index slot) {
+    return world.id(slot) == character.carrier && world.bodies[slot].mass >= character.settings.mass;
+}
+
 Vec3 shift_at(const Body& body, const BodyPose& later, DVec3 point) {
     const DVec3 arm = point - body.center;
     const DVec3 turned_arm = body.spin == Vec3{} ? arm : rotate(later.rotation, unrotate(body.rotation, arm));
@@ -151,8 +149,8 @@ BodyPose expected_pose(const WorldState& world, const CharacterState& character,
     const Body& body = world.bodies[slot];
     if (!world.activity[slot].awake()) return {body.center, body.rotation};
     // Characters are updated in slot order, so the velocity of an earlier one is final.
-    bool certain =
-        body.is_dynamic() ? is_vehicle(world, character, slot) : slot < character.body || !is_character(world, slot);
+    bool certain = body.is_dynamic() ? is_heavy_carrier(world, character, slot)
+                                     : slot < character.body || !is_character(world, slot);
     // The solver may hold a pushable character back, so it is trusted only to come nearer.
     if (certain && is_pushable(world, slot)) {
         const DVec3 relative = body.velocity - widen(character.drift);

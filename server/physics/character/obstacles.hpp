@@ -20,6 +20,9 @@ Vec3 up_of(const WorldState& world, const CharacterState& character);
 /// `no_index` for debris in the air.
 Index carrier_under(const WorldState& world, const CharacterState& character, Index ground);
 
+/// Whether a body is the character's carrier and at least as heavy, so that the character always gives way to it.
+bool is_heavy_carrier(const WorldState& world, const CharacterState& character, Index slot);
+
 /// How far the point of a body that is now at `point` moves if the body goes to `later`.
 Vec3 shift_at(const Body& body, const BodyPose& later, DVec3 point);
 

@@ -98,8 +98,8 @@ void begin_ride(WorldState& world, Ride& ride) {
         return;
     }
     const CarrierSupport support = support_of(world, ride.carrier, up);
-    character.grip = safe_grip(support).value_or(full_grip);
-    if (character.settings.grip) character.grip = std::min(character.grip, character.traction);
+    character.foot_friction = safe_grip(support).value_or(full_grip);
+    if (character.settings.grip) character.foot_friction = std::min(character.foot_friction, character.traction);
     character.ground_point = -ride.to_center;
     set_dynamic(world, ride.rider, mass);
     body.center = carrier.center + widen(arm + ride.to_center);

@@ -15,7 +15,8 @@ struct Coupling {
     bool active = false;      ///< The solver has it as a mass.
     bool standing = false;    ///< It makes its whole move on the ground.
     bool bumped = false;      ///< A movable body stopped the planned move, and the solver is to find how far it gets.
-    bool swept = false;       ///< A kinematic body pushes it, and the planned move may end inside a movable one.
+    /// A kinematic body pushes it, so the planned move may end inside a movable one.
+    bool pushed_by_kinematic = false;
 
     Vec3 depenetration;  ///< The part of the planned move that is not from a velocity.
     Vec3 velocity;       ///< With which it enters the solver.
@@ -41,8 +42,8 @@ struct CharacterState {
     Vec3 drift;            ///< The velocity that is not from walking: its ground's, or that of a jump or a fall.
     Vec3 stride;           ///< The walking velocity that it has reached, apart from what `slide` takes away or adds.
     Vec3 slide;            ///< The level velocity from shoves, pushes and skids, which its steering wears down.
-    /// The velocity that its momentum gives, minus `drift`. It differs from the walking velocity until the ground has
-    /// taken the reaction to a start or a stop.
+    /// Its momentum over its mass, minus `drift`. A start or a stop changes `stride` at once, but this only when the
+    /// ground has taken the reaction.
     Vec3 own_velocity;
 
     bool grounded = false;
@@ -54,10 +55,10 @@ struct CharacterState {
     /// The body that it moves with and weighs on: its ground, or what that lies on if it is debris. In the air, this is
     /// the last one that it had.
     BodyId carrier;
-    float grip = 0;       ///< The coefficient of friction between its feet and a dynamic carrier.
-    bool pinned = false;  ///< A ceiling keeps a dynamic carrier from lifting it.
+    float foot_friction = 0;  ///< The coefficient of friction between its feet and a dynamic carrier.
+    bool pinned = false;      ///< A ceiling keeps a dynamic carrier from lifting it.
 
-    float traction = 0;    ///< With `grip`, the coefficient of friction on its last ground.
+    float traction = 0;    ///< With Character::grip, the coefficient of friction on its last ground.
     bool placed = true;    ///< It was added or edited, and has not yet looked for ground where it is.
     bool pressed = false;  ///< A body or a joint moved it in the last step.
     float calm_time = 0;   ///< How long it has been nearly still in the solver, s.
@@ -68,8 +69,8 @@ struct CharacterState {
     /// What the cache and the hash hold.
     static auto numbers(auto& v) {
         return std::tie(v.wanted, v.jump_speed, v.drift, v.stride, v.own_velocity, v.grounded, v.resting, v.ground,
-                        v.ground_point, v.ground_normal, v.carrier, v.grip, v.pinned, v.slide, v.traction, v.placed,
-                        v.pressed, v.calm_time);
+                        v.ground_point, v.ground_normal, v.carrier, v.foot_friction, v.pinned, v.slide, v.traction,
+                        v.placed, v.pressed, v.calm_time);
     }
 };
 

@@ -1,7 +1,7 @@
 #include "server/physics/character/validation.hpp"
 
 #include "server/physics/character/characters.hpp"
-#include "server/physics/dynamics/edits.hpp"
+#include "server/physics/dynamics/definition.hpp"
 #include "server/physics/limits.hpp"
 
 namespace tumble::physics {
