@@ -10,6 +10,8 @@ constexpr double unloaded_height = 0.7, car_sag = car_mass * gravity / (4 * spri
 constexpr double ride_height = unloaded_height - car_sag;
 /// What the wheels add to the mass that is accelerated.
 constexpr double rolling_mass = 1.03;
+/// The acceleration of car() at full throttle, m/s^2.
+constexpr double full_acceleration = 1500 / wheel_radius / (rolling_mass * car_mass);
 /// The share of its peak friction that a sliding tyre keeps.
 constexpr double sliding_grip = 0.88;
 

@@ -41,7 +41,7 @@ TEST_P(Driving, ItSpeedsUpByItsTorqueAndSkidsToAStopByItsGrip) {
     drive(road, body, {.throttle = 1});
     road.run(ticks(6));
     const BodyState fastest = road[body];
-    EXPECT_TRUE(near(fastest.velocity, {6 * 1500 / wheel_radius / (rolling_mass * car_mass), 0, 0}, 0.05));
+    EXPECT_TRUE(near(fastest.velocity, {6 * full_acceleration, 0, 0}, 0.05));
     EXPECT_NEAR(wheel_of(road, body, RearLeft).spin * wheel_radius / fastest.velocity.x, 1.025, 0.02);
 
     drive(road, body, {.brake = 1});
@@ -63,7 +63,7 @@ TEST_P(Driving, AGentleBrakeSlowsItByItsTorqueAndReverseBacksItUp) {
     EXPECT_NEAR(road[body].velocity.x, speed, 0.03);
     drive(road, body, {.throttle = -1});
     road.run(ticks(3));
-    EXPECT_NEAR(road[body].velocity.x, speed - 3 * 1500 / wheel_radius / (rolling_mass * car_mass), 0.05);
+    EXPECT_NEAR(road[body].velocity.x, speed - 3 * full_acceleration, 0.05);
 }
 
 TEST_P(Driving, WheelsStartRollingAndCoastWithoutLoss) {
@@ -195,7 +195,7 @@ TEST_P(Driving, ASideOnCarDrivesInAFlatWorld) {
     const BodyId body = scene.add(def);
     drive(scene, body, {.throttle = 1, .steer = 1});
     scene.run(ticks(2));
-    EXPECT_NEAR(scene[body].velocity.x, 2 * 1500 / wheel_radius / (rolling_mass * car_mass), 0.05);
+    EXPECT_NEAR(scene[body].velocity.x, 2 * full_acceleration, 0.05);
     scene.run(ticks(2));
     EXPECT_NEAR(scene[body].position.y, ride_height + 0.1, 0.01);
     EXPECT_EQ(scene[body].position.z, 0);

@@ -116,7 +116,7 @@ TEST_P(RoughDriving, LockedAxesHoldWhileItDrives) {
         const BodyId body = road.add(def);
         drive(road, body, {.throttle = 1});
         road.run(ticks(2));
-        EXPECT_TRUE(near(road[body].velocity, {2 * 1500 / wheel_radius / (rolling_mass * car_mass), 0, 0}, 0.05));
+        EXPECT_TRUE(near(road[body].velocity, {2 * full_acceleration, 0, 0}, 0.05));
         EXPECT_NEAR(road[body].position.y, ride_height, 0.002);
         drive(road, body, {.steer = 0.2F});
         road.run(ticks(2));

@@ -75,7 +75,7 @@ TEST_P(Parking, WheelsActOnlyWhileTheBodyIsDynamicAndEnabled) {
     }
     must(road.world.edit_body(body, {.enabled = true}));
     road.run(ticks(1));
-    EXPECT_NEAR(road[body].velocity.x, 1500 / wheel_radius / (rolling_mass * car_mass), 0.05);
+    EXPECT_NEAR(road[body].velocity.x, full_acceleration, 0.05);
 }
 
 TEST_P(Parking, ALiveEditKeepsTheControlsAndTheSettings) {
@@ -189,17 +189,22 @@ TEST(VehicleState, TheHashCoversTheControls) {
     EXPECT_NE(road.world.hash(), before);
 }
 
+/// Adds a body, and returns the work that is charged for it in one step.
+auto work_of_first_step(TestScene& scene, const BodyDef& def) {
+    WorkMeter meter;
+    meter.assign(scene.add(def).slot, 7);
+    meter.begin_step([](WorkMeter::Payer) { return WorkMeter::no_limit; });
+    Workers alone;
+    scene.world.step(alone, {}, &meter);
+    return meter.bills().at(0).work;
+}
+
 TEST(VehicleState, EachWheelIsChargedToTheVehiclesPayer) {
     const auto bill_for = [](std::size_t wheels) {
         Road road;
         BodyDef def = car();
         def.vehicle->wheels.resize(wheels, def.vehicle->wheels[0]);
-        WorkMeter meter;
-        meter.assign(road.add(def).slot, 7);
-        meter.begin_step([](WorkMeter::Payer) { return WorkMeter::no_limit; });
-        Workers alone;
-        road.world.step(alone, {}, &meter);
-        return meter.bills().at(0).work;
+        return work_of_first_step(road, def);
     };
     EXPECT_GT(bill_for(64), 8 * bill_for(4));
 }
@@ -210,12 +215,7 @@ TEST(VehicleState, AHugeWheelOnAFineMeshDoesBoundedWork) {
         scene.fix(flat_grid(cells, 40 / static_cast<float>(cells)));
         BodyDef def = car({0, 20, 0});
         def.vehicle->wheels = {{.radius = 20, .width = 40}};
-        WorkMeter meter;
-        meter.assign(scene.add(def).slot, 7);
-        meter.begin_step([](WorkMeter::Payer) { return WorkMeter::no_limit; });
-        Workers alone;
-        scene.world.step(alone, {}, &meter);
-        return meter.bills().at(0).work;
+        return work_of_first_step(scene, def);
     };
     // Four times the triangles.
     EXPECT_LT(bill_on(200), bill_on(100) * 5 / 4);

@@ -11,13 +11,14 @@ constexpr float upshift_share = 0.9F, downshift_share = 0.7F;
 /// For shifting, wheels count as spinning at most this many times as fast as they would roll.
 constexpr float counted_wheelspin = 1.15F;
 
-std::int32_t top_gear_of(const Engine& engine) { return std::max(static_cast<std::int32_t>(engine.gears.size()), 1); }
-
 float ratio_in(const Engine& engine, std::int32_t gear) {
     if (gear < 0) return -engine.reverse_gear * engine.final_drive;
     if (engine.gears.empty()) return engine.final_drive;
     return engine.gears[static_cast<std::size_t>(std::clamp(gear, 1, top_gear_of(engine)) - 1)] * engine.final_drive;
 }
+
+/// The engine's turns for each turn of the wheels, in the present gear. It is negative in reverse.
+float drive_ratio(const VehicleMotion& vehicle) { return ratio_in(*vehicle.layout->settings.engine, vehicle.gear); }
 
 float curve_at(const Engine& engine, float rpm) {
     const std::vector<float>& curve = engine.torque_curve;
@@ -29,7 +30,7 @@ float curve_at(const Engine& engine, float rpm) {
 
 }  // namespace
 
-float drive_ratio(const VehicleMotion& vehicle) { return ratio_in(*vehicle.layout->settings.engine, vehicle.gear); }
+std::int32_t top_gear_of(const Engine& engine) { return std::max(static_cast<std::int32_t>(engine.gears.size()), 1); }
 
 float engine_rpm(const VehicleMotion& vehicle, float spin) {
     const Engine& engine = *vehicle.layout->settings.engine;

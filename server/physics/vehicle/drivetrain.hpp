@@ -5,8 +5,8 @@
 // An engine and its automatic gearbox. Each function needs a vehicle that has an engine.
 namespace tumble::physics {
 
-/// The engine's turns for each turn of the wheels, in the present gear. It is negative in reverse.
-float drive_ratio(const VehicleMotion& vehicle);
+/// Forward gears are numbered from 1.
+std::int32_t top_gear_of(const Engine& engine);
 
 /// The engine's speed when the driven wheels' mean spin is `spin`. Below idle the clutch slips.
 float engine_rpm(const VehicleMotion& vehicle, float spin);

@@ -14,7 +14,7 @@ constexpr Work wheel_budget = 400'000;
 
 /// On smooth ground, normals differ by less than this, and the facets' planes by less than this many radii.
 constexpr float smooth_bend = 0.1F, smooth_step = 0.06F;
-/// A wheel that rolls slower than this, in rad/s, finds only flat ground smooth, so it always comes to rest alike.
+/// For a wheel that rolls slower than this, only flat ground counts as smooth, so it rests on the exact shape, rad/s.
 constexpr float min_smoothing_spin = 3;
 
 class PieceKeeper final : public GroundVisitor {
@@ -57,7 +57,8 @@ private:
     const WheelPose& pose_;
 };
 
-/// The pose that is to the ground as the solve began what `pose` is to the ground now.
+/// A ground's pieces are kept where they were as the solve began. This moves a wheel back along with the ground, so
+/// that it can be cast against them.
 WheelPose before_motion_of(const Ground& ground, WheelPose pose) {
     pose.center = ground.shape.center() + transpose_times(ground.turn, pose.center - ground.center);
     for (Vec3* axis : {&pose.forward, &pose.up, &pose.side}) *axis = transpose_times(ground.turn, *axis);

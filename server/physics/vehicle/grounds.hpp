@@ -119,13 +119,6 @@ inline bool has_working_wheels(const Body& body) {
     return body.wheeled && body.is_dynamic() && body.enabled && !body.trigger;
 }
 
-/// The vehicle's controls within their ranges, which those from a damaged cache may not be.
-inline DriveControls controls_of(const VehicleMotion& vehicle) {
-    const DriveControls& given = vehicle.controls;
-    return {std::clamp(given.throttle, -1.0F, 1.0F), std::clamp(given.steer, -1.0F, 1.0F),
-            std::clamp(given.brake, 0.0F, 1.0F), std::clamp(given.handbrake, 0.0F, 1.0F)};
-}
-
 /// Whether the wheels of `chassis` stand on `other` where they meet it.
 bool may_drive_on(const WorldState& world, Index chassis, Index other);
 

@@ -53,7 +53,7 @@ VehicleLayout::VehicleLayout(const Vehicle& given)
         wheels.push_back({.half_width = half_width,
                           .max_handbrake = wheel.max_handbrake.value_or(wheel.max_steer == 0 ? wheel.max_brake : 0),
                           .ackermann = std::abs(ahead) > 0.1 * wheel.radius ? static_cast<float>(aside / ahead) : 0});
-        reach = std::max(reach, length(wheel.position) + wheel.travel + wheel.radius + half_width);
+        bounding_radius = std::max(bounding_radius, length(wheel.position) + wheel.travel + wheel.radius + half_width);
         powered = powered || (!given.engine && wheel.max_torque > 0);
     }
     share_torque(given, wheels);

@@ -33,8 +33,8 @@ struct VehicleLayout {
     Vehicle settings;
     Vec3 forward, left;  ///< Of unit length, and at right angles to Y.
     std::vector<WheelLayout> wheels;
-    float reach = 0;       ///< No part of a wheel gets farther than this from the body's origin, m.
-    bool powered = false;  ///< The throttle turns some wheel.
+    float bounding_radius = 0;  ///< No part of a wheel gets farther than this from the body's origin, m.
+    bool powered = false;       ///< The throttle turns some wheel.
 };
 
 }  // namespace tumble::physics

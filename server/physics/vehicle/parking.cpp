@@ -13,13 +13,17 @@ namespace {
 /// A grounded wheel that rolls or slides faster than this keeps its vehicle awake, m/s.
 constexpr float still_tyre_speed = 0.03F;
 
+/// No part of a wheel gets farther than this from the chassis's centre of mass, m.
+float radius_with_wheels(const WorldState& world, const VehicleMotion& vehicle) {
+    return vehicle.layout->bounding_radius + length(world.shape(vehicle.body).center);
+}
+
 void index_parked(WorldState& world) {
     Vehicles& vehicles = world.vehicles;
-    vehicles.parked.clear(), vehicles.parked_reach = 0, vehicles.indexed = true;
+    vehicles.parked.clear(), vehicles.parked_radius = 0, vehicles.indexed = true;
     for (const VehicleMotion& vehicle : vehicles.all) {
         if (!world.activity[vehicle.body].asleep()) continue;
-        const float reach = vehicle.layout->reach + length(world.shape(vehicle.body).center);
-        vehicles.parked_reach = std::max(vehicles.parked_reach, reach);
+        vehicles.parked_radius = std::max(vehicles.parked_radius, radius_with_wheels(world, vehicle));
         for (const WheelMotion& wheel : vehicle.wheels) {
             if (wheel.grounded()) vehicles.parked.push_back({wheel.ground.slot, vehicle.body});
         }
@@ -52,11 +56,11 @@ void wake_lifted_vehicles(WorldState& world) {
     for (const Index mover : world.awake) {
         const Body& body = world.bodies[mover];
         if (body.motion != Motion::Kinematic || body.trigger) continue;
-        world.tree(Tree::Dynamic).query(grown(body.box, world.vehicles.parked_reach), [&](Index slot) {
+        world.tree(Tree::Dynamic).query(grown(body.box, world.vehicles.parked_radius), [&](Index slot) {
             if (!has_working_wheels(world.bodies[slot]) || !world.activity[slot].asleep()) return;
             const VehicleMotion& vehicle = world.vehicles.of(slot);
-            const float reach = vehicle.layout->reach + length(world.shape(slot).center);
-            if (!overlaps(grown(body.box, reach), world.bodies[slot].box) || !may_drive_on(world, slot, mover)) return;
+            const Bounds near = grown(body.box, radius_with_wheels(world, vehicle));
+            if (!overlaps(near, world.bodies[slot].box) || !may_drive_on(world, slot, mover)) return;
             const Work before = thread_work;
             if (lifts_a_wheel(world, mover, vehicle)) lifted.push_back(slot);
             const Work work = std::exchange(thread_work, before) - before + work_of::wheel * vehicle.wheels.size();
@@ -103,7 +107,7 @@ void update_vehicles(WorldState& world, Workers& workers) {
     Vehicles& vehicles = world.vehicles;
     if (vehicles.all.empty()) return;
     if (!vehicles.indexed) index_parked(world);
-    if (vehicles.parked_reach > 0 && !world.tree(Tree::Kinematic).empty()) wake_lifted_vehicles(world);
+    if (vehicles.parked_radius > 0 && !world.tree(Tree::Kinematic).empty()) wake_lifted_vehicles(world);
     if (world.settings.sleep) wake_ground(world, workers);
     for (VehicleMotion& vehicle : vehicles.all) {
         vehicle.solved_until = 0;

@@ -11,6 +11,9 @@
 
 namespace tumble::physics {
 
+/// The fastest that a wheel spins, rad/s.
+constexpr float max_wheel_spin = 1e6F;
+
 /// What a wheel keeps from one step to the next.
 struct WheelMotion {
     float travel = 0;
@@ -54,6 +57,13 @@ struct VehicleMotion {
     }
 };
 
+/// The vehicle's controls within their ranges, which those from a damaged cache may not be.
+inline DriveControls controls_of(const VehicleMotion& vehicle) {
+    const DriveControls& given = vehicle.controls;
+    return {std::clamp(given.throttle, -1.0F, 1.0F), std::clamp(given.steer, -1.0F, 1.0F),
+            std::clamp(given.brake, 0.0F, 1.0F), std::clamp(given.handbrake, 0.0F, 1.0F)};
+}
+
 /// All of a world's vehicles.
 struct Vehicles {
     /// A sleeping vehicle and a body that it stands on, by their slots.
@@ -66,7 +76,7 @@ struct Vehicles {
 
     // These follow from `all` and from which bodies sleep, and are valid only while `indexed`.
     std::vector<Parked> parked;  ///< Sorted. It may still list vehicles that have woken.
-    float parked_reach = 0;      ///< The farthest that a wheel of one of them is from its chassis's box, m.
+    float parked_radius = 0;     ///< No wheel of those is farther than this from its chassis's centre of mass, m.
     bool indexed = false;
 
     /// What the cache and the hash hold.

@@ -1,6 +1,7 @@
 #include "server/physics/vehicle/validation.hpp"
 
 #include "server/physics/limits.hpp"
+#include "server/physics/vehicle/drivetrain.hpp"
 #include "server/physics/vehicle/vehicles.hpp"
 
 namespace tumble::physics {
@@ -109,9 +110,9 @@ Checks check_vehicle_state(const Vehicle& vehicle, const VehicleState& state) {
         const Error error = controls.error().value();
         checks.that(false, "vehicle.controls." + error.field, error.problem);
     }
-    const std::size_t top_gear = vehicle.engine ? std::max<std::size_t>(vehicle.engine->gears.size(), 1) : 0;
+    const std::int32_t top_gear = vehicle.engine ? top_gear_of(*vehicle.engine) : 0;
     checks.that(state.wheels.size() == vehicle.wheels.size(), "vehicle.wheels", "must have a state for each wheel")
-        .range("vehicle.gear", state.gear, vehicle.engine ? -1 : 0, static_cast<double>(top_gear));
+        .range("vehicle.gear", state.gear, vehicle.engine ? -1 : 0, top_gear);
     check_list(checks, "vehicle.wheels", state.wheels, max_wheels,
                [&](const std::string& path, const WheelState& wheel) {
                    checks.range(path + ".travel", wheel.travel, 0, max_wheel_size)

@@ -9,7 +9,4 @@ Checks check_controls(const DriveControls& controls);
 /// Checks a saved state against the settings of the vehicle that is to take it.
 Checks check_vehicle_state(const Vehicle& vehicle, const VehicleState& state);
 
-/// The fastest that a wheel spins, rad/s.
-constexpr float max_wheel_spin = 1e6F;
-
 }  // namespace tumble::physics

@@ -9,9 +9,9 @@ namespace {
 /// The wheels are solved again while an impulse changes a speed by more than this, m/s.
 constexpr float settled_wheel_speed = 0.01F;
 constexpr int max_wheel_passes = 8;
-/// Torque spins a wheel at most this much faster than it would roll, rad/s, and this share of that rolling.
-constexpr float max_wheelspin = 100, max_wheelspin_share = 0.25F;
-/// A warm start may grow to twice itself in a substep, and by the force that gives the chassis this much, m/s^2.
+/// Torque spins a wheel faster than it would roll by at most this many rad/s, plus this share of its rolling spin.
+constexpr float max_excess_spin = 100, max_excess_spin_share = 0.25F;
+/// In one substep a wheel's warm start may at most double, and then gain the chassis's mass times this, m/s^2.
 constexpr float warm_start_growth = 20;
 
 }  // namespace
@@ -143,7 +143,7 @@ void VehicleSolver::keep_impulses(std::size_t i, float substep) {
     float spin = wheel.spin;
     if (wheel.drive != 0) {
         const float rolling = std::max(direction * motion.road_spin, 0.0F);
-        const float most = std::max(rolling * (1 + max_wheelspin_share) + max_wheelspin, direction * motion.spin);
+        const float most = std::max(rolling * (1 + max_excess_spin_share) + max_excess_spin, direction * motion.spin);
         spin = direction * std::min(direction * spin, most);
     }
     motion.spin = spin;

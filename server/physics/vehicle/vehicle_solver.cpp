@@ -5,7 +5,6 @@
 #include "server/physics/dynamics/surfaces.hpp"
 #include "server/physics/vehicle/drivetrain.hpp"
 #include "server/physics/vehicle/tyre.hpp"
-#include "server/physics/vehicle/validation.hpp"
 
 namespace tumble::physics {
 namespace {
@@ -105,10 +104,10 @@ void VehicleSolver::prepare(const Problem& problem, int substep) {
     float speed = length(chassis_.linear);
     for (const Ground& ground : grounds_.bodies()) {
         if (!ground.moves) continue;
-        const float turning = length(ground.spin) * (length(ground.center - center) + layout.reach);
+        const float turning = length(ground.spin) * (length(ground.center - center) + layout.bounding_radius);
         speed = std::max(speed, length(chassis_.linear - ground.velocity) + turning);
     }
-    const float reach = (speed + length(spin_) * layout.reach) * h;
+    const float max_move = (speed + length(spin_) * layout.bounding_radius) * h;
 
     for (WheelRows& wheel : wheels_) wheel.bar_force = 0;
     for (const AntiRollBar& bar : layout.settings.anti_roll_bars) {
@@ -124,7 +123,7 @@ void VehicleSolver::prepare(const Problem& problem, int substep) {
                          start.ceiling});
     }
     for (std::size_t i = 0; i < wheels_.size(); ++i)
-        cast(i, poses[i], chassis_.linear + cross(spin_, poses[i].center - center), reach);
+        cast(i, poses[i], chassis_.linear + cross(spin_, poses[i].center - center), max_move);
     for (std::size_t i = 0; i < wheels_.size(); ++i) {
         if (wheels_[i].near_ground()) {
             make_rows(i, poses[i], center, h);
@@ -142,7 +141,7 @@ void VehicleSolver::prepare(const Problem& problem, int substep) {
     work_ += std::exchange(thread_work, before) - before;
 }
 
-void VehicleSolver::cast(std::size_t i, const WheelPose& pose, Vec3 velocity, float reach) {
+void VehicleSolver::cast(std::size_t i, const WheelPose& pose, Vec3 velocity, float max_move) {
     WheelRows& wheel = wheels_[i];
     GroundHit& hit = wheel.hit;
     if (grounds_.is_spent(i)) {
@@ -155,9 +154,9 @@ void VehicleSolver::cast(std::size_t i, const WheelPose& pose, Vec3 velocity, fl
     }
 
     const GroundHit found =
-        grounds_.cast(i, pose, {-reach - 0.01F * pose.radius, vehicle_->wheels[i].travel, velocity});
+        grounds_.cast(i, pose, {-max_move - 0.01F * pose.radius, vehicle_->wheels[i].travel, velocity});
     // A cast that ran out of work may have missed the ground.
-    if (grounds_.is_spent(i) && wheel.near_ground()) return cast(i, pose, velocity, reach);
+    if (grounds_.is_spent(i) && wheel.near_ground()) return cast(i, pose, velocity, max_move);
     const bool same_surface = found.ground == hit.ground && !wheel.special_surface;
     hit.travel = found.travel, hit.normal = found.normal, hit.on_face = found.on_face, hit.ground = found.ground;
     if (!wheel.near_ground()) return;

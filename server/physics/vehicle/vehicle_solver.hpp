@@ -107,7 +107,7 @@ private:
     void read_velocities(const Problem& problem);
     void write_velocities(const Problem& problem) const;
 
-    void cast(std::size_t i, const WheelPose& pose, Vec3 velocity, float reach);
+    void cast(std::size_t i, const WheelPose& pose, Vec3 velocity, float max_move);
     void read_surface(std::size_t i, Vec3 point);
     void make_rows(std::size_t i, const WheelPose& pose, Vec3 center, float substep);
     void set_spring(std::size_t i, const WheelPose& pose, float substep);

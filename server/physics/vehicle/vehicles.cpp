@@ -1,11 +1,9 @@
 #include "server/physics/vehicle/vehicles.hpp"
 
 #include "server/physics/dynamics/sleep.hpp"
-#include "server/physics/validation.hpp"
 #include "server/physics/vehicle/drivetrain.hpp"
 #include "server/physics/vehicle/grounds.hpp"
 #include "server/physics/vehicle/validation.hpp"
-#include "server/physics/world.hpp"
 
 namespace tumble::physics {
 namespace {
@@ -47,8 +45,11 @@ void set_vehicle(WorldState& world, Index slot, const std::optional<Vehicle>& se
     vehicle.layout = std::make_shared<const VehicleLayout>(*settings);
     vehicle.lock_torques.assign(settings->differentials.size(), 0);
     vehicle.placed = true;
-    const auto top_gear = static_cast<std::int32_t>(settings->engine ? settings->engine->gears.size() : 0);
-    vehicle.gear = !settings->engine ? 0 : vehicle.gear < 0 ? -1 : std::max(std::min(vehicle.gear, top_gear), 1);
+    if (!settings->engine) {
+        vehicle.gear = 0;
+    } else {
+        vehicle.gear = vehicle.gear < 0 ? -1 : std::clamp(vehicle.gear, 1, top_gear_of(*settings->engine));
+    }
     if (vehicle.wheels.size() != settings->wheels.size() || !body.is_dynamic() || body.trigger || vehicle.launched) {
         vehicle.wheels.assign(settings->wheels.size(), {});
         launch(world, vehicle);
@@ -87,6 +88,7 @@ std::optional<VehicleState> state_of_vehicle(const WorldState& world, Index slot
     const bool acts = has_working_wheels(world.bodies[slot]), turns = acts && world.activity[slot].awake();
     VehicleState state{.controls = controls_of(vehicle)};
     state.wheels.reserve(vehicle.wheels.size());
+    // Adding 0 turns -0 into 0.
     for (std::size_t i = 0; i < vehicle.wheels.size(); ++i) {
         const WheelMotion& wheel = vehicle.wheels[i];
         state.wheels.push_back({.travel = std::clamp(wheel.travel, 0.0F, vehicle.layout->settings.wheels[i].travel) + 0,
@@ -116,18 +118,5 @@ Result<void> restore_vehicle(WorldState& world, Index slot, const VehicleState& 
     }
     return {};
 }
-
-Result<void> World::drive(BodyId body, const DriveControls& controls) {
-    if (const Checks checks = check_exists(*state_, body); checks.failed()) return checks.error();
-    if (!state_->bodies[body.slot].wheeled) return refuse("body", "is not a vehicle");
-    if (const Checks checks = check_controls(controls); checks.failed()) return checks.error();
-    // A driver who keeps sending the same controls must not keep a parked vehicle awake.
-    if (std::exchange(state_->vehicles.of(body.slot).controls, controls) == controls) return {};
-    wake(*state_, body.slot);
-    state_->mark_changed(body.slot);
-    return {};
-}
-
-std::optional<VehicleState> World::vehicle(BodyId body) const { return state_of_vehicle(*state_, body.slot); }
 
 }  // namespace tumble::physics

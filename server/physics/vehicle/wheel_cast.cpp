@@ -50,10 +50,6 @@ bool covers(Vec3 a, Vec3 b, Vec3 c, float x, float z) {
     return std::min({ab, bc, ca}) >= 0 || std::max({ab, bc, ca}) <= 0;
 }
 
-Bounds in_own_coordinates(const PlacedShape& shape, DVec3 origin, const Bounds& region) {
-    return moved(turned(region, transpose(shape.axes())), origin);
-}
-
 /// Turns convex pieces into facets.
 class FacetMaker {
 public:
@@ -137,8 +133,7 @@ private:
     }
 
     void add_if_near(const Facet& facet) const {
-        const auto& [a, b, c] = facet.corners;
-        if (overlaps({min(min(a, b), c), max(max(a, b), c)}, region_)) visitor_.visit(facet);
+        if (overlaps(Surface::bounds_of(facet.corners), region_)) visitor_.visit(facet);
     }
 
     Bounds region_;
@@ -207,7 +202,7 @@ void visit_ground(const PlacedShape& shape, const Bounds& region, Vec3 up, const
         return;
     }
     const DVec3 origin = shape.to_local(Vec3{});
-    SearchRegion near{in_own_coordinates(shape, origin, region)};
+    SearchRegion near{shape.to_local(region)};
     surface->query(near, [&](const Surface::Triangle& triangle) {
         maker.add_triangle(shape, origin, triangle);
         // A huge wheel may cover millions of triangles. Emptying the region ends the search.
@@ -218,15 +213,14 @@ void visit_ground(const PlacedShape& shape, const Bounds& region, Vec3 up, const
 bool NearTriangles::find(const PlacedShape& shape, const Bounds& region) {
     triangles_.clear();
     bool fits = true;
-    SearchRegion near{in_own_coordinates(shape, shape.to_local(Vec3{}), region)};
+    SearchRegion near{shape.to_local(region)};
     shape.shape().surface->query(near, [&](const Surface::Triangle& triangle) {
         if (triangles_.full()) {
             fits = false, near.box = {};
             return;
         }
-        const auto& [a, b, c] = triangle;
         const std::size_t index = triangles_.size();
-        boxes_[index / 4].set(static_cast<int>(index % 4), {min(min(a, b), c), max(max(a, b), c)});
+        boxes_[index / 4].set(static_cast<int>(index % 4), Surface::bounds_of(triangle));
         triangles_.push_back(triangle);
     });
     for (std::size_t index = triangles_.size(); index % 4 != 0; ++index)
@@ -238,7 +232,7 @@ bool NearTriangles::find(const PlacedShape& shape, const Bounds& region) {
 void NearTriangles::visit(const PlacedShape& shape, const Bounds& region, Vec3 up, GroundVisitor& visitor) const {
     const FacetMaker maker(region, up, visitor);
     const DVec3 origin = shape.to_local(Vec3{});
-    const Bounds box = in_own_coordinates(shape, origin, region);
+    const Bounds box = shape.to_local(region);
     for (std::size_t first = 0; first < triangles_.size(); first += 4) {
         for (unsigned hits = boxes_[first / 4].overlapping(box); hits != 0; hits &= hits - 1)
             maker.add_triangle(shape, origin, triangles_[first + static_cast<std::size_t>(std::countr_zero(hits))]);
