@@ -5,6 +5,7 @@ ARG BASE=docker.io/library/debian:12-slim
 FROM ${BASE} AS build
 WORKDIR /src
 COPY dev .npmrc package.json package-lock.json ./
+COPY packaging/common.sh packaging/
 COPY client-sample/viewer/package.json client-sample/viewer/
 COPY sdk/typescript/package.json sdk/typescript/
 # This also unpacks into .cache the sources that the viewer's WebAssembly module needs.

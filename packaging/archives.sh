@@ -1,20 +1,16 @@
 #!/usr/bin/env bash
-# Usage: archives.sh BUILD WINDOWS_BUILD OUTPUT [ARCHIVE...]
-# Makes the archives for game developers from libraries that are already built, each with its third-party notices.
+# Usage: archives.sh BUILD WINDOWS_BUILD OUTPUT ARCHIVE...
+# Makes the archives for game developers, each with its third-party notices. `./dev sdk` first builds what they hold.
 set -euo pipefail
 
 root=$(dirname "$(dirname "$(realpath "${BASH_SOURCE[0]}")")")
-build=$(realpath "$1") windows_build=$(realpath "$2") output=$(realpath -m "$3")
+# shellcheck source=packaging/common.sh
+source "$root/packaging/common.sh"
+build=$(realpath -m "$1") windows_build=$(realpath -m "$2") output=$(realpath -m "$3")
 shift 3
 version=$(sed -n 's/^project(Tumble VERSION \([^ ]*\).*/\1/p' "$root/CMakeLists.txt")
-work=$(mktemp -d)
-trap 'rm -rf "$work"' EXIT
+make_work_folder
 notices=$work/THIRD-PARTY-NOTICES.txt
-
-die() {
-    printf 'archives: %s\n' "$*" >&2
-    exit 1
-}
 
 write_notices() { cmake -D "PRODUCTS=$1" -D "OUTPUT=$notices" -P "$root/packaging/notices.cmake"; }
 
@@ -62,10 +58,6 @@ both_libraries() {
 }
 
 make_godot() {
-    if [[ -z ${GODOT:-} ]]; then
-        "$root/sdk/godot/tools/fetch_godot.sh" "$root/.cache/godot"
-        GODOT=$root/.cache/godot/godot
-    fi
     both_libraries
     python3 -B "$root/sdk/godot/tools/build_addon.py" "$output/tumble-godot-$version.zip" --godot "$GODOT" \
         --linux libtumble.so.1 --windows tumble.dll --notices "$notices"
@@ -77,15 +69,11 @@ make_csharp() {
         --output "$output" >/dev/null
 }
 
-(($# > 0)) || set -- linux windows npm godot csharp
-for archive; do
-    [[ $(type -t "make_$archive") == function ]] || die "an archive is linux, windows, npm, godot or csharp, not $archive"
-done
 [[ ${GODOT:-} != */* ]] || GODOT=$(realpath "$GODOT")
 mkdir -p "$output"
 cd "$work"
 for archive; do
-    echo "==> Packing $archive" >&2
+    say "Packing $archive"
     "make_$archive"
 done
 ls -1 "$output"/*

@@ -3,20 +3,13 @@
 # Usage: sdk/dotnet/check.sh BUILD [mono]    BUILD has bin/tumble and lib/libtumble.so, and dotnet is on PATH.
 set -euo pipefail
 here=$(dirname "$(realpath "${BASH_SOURCE[0]}")")
+# shellcheck source=packaging/common.sh
+source "$here/../../packaging/common.sh"
 build=$(realpath "$1")
 runtime=${2:-dotnet}
 packages=$build/dotnet
-work=$(mktemp -d)
+make_work_folder
 export NUGET_PACKAGES=$work/nuget
-server=
-trap '[[ -z $server ]] || kill "$server"; rm -rf "$work"' EXIT
-
-say() { printf '==> %s\n' "$*" >&2; }
-
-die() {
-    printf 'dotnet: %s\n' "$*" >&2
-    exit 1
-}
 
 # Builds the project in $work/NAME into its folder out/, with our package as the only source.
 compile() {
@@ -50,13 +43,8 @@ check_unity_package() {
 }
 
 run_sample() {
-    local ready
-    exec 3< <(exec "$build/bin/tumble" serve --port 0 --http-port 0 --log-level error \
-        --scene "$here/../../server/scenes/football.json")
-    server=$!
-    read -r -u 3 ready
-    [[ $ready =~ \"port\":([0-9]+) ]] || die "the server said: $ready"
-    "$runtime" "$work/sample/out/Walker.dll" "127.0.0.1:${BASH_REMATCH[1]}" | tee "$work/sample.log"
+    start_server "$build/bin/tumble" --scene football --log-level error || die "the server did not start"
+    "$runtime" "$work/sample/out/Walker.dll" "$address" | tee "$work/sample.log"
     grep -q 'predicted: True' "$work/sample.log" || die "the sample's player was not predicted"
 }
 

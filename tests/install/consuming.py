@@ -70,6 +70,9 @@ class Consuming(Case):
     def assert_the_client_plays(self, server):
         self.assertRegex(must(self.built / "client", server.address), "hit .* m/s")
 
+    def assert_rally_is_played(self, programs):
+        must(Path(__file__).with_name("play_rally.sh"), programs)
+
     def assert_bots_play(self, bots, server, behaviour):
         ended = run(bots, server.address, "--bots=4", "--seconds=1", f"--behaviour={behaviour}", "--json")
         self.assertEqual(ended.returncode, 0, ended.stderr)

@@ -11,10 +11,12 @@ class Fetched(Consuming):
         self.assert_the_engine_is_exact()
 
     def test_the_client_alone_and_then_a_server_with_bots(self):
-        self.build("client", *FETCHED, machine="client")
+        # Unoptimised, the engine is too slow for a game in real time.
+        flags = *FETCHED, "-DCMAKE_BUILD_TYPE=Release"
+        self.build("client", *flags, machine="client")
         # The same folder, so that the client is not compiled again.
         (self.built / "CMakeCache.txt").unlink()
-        self.build("client;server", *FETCHED)
+        self.build("client;server", *flags)
         self.assertEqual(list(self.built.glob("**/bin/tumble*")), [], "it built what nothing asked for")
 
         must("cmake", "--build", self.built, "--target", "tumble", "tumble-bots")
@@ -23,3 +25,5 @@ class Fetched(Consuming):
         server = self.serve_with(programs / "tumble", "serve")
         self.assert_bots_play(programs / "tumble-bots", server, "spawn")
         self.assert_the_client_plays(server)
+        # A clone has no npm packages, so this server has no viewer.
+        self.assert_rally_is_played(programs)

@@ -60,6 +60,9 @@ class Installed(Consuming):
         server = self.serve_with(self.tumble, "serve", "--config", self.share / "server.toml", "--scene", scene)
         self.assert_bots_play(self.prefix / "bin/tumble-bots", server, "football")
 
+    def test_bots_play_a_game_of_the_gallery(self):
+        self.assert_rally_is_played(self.prefix / "bin")
+
     def test_the_headers_include_only_what_is_installed(self):
         headers = list(self.prefix.glob("include/**/*.h*"))
         self.assertGreater(len(headers), 0)
