@@ -23,13 +23,14 @@ function(tumble_install_header header)
     install(FILES ${copy} DESTINATION ${CMAKE_INSTALL_INCLUDEDIR}/tumble/${folder} COMPONENT development)
 endfunction()
 
-# tumble_install(COMPONENT INTERNAL...) installs tumble::COMPONENT, its headers, and the libraries that it is made of.
+# tumble_install(COMPONENT INTERNAL...) installs a component, its headers, and the libraries that it is made of. A public
+# library is exported as tumble::NAME, and any other as tumble::internal_NAME.
 function(tumble_install component)
     if(NOT component IN_LIST components)
         return()
     endif()
     foreach(name IN LISTS component ARGN)
-        if(name STREQUAL component)
+        if(name IN_LIST tumble_libraries)
             set_target_properties(tumble_${name} PROPERTIES EXPORT_NAME ${name})
         else()
             set_target_properties(tumble_${name} PROPERTIES EXPORT_NAME internal_${name})
