@@ -8,8 +8,6 @@ namespace Tumble
     {
         // In the order in which they were made.
         private readonly List<PendingRequest> _pending = new List<PendingRequest>();
-        // Joins that the server has accepted, and whose bodies are still coming.
-        private readonly List<PendingRequest> _arriving = new List<PendingRequest>();
         private uint _nextNotice;
         private uint _notices;
         private bool _polling;
@@ -17,7 +15,10 @@ namespace Tumble
         /// <summary>It comes once, last. Dispose does not raise it.</summary>
         public event ClosedHandler? Closed;
 
-        /// <summary>The client has entered the world of that name. The bodies of any earlier world are gone.</summary>
+        /// <summary>
+        /// The client has entered the world of that name. BodySpawned has already come for each body in view. The
+        /// bodies of any earlier world are gone, with no event for each.
+        /// </summary>
         public event Action<string>? Joined;
 
         /// <summary>The client's world was deleted or replaced. Its bodies are gone, with no event for each.</summary>
@@ -86,7 +87,6 @@ namespace Tumble
                     (_nextNotice, _notices) = (0, notices);
                     _texts.CountPoll();
                     RaiseNotices();
-                    FinishJoins(all: false);
                 }
                 finally
                 {
@@ -115,11 +115,7 @@ namespace Tumble
                     End((CloseReason)notice.Code, message);
                     Closed?.Invoke((CloseReason)notice.Code, message);
                     break;
-                case NoticeKind.Joined:
-                    string world = TextOf(notice.Name);
-                    if (Take(kind, world) is { } join) _arriving.Add(join);
-                    Joined?.Invoke(world);
-                    break;
+                case NoticeKind.Joined: RaiseJoined(notice); break;
                 case NoticeKind.Result: RaiseResult(notice); break;
                 case NoticeKind.Worlds or NoticeKind.Statistics or NoticeKind.Clients:
                     Take(kind)?.Finish(notice);
@@ -157,6 +153,20 @@ namespace Tumble
 
         private BodyNotice BodyOf(in TumbleNotice notice) => new BodyNotice(notice.Body, _texts.Get(notice.Name));
 
+        private void RaiseJoined(in TumbleNotice notice)
+        {
+            string world = TextOf(notice.Name);
+            PendingRequest? join = Take(NoticeKind.Joined, world);
+            try
+            {
+                Joined?.Invoke(world);
+            }
+            finally
+            {
+                join?.Finish(notice);
+            }
+        }
+
         private void RaiseResult(in TumbleNotice notice)
         {
             int index = 0;
@@ -176,19 +186,6 @@ namespace Tumble
             PendingRequest request = _pending[index];
             _pending.RemoveAt(index);
             return request;
-        }
-
-        /// <summary>A join is over once its bodies have come, or the client is no longer in that world.</summary>
-        private void FinishJoins(bool all)
-        {
-            while (_arriving.Count > 0)
-            {
-                PendingRequest join = _arriving[0];
-                if (!all && Session is { Joined: false } session && session.World == join.World) return;
-                _arriving.RemoveAt(0);
-                if (all) join.Fail(ClosedError());
-                else join.Finish(default);
-            }
         }
     }
 }

@@ -95,7 +95,6 @@ namespace Tumble
                 if (request.Answer == NoticeKind.Closed) request.Finish(default);
                 else request.Fail(ClosedError());
             }
-            FinishJoins(all: true);
         }
 
         private ClosedException ClosedError() =>

@@ -5,13 +5,13 @@ namespace Tumble
     /// <summary>A call failed, and the message says why. A bad argument gives an ArgumentException instead.</summary>
     public class TumbleException : Exception
     {
-        internal TumbleException(Status status, string message) : base(message) => Status = status;
+        internal TumbleException(string message) : base(message) { }
 
-        public Status Status { get; }
+        internal TumbleException(Status _, string message) : base(message) { }
     }
 
     /// <summary>The server refused a request, which changed nothing. The message names the field at fault.</summary>
-    public sealed class RefusedException : Exception
+    public sealed class RefusedException : TumbleException
     {
         internal RefusedException(string message) : base(message) { }
     }
@@ -19,7 +19,7 @@ namespace Tumble
     /// <summary>The connection has ended. A request that was on its way may or may not have run.</summary>
     public sealed class ClosedException : TumbleException
     {
-        internal ClosedException(CloseReason reason, string message) : base(Status.Closed, message) => Reason = reason;
+        internal ClosedException(CloseReason reason, string message) : base(message) => Reason = reason;
 
         public CloseReason Reason { get; }
     }

@@ -24,7 +24,7 @@ namespace Tumble
         {
             if (status == Status.Ok) return;
             string message = TextOf(tumble_last_error());
-            throw status == Status.BadArgument ? new ArgumentException(message) : new TumbleException(status, message);
+            throw status == Status.BadArgument ? new ArgumentException(message) : new TumbleException(message);
         }
 
         /// <summary>Like Check, but something that is not there is no failure.</summary>
@@ -40,7 +40,6 @@ namespace Tumble
             if (found >> 16 == AbiVersion >> 16 && found >= AbiVersion) return;
             static string Spelled(uint version) => $"{version >> 16}.{version & 0xFFFF}";
             throw new TumbleException(
-                Status.Unsupported,
                 $"libtumble has ABI {Spelled(found)}, and this package needs {Spelled(AbiVersion)}");
         }
     }

@@ -1,5 +1,16 @@
 namespace Tumble
 {
+    public enum EventKind
+    {
+        ContactBegin = (int)NoticeKind.ContactBegin,
+        ContactEnd = (int)NoticeKind.ContactEnd,
+        TriggerEnter = (int)NoticeKind.TriggerEnter,
+        TriggerExit = (int)NoticeKind.TriggerExit,
+        JointBreak = (int)NoticeKind.JointBreak,
+        OutOfBounds = (int)NoticeKind.OutOfBounds,
+        ControlEvent = (int)NoticeKind.ControlEvent,
+    }
+
     /// <summary>
     /// Something that happened in the world's simulation. A field that its kind does not set is zero.
     /// </summary>
@@ -7,7 +18,7 @@ namespace Tumble
     {
         internal unsafe WorldEvent(in TumbleNotice notice, Axes axes, TextCache texts)
         {
-            Kind = (NoticeKind)notice.EventKind;
+            Kind = (EventKind)notice.EventKind;
             Status = (EventStatus)notice.EventStatus;
             Id = notice.EventId;
             Tick = notice.Tick;
@@ -22,8 +33,7 @@ namespace Tumble
             Data = texts.Get(notice.Text);
         }
 
-        /// <summary>From ContactBegin to ControlEvent.</summary>
-        public NoticeKind Kind { get; }
+        public EventKind Kind { get; }
 
         /// <summary>If it is Predicted, then EventConfirmed or EventWithdrawn follows with the same Id.</summary>
         public EventStatus Status { get; }

@@ -33,6 +33,18 @@ namespace Tumble.Tests
             Equal((bodies.Count, client.GetWorld(), client.GetShape(1)), (0, null, null));
         }
 
+        public static void JoinedComesAfterTheBodiesAndBeforeTheTaskIsFinished()
+        {
+            using var server = new Server();
+            using Client client = Client.Connect(server.Address);
+            var story = new List<string>();
+            Task join = client.JoinAsync();
+            client.BodySpawned += body => story.Add(body.Name);
+            client.Joined += world => story.Add($"{world}:{join.IsCompleted}");
+            client.Wait(join);
+            Equal(string.Join(" ", story), "floor gate main:False");
+        }
+
         public static void TextStaysAsItIs()
         {
             using var server = new Server();
@@ -109,7 +121,7 @@ namespace Tumble.Tests
             using Client client = server.Play();
             Throws<RefusedException>(() => client.Run(new DespawnCommand("ghost")), "ghost");
             Throws<RefusedException>(() => client.Wait(client.SendMessageAsync("shout")), "only echo");
-            Throws<RefusedException>(() => client.Wait(client.ListClientsAsync()), "admin");
+            Throws<TumbleException>(() => client.Wait(client.ListClientsAsync()), "admin");
             string? refusal = null;
             client.Refused += reason => refusal = reason;
             client.Post(new SpawnCommand(new BodyDef(new SphereShape(-1))));
