@@ -50,7 +50,7 @@ func handle(native: TumbleNative, notice: Dictionary) -> void:
 		TumbleNative.NOTICE_BODY_CHANGED when by_id.has(id):
 			var body := by_id[id]
 			if body._read():
-				_dress(body, notice.code != TumbleNative.CHANGE_LABEL)
+				_choose_model(body, notice.code != TumbleNative.CHANGE_LABEL)
 				body.changed.emit()
 		TumbleNative.NOTICE_BODY_DESPAWNED, TumbleNative.NOTICE_BODY_LEFT_VIEW:
 			_remove(id)
@@ -83,7 +83,7 @@ func _add(native: TumbleNative, id: int) -> void:
 	body.name = body.body_name.validate_node_name()
 	by_id[id] = body
 	body._listed_in = by_id
-	_dress(body, true)
+	_choose_model(body, true)
 	_client.add_child(body)
 	_client.body_added.emit(body)
 
@@ -109,19 +109,19 @@ func _remove_water() -> void:
 
 
 # A scene's instance is kept for as long as the same scene is chosen, since it may have state.
-func _dress(body: TumbleBody, edited: bool) -> void:
+func _choose_model(body: TumbleBody, edited: bool) -> void:
 	for key: String in [body.visual, body.tag]:
 		if not key.is_empty() and _client.scenes.has(key):
 			var scene := _client.scenes[key]
 			if scene == null or scene != body._scene:
-				body._wear(scene.instantiate() if scene != null else null, scene)
+				body._set_model(scene.instantiate() if scene != null else null, scene)
 			return
 	var shown := _client.plain_shapes == TumbleClient.PlainShapes.ALL
-	shown = shown or (_client.plain_shapes == TumbleClient.PlainShapes.MOVING and not body.is_static)
+	shown = shown or (_client.plain_shapes == TumbleClient.PlainShapes.MOVING and not body.is_static())
 	var color := Shapes.color_of(body)
 	if not shown or color.a == 0:
-		body._wear(null, null)
+		body._set_model(null, null)
 	elif edited or body.model == null or body._scene != null:
-		body._wear(_shapes.make(body, color), null)
+		body._set_model(_shapes.make(body, color), null)
 	else:
 		_shapes.paint(body.model, color)

@@ -25,7 +25,7 @@ static func color_of(body: TumbleBody) -> Color:
 	if body.is_trigger():
 		return Color(1.0, 0.85, 0.2, 0.25)
 	var spread := body.id % 34 * 13 % 34 / 34.0  # Neighbouring ids get values far apart.
-	return Color.from_hsv(0.6, 0.12, 0.4 + 0.4 * spread) if body.is_static else Color.from_hsv(spread, 0.6, 0.9)
+	return Color.from_hsv(0.6, 0.12, 0.4 + 0.4 * spread) if body.is_static() else Color.from_hsv(spread, 0.6, 0.9)
 
 
 static func make_water(fields: Array) -> Node3D:

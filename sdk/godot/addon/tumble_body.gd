@@ -14,20 +14,20 @@ var tag := ""
 var data := ""
 var visual := ""
 ## The player who owns it. 0 is the server.
-var player := 0
+var owner_id := 0
 var mass := 0.0
-var is_static := false
 ## The child that shows it: an instance of its scene, a plain shape, or null.
 var model: Node
 
 var _flags := 0
+var _motion := 0
 var _native: WeakRef = weakref(null)
 var _listed_in: Dictionary = {}
 var _scene: PackedScene
-var _wheels: Array[Wheel] = []
+var _wheels: Array[_Wheel] = []
 
 
-class Wheel:
+class _Wheel:
 	var index: int
 	var node: Node3D
 	var from_body: Transform3D  # From the body's frame to that of the node's parent.
@@ -35,14 +35,14 @@ class Wheel:
 	var angle := 0.0
 
 
-static func id_of(body: TumbleBody) -> int:
-	return body.id if body != null else 0
-
-
 # A game may free the node of a body that it has no use for.
 func _notification(what: int) -> void:
 	if what == NOTIFICATION_PREDELETE and _listed_in.get(id) == self:
 		_listed_in.erase(id)
+
+
+func is_static() -> bool:
+	return _motion == TumbleNative.MOTION_STATIC
 
 
 func is_predicted() -> bool:
@@ -100,9 +100,9 @@ func _read() -> bool:
 	tag = state.tag
 	data = state.data
 	visual = state.visual
-	player = state.owner
+	owner_id = state.owner
 	mass = state.mass
-	is_static = state.motion == TumbleNative.MOTION_STATIC
+	_motion = state.motion
 	var flags: int = state.flags
 	var at: Vector3 = state.position
 	var turn: Quaternion = state.rotation
@@ -119,7 +119,7 @@ func _move(flags: int, at: Vector3, turn: Quaternion, delta: float) -> void:
 		_move_wheels(delta)
 
 
-func _wear(new_model: Node, scene: PackedScene) -> void:
+func _set_model(new_model: Node, scene: PackedScene) -> void:
 	if is_instance_valid(model):
 		remove_child(model)
 		model.queue_free()
@@ -136,13 +136,13 @@ func _wear(new_model: Node, scene: PackedScene) -> void:
 	add_child(model)
 
 
-func _make_wheel(node: Node3D, index: int) -> Wheel:
+func _make_wheel(node: Node3D, index: int) -> _Wheel:
 	var to_body := Transform3D.IDENTITY
 	var above := node.get_parent() as Node3D
 	while above != null:
 		to_body = above.transform * to_body
 		above = above.get_parent() as Node3D
-	var wheel := Wheel.new()
+	var wheel := _Wheel.new()
 	wheel.index = index
 	wheel.node = node
 	wheel.from_body = to_body.affine_inverse()

@@ -40,8 +40,8 @@ enum CloseReason {
 }
 enum PlainShapes { ALL, MOVING, NONE }
 
-const Bodies := preload("bodies.gd")
-const Requests := preload("requests.gd")
+const _Bodies := preload("bodies.gd")
+const _Requests := preload("requests.gd")
 
 ## HOST, HOST:PORT or [IPv6]:PORT. Empty means the token's servers.
 @export var address := "127.0.0.1:7777"
@@ -60,8 +60,8 @@ var input := TumbleInput.new()
 var session: Dictionary = {}
 
 var _native: TumbleNative
-var _bodies := Bodies.new(self)
-var _requests := Requests.new()
+var _bodies := _Bodies.new(self)
+var _requests := _Requests.new()
 
 
 func _init() -> void:
@@ -86,7 +86,7 @@ func _process(delta: float) -> void:
 func connect_to_server() -> bool:
 	_drop("the client connected again")
 	var native := TumbleNative.new()
-	if native.open(address, options.for_connecting()) == null:
+	if native.open(address, options._for_connecting()) == null:
 		_close.call_deferred(CloseReason.REFUSED, "cannot connect: %s" % native.last_error(), null)
 		return false
 	_native = native
@@ -102,7 +102,7 @@ func disconnect_from_server() -> void:
 
 
 func join(world_name: String) -> TumbleRequest:
-	return _request(&"join", [world_name, options.for_joining()], TumbleNative.NOTICE_JOINED)
+	return _request(&"join", [world_name, options._for_joining()], TumbleNative.NOTICE_JOINED)
 
 
 func leave() -> TumbleRequest:
@@ -121,17 +121,17 @@ func create_match(world_name: String, scene: String) -> TumbleRequest:
 
 ## Limits what is sent to a sphere, which follows [param body] if there is one. A radius of 0 is the whole world.
 func set_view(radius: float, center := Vector3.ZERO, body: TumbleBody = null) -> TumbleRequest:
-	return _request(&"set_view", [radius, center, TumbleBody.id_of(body)])
+	return _request(&"set_view", [radius, center, _id_of(body)])
 
 
 ## Any command or query, with a scene file's keys. A value may be a Vector3, a Quaternion or a [TumbleBody].
 func command(keys: Dictionary) -> TumbleRequest:
-	return _request(&"command", [JSON.stringify(Requests.to_plain(keys), "", false, true)])
+	return _request(&"command", [JSON.stringify(_Requests.to_plain(keys), "", false, true)])
 
 
 ## Meets the bodies where this client is drawing them (lag compensation). A mask of 0 is every layer.
 func ray_cast(from: Vector3, to: Vector3, ignore: TumbleBody = null, mask := 0) -> TumbleRequest:
-	var ray := {"from": from, "to": to, "ignore": TumbleBody.id_of(ignore), "mask": mask}
+	var ray := {"from": from, "to": to, "ignore": _id_of(ignore), "mask": mask}
 	ray["flags"] = TumbleNative.RAY_AS_DRAWN
 	return _request(&"ray_cast", [ray])
 
@@ -194,6 +194,10 @@ func get_joints() -> Array:
 	return _read(&"get_joints", [], [])
 
 
+static func _id_of(body: TumbleBody) -> int:
+	return body.id if body != null else 0
+
+
 func _has(flag: int) -> bool:
 	return session.get("flags", 0) & flag != 0
 
@@ -209,7 +213,7 @@ func _request(method: StringName, arguments: Array, answer: int = TumbleNative.N
 
 func _poll(delta: float) -> void:
 	var native := _native
-	input.send(native)
+	input._send(native)
 	var count: Variant = native.poll(0.0)
 	if count == null:
 		_close(CloseReason.CONNECTION_LOST, str(native.last_error()), native)
@@ -226,7 +230,7 @@ func _poll(delta: float) -> void:
 		if _native == native:
 			_handle(notice)
 	if _native == native:
-		_tell_of_session(before)
+		_report_session_changes(before)
 
 
 func _handle(notice: Dictionary) -> void:
@@ -259,7 +263,7 @@ func _handle(notice: Dictionary) -> void:
 			_bodies.handle(_native, notice)
 
 
-func _tell_of_session(before: Dictionary) -> void:
+func _report_session_changes(before: Dictionary) -> void:
 	for key: String in ["input_refusal", "prediction_problem"]:
 		if session[key] != "" and session[key] != before.get(key):
 			push_warning("Tumble: %s: %s" % [key.replace("_", " "), session[key]])

@@ -32,8 +32,8 @@ func steer(throttle: float, right: float, brake := 0.0, handbrake := false) -> v
 	move = Vector3(right, -1.0 if handbrake else brake, -throttle)
 
 
-## The client calls this before each poll.
-func send(native: TumbleNative) -> void:
+# The client calls this before each poll.
+func _send(native: TumbleNative) -> void:
 	var fields := {"move": move, "aim": aim, "held": held, "axes": axes, "jump": _jump, "pressed": _pressed}
 	fields["body"] = body.id if is_instance_valid(body) else 0
 	native.set_input(fields)

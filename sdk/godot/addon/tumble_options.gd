@@ -13,8 +13,10 @@ extends Resource
 @export_range(0.1, 120, 0.1, "suffix:s") var timeout := 10.0
 ## 0 is the whole world.
 @export_range(0, 1000, 1, "or_greater", "suffix:m") var view_radius := 0.0
-## A contact that begins with less is not told.
+## A contact that begins with a smaller impulse gives no event.
 @export_range(0, 100, 0.1, "or_greater", "suffix:N s") var min_impulse := 0.0
+## Off saves most of a vehicle's bandwidth. Unless it is predicted, its wheels keep the state that they first had.
+@export var wheels := true
 
 @export_group("Prediction")
 @export var predict := true
@@ -39,8 +41,8 @@ var admin_secret := ""
 var identity := ""
 
 
-## The fields of the C API's TumbleOptions.
-func for_connecting() -> Dictionary:
+# The fields of the C API's TumbleOptions.
+func _for_connecting() -> Dictionary:
 	var flags := TumbleNative.CONNECT_TCP if tcp else 0
 	flags |= TumbleNative.CONNECT_TLS if tls else 0
 	flags |= TumbleNative.CONNECT_NO_SMOOTHING if smoothing == 0 else 0
@@ -61,9 +63,10 @@ func for_connecting() -> Dictionary:
 	}
 
 
-## The fields of the C API's TumbleJoin.
-func for_joining() -> Dictionary:
+# The fields of the C API's TumbleJoin.
+func _for_joining() -> Dictionary:
 	var flags := TumbleNative.JOIN_PREDICT if predict else 0
+	flags |= 0 if wheels else TumbleNative.JOIN_NO_WHEELS
 	return {"flags": flags, "view_radius": view_radius, "min_impulse": min_impulse}
 
 

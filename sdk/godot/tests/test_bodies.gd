@@ -18,6 +18,7 @@ const BOUNDS: Dictionary[String, AABB] = {
 func run() -> void:
 	make_client(arguments[0])
 	client.options.predict = false
+	client.options.wheels = false
 	await start()
 	for name in BOUNDS:
 		await until("shows the " + name, func() -> bool: return shows(client.find_body(name), BOUNDS[name]))
@@ -26,6 +27,7 @@ func run() -> void:
 	if arguments.size() > 1:
 		await photograph(arguments[1])
 	await edit()
+	await drive_without_wheels()
 	await talk()
 	client.find_body("box").free()
 	check(client.find_body("box") == null, "forgets a node that the game frees")
@@ -100,6 +102,15 @@ func edit() -> void:
 	var id := crate.id
 	client.command({"type": "despawn", "body": crate})
 	await until("frees a despawned one", func() -> bool: return client.get_body(id) == null)
+
+
+func drive_without_wheels() -> void:
+	var car := await spawn("car", Vector3(30, 1, 30))
+	client.input.body = car
+	client.input.steer(1, 0)
+	await until("a car drives", func() -> bool: return car.position.z < 28)
+	check(absf(car.get_wheels()[0].spin) < 0.1, "and its wheels are not sent")
+	client.input.steer(0, 0, 1)
 
 
 func talk() -> void:
