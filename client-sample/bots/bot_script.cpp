@@ -109,8 +109,7 @@ Result<PlayerInput> BotScript::call(BotWorld& world, BodyId body) {
 
 Result<void> BotScript::located(const Result<void>& done) const {
     if (done) return done;
-    const std::string& problem = done.error().message;
-    return fail(escape(lua::has_location(problem) ? problem : script_.name + ": " + problem));
+    return fail(escape(lua::with_location(done, script_.name).error().message));
 }
 
 }  // namespace tumble::bots

@@ -25,7 +25,7 @@ public:
     void log(std::string_view /*line*/) override {}
 
 private:
-    [[nodiscard]] const server::Simulation& seen() const override { return sim_; }
+    [[nodiscard]] const server::Simulation& simulation() const override { return sim_; }
 
     const server::Simulation& sim_;
 };
@@ -101,8 +101,7 @@ void BotWorld::pose_bodies() {
 }
 
 CommandResult BotWorld::query(const Command& command) {
-    const bool is_spatial =
-        std::visit([]<class Action>(const Action& /*action*/) { return SpatialQuery<Action>; }, command);
+    const bool is_spatial = std::visit([]<class Action>(const Action& /*action*/) { return Query<Action>; }, command);
     if (!is_spatial) return {tick(), "is not for a bot, which acts only through its input"};
     if (!posed_ || posed_at_ != tick()) pose_bodies();
     QueryContext local(posed_->sim);

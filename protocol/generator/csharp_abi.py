@@ -108,7 +108,8 @@ class Writer:
 
     def enum(self, prefix: str, name: str) -> list[str]:
         lines = [line for key, c in self.constants(prefix) for line in [*self.doc(c.doc), f"{key} = {c.value},"]]
-        return block(f"public enum {name}", lines)
+        access = "internal" if name in ("NoticeKind", "Status") else "public"
+        return block(f"{access} enum {name}", lines)
 
     def given(self, native: str, fields: list[Variable]) -> list[str]:
         members, values = [], [f"Size = (uint)sizeof({native}),"]

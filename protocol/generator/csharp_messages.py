@@ -196,7 +196,7 @@ class Writer:
         name, lines = self.name(union), []
         if union in self.received:
             cases = [f'"{member.key}" => {self.name(member)}.Read(json, axes),' for member in union.members]
-            unknown = f'var type => throw new TumbleException(Status.Unsupported, $"unknown {union.key}: {{type}}"),'
+            unknown = f'var type => throw new TumbleException($"unknown {union.key}: {{type}}"),'
             head = f'internal static {name} Read(JsonValue json, Axes axes) => json["type"].String() switch'
             lines = block(head, [*cases, unknown])
             lines[-1] += ";"

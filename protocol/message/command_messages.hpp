@@ -129,14 +129,18 @@ struct RemoveJoint {
 /// Changes a joint's motor. What is left out stays as it is.
 struct SetMotor {
     JointRef joint;        ///< A hinge, a slider, a ball joint or a generic joint.
-    double speed = 0;      ///< rad/s or m/s
-    double max_force = 0;  ///< N m or N. 0 lets it run free.
-    /// An angle or a travel to spring toward. In JSON, Lua and TypeScript it may also be a ball joint's rotation.
+    double speed = 0;      ///< The speed to drive the joint at, rad/s or m/s. It must be 0 for a ball joint.
+    double max_force = 0;  ///< The most torque or force that the motor can apply, N m or N. At 0 the joint runs free.
+    /// A servo's target: an angle in radians or a travel in metres. In JSON, Lua and TypeScript it may also be a ball
+    /// joint's rotation.
     std::optional<double> target;
-    std::optional<Quat> target_rotation;  ///< A ball joint's target.
-    std::optional<double> stiffness;      ///< N m/rad or N/m
-    std::optional<double> damping;        ///< N m s/rad or N s/m
-    std::optional<GenericAxis> axis;      ///< Which motor of a generic joint.
+    std::optional<Quat> target_rotation;  ///< A ball joint's target, as in BallMotor.
+    /// A servo's torque or force for each unit of distance from its target, N m/rad or N/m.
+    std::optional<double> stiffness;
+    /// The torque or force for each unit by which the joint's speed differs from `speed`, N m s/rad or N s/m.
+    std::optional<double> damping;
+    /// Which axis of a generic joint. It may be left out if just one has a motor, or if just one is free.
+    std::optional<GenericAxis> axis;
     /// Ignores `speed`. JSON, Lua and TypeScript set this when that is left out; C++ and the wire must say so.
     bool keep_speed = false;
     bool keep_max_force = false;  ///< Ignores `max_force`, likewise.
@@ -145,9 +149,11 @@ struct SetMotor {
 
 /// Drives a character.
 struct Move {
-    BodyRef body;     ///< A character.
-    Vec3 velocity;    ///< The walking velocity in m/s, held until the next Move. Its upward part is ignored. Required.
-    double jump = 0;  ///< An upward speed in m/s, applied once if the character is on the ground.
+    BodyRef body;   ///< A character.
+    Vec3 velocity;  ///< The walking velocity in m/s, held until the next Move. Its upward part is ignored. Required.
+    /// The upward speed of a jump, m/s. The character jumps at the next step if it is on the ground, and otherwise not
+    /// at all.
+    double jump = 0;
     bool operator==(const Move&) const = default;
 };
 
@@ -201,10 +207,10 @@ struct Explode {
 /// Sets a vehicle's controls, which hold until the next Drive.
 struct Drive {
     BodyRef body;          ///< A vehicle.
-    double throttle = 0;   ///< From -1 to 1. Negative is reverse.
-    double steer = 0;      ///< From -1 to 1. Positive is left.
-    double brake = 0;      ///< From 0 to 1.
-    double handbrake = 0;  ///< From 0 to 1.
+    double throttle = 0;   ///< The fraction of full torque, from -1 to 1. Negative drives in reverse.
+    double steer = 0;      ///< The fraction of each wheel's `max_steer`, from -1 to 1. Positive is left.
+    double brake = 0;      ///< The fraction of each wheel's `max_brake`, from 0 to 1.
+    double handbrake = 0;  ///< The fraction of each wheel's `max_handbrake`, from 0 to 1. It adds to `brake`.
     bool operator==(const Drive&) const = default;
 };
 

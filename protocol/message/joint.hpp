@@ -16,21 +16,30 @@ using Range = std::array<double, 2>;
 
 /// Drives a joint at a speed, or as a servo toward a target.
 struct Motor {
-    double speed = 0;      ///< rad/s or m/s
-    double max_force = 0;  ///< N m or N
-    /// An angle or a travel. It makes the motor a servo: a spring toward the target, of at most `max_force`.
+    /// The speed that it drives the joint at, rad/s or m/s. At 0 it is a brake. With a `target`, it matters only to
+    /// `damping`.
+    double speed = 0;
+    double max_force = 0;  ///< The most torque or force that it can apply, N m or N. At 0 the joint runs free.
+    /// An angle in radians or a travel in metres. It makes the motor a servo: a spring toward the target, which needs a
+    /// `stiffness`.
     std::optional<double> target;
-    double stiffness = 0;  ///< N m/rad or N/m
-    double damping = 0;    ///< N m s/rad or N s/m. It acts on the difference from `speed`.
+    /// A servo's torque or force for each unit of distance from `target`, N m/rad or N/m. It does nothing without a
+    /// `target`.
+    double stiffness = 0;
+    /// The torque or force for each unit by which the joint's speed differs from `speed`, N m s/rad or N s/m. With
+    /// neither this nor a `target`, the motor holds `speed` rigidly.
+    double damping = 0;
     bool operator==(const Motor&) const = default;
 };
 
 /// A spring that turns a ball joint toward a pose.
 struct BallMotor {
-    Quat target;           ///< The rotation of `a` from where it began, relative to `b`.
-    double stiffness = 0;  ///< N m/rad
-    double damping = 0;    ///< N m s/rad
-    double max_force = 0;  ///< N m
+    /// The rotation of `a` relative to `b` to hold, measured from their pose when the joint was made, in the world's
+    /// axes of that time. If left out, it holds that pose.
+    Quat target;
+    double stiffness = 0;  ///< The torque for each radian between the pose and `target`, N m/rad.
+    double damping = 0;    ///< The torque against the joint's turning for each rad/s, N m s/rad.
+    double max_force = 0;  ///< The most torque that it can apply, N m.
     bool operator==(const BallMotor&) const = default;
 };
 
@@ -71,9 +80,11 @@ struct SliderJoint {
 
 /// Pulls a distance joint toward a length.
 struct JointSpring {
-    double stiffness = 0;               ///< N/m
-    double damping = 0;                 ///< N s/m
-    std::optional<double> rest_length;  ///< The length at the start if left out.
+    /// The force for each metre by which the length differs from `rest_length`, N/m. It both pulls and pushes.
+    double stiffness = 0;
+    double damping = 0;  ///< The force against a change of length for each m/s, N s/m.
+    /// The length at which the spring gives no force, m. If left out, it is the length when the joint is made.
+    std::optional<double> rest_length;
     bool operator==(const JointSpring&) const = default;
 };
 
@@ -123,9 +134,12 @@ struct JointDef {
     BodyRef a;                 ///< The first body, which is required.
     std::optional<BodyRef> b;  ///< The second body, or the world if left out.
     JointType type;            ///< Required.
-    std::optional<double> break_force;   ///< The force above which it breaks, N.
-    std::optional<double> break_torque;  ///< The torque above which it breaks, N m.
-    bool collide = false;                ///< Lets the two bodies collide with each other.
+    /// It breaks if its force, as a mean over one tick, exceeds this, N. If left out, no force breaks it.
+    std::optional<double> break_force;
+    /// It breaks if its torque about a's anchor, as a mean over one tick, exceeds this, N m. If left out, no torque
+    /// breaks it.
+    std::optional<double> break_torque;
+    bool collide = false;  ///< Lets the two bodies collide with each other.
     bool operator==(const JointDef&) const = default;
 };
 

@@ -11,7 +11,7 @@
 namespace tumble {
 
 /// What rules and control functions can both read of their world. A returned pointer is valid until the next command,
-/// or the end of their call.
+/// or the end of their call. Only Tumble implements it: any release may add pure virtual functions.
 class WorldReader {
 public:
     [[nodiscard]] virtual Tick tick() const = 0;

@@ -182,14 +182,14 @@ template <> inline constexpr auto description<ScriptFile> = record("script_file"
     field("name", &ScriptFile::name),
     field("source", &ScriptFile::source));
 
-template <> inline constexpr auto description<InputTerms> = record("input_terms",
-    field("max_speed", &InputTerms::max_speed),
-    field("max_force", &InputTerms::max_force),
-    field("control", &InputTerms::control),
-    field("native_control", &InputTerms::native_control));
+template <> inline constexpr auto description<InputSettings> = record("input_settings",
+    field("max_speed", &InputSettings::max_speed),
+    field("max_force", &InputSettings::max_force),
+    field("control", &InputSettings::control),
+    field("native_control", &InputSettings::native_control));
 
 template <> inline constexpr auto description<PredictionUpdate> = record("prediction_update",
-    field("terms", &PredictionUpdate::terms),
+    field("input_settings", &PredictionUpdate::input_settings),
     field("fields_changed", &PredictionUpdate::fields_changed),
     field("fields", &PredictionUpdate::fields),
     field("joints", &PredictionUpdate::joints),
@@ -228,7 +228,7 @@ template <> inline constexpr auto description<Hello> = record("hello",
     field("resumable", &Hello::resumable),
     field("received", &Hello::received),
     field("identity", &Hello::identity),
-    field("anew", &Hello::anew));
+    field("new_session", &Hello::new_session));
 
 template <> inline constexpr auto description<Welcome> = record("welcome",
     field("version", &Welcome::version),

@@ -39,12 +39,14 @@ struct JointEnd {
 
 /// A joint's degree of freedom, an angle or a length, with its limits, its motor and its spring.
 struct Freedom {
-    std::optional<float> low;
-    std::optional<float> high;
-    float speed = 0;
+    std::optional<float> low;   ///< The lower limit, in radians or metres. Left out if there is none.
+    std::optional<float> high;  ///< The upper limit. Left out if there is none.
+    float speed = 0;            ///< This and the next three are as in Motor. A distance joint's spring uses them too.
     float max_force = 0;
     float stiffness = 0;
     float damping = 0;
+    /// A servo's target, or a spring's rest length. A ball joint's two hold the Y and Z of the rotation vector that
+    /// turned the world's axes into its frames when it was made.
     float rest = 0;
     float value = 0;      ///< The present angle or length. It keeps count of a hinge's whole turns.
     bool servo = false;   ///< The motor has a target, which is `rest`.
@@ -79,7 +81,7 @@ struct ScriptFile {
 };
 
 /// How a world turns input into movement.
-struct InputTerms {
+struct InputSettings {
     double max_speed = 0;             ///< The policy's cap on a character's `move` and on `jump`, m/s.
     double max_force = 0;             ///< The policy's cap on any other body's `move`.
     std::vector<ScriptFile> control;  ///< The control script, and then the files that it requires.
@@ -88,8 +90,8 @@ struct InputTerms {
 
 /// Since version 2. Sent unasked with JoinWorld's `predict`.
 struct PredictionUpdate {
-    std::optional<InputTerms> terms;  ///< In the first update, and again after a reload.
-    bool fields_changed = false;      ///< If true, `fields` replaces all of the world's force fields.
+    std::optional<InputSettings> input_settings;  ///< In the first update, and again after a reload.
+    bool fields_changed = false;                  ///< If true, `fields` replaces all of the world's force fields.
     std::vector<AddField> fields;
     /// Joints near the driven body that are new to the client or have changed. Each `info` has only an id, a kind and
     /// the bodies.
@@ -153,7 +155,7 @@ struct Hello {
     std::string identity;
     /// Since version 2, with a resume token on a stream: starts a new session as the same player, instead of resuming
     /// the old one. It is for a client that has lost its replica, such as a reloaded web page. The answer is Welcome.
-    bool anew = false;
+    bool new_session = false;
 };
 
 struct Welcome {

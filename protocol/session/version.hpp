@@ -9,9 +9,6 @@ namespace tumble {
 /// The newest version of the wire protocol that this build speaks.
 inline constexpr std::uint32_t protocol_version = 2;
 
-/// The first version with edits of bodies, wheels, a character's ground, water and generic joints.
-inline constexpr std::uint32_t edits_version = 2;
-
 /// The versions of the wire protocol that one end of a connection speaks.
 struct ProtocolVersions {
     std::uint32_t oldest = 1;

@@ -1,6 +1,5 @@
 #pragma once
 
-#include <concepts>
 #include <filesystem>
 #include <functional>
 #include <memory>
@@ -43,9 +42,6 @@ struct MatchOptions {
     std::string params;                 ///< A JSON object for the rules.
     std::optional<std::uint64_t> seed;  ///< For the rules' random numbers.
 };
-
-/// Internal: for Tumble's own use, and free to change in any release.
-using CreateWorldOptions = MatchOptions;
 
 /// The callbacks through which a client reports to its user. Any may be left empty. A handler may call any function of
 /// the client and replace any handler, itself included, but must not destroy the client or its Network. One client's
@@ -125,11 +121,6 @@ public:
     RequestId create_world(std::string name, const WorldSettings& settings = {}, std::string scene = {});
     /// Creates a world as create_world() does, and can also give its rules parameters and a seed.
     RequestId create_match(MatchOptions options);
-    /// Internal: for Tumble's own use, and free to change in any release.
-    template <std::same_as<MatchOptions> Options>
-    RequestId create_world(Options options) {
-        return create_match(std::move(options));
-    }
     RequestId list_worlds();
     RequestId get_statistics();
 

@@ -6,7 +6,7 @@ namespace tumble {
 
 void PredictionLog::take(PredictionUpdate& update, const std::map<JointId, JointInfo>& living) {
     if (!asked) return;
-    if (update.terms) terms = std::make_shared<const InputTerms>(std::move(*update.terms));
+    if (update.input_settings) terms = std::make_shared<const InputSettings>(std::move(*update.input_settings));
     if (update.fields_changed) fields = std::make_shared<const std::vector<AddField>>(std::move(update.fields));
     if (update.fields_changed || !update.joints.empty()) ++revision;
     // A joint that was hidden for a moment is not sent again, so those that have gone are dropped only now and then.

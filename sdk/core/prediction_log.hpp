@@ -25,7 +25,7 @@ struct PredictionLog {
     std::optional<EventFilter> filter;  ///< Empty if the client joined without events.
     std::uint32_t engine = 0;           ///< The version of the server's engine.
 
-    std::shared_ptr<const InputTerms> terms;
+    std::shared_ptr<const InputSettings> terms;
     std::shared_ptr<const std::vector<AddField>> fields;
     std::map<JointId, std::shared_ptr<const StoredJoint>> joints;  ///< Some may have gone from the replica.
     std::uint64_t revision = 0;        ///< Changes with the fields, and with the joints here or in the replica.

@@ -30,7 +30,7 @@ Affine placement_of(const Import& import) {
     if (!is_unit(import.rotation)) refuse("rotation: must be a unit quaternion [x, y, z, w]");
     if (const bool in_range = import.scale >= 1e-6 && import.scale <= 1e6; !in_range)
         refuse("scale: must be from 0.000001 to 1000000");
-    const DVec3 position = within("position", [&] { return checked_position(to_place(import.position)); });
+    const DVec3 position = within("position", [&] { return checked_position(to_dvec3(import.position)); });
     return Affine::from_parts(position, import.rotation, DVec3{1, 1, 1} * import.scale);
 }
 

@@ -68,7 +68,7 @@ Check read_scene(const json::Value& root, Scene& out) {
     if (Check fault = read_file_names(root, out.files)) return fault;
     if (Check fault = json::read_key(root, "seed", out.seed)) return fault;
     if (const json::Value* params = root.find("params")) out.params = json::text_of(*params);
-    if (Check fault = check_terms(out.params, out.seed)) return fault;
+    if (Check fault = check_params(out.params, out.seed)) return fault;
     for (const auto& [key, script] : {std::pair("rules", &out.script), std::pair("control", &out.control)}) {
         const json::Value* name = root.find(key);
         if (Check fault = name ? read_script_name(*name, script->emplace()) : Check{})

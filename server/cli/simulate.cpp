@@ -70,10 +70,10 @@ private:
         const Outbox outbox = rules_->take_outbox();
         for (const Outbox::LogEntry& line : outbox.log)
             std::cerr << "tick " << sim_.tick() << ": " << line.text << '\n';
-        for (const Outbox::Letter& letter : outbox.mail)
-            json::write_message(transcript_.lines, sim_.tick(), letter.message);
-        for (const Order& order : outbox.orders) {
-            if (const auto* finish = std::get_if<Finish>(&order)) add_finish(*finish);
+        for (const Outbox::Message& sent : outbox.messages)
+            json::write_message(transcript_.lines, sim_.tick(), sent.message);
+        for (const ServerAction& action : outbox.actions) {
+            if (const auto* finish = std::get_if<Finish>(&action)) add_finish(*finish);
         }
         rules_failed_ = outbox.errors > 0;
         for (const auto& [error, text] : sim_.input().log()) {

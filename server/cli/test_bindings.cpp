@@ -88,7 +88,7 @@ int test_load(lua_State* state) {
     raise_fault(state, json::check_keys(options, reflect::choices("params", "seed")));
     raise_fault(state, json::read_key(options, "params", scene->params));
     raise_fault(state, json::read_key(options, "seed", scene->seed));
-    raise_fault(state, check_terms(scene->params, scene->seed));
+    raise_fault(state, check_params(scene->params, scene->seed));
 
     context.unload();
     auto world = TestWorld::create(std::move(*scene));
@@ -242,7 +242,7 @@ struct RequestKeys {
 int test_requests(lua_State* state) {
     lua_newtable(state);
     lua_Integer count = 0;
-    for (const Order& request : collected_world(state).requests()) {
+    for (const ServerAction& request : collected_world(state).requests()) {
         lua_newtable(state);
         std::visit(RequestKeys{state}, request);
         lua_rawseti(state, -2, ++count);

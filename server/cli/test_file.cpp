@@ -56,9 +56,7 @@ private:
     Result<void> run(const std::function<void(lua_State*)>& body) {
         sandbox_.reset_budget();
         sandbox_.random_state = 0;
-        Result<void> outcome = sandbox_.run(body);
-        if (!outcome && !has_location(outcome.error().message))
-            outcome = fail(script_.name + ": " + outcome.error().message);
+        Result<void> outcome = with_location(sandbox_.run(body), script_.name);
         if (outcome && !context_.rules_error.empty()) outcome = fail(context_.rules_error);
         if (outcome && context_.world) outcome = context_.world->collect();
         context_.unload();

@@ -184,11 +184,11 @@ void TestWorld::empty_outbox() {
     for (auto& [id, player] : players_) {
         if (!player.present) continue;
         player.info = runner_->players().at(id);
-        for (const auto& [to, message] : outbox.mail) {
+        for (const auto& [to, message] : outbox.messages) {
             if (to == id || to == PlayerId::Server) player.inbox.push_back(message);
         }
     }
-    for (Order& request : outbox.orders) {
+    for (ServerAction& request : outbox.actions) {
         const auto* move = std::get_if<MovePlayer>(&request);
         if (move != nullptr && move->world != game().name()) departing_.push_back(move->player);
         if (const auto* kick = std::get_if<KickPlayer>(&request)) departing_.push_back(kick->player);

@@ -52,7 +52,7 @@ public:
 
     [[nodiscard]] Game& game() const;
     /// All that the rules have asked of the server, as of the last collect().
-    [[nodiscard]] const std::vector<Order>& requests() const { return requests_; }
+    [[nodiscard]] const std::vector<ServerAction>& requests() const { return requests_; }
 
 private:
     class WatchedRules;
@@ -72,7 +72,7 @@ private:
     const Policy policy_{};
     physics::Workers workers_;
     std::map<PlayerId, Player> players_;
-    std::vector<Order> requests_;
+    std::vector<ServerAction> requests_;
     std::vector<PlayerId> departing_;  ///< Those who were moved or kicked in this tick.
     std::string first_error_;
 };

@@ -34,7 +34,7 @@ constexpr std::size_t max_drivers = 6;
 constexpr double driver_radius = 40;
 
 float margin_around(const Simulation& sim, BodyId body, double margin, double seconds) {
-    return static_cast<float>(margin + seconds * length(to_place(sim.state(body).velocity)));
+    return static_cast<float>(margin + seconds * length(to_dvec3(sim.state(body).velocity)));
 }
 
 StoredJoint definition_of(const Simulation& sim, JointId id) {
@@ -58,7 +58,7 @@ DriverInput describe_driver(const PlayerInput& driver, bool controlled) {
 
 void PredictionSender::send_update(const PredictionSource& source, BodyId driven, Time now) {
     PredictionUpdate update;
-    if (terms_ != source.terms()) update.terms = *(terms_ = source.terms());
+    if (terms_ != source.terms()) update.input_settings = *(terms_ = source.terms());
     const Simulation& sim = source.sim();
     const auto is_unsent = [&](JointId joint) { return !sent_joints_.contains(joint) && sees(sim.info(joint)); };
     const bool review = now >= next_review_ || (sees(driven) && std::ranges::any_of(sim.joints_on(driven), is_unsent));
@@ -66,7 +66,7 @@ void PredictionSender::send_update(const PredictionSource& source, BodyId driven
     if (review || fields_ != source.fields()) add_fields(source, update);
     if (review && sees(driven) && !frame_.joints().all().empty()) add_joints(sim, driven, update);
     if (review) add_planned(sim, update), add_forecasts(source, update);
-    if (update.terms || update.fields_changed || !update.joints.empty() || !update.planned.empty())
+    if (update.input_settings || update.fields_changed || !update.joints.empty() || !update.planned.empty())
         out_.send(encode({0, std::move(update)}));
 }
 

@@ -38,7 +38,7 @@ private:
     const Frame& frame_;
     const InterestSet& interest_;
     SendQueue& out_;
-    std::shared_ptr<const InputTerms> terms_;           ///< As the client has them.
+    std::shared_ptr<const InputSettings> terms_;        ///< As the client has them.
     std::shared_ptr<const std::vector<Field>> fields_;  ///< What `sent_fields_` was chosen from.
     std::vector<AddField> sent_fields_;
     std::map<JointId, StoredJoint> sent_joints_;  ///< Without their present angles and lengths.

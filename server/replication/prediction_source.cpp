@@ -34,7 +34,7 @@ std::vector<const PlayerInput*> PredictionSource::drivers_near(Vec3 place, doubl
     std::vector<std::pair<double, const PlayerInput*>> found;
     for (auto driver = middle - std::min(middle - drivers_.begin(), max_drivers_searched);
          driver != middle + std::min(drivers_.end() - middle, max_drivers_searched); ++driver) {
-        const double squared = length_squared(to_place(driver->position) - to_place(place));
+        const double squared = length_squared(to_dvec3(driver->position) - to_dvec3(place));
         if (squared <= radius * radius) found.emplace_back(squared, driver->input);
     }
     std::ranges::sort(found);

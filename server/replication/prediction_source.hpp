@@ -14,7 +14,7 @@ public:
     /// `sim` must outlive it.
     explicit PredictionSource(const Simulation& sim);
 
-    void set_terms(InputTerms terms) { terms_ = std::make_shared<const InputTerms>(std::move(terms)); }
+    void set_terms(InputSettings terms) { terms_ = std::make_shared<const InputSettings>(std::move(terms)); }
     /// Call it after each step.
     void follow(const StepReport& step);
     /// Call it after follow(), in a tick in which any client predicts.
@@ -23,7 +23,7 @@ public:
     [[nodiscard]] const Simulation& sim() const { return sim_; }
 
     // A change to either of these makes a new object, so a caller can detect one by comparing pointers.
-    [[nodiscard]] const std::shared_ptr<const InputTerms>& terms() const { return terms_; }
+    [[nodiscard]] const std::shared_ptr<const InputSettings>& terms() const { return terms_; }
     [[nodiscard]] const std::shared_ptr<const std::vector<Field>>& fields() const { return fields_; }
 
     [[nodiscard]] const PlatformCycles& cycles() const { return cycles_; }
@@ -38,7 +38,7 @@ private:
     };
 
     const Simulation& sim_;
-    std::shared_ptr<const InputTerms> terms_ = std::make_shared<const InputTerms>();
+    std::shared_ptr<const InputSettings> terms_ = std::make_shared<const InputSettings>();
     std::shared_ptr<const std::vector<Field>> fields_;
     PlatformCycles cycles_;
     std::vector<Driver> drivers_;  ///< By rising x.

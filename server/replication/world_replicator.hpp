@@ -58,7 +58,7 @@ public:
     /// Encodes the world for one waiting client. Returns false if none is left.
     bool serve_join(const WorldInfo& world);
 
-    void set_input_terms(InputTerms terms) { prediction_.set_terms(std::move(terms)); }
+    void set_input_terms(InputSettings terms) { prediction_.set_terms(std::move(terms)); }
     /// Call it before follow(). `view` is the one that the rules have fixed, if any.
     void set_viewer(const Viewer& viewer, const std::optional<View>& view);
     /// Takes in a step. Its spawns, edits, despawns and events are queued before anything else, and at the latest by

@@ -36,8 +36,8 @@ Result<void> ControlRunner::reload() {
     return load(*script).map([&] { sim_->set_control_script(std::move(*script)); });
 }
 
-InputTerms ControlRunner::terms(const Policy& policy) const {
-    InputTerms terms{policy.max_speed, policy.max_force, {}, native_};
+InputSettings ControlRunner::terms(const Policy& policy) const {
+    InputSettings terms{policy.max_speed, policy.max_force, {}, native_};
     if (!scripted()) return terms;
     const Script& script = *sim_->control_script();
     terms.control.push_back({script.name, script.source});

@@ -19,7 +19,7 @@ public:
     Result<void> reload();
 
     /// What a predicting client needs to read input as this world does.
-    [[nodiscard]] InputTerms terms(const Policy& policy) const;
+    [[nodiscard]] InputSettings terms(const Policy& policy) const;
 
 private:
     explicit ControlRunner(Simulation& sim) : sim_(&sim) {}

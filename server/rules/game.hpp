@@ -54,9 +54,6 @@ struct FinishOptions {
 };
 
 /// A world as its rules see it. A returned pointer is valid until the next command, or the end of the rules' call.
-///
-/// A test may derive a mock from it. Every function that came after release 0.1.0 has a default, which finds nothing,
-/// does nothing or returns an error. Give any new one a default too, so that such mocks still compile.
 class Game : public WorldReader {
 public:
     // WorldReader describes these. They are repeated so that `&Game::tick` is a pointer to a member of Game.
@@ -67,15 +64,13 @@ public:
     [[nodiscard]] std::size_t body_count() const override = 0;
     [[nodiscard]] const BodyInfo* find(const BodyRef& body) const override = 0;
     [[nodiscard]] std::optional<BodyState> state(const BodyRef& body) const override = 0;
-    [[nodiscard]] std::optional<VehicleState> vehicle(const BodyRef& /*body*/) const override { return {}; }
-    [[nodiscard]] std::optional<BodyDef> definition(const BodyRef& /*body*/) const override { return {}; }
 
     [[nodiscard]] virtual const Players& players() const = 0;
 
     /// Null if there is no such joint.
     [[nodiscard]] virtual const JointInfo* find_joint(const JointRef& joint) const = 0;
     /// What the body's control function remembers. Empty if there is no such body. SetMemory changes it.
-    [[nodiscard]] virtual const Memory& memory(const BodyRef& /*body*/) const { return empty_value<Memory>(); }
+    [[nodiscard]] virtual const Memory& memory(const BodyRef& body) const = 0;
     /// Like find(), but also finds a body that is named in the last step's events and has since been removed.
     [[nodiscard]] virtual const BodyInfo* recall(BodyId body) const = 0;
 
@@ -88,70 +83,51 @@ public:
     virtual Result<void> send(PlayerId player, Custom message) = 0;
     virtual Result<void> broadcast(Custom message) = 0;
 
-    [[nodiscard]] virtual const std::string& name() const { return empty_value<std::string>(); }
+    [[nodiscard]] virtual const std::string& name() const = 0;
     /// The JSON object that the world was started with, or empty.
-    [[nodiscard]] virtual const std::string& params() const { return empty_value<std::string>(); }
+    [[nodiscard]] virtual const std::string& params() const = 0;
     /// For the rules' random numbers. It is below 2^53, and 0 in an offline run that was given none.
-    [[nodiscard]] virtual std::uint64_t seed() const { return 0; }
-    [[nodiscard]] virtual const std::vector<Marker>& markers() const { return empty_value<std::vector<Marker>>(); }
-
-    // NOLINTBEGIN(performance-unnecessary-value-param): the overrides keep these arguments
+    [[nodiscard]] virtual std::uint64_t seed() const = 0;
+    [[nodiscard]] virtual const std::vector<Marker>& markers() const = 0;
 
     // These three take effect in order once the tick is over. What fails then is logged.
     /// Returns the world's name.
-    virtual Result<std::string> create_world(NewWorld /*world*/) { return not_implemented("create_world"); }
+    virtual Result<std::string> create_world(NewWorld world) = 0;
     /// The player stays until that world is ready, and may then join it whatever its token says.
-    virtual Result<void> move_player(PlayerId /*player*/, std::string /*world*/, std::string /*team*/) {
-        return not_implemented("move_player");
-    }
+    virtual Result<void> move_player(PlayerId player, std::string world, std::string team) = 0;
     /// A bot leaves sooner: when the rules' present call has returned.
-    virtual Result<void> kick(PlayerId /*player*/, std::string /*reason*/) { return not_implemented("kick"); }
+    virtual Result<void> kick(PlayerId player, std::string reason) = 0;
 
     /// Adds a player with no connection. It is among players() at once, and joins when the rules' present call has
     /// returned.
-    virtual Result<PlayerInfo> add_bot(NewBot /*bot*/) { return not_implemented("add_bot"); }
+    virtual Result<PlayerInfo> add_bot(NewBot bot) = 0;
     /// Gives a bot's input as a client would: `pressed` and `jump` act once, and the rest until it is set again.
     /// Without a `body`, it drives the bot's character or vehicle.
     Result<void> set_input(PlayerId bot, const Input& input) { return set_input(bot, input, BodyId::None); }
-    virtual Result<void> set_input(PlayerId /*bot*/, const Input& /*input*/, BodyId /*body*/) {
-        return not_implemented("set_input");
-    }
+    virtual Result<void> set_input(PlayerId bot, const Input& input, BodyId body) = 0;
 
     /// Gives the world its result, which is JSON, in place of any earlier one. The world goes on. Unless it will play
     /// `again`, it is deleted when it has been empty for a while, even if it was created as `lasting`.
+    virtual Result<void> finish(std::string result, const FinishOptions& options) = 0;
     Result<void> finish(std::string result) { return finish(std::move(result), FinishOptions{}); }
-    virtual Result<void> finish(std::string /*result*/, const FinishOptions& /*options*/) {
-        return not_implemented("finish");
-    }
 
     /// A body's `visible_to` can name the team.
-    virtual Result<void> set_team(PlayerId /*player*/, std::string /*team*/) { return not_implemented("set_team"); }
-
-    // NOLINTEND(performance-unnecessary-value-param)
-
+    virtual Result<void> set_team(PlayerId player, std::string team) = 0;
     /// Needs a world with `fixed_views`.
-    virtual Result<void> set_view(PlayerId /*player*/, const View& /*view*/) { return not_implemented("set_view"); }
+    virtual Result<void> set_view(PlayerId player, const View& view) = 0;
 
     /// Draws for admins. Lines over the limit of a tick are dropped.
-    virtual void draw(const DebugLine& /*line*/) {}
+    virtual void draw(const DebugLine& line) = 0;
 
     /// Writes to the server's log. Lines over the rate limit are dropped and counted.
     virtual void log(std::string_view line) = 0;
 
-protected:
+private:
+    // Only the server implements it, so that any release can add functions.
+    template <class Interface>
+    friend class SimulationReader;
     Game() = default;
     ~Game() = default;
-
-private:
-    template <class T>
-    static const T& empty_value() {
-        static const T value{};
-        return value;
-    }
-
-    static tl::unexpected<Error> not_implemented(const std::string& function) {
-        return fail("this Game does not implement " + function);
-    }
 };
 
 }  // namespace tumble::server

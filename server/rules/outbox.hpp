@@ -23,11 +23,11 @@ struct Finish {
 };
 
 /// What rules ask of the server that runs their world.
-using Order = std::variant<NewWorld, MovePlayer, KickPlayer, Finish>;
+using ServerAction = std::variant<NewWorld, MovePlayer, KickPlayer, Finish>;
 
 /// What rules have produced besides commands, for the caller to deliver.
 struct Outbox {
-    struct Letter {
+    struct Message {
         PlayerId to = PlayerId::Server;  ///< PlayerId::Server means every player.
         Custom message;
     };
@@ -37,11 +37,11 @@ struct Outbox {
         std::string text;  ///< Safe for a log.
     };
 
-    std::vector<Letter> mail;
+    std::vector<Message> messages;
     std::vector<LogEntry> log;
     std::size_t message_bytes = 0;
     std::uint64_t errors = 0;  ///< Includes the errors that the rate limit kept out of `log`.
-    std::vector<Order> orders;
+    std::vector<ServerAction> actions;
     std::vector<DebugLine> lines;
     std::vector<PlayerId> viewers;  ///< The players who joined, or whose team or view was set.
 };

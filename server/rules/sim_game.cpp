@@ -19,7 +19,7 @@ std::string no_player(PlayerId player) { return "no player " + id_text(player) +
 
 const Memory& SimGame::memory(const BodyRef& body) const {
     const BodyInfo* info = find(body);
-    return seen().memory(info != nullptr ? info->id : BodyId::None);
+    return simulation().memory(info != nullptr ? info->id : BodyId::None);
 }
 
 CommandResult SimGame::apply(const Command& command, PlayerId issuer) {
@@ -28,7 +28,7 @@ CommandResult SimGame::apply(const Command& command, PlayerId issuer) {
     for (const PlayerId player : {issuer, set != nullptr ? set->owner.value_or(issuer) : issuer}) {
         if (player != PlayerId::Server && !players_.contains(player)) return {sim_.tick(), no_player(player)};
     }
-    if (const Check fault = check_crowding(command, seen())) return {sim_.tick(), fault->message()};
+    if (const Check fault = check_crowding(command, simulation())) return {sim_.tick(), fault->message()};
     if (!draft_) return sim_.apply(command, issuer);
     if (!draft_->sim) draft_->sim = std::make_unique<Simulation>(sim_);
     draft_->commands.emplace_back(command, issuer);
@@ -53,7 +53,7 @@ Result<void> SimGame::broadcast(Custom message) {
     return enqueue({.message = std::move(message)}, std::max<std::size_t>(players_.size(), 1));
 }
 
-Result<void> SimGame::enqueue(Outbox::Letter outgoing, std::size_t recipients) {
+Result<void> SimGame::enqueue(Outbox::Message outgoing, std::size_t recipients) {
     if (const Check fault = check_custom(outgoing.message)) return fail(fault->message());
     const std::size_t bytes =
         recipients * (message_overhead_bytes + outgoing.message.topic.size() + outgoing.message.data.size());
@@ -61,7 +61,7 @@ Result<void> SimGame::enqueue(Outbox::Letter outgoing, std::size_t recipients) {
         return fail("over the limit of " + std::to_string(max_message_bytes_per_tick) + " bytes of messages in a tick");
     }
     outbox_.message_bytes += bytes;
-    outbox_.mail.push_back(std::move(outgoing));
+    outbox_.messages.push_back(std::move(outgoing));
     return {};
 }
 

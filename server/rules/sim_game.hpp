@@ -9,7 +9,7 @@ namespace tumble::server {
 
 /// A broadcast counts once for each recipient.
 inline constexpr std::size_t max_message_bytes_per_tick = 4 << 20;
-inline constexpr std::size_t max_orders_per_tick = 8192;
+inline constexpr std::size_t max_actions_per_tick = 8192;
 inline constexpr std::size_t max_lines_per_tick = 2048;
 inline constexpr std::size_t max_log_line_bytes = 1000;
 inline constexpr std::size_t max_result_bytes = 64 << 10;
@@ -21,9 +21,11 @@ public:
         : sim_(sim), name_(setup.world), limit_log_(setup.limit_log), world_serial_(setup.first_world_serial) {}
 
     [[nodiscard]] const Players& players() const override { return players_; }
-    [[nodiscard]] const JointInfo* find_joint(const JointRef& joint) const override { return seen().find_joint(joint); }
+    [[nodiscard]] const JointInfo* find_joint(const JointRef& joint) const override {
+        return simulation().find_joint(joint);
+    }
     [[nodiscard]] const Memory& memory(const BodyRef& body) const override;
-    [[nodiscard]] const BodyInfo* recall(BodyId body) const override { return seen().recall(body); }
+    [[nodiscard]] const BodyInfo* recall(BodyId body) const override { return simulation().recall(body); }
 
     using Game::apply;
     CommandResult apply(const Command& command, PlayerId issuer) override;
@@ -72,12 +74,12 @@ private:
     void begin_draft() { draft_.emplace(); }
     /// Runs the draft's commands on the simulation, which must not have changed since begin_draft().
     void commit_draft();
-    [[nodiscard]] const Simulation& seen() const override { return draft_ && draft_->sim ? *draft_->sim : sim_; }
+    [[nodiscard]] const Simulation& simulation() const override { return draft_ && draft_->sim ? *draft_->sim : sim_; }
 
     [[nodiscard]] Result<void> check_present(PlayerId player) const;
     /// Puts it in the outbox, unless there is a fault or the outbox is full.
-    Result<void> ask_server(Order order, const Check& fault);
-    Result<void> enqueue(Outbox::Letter outgoing, std::size_t recipients);
+    Result<void> ask_server(ServerAction action, const Check& fault);
+    Result<void> enqueue(Outbox::Message outgoing, std::size_t recipients);
     void log_error(std::string_view line) { add_log_line(true, line); }
     void add_log_line(bool error, std::string_view line);
 

@@ -20,12 +20,12 @@ std::string numbered_name(const std::string& name, std::uint64_t serial) {
 
 }  // namespace
 
-Result<void> SimGame::ask_server(Order order, const Check& fault) {
+Result<void> SimGame::ask_server(ServerAction action, const Check& fault) {
     if (fault) return fail(fault->message());
-    if (outbox_.orders.size() >= max_orders_per_tick) {
-        return fail("over the limit of " + std::to_string(max_orders_per_tick) + " worlds, moves and kicks in a tick");
+    if (outbox_.actions.size() >= max_actions_per_tick) {
+        return fail("over the limit of " + std::to_string(max_actions_per_tick) + " worlds, moves and kicks in a tick");
     }
-    outbox_.orders.push_back(std::move(order));
+    outbox_.actions.push_back(std::move(action));
     return {};
 }
 
@@ -33,7 +33,7 @@ Result<std::string> SimGame::create_world(NewWorld world) {
     if (world.name.empty()) world.name = numbered_name(name_, world_serial_++);
     Check fault = inside("name", check_world_name(world.name));
     if (!fault) fault = inside("scene", check_word(world.scene, max_name_bytes));
-    if (!fault) fault = check_terms(world.params, world.seed);
+    if (!fault) fault = check_params(world.params, world.seed);
     return ask_server(world, fault).map([&] { return world.name; });
 }
 

@@ -870,66 +870,66 @@ function world.spawn_prefab(keys, player) end
 ---| "static" # Never moves, unless a command gives it a new position or rotation.
 ---| "kinematic" # Moves at the velocity that it is given, whatever is in the way, as a lift does.
 
----Makes a capsule a character, which falls, and walks as Move asks.
+---Makes a capsule a character: a kinematic body that falls, climbs steps, and walks and jumps as Move asks.
 ---@class tumble.Character
----@field step_height? number # The highest ledge that it walks onto, m. Default: 0.3.
----@field max_slope? number # The steepest ground that it stands on, radians. Default: 0.785398163397.
----@field push_force? number # The most that it pushes a dynamic body with, N. Default: 500.
----@field mass? number # What it weighs on a dynamic body, kg. Default: 80.
----@field acceleration? number # How fast it gains the wanted velocity, m/s^2. If left out, the change is instant.
----@field braking? number # How fast it stops while the wanted velocity is zero, m/s^2. If left out, the change is instant.
----@field air_control? number # The share of `acceleration` and `braking` that it has in the air. Default: 1.
----@field grip? boolean # Caps both at the friction of its ground times gravity.
----@field pushable? boolean # Bodies, other characters, joints and fields move it as they would move its `mass`. It stays upright.
----@field contact_events? boolean # It has contact events with static and kinematic bodies and with characters too.
+---@field step_height? number # The highest step that it climbs without jumping, m. Default: 0.3.
+---@field max_slope? number # The steepest ground that it can stand on, radians. It slides down any that is steeper. Default: 0.785398163397.
+---@field push_force? number # The most force with which it pushes a dynamic body or a pushable character, N. Default: 500.
+---@field mass? number # In kg. It sets the character's weight on a dynamic body, and how much an impulse changes its velocity. Default: 80.
+---@field acceleration? number # How fast its velocity changes toward that of its last Move, m/s^2. If left out, the change is instant.
+---@field braking? number # How fast it slows while Move asks for no velocity, m/s^2. If left out, it stops walking at once, and a slide after a knockback slows at 5 m/s^2.
+---@field air_control? number # Multiplies `acceleration` and `braking` while it is in the air, from 0 to 1. Where those are instant, any value above 0 gives full control. Default: 1.
+---@field grip? boolean # Makes ice slippery: friction with the ground then limits its acceleration, its braking and its push.
+---@field pushable? boolean # Dynamic bodies, other characters, joints, fields and water move it as they would a body of its `mass`. It stays upright.
+---@field contact_events? boolean # Gives it contact events with static and kinematic bodies and other characters. It always has them with dynamic bodies.
 
 ---Gives a body wheels, which act while it is dynamic. Up is the body's +Y.
 ---@class tumble.Vehicle
----@field forward? tumble.Vec3 # In the body's frame. (0, 0, -1) if left out.
----@field wheels tumble.Wheel[] # At least one. Required.
----@field engine? tumble.Engine # If left out, a wheel's torque is the throttle times its `max_torque`.
----@field differentials? tumble.Differential[] # If there are none, an engine drives all wheels alike.
----@field anti_roll_bars? tumble.AntiRollBar[] # They make the body lean less in turns.
+---@field forward? tumble.Vec3 # The direction in which it drives, in the body's frame. Its Y part is ignored. (0, 0, -1) if left out.
+---@field wheels tumble.Wheel[] # Its wheels, of which it needs at least one. Required.
+---@field engine? tumble.Engine # Drives the wheels through a gearbox. If left out, each wheel's torque is the throttle times its own `max_torque`.
+---@field differentials? tumble.Differential[] # The pairs of wheels that the engine drives. If there are none, an engine gives every wheel the same torque.
+---@field anti_roll_bars? tumble.AntiRollBar[] # Springs between pairs of wheels, which make the body lean less in turns.
 
 ---A wheel with its spring, tyre and brake.
 ---@class tumble.Wheel
----@field position tumble.Vec3 # Its centre in the body's frame, with the spring at full length. Required.
----@field radius number # In metres. Required.
----@field travel? number # How far the spring can be compressed, m. Default: 0.25.
----@field stiffness? number # N/m Default: 30000.
----@field damping? number # N s/m Default: 3000.
----@field friction? number # The tyre's peak. It combines with the ground's as any pair's does. Default: 1.
----@field max_torque? number # At full throttle, if the vehicle has no engine, N m.
----@field max_brake? number # N m
----@field max_steer? number # The angle of a wheel at the middle of this axle, radians. Left and right follow Ackermann.
----@field max_handbrake? number # N m. If left out, it is `max_brake` for a wheel that does not steer, and otherwise 0.
----@field width? number # In metres. 0.6 times the radius if left out.
----@field inertia? number # About its axle, kg m^2. If left out, the wheels together add 3% to the mass that is accelerated.
+---@field position tumble.Vec3 # The wheel's centre in the body's frame, with the suspension fully extended, m. Required.
+---@field radius number # The tyre's outer radius, m. Required.
+---@field travel? number # How far the wheel can rise along the body's +Y before the suspension meets its hard stop, m. Default: 0.25.
+---@field stiffness? number # The suspension spring's force for each metre of compression, N/m. The default suits a load of 300 kg. Default: 30000.
+---@field damping? number # The suspension damper's force for each m/s of compression or extension, N s/m. Default: 3000.
+---@field friction? number # The tyre's coefficient of friction. Its peak grip uses the geometric mean of this and the ground's `friction`. Default: 1.
+---@field max_torque? number # The torque that drives this wheel at full throttle, N m. It is ignored if the vehicle has an engine.
+---@field max_brake? number # The torque that brakes this wheel at full `brake`, N m.
+---@field max_steer? number # The steering angle at full `steer`, radians. The inner wheel of a turn steers more than this, and the outer less (Ackermann steering). A negative angle steers the other way.
+---@field max_handbrake? number # The torque that brakes this wheel at full `handbrake`, N m. If left out, it is `max_brake` for a wheel that does not steer, and otherwise 0.
+---@field width? number # The tyre's width, m. If left out, it is 0.6 times the radius.
+---@field inertia? number # The wheel's moment of inertia about its axle, kg m^2. If left out, it is that of a hoop of the same radius, with an equal share of 3% of the body's mass.
 
 ---An engine with an automatic gearbox. It drives the vehicle's differentials.
 ---@class tumble.Engine
----@field max_torque number # N m. Required.
----@field idle_rpm? number # The speed below which it does not fall. Default: 1000.
----@field max_rpm? number # The speed above which it gives no torque. Default: 6000.
----@field torque_curve? number[] # Shares of `max_torque` at even steps from 0 to `max_rpm`. If left out, the whole torque is there at any speed.
----@field braking? number # With no throttle, the share of `max_torque` that slows it at `max_rpm`. Default: 0.1.
----@field gears? number[] # The forward ratios, first gear first. If left out, there is one ratio of 1.
----@field reverse_gear? number # The reverse ratio, as a positive number. Default: 3.
----@field final_drive? number # Multiplies every gear's ratio. Default: 3.5.
----@field shift_time? number # How long a change of gear cuts the torque, s. Default: 0.3.
+---@field max_torque number # The engine's peak torque at full throttle, before the gears multiply it, N m. Required.
+---@field idle_rpm? number # The engine's lowest speed. When the wheels turn too slowly for it the clutch slips, so it never stalls. Default: 1000.
+---@field max_rpm? number # The rev limit: the engine does not drive the wheels beyond this speed. Default: 6000.
+---@field torque_curve? number[] # The torque as fractions of `max_torque`, at evenly spaced speeds from 0 to `max_rpm`, with straight lines between. If left out, the torque is `max_torque` at any speed.
+---@field braking? number # Engine braking: the torque that slows the engine with no throttle, as a fraction of `max_torque`. That is at `max_rpm`, and it falls in proportion to the speed. Default: 0.1.
+---@field gears? number[] # The forward gear ratios, first gear first, each less than the one before. If left out, there is one ratio of 1.
+---@field reverse_gear? number # The reverse gear's ratio, as a positive number. Default: 3.
+---@field final_drive? number # Multiplies every gear's ratio. The product is how many times the engine turns for one turn of the wheels. Default: 3.5.
+---@field shift_time? number # How long the engine gives no torque during a change of forward gear, s. Default: 0.3.
 
 ---Shares an engine's torque between two wheels.
 ---@class tumble.Differential
----@field left integer # An index into the vehicle's wheels, from 0. Required.
----@field right integer # An index into the vehicle's wheels, from 0. Required.
----@field share? number # Its part of the engine's torque, relative to the other differentials'. Default: 1.
----@field lock? number # 0 is open, 1 is locked, and values between are limited slip.
+---@field left integer # The left wheel's index in `wheels`, counted from 0. Required.
+---@field right integer # The right wheel's index in `wheels`, counted from 0. Required.
+---@field share? number # It gets the engine's torque times this number, divided by the sum of all the differentials' shares. Default: 1.
+---@field lock? number # 0 is open, and gives both wheels the same torque. 1 is locked, and gives both the same spin. Between is limited slip: their torques differ by at most `lock` times their sum.
 
 ---A spring on the difference between two wheels' compressions.
 ---@class tumble.AntiRollBar
----@field left integer # An index into the vehicle's wheels, from 0. Required.
----@field right integer # An index into the vehicle's wheels, from 0. Required.
----@field stiffness number # N/m. Required.
+---@field left integer # The left wheel's index in `wheels`, counted from 0. Required.
+---@field right integer # The right wheel's index in `wheels`, counted from 0. Required.
+---@field stiffness number # The force on each wheel for each metre of difference between their compressions, N/m. Required.
 
 ---Who sees a body, besides its owner and admins. With both lists empty, nobody else does.
 ---@class tumble.Visibility
@@ -1071,8 +1071,8 @@ function world.spawn_prefab(keys, player) end
 ---@field name? string # Unique among its world's joints. If left out, the joint is called "#" and its id.
 ---@field a integer|string # The first body, which is required.
 ---@field b? integer|string # The second body, or the world if left out.
----@field break_force? number # The force above which it breaks, N.
----@field break_torque? number # The torque above which it breaks, N m.
+---@field break_force? number # It breaks if its force, as a mean over one tick, exceeds this, N. If left out, no force breaks it.
+---@field break_torque? number # It breaks if its torque about a's anchor, as a mean over one tick, exceeds this, N m. If left out, no torque breaks it.
 ---@field collide? boolean # Lets the two bodies collide with each other.
 
 ---Welds the bodies together.
@@ -1089,10 +1089,10 @@ function world.spawn_prefab(keys, player) end
 
 ---A spring that turns a ball joint toward a pose.
 ---@class tumble.BallMotor
----@field target? tumble.Quat # The rotation of `a` from where it began, relative to `b`.
----@field stiffness? number # N m/rad
----@field damping? number # N m s/rad
----@field max_force number # N m
+---@field target? tumble.Quat # The rotation of `a` relative to `b` to hold, measured from their pose when the joint was made, in the world's axes of that time. If left out, it holds that pose.
+---@field stiffness? number # The torque for each radian between the pose and `target`, N m/rad.
+---@field damping? number # The torque against the joint's turning for each rad/s, N m s/rad.
+---@field max_force number # The most torque that it can apply, N m.
 
 ---Lets the bodies turn about an axis.
 ---@class tumble.Hinge
@@ -1103,11 +1103,11 @@ function world.spawn_prefab(keys, player) end
 
 ---Drives a joint at a speed, or as a servo toward a target.
 ---@class tumble.Motor
----@field speed? number # rad/s or m/s
----@field max_force number # N m or N
----@field target? number # An angle or a travel. It makes the motor a servo: a spring toward the target, of at most `max_force`.
----@field stiffness? number # N m/rad or N/m
----@field damping? number # N m s/rad or N s/m. It acts on the difference from `speed`.
+---@field speed? number # The speed that it drives the joint at, rad/s or m/s. At 0 it is a brake. With a `target`, it matters only to `damping`.
+---@field max_force number # The most torque or force that it can apply, N m or N. At 0 the joint runs free.
+---@field target? number # An angle in radians or a travel in metres. It makes the motor a servo: a spring toward the target, which needs a `stiffness`.
+---@field stiffness? number # A servo's torque or force for each unit of distance from `target`, N m/rad or N/m. It does nothing without a `target`.
+---@field damping? number # The torque or force for each unit by which the joint's speed differs from `speed`, N m s/rad or N s/m. With neither this nor a `target`, the motor holds `speed` rigidly.
 
 ---Lets the bodies slide along an axis.
 ---@class tumble.Slider
@@ -1125,9 +1125,9 @@ function world.spawn_prefab(keys, player) end
 
 ---Pulls a distance joint toward a length.
 ---@class tumble.JointSpring
----@field stiffness number # N/m
----@field damping? number # N s/m
----@field rest_length? number # The length at the start if left out.
+---@field stiffness number # The force for each metre by which the length differs from `rest_length`, N/m. It both pulls and pushes.
+---@field damping? number # The force against a change of length for each m/s, N s/m.
+---@field rest_length? number # The length at which the spring gives no force, m. If left out, it is the length when the joint is made.
 
 ---A joint with six axes, each of which is locked unless it is given.
 ---@class tumble.Generic
@@ -1154,13 +1154,13 @@ function world.spawn_prefab(keys, player) end
 ---Changes a joint's motor. What is left out stays as it is.
 ---@class tumble.SetMotor
 ---@field joint integer|string # A hinge, a slider, a ball joint or a generic joint.
----@field speed? number # rad/s or m/s
----@field max_force? number # N m or N. 0 lets it run free.
----@field target? number|tumble.Quat # An angle or a travel to spring toward. In JSON, Lua and TypeScript it may also be a ball joint's rotation.
----@field target_rotation? tumble.Quat # A ball joint's target.
----@field stiffness? number # N m/rad or N/m
----@field damping? number # N m s/rad or N s/m
----@field axis? tumble.GenericAxis # Which motor of a generic joint.
+---@field speed? number # The speed to drive the joint at, rad/s or m/s. It must be 0 for a ball joint.
+---@field max_force? number # The most torque or force that the motor can apply, N m or N. At 0 the joint runs free.
+---@field target? number|tumble.Quat # A servo's target: an angle in radians or a travel in metres. In JSON, Lua and TypeScript it may also be a ball joint's rotation.
+---@field target_rotation? tumble.Quat # A ball joint's target, as in BallMotor.
+---@field stiffness? number # A servo's torque or force for each unit of distance from its target, N m/rad or N/m.
+---@field damping? number # The torque or force for each unit by which the joint's speed differs from `speed`, N m s/rad or N s/m.
+---@field axis? tumble.GenericAxis # Which axis of a generic joint. It may be left out if just one has a motor, or if just one is free.
 ---@field keep_speed? boolean # Ignores `speed`. JSON, Lua and TypeScript set this when that is left out; C++ and the wire must say so.
 ---@field keep_max_force? boolean # Ignores `max_force`, likewise.
 
@@ -1177,7 +1177,7 @@ function world.spawn_prefab(keys, player) end
 ---@class tumble.Move
 ---@field body integer|string # A character.
 ---@field velocity tumble.Vec3 # The walking velocity in m/s, held until the next Move. Its upward part is ignored. Required.
----@field jump? number # An upward speed in m/s, applied once if the character is on the ground.
+---@field jump? number # The upward speed of a jump, m/s. The character jumps at the next step if it is on the ground, and otherwise not at all.
 
 ---Adds a force field.
 ---@class tumble.AddField
@@ -1208,27 +1208,27 @@ function world.spawn_prefab(keys, player) end
 ---@field strength number # The acceleration at 1 m, m/s^2.
 ---@field name? string # Lets RemoveField remove it. Unique among its world's fields.
 
----F = -stiffness (x - anchor) - damping v, on one body's centre of mass.
+---Pulls one body's centre of mass toward a point with the force F = -stiffness (x - anchor) - damping v.
 ---@class tumble.Spring
 ---@field body integer|string # The body to pull.
----@field anchor tumble.Vec3 # In world space.
----@field stiffness number # N/m
----@field damping? number # N s/m
+---@field anchor tumble.Vec3 # The point that it pulls toward, in world space.
+---@field stiffness number # The force for each metre between the body's centre of mass and `anchor`, N/m.
+---@field damping? number # The force against the body's motion for each m/s of its speed, N s/m.
 ---@field name? string # Lets RemoveField remove it. Unique among its world's fields.
 
 ---Slows every dynamic body with the force F = -coefficient v, where v is the body's velocity.
 ---@class tumble.Drag
----@field coefficient number # N s/m
+---@field coefficient number # The force against a body's motion for each m/s of its speed, N s/m.
 ---@field name? string # Lets RemoveField remove it. Unique among its world's fields.
 
----A box of water, whose top is its surface. Lift acts at the centre of a body's submerged volume.
+---A box of water, whose top is its surface. Buoyancy acts at the centre of a body's submerged volume.
 ---@class tumble.Water
----@field min tumble.Vec3 # The box's lowest corner. Required.
----@field max tumble.Vec3 # The box's highest corner. Required.
----@field density? number # In kg a cubic metre. Default: 1000.
----@field flow? tumble.Vec3 # The water's own velocity, m/s.
----@field linear_drag? number # The force against a body's velocity through the water, for each m/s and each kg of water that it displaces. Default: 2.
----@field angular_drag? number # The same against its spin. Default: 2.
+---@field min tumble.Vec3 # The box's corner with the least X, Y and Z, in world space. Required.
+---@field max tumble.Vec3 # The opposite corner. Its Y is the height of the surface. Required.
+---@field density? number # In kg/m^3. A body floats if it is less dense than this. Default: 1000.
+---@field flow? tumble.Vec3 # The velocity of the current, m/s. It carries bodies along through `linear_drag`.
+---@field linear_drag? number # How fast it slows a body, 1/s. The force is this times the mass of water displaced times the body's velocity relative to `flow`. So with a drag of c, a floating body's speed falls by exp(-c t) in t seconds. Default: 2.
+---@field angular_drag? number # How fast it slows a body's spin, 1/s. The rate is this times the mass of water displaced, divided by the body's mass. Default: 2.
 ---@field name? string # Lets RemoveField remove it. Unique among its world's fields.
 
 ---Replaces a body's tag.
@@ -1264,10 +1264,10 @@ function world.spawn_prefab(keys, player) end
 ---Sets a vehicle's controls, which hold until the next Drive.
 ---@class tumble.Drive
 ---@field body integer|string # A vehicle.
----@field throttle? number # From -1 to 1. Negative is reverse.
----@field steer? number # From -1 to 1. Positive is left.
----@field brake? number # From 0 to 1.
----@field handbrake? number # From 0 to 1.
+---@field throttle? number # The fraction of full torque, from -1 to 1. Negative drives in reverse.
+---@field steer? number # The fraction of each wheel's `max_steer`, from -1 to 1. Positive is left.
+---@field brake? number # The fraction of each wheel's `max_brake`, from 0 to 1.
+---@field handbrake? number # The fraction of each wheel's `max_handbrake`, from 0 to 1. It adds to `brake`.
 
 ---Removes a field that has a name.
 ---@class tumble.RemoveField
@@ -1568,66 +1568,66 @@ function world.spawn_prefab(keys, player) end
 ---| "static" # Never moves, unless a command gives it a new position or rotation.
 ---| "kinematic" # Moves at the velocity that it is given, whatever is in the way, as a lift does.
 
----Makes a capsule a character, which falls, and walks as Move asks.
+---Makes a capsule a character: a kinematic body that falls, climbs steps, and walks and jumps as Move asks.
 ---@class tumble.received.Character
----@field step_height number # The highest ledge that it walks onto, m.
----@field max_slope number # The steepest ground that it stands on, radians.
----@field push_force number # The most that it pushes a dynamic body with, N.
----@field mass number # What it weighs on a dynamic body, kg.
----@field acceleration? number # How fast it gains the wanted velocity, m/s^2. If left out, the change is instant.
----@field braking? number # How fast it stops while the wanted velocity is zero, m/s^2. If left out, the change is instant.
----@field air_control number # The share of `acceleration` and `braking` that it has in the air.
----@field grip boolean # Caps both at the friction of its ground times gravity.
----@field pushable boolean # Bodies, other characters, joints and fields move it as they would move its `mass`. It stays upright.
----@field contact_events boolean # It has contact events with static and kinematic bodies and with characters too.
+---@field step_height number # The highest step that it climbs without jumping, m.
+---@field max_slope number # The steepest ground that it can stand on, radians. It slides down any that is steeper.
+---@field push_force number # The most force with which it pushes a dynamic body or a pushable character, N.
+---@field mass number # In kg. It sets the character's weight on a dynamic body, and how much an impulse changes its velocity.
+---@field acceleration? number # How fast its velocity changes toward that of its last Move, m/s^2. If left out, the change is instant.
+---@field braking? number # How fast it slows while Move asks for no velocity, m/s^2. If left out, it stops walking at once, and a slide after a knockback slows at 5 m/s^2.
+---@field air_control number # Multiplies `acceleration` and `braking` while it is in the air, from 0 to 1. Where those are instant, any value above 0 gives full control.
+---@field grip boolean # Makes ice slippery: friction with the ground then limits its acceleration, its braking and its push.
+---@field pushable boolean # Dynamic bodies, other characters, joints, fields and water move it as they would a body of its `mass`. It stays upright.
+---@field contact_events boolean # Gives it contact events with static and kinematic bodies and other characters. It always has them with dynamic bodies.
 
 ---Gives a body wheels, which act while it is dynamic. Up is the body's +Y.
 ---@class tumble.received.Vehicle
----@field forward tumble.Vector # In the body's frame. (0, 0, -1) if left out.
----@field wheels tumble.received.Wheel[] # At least one. Required.
----@field engine? tumble.received.Engine # If left out, a wheel's torque is the throttle times its `max_torque`.
----@field differentials tumble.received.Differential[] # If there are none, an engine drives all wheels alike.
----@field anti_roll_bars tumble.received.AntiRollBar[] # They make the body lean less in turns.
+---@field forward tumble.Vector # The direction in which it drives, in the body's frame. Its Y part is ignored. (0, 0, -1) if left out.
+---@field wheels tumble.received.Wheel[] # Its wheels, of which it needs at least one. Required.
+---@field engine? tumble.received.Engine # Drives the wheels through a gearbox. If left out, each wheel's torque is the throttle times its own `max_torque`.
+---@field differentials tumble.received.Differential[] # The pairs of wheels that the engine drives. If there are none, an engine gives every wheel the same torque.
+---@field anti_roll_bars tumble.received.AntiRollBar[] # Springs between pairs of wheels, which make the body lean less in turns.
 
 ---A wheel with its spring, tyre and brake.
 ---@class tumble.received.Wheel
----@field position tumble.Vector # Its centre in the body's frame, with the spring at full length. Required.
----@field radius number # In metres. Required.
----@field travel number # How far the spring can be compressed, m.
----@field stiffness number # N/m
----@field damping number # N s/m
----@field friction number # The tyre's peak. It combines with the ground's as any pair's does.
----@field max_torque number # At full throttle, if the vehicle has no engine, N m.
----@field max_brake number # N m
----@field max_steer number # The angle of a wheel at the middle of this axle, radians. Left and right follow Ackermann.
----@field max_handbrake? number # N m. If left out, it is `max_brake` for a wheel that does not steer, and otherwise 0.
----@field width? number # In metres. 0.6 times the radius if left out.
----@field inertia? number # About its axle, kg m^2. If left out, the wheels together add 3% to the mass that is accelerated.
+---@field position tumble.Vector # The wheel's centre in the body's frame, with the suspension fully extended, m. Required.
+---@field radius number # The tyre's outer radius, m. Required.
+---@field travel number # How far the wheel can rise along the body's +Y before the suspension meets its hard stop, m.
+---@field stiffness number # The suspension spring's force for each metre of compression, N/m. The default suits a load of 300 kg.
+---@field damping number # The suspension damper's force for each m/s of compression or extension, N s/m.
+---@field friction number # The tyre's coefficient of friction. Its peak grip uses the geometric mean of this and the ground's `friction`.
+---@field max_torque number # The torque that drives this wheel at full throttle, N m. It is ignored if the vehicle has an engine.
+---@field max_brake number # The torque that brakes this wheel at full `brake`, N m.
+---@field max_steer number # The steering angle at full `steer`, radians. The inner wheel of a turn steers more than this, and the outer less (Ackermann steering). A negative angle steers the other way.
+---@field max_handbrake? number # The torque that brakes this wheel at full `handbrake`, N m. If left out, it is `max_brake` for a wheel that does not steer, and otherwise 0.
+---@field width? number # The tyre's width, m. If left out, it is 0.6 times the radius.
+---@field inertia? number # The wheel's moment of inertia about its axle, kg m^2. If left out, it is that of a hoop of the same radius, with an equal share of 3% of the body's mass.
 
 ---An engine with an automatic gearbox. It drives the vehicle's differentials.
 ---@class tumble.received.Engine
----@field max_torque number # N m. Required.
----@field idle_rpm number # The speed below which it does not fall.
----@field max_rpm number # The speed above which it gives no torque.
----@field torque_curve number[] # Shares of `max_torque` at even steps from 0 to `max_rpm`. If left out, the whole torque is there at any speed.
----@field braking number # With no throttle, the share of `max_torque` that slows it at `max_rpm`.
----@field gears number[] # The forward ratios, first gear first. If left out, there is one ratio of 1.
----@field reverse_gear number # The reverse ratio, as a positive number.
----@field final_drive number # Multiplies every gear's ratio.
----@field shift_time number # How long a change of gear cuts the torque, s.
+---@field max_torque number # The engine's peak torque at full throttle, before the gears multiply it, N m. Required.
+---@field idle_rpm number # The engine's lowest speed. When the wheels turn too slowly for it the clutch slips, so it never stalls.
+---@field max_rpm number # The rev limit: the engine does not drive the wheels beyond this speed.
+---@field torque_curve number[] # The torque as fractions of `max_torque`, at evenly spaced speeds from 0 to `max_rpm`, with straight lines between. If left out, the torque is `max_torque` at any speed.
+---@field braking number # Engine braking: the torque that slows the engine with no throttle, as a fraction of `max_torque`. That is at `max_rpm`, and it falls in proportion to the speed.
+---@field gears number[] # The forward gear ratios, first gear first, each less than the one before. If left out, there is one ratio of 1.
+---@field reverse_gear number # The reverse gear's ratio, as a positive number.
+---@field final_drive number # Multiplies every gear's ratio. The product is how many times the engine turns for one turn of the wheels.
+---@field shift_time number # How long the engine gives no torque during a change of forward gear, s.
 
 ---Shares an engine's torque between two wheels.
 ---@class tumble.received.Differential
----@field left integer # An index into the vehicle's wheels, from 0. Required.
----@field right integer # An index into the vehicle's wheels, from 0. Required.
----@field share number # Its part of the engine's torque, relative to the other differentials'.
----@field lock number # 0 is open, 1 is locked, and values between are limited slip.
+---@field left integer # The left wheel's index in `wheels`, counted from 0. Required.
+---@field right integer # The right wheel's index in `wheels`, counted from 0. Required.
+---@field share number # It gets the engine's torque times this number, divided by the sum of all the differentials' shares.
+---@field lock number # 0 is open, and gives both wheels the same torque. 1 is locked, and gives both the same spin. Between is limited slip: their torques differ by at most `lock` times their sum.
 
 ---A spring on the difference between two wheels' compressions.
 ---@class tumble.received.AntiRollBar
----@field left integer # An index into the vehicle's wheels, from 0. Required.
----@field right integer # An index into the vehicle's wheels, from 0. Required.
----@field stiffness number # N/m. Required.
+---@field left integer # The left wheel's index in `wheels`, counted from 0. Required.
+---@field right integer # The right wheel's index in `wheels`, counted from 0. Required.
+---@field stiffness number # The force on each wheel for each metre of difference between their compressions, N/m. Required.
 
 ---Who sees a body, besides its owner and admins. With both lists empty, nobody else does.
 ---@class tumble.received.Visibility
@@ -1769,8 +1769,8 @@ function world.spawn_prefab(keys, player) end
 ---@field name string # Unique among its world's joints. If left out, the joint is called "#" and its id.
 ---@field a integer|string # The first body, which is required.
 ---@field b? integer|string # The second body, or the world if left out.
----@field break_force? number # The force above which it breaks, N.
----@field break_torque? number # The torque above which it breaks, N m.
+---@field break_force? number # It breaks if its force, as a mean over one tick, exceeds this, N. If left out, no force breaks it.
+---@field break_torque? number # It breaks if its torque about a's anchor, as a mean over one tick, exceeds this, N m. If left out, no torque breaks it.
 ---@field collide boolean # Lets the two bodies collide with each other.
 
 ---Welds the bodies together.
@@ -1787,10 +1787,10 @@ function world.spawn_prefab(keys, player) end
 
 ---A spring that turns a ball joint toward a pose.
 ---@class tumble.received.BallMotor
----@field target tumble.Quaternion # The rotation of `a` from where it began, relative to `b`.
----@field stiffness number # N m/rad
----@field damping number # N m s/rad
----@field max_force number # N m
+---@field target tumble.Quaternion # The rotation of `a` relative to `b` to hold, measured from their pose when the joint was made, in the world's axes of that time. If left out, it holds that pose.
+---@field stiffness number # The torque for each radian between the pose and `target`, N m/rad.
+---@field damping number # The torque against the joint's turning for each rad/s, N m s/rad.
+---@field max_force number # The most torque that it can apply, N m.
 
 ---Lets the bodies turn about an axis.
 ---@class tumble.received.Hinge
@@ -1801,11 +1801,11 @@ function world.spawn_prefab(keys, player) end
 
 ---Drives a joint at a speed, or as a servo toward a target.
 ---@class tumble.received.Motor
----@field speed number # rad/s or m/s
----@field max_force number # N m or N
----@field target? number # An angle or a travel. It makes the motor a servo: a spring toward the target, of at most `max_force`.
----@field stiffness number # N m/rad or N/m
----@field damping number # N m s/rad or N s/m. It acts on the difference from `speed`.
+---@field speed number # The speed that it drives the joint at, rad/s or m/s. At 0 it is a brake. With a `target`, it matters only to `damping`.
+---@field max_force number # The most torque or force that it can apply, N m or N. At 0 the joint runs free.
+---@field target? number # An angle in radians or a travel in metres. It makes the motor a servo: a spring toward the target, which needs a `stiffness`.
+---@field stiffness number # A servo's torque or force for each unit of distance from `target`, N m/rad or N/m. It does nothing without a `target`.
+---@field damping number # The torque or force for each unit by which the joint's speed differs from `speed`, N m s/rad or N s/m. With neither this nor a `target`, the motor holds `speed` rigidly.
 
 ---Lets the bodies slide along an axis.
 ---@class tumble.received.Slider
@@ -1823,9 +1823,9 @@ function world.spawn_prefab(keys, player) end
 
 ---Pulls a distance joint toward a length.
 ---@class tumble.received.JointSpring
----@field stiffness number # N/m
----@field damping number # N s/m
----@field rest_length? number # The length at the start if left out.
+---@field stiffness number # The force for each metre by which the length differs from `rest_length`, N/m. It both pulls and pushes.
+---@field damping number # The force against a change of length for each m/s, N s/m.
+---@field rest_length? number # The length at which the spring gives no force, m. If left out, it is the length when the joint is made.
 
 ---A joint with six axes, each of which is locked unless it is given.
 ---@class tumble.received.Generic
@@ -1852,13 +1852,13 @@ function world.spawn_prefab(keys, player) end
 ---Changes a joint's motor. What is left out stays as it is.
 ---@class tumble.received.SetMotor
 ---@field joint integer|string # A hinge, a slider, a ball joint or a generic joint.
----@field speed number # rad/s or m/s
----@field max_force number # N m or N. 0 lets it run free.
----@field target? number # An angle or a travel to spring toward. In JSON, Lua and TypeScript it may also be a ball joint's rotation.
----@field target_rotation? tumble.Quaternion # A ball joint's target.
----@field stiffness? number # N m/rad or N/m
----@field damping? number # N m s/rad or N s/m
----@field axis? tumble.received.GenericAxis # Which motor of a generic joint.
+---@field speed number # The speed to drive the joint at, rad/s or m/s. It must be 0 for a ball joint.
+---@field max_force number # The most torque or force that the motor can apply, N m or N. At 0 the joint runs free.
+---@field target? number # A servo's target: an angle in radians or a travel in metres. In JSON, Lua and TypeScript it may also be a ball joint's rotation.
+---@field target_rotation? tumble.Quaternion # A ball joint's target, as in BallMotor.
+---@field stiffness? number # A servo's torque or force for each unit of distance from its target, N m/rad or N/m.
+---@field damping? number # The torque or force for each unit by which the joint's speed differs from `speed`, N m s/rad or N s/m.
+---@field axis? tumble.received.GenericAxis # Which axis of a generic joint. It may be left out if just one has a motor, or if just one is free.
 ---@field keep_speed boolean # Ignores `speed`. JSON, Lua and TypeScript set this when that is left out; C++ and the wire must say so.
 ---@field keep_max_force boolean # Ignores `max_force`, likewise.
 
@@ -1875,7 +1875,7 @@ function world.spawn_prefab(keys, player) end
 ---@class tumble.received.Move
 ---@field body integer|string # A character.
 ---@field velocity tumble.Vector # The walking velocity in m/s, held until the next Move. Its upward part is ignored. Required.
----@field jump number # An upward speed in m/s, applied once if the character is on the ground.
+---@field jump number # The upward speed of a jump, m/s. The character jumps at the next step if it is on the ground, and otherwise not at all.
 
 ---Adds a force field.
 ---@class tumble.received.AddField
@@ -1906,27 +1906,27 @@ function world.spawn_prefab(keys, player) end
 ---@field strength number # The acceleration at 1 m, m/s^2.
 ---@field name string # Lets RemoveField remove it. Unique among its world's fields.
 
----F = -stiffness (x - anchor) - damping v, on one body's centre of mass.
+---Pulls one body's centre of mass toward a point with the force F = -stiffness (x - anchor) - damping v.
 ---@class tumble.received.Spring
 ---@field body integer|string # The body to pull.
----@field anchor tumble.Vector # In world space.
----@field stiffness number # N/m
----@field damping number # N s/m
+---@field anchor tumble.Vector # The point that it pulls toward, in world space.
+---@field stiffness number # The force for each metre between the body's centre of mass and `anchor`, N/m.
+---@field damping number # The force against the body's motion for each m/s of its speed, N s/m.
 ---@field name string # Lets RemoveField remove it. Unique among its world's fields.
 
 ---Slows every dynamic body with the force F = -coefficient v, where v is the body's velocity.
 ---@class tumble.received.Drag
----@field coefficient number # N s/m
+---@field coefficient number # The force against a body's motion for each m/s of its speed, N s/m.
 ---@field name string # Lets RemoveField remove it. Unique among its world's fields.
 
----A box of water, whose top is its surface. Lift acts at the centre of a body's submerged volume.
+---A box of water, whose top is its surface. Buoyancy acts at the centre of a body's submerged volume.
 ---@class tumble.received.Water
----@field min tumble.Vector # The box's lowest corner. Required.
----@field max tumble.Vector # The box's highest corner. Required.
----@field density number # In kg a cubic metre.
----@field flow tumble.Vector # The water's own velocity, m/s.
----@field linear_drag number # The force against a body's velocity through the water, for each m/s and each kg of water that it displaces.
----@field angular_drag number # The same against its spin.
+---@field min tumble.Vector # The box's corner with the least X, Y and Z, in world space. Required.
+---@field max tumble.Vector # The opposite corner. Its Y is the height of the surface. Required.
+---@field density number # In kg/m^3. A body floats if it is less dense than this.
+---@field flow tumble.Vector # The velocity of the current, m/s. It carries bodies along through `linear_drag`.
+---@field linear_drag number # How fast it slows a body, 1/s. The force is this times the mass of water displaced times the body's velocity relative to `flow`. So with a drag of c, a floating body's speed falls by exp(-c t) in t seconds.
+---@field angular_drag number # How fast it slows a body's spin, 1/s. The rate is this times the mass of water displaced, divided by the body's mass.
 ---@field name string # Lets RemoveField remove it. Unique among its world's fields.
 
 ---Replaces a body's tag.
@@ -1962,10 +1962,10 @@ function world.spawn_prefab(keys, player) end
 ---Sets a vehicle's controls, which hold until the next Drive.
 ---@class tumble.received.Drive
 ---@field body integer|string # A vehicle.
----@field throttle number # From -1 to 1. Negative is reverse.
----@field steer number # From -1 to 1. Positive is left.
----@field brake number # From 0 to 1.
----@field handbrake number # From 0 to 1.
+---@field throttle number # The fraction of full torque, from -1 to 1. Negative drives in reverse.
+---@field steer number # The fraction of each wheel's `max_steer`, from -1 to 1. Positive is left.
+---@field brake number # The fraction of each wheel's `max_brake`, from 0 to 1.
+---@field handbrake number # The fraction of each wheel's `max_handbrake`, from 0 to 1. It adds to `brake`.
 
 ---Removes a field that has a name.
 ---@class tumble.received.RemoveField
@@ -2062,14 +2062,14 @@ function world.spawn_prefab(keys, player) end
 
 ---What a vehicle's wheels and engine are doing.
 ---@class tumble.received.VehicleState
----@field wheels tumble.received.WheelState[]
----@field gear integer # From 1 up, or -1 for reverse. 0 without an engine.
----@field rpm number # 0 without an engine.
+---@field wheels tumble.received.WheelState[] # In the order of the vehicle's `wheels`.
+---@field gear integer # The present gear: from 1 up, or -1 for reverse. 0 without an engine.
+---@field rpm number # The engine's speed in revolutions a minute, from `idle_rpm` to `max_rpm`. 0 without an engine.
 
 ---What a wheel is doing.
 ---@class tumble.received.WheelState
----@field travel number # How far its spring is compressed, m.
----@field steer number # Radians. Positive is left.
----@field spin number # In rad/s. Positive rolls forward.
+---@field travel number # How far its suspension is compressed, m. Its centre is this far from its `position` along the body's +Y.
+---@field steer number # Its steering angle, radians. Positive is left.
+---@field spin number # How fast it turns about its axle, rad/s. Positive rolls forward.
 ---@field slip number # How fast the tyre slides over the ground, m/s.
----@field grounded boolean
+---@field grounded boolean # It pressed on something in the last step.

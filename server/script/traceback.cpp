@@ -62,14 +62,15 @@ std::string traceback_text(const ScriptStack& stack) {
     return stack.whole ? text : text + " < ...";
 }
 
-}  // namespace
-
+/// Whether the message starts with a script's file and line, as in "game.lua:12: ".
 bool has_location(std::string_view message) {
     const std::size_t colon = message.find(':');
     if (colon == std::string_view::npos || !lower_case(message.substr(0, colon)).ends_with(".lua")) return false;
     const std::size_t end = message.find_first_not_of("0123456789", colon + 1);
     return end > colon + 1 && end != std::string_view::npos && message[end] == ':';
 }
+
+}  // namespace
 
 Result<void> with_location(const Result<void>& done, const std::string& script, const std::string& place) {
     if (done) return {};

@@ -12,9 +12,6 @@ namespace tumble::server::lua {
 /// The name of the built-in chunks. Errors leave out their lines, which would mean nothing to a script's author.
 inline constexpr std::string_view prelude_name = "prelude";
 
-/// Whether the message starts with a script's file and line, as in "game.lua:12: ".
-bool has_location(std::string_view message);
-
 /// Makes the error of a Sandbox::run() name a file, which it does not if none of the script's code was running. Such an
 /// error gets `place` before it, or if that is empty the name of the `script`.
 Result<void> with_location(const Result<void>& done, const std::string& script, const std::string& place = {});

@@ -5,8 +5,8 @@
 
 #include "protocol/netcode/server.hpp"
 #include "server/session/address_count.hpp"
-#include "server/session/order_runner.hpp"
 #include "server/session/peer.hpp"
+#include "server/session/server_action_runner.hpp"
 #include "server/session/transport_listener.hpp"
 
 namespace tumble::server {
@@ -122,7 +122,7 @@ private:
     Checkpointer checkpointer_{settings_.storage, players_};
     WorldScheduler scheduler_{environment_, players_, checkpointer_, counters_};
     WorldRegistry worlds_{settings_, environment_, scheduler_, checkpointer_, accounts_};
-    OrderRunner orders_{environment_, players_, worlds_, scheduler_};
+    ServerActionRunner actions_{environment_, players_, worlds_, scheduler_};
     Reloader reloader_{settings_, environment_, worlds_, scheduler_};
     RequestRouter requests_{{settings_, environment_, players_, worlds_, scheduler_, counters_, reloader_}};
     Authenticator authenticator_;

@@ -113,7 +113,7 @@ Result<void> Peer::admit(RequestId request, const Hello& hello, std::uint32_t ve
     Peer* previous = authenticator.holder(*identity);
     const bool same_player = resumes(*identity) && previous != nullptr;
     if (resumes(*identity)) {
-        if (!hello.anew) return ask_to_resume({*identity, hello.received});
+        if (!hello.new_session) return ask_to_resume({*identity, hello.received});
         identity = authenticator.origin_of(*identity);
         if (!identity) return tl::unexpected(identity.error());
     }

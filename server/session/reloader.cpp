@@ -28,9 +28,9 @@ void Reloader::reload(World& world, Done done) {
         if (!scene) return void(job->successor = tl::unexpected(scene.error()));
         job->files = files_of(scene->origin, scene->script, scene->control);
         if (scene->origin.digest == old->origin.digest) return;
-        scene->origin.own_terms = old->origin.own_terms;
-        if (old->origin.own_terms) scene->params = old->params;
-        if (old->origin.own_terms || !scene->seed) scene->seed = seed;
+        scene->origin.own_params = old->origin.own_params;
+        if (old->origin.own_params) scene->params = old->params;
+        if (old->origin.own_params || !scene->seed) scene->seed = seed;
         auto prepared = worlds_.prepare(name, std::move(*scene), creator);
         if (!prepared)
             return void(job->successor = fail(escape(old->origin.file.string()) + ": " + prepared.error().message));

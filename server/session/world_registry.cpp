@@ -27,7 +27,7 @@ Result<Scene> scene_for(const WorldRegistry::Recipe& recipe, const HostSettings&
     if (!scene) return scene;
     if (!recipe.params.empty()) scene->params = recipe.params;
     if (recipe.seed) scene->seed = recipe.seed;
-    scene->origin.own_terms = !recipe.params.empty() || recipe.seed;
+    scene->origin.own_params = !recipe.params.empty() || recipe.seed;
     return scene;
 }
 
@@ -100,7 +100,7 @@ World& WorldRegistry::insert_new(std::unique_ptr<World> world, bool lasting,
 Result<void> WorldRegistry::create(Recipe recipe, std::function<void(const Result<WorldInfo>&)> done) {
     if (Result<void> allowed = check_new(recipe.name); !allowed) return allowed;
     if (Result<void> allowed = check_quotas(recipe.creator_keys); !allowed) return allowed;
-    if (const Check fault = check_terms(recipe.params, recipe.seed)) return fail(fault->message());
+    if (const Check fault = check_params(recipe.params, recipe.seed)) return fail(fault->message());
     building_[recipe.name].creator = recipe.creator_keys;
 
     struct Build {

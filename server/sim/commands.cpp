@@ -10,7 +10,7 @@ CommandResult Simulation::apply(const Command& command, PlayerId issuer) {
     CommandResult result{.tick = tick()};
     const Check fault = std::visit(
         [&]<class Action>(const Action& action) -> Check {
-            if constexpr (!Query<Action>) return run(action, issuer, result);
+            if constexpr (!ReadOnlyCommand<Action>) return run(action, issuer, result);
             return {};
         },
         command);
@@ -56,7 +56,7 @@ Check Simulation::run(const Despawn& despawn, PlayerId issuer, CommandResult& /*
 Check Simulation::run(const Force& force, PlayerId issuer, CommandResult& /*result*/) {
     const auto body = find_permitted(force.body, issuer, Access::ApplyForce);
     if (!body) return body.error();
-    return fault_of(world_.apply_force(to_physics(*body), to_physics(force.force), to_place(force.point), force.ticks));
+    return fault_of(world_.apply_force(to_physics(*body), to_physics(force.force), to_dvec3(force.point), force.ticks));
 }
 
 Check Simulation::run(const Torque& torque, PlayerId issuer, CommandResult& /*result*/) {
@@ -68,7 +68,7 @@ Check Simulation::run(const Torque& torque, PlayerId issuer, CommandResult& /*re
 Check Simulation::run(const Impulse& impulse, PlayerId issuer, CommandResult& /*result*/) {
     const auto body = find_permitted(impulse.body, issuer, Access::ApplyImpulse);
     if (!body) return body.error();
-    return fault_of(world_.apply_impulse(to_physics(*body), to_physics(impulse.impulse), to_place(impulse.point)));
+    return fault_of(world_.apply_impulse(to_physics(*body), to_physics(impulse.impulse), to_dvec3(impulse.point)));
 }
 
 Check Simulation::run(const Move& move, PlayerId issuer, CommandResult& /*result*/) {
@@ -81,14 +81,14 @@ Check Simulation::run(const MoveTo& move, PlayerId issuer, CommandResult& /*resu
     const auto body = find_permitted(move.body, issuer, Access::Edit);
     if (!body) return body.error();
     const BodyState now = state(*body);
-    const physics::Pose pose{to_place(move.position.value_or(now.position)),
+    const physics::Pose pose{to_dvec3(move.position.value_or(now.position)),
                              to_physics(move.rotation.value_or(now.rotation))};
     return fault_of(world_.move_to(to_physics(*body), pose, move.ticks));
 }
 
 Check Simulation::run(const Explode& explode, PlayerId /*issuer*/, CommandResult& /*result*/) {
     return fault_of(
-        world_.explode({to_place(explode.position), explode.radius, explode.impulse, explode.cover, explode.mask}));
+        world_.explode({to_dvec3(explode.position), explode.radius, explode.impulse, explode.cover, explode.mask}));
 }
 
 Check Simulation::run(const Drive& drive, PlayerId issuer, CommandResult& /*result*/) {

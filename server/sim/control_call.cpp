@@ -39,7 +39,7 @@ Check ControlCall::check_target(const Command& command) const {
                 const JointInfo* joint = sim_.find_joint(action.joint);
                 if (joint == nullptr || (joint->a != input_.body && joint->b != input_.body))
                     return Fault{"must be one of the driven body's joints", "joint"};
-            } else if constexpr (!Query<Action>) {
+            } else if constexpr (!ReadOnlyCommand<Action>) {
                 return Fault{"is for the rules; a control function can only move its own body"};
             }
             return {};

@@ -22,7 +22,7 @@ public:
     void log(std::string_view line) override;
 
 private:
-    [[nodiscard]] const Simulation& seen() const override { return sim_; }
+    [[nodiscard]] const Simulation& simulation() const override { return sim_; }
     [[nodiscard]] Check check_target(const Command& command) const;
 
     Simulation& sim_;

@@ -76,14 +76,14 @@ physics::Compound shape_def(const Compound& compound) {
 
 }  // namespace
 
-std::optional<physics::DVec3> to_place(const std::optional<Vec3>& v) {
+std::optional<physics::DVec3> to_dvec3(const std::optional<Vec3>& v) {
     if (!v) return {};
-    return to_place(*v);
+    return to_dvec3(*v);
 }
 
 physics::WorldSettings to_physics(const WorldSettings& settings) {
     physics::WorldSettings out{.tick_rate = settings.tick_rate,
-                               .gravity = to_place(settings.gravity),
+                               .gravity = to_dvec3(settings.gravity),
                                .sleep = settings.sleep,
                                .bounce_threshold = to_physics(settings.bounce_threshold),
                                .max_speed = to_physics(settings.max_speed),
@@ -91,8 +91,8 @@ physics::WorldSettings to_physics(const WorldSettings& settings) {
                                .integrator = static_cast<physics::Integrator>(settings.integrator),
                                .broad_phase = static_cast<physics::BroadPhase>(settings.broad_phase)};
     if (settings.bounds) {
-        out.bounds_min = to_place(settings.bounds->min);
-        out.bounds_max = to_place(settings.bounds->max);
+        out.bounds_min = to_dvec3(settings.bounds->min);
+        out.bounds_max = to_dvec3(settings.bounds->max);
     }
     return out;
 }
@@ -100,13 +100,13 @@ physics::WorldSettings to_physics(const WorldSettings& settings) {
 physics::Field to_physics(const Field& field, BodyId body) {
     if (const auto* drag = std::get_if<Drag>(&field)) return physics::Drag{drag->coefficient, drag->name};
     if (const auto* water = std::get_if<Water>(&field)) {
-        return physics::Water{to_place(water->min), to_place(water->max), water->density, to_place(water->flow),
+        return physics::Water{to_dvec3(water->min), to_dvec3(water->max), water->density, to_dvec3(water->flow),
                               water->linear_drag,   water->angular_drag,  water->name};
     }
     if (const auto* pull = std::get_if<Attractor>(&field))
-        return physics::Attractor{to_place(pull->position), pull->strength, pull->name};
+        return physics::Attractor{to_dvec3(pull->position), pull->strength, pull->name};
     const auto& spring = std::get<Spring>(field);
-    return physics::Spring{to_physics(body), to_place(spring.anchor), spring.stiffness, spring.damping, spring.name};
+    return physics::Spring{to_physics(body), to_dvec3(spring.anchor), spring.stiffness, spring.damping, spring.name};
 }
 
 Field from_physics(const physics::Field& field) {
@@ -127,9 +127,9 @@ physics::ShapeDef to_physics(const Shape& shape) {
 
 physics::BodyDef to_physics(const BodyDef& def, physics::ShapeRef shape) {
     physics::BodyDef out{.shape = std::move(shape),
-                         .position = to_place(def.position),
+                         .position = to_dvec3(def.position),
                          .rotation = to_physics(def.rotation),
-                         .velocity = to_place(def.velocity),
+                         .velocity = to_dvec3(def.velocity),
                          .angular_velocity = to_physics(def.angular_velocity),
                          .friction = to_physics(def.friction),
                          .restitution = to_physics(def.restitution),
@@ -169,14 +169,14 @@ physics::BodyDef to_physics(const BodyDef& def, physics::ShapeRef shape) {
 }
 
 physics::BodyEdit to_physics(const Set& set) {
-    return {to_place(set.position), to_physics(set.rotation), to_place(set.velocity), to_physics(set.angular_velocity),
+    return {to_dvec3(set.position), to_physics(set.rotation), to_dvec3(set.velocity), to_physics(set.angular_velocity),
             set.enabled};
 }
 
 physics::BodyState to_physics(const BodyState& state) {
-    return {to_place(state.position),
+    return {to_dvec3(state.position),
             to_physics(state.rotation),
-            to_place(state.velocity),
+            to_dvec3(state.velocity),
             to_physics(state.angular_velocity),
             state.asleep,
             state.grounded};

@@ -16,8 +16,8 @@ namespace tumble {
 struct StoredJoint;
 
 /// Keeps double precision, which the engine uses for positions and velocities.
-inline physics::DVec3 to_place(Vec3 v) { return {v.x, v.y, v.z}; }
-inline physics::Vec3 to_physics(Vec3 v) { return physics::narrow(to_place(v)); }
+inline physics::DVec3 to_dvec3(Vec3 v) { return {v.x, v.y, v.z}; }
+inline physics::Vec3 to_physics(Vec3 v) { return physics::narrow(to_dvec3(v)); }
 inline float to_physics(double value) { return static_cast<float>(value); }
 
 inline physics::Quat to_physics(Quat q) { return {to_physics(q.x), to_physics(q.y), to_physics(q.z), to_physics(q.w)}; }
@@ -50,7 +50,7 @@ inline Hit from_physics(const physics::BodyHit& hit) {
     return {from_physics(hit.body), hit.t, to_vector(hit.point), to_vector(hit.normal)};
 }
 
-std::optional<physics::DVec3> to_place(const std::optional<Vec3>& v);
+std::optional<physics::DVec3> to_dvec3(const std::optional<Vec3>& v);
 physics::WorldSettings to_physics(const WorldSettings& settings);
 /// Its scale must have been applied.
 physics::ShapeDef to_physics(const Shape& shape);

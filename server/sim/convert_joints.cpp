@@ -15,26 +15,26 @@ std::optional<physics::Motor> if_given(const std::optional<Motor>& motor) {
                           to_physics(motor->stiffness), to_physics(motor->damping)};
 }
 
-physics::FixedJoint joint_type(const FixedJoint& joint) { return {to_place(joint.anchor)}; }
+physics::FixedJoint joint_type(const FixedJoint& joint) { return {to_dvec3(joint.anchor)}; }
 
 physics::BallJoint joint_type(const BallJoint& joint) {
     physics::BallJoint out{
-        .anchor = to_place(joint.anchor), .cone = to_physics(joint.cone), .twist = if_given(joint.twist)};
+        .anchor = to_dvec3(joint.anchor), .cone = to_physics(joint.cone), .twist = if_given(joint.twist)};
     out.axis = to_physics(joint.axis);
     if (joint.motor) out.motor = to_physics(*joint.motor);
     return out;
 }
 
 physics::HingeJoint joint_type(const HingeJoint& joint) {
-    return {to_place(joint.anchor), to_physics(joint.axis), if_given(joint.limits), if_given(joint.motor)};
+    return {to_dvec3(joint.anchor), to_physics(joint.axis), if_given(joint.limits), if_given(joint.motor)};
 }
 
 physics::SliderJoint joint_type(const SliderJoint& joint) {
-    return {to_place(joint.anchor), to_physics(joint.axis), if_given(joint.limits), if_given(joint.motor)};
+    return {to_dvec3(joint.anchor), to_physics(joint.axis), if_given(joint.limits), if_given(joint.motor)};
 }
 
 physics::DistanceJoint joint_type(const DistanceJoint& joint) {
-    physics::DistanceJoint out{to_place(joint.anchor_a), to_place(joint.anchor_b), if_given(joint.limits)};
+    physics::DistanceJoint out{to_dvec3(joint.anchor_a), to_dvec3(joint.anchor_b), if_given(joint.limits)};
     if (const auto& spring = joint.spring) {
         out.spring = {to_physics(spring->stiffness), to_physics(spring->damping), to_physics(spring->rest_length)};
     }
@@ -49,7 +49,7 @@ std::array<std::optional<physics::JointAxis>, 3> free_axes(const JointAxes& axes
 }
 
 physics::GenericJoint joint_type(const GenericJoint& joint) {
-    return {to_place(joint.anchor), to_physics(joint.rotation), free_axes(joint.linear), free_axes(joint.angular)};
+    return {to_dvec3(joint.anchor), to_physics(joint.rotation), free_axes(joint.linear), free_axes(joint.angular)};
 }
 
 static_assert(static_cast<int>(GenericAxis::AngularZ) == static_cast<int>(physics::GenericAxis::AngularZ));
@@ -110,7 +110,7 @@ StoredJoint from_physics(const physics::SavedJoint& joint, const JointInfo& info
 
 physics::SavedJoint to_physics(const StoredJoint& joint) {
     const auto end = [](BodyId body, const JointEnd& e) {
-        return physics::SavedJoint::End{to_physics(body), to_place(e.anchor), to_physics(e.frame)};
+        return physics::SavedJoint::End{to_physics(body), to_dvec3(e.anchor), to_physics(e.frame)};
     };
     const auto freedom = [](const Freedom& f) {
         return physics::SavedJoint::Freedom{

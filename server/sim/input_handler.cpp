@@ -17,8 +17,8 @@ constexpr std::size_t max_refusal_bytes = 200;
 constexpr double control_suspension_seconds = 1;
 
 Vec3 no_longer_than(Vec3 v, double most) {
-    const double size = length(to_place(v));
-    return size <= most ? v : to_vector(to_place(v) * (most / size));
+    const double size = length(to_dvec3(v));
+    return size <= most ? v : to_vector(to_dvec3(v) * (most / size));
 }
 
 Result<const BodyInfo*> drivable(BodyId body, PlayerId player, const Simulation& sim) {

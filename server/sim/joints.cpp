@@ -20,8 +20,8 @@ Layout layout_of(const auto& joint) { return {joint.anchor, joint.anchor, joint.
 
 /// Turns an anchor and an axis from world space into the body's frame.
 void localize(const physics::BodyState& body, Vec3& anchor, Vec3& axis) {
-    anchor = to_vector(unrotate(body.rotation, to_place(anchor) - body.position));
-    if (axis != Vec3{}) axis = to_vector(unrotate(body.rotation, normalized(to_place(axis))));
+    anchor = to_vector(unrotate(body.rotation, to_dvec3(anchor) - body.position));
+    if (axis != Vec3{}) axis = to_vector(unrotate(body.rotation, normalized(to_dvec3(axis))));
 }
 
 }  // namespace

@@ -72,7 +72,7 @@ public:
         need(policy_.spawn, "spawn");
         check_kind(body);
         if (!body.tag.empty() || !body.data.empty() || !body.visual.empty()) need_to_label();
-        count(sim_.bodies_of(issuer_), "bodies");
+        count(sim_.count_bodies_of(issuer_), "bodies");
         check_keys("body.", body);
         check_size_mass_and_crowd("body.", body, BodyId::None);
     }
@@ -83,7 +83,7 @@ public:
         const Prefab* prefab = sim_.find_prefab(spawn.prefab);
         if (prefab == nullptr) return;
         if (prefab->server_only) need(Rank::Admin, "spawn " + quote(prefab->name));
-        count(sim_.bodies_of(issuer_) + prefab->bodies.size() - 1, "bodies");
+        count(sim_.count_bodies_of(issuer_) + prefab->bodies.size() - 1, "bodies");
         if (!prefab->joints.empty()) count(sim_.joints_of(issuer_) + prefab->joints.size() - 1, "joints");
         cap("velocity", magnitude(spawn.velocity), policy_.max_speed, "m/s");
         if (fault) return;
@@ -190,7 +190,7 @@ public:
     void operator()(const SetValue& /*set*/) { need(policy_.set_value, "set a value"); }
     void operator()(const SetMemory& /*set*/) { need(Rank::Admin, "set a body's memory"); }
 
-    void operator()(const Query auto& /*query*/) { need(policy_.query, "query"); }
+    void operator()(const ReadOnlyCommand auto& /*query*/) { need(policy_.query, "query"); }
 
 private:
     void need_to_label() { need(policy_.label, "give a body a tag or data"); }

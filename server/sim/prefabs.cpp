@@ -15,10 +15,10 @@ namespace {
 class PrefabPose {
 public:
     explicit PrefabPose(const SpawnPrefab& spawn)
-        : origin_(to_place(spawn.position)), turn_(normalized(to_physics(spawn.rotation))) {}
+        : origin_(to_dvec3(spawn.position)), turn_(normalized(to_physics(spawn.rotation))) {}
 
-    [[nodiscard]] Vec3 direction(Vec3 v) const { return to_vector(rotate(turn_, to_place(v))); }
-    [[nodiscard]] Vec3 point(Vec3 v) const { return to_vector(origin_ + rotate(turn_, to_place(v))); }
+    [[nodiscard]] Vec3 direction(Vec3 v) const { return to_vector(rotate(turn_, to_dvec3(v))); }
+    [[nodiscard]] Vec3 point(Vec3 v) const { return to_vector(origin_ + rotate(turn_, to_dvec3(v))); }
     [[nodiscard]] Quat rotation(Quat q) const { return from_physics(turn_ * to_physics(q)); }
 
     void place(FixedJoint& joint) const { joint.anchor = point(joint.anchor); }
@@ -106,7 +106,7 @@ std::vector<BodyDef> placed_bodies(const Prefab& prefab, const SpawnPrefab& spaw
         body.velocity = pose.direction(body.velocity);
         body.angular_velocity = pose.direction(body.angular_velocity);
         if (is_dynamic(body) || body.character || body.motion == Motion::Kinematic)
-            body.velocity = to_vector(to_place(body.velocity) + to_place(spawn.velocity));
+            body.velocity = to_vector(to_dvec3(body.velocity) + to_dvec3(spawn.velocity));
     }
     return bodies;
 }

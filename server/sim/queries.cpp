@@ -26,7 +26,7 @@ Check take_nearest(const physics::Result<std::optional<physics::BodyHit>>& found
 
 }  // namespace
 
-template <SpatialQuery T>
+template <Query T>
 Check Simulation::read_filter(const T& query, physics::QueryFilter& out) const {
     out = {.mask = query.mask, .triggers = query.triggers};
     if (viewer_ != nullptr) out.accept = [this](physics::BodyId body) { return !hides(from_physics(body)); };
@@ -40,7 +40,7 @@ CommandResult Simulation::query(const Command& command) const {
     CommandResult result{.tick = tick()};
     const Check fault = std::visit(
         [&]<class Action>(const Action& action) -> Check {
-            if constexpr (Query<Action>) return ask(action, result);
+            if constexpr (ReadOnlyCommand<Action>) return ask(action, result);
             return Fault{"is not a query", "type"};
         },
         command);
@@ -52,9 +52,9 @@ Check Simulation::ask(const RayCast& ray, CommandResult& result) const {
     physics::QueryFilter filter;
     if (Check fault = read_filter(ray, filter)) return fault;
     if (Check fault = look_back(history_, ray.moment, filter, result)) return fault;
-    if (!ray.all) return take_nearest(world_.ray_cast(to_place(ray.from), to_place(ray.to), filter), result);
+    if (!ray.all) return take_nearest(world_.ray_cast(to_dvec3(ray.from), to_dvec3(ray.to), filter), result);
 
-    const auto hits = world_.ray_cast_all(to_place(ray.from), to_place(ray.to), filter);
+    const auto hits = world_.ray_cast_all(to_dvec3(ray.from), to_dvec3(ray.to), filter);
     if (!hits) return fault_of(hits);
     for (const physics::BodyHit& hit : *hits) result.hits.push_back(from_physics(hit));
     if (!result.hits.empty()) result.hit = result.hits.front();
@@ -68,7 +68,7 @@ Check Simulation::ask(const ShapeCast& cast, CommandResult& result) const {
     const auto shape = shapes_.prepare(cast.shape);
     if (!shape) return inside("shape", fault_of(shape));
     return take_nearest(
-        world_.shape_cast(*shape, to_place(cast.from), to_place(cast.to), to_physics(cast.rotation), filter), result);
+        world_.shape_cast(*shape, to_dvec3(cast.from), to_dvec3(cast.to), to_physics(cast.rotation), filter), result);
 }
 
 Check Simulation::ask(const Overlap& overlap, CommandResult& result) const {
@@ -76,7 +76,7 @@ Check Simulation::ask(const Overlap& overlap, CommandResult& result) const {
     if (Check fault = read_filter(overlap, filter)) return fault;
     const auto shape = shapes_.prepare(overlap.shape);
     if (!shape) return inside("shape", fault_of(shape));
-    const auto bodies = world_.overlap(*shape, to_place(overlap.position), to_physics(overlap.rotation), filter);
+    const auto bodies = world_.overlap(*shape, to_dvec3(overlap.position), to_physics(overlap.rotation), filter);
     if (!bodies) return fault_of(bodies);
     for (const physics::BodyId body : *bodies) result.bodies.push_back(from_physics(body));
     return {};
@@ -112,7 +112,7 @@ std::optional<Simulation::Placement> Simulation::measure_placement(const Shape& 
                         .volume = (*prepared)->volume};
     physics::QueryFilter filter{.triggers = true};
     if (ignore != BodyId::None) filter.ignore = to_physics(ignore);
-    if (const auto bodies = world_.overlap(*prepared, to_place(position), to_physics(rotation), filter)) {
+    if (const auto bodies = world_.overlap(*prepared, to_dvec3(position), to_physics(rotation), filter)) {
         for (const physics::BodyId body : *bodies)
             placement.crowd += world_.motion(body) == physics::Motion::Dynamic ? 1 : 0;
     }

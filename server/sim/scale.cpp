@@ -19,7 +19,7 @@ struct Stretch {
     std::array<DVec3, 3> axes{{{1, 0, 0}, {0, 1, 0}, {0, 0, 1}}};
 
     DVec3 operator()(DVec3 v) const { return axes[0] * v.x + axes[1] * v.y + axes[2] * v.z; }
-    Vec3 operator()(Vec3 v) const { return to_vector((*this)(to_place(v))); }
+    Vec3 operator()(Vec3 v) const { return to_vector((*this)(to_dvec3(v))); }
 
     [[nodiscard]] Point point(DVec3 v) const {
         const physics::Vec3 image = narrow((*this)(v));
@@ -100,7 +100,7 @@ struct Stretcher {
     Shape operator()(const Capsule& capsule) const {
         if (stretch.keeps_spheres() || capsule.radius <= 0)
             return Capsule{stretch(capsule.start), stretch(capsule.end), capsule.radius * stretch.sizes().x};
-        return round_hull(stretch, to_place(capsule.start), to_place(capsule.end), capsule.radius);
+        return round_hull(stretch, to_dvec3(capsule.start), to_dvec3(capsule.end), capsule.radius);
     }
 
     Shape operator()(const Cylinder& cylinder) const {
@@ -115,7 +115,7 @@ struct Stretcher {
     /// A box or an AABB.
     template <class AnyBox>
     Shape operator()(const AnyBox& box) const {
-        const DVec3 half = to_place(box.half_extents);
+        const DVec3 half = to_dvec3(box.half_extents);
         if (stretch.keeps_axes() || min_component(half) <= 0) return AnyBox{to_vector(scale(half, stretch.sizes()))};
         std::vector<Point> corners;
         corners.reserve(8);

@@ -47,7 +47,7 @@ struct SceneOrigin {
     std::vector<std::filesystem::path> inputs;  ///< That file, and the levels, meshes and served files that it names.
     std::string digest;                         ///< Changes with the bytes of any of `inputs`.
     std::vector<std::string> notes;             ///< What `tumble check` lists although it is no error.
-    bool own_terms = false;  ///< The scene's `params` or `seed` were replaced for one world, so a reload keeps them.
+    bool own_params = false;  ///< The scene's `params` or `seed` were replaced for one world, so a reload keeps them.
     /// Scenes are equal by what they hold.
     bool operator==(const SceneOrigin& /*other*/) const { return true; }
 };

@@ -25,6 +25,10 @@
 
 namespace tumble::server {
 
+/// A command that only reads the world.
+template <class T>
+concept ReadOnlyCommand = Query<T> || std::is_same_v<T, JointState> || std::is_same_v<T, Contacts>;
+
 /// How many fields players may add to one body, and how many to the whole world.
 inline constexpr std::size_t max_player_fields = 16;
 
@@ -205,7 +209,7 @@ public:
     [[nodiscard]] const JointInfo* find_joint(const JointRef& joint) const;
     /// Like find(), but also finds a body that was removed since the step before the last.
     [[nodiscard]] const BodyInfo* recall(BodyId body) const;
-    [[nodiscard]] std::size_t bodies_of(PlayerId player) const { return roster_.count_owned_by(player); }
+    [[nodiscard]] std::size_t count_bodies_of(PlayerId player) const { return roster_.count_owned_by(player); }
     /// In order of id.
     [[nodiscard]] std::vector<BodyId> owned_by(PlayerId player) const { return roster_.owned_by(player); }
     [[nodiscard]] std::size_t joints_of(PlayerId player) const { return joints_.count_owned_by(player); }
@@ -308,7 +312,7 @@ private:
     Check ask(const JointState& query, CommandResult& result) const;
     Check ask(const Contacts& query, CommandResult& result) const;
 
-    template <SpatialQuery T>
+    template <Query T>
     Check read_filter(const T& query, physics::QueryFilter& out) const;
 
     // In visibility.cpp.

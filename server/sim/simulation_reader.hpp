@@ -9,31 +9,31 @@ namespace tumble::server {
 template <class Interface>
 class SimulationReader : public Interface {
 public:
-    [[nodiscard]] Tick tick() const final { return seen().tick(); }
-    [[nodiscard]] const WorldSettings& settings() const final { return seen().settings(); }
-    [[nodiscard]] const Values& values() const final { return seen().values(); }
-    [[nodiscard]] std::vector<BodyId> bodies() const final { return seen().bodies(); }
-    [[nodiscard]] std::size_t body_count() const final { return seen().body_count(); }
-    [[nodiscard]] const BodyInfo* find(const BodyRef& body) const final { return seen().find(body); }
+    [[nodiscard]] Tick tick() const final { return simulation().tick(); }
+    [[nodiscard]] const WorldSettings& settings() const final { return simulation().settings(); }
+    [[nodiscard]] const Values& values() const final { return simulation().values(); }
+    [[nodiscard]] std::vector<BodyId> bodies() const final { return simulation().bodies(); }
+    [[nodiscard]] std::size_t body_count() const final { return simulation().body_count(); }
+    [[nodiscard]] const BodyInfo* find(const BodyRef& body) const final { return simulation().find(body); }
 
     [[nodiscard]] std::optional<BodyState> state(const BodyRef& body) const final {
         const BodyInfo* info = find(body);
-        return info != nullptr ? std::optional(seen().state(info->id)) : std::nullopt;
+        return info != nullptr ? std::optional(simulation().state(info->id)) : std::nullopt;
     }
 
     [[nodiscard]] std::optional<VehicleState> vehicle(const BodyRef& body) const final {
         const BodyInfo* info = find(body);
-        return info != nullptr ? seen().vehicle(info->id) : std::nullopt;
+        return info != nullptr ? simulation().vehicle(info->id) : std::nullopt;
     }
 
     [[nodiscard]] std::optional<BodyDef> definition(const BodyRef& body) const final {
         const BodyInfo* info = find(body);
-        return info != nullptr ? std::optional(seen().definition(info->id)) : std::nullopt;
+        return info != nullptr ? std::optional(simulation().definition(info->id)) : std::nullopt;
     }
 
 protected:
     ~SimulationReader() = default;
-    [[nodiscard]] virtual const Simulation& seen() const = 0;
+    [[nodiscard]] virtual const Simulation& simulation() const = 0;
 };
 
 }  // namespace tumble::server

@@ -67,7 +67,7 @@ Check check_params(std::string_view json) {
     return document->root().kind() == json::Kind::Object ? Check{} : Fault{"must be a JSON object"};
 }
 
-Check check_terms(std::string_view params, std::optional<std::uint64_t> seed) {
+Check check_params(std::string_view params, std::optional<std::uint64_t> seed) {
     if (seed.value_or(0) > max_seed) return Fault{"must be from 0 to " + std::to_string(max_seed), "seed"};
     return inside("params", check_params(params));
 }

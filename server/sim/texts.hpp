@@ -29,7 +29,7 @@ Check check_control_event(std::string_view name, std::string_view data);
 /// A match's parameters are a JSON object, or empty.
 Check check_params(std::string_view json);
 /// Checks both, and names the one at fault.
-Check check_terms(std::string_view params, std::optional<std::uint64_t> seed);
+Check check_params(std::string_view params, std::optional<std::uint64_t> seed);
 /// A world's name is safe in logs, URLs and file names alike.
 Check check_world_name(std::string_view name);
 Check check_kick_reason(std::string_view reason);

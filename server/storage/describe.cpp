@@ -66,7 +66,7 @@ void describe_engine(const SimulationCopy& sim, ShapeIndices& shapes, StoredWorl
     }
     for (const physics::Field& field : saved.fields) out.fields.push_back({from_physics(field)});
     for (const auto& [body, position, rotation, ticks] : saved.journeys) {
-        out.journeys.push_back({from_physics(body), to_vector(position), from_physics(rotation), ticks});
+        out.moves.push_back({from_physics(body), to_vector(position), from_physics(rotation), ticks});
     }
     for (const auto& [a, b] : saved.touches) out.touches.push_back({from_physics(a), from_physics(b)});
     for (const auto& [a, b] : saved.in_triggers) out.in_triggers.push_back({from_physics(a), from_physics(b)});
@@ -93,7 +93,7 @@ StoredScene describe_scene(const SimulationNotes& notes, ShapeIndices& shapes) {
                     .seed = notes.seed,
                     .file = scene.origin.file.string(),
                     .digest = scene.origin.digest,
-                    .own_terms = scene.origin.own_terms};
+                    .own_params = scene.origin.own_params};
     for (const ServedFile& file : scene.files) out.files.push_back({file.info, file.path.string()});
     for (BodyDef& body : out.bodies) out.shapes.push_back(shapes.take(body.shape));
     for (const Field& field : scene.fields) out.fields.push_back({field});

@@ -43,11 +43,11 @@ template <> inline constexpr auto description<server::StoredPush> = record("stor
     field("point", &server::StoredPush::point),
     field("ticks", &server::StoredPush::ticks));
 
-template <> inline constexpr auto description<server::StoredJourney> = record("stored_journey",
-    field("body", &server::StoredJourney::body),
-    field("position", &server::StoredJourney::position),
-    field("rotation", &server::StoredJourney::rotation),
-    field("ticks", &server::StoredJourney::ticks));
+template <> inline constexpr auto description<server::StoredMoveTo> = record("stored_move_to",
+    field("body", &server::StoredMoveTo::body),
+    field("position", &server::StoredMoveTo::position),
+    field("rotation", &server::StoredMoveTo::rotation),
+    field("ticks", &server::StoredMoveTo::ticks));
 
 template <> inline constexpr auto description<server::FieldCount> = record("field_count",
     field("body", &server::FieldCount::body),
@@ -73,7 +73,7 @@ template <> inline constexpr auto description<server::StoredScene> = record("sto
     field("seed", &server::StoredScene::seed),
     field("file", &server::StoredScene::file),
     field("digest", &server::StoredScene::digest),
-    field("own_terms", &server::StoredScene::own_terms));
+    field("own_params", &server::StoredScene::own_params));
 
 template <> inline constexpr auto description<server::StoredScript> = record("stored_script",
     field("name", &server::StoredScript::name),
@@ -122,7 +122,7 @@ template <> inline constexpr auto description<server::StoredWorld> = record("sto
     field("cache", &server::StoredWorld::cache),
     field("creator_account", &server::StoredWorld::creator_account),
     field("creator_address", &server::StoredWorld::creator_address),
-    field("journeys", &server::StoredWorld::journeys),
+    field("moves", &server::StoredWorld::moves),
     field("control", &server::StoredWorld::control),
     field("memories", &server::StoredWorld::memories));
 

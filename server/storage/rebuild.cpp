@@ -54,8 +54,8 @@ physics::SavedWorld rebuild_engine(StoredWorld& stored) {
     for (const auto& [body, force, torque, point, ticks] : stored.pushes) {
         out.pushes.push_back({to_physics(body), to_physics(force), to_physics(torque), to_physics(point), ticks});
     }
-    for (const auto& [body, position, rotation, ticks] : stored.journeys) {
-        out.journeys.push_back({to_physics(body), to_place(position), to_physics(rotation), ticks});
+    for (const auto& [body, position, rotation, ticks] : stored.moves) {
+        out.journeys.push_back({to_physics(body), to_dvec3(position), to_physics(rotation), ticks});
     }
     for (const AddField& add : stored.fields) out.fields.push_back(rebuild_field(add.field));
     for (const auto& [a, b] : stored.touches) out.touches.push_back({to_physics(a), to_physics(b)});
@@ -79,7 +79,7 @@ SimulationNotes rebuild_notes(StoredWorld& stored) {
     scene.instances = std::move(from.instances);
     scene.markers = std::move(from.markers);
     scene.params = std::move(from.params);
-    scene.origin = {.file = from.file, .digest = from.digest, .own_terms = from.own_terms};
+    scene.origin = {.file = from.file, .digest = from.digest, .own_params = from.own_params};
     for (StoredFile& file : from.files) scene.files.push_back({std::move(file.info), file.path});
 
     SimulationNotes notes{std::make_shared<const Scene>(std::move(scene)), from.commands_run, from.start,

@@ -46,7 +46,7 @@ struct StoredPush {
 };
 
 /// A MoveTo that has steps left: a kinematic body on its way to a pose.
-struct StoredJourney {
+struct StoredMoveTo {
     BodyId body = BodyId::None;
     Vec3 position;
     Quat rotation;
@@ -83,9 +83,9 @@ struct StoredScene {
     std::vector<StoredFile> files;
     std::string params;
     std::optional<std::uint64_t> seed;
-    std::string file;        ///< Where a reload reads the scene.
-    std::string digest;      ///< A hash of the scene's files, which tells a reload whether they have changed.
-    bool own_terms = false;  ///< The world was started with parameters or a seed of its own, which a reload keeps.
+    std::string file;         ///< Where a reload reads the scene.
+    std::string digest;       ///< A hash of the scene's files, which tells a reload whether they have changed.
+    bool own_params = false;  ///< The world was started with parameters or a seed of its own, which a reload keeps.
 };
 
 struct StoredScript {
@@ -129,7 +129,7 @@ struct StoredWorld {
     /// If a player made the world: the accounts of its identity and its address, whose quotas the world counts against.
     std::string creator_account;
     std::string creator_address;
-    std::vector<StoredJourney> journeys;
+    std::vector<StoredMoveTo> moves;
     std::optional<StoredScript> control;
     std::vector<SetMemory> memories;  ///< One for each key of each body's memory.
 };

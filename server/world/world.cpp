@@ -184,7 +184,7 @@ void World::pause(std::uint32_t steps) {
 
 void World::send_away(WorldClient& client, const std::string& world) {
     // Version 1 of the protocol has no `moved_to`, but a game can act on a message.
-    if (client.protocol_version < edits_version) client.answer(0, Custom{"tumble.moved", world});
+    if (client.protocol_version < 2) client.answer(0, Custom{"tumble.moved", world});
     client.answer(0, WorldStatus{.tick = summary_.tick, .deleted = true, .moved_to = world});
     leave(client);
 }

@@ -148,7 +148,7 @@ public:
     /// `answer` is given each request's outcome, after the changes that the request made and before the snapshots.
     void end_tick(Counters& counters, const std::function<void(Outcome&)>& answer);
     /// What the rules asked of the server in the tick that has just ended.
-    std::vector<Order> take_orders() { return std::exchange(tick_.outbox.orders, {}); }
+    std::vector<ServerAction> take_actions() { return std::exchange(tick_.outbox.actions, {}); }
 
 private:
     struct Member {

@@ -100,7 +100,7 @@ void World::replicate(const StepReport& report, Time now) {
     for (const PlayerId player : viewers)
         replicator_.set_viewer({player, rules_->team_of(player)}, rules_->view_of(player));
     replicator_.follow(*sim_, report, now);
-    for (const auto& [to, message] : tick_.outbox.mail) replicator_.send(to, message);
+    for (const auto& [to, message] : tick_.outbox.messages) replicator_.send(to, message);
     for (const auto& [payer, bodies] : tick_.frozen) {
         if (payer != PlayerId::Server) replicator_.send(payer, frozen_message(bodies));
     }

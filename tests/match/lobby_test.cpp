@@ -113,11 +113,11 @@ TEST_F(Lobby, TheSeedDecidesTheRolls) {
 TEST_F(Lobby, OnlyAnAdminStartsTheFoldersScenesOrObserves) {
     Seat& player = connect(1, {});
     Seat& admin = connect(2, {Role::Admin});
-    const CreateWorldOptions wanted{.name = "own", .scene = "canyon", .params = R"({"goals": 5})"};
-    EXPECT_THAT(player.await(player.client.create_world(wanted)).error, HasSubstr("only admins"));
+    const MatchOptions wanted{.name = "own", .scene = "canyon", .params = R"({"goals": 5})"};
+    EXPECT_THAT(player.await(player.client.create_match(wanted)).error, HasSubstr("only admins"));
     EXPECT_THAT(player.await(player.client.create_world("own", {}, "canyon")).error, HasSubstr("unknown scene"));
     EXPECT_EQ(player.await(player.client.join({.observe = true})).error, "observe: is only for admins");
-    EXPECT_EQ(admin.await(admin.client.create_world(wanted)).error, "");
+    EXPECT_EQ(admin.await(admin.client.create_match(wanted)).error, "");
 
     join(admin, {.name = "own", .observe = true});
     EXPECT_EQ(value(admin, "terms"), "5 0");

@@ -17,7 +17,7 @@ protected:
         rig->run(2s);
     }
 
-    BodyState seen() { return witness->body("hero").state(); }
+    BodyState simulation() { return witness->body("hero").state(); }
 
     /// Jumps once a second, and returns how many jumps the witness saw.
     int jump(int times) {
@@ -27,7 +27,7 @@ protected:
             seat->client.set_input({.jump = 1.5});
             rig->run_until(
                 [&] {
-                    const bool was = std::exchange(airborne, !seen().grounded);
+                    const bool was = std::exchange(airborne, !simulation().grounded);
                     jumps += airborne && !was ? 1 : 0;
                     return false;
                 },
@@ -52,7 +52,7 @@ TEST_P(PredictInput, ActsForExactlyTheTicksThatItWasStampedWith) {
     rig->run_until([&] { return seat->client.input_log().next == first + 60; });
     seat->client.set_input({});
     rig->run(1s);
-    EXPECT_NEAR(seen().position.x, 3, 1e-4);
+    EXPECT_NEAR(simulation().position.x, 3, 1e-4);
 }
 
 TEST_P(PredictInput, TheDepthSteersTheClockWhenThePathOrTheClockChanges) {
@@ -82,9 +82,9 @@ TEST_P(PredictInput, HeldInputOutlastsAGapAndThenLapses) {
     rig->run(1s);
     seat->running = false;
     rig->run(400ms);
-    EXPECT_NEAR(seen().velocity.x, 2, 1e-4);
+    EXPECT_NEAR(simulation().velocity.x, 2, 1e-4);
     rig->run(300ms);
-    EXPECT_EQ(seen().velocity.x, 0);
+    EXPECT_EQ(simulation().velocity.x, 0);
 }
 
 TEST_P(PredictInput, GoesOnAfterAResume) {
@@ -93,7 +93,7 @@ TEST_P(PredictInput, GoesOnAfterAResume) {
     seat->change_address();
     ASSERT_TRUE(rig->run_until([&] { return seat->client.counters().resumes == 1; }));
     rig->run(1s);
-    EXPECT_NEAR(seen().velocity.x, 2, 1e-4);
+    EXPECT_NEAR(simulation().velocity.x, 2, 1e-4);
     EXPECT_EQ(jump(3), 3);
     EXPECT_GE(seat->client.input_report().value().depth, 1);
 }
@@ -105,7 +105,7 @@ TEST_P(PredictInput, RecoversSoonAfterTheServerStalls) {
     rig->server_running = true;
     rig->run(500ms);
     seat->client.set_input({.move = {2, 0, 0}});
-    EXPECT_TRUE(rig->run_until([&] { return seen().velocity.x > 1; }, 250ms));
+    EXPECT_TRUE(rig->run_until([&] { return simulation().velocity.x > 1; }, 250ms));
 }
 
 TEST_P(PredictInput, IsCutToTheCapsAndNeedsNoOtherRight) {
@@ -113,7 +113,7 @@ TEST_P(PredictInput, IsCutToTheCapsAndNeedsNoOtherRight) {
     EXPECT_FALSE(seat->run(Move{hero, {1, 0, 0}}).ok());
     seat->client.set_input({.move = {30, 0, 40}});
     rig->run(1s);
-    EXPECT_LT(apart(seen().velocity, {3, 0, 4}), 1e-4);
+    EXPECT_LT(apart(simulation().velocity, {3, 0, 4}), 1e-4);
 }
 
 TEST_P(PredictInput, ARefusalIsReportedAndMovesNothing) {
@@ -121,7 +121,7 @@ TEST_P(PredictInput, ARefusalIsReportedAndMovesNothing) {
     seat->client.set_input({.move = {1, 0, 0}});
     rig->run(1s);
     EXPECT_EQ(seat->client.input_report().value().refusal, "only admins may give input");
-    EXPECT_EQ(seen().position.x, 0);
+    EXPECT_EQ(simulation().position.x, 0);
 }
 
 TEST_P(PredictInput, DrivesADynamicBodyOfItsOwnAndNobodyElses) {
@@ -142,7 +142,7 @@ TEST_P(PredictInput, DrivesADynamicBodyOfItsOwnAndNobodyElses) {
     witness->client.set_input({.move = {1, 0, 0}});
     rig->run(500ms);
     EXPECT_EQ(witness->client.input_report().value().refusal, "body: \"hero\" is not the player's own");
-    EXPECT_EQ(seen().position.x, 0);
+    EXPECT_EQ(simulation().position.x, 0);
 }
 
 TEST_P(PredictInput, FindsTheNextCharacterAndStopsOneThatIsLeftBehind) {
@@ -152,10 +152,10 @@ TEST_P(PredictInput, FindsTheNextCharacterAndStopsOneThatIsLeftBehind) {
     rig->run(200ms);
     ASSERT_TRUE(seat->run(Spawn{walker("hero")}).ok());
     rig->run(200ms);
-    EXPECT_NEAR(seen().velocity.x, 2, 1e-4);
+    EXPECT_NEAR(simulation().velocity.x, 2, 1e-4);
     seat->client.leave();
     rig->run(200ms);
-    EXPECT_EQ(seen().velocity.x, 0);
+    EXPECT_EQ(simulation().velocity.x, 0);
 }
 
 TEST_P(PredictInput, ItsReportFitsBesideFullSnapshots) {

@@ -47,7 +47,7 @@ public:
             runner->end_tick();
             const server::Outbox outbox = runner->take_outbox();
             for (const auto& [error, text] : outbox.log) (error ? errors : printed).push_back(text);
-            messages.insert(messages.end(), outbox.mail.begin(), outbox.mail.end());
+            messages.insert(messages.end(), outbox.messages.begin(), outbox.messages.end());
             runner->note(sim->step(workers_).events);
         }
     }
@@ -61,7 +61,7 @@ public:
     std::unique_ptr<server::RulesRunner> runner;
     std::vector<std::string> printed;
     std::vector<std::string> errors;
-    std::vector<server::Outbox::Letter> messages;
+    std::vector<server::Outbox::Message> messages;
 
 private:
     physics::Workers workers_;

@@ -82,12 +82,12 @@ std::optional<BodyDef> ClientContext::definition(const BodyRef& body) const {
 void ClientContext::note_query_region(const Command& command) const {
     if (looked_at_ == nullptr) return;
     if (const auto* ray = std::get_if<RayCast>(&command)) {
-        looked_at_->need({to_place(ray->from), to_place(ray->to)});
+        looked_at_->need({to_dvec3(ray->from), to_dvec3(ray->to)});
     } else if (const auto* cast = std::get_if<ShapeCast>(&command)) {
-        looked_at_->need({to_place(cast->from), to_place(cast->to), bounding_radius_of(cast->shape)});
+        looked_at_->need({to_dvec3(cast->from), to_dvec3(cast->to), bounding_radius_of(cast->shape)});
     } else if (const auto* overlap = std::get_if<Overlap>(&command)) {
         looked_at_->need(
-            {to_place(overlap->position), to_place(overlap->position), bounding_radius_of(overlap->shape)});
+            {to_dvec3(overlap->position), to_dvec3(overlap->position), bounding_radius_of(overlap->shape)});
     }
 }
 
@@ -96,7 +96,7 @@ CommandResult ClientContext::apply(const Command& command) {
     reflect::for_each_within<BodyRef, JointRef>(local, [&](auto& reference) { reference = local_id(reference); });
     std::visit(
         [&]<class Action>(Action& action) {
-            if constexpr (SpatialQuery<Action>) {
+            if constexpr (Query<Action>) {
                 if (action.ignore == BodyRef(BodyId::None)) action.ignore.reset();
             }
         },

@@ -195,7 +195,7 @@ std::vector<BodyId> PredictedWorld::neighbours(const Member& member, double marg
                                                const server::Simulation& copy) const {
     if (copy.find(member.local_id) == nullptr) return {};
     const BodyState state = copy.state(member.local_id);
-    const physics::DVec3 center = to_place(state.position) + widen(rotate(to_physics(state.rotation), member.center));
+    const physics::DVec3 center = to_dvec3(state.position) + widen(rotate(to_physics(state.rotation), member.center));
     std::vector<BodyId> bodies = copy.query(Overlap{.shape = Sphere{member.bounding_radius + margin},
                                                     .position = to_vector(center),
                                                     .ignore = member.local_id})

@@ -21,7 +21,7 @@ constexpr double longest_run_seconds = 2;
 
 Quat turned_by(Quat turn, Quat rotation) { return from_physics(normalized(to_physics(turn) * to_physics(rotation))); }
 
-Result<InputReading> reading_of(const InputTerms& terms, const Control& native) {
+Result<InputReading> reading_of(const InputSettings& terms, const Control& native) {
     InputReading reading{{.max_force = terms.max_force, .max_speed = terms.max_speed}};
     if (terms.native_control) {
         if (!native) return fail("the world's control function is written in C++, and this client was not given it");
@@ -42,14 +42,14 @@ Result<InputReading> reading_of(const InputTerms& terms, const Control& native) 
 
 BodyState Prediction::DrawnBody::smoothed() const {
     BodyState state = predicted;
-    state.position = to_vector(to_place(state.position) + to_place(offset.position));
+    state.position = to_vector(to_dvec3(state.position) + to_dvec3(offset.position));
     state.rotation = turned_by(offset.rotation, state.rotation);
     return state;
 }
 
 void Prediction::DrawnBody::keep_at(const BodyState& shown) {
     const Quat& q = predicted.rotation;
-    offset.position = to_vector(to_place(shown.position) - to_place(predicted.position));
+    offset.position = to_vector(to_dvec3(shown.position) - to_dvec3(predicted.position));
     offset.rotation = turned_by(shown.rotation, {-q.x, -q.y, -q.z, q.w});
 }
 
@@ -87,7 +87,7 @@ void Prediction::follow_terms() {
     // A server with version 1 of the engine sends no terms, so its caps on input are unknown.
     constexpr double uncapped = std::numeric_limits<double>::infinity();
     if (!terms_ && told.engine > 1) return;
-    Result<InputReading> reading = reading_of(terms_ ? *terms_ : InputTerms{uncapped, uncapped}, options_.control);
+    Result<InputReading> reading = reading_of(terms_ ? *terms_ : InputSettings{uncapped, uncapped}, options_.control);
     if (reading) reading_ = std::move(*reading);
     if (!reading) problem_ = "nothing is predicted, as " + reading.error().message;
 }
@@ -126,11 +126,11 @@ void Prediction::reconcile() {
     for (auto& [body, drawn] : drawn_) {
         const BodyState shown = drawn.smoothed(), before = drawn.predicted;
         drawn.predicted = timeline_->state(body).value_or(before);
-        const double moved = length(to_place(drawn.predicted.position) - to_place(before.position));
+        const double moved = length(to_dvec3(drawn.predicted.position) - to_dvec3(before.position));
         drawn.correction = moved;
         drawn.keep_at(shown);
         // An unforeseen impact moves the body for the whole time that the client is ahead, and is not a teleport.
-        const double impact_speed = length(to_place(drawn.predicted.velocity) - to_place(before.velocity));
+        const double impact_speed = length(to_dvec3(drawn.predicted.velocity) - to_dvec3(before.velocity));
         const bool far = moved > options_.snap_distance + impact_speed * timeline_->lead_seconds();
         if (take_teleport(body, drawn) || far || options_.smoothing_seconds <= 0) drawn.offset = {};
     }

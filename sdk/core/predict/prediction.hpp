@@ -65,8 +65,8 @@ private:
     Options options_;
     double tick_ = 0;
     RequestId join_ = 0;
-    std::shared_ptr<const InputTerms> terms_;  ///< What `reading_` was made from.
-    std::optional<InputReading> reading_;      ///< Empty while input cannot be predicted.
+    std::shared_ptr<const InputSettings> terms_;  ///< What `reading_` was made from.
+    std::optional<InputReading> reading_;         ///< Empty while input cannot be predicted.
     std::string problem_;
     Surroundings surroundings_;  ///< It outlasts timelines, since preparing a level's shapes takes long.
     std::optional<Timeline> timeline_;

@@ -31,7 +31,7 @@ Tolerance packing_of(const WorldSettings& settings) {
 }
 
 bool are_near(const BodyState& a, const BodyState& b, const Tolerance& tolerance) {
-    const auto distance = [](Vec3 from, Vec3 to) { return length(to_place(from) - to_place(to)); };
+    const auto distance = [](Vec3 from, Vec3 to) { return length(to_dvec3(from) - to_dvec3(to)); };
     const double angle = 2 * length((to_physics(a.rotation) * inverse(to_physics(b.rotation))).axis());
     return distance(a.position, b.position) <= tolerance.position && angle <= tolerance.rotation &&
            distance(a.velocity, b.velocity) <= tolerance.velocity &&
@@ -125,8 +125,8 @@ bool PredictedWorld::correct_other(Member& member, const ReplicaBody& body, Tick
 /// A character whose input is not known is taken to want the velocity that it has.
 bool PredictedWorld::walk_on(const Member& member, const BodyState& state, double tolerance) {
     const physics::Gait gait = sim.gait(member.local_id).value_or(physics::Gait{});
-    const physics::DVec3 down = normalized(to_place(sim.settings().gravity), {0, -1, 0});
-    const physics::DVec3 velocity = to_place(state.velocity) - widen(gait.drift);
+    const physics::DVec3 down = normalized(to_dvec3(sim.settings().gravity), {0, -1, 0});
+    const physics::DVec3 velocity = to_dvec3(state.velocity) - widen(gait.drift);
     const physics::Vec3 walk = narrow(velocity - down * dot(velocity, down));
     sim.set_steered(member.local_id, false);
     return length(walk - gait.wanted) > tolerance &&
@@ -141,8 +141,8 @@ void PredictedWorld::observe_path(Member& member, const BodyState& state, Tick t
         return;
     }
     const physics::Quat rotation = to_physics(state.rotation);
-    const physics::DVec3 center = to_place(state.position) + widen(rotate(rotation, member.center));
-    member.path.observe({tick, center, rotation, {to_place(state.velocity), to_place(state.angular_velocity)}, exact},
+    const physics::DVec3 center = to_dvec3(state.position) + widen(rotate(rotation, member.center));
+    member.path.observe({tick, center, rotation, {to_dvec3(state.velocity), to_dvec3(state.angular_velocity)}, exact},
                         sim.settings().tick_rate);
 }
 

@@ -112,8 +112,8 @@ void Surroundings::forget_gone(const Replica& replica) {
 
 Region Surroundings::range_of(const ReplicaBody& body, Tick tick, double seconds, double least_speed) {
     const BodyState state = body.state_at(static_cast<double>(tick));
-    const double speed = std::max(length(to_place(state.velocity)), least_speed);
-    return {to_place(state.position), to_place(state.position), prepare(body).radius + speed * seconds};
+    const double speed = std::max(length(to_dvec3(state.velocity)), least_speed);
+    return {to_dvec3(state.position), to_dvec3(state.position), prepare(body).radius + speed * seconds};
 }
 
 Surroundings::Choice Surroundings::choose(const Sources& sources, Tick tick, std::span<const Focus> foci,

@@ -95,7 +95,7 @@ void Timeline::note_events(const server::StepReport& report, Tick tick) {
         event.joint = past_.replica_id(event.joint);
         const bool is_contact = event.kind == EventKind::ContactBegin || event.kind == EventKind::ContactEnd;
         if (is_contact && LiveReplica::order(*a) > LiveReplica::order(*b))
-            std::swap(event.a, event.b), event.normal = to_vector(-to_place(event.normal));
+            std::swap(event.a, event.b), event.normal = to_vector(-to_dvec3(event.normal));
         events_.emplace_back(event);
     }
     for (const ControlEvent& event : report.control_events)
@@ -121,7 +121,7 @@ void Timeline::run_ahead() {
 
     const PredictedWorld::Member* member = past_.find(own());
     if (const BodyId id = simulated(own()); id != BodyId::None && past_.sim.find(id) != nullptr) {
-        surroundings_.need({to_place(past_.sim.state(id).position), to_place(next_.state(id).position),
+        surroundings_.need({to_dvec3(past_.sim.state(id).position), to_dvec3(next_.state(id).position),
                             length(member->center) + member->bounding_radius});
     }
 }
@@ -148,7 +148,7 @@ void Timeline::advance() {
 bool Timeline::gather() {
     next_gathering_ = reported_ + sources_.ticks_in(gathering_seconds);
     const PredictedWorld::Member* member = past_.find(own());
-    const double speed = member != nullptr && member->character ? length(to_place(input_of(log_.pending).move)) : 0;
+    const double speed = member != nullptr && member->character ? length(to_dvec3(input_of(log_.pending).move)) : 0;
     std::vector<Surroundings::Focus> foci{{own(), std::min(speed, reading_.policy.max_speed), options_.radius}};
     for (const BodyId body : followed_) {
         if (body != own()) foci.push_back({body});

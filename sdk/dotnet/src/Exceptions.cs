@@ -6,8 +6,6 @@ namespace Tumble
     public class TumbleException : Exception
     {
         internal TumbleException(string message) : base(message) { }
-
-        internal TumbleException(Status _, string message) : base(message) { }
     }
 
     /// <summary>The server refused a request, which changed nothing. The message names the field at fault.</summary>

@@ -37,7 +37,7 @@ export interface ConnectionHandler {
 /** The versions of the wire protocol that this client speaks. Hello offers the newest, and Welcome picks one. */
 const protocolVersions = { oldest: 1, newest: 2 };
 /** The first version in which a resume token can start a new session. */
-const anewVersion = 2;
+const newSessionVersion = 2;
 const heartbeatMs = 250;
 /** How long the server may be silent before a link that can be resumed is dropped. Two round trips are added. */
 const resumableTimeoutMs = 1000;
@@ -142,7 +142,7 @@ export class ClientConnection {
   private async makeHello(): Promise<Sent.Hello> {
     const { name, token, adminSecret, identity, reconnect = true } = this.options;
     const hello = { version: protocolVersions.newest, name, admin_secret: adminSecret, identity, resumable: reconnect };
-    if (this.spareTokens.length > 0) return { ...hello, token: this.spareTokens[0], anew: true };
+    if (this.spareTokens.length > 0) return { ...hello, token: this.spareTokens[0], new_session: true };
     const given = typeof token === "function" ? await token() : token;
     return { ...hello, token: given === undefined ? undefined : bytesOf(given) };
   }
@@ -290,7 +290,7 @@ export class ClientConnection {
 
   private dropSession(): void {
     const { session } = this;
-    if (session?.welcome && session.welcome.version >= anewVersion) this.spareTokens = session.resumeTokens;
+    if (session?.welcome && session.welcome.version >= newSessionVersion) this.spareTokens = session.resumeTokens;
     this.session = undefined;
   }
 

@@ -137,7 +137,7 @@ private:
     }
 
     /// Turns a vector from the file's axes to the world's.
-    [[nodiscard]] Vec3 in_world(Vec3 v) const { return to_vector(rigid_part(tree_.placement()).vector(to_place(v))); }
+    [[nodiscard]] Vec3 in_world(Vec3 v) const { return to_vector(rigid_part(tree_.placement()).vector(to_dvec3(v))); }
 
     BodyPlan& start_body(const NodeFacts& facts, const BodyDef& def) {
         bodies_.push_back({.node = &facts.node,

@@ -38,7 +38,7 @@ std::optional<DVec3> solid_half(DVec3 half) {
 
 CompoundChild placed_child(Shape shape, const Affine& frame, DVec3 center = {}) {
     if (auto* capsule = std::get_if<Capsule>(&shape)) {
-        for (Vec3* end : {&capsule->start, &capsule->end}) *end = to_vector(frame.point(center + to_place(*end)));
+        for (Vec3* end : {&capsule->start, &capsule->end}) *end = to_vector(frame.point(center + to_dvec3(*end)));
         return {std::move(shape)};
     }
     const Quat rotation = std::holds_alternative<Sphere>(shape) ? Quat{} : rotation_of(frame);
@@ -106,7 +106,7 @@ std::optional<CompoundChild> fitted_primitive(const Collider& collider, const Af
 }
 
 std::optional<CompoundChild> scaled_primitive(const Shape& shape, const Affine& transform) {
-    if (const auto* box = std::get_if<Box>(&shape)) return box_child({{}, to_place(box->half_extents)}, transform);
+    if (const auto* box = std::get_if<Box>(&shape)) return box_child({{}, to_dvec3(box->half_extents)}, transform);
     const Affine frame = rigid_part(transform);
     const DVec3 sizes = sizes_of(relative_to(frame, transform));
     if (min_component(sizes) < 1e-6) return {};

@@ -72,7 +72,7 @@ std::optional<Shape> merged_shape(const BodyPlan& body) {
 
 bool is_at_origin(const CompoundChild& child) {
     const auto [x, y, z, w] = child.rotation;
-    return length(to_place(child.position)) < 1e-6 && length(DVec3{x, y, z}) < 1e-7 * std::abs(w);
+    return length(to_dvec3(child.position)) < 1e-6 && length(DVec3{x, y, z}) < 1e-7 * std::abs(w);
 }
 
 }  // namespace

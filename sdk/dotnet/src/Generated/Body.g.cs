@@ -5,39 +5,45 @@ using System.Collections.Generic;
 
 namespace Tumble
 {
-    /// <summary>Makes a capsule a character, which falls, and walks as Move asks.</summary>
+    /// <summary>Makes a capsule a character: a kinematic body that falls, climbs steps, and walks and jumps as Move
+    /// asks.</summary>
     public sealed class Character : Sendable
     {
-        /// <summary>The highest ledge that it walks onto, m.</summary>
+        /// <summary>The highest step that it climbs without jumping, m.</summary>
         public double StepHeight { get; set; } = 0.3;
 
-        /// <summary>The steepest ground that it stands on, radians.</summary>
+        /// <summary>The steepest ground that it can stand on, radians. It slides down any that is steeper.</summary>
         public double MaxSlope { get; set; } = 0.785398163397;
 
-        /// <summary>The most that it pushes a dynamic body with, N.</summary>
+        /// <summary>The most force with which it pushes a dynamic body or a pushable character, N.</summary>
         public double PushForce { get; set; } = 500;
 
-        /// <summary>What it weighs on a dynamic body, kg.</summary>
+        /// <summary>In kg. It sets the character's weight on a dynamic body, and how much an impulse changes its
+        /// velocity.</summary>
         public double Mass { get; set; } = 80;
 
-        /// <summary>How fast it gains the wanted velocity, m/s^2. If left out, the change is instant.</summary>
+        /// <summary>How fast its velocity changes toward that of its last Move, m/s^2. If left out, the change is
+        /// instant.</summary>
         public double? Acceleration { get; set; }
 
-        /// <summary>How fast it stops while the wanted velocity is zero, m/s^2. If left out, the change is
-        /// instant.</summary>
+        /// <summary>How fast it slows while Move asks for no velocity, m/s^2. If left out, it stops walking at once,
+        /// and a slide after a knockback slows at 5 m/s^2.</summary>
         public double? Braking { get; set; }
 
-        /// <summary>The share of <c>Acceleration</c> and <c>Braking</c> that it has in the air.</summary>
+        /// <summary>Multiplies <c>Acceleration</c> and <c>Braking</c> while it is in the air, from 0 to 1. Where those
+        /// are instant, any value above 0 gives full control.</summary>
         public double AirControl { get; set; } = 1;
 
-        /// <summary>Caps both at the friction of its ground times gravity.</summary>
+        /// <summary>Makes ice slippery: friction with the ground then limits its acceleration, its braking and its
+        /// push.</summary>
         public bool Grip { get; set; }
 
-        /// <summary>Bodies, other characters, joints and fields move it as they would move its <c>Mass</c>. It stays
-        /// upright.</summary>
+        /// <summary>Dynamic bodies, other characters, joints, fields and water move it as they would a body of its
+        /// <c>Mass</c>. It stays upright.</summary>
         public bool Pushable { get; set; }
 
-        /// <summary>It has contact events with static and kinematic bodies and with characters too.</summary>
+        /// <summary>Gives it contact events with static and kinematic bodies and other characters. It always has them
+        /// with dynamic bodies.</summary>
         public bool ContactEvents { get; set; }
 
         internal override void WriteKeys(JsonWriter json, Axes axes)

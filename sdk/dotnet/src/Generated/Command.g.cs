@@ -531,26 +531,28 @@ namespace Tumble
         /// <summary>A hinge, a slider, a ball joint or a generic joint.</summary>
         public Reference Joint { get; set; }
 
-        /// <summary>rad/s or m/s</summary>
+        /// <summary>The speed to drive the joint at, rad/s or m/s. It must be 0 for a ball joint.</summary>
         public double? Speed { get; set; }
 
-        /// <summary>N m or N. 0 lets it run free.</summary>
+        /// <summary>The most torque or force that the motor can apply, N m or N. At 0 the joint runs free.</summary>
         public double? MaxForce { get; set; }
 
-        /// <summary>An angle or a travel to spring toward. In JSON, Lua and TypeScript it may also be a ball joint's
-        /// rotation.</summary>
+        /// <summary>A servo's target: an angle in radians or a travel in metres. In JSON, Lua and TypeScript it may
+        /// also be a ball joint's rotation.</summary>
         public double? Target { get; set; }
 
-        /// <summary>A ball joint's target.</summary>
+        /// <summary>A ball joint's target, as in BallMotor.</summary>
         public Quat? TargetRotation { get; set; }
 
-        /// <summary>N m/rad or N/m</summary>
+        /// <summary>A servo's torque or force for each unit of distance from its target, N m/rad or N/m.</summary>
         public double? Stiffness { get; set; }
 
-        /// <summary>N m s/rad or N s/m</summary>
+        /// <summary>The torque or force for each unit by which the joint's speed differs from <c>Speed</c>, N m s/rad
+        /// or N s/m.</summary>
         public double? Damping { get; set; }
 
-        /// <summary>Which motor of a generic joint.</summary>
+        /// <summary>Which axis of a generic joint. It may be left out if just one has a motor, or if just one is
+        /// free.</summary>
         public GenericAxis? Axis { get; set; }
 
         internal override void WriteKeys(JsonWriter json, Axes axes)
@@ -613,7 +615,8 @@ namespace Tumble
         /// Required.</summary>
         public Vec3 Velocity { get; set; }
 
-        /// <summary>An upward speed in m/s, applied once if the character is on the ground.</summary>
+        /// <summary>The upward speed of a jump, m/s. The character jumps at the next step if it is on the ground, and
+        /// otherwise not at all.</summary>
         public double Jump { get; set; }
 
         internal override void WriteKeys(JsonWriter json, Axes axes)
@@ -840,16 +843,16 @@ namespace Tumble
         /// <summary>A vehicle.</summary>
         public Reference Body { get; set; }
 
-        /// <summary>From -1 to 1. Negative is reverse.</summary>
+        /// <summary>The fraction of full torque, from -1 to 1. Negative drives in reverse.</summary>
         public double Throttle { get; set; }
 
-        /// <summary>From -1 to 1. Positive is left.</summary>
+        /// <summary>The fraction of each wheel's <c>MaxSteer</c>, from -1 to 1. Positive is left.</summary>
         public double Steer { get; set; }
 
-        /// <summary>From 0 to 1.</summary>
+        /// <summary>The fraction of each wheel's <c>MaxBrake</c>, from 0 to 1.</summary>
         public double Brake { get; set; }
 
-        /// <summary>From 0 to 1.</summary>
+        /// <summary>The fraction of each wheel's <c>MaxHandbrake</c>, from 0 to 1. It adds to <c>Brake</c>.</summary>
         public double Handbrake { get; set; }
 
         internal override void WriteKeys(JsonWriter json, Axes axes)

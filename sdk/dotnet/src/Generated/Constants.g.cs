@@ -3,7 +3,7 @@
 
 namespace Tumble
 {
-    public enum Status
+    internal enum Status
     {
         Ok = 0,
         BadArgument = 1,
@@ -31,7 +31,7 @@ namespace Tumble
         Admin = 2,
     }
 
-    public enum NoticeKind
+    internal enum NoticeKind
     {
         /// <summary>code, text. It comes once, last.</summary>
         Closed = 1,

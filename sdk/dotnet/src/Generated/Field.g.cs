@@ -39,7 +39,8 @@ namespace Tumble
         }
     }
 
-    /// <summary>F = -stiffness (x - anchor) - damping v, on one body's centre of mass.</summary>
+    /// <summary>Pulls one body's centre of mass toward a point with the force F = -stiffness (x - anchor) - damping
+    /// v.</summary>
     public sealed class SpringField : ForceField
     {
         public SpringField(Reference body, Vec3 anchor, double stiffness)
@@ -52,13 +53,13 @@ namespace Tumble
         /// <summary>The body to pull.</summary>
         public Reference Body { get; set; }
 
-        /// <summary>In world space.</summary>
+        /// <summary>The point that it pulls toward, in world space.</summary>
         public Vec3 Anchor { get; set; }
 
-        /// <summary>N/m</summary>
+        /// <summary>The force for each metre between the body's centre of mass and <c>Anchor</c>, N/m.</summary>
         public double Stiffness { get; set; }
 
-        /// <summary>N s/m</summary>
+        /// <summary>The force against the body's motion for each m/s of its speed, N s/m.</summary>
         public double Damping { get; set; }
 
         /// <summary>Lets RemoveField remove it. Unique among its world's fields.</summary>
@@ -96,7 +97,7 @@ namespace Tumble
             Coefficient = coefficient;
         }
 
-        /// <summary>N s/m</summary>
+        /// <summary>The force against a body's motion for each m/s of its speed, N s/m.</summary>
         public double Coefficient { get; set; }
 
         /// <summary>Lets RemoveField remove it. Unique among its world's fields.</summary>
@@ -116,7 +117,7 @@ namespace Tumble
         }
     }
 
-    /// <summary>A box of water, whose top is its surface. Lift acts at the centre of a body's submerged
+    /// <summary>A box of water, whose top is its surface. Buoyancy acts at the centre of a body's submerged
     /// volume.</summary>
     public sealed class WaterField : ForceField
     {
@@ -126,23 +127,25 @@ namespace Tumble
             Max = max;
         }
 
-        /// <summary>The box's lowest corner. Required.</summary>
+        /// <summary>The box's corner with the least X, Y and Z, in world space. Required.</summary>
         public Vec3 Min { get; set; }
 
-        /// <summary>The box's highest corner. Required.</summary>
+        /// <summary>The opposite corner. Its Y is the height of the surface. Required.</summary>
         public Vec3 Max { get; set; }
 
-        /// <summary>In kg a cubic metre.</summary>
+        /// <summary>In kg/m^3. A body floats if it is less dense than this.</summary>
         public double Density { get; set; } = 1000;
 
-        /// <summary>The water's own velocity, m/s.</summary>
+        /// <summary>The velocity of the current, m/s. It carries bodies along through <c>LinearDrag</c>.</summary>
         public Vec3 Flow { get; set; } = new Vec3();
 
-        /// <summary>The force against a body's velocity through the water, for each m/s and each kg of water that it
-        /// displaces.</summary>
+        /// <summary>How fast it slows a body, 1/s. The force is this times the mass of water displaced times the body's
+        /// velocity relative to <c>Flow</c>. So with a drag of c, a floating body's speed falls by exp(-c t) in t
+        /// seconds.</summary>
         public double LinearDrag { get; set; } = 2;
 
-        /// <summary>The same against its spin.</summary>
+        /// <summary>How fast it slows a body's spin, 1/s. The rate is this times the mass of water displaced, divided
+        /// by the body's mass.</summary>
         public double AngularDrag { get; set; } = 2;
 
         /// <summary>Lets RemoveField remove it. Unique among its world's fields.</summary>

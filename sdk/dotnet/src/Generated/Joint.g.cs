@@ -35,20 +35,23 @@ namespace Tumble
             MaxForce = maxForce;
         }
 
-        /// <summary>rad/s or m/s</summary>
+        /// <summary>The speed that it drives the joint at, rad/s or m/s. At 0 it is a brake. With a <c>Target</c>, it
+        /// matters only to <c>Damping</c>.</summary>
         public double Speed { get; set; }
 
-        /// <summary>N m or N</summary>
+        /// <summary>The most torque or force that it can apply, N m or N. At 0 the joint runs free.</summary>
         public double MaxForce { get; set; }
 
-        /// <summary>An angle or a travel. It makes the motor a servo: a spring toward the target, of at most
-        /// <c>MaxForce</c>.</summary>
+        /// <summary>An angle in radians or a travel in metres. It makes the motor a servo: a spring toward the target,
+        /// which needs a <c>Stiffness</c>.</summary>
         public double? Target { get; set; }
 
-        /// <summary>N m/rad or N/m</summary>
+        /// <summary>A servo's torque or force for each unit of distance from <c>Target</c>, N m/rad or N/m. It does
+        /// nothing without a <c>Target</c>.</summary>
         public double Stiffness { get; set; }
 
-        /// <summary>N m s/rad or N s/m. It acts on the difference from <c>Speed</c>.</summary>
+        /// <summary>The torque or force for each unit by which the joint's speed differs from <c>Speed</c>, N m s/rad
+        /// or N s/m. With neither this nor a <c>Target</c>, the motor holds <c>Speed</c> rigidly.</summary>
         public double Damping { get; set; }
 
         internal override void WriteKeys(JsonWriter json, Axes axes)
@@ -86,16 +89,17 @@ namespace Tumble
             MaxForce = maxForce;
         }
 
-        /// <summary>The rotation of <c>A</c> from where it began, relative to <c>B</c>.</summary>
+        /// <summary>The rotation of <c>A</c> relative to <c>B</c> to hold, measured from their pose when the joint was
+        /// made, in the world's axes of that time. If left out, it holds that pose.</summary>
         public Quat Target { get; set; } = Quat.Identity;
 
-        /// <summary>N m/rad</summary>
+        /// <summary>The torque for each radian between the pose and <c>Target</c>, N m/rad.</summary>
         public double Stiffness { get; set; }
 
-        /// <summary>N m s/rad</summary>
+        /// <summary>The torque against the joint's turning for each rad/s, N m s/rad.</summary>
         public double Damping { get; set; }
 
-        /// <summary>N m</summary>
+        /// <summary>The most torque that it can apply, N m.</summary>
         public double MaxForce { get; set; }
 
         internal override void WriteKeys(JsonWriter json, Axes axes)
@@ -282,13 +286,15 @@ namespace Tumble
             Stiffness = stiffness;
         }
 
-        /// <summary>N/m</summary>
+        /// <summary>The force for each metre by which the length differs from <c>RestLength</c>, N/m. It both pulls and
+        /// pushes.</summary>
         public double Stiffness { get; set; }
 
-        /// <summary>N s/m</summary>
+        /// <summary>The force against a change of length for each m/s, N s/m.</summary>
         public double Damping { get; set; }
 
-        /// <summary>The length at the start if left out.</summary>
+        /// <summary>The length at which the spring gives no force, m. If left out, it is the length when the joint is
+        /// made.</summary>
         public double? RestLength { get; set; }
 
         internal override void WriteKeys(JsonWriter json, Axes axes)
@@ -481,10 +487,12 @@ namespace Tumble
         /// <summary>Required.</summary>
         public JointType Type { get; set; }
 
-        /// <summary>The force above which it breaks, N.</summary>
+        /// <summary>It breaks if its force, as a mean over one tick, exceeds this, N. If left out, no force breaks
+        /// it.</summary>
         public double? BreakForce { get; set; }
 
-        /// <summary>The torque above which it breaks, N m.</summary>
+        /// <summary>It breaks if its torque about a's anchor, as a mean over one tick, exceeds this, N m. If left out,
+        /// no torque breaks it.</summary>
         public double? BreakTorque { get; set; }
 
         /// <summary>Lets the two bodies collide with each other.</summary>

@@ -528,7 +528,7 @@ namespace Tumble
             "compound" => CompoundShape.Read(json, axes),
             "mesh" => MeshShape.Read(json, axes),
             "height_field" => HeightFieldShape.Read(json, axes),
-            var type => throw new TumbleException(Status.Unsupported, $"unknown shape: {type}"),
+            var type => throw new TumbleException($"unknown shape: {type}"),
         };
     }
 

@@ -14,42 +14,47 @@ namespace Tumble
             Radius = radius;
         }
 
-        /// <summary>Its centre in the body's frame, with the spring at full length. Required.</summary>
+        /// <summary>The wheel's centre in the body's frame, with the suspension fully extended, m. Required.</summary>
         public Vec3 Position { get; set; }
 
-        /// <summary>In metres. Required.</summary>
+        /// <summary>The tyre's outer radius, m. Required.</summary>
         public double Radius { get; set; }
 
-        /// <summary>How far the spring can be compressed, m.</summary>
+        /// <summary>How far the wheel can rise along the body's +Y before the suspension meets its hard stop,
+        /// m.</summary>
         public double Travel { get; set; } = 0.25;
 
-        /// <summary>N/m</summary>
+        /// <summary>The suspension spring's force for each metre of compression, N/m. The default suits a load of 300
+        /// kg.</summary>
         public double Stiffness { get; set; } = 30000;
 
-        /// <summary>N s/m</summary>
+        /// <summary>The suspension damper's force for each m/s of compression or extension, N s/m.</summary>
         public double Damping { get; set; } = 3000;
 
-        /// <summary>The tyre's peak. It combines with the ground's as any pair's does.</summary>
+        /// <summary>The tyre's coefficient of friction. Its peak grip uses the geometric mean of this and the ground's
+        /// <c>Friction</c>.</summary>
         public double Friction { get; set; } = 1;
 
-        /// <summary>At full throttle, if the vehicle has no engine, N m.</summary>
+        /// <summary>The torque that drives this wheel at full throttle, N m. It is ignored if the vehicle has an
+        /// engine.</summary>
         public double MaxTorque { get; set; }
 
-        /// <summary>N m</summary>
+        /// <summary>The torque that brakes this wheel at full <c>Brake</c>, N m.</summary>
         public double MaxBrake { get; set; }
 
-        /// <summary>The angle of a wheel at the middle of this axle, radians. Left and right follow
-        /// Ackermann.</summary>
+        /// <summary>The steering angle at full <c>Steer</c>, radians. The inner wheel of a turn steers more than this,
+        /// and the outer less (Ackermann steering). A negative angle steers the other way.</summary>
         public double MaxSteer { get; set; }
 
-        /// <summary>N m. If left out, it is <c>MaxBrake</c> for a wheel that does not steer, and otherwise 0.</summary>
+        /// <summary>The torque that brakes this wheel at full <c>Handbrake</c>, N m. If left out, it is <c>MaxBrake</c>
+        /// for a wheel that does not steer, and otherwise 0.</summary>
         public double? MaxHandbrake { get; set; }
 
-        /// <summary>In metres. 0.6 times the radius if left out.</summary>
+        /// <summary>The tyre's width, m. If left out, it is 0.6 times the radius.</summary>
         public double? Width { get; set; }
 
-        /// <summary>About its axle, kg m^2. If left out, the wheels together add 3% to the mass that is
-        /// accelerated.</summary>
+        /// <summary>The wheel's moment of inertia about its axle, kg m^2. If left out, it is that of a hoop of the same
+        /// radius, with an equal share of 3% of the body's mass.</summary>
         public double? Inertia { get; set; }
 
         internal override void WriteKeys(JsonWriter json, Axes axes)
@@ -135,32 +140,36 @@ namespace Tumble
             MaxTorque = maxTorque;
         }
 
-        /// <summary>N m. Required.</summary>
+        /// <summary>The engine's peak torque at full throttle, before the gears multiply it, N m. Required.</summary>
         public double MaxTorque { get; set; }
 
-        /// <summary>The speed below which it does not fall.</summary>
+        /// <summary>The engine's lowest speed. When the wheels turn too slowly for it the clutch slips, so it never
+        /// stalls.</summary>
         public double IdleRpm { get; set; } = 1000;
 
-        /// <summary>The speed above which it gives no torque.</summary>
+        /// <summary>The rev limit: the engine does not drive the wheels beyond this speed.</summary>
         public double MaxRpm { get; set; } = 6000;
 
-        /// <summary>Shares of <c>MaxTorque</c> at even steps from 0 to <c>MaxRpm</c>. If left out, the whole torque is
-        /// there at any speed.</summary>
+        /// <summary>The torque as fractions of <c>MaxTorque</c>, at evenly spaced speeds from 0 to <c>MaxRpm</c>, with
+        /// straight lines between. If left out, the torque is <c>MaxTorque</c> at any speed.</summary>
         public List<double> TorqueCurve { get; set; } = new List<double>();
 
-        /// <summary>With no throttle, the share of <c>MaxTorque</c> that slows it at <c>MaxRpm</c>.</summary>
+        /// <summary>Engine braking: the torque that slows the engine with no throttle, as a fraction of
+        /// <c>MaxTorque</c>. That is at <c>MaxRpm</c>, and it falls in proportion to the speed.</summary>
         public double Braking { get; set; } = 0.1;
 
-        /// <summary>The forward ratios, first gear first. If left out, there is one ratio of 1.</summary>
+        /// <summary>The forward gear ratios, first gear first, each less than the one before. If left out, there is one
+        /// ratio of 1.</summary>
         public List<double> Gears { get; set; } = new List<double>();
 
-        /// <summary>The reverse ratio, as a positive number.</summary>
+        /// <summary>The reverse gear's ratio, as a positive number.</summary>
         public double ReverseGear { get; set; } = 3;
 
-        /// <summary>Multiplies every gear's ratio.</summary>
+        /// <summary>Multiplies every gear's ratio. The product is how many times the engine turns for one turn of the
+        /// wheels.</summary>
         public double FinalDrive { get; set; } = 3.5;
 
-        /// <summary>How long a change of gear cuts the torque, s.</summary>
+        /// <summary>How long the engine gives no torque during a change of forward gear, s.</summary>
         public double ShiftTime { get; set; } = 0.3;
 
         internal override void WriteKeys(JsonWriter json, Axes axes)
@@ -243,16 +252,18 @@ namespace Tumble
             Right = right;
         }
 
-        /// <summary>An index into the vehicle's wheels, from 0. Required.</summary>
+        /// <summary>The left wheel's index in <c>Wheels</c>, counted from 0. Required.</summary>
         public uint Left { get; set; }
 
-        /// <summary>An index into the vehicle's wheels, from 0. Required.</summary>
+        /// <summary>The right wheel's index in <c>Wheels</c>, counted from 0. Required.</summary>
         public uint Right { get; set; }
 
-        /// <summary>Its part of the engine's torque, relative to the other differentials'.</summary>
+        /// <summary>It gets the engine's torque times this number, divided by the sum of all the differentials'
+        /// shares.</summary>
         public double Share { get; set; } = 1;
 
-        /// <summary>0 is open, 1 is locked, and values between are limited slip.</summary>
+        /// <summary>0 is open, and gives both wheels the same torque. 1 is locked, and gives both the same spin.
+        /// Between is limited slip: their torques differ by at most <c>Lock</c> times their sum.</summary>
         public double Lock { get; set; }
 
         internal override void WriteKeys(JsonWriter json, Axes axes)
@@ -292,13 +303,14 @@ namespace Tumble
             Stiffness = stiffness;
         }
 
-        /// <summary>An index into the vehicle's wheels, from 0. Required.</summary>
+        /// <summary>The left wheel's index in <c>Wheels</c>, counted from 0. Required.</summary>
         public uint Left { get; set; }
 
-        /// <summary>An index into the vehicle's wheels, from 0. Required.</summary>
+        /// <summary>The right wheel's index in <c>Wheels</c>, counted from 0. Required.</summary>
         public uint Right { get; set; }
 
-        /// <summary>N/m. Required.</summary>
+        /// <summary>The force on each wheel for each metre of difference between their compressions, N/m.
+        /// Required.</summary>
         public double Stiffness { get; set; }
 
         internal override void WriteKeys(JsonWriter json, Axes axes)
@@ -326,19 +338,22 @@ namespace Tumble
             Wheels = wheels;
         }
 
-        /// <summary>In the body's frame. (0, 0, -1) if left out.</summary>
+        /// <summary>The direction in which it drives, in the body's frame. Its Y part is ignored. (0, 0, -1) if left
+        /// out.</summary>
         public Vec3? Forward { get; set; }
 
-        /// <summary>At least one. Required.</summary>
+        /// <summary>Its wheels, of which it needs at least one. Required.</summary>
         public List<Wheel> Wheels { get; set; }
 
-        /// <summary>If left out, a wheel's torque is the throttle times its <c>MaxTorque</c>.</summary>
+        /// <summary>Drives the wheels through a gearbox. If left out, each wheel's torque is the throttle times its own
+        /// <c>MaxTorque</c>.</summary>
         public Engine? Engine { get; set; }
 
-        /// <summary>If there are none, an engine drives all wheels alike.</summary>
+        /// <summary>The pairs of wheels that the engine drives. If there are none, an engine gives every wheel the same
+        /// torque.</summary>
         public List<Differential> Differentials { get; set; } = new List<Differential>();
 
-        /// <summary>They make the body lean less in turns.</summary>
+        /// <summary>Springs between pairs of wheels, which make the body lean less in turns.</summary>
         public List<AntiRollBar> AntiRollBars { get; set; } = new List<AntiRollBar>();
 
         internal override void WriteKeys(JsonWriter json, Axes axes)

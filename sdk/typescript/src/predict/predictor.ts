@@ -109,7 +109,10 @@ export class Predictor {
     return this.found;
   }
 
-  /** Why nothing is predicted, or why it will be corrected often. Empty if all is well. */
+  /**
+   * Why nothing is predicted, that the control script failed on this client, or that the server has another engine
+   * version. Empty if none of these holds, however often bodies are corrected.
+   */
   get problem(): string {
     return this.feed.problem || this.frame.problem;
   }

@@ -1,4 +1,4 @@
-#include "server/session/order_runner.hpp"
+#include "server/session/server_action_runner.hpp"
 
 namespace tumble::server {
 namespace {
@@ -21,29 +21,29 @@ WorldRegistry::Recipe recipe_for(const NewWorld& wanted, const World& from, cons
 
 }  // namespace
 
-OrderRunner::OrderRunner(Environment& environment, PlayerRegistry& players, WorldRegistry& worlds,
-                         WorldScheduler& scheduler)
+ServerActionRunner::ServerActionRunner(Environment& environment, PlayerRegistry& players, WorldRegistry& worlds,
+                                       WorldScheduler& scheduler)
     : environment_(environment), players_(players), worlds_(worlds) {
-    scheduler.after_tick = std::bind_front(&OrderRunner::run_orders, this);
+    scheduler.after_tick = std::bind_front(&ServerActionRunner::run_actions, this);
 }
 
-void OrderRunner::run_orders(World& from) {
-    for (Order& order : from.take_orders()) {
-        if (!from.evicted()) report(from.name(), std::visit([&](auto& one) { return run(from, one); }, order));
+void ServerActionRunner::run_actions(World& from) {
+    for (ServerAction& action : from.take_actions()) {
+        if (!from.evicted()) report(from.name(), std::visit([&](auto& one) { return run(from, one); }, action));
     }
 }
 
-void OrderRunner::report(const std::string& from, const Result<void>& done) const {
+void ServerActionRunner::report(const std::string& from, const Result<void>& done) const {
     if (!done) environment_.log(LogLevel::Error, "world " + quote(from) + ": its rules cannot " + done.error().message);
 }
 
-Player* OrderRunner::find_in(const std::string& world, PlayerId id) const {
+Player* ServerActionRunner::find_in(const std::string& world, PlayerId id) const {
     Player* player = players_.find(id);
     const bool there = player != nullptr && player->world != nullptr && player->world->name() == world;
     return there && !player->joining ? player : nullptr;
 }
 
-Result<void> OrderRunner::run(World& from, NewWorld& wanted) {
+Result<void> ServerActionRunner::run(World& from, NewWorld& wanted) {
     if (wanted.if_missing && worlds_.is_taken(wanted.name)) return {};
     if (!players_.admitting) return cannot_start(wanted.name, "the server is draining");
     const auto done = [this, maker = from.name(), name = wanted.name](const Result<WorldInfo>& world) {
@@ -53,13 +53,13 @@ Result<void> OrderRunner::run(World& from, NewWorld& wanted) {
     return started ? started : cannot_start(wanted.name, started.error().message);
 }
 
-Result<void> OrderRunner::run(World& from, MovePlayer& move) {
+Result<void> ServerActionRunner::run(World& from, MovePlayer& move) {
     if (!worlds_.is_building(move.world)) return send(from.name(), move);
     worlds_.after_build(move.world, [this, name = from.name(), move] { report(name, send(name, move)); });
     return {};
 }
 
-Result<void> OrderRunner::send(const std::string& from, const MovePlayer& move) {
+Result<void> ServerActionRunner::send(const std::string& from, const MovePlayer& move) {
     Player* player = find_in(from, move.player);
     if (player == nullptr) return {};
     if (worlds_.find(move.world) == nullptr) {
@@ -71,7 +71,7 @@ Result<void> OrderRunner::send(const std::string& from, const MovePlayer& move) 
     return {};
 }
 
-Result<void> OrderRunner::run(World& from, KickPlayer& kick) {
+Result<void> ServerActionRunner::run(World& from, KickPlayer& kick) {
     const Player* player = players_.find(kick.player);
     if (player == nullptr) return {};
     environment_.log(LogLevel::Info, "world " + quote(from.name()) + " kicks " + player->label());
@@ -79,7 +79,7 @@ Result<void> OrderRunner::run(World& from, KickPlayer& kick) {
     return {};
 }
 
-Result<void> OrderRunner::run(World& from, Finish& finish) {
+Result<void> ServerActionRunner::run(World& from, Finish& finish) {
     from.result = std::move(finish.result);
     if (!finish.again) from.lasting = false;
     environment_.log(LogLevel::Info, "world " + quote(from.name()) + " has finished");

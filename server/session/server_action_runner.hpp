@@ -5,12 +5,13 @@
 namespace tumble::server {
 
 /// Carries out what rules ask of the server: new worlds, moves, kicks and results.
-class OrderRunner {
+class ServerActionRunner {
 public:
-    OrderRunner(Environment& environment, PlayerRegistry& players, WorldRegistry& worlds, WorldScheduler& scheduler);
+    ServerActionRunner(Environment& environment, PlayerRegistry& players, WorldRegistry& worlds,
+                       WorldScheduler& scheduler);
 
 private:
-    void run_orders(World& from);
+    void run_actions(World& from);
 
     // An error goes to the log.
     Result<void> run(World& from, NewWorld& wanted);
