@@ -18,6 +18,8 @@ constexpr std::int32_t notice_kind(EventKind kind) {
 static_assert(notice_kind(EventKind::OutOfBounds) == TUMBLE_NOTICE_OUT_OF_BOUNDS);
 static_assert(static_cast<int>(CloseReason::Kicked) == TUMBLE_CLOSE_KICKED);
 
+RequestId latest_join(const Client& client) { return BareClient::of(client).updater().latest_join(); }
+
 }  // namespace
 
 bool joined_to_predict(const Client& client) { return BareClient::of(client).updater().prediction().asked; }
@@ -44,8 +46,9 @@ void Notices::listen_to(Client& client) {
     on.statistics = [this](const Statistics& all) { add_json(TUMBLE_NOTICE_STATISTICS, every_key(all)); };
     on.clients = [this](const ClientList& list) { add_json(TUMBLE_NOTICE_CLIENTS, every_key(list)); };
     on.worlds = [this](const WorldList& list) { add_worlds(list); };
-    on.joined = [this](const WorldInfo& world) {
-        entries_.push_back({{.kind = TUMBLE_NOTICE_JOINED, .tick = world.tick}, world.name});
+    on.joined = [this, &client](const WorldInfo& world) {
+        entries_.push_back(
+            {{.kind = TUMBLE_NOTICE_JOINED, .request = latest_join(client), .tick = world.tick}, world.name});
     };
     on.message = [this](const Custom& message) {
         entries_.push_back({{.kind = TUMBLE_NOTICE_MESSAGE}, message.topic, message.data});
@@ -53,10 +56,10 @@ void Notices::listen_to(Client& client) {
     on.value = [this](const KeyValue& entry) {
         entries_.push_back({{.kind = TUMBLE_NOTICE_VALUE}, entry.key, entry.value});
     };
-    on.status = [this](const WorldStatus& status) {
+    on.status = [this, &client](const WorldStatus& status) {
         if (!status.deleted) return;
-        entries_.push_back(
-            {{.kind = status.replaced ? TUMBLE_NOTICE_WORLD_REPLACED : TUMBLE_NOTICE_WORLD_DELETED}, status.moved_to});
+        const std::int32_t kind = status.replaced ? TUMBLE_NOTICE_WORLD_REPLACED : TUMBLE_NOTICE_WORLD_DELETED;
+        entries_.push_back({{.kind = kind, .request = latest_join(client)}, status.moved_to});
     };
     on.closed = [this](const Goodbye& goodbye) {
         closed_ = true;

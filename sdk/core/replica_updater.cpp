@@ -29,7 +29,7 @@ Result<void> ReplicaUpdater::enter(RequestId join, const JoinWorld& asked, const
     auto unpacker = joined.packed ? Unpacker::make(joined, encoding_of(true, version)) : std::unique_ptr<Unpacker>();
     if (!unpacker) return fail("joined: " + unpacker.error().message);
     leave();
-    current_.join = join;
+    current_.join = latest_join_ = join;
     current_.bodies_to_come = joined.in_view;
     current_.replica = LiveReplica(world, context_.options.history);
     for (const KeyValue& entry : joined.values) current_.replica.set_value(entry);

@@ -43,6 +43,8 @@ public:
 
     /// The request that joined the present world. 0 outside any world.
     [[nodiscard]] RequestId join() const { return current_.join; }
+    /// The same, but it stays after that world is left or lost.
+    [[nodiscard]] RequestId latest_join() const { return latest_join_; }
     [[nodiscard]] bool joined() const { return current_.joined; }
     [[nodiscard]] const LiveReplica& replica() const { return current_.replica; }
     [[nodiscard]] const PredictionLog& prediction() const { return current_.prediction; }
@@ -89,6 +91,7 @@ private:
     Context context_;
     JoinedWorld current_;
     std::vector<BodyUpdate> updates_;
+    RequestId latest_join_ = 0;
 };
 
 }  // namespace tumble

@@ -203,6 +203,12 @@ TEST_F(RulesCYard, JointsVisualsAndWaterAreRead) {
     EXPECT_EQ(take(TUMBLE_NOTICE_WATER).saved_json, "[]");
 }
 
+TEST_F(RulesCYard, TheEndOfAWorldNamesTheJoinThatEnteredIt) {
+    ASSERT_EQ(tumble_join(client, nullptr, nullptr, &request), TUMBLE_OK);
+    ASSERT_EQ(tumble_control_world(client, R"({"name": "main", "action": "delete"})", nullptr), TUMBLE_OK);
+    EXPECT_EQ(take(TUMBLE_NOTICE_WORLD_DELETED).request, request);
+}
+
 TEST_F(RulesCYard, AnAdminStartsAMatchPausesAWorldAndKicks) {
     ASSERT_EQ(tumble_list_worlds(client, nullptr), TUMBLE_OK);
     EXPECT_THAT(take(TUMBLE_NOTICE_WORLDS).saved_json, testing::ContainsRegex(R"("scenes":\[.*"football")"));

@@ -146,8 +146,8 @@ TEST_F(RulesCApi, WorldsAreMadeListedAndLeftAndAStoppedServerIsReported) {
     ASSERT_EQ(tumble_list_worlds(client, nullptr), TUMBLE_OK);
     EXPECT_THAT(take(TUMBLE_NOTICE_WORLDS).saved_json, HasSubstr(R"({"name":"slow","tick":)"));
     EXPECT_THAT(result_of(tumble_join(client, "none", nullptr, &request)).saved_text, HasSubstr("\"none\""));
-    ASSERT_EQ(tumble_join(client, "slow", nullptr, nullptr), TUMBLE_OK);
-    take(TUMBLE_NOTICE_JOINED);
+    ASSERT_EQ(tumble_join(client, "slow", nullptr, &request), TUMBLE_OK);
+    EXPECT_EQ(take(TUMBLE_NOTICE_JOINED).request, request);
     EXPECT_STREQ(session().world, "slow");
     EXPECT_EQ(session().tick_rate, 20);
     result_of(tumble_leave(client, &request));

@@ -152,6 +152,7 @@ TUMBLE_API TumbleStatus tumble_get_session(const TumbleClient* client, TumbleSes
 /* Each kind names the fields that it sets. The rest are zero or "". Skip a kind that you do not know. */
 enum {
     TUMBLE_NOTICE_CLOSED = 1, /* code (TUMBLE_CLOSE_...), text. It comes once, last. */
+    /* This also sets request, to the join's. After a move, that is a join which the client made by itself. */
     TUMBLE_NOTICE_JOINED = 2, /* tick, name. It answers a join that was not refused. */
     /* request, tick, text (why it was refused, or ""), json. Also `body` for a spawn, `joint` for a new joint, and
        body, t, point and normal for a cast that hit, moment for a cast as drawn, and position, speed, force and
@@ -160,7 +161,8 @@ enum {
     TUMBLE_NOTICE_MESSAGE = 4, /* name (the topic), text (the data). From the world's rules. */
     TUMBLE_NOTICE_VALUE = 5,   /* name (the key), text ("" if the key is gone). */
     TUMBLE_NOTICE_WORLDS = 6,  /* json. It answers tumble_list_worlds(). */
-    /* These two set name if the server has moved the player. The client then joins that world by itself. */
+    /* These two set request, which is the join that entered the lost world. They set name if the server has moved the
+       player. The client then joins that world by itself. */
     TUMBLE_NOTICE_WORLD_DELETED = 7,  /* The client is in no world. */
     TUMBLE_NOTICE_WORLD_REPLACED = 8, /* The client is in no world, but a new one of that name can be joined. */
     TUMBLE_NOTICE_WATER = 9,          /* json, as tumble_get_water() gives it. The water has changed since joining. */
@@ -274,7 +276,11 @@ typedef struct TumbleJoin {
     uint64_t skipped_events; /* Bit i, up to 5, leaves out the kind TUMBLE_NOTICE_CONTACT_BEGIN + i. */
 } TumbleJoin;
 
-/* A null world is "main". `terms` may be null. */
+/*
+ * A null world is "main". `terms` may be null. The answer is TUMBLE_NOTICE_JOINED, or a refusal. But a join that is cut
+ * short while its bodies or shapes are still arriving gets neither. Stop waiting for it at a TUMBLE_NOTICE_JOINED,
+ * _WORLD_DELETED or _WORLD_REPLACED, or a leave's success, whose request is at least the join's. Requests count up.
+ */
 TUMBLE_API TumbleStatus tumble_join(TumbleClient* client, const char* world, const TumbleJoin* terms,
                                     TumbleRequest* request);
 TUMBLE_API TumbleStatus tumble_leave(TumbleClient* client, TumbleRequest* request);

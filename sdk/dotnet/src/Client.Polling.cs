@@ -118,13 +118,11 @@ namespace Tumble
                 case NoticeKind.Joined: RaiseJoined(notice); break;
                 case NoticeKind.Result: RaiseResult(notice); break;
                 case NoticeKind.Worlds or NoticeKind.Statistics or NoticeKind.Clients:
-                    Take(kind)?.Finish(notice);
+                    TakeOldest(kind)?.Finish(notice);
                     break;
                 case NoticeKind.Message: MessageReceived?.Invoke(_texts.Get(notice.Name), TextOf(notice.Text)); break;
                 case NoticeKind.Value: ValueChanged?.Invoke(_texts.Get(notice.Name), _texts.Get(notice.Text)); break;
-                case NoticeKind.WorldDeleted or NoticeKind.WorldReplaced:
-                    WorldEnded?.Invoke(kind == NoticeKind.WorldReplaced, TextOf(notice.Name));
-                    break;
+                case NoticeKind.WorldDeleted or NoticeKind.WorldReplaced: RaiseWorldEnded(notice); break;
                 case NoticeKind.Water: WaterChanged?.Invoke(); break;
                 case NoticeKind.DebugLines:
                     DebugLinesDrawn?.Invoke(DebugLines.Read(JsonValue.Parse(notice.Json), Axes));
@@ -156,7 +154,8 @@ namespace Tumble
         private void RaiseJoined(in TumbleNotice notice)
         {
             string world = TextOf(notice.Name);
-            PendingRequest? join = Take(NoticeKind.Joined, world);
+            PendingRequest? join = Take(notice.Request);
+            FailJoinsUpTo(notice.Request, "the client joined again");
             try
             {
                 Joined?.Invoke(world);
@@ -167,18 +166,40 @@ namespace Tumble
             }
         }
 
+        private void RaiseWorldEnded(in TumbleNotice notice)
+        {
+            string movedTo = TextOf(notice.Name);
+            FailJoinsUpTo(notice.Request, movedTo == "" ? "the world ended" : $"the player was moved to {movedTo}");
+            WorldEnded?.Invoke((NoticeKind)notice.Kind == NoticeKind.WorldReplaced, movedTo);
+        }
+
+        /// <summary>A join that is cut short gets no answer of its own.</summary>
+        private void FailJoinsUpTo(uint id, string cause)
+        {
+            while (TakeAt(_pending.FindIndex(each => each.Answer == NoticeKind.Joined && each.Id <= id)) is { } join)
+            {
+                join.Fail(new RefusedException($"{cause} before all of the world had come"));
+            }
+        }
+
         private void RaiseResult(in TumbleNotice notice)
         {
-            int index = 0;
-            while (index < _pending.Count && _pending[index].Id != notice.Request) ++index;
-            PendingRequest? request = TakeAt(index);
+            PendingRequest? request = Take(notice.Request);
             if (*notice.Text == 0) request?.Finish(notice);
             else if (request != null) request.Fail(new RefusedException(TextOf(notice.Text)));
             else Refused?.Invoke(_texts.Get(notice.Text));
         }
 
-        private PendingRequest? Take(NoticeKind answer, string? world = null) =>
-            TakeAt(_pending.FindIndex(request => request.Answer == answer && request.World == world));
+        // It has no lambda, since a posted command's result must make no garbage.
+        private PendingRequest? Take(uint id)
+        {
+            int index = 0;
+            while (index < _pending.Count && _pending[index].Id != id) ++index;
+            return TakeAt(index);
+        }
+
+        private PendingRequest? TakeOldest(NoticeKind answer) =>
+            TakeAt(_pending.FindIndex(request => request.Answer == answer));
 
         private PendingRequest? TakeAt(int index)
         {

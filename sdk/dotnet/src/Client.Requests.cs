@@ -47,7 +47,10 @@ namespace Tumble
         public Task SendMessageAsync(string topic, string? data = null) => Ask(request => tumble_send_message(
             _handle, _arguments.Add(topic, nameof(topic)), _arguments.Add(data, nameof(data)), request));
 
-        /// <summary>The task is finished once every body that is in view has come.</summary>
+        /// <summary>
+        /// The task is finished once every body that is in view has come. It fails with a RefusedException if the
+        /// client is out of that world before then, through another join, a leave, a move or the world's end.
+        /// </summary>
         public Task JoinAsync(string world = "main", JoinOptions? options = null)
         {
             if (world == null) throw new ArgumentNullException(nameof(world));
@@ -58,12 +61,18 @@ namespace Tumble
                     return tumble_join(_handle, _arguments.Add(world, nameof(world)), &native, request);
                 },
                 NoticeKind.Joined,
-                (in TumbleNotice _) => true,
-                world);
+                (in TumbleNotice _) => true);
         }
 
         /// <summary>The world's bodies go, with no event for each.</summary>
-        public Task LeaveAsync() => Ask(request => tumble_leave(_handle, request));
+        public Task LeaveAsync() => Ask(
+            request => tumble_leave(_handle, request),
+            NoticeKind.Result,
+            (in TumbleNotice notice) =>
+            {
+                FailJoinsUpTo(notice.Request, "the client left");
+                return true;
+            });
 
         /// <summary>
         /// The view follows the body, or if that is 0 stays at the centre. A radius of 0 is the whole world.
@@ -155,7 +164,7 @@ namespace Tumble
         private Task<T> AskForJson<T>(Sender send, NoticeKind answer, Func<JsonValue, Axes, T> read) =>
             Ask(send, answer, (in TumbleNotice notice) => read(JsonValue.Parse(notice.Json), Axes));
 
-        private Task<T> Ask<T>(Sender send, NoticeKind answer, AnswerReader<T> read, string? world = null)
+        private Task<T> Ask<T>(Sender send, NoticeKind answer, AnswerReader<T> read)
         {
             lock (_handle)
             {
@@ -164,13 +173,13 @@ namespace Tumble
                 using (_arguments) status = send(&id);
                 if (status == Status.Closed) return Task.FromException<T>(ClosedError());
                 Check(status);
-                return Expect(id, answer, read, world);
+                return Expect(id, answer, read);
             }
         }
 
-        private Task<T> Expect<T>(uint id, NoticeKind answer, AnswerReader<T> read, string? world = null)
+        private Task<T> Expect<T>(uint id, NoticeKind answer, AnswerReader<T> read)
         {
-            var request = new PendingRequest<T>(id, answer, read) { World = world };
+            var request = new PendingRequest<T>(id, answer, read);
             _pending.Add(request);
             return request.Task;
         }

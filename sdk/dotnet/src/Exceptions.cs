@@ -8,7 +8,9 @@ namespace Tumble
         internal TumbleException(string message) : base(message) { }
     }
 
-    /// <summary>The server refused a request, which changed nothing. The message names the field at fault.</summary>
+    /// <summary>
+    /// The server refused a request, which changed nothing, or a join was cut short. The message names the cause.
+    /// </summary>
     public sealed class RefusedException : TumbleException
     {
         internal RefusedException(string message) : base(message) { }

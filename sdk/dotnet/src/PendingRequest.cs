@@ -11,12 +11,9 @@ namespace Tumble
         public uint Id { get; }
 
         /// <summary>
-        /// What answers it, unless it is refused. Only a Result carries the id: the rest come in order.
+        /// What answers it, unless it is refused. Result and Joined carry the id: the rest come in order.
         /// </summary>
         public NoticeKind Answer { get; }
-
-        /// <summary>For a join, the world's name.</summary>
-        public string? World { get; set; }
 
         public abstract void Finish(in TumbleNotice notice);
 

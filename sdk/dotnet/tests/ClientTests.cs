@@ -45,6 +45,33 @@ namespace Tumble.Tests
             Equal(string.Join(" ", story), "floor gate main:False");
         }
 
+        public static void AJoinThatIsCutShortFails()
+        {
+            using var server = new Server();
+            using Client client = server.Admin();
+            client.Wait(client.CreateWorldAsync("side"));
+            client.Wait(client.JoinAsync());
+            client.Wait(client.SendMessageAsync("hills"));
+            void CutShort(Func<Task> cut, string cause)
+            {
+                Task slow = client.JoinAsync("main", new JoinOptions { Budget = 4000 });
+                client.Wait(cut());
+                Throws<RefusedException>(() => client.Wait(slow), cause);
+            }
+            CutShort(() => client.JoinAsync("main"), "joined again");
+            CutShort(client.LeaveAsync, "left");
+            CutShort(() => client.SendMessageAsync("move", "side"), "moved to side");
+            client.PollUntil(() => client.Session.Joined && client.Session.World == "side");
+
+            // A join that is refused cuts nothing short.
+            Task join = client.JoinAsync("main");
+            Throws<RefusedException>(() => client.Wait(client.JoinAsync("nowhere")), "nowhere");
+            client.Wait(join);
+
+            var delete = new ControlWorld { Name = "main", Action = WorldAction.Delete };
+            CutShort(() => client.ControlWorldAsync(delete), "world ended");
+        }
+
         public static void TextStaysAsItIs()
         {
             using var server = new Server();

@@ -5,7 +5,6 @@ extends RefCounted
 class Pending:
 	var request := TumbleRequest.new()
 	var method: StringName
-	var answer_kind: int
 
 
 var _pending: Dictionary[int, Pending] = {}
@@ -33,10 +32,9 @@ static func to_plain(value: Variant) -> Variant:
 	return value
 
 
-func send(native: TumbleNative, method: StringName, arguments: Array, answer_kind: int) -> TumbleRequest:
+func send(native: TumbleNative, method: StringName, arguments: Array) -> TumbleRequest:
 	var pending := Pending.new()
 	pending.method = method
-	pending.answer_kind = answer_kind
 	var number: Variant = native.callv(method, arguments) if native != null else null
 	if number == null:
 		_finish.call_deferred(pending, native.last_error() if native != null else "the client is not connected")
@@ -47,8 +45,16 @@ func send(native: TumbleNative, method: StringName, arguments: Array, answer_kin
 
 func answer(notice: Dictionary) -> void:
 	var number: int = notice.request
-	if notice.kind == TumbleNative.NOTICE_JOINED or notice.kind == TumbleNative.NOTICE_WORLDS:
-		number = _oldest_waiting_for(notice.kind)
+	match notice.kind:
+		TumbleNative.NOTICE_WORLDS:
+			number = _oldest(&"list_worlds")
+		TumbleNative.NOTICE_JOINED:
+			_fail_joins_up_to(number - 1, "the client joined again")
+		TumbleNative.NOTICE_WORLD_DELETED, TumbleNative.NOTICE_WORLD_REPLACED:
+			var moved_to: String = notice.name
+			_fail_joins_up_to(number, "the player was moved to " + moved_to if moved_to else "the world ended")
+		TumbleNative.NOTICE_RESULT when notice.text == "" and _pending.has(number) and _pending[number].method == &"leave":
+			_fail_joins_up_to(number, "the client left")
 	var pending: Pending = _pending.get(number)
 	if pending == null:
 		return
@@ -68,10 +74,20 @@ func fail_all(why: String) -> void:
 	_pending.clear()
 
 
-# Only results carry their request's number. The other answers come in order.
-func _oldest_waiting_for(kind: Variant) -> int:
+# A join that is cut short gets no answer of its own.
+func _fail_joins_up_to(last: int, cause: String) -> void:
+	for number: int in _pending.keys():
+		var pending := _pending[number]
+		if pending.method == &"join" and number <= last:
+			_pending.erase(number)
+			pending.request.error = cause + " before all of the world had come"
+			_tell.call_deferred(pending.request)
+
+
+# A list of worlds does not carry its request's number, but lists come in order.
+func _oldest(method: StringName) -> int:
 	for number in _pending:
-		if _pending[number].answer_kind == kind:
+		if _pending[number].method == method:
 			return number
 	return 0
 

@@ -101,8 +101,10 @@ func disconnect_from_server() -> void:
 		_native.close()
 
 
+## It is answered once every body in view has its node. It fails if the client is out of that world before then,
+## through another join, a leave, a move or the world's end.
 func join(world_name: String) -> TumbleRequest:
-	return _request(&"join", [world_name, options._for_joining()], TumbleNative.NOTICE_JOINED)
+	return _request(&"join", [world_name, options._for_joining()])
 
 
 func leave() -> TumbleRequest:
@@ -111,7 +113,7 @@ func leave() -> TumbleRequest:
 
 ## The answer's data has "worlds" and "scenes".
 func list_worlds() -> TumbleRequest:
-	return _request(&"list_worlds", [], TumbleNative.NOTICE_WORLDS)
+	return _request(&"list_worlds", [])
 
 
 ## Creates a world from one of the server's scenes, and does not join it.
@@ -207,8 +209,8 @@ func _read(method: StringName, arguments: Array, otherwise: Variant) -> Variant:
 	return otherwise if value == null else value
 
 
-func _request(method: StringName, arguments: Array, answer: int = TumbleNative.NOTICE_RESULT) -> TumbleRequest:
-	return _requests.send(_native, method, arguments, answer)
+func _request(method: StringName, arguments: Array) -> TumbleRequest:
+	return _requests.send(_native, method, arguments)
 
 
 func _poll(delta: float) -> void:

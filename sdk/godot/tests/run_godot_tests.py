@@ -14,7 +14,7 @@ from pathlib import Path
 
 TESTS = Path(__file__).resolve().parent
 FOOTBALL = TESTS.parents[2] / "server/scenes/football.json"
-NAMES = ["bodies", "driving", "level", "link", "football"]
+NAMES = ["bodies", "driving", "level", "joins", "link", "football"]
 TIMEOUT_SECONDS = 300
 
 # A script that lacks a type, or that Godot would warn of, fails to load.
