@@ -7,12 +7,18 @@ using System.Threading;
 namespace Tumble.Tests
 {
     /// <summary>
-    /// Runs each public static method of each class named ...Tests, or those whose names hold the argument.
+    /// Runs each public static method of each class named ...Tests, or those whose names hold the argument. With
+    /// --api, it prints the package's public API instead.
     /// </summary>
     internal static class Program
     {
         private static int Main(string[] args)
         {
+            if (args.Contains("--api"))
+            {
+                foreach (string line in PublicApi.Lines()) Console.WriteLine(line);
+                return 0;
+            }
             var tests = typeof(Program).Assembly.GetTypes()
                 .Where(type => type.Name.EndsWith("Tests", StringComparison.Ordinal))
                 .SelectMany(type => type.GetMethods(BindingFlags.Public | BindingFlags.Static))

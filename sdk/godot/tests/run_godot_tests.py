@@ -1,4 +1,7 @@
-"""Unzips the addon into a fresh project outside the checkout, and has Godot play against real servers."""
+"""Unzips the addon into a fresh project outside the checkout, and has Godot play against real servers.
+
+With FREEZE=VERSION, it also writes the public API to tests/compat/VERSION/samples/godot/api.txt.
+"""
 
 import argparse
 import json
@@ -14,7 +17,8 @@ from pathlib import Path
 
 TESTS = Path(__file__).resolve().parent
 FOOTBALL = TESTS.parents[2] / "server/scenes/football.json"
-NAMES = ["bodies", "driving", "level", "joins", "link", "football"]
+COMPAT = TESTS.parents[2] / "tests/compat"
+NAMES = ["bodies", "driving", "level", "joins", "link", "football", "compat"]
 TIMEOUT_SECONDS = 300
 
 # A script that lacks a type, or that Godot would warn of, fails to load.
@@ -60,20 +64,20 @@ class Project:
             text=True,
         ) as godot:
             for line in godot.stdout or []:
-                if "ERROR" in line and "ERROR" not in output:
+                if "ERROR:" in line and "ERROR:" not in output:
                     threading.Timer(2, godot.terminate).start()  # By then it has printed where the error was.
                 output += line
-        if godot.returncode != 0 or "ERROR" in output:
+        if godot.returncode != 0 or "ERROR:" in output:
             sys.exit(f"{output}\nGodot failed, with status {godot.returncode}")
         return output
 
-    def test(self, name: str, address: str, screenshot: Path | None, token: str) -> None:
+    def test(self, script: str, address: str, screenshot: Path | None = None, token: str = "") -> None:
         arguments = [address, str(screenshot)] if screenshot else [address]
-        print(f"==> {name}", flush=True)
-        output = self.run("--script", f"tests/test_{name}.gd", "--", *arguments, window=bool(screenshot), token=token)
+        print(f"==> {script}", flush=True)
+        output = self.run("--script", script, "--", *arguments, window=bool(screenshot), token=token)
         print(output, end="", flush=True)
         if "passed" not in output.splitlines():
-            sys.exit(f"{name} did not finish")
+            sys.exit(f"{script} did not finish")
 
 
 @contextmanager
@@ -86,6 +90,22 @@ def serving(tumble: Path, *flags: str | Path) -> Iterator[str]:
             yield f"127.0.0.1:{json.loads(ready)['port']}"
         finally:
             server.terminate()
+
+
+def check_releases(project: Project, tumble: Path) -> None:
+    """Each release's list of public names may only grow, and its sample must still run."""
+    offered = set(project.run("--script", "tests/list_api.gd").splitlines()) - {""}
+    if frozen := os.environ.get("FREEZE"):
+        (COMPAT / frozen / "samples/godot/api.txt").write_text("".join(line + "\n" for line in sorted(offered)))
+    for folder in sorted(COMPAT.glob("*/samples/godot")):
+        release = folder.parents[1].name
+        if not (folder / "api.txt").exists():
+            sys.exit(f"{folder} has no api.txt: run FREEZE={release} ./dev godot")
+        if gone := set((folder / "api.txt").read_text().splitlines()) - offered:
+            sys.exit(f"{release} promised these, which are gone or changed:\n" + "\n".join(sorted(gone)))
+        shutil.copytree(folder, project.folder / release, dirs_exist_ok=True)
+        with serving(tumble, "--scene", folder / "scene.json") as address:
+            project.test(f"{release}/sample.gd", address)
 
 
 def main() -> None:
@@ -110,6 +130,9 @@ def main() -> None:
         key.write_text(output_of(options.tumble, "keygen"))
 
         for name in options.only:
+            if name == "compat":
+                check_releases(project, options.tumble)
+                continue
             keyed = name == "football"
             yard = ["--scene", scenes / "yard.json", "--scenes", scenes]
             flags = ["--scene", FOOTBALL, "--key-file", key] if keyed else yard
@@ -117,7 +140,7 @@ def main() -> None:
                 mint = [options.tumble, "token", "--key-file", key, "--server", address, "--name", "Ada"]
                 drawn = options.screenshots and name in ("bodies", "football")
                 screenshot = options.screenshots.resolve() / f"{name}.png" if drawn else None
-                project.test(name, address, screenshot, output_of(*mint) if keyed else "")
+                project.test(f"tests/test_{name}.gd", address, screenshot, output_of(*mint) if keyed else "")
 
 
 if __name__ == "__main__":

@@ -23,7 +23,7 @@ func cut_short(cut: Callable, cause: String) -> void:
 	var answered: Array[TumbleRequest] = []
 	var slow := client.join("main")
 	var cutting: TumbleRequest = cut.call()
-	slow.answered.connect(answered.append)
-	cutting.answered.connect(answered.append)
+	slow.answered.connect(answered.append, CONNECT_ONE_SHOT)
+	cutting.answered.connect(answered.append, CONNECT_ONE_SHOT)
 	await until("both requests are answered", func() -> bool: return answered.size() == 2)
 	check(cause in slow.error and cutting.error.is_empty(), "only the join fails, with: " + slow.error)
