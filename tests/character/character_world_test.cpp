@@ -185,6 +185,16 @@ TEST(CharacterInWorld, ACrowdIsTheSameWithEitherBroadPhase) {
     EXPECT_EQ(hash_with(BroadPhase::Bvh), hash_with(BroadPhase::Quadtree));
 }
 
+TEST(CharacterInWorld, TwoSpheresSpawnedAtOnePointFallToTheFloor) {
+    CharacterScene scene;
+    scene.add_floor();
+    const BodyDef sphere{.shape = shape_of(Sphere{0.4F}), .position = {5, 2, 0}, .character = Character{}};
+    const BodyId a = scene.add(sphere), b = scene.add(sphere);
+    scene.run(120);
+    EXPECT_NEAR(scene.world.state(a).position.y, 0.4, 0.02);
+    EXPECT_NEAR(scene.world.state(b).position.y, 0.4, 0.02);
+}
+
 TEST(CharacterInWorld, ACopyGoesOnBitForBit) {
     CharacterScene scene;
     scene.add_floor();

@@ -82,12 +82,20 @@ Vec3 cautious_move(const WorldState& world, const CharacterState& character, Vec
     return shared_move(move, passive - up * dot(passive, up)) + up * rise;
 }
 
+/// Two spheres with one centre have no normal between them, and each would take the other for its ground.
+bool is_concentric_character(const WorldState& world, Index character, Index slot) {
+    return world.bodies[slot].center == world.bodies[character].center && is_character(world, slot) &&
+           world.shape(character).parts[0].core == Convex::Core::Point;
+}
+
 const std::vector<Index>& bodies_in(const WorldState& world, Index character, const Bounds& box) {
     thread_local std::vector<Index> near;
     near.clear();
     for (const Tree tree : {Tree::Static, Tree::Kinematic, Tree::Dynamic}) {
         world.tree(tree).query(moved(box, world.bodies[character].center), [&](Index slot) {
-            if (slot != character && may_collide(world, character, slot)) near.push_back(slot);
+            if (slot != character && may_collide(world, character, slot) &&
+                !is_concentric_character(world, character, slot))
+                near.push_back(slot);
         });
     }
     std::ranges::sort(near);
