@@ -141,7 +141,7 @@ struct SetMotor {
     std::optional<double> damping;
     /// Which axis of a generic joint. It may be left out if just one has a motor, or if just one is free.
     std::optional<GenericAxis> axis;
-    /// Ignores `speed`. JSON, Lua and TypeScript set this when that is left out; C++ and the wire must say so.
+    /// Ignores `speed`. JSON and Lua set this when that is left out, as does TypeScript with a servo key or an axis.
     bool keep_speed = false;
     bool keep_max_force = false;  ///< Ignores `max_force`, likewise.
     bool operator==(const SetMotor&) const = default;

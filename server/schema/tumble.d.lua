@@ -1161,7 +1161,7 @@ function world.spawn_prefab(keys, player) end
 ---@field stiffness? number # A servo's torque or force for each unit of distance from its target, N m/rad or N/m.
 ---@field damping? number # The torque or force for each unit by which the joint's speed differs from `speed`, N m s/rad or N s/m.
 ---@field axis? tumble.GenericAxis # Which axis of a generic joint. It may be left out if just one has a motor, or if just one is free.
----@field keep_speed? boolean # Ignores `speed`. JSON, Lua and TypeScript set this when that is left out; C++ and the wire must say so.
+---@field keep_speed? boolean # Ignores `speed`. JSON and Lua set this when that is left out, as does TypeScript with a servo key or an axis.
 ---@field keep_max_force? boolean # Ignores `max_force`, likewise.
 
 ---The axes of a generic joint.
@@ -1859,7 +1859,7 @@ function world.spawn_prefab(keys, player) end
 ---@field stiffness? number # A servo's torque or force for each unit of distance from its target, N m/rad or N/m.
 ---@field damping? number # The torque or force for each unit by which the joint's speed differs from `speed`, N m s/rad or N s/m.
 ---@field axis? tumble.received.GenericAxis # Which axis of a generic joint. It may be left out if just one has a motor, or if just one is free.
----@field keep_speed boolean # Ignores `speed`. JSON, Lua and TypeScript set this when that is left out; C++ and the wire must say so.
+---@field keep_speed boolean # Ignores `speed`. JSON and Lua set this when that is left out, as does TypeScript with a servo key or an axis.
 ---@field keep_max_force boolean # Ignores `max_force`, likewise.
 
 ---The axes of a generic joint.

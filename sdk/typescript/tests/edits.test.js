@@ -49,17 +49,19 @@ test("locks hold the axes that were given", async (t) => {
   velocity.forEach((speed, axis) => near(speed, [1, 0, 1][axis], 0.02));
 });
 
-test("set_motor keeps what it leaves out, and takes a rotation as its target", async (t) => {
+test("set_motor keeps what it is told to, and takes a rotation as its target", async (t) => {
   const client = await play(t, await startServer(t, { scene: weightless }));
   const [a, b] = [await client.spawn(ball()), await client.spawn(ball({ position: [5, 0, 0] }))];
   const hinge = { type: "hinge", anchor: [0, 0, 0], axis: [0, 1, 0], motor: { speed: 2, max_force: 0 } };
   await client.command({ type: "add_joint", joint: { name: "hinge", a, type: hinge } });
   const speedIs = (wanted) =>
     until(async () => Math.abs((await client.command({ type: "joint_state", joint: "hinge" })).speed - wanted) < 0.01);
-  await client.command({ type: "set_motor", joint: "hinge", max_force: 100 });
+  await client.command({ type: "set_motor", joint: "hinge", max_force: 100, keep_speed: true });
   await speedIs(2);
-  await client.command({ type: "set_motor", joint: "hinge", speed: -1 });
+  await client.command({ type: "set_motor", joint: "hinge", speed: -1, keep_max_force: true });
   await speedIs(-1);
+  await client.command({ type: "set_motor", joint: "hinge", max_force: 100 });
+  await speedIs(0);
 
   const motor = { stiffness: 50, damping: 5, max_force: 100 };
   const hip = { type: "ball", anchor: [5, 0, 0], motor };

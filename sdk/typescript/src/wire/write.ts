@@ -17,10 +17,13 @@ function fieldsOf(value: unknown, path: string): Fields {
   return typeof value === "object" && value !== null ? (value as Fields) : refuse(path, "must be an object");
 }
 
+const servoKeys = ["target", "target_rotation", "stiffness", "damping", "axis"];
+
 /** Spells out the short forms that scene files allow too. */
 function expanded(table: string, fields: Fields): Fields {
   if (typeof fields.scale === "number") return { ...fields, scale: [fields.scale, fields.scale, fields.scale] };
-  if (table !== "SetMotor") return fields;
+  // A command with only the keys of release 0.1.0 keeps that release's meaning, in which what is left out is 0.
+  if (table !== "SetMotor" || servoKeys.every((key) => fields[key] === undefined)) return fields;
   return {
     ...fields,
     ...(Array.isArray(fields.target) && { target: undefined, target_rotation: fields.target }),
