@@ -17,9 +17,11 @@ endfunction()
 
 foreach(release IN LISTS releases)
     compat_sample(${release} physics physics.cpp tumble::physics)
-    compat_sample(${release} client client.cpp tumble::client)
+    # From 0.2.0 on, the client and the server's player predict too.
+    set(client tumble::client $<$<VERSION_GREATER:${release},0.1.0>:tumble::predict>)
+    compat_sample(${release} client client.cpp ${client})
     compat_sample(${release} predict predict.cpp tumble::predict)
-    compat_sample(${release} server server.cpp tumble::server tumble::client)
+    compat_sample(${release} server server.cpp tumble::server ${client})
     compat_sample(${release} c client.c tumble::capi)
     # Compiled against its own release's header, this program stands for a binary built with that release.
     compat_sample(${release} c_binary client.c tumble::capi)
@@ -34,6 +36,9 @@ set(environment
     TUMBLE_FLATC=${TUMBLE_FLATC})
 if(TARGET tumble_viewer)
     list(APPEND environment TUMBLE_NODE_MODULES=${PROJECT_SOURCE_DIR}/node_modules)
+endif()
+if(TARGET tumble_wasm)
+    list(APPEND environment TUMBLE_WASM=1)
 endif()
 
 foreach(suite IN ITEMS Conversation Files Names Samples Schemas)

@@ -8,10 +8,12 @@ from releases import json_lines, output_of
 FILE_HEADER = struct.Struct("<8sI4x")  # The magic and the version.
 BLOCK_HEADER = struct.Struct("<IH2xQ8x")  # The size, the table and the tick.
 STORED_WORLD = 1
+WORKED_OUT = "asleep", "grounded", "ground", "ground_normal", "rpm"  # Another engine works these out anew.
 
 
 def mechanics(state):
-    bodies = [{key: body[key] for key in body if key not in ("asleep", "grounded")} for body in state["bodies"]]
+    bodies = [{key: body[key] for key in body if key not in WORKED_OUT} for body in state["bodies"]]
+    bodies = [body | {"wheels": len(body["wheels"])} if "wheels" in body else body for body in bodies]
     bodies = [body | {"name": "#"} if body["name"].startswith("#") else body for body in bodies]
     return {"tick": state["tick"], "bodies": bodies}
 

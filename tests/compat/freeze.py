@@ -10,7 +10,7 @@ import conversation
 import files
 import names
 from programs import PROGRAMS
-from releases import C_HEADER, SCHEMAS, CompatCase, Release, output_of
+from releases import C_HEADER, NODE_MODULES, SCHEMAS, SOURCE, CompatCase, Release, output_of
 from wire import Connection
 
 
@@ -27,9 +27,13 @@ def write_json(file, document):
 def freeze_declarations(case, release):
     shutil.copytree(SCHEMAS, release.schemas, ignore=lambda _, all: [name for name in all if not name.endswith(".fbs")])
     shutil.copy(C_HEADER, release.frozen)
-    (release.frozen / "names.txt").write_text("".join(line + "\n" for line in sorted(names.offered(case, release))))
     (release.frozen / "defaults.toml").write_text(output_of(PROGRAMS / "tumble", "check"))
     write_json(release.frozen / "scene.json", files.scene_summary(release.scene))
+
+
+def freeze_names(case, release):
+    offered = names.offered_to_all(case) | names.offered_with(case, release)
+    (release.frozen / "names.txt").write_text("".join(line + "\n" for line in sorted(offered)))
 
 
 def freeze_conversation(case, release):
@@ -39,9 +43,9 @@ def freeze_conversation(case, release):
 
 def freeze_storage(case, release):
     data = case.folder / "data"
-    # A checkpoint holds its script's path, which should not be one of this machine.
+    # A checkpoint holds the absolute paths of its scene's files, which should not be those of this machine.
     with contextlib.chdir(release.samples):
-        server = case.serve_scene("scene.json", "--data-dir", data, TUMBLE_STORAGE_KEYFRAME_SECONDS=1)
+        server = case.serve_scene("/proc/self/cwd/scene.json", "--data-dir", data, TUMBLE_STORAGE_KEYFRAME_SECONDS=1)
 
     def spawn(name):
         body = {"name": name, "shape_type": "Sphere", "shape": {"radius": 0.5}, "position": {"x": 0, "y": 9, "z": 0}}
@@ -50,9 +54,9 @@ def freeze_storage(case, release):
     with Connection(server.address, release.schemas) as connection:
         welcome = connection.ask("Hello", version=2**32 - 1, identity="regular", admin_secret=server.admin_secret)
         connection.ask("JoinWorld")
-        connection.ask("Custom", topic="remember", data="before the restart")
         spawn("early")
         case.until(lambda: any(len(files.keyframe_ticks(file)) > 1 for file in data.glob("recordings/main/*")))
+        connection.ask("Custom", topic="remember", data="before the restart")
         spawn("late")
         connection.ask("ControlWorld", action="Pause")
         write_json(release.frozen / "world.json", {"player": welcome["player"]} | connection.look())
@@ -71,17 +75,30 @@ def freeze_storage(case, release):
     write_json(release.frozen / "versions.json", {"protocol": welcome["version"], "storage": storage})
 
 
+def check_no_local_paths(case, release):
+    said = b"".join(message for _, message in conversation.read(release.frozen / "conversation.txt"))
+    contents = {file: file.read_bytes() for file in release.frozen.rglob("*") if file.is_file()}
+    for file, content in (contents | {"the conversation": said}).items():
+        for folder in SOURCE, PROGRAMS, case.folder:
+            case.assertFalse(f"{folder}/".encode() in content, f"{file} names {folder}")
+
+
 def main(name):
     release = Release(name)
     if not release.samples.is_dir():
         sys.exit(f"{release.samples} is missing: start it as a copy of the last release's")
     if release.frozen.exists():
         sys.exit(f"{release.frozen} exists. Delete it only if {name} has not been released")
+    if not NODE_MODULES:
+        sys.exit("the TypeScript client was not built, so its exports cannot be frozen")
     case = CompatCase()
     case.setUp()
     try:
-        for part in freeze_declarations, freeze_conversation, freeze_storage:
+        for part in freeze_declarations, freeze_conversation, freeze_storage, freeze_names, check_no_local_paths:
             part(case, release)
+    except BaseException:
+        shutil.rmtree(release.frozen, ignore_errors=True)
+        raise
     finally:
         case.doCleanups()
 

@@ -1,25 +1,20 @@
 """Asks the built programs for every name that they offer, and gives one line for each."""
 
 import functools
+import hashlib
 import json
 import os
 import re
+import subprocess
+import time
 import tomllib
 
-from programs import API_TOKEN, PROGRAMS, fetch
-from releases import C_HEADER, json_lines, key_paths, output_of
+from programs import API_TOKEN, PATIENCE, PROGRAMS, fetch, run
+from releases import C_HEADER, HERE, NODE_MODULES, json_lines, key_paths, output_of, play_bot
 
 TUMBLE = PROGRAMS / "tumble"
 
-LUA_PROBE = """
-local function list(prefix, names)
-  for name, value in pairs(names) do
-    world.broadcast(prefix .. name, type(value))
-    if prefix == "" and type(value) == "table" and value ~= names then list(name .. ".", value) end
-  end
-end
-function rules.start() list("", _ENV) end
-"""
+PROBE = HERE / "probe"
 
 
 def flags():
@@ -57,20 +52,52 @@ def c_declarations():
     yield "c library " + re.search(r"libtumble\.so\.\d+", os.environ["TUMBLE_LIBRARY"])[0]
 
 
-def lua_globals(folder):
-    (folder / "probe.lua").write_text(LUA_PROBE)
-    (folder / "probe.json").write_text('{"rules": "probe.lua"}')
-    lines = json_lines(output_of(TUMBLE, "simulate", folder / "probe.json", "--ticks", 1))
-    return (f"lua {line['topic']} {line['data']}" for line in lines if line["type"] == "message")
+def lua_names(ended):
+    """What probe/names.lua has printed."""
+    assert ended.returncode == 0, ended.stdout + ended.stderr
+    return re.findall(r"<(lua .*?)>", ended.stderr)
+
+
+def typescript_exports():
+    return output_of("node", PROBE / "exports.mjs", NODE_MODULES).splitlines() if NODE_MODULES else []
 
 
 def keys_of(title, documents):
     return (f"{title} {path}" for document in documents for path in key_paths(document))
 
 
-def simulated_lines(scene):
-    for line in json_lines(output_of(TUMBLE, "simulate", scene, "--ticks", 30, "--every", 0)):
-        yield from keys_of(f"line {line['type']}" + (f"/{line['event']}" if "event" in line else ""), [line])
+def line_keys(title, lines):
+    for line in lines:
+        yield from keys_of(f"{title} {line['type']}" + (f"/{line['event']}" if "event" in line else ""), [line])
+
+
+def simulated_lines(scene, *options):
+    return line_keys("line", json_lines(output_of(TUMBLE, "simulate", scene, "--ticks", 30, "--every", 0, *options)))
+
+
+def replayed_lines(recording):
+    lines = json_lines(output_of(TUMBLE, "replay", recording, "--json", "--every=0"))
+    # Which events an old recording has depends on the engine.
+    return line_keys("line replay", (line for line in lines if line["type"] != "event"))
+
+
+def console_lines(case, server):
+    command = [PROGRAMS / "tumble-client", server.address, "--json"]
+    console = case.start(command, stdin=subprocess.PIPE, stdout=subprocess.PIPE)
+    lines = []
+    for given, awaited in [
+        ({"type": "wait", "seconds": 0, "id": "wait"}, "event"),
+        ({"type": "input", "pressed": 2, "id": "input"}, "control_event"),
+        ({"type": "message", "topic": "echo", "data": "data", "id": "message"}, "message"),
+        ({"type": "message", "topic": "move"}, "moved"),
+    ]:
+        print(json.dumps(given), file=console.stdin, flush=True)
+        deadline = time.monotonic() + PATIENCE
+        while not any(line["type"] == awaited for line in lines):
+            case.assertLess(time.monotonic(), deadline, f"the console printed no {awaited}")
+            lines.append(json.loads(console.stdout.readline()))
+    console.kill()
+    return line_keys("line console", lines)
 
 
 def routes(server):
@@ -110,6 +137,31 @@ def served(case, scene):
     yield from keys_of("line log", json_lines(server.log().split("\n")[0]))
 
 
-def offered(case, release):
-    parts = flags(), config_keys(), c_declarations(), lua_globals(case.folder), simulated_lines(release.scene)
-    return set().union(*parts, served(case, release.scene))
+def probed(case):
+    """What takes a world with rules, a control script and a file to show."""
+    yield from lua_names(run("tumble", "test", PROBE / "test.lua"))
+    yield from simulated_lines(PROBE / "scene.json", "--params", '{"finish": true}')
+    server = case.serve_scene(PROBE / "scene.json", TUMBLE_API_TOKEN=API_TOKEN)
+    yield from console_lines(case, server)
+    bots = play_bot(server, PROBE / "bot.lua")
+    yield from lua_names(bots)
+    # A run this short may have compared no prediction, which leaves some values null.
+    yield from (f"line bots {key}" for key in json.loads(bots.stdout) if key.startswith(("correction", "late_inputs")))
+
+    digest = hashlib.sha256((PROBE / "names.lua").read_bytes()).hexdigest()
+    yield f"route GET /files/HASH {server.get(f'/files/{digest}')[0]}"
+    yield f"route GET /files/UNKNOWN {server.get('/files/' + '0' * 64)[0]}"
+    status = server.api("POST", "", {"name": "FINISHED", "params": {"finish": True}, "seed": 1})[0]
+    yield f"route POST /api/v1/worlds with params and a seed {status}"
+    case.until(lambda: server.api("GET", "/FINISHED")[1].get("finished"))
+    yield from keys_of("route GET /api/v1/worlds/FINISHED", [server.api("GET", "/FINISHED")[1]])
+
+
+def offered_to_all(case):
+    """The names that do not depend on a release's files."""
+    return set().union(flags(), config_keys(), c_declarations(), typescript_exports(), probed(case))
+
+
+def offered_with(case, release):
+    recording = release.frozen / "main.recording"
+    return set().union(simulated_lines(release.scene), replayed_lines(recording), served(case, release.scene))

@@ -6,13 +6,14 @@ import os
 import subprocess
 from pathlib import Path
 
-from programs import PATIENCE, Case, environment
+from programs import PATIENCE, Case, environment, run
 
 HERE = Path(__file__).resolve().parent
 SOURCE = HERE.parents[1]
 SCHEMAS = SOURCE / "protocol" / "schema"
 C_HEADER = SOURCE / "sdk" / "c" / "include" / "tumble.h"
 FLATC = os.environ["TUMBLE_FLATC"]
+NODE_MODULES = os.environ.get("TUMBLE_NODE_MODULES")  # Unset if the TypeScript client was not built.
 
 
 class Release:
@@ -54,6 +55,12 @@ def output_of(*command, variables=None, **options):
     return ended.stdout
 
 
+def play_bot(server, script):
+    """Runs one bot by a script, until the world's rules have set the value "bot" to "done"."""
+    flags = "--bots=1", "--until=bot=done", f"--seconds={PATIENCE // 2}", f"--patience={PATIENCE // 2}", "--json"
+    return run("tumble-bots", server.address, "--script", script, *flags)
+
+
 def json_lines(text):
     return [json.loads(line) for line in text.splitlines()]
 
@@ -83,7 +90,7 @@ class CompatCase(Case):
 
     def serve_scene(self, scene, *flags, **variables):
         """Returns once the scene's commands have run, so that every client finds the same world."""
-        server = self.serve("--scene", scene, *flags, **variables)
+        server = self.serve("--scene", scene, "--scenes", Path(scene).parent, *flags, **variables)
         self.until(lambda: server.metric("ticks_total") >= 10)
         return server
 

@@ -1,5 +1,6 @@
 """The files that users stored with each release still open."""
 
+import contextlib
 import shutil
 import tomllib
 
@@ -45,12 +46,22 @@ class Files(CompatCase):
     @each_release
     def test_a_data_folder_is_restored_whole_and_goes_on(self, release):
         data = shutil.copytree(release.frozen / "data", self.folder / release.name)
-        server = self.serve("--data-dir", data)
+        with contextlib.chdir(release.samples):  # Where its checkpoint looks for the files that it serves.
+            server = self.serve("--data-dir", data)
+        version = release.read("versions.json")["protocol"]
         with Connection(server.address, release.schemas) as connection:
-            welcome = connection.ask("Hello", version=1, identity="regular", admin_secret=server.admin_secret)
-            self.assert_same(release.read("world.json"), {"player": welcome["player"]} | connection.look())
+            welcome = connection.ask("Hello", version=version, identity="regular", admin_secret=server.admin_secret)
+            world = release.read("world.json")
+            self.assert_same(world, {"player": welcome["player"]} | connection.look())
+            for file in world.get("files", []):
+                if file["name"].endswith(".gltf"):
+                    self.assertEqual(
+                        server.get(f"/files/{file['hash']}"), (200, (release.samples / file["name"]).read_text())
+                    )
             connection.ask("ControlWorld", action="Resume")
-            # The script refuses this unless it has resumed with its state.
+            later = server.metric("ticks_total") + 30
+            self.until(lambda: server.metric("ticks_total") >= later)
+            # The script refuses this unless it has resumed with its state, and finds its world as it should be by now.
             connection.ask("Custom", topic="recall", data="before the restart")
         with Connection(server.address, release.schemas) as stranger:
             self.assertGreater(stranger.ask("Hello", version=1)["player"], welcome["player"])

@@ -5,8 +5,8 @@ import shutil
 import unittest
 from pathlib import Path
 
-from programs import run
-from releases import CompatCase, each_release, output_of
+from programs import PROGRAMS, run
+from releases import NODE_MODULES, CompatCase, each_release, output_of, play_bot
 
 
 class Samples(CompatCase):
@@ -45,16 +45,41 @@ class Samples(CompatCase):
         self.assertEqual((ended.returncode, ended.stderr), (0, "tick 0: started\n"))
         self.assertIn('"key":"heard","value":"contact_begin"', ended.stdout)
 
-    @unittest.skipUnless("TUMBLE_NODE_MODULES" in os.environ, "the TypeScript client was not built")
+    @each_release
+    def test_lua_tests(self, release):
+        for file in release.samples.glob("*_test.lua"):
+            output_of(PROGRAMS / "tumble", "test", file)
+
+    @each_release
+    def test_lua_bots(self, release):
+        for script in release.samples.glob("bot.lua"):
+            server = self.serve_scene(release.scene)
+            ended = play_bot(server, script)
+            self.assertEqual(ended.returncode, 0, ended.stdout + ended.stderr)
+            self.assert_no_error_logged(server)
+
+    @unittest.skipUnless(NODE_MODULES, "the TypeScript client was not built")
     @each_release
     def test_typescript(self, release):
-        packages, project = Path(os.environ["TUMBLE_NODE_MODULES"]), self.folder / release.name
+        packages, project = Path(NODE_MODULES), self.folder / release.name
         (project / "node_modules").mkdir(parents=True)
         (project / "node_modules" / "tumble-client").symlink_to(packages / "tumble-client")
-        shutil.copy(release.samples / "client.mts", project)
+        sources = [shutil.copy(file, project) for file in release.samples.glob("*.mts")]
         flags = ["--strict", "--skipLibCheck", "--module", "nodenext", "--target", "es2022"]
-        output_of(packages / ".bin" / "tsc", *flags, "client.mts", cwd=project)
+        output_of(packages / ".bin" / "tsc", *flags, *sources, cwd=project)
+
+        def play(program, server, *words):
+            output_of("node", project / program, f"ws://127.0.0.1:{server.http_port}", *words)
+            self.assert_no_error_logged(server)
+
         server = self.serve_scene(release.scene)
         self.assertEqual(server.get("/")[0], 200)
-        output_of("node", project / "client.mjs", f"ws://127.0.0.1:{server.http_port}", server.admin_secret)
-        self.assert_no_error_logged(server)
+        play("client.mjs", server, server.admin_secret)
+        if (project / "predict.mjs").exists() and "TUMBLE_WASM" in os.environ:
+            play("predict.mjs", self.serve_scene(release.scene))
+        if (project / "tokens.mjs").exists():
+            server = self.serve_scene(release.scene, "--key-file", release.samples / "sample.key")
+            token = {"TUMBLE_TOKEN": output_of("node", project / "tokens.mjs", server.address).strip()}
+            request = '{"type": "message", "topic": "hello"}\n'
+            heard = output_of(PROGRAMS / "tumble-client", server.address, "--json", variables=token, input=request)
+            self.assertIn("12/gold/red", heard)  # The rules welcome a player with its account and claims.

@@ -106,5 +106,5 @@ class Connection(Stream):
             del state["asleep"], state["grounded"]  # Another engine works these out anew.
         for items in world.values():
             items.sort(key=lambda item: item["id"])
-        about = {key: joined["world"][key] for key in ("settings", "tick", "paused")}
-        return world | about | {"values": joined["values"]}
+        about = {key: joined["world"][key] for key in ("settings", "tick", "paused", "files") if key in joined["world"]}
+        return world | about | {key: joined[key] for key in ("values", "water") if key in joined}
