@@ -20,8 +20,8 @@ before(async () => (page = await (browser = await startBrowser()).newPage()));
 after(() => browser.close());
 
 for (const scene of [...scenes, yard]) {
-  test(`every tick of ${basename(scene)} has the native hash, in Node and in Chromium`, async (t) => {
-    const tape = join(temporaryFolder(t), "tape");
+  test(`every tick of ${basename(scene)} has the native hash, in Node and in Chromium`, async () => {
+    const tape = join(temporaryFolder(), "tape");
     const expected = native("record", scene, `${ticks}`, tape);
     assert.equal(expected.length, ticks);
     for (const [where, options] of Object.entries({ Node: {}, Chromium: { page } })) {

@@ -16,7 +16,7 @@ after(() => browser.close());
 
 /** The game without bots, and with a message that moves the runner, since a busy machine cannot time its keys. */
 function startCourse(t) {
-  const folder = temporaryFolder(t);
+  const folder = temporaryFolder();
   cpSync(join(projectFolder, "server/scenes"), folder, { recursive: true });
   appendFileSync(join(folder, "course.lua"), `
     local start = rules.start

@@ -18,7 +18,7 @@ after(() => browser.close());
 
 const scene = { bodies: [floor] };
 const settings = "predict=off";
-const storing = (t) => ({ scene, flags: ["--data-dir", temporaryFolder(t)] });
+const storing = () => ({ scene, flags: ["--data-dir", temporaryFolder()] });
 const byName = ({ url }) => ({ url: url.replace(/^wss?:\/\/127.0.0.1/, "ws://play.test") });
 
 const spawnMine = (page) => page.evaluate((def) => tumble.client.spawn(def).then(String), ball({ name: "mine" }));
@@ -52,7 +52,7 @@ test("a reload keeps the player, its name, its world and its bodies", async (t) 
 });
 
 test("after a restart an admin enters the new secret, and keeps its bodies", async (t) => {
-  const server = await startServer(t, storing(t));
+  const server = await startServer(t, storing());
   const page = await openViewer(t, browser, server, { settings: `${settings}&admin=${server.adminSecret}` });
   await hasRole(page, "admin");
   await spawnMine(page);
@@ -73,7 +73,7 @@ test("after a restart an admin enters the new secret, and keeps its bodies", asy
 });
 
 test("with a key, an http:// page goes to https://, and comes back after a restart and a reload", async (t) => {
-  const server = await startKeyedServer(t, storing(t));
+  const server = await startKeyedServer(t, storing());
   const page = await openViewer(t, browser, byName(server), { settings: `${settings}&token=${server.mint()}` });
   await inWorld(page);
   assert.match(page.url(), /^https:(?!.*token)/);
@@ -99,7 +99,7 @@ test("behind a proxy, an http:// page keeps its token until it is on https://", 
 });
 
 test("a server with a key and no certificate says why it does not serve the viewer", async (t) => {
-  const key = join(temporaryFolder(t), "key");
+  const key = join(temporaryFolder(), "key");
   writeFileSync(key, run("tumble", "keygen"), { mode: 0o600 });
   const { url } = await startServer(t, { flags: ["--key-file", key] });
   const response = await fetch(url.replace("ws", "http"));

@@ -110,7 +110,7 @@ test("after a restart it starts afresh and joins its world again", async (t) => 
 
 test("a project elsewhere installs the package, type-checks against it and plays", async (t) => {
   const server = await startServer(t, { scene: { bodies: [floor] } });
-  const cwd = temporaryFolder(t);
+  const cwd = temporaryFolder();
   const inProject = (program, ...flags) => execFileSync(program, flags, { cwd, encoding: "utf8" });
   // Its two dependencies are packed too, so that no registry is needed.
   const folders = ["tumble-client", "flatbuffers", "ws"].map((name) => join(projectFolder, "node_modules", name));

@@ -23,7 +23,7 @@ const listening = {
 };
 
 async function startStoring(t, config) {
-  const folder = temporaryFolder(t);
+  const folder = temporaryFolder();
   const server = await startKeyedServer(t, { ...listening, config, flags: ["--data-dir", folder] });
   return { server, folder, ca: readFileSync(server.certificate, "utf8") };
 }

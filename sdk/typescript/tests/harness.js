@@ -97,12 +97,11 @@ export function collect(emitter, name) {
   return values;
 }
 
-export function temporaryFolder(t) {
-  const folder = mkdtempSync(join(tmpdir(), "tumble-web-"));
-  // A server that is ended after this may still be writing there.
-  t.after(() => rmSync(folder, { recursive: true, maxRetries: 5 }));
-  return folder;
-}
+const scratch = mkdtempSync(join(tmpdir(), "tumble-web-"));
+// Not in a test's own hook, which could run while its server is still writing there.
+process.on("exit", () => rmSync(scratch, { recursive: true, maxRetries: 5 }));
+
+export const temporaryFolder = () => mkdtempSync(join(scratch, "test-"));
 
 export const run = (program, ...flags) => execFileSync(join(programs, program), flags, { encoding: "utf8" }).trim();
 
@@ -119,7 +118,7 @@ export function launch(t, program, ...flags) {
 /** `files` maps names to the contents of files that are written beside the scene. */
 export async function startServer(t, options = {}) {
   const { scene, files = {}, config = "", flags = [], port = 0, httpPort = 0 } = options;
-  const folder = temporaryFolder(t);
+  const folder = temporaryFolder();
   const file = (name, text) => (writeFileSync(join(folder, name), text), join(folder, name));
   for (const [name, text] of Object.entries(files)) file(name, text);
   const named = ["--config", file("server.toml", config)];
@@ -138,7 +137,7 @@ export async function restart(t, server, signal = "SIGTERM") {
 
 /** Serves a recording of the scene, which is over 150 ticks long. */
 export async function startReplay(t, scene) {
-  const folder = temporaryFolder(t);
+  const folder = temporaryFolder();
   const live = await startServer(t, { scene, config: "storage.record = true", flags: ["--data-dir", folder] });
   const { world } = await play(t, live, { reconnect: false });
   await until(() => world.tick > 150);
@@ -172,7 +171,7 @@ export async function play(t, server, { join, ...options } = {}) {
 
 /** A server that takes tokens over TLS, its certificate, and a way to mint them. */
 export async function startKeyedServer(t, { config: more = "", ...options } = {}) {
-  const folder = temporaryFolder(t);
+  const folder = temporaryFolder();
   const [keyFile, certificate, key] = ["key", "certificate.pem", "key.pem"].map((name) => join(folder, name));
   writeFileSync(keyFile, run("tumble", "keygen"), { mode: 0o600 });
   const request = "req -x509 -newkey ec -pkeyopt ec_paramgen_curve:P-256 -nodes -subj /CN=test".split(" ");

@@ -52,7 +52,7 @@ test("admits a player once, with all that the token says", async (t) => {
 
 test("admits over UDP", async (t) => {
   const { server, key } = await start(t);
-  const file = join(temporaryFolder(t), "token");
+  const file = join(temporaryFolder(), "token");
   writeFileSync(file, await mintToken(key, { servers: [server.address], name: "Ada" }));
   assert.match(run("tumble-client", "--token-file", file, "--seconds", "1"), /Ada\|player/);
 });
@@ -67,8 +67,8 @@ test("uses the first key of a file, and fills the user data to its last byte", a
   await assert.rejects(enter(await mintToken(`${other}\n${key}`, request)), { name: "ConnectionError" });
 });
 
-test("lays out addresses and times as tumble token does", async (t) => {
-  const file = join(temporaryFolder(t), "key");
+test("lays out addresses and times as tumble token does", async () => {
+  const file = join(temporaryFolder(), "key");
   writeFileSync(file, run("tumble", "keygen"), { mode: 0o600 });
   const servers = ["203.0.113.5", "[2001:db8::a:1]:9", "[::1]", "[1:2:3:4:5:6:7:8]:65535", "[64:ff9b::192.0.2.1]:1"];
   const flags = [...servers.flatMap((server) => ["--server", server]), "--lifetime", "90", "--timeout", "7"];
