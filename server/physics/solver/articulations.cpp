@@ -2,12 +2,9 @@
 
 #include <algorithm>
 #include <bit>
-#include <cstring>
 #include <numeric>
 #include <tuple>
 #include <utility>
-
-#include <xxhash.h>
 
 namespace tumble::physics {
 namespace {
@@ -17,8 +14,6 @@ constexpr Index longest_strand = 256;
 /// In a heap the paths of many impacts join up. Each contact that opens or closes then has the whole set factored
 /// again, so a set with more manifolds than this leaves them to iteration.
 constexpr std::ptrdiff_t max_exact_contacts = 48;
-/// The plan cache is cleared once it holds this many numbers in all.
-constexpr std::size_t max_cache_size = 1 << 22;
 
 /// How many degrees of freedom a joint removes.
 std::uint8_t locks_of(const JointConstraint& joint) {
@@ -68,7 +63,7 @@ ArticulationBatches Articulations::make_batches(std::span<const Mobility> bodies
     sorted_.clear(), bodies_.clear(), articulations_.clear(), lanes_.clear(), batches_.clear(), layer_starts_.clear();
     has_contacts_ = false;
     if (links_.empty()) return {};
-    if (plan_cache_size_ > max_cache_size) plan_cache_.clear(), plan_cache_size_ = 0;
+    joint_plans_.clear_if_full(), contact_plans_.clear_if_full();
     numbers_.resize(std::max(numbers_.size(), bodies.size()), no_index);
 
     sets_.clear();
@@ -88,7 +83,7 @@ ArticulationBatches Articulations::make_batches(std::span<const Mobility> bodies
     cut_into_strands(dense_);
 
     const auto kind = [](const Articulation& one) {
-        return std::tuple(one.layer, one.is_strand, one.needs_doubles, one.cached->number);
+        return std::tuple(one.layer, one.is_strand, one.needs_doubles, one.has_contacts, one.cached->number);
     };
     std::ranges::sort(articulations_, {},
                       [&](const Articulation& one) { return std::pair(kind(one), one.first_link); });
@@ -150,16 +145,15 @@ bool Articulations::add_articulation(std::span<const Index> links, Index layer, 
     }
     for (const Index body : std::span(bodies_).subspan(first_body)) numbers_[body] = no_index;
 
-    const CachedPlan& cached = plan_for(shapes_);
+    const bool has_contacts = std::ranges::any_of(links, [&](Index link) { return links_[link].joint == nullptr; });
+    const PlanCache::Entry& cached = (has_contacts ? contact_plans_ : joint_plans_).plan_for(shapes_);
     if (!cached.plan) return false;
     articulations_.push_back(
         {layer, is_strand,
          !is_strand && (cached.plan->needs_doubles || needs_doubles(links, std::span(bodies_).subspan(first_body))),
-         &cached, static_cast<Index>(sorted_.size()), first_body});
-    for (const Index link : links) {
-        sorted_.push_back(links_[link]);
-        has_contacts_ |= links_[link].joint == nullptr;
-    }
+         has_contacts, &cached, static_cast<Index>(sorted_.size()), first_body});
+    for (const Index link : links) sorted_.push_back(links_[link]);
+    has_contacts_ |= has_contacts;
     return true;
 }
 
@@ -214,19 +208,6 @@ void Articulations::cut_into_strands(std::vector<Index>& links) {
         });
         for_each_set(layer_, [&](std::span<const Index> strand) { add_articulation(strand, layer, true); });
     }
-}
-
-const Articulations::CachedPlan& Articulations::plan_for(std::span<const LinkShape> shapes) {
-    static_assert(std::has_unique_object_representations_v<LinkShape>);
-    const std::uint64_t hash = XXH3_64bits(shapes.data(), shapes.size_bytes());
-    for (auto [found, end] = plan_cache_.equal_range(hash); found != end; ++found) {
-        const std::vector<LinkShape>& known = found->second.shapes;
-        if (known.size() == shapes.size() && std::memcmp(known.data(), shapes.data(), shapes.size_bytes()) == 0)
-            return found->second;
-    }
-    CachedPlan cached{{shapes.begin(), shapes.end()}, make_plan(shapes), static_cast<Index>(plan_cache_.size())};
-    plan_cache_size_ += 64 * shapes.size() + (cached.plan ? cached.plan->updates.size() : 0);
-    return plan_cache_.emplace(hash, std::move(cached))->second;
 }
 
 }  // namespace tumble::physics

@@ -2,9 +2,9 @@
 
 #include <memory>
 #include <span>
-#include <unordered_map>
 #include <vector>
 
+#include "server/physics/solver/plan_cache.hpp"
 #include "server/physics/solver/problem.hpp"
 #include "server/physics/support/aligned_bytes.hpp"
 #include "server/physics/support/disjoint_sets.hpp"
@@ -46,16 +46,10 @@ public:
     }
 
 private:
-    struct CachedPlan {
-        std::vector<LinkShape> shapes;
-        std::optional<Plan> plan;
-        Index number;
-    };
-
     struct Articulation {
         Index layer;
-        bool is_strand, needs_doubles;
-        const CachedPlan* cached;
+        bool is_strand, needs_doubles, has_contacts;
+        const PlanCache::Entry* cached;
         Index first_link, first_body;  ///< In `sorted_` and `bodies_`.
     };
 
@@ -67,7 +61,6 @@ private:
     bool add_articulation(std::span<const Index> links, Index layer, bool is_strand);
     [[nodiscard]] bool needs_doubles(std::span<const Index> links, std::span<const Index> bodies) const;
     void cut_into_strands(std::vector<Index>& links);
-    const CachedPlan& plan_for(std::span<const LinkShape> shapes);
 
     std::span<const Mobility> mobility_;
     std::vector<ArticulationLink> links_, sorted_;
@@ -80,9 +73,9 @@ private:
     bool has_contacts_ = false;
     AlignedBytes memory_;
 
-    /// A plan depends only on the links' shapes, so this cache never affects a result.
-    std::unordered_multimap<std::uint64_t, CachedPlan> plan_cache_;
-    std::size_t plan_cache_size_ = 0;
+    PlanCache joint_plans_{1 << 22};
+    /// Small, since contacts join up in ever new ways: any busy world fills it, with plans that are soon of no use.
+    PlanCache contact_plans_{1 << 18};
 
     // Working memory.
     DisjointSets sets_;
