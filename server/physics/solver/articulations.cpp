@@ -83,7 +83,8 @@ ArticulationBatches Articulations::make_batches(std::span<const Mobility> bodies
     cut_into_strands(dense_);
 
     const auto kind = [](const Articulation& one) {
-        return std::tuple(one.layer, one.is_strand, one.needs_doubles, one.has_contacts, one.cached->number);
+        return std::tuple(one.layer, one.is_strand, one.needs_doubles, one.cached->plan->has_contacts,
+                          one.cached->number);
     };
     std::ranges::sort(articulations_, {},
                       [&](const Articulation& one) { return std::pair(kind(one), one.first_link); });
@@ -145,13 +146,13 @@ bool Articulations::add_articulation(std::span<const Index> links, Index layer, 
     }
     for (const Index body : std::span(bodies_).subspan(first_body)) numbers_[body] = no_index;
 
-    const bool has_contacts = std::ranges::any_of(links, [&](Index link) { return links_[link].joint == nullptr; });
+    const bool has_contacts = std::ranges::any_of(shapes_, [](const LinkShape& shape) { return shape.points > 0; });
     const PlanCache::Entry& cached = (has_contacts ? contact_plans_ : joint_plans_).plan_for(shapes_);
     if (!cached.plan) return false;
     articulations_.push_back(
         {layer, is_strand,
          !is_strand && (cached.plan->needs_doubles || needs_doubles(links, std::span(bodies_).subspan(first_body))),
-         has_contacts, &cached, static_cast<Index>(sorted_.size()), first_body});
+         &cached, static_cast<Index>(sorted_.size()), first_body});
     for (const Index link : links) sorted_.push_back(links_[link]);
     has_contacts_ |= has_contacts;
     return true;

@@ -48,7 +48,7 @@ public:
 private:
     struct Articulation {
         Index layer;
-        bool is_strand, needs_doubles, has_contacts;
+        bool is_strand, needs_doubles;
         const PlanCache::Entry* cached;
         Index first_link, first_body;  ///< In `sorted_` and `bodies_`.
     };
